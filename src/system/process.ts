@@ -1,0 +1,115 @@
+import { spawn } from 'node:child_process';
+import { accessSync, constants, statSync } from 'node:fs';
+import { delimiter, isAbsolute, join } from 'node:path';
+import type { Writable } from 'node:stream';
+import { CrashtestError, codeOf } from './errors.ts';
+import { BoundedOutput, lineSplitter } from './output.ts';
+
+export type Env = Record<string, string>;
+
+export interface RunOptions {
+  cwd?: string | undefined;
+  /** The child's whole environment: nothing is inherited. */
+  env: Env;
+  /** Written to stdin, which is then closed. Without it, stdin is empty. */
+  stdin?: Uint8Array | string | undefined;
+  /** Written to descriptor 3, for arguments that must stay out of the process list. */
+  fd3?: string | undefined;
+  timeoutMs?: number | undefined;
+  /** Aborting ends the child and rejects with the signal's reason. */
+  signal?: AbortSignal | undefined;
+  /** Bytes kept of each stream, from its start and its end. Default 256 KB. */
+  keepBytes?: number | undefined;
+  /** Puts stderr into `stdout`, in order of arrival. */
+  mergeOutput?: boolean | undefined;
+  /** Called for each whole line of stdout. It must not throw. */
+  onLine?: ((line: string) => void) | undefined;
+}
+
+export interface RunResult {
+  /** Null when a signal ended the child. */
+  exitCode: number | null;
+  timedOut: boolean;
+  stdout: Buffer;
+  stderr: Buffer;
+}
+
+/** How long to wait for pipes that a daemon outside the process group still holds. */
+const DRAIN_MS = 500;
+
+/**
+ * The one place that starts a process. The child leads its own process group, and the whole group is ended when
+ * the child exits, times out or is cancelled. A non-zero exit is a result, not an error.
+ */
+export function run(command: string, args: readonly string[], options: RunOptions): Promise<RunResult> {
+  return new Promise((resolve, reject) => {
+    options.signal?.throwIfAborted();
+    const child = spawn(command, args, {
+      cwd: options.cwd,
+      env: options.env,
+      detached: true,
+      stdio: [options.stdin === undefined ? 'ignore' : 'pipe', 'pipe', 'pipe', options.fd3 ? 'pipe' : 'ignore'],
+    });
+    const limit = options.keepBytes ?? 256 * 1024;
+    const stdout = new BoundedOutput(limit);
+    const stderr = new BoundedOutput(limit);
+    child.stdout?.on('data', (chunk: Buffer) => stdout.push(chunk));
+    child.stderr?.on('data', (chunk: Buffer) => (options.mergeOutput ? stdout : stderr).push(chunk));
+    if (options.onLine) child.stdout?.on('data', lineSplitter(options.onLine));
+    // A child may exit without reading its input.
+    child.stdin?.on('error', () => {}).end(options.stdin);
+    (child.stdio[3] as Writable | null)?.on('error', () => {}).end(options.fd3);
+
+    let timedOut = false;
+    const endGroup = (): void => {
+      try {
+        if (child.pid) process.kill(-child.pid, 'SIGKILL');
+      } catch {
+        // The group is already empty.
+      }
+    };
+    const expire = (): void => {
+      timedOut = true;
+      endGroup();
+    };
+    let timer = options.timeoutMs ? setTimeout(expire, options.timeoutMs) : undefined;
+    options.signal?.addEventListener('abort', endGroup);
+
+    child.on('error', (cause) => reject(startError(command, cause)));
+    child.on('exit', () => {
+      clearTimeout(timer);
+      endGroup();
+      // The extra turn of the loop reads whatever arrived while this process was busy.
+      timer = setTimeout(() => setImmediate(() => child.stdio.map((pipe) => pipe?.destroy())), DRAIN_MS);
+    });
+    child.on('close', (exitCode) => {
+      clearTimeout(timer);
+      options.signal?.removeEventListener('abort', endGroup);
+      if (options.signal?.aborted) reject(options.signal.reason);
+      else resolve({ exitCode, timedOut, stdout: stdout.bytes(), stderr: stderr.bytes() });
+    });
+  });
+}
+
+function startError(command: string, cause: Error): CrashtestError {
+  const missing = codeOf(cause) === 'ENOENT';
+  return new CrashtestError('cannot-start', `Could not start ${command}: ${missing ? 'not found' : cause.message}.`, {
+    next: 'Check that it is installed, executable and on your PATH.',
+    cause,
+  });
+}
+
+/** The full path of a program on `path`. Relative entries are skipped, since they depend on the working folder. */
+export function which(program: string, path: string = process.env.PATH ?? ''): string | undefined {
+  for (const folder of path.split(delimiter).filter(isAbsolute)) {
+    const candidate = join(folder, program);
+    try {
+      if (!statSync(candidate, { throwIfNoEntry: false })?.isFile()) continue;
+      accessSync(candidate, constants.X_OK);
+      return candidate;
+    } catch {
+      // Not executable: keep looking.
+    }
+  }
+  return undefined;
+}
