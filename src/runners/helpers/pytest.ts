@@ -1,0 +1,76 @@
+import { CLAIMED, HEADER, MAX_MESSAGE_CHARS, REPORT_SUFFIX } from './protocol.ts';
+
+const PLUGIN = String.raw`import json
+import os
+import time
+
+FOLDER = os.path.dirname(os.path.abspath(__file__))
+
+
+def pytest_configure(config):
+    if not os.environ.get("${CLAIMED}"):
+        os.environ["${CLAIMED}"] = "1"
+        config.add_cleanup(lambda: os.environ.pop("${CLAIMED}", None))
+        try:
+            config.pluginmanager.register(Recorder(config))
+        except OSError:
+            pass
+
+
+def failure(report):
+    crash = getattr(report.longrepr, "reprcrash", None)
+    lines = report.longreprtext.splitlines()
+    marked = [line[1:].strip() for line in lines if line.startswith("E ")]
+    message = crash.message if crash else "\n".join(marked or lines)
+    assertion = report.when == "call" and message.startswith(("assert ", "AssertionError", "Failed: "))
+    return {"status": "failed", "message": message[:${MAX_MESSAGE_CHARS}], "assertion": assertion}
+
+
+class Recorder:
+    def __init__(self, config):
+        self.root = str(getattr(config, "rootpath", None) or config.rootdir)
+        self.running = {}
+        name = "%d-%d${REPORT_SUFFIX}" % (time.time() * 1000, os.getpid())
+        # Opened now, before a test can replace the file system.
+        self.file = open(os.path.join(FOLDER, name), "ab", buffering=0)
+        config.add_cleanup(self.file.close)
+        self.file.write(b"${HEADER}\n")
+
+    def write(self, nodeid, result):
+        path, _, title = nodeid.partition("::")
+        title, bracket, parameters = title.partition("[")
+        name = title.replace("::", " > ") + bracket + parameters
+        test = dict(result, file=os.path.join(self.root, path), name=name)
+        if not name:
+            test["wholeFile"] = True
+        try:
+            self.file.write(json.dumps(test).encode() + b"\n")
+        except Exception:
+            pass
+
+    def pytest_collectreport(self, report):
+        if not report.passed:
+            self.write(report.nodeid, failure(report) if report.failed else {"status": "skipped"})
+
+    def pytest_runtest_logreport(self, report):
+        # Set-up, call, subtests and teardown report apart. The first failure stands for the test.
+        if self.running.get(report.nodeid, {}).get("status") != "failed":
+            if report.failed:
+                self.running[report.nodeid] = failure(report)
+            elif report.skipped or hasattr(report, "wasxfail"):
+                self.running[report.nodeid] = {"status": "skipped"}
+            elif report.when == "call":
+                self.running[report.nodeid] = {"status": "passed"}
+        if report.when == "teardown" and report.nodeid in self.running:
+            self.write(report.nodeid, self.running.pop(report.nodeid))
+`;
+
+/**
+ * A pytest plugin, laid out as an installed package so that pytest finds it on `PYTHONPATH`. Naming it with `-p`
+ * would make a command that sets its own `PYTHONPATH` fail, where this way it only goes unreported.
+ */
+export const PYTEST_FILES: Record<string, string> = {
+  'per_test_report.py': PLUGIN,
+  'per_test_report-1.dist-info/METADATA': 'Metadata-Version: 2.1\nName: per-test-report\nVersion: 1\n',
+  'per_test_report-1.dist-info/entry_points.txt': '[pytest11]\nper_test_report = per_test_report\n',
+};

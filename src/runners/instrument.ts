@@ -1,0 +1,30 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import type { Env } from '../system/process.ts';
+import { JEST } from './helpers/jest.ts';
+import { NODE_TEST } from './helpers/node-test.ts';
+import { preload, WRITER } from './helpers/preload.ts';
+import { PYTEST_FILES } from './helpers/pytest.ts';
+import { VITEST } from './helpers/vitest.ts';
+
+/**
+ * Makes node:test, Vitest, Jest and pytest report into `folder`, which must be empty and which the test command sees
+ * at `folderAsSeen`. Gives the variables to add to the command's environment: `NODE_OPTIONS` and `PYTHONPATH`.
+ */
+export function instrument(folder: string, folderAsSeen: string): Env {
+  // NODE_OPTIONS has its own quoting: double quotes, with backslash escapes.
+  const flag = `--require "${join(folderAsSeen, 'preload.cjs').replace(/["\\]/g, '\\$&')}"`;
+  const files = {
+    'preload.cjs': preload(flag),
+    'writer.cjs': WRITER,
+    'node-test.cjs': NODE_TEST,
+    'vitest.mjs': VITEST,
+    'jest.cjs': JEST,
+    ...PYTEST_FILES,
+  };
+  for (const [name, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), text);
+  }
+  return { NODE_OPTIONS: flag, PYTHONPATH: folderAsSeen };
+}

@@ -1,0 +1,53 @@
+import { isAbsolute, relative } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { stripVTControlCharacters } from 'node:util';
+import { isInside } from '../system/paths.ts';
+import { HEADER, MAX_MESSAGE_CHARS } from './helpers/protocol.ts';
+import type { TestCase } from './test-case.ts';
+
+const MAX_MESSAGE_LINES = 20;
+
+/** The tests in one runner's report, or null if the text isn't one. Torn and foreign lines are left out. */
+export function parseReport(text: string, root: string): TestCase[] | null {
+  const [header, ...lines] = text.split('\n');
+  return header === HEADER ? lines.flatMap((line) => parseLine(line, root) ?? []) : null;
+}
+
+// Checked by hand, because loading a schema library takes longer than a small suite does.
+function parseLine(line: string, root: string): TestCase | undefined {
+  const { file, name, status, wholeFile, message, assertion } = fieldsOf(line);
+  if (typeof name !== 'string' || (status !== 'passed' && status !== 'failed' && status !== 'skipped'))
+    return undefined;
+  const test: TestCase = { file: typeof file === 'string' ? repositoryPath(file, root) : '', name, status };
+  if (wholeFile === true) {
+    test.wholeFile = true;
+    test.name = test.file;
+  }
+  if (status === 'failed') {
+    if (typeof message === 'string' && message !== '') test.message = firstLines(message);
+    test.assertion = assertion === true;
+  }
+  return test;
+}
+
+function fieldsOf(line: string): Record<string, unknown> {
+  try {
+    return line.startsWith('{') ? JSON.parse(line) : {};
+  } catch {
+    return {};
+  }
+}
+
+function repositoryPath(file: string, root: string): string {
+  try {
+    const path = file.startsWith('file:') ? fileURLToPath(file) : file;
+    return isAbsolute(path) && isInside(root, path) ? relative(root, path) : '';
+  } catch {
+    return '';
+  }
+}
+
+function firstLines(message: string): string {
+  const plain = stripVTControlCharacters(message.slice(0, MAX_MESSAGE_CHARS));
+  return plain.trim().split('\n', MAX_MESSAGE_LINES).join('\n');
+}
