@@ -4,7 +4,7 @@ import { MAX_MESSAGE_CHARS } from './protocol.ts';
  * Overhears the events that node:test emits on its `TestsStream`. Adding a `--test-reporter` would be the usual way,
  * but Node refuses to start when reporters and destinations don't pair up, and the command may bring its own.
  */
-export const NODE_TEST: string = String.raw`'use strict';
+export const NODE_TEST: string = `'use strict';
 const { resolve } = require('node:path');
 const { Readable } = require('node:stream');
 const { write } = require('./writer.cjs');
