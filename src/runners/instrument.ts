@@ -13,13 +13,14 @@ import { VITEST } from './helpers/vitest.ts';
  */
 export function instrument(folder: string, folderAsSeen: string): Env {
   // NODE_OPTIONS has its own quoting: double quotes, with backslash escapes.
-  const flag = `--require "${join(folderAsSeen, 'preload.cjs').replace(/["\\]/g, '\\$&')}"`;
+  const flag = `--require "${join(folderAsSeen, 'node_modules/preload.cjs').replace(/["\\]/g, '\\$&')}"`;
+  // Coverage tools skip node_modules. Anywhere else, the helpers would count against a project's threshold.
   const files = {
-    'preload.cjs': preload(flag),
-    'writer.cjs': WRITER,
-    'node-test.cjs': NODE_TEST,
-    'vitest.mjs': VITEST,
-    'jest.cjs': JEST,
+    'node_modules/preload.cjs': preload(flag),
+    'node_modules/writer.cjs': WRITER,
+    'node_modules/node-test.cjs': NODE_TEST,
+    'node_modules/vitest.mjs': VITEST,
+    'node_modules/jest.cjs': JEST,
     ...PYTEST_FILES,
   };
   for (const [name, text] of Object.entries(files)) {

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { folderWith } from '../support/files.ts';
 import { reportOf } from './support.ts';
 
-const IMPORTS = `import { describe, it, test, before } from 'node:test'; import assert from 'node:assert';\n`;
+const IMPORTS = `import { describe, it, test } from 'node:test'; import assert from 'node:assert';\n`;
 
 function project(files) {
   const sources = Object.entries(files).map(([path, body]) => [path, IMPORTS + body]);
@@ -53,6 +53,23 @@ test.each(['node --test', 'node a.test.js'])('%s marks files that ran no real te
   expect(await testsOf(`throw new TypeError('broken import');`)).toEqual([
     { ...whole, status: 'failed', assertion: false, message: expect.stringContaining('broken import') },
   ]);
+});
+
+test.each(['node --test', 'node a.test.js'])('%s marks a file that left between tests', async (command) => {
+  const root = project({
+    'a.test.js': `test('first', () => {});
+      test('leaves', () => new Promise(() => setTimeout(() => process.exit(0), 50)));
+      test('never runs', () => assert.fail());`,
+  });
+  const { lines } = await reportOf(command, root);
+  expect(lines.filter((line) => !line.endsWith('first'))).toEqual(['passed a.test.js: (whole file)']);
+});
+
+test('the helpers stay out of coverage', async () => {
+  const root = project({ 'a.test.js': `test('one', () => {});` });
+  const { output } = await reportOf('node --experimental-test-coverage a.test.js', root);
+  expect(output).toContain('all files');
+  expect(output).not.toContain('.cjs');
 });
 
 test('a suite that fails outside its tests is listed', async () => {

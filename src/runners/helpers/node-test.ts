@@ -11,8 +11,13 @@ const { write } = require('./writer.cjs');
 
 const cwd = process.cwd();
 const runs = new WeakMap();
-const seen = { events: false, unfinished: 0, failure: false };
+const seen = { events: false, failure: false, unfinished: new Map(), wholeFiles: new Set() };
 const isSet = (flag) => flag !== undefined && flag !== false;
+const isWholeFile = ({ name, nesting, file }) => nesting === 0 && resolve(cwd, name) === file;
+
+function countUnfinished(data, change) {
+  if (data.file && !isWholeFile(data)) seen.unfinished.set(data.file, (seen.unfinished.get(data.file) ?? 0) + change);
+}
 
 function onResult(run, data, passed) {
   const { name, nesting, file, details } = data;
@@ -23,7 +28,10 @@ function onResult(run, data, passed) {
   const inherited = error?.failureType === 'subtestsFailed';
   const titles = [...run.open.slice(0, nesting).map((parent) => parent.name), name];
   const test = { file, name: titles.join(' > '), status };
-  if (nesting === 0 && file && resolve(cwd, name) === file) test.wholeFile = true;
+  if (isWholeFile(data)) {
+    test.wholeFile = true;
+    seen.wholeFiles.add(file);
+  }
   if (failed) {
     seen.failure = true;
     test.message = (test.wholeFile && run.stderr.get(file)) || String(cause?.message ?? cause);
@@ -37,34 +45,45 @@ function onResult(run, data, passed) {
 }
 
 function onEvent(run, type, data) {
-  if (type === 'test:enqueue') seen.unfinished++;
+  if (type === 'test:enqueue') countUnfinished(data, 1);
   else if (type === 'test:start') run.open[data.nesting] = { name: data.name };
   else if (type === 'test:stderr') {
     const file = resolve(cwd, data.file);
     const text = (run.stderr.get(file) ?? '') + data.message;
     run.stderr.set(file, text.slice(0, ${MAX_MESSAGE_CHARS}));
   } else if (type === 'test:pass' || type === 'test:fail') {
-    seen.unfinished--;
+    countUnfinished(data, -1);
     onResult(run, data, type === 'test:pass');
   }
 }
 
-// A file run directly has no parent process to report that it crashed or left early.
-function onExit(code, file) {
+function writeWholeFile(file, result) {
+  if (!seen.wholeFiles.has(file)) write([{ file, name: '', wholeFile: true, ...result }]);
+  seen.wholeFiles.add(file);
+}
+
+// A file run directly has no parent process to report that it crashed or held no tests.
+function reportScript(file, code) {
   if (!seen.events && !process.moduleLoadList.includes('NativeModule test')) return;
-  const complete = seen.events && (seen.summarised || seen.unfinished <= 0) && (code === 0 || seen.failure);
-  if (complete) return;
-  const failure = { status: 'failed', assertion: false, message: seen.crash ?? 'Exited with code ' + code };
-  write([{ file, name: '', wholeFile: true, ...(code === 0 ? { status: 'passed' } : failure) }]);
+  if (code !== 0 && !seen.failure) {
+    writeWholeFile(file, { status: 'failed', message: seen.crash ?? 'Exited with code ' + code });
+  } else if (!seen.events) writeWholeFile(file, { status: 'passed' });
+}
+
+// Node says nothing of a file that calls process.exit(0) between two tests.
+function reportUnfinished() {
+  for (const [file, count] of seen.unfinished) if (count > 0) writeWholeFile(file, { status: 'passed' });
 }
 
 exports.listen = (claim) => {
-  if (process.execArgv.includes('--test')) claim();
-  else {
-    const file = process.argv[1];
-    process.on('uncaughtExceptionMonitor', (error) => (seen.crash = error instanceof Error ? error.message : undefined));
-    process.on('exit', (code) => onExit(Number(process.exitCode ?? code), file));
-  }
+  const isRunner = process.execArgv.includes('--test');
+  const script = process.argv[1];
+  if (isRunner) claim();
+  process.on('uncaughtExceptionMonitor', (error) => (seen.crash = error instanceof Error ? error.message : undefined));
+  process.on('exit', (code) => {
+    if (!isRunner) reportScript(script, Number(process.exitCode ?? code));
+    reportUnfinished();
+  });
   const base = Object.getPrototypeOf(Readable.prototype);
   function emit(type, data) {
     if (typeof type === 'string' && type.startsWith('test:') && this.constructor.name === 'TestsStream') {
@@ -75,7 +94,6 @@ exports.listen = (claim) => {
           claim();
           write([]);
         }
-        if (type === 'test:plan' && data.nesting === 0) seen.summarised = true;
         onEvent(runs.get(this), type, data);
       } catch {}
     }

@@ -5,7 +5,7 @@ export const WRITER: string = String.raw`'use strict';
 // Taken now, before a test can mock them.
 const { openSync, writeSync } = require('node:fs');
 const { stringify } = JSON;
-const path = __dirname + '/' + Date.now() + '-' + process.pid + '${REPORT_SUFFIX}';
+const path = __dirname + '/../' + Date.now() + '-' + process.pid + '${REPORT_SUFFIX}';
 let descriptor;
 
 exports.write = (tests) => {
