@@ -1,0 +1,73 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { CrashtestError } from '../system/errors.ts';
+import { isInside } from '../system/paths.ts';
+import { collect } from './collect.ts';
+import { discover } from './discover.ts';
+import { warnOfSharedNames } from './layout-checks.ts';
+import { count, MAX_SOURCE_BYTES, MB } from './limits.ts';
+import { readSkill } from './read-skill.ts';
+import { refusalOf } from './refusal.ts';
+import type { ImportResult } from './skill.ts';
+import { openSource } from './sources/open.ts';
+import type { Source } from './sources/tree.ts';
+
+export interface ImportOptions {
+  signal?: AbortSignal | undefined;
+}
+
+/**
+ * Reads every skill in a folder, SKILL.md, zip or git URL, and never writes to it.
+ * Throws only when the source as a whole can't be opened or holds no skill. A bad skill goes in `refused`.
+ */
+export async function importSkills(source: string, { signal }: ImportOptions = {}): Promise<ImportResult> {
+  signal?.throwIfAborted();
+  const opened = await openSource(source, signal);
+  try {
+    return await readAll(opened, signal);
+  } finally {
+    opened.close();
+  }
+}
+
+async function readAll(source: Source, signal: AbortSignal | undefined): Promise<ImportResult> {
+  const { candidates, refused } = discover(source);
+  if (candidates.length === 0 && refused.length === 0) {
+    throw new CrashtestError('no-skills', 'There is no SKILL.md here, or in any folder below.', {
+      file: source.label(''),
+      next: "Check the path, or add a SKILL.md to the skill's folder.",
+    });
+  }
+  const localPaths = source.localPath ? [source.localPath] : [];
+  const result: ImportResult = { skills: [], refused, source: source.pinned, localPaths };
+  // An escaping entry that belongs to no one skill could overwrite any of them when the archive is unpacked.
+  if (refused.some(({ code }) => code === 'path-escapes')) return result;
+
+  let bytes = 0;
+  for (const candidate of candidates) {
+    // Reading a folder never yields by itself, and a server or a Ctrl-C handler needs its turn.
+    await nextTurn();
+    signal?.throwIfAborted();
+    try {
+      const contents = collect(candidate, source);
+      if (bytes + contents.bytes > MAX_SOURCE_BYTES) throw sourceTooLarge();
+      bytes += contents.bytes;
+      result.skills.push(await readSkill(candidate, contents, source));
+      if (!source.onDisk) continue;
+      // A linked folder or SKILL.md can lie outside the source.
+      if (!isInside(source.root, candidate.path)) localPaths.push(candidate.path);
+      const { path } = contents.entryFile;
+      if (!isInside(source.root, path) && !isInside(candidate.path, path)) localPaths.push(path);
+    } catch (error) {
+      signal?.throwIfAborted();
+      refused.push(refusalOf(source.label(candidate.route), error));
+    }
+  }
+  warnOfSharedNames(result.skills);
+  return result;
+}
+
+function sourceTooLarge(): CrashtestError {
+  return new CrashtestError('source-too-large', `The skills add up to more than ${count(MAX_SOURCE_BYTES / MB)} MB.`, {
+    next: 'Pass this skill on its own.',
+  });
+}

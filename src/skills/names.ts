@@ -1,0 +1,25 @@
+import { sha256 } from '../system/sha256.ts';
+
+const CLUTTER =
+  /^(\.git|\.hg|\.svn|__MACOSX|\.DS_Store|\._.*|Thumbs\.db|desktop\.ini|.*:Zone\.Identifier|__pycache__|.*\.pyc)$/i;
+
+/** What tools leave behind. It differs between copies of one skill, so it must not reach the hash. */
+export function isClutter(name: string): boolean {
+  return CLUTTER.test(name);
+}
+
+/** Installed packages: large, tied to one machine, and absent from the same skill in git or a package. */
+export function isDependencyFolder(name: string): boolean {
+  return name === 'node_modules' || name === '.venv';
+}
+
+export function isEntryName(name: string): boolean {
+  return name.toLowerCase() === 'skill.md';
+}
+
+/** One path segment that is safe to create, and that no command takes for an option. */
+export function safeSegment(name: string): string {
+  const safe = name.replace(/[\p{C}/\\:*?"<>|]+/gu, '-').replace(/^[-.\s]+|[.\s]+$/g, '');
+  if (safe === '') return 'skill';
+  return Buffer.byteLength(safe) <= 200 ? safe : `${[...safe].slice(0, 40).join('')}-${sha256(name).slice(0, 8)}`;
+}

@@ -1,0 +1,61 @@
+import { posix } from 'node:path';
+import { CrashtestError } from '../system/errors.ts';
+import type { Contents } from './collect.ts';
+import type { Candidate } from './discover.ts';
+import { checkField } from './field-checks.ts';
+import { readDocument } from './frontmatter.ts';
+import { identify } from './identity.ts';
+import { checkEntry, checkFiles } from './layout-checks.ts';
+import { checkLinks } from './links.ts';
+import { safeSegment } from './names.ts';
+import { asReadError } from './refusal.ts';
+import type { Skill } from './skill.ts';
+import { freeze, type LooseFile } from './snapshot.ts';
+import type { Source, TreeFile } from './sources/tree.ts';
+
+/** Reads, freezes and checks one skill. Throws when it has to be refused. */
+export async function readSkill(candidate: Candidate, contents: Contents, source: Source): Promise<Skill> {
+  const label = (path: string): string => source.label(posix.join(candidate.route, path));
+  const read = (path: string, file: TreeFile): Promise<Buffer> =>
+    file.read().catch((error: unknown) => Promise.reject(asReadError(label(path), error)));
+
+  // The entry goes first: if it is refused, nothing else needs reading.
+  const entry = posix.basename(candidate.entry.path);
+  const entryBytes = await read(entry, contents.entryFile);
+  const document = readDocument(entryBytes, label(entry));
+  const isLink = candidate.entry.kind === 'link';
+  // This one link may leave the skill, so it must not be a way to read a key or a token.
+  if (isLink && !document.fields?.has('description') && !/\.(md|markdown)$/i.test(contents.entryFile.path)) {
+    throw new CrashtestError('path-escapes', 'This link escapes to a file that is neither Markdown nor a skill.', {
+      file: label(entry),
+      next: "Point it at the skill's Markdown file.",
+    });
+  }
+
+  const files: LooseFile[] = [];
+  for (const [path, file] of contents.files) {
+    files.push({ path, bytes: path === entry ? entryBytes : await read(path, file), executable: file.executable });
+  }
+  const snapshot = freeze(files);
+  const named = candidate.route !== '' || !source.rootIsUnnamed;
+  const folder = posix.basename(candidate.route) || source.rootName;
+  const { name, description, warnings } = identify(document, folder, named);
+  return {
+    name,
+    description,
+    path: source.label(candidate.route),
+    folder: safeSegment(named ? folder : name),
+    entry,
+    bodyLine: document.bodyLine,
+    snapshot,
+    warnings: [
+      ...document.warnings,
+      ...warnings,
+      ...[...(document.fields?.values() ?? [])].flatMap((field) => [...checkField(field)]),
+      ...(await checkLinks(document, snapshot)),
+      ...checkEntry(entry, isLink, document),
+      ...checkFiles(snapshot),
+      ...contents.warnings,
+    ],
+  };
+}

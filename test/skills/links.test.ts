@@ -1,0 +1,18 @@
+import { expect, test } from 'vitest';
+import { importDemo, skillText } from './support.ts';
+
+test.each([
+  ['[a](refs/a%20b.md#x) [b](<refs/a b.md>) [c](./refs/) [d](#top) [e](https://example.test/x) [f](refs/(1).md)', []],
+  ['[a](${CLAUDE_SKILL_DIR}/x.md) `[b](gone.md)`\n\n[^1]: note', []],
+  ['```\n\n# Example\n\n[a](gone.md)\n```', []],
+  ['````\n```\n\n[a](gone.md)\n````', []],
+  ['<!--\n\n[a](gone.md)\n\n-->', []],
+  ['Text\n\n    [a](gone.md)', []],
+  ['1. Step\n\n    [a](gone.md)', ['broken-link 8']],
+  ['```\ncode\n```\n\nText\n\n![a](gone.png)', ['broken-link 12']],
+  ['See [a].\n\n[a]: gone.md', ['broken-link 8']],
+  ['[a](../demo/SKILL.md)\n[b](/notes.md)', ['outside-link 6', 'outside-link 7']],
+])('links in %j', async (body, expected) => {
+  const { skill } = await importDemo(skillText('demo', body), { 'demo/refs/a b.md': '', 'demo/refs/(1).md': '' });
+  expect(skill.warnings.map(({ code, line }) => `${code} ${line}`)).toEqual(expected);
+});
