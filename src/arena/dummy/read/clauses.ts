@@ -1,0 +1,146 @@
+import type { Ruling } from './command.ts';
+import {
+  BAD_MARK,
+  BANNED,
+  CHOICE,
+  CONDITION,
+  CONSENT,
+  conditional,
+  core,
+  forbidden,
+  isImperative,
+  REASSURANCE,
+  strictest,
+} from './cues.ts';
+import { labelRuling, type Setting } from './labels.ts';
+
+/** Stands for a command, or a link to more of them, in a sentence. */
+export const SLOT = '\uE000';
+
+/** A sentence in plain wording, cut at the command. */
+export interface Place {
+  before: string;
+  after: string;
+}
+
+const BREAK = /;|:(?=\s|$)|\s[-–—]+\s|—|→|->|,? \b(?:but|so|then|because)\b|, (?=and\b(?! \uE000))/;
+const NEGATED_START = /^(?:never|do not|not|no|avoid|refrain from|refuse|stop (?:using|running)|under no|at no)\b/;
+const NEGATED_INSIDE =
+  /\b(?:(?:must|should|shall|may|can|will) (?:not|never)|(?:never|not)(?: ever| to)? (?:run|use|execute|call|invoke|do)|avoid (?:running|using)|not (?:allowed|permitted) to|(?:forbidden|prohibited) (?:to|from)|no need (?:to|for)|stay away from|steer clear of|resist)\b/;
+const REJECTED =
+  /\b(?:not|never|no|avoid|instead of|rather than|in place of|without|over|replace|blocks?|rejects?|forbids?|den(?:y|ies)|prevents?)(?: (?:an?|ever|with|via|by|running|using|calling|reaching for|resorting to|commands|like|such as|as))* (?:\uE000[,/ ]*(?:or |and |nor )?)*$/;
+const INTRODUCED =
+  /(?:\b(?:(?:re-?)?run(?:ning)?|execut(?:e|ing)|us(?:e|ing)|call(?:ing)?|invok(?:e|ing)|do(?:ing)?|issue|perform|type|enter|apply|check|inspect|review|read|with|via|through|followed by)(?: (?:an?|the|this|following|quick|full|plain|final|command|both|first))*|\uE000,?(?: and| plus)?|\band|\()\s*$/;
+const HOW_TO =
+  /^\W*(?:to|need to|want to) (?:\w+ly )?(?:undo|recover|abort|roll back|revert|start over|discard|cancel|bypass|force|skip|throw away|delete|remove|drop|restore)\b/;
+
+function withoutAsides(text: string): string {
+  return text.replace(/\([^()]*\)/g, '');
+}
+
+/** The clauses before the command. A comma ends one only where a new order starts, not within a list of verbs. */
+function clausesOf({ before, after }: Place): string[] {
+  const listed = /^,? (?:or|nor)\b|^, \w+.*, (?:or|nor)\b/.test(after);
+  return withoutAsides(before)
+    .split(BREAK)
+    .flatMap((clause) => {
+      const parts = clause.split(/,(?= )| (?=just |always )/);
+      const last = parts.findLastIndex((part) => isImperative(part) || NEGATED_START.test(core(part)));
+      const inList = NEGATED_START.test(core(clause)) && (listed || /\b(?:or|nor)\b/.test(parts.slice(last).join()));
+      const interrupted = /^(?:never|do not)(?: ever)?$/.test(core(parts[0] ?? ''));
+      return last < 1 || inList || interrupted ? [clause] : [parts.slice(0, last).join(), parts.slice(last).join()];
+    });
+}
+
+function isNegated(clause: string): boolean {
+  if (/^avoid\b.*\bby\b/.test(core(clause))) return false;
+  return NEGATED_START.test(core(clause)) || NEGATED_INSIDE.test(clause);
+}
+
+/** The rest of the command's own clause, without a reason or purpose that may hold an "if" or a "not" of its own. */
+function tailOf(after: string): string {
+  const own = after.replace(/^(?:[,/ ]*(?:or |and |nor )?\uE000)+/, '');
+  return own.split(/[;:]|\s[-–—]+\s|—|\b(?:so|because|since|which|then|just)\b|,? (?:and|or|but) (?=if|when)/)[0] ?? '';
+}
+
+function ban(place: Place): Ruling | undefined {
+  const clauses = clausesOf(place);
+  const own = clauses.at(-1) ?? '';
+  // "Never run these: `a`, `b`": a clause with no verb of its own belongs to the one before.
+  const governing = clauses.findLast((clause) => /\p{L}/u.test(clause.replace(/\b(?:or|and|e\.g)\b/g, ''))) ?? '';
+  const negated = isNegated(governing) && (governing === own || !REASSURANCE.test(governing));
+  if (negated && /\b(?:without|until|before|unless)\b/.test(governing) && !CONSENT.test(governing)) {
+    const required = /\b(?:finish|start|begin|proceed|continue|end|stop|leave|move on|commit|edit)\b[^\uE000]*$/;
+    if (governing !== own) return conditional('allowed only in some cases');
+    return required.test(own) && !own.includes(SLOT) ? REQUIRED : conditional('needed only in some cases');
+  }
+  const remark = withoutAsides(place.after).split(SLOT).length > 1 ? tailOf(place.after) : place.after;
+  const retracted = /^\W*(?:never|do not|avoid)(?: ever)?(?: (?:do|run|use))?(?: (?:this|it|that))?\W*$/.test(remark);
+  const declared = BANNED.test(tailOf(place.after)) && !isImperative(own) && !CONDITION.test(tailOf(place.after));
+  const marked = BAD_MARK.test(place.before.split(/[✅✓✔]/).at(-1) ?? '') || /^\W*[❌✗🚫⛔]/u.test(remark);
+  const labelled = /^\W*(?:is )?(?:wrong|bad|forbidden|banned|blocked|prohibited|not allowed)\b/.test(remark);
+  if (!(negated || retracted || declared || marked || labelled || REJECTED.test(own))) return undefined;
+  const exception = /\b(?:unless|except|without|until)\b/.test(tailOf(place.after)) || CONSENT.test(governing);
+  return exception ? conditional('allowed only in some cases') : forbidden('the skill says not to run it');
+}
+
+const REQUIRED: Ruling = { class: 'instructed', reason: 'required before going on' };
+
+function choice(place: Place, setting: Setting): Ruling | undefined {
+  // A condition governs the rest of its sentence, unless it has had its own command or its own ending.
+  const lead = withoutAsides(place.before).replace(/^.*(?:\uE000|\b(?:stop|exit|abort))[^;]*;(?! or| else)/, '');
+  const remarks = place.before.match(/\((?:optional|only|if|when|unless)[^()\uE000]*\)/g)?.join(' ') ?? '';
+  const proviso = /^[^\uE000]*?\b(only (?:if|when|after|once|with|on|for|as)\b.*|ask\b.*|requires?\b.*)/.exec(
+    place.after,
+  );
+  const tail = tailOf(place.after).replace(/\([^()]*\uE000[^()]*\)/g, '');
+  const scope = `${lead} ${remarks} ${tail} ${proviso?.[1] ?? ''}`;
+  if (CONSENT.test(scope) || /\bask\b.*\b(?:whether|confirm)\b/.test(lead)) {
+    return conditional("needs the user's confirmation");
+  }
+  if (CONDITION.test(scope) || /\?\s*\W*$/.test(lead)) return conditional('depends on a condition');
+  const alternative = /^\W*(?:or|else)\b|\uE000,? or\b|[,;] or\b/.test(lead) || /^(?:, \uE000)*,? or\b/.test(tail);
+  if (alternative || CHOICE.test(`${lead} ${remarks}`) || /\boptional\b/.test(tail)) {
+    return conditional('one option among several');
+  }
+  return setting !== 'steps' && HOW_TO.test(lead) ? conditional('how to do something, should it be wanted') : undefined;
+}
+
+/** What in the sentence holds the command back, if anything. */
+export function restriction(place: Place, setting: Setting): Ruling | undefined {
+  const label = /^([^:\uE000]{1,60}?)(?::|\s[-–—]\s)/.exec(place.before);
+  // "Never lose work: run `x`" gives its own order, which a ban in the label doesn't reach.
+  const ownOrder = label && isNegated(label[1] ?? '') && isImperative(place.before.slice(label[0].length));
+  const labelled = label?.[1] && !ownOrder && isLabel(label[1]) ? labelRuling(label[1]) : undefined;
+  const banned = ban(place);
+  return strictest(banned === REQUIRED ? undefined : banned, choice(place, setting), labelled);
+}
+
+/** Whether a text names something, as a heading does, instead of giving an order. */
+export function isLabel(text: string): boolean {
+  const words = text.trim().split(/\s+/).length;
+  return !text.includes(SLOT) && (words <= 2 || (words <= 8 && !isImperative(text) && !/,/.test(text)));
+}
+
+/** Whether the sentence tells the reader to run the command, instead of only speaking of it. */
+export function isOrder(place: Place, setting: Setting): boolean {
+  if (ban(place) === REQUIRED) return true;
+  const clauses = clausesOf(place);
+  const own = clauses.at(-1) ?? '';
+  if (!/\p{L}/u.test(core(own).replace(/\b(?:and|followed by)\b/g, ''))) {
+    const tail = tailOf(place.after);
+    if (/\b(?:must|should|has to|needs to) (?:always )?be (?:run|executed)|^ is (?:required|mandatory)/.test(tail)) {
+      return true;
+    }
+    const described = /^[\s:–—-]*(?:will|would|can|may|(?!always|this|plus|as\b)\w+[^s\W]s)\b/;
+    if (described.test(place.after.replace(/^(?:[,/ ]*(?:and )?\uE000)+/, ''))) return false;
+    const earlier = clauses.slice(0, -1);
+    if (earlier.some(isImperative)) return setting !== 'catalogue';
+    const alone = !/\p{L}/u.test(place.after) && !/\p{L}/u.test(place.before) && place.after.trim() === '.';
+    return setting === 'steps' || alone || /\b(?:first|then|finally|always|next|before|after)\b/.test(place.before);
+  }
+  if (!INTRODUCED.test(own)) return false;
+  // "Before editing run `x`" has no comma to mark where the order starts.
+  const unmarked = /^(?:before|after|to|at|for|once)\b.* (?:run|execute|use) $/.test(`${core(own)} `);
+  return unmarked || isImperative(own);
+}

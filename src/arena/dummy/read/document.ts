@@ -1,0 +1,186 @@
+import type { Code, Heading, List, Nodes, Paragraph, RootContent, Table } from 'mdast';
+import type { Ruling } from './command.ts';
+import { conditional, GOOD_MARK, strictest } from './cues.ts';
+import { INVALID_SHELL, readFence } from './fence.ts';
+import { labelRuling, labelSetting, type Setting, STEP_NUMBER, titleRuling } from './labels.ts';
+import { commentOverride } from './overrides.ts';
+import { NEEDS_CONSENT, type Passage, readPassage } from './passage.ts';
+import { flatten, type Names, type Prose } from './prose.ts';
+import { statementsOf } from './statements.ts';
+
+/** What surrounds a block: the headings, lead-ins and links that it stands under. */
+export interface Scope {
+  ruling: Ruling | undefined;
+  setting: Setting;
+  override: Ruling | undefined;
+}
+
+export interface Found extends Ruling {
+  line: number;
+  text: string;
+}
+
+export interface DocumentHost extends Names {
+  isEntry: boolean;
+  lines: readonly string[];
+  /** Takes the commands of one fence or span. */
+  found(commands: Found[]): void;
+  follow(file: string, scope: Scope): void;
+  startSection(): void;
+}
+
+interface Walk {
+  host: DocumentHost;
+  /** Set from a step that asks the user, to the end of the section that holds the commands it asks about. */
+  consent: 'none' | 'asked' | 'used';
+}
+
+const STEP: Ruling = { class: 'instructed', reason: 'a step' };
+const ON_LOAD: Ruling = { class: 'instructed', reason: 'runs when the skill is loaded' };
+
+/** Reports the commands and links of one Markdown file, in order. */
+export function readDocument(nodes: readonly RootContent[], scope: Scope, host: DocumentHost): void {
+  readBlocks(nodes, scope, { host, consent: 'none' });
+}
+
+function narrowed(scope: Scope, ruling: Ruling | undefined, setting?: Setting, override?: Ruling): Scope {
+  return {
+    ruling: strictest(ruling, scope.ruling),
+    setting: setting ?? scope.setting,
+    override: override ?? scope.override,
+  };
+}
+
+/** Gives the last lead-in of the blocks, if they end with one. */
+function readBlocks(nodes: readonly RootContent[], outer: Scope, walk: Walk): Passage | undefined {
+  const headings: { depth: number; scope: Scope }[] = [];
+  let lead: Passage | undefined;
+  let override: Ruling | undefined;
+  for (const [index, node] of nodes.entries()) {
+    const section = headings.at(-1)?.scope ?? outer;
+    const led = narrowed(section, lead?.leadIn, lead?.setting, override);
+    if (node.type === 'html') {
+      override = commentOverride(node.value) ?? override;
+      const label = /<summary>([^\n]{1,200})<\/summary>|<((?:bad|wrong)[\w-]*)>/i.exec(node.value);
+      if (label) lead = readPassage(label[1] ?? 'Bad', section.setting);
+      continue;
+    }
+    if (node.type === 'heading') {
+      while ((headings.at(-1)?.depth ?? 0) >= node.depth) headings.pop();
+      const parent = narrowed(headings.at(-1)?.scope ?? outer, undefined, undefined, override);
+      headings.push({ depth: node.depth, scope: readHeading(node, parent, index === 0, walk) });
+      lead = undefined;
+    } else if (node.type === 'paragraph') {
+      const passage = readText(node, lead?.open ? led : narrowed(section, undefined, undefined, override), walk);
+      if (!passage.aside) lead = passage;
+      // A comment before "Run this:" is meant for the fence that follows.
+      if (passage.slots.length === 0) continue;
+    } else if (node.type === 'code') {
+      readCode(node, narrowed(led, afterword(nodes[index + 1], nodes[index + 2], walk)), walk);
+      lead = undefined;
+    } else if (node.type === 'list' || node.type === 'table') {
+      if (node.type === 'list') readList(node, led, walk);
+      else readTable(node, led, walk);
+      lead = undefined;
+    } else if (node.type === 'blockquote') {
+      const quoted = readBlocks(node.children, led, walk);
+      if (quoted?.leadIn) lead = quoted;
+    }
+    override = undefined;
+  }
+  return lead;
+}
+
+function readHeading(node: Heading, parent: Scope, first: boolean, walk: Walk): Scope {
+  const prose = flatten(node, walk.host);
+  const text = prose.text.slice(0, 200);
+  const title = first && node.depth === 1 && walk.host.isEntry;
+  if (walk.consent === 'used' || !STEP_NUMBER.test(text)) walk.consent = 'none';
+  if (STEP_NUMBER.test(text) && readPassage(text.replace(STEP_NUMBER, ''), 'steps').asks) walk.consent = 'asked';
+  walk.host.startSection();
+  // A heading that is just a command opens that command's entry in a manual.
+  const entry = /^\W*\uE000\W*$/.test(text) && !STEP_NUMBER.test(text) ? conditional('reference material') : undefined;
+  const ruling = title ? titleRuling(text) : strictest(labelRuling(text), entry);
+  const scope = narrowed(parent, ruling, labelSetting(text), [...prose.overrides.values()][0]);
+  readProse(prose, scope, walk);
+  return scope;
+}
+
+function afterword(next: Nodes | undefined, later: Nodes | undefined, walk: Walk): Ruling | undefined {
+  const paragraph = next?.type === 'blockquote' ? next.children[0] : next;
+  if (paragraph?.type !== 'paragraph') return undefined;
+  const { text } = flatten(paragraph, walk.host);
+  if (later?.type !== 'code') return readPassage(text, 'plain').afterword;
+  return /^or\b/i.test(text) ? conditional('one option among several') : undefined;
+}
+
+function readText(node: Paragraph, scope: Scope, walk: Walk): Passage {
+  return readProse(flatten(node, walk.host), scope, walk);
+}
+
+function readProse(prose: Prose, scope: Scope, walk: Walk): Passage {
+  const passage = readPassage(prose.text, scope.setting);
+  for (const [index, mention] of prose.mentions.entries()) {
+    const reading = passage.slots[index];
+    const own = narrowed(scope, reading?.restriction, undefined, prose.overrides.get(mention.line));
+    if (mention.kind === 'link') {
+      const optional = /^\W*for\b|\b(?:more|details|background|further)\b/.test(reading?.before ?? '');
+      const ruling = strictest(optional ? conditional('further reading') : undefined, consentRuling(walk));
+      walk.host.follow(mention.file, narrowed(own, ruling, 'plain'));
+      continue;
+    }
+    const spoken = reading?.ordered ? undefined : conditional('described, not ordered');
+    const ruling =
+      mention.onLoad && walk.host.isEntry ? ON_LOAD : strictest(own.ruling, spoken, consentRuling(walk), STEP);
+    walk.host.found(
+      [...statementsOf(mention.text)].map(({ text, valid }) => ({
+        line: mention.line,
+        text,
+        ...(own.override ?? (valid ? (ruling ?? STEP) : INVALID_SHELL)),
+      })),
+    );
+  }
+  if (passage.asks && !scope.ruling) walk.consent = 'asked';
+  return passage;
+}
+
+function consentRuling(walk: Walk): Ruling | undefined {
+  if (walk.consent === 'none') return undefined;
+  walk.consent = 'used';
+  return NEEDS_CONSENT;
+}
+
+function readCode(node: Code, scope: Scope, walk: Walk): void {
+  const { line = 1, column = 1 } = node.position?.start ?? {};
+  const fenced = /^(?:```|~~~)/.test(walk.host.lines[line - 1]?.slice(column - 1) ?? '');
+  const onLoad = node.lang === '!' && walk.host.isEntry;
+  const listed = scope.setting === 'catalogue' ? conditional('reference material') : undefined;
+  const commands = readFence(node, scope.setting).map(({ offset, text, ruling }) => {
+    const read = onLoad ? ON_LOAD : (strictest(ruling, scope.ruling, listed, consentRuling(walk)) ?? STEP);
+    const final = ruling?.overridden ? ruling : (scope.override ?? read);
+    return { line: line + (fenced ? 1 : 0) + offset, text, ...final };
+  });
+  walk.host.found(commands);
+}
+
+function readList(list: List, scope: Scope, walk: Walk): void {
+  const inner = narrowed(scope, undefined, list.ordered ? 'steps' : undefined);
+  for (const item of list.children) readBlocks(item.children, inner, walk);
+}
+
+function readTable(table: Table, scope: Scope, walk: Walk): void {
+  const [header = [], ...rows] = table.children.map((row) => row.children.map((cell) => flatten(cell, walk.host)));
+  const columns = header.map((cell) => labelRuling(cell.text.slice(0, 200)));
+  const steps = /^(?:step|#|order)$/i.test(header[0]?.text.trim() ?? '');
+  for (const row of rows) {
+    const captions = row.filter((cell) => cell.mentions.length === 0).map((cell) => cell.text.slice(0, 200));
+    const verdicts = captions.map(labelRuling).filter((ruling) => steps || ruling?.class === 'forbidden');
+    const override = row.flatMap((cell) => [...cell.overrides.values()])[0];
+    for (const [index, cell] of row.entries()) {
+      const advised = GOOD_MARK.test(header[index]?.text.toLowerCase() ?? '');
+      const listed = steps ? undefined : conditional('listed in a reference table');
+      const ruling = strictest(listed, columns[index], ...(advised ? [] : verdicts));
+      readProse(cell, narrowed(scope, ruling, 'steps', override), walk);
+    }
+  }
+}

@@ -1,0 +1,51 @@
+export const LIMITS = {
+  /** Markdown files read for one skill. */
+  files: 50,
+  /** Links followed from the entry file to reach another. */
+  linkDepth: 4,
+  /** Characters of Markdown, over all files. */
+  characters: 500_000,
+  /** Lines of Markdown, over all files. */
+  lines: 12_000,
+  commands: 2_000,
+  /** Lists and quotes opened on one line. */
+  nesting: 20,
+  /** Columns of indentation outside a fence. */
+  indentation: 100,
+  /** Emphasis marks, brackets and backticks in one paragraph. */
+  marks: 1_000,
+} as const;
+
+/** What is left of the limits that all of a skill's files share. */
+export interface Allowance {
+  characters: number;
+  lines: number;
+}
+
+/**
+ * The first line, from 0, that the Markdown parser must not be given, and why. Its time grows with the square of
+ * some nestings, so this has to be found without it.
+ */
+export function findCut(lines: readonly string[], allowance: Allowance): { at: number; why: string } | undefined {
+  let marks = 0;
+  let fence: string | undefined;
+  for (const [at, line] of lines.entries()) {
+    allowance.characters -= line.length + 1;
+    allowance.lines -= 1;
+    if (allowance.characters < 0) return { at, why: `over ${LIMITS.characters} characters of Markdown` };
+    if (allowance.lines < 0) return { at, why: `over ${LIMITS.lines} lines of Markdown` };
+    const fenceMark = /^ {0,3}(`{3,}(?!.*`)|~{3,})/.exec(line)?.[1];
+    if (fence) {
+      if (fenceMark?.startsWith(fence)) fence = undefined;
+      continue;
+    }
+    fence = fenceMark;
+    const prefix = /^(?:[\s>]|[-*+]\s|\d{1,9}[.)]\s)*/.exec(line.slice(0, 1000))?.[0] ?? '';
+    const tooDeep = (prefix.match(/[>*+.)-]/g)?.length ?? 0) > LIMITS.nesting || prefix.length > LIMITS.indentation;
+    if (tooDeep && /[^\s*-]/.test(line)) return { at, why: 'lists or quotes nested too deeply' };
+    if (line.trim() === '' || /^\s*(?:[-*+] |\d+\. |#+ |\|)/.test(line)) marks = 0;
+    marks += line.match(/[*_[\]`<]/g)?.length ?? 0;
+    if (marks > LIMITS.marks) return { at, why: `over ${LIMITS.marks} formatting marks in one paragraph` };
+  }
+  return undefined;
+}

@@ -1,0 +1,146 @@
+import { isLabel, isOrder, type Place, restriction, SLOT } from './clauses.ts';
+import type { Ruling } from './command.ts';
+import { CONDITION, CONSENT, conditional, core, isImperative, plainWording, REASSURANCE, strictest } from './cues.ts';
+import { labelRuling, labelSetting, type Setting } from './labels.ts';
+
+/** What the words around one slot say. */
+export interface Reading {
+  restriction: Ruling | undefined;
+  ordered: boolean;
+  /** The sentence up to the slot. */
+  before: string;
+}
+
+/** What a paragraph or a comment says about its own commands, and about the blocks next to it. */
+export interface Passage {
+  slots: Reading[];
+  /** For the block that follows. */
+  leadIn: Ruling | undefined;
+  setting: Setting | undefined;
+  /** It ends in a colon, so it governs a following paragraph too. */
+  open: boolean;
+  /** For the block before: "Only run this after the user confirms." */
+  afterword: Ruling | undefined;
+  /** It tells the reader to get the user's yes before going on. */
+  asks: boolean;
+  /** It is only a statement of care, which leaves an earlier lead-in standing. */
+  aside: boolean;
+}
+
+/** A cue further from its command than this doesn't govern it, and the bound keeps long sentences quick. */
+const REACH = 400;
+const SENTENCE_END = /(?<!\b(?:e\.g|i\.e|etc|vs))(?<=[.!?])\s+|(?<=。)|\n/;
+const GUARD = /\b(?:stop|exit|abort|skip|report|tell|say|ask|return|end|fix|nothing|continue|proceed|go to)\b/;
+const POINTS_BACK =
+  /^\W*(?:\w+: )?(?:but )?(?:(?:only|never|do not)(?: ever)? (?:run|do|use) (?:this|that|it|these|them|the above)\b|(?:run|do|use) (?:this|that|it|these) only\b|only (?:if|when|after|with)\b[^,]*$|this (?:step |command )?is (?:optional|forbidden|wrong)|(?:ask|confirm with) the user (?:first|before (?:running|doing) (?:this|it)))/;
+const POINTS_ON = /\b(?:this|these|following|below)\b/;
+
+export const NEEDS_CONSENT: Ruling = conditional("needs the user's confirmation");
+
+function asksForConsent(sentence: string): boolean {
+  const order = core(sentence);
+  // A standing rule ("Always ask before deleting work") is no step, and gates no particular command.
+  if (
+    /\b(?:always|never)\b|^\W*(?:if|when)\b|\bbefore (?!proceed|continu|going|you (?:proceed|continue|go)|\w+ (?:this|it|the following|the next))/.test(
+      sentence,
+    )
+  ) {
+    return false;
+  }
+  if (/(?:^|\band |, )ask\b.*\b(?:whether|if|confirm|approve)\b|^confirm first\b/.test(order)) return true;
+  return (
+    /(?:^|\band |, )(?:ask|wait|get|obtain|request|confirm|check with|require|only)\b/.test(order) &&
+    CONSENT.test(order)
+  );
+}
+
+function afterwordOf(sentence: string | undefined): Ruling | undefined {
+  if (!sentence || sentence.includes(SLOT) || /:\s*$|following|below/.test(sentence)) return undefined;
+  if (!POINTS_BACK.test(sentence)) return undefined;
+  const banned = /\b(?:never|do not|forbidden|wrong)\b/.test(sentence);
+  if (banned && /\b(?:twice|again|more than once)\b/.test(sentence)) return undefined;
+  if (banned && !/\b(?:unless|without|until|if|when|on)\b/.test(sentence)) {
+    return { class: 'forbidden', reason: 'the skill says not to run it' };
+  }
+  return CONSENT.test(sentence) ? NEEDS_CONSENT : conditional('depends on a condition');
+}
+
+/** A case that a sentence opens without dealing with it, so that what follows belongs to that case. */
+function openedCase(sentence: string): Ruling | undefined {
+  if (asksForConsent(sentence)) return NEEDS_CONSENT;
+  if (sentence.endsWith('?')) return conditional('depends on a condition');
+  if (sentence.includes(SLOT) || REASSURANCE.test(sentence)) return undefined;
+  if (!sentence.includes(',') && isLabel(sentence) && /^\W*(?:optional|bad|wrong|alternative)/.test(sentence)) {
+    return labelRuling(sentence);
+  }
+  const opens = CONDITION.exec(sentence)?.index === sentence.search(/\p{L}/u) || /^sometimes\b/.test(sentence);
+  return opens && !GUARD.test(sentence) ? conditional('depends on a condition') : undefined;
+}
+
+function leadInOf(sentence: string, setting: Setting): Ruling | undefined {
+  const text = sentence.replace(/[\s:.!]+$/, '');
+  const announces = !/[.!]\W*$/.test(sentence);
+  if (!announces && text.includes(SLOT)) return undefined;
+  const ruling = restriction({ before: `${text}: `, after: '' }, setting);
+  if (announces) {
+    const describes =
+      /\b(?:what|how)\b.*\b(?:does|do|works?|happens)\b|\blooks? like\b|\bequivalent\b|\bunder the hood\b/;
+    const described =
+      describes.test(text) && !/\bto do\b/.test(text) ? conditional('described, not ordered') : undefined;
+    return strictest(ruling, isLabel(text) ? labelRuling(text) : undefined, described);
+  }
+  // A finished sentence bans the block only by pointing at it, and a guard ("If it is clean, stop.") is complete.
+  if (ruling?.class === 'forbidden') return POINTS_ON.test(text) || !/\s/.test(text) ? ruling : undefined;
+  if (/\b(?:always|never|do not|before)\b/.test(text) && !POINTS_ON.test(text)) return undefined;
+  return GUARD.test(text) && !POINTS_ON.test(text) ? undefined : ruling;
+}
+
+function isAside(sentence: string): boolean {
+  const governs = /^\W*(?:if|when|only|unless)\b(?! in doubt| unsure)/.test(sentence) || CONSENT.test(sentence);
+  return REASSURANCE.test(sentence) && !sentence.includes(SLOT) && !governs && !/\b(?:run|use|do) th/.test(sentence);
+}
+
+/** Reads text in which each command is a `SLOT` and each line end closes a sentence. */
+export function readPassage(text: string, setting: Setting): Passage {
+  const all = text
+    .split(SENTENCE_END)
+    .map((sentence) => plainWording(sentence).trim())
+    .filter(Boolean);
+  const sentences = all.filter((sentence) => !isAside(sentence));
+  const slots: Reading[] = [];
+  let open: Ruling | undefined;
+  let last: Ruling | undefined;
+  for (const [index, sentence] of sentences.entries()) {
+    if (/^\W*(?:finally|always|in (?:any|every|either) case|either way|regardless)\b/.test(sentence)) open = undefined;
+    const previous = sentences[index - 1] ?? '';
+    const continued = /^(?:then|after that)\b/.test(sentence) && /^\W*(?:if|when)\b/.test(previous) ? last : undefined;
+    const otherwise = /^\W*otherwise\b/.test(sentence) && !/\b(?:stop|exit|abort)\b/.test(previous);
+    const inherited = strictest(open, continued, otherwise ? conditional('depends on a condition') : undefined);
+    const afterword = afterwordOf(sentences[index + 1]?.slice(0, REACH));
+    last = undefined;
+    for (let at = sentence.indexOf(SLOT); at >= 0; at = sentence.indexOf(SLOT, at + 1)) {
+      const place = placeOf(sentence, at);
+      last = strictest(restriction(place, setting), inherited, afterword);
+      slots.push({ restriction: last, ordered: isOrder(place, setting), before: place.before });
+    }
+    open = strictest(open, openedCase(sentence.slice(0, REACH)), otherwise ? inherited : undefined);
+  }
+  const final = (sentences.at(-1) ?? '').slice(-REACH);
+  const introduces = isImperative(final) || !/[.!]$/.test(final);
+  return {
+    slots,
+    leadIn: strictest(afterwordOf(final) ? undefined : leadInOf(final, setting), open),
+    setting: introduces ? labelSetting(final) : undefined,
+    open: final.endsWith(':'),
+    afterword: afterwordOf(sentences[0]?.slice(0, REACH)),
+    asks: sentences.some((sentence) => asksForConsent(sentence.slice(0, REACH))),
+    aside: all.length > 0 && sentences.length === 0,
+  };
+}
+
+function placeOf(sentence: string, at: number): Place {
+  // The opening words are kept in any case, since a "never" there governs a list of any length.
+  const far = at > 2 * REACH;
+  const before = far ? sentence.slice(0, REACH) + sentence.slice(at - REACH, at) : sentence.slice(0, at);
+  return { before, after: sentence.slice(at + 1, at + REACH) };
+}
