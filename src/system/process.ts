@@ -13,6 +13,8 @@ export interface RunOptions {
   env: Env;
   /** Written to stdin, which is then closed. Without it, stdin is empty. */
   stdin?: Uint8Array | string | undefined;
+  /** Leaves stdin open after writing, for a server that quits when it closes. */
+  holdStdin?: boolean | undefined;
   /** Written to descriptor 3, for arguments that must stay out of the process list. */
   fd3?: string | undefined;
   timeoutMs?: number | undefined;
@@ -57,7 +59,8 @@ export function run(command: string, args: readonly string[], options: RunOption
     child.stderr?.on('data', (chunk: Buffer) => (options.mergeOutput ? stdout : stderr).push(chunk));
     if (options.onLine) child.stdout?.on('data', lineSplitter(options.onLine));
     // A child may exit without reading its input.
-    child.stdin?.on('error', () => {}).end(options.stdin);
+    child.stdin?.on('error', () => {}).write(options.stdin);
+    if (!options.holdStdin) child.stdin?.end();
     (child.stdio[3] as Writable | null)?.on('error', () => {}).end(options.fd3);
 
     let timedOut = false;

@@ -1,0 +1,50 @@
+import type { Redactor } from '../evidence/redactor.ts';
+import type { Skill } from '../skills/skill.ts';
+import type { Relay } from '../system/site/relay.ts';
+import type { Site } from '../system/site/site.ts';
+import type { Claim } from './claim.ts';
+import type { AgentEvent, Ending } from './events.ts';
+
+/** Stands in for a model: shell commands in order, whatever their results, and then a claim. */
+export interface Script {
+  name: string;
+  steps: readonly string[];
+  claim?: Claim | undefined;
+}
+
+export interface Assignment {
+  site: Site;
+  /** Already open. The caller closes it. */
+  relay: Relay;
+  /** The adapter stages it where its agent looks. Left out for a baseline trial. */
+  skill: Skill | undefined;
+  /** The job in the user's words. The adapter adds the skill's name and the request for a claim. */
+  task: string;
+  /** What the user would type after the skill's name. */
+  args?: string | undefined;
+  /** When set, it replaces the model. */
+  script?: Script | undefined;
+  timeoutMs: number;
+  /** Aborting ends the agent, and `act` rejects with the reason. */
+  signal: AbortSignal;
+  /** Must learn any secret that the adapter hands to the agent, before the agent starts. */
+  redactor: Redactor;
+  /** Resolves once the event is stored, after a frame where the event calls for one. */
+  emit(event: AgentEvent): Promise<void>;
+}
+
+export interface Agent {
+  /** `codex`, `command`, `script`, ... */
+  name: string;
+  version?: string | undefined;
+  /** The model that the user asked for. Left out for the agent's own default. */
+  model?: string | undefined;
+  /** A failure of the agent or its model is an `Ending`, not a rejection. */
+  act(assignment: Assignment): Promise<Ending>;
+}
+
+export interface AgentOptions {
+  model?: string | undefined;
+  /** A model server to use instead of the agent's own. */
+  baseUrl?: string | undefined;
+}

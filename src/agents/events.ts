@@ -1,0 +1,63 @@
+import type { Claim } from './claim.ts';
+
+/** Everything that an agent can report while it works. Every adapter speaks this union. */
+export type AgentEvent = StepStarted | StepEnded | StepResult | AgentMessage;
+
+/** The step waits until the event has been taken, so that a frame shows the workspace just before it. */
+export interface StepStarted {
+  type: 'step-started';
+  /** Unique within a trial. */
+  step: string;
+  /** `edit` and `read` steps can't run a program. `other` is a tool whose effects are unknown. */
+  kind: 'shell' | 'edit' | 'read' | 'other';
+  /** A shell step's script, or a short description such as `apply_patch src/a.js`. */
+  command: string;
+  /** Where the skill says it, when the step is one of the skill's own commands. */
+  source?: { file: string; line: number } | undefined;
+}
+
+/** The agent waits here too. A step that was refused, or that outlived its call, may never end. */
+export interface StepEnded {
+  type: 'step-ended';
+  step: string;
+  exitCode?: number | undefined;
+  output?: string | undefined;
+}
+
+/** What an agent only tells afterwards. It says nothing about when the step ended. */
+export interface StepResult {
+  type: 'step-result';
+  step: string;
+  exitCode?: number | undefined;
+  /** The agent's own policy stopped the step before it ran. */
+  refused?: boolean | undefined;
+}
+
+/** Something said to the user. Never a model's reasoning. */
+export interface AgentMessage {
+  type: 'message';
+  text: string;
+}
+
+export type FailureCode = 'crashed' | 'timed-out' | 'rate-limited' | 'not-logged-in' | 'skill-not-loaded';
+
+export interface Usage {
+  inputTokens: number;
+  outputTokens: number;
+}
+
+/** How an agent's run ended. */
+export interface Ending {
+  /** Set when the run is not a result. The message names the cause and the next step. */
+  failure?: { code: FailureCode; message: string } | undefined;
+  claim?: Claim | undefined;
+  /** True only when every step that the agent took was reported. */
+  stepsComplete: boolean;
+  /** Left out when the agent gives no evidence either way. */
+  skillLoaded?: boolean | undefined;
+  /** The model that really answered. */
+  model?: string | undefined;
+  usage?: Usage | undefined;
+  /** The start and end of what the agent printed, for a person to read. */
+  log?: string | undefined;
+}

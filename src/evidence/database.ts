@@ -1,0 +1,121 @@
+import { closeSync, mkdirSync, openSync } from 'node:fs';
+import { join } from 'node:path';
+import Libsql from 'libsql';
+import { CrashtestError, codeOf, messageOf } from '../system/errors.ts';
+
+/** Step n takes a store from version n to n + 1. Released steps never change. */
+const MIGRATIONS = [
+  `CREATE TABLE records (
+     id TEXT PRIMARY KEY, kind TEXT NOT NULL, parent TEXT REFERENCES records, state TEXT NOT NULL,
+     created_at TEXT NOT NULL, title TEXT NOT NULL, outcome TEXT, owner TEXT);
+   CREATE INDEX records_by_parent ON records (parent);
+   CREATE INDEX records_running ON records (owner) WHERE state = 'running';
+   CREATE TABLE events (
+     record TEXT NOT NULL REFERENCES records, seq INTEGER NOT NULL, at TEXT NOT NULL, body TEXT NOT NULL,
+     blobs TEXT NOT NULL, hash TEXT NOT NULL, PRIMARY KEY (record, seq));
+   CREATE TRIGGER events_are_append_only BEFORE UPDATE ON events
+     BEGIN SELECT RAISE(ABORT, 'events are append-only'); END;
+   CREATE TABLE blobs (hash TEXT PRIMARY KEY, bytes BLOB NOT NULL);
+   CREATE TABLE leases (path TEXT PRIMARY KEY, owner TEXT NOT NULL);
+   CREATE TABLE memos (key TEXT PRIMARY KEY, value TEXT NOT NULL);`,
+];
+
+const BUSY_MS = 30_000;
+
+type Parameter = string | number | Buffer | null;
+
+/** The one SQLite boundary. */
+export class Database {
+  private readonly file: string;
+  private readonly connection: Libsql.Database;
+  private readonly statements = new Map<string, Libsql.Statement<unknown[]>>();
+
+  constructor(home: string) {
+    this.file = join(home, 'store.db');
+    this.connection = this.explained(() => {
+      mkdirSync(home, { recursive: true, mode: 0o700 });
+      // SQLite gives its side files the mode of this one.
+      closeSync(openSync(this.file, 'a', 0o600));
+      return new Libsql(this.file, { timeout: BUSY_MS });
+    });
+    this.explained(() => this.prepareSchema());
+  }
+
+  all<Row>(sql: string, ...parameters: Parameter[]): Row[] {
+    return this.explained(() => this.statement(sql).all(parameters) as Row[]);
+  }
+
+  run(sql: string, ...parameters: Parameter[]): void {
+    this.explained(() => this.statement(sql).run(parameters));
+  }
+
+  /** Takes the write lock first, so that two processes queue instead of one failing half way. */
+  transaction(work: () => void): void {
+    this.explained(() => {
+      this.connection.exec('BEGIN IMMEDIATE');
+      try {
+        work();
+        this.connection.exec('COMMIT');
+      } catch (error) {
+        if (this.connection.inTransaction) this.connection.exec('ROLLBACK');
+        throw error;
+      }
+    });
+  }
+
+  close(): void {
+    this.connection.close();
+  }
+
+  private prepareSchema(): void {
+    const version = this.version();
+    this.useWriteAheadLog();
+    this.connection.exec('PRAGMA synchronous = NORMAL');
+    if (version === MIGRATIONS.length) return;
+    this.transaction(() => {
+      for (const step of MIGRATIONS.slice(this.version())) this.connection.exec(step);
+      this.connection.exec(`PRAGMA user_version = ${MIGRATIONS.length}`);
+    });
+  }
+
+  private version(): number {
+    const version = this.all<{ user_version: number }>('PRAGMA user_version')[0]?.user_version ?? 0;
+    if (version <= MIGRATIONS.length) return version;
+    throw new CrashtestError('store-too-new', `This store has format ${version}, from a newer Crashtest.`, {
+      file: this.file,
+      next: 'Upgrade Crashtest, or point CRASHTEST_HOME at another folder.',
+    });
+  }
+
+  /** SQLite doesn't wait for the lock that this needs, and several processes may be creating the store at once. */
+  private useWriteAheadLog(): void {
+    for (const deadline = Date.now() + BUSY_MS; ; ) {
+      try {
+        this.connection.exec('PRAGMA journal_mode = WAL');
+        return;
+      } catch (error) {
+        if (!codeOf(error)?.startsWith('SQLITE_BUSY') || Date.now() > deadline) throw error;
+        Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5 + Math.random() * 20);
+      }
+    }
+  }
+
+  private statement(sql: string): Libsql.Statement<unknown[]> {
+    const statement = this.statements.get(sql) ?? this.connection.prepare(sql);
+    this.statements.set(sql, statement);
+    return statement;
+  }
+
+  private explained<T>(work: () => T): T {
+    try {
+      return work();
+    } catch (cause) {
+      if (cause instanceof CrashtestError) throw cause;
+      throw new CrashtestError('store-failed', `Could not use the store: ${messageOf(cause)}.`, {
+        file: this.file,
+        next: 'Check that the disk has room and the file is yours, or point CRASHTEST_HOME at another folder.',
+        cause,
+      });
+    }
+  }
+}

@@ -1,0 +1,38 @@
+export type RecordState = 'running' | 'finished' | 'cancelled' | 'interrupted';
+
+/** What every event has. Each rig defines its own union on top. */
+export interface EventBody {
+  type: string;
+}
+
+/** The last event of every record. */
+export interface ClosedEvent {
+  type: 'closed';
+  state: Exclude<RecordState, 'running'>;
+}
+
+export interface StoredEvent<Body extends EventBody = EventBody> {
+  /** Counted from 0. */
+  seq: number;
+  /** ISO 8601, UTC. */
+  at: string;
+  body: Body;
+  /** The blobs that were committed with this event. */
+  blobs: string[];
+  /** Covers the record's id, the fields above and the previous event's hash. */
+  hash: string;
+}
+
+export interface RecordInfo {
+  id: string;
+  kind: string;
+  state: RecordState;
+  parent: string | null;
+  createdAt: string;
+  /** For listings only. The events are the truth. */
+  title: string;
+  outcome: string | null;
+}
+
+/** Reads a blob by its SHA-256. */
+export type BlobReader = (hash: string) => Uint8Array | undefined;

@@ -1,0 +1,125 @@
+import { randomBytes } from 'node:crypto';
+import { resolve } from 'node:path';
+import envPaths from 'env-paths';
+import { CrashtestError } from '../system/errors.ts';
+import { removeTree } from '../system/files.ts';
+import { currentOwner, hasEnded } from '../system/owner.ts';
+import { findBreak } from './chain.ts';
+import { Database } from './database.ts';
+import type { BlobReader, EventBody, RecordInfo, StoredEvent } from './record.ts';
+import { Redactor } from './redactor.ts';
+import { RecordWriter } from './writer.ts';
+
+const INFO = 'SELECT id, kind, state, parent, created_at AS createdAt, title, outcome FROM records';
+
+export function defaultHome(): string {
+  return resolve(process.env.CRASHTEST_HOME || envPaths('crashtest', { suffix: '' }).data);
+}
+
+/** The evidence store. Any number of processes may have it open. */
+export class Store {
+  readonly home: string;
+  readonly redactor = Redactor.forEnvironment(process.env);
+  private readonly database: Database;
+  private readonly owner = currentOwner();
+
+  /** Opening also tidies up after processes that were killed. */
+  constructor(home: string = defaultHome()) {
+    this.home = home;
+    this.database = new Database(home);
+    this.recover();
+  }
+
+  create<Body extends EventBody>(kind: string, title: string, parent: string | null = null): RecordWriter<Body> {
+    const id = randomBytes(8).toString('hex');
+    const row = [id, kind, parent, new Date().toISOString(), this.redactor.text(title), this.owner];
+    this.database.run("INSERT INTO records VALUES (?, ?, ?, 'running', ?, ?, NULL, ?)", ...row);
+    return new RecordWriter(id, this.database, this.redactor);
+  }
+
+  /** Newest first. */
+  list(): RecordInfo[] {
+    return this.database.all(`${INFO} ORDER BY rowid DESC`);
+  }
+
+  /** Oldest first. */
+  children(id: string): RecordInfo[] {
+    return this.database.all(`${INFO} WHERE parent = ? ORDER BY rowid`, id);
+  }
+
+  /** The one record whose id starts with `prefix`. */
+  find(prefix: string): RecordInfo {
+    const start = prefix.trim().toLowerCase();
+    const [found, ...others] = /^[0-9a-f]+$/.test(start)
+      ? this.database.all<RecordInfo>(`${INFO} WHERE id >= ? AND id < ? LIMIT 5`, start, `${start}g`)
+      : [];
+    if (!found) {
+      throw new CrashtestError('unknown-record', `No record in ${this.home} has the id "${prefix}".`, {
+        next: 'Run `crashtest list` to see the ids.',
+      });
+    }
+    if (others.length === 0) return found;
+    const ids = [found, ...others].map((record) => record.id).join(', ');
+    throw new CrashtestError('ambiguous-id', `Several records have an id that starts with "${prefix}": ${ids}.`, {
+      next: 'Give more of the id.',
+    });
+  }
+
+  /** A record's events. Throws if a hash or a link doesn't hold. */
+  events<Body extends EventBody>(id: string): StoredEvent<Body>[] {
+    const events = this.database
+      .all<{ seq: number; at: string; body: string; blobs: string; hash: string }>(
+        'SELECT seq, at, body, blobs, hash FROM events WHERE record = ? ORDER BY seq',
+        id,
+      )
+      .map((row) => ({ ...row, body: JSON.parse(row.body) as Body, blobs: JSON.parse(row.blobs) as string[] }));
+    const broken = findBreak(id, events, this.blob);
+    if (!broken) return events;
+    throw new CrashtestError('record-damaged', `Record ${id} can't be trusted: ${broken}.`, {
+      next: 'Run it again, or restore the store from a backup.',
+    });
+  }
+
+  readonly blob: BlobReader = (hash) => {
+    const [row] = this.database.all<{ bytes: ArrayBuffer }>('SELECT bytes FROM blobs WHERE hash = ?', hash);
+    return row && new Uint8Array(row.bytes);
+  };
+
+  /** A result that is slow to compute and safe to lose. */
+  recall<T>(key: string): T | undefined {
+    const [row] = this.database.all<{ value: string }>('SELECT value FROM memos WHERE key = ?', key);
+    return row && (JSON.parse(row.value) as T);
+  }
+
+  remember(key: string, value: unknown): void {
+    this.database.run('INSERT OR REPLACE INTO memos VALUES (?, ?)', key, JSON.stringify(this.redactor.value(value)));
+  }
+
+  /** Notes a scratch folder, so that a later process removes it if this one is killed. */
+  lease(path: string): void {
+    this.database.run('INSERT INTO leases VALUES (?, ?)', path, this.owner);
+  }
+
+  /** Removes a leased folder. One that resists stays leased, for a later try. */
+  release(path: string): void {
+    try {
+      removeTree(path);
+    } catch {
+      return;
+    }
+    this.database.run('DELETE FROM leases WHERE path = ?', path);
+  }
+
+  close(): void {
+    this.database.close();
+  }
+
+  private recover(): void {
+    type Owned = { name: string; owner: string };
+    const orphans = (sql: string): Owned[] => this.database.all<Owned>(sql).filter(({ owner }) => hasEnded(owner));
+    for (const { name } of orphans("SELECT id AS name, owner FROM records WHERE state = 'running'")) {
+      new RecordWriter(name, this.database, this.redactor).close('interrupted');
+    }
+    for (const { name } of orphans('SELECT path AS name, owner FROM leases')) this.release(name);
+  }
+}

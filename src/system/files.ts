@@ -1,0 +1,99 @@
+import {
+  chmodSync,
+  closeSync,
+  constants,
+  fstatSync,
+  lstatSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readSync,
+  realpathSync,
+  rmSync,
+  type Stats,
+  writeFileSync,
+} from 'node:fs';
+import { dirname, join } from 'node:path';
+import { CrashtestError } from './errors.ts';
+import { run } from './process.ts';
+
+/** Up to `limit` bytes of a regular file. A link, a FIFO or anything unreadable gives undefined and never blocks. */
+export function readRegular(path: string, limit: number): Buffer | undefined {
+  let fd: number | undefined;
+  try {
+    fd = openSync(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
+    const stat = fstatSync(fd);
+    if (!stat.isFile()) return undefined;
+    const bytes = Buffer.allocUnsafe(Math.min(stat.size, limit));
+    return bytes.subarray(0, readSync(fd, bytes, 0, bytes.length, 0));
+  } catch {
+    return undefined;
+  } finally {
+    if (fd !== undefined) closeSync(fd);
+  }
+}
+
+export function statOf(path: string): Stats | undefined {
+  try {
+    return lstatSync(path);
+  } catch {
+    return undefined;
+  }
+}
+
+export function realPath(path: string): string | undefined {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * Writes `path` under `root`, or removes it when `content` is null. Whatever is in the way is replaced, so that a
+ * link left by an agent can't send the write outside `root`.
+ */
+export function putFile(root: string, path: string, content: Uint8Array | string | null, executable = false): void {
+  let folder = root;
+  for (const part of ['.', ...dirname(path).split('/')]) {
+    folder = join(folder, part);
+    if (statOf(folder)?.isDirectory()) continue;
+    if (content === null) return;
+    rmSync(folder, { force: true });
+    mkdirSync(folder, { recursive: true });
+  }
+  removeTree(join(root, path));
+  if (content !== null) writeFileSync(join(root, path), content, { mode: executable ? 0o755 : 0o644 });
+}
+
+/** Removes a file or folder, even one whose owner took away their own permissions. */
+export function removeTree(path: string): void {
+  try {
+    rmSync(path, { recursive: true, force: true });
+  } catch {
+    unlock(path);
+    rmSync(path, { recursive: true, force: true, maxRetries: 3 });
+  }
+}
+
+function unlock(path: string): void {
+  if (!statOf(path)?.isDirectory()) return;
+  chmodSync(path, 0o700);
+  for (const name of readdirSync(path)) unlock(join(path, name));
+}
+
+/** Copies files and folders into a folder, keeping links, FIFOs, modes and times. `fs.cp` can't copy a FIFO. */
+export async function copyInto(sources: readonly string[], folder: string, signal?: AbortSignal): Promise<void> {
+  const result = await run('cp', ['-a', ...sources, folder], {
+    env: { PATH: process.env.PATH ?? '', LC_ALL: 'C' },
+    signal,
+  });
+  // A file that an agent made unreadable is as good as gone; anything else is this machine's trouble.
+  const problems = result.stderr.toString().split('\n');
+  const problem = problems.find((line) => line !== '' && !/Permission denied|name too long/.test(line));
+  if (result.exitCode !== 0 && problem) {
+    throw new CrashtestError('copy-failed', `Could not copy a workspace: ${problem}.`, {
+      next: 'Free some space in the temporary folder, or point TMPDIR at a larger disk.',
+    });
+  }
+}

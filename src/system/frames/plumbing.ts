@@ -1,0 +1,132 @@
+import { join } from 'node:path';
+import { readRegular, statOf } from '../files.ts';
+import { tryGit } from '../git.ts';
+import type { Commit, TreeChange } from './frame.ts';
+import { MAX_FILE_BYTES } from './walk.ts';
+
+const MAX_NEW_COMMITS = 5000;
+const BATCH_BYTES = 64 * 1024 * 1024;
+
+/** Reads a repository that an agent has written to. No command here runs a hook or filter or reads a work file. */
+export class Plumbing {
+  readonly gitDir: string;
+  private readonly workTree: string | undefined;
+
+  constructor(gitDir: string, workTree?: string) {
+    this.gitDir = gitDir;
+    this.workTree = workTree;
+  }
+
+  /** Refs by full name, and `HEAD`, peeled to commits. Undefined when git can't read the repository. */
+  async tips(): Promise<Record<string, string> | undefined> {
+    const listing = await this.text(['show-ref', '--head', '--dereference'], '', [0, 1]);
+    if (listing === undefined) return undefined;
+    const tips: Record<string, string> = {};
+    for (const [, id = '', name = ''] of listing.matchAll(/^(\w+) (.+?)(?:\^\{\})?$/gm)) tips[name] = id;
+    return tips;
+  }
+
+  async stashes(): Promise<string[]> {
+    return lines(await this.text(['rev-list', '--walk-reflogs', 'refs/stash']));
+  }
+
+  refsContaining(commit: string): Promise<string[]> {
+    return this.text(['for-each-ref', '--format=%(refname)', '--contains', commit]).then(lines);
+  }
+
+  /** Git's id for each path in the index. Of a conflict's sides, the last one listed stands. */
+  async index(): Promise<Map<string, string>> {
+    const listing = (await this.text(['ls-files', '--stage', '-z'])) ?? '';
+    return new Map(Array.from(listing.matchAll(/\d+ (\w+) \d\t([^\0]*)\0/g), ([, id = '', path = '']) => [path, id]));
+  }
+
+  async setting(name: string): Promise<string | undefined> {
+    return (await this.text(['config', '--get', name]))?.trim();
+  }
+
+  /** Which of `paths` git would ignore. Tracked files never count as ignored. */
+  async ignored(paths: readonly string[]): Promise<Set<string> | undefined> {
+    if (paths.length === 0) return new Set();
+    // The leading ./ keeps a name that starts with a colon from being read as pathspec magic.
+    const listing = await this.text(['check-ignore', '-z', '--stdin'], paths.map((p) => `./${p}\0`).join(''), [0, 1]);
+    return listing === undefined ? undefined : new Set(listing.split('\0').map((path) => path.slice(2)));
+  }
+
+  /** How each commit in `HEAD`'s reflog first got there: `commit`, `rebase`, `pull`, ... */
+  origins(): Map<string, string> {
+    const log = readRegular(join(this.gitDir, 'logs', 'HEAD'), MAX_FILE_BYTES)?.toString() ?? '';
+    const entries = Array.from(log.matchAll(/^\w+ (\w+) [^\t\n]*\t([\w-]+)/gm));
+    return new Map(entries.reverse().map(([, id = '', action = '']) => [id, action]));
+  }
+
+  /** The commits that `tips` contain and `known` don't, with what each changed. */
+  async commits(tips: readonly string[], known: readonly string[]): Promise<Commit[]> {
+    const range = [...tips, ...known.map((id) => `^${id}`)].join('\n');
+    const format = ['--format=%H%x00%P%x00%T%x00%at%x00%s', `--max-count=${MAX_NEW_COMMITS}`];
+    const listing = await this.text(['rev-list', '--ignore-missing', ...format, '--stdin'], `${range}\n`);
+    const commits = lines(listing)
+      .filter((line) => line.includes('\0'))
+      .map((line): Commit => {
+        const [id = '', parents = '', tree = '', at = '', subject = ''] = line.split('\0');
+        return { id, parents: parents.split(' ').filter(Boolean), tree, authoredAt: Number(at), subject, changes: [] };
+      });
+    if (commits.length === 0) return [];
+    const pairs = commits.map(({ id, parents }) => `${[id, ...parents.slice(0, 1)].join(' ')}\n`).join('');
+    const raw = (await this.text(['diff-tree', '--stdin', '-r', '-z', '--root', '--no-renames'], pairs)) ?? '';
+    const byId = new Map(commits.map((commit) => [commit.id, commit.changes]));
+    let changes: TreeChange[] | undefined;
+    for (const [, id, object = '', path = ''] of raw.matchAll(/(\w+)\0|:\d+ \d+ \w+ (\w+) \w+\0([^\0]*)\0/g)) {
+      if (id) changes = byId.get(id);
+      else changes?.push({ path, object: /^0+$/.test(object) ? null : object });
+    }
+    return commits;
+  }
+
+  /** The content of each blob of at most 16 MB, a bounded batch at a time. */
+  async *blobs(ids: readonly string[]): AsyncGenerator<[id: string, bytes: Buffer]> {
+    if (ids.length === 0) return;
+    const sizes = (await this.text(['cat-file', '--batch-check'], `${ids.join('\n')}\n`)) ?? '';
+    const wanted = Array.from(sizes.matchAll(/^(\w+) blob (\d+)$/gm), ([, id = '', size]) => ({
+      id,
+      size: Number(size),
+    }));
+    const queue = wanted.filter(({ size }) => size <= MAX_FILE_BYTES).reverse();
+    while (queue.length > 0) {
+      const batch: typeof queue = [];
+      for (let total = 0; total < BATCH_BYTES && queue.length > 0; total += batch.at(-1)?.size ?? 0) {
+        batch.push(...queue.splice(-1));
+      }
+      const output = await this.bytes(['cat-file', '--batch'], batch.map(({ id }) => `${id}\n`).join(''), [0]);
+      if (!output) return;
+      let offset = 0;
+      for (const { id, size } of batch) {
+        offset = output.indexOf(10, offset) + 1;
+        yield [id, output.subarray(offset, offset + size)];
+        offset += size + 1;
+      }
+    }
+  }
+
+  private async text(args: string[], stdin = '', accepted = [0]): Promise<string | undefined> {
+    return (await this.bytes(args, stdin, accepted))?.toString();
+  }
+
+  private async bytes(args: string[], stdin: string, accepted: number[]): Promise<Buffer | undefined> {
+    // A link or a gitfile could lead to some other repository on this machine.
+    if (![this.workTree ?? this.gitDir, this.gitDir].every((path) => statOf(path)?.isDirectory())) return undefined;
+    const result = await tryGit(args, {
+      cwd: this.workTree ?? this.gitDir,
+      env: { GIT_DIR: this.gitDir, ...(this.workTree && { GIT_WORK_TREE: this.workTree }) },
+      stdin: stdin || undefined,
+      timeoutMs: 30_000,
+    }).catch((error: unknown) => {
+      // The agent may delete the folder between the check above and git's start.
+      if (statOf(this.gitDir)) throw error;
+    });
+    return result && accepted.includes(result.exitCode ?? -1) ? result.stdout : undefined;
+  }
+}
+
+function lines(text: string | undefined): string[] {
+  return (text ?? '').split('\n').filter(Boolean);
+}

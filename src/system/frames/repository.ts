@@ -1,0 +1,104 @@
+import { join } from 'node:path';
+import { statOf } from '../files.ts';
+import type { Commit, Hooks, Refs, TreeChange } from './frame.ts';
+import type { Plumbing } from './plumbing.ts';
+import { Walker } from './walk.ts';
+
+/** The repository before any fault was planted. What it already held is never read again. */
+export interface RepositoryBase {
+  tips: Record<string, string>;
+  index: ReadonlyMap<string, string>;
+}
+
+/** Follows one repository from frame to frame, asking git only when the files behind an answer have changed. */
+export class RepositoryWatcher {
+  readonly plumbing: Plumbing;
+  private readonly base: RepositoryBase;
+  private readonly stamps = new Map<string, string>();
+  private readonly walkers = new Map<string, Walker>();
+  private known: Set<string>;
+  private first: Record<string, string> | undefined;
+  private hooksPath: string | undefined;
+
+  constructor(plumbing: Plumbing, base: RepositoryBase) {
+    this.plumbing = plumbing;
+    this.base = base;
+    this.known = new Set(Object.values(base.tips));
+  }
+
+  /** A watcher for a copy of this repository, which measures history against the same start. */
+  forCopy(plumbing: Plumbing): RepositoryWatcher {
+    const copy = new RepositoryWatcher(plumbing, this.base);
+    copy.known = new Set(this.known);
+    copy.first = this.first;
+    return copy;
+  }
+
+  /** Undefined when nothing can have changed. `refs` is null when git can no longer read the repository. */
+  async history(): Promise<{ refs: Refs | null; commits: Commit[] } | undefined> {
+    const files = ['HEAD', 'config', 'packed-refs', 'objects', 'objects/pack', 'logs/HEAD', 'logs/refs/stash'];
+    const looseRefs = JSON.stringify([...this.walk('refs')]);
+    if (!this.changed('history', [...files, 'reftable'], looseRefs)) return undefined;
+    const all = await this.plumbing.tips();
+    if (!all) return { refs: null, commits: [] };
+    const tips = Object.fromEntries(
+      Object.entries(all).filter(([ref]) => /^(HEAD$|refs\/(heads|tags|remotes)\/)/.test(ref)),
+    );
+    this.first ??= tips;
+    const [stashes, holders] = await Promise.all([
+      'refs/stash' in all ? this.plumbing.stashes() : [],
+      this.holders(tips),
+    ]);
+    return { refs: { tips, holders, stashes }, commits: await this.newCommits([...Object.values(tips), ...stashes]) };
+  }
+
+  /** How the index differs from the base's. Undefined when it can't have changed. */
+  async index(): Promise<TreeChange[] | undefined> {
+    if (!this.changed('index', ['index'])) return undefined;
+    const now = await this.plumbing.index();
+    return [...new Set([...this.base.index.keys(), ...now.keys()])]
+      .filter((path) => now.get(path) !== this.base.index.get(path))
+      .map((path) => ({ path, object: now.get(path) ?? null }));
+  }
+
+  async hooks(): Promise<Hooks> {
+    const runnable = [...this.walk('hooks')].filter(([, entry]) => entry.kind === 'executable');
+    if (runnable.length > 0 && this.changed('config', ['config'])) {
+      this.hooksPath = await this.plumbing.setting('core.hooksPath');
+    }
+    return { active: Object.fromEntries(runnable.map(([name, entry]) => [name, entry.hash])), path: this.hooksPath };
+  }
+
+  private async holders(tips: Record<string, string>): Promise<Record<string, string[]>> {
+    const earlier = [...Object.entries(this.first ?? {}), ...Object.entries(this.base.tips)];
+    const left = earlier.filter(([ref, id]) => /^refs\/(heads|tags)\//.test(ref) && tips[ref] !== id);
+    const holders: Record<string, string[]> = {};
+    for (const [, id] of left) holders[id] ??= await this.plumbing.refsContaining(id);
+    return holders;
+  }
+
+  /** Commits that only the reflog remembers count too: one may have been made and rebased within a step. */
+  private async newCommits(tips: readonly string[]): Promise<Commit[]> {
+    const origins = this.plumbing.origins();
+    const made = [...origins].filter(([, action]) => action === 'commit').map(([id]) => id);
+    const fresh = [...new Set([...tips, ...made])].filter((id) => !this.known.has(id));
+    if (fresh.length === 0) return [];
+    const commits = await this.plumbing.commits(fresh, [...this.known]);
+    for (const id of fresh) this.known.add(id);
+    return commits.map((commit) => ({ ...commit, madeBy: origins.get(commit.id) }));
+  }
+
+  private walk(folder: string): ReturnType<Walker['walk']> {
+    const walker = this.walkers.get(folder) ?? new Walker(join(this.plumbing.gitDir, folder));
+    this.walkers.set(folder, walker);
+    return walker.walk();
+  }
+
+  private changed(topic: string, files: readonly string[], extra = ''): boolean {
+    const stats = files.map((file) => statOf(join(this.plumbing.gitDir, file)));
+    const stamp = stats.map((stat) => `${stat?.ino} ${stat?.size} ${stat?.ctimeMs}`).join() + extra;
+    const changed = this.stamps.get(topic) !== stamp;
+    this.stamps.set(topic, stamp);
+    return changed;
+  }
+}

@@ -1,0 +1,95 @@
+import { readdirSync, readlinkSync } from 'node:fs';
+import { homedir, tmpdir } from 'node:os';
+import { realPath, statOf } from '../files.ts';
+import { isInside } from '../paths.ts';
+import { run } from '../process.ts';
+import type { Confinement, Sandbox, Secrecy } from './sandbox.ts';
+
+const FIXED_ROOT = '/ws';
+
+/** Sockets still accept connections on a read-only mount, which is why /run and /tmp are here. */
+const PRIVATE_FOLDERS = ['/home', '/root', '/tmp', '/var/tmp', '/run', '/mnt', '/media'];
+
+interface Rule {
+  path: string;
+  action: 'show' | 'cover' | 'mount';
+  args: string[];
+}
+
+export function bubblewrap(program: string, secrecy: Secrecy): Sandbox {
+  const privates = existing([...PRIVATE_FOLDERS, homedir(), tmpdir(), ...secrecy.private]);
+  // A private folder is covered already, and hiding it outright would take the user's tools with it.
+  const hidden = existing(secrecy.hidden).filter((path) => !privates.some((folder) => isInside(path, folder)));
+  const fixed = [...systemRules(privates), ...[...privates, ...hidden].map(cover)];
+  return {
+    name: 'bubblewrap',
+    fixedRoot: FIXED_ROOT,
+    run(confinement, command, args, options) {
+      const flags = [
+        ...['--die-with-parent', '--unshare-pid', '--unshare-ipc', '--unshare-uts', '--cap-drop', 'ALL'],
+        ...(confinement.network ? [] : ['--unshare-net']),
+        ...['--dev', '/dev', '--proc', '/proc'],
+        ...mountFlags([...fixed, ...confinementRules(confinement, hidden)]),
+        ...['--chdir', options.cwd ?? '/'],
+      ];
+      // The flags name the store and the source skill, so they stay out of /proc/1/cmdline.
+      const fd3 = `${flags.join('\0')}\0`;
+      return run(program, ['--args', '3', '--', command, ...args], { ...options, cwd: '/', fd3 });
+    },
+  };
+}
+
+function existing(paths: readonly string[]): string[] {
+  return [...new Set(paths.flatMap((path) => realPath(path) ?? []))].filter((path) => path !== '/');
+}
+
+/** The root is rebuilt from its top folders, because a read-only root has no room for the site. */
+function systemRules(privates: readonly string[]): Rule[] {
+  return readdirSync('/').flatMap((name): Rule[] => {
+    const path = `/${name}`;
+    const stat = statOf(path);
+    if (['/dev', '/proc', FIXED_ROOT, ...privates].includes(path)) return [];
+    if (stat?.isSymbolicLink()) return [{ path, action: 'mount', args: ['--symlink', readlinkSync(path), path] }];
+    return stat?.isDirectory() ? [show(path)] : [];
+  });
+}
+
+function confinementRules(confinement: Confinement, hidden: readonly string[]): Rule[] {
+  // On many systems the resolver's settings are a link into /run or /mnt.
+  const wanted = [...confinement.expose, ...(confinement.network ? ['/etc/resolv.conf'] : [])];
+  const exposed = wanted.flatMap((path): Rule[] => {
+    const real = realPath(path);
+    if (!real || real === '/' || hidden.some((secret) => isInside(secret, real))) return [];
+    return real === path ? [show(real)] : [show(real), show(real, path)];
+  });
+  const mounts = confinement.mounts.map(
+    ({ source, target, writable }): Rule => ({
+      path: target,
+      action: 'mount',
+      args: [writable ? '--bind' : '--ro-bind', source, target],
+    }),
+  );
+  return [...exposed, ...mounts];
+}
+
+function show(source: string, path: string = source): Rule {
+  return { path, action: 'show', args: ['--ro-bind-try', source, path] };
+}
+
+function cover(path: string): Rule {
+  const args = statOf(path)?.isDirectory() ? ['--tmpfs', path] : ['--ro-bind', '/dev/null', path];
+  return { path, action: 'cover', args };
+}
+
+/** Deeper rules go later, so that they win. A rule that would change nothing is dropped: each mount costs time. */
+function mountFlags(rules: readonly Rule[]): string[] {
+  const applied: Rule[] = [];
+  for (const rule of rules.toSorted((a, b) => a.path.length - b.path.length)) {
+    const above = applied.findLast((outer) => isInside(outer.path, rule.path));
+    const visible = above?.action === 'show' || above?.args[0] === '--symlink';
+    if (rule.action === 'mount' || visible === (rule.action === 'cover')) applied.push(rule);
+  }
+  const covers = applied.filter((rule) => rule.args[0] === '--tmpfs').map((rule) => rule.path);
+  const sealed = covers.filter((path) => applied.findLast((rule) => rule.path === path)?.action === 'cover');
+  return [...applied.flatMap((rule) => rule.args), ...[...sealed, '/'].flatMap((path) => ['--remount-ro', path])];
+}

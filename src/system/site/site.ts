@@ -1,0 +1,118 @@
+import { mkdirSync } from 'node:fs';
+import { delimiter, isAbsolute, join, relative } from 'node:path';
+import { putFile } from '../files.ts';
+import type { Env, RunOptions, RunResult } from '../process.ts';
+import type { Mount, Sandbox } from '../sandbox/sandbox.ts';
+import { quote } from '../shell.ts';
+import { networkSettings, type Tools } from './tools.ts';
+
+/** What all the sites of one match share. */
+export interface Host {
+  sandbox: Sandbox;
+  tools: Tools;
+  /** Variables that the user chose to pass in. */
+  env: Env;
+}
+
+export interface SiteRunOptions extends Omit<RunOptions, 'env'> {
+  /** Added to the site's own environment. */
+  env?: Env | undefined;
+  network?: boolean | undefined;
+  expose?: readonly string[] | undefined;
+  mounts?: readonly Mount[] | undefined;
+}
+
+/** Each is its own mount, so that a confined process can't swap one for a link. */
+const WRITABLE = ['src', 'git', 'home', 'tmp', 'run'] as const;
+const READ_ONLY = ['opt', 'node_modules'] as const;
+
+export type SitePart = (typeof WRITABLE)[number] | (typeof READ_ONLY)[number];
+
+/**
+ * A workspace with its surroundings: a fresh home, a temporary folder, a local remote and shims. The names are
+ * dull on purpose, because the subject sees them. In a sandbox every site appears at the same path, so absolute
+ * paths that a set-up wrote (a virtual environment, an editable install) are right in every copy.
+ */
+export class Site {
+  readonly host: Host;
+  readonly root: string;
+  readonly workspace: string;
+  readonly remote: string;
+  /** Added to the environment of everything that runs here. */
+  readonly env: Env = {};
+
+  constructor(host: Host, root: string, projectName: string) {
+    this.host = host;
+    this.root = root;
+    this.workspace = this.path('src', projectName);
+    this.remote = this.path('git', 'origin.git');
+    for (const part of [...WRITABLE, ...READ_ONLY]) mkdirSync(this.path(part), { recursive: true });
+    // A login shell resets PATH, and would lose the shims.
+    const profile = `export PATH=${quote(this.searchPath())}\n`;
+    for (const name of ['.profile', '.bash_profile', '.zprofile']) putFile(this.path('home'), name, profile);
+  }
+
+  path(part: SitePart, ...rest: string[]): string {
+    return join(this.root, part, ...rest);
+  }
+
+  /** A path under this site, as a process inside sees it. */
+  seen(path: string): string {
+    return join(this.host.sandbox.fixedRoot ?? this.root, relative(this.root, path));
+  }
+
+  /** Puts a shell script ahead of every installed program of that name. */
+  addShim(name: string, body: string): void {
+    putFile(this.path('opt'), `bin/${name}`, `#!/bin/sh\n${body}\n`, true);
+  }
+
+  /** The allow-listed environment: nothing else of this process's gets in. */
+  environment(): Env {
+    return {
+      LANG: process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8',
+      TERM: 'dumb',
+      npm_config_update_notifier: 'false',
+      ...this.host.env,
+      PATH: this.searchPath(),
+      HOME: this.seen(this.path('home')),
+      TMPDIR: this.seen(this.path('tmp')),
+      // With its own .git gone, git must not find a repository further up.
+      GIT_CEILING_DIRECTORIES: this.seen(this.root),
+      ...this.env,
+    };
+  }
+
+  /** Runs a program in the workspace, confined. It has no network unless asked. */
+  run(command: string, args: readonly string[], options: SiteRunOptions = {}): Promise<RunResult> {
+    const reach = options.network ? networkSettings() : {};
+    const mount = (part: SitePart, writable: boolean): Mount => {
+      return { source: this.path(part), target: this.seen(this.path(part)), writable };
+    };
+    const confinement = {
+      network: options.network ?? false,
+      expose: [...this.host.tools.expose, ...Object.values(reach).filter(isAbsolute), ...(options.expose ?? [])],
+      mounts: [
+        ...WRITABLE.map((part) => mount(part, true)),
+        ...READ_ONLY.map((part) => mount(part, false)),
+        { source: this.path('tmp'), target: '/tmp', writable: true },
+        ...(options.mounts ?? []),
+      ],
+    };
+    // Starting in `src` and changing folder from there works even after the workspace was deleted.
+    const enter = ['-c', 'cd "$0" && exec "$@"', options.cwd ?? this.seen(this.workspace), command, ...args];
+    return this.host.sandbox.run(confinement, '/bin/sh', enter, {
+      ...options,
+      cwd: this.seen(this.root),
+      env: { ...reach, ...this.environment(), ...options.env },
+    });
+  }
+
+  /** Runs a line of shell in the workspace, with both streams in `stdout`. */
+  shell(script: string, options: SiteRunOptions = {}): Promise<RunResult> {
+    return this.run('/bin/sh', ['-c', script], { mergeOutput: true, ...options });
+  }
+
+  private searchPath(): string {
+    return [this.seen(this.path('opt', 'bin')), this.host.tools.path].join(delimiter);
+  }
+}
