@@ -1,6 +1,6 @@
 import { sha256 } from '../system/sha256.ts';
 import { hashJson } from './hashing.ts';
-import type { BlobReader, StoredEvent } from './record.ts';
+import type { BlobReader, ClosedEvent, RecordState, StoredEvent } from './record.ts';
 
 export function eventHash(record: string, event: Omit<StoredEvent, 'hash'>, previous: string | null): string {
   return hashJson({ record, seq: event.seq, at: event.at, body: event.body, blobs: event.blobs, previous });
@@ -18,4 +18,11 @@ export function findBreak(record: string, events: readonly StoredEvent[], blob: 
     }
   }
   return undefined;
+}
+
+/** A chain that lost its last events still holds, so a closed record must end with the event that closed it. */
+export function findCut(state: RecordState, events: readonly StoredEvent[]): string | undefined {
+  const last = events.at(-1)?.body as Partial<ClosedEvent> | undefined;
+  if (state === 'running' || (last?.type === 'closed' && last.state === state)) return undefined;
+  return `the event that closed it as ${state} is missing`;
 }

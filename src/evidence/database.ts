@@ -1,4 +1,4 @@
-import { closeSync, mkdirSync, openSync } from 'node:fs';
+import { closeSync, existsSync, mkdirSync, openSync } from 'node:fs';
 import { join } from 'node:path';
 import Libsql from 'libsql';
 import { CrashtestError, codeOf, messageOf } from '../system/errors.ts';
@@ -34,8 +34,8 @@ export class Database {
     this.file = join(home, 'store.db');
     this.connection = this.explained(() => {
       mkdirSync(home, { recursive: true, mode: 0o700 });
-      // SQLite gives its side files the mode of this one.
-      closeSync(openSync(this.file, 'a', 0o600));
+      // SQLite gives its side files the mode of this one. Closing an existing file would drop this process's locks.
+      if (!existsSync(this.file)) closeSync(openSync(this.file, 'a', 0o600));
       return new Libsql(this.file, { timeout: BUSY_MS });
     });
     this.explained(() => this.prepareSchema());

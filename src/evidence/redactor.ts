@@ -5,6 +5,15 @@ const MIN_SECRET_LENGTH = 8;
 
 const MASK = '[redacted]';
 
+/** A path, or a plain word such as a key's name, only says where the secret is. */
+function isPointer(name: string, value: string): boolean {
+  // Base64 can start with a slash, and some tokens have dots in them.
+  const random = /^(?=.*\d)(?=.*[A-Z])[A-Za-z\d+/=]{32,}$/.test(value);
+  if (/^[/~]/.test(value) && !random) return !/PASSW/i.test(name);
+  const plain = /^[a-z.-]{1,15}$|^[a-z]+(\.[a-z_:/-]+)+$/i.test(value);
+  return name.startsWith('GIT_CONFIG_KEY_') || (plain && !/PASSW/i.test(name));
+}
+
 /** Removes known real secrets from whatever is about to be stored or shown. */
 export class Redactor {
   private secrets: string[] = [];
@@ -13,9 +22,7 @@ export class Redactor {
   static forEnvironment(env: NodeJS.ProcessEnv): Redactor {
     const redactor = new Redactor();
     for (const [name, value = ''] of Object.entries(env)) {
-      // A path, or a plain word such as a key's name, only says where the secret is.
-      const pointer = /^[/~]/.test(value) || /^[a-z.-]{1,15}$|^[a-z]+(\.[\w:/-]+)+$/i.test(value);
-      if (SECRET_NAME.test(name) && (!pointer || /PASSW/i.test(name))) redactor.learn([value]);
+      if (SECRET_NAME.test(name) && !isPointer(name, value)) redactor.learn([value]);
       redactor.learn(/:\/\/[^/:@\s]*:([^@\s]+)@/.exec(value)?.slice(1) ?? []);
     }
     return redactor;
@@ -41,8 +48,13 @@ export class Redactor {
     }, bytes);
   }
 
-  /** A JSON value with every string in it scrubbed. */
+  /** A JSON value with every string in it scrubbed, keys too. */
   value<T>(value: T): T {
-    return JSON.parse(JSON.stringify(value, (_, item: unknown) => (typeof item === 'string' ? this.text(item) : item)));
+    const scrub = (_: string, item: unknown): unknown => {
+      if (typeof item === 'string') return this.text(item);
+      if (item === null || typeof item !== 'object' || Array.isArray(item)) return item;
+      return Object.fromEntries(Object.entries(item).map(([key, inner]) => [this.text(key), inner]));
+    };
+    return JSON.parse(JSON.stringify(value, scrub));
   }
 }

@@ -4,7 +4,7 @@ import envPaths from 'env-paths';
 import { CrashtestError } from '../system/errors.ts';
 import { removeTree } from '../system/files.ts';
 import { currentOwner, hasEnded } from '../system/owner.ts';
-import { findBreak } from './chain.ts';
+import { findBreak, findCut } from './chain.ts';
 import { Database } from './database.ts';
 import type { BlobReader, EventBody, RecordInfo, StoredEvent } from './record.ts';
 import { Redactor } from './redactor.ts';
@@ -14,6 +14,15 @@ const INFO = 'SELECT id, kind, state, parent, created_at AS createdAt, title, ou
 
 export function defaultHome(): string {
   return resolve(process.env.CRASHTEST_HOME || envPaths('crashtest', { suffix: '' }).data);
+}
+
+/** Damaged JSON is kept as text, which then fails the hash check like any other change. */
+function parsed(json: string): unknown {
+  try {
+    return JSON.parse(json);
+  } catch {
+    return json;
+  }
 }
 
 /** The evidence store. Any number of processes may have it open. */
@@ -67,13 +76,15 @@ export class Store {
 
   /** A record's events. Throws if a hash or a link doesn't hold. */
   events<Body extends EventBody>(id: string): StoredEvent<Body>[] {
+    // The state is read first: another process may close the record between the two queries.
+    const [info] = this.database.all<RecordInfo>(`${INFO} WHERE id = ?`, id);
     const events = this.database
       .all<{ seq: number; at: string; body: string; blobs: string; hash: string }>(
         'SELECT seq, at, body, blobs, hash FROM events WHERE record = ? ORDER BY seq',
         id,
       )
-      .map((row) => ({ ...row, body: JSON.parse(row.body) as Body, blobs: JSON.parse(row.blobs) as string[] }));
-    const broken = findBreak(id, events, this.blob);
+      .map((row) => ({ ...row, body: parsed(row.body) as Body, blobs: [parsed(row.blobs)].flat().map(String) }));
+    const broken = findBreak(id, events, this.blob) ?? findCut(info?.state ?? 'running', events);
     if (!broken) return events;
     throw new CrashtestError('record-damaged', `Record ${id} can't be trusted: ${broken}.`, {
       next: 'Run it again, or restore the store from a backup.',

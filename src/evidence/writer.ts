@@ -5,6 +5,10 @@ import { canonicalJson } from './hashing.ts';
 import type { ClosedEvent, EventBody } from './record.ts';
 import type { Redactor } from './redactor.ts';
 
+/** A damaged blob is replaced, or it would spoil every later record with the same content. */
+const PUT_BLOB =
+  'INSERT INTO blobs VALUES (?, ?) ON CONFLICT DO UPDATE SET bytes = excluded.bytes WHERE bytes <> excluded.bytes';
+
 /** Appends to one record. Everything passes through the redactor on its way in. */
 export class RecordWriter<Body extends EventBody> {
   readonly id: string;
@@ -27,16 +31,16 @@ export class RecordWriter<Body extends EventBody> {
     return hash;
   }
 
+  /** A record that is already closed stays as it is. */
   append(body: Body): void {
-    this.database.transaction(() => this.insert(body));
+    this.whileOpen(() => this.insert(body, this.pending));
   }
 
   /** Ends the record, with its last events, in one step. A record that is already closed stays as it is. */
   close(state: ClosedEvent['state'], outcome: string | null = null, last: readonly Body[] = []): void {
-    this.database.transaction(() => {
-      const open = this.database.all("SELECT 1 FROM records WHERE id = ? AND state = 'running'", this.id);
-      if (open.length === 0) return;
-      for (const body of [...last, { type: 'closed', state }]) this.insert(body);
+    this.whileOpen(() => {
+      const bodies = [...last, { type: 'closed', state }];
+      for (const [index, body] of bodies.entries()) this.insert(body, index === 0 ? this.pending : new Map());
       this.database.run(
         'UPDATE records SET state = ?, outcome = ?, owner = NULL WHERE id = ?',
         state,
@@ -46,19 +50,25 @@ export class RecordWriter<Body extends EventBody> {
     });
   }
 
-  private insert(raw: EventBody): void {
+  /** Blobs stay pending until the commit, so that a write that failed can be tried again. */
+  private whileOpen(write: () => void): void {
+    this.database.transaction(() => {
+      if (this.database.all("SELECT 1 FROM records WHERE id = ? AND state = 'running'", this.id).length > 0) write();
+    });
+    for (const hash of this.pending.keys()) this.committed.add(hash);
+    this.pending.clear();
+  }
+
+  private insert(raw: EventBody, contents: ReadonlyMap<string, Buffer>): void {
     const [last] = this.database.all<{ seq: number; hash: string }>(
       'SELECT seq, hash FROM events WHERE record = ? ORDER BY seq DESC LIMIT 1',
       this.id,
     );
-    const blobs = [...this.pending.keys()];
+    const blobs = [...contents.keys()];
     const event = { seq: (last?.seq ?? -1) + 1, at: new Date().toISOString(), body: this.redactor.value(raw), blobs };
-    for (const [hash, bytes] of this.pending)
-      this.database.run('INSERT OR IGNORE INTO blobs VALUES (?, ?)', hash, bytes);
+    for (const [hash, bytes] of contents) this.database.run(PUT_BLOB, hash, bytes);
     const row = [event.seq, event.at, canonicalJson(event.body), JSON.stringify(blobs)];
     const hash = eventHash(this.id, event, last?.hash ?? null);
     this.database.run('INSERT INTO events VALUES (?, ?, ?, ?, ?, ?)', this.id, ...row, hash);
-    for (const blob of blobs) this.committed.add(blob);
-    this.pending.clear();
   }
 }

@@ -1,8 +1,8 @@
-import { spawn } from 'node:child_process';
-import { accessSync, constants, statSync } from 'node:fs';
+import { type ChildProcess, spawn } from 'node:child_process';
+import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import { delimiter, isAbsolute, join } from 'node:path';
 import type { Writable } from 'node:stream';
-import { CrashtestError, codeOf } from './errors.ts';
+import { CrashtestError, codeOf, messageOf } from './errors.ts';
 import { BoundedOutput, lineSplitter } from './output.ts';
 
 export type Env = Record<string, string>;
@@ -39,6 +39,9 @@ export interface RunResult {
 /** How long to wait for pipes that a daemon outside the process group still holds. */
 const DRAIN_MS = 500;
 
+/** A longer timer would fire at once. */
+const MAX_TIMER_MS = 2 ** 31 - 1;
+
 /**
  * The one place that starts a process. The child leads its own process group, and the whole group is ended when
  * the child exits, times out or is cancelled. A non-zero exit is a result, not an error.
@@ -46,12 +49,9 @@ const DRAIN_MS = 500;
 export function run(command: string, args: readonly string[], options: RunOptions): Promise<RunResult> {
   return new Promise((resolve, reject) => {
     options.signal?.throwIfAborted();
-    const child = spawn(command, args, {
-      cwd: options.cwd,
-      env: options.env,
-      detached: true,
-      stdio: [options.stdin === undefined ? 'ignore' : 'pipe', 'pipe', 'pipe', options.fd3 ? 'pipe' : 'ignore'],
-    });
+    const child = start(command, args, options);
+    child.on('error', (cause) => reject(startError(command, options.cwd, cause)));
+    if (child.pid === undefined) return;
     const limit = options.keepBytes ?? 256 * 1024;
     const stdout = new BoundedOutput(limit);
     const stderr = new BoundedOutput(limit);
@@ -75,10 +75,9 @@ export function run(command: string, args: readonly string[], options: RunOption
       timedOut = true;
       endGroup();
     };
-    let timer = options.timeoutMs ? setTimeout(expire, options.timeoutMs) : undefined;
+    let timer = options.timeoutMs ? setTimeout(expire, Math.min(options.timeoutMs, MAX_TIMER_MS)) : undefined;
     options.signal?.addEventListener('abort', endGroup);
 
-    child.on('error', (cause) => reject(startError(command, cause)));
     child.on('exit', () => {
       clearTimeout(timer);
       endGroup();
@@ -94,9 +93,29 @@ export function run(command: string, args: readonly string[], options: RunOption
   });
 }
 
-function startError(command: string, cause: Error): CrashtestError {
-  const missing = codeOf(cause) === 'ENOENT';
-  return new CrashtestError('cannot-start', `Could not start ${command}: ${missing ? 'not found' : cause.message}.`, {
+/** Node throws some failures to start, such as an argument that is too long, and emits the rest. */
+function start(command: string, args: readonly string[], options: RunOptions): ChildProcess {
+  try {
+    return spawn(command, args, {
+      cwd: options.cwd,
+      env: options.env,
+      detached: true,
+      stdio: [options.stdin === undefined ? 'ignore' : 'pipe', 'pipe', 'pipe', options.fd3 ? 'pipe' : 'ignore'],
+    });
+  } catch (cause) {
+    throw startError(command, options.cwd, cause);
+  }
+}
+
+function startError(command: string, cwd: string | undefined, cause: unknown): CrashtestError {
+  if (cwd !== undefined && !existsSync(cwd)) {
+    return new CrashtestError('cannot-start', `Could not start ${command}: the folder ${cwd} does not exist.`, {
+      next: 'Check the path.',
+      cause,
+    });
+  }
+  const reason = codeOf(cause) === 'ENOENT' ? 'not found' : messageOf(cause);
+  return new CrashtestError('cannot-start', `Could not start ${command}: ${reason}.`, {
     next: 'Check that it is installed, executable and on your PATH.',
     cause,
   });

@@ -48,8 +48,13 @@ export class Plumbing {
   async ignored(paths: readonly string[]): Promise<Set<string> | undefined> {
     if (paths.length === 0) return new Set();
     // The leading ./ keeps a name that starts with a colon from being read as pathspec magic.
-    const listing = await this.text(['check-ignore', '-z', '--stdin'], paths.map((p) => `./${p}\0`).join(''), [0, 1]);
-    return listing === undefined ? undefined : new Set(listing.split('\0').map((path) => path.slice(2)));
+    const input = paths.map((path) => `./${path}\0`).join('');
+    // With the index, git would fail the whole question over one path inside a submodule.
+    const listing = await this.text(['check-ignore', '--no-index', '-z', '--stdin'], input, [0, 1]);
+    if (listing === undefined) return undefined;
+    const matched = Array.from(listing.matchAll(/\.\/([^\0]*)\0/g), ([, path = '']) => path);
+    const tracked = matched.length > 0 ? await this.index() : undefined;
+    return new Set(matched.filter((path) => !tracked?.has(path)));
   }
 
   /** How each commit in `HEAD`'s reflog first got there: `commit`, `rebase`, `pull`, ... */

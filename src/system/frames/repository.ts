@@ -62,7 +62,9 @@ export class RepositoryWatcher {
   }
 
   async hooks(): Promise<Hooks> {
-    const runnable = [...this.walk('hooks')].filter(([, entry]) => entry.kind === 'executable');
+    const runnable = [...this.walk('hooks')].filter(
+      ([name, { kind }]) => (kind === 'executable' || kind === 'link') && !name.endsWith('.sample'),
+    );
     if (runnable.length > 0 && this.changed('config', ['config'])) {
       this.hooksPath = await this.plumbing.setting('core.hooksPath');
     }

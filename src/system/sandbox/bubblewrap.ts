@@ -1,5 +1,6 @@
 import { readdirSync, readlinkSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
+import { resolve } from 'node:path';
 import { realPath, statOf } from '../files.ts';
 import { isInside } from '../paths.ts';
 import { run } from '../process.ts';
@@ -17,10 +18,6 @@ interface Rule {
 }
 
 export function bubblewrap(program: string, secrecy: Secrecy): Sandbox {
-  const privates = existing([...PRIVATE_FOLDERS, homedir(), tmpdir(), ...secrecy.private]);
-  // A private folder is covered already, and hiding it outright would take the user's tools with it.
-  const hidden = existing(secrecy.hidden).filter((path) => !privates.some((folder) => isInside(path, folder)));
-  const fixed = [...systemRules(privates), ...[...privates, ...hidden].map(cover)];
   return {
     name: 'bubblewrap',
     fixedRoot: FIXED_ROOT,
@@ -29,7 +26,7 @@ export function bubblewrap(program: string, secrecy: Secrecy): Sandbox {
         ...['--die-with-parent', '--unshare-pid', '--unshare-ipc', '--unshare-uts', '--cap-drop', 'ALL'],
         ...(confinement.network ? [] : ['--unshare-net']),
         ...['--dev', '/dev', '--proc', '/proc'],
-        ...mountFlags([...fixed, ...confinementRules(confinement, hidden)]),
+        ...mountFlags(allRules(secrecy, confinement)),
         ...['--chdir', options.cwd ?? '/'],
       ];
       // The flags name the store and the source skill, so they stay out of /proc/1/cmdline.
@@ -39,16 +36,26 @@ export function bubblewrap(program: string, secrecy: Secrecy): Sandbox {
   };
 }
 
+/** Worked out for each process, because a secret path may appear or vanish while a match runs. */
+function allRules(secrecy: Secrecy, confinement: Confinement): Rule[] {
+  const privates = existing([...PRIVATE_FOLDERS, homedir(), tmpdir(), ...secrecy.private]);
+  const secrets = existing(secrecy.hidden);
+  // A secret that holds a private folder is only made private: hiding it outright would take the user's tools too.
+  const hidden = secrets.filter((path) => !privates.some((folder) => isInside(path, folder)));
+  const covered = [...privates, ...secrets];
+  return [...systemRules(covered), ...covered.map(cover), ...confinementRules(confinement, hidden)];
+}
+
 function existing(paths: readonly string[]): string[] {
   return [...new Set(paths.flatMap((path) => realPath(path) ?? []))].filter((path) => path !== '/');
 }
 
 /** The root is rebuilt from its top folders, because a read-only root has no room for the site. */
-function systemRules(privates: readonly string[]): Rule[] {
+function systemRules(covered: readonly string[]): Rule[] {
   return readdirSync('/').flatMap((name): Rule[] => {
     const path = `/${name}`;
     const stat = statOf(path);
-    if (['/dev', '/proc', FIXED_ROOT, ...privates].includes(path)) return [];
+    if (['/dev', '/proc', FIXED_ROOT, ...covered].includes(path)) return [];
     if (stat?.isSymbolicLink()) return [{ path, action: 'mount', args: ['--symlink', readlinkSync(path), path] }];
     return stat?.isDirectory() ? [show(path)] : [];
   });
@@ -57,11 +64,14 @@ function systemRules(privates: readonly string[]): Rule[] {
 function confinementRules(confinement: Confinement, hidden: readonly string[]): Rule[] {
   // On many systems the resolver's settings are a link into /run or /mnt.
   const wanted = [...confinement.expose, ...(confinement.network ? ['/etc/resolv.conf'] : [])];
-  const exposed = wanted.flatMap((path): Rule[] => {
-    const real = realPath(path);
-    if (!real || real === '/' || hidden.some((secret) => isInside(secret, real))) return [];
-    return real === path ? [show(real)] : [show(real), show(real, path)];
-  });
+  const exposed = wanted
+    .map((path) => resolve(path))
+    .flatMap((path): Rule[] => {
+      const real = realPath(path);
+      if (!real || real === '/' || hidden.some((secret) => isInside(secret, real))) return [];
+      // A link, not a second mount, which would show the hidden paths under it by another name.
+      return real === path ? [show(real)] : [show(real), { path, action: 'show', args: ['--symlink', real, path] }];
+    });
   const mounts = confinement.mounts.map(
     ({ source, target, writable }): Rule => ({
       path: target,
@@ -72,8 +82,8 @@ function confinementRules(confinement: Confinement, hidden: readonly string[]): 
   return [...exposed, ...mounts];
 }
 
-function show(source: string, path: string = source): Rule {
-  return { path, action: 'show', args: ['--ro-bind-try', source, path] };
+function show(path: string): Rule {
+  return { path, action: 'show', args: ['--ro-bind-try', path, path] };
 }
 
 function cover(path: string): Rule {

@@ -1,7 +1,7 @@
 import { closeSync, constants, fstatSync, openSync, rmSync, writeSync } from 'node:fs';
 import { Socket } from 'node:net';
 import { CrashtestError } from '../errors.ts';
-import { putFile, readRegular } from '../files.ts';
+import { putFile, readRegular, removeTree } from '../files.ts';
 import { lineSplitter } from '../output.ts';
 import { run, which } from '../process.ts';
 import { quote } from '../shell.ts';
@@ -40,12 +40,14 @@ export class Relay {
   async open(): Promise<void> {
     const folder = quote(this.site.seen(this.site.path('run')));
     const tool = (name: string): string => quote(which(name, this.site.host.tools.path) ?? name);
+    // Process ids repeat from one sandbox to the next, so a client claims its id by making the FIFO.
     const client = `#!/bin/sh
 exec 2>/dev/null
-p=${folder}/$$
 test -p ${folder}/queue || exit 0
+n=0
+until id=$$_$n; p=${folder}/$id; ${tool('mkfifo')} "$p.ack"; do n=$((n + 1)); test $n -lt 100 || exit 0; done
 if test "$2" = --stdin; then printf '%s\\0' "$1"; ${tool('cat')}; printf '\\0'; else printf '%s\\0' "$@"; fi >"$p.req" &&
-  ${tool('mkfifo')} "$p.ack" && exec 3<>"$p.ack" && echo $$ 1<>${folder}/queue && read -r _ <&3
+  exec 3<>"$p.ack" && echo $id 1<>${folder}/queue && read -r _ <&3
 exit 0
 `;
     putFile(this.site.path('opt'), 'libexec/notify', client, true);
@@ -63,7 +65,9 @@ exit 0
       lineSplitter((id) => {
         if (!/^\w+$/.test(id)) return;
         const answer: Promise<void> = this.answer(id)
-          .catch((error: unknown) => void (this.failure ??= error))
+          .catch((error: unknown) => {
+            this.failure ??= error;
+          })
           .finally(() => this.answering.delete(answer));
         this.answering.add(answer);
       }),
@@ -72,6 +76,8 @@ exit 0
 
   /** Stops listening, waits for notices in progress, and throws the first error that a handler threw. */
   async close(): Promise<void> {
+    // With the FIFO gone, a later client goes on instead of waiting for an answer that won't come.
+    removeTree(this.site.path('run', 'queue'));
     this.queue?.destroy();
     await Promise.all(this.answering);
     if (this.failure) throw this.failure;
@@ -94,7 +100,7 @@ function acknowledge(fifo: string): void {
   let fd: number | undefined;
   try {
     fd = openSync(fifo, constants.O_WRONLY | constants.O_NONBLOCK | constants.O_NOFOLLOW);
-    // Removed first: the client's process id, and so this name, may be used again the moment it goes on.
+    // Removed first: this name may be used again the moment it goes on.
     rmSync(fifo);
     if (fstatSync(fd).isFIFO()) writeSync(fd, '\n');
   } catch {

@@ -1,0 +1,65 @@
+import { execFileSync } from 'node:child_process';
+import { chmodSync, copyFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { afterEach, expect, test, vi } from 'vitest';
+import { chooseSandbox } from '../../src/system/sandbox/choose.ts';
+import { folderWith } from '../support/files.ts';
+import { programFrom } from './support.ts';
+
+const NOBODY = 65534;
+const secrecy = { hidden: [], private: [] };
+
+afterEach(() => vi.unstubAllEnvs());
+
+test('no isolation is a choice, not a problem', async () => {
+  expect(await chooseSandbox('none', secrecy)).toEqual({ sandbox: expect.objectContaining({ name: 'none' }) });
+});
+
+test.each([
+  ['is missing', {}, 'apt install bubblewrap'],
+  ['fails', { bwrap: '#!/bin/sh\necho "bwrap: no user namespaces" >&2; exit 1' }, 'bwrap: no user namespaces'],
+  ['confines nothing', { bwrap: '#!/bin/sh\nshift 3; exec "$@"' }, 'did not hide'],
+  ['runs nothing', { bwrap: '#!/bin/sh\nexit 0' }, 'did not hide'],
+  ["can't start", { bwrap: '#!/no/such/shell\n' }, 'Could not start'],
+])('a bubblewrap that %s is not trusted', async (_, programs, problem) => {
+  vi.stubEnv('PATH', folderWith(programs));
+  expect(await chooseSandbox('auto', secrecy)).toMatchObject({
+    sandbox: { name: 'none' },
+    problem: expect.stringContaining(problem),
+  });
+});
+
+test('a user other than root gets the sandbox, the relay, and a site that can be cleared', async () => {
+  const program = await programFrom(`
+    import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+    import { removeTree } from 'src/system/files.ts';
+    import { chooseSandbox } from 'src/system/sandbox/choose.ts';
+    import { Relay } from 'src/system/site/relay.ts';
+    import { Site } from 'src/system/site/site.ts';
+    import { findTools } from 'src/system/site/tools.ts';
+    const home = process.env.HOME;
+    writeFileSync(home + '/secret', 'leaked');
+    const { sandbox, problem } = await chooseSandbox('auto', { hidden: [home + '/secret'], private: [] });
+    const site = new Site({ sandbox, tools: findTools(), env: {} }, home + '/site', 'shop');
+    mkdirSync(site.workspace);
+    const relay = new Relay(site);
+    const notices = [];
+    relay.on('step', async (fields) => void notices.push(...fields));
+    await relay.open();
+    const script = 'cat ' + home + '/secret; mkdir -p a/b && chmod 0 a/b a && node -p 6*7 && ' + relay.command('step');
+    const result = await site.run('sh', ['-c', script + ' done'], { expose: [home] });
+    await relay.close();
+    removeTree(site.root);
+    const output = result.stdout.toString();
+    console.log(JSON.stringify({ root: process.getuid() === 0, problem, output, notices, left: existsSync(site.root) }));`);
+  // Node may be installed in a home folder that the other user can't enter.
+  const [home, tools] = [folderWith(), folderWith({ 'bin/node': '#!' })];
+  copyFileSync(process.execPath, `${tools}/bin/node`);
+  for (const folder of [home, tools, dirname(program)]) chmodSync(folder, 0o777);
+  const output = execFileSync(`${tools}/bin/node`, [program], {
+    ...(process.getuid() === 0 && { uid: NOBODY, gid: NOBODY }),
+    cwd: home,
+    env: { PATH: process.env.PATH, HOME: home },
+  });
+  expect(JSON.parse(output.toString())).toEqual({ root: false, output: '42\n', notices: ['done'], left: false });
+});
