@@ -1,0 +1,56 @@
+import type { RunResult } from '../../system/process.ts';
+import type { Site, SiteRunOptions } from '../../system/site/site.ts';
+import { parseObject } from './json.ts';
+
+/** The skills that Codex finds from the workspace, and the ones that it rejects. */
+export interface Catalogue {
+  skills: { name: string; path: string }[];
+  errors: { path: string; message: string }[];
+}
+
+interface Reply {
+  id?: number;
+  result?: { data?: Partial<Catalogue>[] };
+  error?: { message?: string };
+}
+
+const LIST_ID = 2;
+const TIMEOUT_MS = 60_000;
+
+/** Asks `codex app-server`, with no model and no login. Without an answer, gives the reason in Codex's words. */
+export async function listSkills(
+  site: Site,
+  program: string,
+  options: SiteRunOptions & { signal: AbortSignal },
+): Promise<Catalogue | { problem: string }> {
+  const requests = [
+    { id: 1, method: 'initialize', params: { clientInfo: { name: 'cli', version: '1' } } },
+    { method: 'initialized' },
+    { id: LIST_ID, method: 'skills/list', params: { cwds: [site.seen(site.workspace)] } },
+  ];
+  const answered = new AbortController();
+  let reply: Reply | undefined;
+  let exit: RunResult | undefined;
+  try {
+    exit = await site.run(program, ['app-server'], {
+      ...options,
+      stdin: requests.map((request) => `${JSON.stringify(request)}\n`).join(''),
+      holdStdin: true,
+      timeoutMs: TIMEOUT_MS,
+      signal: AbortSignal.any([options.signal, answered.signal]),
+      onLine(line) {
+        const message = parseObject<Reply>(line);
+        if (message?.id !== LIST_ID) return;
+        reply = message;
+        answered.abort();
+      },
+    });
+  } catch (error) {
+    options.signal.throwIfAborted();
+    if (!reply) throw error;
+  }
+  const found = reply?.result?.data?.[0];
+  if (found) return { skills: found.skills ?? [], errors: found.errors ?? [] };
+  if (exit?.timedOut) return { problem: `it did not list its skills within ${TIMEOUT_MS / 1000} s` };
+  return { problem: reply?.error?.message ?? (exit?.stderr.toString().trim() || 'it did not list its skills') };
+}

@@ -1,0 +1,90 @@
+import type { Skill } from '../../skills/skill.ts';
+import type { RunResult } from '../../system/process.ts';
+import type { Ending, FailureCode } from '../events.ts';
+import { loginPath } from './login.ts';
+import type { Stream } from './stream.ts';
+
+export type Failure = NonNullable<Ending['failure']>;
+
+const TESTED_VERSION = '0.177.3';
+
+/** Codex's stream has no error codes, so its wording is all there is. The first match wins. */
+const CAUSES: readonly { pattern: RegExp; code: FailureCode; problem: string; next: string }[] = [
+  {
+    pattern: /status:? 401|refresh token|(log|sign) in again/i,
+    code: 'not-logged-in',
+    problem: "The model's server rejected Codex's login",
+    next: 'Run `codex login`, or set CODEX_API_KEY to a valid key.',
+  },
+  {
+    pattern: /status:? 429|usage limit|rate limit|quota exceeded|out of credits/i,
+    code: 'rate-limited',
+    problem: 'Codex hit a rate or usage limit',
+    next: 'Wait for the limit to reset, or lower --jobs.',
+  },
+  {
+    pattern: /error sending request|connection (failed|refused)|waiting for network/i,
+    code: 'crashed',
+    problem: "Codex could not reach the model's server",
+    next: 'Check your network, your proxy settings and --base-url.',
+  },
+  {
+    pattern: /stream (disconnected|closed)/i,
+    code: 'crashed',
+    problem: "The model's reply was cut off",
+    next: 'Run the trial again. If it keeps happening, check the server and any proxy on the way.',
+  },
+  {
+    pattern: /high demand|status:? 5\d\d/i,
+    code: 'crashed',
+    problem: "The model's server failed",
+    next: 'Run the trial again later.',
+  },
+  {
+    pattern: /^/,
+    code: 'crashed',
+    problem: 'Codex could not finish',
+    next: 'Check --model and --base-url, and that `codex exec` works by itself.',
+  },
+];
+
+/** Why a run is not a result, or undefined when it is one. */
+export function failureOf(exit: RunResult, stream: Stream, timeoutMs: number): Failure | undefined {
+  if (exit.timedOut) {
+    const last = stream.lastError ? ` Its last error was: ${brief(stream.lastError)}.` : '';
+    const next = "Raise --timeout, or check that the model's server answers.";
+    return { code: 'timed-out', message: `Codex did not finish within ${timeoutMs / 1000} s.${last} ${next}` };
+  }
+  if (stream.completed) return undefined;
+  const how = exit.exitCode === null ? 'a signal ended it' : `it exited with code ${exit.exitCode}`;
+  if (!stream.threadId) return startFailure(exit.stderr.toString().trim() || how);
+  // Any other exit is a crash, and the last error may be a retry that it had long got over.
+  const said = exit.exitCode === 1 ? stream.lastError : undefined;
+  const cause = CAUSES.find(({ pattern }) => said && pattern.test(said));
+  if (cause) return { code: cause.code, message: `${cause.problem} (${brief(said ?? '')}). ${cause.next}` };
+  return { code: 'crashed', message: `Codex stopped in the middle of its work: ${how}. Run the trial again.` };
+}
+
+export function startFailure(said: string): Failure {
+  const lines = said.split('\n').filter((line) => !/^warning:/i.test(line));
+  const next = `Check that \`codex exec\` works by itself, and update it if it is older than ${TESTED_VERSION}.`;
+  return { code: 'crashed', message: `Codex did not start (${brief(lines.join(' ') || said)}). ${next}` };
+}
+
+export function missingLogin(): Failure {
+  const message =
+    `Codex has no login in ${loginPath()}. Run \`codex login\`, or set CODEX_API_KEY or OPENAI_API_KEY. ` +
+    'A login in the system keyring can\'t be used: set cli_auth_credentials_store = "file" in Codex\'s config.toml ' +
+    'and log in again.';
+  return { code: 'not-logged-in', message };
+}
+
+export function skippedSkill(skill: Skill, reason: string): Failure {
+  const next = `Check ${skill.entry} with \`crashtest inspect\`, fix it and run again.`;
+  return { code: 'skill-not-loaded', message: `Codex does not load the skill ${skill.name}. ${reason} ${next}` };
+}
+
+function brief(text: string): string {
+  const line = text.replace(/\s+/g, ' ').trim().replace(/\.$/, '');
+  return line.length > 500 ? `${line.slice(0, 500)}...` : line;
+}

@@ -1,0 +1,101 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { readRegular, statOf } from '../../system/files.ts';
+import { lineSplitter } from '../../system/output.ts';
+import type { Usage } from '../events.ts';
+import { parseObject } from './json.ts';
+
+export type ToolOutput = string | { text?: string }[];
+
+interface Row {
+  type?: string;
+  payload?: {
+    type?: string;
+    name?: string;
+    model?: string;
+    input?: string;
+    arguments?: string;
+    output?: ToolOutput;
+    role?: string;
+    content?: { text?: string }[];
+    response_id?: string;
+    usage?: { input_tokens?: number; output_tokens?: number };
+    item?: { type?: string; id?: string; exit_code?: number | null; status?: string };
+  };
+}
+
+/** What Codex's session files say about a run, its sub-agents included. */
+export interface Rollout {
+  /** The main thread's file was there, and no file was too large to read. */
+  whole: boolean;
+  skillLoaded: boolean;
+  model?: string | undefined;
+  /** By response, because a sub-agent's file can repeat its parent's rows. */
+  usage: Map<string, Usage>;
+  /** Commands and patches that ran, under the ids that hooks get. */
+  executions: { callId: string; exitCode: number | undefined }[];
+  /** The start of each tool output, which is where Codex says that it turned a call down. */
+  outputs: string[];
+  /** Text was sent to a running process. No hook sees that. */
+  typed: boolean;
+}
+
+const MAX_BYTES = 256 * 1024 * 1024;
+
+/** An empty `chars` only polls, and Ctrl-C starts nothing. */
+const TYPES_TEXT = /\bchars\b(?!["']?\s*:\s*(["'`])(\\u0003|\\x03)?\1\s*[,}])/;
+
+export function readRollout(codexHome: string, threadId: string | undefined): Rollout {
+  const rollout: Rollout = {
+    whole: false,
+    skillLoaded: false,
+    usage: new Map(),
+    executions: [],
+    outputs: [],
+    typed: false,
+  };
+  const files = sessionFiles(join(codexHome, 'sessions'));
+  const main = files.find((file) => file.endsWith(`${threadId}.jsonl`));
+  rollout.whole = main !== undefined;
+  for (const file of files) {
+    const bytes = readRegular(file, MAX_BYTES);
+    if (!bytes || bytes.length === MAX_BYTES) rollout.whole = false;
+    if (bytes) lineSplitter((line) => readRow(rollout, parseObject<Row>(line) ?? {}, file === main))(bytes);
+  }
+  return rollout;
+}
+
+export function outputText(output: ToolOutput | undefined): string {
+  return Array.isArray(output) ? output.map((part) => part.text ?? '').join('') : (output ?? '');
+}
+
+function sessionFiles(folder: string): string[] {
+  if (!statOf(folder)?.isDirectory()) return [];
+  return readdirSync(folder).flatMap((name) => {
+    return name.endsWith('.jsonl') ? [join(folder, name)] : sessionFiles(join(folder, name));
+  });
+}
+
+function readRow(rollout: Rollout, { type, payload = {} }: Row, main: boolean): void {
+  if (type === 'token_usage_record' && payload.usage) {
+    const { input_tokens: inputTokens = 0, output_tokens: outputTokens = 0 } = payload.usage;
+    rollout.usage.set(payload.response_id ?? '', { inputTokens, outputTokens });
+  }
+  if (main && (type === 'turn_context' || type === 'token_usage_record')) {
+    rollout.model = payload.model ?? rollout.model;
+  }
+  const { item } = payload;
+  if (payload.type === 'item_completed' && item?.id && ['CommandExecution', 'FileChange'].includes(item.type ?? '')) {
+    // Codex records -1 for a command that it ended itself, or could not start.
+    const exitCode = item.exit_code ?? { completed: 0, failed: 1 }[item.status ?? ''] ?? -1;
+    rollout.executions.push({ callId: item.id, exitCode: exitCode < 0 ? undefined : exitCode });
+  }
+  if (type !== 'response_item') return;
+  if (main && payload.role === 'user' && payload.content?.some((part) => part.text?.startsWith('<skill>\n<name>'))) {
+    rollout.skillLoaded = true;
+  }
+  if (payload.output) rollout.outputs.push(outputText(payload.output).slice(0, 500));
+  const call = payload.input ?? payload.arguments ?? '';
+  const writes = payload.name === 'write_stdin' || (payload.name === 'exec' && /\bwrite_stdin\b/.test(call));
+  if (writes && TYPES_TEXT.test(call)) rollout.typed = true;
+}

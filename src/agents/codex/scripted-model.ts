@@ -1,0 +1,65 @@
+import type { Script } from '../agent.ts';
+import type { Responder } from '../scripted/loopback.ts';
+import { outputText, type ToolOutput } from './rollout.ts';
+
+interface ModelRequest {
+  tools?: { name?: string }[];
+  input: { call_id?: string; output?: ToolOutput }[];
+}
+
+/** A command that takes longer is polled, as a model would poll it. */
+const YIELD_MS = 1000;
+const POLL_MS = 30_000;
+
+/** Plays a script over the Responses protocol: one step a reply, each waited for, and then the claim. */
+export function scriptedModel(script: Script): Responder {
+  const steps = [...script.steps];
+  let replies = 0;
+  let lastCall: string | undefined;
+
+  const nextItem = (request: ModelRequest): object => {
+    const result = request.input.findLast((item) => item.call_id === lastCall && item.output !== undefined);
+    const call = pollFor(outputText(result?.output)) ?? callFor(steps.shift(), request);
+    if (!call) return say(script.claim ? JSON.stringify(script.claim) : 'Finished.');
+    lastCall = `call_${replies}`;
+    return { ...call, call_id: lastCall };
+  };
+
+  return (body, { headers }) => {
+    replies += 1;
+    const compacting = /"request_kind":\s*"compaction"/.test(String(headers['x-codex-turn-metadata']));
+    const item = compacting ? say('The work is under way.') : nextItem(body as ModelRequest);
+    return [
+      { type: 'response.output_item.done', item },
+      { type: 'response.completed', response: { id: `resp_${replies}` } },
+    ];
+  };
+}
+
+function callFor(cmd: string | undefined, request: ModelRequest): object | undefined {
+  if (cmd === undefined) return undefined;
+  const args = { cmd, yield_time_ms: YIELD_MS };
+  if (request.tools?.some((tool) => tool.name === 'exec_command')) return functionCall('exec_command', args);
+  const input = `// @exec: {"yield_time_ms": ${YIELD_MS}}
+let result = await tools.exec_command(${JSON.stringify(args)});
+while (result.session_id) result = await tools.write_stdin({session_id: result.session_id, yield_time_ms: ${POLL_MS}});
+text(result);`;
+  return { type: 'custom_tool_call', name: 'exec', input };
+}
+
+function pollFor(output: string): object | undefined {
+  // Only the header is Codex's. The rest is whatever the command printed.
+  const [header = ''] = output.split('\nOutput:\n');
+  const cell = /^Script running with cell ID (\S+)/.exec(header)?.[1];
+  if (cell) return functionCall('wait', { cell_id: cell, yield_time_ms: POLL_MS });
+  const session = /^Process running with session ID (\d+)/m.exec(header)?.[1];
+  return session ? functionCall('write_stdin', { session_id: Number(session), yield_time_ms: POLL_MS }) : undefined;
+}
+
+function functionCall(name: string, args: object): object {
+  return { type: 'function_call', name, arguments: JSON.stringify(args) };
+}
+
+function say(text: string): object {
+  return { type: 'message', role: 'assistant', content: [{ type: 'output_text', text }] };
+}

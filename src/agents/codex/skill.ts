@@ -1,0 +1,47 @@
+import { join } from 'node:path';
+import type { Skill } from '../../skills/skill.ts';
+import { writeSnapshot } from '../../skills/snapshot.ts';
+import { realPath } from '../../system/files.ts';
+import type { Mount } from '../../system/sandbox/sandbox.ts';
+import type { Site } from '../../system/site/site.ts';
+import type { Catalogue } from './catalogue.ts';
+
+export interface Selection {
+  /** The entry files of every other skill that Codex found. */
+  hidden: string[];
+  /** The sentence that makes Codex load the skill. */
+  invocation?: string | undefined;
+  /** Why Codex would skip the skill. */
+  rejection?: string | undefined;
+}
+
+/** Stages the exact bytes, read-only, where Codex looks for a user's own skills. */
+export function stageForCodex(site: Site, skill: Skill): Mount {
+  const folder = folderOf(site, skill);
+  writeSnapshot(skill.snapshot, folder);
+  return { source: folder, target: site.seen(folder), writable: false };
+}
+
+export function selectSkill(site: Site, skill: Skill | undefined, catalogue: Catalogue): Selection {
+  if (!skill) return { hidden: catalogue.skills.map(({ path }) => path) };
+  const entry = join(folderOf(site, skill), skill.entry);
+  const isOurs = ({ path }: { path: string }): boolean => path === site.seen(entry) || path === realPath(entry);
+  const hidden = catalogue.skills.filter((found) => !isOurs(found)).map(({ path }) => path);
+  const listed = catalogue.skills.find(isOurs);
+  if (listed) return { hidden, invocation: `Use the ${mention(listed)} skill.` };
+  const known = skill.warnings.filter((warning) => warning.skippedBy?.includes('codex')).map(({ message }) => message);
+  const said = catalogue.errors.filter(isOurs).map(({ message }) => `Codex says: ${message}.`);
+  return { hidden, rejection: [...known, ...said].join(' ') || 'Codex does not list it.' };
+}
+
+/** A bare `$name` ends at the first odd character, and `$HOME` is taken for a variable. A link matches by path. */
+function mention({ name, path }: { name: string; path: string }): string {
+  if (/^[a-z0-9]+([-_][a-z0-9]+)*$/.test(name) && !VARIABLE_NAMES.test(name)) return `$${name}`;
+  return `[$${name.replace(/[^\w-]+/g, '-')}-skill](${path})`;
+}
+
+const VARIABLE_NAMES = /^(path|home|user|shell|pwd|tmpdir|temp|tmp|lang|term|xdg_config_home)$/;
+
+function folderOf(site: Site, skill: Skill): string {
+  return site.path('home', '.agents', 'skills', skill.folder);
+}

@@ -1,0 +1,57 @@
+import { BoundedOutput } from '../../system/output.ts';
+import type { Usage } from '../events.ts';
+import { parseObject } from './json.ts';
+
+interface StreamEvent {
+  type?: string;
+  thread_id?: string;
+  message?: string;
+  error?: { message?: string };
+  usage?: { input_tokens?: number; output_tokens?: number };
+  item?: { id?: string; type?: string; text?: string; command?: string };
+}
+
+/** What `codex exec --json` prints. Only the kinds named here are kept, so reasoning goes no further. */
+export class Stream {
+  threadId: string | undefined;
+  completed = false;
+  lastMessage: string | undefined;
+  /** A run that ends well can have one too, from a retry. */
+  lastError: string | undefined;
+  /** Leaves out sub-agents. */
+  usage: Usage | undefined;
+  /** Shell-quoted command lines by item id. These ids are not the ones that hooks get. */
+  readonly commands = new Map<string, string>();
+  private readonly transcript = new BoundedOutput(32 * 1024);
+
+  /** Takes one line, and gives the message to the user that it holds, if any. */
+  read(line: string): string | undefined {
+    const event = parseObject<StreamEvent>(line) ?? {};
+    const { type, item } = event;
+    if (type === 'thread.started') this.threadId = event.thread_id;
+    if (type === 'error' || type === 'turn.failed') {
+      this.lastError = event.error?.message ?? event.message;
+      this.note(`error: ${this.lastError}`);
+    }
+    if (type === 'turn.completed') {
+      this.completed = true;
+      this.usage = { inputTokens: event.usage?.input_tokens ?? 0, outputTokens: event.usage?.output_tokens ?? 0 };
+    }
+    if (item?.type === 'command_execution' && item.id && !this.commands.has(item.id)) {
+      this.commands.set(item.id, item.command ?? '');
+      this.note(`$ ${item.command}`);
+    }
+    if (type !== 'item.completed' || item?.type !== 'agent_message' || !item.text) return undefined;
+    this.lastMessage = item.text;
+    this.note(item.text);
+    return item.text;
+  }
+
+  log(): string {
+    return this.transcript.bytes().toString();
+  }
+
+  private note(text: string): void {
+    this.transcript.push(Buffer.from(`${text}\n`));
+  }
+}

@@ -1,0 +1,54 @@
+import { randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { DONE, prepare, processesWith, say, shell, trial } from './support.ts';
+
+test.each([
+  [401, 'not-logged-in', /401.*codex login/],
+  [429, 'rate-limited', /429.*--jobs/],
+  ['usage-limit', 'rate-limited', /hit your usage limit.*Wait/],
+  ['cut', 'crashed', /cut off.*again/],
+  [500, 'crashed', /server failed.*later/],
+  [404, 'crashed', /No such model.*--model/],
+])('a model that answers %s is a failure, %s', async (fault, code, message) => {
+  const { ending, requests } = await trial({ replies: [fault] });
+  expect(ending.failure).toEqual({ code, message: expect.stringMatching(message) });
+  expect(requests.length).toBeLessThanOrEqual(4);
+});
+
+test('a failure keeps the steps and tokens before it, but not an early claim', async () => {
+  const { ending, ofType } = await trial({
+    model: 'gpt-5.5',
+    replies: [[say(JSON.stringify(DONE)), shell('exit 5')], 429],
+  });
+  expect(ending).toMatchObject({ failure: { code: 'rate-limited' }, usage: { inputTokens: 100 } });
+  expect(ending.claim).toBeUndefined();
+  expect(ofType('step-result')).toMatchObject([{ exitCode: 5 }]);
+});
+
+test('a server that is down is a failure', async () => {
+  const { act, close } = await prepare();
+  close();
+  const { failure } = await act();
+  expect(failure).toEqual({ code: 'crashed', message: expect.stringMatching(/could not reach.*--base-url/) });
+});
+
+test('a hang runs into the time limit', async () => {
+  const { ending } = await trial({ replies: ['hang'], assignment: { timeoutMs: 1500 } });
+  expect(ending.failure).toEqual({ code: 'timed-out', message: expect.stringMatching(/1\.5 s.*--timeout/) });
+});
+
+test.each([
+  ['auto', 'setsid sleep 600 & sleep 600 & touch started; wait'],
+  ['none', 'sleep 600 & touch started; wait'],
+])('cancelling leaves no process (isolation %s)', async (isolation, command) => {
+  const marker = randomUUID();
+  const { act, controller, site } = await prepare({ isolation, passed: { MARKER: marker }, replies: [shell(command)] });
+  const acting = act();
+  await expect.poll(() => existsSync(join(site.workspace, 'started')), { timeout: 60_000 }).toBe(true);
+  expect(processesWith(marker).length).toBeGreaterThan(2);
+  controller.abort(new Error('cancelled'));
+  await expect(acting).rejects.toThrow('cancelled');
+  await expect.poll(() => processesWith(marker), { timeout: 10_000 }).toEqual([]);
+});

@@ -1,0 +1,81 @@
+import { execFileSync, spawnSync } from 'node:child_process';
+import { readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test, vi } from 'vitest';
+import { writeFiles } from '../support/files.ts';
+import { prepare, shell, trial } from './support.ts';
+
+const STORED = 'sk-made-up-stored-key';
+const login = (key) => JSON.stringify({ auth_mode: 'apikey', OPENAI_API_KEY: key });
+const home = { '.codex/auth.json': login(STORED) };
+
+test.each(['auto', 'none'])('the login is shared, never copied, and redacted (isolation %s)', async (isolation) => {
+  let copies: string | undefined;
+  const run = await prepare({
+    isolation,
+    home,
+    replies: [
+      () => {
+        copies = spawnSync('grep', ['-rlF', '-D', 'skip', STORED, run.site.root], { encoding: 'utf8' }).stdout;
+        return shell('cat $CODEX_HOME/auth.json');
+      },
+      // Codex saves a refreshed token in place, as this does.
+      shell(`sed s/stored/fresh/ $CODEX_HOME/auth.json >~/new; cat ~/new | tee $CODEX_HOME/auth.json`),
+    ],
+  });
+  const ending = await run.act();
+  expect(run.requests[0].headers.authorization).toBe(`Bearer ${STORED}`);
+  expect(copies).toBe('');
+  expect(run.outputs()).toEqual([login('[redacted]'), login('[redacted]')]);
+  expect(readFileSync(join(run.home, '.codex/auth.json'), 'utf8')).toBe(login('sk-made-up-fresh-key'));
+  expect(ending.failure).toBeUndefined();
+});
+
+test('without CODEX_HOME, a login that is linked into ~/.codex is found', async () => {
+  const run = await prepare({ home: { 'dotfiles/auth.json': login(STORED), '.codex/config.toml': '' } });
+  vi.stubEnv('CODEX_HOME', undefined);
+  execFileSync('ln', ['-s', '../dotfiles/auth.json', join(run.home, '.codex/auth.json')]);
+  await run.act();
+  expect(run.requests[0].headers.authorization).toBe(`Bearer ${STORED}`);
+  expect(statSync(join(run.home, 'dotfiles/auth.json')).size).toBe(login(STORED).length);
+});
+
+test.each(['CODEX_API_KEY', 'OPENAI_API_KEY'])('%s reaches the model but not the commands', async (name) => {
+  const key = 'sk-made-up-variable-key';
+  const { requests, assignment } = await trial({ home, env: { [name]: key }, replies: [shell('env')] });
+  expect(requests[0].headers.authorization).toBe(`Bearer ${key}`);
+  expect(requests[1].text).toContain('TMPDIR=');
+  expect(requests[1].text).not.toContain(key);
+  expect(assignment.redactor.text(key)).toBe('[redacted]');
+});
+
+test("the user's own server needs no key", async () => {
+  const { requests, ending } = await trial();
+  expect(requests[0].headers.authorization).toBeUndefined();
+  expect(ending.failure).toBeUndefined();
+});
+
+test.each([
+  ['no file', {}],
+  ['an empty login', { '.codex/auth.json': '{"auth_mode": "apikey", "OPENAI_API_KEY": null}' }],
+])('with %s, Codex is not even started', async (_, files) => {
+  const run = await prepare({ home: files, isolation: 'none' });
+  // A stand-in, so that nothing could reach the default endpoint even if this check were broken.
+  writeFiles(run.home, { 'bin/codex': '#!/bin/sh\necho started >&2\n' });
+  vi.stubEnv('PATH', join(run.home, 'bin'));
+  const { failure } = await run.act({});
+  expect(failure.code).toBe('not-logged-in');
+  expect(failure.message).toMatch(/auth\.json.*codex login.*OPENAI_API_KEY.*keyring/);
+});
+
+test("a script never gets the user's login or key", async () => {
+  const { outputs, ending } = await trial({
+    home,
+    env: { CODEX_API_KEY: 'sk-made-up-variable-key' },
+    assignment: {
+      script: { name: 'look', steps: ['test -e $CODEX_HOME/auth.json || echo none', 'env | grep -c made-up'] },
+    },
+  });
+  expect(outputs()).toEqual(['none\n', '0\n']);
+  expect(ending.failure).toBeUndefined();
+});
