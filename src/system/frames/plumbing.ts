@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { readRegular, statOf } from '../files.ts';
 import { tryGit } from '../git.ts';
 import type { Commit, TreeChange } from './frame.ts';
@@ -40,15 +40,18 @@ export class Plumbing {
     return new Map(Array.from(listing.matchAll(/\d+ (\w+) \d\t([^\0]*)\0/g), ([, id = '', path = '']) => [path, id]));
   }
 
+  /** From the repository's own file: the settings that keep our git calls inert would outrank it. */
   async setting(name: string): Promise<string | undefined> {
-    return (await this.text(['config', '--get', name]))?.trim();
+    return (await this.text(['config', '--local', '--includes', '--get', name]))?.trim();
   }
 
   /** Which of `paths` git would ignore. Tracked files never count as ignored. */
   async ignored(paths: readonly string[]): Promise<Set<string> | undefined> {
-    if (paths.length === 0) return new Set();
+    // One path beyond a link would make git refuse the whole question.
+    const reachable = paths.filter((path) => !this.isBeyondLink(path));
+    if (reachable.length === 0) return new Set();
     // The leading ./ keeps a name that starts with a colon from being read as pathspec magic.
-    const input = paths.map((path) => `./${path}\0`).join('');
+    const input = reachable.map((path) => `./${path}\0`).join('');
     // With the index, git would fail the whole question over one path inside a submodule.
     const listing = await this.text(['check-ignore', '--no-index', '-z', '--stdin'], input, [0, 1]);
     if (listing === undefined) return undefined;
@@ -110,6 +113,12 @@ export class Plumbing {
         offset += size + 1;
       }
     }
+  }
+
+  private isBeyondLink(path: string): boolean {
+    const folder = dirname(path);
+    if (folder === dirname(folder)) return false;
+    return statOf(join(this.workTree ?? this.gitDir, folder))?.isSymbolicLink() || this.isBeyondLink(folder);
   }
 
   private async text(args: string[], stdin = '', accepted = [0]): Promise<string | undefined> {

@@ -98,7 +98,8 @@ export class RepositoryWatcher {
 
   private changed(topic: string, files: readonly string[], extra = ''): boolean {
     const stats = files.map((file) => statOf(join(this.plumbing.gitDir, file)));
-    const stamp = stats.map((stat) => `${stat?.ino} ${stat?.size} ${stat?.ctimeMs}`).join() + extra;
+    const folder = statOf(this.plumbing.gitDir)?.ino;
+    const stamp = [folder, extra, ...stats.map((stat) => `${stat?.ino} ${stat?.size} ${stat?.ctimeMs}`)].join();
     const changed = this.stamps.get(topic) !== stamp;
     this.stamps.set(topic, stamp);
     return changed;

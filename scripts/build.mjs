@@ -1,0 +1,19 @@
+// Builds the command and the library, or with --bin only the command. As `prepare`, it must keep off stdout.
+import { existsSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { root, scriptOf, step } from './lib/commands.mjs';
+import { ensurePackages } from './lib/packages.mjs';
+
+const { values } = parseArgs({ options: { bin: { type: 'boolean' } } });
+
+// npm also runs `prepare` after an install that left the build tools out, as NODE_ENV=production does.
+if (!existsSync(join(root, 'node_modules/rolldown'))) ensurePackages();
+
+const { bundleCommand } = await import('./lib/bundle.mjs');
+await bundleCommand();
+
+if (!values.bin) {
+  rmSync(join(root, 'dist/lib'), { recursive: true, force: true });
+  step(process.execPath, [scriptOf('typescript', 'tsc'), '--project', 'scripts/tsconfig.lib.json']);
+}

@@ -1,0 +1,61 @@
+import { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { rolldown } from 'rolldown';
+import { root } from './commands.mjs';
+import { noticesFor } from './notices.mjs';
+
+const ENTRY = 'crashtest.js';
+
+/**
+ * Bundles the command into dist/bin. Loading hundreds of small modules would take longer than a trial does.
+ * @returns {Promise<void>}
+ */
+export async function bundleCommand() {
+  const bundle = await rolldown({
+    cwd: root,
+    input: 'src/cli/main.ts',
+    platform: 'node',
+    // It finds its native library at run time.
+    external: ['libsql'],
+    transform: { target: 'node20.19' },
+    onLog(level, log, print) {
+      // Left as an import, it would only fail on a user's machine.
+      print(log.code === 'UNRESOLVED_IMPORT' ? 'error' : level, log);
+    },
+  });
+  const { output } = await bundle.generate({
+    format: 'esm',
+    entryFileNames: ENTRY,
+    chunkFileNames: '[name]-[hash].js',
+    minify: true,
+    // Error classes and the stack traces of --debug need their names.
+    keepNames: true,
+    comments: false,
+  });
+  await bundle.close();
+  const chunks = output.filter((file) => file.type === 'chunk');
+  const files = new Map([['THIRD-PARTY-NOTICES.txt', noticesFor(chunks.flatMap((chunk) => chunk.moduleIds))]]);
+  // The entry goes last, so that it never names a chunk that isn't written yet.
+  for (const { fileName, code, isEntry } of chunks.toSorted((a, b) => Number(a.isEntry) - Number(b.isEntry))) {
+    files.set(fileName, isEntry && !code.startsWith('#!') ? `#!/usr/bin/env node\n${code}` : code);
+  }
+  replaceFolder(join(root, 'dist/bin'), files);
+}
+
+/**
+ * Swaps one file at a time, so that a command that starts meanwhile never reads half of one.
+ * @param {string} folder
+ * @param {Map<string, string>} files
+ * @returns {void}
+ */
+function replaceFolder(folder, files) {
+  mkdirSync(folder, { recursive: true });
+  const draft = join(folder, '..', `.draft-${process.pid}`);
+  for (const [name, text] of files) {
+    writeFileSync(draft, text, { mode: name === ENTRY ? 0o755 : 0o644 });
+    renameSync(draft, join(folder, name));
+  }
+  for (const name of readdirSync(folder)) {
+    if (!files.has(name)) rmSync(join(folder, name), { recursive: true, force: true });
+  }
+}
