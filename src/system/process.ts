@@ -18,6 +18,8 @@ export interface RunOptions {
   /** Written to descriptor 3, for arguments that must stay out of the process list. */
   fd3?: string | undefined;
   timeoutMs?: number | undefined;
+  /** On a time-out or an abort, sends SIGTERM and waits this long, for a child that ends process groups of its own. */
+  graceMs?: number | undefined;
   /** Aborting ends the child and rejects with the signal's reason. */
   signal?: AbortSignal | undefined;
   /** Bytes kept of each stream, from its start and its end. Default 256 KB. */
@@ -64,19 +66,26 @@ export function run(command: string, args: readonly string[], options: RunOption
     (child.stdio[3] as Writable | null)?.on('error', () => {}).end(options.fd3);
 
     let timedOut = false;
-    const endGroup = (): void => {
+    const endGroup = (signal: NodeJS.Signals = 'SIGKILL'): void => {
       try {
-        if (child.pid) process.kill(-child.pid, 'SIGKILL');
+        if (child.pid) process.kill(-child.pid, signal);
       } catch {
         // The group is already empty.
       }
     };
+    const stop = (): void => {
+      const gently = options.graceMs && child.exitCode === null && child.signalCode === null;
+      endGroup(gently ? 'SIGTERM' : 'SIGKILL');
+      if (!gently) return;
+      clearTimeout(timer);
+      timer = setTimeout(endGroup, options.graceMs);
+    };
     const expire = (): void => {
       timedOut = true;
-      endGroup();
+      stop();
     };
     let timer = options.timeoutMs ? setTimeout(expire, Math.min(options.timeoutMs, MAX_TIMER_MS)) : undefined;
-    options.signal?.addEventListener('abort', endGroup);
+    options.signal?.addEventListener('abort', stop);
 
     child.on('exit', () => {
       clearTimeout(timer);
@@ -86,7 +95,7 @@ export function run(command: string, args: readonly string[], options: RunOption
     });
     child.on('close', (exitCode) => {
       clearTimeout(timer);
-      options.signal?.removeEventListener('abort', endGroup);
+      options.signal?.removeEventListener('abort', stop);
       if (options.signal?.aborted) reject(options.signal.reason);
       else resolve({ exitCode, timedOut, stdout: stdout.bytes(), stderr: stderr.bytes() });
     });
