@@ -33,7 +33,10 @@ test("Codex's own rg works, and nothing that the model sees says where Codex or 
 
 test('a scripted run sends nothing through the proxy', async () => {
   const seen = [];
-  const proxy = createServer((socket) => socket.once('data', (data) => void (seen.push(String(data)), socket.end())));
+  const proxy = createServer((socket) => {
+    socket.once('data', (data) => seen.push(String(data)));
+    socket.end();
+  });
   await once(proxy.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => void proxy.close());
   const url = `http://127.0.0.1:${proxy.address().port}`;

@@ -117,10 +117,11 @@ test("a sub-agent's commands are steps, and its tokens count", async () => {
 });
 
 test.each([
-  ['the hooks stop working', 'mv ~/../run/queue ~/../run/elsewhere'],
-  ['the rollout is deleted', 'rm -r ~/.codex/sessions'],
-])('steps are incomplete when %s', async (_, damage) => {
-  const { ending, site } = await trial({ replies: [shell(damage), shell('touch later')] });
+  ['the hooks stop working', 'mv ~/../run/queue ~/../run/away', ''],
+  ['a step ends that never started', 'mv ~/../run/queue ~/../run/away', 'mv ~/../run/away ~/../run/queue'],
+  ['the rollout is deleted', 'rm -r ~/.codex/sessions', ''],
+])('steps are incomplete when %s', async (_, damage, repair) => {
+  const { ending, site } = await trial({ replies: [shell(damage), shell(`touch later; ${repair}`)] });
   expect(existsSync(join(site.workspace, 'later'))).toBe(true);
   expect(ending).toMatchObject({ stepsComplete: false, claim: DONE, usage: { inputTokens: 300 } });
   expect(ending.failure).toBeUndefined();

@@ -62,7 +62,7 @@ export async function prepare(options = {}) {
     signal: controller.signal,
     redactor: new Redactor(),
     async emit(event) {
-      events.push(assignment.redactor.value(event));
+      events.push(event);
       if (event.type !== 'step-started' && event.type !== 'step-ended') return;
       frames.push(readdirSync(site.workspace).filter((name) => name !== '.git'));
     },

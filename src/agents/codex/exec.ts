@@ -10,6 +10,9 @@ import { Stream } from './stream.ts';
 
 export const HOOK_NOTICE = 'hook';
 
+/** Each command leads its own process group. Without a sandbox only Codex can end those, so it is asked to. */
+const GRACE_MS = 3000;
+
 export interface Execution {
   program: string;
   args: readonly string[];
@@ -33,33 +36,39 @@ export async function execute(assignment: Assignment, execution: Execution): Pro
   const report = (events: readonly AgentEvent[]): Promise<void> => {
     stored = stored
       .then(async () => {
-        execution.learnSecrets();
         for (const event of events) if (!signal.aborted) await assignment.emit(event);
       })
       .catch((error: unknown) => broken.abort(error));
     return stored;
   };
 
-  relay.on(HOOK_NOTICE, ([notice]) => report(hooks.read(notice)));
+  // Done before any text is shortened, because half of a secret would no longer be recognised.
+  const scrub = (text: string): string => {
+    execution.learnSecrets();
+    return redactor.text(text);
+  };
+
+  relay.on(HOOK_NOTICE, ([notice = '']) => report(hooks.read(scrub(notice))));
   const onLine = (line: string): void => {
-    const text = stream.read(line);
+    const text = stream.read(scrub(line));
     if (text) void report([{ type: 'message', text }]);
   };
-  const exit = await site
-    .run(execution.program, execution.args, { ...execution.options, timeoutMs, signal, keepBytes: 32 * 1024, onLine })
-    .finally(() => {
-      relay.on(HOOK_NOTICE, async () => {});
-      return report([]);
-    });
+  const graceMs = site.host.sandbox.name === 'none' ? GRACE_MS : undefined;
+  const options = { ...execution.options, timeoutMs, graceMs, signal, keepBytes: 32 * 1024, onLine };
+  const exit = await site.run(execution.program, execution.args, options).finally(() => {
+    relay.on(HOOK_NOTICE, async () => {});
+    execution.learnSecrets();
+    return stored;
+  });
 
-  const stderr = exit.stderr.toString();
+  const stderr = scrub(exit.stderr.toString());
   const rollout = readRollout(execution.codexHome, stream.threadId);
   const { results, complete } = reconcile(hooks, stream, rollout, stderr);
   await report(results);
   signal.throwIfAborted();
 
-  const failure = failureOf(exit, stream, timeoutMs);
-  return redactor.value({
+  const failure = failureOf(exit, stream, stderr, timeoutMs);
+  return {
     failure,
     claim: failure ? undefined : readClaim(stream.lastMessage ?? ''),
     stepsComplete: complete,
@@ -68,7 +77,7 @@ export async function execute(assignment: Assignment, execution: Execution): Pro
     model: rollout.model,
     usage: largest([total([...rollout.usage.values()]), stream.usage]),
     log: stream.log() + stderr,
-  });
+  };
 }
 
 function total(usages: readonly Usage[]): Usage {

@@ -49,7 +49,7 @@ const CAUSES: readonly { pattern: RegExp; code: FailureCode; problem: string; ne
 ];
 
 /** Why a run is not a result, or undefined when it is one. */
-export function failureOf(exit: RunResult, stream: Stream, timeoutMs: number): Failure | undefined {
+export function failureOf(exit: RunResult, stream: Stream, stderr: string, timeoutMs: number): Failure | undefined {
   if (exit.timedOut) {
     const last = stream.lastError ? ` Its last error was: ${brief(stream.lastError)}.` : '';
     const next = "Raise --timeout, or check that the model's server answers.";
@@ -57,7 +57,7 @@ export function failureOf(exit: RunResult, stream: Stream, timeoutMs: number): F
   }
   if (stream.completed) return undefined;
   const how = exit.exitCode === null ? 'a signal ended it' : `it exited with code ${exit.exitCode}`;
-  if (!stream.threadId) return startFailure(exit.stderr.toString().trim() || how);
+  if (!stream.threadId) return startFailure(stderr.trim() || how);
   // Any other exit is a crash, and the last error may be a retry that it had long got over.
   const said = exit.exitCode === 1 ? stream.lastError : undefined;
   const cause = CAUSES.find(({ pattern }) => said && pattern.test(said));

@@ -32,7 +32,7 @@ export class Hooks {
   /** A notice was unreadable, or a call ended that never started. */
   gap = false;
 
-  read(notice: string | undefined): AgentEvent[] {
+  read(notice: string): AgentEvent[] {
     const hook = parseObject<HookInput>(notice);
     if (hook?.hook_event_name === 'PreToolUse') return [this.start(hook)];
     const call = this.calls.findLast(({ callId, ended }) => !ended && callId === hook?.tool_use_id);

@@ -6,6 +6,8 @@ import type { Mount } from '../../system/sandbox/sandbox.ts';
 import type { Site } from '../../system/site/site.ts';
 import type { Catalogue } from './catalogue.ts';
 
+const VARIABLE_NAMES = /^(path|home|user|shell|pwd|tmpdir|temp|tmp|lang|term|xdg_config_home)$/;
+
 export interface Selection {
   /** The entry files of every other skill that Codex found. */
   hidden: string[];
@@ -39,8 +41,6 @@ function mention({ name, path }: { name: string; path: string }): string {
   if (/^[a-z0-9]+([-_][a-z0-9]+)*$/.test(name) && !VARIABLE_NAMES.test(name)) return `$${name}`;
   return `[$${name.replace(/[^\w-]+/g, '-')}-skill](${path})`;
 }
-
-const VARIABLE_NAMES = /^(path|home|user|shell|pwd|tmpdir|temp|tmp|lang|term|xdg_config_home)$/;
 
 function folderOf(site: Site, skill: Skill): string {
   return site.path('home', '.agents', 'skills', skill.folder);
