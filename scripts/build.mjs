@@ -1,14 +1,21 @@
 // Builds the command and the library, or with --bin only the command. As `prepare`, it must keep off stdout.
 import { existsSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { root, scriptOf, step } from './lib/commands.mjs';
+import { fail, root, scriptOf, step } from './lib/commands.mjs';
 import { ensurePackages } from './lib/packages.mjs';
 
 const { values } = parseArgs({ options: { bin: { type: 'boolean' } } });
 
 // npm also runs `prepare` after an install that left the build tools out, as NODE_ENV=production does.
-if (!existsSync(join(root, 'node_modules/rolldown'))) ensurePackages();
+if (!existsSync(join(root, 'node_modules/rolldown'))) {
+  const { npm_config_global: global, npm_config_install_links: copies } = process.env;
+  // npm would link the global package to this temporary clone, and then delete the clone.
+  if (global === 'true' && copies !== 'true' && basename(root).startsWith('git-clone')) {
+    fail('npm needs --install-links to install this package globally from git. Add it and try again.');
+  }
+  ensurePackages();
+}
 
 const { bundleCommand } = await import('./lib/bundle.mjs');
 await bundleCommand();

@@ -1,7 +1,11 @@
 import { closeSync, existsSync, mkdirSync, openSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import Libsql from 'libsql';
+import type Libsql from 'libsql';
 import { CrashtestError, codeOf, messageOf } from '../system/errors.ts';
+
+// Importing a CommonJS package makes Node start a parser for its exports, which slows every command's start.
+const Connection = createRequire(import.meta.url)('libsql') as typeof Libsql;
 
 /** Step n takes a store from version n to n + 1. Released steps never change. */
 const MIGRATIONS = [
@@ -36,7 +40,7 @@ export class Database {
       mkdirSync(home, { recursive: true, mode: 0o700 });
       // SQLite gives its side files the mode of this one. Closing an existing file would drop this process's locks.
       if (!existsSync(this.file)) closeSync(openSync(this.file, 'a', 0o600));
-      return new Libsql(this.file, { timeout: BUSY_MS });
+      return new Connection(this.file, { timeout: BUSY_MS });
     });
     this.explained(() => this.prepareSchema());
   }

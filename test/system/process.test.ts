@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { readdirSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { run, which } from '../../src/system/process.ts';
@@ -69,6 +69,19 @@ test('cancelling ends the group and rejects with the reason', async () => {
   await expect(running).rejects.toThrow('enough');
   await eventually(sleep.pids).toEqual([]);
   await expect(sh('true', { signal: controller.signal })).rejects.toThrow('enough');
+});
+
+test.each([
+  ['lets a child tidy up', 'touch tidied; exit', 60_000, ['tidied']],
+  ['ends a child that will not go', '', 100, []],
+])('a grace period %s', async (_, handler, graceMs, files) => {
+  const [cwd, sleep, controller] = [folderWith(), sleeper(), new AbortController()];
+  const running = sh(`trap '${handler}' TERM; ${sleep.command} & wait`, { cwd, graceMs, signal: controller.signal });
+  await eventually(sleep.pids).toHaveLength(1);
+  controller.abort(new Error('enough'));
+  await expect(running).rejects.toThrow('enough');
+  expect(readdirSync(cwd)).toEqual(files);
+  await eventually(sleep.pids).toEqual([]);
 });
 
 test('does not wait for a daemon that holds the pipes', async () => {
