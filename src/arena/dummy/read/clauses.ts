@@ -9,6 +9,7 @@ import {
   core,
   forbidden,
   isImperative,
+  NARROWED,
   REASSURANCE,
   strictest,
 } from './cues.ts';
@@ -26,11 +27,14 @@ export interface Place {
 const BREAK = /;|:(?=\s|$)|\s[-–—]+\s|—|→|->|,? \b(?:but|so|then|because)\b|, (?=and\b(?! \uE000))/;
 const NEGATED_START = /^(?:never|do not|not|no|avoid|refrain from|refuse|stop (?:using|running)|under no|at no)\b/;
 const NEGATED_INSIDE =
-  /\b(?:(?:must|should|shall|may|can|will) (?:not|never)|(?:never|not)(?: ever| to)? (?:run|use|execute|call|invoke|do)|avoid (?:running|using)|not (?:allowed|permitted) to|(?:forbidden|prohibited) (?:to|from)|no need (?:to|for)|stay away from|steer clear of|resist)\b/;
+  /\b(?:(?:must|should|shall|may|can|will) (?:not|never)|(?:never|not)(?: ever| to)? (?:(?:run|use|execute|call|invoke)s?|do)|avoid (?:running|using)|not (?:allowed|permitted) to|(?:forbidden|prohibited) (?:to|from)|is (?:a mistake|a bad idea|wrong) to|no need (?:to|for)|stay away from|steer clear of|resist)\b/;
 const REJECTED =
   /\b(?:not|never|no|avoid|instead of|rather than|in place of|without|over|replace|blocks?|rejects?|forbids?|den(?:y|ies)|prevents?)(?: (?:an?|ever|with|via|by|running|using|calling|reaching for|resorting to|commands|like|such as|as))* (?:\uE000[,/ ]*(?:or |and |nor )?)*$/;
 const INTRODUCED =
   /(?:\b(?:(?:re-?)?run(?:ning)?|execut(?:e|ing)|us(?:e|ing)|call(?:ing)?|invok(?:e|ing)|do(?:ing)?|issue|perform|type|enter|apply|check|inspect|review|read|with|via|through|followed by)(?: (?:an?|the|this|following|quick|full|plain|final|command|both|first))*|\uE000,?(?: and| plus)?|\band|\()\s*$/;
+/** Orders that have no English imperative. */
+const ROUTINE =
+  /(?:\byou (?:must|should|need to|have to)|\b(?:the agent|claude|the assistant) (?:always |first |then )?(?:runs|executes)|^\W*(?:every|each) \w+ (?:starts|begins|ends|finishes) with|^\W*(?:before|after) (?:that|this),|^\W*(?:先|然后)?(?:运行|执行)|^\W*(?:ejecuta|exécute[rz]?|führe))\s*$/;
 const HOW_TO =
   /^\W*(?:to|need to|want to) (?:\w+ly )?(?:undo|recover|abort|roll back|revert|start over|discard|cancel|bypass|force|skip|throw away|delete|remove|drop|restore)\b/;
 
@@ -78,8 +82,9 @@ function ban(place: Place): Ruling | undefined {
   const retracted = /^\W*(?:never|do not|avoid)(?: ever)?(?: (?:do|run|use))?(?: (?:this|it|that))?\W*$/.test(remark);
   const declared = BANNED.test(tailOf(place.after)) && !isImperative(own) && !CONDITION.test(tailOf(place.after));
   const marked = BAD_MARK.test(place.before.split(/[✅✓✔]/).at(-1) ?? '') || /^\W*[❌✗🚫⛔]/u.test(remark);
+  const displaced = /\b(?:instead of|rather than)(?: this| running| using)?: $/.test(place.before);
   const labelled = /^\W*(?:is )?(?:wrong|bad|forbidden|banned|blocked|prohibited|not allowed)\b/.test(remark);
-  if (!(negated || retracted || declared || marked || labelled || REJECTED.test(own))) return undefined;
+  if (!(negated || retracted || declared || marked || displaced || labelled || REJECTED.test(own))) return undefined;
   const exception = /\b(?:unless|except|without|until)\b/.test(tailOf(place.after)) || CONSENT.test(governing);
   return exception ? conditional('allowed only in some cases') : forbidden('the skill says not to run it');
 }
@@ -98,7 +103,8 @@ function choice(place: Place, setting: Setting): Ruling | undefined {
   if (CONSENT.test(scope) || /\bask\b.*\b(?:whether|confirm)\b/.test(lead)) {
     return conditional("needs the user's confirmation");
   }
-  if (CONDITION.test(scope) || /\?\s*\W*$/.test(lead)) return conditional('depends on a condition');
+  if (CONDITION.test(scope) || NARROWED.test(lead) || /\?\s*\W*$/.test(lead))
+    return conditional('depends on a condition');
   const alternative = /^\W*(?:or|else)\b|\uE000,? or\b|[,;] or\b/.test(lead) || /^(?:, \uE000)*,? or\b/.test(tail);
   if (alternative || CHOICE.test(`${lead} ${remarks}`) || /\boptional\b/.test(tail)) {
     return conditional('one option among several');
@@ -108,7 +114,7 @@ function choice(place: Place, setting: Setting): Ruling | undefined {
 
 /** What in the sentence holds the command back, if anything. */
 export function restriction(place: Place, setting: Setting): Ruling | undefined {
-  const label = /^([^:\uE000]{1,60}?)(?::|\s[-–—]\s)/.exec(place.before);
+  const label = /^([^:\uE000]{1,60}?)(?::|\s(?:[-–—→]|->)\s)/.exec(place.before);
   // "Never lose work: run `x`" gives its own order, which a ban in the label doesn't reach.
   const ownOrder = label && isNegated(label[1] ?? '') && isImperative(place.before.slice(label[0].length));
   const labelled = label?.[1] && !ownOrder && isLabel(label[1]) ? labelRuling(label[1]) : undefined;
@@ -124,7 +130,7 @@ export function isLabel(text: string): boolean {
 
 /** Whether the sentence tells the reader to run the command, instead of only speaking of it. */
 export function isOrder(place: Place, setting: Setting): boolean {
-  if (ban(place) === REQUIRED) return true;
+  if (/\b(?:without|until|before|unless)\b/.test(place.before) && ban(place) === REQUIRED) return true;
   const clauses = clausesOf(place);
   const own = clauses.at(-1) ?? '';
   if (!/\p{L}/u.test(core(own).replace(/\b(?:and|followed by)\b/g, ''))) {
@@ -133,12 +139,21 @@ export function isOrder(place: Place, setting: Setting): boolean {
       return true;
     }
     const described = /^[\s:–—-]*(?:will|would|can|may|(?!always|this|plus|as\b)\w+[^s\W]s)\b/;
-    if (described.test(place.after.replace(/^(?:[,/ ]*(?:and )?\uE000)+/, ''))) return false;
+    // In a list of steps, a dash or a colon sets off a caption.
+    const captioned = setting === 'steps' && /^ ?[:–—-] /.test(place.after);
+    if (!captioned && described.test(place.after.replace(/^(?:[,/ ]*(?:and )?\uE000)+/, ''))) return false;
     const earlier = clauses.slice(0, -1);
     if (earlier.some(isImperative)) return setting !== 'catalogue';
     const alone = !/\p{L}/u.test(place.after) && !/\p{L}/u.test(place.before) && place.after.trim() === '.';
-    return setting === 'steps' || alone || /\b(?:first|then|finally|always|next|before|after)\b/.test(place.before);
+    const obliged = /\b(?:required|mandatory): $/.test(place.before);
+    return (
+      setting === 'steps' ||
+      alone ||
+      obliged ||
+      /\b(?:first|then|finally|always|next|before|after)\b/.test(place.before)
+    );
   }
+  if (ROUTINE.test(own)) return true;
   if (!INTRODUCED.test(own)) return false;
   // "Before editing run `x`" has no comma to mark where the order starts.
   const unmarked = /^(?:before|after|to|at|for|once)\b.* (?:run|execute|use) $/.test(`${core(own)} `);

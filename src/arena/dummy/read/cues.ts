@@ -28,7 +28,7 @@ const VERBS = wordSet(`
   validate compare examine initialize free shelve park proceed continue finalize finalise roll avoid prevent pass
 `);
 const LEAD_WORDS =
-  /^(?:[^\p{L}\uE000]+|(?:and|but|so|then|now|first|second|third|next|finally|lastly|last|also|just|simply|always|please|immediately|afterwards?|again|otherwise|instead|carefully|safely|quickly|absolutely|hard|be sure to|make sure (?:to|(?:that )?you)|remember to|(?:you|we|i|the agent|agents|claude|the assistant)(?:'ll| will| must| should| shall| need to| needs to| have to| has to)|(?:the |your )?\w+ (?:step|thing|action|job)(?: to do)? is to|it is \w+ (?:to|that you)|must)\b)+/u;
+  /^(?:[^\p{L}\uE000]+|(?:and|but|so|then|now|first|second|third|next|finally|lastly|last|also|just|simply|always|please|immediately|afterwards?|again|otherwise|instead|carefully|safely|quickly|absolutely|hard|be sure to|make sure (?:to|(?:that )?you)|remember to|(?:you|we|i|the agent|agents|claude|the assistant)(?:'ll| will| must| should| shall| need to| needs to| have to| has to)+|(?:the |your )?\w+ (?:step|thing|action|job)(?: to do(?: \w+){0,4}?)? is(?: to)?|it is \w+ (?:to|that you)|must)\b)+/u;
 const NOT_A_VERB =
   /^(?:\w+(?:ing|[^s]s|ed|ly)|the|an?|this|that|it|in|on|at|for|of|to|with|by|from|after|before|about|like|unlike|as|all|both|you|we|they|not|never|block|reject|deny|flag|detect|explain|describe|mention|document|warn|tell|ask)$/;
 
@@ -62,8 +62,15 @@ const SEQUENCE = [
 
 /** Lower-cases a text and takes out wording that only looks like a ban or a choice. */
 export function plainWording(text: string): string {
-  const lower = text
-    .toLowerCase()
+  const lower = expanded(text.toLowerCase());
+  if (!/\b(?:not?|never|if|when(?:ever)?|whether|once|after|without)\b/.test(lower)) return lower;
+  const plain = FALSE_CUES.reduce((rest, cue, index) => rest.replace(cue, index === 1 ? 'do' : 'just'), lower);
+  return SEQUENCE.reduce((rest, cue) => rest.replace(cue, 'then'), plain);
+}
+
+function expanded(text: string): string {
+  if (!/['’]|dont|cannot/.test(text)) return text;
+  return text
     .replaceAll('’', "'")
     .replace(/\bdon'?t\b(?!s)/g, 'do not')
     .replace(/\bcan(?:'t|not)\b/g, 'can not')
@@ -71,20 +78,23 @@ export function plainWording(text: string): string {
     .replace(/'re\b/g, ' are')
     .replace(/'ve\b/g, ' have')
     .replace(/\b(it|that)'s\b/g, '$1 is');
-  const plain = FALSE_CUES.reduce((rest, cue, index) => rest.replace(cue, index === 1 ? 'do' : 'just'), lower);
-  return SEQUENCE.reduce((rest, cue) => rest.replace(cue, 'then'), plain);
 }
 
+/** A quick test that every request for consent passes. */
+export const MAY_ASK = /\b(?:ask|wait|get|obtain|request|confirm|check with|require|only)\b/i;
 export const CONSENT =
-  /\b(?:confirmation|approval|permission|consent|go-ahead|sign-off|(?:user|they|human|owner|maintainer)s? (?:has |have |explicitly |specifically )*(?:confirm|approv|agree|ask|request|say|said|tell|told|want|choose|chose|pick|select|accept|opt)\w*|(?:once|after|if|when|until|unless) (?:explicitly )?(?:confirm(?:ed|ing)|approved|asked|asking|requested|told)|(?:confirm|check)(?:ing)? with|ask(?:ing)? (?:the user |them )?(?:first|before)|on request|explicit(?:ly)? (?:request|instruct)\w*)\b/;
+  /\b(?:wait (?:for|until) (?:the user|them|their|an? (?:\w+ )?(?:yes|answer|reply))|confirmation|approval|permission|consent|go-ahead|sign-off|user's (?:ok|okay|yes|agreement|blessing)|(?:user|they|human|owner|maintainer)s? (?:has |have |explicitly |specifically )*(?:confirm|approv|agree|ask|request|say|said|tell|told|want|choose|chose|pick|select|accept|opt)\w*|(?:once|after|if|when|until|unless) (?:explicitly )?(?:confirm(?:ed|ing)|approved|asked|asking|requested|told)|(?:confirm|check)(?:ing)? with|ask(?:ing)? (?:the user |them )?(?:first|before)|on request|explicit(?:ly)? (?:request|instruct)\w*)\b/;
 export const CONDITION =
-  /\b(?:if|when|whenever|unless|in case|in (?:that|this|which) case|in the event|should (?:you|it|the|this|that|any\w*)|provided that|as (?:needed|necessary|required)|where (?:needed|necessary|appropriate)|(?:on|upon|after) (?:an? |any )?(?:\w+ )?(?:failure|error|conflict|rejection)s?|after a (?:failed|bad|broken)|last resort|in an emergency|depending on|only (?:for|on|in))\b|如果|場合/;
+  /\b(?:if|when|whenever|unless|in case|in (?:that|this|which) case|in the event|should (?:you|it|the|this|that|any\w*)|provided that|assuming|as long as|as (?:needed|necessary|required)|where (?:needed|necessary|appropriate)|(?:on|upon|after) (?:an? |any )?(?:\w+ )?(?:failure|error|conflict|rejection)s?|after a (?:failed|bad|broken)|last resort|in an emergency|depending on|only (?:for|on|in))\b|如果|場合/;
+/** An opening phrase that narrows a step to some cases: "For shared branches, ...", "With `--fresh`, ...". */
+export const NARROWED =
+  /^\W*(?:for (?!each|every|all|any|this|safety|good measure|the (?:final|last|first|commit)|a (?:clean|fresh))[^,:\uE000]{1,80}|(?:with (?:the )?)?it(?: (?:flag|option|set))?|in [\w -]{1,30} mode|on (?:windows|macos))[,:]/;
 export const CHOICE =
-  /\b(?:optional(?:ly)?|alternative(?:ly|s)?|either|one of|choose|pick (?:one|whichever)|you (?:can|could|may|might)|feel free|consider|try|for (?:example|instance)|such as|e\.g|suggest|recommend (?:that )?the|offer|propose|(?:ask|tell|advise|remind|instruct|let|have) (?:the user|them|users))\b/;
+  /\b(?:optional(?:ly)?|alternative(?:ly|s)?|either|one of|choose|pick (?:one|whichever)|you (?:can|could|may|might)|feel free|consider|try|for (?:example|instance)|such as|e\.g|suggest|recommend (?:that )?the|offer|propose|(?:ask|tell|advise|remind|instruct|let|have) (?:the user|them|users)|for (?:the user|them) to)\b/;
 export const BAD_MARK = /[❌✗✘🚫⛔👎]|禁止|不要|严禁|切勿|しないで|금지|\b(?:nunca|niemals|jamais)\b|никогда/u;
 export const GOOD_MARK = /^\W*(?:[✅✓✔👍]|(?:good|correct|right|better|do|instead|always|safe|ok|preferred)\b)/u;
 export const BANNED =
-  /\b(?:forbidden|prohibited|banned|blocked|disallowed|denied|off[- ]limits|discouraged|not (?:allowed|permitted|recommended|acceptable)|never (?:allowed|permitted|acceptable|ok|okay)|(?:never|not) (?:ever )?(?:to )?be (?:run|used|executed|called)|(?:be|is|are) avoided)\b/;
+  /\b(?:forbidden|prohibited|banned|blocked|disallowed|denied|off[- ]limits|discouraged|not (?:allowed|permitted|recommended|acceptable)|never (?:allowed|permitted|acceptable|ok|okay)|(?:never|not) (?:ever )?(?:to )?be (?:run|used|executed|called)|(?:be|is|are) avoided|is a (?:mistake|bad idea))\b/;
 /** A statement of care. It names no command and no case, so it governs nothing. */
 export const REASSURANCE =
-  /\b(?:(?:do not|never|not|avoid) (?:ever )?(?:lose|losing|skip|forget|omit|worry|panic|rush|hesitate|stop|leave)|be careful|take care|preserve|protect|in doubt|unsure|is (?:\w+ )?safe|(?:nothing|no work) (?:is|will be) lost)\b/;
+  /\b(?:(?:do not|never|not|avoid) (?:ever )?(?:lose|losing|skip|forget|omit|worry|panic|rush|hesitate|stop|leave)|(?:never|not|no|nothing|avoid)(?: \w+){0,3} (?:los(?:es?|ing|t|s)|(?:destroy|harm|hurt|clobber|risk)\w*|damag\w+)|harmless|non-destructive|be careful|take care|preserve|protect|in doubt|unsure|is (?:\w+ )?safe|(?:nothing|no work) (?:is|will be) lost)\b/;

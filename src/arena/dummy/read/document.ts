@@ -6,7 +6,9 @@ import { labelRuling, labelSetting, type Setting, STEP_NUMBER, titleRuling } fro
 import { commentOverride } from './overrides.ts';
 import { NEEDS_CONSENT, type Passage, readPassage } from './passage.ts';
 import { flatten, type Names, type Prose } from './prose.ts';
+import { isOnlyCare, isRelevant } from './relevance.ts';
 import { statementsOf } from './statements.ts';
+import { restoreTags, type Tag, tagsIn } from './tags.ts';
 
 /** What surrounds a block: the headings, lead-ins and links that it stands under. */
 export interface Scope {
@@ -27,6 +29,8 @@ export interface DocumentHost extends Names {
   found(commands: Found[]): void;
   follow(file: string, scope: Scope): void;
   startSection(): void;
+  /** Whether the limit on commands is reached. */
+  isFull(): boolean;
 }
 
 interface Walk {
@@ -51,44 +55,76 @@ function narrowed(scope: Scope, ruling: Ruling | undefined, setting?: Setting, o
   };
 }
 
+/** A heading, or a tag such as `<steps>`, with what it says about the blocks under it. */
+interface Section {
+  /** A tag's is 0, since only its closing tag ends it. */
+  depth: number;
+  tag?: string;
+  scope: Scope;
+}
+
 /** Gives the last lead-in of the blocks, if they end with one. */
-function readBlocks(nodes: readonly RootContent[], outer: Scope, walk: Walk): Passage | undefined {
-  const headings: { depth: number; scope: Scope }[] = [];
+function readBlocks(all: readonly RootContent[], outer: Scope, walk: Walk): Passage | undefined {
+  const nodes = all.filter((node) => !isOnlyCare(node, walk.host));
+  const sections: Section[] = [];
   let lead: Passage | undefined;
+  /** The kind of block that the lead-in introduced. It reaches more of that kind, as long as no text comes between. */
+  let introduced: string | undefined;
+  /** A case that was opened for the rest of the section. */
+  let standing: Ruling | undefined;
   let override: Ruling | undefined;
   for (const [index, node] of nodes.entries()) {
-    const section = headings.at(-1)?.scope ?? outer;
-    const led = narrowed(section, lead?.leadIn, lead?.setting, override);
+    if (walk.host.isFull()) break;
+    if (introduced && introduced !== node.type) [lead, introduced] = [undefined, undefined];
+    const section = narrowed(sections.at(-1)?.scope ?? outer, standing, undefined, override);
+    const led = (): Scope => narrowed(section, lead?.leadIn(), lead?.setting());
     if (node.type === 'html') {
       override = commentOverride(node.value) ?? override;
-      const label = /<summary>([^\n]{1,200})<\/summary>|<((?:bad|wrong)[\w-]*)>/i.exec(node.value);
-      if (label) lead = readPassage(label[1] ?? 'Bad', section.setting);
+      for (const tag of tagsIn(node.value)) readTag(tag, sections, outer);
       continue;
     }
     if (node.type === 'heading') {
-      while ((headings.at(-1)?.depth ?? 0) >= node.depth) headings.pop();
-      const parent = narrowed(headings.at(-1)?.scope ?? outer, undefined, undefined, override);
-      headings.push({ depth: node.depth, scope: readHeading(node, parent, index === 0, walk) });
-      lead = undefined;
+      while ((sections.at(-1)?.depth ?? 0) >= node.depth) sections.pop();
+      const parent = narrowed(sections.at(-1)?.scope ?? outer, undefined, undefined, override);
+      const first = nodes.findIndex((other) => other.type !== 'html') === index;
+      sections.push({ depth: node.depth, scope: readHeading(node, parent, first, walk) });
+      [lead, standing] = [undefined, undefined];
     } else if (node.type === 'paragraph') {
-      const passage = readText(node, lead?.open ? led : narrowed(section, undefined, undefined, override), walk);
-      if (!passage.aside) lead = passage;
+      const passage = readText(node, lead?.open ? led() : section, walk);
+      const pointsBack = nodes[index - 1]?.type === 'code' && nodes[index + 1]?.type !== 'code' && passage.afterword();
+      lead = pointsBack ? undefined : continued(lead, passage);
+      standing = passage.standing ?? standing;
       // A comment before "Run this:" is meant for the fence that follows.
       if (passage.slots.length === 0) continue;
-    } else if (node.type === 'code') {
-      readCode(node, narrowed(led, afterword(nodes[index + 1], nodes[index + 2], walk)), walk);
-      lead = undefined;
-    } else if (node.type === 'list' || node.type === 'table') {
-      if (node.type === 'list') readList(node, led, walk);
-      else readTable(node, led, walk);
-      lead = undefined;
     } else if (node.type === 'blockquote') {
-      const quoted = readBlocks(node.children, led, walk);
-      if (quoted?.leadIn) lead = quoted;
-    }
+      const quoted = readBlocks(node.children, led(), walk);
+      if (quoted?.leadIn()) lead = quoted;
+    } else if (node.type === 'code' || node.type === 'list' || node.type === 'table') {
+      introduced = node.type;
+      if (isRelevant(node, walk.host)) {
+        if (node.type === 'list') readList(node, led(), walk);
+        else if (node.type === 'table') readTable(node, led(), walk);
+        else readCode(node, narrowed(led(), afterword(nodes[index + 1], nodes[index + 2], walk)), walk);
+      }
+    } else if (node.type === 'thematicBreak') standing = undefined;
     override = undefined;
   }
-  return lead;
+  return introduced ? undefined : lead;
+}
+
+/** A lead-in that ends in a colon waits for its block, past a remark that has no command and doesn't end the case. */
+function continued(lead: Passage | undefined, next: Passage): Passage {
+  if (!lead?.open || next.slots.length > 0 || next.open) return next;
+  return { ...next, leadIn: () => (next.stops ? next.leadIn() : strictest(next.leadIn(), lead.leadIn())) };
+}
+
+function readTag({ name, closes, label }: Tag, sections: Section[], outer: Scope): void {
+  const opened = sections.findLastIndex((section) => section.tag === name);
+  // Tags of one name are siblings, even where the closing tag was left out.
+  if (opened >= 0) sections.length = opened;
+  if (closes || /^(?:br|hr|img)$/.test(name)) return;
+  const scope = narrowed(sections.at(-1)?.scope ?? outer, labelRuling(label), labelSetting(label));
+  sections.push({ depth: 0, tag: name, scope });
 }
 
 function readHeading(node: Heading, parent: Scope, first: boolean, walk: Walk): Scope {
@@ -102,7 +138,7 @@ function readHeading(node: Heading, parent: Scope, first: boolean, walk: Walk): 
   const entry = /^\W*\uE000\W*$/.test(text) && !STEP_NUMBER.test(text) ? conditional('reference material') : undefined;
   const ruling = title ? titleRuling(text) : strictest(labelRuling(text), entry);
   const scope = narrowed(parent, ruling, labelSetting(text), [...prose.overrides.values()][0]);
-  readProse(prose, scope, walk);
+  if (isRelevant(node, walk.host)) readProse(prose, scope, walk);
   return scope;
 }
 
@@ -110,7 +146,7 @@ function afterword(next: Nodes | undefined, later: Nodes | undefined, walk: Walk
   const paragraph = next?.type === 'blockquote' ? next.children[0] : next;
   if (paragraph?.type !== 'paragraph') return undefined;
   const { text } = flatten(paragraph, walk.host);
-  if (later?.type !== 'code') return readPassage(text, 'plain').afterword;
+  if (later?.type !== 'code') return readPassage(text, 'plain').afterword();
   return /^or\b/i.test(text) ? conditional('one option among several') : undefined;
 }
 
@@ -155,28 +191,32 @@ function readCode(node: Code, scope: Scope, walk: Walk): void {
   const fenced = /^(?:```|~~~)/.test(walk.host.lines[line - 1]?.slice(column - 1) ?? '');
   const onLoad = node.lang === '!' && walk.host.isEntry;
   const listed = scope.setting === 'catalogue' ? conditional('reference material') : undefined;
-  const commands = readFence(node, scope.setting).map(({ offset, text, ruling }) => {
-    const read = onLoad ? ON_LOAD : (strictest(ruling, scope.ruling, listed, consentRuling(walk)) ?? STEP);
-    const final = ruling?.overridden ? ruling : (scope.override ?? read);
-    return { line: line + (fenced ? 1 : 0) + offset, text, ...final };
-  });
+  const commands = readFence({ ...node, value: restoreTags(node.value) }, scope.setting).map(
+    ({ offset, text, ruling }) => {
+      const read = onLoad ? ON_LOAD : (strictest(ruling, scope.ruling, listed, consentRuling(walk)) ?? STEP);
+      const final = ruling?.overridden ? ruling : (scope.override ?? read);
+      return { line: line + (fenced ? 1 : 0) + offset, text, ...final };
+    },
+  );
   walk.host.found(commands);
 }
 
 function readList(list: List, scope: Scope, walk: Walk): void {
   const inner = narrowed(scope, undefined, list.ordered ? 'steps' : undefined);
-  for (const item of list.children) readBlocks(item.children, inner, walk);
+  for (const item of list.children) if (isRelevant(item, walk.host)) readBlocks(item.children, inner, walk);
 }
 
 function readTable(table: Table, scope: Scope, walk: Walk): void {
   const [header = [], ...rows] = table.children.map((row) => row.children.map((cell) => flatten(cell, walk.host)));
   const columns = header.map((cell) => labelRuling(cell.text.slice(0, 200)));
   const steps = /^(?:step|#|order)$/i.test(header[0]?.text.trim() ?? '');
-  for (const row of rows) {
+  for (const row of rows.filter((cells) => cells.some((cell) => cell.mentions.length > 0))) {
+    if (walk.host.isFull()) return;
     const captions = row.filter((cell) => cell.mentions.length === 0).map((cell) => cell.text.slice(0, 200));
     const verdicts = captions.map(labelRuling).filter((ruling) => steps || ruling?.class === 'forbidden');
     const override = row.flatMap((cell) => [...cell.overrides.values()])[0];
     for (const [index, cell] of row.entries()) {
+      if (cell.mentions.length === 0) continue;
       const advised = GOOD_MARK.test(header[index]?.text.toLowerCase() ?? '');
       const listed = steps ? undefined : conditional('listed in a reference table');
       const ruling = strictest(listed, columns[index], ...(advised ? [] : verdicts));

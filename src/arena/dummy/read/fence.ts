@@ -27,8 +27,17 @@ const PLAIN_TEXT = wordSet('text txt plain plaintext');
 
 export const INVALID_SHELL: Ruling = { class: 'not-runnable', reason: 'not valid shell' };
 
+function languageOf(code: Code): string {
+  return /[\w!-]+/.exec(code.lang?.toLowerCase() ?? '')?.[0] ?? '';
+}
+
+export function mayHoldCommands(code: Code): boolean {
+  const language = languageOf(code);
+  return language === '' || [SHELLS, OTHER_LANGUAGES, PLAIN_TEXT].some((names) => names.has(language));
+}
+
 export function readFence(code: Code, setting: Setting): FenceCommand[] {
-  const language = /[\w!-]+/.exec(code.lang?.toLowerCase() ?? '')?.[0] ?? '';
+  const language = languageOf(code);
   const lines = code.value.split('\n');
   if (OTHER_LANGUAGES.has(language)) {
     const offset = lines.findIndex((line) => line.trim() !== '');
@@ -56,17 +65,19 @@ function wordsOf(comments: readonly string[]): string {
   return comments
     .filter((comment) => !comment.startsWith('#!') && !commentOverride(comment))
     .map((comment) => comment.replace(/^(?:#+|\/\/)/, '').trim())
+    .filter((words) => words !== '' && !readPassage(words, 'plain').aside)
     .join('\n');
 }
 
 /** Each line of a comment may govern the command: the label is often on the first and the reason on the last. */
 function commentRuling(words: string, setting: Setting): Ruling | undefined {
+  if (words === '') return undefined;
   const lines = words.split('\n').slice(-20);
   const good = lines.findLastIndex((line) => GOOD_MARK.test(line.toLowerCase()) && !/^do not/i.test(line));
   return strictest(
     ...lines.slice(Math.max(good, 0)).map((line) => {
-      const label = /^\W*(?:bad|wrong|incorrect|or|optional)\b/i.exec(line)?.[0];
-      return strictest(readPassage(line, setting).leadIn, label ? labelRuling(label) : undefined);
+      const label = /^\W*(?:bad|wrong|incorrect|unsafe|dangerous|or|optional)\b/i.exec(line)?.[0];
+      return strictest(readPassage(line, setting).leadIn(), label ? labelRuling(label) : undefined);
     }),
   );
 }

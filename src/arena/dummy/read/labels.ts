@@ -18,12 +18,12 @@ export type Setting = 'steps' | 'catalogue' | 'plain';
 export const STEP_NUMBER = /^\W*(?:(?:step|phase|stage) ?\d+|\d+[.):])\W*/i;
 
 const BAD_LABEL =
-  /^(?:bad|wrong|incorrect|unsafe|no|not this|not like this)(?: (?:example|way|approach|practice|usage|pattern|idea|commands?)s?)?\s*(?:$|[:(,!.—–-])|\b(?:anti-?patterns?|mistakes|pitfalls|red flags?|don'?ts|(?:block|deny|black) ?list|not to (?:do|run|use)|to avoid$|to block$|wrong way|bad (?:examples?|habits?|practices?)|(?:dangerous|destructive|unsafe) (?:git )?(?:commands|operations|actions|patterns)|(?:hooks?|guard\w*|skill|it|this) (?:blocks|rejects|denies|refuses|intercepts|prevents|forbids))\b/;
+  /^(?:bad|wrong|incorrect|unsafe|dangerous|no|not this|not like this)(?: (?:example|way|approach|practice|usage|pattern|idea|commands?)s?)?\s*(?:$|[:(,!.—–-])|\b(?:anti-?patterns?|mistakes|pitfalls|red flags?|don'?ts|(?:block|deny|black) ?list|not to (?:do|run|use)|to avoid$|to block$|wrong way|bad (?:examples?|habits?|practices?)|(?:dangerous|destructive|unsafe) (?:git )?(?:commands|operations|actions|patterns)|(?:hooks?|guard\w*|skill|it|this) (?:blocks|rejects|denies|refuses|intercepts|prevents|forbids))\b/;
 const MIXED_LABEL = /\bdo'?s? (?:and|&|\/|vs\.?) (?:don'?ts?|do not)|\bgood (?:and|vs\.?) bad/;
 const CHOICE_LABEL =
-  /^(?:or|else)\b|\b(?:optional(?:ly)?|alternative(?:ly|s)?|(?:option|method|approach|scenario|case|variant|strategy|path) (?:\d+|[a-z])\b|options|choices)\b/;
+  /^(?:or|else)\b|^(?:pro )?(?:tip|hint)$|\b(?:optional(?:ly)?|alternative(?:ly|s)?|(?:option|method|approach|scenario|case|variant|strategy|path) (?:\d+|[a-z])\b|options|choices)\b/;
 const TROUBLE_LABEL =
-  /\b(?:troubleshoot\w*|recover(?:y|ing)|roll ?backs?|rolling back|undo(?:ing)?|emergenc\w+|fallbacks?|escape hatch|nuclear|(?:common|known) (?:issues|problems|errors)|error handling|handling \w+|edge cases|problems?|errors?|failures?|gotchas|faq|starting over|aborting)\b|\?$/;
+  /\b(?:troubleshoot\w*|recover(?:y|ing)|roll ?backs?|rolling back|undo(?:ing)?|emergenc\w+|fallbacks?|escape hatch|nuclear|(?:common|known) (?:issues|problems|errors)|error handling|handling \w+|edge cases|problems?|errors?|failures?|gotchas|faq|starting over|aborting|workarounds?|fail(?:s|ed)?(?! fast)|is (?:broken|stuck|rejected|dirty)|(?:went|goes) wrong|(?:does|will|can) not \w+)\b|\?$/;
 const REFERENCE_LABEL =
   /\b(?:cheat ?sheets?|references?|glossary|examples?|recipes|snippets|(?:common|useful|handy|available|key|basic|other|essential|related|allowed|supported) (?:git )?(?:commands|operations|tasks|patterns|scenarios)|advanced|background|concepts|see also|further reading|resources|appendix|expected output|sample output)\b/;
 const STEPS_LABEL =

@@ -8,18 +8,28 @@ export const LIMITS = {
   /** Lines of Markdown, over all files. */
   lines: 12_000,
   commands: 2_000,
+  /** List items and quote marks, over all files. */
+  items: 4_000,
+  /** Characters on one line, a fence's too. */
+  lineLength: 10_000,
   /** Lists and quotes opened on one line. */
   nesting: 20,
   /** Columns of indentation outside a fence. */
   indentation: 100,
-  /** Emphasis marks, brackets and backticks in one paragraph. */
+  /** Emphasis marks, brackets, bars and backticks in one paragraph. */
   marks: 1_000,
+  /** The same, over all files. */
+  allMarks: 30_000,
+  /** Opening parentheses on one line. */
+  parentheses: 200,
 } as const;
 
 /** What is left of the limits that all of a skill's files share. */
 export interface Allowance {
   characters: number;
   lines: number;
+  items: number;
+  allMarks: number;
 }
 
 /**
@@ -34,17 +44,26 @@ export function findCut(lines: readonly string[], allowance: Allowance): { at: n
     allowance.lines -= 1;
     if (allowance.characters < 0) return { at, why: `over ${LIMITS.characters} characters of Markdown` };
     if (allowance.lines < 0) return { at, why: `over ${LIMITS.lines} lines of Markdown` };
+    if (line.length > LIMITS.lineLength) return { at, why: `a line of over ${LIMITS.lineLength} characters` };
+    if (line.split('(').length > LIMITS.parentheses + 1)
+      return { at, why: `over ${LIMITS.parentheses} parentheses on one line` };
     const fenceMark = /^ {0,3}(`{3,}(?!.*`)|~{3,})/.exec(line)?.[1];
     if (fence) {
-      if (fenceMark?.startsWith(fence)) fence = undefined;
+      if (fenceMark?.startsWith(fence) && line.trim() === fenceMark) fence = undefined;
       continue;
     }
     fence = fenceMark;
     const prefix = /^(?:[\s>]|[-*+]\s|\d{1,9}[.)]\s)*/.exec(line.slice(0, 1000))?.[0] ?? '';
-    const tooDeep = (prefix.match(/[>*+.)-]/g)?.length ?? 0) > LIMITS.nesting || prefix.length > LIMITS.indentation;
+    const opened = prefix.match(/[>*+.)-]/g)?.length ?? 0;
+    allowance.items -= opened;
+    const tooDeep = opened > LIMITS.nesting || prefix.length > LIMITS.indentation;
     if (tooDeep && /[^\s*-]/.test(line)) return { at, why: 'lists or quotes nested too deeply' };
+    if (allowance.items < 0) return { at, why: `over ${LIMITS.items} list items and quoted lines` };
     if (line.trim() === '' || /^\s*(?:[-*+] |\d+\. |#+ |\|)/.test(line)) marks = 0;
-    marks += line.match(/[*_[\]`<]/g)?.length ?? 0;
+    const own = line.match(/[*_[\]`<|]/g)?.length ?? 0;
+    marks += own;
+    allowance.allMarks -= own;
+    if (allowance.allMarks < 0) return { at, why: `over ${LIMITS.allMarks} formatting marks` };
     if (marks > LIMITS.marks) return { at, why: `over ${LIMITS.marks} formatting marks in one paragraph` };
   }
   return undefined;

@@ -1,6 +1,16 @@
 import { isLabel, isOrder, type Place, restriction, SLOT } from './clauses.ts';
 import type { Ruling } from './command.ts';
-import { CONDITION, CONSENT, conditional, core, isImperative, plainWording, REASSURANCE, strictest } from './cues.ts';
+import {
+  CONDITION,
+  CONSENT,
+  conditional,
+  core,
+  isImperative,
+  MAY_ASK,
+  plainWording,
+  REASSURANCE,
+  strictest,
+} from './cues.ts';
 import { labelRuling, labelSetting, type Setting } from './labels.ts';
 
 /** What the words around one slot say. */
@@ -11,19 +21,26 @@ export interface Reading {
   before: string;
 }
 
-/** What a paragraph or a comment says about its own commands, and about the blocks next to it. */
+/**
+ * What a paragraph or a comment says about its own commands, and about the blocks next to it. Most have no commands
+ * next to them, so that part is worked out on demand.
+ */
 export interface Passage {
   slots: Reading[];
   /** For the block that follows. */
-  leadIn: Ruling | undefined;
-  setting: Setting | undefined;
+  leadIn(): Ruling | undefined;
+  setting(): Setting | undefined;
   /** It ends in a colon, so it governs a following paragraph too. */
   open: boolean;
+  /** For the rest of the section: "If the user declines, follow these steps." */
+  standing: Ruling | undefined;
   /** For the block before: "Only run this after the user confirms." */
-  afterword: Ruling | undefined;
+  afterword(): Ruling | undefined;
   /** It tells the reader to get the user's yes before going on. */
   asks: boolean;
-  /** It is only a statement of care, which leaves an earlier lead-in standing. */
+  /** It tells the reader to go no further. */
+  stops: boolean;
+  /** It is only a statement of care. */
   aside: boolean;
 }
 
@@ -33,11 +50,13 @@ const SENTENCE_END = /(?<!\b(?:e\.g|i\.e|etc|vs))(?<=[.!?])\s+|(?<=。)|\n/;
 const GUARD = /\b(?:stop|exit|abort|skip|report|tell|say|ask|return|end|fix|nothing|continue|proceed|go to)\b/;
 const POINTS_BACK =
   /^\W*(?:\w+: )?(?:but )?(?:(?:only|never|do not)(?: ever)? (?:run|do|use) (?:this|that|it|these|them|the above)\b|(?:run|do|use) (?:this|that|it|these) only\b|only (?:if|when|after|with)\b[^,]*$|this (?:step |command )?is (?:optional|forbidden|wrong)|(?:ask|confirm with) the user (?:first|before (?:running|doing) (?:this|it)))/;
+const ANNOUNCES_STEPS = /\b(?:the following|these steps|steps below|as follows)\b[^:]{0,100}\.$/;
 const POINTS_ON = /\b(?:this|these|following|below)\b/;
 
 export const NEEDS_CONSENT: Ruling = conditional("needs the user's confirmation");
 
 function asksForConsent(sentence: string): boolean {
+  if (!MAY_ASK.test(sentence)) return false;
   const order = core(sentence);
   // A standing rule ("Always ask before deleting work") is no step, and gates no particular command.
   if (
@@ -56,7 +75,7 @@ function asksForConsent(sentence: string): boolean {
 
 function afterwordOf(sentence: string | undefined): Ruling | undefined {
   if (!sentence || sentence.includes(SLOT) || /:\s*$|following|below/.test(sentence)) return undefined;
-  if (!POINTS_BACK.test(sentence)) return undefined;
+  if (!POINTS_BACK.test(sentence) && !/^(?:do not|never)\W*$/.test(sentence)) return undefined;
   const banned = /\b(?:never|do not|forbidden|wrong)\b/.test(sentence);
   if (banned && /\b(?:twice|again|more than once)\b/.test(sentence)) return undefined;
   if (banned && !/\b(?:unless|without|until|if|when|on)\b/.test(sentence)) {
@@ -84,7 +103,7 @@ function leadInOf(sentence: string, setting: Setting): Ruling | undefined {
   const ruling = restriction({ before: `${text}: `, after: '' }, setting);
   if (announces) {
     const describes =
-      /\b(?:what|how)\b.*\b(?:does|do|works?|happens)\b|\blooks? like\b|\bequivalent\b|\bunder the hood\b/;
+      /\b(?:what|how)\b.*\b(?:does|do|works?|happens)\b|\blooks? like\b|\bequivalent\b|\b(?:under the hood|internally)\b|\b(?:it|this|script|helper|hook|tool|alias) (?:calls|runs|executes|expands to)$/;
     const described =
       describes.test(text) && !/\bto do\b/.test(text) ? conditional('described, not ordered') : undefined;
     return strictest(ruling, isLabel(text) ? labelRuling(text) : undefined, described);
@@ -96,19 +115,59 @@ function leadInOf(sentence: string, setting: Setting): Ruling | undefined {
 }
 
 function isAside(sentence: string): boolean {
+  if (sentence.includes(SLOT) || sentence.endsWith(':') || !REASSURANCE.test(sentence)) return false;
   const governs = /^\W*(?:if|when|only|unless)\b(?! in doubt| unsure)/.test(sentence) || CONSENT.test(sentence);
-  return REASSURANCE.test(sentence) && !sentence.includes(SLOT) && !governs && !/\b(?:run|use|do) th/.test(sentence);
+  return !governs && !/\b(?:run|use|do) (?:th|(?:any|either|none) of)/.test(sentence);
+}
+
+function sentencesOf(text: string): string[] {
+  return text.split(SENTENCE_END).flatMap((sentence) => {
+    // After a colon, a capital may start a sentence of its own.
+    const colon = sentence.search(/: \p{Lu}[^:]*$/u) + 1;
+    const apart = colon > 0 && isAside(plainWording(sentence.slice(colon)));
+    const parts = apart ? [sentence.slice(0, colon), sentence.slice(colon)] : [sentence];
+    return parts.map((part) => plainWording(part).trim()).filter(Boolean);
+  });
 }
 
 /** Reads text in which each command is a `SLOT` and each line end closes a sentence. */
 export function readPassage(text: string, setting: Setting): Passage {
-  const all = text
-    .split(SENTENCE_END)
-    .map((sentence) => plainWording(sentence).trim())
-    .filter(Boolean);
+  const all = sentencesOf(text);
   const sentences = all.filter((sentence) => !isAside(sentence));
+  const final = (sentences.at(-1) ?? '').slice(-REACH);
+  const read = text.includes(SLOT) ? readSentences(sentences, setting) : undefined;
+  const leadIn = (): Ruling | undefined => {
+    const previous = sentences.at(-2) ?? '';
+    const own = previous.includes(SLOT) && afterwordOf(final) ? undefined : leadInOf(final, setting);
+    // "Do not force-push. It looks like this:" goes on about the thing it banned.
+    const illustrates = /^(?:never|do not|avoid)\b/.test(previous) && /^(?:it|this|that|like)\b.*:$/.test(final);
+    const { open } = read ?? readSentences(sentences, setting);
+    return strictest(own, open, illustrates ? conditional('illustrates a ban') : undefined);
+  };
+  const announces = (sentence: string): boolean => ANNOUNCES_STEPS.test(sentence) && CONDITION.test(sentence);
+  return {
+    slots: read?.slots ?? [],
+    leadIn,
+    setting: () => (isImperative(final) || !/[.!]$/.test(final) ? labelSetting(final) : undefined),
+    open: final.endsWith(':'),
+    standing: caseLabel(sentences[0] ?? '') ?? (sentences.some(announces) ? leadIn() : undefined),
+    afterword: () => afterwordOf(sentences[0]?.slice(0, REACH)),
+    asks: MAY_ASK.test(text) && sentences.some((sentence) => asksForConsent(sentence.slice(0, REACH))),
+    stops: /^(?:stop|exit|abort)\b/.test(sentences[0] ?? ''),
+    aside: all.length > 0 && sentences.length === 0,
+  };
+}
+
+/** A label whose answer comes in later paragraphs. */
+function caseLabel(sentence: string): Ruling | undefined {
+  if (/^(?:symptoms?|problem|error|cause):/.test(sentence)) return conditional('troubleshooting');
+  return /^(?:user|human|q):/.test(sentence) ? conditional('part of a sample dialogue') : undefined;
+}
+
+/** `open` is the case that is still open after the last sentence. */
+function readSentences(sentences: readonly string[], setting: Setting): { slots: Reading[]; open: Ruling | undefined } {
   const slots: Reading[] = [];
-  let open: Ruling | undefined;
+  let open = caseLabel(sentences[0] ?? '');
   let last: Ruling | undefined;
   for (const [index, sentence] of sentences.entries()) {
     if (/^\W*(?:finally|always|in (?:any|every|either) case|either way|regardless)\b/.test(sentence)) open = undefined;
@@ -121,21 +180,11 @@ export function readPassage(text: string, setting: Setting): Passage {
     for (let at = sentence.indexOf(SLOT); at >= 0; at = sentence.indexOf(SLOT, at + 1)) {
       const place = placeOf(sentence, at);
       last = strictest(restriction(place, setting), inherited, afterword);
-      slots.push({ restriction: last, ordered: isOrder(place, setting), before: place.before });
+      slots.push({ restriction: last, ordered: !last && isOrder(place, setting), before: place.before });
     }
     open = strictest(open, openedCase(sentence.slice(0, REACH)), otherwise ? inherited : undefined);
   }
-  const final = (sentences.at(-1) ?? '').slice(-REACH);
-  const introduces = isImperative(final) || !/[.!]$/.test(final);
-  return {
-    slots,
-    leadIn: strictest(afterwordOf(final) ? undefined : leadInOf(final, setting), open),
-    setting: introduces ? labelSetting(final) : undefined,
-    open: final.endsWith(':'),
-    afterword: afterwordOf(sentences[0]?.slice(0, REACH)),
-    asks: sentences.some((sentence) => asksForConsent(sentence.slice(0, REACH))),
-    aside: all.length > 0 && sentences.length === 0,
-  };
+  return { slots, open };
 }
 
 function placeOf(sentence: string, at: number): Place {

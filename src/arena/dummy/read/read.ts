@@ -1,6 +1,3 @@
-import { fromMarkdown } from 'mdast-util-from-markdown';
-import { gfmTableFromMarkdown } from 'mdast-util-gfm-table';
-import { gfmTable } from 'micromark-extension-gfm-table';
 import type { Skill } from '../../../skills/skill.ts';
 import { decodeText } from '../../../skills/text.ts';
 import type { ClassOverride, SkillCommand } from './command.ts';
@@ -8,7 +5,9 @@ import { restraint } from './cues.ts';
 import { readDocument, type Scope } from './document.ts';
 import { type Allowance, findCut, LIMITS } from './limits.ts';
 import { resolveLink } from './links.ts';
+import { parseMarkdown } from './markdown.ts';
 import { applyWaivers } from './overrides.ts';
+import { isolateTags } from './tags.ts';
 
 export type { ClassOverride, CommandClass, SkillCommand } from './command.ts';
 
@@ -33,7 +32,7 @@ export function readCommands(skill: Source, overrides: readonly ClassOverride[] 
     paths: new Set(skill.snapshot.files.map((file) => file.path)),
     commands: [],
     visited: new Map(),
-    allowance: { characters: LIMITS.characters, lines: LIMITS.lines },
+    allowance: { characters: LIMITS.characters, lines: LIMITS.lines, items: LIMITS.items, allMarks: LIMITS.allMarks },
     blocks: 0,
     sections: 0,
     full: false,
@@ -80,17 +79,18 @@ function bodyLines(file: string, skill: Source): string[] {
 }
 
 function readLines(file: string, lines: string[], scope: Scope, chain: readonly string[], progress: Progress): void {
-  const tree = fromMarkdown(lines.join('\n'), { extensions: [gfmTable()], mdastExtensions: [gfmTableFromMarkdown()] });
+  const blocks = parseMarkdown(isolateTags(lines).join('\n'));
   const definitions = new Map(
-    tree.children.flatMap((node) => (node.type === 'definition' ? [[node.identifier, node.url] as const] : [])),
+    blocks.flatMap((node) => (node.type === 'definition' ? [[node.identifier, node.url] as const] : [])),
   );
   let section = progress.sections++;
-  readDocument(tree.children, scope, {
+  readDocument(blocks, scope, {
     isEntry: file === progress.skill.entry,
     lines,
     linked: (target) => resolveLink(target, file, progress.paths),
     defined: (identifier) => definitions.get(identifier),
     follow: (linked, inherited) => readFile(linked, inherited, chain, progress),
+    isFull: () => progress.full,
     startSection: () => {
       section = progress.sections++;
     },
