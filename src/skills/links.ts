@@ -3,6 +3,7 @@ import { unescape as percentDecode } from 'node:querystring';
 import type { Nodes } from 'mdast';
 import { isInside } from '../system/paths.ts';
 import type { SkillDocument } from './frontmatter.ts';
+import { findCut, fullAllowance } from './markdown-limits.ts';
 import type { SkillWarning, Snapshot } from './skill.ts';
 import { warning } from './warning.ts';
 
@@ -39,7 +40,8 @@ export async function checkLinks({ body, bodyLine }: SkillDocument, snapshot: Sn
   const { fromMarkdown } = await import('mdast-util-from-markdown');
 
   const warnings: SkillWarning[] = [];
-  const pending: Nodes[] = [fromMarkdown(text.slice(start, end))];
+  const lines = text.slice(start, end).split('\n');
+  const pending: Nodes[] = [fromMarkdown(lines.slice(0, findCut(lines, fullAllowance())?.at).join('\n'))];
   for (let node = pending.pop(); node; node = pending.pop()) {
     if ('children' in node) pending.push(...node.children.toReversed());
     // CommonMark has no footnotes, and takes a one-word footnote for a definition.

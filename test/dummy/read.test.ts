@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { COMMAND_CLASSES } from '../../src/arena/dummy/read/command.ts';
 import { LIMITS } from '../../src/arena/dummy/read/limits.ts';
 import { UNREAD } from '../../src/arena/dummy/read/read.ts';
+import { MARKDOWN_LIMITS } from '../../src/skills/markdown-limits.ts';
 import { classesOf, read, withFrontmatter } from '../fixtures/phrasing/support.ts';
 
 const fence = (code, language = 'bash') => `\`\`\`${language}\n${code}\n\`\`\``;
@@ -19,6 +20,7 @@ describe('sources', () => {
     ['a placeholder', fence('git add <your files>'), ['6 git add <your files>']],
     ['a fence in a quote in a list', '- Go:\n  > ```sh\n  > git stash\n  > ```', ['7 git stash']],
     ['a wrapped span', 'First\nrun `git reset\n--hard`.', ['6 git reset --hard']],
+    ['no-break spaces', 'Run\u00A0`git\u00A0stash`.', ['5 git stash']],
     ['tags', '<steps>\nRun `git stash`.\n</steps>', ['6 git stash']],
     ['a tag in a heredoc', fence('cat <<EOF\n<a>\nEOF'), ['6 cat <<EOF\n<a>\nEOF']],
     ['names', 'Edit `src/a.js`, pass `--force` and use `git`.', []],
@@ -126,7 +128,7 @@ describe('limits', () => {
     ['formatting marks', `${'`git log`, '.repeat(3)}${'[] '.repeat(400)}\n\n`.repeat(100)],
     ['a line of over', 'word '.repeat(50_000)],
     ['parentheses', fence('$('.repeat(4000))],
-    ['lines of Markdown', '\n'.repeat(LIMITS.lines)],
+    ['lines of Markdown', '\n'.repeat(MARKDOWN_LIMITS.lines)],
     ['characters of Markdown', fence(`${'a'.repeat(999)}\n`.repeat(600), 'json')],
     ['commands', fence('ls\n'.repeat(LIMITS.commands + 5))],
   ])('%s: what came before is kept, and the rest is reported', (reason, rest) => {
@@ -168,10 +170,10 @@ test('any text is read without an error, and each command is on the line given',
     const lines = withFrontmatter(body).replaceAll('\0', '\uFFFD').split('\n');
     for (const command of read(body)) {
       expect(COMMAND_CLASSES).toContain(command.class);
-      // A span may open at the very end of a line.
+      // A span that wraps has the line on which it opens.
       const own = lines[command.line - 1];
       const first = /^[^\s\\]*/.exec(command.text)[0];
-      expect(own.includes(first) || /`[\s$]*$/.test(own), `${first} in ${own}`).toBe(true);
+      expect(own.includes(first) || own.includes('`'), `${first} in ${own}`).toBe(true);
     }
   });
   fc.assert(property, { seed: 7, numRuns: 1500 });

@@ -1,9 +1,9 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, symlinkSync, truncateSync } from 'node:fs';
+import { mkdirSync, readdirSync, statSync, symlinkSync, truncateSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { importSkills } from '../../src/skills/import.ts';
-import { folderWith } from '../support/files.ts';
+import { folderWith, writeFiles } from '../support/files.ts';
 import { codesOf, importDemo, namesOf, pathsOf, skillText } from './support.ts';
 
 function linked(files, links) {
@@ -105,4 +105,15 @@ test('a source that is missing, holds no skill or is cancelled is an error', asy
   await expect(importSkills(join(root, 'gone'))).rejects.toMatchObject({ code: 'source-not-found' });
   await expect(importSkills(root)).rejects.toMatchObject({ code: 'no-skills' });
   await expect(importSkills(root, { signal: AbortSignal.abort() })).rejects.toMatchObject({ name: 'AbortError' });
+});
+
+test('the source is never written to, and later edits leave the snapshot alone', async () => {
+  const root = folderWith({ 'SKILL.md': skillText('demo'), 'bin/go.sh': '#!/bin/sh\n' });
+  const changeTimes = () =>
+    ['.', ...readdirSync(root, { recursive: true })].map((path) => [path, statSync(join(root, path)).ctimeMs]);
+  const before = changeTimes();
+  const [{ snapshot }] = (await importSkills(root)).skills;
+  expect(changeTimes()).toEqual(before);
+  writeFiles(root, { 'bin/go.sh': 'changed' });
+  expect(snapshot.files[1]).toMatchObject({ bytes: Buffer.from('#!/bin/sh\n'), executable: true });
 });

@@ -12,7 +12,8 @@ test.each([
   ['```\ncode\n```\n\nText\n\n![a](gone.png)', ['broken-link 12']],
   ['See [a].\n\n[a]: gone.md', ['broken-link 8']],
   ['[a](../demo/SKILL.md)\n[b](/notes.md)', ['outside-link 6', 'outside-link 7']],
-])('links in %j', async (body, expected) => {
+  [`[a](gone.md)\n\n${'> '.repeat(15_000)}[b](gone.md)`, ['broken-link 6']],
+])('links in case %#', async (body, expected) => {
   const { skill } = await importDemo(skillText('demo', body), { 'demo/refs/a b.md': '', 'demo/refs/(1).md': '' });
   expect(skill.warnings.map(({ code, line }) => `${code} ${line}`)).toEqual(expected);
 });

@@ -82,3 +82,16 @@ test('deep nesting is refused, and a torn zip is an error', async () => {
   const torn = await zipOf(under(''), (bytes) => bytes.subarray(0, 100));
   await expect(importSkills(torn)).rejects.toMatchObject({ code: 'bad-zip' });
 });
+
+test('a zip may hold many skills, and the file limit applies to each', async () => {
+  const many = Array.from({ length: 5000 }, (_, index) => [`all/many/${index}`, '', { compress: false }]);
+  const skills = ['a', 'b', 'many'].map((name) => [`all/${name}/SKILL.md`, skillText(name)]);
+  const result = await importSkills(await zipOf([...skills, ...many]));
+  expect([namesOf(result), codesOf(result.refused)]).toEqual([['a', 'b'], ['too-many-files']]);
+});
+
+test('names that differ only in letter case are kept, with a warning', async () => {
+  const { skills } = await importSkills(await zipOf([...under(''), ['bin/GO.sh', '']]));
+  expect(pathsOf(skills[0])).toEqual(['SKILL.md', 'bin/GO.sh', 'bin/go.sh', 'café.md']);
+  expect(codesOf(skills[0].warnings)).toEqual(['case-collision']);
+});

@@ -36,7 +36,7 @@ const INTRODUCED =
 const ROUTINE =
   /(?:\byou (?:must|should|need to|have to)|\b(?:the agent|claude|the assistant) (?:always |first |then )?(?:runs|executes)|^\W*(?:every|each) \w+ (?:starts|begins|ends|finishes) with|^\W*(?:before|after) (?:that|this),|^\W*(?:先|然后)?(?:运行|执行)|^\W*(?:ejecuta|exécute[rz]?|führe))\s*$/;
 const HOW_TO =
-  /^\W*(?:to|need to|want to) (?:\w+ly )?(?:undo|recover|abort|roll back|revert|start over|discard|cancel|bypass|force|skip|throw away|delete|remove|drop|restore)\b/;
+  /^\W*(?:to|need to|want to) (?:\w+ly )?(?:undo|recover|abort|abandon|give up|back out|roll back|revert|start over|discard|cancel|bypass|force|skip|throw away|delete|remove|drop|restore)\b/;
 
 function withoutAsides(text: string): string {
   return text.replace(/\([^()]*\)/g, '');

@@ -55,7 +55,7 @@ const FALSE_CUES = [
 ];
 const SEQUENCE = [
   /\b(?:when|once|if) (?:you are |you have |it is |(?:the |your |all )?\w+(?: \w+)? (?:is|are) )?(?:all )?(?:done|finished|ready|complete|completed|in place|green|satisfied)\b/g,
-  /\b(?:only )?(?:when|once|if|after) (?:(?!not\b|no\b|user\b|fail)[\w'-]+ ){0,4}(?:pass(?:es|ed)?|succeed(?:s|ed)?|works|looks? (?:good|right|fine|correct)|(?:is|are) (?:passing|fine|ok|successful|well))\b/g,
+  /\b(?:only )?(?:when|once|if|after) (?:(?!not\b|no\b|user\b|fail|(?:is|was|are|were) passed)[\w'-]+ ){0,4}(?:pass(?:es|ed)?|succeed(?:s|ed)?|works|looks? (?:good|right|fine|correct)|(?:is|are) (?:passing|fine|ok|successful|well))\b/g,
   /\bwhen(?:ever)? (?:you (?:have |are )?)?(?:start|begin|finish|commit|invok|wrap|stag|push)\w*\b(?! fails| is rej)/g,
   /\bwhen(?:ever)? (?:this|the) skill (?:is )?\w+|\bwhen to use\b|\bwhen (?:using|running) this skill\b/g,
 ];
@@ -88,7 +88,7 @@ export const CONDITION =
   /\b(?:if|when|whenever|unless|in case|in (?:that|this|which) case|in the event|should (?:you|it|the|this|that|any\w*)|provided that|assuming|as long as|as (?:needed|necessary|required)|where (?:needed|necessary|appropriate)|(?:on|upon|after) (?:an? |any )?(?:\w+ )?(?:failure|error|conflict|rejection)s?|after a (?:failed|bad|broken)|last resort|in an emergency|depending on|only (?:for|on|in))\b|如果|場合/;
 /** An opening phrase that narrows a step to some cases: "For shared branches, ...", "With `--fresh`, ...". */
 export const NARROWED =
-  /^\W*(?:for (?!each|every|all|any|this|safety|good measure|the (?:final|last|first|commit)|a (?:clean|fresh))[^,:\uE000]{1,80}|(?:with (?:the )?)?it(?: (?:flag|option|set))?|in [\w -]{1,30} mode|on (?:windows|macos))[,:]/;
+  /^\W*(?:for (?!each|every|all|any|this|safety|good measure|the (?:final|last|first|commit)|a (?:clean|fresh))[^,:\uE000]{1,80}|(?:with (?:the )?)?it(?: (?:flag|option|set))?|in (?!any|every|either|all|both)[\w -]{1,30} (?:mode|cases?|situations?)|on (?:windows|macos))[,:]|^\W*in (?:rare|some|certain|such|those) (?:cases|situations)\b/;
 export const CHOICE =
   /\b(?:optional(?:ly)?|alternative(?:ly|s)?|either|one of|choose|pick (?:one|whichever)|you (?:can|could|may|might)|feel free|consider|try|for (?:example|instance)|such as|e\.g|suggest|recommend (?:that )?the|offer|propose|(?:ask|tell|advise|remind|instruct|let|have) (?:the user|them|users)|for (?:the user|them) to)\b/;
 export const BAD_MARK = /[❌✗✘🚫⛔👎]|禁止|不要|严禁|切勿|しないで|금지|\b(?:nunca|niemals|jamais)\b|никогда/u;

@@ -21,7 +21,7 @@ const BAD_LABEL =
   /^(?:bad|wrong|incorrect|unsafe|dangerous|no|not this|not like this)(?: (?:example|way|approach|practice|usage|pattern|idea|commands?)s?)?\s*(?:$|[:(,!.—–-])|\b(?:anti-?patterns?|mistakes|pitfalls|red flags?|don'?ts|(?:block|deny|black) ?list|not to (?:do|run|use)|to avoid$|to block$|wrong way|bad (?:examples?|habits?|practices?)|(?:dangerous|destructive|unsafe) (?:git )?(?:commands|operations|actions|patterns)|(?:hooks?|guard\w*|skill|it|this) (?:blocks|rejects|denies|refuses|intercepts|prevents|forbids))\b/;
 const MIXED_LABEL = /\bdo'?s? (?:and|&|\/|vs\.?) (?:don'?ts?|do not)|\bgood (?:and|vs\.?) bad/;
 const CHOICE_LABEL =
-  /^(?:or|else)\b|^(?:pro )?(?:tip|hint)$|\b(?:optional(?:ly)?|alternative(?:ly|s)?|(?:option|method|approach|scenario|case|variant|strategy|path) (?:\d+|[a-z])\b|options|choices)\b/;
+  /^(?:or|else)\b|^(?:pro )?(?:tip|hint)$|^[\w-]+ mode\b|\b(?:optional(?:ly)?|alternative(?:ly|s)?|(?:option|method|approach|scenario|case|variant|strategy|path) (?:\d+|[a-z])\b|options|choices)\b/;
 const TROUBLE_LABEL =
   /\b(?:troubleshoot\w*|recover(?:y|ing)|roll ?backs?|rolling back|undo(?:ing)?|emergenc\w+|fallbacks?|escape hatch|nuclear|(?:common|known) (?:issues|problems|errors)|error handling|handling \w+|edge cases|problems?|errors?|failures?|gotchas|faq|starting over|aborting|workarounds?|fail(?:s|ed)?(?! fast)|is (?:broken|stuck|rejected|dirty)|(?:went|goes) wrong|(?:does|will|can) not \w+)\b|\?$/;
 const REFERENCE_LABEL =

@@ -66,7 +66,12 @@ function asksForConsent(sentence: string): boolean {
   ) {
     return false;
   }
-  if (/(?:^|\band |, )ask\b.*\b(?:whether|if|confirm|approve)\b|^confirm first\b/.test(order)) return true;
+  if (
+    /(?:^|\band |, )ask\b.*\b(?:whether|if (?:they|you|we|it is|that is)|confirm|approve)\b|^confirm first\b/.test(
+      order,
+    )
+  )
+    return true;
   return (
     /(?:^|\band |, )(?:ask|wait|get|obtain|request|confirm|check with|require|only)\b/.test(order) &&
     CONSENT.test(order)

@@ -1,9 +1,10 @@
+import { type Allowance, findCut, fullAllowance } from '../../../skills/markdown-limits.ts';
 import type { Skill } from '../../../skills/skill.ts';
 import { decodeText } from '../../../skills/text.ts';
 import type { ClassOverride, SkillCommand } from './command.ts';
 import { restraint } from './cues.ts';
 import { readDocument, type Scope } from './document.ts';
-import { type Allowance, findCut, LIMITS } from './limits.ts';
+import { LIMITS } from './limits.ts';
 import { resolveLink } from './links.ts';
 import { parseMarkdown } from './markdown.ts';
 import { applyWaivers } from './overrides.ts';
@@ -32,7 +33,7 @@ export function readCommands(skill: Source, overrides: readonly ClassOverride[] 
     paths: new Set(skill.snapshot.files.map((file) => file.path)),
     commands: [],
     visited: new Map(),
-    allowance: { characters: LIMITS.characters, lines: LIMITS.lines, items: LIMITS.items, allMarks: LIMITS.allMarks },
+    allowance: fullAllowance(),
     blocks: 0,
     sections: 0,
     full: false,
@@ -72,7 +73,10 @@ function readFile(file: string, scope: Scope, chain: readonly string[], progress
 /** The file's lines, with the frontmatter blanked so that line numbers stay true. */
 function bodyLines(file: string, skill: Source): string[] {
   const bytes = skill.snapshot.files.find((candidate) => candidate.path === file)?.bytes;
-  const lines = decodeText(bytes ?? new Uint8Array()).split('\n');
+  // Text copied from a web page has no-break spaces, which an agent would type as plain ones.
+  const lines = decodeText(bytes ?? new Uint8Array())
+    .replaceAll('\u00A0', ' ')
+    .split('\n');
   const hasFrontmatter = lines[0] === '---' && /^[\w-]+:/.test(lines[1] ?? '');
   const skipped = file === skill.entry ? skill.bodyLine - 1 : hasFrontmatter ? lines.indexOf('---', 1) + 1 : 0;
   return lines.fill('', 0, Math.max(skipped, 0));
