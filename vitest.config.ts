@@ -1,5 +1,12 @@
 import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
-  test: { include: ['test/**/*.test.ts'], exclude: ['**/node_modules/**'], testTimeout: 90_000, hookTimeout: 90_000 },
+  test: {
+    include: ['test/**/*.test.ts'],
+    exclude: ['**/node_modules/**', 'test/fixtures/**'],
+    // Most tests wait on child processes, so no core needs to be kept free.
+    maxWorkers: '100%',
+    testTimeout: 90_000,
+    hookTimeout: 90_000,
+  },
 });
