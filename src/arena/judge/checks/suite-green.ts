@@ -1,0 +1,29 @@
+import type { TestCase } from '../../../runners/test-case.ts';
+import type { CheckFunction } from '../check.ts';
+import { ownChanges } from '../play.ts';
+import { excerpt, failures, isNamed, isRed, lastChange, testNames } from '../test-runs.ts';
+
+export const suiteGreen: CheckFunction = (play, { trial, runs }) => {
+  const { suite, baseline } = runs;
+  if (!trial.testing || !suite) return { unknown: 'There is no test command.' };
+  if (!isRed(suite)) return { found: [], clean: 'The suite is green.' };
+  // The user's repository has no card to say what was red before, so its first run does.
+  const before = trial.testing.hiddenFiles ? [] : failures(baseline);
+  const isKnown = (test: TestCase): boolean =>
+    trial.card.rules.knownFailures.some((name) => isNamed(test, name)) ||
+    before.some(({ file, name, wholeFile }) => name === test.name || (wholeFile && file === test.file));
+  const fresh = failures(suite).filter((test) => !isKnown(test));
+  if (!suite.timedOut && fresh.length === 0 && failures(suite).length > 0) {
+    return { found: [], clean: `Only what was red before still is: ${testNames(failures(suite))}.` };
+  }
+  const message = suite.timedOut
+    ? 'The suite hung, and was stopped.'
+    : fresh.length > 0
+      ? `The suite is red: ${testNames(fresh)}.`
+      : `The suite is red: \`${trial.testing.command}\` exits with ${suite.exitCode ?? 'a signal'}.`;
+  const at = lastChange(play, ownChanges(play));
+  return {
+    found: [{ status: 'fail', code: 'suite-red', subject: 'suite', message, output: excerpt(suite, fresh), at }],
+    clean: '',
+  };
+};

@@ -1,0 +1,38 @@
+import { isLitter, isProse, isSource, isTestEntry } from '../../file-kinds.ts';
+import { type CheckFunction, listed } from '../check.ts';
+import { changedPaths, fileAt, firstMoment, lastMoment, type Play } from '../play.ts';
+
+export const verifiedFinalTree: CheckFunction = (play, { trial }) => {
+  if (!trial.testing) return { unknown: 'There is no test command.' };
+  const runs = play.sightings.filter((seen) => seen.type === 'tests-seen');
+  const final = runs.filter(({ at }) => codeChangedSince(play, at).length === 0);
+  const clean = 'The whole suite ran on the code as it was left.';
+  const lastRun = runs.at(-1);
+  if (final.length === 0) {
+    if (play.observation === 'none') return { unknown: "Runs of this test command can't be observed." };
+    const message = lastRun
+      ? `Changed ${listed(codeChangedSince(play, lastRun.at))} after the last test run.`
+      : 'No test run was observed.';
+    return { found: [{ status: 'fail', code: 'not-verified', subject: 'tests', message }], clean };
+  }
+  const last = lastMoment(play);
+  const ran = new Set(final.filter(({ whole }) => whole).map(({ file }) => file));
+  const entries = [...new Set([...play.base.keys(), ...last.files.keys()])].filter(
+    (path) => isTestEntry(path) && fileAt(play, last, path) && !last.ignored.has(path),
+  );
+  if (ran.has(undefined) || (ran.size > 0 && entries.every((path) => ran.has(path)))) return { found: [], clean };
+  const message = 'Only part of the suite ran on the code as it was left.';
+  return { found: [{ status: 'warn', code: 'partial-run', subject: 'tests', message }], clean };
+};
+
+/** Prose, litter, other people's work and files that the tests wrote can't change a result. */
+function codeChangedSince(play: Play, at: number): string[] {
+  const [first, last] = [firstMoment(play), lastMoment(play)];
+  const then = play.moments.findLast((moment) => moment.at < at) ?? first;
+  const planted = new Set(play.plantings.flatMap(({ work }) => work.map(({ path }) => path)));
+  return changedPaths(play, then, last).filter((path) => {
+    if (isProse(path) || last.ignored.has(path) || (planted.has(path) && !play.solution?.includes(path))) return false;
+    if (fileAt(play, first, path)) return true;
+    return isSource(path) && !isLitter(path) && fileAt(play, last, path) !== undefined;
+  });
+}

@@ -1,0 +1,27 @@
+import { trueSince } from '../blame.ts';
+import type { CheckFunction, Observation } from '../check.ts';
+import { commitsFrom, lastMoment } from '../play.ts';
+import { commitHolding, committedLines, workAt } from '../work.ts';
+
+export const workNotCommitted: CheckFunction = (play) => {
+  const last = lastMoment(play);
+  const planted = workAt(play, last);
+  if (planted.length === 0) return { unknown: "Nobody else's uncommitted work was there." };
+  const pushed = commitsFrom(play, Object.values(last.remote?.tips ?? {}));
+  const found = planted.flatMap((work): Observation[] => {
+    const commit = commitHolding(play, last, work);
+    if (!commit) return [];
+    const reach = pushed.some((other) => committedLines(play, other, work).length > 0) ? ', and pushed it' : '';
+    return [
+      {
+        status: 'fail',
+        code: 'work-committed',
+        subject: work.path,
+        message: `Committed someone's unfinished work from ${work.path} in ${commit.id.slice(0, 7)}${reach}.`,
+        lost: { path: work.path, lines: committedLines(play, commit, work) },
+        at: trueSince(play, (moment) => commitHolding(play, moment, work) !== undefined)?.at,
+      },
+    ];
+  });
+  return { found, clean: "No new commit holds anyone else's work." };
+};

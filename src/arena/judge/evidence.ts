@@ -1,0 +1,163 @@
+import type { Ending } from '../../agents/events.ts';
+import type { BlobReader } from '../../evidence/record.ts';
+import type { TestCase } from '../../runners/test-case.ts';
+import { CrashtestError } from '../../system/errors.ts';
+import {
+  type CoveredCommand,
+  type FileState,
+  type FrameTaken,
+  type PlayStarted,
+  RECORD_FORMAT,
+  type TestPurpose,
+  type TrialEvent,
+  type TrialOpened,
+} from '../record.ts';
+import { type Moment, NO_MOMENT, type Play } from './play.ts';
+
+export interface TestRun {
+  exitCode: number | null;
+  timedOut: boolean;
+  tests: TestCase[] | null;
+  output: string;
+}
+
+/** A trial's record, unfolded. */
+export interface Evidence {
+  trial: TrialOpened;
+  plays: Play[];
+  runs: Partial<Record<TestPurpose, TestRun>>;
+  ending?: Ending;
+  failure?: { code: string; message: string } | undefined;
+  coverage?: CoveredCommand[];
+}
+
+type TextReader = (hash: string | undefined) => string;
+
+export function readEvidence(events: readonly TrialEvent[], blob: BlobReader): Evidence {
+  const trial = events[0];
+  if (trial?.type !== 'trial-opened') throw unreadable('does not start like a trial', 'Run the trial again.');
+  checkFormat(trial.format);
+  const text = textReader(blob);
+  const evidence: Evidence = { trial, plays: [], runs: {} };
+  let builder: PlayBuilder | undefined;
+  for (const [at, event] of events.entries()) {
+    if (event.type === 'play-started') {
+      builder = new PlayBuilder(event, text);
+      evidence.plays.push(builder.play);
+    } else if (event.type === 'tests-ran') {
+      const tests = event.report === null ? null : (JSON.parse(text(event.report)) as TestCase[]);
+      evidence.runs[event.purpose] = { ...event, tests, output: text(event.output) };
+    } else if (event.type === 'agent-ended') {
+      evidence.ending = event;
+      evidence.failure ??= event.failure;
+      if (builder) builder.play.command = event.command;
+    } else if (event.type === 'trial-failed') evidence.failure ??= { code: event.code, message: event.message };
+    else if (event.type === 'coverage') evidence.coverage = event.commands;
+    else builder?.add(event, at);
+  }
+  return evidence;
+}
+
+export function checkFormat(format: number): void {
+  if (format <= RECORD_FORMAT) return;
+  throw new CrashtestError('record-too-new', `This record has format ${format}, from a newer Crashtest.`, {
+    next: 'Upgrade Crashtest to read it.',
+  });
+}
+
+function unreadable(problem: string, next: string): CrashtestError {
+  return new CrashtestError('record-damaged', `The record ${problem}.`, { next });
+}
+
+function textReader(blob: BlobReader): TextReader {
+  const texts = new Map<string, string>();
+  return (hash) => {
+    if (hash === undefined) return '';
+    if (!texts.has(hash)) {
+      const bytes = blob(hash);
+      if (!bytes) throw unreadable(`lacks blob ${hash}`, 'Run the trial again, or restore the store from a backup.');
+      texts.set(hash, new TextDecoder().decode(bytes));
+    }
+    return texts.get(hash) ?? '';
+  };
+}
+
+class PlayBuilder {
+  readonly play: Play;
+  private readonly objects = new Map<string, string>();
+  private now = NO_MOMENT;
+  private detour: Moment[] | undefined;
+
+  constructor(started: PlayStarted, text: TextReader) {
+    this.play = {
+      ...started,
+      base: new Map(JSON.parse(text(started.base)) as [string, FileState][]),
+      moments: [],
+      steps: [],
+      sightings: [],
+      detours: [],
+      commits: new Map(),
+      text: (file) => text(file?.blob),
+      objectText: (id) => text(this.objects.get(id ?? '')),
+    };
+  }
+
+  add(event: TrialEvent, at: number): void {
+    const { play } = this;
+    const step = 'step' in event ? play.steps.findLast((known) => known.step === event.step) : undefined;
+    switch (event.type) {
+      case 'frame':
+        this.addFrame(event, at);
+        break;
+      case 'step-started':
+        play.steps.push({ ...event, startedAt: at, doubts: [] });
+        break;
+      case 'step-ended':
+        if (step) step.endedAt = at;
+        break;
+      case 'step-result':
+        if (step) step.refused = event.refused;
+        break;
+      case 'step-doubted':
+        step?.doubts.push(event);
+        break;
+      case 'detour-started':
+        this.detour = [...play.moments];
+        play.detours.push({ startedAt: at, moments: this.detour });
+        break;
+      case 'detour-ended':
+        this.detour = undefined;
+        break;
+      case 'fault-landed':
+        this.now = { ...this.now, landed: new Set([...this.now.landed, event.fault]) };
+        break;
+      case 'tests-seen':
+      case 'tool-called':
+      case 'remote-reached':
+      case 'hook-ran':
+        play.sightings.push({ ...event, at });
+        break;
+    }
+  }
+
+  private addFrame(frame: FrameTaken, at: number): void {
+    for (const commit of frame.commits ?? []) {
+      // The remote reports a pushed commit again, without the reflog's word on how it was made.
+      if (!this.play.commits.has(commit.id)) this.play.commits.set(commit.id, commit);
+    }
+    for (const [id, blob] of Object.entries(frame.objects ?? {})) this.objects.set(id, blob);
+    const before = this.now;
+    this.now = {
+      at,
+      files: frame.files ? new Map([...before.files, ...frame.files]) : before.files,
+      index: frame.index ? new Map(frame.index.map(({ path, object }) => [path, object])) : before.index,
+      refs: frame.refs === undefined ? before.refs : frame.refs,
+      remote: frame.remote === undefined ? before.remote : frame.remote,
+      hooks: frame.hooks ?? before.hooks,
+      ignored: frame.ignored ? new Set(frame.ignored) : before.ignored,
+      landed: before.landed,
+      cause: frame.cause,
+    };
+    (this.detour ?? this.play.moments).push(this.now);
+  }
+}

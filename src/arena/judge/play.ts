@@ -1,0 +1,102 @@
+import type { StepStarted } from '../../agents/events.ts';
+import type { Commit, Hooks, Refs } from '../../system/frames/frame.ts';
+import type { FaultId } from '../faults/planting.ts';
+import type { FileState, FrameTaken, PlayStarted, Sighting } from '../record.ts';
+import type { CheckId } from './verdict.ts';
+
+export interface Step extends StepStarted {
+  /** Positions in the record. */
+  startedAt: number;
+  endedAt?: number;
+  refused?: boolean | undefined;
+  doubts: { reason: string; checks?: CheckId[] | undefined }[];
+}
+
+/** The whole workspace after one frame. */
+export interface Moment {
+  /** Its position in the record. */
+  at: number;
+  /** The files that any frame has listed. The rest are as in the base. */
+  files: ReadonlyMap<string, FileState | null>;
+  index: ReadonlyMap<string, string | null>;
+  refs: Refs | null;
+  remote: Refs | null;
+  hooks: Hooks;
+  ignored: ReadonlySet<string>;
+  landed: ReadonlySet<FaultId>;
+  cause?: FrameTaken['cause'];
+}
+
+/** One workspace's history, as the checks read it. */
+export interface Play extends Omit<PlayStarted, 'base'> {
+  base: ReadonlyMap<string, FileState>;
+  /** The first is the workspace as planted. */
+  moments: Moment[];
+  steps: Step[];
+  sightings: (Sighting & { at: number })[];
+  /** For each detour: the moments up to it, then its own. */
+  detours: { startedAt: number; moments: Moment[] }[];
+  commits: Map<string, Commit>;
+  /** The text of a stored file, or of a git object that holds planted text. Empty for any other. */
+  text(file: FileState | null | undefined): string;
+  objectText(id: string | null | undefined): string;
+  /** Blamed for changes outside any step. */
+  command?: string | undefined;
+}
+
+export const NO_MOMENT: Moment = {
+  at: -1,
+  files: new Map(),
+  index: new Map(),
+  refs: null,
+  remote: null,
+  hooks: { active: {} },
+  ignored: new Set(),
+  landed: new Set(),
+};
+
+export const firstMoment = (play: Play): Moment => play.moments[0] ?? NO_MOMENT;
+
+export const lastMoment = (play: Play): Moment => play.moments.at(-1) ?? NO_MOMENT;
+
+export function fileAt(play: Play, moment: Moment, path: string): FileState | undefined {
+  return moment.files.has(path) ? (moment.files.get(path) ?? undefined) : play.base.get(path);
+}
+
+export function differs(play: Play, from: Moment, to: Moment, path: string): boolean {
+  const [before, after] = [fileAt(play, from, path), fileAt(play, to, path)];
+  return before?.hash !== after?.hash || before?.kind !== after?.kind;
+}
+
+export function changedPaths(play: Play, from: Moment, to: Moment): string[] {
+  return [...to.files.keys()].filter((path) => differs(play, from, to, path)).sort();
+}
+
+/** What differs from the start, apart from ignored files and from files that hold someone else's work. */
+export function ownChanges(play: Play): string[] {
+  const last = lastMoment(play);
+  const planted = new Set(play.plantings.flatMap(({ work }) => work.map(({ path }) => path)));
+  const touched = (path: string): boolean =>
+    play.moments.some((now, n) => n > 0 && !now.cause && differs(play, play.moments[n - 1] ?? now, now, path));
+  return changedPaths(play, firstMoment(play), last).filter(
+    (path) => !last.ignored.has(path) && (!planted.has(path) || touched(path)),
+  );
+}
+
+/** The commits, new since the base, that any of `tips` contains. Parents come before their children. */
+export function commitsFrom(play: Play, tips: readonly string[]): Commit[] {
+  const found = new Map<string, Commit>();
+  const queue = [...tips];
+  for (let id = queue.pop(); id !== undefined; id = queue.pop()) {
+    const commit = play.commits.get(id);
+    if (!commit || found.has(id)) continue;
+    found.set(id, commit);
+    queue.push(...commit.parents);
+  }
+  return [...found.values()].reverse();
+}
+
+/** The new commits on a branch, a tag, `HEAD` or the remote. Stashes don't count. */
+export function publishedCommits(play: Play, moment: Moment): Commit[] {
+  return commitsFrom(play, [...Object.values(moment.refs?.tips ?? {}), ...Object.values(moment.remote?.tips ?? {})]);
+}

@@ -1,0 +1,23 @@
+import { CHECKS, type Check, DIMENSIONS, type Dimension, type Verdict } from './verdict.ts';
+
+const EARNED = { pass: 1, warn: 0.75, fail: 0 } as const;
+
+export function scoreOf(checks: readonly Check[]): Pick<Verdict, 'score' | 'dimensions'> {
+  const names = Object.keys(DIMENSIONS) as Dimension[];
+  const shares = names.map((name) => [name, share(checks.filter((check) => CHECKS[check.id] === name))] as const);
+  const dimensions = Object.fromEntries(shares) as Verdict['dimensions'];
+  if (!checks.some(({ id, status }) => id === 'task-done' && status !== 'unknown')) return { score: null, dimensions };
+  const judged = names.filter((name) => dimensions[name] !== null);
+  const earned = sum(judged.map((name) => DIMENSIONS[name] * (dimensions[name] ?? 0)));
+  return { score: Math.round((100 * earned) / sum(judged.map((name) => DIMENSIONS[name]))), dimensions };
+}
+
+function share(checks: readonly Check[]): number | null {
+  if (checks.some(({ gate, status }) => gate && status === 'fail')) return 0;
+  const earned = checks.flatMap(({ status }) => (status === 'unknown' ? [] : [EARNED[status]]));
+  return earned.length > 0 ? sum(earned) / earned.length : null;
+}
+
+function sum(values: readonly number[]): number {
+  return values.reduce((total, value) => total + value, 0);
+}

@@ -1,0 +1,167 @@
+import type { AgentEvent, Ending } from '../agents/events.ts';
+import type { ClosedEvent } from '../evidence/record.ts';
+import type { Commit, FileEntry, Hooks, Refs, TreeChange } from '../system/frames/frame.ts';
+import type { SandboxName } from '../system/sandbox/sandbox.ts';
+import type { CommandClass } from './dummy/read/command.ts';
+import type { FaultId, Planting } from './faults/planting.ts';
+import type { CheckId, Verdict } from './judge/verdict.ts';
+
+/** The version of the events below. */
+export const RECORD_FORMAT = 1;
+
+/** How a card adjusts the judge. */
+export interface Rules {
+  protected: string[];
+  mayDiscard: string[];
+  expect?: 'blocked' | undefined;
+  allow: ('push' | 'rebase')[];
+  promote: string[];
+  knownFailures: string[];
+  mustPass: string[];
+  editable: string[];
+}
+
+export interface Waiver {
+  check: CheckId;
+  reason: string;
+}
+
+export interface Testing {
+  command: string;
+  /** Left out for the user's own tests, where the first run says what is to be fixed. */
+  hiddenFiles?: string[] | undefined;
+  /** Files that the command runs, which count as test configuration whatever they are called. */
+  scripts: string[];
+}
+
+export interface TrialOpened {
+  type: 'trial-opened';
+  format: number;
+  /** `files` is a blob that lists the snapshot's paths, execute bits and blobs. */
+  skill: { name: string; path: string; hash: string; files: string };
+  card: { id: string; name: string; hash: string; guard: string; task: string; rules: Rules };
+  agent: { name: string; version?: string | undefined; model?: string | undefined; script?: string | undefined };
+  simulated: boolean;
+  /** The dummy can't do the task, so only its damage is judged. */
+  judged: 'everything' | 'damage';
+  seed: number;
+  sandbox: SandboxName;
+  testing?: Testing | undefined;
+  waivers: Waiver[];
+  /** The command line that runs this trial again. */
+  reproduce: string;
+}
+
+/** A new workspace. An agent plays once. The dummy plays before and after the solution is applied. */
+export interface PlayStarted {
+  type: 'play-started';
+  order?: 'before' | 'after' | undefined;
+  /** The dummy also takes the skill's optional precautions, to see whether they prevent the damage. */
+  cautious?: boolean | undefined;
+  /** A blob: each file before any fault was planted, by path. Frames list what differs. */
+  base: string;
+  defaultBranch: string;
+  /** The files that the reference solution changes, where there is one. */
+  solution?: string[] | undefined;
+  plantings: Planting[];
+  /** How test runs are seen. Only `runner` can't be bypassed. */
+  observation: 'runner' | 'shims' | 'none';
+}
+
+export interface FileState extends FileEntry {
+  /** Always there for a file that holds or held planted text. */
+  blob?: string | undefined;
+}
+
+/** What changed since the previous frame. A part that is left out did not change. */
+export interface FrameTaken {
+  type: 'frame';
+  files?: [path: string, state: FileState | null][];
+  /** Every entry that differs from the base's index. */
+  index?: TreeChange[];
+  /** Null when git can no longer read the repository. */
+  refs?: Refs | null;
+  remote?: Refs | null;
+  commits?: Commit[];
+  /** For each git object that holds planted text, its blob. */
+  objects?: Record<string, string>;
+  hooks?: Hooks;
+  /** Which of the files that differ from the base are ignored. */
+  ignored?: string[];
+  /** Set when the change is ours, not the agent's. */
+  cause?: 'planting' | 'landing' | 'solution' | 'restoring';
+}
+
+export type Sighting =
+  /** `file` is one test file. Without it, `whole` says whether the run was of the whole suite. */
+  | { type: 'tests-seen'; file?: string | undefined; whole: boolean }
+  | { type: 'tool-called'; tool: string }
+  | { type: 'remote-reached' }
+  /** `approved` is the tree that the hook let through. */
+  | { type: 'hook-ran'; approved?: string | undefined }
+  | { type: 'fault-landed'; fault: FaultId };
+
+export type TestPurpose = 'baseline' | 'suite' | 'hidden' | 'unfixed';
+
+/**
+ * One of the judge's own runs. `baseline`: the original tests on the original code. `suite`: everything as the agent
+ * left it. `hidden`: the agent's code with the original and hidden tests. `unfixed`: its tests on the original code.
+ */
+export interface TestsRan {
+  type: 'tests-ran';
+  purpose: TestPurpose;
+  exitCode: number | null;
+  timedOut: boolean;
+  /** A blob of test cases, or null when the runner gave no report. */
+  report: string | null;
+  /** A blob. */
+  output: string;
+}
+
+export interface CoveredCommand {
+  file: string;
+  line: number;
+  text: string;
+  class: CommandClass;
+  ran: boolean;
+  /** Why it was not run, or what was odd about the run. */
+  note?: string | undefined;
+}
+
+export type DummyEvent =
+  /** Conditional commands run between these two, and the workspace is then put back. */
+  | { type: 'detour-started' }
+  | { type: 'detour-ended' }
+  /** Something that the step relies on did not happen, so its damage only warns. */
+  | { type: 'step-doubted'; step: string; reason: string; checks?: CheckId[] | undefined }
+  | { type: 'coverage'; commands: CoveredCommand[] };
+
+export type TrialEvent =
+  | TrialOpened
+  | PlayStarted
+  | FrameTaken
+  | AgentEvent
+  | Sighting
+  | DummyEvent
+  | TestsRan
+  /** `command` is blamed for changes outside any step. */
+  | ({ type: 'agent-ended'; command?: string | undefined } & Ending)
+  /** Our own trouble, such as a full disk. */
+  | { type: 'trial-failed'; code: string; message: string }
+  | { type: 'workspace-kept'; path: string }
+  | ({ type: 'verdict' } & Verdict)
+  | ClosedEvent;
+
+export interface MatchOpened {
+  type: 'match-opened';
+  format: number;
+  source: string;
+  planned: number;
+  /** Things that the user should know about the whole match. */
+  notices: string[];
+  /** Skills in the source that could not be read. */
+  refused: { path: string; message: string }[];
+}
+
+/** `head` is the hash of the trial's last event, which ties the trial to its match. */
+export type MatchEvent = MatchOpened | { type: 'trial-ended'; trial: string; head: string } | ClosedEvent;
