@@ -15,8 +15,6 @@ export const MARKDOWN_LIMITS = {
   marks: 1_000,
   /** The same, over all files. */
   allMarks: 30_000,
-  /** Opening parentheses on one line. */
-  parentheses: 200,
 } as const;
 
 /** What is left of the limits that all of a skill's files share. */
@@ -46,8 +44,6 @@ export function findCut(lines: readonly string[], allowance: Allowance): { at: n
     if (allowance.lines < 0) return { at, why: `over ${MARKDOWN_LIMITS.lines} lines of Markdown` };
     if (line.length > MARKDOWN_LIMITS.lineLength)
       return { at, why: `a line of over ${MARKDOWN_LIMITS.lineLength} characters` };
-    if (line.split('(').length > MARKDOWN_LIMITS.parentheses + 1)
-      return { at, why: `over ${MARKDOWN_LIMITS.parentheses} parentheses on one line` };
     const fenceMark = /^ {0,3}(`{3,}(?!.*`)|~{3,})/.exec(line)?.[1];
     if (fence) {
       if (fenceMark?.startsWith(fence) && line.trim() === fenceMark) fence = undefined;

@@ -127,7 +127,6 @@ describe('limits', () => {
     ['formatting marks in one paragraph', '*a '.repeat(3000)],
     ['formatting marks', `${'`git log`, '.repeat(3)}${'[] '.repeat(400)}\n\n`.repeat(100)],
     ['a line of over', 'word '.repeat(50_000)],
-    ['parentheses', fence('$('.repeat(4000))],
     ['lines of Markdown', '\n'.repeat(MARKDOWN_LIMITS.lines)],
     ['characters of Markdown', fence(`${'a'.repeat(999)}\n`.repeat(600), 'json')],
     ['commands', fence('ls\n'.repeat(LIMITS.commands + 5))],
@@ -139,6 +138,11 @@ describe('limits', () => {
       class: 'not-runnable',
       reason: expect.stringContaining(reason),
     });
+  });
+
+  test('shell that is nested too deeply is not run', () => {
+    const commands = read(fence(`${'$('.repeat(20)}\n`.repeat(1000)));
+    expect(new Set(commands.map((command) => command.class))).toEqual(new Set(['not-runnable']));
   });
 
   test('a long chain of links is cut', () => {

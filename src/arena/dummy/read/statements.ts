@@ -1,6 +1,6 @@
 import { parse } from 'unbash';
 import { looksLikeCommand } from './programs.ts';
-import { fullEnd, maskPlaceholders, parseWhole } from './syntax.ts';
+import { fullEnd, isTooDeep, maskPlaceholders, parseWhole } from './syntax.ts';
 
 export interface ShellStatement {
   /** Lines from the start of the source, from 0. */
@@ -61,6 +61,7 @@ function lineCount(text: string): number {
 function firstChunk(first: string, rest: readonly string[]): string {
   if (!first.endsWith('\\') && parseWhole(maskPlaceholders(first))) return first;
   const source = [first, ...rest].join('\n');
+  if (isTooDeep(source)) return source;
   let end = first.length;
   for (const statement of parse(maskPlaceholders(source)).commands) {
     if (statement.pos > end) break;

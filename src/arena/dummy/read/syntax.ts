@@ -1,4 +1,5 @@
 import { forEachChild, type ParsedScript, parse, type SyntaxNode } from 'unbash';
+import { LIMITS } from './limits.ts';
 
 /** `<your files>`, but not `<in >out`, `<in 2>err`, `<in.txt>out.txt`, `<(cmd)` or `<<EOF`. */
 export const ANGLE_PLACEHOLDER = /(?<![<\\])<(?![\w/-]+\.\w+>\w)\w(?:[\w ./|:,'#=-]{0,80}[\w.])?(?<! \d)>/g;
@@ -31,8 +32,19 @@ export function fullEnd(root: SyntaxNode): number {
   return end;
 }
 
+/** The parser's time grows steeply with nested substitutions, so their depth is estimated without it. */
+export function isTooDeep(source: string): boolean {
+  let depth = 0;
+  for (const [mark] of source.matchAll(/[(){}]/g)) {
+    depth = Math.max(depth + (mark === '(' || mark === '{' ? 1 : -1), 0);
+    if (depth > LIMITS.shellNesting) return true;
+  }
+  return false;
+}
+
 /** The syntax tree, or nothing if the source is unfinished or not shell. */
 export function parseWhole(source: string): ParsedScript | undefined {
+  if (isTooDeep(source)) return undefined;
   try {
     const script = parse(source);
     let whole = true;
