@@ -90,11 +90,11 @@ export class Plumbing {
     return commits;
   }
 
-  /** The content of each blob of at most 16 MB, a bounded batch at a time. */
+  /** The content of each blob or commit of at most 16 MB, a bounded batch at a time. */
   async *blobs(ids: readonly string[]): AsyncGenerator<[id: string, bytes: Buffer]> {
     if (ids.length === 0) return;
     const sizes = (await this.text(['cat-file', '--batch-check'], `${ids.join('\n')}\n`)) ?? '';
-    const wanted = Array.from(sizes.matchAll(/^(\w+) blob (\d+)$/gm), ([, id = '', size]) => ({
+    const wanted = Array.from(sizes.matchAll(/^(\w+) (?:blob|commit) (\d+)$/gm), ([, id = '', size]) => ({
       id,
       size: Number(size),
     }));
