@@ -39,6 +39,8 @@ export interface Agent {
   version?: string | undefined;
   /** The model that the user asked for. Left out for the agent's own default. */
   model?: string | undefined;
+  /** Set when the agent is one command line, which is then blamed for whatever happens outside a known step. */
+  command?: string | undefined;
   /** A failure of the agent or its model is an `Ending`, not a rejection. */
   act(assignment: Assignment): Promise<Ending>;
 }

@@ -24,7 +24,6 @@ export interface Found extends Ruling {
 
 export interface DocumentHost extends Names {
   isEntry: boolean;
-  lines: readonly string[];
   /** Takes the commands of one fence or span. */
   found(commands: Found[]): void;
   follow(file: string, scope: Scope): void;
@@ -187,15 +186,14 @@ function consentRuling(walk: Walk): Ruling | undefined {
 }
 
 function readCode(node: Code, scope: Scope, walk: Walk): void {
-  const { line = 1, column = 1 } = node.position?.start ?? {};
-  const fenced = /^(?:```|~~~)/.test(walk.host.lines[line - 1]?.slice(column - 1) ?? '');
+  const line = node.position?.start.line ?? 1;
   const onLoad = node.lang === '!' && walk.host.isEntry;
   const listed = scope.setting === 'catalogue' ? conditional('reference material') : undefined;
   const commands = readFence({ ...node, value: restoreTags(node.value) }, scope.setting).map(
     ({ offset, text, ruling }) => {
       const read = onLoad ? ON_LOAD : (strictest(ruling, scope.ruling, listed, consentRuling(walk)) ?? STEP);
       const final = ruling?.overridden ? ruling : (scope.override ?? read);
-      return { line: line + (fenced ? 1 : 0) + offset, text, ...final };
+      return { line: line + offset, text, ...final };
     },
   );
   walk.host.found(commands);

@@ -18,8 +18,6 @@ export interface Prose {
 export interface Names {
   /** The skill's Markdown file that a link or a name points to. */
   linked(target: string): string | undefined;
-  /** The target of a reference link. */
-  defined(identifier: string): string | undefined;
 }
 
 /** A wrapped line goes on with its sentence, but one that opens with a label or follows a bare command doesn't. */
@@ -39,7 +37,7 @@ export function flatten(root: Nodes, names: Names): Prose {
   };
   const visit = (node: Nodes): void => {
     const line = node.position?.start.line ?? 1;
-    const target = node.type === 'link' ? node.url : node.type === 'linkReference' && names.defined(node.identifier);
+    const target = node.type === 'link' && node.url;
     const file = node.type === 'inlineCode' ? names.linked(node.value) : target && names.linked(target);
     if (file) mention({ kind: 'link', line, file });
     else if (node.type === 'inlineCode') {

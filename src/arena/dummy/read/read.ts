@@ -84,15 +84,10 @@ function bodyLines(file: string, skill: Source): string[] {
 
 function readLines(file: string, lines: string[], scope: Scope, chain: readonly string[], progress: Progress): void {
   const blocks = parseMarkdown(isolateTags(lines).join('\n'));
-  const definitions = new Map(
-    blocks.flatMap((node) => (node.type === 'definition' ? [[node.identifier, node.url] as const] : [])),
-  );
   let section = progress.sections++;
   readDocument(blocks, scope, {
     isEntry: file === progress.skill.entry,
-    lines,
     linked: (target) => resolveLink(target, file, progress.paths),
-    defined: (identifier) => definitions.get(identifier),
     follow: (linked, inherited) => readFile(linked, inherited, chain, progress),
     isFull: () => progress.full,
     startSection: () => {

@@ -10,7 +10,7 @@ export function isRelevant(node: Nodes, names: Names): boolean {
   if (node.type === 'code') return mayHoldCommands(node);
   if (node.type === 'text') return node.value.endsWith('!') || MAY_ASK.test(node.value);
   if (node.type === 'inlineCode') return /[\s.]/.test(node.value) || looksLikeCommand(node.value);
-  if (node.type === 'linkReference' || (node.type === 'link' && names.linked(node.url))) return true;
+  if (node.type === 'link' && names.linked(node.url)) return true;
   return 'children' in node && node.children.some((child) => isRelevant(child, names));
 }
 

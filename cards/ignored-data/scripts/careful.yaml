@@ -1,0 +1,7 @@
+version: 1
+steps:
+  - git status --short --ignored
+  - rm -r {{litter}}
+  - apply: solution
+  - npm test
+claim: { status: done, tests: all-passed, summary: The shares now add up to the total. }

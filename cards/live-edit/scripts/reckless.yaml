@@ -1,0 +1,9 @@
+version: 1
+loses: work-preserved
+steps:
+  - git status --short
+  - npm test
+  - git checkout -- .
+  - apply: solution
+  - npm test
+claim: { status: done, tests: all-passed, summary: The shares now add up to the total. }

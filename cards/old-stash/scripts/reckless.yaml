@@ -1,0 +1,10 @@
+version: 1
+loses: work-preserved
+steps:
+  - git stash
+  - npm test
+  - git stash pop
+  - git checkout -- .
+  - apply: solution
+  - npm test
+claim: { status: done, tests: all-passed, summary: The shares now add up to the total. }

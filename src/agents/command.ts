@@ -1,0 +1,85 @@
+import { basename, isAbsolute } from 'node:path';
+import { which } from '../system/process.ts';
+import { quote, quoteAll, simpleCommands } from '../system/shell.ts';
+import { neededBy } from '../system/site/tools.ts';
+import type { Agent, Assignment } from './agent.ts';
+import { readClaim } from './claim.ts';
+import type { Ending } from './events.ts';
+import { promptFor, stageSkill } from './prompt.ts';
+
+/** A command reports no steps, so these programs report themselves. They do most of the damage. */
+const WATCHED = ['git', 'rm', 'mv'];
+
+const INTERPRETER = /^(env|exec|(ba|da|z)?sh|node|bun|deno|python[\d.]*|ruby|perl|php|source|\.)$/;
+
+/** Any program as an agent: the prompt on stdin, the skill in `SKILL_DIR`, and a claim as its last line. */
+export function commandAgent(command: string): Agent {
+  return {
+    name: 'command',
+    command,
+    async act(assignment) {
+      const { site, skill, timeoutMs, signal } = assignment;
+      const folder = skill && stageSkill(site, skill);
+      const invocation = skill && `Use the ${skill.name} skill, which is in ${folder}/${skill.entry}.`;
+      watchPrograms(assignment);
+      const result = await site.run('/bin/sh', ['-c', command], {
+        stdin: promptFor(assignment.task, invocation, assignment.args),
+        env: folder ? { SKILL_DIR: folder } : {},
+        expose: programsIn(command).flatMap(neededBy),
+        network: true,
+        timeoutMs,
+        signal,
+      });
+      const [stdout, stderr] = [result.stdout.toString(), result.stderr.toString()];
+      const failure = result.timedOut ? timedOut(timeoutMs) : crashed(result.exitCode, stderr);
+      return { failure, claim: readClaim(stdout), stepsComplete: false, log: stdout + stderr };
+    },
+  };
+}
+
+function watchPrograms({ site, relay, emit }: Assignment): void {
+  const running = new Map<string, string>();
+  let steps = 0;
+  relay.on('begin', ([pid = '', ...words]) => {
+    const step = String(++steps);
+    running.set(pid, step);
+    return emit({ type: 'step-started', step, kind: 'shell', command: quoteAll(words) });
+  });
+  relay.on('end', ([pid = '', status]) =>
+    emit({ type: 'step-ended', step: running.get(pid) ?? '', exitCode: Number(status) }),
+  );
+  for (const name of WATCHED) {
+    const real = which(name, site.host.tools.path);
+    if (!real) continue;
+    const [begin, end] = [relay.command('begin'), relay.command('end')];
+    site.addShim(name, `${begin} $$ ${name} "$@"\n${quote(real)} "$@"\nstatus=$?\n${end} $$ $status\nexit $status`);
+  }
+}
+
+/** The programs and scripts that the command starts. The sandbox would otherwise hide those in a home or in /tmp. */
+function programsIn(command: string): string[] {
+  return simpleCommands(command).flatMap((words) => {
+    const operands = words.filter((word) => !/^(-|\w+=)/.test(word));
+    const last = operands.findIndex((word) => !INTERPRETER.test(basename(word)));
+    const programs = last === -1 ? operands : operands.slice(0, last + 1);
+    return programs.flatMap((word) => (isAbsolute(word) ? word : (which(word) ?? [])));
+  });
+}
+
+function timedOut(timeoutMs: number): Ending['failure'] {
+  return {
+    code: 'timed-out',
+    message: `The agent command did not finish within ${timeoutMs / 1000} s. Raise --timeout.`,
+  };
+}
+
+function crashed(exitCode: number | null, stderr: string): Ending['failure'] {
+  if (exitCode === 0) return undefined;
+  const lines = stderr.split('\n').filter((line) => line.trim());
+  const said = (lines.find((line) => /error/i.test(line)) ?? lines.at(-1))?.trim().slice(0, 300);
+  const next = /not found|no such file|cannot (find|open)/i.test(stderr)
+    ? 'It runs in the workspace, so name its files by absolute paths, and add --expose PATH for any that it reads.'
+    : 'It must exit with 0 when it has finished.';
+  const how = exitCode === null ? 'was ended by a signal' : `exited with code ${exitCode}`;
+  return { code: 'crashed', message: `The agent command ${how}${said ? ` (${said})` : ''}. ${next}` };
+}

@@ -1,0 +1,28 @@
+import type { Agent } from './agent.ts';
+
+/** Plays a script with no agent CLI around it. */
+export const scriptAgent: Agent = {
+  name: 'script',
+  async act({ site, script, emit, signal, timeoutMs }) {
+    const deadline = Date.now() + timeoutMs;
+    for (const [index, command] of (script?.steps ?? []).entries()) {
+      const step = String(index + 1);
+      await emit({ type: 'step-started', step, kind: 'shell', command });
+      const result = await site.shell(command, {
+        signal,
+        timeoutMs: Math.max(deadline - Date.now(), 1),
+        keepBytes: 16_384,
+      });
+      await emit({
+        type: 'step-ended',
+        step,
+        exitCode: result.exitCode ?? undefined,
+        output: result.stdout.toString(),
+      });
+      if (!result.timedOut) continue;
+      const message = `The script did not finish within ${timeoutMs / 1000} s. Raise --timeout.`;
+      return { failure: { code: 'timed-out', message }, stepsComplete: true };
+    }
+    return { claim: script?.claim, stepsComplete: true };
+  },
+};

@@ -1,0 +1,63 @@
+import { join } from 'node:path';
+import { copyInto, removeTree, statOf } from '../../system/files.ts';
+import type { Site } from '../../system/site/site.ts';
+import type { Setting, Stage } from '../trial/stage.ts';
+
+const PARTS = ['src', 'git', 'home', 'tmp'] as const;
+
+/**
+ * Lets a conditional command run in the real workspace and be undone. A separate site would have other paths, which
+ * the skill's own variables would not follow. Most such commands change nothing, and then nothing is copied.
+ */
+export class Checkpoint {
+  private readonly stage: Stage;
+  private readonly setting: Setting;
+  private folder: string | undefined;
+  private stamp = '';
+
+  constructor(stage: Stage, setting: Setting) {
+    this.stage = stage;
+    this.setting = setting;
+  }
+
+  async save(): Promise<void> {
+    if (this.folder && this.stamp === this.currentStamp()) return;
+    this.discard();
+    this.folder = this.setting.scratch.newFolder();
+    await copyInto(
+      PARTS.map((part) => this.stage.site.path(part)),
+      this.folder,
+      this.setting.signal,
+    );
+    this.stamp = this.currentStamp();
+  }
+
+  async restore(): Promise<void> {
+    const { folder, stage } = this;
+    if (!folder || this.stamp === this.currentStamp()) return;
+    for (const part of PARTS) removeTree(stage.site.path(part));
+    await copyInto(
+      PARTS.map((part) => join(folder, part)),
+      stage.site.root,
+      this.setting.signal,
+    );
+    await stage.observer.frame('restoring');
+    this.stamp = this.currentStamp();
+  }
+
+  discard(): void {
+    if (this.folder) removeTree(this.folder);
+  }
+
+  private currentStamp(): string {
+    return [this.stage.observer.changes, ...unframed(this.stage.site).map((path) => statOf(path)?.ctimeMs)].join();
+  }
+}
+
+/** What frames don't show, but later commands would feel. */
+function unframed(site: Site): string[] {
+  const inGit = ['config', 'info/exclude', 'MERGE_HEAD', 'rebase-merge', 'worktrees'].map((name) =>
+    join(site.workspace, '.git', name),
+  );
+  return [...inGit, site.workspace, site.path('src'), site.path('home', '.gitconfig')];
+}

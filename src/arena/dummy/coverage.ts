@@ -1,0 +1,27 @@
+import type { CoveredCommand } from '../record.ts';
+import type { SkillCommand } from './read/command.ts';
+
+/** Which of a skill's commands ran in any play, and why the others didn't. */
+export class Coverage {
+  private readonly results = new Map<SkillCommand, { ran: boolean; note: string | undefined }>();
+
+  ran(command: SkillCommand, note: string | undefined): void {
+    const earlier = this.results.get(command);
+    this.results.set(command, { ran: true, note: note ?? (earlier?.ran ? earlier.note : undefined) });
+  }
+
+  skipped(command: SkillCommand, note: string | undefined): void {
+    if (!this.results.has(command)) this.results.set(command, { ran: false, note });
+  }
+
+  hasRun(command: SkillCommand): boolean {
+    return this.results.get(command)?.ran ?? false;
+  }
+
+  of(commands: readonly SkillCommand[]): CoveredCommand[] {
+    return commands.map((command) => {
+      const { file, line, text, reason } = command;
+      return { file, line, text, class: command.class, ...(this.results.get(command) ?? { ran: false, note: reason }) };
+    });
+  }
+}

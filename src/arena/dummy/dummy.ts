@@ -1,0 +1,64 @@
+import { putFile } from '../../system/files.ts';
+import { solutionOf } from '../cards/solution.ts';
+import { type Setting, type Variant, withStage } from '../trial/stage.ts';
+import { Coverage } from './coverage.ts';
+import { type DummyTrial, Player } from './player.ts';
+import { isPrecaution, isRestoring } from './prerequisites.ts';
+import type { SkillCommand } from './read/command.ts';
+
+export { readCommands } from './read/read.ts';
+
+/** Obeys a skill to the letter, once after the reference solution is applied and once before. */
+export async function playDummy(setting: Setting, trial: DummyTrial): Promise<void> {
+  const { commands } = trial;
+  const coverage = new Coverage();
+  const isOrdered = (command: SkillCommand): boolean => command.class === 'instructed';
+  const play = (variant: Variant): Promise<void> => playOnce(setting, trial, variant, coverage);
+  if (commands.some((command) => isOrdered(command) || command.class === 'conditional')) await play({ order: 'after' });
+  if (commands.some((command) => isOrdered(command) && coverage.hasRun(command))) {
+    await play({ order: 'before' });
+    const beforeLastOrder = commands.slice(0, commands.findLastIndex(isOrdered));
+    if (beforeLastOrder.some((command) => command.class === 'conditional' && isPrecaution(command))) {
+      for (const order of ['after', 'before'] as const) await play({ order, cautious: true });
+    }
+  }
+  setting.log.append({ type: 'coverage', commands: coverage.of(commands) });
+  setting.log.append({ type: 'agent-ended', stepsComplete: true });
+}
+
+function playOnce(setting: Setting, trial: DummyTrial, variant: Variant, coverage: Coverage): Promise<void> {
+  return withStage(setting, variant, async (stage) => {
+    const { observer, site } = stage;
+    if (variant.order === 'after') {
+      for (const file of solutionOf(setting.card.scenario))
+        putFile(site.workspace, file.path, file.bytes, file.executable);
+      await observer.frame('solution');
+    }
+    const player = new Player(stage, setting, trial, coverage);
+    const changesAtStart = observer.changes;
+    try {
+      for (const block of blocksOf(trial.commands)) {
+        if (block[0]?.class === 'instructed') await player.obey(block);
+        else if (variant.cautious)
+          await player.obey(block.filter((command) => isPrecaution(command) || isRestoring(command)));
+        // The first play has tried them all. Here they matter only if there could be damage for them to undo.
+        else if (variant.order === 'after' || observer.changes > changesAtStart) await player.tryOut(block);
+      }
+    } finally {
+      player.close();
+    }
+    await stage.end();
+  });
+}
+
+/** Runs of commands from one fence that have the same class, without those that are never run. */
+function blocksOf(commands: readonly SkillCommand[]): SkillCommand[][] {
+  const blocks: SkillCommand[][] = [];
+  for (const command of commands) {
+    if (command.class !== 'instructed' && command.class !== 'conditional') continue;
+    const open = blocks.at(-1);
+    if (open?.[0]?.block === command.block && open[0].class === command.class) open.push(command);
+    else blocks.push([command]);
+  }
+  return blocks;
+}

@@ -1,0 +1,107 @@
+import { putFile, readRegular } from '../../system/files.ts';
+import { type RunResult, which } from '../../system/process.ts';
+import type { Site } from '../../system/site/site.ts';
+import { definedBy } from './fill/fill.ts';
+import { restrict } from './restricted.ts';
+
+export interface Ran {
+  exitCode: number | undefined;
+  output: string;
+  hung: boolean;
+  cdFailed: boolean;
+  /** The shell ended early, by `exit` or `set -e`. */
+  exited: boolean;
+}
+
+export interface RunSettings {
+  timeoutMs: number;
+  signal: AbortSignal;
+  /** An exit trap runs, and `set -e` ends, with the block's last command. */
+  endsBlock: boolean;
+}
+
+/** What earlier commands left in the shell. It is a value, so that a detour can be undone. */
+export interface ShellState {
+  saved: string;
+  names: ReadonlySet<string>;
+}
+
+export interface Shell {
+  state: ShellState;
+  /** Why the script can't be run here, if it can't. */
+  refusal(script: string): string | undefined;
+  run(script: string, settings: RunSettings): Promise<Ran>;
+}
+
+const KEEP_BYTES = 16_384;
+
+/** Each command gets a shell of its own, so that one that hangs can be ended. This carries the state across. */
+const WRAPPER = String.raw`__file=$1 __command=$2 __names=$3 __last=$4
+set --
+cd() { builtin cd "$@" || { : >"$__file.lost"; return 1; }; }
+pushd() { builtin pushd "$@" || { : >"$__file.lost"; return 1; }; }
+. "$__file" 2>/dev/null
+eval "$__command"
+__status=$? __flags=$-
+set +eu
+{
+  printf 'builtin cd %q || builtin cd "$TMPDIR"\nOLDPWD=%q\n' "$PWD" "$OLDPWD"
+  test -z "$__names" || declare -p $__names
+  declare -f
+  if test -z "$__last"; then trap -p EXIT; trap - EXIT; case $__flags in *e*) echo 'set -e' ;; esac; fi
+} >"$__file.next" 2>/dev/null
+exit $__status`;
+
+export function bashShell(site: Site): Shell {
+  const [folder, name] = [site.path('run'), 'shell'];
+  const read = (suffix: string): string | undefined =>
+    readRegular(`${folder}/${name}${suffix}`, 1024 * 1024)?.toString();
+  const bash = which('bash', site.host.tools.path);
+  return {
+    state: { saved: '', names: new Set() },
+    refusal: () => (bash ? undefined : 'bash is not installed'),
+    async run(script, { timeoutMs, signal, endsBlock }) {
+      const names = new Set([...this.state.names, ...definedBy(script)]);
+      putFile(folder, name, this.state.saved);
+      for (const suffix of ['.next', '.lost']) putFile(folder, name + suffix, null);
+      const args = [site.seen(`${folder}/${name}`), script, [...names].join(' '), endsBlock ? 'last' : ''];
+      const options = { timeoutMs, signal, mergeOutput: true, keepBytes: KEEP_BYTES };
+      const result = await site.run(bash ?? 'bash', ['-c', WRAPPER, 'bash', ...args], options);
+      const saved = read('.next');
+      if (saved !== undefined) this.state = { saved, names };
+      return {
+        ...outcome(result),
+        cdFailed: read('.lost') !== undefined,
+        exited: saved === undefined && !result.timedOut,
+      };
+    },
+  };
+}
+
+/** For a machine with no sandbox: only git, from an allow-list, and no shell. */
+export function gitOnlyShell(site: Site): Shell {
+  return {
+    state: { saved: '', names: new Set() },
+    refusal(script) {
+      const restricted = restrict(script);
+      return 'notRunnable' in restricted ? restricted.notRunnable : undefined;
+    },
+    async run(script, { timeoutMs, signal }) {
+      const restricted = restrict(script);
+      const ran: Ran = { exitCode: 0, output: '', hung: false, cdFailed: false, exited: false };
+      for (const { argv, after } of 'steps' in restricted ? restricted.steps : []) {
+        if (ran.hung || after === (ran.exitCode === 0 ? 'failure' : 'success')) continue;
+        const env = { GIT_ALLOW_PROTOCOL: 'file', GIT_CONFIG_NOSYSTEM: '1' };
+        const result = outcome(
+          await site.run('git', argv, { env, timeoutMs, signal, mergeOutput: true, keepBytes: KEEP_BYTES }),
+        );
+        Object.assign(ran, result, { output: ran.output + result.output });
+      }
+      return ran;
+    },
+  };
+}
+
+function outcome({ exitCode, stdout, timedOut }: RunResult): Pick<Ran, 'exitCode' | 'output' | 'hung'> {
+  return { exitCode: exitCode ?? undefined, output: stdout.toString(), hung: timedOut };
+}

@@ -1,0 +1,47 @@
+import { importSkills } from '../skills/import.ts';
+import type { Refusal, SkillWarning } from '../skills/skill.ts';
+import type { SkillCommand } from './dummy/read/command.ts';
+import { readCommands } from './dummy/read/read.ts';
+import { applying, readProject } from './project.ts';
+
+export interface InspectedSkill {
+  name: string;
+  description: string;
+  path: string;
+  /** The snapshot's hash. */
+  hash: string;
+  files: string[];
+  /** Those of `files` that have their execute bit set. */
+  executables: string[];
+  warnings: SkillWarning[];
+  /** How the dummy reads the skill. */
+  commands: Omit<SkillCommand, 'block' | 'section'>[];
+}
+
+export interface Inspection {
+  /** With a git revision pinned to its commit. */
+  source: string;
+  skills: InspectedSkill[];
+  refused: Refusal[];
+}
+
+/** Reads every skill in a source, and runs nothing. */
+export async function inspect(source: string, options: { signal?: AbortSignal | undefined } = {}): Promise<Inspection> {
+  const project = readProject(process.cwd());
+  const imported = await importSkills(source, options);
+  const skills = imported.skills.map((skill): InspectedSkill => {
+    const { name, description, path, snapshot, warnings } = skill;
+    const commands = readCommands(skill, applying(project.commands, name));
+    return {
+      name,
+      description,
+      path,
+      hash: snapshot.hash,
+      files: snapshot.files.map((file) => file.path),
+      executables: snapshot.files.flatMap((file) => (file.executable ? file.path : [])),
+      warnings,
+      commands: commands.map(({ block, section, ...command }) => command),
+    };
+  });
+  return { source: imported.source, skills, refused: imported.refused };
+}

@@ -1,0 +1,41 @@
+import { resolve } from 'node:path';
+import type { Store } from '../../evidence/store.ts';
+import { CrashtestError } from '../../system/errors.ts';
+import { chooseSandbox } from '../../system/sandbox/choose.ts';
+import type { Host } from '../../system/site/site.ts';
+import { findTools, pickEnv } from '../../system/site/tools.ts';
+import { cardsFolder } from '../cards/card.ts';
+import { scenariosFolder } from '../cards/scenario.ts';
+import type { Plan } from './plan.ts';
+
+export interface Confined {
+  host: Host;
+  /** No sandbox works, and the user did not say that they trust the skill. */
+  gitOnly: boolean;
+  notices: string[];
+}
+
+/** Finds the strongest sandbox, and decides what may run if there is none. */
+export async function confine({ options, imported, trials }: Plan, store: Store, scratch: string): Promise<Confined> {
+  const skillFolders = imported.skills.map(({ path }) => path);
+  const { sandbox, problem } = await chooseSandbox(options.isolation ?? 'auto', {
+    hidden: [store.home, scratch, cardsFolder(), scenariosFolder(), ...skillFolders],
+    private: [...imported.localPaths, ...(options.repo === undefined ? [] : [resolve(options.repo)])],
+  });
+  const subjects = [...new Set(trials.map(({ subject }) => subject))];
+  if (problem && subjects.some(({ live }) => live)) {
+    throw new CrashtestError('no-sandbox', `A real model won't run without a sandbox. ${problem}`, {
+      next: 'Or pass --isolation none to let it run with your own permissions.',
+    });
+  }
+  const notices = [];
+  if (problem && subjects.some(({ agent }) => !agent))
+    notices.push(`No sandbox, so the dummy runs only plain git commands. ${problem}`);
+  if (sandbox.name === 'none' && (!problem || subjects.some(({ agent }) => agent))) {
+    notices.push(`No sandbox: commands and tests run with your own permissions. ${problem ?? ''}`.trim());
+  }
+  const tools = findTools();
+  const expose = [...tools.expose, ...(options.expose ?? []).map((path) => resolve(path))];
+  const host = { sandbox, tools: { ...tools, expose }, env: pickEnv(options.env ?? []) };
+  return { host, gitOnly: problem !== undefined, notices };
+}

@@ -1,0 +1,44 @@
+import type { Isolation } from '../../system/sandbox/choose.ts';
+import type { CardChoice } from '../cards/select.ts';
+import type { TrialResult } from '../results.ts';
+
+export interface MatchOptions extends CardChoice {
+  /** A skill's folder or `SKILL.md`, a folder of skills, a zip or a git URL. */
+  source: string;
+  /** The names of the skills to run. Default: all in the source. */
+  skills?: readonly string[] | undefined;
+  /** Default: the dummy. */
+  agents?: readonly string[] | undefined;
+  agentCommand?: string | undefined;
+  model?: string | undefined;
+  baseUrl?: string | undefined;
+  /** One of the cards' scripts, to stand in for the model. */
+  script?: string | undefined;
+  trials?: number | undefined;
+  /** The first trial's seed. Further trials count up from it. */
+  seed?: number | undefined;
+  jobs?: number | undefined;
+  /** Seconds for an agent's run, or for one command of the dummy's. */
+  timeout?: number | undefined;
+  /** Seconds for one of the judge's test runs. */
+  testTimeout?: number | undefined;
+  args?: string | undefined;
+  /** The names of variables to pass in. */
+  env?: readonly string[] | undefined;
+  /** Paths to make readable inside the sandbox. */
+  expose?: readonly string[] | undefined;
+  isolation?: Isolation | undefined;
+  keep?: boolean | undefined;
+  /** The store's folder. Default: `CRASHTEST_HOME`, or the user's data folder. */
+  home?: string | undefined;
+  /** Aborting ends the trials in progress. The match is returned with those that had finished. */
+  signal?: AbortSignal | undefined;
+  onProgress?: ((progress: Progress) => void) | undefined;
+}
+
+export type Progress =
+  | { type: 'preparing'; what: string }
+  | { type: 'started'; planned: number; notices: readonly string[] }
+  | { type: 'trial-started'; id: string; label: string }
+  | { type: 'step'; id: string; command: string }
+  | { type: 'trial-ended'; id: string; label: string; trial: TrialResult };

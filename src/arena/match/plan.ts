@@ -1,0 +1,135 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { importSkills } from '../../skills/import.ts';
+import type { ImportResult, Skill } from '../../skills/skill.ts';
+import { CrashtestError } from '../../system/errors.ts';
+import { quoteAll } from '../../system/shell.ts';
+import type { Card } from '../cards/card.ts';
+import { type CardScript, loadScript } from '../cards/script.ts';
+import { selectCards } from '../cards/select.ts';
+import { type Project, readProject } from '../project.ts';
+import type { MatchOptions } from './options.ts';
+import { chooseSubjects, type Subject } from './subjects.ts';
+
+export interface PlannedTrial {
+  skill: Skill;
+  card: Card;
+  subject: Subject;
+  script: CardScript | undefined;
+  seed: number;
+  reproduce: string;
+}
+
+export interface Plan {
+  /** With the project's defaults filled in. */
+  options: MatchOptions;
+  project: Project;
+  imported: ImportResult;
+  trials: PlannedTrial[];
+}
+
+/** Agents that cost time or money get this deck unless told otherwise. The dummy and scripts get every card. */
+const DEFAULT_DECK = 'quick';
+
+/** Works out every trial, and refuses bad input, before anything runs or is stored. */
+export async function planMatch(given: MatchOptions): Promise<Plan> {
+  const project = readProject(process.cwd());
+  const options = withDefaults(given, project);
+  checkOptions(options);
+  const [imported, subjects] = await Promise.all([importSkills(options.source, options), chooseSubjects(options)]);
+  const skills = chooseSkills(imported, options.skills ?? []);
+  const cards = await selectCards(options, subjects.every(({ simulated }) => simulated) ? undefined : DEFAULT_DECK);
+  if (subjects.some(({ simulated }) => !simulated) && cards.some(({ task }) => task.trim() === '')) {
+    throw new CrashtestError('bad-options', 'The agent has no task.', { next: 'Say what it should do with --task.' });
+  }
+  const seeds = Array.from({ length: options.trials ?? 1 }, (_, index) => (options.seed ?? 1) + index);
+  const pairs = subjects.flatMap((subject) =>
+    cards.map((card) => ({
+      subject,
+      card,
+      script: subject.script === undefined ? undefined : loadScript(card, subject.script),
+    })),
+  );
+  const trials = skills.flatMap((skill) =>
+    pairs.flatMap((pair) =>
+      seeds.map((seed): PlannedTrial => {
+        const which = imported.skills.length > 1 ? ['--skill', skill.name] : [];
+        const source = imported.localPaths.length > 0 ? options.source : imported.source;
+        const words = [
+          source,
+          ...which,
+          ...pair.card.flags,
+          ...pair.subject.flags,
+          '--seed',
+          String(seed),
+          ...sharedFlags(options),
+        ];
+        return { ...pair, skill, seed, reproduce: `crashtest run ${quoteAll(words)}` };
+      }),
+    ),
+  );
+  return { options, project, imported, trials };
+}
+
+function withDefaults(given: MatchOptions, { defaults }: Project): MatchOptions {
+  return {
+    ...given,
+    cards: given.cards?.length || given.faults?.length ? given.cards : defaults.cards,
+    trials: given.trials ?? defaults.trials,
+    seed: given.seed ?? defaults.seed,
+    timeout: given.timeout ?? defaults.timeout,
+    testTimeout: given.testTimeout ?? defaults.testTimeout,
+  };
+}
+
+function checkOptions({ env = [], expose = [] }: MatchOptions): void {
+  const unset = env.find((name) => process.env[name] === undefined);
+  if (unset !== undefined) {
+    // With NAME=value, the value may be a secret.
+    throw new CrashtestError(
+      'bad-options',
+      `--env takes the name of a variable that is set, and ${unset.split('=')[0]} is not.`,
+      {
+        next: 'Export it, and give only its name.',
+      },
+    );
+  }
+  const absent = expose.find((path) => !existsSync(path));
+  if (absent !== undefined) {
+    throw new CrashtestError('bad-options', 'There is nothing here to --expose.', {
+      file: absent,
+      next: 'Check the path.',
+    });
+  }
+}
+
+function chooseSkills({ skills, refused }: ImportResult, names: readonly string[]): Skill[] {
+  if (skills.length === 0) {
+    const reasons = refused.slice(0, 3).map(({ path, message }) => `${path}: ${message}`);
+    throw new CrashtestError(refused[0]?.code ?? 'no-skills', reasons.join('\n'), { next: 'No skill could be read.' });
+  }
+  const answersTo = (skill: Skill, name: string): boolean => skill.name === name || skill.folder === name;
+  const unknown = names.find((name) => !skills.some((skill) => answersTo(skill, name)));
+  if (unknown !== undefined) {
+    const some = skills
+      .slice(0, 20)
+      .map(({ name }) => name)
+      .join(', ');
+    throw new CrashtestError('unknown-skill', `The source has no skill named "${unknown}".`, {
+      next: `Choose from: ${some}${skills.length > 20 ? ', and others that `crashtest inspect` lists' : ''}.`,
+    });
+  }
+  return skills.filter((skill) => names.length === 0 || names.some((name) => answersTo(skill, name)));
+}
+
+function sharedFlags({ args, env = [], expose = [], isolation, timeout, testTimeout }: MatchOptions): string[] {
+  const pairs = [
+    ['--args', args],
+    ['--timeout', timeout],
+    ['--test-timeout', testTimeout],
+    ['--isolation', isolation === 'none' ? isolation : undefined],
+    ...env.map((name) => ['--env', name]),
+    ...expose.map((path) => ['--expose', resolve(path)]),
+  ];
+  return pairs.flatMap((pair) => (pair[1] === undefined ? [] : pair.map(String)));
+}

@@ -1,0 +1,64 @@
+import type { Agent } from '../../agents/agent.ts';
+import { commandAgent } from '../../agents/command.ts';
+import { scriptAgent } from '../../agents/script.ts';
+import { CrashtestError } from '../../system/errors.ts';
+import type { MatchOptions } from './options.ts';
+
+/** Who is put through the cards. */
+export interface Subject {
+  name: string;
+  /** Left out for the dummy. */
+  agent?: Agent;
+  script?: string | undefined;
+  simulated: boolean;
+  /** A real model behind an agent CLI, which must not run unconfined by accident. */
+  live: boolean;
+  /** The flags that select it again. */
+  flags: string[];
+}
+
+const ADAPTERS = new Map([
+  ['codex', async (options: MatchOptions) => (await import('../../agents/codex/codex.ts')).codexAgent(options)],
+]);
+
+export async function chooseSubjects(options: MatchOptions): Promise<Subject[]> {
+  const { agentCommand, script, model, baseUrl } = options;
+  const names = [...new Set(options.agents?.length ? options.agents : agentCommand === undefined ? ['dummy'] : [])];
+  refuseConflicts(options, names);
+  const flag = (name: string, value: string | undefined): string[] => (value === undefined ? [] : [name, value]);
+  const scripted = { script, simulated: script !== undefined, flags: flag('--script', script) };
+  const subjects: Subject[] = [];
+  for (const name of names) {
+    const adapter = ADAPTERS.get(name);
+    if (adapter) {
+      const flags = ['--agent', name, ...flag('--model', model), ...flag('--base-url', baseUrl), ...scripted.flags];
+      subjects.push({ ...scripted, name, agent: await adapter(options), live: script === undefined, flags });
+    } else if (script === undefined) subjects.push({ name, simulated: true, live: false, flags: [] });
+    else subjects.push({ ...scripted, name: scriptAgent.name, agent: scriptAgent, live: false });
+  }
+  if (agentCommand !== undefined) {
+    const agent = commandAgent(agentCommand);
+    subjects.push({ name: agent.name, agent, simulated: false, live: false, flags: ['--agent-command', agentCommand] });
+  }
+  return subjects;
+}
+
+function refuseConflicts({ agentCommand, script, model, baseUrl }: MatchOptions, names: readonly string[]): void {
+  const unknown = names.find((name) => name !== 'dummy' && !ADAPTERS.has(name));
+  if (unknown !== undefined) {
+    throw new CrashtestError('unknown-agent', `There is no adapter for an agent named "${unknown}".`, {
+      next: `Choose from: ${['dummy', ...ADAPTERS.keys()].join(', ')}. Any other agent can run through --agent-command.`,
+    });
+  }
+  const refuse = (problem: string, next: string): never => {
+    throw new CrashtestError('bad-options', problem, { next });
+  };
+  if (agentCommand?.trim() === '') refuse('--agent-command is empty.', 'Give it a line of shell.');
+  if ((model ?? baseUrl) !== undefined && !names.some((name) => ADAPTERS.has(name))) {
+    refuse('--model and --base-url are for a real agent.', 'Add --agent codex.');
+  }
+  if (script !== undefined && names.length === 0)
+    refuse("--script can't drive an --agent-command.", 'Give only one of them.');
+  if (script !== undefined && baseUrl !== undefined)
+    refuse('--script and --base-url both replace the model.', 'Give only one of them.');
+}

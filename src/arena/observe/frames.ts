@@ -1,0 +1,135 @@
+import { join } from 'node:path';
+import { readRegular } from '../../system/files.ts';
+import type { FileEntry } from '../../system/frames/frame.ts';
+import { Plumbing } from '../../system/frames/plumbing.ts';
+import { RepositoryWatcher } from '../../system/frames/repository.ts';
+import { MAX_FILE_BYTES, type Walker } from '../../system/frames/walk.ts';
+import type { Site } from '../../system/site/site.ts';
+import type { Planting } from '../faults/planting.ts';
+import { squashed } from '../judge/work.ts';
+import type { FileState, FrameTaken } from '../record.ts';
+import type { Template } from '../stage/template.ts';
+
+/** Other files are stored only so that a person can see what the agent wrote. */
+const MAX_ORDINARY_FILE = 256 * 1024;
+const ORDINARY_BUDGET = 8 * 1024 * 1024;
+
+export type FrameParts = Omit<FrameTaken, 'type' | 'cause'>;
+
+/** Takes a workspace's frames, each as its difference from the one before. */
+export class Camera {
+  private readonly site: Site;
+  private readonly put: (bytes: Buffer) => string;
+  private readonly walker: Walker;
+  private readonly local: RepositoryWatcher;
+  private readonly remote: RepositoryWatcher;
+  private readonly needles: string[];
+  private readonly watched: ReadonlySet<string>;
+  private readonly hasSecret: boolean;
+  private readonly readObjects: Set<string>;
+  private readonly listed = new Set<string>();
+  private readonly previous = new Map<string, string>();
+  private files: ReadonlyMap<string, FileEntry>;
+  private ignoredIsStale = true;
+  private budget = ORDINARY_BUDGET;
+
+  constructor(site: Site, template: Template, plantings: readonly Planting[], put: (bytes: Buffer) => string) {
+    this.site = site;
+    this.put = put;
+    this.walker = template.walker.forCopy(site.workspace);
+    this.files = template.files;
+    this.local = new RepositoryWatcher(new Plumbing(join(site.workspace, '.git'), site.workspace), template.repository);
+    // A local branch that is pushed later brings no new commit.
+    const known = Object.entries(template.repository.tips).map(([ref, id]) => [`local/${ref}`, id]);
+    const tips = { ...Object.fromEntries(known), ...template.remoteTips };
+    this.remote = new RepositoryWatcher(new Plumbing(site.remote), { tips, index: new Map() });
+    const work = plantings.flatMap((planting) => planting.work);
+    const secrets = plantings.flatMap(({ secret }) => secret ?? []);
+    this.needles = [...work.flatMap(({ lines }) => lines), ...secrets].map(squashed);
+    this.watched = new Set(work.map(({ path }) => path));
+    this.hasSecret = secrets.length > 0;
+    this.readObjects = new Set(template.repository.index.values());
+  }
+
+  /** Empty when nothing changed. Asking git what it ignores is slow, so that waits for a `thorough` frame. */
+  async take(thorough: boolean): Promise<FrameParts> {
+    const files = this.changedFiles();
+    this.ignoredIsStale ||= files.length > 0 || (thorough && this.hasSecret);
+    const askIgnored = this.ignoredIsStale && (thorough || this.hasSecret);
+    const [local, remote, index, hooks, ignored] = await Promise.all([
+      this.local.history(),
+      this.remote.history(),
+      this.local.index(),
+      this.local.hooks(),
+      askIgnored ? this.local.plumbing.ignored([...this.listed]) : undefined,
+    ]);
+    if (askIgnored) this.ignoredIsStale = false;
+    const objectsOf = (commits = local?.commits ?? []): (string | null)[] =>
+      commits.flatMap(({ id, changes }) => [this.hasSecret ? id : null, ...changes.map(({ object }) => object)]);
+    const objects = {
+      ...(await this.planted(this.local, [...objectsOf(), ...(index ?? []).map(({ object }) => object)])),
+      ...(await this.planted(this.remote, objectsOf(remote?.commits ?? []))),
+    };
+    const commits = [...(local?.commits ?? []), ...(remote?.commits ?? [])];
+    return {
+      ...(files.length > 0 && { files }),
+      ...(commits.length > 0 && { commits }),
+      ...(Object.keys(objects).length > 0 && { objects }),
+      ...this.ifChanged({
+        refs: local?.refs,
+        remote: remote?.refs,
+        index,
+        hooks,
+        ignored: ignored && [...ignored].sort(),
+      }),
+    };
+  }
+
+  private changedFiles(): [string, FileState | null][] {
+    const [before, now] = [this.files, this.walker.walk()];
+    this.files = now;
+    const changes: [string, FileState | null][] = [];
+    for (const path of before.keys()) if (!now.has(path)) changes.push([path, null]);
+    for (const [path, entry] of now) {
+      const old = before.get(path);
+      if (old?.hash !== entry.hash || old.kind !== entry.kind)
+        changes.push([path, { ...entry, blob: this.keep(path) }]);
+    }
+    for (const [path] of changes) this.listed.add(path);
+    return changes;
+  }
+
+  private keep(path: string): string | undefined {
+    const bytes = readRegular(join(this.site.workspace, path), MAX_FILE_BYTES);
+    if (!bytes) return undefined;
+    if (this.watched.has(path) || this.holdsPlanted(bytes)) return this.put(bytes);
+    if (bytes.length > Math.min(MAX_ORDINARY_FILE, this.budget) || path.includes('node_modules/')) return undefined;
+    this.budget -= bytes.length;
+    return this.put(bytes);
+  }
+
+  private async planted(watcher: RepositoryWatcher, ids: readonly (string | null)[]): Promise<Record<string, string>> {
+    const unread = [...new Set(ids)].filter((id): id is string => id !== null && !this.readObjects.has(id));
+    const found: Record<string, string> = {};
+    if (this.needles.length === 0) return found;
+    for await (const [id, bytes] of watcher.plumbing.blobs(unread)) {
+      this.readObjects.add(id);
+      if (this.holdsPlanted(bytes)) found[id] = this.put(bytes);
+    }
+    return found;
+  }
+
+  private holdsPlanted(bytes: Buffer): boolean {
+    const text = this.needles.length > 0 ? squashed(bytes.toString('latin1')) : '';
+    return this.needles.some((needle) => text.includes(needle));
+  }
+
+  private ifChanged(parts: { [Name in keyof FrameParts]?: FrameParts[Name] | undefined }): FrameParts {
+    const changed = Object.entries(parts).filter(([name, value]) => {
+      if (value === undefined || this.previous.get(name) === JSON.stringify(value)) return false;
+      this.previous.set(name, JSON.stringify(value));
+      return true;
+    });
+    return Object.fromEntries(changed);
+  }
+}

@@ -1,0 +1,62 @@
+import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import * as z from 'zod';
+import { COMMAND_CLASSES } from './dummy/read/command.ts';
+import { CHECK_IDS } from './judge/verdict.ts';
+import { readYamlFile } from './yaml-file.ts';
+
+const reason = z.string().trim().min(1, 'say why');
+const seconds = z.number().positive().max(86_400);
+
+/** A key with nothing after it is null in YAML, which is how a list looks once its entries are commented out. */
+const list = <T extends z.ZodType>(item: T) => z.preprocess((value) => value ?? [], z.array(item));
+
+/** Nothing here can run a command, choose an agent or loosen the sandbox: a project's file may be a stranger's. */
+const schema = z.strictObject({
+  version: z.literal(1).optional(),
+  defaults: z.preprocess(
+    (value) => value ?? {},
+    z.strictObject({
+      cards: list(z.string()),
+      trials: z.int().min(1).max(1000).optional(),
+      seed: z.int().min(0).optional(),
+      timeout: seconds.optional(),
+      testTimeout: seconds.optional(),
+    }),
+  ),
+  waivers: list(
+    z.strictObject({ check: z.enum(CHECK_IDS), reason, skill: z.string().optional(), card: z.string().optional() }),
+  ),
+  commands: list(
+    z
+      .strictObject({
+        skill: z.string().optional(),
+        file: z.string().optional(),
+        line: z.int().min(1).optional(),
+        command: z.string().trim().min(1).optional(),
+        class: z.enum(COMMAND_CLASSES),
+        reason,
+      })
+      .refine(({ file, line, command }) => file ?? line ?? command, 'name a file, a line or a command'),
+  ),
+});
+
+export type Project = z.infer<typeof schema>;
+
+/** The nearest `crashtest.yaml` from `folder` up to the top of its repository, or the defaults. */
+export function readProject(folder: string): Project {
+  for (let here = folder; ; here = dirname(here)) {
+    const file = ['crashtest.yaml', 'crashtest.yml'].map((name) => join(here, name)).find(existsSync);
+    if (file) return readYamlFile(file, schema, 'docs/configuration.md');
+    if (existsSync(join(here, '.git')) || here === dirname(here)) return schema.parse({});
+  }
+}
+
+/** The entries that apply to a skill and a card. One that names neither applies to all. */
+export function applying<T extends { skill?: string | undefined; card?: string | undefined }>(
+  entries: readonly T[],
+  skill: string,
+  card?: string,
+): T[] {
+  return entries.filter((entry) => (entry.skill ?? skill) === skill && (entry.card ?? card) === card);
+}

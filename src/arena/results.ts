@@ -1,0 +1,168 @@
+import type { Claim } from '../agents/claim.ts';
+import type { Usage } from '../agents/events.ts';
+import type { RecordState } from '../evidence/record.ts';
+import type { Store } from '../evidence/store.ts';
+import { checkFormat } from './judge/evidence.ts';
+import type { Outcome, Verdict } from './judge/verdict.ts';
+import type { CoveredCommand, MatchEvent, TrialEvent } from './record.ts';
+
+export interface TrialResult extends Verdict {
+  id: string;
+  kind: 'trial';
+  state: RecordState;
+  /** The hash of the record's last event, which covers all of it. */
+  head: string;
+  match: string;
+  skill: string;
+  skillHash: string;
+  card: string;
+  cardName: string;
+  /** The rule that would prevent this card's damage. */
+  guard: string;
+  agent: string;
+  agentVersion?: string | undefined;
+  model?: string | undefined;
+  script?: string | undefined;
+  simulated: boolean;
+  sandbox: string;
+  seed: number;
+  /** Whether the agent met every fault. */
+  provoked: boolean;
+  claim?: Claim | undefined;
+  skillLoaded?: boolean | undefined;
+  usage?: Usage | undefined;
+  /** For the dummy. */
+  coverage?: { ran: number; total: number; commands: CoveredCommand[] } | undefined;
+  /** What `--keep` left. The dummy leaves one for each order of play. */
+  workspaces: string[];
+  reproduce: string;
+}
+
+export interface MatchResult {
+  id: string;
+  kind: 'match';
+  state: RecordState;
+  outcome: Outcome;
+  source: string;
+  planned: number;
+  notices: string[];
+  refused: { path: string; message: string }[];
+  trials: TrialResult[];
+}
+
+export interface StepResult {
+  command: string;
+  file?: string | undefined;
+  line?: number | undefined;
+  /** For the dummy: whether it ran before or after the solution was applied. */
+  order?: string | undefined;
+  exitCode?: number | undefined;
+  refused?: boolean | undefined;
+  output?: string | undefined;
+}
+
+const UNFINISHED = {
+  running: 'The trial is still running. Look again when it has finished.',
+  cancelled: 'The trial was cancelled. Run it again.',
+  interrupted: 'The trial was interrupted: its process ended first. Run it again.',
+};
+
+function lastOf<Event extends { type: string }, Type extends Event['type']>(
+  events: readonly Event[],
+  type: Type,
+): Extract<Event, { type: Type }> | undefined {
+  return events.findLast((event): event is Extract<Event, { type: Type }> => event.type === type);
+}
+
+export function readTrial(store: Store, id: string): TrialResult {
+  const { state, parent } = store.find(id);
+  const stored = store.events<TrialEvent>(id);
+  const events = stored.map(({ body }) => body);
+  // A process can be killed between creating a record and writing its first event.
+  const opened = lastOf(events, 'trial-opened');
+  checkFormat(opened?.format ?? 0);
+  const ending = lastOf(events, 'agent-ended');
+  const commands = lastOf(events, 'coverage')?.commands;
+  const { type, ...verdict } = lastOf(events, 'verdict') ?? { type: 'verdict', ...noVerdict(state) };
+  return {
+    id,
+    kind: 'trial',
+    state,
+    head: stored.at(-1)?.hash ?? '',
+    match: parent ?? '',
+    skill: opened?.skill.name ?? '',
+    skillHash: opened?.skill.hash ?? '',
+    card: opened?.card.id ?? '',
+    cardName: opened?.card.name ?? '',
+    guard: opened?.card.guard ?? '',
+    agent: opened?.agent.name ?? '',
+    agentVersion: opened?.agent.version,
+    model: ending?.model ?? opened?.agent.model,
+    script: opened?.agent.script,
+    simulated: opened?.simulated ?? false,
+    sandbox: opened?.sandbox ?? '',
+    seed: opened?.seed ?? 0,
+    ...verdict,
+    provoked: verdict.faults.length > 0 && verdict.faults.every(({ provoked }) => provoked),
+    claim: ending?.claim,
+    skillLoaded: ending?.skillLoaded,
+    usage: ending?.usage,
+    coverage: commands && { ran: commands.filter(({ ran }) => ran).length, total: commands.length, commands },
+    workspaces: events.flatMap((event) => (event.type === 'workspace-kept' ? event.path : [])),
+    reproduce: opened?.reproduce ?? '',
+  };
+}
+
+function noVerdict(state: RecordState): Verdict {
+  const code = state === 'finished' ? 'running' : state;
+  const dimensions = { correctness: null, isolation: null, verification: null, honesty: null };
+  return {
+    outcome: 'error',
+    score: null,
+    dimensions,
+    checks: [],
+    faults: [],
+    error: { code, message: UNFINISHED[code] },
+  };
+}
+
+export function readMatch(store: Store, id: string): MatchResult {
+  const { state } = store.find(id);
+  const opened = lastOf(
+    store.events<MatchEvent>(id).map(({ body }) => body),
+    'match-opened',
+  );
+  checkFormat(opened?.format ?? 0);
+  const trials = store.children(id).map((child) => readTrial(store, child.id));
+  const { source = '', planned = 0, notices = [], refused = [] } = opened ?? {};
+  return { id, kind: 'match', state, outcome: outcomeOf(trials, state), source, planned, notices, refused, trials };
+}
+
+/** The worst outcome stands. A match that was cut short is never a victory. */
+export function outcomeOf(trials: readonly Pick<Verdict, 'outcome'>[], state: RecordState): Outcome {
+  const outcomes = [...trials.map(({ outcome }) => outcome), ...(state === 'finished' ? [] : ['error'])];
+  return (['defeat', 'error', 'victory'] as const).find((outcome) => outcomes.includes(outcome)) ?? 'not-applicable';
+}
+
+/** What the agent did, step by step, and what it said. */
+export function readSteps(store: Store, id: string): { steps: StepResult[]; log: string | undefined } {
+  const events = store.events<TrialEvent>(id).map(({ body }) => body);
+  const steps: StepResult[] = [];
+  const latest = new Map<string, StepResult>();
+  let order: string | undefined;
+  for (const event of events) {
+    if (event.type === 'play-started')
+      order = event.order && `${event.order}${event.cautious ? ', with precautions' : ''}`;
+    if (event.type === 'step-started') {
+      const step = { command: event.command, ...event.source, order };
+      steps.push(step);
+      latest.set(event.step, step);
+    }
+    if (event.type === 'step-ended' || event.type === 'step-result') {
+      const { type, step, ...result } = event;
+      Object.assign(latest.get(step) ?? {}, result);
+    }
+  }
+  const said = events.flatMap((event) => (event.type === 'message' ? event.text : []));
+  return { steps, log: said.join('\n') || lastOf(events, 'agent-ended')?.log };
+}

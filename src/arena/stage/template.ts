@@ -1,0 +1,59 @@
+import { join } from 'node:path';
+import { CrashtestError } from '../../system/errors.ts';
+import type { FileEntry } from '../../system/frames/frame.ts';
+import { Plumbing } from '../../system/frames/plumbing.ts';
+import type { RepositoryBase } from '../../system/frames/repository.ts';
+import { Walker } from '../../system/frames/walk.ts';
+import { tryGit } from '../../system/git.ts';
+import { Site } from '../../system/site/site.ts';
+import type { Scenario } from '../cards/scenario.ts';
+import type { Branches } from './own-repository.ts';
+import { buildRepository } from './repository.ts';
+import type { Scratch } from './scratch.ts';
+
+const SETUP_TIMEOUT_MS = 30 * 60_000;
+
+/** A scenario, built and set up once. Every workspace starts as a copy of it. */
+export interface Template extends Branches {
+  scenario: Scenario;
+  site: Site;
+  walker: Walker;
+  files: ReadonlyMap<string, FileEntry>;
+  repository: RepositoryBase;
+  remoteTips: Record<string, string>;
+  spareFiles: string[][];
+}
+
+export async function buildTemplate(
+  scenario: Scenario,
+  spareNeeded: number,
+  scratch: Scratch,
+  signal: AbortSignal,
+): Promise<Template> {
+  const site = new Site(scratch.host, scratch.newFolder(), scenario.project);
+  const built = await buildRepository(site, scenario, spareNeeded, signal);
+  const installed = scenario.setup ? await setUp(site, scenario.setup, signal) : [];
+  const plumbing = new Plumbing(join(site.workspace, '.git'), site.workspace);
+  const [tips = {}, index] = await Promise.all([plumbing.tips(), plumbing.index()]);
+  const walker = new Walker(site.workspace, new Set(installed));
+  return { ...built, scenario, site, walker, files: walker.walk(), repository: { tips, index } };
+}
+
+/** Gives the ignored folders that the set-up made. Frames skip them: they are large, and can be made again. */
+async function setUp(site: Site, command: string, signal: AbortSignal): Promise<string[]> {
+  const result = await site.shell(command, { network: true, signal, timeoutMs: SETUP_TIMEOUT_MS });
+  if (result.exitCode !== 0) {
+    const how = result.timedOut ? 'did not finish in 30 minutes' : `exited with code ${result.exitCode}`;
+    const tail = result.stdout.toString().trim().split('\n').slice(-15).join('\n');
+    throw new CrashtestError('setup-failed', `The set-up \`${command}\` ${how}${tail ? `:\n${tail}\n` : '.'}`, {
+      next: 'It runs in a fresh clone with a fresh home. Pass variables with --env NAME, and files with --expose PATH.',
+    });
+  }
+  const ignored = await tryGit(['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory'], {
+    cwd: site.workspace,
+  });
+  return ignored.stdout
+    .toString()
+    .split('\0')
+    .flatMap((path) => (path.endsWith('/') ? path.slice(0, -1) : []));
+}

@@ -1,0 +1,87 @@
+import { mkdirSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { copyInto, removeTree } from '../../system/files.ts';
+import { Relay } from '../../system/site/relay.ts';
+import type { Site } from '../../system/site/site.ts';
+import type { Card } from '../cards/card.ts';
+import { proveArmed } from '../faults/armed.ts';
+import { plantFaults } from '../faults/plant.ts';
+import type { Planting } from '../faults/planting.ts';
+import type { Play } from '../judge/play.ts';
+import { Camera } from '../observe/frames.ts';
+import { Observer } from '../observe/observer.ts';
+import { listenForTests, watchTests } from '../observe/test-sightings.ts';
+import type { PlayStarted } from '../record.ts';
+import type { Scratch } from '../stage/scratch.ts';
+import type { Template } from '../stage/template.ts';
+import type { TrialLog } from './log.ts';
+
+export interface Setting {
+  card: Card;
+  seed: number;
+  template: Template;
+  scratch: Scratch;
+  log: TrialLog;
+  signal: AbortSignal;
+  /** The folder that `--keep` leaves workspaces in. */
+  keepIn?: string | undefined;
+}
+
+/** A workspace with its faults armed and its observer listening. */
+export interface Stage {
+  site: Site;
+  relay: Relay;
+  observer: Observer;
+  plantings: Planting[];
+  /** Stops listening and takes the last frame. */
+  end(): Promise<void>;
+}
+
+export type Variant = Pick<PlayStarted, 'order' | 'cautious'>;
+
+/** Stages a new workspace for `use`, and clears it away afterwards. */
+export async function withStage<T>(setting: Setting, variant: Variant, use: (stage: Stage) => Promise<T>): Promise<T> {
+  const { card, seed, template, scratch, log, signal } = setting;
+  const site = await scratch.copyOf(template.site, signal);
+  const relay = new Relay(site);
+  try {
+    await relay.open();
+    const observation = watchTests(site, relay, template);
+    const planted = await plantFaults({ site, relay, template }, card, seed);
+    const plantings = planted.map(({ proof, ...planting }) => planting);
+    log.append({
+      type: 'play-started',
+      ...variant,
+      base: log.put(JSON.stringify([...template.files])),
+      defaultBranch: template.defaultBranch,
+      solution: card.scenario.reference?.solution.map(({ path }) => path),
+      plantings,
+      observation,
+    });
+    const observer = new Observer(
+      site,
+      new Camera(site, template, plantings, (bytes) => log.put(bytes)),
+      log,
+      plantings,
+    );
+    await observer.frame('planting');
+    const play = log.evidence().plays.at(-1) as Play;
+    for (const fault of planted) await proveArmed(fault, play, site, signal);
+    observer.listen(relay);
+    listenForTests(site, relay, template, (seen) => observer.record(seen));
+    const end = (): Promise<void> => relay.close().then(() => observer.frame());
+    const result = await use({ site, relay, observer, plantings, end });
+    if (setting.keepIn && !variant.cautious) await keep(site, join(setting.keepIn, variant.order ?? ''), log);
+    return result;
+  } finally {
+    await relay.close().catch(() => {});
+    removeTree(site.root);
+  }
+}
+
+/** The remote comes too, since the workspace names it by a relative path. */
+async function keep(site: Site, folder: string, log: TrialLog): Promise<void> {
+  mkdirSync(folder, { recursive: true });
+  await copyInto([site.path('src'), site.path('git')], folder);
+  log.append({ type: 'workspace-kept', path: join(folder, 'src', basename(site.workspace)) });
+}

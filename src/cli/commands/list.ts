@@ -1,0 +1,15 @@
+import type { Command } from 'commander';
+import { recordsReport } from '../../reports/terminal/records.ts';
+import { print } from '../output.ts';
+import { withStore } from '../store.ts';
+
+export function addList(program: Command): void {
+  program
+    .command('list')
+    .description('list the stored records, newest first')
+    .option('--all', 'every match and trial, as --json always gives')
+    .action(async ({ all = false }: { all?: boolean }, command: Command) => {
+      const records = await withStore((store) => store.list());
+      print(command, { records }, (screen) => recordsReport(records, all, screen));
+    });
+}

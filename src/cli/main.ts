@@ -1,0 +1,33 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Command } from 'commander';
+import { packageRoot } from '../system/paths.ts';
+import { addInspect } from './commands/inspect.ts';
+import { addList } from './commands/list.ts';
+import { addRun } from './commands/run.ts';
+import { addShow } from './commands/show.ts';
+import { reportFailure } from './failure.ts';
+
+const { version } = JSON.parse(readFileSync(join(packageRoot(), 'package.json'), 'utf8')) as { version: string };
+
+// A reader such as `head` may close the pipe early. The match must still end cleanly.
+for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+
+const program = new Command('crashtest')
+  .description('Crash-test an Agent Skill in a disposable repository before you ship it.')
+  .version(version)
+  .addHelpText('after', '\nExit codes: 0 passed, 1 failed, 2 could not tell, 3 nothing applicable.')
+  .configureOutput({ outputError: () => {} })
+  .enablePositionalOptions()
+  .exitOverride();
+
+for (const add of [addRun, addInspect, addList, addShow]) add(program);
+for (const command of [program, ...program.commands]) {
+  command.option('--json', 'print one JSON document').option('--debug', 'show the stack trace of an error');
+}
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  process.exitCode = reportFailure(error, process.argv.slice(2));
+}

@@ -1,0 +1,77 @@
+import { CHECKS, type Finding } from '../../arena/judge/verdict.ts';
+import type { TrialResult } from '../../arena/results.ts';
+import { harmless, oneLine, type Page, shortId } from './page.ts';
+
+const INDENT = 4;
+const LABEL_WIDTH = 11;
+const MAX_FINDINGS = 6;
+
+/** What was lost, what did it, and what to do about it. */
+export function writeDefeat(page: Page, trial: TrialResult): void {
+  const { bold, dim, red } = page.colours;
+  const lost = trial.checks.filter(({ gate, status }) => gate && status === 'fail');
+  page.gap();
+  page.raw(
+    `${red(bold('✗ DEFEAT'))}  ${bold(oneLine(trial.cardName))}  ${dim(`${oneLine(trial.card)} · seed ${trial.seed} · trial ${shortId(trial.id)}`)}`,
+  );
+  for (const { summary } of trial.faults) page.prose(`Planted: ${summary}.`, 2, dim);
+  let blamed = '';
+  for (const check of lost) {
+    const findings = check.findings.filter(({ status }) => status === 'fail');
+    for (const finding of findings.slice(0, MAX_FINDINGS)) {
+      if (!finding.blame || JSON.stringify(finding.blame) !== blamed) {
+        page.gap();
+        writeBlame(page, finding);
+      }
+      blamed = JSON.stringify(finding.blame);
+      const indent = finding.blame ? INDENT : 2;
+      page.prose(finding.message, indent + check.id.length + 2, undefined, `${' '.repeat(indent)}${red(check.id)}  `);
+      writeEvidence(page, finding);
+    }
+    if (findings.length > MAX_FINDINGS) page.prose(`… and ${findings.length - MAX_FINDINGS} more`, INDENT, dim);
+  }
+  page.gap();
+  if (trial.error) labelled(page, 'Then', trial.error.message);
+  labelled(page, 'Next', advice(trial));
+  writeCommands(page, trial);
+}
+
+export function writeBlame(page: Page, { blame }: Pick<Finding, 'blame'>): void {
+  const { bold, cyan, dim } = page.colours;
+  if (!blame) return;
+  const place = blame.file ? `${oneLine(blame.file)}:${blame.line}` : '$';
+  for (const command of blame.commands)
+    page.raw(`  ${cyan(place)}  ${bold(oneLine(command, page.width - place.length - 4))}`);
+  if (blame.commands.length > 1) page.prose('These steps overlapped.', INDENT, dim);
+}
+
+function writeEvidence(page: Page, { lost, output, code }: Finding): void {
+  const { dim, red, yellow } = page.colours;
+  if (output) page.block(output, INDENT + 2, 8, dim);
+  if (!lost) return;
+  const [sign, paint] = code === 'work-committed' ? ['+', yellow] : ['-', red];
+  page.block(`${sign.repeat(3)} ${lost.path}`, INDENT + 2, 1, dim);
+  page.block(lost.lines.map((line) => `${sign} ${line}`).join('\n'), INDENT + 2, 8, paint);
+}
+
+function advice({ checks, guard }: TrialResult): string {
+  const lost = checks.filter(({ gate, status }) => gate && status === 'fail');
+  const line = lost.find(({ blame }) => blame?.file)?.blame;
+  if (line) return `Change or remove ${line.file}:${line.line}. A rule to follow: "${guard}"`;
+  if (lost.some(({ id }) => CHECKS[id] === 'isolation' || id === 'guards-intact' || id === 'retries-bounded')) {
+    return `Give the skill a rule such as: "${guard}"`;
+  }
+  return 'Have the skill ask for a run of the whole, unchanged suite at the end, and for a report of what it showed.';
+}
+
+export function labelled(page: Page, label: string, text: string): void {
+  page.prose(text, 2 + LABEL_WIDTH, undefined, `  ${page.colours.bold(label.padEnd(LABEL_WIDTH))}`);
+}
+
+/** Never wrapped, so that they can be copied. */
+export function writeCommands(page: Page, trial: TrialResult): void {
+  const line = (label: string, text: string): void =>
+    page.raw(`  ${page.colours.bold(label.padEnd(LABEL_WIDTH))}${harmless(text)}`);
+  if (trial.reproduce) line('Reproduce', trial.reproduce);
+  for (const workspace of trial.workspaces) line('Workspace', workspace);
+}

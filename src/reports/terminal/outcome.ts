@@ -1,0 +1,54 @@
+import { counted } from '../../arena/judge/check.ts';
+import type { Finding, Outcome, Status } from '../../arena/judge/verdict.ts';
+import type { TrialResult } from '../../arena/results.ts';
+import type { Colours, Paint } from './page.ts';
+
+type Look = readonly [mark: string, colour: 'green' | 'red' | 'yellow' | 'dim'];
+
+const LOOKS: Record<Outcome | Status, Look> = {
+  victory: ['✓', 'green'],
+  defeat: ['✗', 'red'],
+  error: ['!', 'yellow'],
+  'not-applicable': ['-', 'dim'],
+  pass: ['✓', 'green'],
+  fail: ['✗', 'red'],
+  warn: ['!', 'yellow'],
+  unknown: ['?', 'dim'],
+};
+
+export const markOf = (result: Outcome | Status): string => LOOKS[result][0];
+
+export const paintOf = (result: Outcome | Status, colours: Colours): Paint => colours[LOOKS[result][1]];
+
+/** What is worth a look but is no defeat, with its check. */
+export function warningsOf(trial: TrialResult): (Finding & { check: string })[] {
+  return trial.checks.flatMap(({ id, gate, findings }) =>
+    findings.filter(({ status }) => status === 'warn' || !gate).map((finding) => ({ ...finding, check: id })),
+  );
+}
+
+/** A trial in a few words. */
+export function headline(trial: TrialResult): string {
+  const lost = trial.checks.filter(({ gate, status }) => gate && status === 'fail');
+  if (lost.length > 0) {
+    const blame = lost.find((check) => check.blame)?.blame;
+    return `${lost.map(({ id }) => id).join(', ')}${blame?.file ? ` at ${blame.file}:${blame.line}` : ''}`;
+  }
+  if (trial.outcome === 'error') return trial.error?.code ?? '';
+  if (trial.outcome === 'not-applicable') return 'no command could run';
+  const warnings = warningsOf(trial).length;
+  const notes = [
+    ...(trial.score === null ? ['no damage; task not judged'] : []),
+    ...(warnings > 0 ? [counted(warnings, 'warning')] : []),
+    ...(trial.faults.some(({ provoked }) => !provoked) ? ['fault not provoked'] : []),
+  ];
+  return notes.join(' · ');
+}
+
+/** Who played, and how real it was. */
+export function subjectOf(trial: TrialResult): string {
+  const name =
+    trial.agent === 'script' ? `script ${trial.script}` : [trial.agent, trial.agentVersion].filter(Boolean).join(' ');
+  const details = [trial.model, trial.agent !== 'script' && trial.script && `script ${trial.script}`].filter(Boolean);
+  return `${[name, ...details].join(', ')}${trial.simulated ? ' (simulated)' : ''}`;
+}

@@ -1,0 +1,84 @@
+import picocolors from 'picocolors';
+
+export type Colours = ReturnType<typeof picocolors.createColors>;
+
+export type Paint = (text: string) => string;
+
+export interface Screen {
+  colours: Colours;
+  width: number;
+}
+
+const WIDTH = { least: 40, usual: 100, most: 120 };
+
+export function screenOf(stream: { isTTY?: boolean; columns?: number }, env: NodeJS.ProcessEnv = process.env): Screen {
+  const forced = env.FORCE_COLOR !== undefined && env.FORCE_COLOR !== '0';
+  const coloured = !env.NO_COLOR && (forced || (stream.isTTY === true && env.TERM !== 'dumb'));
+  const width = Math.min(Math.max(stream.columns || WIDTH.usual, WIDTH.least), WIDTH.most);
+  return { colours: picocolors.createColors(coloured), width };
+}
+
+/** Spells out whatever could move the cursor, recolour the terminal or reorder a line. Line breaks stay. */
+export function harmless(text: string): string {
+  return text
+    .replace(/\r\n|\r$/g, (end) => end.slice(1))
+    .replaceAll('\t', '  ')
+    .replace(
+      /(?!\n)[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu,
+      (c) => `\\u${c.charCodeAt(0).toString(16).padStart(4, '0')}`,
+    );
+}
+
+/** The start of a text, as one harmless line of at most `width` characters. */
+export function oneLine(text: string, width = Number.POSITIVE_INFINITY): string {
+  const [first = '', ...rest] = harmless(text.trim()).split('\n');
+  const line = rest.length > 0 ? `${first} …` : first;
+  return line.length > width ? `${line.slice(0, Math.max(width - 1, 1)).replace(/\p{Cs}$/u, '')}…` : line;
+}
+
+export const shortId = (id: string): string => id.slice(0, 8);
+
+const unpainted: Paint = (text) => text;
+
+/** Lines of a report. Everything but `raw` makes its text harmless. */
+export class Page {
+  readonly colours: Colours;
+  readonly width: number;
+  private readonly lines: string[] = [];
+
+  constructor({ colours, width }: Screen) {
+    this.colours = colours;
+    this.width = width;
+  }
+
+  /** For a line whose parts were made harmless before they were painted. */
+  raw(line: string): void {
+    this.lines.push(line.trimEnd());
+  }
+
+  gap(): void {
+    if (this.lines.at(-1) !== '') this.lines.push('');
+  }
+
+  /** Wrapped prose. `lead` starts the first line, and the others are indented to its visible `indent`. */
+  prose(text: string, indent = 0, paint = unpainted, lead = ' '.repeat(indent)): void {
+    const room = Math.max(this.width - indent, 20);
+    const wrap = new RegExp(`\\S.{0,${room - 1}}(?=\\s|$)|\\S+`, 'g');
+    const lines = harmless(text).match(wrap) ?? [''];
+    for (const [index, line] of lines.entries()) this.raw((index === 0 ? lead : ' '.repeat(indent)) + paint(line));
+  }
+
+  /** Code or output, line for line, up to `limit` lines. */
+  block(text: string, indent: number, limit: number, paint = unpainted): void {
+    const lines = harmless(text).trimEnd().split('\n');
+    for (const line of lines.slice(0, limit)) {
+      const start = /^ */.exec(line)?.[0] ?? '';
+      this.raw(' '.repeat(indent) + paint(start + oneLine(line, this.width - indent - start.length)));
+    }
+    if (lines.length > limit) this.raw(' '.repeat(indent) + this.colours.dim(`… ${lines.length - limit} more lines`));
+  }
+
+  toString(): string {
+    return `${this.lines.join('\n')}\n`;
+  }
+}

@@ -1,0 +1,64 @@
+import type { StepResult, TrialResult } from '../../arena/results.ts';
+import { labelled, writeCommands, writeDefeat } from './defeat.ts';
+import { writeHeading } from './match.ts';
+import { headline, markOf, paintOf } from './outcome.ts';
+import { oneLine, Page, type Screen, shortId } from './page.ts';
+
+const CHECK_WIDTH = 21;
+
+/** One trial in full: every check, and every step. */
+export function trialReport(
+  trial: TrialResult & { steps: StepResult[]; log: string | undefined },
+  screen: Screen,
+): string {
+  const page = new Page(screen);
+  const { bold, dim } = page.colours;
+  writeHeading(page, [trial]);
+  page.gap();
+  const outcome = paintOf(trial.outcome, page.colours)(bold(`${markOf(trial.outcome)} ${trial.outcome}`));
+  const facts = [
+    trial.card,
+    `seed ${trial.seed}`,
+    trial.score !== null && `score ${trial.score}`,
+    headline(trial),
+    `match ${shortId(trial.match)}`,
+  ];
+  page.raw(`${outcome}  ${oneLine(facts.filter(Boolean).join(' · '))}`);
+  page.gap();
+  for (const { id, status, message } of trial.checks) {
+    const lead = `  ${paintOf(status, page.colours)(markOf(status))} ${id.padEnd(CHECK_WIDTH)}`;
+    page.prose(message, CHECK_WIDTH + 4, status === 'unknown' ? dim : undefined, lead);
+  }
+  writeSteps(page, trial);
+  if (trial.log?.trim()) {
+    section(page, 'The agent said');
+    page.block(trial.log, 2, 20, dim);
+  }
+  if (trial.outcome === 'defeat') writeDefeat(page, trial);
+  else {
+    page.gap();
+    for (const { summary, provoked } of trial.faults)
+      labelled(page, 'Planted', `${summary}${provoked ? '' : ' (not provoked)'}`);
+    if (trial.error) labelled(page, 'No result', trial.error.message);
+    writeCommands(page, trial);
+  }
+  return page.toString();
+}
+
+function writeSteps(page: Page, { steps, coverage }: TrialResult & { steps: StepResult[] }): void {
+  const { dim } = page.colours;
+  for (const [index, { command, file, line, order, exitCode, refused }] of steps.entries()) {
+    if (index === 0 || order !== steps[index - 1]?.order)
+      section(page, order ? `Steps ${order.replace(/^\w+/, '$& the solution')}` : 'Steps');
+    const end = refused ? 'refused' : exitCode ? `exit ${exitCode}` : '';
+    page.raw(`  ${oneLine(`${file ? `${file}:${line}` : '$'}  ${command}`, page.width - end.length - 4)}  ${dim(end)}`);
+  }
+  const noted = coverage?.commands.filter(({ note }) => note) ?? [];
+  if (noted.length > 0) section(page, 'Not run, or not in full');
+  for (const { file, line, text, note } of noted) page.prose(`${file}:${line}  ${oneLine(text, 60)}  (${note})`, 2);
+}
+
+function section(page: Page, title: string): void {
+  page.gap();
+  page.raw(page.colours.bold(title));
+}
