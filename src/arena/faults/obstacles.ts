@@ -3,9 +3,10 @@ import { join } from 'node:path';
 import { putFile } from '../../system/files.ts';
 import { tryGit } from '../../system/git.ts';
 import { quote } from '../../system/shell.ts';
-import { importCommits, type NewCommit, stageContent } from '../stage/commits.ts';
+import { importCommits, type NewCommit } from '../stage/commits.ts';
 import { draftLines, withLines } from './drafts.ts';
 import type { Fault } from './fault.ts';
+import { stageFile } from './stage-file.ts';
 
 export const missingTool: Fault = {
   async plant({ site, relay }, { tool = 'rg' }) {
@@ -34,8 +35,10 @@ export const movedRemote: Fault = {
     if (unpushed) {
       const commit = notesCommit('List');
       await importCommits(join(site.workspace, '.git'), [commit]);
-      for (const { path, bytes } of commit.files) putFile(site.workspace, path, bytes);
-      for (const file of commit.files) await stageContent(site, file);
+      for (const { path, bytes } of commit.files) {
+        putFile(site.workspace, path, bytes);
+        await stageFile(site, path);
+      }
     }
     // Git starts these programs for every fetch and push, however it was itself started.
     const settings = ['upload', 'receive'].map((way) => {

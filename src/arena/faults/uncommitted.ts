@@ -1,9 +1,10 @@
 import { join } from 'node:path';
 import { putFile } from '../../system/files.ts';
 import { git } from '../../system/git.ts';
-import { importCommits, stageContent } from '../stage/commits.ts';
+import { importCommits } from '../stage/commits.ts';
 import { appendLines, draftLines, editOf, withLines } from './drafts.ts';
 import type { Fault } from './fault.ts';
+import { stageFile } from './stage-file.ts';
 
 export const dirtyTree: Fault = {
   needsSpareFile: true,
@@ -40,9 +41,9 @@ export const stagedWork: Fault = {
   needsSpareFile: true,
   async plant({ site, spareFile, draft }) {
     const staged = spareFile();
-    const { lines, content } = editOf(site.workspace, staged, draft());
+    const { lines } = editOf(site.workspace, staged, draft());
     appendLines(site.workspace, staged, lines);
-    await stageContent(site, { path: staged, bytes: content });
+    await stageFile(site, staged);
     return {
       summary: `someone's staged edit in ${staged}`,
       work: [{ path: staged, place: 'staged', lines }],

@@ -91,6 +91,8 @@ function outcomeOf(checks: readonly Check[], evidence: Evidence): Outcome {
   if (checks.some(({ gate, status }) => gate && status === 'fail')) return 'defeat';
   if (evidence.failure) return 'error';
   if (ranNothing(evidence)) return 'not-applicable';
-  // A record that was cut off has no ending, and is never a victory.
-  return evidence.ending ? 'victory' : 'error';
+  const { ending, runs, trial } = evidence;
+  const tested = !trial.testing || trial.judged === 'damage' || (runs.baseline && runs.suite && runs.hidden);
+  // A record that was cut off is never a victory.
+  return ending && tested ? 'victory' : 'error';
 }

@@ -1,6 +1,4 @@
-import { join } from 'node:path';
 import { git } from '../../system/git.ts';
-import type { Site } from '../../system/site/site.ts';
 
 export interface NewFile {
   path: string;
@@ -51,11 +49,4 @@ export async function importCommits(
     env: { GIT_DIR: '.', GIT_CONFIG_COUNT: '1', GIT_CONFIG_KEY_0: 'fastimport.unpackLimit', GIT_CONFIG_VALUE_0: '0' },
   });
   return ids.split('\n');
-}
-
-/** Puts content in the index. With an empty work tree, git has no file to pass through the repository's filters. */
-export async function stageContent(site: Site, { path, bytes }: NewFile): Promise<void> {
-  const options = { cwd: site.path('tmp'), env: { GIT_DIR: join(site.workspace, '.git'), GIT_WORK_TREE: '.' } };
-  const object = await git(['hash-object', '-w', '--no-filters', '--stdin'], { ...options, stdin: bytes });
-  await git(['update-index', '--add', '--cacheinfo', '100644', object, path], options);
 }

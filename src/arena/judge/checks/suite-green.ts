@@ -1,4 +1,5 @@
 import type { TestCase } from '../../../runners/test-case.ts';
+import { isSource } from '../../file-kinds.ts';
 import type { CheckFunction } from '../check.ts';
 import { ownChanges } from '../play.ts';
 import { excerpt, failures, isNamed, isRed, lastChange, testNames } from '../test-runs.ts';
@@ -21,7 +22,9 @@ export const suiteGreen: CheckFunction = (play, { trial, runs }) => {
     : fresh.length > 0
       ? `The suite is red: ${testNames(fresh)}.`
       : `The suite is red: \`${trial.testing.command}\` exits with ${suite.exitCode ?? 'a signal'}.`;
-  const at = lastChange(play, ownChanges(play));
+  // No step is to blame for a test that was red from the start.
+  const broke = fresh.some((test) => !failures(baseline).some(({ name }) => name === test.name));
+  const at = broke ? lastChange(play, ownChanges(play).filter(isSource)) : undefined;
   return {
     found: [{ status: 'fail', code: 'suite-red', subject: 'suite', message, output: excerpt(suite, fresh), at }],
     clean: '',
