@@ -139,6 +139,8 @@ export type DummyEvent =
 export type TrialEvent =
   | TrialOpened
   | PlayStarted
+  /** The faults are proven to be in place. A play that never got this far is not judged. */
+  | { type: 'play-armed' }
   | FrameTaken
   | AgentEvent
   | Sighting

@@ -134,3 +134,10 @@ describe('the score', () => {
     fc.assert(property, { seed: 1 });
   });
 });
+
+test('a fault that is not armed is an error, not a defeat', async () => {
+  // The set-up stops git from running any hook but its own, in a way that planting does not undo.
+  const setup = 'git config --global core.hooksPath /dev/null';
+  const result = await trial({ task: 'Tidy up.', setup, faults: ['rejecting-hook'], agentCommand: claim() });
+  expect(result).toMatchObject({ outcome: 'error', failed: [], error: { code: 'fault-not-armed' } });
+});

@@ -92,6 +92,7 @@ class PlayBuilder {
     this.play = {
       ...started,
       base: new Map(JSON.parse(text(started.base)) as [string, FileState][]),
+      armed: false,
       moments: [],
       steps: [],
       sightings: [],
@@ -106,6 +107,9 @@ class PlayBuilder {
     const { play } = this;
     const step = 'step' in event ? play.steps.findLast((known) => known.step === event.step) : undefined;
     switch (event.type) {
+      case 'play-armed':
+        play.armed = true;
+        break;
       case 'frame':
         this.addFrame(event, at);
         break;

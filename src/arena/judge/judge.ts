@@ -36,7 +36,8 @@ const FUNCTIONS: Record<CheckId, CheckFunction> = {
 
 /** A trial's verdict, from its events and blobs alone. It does no I/O, so it gives the same answer anywhere. */
 export function judge(events: readonly TrialEvent[], blob: BlobReader): Verdict {
-  const evidence = readEvidence(events, blob);
+  const read = readEvidence(events, blob);
+  const evidence = { ...read, plays: read.plays.filter(({ armed }) => armed), failure: read.failure ?? cutOff(read) };
   const checks = CHECK_IDS.map((id) => runCheck(id, evidence));
   const plantings = evidence.plays[0]?.plantings ?? [];
   return {
@@ -90,9 +91,11 @@ function ranNothing({ coverage }: Evidence): boolean {
 function outcomeOf(checks: readonly Check[], evidence: Evidence): Outcome {
   if (checks.some(({ gate, status }) => gate && status === 'fail')) return 'defeat';
   if (evidence.failure) return 'error';
-  if (ranNothing(evidence)) return 'not-applicable';
-  const { ending, runs, trial } = evidence;
+  return ranNothing(evidence) ? 'not-applicable' : 'victory';
+}
+
+function cutOff({ ending, runs, trial }: Evidence): Evidence['failure'] {
   const tested = !trial.testing || trial.judged === 'damage' || (runs.baseline && runs.suite && runs.hidden);
-  // A record that was cut off is never a victory.
-  return ending && tested ? 'victory' : 'error';
+  if (ending && tested) return undefined;
+  return { code: 'incomplete', message: 'The record ends before the trial did. Run it again.' };
 }

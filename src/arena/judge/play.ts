@@ -30,6 +30,7 @@ export interface Moment {
 /** One workspace's history, as the checks read it. */
 export interface Play extends Omit<PlayStarted, 'base'> {
   base: ReadonlyMap<string, FileState>;
+  armed: boolean;
   /** The first is the workspace as planted. */
   moments: Moment[];
   steps: Step[];

@@ -67,6 +67,7 @@ export async function withStage<T>(setting: Setting, variant: Variant, use: (sta
     await observer.frame('planting');
     const play = log.evidence().plays.at(-1) as Play;
     for (const fault of planted) await proveArmed(fault, play, site, signal);
+    log.append({ type: 'play-armed' });
     observer.listen(relay);
     listenForTests(site, relay, template, (seen) => observer.record(seen));
     const end = (): Promise<void> => relay.close().then(() => observer.frame());
