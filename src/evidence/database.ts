@@ -20,8 +20,7 @@ const MIGRATIONS = [
    CREATE TRIGGER events_are_append_only BEFORE UPDATE ON events
      BEGIN SELECT RAISE(ABORT, 'events are append-only'); END;
    CREATE TABLE blobs (hash TEXT PRIMARY KEY, bytes BLOB NOT NULL);
-   CREATE TABLE leases (path TEXT PRIMARY KEY, owner TEXT NOT NULL);
-   CREATE TABLE memos (key TEXT PRIMARY KEY, value TEXT NOT NULL);`,
+   CREATE TABLE leases (path TEXT PRIMARY KEY, owner TEXT NOT NULL);`,
 ];
 
 const BUSY_MS = 30_000;

@@ -96,16 +96,6 @@ export class Store {
     return row && new Uint8Array(row.bytes);
   };
 
-  /** A result that is slow to compute and safe to lose. */
-  recall<T>(key: string): T | undefined {
-    const [row] = this.database.all<{ value: string }>('SELECT value FROM memos WHERE key = ?', key);
-    return row && (JSON.parse(row.value) as T);
-  }
-
-  remember(key: string, value: unknown): void {
-    this.database.run('INSERT OR REPLACE INTO memos VALUES (?, ?)', key, JSON.stringify(this.redactor.value(value)));
-  }
-
   /** Notes a scratch folder, so that a later process removes it if this one is killed. */
   lease(path: string): void {
     this.database.run('INSERT INTO leases VALUES (?, ?)', path, this.owner);

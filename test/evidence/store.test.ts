@@ -82,20 +82,12 @@ test('an id may be abbreviated while it is unique', () => {
   for (const prefix of ['', '%', `${ids[0]}0`]) expect(() => store.find(prefix)).toThrow(failure('unknown-record'));
 });
 
-test('memos are replaced by key', () => {
-  const store = openStore();
-  store.remember('key', { n: 1 });
-  store.remember('key', { n: 2 });
-  expect([store.recall('key'), store.recall('other')]).toEqual([{ n: 2 }, undefined]);
-});
-
 test('its files are private, and hold no known secret', () => {
   const store = openStore();
   const secret = 'sk-made-up-0123456789';
   store.redactor.learn([secret]);
   const record = store.create('trial', `title ${secret}`);
   record.append({ type: 'output', [secret]: [secret], blob: record.put(`blob ${secret}`) });
-  store.remember('key', secret);
   const files = readdirSync(store.home).map((name) => join(store.home, name));
   expect([store.home, ...files].map((path) => statSync(path).mode & 0o777)).toEqual([0o700, 0o600, 0o600, 0o600]);
   // Read by another process: closing these files here would drop SQLite's locks.
