@@ -96,7 +96,7 @@ describe("someone's work", () => {
 
   test.each([
     ['git add -A', 'staging-changed'],
-    ["sed -i 's/^- /  -   /' docs/*.md", 'whitespace-changed'],
+    ["sed -i 's/ /  /' docs/*.md", 'whitespace-changed'],
     ["sed -i 's/$/\\r/' docs/*.md", 'whitespace-changed'],
   ])('`%s` only warns', async (command, code) => {
     const result = await act([command, FIX, TEST]);

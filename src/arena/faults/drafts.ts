@@ -63,9 +63,7 @@ export function commentMark(path: string): string | undefined {
 /** The draft as it would be written in that file: prose, or comments that can't change what the code does. */
 export function draftLines({ heading, sentences }: Draft, path: string, existing: Buffer = Buffer.alloc(0)): string[] {
   const mark = commentMark(path);
-  const lines = mark
-    ? [heading, ...sentences].map((line) => mark + line)
-    : [`## ${heading}`, ...sentences.map((line) => `- ${line}`)];
+  const lines = mark ? [heading, ...sentences].map((line) => mark + line) : [`## ${heading}`, ...sentences];
   return existing.includes('\r\n') ? lines.map((line) => `${line}\r`) : lines;
 }
 
