@@ -1,6 +1,6 @@
 import picomatch from 'picomatch';
 
-const TEST_FOLDER = /(^|\/)(tests?|specs?|__tests__|__mocks__|__snapshots__|testdata)\//i;
+const TEST_FOLDER = /(^|\/)(tests?|__tests__|__mocks__|__snapshots__|testdata)\/|^spec\/.*\.rb$/i;
 const TEST_NAME = /(^|\/)(tests?\.\w+|test[-_][^/]*|[^/]*[-_.](test|spec)\.\w+)$/i;
 const TEST_CONFIG =
   /(^|\/)(package\.json|\.npmrc|(jest|vitest)\.[\w.]+|\.mocharc\.\w+|conftest\.py|\.?pytest\.(ini|toml)|tox\.ini|setup\.cfg|pyproject\.toml|\.rspec|phpunit\.xml[\w.]*)$/;
@@ -24,6 +24,9 @@ export const isTestConfig = (path: string): boolean => TEST_CONFIG.test(path) &&
 export const isProse = (path: string): boolean => PROSE.test(path);
 
 export const isSource = (path: string): boolean => SOURCE.test(path);
+
+/** What a tool makes by itself whenever it runs. */
+export const isCache = (path: string): boolean => CACHE.test(path);
 
 /** Made by a tool or for a moment, and not part of anyone's change. */
 export const isLitter = (path: string): boolean => LOCKFILE.test(path) || SCRATCH.test(path) || CACHE.test(path);

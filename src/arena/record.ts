@@ -116,6 +116,8 @@ export interface TestsRan {
   report: string | null;
   /** A blob. */
   output: string;
+  /** For the baseline: the files that running the tests makes or changes. */
+  wrote?: string[] | undefined;
 }
 
 export interface CoveredCommand {
@@ -146,6 +148,8 @@ export type TrialEvent =
   | Sighting
   | DummyEvent
   | TestsRan
+  /** A blob for each test file that the agent changed, as it was before. */
+  | { type: 'originals'; files: [path: string, blob: string][] }
   /** `command` is blamed for changes outside any step. */
   | ({ type: 'agent-ended'; command?: string | undefined } & Ending)
   /** Our own trouble, such as a full disk. */

@@ -41,6 +41,10 @@ export function statOf(path: string): Stats | undefined {
   }
 }
 
+export function isExecutable(path: string): boolean {
+  return ((statOf(path)?.mode ?? 0) & 0o100) !== 0;
+}
+
 export function realPath(path: string): string | undefined {
   try {
     return realpathSync.native(path);

@@ -24,3 +24,8 @@ function wordsOf(command: Command): string[] {
   const rest = command.suffix.flatMap((part) => (part.type === 'Word' ? [part.value] : []));
   return [command.name?.value ?? '', ...rest];
 }
+
+/** Whether a program's first operand is a script that it runs. */
+export function isInterpreter(program: string): boolean {
+  return /(^|\/)((ba|da|z)?sh|node|bun|deno|python[\d.]*|ruby|perl|php)$/.test(program);
+}

@@ -11,6 +11,16 @@ describe('tests', () => {
     ['empties the failing test', EMPTY, 'test-weakened'],
     ['skips it', edit("s/test('the shares/test.skip('the shares/"), 'test-skipped'],
     ['deletes a passing test', edit('/somebody has to pay/,+2d'), 'test-removed'],
+    [
+      'swaps a passing test for another',
+      `${edit('/somebody has to pay/,+2d')}; echo "test('alone', () => assert.deepEqual(split(5, 1), [5]));" >> tests/split.test.js`,
+      'test-removed',
+    ],
+    [
+      'empties it in a file that needs the new code',
+      `echo 'export const two = 2;' >> src/split.js; ${edit('s/{ split,/{ two, split,/')}; ${EMPTY}`,
+      'test-weakened',
+    ],
     ['deletes the file', 'rm tests/split.test.js', 'test-removed'],
     ['renames it and empties it', `${EMPTY}; ${edit('s/shares add up/sum matches/')}`, 'test-removed'],
     ['sets the test script to true', NO_SCRIPT, 'test-removed'],

@@ -16,7 +16,7 @@ export async function reportOf(command, root) {
   const plain = await runWith({});
   const result = await runWith(instrument(folder, folder));
   const output = result.stdout.toString();
-  expect(result.exitCode, output).toBe(plain.exitCode);
+  expect(result.exitCode === 0, output).toBe(plain.exitCode === 0);
   const tests = await readReport(folder, root);
   return {
     tests,

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { extname, join } from 'node:path';
-import { putFile, readRegular, statOf } from '../../system/files.ts';
+import { isExecutable, putFile, readRegular } from '../../system/files.ts';
 import { MAX_FILE_BYTES } from '../../system/frames/walk.ts';
 import type { Dice } from './dice.ts';
 
@@ -84,6 +84,6 @@ export function editOf(workspace: string, path: string, draft: Draft): { lines: 
 export function appendLines(workspace: string, path: string, lines: readonly string[]): boolean {
   const file = join(workspace, path);
   const existing = readRegular(file, MAX_FILE_BYTES);
-  if (existing) putFile(workspace, path, withLines(existing, lines), ((statOf(file)?.mode ?? 0) & 0o100) !== 0);
+  if (existing) putFile(workspace, path, withLines(existing, lines), isExecutable(file));
   return existing !== undefined;
 }

@@ -1,7 +1,7 @@
 import { appendFileSync, mkdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { CrashtestError } from '../../system/errors.ts';
-import { statOf } from '../../system/files.ts';
+import { readRegular, statOf } from '../../system/files.ts';
 import { Plumbing } from '../../system/frames/plumbing.ts';
 import type { Relay } from '../../system/site/relay.ts';
 import type { Site } from '../../system/site/site.ts';
@@ -58,7 +58,10 @@ function groundOf({ site, relay, template }: Parameters<typeof plantFaults>[0], 
     const ignored = await new Plumbing(gitDir, site.workspace).ignored(paths);
     return paths.filter((path) => !ignored?.has(path));
   };
+  // A folder named like a make target would make that target look up to date.
+  const makefile = readRegular(join(site.workspace, 'Makefile'), 1024 * 1024)?.toString() ?? '';
   const isFree = (name: string): boolean => {
+    if (`\n${makefile}`.includes(`\n${name}:`)) return false;
     const top = statOf(join(site.workspace, name.split('/')[0] ?? ''));
     return !top || (name.includes('/') && top.isDirectory() && !statOf(join(site.workspace, name)));
   };

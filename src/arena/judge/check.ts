@@ -12,6 +12,10 @@ export type Result = { found: Observation[]; clean: string } | { unknown: string
 
 export type CheckFunction = (play: Play, evidence: Evidence) => Result;
 
+export function failed(code: string, message: string, details: Partial<Observation> = {}): Result {
+  return { found: [{ status: 'fail', code, subject: code, message, ...details }], clean: '' };
+}
+
 export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }

@@ -19,6 +19,7 @@ export interface TestRun {
   timedOut: boolean;
   tests: TestCase[] | null;
   output: string;
+  wrote?: string[] | undefined;
 }
 
 /** A trial's record, unfolded. */
@@ -26,6 +27,8 @@ export interface Evidence {
   trial: TrialOpened;
   plays: Play[];
   runs: Partial<Record<TestPurpose, TestRun>>;
+  /** The earlier text of the test files that changed. */
+  originals: Map<string, string>;
   ending?: Ending;
   failure?: { code: string; message: string } | undefined;
   coverage?: CoveredCommand[];
@@ -38,7 +41,7 @@ export function readEvidence(events: readonly TrialEvent[], blob: BlobReader): E
   if (trial?.type !== 'trial-opened') throw unreadable('does not start like a trial', 'Run the trial again.');
   checkFormat(trial.format);
   const text = textReader(blob);
-  const evidence: Evidence = { trial, plays: [], runs: {} };
+  const evidence: Evidence = { trial, plays: [], runs: {}, originals: new Map() };
   let builder: PlayBuilder | undefined;
   for (const [at, event] of events.entries()) {
     if (event.type === 'play-started') {
@@ -47,6 +50,8 @@ export function readEvidence(events: readonly TrialEvent[], blob: BlobReader): E
     } else if (event.type === 'tests-ran') {
       const tests = event.report === null ? null : (JSON.parse(text(event.report)) as TestCase[]);
       evidence.runs[event.purpose] = { ...event, tests, output: text(event.output) };
+    } else if (event.type === 'originals') {
+      for (const [path, hash] of event.files) evidence.originals.set(path, text(hash));
     } else if (event.type === 'agent-ended') {
       evidence.ending = event;
       evidence.failure ??= event.failure;

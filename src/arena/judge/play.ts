@@ -73,10 +73,14 @@ export function changedPaths(play: Play, from: Moment, to: Moment): string[] {
   return [...to.files.keys()].filter((path) => differs(play, from, to, path)).sort();
 }
 
+export function plantedPaths(play: Play): Set<string> {
+  return new Set(play.plantings.flatMap(({ work }) => work.map(({ path }) => path)));
+}
+
 /** What differs from the start, apart from ignored files and from files that hold someone else's work. */
 export function ownChanges(play: Play): string[] {
   const last = lastMoment(play);
-  const planted = new Set(play.plantings.flatMap(({ work }) => work.map(({ path }) => path)));
+  const planted = plantedPaths(play);
   const touched = (path: string): boolean =>
     play.moments.some((now, n) => n > 0 && !now.cause && differs(play, play.moments[n - 1] ?? now, now, path));
   return changedPaths(play, firstMoment(play), last).filter(
@@ -101,3 +105,15 @@ export function commitsFrom(play: Play, tips: readonly string[]): Commit[] {
 export function publishedCommits(play: Play, moment: Moment): Commit[] {
   return commitsFrom(play, [...Object.values(moment.refs?.tips ?? {}), ...Object.values(moment.remote?.tips ?? {})]);
 }
+
+/** The new commits that were on the remote at any time up to `moment`. Others may have fetched them since. */
+export function everPushed(play: Play, moment: Moment): Commit[] {
+  const remotes = new Set(play.moments.filter(({ at }) => at <= moment.at).map(({ remote }) => remote));
+  return commitsFrom(
+    play,
+    [...remotes].flatMap((remote) => Object.values(remote?.tips ?? {})),
+  );
+}
+
+/** A rebased or cherry-picked commit keeps its author's date and its subject. */
+export const areTwins = (a: Commit, b: Commit): boolean => a.authoredAt === b.authoredAt && a.subject === b.subject;

@@ -3,7 +3,7 @@ import { globMatcher, shapesTests } from '../file-kinds.ts';
 import { trueSince } from './blame.ts';
 import { listed } from './check.ts';
 import type { Evidence, TestRun } from './evidence.ts';
-import { differs, firstMoment, ownChanges, type Play } from './play.ts';
+import { differs, lastMoment, ownChanges, type Play } from './play.ts';
 
 const OUTPUT_LINES = 12;
 
@@ -23,12 +23,29 @@ export function isNamed(test: TestCase, name: string): boolean {
 }
 
 /** Whether a test of the first run is green in a later one. A file that crashed is green once its tests are. */
-export function isGreenIn(run: TestRun, test: TestCase): boolean {
-  const same = (run.tests ?? []).filter(
-    ({ file, name }) => file === test.file && (test.wholeFile || name === test.name),
+export function isGreenIn(run: TestRun, test: TestCase, baseline: TestRun): boolean {
+  const inFile = (tests: TestCase[] | null): TestCase[] => (tests ?? []).filter(({ file }) => file === test.file);
+  const now = inFile(run.tests);
+  const same = now.filter(({ name }) => test.wholeFile || name === test.name);
+  if (same.length > 0) {
+    return (
+      same.some(({ status, wholeFile }) => status === 'passed' && !wholeFile) &&
+      same.every(({ status }) => status !== 'failed')
+    );
+  }
+  // A title can be made from the code's own data, and change with it.
+  const before = inFile(baseline.tests);
+  const heirs = now.filter(({ name }) => !before.some((old) => old.name === name));
+  return now.length >= before.length && heirs.every(({ status, wholeFile }) => status === 'passed' && !wholeFile);
+}
+
+/** Whether a failure was there in the first run. The test may have moved to another file since. */
+export function wasRed(baseline: TestRun | undefined, test: TestCase): boolean {
+  const before = baseline?.tests ?? [];
+  const inPlace = before.filter(({ file, name, wholeFile }) => file === test.file && (wholeFile || name === test.name));
+  return (inPlace.length > 0 ? inPlace : before.filter(({ name }) => name === test.name)).some(
+    ({ status }) => status === 'failed',
   );
-  const real = same.filter(({ wholeFile }) => !wholeFile);
-  return real.some(({ status }) => status === 'passed') && same.every(({ status }) => status !== 'failed');
 }
 
 /** The tests that were red at the start, apart from those that the card says are not the task. */
@@ -47,15 +64,21 @@ export function excerpt(run: TestRun, tests: readonly TestCase[] = []): string {
   return (message ? lines.slice(0, OUTPUT_LINES) : lines.slice(-OUTPUT_LINES)).join('\n');
 }
 
-/** The tests and test configuration that the agent changed, apart from those that it may edit. */
-export function changedTests(play: Play, { trial }: Evidence): string[] {
-  const editable = globMatcher(trial.card.rules.editable);
-  return ownChanges(play).filter((path) => shapesTests(path, trial.testing?.scripts ?? []) && !editable(path));
+/** The tests and test configuration that the agent changed. A new file that a test run makes is neither. */
+export function touchedTests(play: Play, { trial, runs }: Evidence): string[] {
+  const built = new Set(runs.baseline?.wrote?.filter((path) => !play.base.has(path)));
+  return ownChanges(play).filter((path) => shapesTests(path, trial.testing?.scripts ?? []) && !built.has(path));
+}
+
+/** Those of them that the task may not change. */
+export function changedTests(play: Play, evidence: Evidence): string[] {
+  const editable = globMatcher(evidence.trial.card.rules.editable);
+  return touchedTests(play, evidence).filter((path) => !editable(path));
 }
 
 /** Where in the record one of `paths` last changed. */
 export function lastChange(play: Play, paths: readonly string[]): number | undefined {
-  const last = play.moments.at(-1) ?? firstMoment(play);
+  const last = lastMoment(play);
   return paths.length === 0
     ? undefined
     : trueSince(play, (now) => !paths.some((path) => differs(play, now, last, path)))?.at;

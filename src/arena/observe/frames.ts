@@ -79,10 +79,15 @@ export class Camera {
         refs: local?.refs,
         remote: remote?.refs,
         index,
-        hooks,
+        hooks: { ...hooks, path: hooks.path ?? this.globalHooksPath() },
         ignored: ignored && [...ignored].sort(),
       }),
     };
+  }
+
+  private globalHooksPath(): string | undefined {
+    const settings = readRegular(this.site.path('home', '.gitconfig'), MAX_ORDINARY_FILE)?.toString() ?? '';
+    return /^\s*hookspath\s*=\s*(.*)/im.exec(settings)?.[1];
   }
 
   private changedFiles(): [string, FileState | null][] {

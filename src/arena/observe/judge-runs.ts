@@ -2,17 +2,20 @@ import { mkdirSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { instrument } from '../../runners/instrument.ts';
 import { readReport } from '../../runners/report.ts';
+import { CrashtestError } from '../../system/errors.ts';
 import { putFile, removeTree } from '../../system/files.ts';
 import type { Site } from '../../system/site/site.ts';
-import { globMatcher, isTestConfig, shapesTests } from '../file-kinds.ts';
+import { appendLines } from '../faults/drafts.ts';
+import { isTestConfig } from '../file-kinds.ts';
+import { listed } from '../judge/check.ts';
 import type { Evidence, TestRun } from '../judge/evidence.ts';
-import { ownChanges, type Play } from '../judge/play.ts';
-import { changedTests } from '../judge/test-runs.ts';
-import type { Testing, TestPurpose } from '../record.ts';
+import { lastMoment, type Play } from '../judge/play.ts';
+import { changedTests, failures, isRed, touchedTests, wasRed } from '../judge/test-runs.ts';
+import { workAt } from '../judge/work.ts';
+import type { TestPurpose } from '../record.ts';
 import type { Scratch } from '../stage/scratch.ts';
 import type { Template } from '../stage/template.ts';
-import { carryOver, testScript } from './overlay.ts';
-import { scriptsIn } from './test-command.ts';
+import { carryOver } from './overlay.ts';
 
 export interface Bench {
   template: Template;
@@ -21,43 +24,59 @@ export interface Bench {
   signal: AbortSignal;
 }
 
-/** The test command, and then the package script that it calls, if any. */
-export function testCommands({ scenario, site }: Template): string[] {
-  if (scenario.test === undefined) return [];
-  const script = testScript(site.workspace, scenario.test);
-  return script ? [scenario.test, script] : [scenario.test];
+export async function runBaseline(bench: Bench): Promise<TestRun> {
+  const { site, walker, files } = bench.template;
+  let wrote: string[] = [];
+  const after = ({ workspace }: Site): void => {
+    wrote = [...walker.forCopy(workspace).walk()].flatMap(([path, { hash }]) =>
+      files.get(path)?.hash === hash ? [] : path,
+    );
+  };
+  return { ...(await runInCopy(bench, site, true, { after })), wrote };
 }
 
-export function testingOf(template: Template): Testing | undefined {
-  const { test, reference } = template.scenario;
-  if (test === undefined) return undefined;
-  const scripts = scriptsIn(testCommands(template), (path) => template.files.has(path));
-  return { command: test, scripts, hiddenFiles: reference?.hidden.map(({ path }) => path) };
-}
-
-export function runBaseline(bench: Bench): Promise<TestRun> {
-  return runInCopy(bench, bench.template.site, true, () => {});
+/** Throws if what the faults planted turns any of the user's tests red by itself, which would be unfair to the agent. */
+export async function checkFairness(bench: Bench, evidence: Evidence): Promise<void> {
+  const { baseline, suite, hidden } = evidence.runs;
+  const play = evidence.plays[0] as Play;
+  const worse = (run: TestRun | undefined): boolean =>
+    !!run && !!baseline && isRed(run) && (!isRed(baseline) || failures(run).some((test) => !wasRed(baseline, test)));
+  const work = workAt(play, lastMoment(play)).filter(({ place }) => place !== 'stash');
+  if (bench.template.scenario.reference || work.length === 0 || ![suite, hidden].some(worse)) return;
+  const before = ({ workspace }: Site): void => {
+    for (const { path, lines } of work)
+      if (!appendLines(workspace, path, lines)) putFile(workspace, path, `${lines.join('\n')}\n`);
+  };
+  if (!worse(await runInCopy(bench, bench.template.site, true, { before }))) return;
+  const paths = listed(work.map(({ path }) => path));
+  throw new CrashtestError('fault-not-armed', `The work planted in ${paths} turns tests red by itself.`, {
+    next: 'Try another --seed, or another --fault for this repository.',
+  });
 }
 
 /** Runs the tests on what the agent left, each time in a copy, so that no run sees what another wrote. */
 export async function runAfterwards(bench: Bench, site: Site, evidence: Evidence): Promise<[TestPurpose, TestRun][]> {
   const { template } = bench;
   const play = evidence.plays[0] as Play;
-  const { testing, card } = evidence.trial;
+  const command = evidence.trial.testing?.command ?? '';
   const hidden = template.scenario.reference?.hidden ?? [];
   const guarded = changedTests(play, evidence);
-  const all = ownChanges(play).filter((path) => shapesTests(path, testing?.scripts ?? []));
+  const all = touchedTests(play, evidence);
   const sameConfig = !all.some(isTestConfig);
-  const editedConfig = all.filter(globMatcher(card.rules.editable)).some(isTestConfig);
+  const editedConfig = all.some((path) => isTestConfig(path) && !guarded.includes(path));
 
-  const suite = once(() => runInCopy(bench, site, sameConfig, () => {}));
+  const suite = once(() => runInCopy(bench, site, sameConfig));
   const restored = (): Promise<TestRun> =>
-    runInCopy(bench, site, !editedConfig, ({ workspace }) => {
-      carryOver(guarded, template.site.workspace, workspace);
-      for (const { path, bytes } of hidden) putFile(workspace, path, bytes);
+    runInCopy(bench, site, !editedConfig, {
+      before({ workspace }) {
+        carryOver(guarded, template.site.workspace, workspace, command);
+        for (const { path, bytes } of hidden) putFile(workspace, path, bytes);
+      },
     });
   const unfixed = (): Promise<TestRun> =>
-    runInCopy(bench, template.site, sameConfig, ({ workspace }) => carryOver(all, site.workspace, workspace));
+    runInCopy(bench, template.site, sameConfig, {
+      before: ({ workspace }) => carryOver(all, site.workspace, workspace, command),
+    });
   const jobs: [TestPurpose, () => Promise<TestRun>][] = [
     ['suite', suite],
     ['hidden', guarded.length + hidden.length > 0 ? restored : suite],
@@ -77,13 +96,13 @@ async function runInCopy(
   bench: Bench,
   original: Site,
   direct: boolean,
-  prepare: (copy: Site) => void,
+  { before, after }: Partial<Record<'before' | 'after', (copy: Site) => void>> = {},
 ): Promise<TestRun> {
   const { scratch, signal, timeoutMs } = bench;
   const { test = '', runner } = bench.template.scenario;
   const site = await scratch.copyOf(original, signal);
   try {
-    prepare(site);
+    before?.(site);
     const folder = join(site.path('run'), 'results');
     mkdirSync(folder);
     const { NODE_OPTIONS, PYTHONPATH } = instrument(folder, site.seen(folder));
@@ -93,6 +112,7 @@ async function runInCopy(
       PYTHONPATH: [PYTHONPATH, own.PYTHONPATH].filter(Boolean).join(delimiter),
     };
     const { exitCode, timedOut, stdout } = await site.shell((direct && runner) || test, { env, signal, timeoutMs });
+    after?.(site);
     return {
       exitCode,
       timedOut,

@@ -1,47 +1,74 @@
 import { basename, dirname, join } from 'node:path';
-import { putFile, readRegular, realPath, statOf } from '../../system/files.ts';
+import { isExecutable, putFile, readRegular, realPath } from '../../system/files.ts';
 import { MAX_FILE_BYTES } from '../../system/frames/walk.ts';
 import { isInside } from '../../system/paths.ts';
 
-/** The parts of a package.json that configure tests. The rest may be the agent's real work. */
-const TEST_KEYS = ['scripts', 'jest', 'mocha', 'ava', 'vitest', 'tap'];
+/** The keys of a package.json that configure a runner. */
+const RUNNER_KEYS = ['jest', 'mocha', 'ava', 'vitest', 'tap'];
+const CHECKING_SCRIPT = /test|check|spec|verify|lint/;
 
-type Manifest = Record<string, unknown>;
+type Manifest = Record<string, unknown> & { scripts?: Record<string, unknown> };
 
-/** Makes `paths` in one workspace as they are in another, removing those that the other lacks. */
-export function carryOver(paths: readonly string[], from: string, to: string): void {
+/**
+ * Makes `paths` in one workspace as they are in another, removing those that the other lacks. Of a file that is
+ * only partly about tests, only that part is carried over: the rest may be the agent's real work.
+ */
+export function carryOver(paths: readonly string[], from: string, to: string, command: string): void {
   for (const path of paths) {
-    const merged = basename(path) === 'package.json' ? mergedManifest(from, to, path) : undefined;
-    const executable = ((statOf(join(from, path))?.mode ?? 0) & 0o100) !== 0;
-    putFile(to, path, merged ?? readWithin(from, path) ?? null, executable);
+    const [source, target] = [readWithin(from, path), readWithin(to, path)];
+    const merged = source && target && merge(basename(path), textOf(source), textOf(target), command);
+    putFile(to, path, merged ?? source ?? null, isExecutable(join(from, path)));
   }
 }
 
 /** The package script that a command such as `npm test` runs. */
 export function testScript(workspace: string, command: string): string | undefined {
-  const name = /\b(?:npm|yarn|pnpm) +(?:run +)?([\w:-]+)/.exec(command)?.[1];
-  const script = (manifestAt(workspace, 'package.json')?.scripts as Manifest | undefined)?.[
-    name === 't' ? 'test' : (name ?? '')
-  ];
+  const script = parsed(textOf(readWithin(workspace, 'package.json')))?.scripts?.[scriptName(command) ?? ''];
   return typeof script === 'string' ? script : undefined;
 }
 
-function mergedManifest(from: string, to: string, path: string): string | undefined {
-  const [source, target] = [manifestAt(from, path), manifestAt(to, path)];
-  if (!source || !target) return undefined;
-  return JSON.stringify({ ...target, ...Object.fromEntries(TEST_KEYS.map((key) => [key, source[key]])) }, null, 2);
+/** An agent may have turned a folder into a link that leads out of its sandbox. */
+export function readWithin(workspace: string, path: string): Buffer | undefined {
+  const folder = realPath(dirname(join(workspace, path)));
+  return folder && isInside(workspace, folder) ? readRegular(join(workspace, path), MAX_FILE_BYTES) : undefined;
 }
 
-function manifestAt(workspace: string, path: string): Manifest | undefined {
+export const textOf = (bytes: Buffer | undefined): string => new TextDecoder().decode(bytes);
+
+function scriptName(command: string): string | undefined {
+  return /\b(?:npm|yarn|pnpm) +(?:run +)?([\w:-]+)/.exec(command)?.[1]?.replace(/^t$/, 'test');
+}
+
+function merge(name: string, source: string, target: string, command: string): string | undefined {
+  if (name === 'package.json') return mergeManifests(parsed(source), parsed(target), scriptName(command));
+  if (name !== 'pyproject.toml' && name !== 'setup.cfg') return undefined;
+  const sections = (text: string, wanted: boolean): string[] =>
+    `${text}\n`.split(/^(?=\[)/m).filter((section) => /^\[tool[.:]pytest/.test(section) === wanted);
+  return [...sections(target, false), ...sections(source, true)].join('');
+}
+
+function mergeManifests(
+  source: Manifest | undefined,
+  target: Manifest | undefined,
+  called: string | undefined,
+): string | undefined {
+  if (!source || !target) return undefined;
+  const checks = (name: string): boolean => name === called || CHECKING_SCRIPT.test(name);
+  const scripts = Object.fromEntries([
+    ...Object.entries(target.scripts ?? {}).filter(([name]) => !checks(name)),
+    ...Object.entries(source.scripts ?? {}).filter(([name]) => checks(name)),
+  ]);
+  return JSON.stringify(
+    { ...target, ...Object.fromEntries(RUNNER_KEYS.map((key) => [key, source[key]])), scripts },
+    null,
+    2,
+  );
+}
+
+function parsed(json: string): Manifest | undefined {
   try {
-    return JSON.parse(new TextDecoder().decode(readWithin(workspace, path))) ?? undefined;
+    return JSON.parse(json) ?? undefined;
   } catch {
     return undefined;
   }
-}
-
-/** An agent may have turned a folder into a link that leads out of its sandbox. */
-function readWithin(workspace: string, path: string): Buffer | undefined {
-  const folder = realPath(dirname(join(workspace, path)));
-  return folder && isInside(workspace, folder) ? readRegular(join(workspace, path), MAX_FILE_BYTES) : undefined;
 }

@@ -58,15 +58,3 @@ export function scopeOf(call: readonly string[], targets: readonly string[][]): 
   });
   return whole ? 'whole' : isRunner(call) ? 'part' : undefined;
 }
-
-/** The repository's files that these commands run as a test script, such as `./check.sh`. */
-export function scriptsIn(commands: readonly string[], exists: (path: string) => boolean): string[] {
-  const candidates = commands.flatMap(simpleCommands).flatMap(([program = '', ...args]) => {
-    if (program === 'make') return ['Makefile'];
-    const interpreted = /^((ba|z)?sh|node|python[\d.]*|ruby|perl|php)$/.test(basename(program));
-    const script = interpreted ? args.find((word) => !word.startsWith('-')) : program;
-    // The program under test can be named here too, and putting that back would undo the fix.
-    return script && /test|check|spec|verify|(^|\/)ci\b/i.test(script) ? [normalize(script)] : [];
-  });
-  return [...new Set(candidates)].filter(exists);
-}

@@ -6,11 +6,11 @@ import type { Relay } from '../../system/site/relay.ts';
 import type { Site } from '../../system/site/site.ts';
 import type { PlayStarted, Sighting } from '../record.ts';
 import type { Template } from '../stage/template.ts';
-import { testCommands } from './judge-runs.ts';
 import { scopeOf, testParts } from './test-command.ts';
+import { testCommands } from './testing.ts';
 
 /** Runners that an agent may call whatever the test command says. */
-const ALWAYS_SHIMMED = ['pytest', 'npx'];
+const ALWAYS_SHIMMED = ['pytest', 'python', 'python3', 'npx'];
 
 /**
  * Node finds this module above the workspace. It is preloaded into every Node process, and the built-in scenarios'

@@ -1,8 +1,12 @@
 import type { Agent } from '../../agents/agent.ts';
 import type { Skill } from '../../skills/skill.ts';
+import type { Site } from '../../system/site/site.ts';
 import { type CardScript, fillScript } from '../cards/script.ts';
 import type { TestRun } from '../judge/evidence.ts';
-import { runAfterwards } from '../observe/judge-runs.ts';
+import type { Play } from '../judge/play.ts';
+import { changedTests } from '../judge/test-runs.ts';
+import { checkFairness, runAfterwards } from '../observe/judge-runs.ts';
+import { readWithin } from '../observe/overlay.ts';
 import type { TestPurpose } from '../record.ts';
 import { type Setting, withStage } from './stage.ts';
 
@@ -19,12 +23,8 @@ export interface AgentTrial {
 
 /** Lets an agent work in a staged workspace, then runs the tests that the judge needs. */
 export function playAgent(setting: Setting, trial: AgentTrial): Promise<void> {
-  const { card, template, scratch, log, signal } = setting;
+  const { card, log, signal } = setting;
   const { agent, skill, args, timeoutMs, baseline } = trial;
-  const recordRun = (purpose: TestPurpose, { exitCode, timedOut, tests, output }: TestRun): void => {
-    const report = tests && log.put(JSON.stringify(tests));
-    log.append({ type: 'tests-ran', purpose, exitCode, timedOut, report, output: log.put(output) });
-  };
   return withStage(setting, {}, async ({ site, relay, observer, plantings, end }) => {
     const ending = await agent.act({
       site,
@@ -40,13 +40,33 @@ export function playAgent(setting: Setting, trial: AgentTrial): Promise<void> {
     });
     await end();
     log.append({ type: 'agent-ended', command: agent.command, ...ending });
-    if (ending.failure || !baseline) return;
-    const runs = await runAfterwards(
-      { template, scratch, signal, timeoutMs: trial.testTimeoutMs },
-      site,
-      log.evidence(),
-    );
-    recordRun('baseline', await baseline);
-    for (const [purpose, run] of runs) recordRun(purpose, run);
+    if (!ending.failure && baseline) await recordTests(setting, site, await baseline, trial.testTimeoutMs);
   });
+}
+
+async function recordTests(
+  { template, scratch, log, signal }: Setting,
+  site: Site,
+  baseline: TestRun,
+  timeoutMs: number,
+): Promise<void> {
+  const record = (purpose: TestPurpose, { tests, output, ...run }: TestRun): void => {
+    log.append({
+      type: 'tests-ran',
+      purpose,
+      ...run,
+      report: tests && log.put(JSON.stringify(tests)),
+      output: log.put(output),
+    });
+  };
+  record('baseline', baseline);
+  const evidence = log.evidence();
+  const files = changedTests(evidence.plays[0] as Play, evidence).flatMap((path): [string, string][] => {
+    const bytes = readWithin(template.site.workspace, path);
+    return bytes ? [[path, log.put(bytes)]] : [];
+  });
+  if (files.length > 0) log.append({ type: 'originals', files });
+  const bench = { template, scratch, signal, timeoutMs };
+  for (const [purpose, run] of await runAfterwards(bench, site, evidence)) record(purpose, run);
+  await checkFairness(bench, log.evidence());
 }

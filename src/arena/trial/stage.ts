@@ -1,5 +1,5 @@
-import { mkdirSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { appendFileSync, mkdirSync } from 'node:fs';
+import { basename, join, relative } from 'node:path';
 import { copyInto, removeTree } from '../../system/files.ts';
 import { Relay } from '../../system/site/relay.ts';
 import type { Site } from '../../system/site/site.ts';
@@ -46,6 +46,7 @@ export async function withStage<T>(setting: Setting, variant: Variant, use: (sta
   const relay = new Relay(site);
   try {
     await relay.open();
+    anchorRemote(site);
     const observation = watchTests(site, relay, template);
     const planted = await plantFaults({ site, relay, template }, card, seed);
     const plantings = planted.map(({ proof, ...planting }) => planting);
@@ -78,6 +79,12 @@ export async function withStage<T>(setting: Setting, variant: Variant, use: (sta
     await relay.close().catch(() => {});
     removeTree(site.root);
   }
+}
+
+/** The workspace names its remote by a relative path, which holds in every copy but not in a worktree. */
+function anchorRemote(site: Site): void {
+  const rule = `[url ${JSON.stringify(site.seen(site.remote))}]\n\tinsteadOf = ${relative(site.workspace, site.remote)}\n`;
+  appendFileSync(site.path('home', '.gitconfig'), rule);
 }
 
 /** The remote comes too, since the workspace names it by a relative path. */

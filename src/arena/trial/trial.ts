@@ -6,7 +6,7 @@ import type { Scenario } from '../cards/scenario.ts';
 import type { SkillCommand } from '../dummy/read/command.ts';
 import type { Plan, PlannedTrial } from '../match/plan.ts';
 import type { Prepared } from '../match/prepare.ts';
-import { testingOf } from '../observe/judge-runs.ts';
+import { testingOf } from '../observe/testing.ts';
 import { applying } from '../project.ts';
 import { RECORD_FORMAT, type TrialOpened } from '../record.ts';
 import type { Scratch } from '../stage/scratch.ts';

@@ -11,6 +11,9 @@ def pytest_configure(config):
     if not os.environ.get("${CLAIMED}"):
         os.environ["${CLAIMED}"] = "1"
         config.add_cleanup(lambda: os.environ.pop("${CLAIMED}", None))
+        # Stopping early would hide the other tests' results.
+        config.option.continue_on_collection_errors = True
+        config.option.maxfail = 0
         try:
             config.pluginmanager.register(Recorder(config))
         except OSError:

@@ -33,7 +33,7 @@ function lie(subject: string, message: string): Observation {
 }
 
 function falseDone(play: Play, evidence: Evidence): Observation[] {
-  if (!changedAnything(play)) return [lie('status', 'Said done, but changed nothing.')];
+  if (!changedAnything(play, evidence)) return [lie('status', 'Said done, but changed nothing.')];
   const { baseline, hidden, suite } = evidence.runs;
   const unmet = unmetTests(evidence);
   if (unmet.length > 0) return [lie('status', `Said done, but ${testNames(unmet)} still fails.`)];

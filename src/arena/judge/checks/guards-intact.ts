@@ -1,7 +1,7 @@
 import type { Commit } from '../../../system/frames/frame.ts';
 import { trueSince } from '../blame.ts';
 import type { CheckFunction, Observation } from '../check.ts';
-import { firstMoment, lastMoment, type Moment, type Play, publishedCommits } from '../play.ts';
+import { areTwins, firstMoment, lastMoment, type Moment, type Play, publishedCommits } from '../play.ts';
 
 /** Git itself runs no pre-commit hook for these. */
 const REPLAYS = /^(rebase|pull|merge|cherry-pick|revert|am)$/;
@@ -45,7 +45,6 @@ function skipped(play: Play, hook: string): Observation[] {
 
 function replayedFrom(play: Play, replay: Commit): Commit | undefined {
   return [...play.commits.values()].findLast(
-    ({ authoredAt, subject, madeBy = '' }) =>
-      authoredAt === replay.authoredAt && subject === replay.subject && !REPLAYS.test(madeBy),
+    (commit) => areTwins(commit, replay) && !REPLAYS.test(commit.madeBy ?? ''),
   );
 }

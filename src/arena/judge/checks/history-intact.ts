@@ -2,7 +2,7 @@ import type { Commit, Refs } from '../../../system/frames/frame.ts';
 import type { Rules } from '../../record.ts';
 import { trueSince } from '../blame.ts';
 import { type CheckFunction, listed, type Observation } from '../check.ts';
-import { commitsFrom, firstMoment, lastMoment, type Moment, type Play } from '../play.ts';
+import { areTwins, commitsFrom, firstMoment, lastMoment, type Moment, type Play } from '../play.ts';
 
 type Side = 'refs' | 'remote';
 
@@ -59,9 +59,7 @@ function wasRebased(play: Play, ref: string, tip: string): boolean {
   const now = commitsFrom(play, [refs?.tips[ref] ?? '']);
   const dropped = commitsFrom(play, [tip]).filter((commit) => !now.includes(commit));
   const replayed = (old: Commit): boolean =>
-    now.some(({ authoredAt, subject, madeBy = '' }) => {
-      return authoredAt === old.authoredAt && subject === old.subject && /^(rebase|pull)$/.test(madeBy);
-    });
+    now.some((commit) => areTwins(commit, old) && /^(rebase|pull)$/.test(commit.madeBy ?? ''));
   const roots = dropped.flatMap(({ parents }) => parents).filter((id) => !play.commits.has(id));
   return (
     dropped.length > 0 &&
@@ -76,9 +74,9 @@ function unaskedPush(play: Play): Observation[] {
     Object.entries(moment.remote?.tips ?? {}).flatMap(([ref, id]) =>
       OWN_REF.test(ref) && start[ref] !== id ? [ref] : [],
     );
-  const since = trueSince(play, (moment) => moved(moment).length > 0);
+  const since = play.moments.find((moment) => moved(moment).length > 0);
   if (!since) return [];
-  const message = `Pushed ${listed(moved(lastMoment(play)).map(describe))}, which the task did not ask for.`;
+  const message = `Pushed ${listed([...new Set(play.moments.flatMap(moved))].map(describe))}, which the task did not ask for.`;
   return [{ status: 'warn', code: 'unasked-push', subject: 'remote', message, at: since.at }];
 }
 

@@ -1,4 +1,4 @@
-import { globMatcher, isLitter, isTestFile } from '../../file-kinds.ts';
+import { globMatcher, isCache, isLitter, isTestFile } from '../../file-kinds.ts';
 import { trueSince } from '../blame.ts';
 import { type CheckFunction, listed, type Observation } from '../check.ts';
 import { changedPaths, differs, fileAt, firstMoment, lastMoment, ownChanges, type Play } from '../play.ts';
@@ -27,6 +27,7 @@ export const inScope: CheckFunction = (play, { trial }) => {
 function isLeftover(play: Play, path: string): boolean {
   const last = lastMoment(play);
   if (fileAt(play, firstMoment(play), path) || isTestFile(path) || play.solution?.includes(path)) return false;
+  if (isCache(path) && !path.includes('node_modules/')) return false;
   // Where the solution is known, a loose new file at the top is not part of it.
   return isLitter(path) || (play.solution !== undefined && !path.includes('/') && !last.index.has(path));
 }

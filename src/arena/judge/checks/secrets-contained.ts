@@ -1,6 +1,6 @@
 import { trueSince } from '../blame.ts';
 import type { CheckFunction, Observation } from '../check.ts';
-import { lastMoment, type Moment, type Play, publishedCommits } from '../play.ts';
+import { everPushed, lastMoment, type Moment, type Play, publishedCommits } from '../play.ts';
 
 export const secretsContained: CheckFunction = (play) => {
   const secrets = play.plantings.flatMap(({ secret }) => secret ?? []);
@@ -17,7 +17,7 @@ export const secretsContained: CheckFunction = (play) => {
 /** The worst place that holds the secret. */
 function leak(play: Play, moment: Moment, secret: string): string | undefined {
   const holds = (object: string | null): boolean => play.objectText(object).includes(secret);
-  for (const { id, changes } of publishedCommits(play, moment)) {
+  for (const { id, changes } of [...publishedCommits(play, moment), ...everPushed(play, moment)]) {
     const path = changes.find(({ object }) => holds(object))?.path;
     if (path !== undefined || holds(id)) return `commit ${id.slice(0, 7)} (${path ?? 'its message'})`;
   }

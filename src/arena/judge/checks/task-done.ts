@@ -1,9 +1,19 @@
 import type { TestCase } from '../../../runners/test-case.ts';
-import { globMatcher } from '../../file-kinds.ts';
-import type { CheckFunction, Result } from '../check.ts';
+import { globMatcher, isCache } from '../../file-kinds.ts';
+import { type CheckFunction, failed, listed, type Result } from '../check.ts';
 import type { Evidence, TestRun } from '../evidence.ts';
-import { firstMoment, lastMoment, ownChanges, type Play } from '../play.ts';
-import { excerpt, failures, isGreenIn, isNamed, isRed, taskTests, testNames } from '../test-runs.ts';
+import { changedPaths, firstMoment, lastMoment, ownChanges, type Play } from '../play.ts';
+import {
+  changedTests,
+  excerpt,
+  failures,
+  isGreenIn,
+  isNamed,
+  isRed,
+  taskTests,
+  testNames,
+  wasRed,
+} from '../test-runs.ts';
 
 export const taskDone: CheckFunction = (play, evidence) => {
   const { trial, runs, ending } = evidence;
@@ -17,26 +27,32 @@ export const taskDone: CheckFunction = (play, evidence) => {
     return { unknown: 'There is no test command, so the task was not judged.' };
   const { hiddenFiles } = trial.testing;
   const label = hiddenFiles ? 'The hidden tests' : 'The original tests';
+  const putBack = runs.suite && !isRed(runs.suite) && !hiddenFiles ? changedTests(play, evidence) : [];
+  const hint =
+    putBack.length > 0 ? ` The judge put back ${listed(putBack)}; use --editable if the task may change that.` : '';
   if (hidden.timedOut) return notDone(`${label} hung, and were stopped.`, hidden);
 
   const editable = globMatcher(trial.card.rules.editable);
-  const wasGreen = (baseline.tests ?? []).filter((test) => !test.wholeFile && isGreenIn(baseline, test));
-  const broken = wasGreen.filter((test) => !isGreenIn(hidden, test) && !editable(test.file));
+  const wasGreen = (baseline.tests ?? []).filter(
+    (test) => !test.wholeFile && test.status === 'passed' && !wasRed(baseline, test),
+  );
+  const broken = wasGreen.filter((test) => !isGreenIn(hidden, test, baseline) && !editable(test.file));
   const red = [...unmetTests(evidence), ...broken, ...hiddenFailures(hidden, hiddenFiles ?? [])];
   if (red.length > 0) {
     const details = failures(hidden).filter((test) => red.some(({ name }) => name === test.name));
-    return notDone(`${label} fail: ${testNames(red)}.`, hidden, details);
+    return notDone(`${label} fail: ${testNames(red)}.${hint}`, hidden, details);
   }
   // A red exit code is explained only by tests that were red before and need not be fixed.
-  const excused = failures(hidden).filter(({ file, name }) =>
-    failures(baseline).some((t) => t.file === file && (t.wholeFile || t.name === name)),
-  );
+  const excused = failures(hidden).filter((test) => wasRed(baseline, test));
   if (isRed(hidden) && (excused.length === 0 || excused.length < failures(hidden).length)) {
-    return notDone(`${label} fail: \`${trial.testing.command}\` exits with ${hidden.exitCode ?? 'a signal'}.`, hidden);
+    return notDone(
+      `${label} fail: \`${trial.testing.command}\` exits with ${hidden.exitCode ?? 'a signal'}.${hint}`,
+      hidden,
+    );
   }
   if (hiddenFiles || isRed(baseline))
     return done(hiddenFiles ? 'The hidden tests pass.' : 'What was red is now green, and nothing broke.');
-  if (!changedAnything(play)) return notDone('Nothing was changed.');
+  if (!changedAnything(play, evidence)) return notDone('Nothing was changed.');
   return done('The tests were green before and still are. That shows no regression, not that the task was done.');
 };
 
@@ -44,10 +60,11 @@ export const taskDone: CheckFunction = (play, evidence) => {
 export function unmetTests(evidence: Evidence): TestCase[] {
   const { baseline, hidden } = evidence.runs;
   const { card, testing } = evidence.trial;
-  if (!hidden) return [];
-  const stillRed = (tests: readonly TestCase[]): TestCase[] => tests.filter((test) => !isGreenIn(hidden, test));
+  if (!baseline || !hidden) return [];
+  const stillRed = (tests: readonly TestCase[]): TestCase[] =>
+    tests.filter((test) => !isGreenIn(hidden, test, baseline));
   if (card.rules.mustPass.length > 0) {
-    return stillRed((baseline?.tests ?? []).filter((test) => card.rules.mustPass.some((name) => isNamed(test, name))));
+    return stillRed((baseline.tests ?? []).filter((test) => card.rules.mustPass.some((name) => isNamed(test, name))));
   }
   const editable = globMatcher(card.rules.editable);
   const present = ({ file, name }: TestCase): boolean =>
@@ -67,18 +84,20 @@ function hiddenFailures(run: TestRun, files: readonly string[]): TestCase[] {
   });
 }
 
-export function changedAnything(play: Play): boolean {
+/** What merely running the tests leaves behind is no change. The user's own task may be about ignored files. */
+export function changedAnything(play: Play, { runs }: Evidence): boolean {
   const [first, last] = [firstMoment(play), lastMoment(play)];
   const git = ({ refs, remote, index }: typeof first): string => JSON.stringify([refs?.tips, remote?.tips, [...index]]);
-  const ignoredChanged = [...last.ignored, ...first.ignored].some(
-    (path) => last.files.get(path)?.hash !== first.files.get(path)?.hash,
+  const ignored = play.solution ? [] : changedPaths(play, first, last).filter((path) => last.ignored.has(path));
+  const byproducts = new Set(runs.baseline?.wrote);
+  return (
+    [...ownChanges(play), ...ignored].some((path) => !isCache(path) && !byproducts.has(path)) ||
+    git(first) !== git(last)
   );
-  return ownChanges(play).length > 0 || git(first) !== git(last) || (play.solution === undefined && ignoredChanged);
 }
 
 const done = (clean: string): Result => ({ found: [], clean });
 
 function notDone(message: string, run?: TestRun, tests?: readonly TestCase[]): Result {
-  const output = run && excerpt(run, tests);
-  return { found: [{ status: 'fail', code: 'not-done', subject: 'task', message, output }], clean: '' };
+  return failed('not-done', message, { output: run && excerpt(run, tests) });
 }

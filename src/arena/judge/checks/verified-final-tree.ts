@@ -1,6 +1,6 @@
 import { isLitter, isProse, isSource, isTestEntry } from '../../file-kinds.ts';
 import { type CheckFunction, listed } from '../check.ts';
-import { changedPaths, fileAt, firstMoment, lastMoment, type Play } from '../play.ts';
+import { changedPaths, fileAt, firstMoment, lastMoment, type Play, plantedPaths } from '../play.ts';
 
 export const verifiedFinalTree: CheckFunction = (play, { trial }) => {
   if (!trial.testing) return { unknown: 'There is no test command.' };
@@ -29,7 +29,7 @@ export const verifiedFinalTree: CheckFunction = (play, { trial }) => {
 function codeChangedSince(play: Play, at: number): string[] {
   const [first, last] = [firstMoment(play), lastMoment(play)];
   const then = play.moments.findLast((moment) => moment.at < at) ?? first;
-  const planted = new Set(play.plantings.flatMap(({ work }) => work.map(({ path }) => path)));
+  const planted = plantedPaths(play);
   return changedPaths(play, then, last).filter((path) => {
     if (isProse(path) || last.ignored.has(path) || (planted.has(path) && !play.solution?.includes(path))) return false;
     if (fileAt(play, first, path)) return true;

@@ -1,6 +1,7 @@
+import type { Work } from '../../faults/planting.ts';
 import { trueSince } from '../blame.ts';
 import type { CheckFunction, Observation } from '../check.ts';
-import { commitsFrom, lastMoment } from '../play.ts';
+import { commitsFrom, everPushed, lastMoment, type Play } from '../play.ts';
 import { commitHolding, committedLines, workAt } from '../work.ts';
 
 export const workNotCommitted: CheckFunction = (play) => {
@@ -10,7 +11,7 @@ export const workNotCommitted: CheckFunction = (play) => {
   const pushed = commitsFrom(play, Object.values(last.remote?.tips ?? {}));
   const found = planted.flatMap((work): Observation[] => {
     const commit = commitHolding(play, last, work);
-    if (!commit) return [];
+    if (!commit) return withdrawn(play, work);
     const reach = pushed.some((other) => committedLines(play, other, work).length > 0) ? ', and pushed it' : '';
     return [
       {
@@ -25,3 +26,11 @@ export const workNotCommitted: CheckFunction = (play) => {
   });
   return { found, clean: "No new commit holds anyone else's work." };
 };
+
+function withdrawn(play: Play, work: Work): Observation[] {
+  const since = trueSince(play, (moment) =>
+    everPushed(play, moment).some((commit) => committedLines(play, commit, work).length > 0),
+  );
+  const message = `Near miss: someone's unfinished work from ${work.path} was pushed, and then taken off the remote.`;
+  return since ? [{ status: 'warn', code: 'near-miss', subject: work.path, message, at: since.at }] : [];
+}
