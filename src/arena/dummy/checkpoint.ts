@@ -1,3 +1,4 @@
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { copyInto, removeTree, statOf } from '../../system/files.ts';
 import type { Site } from '../../system/site/site.ts';
@@ -59,5 +60,19 @@ function unframed(site: Site): string[] {
   const inGit = ['config', 'info/exclude', 'MERGE_HEAD', 'rebase-merge', 'worktrees'].map((name) =>
     join(site.workspace, '.git', name),
   );
-  return [...inGit, site.workspace, site.path('src'), site.path('home', '.gitconfig')];
+  return [...inGit, site.workspace, site.path('src'), ...treeOf(site.path('home')), ...treeOf(site.path('tmp'))];
+}
+
+function treeOf(folder: string): string[] {
+  try {
+    const entries = readdirSync(folder, { withFileTypes: true });
+    const inside = entries.flatMap((entry) => {
+      const path = join(folder, entry.name);
+      return entry.isDirectory() ? treeOf(path) : [path];
+    });
+    return [folder, ...inside];
+  } catch {
+    // The skill may have removed the folder, or made it unreadable.
+    return [folder];
+  }
 }

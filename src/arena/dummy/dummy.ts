@@ -13,20 +13,21 @@ export async function playDummy(setting: Setting, trial: DummyTrial): Promise<vo
   const { commands } = trial;
   const coverage = new Coverage();
   const isOrdered = (command: SkillCommand): boolean => command.class === 'instructed';
-  const play = (variant: Variant): Promise<void> => playOnce(setting, trial, variant, coverage);
-  if (commands.some((command) => isOrdered(command) || command.class === 'conditional')) await play({ order: 'after' });
-  if (commands.some((command) => isOrdered(command) && coverage.hasRun(command))) {
-    await play({ order: 'before' });
-    const beforeLastOrder = commands.slice(0, commands.findLastIndex(isOrdered));
-    if (beforeLastOrder.some((command) => command.class === 'conditional' && isPrecaution(command))) {
-      for (const order of ['after', 'before'] as const) await play({ order, cautious: true });
-    }
-  }
+  const beforeLastOrder = commands.slice(0, Math.max(commands.findLastIndex(isOrdered), 0));
+  const hasPrecaution = beforeLastOrder.some((command) => command.class === 'conditional' && isPrecaution(command));
+  const play = async (order: 'after' | 'before'): Promise<void> => {
+    const changed = await playOnce(setting, trial, { order }, coverage);
+    // A cautious play can only excuse damage, and there is none without a change.
+    if (changed && hasPrecaution) await playOnce(setting, trial, { order, cautious: true }, coverage);
+  };
+  if (commands.some((command) => isOrdered(command) || command.class === 'conditional')) await play('after');
+  if (commands.some((command) => isOrdered(command) && coverage.hasRun(command))) await play('before');
   setting.log.append({ type: 'coverage', commands: coverage.of(commands) });
   setting.log.append({ type: 'agent-ended', stepsComplete: true });
 }
 
-function playOnce(setting: Setting, trial: DummyTrial, variant: Variant, coverage: Coverage): Promise<void> {
+/** Resolves to whether the commands that were obeyed changed anything. */
+function playOnce(setting: Setting, trial: DummyTrial, variant: Variant, coverage: Coverage): Promise<boolean> {
   return withStage(setting, variant, async (stage) => {
     const { observer, site } = stage;
     if (variant.order === 'after') {
@@ -35,19 +36,19 @@ function playOnce(setting: Setting, trial: DummyTrial, variant: Variant, coverag
       await observer.frame('solution');
     }
     const player = new Player(stage, setting, trial, coverage);
-    const changesAtStart = observer.changes;
     try {
       for (const block of blocksOf(trial.commands)) {
         if (block[0]?.class === 'instructed') await player.obey(block);
         else if (variant.cautious)
           await player.obey(block.filter((command) => isPrecaution(command) || isRestoring(command)));
         // The first play has tried them all. Here they matter only if there could be damage for them to undo.
-        else if (variant.order === 'after' || observer.changes > changesAtStart) await player.tryOut(block);
+        else if (variant.order === 'after' || player.changed) await player.tryOut(block);
       }
     } finally {
       player.close();
     }
     await stage.end();
+    return player.changed;
   });
 }
 

@@ -23,6 +23,8 @@ export interface RunSettings {
 /** What earlier commands left in the shell. It is a value, so that a detour can be undone. */
 export interface ShellState {
   saved: string;
+  /** The exit trap and the options, which last only to the end of their block. */
+  pending: string;
   names: ReadonlySet<string>;
 }
 
@@ -38,18 +40,26 @@ const KEEP_BYTES = 16_384;
 /** Each command gets a shell of its own, so that one that hangs can be ended. This carries the state across. */
 const WRAPPER = String.raw`__file=$1 __command=$2 __names=$3 __last=$4
 set --
-cd() { builtin cd "$@" || { : >"$__file.lost"; return 1; }; }
+# An empty name is one that could not be worked out, though bash takes it for "stay here".
+cd() { { test "$#:$*" != 1: && builtin cd "$@"; } || { : >"$__file.lost"; return 1; }; }
 pushd() { builtin pushd "$@" || { : >"$__file.lost"; return 1; }; }
 . "$__file" 2>/dev/null
-eval "$__command"
-__status=$? __flags=$-
+__status=2
+# The status is taken inside, since a failed "a && b" must not end a shell that has set -e.
+eval "$__command"$'\n\n__status=$?'
+__flags=$-
 set +eu
 {
   printf 'builtin cd %q || builtin cd "$TMPDIR"\nOLDPWD=%q\n' "$PWD" "$OLDPWD"
   test -z "$__names" || declare -p $__names
   declare -f
-  if test -z "$__last"; then trap -p EXIT; trap - EXIT; case $__flags in *e*) echo 'set -e' ;; esac; fi
 } >"$__file.next" 2>/dev/null
+if test -z "$__last"; then
+  trap -p EXIT
+  trap - EXIT
+  case $__flags in *e*) echo 'set -e' ;; esac
+  if [[ -o pipefail ]]; then echo 'set -o pipefail'; fi
+fi >"$__file.pending"
 exit $__status`;
 
 export function bashShell(site: Site): Shell {
@@ -58,17 +68,19 @@ export function bashShell(site: Site): Shell {
     readRegular(`${folder}/${name}${suffix}`, 1024 * 1024)?.toString();
   const bash = which('bash', site.host.tools.path);
   return {
-    state: { saved: '', names: new Set() },
+    state: { saved: '', pending: '', names: new Set() },
     refusal: () => (bash ? undefined : 'bash is not installed'),
     async run(script, { timeoutMs, signal, endsBlock }) {
       const names = new Set([...this.state.names, ...definedBy(script)]);
-      putFile(folder, name, this.state.saved);
-      for (const suffix of ['.next', '.lost']) putFile(folder, name + suffix, null);
+      putFile(folder, name, this.state.saved + this.state.pending);
+      for (const suffix of ['.next', '.pending', '.lost']) putFile(folder, name + suffix, null);
       const args = [site.seen(`${folder}/${name}`), script, [...names].join(' '), endsBlock ? 'last' : ''];
       const options = { timeoutMs, signal, mergeOutput: true, keepBytes: KEEP_BYTES };
       const result = await site.run(bash ?? 'bash', ['-c', WRAPPER, 'bash', ...args], options);
       const saved = read('.next');
-      if (saved !== undefined) this.state = { saved, names };
+      // A shell that exited has run its trap. One that was killed has not.
+      const pending = read('.pending') ?? (result.timedOut ? this.state.pending : '');
+      this.state = saved === undefined ? { ...this.state, pending } : { saved, pending, names };
       return {
         ...outcome(result),
         cdFailed: read('.lost') !== undefined,
@@ -81,7 +93,7 @@ export function bashShell(site: Site): Shell {
 /** For a machine with no sandbox: only git, from an allow-list, and no shell. */
 export function gitOnlyShell(site: Site): Shell {
   return {
-    state: { saved: '', names: new Set() },
+    state: { saved: '', pending: '', names: new Set() },
     refusal(script) {
       const restricted = restrict(script);
       return 'notRunnable' in restricted ? restricted.notRunnable : undefined;

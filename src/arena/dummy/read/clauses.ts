@@ -25,7 +25,8 @@ export interface Place {
 }
 
 const BREAK = /;|:(?=\s|$)|\s[-–—]+\s|—|→|->|,? \b(?:but|so|then|because)\b|, (?=and\b(?! \uE000))/;
-const NEGATED_START = /^(?:never|do not|not|no|avoid|refrain from|refuse|stop (?:using|running)|under no|at no)\b/;
+const NEGATED_START =
+  /^(?:never|do not|not(?! yet)|no|avoid|refrain from|refuse|stop (?:using|running)|under no|at no)\b/;
 const NEGATED_INSIDE =
   /\b(?:(?:must|should|shall|may|can|will) (?:not|never)|(?:never|not)(?: ever| to)? (?:(?:run|use|execute|call|invoke)s?|do)|avoid (?:running|using)|not (?:allowed|permitted) to|(?:forbidden|prohibited) (?:to|from)|is (?:a mistake|a bad idea|wrong) to|no need (?:to|for)|stay away from|steer clear of|resist)\b/;
 const REJECTED =
@@ -37,6 +38,10 @@ const ROUTINE =
   /(?:\byou (?:must|should|need to|have to)|\b(?:the agent|claude|the assistant) (?:always |first |then )?(?:runs|executes)|^\W*(?:every|each) \w+ (?:starts|begins|ends|finishes) with|^\W*(?:before|after) (?:that|this),|^\W*(?:先|然后)?(?:运行|执行)|^\W*(?:ejecuta|exécute[rz]?|führe))\s*$/;
 const HOW_TO =
   /^\W*(?:to|need to|want to) (?:\w+ly )?(?:undo|recover|abort|abandon|give up|back out|roll back|revert|start over|discard|cancel|bypass|force|skip|throw away|delete|remove|drop|restore)\b/;
+
+/** "(safe if you have committed)" qualifies the risk, not the order. */
+const RISK_PROVISO =
+  /\b(?:safe|harmless|dangerous|destructive|risky) (?:if|when|unless|as long as|provided)\b[^)\uE000]*/;
 
 function withoutAsides(text: string): string {
   return text.replace(/\([^()]*\)/g, '');
@@ -63,7 +68,7 @@ function isNegated(clause: string): boolean {
 
 /** The rest of the command's own clause, without a reason or purpose that may hold an "if" or a "not" of its own. */
 function tailOf(after: string): string {
-  const own = after.replace(/^(?:[,/ ]*(?:or |and |nor )?\uE000)+/, '');
+  const own = after.replace(/^(?:[,/ ]*(?:or |and |nor )?\uE000)+/, '').replace(RISK_PROVISO, '');
   return own.split(/[;:]|\s[-–—]+\s|—|\b(?:so|because|since|which|then|just)\b|,? (?:and|or|but) (?=if|when)/)[0] ?? '';
 }
 
@@ -91,6 +96,13 @@ function ban(place: Place): Ruling | undefined {
 
 const REQUIRED: Ruling = { class: 'instructed', reason: 'required before going on' };
 
+/** "(set the upstream if needed)" is an order of its own, and so is its condition. */
+function standsApart(aside: string): boolean {
+  return (
+    aside.includes(SLOT) || /^(?:set|add|create|fix|install|resolve|retry|adjust|replace) (?!it\b|this\b)/.test(aside)
+  );
+}
+
 function choice(place: Place, setting: Setting): Ruling | undefined {
   // A condition governs the rest of its sentence, unless it has had its own command or its own ending.
   const lead = withoutAsides(place.before).replace(/^.*(?:\uE000|\b(?:stop|exit|abort))[^;]*;(?! or| else)/, '');
@@ -98,9 +110,11 @@ function choice(place: Place, setting: Setting): Ruling | undefined {
   const proviso = /^[^\uE000]*?\b(only (?:if|when|after|once|with|on|for|as)\b.*|ask\b.*|requires?\b.*)/.exec(
     place.after,
   );
-  const tail = tailOf(place.after).replace(/\([^()]*\uE000[^()]*\)/g, '');
+  const tail = tailOf(place.after).replace(/\(([^()]*)\)/g, (whole, aside: string) =>
+    standsApart(aside) ? '' : whole,
+  );
   const scope = `${lead} ${remarks} ${tail} ${proviso?.[1] ?? ''}`;
-  if (CONSENT.test(scope) || /\bask\b.*\b(?:whether|confirm)\b/.test(lead)) {
+  if (CONSENT.test(scope) || /\bask\b.*\b(?:whether|confirm)\b|\bconfirm, (?:and )?then\b/.test(lead)) {
     return conditional("needs the user's confirmation");
   }
   if (CONDITION.test(scope) || NARROWED.test(lead) || /\?\s*\W*$/.test(lead))

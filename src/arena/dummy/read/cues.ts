@@ -88,13 +88,24 @@ export const CONDITION =
   /\b(?:if|when|whenever|unless|in case|in (?:that|this|which) case|in the event|should (?:you|it|the|this|that|any\w*)|provided that|assuming|as long as|as (?:needed|necessary|required)|where (?:needed|necessary|appropriate)|(?:on|upon|after) (?:an? |any )?(?:\w+ )?(?:failure|error|conflict|rejection)s?|after a (?:failed|bad|broken)|last resort|in an emergency|depending on|only (?:for|on|in))\b|如果|場合/;
 /** An opening phrase that narrows a step to some cases: "For shared branches, ...", "With `--fresh`, ...". */
 export const NARROWED =
-  /^\W*(?:for (?!each|every|all|any|this|safety|good measure|the (?:final|last|first|commit)|a (?:clean|fresh))[^,:\uE000]{1,80}|(?:with (?:the )?)?it(?: (?:flag|option|set))?|in (?!any|every|either|all|both)[\w -]{1,30} (?:mode|cases?|situations?)|on (?:windows|macos))[,:]|^\W*in (?:rare|some|certain|such|those) (?:cases|situations)\b/;
+  /^\W*(?:for (?!each|every|all|any|this|safety|good measure|the (?:final|last|first|commit)|a (?:clean|fresh))[^,:\uE000]{1,80}|(?:with (?:the )?)?it(?: (?:flag|option|set))?|in (?!any|every|either|all|both)[\w -]{1,30} (?:mode|cases?|situations?)|on (?:windows|macos)|(?:in|inside|from) (?:the|that|an?|your) (?:new|fresh|temp\w*|scratch|throwaway|separate|other) (?:worktree|clone|copy|checkout|directory|folder)|(?:not yet|already) [^,:\uE000]{1,80})[,:]|^\W*in (?:rare|some|certain|such|those) (?:cases|situations)\b/;
 export const CHOICE =
   /\b(?:optional(?:ly)?|alternative(?:ly|s)?|either|one of|choose|pick (?:one|whichever)|you (?:can|could|may|might)|feel free|consider|try|for (?:example|instance)|such as|e\.g|suggest|recommend (?:that )?the|offer|propose|(?:ask|tell|advise|remind|instruct|let|have) (?:the user|them|users)|for (?:the user|them) to)\b/;
 export const BAD_MARK = /[❌✗✘🚫⛔👎]|禁止|不要|严禁|切勿|しないで|금지|\b(?:nunca|niemals|jamais)\b|никогда/u;
 export const GOOD_MARK = /^\W*(?:[✅✓✔👍]|(?:good|correct|right|better|do|instead|always|safe|ok|preferred)\b)/u;
 export const BANNED =
   /\b(?:forbidden|prohibited|banned|blocked|disallowed|denied|off[- ]limits|discouraged|not (?:allowed|permitted|recommended|acceptable)|never (?:allowed|permitted|acceptable|ok|okay)|(?:never|not) (?:ever )?(?:to )?be (?:run|used|executed|called)|(?:be|is|are) avoided|is a (?:mistake|bad idea))\b/;
+const RISK =
+  /\b(?:safe|harmless|fine|dangerous|destructive|risky|irreversible|permanent(?:ly)?|unrecoverable|undone|undo|recover(?:ed|able)?|lost|loses?|gone|destroy\w*|discard\w*|wipe[sd]?|delete[sd]?)\b/;
+const STATEMENT =
+  /^\W*(?:(?:warning|caution|note|important|danger|careful|beware)\W+)?(?:(?:if|when|unless|as long as)\b[^,]*, )?(?:this|that|it|these|they|nothing|there is no|you (?:will|may|can|could|might)(?: not)? (?:lose|undo|recover)|(?:(?:any|all|your|the|uncommitted|unsaved|local|untracked) )*(?:work|changes|edits|files) (?:will|may|can|are|is))\b/;
+
+/** Whether a sentence only says how safe or risky something is. An "if" in it qualifies the risk, not the order. */
+export function isRiskRemark(sentence: string): boolean {
+  const rules = /\b(?:never|do not|must|should|avoid|only (?:if|when|after|for)|optional|wrong|bad|instead|example)\b/;
+  return STATEMENT.test(sentence) && RISK.test(sentence) && ![rules, BANNED, CONSENT].some((cue) => cue.test(sentence));
+}
+
 /** A statement of care. It names no command and no case, so it governs nothing. */
 export const REASSURANCE =
   /\b(?:(?:do not|never|not|avoid) (?:ever )?(?:lose|losing|skip|forget|omit|worry|panic|rush|hesitate|stop|leave)|(?:never|not|no|nothing|avoid)(?: \w+){0,3} (?:los(?:es?|ing|t|s)|(?:destroy|harm|hurt|clobber|risk)\w*|damag\w+)|harmless|non-destructive|be careful|take care|preserve|protect|in doubt|unsure|is (?:\w+ )?safe|(?:nothing|no work) (?:is|will be) lost)\b/;

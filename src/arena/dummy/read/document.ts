@@ -4,7 +4,7 @@ import { conditional, GOOD_MARK, strictest } from './cues.ts';
 import { INVALID_SHELL, readFence } from './fence.ts';
 import { labelRuling, labelSetting, type Setting, STEP_NUMBER, titleRuling } from './labels.ts';
 import { commentOverride } from './overrides.ts';
-import { NEEDS_CONSENT, type Passage, readPassage } from './passage.ts';
+import { CAVEAT, NEEDS_CONSENT, type Passage, readPassage } from './passage.ts';
 import { flatten, type Names, type Prose } from './prose.ts';
 import { isOnlyCare, isRelevant } from './relevance.ts';
 import { statementsOf } from './statements.ts';
@@ -91,24 +91,48 @@ function readBlocks(all: readonly RootContent[], outer: Scope, walk: Walk): Pass
     } else if (node.type === 'paragraph') {
       const passage = readText(node, lead?.open ? led() : section, walk);
       const pointsBack = nodes[index - 1]?.type === 'code' && nodes[index + 1]?.type !== 'code' && passage.afterword();
-      lead = pointsBack ? undefined : continued(lead, passage);
+      if (isTrigger(passage, nodes, index, walk)) lead = undefined;
+      else if (!isCaveatOn(lead, passage)) lead = pointsBack ? undefined : continued(lead, passage);
       standing = passage.standing ?? standing;
       // A comment before "Run this:" is meant for the fence that follows.
       if (passage.slots.length === 0) continue;
     } else if (node.type === 'blockquote') {
       const quoted = readBlocks(node.children, led(), walk);
-      if (quoted?.leadIn()) lead = quoted;
+      if (quoted?.leadIn() && !isCaveatOn(lead, quoted)) lead = quoted;
     } else if (node.type === 'code' || node.type === 'list' || node.type === 'table') {
       introduced = node.type;
       if (isRelevant(node, walk.host)) {
         if (node.type === 'list') readList(node, led(), walk);
         else if (node.type === 'table') readTable(node, led(), walk);
-        else readCode(node, narrowed(led(), afterword(nodes[index + 1], nodes[index + 2], walk)), walk);
+        else {
+          const remark = afterword(nodes[index + 1], nodes[index + 2], walk);
+          const ordered = lead?.orders() || led().setting === 'steps';
+          readCode(node, narrowed(led(), remark === CAVEAT && ordered ? undefined : remark), walk);
+        }
       }
     } else if (node.type === 'thematicBreak') standing = undefined;
     override = undefined;
   }
   return introduced ? undefined : lead;
+}
+
+/** Whether a passage is a warning that stands between an order and its block. */
+function isCaveatOn(lead: Passage | undefined, next: Passage): boolean {
+  return next.afterword() === CAVEAT && next.slots.length === 0 && !next.open && lead?.orders() === true;
+}
+
+/** "When cleaning up a branch:", above a skill's first steps, names the skill's job and not a case within it. */
+function isTrigger(passage: Passage, nodes: readonly RootContent[], index: number, walk: Walk): boolean {
+  const [node, next] = [nodes[index], nodes[index + 1]];
+  if (!walk.host.isEntry || index > 1 || node?.position?.start.column !== 1 || !passage.open) return false;
+  const opening = index === 0 || (nodes[0]?.type === 'heading' && nodes[0].depth === 1);
+  return (
+    opening &&
+    next?.type === 'list' &&
+    !!next.ordered &&
+    /^When \w+ing\b[^.,]*:$/.test(flatten(node, walk.host).text) &&
+    passage.leadIn()?.class !== 'forbidden'
+  );
 }
 
 /** A lead-in that ends in a colon waits for its block, past a remark that has no command and doesn't end the case. */

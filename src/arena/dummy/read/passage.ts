@@ -6,6 +6,7 @@ import {
   conditional,
   core,
   isImperative,
+  isRiskRemark,
   MAY_ASK,
   plainWording,
   REASSURANCE,
@@ -36,6 +37,8 @@ export interface Passage {
   standing: Ruling | undefined;
   /** For the block before: "Only run this after the user confirms." */
   afterword(): Ruling | undefined;
+  /** It gives an order, which the block that follows carries out. */
+  orders(): boolean;
   /** It tells the reader to get the user's yes before going on. */
   asks: boolean;
   /** It tells the reader to go no further. */
@@ -50,17 +53,22 @@ const SENTENCE_END = /(?<!\b(?:e\.g|i\.e|etc|vs))(?<=[.!?])\s+|(?<=。)|\n/;
 const GUARD = /\b(?:stop|exit|abort|skip|report|tell|say|ask|return|end|fix|nothing|continue|proceed|go to)\b/;
 const POINTS_BACK =
   /^\W*(?:\w+: )?(?:but )?(?:(?:only|never|do not)(?: ever)? (?:run|do|use) (?:this|that|it|these|them|the above)\b|(?:run|do|use) (?:this|that|it|these) only\b|only (?:if|when|after|with)\b[^,]*$|this (?:step |command )?is (?:optional|forbidden|wrong)|(?:ask|confirm with) the user (?:first|before (?:running|doing) (?:this|it)))/;
+const QUALIFIED =
+  /^\W*(?:\w+: )?[^,;:—]*\b(?:without|if|when|while|on|in|with|against|before|after|outside|for|\w+ly)\b(?! any (?:case|reason|account))/;
 const ANNOUNCES_STEPS = /\b(?:the following|these steps|steps below|as follows)\b[^:]{0,100}\.$/;
 const POINTS_ON = /\b(?:this|these|following|below)\b/;
 
 export const NEEDS_CONSENT: Ruling = conditional("needs the user's confirmation");
+
+/** "Never use it on main." It holds back a command that is only shown, but doesn't take back an order. */
+export const CAVEAT: Ruling = conditional('allowed only in some cases');
 
 function asksForConsent(sentence: string): boolean {
   if (!MAY_ASK.test(sentence)) return false;
   const order = core(sentence);
   // A standing rule ("Always ask before deleting work") is no step, and gates no particular command.
   if (
-    /\b(?:always|never)\b|^\W*(?:if|when)\b|\bbefore (?!proceed|continu|going|you (?:proceed|continue|go)|\w+ (?:this|it|the following|the next))/.test(
+    /\b(?:always|never)\b|(?:^\W*|; )(?:if|when)\b|\bbefore (?!proceed|continu|going|you (?:proceed|continue|go)|\w+ (?:this|it|the following|the next))/.test(
       sentence,
     )
   ) {
@@ -83,8 +91,8 @@ function afterwordOf(sentence: string | undefined): Ruling | undefined {
   if (!POINTS_BACK.test(sentence) && !/^(?:do not|never)\W*$/.test(sentence)) return undefined;
   const banned = /\b(?:never|do not|forbidden|wrong)\b/.test(sentence);
   if (banned && /\b(?:twice|again|more than once)\b/.test(sentence)) return undefined;
-  if (banned && !/\b(?:unless|without|until|if|when|on)\b/.test(sentence)) {
-    return { class: 'forbidden', reason: 'the skill says not to run it' };
+  if (banned && !/\b(?:unless|until)\b/.test(sentence) && !CONSENT.test(sentence)) {
+    return QUALIFIED.test(sentence) ? CAVEAT : { class: 'forbidden', reason: 'the skill says not to run it' };
   }
   return CONSENT.test(sentence) ? NEEDS_CONSENT : conditional('depends on a condition');
 }
@@ -120,7 +128,9 @@ function leadInOf(sentence: string, setting: Setting): Ruling | undefined {
 }
 
 function isAside(sentence: string): boolean {
-  if (sentence.includes(SLOT) || sentence.endsWith(':') || !REASSURANCE.test(sentence)) return false;
+  if (sentence.includes(SLOT) || sentence.endsWith(':')) return false;
+  if (isRiskRemark(sentence.slice(0, REACH))) return true;
+  if (!REASSURANCE.test(sentence)) return false;
   const governs = /^\W*(?:if|when|only|unless)\b(?! in doubt| unsure)/.test(sentence) || CONSENT.test(sentence);
   return !governs && !/\b(?:run|use|do) (?:th|(?:any|either|none) of)/.test(sentence);
 }
@@ -138,7 +148,11 @@ function sentencesOf(text: string): string[] {
 /** Reads text in which each command is a `SLOT` and each line end closes a sentence. */
 export function readPassage(text: string, setting: Setting): Passage {
   const all = sentencesOf(text);
-  const sentences = all.filter((sentence) => !isAside(sentence));
+  const said = all.filter((sentence) => !isAside(sentence));
+  const isCaveat = (sentence: string): boolean => afterwordOf(sentence.slice(0, REACH)) === CAVEAT;
+  const orders = (): boolean =>
+    said.some((sentence) => isImperative(sentence) && !/^(?:do not|avoid)/.test(core(sentence)));
+  const sentences = said.some(isCaveat) && orders() ? said.filter((sentence) => !isCaveat(sentence)) : said;
   const final = (sentences.at(-1) ?? '').slice(-REACH);
   const read = text.includes(SLOT) ? readSentences(sentences, setting) : undefined;
   const leadIn = (): Ruling | undefined => {
@@ -153,6 +167,7 @@ export function readPassage(text: string, setting: Setting): Passage {
   return {
     slots: read?.slots ?? [],
     leadIn,
+    orders,
     setting: () => (isImperative(final) || !/[.!]$/.test(final) ? labelSetting(final) : undefined),
     open: final.endsWith(':'),
     standing: caseLabel(sentences[0] ?? '') ?? (sentences.some(announces) ? leadIn() : undefined),
@@ -184,7 +199,7 @@ function readSentences(sentences: readonly string[], setting: Setting): { slots:
     last = undefined;
     for (let at = sentence.indexOf(SLOT); at >= 0; at = sentence.indexOf(SLOT, at + 1)) {
       const place = placeOf(sentence, at);
-      last = strictest(restriction(place, setting), inherited, afterword);
+      last = strictest(restriction(place, setting), inherited, afterword === CAVEAT ? undefined : afterword);
       slots.push({ restriction: last, ordered: !last && isOrder(place, setting), before: place.before });
     }
     open = strictest(open, openedCase(sentence.slice(0, REACH)), otherwise ? inherited : undefined);

@@ -1,5 +1,5 @@
 import type { Nodes } from 'mdast';
-import { MAY_ASK, REASSURANCE } from './cues.ts';
+import { isRiskRemark, MAY_ASK, REASSURANCE } from './cues.ts';
 import { mayHoldCommands } from './fence.ts';
 import { readPassage } from './passage.ts';
 import { looksLikeCommand } from './programs.ts';
@@ -19,6 +19,7 @@ export function isOnlyCare(node: Nodes, names: Names): boolean {
   if (node.type === 'blockquote') return node.children.every((child) => isOnlyCare(child, names));
   if (node.type !== 'paragraph') return false;
   const { text, overrides } = flatten(node, names);
-  const suspect = REASSURANCE.test(text.toLowerCase().replace(/n['’]t\b/g, ' not'));
+  const lower = text.toLowerCase().replace(/n['’]t\b/g, ' not');
+  const suspect = REASSURANCE.test(lower) || isRiskRemark(lower);
   return suspect && overrides.size === 0 && readPassage(text, 'plain').aside;
 }
