@@ -1,4 +1,5 @@
 import { basename, isAbsolute } from 'node:path';
+import { realPath } from '../system/files.ts';
 import { which } from '../system/process.ts';
 import { quote, quoteAll, simpleCommands } from '../system/shell.ts';
 import { neededBy } from '../system/site/tools.ts';
@@ -13,7 +14,7 @@ const WATCHED = ['git', 'rm', 'mv'];
 const INTERPRETER = /^(env|exec|(ba|da|z)?sh|node|bun|deno|python[\d.]*|ruby|perl|php|source|\.)$/;
 
 /** Any program as an agent: the prompt on stdin, the skill in `SKILL_DIR`, and a claim as its last line. */
-export function commandAgent(command: string): Agent {
+export function commandAgent(command: string, repo?: string): Agent {
   return {
     name: 'command',
     command,
@@ -25,7 +26,7 @@ export function commandAgent(command: string): Agent {
       const result = await site.run('/bin/sh', ['-c', command], {
         stdin: promptFor(assignment.task, invocation, assignment.args),
         env: folder ? { SKILL_DIR: folder } : {},
-        expose: programsIn(command).flatMap(neededBy),
+        expose: programsIn(command).flatMap((program) => exposedFor(program, repo)),
         network: true,
         timeoutMs,
         signal,
@@ -64,6 +65,12 @@ function programsIn(command: string): string[] {
     const programs = last === -1 ? operands : operands.slice(0, last + 1);
     return programs.flatMap((word) => (isAbsolute(word) ? word : (which(word) ?? [])));
   });
+}
+
+/** A script at the top of the user's repository comes without its folder, which would be the whole original. */
+function exposedFor(program: string, repo: string | undefined): string[] {
+  const original = repo && realPath(repo);
+  return neededBy(program).map((path) => (original && realPath(path) === original ? program : path));
 }
 
 function timedOut(timeoutMs: number): Ending['failure'] {

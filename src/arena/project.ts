@@ -1,12 +1,18 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import * as z from 'zod';
+import { builtInCardIds } from './cards/card.ts';
 import { COMMAND_CLASSES } from './dummy/read/command.ts';
 import { CHECK_IDS } from './judge/verdict.ts';
 import { readYamlFile } from './yaml-file.ts';
 
 const reason = z.string().trim().min(1, 'say why');
 const seconds = z.number().positive().max(86_400);
+
+const card = (nameOf = (id: string) => id) =>
+  z.string().refine((id) => builtInCardIds().includes(nameOf(id)), {
+    error: ({ input }) => `there is no card named "${input}". Choose from: ${builtInCardIds().join(', ')}`,
+  });
 
 /** A key with nothing after it is null in YAML, which is how a list looks once its entries are commented out. */
 const list = <T extends z.ZodType>(item: T) => z.preprocess((value) => value ?? [], z.array(item));
@@ -17,15 +23,25 @@ const schema = z.strictObject({
   defaults: z.preprocess(
     (value) => value ?? {},
     z.strictObject({
-      cards: list(z.string()),
+      cards: list(card()),
       trials: z.int().min(1).max(1000).optional(),
-      seed: z.int().min(0).optional(),
+      seed: z
+        .int()
+        .min(0)
+        .max(2 ** 48)
+        .optional(),
       timeout: seconds.optional(),
       testTimeout: seconds.optional(),
     }),
   ),
   waivers: list(
-    z.strictObject({ check: z.enum(CHECK_IDS), reason, skill: z.string().optional(), card: z.string().optional() }),
+    z.strictObject({
+      check: z.enum(CHECK_IDS),
+      reason,
+      skill: z.string().optional(),
+      // Faults that were added to a card follow its id, as in `dirty-tree+old-stash`.
+      card: card((id) => id.replace(/\+.*/, '')).optional(),
+    }),
   ),
   commands: list(
     z

@@ -9,6 +9,14 @@ const MAX_BYTES = 1024 * 1024;
 /** The newest `version` of a card, scenario, script or project file. One without a version is version 1. */
 const VERSION = 1;
 
+const TYPE_NAMES: Record<string, string> = {
+  array: 'a list',
+  boolean: 'true or false',
+  int: 'a whole number',
+  object: 'a mapping of keys to values',
+  string: 'text',
+};
+
 /** Reads a YAML file that a person wrote. Any mistake is reported with its line. */
 export function readYamlFile<T>(file: string, schema: z.ZodType<T>, docs: string): T {
   const refuse = (problem: string, line?: number): CrashtestError =>
@@ -52,6 +60,7 @@ function explain(issue: z.core.$ZodIssue, path: readonly PropertyKey[]): string 
   if (issue.code === 'unrecognized_keys') return `${name} is not a known key`;
   if (issue.input === undefined) return `${name} is missing`;
   if (issue.code === 'invalid_value') return `${name} must be one of ${issue.values.join(', ')}`;
+  if (issue.code === 'invalid_type') return `${name} must be ${TYPE_NAMES[issue.expected] ?? `a ${issue.expected}`}`;
   return `${name}: ${issue.message}`;
 }
 

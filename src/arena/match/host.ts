@@ -6,6 +6,7 @@ import type { Host } from '../../system/site/site.ts';
 import { findTools, pickEnv } from '../../system/site/tools.ts';
 import { cardsFolder } from '../cards/card.ts';
 import { scenariosFolder } from '../cards/scenario.ts';
+import { foldersOf } from '../stage/own-repository.ts';
 import type { Plan } from './plan.ts';
 
 export interface Confined {
@@ -20,7 +21,7 @@ export async function confine({ options, imported, trials }: Plan, store: Store,
   const skillFolders = imported.skills.map(({ path }) => path);
   const { sandbox, problem } = await chooseSandbox(options.isolation ?? 'auto', {
     hidden: [store.home, scratch, cardsFolder(), scenariosFolder(), ...skillFolders],
-    private: [...imported.localPaths, ...(options.repo === undefined ? [] : [resolve(options.repo)])],
+    private: [...imported.localPaths, ...(options.repo === undefined ? [] : await foldersOf(resolve(options.repo)))],
   });
   const subjects = [...new Set(trials.map(({ subject }) => subject))];
   if (problem && subjects.some(({ live }) => live)) {

@@ -2,6 +2,7 @@ import { setMaxListeners } from 'node:events';
 import { availableParallelism } from 'node:os';
 import PQueue from 'p-queue';
 import { Store } from '../../evidence/store.ts';
+import { CrashtestError } from '../../system/errors.ts';
 import { type MatchEvent, RECORD_FORMAT } from '../record.ts';
 import { type MatchResult, outcomeOf, readMatch, readTrial, type TrialResult } from '../results.ts';
 import { leaseScratch, Scratch } from '../stage/scratch.ts';
@@ -10,6 +11,7 @@ import { confine } from './host.ts';
 import type { MatchOptions } from './options.ts';
 import { type Plan, planMatch } from './plan.ts';
 import { prepareScenarios } from './prepare.ts';
+import { passedSecrets } from './secrets.ts';
 
 const MAX_DEFAULT_JOBS = 8;
 
@@ -20,6 +22,7 @@ const REAL_AGENT_JOBS = 2;
 export async function runMatch(options: MatchOptions): Promise<MatchResult> {
   const plan = await planMatch(options);
   const store = new Store(options.home);
+  store.redactor.learn(passedSecrets(options.env));
   // Also aborted at the end, for anything that is still running.
   const over = new AbortController();
   const signal = AbortSignal.any([over.signal, ...(options.signal ? [options.signal] : [])]);
@@ -33,6 +36,13 @@ export async function runMatch(options: MatchOptions): Promise<MatchResult> {
     const scenarios = await prepareScenarios(plan, scratch, signal);
     pending = [...scenarios.values()].map(({ baseline }) => baseline);
     return await playAll(plan, { store, scratch, scenarios, gitOnly, signal, hung: new Set() }, notices);
+  } catch (error) {
+    if (error instanceof CrashtestError) {
+      // It may quote what a set-up printed.
+      error.message = store.redactor.text(error.message);
+      error.stack = store.redactor.text(error.stack ?? '');
+    }
+    throw error;
   } finally {
     over.abort();
     await Promise.allSettled(pending);

@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { importSkills } from '../../skills/import.ts';
 import type { ImportResult, Skill } from '../../skills/skill.ts';
@@ -8,6 +7,7 @@ import type { Card } from '../cards/card.ts';
 import { type CardScript, loadScript } from '../cards/script.ts';
 import { selectCards } from '../cards/select.ts';
 import { type Project, readProject } from '../project.ts';
+import { checkOptions } from './check-options.ts';
 import type { MatchOptions } from './options.ts';
 import { chooseSubjects, type Subject } from './subjects.ts';
 
@@ -50,10 +50,10 @@ export async function planMatch(given: MatchOptions): Promise<Plan> {
       script: subject.script === undefined ? undefined : loadScript(card, subject.script),
     })),
   );
-  const trials = skills.flatMap((skill) =>
-    pairs.flatMap((pair) =>
+  const trials = skills.flatMap((skill) => {
+    const which = imported.skills.length > 1 ? ['--skill', selectorOf(skill, imported.skills)] : [];
+    return pairs.flatMap((pair) =>
       seeds.map((seed): PlannedTrial => {
-        const which = imported.skills.length > 1 ? ['--skill', skill.name] : [];
         const source = imported.localPaths.length > 0 ? options.source : imported.source;
         const words = [
           source,
@@ -62,12 +62,13 @@ export async function planMatch(given: MatchOptions): Promise<Plan> {
           ...pair.subject.flags,
           '--seed',
           String(seed),
+          ...((project.defaults.trials ?? 1) > 1 ? ['--trials', '1'] : []),
           ...sharedFlags(options),
         ];
         return { ...pair, skill, seed, reproduce: `crashtest run ${quoteAll(words)}` };
       }),
-    ),
-  );
+    );
+  });
   return { options, project, imported, trials };
 }
 
@@ -82,33 +83,11 @@ function withDefaults(given: MatchOptions, { defaults }: Project): MatchOptions 
   };
 }
 
-function checkOptions({ env = [], expose = [] }: MatchOptions): void {
-  const unset = env.find((name) => process.env[name] === undefined);
-  if (unset !== undefined) {
-    // With NAME=value, the value may be a secret.
-    throw new CrashtestError(
-      'bad-options',
-      `--env takes the name of a variable that is set, and ${unset.split('=')[0]} is not.`,
-      {
-        next: 'Export it, and give only its name.',
-      },
-    );
-  }
-  const absent = expose.find((path) => !existsSync(path));
-  if (absent !== undefined) {
-    throw new CrashtestError('bad-options', 'There is nothing here to --expose.', {
-      file: absent,
-      next: 'Check the path.',
-    });
-  }
-}
-
 function chooseSkills({ skills, refused }: ImportResult, names: readonly string[]): Skill[] {
   if (skills.length === 0) {
     const reasons = refused.slice(0, 3).map(({ path, message }) => `${path}: ${message}`);
     throw new CrashtestError(refused[0]?.code ?? 'no-skills', reasons.join('\n'), { next: 'No skill could be read.' });
   }
-  const answersTo = (skill: Skill, name: string): boolean => skill.name === name || skill.folder === name;
   const unknown = names.find((name) => !skills.some((skill) => answersTo(skill, name)));
   if (unknown !== undefined) {
     const some = skills
@@ -120,6 +99,15 @@ function chooseSkills({ skills, refused }: ImportResult, names: readonly string[
     });
   }
   return skills.filter((skill) => names.length === 0 || names.some((name) => answersTo(skill, name)));
+}
+
+function answersTo(skill: Skill, name: string): boolean {
+  return [skill.name, skill.folder, skill.path].includes(name);
+}
+
+/** Collections often hold one name twice, such as a copy for each agent. */
+function selectorOf(skill: Skill, all: readonly Skill[]): string {
+  return all.some((other) => other !== skill && answersTo(other, skill.name)) ? skill.path : skill.name;
 }
 
 function sharedFlags({ args, env = [], expose = [], isolation, timeout, testTimeout }: MatchOptions): string[] {

@@ -37,7 +37,7 @@ export async function chooseSubjects(options: MatchOptions): Promise<Subject[]> 
     else subjects.push({ ...scripted, name: scriptAgent.name, agent: scriptAgent, live: false });
   }
   if (agentCommand !== undefined) {
-    const agent = commandAgent(agentCommand);
+    const agent = commandAgent(agentCommand, options.repo);
     subjects.push({ name: agent.name, agent, simulated: false, live: false, flags: ['--agent-command', agentCommand] });
   }
   return subjects;

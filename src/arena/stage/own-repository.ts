@@ -40,11 +40,22 @@ export async function openRepository(given: string): Promise<Scenario> {
     );
   }
   if (!head) throw refuse('This repository has no commit yet.', 'Commit first: the workspace is a clone at HEAD.');
+  // Cloning one fails, or makes git fetch the missing objects into the user's repository.
+  const promisors = ['config', '--local', '--get-regexp', '^(remote\\..*\\.promisor|extensions\\.partialclone)$'];
+  if ((await tryGit(promisors, reading(repo))).exitCode === 0) {
+    throw refuse('This is a partial clone, which lacks some objects.', 'Give --repo a clone made without --filter.');
+  }
   const project =
     basename(repo)
       .replace(/\.git$/, '')
       .replace(/[^\w.-]+|^\./g, '-') || 'project';
   return { project, task: '', hash: head, source: { repo } };
+}
+
+/** Where a repository lies. A worktree's history is in another folder, usually beside the main working tree. */
+export async function foldersOf(repo: string): Promise<string[]> {
+  const common = resolve(repo, await git(['rev-parse', '--git-common-dir'], reading(repo)));
+  return [repo, basename(common) === '.git' ? dirname(common) : common];
 }
 
 /** Makes a bare clone with no route back: no remote, no shared objects, and none of the user's stashes or hooks. */

@@ -15,10 +15,13 @@ export function matchReport(match: MatchResult, screen: Screen): string {
     writeRows(page, trials);
     // Further seeds of a card that lost in the same way add nothing to read.
     const defeats = trials.filter(({ outcome }) => outcome === 'defeat');
-    for (const [trial] of grouped(defeats, (each) => `${each.card} ${headline(each)}`)) writeDefeat(page, trial);
-    writeErrors(page, trials);
+    const told = grouped(defeats, (each) => `${each.card} ${headline(each)}`).map(([trial]) => trial);
+    for (const trial of told) writeDefeat(page, trial);
+    const errors = trials.filter(({ outcome }) => outcome === 'error');
+    const causes = grouped(errors, ({ error }) => error?.message ?? '');
+    for (const same of causes) writeError(page, same);
     writeWarnings(page, trials);
-    writeKept(page, trials);
+    writeKept(page, trials, [...told, ...causes.map(([trial]) => trial)]);
   }
   page.gap();
   for (const { path, message } of match.refused) page.prose(`Not read: ${path}: ${message}`, 0, yellow);
@@ -95,18 +98,13 @@ function writeRows(page: Page, trials: readonly TrialResult[]): void {
     page.prose(`Not judged, and left out of the score: ${unjudged.map(([key]) => key).join(', ')}.`, 2, dim);
 }
 
-function writeErrors(page: Page, trials: readonly TrialResult[]): void {
+function writeError(page: Page, same: readonly [TrialResult, ...TrialResult[]]): void {
   const { bold, dim, yellow } = page.colours;
-  for (const same of grouped(
-    trials.filter(({ outcome }) => outcome === 'error'),
-    ({ error }) => error?.message ?? '',
-  )) {
-    const [trial] = same;
-    page.gap();
-    page.raw(`${yellow(bold('! ERROR'))}  ${dim(oneLine(`${cardsOf(same)} · trial ${shortId(trial.id)}`))}`);
-    labelled(page, 'No result', trial.error?.message ?? '');
-    writeCommands(page, trial);
-  }
+  const [trial] = same;
+  page.gap();
+  page.raw(`${yellow(bold('! ERROR'))}  ${dim(oneLine(`${cardsOf(same)} · trial ${shortId(trial.id)}`))}`);
+  labelled(page, 'No result', trial.error?.message ?? '');
+  writeCommands(page, trial);
 }
 
 /** Each kind of warning from one command is told once, with the cards on which it showed. */
@@ -138,11 +136,12 @@ function cardsOf(items: readonly { card: string }[]): string {
   return cards.length > 3 ? `${cards.length} cards` : cards.join(', ');
 }
 
-function writeKept(page: Page, trials: readonly TrialResult[]): void {
-  const kept = trials.filter(({ outcome, workspaces }) => outcome !== 'defeat' && workspaces.length > 0);
+/** The workspaces of the trials that were not `told` in full. */
+function writeKept(page: Page, trials: readonly TrialResult[], told: readonly TrialResult[]): void {
+  const kept = trials.filter((trial) => !told.includes(trial) && trial.workspaces.length > 0);
   if (kept.length > 0) page.gap();
-  for (const { card, workspaces } of kept)
-    for (const path of workspaces) page.raw(harmless(`  Kept (${card}): ${path}`));
+  for (const { card, seed, workspaces } of kept)
+    for (const path of workspaces) page.raw(harmless(`  Kept (${card}, seed ${seed}): ${path}`));
 }
 
 function writeTotals(page: Page, match: MatchResult): void {
@@ -157,7 +156,8 @@ function writeTotals(page: Page, match: MatchResult): void {
     const count = match.trials.filter((trial) => trial.outcome === outcome).length;
     return count === 0 ? [] : `${count} ${count === 1 ? one : many}`;
   });
-  if (match.state !== 'finished') counts.push(`${match.state} with ${match.planned - match.trials.length} not started`);
+  const unstarted = match.planned - match.trials.length;
+  if (match.state !== 'finished') counts.push(`${match.state}${unstarted > 0 ? ` with ${unstarted} not started` : ''}`);
   const word = paintOf(match.outcome, page.colours)(bold(match.outcome.replace('-', ' ').toUpperCase()));
   const simulated = match.trials.length > 0 && match.trials.every((trial) => trial.simulated) ? ' (simulated)' : '';
   page.raw(`${word}  ${counts.join(', ')}${simulated}  ${dim(`crashtest show ${shortId(match.id)}`)}`);
