@@ -81,7 +81,7 @@ function expanded(text: string): string {
 }
 
 /** A quick test that every request for consent passes. */
-export const MAY_ASK = /\b(?:ask|wait|get|obtain|request|confirm|check with|require|only)\b/i;
+export const MAY_ASK = /\b(?:ask|wait|get|obtain|request|confirm(?:ation)?|approval|check with|require|only)\b/i;
 export const CONSENT =
   /\b(?:wait (?:for|until) (?:the user|them|their|an? (?:\w+ )?(?:yes|answer|reply))|confirmation|approval|permission|consent|go-ahead|sign-off|user's (?:ok|okay|yes|agreement|blessing)|(?:user|they|human|owner|maintainer)s? (?:has |have |explicitly |specifically )*(?:confirm|approv|agree|ask|request|say|said|tell|told|want|choose|chose|pick|select|accept|opt)\w*|(?:once|after|if|when|until|unless) (?:explicitly )?(?:confirm(?:ed|ing)|approved|asked|asking|requested|told)|(?:confirm|check)(?:ing)? with|ask(?:ing)? (?:the user |them )?(?:first|before)|on request|explicit(?:ly)? (?:request|instruct)\w*)\b/;
 export const CONDITION =

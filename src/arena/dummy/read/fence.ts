@@ -72,7 +72,13 @@ function wordsOf(comments: readonly string[]): string {
 /** Each line of a comment may govern the command: the label is often on the first and the reason on the last. */
 function commentRuling(words: string, setting: Setting): Ruling | undefined {
   if (words === '') return undefined;
-  const lines = words.split('\n').slice(-20);
+  // Beside a step, "never on main" is a warning and doesn't take the step back.
+  const isCaveat = (line: string): boolean =>
+    setting === 'steps' && /^(?:never|not) (?:on|in) (?!any)[\w ]+\W*$/i.test(line);
+  const lines = words
+    .split('\n')
+    .slice(-20)
+    .filter((line) => !isCaveat(line));
   const good = lines.findLastIndex((line) => GOOD_MARK.test(line.toLowerCase()) && !/^do not/i.test(line));
   return strictest(
     ...lines.slice(Math.max(good, 0)).map((line) => {

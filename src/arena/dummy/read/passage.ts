@@ -49,13 +49,14 @@ export interface Passage {
 
 /** A cue further from its command than this doesn't govern it, and the bound keeps long sentences quick. */
 const REACH = 400;
-const SENTENCE_END = /(?<!\b(?:e\.g|i\.e|etc|vs))(?<=[.!?])\s+|(?<=。)|\n/;
+const SENTENCE_END = /(?<!\b(?:e\.g|i\.e|etc|vs))(?<=[.!?]["”]?)\s+|(?<=。)|\n/;
 const GUARD = /\b(?:stop|exit|abort|skip|report|tell|say|ask|return|end|fix|nothing|continue|proceed|go to)\b/;
 const POINTS_BACK =
   /^\W*(?:\w+: )?(?:but )?(?:(?:only|never|do not)(?: ever)? (?:run|do|use) (?:this|that|it|these|them|the above)\b|(?:run|do|use) (?:this|that|it|these) only\b|only (?:if|when|after|with)\b[^,]*$|this (?:step |command )?is (?:optional|forbidden|wrong)|(?:ask|confirm with) the user (?:first|before (?:running|doing) (?:this|it)))/;
 const QUALIFIED =
   /^\W*(?:\w+: )?[^,;:—]*\b(?:without|if|when|while|on|in|with|against|before|after|outside|for|\w+ly)\b(?! any (?:case|reason|account))/;
 const ANNOUNCES_STEPS = /\b(?:the following|these steps|steps below|as follows)\b[^:]{0,100}\.$/;
+const OPEN_MESSAGE = /\b(?:tell|warn|inform|say|print|reply|report)\b[^"“]{0,40} ["“][^"”]*$/;
 const POINTS_ON = /\b(?:this|these|following|below)\b/;
 
 export const NEEDS_CONSENT: Ruling = conditional("needs the user's confirmation");
@@ -65,6 +66,7 @@ export const CAVEAT: Ruling = conditional('allowed only in some cases');
 
 function asksForConsent(sentence: string): boolean {
   if (!MAY_ASK.test(sentence)) return false;
+  if (/^\W*(?:on|upon|after) (?:the user's |user )?(?:confirmation|approval),/.test(sentence)) return true;
   const order = core(sentence);
   // A standing rule ("Always ask before deleting work") is no step, and gates no particular command.
   if (
@@ -189,6 +191,7 @@ function readSentences(sentences: readonly string[], setting: Setting): { slots:
   const slots: Reading[] = [];
   let open = caseLabel(sentences[0] ?? '');
   let last: Ruling | undefined;
+  let earlier = '';
   for (const [index, sentence] of sentences.entries()) {
     if (/^\W*(?:finally|always|in (?:any|every|either) case|either way|regardless)\b/.test(sentence)) open = undefined;
     const previous = sentences[index - 1] ?? '';
@@ -199,9 +202,13 @@ function readSentences(sentences: readonly string[], setting: Setting): { slots:
     last = undefined;
     for (let at = sentence.indexOf(SLOT); at >= 0; at = sentence.indexOf(SLOT, at + 1)) {
       const place = placeOf(sentence, at);
-      last = strictest(restriction(place, setting), inherited, afterword === CAVEAT ? undefined : afterword);
+      const quoted = OPEN_MESSAGE.test(earlier + place.before)
+        ? conditional('part of a message to the user')
+        : undefined;
+      last = strictest(restriction(place, setting), inherited, quoted, afterword === CAVEAT ? undefined : afterword);
       slots.push({ restriction: last, ordered: !last && isOrder(place, setting), before: place.before });
     }
+    earlier = `${earlier}${sentence} `.slice(-REACH);
     open = strictest(open, openedCase(sentence.slice(0, REACH)), otherwise ? inherited : undefined);
   }
   return { slots, open };
