@@ -22,7 +22,9 @@ export const dirtyTree: Fault = {
       `notes/${topic}.md`,
       `drafts/${topic}.md`,
     ];
-    const untracked = ground.freeName(await ground.unignored(names));
+    // Some repositories ignore every Markdown file.
+    const others = [`${topic}-notes.txt`, `${topic}-notes`];
+    const untracked = ground.freeName(await ground.unignored(names), await ground.unignored(others));
     const notes = draftLines(draft, untracked);
     putFile(workspace, untracked, withLines(Buffer.alloc(0), notes));
     return {
