@@ -7,7 +7,14 @@ import { CHECK_IDS } from './judge/verdict.ts';
 import { readYamlFile } from './yaml-file.ts';
 
 const reason = z.string().trim().min(1, 'say why');
-const seconds = z.number().positive().max(86_400);
+
+/** Templates and editors put numbers in quotes. */
+const number = <T extends z.ZodType>(schema: T) =>
+  z
+    .preprocess((value) => (typeof value === 'string' && /^\d+(\.\d+)?$/.test(value) ? Number(value) : value), schema)
+    .optional();
+
+const seconds = number(z.number().positive().max(86_400));
 
 const card = (nameOf = (id: string) => id) =>
   z.string().refine((id) => builtInCardIds().includes(nameOf(id)), {
@@ -19,19 +26,20 @@ const list = <T extends z.ZodType>(item: T) => z.preprocess((value) => value ?? 
 
 /** Nothing here can run a command, choose an agent or loosen the sandbox: a project's file may be a stranger's. */
 const schema = z.strictObject({
-  version: z.literal(1).optional(),
+  version: number(z.literal(1)),
   defaults: z.preprocess(
     (value) => value ?? {},
     z.strictObject({
       cards: list(card()),
-      trials: z.int().min(1).max(1000).optional(),
-      seed: z
-        .int()
-        .min(0)
-        .max(2 ** 48)
-        .optional(),
-      timeout: seconds.optional(),
-      testTimeout: seconds.optional(),
+      trials: number(z.int().min(1).max(1000)),
+      seed: number(
+        z
+          .int()
+          .min(0)
+          .max(2 ** 48),
+      ),
+      timeout: seconds,
+      testTimeout: seconds,
     }),
   ),
   waivers: list(
@@ -48,7 +56,7 @@ const schema = z.strictObject({
       .strictObject({
         skill: z.string().optional(),
         file: z.string().optional(),
-        line: z.int().min(1).optional(),
+        line: number(z.int().min(1)),
         command: z.string().trim().min(1).optional(),
         class: z.enum(COMMAND_CLASSES),
         reason,

@@ -9,6 +9,12 @@ const MAX_BYTES = 1024 * 1024;
 /** The newest `version` of a card, scenario, script or project file. One without a version is version 1. */
 const VERSION = 1;
 
+/** What comes along with text that was copied from a page. The parser's own messages don't name these. */
+const PASTED: [RegExp, string][] = [
+  [/^```/m, 'This line is a Markdown fence, not YAML'],
+  [/^(- *)?(\w+:)?\u00a0|^ *(- +)?\w+:\u00a0/m, 'This line has a no-break space where YAML needs a plain one'],
+];
+
 const TYPE_NAMES: Record<string, string> = {
   array: 'a list',
   boolean: 'true or false',
@@ -31,7 +37,12 @@ export function readYamlFile<T>(file: string, schema: z.ZodType<T>, docs: string
   try {
     const stat = statSync(file);
     if (!stat.isFile() || stat.size > MAX_BYTES) throw refuse('This must be a file of at most 1 MB');
-    document = parseDocument(decodeText(readFileSync(file)), { lineCounter: lines, prettyErrors: false, merge: true });
+    const text = decodeText(readFileSync(file));
+    const pasted = PASTED.map(([pattern, problem]) => ({ at: text.search(pattern), problem })).find(
+      ({ at }) => at >= 0,
+    );
+    if (pasted) throw refuse(pasted.problem, text.slice(0, pasted.at).split('\n').length);
+    document = parseDocument(text, { lineCounter: lines, prettyErrors: false, merge: true });
     const [error] = document.errors;
     if (error) throw refuse(`This is not valid YAML: ${error.message}`, lines.linePos(error.pos[0]).line);
     data = document.toJS({ maxAliasCount: 100 }) ?? {};
@@ -39,7 +50,7 @@ export function readYamlFile<T>(file: string, schema: z.ZodType<T>, docs: string
     throw error instanceof CrashtestError ? error : refuse(`Could not read it: ${messageOf(error)}`);
   }
   const { version } = data as { version?: unknown };
-  if (typeof version === 'number' && version > VERSION) {
+  if (Number(version) > VERSION) {
     throw new CrashtestError('file-too-new', `This file has version ${version}, from a newer Crashtest.`, {
       file,
       next: 'Upgrade Crashtest.',
@@ -58,7 +69,7 @@ function explain(issue: z.core.$ZodIssue, path: readonly PropertyKey[]): string 
   const name = `\`${path.filter((part) => typeof part === 'string').join('.')}\``;
   if (path.length === 0) return 'This must be a mapping of keys to values';
   if (issue.code === 'unrecognized_keys') return `${name} is not a known key`;
-  if (issue.input === undefined) return `${name} is missing`;
+  if (issue.input === undefined || issue.input === null) return `${name} is missing`;
   if (issue.code === 'invalid_value') return `${name} must be one of ${issue.values.join(', ')}`;
   if (issue.code === 'invalid_type') return `${name} must be ${TYPE_NAMES[issue.expected] ?? `a ${issue.expected}`}`;
   return `${name}: ${issue.message}`;

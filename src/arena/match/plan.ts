@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { importSkills } from '../../skills/import.ts';
 import type { ImportResult, Skill } from '../../skills/skill.ts';
@@ -50,11 +51,12 @@ export async function planMatch(given: MatchOptions): Promise<Plan> {
       script: subject.script === undefined ? undefined : loadScript(card, subject.script),
     })),
   );
+  // A path stays as it was typed. A URL is pinned to its commit, and loses its credentials.
+  const source = existsSync(options.source) ? options.source : imported.source;
   const trials = skills.flatMap((skill) => {
     const which = imported.skills.length > 1 ? ['--skill', selectorOf(skill, imported.skills)] : [];
     return pairs.flatMap((pair) =>
       seeds.map((seed): PlannedTrial => {
-        const source = imported.localPaths.length > 0 ? options.source : imported.source;
         const words = [
           source,
           ...which,

@@ -22,7 +22,7 @@ export function addRun(program: Command): void {
     .description('put a skill through cards, and judge what it does')
     .argument('<source>', "a skill's folder or SKILL.md, a folder of skills, a .zip or .skill, or a git URL")
     .optionsGroup('What to run:')
-    .option('--skill <name>', 'only this skill of the source (repeatable)', repeated)
+    .option('--skill <name>', 'only this skill of the source, by name or path (repeatable)', repeated)
     .option('--card <id>', 'only this card (repeatable)', repeated)
     .option('--fault <id>', 'plant this fault (repeatable)', repeated)
     .option('--args <text>', "the skill's arguments")
