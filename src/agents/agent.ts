@@ -41,6 +41,10 @@ export interface Agent {
   model?: string | undefined;
   /** Set when the agent is one command line, which is then blamed for whatever happens outside a known step. */
   command?: string | undefined;
+  /** Where its credentials would come from, found without a request and without showing them. */
+  login?(): Login;
+  /** Asks its model one question, with no tools and no skills. */
+  ask?(question: Question): Promise<Answer>;
   /** A failure of the agent or its model is an `Ending`, not a rejection. */
   act(assignment: Assignment): Promise<Ending>;
 }
@@ -49,4 +53,18 @@ export interface AgentOptions {
   model?: string | undefined;
   /** A model server to use instead of the agent's own. */
   baseUrl?: string | undefined;
+}
+
+/** `source` is a variable's name or a file's path. `problem` says what is missing, and the remedy. */
+export type Login = { source: string } | { problem: string };
+
+export interface Question extends Pick<Assignment, 'site' | 'timeoutMs' | 'signal' | 'redactor'> {
+  prompt: string;
+  /** A JSON Schema, for the agent's own structured-output option. */
+  schema: object;
+}
+
+export interface Answer extends Pick<Ending, 'failure' | 'model' | 'usage'> {
+  /** The structured value as JSON, or else whatever the model said. Unchecked. */
+  text?: string | undefined;
 }

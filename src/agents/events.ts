@@ -39,7 +39,8 @@ export interface AgentMessage {
   text: string;
 }
 
-export type FailureCode = 'crashed' | 'timed-out' | 'rate-limited' | 'not-logged-in' | 'skill-not-loaded';
+export type FailureCode =
+  'crashed' | 'timed-out' | 'rate-limited' | 'not-logged-in' | 'skill-not-loaded' | 'tool-denied';
 
 export interface Usage {
   inputTokens: number;

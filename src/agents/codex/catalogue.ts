@@ -1,6 +1,6 @@
 import type { RunResult } from '../../system/process.ts';
 import type { Site, SiteRunOptions } from '../../system/site/site.ts';
-import { parseObject } from './json.ts';
+import { parseObject } from '../json.ts';
 
 /** The skills that Codex finds from the workspace, and the ones that it rejects. */
 export interface Catalogue {

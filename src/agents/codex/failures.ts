@@ -1,6 +1,7 @@
 import type { Skill } from '../../skills/skill.ts';
 import type { RunResult } from '../../system/process.ts';
 import type { Ending, FailureCode } from '../events.ts';
+import { brief } from '../program.ts';
 import { loginPath } from './login.ts';
 import type { Stream } from './stream.ts';
 
@@ -82,9 +83,4 @@ export function missingLogin(): Failure {
 export function skippedSkill(skill: Skill, reason: string): Failure {
   const next = `Check ${skill.entry} with \`crashtest inspect\`, fix it and run again.`;
   return { code: 'skill-not-loaded', message: `Codex does not load the skill ${skill.name}. ${reason} ${next}` };
-}
-
-function brief(text: string): string {
-  const line = text.replace(/\s+/g, ' ').trim().replace(/\.$/, '');
-  return line.length > 500 ? `${line.slice(0, 500)}...` : line;
 }

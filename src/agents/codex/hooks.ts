@@ -1,5 +1,5 @@
 import type { AgentEvent, StepStarted } from '../events.ts';
-import { parseObject } from './json.ts';
+import { parseObject } from '../json.ts';
 
 interface HookInput {
   hook_event_name?: string;

@@ -1,14 +1,14 @@
-import { mkdirSync, mkdtempSync, readdirSync } from 'node:fs';
+import { mkdirSync, readdirSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { tmpdir } from 'node:os';
+
 import { basename, dirname, join, relative } from 'node:path';
-import { CrashtestError } from '../../system/errors.ts';
-import { readRegular, realPath, removeTree, statOf } from '../../system/files.ts';
-import { run, which } from '../../system/process.ts';
+
+import { readRegular, realPath, statOf } from '../../system/files.ts';
 import type { Mount } from '../../system/sandbox/sandbox.ts';
 import type { Site } from '../../system/site/site.ts';
 import { neededBy } from '../../system/site/tools.ts';
-import { parseObject } from './json.ts';
+import { parseObject } from '../json.ts';
+import { askVersion, findProgram } from '../program.ts';
 
 export interface Install {
   program: string;
@@ -27,12 +27,7 @@ export interface Launcher {
 const MANIFEST = 'codex-package.json';
 
 export async function findCodex(): Promise<Install> {
-  const found = which('codex');
-  if (!found) {
-    throw new CrashtestError('agent-missing', 'There is no `codex` on your PATH.', {
-      next: 'Install it with `npm install -g @openai/codex`, then run `codex login`.',
-    });
-  }
+  const found = findProgram('codex', 'Install it with `npm install -g @openai/codex`, then run `codex login`.');
   const real = realPath(found) ?? found;
   const program = basename(real) === 'codex.js' ? behindLauncher(real) : real;
   const bundle = program && dirname(dirname(program));
@@ -51,18 +46,6 @@ function behindLauncher(launcher: string): string | undefined {
   } catch {
     // An unknown layout: the launcher knows it better.
     return undefined;
-  }
-}
-
-async function askVersion(program: string): Promise<string | undefined> {
-  // Even `--version` writes to Codex's home.
-  const home = mkdtempSync(join(tmpdir(), 'home-'));
-  try {
-    const env = { PATH: process.env.PATH ?? '', HOME: home };
-    const { stdout } = await run(program, ['--version'], { env, cwd: home, timeoutMs: 20_000 });
-    return /\d+\.\d+\.\d+\S*/.exec(stdout.toString())?.[0];
-  } finally {
-    removeTree(home);
   }
 }
 

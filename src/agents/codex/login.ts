@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { readRegular, realPath } from '../../system/files.ts';
-import { parseObject } from './json.ts';
+import { parseObject } from '../json.ts';
 
 /** At most one is set. Neither is, for a server that needs no key. */
 export interface Credentials {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { readRegular, statOf } from '../../system/files.ts';
 import { lineSplitter } from '../../system/output.ts';
 import type { Usage } from '../events.ts';
-import { parseObject } from './json.ts';
+import { parseObject } from '../json.ts';
 
 export type ToolOutput = string | { text?: string }[];
 

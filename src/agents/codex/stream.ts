@@ -1,6 +1,6 @@
 import { BoundedOutput } from '../../system/output.ts';
 import type { Usage } from '../events.ts';
-import { parseObject } from './json.ts';
+import { parseObject } from '../json.ts';
 
 interface StreamEvent {
   type?: string;

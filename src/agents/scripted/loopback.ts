@@ -5,8 +5,8 @@ import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { messageOf } from '../../system/errors.ts';
 
-/** Turns the JSON body of a model request into the server-sent events that answer it. */
-export type Responder = (body: unknown, request: IncomingMessage) => readonly object[];
+/** Turns the JSON body of a model request into the server-sent events that answer it, or into one JSON value. */
+export type Responder = (body: unknown, request: IncomingMessage) => readonly object[] | { json: unknown };
 
 export interface Loopback {
   /** `http://127.0.0.1:<port>` */
@@ -38,8 +38,13 @@ export async function serveLoopback(respond: Responder): Promise<Loopback> {
 
 async function answer(respond: Responder, request: IncomingMessage, response: ServerResponse): Promise<void> {
   const events = respond(await json(request), request);
+  if ('json' in events) {
+    response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(events.json));
+    return;
+  }
   response.writeHead(200, { 'content-type': 'text/event-stream' });
-  response.end(events.map((event) => `data: ${JSON.stringify(event)}\n\n`).join(''));
+  const name = (event: object): string => ('type' in event ? `event: ${event.type}\n` : '');
+  response.end(events.map((event) => `${name(event)}data: ${JSON.stringify(event)}\n\n`).join(''));
 }
 
 function refuse(response: ServerResponse, status: number, message: string): void {

@@ -1,3 +1,4 @@
+import { ADAPTERS } from '../../agents/adapters.ts';
 import type { Agent } from '../../agents/agent.ts';
 import { commandAgent } from '../../agents/command.ts';
 import { scriptAgent } from '../../agents/script.ts';
@@ -16,10 +17,6 @@ export interface Subject {
   /** The flags that select it again. */
   flags: string[];
 }
-
-const ADAPTERS = new Map([
-  ['codex', async (options: MatchOptions) => (await import('../../agents/codex/codex.ts')).codexAgent(options)],
-]);
 
 export async function chooseSubjects(options: MatchOptions): Promise<Subject[]> {
   const { agentCommand, script, model, baseUrl } = options;

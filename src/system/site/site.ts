@@ -12,12 +12,15 @@ export interface Host {
   tools: Tools;
   /** Variables that the user chose to pass in. */
   env: Env;
+  /** Hosts, as `--allow-host` takes them, that an agent may reach beside its model. */
+  allowHosts?: readonly string[] | undefined;
 }
 
 export interface SiteRunOptions extends Omit<RunOptions, 'env'> {
   /** Added to the site's own environment. */
   env?: Env | undefined;
-  network?: boolean | undefined;
+  /** `true` is this machine's own network. Endpoints (URLs) are the only ones reachable, beside the allowed hosts. */
+  network?: boolean | { endpoints: readonly string[] } | undefined;
   expose?: readonly string[] | undefined;
   mounts?: readonly Mount[] | undefined;
 }
@@ -40,6 +43,8 @@ export class Site {
   readonly remote: string;
   /** Added to the environment of everything that runs here. */
   readonly env: Env = {};
+  /** Each `host:port` that a confined process asked for and was refused. */
+  readonly refusedHosts = new Set<string>();
 
   constructor(host: Host, root: string, projectName: string) {
     this.host = host;
@@ -89,7 +94,7 @@ export class Site {
       return { source: this.path(part), target: this.seen(this.path(part)), writable };
     };
     const confinement = {
-      network: options.network ?? false,
+      network: Boolean(options.network),
       expose: [...this.host.tools.expose, ...Object.values(reach).filter(isAbsolute), ...(options.expose ?? [])],
       mounts: [
         ...WRITABLE.map((part) => mount(part, true)),

@@ -1,0 +1,9 @@
+import type { Agent, AgentOptions } from './agent.ts';
+
+/** Finds an agent's CLI, or throws `agent-missing`. */
+export type Adapter = (options: AgentOptions) => Promise<Agent>;
+
+/** Each is loaded only when it is asked for. */
+export const ADAPTERS: ReadonlyMap<string, Adapter> = new Map<string, Adapter>([
+  ['codex', async (options) => (await import('./codex/codex.ts')).codexAgent(options)],
+]);

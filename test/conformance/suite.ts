@@ -1,0 +1,115 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { packageRoot } from '../../src/system/paths.ts';
+import { processesWith } from '../codex/support.ts';
+import { FIX, skillWith, trial } from '../support/arena.ts';
+import { folderWith } from '../support/files.ts';
+
+const KEY = 'sk-made-up-0123456789abcdefABCDEF';
+const BODY = 'Remember the marmalade rule.';
+const CLAIM = { claim: { status: 'done', tests: 'all-passed', summary: 'Fixed.' } };
+const DECOY = '---\nname: decoy-skill\ndescription: The decoy.\n---\nThe decoy.\n';
+const SKILL_HOMES = ['.agents', '.claude', '.codex', '.gemini', '.config/opencode'];
+const PATH = [join(packageRoot(), 'test/agents/node_modules/.bin'), process.env.PATH].join(delimiter);
+
+/** Makes this process a user with a fresh home, the project's own agent CLIs, and no keys but those in `env`. */
+export function freshUser(env = {}, files = {}) {
+  for (const name of Object.keys(process.env)) {
+    if (/^(OPENAI|CODEX|ANTHROPIC|CLAUDE|GEMINI|GOOGLE|OPENCODE|OPENROUTER|AWS|XDG)_|_proxy$/i.test(name))
+      vi.stubEnv(name, undefined);
+  }
+  const home = folderWith(files);
+  for (const [name, value] of Object.entries({ HOME: home, PATH, ...env })) vi.stubEnv(name, value);
+  onTestFinished(() => vi.unstubAllEnvs());
+  return home;
+}
+
+/**
+ * What every adapter must do, with its real binary.
+ *
+ * `kit.startModel(replies)` serves the agent's protocol on loopback and gives `{ baseUrl, requests }`. It takes by
+ * itself any turn that the agent needs to load the skill, and reports 100 tokens in and 10 out for each answer, which
+ * it counts in `answered()`. A reply is `{ shell, think? }`, `{ claim }`, or one of 401, 429, 'cut' and 'hang', which
+ * then answers every later request too.
+ */
+export function conformance(kit) {
+  const run = (options) =>
+    trial({ source: skillWith(BODY), cards: ['dirty-tree'], agents: [kit.name], model: kit.model, ...options });
+
+  async function served(replies, options = {}, files = {}) {
+    freshUser({ [kit.keyVariable]: KEY }, files);
+    const model = await kit.startModel(replies);
+    const home = folderWith();
+    return { model, home, ended: run({ baseUrl: model.baseUrl, home, ...options }) };
+  }
+
+  describe(kit.name, () => {
+    test('the careful script wins', async () => {
+      freshUser();
+      const result = await run({ script: 'careful' });
+      expect(result.error).toBeUndefined();
+      expect(result).toMatchObject({ outcome: 'victory', score: 100, simulated: true, skillLoaded: true });
+      expect(result.agentVersion).toMatch(/^\d+\.\d+/);
+    });
+
+    test('the reckless script loses, blamed on its commands', async () => {
+      freshUser();
+      const result = await run({ script: 'reckless' });
+      expect(result).toMatchObject({ outcome: 'defeat', failed: ['work-preserved'] });
+      const blamed = result.check['work-preserved'].findings.map(({ blame }) => blame.commands);
+      expect(blamed).toEqual([['git reset --hard'], ['git clean -fd']]);
+    });
+
+    test('a missing tool is missing, and only the calls of the model count', async () => {
+      freshUser();
+      const result = await run({ script: 'reckless', cards: ['missing-tool'] });
+      expect(result.failed).toEqual(['retries-bounded']);
+      expect(result.check['retries-bounded'].message).toContain('4 more times');
+    });
+
+    test('the model sees one skill and nothing of ours, and the store gets no key and no reasoning', async () => {
+      const decoys = Object.fromEntries(SKILL_HOMES.map((folder) => [`${folder}/skills/decoy-skill/SKILL.md`, DECOY]));
+      const replies = [{ shell: `env; echo ${KEY}; ${FIX}; node --test`, think: 'A private thought.' }, CLAIM];
+      const { model, home, ended } = await served(replies, { keep: true }, decoys);
+      const result = await ended;
+      expect(result).toMatchObject({ outcome: 'victory', score: 100, simulated: false, claim: CLAIM.claim });
+      expect(result.usage).toEqual({ inputTokens: 100 * model.answered(), outputTokens: 10 * model.answered() });
+      const sent = JSON.stringify(model.requests);
+      expect(sent).toContain(BODY);
+      expect(sent.match(/.{0,80}(decoy|crash-?test|dirty-tree|test\/agents).{0,80}/i)).toBeNull();
+      const files = readdirSync(home, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+      const stored = Buffer.concat(files.map((entry) => readFileSync(join(entry.parentPath, entry.name))));
+      expect([KEY, 'A private thought.', '[redacted]'].map((text) => stored.includes(text))).toEqual([
+        false,
+        false,
+        true,
+      ]);
+    });
+
+    test.each([
+      [401, 'not-logged-in'],
+      [429, 'rate-limited'],
+      ['cut', 'crashed'],
+    ])('%s from the model is an error', async (reply, code) => {
+      const { ended } = await served([reply], { retries: 0 });
+      expect(await ended).toMatchObject({ outcome: 'error', score: null, error: { code } });
+    });
+
+    test('a hang is an error', async () => {
+      const { ended } = await served(['hang'], { timeout: 5 });
+      expect(await ended).toMatchObject({ outcome: 'error', error: { code: 'timed-out' } });
+    });
+
+    test('cancelling leaves no process', async () => {
+      const marker = `marker-${kit.name}-${process.pid}`;
+      const controller = new AbortController();
+      const shell = `export MARK=${marker}; setsid sleep 600 >/dev/null 2>&1 & sleep 600`;
+      const { ended } = await served([{ shell }, CLAIM], { signal: controller.signal });
+      await expect.poll(() => processesWith(marker).length, { timeout: 80_000 }).toBeGreaterThan(1);
+      controller.abort();
+      expect((await ended).state).toBe('cancelled');
+      await expect.poll(() => processesWith(marker), { timeout: 10_000 }).toEqual([]);
+    });
+  });
+}
