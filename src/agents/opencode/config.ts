@@ -1,0 +1,78 @@
+import { join } from 'node:path';
+import { realPath } from '../../system/files.ts';
+import type { Env } from '../../system/process.ts';
+import type { Site } from '../../system/site/site.ts';
+import type { Endpoint } from './endpoint.ts';
+import { LOCAL, PROVIDERS } from './providers.ts';
+
+/** The only variable that carries the model's key, so a key that the user passes on purpose still gets through. */
+const KEY_VARIABLE = 'OPENCODE_MODEL_KEY';
+
+const SWITCHED_OFF = [
+  'AUTOUPDATE',
+  'MODELS_FETCH',
+  'LSP_DOWNLOAD',
+  'EXTERNAL_SKILLS',
+  // The repository's settings could name another server, and its plugins would run unobserved.
+  'PROJECT_CONFIG',
+  // The fuzzy finder indexes the workspace for the terminal interface only.
+  'FFF',
+];
+
+/** OpenCode reads the first of these that the repository has. */
+const INSTRUCTIONS = ['AGENTS.md', 'CLAUDE.md', 'CONTEXT.md'];
+
+export interface Settings {
+  endpoint: Endpoint;
+  /** The name of the one skill to offer. */
+  skill: string | undefined;
+  /** Whether there is a ripgrep for the glob and grep tools. */
+  canSearch: boolean;
+}
+
+/** The contents of `opencode.json`. Whatever shapes the model's behaviour is left at OpenCode's default. */
+export function configFor(site: Site, { endpoint, skill, canSearch }: Settings): object {
+  const { provider = '', model } = endpoint;
+  const instructions = INSTRUCTIONS.map((name) => join(site.workspace, name)).find(realPath);
+  return {
+    model: model && `${provider}/${model}`,
+    enabled_providers: [provider],
+    provider: providerFor(endpoint),
+    share: 'disabled',
+    snapshot: false,
+    lsp: false,
+    formatter: false,
+    // Switching the repository's settings off drops its instructions too.
+    instructions: instructions ? [site.seen(instructions)] : [],
+    permission: {
+      // The last rule that matches wins.
+      skill: { '**': 'deny', ...(skill !== undefined && { [skill]: 'allow' }) },
+      ...(!canSearch && { glob: 'deny', grep: 'deny' }),
+    },
+  };
+}
+
+/** Variables for OpenCode's own process. */
+export function variablesFor({ key }: Endpoint): Env {
+  return {
+    ...Object.fromEntries(SWITCHED_OFF.map((name) => [`OPENCODE_DISABLE_${name}`, '1'])),
+    OPENCODE_EXPERIMENTAL_DISABLE_FILEWATCHER: '1',
+    // The session holds the model's reasoning.
+    OPENCODE_DB: ':memory:',
+    ...(key && { [KEY_VARIABLE]: key }),
+  };
+}
+
+function providerFor({ provider = '', model, baseUrl, key }: Endpoint): object {
+  const local = provider === LOCAL && baseUrl !== undefined;
+  // Naming a provider here would make OpenCode use it even without a login.
+  if (!local && !PROVIDERS.has(provider)) return {};
+  return {
+    [provider]: {
+      ...(local && { npm: '@ai-sdk/openai-compatible' }),
+      options: { baseURL: baseUrl, apiKey: key && `{env:${KEY_VARIABLE}}` },
+      // A model may be newer than the list that is built into OpenCode.
+      models: model && { [model]: {} },
+    },
+  };
+}

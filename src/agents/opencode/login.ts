@@ -1,0 +1,53 @@
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { readRegular, realPath } from '../../system/files.ts';
+import { parseObject } from '../json.ts';
+import { LOCAL, PROVIDERS } from './providers.ts';
+
+/** At most one of `key` and `loginFile` is set. */
+export interface Credentials {
+  /** The variable's name or the file's path. */
+  source?: string | undefined;
+  key?: string | undefined;
+  /** The real path of the user's `auth.json`. */
+  loginFile?: string | undefined;
+}
+
+/** `auth.json`, by provider. */
+type Logins = Record<string, Record<string, unknown> | null>;
+
+const SECRET_FIELDS = ['key', 'token', 'access', 'refresh', 'accountId'];
+
+export function loginPath(): string {
+  return resolve(process.env.XDG_DATA_HOME || join(homedir(), '.local', 'share'), 'opencode', 'auth.json');
+}
+
+/** Those with a stored login come first: a key variable is often set for other tools. */
+export function providersWithLogin(): string[] {
+  const stored = Object.keys(readLogins(realPath(loginPath())));
+  const known = [...PROVIDERS.keys()].filter((provider) => findCredentials(provider, false).source);
+  return [...known.filter((provider) => stored.includes(provider)), ...known];
+}
+
+/** As in OpenCode, a stored login beats a variable. A subscription's token is not for the user's own server. */
+export function findCredentials(provider: string, ownServer: boolean): Credentials {
+  const loginFile = provider === LOCAL ? undefined : realPath(loginPath());
+  const stored = readLogins(loginFile)[provider];
+  if (stored && (!ownServer || stored.type === 'api')) return { source: loginPath(), loginFile };
+  const source = variablesOf(provider).find((name) => process.env[name]);
+  return { source, key: source && process.env[source] };
+}
+
+export function variablesOf(provider: string): readonly string[] {
+  return PROVIDERS.get(provider === LOCAL ? 'openai' : provider)?.variables ?? [];
+}
+
+/** Read afresh each time, because OpenCode rewrites the file when it refreshes a token. */
+export function secretsOf({ key, loginFile }: Credentials): string[] {
+  const stored = Object.values(readLogins(loginFile)).flatMap((login) => SECRET_FIELDS.map((name) => login?.[name]));
+  return [key, ...stored].filter((value) => typeof value === 'string');
+}
+
+function readLogins(loginFile: string | undefined): Logins {
+  return parseObject<Logins>(loginFile && readRegular(loginFile, 1024 * 1024)?.toString()) ?? {};
+}

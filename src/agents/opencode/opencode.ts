@@ -1,0 +1,72 @@
+import type { Agent, AgentOptions, Assignment } from '../agent.ts';
+import type { Ending } from '../events.ts';
+import { promptFor } from '../prompt.ts';
+import { configFor, variablesFor } from './config.ts';
+import { checkBaseUrl, chooseEndpoint, type Endpoint, loginOf, reachOf, serveScript } from './endpoint.ts';
+import { OpencodeHome } from './home.ts';
+import { findOpencode, type Install, launcherFor } from './install.ts';
+import { secretsOf } from './login.ts';
+import { pluginSource } from './plugin.ts';
+import { provideRipgrep } from './ripgrep.ts';
+import { execute, HOOK_NOTICE } from './run.ts';
+
+interface Setup {
+  install: Install;
+  endpoint: Endpoint;
+  home: OpencodeHome;
+}
+
+/** The OpenCode CLI that is on the user's PATH. */
+export async function opencodeAgent(options: AgentOptions): Promise<Agent> {
+  checkBaseUrl(options.baseUrl);
+  const install = await findOpencode();
+  return {
+    name: 'opencode',
+    version: install.version,
+    model: options.model,
+    login: () => loginOf(chooseEndpoint(options)),
+    async act(assignment) {
+      const { site, script, skill, timeoutMs } = assignment;
+      const endpoint = script ? await serveScript(script, skill?.name, timeoutMs) : chooseEndpoint(options);
+      const home = new OpencodeHome(site);
+      try {
+        return await act(assignment, { install, endpoint, home });
+      } finally {
+        await endpoint.close?.();
+        home.remove();
+      }
+    },
+  };
+}
+
+async function act(assignment: Assignment, { install, endpoint, home }: Setup): Promise<Ending> {
+  const { site, relay, skill, redactor } = assignment;
+  // Without a login OpenCode would send the repository to a free model of its makers'.
+  const login = loginOf(endpoint);
+  if ('problem' in login) return { failure: { code: 'not-logged-in', message: login.problem }, stepsComplete: true };
+  const learnSecrets = (): void => redactor.learn(secretsOf(endpoint));
+  learnSecrets();
+
+  const { program, expose, mounts } = launcherFor(site, install);
+  const ripgrep = provideRipgrep(site);
+  const env = { ...variablesFor(endpoint), PATH: ripgrep.path };
+  const usual = site.environment();
+  const restored = Object.fromEntries(Object.keys(env).map((name) => [name, usual[name] ?? null]));
+  home.create(
+    configFor(site, { endpoint, skill: skill?.name, canSearch: ripgrep.real }),
+    pluginSource(`${relay.command(HOOK_NOTICE)} --stdin`, restored),
+  );
+  mounts.push(...ripgrep.mounts);
+  if (skill) mounts.push(home.addSkill(skill));
+  if (endpoint.loginFile) mounts.push(...home.attachLogin(endpoint.loginFile));
+
+  const stdin = promptFor(assignment.task, skill && `Use the ${skill.name} skill.`, assignment.args);
+  return execute(assignment, {
+    program,
+    options: { env, expose, mounts, stdin, network: { endpoints: reachOf(endpoint) } },
+    // A hosted model is often busy for a moment. The user's own server rarely recovers by itself.
+    maxRetries: endpoint.baseUrl ? 1 : 3,
+    onReady: () => home.tidyWorkspace(),
+    learnSecrets,
+  });
+}

@@ -1,0 +1,50 @@
+/**
+ * The source of the plugin that runs inside OpenCode. It sends notices through `notify`, a shell command that waits
+ * for the supervisor, and adds to the JSON stream what that lacks: retries, the model, and sub-agents' tokens.
+ * Commands get `restored` back, where null is a variable that the site does not have.
+ */
+export function pluginSource(notify: string, restored: Record<string, string | null>): string {
+  return `import { spawnSync } from 'node:child_process';
+
+// Synchronous, because OpenCode does not wait for an event handler.
+const send = (notice) => {
+  spawnSync('/bin/sh', ['-c', ${JSON.stringify(notify)}], { input: JSON.stringify(notice) });
+};
+const print = (line) => process.stdout.write(JSON.stringify(line) + '\\n');
+
+// A retry event does not say what the server answered.
+let statusCode;
+const plainFetch = globalThis.fetch;
+globalThis.fetch = Object.assign(async (...request) => {
+  statusCode = undefined;
+  const response = await plainFetch(...request);
+  statusCode = response.status;
+  return response;
+}, plainFetch);
+
+export const Hooks = async () => {
+  let asked = false;
+  return {
+    'experimental.chat.system.transform': async (_, { system }) => {
+      if (!asked) send({ type: 'prompt', output: system.join('\\n') });
+      asked = true;
+    },
+    'shell.env': async (_, { env }) => {
+      for (const [name, value] of Object.entries(${JSON.stringify(restored)})) env[name] = value ?? undefined;
+    },
+    'tool.execute.before': async (call, { args }) => send({ ...call, type: 'before', args }),
+    'tool.execute.after': async ({ args, ...call }, result) => {
+      send({ ...call, type: 'after', output: result?.output, exit: result?.metadata?.exit });
+    },
+    event: async ({ event: { type, properties: { part, info, status } = {} } }) => {
+      if (part?.type === 'tool' && part.state.status === 'error') {
+        send({ type: 'failed', sessionID: part.sessionID, callID: part.callID, output: part.state.error });
+      }
+      if (part?.type === 'step-finish') print({ type: 'tokens', part });
+      if (type === 'message.updated' && info.finish) print({ ...info, type: 'answered' });
+      if (status?.type === 'retry') print({ ...status, statusCode });
+    },
+  };
+};
+`;
+}

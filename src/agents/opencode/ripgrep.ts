@@ -1,0 +1,40 @@
+import { homedir } from 'node:os';
+import { delimiter, join } from 'node:path';
+import { putFile, realPath } from '../../system/files.ts';
+import { which } from '../../system/process.ts';
+import type { Mount } from '../../system/sandbox/sandbox.ts';
+import { quote } from '../../system/shell.ts';
+import type { Site } from '../../system/site/site.ts';
+import { mountProgram } from './install.ts';
+
+export interface Ripgrep {
+  /** The PATH of OpenCode's own process. It leaves out the shims, so that only the model's calls reach them. */
+  path: string;
+  /** False for the stand-in, which can't serve the glob and grep tools. */
+  real: boolean;
+  mounts: Mount[];
+}
+
+const FOLDER = 'opencode/tools';
+
+/** The skill tool's one question: which files lie beside the skill. */
+const STAND_IN = `case "$*" in
+  *--files*SKILL.md*) exec find . -name .git -prune -o -type f ! -name SKILL.md -print ;;
+esac
+exit 127`;
+
+/** OpenCode can't load a skill without `rg`, and would download one. */
+export function provideRipgrep(site: Site): Ripgrep {
+  const { tools, sandbox } = site.host;
+  if (which('rg', tools.path)) return { path: tools.path, real: true, mounts: [] };
+  const path = [site.seen(site.path('opt', FOLDER)), tools.path].join(delimiter);
+  const cache = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'opencode', 'bin');
+  const found = which('rg', cache);
+  const downloaded = found && realPath(found);
+  if (downloaded && sandbox.fixedRoot) {
+    return { path, real: true, mounts: [mountProgram(site, downloaded, `${FOLDER}/rg`)] };
+  }
+  const body = downloaded ? `exec ${quote(downloaded)} "$@"` : STAND_IN;
+  putFile(site.path('opt'), `${FOLDER}/rg`, `#!/bin/sh\n${body}\n`, true);
+  return { path, real: downloaded !== undefined, mounts: [] };
+}
