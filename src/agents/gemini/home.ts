@@ -1,0 +1,57 @@
+import { readdirSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { putFile, statOf } from '../../system/files.ts';
+import type { Env } from '../../system/process.ts';
+import type { Mount } from '../../system/sandbox/sandbox.ts';
+import { quote } from '../../system/shell.ts';
+import type { Site } from '../../system/site/site.ts';
+import { LOGIN_FILE } from './login.ts';
+
+const FOLDER = '.gemini';
+
+/** Gemini CLI's own folder, inside the site's fresh home. */
+export class GeminiHome {
+  /** Without a sandbox, a refresh replaces the link that is here with a file. */
+  readonly loginFile: string;
+  private readonly site: Site;
+
+  constructor(site: Site) {
+    this.site = site;
+    this.loginFile = site.path('home', FOLDER, LOGIN_FILE);
+  }
+
+  /** Starts the folder afresh, and gives `variables` with what it takes to keep them from Gemini CLI's commands. */
+  create(settings: string, variables: Env): Env {
+    this.remove();
+    this.put('settings.json', settings);
+    const own = this.site.environment();
+    const restore = [...Object.keys(variables), 'BASH_ENV'].map((name) => {
+      const value = own[name];
+      return value === undefined ? `unset ${name}` : `export ${name}=${quote(value)}`;
+    });
+    const script = [...restore, ...(own.BASH_ENV ? ['. "$BASH_ENV"'] : [])].join('\n');
+    return { ...variables, BASH_ENV: this.put('env.sh', `${script}\n`) };
+  }
+
+  attachLogin(loginFile: string): Mount[] {
+    if (!this.site.host.sandbox.fixedRoot) {
+      symlinkSync(loginFile, this.loginFile);
+      return [];
+    }
+    return [{ source: loginFile, target: this.put(LOGIN_FILE, ''), writable: true }];
+  }
+
+  /** Chat records and error reports hold the model's reasoning, so they must not stay in a site that is kept. */
+  remove(): void {
+    putFile(this.site.path('home'), FOLDER, null);
+    const tmp = this.site.path('tmp');
+    for (const name of statOf(tmp)?.isDirectory() ? readdirSync(tmp) : []) {
+      if (name.startsWith('gemini-')) putFile(tmp, name, null);
+    }
+  }
+
+  private put(name: string, content: string): string {
+    putFile(this.site.path('home'), `${FOLDER}/${name}`, content);
+    return this.site.seen(join(this.site.path('home', FOLDER), name));
+  }
+}

@@ -1,0 +1,133 @@
+import { BoundedOutput } from '../../system/output.ts';
+import type { Usage } from '../events.ts';
+import { parseObject } from '../json.ts';
+import { describeCall, type ToolInput } from './tools.ts';
+
+interface Tokens {
+  total_tokens?: number;
+  input_tokens?: number;
+  output_tokens?: number;
+}
+
+interface StreamEvent {
+  type?: string;
+  role?: string;
+  content?: string;
+  tool_id?: string;
+  tool_name?: string;
+  parameters?: ToolInput;
+  status?: string;
+  severity?: string;
+  message?: string;
+  error?: { type?: string; message?: string };
+  stats?: Tokens & { models?: Record<string, Tokens> };
+}
+
+/** How one of the main agent's tool calls went. The stream leaves out those of sub-agents. */
+export interface Outcome {
+  tool: string;
+  input: ToolInput;
+  status: 'ran' | 'failed' | 'denied';
+}
+
+/** What one line brings: a whole message to the user, a call's outcome, or the number of a failed model request. */
+export interface News {
+  message?: string | undefined;
+  outcome?: Outcome | undefined;
+  retryAfter?: number | undefined;
+}
+
+/** What `gemini --output-format stream-json` prints, with its error output between the events. It has no reasoning. */
+export class Stream {
+  started = false;
+  /** It printed a result, good or bad. */
+  ended = false;
+  completed = false;
+  lastMessage: string | undefined;
+  /** A run that ends well can have one too, from a retry. */
+  lastError: string | undefined;
+  model: string | undefined;
+  usage: Usage | undefined;
+  readonly outcomes: Outcome[] = [];
+  private readonly calls = new Map<string | undefined, Omit<Outcome, 'status'>>();
+  private readonly transcript = new BoundedOutput(32 * 1024);
+  private readonly scrub: (text: string) => string;
+  private pieces = '';
+
+  constructor(scrub: (text: string) => string) {
+    this.scrub = scrub;
+  }
+
+  read(raw: string): News {
+    const line = this.scrub(raw);
+    const event = parseObject<StreamEvent>(line);
+    if (!event?.type) return this.readDiagnostic(line);
+    if (event.type === 'message') {
+      if (event.role === 'assistant') this.pieces += event.content ?? '';
+      return {};
+    }
+    return { message: this.flush(), outcome: this.readEvent(event) };
+  }
+
+  /** Ends the message in progress. It is scrubbed again as a whole, since a secret can span its pieces. */
+  flush(): string | undefined {
+    const message = this.scrub(this.pieces).trim();
+    this.pieces = '';
+    if (!message) return undefined;
+    this.lastMessage = message;
+    this.note(message);
+    return message;
+  }
+
+  log(): string {
+    return this.transcript.bytes().toString();
+  }
+
+  private readEvent(event: StreamEvent): Outcome | undefined {
+    const { type, status, error } = event;
+    if (type === 'init') this.started = true;
+    if (type === 'tool_use') {
+      const { tool_name: tool = 'unknown', parameters: input = {} } = event;
+      this.calls.set(event.tool_id, { tool, input });
+      this.note(`$ ${describeCall(tool, input).command}`);
+    }
+    if (type === 'error') {
+      if (event.severity === 'error') this.lastError = event.message;
+      this.note(`${event.severity}: ${event.message}`);
+    }
+    if (type === 'result') {
+      this.ended = true;
+      this.completed = status === 'success';
+      this.lastError = error?.message ?? this.lastError;
+      this.readStats(event.stats ?? {});
+    }
+    const call = type === 'tool_result' && this.calls.get(event.tool_id);
+    if (!call) return undefined;
+    const failure = error?.type === 'policy_violation' ? 'denied' : 'failed';
+    const outcome: Outcome = { ...call, status: status === 'success' ? 'ran' : failure };
+    this.outcomes.push(outcome);
+    return outcome;
+  }
+
+  private readStats(stats: NonNullable<StreamEvent['stats']>): void {
+    const { total_tokens: total = 0, input_tokens: inputTokens = 0, output_tokens: said = 0, models = {} } = stats;
+    // Thinking is billed as output, but shows only in the total.
+    if (total > 0) this.usage = { inputTokens, outputTokens: Math.max(said, total - inputTokens) };
+    // A small model may have been asked too, to choose the one that does the work.
+    const size = (name: string): number => models[name]?.total_tokens ?? 0;
+    this.model = Object.keys(models).sort((a, b) => size(b) - size(a))[0];
+  }
+
+  private readDiagnostic(line: string): News {
+    if (/^\s+at |^YOLO mode|^Warning: .*color/.test(line)) return {};
+    this.note(line);
+    const attempt = /^Attempt (\d+) failed/.exec(line)?.[1];
+    if (!attempt) return {};
+    this.lastError = line;
+    return line.includes('Max attempts reached') ? {} : { retryAfter: Number(attempt) };
+  }
+
+  private note(text: string): void {
+    this.transcript.push(Buffer.from(`${text}\n`));
+  }
+}
