@@ -1,5 +1,6 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { accessSync, constants, existsSync, statSync } from 'node:fs';
+import { Server } from 'node:net';
 import { delimiter, isAbsolute, join } from 'node:path';
 import type { Writable } from 'node:stream';
 import { CrashtestError, codeOf, messageOf } from './errors.ts';
@@ -17,6 +18,8 @@ export interface RunOptions {
   holdStdin?: boolean | undefined;
   /** Written to descriptor 3, for arguments that must stay out of the process list. */
   fd3?: string | undefined;
+  /** Opens Node's IPC channel on descriptor 4, for listening sockets. Each one's message is sent back as a receipt. */
+  onServer?: ((message: unknown, server: Server) => void) | undefined;
   timeoutMs?: number | undefined;
   /** On a time-out or an abort, sends SIGTERM and waits this long, for a child that ends process groups of its own. */
   graceMs?: number | undefined;
@@ -64,6 +67,11 @@ export function run(command: string, args: readonly string[], options: RunOption
     child.stdin?.on('error', () => {}).write(options.stdin);
     if (!options.holdStdin) child.stdin?.end();
     (child.stdio[3] as Writable | null)?.on('error', () => {}).end(options.fd3);
+    child.on('message', (message, handle) => {
+      if (handle instanceof Server) options.onServer?.(message, handle);
+      // With a callback, a child that is already gone raises no error.
+      child.send(message, () => {});
+    });
 
     let timedOut = false;
     const endGroup = (signal: NodeJS.Signals = 'SIGKILL'): void => {
@@ -109,7 +117,13 @@ function start(command: string, args: readonly string[], options: RunOptions): C
       cwd: options.cwd,
       env: options.env,
       detached: true,
-      stdio: [options.stdin === undefined ? 'ignore' : 'pipe', 'pipe', 'pipe', options.fd3 ? 'pipe' : 'ignore'],
+      stdio: [
+        options.stdin === undefined ? 'ignore' : 'pipe',
+        'pipe',
+        'pipe',
+        options.fd3 ? 'pipe' : 'ignore',
+        ...(options.onServer ? (['ipc'] as const) : []),
+      ],
     });
   } catch (cause) {
     throw startError(command, options.cwd, cause);

@@ -4,6 +4,7 @@ import { resolve } from 'node:path';
 import { realPath, statOf } from '../files.ts';
 import { isInside } from '../paths.ts';
 import { run } from '../process.ts';
+import { listenersFor } from './listeners.ts';
 import type { Confinement, Sandbox, Secrecy } from './sandbox.ts';
 
 const FIXED_ROOT = '/ws';
@@ -22,16 +23,23 @@ export function bubblewrap(program: string, secrecy: Secrecy): Sandbox {
     name: 'bubblewrap',
     fixedRoot: FIXED_ROOT,
     run(confinement, command, args, options) {
+      const listeners = typeof confinement.network === 'object' ? listenersFor(confinement.network) : undefined;
       const flags = [
         ...['--die-with-parent', '--unshare-pid', '--unshare-ipc', '--unshare-uts', '--cap-drop', 'ALL'],
-        ...(confinement.network ? [] : ['--unshare-net']),
+        ...(confinement.network === true ? [] : ['--unshare-net']),
         ...['--dev', '/dev', '--proc', '/proc'],
         ...mountFlags(allRules(secrecy, confinement)),
         ...['--chdir', options.cwd ?? '/'],
       ];
       // The flags name the store and the source skill, so they stay out of /proc/1/cmdline.
       const fd3 = `${flags.join('\0')}\0`;
-      return run(program, ['--args', '3', '--', command, ...args], { ...options, cwd: '/', fd3 });
+      return run(program, ['--args', '3', '--', ...(listeners?.prefix ?? []), command, ...args], {
+        ...options,
+        cwd: '/',
+        env: { ...options.env, ...listeners?.env },
+        fd3,
+        onServer: listeners?.onServer,
+      });
     },
   };
 }
@@ -62,9 +70,9 @@ function systemRules(covered: readonly string[]): Rule[] {
 }
 
 function confinementRules(confinement: Confinement, hidden: readonly string[]): Rule[] {
-  // On many systems the resolver's settings are a link into /run or /mnt.
-  const wanted = [...confinement.expose, ...(confinement.network ? ['/etc/resolv.conf'] : [])];
-  const exposed = wanted
+  // On many systems the resolver's settings are a link into /run or /mnt. A gateway's listeners need Node.
+  const forNetwork = confinement.network === true ? '/etc/resolv.conf' : process.execPath;
+  const exposed = [...confinement.expose, ...(confinement.network ? [forNetwork] : [])]
     .map((path) => resolve(path))
     .flatMap((path): Rule[] => {
       const real = realPath(path);

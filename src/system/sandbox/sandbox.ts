@@ -1,3 +1,4 @@
+import type { Gateway } from '../network/gateway.ts';
 import type { RunOptions, RunResult } from '../process.ts';
 
 export interface Mount {
@@ -11,7 +12,8 @@ export interface Confinement {
   mounts: readonly Mount[];
   /** Paths inside private folders that stay readable where they are. */
   expose: readonly string[];
-  network: boolean;
+  /** None, this machine's own, or only what a gateway lets through. */
+  network: boolean | Gateway;
 }
 
 /** What a sandbox keeps from every process in it. The user's home and the temporary folders are always private. */

@@ -1,10 +1,12 @@
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, symlinkSync } from 'node:fs';
 import { delimiter, isAbsolute, join, relative } from 'node:path';
 import { putFile } from '../files.ts';
+import { type Gateway, openGateway } from '../network/gateway.ts';
+import { checkHost, endpointRule } from '../network/hosts.ts';
 import type { Env, RunOptions, RunResult } from '../process.ts';
 import type { Mount, Sandbox } from '../sandbox/sandbox.ts';
 import { quote } from '../shell.ts';
-import { networkSettings, type Tools } from './tools.ts';
+import { certificateSettings, networkSettings, type Tools } from './tools.ts';
 
 /** What all the sites of one match share. */
 export interface Host {
@@ -71,6 +73,20 @@ export class Site {
     putFile(this.path('opt'), `bin/${name}`, `#!/bin/sh\n${body}\n`, true);
   }
 
+  /**
+   * Makes one of the user's own files, such as a login, readable and writable at `path` under the site's home,
+   * without a copy. It takes effect in each run that is given the mount.
+   */
+  attach(source: string, path: string): Mount {
+    const place = this.path('home', path);
+    putFile(this.path('home'), path, '');
+    if (!this.host.sandbox.fixedRoot) {
+      putFile(this.path('home'), path, null);
+      symlinkSync(source, place);
+    }
+    return { source, target: this.seen(place), writable: true };
+  }
+
   /** The allow-listed environment: nothing else of this process's gets in. */
   environment(): Env {
     return {
@@ -88,13 +104,37 @@ export class Site {
   }
 
   /** Runs a program in the workspace, confined. It has no network unless asked. */
-  run(command: string, args: readonly string[], options: SiteRunOptions = {}): Promise<RunResult> {
-    const reach = options.network ? networkSettings() : {};
+  async run(command: string, args: readonly string[], options: SiteRunOptions = {}): Promise<RunResult> {
+    const { network = false } = options;
+    if (typeof network === 'boolean') return this.confine(network, command, args, options);
+    if (this.host.sandbox.name === 'none') return this.confine(true, command, args, options);
+    const rules = [...network.endpoints.map(endpointRule), ...(this.host.allowHosts ?? []).map(checkHost)];
+    const gateway = await openGateway(rules, (address) => this.refusedHosts.add(address));
+    try {
+      return await this.confine(gateway, command, args, options);
+    } finally {
+      gateway.close();
+    }
+  }
+
+  /** Runs a line of shell in the workspace, with both streams in `stdout`. */
+  shell(script: string, options: SiteRunOptions = {}): Promise<RunResult> {
+    return this.run('/bin/sh', ['-c', script], { mergeOutput: true, ...options });
+  }
+
+  private confine(
+    network: boolean | Gateway,
+    command: string,
+    args: readonly string[],
+    options: SiteRunOptions,
+  ): Promise<RunResult> {
+    // Behind a gateway the user's proxy settings stay outside, since they may hold a password.
+    const reach = network === true ? networkSettings() : network ? certificateSettings() : {};
     const mount = (part: SitePart, writable: boolean): Mount => {
       return { source: this.path(part), target: this.seen(this.path(part)), writable };
     };
     const confinement = {
-      network: Boolean(options.network),
+      network,
       expose: [...this.host.tools.expose, ...Object.values(reach).filter(isAbsolute), ...(options.expose ?? [])],
       mounts: [
         ...WRITABLE.map((part) => mount(part, true)),
@@ -110,11 +150,6 @@ export class Site {
       cwd: this.seen(this.root),
       env: { ...reach, ...this.environment(), ...options.env },
     });
-  }
-
-  /** Runs a line of shell in the workspace, with both streams in `stdout`. */
-  shell(script: string, options: SiteRunOptions = {}): Promise<RunResult> {
-    return this.run('/bin/sh', ['-c', script], { mergeOutput: true, ...options });
   }
 
   private searchPath(): string {

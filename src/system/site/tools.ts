@@ -44,11 +44,15 @@ function isTooBroad(folder: string): boolean {
   return [homedir(), tmpdir(), '/tmp'].some((whole) => isInside(folder, whole));
 }
 
-const NETWORK_SETTINGS = /^((https?|all|no)_proxy|SSL_CERT_(FILE|DIR)|NODE_EXTRA_CA_CERTS)$/i;
+const PROXY_SETTINGS = /^(https?|all|no)_proxy$/i;
 
 /** The proxy and certificate settings without which a process can't reach out on a company network. */
 export function networkSettings(): Env {
-  return pickEnv(Object.keys(process.env).filter((name) => NETWORK_SETTINGS.test(name)));
+  return { ...pickEnv(Object.keys(process.env).filter((name) => PROXY_SETTINGS.test(name))), ...certificateSettings() };
+}
+
+export function certificateSettings(): Env {
+  return pickEnv(['SSL_CERT_FILE', 'SSL_CERT_DIR', 'NODE_EXTRA_CA_CERTS']);
 }
 
 /** The named variables that are set in this process. */
