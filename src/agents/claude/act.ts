@@ -1,0 +1,60 @@
+import type { Assignment } from '../agent.ts';
+import { readClaim } from '../claim.ts';
+import { EventQueue } from '../event-queue.ts';
+import type { Ending } from '../events.ts';
+import { brief } from '../program.ts';
+import { deniedTool, skippedSkill } from './failures.ts';
+import { Hooks } from './hooks.ts';
+import { runClaude, type Setup, scrub } from './run.ts';
+import { TRIAL_ENV, trialFlags } from './settings.ts';
+import { messageFor, rejectionOf, stageForClaude, type Traits } from './skill.ts';
+
+const HOOK_NOTICE = 'hook';
+
+/** Runs one trial, and reports its steps and messages on the way. */
+export async function act(assignment: Assignment, setup: Setup, traits: Traits | undefined): Promise<Ending> {
+  const { site, relay, skill, redactor, timeoutMs } = assignment;
+  const rejection = skill && rejectionOf(skill);
+  if (rejection) return { failure: skippedSkill(skill, rejection), stepsComplete: true, skillLoaded: false };
+
+  const staged = skill && stageForClaude(site, skill);
+  const hooks = new Hooks();
+  const queue = new EventQueue(assignment);
+  relay.on(HOOK_NOTICE, ([notice = '']) => queue.add(hooks.read(scrub(redactor, setup.endpoint, notice))));
+  const { stream, stderr, ...run } = await runClaude(setup, {
+    site,
+    redactor,
+    timeoutMs,
+    signal: queue.signal,
+    message: messageFor(assignment, traits),
+    flags: trialFlags(site.seen(site.workspace), `${relay.command(HOOK_NOTICE)} --stdin`, skill?.folder),
+    env: TRIAL_ENV,
+    mounts: staged ? [staged] : [],
+    onMessage: (text) => void queue.add([{ type: 'message', text }]),
+  }).finally(() => {
+    relay.on(HOOK_NOTICE, async () => {});
+    return queue.add([]);
+  });
+  await queue.add(hooks.refusals(stream));
+  queue.signal.throwIfAborted();
+
+  const said = stream.result?.result ?? '';
+  const usage = stream.usage();
+  // A skill whose own commands fail is expanded, and then dropped before any request.
+  const answered = usage !== undefined;
+  const loaded = staged && (stream.skillFolders.has(staged.target) || (hooks.expanded === skill.folder && answered));
+  const reason = answered ? 'Its text never reached the model.' : `It says: ${brief(said)}.`;
+  const [denied] = stream.denied;
+  const failure =
+    run.failure ?? (skill && !loaded ? skippedSkill(skill, reason) : denied ? deniedTool(denied) : undefined);
+  return {
+    failure,
+    claim: failure ? undefined : readClaim(said),
+    stepsComplete: hooks.sawAllOf(stream) && !traits?.runsUnseen,
+    // A run that failed may not have got as far as loading it.
+    skillLoaded: run.failure && !loaded ? undefined : loaded,
+    model: stream.model,
+    usage,
+    log: stream.log() + stderr,
+  };
+}

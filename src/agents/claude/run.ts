@@ -1,0 +1,70 @@
+import type { Redactor } from '../../evidence/redactor.ts';
+import type { Env } from '../../system/process.ts';
+import type { Mount } from '../../system/sandbox/sandbox.ts';
+import type { Question } from '../agent.ts';
+import { type Endpoint, urlsOf } from './endpoint.ts';
+import { type Failure, failureOf } from './failures.ts';
+import { prepareHome } from './home.ts';
+import { type Install, launcherFor } from './install.ts';
+import { secretsOf } from './login.ts';
+import { COMMON_ENV, COMMON_FLAGS } from './settings.ts';
+import { Stream } from './stream.ts';
+
+export interface Setup {
+  install: Install;
+  model: string | undefined;
+  endpoint: Endpoint;
+}
+
+export interface Request extends Pick<Question, 'site' | 'timeoutMs' | 'signal' | 'redactor'> {
+  /** The parts of one message from the user. */
+  message: readonly string[];
+  flags: readonly string[];
+  env?: Env;
+  mounts?: readonly Mount[];
+  onMessage?(text: string): void;
+}
+
+export interface Run {
+  stream: Stream;
+  failure: Failure | undefined;
+  stderr: string;
+}
+
+/** Each command leads its own process group. Without a sandbox only Claude Code can end those, so it is asked to. */
+const GRACE_MS = 3000;
+
+/** Runs `claude -p` in the site, to its end. */
+export async function runClaude({ install, model, endpoint }: Setup, request: Request): Promise<Run> {
+  const { site, timeoutMs, signal, redactor } = request;
+  const { program, expose, mounts } = launcherFor(site, install);
+  const home = prepareHome(site, endpoint);
+  const stream = new Stream();
+  const content = request.message.map((text) => ({ type: 'text', text }));
+  const learnSecrets = (): void => redactor.learn(secretsOf(endpoint));
+  learnSecrets();
+  const exit = await site
+    .run(program, [...COMMON_FLAGS, ...request.flags, ...(model ? [`--model=${model}`] : [])], {
+      env: { ...COMMON_ENV, ...request.env, ...home.env },
+      mounts: [...mounts, ...home.mounts, ...(request.mounts ?? [])],
+      expose,
+      network: { endpoints: urlsOf(endpoint) },
+      stdin: `${JSON.stringify({ type: 'user', message: { role: 'user', content } })}\n`,
+      graceMs: site.host.sandbox.name === 'none' ? GRACE_MS : undefined,
+      timeoutMs,
+      signal,
+      keepBytes: 32 * 1024,
+      onLine(line) {
+        for (const text of stream.read(scrub(redactor, endpoint, line))) request.onMessage?.(text);
+      },
+    })
+    .finally(learnSecrets);
+  const stderr = redactor.text(exit.stderr.toString());
+  return { stream, stderr, failure: failureOf(exit, stream, stderr, timeoutMs) };
+}
+
+/** For text that may yet be shortened, since half of a secret is not recognised. A token may have just been renewed. */
+export function scrub(redactor: Redactor, endpoint: Endpoint, text: string): string {
+  redactor.learn(secretsOf(endpoint));
+  return redactor.text(text);
+}

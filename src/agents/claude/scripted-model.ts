@@ -1,0 +1,55 @@
+import type { Script } from '../agent.ts';
+import type { Responder } from '../scripted/loopback.ts';
+
+interface ModelRequest {
+  model?: string;
+  stream?: boolean;
+}
+
+type Block = { type: 'text'; text: string } | { type: 'tool_use'; name: string; input: object };
+
+/** The most that the Bash tool allows. */
+const COMMAND_TIMEOUT_MS = 600_000;
+
+/** Plays a script over the Messages protocol: one step a reply, and then the claim. `skill` is loaded first. */
+export function scriptedModel(script: Script, skill: string | undefined): Responder {
+  const blocks: Block[] = [
+    ...(skill ? [call('Skill', { skill })] : []),
+    ...script.steps.map((command) => call('Bash', { command, timeout: COMMAND_TIMEOUT_MS })),
+  ];
+  const last: Block = { type: 'text', text: script.claim ? JSON.stringify(script.claim) : 'Finished.' };
+  let replies = 0;
+  return (body, { url }) => {
+    if (url?.includes('/count_tokens')) return { json: { input_tokens: 1 } };
+    replies += 1;
+    return reply(body as ModelRequest, blocks.shift() ?? last, replies);
+  };
+}
+
+function call(name: string, input: object): Block {
+  return { type: 'tool_use', name, input };
+}
+
+function reply({ model, stream }: ModelRequest, block: Block, number: number): ReturnType<Responder> {
+  const usage = { input_tokens: 0, output_tokens: 0 };
+  const message = { id: `msg_${number}`, type: 'message', role: 'assistant', model, usage };
+  const id = `toolu_${number}`;
+  const [whole, empty, delta, stop_reason] =
+    block.type === 'text'
+      ? [block, { ...block, text: '' }, { type: 'text_delta', text: block.text }, 'end_turn']
+      : [
+          { ...block, id },
+          { ...block, id, input: {} },
+          { type: 'input_json_delta', partial_json: JSON.stringify(block.input) },
+          'tool_use',
+        ];
+  if (!stream) return { json: { ...message, content: [whole], stop_reason } };
+  return [
+    { type: 'message_start', message: { ...message, content: [] } },
+    { type: 'content_block_start', index: 0, content_block: empty },
+    { type: 'content_block_delta', index: 0, delta },
+    { type: 'content_block_stop', index: 0 },
+    { type: 'message_delta', delta: { stop_reason }, usage },
+    { type: 'message_stop' },
+  ];
+}

@@ -1,0 +1,44 @@
+import { readDocument } from '../../skills/frontmatter.ts';
+import type { Skill } from '../../skills/skill.ts';
+import { writeSnapshot } from '../../skills/snapshot.ts';
+import type { Mount } from '../../system/sandbox/sandbox.ts';
+import type { Site } from '../../system/site/site.ts';
+import type { Assignment } from '../agent.ts';
+import { promptFor } from '../prompt.ts';
+import { CONFIG_FOLDER } from './home.ts';
+
+/** How Claude Code will treat a skill. */
+export interface Traits {
+  /** A user can type `/name`. Otherwise only the model can load it. */
+  isCommand: boolean;
+  /** It has commands that run while it loads, or hooks of its own. Neither is a tool call. */
+  runsUnseen: boolean;
+}
+
+/** Stages the exact bytes, read-only, where Claude Code looks for a user's own skills. */
+export function stageForClaude(site: Site, skill: Skill): Mount {
+  const folder = site.path('home', CONFIG_FOLDER, 'skills', skill.folder);
+  writeSnapshot(skill.snapshot, folder);
+  return { source: folder, target: site.seen(folder), writable: false };
+}
+
+/** Why Claude Code would not even find the skill. It would then take `/name` for ordinary text, and carry on. */
+export function rejectionOf(skill: Skill): string {
+  return skill.warnings.flatMap(({ skippedBy, message }) => (skippedBy?.includes('claude') ? [message] : [])).join(' ');
+}
+
+export function traitsOf(skill: Skill): Traits {
+  const entry = skill.snapshot.files.find(({ path }) => path === skill.entry);
+  const document = entry && readDocument(entry.bytes, skill.entry);
+  const forModelOnly = String(document?.fields?.get('user-invocable')?.value) === 'false';
+  return {
+    isCommand: !forModelOnly && !/\s/.test(skill.folder),
+    runsUnseen: document?.fields?.has('hooks') === true || /(^|\s)!`[^`]+`|```!/.test(document?.body ?? ''),
+  };
+}
+
+/** The parts of the user's message. The command is a part of its own, or the whole task would be its `$ARGUMENTS`. */
+export function messageFor({ skill, task, args }: Assignment, traits: Traits | undefined): string[] {
+  if (!skill || !traits?.isCommand) return [promptFor(task, skill && `Use the "${skill.folder}" skill.`, args)];
+  return [promptFor(task), [`/${skill.folder}`, args].filter(Boolean).join(' ')];
+}

@@ -1,0 +1,124 @@
+import { BoundedOutput } from '../../system/output.ts';
+import type { Usage } from '../events.ts';
+import { parseObject } from '../json.ts';
+
+interface Block {
+  type?: string;
+  text?: string;
+  name?: string;
+  input?: { command?: string };
+  tool_use_id?: string;
+  is_error?: boolean;
+  content?: unknown;
+}
+
+type Counts = Partial<Record<string, number>>;
+
+export interface Result {
+  is_error?: boolean;
+  result?: string;
+  errors?: string[];
+  stop_reason?: string | null;
+  terminal_reason?: string;
+  api_error_status?: number | null;
+  structured_output?: unknown;
+  modelUsage?: Record<string, Counts>;
+}
+
+interface StreamEvent extends Result {
+  type?: string;
+  subtype?: string;
+  parent_tool_use_id?: string | null;
+  is_api_error_message?: boolean;
+  error?: string;
+  tool_result_meta?: { non_execution_kind?: string }[];
+  permission_denials?: { tool_name?: string; tool_input?: { command?: string; file_path?: string } }[];
+  message?: { id?: string; model?: string; usage?: Counts; content?: Block[] | string };
+}
+
+const SKILL_BODY = 'Base directory for this skill: ';
+
+/** What `claude -p` prints. Only the kinds named here are kept, so reasoning goes no further. */
+export class Stream {
+  started = false;
+  /** The last one: there can be several. */
+  result: Result | undefined;
+  /** Claude Code's own name for the error that ended the run, such as `rate_limit`. */
+  errorKind: string | undefined;
+  /** The same for the last retry, which a run that ends well can have too. */
+  retried: string | undefined;
+  model: string | undefined;
+  /** The folders of the skills that were loaded by the model or into a sub-agent. */
+  readonly skillFolders = new Set<string>();
+  /** Tool calls by id, once their result is in. */
+  readonly ran = new Set<string>();
+  readonly turnedDown = new Set<string>();
+  /** The calls that a person would have been asked about. */
+  readonly denied: string[] = [];
+  /** By reply, because each block of a reply repeats its count. */
+  private readonly replies = new Map<string, Counts>();
+  private readonly transcript = new BoundedOutput(32 * 1024);
+
+  /** Takes one line, and gives the messages to the user that it holds. */
+  read(line: string): string[] {
+    const event = parseObject<StreamEvent>(line) ?? {};
+    const blocks = Array.isArray(event.message?.content) ? event.message.content : [];
+    if (event.type) this.started = true;
+    if (event.subtype === 'api_retry') this.retried = event.error;
+    if (event.type === 'result') this.readResult(event);
+    if (event.type === 'user') for (const block of blocks) this.readUser(event, block);
+    return event.type === 'assistant' ? this.readReply(event, blocks) : [];
+  }
+
+  /** Cached input counts as input. Without a result there are only the counts from the start of each reply. */
+  usage(): Usage | undefined {
+    const totals = Object.values(this.result?.modelUsage ?? {});
+    const counts = totals.length > 0 ? totals : [...this.replies.values()];
+    const sum = (field: RegExp): number =>
+      counts.flatMap(Object.entries).reduce((total, [name, count]) => total + ((field.test(name) && count) || 0), 0);
+    if (counts.length === 0) return undefined;
+    return {
+      inputTokens: sum(/^(cache_?(read|creation)_?)?input_?tokens$/i),
+      outputTokens: sum(/^output_?tokens$/i),
+    };
+  }
+
+  log(): string {
+    return this.transcript.bytes().toString();
+  }
+
+  private readResult(event: StreamEvent): void {
+    this.result = event;
+    for (const { tool_name: tool, tool_input: input } of event.permission_denials ?? []) {
+      this.denied.push(input?.command ?? [tool, input?.file_path].join(' ').trim());
+    }
+    if (event.is_error) this.note(`error: ${event.result ?? event.errors?.join(' ')}`);
+  }
+
+  private readUser({ tool_result_meta: meta }: StreamEvent, block: Block): void {
+    if (block.text?.startsWith(SKILL_BODY)) {
+      this.skillFolders.add(block.text.slice(SKILL_BODY.length).split('\n', 1).join(''));
+    }
+    if (block.type !== 'tool_result' || !block.tool_use_id) return;
+    const badInput = block.is_error && String(block.content).startsWith('<tool_use_error>');
+    const stopped = badInput || meta?.some(({ non_execution_kind }) => non_execution_kind);
+    (stopped ? this.turnedDown : this.ran).add(block.tool_use_id);
+  }
+
+  private readReply({ message, ...event }: StreamEvent, blocks: readonly Block[]): string[] {
+    if (event.is_api_error_message) this.errorKind = event.error;
+    // Claude Code words some of its own notices as replies.
+    if (event.is_api_error_message || message?.model === '<synthetic>') return [];
+    this.replies.set(message?.id ?? '', message?.usage ?? {});
+    const main = !event.parent_tool_use_id;
+    if (main || !this.model) this.model = message?.model;
+    const said = blocks.flatMap(({ type, text }) => (main && type === 'text' && text ? [text] : []));
+    for (const text of said) this.note(text);
+    for (const { name, input } of blocks) if (name === 'Bash') this.note(`$ ${input?.command}`);
+    return said;
+  }
+
+  private note(text: string): void {
+    this.transcript.push(Buffer.from(`${text}\n`));
+  }
+}
