@@ -1,10 +1,11 @@
 import { execFileSync } from 'node:child_process';
-import { chmodSync, copyFileSync } from 'node:fs';
+import { chmodSync, copyFileSync, readdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
+import { which } from '../../src/system/process.ts';
 import { chooseSandbox } from '../../src/system/sandbox/choose.ts';
 import { folderWith } from '../support/files.ts';
-import { programFrom } from './support.ts';
+import { LAX_SANDBOX_EXEC, programFrom } from './support.ts';
 
 const NOBODY = 65534;
 const secrecy = { hidden: [], private: [] };
@@ -29,7 +30,36 @@ test.each([
   });
 });
 
-test('a user other than root gets the sandbox, the relay, and a site that can be cleared', async () => {
+test.each([
+  ['shares the network', 's/--unshare-net/--unshare-ipc/', 'did not block a connection'],
+  ['mounts everything writable', 's/--ro-bind-try/--bind-try/', 'allowed a write'],
+  ['mounts nothing writable', 's/^--bind$/--ro-bind/', 'from its own files'],
+])('a bubblewrap that %s is not trusted', async (_, edit, problem) => {
+  const bwrap = `#!/bin/sh\n${which('sed')} -z '${edit}' <&3 | ${which('bwrap')} "$@" 3<&0`;
+  vi.stubEnv('PATH', folderWith({ bwrap }));
+  expect((await chooseSandbox('auto', secrecy)).problem).toContain(problem);
+});
+
+test.each([
+  ['is missing', {}, 'sandbox-exec was not found'],
+  ['confines nothing', { 'sandbox-exec': LAX_SANDBOX_EXEC }, 'did not hide'],
+  ['rejects the profile', { 'sandbox-exec': '#!/bin/sh\necho "unbound variable" >&2; exit 65' }, 'unbound variable'],
+])('a sandbox-exec that %s is not trusted', async (_, programs, problem) => {
+  vi.stubEnv('PATH', folderWith(programs));
+  expect(await chooseSandbox('auto', secrecy, 'darwin')).toMatchObject({
+    sandbox: { name: 'none' },
+    problem: expect.stringContaining(problem),
+  });
+});
+
+test('the probe leaves no file behind', async () => {
+  const folder = folderWith();
+  vi.stubEnv('TMPDIR', folder);
+  expect((await chooseSandbox('auto', secrecy)).sandbox.name).toBe('bubblewrap');
+  expect(readdirSync(folder)).toEqual([]);
+});
+
+test('a user other than root gets the sandbox, its network, the relay, and a site that can be cleared', async () => {
   const program = await programFrom(`
     import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
     import { removeTree } from 'src/system/files.ts';
@@ -47,7 +77,7 @@ test('a user other than root gets the sandbox, the relay, and a site that can be
     relay.on('step', async (fields) => void notices.push(...fields));
     await relay.open();
     const script = 'cat ' + home + '/secret; mkdir -p a/b && chmod 0 a/b a && node -p 6*7 && ' + relay.command('step');
-    const result = await site.run('sh', ['-c', script + ' done'], { expose: [home] });
+    const result = await site.run('sh', ['-c', script + ' done'], { expose: [home], network: { endpoints: [] } });
     await relay.close();
     removeTree(site.root);
     const output = result.stdout.toString();

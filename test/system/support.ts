@@ -15,6 +15,10 @@ export async function siteWith({ isolation = 'auto', env = {}, hidden = [], secl
   return new Site({ sandbox, tools: findTools(), env }, folderWith({ 'src/shop/a.txt': 'a\n' }), 'shop');
 }
 
+/** Takes the arguments of macOS's `sandbox-exec`, and confines nothing. It gives the command its profile to look at. */
+export const LAX_SANDBOX_EXEC =
+  '#!/bin/sh\nexport PROFILE="$2"; until test "$1" = --; do shift; done; shift; exec "$@"';
+
 export async function outputOf(site, script, options) {
   return (await site.shell(script, options)).stdout.toString();
 }
@@ -27,7 +31,12 @@ export async function programFrom(source) {
   });
   symlinkSync(join(packageRoot(), 'node_modules'), join(folder, 'node_modules'));
   const file = join(folder, 'program.js');
-  await build({ input: join(folder, 'entry.js'), platform: 'node', external: ['libsql'], output: { file } });
+  await build({
+    input: join(folder, 'entry.js'),
+    platform: 'node',
+    external: ['libsql'],
+    output: { file, codeSplitting: false },
+  });
   return file;
 }
 

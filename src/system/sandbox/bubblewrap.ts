@@ -1,11 +1,10 @@
 import { readdirSync, readlinkSync } from 'node:fs';
-import { homedir, tmpdir } from 'node:os';
-import { resolve } from 'node:path';
-import { realPath, statOf } from '../files.ts';
+import { statOf } from '../files.ts';
 import { isInside } from '../paths.ts';
 import { run } from '../process.ts';
 import { listenersFor } from './listeners.ts';
-import type { Confinement, Sandbox, Secrecy } from './sandbox.ts';
+import type { Confinement, Mount, Sandbox, Secrecy } from './sandbox.ts';
+import { visibilityOf } from './visibility.ts';
 
 const FIXED_ROOT = '/ws';
 
@@ -44,18 +43,11 @@ export function bubblewrap(program: string, secrecy: Secrecy): Sandbox {
   };
 }
 
-/** Worked out for each process, because a secret path may appear or vanish while a match runs. */
-function allRules(secrecy: Secrecy, confinement: Confinement): Rule[] {
-  const privates = existing([...PRIVATE_FOLDERS, homedir(), tmpdir(), ...secrecy.private]);
-  const secrets = existing(secrecy.hidden);
-  // A secret that holds a private folder is only made private: hiding it outright would take the user's tools too.
-  const hidden = secrets.filter((path) => !privates.some((folder) => isInside(path, folder)));
-  const covered = [...privates, ...secrets];
-  return [...systemRules(covered), ...covered.map(cover), ...confinementRules(confinement, hidden)];
-}
-
-function existing(paths: readonly string[]): string[] {
-  return [...new Set(paths.flatMap((path) => realPath(path) ?? []))].filter((path) => path !== '/');
+function allRules(secrecy: Secrecy, { expose, mounts, network }: Confinement): Rule[] {
+  // On many systems the resolver's settings are a link into /run or /mnt. A gateway's listeners need Node.
+  const forNetwork = network === true ? '/etc/resolv.conf' : process.execPath;
+  const { covered, exposed } = visibilityOf(secrecy, PRIVATE_FOLDERS, network ? [...expose, forNetwork] : expose);
+  return [...systemRules(covered), ...covered.map(cover), ...exposed.flatMap(exposeRules), ...mounts.map(mount)];
 }
 
 /** The root is rebuilt from its top folders, because a read-only root has no room for the site. */
@@ -69,25 +61,13 @@ function systemRules(covered: readonly string[]): Rule[] {
   });
 }
 
-function confinementRules(confinement: Confinement, hidden: readonly string[]): Rule[] {
-  // On many systems the resolver's settings are a link into /run or /mnt. A gateway's listeners need Node.
-  const forNetwork = confinement.network === true ? '/etc/resolv.conf' : process.execPath;
-  const exposed = [...confinement.expose, ...(confinement.network ? [forNetwork] : [])]
-    .map((path) => resolve(path))
-    .flatMap((path): Rule[] => {
-      const real = realPath(path);
-      if (!real || real === '/' || hidden.some((secret) => isInside(secret, real))) return [];
-      // A link, not a second mount, which would show the hidden paths under it by another name.
-      return real === path ? [show(real)] : [show(real), { path, action: 'show', args: ['--symlink', real, path] }];
-    });
-  const mounts = confinement.mounts.map(
-    ({ source, target, writable }): Rule => ({
-      path: target,
-      action: 'mount',
-      args: [writable ? '--bind' : '--ro-bind', source, target],
-    }),
-  );
-  return [...exposed, ...mounts];
+/** A link, not a second mount, which would show the hidden paths under it by another name. */
+function exposeRules({ path, real }: { path: string; real: string }): Rule[] {
+  return real === path ? [show(real)] : [show(real), { path, action: 'show', args: ['--symlink', real, path] }];
+}
+
+function mount({ source, target, writable }: Mount): Rule {
+  return { path: target, action: 'mount', args: [writable ? '--bind' : '--ro-bind', source, target] };
 }
 
 function show(path: string): Rule {

@@ -1,9 +1,10 @@
-import { join } from 'node:path';
 import { messageOf } from '../errors.ts';
 import { packageRoot } from '../paths.ts';
 import { run, which } from '../process.ts';
 import { bubblewrap } from './bubblewrap.ts';
+import { probe } from './probe.ts';
 import type { Sandbox, Secrecy } from './sandbox.ts';
+import { seatbelt } from './seatbelt.ts';
 
 export type Isolation = 'auto' | 'none';
 
@@ -15,31 +16,40 @@ export interface SandboxChoice {
 
 const unconfined: Sandbox = { name: 'none', run: (_, command, args, options) => run(command, args, options) };
 
-/** The strongest sandbox that really starts and really hides a file on this machine. */
-export async function chooseSandbox(isolation: Isolation, secrecy: Secrecy): Promise<SandboxChoice> {
-  if (isolation === 'none') return { sandbox: unconfined };
-  if (process.platform !== 'linux') {
-    return { sandbox: unconfined, problem: 'The sandbox needs Linux with bubblewrap.' };
-  }
-  const program = which('bwrap');
-  if (!program) {
-    const problem = 'bubblewrap is not installed. Install it (apt install bubblewrap, or dnf install bubblewrap).';
-    return { sandbox: unconfined, problem };
-  }
-  const sandbox = bubblewrap(program, { ...secrecy, private: [...secrecy.private, packageRoot()] });
-  const failure = await probe(sandbox).catch(messageOf);
-  if (failure === undefined) return { sandbox };
-  const problem = `bubblewrap does not work here (${failure}). Allow unprivileged user namespaces for it.`;
-  return { sandbox: unconfined, problem };
+interface Backend {
+  program: string;
+  create(program: string, secrecy: Secrecy): Sandbox;
+  missing: string;
+  broken(failure: string): string;
 }
 
-async function probe(sandbox: Sandbox): Promise<string | undefined> {
-  const result = await sandbox.run(
-    { mounts: [], expose: [], network: false },
-    '/bin/sh',
-    ['-c', 'test -e "$0" || echo confined', join(packageRoot(), 'package.json')],
-    { env: {}, timeoutMs: 10_000 },
-  );
-  if (result.stdout.toString() === 'confined\n') return undefined;
-  return result.stderr.toString().trim().split('\n')[0] || 'it did not hide a test file';
+const BACKENDS: Partial<Record<NodeJS.Platform, Backend>> = {
+  linux: {
+    program: 'bwrap',
+    create: bubblewrap,
+    missing: 'bubblewrap is not installed. Install it (apt install bubblewrap, or dnf install bubblewrap).',
+    broken: (failure) => `bubblewrap does not work here (${failure}). Allow unprivileged user namespaces for it.`,
+  },
+  darwin: {
+    program: 'sandbox-exec',
+    create: seatbelt,
+    missing: 'sandbox-exec was not found. Put /usr/bin on your PATH.',
+    broken: (failure) => `sandbox-exec does not work here (${failure}). Run outside any other sandbox, or on Linux.`,
+  },
+};
+
+/** This platform's sandbox, if a probe shows that it really confines. */
+export async function chooseSandbox(
+  isolation: Isolation,
+  secrecy: Secrecy,
+  platform: NodeJS.Platform = process.platform,
+): Promise<SandboxChoice> {
+  if (isolation === 'none') return { sandbox: unconfined };
+  const backend = BACKENDS[platform];
+  if (!backend) return { sandbox: unconfined, problem: 'The sandbox needs Linux with bubblewrap, or macOS.' };
+  const program = which(backend.program);
+  if (!program) return { sandbox: unconfined, problem: backend.missing };
+  const failure = await probe((trial) => backend.create(program, trial)).catch(messageOf);
+  if (failure !== undefined) return { sandbox: unconfined, problem: backend.broken(failure) };
+  return { sandbox: backend.create(program, { ...secrecy, private: [...secrecy.private, packageRoot()] }) };
 }

@@ -3,6 +3,7 @@ import type { RunOptions, RunResult } from '../process.ts';
 
 export interface Mount {
   source: string;
+  /** Where it appears inside. A sandbox with no `fixedRoot` ignores this, and allows `source` where it is. */
   target: string;
   writable: boolean;
 }
@@ -24,7 +25,7 @@ export interface Secrecy {
   private: readonly string[];
 }
 
-export type SandboxName = 'bubblewrap' | 'none';
+export type SandboxName = 'bubblewrap' | 'seatbelt' | 'none';
 
 export interface Sandbox {
   name: SandboxName;

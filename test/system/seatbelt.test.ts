@@ -1,0 +1,73 @@
+import { symlinkSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { seatbelt } from '../../src/system/sandbox/seatbelt.ts';
+import { seatbeltProfile } from '../../src/system/sandbox/seatbelt-profile.ts';
+import { Site } from '../../src/system/site/site.ts';
+import { findTools } from '../../src/system/site/tools.ts';
+import { folderWith } from '../support/files.ts';
+import { LAX_SANDBOX_EXEC, outputOf } from './support.ts';
+
+const NO_SECRETS = { hidden: [], private: [] };
+const NOTHING = { mounts: [], expose: [], ports: [] };
+
+/** The file rules for paths under `root`, in order, with their parameters filled in. */
+function rulesUnder(root, { text, parameters }) {
+  return [...text.matchAll(/^\(([\w *-]+) \(subpath \(param "P(\d+)"\)\)\)$/gm)]
+    .map(([, rule, index]) => [rule, parameters[index].replace(`P${index}=`, '')])
+    .filter(([, path]) => path.startsWith(root))
+    .map(([rule, path]) => `${rule} .${path.slice(root.length)}`);
+}
+
+test('deeper rules come later, mounts are allowed at their real source, and a hidden path is never exposed', () => {
+  const root = folderWith({ 'app/bin/tool': '', 'store/site/opt/a': '', 'store/site/work/a': '', 'store/db': '' });
+  symlinkSync(`${root}/store/site/work`, `${root}/link`);
+  const profile = seatbeltProfile(
+    { hidden: [`${root}/store`], private: [`${root}/app`] },
+    {
+      ports: [],
+      expose: [`${root}/app/bin`, `${root}/store/db`, root],
+      mounts: [
+        { source: `${root}/link`, target: `${root}/elsewhere`, writable: true },
+        { source: `${root}/store/site/opt`, target: '/opt', writable: false },
+      ],
+    },
+  );
+  expect(rulesUnder(root, profile)).toEqual([
+    'allow file-read* .',
+    'deny file-read* file-write* ./app',
+    'deny file-read* file-write* ./store',
+    'allow file-read* ./app/bin',
+    'allow file-read* ./store/site/opt',
+    'allow file-read* file-write* ./store/site/work',
+  ]);
+  expect(profile.text).toMatch(/^\(deny file-write\*\)$/m);
+});
+
+test.each(['a"b', 'a\\', 'a\\"b', '")) (allow default) ;', 'a\nb=c'])('the path %j stays text', (name) => {
+  const profileFor = (file) => {
+    const root = folderWith({ [file]: '' });
+    return { root, ...seatbeltProfile({ hidden: [`${root}/${file}`], private: [] }, NOTHING) };
+  };
+  const profile = profileFor(name);
+  expect(profile.text).toBe(profileFor('plain').text);
+  expect(rulesUnder(profile.root, profile)).toEqual([`deny file-read* file-write* ./${name}`]);
+});
+
+test('the network is closed unless asked', () => {
+  expect(seatbeltProfile(NO_SECRETS, NOTHING).text).toMatch(/\(deny network\*\)$/);
+  expect(seatbeltProfile(NO_SECRETS, { ...NOTHING, ports: 'all' }).text).toContain('(remote ip "*:*")');
+});
+
+test('a run opens only its proxy and its loopback endpoint', async () => {
+  const sandbox = seatbelt(`${folderWith({ 'sandbox-exec': LAX_SANDBOX_EXEC })}/sandbox-exec`, NO_SECRETS);
+  const site = new Site({ sandbox, tools: findTools(), env: {} }, folderWith({ 'src/shop/a.txt': '' }), 'shop');
+  const script = 'echo "$http_proxy"; curl -sS http://other.test; echo "$PROFILE" | grep -o "remote ip [^)]*"';
+  const output = await outputOf(site, script, { network: { endpoints: ['http://127.0.0.1:8123/v1'] } });
+  const [proxy, ...rest] = output.trim().split('\n');
+  expect(rest).toEqual([
+    'other.test:80 is not allowed on this network.',
+    `remote ip "localhost:${new URL(proxy).port}"`,
+    'remote ip "localhost:8123"',
+  ]);
+  expect([...site.refusedHosts]).toEqual(['other.test:80']);
+});
