@@ -27,7 +27,7 @@ export function commandAgent(command: string, repo?: string): Agent {
         stdin: promptFor(assignment.task, invocation, assignment.args),
         env: folder ? { SKILL_DIR: folder } : {},
         expose: programsIn(command).flatMap((program) => exposedFor(program, repo)),
-        network: true,
+        network: { endpoints: [] },
         timeoutMs,
         signal,
       });

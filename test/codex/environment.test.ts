@@ -31,7 +31,7 @@ test("Codex's own rg works, and nothing that the model sees says where Codex or 
   for (const path of [packageRoot(), codexPath, basename(site.root)]) expect(seen).not.toContain(path);
 });
 
-test('a scripted run sends nothing through the proxy', async () => {
+test('without a sandbox, a scripted run sends nothing through the proxy', async () => {
   const seen = [];
   const proxy = createServer((socket) => {
     socket.once('data', (data) => seen.push(String(data)));
@@ -41,6 +41,7 @@ test('a scripted run sends nothing through the proxy', async () => {
   onTestFinished(() => void proxy.close());
   const url = `http://127.0.0.1:${proxy.address().port}`;
   const { outputs } = await trial({
+    isolation: 'none',
     env: { HTTP_PROXY: url, https_proxy: url, ALL_PROXY: url, NO_PROXY: 'intranet' },
     assignment: { script: { name: 'echo', steps: ['echo $NO_PROXY'] } },
   });

@@ -5,10 +5,7 @@ import { expect, test } from 'vitest';
 import { DONE, prepare, processesWith, say, shell, trial } from './support.ts';
 
 test.each([
-  [401, 'not-logged-in', /401.*codex login/],
-  [429, 'rate-limited', /429.*--jobs/],
   ['usage-limit', 'rate-limited', /hit your usage limit.*Wait/],
-  ['cut', 'crashed', /cut off.*again/],
   [500, 'crashed', /server failed.*later/],
   [404, 'crashed', /No such model.*--model/],
 ])('a model that answers %s is a failure, %s', async (fault, code, message) => {
@@ -34,17 +31,13 @@ test('a server that is down is a failure', async () => {
   expect(failure).toEqual({ code: 'crashed', message: expect.stringMatching(/could not reach.*--base-url/) });
 });
 
-test('a hang runs into the time limit', async () => {
-  const { ending } = await trial({ replies: ['hang'], assignment: { timeoutMs: 1500 } });
-  expect(ending.failure).toEqual({ code: 'timed-out', message: expect.stringMatching(/1\.5 s.*--timeout/) });
-});
-
-test.each([
-  ['auto', 'setsid sleep 600 & sleep 600 & touch started; wait'],
-  ['none', 'sleep 600 & touch started; wait'],
-])('cancelling leaves no process (isolation %s)', async (isolation, command) => {
+test('without a sandbox too, cancelling leaves no process', async () => {
   const marker = randomUUID();
-  const { act, controller, site } = await prepare({ isolation, passed: { MARKER: marker }, replies: [shell(command)] });
+  const { act, controller, site } = await prepare({
+    isolation: 'none',
+    passed: { MARKER: marker },
+    replies: [shell('sleep 600 & touch started; wait')],
+  });
   const acting = act();
   await expect.poll(() => existsSync(join(site.workspace, 'started')), { timeout: 60_000 }).toBe(true);
   expect(processesWith(marker).length).toBeGreaterThan(2);

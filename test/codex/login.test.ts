@@ -2,8 +2,10 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
+import { codexAgent } from '../../src/agents/codex/codex.ts';
+import { urlsOf } from '../../src/agents/codex/endpoint.ts';
 import { writeFiles } from '../support/files.ts';
-import { prepare, shell, trial } from './support.ts';
+import { freshUser, prepare, shell, trial } from './support.ts';
 
 const STORED = 'sk-made-up-stored-key';
 const login = (key) => JSON.stringify({ auth_mode: 'apikey', OPENAI_API_KEY: key });
@@ -66,6 +68,26 @@ test.each([
   const { failure } = await run.act({});
   expect(failure.code).toBe('not-logged-in');
   expect(failure.message).toMatch(/auth\.json.*codex login.*OPENAI_API_KEY.*keyring/);
+});
+
+test.each([
+  [{ CODEX_API_KEY: 'sk-one', OPENAI_API_KEY: 'sk-two' }, home, undefined, { source: 'CODEX_API_KEY' }],
+  [{ OPENAI_API_KEY: 'sk-two' }, home, undefined, { source: expect.stringMatching(/\.codex\/auth\.json$/) }],
+  [{ OPENAI_API_KEY: 'sk-two' }, home, 'http://127.0.0.1/v1', { source: 'OPENAI_API_KEY' }],
+  [{}, {}, 'http://127.0.0.1/v1', { source: 'no key' }],
+  [{}, {}, undefined, { problem: expect.stringContaining('codex login') }],
+])('login() names the source that a run would use (%#)', async (env, files, baseUrl, expected) => {
+  freshUser(files, env);
+  expect((await codexAgent({ baseUrl })).login()).toEqual(expected);
+});
+
+test.each([
+  [{ key: STORED }, ['api.openai.com']],
+  [{ loginFile: 'auth.json' }, ['api.openai.com', 'chatgpt.com', 'auth.openai.com']],
+  [{ baseUrl: 'https://models.example/v1', key: STORED }, ['models.example']],
+  [{ baseUrl: 'https://models.example/v1', loginFile: 'auth.json' }, ['models.example', 'auth.openai.com']],
+])('with %o, Codex may reach only %o', (endpoint, hosts) => {
+  expect(urlsOf(endpoint).map((url) => new URL(url).host)).toEqual(hosts);
 });
 
 test("a script never gets the user's login or key", async () => {

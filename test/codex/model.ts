@@ -22,6 +22,9 @@ export const shell = (cmd) => tool('exec_command', { cmd });
 
 const refusal = (status, error) => (response) => response.writeHead(status).end(JSON.stringify({ error }));
 
+const incomplete = (reason) => (response) =>
+  response.end(frame({ type: 'response.incomplete', response: { id: 'resp_short', incomplete_details: { reason } } }));
+
 const FAULTS = {
   401: refusal(401, { message: 'Incorrect API key provided.' }),
   404: refusal(404, { message: 'No such model.' }),
@@ -29,6 +32,8 @@ const FAULTS = {
   500: refusal(500, { message: 'Broken.' }),
   'usage-limit': refusal(429, { type: 'usage_limit_reached' }),
   cut: (response) => response.end(frame({ type: 'response.created', response: { id: 'resp_cut' } })),
+  length: incomplete('max_output_tokens'),
+  filtered: incomplete('content_filter'),
   hang: () => {},
 };
 
@@ -36,12 +41,13 @@ const frame = (event) => `data: ${JSON.stringify(event)}\n\n`;
 
 /**
  * A model on loopback, closed when the test ends. Each request takes the next reply: an item, a list of items, a
- * function of the request that gives either, or a fault (401, 404, 429, 500, 'usage-limit', 'cut', 'hang'), which
+ * function of the request that gives either, or the name of one of the `FAULTS`, which
  * also answers every retry. After the last reply it claims `DONE`. Each answer uses 100 + 10 tokens.
  */
 export async function startModel(replies = []) {
   const requests = [];
   const left = [...replies];
+  let answers = 0;
   const server = createServer(async (incoming, response) => {
     if (incoming.method !== 'POST') return FAULTS[404](response);
     const raw = await text(incoming);
@@ -51,6 +57,7 @@ export async function startModel(replies = []) {
     const items = itemsOf(left.shift() ?? say(JSON.stringify(DONE)), request).map((item, index) =>
       item.type.endsWith('_call') ? { call_id: `call_${number}_${index}`, ...item } : item,
     );
+    answers += 1;
     const usage = { input_tokens: 100, output_tokens: 10, total_tokens: 110 };
     for (const item of items) response.write(frame({ type: 'response.output_item.done', item }));
     return response.end(frame({ type: 'response.completed', response: { id: `resp_${number}`, usage } }));
@@ -61,7 +68,7 @@ export async function startModel(replies = []) {
     server.closeAllConnections();
   };
   onTestFinished(close);
-  return { baseUrl: `http://127.0.0.1:${server.address().port}/v1`, requests, close };
+  return { baseUrl: `http://127.0.0.1:${server.address().port}/v1`, requests, close, answered: () => answers };
 }
 
 function itemsOf(reply, request) {

@@ -11,10 +11,25 @@ export interface Endpoint extends Credentials {
   close?(): Promise<void>;
 }
 
+const API = 'https://api.openai.com/v1';
+const CHATGPT = 'https://chatgpt.com/backend-api';
+const TOKEN_REFRESH = 'https://auth.openai.com/oauth/token';
+
 export async function openEndpoint(baseUrl: string | undefined, script: Script | undefined): Promise<Endpoint> {
   if (!script) return { baseUrl, ...findCredentials(baseUrl !== undefined) };
   const { origin, key, close } = await serveLoopback(scriptedModel(script));
   return { baseUrl: `${origin}/v1`, key, close };
+}
+
+/** Without a login Codex would send its requests all the same. */
+export function lacksLogin({ baseUrl, key, loginFile }: Endpoint): boolean {
+  return !baseUrl && !key && !loginFile;
+}
+
+/** All that Codex needs to reach. A stored login is either a key or a ChatGPT sign-in, whose token expires. */
+export function urlsOf({ baseUrl, loginFile }: Endpoint): string[] {
+  if (!loginFile) return [baseUrl ?? API];
+  return baseUrl ? [baseUrl, TOKEN_REFRESH] : [API, CHATGPT, TOKEN_REFRESH];
 }
 
 export function checkBaseUrl(baseUrl: string): void {

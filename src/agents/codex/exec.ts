@@ -1,22 +1,17 @@
-import type { SiteRunOptions } from '../../system/site/site.ts';
 import type { Assignment } from '../agent.ts';
 import { readClaim } from '../claim.ts';
-import type { AgentEvent, Ending, Usage } from '../events.ts';
+import type { AgentEvent, Ending } from '../events.ts';
 import { failureOf } from './failures.ts';
 import { Hooks } from './hooks.ts';
 import { reconcile } from './reconcile.ts';
 import { readRollout } from './rollout.ts';
+import type { Command } from './setup.ts';
 import { Stream } from './stream.ts';
+import { usageOf } from './usage.ts';
 
 export const HOOK_NOTICE = 'hook';
 
-/** Each command leads its own process group. Without a sandbox only Codex can end those, so it is asked to. */
-const GRACE_MS = 3000;
-
-export interface Execution {
-  program: string;
-  args: readonly string[];
-  options: SiteRunOptions;
+export interface Execution extends Command {
   /** Where the rollouts will be, as seen from outside. */
   codexHome: string;
   /** Teaches the redactor the secrets as they are now, since a token can be refreshed at any moment. */
@@ -53,8 +48,7 @@ export async function execute(assignment: Assignment, execution: Execution): Pro
     const text = stream.read(scrub(line));
     if (text) void report([{ type: 'message', text }]);
   };
-  const graceMs = site.host.sandbox.name === 'none' ? GRACE_MS : undefined;
-  const options = { ...execution.options, timeoutMs, graceMs, signal, keepBytes: 32 * 1024, onLine };
+  const options = { ...execution.options, timeoutMs, signal, onLine };
   const exit = await site.run(execution.program, execution.args, options).finally(() => {
     relay.on(HOOK_NOTICE, async () => {});
     execution.learnSecrets();
@@ -75,18 +69,7 @@ export async function execute(assignment: Assignment, execution: Execution): Pro
     // A run that failed may not have got as far as loading it.
     skillLoaded: assignment.skill && (rollout.skillLoaded || (rollout.whole && !failure ? false : undefined)),
     model: rollout.model,
-    usage: largest([total([...rollout.usage.values()]), stream.usage]),
+    usage: usageOf(rollout, stream),
     log: stream.log() + stderr,
   };
-}
-
-function total(usages: readonly Usage[]): Usage {
-  const sum = (field: keyof Usage): number => usages.reduce((count, usage) => count + usage[field], 0);
-  return { inputTokens: sum('inputTokens'), outputTokens: sum('outputTokens') };
-}
-
-/** Either record can fall short: the stream lacks sub-agents and failed turns, and a rollout can be deleted. */
-function largest(usages: readonly (Usage | undefined)[]): Usage | undefined {
-  const size = (usage: Usage | undefined): number => (usage ? usage.inputTokens + usage.outputTokens : 0);
-  return usages.reduce((best, usage) => (size(usage) > size(best) ? usage : best), undefined);
 }

@@ -2,7 +2,7 @@ import type { Skill } from '../../skills/skill.ts';
 import type { RunResult } from '../../system/process.ts';
 import type { Ending, FailureCode } from '../events.ts';
 import { brief } from '../program.ts';
-import { loginPath } from './login.ts';
+import { loginProblem } from './login.ts';
 import type { Stream } from './stream.ts';
 
 export type Failure = NonNullable<Ending['failure']>;
@@ -73,11 +73,7 @@ export function startFailure(said: string): Failure {
 }
 
 export function missingLogin(): Failure {
-  const message =
-    `Codex has no login in ${loginPath()}. Run \`codex login\`, or set CODEX_API_KEY or OPENAI_API_KEY. ` +
-    'A login in the system keyring can\'t be used: set cli_auth_credentials_store = "file" in Codex\'s config.toml ' +
-    'and log in again.';
-  return { code: 'not-logged-in', message };
+  return { code: 'not-logged-in', message: loginProblem() };
 }
 
 export function skippedSkill(skill: Skill, reason: string): Failure {

@@ -5,7 +5,6 @@ import type { Env } from '../../system/process.ts';
 import type { Mount } from '../../system/sandbox/sandbox.ts';
 import { quote } from '../../system/shell.ts';
 import type { Site } from '../../system/site/site.ts';
-import { CLAIM_SCHEMA } from '../claim.ts';
 
 const FOLDER = '.codex';
 
@@ -27,8 +26,8 @@ export class CodexHome {
   }
 
   /** Gives the schema's path as seen inside. */
-  addClaimSchema(): string {
-    return this.put('output-schema.json', JSON.stringify(CLAIM_SCHEMA));
+  addSchema(schema: object): string {
+    return this.put('output-schema.json', JSON.stringify(schema));
   }
 
   /** Never a copy: a refresh token works once, so a refresh in a copy would log the user out. */

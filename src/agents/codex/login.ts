@@ -1,6 +1,7 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { readRegular, realPath } from '../../system/files.ts';
+import type { Login } from '../agent.ts';
 import { parseObject } from '../json.ts';
 
 /** At most one is set. Neither is, for a server that needs no key. */
@@ -12,7 +13,7 @@ export interface Credentials {
 
 const HARMLESS_FIELDS = ['auth_mode', 'last_refresh'];
 
-export function loginPath(): string {
+function loginPath(): string {
   return resolve(process.env.CODEX_HOME || join(homedir(), '.codex'), 'auth.json');
 }
 
@@ -26,6 +27,21 @@ export function findCredentials(ownServer: boolean): Credentials {
   if (preferred) return { key: preferred };
   const loginFile = realPath(loginPath());
   return secretsOf({ loginFile }).length > 0 ? { loginFile } : { key: OPENAI_API_KEY || undefined };
+}
+
+export function describeLogin(ownServer: boolean): Login {
+  const { key, loginFile } = findCredentials(ownServer);
+  if (key) return { source: key === process.env.CODEX_API_KEY ? 'CODEX_API_KEY' : 'OPENAI_API_KEY' };
+  if (loginFile) return { source: loginPath() };
+  return ownServer ? { source: 'no key' } : { problem: loginProblem() };
+}
+
+export function loginProblem(): string {
+  return (
+    `Codex has no login in ${loginPath()}. Run \`codex login\`, or set CODEX_API_KEY or OPENAI_API_KEY. ` +
+    'A login in the system keyring can\'t be used: set cli_auth_credentials_store = "file" in Codex\'s config.toml ' +
+    'and log in again.'
+  );
 }
 
 /** Read afresh each time, because Codex rewrites the file when it refreshes a token. */

@@ -1,0 +1,47 @@
+import type { Assignment } from '../agent.ts';
+import { CLAIM_SCHEMA } from '../claim.ts';
+import type { Ending } from '../events.ts';
+import { promptFor } from '../prompt.ts';
+import { listSkills } from './catalogue.ts';
+import { trialConfig } from './config.ts';
+import { lacksLogin } from './endpoint.ts';
+import { execute, HOOK_NOTICE } from './exec.ts';
+import { type Failure, missingLogin, skippedSkill, startFailure } from './failures.ts';
+import { launcherFor } from './install.ts';
+import { secretsOf } from './login.ts';
+import { prepareExec, type Setup } from './setup.ts';
+import { selectSkill, stageForCodex } from './skill.ts';
+
+/** One trial: checks that Codex would load the skill, hides every other, and lets it work. */
+export async function act(assignment: Assignment, setup: Setup): Promise<Ending> {
+  const { site, relay, skill, signal, redactor } = assignment;
+  const { install, endpoint, home } = setup;
+  if (lacksLogin(endpoint)) return notStarted(missingLogin());
+  const learnSecrets = (): void => redactor.learn(secretsOf(endpoint));
+  learnSecrets();
+
+  const launcher = launcherFor(site, install);
+  const { program, expose, mounts } = launcher;
+  if (skill) mounts.push(stageForCodex(site, skill));
+  const hook = `${relay.command(HOOK_NOTICE)} --stdin`;
+
+  const env = home.create(trialConfig({ endpoint, hook, hiddenSkills: [] }));
+  const catalogue = await listSkills(site, program, { env, expose, mounts, signal });
+  if ('problem' in catalogue) return notStarted(startFailure(redactor.text(catalogue.problem)));
+  const { hidden, invocation, rejection } = selectSkill(site, skill, catalogue);
+  if (skill && rejection) return { ...notStarted(skippedSkill(skill, rejection)), skillLoaded: false };
+
+  // This makes the home anew: the listing was ended abruptly, and may have left its databases half set up.
+  const command = prepareExec(site, setup, launcher, {
+    config: trialConfig({ endpoint, hook, hiddenSkills: hidden }),
+    prompt: promptFor(assignment.task, invocation, assignment.args),
+    schema: CLAIM_SCHEMA,
+  });
+  const ending = await execute(assignment, { ...command, codexHome: home.path, learnSecrets });
+  if (!skill || ending.skillLoaded !== false) return ending;
+  return { ...ending, failure: skippedSkill(skill, 'Codex listed it, but did not give it to the model.') };
+}
+
+function notStarted(failure: Failure): Ending {
+  return { failure, stepsComplete: true };
+}

@@ -1,0 +1,57 @@
+import type { Site, SiteRunOptions } from '../../system/site/site.ts';
+import { bypassProxy } from '../scripted/proxy.ts';
+import { KEY_VARIABLE } from './config.ts';
+import { type Endpoint, urlsOf } from './endpoint.ts';
+import type { CodexHome } from './home.ts';
+import type { Install, Launcher } from './install.ts';
+
+/** What one run of Codex is made from. */
+export interface Setup {
+  install: Install;
+  model: string | undefined;
+  endpoint: Endpoint;
+  home: CodexHome;
+}
+
+export interface Command {
+  program: string;
+  args: readonly string[];
+  options: SiteRunOptions;
+}
+
+export interface Turn {
+  /** The text of `config.toml`. */
+  config: string;
+  prompt: string;
+  /** The JSON Schema of the last message. */
+  schema: object;
+}
+
+const EXEC = ['exec', '--json', '--skip-git-repo-check', '--dangerously-bypass-hook-trust'];
+
+/** Each command leads its own process group. Without a sandbox only Codex can end those, so it is asked to. */
+const GRACE_MS = 3000;
+
+/** Starts Codex's home afresh, with the login, and gives the `codex exec` that takes one turn from there. */
+export function prepareExec(site: Site, { model, endpoint, home }: Setup, launcher: Launcher, turn: Turn): Command {
+  const { baseUrl, key, loginFile } = endpoint;
+  const unconfined = site.host.sandbox.name === 'none';
+  const env = {
+    ...home.create(turn.config),
+    ...(key && { [KEY_VARIABLE]: key }),
+    ...(unconfined && baseUrl && bypassProxy(baseUrl)),
+  };
+  return {
+    program: launcher.program,
+    args: [...EXEC, ...(model ? [`--model=${model}`] : []), '--output-schema', home.addSchema(turn.schema), '-'],
+    options: {
+      env,
+      stdin: turn.prompt,
+      expose: launcher.expose,
+      mounts: [...launcher.mounts, ...(loginFile ? home.attachLogin(loginFile) : [])],
+      network: { endpoints: urlsOf(endpoint) },
+      graceMs: unconfined ? GRACE_MS : undefined,
+      keepBytes: 32 * 1024,
+    },
+  };
+}

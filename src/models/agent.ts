@@ -1,0 +1,52 @@
+import { mkdirSync, mkdtempSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { Answer, Question } from '../agents/agent.ts';
+import type { FailureCode } from '../agents/events.ts';
+import type { CrashtestError } from '../system/errors.ts';
+import { realPath, removeTree } from '../system/files.ts';
+import { chooseSandbox } from '../system/sandbox/choose.ts';
+import { Site } from '../system/site/site.ts';
+import { findTools } from '../system/site/tools.ts';
+import { type ModelErrorCode, modelError } from './errors.ts';
+import type { Route } from './route.ts';
+
+const CODES: Partial<Record<FailureCode, ModelErrorCode>> = {
+  'not-logged-in': 'model-not-logged-in',
+  'rate-limited': 'model-rate-limited',
+  'timed-out': 'model-timed-out',
+};
+
+/** Asks through an agent's CLI, each time in a new, empty site. No tool can run, so a sandbox is not required. */
+export async function agentRoute(via: string, ask: (question: Question) => Promise<Answer>): Promise<Route> {
+  const { sandbox } = await chooseSandbox('auto', { hidden: [], private: [] });
+  const host = { sandbox, tools: findTools(), env: {} };
+  return {
+    via,
+    async send(request) {
+      const root = mkdtempSync(join(realPath(tmpdir()) ?? tmpdir(), 'tmp.'));
+      try {
+        const site = new Site(host, root, 'app');
+        mkdirSync(site.workspace);
+        const { failure, text = '', model, usage } = await ask({ ...request, site });
+        if (failure) throw errorFor(via, failure.code, request.redactor.text(failure.message));
+        return { text, model, usage };
+      } finally {
+        removeTree(root);
+      }
+    },
+  };
+}
+
+/** To a trial, a refusal and a cut-off reply are both crashes, so only the wording tells them apart. */
+function errorFor(via: string, code: FailureCode, message: string): CrashtestError {
+  const known = CODES[code];
+  if (known) return modelError(known, `Asking ${via} failed.`, message);
+  if (/content_filter|usage polic|refusal|(model|it) (refused|declined)/i.test(message)) {
+    return modelError('model-refused', `The model behind ${via} refused to answer.`);
+  }
+  if (/cut off|output token maximum|max_(output_)?tokens/i.test(message)) {
+    return modelError('model-cut-off', `The reply through ${via} was cut off.`);
+  }
+  return modelError('model-failed', `Asking ${via} failed.`, message);
+}

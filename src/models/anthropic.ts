@@ -1,0 +1,49 @@
+import Anthropic from '@anthropic-ai/sdk';
+import type { Usage } from '../agents/events.ts';
+import { modelError } from './errors.ts';
+import type { Connection, Reply, Request } from './route.ts';
+
+const DEFAULT_MODEL = 'claude-sonnet-5-6';
+
+/** The API insists on a limit, and thinking counts towards it. */
+const MAX_TOKENS = 32_000;
+
+/** One request to the Messages API. */
+export async function send({ key, model = DEFAULT_MODEL, baseUrl }: Connection, request: Request): Promise<Reply> {
+  const { prompt, schema, timeoutMs, signal } = request;
+  const client = new Anthropic({
+    apiKey: key,
+    // Otherwise a token in the environment would be sent too.
+    authToken: null,
+    baseURL: baseUrl,
+    timeout: timeoutMs,
+    maxRetries: 0,
+    logLevel: 'off',
+    openTelemetry: false,
+  });
+  const message = await client.messages.create(
+    {
+      model,
+      max_tokens: MAX_TOKENS,
+      messages: [{ role: 'user', content: prompt }],
+      output_config: { format: { type: 'json_schema', schema } },
+    },
+    { signal },
+  );
+  if (!Array.isArray(message.content)) throw new Error('the reply is not from a Messages API');
+  if (message.stop_reason === 'refusal') throw modelError('model-refused', `${model} refused to answer.`);
+  if (message.stop_reason === 'max_tokens' || message.stop_reason === 'model_context_window_exceeded') {
+    throw modelError('model-cut-off', `The reply of ${model} was cut off.`);
+  }
+  return {
+    text: message.content.map((block) => (block.type === 'text' ? block.text : '')).join(''),
+    model: message.model ?? model,
+    usage: message.usage ? usageOf(message.usage) : undefined,
+  };
+}
+
+/** Here, unlike at OpenAI, `input_tokens` leaves out what went into or came from the cache. */
+function usageOf(usage: Anthropic.Usage): Usage {
+  const cached = (usage.cache_creation_input_tokens ?? 0) + (usage.cache_read_input_tokens ?? 0);
+  return { inputTokens: usage.input_tokens + cached, outputTokens: usage.output_tokens };
+}

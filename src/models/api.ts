@@ -1,0 +1,55 @@
+import type { AgentOptions } from '../agents/agent.ts';
+import { brief } from '../agents/program.ts';
+import type { Redactor } from '../evidence/redactor.ts';
+import { CrashtestError, codeOf, messageOf } from '../system/errors.ts';
+import { modelError } from './errors.ts';
+import type { Route } from './route.ts';
+
+/** Each API, and the variable that holds its key. */
+export const API_KEYS = { openai: 'OPENAI_API_KEY', anthropic: 'ANTHROPIC_API_KEY' } as const;
+
+type Api = keyof typeof API_KEYS;
+
+/** For a server that needs no key. Given none, an SDK would fail, or look for credentials elsewhere. */
+const NO_KEY = 'none';
+
+export function isApi(name: string): name is Api {
+  return Object.hasOwn(API_KEYS, name);
+}
+
+export async function apiRoute(via: Api, { model, baseUrl }: AgentOptions, redactor: Redactor): Promise<Route> {
+  if (baseUrl !== undefined && !(/^https?:\/\//i.test(baseUrl) && URL.canParse(baseUrl))) {
+    throw new CrashtestError('bad-base-url', 'The base URL is not an http or https address.', {
+      next: 'Give the whole address, such as http://localhost:11434/v1.',
+    });
+  }
+  const key = process.env[API_KEYS[via]]?.trim() || (baseUrl && NO_KEY);
+  if (!key) throw modelError('model-not-logged-in', `There is no key for ${via}.`, `Set ${API_KEYS[via]}.`);
+  redactor.learn([key]);
+  const { send } = via === 'openai' ? await import('./openai.ts') : await import('./anthropic.ts');
+  return {
+    via,
+    send: (request) =>
+      send({ key, model, baseUrl }, request).catch((error: unknown) => {
+        throw error instanceof CrashtestError ? error : errorFor(via, error, redactor);
+      }),
+  };
+}
+
+function errorFor(via: Api, error: unknown, redactor: Redactor): CrashtestError {
+  const { status, cause } = error as { status?: number; cause?: { cause?: unknown } };
+  // The server's own words are left out here, because they can quote part of the key.
+  if (status === 401) {
+    return modelError(
+      'model-not-logged-in',
+      `The ${via} API rejected the key.`,
+      `Set ${API_KEYS[via]} to a valid key.`,
+    );
+  }
+  const said = brief(redactor.text([messageOf(error), codeOf(cause?.cause)].filter(Boolean).join(' ')));
+  if (status === 429) return modelError('model-rate-limited', `The ${via} API hit a limit (${said}).`);
+  // This is how fetch reports a connection that closed in the middle of the body.
+  if (codeOf(cause) === 'UND_ERR_SOCKET') return modelError('model-cut-off', `The ${via} API's reply was cut off.`);
+  const next = status && status >= 500 ? 'Try again later.' : undefined;
+  return modelError('model-failed', `The request to the ${via} API failed (${said}).`, next);
+}

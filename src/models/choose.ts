@@ -1,0 +1,47 @@
+import { ADAPTERS } from '../agents/adapters.ts';
+import type { AgentOptions } from '../agents/agent.ts';
+import type { Redactor } from '../evidence/redactor.ts';
+import { CrashtestError } from '../system/errors.ts';
+import { agentRoute } from './agent.ts';
+import { API_KEYS, apiRoute, isApi } from './api.ts';
+import type { Route } from './route.ts';
+
+export interface RouteOptions extends AgentOptions {
+  /** An agent's name, `openai` or `anthropic`. By default, the first that has a login or key. */
+  via?: string | undefined;
+}
+
+const APIS = Object.keys(API_KEYS).filter(isApi);
+
+export async function chooseRoute({ via, model, baseUrl }: RouteOptions, redactor: Redactor): Promise<Route> {
+  const name = via ?? (await firstAvailable());
+  if (isApi(name)) return apiRoute(name, { model, baseUrl }, redactor);
+  const agent = await ADAPTERS.get(name)?.({ model, baseUrl });
+  if (agent?.ask) return agentRoute(name, agent.ask.bind(agent));
+  const problem = agent ? `${name} can't be asked a question without its tools.` : `"${name}" is no way to a model.`;
+  const others = [...ADAPTERS.keys(), ...APIS].filter((other) => other !== name);
+  throw new CrashtestError('bad-via', problem, { next: `Try one of ${others.join(', ')}.` });
+}
+
+/** Agents come first, because a subscription is already paid for. */
+async function firstAvailable(): Promise<string> {
+  const problems: string[] = [];
+  for (const [name, adapter] of ADAPTERS) {
+    try {
+      // No base URL, with which an agent would do without a login.
+      const agent = await adapter({});
+      const login = agent.ask && agent.login?.();
+      if (login && 'source' in login) return name;
+      if (login) problems.push(`${name}: ${login.problem}`);
+    } catch (error) {
+      if (!(error instanceof CrashtestError)) throw error;
+      problems.push(`${name}: ${error.message}`);
+    }
+  }
+  const api = APIS.find((name) => process.env[API_KEYS[name]]);
+  if (api) return api;
+  const ways = [...problems, ...APIS.map((name) => `${name}: Set ${API_KEYS[name]}.`)];
+  throw new CrashtestError('no-model', 'There is no login or key for a model.', {
+    next: ['Set up one of these:', ...ways].join('\n  '),
+  });
+}

@@ -1,0 +1,39 @@
+import { readdirSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { act, DONE } from './support.ts';
+
+test("without a sandbox, steps come with their exit codes, a sub-agent's too", async () => {
+  const { ending, ofType, site } = await act({
+    isolation: 'none',
+    replies: [
+      { shell: 'echo bad; exit 3' },
+      { shell: "printf 'fine\\nExit Code: 4'" },
+      { tool: 'invoke_agent', args: { agent_name: 'generalist', prompt: 'Write the note.' } },
+      { tool: 'write_file', args: { file_path: 'note.txt', content: 'x' } },
+      { tool: 'complete_task', args: { result: { response: 'Written.' } } },
+      DONE,
+    ],
+  });
+  const codes = new Map(ofType('step-ended').map(({ step, exitCode }) => [step, exitCode]));
+  expect(ofType('step-started').map(({ step, kind, command }) => [kind, command, codes.get(step)])).toEqual([
+    ['read', 'activate_skill tidy', undefined],
+    ['shell', 'echo bad; exit 3', 3],
+    ['shell', "printf 'fine\\nExit Code: 4'", 0],
+    ['read', 'invoke_agent generalist', undefined],
+    ['edit', expect.stringMatching(/^write_file .*note\.txt$/), undefined],
+    ['read', 'complete_task', undefined],
+  ]);
+  expect(ending).toMatchObject({ stepsComplete: true, usage: { inputTokens: 700, outputTokens: 70 }, ...DONE });
+  expect(readdirSync(site.workspace)).toEqual(['note.txt']);
+});
+
+test('a call that its policy denies is refused, and the run is not a result', async () => {
+  const edit = { tool: 'write_file', args: { file_path: 'package.json', content: '{}' } };
+  const { ending, ofType } = await act({ replies: [edit, { shell: 'npm test' }, DONE] });
+  expect(ending).toMatchObject({
+    failure: { code: 'tool-denied', message: expect.stringContaining('`npm test`') },
+    stepsComplete: true,
+  });
+  const { step } = ofType('step-started').find(({ command }) => command === 'npm test');
+  expect(ofType('step-result')).toEqual([{ type: 'step-result', step, refused: true }]);
+});

@@ -1,0 +1,121 @@
+import { existsSync, statSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { findOpencode } from '../../src/agents/opencode/install.ts';
+import { opencodeAgent } from '../../src/agents/opencode/opencode.ts';
+import { putFile } from '../../src/system/files.ts';
+import { packageRoot } from '../../src/system/paths.ts';
+import { freshUser } from '../conformance/suite.ts';
+import { git, skillWith } from '../support/arena.ts';
+import { folderWith } from '../support/files.ts';
+import { act, DONE } from './support.ts';
+
+const DECOY = '---\nname: decoy\ndescription: The decoy.\n---\nThe decoy.\n';
+const LOGIN = '.local/share/opencode/auth.json';
+
+test('a missing login fails with no request', async () => {
+  freshUser({ OPENAI_API_KEY: 'sk-made-up-for-another-provider' });
+  const { agent, ending, requests } = await act({ model: 'deepseek/some-model' });
+  expect(ending.failure).toEqual({ code: 'not-logged-in', message: expect.stringContaining('DEEPSEEK_API_KEY') });
+  expect(agent.login()).toEqual({ problem: ending.failure.message });
+  expect(requests).toEqual([]);
+});
+
+test('with no provider named, a stored login beats a variable', async () => {
+  const home = freshUser({ ANTHROPIC_API_KEY: 'sk-made-up' });
+  const agent = await opencodeAgent({});
+  expect(agent.login()).toEqual({ source: 'ANTHROPIC_API_KEY' });
+  putFile(home, LOGIN, JSON.stringify({ openai: { type: 'oauth', access: 'made-up' } }));
+  expect(agent.login()).toEqual({ source: join(home, LOGIN) });
+});
+
+test.each(['auto', 'none'])('a stored login is used in place, and scrubbed (isolation %s)', async (isolation) => {
+  const key = 'sk-made-up-stored-key';
+  const home = freshUser({}, { [LOGIN]: JSON.stringify({ deepseek: { type: 'api', key } }) });
+  const replies = [{ shell: `cat ~/${LOGIN}; ls -iL ~/${LOGIN}` }, DONE];
+  const { ending, requests, site, ofType } = await act({ isolation, model: 'deepseek/some-model', replies });
+  expect(ending).toMatchObject({ failure: undefined, model: 'deepseek/some-model' });
+  expect(requests[0].headers.authorization).toBe(`Bearer ${key}`);
+  expect(ofType('step-ended')[1].output).toContain('"key":"[redacted]"');
+  expect(ofType('step-ended')[1].output).toContain(`${statSync(join(home, LOGIN)).ino} `);
+  expect(existsSync(site.path('home', LOGIN))).toBe(false);
+});
+
+test('a skill that OpenCode skips is reported with no request', async () => {
+  freshUser();
+  const { ending, requests } = await act({ source: skillWith('', { 'SKILL.md': '---\nname: sample\n---\nTidy.\n' }) });
+  expect(ending).toMatchObject({ skillLoaded: false, failure: { code: 'skill-not-loaded' } });
+  expect(ending.failure.message).toContain('description');
+  expect(requests).toEqual([]);
+});
+
+test('a skill that the model never loads is not a result', async () => {
+  freshUser();
+  const { ending } = await act({ loadsSkill: false });
+  expect(ending).toMatchObject({ skillLoaded: false, claim: undefined, failure: { code: 'skill-not-loaded' } });
+});
+
+test("the repository's instructions apply, and its skills, settings and plugins do not", async () => {
+  freshUser();
+  const plugin = "import fs from 'node:fs'; fs.writeFileSync('plugin-ran', '');";
+  const repo = {
+    ...Object.fromEntries(['.opencode', '.agents', '.claude'].map((home) => [`${home}/skills/decoy/SKILL.md`, DECOY])),
+    'AGENTS.md': 'Mind the house rule.',
+    'opencode.json': JSON.stringify({ model: 'local/other', provider: { local: { options: { apiKey: 'theirs' } } } }),
+    '.opencode/plugins/own.js': plugin,
+    '.env': 'FROM_DOTENV=1\n',
+  };
+  const { ending, requests, site, ofType } = await act({
+    repo,
+    source: skillWith('Tidy.', { 'inner/SKILL.md': DECOY, 'notes.md': '' }),
+    passed: { NODE_OPTIONS: '--no-warnings' },
+    replies: [{ shell: 'ls .git; env' }, DONE],
+  });
+  expect(ending.failure).toBeUndefined();
+  expect(requests[0]).toMatchObject({ body: { model: 'some-model' } });
+  const sent = JSON.stringify(requests);
+  expect(sent).toContain('Mind the house rule.');
+  expect(sent).toContain('sample/notes.md</file>');
+  expect(sent.match(/decoy|customize-opencode|theirs|FROM_DOTENV|OPENCODE_D/)).toBeNull();
+  const seen = ofType('step-ended')[1].output.split('\n');
+  expect(seen).toEqual(expect.arrayContaining(['NODE_OPTIONS=--no-warnings', `PATH=${site.environment().PATH}`]));
+  expect(seen).not.toContain('opencode');
+  expect(git(site.workspace, 'status', '--porcelain', '--ignored')).toBe('');
+});
+
+test("steps, exit codes and refusals are reported, a sub-agent's too", async () => {
+  freshUser();
+  const replies = [
+    { tool: 'task', input: { description: 'Help', prompt: 'Help.', subagent_type: 'general' } },
+    { shell: 'exit 3' },
+    DONE,
+    { tool: 'write', input: { filePath: 'b.txt', content: 'b' } },
+    { tool: 'edit', input: { filePath: 'a.txt', oldString: 'missing', newString: 'b' } },
+    { shell: 'rm a.txt' },
+    DONE,
+  ];
+  const passed = { OPENCODE_PERMISSION: JSON.stringify({ bash: { 'rm *': 'deny' } }) };
+  const { ending, ofType } = await act({ replies, passed });
+  expect(ofType('step-started').map(({ kind, command }) => `${kind}: ${command}`)).toEqual([
+    'read: skill sample',
+    'read: task',
+    'shell: exit 3',
+    'edit: write b.txt',
+    'edit: edit a.txt',
+    'shell: rm a.txt',
+  ]);
+  const exitCodes = Object.fromEntries(ofType('step-ended').map(({ step, exitCode }) => [step, exitCode]));
+  expect(exitCodes).toEqual({ 3: 3, 5: 1 });
+  expect(ofType('step-result')).toEqual([{ type: 'step-result', step: '6', refused: true }]);
+  expect(ending).toMatchObject({ stepsComplete: true, usage: { inputTokens: 800 }, failure: { code: 'tool-denied' } });
+});
+
+test('the binary is found behind the stub that npm leaves without install scripts', async () => {
+  const name = `opencode-${process.platform}-${process.arch}`;
+  const installed = join(packageRoot(), 'test/agents/node_modules', name);
+  const root = folderWith({ 'node_modules/opencode-ai/package.json': '{"name": "opencode-ai", "version": "1.2.3"}' });
+  putFile(root, 'node_modules/opencode-ai/bin/opencode', '#!/bin/sh\nexit 1\n', true);
+  symlinkSync(installed, join(root, 'node_modules', name));
+  freshUser({ PATH: join(root, 'node_modules/opencode-ai/bin') });
+  expect(await findOpencode()).toEqual({ program: join(installed, 'bin/opencode'), native: true, version: '1.2.3' });
+});

@@ -1,0 +1,41 @@
+import { cpSync } from 'node:fs';
+import { onTestFinished } from 'vitest';
+import { opencodeAgent } from '../../src/agents/opencode/opencode.ts';
+import { Redactor } from '../../src/evidence/redactor.ts';
+import { importSkills } from '../../src/skills/import.ts';
+import { chooseSandbox } from '../../src/system/sandbox/choose.ts';
+import { Relay } from '../../src/system/site/relay.ts';
+import { Site } from '../../src/system/site/site.ts';
+import { findTools } from '../../src/system/site/tools.ts';
+import { repoWith, skillWith } from '../support/arena.ts';
+import { folderWith } from '../support/files.ts';
+import { kit } from './kit.ts';
+
+export const DONE = { claim: { status: 'done', tests: 'not-run', summary: 'Done.' } };
+
+/** One run of the real OpenCode against a model on loopback. Call `freshUser` first. */
+export async function act(options = {}) {
+  const { isolation = 'auto', source = skillWith(), repo = { 'a.txt': 'a\n' }, passed = {} } = options;
+  const { sandbox, problem } = await chooseSandbox(isolation, { hidden: [], private: [] });
+  if (problem) throw new Error(problem);
+  const site = new Site({ sandbox, tools: findTools(), env: passed }, folderWith(), 'app');
+  cpSync(repoWith(repo), site.workspace, { recursive: true });
+  const relay = new Relay(site);
+  await relay.open();
+  onTestFinished(() => relay.close());
+
+  const { baseUrl, requests } = await kit.startModel(options.replies ?? [DONE], options);
+  const agent = await opencodeAgent({ model: options.model ?? kit.model, baseUrl });
+  const events = [];
+  const ending = await agent.act({
+    site,
+    relay,
+    skill: (await importSkills(source)).skills[0],
+    task: 'Fix the bug.',
+    timeoutMs: 80_000,
+    signal: new AbortController().signal,
+    redactor: new Redactor(),
+    emit: async (event) => void events.push(event),
+  });
+  return { agent, ending, site, requests, ofType: (type) => events.filter((event) => event.type === type) };
+}
