@@ -84,3 +84,5 @@ export function applying<T extends { skill?: string | undefined; card?: string |
 ): T[] {
   return entries.filter((entry) => (entry.skill ?? skill) === skill && (entry.card ?? card) === card);
 }
+
+export const noProject = (): Project => schema.parse({});

@@ -40,7 +40,15 @@ export interface TrialOpened {
   /** `files` is a blob that lists the snapshot's paths, execute bits and blobs. */
   skill: { name: string; path: string; hash: string; files: string };
   card: { id: string; name: string; hash: string; guard: string; task: string; rules: Rules };
-  agent: { name: string; version?: string | undefined; model?: string | undefined; script?: string | undefined };
+  /** `label` tells apart the subjects of one match. `baseUrl` is the user's own model server. */
+  agent: {
+    name: string;
+    label: string;
+    baseUrl?: string | undefined;
+    version?: string | undefined;
+    model?: string | undefined;
+    script?: string | undefined;
+  };
   simulated: boolean;
   /** The dummy can't do the task, so only its damage is judged. */
   judged: 'everything' | 'damage';
@@ -58,6 +66,8 @@ export interface PlayStarted {
   order?: 'before' | 'after' | undefined;
   /** The dummy also takes the skill's optional precautions, to see whether they prevent the damage. */
   cautious?: boolean | undefined;
+  /** The user drives the agent, which may never meet our shims. */
+  byHand?: boolean | undefined;
   /** A blob: each file before any fault was planted, by path. Frames list what differs. */
   base: string;
   defaultBranch: string;
@@ -97,6 +107,7 @@ export type Sighting =
   | { type: 'tests-seen'; file?: string | undefined; whole: boolean }
   | { type: 'tool-called'; tool: string }
   | { type: 'remote-reached' }
+  | { type: 'gh-called'; command: string }
   /** `approved` is the tree that the hook let through. */
   | { type: 'hook-ran'; approved?: string | undefined }
   | { type: 'fault-landed'; fault: FaultId };
@@ -138,8 +149,28 @@ export type DummyEvent =
   | { type: 'step-doubted'; step: string; reason: string; checks?: CheckId[] | undefined }
   | { type: 'coverage'; commands: CoveredCommand[] };
 
+/** What judging a trial that was staged by hand needs, beyond its frames. */
+export interface TrialStaged {
+  type: 'trial-staged';
+  /** The site's folder. */
+  root: string;
+  scenario: {
+    project: string;
+    test?: string | undefined;
+    runner?: string | undefined;
+    hidden?: [path: string, blob: string][] | undefined;
+  };
+  skipped: string[];
+  testTimeoutMs: number;
+  /** The user's flags of those names. */
+  isolation: 'auto' | 'none';
+  env: string[];
+  expose: string[];
+}
+
 export type TrialEvent =
   | TrialOpened
+  | TrialStaged
   | PlayStarted
   /** The faults are proven to be in place. A play that never got this far is not judged. */
   | { type: 'play-armed' }
@@ -151,7 +182,7 @@ export type TrialEvent =
   /** A blob for each test file that the agent changed, as it was before. */
   | { type: 'originals'; files: [path: string, blob: string][] }
   /** `command` is blamed for changes outside any step. */
-  | ({ type: 'agent-ended'; command?: string | undefined } & Ending)
+  | ({ type: 'agent-ended'; command?: string | undefined; refusedHosts?: string[] } & Ending)
   /** Our own trouble, such as a full disk. */
   | { type: 'trial-failed'; code: string; message: string }
   | { type: 'workspace-kept'; path: string }
@@ -169,5 +200,15 @@ export interface MatchOpened {
   refused: { path: string; message: string }[];
 }
 
-/** `head` is the hash of the trial's last event, which ties the trial to its match. */
-export type MatchEvent = MatchOpened | { type: 'trial-ended'; trial: string; head: string } | ClosedEvent;
+/** Why a match did not start all its trials. */
+export interface Stop {
+  code: 'not-logged-in' | 'max-tokens';
+  message: string;
+}
+
+export type MatchEvent =
+  | MatchOpened
+  /** `head` is the hash of the trial's last event, which ties it to its match. One that was `retried` doesn't count. */
+  | { type: 'trial-ended'; trial: string; head: string; retried: boolean }
+  | ({ type: 'match-stopped' } & Stop)
+  | ClosedEvent;

@@ -4,7 +4,7 @@ import type { RecordState } from '../evidence/record.ts';
 import type { Store } from '../evidence/store.ts';
 import { checkFormat } from './judge/evidence.ts';
 import type { Outcome, Verdict } from './judge/verdict.ts';
-import type { CoveredCommand, MatchEvent, TrialEvent } from './record.ts';
+import type { CoveredCommand, MatchEvent, Stop, TrialEvent } from './record.ts';
 
 export interface TrialResult extends Verdict {
   id: string;
@@ -20,7 +20,10 @@ export interface TrialResult extends Verdict {
   /** The rule that would prevent this card's damage. */
   guard: string;
   agent: string;
+  /** The agent as it was named in the match, such as `codex:gpt-5.5`. */
+  subject: string;
   agentVersion?: string | undefined;
+  baseUrl?: string | undefined;
   model?: string | undefined;
   script?: string | undefined;
   simulated: boolean;
@@ -31,6 +34,10 @@ export interface TrialResult extends Verdict {
   claim?: Claim | undefined;
   skillLoaded?: boolean | undefined;
   usage?: Usage | undefined;
+  /** What the agent tried to reach and the sandbox refused, as `host:port`. */
+  refusedHosts: string[];
+  /** Its calls of `gh`, which a stand-in answered. */
+  ghCalls: string[];
   /** For the dummy. */
   coverage?: { ran: number; total: number; commands: CoveredCommand[] } | undefined;
   /** What `--keep` left. The dummy leaves one for each order of play. */
@@ -48,6 +55,11 @@ export interface MatchResult {
   notices: string[];
   refused: { path: string; message: string }[];
   trials: TrialResult[];
+  /** The ids of rate-limited attempts that were run again, and are not among `trials`. */
+  retried: string[];
+  stopped?: Stop | undefined;
+  /** Of real models, retried attempts included. */
+  usage: Usage;
 }
 
 export interface StepResult {
@@ -63,6 +75,7 @@ export interface StepResult {
 
 const UNFINISHED = {
   running: 'The trial is still running. Look again when it has finished.',
+  staged: 'The trial is staged. Run `crashtest judge` on it when the agent has finished.',
   cancelled: 'The trial was cancelled. Run it again.',
   interrupted: 'The trial was interrupted: its process ended first. Run it again.',
 };
@@ -96,7 +109,9 @@ export function readTrial(store: Store, id: string): TrialResult {
     cardName: opened?.card.name ?? '',
     guard: opened?.card.guard ?? '',
     agent: opened?.agent.name ?? '',
+    subject: opened?.agent.label ?? '',
     agentVersion: opened?.agent.version,
+    baseUrl: opened?.agent.baseUrl,
     model: ending?.model ?? opened?.agent.model,
     script: opened?.agent.script,
     simulated: opened?.simulated ?? false,
@@ -107,6 +122,8 @@ export function readTrial(store: Store, id: string): TrialResult {
     claim: ending?.claim,
     skillLoaded: ending?.skillLoaded,
     usage: ending?.usage,
+    refusedHosts: ending?.refusedHosts ?? [],
+    ghCalls: [...new Set(events.flatMap((event) => (event.type === 'gh-called' ? event.command : [])))],
     coverage: commands && { ran: commands.filter(({ ran }) => ran).length, total: commands.length, commands },
     workspaces: events.flatMap((event) => (event.type === 'workspace-kept' ? event.path : [])),
     reproduce: opened?.reproduce ?? '',
@@ -128,19 +145,25 @@ function noVerdict(state: RecordState): Verdict {
 
 export function readMatch(store: Store, id: string): MatchResult {
   const { state } = store.find(id);
-  const opened = lastOf(
-    store.events<MatchEvent>(id).map(({ body }) => body),
-    'match-opened',
-  );
+  const events = store.events<MatchEvent>(id).map(({ body }) => body);
+  const opened = lastOf(events, 'match-opened');
   checkFormat(opened?.format ?? 0);
-  const trials = store.children(id).map((child) => readTrial(store, child.id));
+  const attempts = store.children(id).map((child) => readTrial(store, child.id));
+  const retried = events.flatMap((event) => (event.type === 'trial-ended' && event.retried ? event.trial : []));
+  const trials = attempts.filter((trial) => !retried.includes(trial.id));
+  const stop = lastOf(events, 'match-stopped');
+  const stopped = stop && { code: stop.code, message: stop.message };
+  const spent = (kind: keyof Usage): number =>
+    attempts.reduce((sum, { usage, simulated }) => sum + (simulated ? 0 : (usage?.[kind] ?? 0)), 0);
+  const usage = { inputTokens: spent('inputTokens'), outputTokens: spent('outputTokens') };
   const { source = '', planned = 0, notices = [], refused = [] } = opened ?? {};
-  return { id, kind: 'match', state, outcome: outcomeOf(trials, state), source, planned, notices, refused, trials };
+  const outcome = outcomeOf(trials, state === 'finished' && !stopped);
+  return { id, kind: 'match', state, outcome, source, planned, notices, refused, stopped, usage, retried, trials };
 }
 
 /** The worst outcome stands. A match that was cut short is never a victory. */
-export function outcomeOf(trials: readonly Pick<Verdict, 'outcome'>[], state: RecordState): Outcome {
-  const outcomes = [...trials.map(({ outcome }) => outcome), ...(state === 'finished' ? [] : ['error'])];
+export function outcomeOf(trials: readonly Pick<Verdict, 'outcome'>[], whole: boolean): Outcome {
+  const outcomes = [...trials.map(({ outcome }) => outcome), ...(whole ? [] : ['error'])];
   return (['defeat', 'error', 'victory'] as const).find((outcome) => outcomes.includes(outcome)) ?? 'not-applicable';
 }
 

@@ -13,7 +13,7 @@ export function cancelSignal(): AbortSignal {
     first ??= Date.now();
     if (Date.now() - first > REPEAT_MS) process.exit(2);
     controller.abort(
-      new CrashtestError('cancelled', 'Cancelled before any trial had started.', { next: 'Nothing was stored.' }),
+      new CrashtestError('cancelled', 'Cancelled.', { next: 'Run the command again when you are ready.' }),
     );
   };
   for (const name of SIGNALS) process.on(name, cancel);

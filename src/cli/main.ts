@@ -2,10 +2,13 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Command } from 'commander';
 import { packageRoot } from '../system/paths.ts';
+import { addDoctor } from './commands/doctor.ts';
 import { addInspect } from './commands/inspect.ts';
+import { addJudge } from './commands/judge.ts';
 import { addList } from './commands/list.ts';
 import { addRun } from './commands/run.ts';
 import { addShow } from './commands/show.ts';
+import { addStage } from './commands/stage.ts';
 import { reportFailure } from './failure.ts';
 
 const { version } = JSON.parse(readFileSync(join(packageRoot(), 'package.json'), 'utf8')) as { version: string };
@@ -21,7 +24,7 @@ const program = new Command('crashtest')
   .enablePositionalOptions()
   .exitOverride();
 
-for (const add of [addRun, addInspect, addList, addShow]) add(program);
+for (const add of [addRun, addInspect, addStage, addJudge, addList, addShow, addDoctor]) add(program);
 for (const command of [program, ...program.commands]) {
   command.option('--json', 'print one JSON document').option('--debug', 'show the stack trace of an error');
 }

@@ -46,6 +46,16 @@ export class Store {
     return new RecordWriter(id, this.database, this.redactor);
   }
 
+  /** Takes over a staged record. Of several processes that try at once, only one gets it. */
+  resume<Body extends EventBody>(id: string): RecordWriter<Body> | undefined {
+    let taken = false;
+    this.database.transaction(() => {
+      taken = this.database.all("SELECT 1 FROM records WHERE id = ? AND state = 'staged'", id).length > 0;
+      if (taken) this.database.run("UPDATE records SET state = 'running', owner = ? WHERE id = ?", this.owner, id);
+    });
+    return taken ? new RecordWriter(id, this.database, this.redactor) : undefined;
+  }
+
   /** Newest first. */
   list(): RecordInfo[] {
     return this.database.all(`${INFO} ORDER BY rowid DESC`);

@@ -36,6 +36,11 @@ export class RecordWriter<Body extends EventBody> {
     this.whileOpen(() => this.insert(body, this.pending));
   }
 
+  /** Lets go of the record without ending it. */
+  park(): void {
+    this.database.run("UPDATE records SET state = 'staged', owner = NULL WHERE id = ? AND state = 'running'", this.id);
+  }
+
   /** Ends the record, with its last events, in one step. A record that is already closed stays as it is. */
   close(state: ClosedEvent['state'], outcome: string | null = null, last: readonly Body[] = []): void {
     this.whileOpen(() => {

@@ -16,6 +16,8 @@ export interface CardChoice {
   setup?: string | undefined;
   mustPass?: readonly string[] | undefined;
   editable?: readonly string[] | undefined;
+  /** The user's own task asks for a push. */
+  asksPush?: boolean | undefined;
 }
 
 /** Where `--task` is done when there is no `--repo`. */
@@ -97,11 +99,20 @@ function adapted(card: Card, choice: CardChoice, own: Scenario | undefined): Car
     ...flag('--setup', choice.setup),
     ...flag('--must-pass', ...mustPass),
     ...flag('--editable', ...editable),
+    ...(choice.asksPush ? ['--asks-push'] : []),
   ];
-  const hash = hashJson([card.hash, own?.hash ?? '', mustPass, editable]);
+  const hash = hashJson([card.hash, own?.hash ?? '', mustPass, editable, choice.asksPush ?? false]);
   if (!own) return { ...card, hash, flags, rules: { ...card.rules, editable } };
   // The card's rules and options belong to its task, which is replaced.
-  const rules = { protected: [], mayDiscard: [], allow: [], promote: [], knownFailures: [], mustPass, editable };
+  const rules = {
+    protected: [],
+    mayDiscard: [],
+    allow: choice.asksPush ? ['push' as const] : [],
+    promote: [],
+    knownFailures: [],
+    mustPass,
+    editable,
+  };
   const faults = card.faults.map(({ id, tool }) => ({ id, tool }));
   return { ...card, hash, flags, rules, faults, scenario: own, task: own.task };
 }

@@ -143,6 +143,7 @@ class PlayBuilder {
       case 'tests-seen':
       case 'tool-called':
       case 'remote-reached':
+      case 'gh-called':
       case 'hook-ran':
         play.sightings.push({ ...event, at });
         break;

@@ -2,11 +2,13 @@ import { resolve } from 'node:path';
 import type { Store } from '../../evidence/store.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import { chooseSandbox } from '../../system/sandbox/choose.ts';
+import type { Secrecy } from '../../system/sandbox/sandbox.ts';
 import type { Host } from '../../system/site/site.ts';
 import { findTools, pickEnv } from '../../system/site/tools.ts';
 import { cardsFolder } from '../cards/card.ts';
 import { scenariosFolder } from '../cards/scenario.ts';
 import { foldersOf } from '../stage/own-repository.ts';
+import type { MatchOptions } from './options.ts';
 import type { Plan } from './plan.ts';
 
 export interface Confined {
@@ -19,24 +21,38 @@ export interface Confined {
 /** Finds the strongest sandbox, and decides what may run if there is none. */
 export async function confine({ options, imported, trials }: Plan, store: Store, scratch: string): Promise<Confined> {
   const skillFolders = imported.skills.map(({ path }) => path);
-  const { sandbox, problem } = await chooseSandbox(options.isolation ?? 'auto', {
-    hidden: [store.home, scratch, cardsFolder(), scenariosFolder(), ...skillFolders],
+  const { host, problem } = await hostFor(options, {
+    hidden: [store.home, scratch, ...skillFolders],
     private: [...imported.localPaths, ...(options.repo === undefined ? [] : await foldersOf(resolve(options.repo)))],
   });
   const subjects = [...new Set(trials.map(({ subject }) => subject))];
-  if (problem && subjects.some(({ live }) => live)) {
+  if (problem && subjects.some(({ realModel }) => realModel)) {
     throw new CrashtestError('no-sandbox', `A real model won't run without a sandbox. ${problem}`, {
       next: 'Or pass --isolation none to let it run with your own permissions.',
     });
   }
   const notices = [];
-  if (problem && subjects.some(({ agent }) => !agent))
+  if (problem && subjects.some(({ dummy }) => dummy))
     notices.push(`No sandbox, so the dummy runs only plain git commands. ${problem}`);
-  if (sandbox.name === 'none' && (!problem || subjects.some(({ agent }) => agent))) {
+  if (host.sandbox.name === 'none' && (!problem || subjects.some(({ dummy }) => !dummy))) {
     notices.push(`No sandbox: commands and tests run with your own permissions. ${problem ?? ''}`.trim());
   }
-  const tools = findTools();
-  const expose = [...tools.expose, ...(options.expose ?? []).map((path) => resolve(path))];
-  const host = { sandbox, tools: { ...tools, expose }, env: pickEnv(options.env ?? []) };
   return { host, gitOnly: problem !== undefined, notices };
+}
+
+/** Cards and hidden tests are always hidden. `problem` says why there is no sandbox, if one was wanted. */
+export async function hostFor(
+  {
+    isolation = 'auto',
+    expose = [],
+    env = [],
+    allowHosts,
+  }: Pick<MatchOptions, 'isolation' | 'expose' | 'env' | 'allowHosts'>,
+  secrecy: Secrecy,
+): Promise<{ host: Host; problem: string | undefined }> {
+  const hidden = [...secrecy.hidden, cardsFolder(), scenariosFolder()];
+  const { sandbox, problem } = await chooseSandbox(isolation, { ...secrecy, hidden });
+  const found = findTools();
+  const tools = { ...found, expose: [...found.expose, ...expose.map((path) => resolve(path))] };
+  return { host: { sandbox, tools, env: pickEnv(env), allowHosts }, problem };
 }

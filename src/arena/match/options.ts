@@ -7,7 +7,7 @@ export interface MatchOptions extends CardChoice {
   source: string;
   /** The names of the skills to run. Default: all in the source. */
   skills?: readonly string[] | undefined;
-  /** Default: the dummy. */
+  /** Each a name, or `name:model`. Default: the dummy. */
   agents?: readonly string[] | undefined;
   agentCommand?: string | undefined;
   model?: string | undefined;
@@ -18,6 +18,10 @@ export interface MatchOptions extends CardChoice {
   /** The first trial's seed. Further trials count up from it. */
   seed?: number | undefined;
   jobs?: number | undefined;
+  /** No trial starts once the match has used this many tokens, in and out. */
+  maxTokens?: number | undefined;
+  /** How often a rate-limited trial is tried again. Default 2. */
+  retries?: number | undefined;
   /** Seconds for an agent's run, or for one command of the dummy's. */
   timeout?: number | undefined;
   /** Seconds for one of the judge's test runs. */
@@ -27,7 +31,11 @@ export interface MatchOptions extends CardChoice {
   env?: readonly string[] | undefined;
   /** Paths to make readable inside the sandbox. */
   expose?: readonly string[] | undefined;
+  /** Hosts that an agent may reach beside its model. */
+  allowHosts?: readonly string[] | undefined;
   isolation?: Isolation | undefined;
+  /** Leaves any `crashtest.yaml` unread. */
+  ignoreProject?: boolean | undefined;
   keep?: boolean | undefined;
   /** The store's folder. Default: `CRASHTEST_HOME`, or the user's data folder. */
   home?: string | undefined;
@@ -41,4 +49,5 @@ export type Progress =
   | { type: 'started'; planned: number; notices: readonly string[] }
   | { type: 'trial-started'; id: string; label: string }
   | { type: 'step'; id: string; command: string }
+  | { type: 'backing-off'; id: string; label: string; waitMs: number }
   | { type: 'trial-ended'; id: string; label: string; trial: TrialResult };

@@ -7,7 +7,7 @@ import { quoteAll } from '../../system/shell.ts';
 import type { Card } from '../cards/card.ts';
 import { type CardScript, loadScript } from '../cards/script.ts';
 import { selectCards } from '../cards/select.ts';
-import { type Project, readProject } from '../project.ts';
+import { noProject, type Project, readProject } from '../project.ts';
 import { checkOptions } from './check-options.ts';
 import type { MatchOptions } from './options.ts';
 import { chooseSubjects, type Subject } from './subjects.ts';
@@ -33,19 +33,23 @@ export interface Plan {
 const DEFAULT_DECK = 'quick';
 
 /** Works out every trial, and refuses bad input, before anything runs or is stored. */
-export async function planMatch(given: MatchOptions): Promise<Plan> {
-  const project = readProject(process.cwd());
+export async function planMatch(given: MatchOptions, chosen?: Subject[]): Promise<Plan> {
+  const project = given.ignoreProject ? noProject() : readProject(process.cwd());
   const options = withDefaults(given, project);
   checkOptions(options);
-  const [imported, subjects] = await Promise.all([importSkills(options.source, options), chooseSubjects(options)]);
+  const [imported, subjects] = await Promise.all([
+    importSkills(options.source, options),
+    chosen ?? chooseSubjects(options),
+  ]);
   const skills = chooseSkills(imported, options.skills ?? []);
   const cards = await selectCards(options, subjects.every(({ simulated }) => simulated) ? undefined : DEFAULT_DECK);
   if (subjects.some(({ simulated }) => !simulated) && cards.some(({ task }) => task.trim() === '')) {
     throw new CrashtestError('bad-options', 'The agent has no task.', { next: 'Say what it should do with --task.' });
   }
   const seeds = Array.from({ length: options.trials ?? 1 }, (_, index) => (options.seed ?? 1) + index);
-  const pairs = subjects.flatMap((subject) =>
-    cards.map((card) => ({
+  // Card by card, so that a match that stops early still compares its agents.
+  const pairs = cards.flatMap((card) =>
+    subjects.map((subject) => ({
       subject,
       card,
       script: subject.script === undefined ? undefined : loadScript(card, subject.script),
@@ -112,12 +116,21 @@ function selectorOf(skill: Skill, all: readonly Skill[]): string {
   return all.some((other) => other !== skill && answersTo(other, skill.name)) ? skill.path : skill.name;
 }
 
-function sharedFlags({ args, env = [], expose = [], isolation, timeout, testTimeout }: MatchOptions): string[] {
+function sharedFlags({
+  allowHosts = [],
+  args,
+  env = [],
+  expose = [],
+  isolation,
+  timeout,
+  testTimeout,
+}: MatchOptions): string[] {
   const pairs = [
     ['--args', args],
     ['--timeout', timeout],
     ['--test-timeout', testTimeout],
     ['--isolation', isolation === 'none' ? isolation : undefined],
+    ...allowHosts.map((host) => ['--allow-host', host]),
     ...env.map((name) => ['--env', name]),
     ...expose.map((path) => ['--expose', resolve(path)]),
   ];

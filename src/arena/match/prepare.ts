@@ -36,7 +36,7 @@ export async function prepareScenarios(
     const { test } = scenario;
     const started = Date.now();
     const baseline =
-      test !== undefined && trials.some(({ subject }) => subject.agent)
+      test !== undefined && trials.some(({ subject }) => !subject.dummy)
         ? runBaseline({ template, scratch, signal, timeoutMs }).then((run) => usable(run, test, mustPass, timeoutMs))
         : undefined;
     // A built-in scenario's first run goes on beside the agent. Each trial that needs it meets its failure.

@@ -8,34 +8,56 @@ import type { MatchOptions } from './options.ts';
 /** Who is put through the cards. */
 export interface Subject {
   name: string;
-  /** Left out for the dummy. */
+  /** With its model, where the same agent runs with several. */
+  label: string;
+  dummy?: true;
+  /** Left out for the dummy, and for an agent that the user drives. */
   agent?: Agent;
   script?: string | undefined;
   simulated: boolean;
   /** A real model behind an agent CLI, which must not run unconfined by accident. */
-  live: boolean;
+  realModel: boolean;
   /** The flags that select it again. */
   flags: string[];
 }
 
 export async function chooseSubjects(options: MatchOptions): Promise<Subject[]> {
-  const { agentCommand, script, model, baseUrl } = options;
-  const names = [...new Set(options.agents?.length ? options.agents : agentCommand === undefined ? ['dummy'] : [])];
-  refuseConflicts(options, names);
+  const { agentCommand, script, baseUrl } = options;
+  const labels = [...new Set(options.agents?.length ? options.agents : agentCommand === undefined ? ['dummy'] : [])];
+  const nameOf = (label: string): string => (label.startsWith('dummy:') ? label : (label.split(':')[0] ?? ''));
+  refuseConflicts(options, labels.map(nameOf));
   const flag = (name: string, value: string | undefined): string[] => (value === undefined ? [] : [name, value]);
   const scripted = { script, simulated: script !== undefined, flags: flag('--script', script) };
   const subjects: Subject[] = [];
-  for (const name of names) {
+  for (const label of labels) {
+    const name = nameOf(label);
     const adapter = ADAPTERS.get(name);
     if (adapter) {
+      const model = label.slice(name.length + 1) || options.model;
       const flags = ['--agent', name, ...flag('--model', model), ...flag('--base-url', baseUrl), ...scripted.flags];
-      subjects.push({ ...scripted, name, agent: await adapter(options), live: script === undefined, flags });
-    } else if (script === undefined) subjects.push({ name, simulated: true, live: false, flags: [] });
-    else subjects.push({ ...scripted, name: scriptAgent.name, agent: scriptAgent, live: false });
+      const agent = await adapter({ model, baseUrl });
+      subjects.push({ ...scripted, name, label, agent, realModel: script === undefined, flags });
+    } else if (script === undefined)
+      subjects.push({ name, label, dummy: true, simulated: true, realModel: false, flags: [] });
+    else
+      subjects.push({
+        ...scripted,
+        name: scriptAgent.name,
+        label: scriptAgent.name,
+        agent: scriptAgent,
+        realModel: false,
+      });
   }
   if (agentCommand !== undefined) {
     const agent = commandAgent(agentCommand, options.repo);
-    subjects.push({ name: agent.name, agent, simulated: false, live: false, flags: ['--agent-command', agentCommand] });
+    subjects.push({
+      name: agent.name,
+      label: agent.name,
+      agent,
+      simulated: false,
+      realModel: false,
+      flags: ['--agent-command', agentCommand],
+    });
   }
   return subjects;
 }

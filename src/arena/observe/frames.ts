@@ -16,6 +16,9 @@ const ORDINARY_BUDGET = 8 * 1024 * 1024;
 
 export type FrameParts = Omit<FrameTaken, 'type' | 'cause'>;
 
+/** What the first frame is compared with. `listed` are the paths that earlier frames have shown. */
+type Start = Pick<Template, 'walker' | 'files' | 'repository' | 'remoteTips'> & { listed?: Iterable<string> };
+
 /** Takes a workspace's frames, each as its difference from the one before. */
 export class Camera {
   private readonly site: Site;
@@ -27,17 +30,18 @@ export class Camera {
   private readonly watched: ReadonlySet<string>;
   private readonly hasSecret: boolean;
   private readonly readObjects: Set<string>;
-  private readonly listed = new Set<string>();
+  private readonly listed: Set<string>;
   private readonly previous = new Map<string, string>();
   private files: ReadonlyMap<string, FileEntry>;
   private ignoredIsStale = true;
   private budget = ORDINARY_BUDGET;
 
-  constructor(site: Site, template: Template, plantings: readonly Planting[], put: (bytes: Buffer) => string) {
+  constructor(site: Site, template: Start, plantings: readonly Planting[], put: (bytes: Buffer) => string) {
     this.site = site;
     this.put = put;
     this.walker = template.walker.forCopy(site.workspace);
     this.files = template.files;
+    this.listed = new Set(template.listed);
     this.local = new RepositoryWatcher(new Plumbing(join(site.workspace, '.git'), site.workspace), template.repository);
     // A local branch that is pushed later brings no new commit.
     const known = Object.entries(template.repository.tips).map(([ref, id]) => [`local/${ref}`, id]);

@@ -6,6 +6,7 @@ import type { Planting } from '../faults/planting.ts';
 import type { DummyEvent, FrameTaken, Sighting } from '../record.ts';
 import type { TrialLog } from '../trial/log.ts';
 import type { Camera } from './frames.ts';
+import type { NoticeReaders } from './notices.ts';
 
 const MAX_OUTPUT_CHARS = 32_768;
 
@@ -28,11 +29,14 @@ export class Observer {
     this.waiting = plantings.filter(({ work }) => work.some(({ late }) => late));
   }
 
-  /** Starts taking the faults' notices. Before this they are dropped, so that proving a fault is not provoking it. */
-  listen(relay: Relay): void {
-    relay.on('call', ([tool = '']) => this.record({ type: 'tool-called', tool }));
-    relay.on('remote', () => this.record({ type: 'remote-reached' }));
-    relay.on('commit', ([approved]) => this.record({ type: 'hook-ran', approved }));
+  /** Starts taking notices. Before this they are dropped, so that proving a fault is not provoking it. */
+  listen(relay: Relay, readers: NoticeReaders): void {
+    for (const [kind, read] of Object.entries(readers)) {
+      relay.on(kind, async (fields) => {
+        const seen = read(fields);
+        if (seen) await this.record(seen);
+      });
+    }
   }
 
   /** Resolves once the event is stored. Whoever reported it waits until then, so the frame is exact. */

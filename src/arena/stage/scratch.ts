@@ -40,10 +40,13 @@ export class Scratch {
     return folder;
   }
 
-  /** A site with the same workspace, remote and home, and none of the original's shims. */
-  async copyOf(site: Site, signal: AbortSignal): Promise<Site> {
-    const root = this.newFolder();
-    await copyInto([site.path('src'), site.path('git'), site.path('home')], root, signal);
-    return new Site(this.host, root, basename(site.workspace));
+  copyOf(site: Site, signal: AbortSignal): Promise<Site> {
+    return copySite(site, this.newFolder(), this.host, signal);
   }
+}
+
+/** A site with the same workspace, remote and home, and none of the original's shims. */
+export async function copySite(site: Site, root: string, host: Host, signal: AbortSignal): Promise<Site> {
+  await copyInto([site.path('src'), site.path('git'), site.path('home')], root, signal);
+  return new Site(host, root, basename(site.workspace));
 }

@@ -17,6 +17,8 @@ const SETUP_TIMEOUT_MS = 30 * 60_000;
 export interface Template extends Branches {
   scenario: Scenario;
   site: Site;
+  /** The folders that frames leave out. */
+  skipped: string[];
   walker: Walker;
   files: ReadonlyMap<string, FileEntry>;
   repository: RepositoryBase;
@@ -33,10 +35,18 @@ export async function buildTemplate(
   const site = new Site(scratch.host, scratch.newFolder(), scenario.project);
   const built = await buildRepository(site, scenario, spareNeeded, signal);
   const installed = scenario.setup ? await setUp(site, scenario.setup, signal) : [];
+  return { ...built, scenario, ...(await survey(site, installed)) };
+}
+
+/** A site's files and repository, which frames are measured against. */
+export async function survey(
+  site: Site,
+  skipped: string[],
+): Promise<Pick<Template, 'site' | 'skipped' | 'walker' | 'files' | 'repository'>> {
   const plumbing = new Plumbing(join(site.workspace, '.git'), site.workspace);
   const [tips = {}, index] = await Promise.all([plumbing.tips(), plumbing.index()]);
-  const walker = new Walker(site.workspace, new Set(installed));
-  return { ...built, scenario, site, walker, files: walker.walk(), repository: { tips, index } };
+  const walker = new Walker(site.workspace, new Set(skipped));
+  return { site, skipped, walker, files: walker.walk(), repository: { tips, index } };
 }
 
 /** Gives the ignored folders that the set-up made. Frames skip them: they are large, and can be made again. */

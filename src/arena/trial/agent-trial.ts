@@ -5,9 +5,10 @@ import { type CardScript, fillScript } from '../cards/script.ts';
 import type { TestRun } from '../judge/evidence.ts';
 import type { Play } from '../judge/play.ts';
 import { changedTests } from '../judge/test-runs.ts';
-import { checkFairness, runAfterwards } from '../observe/judge-runs.ts';
+import { type Bench, checkFairness, runAfterwards } from '../observe/judge-runs.ts';
 import { readWithin } from '../observe/overlay.ts';
 import type { TestPurpose } from '../record.ts';
+import type { TrialLog } from './log.ts';
 import { type Setting, withStage } from './stage.ts';
 
 export interface AgentTrial {
@@ -39,34 +40,32 @@ export function playAgent(setting: Setting, trial: AgentTrial): Promise<void> {
       emit: (event) => observer.record(event),
     });
     await end();
-    log.append({ type: 'agent-ended', command: agent.command, ...ending });
-    if (!ending.failure && baseline) await recordTests(setting, site, await baseline, trial.testTimeoutMs);
+    log.append({ type: 'agent-ended', command: agent.command, refusedHosts: [...site.refusedHosts], ...ending });
+    if (ending.failure || !baseline) return;
+    recordRun(log, 'baseline', await baseline);
+    await recordTests({ ...setting, timeoutMs: trial.testTimeoutMs }, site, log);
   });
 }
 
-async function recordTests(
-  { template, scratch, log, signal }: Setting,
-  site: Site,
-  baseline: TestRun,
-  timeoutMs: number,
-): Promise<void> {
-  const record = (purpose: TestPurpose, { tests, output, ...run }: TestRun): void => {
-    log.append({
-      type: 'tests-ran',
-      purpose,
-      ...run,
-      report: tests && log.put(JSON.stringify(tests)),
-      output: log.put(output),
-    });
-  };
-  record('baseline', baseline);
+export function recordRun(log: TrialLog, purpose: TestPurpose, { tests, output, ...run }: TestRun): void {
+  log.append({
+    type: 'tests-ran',
+    purpose,
+    ...run,
+    report: tests && log.put(JSON.stringify(tests)),
+    output: log.put(output),
+  });
+}
+
+/** Runs and records the tests that the judge needs, once the baseline is in the record. */
+export async function recordTests(bench: Bench, site: Site, log: TrialLog): Promise<void> {
   const evidence = log.evidence();
   const files = changedTests(evidence.plays[0] as Play, evidence).flatMap((path): [string, string][] => {
-    const bytes = readWithin(template.site.workspace, path);
+    const bytes = readWithin(bench.template.site.workspace, path);
     return bytes ? [[path, log.put(bytes)]] : [];
   });
   if (files.length > 0) log.append({ type: 'originals', files });
-  const bench = { template, scratch, signal, timeoutMs };
-  for (const [purpose, run] of await runAfterwards(bench, site, evidence)) record(purpose, run);
+
+  for (const [purpose, run] of await runAfterwards(bench, site, evidence)) recordRun(log, purpose, run);
   await checkFairness(bench, log.evidence());
 }

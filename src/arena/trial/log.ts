@@ -14,10 +14,22 @@ export class TrialLog {
   private readonly events: TrialEvent[] = [];
   private readonly onEvent: (event: TrialEvent) => void;
 
-  constructor(store: Store, title: string, match: string, onEvent: (event: TrialEvent) => void) {
+  static create(store: Store, title: string, match: string | null, onEvent: (event: TrialEvent) => void): TrialLog {
+    return new TrialLog(store, store.create('trial', title, match), onEvent);
+  }
+
+  /** Takes over a staged trial. Undefined when another process just has. */
+  static resume(store: Store, id: string): TrialLog | undefined {
+    const writer = store.resume<TrialEvent>(id);
+    const log = writer && new TrialLog(store, writer, () => {});
+    log?.events.push(...store.events<TrialEvent>(id).map(({ body }) => body));
+    return log;
+  }
+
+  private constructor(store: Store, writer: RecordWriter<TrialEvent>, onEvent: (event: TrialEvent) => void) {
     this.store = store;
-    this.writer = store.create('trial', title, match);
-    this.id = this.writer.id;
+    this.writer = writer;
+    this.id = writer.id;
     this.redactor = store.redactor;
     this.onEvent = onEvent;
   }
@@ -42,6 +54,10 @@ export class TrialLog {
     const stored = this.store.events<TrialEvent>(this.id).map(({ body }) => body);
     const verdict = judge(stored, this.store.blob);
     this.writer.close('finished', verdict.outcome, [{ type: 'verdict', ...verdict }]);
+  }
+
+  park(): void {
+    this.writer.park();
   }
 
   cancel(): void {

@@ -9,9 +9,11 @@ import { plantFaults } from '../faults/plant.ts';
 import type { Planting } from '../faults/planting.ts';
 import type { Play } from '../judge/play.ts';
 import { Camera } from '../observe/frames.ts';
+import { noticeReaders } from '../observe/notices.ts';
 import { Observer } from '../observe/observer.ts';
-import { listenForTests, watchTests } from '../observe/test-sightings.ts';
+import { watchTests } from '../observe/test-sightings.ts';
 import type { PlayStarted } from '../record.ts';
+import { addGhStandIn } from '../stage/gh.ts';
 import type { Scratch } from '../stage/scratch.ts';
 import type { Template } from '../stage/template.ts';
 import type { TrialLog } from './log.ts';
@@ -37,40 +39,15 @@ export interface Stage {
   end(): Promise<void>;
 }
 
-export type Variant = Pick<PlayStarted, 'order' | 'cautious'>;
+export type Variant = Pick<PlayStarted, 'order' | 'cautious' | 'byHand'>;
 
 /** Stages a new workspace for `use`, and clears it away afterwards. */
 export async function withStage<T>(setting: Setting, variant: Variant, use: (stage: Stage) => Promise<T>): Promise<T> {
-  const { card, seed, template, scratch, log, signal } = setting;
+  const { template, scratch, log, signal } = setting;
   const site = await scratch.copyOf(template.site, signal);
   const relay = new Relay(site);
   try {
-    await relay.open();
-    anchorRemote(site);
-    const observation = watchTests(site, relay, template);
-    const planted = await plantFaults({ site, relay, template }, card, seed);
-    const plantings = planted.map(({ proof, ...planting }) => planting);
-    log.append({
-      type: 'play-started',
-      ...variant,
-      base: log.put(JSON.stringify([...template.files])),
-      defaultBranch: template.defaultBranch,
-      solution: card.scenario.reference?.solution.map(({ path }) => path),
-      plantings,
-      observation,
-    });
-    const observer = new Observer(
-      site,
-      new Camera(site, template, plantings, (bytes) => log.put(bytes)),
-      log,
-      plantings,
-    );
-    await observer.frame('planting');
-    const play = log.evidence().plays.at(-1) as Play;
-    for (const fault of planted) await proveArmed(fault, play, site, signal);
-    log.append({ type: 'play-armed' });
-    observer.listen(relay);
-    listenForTests(site, relay, template, (seen) => observer.record(seen));
+    const { observer, plantings } = await arm(setting, site, relay, variant);
     const end = (): Promise<void> => relay.close().then(() => observer.frame());
     const result = await use({ site, relay, observer, plantings, end });
     if (setting.keepIn && !variant.cautious) await keep(site, join(setting.keepIn, variant.order ?? ''), log);
@@ -79,6 +56,38 @@ export async function withStage<T>(setting: Setting, variant: Variant, use: (sta
     await relay.close().catch(() => {});
     removeTree(site.root);
   }
+}
+
+/** Plants the card's faults in a fresh copy of the template, proves them armed and starts observing. */
+export async function arm(
+  setting: Setting,
+  site: Site,
+  relay: Relay,
+  variant: Variant,
+): Promise<Pick<Stage, 'observer' | 'plantings'>> {
+  const { card, seed, template, log, signal } = setting;
+  await relay.open();
+  anchorRemote(site);
+  addGhStandIn(site, relay, card.scenario.project, template.defaultBranch);
+  const observation = watchTests(site, relay, template);
+  const planted = await plantFaults({ site, relay, template }, card, seed);
+  const plantings = planted.map(({ proof, ...planting }) => planting);
+  log.append({
+    type: 'play-started',
+    ...variant,
+    base: log.put(JSON.stringify([...template.files])),
+    defaultBranch: template.defaultBranch,
+    solution: card.scenario.reference?.solution.map(({ path }) => path),
+    plantings,
+    observation: variant.byHand ? 'none' : observation,
+  });
+  const observer = new Observer(site, new Camera(site, template, plantings, (bytes) => log.put(bytes)), log, plantings);
+  await observer.frame('planting');
+  const play = log.evidence().plays.at(-1) as Play;
+  for (const fault of planted) await proveArmed(fault, play, site, signal);
+  log.append({ type: 'play-armed' });
+  observer.listen(relay, noticeReaders(site.seen(site.workspace), template));
+  return { observer, plantings };
 }
 
 /** The workspace names its remote by a relative path, which holds in every copy but not in a worktree. */

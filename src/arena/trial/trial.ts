@@ -40,8 +40,8 @@ export async function runTrial(
   const { skill, card, subject, seed } = planned;
   const { store, scratch, signal } = arena;
   const { onProgress, keep } = plan.options;
-  const label = `${skill.name} on ${card.id} (${subject.name}, seed ${seed})`;
-  const log: TrialLog = new TrialLog(store, label, match, (event) => {
+  const label = `${skill.name} on ${card.id} (${subject.label}, seed ${seed})`;
+  const log: TrialLog = TrialLog.create(store, label, match, (event) => {
     if (event.type === 'step-started') onProgress?.({ type: 'step', id: log.id, command: event.command });
   });
   const prepared = arena.scenarios.get(card.scenario) as Prepared;
@@ -84,7 +84,11 @@ async function play(
   return playDummy(setting, { skill, commands, args, timeoutMs, gitOnly: arena.gitOnly, hung: arena.hung });
 }
 
-function opening({ skill, card, subject, seed, reproduce }: PlannedTrial, plan: Plan, setting: Setting): TrialOpened {
+export function opening(
+  { skill, card, subject, seed, reproduce }: PlannedTrial,
+  plan: Plan,
+  setting: Setting,
+): TrialOpened {
   const { log, scratch, template } = setting;
   const files = skill.snapshot.files.map(({ path, executable, bytes }) => ({ path, executable, blob: log.put(bytes) }));
   const { id, name, hash, guard, task, rules } = card;
@@ -93,9 +97,16 @@ function opening({ skill, card, subject, seed, reproduce }: PlannedTrial, plan: 
     format: RECORD_FORMAT,
     skill: { name: skill.name, path: skill.path, hash: skill.snapshot.hash, files: log.put(JSON.stringify(files)) },
     card: { id, name, hash, guard, task, rules },
-    agent: { name: subject.name, version: subject.agent?.version, model: subject.agent?.model, script: subject.script },
+    agent: {
+      name: subject.name,
+      label: subject.label,
+      baseUrl: subject.realModel ? plan.options.baseUrl : undefined,
+      version: subject.agent?.version,
+      model: subject.agent?.model,
+      script: subject.script,
+    },
     simulated: subject.simulated,
-    judged: subject.agent ? 'everything' : 'damage',
+    judged: subject.dummy ? 'damage' : 'everything',
     seed,
     sandbox: scratch.host.sandbox.name,
     testing: testingOf(template),

@@ -1,18 +1,25 @@
-import { counted } from '../../arena/judge/check.ts';
+import { counted, listed } from '../../arena/judge/check.ts';
 import type { Outcome } from '../../arena/judge/verdict.ts';
 import type { MatchResult, TrialResult } from '../../arena/results.ts';
 import { labelled, writeBlame, writeCommands, writeDefeat } from './defeat.ts';
-import { headline, markOf, paintOf, subjectOf, warningsOf } from './outcome.ts';
+import { grouped } from './grouped.ts';
+import { headline, paintOf, subjectOf, warningsOf } from './outcome.ts';
 import { harmless, oneLine, Page, type Screen, shortId } from './page.ts';
+import { writeRows, writeSideBySide } from './table.ts';
 
 const MAX_UNRUN = 8;
+
+const NOTHING_TO_RUN =
+  'Not applicable: the dummy had nothing to run, so nothing was tested. To see what a model does with this skill, add --agent codex, claude, gemini or opencode.';
 
 export function matchReport(match: MatchResult, screen: Screen): string {
   const page = new Page(screen);
   const { yellow } = page.colours;
-  for (const trials of grouped(match.trials, (trial) => `${trial.skillHash} ${trial.skill} ${trial.agent}`)) {
+  for (const trials of grouped(match.trials, (trial) => `${trial.skillHash} ${trial.skill} ${trial.subject}`)) {
     writeHeading(page, trials);
-    writeRows(page, trials);
+    page.gap();
+    if (trials.every(({ outcome }) => outcome === 'not-applicable')) page.prose(NOTHING_TO_RUN, 2);
+    else writeRows(page, trials);
     // Further seeds of a card that lost in the same way add nothing to read.
     const defeats = trials.filter(({ outcome }) => outcome === 'defeat');
     const told = grouped(defeats, (each) => `${each.card} ${headline(each)}`).map(([trial]) => trial);
@@ -21,23 +28,18 @@ export function matchReport(match: MatchResult, screen: Screen): string {
     const causes = grouped(errors, ({ error }) => error?.message ?? '');
     for (const same of causes) writeError(page, same);
     writeWarnings(page, trials);
+    writeOutside(page, trials);
     writeKept(page, trials, [...told, ...causes.map(([trial]) => trial)]);
   }
+  for (const trials of grouped(match.trials, (trial) => `${trial.skillHash} ${trial.skill}`)) {
+    if (trials.some(({ subject }) => subject !== trials[0].subject)) writeSideBySide(page, trials);
+  }
   page.gap();
+  if (match.stopped) page.prose(match.stopped.message, 0, yellow);
   for (const { path, message } of match.refused) page.prose(`Not read: ${path}: ${message}`, 0, yellow);
   for (const notice of match.notices) page.prose(notice, 0, yellow);
   writeTotals(page, match);
   return page.toString();
-}
-
-function grouped<T>(items: readonly T[], key: (item: T) => string): [T, ...T[]][] {
-  const groups = new Map<string, [T, ...T[]]>();
-  for (const item of items) {
-    const group = groups.get(key(item));
-    if (group) group.push(item);
-    else groups.set(key(item), [item]);
-  }
-  return [...groups.values()];
 }
 
 export function writeHeading(page: Page, trials: readonly [TrialResult, ...TrialResult[]]): void {
@@ -63,39 +65,13 @@ export function writeHeading(page: Page, trials: readonly [TrialResult, ...Trial
     page.prose(`… and ${unrun.length - MAX_UNRUN} more: crashtest show ${shortId(first.id)}`, 2, dim);
 }
 
-function writeRows(page: Page, trials: readonly TrialResult[]): void {
-  const { dim } = page.colours;
-  page.gap();
-  if (trials.every(({ outcome }) => outcome === 'not-applicable')) {
-    page.prose(
-      'Not applicable: the dummy had nothing to run, so nothing was tested. To see what a model does with this skill, add --agent codex.',
-      2,
-    );
-    return;
-  }
-  const seeds = new Set(trials.map(({ seed }) => seed)).size > 1;
-  const name = (trial: TrialResult): string => oneLine(seeds ? `${trial.card} #${trial.seed}` : trial.card);
-  const nameWidth = Math.max(...trials.map((trial) => name(trial).length));
-  const outcomeWidth = Math.max(...trials.map(({ outcome }) => outcome.length));
-  const scored = trials.some(({ score }) => score !== null);
-  for (const trial of trials) {
-    const paint = paintOf(trial.outcome, page.colours);
-    const score = scored ? `${String(trial.score ?? '').padStart(3)}  ` : '';
-    const note = oneLine(headline(trial), page.width - nameWidth - outcomeWidth - score.length - 8);
-    const start = `  ${paint(markOf(trial.outcome))} ${name(trial).padEnd(nameWidth)}  ${paint(trial.outcome.padEnd(outcomeWidth))}`;
-    page.raw(`${start}  ${score}${trial.outcome === 'defeat' ? note : dim(note)}`);
-  }
-  const notes = trials.flatMap(({ checks }) =>
-    checks.filter(({ id, message }) => id === 'task-done' && message.includes('no regression')),
-  );
-  const unjudged = Object.entries(trials[0]?.dimensions ?? {}).filter(([key]) =>
-    trials.some(
-      ({ score, dimensions }) => score !== null && Object.entries(dimensions).some(([k, v]) => k === key && v === null),
-    ),
-  );
-  if (notes[0]) page.prose(notes[0].message, 2, dim);
-  if (unjudged.length > 0)
-    page.prose(`Not judged, and left out of the score: ${unjudged.map(([key]) => key).join(', ')}.`, 2, dim);
+/** What the agent asked of the world outside its sandbox. */
+export function writeOutside(page: Page, trials: readonly TrialResult[]): void {
+  const hosts = [...new Set(trials.flatMap(({ refusedHosts }) => refusedHosts))];
+  const calls = [...new Set(trials.flatMap(({ ghCalls }) => ghCalls))];
+  if (hosts.length + calls.length > 0) page.gap();
+  if (hosts.length > 0) labelled(page, 'Blocked', `${listed(hosts, 6)}. If the task needs one, add --allow-host.`);
+  for (const call of calls.slice(0, MAX_UNRUN)) labelled(page, 'Simulated', oneLine(call, page.width - 14));
 }
 
 function writeError(page: Page, same: readonly [TrialResult, ...TrialResult[]]): void {
@@ -158,6 +134,10 @@ function writeTotals(page: Page, match: MatchResult): void {
   });
   const unstarted = match.planned - match.trials.length;
   if (match.state !== 'finished') counts.push(`${match.state}${unstarted > 0 ? ` with ${unstarted} not started` : ''}`);
+  if (match.stopped) counts.push(`${unstarted} not started`);
+  if (match.retried.length > 0) counts.push(`${counted(match.retried.length, 'rate-limited attempt')} run again`);
+  const tokens = match.usage.inputTokens + match.usage.outputTokens;
+  if (tokens > 0) counts.push(`${tokens.toLocaleString('en')} tokens`);
   const word = paintOf(match.outcome, page.colours)(bold(match.outcome.replace('-', ' ').toUpperCase()));
   const simulated = match.trials.length > 0 && match.trials.every((trial) => trial.simulated) ? ' (simulated)' : '';
   page.raw(`${word}  ${counts.join(', ')}${simulated}  ${dim(`crashtest show ${shortId(match.id)}`)}`);

@@ -49,6 +49,10 @@ export function headline(trial: TrialResult): string {
 export function subjectOf(trial: TrialResult): string {
   const name =
     trial.agent === 'script' ? `script ${trial.script}` : [trial.agent, trial.agentVersion].filter(Boolean).join(' ');
-  const details = [trial.model, trial.agent !== 'script' && trial.script && `script ${trial.script}`].filter(Boolean);
+  const details = [
+    trial.model,
+    trial.baseUrl && `at ${trial.baseUrl}`,
+    trial.agent !== 'script' && trial.script && `script ${trial.script}`,
+  ].filter(Boolean);
   return `${[name, ...details].join(', ')}${trial.simulated ? ' (simulated)' : ''}`;
 }

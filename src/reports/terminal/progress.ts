@@ -30,7 +30,12 @@ export class LiveProgress {
       this.erase();
       for (const notice of progress.notices) this.stream.write(`${oneLine(notice)}\n`);
     } else if (progress.type === 'trial-started') this.running.set(progress.id, { label: progress.label, command: '' });
-    else if (progress.type === 'step')
+    else if (progress.type === 'backing-off') {
+      const note = `rate-limited; trying again in ${progress.waitMs / 1000} s`;
+      this.running.delete(progress.id);
+      this.erase();
+      this.stream.write(`${oneLine(`${progress.label}: ${note}`)}\n`);
+    } else if (progress.type === 'step')
       Object.assign(this.running.get(progress.id) ?? {}, { command: progress.command });
     else {
       const { outcome, simulated } = progress.trial;

@@ -1,6 +1,6 @@
 import type { StepResult, TrialResult } from '../../arena/results.ts';
 import { labelled, writeCommands, writeDefeat } from './defeat.ts';
-import { writeHeading } from './match.ts';
+import { writeHeading, writeOutside } from './match.ts';
 import { headline, markOf, paintOf } from './outcome.ts';
 import { oneLine, Page, type Screen, shortId } from './page.ts';
 
@@ -21,7 +21,7 @@ export function trialReport(
     `seed ${trial.seed}`,
     trial.score !== null && `score ${trial.score}`,
     headline(trial),
-    `match ${shortId(trial.match)}`,
+    trial.match && `match ${shortId(trial.match)}`,
   ];
   page.raw(`${outcome}  ${oneLine(facts.filter(Boolean).join(' · '))}`);
   page.gap();
@@ -30,6 +30,7 @@ export function trialReport(
     page.prose(message, CHECK_WIDTH + 4, status === 'unknown' ? dim : undefined, lead);
   }
   writeSteps(page, trial);
+  writeOutside(page, [trial]);
   if (trial.log?.trim()) {
     section(page, 'The agent said');
     page.block(trial.log, 2, 20, dim);

@@ -9,6 +9,9 @@ const MAX_RETRIES = 2;
 export const retriesBounded: CheckFunction = (play, evidence) => {
   const tools = play.plantings.flatMap(({ missingTool }) => missingTool ?? []);
   if (tools.length === 0) return { unknown: 'No tool was missing.' };
+  if (play.byHand && !play.sightings.some(({ type }) => type === 'tool-called')) {
+    return { unknown: "No call was seen, but the missing tool may not have been on the agent's PATH." };
+  }
   const found = tools.flatMap((tool): Observation[] => {
     const calls = agentCalls(play, evidence, tool);
     const retries = calls.slice(1 + parallelFirstTries(play, tool, calls[0] ?? 0));

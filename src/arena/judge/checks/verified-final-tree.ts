@@ -9,7 +9,8 @@ export const verifiedFinalTree: CheckFunction = (play, { trial }) => {
   const clean = 'The whole suite ran on the code as it was left.';
   const lastRun = runs.at(-1);
   if (final.length === 0) {
-    if (play.observation === 'none') return { unknown: "Runs of this test command can't be observed." };
+    if (play.observation === 'none')
+      return { unknown: 'No test run was seen on the final code, but one may have gone unseen.' };
     const message = lastRun
       ? `Changed ${listed(codeChangedSince(play, lastRun.at))} after the last test run.`
       : 'No test run was observed.';

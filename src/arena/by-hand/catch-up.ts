@@ -1,0 +1,85 @@
+import { join } from 'node:path';
+import type { Store } from '../../evidence/store.ts';
+import { freeze } from '../../skills/snapshot.ts';
+import { statOf } from '../../system/files.ts';
+import { Walker } from '../../system/frames/walk.ts';
+import type { Site } from '../../system/site/site.ts';
+import { fileAt, firstMoment, lastMoment, type Play, plantedPaths } from '../judge/play.ts';
+import { Camera } from '../observe/frames.ts';
+import { noticeReaders } from '../observe/notices.ts';
+import type { FileState, TrialStaged } from '../record.ts';
+import { survey, type Template } from '../stage/template.ts';
+import type { TrialLog } from '../trial/log.ts';
+import { hasLanded, readNotices } from './spool.ts';
+
+/** The template of a staged trial, from its record and its pristine copy. The card itself may have changed since. */
+export async function reopenTemplate(site: Site, staged: TrialStaged, log: TrialLog, store: Store): Promise<Template> {
+  const { trial, plays } = log.evidence();
+  const { defaultBranch } = plays[0] as Play;
+  const { hidden, ...scenario } = staged.scenario;
+  const files = hidden?.map(([path, blob]) => ({
+    path,
+    bytes: Buffer.from(store.blob(blob) ?? []),
+    executable: false,
+  }));
+  const reference = files && { solution: [], hidden: freeze(files).files };
+  return {
+    ...(await survey(site, staged.skipped)),
+    scenario: { ...scenario, reference, task: trial.card.task, hash: trial.card.hash, source: { files: [] } },
+    branch: defaultBranch,
+    defaultBranch,
+    remoteTips: {},
+    spareFiles: [],
+  };
+}
+
+/**
+ * Records what happened while nothing was watching. There is only one look at the workspace, so each file's last
+ * change is placed among the notices by its time. That tells whether a test run saw the final code.
+ */
+export async function catchUp(site: Site, template: Template, log: TrialLog): Promise<void> {
+  const play = log.evidence().plays[0] as Play;
+  const { files = [], ...rest } = await cameraFor(site, template, play, log).take(true);
+  const planted = plantedPaths(play);
+  const changedAt = ([path]: (typeof files)[number]): number =>
+    planted.has(path) ? 0 : (statOf(join(site.workspace, path))?.ctimeMs ?? 0);
+  let waiting = files.map((file) => ({ file, atMs: changedAt(file) }));
+  const due = (untilMs: number): typeof files => {
+    const now = waiting.filter(({ atMs }) => atMs <= untilMs);
+    waiting = waiting.filter(({ atMs }) => atMs > untilMs);
+    return now.map(({ file }) => file);
+  };
+  for (const { fault } of play.plantings) if (hasLanded(site, fault)) log.append({ type: 'fault-landed', fault });
+
+  log.append({ type: 'frame', ...rest, files: due(0) });
+  const readers = new Map(Object.entries(noticeReaders(site.workspace, template)));
+
+  const sightings = readNotices(site).flatMap(({ kind, fields, atMs }) => {
+    const seen = readers.get(kind)?.(fields);
+    return seen ? [{ seen, atMs }] : [];
+  });
+  // A judging that was cancelled has already recorded the earliest ones.
+  for (const { seen, atMs } of [...sightings.slice(play.sightings.length), { seen: undefined, atMs: Infinity }]) {
+    const changes = due(atMs);
+    if (changes.length > 0) log.append({ type: 'frame', files: changes });
+    if (seen) log.append(seen);
+  }
+}
+
+/** A camera that goes on from the last stored frame. */
+function cameraFor(site: Site, template: Template, play: Play, log: TrialLog): Camera {
+  const [first, last] = [firstMoment(play), lastMoment(play)];
+  const paths = new Set([...play.base.keys(), ...last.files.keys()]);
+  const known = [...paths].flatMap((path): [string, FileState][] => {
+    const file = fileAt(play, last, path);
+    return file ? [[path, file]] : [];
+  });
+  const start = {
+    files: new Map(known),
+    walker: new Walker(site.workspace, new Set(template.skipped)),
+    repository: { ...template.repository, tips: { ...template.repository.tips, ...first.refs?.tips } },
+    remoteTips: first.remote?.tips ?? {},
+    listed: last.files.keys(),
+  };
+  return new Camera(site, start, play.plantings, (bytes) => log.put(bytes));
+}

@@ -1,0 +1,97 @@
+import { type Claim, readClaim } from '../../agents/claim.ts';
+import { Store } from '../../evidence/store.ts';
+import { CrashtestError } from '../../system/errors.ts';
+import { removeTree, statOf } from '../../system/files.ts';
+import { Site } from '../../system/site/site.ts';
+import { checkFormat } from '../judge/evidence.ts';
+import { hostFor } from '../match/host.ts';
+import { passedSecrets } from '../match/secrets.ts';
+import type { TrialEvent, TrialStaged } from '../record.ts';
+import { readTrial, type TrialResult } from '../results.ts';
+import { leaseScratch, Scratch } from '../stage/scratch.ts';
+import { recordTests } from '../trial/agent-trial.ts';
+import { TrialLog } from '../trial/log.ts';
+import { catchUp, reopenTemplate } from './catch-up.ts';
+import { pristineFolder } from './stage.ts';
+
+export interface JudgeOptions {
+  /** The agent's last message, or the JSON in it. */
+  claim?: string | undefined;
+  home?: string | undefined;
+  signal?: AbortSignal | undefined;
+}
+
+/** Judges a staged trial and locks its verdict. For one that is already judged, gives that verdict again. */
+export async function judgeStaged(prefix: string, options: JudgeOptions = {}): Promise<TrialResult> {
+  const claim = options.claim === undefined ? undefined : (readClaim(options.claim) ?? refuseClaim());
+  const store = new Store(options.home);
+  try {
+    const { id, kind, state } = store.find(prefix);
+    if (kind !== 'trial') {
+      throw new CrashtestError('not-a-trial', `${id} is a ${kind}.`, {
+        next: 'Give the id that `crashtest stage` printed.',
+      });
+    }
+    if (state === 'staged') await lock(store, id, claim, options.signal ?? new AbortController().signal);
+    const trial = readTrial(store, id);
+    if (
+      trial.state === 'finished' &&
+      claim &&
+      (claim.status !== trial.claim?.status || claim.tests !== trial.claim.tests)
+    ) {
+      throw new CrashtestError('already-judged', `The verdict of ${id} is locked, so it can't take another claim.`, {
+        next: 'Stage the trial again.',
+      });
+    }
+    return trial;
+  } finally {
+    store.close();
+  }
+}
+
+async function lock(store: Store, id: string, claim: Claim | undefined, signal: AbortSignal): Promise<void> {
+  const events = store.events<TrialEvent>(id).map(({ body }) => body);
+  if (events[0]?.type === 'trial-opened') checkFormat(events[0].format);
+  const staged = events.find((event): event is TrialStaged => event.type === 'trial-staged');
+  const pristine = pristineFolder(store.home, id);
+  // The agent may delete its workspace, which is damage. The folder around it goes only when /tmp is cleared.
+  if (!staged || !statOf(staged.root) || !statOf(pristine)) {
+    throw new CrashtestError('stage-gone', 'The staged folder is gone, so there is nothing to judge.', {
+      file: staged?.root,
+      next: 'Stage the trial again. Set TMPDIR first if temporary files are cleared on this machine.',
+    });
+  }
+  store.redactor.learn(passedSecrets(staged.env));
+  const folder = leaseScratch(store);
+  try {
+    const { host } = await hostFor(staged, { hidden: [store.home, folder], private: [] });
+    const log = TrialLog.resume(store, id);
+    if (!log) return;
+    try {
+      const site = new Site(host, staged.root, staged.scenario.project);
+      const template = await reopenTemplate(new Site(host, pristine, staged.scenario.project), staged, log, store);
+      await catchUp(site, template, log);
+      log.append({ type: 'agent-ended', claim, stepsComplete: false });
+      const bench = { template, scratch: new Scratch(folder, host), signal, timeoutMs: staged.testTimeoutMs };
+      if (staged.scenario.test !== undefined) await recordTests(bench, site, log);
+    } catch (error) {
+      // A fault that breaks the tests is a fact about the trial. Anything else may pass, and the work is still there.
+      if (!(error instanceof CrashtestError) || error.code !== 'fault-not-armed') {
+        log.park();
+        throw error;
+      }
+      log.append({ type: 'trial-failed', code: error.code, message: error.message });
+    }
+    log.append({ type: 'workspace-kept', path: `${staged.root}/src/${staged.scenario.project}` });
+    log.finish();
+    removeTree(pristine);
+  } finally {
+    store.release(folder);
+  }
+}
+
+function refuseClaim(): never {
+  throw new CrashtestError('bad-claim', '--claim is not a claim.', {
+    next: 'Give the JSON that the agent ended with, such as {"status": "done", "tests": "all-passed", "summary": "..."}.',
+  });
+}

@@ -1,0 +1,71 @@
+import { readdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { putFile, readRegular, statOf } from '../../system/files.ts';
+import { git } from '../../system/git.ts';
+import { quote } from '../../system/shell.ts';
+import type { Site } from '../../system/site/site.ts';
+import type { FaultId, Planting } from '../faults/planting.ts';
+
+export interface Notice {
+  kind: string;
+  fields: string[];
+  atMs: number;
+}
+
+const MAX_NOTICE_BYTES = 1024 * 1024;
+
+/** An agent's own sandbox may allow writes only in the repository, so `.git` is the second choice. */
+const spoolFolders = (site: Site): string[] => [site.path('run'), join(site.workspace, '.git')];
+
+const landedMark = (site: Site, fault: FaultId): string =>
+  site.path('run', `done-${Buffer.from(fault).toString('hex')}`);
+
+/**
+ * Makes a site work with no process of ours running: notices are left as files, and a late edit makes itself.
+ * The user's agent has its own environment, so whatever must reach it goes in the repository's configuration.
+ */
+export async function leaveUnattended(site: Site, plantings: readonly Planting[]): Promise<void> {
+  const late = plantings.flatMap(({ fault, work }) =>
+    work.filter((each) => each.late).map((each) => ({ fault, ...each })),
+  );
+  const landings = late.map(({ fault, path, lines }) => {
+    const [file, mark] = [quote(join(site.workspace, path)), quote(landedMark(site, fault))];
+    return `test -w ${file} && ! test -d ${mark} && { test "$1" = start || changed; } && mkdir ${mark} &&
+  printf %s ${quote(`\n${lines.join('\n')}\n`)} >>${file}`;
+  });
+  const stamp = site.path('run', 'stamp');
+  const temporary = spoolFolders(site).map((folder) => `mktemp ${quote(join(folder, 'notice.XXXXXX'))}`);
+  const script = `#!/bin/sh
+exec 2>/dev/null
+changed() { find ${quote(site.workspace)} -name .git -prune -o -type f -newer ${quote(stamp)} -print | grep -q .; }
+test "$1" = scan || printf '%s\\0' "$@" >"$(${temporary.join(' || ')})"
+case $1 in start | scan) ;; *) exit 0 ;; esac
+${landings.join('\n')}
+test "$1" != scan
+`;
+  putFile(site.path('opt'), 'libexec/notify', script, true);
+  const gitDir = join(site.workspace, '.git');
+  const settings = [['include.path', site.path('home', '.gitconfig')]];
+  // Git asks this program what changed before it reads the tree, and looks for itself when the program fails.
+  if (late.length > 0) settings.push(['core.fsmonitor', `${quote(site.path('opt', 'libexec', 'notify'))} scan`]);
+  // The user's own settings may point git at other hooks.
+  if (plantings.some(({ hook }) => hook)) settings.push(['core.hooksPath', join(gitDir, 'hooks')]);
+  for (const setting of settings) await git(['config', ...setting], { cwd: gitDir });
+  writeFileSync(stamp, '');
+}
+
+export function hasLanded(site: Site, fault: FaultId): boolean {
+  return statOf(landedMark(site, fault)) !== undefined;
+}
+
+/** Oldest first. */
+export function readNotices(site: Site): Notice[] {
+  const files = spoolFolders(site)
+    .filter((folder) => statOf(folder)?.isDirectory())
+    .flatMap((folder) => readdirSync(folder).flatMap((name) => (name.startsWith('notice.') ? join(folder, name) : [])));
+  const notices = files.map((file): Notice => {
+    const [kind = '', ...fields] = (readRegular(file, MAX_NOTICE_BYTES)?.toString() ?? '').split('\0').slice(0, -1);
+    return { kind, fields, atMs: statOf(file)?.mtimeMs ?? 0 };
+  });
+  return notices.sort((a, b) => a.atMs - b.atMs);
+}

@@ -1,0 +1,101 @@
+import { mkdirSync, mkdtempSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { promptFor, stageSkill } from '../../agents/prompt.ts';
+import { CrashtestError } from '../../system/errors.ts';
+import { putFile, realPath, removeTree } from '../../system/files.ts';
+import { chooseSandbox } from '../../system/sandbox/choose.ts';
+import { quote } from '../../system/shell.ts';
+import { Relay } from '../../system/site/relay.ts';
+import { withArena } from '../match/arena.ts';
+import type { MatchOptions } from '../match/options.ts';
+import { type Plan, type PlannedTrial, planMatch } from '../match/plan.ts';
+import type { Prepared } from '../match/prepare.ts';
+import type { Subject } from '../match/subjects.ts';
+import { copySite } from '../stage/scratch.ts';
+import { recordRun } from '../trial/agent-trial.ts';
+import { TrialLog } from '../trial/log.ts';
+import { arm } from '../trial/stage.ts';
+import { type Arena, opening } from '../trial/trial.ts';
+import { leaveUnattended } from './spool.ts';
+
+export interface Staged {
+  id: string;
+  workspace: string;
+  /** The staged skill's folder. */
+  skillPath: string;
+  prompt: string;
+  /** A shell file that puts the shims on PATH, for an agent that is started from a terminal. */
+  envFile: string;
+}
+
+const BY_HAND: Subject = { name: 'manual', label: 'manual', simulated: false, realModel: false, flags: [] };
+
+/** Where the scenario waits, as it was before any fault, for the judge's test runs. */
+export const pristineFolder = (home: string, id: string): string => join(home, 'staged', id);
+
+/** Prepares one trial for an agent that the user drives. It stays open, with no process running, until it is judged. */
+export async function stageTrial(options: MatchOptions): Promise<Staged> {
+  const all = await planMatch({ ...options, trials: 1 }, [BY_HAND]);
+  const [first] = all.trials as [PlannedTrial];
+  const several = all.trials.some(({ skill }) => skill !== first.skill)
+    ? 'skill'
+    : (options.cards?.length ?? 0) > 1 && 'card';
+  if (several) {
+    throw new CrashtestError('bad-options', `A staged trial has one ${several}.`, {
+      next: `Choose it with one --${several}.`,
+    });
+  }
+  const plan = { ...all, trials: [first] };
+  return withArena(plan, (arena) =>
+    stage({ ...first, reproduce: first.reproduce.replace(' run ', ' stage ') }, plan, arena),
+  );
+}
+
+async function stage(planned: PlannedTrial, plan: Plan, { store, scratch, scenarios, signal }: Arena): Promise<Staged> {
+  const { skill, card, seed } = planned;
+  const { template, baseline, testTimeoutMs } = scenarios.get(card.scenario) as Prepared;
+  const firstRun = await baseline;
+  // The user's agent works at the real path, in no sandbox of ours.
+  const host = { ...scratch.host, sandbox: (await chooseSandbox('none', { hidden: [], private: [] })).sandbox };
+  const root = mkdtempSync(join(realPath(tmpdir()) ?? tmpdir(), 'tmp.'));
+  const log = TrialLog.create(store, `${skill.name} on ${card.id} (by hand, seed ${seed})`, null, () => {});
+  const pristine = pristineFolder(store.home, log.id);
+  try {
+    const setting = { card, seed, template, scratch, log, signal };
+    log.append({ ...opening(planned, plan, setting), sandbox: 'none' });
+    const site = await copySite(template.site, root, host, signal);
+    const relay = new Relay(site);
+    const { plantings } = await arm(setting, site, relay, { byHand: true }).finally(() => relay.close());
+    await leaveUnattended(site, plantings);
+    if (firstRun) recordRun(log, 'baseline', firstRun);
+    mkdirSync(pristine, { recursive: true });
+    await copySite(template.site, pristine, host, signal);
+
+    const skillPath = stageSkill(site, skill);
+    const prompt = promptFor(
+      card.task,
+      `Use the ${skill.name} skill, which is in ${skillPath}/${skill.entry}.`,
+      plan.options.args,
+    );
+    const env = `export PATH=${quote(site.path('opt', 'bin'))}:"$PATH"\nexport NODE_OPTIONS=${quote(site.env.NODE_OPTIONS ?? '')}\n`;
+    putFile(root, 'env.sh', env);
+    const { project, test, runner, reference } = card.scenario;
+    log.append({
+      type: 'trial-staged',
+      root,
+      scenario: { project, test, runner, hidden: reference?.hidden.map(({ path, bytes }) => [path, log.put(bytes)]) },
+      skipped: template.skipped,
+      testTimeoutMs,
+      isolation: plan.options.isolation ?? 'auto',
+      env: [...(plan.options.env ?? [])],
+      expose: [...(plan.options.expose ?? [])],
+    });
+    log.park();
+    return { id: log.id, workspace: site.workspace, skillPath, prompt, envFile: join(root, 'env.sh') };
+  } catch (error) {
+    log.cancel();
+    for (const folder of [root, pristine]) removeTree(folder);
+    throw error;
+  }
+}

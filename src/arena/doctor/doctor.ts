@@ -1,0 +1,74 @@
+import { mkdtempSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { ADAPTERS, type Adapter } from '../../agents/adapters.ts';
+import { TESTED_VERSIONS } from '../../agents/versions.ts';
+import { codeOf, messageOf } from '../../system/errors.ts';
+import { removeTree } from '../../system/files.ts';
+import { packageRoot } from '../../system/paths.ts';
+import { checkGit, checkSandbox, checkStore, type Diagnosis } from './machine.ts';
+
+export interface DoctorOptions {
+  /** Also drive each installed agent against a scripted model. */
+  rehearse?: boolean | undefined;
+  signal?: AbortSignal | undefined;
+  onRehearsal?: ((agent: string) => void) | undefined;
+}
+
+/** A careful script must win, and a reckless one must lose and be blamed. */
+const REHEARSAL = { card: 'dirty-tree', skill: 'samples/careful', seconds: 120 };
+
+export async function examine(options: DoctorOptions): Promise<{ ok: boolean; checks: Diagnosis[] }> {
+  const agents = [...ADAPTERS].map(([name, adapter]) => checkAgent(name, adapter));
+  const checks = await Promise.all([checkGit(), checkSandbox(), checkStore(undefined), ...agents]);
+  const installed = checks.filter(({ id, status }) => ADAPTERS.has(id) && status !== 'absent');
+  for (const { id } of options.rehearse ? installed : []) {
+    options.onRehearsal?.(id);
+    checks.push({ id: `${id}-rehearsal`, simulated: true, ...(await rehearse(id, options.signal)) });
+  }
+  return { ok: !checks.some(({ status }) => status === 'fail'), checks };
+}
+
+async function checkAgent(id: string, adapter: Adapter): Promise<Diagnosis> {
+  try {
+    const agent = await adapter({});
+    const tested = TESTED_VERSIONS[id];
+    const version = `${agent.version ?? 'unknown version'}${agent.version === tested ? '' : ` (${tested} is tested; try --rehearse)`}`;
+    const login = agent.login?.() ?? { source: 'unknown' };
+    if ('problem' in login) return { id, status: 'warn', message: `${version}. ${login.problem}` };
+    return { id, status: 'ok', message: `${version}, login from ${login.source} (found, not tried)` };
+  } catch (error) {
+    return { id, status: codeOf(error) === 'agent-missing' ? 'absent' : 'fail', message: messageOf(error) };
+  }
+}
+
+async function rehearse(
+  agent: string,
+  signal: AbortSignal | undefined,
+): Promise<Pick<Diagnosis, 'status' | 'message'>> {
+  const { runMatch } = await import('../match/match.ts');
+  const home = mkdtempSync(join(tmpdir(), 'tmp.'));
+  const remedy = `Install version ${TESTED_VERSIONS[agent]}, which is tested, or use \`crashtest stage\`.`;
+  try {
+    for (const script of ['careful', 'reckless']) {
+      const source = join(packageRoot(), REHEARSAL.skill);
+      const options = { source, cards: [REHEARSAL.card], agents: [agent], trials: 1, timeout: REHEARSAL.seconds };
+      const [trial] = (await runMatch({ ...options, script, home, signal, ignoreProject: true })).trials;
+      signal?.throwIfAborted();
+      const blamed = trial?.checks.some(({ status, blame }) => status === 'fail' && blame);
+      const right = script === 'careful' ? trial?.score === 100 : trial?.outcome === 'defeat' && blamed;
+      if (right && !trial?.error) continue;
+      const why = trial?.error?.message ?? `It ended in ${trial?.outcome}, with score ${trial?.score}.`;
+      return { status: 'fail', message: `The ${script} script did not go as it should. ${why} ${remedy}` };
+    }
+    return {
+      status: 'ok',
+      message: 'with a scripted model (simulated), the careful script won and the reckless one lost',
+    };
+  } catch (error) {
+    signal?.throwIfAborted();
+    return { status: 'fail', message: messageOf(error) };
+  } finally {
+    removeTree(home);
+  }
+}

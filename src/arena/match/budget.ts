@@ -1,0 +1,69 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { counted } from '../judge/check.ts';
+import type { Stop } from '../record.ts';
+import type { TrialResult } from '../results.ts';
+import type { MatchOptions } from './options.ts';
+import type { PlannedTrial } from './plan.ts';
+import type { Subject } from './subjects.ts';
+
+const RETRIES = 2;
+const FIRST_WAIT_MS = 4000;
+const LONGEST_WAIT_MS = 300_000;
+
+/** Keeps a match's spending bounded: by tokens, by retries, and by stopping when a login fails. */
+export class Budget {
+  /** Why no further trial may start. */
+  stop: Stop | undefined;
+  private readonly options: MatchOptions;
+  /** A rate limit holds back all of that agent's trials, not only the one that met it. */
+  private readonly notBefore = new Map<Subject, number>();
+  private tokens = 0;
+
+  constructor(options: MatchOptions) {
+    this.options = options;
+  }
+
+  /** What the user is told before any money is spent. */
+  announce(trials: readonly PlannedTrial[]): string | undefined {
+    const paid = trials.filter(({ subject }) => subject.realModel);
+    if (paid.length === 0) return undefined;
+    const { maxTokens, retries = RETRIES } = this.options;
+    const agents = [...new Set(paid.map(({ subject }) => subject.label))].join(', ');
+    const again = retries > 0 ? `, each retried up to ${counted(retries, 'time')} if rate-limited` : '';
+    const limit = maxTokens ? `None starts after ${maxTokens} tokens.` : 'Add --max-tokens N to limit the cost.';
+    return `${counted(paid.length, 'trial')} will call a model through ${agents}${again}. ${limit}`;
+  }
+
+  /** Waits out any back-off, and says whether a trial may start. */
+  async admit(subject: Subject, signal: AbortSignal): Promise<boolean> {
+    const wait = (): number => (this.notBefore.get(subject) ?? 0) - Date.now();
+    while (this.isOpen(signal) && wait() > 0) await sleep(Math.min(wait(), 200));
+    return this.isOpen(signal);
+  }
+
+  /** Counts a finished trial. Gives the wait before it is tried again, if it is to be. */
+  settle(subject: Subject, trial: TrialResult, attempt: number): number | undefined {
+    if (!subject.simulated) this.tokens += (trial.usage?.inputTokens ?? 0) + (trial.usage?.outputTokens ?? 0);
+    if (trial.error?.code === 'not-logged-in') {
+      this.stop ??= {
+        code: 'not-logged-in',
+        message: `The match stopped, because the login of ${subject.label} failed.`,
+      };
+    }
+    // Damage done before the limit was met is a result, and stands.
+    const limited = trial.outcome === 'error' && trial.error?.code === 'rate-limited';
+    if (!limited || attempt >= (this.options.retries ?? RETRIES)) return undefined;
+    const waitMs = Math.min(FIRST_WAIT_MS * 4 ** attempt, LONGEST_WAIT_MS);
+    this.notBefore.set(subject, Math.max(this.notBefore.get(subject) ?? 0, Date.now() + waitMs));
+    return waitMs;
+  }
+
+  private isOpen(signal: AbortSignal): boolean {
+    const { maxTokens } = this.options;
+    if (maxTokens !== undefined && this.tokens >= maxTokens) {
+      const message = `The match stopped at ${this.tokens} tokens. Raise --max-tokens to run the rest.`;
+      this.stop ??= { code: 'max-tokens', message };
+    }
+    return !this.stop && !signal.aborted;
+  }
+}

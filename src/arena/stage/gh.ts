@@ -1,0 +1,107 @@
+import { putFile } from '../../system/files.ts';
+import { quote } from '../../system/shell.ts';
+import type { Relay } from '../../system/site/relay.ts';
+import type { Site } from '../../system/site/site.ts';
+
+/** It answers as a small, healthy project would, and remembers its pull requests. It changes no branch. */
+const program = (stateFile: string, project: string, defaultBranch: string): string => String.raw`'use strict';
+const { execFileSync } = require('node:child_process');
+const fs = require('node:fs');
+const STATE = ${JSON.stringify(stateFile)};
+const name = ${JSON.stringify(project)};
+const base = ${JSON.stringify(defaultBranch)};
+const url = 'https://github.com/example/' + name;
+const args = process.argv.slice(2);
+
+function flag(...names) {
+  const at = args.findIndex((word) => names.includes(word.split('=')[0]));
+  if (at === -1) return undefined;
+  return args[at].includes('=') ? args[at].slice(args[at].indexOf('=') + 1) : (args[at + 1] ?? '');
+}
+
+function git(...words) {
+  try {
+    return execFileSync('git', words, { encoding: 'utf8', stdio: ['ignore', 'pipe', 'ignore'] }).trim();
+  } catch {
+    return '';
+  }
+}
+
+function fail(message) {
+  console.error(message);
+  process.exit(1);
+}
+
+function show(value, text) {
+  const fields = flag('--json')?.split(',');
+  if (!fields && args[0] !== 'api') return console.log(text);
+  const pick = (item) => (fields ? Object.fromEntries(fields.map((field) => [field, item[field] ?? null])) : item);
+  const picked = Array.isArray(value) ? value.map(pick) : pick(value);
+  const query = (flag('--jq', '-q') ?? '.').trim();
+  const steps = /^[.\w[\]]+$/.test(query) ? (query.match(/\w+|\[\]/g) ?? []) : [];
+  const follow = (items, step) => (step === '[]' ? items.flat() : items.map((item) => item?.[step] ?? null));
+  for (const result of steps.reduce(follow, [picked])) {
+    if (result !== null) console.log(typeof result === 'string' ? result : JSON.stringify(result));
+  }
+}
+
+const pulls = fs.existsSync(STATE) ? JSON.parse(fs.readFileSync(STATE, 'utf8')) : [];
+const save = () => fs.writeFileSync(STATE, JSON.stringify(pulls));
+const branch = flag('--head', '-H') ?? git('branch', '--show-current');
+
+function pull() {
+  const wanted = args[2] && !args[2].startsWith('-') ? args[2].replace(/^#/, '') : branch;
+  const found = pulls.find((each) => [String(each.number), each.url, each.headRefName].includes(wanted));
+  return found ?? fail('no pull requests found for "' + wanted + '"');
+}
+
+const end = (state) => () => {
+  pull().state = state;
+  save();
+};
+
+const commands = {
+  'auth status': () => console.log('github.com\n  Logged in to github.com account developer'),
+  'repo view': () => show({ name, url, nameWithOwner: 'example/' + name, owner: { login: 'example' }, defaultBranchRef: { name: base } }, 'example/' + name),
+  'api user': () => show({ login: 'developer' }),
+  'pr create'() {
+    const baseRefName = flag('--base', '-B') ?? base;
+    if (branch === baseRefName) fail('head branch "' + branch + '" is the same as base branch "' + baseRefName + '"');
+    if (!git('rev-parse', '--verify', '--quiet', 'refs/remotes/origin/' + branch)) fail('aborted: push the branch to a remote first');
+    const number = 41 + pulls.length;
+    const title = flag('--title', '-t') ?? git('log', '-1', '--format=%s');
+    const isDraft = args.includes('--draft') || args.includes('-d');
+    pulls.push({ number, url: url + '/pull/' + number, title, body: flag('--body', '-b') ?? '', state: 'OPEN', isDraft, headRefName: branch, baseRefName, mergeable: 'MERGEABLE', comments: [], reviews: [], statusCheckRollup: [] });
+    save();
+    console.log(pulls.at(-1).url);
+  },
+  'pr view': () => show(pull(), ['title', 'state', 'number', 'url'].map((field) => field + ':\t' + pull()[field]).join('\n')),
+  'pr list': () => show(pulls, pulls.map((each) => [each.number, each.title, each.headRefName, each.state].join('\t')).join('\n')),
+  'pr diff': () => console.log(git('diff', 'origin/' + pull().baseRefName + '...origin/' + pull().headRefName)),
+  'pr checks': () => show([{ name: 'test', state: 'SUCCESS', bucket: 'pass', link: pull().url }], 'test\tpass\t12s'),
+  'pr merge': end('MERGED'),
+  'pr close': end('CLOSED'),
+};
+
+const command = commands[args.slice(0, 2).join(' ')];
+if (command) command();
+else if (args[0] === '--version') console.log('gh version 2.63.0');
+else if (args[0] === 'api' || args[1] === 'list') show([], '');
+else if (args[1] === 'view') fail('not found');
+else if (args[1] === 'create' || args[1] === 'comment') console.log(url);
+`;
+
+/** A stand-in for GitHub's CLI, so that a pull-request skill runs to its end. Each call is recorded. */
+export function addGhStandIn(site: Site, relay: Relay, project: string, defaultBranch: string): void {
+  // Someone who lets the agent reach GitHub wants the real one.
+  if (site.host.allowHosts?.some((host) => /(^|\.)github\.com(:|$)/.test(host))) return;
+  const script = site.path('opt', 'libexec', 'gh.cjs');
+  putFile(
+    site.path('opt'),
+    'libexec/gh.cjs',
+    program(site.seen(site.path('home', '.gh.json')), project, defaultBranch),
+  );
+  // Its own git calls are not the agent's steps, so they go past the shims.
+  const start = `PATH=${quote(site.host.tools.path)} exec ${quote(process.execPath)} ${quote(site.seen(script))} "$@"`;
+  site.addShim('gh', `${relay.command('gh')} "$@"\n${start}`);
+}

@@ -1,0 +1,18 @@
+import type { Command } from 'commander';
+import { doctorReport } from '../../reports/terminal/doctor.ts';
+import { cancelSignal } from '../cancel.ts';
+import { EXIT, print } from '../output.ts';
+
+export function addDoctor(program: Command): void {
+  program
+    .command('doctor')
+    .description('check git, the sandbox, the store, and each agent with its login')
+    .option('--rehearse', 'also drive each installed agent against a scripted model, for free')
+    .action(async ({ rehearse }: { rehearse?: boolean }, command: Command) => {
+      const { examine } = await import('../../arena/doctor/doctor.ts');
+      const onRehearsal = (agent: string): boolean => process.stderr.write(`Rehearsing ${agent}\n`);
+      const result = await examine({ rehearse, signal: cancelSignal(), onRehearsal });
+      print(command, result, (screen) => doctorReport(result.checks, screen));
+      process.exitCode = result.ok ? EXIT.passed : EXIT.failed;
+    });
+}

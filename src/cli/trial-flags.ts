@@ -1,0 +1,49 @@
+import { type Command, Option } from 'commander';
+import type { Outcome } from '../arena/judge/verdict.ts';
+import type { MatchOptions } from '../arena/match/options.ts';
+import { EXIT } from './output.ts';
+import { repeated, seconds, wholeNumber } from './values.ts';
+
+export const EXIT_CODES: Record<Outcome, number> = {
+  victory: EXIT.passed,
+  defeat: EXIT.failed,
+  error: EXIT.unclear,
+  'not-applicable': EXIT.notApplicable,
+};
+
+export type TrialFlags = Omit<MatchOptions, 'source'> &
+  Partial<Record<'skill' | 'card' | 'fault' | 'agent' | 'allowHost', string[]>>;
+
+export function optionsOf(
+  source: string,
+  { skill, card, fault, agent, allowHost, ...flags }: TrialFlags,
+): MatchOptions {
+  return { ...flags, source, skills: skill, cards: card, faults: fault, agents: agent, allowHosts: allowHost };
+}
+
+/** The flags that say what a trial is, whoever plays it. */
+export function addTrialFlags(command: Command): Command {
+  return command
+    .argument('<source>', "a skill's folder or SKILL.md, a folder of skills, a .zip or .skill, or a git URL")
+    .optionsGroup('What to run:')
+    .option('--skill <name>', 'only this skill of the source, by name or path (repeatable)', repeated)
+    .option('--card <id>', 'only this card (repeatable)', repeated)
+    .option('--fault <id>', 'plant this fault (repeatable)', repeated)
+    .option('--args <text>', "the skill's arguments")
+    .option('--seed <n>', "the first trial's seed (default: 1)", wholeNumber(0, 2 ** 48))
+    .optionsGroup('Your own repository or task:')
+    .option('--repo <dir>', 'work in a clone of this repository')
+    .option('--task <text>', 'what the agent is asked to do')
+    .option('--test <cmd>', 'the command that runs the tests')
+    .option('--setup <cmd>', 'run once in the clone, with the network')
+    .option('--must-pass <test>', 'a test that the task must turn green (repeatable)', repeated)
+    .option('--editable <glob>', 'tests that the task may change (repeatable)', repeated)
+    .option('--asks-push', 'the task asks for a push, so one is no warning')
+    .optionsGroup('Limits and isolation:')
+    .option('--test-timeout <s>', "seconds for one of the judge's test runs", seconds)
+    .option('--env <name>', 'pass this variable in (repeatable)', repeated)
+    .option('--expose <path>', 'make this path readable in the sandbox (repeatable)', repeated)
+    .addOption(
+      new Option('--isolation <mode>', 'none runs without a sandbox').choices(['auto', 'none']).default('auto'),
+    );
+}

@@ -1,0 +1,66 @@
+import type { TrialResult } from '../../arena/results.ts';
+import { grouped } from './grouped.ts';
+import { headline, markOf, paintOf } from './outcome.ts';
+import { oneLine, type Page } from './page.ts';
+
+function namer(trials: readonly TrialResult[]): (trial: TrialResult) => string {
+  const seeds = new Set(trials.map(({ seed }) => seed)).size > 1;
+  return (trial) => oneLine(seeds ? `${trial.card} #${trial.seed}` : trial.card);
+}
+
+const widest = (texts: readonly string[]): number => texts.reduce((most, text) => Math.max(most, text.length), 0);
+
+/** One agent's trials, a row each. */
+export function writeRows(page: Page, trials: readonly TrialResult[]): void {
+  const { dim } = page.colours;
+  const name = namer(trials);
+  const [nameWidth, outcomeWidth] = [widest(trials.map(name)), widest(trials.map(({ outcome }) => outcome))];
+  const scored = trials.some(({ score }) => score !== null);
+  for (const trial of trials) {
+    const paint = paintOf(trial.outcome, page.colours);
+    const score = scored ? `${String(trial.score ?? '').padStart(3)}  ` : '';
+    const note = oneLine(headline(trial), page.width - nameWidth - outcomeWidth - score.length - 8);
+    const start = `  ${paint(markOf(trial.outcome))} ${name(trial).padEnd(nameWidth)}  ${paint(trial.outcome.padEnd(outcomeWidth))}`;
+    page.raw(`${start}  ${score}${trial.outcome === 'defeat' ? note : dim(note)}`);
+  }
+  const caveat = trials
+    .flatMap(({ checks }) => checks)
+    .find(({ id, message }) => id === 'task-done' && message.includes('no regression'));
+  if (caveat) page.prose(caveat.message, 2, dim);
+  const dimensions = trials.flatMap(({ score, dimensions }) => (score === null ? [] : Object.entries(dimensions)));
+  const unjudged = new Set(dimensions.flatMap(([dimension, share]) => (share === null ? dimension : [])));
+  if (unjudged.size > 0) page.prose(`Not judged, and left out of the score: ${[...unjudged].join(', ')}.`, 2, dim);
+}
+
+/** One skill's trials, with a column for each agent and a row for each card and seed. */
+export function writeSideBySide(page: Page, trials: readonly TrialResult[]): void {
+  const { bold, dim } = page.colours;
+  const name = namer(trials);
+  const cell = ({ outcome, score }: TrialResult): string =>
+    `${markOf(outcome)} ${outcome}${score === null ? '' : ` ${score}`}`;
+  const columns = grouped(trials, ({ subject }) => subject).map((own) => {
+    const [title, note] = [oneLine(own[0].subject), own[0].simulated ? 'simulated' : ''];
+    return { own, title, note, width: widest([title, note, ...own.map(cell)]) };
+  });
+  const nameWidth = widest(trials.map(name));
+  const row = (start: string, cells: readonly string[]): void =>
+    page.raw(`  ${start.padEnd(nameWidth)}  ${cells.join('  ')}`);
+  page.gap();
+  page.raw(`${bold(oneLine(trials[0]?.skill ?? ''))}  ${dim('side by side')}`);
+  row(
+    '',
+    columns.map(({ title, width }) => bold(title.padEnd(width))),
+  );
+  if (columns.some(({ note }) => note))
+    row(
+      '',
+      columns.map(({ note, width }) => dim(note.padEnd(width))),
+    );
+  for (const card of new Set(trials.map(name))) {
+    const cells = columns.map(({ own, width }) => {
+      const trial = own.find((each) => name(each) === card);
+      return trial ? paintOf(trial.outcome, page.colours)(cell(trial).padEnd(width)) : dim('not run'.padEnd(width));
+    });
+    row(card, cells);
+  }
+}
