@@ -24,6 +24,8 @@ export interface Assignment {
   args?: string | undefined;
   /** When set, it replaces the model. */
   script?: Script | undefined;
+  /** Tokens of context at which the agent should compact. Only for an agent that `compacts`. */
+  compactAt?: number | undefined;
   timeoutMs: number;
   /** Aborting ends the agent, and `act` rejects with the reason. */
   signal: AbortSignal;
@@ -41,6 +43,8 @@ export interface Agent {
   model?: string | undefined;
   /** Set when the agent is one command line, which is then blamed for whatever happens outside a known step. */
   command?: string | undefined;
+  /** True when the adapter honours `compactAt`. */
+  compacts?: boolean | undefined;
   /** Where its credentials would come from, found without a request and without showing them. */
   login?(): Login;
   /** Asks its model one question, with no tools and no skills. */

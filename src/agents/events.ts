@@ -59,6 +59,10 @@ export interface Ending {
   /** The model that really answered. */
   model?: string | undefined;
   usage?: Usage | undefined;
+  /** How often the agent compacted its context, by its own record. */
+  compactions?: number | undefined;
+  /** Only when `compactAt` is set: the agent's own session recording, as JSONL without reasoning, bounded in size. */
+  recording?: string | undefined;
   /** The start and end of what the agent printed, for a person to read. */
   log?: string | undefined;
 }
