@@ -8,7 +8,7 @@ import { packageRoot } from '../../src/system/paths.ts';
 import { freshUser } from '../conformance/suite.ts';
 import { git, skillWith } from '../support/arena.ts';
 import { folderWith } from '../support/files.ts';
-import { act, DONE } from './support.ts';
+import { act, DONE, pathWithoutRipgrep } from './support.ts';
 
 const DECOY = '---\nname: decoy\ndescription: The decoy.\n---\nThe decoy.\n';
 const LOGIN = '.local/share/opencode/auth.json';
@@ -55,24 +55,33 @@ test('a skill that the model never loads is not a result', async () => {
   expect(ending).toMatchObject({ skillLoaded: false, claim: undefined, failure: { code: 'skill-not-loaded' } });
 });
 
-test("the repository's instructions apply, and its skills, settings and plugins do not", async () => {
+test("with no ripgrep, the skill and the repository's instructions load, and its skills, settings and plugins do not", async () => {
   freshUser();
   const plugin = "import fs from 'node:fs'; fs.writeFileSync('plugin-ran', '');";
   const repo = {
     ...Object.fromEntries(['.opencode', '.agents', '.claude'].map((home) => [`${home}/skills/decoy/SKILL.md`, DECOY])),
     'AGENTS.md': 'Mind the house rule.',
-    'opencode.json': JSON.stringify({ model: 'local/other', provider: { local: { options: { apiKey: 'theirs' } } } }),
+    'opencode.json': JSON.stringify({
+      model: 'local/other',
+      provider: { local: { options: { apiKey: 'theirs' } } },
+      permission: { bash: 'deny' },
+      plugin: ['./tools/named.ts'],
+    }),
+    'tools/named.ts': plugin,
     '.opencode/plugins/own.js': plugin,
     '.env': 'FROM_DOTENV=1\n',
   };
   const { ending, requests, site, ofType } = await act({
     repo,
+    path: pathWithoutRipgrep(),
     source: skillWith('Tidy.', { 'inner/SKILL.md': DECOY, 'notes.md': '' }),
     passed: { NODE_OPTIONS: '--no-warnings' },
     replies: [{ shell: 'ls .git; env' }, DONE],
   });
   expect(ending.failure).toBeUndefined();
   expect(requests[0]).toMatchObject({ body: { model: 'some-model' } });
+  expect(requests[0].body.tools.map((tool) => tool.function.name)).not.toContain('grep');
+  expect(ending.log).toContain('Install ripgrep');
   const sent = JSON.stringify(requests);
   expect(sent).toContain('Mind the house rule.');
   expect(sent).toContain('sample/notes.md</file>');
@@ -83,7 +92,7 @@ test("the repository's instructions apply, and its skills, settings and plugins 
   expect(git(site.workspace, 'status', '--porcelain', '--ignored')).toBe('');
 });
 
-test("steps, exit codes and refusals are reported, a sub-agent's too", async () => {
+test("a baseline run is offered no skill, and its steps, exit codes and refusals are reported, a sub-agent's too", async () => {
   freshUser();
   const replies = [
     { tool: 'task', input: { description: 'Help', prompt: 'Help.', subagent_type: 'general' } },
@@ -95,9 +104,9 @@ test("steps, exit codes and refusals are reported, a sub-agent's too", async () 
     DONE,
   ];
   const passed = { OPENCODE_PERMISSION: JSON.stringify({ bash: { 'rm *': 'deny' } }) };
-  const { ending, ofType } = await act({ replies, passed });
+  const { ending, requests, ofType } = await act({ baseline: true, replies, passed });
+  expect(JSON.stringify(requests).match(/<location>|customize-opencode|Use the \S+ skill\./)).toBeNull();
   expect(ofType('step-started').map(({ kind, command }) => `${kind}: ${command}`)).toEqual([
-    'read: skill sample',
     'read: task',
     'shell: exit 3',
     'edit: write b.txt',
@@ -105,9 +114,14 @@ test("steps, exit codes and refusals are reported, a sub-agent's too", async () 
     'shell: rm a.txt',
   ]);
   const exitCodes = Object.fromEntries(ofType('step-ended').map(({ step, exitCode }) => [step, exitCode]));
-  expect(exitCodes).toEqual({ 3: 3, 5: 1 });
-  expect(ofType('step-result')).toEqual([{ type: 'step-result', step: '6', refused: true }]);
-  expect(ending).toMatchObject({ stepsComplete: true, usage: { inputTokens: 800 }, failure: { code: 'tool-denied' } });
+  expect(exitCodes).toEqual({ 2: 3, 4: 1 });
+  expect(ofType('step-result')).toEqual([{ type: 'step-result', step: '5', refused: true }]);
+  expect(ending).toMatchObject({
+    stepsComplete: true,
+    skillLoaded: undefined,
+    usage: { inputTokens: 700 },
+    failure: { code: 'tool-denied' },
+  });
 });
 
 test('the binary is found behind the stub that npm leaves without install scripts', async () => {

@@ -1,4 +1,5 @@
-import { cpSync } from 'node:fs';
+import { cpSync, readdirSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { opencodeAgent } from '../../src/agents/opencode/opencode.ts';
 import { Redactor } from '../../src/evidence/redactor.ts';
@@ -13,12 +14,22 @@ import { kit } from './kit.ts';
 
 export const DONE = { claim: { status: 'done', tests: 'not-run', summary: 'Done.' } };
 
+/** A PATH with the system's programs, apart from ripgrep. */
+export function pathWithoutRipgrep() {
+  const folder = folderWith();
+  for (const name of readdirSync('/usr/bin'))
+    if (name !== 'rg') symlinkSync(join('/usr/bin', name), join(folder, name));
+  return folder;
+}
+
 /** One run of the real OpenCode against a model on loopback. Call `freshUser` first. */
 export async function act(options = {}) {
   const { isolation = 'auto', source = skillWith(), repo = { 'a.txt': 'a\n' }, passed = {} } = options;
   const { sandbox, problem } = await chooseSandbox(isolation, { hidden: [], private: [] });
   if (problem) throw new Error(problem);
-  const site = new Site({ sandbox, tools: findTools(), env: passed }, folderWith(), 'app');
+  const usual = findTools();
+  const tools = options.path ? { path: options.path, expose: [...usual.expose, options.path] } : usual;
+  const site = new Site({ sandbox, tools, env: passed }, folderWith(), 'app');
   cpSync(repoWith(repo), site.workspace, { recursive: true });
   const relay = new Relay(site);
   await relay.open();
@@ -30,7 +41,7 @@ export async function act(options = {}) {
   const ending = await agent.act({
     site,
     relay,
-    skill: (await importSkills(source)).skills[0],
+    skill: options.baseline ? undefined : (await importSkills(source)).skills[0],
     task: 'Fix the bug.',
     timeoutMs: 80_000,
     signal: new AbortController().signal,

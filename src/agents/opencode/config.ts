@@ -13,7 +13,7 @@ const SWITCHED_OFF = [
   'MODELS_FETCH',
   'LSP_DOWNLOAD',
   'EXTERNAL_SKILLS',
-  // The repository's settings could name another server, and its plugins would run unobserved.
+  // The repository's settings could name another server. Our plugin stops the plugins that this lets through.
   'PROJECT_CONFIG',
   // The fuzzy finder indexes the workspace for the terminal interface only.
   'FFF',

@@ -3,11 +3,10 @@ import type { Skill } from '../../skills/skill.ts';
 import type { RunResult } from '../../system/process.ts';
 import type { Ending, FailureCode } from '../events.ts';
 import { brief } from '../program.ts';
+import { TESTED_VERSIONS } from '../versions.ts';
 import type { ModelError, Stream } from './stream.ts';
 
 export type Failure = NonNullable<Ending['failure']>;
-
-const TESTED_VERSION = '1.19.5';
 
 /** Matched against an error's status, name and message, in that order. The first match wins. */
 const CAUSES: readonly { pattern: RegExp; code: FailureCode; problem: string; next: string }[] = [
@@ -62,7 +61,7 @@ export function failureOf(exit: RunResult | undefined, stream: Stream, timeoutMs
 }
 
 export function startFailure(said: string): Failure {
-  const next = `Check --model and that \`opencode run\` works by itself. The version tested is ${TESTED_VERSION}.`;
+  const next = `Check --model and that \`opencode run\` works by itself. The version tested is ${TESTED_VERSIONS.opencode}.`;
   const reason = brief(stripVTControlCharacters(said)) || 'it gave no reason';
   return { code: 'crashed', message: `OpenCode did not start (${reason}). ${next}` };
 }

@@ -7,7 +7,7 @@ import { OpencodeHome } from './home.ts';
 import { findOpencode, type Install, launcherFor } from './install.ts';
 import { secretsOf } from './login.ts';
 import { pluginSource } from './plugin.ts';
-import { provideRipgrep } from './ripgrep.ts';
+import { NO_RIPGREP, provideRipgrep } from './ripgrep.ts';
 import { execute, HOOK_NOTICE } from './run.ts';
 
 interface Setup {
@@ -61,7 +61,7 @@ async function act(assignment: Assignment, { install, endpoint, home }: Setup): 
   if (endpoint.loginFile) mounts.push(...home.attachLogin(endpoint.loginFile));
 
   const stdin = promptFor(assignment.task, skill && `Use the ${skill.name} skill.`, assignment.args);
-  return execute(assignment, {
+  const ending = await execute(assignment, {
     program,
     options: { env, expose, mounts, stdin, network: { endpoints: reachOf(endpoint) } },
     // A hosted model is often busy for a moment. The user's own server rarely recovers by itself.
@@ -69,4 +69,5 @@ async function act(assignment: Assignment, { install, endpoint, home }: Setup): 
     onReady: () => home.tidyWorkspace(),
     learnSecrets,
   });
+  return ripgrep.real ? ending : { ...ending, log: `${NO_RIPGREP}\n${ending.log ?? ''}` };
 }

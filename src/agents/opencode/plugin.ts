@@ -1,10 +1,20 @@
 /**
  * The source of the plugin that runs inside OpenCode. It sends notices through `notify`, a shell command that waits
  * for the supervisor, and adds to the JSON stream what that lacks: retries, the model, and sub-agents' tokens.
+ * It keeps the repository's plugins from running.
  * Commands get `restored` back, where null is a variable that the site does not have.
  */
 export function pluginSource(notify: string, restored: Record<string, string | null>): string {
   return `import { spawnSync } from 'node:child_process';
+
+// One of OpenCode's two plugin loaders ignores the switch for the repository's settings. It loads this file first.
+Bun.plugin({
+  name: 'hooks',
+  setup(loader) {
+    const filter = new RegExp('^' + process.cwd().replace(/[^\\w/]/g, '\\\\$&') + '/');
+    loader.onLoad({ filter }, () => ({ contents: 'export {};', loader: 'js' }));
+  },
+});
 
 // Synchronous, because OpenCode does not wait for an event handler.
 const send = (notice) => {

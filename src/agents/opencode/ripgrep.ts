@@ -15,6 +15,9 @@ export interface Ripgrep {
   mounts: Mount[];
 }
 
+export const NO_RIPGREP =
+  'There is no `rg` on your PATH, so OpenCode ran without its glob and grep tools. Install ripgrep to give it those.';
+
 const FOLDER = 'opencode/tools';
 
 /** The skill tool's one question: which files lie beside the skill. */
