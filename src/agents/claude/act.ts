@@ -3,6 +3,7 @@ import { readClaim } from '../claim.ts';
 import { EventQueue } from '../event-queue.ts';
 import type { Ending } from '../events.ts';
 import { brief } from '../program.ts';
+import { recordingOf } from './compaction.ts';
 import { deniedTool, skippedSkill } from './failures.ts';
 import { Hooks } from './hooks.ts';
 import { runClaude, type Setup, scrub } from './run.ts';
@@ -13,7 +14,7 @@ const HOOK_NOTICE = 'hook';
 
 /** Runs one trial, and reports its steps and messages on the way. */
 export async function act(assignment: Assignment, setup: Setup, traits: Traits | undefined): Promise<Ending> {
-  const { site, relay, skill, redactor, timeoutMs } = assignment;
+  const { site, relay, skill, redactor, timeoutMs, compactAt } = assignment;
   const rejection = skill && rejectionOf(skill);
   if (rejection) return { failure: skippedSkill(skill, rejection), stepsComplete: true, skillLoaded: false };
 
@@ -25,6 +26,7 @@ export async function act(assignment: Assignment, setup: Setup, traits: Traits |
     site,
     redactor,
     timeoutMs,
+    compactAt,
     signal: queue.signal,
     message: messageFor(assignment, traits),
     flags: trialFlags(site.seen(site.workspace), `${relay.command(HOOK_NOTICE)} --stdin`, skill?.folder),
@@ -54,7 +56,10 @@ export async function act(assignment: Assignment, setup: Setup, traits: Traits |
     // A run that failed may not have got as far as loading it.
     skillLoaded: run.failure && !loaded ? undefined : loaded,
     model: stream.model,
-    usage,
+    // A script's counts are made up.
+    usage: assignment.script ? undefined : usage,
+    compactions: stream.started ? stream.compactions : undefined,
+    recording: compactAt === undefined ? undefined : recordingOf(site, stream.sessionId, redactor),
     log: stream.log() + stderr,
   };
 }

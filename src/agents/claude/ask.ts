@@ -1,10 +1,10 @@
 import type { Answer, Question } from '../agent.ts';
-import { runClaude, type Setup } from './run.ts';
+import { runClaude, type Setup, scrub } from './run.ts';
 import { questionFlags } from './settings.ts';
 
 export async function ask({ prompt, schema, ...question }: Question, setup: Setup): Promise<Answer> {
   // Only the last part of a message can be a command, and a prompt may well start with a slash.
-  const message = [prompt, 'Give your answer as structured output.'];
+  const message = [scrub(question.redactor, setup.endpoint, prompt), 'Give your answer as structured output.'];
   const { stream, failure } = await runClaude(setup, { ...question, message, flags: questionFlags(schema) });
   const spent = { model: stream.model, usage: stream.usage() };
   const { structured_output: value, result, terminal_reason: reason } = stream.result ?? {};

@@ -1,6 +1,7 @@
 import type { Agent, AgentOptions } from '../agent.ts';
 import { act } from './act.ts';
 import { ask } from './ask.ts';
+import { removeSessions } from './compaction.ts';
 import { findEndpoint, scriptedEndpoint, serverRoot } from './endpoint.ts';
 import { missingLogin } from './failures.ts';
 import { findClaude } from './install.ts';
@@ -16,6 +17,7 @@ export async function claudeAgent({ model, baseUrl }: AgentOptions): Promise<Age
     name: 'claude',
     version: install.version,
     model,
+    compacts: true,
     login() {
       const source = findEndpoint(server)?.source;
       return source ? { source } : { problem: loginProblem() };
@@ -25,16 +27,17 @@ export async function claudeAgent({ model, baseUrl }: AgentOptions): Promise<Age
       return endpoint ? ask(question, { install, model, endpoint }) : { failure: missingLogin() };
     },
     async act(assignment) {
-      const { script, skill } = assignment;
+      const { site, script, skill, compactAt } = assignment;
       const traits = skill && traitsOf(skill);
       const endpoint = script
-        ? await scriptedEndpoint(scriptedModel(script, traits?.isCommand ? undefined : skill?.folder))
+        ? await scriptedEndpoint(scriptedModel(script, traits?.isCommand ? undefined : skill?.folder, compactAt))
         : findEndpoint(server);
       if (!endpoint) return { failure: missingLogin(), stepsComplete: true };
       try {
         return await act(assignment, { install, model, endpoint }, traits);
       } finally {
         await endpoint.close?.();
+        removeSessions(site);
       }
     },
   };

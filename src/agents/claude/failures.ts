@@ -2,12 +2,11 @@ import type { Skill } from '../../skills/skill.ts';
 import type { RunResult } from '../../system/process.ts';
 import type { Ending, FailureCode } from '../events.ts';
 import { brief } from '../program.ts';
+import { TESTED_VERSIONS } from '../versions.ts';
 import { loginProblem } from './login.ts';
 import type { Stream } from './stream.ts';
 
 export type Failure = NonNullable<Ending['failure']>;
-
-const TESTED_VERSION = '2.1.358';
 
 /** Matched against the HTTP status and Claude Code's name for the error. The first match wins. */
 const CAUSES: readonly { pattern: RegExp; code: FailureCode; problem: string; next: string }[] = [
@@ -41,7 +40,7 @@ export function failureOf(exit: RunResult, stream: Stream, stderr: string, timeo
   }
   const how = exit.exitCode === null ? 'a signal ended it' : `it exited with code ${exit.exitCode}`;
   if (!stream.started) {
-    const next = `Check that \`claude -p\` works by itself, and update it if it is older than ${TESTED_VERSION}.`;
+    const next = `Check that \`claude -p\` works by itself, and update it if it is older than ${TESTED_VERSIONS.claude}.`;
     return crash(`Claude Code did not start (${brief(stderr) || how}). ${next}`);
   }
   if (!result) return crash(`Claude Code stopped in the middle of its work: ${how}. Run the trial again.`);

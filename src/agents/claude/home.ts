@@ -16,8 +16,8 @@ export const CONFIG_FOLDER = '.claude';
 
 const LOGIN_FOLDER_VARIABLE = 'CLAUDE_SECURESTORAGE_CONFIG_DIR';
 
-/** Points Claude Code at its folder in the site's fresh home, at its server and at its login. */
-export function prepareHome(site: Site, { baseUrl, key, loginFile }: Endpoint): Home {
+/** Points Claude Code at its folder in the site's fresh home, at its server and at its login. Commands don't get `own`. */
+export function prepareHome(site: Site, { baseUrl, key, loginFile }: Endpoint, own: Env): Home {
   const passed = site.environment();
   const chosen: Env = { ...(baseUrl && { ANTHROPIC_BASE_URL: baseUrl }), ...(key && { [key.variable]: key.value }) };
   const connection = ['ANTHROPIC_BASE_URL', ...KEY_VARIABLES, LOGIN_FOLDER_VARIABLE];
@@ -29,8 +29,9 @@ export function prepareHome(site: Site, { baseUrl, key, loginFile }: Endpoint): 
     ...Object.fromEntries(blanked),
     ...chosen,
     ...login.env,
+    ...own,
     CLAUDE_CONFIG_DIR: site.seen(site.path('home', CONFIG_FOLDER)),
-    CLAUDE_ENV_FILE: putPrelude(site, hidden),
+    CLAUDE_ENV_FILE: putPrelude(site, [...hidden, ...Object.keys(own)]),
   };
   return { env, mounts: login.mounts };
 }
@@ -40,10 +41,10 @@ export function prepareHome(site: Site, { baseUrl, key, loginFile }: Endpoint): 
  * Claude Code saves by renaming a new file over it. It can't rename over a mount, and then writes in place.
  */
 function attachLogin(site: Site, loginFile: string): Home {
-  if (!site.host.sandbox.fixedRoot) return { env: { [LOGIN_FOLDER_VARIABLE]: dirname(loginFile) }, mounts: [] };
-  putFile(site.path('home'), `${CONFIG_FOLDER}/${LOGIN_FILE}`, '');
-  const target = site.seen(site.path('home', CONFIG_FOLDER, LOGIN_FILE));
-  return { env: {}, mounts: [{ source: realPath(loginFile) ?? loginFile, target, writable: true }] };
+  const source = realPath(loginFile) ?? loginFile;
+  if (site.host.sandbox.fixedRoot) return { env: {}, mounts: [site.attach(source, `${CONFIG_FOLDER}/${LOGIN_FILE}`)] };
+  // Seatbelt hides the user's home, apart from what is mounted.
+  return { env: { [LOGIN_FOLDER_VARIABLE]: dirname(loginFile) }, mounts: [{ source, target: source, writable: true }] };
 }
 
 /** Runs before each command. Claude Code defines functions for its built-in search tools, which would beat a shim. */

@@ -2,12 +2,14 @@ import type { Redactor } from '../../evidence/redactor.ts';
 import type { Env } from '../../system/process.ts';
 import type { Mount } from '../../system/sandbox/sandbox.ts';
 import type { Question } from '../agent.ts';
+import { bypassProxy } from '../scripted/proxy.ts';
+import { compactionEnv } from './compaction.ts';
 import { type Endpoint, urlsOf } from './endpoint.ts';
 import { type Failure, failureOf } from './failures.ts';
 import { prepareHome } from './home.ts';
 import { type Install, launcherFor } from './install.ts';
 import { secretsOf } from './login.ts';
-import { COMMON_ENV, COMMON_FLAGS } from './settings.ts';
+import { COMMON_ENV, COMMON_FLAGS, NO_SESSION } from './settings.ts';
 import { Stream } from './stream.ts';
 
 export interface Setup {
@@ -20,6 +22,8 @@ export interface Request extends Pick<Question, 'site' | 'timeoutMs' | 'signal' 
   /** The parts of one message from the user. */
   message: readonly string[];
   flags: readonly string[];
+  /** When set, the session is saved, and the caller must remove it. */
+  compactAt?: number | undefined;
   env?: Env;
   mounts?: readonly Mount[];
   onMessage?(text: string): void;
@@ -36,21 +40,28 @@ const GRACE_MS = 3000;
 
 /** Runs `claude -p` in the site, to its end. */
 export async function runClaude({ install, model, endpoint }: Setup, request: Request): Promise<Run> {
-  const { site, timeoutMs, signal, redactor } = request;
+  const { site, timeoutMs, signal, redactor, compactAt } = request;
   const { program, expose, mounts } = launcherFor(site, install);
-  const home = prepareHome(site, endpoint);
+  const home = prepareHome(site, endpoint, compactAt === undefined ? {} : compactionEnv(compactAt));
+  const unconfined = site.host.sandbox.name === 'none';
+  const flags = [...COMMON_FLAGS, ...(compactAt === undefined ? [NO_SESSION] : []), ...request.flags];
   const stream = new Stream();
   const content = request.message.map((text) => ({ type: 'text', text }));
   const learnSecrets = (): void => redactor.learn(secretsOf(endpoint));
   learnSecrets();
   const exit = await site
-    .run(program, [...COMMON_FLAGS, ...request.flags, ...(model ? [`--model=${model}`] : [])], {
-      env: { ...COMMON_ENV, ...request.env, ...home.env },
+    .run(program, [...flags, ...(model ? [`--model=${model}`] : [])], {
+      env: {
+        ...COMMON_ENV,
+        ...request.env,
+        ...home.env,
+        ...(unconfined && endpoint.baseUrl && bypassProxy(endpoint.baseUrl)),
+      },
       mounts: [...mounts, ...home.mounts, ...(request.mounts ?? [])],
       expose,
       network: { endpoints: urlsOf(endpoint) },
       stdin: `${JSON.stringify({ type: 'user', message: { role: 'user', content } })}\n`,
-      graceMs: site.host.sandbox.name === 'none' ? GRACE_MS : undefined,
+      graceMs: unconfined ? GRACE_MS : undefined,
       timeoutMs,
       signal,
       keepBytes: 32 * 1024,

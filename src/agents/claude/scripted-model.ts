@@ -1,9 +1,11 @@
 import type { Script } from '../agent.ts';
+import { scriptedContext } from '../codex/scripted-context.ts';
 import type { Responder } from '../scripted/loopback.ts';
 
 interface ModelRequest {
   model?: string;
   stream?: boolean;
+  messages?: { role?: string; content?: string | { text?: string }[] }[];
 }
 
 type Block = { type: 'text'; text: string } | { type: 'tool_use'; name: string; input: object };
@@ -11,8 +13,10 @@ type Block = { type: 'text'; text: string } | { type: 'tool_use'; name: string; 
 /** The most that the Bash tool allows. */
 const COMMAND_TIMEOUT_MS = 600_000;
 
+const SUMMARY: Block = { type: 'text', text: '<summary>The work is under way.</summary>' };
+
 /** Plays a script over the Messages protocol: one step a reply, and then the claim. `skill` is loaded first. */
-export function scriptedModel(script: Script, skill: string | undefined): Responder {
+export function scriptedModel(script: Script, skill: string | undefined, compactAt: number | undefined): Responder {
   const blocks: Block[] = [
     ...(skill ? [call('Skill', { skill })] : []),
     ...script.steps.map((command) => call('Bash', { command, timeout: COMMAND_TIMEOUT_MS })),
@@ -22,16 +26,28 @@ export function scriptedModel(script: Script, skill: string | undefined): Respon
   return (body, { url }) => {
     if (url?.includes('/count_tokens')) return { json: { input_tokens: 1 } };
     replies += 1;
-    return reply(body as ModelRequest, blocks.shift() ?? last, replies);
+    const request = body as ModelRequest;
+    if (asksForSummary(request)) return reply(request, SUMMARY, replies, 0);
+    const block = blocks.shift() ?? last;
+    const { length } = script.steps;
+    const tokens = compactAt ? scriptedContext(length - blocks.length, length, compactAt) : 0;
+    return reply(request, block, replies, tokens);
   };
+}
+
+/** Only its wording marks a compaction request. What a command printed is not in `text`, so it can't pass for one. */
+function asksForSummary({ messages = [] }: ModelRequest): boolean {
+  const content = messages.findLast(({ role }) => role === 'user')?.content ?? [];
+  const texts = typeof content === 'string' ? [content] : content.map(({ text = '' }) => text);
+  return texts.some((text) => text.includes('Respond with TEXT ONLY') && text.includes('<summary>'));
 }
 
 function call(name: string, input: object): Block {
   return { type: 'tool_use', name, input };
 }
 
-function reply({ model, stream }: ModelRequest, block: Block, number: number): ReturnType<Responder> {
-  const usage = { input_tokens: 0, output_tokens: 0 };
+function reply({ model, stream }: ModelRequest, block: Block, number: number, tokens: number): ReturnType<Responder> {
+  const usage = { input_tokens: tokens, output_tokens: 0 };
   const message = { id: `msg_${number}`, type: 'message', role: 'assistant', model, usage };
   const id = `toolu_${number}`;
   const [whole, empty, delta, stop_reason] =

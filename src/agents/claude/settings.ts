@@ -16,11 +16,13 @@ export const COMMON_ENV: Env = {
   CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: '1',
 };
 
-/** A saved session would hold the model's reasoning. */
 export const COMMON_FLAGS: readonly string[] = [
   ...['-p', '--input-format=stream-json', '--output-format=stream-json', '--verbose'],
-  ...['--no-session-persistence', '--strict-mcp-config'],
+  '--strict-mcp-config',
 ];
+
+/** A saved session would hold the model's reasoning. */
+export const NO_SESSION = '--no-session-persistence';
 
 /** The tools that work on this machine and end with their call. */
 const TOOLS = 'Bash,Read,Edit,Write,NotebookEdit,Glob,Grep,Skill,Agent';

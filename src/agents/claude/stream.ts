@@ -28,6 +28,7 @@ export interface Result {
 interface StreamEvent extends Result {
   type?: string;
   subtype?: string;
+  session_id?: string;
   parent_tool_use_id?: string | null;
   is_api_error_message?: boolean;
   error?: string;
@@ -41,6 +42,9 @@ const SKILL_BODY = 'Base directory for this skill: ';
 /** What `claude -p` prints. Only the kinds named here are kept, so reasoning goes no further. */
 export class Stream {
   started = false;
+  sessionId: string | undefined;
+  /** Of the main conversation. */
+  compactions = 0;
   /** The last one: there can be several. */
   result: Result | undefined;
   /** Claude Code's own name for the error that ended the run, such as `rate_limit`. */
@@ -64,6 +68,8 @@ export class Stream {
     const event = parseObject<StreamEvent>(line) ?? {};
     const blocks = Array.isArray(event.message?.content) ? event.message.content : [];
     if (event.type) this.started = true;
+    this.sessionId ??= event.session_id;
+    if (event.subtype === 'compact_boundary' && !event.parent_tool_use_id) this.compactions += 1;
     if (event.subtype === 'api_retry') this.retried = event.error;
     if (event.type === 'result') this.readResult(event);
     if (event.type === 'user') for (const block of blocks) this.readUser(event, block);

@@ -14,7 +14,7 @@ import { selectSkill, stageForCodex } from './skill.ts';
 
 /** One trial: checks that Codex would load the skill, hides every other, and lets it work. */
 export async function act(assignment: Assignment, setup: Setup): Promise<Ending> {
-  const { site, relay, skill, signal, redactor } = assignment;
+  const { site, relay, skill, signal, redactor, compactAt } = assignment;
   const { install, endpoint, home } = setup;
   if (lacksLogin(endpoint)) return notStarted(missingLogin());
   const learnSecrets = (): void => redactor.learn(secretsOf(endpoint));
@@ -33,7 +33,7 @@ export async function act(assignment: Assignment, setup: Setup): Promise<Ending>
 
   // This makes the home anew: the listing was ended abruptly, and may have left its databases half set up.
   const command = prepareExec(site, setup, launcher, {
-    config: trialConfig({ endpoint, hook, hiddenSkills: hidden }),
+    config: trialConfig({ endpoint, hook, hiddenSkills: hidden, compactAt }),
     prompt: promptFor(assignment.task, invocation, assignment.args),
     schema: CLAIM_SCHEMA,
   });

@@ -1,20 +1,22 @@
-import type { Site } from '../../system/site/site.ts';
-import type { Agent, AgentOptions, Script } from '../agent.ts';
+import type { Agent, AgentOptions, Assignment } from '../agent.ts';
 import { act } from './act.ts';
 import { ask } from './ask.ts';
 import { checkBaseUrl, openEndpoint } from './endpoint.ts';
 import { CodexHome } from './home.ts';
 import { findCodex } from './install.ts';
 import { describeLogin } from './login.ts';
+import { scriptedModel } from './scripted-model.ts';
 import type { Setup } from './setup.ts';
+
+type Job = Pick<Assignment, 'site' | 'script' | 'compactAt'>;
 
 /** The Codex CLI that is on the user's PATH. */
 export async function codexAgent({ model, baseUrl }: AgentOptions): Promise<Agent> {
   if (baseUrl !== undefined) checkBaseUrl(baseUrl);
   const install = await findCodex();
 
-  async function withSetup<T>(site: Site, script: Script | undefined, use: (setup: Setup) => Promise<T>): Promise<T> {
-    const endpoint = await openEndpoint(baseUrl, script);
+  async function withSetup<T>({ site, script, compactAt }: Job, use: (setup: Setup) => Promise<T>): Promise<T> {
+    const endpoint = await openEndpoint(baseUrl, script && scriptedModel(script, compactAt));
     const home = new CodexHome(site);
     try {
       return await use({ install, model, endpoint, home });
@@ -28,8 +30,9 @@ export async function codexAgent({ model, baseUrl }: AgentOptions): Promise<Agen
     name: 'codex',
     version: install.version,
     model,
+    compacts: true,
     login: () => describeLogin(baseUrl !== undefined),
-    ask: (question) => withSetup(question.site, undefined, (setup) => ask(question, setup)),
-    act: (assignment) => withSetup(assignment.site, assignment.script, (setup) => act(assignment, setup)),
+    ask: (question) => withSetup(question, (setup) => ask(question, setup)),
+    act: (assignment) => withSetup(assignment, (setup) => act(assignment, setup)),
   };
 }

@@ -12,6 +12,7 @@ export interface Settings {
   hook: string;
   /** The entry files of skills to hide. */
   hiddenSkills: readonly string[];
+  compactAt?: number | undefined;
 }
 
 type Value = string | number | boolean | readonly Value[] | { [key: string]: Value };
@@ -39,7 +40,7 @@ const TOOL_FEATURES = [
 ];
 
 /** The text of `config.toml` for a trial. Whatever shapes the model's behaviour is left at Codex's default. */
-export function trialConfig({ endpoint, hook, hiddenSkills }: Settings): string {
+export function trialConfig({ endpoint, hook, hiddenSkills, compactAt }: Settings): string {
   return configFor(endpoint, {
     // Codex's own sandbox makes .git read-only, and keeps some commands out of its records.
     sandbox_mode: 'danger-full-access',
@@ -49,6 +50,7 @@ export function trialConfig({ endpoint, hook, hiddenSkills }: Settings): string 
     shell_environment_policy: { inherit: 'all', ignore_default_excludes: true, exclude: [KEY_VARIABLE] },
     skills: { bundled: { enabled: false }, config: hiddenSkills.map((path) => ({ path, enabled: false })) },
     hooks: { PreToolUse: hooksFor(hook), PostToolUse: hooksFor(hook) },
+    ...(compactAt !== undefined && { model_auto_compact_token_limit: compactAt }),
   });
 }
 

@@ -1,8 +1,6 @@
 import { CrashtestError } from '../../system/errors.ts';
-import type { Script } from '../agent.ts';
-import { serveLoopback } from '../scripted/loopback.ts';
+import { type Responder, serveLoopback } from '../scripted/loopback.ts';
 import { type Credentials, findCredentials } from './login.ts';
-import { scriptedModel } from './scripted-model.ts';
 
 /** Where Codex sends its model requests, and as whom. */
 export interface Endpoint extends Credentials {
@@ -15,9 +13,9 @@ const API = 'https://api.openai.com/v1';
 const CHATGPT = 'https://chatgpt.com/backend-api';
 const TOKEN_REFRESH = 'https://auth.openai.com/oauth/token';
 
-export async function openEndpoint(baseUrl: string | undefined, script: Script | undefined): Promise<Endpoint> {
-  if (!script) return { baseUrl, ...findCredentials(baseUrl !== undefined) };
-  const { origin, key, close } = await serveLoopback(scriptedModel(script));
+export async function openEndpoint(baseUrl: string | undefined, scripted: Responder | undefined): Promise<Endpoint> {
+  if (!scripted) return { baseUrl, ...findCredentials(baseUrl !== undefined) };
+  const { origin, key, close } = await serveLoopback(scripted);
   return { baseUrl: `${origin}/v1`, key, close };
 }
 

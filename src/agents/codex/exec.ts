@@ -1,9 +1,11 @@
 import type { Assignment } from '../agent.ts';
 import { readClaim } from '../claim.ts';
-import type { AgentEvent, Ending } from '../events.ts';
+import { EventQueue } from '../event-queue.ts';
+import type { Ending } from '../events.ts';
 import { failureOf } from './failures.ts';
 import { Hooks } from './hooks.ts';
 import { reconcile } from './reconcile.ts';
+import { readRecording } from './recording.ts';
 import { readRollout } from './rollout.ts';
 import type { Command } from './setup.ts';
 import { Stream } from './stream.ts';
@@ -23,19 +25,8 @@ export async function execute(assignment: Assignment, execution: Execution): Pro
   const { site, relay, redactor, timeoutMs } = assignment;
   const hooks = new Hooks();
   const stream = new Stream();
-  const broken = new AbortController();
-  const signal = AbortSignal.any([assignment.signal, broken.signal]);
-
-  // Hooks and the stream arrive independently, and events must be stored one at a time.
-  let stored: Promise<void> = Promise.resolve();
-  const report = (events: readonly AgentEvent[]): Promise<void> => {
-    stored = stored
-      .then(async () => {
-        for (const event of events) if (!signal.aborted) await assignment.emit(event);
-      })
-      .catch((error: unknown) => broken.abort(error));
-    return stored;
-  };
+  const queue = new EventQueue(assignment);
+  const { signal } = queue;
 
   // Done before any text is shortened, because half of a secret would no longer be recognised.
   const scrub = (text: string): string => {
@@ -43,22 +34,22 @@ export async function execute(assignment: Assignment, execution: Execution): Pro
     return redactor.text(text);
   };
 
-  relay.on(HOOK_NOTICE, ([notice = '']) => report(hooks.read(scrub(notice))));
+  relay.on(HOOK_NOTICE, ([notice = '']) => queue.add(hooks.read(scrub(notice))));
   const onLine = (line: string): void => {
     const text = stream.read(scrub(line));
-    if (text) void report([{ type: 'message', text }]);
+    if (text) void queue.add([{ type: 'message', text }]);
   };
   const options = { ...execution.options, timeoutMs, signal, onLine };
   const exit = await site.run(execution.program, execution.args, options).finally(() => {
     relay.on(HOOK_NOTICE, async () => {});
     execution.learnSecrets();
-    return stored;
+    return queue.add([]);
   });
 
   const stderr = scrub(exit.stderr.toString());
   const rollout = readRollout(execution.codexHome, stream.threadId);
   const { results, complete } = reconcile(hooks, stream, rollout, stderr);
-  await report(results);
+  await queue.add(results);
   signal.throwIfAborted();
 
   const failure = failureOf(exit, stream, stderr, timeoutMs);
@@ -69,7 +60,10 @@ export async function execute(assignment: Assignment, execution: Execution): Pro
     // A run that failed may not have got as far as loading it.
     skillLoaded: assignment.skill && (rollout.skillLoaded || (rollout.whole && !failure ? false : undefined)),
     model: rollout.model,
-    usage: usageOf(rollout, stream),
+    // A script's counts are made up.
+    usage: assignment.script ? undefined : usageOf(rollout, stream),
+    compactions: rollout.file === undefined ? undefined : rollout.compactions,
+    recording: assignment.compactAt === undefined ? undefined : readRecording(rollout.file, redactor),
     log: stream.log() + stderr,
   };
 }

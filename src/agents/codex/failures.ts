@@ -2,12 +2,11 @@ import type { Skill } from '../../skills/skill.ts';
 import type { RunResult } from '../../system/process.ts';
 import type { Ending, FailureCode } from '../events.ts';
 import { brief } from '../program.ts';
+import { TESTED_VERSIONS } from '../versions.ts';
 import { loginProblem } from './login.ts';
 import type { Stream } from './stream.ts';
 
 export type Failure = NonNullable<Ending['failure']>;
-
-const TESTED_VERSION = '0.177.3';
 
 /** Codex's stream has no error codes, so its wording is all there is. The first match wins. */
 const CAUSES: readonly { pattern: RegExp; code: FailureCode; problem: string; next: string }[] = [
@@ -68,7 +67,7 @@ export function failureOf(exit: RunResult, stream: Stream, stderr: string, timeo
 
 export function startFailure(said: string): Failure {
   const lines = said.split('\n').filter((line) => !/^warning:/i.test(line));
-  const next = `Check that \`codex exec\` works by itself, and update it if it is older than ${TESTED_VERSION}.`;
+  const next = `Check that \`codex exec\` works by itself, and update it if it is older than ${TESTED_VERSIONS.codex}.`;
   return { code: 'crashed', message: `Codex did not start (${brief(lines.join(' ') || said)}). ${next}` };
 }
 

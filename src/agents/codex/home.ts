@@ -1,4 +1,3 @@
-import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { putFile } from '../../system/files.ts';
 import type { Env } from '../../system/process.ts';
@@ -31,12 +30,8 @@ export class CodexHome {
   }
 
   /** Never a copy: a refresh token works once, so a refresh in a copy would log the user out. */
-  attachLogin(loginFile: string): Mount[] {
-    if (!this.site.host.sandbox.fixedRoot) {
-      symlinkSync(loginFile, join(this.path, 'auth.json'));
-      return [];
-    }
-    return [{ source: loginFile, target: this.put('auth.json', ''), writable: true }];
+  attachLogin(loginFile: string): Mount {
+    return this.site.attach(loginFile, `${FOLDER}/auth.json`);
   }
 
   /** The rollouts hold the model's reasoning, so they must not stay in a site that is kept. */

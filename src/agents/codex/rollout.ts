@@ -1,9 +1,9 @@
-import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { readRegular, statOf } from '../../system/files.ts';
+import { readRegular } from '../../system/files.ts';
 import { lineSplitter } from '../../system/output.ts';
 import type { Usage } from '../events.ts';
 import { parseObject } from '../json.ts';
+import { MAX_SESSION_BYTES, sessionFiles } from './recording.ts';
 
 export type ToolOutput = string | { text?: string }[];
 
@@ -28,6 +28,10 @@ interface Row {
 export interface Rollout {
   /** The main thread's file was there, and no file was too large to read. */
   whole: boolean;
+  /** The main thread's file. */
+  file?: string | undefined;
+  /** Of the main thread. */
+  compactions: number;
   skillLoaded: boolean;
   model?: string | undefined;
   /** By response, because a sub-agent's file can repeat its parent's rows. */
@@ -40,14 +44,13 @@ export interface Rollout {
   typed: boolean;
 }
 
-const MAX_BYTES = 256 * 1024 * 1024;
-
 /** An empty `chars` only polls, and Ctrl-C starts nothing. */
 const TYPES_TEXT = /\bchars\b(?!["']?\s*:\s*(["'`])(\\u0003|\\x03)?\1\s*[,}])/;
 
 export function readRollout(codexHome: string, threadId: string | undefined): Rollout {
   const rollout: Rollout = {
     whole: false,
+    compactions: 0,
     skillLoaded: false,
     usage: new Map(),
     executions: [],
@@ -56,10 +59,11 @@ export function readRollout(codexHome: string, threadId: string | undefined): Ro
   };
   const files = sessionFiles(join(codexHome, 'sessions'));
   const main = files.find((file) => file.endsWith(`${threadId}.jsonl`));
+  rollout.file = main;
   rollout.whole = main !== undefined;
   for (const file of files) {
-    const bytes = readRegular(file, MAX_BYTES);
-    if (!bytes || bytes.length === MAX_BYTES) rollout.whole = false;
+    const bytes = readRegular(file, MAX_SESSION_BYTES);
+    if (!bytes || bytes.length === MAX_SESSION_BYTES) rollout.whole = false;
     if (bytes) lineSplitter((line) => readRow(rollout, parseObject<Row>(line) ?? {}, file === main))(bytes);
   }
   return rollout;
@@ -67,13 +71,6 @@ export function readRollout(codexHome: string, threadId: string | undefined): Ro
 
 export function outputText(output: ToolOutput | undefined): string {
   return Array.isArray(output) ? output.map((part) => part.text ?? '').join('') : (output ?? '');
-}
-
-function sessionFiles(folder: string): string[] {
-  if (!statOf(folder)?.isDirectory()) return [];
-  return readdirSync(folder).flatMap((name) => {
-    return name.endsWith('.jsonl') ? [join(folder, name)] : sessionFiles(join(folder, name));
-  });
 }
 
 function readRow(rollout: Rollout, { type, payload = {} }: Row, main: boolean): void {
@@ -84,6 +81,7 @@ function readRow(rollout: Rollout, { type, payload = {} }: Row, main: boolean): 
   if (main && (type === 'turn_context' || type === 'token_usage_record')) {
     rollout.model = payload.model ?? rollout.model;
   }
+  if (main && type === 'compacted') rollout.compactions += 1;
   const { item } = payload;
   if (payload.type === 'item_completed' && item?.id && ['CommandExecution', 'FileChange'].includes(item.type ?? '')) {
     // Codex records -1 for a command that it ended itself, or could not start.

@@ -1,6 +1,7 @@
 import type { Script } from '../agent.ts';
 import type { Responder } from '../scripted/loopback.ts';
 import { outputText, type ToolOutput } from './rollout.ts';
+import { scriptedContext } from './scripted-context.ts';
 
 interface ModelRequest {
   tools?: { name?: string }[];
@@ -12,26 +13,34 @@ const YIELD_MS = 1000;
 const POLL_MS = 30_000;
 
 /** Plays a script over the Responses protocol: one step a reply, each waited for, and then the claim. */
-export function scriptedModel(script: Script): Responder {
-  const steps = [...script.steps];
+export function scriptedModel(script: Script, compactAt: number | undefined): Responder {
+  let played = 0;
   let replies = 0;
   let lastCall: string | undefined;
+  let lastOutput = '';
 
   const nextItem = (request: ModelRequest): object => {
-    const result = request.input.findLast((item) => item.call_id === lastCall && item.output !== undefined);
-    const call = pollFor(outputText(result?.output)) ?? callFor(steps.shift(), request);
+    const call = pollFor(lastOutput) ?? callFor(script.steps[played++], request);
     if (!call) return say(script.claim ? JSON.stringify(script.claim) : 'Finished.');
     lastCall = `call_${replies}`;
+    lastOutput = '';
     return { ...call, call_id: lastCall };
   };
 
   return (body, { headers }) => {
+    const request = body as ModelRequest;
     replies += 1;
+    // The request after a compaction no longer holds the output, which may say that the step is still running.
+    const result = request.input.findLast((item) => item.call_id === lastCall && item.output !== undefined);
+    if (result) lastOutput = outputText(result.output);
+    const before = played;
     const compacting = /"request_kind":\s*"compaction"/.test(String(headers['x-codex-turn-metadata']));
-    const item = compacting ? say('The work is under way.') : nextItem(body as ModelRequest);
+    const item = compacting ? say('The work is under way.') : nextItem(request);
+    const tokens = compactAt && played > before ? scriptedContext(played, script.steps.length, compactAt) : 0;
+    const usage = { input_tokens: tokens, output_tokens: 0, total_tokens: tokens };
     return [
       { type: 'response.output_item.done', item },
-      { type: 'response.completed', response: { id: `resp_${replies}` } },
+      { type: 'response.completed', response: { id: `resp_${replies}`, usage } },
     ];
   };
 }

@@ -48,7 +48,7 @@ export function prepareExec(site: Site, { model, endpoint, home }: Setup, launch
       env,
       stdin: turn.prompt,
       expose: launcher.expose,
-      mounts: [...launcher.mounts, ...(loginFile ? home.attachLogin(loginFile) : [])],
+      mounts: [...launcher.mounts, ...(loginFile ? [home.attachLogin(loginFile)] : [])],
       network: { endpoints: urlsOf(endpoint) },
       graceMs: unconfined ? GRACE_MS : undefined,
       keepBytes: 32 * 1024,
