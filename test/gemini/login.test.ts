@@ -20,6 +20,8 @@ test('without a login, Gemini CLI is not started', async () => {
 test.each([
   ['a Google login', GOOGLE, '.gemini/oauth_creds.json'],
   ['a key before a Google login', { ...GOOGLE, '.gemini/.env': `GEMINI_API_KEY=${KEY}` }, '.gemini/.env'],
+  ['a key in a file with a BOM and CRLF', { '.gemini/.env': `\uFEFFGEMINI_API_KEY=${KEY}\r\n` }, '.gemini/.env'],
+  ['a key in UTF-16', { '.gemini/.env': Buffer.from(`\uFEFFGEMINI_API_KEY=${KEY}`, 'utf16le') }, '.gemini/.env'],
   [
     'the Google login that the user chose before a key',
     { ...GOOGLE, ...CHOSE_GOOGLE, '.gemini/.env': `GEMINI_API_KEY=${KEY}` },

@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { act, DONE } from './support.ts';
+import { offeredSkills } from './kit.ts';
+import { act, DONE, skillText } from './support.ts';
 
 test("without a sandbox, steps come with their exit codes, a sub-agent's too", async () => {
   const { ending, ofType, site } = await act({
@@ -27,13 +28,22 @@ test("without a sandbox, steps come with their exit codes, a sub-agent's too", a
   expect(readdirSync(site.workspace)).toEqual(['note.txt']);
 });
 
-test('a call that its policy denies is refused, and the run is not a result', async () => {
+test('a baseline run is offered no skill, and a call that the policy denies is not a result', async () => {
   const edit = { tool: 'write_file', args: { file_path: 'package.json', content: '{}' } };
-  const { ending, ofType } = await act({ replies: [edit, { shell: 'npm test' }, DONE] });
+  const repo = { '.agents/skills/a/SKILL.md': skillText('decoy') };
+  const { ending, requests, ofType, site } = await act({
+    baseline: true,
+    repo,
+    replies: [edit, { shell: 'true' }, DONE],
+  });
+  expect(offeredSkills(requests[0])).toEqual([]);
+  expect(JSON.stringify(requests).match(/decoy|skill-creator|Use the \S+ skill\./)).toBeNull();
   expect(ending).toMatchObject({
-    failure: { code: 'tool-denied', message: expect.stringContaining('`npm test`') },
+    skillLoaded: undefined,
+    failure: { code: 'tool-denied', message: expect.stringContaining('`write_file package.json`') },
     stepsComplete: true,
   });
-  const { step } = ofType('step-started').find(({ command }) => command === 'npm test');
+  const { step } = ofType('step-started').find(({ command }) => command.endsWith('package.json'));
   expect(ofType('step-result')).toEqual([{ type: 'step-result', step, refused: true }]);
+  expect(readdirSync(site.workspace)).toEqual(['.agents']);
 });

@@ -35,7 +35,7 @@ export async function act(options = {}) {
   const ending = await agent.act({
     site,
     relay,
-    skill: (await importSkills(folderWith(skill))).skills[0],
+    skill: options.baseline ? undefined : (await importSkills(folderWith(skill))).skills[0],
     task: 'Fix the bug.',
     timeoutMs: 80_000,
     signal: new AbortController().signal,

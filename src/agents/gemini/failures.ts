@@ -2,12 +2,12 @@ import type { Skill } from '../../skills/skill.ts';
 import type { RunResult } from '../../system/process.ts';
 import type { Ending, FailureCode } from '../events.ts';
 import { brief } from '../program.ts';
+import { TESTED_VERSIONS } from '../versions.ts';
 import type { Stream } from './stream.ts';
 import { describeCall } from './tools.ts';
 
 export type Failure = NonNullable<Ending['failure']>;
 
-const TESTED_VERSION = '0.72.0';
 const AUTHENTICATION_EXIT_CODE = 41;
 
 interface Cause {
@@ -66,7 +66,7 @@ export function failureOf(exit: RunResult | undefined, stream: Stream, timeoutMs
   const printed = stream.log().trim() || how;
   if (exit?.exitCode === AUTHENTICATION_EXIT_CODE) return explain(REJECTED_LOGIN, lastError ?? printed);
   if (!stream.started) {
-    const next = `Check that \`gemini -p hello\` works by itself, and update it if it is older than ${TESTED_VERSION}.`;
+    const next = `Check that \`gemini -p hello\` works by itself, and update it if it is older than ${TESTED_VERSIONS.gemini}.`;
     return { code: 'crashed', message: `Gemini CLI did not start (${brief(printed)}). ${next}` };
   }
   // Without a last word from it, the last error may be a retry that it had long got over.
@@ -88,7 +88,7 @@ function denial({ outcomes }: Stream): Failure | undefined {
   if (!denied) return undefined;
   const message =
     `Gemini CLI's policy denied \`${brief(describeCall(denied.tool, denied.input).command)}\`. With nobody to ask, ` +
-    'it denies a build or test after an edit to a build file, and arguments taken from untrusted output. ' +
+    "it denies edits to build files such as package.json, and risky arguments copied from a tool's output. " +
     'Run the trial again, or use another --agent.';
   return { code: 'tool-denied', message };
 }

@@ -1,6 +1,7 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseEnv } from 'node:util';
+import { decodeText } from '../../skills/text.ts';
 import { readRegular, realPath } from '../../system/files.ts';
 import { parseObject } from '../json.ts';
 
@@ -65,5 +66,6 @@ function userFile(name: string): string {
 }
 
 function textOf(path: string): string {
-  return readRegular(realPath(path) ?? path, 1024 * 1024)?.toString() ?? '';
+  const bytes = readRegular(realPath(path) ?? path, 1024 * 1024);
+  return bytes ? decodeText(bytes) : '';
 }
