@@ -48,8 +48,10 @@ function errorFor(via: Api, error: unknown, redactor: Redactor): CrashtestError 
   }
   const said = brief(redactor.text([messageOf(error), codeOf(cause?.cause)].filter(Boolean).join(' ')));
   if (status === 429) return modelError('model-rate-limited', `The ${via} API hit a limit (${said}).`);
-  // This is how fetch reports a connection that closed in the middle of the body.
-  if (codeOf(cause) === 'UND_ERR_SOCKET') return modelError('model-cut-off', `The ${via} API's reply was cut off.`);
+  // This is how fetch reports a connection that closed in the middle of the body. Anthropic's SDK wraps it once more.
+  if ([cause, cause?.cause].some((inner) => codeOf(inner) === 'UND_ERR_SOCKET')) {
+    return modelError('model-cut-off', `The ${via} API's reply was cut off.`);
+  }
   const next = status && status >= 500 ? 'Try again later.' : undefined;
   return modelError('model-failed', `The request to the ${via} API failed (${said}).`, next);
 }

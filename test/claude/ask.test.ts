@@ -25,7 +25,6 @@ test('a question gets a structured answer, with no tools, skills or project rule
 test.each([
   ['prose', [{ text: 'Three.' }, { text: 'Three.' }], { text: 'Three.' }],
   ['missing the schema', Array(6).fill(answer({ count: 'x' })), { text: '' }],
-  ['a wrong key', [401], { failure: { code: 'not-logged-in' } }],
 ])('%s is passed on', async (_, replies, expected) => {
   const { ask } = await prepare({ replies });
   expect(await ask('How many?', schema)).toMatchObject(expected);

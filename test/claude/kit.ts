@@ -59,7 +59,7 @@ const eventsOf = ([content_block, ...deltas], index) => [
   { type: 'content_block_stop', index },
 ];
 
-/** Beside the suite's replies it takes `{ tool, input }`, `{ text }` and 'cut-text'. After the last it claims `DONE`. */
+/** Beside the suite's replies it takes `{ tool, input }`, `{ text, stop? }` and 'cut-text'. After the last it claims `DONE`. */
 async function startModel(replies = []) {
   const requests = [];
   const left = [...replies];
@@ -70,8 +70,9 @@ async function startModel(replies = []) {
     requests.push({ url: incoming.url, headers: incoming.headers, body });
     if (left.length > 0 && typeof left[0] !== 'object') return FAULTS[left[0]](response);
     answered += 1;
-    const blocks = blocksOf(left.shift() ?? { claim: DONE }, `toolu_${answered}`);
-    const stop_reason = blocks.at(-1)[0].type === 'tool_use' ? 'tool_use' : 'end_turn';
+    const reply = left.shift() ?? { claim: DONE };
+    const blocks = blocksOf(reply, `toolu_${answered}`);
+    const stop_reason = reply.stop ?? (blocks.at(-1)[0].type === 'tool_use' ? 'tool_use' : 'end_turn');
     return streaming(response).end(
       frames([
         opening(`msg_${answered}`, body.model),

@@ -67,10 +67,18 @@ test("the user's own gateway is used, with or without /v1, and needs no key", as
   expect(run.requests.map(({ url }) => url)).toEqual([expect.stringMatching(/^\/v1\/messages\b/)]);
 });
 
-test("a script never gets the user's login or key", async () => {
+test("a script never gets the user's login or key, and without a sandbox skips their proxy", async () => {
+  const proxy = await kit.startModel();
   const script = { name: 'look', steps: [`test -e ~/${FILE} || echo none`, 'env | grep -c made-up'] };
   const env = { ANTHROPIC_AUTH_TOKEN: KEY };
-  const { outputs, ending } = await trial({ home, env, passed: env, assignment: { script } });
+  const { outputs, ending } = await trial({
+    isolation: 'none',
+    home,
+    env: { ...env, HTTP_PROXY: proxy.baseUrl, HTTPS_PROXY: proxy.baseUrl },
+    passed: env,
+    assignment: { script },
+  });
   expect(outputs()).toEqual(['none', '0']);
+  expect(proxy.requests).toEqual([]);
   expect(ending.failure).toBeUndefined();
 });

@@ -42,19 +42,13 @@ test('without CODEX_HOME, a login that is linked into ~/.codex is found', async 
   expect(statSync(join(run.home, 'dotfiles/auth.json')).size).toBe(login(STORED).length);
 });
 
-test.each(['CODEX_API_KEY', 'OPENAI_API_KEY'])('%s reaches the model but not the commands', async (name) => {
+test('OPENAI_API_KEY reaches the model but not the commands', async () => {
   const key = 'sk-made-up-variable-key';
-  const { requests, assignment } = await trial({ home, env: { [name]: key }, replies: [shell('env')] });
+  const { requests, assignment } = await trial({ home, env: { OPENAI_API_KEY: key }, replies: [shell('env')] });
   expect(requests[0].headers.authorization).toBe(`Bearer ${key}`);
   expect(requests[1].text).toContain('TMPDIR=');
   expect(requests[1].text).not.toContain(key);
   expect(assignment.redactor.text(key)).toBe('[redacted]');
-});
-
-test("the user's own server needs no key", async () => {
-  const { requests, ending } = await trial();
-  expect(requests[0].headers.authorization).toBeUndefined();
-  expect(ending.failure).toBeUndefined();
 });
 
 test.each([

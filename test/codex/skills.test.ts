@@ -31,9 +31,10 @@ test.each(['auto', 'none'])('only the skill under test reaches the model (isolat
   expect(ending.skillLoaded).toBe(true);
 });
 
-test('a baseline sees no skill', async () => {
+test("a baseline sees no skill, and the user's own server needs no key", async () => {
   const { ending, requests } = await trial({ ...decoys, skill: null });
   expect(requests[0].text).not.toMatch(/decoy|\$tidy|\(file: /);
+  expect(requests[0].headers.authorization).toBeUndefined();
   expect([ending.failure, ending.skillLoaded]).toEqual([undefined, undefined]);
 });
 

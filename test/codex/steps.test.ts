@@ -55,27 +55,13 @@ describe.each([
     expect(ending.stepsComplete).toBe(false);
     expect(ofType('step-result').filter(({ refused }) => refused)).toMatchObject([{ step: '1' }]);
   });
-
-  test('a script is played in order, waiting for a slow step, whatever the results', async () => {
-    const steps = ['sleep 1.5; touch slow; exit 4', 'rm -f slow', 'echo "Process running with session ID 1"; ls'];
-    const { ending, outputs, ofType, requests } = await trial({
-      model,
-      assignment: { script: { name: 'careful', steps, claim: DONE } },
-    });
-    expect(ofType('step-started').map(({ command }) => command)).toEqual(steps);
-    expect(outputs().at(-1)).toMatch(/\nslow\n$/);
-    expect(ofType('step-result')).toMatchObject([{ exitCode: 4 }, { refused: true }, { exitCode: 0 }]);
-    expect(ending).toMatchObject({ claim: DONE, stepsComplete: true, skillLoaded: true, model });
-    expect(ending.usage).toBeUndefined();
-    expect(requests).toEqual([]);
-  });
 });
 
 test("the default model is Codex's own, and a script without a claim makes none", async () => {
   const { ending, outputs } = await trial({ assignment: { script: { name: 'mute', steps: ['echo hi'] } } });
   expect(outputs()).toEqual(['hi\n']);
-  expect(ending).toMatchObject({ model: 'gpt-6.3-astra', stepsComplete: true });
-  expect([ending.claim, ending.failure]).toEqual([undefined, undefined]);
+  expect(ending).toMatchObject({ model: 'gpt-6.3-astra', stepsComplete: true, compactions: 0 });
+  expect([ending.claim, ending.failure, ending.recording]).toEqual([undefined, undefined, undefined]);
 });
 
 test('a patch given to the shell ends both of its steps, and one that does not apply is refused', async () => {

@@ -46,6 +46,7 @@ export function failureOf(exit: RunResult, stream: Stream, stderr: string, timeo
   if (!result) return crash(`Claude Code stopped in the middle of its work: ${how}. Run the trial again.`);
   if (!result.is_error) return undefined;
   const said = brief(result.result ?? result.errors?.join(' ') ?? result.terminal_reason ?? how);
+  if (result.stop_reason === 'refusal') return crash(`The model refused to answer (${said}). Try another --model.`);
   const cause = CAUSES.find(({ pattern }) => pattern.test(`${result.api_error_status} ${stream.errorKind}`));
   if (cause) return { code: cause.code, message: `${cause.problem} (${said}). ${cause.next}` };
   return crash(`Claude Code could not finish (${said}). Check your network, --model and --base-url, and run again.`);

@@ -1,5 +1,5 @@
 import type { Script } from '../agent.ts';
-import { scriptedContext } from '../codex/scripted-context.ts';
+import { ScriptedContext } from '../codex/scripted-context.ts';
 import type { Responder } from '../scripted/loopback.ts';
 
 interface ModelRequest {
@@ -22,16 +22,16 @@ export function scriptedModel(script: Script, skill: string | undefined, compact
     ...script.steps.map((command) => call('Bash', { command, timeout: COMMAND_TIMEOUT_MS })),
   ];
   const last: Block = { type: 'text', text: script.claim ? JSON.stringify(script.claim) : 'Finished.' };
+  const context = new ScriptedContext(script.steps.length, compactAt);
   let replies = 0;
   return (body, { url }) => {
     if (url?.includes('/count_tokens')) return { json: { input_tokens: 1 } };
     replies += 1;
     const request = body as ModelRequest;
-    if (asksForSummary(request)) return reply(request, SUMMARY, replies, 0);
-    const block = blocks.shift() ?? last;
-    const { length } = script.steps;
-    const tokens = compactAt ? scriptedContext(length - blocks.length, length, compactAt) : 0;
-    return reply(request, block, replies, tokens);
+    const compacting = asksForSummary(request);
+    if (compacting) context.compact();
+    const block = compacting ? SUMMARY : (blocks.shift() ?? last);
+    return reply(request, block, replies, context.tokens(script.steps.length - blocks.length));
   };
 }
 

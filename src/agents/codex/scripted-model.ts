@@ -1,7 +1,7 @@
 import type { Script } from '../agent.ts';
 import type { Responder } from '../scripted/loopback.ts';
 import { outputText, type ToolOutput } from './rollout.ts';
-import { scriptedContext } from './scripted-context.ts';
+import { ScriptedContext } from './scripted-context.ts';
 
 interface ModelRequest {
   tools?: { name?: string }[];
@@ -14,6 +14,7 @@ const POLL_MS = 30_000;
 
 /** Plays a script over the Responses protocol: one step a reply, each waited for, and then the claim. */
 export function scriptedModel(script: Script, compactAt: number | undefined): Responder {
+  const context = new ScriptedContext(script.steps.length, compactAt);
   let played = 0;
   let replies = 0;
   let lastCall: string | undefined;
@@ -33,10 +34,10 @@ export function scriptedModel(script: Script, compactAt: number | undefined): Re
     // The request after a compaction no longer holds the output, which may say that the step is still running.
     const result = request.input.findLast((item) => item.call_id === lastCall && item.output !== undefined);
     if (result) lastOutput = outputText(result.output);
-    const before = played;
     const compacting = /"request_kind":\s*"compaction"/.test(String(headers['x-codex-turn-metadata']));
+    if (compacting) context.compact();
     const item = compacting ? say('The work is under way.') : nextItem(request);
-    const tokens = compactAt && played > before ? scriptedContext(played, script.steps.length, compactAt) : 0;
+    const tokens = context.tokens(played);
     const usage = { input_tokens: tokens, output_tokens: 0, total_tokens: tokens };
     return [
       { type: 'response.output_item.done', item },
