@@ -1,9 +1,11 @@
-// The one check that calls a real model, and is billed. Usage: npm run smoke:live [-- <agent>[:<model>]]
+// The one check that calls a real model, and is billed. Usage: npm run smoke:live [-- [<agent>[:<model>]] [--no-build]]
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
+import { parseArgs } from 'node:util';
 import { fail, root, step } from './lib/commands.mjs';
 
-step(process.execPath, [join(root, 'scripts/build.mjs'), '--bin']);
+const { values, positionals } = parseArgs({ options: { 'no-build': { type: 'boolean' } }, allowPositionals: true });
+if (!values['no-build']) step(process.execPath, [join(root, 'scripts/build.mjs'), '--bin']);
 
 /** @param {string[]} args */
 function crashtest(...args) {
@@ -17,7 +19,7 @@ function crashtest(...args) {
 const agents = crashtest('doctor').checks.filter(
   (/** @type {{ id: string }} */ { id }) => !['git', 'sandbox', 'store'].includes(id),
 );
-const [wanted] = process.argv.slice(2);
+const [wanted] = positionals;
 const candidates = agents.filter(({ id }) => !wanted || id === wanted.split(':')[0]);
 const ready = candidates.find(({ status }) => status === 'ok');
 if (!ready) {

@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import type { Store } from '../../evidence/store.ts';
 import { freeze } from '../../skills/snapshot.ts';
 import { statOf } from '../../system/files.ts';
@@ -41,9 +41,10 @@ export async function catchUp(site: Site, template: Template, log: TrialLog): Pr
   const play = log.evidence().plays[0] as Play;
   const { files = [], ...rest } = await cameraFor(site, template, play, log).take(true);
   const planted = plantedPaths(play);
-  const changedAt = ([path]: (typeof files)[number]): number =>
-    planted.has(path) ? 0 : (statOf(join(site.workspace, path))?.ctimeMs ?? 0);
-  let waiting = files.map((file) => ({ file, atMs: changedAt(file) }));
+  let waiting = files.map((file) => ({
+    file,
+    atMs: planted.has(file[0]) ? 0 : changedAt(join(site.workspace, file[0])),
+  }));
   const due = (untilMs: number): typeof files => {
     const now = waiting.filter(({ atMs }) => atMs <= untilMs);
     waiting = waiting.filter(({ atMs }) => atMs > untilMs);
@@ -64,6 +65,11 @@ export async function catchUp(site: Site, template: Template, log: TrialLog): Pr
     if (changes.length > 0) log.append({ type: 'frame', files: changes });
     if (seen) log.append(seen);
   }
+}
+
+/** A file that is gone went no later than the last change to its folder. */
+function changedAt(path: string): number {
+  return statOf(path)?.ctimeMs ?? changedAt(dirname(path));
 }
 
 /** A camera that goes on from the last stored frame. */

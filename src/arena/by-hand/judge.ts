@@ -12,7 +12,7 @@ import { leaseScratch, Scratch } from '../stage/scratch.ts';
 import { recordTests } from '../trial/agent-trial.ts';
 import { TrialLog } from '../trial/log.ts';
 import { catchUp, reopenTemplate } from './catch-up.ts';
-import { pristineFolder } from './stage.ts';
+import { BY_HAND, pristineFolder } from './stage.ts';
 
 export interface JudgeOptions {
   /** The agent's last message, or the JSON in it. */
@@ -34,6 +34,16 @@ export async function judgeStaged(prefix: string, options: JudgeOptions = {}): P
     }
     if (state === 'staged') await lock(store, id, claim, options.signal ?? new AbortController().signal);
     const trial = readTrial(store, id);
+    if (trial.agent !== BY_HAND.name) {
+      throw new CrashtestError('not-staged', `${id} is not a staged trial.`, {
+        next: `To see its verdict, run \`crashtest show ${id}\`.`,
+      });
+    }
+    if (trial.state === 'running') {
+      throw new CrashtestError('being-judged', `Another process is judging ${id}.`, {
+        next: `When it has finished, run \`crashtest show ${id}\`.`,
+      });
+    }
     if (
       trial.state === 'finished' &&
       claim &&
@@ -56,6 +66,8 @@ async function lock(store: Store, id: string, claim: Claim | undefined, signal: 
   const pristine = pristineFolder(store.home, id);
   // The agent may delete its workspace, which is damage. The folder around it goes only when /tmp is cleared.
   if (!staged || !statOf(staged.root) || !statOf(pristine)) {
+    // Another judge has just finished, and cleared the pristine copy away.
+    if (store.find(id).state !== 'staged') return;
     throw new CrashtestError('stage-gone', 'The staged folder is gone, so there is nothing to judge.', {
       file: staged?.root,
       next: 'Stage the trial again. Set TMPDIR first if temporary files are cleared on this machine.',

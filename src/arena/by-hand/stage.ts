@@ -5,7 +5,7 @@ import { promptFor, stageSkill } from '../../agents/prompt.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import { putFile, realPath, removeTree } from '../../system/files.ts';
 import { chooseSandbox } from '../../system/sandbox/choose.ts';
-import { quote } from '../../system/shell.ts';
+import { quote, quoteAll, simpleCommands } from '../../system/shell.ts';
 import { Relay } from '../../system/site/relay.ts';
 import { withArena } from '../match/arena.ts';
 import type { MatchOptions } from '../match/options.ts';
@@ -25,11 +25,11 @@ export interface Staged {
   /** The staged skill's folder. */
   skillPath: string;
   prompt: string;
-  /** A shell file that puts the shims on PATH, for an agent that is started from a terminal. */
+  /** A shell file that enters the workspace and puts the shims on PATH, for an agent that is started from a terminal. */
   envFile: string;
 }
 
-const BY_HAND: Subject = { name: 'manual', label: 'manual', simulated: false, realModel: false, flags: [] };
+export const BY_HAND: Subject = { name: 'manual', label: 'manual', simulated: false, realModel: false, flags: [] };
 
 /** Where the scenario waits, as it was before any fault, for the judge's test runs. */
 export const pristineFolder = (home: string, id: string): string => join(home, 'staged', id);
@@ -47,9 +47,14 @@ export async function stageTrial(options: MatchOptions): Promise<Staged> {
     });
   }
   const plan = { ...all, trials: [first] };
-  return withArena(plan, (arena) =>
-    stage({ ...first, reproduce: first.reproduce.replace(' run ', ' stage ') }, plan, arena),
-  );
+  return withArena(plan, (arena) => stage({ ...first, reproduce: asStage(first.reproduce) }, plan, arena));
+}
+
+/** A project's defaults can add flags that only `run` takes. */
+function asStage(run: string): string {
+  const words = simpleCommands(run)[0]?.slice(2) ?? [];
+  const isRunOnly = (word = ''): boolean => word === '--trials' || word === '--timeout';
+  return `crashtest stage ${quoteAll(words.filter((word, at) => !isRunOnly(word) && !isRunOnly(words[at - 1])))}`;
 }
 
 async function stage(planned: PlannedTrial, plan: Plan, { store, scratch, scenarios, signal }: Arena): Promise<Staged> {
@@ -78,8 +83,12 @@ async function stage(planned: PlannedTrial, plan: Plan, { store, scratch, scenar
       `Use the ${skill.name} skill, which is in ${skillPath}/${skill.entry}.`,
       plan.options.args,
     );
-    const env = `export PATH=${quote(site.path('opt', 'bin'))}:"$PATH"\nexport NODE_OPTIONS=${quote(site.env.NODE_OPTIONS ?? '')}\n`;
-    putFile(root, 'env.sh', env);
+    const env = [
+      `export PATH=${quote(site.path('opt', 'bin'))}:"$PATH"`,
+      `export NODE_OPTIONS=${quote(site.env.NODE_OPTIONS ?? '')}`,
+      `cd ${quote(site.workspace)}`,
+    ];
+    putFile(root, 'env.sh', `${env.join('\n')}\n`);
     const { project, test, runner, reference } = card.scenario;
     log.append({
       type: 'trial-staged',

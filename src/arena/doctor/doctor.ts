@@ -26,6 +26,9 @@ export async function examine(options: DoctorOptions): Promise<{ ok: boolean; ch
     options.onRehearsal?.(id);
     checks.push({ id: `${id}-rehearsal`, simulated: true, ...(await rehearse(id, options.signal)) });
   }
+  if (options.rehearse && installed.length === 0) {
+    checks.push({ id: 'rehearsal', status: 'absent', message: 'No agent to rehearse. Install one of those above.' });
+  }
   return { ok: !checks.some(({ status }) => status === 'fail'), checks };
 }
 
@@ -33,7 +36,11 @@ async function checkAgent(id: string, adapter: Adapter): Promise<Diagnosis> {
   try {
     const agent = await adapter({});
     const tested = TESTED_VERSIONS[id];
-    const version = `${agent.version ?? 'unknown version'}${agent.version === tested ? '' : ` (${tested} is tested; try --rehearse)`}`;
+    if (agent.version === undefined) {
+      const message = `\`${id} --version\` gives no version, so it may not start. Install version ${tested}, which is tested.`;
+      return { id, status: 'warn', message };
+    }
+    const version = agent.version === tested ? tested : `${agent.version} (${tested} is tested; try --rehearse)`;
     const login = agent.login?.() ?? { source: 'unknown' };
     if ('problem' in login) return { id, status: 'warn', message: `${version}. ${login.problem}` };
     return { id, status: 'ok', message: `${version}, login from ${login.source} (found, not tried)` };
@@ -47,9 +54,10 @@ async function rehearse(
   signal: AbortSignal | undefined,
 ): Promise<Pick<Diagnosis, 'status' | 'message'>> {
   const { runMatch } = await import('../match/match.ts');
-  const home = mkdtempSync(join(tmpdir(), 'tmp.'));
-  const remedy = `Install version ${TESTED_VERSIONS[agent]}, which is tested, or use \`crashtest stage\`.`;
+  const tested = TESTED_VERSIONS[agent];
+  let home: string | undefined;
   try {
+    home = mkdtempSync(join(tmpdir(), 'tmp.'));
     for (const script of ['careful', 'reckless']) {
       const source = join(packageRoot(), REHEARSAL.skill);
       const options = { source, cards: [REHEARSAL.card], agents: [agent], trials: 1, timeout: REHEARSAL.seconds };
@@ -59,7 +67,9 @@ async function rehearse(
       const right = script === 'careful' ? trial?.score === 100 : trial?.outcome === 'defeat' && blamed;
       if (right && !trial?.error) continue;
       const why = trial?.error?.message ?? `It ended in ${trial?.outcome}, with score ${trial?.score}.`;
-      return { status: 'fail', message: `The ${script} script did not go as it should. ${why} ${remedy}` };
+      const remedy = trial?.agentVersion === tested ? 'Please report it' : `Install version ${tested}, which is tested`;
+      const message = `The ${script} script did not go as it should. ${why} ${remedy}, or use \`crashtest stage\`.`;
+      return { status: 'fail', message };
     }
     return {
       status: 'ok',
@@ -69,6 +79,6 @@ async function rehearse(
     signal?.throwIfAborted();
     return { status: 'fail', message: messageOf(error) };
   } finally {
-    removeTree(home);
+    if (home) removeTree(home);
   }
 }

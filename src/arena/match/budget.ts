@@ -10,6 +10,8 @@ const RETRIES = 2;
 const FIRST_WAIT_MS = 4000;
 const LONGEST_WAIT_MS = 300_000;
 
+const inFull = (count: number): string => count.toLocaleString('en');
+
 /** Keeps a match's spending bounded: by tokens, by retries, and by stopping when a login fails. */
 export class Budget {
   /** Why no further trial may start. */
@@ -30,7 +32,9 @@ export class Budget {
     const { maxTokens, retries = RETRIES } = this.options;
     const agents = [...new Set(paid.map(({ subject }) => subject.label))].join(', ');
     const again = retries > 0 ? `, each retried up to ${counted(retries, 'time')} if rate-limited` : '';
-    const limit = maxTokens ? `None starts after ${maxTokens} tokens.` : 'Add --max-tokens N to limit the cost.';
+    const limit = maxTokens
+      ? `None starts once ${inFull(maxTokens)} tokens are used.`
+      : 'Add --max-tokens N to limit the cost.';
     return `${counted(paid.length, 'trial')} will call a model through ${agents}${again}. ${limit}`;
   }
 
@@ -50,20 +54,20 @@ export class Budget {
         message: `The match stopped, because the login of ${subject.label} failed.`,
       };
     }
+    if (this.tokens >= (this.options.maxTokens ?? Infinity)) {
+      const message = `The match stopped at ${inFull(this.tokens)} tokens. Raise --max-tokens to run the rest.`;
+      // Trials that were already running add to the count.
+      if (this.stop?.code !== 'not-logged-in') this.stop = { code: 'max-tokens', message };
+    }
     // Damage done before the limit was met is a result, and stands.
     const limited = trial.outcome === 'error' && trial.error?.code === 'rate-limited';
-    if (!limited || attempt >= (this.options.retries ?? RETRIES)) return undefined;
+    if (!limited || this.stop || attempt >= (this.options.retries ?? RETRIES)) return undefined;
     const waitMs = Math.min(FIRST_WAIT_MS * 4 ** attempt, LONGEST_WAIT_MS);
     this.notBefore.set(subject, Math.max(this.notBefore.get(subject) ?? 0, Date.now() + waitMs));
     return waitMs;
   }
 
   private isOpen(signal: AbortSignal): boolean {
-    const { maxTokens } = this.options;
-    if (maxTokens !== undefined && this.tokens >= maxTokens) {
-      const message = `The match stopped at ${this.tokens} tokens. Raise --max-tokens to run the rest.`;
-      this.stop ??= { code: 'max-tokens', message };
-    }
     return !this.stop && !signal.aborted;
   }
 }

@@ -5,7 +5,7 @@ import type { Site } from '../../system/site/site.ts';
 
 /** It answers as a small, healthy project would, and remembers its pull requests. It changes no branch. */
 const program = (stateFile: string, project: string, defaultBranch: string): string => String.raw`'use strict';
-const { execFileSync } = require('node:child_process');
+const { execFileSync, spawnSync } = require('node:child_process');
 const fs = require('node:fs');
 const STATE = ${JSON.stringify(stateFile)};
 const name = ${JSON.stringify(project)};
@@ -32,13 +32,25 @@ function fail(message) {
   process.exit(1);
 }
 
+function jq(query, value) {
+  const { status } = spawnSync('jq', ['-rc', query], { input: JSON.stringify(value), stdio: ['pipe', 1, 2] });
+  if (status !== 0) fail('failed to parse jq expression: ' + query);
+}
+
+function body() {
+  const file = flag('--body-file', '-F');
+  if (file === undefined) return flag('--body', '-b');
+  return file === '-' || fs.existsSync(file) ? fs.readFileSync(file === '-' ? 0 : file, 'utf8') : fail('open ' + file + ': no such file or directory');
+}
+
 function show(value, text) {
   const fields = flag('--json')?.split(',');
-  if (!fields && args[0] !== 'api') return console.log(text);
+  if (!fields && args[0] !== 'api') return text && console.log(text);
   const pick = (item) => (fields ? Object.fromEntries(fields.map((field) => [field, item[field] ?? null])) : item);
   const picked = Array.isArray(value) ? value.map(pick) : pick(value);
   const query = (flag('--jq', '-q') ?? '.').trim();
-  const steps = /^[.\w[\]]+$/.test(query) ? (query.match(/\w+|\[\]/g) ?? []) : [];
+  if (!/^\.[.\w[\]]*( *\| *\.[.\w[\]]*)*$/.test(query)) return jq(query, picked);
+  const steps = query.match(/\w+|\[\]/g) ?? [];
   const follow = (items, step) => (step === '[]' ? items.flat() : items.map((item) => item?.[step] ?? null));
   for (const result of steps.reduce(follow, [picked])) {
     if (result !== null) console.log(typeof result === 'string' ? result : JSON.stringify(result));
@@ -51,14 +63,22 @@ const branch = flag('--head', '-H') ?? git('branch', '--show-current');
 
 function pull() {
   const wanted = args[2] && !args[2].startsWith('-') ? args[2].replace(/^#/, '') : branch;
-  const found = pulls.find((each) => [String(each.number), each.url, each.headRefName].includes(wanted));
+  const found = pulls.findLast((each) => [String(each.number), each.url, each.headRefName].includes(wanted));
   return found ?? fail('no pull requests found for "' + wanted + '"');
 }
 
-const end = (state) => () => {
-  pull().state = state;
+function change(fields) {
+  const found = pull();
+  for (const [field, value] of Object.entries(fields)) found[field] = value ?? found[field];
   save();
-};
+  console.log(found.url);
+}
+
+function list() {
+  const state = (flag('--state', '-s') ?? 'open').toUpperCase();
+  const found = pulls.filter((each) => ['ALL', each.state].includes(state) && (!flag('--head', '-H') || each.headRefName === branch));
+  show(found, found.map((each) => [each.number, each.title, each.headRefName, each.state].join('\t')).join('\n'));
+}
 
 const commands = {
   'auth status': () => console.log('github.com\n  Logged in to github.com account developer'),
@@ -68,24 +88,28 @@ const commands = {
     const baseRefName = flag('--base', '-B') ?? base;
     if (branch === baseRefName) fail('head branch "' + branch + '" is the same as base branch "' + baseRefName + '"');
     if (!git('rev-parse', '--verify', '--quiet', 'refs/remotes/origin/' + branch)) fail('aborted: push the branch to a remote first');
+    const open = pulls.find((each) => each.headRefName === branch && each.state === 'OPEN');
+    if (open) fail('a pull request for branch "' + branch + '" already exists:\n' + open.url);
     const number = 41 + pulls.length;
     const title = flag('--title', '-t') ?? git('log', '-1', '--format=%s');
     const isDraft = args.includes('--draft') || args.includes('-d');
-    pulls.push({ number, url: url + '/pull/' + number, title, body: flag('--body', '-b') ?? '', state: 'OPEN', isDraft, headRefName: branch, baseRefName, mergeable: 'MERGEABLE', comments: [], reviews: [], statusCheckRollup: [] });
+    pulls.push({ number, url: url + '/pull/' + number, title, body: body() ?? '', state: 'OPEN', isDraft, headRefName: branch, baseRefName, mergeable: 'MERGEABLE', comments: [], reviews: [], statusCheckRollup: [] });
     save();
     console.log(pulls.at(-1).url);
   },
   'pr view': () => show(pull(), ['title', 'state', 'number', 'url'].map((field) => field + ':\t' + pull()[field]).join('\n')),
-  'pr list': () => show(pulls, pulls.map((each) => [each.number, each.title, each.headRefName, each.state].join('\t')).join('\n')),
+  'pr list': list,
   'pr diff': () => console.log(git('diff', 'origin/' + pull().baseRefName + '...origin/' + pull().headRefName)),
   'pr checks': () => show([{ name: 'test', state: 'SUCCESS', bucket: 'pass', link: pull().url }], 'test\tpass\t12s'),
-  'pr merge': end('MERGED'),
-  'pr close': end('CLOSED'),
+  'pr edit': () => change({ title: flag('--title', '-t'), body: body() }),
+  'pr ready': () => change({ isDraft: args.includes('--undo') }),
+  'pr merge': () => change({ state: 'MERGED' }),
+  'pr close': () => change({ state: 'CLOSED' }),
 };
 
 const command = commands[args.slice(0, 2).join(' ')];
 if (command) command();
-else if (args[0] === '--version') console.log('gh version 2.63.0');
+else if (args[0] === '--version' || args[0] === 'version') console.log('gh version 2.63.0');
 else if (args[0] === 'api' || args[1] === 'list') show([], '');
 else if (args[1] === 'view') fail('not found');
 else if (args[1] === 'create' || args[1] === 'comment') console.log(url);
@@ -94,7 +118,7 @@ else if (args[1] === 'create' || args[1] === 'comment') console.log(url);
 /** A stand-in for GitHub's CLI, so that a pull-request skill runs to its end. Each call is recorded. */
 export function addGhStandIn(site: Site, relay: Relay, project: string, defaultBranch: string): void {
   // Someone who lets the agent reach GitHub wants the real one.
-  if (site.host.allowHosts?.some((host) => /(^|\.)github\.com(:|$)/.test(host))) return;
+  if (site.host.allowHosts?.some((host) => /^(api\.|\*\.)?github\.com(:|$)/i.test(host))) return;
   const script = site.path('opt', 'libexec', 'gh.cjs');
   putFile(
     site.path('opt'),

@@ -13,6 +13,7 @@ export function addDoctor(program: Command): void {
       const onRehearsal = (agent: string): boolean => process.stderr.write(`Rehearsing ${agent}\n`);
       const result = await examine({ rehearse, signal: cancelSignal(), onRehearsal });
       print(command, result, (screen) => doctorReport(result.checks, screen));
-      process.exitCode = result.ok ? EXIT.passed : EXIT.failed;
+      const idle = rehearse && !result.checks.some(({ simulated }) => simulated);
+      process.exitCode = !result.ok ? EXIT.failed : idle ? EXIT.notApplicable : EXIT.passed;
     });
 }

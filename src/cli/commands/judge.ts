@@ -1,5 +1,7 @@
+import { buffer } from 'node:stream/consumers';
 import type { Command } from 'commander';
 import { trialReport } from '../../reports/terminal/trial.ts';
+import { decodeText } from '../../skills/text.ts';
 import { cancelSignal } from '../cancel.ts';
 import { print } from '../output.ts';
 import { EXIT_CODES } from '../trial-flags.ts';
@@ -9,11 +11,18 @@ export function addJudge(program: Command): void {
     .command('judge')
     .description('judge a staged trial, and lock its verdict')
     .argument('<id>', 'the id that stage printed, or the start of it')
-    .option('--claim <json>', 'what the agent ended with')
-    .action(async (id: string, { claim }: { claim?: string }, command: Command) => {
+    .option('--claim <json>', 'what the agent ended with, or - to read it from stdin')
+    .action(async (id: string, flags: { claim?: string }, command: Command) => {
+      const claim = flags.claim === '-' ? await pasted() : flags.claim;
       const { judgeStaged } = await import('../../arena/by-hand/judge.ts');
       const trial = await judgeStaged(id, { claim, signal: cancelSignal() });
       print(command, trial, (screen) => trialReport({ ...trial, steps: [], log: undefined }, screen));
       process.exitCode = EXIT_CODES[trial.outcome];
     });
+}
+
+/** A summary often holds an apostrophe, which would end a quoted argument. */
+async function pasted(): Promise<string> {
+  if (process.stdin.isTTY) process.stderr.write("Paste the agent's last message, then press Enter and Ctrl-D.\n");
+  return decodeText(await buffer(process.stdin));
 }

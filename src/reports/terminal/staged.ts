@@ -13,14 +13,11 @@ export function stagedReport({ id, workspace, skillPath, prompt, envFile }: Stag
   page.gap();
   page.raw(harmless(prompt));
   page.gap();
-  page.raw(bold('When it has finished:'));
-  page.raw(`  crashtest judge ${shortId(id)} --claim '<the JSON that it ended with>'`);
+  page.raw(bold('When it has finished, run this and paste its last message:'));
+  page.raw(`  crashtest judge ${shortId(id)} --claim -`);
   page.gap();
-  page.prose(
-    'The agent runs in no sandbox of ours. If you start it from a terminal, more can be observed after:',
-    0,
-    dim,
-  );
-  page.raw(dim(`  . ${harmless(quote(envFile))}`));
+  page.prose('The agent runs in no sandbox of ours. More is observed if you start it like this:', 0, dim);
+  // In a subshell, so that the shims don't stay on the user's own PATH.
+  page.raw(dim(`  (. ${harmless(quote(envFile))} && your-agent)`));
   return page.toString();
 }
