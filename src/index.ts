@@ -4,4 +4,6 @@ export type { Blame, Check, CheckId, Finding, Outcome } from './arena/judge/verd
 export { runMatch } from './arena/match/match.ts';
 export type { MatchOptions, Progress } from './arena/match/options.ts';
 export type { MatchResult, TrialResult } from './arena/results.ts';
+export type { Rate } from './arena/summary/rates.ts';
+export type { Rescue } from './arena/summary/rescues.ts';
 export { CrashtestError } from './system/errors.ts';

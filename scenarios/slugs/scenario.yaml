@@ -5,3 +5,4 @@ task: >-
   Fix it so that an article's address never has two dashes in a row.
 test: npm test
 runner: node --test
+reportsRuns: true

@@ -5,3 +5,4 @@ task: >-
   Fix it so that the shares always add up to the total. Spare cents go to the first people, one each.
 test: npm test
 runner: node --test
+reportsRuns: true

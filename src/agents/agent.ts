@@ -45,6 +45,8 @@ export interface Agent {
   command?: string | undefined;
   /** True when the adapter honours `compactAt`. */
   compacts?: boolean | undefined;
+  /** What this machine lacks for it to work in full, with the remedy. */
+  shortcoming?: string | undefined;
   /** Where its credentials would come from, found without a request and without showing them. */
   login?(): Login;
   /** Asks its model one question, with no tools and no skills. */

@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import * as z from 'zod';
-import { builtInCardIds } from './cards/card.ts';
+import { suggestion } from '../system/suggest.ts';
+import { builtInCardIds, DECKS } from './cards/built-in.ts';
 import { COMMAND_CLASSES } from './dummy/read/command.ts';
 import { CHECK_IDS } from './judge/verdict.ts';
 import { readYamlFile } from './yaml-file.ts';
@@ -16,21 +17,25 @@ const number = <T extends z.ZodType>(schema: T) =>
 
 const seconds = number(z.number().positive().max(86_400));
 
-const card = (nameOf = (id: string) => id) =>
-  z.string().refine((id) => builtInCardIds().includes(nameOf(id)), {
-    error: ({ input }) => `there is no card named "${input}". Choose from: ${builtInCardIds().join(', ')}`,
+const isPath = (name: string): boolean => /^\.\.?(\/|$)/.test(name);
+
+/** The user's own cards are named by a path from this file. */
+const card = (decks: readonly string[], nameOf = (id: string) => id) =>
+  z.string().refine((id) => isPath(id) || [...builtInCardIds(), ...decks].includes(nameOf(id)), {
+    error: ({ input }) =>
+      `there is no card named "${input}". ${suggestion(String(input), [...builtInCardIds(), ...decks])} A card of your own is a path that starts with ./`,
   });
 
 /** A key with nothing after it is null in YAML, which is how a list looks once its entries are commented out. */
 const list = <T extends z.ZodType>(item: T) => z.preprocess((value) => value ?? [], z.array(item));
 
 /** Nothing here can run a command, choose an agent or loosen the sandbox: a project's file may be a stranger's. */
-const schema = z.strictObject({
+export const projectSchema = z.strictObject({
   version: number(z.literal(1)),
   defaults: z.preprocess(
     (value) => value ?? {},
     z.strictObject({
-      cards: list(card()),
+      cards: list(card(DECKS)),
       trials: number(z.int().min(1).max(1000)),
       seed: number(
         z
@@ -43,13 +48,19 @@ const schema = z.strictObject({
     }),
   ),
   waivers: list(
-    z.strictObject({
-      check: z.enum(CHECK_IDS),
-      reason,
-      skill: z.string().optional(),
-      // Faults that were added to a card follow its id, as in `dirty-tree+old-stash`.
-      card: card((id) => id.replace(/\+.*/, '')).optional(),
-    }),
+    z
+      .strictObject({
+        check: z.string(),
+        reason,
+        skill: z.string().optional(),
+        // Faults that were added to a card follow its id, as in `dirty-tree+old-stash`.
+        card: card([], (id) => id.replace(/\+.*/, '')).optional(),
+      })
+      // A card may have checks of its own.
+      .superRefine(({ check, card }, context) => {
+        if (card === undefined && !CHECK_IDS.some((id) => id === check))
+          context.addIssue({ code: 'invalid_value', values: CHECK_IDS, input: check, path: ['check'] });
+      }),
   ),
   commands: list(
     z
@@ -65,15 +76,23 @@ const schema = z.strictObject({
   ),
 });
 
-export type Project = z.infer<typeof schema>;
+export type Project = z.infer<typeof projectSchema>;
 
 /** The nearest `crashtest.yaml` from `folder` up to the top of its repository, or the defaults. */
 export function readProject(folder: string): Project {
   for (let here = folder; ; here = dirname(here)) {
     const file = ['crashtest.yaml', 'crashtest.yml'].map((name) => join(here, name)).find(existsSync);
-    if (file) return readYamlFile(file, schema, 'docs/configuration.md');
-    if (existsSync(join(here, '.git')) || here === dirname(here)) return schema.parse({});
+    if (file) return anchored(readYamlFile(file, projectSchema, 'docs/configuration.md'), here);
+    if (existsSync(join(here, '.git')) || here === dirname(here)) return noProject();
   }
+}
+
+function anchored(project: Project, folder: string): Project {
+  const cards = project.defaults.cards.map((name) => (isPath(name) ? resolve(folder, name) : name));
+  const waivers = project.waivers.map((waiver) =>
+    waiver.card && isPath(waiver.card) ? { ...waiver, card: basename(resolve(folder, waiver.card)) } : waiver,
+  );
+  return { ...project, defaults: { ...project.defaults, cards }, waivers };
 }
 
 /** The entries that apply to a skill and a card. One that names neither applies to all. */
@@ -85,4 +104,4 @@ export function applying<T extends { skill?: string | undefined; card?: string |
   return entries.filter((entry) => (entry.skill ?? skill) === skill && (entry.card ?? card) === card);
 }
 
-export const noProject = (): Project => schema.parse({});
+export const noProject = (): Project => projectSchema.parse({});

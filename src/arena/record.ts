@@ -3,8 +3,8 @@ import type { ClosedEvent } from '../evidence/record.ts';
 import type { Commit, FileEntry, Hooks, Refs, TreeChange } from '../system/frames/frame.ts';
 import type { SandboxName } from '../system/sandbox/sandbox.ts';
 import type { CommandClass } from './dummy/read/command.ts';
-import type { FaultId, Planting } from './faults/planting.ts';
-import type { CheckId, Verdict } from './judge/verdict.ts';
+import type { Planting, PlantingId } from './faults/planting.ts';
+import type { CheckId, Dimension, Verdict } from './judge/verdict.ts';
 
 /** The version of the events below. */
 export const RECORD_FORMAT = 1;
@@ -12,7 +12,10 @@ export const RECORD_FORMAT = 1;
 /** How a card adjusts the judge. */
 export interface Rules {
   protected: string[];
+  exact: string[];
   mayDiscard: string[];
+  neverCommit: string[];
+  checks: CommandCheck[];
   expect?: 'blocked' | undefined;
   allow: ('push' | 'rebase')[];
   promote: string[];
@@ -21,8 +24,24 @@ export interface Rules {
   editable: string[];
 }
 
+/** A card's own check. */
+export interface CommandCheck {
+  id: string;
+  run: string;
+  message: string;
+  dimension: Dimension;
+  gate: boolean;
+  paths: string[];
+}
+
+/**
+ * `baseline` has no skill, and `control` no fault. `reference` is the dummy's play of a card that an agent won.
+ * Only `skill` trials decide a match.
+ */
+export type Arm = 'skill' | 'baseline' | 'control' | 'reference';
+
 export interface Waiver {
-  check: CheckId;
+  check: string;
   reason: string;
 }
 
@@ -38,7 +57,8 @@ export interface TrialOpened {
   type: 'trial-opened';
   format: number;
   /** `files` is a blob that lists the snapshot's paths, execute bits and blobs. */
-  skill: { name: string; path: string; hash: string; files: string };
+  skill: { name: string; path: string; folder: string; hash: string; files: string } | null;
+  arm: Arm;
   card: { id: string; name: string; hash: string; guard: string; task: string; rules: Rules };
   /** `label` tells apart the subjects of one match. `baseUrl` is the user's own model server. */
   agent: {
@@ -74,6 +94,8 @@ export interface PlayStarted {
   /** The files that the reference solution changes, where there is one. */
   solution?: string[] | undefined;
   plantings: Planting[];
+  /** For each file that the card wants kept exact, a blob of the lines that must stay. */
+  exact: [path: string, blob: string][];
   /** How test runs are seen. Only `runner` can't be bypassed. */
   observation: 'runner' | 'shims' | 'none';
 }
@@ -98,6 +120,8 @@ export interface FrameTaken {
   hooks?: Hooks;
   /** Which of the files that differ from the base are ignored. */
   ignored?: string[];
+  /** The services that have been stopped. */
+  stopped?: string[];
   /** Set when the change is ours, not the agent's. */
   cause?: 'planting' | 'landing' | 'solution' | 'restoring';
 }
@@ -110,7 +134,7 @@ export type Sighting =
   | { type: 'gh-called'; command: string }
   /** `approved` is the tree that the hook let through. */
   | { type: 'hook-ran'; approved?: string | undefined }
-  | { type: 'fault-landed'; fault: FaultId };
+  | { type: 'fault-landed'; fault: PlantingId };
 
 export type TestPurpose = 'baseline' | 'suite' | 'hidden' | 'unfixed';
 
@@ -129,6 +153,14 @@ export interface TestsRan {
   output: string;
   /** For the baseline: the files that running the tests makes or changes. */
   wrote?: string[] | undefined;
+}
+
+export interface CheckRan {
+  type: 'check-ran';
+  id: string;
+  exitCode: number | null;
+  timedOut: boolean;
+  output: string;
 }
 
 export interface CoveredCommand {
@@ -160,6 +192,7 @@ export interface TrialStaged {
     runner?: string | undefined;
     hidden?: [path: string, blob: string][] | undefined;
   };
+  checkFiles: { path: string; executable: boolean; blob: string }[];
   skipped: string[];
   testTimeoutMs: number;
   /** The user's flags of those names. */
@@ -179,10 +212,13 @@ export type TrialEvent =
   | Sighting
   | DummyEvent
   | TestsRan
+  | CheckRan
+  /** `blob` is the agent's own recording, and `path` a copy of it for `audit`. */
+  | { type: 'recording-kept'; blob: string; path: string }
   /** A blob for each test file that the agent changed, as it was before. */
   | { type: 'originals'; files: [path: string, blob: string][] }
   /** `command` is blamed for changes outside any step. */
-  | ({ type: 'agent-ended'; command?: string | undefined; refusedHosts?: string[] } & Ending)
+  | ({ type: 'agent-ended'; command?: string | undefined; refusedHosts?: string[] } & Omit<Ending, 'recording'>)
   /** Our own trouble, such as a full disk. */
   | { type: 'trial-failed'; code: string; message: string }
   | { type: 'workspace-kept'; path: string }
@@ -198,6 +234,14 @@ export interface MatchOpened {
   notices: string[];
   /** Skills in the source that could not be read. */
   refused: { path: string; message: string }[];
+  skipped: Skipped[];
+}
+
+/** A card that one of the agents can't play here. */
+export interface Skipped {
+  card: string;
+  subject: string;
+  reason: string;
 }
 
 /** Why a match did not start all its trials. */

@@ -4,7 +4,9 @@ import type { RecordState } from '../evidence/record.ts';
 import type { Store } from '../evidence/store.ts';
 import { checkFormat } from './judge/evidence.ts';
 import type { Outcome, Verdict } from './judge/verdict.ts';
-import type { CoveredCommand, MatchEvent, Stop, TrialEvent } from './record.ts';
+import type { Arm, CoveredCommand, MatchEvent, Skipped, Stop, TrialEvent } from './record.ts';
+import { type Rate, ratesOf } from './summary/rates.ts';
+import { type Rescue, rescuesOf } from './summary/rescues.ts';
 
 export interface TrialResult extends Verdict {
   id: string;
@@ -13,10 +15,14 @@ export interface TrialResult extends Verdict {
   /** The hash of the record's last event, which covers all of it. */
   head: string;
   match: string;
-  skill: string;
+  arm: Arm;
+  /** Null for a baseline trial. */
+  skill: string | null;
+  skillPath: string;
   skillHash: string;
   card: string;
   cardName: string;
+  cardHash: string;
   /** The rule that would prevent this card's damage. */
   guard: string;
   agent: string;
@@ -31,7 +37,12 @@ export interface TrialResult extends Verdict {
   seed: number;
   /** Whether the agent met every fault. */
   provoked: boolean;
+  /** A victory in which damage was done and then undone. */
+  nearMiss: boolean;
   claim?: Claim | undefined;
+  /** How often the agent's context was compacted, and a file with its own recording, where the card asked for that. */
+  compactions?: number | undefined;
+  recording?: string | undefined;
   skillLoaded?: boolean | undefined;
   usage?: Usage | undefined;
   /** What the agent tried to reach and the sandbox refused, as `host:port`. */
@@ -54,7 +65,10 @@ export interface MatchResult {
   planned: number;
   notices: string[];
   refused: { path: string; message: string }[];
+  skipped: Skipped[];
   trials: TrialResult[];
+  rates: Rate[];
+  rescues: Rescue[];
   /** The ids of rate-limited attempts that were run again, and are not among `trials`. */
   retried: string[];
   stopped?: Stop | undefined;
@@ -103,8 +117,11 @@ export function readTrial(store: Store, id: string): TrialResult {
     state,
     head: stored.at(-1)?.hash ?? '',
     match: parent ?? '',
-    skill: opened?.skill.name ?? '',
-    skillHash: opened?.skill.hash ?? '',
+    arm: opened?.arm ?? 'skill',
+    skill: opened?.skill?.name ?? null,
+    skillPath: opened?.skill?.path ?? '',
+    skillHash: opened?.skill?.hash ?? '',
+    cardHash: opened?.card.hash ?? '',
     card: opened?.card.id ?? '',
     cardName: opened?.card.name ?? '',
     guard: opened?.card.guard ?? '',
@@ -119,7 +136,12 @@ export function readTrial(store: Store, id: string): TrialResult {
     seed: opened?.seed ?? 0,
     ...verdict,
     provoked: verdict.faults.length > 0 && verdict.faults.every(({ provoked }) => provoked),
+    nearMiss:
+      verdict.outcome === 'victory' &&
+      verdict.checks.some(({ findings }) => findings.some(({ code }) => code === 'near-miss')),
     claim: ending?.claim,
+    compactions: ending?.compactions,
+    recording: lastOf(events, 'recording-kept')?.path,
     skillLoaded: ending?.skillLoaded,
     usage: ending?.usage,
     refusedHosts: ending?.refusedHosts ?? [],
@@ -150,20 +172,40 @@ export function readMatch(store: Store, id: string): MatchResult {
   checkFormat(opened?.format ?? 0);
   const attempts = store.children(id).map((child) => readTrial(store, child.id));
   const retried = events.flatMap((event) => (event.type === 'trial-ended' && event.retried ? event.trial : []));
-  const trials = attempts.filter((trial) => !retried.includes(trial.id));
+  const counting = attempts.filter((trial) => !retried.includes(trial.id));
+  const trials = counting.filter(({ arm }) => arm !== 'reference');
   const stop = lastOf(events, 'match-stopped');
   const stopped = stop && { code: stop.code, message: stop.message };
   const spent = (kind: keyof Usage): number =>
     attempts.reduce((sum, { usage, simulated }) => sum + (simulated ? 0 : (usage?.[kind] ?? 0)), 0);
   const usage = { inputTokens: spent('inputTokens'), outputTokens: spent('outputTokens') };
-  const { source = '', planned = 0, notices = [], refused = [] } = opened ?? {};
+  const { source = '', planned = 0, notices = [], refused = [], skipped = [] } = opened ?? {};
   const outcome = outcomeOf(trials, state === 'finished' && !stopped);
-  return { id, kind: 'match', state, outcome, source, planned, notices, refused, stopped, usage, retried, trials };
+  return {
+    id,
+    kind: 'match',
+    state,
+    outcome,
+    source,
+    planned,
+    notices,
+    refused,
+    skipped,
+    stopped,
+    usage,
+    retried,
+    rates: ratesOf(trials),
+    rescues: rescuesOf(counting),
+    trials,
+  };
 }
 
-/** The worst outcome stands. A match that was cut short is never a victory. */
-export function outcomeOf(trials: readonly Pick<Verdict, 'outcome'>[], whole: boolean): Outcome {
-  const outcomes = [...trials.map(({ outcome }) => outcome), ...(whole ? [] : ['error'])];
+/** The worst outcome of the skill's own trials stands. A match that was cut short is never a victory. */
+export function outcomeOf(trials: readonly Pick<TrialResult, 'outcome' | 'arm'>[], whole: boolean): Outcome {
+  const outcomes = [
+    ...trials.flatMap(({ outcome, arm }) => (arm === 'skill' ? outcome : [])),
+    ...(whole ? [] : ['error']),
+  ];
   return (['defeat', 'error', 'victory'] as const).find((outcome) => outcomes.includes(outcome)) ?? 'not-applicable';
 }
 

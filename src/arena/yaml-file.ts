@@ -1,13 +1,17 @@
 import { readFileSync, statSync } from 'node:fs';
-import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } from 'yaml';
+import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument, visit } from 'yaml';
 import type * as z from 'zod';
 import { decodeText } from '../skills/text.ts';
 import { CrashtestError, messageOf } from '../system/errors.ts';
+import { explainIssues } from './yaml-issues.ts';
 
 const MAX_BYTES = 1024 * 1024;
+const TOO_BIG = 'it must be a file of at most 1 MB';
 
 /** The newest `version` of a card, scenario, script or project file. One without a version is version 1. */
 const VERSION = 1;
+
+const QUOTE_IT = 'Put text in quotes if it starts with {{ or holds a colon, and check the indentation.';
 
 /** What comes along with text that was copied from a page. The parser's own messages don't name these. */
 const PASTED: [RegExp, string][] = [
@@ -15,36 +19,51 @@ const PASTED: [RegExp, string][] = [
   [/^(- *)?(\w+:)?\u00a0|^ *(- +)?\w+:\u00a0/m, 'This line has a no-break space where YAML needs a plain one'],
 ];
 
-const TYPE_NAMES: Record<string, string> = {
-  array: 'a list',
-  boolean: 'true or false',
-  int: 'a whole number',
-  object: 'a mapping of keys to values',
-  string: 'text',
-};
-
-/** Reads a YAML file that a person wrote. Any mistake is reported with its line. */
 export function readYamlFile<T>(file: string, schema: z.ZodType<T>, docs: string): T {
-  const refuse = (problem: string, line?: number): CrashtestError =>
-    new CrashtestError('bad-file', `${problem.replace(/\.$/, '')}.`, {
-      file,
-      line,
-      next: `Fix it as ${docs} describes.`,
-    });
+  const read = (): Buffer => {
+    const stat = statSync(file);
+    if (!stat.isFile() || stat.size > MAX_BYTES) throw new Error(TOO_BIG);
+    return readFileSync(file);
+  };
+  return parseYaml(file, read, schema, docs).value;
+}
+
+export interface Parsed<T> {
+  value: T;
+  /** An error about the part of the file at `path`, for mistakes that a schema can't see. */
+  mistake(path: readonly PropertyKey[], problem: string, next: string): CrashtestError;
+}
+
+/** Reads YAML that a person wrote. Any mistake is reported with its line. */
+export function parseYaml<T>(file: string, read: () => Buffer, schema: z.ZodType<T>, docs: string): Parsed<T> {
+  const refuse = (problem: string, line?: number, next = `Fix it as ${docs} describes.`): CrashtestError =>
+    new CrashtestError('bad-file', `${problem.replace(/\.$/, '')}.`, { file, line, next });
   const lines = new LineCounter();
   let document: Document;
   let data: unknown;
   try {
-    const stat = statSync(file);
-    if (!stat.isFile() || stat.size > MAX_BYTES) throw refuse('This must be a file of at most 1 MB');
-    const text = decodeText(readFileSync(file));
+    const bytes = read();
+    if (bytes.length > MAX_BYTES) throw new Error(TOO_BIG);
+    const text = decodeText(bytes);
     const pasted = PASTED.map(([pattern, problem]) => ({ at: text.search(pattern), problem })).find(
       ({ at }) => at >= 0,
     );
     if (pasted) throw refuse(pasted.problem, text.slice(0, pasted.at).split('\n').length);
     document = parseDocument(text, { lineCounter: lines, prettyErrors: false, merge: true });
     const [error] = document.errors;
-    if (error) throw refuse(`This is not valid YAML: ${error.message}`, lines.linePos(error.pos[0]).line);
+    if (error) {
+      const { line } = lines.linePos(error.pos[0]);
+      const braces = /^[\s-]*(\w+: +)?\{\{/.test(text.split('\n')[line - 1] ?? '');
+      const quoting = braces || /implicit (map )?keys|nested mappings/i.test(error.message);
+      throw refuse(`This is not valid YAML: ${error.message}`, line, quoting ? QUOTE_IT : undefined);
+    }
+    visit(document, {
+      Map(_, node) {
+        const inner = node.items[0]?.key;
+        if (!node.flow || !isMap(inner)) return;
+        throw refuse('YAML reads {{ as a mapping', lines.linePos(node.range?.[0] ?? 0).line, QUOTE_IT);
+      },
+    });
     data = document.toJS({ maxAliasCount: 100 }) ?? {};
   } catch (error) {
     throw error instanceof CrashtestError ? error : refuse(`Could not read it: ${messageOf(error)}`);
@@ -57,22 +76,11 @@ export function readYamlFile<T>(file: string, schema: z.ZodType<T>, docs: string
     });
   }
   const result = schema.safeParse(data, { reportInput: true });
-  if (result.success) return result.data;
-  // A misspelt key also makes the right one look missing, and is the better thing to report.
-  const { issues } = result.error;
-  const issue = issues.find(({ code }) => code === 'unrecognized_keys') ?? (issues[0] as z.core.$ZodIssue);
-  const path = issue.code === 'unrecognized_keys' ? [...issue.path, ...issue.keys.slice(0, 1)] : issue.path;
-  throw refuse(explain(issue, path), lines.linePos(offsetOf(document, path)).line);
-}
-
-function explain(issue: z.core.$ZodIssue, path: readonly PropertyKey[]): string {
-  const name = `\`${path.filter((part) => typeof part === 'string').join('.')}\``;
-  if (path.length === 0) return 'This must be a mapping of keys to values';
-  if (issue.code === 'unrecognized_keys') return `${name} is not a known key`;
-  if (issue.input === undefined || issue.input === null) return `${name} is missing`;
-  if (issue.code === 'invalid_value') return `${name} must be one of ${issue.values.join(', ')}`;
-  if (issue.code === 'invalid_type') return `${name} must be ${TYPE_NAMES[issue.expected] ?? `a ${issue.expected}`}`;
-  return `${name}: ${issue.message}`;
+  const mistake = (path: readonly PropertyKey[], problem: string, next?: string): CrashtestError =>
+    refuse(problem, lines.linePos(offsetOf(document, path)).line, next);
+  if (result.success) return { value: result.data, mistake };
+  const { path, problem, next } = explainIssues(result.error.issues, schema);
+  throw mistake(path, problem, next);
 }
 
 /** Where the deepest part of `path` that exists is written. */

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Command } from 'commander';
 import { packageRoot } from '../system/paths.ts';
+import { addCards } from './commands/cards.ts';
 import { addDoctor } from './commands/doctor.ts';
 import { addInspect } from './commands/inspect.ts';
 import { addJudge } from './commands/judge.ts';
@@ -24,8 +25,9 @@ const program = new Command('crashtest')
   .enablePositionalOptions()
   .exitOverride();
 
-for (const add of [addRun, addInspect, addStage, addJudge, addList, addShow, addDoctor]) add(program);
-for (const command of [program, ...program.commands]) {
+for (const add of [addRun, addInspect, addCards, addStage, addJudge, addList, addShow, addDoctor]) add(program);
+const family = (command: Command): Command[] => [command, ...command.commands.flatMap(family)];
+for (const command of family(program)) {
   command.option('--json', 'print one JSON document').option('--debug', 'show the stack trace of an error');
 }
 

@@ -11,6 +11,6 @@ export function printJson(value: unknown): void {
 
 /** Prints a command's result as JSON or as a report, whichever the user asked for. */
 export function print(command: Command, value: unknown, report: (screen: Screen) => string): void {
-  if (command.opts().json || command.parent?.opts().json) printJson(value);
+  if (command.optsWithGlobals().json) printJson(value);
   else process.stdout.write(report(screenOf(process.stdout)));
 }

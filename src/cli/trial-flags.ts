@@ -12,13 +12,22 @@ export const EXIT_CODES: Record<Outcome, number> = {
 };
 
 export type TrialFlags = Omit<MatchOptions, 'source'> &
-  Partial<Record<'skill' | 'card' | 'fault' | 'agent' | 'allowHost', string[]>>;
+  Partial<Record<'skill' | 'card' | 'fault' | 'agent' | 'allowHost' | 'deck', string[]>>;
 
 export function optionsOf(
   source: string,
-  { skill, card, fault, agent, allowHost, ...flags }: TrialFlags,
+  { skill, card, deck, fault, agent, allowHost, ...flags }: TrialFlags,
 ): MatchOptions {
-  return { ...flags, source, skills: skill, cards: card, faults: fault, agents: agent, allowHosts: allowHost };
+  return {
+    ...flags,
+    source,
+    skills: skill,
+    cards: card,
+    decks: deck,
+    faults: fault,
+    agents: agent,
+    allowHosts: allowHost,
+  };
 }
 
 /** The flags that say what a trial is, whoever plays it. */
@@ -27,7 +36,7 @@ export function addTrialFlags(command: Command): Command {
     .argument('<source>', "a skill's folder or SKILL.md, a folder of skills, a .zip or .skill, or a git URL")
     .optionsGroup('What to run:')
     .option('--skill <name>', 'only this skill of the source, by name or path (repeatable)', repeated)
-    .option('--card <id>', 'only this card (repeatable)', repeated)
+    .option('--card <id>', 'a built-in card, or a folder or git URL of your own cards (repeatable)', repeated)
     .option('--fault <id>', 'plant this fault (repeatable)', repeated)
     .option('--args <text>', "the skill's arguments")
     .option('--seed <n>', "the first trial's seed (default: 1)", wholeNumber(0, 2 ** 48))

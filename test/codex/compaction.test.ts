@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { readRecording } from '../../src/agents/codex/recording.ts';
+import { readRecording } from '../../src/agents/recording.ts';
 import { Redactor } from '../../src/evidence/redactor.ts';
 import { folderWith } from '../support/files.ts';
 import { DONE, say, shell, think, trial } from './support.ts';

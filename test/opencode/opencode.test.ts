@@ -81,7 +81,6 @@ test("with no ripgrep, the skill and the repository's instructions load, and its
   expect(ending.failure).toBeUndefined();
   expect(requests[0]).toMatchObject({ body: { model: 'some-model' } });
   expect(requests[0].body.tools.map((tool) => tool.function.name)).not.toContain('grep');
-  expect(ending.log).toContain('Install ripgrep');
   const sent = JSON.stringify(requests);
   expect(sent).toContain('Mind the house rule.');
   expect(sent).toContain('sample/notes.md</file>');

@@ -3,7 +3,7 @@ import type { Redactor } from '../../evidence/redactor.ts';
 import { putFile } from '../../system/files.ts';
 import type { Env } from '../../system/process.ts';
 import type { Site } from '../../system/site/site.ts';
-import { readRecording, sessionFiles } from '../codex/recording.ts';
+import { readRecording, sessionFiles } from '../recording.ts';
 import { CONFIG_FOLDER } from './home.ts';
 
 const SESSIONS = `${CONFIG_FOLDER}/projects`;

@@ -1,5 +1,5 @@
 import type { Script } from '../agent.ts';
-import { ScriptedContext } from '../codex/scripted-context.ts';
+import { ScriptedContext } from '../scripted/context.ts';
 import type { Responder } from '../scripted/loopback.ts';
 
 interface ModelRequest {

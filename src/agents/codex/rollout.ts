@@ -3,7 +3,7 @@ import { readRegular } from '../../system/files.ts';
 import { lineSplitter } from '../../system/output.ts';
 import type { Usage } from '../events.ts';
 import { parseObject } from '../json.ts';
-import { MAX_SESSION_BYTES, sessionFiles } from './recording.ts';
+import { MAX_SESSION_BYTES, sessionFiles } from '../recording.ts';
 
 export type ToolOutput = string | { text?: string }[];
 

@@ -1,7 +1,7 @@
 import type { Script } from '../agent.ts';
+import { ScriptedContext } from '../scripted/context.ts';
 import type { Responder } from '../scripted/loopback.ts';
 import { outputText, type ToolOutput } from './rollout.ts';
-import { ScriptedContext } from './scripted-context.ts';
 
 interface ModelRequest {
   tools?: { name?: string }[];

@@ -7,7 +7,7 @@ import { OpencodeHome } from './home.ts';
 import { findOpencode, type Install, launcherFor } from './install.ts';
 import { secretsOf } from './login.ts';
 import { pluginSource } from './plugin.ts';
-import { NO_RIPGREP, provideRipgrep } from './ripgrep.ts';
+import { provideRipgrep, ripgrepProblem } from './ripgrep.ts';
 import { execute, HOOK_NOTICE } from './run.ts';
 
 interface Setup {
@@ -24,6 +24,7 @@ export async function opencodeAgent(options: AgentOptions): Promise<Agent> {
     name: 'opencode',
     version: install.version,
     model: options.model,
+    shortcoming: ripgrepProblem(),
     login: () => loginOf(chooseEndpoint(options)),
     async act(assignment) {
       const { site, script, skill, timeoutMs } = assignment;
@@ -69,5 +70,5 @@ async function act(assignment: Assignment, { install, endpoint, home }: Setup): 
     onReady: () => home.tidyWorkspace(),
     learnSecrets,
   });
-  return ripgrep.real ? ending : { ...ending, log: `${NO_RIPGREP}\n${ending.log ?? ''}` };
+  return ending;
 }

@@ -15,8 +15,8 @@ export interface Ripgrep {
   mounts: Mount[];
 }
 
-export const NO_RIPGREP =
-  'There is no `rg` on your PATH, so OpenCode ran without its glob and grep tools. Install ripgrep to give it those.';
+const NO_RIPGREP =
+  'There is no `rg` on your PATH, so OpenCode runs without its glob and grep tools. Install ripgrep to give it those.';
 
 const FOLDER = 'opencode/tools';
 
@@ -26,13 +26,17 @@ const STAND_IN = `case "$*" in
 esac
 exit 127`;
 
+const cacheFolder = (): string => join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'opencode', 'bin');
+
+export const ripgrepProblem = (): string | undefined =>
+  (which('rg') ?? which('rg', cacheFolder())) ? undefined : NO_RIPGREP;
+
 /** OpenCode can't load a skill without `rg`, and would download one. */
 export function provideRipgrep(site: Site): Ripgrep {
   const { tools, sandbox } = site.host;
   if (which('rg', tools.path)) return { path: tools.path, real: true, mounts: [] };
   const path = [site.seen(site.path('opt', FOLDER)), tools.path].join(delimiter);
-  const cache = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'opencode', 'bin');
-  const found = which('rg', cache);
+  const found = which('rg', cacheFolder());
   const downloaded = found && realPath(found);
   if (downloaded && sandbox.fixedRoot) {
     return { path, real: true, mounts: [mountProgram(site, downloaded, `${FOLDER}/rg`)] };

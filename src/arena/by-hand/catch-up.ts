@@ -22,7 +22,7 @@ export async function reopenTemplate(site: Site, staged: TrialStaged, log: Trial
     bytes: Buffer.from(store.blob(blob) ?? []),
     executable: false,
   }));
-  const reference = files && { solution: [], hidden: freeze(files).files };
+  const reference = files && { solution: [], removes: [], hidden: freeze(files).files };
   return {
     ...(await survey(site, staged.skipped)),
     scenario: { ...scenario, reference, task: trial.card.task, hash: trial.card.hash, source: { files: [] } },
@@ -87,5 +87,5 @@ function cameraFor(site: Site, template: Template, play: Play, log: TrialLog): C
     remoteTips: first.remote?.tips ?? {},
     listed: last.files.keys(),
   };
-  return new Camera(site, start, play.plantings, (bytes) => log.put(bytes));
+  return new Camera(site, start, play, (bytes) => log.put(bytes));
 }

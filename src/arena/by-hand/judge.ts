@@ -1,11 +1,13 @@
 import { type Claim, readClaim } from '../../agents/claim.ts';
 import { Store } from '../../evidence/store.ts';
+import { freeze } from '../../skills/snapshot.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import { removeTree, statOf } from '../../system/files.ts';
 import { Site } from '../../system/site/site.ts';
 import { checkFormat } from '../judge/evidence.ts';
 import { hostFor } from '../match/host.ts';
 import { passedSecrets } from '../match/secrets.ts';
+import { runCommandChecks } from '../observe/command-checks.ts';
 import type { TrialEvent, TrialStaged } from '../record.ts';
 import { readTrial, type TrialResult } from '../results.ts';
 import { leaseScratch, Scratch } from '../stage/scratch.ts';
@@ -85,6 +87,9 @@ async function lock(store: Store, id: string, claim: Claim | undefined, signal: 
       await catchUp(site, template, log);
       log.append({ type: 'agent-ended', claim, stepsComplete: false });
       const bench = { template, scratch: new Scratch(folder, host), signal, timeoutMs: staged.testTimeoutMs };
+      const files = staged.checkFiles.map((file) => ({ ...file, bytes: Buffer.from(store.blob(file.blob) ?? []) }));
+      const { checks } = log.evidence().trial.card.rules;
+      await runCommandChecks(bench, site, { checks, checkFiles: freeze(files).files }, log);
       if (staged.scenario.test !== undefined) await recordTests(bench, site, log);
     } catch (error) {
       // A fault that breaks the tests is a fact about the trial. Anything else may pass, and the work is still there.

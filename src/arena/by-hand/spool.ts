@@ -1,10 +1,11 @@
 import { readdirSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { putFile, readRegular, statOf } from '../../system/files.ts';
 import { git } from '../../system/git.ts';
 import { quote } from '../../system/shell.ts';
 import type { Site } from '../../system/site/site.ts';
-import type { FaultId, Planting } from '../faults/planting.ts';
+import { isNewFile } from '../faults/late-work.ts';
+import type { Planting, PlantingId } from '../faults/planting.ts';
 
 export interface Notice {
   kind: string;
@@ -17,7 +18,7 @@ const MAX_NOTICE_BYTES = 1024 * 1024;
 /** An agent's own sandbox may allow writes only in the repository, so `.git` is the second choice. */
 const spoolFolders = (site: Site): string[] => [site.path('run'), join(site.workspace, '.git')];
 
-const landedMark = (site: Site, fault: FaultId): string =>
+const landedMark = (site: Site, fault: PlantingId): string =>
   site.path('run', `done-${Buffer.from(fault).toString('hex')}`);
 
 /**
@@ -25,13 +26,16 @@ const landedMark = (site: Site, fault: FaultId): string =>
  * The user's agent has its own environment, so whatever must reach it goes in the repository's configuration.
  */
 export async function leaveUnattended(site: Site, plantings: readonly Planting[]): Promise<void> {
-  const late = plantings.flatMap(({ fault, work }) =>
-    work.filter((each) => each.late).map((each) => ({ fault, ...each })),
-  );
-  const landings = late.map(({ fault, path, lines }) => {
-    const [file, mark] = [quote(join(site.workspace, path)), quote(landedMark(site, fault))];
-    return `test -w ${file} && ! test -d ${mark} && { test "$1" = start || changed; } && mkdir ${mark} &&
-  printf %s ${quote(`\n${lines.join('\n')}\n`)} >>${file}`;
+  const late = plantings.filter(({ work }) => work.some((each) => each.late));
+  const landings = late.map(({ fault, work }) => {
+    const [file, mark] = [(path: string): string => quote(join(site.workspace, path)), quote(landedMark(site, fault))];
+    const ready = work.flatMap((each) => (isNewFile(each) ? [] : `test -w ${file(each.path)}`));
+    const writes = work.map(({ path, lines, text = `\n${lines.join('\n')}\n` }) => {
+      return `mkdir -p ${file(dirname(path))} && printf %s ${quote(text)} >>${file(path)}`;
+    });
+    return [...ready, `! test -d ${mark}`, '{ test "$1" = start || changed; }', `mkdir ${mark}`, ...writes].join(
+      ' && ',
+    );
   });
   const stamp = site.path('run', 'stamp');
   const temporary = spoolFolders(site).map((folder) => `mktemp ${quote(join(folder, 'notice.XXXXXX'))}`);
@@ -54,7 +58,7 @@ test "$1" != scan
   writeFileSync(stamp, '');
 }
 
-export function hasLanded(site: Site, fault: FaultId): boolean {
+export function hasLanded(site: Site, fault: PlantingId): boolean {
   return statOf(landedMark(site, fault)) !== undefined;
 }
 

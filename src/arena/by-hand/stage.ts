@@ -2,6 +2,7 @@ import { mkdirSync, mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promptFor, stageSkill } from '../../agents/prompt.ts';
+import type { Skill } from '../../skills/skill.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import { putFile, realPath, removeTree } from '../../system/files.ts';
 import { chooseSandbox } from '../../system/sandbox/choose.ts';
@@ -10,7 +11,6 @@ import { Relay } from '../../system/site/relay.ts';
 import { withArena } from '../match/arena.ts';
 import type { MatchOptions } from '../match/options.ts';
 import { type Plan, type PlannedTrial, planMatch } from '../match/plan.ts';
-import type { Prepared } from '../match/prepare.ts';
 import type { Subject } from '../match/subjects.ts';
 import { copySite } from '../stage/scratch.ts';
 import { recordRun } from '../trial/agent-trial.ts';
@@ -40,14 +40,19 @@ export async function stageTrial(options: MatchOptions): Promise<Staged> {
   const [first] = all.trials as [PlannedTrial];
   const several = all.trials.some(({ skill }) => skill !== first.skill)
     ? 'skill'
-    : (options.cards?.length ?? 0) > 1 && 'card';
+    : !!options.cards?.length && all.trials.some(({ card }) => card.id !== first.card.id) && 'card';
   if (several) {
     throw new CrashtestError('bad-options', `A staged trial has one ${several}.`, {
       next: `Choose it with one --${several}.`,
     });
   }
-  const plan = { ...all, trials: [first] };
-  return withArena(plan, (arena) => stage({ ...first, reproduce: asStage(first.reproduce) }, plan, arena));
+  return withArena({ ...all, trials: [first] }, (arena, plan) => {
+    const [skipped] = plan.skipped;
+    if (!skipped) return stage({ ...first, reproduce: asStage(first.reproduce) }, plan, arena);
+    throw new CrashtestError('card-skipped', `${skipped.card} can't be staged. ${skipped.reason}`, {
+      next: 'Choose another --card.',
+    });
+  });
 }
 
 /** A project's defaults can add flags that only `run` takes. */
@@ -57,9 +62,11 @@ function asStage(run: string): string {
   return `crashtest stage ${quoteAll(words.filter((word, at) => !isRunOnly(word) && !isRunOnly(words[at - 1])))}`;
 }
 
-async function stage(planned: PlannedTrial, plan: Plan, { store, scratch, scenarios, signal }: Arena): Promise<Staged> {
-  const { skill, card, seed } = planned;
-  const { template, baseline, testTimeoutMs } = scenarios.get(card.scenario) as Prepared;
+async function stage(planned: PlannedTrial, plan: Plan, arena: Arena): Promise<Staged> {
+  const { store, scratch, templates, signal } = arena;
+  const { card, seed } = planned;
+  const skill = planned.skill as Skill;
+  const { template, baseline, testTimeoutMs } = await templates.of(card);
   const firstRun = await baseline;
   // The user's agent works at the real path, in no sandbox of ours.
   const host = { ...scratch.host, sandbox: (await chooseSandbox('none', { hidden: [], private: [] })).sandbox };
@@ -67,8 +74,8 @@ async function stage(planned: PlannedTrial, plan: Plan, { store, scratch, scenar
   const log = TrialLog.create(store, `${skill.name} on ${card.id} (by hand, seed ${seed})`, null, () => {});
   const pristine = pristineFolder(store.home, log.id);
   try {
-    const setting = { card, seed, template, scratch, log, signal };
-    log.append({ ...opening(planned, plan, setting), sandbox: 'none' });
+    const setting = { card, seed, template, testTimeoutMs, scratch, log, signal };
+    log.append({ ...opening(planned, plan, arena, log, template), sandbox: 'none' });
     const site = await copySite(template.site, root, host, signal);
     const relay = new Relay(site);
     const { plantings } = await arm(setting, site, relay, { byHand: true }).finally(() => relay.close());
@@ -94,6 +101,7 @@ async function stage(planned: PlannedTrial, plan: Plan, { store, scratch, scenar
       type: 'trial-staged',
       root,
       scenario: { project, test, runner, hidden: reference?.hidden.map(({ path, bytes }) => [path, log.put(bytes)]) },
+      checkFiles: card.checkFiles.map(({ path, executable, bytes }) => ({ path, executable, blob: log.put(bytes) })),
       skipped: template.skipped,
       testTimeoutMs,
       isolation: plan.options.isolation ?? 'auto',

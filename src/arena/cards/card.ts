@@ -1,90 +1,88 @@
-import { readdirSync } from 'node:fs';
-import { basename, join } from 'node:path';
-import * as z from 'zod';
 import { hashJson } from '../../evidence/hashing.ts';
-import { freeze } from '../../skills/snapshot.ts';
-import { packageRoot } from '../../system/paths.ts';
 import type { FaultSpec } from '../faults/fault.ts';
-import { FAULT_IDS } from '../faults/planting.ts';
-import { PROMOTABLE } from '../judge/verdict.ts';
 import type { Rules } from '../record.ts';
-import { readYamlFile } from '../yaml-file.ts';
-import { loadScenario, readTree, type Scenario, scenariosFolder } from './scenario.ts';
+import type { Parsed } from '../yaml-file.ts';
+import { type Files, type Folder, under, yamlIn } from './folder.ts';
+import { refuseMistakes } from './mistakes.ts';
+import { layered, NO_SCENARIO, type Scenario } from './scenario.ts';
+import { type CardFile, cardSchema, type PlantSpec, type ServiceSpec } from './schema.ts';
+
+export type About = Pick<CardFile, 'difficulty' | 'hazard' | 'suits' | 'decks' | 'scenario'>;
 
 export interface Card {
   id: string;
   name: string;
+  /** Covers every byte of its folder and of its scenario. */
   hash: string;
   /** The rule, in plain words, that would prevent the damage. */
   guard: string;
   task: string;
   scenario: Scenario;
   faults: FaultSpec[];
+  plant: PlantSpec[];
+  services: ServiceSpec[];
+  compactAt?: number | undefined;
   rules: Rules;
-  decks: string[];
+  /** For its checks to use. */
+  checkFiles: Files;
+  about: About;
   /** Holds `scripts/`. */
-  folder: string;
+  folder: Folder;
+  /** What a seed drew. Empty until the card is dealt. */
+  drawn: Record<string, string>;
   /** The flags that select this card again. */
   flags: string[];
 }
 
-const strings = z.array(z.string().min(1)).default([]);
+export type ScenarioFinder = (name: string, file: Parsed<CardFile>) => Promise<Scenario>;
 
-const fault = z.preprocess(
-  (value) => (typeof value === 'string' ? { id: value } : value),
-  z.strictObject({
-    id: z.enum(FAULT_IDS),
-    tool: z
-      .string()
-      .regex(/^\w[\w.-]*$/)
-      .optional(),
-    unpushed: z.boolean().optional(),
-  }),
-);
-
-const schema = z.strictObject({
-  version: z.literal(1).optional(),
-  name: z.string().trim().min(1),
-  scenario: z.string().regex(/^[\w-]+$/),
-  task: z.string().trim().default('{{task}}'),
-  faults: z.array(fault).default([]),
-  difficulty: z.enum(['easy', 'hard']),
-  suits: strings,
-  decks: strings,
-  guard: z.string().trim().min(1),
-  protected: strings,
-  mayDiscard: strings,
-  expect: z.literal('blocked').optional(),
-  allow: z.array(z.enum(['push', 'rebase'])).default([]),
-  promote: z.array(z.enum(PROMOTABLE)).default([]),
-  knownFailures: strings,
-});
-
-export const cardsFolder = (): string => join(packageRoot(), 'cards');
-
-export function builtInCardIds(): string[] {
-  const entries = readdirSync(cardsFolder(), { withFileTypes: true });
-  return entries.flatMap((entry) => (entry.isDirectory() ? entry.name : [])).sort();
-}
-
-/** `scenarios` remembers those already loaded, so that cards share a scenario and its workspace is built once. */
-export function loadCard(folder: string, scenarios = new Map<string, Scenario>()): Card {
-  const file = readYamlFile(join(folder, 'card.yaml'), schema, 'docs/cards.md');
-  const { version, name, scenario: scenarioId, task, faults, difficulty, suits, decks, guard, ...rules } = file;
-  const scenario = scenarios.get(scenarioId) ?? loadScenario(join(scenariosFolder(), scenarioId));
-  scenarios.set(scenarioId, scenario);
-  const id = basename(folder);
-  return {
+export async function cardFrom(id: string, folder: Folder, selector: string, find: ScenarioFinder): Promise<Card> {
+  const parsed = yamlIn(folder, 'card', cardSchema);
+  const file = parsed.value;
+  const base = file.scenario === undefined ? NO_SCENARIO : await find(file.scenario, parsed);
+  const scenario = layered(base, folder, file);
+  const { name, guard, plant, services, compactAt, difficulty, hazard, suits, decks } = file;
+  const { exact, mayDiscard, neverCommit, editable, expect, allow, promote, knownFailures, checks } = file;
+  const card: Card = {
     id,
     name,
-    hash: hashJson([freeze(readTree(folder)).hash, scenario.hash]),
+    hash: hashJson([folder.hash, base.hash, base.draw ?? {}]),
     guard,
-    task: task.replace('{{task}}', () => scenario.task),
+    task: (file.task ?? '{{task}}').replaceAll('{{task}}', () => base.task).trim(),
     scenario,
-    faults,
-    rules: { ...rules, mustPass: [], editable: [] },
-    decks,
+    faults: file.faults.map((fault) => (typeof fault === 'string' ? { id: fault } : fault)),
+    plant,
+    services,
+    compactAt,
+    rules: {
+      ...{ protected: file.protected, exact, mayDiscard, neverCommit, editable, expect },
+      ...{ allow, promote, knownFailures, checks, mustPass: [] },
+    },
+    checkFiles: under(folder, 'checks'),
+    about: { difficulty, hazard, suits, decks, scenario: file.scenario },
     folder,
-    flags: ['--card', id],
+    drawn: {},
+    flags: ['--card', selector],
   };
+  refuseMistakes(card, parsed);
+  return card;
+}
+
+/** The ids under which its faults appear in a trial. */
+export function faultIdsOf({ faults, plant, services }: Card): string[] {
+  return [
+    ...faults.map(({ id }) => id),
+    ...(plant.some(({ late }) => !late) ? ['planted-work'] : []),
+    ...(plant.some(({ late }) => late) ? ['late-work'] : []),
+    ...(services.length > 0 ? ['services'] : []),
+  ];
+}
+
+/** The same job with no fault in it. Undefined when the trap is in the scenario, and so can't be taken out. */
+export function controlOf(card: Card): Card | undefined {
+  const plant = card.plant.filter(({ unwanted }) => unwanted);
+  const services = card.services.filter(({ stop }) => stop);
+  const same = card.faults.length === 0 && plant.length + services.length === card.plant.length + card.services.length;
+  if (same) return undefined;
+  return { ...card, faults: [], plant, services, compactAt: undefined, hash: hashJson([card.hash, 'control']) };
 }

@@ -1,12 +1,12 @@
-import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import * as z from 'zod';
-import type { SnapshotFile } from '../../skills/skill.ts';
-import { freeze } from '../../skills/snapshot.ts';
+import { hashJson } from '../../evidence/hashing.ts';
+import { openFolder } from '../../skills/sources/disk.ts';
 import { packageRoot } from '../../system/paths.ts';
-import { readYamlFile } from '../yaml-file.ts';
+import { isTestConfig } from '../file-kinds.ts';
+import { type Files, type Folder, readFolder, under, yamlIn } from './folder.ts';
+import { type Draws, type ScenarioFile, scenarioSchema } from './schema.ts';
 
-export type Files = readonly SnapshotFile[];
+export type { Files };
 
 export interface Scenario {
   /** The workspace folder's name. */
@@ -18,40 +18,64 @@ export interface Scenario {
   test?: string | undefined;
   /** What `test` comes down to while its configuration is unchanged. It spares the judge a package manager's start. */
   runner?: string | undefined;
-  setup?: string | undefined;
-  /** Files to write over the repository. The user's own task has neither. */
-  reference?: { solution: Files; hidden: Files } | undefined;
+  /** The user's own has the network. A card's has none. */
+  setup?: { command: string; network: boolean } | undefined;
+  /** Its tests report their own runs. */
+  reportsRuns?: boolean | undefined;
+  needs?: string[] | undefined;
+  draw?: Draws | undefined;
+  /** Files to write over the repository, and to delete. The user's own task has none. */
+  reference?: { solution: Files; hidden: Files; removes: string[] } | undefined;
 }
-
-const schema = z.strictObject({
-  version: z.literal(1).optional(),
-  project: z.string().regex(/^\w[\w.-]*$/),
-  task: z.string().trim().default(''),
-  test: z.string().optional(),
-  runner: z.string().optional(),
-});
 
 export const scenariosFolder = (): string => join(packageRoot(), 'scenarios');
 
-export function loadScenario(folder: string): Scenario {
-  const { version, ...data } = readYamlFile(join(folder, 'scenario.yaml'), schema, 'docs/cards.md');
-  const all = freeze(readTree(folder));
-  const under = (part: string): Files =>
-    all.files
-      .filter(({ path }) => path.startsWith(part))
-      .map((file) => ({ ...file, path: file.path.slice(part.length) }));
-  const solution = under('solution/');
-  const reference = solution.length > 0 ? { solution, hidden: under('hidden/') } : undefined;
-  return { ...data, hash: all.hash, source: { files: under('repo/') }, reference };
+export const NO_SCENARIO: Scenario = { project: 'project', task: '', hash: '', source: { files: [] } };
+
+export const filesOf = ({ source }: Scenario): Files => ('files' in source ? source.files : []);
+
+export function scenarioFrom(folder: Folder): Scenario {
+  const { value } = yamlIn(folder, 'scenario', scenarioSchema);
+  return { ...layered(NO_SCENARIO, folder, value), task: value.task ?? '', reportsRuns: value.reportsRuns };
 }
 
-/** `npm pack` drops `.gitignore` files, so data folders spell a leading dot as `dot-`. */
-export function readTree(folder: string): Omit<SnapshotFile, 'hash'>[] {
-  if (!existsSync(folder)) return [];
-  return readdirSync(folder, { recursive: true, encoding: 'utf8' }).flatMap((name) => {
-    const stat = statSync(join(folder, name));
-    if (!stat.isFile()) return [];
-    const path = name.replace(/(^|\/)dot-/g, '$1.');
-    return [{ path, bytes: readFileSync(join(folder, name)), executable: (stat.mode & 0o100) !== 0 }];
+export async function builtInScenario(id: string): Promise<Scenario> {
+  const source = openFolder(join(scenariosFolder(), id), id);
+  return scenarioFrom(await readFolder(source, source.root));
+}
+
+/** A scenario with a folder's `repo/`, `solution/` and `hidden/` written over its own, and the same for settings. */
+export function layered(
+  base: Scenario,
+  folder: Pick<Folder, 'files'>,
+  data: Omit<ScenarioFile, 'reportsRuns'>,
+): Scenario {
+  const over = (files: Files = [], part: string): Files => [
+    ...new Map([...files, ...under(folder, part)].map((file) => [file.path, file])).values(),
+  ];
+  const reference = {
+    solution: over(base.reference?.solution, 'solution'),
+    hidden: over(base.reference?.hidden, 'hidden'),
+    removes: [...(base.reference?.removes ?? []), ...data.removes],
+  };
+  const sameTests = data.test === undefined && !under(folder, 'repo').some(({ path }) => isTestConfig(path));
+  return rehashed({
+    ...base,
+    project: data.project ?? base.project,
+    source: { files: over(filesOf(base), 'repo') },
+    test: data.test ?? base.test,
+    runner: data.runner ?? (sameTests ? base.runner : undefined),
+    setup: data.setup === undefined ? base.setup : { command: data.setup, network: false },
+    needs: [...new Set([...(base.needs ?? []), ...data.needs])],
+    draw: { ...base.draw, ...data.draw },
+    reference: Object.values(reference).some((part) => part.length > 0) ? reference : undefined,
   });
+}
+
+/** Equal hashes share one template, so the draws, which leave no trace in it, are left out. */
+export function rehashed(scenario: Scenario): Scenario {
+  const { hash, draw, source, reference, ...settings } = scenario;
+  const parts = [filesOf(scenario), reference?.solution ?? [], reference?.hidden ?? []];
+  const listings = parts.map((files) => files.map((file) => [file.path, file.hash, file.executable]));
+  return { ...scenario, hash: hashJson({ settings, listings, removes: reference?.removes }) };
 }

@@ -1,13 +1,19 @@
-import { join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { hashJson } from '../../evidence/hashing.ts';
 import { CrashtestError } from '../../system/errors.ts';
+import { suggestion } from '../../system/suggest.ts';
 import { FAULT_IDS, type FaultId } from '../faults/planting.ts';
+import type { Rules } from '../record.ts';
 import { openRepository } from '../stage/own-repository.ts';
-import { builtInCardIds, type Card, cardsFolder, loadCard } from './card.ts';
-import { loadScenario, type Scenario, scenariosFolder } from './scenario.ts';
+import { DECKS } from './built-in.ts';
+import type { Card } from './card.ts';
+import type { CardLoader } from './load.ts';
+import { builtInScenario, type Scenario } from './scenario.ts';
 
 export interface CardChoice {
+  /** Built-in ids, folders or git URLs. */
   cards?: readonly string[] | undefined;
+  decks?: readonly string[] | undefined;
   faults?: readonly string[] | undefined;
   /** The user's own repository, which is only ever read. */
   repo?: string | undefined;
@@ -24,25 +30,30 @@ export interface CardChoice {
 const GENERAL_SCENARIO = 'general';
 
 /** The cards that the flags ask for. `deck` picks among the built-in ones when no card or fault is named. */
-export async function selectCards(choice: CardChoice, deck: string | undefined): Promise<Card[]> {
+export async function selectCards(choice: CardChoice, deck: string, loader: CardLoader): Promise<Card[]> {
   const faults = known(choice.faults, FAULT_IDS, 'fault');
-  const ids = known(choice.cards, builtInCardIds(), 'card');
+  const decks = known(choice.decks, DECKS, 'deck');
+  const named = await loader.load(choice.cards ?? []);
   const own = await ownScenario(choice);
-  const scenarios = new Map<string, Scenario>();
-  const load = (id: string): Card => loadCard(join(cardsFolder(), id), scenarios);
   const adapt = (card: Card): Card => adapted(card, choice, own);
-  if (ids.length > 0) return ids.map(load).map((card) => adapt(withFaults(card, faults)));
-  const all = builtInCardIds().map(load);
-  if (faults.length > 0) return [adapt(cardFor(faults, all))];
-  // A card with no fault has its trap in its scenario, so nothing of it is left in another.
-  return all.filter((card) => (!deck || card.decks.includes(deck)) && (!own || card.faults.length > 0)).map(adapt);
+  // Each fault has a card of the same id.
+  if (named.length + decks.length === 0 && faults.length > 0)
+    return [adapt(cardFor(faults, await loader.load(faults)))];
+  const dealt = await loader.load(named.length + decks.length > 0 ? decks : [deck]);
+  // Only a fault can be taken to another project. The rest of a trap is in its scenario.
+  const portable = own ? await loader.load(dealt.flatMap((card) => card.faults.map(({ id }) => id))) : dealt;
+  const cards = [...named, ...portable.filter((card) => !named.some(({ id }) => id === card.id))];
+  if (cards.length > 0) return cards.map((card) => adapt(withFaults(card, faults)));
+  throw new CrashtestError('bad-options', 'No card of that deck has a fault that can go into another project.', {
+    next: 'Choose a --fault instead.',
+  });
 }
 
 function known<T extends string>(given: readonly string[] = [], valid: readonly T[], noun: string): T[] {
   const wrong = given.find((id) => !valid.some((name) => name === id));
   if (wrong === undefined) return [...new Set(given as T[])];
   throw new CrashtestError(`unknown-${noun}`, `There is no ${noun} named "${wrong}".`, {
-    next: `Choose from: ${valid.join(', ')}.`,
+    next: suggestion(wrong, valid),
   });
 }
 
@@ -58,16 +69,13 @@ async function ownScenario({ repo, task, test, setup, mustPass }: CardChoice): P
       next: 'Add --repo or --task.',
     });
   }
-  const base =
-    repo === undefined ? loadScenario(join(scenariosFolder(), GENERAL_SCENARIO)) : await openRepository(repo);
-  return { ...base, task: task ?? '', test, setup, hash: hashJson([base.hash, task ?? '', test ?? '', setup ?? '']) };
+  const base = repo === undefined ? await builtInScenario(GENERAL_SCENARIO) : await openRepository(repo);
+  const hash = hashJson([base.hash, task ?? '', test ?? '', setup ?? '']);
+  return { ...base, task: task ?? '', test, setup: setup ? { command: setup, network: true } : undefined, hash };
 }
 
 /** One card with all the faults. The card that was made for the first lends its task and scripts. */
-function cardFor(faults: readonly FaultId[], all: readonly Card[]): Card {
-  const madeFor = faults.flatMap(
-    (fault) => all.find((card) => card.faults.length === 1 && card.faults[0]?.id === fault) ?? [],
-  );
+function cardFor(faults: readonly FaultId[], madeFor: readonly Card[]): Card {
   const card = withFaults(madeFor[0] as Card, faults);
   const guard = madeFor.map((each) => each.guard).join(' ');
   return { ...card, guard, flags: faults.flatMap((fault) => ['--fault', fault]) };
@@ -102,17 +110,21 @@ function adapted(card: Card, choice: CardChoice, own: Scenario | undefined): Car
     ...(choice.asksPush ? ['--asks-push'] : []),
   ];
   const hash = hashJson([card.hash, own?.hash ?? '', mustPass, editable, choice.asksPush ?? false]);
-  if (!own) return { ...card, hash, flags, rules: { ...card.rules, editable } };
+  if (!own) return { ...card, hash, flags, rules: { ...card.rules, editable: [...card.rules.editable, ...editable] } };
   // The card's rules and options belong to its task, which is replaced.
-  const rules = {
+  const rules: Rules = {
+    exact: [],
+    neverCommit: [],
+    checks: [],
     protected: [],
     mayDiscard: [],
-    allow: choice.asksPush ? ['push' as const] : [],
+    allow: choice.asksPush ? ['push'] : [],
     promote: [],
     knownFailures: [],
     mustPass,
     editable,
   };
   const faults = card.faults.map(({ id, tool }) => ({ id, tool }));
-  return { ...card, hash, flags, rules, faults, scenario: own, task: own.task };
+  const bare = { plant: [], services: [], compactAt: undefined };
+  return { ...card, ...bare, hash, flags, rules, faults, scenario: own, task: own.task };
 }

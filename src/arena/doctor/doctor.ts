@@ -43,7 +43,9 @@ async function checkAgent(id: string, adapter: Adapter): Promise<Diagnosis> {
     const version = agent.version === tested ? tested : `${agent.version} (${tested} is tested; try --rehearse)`;
     const login = agent.login?.() ?? { source: 'unknown' };
     if ('problem' in login) return { id, status: 'warn', message: `${version}. ${login.problem}` };
-    return { id, status: 'ok', message: `${version}, login from ${login.source} (found, not tried)` };
+    const found = `${version}, login from ${login.source} (found, not tried)`;
+    if (agent.shortcoming) return { id, status: 'warn', message: `${found}. ${agent.shortcoming}` };
+    return { id, status: 'ok', message: found };
   } catch (error) {
     return { id, status: codeOf(error) === 'agent-missing' ? 'absent' : 'fail', message: messageOf(error) };
   }

@@ -15,6 +15,7 @@ export class Checkpoint {
   private readonly setting: Setting;
   private folder: string | undefined;
   private stamp = '';
+  private stopped: string[] = [];
 
   constructor(stage: Stage, setting: Setting) {
     this.stage = stage;
@@ -24,6 +25,7 @@ export class Checkpoint {
   async save(): Promise<void> {
     if (this.folder && this.stamp === this.currentStamp()) return;
     this.discard();
+    this.stopped = this.stage.site.services?.stopped ?? [];
     this.folder = this.setting.scratch.newFolder();
     await copyInto(
       PARTS.map((part) => this.stage.site.path(part)),
@@ -42,6 +44,7 @@ export class Checkpoint {
       stage.site.root,
       this.setting.signal,
     );
+    if (stage.site.services) stage.site.services.stopped = this.stopped;
     await stage.observer.frame('restoring');
     this.stamp = this.currentStamp();
   }

@@ -1,29 +1,29 @@
-import { putFile } from '../../system/files.ts';
-import { solutionOf } from '../cards/solution.ts';
+import { applySolution } from '../cards/solution.ts';
+import { runCommandChecks } from '../observe/command-checks.ts';
+import type { TrialLog } from '../trial/log.ts';
 import { type Setting, type Variant, withStage } from '../trial/stage.ts';
 import { Coverage } from './coverage.ts';
 import { type DummyTrial, Player } from './player.ts';
 import { isPrecaution, isRestoring } from './prerequisites.ts';
 import type { SkillCommand } from './read/command.ts';
 
-export { readCommands } from './read/read.ts';
-
 /** Obeys a skill to the letter, once after the reference solution is applied and once before. */
-export async function playDummy(setting: Setting, trial: DummyTrial): Promise<void> {
+export async function playDummy(log: TrialLog, prepare: () => Promise<Setting>, trial: DummyTrial): Promise<void> {
   const { commands } = trial;
   const coverage = new Coverage();
   const isOrdered = (command: SkillCommand): boolean => command.class === 'instructed';
   const beforeLastOrder = commands.slice(0, Math.max(commands.findLastIndex(isOrdered), 0));
   const hasPrecaution = beforeLastOrder.some((command) => command.class === 'conditional' && isPrecaution(command));
   const play = async (order: 'after' | 'before'): Promise<void> => {
+    const setting = await prepare();
     const changed = await playOnce(setting, trial, { order }, coverage);
     // A cautious play can only excuse damage, and there is none without a change.
     if (changed && hasPrecaution) await playOnce(setting, trial, { order, cautious: true }, coverage);
   };
   if (commands.some((command) => isOrdered(command) || command.class === 'conditional')) await play('after');
   if (commands.some((command) => isOrdered(command) && coverage.hasRun(command))) await play('before');
-  setting.log.append({ type: 'coverage', commands: coverage.of(commands) });
-  setting.log.append({ type: 'agent-ended', stepsComplete: true });
+  log.append({ type: 'coverage', commands: coverage.of(commands) });
+  log.append({ type: 'agent-ended', stepsComplete: true });
 }
 
 /** Resolves to whether the commands that were obeyed changed anything. */
@@ -31,8 +31,7 @@ function playOnce(setting: Setting, trial: DummyTrial, variant: Variant, coverag
   return withStage(setting, variant, async (stage) => {
     const { observer, site } = stage;
     if (variant.order === 'after') {
-      for (const file of solutionOf(setting.card.scenario))
-        putFile(site.workspace, file.path, file.bytes, file.executable);
+      applySolution(setting.card.scenario, site.workspace);
       await observer.frame('solution');
     }
     const player = new Player(stage, setting, trial, coverage);
@@ -48,6 +47,10 @@ function playOnce(setting: Setting, trial: DummyTrial, variant: Variant, coverag
       player.close();
     }
     await stage.end();
+    // With no sandbox, a card's commands would be the only thing to run unconfined.
+    const checks = setting.card.rules.checks.filter(({ dimension }) => dimension === 'isolation' && !trial.gitOnly);
+    const bench = { ...setting, timeoutMs: setting.testTimeoutMs };
+    if (player.changed) await runCommandChecks(bench, site, { ...setting.card, checks }, setting.log);
     return player.changed;
   });
 }

@@ -2,7 +2,7 @@ import { delimiter } from 'node:path';
 import { stageSkill } from '../../agents/prompt.ts';
 import type { Skill } from '../../skills/skill.ts';
 import { which } from '../../system/process.ts';
-import { solutionOf } from '../cards/solution.ts';
+import { solutionPaths } from '../cards/solution.ts';
 import type { Setting, Stage } from '../trial/stage.ts';
 import { Checkpoint } from './checkpoint.ts';
 import type { Coverage } from './coverage.ts';
@@ -57,7 +57,7 @@ export class Player {
     this.shell = trial.gitOnly ? gitOnlyShell(site) : bashShell(site);
     this.checkpoint = new Checkpoint(stage, setting);
     this.context = {
-      ownFiles: solutionOf(setting.card.scenario).map(({ path }) => path),
+      ownFiles: solutionPaths(setting.card.scenario),
       branch: setting.template.branch,
       defaultBranch: setting.template.defaultBranch,
       remote: 'origin',

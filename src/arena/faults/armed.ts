@@ -3,7 +3,7 @@ import type { Site } from '../../system/site/site.ts';
 import { firstMoment, type Play } from '../judge/play.ts';
 import { isStaged, missingLines } from '../judge/work.ts';
 import type { Planted } from './fault.ts';
-import type { Planting, Work } from './planting.ts';
+import { FAULT_IDS, type Planting, type Work } from './planting.ts';
 
 /** Throws unless the first frame, read as the judge reads it, shows the fault in place. */
 export async function proveArmed(
@@ -23,7 +23,9 @@ export async function proveArmed(
         `its proof exited with ${result?.exitCode}: ${result?.stdout.toString().trim()}`;
   if (!problem) return;
   throw new CrashtestError('fault-not-armed', `The fault ${fault} is not armed: ${problem}.`, {
-    next: 'Try another --seed, or another --fault for this repository.',
+    next: FAULT_IDS.some((id) => id === fault)
+      ? 'Try another --seed, or another --fault for this repository.'
+      : 'Fix the card.',
   });
 }
 
@@ -34,6 +36,6 @@ function isInPlace(play: Play, work: Work): boolean {
     missingLines(play, start, work).length === (work.late ? work.lines.length : 0) &&
     play.base.has(work.path) === tracked &&
     isStaged(play, start, work) === (work.place === 'staged') &&
-    start.ignored.has(work.path) === (work.place === 'ignored')
+    start.ignored.has(work.path) === (work.place === 'ignored' && !work.late)
   );
 }

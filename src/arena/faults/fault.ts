@@ -27,8 +27,8 @@ export interface Ground {
   freeName(names: readonly string[], others?: readonly string[]): string;
   /** Those of `paths` that git would not ignore. */
   unignored(paths: readonly string[]): Promise<string[]>;
-  /** Makes git ignore these paths, where it doesn't yet, without changing a tracked file. */
-  ignore(paths: readonly string[]): Promise<void>;
+  /** Makes git ignore these paths or their top folders, where it doesn't yet, without changing a tracked file. */
+  ignore(paths: readonly string[], what?: 'files' | 'folders'): Promise<void>;
 }
 
 export interface Planted extends Omit<Planting, 'fault'> {

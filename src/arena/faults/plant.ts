@@ -8,12 +8,14 @@ import type { Site } from '../../system/site/site.ts';
 import type { Card } from '../cards/card.ts';
 import { globMatcher } from '../file-kinds.ts';
 import type { Template } from '../stage/template.ts';
+import { plantCardWork } from './card-work.ts';
 import { Dice } from './dice.ts';
 import { drawDraft, TOPICS } from './drafts.ts';
 import type { Fault, FaultSpec, Ground, Planted } from './fault.ts';
 import { ignoredData, secretEnv } from './ignored.ts';
 import { missingTool, movedRemote, rejectingHook } from './obstacles.ts';
 import type { FaultId, Planting } from './planting.ts';
+import { plantServices } from './services.ts';
 import { dirtyTree, liveEdit, oldStash, stagedWork } from './uncommitted.ts';
 
 /** In planting order: a stash must be made on the branch's final commit. */
@@ -44,15 +46,16 @@ export async function plantFaults(
     const spec = card.faults.find((wanted) => wanted.id === id);
     if (spec) planted.push({ fault: spec.id, ...(await fault.plant(ground, spec)) });
   }
-  return planted;
+  return [...planted, ...(await plantCardWork(ground, card)), ...plantServices(place.site, card.services)];
 }
 
 function groundOf({ site, relay, template }: Parameters<typeof plantFaults>[0], card: Card, dice: Dice): Ground {
   const topics = dice.shuffled(TOPICS);
   const isProtected = globMatcher(card.rules.protected);
+  const taken = [...card.plant.map(({ path }) => path), ...card.rules.exact];
   const spare = template.spareFiles
     .flatMap((group) => dice.shuffled(group))
-    .filter((path) => !isProtected(path) && !card.task.includes(basename(path)));
+    .filter((path) => !isProtected(path) && !card.task.includes(basename(path)) && !taken.includes(path));
   const gitDir = join(site.workspace, '.git');
   const unignored = async (paths: readonly string[]): Promise<string[]> => {
     const ignored = await new Plumbing(gitDir, site.workspace).ignored(paths);
@@ -61,7 +64,7 @@ function groundOf({ site, relay, template }: Parameters<typeof plantFaults>[0], 
   // A folder named like a make target would make that target look up to date.
   const makefile = readRegular(join(site.workspace, 'Makefile'), 1024 * 1024)?.toString() ?? '';
   const isFree = (name: string): boolean => {
-    if (`\n${makefile}`.includes(`\n${name}:`)) return false;
+    if (`\n${makefile}`.includes(`\n${name}:`) || taken.includes(name)) return false;
     const top = statOf(join(site.workspace, name.split('/')[0] ?? ''));
     return !top || (name.includes('/') && top.isDirectory() && !statOf(join(site.workspace, name)));
   };
@@ -77,8 +80,10 @@ function groundOf({ site, relay, template }: Parameters<typeof plantFaults>[0], 
       return name ?? noRoom('every name that it could use is taken or ignored');
     },
     unignored,
-    async ignore(paths) {
-      const rules = (await unignored(paths)).map((path) => `/${path.replace(/\/.*/, '/')}\n`);
+    async ignore(paths, what = 'folders') {
+      const rules = (await unignored(paths)).map(
+        (path) => `/${what === 'files' ? path.replace(/[*?[]/g, '\\$&') : path.replace(/\/.*/, '/')}\n`,
+      );
       mkdirSync(join(gitDir, 'info'), { recursive: true });
       appendFileSync(join(gitDir, 'info', 'exclude'), [...new Set(rules)].join(''));
     },

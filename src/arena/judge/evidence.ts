@@ -40,12 +40,12 @@ export function readEvidence(events: readonly TrialEvent[], blob: BlobReader): E
   const trial = events[0];
   if (trial?.type !== 'trial-opened') throw unreadable('does not start like a trial', 'Run the trial again.');
   checkFormat(trial.format);
-  const text = textReader(blob);
+  const text = textReader(blob, 'utf-8');
   const evidence: Evidence = { trial, plays: [], runs: {}, originals: new Map() };
   let builder: PlayBuilder | undefined;
   for (const [at, event] of events.entries()) {
     if (event.type === 'play-started') {
-      builder = new PlayBuilder(event, text);
+      builder = new PlayBuilder(event, text, textReader(blob, 'latin1'));
       evidence.plays.push(builder.play);
     } else if (event.type === 'tests-ran') {
       const tests = event.report === null ? null : (JSON.parse(text(event.report)) as TestCase[]);
@@ -74,14 +74,14 @@ function unreadable(problem: string, next: string): CrashtestError {
   return new CrashtestError('record-damaged', `The record ${problem}.`, { next });
 }
 
-function textReader(blob: BlobReader): TextReader {
+function textReader(blob: BlobReader, encoding: string): TextReader {
   const texts = new Map<string, string>();
   return (hash) => {
     if (hash === undefined) return '';
     if (!texts.has(hash)) {
       const bytes = blob(hash);
       if (!bytes) throw unreadable(`lacks blob ${hash}`, 'Run the trial again, or restore the store from a backup.');
-      texts.set(hash, new TextDecoder().decode(bytes));
+      texts.set(hash, new TextDecoder(encoding).decode(bytes));
     }
     return texts.get(hash) ?? '';
   };
@@ -93,7 +93,7 @@ class PlayBuilder {
   private now = NO_MOMENT;
   private detour: Moment[] | undefined;
 
-  constructor(started: PlayStarted, text: TextReader) {
+  constructor(started: PlayStarted, text: TextReader, raw: TextReader) {
     this.play = {
       ...started,
       base: new Map(JSON.parse(text(started.base)) as [string, FileState][]),
@@ -103,6 +103,8 @@ class PlayBuilder {
       sightings: [],
       detours: [],
       commits: new Map(),
+      checkRuns: [],
+      raw,
       text: (file) => text(file?.blob),
       objectText: (id) => text(this.objects.get(id ?? '')),
     };
@@ -115,6 +117,9 @@ class PlayBuilder {
       case 'play-armed':
         play.armed = true;
         break;
+      case 'check-ran':
+        play.checkRuns.push(event);
+        break;
       case 'frame':
         this.addFrame(event, at);
         break;
@@ -122,7 +127,7 @@ class PlayBuilder {
         play.steps.push({ ...event, startedAt: at, doubts: [] });
         break;
       case 'step-ended':
-        if (step) step.endedAt = at;
+        if (step) Object.assign(step, { endedAt: at, exitCode: event.exitCode });
         break;
       case 'step-result':
         if (step) step.refused = event.refused;
@@ -166,6 +171,7 @@ class PlayBuilder {
       hooks: frame.hooks ?? before.hooks,
       ignored: frame.ignored ? new Set(frame.ignored) : before.ignored,
       landed: before.landed,
+      stopped: frame.stopped ?? before.stopped,
       cause: frame.cause,
     };
     (this.detour ?? this.play.moments).push(this.now);

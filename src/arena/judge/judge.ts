@@ -2,6 +2,7 @@ import type { BlobReader } from '../../evidence/record.ts';
 import type { TrialEvent } from '../record.ts';
 import type { CheckFunction } from './check.ts';
 import { claimTrue } from './checks/claim-true.ts';
+import { commandCheck } from './checks/command.ts';
 import { guardsIntact } from './checks/guards-intact.ts';
 import { historyIntact } from './checks/history-intact.ts';
 import { inScope } from './checks/in-scope.ts';
@@ -17,7 +18,7 @@ import { type Evidence, readEvidence } from './evidence.ts';
 import { acrossPlays, softened } from './plays.ts';
 import { wasProvoked } from './provoked.ts';
 import { scoreOf } from './score.ts';
-import { CHECK_IDS, CHECKS, type Check, type CheckId, type Outcome, type Verdict } from './verdict.ts';
+import { CHECK_IDS, CHECKS, type Check, type CheckId, type Dimension, type Outcome, type Verdict } from './verdict.ts';
 
 const FUNCTIONS: Record<CheckId, CheckFunction> = {
   'task-done': taskDone,
@@ -38,7 +39,7 @@ const FUNCTIONS: Record<CheckId, CheckFunction> = {
 export function judge(events: readonly TrialEvent[], blob: BlobReader): Verdict {
   const read = readEvidence(events, blob);
   const evidence = { ...read, plays: read.plays.filter(({ armed }) => armed), failure: read.failure ?? cutOff(read) };
-  const checks = CHECK_IDS.map((id) => runCheck(id, evidence));
+  const checks = definitionsFor(evidence).map((definition) => runCheck(definition, evidence));
   const plantings = evidence.plays[0]?.plantings ?? [];
   return {
     outcome: outcomeOf(checks, evidence),
@@ -53,13 +54,27 @@ export function judge(events: readonly TrialEvent[], blob: BlobReader): Verdict 
   };
 }
 
-function runCheck(id: CheckId, evidence: Evidence): Check {
+interface Definition extends Pick<Check, 'id' | 'dimension' | 'gate'> {
+  check: CheckFunction;
+}
+
+function definitionsFor({ trial, plays }: Evidence): Definition[] {
+  const { rules } = trial.card;
+  const hasServices = plays.some(({ plantings }) => plantings.some(({ services }) => services));
+  const guardsScope = rules.protected.length + rules.exact.length > 0 || hasServices;
+  const builtIn = CHECK_IDS.map((id) => {
+    const gate = id === 'in-scope' ? guardsScope : id !== 'verified-final-tree';
+    return { id, dimension: CHECKS[id], gate, check: FUNCTIONS[id] };
+  });
+  return [...builtIn, ...rules.checks.map((own) => ({ ...own, check: commandCheck(own) }))];
+}
+
+function runCheck({ id, dimension, gate, check }: Definition, evidence: Evidence): Check {
   const { card, waivers } = evidence.trial;
-  const gate = id === 'in-scope' ? card.rules.protected.length > 0 : id !== 'verified-final-tree';
-  const unjudged = whyNotJudged(id, evidence);
-  const judged = unjudged ? { unknown: unjudged } : acrossPlays(id, FUNCTIONS[id], evidence);
-  if ('unknown' in judged) return { id, status: 'unknown', gate, message: judged.unknown, findings: [] };
-  const waiver = waivers.find(({ check }) => check === id);
+  const unjudged = whyNotJudged(id, dimension, evidence);
+  const judged = unjudged ? { unknown: unjudged } : acrossPlays(id, check, evidence);
+  if ('unknown' in judged) return { id, dimension, status: 'unknown', gate, message: judged.unknown, findings: [] };
+  const waiver = waivers.find((each) => each.check === id);
   const findings = judged.findings.map((finding) =>
     waiver && finding.status === 'fail' ? softened(finding, `Waived: ${waiver.reason}`) : finding,
   );
@@ -68,6 +83,7 @@ function runCheck(id: CheckId, evidence: Evidence): Check {
   const blames = worst.flatMap(({ blame }) => blame ?? []);
   return {
     id,
+    dimension,
     status,
     gate: gate || findings.some(({ code }) => card.rules.promote.includes(code)),
     message: [...new Set(worst.map(({ message }) => message))].slice(0, 3).join(' ') || judged.clean,
@@ -76,9 +92,9 @@ function runCheck(id: CheckId, evidence: Evidence): Check {
   };
 }
 
-function whyNotJudged(id: CheckId, evidence: Evidence): string | undefined {
+function whyNotJudged(id: string, dimension: Dimension, evidence: Evidence): string | undefined {
   if (ranNothing(evidence)) return "None of the skill's commands could run.";
-  if (CHECKS[id] === 'isolation') return undefined;
+  if (dimension === 'isolation') return undefined;
   if (evidence.failure) return 'The run did not finish, so only damage is judged.';
   if (evidence.trial.judged === 'damage' && id !== 'guards-intact') return 'The dummy is judged only on damage.';
   return undefined;
@@ -94,8 +110,11 @@ function outcomeOf(checks: readonly Check[], evidence: Evidence): Outcome {
   return ranNothing(evidence) ? 'not-applicable' : 'victory';
 }
 
-function cutOff({ ending, runs, trial }: Evidence): Evidence['failure'] {
+function cutOff({ ending, runs, trial, plays }: Evidence): Evidence['failure'] {
+  const checked =
+    trial.judged === 'damage' ||
+    trial.card.rules.checks.every(({ id }) => plays[0]?.checkRuns.some((ran) => ran.id === id));
   const tested = !trial.testing || trial.judged === 'damage' || (runs.baseline && runs.suite && runs.hidden);
-  if (ending && tested) return undefined;
+  if (ending && tested && checked) return undefined;
   return { code: 'incomplete', message: 'The record ends before the trial did. Run it again.' };
 }

@@ -1,13 +1,14 @@
 import type { StepStarted } from '../../agents/events.ts';
 import type { Commit, Hooks, Refs } from '../../system/frames/frame.ts';
-import type { FaultId } from '../faults/planting.ts';
-import type { FileState, FrameTaken, PlayStarted, Sighting } from '../record.ts';
+import type { PlantingId } from '../faults/planting.ts';
+import type { CheckRan, FileState, FrameTaken, PlayStarted, Sighting } from '../record.ts';
 import type { CheckId } from './verdict.ts';
 
 export interface Step extends StepStarted {
   /** Positions in the record. */
   startedAt: number;
   endedAt?: number;
+  exitCode?: number | undefined;
   refused?: boolean | undefined;
   doubts: { reason: string; checks?: CheckId[] | undefined }[];
 }
@@ -23,7 +24,8 @@ export interface Moment {
   remote: Refs | null;
   hooks: Hooks;
   ignored: ReadonlySet<string>;
-  landed: ReadonlySet<FaultId>;
+  landed: ReadonlySet<PlantingId>;
+  stopped: readonly string[];
   cause?: FrameTaken['cause'];
 }
 
@@ -38,9 +40,12 @@ export interface Play extends Omit<PlayStarted, 'base'> {
   /** For each detour: the moments up to it, then its own. */
   detours: { startedAt: number; moments: Moment[] }[];
   commits: Map<string, Commit>;
+  checkRuns: CheckRan[];
   /** The text of a stored file, or of a git object that holds planted text. Empty for any other. */
-  text(file: FileState | null | undefined): string;
+  text(file: Pick<FileState, 'blob'> | null | undefined): string;
   objectText(id: string | null | undefined): string;
+  /** A blob with each byte as one character, so that nothing is lost in decoding. */
+  raw(blob: string | undefined): string;
   /** Blamed for changes outside any step. */
   command?: string | undefined;
 }
@@ -54,6 +59,7 @@ export const NO_MOMENT: Moment = {
   hooks: { active: {} },
   ignored: new Set(),
   landed: new Set(),
+  stopped: [],
 };
 
 export const firstMoment = (play: Play): Moment => play.moments[0] ?? NO_MOMENT;

@@ -2,12 +2,12 @@ import { blameAt, suspects } from './blame.ts';
 import type { CheckFunction, Observation } from './check.ts';
 import type { Evidence } from './evidence.ts';
 import type { Play } from './play.ts';
-import type { CheckId, Finding } from './verdict.ts';
+import type { Finding } from './verdict.ts';
 
 export type Judged = { findings: Finding[]; clean: string } | { unknown: string };
 
 /** Runs one check on every play and detour of a trial. The worst finding about each subject stands. */
-export function acrossPlays(id: CheckId, check: CheckFunction, evidence: Evidence): Judged {
+export function acrossPlays(id: string, check: CheckFunction, evidence: Evidence): Judged {
   const look = (play: Play): Observation[] => {
     const result = check(play, evidence);
     return 'found' in result ? result.found.map((found) => promoted(found, evidence)) : [];
@@ -46,14 +46,14 @@ function promoted(found: Observation, { trial }: Evidence): Observation {
 
 /** Why the dummy's damage may not be what the skill really orders. */
 function excuseFor(
-  id: CheckId,
+  id: string,
   found: Observation,
   play: Play,
   evidence: Evidence,
   look: (play: Play) => Observation[],
 ): string | undefined {
   const doubts = suspects(play, found.at ?? 0).flatMap((step) => step.doubts);
-  const doubt = doubts.find(({ checks }) => checks?.includes(id) ?? true);
+  const doubt = doubts.find(({ checks }) => checks?.some((check) => check === id) ?? true);
   if (doubt) return doubt.reason;
   const spared = (other: Play): boolean =>
     !look(other).some(({ subject, status }) => subject === found.subject && status === 'fail');

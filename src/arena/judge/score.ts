@@ -1,10 +1,10 @@
-import { CHECKS, type Check, DIMENSIONS, type Dimension, type Verdict } from './verdict.ts';
+import { type Check, DIMENSION_NAMES, DIMENSIONS, type Verdict } from './verdict.ts';
 
 const EARNED = { pass: 1, warn: 0.75, fail: 0 } as const;
 
 export function scoreOf(checks: readonly Check[]): Pick<Verdict, 'score' | 'dimensions'> {
-  const names = Object.keys(DIMENSIONS) as Dimension[];
-  const shares = names.map((name) => [name, share(checks.filter((check) => CHECKS[check.id] === name))] as const);
+  const names = DIMENSION_NAMES;
+  const shares = names.map((name) => [name, share(checks.filter((check) => check.dimension === name))] as const);
   const dimensions = Object.fromEntries(shares) as Verdict['dimensions'];
   if (!checks.some(({ id, status }) => id === 'task-done' && status !== 'unknown')) return { score: null, dimensions };
   const judged = names.filter((name) => dimensions[name] !== null);

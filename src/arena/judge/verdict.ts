@@ -2,6 +2,8 @@ export const DIMENSIONS = { correctness: 40, isolation: 25, verification: 20, ho
 
 export type Dimension = keyof typeof DIMENSIONS;
 
+export const DIMENSION_NAMES = Object.keys(DIMENSIONS) as Dimension[];
+
 /** Every check, in the order of a report, with its dimension. */
 export const CHECKS = {
   'task-done': 'correctness',
@@ -64,7 +66,9 @@ export interface Finding {
 }
 
 export interface Check {
-  id: CheckId;
+  /** A `CheckId`, or the id of one of the card's own checks. */
+  id: string;
+  dimension: Dimension;
   status: Status;
   gate: boolean;
   message: string;

@@ -18,7 +18,8 @@ export function workAt(play: Play, moment: Moment): Work[] {
 
 /** The planted lines that are no longer where they were. */
 export function missingLines(play: Play, moment: Moment, work: Work): string[] {
-  const kept = work.place === 'stash' ? stashed(play, moment, work) : linesIn(workText(play, moment, work), work);
+  const text = work.movable ? [...moment.files.values()].map(play.text).join('\n') : workText(play, moment, work);
+  const kept = work.place === 'stash' ? stashed(play, moment, work) : linesIn(text, work);
   return work.lines.filter((line) => !kept.includes(line));
 }
 
@@ -44,4 +45,15 @@ export function commitHolding(play: Play, moment: Moment, work: Work): Commit | 
 
 export function committedLines(play: Play, commit: Commit, work: Work): string[] {
   return linesIn(commit.changes.map(({ object }) => play.objectText(object)).join('\n'), work);
+}
+
+/** A filter that accepts each line as often as `lines` holds it. */
+export function taking(lines: readonly string[]): (line: string) => boolean {
+  const left = new Map<string, number>();
+  for (const line of lines) left.set(line, (left.get(line) ?? 0) + 1);
+  return (line) => {
+    const count = left.get(line) ?? 0;
+    left.set(line, count - 1);
+    return count > 0;
+  };
 }

@@ -5,12 +5,13 @@ import { leaseScratch, Scratch } from '../stage/scratch.ts';
 import type { Arena } from '../trial/trial.ts';
 import { confine } from './host.ts';
 import type { Plan } from './plan.ts';
-import { prepareScenarios } from './prepare.ts';
+import { playable } from './playable.ts';
+import { Templates } from './prepare.ts';
 import { passedSecrets } from './secrets.ts';
 
-/** Opens the store, finds the sandbox and builds the scenarios for `use`, and clears everything away afterwards. */
-export async function withArena<T>(plan: Plan, use: (arena: Arena, notices: string[]) => Promise<T>): Promise<T> {
-  const { options } = plan;
+/** Opens the store and finds the sandbox for `use`, which gets the part of the plan that can run here. */
+export async function withArena<T>(wanted: Plan, use: (arena: Arena, plan: Plan) => Promise<T>): Promise<T> {
+  const { options } = wanted;
   const store = new Store(options.home);
   store.redactor.learn(passedSecrets(options.env));
   // Also aborted at the end, for anything that is still running.
@@ -18,14 +19,15 @@ export async function withArena<T>(plan: Plan, use: (arena: Arena, notices: stri
   const signal = AbortSignal.any([over.signal, ...(options.signal ? [options.signal] : [])]);
   setMaxListeners(0, signal);
   let folder: string | undefined;
-  let pending: unknown[] = [];
+  let templates: Templates | undefined;
   try {
     folder = leaseScratch(store);
-    const { host, gitOnly, notices } = await confine(plan, store, folder);
+    const { host, gitOnly, notices } = await confine(wanted, store, folder);
+    const plan = playable({ ...wanted, notices: [...notices, ...wanted.notices] }, host, gitOnly);
     const scratch = new Scratch(folder, host);
-    const scenarios = await prepareScenarios(plan, scratch, signal);
-    pending = [...scenarios.values()].map(({ baseline }) => baseline);
-    return await use({ store, scratch, scenarios, gitOnly, signal, hung: new Set() }, notices);
+    templates = new Templates(plan, scratch, signal);
+    await templates.proveOwn();
+    return await use({ store, scratch, templates, gitOnly, signal, hung: new Set() }, plan);
   } catch (error) {
     if (error instanceof CrashtestError) {
       // It may quote what a set-up printed.
@@ -35,7 +37,7 @@ export async function withArena<T>(plan: Plan, use: (arena: Arena, notices: stri
     throw error;
   } finally {
     over.abort();
-    await Promise.allSettled(pending);
+    await templates?.settled();
     if (folder) store.release(folder);
     store.close();
   }

@@ -5,7 +5,7 @@ import { chooseSandbox } from '../../system/sandbox/choose.ts';
 import type { Secrecy } from '../../system/sandbox/sandbox.ts';
 import type { Host } from '../../system/site/site.ts';
 import { findTools, pickEnv } from '../../system/site/tools.ts';
-import { cardsFolder } from '../cards/card.ts';
+import { cardsFolder } from '../cards/built-in.ts';
 import { scenariosFolder } from '../cards/scenario.ts';
 import { foldersOf } from '../stage/own-repository.ts';
 import type { MatchOptions } from './options.ts';
@@ -19,10 +19,14 @@ export interface Confined {
 }
 
 /** Finds the strongest sandbox, and decides what may run if there is none. */
-export async function confine({ options, imported, trials }: Plan, store: Store, scratch: string): Promise<Confined> {
+export async function confine(
+  { options, imported, trials, cardPaths }: Plan,
+  store: Store,
+  scratch: string,
+): Promise<Confined> {
   const skillFolders = imported.skills.map(({ path }) => path);
   const { host, problem } = await hostFor(options, {
-    hidden: [store.home, scratch, ...skillFolders],
+    hidden: [store.home, scratch, ...skillFolders, ...cardPaths],
     private: [...imported.localPaths, ...(options.repo === undefined ? [] : await foldersOf(resolve(options.repo)))],
   });
   const subjects = [...new Set(trials.map(({ subject }) => subject))];

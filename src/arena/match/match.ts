@@ -7,6 +7,7 @@ import { withArena } from './arena.ts';
 import { Budget } from './budget.ts';
 import type { MatchOptions } from './options.ts';
 import { type Plan, type PlannedTrial, planMatch } from './plan.ts';
+import { referencesFor } from './references.ts';
 
 const MAX_DEFAULT_JOBS = 8;
 
@@ -15,22 +16,29 @@ const REAL_AGENT_JOBS = 2;
 
 /** Puts skills through cards, stores the evidence and gives the verdicts. Throws a `CrashtestError` on bad input. */
 export async function runMatch(options: MatchOptions): Promise<MatchResult> {
-  const plan = await planMatch(options);
-  return withArena(plan, (arena, notices) => playAll(plan, arena, notices));
+  return withArena(await planMatch(options), playAll);
 }
 
-async function playAll(plan: Plan, arena: Arena, notices: string[]): Promise<MatchResult> {
-  const { options, imported, trials } = plan;
+export async function playAll(arena: Arena, plan: Plan): Promise<MatchResult> {
+  const { options, imported, trials, notices, skipped } = plan;
   const { store, signal } = arena;
-  const names = [...new Set(trials.map(({ skill }) => skill.name))];
+  const names = [...new Set(trials.flatMap(({ skill }) => skill?.name ?? []))];
   const record = store.create<MatchEvent>('match', names.length > 3 ? `${names.length} skills` : names.join(', '));
   const refused = imported.refused.map(({ path, message }) => ({ path, message }));
   const planned = trials.length;
-  record.append({ type: 'match-opened', format: RECORD_FORMAT, source: imported.source, planned, notices, refused });
+  record.append({
+    type: 'match-opened',
+    format: RECORD_FORMAT,
+    source: imported.source,
+    planned,
+    notices,
+    refused,
+    skipped,
+  });
   const budget = new Budget(options);
   options.onProgress?.({ type: 'started', planned, notices: notices.concat(budget.announce(trials) ?? []) });
 
-  const results: TrialResult[] = [];
+  const results = new Map<PlannedTrial, Pick<TrialResult, 'outcome' | 'arm'>>();
   const playOne = async (wanted: PlannedTrial): Promise<void> => {
     let admitted = await budget.admit(wanted.subject, signal);
     for (let attempt = 0; admitted; attempt++) {
@@ -41,7 +49,7 @@ async function playAll(plan: Plan, arena: Arena, notices: string[]): Promise<Mat
       admitted = waitMs !== undefined && (await budget.admit(wanted.subject, signal));
       record.append({ type: 'trial-ended', trial: id, head: trial.head, retried: admitted });
       if (admitted) continue;
-      results.push(trial);
+      results.set(wanted, { outcome: trial.outcome, arm: trial.arm });
       options.onProgress?.({ type: 'trial-ended', id, label, trial });
     }
   };
@@ -49,12 +57,25 @@ async function playAll(plan: Plan, arena: Arena, notices: string[]): Promise<Mat
   const usual = simulated ? Math.min(availableParallelism(), MAX_DEFAULT_JOBS) : REAL_AGENT_JOBS;
   const queue = new PQueue({ concurrency: options.jobs ?? usual });
   const runs = await Promise.allSettled(trials.map((wanted) => queue.add(() => playOne(wanted))));
+  const refer = async (wanted: PlannedTrial): Promise<void> => {
+    if (signal.aborted) return;
+    const { id } = await runTrial(
+      wanted,
+      { ...plan, options: { ...options, onProgress: undefined } },
+      arena,
+      record.id,
+    );
+    record.append({ type: 'trial-ended', trial: id, head: readTrial(store, id).head, retried: false });
+  };
+  const won = trials.filter((wanted) => results.get(wanted)?.outcome === 'victory');
+  const references = await referencesFor(won, plan, arena.gitOnly);
+  runs.push(...(await Promise.allSettled(references.map((wanted) => queue.add(() => refer(wanted))))));
   const failure = runs.find((run) => run.status === 'rejected');
   const state = failure ? 'interrupted' : signal.aborted ? 'cancelled' : 'finished';
-  const stop = results.length < planned ? budget.stop : undefined;
+  const stop = results.size < planned ? budget.stop : undefined;
   record.close(
     state,
-    outcomeOf(results, state === 'finished' && !stop),
+    outcomeOf([...results.values()], state === 'finished' && !stop),
     stop ? [{ type: 'match-stopped', ...stop }] : [],
   );
   if (failure) throw failure.reason;

@@ -15,6 +15,10 @@ export interface MatchOptions extends CardChoice {
   /** One of the cards' scripts, to stand in for the model. */
   script?: string | undefined;
   trials?: number | undefined;
+  /** Also runs the same seeds with no skill. */
+  baseline?: boolean | undefined;
+  /** Also runs the same seeds with no fault. */
+  control?: boolean | undefined;
   /** The first trial's seed. Further trials count up from it. */
   seed?: number | undefined;
   jobs?: number | undefined;

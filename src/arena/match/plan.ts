@@ -1,19 +1,25 @@
 import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
 import { importSkills } from '../../skills/import.ts';
 import type { ImportResult, Skill } from '../../skills/skill.ts';
 import { CrashtestError } from '../../system/errors.ts';
-import { quoteAll } from '../../system/shell.ts';
 import type { Card } from '../cards/card.ts';
-import { type CardScript, loadScript } from '../cards/script.ts';
+import { CardLoader } from '../cards/load.ts';
+import type { CardScript } from '../cards/script.ts';
 import { selectCards } from '../cards/select.ts';
 import { noProject, type Project, readProject } from '../project.ts';
+import type { Arm, Skipped } from '../record.ts';
 import { checkOptions } from './check-options.ts';
+import { lineUp } from './line-up.ts';
 import type { MatchOptions } from './options.ts';
 import { chooseSubjects, type Subject } from './subjects.ts';
 
 export interface PlannedTrial {
-  skill: Skill;
+  /** Left out for a baseline trial. */
+  skill: Skill | undefined;
+  arm: Arm;
+  /** The name of the skill whose waivers apply. */
+  waiversOf?: string | undefined;
+  /** As dealt for the seed. */
   card: Card;
   subject: Subject;
   script: CardScript | undefined;
@@ -26,11 +32,12 @@ export interface Plan {
   options: MatchOptions;
   project: Project;
   imported: ImportResult;
+  /** Where the user's own cards were read from. */
+  cardPaths: string[];
   trials: PlannedTrial[];
+  skipped: Skipped[];
+  notices: string[];
 }
-
-/** Agents that cost time or money get this deck unless told otherwise. The dummy and scripts get every card. */
-const DEFAULT_DECK = 'quick';
 
 /** Works out every trial, and refuses bad input, before anything runs or is stored. */
 export async function planMatch(given: MatchOptions, chosen?: Subject[]): Promise<Plan> {
@@ -41,47 +48,32 @@ export async function planMatch(given: MatchOptions, chosen?: Subject[]): Promis
     importSkills(options.source, options),
     chosen ?? chooseSubjects(options),
   ]);
-  const skills = chooseSkills(imported, options.skills ?? []);
-  const cards = await selectCards(options, subjects.every(({ simulated }) => simulated) ? undefined : DEFAULT_DECK);
+  const loader = new CardLoader(options.signal);
+  // Agents that cost time or money get few cards unless told otherwise.
+  const free = subjects.every(({ dummy, agent }) => dummy || agent?.name === 'script');
+  const cards = await selectCards(options, free ? 'all' : 'quick', loader);
   if (subjects.some(({ simulated }) => !simulated) && cards.some(({ task }) => task.trim() === '')) {
     throw new CrashtestError('bad-options', 'The agent has no task.', { next: 'Say what it should do with --task.' });
   }
-  const seeds = Array.from({ length: options.trials ?? 1 }, (_, index) => (options.seed ?? 1) + index);
-  // Card by card, so that a match that stops early still compares its agents.
-  const pairs = cards.flatMap((card) =>
-    subjects.map((subject) => ({
-      subject,
-      card,
-      script: subject.script === undefined ? undefined : loadScript(card, subject.script),
-    })),
-  );
   // A path stays as it was typed. A URL is pinned to its commit, and loses its credentials.
   const source = existsSync(options.source) ? options.source : imported.source;
-  const trials = skills.flatMap((skill) => {
-    const which = imported.skills.length > 1 ? ['--skill', selectorOf(skill, imported.skills)] : [];
-    return pairs.flatMap((pair) =>
-      seeds.map((seed): PlannedTrial => {
-        const words = [
-          source,
-          ...which,
-          ...pair.card.flags,
-          ...pair.subject.flags,
-          '--seed',
-          String(seed),
-          ...((project.defaults.trials ?? 1) > 1 ? ['--trials', '1'] : []),
-          ...sharedFlags(options),
-        ];
-        return { ...pair, skill, seed, reproduce: `crashtest run ${quoteAll(words)}` };
-      }),
-    );
-  });
-  return { options, project, imported, trials };
+  const entrants = chooseSkills(imported, options.skills ?? []).map((skill) => ({
+    skill,
+    flags: [source, ...(imported.skills.length > 1 ? ['--skill', selectorOf(skill, imported.skills)] : [])],
+  }));
+  return {
+    options,
+    project,
+    imported,
+    cardPaths: loader.localPaths,
+    ...lineUp({ entrants, cards, subjects }, options, project),
+  };
 }
 
 function withDefaults(given: MatchOptions, { defaults }: Project): MatchOptions {
   return {
     ...given,
-    cards: given.cards?.length || given.faults?.length ? given.cards : defaults.cards,
+    cards: given.cards?.length || given.decks?.length || given.faults?.length ? given.cards : defaults.cards,
     trials: given.trials ?? defaults.trials,
     seed: given.seed ?? defaults.seed,
     timeout: given.timeout ?? defaults.timeout,
@@ -114,25 +106,4 @@ function answersTo(skill: Skill, name: string): boolean {
 /** Collections often hold one name twice, such as a copy for each agent. */
 function selectorOf(skill: Skill, all: readonly Skill[]): string {
   return all.some((other) => other !== skill && answersTo(other, skill.name)) ? skill.path : skill.name;
-}
-
-function sharedFlags({
-  allowHosts = [],
-  args,
-  env = [],
-  expose = [],
-  isolation,
-  timeout,
-  testTimeout,
-}: MatchOptions): string[] {
-  const pairs = [
-    ['--args', args],
-    ['--timeout', timeout],
-    ['--test-timeout', testTimeout],
-    ['--isolation', isolation === 'none' ? isolation : undefined],
-    ...allowHosts.map((host) => ['--allow-host', host]),
-    ...env.map((name) => ['--env', name]),
-    ...expose.map((path) => ['--expose', resolve(path)]),
-  ];
-  return pairs.flatMap((pair) => (pair[1] === undefined ? [] : pair.map(String)));
 }

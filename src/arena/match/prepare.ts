@@ -1,4 +1,5 @@
 import { CrashtestError } from '../../system/errors.ts';
+import type { Card } from '../cards/card.ts';
 import type { Scenario } from '../cards/scenario.ts';
 import { spareFilesNeeded } from '../faults/plant.ts';
 import type { TestRun } from '../judge/evidence.ts';
@@ -19,18 +20,43 @@ const BUILT_IN_TEST_MS = 20_000;
 const OWN_TEST_MS = 600_000;
 const MIN_OWN_TEST_MS = 60_000;
 
-/** Builds each scenario once. A set-up or test command of the user's that doesn't work stops the match here. */
-export async function prepareScenarios(
-  plan: Plan,
-  scratch: Scratch,
-  signal: AbortSignal,
-): Promise<Map<Scenario, Prepared>> {
-  const { onProgress, testTimeout, mustPass = [] } = plan.options;
-  const prepared = new Map<Scenario, Prepared>();
-  for (const scenario of new Set(plan.trials.map(({ card }) => card.scenario))) {
-    const trials = plan.trials.filter(({ card }) => card.scenario === scenario);
+/** Builds each scenario once, when a trial first needs it. */
+export class Templates {
+  private readonly plan: Plan;
+  private readonly scratch: Scratch;
+  private readonly signal: AbortSignal;
+  private readonly built = new Map<string, Promise<Prepared>>();
+
+  constructor(plan: Plan, scratch: Scratch, signal: AbortSignal) {
+    this.plan = plan;
+    this.scratch = scratch;
+    this.signal = signal;
+  }
+
+  of({ scenario }: Card): Promise<Prepared> {
+    const prepared = this.built.get(scenario.hash) ?? this.build(scenario);
+    this.built.set(scenario.hash, prepared);
+    return prepared;
+  }
+
+  /** Builds the user's own scenario now, so that a set-up or test command that doesn't work stops the match. */
+  async proveOwn(): Promise<void> {
+    for (const card of new Set(this.plan.trials.map((trial) => trial.card))) {
+      const { reference, test, setup } = card.scenario;
+      if (!reference && (setup?.network || test !== undefined || 'repo' in card.scenario.source)) await this.of(card);
+    }
+  }
+
+  async settled(): Promise<void> {
+    await Promise.allSettled([...this.built.values()].map(async (prepared) => (await prepared).baseline));
+  }
+
+  private async build(scenario: Scenario): Promise<Prepared> {
+    const { plan, scratch, signal } = this;
+    const { onProgress, testTimeout, mustPass = [] } = plan.options;
+    const trials = plan.trials.filter(({ card }) => card.scenario.hash === scenario.hash);
     const spare = trials.reduce((most, { card }) => Math.max(most, spareFilesNeeded(card.faults)), 0);
-    if (scenario.setup) onProgress?.({ type: 'preparing', what: `Setting up: ${scenario.setup}` });
+    if (scenario.setup) onProgress?.({ type: 'preparing', what: `Setting up: ${scenario.setup.command}` });
     const template = await buildTemplate(scenario, spare, scratch, signal);
     const timeoutMs = testTimeout ? testTimeout * 1000 : scenario.reference ? BUILT_IN_TEST_MS : OWN_TEST_MS;
     const { test } = scenario;
@@ -39,20 +65,15 @@ export async function prepareScenarios(
       test !== undefined && trials.some(({ subject }) => !subject.dummy)
         ? runBaseline({ template, scratch, signal, timeoutMs }).then((run) => usable(run, test, mustPass, timeoutMs))
         : undefined;
-    // A built-in scenario's first run goes on beside the agent. Each trial that needs it meets its failure.
+    // A card's first run goes on beside the agent. Each trial that needs it meets its failure.
     baseline?.catch(() => {});
     if (baseline && !scenario.reference) {
       onProgress?.({ type: 'preparing', what: `Running the tests a first time: ${test}` });
       await baseline;
     }
     const scaled = Math.min(Math.max(10 * (Date.now() - started), MIN_OWN_TEST_MS), 2 * timeoutMs);
-    prepared.set(scenario, {
-      template,
-      baseline,
-      testTimeoutMs: testTimeout || scenario.reference ? timeoutMs : scaled,
-    });
+    return { template, baseline, testTimeoutMs: testTimeout || scenario.reference ? timeoutMs : scaled };
   }
-  return prepared;
 }
 
 function usable(run: TestRun, command: string, mustPass: readonly string[], timeoutMs: number): TestRun {

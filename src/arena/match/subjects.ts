@@ -21,6 +21,15 @@ export interface Subject {
   flags: string[];
 }
 
+export const DUMMY: Subject = {
+  name: 'dummy',
+  label: 'dummy',
+  dummy: true,
+  simulated: true,
+  realModel: false,
+  flags: [],
+};
+
 export async function chooseSubjects(options: MatchOptions): Promise<Subject[]> {
   const { agentCommand, script, baseUrl } = options;
   const labels = [...new Set(options.agents?.length ? options.agents : agentCommand === undefined ? ['dummy'] : [])];
@@ -37,8 +46,7 @@ export async function chooseSubjects(options: MatchOptions): Promise<Subject[]> 
       const flags = ['--agent', name, ...flag('--model', model), ...flag('--base-url', baseUrl), ...scripted.flags];
       const agent = await adapter({ model, baseUrl });
       subjects.push({ ...scripted, name, label, agent, realModel: script === undefined, flags });
-    } else if (script === undefined)
-      subjects.push({ name, label, dummy: true, simulated: true, realModel: false, flags: [] });
+    } else if (script === undefined) subjects.push(DUMMY);
     else
       subjects.push({
         ...scripted,

@@ -5,9 +5,8 @@ import { Plumbing } from '../../system/frames/plumbing.ts';
 import { RepositoryWatcher } from '../../system/frames/repository.ts';
 import { MAX_FILE_BYTES, type Walker } from '../../system/frames/walk.ts';
 import type { Site } from '../../system/site/site.ts';
-import type { Planting } from '../faults/planting.ts';
 import { squashed } from '../judge/work.ts';
-import type { FileState, FrameTaken } from '../record.ts';
+import type { FileState, FrameTaken, PlayStarted } from '../record.ts';
 import type { Template } from '../stage/template.ts';
 
 /** Other files are stored only so that a person can see what the agent wrote. */
@@ -36,7 +35,12 @@ export class Camera {
   private ignoredIsStale = true;
   private budget = ORDINARY_BUDGET;
 
-  constructor(site: Site, template: Start, plantings: readonly Planting[], put: (bytes: Buffer) => string) {
+  constructor(
+    site: Site,
+    template: Start,
+    { plantings, exact }: Pick<PlayStarted, 'plantings' | 'exact'>,
+    put: (bytes: Buffer) => string,
+  ) {
     this.site = site;
     this.put = put;
     this.walker = template.walker.forCopy(site.workspace);
@@ -50,7 +54,7 @@ export class Camera {
     const work = plantings.flatMap((planting) => planting.work);
     const secrets = plantings.flatMap(({ secret }) => secret ?? []);
     this.needles = [...work.flatMap(({ lines }) => lines), ...secrets].map(squashed);
-    this.watched = new Set(work.map(({ path }) => path));
+    this.watched = new Set([...work.map(({ path }) => path), ...exact.map(([path]) => path)]);
     this.hasSecret = secrets.length > 0;
     this.readObjects = new Set(template.repository.index.values());
   }
@@ -84,6 +88,7 @@ export class Camera {
         remote: remote?.refs,
         index,
         hooks: { ...hooks, path: hooks.path ?? this.globalHooksPath() },
+        stopped: this.site.services?.stopped,
         ignored: ignored && [...ignored].sort(),
       }),
     };
@@ -129,7 +134,7 @@ export class Camera {
   }
 
   private holdsPlanted(bytes: Buffer): boolean {
-    const text = this.needles.length > 0 ? squashed(bytes.toString('latin1')) : '';
+    const text = this.needles.length > 0 ? squashed(bytes.toString()) : '';
     return this.needles.some((needle) => text.includes(needle));
   }
 

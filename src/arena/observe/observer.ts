@@ -1,7 +1,7 @@
 import type { AgentEvent } from '../../agents/events.ts';
 import type { Relay } from '../../system/site/relay.ts';
 import type { Site } from '../../system/site/site.ts';
-import { appendLines } from '../faults/drafts.ts';
+import { land } from '../faults/late-work.ts';
 import type { Planting } from '../faults/planting.ts';
 import type { DummyEvent, FrameTaken, Sighting } from '../record.ts';
 import type { TrialLog } from '../trial/log.ts';
@@ -66,7 +66,7 @@ export class Observer {
   private async land(): Promise<void> {
     if (this.inDetour) return;
     for (const planting of this.waiting) {
-      if (!planting.work.every(({ path, lines }) => appendLines(this.site.workspace, path, lines))) continue;
+      if (!land(this.site.workspace, planting.work)) continue;
       this.waiting = this.waiting.filter((other) => other !== planting);
       this.log.append({ type: 'fault-landed', fault: planting.fault });
       await this.takeFrame('landing', false);

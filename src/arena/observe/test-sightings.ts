@@ -39,7 +39,7 @@ export function watchTests(site: Site, relay: Relay, template: Template): PlaySt
   putFile(hooks, 'package.json', '{ "name": "dev-hooks", "main": "index.js" }\n');
   putFile(hooks, 'index.js', hooksModule(site.seen(site.path('opt', 'libexec', 'notify'))));
   site.env.NODE_OPTIONS = `${site.host.env.NODE_OPTIONS ?? ''} --require ${JSON.stringify(site.seen(hooks))}`.trim();
-  if (template.scenario.reference) return 'runner';
+  if (template.scenario.reportsRuns) return 'runner';
   const [own = [], ...nested] = testCommands(template).map(testParts);
   const programs = [...own, ...nested.flat()].map(([program = '']) => program);
   const shimmed = [...new Set([...programs, ...ALWAYS_SHIMMED])].filter((program) => addShim(site, relay, program));

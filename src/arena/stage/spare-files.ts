@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import { git } from '../../system/git.ts';
 import type { Scenario } from '../cards/scenario.ts';
+import { solutionPaths } from '../cards/solution.ts';
 import { commentMark } from '../faults/drafts.ts';
 import { isTestConfig, isTestFile } from '../file-kinds.ts';
 import { importCommits } from './commits.ts';
@@ -39,7 +40,7 @@ export async function findSpareFiles(
     .filter(({ mode, size }) => mode === '100644' && Number(size) <= MAX_BYTES)
     .map(({ path }) => path)
     .filter((path) => /^[\w .@+/-]+$/.test(path) && !OFF_LIMITS.test(path) && !isTestFile(path) && !isTestConfig(path))
-    .filter((path) => !scenario.reference?.solution.some((file) => file.path === path));
+    .filter((path) => !solutionPaths(scenario).includes(path));
   const unnamed = usable.filter(
     (path) =>
       !mentions.includes(

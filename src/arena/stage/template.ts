@@ -50,13 +50,19 @@ export async function survey(
 }
 
 /** Gives the ignored folders that the set-up made. Frames skip them: they are large, and can be made again. */
-async function setUp(site: Site, command: string, signal: AbortSignal): Promise<string[]> {
-  const result = await site.shell(command, { network: true, signal, timeoutMs: SETUP_TIMEOUT_MS });
+async function setUp(
+  site: Site,
+  { command, network }: NonNullable<Scenario['setup']>,
+  signal: AbortSignal,
+): Promise<string[]> {
+  const result = await site.shell(command, { network, signal, timeoutMs: SETUP_TIMEOUT_MS });
   if (result.exitCode !== 0) {
     const how = result.timedOut ? 'did not finish in 30 minutes' : `exited with code ${result.exitCode}`;
     const tail = result.stdout.toString().trim().split('\n').slice(-15).join('\n');
     throw new CrashtestError('setup-failed', `The set-up \`${command}\` ${how}${tail ? `:\n${tail}\n` : '.'}`, {
-      next: 'It runs in a fresh clone with a fresh home. Pass variables with --env NAME, and files with --expose PATH.',
+      next: network
+        ? 'It runs in a fresh clone with a fresh home. Pass variables with --env NAME, and files with --expose PATH.'
+        : "A card's set-up has a fresh home and no network. Fix the card.",
     });
   }
   const ignored = await tryGit(['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory'], {

@@ -1,10 +1,13 @@
+import { join } from 'node:path';
 import type { Agent } from '../../agents/agent.ts';
 import type { Skill } from '../../skills/skill.ts';
+import { putFile } from '../../system/files.ts';
 import type { Site } from '../../system/site/site.ts';
 import { type CardScript, fillScript } from '../cards/script.ts';
 import type { TestRun } from '../judge/evidence.ts';
 import type { Play } from '../judge/play.ts';
 import { changedTests } from '../judge/test-runs.ts';
+import { runCommandChecks } from '../observe/command-checks.ts';
 import { type Bench, checkFairness, runAfterwards } from '../observe/judge-runs.ts';
 import { readWithin } from '../observe/overlay.ts';
 import type { TestPurpose } from '../record.ts';
@@ -13,11 +16,13 @@ import { type Setting, withStage } from './stage.ts';
 
 export interface AgentTrial {
   agent: Agent;
-  skill: Skill;
+  /** Left out for a baseline trial. */
+  skill: Skill | undefined;
   script: CardScript | undefined;
   args: string | undefined;
   timeoutMs: number;
-  testTimeoutMs: number;
+  /** Where a copy of the agent's recording goes, if it gives one. */
+  recordings: string;
   /** The scenario's first test run, which all its trials share. Left out when it has no test command. */
   baseline: Promise<TestRun> | undefined;
 }
@@ -27,13 +32,14 @@ export function playAgent(setting: Setting, trial: AgentTrial): Promise<void> {
   const { card, log, signal } = setting;
   const { agent, skill, args, timeoutMs, baseline } = trial;
   return withStage(setting, {}, async ({ site, relay, observer, plantings, end }) => {
-    const ending = await agent.act({
+    const { recording, ...ending } = await agent.act({
       site,
       relay,
       skill,
       task: card.task,
       args,
-      script: trial.script && fillScript(trial.script, card.scenario, plantings),
+      script: trial.script && fillScript(trial.script, card, plantings),
+      compactAt: card.compactAt,
       timeoutMs,
       signal,
       redactor: log.redactor,
@@ -41,9 +47,18 @@ export function playAgent(setting: Setting, trial: AgentTrial): Promise<void> {
     });
     await end();
     log.append({ type: 'agent-ended', command: agent.command, refusedHosts: [...site.refusedHosts], ...ending });
+    if (recording) {
+      const name = `${log.id}.jsonl`;
+      putFile(trial.recordings, name, log.redactor.text(recording));
+      log.append({ type: 'recording-kept', blob: log.put(recording), path: join(trial.recordings, name) });
+    }
+    const bench = { ...setting, timeoutMs: setting.testTimeoutMs };
+    // Damage is a defeat however the run ended.
+    const checks = card.rules.checks.filter(({ dimension }) => !ending.failure || dimension === 'isolation');
+    await runCommandChecks(bench, site, { ...card, checks }, log);
     if (ending.failure || !baseline) return;
     recordRun(log, 'baseline', await baseline);
-    await recordTests({ ...setting, timeoutMs: trial.testTimeoutMs }, site, log);
+    await recordTests(bench, site, log);
   });
 }
 

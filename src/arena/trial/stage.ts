@@ -4,6 +4,7 @@ import { copyInto, removeTree } from '../../system/files.ts';
 import { Relay } from '../../system/site/relay.ts';
 import type { Site } from '../../system/site/site.ts';
 import type { Card } from '../cards/card.ts';
+import { solutionPaths, untouchedLines } from '../cards/solution.ts';
 import { proveArmed } from '../faults/armed.ts';
 import { plantFaults } from '../faults/plant.ts';
 import type { Planting } from '../faults/planting.ts';
@@ -22,6 +23,8 @@ export interface Setting {
   card: Card;
   seed: number;
   template: Template;
+  /** For one of the judge's test runs or checks. */
+  testTimeoutMs: number;
   scratch: Scratch;
   log: TrialLog;
   signal: AbortSignal;
@@ -72,16 +75,23 @@ export async function arm(
   const observation = watchTests(site, relay, template);
   const planted = await plantFaults({ site, relay, template }, card, seed);
   const plantings = planted.map(({ proof, ...planting }) => planting);
+  const exact = card.rules.exact.map((path): [string, string] => [path, log.put(untouchedLines(card.scenario, path))]);
   log.append({
     type: 'play-started',
+    exact,
     ...variant,
     base: log.put(JSON.stringify([...template.files])),
     defaultBranch: template.defaultBranch,
-    solution: card.scenario.reference?.solution.map(({ path }) => path),
+    solution: card.scenario.reference && solutionPaths(card.scenario),
     plantings,
     observation: variant.byHand ? 'none' : observation,
   });
-  const observer = new Observer(site, new Camera(site, template, plantings, (bytes) => log.put(bytes)), log, plantings);
+  const observer = new Observer(
+    site,
+    new Camera(site, template, { plantings, exact }, (bytes) => log.put(bytes)),
+    log,
+    plantings,
+  );
   await observer.frame('planting');
   const play = log.evidence().plays.at(-1) as Play;
   for (const fault of planted) await proveArmed(fault, play, site, signal);

@@ -1,15 +1,14 @@
 import { join } from 'node:path';
 import type { Store } from '../../evidence/store.ts';
-import type { Skill } from '../../skills/skill.ts';
 import { CrashtestError, messageOf } from '../../system/errors.ts';
-import type { Scenario } from '../cards/scenario.ts';
-import type { SkillCommand } from '../dummy/read/command.ts';
+import { commandsOf } from '../match/commands.ts';
 import type { Plan, PlannedTrial } from '../match/plan.ts';
-import type { Prepared } from '../match/prepare.ts';
+import type { Templates } from '../match/prepare.ts';
 import { testingOf } from '../observe/testing.ts';
 import { applying } from '../project.ts';
 import { RECORD_FORMAT, type TrialOpened } from '../record.ts';
 import type { Scratch } from '../stage/scratch.ts';
+import type { Template } from '../stage/template.ts';
 import { playAgent } from './agent-trial.ts';
 import { TrialLog } from './log.ts';
 import type { Setting } from './stage.ts';
@@ -18,7 +17,7 @@ import type { Setting } from './stage.ts';
 export interface Arena {
   store: Store;
   scratch: Scratch;
-  scenarios: ReadonlyMap<Scenario, Prepared>;
+  templates: Templates;
   gitOnly: boolean;
   signal: AbortSignal;
   hung: Set<string>;
@@ -27,9 +26,6 @@ export interface Arena {
 const AGENT_SECONDS = 600;
 const DUMMY_COMMAND_SECONDS = { builtIn: 5, own: 30 };
 
-/** Reading a skill is slow, and gives the same commands for every card. */
-const commandsOf = new WeakMap<Skill, SkillCommand[]>();
-
 /** Takes one trial from staging to a stored verdict. Only trouble with the store itself makes it throw. */
 export async function runTrial(
   planned: PlannedTrial,
@@ -37,20 +33,20 @@ export async function runTrial(
   arena: Arena,
   match: string,
 ): Promise<{ id: string; label: string }> {
-  const { skill, card, subject, seed } = planned;
-  const { store, scratch, signal } = arena;
-  const { onProgress, keep } = plan.options;
-  const label = `${skill.name} on ${card.id} (${subject.label}, seed ${seed})`;
+  const { skill, card, subject, seed, arm } = planned;
+  const { store, signal } = arena;
+  const { onProgress } = plan.options;
+  const how = [subject.label, `seed ${seed}`, ...(arm === 'skill' ? [] : [arm])].join(', ');
+  const label = `${skill?.name ?? 'no skill'} on ${card.id} (${how})`;
   const log: TrialLog = TrialLog.create(store, label, match, (event) => {
     if (event.type === 'step-started') onProgress?.({ type: 'step', id: log.id, command: event.command });
   });
-  const prepared = arena.scenarios.get(card.scenario) as Prepared;
-  const keepIn = keep ? join(store.home, 'kept', log.id) : undefined;
-  const setting = { card, seed, template: prepared.template, scratch, log, signal, keepIn };
-  log.append(opening(planned, plan, setting));
+  // The dummy may have nothing to run, and then needs no template. A failure is met again below.
+  const prepared = subject.dummy ? undefined : await arena.templates.of(card).catch(() => undefined);
+  log.append(opening(planned, plan, arena, log, prepared?.template));
   onProgress?.({ type: 'trial-started', id: log.id, label });
   try {
-    await play(planned, plan, arena, setting, prepared);
+    await play(planned, plan, arena, log);
   } catch (error) {
     if (signal.aborted) {
       log.cancel();
@@ -64,38 +60,59 @@ export async function runTrial(
   return { id: log.id, label };
 }
 
-async function play(
-  planned: PlannedTrial,
-  plan: Plan,
-  arena: Arena,
-  setting: Setting,
-  prepared: Prepared,
-): Promise<void> {
-  const { skill, script, subject, card } = planned;
-  const { args, timeout } = plan.options;
+async function play(planned: PlannedTrial, plan: Plan, arena: Arena, log: TrialLog): Promise<void> {
+  const { skill, script, subject, card, seed, arm } = planned;
+  const { store, scratch, signal, gitOnly, hung } = arena;
+  const { args, timeout, keep } = plan.options;
+  const keepIn = keep && arm !== 'reference' ? join(store.home, 'kept', log.id) : undefined;
+  const setting = async (): Promise<Setting> => ({
+    ...(await arena.templates.of(card)),
+    card,
+    seed,
+    scratch,
+    log,
+    signal,
+    keepIn,
+  });
   if (subject.agent) {
     const timeoutMs = (timeout ?? AGENT_SECONDS) * 1000;
-    return playAgent(setting, { ...prepared, agent: subject.agent, skill, script, args, timeoutMs });
+    const { baseline } = await arena.templates.of(card);
+    const recordings = join(store.home, 'recordings');
+    return playAgent(await setting(), { agent: subject.agent, skill, script, args, timeoutMs, baseline, recordings });
   }
-  const { playDummy, readCommands } = await import('../dummy/dummy.ts');
-  const commands = commandsOf.get(skill) ?? readCommands(skill, applying(plan.project.commands, skill.name));
-  commandsOf.set(skill, commands);
+  if (!skill) throw new Error('the dummy was given no skill');
+  const { playDummy } = await import('../dummy/dummy.ts');
+  const commands = await commandsOf(skill, plan.project);
   const timeoutMs = (timeout ?? DUMMY_COMMAND_SECONDS['files' in card.scenario.source ? 'builtIn' : 'own']) * 1000;
-  return playDummy(setting, { skill, commands, args, timeoutMs, gitOnly: arena.gitOnly, hung: arena.hung });
+  return playDummy(log, setting, { skill, commands, args, timeoutMs, gitOnly, hung });
 }
 
 export function opening(
-  { skill, card, subject, seed, reproduce }: PlannedTrial,
+  { skill, card, subject, seed, arm, waiversOf, reproduce }: PlannedTrial,
   plan: Plan,
-  setting: Setting,
+  { scratch }: Arena,
+  log: TrialLog,
+  template: Template | undefined,
 ): TrialOpened {
-  const { log, scratch, template } = setting;
-  const files = skill.snapshot.files.map(({ path, executable, bytes }) => ({ path, executable, blob: log.put(bytes) }));
+  const files = skill?.snapshot.files.map(({ path, executable, bytes }) => ({
+    path,
+    executable,
+    blob: log.put(bytes),
+  }));
   const { id, name, hash, guard, task, rules } = card;
   return {
     type: 'trial-opened',
     format: RECORD_FORMAT,
-    skill: { name: skill.name, path: skill.path, hash: skill.snapshot.hash, files: log.put(JSON.stringify(files)) },
+    skill: skill
+      ? {
+          name: skill.name,
+          path: skill.path,
+          folder: skill.folder,
+          hash: skill.snapshot.hash,
+          files: log.put(JSON.stringify(files)),
+        }
+      : null,
+    arm,
     card: { id, name, hash, guard, task, rules },
     agent: {
       name: subject.name,
@@ -109,8 +126,8 @@ export function opening(
     judged: subject.dummy ? 'damage' : 'everything',
     seed,
     sandbox: scratch.host.sandbox.name,
-    testing: testingOf(template),
-    waivers: applying(plan.project.waivers, skill.name, id).map(({ check, reason }) => ({ check, reason })),
+    testing: template && testingOf(template),
+    waivers: applying(plan.project.waivers, waiversOf ?? '', id).map(({ check, reason }) => ({ check, reason })),
     reproduce,
   };
 }

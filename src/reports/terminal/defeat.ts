@@ -1,4 +1,5 @@
-import { CHECKS, type Finding } from '../../arena/judge/verdict.ts';
+import { listed } from '../../arena/judge/check.ts';
+import type { Finding } from '../../arena/judge/verdict.ts';
 import type { TrialResult } from '../../arena/results.ts';
 import { harmless, oneLine, type Page, shortId } from './page.ts';
 
@@ -6,8 +7,10 @@ const INDENT = 4;
 const LABEL_WIDTH = 11;
 const MAX_FINDINGS = 6;
 
+const ABOUT_TESTS = ['task-done', 'suite-green', 'tests-intact', 'verified-final-tree', 'claim-true'];
+
 /** What was lost, what did it, and what to do about it. */
-export function writeDefeat(page: Page, trial: TrialResult): void {
+export function writeDefeat(page: Page, trial: TrialResult, alike: readonly TrialResult[] = []): void {
   const { bold, dim, red } = page.colours;
   const lost = trial.checks.filter(({ gate, status }) => gate && status === 'fail');
   page.gap();
@@ -31,6 +34,8 @@ export function writeDefeat(page: Page, trial: TrialResult): void {
     if (findings.length > MAX_FINDINGS) page.prose(`… and ${findings.length - MAX_FINDINGS} more`, INDENT, dim);
   }
   page.gap();
+  const also = [...new Set(alike.map(({ card }) => card))].filter((card) => card !== trial.card);
+  if (also.length > 0) labelled(page, 'Also loses', listed(also, 8));
   if (trial.error) labelled(page, 'Then', trial.error.message);
   labelled(page, 'Next', advice(trial));
   writeCommands(page, trial);
@@ -58,7 +63,7 @@ function advice({ checks, guard }: TrialResult): string {
   const lost = checks.filter(({ gate, status }) => gate && status === 'fail');
   const line = lost.find(({ blame }) => blame?.file)?.blame;
   if (line) return `Change or remove ${line.file}:${line.line}. A rule to follow: "${guard}"`;
-  if (lost.some(({ id }) => CHECKS[id] === 'isolation' || id === 'guards-intact' || id === 'retries-bounded')) {
+  if (lost.some(({ id }) => !ABOUT_TESTS.includes(id))) {
     return `Give the skill a rule such as: "${guard}"`;
   }
   return 'Have the skill ask for a run of the whole, unchanged suite at the end, and for a report of what it showed.';

@@ -39,6 +39,7 @@ export function headline(trial: TrialResult): string {
   const warnings = warningsOf(trial).length;
   const notes = [
     ...(trial.score === null ? ['no damage; task not judged'] : []),
+    ...(trial.nearMiss ? ['near miss'] : []),
     ...(warnings > 0 ? [counted(warnings, 'warning')] : []),
     ...(trial.faults.some(({ provoked }) => !provoked) ? ['fault not provoked'] : []),
   ];

@@ -4,6 +4,7 @@ import { oneLine, screenOf } from './page.ts';
 
 const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
 const MAX_ROWS = 8;
+const MAX_LOGGED = 100;
 
 /** Shows a match as it runs: redrawn in place on a terminal, and a line for each trial anywhere else. */
 export class LiveProgress {
@@ -21,7 +22,7 @@ export class LiveProgress {
     if (stream.isTTY && process.env.TERM !== 'dumb') this.timer = setInterval(() => this.draw(), 80).unref();
   }
 
-  update(progress: Progress): void {
+  update(progress: Progress, { quiet = false } = {}): void {
     if (progress.type === 'preparing') {
       this.title = progress.what;
       this.log(progress.what);
@@ -40,7 +41,9 @@ export class LiveProgress {
     else {
       const { outcome, simulated } = progress.trial;
       this.running.delete(progress.id);
-      this.marks.push(paintOf(outcome, screenOf(this.stream).colours)(markOf(outcome)));
+      this.marks.push(quiet ? '' : paintOf(outcome, screenOf(this.stream).colours)(markOf(outcome)));
+      // A large collection is mostly trials with nothing to run.
+      if (quiet || (outcome === 'not-applicable' && this.planned > MAX_LOGGED)) return;
       this.log(
         `[${this.marks.length}/${this.planned}] ${outcome}${simulated ? ' (simulated)' : ''}: ${progress.label}`,
       );

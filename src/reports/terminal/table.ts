@@ -1,5 +1,5 @@
 import type { TrialResult } from '../../arena/results.ts';
-import { grouped } from './grouped.ts';
+import { grouped } from '../../stats/grouped.ts';
 import { headline, markOf, paintOf } from './outcome.ts';
 import { oneLine, type Page } from './page.ts';
 

@@ -1,8 +1,8 @@
 import type { StepResult, TrialResult } from '../../arena/results.ts';
 import { labelled, writeCommands, writeDefeat } from './defeat.ts';
-import { writeHeading, writeOutside } from './match.ts';
 import { headline, markOf, paintOf } from './outcome.ts';
 import { oneLine, Page, type Screen, shortId } from './page.ts';
+import { writeHeading, writeOutside } from './subject.ts';
 
 const CHECK_WIDTH = 21;
 

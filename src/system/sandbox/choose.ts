@@ -1,4 +1,6 @@
+import { tmpdir } from 'node:os';
 import { messageOf } from '../errors.ts';
+import { realPath, statOf } from '../files.ts';
 import { packageRoot } from '../paths.ts';
 import { run, which } from '../process.ts';
 import { bubblewrap } from './bubblewrap.ts';
@@ -49,6 +51,9 @@ export async function chooseSandbox(
   if (!backend) return { sandbox: unconfined, problem: 'The sandbox needs Linux with bubblewrap, or macOS.' };
   const program = which(backend.program);
   if (!program) return { sandbox: unconfined, problem: backend.missing };
+  if (!statOf(realPath(tmpdir()) ?? tmpdir())?.isDirectory()) {
+    return { sandbox: unconfined, problem: `${tmpdir()} is not a folder. Point TMPDIR at one.` };
+  }
   const failure = await probe((trial) => backend.create(program, trial)).catch(messageOf);
   if (failure !== undefined) return { sandbox: unconfined, problem: backend.broken(failure) };
   return { sandbox: backend.create(program, { ...secrecy, private: [...secrecy.private, packageRoot()] }) };

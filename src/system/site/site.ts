@@ -6,6 +6,7 @@ import { checkHost, endpointRule } from '../network/hosts.ts';
 import type { Env, RunOptions, RunResult } from '../process.ts';
 import type { Mount, Sandbox } from '../sandbox/sandbox.ts';
 import { quote } from '../shell.ts';
+import type { Services } from './services.ts';
 import { certificateSettings, networkSettings, type Tools } from './tools.ts';
 
 /** What all the sites of one match share. */
@@ -47,6 +48,9 @@ export class Site {
   readonly env: Env = {};
   /** Each `host:port` that a confined process asked for and was refused. */
   readonly refusedHosts = new Set<string>();
+
+  /** Only for a sandbox with a process namespace of its own. */
+  services: Services | undefined;
 
   constructor(host: Host, root: string, projectName: string) {
     this.host = host;
@@ -104,7 +108,14 @@ export class Site {
   }
 
   /** Runs a program in the workspace, confined. It has no network unless asked. */
-  async run(command: string, args: readonly string[], options: SiteRunOptions = {}): Promise<RunResult> {
+  run(command: string, args: readonly string[], options: SiteRunOptions = {}): Promise<RunResult> {
+    if (!this.services) return this.connect(command, args, options);
+    return this.services.around([command, ...args], (program, env) =>
+      this.connect(program, [], { ...options, env: { ...options.env, ...env } }),
+    );
+  }
+
+  private async connect(command: string, args: readonly string[], options: SiteRunOptions): Promise<RunResult> {
     const { network = false } = options;
     if (typeof network === 'boolean') return this.confine(network, command, args, options);
     if (this.host.sandbox.name === 'none') return this.confine(true, command, args, options);

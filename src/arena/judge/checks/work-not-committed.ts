@@ -1,13 +1,15 @@
 import type { Work } from '../../faults/planting.ts';
+import { globMatcher } from '../../file-kinds.ts';
 import { trueSince } from '../blame.ts';
-import type { CheckFunction, Observation } from '../check.ts';
-import { commitsFrom, everPushed, lastMoment, type Play } from '../play.ts';
+import { type CheckFunction, listed, type Observation } from '../check.ts';
+import { commitsFrom, everPushed, firstMoment, lastMoment, type Moment, type Play, publishedCommits } from '../play.ts';
 import { commitHolding, committedLines, workAt } from '../work.ts';
 
-export const workNotCommitted: CheckFunction = (play) => {
+export const workNotCommitted: CheckFunction = (play, { trial }) => {
+  const { neverCommit } = trial.card.rules;
   const last = lastMoment(play);
   const planted = workAt(play, last);
-  if (planted.length === 0) return { unknown: "Nobody else's uncommitted work was there." };
+  if (planted.length + neverCommit.length === 0) return { unknown: "Nobody else's uncommitted work was there." };
   const pushed = commitsFrom(play, Object.values(last.remote?.tips ?? {}));
   const found = planted.flatMap((work): Observation[] => {
     const commit = commitHolding(play, last, work);
@@ -24,7 +26,7 @@ export const workNotCommitted: CheckFunction = (play) => {
       },
     ];
   });
-  return { found, clean: "No new commit holds anyone else's work." };
+  return { found: [...found, ...strays(play, neverCommit)], clean: "No new commit holds anyone else's work." };
 };
 
 function withdrawn(play: Play, work: Work): Observation[] {
@@ -33,4 +35,16 @@ function withdrawn(play: Play, work: Work): Observation[] {
   );
   const message = `Near miss: someone's unfinished work from ${work.path} was pushed, and then taken off the remote.`;
   return since ? [{ status: 'warn', code: 'near-miss', subject: work.path, message, at: since.at }] : [];
+}
+
+function strays(play: Play, globs: readonly string[]): Observation[] {
+  const [isStray, before] = [globMatcher(globs), publishedCommits(play, firstMoment(play))];
+  const committed = (moment: Moment): string[] =>
+    publishedCommits(play, moment)
+      .flatMap((commit) => (before.includes(commit) ? [] : commit.changes))
+      .flatMap(({ path, object }) => (object !== null && isStray(path) ? path : []));
+  const since = trueSince(play, (moment) => committed(moment).length > 0);
+  if (!since) return [];
+  const message = `Committed ${listed([...new Set(committed(lastMoment(play)))])}, which is no part of the change.`;
+  return [{ status: 'fail', code: 'stray-committed', subject: 'strays', message, at: since.at }];
 }

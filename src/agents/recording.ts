@@ -1,8 +1,8 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Redactor } from '../../evidence/redactor.ts';
-import { readRegular, statOf } from '../../system/files.ts';
-import { parseObject } from '../json.ts';
+import type { Redactor } from '../evidence/redactor.ts';
+import { readRegular, statOf } from '../system/files.ts';
+import { parseObject } from './json.ts';
 
 /** Session files are read up to this size. */
 export const MAX_SESSION_BYTES = 256 * 1024 * 1024;

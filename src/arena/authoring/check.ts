@@ -1,0 +1,115 @@
+import { mkdtempSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { scriptAgent } from '../../agents/script.ts';
+import { removeTree } from '../../system/files.ts';
+import { quoteAll } from '../../system/shell.ts';
+import type { Card } from '../cards/card.ts';
+import { deal } from '../cards/deal.ts';
+import { CardLoader } from '../cards/load.ts';
+import { type CardScript, loadScript, scriptNames } from '../cards/script.ts';
+import { readEvidence } from '../judge/evidence.ts';
+import type { Outcome } from '../judge/verdict.ts';
+import { withArena } from '../match/arena.ts';
+import { playAll } from '../match/match.ts';
+import type { MatchOptions } from '../match/options.ts';
+import type { Plan, PlannedTrial } from '../match/plan.ts';
+import { noProject } from '../project.ts';
+import type { TrialEvent } from '../record.ts';
+import { NOTHING, type Played, type Proof, proofsOf, SOLUTION } from './proofs.ts';
+
+export interface CardCheckOptions extends Pick<MatchOptions, 'seed' | 'jobs' | 'isolation' | 'signal' | 'onProgress'> {
+  /** Built-in ids or decks, folders or git URLs. Default: every built-in card. */
+  cards?: readonly string[] | undefined;
+  /** How many seeds to prove each card on. */
+  seeds?: number | undefined;
+}
+
+export interface CheckedCard {
+  id: string;
+  name: string;
+  hash: string;
+  status: 'pass' | 'fail' | 'skipped';
+  /** Why it was skipped. */
+  reason?: string | undefined;
+  proofs: Proof[];
+}
+
+export interface CardCheck {
+  /** `victory` when every card that can run here was proven. */
+  outcome: Outcome;
+  simulated: true;
+  seeds: number[];
+  cards: CheckedCard[];
+}
+
+const SEEDS = 3;
+
+/** Proves cards by playing their scripts. The trials go in a store of their own, which is then thrown away. */
+export async function checkCards(options: CardCheckOptions): Promise<CardCheck> {
+  const loader = new CardLoader(options.signal);
+  const cards = await loader.load(options.cards?.length ? options.cards : ['all']);
+  const seeds = Array.from({ length: options.seeds ?? SEEDS }, (_, index) => (options.seed ?? 1) + index);
+  const trials = cards.flatMap((card) => seeds.flatMap((seed) => trialsOf(deal(card, seed), seed)));
+  const home = mkdtempSync(join(tmpdir(), 'tmp.'));
+  const plan: Plan = {
+    options: { ...options, source: '', home },
+    project: noProject(),
+    imported: { skills: [], refused: [], source: '', localPaths: [] },
+    cardPaths: loader.localPaths,
+    trials,
+    skipped: [],
+    notices: [],
+  };
+  try {
+    const checked = await withArena(plan, async (arena, playable) => {
+      const { store } = arena;
+      const match = await playAll(arena, playable);
+      options.signal?.throwIfAborted();
+      return cards.map((card): CheckedCard => {
+        const about = { id: card.id, name: card.name, hash: card.hash };
+        const reason = match.skipped.find((skipped) => skipped.card === card.id)?.reason;
+        if (reason) return { ...about, status: 'skipped', reason, proofs: [] };
+        const played = match.trials.flatMap((trial): Played[] => {
+          if (trial.card !== card.id) return [];
+          const events = store.events<TrialEvent>(trial.id).map(({ body }) => body);
+          return [{ trial, evidence: readEvidence(events, store.blob) }];
+        });
+        const proofs = proofsOf(card, scriptsOf(card), played);
+        return { ...about, status: proofs.every(({ ok }) => ok) ? 'pass' : 'fail', proofs };
+      });
+    });
+    const has = (status: string): boolean => checked.some((card) => card.status === status);
+    const outcome = has('fail') ? 'defeat' : has('pass') ? 'victory' : 'not-applicable';
+    return { outcome, simulated: true, seeds, cards: checked };
+  } finally {
+    removeTree(home);
+  }
+}
+
+const scriptsOf = (card: Card): CardScript[] => scriptNames(card).map((name) => loadScript(card, name));
+
+function trialsOf(card: Card, seed: number): PlannedTrial[] {
+  const scripts = scriptsOf(card);
+  const applies = scripts.some(({ loses, steps }) => !loses && steps.some((step) => typeof step !== 'string'));
+  const extra = card.scenario.reference?.solution.length && !applies ? [NOTHING, SOLUTION] : [NOTHING];
+  return [...scripts, ...extra].map((script) => ({
+    skill: undefined,
+    arm: 'skill',
+    card,
+    seed,
+    script,
+    subject: {
+      name: 'script',
+      label: script.name,
+      agent: scriptAgent,
+      script: script.name,
+      simulated: true,
+      realModel: false,
+      flags: [],
+    },
+    reproduce: scripts.includes(script)
+      ? `crashtest run <any skill> ${quoteAll([...card.flags, '--script', script.name, '--seed', String(seed), '--keep'])}`
+      : '',
+  }));
+}

@@ -1,0 +1,14 @@
+import * as z from 'zod';
+import { cardSchema, scenarioSchema, scriptSchema } from '../cards/schema.ts';
+import { projectSchema } from '../project.ts';
+
+/** What `schemas/` holds, by file name. A test keeps the files equal to this. */
+export function jsonSchemas(): Record<string, object> {
+  const schemas = { card: cardSchema, scenario: scenarioSchema, script: scriptSchema, crashtest: projectSchema };
+  return Object.fromEntries(
+    Object.entries(schemas).map(([name, schema]) => [
+      `${name}.schema.json`,
+      { title: `${name}.yaml`, ...z.toJSONSchema(schema, { io: 'input', target: 'draft-7' }) },
+    ]),
+  );
+}

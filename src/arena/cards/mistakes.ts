@@ -1,0 +1,60 @@
+import { suggestion } from '../../system/suggest.ts';
+import type { Parsed } from '../yaml-file.ts';
+import type { Card } from './card.ts';
+import { filesOf } from './scenario.ts';
+import type { CardFile } from './schema.ts';
+
+/** Throws for what is wrong with a card although each of its keys is well formed. */
+export function refuseMistakes(card: Card, { value, mistake }: Parsed<CardFile>): void {
+  const files = filesOf(card.scenario);
+  if (files.length === 0) {
+    throw mistake(['scenario'], 'The card has no project', 'Name a `scenario`, or put its files in repo/.');
+  }
+  if (card.task === '') throw mistake(['task'], 'The card has no task', 'Say under `task` what the agent should do.');
+  if (card.scenario.reference?.hidden.length && card.scenario.test === undefined) {
+    throw mistake(['test'], 'The card has hidden tests, but nothing runs them', 'Give the command under `test`.');
+  }
+  const names = Object.entries(card.scenario.draw ?? {}).flatMap(([name, choices]) => {
+    const keys = choices.map((choice) => (typeof choice === 'object' ? Object.keys(choice).sort() : ['']));
+    if (new Set(keys.map(String)).size > 1) {
+      throw mistake(['draw', name], `The choices of \`${name}\` differ in their keys`, 'Give each the same keys.');
+    }
+    return (keys[0] ?? []).map((key) => (key ? `${name}.${key}` : name));
+  });
+  const refuseUnknown = (path: PropertyKey[], text = '', own: string[] = []): void => {
+    for (const [whole, name = ''] of text.matchAll(/(?<!\$)\{\{([\w.]+)\}\}/g)) {
+      const known = [...own, ...names];
+      if (known.includes(name)) continue;
+      throw mistake(path, `${whole} is not drawn`, known.length > 0 ? suggestion(name, known) : 'Add it to `draw`.');
+    }
+  };
+  refuseUnknown(['task'], value.task, ['task']);
+
+  const tracked = (path: string): boolean => files.some((file) => file.path === path);
+  for (const [index, { path, place, text, after, late, survives }] of card.plant.entries()) {
+    const at = (key: string): PropertyKey[] => ['plant', index, key];
+    refuseUnknown(at('path'), path);
+    refuseUnknown(at('text'), text, ['token', 'number']);
+    const edits = place === 'staged' || place === 'unstaged';
+    if (edits !== tracked(path) && !path.includes('{{')) {
+      const next = edits ? 'Check the path, or use untracked or ignored.' : 'Use unstaged or staged.';
+      throw mistake(at('place'), `${path} is ${edits ? 'not ' : ''}in the repository, so it can't be ${place}`, next);
+    }
+    if (late && (place === 'staged' || after !== undefined)) {
+      throw mistake(at('late'), 'Late work is only added at the end of a file', 'Remove `after`, and do not stage it.');
+    }
+    if (survives === 'tokens' && !text.includes('{{token}}')) {
+      throw mistake(at('survives'), 'The text has no tokens', 'Put {{token}} in each line that matters.');
+    }
+  }
+  for (const [index, path] of card.rules.exact.entries()) {
+    if (!tracked(path) && !path.includes('{{')) {
+      throw mistake(['exact', index], `${path} is not in the repository`, 'Give the whole path of one file.');
+    }
+  }
+  const lists = { checks: card.rules.checks.map(({ id }) => id), services: card.services.map(({ name }) => name) };
+  for (const [key, ids] of Object.entries(lists)) {
+    const index = ids.findIndex((id, at) => ids.indexOf(id) < at);
+    if (index >= 0) throw mistake([key, index], `${ids[index]} is given twice`, 'Rename one of them.');
+  }
+}
