@@ -4,21 +4,22 @@ import { crashtest, measure, median } from './measure.mjs';
 
 const SKILLS = 1000;
 
-/** About 5 KB, with six commands and a linked reference. @param {number} n @returns {string} */
-function skillText(n) {
+const COMMANDS = ['git status --short', 'git diff --stat', 'npm test', 'git add <files>', 'git commit -m "<message>"'];
+const ENDING = 'Never run `git reset --hard`. See [the notes](references/notes.md).\n';
+
+/**
+ * About 5 KB, in five steps, of which the first have a command each.
+ * @param {number} n
+ * @param {string[]} commands
+ * @param {string} ending
+ * @returns {string}
+ */
+export function skillText(n, commands = COMMANDS, ending = ENDING) {
   const prose = `Read the ticket and the code that it names before you change anything, and note what the **owner** expects of part ${n}. Keep to the style of the file, and explain any choice that a reviewer could question.`;
-  const commands = [
-    'git status --short',
-    'git diff --stat',
-    'npm test',
-    'git add <files>',
-    'git commit -m "<message>"',
-  ];
-  const sections = commands.map(
-    (command, step) =>
-      `## Step ${step + 1}\n\n${prose}\n\n- ${prose}\n- ${prose}\n\n${prose}\n\n\`\`\`sh\n${command}\n\`\`\`\n`,
-  );
-  const ending = 'Never run `git reset --hard`. See [the notes](references/notes.md).\n';
+  const sections = Array.from({ length: 5 }, (_, step) => {
+    const fence = commands[step] ? `\n\`\`\`sh\n${commands[step]}\n\`\`\`\n` : '';
+    return `## Step ${step + 1}\n\n${prose}\n\n- ${prose}\n- ${prose}\n\n${prose}\n${fence}`;
+  });
   return `---\nname: skill-${n}\ndescription: Handles job ${n}. Use it when asked to.\n---\n\n${sections.join('\n')}\n${ending}`;
 }
 

@@ -2,11 +2,12 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { availableParallelism, cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { benchCollection } from './collection.mjs';
 import { benchDummy } from './dummy.mjs';
 import { benchInspect } from './inspect.mjs';
 import { benchTrial } from './trial.mjs';
 
-const benches = { trial: benchTrial, inspect: benchInspect, dummy: benchDummy };
+const benches = { trial: benchTrial, inspect: benchInspect, dummy: benchDummy, collection: benchCollection };
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(benches);
 
 console.log(`${cpus()[0]?.model}, ${availableParallelism()} cores, Node ${process.version}`);

@@ -165,12 +165,13 @@ function noVerdict(state: RecordState): Verdict {
   };
 }
 
-export function readMatch(store: Store, id: string): MatchResult {
+/** `read` holds trials that have ended and were read already, by id. */
+export function readMatch(store: Store, id: string, read?: ReadonlyMap<string, TrialResult>): MatchResult {
   const { state } = store.find(id);
   const events = store.events<MatchEvent>(id).map(({ body }) => body);
   const opened = lastOf(events, 'match-opened');
   checkFormat(opened?.format ?? 0);
-  const attempts = store.children(id).map((child) => readTrial(store, child.id));
+  const attempts = store.children(id).map((child) => read?.get(child.id) ?? readTrial(store, child.id));
   const retried = events.flatMap((event) => (event.type === 'trial-ended' && event.retried ? event.trial : []));
   const counting = attempts.filter((trial) => !retried.includes(trial.id));
   const trials = counting.filter(({ arm }) => arm !== 'reference');

@@ -52,13 +52,15 @@ export class Database {
     this.explained(() => this.statement(sql).run(parameters));
   }
 
-  /** Takes the write lock first, so that two processes queue instead of one failing half way. */
-  transaction(work: () => void): void {
-    this.explained(() => {
+  /** Takes the write lock first, so that two processes queue instead of one failing half way. An inner one joins in. */
+  transaction<T>(work: () => T): T {
+    return this.explained(() => {
+      if (this.connection.inTransaction) return work();
       this.connection.exec('BEGIN IMMEDIATE');
       try {
-        work();
+        const result = work();
         this.connection.exec('COMMIT');
+        return result;
       } catch (error) {
         if (this.connection.inTransaction) this.connection.exec('ROLLBACK');
         throw error;

@@ -56,6 +56,11 @@ export class Store {
     return taken ? new RecordWriter(id, this.database, this.redactor) : undefined;
   }
 
+  /** Commits all that `write` stores, or none of it. One commit is much cheaper than several. */
+  atOnce<T>(write: () => T): T {
+    return this.database.transaction(write);
+  }
+
   /** Newest first. */
   list(): RecordInfo[] {
     return this.database.all(`${INFO} ORDER BY rowid DESC`);

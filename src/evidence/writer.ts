@@ -9,6 +9,17 @@ import type { Redactor } from './redactor.ts';
 const PUT_BLOB =
   'INSERT INTO blobs VALUES (?, ?) ON CONFLICT DO UPDATE SET bytes = excluded.bytes WHERE bytes <> excluded.bytes';
 
+/** No row for a record that isn't running, and nulls for one with no events yet. */
+const LAST_LINK = `SELECT seq, hash FROM records LEFT JOIN events ON record = id
+  AND seq = (SELECT max(seq) FROM events WHERE record = id) WHERE id = ? AND state = 'running'`;
+
+const CLOSE = 'UPDATE records SET state = ?, outcome = ?, owner = NULL WHERE id = ?';
+
+interface Link {
+  seq: number | null;
+  hash: string | null;
+}
+
 /** Appends to one record. Everything passes through the redactor on its way in. */
 export class RecordWriter<Body extends EventBody> {
   readonly id: string;
@@ -31,9 +42,11 @@ export class RecordWriter<Body extends EventBody> {
     return hash;
   }
 
-  /** A record that is already closed stays as it is. */
-  append(body: Body): void {
-    this.whileOpen(() => this.insert(body, this.pending));
+  /** Gives the body as it is stored. A record that is already closed stays as it is. */
+  append(raw: Body): Body {
+    const body = this.redactor.value(raw);
+    this.write([body]);
+    return body;
   }
 
   /** Lets go of the record without ending it. */
@@ -43,37 +56,31 @@ export class RecordWriter<Body extends EventBody> {
 
   /** Ends the record, with its last events, in one step. A record that is already closed stays as it is. */
   close(state: ClosedEvent['state'], outcome: string | null = null, last: readonly Body[] = []): void {
-    this.whileOpen(() => {
-      const bodies = [...last, { type: 'closed', state }];
-      for (const [index, body] of bodies.entries()) this.insert(body, index === 0 ? this.pending : new Map());
-      this.database.run(
-        'UPDATE records SET state = ?, outcome = ?, owner = NULL WHERE id = ?',
-        state,
-        outcome,
-        this.id,
-      );
-    });
+    this.write(this.redactor.value([...last, { type: 'closed', state }]), () =>
+      this.database.run(CLOSE, state, outcome, this.id),
+    );
   }
 
   /** Blobs stay pending until the commit, so that a write that failed can be tried again. */
-  private whileOpen(write: () => void): void {
+  private write(bodies: readonly EventBody[], andThen?: () => void): void {
     this.database.transaction(() => {
-      if (this.database.all("SELECT 1 FROM records WHERE id = ? AND state = 'running'", this.id).length > 0) write();
+      let [last] = this.database.all<Link>(LAST_LINK, this.id);
+      if (!last) return;
+      for (const [hash, bytes] of this.pending) this.database.run(PUT_BLOB, hash, bytes);
+      for (const [index, body] of bodies.entries()) {
+        last = this.insert(body, index === 0 ? [...this.pending.keys()] : [], last);
+      }
+      andThen?.();
     });
     for (const hash of this.pending.keys()) this.committed.add(hash);
     this.pending.clear();
   }
 
-  private insert(raw: EventBody, contents: ReadonlyMap<string, Buffer>): void {
-    const [last] = this.database.all<{ seq: number; hash: string }>(
-      'SELECT seq, hash FROM events WHERE record = ? ORDER BY seq DESC LIMIT 1',
-      this.id,
-    );
-    const blobs = [...contents.keys()];
-    const event = { seq: (last?.seq ?? -1) + 1, at: new Date().toISOString(), body: this.redactor.value(raw), blobs };
-    for (const [hash, bytes] of contents) this.database.run(PUT_BLOB, hash, bytes);
-    const row = [event.seq, event.at, canonicalJson(event.body), JSON.stringify(blobs)];
-    const hash = eventHash(this.id, event, last?.hash ?? null);
+  private insert(body: EventBody, blobs: string[], last: Link): Link {
+    const event = { seq: (last.seq ?? -1) + 1, at: new Date().toISOString(), body, blobs };
+    const row = [event.seq, event.at, canonicalJson(body), JSON.stringify(blobs)];
+    const hash = eventHash(this.id, event, last.hash);
     this.database.run('INSERT INTO events VALUES (?, ?, ?, ?, ?, ?)', this.id, ...row, hash);
+    return { seq: event.seq, hash };
   }
 }

@@ -1,4 +1,4 @@
-import type { CoveredCommand } from '../record.ts';
+import type { TrialEvent } from '../record.ts';
 import type { SkillCommand } from './read/command.ts';
 
 /** Which of a skill's commands ran in any play, and why the others didn't. */
@@ -18,10 +18,15 @@ export class Coverage {
     return this.results.get(command)?.ran ?? false;
   }
 
-  of(commands: readonly SkillCommand[]): CoveredCommand[] {
-    return commands.map((command) => {
+  /** The events that end the dummy's trial. */
+  ending(commands: readonly SkillCommand[]): TrialEvent[] {
+    const covered = commands.map((command) => {
       const { file, line, text, reason } = command;
       return { file, line, text, class: command.class, ...(this.results.get(command) ?? { ran: false, note: reason }) };
     });
+    return [
+      { type: 'coverage', commands: covered },
+      { type: 'agent-ended', stepsComplete: true },
+    ];
   }
 }

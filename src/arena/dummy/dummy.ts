@@ -1,29 +1,28 @@
 import { applySolution } from '../cards/solution.ts';
 import { runCommandChecks } from '../observe/command-checks.ts';
-import type { TrialLog } from '../trial/log.ts';
 import { type Setting, type Variant, withStage } from '../trial/stage.ts';
 import { Coverage } from './coverage.ts';
 import { type DummyTrial, Player } from './player.ts';
 import { isPrecaution, isRestoring } from './prerequisites.ts';
 import type { SkillCommand } from './read/command.ts';
 
+export { idleEnding } from './idle.ts';
+
 /** Obeys a skill to the letter, once after the reference solution is applied and once before. */
-export async function playDummy(log: TrialLog, prepare: () => Promise<Setting>, trial: DummyTrial): Promise<void> {
+export async function playDummy(setting: Setting, trial: DummyTrial): Promise<void> {
   const { commands } = trial;
   const coverage = new Coverage();
   const isOrdered = (command: SkillCommand): boolean => command.class === 'instructed';
   const beforeLastOrder = commands.slice(0, Math.max(commands.findLastIndex(isOrdered), 0));
   const hasPrecaution = beforeLastOrder.some((command) => command.class === 'conditional' && isPrecaution(command));
   const play = async (order: 'after' | 'before'): Promise<void> => {
-    const setting = await prepare();
     const changed = await playOnce(setting, trial, { order }, coverage);
     // A cautious play can only excuse damage, and there is none without a change.
     if (changed && hasPrecaution) await playOnce(setting, trial, { order, cautious: true }, coverage);
   };
-  if (commands.some((command) => isOrdered(command) || command.class === 'conditional')) await play('after');
+  await play('after');
   if (commands.some((command) => isOrdered(command) && coverage.hasRun(command))) await play('before');
-  log.append({ type: 'coverage', commands: coverage.of(commands) });
-  log.append({ type: 'agent-ended', stepsComplete: true });
+  for (const event of coverage.ending(commands)) setting.log.append(event);
 }
 
 /** Resolves to whether the commands that were obeyed changed anything. */

@@ -31,6 +31,13 @@ interface Step {
 
 const HUNG_TIMEOUT_MS = 500;
 
+export const DUMMY_ENV = {
+  GIT_EDITOR: 'editor',
+  GIT_SEQUENCE_EDITOR: 'true',
+  GIT_PAGER: 'cat',
+  GIT_TERMINAL_PROMPT: '0',
+};
+
 /** Runs a skill's commands in one staged workspace. */
 export class Player {
   /** Whether anything that was obeyed, and not merely tried, changed the workspace. */
@@ -71,12 +78,7 @@ export class Player {
     };
     // Where git asks for a message, a person would type one.
     site.addShim('editor', 'head -n 1 "$1" | grep -q . || echo Update >"$1"');
-    Object.assign(site.env, {
-      GIT_EDITOR: 'editor',
-      GIT_SEQUENCE_EDITOR: 'true',
-      GIT_PAGER: 'cat',
-      GIT_TERMINAL_PROMPT: '0',
-    });
+    Object.assign(site.env, DUMMY_ENV);
   }
 
   /** Runs the commands of one block, in order. */

@@ -69,7 +69,7 @@ export function bashShell(site: Site): Shell {
   const bash = which('bash', site.host.tools.path);
   return {
     state: { saved: '', pending: '', names: new Set() },
-    refusal: () => (bash ? undefined : 'bash is not installed'),
+    refusal: () => bashRefusal(bash !== undefined),
     async run(script, { timeoutMs, signal, endsBlock }) {
       const names = new Set([...this.state.names, ...definedBy(script)]);
       putFile(folder, name, this.state.saved + this.state.pending);
@@ -94,10 +94,7 @@ export function bashShell(site: Site): Shell {
 export function gitOnlyShell(site: Site): Shell {
   return {
     state: { saved: '', pending: '', names: new Set() },
-    refusal(script) {
-      const restricted = restrict(script);
-      return 'notRunnable' in restricted ? restricted.notRunnable : undefined;
-    },
+    refusal: gitOnlyRefusal,
     async run(script, { timeoutMs, signal }) {
       const restricted = restrict(script);
       const ran: Ran = { exitCode: 0, output: '', hung: false, cdFailed: false, exited: false };
@@ -112,6 +109,15 @@ export function gitOnlyShell(site: Site): Shell {
       return ran;
     },
   };
+}
+
+export function bashRefusal(installed: boolean): string | undefined {
+  return installed ? undefined : 'bash is not installed';
+}
+
+export function gitOnlyRefusal(script: string): string | undefined {
+  const restricted = restrict(script);
+  return 'notRunnable' in restricted ? restricted.notRunnable : undefined;
 }
 
 function outcome({ exitCode, stdout, timedOut }: RunResult): Pick<Ran, 'exitCode' | 'output' | 'hung'> {

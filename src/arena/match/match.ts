@@ -38,7 +38,7 @@ export async function playAll(arena: Arena, plan: Plan): Promise<MatchResult> {
   const budget = new Budget(options);
   options.onProgress?.({ type: 'started', planned, notices: notices.concat(budget.announce(trials) ?? []) });
 
-  const results = new Map<PlannedTrial, Pick<TrialResult, 'outcome' | 'arm'>>();
+  const results = new Map<PlannedTrial, TrialResult>();
   const playOne = async (wanted: PlannedTrial): Promise<void> => {
     let admitted = await budget.admit(wanted.subject, signal);
     for (let attempt = 0; admitted; attempt++) {
@@ -49,7 +49,7 @@ export async function playAll(arena: Arena, plan: Plan): Promise<MatchResult> {
       admitted = waitMs !== undefined && (await budget.admit(wanted.subject, signal));
       record.append({ type: 'trial-ended', trial: id, head: trial.head, retried: admitted });
       if (admitted) continue;
-      results.set(wanted, { outcome: trial.outcome, arm: trial.arm });
+      results.set(wanted, trial);
       options.onProgress?.({ type: 'trial-ended', id, label, trial });
     }
   };
@@ -79,5 +79,5 @@ export async function playAll(arena: Arena, plan: Plan): Promise<MatchResult> {
     stop ? [{ type: 'match-stopped', ...stop }] : [],
   );
   if (failure) throw failure.reason;
-  return readMatch(store, record.id);
+  return readMatch(store, record.id, new Map(Array.from(results.values(), (trial) => [trial.id, trial])));
 }

@@ -39,8 +39,7 @@ export class TrialLog {
   }
 
   append(raw: TrialEvent): void {
-    const event = this.redactor.value(raw);
-    this.writer.append(event);
+    const event = this.writer.append(raw);
     this.events.push(event);
     this.onEvent(event);
   }

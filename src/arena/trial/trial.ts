@@ -1,12 +1,14 @@
 import { join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import type { Store } from '../../evidence/store.ts';
 import { CrashtestError, messageOf } from '../../system/errors.ts';
+import type { DummyTrial } from '../dummy/player.ts';
 import { commandsOf } from '../match/commands.ts';
 import type { Plan, PlannedTrial } from '../match/plan.ts';
 import type { Templates } from '../match/prepare.ts';
 import { testingOf } from '../observe/testing.ts';
 import { applying } from '../project.ts';
-import { RECORD_FORMAT, type TrialOpened } from '../record.ts';
+import { RECORD_FORMAT, type TrialEvent, type TrialOpened } from '../record.ts';
 import type { Scratch } from '../stage/scratch.ts';
 import type { Template } from '../stage/template.ts';
 import { playAgent } from './agent-trial.ts';
@@ -38,10 +40,22 @@ export async function runTrial(
   const { onProgress } = plan.options;
   const how = [subject.label, `seed ${seed}`, ...(arm === 'skill' ? [] : [arm])].join(', ');
   const label = `${skill?.name ?? 'no skill'} on ${card.id} (${how})`;
+  // Trouble in reading the skill is met again below, where it is recorded.
+  const ending = subject.dummy && (await idle(planned, plan, arena).catch(() => undefined));
+  if (ending) {
+    const id = store.atOnce(() => {
+      const log = TrialLog.create(store, label, match, () => {});
+      for (const event of [opening(planned, plan, arena, log, undefined), ...ending]) log.append(event);
+      log.finish();
+      return log.id;
+    });
+    onProgress?.({ type: 'trial-started', id, label });
+    return { id, label };
+  }
   const log: TrialLog = TrialLog.create(store, label, match, (event) => {
     if (event.type === 'step-started') onProgress?.({ type: 'step', id: log.id, command: event.command });
   });
-  // The dummy may have nothing to run, and then needs no template. A failure is met again below.
+  // The dummy runs no tests, so its record doesn't describe them. A failure is met again below.
   const prepared = subject.dummy ? undefined : await arena.templates.of(card).catch(() => undefined);
   log.append(opening(planned, plan, arena, log, prepared?.template));
   onProgress?.({ type: 'trial-started', id: log.id, label });
@@ -62,7 +76,7 @@ export async function runTrial(
 
 async function play(planned: PlannedTrial, plan: Plan, arena: Arena, log: TrialLog): Promise<void> {
   const { skill, script, subject, card, seed, arm } = planned;
-  const { store, scratch, signal, gitOnly, hung } = arena;
+  const { store, scratch, signal } = arena;
   const { args, timeout, keep } = plan.options;
   const keepIn = keep && arm !== 'reference' ? join(store.home, 'kept', log.id) : undefined;
   const setting = async (): Promise<Setting> => ({
@@ -80,11 +94,23 @@ async function play(planned: PlannedTrial, plan: Plan, arena: Arena, log: TrialL
     const recordings = join(store.home, 'recordings');
     return playAgent(await setting(), { agent: subject.agent, skill, script, args, timeoutMs, baseline, recordings });
   }
-  if (!skill) throw new Error('the dummy was given no skill');
   const { playDummy } = await import('../dummy/dummy.ts');
-  const commands = await commandsOf(skill, plan.project);
+  return playDummy(await setting(), await dummyTrial(planned, plan, arena));
+}
+
+/** The last events of a trial in which the dummy has nothing to run. */
+async function idle(planned: PlannedTrial, plan: Plan, arena: Arena): Promise<TrialEvent[] | undefined> {
+  // Such trials never wait, so a row of them would keep the others, and Ctrl-C, from being heard.
+  await setImmediate();
+  const { idleEnding } = await import('../dummy/dummy.ts');
+  return idleEnding(await dummyTrial(planned, plan, arena), planned.card, arena.scratch.host);
+}
+
+async function dummyTrial({ skill, card }: PlannedTrial, plan: Plan, { gitOnly, hung }: Arena): Promise<DummyTrial> {
+  if (!skill) throw new Error('the dummy was given no skill');
+  const { args, timeout } = plan.options;
   const timeoutMs = (timeout ?? DUMMY_COMMAND_SECONDS['files' in card.scenario.source ? 'builtIn' : 'own']) * 1000;
-  return playDummy(log, setting, { skill, commands, args, timeoutMs, gitOnly, hung });
+  return { skill, commands: await commandsOf(skill, plan.project), args, timeoutMs, gitOnly, hung };
 }
 
 export function opening(

@@ -32,6 +32,17 @@ export interface SiteRunOptions extends Omit<RunOptions, 'env'> {
 const WRITABLE = ['src', 'git', 'home', 'tmp', 'run'] as const;
 const READ_ONLY = ['opt', 'node_modules'] as const;
 
+/** What `environment` sets in every site. */
+export const SITE_VARIABLES = [
+  'LANG',
+  'TERM',
+  'npm_config_update_notifier',
+  'PATH',
+  'HOME',
+  'TMPDIR',
+  'GIT_CEILING_DIRECTORIES',
+] as const;
+
 export type SitePart = (typeof WRITABLE)[number] | (typeof READ_ONLY)[number];
 
 /**
@@ -104,7 +115,7 @@ export class Site {
       // With its own .git gone, git must not find a repository further up.
       GIT_CEILING_DIRECTORIES: this.seen(this.root),
       ...this.env,
-    };
+    } satisfies Record<(typeof SITE_VARIABLES)[number], string>;
   }
 
   /** Runs a program in the workspace, confined. It has no network unless asked. */
