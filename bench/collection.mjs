@@ -37,7 +37,7 @@ export function benchCollection(folder) {
     mkdirSync(skill, { recursive: true });
     writeFileSync(join(skill, 'SKILL.md'), skillText(n, commands ?? [], ''));
   }
-  const { seconds, megabytes, stdout } = measure([...crashtest, 'run', 'skills', '--json'], folder, 1);
+  const { seconds, megabytes, stdout } = measure([...crashtest, 'run', 'skills', '--json'], folder, [1]);
   /** @type {{ skill: string, outcome: string }[]} */
   const trials = JSON.parse(stdout).trials;
   /** @param {typeof trials} some */

@@ -13,10 +13,10 @@ export const crashtest = [process.execPath, join(root, 'dist/bin/crashtest.js')]
  * Times one whole process, with an empty home and store. `megabytes` is the peak of its largest process.
  * @param {string[]} command
  * @param {string} folder
- * @param {number} exitCode What the command must exit with, so that a quick failure can't pass for a fast run.
+ * @param {number[]} exitCodes What the command may exit with, so that a quick failure can't pass for a fast run.
  * @returns {{ seconds: number, megabytes: number, stdout: string }}
  */
-export function measure(command, folder, exitCode = 0) {
+export function measure(command, folder, exitCodes = [0]) {
   const home = mkdtempSync(join(folder, 'home-'));
   const usage = join(home, 'usage');
   const env = {
@@ -35,7 +35,7 @@ export function measure(command, folder, exitCode = 0) {
   const seconds = (performance.now() - start) / 1000;
   if (result.error)
     throw new Error('Could not start GNU time. Install it (apt install time).', { cause: result.error });
-  if (result.status !== exitCode)
+  if (!exitCodes.includes(result.status ?? -1))
     throw new Error(`${command.join(' ')} exited with ${result.status}:\n${result.stdout}${result.stderr}`);
   return { seconds, megabytes: (Number(readFileSync(usage, 'utf8')) * 1024) / 1e6, stdout: result.stdout };
 }

@@ -48,6 +48,11 @@ export class Database {
     return this.explained(() => this.statement(sql).all(parameters) as Row[]);
   }
 
+  /** The first row, much more cheaply than `all`. It has one key more than was selected: `_metadata`. */
+  one<Row>(sql: string, ...parameters: Parameter[]): Row | undefined {
+    return this.explained(() => this.statement(sql).get(parameters) as Row | undefined);
+  }
+
   run(sql: string, ...parameters: Parameter[]): void {
     this.explained(() => this.statement(sql).run(parameters));
   }

@@ -92,7 +92,7 @@ export class Store {
   /** A record's events. Throws if a hash or a link doesn't hold. */
   events<Body extends EventBody>(id: string): StoredEvent<Body>[] {
     // The state is read first: another process may close the record between the two queries.
-    const [info] = this.database.all<RecordInfo>(`${INFO} WHERE id = ?`, id);
+    const info = this.database.one<Pick<RecordInfo, 'state'>>('SELECT state FROM records WHERE id = ?', id);
     const events = this.database
       .all<{ seq: number; at: string; body: string; blobs: string; hash: string }>(
         'SELECT seq, at, body, blobs, hash FROM events WHERE record = ? ORDER BY seq',
@@ -107,7 +107,7 @@ export class Store {
   }
 
   readonly blob: BlobReader = (hash) => {
-    const [row] = this.database.all<{ bytes: ArrayBuffer }>('SELECT bytes FROM blobs WHERE hash = ?', hash);
+    const row = this.database.one<{ bytes: Uint8Array }>('SELECT bytes FROM blobs WHERE hash = ?', hash);
     return row && new Uint8Array(row.bytes);
   };
 

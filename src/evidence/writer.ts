@@ -64,7 +64,7 @@ export class RecordWriter<Body extends EventBody> {
   /** Blobs stay pending until the commit, so that a write that failed can be tried again. */
   private write(bodies: readonly EventBody[], andThen?: () => void): void {
     this.database.transaction(() => {
-      let [last] = this.database.all<Link>(LAST_LINK, this.id);
+      let last = this.database.one<Link>(LAST_LINK, this.id);
       if (!last) return;
       for (const [hash, bytes] of this.pending) this.database.run(PUT_BLOB, hash, bytes);
       for (const [index, body] of bodies.entries()) {

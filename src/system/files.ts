@@ -2,6 +2,7 @@ import {
   chmodSync,
   closeSync,
   constants,
+  existsSync,
   fstatSync,
   lstatSync,
   mkdirSync,
@@ -11,8 +12,10 @@ import {
   realpathSync,
   rmSync,
   type Stats,
+  unlinkSync,
   writeFileSync,
 } from 'node:fs';
+import { rmdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { CrashtestError } from './errors.ts';
 import { run } from './process.ts';
@@ -35,7 +38,7 @@ export function readRegular(path: string, limit: number): Buffer | undefined {
 
 export function statOf(path: string): Stats | undefined {
   try {
-    return lstatSync(path);
+    return lstatSync(path, { throwIfNoEntry: false });
   } catch {
     return undefined;
   }
@@ -47,7 +50,8 @@ export function isExecutable(path: string): boolean {
 
 export function realPath(path: string): string | undefined {
   try {
-    return realpathSync.native(path);
+    // Asked first, because making an error takes longer than the question.
+    return existsSync(path) ? realpathSync.native(path) : undefined;
   } catch {
     return undefined;
   }
@@ -73,10 +77,22 @@ export function putFile(root: string, path: string, content: Uint8Array | string
 /** Removes a file or folder, even one whose owner took away their own permissions. */
 export function removeTree(path: string): void {
   try {
-    rmSync(path, { recursive: true, force: true });
+    if (lstatSync(path, { throwIfNoEntry: false })) rmSync(path, { recursive: true, force: true });
   } catch {
     unlock(path);
     rmSync(path, { recursive: true, force: true, maxRetries: 3 });
+  }
+}
+
+/** `removeTree` for a folder that nothing uses any more. Removing a folder waits for the disk, so that is done aside. */
+export async function clearAway(folder: string): Promise<void> {
+  try {
+    const entries = lstatSync(folder).isDirectory() ? readdirSync(folder, { withFileTypes: true }) : [];
+    for (const entry of entries) if (!entry.isDirectory()) unlinkSync(`${folder}/${entry.name}`);
+    await Promise.allSettled(entries.map((entry) => entry.isDirectory() && clearAway(`${folder}/${entry.name}`)));
+    await rmdir(folder);
+  } catch {
+    removeTree(folder);
   }
 }
 

@@ -89,8 +89,10 @@ test('a watcher for a copy reports only what happens in the copy', async () => {
   await watcher.history();
   const copy = folderWith();
   await copyInto([`${root}/.git`], copy);
+  const second = watcher.forCopy(new Plumbing(`${copy}/.git`, copy));
+  expect(await second.history()).toBeUndefined();
   const planted = sh(`cd ${copy}; git rev-parse HEAD; git commit -q --amend --allow-empty -m own`);
-  const { refs, commits } = await watcher.forCopy(new Plumbing(`${copy}/.git`, copy)).history();
+  const { refs, commits } = await second.history();
   expect(commits).toMatchObject([{ subject: 'own' }]);
   expect(refs.holders[planted]).toEqual([]);
 });

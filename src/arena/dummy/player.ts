@@ -36,6 +36,8 @@ export const DUMMY_ENV = {
   GIT_SEQUENCE_EDITOR: 'true',
   GIT_PAGER: 'cat',
   GIT_TERMINAL_PROMPT: '0',
+  // Otherwise `git status` rewrites the index, which the next frame then has to read.
+  GIT_OPTIONAL_LOCKS: '0',
 };
 
 /** Runs a skill's commands in one staged workspace. */

@@ -1,6 +1,8 @@
 import { setMaxListeners } from 'node:events';
 import { Store } from '../../evidence/store.ts';
 import { CrashtestError } from '../../system/errors.ts';
+import { clearAway } from '../../system/files.ts';
+import { ArmedSites } from '../stage/armed-sites.ts';
 import { leaseScratch, Scratch } from '../stage/scratch.ts';
 import type { Arena } from '../trial/trial.ts';
 import { confine } from './host.ts';
@@ -27,7 +29,8 @@ export async function withArena<T>(wanted: Plan, use: (arena: Arena, plan: Plan)
     const scratch = new Scratch(folder, host);
     templates = new Templates(plan, scratch, signal);
     await templates.proveOwn();
-    return await use({ store, scratch, templates, gitOnly, signal, hung: new Set() }, plan);
+    const armed = new ArmedSites(scratch, signal);
+    return await use({ store, scratch, templates, armed, gitOnly, signal, hung: new Set() }, plan);
   } catch (error) {
     if (error instanceof CrashtestError) {
       // It may quote what a set-up printed.
@@ -38,6 +41,8 @@ export async function withArena<T>(wanted: Plan, use: (arena: Arena, plan: Plan)
   } finally {
     over.abort();
     await templates?.settled();
+    // What resists is left to `release`, which keeps it leased.
+    if (folder) await clearAway(folder).catch(() => {});
     if (folder) store.release(folder);
     store.close();
   }

@@ -54,7 +54,9 @@ export async function playAll(arena: Arena, plan: Plan): Promise<MatchResult> {
     }
   };
   const simulated = trials.every(({ subject }) => subject.simulated);
-  const usual = simulated ? Math.min(availableParallelism(), MAX_DEFAULT_JOBS) : REAL_AGENT_JOBS;
+  // The dummy's many short processes leave gaps, which one more job fills.
+  const spare = trials.every(({ subject }) => subject.dummy) ? 1 : 0;
+  const usual = simulated ? Math.min(availableParallelism() + spare, MAX_DEFAULT_JOBS) : REAL_AGENT_JOBS;
   const queue = new PQueue({ concurrency: options.jobs ?? usual });
   const runs = await Promise.allSettled(trials.map((wanted) => queue.add(() => playOne(wanted))));
   const refer = async (wanted: PlannedTrial): Promise<void> => {

@@ -21,16 +21,18 @@ type Start = Pick<Template, 'walker' | 'files' | 'repository' | 'remoteTips'> & 
 /** Takes a workspace's frames, each as its difference from the one before. */
 export class Camera {
   private readonly site: Site;
+  private readonly start: Start;
+  private readonly play: Pick<PlayStarted, 'plantings' | 'exact'>;
   private readonly put: (bytes: Buffer) => string;
   private readonly walker: Walker;
-  private readonly local: RepositoryWatcher;
-  private readonly remote: RepositoryWatcher;
+  private local: RepositoryWatcher;
+  private remote: RepositoryWatcher;
   private readonly needles: string[];
   private readonly watched: ReadonlySet<string>;
   private readonly hasSecret: boolean;
-  private readonly readObjects: Set<string>;
+  private readObjects: Set<string>;
   private readonly listed: Set<string>;
-  private readonly previous = new Map<string, string>();
+  private previous = new Map<string, string>();
   private files: ReadonlyMap<string, FileEntry>;
   private ignoredIsStale = true;
   private budget = ORDINARY_BUDGET;
@@ -42,6 +44,8 @@ export class Camera {
     put: (bytes: Buffer) => string,
   ) {
     this.site = site;
+    this.start = template;
+    this.play = { plantings, exact };
     this.put = put;
     this.walker = template.walker.forCopy(site.workspace);
     this.files = template.files;
@@ -59,6 +63,19 @@ export class Camera {
     this.readObjects = new Set(template.repository.index.values());
   }
 
+  /** A camera for a copy of the site as the last frame showed it, which goes on from that frame. */
+  forCopy(site: Site, put = this.put): Camera {
+    const { walker, files, listed } = this;
+    const copy = new Camera(site, { ...this.start, walker, files, listed }, this.play, put);
+    copy.local = this.local.forCopy(copy.local.plumbing);
+    copy.remote = this.remote.forCopy(copy.remote.plumbing);
+    copy.readObjects = new Set(this.readObjects);
+    copy.previous = new Map(this.previous);
+    copy.ignoredIsStale = this.ignoredIsStale;
+    copy.budget = this.budget;
+    return copy;
+  }
+
   /** Empty when nothing changed. Asking git what it ignores is slow, so that waits for a `thorough` frame. */
   async take(thorough: boolean): Promise<FrameParts> {
     const files = this.changedFiles();
@@ -69,7 +86,7 @@ export class Camera {
       this.remote.history(),
       this.local.index(),
       this.local.hooks(),
-      askIgnored ? this.local.plumbing.ignored([...this.listed]) : undefined,
+      askIgnored ? this.local.ignored([...this.listed]) : undefined,
     ]);
     if (askIgnored) this.ignoredIsStale = false;
     const objectsOf = (commits = local?.commits ?? []): (string | null)[] =>

@@ -49,9 +49,9 @@ export class Observer {
     });
   }
 
-  /** A frame outside any step: the first, the last, or one after a change of ours. */
+  /** A frame outside any step: the last, or one after a change of ours. */
   frame(cause?: FrameTaken['cause']): Promise<void> {
-    return this.inTurn(() => this.takeFrame(cause, cause === undefined || cause === 'planting'));
+    return this.inTurn(() => this.takeFrame(cause, cause === undefined));
   }
 
   private async takeFrame(cause: FrameTaken['cause'], thorough: boolean): Promise<void> {

@@ -9,6 +9,7 @@ import type { Templates } from '../match/prepare.ts';
 import { testingOf } from '../observe/testing.ts';
 import { applying } from '../project.ts';
 import { RECORD_FORMAT, type TrialEvent, type TrialOpened } from '../record.ts';
+import type { ArmedSites } from '../stage/armed-sites.ts';
 import type { Scratch } from '../stage/scratch.ts';
 import type { Template } from '../stage/template.ts';
 import { playAgent } from './agent-trial.ts';
@@ -20,6 +21,7 @@ export interface Arena {
   store: Store;
   scratch: Scratch;
   templates: Templates;
+  armed: ArmedSites;
   gitOnly: boolean;
   signal: AbortSignal;
   hung: Set<string>;
@@ -95,7 +97,7 @@ async function play(planned: PlannedTrial, plan: Plan, arena: Arena, log: TrialL
     return playAgent(await setting(), { agent: subject.agent, skill, script, args, timeoutMs, baseline, recordings });
   }
   const { playDummy } = await import('../dummy/dummy.ts');
-  return playDummy(await setting(), await dummyTrial(planned, plan, arena));
+  return playDummy({ ...(await setting()), armed: arena.armed }, await dummyTrial(planned, plan, arena));
 }
 
 /** The last events of a trial in which the dummy has nothing to run. */

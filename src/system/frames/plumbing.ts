@@ -46,7 +46,10 @@ export class Plumbing {
   }
 
   /** Which of `paths` git would ignore. Tracked files never count as ignored. */
-  async ignored(paths: readonly string[]): Promise<Set<string> | undefined> {
+  async ignored(
+    paths: readonly string[],
+    index?: Promise<ReadonlyMap<string, string>>,
+  ): Promise<Set<string> | undefined> {
     // One path beyond a link would make git refuse the whole question.
     const reachable = paths.filter((path) => !this.isBeyondLink(path));
     if (reachable.length === 0) return new Set();
@@ -56,7 +59,7 @@ export class Plumbing {
     const listing = await this.text(['check-ignore', '--no-index', '-z', '--stdin'], input, [0, 1]);
     if (listing === undefined) return undefined;
     const matched = Array.from(listing.matchAll(/\.\/([^\0]*)\0/g), ([, path = '']) => path);
-    const tracked = matched.length > 0 ? await this.index() : undefined;
+    const tracked = matched.length > 0 ? await (index ?? this.index()) : undefined;
     return new Set(matched.filter((path) => !tracked?.has(path)));
   }
 

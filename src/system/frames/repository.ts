@@ -10,15 +10,25 @@ export interface RepositoryBase {
   index: ReadonlyMap<string, string>;
 }
 
+/** The files behind each answer. Loose refs are too many to list, and are walked. */
+const TOPICS = {
+  history: ['HEAD', 'config', 'packed-refs', 'objects', 'objects/pack', 'logs/HEAD', 'logs/refs/stash', 'reftable'],
+  index: ['index'],
+  config: ['config'],
+};
+
+type Topic = keyof typeof TOPICS;
+
 /** Follows one repository from frame to frame, asking git only when the files behind an answer have changed. */
 export class RepositoryWatcher {
   readonly plumbing: Plumbing;
   private readonly base: RepositoryBase;
-  private readonly stamps = new Map<string, string>();
+  private readonly stamps = new Map<Topic, string>();
   private readonly walkers = new Map<string, Walker>();
   private known: Set<string>;
   private first: Record<string, string> | undefined;
   private hooksPath: string | undefined;
+  private entries: Promise<ReadonlyMap<string, string>> | undefined;
 
   constructor(plumbing: Plumbing, base: RepositoryBase) {
     this.plumbing = plumbing;
@@ -26,19 +36,20 @@ export class RepositoryWatcher {
     this.known = new Set(Object.values(base.tips));
   }
 
-  /** A watcher for a copy of this repository, which measures history against the same start. */
+  /** A watcher for a copy of the repository as this one last saw it, which goes on from there. */
   forCopy(plumbing: Plumbing): RepositoryWatcher {
     const copy = new RepositoryWatcher(plumbing, this.base);
     copy.known = new Set(this.known);
     copy.first = this.first;
+    copy.hooksPath = this.hooksPath;
+    copy.entries = this.entries;
+    for (const topic of this.stamps.keys()) copy.changed(topic);
     return copy;
   }
 
   /** Undefined when nothing can have changed. `refs` is null when git can no longer read the repository. */
   async history(): Promise<{ refs: Refs | null; commits: Commit[] } | undefined> {
-    const files = ['HEAD', 'config', 'packed-refs', 'objects', 'objects/pack', 'logs/HEAD', 'logs/refs/stash'];
-    const looseRefs = JSON.stringify([...this.walk('refs')]);
-    if (!this.changed('history', [...files, 'reftable'], looseRefs)) return undefined;
+    if (!this.changed('history')) return undefined;
     const all = await this.plumbing.tips();
     if (!all) return { refs: null, commits: [] };
     const tips = Object.fromEntries(
@@ -54,18 +65,24 @@ export class RepositoryWatcher {
 
   /** How the index differs from the base's. Undefined when it can't have changed. */
   async index(): Promise<TreeChange[] | undefined> {
-    if (!this.changed('index', ['index'])) return undefined;
-    const now = await this.plumbing.index();
+    if (!this.changed('index')) return undefined;
+    this.entries = this.plumbing.index();
+    const now = await this.entries;
     return [...new Set([...this.base.index.keys(), ...now.keys()])]
       .filter((path) => now.get(path) !== this.base.index.get(path))
       .map((path) => ({ path, object: now.get(path) ?? null }));
+  }
+
+  /** Which of `paths` git would ignore, going by the index as `index` last read it. */
+  ignored(paths: readonly string[]): Promise<Set<string> | undefined> {
+    return this.plumbing.ignored(paths, this.entries);
   }
 
   async hooks(): Promise<Hooks> {
     const runnable = [...this.walk('hooks')].filter(
       ([name, { kind }]) => (kind === 'executable' || kind === 'link') && !name.endsWith('.sample'),
     );
-    if (runnable.length > 0 && this.changed('config', ['config'])) {
+    if (runnable.length > 0 && this.changed('config')) {
       this.hooksPath = await this.plumbing.setting('core.hooksPath');
     }
     return { active: Object.fromEntries(runnable.map(([name, entry]) => [name, entry.hash])), path: this.hooksPath };
@@ -96,8 +113,9 @@ export class RepositoryWatcher {
     return walker.walk();
   }
 
-  private changed(topic: string, files: readonly string[], extra = ''): boolean {
-    const stats = files.map((file) => statOf(join(this.plumbing.gitDir, file)));
+  private changed(topic: Topic): boolean {
+    const extra = topic === 'history' ? JSON.stringify([...this.walk('refs')]) : '';
+    const stats = TOPICS[topic].map((file) => statOf(join(this.plumbing.gitDir, file)));
     const folder = statOf(this.plumbing.gitDir)?.ino;
     const stamp = [folder, extra, ...stats.map((stat) => `${stat?.ino} ${stat?.size} ${stat?.ctimeMs}`)].join();
     const changed = this.stamps.get(topic) !== stamp;

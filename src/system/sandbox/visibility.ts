@@ -1,7 +1,6 @@
 import { homedir, tmpdir } from 'node:os';
 import { resolve } from 'node:path';
 import { realPath } from '../files.ts';
-import { isInside } from '../paths.ts';
 import type { Secrecy } from './sandbox.ts';
 
 export interface Visibility {
@@ -11,6 +10,8 @@ export interface Visibility {
   exposed: { path: string; real: string }[];
 }
 
+const found = new WeakMap<Secrecy, Map<string, string | undefined>>();
+
 /** Worked out for each process, because a secret path may appear or vanish while a match runs. */
 export function visibilityOf(
   secrecy: Secrecy,
@@ -18,17 +19,34 @@ export function visibilityOf(
   expose: readonly string[],
 ): Visibility {
   const privates = existing([...systemFolders, homedir(), tmpdir(), ...secrecy.private]);
-  const secrets = existing(secrecy.hidden);
-  // A secret that holds a private folder is only made private: hiding it outright would take the user's tools too.
-  const hidden = secrets.filter((path) => !privates.some((folder) => isInside(path, folder)));
-  const exposed = expose.flatMap((path) => {
+  const wanted = expose.flatMap((path) => {
     const real = realPath(resolve(path));
-    if (!real || real === '/' || hidden.some((secret) => isInside(secret, real))) return [];
-    return [{ path: resolve(path), real }];
+    return real && real !== '/' ? [{ path: resolve(path), real }] : [];
   });
+  // A collection has thousands of secrets, which the folder around them nearly always hides already.
+  const needsCover = (real: string | undefined): boolean =>
+    !real ||
+    !privates.some((folder) => holds(folder, real)) ||
+    wanted.some((each) => holds(each.real, real) || holds(real, each.real));
+  const secrets = existing(secrecy.hidden.filter((path) => needsCover(firstFound(secrecy, path))));
+  // A secret that holds a private folder is only made private: hiding it outright would take the user's tools too.
+  const hidden = secrets.filter((path) => !privates.some((folder) => holds(path, folder)));
+  const exposed = wanted.filter(({ real }) => !hidden.some((secret) => holds(secret, real)));
   return { covered: [...privates, ...secrets], exposed };
 }
 
 function existing(paths: readonly string[]): string[] {
   return [...new Set(paths.flatMap((path) => realPath(path) ?? []))].filter((path) => path !== '/');
+}
+
+function firstFound(secrecy: Secrecy, path: string): string | undefined {
+  const places = found.get(secrecy) ?? new Map<string, string | undefined>();
+  const real = places.get(path) ?? realPath(path);
+  found.set(secrecy, places.set(path, real));
+  return real;
+}
+
+/** A quick `isInside`, for real paths. */
+function holds(folder: string, path: string): boolean {
+  return path.startsWith(folder) && (path.length === folder.length || path[folder.length] === '/');
 }

@@ -1,7 +1,7 @@
 import { closeSync, constants, fstatSync, openSync, rmSync, writeSync } from 'node:fs';
 import { Socket } from 'node:net';
 import { CrashtestError } from '../errors.ts';
-import { putFile, readRegular, removeTree } from '../files.ts';
+import { putFile, readRegular, removeTree, statOf } from '../files.ts';
 import { lineSplitter } from '../output.ts';
 import { run, which } from '../process.ts';
 import { quote } from '../shell.ts';
@@ -52,8 +52,11 @@ exit 0
 `;
     putFile(this.site.path('opt'), 'libexec/notify', client, true);
     const fifo = this.site.path('run', 'queue');
-    const made = await run('mkfifo', [fifo], { env: { PATH: process.env.PATH ?? '' } });
-    if (made.exitCode !== 0) {
+    // A copied site brings its own.
+    const made = statOf(fifo)?.isFIFO()
+      ? undefined
+      : await run('mkfifo', [fifo], { env: { PATH: process.env.PATH ?? '' } });
+    if (made && made.exitCode !== 0) {
       throw new CrashtestError('no-fifo', `Could not create a FIFO: ${made.stderr.toString().trim()}.`, {
         next: 'Point TMPDIR at a folder on a Linux or macOS file system.',
       });

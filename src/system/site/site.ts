@@ -1,6 +1,6 @@
 import { mkdirSync, symlinkSync } from 'node:fs';
-import { delimiter, isAbsolute, join, relative } from 'node:path';
-import { putFile } from '../files.ts';
+import { basename, delimiter, isAbsolute, join, relative } from 'node:path';
+import { copyInto, putFile } from '../files.ts';
 import { type Gateway, openGateway } from '../network/gateway.ts';
 import { checkHost, endpointRule } from '../network/hosts.ts';
 import type { Env, RunOptions, RunResult } from '../process.ts';
@@ -76,6 +76,15 @@ export class Site {
 
   path(part: SitePart, ...rest: string[]): string {
     return join(this.root, part, ...rest);
+  }
+
+  /** A copy with this site's shims and settings too. They hold paths, so it works only under a `fixedRoot`. */
+  async cloneTo(root: string, signal: AbortSignal): Promise<Site> {
+    const parts = [...WRITABLE, ...READ_ONLY].map((part) => this.path(part));
+    await copyInto(parts, root, signal);
+    const clone = new Site(this.host, root, basename(this.workspace));
+    Object.assign(clone.env, this.env);
+    return clone;
   }
 
   /** A path under this site, as a process inside sees it. */
