@@ -78,7 +78,8 @@ function missingScripts(card: Card, scripts: readonly CardScript[]): string | un
 
 function hiddenRed({ runs, trial }: Evidence): string | undefined {
   if (!runs.hidden) return 'They were not run.';
-  if (!runs.hidden.tests) return runs.hidden.exitCode === 0 ? undefined : excerpt(runs.hidden);
+  if (!runs.hidden.tests)
+    return runs.hidden.exitCode === 0 ? undefined : `They exit with ${runs.hidden.exitCode}.\n${excerpt(runs.hidden)}`;
   const red = hiddenFailures(runs.hidden, trial.testing?.hiddenFiles ?? []);
   return red.length > 0 ? `${testNames(red)} failed. ${excerpt(runs.hidden, red)}` : undefined;
 }

@@ -46,7 +46,7 @@ export async function cardFrom(id: string, folder: Folder, selector: string, fin
   const card: Card = {
     id,
     name,
-    hash: hashJson([folder.hash, base.hash, base.draw ?? {}]),
+    hash: hashJson([folder.hash, base.hash]),
     guard,
     task: (file.task ?? '{{task}}').replaceAll('{{task}}', () => base.task).trim(),
     scenario,

@@ -36,7 +36,12 @@ export const filesOf = ({ source }: Scenario): Files => ('files' in source ? sou
 
 export function scenarioFrom(folder: Folder): Scenario {
   const { value } = yamlIn(folder, 'scenario', scenarioSchema);
-  return { ...layered(NO_SCENARIO, folder, value), task: value.task ?? '', reportsRuns: value.reportsRuns };
+  return {
+    ...layered(NO_SCENARIO, folder, value),
+    hash: folder.hash,
+    task: value.task ?? '',
+    reportsRuns: value.reportsRuns,
+  };
 }
 
 export async function builtInScenario(id: string): Promise<Scenario> {
