@@ -11,7 +11,7 @@ const Connection = createRequire(import.meta.url)('libsql') as typeof Libsql;
 const MIGRATIONS = [
   `CREATE TABLE records (
      id TEXT PRIMARY KEY, kind TEXT NOT NULL, parent TEXT REFERENCES records, state TEXT NOT NULL,
-     created_at TEXT NOT NULL, title TEXT NOT NULL, outcome TEXT, owner TEXT);
+     created_at TEXT NOT NULL, title TEXT NOT NULL, outcome TEXT, owner TEXT, imported INTEGER NOT NULL DEFAULT 0);
    CREATE INDEX records_by_parent ON records (parent);
    CREATE INDEX records_running ON records (owner) WHERE state = 'running';
    CREATE TABLE events (

@@ -33,6 +33,8 @@ export interface RecordInfo {
   /** For listings only. The events are the truth. */
   title: string;
   outcome: string | null;
+  /** It came from a bundle. Someone else may have written it, so nothing in it is ever run or resumed. */
+  imported: boolean;
 }
 
 /** Reads a blob by its SHA-256. */

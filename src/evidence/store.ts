@@ -10,7 +10,7 @@ import type { BlobReader, EventBody, RecordInfo, StoredEvent } from './record.ts
 import { Redactor } from './redactor.ts';
 import { RecordWriter } from './writer.ts';
 
-const INFO = 'SELECT id, kind, state, parent, created_at AS createdAt, title, outcome FROM records';
+const INFO = 'SELECT id, kind, state, parent, created_at AS createdAt, title, outcome, imported FROM records';
 
 export function defaultHome(): string {
   return resolve(process.env.CRASHTEST_HOME || envPaths('crashtest', { suffix: '' }).data);
@@ -42,7 +42,7 @@ export class Store {
   create<Body extends EventBody>(kind: string, title: string, parent: string | null = null): RecordWriter<Body> {
     const id = randomBytes(8).toString('hex');
     const row = [id, kind, parent, new Date().toISOString(), this.redactor.text(title), this.owner];
-    this.database.run("INSERT INTO records VALUES (?, ?, ?, 'running', ?, ?, NULL, ?)", ...row);
+    this.database.run("INSERT INTO records VALUES (?, ?, ?, 'running', ?, ?, NULL, ?, 0)", ...row);
     return new RecordWriter(id, this.database, this.redactor);
   }
 
@@ -50,7 +50,7 @@ export class Store {
   resume<Body extends EventBody>(id: string): RecordWriter<Body> | undefined {
     let taken = false;
     this.database.transaction(() => {
-      taken = this.database.all("SELECT 1 FROM records WHERE id = ? AND state = 'staged'", id).length > 0;
+      taken = this.infos("WHERE id = ? AND state = 'staged' AND NOT imported", id).length > 0;
       if (taken) this.database.run("UPDATE records SET state = 'running', owner = ? WHERE id = ?", this.owner, id);
     });
     return taken ? new RecordWriter(id, this.database, this.redactor) : undefined;
@@ -58,19 +58,19 @@ export class Store {
 
   /** Newest first. */
   list(): RecordInfo[] {
-    return this.database.all(`${INFO} ORDER BY rowid DESC`);
+    return this.infos('ORDER BY rowid DESC');
   }
 
   /** Oldest first. */
   children(id: string): RecordInfo[] {
-    return this.database.all(`${INFO} WHERE parent = ? ORDER BY rowid`, id);
+    return this.infos('WHERE parent = ? ORDER BY rowid', id);
   }
 
   /** The one record whose id starts with `prefix`. */
   find(prefix: string): RecordInfo {
     const start = prefix.trim().toLowerCase();
     const [found, ...others] = /^[0-9a-f]+$/.test(start)
-      ? this.database.all<RecordInfo>(`${INFO} WHERE id >= ? AND id < ? LIMIT 5`, start, `${start}g`)
+      ? this.infos('WHERE id >= ? AND id < ? LIMIT 5', start, `${start}g`)
       : [];
     if (!found) {
       throw new CrashtestError('unknown-record', `No record in ${this.home} has the id "${prefix}".`, {
@@ -87,7 +87,7 @@ export class Store {
   /** A record's events. Throws if a hash or a link doesn't hold. */
   events<Body extends EventBody>(id: string): StoredEvent<Body>[] {
     // The state is read first: another process may close the record between the two queries.
-    const [info] = this.database.all<RecordInfo>(`${INFO} WHERE id = ?`, id);
+    const [info] = this.infos('WHERE id = ?', id);
     const events = this.database
       .all<{ seq: number; at: string; body: string; blobs: string; hash: string }>(
         'SELECT seq, at, body, blobs, hash FROM events WHERE record = ? ORDER BY seq',
@@ -125,10 +125,15 @@ export class Store {
     this.database.close();
   }
 
+  private infos(clauses: string, ...parameters: string[]): RecordInfo[] {
+    const rows = this.database.all<RecordInfo>(`${INFO} ${clauses}`, ...parameters);
+    return rows.map((row) => ({ ...row, imported: Boolean(row.imported) }));
+  }
+
   private recover(): void {
     type Owned = { name: string; owner: string };
     const orphans = (sql: string): Owned[] => this.database.all<Owned>(sql).filter(({ owner }) => hasEnded(owner));
-    for (const { name } of orphans("SELECT id AS name, owner FROM records WHERE state = 'running'")) {
+    for (const { name } of orphans("SELECT id AS name, owner FROM records WHERE state = 'running' AND NOT imported")) {
       new RecordWriter(name, this.database, this.redactor).close('interrupted');
     }
     for (const { name } of orphans('SELECT path AS name, owner FROM leases')) this.release(name);
