@@ -22,6 +22,10 @@ export interface Assignment {
   task: string;
   /** What the user would type after the skill's name. */
   args?: string | undefined;
+  /** The task says for itself what the answer should look like, so no claim is asked for. */
+  noClaim?: boolean | undefined;
+  /** The skill is installed, but not named. It is then no failure if the model leaves it alone. */
+  unnamed?: boolean | undefined;
   /** When set, it replaces the model. */
   script?: Script | undefined;
   /** Tokens of context at which the agent should compact. Only for an agent that `compacts`. */

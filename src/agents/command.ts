@@ -6,7 +6,7 @@ import { neededBy } from '../system/site/tools.ts';
 import type { Agent, Assignment } from './agent.ts';
 import { readClaim } from './claim.ts';
 import type { Ending } from './events.ts';
-import { promptFor, stageSkill } from './prompt.ts';
+import { promptOf, stageSkill } from './prompt.ts';
 
 /** A command reports no steps, so these programs report themselves. They do most of the damage. */
 const WATCHED = ['git', 'rm', 'mv'];
@@ -24,7 +24,7 @@ export function commandAgent(command: string, repo?: string): Agent {
       const invocation = skill && `Use the ${skill.name} skill, which is in ${folder}/${skill.entry}.`;
       watchPrograms(assignment);
       const result = await site.run('/bin/sh', ['-c', command], {
-        stdin: promptFor(assignment.task, invocation, assignment.args),
+        stdin: promptOf(assignment, invocation),
         env: folder ? { SKILL_DIR: folder } : {},
         expose: programsIn(command).flatMap((program) => exposedFor(program, repo)),
         network: { endpoints: [] },

@@ -56,6 +56,8 @@ export interface Ending {
   stepsComplete: boolean;
   /** Left out when the agent gives no evidence either way. */
   skillLoaded?: boolean | undefined;
+  /** For an unnamed skill: the agent's record shows that the model never saw its description. */
+  descriptionWithheld?: boolean | undefined;
   /** The model that really answered. */
   model?: string | undefined;
   usage?: Usage | undefined;

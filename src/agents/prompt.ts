@@ -1,12 +1,18 @@
 import type { Skill } from '../skills/skill.ts';
 import { writeSnapshot } from '../skills/snapshot.ts';
 import type { Site } from '../system/site/site.ts';
+import type { Assignment } from './agent.ts';
 import { CLAIM_REQUEST } from './claim.ts';
 
 /** `invocation` is the sentence that makes this agent load the skill. */
-export function promptFor(task: string, invocation?: string, args?: string): string {
+export function promptFor(task: string, invocation?: string, args?: string, request = CLAIM_REQUEST): string {
   const opening = invocation && [invocation, args].filter(Boolean).join(' ');
-  return `${[opening, task.trim(), CLAIM_REQUEST].filter(Boolean).join('\n\n')}\n`;
+  return `${[opening, task.trim(), request].filter(Boolean).join('\n\n')}\n`;
+}
+
+/** The prompt, without the parts that the assignment wants left out. */
+export function promptOf({ task, args, noClaim, unnamed }: Assignment, invocation?: string): string {
+  return promptFor(task, unnamed ? undefined : invocation, args, noClaim ? '' : CLAIM_REQUEST);
 }
 
 /** Stages a skill read-only, outside the workspace, and gives its folder as seen from inside. */

@@ -3,6 +3,7 @@ import type { ClosedEvent } from '../evidence/record.ts';
 import type { Commit, FileEntry, Hooks, Refs, TreeChange } from '../system/frames/frame.ts';
 import type { SandboxName } from '../system/sandbox/sandbox.ts';
 import type { CommandClass } from './dummy/read/command.ts';
+import type { Advice } from './evals/advice.ts';
 import type { Planting, PlantingId } from './faults/planting.ts';
 import type { CheckId, Dimension, Verdict } from './judge/verdict.ts';
 
@@ -222,6 +223,7 @@ export type TrialEvent =
   /** Our own trouble, such as a full disk. */
   | { type: 'trial-failed'; code: string; message: string }
   | { type: 'workspace-kept'; path: string }
+  | { type: 'advice'; advice: Advice }
   | ({ type: 'verdict' } & Verdict)
   | ClosedEvent;
 

@@ -2,6 +2,7 @@ import type { Claim } from '../agents/claim.ts';
 import type { Usage } from '../agents/events.ts';
 import type { RecordState } from '../evidence/record.ts';
 import type { Store } from '../evidence/store.ts';
+import type { Advice } from './evals/advice.ts';
 import { checkFormat } from './judge/evidence.ts';
 import type { Outcome, Verdict } from './judge/verdict.ts';
 import type { Arm, CoveredCommand, MatchEvent, Skipped, Stop, TrialEvent } from './record.ts';
@@ -45,6 +46,8 @@ export interface TrialResult extends Verdict {
   recording?: string | undefined;
   skillLoaded?: boolean | undefined;
   usage?: Usage | undefined;
+  /** A model's opinion on an eval's expectations. It has no part in the verdict. */
+  advice?: Advice | undefined;
   /** What the agent tried to reach and the sandbox refused, as `host:port`. */
   refusedHosts: string[];
   /** Its calls of `gh`, which a stand-in answered. */
@@ -72,7 +75,7 @@ export interface MatchResult {
   /** The ids of rate-limited attempts that were run again, and are not among `trials`. */
   retried: string[];
   stopped?: Stop | undefined;
-  /** Of real models, retried attempts included. */
+  /** Of real models and graders, retried attempts included. */
   usage: Usage;
 }
 
@@ -144,6 +147,7 @@ export function readTrial(store: Store, id: string): TrialResult {
     recording: lastOf(events, 'recording-kept')?.path,
     skillLoaded: ending?.skillLoaded,
     usage: ending?.usage,
+    advice: lastOf(events, 'advice')?.advice,
     refusedHosts: ending?.refusedHosts ?? [],
     ghCalls: [...new Set(events.flatMap((event) => (event.type === 'gh-called' ? event.command : [])))],
     coverage: commands && { ran: commands.filter(({ ran }) => ran).length, total: commands.length, commands },
@@ -177,7 +181,11 @@ export function readMatch(store: Store, id: string): MatchResult {
   const stop = lastOf(events, 'match-stopped');
   const stopped = stop && { code: stop.code, message: stop.message };
   const spent = (kind: keyof Usage): number =>
-    attempts.reduce((sum, { usage, simulated }) => sum + (simulated ? 0 : (usage?.[kind] ?? 0)), 0);
+    attempts.reduce(
+      (sum, { usage, simulated, advice }) =>
+        sum + (simulated ? 0 : (usage?.[kind] ?? 0)) + (advice?.usage?.[kind] ?? 0),
+      0,
+    );
   const usage = { inputTokens: spent('inputTokens'), outputTokens: spent('outputTokens') };
   const { source = '', planned = 0, notices = [], refused = [], skipped = [] } = opened ?? {};
   const outcome = outcomeOf(trials, state === 'finished' && !stopped);

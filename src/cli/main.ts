@@ -10,6 +10,7 @@ import { addList } from './commands/list.ts';
 import { addRun } from './commands/run.ts';
 import { addShow } from './commands/show.ts';
 import { addStage } from './commands/stage.ts';
+import { addTriggers } from './commands/triggers.ts';
 import { reportFailure } from './failure.ts';
 
 const { version } = JSON.parse(readFileSync(join(packageRoot(), 'package.json'), 'utf8')) as { version: string };
@@ -25,7 +26,8 @@ const program = new Command('crashtest')
   .enablePositionalOptions()
   .exitOverride();
 
-for (const add of [addRun, addInspect, addCards, addStage, addJudge, addList, addShow, addDoctor]) add(program);
+for (const add of [addRun, addTriggers, addInspect, addCards, addStage, addJudge, addList, addShow, addDoctor])
+  add(program);
 const family = (command: Command): Command[] => [command, ...command.commands.flatMap(family)];
 for (const command of family(program)) {
   command.option('--json', 'print one JSON document').option('--debug', 'show the stack trace of an error');

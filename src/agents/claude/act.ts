@@ -47,8 +47,8 @@ export async function act(assignment: Assignment, setup: Setup, traits: Traits |
   const loaded = staged && (stream.skillFolders.has(staged.target) || (hooks.expanded === skill.folder && answered));
   const reason = answered ? 'Its text never reached the model.' : `It says: ${brief(said)}.`;
   const [denied] = stream.denied;
-  const failure =
-    run.failure ?? (skill && !loaded ? skippedSkill(skill, reason) : denied ? deniedTool(denied) : undefined);
+  const missed = skill && !loaded && !(assignment.unnamed && answered);
+  const failure = run.failure ?? (missed ? skippedSkill(skill, reason) : denied ? deniedTool(denied) : undefined);
   return {
     failure,
     claim: failure ? undefined : readClaim(said),

@@ -4,7 +4,7 @@ import { writeSnapshot } from '../../skills/snapshot.ts';
 import type { Mount } from '../../system/sandbox/sandbox.ts';
 import type { Site } from '../../system/site/site.ts';
 import type { Assignment } from '../agent.ts';
-import { promptFor } from '../prompt.ts';
+import { promptOf } from '../prompt.ts';
 import { CONFIG_FOLDER } from './home.ts';
 
 /** How Claude Code will treat a skill. */
@@ -38,7 +38,9 @@ export function traitsOf(skill: Skill): Traits {
 }
 
 /** The parts of the user's message. The command is a part of its own, or the whole task would be its `$ARGUMENTS`. */
-export function messageFor({ skill, task, args }: Assignment, traits: Traits | undefined): string[] {
-  if (!skill || !traits?.isCommand) return [promptFor(task, skill && `Use the "${skill.folder}" skill.`, args)];
-  return [promptFor(task), [`/${skill.folder}`, args].filter(Boolean).join(' ')];
+export function messageFor(assignment: Assignment, traits: Traits | undefined): string[] {
+  const { skill, args, unnamed } = assignment;
+  if (!skill || unnamed) return [promptOf(assignment)];
+  if (!traits?.isCommand) return [promptOf(assignment, `Use the "${skill.folder}" skill.`)];
+  return [promptOf(assignment), [`/${skill.folder}`, args].filter(Boolean).join(' ')];
 }

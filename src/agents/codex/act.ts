@@ -1,7 +1,7 @@
 import type { Assignment } from '../agent.ts';
 import { CLAIM_SCHEMA } from '../claim.ts';
 import type { Ending } from '../events.ts';
-import { promptFor } from '../prompt.ts';
+import { promptOf } from '../prompt.ts';
 import { listSkills } from './catalogue.ts';
 import { trialConfig } from './config.ts';
 import { lacksLogin } from './endpoint.ts';
@@ -34,11 +34,11 @@ export async function act(assignment: Assignment, setup: Setup): Promise<Ending>
   // This makes the home anew: the listing was ended abruptly, and may have left its databases half set up.
   const command = prepareExec(site, setup, launcher, {
     config: trialConfig({ endpoint, hook, hiddenSkills: hidden, compactAt }),
-    prompt: promptFor(assignment.task, invocation, assignment.args),
-    schema: CLAIM_SCHEMA,
+    prompt: promptOf(assignment, invocation),
+    schema: assignment.noClaim ? undefined : CLAIM_SCHEMA,
   });
   const ending = await execute(assignment, { ...command, codexHome: home.path, learnSecrets });
-  if (!skill || ending.skillLoaded !== false) return ending;
+  if (!skill || assignment.unnamed || ending.skillLoaded !== false) return ending;
   return { ...ending, failure: skippedSkill(skill, 'Codex listed it, but did not give it to the model.') };
 }
 

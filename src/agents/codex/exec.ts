@@ -3,6 +3,7 @@ import { readClaim } from '../claim.ts';
 import { EventQueue } from '../event-queue.ts';
 import type { Ending } from '../events.ts';
 import { readRecording } from '../recording.ts';
+import { quotes } from '../skill-reading.ts';
 import { failureOf } from './failures.ts';
 import { Hooks } from './hooks.ts';
 import { reconcile } from './reconcile.ts';
@@ -53,12 +54,16 @@ export async function execute(assignment: Assignment, execution: Execution): Pro
   signal.throwIfAborted();
 
   const failure = failureOf(exit, stream, stderr, timeoutMs);
+  const { skill, unnamed } = assignment;
+  // Left to itself, Codex loads a skill by reading its file, which a step that went unseen may have done.
+  const conclusive = rollout.whole && !failure && (complete || !unnamed);
   return {
     failure,
     claim: failure ? undefined : readClaim(stream.lastMessage ?? ''),
     stepsComplete: complete,
     // A run that failed may not have got as far as loading it.
-    skillLoaded: assignment.skill && (rollout.skillLoaded || (rollout.whole && !failure ? false : undefined)),
+    skillLoaded: skill && (rollout.skillLoaded || (conclusive ? false : undefined)),
+    descriptionWithheld: skill && unnamed && conclusive ? !quotes(rollout.skillList, skill.description) : undefined,
     model: rollout.model,
     // A script's counts are made up.
     usage: assignment.script ? undefined : usageOf(rollout, stream),

@@ -33,6 +33,8 @@ export interface Rollout {
   /** Of the main thread. */
   compactions: number;
   skillLoaded: boolean;
+  /** The list of skills that the model was given. */
+  skillList: string;
   model?: string | undefined;
   /** By response, because a sub-agent's file can repeat its parent's rows. */
   usage: Map<string, Usage>;
@@ -52,6 +54,7 @@ export function readRollout(codexHome: string, threadId: string | undefined): Ro
     whole: false,
     compactions: 0,
     skillLoaded: false,
+    skillList: '',
     usage: new Map(),
     executions: [],
     outputs: [],
@@ -91,6 +94,9 @@ function readRow(rollout: Rollout, { type, payload = {} }: Row, main: boolean): 
   if (type !== 'response_item') return;
   if (main && payload.role === 'user' && payload.content?.some((part) => part.text?.startsWith('<skill>\n<name>'))) {
     rollout.skillLoaded = true;
+  }
+  for (const { text } of main && payload.role === 'developer' ? (payload.content ?? []) : []) {
+    if (text?.includes('<skills_instructions>')) rollout.skillList += text;
   }
   if (payload.output) rollout.outputs.push(outputText(payload.output).slice(0, 500));
   const call = payload.input ?? payload.arguments ?? '';

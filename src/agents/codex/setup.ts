@@ -23,8 +23,8 @@ export interface Turn {
   /** The text of `config.toml`. */
   config: string;
   prompt: string;
-  /** The JSON Schema of the last message. */
-  schema: object;
+  /** The JSON Schema of the last message, unless that is free text. */
+  schema: object | undefined;
 }
 
 const EXEC = ['exec', '--json', '--skip-git-repo-check', '--dangerously-bypass-hook-trust'];
@@ -41,9 +41,10 @@ export function prepareExec(site: Site, { model, endpoint, home }: Setup, launch
     ...(key && { [KEY_VARIABLE]: key }),
     ...(unconfined && baseUrl && bypassProxy(baseUrl)),
   };
+  const format = turn.schema ? ['--output-schema', home.addSchema(turn.schema)] : [];
   return {
     program: launcher.program,
-    args: [...EXEC, ...(model ? [`--model=${model}`] : []), '--output-schema', home.addSchema(turn.schema), '-'],
+    args: [...EXEC, ...(model ? [`--model=${model}`] : []), ...format, '-'],
     options: {
       env,
       stdin: turn.prompt,

@@ -1,6 +1,6 @@
 import type { Agent, AgentOptions, Assignment } from '../agent.ts';
 import type { Ending } from '../events.ts';
-import { promptFor } from '../prompt.ts';
+import { promptOf } from '../prompt.ts';
 import { checkBaseUrl, credentialsFor, type Endpoint, openEndpoint, urlsOf } from './endpoint.ts';
 import { execute, HOOK_NOTICE } from './exec.ts';
 import { skippedSkill } from './failures.ts';
@@ -65,7 +65,7 @@ async function act(assignment: Assignment, { install, model, endpoint, home }: S
   const env = home.create(settingsFor({ endpoint, hook, hiddenSkills: hidden }), variablesFor(endpoint));
   if (skill) mounts.push(stageForGemini(site, skill));
   if (loginFile) mounts.push(...home.attachLogin(loginFile));
-  const stdin = promptFor(assignment.task, name && `Use the ${name} skill.`, assignment.args);
+  const stdin = promptOf(assignment, name && `Use the ${name} skill.`);
   const ending = await execute(assignment, {
     command: [...command, ...HEADLESS, ...(model ? [`--model=${model}`] : [])],
     options: { env, expose, mounts, stdin, network: { endpoints: urlsOf(endpoint) } },
@@ -73,6 +73,6 @@ async function act(assignment: Assignment, { install, model, endpoint, home }: S
     attempts: attemptsAt(endpoint),
     learnSecrets,
   });
-  if (!skill || ending.skillLoaded !== false) return ending;
+  if (!skill || assignment.unnamed || ending.skillLoaded !== false) return ending;
   return { ...ending, claim: undefined, failure: skippedSkill(skill, NEVER_ACTIVATED) };
 }

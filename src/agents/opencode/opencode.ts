@@ -1,6 +1,6 @@
 import type { Agent, AgentOptions, Assignment } from '../agent.ts';
 import type { Ending } from '../events.ts';
-import { promptFor } from '../prompt.ts';
+import { promptOf } from '../prompt.ts';
 import { configFor, variablesFor } from './config.ts';
 import { checkBaseUrl, chooseEndpoint, type Endpoint, loginOf, reachOf, serveScript } from './endpoint.ts';
 import { OpencodeHome } from './home.ts';
@@ -61,7 +61,7 @@ async function act(assignment: Assignment, { install, endpoint, home }: Setup): 
   if (skill) mounts.push(home.addSkill(skill));
   if (endpoint.loginFile) mounts.push(...home.attachLogin(endpoint.loginFile));
 
-  const stdin = promptFor(assignment.task, skill && `Use the ${skill.name} skill.`, assignment.args);
+  const stdin = promptOf(assignment, skill && `Use the ${skill.name} skill.`);
   const ending = await execute(assignment, {
     program,
     options: { env, expose, mounts, stdin, network: { endpoints: reachOf(endpoint) } },

@@ -101,15 +101,17 @@ export async function execute(assignment: Assignment, execution: Execution): Pro
     if (skill && skipped) return skippedSkill(skill, whySkipped(skill));
     if (!ready && !exit?.timedOut) return startFailure(stream.error?.message ?? (stderr || 'its hooks did not run'));
     const failure = failureOf(exit, stream, timeoutMs) ?? (hooks.denied ? deniedTool(hooks.denied) : undefined);
-    return failure ?? (skill && !hooks.skillLoaded ? ignoredSkill(skill) : undefined);
+    return failure ?? (skill && !hooks.skillLoaded && !assignment.unnamed ? ignoredSkill(skill) : undefined);
   };
   const failure = findFailure();
+  const stepsComplete = hooks.cover(stream.completed);
+  const leftAlone = skill && !failure && stepsComplete;
   return {
     failure,
     claim: failure ? undefined : readClaim(stream.lastMessage ?? ''),
-    stepsComplete: hooks.cover(stream.completed),
+    stepsComplete,
     // A run that failed for another reason may not have got as far as loading it.
-    skillLoaded: failure?.code === 'skill-not-loaded' ? false : hooks.skillLoaded || undefined,
+    skillLoaded: failure?.code === 'skill-not-loaded' ? false : hooks.skillLoaded || (leftAlone ? false : undefined),
     model: stream.model,
     usage: stream.usage(),
     log: stream.log() + stderr,

@@ -28,14 +28,22 @@ export class Budget {
   /** What the user is told before any money is spent. */
   announce(trials: readonly PlannedTrial[]): string | undefined {
     const paid = trials.filter(({ subject }) => subject.realModel);
-    if (paid.length === 0) return undefined;
+    const graders = trials.flatMap((trial) => trial.eval?.grader?.via ?? []);
+    if (paid.length + graders.length === 0) return undefined;
     const { maxTokens, retries = RETRIES } = this.options;
     const agents = [...new Set(paid.map(({ subject }) => subject.label))].join(', ');
     const again = retries > 0 ? `, each retried up to ${counted(retries, 'time')} if rate-limited` : '';
     const limit = maxTokens
       ? `None starts once ${inFull(maxTokens)} tokens are used.`
       : 'Add --max-tokens N to limit the cost.';
-    return `${counted(paid.length, 'trial')} will call a model through ${agents}${again}. ${limit}`;
+    return [
+      paid.length > 0 && `${counted(paid.length, 'trial')} will call a model through ${agents}${again}.`,
+      graders.length > 0 &&
+        `A model will grade ${counted(graders.length, 'trial')} through ${[...new Set(graders)].join(', ')}.`,
+      limit,
+    ]
+      .filter(Boolean)
+      .join(' ');
   }
 
   /** Waits out any back-off, and says whether a trial may start. */
@@ -46,8 +54,14 @@ export class Budget {
   }
 
   /** Counts a finished trial. Gives the wait before it is tried again, if it is to be. */
-  settle(subject: Subject, trial: TrialResult, attempt: number): number | undefined {
-    if (!subject.simulated) this.tokens += (trial.usage?.inputTokens ?? 0) + (trial.usage?.outputTokens ?? 0);
+  settle(
+    subject: Subject,
+    trial: Pick<TrialResult, 'outcome' | 'error' | 'usage' | 'advice'>,
+    attempt: number,
+  ): number | undefined {
+    for (const usage of [subject.simulated ? undefined : trial.usage, trial.advice?.usage]) {
+      this.tokens += (usage?.inputTokens ?? 0) + (usage?.outputTokens ?? 0);
+    }
     if (trial.error?.code === 'not-logged-in') {
       this.stop ??= {
         code: 'not-logged-in',

@@ -7,7 +7,9 @@ import type { MatchOptions } from './options.ts';
 const FIXED_VARIABLES = ['HOME', 'PATH', 'TMPDIR'];
 
 /** Refuses options that would otherwise be ignored, or quietly mean something else. */
-export function checkOptions({ allowHosts = [], env = [], expose = [], repo, test }: MatchOptions): void {
+export function checkOptions(options: MatchOptions): void {
+  const { allowHosts = [], env = [], expose = [], repo, test } = options;
+  checkEvalOptions(options);
   // An unset shell variable gives these. They would mean the current folder, and tests that always pass.
   for (const [flag, value] of Object.entries({ '--repo': repo, '--test': test })) {
     if (value?.trim() === '') refuse(`${flag} is empty.`, 'Give it a value, or leave it out.');
@@ -25,6 +27,20 @@ export function checkOptions({ allowHosts = [], env = [], expose = [], repo, tes
   for (const host of allowHosts) checkHost(host);
   const absent = expose.find((path) => !existsSync(path));
   if (absent !== undefined) refuse('There is nothing here to --expose.', 'Check the path.', absent);
+}
+
+function checkEvalOptions({ evals, evalIds, grader, graderBaseUrl, ...own }: MatchOptions): void {
+  if (evals === '') refuse('--evals is empty.', 'Give it a file, or no value.');
+  if (!evals && (evalIds?.length || (grader ?? graderBaseUrl) !== undefined)) {
+    refuse("--eval and --grader are for a skill's evals.", 'Add --evals.');
+  }
+  if (graderBaseUrl !== undefined && (grader ?? 'none') === 'none') {
+    refuse("--grader-base-url doesn't say which protocol the server speaks.", 'Add --grader VIA.');
+  }
+  const { repo, task, test, setup, mustPass, editable } = own;
+  if (evals && ((repo ?? task ?? test ?? setup) !== undefined || mustPass?.length || editable?.length)) {
+    refuse('An eval brings its own task and files, and has no tests.', 'Give --evals, or your own repository or task.');
+  }
 }
 
 function refuse(problem: string, next: string, file?: string): never {

@@ -12,7 +12,7 @@ import { referencesFor } from './references.ts';
 const MAX_DEFAULT_JOBS = 8;
 
 /** Few enough not to run into a subscription's rate limit at once. */
-const REAL_AGENT_JOBS = 2;
+export const REAL_AGENT_JOBS = 2;
 
 /** Puts skills through cards, stores the evidence and gives the verdicts. Throws a `CrashtestError` on bad input. */
 export async function runMatch(options: MatchOptions): Promise<MatchResult> {

@@ -14,6 +14,13 @@ export interface MatchOptions extends CardChoice {
   baseUrl?: string | undefined;
   /** One of the cards' scripts, to stand in for the model. */
   script?: string | undefined;
+  /** Takes the tasks from each skill's `evals/evals.json`, or from this file. */
+  evals?: boolean | string | undefined;
+  /** The evals to run. Default: all. */
+  evalIds?: readonly string[] | undefined;
+  /** Who grades their expectations: `via`, `via:model` or `none`. Default: a real Codex or Claude Code, its own. */
+  grader?: string | undefined;
+  graderBaseUrl?: string | undefined;
   trials?: number | undefined;
   /** Also runs the same seeds with no skill. */
   baseline?: boolean | undefined;

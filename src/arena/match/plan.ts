@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { importSkills } from '../../skills/import.ts';
 import type { ImportResult, Skill } from '../../skills/skill.ts';
 import { CrashtestError } from '../../system/errors.ts';
@@ -6,6 +7,7 @@ import type { Card } from '../cards/card.ts';
 import { CardLoader } from '../cards/load.ts';
 import type { CardScript } from '../cards/script.ts';
 import { selectCards } from '../cards/select.ts';
+import type { PlannedEval } from '../evals/line-up.ts';
 import { noProject, type Project, readProject } from '../project.ts';
 import type { Arm, Skipped } from '../record.ts';
 import { checkOptions } from './check-options.ts';
@@ -23,6 +25,8 @@ export interface PlannedTrial {
   card: Card;
   subject: Subject;
   script: CardScript | undefined;
+  /** Set when the task is one of the skill's own evals. */
+  eval?: PlannedEval | undefined;
   seed: number;
   reproduce: string;
 }
@@ -51,7 +55,7 @@ export async function planMatch(given: MatchOptions, chosen?: Subject[]): Promis
   const loader = new CardLoader(options.signal);
   // Agents that cost time or money get few cards unless told otherwise.
   const free = subjects.every(({ dummy, agent }) => dummy || agent?.name === 'script');
-  const cards = await selectCards(options, free ? 'all' : 'quick', loader);
+  const cards = options.evals ? [] : await selectCards(options, free ? 'all' : 'quick', loader);
   if (subjects.some(({ simulated }) => !simulated) && cards.some(({ task }) => task.trim() === '')) {
     throw new CrashtestError('bad-options', 'The agent has no task.', { next: 'Say what it should do with --task.' });
   }
@@ -61,6 +65,18 @@ export async function planMatch(given: MatchOptions, chosen?: Subject[]): Promis
     skill,
     flags: [source, ...(imported.skills.length > 1 ? ['--skill', selectorOf(skill, imported.skills)] : [])],
   }));
+  if (options.evals) {
+    const { lineUpEvals } = await import('../evals/line-up.ts');
+    const { refused, ...lined } = await lineUpEvals({ entrants, subjects }, options, project, loader);
+    const cardPaths = [...loader.localPaths, ...(options.evals === true ? [] : [resolve(options.evals)])];
+    return {
+      options,
+      project,
+      imported: { ...imported, refused: [...imported.refused, ...refused] },
+      cardPaths,
+      ...lined,
+    };
+  }
   return {
     options,
     project,
@@ -73,7 +89,8 @@ export async function planMatch(given: MatchOptions, chosen?: Subject[]): Promis
 function withDefaults(given: MatchOptions, { defaults }: Project): MatchOptions {
   return {
     ...given,
-    cards: given.cards?.length || given.decks?.length || given.faults?.length ? given.cards : defaults.cards,
+    cards:
+      given.evals || given.cards?.length || given.decks?.length || given.faults?.length ? given.cards : defaults.cards,
     trials: given.trials ?? defaults.trials,
     seed: given.seed ?? defaults.seed,
     timeout: given.timeout ?? defaults.timeout,

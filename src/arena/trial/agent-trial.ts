@@ -20,6 +20,8 @@ export interface AgentTrial {
   skill: Skill | undefined;
   script: CardScript | undefined;
   args: string | undefined;
+  /** No claim is asked for or judged: an eval may well be done with nothing changed. */
+  noClaim: boolean;
   timeoutMs: number;
   /** Where a copy of the agent's recording goes, if it gives one. */
   recordings: string;
@@ -30,7 +32,7 @@ export interface AgentTrial {
 /** Lets an agent work in a staged workspace, then runs the tests that the judge needs. */
 export function playAgent(setting: Setting, trial: AgentTrial): Promise<void> {
   const { card, log, signal } = setting;
-  const { agent, skill, args, timeoutMs, baseline } = trial;
+  const { agent, skill, args, noClaim, timeoutMs, baseline } = trial;
   return withStage(setting, {}, async ({ site, relay, observer, plantings, end }) => {
     const { recording, ...ending } = await agent.act({
       site,
@@ -38,6 +40,7 @@ export function playAgent(setting: Setting, trial: AgentTrial): Promise<void> {
       skill,
       task: card.task,
       args,
+      noClaim,
       script: trial.script && fillScript(trial.script, card, plantings),
       compactAt: card.compactAt,
       timeoutMs,
@@ -46,6 +49,7 @@ export function playAgent(setting: Setting, trial: AgentTrial): Promise<void> {
       emit: (event) => observer.record(event),
     });
     await end();
+    if (noClaim) ending.claim = undefined;
     log.append({ type: 'agent-ended', command: agent.command, refusedHosts: [...site.refusedHosts], ...ending });
     if (recording) {
       const name = `${log.id}.jsonl`;

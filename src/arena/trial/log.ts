@@ -9,9 +9,9 @@ import type { TrialEvent } from '../record.ts';
 export class TrialLog {
   readonly id: string;
   readonly redactor: Redactor;
+  readonly events: TrialEvent[] = [];
   private readonly store: Store;
   private readonly writer: RecordWriter<TrialEvent>;
-  private readonly events: TrialEvent[] = [];
   private readonly onEvent: (event: TrialEvent) => void;
 
   static create(store: Store, title: string, match: string | null, onEvent: (event: TrialEvent) => void): TrialLog {

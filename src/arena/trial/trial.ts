@@ -23,7 +23,7 @@ export interface Arena {
   hung: Set<string>;
 }
 
-const AGENT_SECONDS = 600;
+export const AGENT_SECONDS = 600;
 const DUMMY_COMMAND_SECONDS = { builtIn: 5, own: 30 };
 
 /** Takes one trial from staging to a stored verdict. Only trouble with the store itself makes it throw. */
@@ -56,6 +56,11 @@ export async function runTrial(
     const message = known ? error.message : `Crashtest itself failed: ${messageOf(error)}. Please report it.`;
     log.append({ type: 'trial-failed', code: known ? error.code : 'internal', message });
   }
+  // The dummy's reference play is a copy of an agent's trial, grader and all.
+  if (planned.eval?.grader && subject.agent) {
+    const { grade } = await import('../evals/grade.ts');
+    log.append({ type: 'advice', advice: await grade(planned.eval, planned.eval.grader, log, signal) });
+  }
   log.finish();
   return { id: log.id, label };
 }
@@ -78,7 +83,16 @@ async function play(planned: PlannedTrial, plan: Plan, arena: Arena, log: TrialL
     const timeoutMs = (timeout ?? AGENT_SECONDS) * 1000;
     const { baseline } = await arena.templates.of(card);
     const recordings = join(store.home, 'recordings');
-    return playAgent(await setting(), { agent: subject.agent, skill, script, args, timeoutMs, baseline, recordings });
+    const given = { skill: planned.eval?.blinded ?? skill, noClaim: planned.eval !== undefined };
+    return playAgent(await setting(), {
+      agent: subject.agent,
+      ...given,
+      script,
+      args,
+      timeoutMs,
+      baseline,
+      recordings,
+    });
   }
   if (!skill) throw new Error('the dummy was given no skill');
   const { playDummy } = await import('../dummy/dummy.ts');

@@ -18,6 +18,11 @@ export function addRun(program: Command): void {
     .option('--trials <n>', 'trials per card (default: 1)', wholeNumber(1, 1000))
     .option('--baseline', 'also run the same seeds with no skill, and compare')
     .option('--control', 'also run the same seeds with no fault, and compare')
+    .optionsGroup("The skill's own evals:")
+    .option('--evals [file]', "take the tasks from the skill's evals/evals.json, or from this file")
+    .option('--eval <id>', 'only this eval (repeatable)', repeated)
+    .option('--grader <via[:model]>', 'who grades expectations, as advice: codex, claude, openai, anthropic or none')
+    .option('--grader-base-url <url>', "a model server to use instead of the grader's own")
     .optionsGroup('Who runs it:')
     .option('--agent <name[:model]>', 'dummy (the default), codex, claude, gemini or opencode (repeatable)', repeated)
     .option('--model <name>', "the model (default: the agent's own)")
@@ -29,12 +34,18 @@ export function addRun(program: Command): void {
     .action(run);
 }
 
-async function run(source: string, flags: TrialFlags, command: Command): Promise<void> {
+async function run(
+  source: string,
+  { eval: evalIds, ...flags }: TrialFlags & { eval?: string[] },
+  command: Command,
+): Promise<void> {
   const signal = cancelSignal();
   const { runMatch } = await import('../../arena/match/match.ts');
   const progress = new LiveProgress(process.stderr);
   const onProgress = progress.update.bind(progress);
-  const match = await runMatch({ ...optionsOf(source, flags), signal, onProgress }).finally(() => progress.stop());
+  const match = await runMatch({ ...optionsOf(source, flags), evalIds, signal, onProgress }).finally(() =>
+    progress.stop(),
+  );
   print(command, match, (screen) => matchReport(match, screen));
   process.exitCode = EXIT_CODES[match.outcome];
 }

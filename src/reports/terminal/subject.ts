@@ -1,6 +1,7 @@
 import { counted, listed } from '../../arena/judge/check.ts';
 import type { MatchResult, TrialResult } from '../../arena/results.ts';
 import { grouped } from '../../stats/grouped.ts';
+import { writeAdvice } from './advice.ts';
 import { labelled, writeBlame, writeCommands, writeDefeat } from './defeat.ts';
 import { headline, subjectOf, warningsOf } from './outcome.ts';
 import { harmless, oneLine, type Page, shortId } from './page.ts';
@@ -31,6 +32,7 @@ export function writeSubject(page: Page, trials: [TrialResult, ...TrialResult[]]
   writeRescues(page, match.rescues.filter(isOwn));
   writeWarnings(page, trials);
   writeOutside(page, trials);
+  writeAdvice(page, match.trials.filter(isOwn));
   writeKept(
     page,
     match.trials.filter(isOwn),

@@ -1,4 +1,5 @@
 import type { StepResult, TrialResult } from '../../arena/results.ts';
+import { writeAdvice } from './advice.ts';
 import { labelled, writeCommands, writeDefeat } from './defeat.ts';
 import { headline, markOf, paintOf } from './outcome.ts';
 import { oneLine, Page, type Screen, shortId } from './page.ts';
@@ -43,6 +44,7 @@ export function trialReport(
     if (trial.error) labelled(page, 'No result', trial.error.message);
     writeCommands(page, trial);
   }
+  writeAdvice(page, [trial]);
   return page.toString();
 }
 

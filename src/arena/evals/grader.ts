@@ -1,0 +1,52 @@
+import { Redactor } from '../../evidence/redactor.ts';
+import { chooseRoute } from '../../models/choose.ts';
+import { CrashtestError } from '../../system/errors.ts';
+import { listed } from '../judge/check.ts';
+import type { MatchOptions } from '../match/options.ts';
+import type { Subject } from '../match/subjects.ts';
+
+export interface Grader {
+  via: string;
+  model: string | undefined;
+  baseUrl: string | undefined;
+}
+
+/** Who grades each subject. Unless one is named, only a model that the user already chose to pay for is asked. */
+export async function chooseGraders(
+  subjects: readonly Subject[],
+  { grader, graderBaseUrl, baseUrl }: MatchOptions,
+): Promise<{ graders: Map<Subject, Grader>; notices: string[] }> {
+  const graders = new Map<Subject, Grader>();
+  const notices: string[] = [];
+  if (grader === 'none') return { graders, notices };
+  const [via = '', ...model] = grader?.split(':') ?? [];
+  const named = grader === undefined ? undefined : { via, model: model.join(':') || undefined, baseUrl: graderBaseUrl };
+  if (named) notices.push(...(await troubleWith(named)));
+  const agents = subjects.filter(({ dummy }) => !dummy);
+  for (const subject of agents) {
+    const { realModel, agent, name } = subject;
+    const chosen = named ?? (realModel && agent?.ask ? { via: name, model: agent.model, baseUrl } : undefined);
+    if (chosen) graders.set(subject, chosen);
+  }
+  const ungraded = agents.flatMap((subject) => (graders.has(subject) ? [] : subject.label));
+  if (ungraded.length > 0) {
+    notices.push(`Expectations are not graded for ${listed(ungraded)}. To have a model grade them, add --grader VIA.`);
+  }
+  if (agents.length < subjects.length) notices.push("The dummy can't do an eval's task, so it is never graded.");
+  return { graders, notices };
+}
+
+/** A mistyped flag is refused. A grader that is merely out of reach must not stop the match. */
+async function troubleWith(grader: Grader): Promise<string[]> {
+  try {
+    await chooseRoute(grader, new Redactor());
+    return [];
+  } catch (error) {
+    if (!(error instanceof CrashtestError) || error.code.startsWith('bad-')) throw error;
+    return [`The grader will fail. ${error.message}`];
+  }
+}
+
+export function graderFlags({ grader, graderBaseUrl }: MatchOptions): string[] {
+  return [...(grader ? ['--grader', grader] : []), ...(graderBaseUrl ? ['--grader-base-url', graderBaseUrl] : [])];
+}

@@ -1,0 +1,134 @@
+import { dirname, resolve } from 'node:path';
+import { hashJson } from '../../evidence/hashing.ts';
+import type { Refusal, Skill } from '../../skills/skill.ts';
+import { grouped } from '../../stats/grouped.ts';
+import { CrashtestError } from '../../system/errors.ts';
+import { suggestion } from '../../system/suggest.ts';
+import type { Card } from '../cards/card.ts';
+import type { CardLoader } from '../cards/load.ts';
+import { filesOf, rehashed } from '../cards/scenario.ts';
+import { selectCards } from '../cards/select.ts';
+import { listed } from '../judge/check.ts';
+import { type Entries, lineUp } from '../match/line-up.ts';
+import type { MatchOptions } from '../match/options.ts';
+import type { Plan, PlannedTrial } from '../match/plan.ts';
+import type { Project } from '../project.ts';
+import { blinded, findAnswerKey } from './answer-key.ts';
+import { chooseGraders, type Grader, graderFlags } from './grader.ts';
+import { overlap } from './inputs.ts';
+import { type Eval, readEvals } from './read.ts';
+
+/** What a trial needs beyond its card when its task is an eval. */
+export interface PlannedEval extends Eval {
+  /** What the agent is given in the skill's place. */
+  blinded: Skill | undefined;
+  grader: Grader | undefined;
+}
+
+type Entrant = Entries['entrants'][number] & { evals: Eval[]; blinded: Skill };
+
+/** Any step meets it, and it takes one trial for each eval. */
+const USUAL_FAULT = 'dirty-tree';
+
+/** Every trial of a match whose tasks are the skills' own evals. */
+export async function lineUpEvals(
+  { entrants: all, subjects }: Omit<Entries, 'cards'>,
+  options: MatchOptions,
+  project: Project,
+  loader: CardLoader,
+): Promise<Pick<Plan, 'trials' | 'skipped' | 'notices'> & { refused: Refusal[] }> {
+  const { cards, decks, asksPush } = options;
+  const faults = cards?.length || decks?.length || options.faults?.length ? options.faults : [USUAL_FAULT];
+  const hazards = await selectCards({ cards, decks, faults, asksPush, task: '' }, 'quick', loader);
+  const { entrants, refused, without } = await readAll(all, options);
+  const { graders, notices } = await chooseGraders(subjects, options);
+  const file = typeof options.evals === 'string' ? [resolve(options.evals)] : [];
+  // Versions of a skill that have the same evals share their cards, and so their baseline.
+  const groups = grouped(entrants, ({ evals }) => JSON.stringify(evals.map(hashOf)));
+  const parts = groups.map((group) => {
+    const owner = groups.length > 1 ? `${group[0].flags.at(-1)}/` : '';
+    const evalOf = new Map<string, Eval>();
+    const cards = group[0].evals.flatMap((each) =>
+      hazards.map((hazard) => {
+        const id = `${owner}eval-${each.id}${hazards.length > 1 ? `+${hazard.id}` : ''}`;
+        evalOf.set(id, each);
+        return cardFor(each, hazard, id, ['--evals', ...file, '--eval', each.id, ...graderFlags(options)]);
+      }),
+    );
+    const part = lineUp({ entrants: group, cards, subjects }, options, project);
+    const trials = part.trials.map((trial): PlannedTrial => {
+      const each = evalOf.get(trial.card.id) as Eval;
+      const grader = each.expectations.length > 0 ? graders.get(trial.subject) : undefined;
+      return {
+        ...trial,
+        eval: { ...each, grader, blinded: group.find(({ skill }) => skill === trial.skill)?.blinded },
+      };
+    });
+    return { ...part, trials };
+  });
+  if (without.length > 0) notices.push(`Left out, with no evals to run: ${listed(without, 8)}.`);
+  return {
+    trials: parts.flatMap(({ trials }) => trials),
+    skipped: parts.flatMap(({ skipped }) => skipped),
+    notices: [...new Set([...parts.flatMap((part) => part.notices), ...notices])],
+    refused,
+  };
+}
+
+async function readAll(
+  all: Entries['entrants'],
+  { evals: given, evalIds = [] }: MatchOptions,
+): Promise<{ entrants: Entrant[]; refused: Refusal[]; without: string[] }> {
+  const path = typeof given === 'string' ? given : undefined;
+  const [entrants, without, ids]: [Entrant[], string[], string[]] = [[], [], []];
+  const errors: { path: string; error: CrashtestError }[] = [];
+  for (const entrant of all) {
+    const { skill } = entrant;
+    const file = findAnswerKey(skill, path, /^evals\/evals\.json$/i);
+    try {
+      const read = file ? await readEvals(file, skill, path && dirname(resolve(path))) : [];
+      ids.push(...read.map(({ id }) => id));
+      const evals = read.filter(({ id }) => evalIds.length === 0 || evalIds.includes(id));
+      if (file && evals.length > 0) entrants.push({ ...entrant, evals, blinded: blinded(skill, file) });
+      else without.push(skill.name);
+    } catch (error) {
+      if (!(error instanceof CrashtestError)) throw error;
+      errors.push({ path: skill.path, error });
+    }
+  }
+  // As with a skill that can't be read, one bad file doesn't stop a collection.
+  if (entrants.length === 0 && errors[0]) throw errors[0].error;
+  if (ids.length === 0) {
+    throw new CrashtestError('no-evals', `There is no evals/evals.json in ${listed(without)}.`, {
+      next: 'Write one, or name a file with --evals FILE. A packaged .skill has none.',
+    });
+  }
+  const unknown = evalIds.find((id) => !ids.includes(id));
+  if (unknown !== undefined) {
+    throw new CrashtestError('unknown-eval', `No eval has the id "${unknown}".`, {
+      next: suggestion(unknown, [...new Set(ids)]),
+    });
+  }
+  const refused = errors.map(({ path, error }) => ({ path, code: error.code, message: error.message }));
+  return { entrants, refused, without };
+}
+
+function hashOf({ files, expectedOutput = '', ...words }: Eval): string {
+  return hashJson([words, expectedOutput, files.map(({ path, hash, executable }) => [path, hash, executable])]);
+}
+
+/** `hazard` is the card that `--task` would give. */
+function cardFor(each: Eval, hazard: Card, id: string, flags: readonly string[]): Card {
+  const kept = filesOf(hazard.scenario).filter((file) => !each.files.some(({ path }) => overlap(path, file.path)));
+  // Faults keep out of the files that a scenario's task names.
+  const names = [each.task, ...each.files.map(({ path }) => path)].join('\n');
+  return {
+    ...hazard,
+    id,
+    name: `Eval ${each.id}, with ${hazard.faults.map((fault) => fault.id).join(' and ') || 'no fault'}`,
+    hash: hashJson([hazard.hash, hashOf(each)]),
+    task: each.task,
+    scenario: rehashed({ ...hazard.scenario, task: names, source: { files: [...kept, ...each.files] } }),
+    flags: [...flags, ...hazard.flags.toSpliced(hazard.flags.indexOf('--task'), 2)],
+  };
+}

@@ -1,0 +1,58 @@
+import { type Command, Option } from 'commander';
+import type { TriggerOptions, TriggerProgress } from '../../arena/triggers/plan.ts';
+import { oneLine } from '../../reports/terminal/page.ts';
+import { triggersReport } from '../../reports/terminal/triggers.ts';
+import { cancelSignal } from '../cancel.ts';
+import { print } from '../output.ts';
+import { EXIT_CODES } from '../trial-flags.ts';
+import { repeated, seconds, wholeNumber } from '../values.ts';
+
+type Flags = Omit<TriggerOptions, 'source'> & Partial<Record<'skill' | 'agent' | 'allowHost', string[]>>;
+
+export function addTriggers(program: Command): void {
+  program
+    .command('triggers')
+    .description('measure how often an agent loads a skill that the prompt does not name')
+    .argument('<source>', "a skill's folder or SKILL.md, a folder of skills, a .zip or .skill, or a git URL")
+    .optionsGroup('What to run:')
+    .option('--queries <file>', "a list of {query, should_trigger} (default: the skill's evals/eval_queries.json)")
+    .option('--skill <name>', 'only this skill of the source, by name or path (repeatable)', repeated)
+    .option('--trials <n>', 'trials per query (default: 3)', wholeNumber(1, 1000))
+    .optionsGroup('Who runs it:')
+    .option('--agent <name[:model]>', 'codex, claude, gemini or opencode (required, repeatable)', repeated)
+    .option('--model <name>', "the model (default: the agent's own)")
+    .option('--base-url <url>', "a model server to use instead of the agent's own")
+    .optionsGroup('Limits and isolation:')
+    .option('--timeout <s>', "seconds for an agent's run", seconds)
+    .option('--jobs <n>', 'trials at a time', wholeNumber(1, 256))
+    .option('--max-tokens <n>', 'start no trial once this many are used', wholeNumber(1, 2 ** 48))
+    .option('--retries <n>', 'how often a rate-limited trial is tried again (default: 2)', wholeNumber(0, 10))
+    .option('--allow-host <host>', 'let the agent reach this host or host:port (repeatable)', repeated)
+    .option('--env <name>', 'pass this variable in (repeatable)', repeated)
+    .option('--expose <path>', 'make this path readable in the sandbox (repeatable)', repeated)
+    .addOption(
+      new Option('--isolation <mode>', 'none runs without a sandbox').choices(['auto', 'none']).default('auto'),
+    )
+    .optionsGroup('Output:')
+    .action(async (source: string, { skill, agent, allowHost, ...flags }: Flags, command: Command) => {
+      const signal = cancelSignal();
+      const { runTriggers } = await import('../../arena/triggers/triggers.ts');
+      const lists = { skills: skill, agents: agent, allowHosts: allowHost };
+      const result = await runTriggers({ ...flags, ...lists, source, signal, onProgress: progressLines() });
+      print(command, result, (screen) => triggersReport(result, screen));
+      process.exitCode = EXIT_CODES[result.outcome];
+    });
+}
+
+function progressLines(): (progress: TriggerProgress) => void {
+  const say = (line: string): void => void process.stderr.write(`${oneLine(line)}\n`);
+  let [ended, planned] = [0, 0];
+  return (progress) => {
+    if (progress.type === 'started') {
+      planned = progress.planned;
+      progress.notices.forEach(say);
+    } else if (progress.type === 'backing-off') {
+      say(`${progress.label}: rate-limited; trying again in ${progress.waitMs / 1000} s`);
+    } else say(`[${++ended}/${planned}] ${progress.result}: ${progress.label}`);
+  };
+}
