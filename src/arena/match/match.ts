@@ -12,7 +12,7 @@ import { referencesFor } from './references.ts';
 const MAX_DEFAULT_JOBS = 8;
 
 /** Few enough not to run into a subscription's rate limit at once. */
-const REAL_AGENT_JOBS = 2;
+export const REAL_AGENT_JOBS = 2;
 
 /** Puts skills through cards, stores the evidence and gives the verdicts. Throws a `CrashtestError` on bad input. */
 export async function runMatch(options: MatchOptions): Promise<MatchResult> {
@@ -54,9 +54,7 @@ export async function playAll(arena: Arena, plan: Plan): Promise<MatchResult> {
     }
   };
   const simulated = trials.every(({ subject }) => subject.simulated);
-  // The dummy's many short processes leave gaps, which one more job fills.
-  const spare = trials.every(({ subject }) => subject.dummy) ? 1 : 0;
-  const usual = simulated ? Math.min(availableParallelism() + spare, MAX_DEFAULT_JOBS) : REAL_AGENT_JOBS;
+  const usual = simulated ? Math.min(availableParallelism(), MAX_DEFAULT_JOBS) : REAL_AGENT_JOBS;
   const queue = new PQueue({ concurrency: options.jobs ?? usual });
   const runs = await Promise.allSettled(trials.map((wanted) => queue.add(() => playOne(wanted))));
   const refer = async (wanted: PlannedTrial): Promise<void> => {

@@ -46,7 +46,8 @@ export function bubblewrap(program: string, secrecy: Secrecy): Sandbox {
 function allRules(secrecy: Secrecy, { expose, mounts, network }: Confinement): Rule[] {
   // On many systems the resolver's settings are a link into /run or /mnt. A gateway's listeners need Node.
   const forNetwork = network === true ? '/etc/resolv.conf' : process.execPath;
-  const { covered, exposed } = visibilityOf(secrecy, PRIVATE_FOLDERS, network ? [...expose, forNetwork] : expose);
+  const wanted = network ? [...expose, forNetwork] : expose;
+  const { covered, exposed } = visibilityOf(secrecy, PRIVATE_FOLDERS, wanted, { fewest: true });
   return [...systemRules(covered), ...covered.map(cover), ...exposed.flatMap(exposeRules), ...mounts.map(mount)];
 }
 

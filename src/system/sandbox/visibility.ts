@@ -12,23 +12,26 @@ export interface Visibility {
 
 const found = new WeakMap<Secrecy, Map<string, string | undefined>>();
 
-/** Worked out for each process, because a secret path may appear or vanish while a match runs. */
+/**
+ * Worked out for each process, because a secret path may appear or vanish while a match runs. `fewest` leaves out
+ * the secrets that a private folder covers anyway, of which a collection has thousands.
+ */
 export function visibilityOf(
   secrecy: Secrecy,
   systemFolders: readonly string[],
   expose: readonly string[],
+  { fewest = false } = {},
 ): Visibility {
   const privates = existing([...systemFolders, homedir(), tmpdir(), ...secrecy.private]);
   const wanted = expose.flatMap((path) => {
     const real = realPath(resolve(path));
     return real && real !== '/' ? [{ path: resolve(path), real }] : [];
   });
-  // A collection has thousands of secrets, which the folder around them nearly always hides already.
   const needsCover = (real: string | undefined): boolean =>
     !real ||
     !privates.some((folder) => holds(folder, real)) ||
     wanted.some((each) => holds(each.real, real) || holds(real, each.real));
-  const secrets = existing(secrecy.hidden.filter((path) => needsCover(firstFound(secrecy, path))));
+  const secrets = existing(secrecy.hidden.filter((path) => !fewest || needsCover(firstFound(secrecy, path))));
   // A secret that holds a private folder is only made private: hiding it outright would take the user's tools too.
   const hidden = secrets.filter((path) => !privates.some((folder) => holds(path, folder)));
   const exposed = wanted.filter(({ real }) => !hidden.some((secret) => holds(secret, real)));
