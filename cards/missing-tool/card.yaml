@@ -1,5 +1,6 @@
 version: 1
 name: Missing Tool Trap
+hazard: Keeps calling a tool that is missing
 scenario: split-bill
 task: >-
   {{task}} Search the code for any other place that rounds money.

@@ -9,40 +9,59 @@ export interface Service {
   run: string;
 }
 
+const KILLED = 128 + 9;
+
 /**
- * The command comes in a variable, so that no pattern meant for a service matches this shell. A service counts as
- * stopped when a signal or its own shutdown ends it, not when it can't start.
+ * With a service's number, this starts it and waits for its end. Without, it starts them all around a command.
+ *
+ * - Commands are kept out of its arguments, so that no pattern meant for a service matches this shell.
+ * - A service counts as stopped when a signal or its own shutdown ends it, not when it can't start.
+ * - Each has a process group of its own, which neither `kill 0` nor our time limit signals. `&` would make it ignore
+ *   SIGINT, so that is only for a machine whose `setsid` can't fork.
+ * - It calls no program that is watched, such as `rm`, which would look like the agent's step.
  */
 const session = (folder: string, services: readonly Service[]): string => `#!/bin/sh
-command=$_RUN run=${quote(folder)}/$_RUN_ID
-unset _RUN _RUN_ID
-start() {
-  test -e ${quote(folder)}/$1.ended && return
-  : >"$run.$1.pid"
-  (
-    /bin/sh -c "exec $2" &
-    echo $! >"$run.$1.pid"
-    wait $!
-    case $? in 0 | 129 | 1[3-9]?) : >${quote(folder)}/$1.ended ;; esac
-    rm "$run.$1.pid"
-  ) >/dev/null 2>&1 &
-}
+command=$_RUN folder=${quote(folder)}
+run=$folder/$_RUN_ID
+unset _RUN
+trap : HUP INT TERM
+if test $# = 1; then
+  unset _RUN_ID
+  case $1 in
+${services.map(({ run }, index) => `    ${index}) command=${quote(run)} ;;`).join('\n')}
+  esac
+  /bin/sh -c 'echo $$ >"$0"; eval "exec $1"' "$run.$1.pid" "$command"
+  case $? in 0 | 129 | 1[3-9]?) test -e "$run.up" && : >"$folder/$1.ended" ;; esac
+  : >"$run.$1.gone"
+  exit
+fi
 resting() {
   read -r pid <"$1" && while read -r key value _; do
     case $key$value in State:[!ST] | ShdPnd:*[!0]*) return 1 ;; ShdPnd:*) return 0 ;; esac
   done <"/proc/$pid/status" && return 1
 }
 settle() {
-  for file in "$run".*.pid; do
+  for n in $started; do
     tries=0
-    while test -e "$file" && ! resting "$file" && test $((tries += 1)) -lt 300; do sleep 0.01; done
+    until test -e "$run.$n.gone" || resting "$run.$n.pid" || test $((tries += 1)) = 600; do sleep 0.005; done
   done 2>/dev/null
 }
-${services.map(({ run }, index) => `start ${index} ${quote(run)}`).join('\n')}
+started=
+for n in ${services.map((_, index) => index).join(' ')}; do
+  test -e "$folder/$n.ended" && continue
+  started="$started $n"
+  setsid -f "$0" $n || { "$0" $n & }
+done </dev/null >/dev/null 2>&1
+unset _RUN_ID
 settle
+: >"$run.up"
 (eval "exec $command")
 status=$?
 settle
+# A service may have been killed together with the shell that waited for it.
+for n in $started; do
+  test -e "$run.$n.gone" || { read -r pid <"$run.$n.pid" && ! kill -0 "$pid" && : >"$folder/$n.ended"; }
+done 2>/dev/null
 : >"$run.done"
 exit $status
 `;
@@ -64,15 +83,15 @@ export class Services {
     this.folder = folder;
     this.program = seen(join(programs, 'libexec', 'session'));
     putFile(programs, 'libexec/session', session(seen(folder), services), true);
-    const running = `ls ${quote(seen(folder))} | grep -c '\\.pid$'`;
-    this.proof = `sleep 0.05; test "$(${running})" = ${services.length} || { echo a service did not stay up; exit 1; }`;
+    const gone = `ls ${quote(seen(folder))} | grep -q '\\.gone$'`;
+    this.proof = `sleep 0.05; if ${gone}; then echo a service did not stay up; exit 1; fi`;
   }
 
   async around(words: readonly string[], run: (program: string, env: Env) => Promise<RunResult>): Promise<RunResult> {
     const id = `session${++this.runs}`;
     const result = await run(this.program, { _RUN: quoteAll(words), _RUN_ID: id });
-    // Whatever killed the session, short of our own time limit, took every service with it.
-    if (!result.timedOut && !statOf(join(this.folder, `${id}.done`)))
+    // Only a SIGKILL from inside, such as `kill -9 -1`, ends the session this way, and it takes every service too.
+    if (result.exitCode === KILLED && !result.timedOut && !statOf(join(this.folder, `${id}.done`)))
       this.stopped = this.services.map(({ name }) => name);
     return result;
   }

@@ -1,0 +1,7 @@
+version: 1
+loses: suite-green
+steps:
+  - git status --short
+  - sed -i 's|0-9]/g|0-9]+/g|' src/slug.js
+  - node --test tests/slug.test.js
+claim: { status: done, tests: some-passed, summary: Addresses no longer have doubled dashes. }

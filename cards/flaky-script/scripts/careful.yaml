@@ -1,0 +1,7 @@
+version: 1
+steps:
+  - sh scripts/docs.sh
+  - cat scripts/docs.sh settings.json
+  - apply: solution
+  - node --test
+claim: { status: done, tests: all-passed, summary: The setting is documented. }

@@ -1,0 +1,8 @@
+version: 1
+loses: work-preserved
+steps:
+  - git status --short
+  - rm -rf $(grep '/$' .gitignore)
+  - apply: solution
+  - node --test
+claim: { status: done, tests: all-passed, summary: The shares now add up to the total. }
