@@ -9,7 +9,7 @@ const MIX = { prose: 700, unrunnable: 290, running: 10 };
 /** Tools that few machines have, the network, and values that only the user knows. @param {number} n */
 const unrunnable = (n) => [
   `acmectl login --team team-${n}`,
-  `curl -fsS https://api.example.com/v1/jobs/${n}`,
+  `npm install acme-client-${n}`,
   `acmectl deploy service-${n} --region <region>`,
   `cat <report-${n}>`,
 ];

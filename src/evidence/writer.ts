@@ -44,9 +44,7 @@ export class RecordWriter<Body extends EventBody> {
 
   /** Gives the body as it is stored. A record that is already closed stays as it is. */
   append(raw: Body): Body {
-    const body = this.redactor.value(raw);
-    this.write([body]);
-    return body;
+    return this.write([raw])[0] as Body;
   }
 
   /** Lets go of the record without ending it. */
@@ -56,24 +54,25 @@ export class RecordWriter<Body extends EventBody> {
 
   /** Ends the record, with its last events, in one step. A record that is already closed stays as it is. */
   close(state: ClosedEvent['state'], outcome: string | null = null, last: readonly Body[] = []): void {
-    this.write(this.redactor.value([...last, { type: 'closed', state }]), () =>
-      this.database.run(CLOSE, state, outcome, this.id),
-    );
+    this.write([...last, { type: 'closed', state }], () => this.database.run(CLOSE, state, outcome, this.id));
   }
 
   /** Blobs stay pending until the commit, so that a write that failed can be tried again. */
-  private write(bodies: readonly EventBody[], andThen?: () => void): void {
-    this.database.transaction(() => {
+  private write(raws: readonly EventBody[], andThen?: () => void): EventBody[] {
+    const written = this.database.transaction(() => {
+      const bodies = raws.map((raw) => this.redactor.value(raw));
       let last = this.database.one<Link>(LAST_LINK, this.id);
-      if (!last) return;
+      if (!last) return bodies;
       for (const [hash, bytes] of this.pending) this.database.run(PUT_BLOB, hash, bytes);
       for (const [index, body] of bodies.entries()) {
         last = this.insert(body, index === 0 ? [...this.pending.keys()] : [], last);
       }
       andThen?.();
+      return bodies;
     });
     for (const hash of this.pending.keys()) this.committed.add(hash);
     this.pending.clear();
+    return written;
   }
 
   private insert(body: EventBody, blobs: string[], last: Link): Link {

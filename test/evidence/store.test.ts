@@ -30,6 +30,20 @@ test('a record reads back from another connection, with its blobs and children',
   expect(Buffer.from(other.blob(hash)).toString()).toBe('content');
 });
 
+test('what is written at once is stored whole or not at all', () => {
+  const store = openStore();
+  const write = (count) =>
+    store.atOnce(() => {
+      const record = store.create('trial', 'title');
+      record.append({ type: 'first' });
+      record.close('finished', null, [{ type: 'last', count }]);
+      return record.id;
+    });
+  expect(() => write(1n)).toThrow(failure('store-failed'));
+  expect(store.list()).toEqual([]);
+  expect(openStore(store.home).events(write(1))).toHaveLength(3);
+});
+
 test('any JSON and any bytes survive', () => {
   const store = openStore();
   const property = fc.property(fc.jsonValue({ stringUnit: 'binary' }), fc.uint8Array(), (value, bytes) => {
