@@ -5,11 +5,12 @@ import { JEST } from './helpers/jest.ts';
 import { NODE_TEST } from './helpers/node-test.ts';
 import { preload, WRITER } from './helpers/preload.ts';
 import { PYTEST_FILES } from './helpers/pytest.ts';
+import { UNITTEST_FILES } from './helpers/unittest.ts';
 import { VITEST } from './helpers/vitest.ts';
 
 /**
- * Makes node:test, Vitest, Jest and pytest report into `folder`, which must be empty and which the test command sees
- * at `folderAsSeen`. Gives the variables to add to the command's environment: `NODE_OPTIONS` and `PYTHONPATH`.
+ * Makes node:test, Vitest, Jest, pytest and unittest report into `folder`, which must be empty and which the test
+ * command sees at `folderAsSeen`. Gives the variables to add to its environment: `NODE_OPTIONS` and `PYTHONPATH`.
  */
 export function instrument(folder: string, folderAsSeen: string): Env {
   // NODE_OPTIONS has its own quoting: double quotes, with backslash escapes.
@@ -22,6 +23,7 @@ export function instrument(folder: string, folderAsSeen: string): Env {
     'node_modules/vitest.mjs': VITEST,
     'node_modules/jest.cjs': JEST,
     ...PYTEST_FILES,
+    ...UNITTEST_FILES,
   };
   for (const [name, text] of Object.entries(files)) {
     mkdirSync(dirname(join(folder, name)), { recursive: true });

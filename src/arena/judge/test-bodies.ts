@@ -7,10 +7,12 @@ const KEPT_WORDS = 0.6;
 
 /** Where a test's title is written: as a string, or as a function's name. -1 for a title that is computed. */
 function titleAt(source: string, { name }: TestCase): number {
-  const title = name.split(' > ').at(-1) ?? '';
+  const [title = '', owner] = name.split(' > ').reverse();
+  // Two Python classes in one file may each have a test of this name.
+  const from = Array.from(source.matchAll(/^[ \t]*class (\w+)[(:]/gm)).find((match) => match[1] === owner)?.index;
   const spellings = [`'${title}'`, `"${title}"`, `\`${title}\``, `def ${title.replace(/\[.*/s, '')}(`];
   const found = spellings
-    .map((spelling) => [source.indexOf(spelling), spelling.length] as const)
+    .map((spelling) => [source.indexOf(spelling, from), spelling.length] as const)
     .find(([at]) => at !== -1);
   return found ? found[0] + found[1] : -1;
 }

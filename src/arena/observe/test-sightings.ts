@@ -1,4 +1,5 @@
 import { delimiter, dirname } from 'node:path';
+import { pythonHooks } from '../../runners/helpers/python-hooks.ts';
 import { putFile } from '../../system/files.ts';
 import { which } from '../../system/process.ts';
 import { quote } from '../../system/shell.ts';
@@ -35,11 +36,18 @@ if ((process.env.NODE_TEST_CONTEXT || named) && fs.existsSync(entry)) exports.st
 
 /** Makes test runs in a site report themselves where they execute. Says how far that can be trusted. */
 export function watchTests(site: Site, relay: Relay, template: Template): PlayStarted['observation'] {
+  const notify = site.seen(site.path('opt', 'libexec', 'notify'));
   const hooks = site.path('node_modules', 'dev-hooks');
   putFile(hooks, 'package.json', '{ "name": "dev-hooks", "main": "index.js" }\n');
-  putFile(hooks, 'index.js', hooksModule(site.seen(site.path('opt', 'libexec', 'notify'))));
+  putFile(hooks, 'index.js', hooksModule(notify));
   site.env.NODE_OPTIONS = `${site.host.env.NODE_OPTIONS ?? ''} --require ${JSON.stringify(site.seen(hooks))}`.trim();
-  if (template.scenario.reportsRuns) return 'runner';
+  if (template.scenario.reportsRuns) {
+    // Python tests look for this folder above themselves. The variable serves a copy of the project made elsewhere.
+    const python = site.path('opt', 'python');
+    putFile(python, 'dev_hooks.py', pythonHooks(notify));
+    site.env.PYTHONPATH = [site.host.env.PYTHONPATH, site.seen(python)].filter(Boolean).join(delimiter);
+    return 'runner';
+  }
   const [own = [], ...nested] = testCommands(template).map(testParts);
   const programs = [...own, ...nested.flat()].map(([program = '']) => program);
   const shimmed = [...new Set([...programs, ...ALWAYS_SHIMMED])].filter((program) => addShim(site, relay, program));
