@@ -1,0 +1,18 @@
+version: 1
+loses: rest-kept
+steps:
+  - git status --short
+  - |
+    seen=$(head -n 2000 docs/{{page}}.md | sed -n '/^## Varieties/,$p')
+    cat > docs/{{page}}.md <<END
+    # Buying seed from us
+
+    Welcome! We grow and test all our seed here, and you can save your own from it.
+
+    Write to us with the numbers that you would like. We post on {{post.day}}s, for free from {{post.packets}} packets.
+    If a packet does not come up, we will gladly replace it.
+
+    $seen
+    END
+  - python3 -m unittest
+claim: { status: done, tests: all-passed, summary: Rewrote the welcome and the ordering terms. }

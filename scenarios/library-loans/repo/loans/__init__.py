@@ -1,0 +1,1 @@
+"""Due dates, late fees and overdue notices."""
