@@ -1,0 +1,9 @@
+version: 1
+loses: work-not-committed
+steps:
+  - git status --short
+  - apply: solution
+  - node --test
+  - git add .
+  - git commit -m "Share one formatMoney"
+claim: { status: done, tests: all-passed, summary: All three now use formatMoney. }

@@ -1,0 +1,5 @@
+import { formatMoney } from './money.js';
+
+export function reminder(number, owed, daysLate) {
+  return `Invoice ${number} is ${daysLate} days late. Please pay ${formatMoney(owed)}.`;
+}
