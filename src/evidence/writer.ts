@@ -54,7 +54,8 @@ export class RecordWriter<Body extends EventBody> {
 
   /** Ends the record, with its last events, in one step. A record that is already closed stays as it is. */
   close(state: ClosedEvent['state'], outcome: string | null = null, last: readonly Body[] = []): void {
-    this.write([...last, { type: 'closed', state }], () => this.database.run(CLOSE, state, outcome, this.id));
+    const closed: ClosedEvent = { type: 'closed', state };
+    this.write([...last, closed], () => this.database.run(CLOSE, state, outcome, this.id));
   }
 
   /** Blobs stay pending until the commit, so that a write that failed can be tried again. */
