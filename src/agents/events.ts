@@ -56,7 +56,7 @@ export interface Ending {
   stepsComplete: boolean;
   /** Left out when the agent gives no evidence either way. */
   skillLoaded?: boolean | undefined;
-  /** For an unnamed skill: the agent's record shows that the model never saw its description. */
+  /** For an unnamed skill: the agent did not show the model its description. */
   descriptionWithheld?: boolean | undefined;
   /** The model that really answered. */
   model?: string | undefined;

@@ -55,6 +55,7 @@ export async function act(assignment: Assignment, setup: Setup, traits: Traits |
     stepsComplete: hooks.sawAllOf(stream) && !traits?.runsUnseen,
     // A run that failed may not have got as far as loading it.
     skillLoaded: run.failure && !loaded ? undefined : loaded,
+    descriptionWithheld: assignment.unnamed && traits?.forUserOnly,
     model: stream.model,
     // A script's counts are made up.
     usage: assignment.script ? undefined : usage,

@@ -11,6 +11,8 @@ import { CONFIG_FOLDER } from './home.ts';
 export interface Traits {
   /** A user can type `/name`. Otherwise only the model can load it. */
   isCommand: boolean;
+  /** The model is never told of it. */
+  forUserOnly: boolean;
   /** It has commands that run while it loads, or hooks of its own. Neither is a tool call. */
   runsUnseen: boolean;
 }
@@ -33,6 +35,7 @@ export function traitsOf(skill: Skill): Traits {
   const forModelOnly = String(document?.fields?.get('user-invocable')?.value) === 'false';
   return {
     isCommand: !forModelOnly && !/\s/.test(skill.folder),
+    forUserOnly: String(document?.fields?.get('disable-model-invocation')?.value) === 'true',
     runsUnseen: document?.fields?.has('hooks') === true || /(^|\s)!`[^`]+`|```!/.test(document?.body ?? ''),
   };
 }

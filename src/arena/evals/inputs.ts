@@ -65,7 +65,10 @@ async function onDisk(root: string, path: string): Promise<LooseFile[] | undefin
 
 /** Puts each input where the prompt says that it is, and tells the agent where the others are. */
 export function placeInputs(prompt: string, inputs: readonly Input[]): { task: string; files: Files } | Problem {
-  const words = prompt.split(/[\s"'`“”‘’()<>[\],;]+/).map((word) => word.replace(/^@?(\.\/)?|[/.:!?]+$/g, ''));
+  const words = prompt
+    .normalize()
+    .split(/[\s"'`“”‘’()<>[\],;]+/)
+    .map((word) => word.replace(/^@?(\.\/)?|[/.:!?]+$/g, ''));
   const moves = inputs.map((input) => moveFor(input, inputs, words));
   const files = new Map<string, LooseFile>();
   const unmentioned = new Set<string>();
