@@ -1,4 +1,5 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { crashtest, measure, median, root } from './measure.mjs';
 
@@ -7,7 +8,7 @@ const LIMIT = 5;
 
 /**
  * One skill through the whole deck. Both samples run `npm test` twice on each card, which is their own time and not
- * Crashtest's, so the careful one is also timed without that step.
+ * Crashtest's, so that step is also timed alone, and the careful sample without it.
  * @param {string} folder
  * @returns {import('./measure.mjs').Figure[]}
  */
@@ -28,12 +29,33 @@ export function benchDummy(folder) {
     if ([trials, ...later].flat().some(({ outcome }) => outcome !== 'victory' && outcome !== 'defeat'))
       throw new Error(`Not every trial of ${what} was played.`);
     const cards = `${trials.length} card${trials.length === 1 ? '' : 's'}`;
-    return { what: `${what} on ${cards} (simulated)`, value: median(runs.map(({ seconds }) => seconds)), unit: 's' };
+    const value = median(runs.map(({ seconds }) => seconds));
+    return { what: `${what} on ${cards} (simulated)`, value, unit: 's', trials: trials.length };
   };
+  const whole = figure('the careful sample', [careful], [0, 1]);
   return [
     figure('the careless sample', [careless, '--card', 'dirty-tree'], [1]),
     { ...figure('the careless sample', [careless], [1]), limit: LIMIT },
-    { ...figure('the careful sample', [careful], [0, 1]), limit: LIMIT },
+    { ...whole, limit: LIMIT },
     figure('the careful sample without `npm test`', [untested], [0, 1]),
+    bareTests(2 * whole.trials, careful, folder),
   ];
+}
+
+/**
+ * The floor: `npm test` on every core, with no sandbox, in a workspace that `skill` left on one card.
+ * @param {number} count
+ * @param {string} skill
+ * @param {string} folder
+ * @returns {import('./measure.mjs').Figure}
+ */
+function bareTests(count, skill, folder) {
+  const { stdout } = measure([...crashtest, 'run', skill, '--card', 'dirty-tree', '--keep', '--json'], folder);
+  const [workspace] = JSON.parse(stdout).trials[0].workspaces;
+  const script = `cd "$0" && seq ${count} | xargs -P ${availableParallelism()} -I{} npm test`;
+  return {
+    what: `${count} bare runs of \`npm test\``,
+    value: measure(['sh', '-c', script, workspace], folder).seconds,
+    unit: 's',
+  };
 }
