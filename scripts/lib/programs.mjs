@@ -9,6 +9,8 @@ const SYSTEM_PYTHON = '/usr/bin/python3';
 const PROGRAMS = {
   git: 'git --version',
   bubblewrap: 'bwrap --version',
+  chromium: 'command -v chromium',
+  'openssh-client': 'command -v ssh-keygen',
   'python3-pytest': `python3 -m pytest --version || ${SYSTEM_PYTHON} -m pytest --version`,
 };
 

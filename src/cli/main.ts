@@ -4,6 +4,8 @@ import { Command } from 'commander';
 import { packageRoot } from '../system/paths.ts';
 import { addCards } from './commands/cards.ts';
 import { addDoctor } from './commands/doctor.ts';
+import { addExport } from './commands/export.ts';
+import { addImport } from './commands/import.ts';
 import { addInspect } from './commands/inspect.ts';
 import { addJudge } from './commands/judge.ts';
 import { addList } from './commands/list.ts';
@@ -11,6 +13,7 @@ import { addRun } from './commands/run.ts';
 import { addShow } from './commands/show.ts';
 import { addStage } from './commands/stage.ts';
 import { addTriggers } from './commands/triggers.ts';
+import { addVerify } from './commands/verify.ts';
 import { reportFailure } from './failure.ts';
 
 const { version } = JSON.parse(readFileSync(join(packageRoot(), 'package.json'), 'utf8')) as { version: string };
@@ -26,7 +29,20 @@ const program = new Command('crashtest')
   .enablePositionalOptions()
   .exitOverride();
 
-for (const add of [addRun, addTriggers, addInspect, addCards, addStage, addJudge, addList, addShow, addDoctor])
+for (const add of [
+  addRun,
+  addTriggers,
+  addInspect,
+  addCards,
+  addStage,
+  addJudge,
+  addList,
+  addShow,
+  addExport,
+  addVerify,
+  addImport,
+  addDoctor,
+])
   add(program);
 const family = (command: Command): Command[] => [command, ...command.commands.flatMap(family)];
 for (const command of family(program)) {

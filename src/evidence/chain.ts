@@ -1,9 +1,10 @@
 import { sha256 } from '../system/sha256.ts';
+import { linkOf } from './canonical.ts';
 import { hashJson } from './hashing.ts';
 import type { BlobReader, ClosedEvent, RecordState, StoredEvent } from './record.ts';
 
 export function eventHash(record: string, event: Omit<StoredEvent, 'hash'>, previous: string | null): string {
-  return hashJson({ record, seq: event.seq, at: event.at, body: event.body, blobs: event.blobs, previous });
+  return hashJson(linkOf(record, event, previous));
 }
 
 /** The first thing wrong with a record's hashes, or undefined when every link and blob holds. */

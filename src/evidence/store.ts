@@ -4,6 +4,8 @@ import envPaths from 'env-paths';
 import { CrashtestError } from '../system/errors.ts';
 import { removeTree } from '../system/files.ts';
 import { currentOwner, hasEnded } from '../system/owner.ts';
+import type { Bundle } from './bundle/format.ts';
+import { type Arrival, importBundles } from './bundle/import.ts';
 import { findBreak, findCut } from './chain.ts';
 import { Database } from './database.ts';
 import type { BlobReader, EventBody, RecordInfo, StoredEvent } from './record.ts';
@@ -59,6 +61,11 @@ export class Store {
   /** Commits all that `write` stores, or none of it. One commit is much cheaper than several. */
   atOnce<T>(write: () => T): T {
     return this.database.transaction(write);
+  }
+
+  /** Adds the records of bundles that have been verified: all of them, or none. */
+  import(bundles: readonly Bundle[]): Arrival[] {
+    return importBundles(this.database, bundles);
   }
 
   /** Newest first. */

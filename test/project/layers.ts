@@ -21,8 +21,8 @@ const ARROWS = {
 /** There is one spawner and one SQLite boundary. */
 const SOLE_IMPORTERS = { child_process: 'src/system/process.ts', libsql: 'src/evidence/database.ts' };
 
-/** Judging must be possible anywhere, a browser included. */
-const PURE = 'src/arena/judge/';
+/** Judging and verifying must be possible anywhere, a browser included. */
+const PURE = { 'src/arena/judge/': 'the judge', 'src/verify/': 'the verifier' };
 
 const partOf = (path: string): string => /^(src\/)?[^/]+/.exec(path)[0];
 const floorOf = (part: string): number => FLOORS.findIndex((floor) => floor.includes(part));
@@ -32,7 +32,8 @@ export function violations(graph: Graph): string[] {
   return [...graph].flatMap(([file, imports]) => {
     if (floorOf(partOf(file)) === -1) return [`${file} is on no floor`];
     const direct = imports.flatMap(({ target }) => problemWith(file, target, graph) ?? []);
-    return file.startsWith(PURE) ? [...direct, ...routesToNode(file, graph)] : direct;
+    const pure = Object.entries(PURE).find(([folder]) => file.startsWith(folder))?.[1];
+    return pure ? [...direct, ...routesToNode(file, graph).map((route) => `${pure} reaches Node: ${route}`)] : direct;
   });
 }
 
@@ -56,7 +57,5 @@ function routesToNode(start: string, graph: Graph): string[] {
       if (target && !typeOnly && !routes.has(target)) routes.set(target, `${route} → ${target}`);
     }
   }
-  return [...routes]
-    .filter(([name]) => name.startsWith('node:') || isBuiltin(name))
-    .map(([, route]) => `the judge reaches Node: ${route}`);
+  return [...routes].filter(([name]) => name.startsWith('node:') || isBuiltin(name)).map(([, route]) => route);
 }

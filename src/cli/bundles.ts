@@ -1,0 +1,22 @@
+import type { Command } from 'commander';
+import type { Bundle } from '../evidence/bundle/format.ts';
+import type { Verification } from '../verify/verify.ts';
+import { EXIT } from './output.ts';
+
+export const VERIFY_EXIT = { verified: EXIT.passed, failed: EXIT.failed, inconclusive: EXIT.unclear } as const;
+
+export function withSigners(command: Command): Command {
+  const help = 'require a signature by a key in this allowed-signers, .pub or PEM file (repeatable)';
+  return command.option('--signers <file>', help, (file: string, earlier: string[] = []) => [...earlier, file]);
+}
+
+export async function verifyFile(
+  file: string,
+  signerFiles: readonly string[] = [],
+): Promise<{ bundle: Bundle; verification: Verification }> {
+  const { readNamed } = await import('../evidence/bundle/file.ts');
+  const { parseBundle, parseSigners, verifyBundle } = await import('../verify/verify.ts');
+  const signers = signerFiles.flatMap((path) => parseSigners(readNamed(path, 'the signers'), path));
+  const bundle = parseBundle(readNamed(file, 'the bundle'), file);
+  return { bundle, verification: await verifyBundle(bundle, signers) };
+}

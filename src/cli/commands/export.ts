@@ -1,0 +1,39 @@
+import type { Command } from 'commander';
+import { exportReport } from '../../reports/terminal/bundles.ts';
+import { print } from '../output.ts';
+
+interface Flags {
+  out: string;
+  sign?: string;
+  force?: boolean;
+}
+
+export function addExport(program: Command): void {
+  program
+    .command('export')
+    .description('write a record, with its parents and children, as one redacted file')
+    .argument('<id>', "a record's id, or the start of it")
+    .requiredOption('--out <file>', 'the bundle to write')
+    .option('--sign <key>', 'sign it with an SSH key, or an Ed25519 key as PEM')
+    .option('--force', 'replace the file if it exists')
+    .action(async (prefix: string, { out, sign, force = false }: Flags, command: Command) => {
+      const { checkTarget, writeWhole } = await import('../../evidence/bundle/file.ts');
+      const { exportBundle, serialise } = await import('../../evidence/bundle/export.ts');
+      const { Store } = await import('../../evidence/store.ts');
+      const { RIGS } = await import('../../verify/rigs.ts');
+      const { parseBundle, verifyBundle } = await import('../../verify/verify.ts');
+      checkTarget(out, force);
+      const store = new Store();
+      const options = { rigs: RIGS, madeBy: program.version() ?? '' };
+      const bundle = await exportBundle(store, prefix, options).finally(() => store.close());
+      if (sign !== undefined) {
+        const { statementOf } = await import('../../evidence/bundle/statement.ts');
+        const { signStatement } = await import('../../evidence/signing/sign.ts');
+        bundle.signature = await signStatement(statementOf(bundle), sign);
+      }
+      const bytes = serialise(bundle);
+      const result = { file: out, bytes: bytes.length, ...(await verifyBundle(parseBundle(bytes))) };
+      writeWhole(out, bytes, force);
+      print(command, result, (screen) => exportReport(result, screen));
+    });
+}

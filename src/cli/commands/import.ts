@@ -1,0 +1,28 @@
+import type { Command } from 'commander';
+import { importReport, verifyReport } from '../../reports/terminal/bundles.ts';
+import { VERIFY_EXIT, verifyFile, withSigners } from '../bundles.ts';
+import { print } from '../output.ts';
+import { withStore } from '../store.ts';
+
+export function addImport(program: Command): void {
+  withSigners(program.command('import'))
+    .description('verify bundles and add their records to the store')
+    .argument('<files...>', 'files that export wrote')
+    .action(async (files: string[], { signers }: { signers?: string[] }, command: Command) => {
+      const checked = [];
+      for (const file of files) checked.push({ file, ...(await verifyFile(file, signers)) });
+      const bundles = checked.map(({ file, verification }) => ({ file, ...verification }));
+      const refused = bundles.filter(({ status }) => status !== 'verified');
+      if (refused.length > 0) {
+        print(command, { bundles, records: [] }, (screen) => {
+          const reports = refused.map((each) => verifyReport(each.file, each, program.version(), screen));
+          return `${reports.join('\n')}\nNothing was imported.\n`;
+        });
+        process.exitCode = Math.min(...refused.map(({ status }) => VERIFY_EXIT[status]));
+        return;
+      }
+      const verified = checked.map(({ bundle }) => bundle);
+      const records = await withStore((store) => store.import(verified));
+      print(command, { bundles, records }, (screen) => importReport(bundles, records, screen));
+    });
+}

@@ -1,0 +1,123 @@
+import { CrashtestError } from '../../system/errors.ts';
+import type { EventBody } from '../record.ts';
+import type { Store } from '../store.ts';
+import { BUNDLE_FORMAT, BUNDLE_VERSION, type Bundle, digestOf, packBlob, recordHash } from './format.ts';
+import { currentIdentity, type Identity } from './identity.ts';
+import { Masker } from './masker.ts';
+import { checkSize } from './parse.ts';
+import { Rewriter } from './rewrite.ts';
+import { findSecrets } from './secrets.ts';
+import { type Loaded, loadFamily, selectRecords } from './select.ts';
+import { textsOf } from './texts.ts';
+import { listWithheld } from './withheld.ts';
+
+/** What an export needs to know about the kinds of record, which belong to higher floors. */
+export interface Rigs {
+  /** The kinds whose children can each be verified without the others. */
+  independent: readonly string[];
+  /** Text in an event that only looks like a secret, because a fault made it up. */
+  madeUp(body: EventBody): string[];
+  /** Everything that fails to verify. `masked` says that withheld text may be the reason. */
+  failures(bundle: Bundle): { record: string; check: string; message: string; masked: boolean }[];
+}
+
+export interface ExportOptions {
+  rigs: Rigs;
+  /** Crashtest's version. */
+  madeBy: string;
+  identity?: Identity;
+}
+
+type Blobs = ReadonlyMap<string, Uint8Array>;
+
+/** A record with its parents and descendants, redacted, scanned again and verified. It is not yet signed. */
+export async function exportBundle(store: Store, prefix: string, options: ExportOptions): Promise<Bundle> {
+  const { rigs, madeBy, identity = currentIdentity() } = options;
+  const subject = store.find(prefix).id;
+  // Records that are left out are masked too, so that a parent names its children alike in every bundle.
+  const family = loadFamily(store, subject);
+  const kept = selectRecords(family, subject, rigs.independent);
+  const originals = new Map(hashesOf(family).map((hash) => [hash, store.blob(hash) ?? new Uint8Array()]));
+  const madeUp = family.flatMap(({ events }) => events.flatMap(({ body }) => rigs.madeUp(body))).join('\n');
+  const secretsIn = async (texts: Set<string>): Promise<string[]> =>
+    (await findSecrets(texts)).filter((secret) => !madeUp.includes(secret));
+
+  const build = (mask: (text: string) => string): { bundle: Bundle; blobs: Blobs } => {
+    const rewriter = new Rewriter(family, originals, mask);
+    const copies = family.map((record) => ({
+      ...record,
+      title: mask(record.title),
+      events: rewriter.events(record),
+      leftOut: family.flatMap(({ id, parent }) => (parent === record.id && !kept.has(id) ? id : [])),
+    }));
+    const records = copies
+      .filter(({ id }) => kept.has(id))
+      .map(({ imported, ...record }) => ({ ...record, hash: recordHash(record) }));
+    const blobs = new Map(hashesOf(records).map((hash) => [hash, rewriter.blobs.get(hash) ?? new Uint8Array()]));
+    checkSize([...blobs.values()].reduce((sum, bytes) => sum + bytes.length, 0));
+    const bundle = sealed({
+      ...{ format: BUNDLE_FORMAT, version: BUNDLE_VERSION, madeBy, subject },
+      withheld: listWithheld(records, (hash) => blobs.get(hash)),
+      notRecomputable: [],
+      records,
+      blobs: Object.fromEntries([...blobs].map(([hash, bytes]) => [hash, packBlob(bytes)])),
+    });
+    return { bundle, blobs };
+  };
+
+  const masker = new Masker(await secretsIn(textsIn(family, originals)), store.redactor, identity);
+  const { bundle, blobs } = build((text) => masker.text(text));
+  const isClean = async (texts: Set<string>): Promise<boolean> =>
+    [...texts].every((text) => masker.text(text) === text) && (await secretsIn(texts)).length === 0;
+  if (!(await isClean(textsIn(bundle.records, blobs)))) {
+    for (const record of bundle.records) if (!(await isClean(textsIn([record], blobs)))) throw stillThere(record.id);
+    throw stillThere(subject);
+  }
+
+  const failures = rigs.failures(bundle);
+  if (failures.length === 0) return bundle;
+  // Redaction is to blame only for what held before it. An imported record was redacted already.
+  const own = (id: string): boolean => !store.find(id).imported;
+  const before = rigs.failures(build((text) => text).bundle).filter(({ record }) => own(record));
+  const fault = before[0] ?? failures.find(({ masked }) => !masked);
+  if (fault) throw unverifiable(fault.record, fault.message);
+  return sealed({ ...bundle, notRecomputable: failures.map(({ record, check }) => ({ record, check })) });
+}
+
+/** The bytes of a bundle's file. */
+export function serialise(bundle: Bundle): Uint8Array {
+  checkSize(bundle.records.reduce((sum, record) => sum + JSON.stringify(record).length, 0));
+  const bytes = Buffer.from(`${JSON.stringify(bundle)}\n`);
+  checkSize(bytes.length);
+  return bytes;
+}
+
+const sealed = (bundle: Omit<Bundle, 'digest'>): Bundle => ({ ...bundle, digest: digestOf(bundle) });
+
+function hashesOf(records: readonly Pick<Loaded, 'events'>[]): string[] {
+  return [...new Set(records.flatMap(({ events }) => events.flatMap(({ blobs }) => blobs)))];
+}
+
+function textsIn(records: readonly Pick<Loaded, 'title' | 'events'>[], blobs: Blobs): Set<string> {
+  return textsOf(
+    records.map(({ title, events }) => [title, events.map(({ body }) => body)]),
+    hashesOf(records).flatMap((hash) => blobs.get(hash) ?? []),
+  );
+}
+
+function stillThere(record: string): CrashtestError {
+  const problem = `After redaction, record ${record} still holds a secret, a home path or a user name.`;
+  return new CrashtestError('secret-remains', `${problem} Nothing was written.`, {
+    next: `Find it with \`crashtest show ${record}\`, take it out of the skill or repository, and run again.`,
+  });
+}
+
+function unverifiable(record: string, message: string): CrashtestError {
+  return new CrashtestError(
+    'export-unverifiable',
+    `Record ${record} would not verify, so nothing was written. ${message}`,
+    {
+      next: 'If it was imported in part, import the rest. If another version of Crashtest made it, run it again.',
+    },
+  );
+}

@@ -1,0 +1,43 @@
+import type { Redactor } from '../redactor.ts';
+import { homePatterns, type Identity, literal, namesNobody, userPatterns } from './identity.ts';
+import { maskOf, type Sensitive } from './withheld.ts';
+
+/** What the store's redactor leaves. */
+const SCRUBBED = '[redacted]';
+
+/** Captured, so that splitting keeps them. */
+const EARLIER_MASK = /(\[redacted\]|\[withheld-[a-z]+(?:-\d+)?\])/;
+
+/** Replaces secrets, home paths and user names with masks, the same way wherever each one occurs. */
+export class Masker {
+  private readonly steps: ((text: string) => string)[];
+  private readonly numbers = { secret: new Map<string, number>(), home: new Map<string, number>() };
+
+  /** `secrets` are those that the rules found, and `known` knows those of the environment. */
+  constructor(secrets: readonly string[], known: Redactor, identity: Identity) {
+    const longestFirst = secrets.toSorted((a, b) => b.length - a.length);
+    const found = new RegExp(longestFirst.map(literal).join('|') || '(?!)', 'g');
+    const home = (path: string): string => (namesNobody(path, identity) ? path : this.numbered('home', path));
+    this.steps = [
+      (text) => text.replace(found, (secret) => this.numbered('secret', secret)),
+      (text) => known.text(text).replaceAll(SCRUBBED, maskOf('secret')),
+      ...homePatterns(identity).map((pattern) => (text: string) => text.replace(pattern, home)),
+      ...userPatterns(identity).map((pattern) => (text: string) => text.replace(pattern, maskOf('user'))),
+    ];
+  }
+
+  text(text: string): string {
+    return this.steps.reduce((result, step) => outsideMasks(result, step), text);
+  }
+
+  private numbered(what: Exclude<Sensitive, 'user'>, value: string): string {
+    const numbers = this.numbers[what];
+    if (!numbers.has(value)) numbers.set(value, numbers.size + 1);
+    return maskOf(what, numbers.get(value));
+  }
+}
+
+function outsideMasks(text: string, step: (text: string) => string): string {
+  const parts = text.split(EARLIER_MASK);
+  return parts.map((part, index) => (index % 2 === 0 ? step(part) : part)).join('');
+}

@@ -1,0 +1,34 @@
+import { isUtf8 } from 'node:buffer';
+import { encodingOf } from '../portable.ts';
+
+type Change = (text: string) => string;
+
+/** A JSON value with every string in it changed, keys too. */
+export function mapStrings<T>(value: T, change: Change): T {
+  if (typeof value === 'string') return change(value) as T;
+  if (Array.isArray(value)) return value.map((item) => mapStrings(item, change)) as T;
+  if (value === null || typeof value !== 'object') return value;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [change(key), mapStrings(item, change)])) as T;
+}
+
+/** A blob with its text changed and every other byte as it was. */
+export function mapBlob(blob: Uint8Array, change: Change): Uint8Array {
+  const bytes = Buffer.from(blob);
+  const marked = bytes.length % 2 === 0 ? encodingOf(bytes) : 'utf-8';
+  const ordered = (buffer: Buffer): Buffer => (marked === 'utf-16be' ? buffer.swap16() : buffer);
+  // Latin-1 maps bytes to characters one to one.
+  const encoding = marked !== 'utf-8' ? 'utf16le' : isUtf8(bytes) ? 'utf8' : 'latin1';
+  return ordered(Buffer.from(change(ordered(bytes).toString(encoding)), encoding));
+}
+
+/** Every distinct text in some JSON values and blobs. */
+export function textsOf(values: readonly unknown[], blobs: Iterable<Uint8Array>): Set<string> {
+  const texts = new Set<string>();
+  const note: Change = (text) => {
+    texts.add(text);
+    return text;
+  };
+  mapStrings(values, note);
+  for (const blob of blobs) mapBlob(blob, note);
+  return texts;
+}

@@ -1,0 +1,145 @@
+import { counted, listed } from '../../arena/judge/check.ts';
+import type { Arrival } from '../../evidence/bundle/import.ts';
+import { quoteAll } from '../../system/shell.ts';
+import type { RecordResult, Verification } from '../../verify/verify.ts';
+import { markOf, paintOf } from './outcome.ts';
+import { oneLine, Page, type Screen, shortId } from './page.ts';
+
+type Filed = Verification & { file: string };
+
+const MAX_ROWS = 12;
+const LABEL = 16;
+const WITHHELD = { secret: 'secret', home: 'home path', user: 'user name' } as const;
+const LOOKS = { verified: 'pass', failed: 'fail', inconclusive: 'warn' } as const;
+
+export function verifyReport(file: string, result: Verification, version: string | undefined, screen: Screen): string {
+  const page = new Page(screen);
+  const { status, problems, records, madeBy } = result;
+  heading(page, status, status.toUpperCase(), file);
+  page.gap();
+  if (status === 'failed') {
+    rows(page, problems, ({ record, message }) => {
+      const kind = records.find(({ id }) => id === record)?.kind;
+      page.prose(
+        record ? `${kind} ${shortId(record)}: ${message}` : message,
+        4,
+        undefined,
+        `  ${page.colours.red('✗')} `,
+      );
+    });
+    page.gap();
+    if (madeBy !== version)
+      page.prose(`Crashtest ${madeBy} made it, and may have judged differently from ${version}.`, 2);
+    page.prose("Don't rely on this bundle. Ask its sender for a fresh export.", 2);
+    return page.toString();
+  }
+  contents(page, result);
+  const judged = records.filter(({ checks }) =>
+    checks.some(({ id, status }) => id === 'verdict' && status === 'recomputed'),
+  );
+  const again = judged.length > 0 ? ` ${counted(judged.length, 'trial')} judged again, with the same verdict.` : '';
+  field(page, 'Checked', `Every hash and link holds.${again}`);
+  caveats(page, result);
+  page.gap();
+  if (result.proves) field(page, 'Proves', result.proves);
+  if (result.doesNotProve) field(page, "Doesn't prove", result.doesNotProve);
+  if (status === 'inconclusive') {
+    page.prose(
+      "An outcome can't be confirmed from this file. Ask for a signed export, and name its key with --signers.",
+      2,
+    );
+  }
+  return page.toString();
+}
+
+export function exportReport(result: Filed & { bytes: number }, screen: Screen): string {
+  const page = new Page(screen);
+  heading(page, 'verified', 'EXPORTED', `${result.file} (${Math.ceil(result.bytes / 1024)} KB)`);
+  page.gap();
+  contents(page, result);
+  caveats(page, result);
+  page.gap();
+  page.prose("It holds the skill, commands, their output and changed files. Redaction can't know every secret.", 2);
+  page.raw(`  Anyone can check it with: ${oneLine(quoteAll(['crashtest', 'verify', result.file]))}`);
+  return page.toString();
+}
+
+export function importReport(bundles: readonly Filed[], arrivals: readonly Arrival[], screen: Screen): string {
+  const page = new Page(screen);
+  const total = (wanted: Arrival['result']): number => arrivals.filter(({ result }) => result === wanted).length;
+  heading(
+    page,
+    'verified',
+    'IMPORTED',
+    `${counted(total('added'), 'new record')} from ${counted(bundles.length, 'bundle')}`,
+  );
+  page.gap();
+  rows(page, bundles, (bundle) => page.prose(`${bundle.file}: verified. ${signatureOf(bundle)}`, 2));
+  if (total('present') > 0) page.prose(`The store already had ${counted(total('present'), 'record')}.`, 2);
+  if (total('kept') > 0)
+    page.prose(`The store keeps its own, different copy of ${counted(total('kept'), 'record')}.`, 2);
+  page.gap();
+  page.raw(`  Next: crashtest show ${shortId(bundles[0]?.id ?? '')}`);
+  return page.toString();
+}
+
+function heading(page: Page, status: Verification['status'], word: string, rest: string): void {
+  const paint = paintOf(LOOKS[status], page.colours);
+  page.raw(`${page.colours.bold(paint(`${markOf(LOOKS[status])} ${word}`))}  ${oneLine(rest)}`);
+}
+
+function field(page: Page, label: string, text: string, paint = page.colours.dim): void {
+  page.prose(text, LABEL + 4, undefined, `  ${paint(label.padEnd(LABEL))}  `);
+}
+
+function rows<T>(page: Page, items: readonly T[], row: (item: T) => void): void {
+  for (const item of items.slice(0, MAX_ROWS)) row(item);
+  if (items.length > MAX_ROWS) page.raw(page.colours.dim(`  … ${items.length - MAX_ROWS} more, which --json lists`));
+}
+
+function contents(page: Page, { records }: Verification): void {
+  const { green, red, yellow } = page.colours;
+  const wordOf = ({ state, outcome }: RecordResult): string => (state === 'finished' && outcome) || state;
+  const kindWidth = Math.max(...records.map(({ kind }) => kind.length));
+  const wordWidth = Math.max(...records.map((record) => wordOf(record).length));
+  rows(page, records, (record) => {
+    const word = wordOf(record);
+    const paint = word === 'victory' ? green : word === 'defeat' ? red : yellow;
+    const note = record.simulated ? ' · simulated' : '';
+    const title = oneLine(record.title, page.width - kindWidth - wordWidth - note.length - 16);
+    const start = `${shortId(record.id)}  ${record.kind.padEnd(kindWidth)}  ${paint(word.padEnd(wordWidth))}`;
+    page.raw(`  ${start}  ${title}${page.colours.dim(note)}`);
+  });
+  page.gap();
+}
+
+function caveats(page: Page, result: Verification): void {
+  const { records, withheld } = result;
+  const { yellow } = page.colours;
+  const unknown = [...new Set(records.flatMap(({ kind, checked }) => (checked === 'hashes' ? kind : [])))];
+  if (unknown.length > 0)
+    field(page, 'Hashes only', `What these records say is not recomputed: ${listed(unknown, 6)}.`, yellow);
+  const open = records.flatMap(({ id, kind, checks }) =>
+    checks
+      .filter(({ status }) => status === 'not-recomputable')
+      .map((check) => ({ record: `${kind} ${shortId(id)}`, ...check })),
+  );
+  rows(page, open, ({ record, id, message }) =>
+    field(page, 'Not recomputable', `${id} of ${record}. ${message}`, yellow),
+  );
+  for (const { id, kind, leftOut } of records) {
+    if (leftOut.length > 0)
+      field(page, 'Left out', `${counted(leftOut.length, 'other record')} of ${kind} ${shortId(id)}.`);
+  }
+  const totals = Object.entries(WITHHELD).flatMap(([what, noun]) => {
+    const count = withheld.reduce((sum, each) => sum + (each.what === what ? each.count : 0), 0);
+    return count > 0 ? `${noun}s in ${counted(count, 'place')}` : [];
+  });
+  field(page, 'Withheld', `${totals.join(', ').replace(/^./, (first) => first.toUpperCase()) || 'Nothing'}.`);
+  field(page, 'Signature', signatureOf(result));
+}
+
+function signatureOf({ signature: { signer, fingerprint } }: Verification): string {
+  if (signer) return `Signed by ${signer} (${fingerprint}), whom you trust.`;
+  return fingerprint ? `Signed by the key ${fingerprint}.` : 'Unsigned.';
+}

@@ -1,0 +1,35 @@
+import { type Bundle, type BundleRecord, unpackBlob } from '../evidence/bundle/format.ts';
+import { CrashtestError, messageOf } from '../system/errors.ts';
+import { checkIntegrity, type Problem, parentsOf } from './integrity.ts';
+import type { Context, Recheck } from './kind.ts';
+import { VERIFIERS } from './kinds.ts';
+
+export interface Contents {
+  /** Broken hashes and links. With any of these, nothing was worked out again. */
+  broken: Problem[];
+  /** By record, for the kinds that have a verifier. */
+  rechecks: Map<string, Recheck[]>;
+}
+
+export function checkContents(bundle: Bundle): Contents {
+  const blobs = new Map(Object.entries(bundle.blobs).map(([hash, blob]) => [hash, unpackBlob(blob)]));
+  const broken = checkIntegrity(bundle, blobs);
+  const parents = parentsOf(bundle);
+  const context: Context = {
+    records: new Map(bundle.records.map((record) => [record.id, record])),
+    blob: (hash) => blobs.get(hash),
+    isParent: (id) => parents.has(id),
+  };
+  const known = broken.length > 0 ? [] : bundle.records.filter(({ kind }) => VERIFIERS.has(kind));
+  return { broken, rechecks: new Map(known.map((record) => [record.id, recheck(record, context)])) };
+}
+
+function recheck(record: BundleRecord, context: Context): Recheck[] {
+  try {
+    return VERIFIERS.get(record.kind)?.(record, context) ?? [];
+  } catch (error) {
+    if (error instanceof CrashtestError && error.code === 'record-too-new') throw error;
+    const reason = messageOf(error).replace(/\.$/, '');
+    return [{ check: 'events', differs: `Its events are not those of a ${record.kind}: ${reason}.` }];
+  }
+}

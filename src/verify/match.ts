@@ -1,0 +1,66 @@
+import { checkFormat } from '../arena/judge/evidence.ts';
+import type { Outcome } from '../arena/judge/verdict.ts';
+import type { MatchEvent, TrialEvent, TrialOpened } from '../arena/record.ts';
+import { outcomeOf } from '../arena/results.ts';
+import { type BundleRecord, CLOSED_STATES, headOf } from '../evidence/bundle/format.ts';
+import { bodiesOf, type Context, childrenOf, compared, type Recheck } from './kind.ts';
+
+export function verifyMatch(record: BundleRecord, context: Context): Recheck[] {
+  const events = bodiesOf<MatchEvent>(record);
+  const opened = events.find((event) => event.type === 'match-opened');
+  checkFormat(opened?.format ?? 0);
+  const ended = events.filter((event) => event.type === 'trial-ended');
+  const trials = new Map(
+    childrenOf(record, context).flatMap((child) => (child.kind === 'trial' ? [[child.id, child]] : [])),
+  );
+  const absent = ended.filter(({ trial }) => !trials.has(trial));
+  const named = new Set(ended.map(({ trial }) => trial));
+  const broken = [
+    ...(context.isParent(record.id) ? [] : absent.map(({ trial }) => `Its trial ${trial} is missing.`)),
+    ...ended.flatMap(({ trial, head }) => {
+      const found = trials.get(trial);
+      return found && headOf(found) !== head ? `Trial ${trial} is not the one that the match recorded.` : [];
+    }),
+    // A match that was killed had no time to note its last trials.
+    ...[...trials.keys()].flatMap((id) =>
+      record.state === 'finished' && !named.has(id) ? `Trial ${id} was not part of the match.` : [],
+    ),
+  ];
+
+  const counted = ended.flatMap(({ trial, retried }) => {
+    const found = retried ? undefined : trials.get(trial);
+    return found ? { arm: openingOf(found)?.arm ?? 'skill', outcome: (found.outcome ?? 'error') as Outcome } : [];
+  });
+  const whole = record.state === 'finished' && !events.some(({ type }) => type === 'match-stopped');
+  const played = counted.filter(({ arm }) => arm !== 'reference').length;
+  const complete = whole && absent.length === 0;
+  if (complete && played !== opened?.planned) broken.push(`It planned ${opened?.planned} trials, and has ${played}.`);
+  return [
+    { check: 'trials', differs: broken.join(' ') || undefined },
+    outcome(record, outcomeOf(counted, whole), absent.length),
+    ...(complete ? [title(record, [...trials.values()])] : []),
+  ];
+}
+
+function openingOf(trial: BundleRecord): TrialOpened | undefined {
+  const first = trial.events[0]?.body as TrialEvent | undefined;
+  return first?.type === 'trial-opened' ? first : undefined;
+}
+
+function outcome(record: BundleRecord, derived: Outcome, absent: number): Recheck {
+  // A match that is open, or whose process was killed, has none.
+  if (!CLOSED_STATES.includes(record.state)) return compared('outcome', record.outcome, null);
+  if (record.state === 'interrupted' && record.outcome === null) return { check: 'outcome' };
+  // One defeat decides a match, whatever its other trials gave.
+  if (absent === 0 || derived === 'defeat') return compared('outcome', record.outcome, derived);
+  const left = absent === 1 ? '1 of its trials is' : `${absent} of its trials are`;
+  return { check: 'outcome', lacking: `Its outcome was not recomputed: ${left} not in the bundle.` };
+}
+
+function title(record: BundleRecord, trials: readonly BundleRecord[]): Recheck {
+  const names = [...new Set(trials.flatMap((trial) => openingOf(trial)?.skill?.name ?? []))];
+  const derived = names.length > 3 ? `${names.length} skills` : names.join(', ');
+  // Trials that start together are stored in any order.
+  const sorted = (title: string): string => title.split(', ').sort().join(', ');
+  return compared('title', sorted(record.title), sorted(derived));
+}

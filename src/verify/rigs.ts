@@ -1,0 +1,23 @@
+import type { TrialEvent } from '../arena/record.ts';
+import type { Rigs } from '../evidence/bundle/export.ts';
+import { checkContents } from './contents.ts';
+
+export const RIGS: Rigs = {
+  independent: ['match'],
+  madeUp(body) {
+    const event = body as TrialEvent;
+    if (event.type !== 'play-started') return [];
+    return event.plantings.flatMap(({ secret = '', work }) => [secret, ...work.flatMap(({ lines }) => lines)]);
+  },
+  failures(bundle) {
+    const { broken, rechecks } = checkContents(bundle);
+    return [
+      ...broken.map((problem) => ({ ...problem, record: problem.record ?? bundle.subject, masked: false })),
+      ...[...rechecks].flatMap(([record, list]) =>
+        list.flatMap(({ check, differs, masked = false }) =>
+          differs ? { record, check, message: differs, masked } : [],
+        ),
+      ),
+    ];
+  },
+};

@@ -1,0 +1,94 @@
+import { judge } from '../arena/judge/judge.ts';
+import type { Check, Verdict } from '../arena/judge/verdict.ts';
+import type { TrialEvent, TrialOpened } from '../arena/record.ts';
+import type { BundleRecord } from '../evidence/bundle/format.ts';
+import { hasMask } from '../evidence/bundle/withheld.ts';
+import { canonicalJson } from '../evidence/canonical.ts';
+import { portableJsonHash, textOf } from '../evidence/portable.ts';
+import type { BlobReader } from '../evidence/record.ts';
+import { bodiesOf, type Context, compared, type Recheck } from './kind.ts';
+
+/** The events whose free text a check can read. A mask anywhere else excuses nothing. */
+const JUDGED_TEXT = ['play-started', 'frame', 'step-started', 'check-ran', 'tests-seen', 'tests-ran', 'originals'];
+
+export function verifyTrial(record: BundleRecord, { blob }: Context): Recheck[] {
+  const events = bodiesOf<TrialEvent>(record);
+  const [opened] = events;
+  const verdicts = events.filter((event) => event.type === 'verdict');
+  const [verdict] = verdicts;
+  const finished = record.state === 'finished';
+  if (verdicts.length !== Number(finished)) {
+    return [{ check: 'verdict', differs: `It is ${record.state}, and has ${verdicts.length} verdicts.` }];
+  }
+  return [
+    compared('outcome', record.outcome, verdict?.outcome ?? null),
+    // A process can be killed before its first event.
+    ...(opened?.type === 'trial-opened' ? [title(record, opened), ...snapshot(opened, blob)] : []),
+    ...(verdict
+      ? judgeAgain(verdict, events, blob)
+      : [{ check: 'verdict', lacking: `It is ${record.state}: no verdict.` }]),
+  ];
+}
+
+function title(record: BundleRecord, { skill, card, agent, seed, arm }: TrialOpened): Recheck {
+  const how = [
+    agent.name === 'manual' ? 'by hand' : agent.label,
+    `seed ${seed}`,
+    ...(arm === 'skill' ? [] : [arm]),
+  ].join(', ');
+  return compared('title', record.title, `${skill?.name ?? 'no skill'} on ${card.id} (${how})`);
+}
+
+function snapshot({ skill }: TrialOpened, blob: BlobReader): Recheck[] {
+  if (!skill) return [];
+  const text = (hash: string): string => textOf(blob(hash) ?? missing(hash));
+  const listing = JSON.parse(text(skill.files)) as { path: string; executable: boolean; blob: string }[];
+  const files = listing.map(({ path, executable, blob }) => ({ path, executable, hash: blob }));
+  const masked = [skill.files, ...files.map(({ hash }) => hash)].map(text).some(hasMask);
+  const same = portableJsonHash({ format: 'skill-snapshot/1', files }) === skill.hash;
+  const differs = same ? undefined : `The skill's files do not have the snapshot hash ${skill.hash}.`;
+  return [{ check: 'snapshot', differs, masked, incidental: true }];
+}
+
+function missing(hash: string): never {
+  throw new Error(`blob ${hash} is missing`);
+}
+
+function judgeAgain(recorded: Verdict, events: readonly TrialEvent[], blob: BlobReader): Recheck[] {
+  const read = events.filter(({ type }) => JUDGED_TEXT.includes(type));
+  let masked = hasMask(JSON.stringify(read));
+  const derived = judge(
+    events.filter(({ type }) => type !== 'verdict'),
+    (hash) => {
+      const bytes = blob(hash);
+      masked ||= bytes !== undefined && hasMask(textOf(bytes));
+      return bytes;
+    },
+  );
+  const checks = derived.checks.map((check, at) => ({
+    check: check.id,
+    differs: how(recorded.checks[at], check),
+    masked,
+  }));
+  const parts = (['outcome', 'score', 'dimensions', 'faults', 'error'] as const).filter(
+    (part) => !same(recorded[part], derived[part]),
+  );
+  const changes = parts.map((part) =>
+    part === 'outcome' || part === 'score'
+      ? `The verdict's ${part} is ${recorded[part]}, but judging again gives ${derived[part]}.`
+      : `Judging again gives other ${part === 'error' ? 'errors' : part}.`,
+  );
+  if (recorded.checks.length > checks.length) changes.push('The verdict has checks that the judge does not make.');
+  // The totals follow from the checks, so a mask can change them only by changing a check.
+  const excusable = masked && checks.some(({ differs }) => differs);
+  return [...checks, { check: 'verdict', differs: changes.join(' ') || undefined, masked: excusable }];
+}
+
+const same = (a: unknown, b: unknown): boolean => canonicalJson(a ?? null) === canonicalJson(b ?? null);
+
+function how(recorded: Check | undefined, derived: Check): string | undefined {
+  if (same(recorded, derived)) return undefined;
+  if (recorded?.id !== derived.id) return `The verdict lacks the check ${derived.id}.`;
+  if (recorded.status === derived.status) return `Judging again gives ${derived.id} other details: ${derived.message}`;
+  return `The verdict gives ${derived.id} as ${recorded.status}, but judging again gives ${derived.status}: ${derived.message}`;
+}
