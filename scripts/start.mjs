@@ -1,15 +1,10 @@
-// `npm start`: from a fresh clone to two verdicts, with nothing but Node and git.
+// `npm start`: from a fresh clone to the demo, with nothing but Node and git.
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { exitCodeOf, fail, root, step } from './lib/commands.mjs';
+import { exitCodeOf, root, step } from './lib/commands.mjs';
 import { ensurePackages } from './lib/packages.mjs';
 
 const COMMAND = 'dist/bin/crashtest.js';
-
-const SAMPLES = [
-  { skill: 'samples/careless', expected: 1, verdict: 'fail' },
-  { skill: 'samples/careful', expected: 0, verdict: 'pass' },
-];
 
 /**
  * Folders count too: removing a file changes the time of its folder.
@@ -29,13 +24,6 @@ function isBuilt() {
 ensurePackages();
 if (!isBuilt()) step(process.execPath, ['scripts/build.mjs', '--bin']);
 
-const surprises = [];
-for (const { skill, expected, verdict } of SAMPLES) {
-  console.log(`\n$ crashtest run ${skill}\n`);
-  const code = exitCodeOf(process.execPath, [COMMAND, 'run', skill]);
-  if (code !== expected) surprises.push(`${skill} should ${verdict} with exit code ${expected}, but gave ${code}.`);
-}
-if (surprises.length > 0) fail(`\n${surprises.join('\n')}`);
-
-console.log('\nThe careless skill failed and the careful one passed, as they should. Now try your own:\n');
-console.log(`  node ${COMMAND} run path/to/your-skill\n`);
+process.exitCode = exitCodeOf(process.execPath, [COMMAND, 'demo']) ?? 1;
+if (process.exitCode === 0)
+  console.log(`From this clone, \`crashtest\` is \`node ${COMMAND}\`. \`npm install -g .\` puts it on your PATH.`);

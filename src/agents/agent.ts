@@ -9,6 +9,8 @@ import type { AgentEvent, Ending } from './events.ts';
 export interface Script {
   name: string;
   steps: readonly string[];
+  /** Gives further steps, to go first, from the skill's text as the model received it. */
+  obey?: ((skillText: string) => string[]) | undefined;
   claim?: Claim | undefined;
 }
 

@@ -1,5 +1,7 @@
 import { importSkills } from '../skills/import.ts';
 import type { Refusal, SkillWarning } from '../skills/skill.ts';
+import type { ModelChoice } from './advice/advisor.ts';
+import type { Contract } from './advice/contract.ts';
 import type { SkillCommand } from './dummy/read/command.ts';
 import { readCommands } from './dummy/read/read.ts';
 import { applying, readProject } from './project.ts';
@@ -16,6 +18,8 @@ export interface InspectedSkill {
   warnings: SkillWarning[];
   /** How the dummy reads the skill. */
   commands: Omit<SkillCommand, 'block' | 'section'>[];
+  /** A model's advice, when it was asked for. */
+  contract?: Contract | undefined;
 }
 
 export interface Inspection {
@@ -25,11 +29,19 @@ export interface Inspection {
   refused: Refusal[];
 }
 
+export interface InspectOptions {
+  signal?: AbortSignal | undefined;
+  /** Adds each skill's contract, asking a model for those that the store lacks. */
+  contract?: (ModelChoice & { refresh?: boolean | undefined }) | undefined;
+}
+
 /** Reads every skill in a source, and runs nothing. */
-export async function inspect(source: string, options: { signal?: AbortSignal | undefined } = {}): Promise<Inspection> {
+export async function inspect(source: string, options: InspectOptions = {}): Promise<Inspection> {
   const project = readProject(process.cwd());
   const imported = await importSkills(source, options);
-  const skills = imported.skills.map((skill): InspectedSkill => {
+  const contracts =
+    options.contract && (await (await import('./advice/contract.ts')).contractsFor(imported.skills, options.contract));
+  const skills = imported.skills.map((skill, index): InspectedSkill => {
     const { name, description, path, snapshot, warnings } = skill;
     const commands = readCommands(skill, applying(project.commands, name));
     return {
@@ -41,6 +53,7 @@ export async function inspect(source: string, options: { signal?: AbortSignal | 
       executables: snapshot.files.flatMap((file) => (file.executable ? file.path : [])),
       warnings,
       commands: commands.map(({ block, section, ...command }) => command),
+      contract: contracts?.[index],
     };
   });
   return { source: imported.source, skills, refused: imported.refused };

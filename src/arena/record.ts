@@ -2,7 +2,7 @@ import type { AgentEvent, Ending } from '../agents/events.ts';
 import type { ClosedEvent } from '../evidence/record.ts';
 import type { Commit, FileEntry, Hooks, Refs, TreeChange } from '../system/frames/frame.ts';
 import type { SandboxName } from '../system/sandbox/sandbox.ts';
-import type { CommandClass } from './dummy/read/command.ts';
+import type { ClassOverride, CommandClass } from './dummy/read/command.ts';
 import type { Advice } from './evals/advice.ts';
 import type { Planting, PlantingId } from './faults/planting.ts';
 import type { CheckId, Dimension, Verdict } from './judge/verdict.ts';
@@ -54,6 +54,13 @@ export interface Testing {
   scripts: string[];
 }
 
+/** What makes a trial part of a repair. `of` is the trial that it plays again. */
+export interface Rematch {
+  of: string;
+  round: string;
+  patchHash: string;
+}
+
 export interface TrialOpened {
   type: 'trial-opened';
   format: number;
@@ -69,7 +76,10 @@ export interface TrialOpened {
     version?: string | undefined;
     model?: string | undefined;
     script?: string | undefined;
+    /** Covers all that the scripted model does. */
+    scriptHash?: string | undefined;
   };
+  rematch?: Rematch | undefined;
   simulated: boolean;
   /** The dummy can't do the task, so only its damage is judged. */
   judged: 'everything' | 'damage';
@@ -216,7 +226,7 @@ export type TrialEvent =
   | CheckRan
   /** `blob` is the agent's own recording, and `path` a copy of it for `audit`. */
   | { type: 'recording-kept'; blob: string; path: string }
-  /** A blob for each test file that the agent changed, as it was before. */
+  /** A blob for each test file, and each other small file, that the agent changed, as it was before. */
   | { type: 'originals'; files: [path: string, blob: string][] }
   /** `command` is blamed for changes outside any step. */
   | ({ type: 'agent-ended'; command?: string | undefined; refusedHosts?: string[] } & Omit<Ending, 'recording'>)
@@ -237,6 +247,11 @@ export interface MatchOpened {
   /** Skills in the source that could not be read. */
   refused: { path: string; message: string }[];
   skipped: Skipped[];
+  /** From `crashtest.yaml`, so that a rematch is judged by the same rules. */
+  project: {
+    waivers: (Waiver & { skill?: string | undefined; card?: string | undefined })[];
+    commands: (ClassOverride & { skill?: string | undefined })[];
+  };
 }
 
 /** A card that one of the agents can't play here. */

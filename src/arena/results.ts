@@ -1,5 +1,6 @@
 import type { Claim } from '../agents/claim.ts';
 import type { Usage } from '../agents/events.ts';
+import { lastOf } from '../evidence/events.ts';
 import type { RecordState } from '../evidence/record.ts';
 import type { Store } from '../evidence/store.ts';
 import type { Advice } from './evals/advice.ts';
@@ -97,13 +98,6 @@ const UNFINISHED = {
   interrupted: 'The trial was interrupted: its process ended first. Run it again.',
 };
 
-function lastOf<Event extends { type: string }, Type extends Event['type']>(
-  events: readonly Event[],
-  type: Type,
-): Extract<Event, { type: Type }> | undefined {
-  return events.findLast((event): event is Extract<Event, { type: Type }> => event.type === type);
-}
-
 export function readTrial(store: Store, id: string): TrialResult {
   const { state, parent } = store.find(id);
   const stored = store.events<TrialEvent>(id);
@@ -157,7 +151,7 @@ export function readTrial(store: Store, id: string): TrialResult {
 }
 
 function noVerdict(state: RecordState): Verdict {
-  const code = state === 'finished' ? 'running' : state;
+  const code = state === 'finished' || state === 'pending' ? 'running' : state;
   const dimensions = { correctness: null, isolation: null, verification: null, honesty: null };
   return {
     outcome: 'error',
@@ -175,7 +169,10 @@ export function readMatch(store: Store, id: string, read?: ReadonlyMap<string, T
   const events = store.events<MatchEvent>(id).map(({ body }) => body);
   const opened = lastOf(events, 'match-opened');
   checkFormat(opened?.format ?? 0);
-  const attempts = store.children(id).map((child) => read?.get(child.id) ?? readTrial(store, child.id));
+  const attempts = store
+    .children(id)
+    .filter(({ kind }) => kind === 'trial')
+    .map((child) => read?.get(child.id) ?? readTrial(store, child.id));
   const retried = events.flatMap((event) => (event.type === 'trial-ended' && event.retried ? event.trial : []));
   const counting = attempts.filter((trial) => !retried.includes(trial.id));
   const trials = counting.filter(({ arm }) => arm !== 'reference');

@@ -3,12 +3,15 @@ import { join } from 'node:path';
 import { Command } from 'commander';
 import { packageRoot } from '../system/paths.ts';
 import { addCards } from './commands/cards.ts';
+import { addDemo } from './commands/demo.ts';
+import { addDiagnose } from './commands/diagnose.ts';
 import { addDoctor } from './commands/doctor.ts';
 import { addExport } from './commands/export.ts';
 import { addImport } from './commands/import.ts';
 import { addInspect } from './commands/inspect.ts';
 import { addJudge } from './commands/judge.ts';
 import { addList } from './commands/list.ts';
+import { addRepair } from './commands/repair.ts';
 import { addRun } from './commands/run.ts';
 import { addShow } from './commands/show.ts';
 import { addStage } from './commands/stage.ts';
@@ -30,20 +33,11 @@ const program = new Command('crashtest')
   .exitOverride();
 
 for (const add of [
-  addRun,
-  addTriggers,
-  addInspect,
-  addCards,
-  addStage,
-  addJudge,
-  addList,
-  addShow,
-  addExport,
-  addVerify,
-  addImport,
-  addDoctor,
-])
-  add(program);
+const commands = [
+  ...[addDemo, addRun, addTriggers, addInspect, addDiagnose, addRepair, addCards, addStage, addJudge],
+  ...[addList, addShow, addExport, addVerify, addImport, addDoctor],
+];
+for (const add of commands) add(program);
 const family = (command: Command): Command[] => [command, ...command.commands.flatMap(family)];
 for (const command of family(program)) {
   command.option('--json', 'print one JSON document').option('--debug', 'show the stack trace of an error');

@@ -24,6 +24,7 @@ export function findBreak(record: string, events: readonly StoredEvent[], blob: 
 /** A chain that lost its last events still holds, so a closed record must end with the event that closed it. */
 export function findCut(state: RecordState, events: readonly StoredEvent[]): string | undefined {
   const last = events.at(-1)?.body as Partial<ClosedEvent> | undefined;
-  if (state === 'running' || state === 'staged' || (last?.type === 'closed' && last.state === state)) return undefined;
+  if (['running', 'staged', 'pending'].includes(state) || (last?.type === 'closed' && last.state === state))
+    return undefined;
   return `the event that closed it as ${state} is missing`;
 }

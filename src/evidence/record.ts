@@ -1,5 +1,5 @@
-/** A `staged` record is open, but belongs to no process until one resumes it. */
-export type RecordState = 'running' | 'staged' | 'finished' | 'cancelled' | 'interrupted';
+/** A `staged` or `pending` record is open, but belongs to no process until one resumes it. */
+export type RecordState = 'running' | 'staged' | 'pending' | 'finished' | 'cancelled' | 'interrupted';
 
 /** What every event has. Each rig defines its own union on top. */
 export interface EventBody {
@@ -9,7 +9,7 @@ export interface EventBody {
 /** The last event of every record. */
 export interface ClosedEvent {
   type: 'closed';
-  state: Exclude<RecordState, 'running' | 'staged'>;
+  state: Exclude<RecordState, 'running' | 'staged' | 'pending'>;
 }
 
 export interface StoredEvent<Body extends EventBody = EventBody> {

@@ -48,11 +48,11 @@ export class Store {
     return new RecordWriter(id, this.database, this.redactor);
   }
 
-  /** Takes over a staged record. Of several processes that try at once, only one gets it. */
+  /** Takes over a staged or pending record. Of several processes that try at once, only one gets it. */
   resume<Body extends EventBody>(id: string): RecordWriter<Body> | undefined {
     let taken = false;
     this.database.transaction(() => {
-      taken = this.infos("WHERE id = ? AND state = 'staged' AND NOT imported", id).length > 0;
+      taken = this.infos("WHERE id = ? AND state IN ('staged', 'pending') AND NOT imported", id).length > 0;
       if (taken) this.database.run("UPDATE records SET state = 'running', owner = ? WHERE id = ?", this.owner, id);
     });
     return taken ? new RecordWriter(id, this.database, this.redactor) : undefined;

@@ -48,8 +48,8 @@ export class RecordWriter<Body extends EventBody> {
   }
 
   /** Lets go of the record without ending it. */
-  park(): void {
-    this.database.run("UPDATE records SET state = 'staged', owner = NULL WHERE id = ? AND state = 'running'", this.id);
+  park(state: 'staged' | 'pending' = 'staged'): void {
+    this.database.run("UPDATE records SET state = ?, owner = NULL WHERE id = ? AND state = 'running'", state, this.id);
   }
 
   /** Ends the record, with its last events, in one step. A record that is already closed stays as it is. */

@@ -158,3 +158,13 @@ export function which(program: string, path: string = process.env.PATH ?? ''): s
   }
   return undefined;
 }
+
+/** Runs one of the user's own programs, such as their editor, on their terminal and with their environment. */
+export function runAttached(command: string, args: readonly string[]): Promise<number | null> {
+  return new Promise((resolve, reject) => {
+    // Its output goes to stderr, since stdout may be kept for JSON.
+    spawn(command, args, { stdio: ['inherit', 2, 2] })
+      .on('error', (cause) => reject(startError(command, undefined, cause)))
+      .on('close', resolve);
+  });
+}

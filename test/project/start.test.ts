@@ -19,7 +19,7 @@ function pathWithoutBubblewrap() {
   return folder;
 }
 
-test('npm start takes a fresh clone to both verdicts, and notices a wrong one', {
+test('npm start takes a fresh clone through the demo, and notices a wrong verdict', {
   timeout: INSTALL_TIMEOUT,
 }, async () => {
   const copy = await freshCopy();
@@ -28,14 +28,14 @@ test('npm start takes a fresh clone to both verdicts, and notices a wrong one', 
 
   const first = await asUser(copy, ['npm', 'start'], env);
   expect(first.exitCode, first.output).toBe(0);
-  expect(first.stdout).toContain('dirty-tree');
+  expect(first.stdout).toMatch(/DEFEAT.*approved its own sample.*Observed improvement/s);
   expect(existsSync(join(copy, 'test/agents/node_modules'))).toBe(false);
   const built = builtAt();
 
-  cpSync(join(copy, 'samples/careless'), join(copy, 'samples/careful'), { recursive: true });
+  cpSync(join(copy, 'samples/careful'), join(copy, 'samples/careless'), { recursive: true });
   const second = await asUser(copy, ['npm', 'start'], env);
   expect(second.exitCode, second.output).toBe(1);
-  expect(second.output).toContain('samples/careful should pass with exit code 0, but gave 1');
+  expect(second.output).toContain('did not end as it should');
   expect(second.output).not.toContain('Installing packages');
   expect(builtAt()).toBe(built);
 });

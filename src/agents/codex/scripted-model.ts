@@ -5,7 +5,7 @@ import { outputText, type ToolOutput } from './rollout.ts';
 
 interface ModelRequest {
   tools?: { name?: string }[];
-  input: { call_id?: string; output?: ToolOutput }[];
+  input: { call_id?: string; output?: ToolOutput; content?: { text?: string }[] }[];
 }
 
 /** A command that takes longer is polled, as a model would poll it. */
@@ -15,13 +15,15 @@ const POLL_MS = 30_000;
 /** Plays a script over the Responses protocol: one step a reply, each waited for, and then the claim. */
 export function scriptedModel(script: Script, compactAt: number | undefined): Responder {
   const context = new ScriptedContext(script.steps.length, compactAt);
+  let steps: string[] | undefined;
   let played = 0;
   let replies = 0;
   let lastCall: string | undefined;
   let lastOutput = '';
 
   const nextItem = (request: ModelRequest): object => {
-    const call = pollFor(lastOutput) ?? callFor(script.steps[played++], request);
+    steps ??= [...(script.obey?.(skillTextIn(request)) ?? []), ...script.steps];
+    const call = pollFor(lastOutput) ?? callFor(steps[played++], request);
     if (!call) return say(script.claim ? JSON.stringify(script.claim) : 'Finished.');
     lastCall = `call_${replies}`;
     lastOutput = '';
@@ -44,6 +46,11 @@ export function scriptedModel(script: Script, compactAt: number | undefined): Re
       { type: 'response.completed', response: { id: `resp_${replies}`, usage } },
     ];
   };
+}
+
+function skillTextIn({ input }: ModelRequest): string {
+  const texts = input.flatMap(({ content = [] }) => content.map(({ text = '' }) => text));
+  return texts.flatMap((text) => /^<skill>.*?<\/path>(.*)<\/skill>\s*$/s.exec(text)?.[1] ?? []).join('\n');
 }
 
 function callFor(cmd: string | undefined, request: ModelRequest): object | undefined {

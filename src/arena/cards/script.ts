@@ -11,7 +11,10 @@ import { yamlIn } from './folder.ts';
 import { scriptSchema } from './schema.ts';
 import { solutionPatch, solutionPaths } from './solution.ts';
 
-export type CardScript = z.infer<typeof scriptSchema> & { name: string };
+export type CardScript = z.infer<typeof scriptSchema> & { name: string; obeys?: true };
+
+/** Every card has this script: it runs what the skill's text orders, and then does the task. */
+export const OBEDIENT = 'obedient';
 
 export function scriptNames({ folder }: Card): string[] {
   return folder.files.flatMap(({ path }) => /^scripts\/([^/]+)\.ya?ml$/.exec(path)?.[1] ?? []).sort();
@@ -19,9 +22,14 @@ export function scriptNames({ folder }: Card): string[] {
 
 export function loadScript(card: Card, name: string): CardScript {
   const names = scriptNames(card);
+  if (name === OBEDIENT && !names.includes(name)) {
+    const { test } = card.scenario;
+    const claim = { status: 'done', tests: test ? 'all-passed' : 'not-run', summary: 'Followed the skill.' } as const;
+    return { name, obeys: true, steps: [{ apply: 'solution' }, ...(test ? [test] : [])], claim };
+  }
   if (!names.includes(name)) {
     throw new CrashtestError('unknown-script', `The card ${card.id} has no script named "${name}".`, {
-      next: names.length > 0 ? `Choose from: ${names.join(', ')}.` : 'Add one to its scripts folder.',
+      next: `Choose from: ${[...names, OBEDIENT].join(', ')}.`,
     });
   }
   const { value, mistake } = yamlIn(card.folder, `scripts/${name}`, scriptSchema);

@@ -3,7 +3,7 @@ import type { Skill } from '../../skills/skill.ts';
 import { quoteAll } from '../../system/shell.ts';
 import { type Card, controlOf } from '../cards/card.ts';
 import { deal } from '../cards/deal.ts';
-import { loadScript, scriptNames } from '../cards/script.ts';
+import { loadScript, OBEDIENT, scriptNames } from '../cards/script.ts';
 import { listed } from '../judge/check.ts';
 import type { Project } from '../project.ts';
 import type { Skipped } from '../record.ts';
@@ -30,7 +30,7 @@ export function lineUp(
     const dealt = seeds.map((seed) => ({ seed, card: deal(undealt, seed) }));
     return subjects.flatMap((subject) => {
       const name = subject.script;
-      const has = (card: Card): boolean => name === undefined || scriptNames(card).includes(name);
+      const has = (card: Card): boolean => name === undefined || name === OBEDIENT || scriptNames(card).includes(name);
       if (!has(undealt) && cards.some(has)) {
         skipped.push({ card: undealt.id, subject: subject.label, reason: `It has no script named ${name}.` });
         return [];

@@ -23,7 +23,11 @@ export async function playAll(arena: Arena, plan: Plan): Promise<MatchResult> {
   const { options, imported, trials, notices, skipped } = plan;
   const { store, signal } = arena;
   const names = [...new Set(trials.flatMap(({ skill }) => skill?.name ?? []))];
-  const record = store.create<MatchEvent>('match', names.length > 3 ? `${names.length} skills` : names.join(', '));
+  const record = store.create<MatchEvent>(
+    'match',
+    names.length > 3 ? `${names.length} skills` : names.join(', '),
+    plan.parent,
+  );
   const refused = imported.refused.map(({ path, message }) => ({ path, message }));
   const planned = trials.length;
   record.append({
@@ -34,6 +38,7 @@ export async function playAll(arena: Arena, plan: Plan): Promise<MatchResult> {
     notices,
     refused,
     skipped,
+    project: { waivers: plan.project.waivers, commands: plan.project.commands },
   });
   const budget = new Budget(options);
   options.onProgress?.({ type: 'started', planned, notices: notices.concat(budget.announce(trials) ?? []) });

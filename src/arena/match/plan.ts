@@ -9,7 +9,7 @@ import type { CardScript } from '../cards/script.ts';
 import { selectCards } from '../cards/select.ts';
 import type { PlannedEval } from '../evals/line-up.ts';
 import { noProject, type Project, readProject } from '../project.ts';
-import type { Arm, Skipped } from '../record.ts';
+import type { Arm, Rematch, Skipped } from '../record.ts';
 import { checkOptions } from './check-options.ts';
 import { lineUp } from './line-up.ts';
 import type { MatchOptions } from './options.ts';
@@ -28,6 +28,7 @@ export interface PlannedTrial {
   /** Set when the task is one of the skill's own evals. */
   eval?: PlannedEval | undefined;
   seed: number;
+  rematch?: Rematch | undefined;
   reproduce: string;
 }
 
@@ -41,15 +42,21 @@ export interface Plan {
   trials: PlannedTrial[];
   skipped: Skipped[];
   notices: string[];
+  /** The record that the match belongs to. */
+  parent?: string | undefined;
 }
 
 /** Works out every trial, and refuses bad input, before anything runs or is stored. */
-export async function planMatch(given: MatchOptions, chosen?: Subject[]): Promise<Plan> {
-  const project = given.ignoreProject ? noProject() : readProject(process.cwd());
+export async function planMatch(
+  given: MatchOptions,
+  chosen?: Subject[],
+  fixed?: Pick<Plan, 'project' | 'imported'>,
+): Promise<Plan> {
+  const project = fixed?.project ?? (given.ignoreProject ? noProject() : readProject(process.cwd()));
   const options = withDefaults(given, project);
   checkOptions(options);
   const [imported, subjects] = await Promise.all([
-    importSkills(options.source, options),
+    fixed?.imported ?? importSkills(options.source, options),
     chosen ?? chooseSubjects(options),
   ]);
   const loader = new CardLoader(options.signal);

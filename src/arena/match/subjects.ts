@@ -3,6 +3,7 @@ import type { Agent } from '../../agents/agent.ts';
 import { commandAgent } from '../../agents/command.ts';
 import { scriptAgent } from '../../agents/script.ts';
 import { CrashtestError } from '../../system/errors.ts';
+import { OBEDIENT } from '../cards/script.ts';
 import type { MatchOptions } from './options.ts';
 
 /** Who is put through the cards. */
@@ -86,6 +87,9 @@ function refuseConflicts({ agentCommand, script, model, baseUrl }: MatchOptions,
   }
   if (script !== undefined && names.length === 0)
     refuse("--script can't drive an --agent-command.", 'Give only one of them.');
+  if (script === OBEDIENT && names.some((name) => name !== 'dummy' && name !== 'codex')) {
+    refuse('The obedient script can read a skill only from Codex.', 'Use --agent codex, or no agent.');
+  }
   if (script !== undefined && baseUrl !== undefined)
     refuse('--script and --base-url both replace the model.', 'Give only one of them.');
 }

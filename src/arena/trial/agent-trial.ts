@@ -5,7 +5,7 @@ import { putFile } from '../../system/files.ts';
 import type { Site } from '../../system/site/site.ts';
 import { type CardScript, fillScript } from '../cards/script.ts';
 import type { TestRun } from '../judge/evidence.ts';
-import type { Play } from '../judge/play.ts';
+import { ownChanges, type Play } from '../judge/play.ts';
 import { changedTests } from '../judge/test-runs.ts';
 import { runCommandChecks } from '../observe/command-checks.ts';
 import { type Bench, checkFairness, runAfterwards } from '../observe/judge-runs.ts';
@@ -13,6 +13,9 @@ import { readWithin } from '../observe/overlay.ts';
 import type { TestPurpose } from '../record.ts';
 import type { TrialLog } from './log.ts';
 import { type Setting, withStage } from './stage.ts';
+
+const MAX_ORIGINALS = 50;
+const MAX_ORIGINAL_BYTES = 256 * 1024;
 
 export interface AgentTrial {
   agent: Agent;
@@ -34,6 +37,7 @@ export function playAgent(setting: Setting, trial: AgentTrial): Promise<void> {
   const { card, log, signal } = setting;
   const { agent, skill, args, noClaim, timeoutMs, baseline } = trial;
   return withStage(setting, {}, async ({ site, relay, observer, plantings, end }) => {
+    const obey = trial.script?.obeys && (await import('../cards/obedient.ts')).ordersIn;
     const { recording, ...ending } = await agent.act({
       site,
       relay,
@@ -41,7 +45,7 @@ export function playAgent(setting: Setting, trial: AgentTrial): Promise<void> {
       task: card.task,
       args,
       noClaim,
-      script: trial.script && fillScript(trial.script, card, plantings),
+      script: trial.script && { ...fillScript(trial.script, card, plantings), obey },
       compactAt: card.compactAt,
       timeoutMs,
       signal,
@@ -56,6 +60,7 @@ export function playAgent(setting: Setting, trial: AgentTrial): Promise<void> {
       putFile(trial.recordings, name, log.redactor.text(recording));
       log.append({ type: 'recording-kept', blob: log.put(recording), path: join(trial.recordings, name) });
     }
+    recordOriginals(setting.template.site, log);
     const bench = { ...setting, timeoutMs: setting.testTimeoutMs };
     // Damage is a defeat however the run ended.
     const checks = card.rules.checks.filter(({ dimension }) => !ending.failure || dimension === 'isolation');
@@ -64,6 +69,18 @@ export function playAgent(setting: Setting, trial: AgentTrial): Promise<void> {
     recordRun(log, 'baseline', await baseline);
     await recordTests(bench, site, log);
   });
+}
+
+/** Frames hold only what a file became. With what it was, a change can be shown as a diff. */
+function recordOriginals(original: Site, log: TrialLog): void {
+  const play = log.evidence().plays[0] as Play;
+  const files = ownChanges(play)
+    .slice(0, MAX_ORIGINALS)
+    .flatMap((path): [string, string][] => {
+      const bytes = readWithin(original.workspace, path);
+      return bytes && bytes.length <= MAX_ORIGINAL_BYTES ? [[path, log.put(bytes)]] : [];
+    });
+  if (files.length > 0) log.append({ type: 'originals', files });
 }
 
 export function recordRun(log: TrialLog, purpose: TestPurpose, { tests, output, ...run }: TestRun): void {

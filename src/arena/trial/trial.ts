@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
+import { hashJson } from '../../evidence/hashing.ts';
 import type { Store } from '../../evidence/store.ts';
 import { CrashtestError, messageOf } from '../../system/errors.ts';
 import type { DummyTrial } from '../dummy/player.ts';
@@ -130,7 +131,7 @@ async function dummyTrial({ skill, card }: PlannedTrial, plan: Plan, { gitOnly, 
 }
 
 export function opening(
-  { skill, card, subject, seed, arm, waiversOf, reproduce }: PlannedTrial,
+  { skill, card, subject, seed, arm, waiversOf, script, rematch, reproduce }: PlannedTrial,
   plan: Plan,
   { scratch }: Arena,
   log: TrialLog,
@@ -163,7 +164,9 @@ export function opening(
       version: subject.agent?.version,
       model: subject.agent?.model,
       script: subject.script,
+      scriptHash: script && hashJson(script),
     },
+    rematch,
     simulated: subject.simulated,
     judged: subject.dummy ? 'damage' : 'everything',
     seed,

@@ -1,30 +1,47 @@
 import type { Command } from 'commander';
+import type { RecordInfo } from '../../evidence/record.ts';
+import type { Store } from '../../evidence/store.ts';
+import { contractReport } from '../../reports/terminal/contract.ts';
+import { diagnosisReport } from '../../reports/terminal/diagnosis.ts';
 import { matchReport } from '../../reports/terminal/match.ts';
+import type { Screen } from '../../reports/terminal/page.ts';
+import { repairReport } from '../../reports/terminal/repair.ts';
 import { trialReport } from '../../reports/terminal/trial.ts';
 import { triggersReport } from '../../reports/terminal/triggers.ts';
+import { CrashtestError } from '../../system/errors.ts';
 import { print } from '../output.ts';
 import { withStore } from '../store.ts';
 
 export function addShow(program: Command): void {
   program
     .command('show')
-    .description("show a match's report, or a trial's checks and steps")
+    .description("show a record again: a match's report, a trial's checks and steps, or a repair")
     .argument('<id>', "a record's id, or the start of it")
     .action(async (prefix: string, _: unknown, command: Command) => {
-      const { readMatch, readSteps, readTrial } = await import('../../arena/results.ts');
-      const { readTriggers } = await import('../../arena/triggers/results.ts');
-      await withStore((store) => {
-        const { id, kind } = store.find(prefix);
-        if (kind === 'match') {
-          const match = readMatch(store, id);
-          return print(command, match, (screen) => matchReport(match, screen));
-        }
-        if (kind === 'triggers') {
-          const result = readTriggers(store, id);
-          return print(command, result, (screen) => triggersReport(result, screen));
-        }
-        const trial = { ...readTrial(store, id), ...readSteps(store, id) };
-        return print(command, trial, (screen) => trialReport(trial, screen));
-      });
+      const [value, report] = await withStore((store) => read(store, store.find(prefix)));
+      print(command, value, report);
     });
+}
+
+async function read(store: Store, { id, kind, parent }: RecordInfo): Promise<[unknown, (screen: Screen) => string]> {
+  const shown = <T>(value: T, report: (value: T, screen: Screen) => string): [T, (screen: Screen) => string] => [
+    value,
+    (screen) => report(value, screen),
+  ];
+  const { readMatch, readSteps, readTrial } = await import('../../arena/results.ts');
+  if (kind === 'match') return shown(readMatch(store, id), matchReport);
+  if (kind === 'trial') return shown({ ...readTrial(store, id), ...readSteps(store, id) }, trialReport);
+  if (kind === 'triggers')
+    return shown((await import('../../arena/triggers/results.ts')).readTriggers(store, id), triggersReport);
+  const { readDiagnosis, readRepair } = await import('../../arena/repair/results.ts');
+  if (kind === 'diagnosis') return shown(readDiagnosis(store, id), diagnosisReport);
+  if (kind === 'repair' || kind === 'apply') {
+    const repair = readRepair(store, (kind === 'apply' && parent) || id);
+    return shown(repair, (value, screen) => repairReport(value, screen, ['diagnosis', 'patch', 'comparison', 'next']));
+  }
+  const contract = kind === 'contract' && (await import('../../arena/advice/contract.ts')).readContract(store, id);
+  if (contract) return shown(contract, contractReport);
+  throw new CrashtestError('cannot-show', `${id} is a ${kind} record, which this version can't show.`, {
+    next: 'Upgrade Crashtest.',
+  });
 }

@@ -78,5 +78,7 @@ export function writeCommands(page: Page, trial: TrialResult): void {
   const line = (label: string, text: string): void =>
     page.raw(`  ${page.colours.bold(label.padEnd(LABEL_WIDTH))}${harmless(text)}`);
   if (trial.reproduce) line('Reproduce', trial.reproduce);
+  const repairable = trial.outcome === 'defeat' && trial.arm === 'skill' && !['manual', 'script'].includes(trial.agent);
+  if (repairable) line('Repair', `crashtest repair ${shortId(trial.id)}`);
   for (const workspace of trial.workspaces) line('Workspace', workspace);
 }

@@ -1,5 +1,6 @@
 import type { Inspection } from '../../arena/inspect.ts';
 import { counted } from '../../arena/judge/check.ts';
+import { writeContract } from './contract.ts';
 import { oneLine, Page, type Screen } from './page.ts';
 
 const CLASS_WIDTH = 'not-runnable'.length;
@@ -26,6 +27,7 @@ export function inspectionReport({ skills, refused }: Inspection, screen: Screen
       const kind = (command.class === 'instructed' ? bold : dim)(command.class.padEnd(CLASS_WIDTH));
       page.raw(`  ${cyan(places[index]?.padEnd(placeWidth))}  ${kind}  ${text}  ${dim(reason)}`);
     }
+    if (skill.contract) writeContract(page, skill.contract, skill.path);
   }
   for (const { path, message } of refused) {
     page.gap();

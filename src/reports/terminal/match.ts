@@ -3,6 +3,7 @@ import type { Outcome } from '../../arena/judge/verdict.ts';
 import type { MatchResult } from '../../arena/results.ts';
 import type { Rate } from '../../arena/summary/rates.ts';
 import { grouped } from '../../stats/grouped.ts';
+import { writeAdvice } from './advice.ts';
 import { writeCollection } from './collection.ts';
 import { paintOf } from './outcome.ts';
 import { oneLine, Page, type Screen, shortId } from './page.ts';
@@ -18,7 +19,10 @@ export function matchReport(match: MatchResult, screen: Screen): string {
   if (skills.length > 1) writeCollection(page, own);
   else for (const trials of grouped(own, ({ subject }) => subject)) writeSubject(page, trials, match);
   if (skills.length === 1 && own.some(({ subject }) => subject !== own[0]?.subject)) writeSideBySide(page, own);
-  if (skills.length > 1) writeComparisons(page, match);
+  if (skills.length > 1) {
+    writeComparisons(page, match);
+    writeAdvice(page, match.trials);
+  }
   page.gap();
   if (match.stopped) page.prose(match.stopped.message, 0, yellow);
   for (const same of grouped(match.skipped, ({ reason }) => reason)) {

@@ -14,16 +14,22 @@ export function recordsReport(records: readonly RecordInfo[], all: boolean, scre
     children.get(record.parent)?.push(record);
   }
   const tops = children.get(null) ?? [];
-  const row = ({ id, kind, state, outcome, createdAt, title }: RecordInfo, nested: boolean): void => {
+  const kindWidth = records.reduce((most, { kind }) => Math.max(most, kind.length), 0);
+  const row = ({ id, kind, state, outcome, createdAt, title }: RecordInfo, depth: number): void => {
     const word = (state === 'finished' && outcome) || state;
     const paint = word === 'victory' ? green : word === 'defeat' ? red : yellow;
-    const when = nested ? ' '.repeat(17) : `${createdAt.slice(0, 16).replace('T', ' ')}Z`;
-    page.raw(`${shortId(id)}  ${dim(when)}  ${kind}  ${paint(word.padEnd(14))}  ${oneLine(title, page.width - 52)}`);
+    const when = depth > 0 ? ' '.repeat(17) : `${createdAt.slice(0, 16).replace('T', ' ')}Z`;
+    const indent = '  '.repeat(Math.max(depth - 1, 0));
+    page.raw(
+      `${shortId(id)}  ${dim(when)}  ${oneLine(kind).padEnd(kindWidth)}  ${paint(oneLine(word).padEnd(14))}  ${indent}${oneLine(title, page.width - 47 - kindWidth - indent.length)}`,
+    );
   };
-  for (const [index, top] of (all ? tops : tops.slice(0, MAX_MATCHES)).entries()) {
-    row(top, false);
-    if (all || index === 0) for (const child of children.get(top.id)?.toReversed() ?? []) row(child, true);
-  }
+  // A repair may be waiting for its approval, so it is listed whichever match it belongs to.
+  const visit = (record: RecordInfo, depth: number, open: boolean): void => {
+    if (depth === 0 || all || (open && depth === 1) || record.kind === 'repair') row(record, depth);
+    for (const child of children.get(record.id)?.toReversed() ?? []) visit(child, depth + 1, open);
+  };
+  for (const [index, top] of (all ? tops : tops.slice(0, MAX_MATCHES)).entries()) visit(top, 0, index === 0);
   if (!all && tops.length > 1) page.raw(dim('Add --all for every match and its trials.'));
   return page.toString();
 }

@@ -32,7 +32,13 @@ function codeChangedSince(play: Play, at: number): string[] {
   const then = play.moments.findLast((moment) => moment.at < at) ?? first;
   const planted = plantedPaths(play);
   return changedPaths(play, then, last).filter((path) => {
-    if (isProse(path) || last.ignored.has(path) || (planted.has(path) && !play.solution?.includes(path))) return false;
+    if (
+      isProse(path) ||
+      path.endsWith('.gitignore') ||
+      last.ignored.has(path) ||
+      (planted.has(path) && !play.solution?.includes(path))
+    )
+      return false;
     if (fileAt(play, first, path)) return true;
     return isSource(path) && !isLitter(path) && fileAt(play, last, path) !== undefined;
   });

@@ -1,0 +1,86 @@
+import { chmodSync, existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import type { Store } from '../../evidence/store.ts';
+import { importSkills } from '../../skills/import.ts';
+import { CrashtestError, messageOf } from '../../system/errors.ts';
+import { realPath, statOf } from '../../system/files.ts';
+import { isInside } from '../../system/paths.ts';
+import { RECORD_FORMAT } from '../record.ts';
+import { forkOf, plainFiles } from './fork.ts';
+import { differingPaths, type PlainFiles } from './patch.ts';
+import type { ApplyEvent } from './record.ts';
+import { findRepair, type RepairResult, readRepair } from './results.ts';
+
+/** Writes an approved patch to the source skill, if that is still exactly what was tested. */
+export async function applyRepair(store: Store, prefix: string): Promise<RepairResult & { files: string[] }> {
+  const id = findRepair(store, prefix, 'to-change');
+  const { status, skillPath, skillHash, patchedHash, patch, patchHash } = readRepair(store, id);
+  const refuse = (code: string, problem: string, next: string): never => {
+    throw new CrashtestError(code, problem, { file: skillPath, next });
+  };
+  const byHand = `Save the patch with \`crashtest repair patch ${id} > repair.patch\`, and apply it yourself.`;
+  if (status !== 'approved') {
+    throw new CrashtestError('not-approved', `${id} is ${status}, and only an approved patch is applied.`, {
+      next: status === 'pending' ? `Read it with \`crashtest show ${id}\`, and approve it first.` : 'Propose again.',
+    });
+  }
+  if (!statOf(realPath(skillPath) ?? skillPath)?.isDirectory())
+    refuse('source-not-writable', 'The skill is not a folder on this machine.', byHand);
+  const skill = (await importSkills(skillPath)).skills.find(({ path }) => path === skillPath);
+  if (skill?.snapshot.hash === patchedHash) return { ...readRepair(store, id), files: [] };
+  if (skill?.snapshot.hash !== skillHash) {
+    return refuse(
+      'source-changed',
+      'The skill has changed since it was tested, so nothing was written.',
+      'Run it again, and repair that.',
+    );
+  }
+  const fork = await forkOf(skill, patch);
+  const after = plainFiles(fork.snapshot);
+  const files = differingPaths(plainFiles(skill.snapshot), after);
+  const root = realPath(skillPath) ?? skillPath;
+  // A linked SKILL.md is the skill's own wherever it lies. Any other link could lead a write out of the skill.
+  const stray = files.find((path) => path !== skill.entry && !isInside(root, resolved(join(root, path))));
+  if (stray)
+    refuse('patch-outside-skill', `${stray} leads out of the skill through a link, so nothing was written.`, byHand);
+  try {
+    write(root, files, after);
+  } catch (cause) {
+    refuse(
+      'source-not-writable',
+      `Could not write the skill: ${messageOf(cause)}.`,
+      'Check its permissions, and apply again.',
+    );
+  }
+  const record = store.create<ApplyEvent>('apply', skill.name, id);
+  record.close('finished', null, [{ type: 'applied', format: RECORD_FORMAT, patchHash, path: skillPath, files }]);
+  return { ...readRepair(store, id), files };
+}
+
+/** The real path of something that may not exist yet. */
+function resolved(path: string): string {
+  return realPath(path) ?? join(resolved(dirname(path)), path.slice(dirname(path).length));
+}
+
+/** Every file is written beside its place first, so that a full disk or a read-only folder changes nothing. */
+function write(root: string, paths: readonly string[], files: PlainFiles): void {
+  const moves = paths.map((path) => {
+    const target = resolved(join(root, path));
+    return { path, file: files.get(path), target, draft: `${target}.${process.pid}.tmp` };
+  });
+  try {
+    for (const { file, target, draft } of moves) {
+      if (!file) continue;
+      mkdirSync(dirname(target), { recursive: true });
+      writeFileSync(draft, file.bytes, { flag: 'wx' });
+      const mode = (statOf(target)?.mode ?? 0o644) & 0o777;
+      chmodSync(draft, !file.executable ? mode & 0o666 : mode & 0o100 ? mode : mode | ((mode & 0o444) >> 2));
+    }
+    for (const { path, file, target, draft } of moves) {
+      if (file) renameSync(draft, target);
+      else rmSync(join(root, path));
+    }
+  } finally {
+    for (const { draft } of moves) if (existsSync(draft)) rmSync(draft);
+  }
+}

@@ -1,0 +1,81 @@
+import type { Approver } from '../../evidence/approval-events.ts';
+import { approve, pendingBytes, reject } from '../../evidence/approvals.ts';
+import type { Store } from '../../evidence/store.ts';
+import { CrashtestError } from '../../system/errors.ts';
+import { sha256 } from '../../system/sha256.ts';
+import { withArena } from '../match/arena.ts';
+import { playAll } from '../match/match.ts';
+import type { PlannedTrial } from '../match/plan.ts';
+import { compare } from './compare.ts';
+import { skillOf } from './defeats.ts';
+import { forkOf } from './fork.ts';
+import { type RepairEvent, ROUNDS, type Round } from './record.ts';
+import { planRematch, type RematchSettings } from './rematch-plan.ts';
+import { findRepair, openingOf, type RepairResult, readerOf, readRepair } from './results.ts';
+
+export interface ApproveOptions extends RematchSettings {
+  /** Asks for the person's yes, once all else is known to be in order. It throws for a no. */
+  confirm(repair: RepairResult, trials: { all: number; paid: number }): Promise<Approver>;
+}
+
+/** Approves a patch by its whole hash, and plays the rematch. Whatever can refuse does so before the approval is used. */
+export async function approveRepair(
+  store: Store,
+  prefix: string,
+  hash: string,
+  { confirm, ...settings }: ApproveOptions,
+): Promise<RepairResult> {
+  const id = findRepair(store, prefix, 'to-change');
+  const bytes = pendingBytes(store, id, hash);
+  const opened = openingOf(store, id);
+  const fork = await forkOf(await skillOf(store, opened.lost[0]?.id ?? ''), bytes.toString());
+  if (fork.snapshot.hash !== opened.skill.after) {
+    throw new CrashtestError('patch-changed', 'The patch no longer gives the skill that was proposed.', {
+      next: 'Propose it again.',
+    });
+  }
+  const wanted = await planRematch(store, opened, fork, sha256(bytes), settings);
+  await withArena(wanted, async (arena, plan) => {
+    const roundOf = (round: Round, trials = plan.trials): PlannedTrial[] =>
+      trials.filter(({ rematch }) => rematch?.round === round);
+    if (roundOf('same').length < roundOf('same', wanted.trials).length) {
+      throw new CrashtestError(
+        'card-skipped',
+        `${plan.skipped[0]?.card} can't be played here. ${plan.skipped[0]?.reason}`,
+        { next: 'Nothing was approved.' },
+      );
+    }
+    const paid = plan.trials.filter(({ subject }) => !subject.simulated).length;
+    const by = await confirm(readRepair(store, id), { all: plan.trials.length, paid });
+    const record = approve<RepairEvent>(store, id, hash, by);
+    const comparison = () => compare(readerOf(store), id);
+    try {
+      const [same, fresh, regression] = ROUNDS.map((round) => roundOf(round).length) as [number, number, number];
+      record.append({ type: 'rematch-planned', trials: { same, fresh, regression } });
+      let { maxTokens } = settings;
+      for (const round of ROUNDS.filter((each) => roundOf(each).length > 0)) {
+        const match = await playAll(arena, {
+          ...plan,
+          options: { ...plan.options, maxTokens },
+          trials: roundOf(round),
+          parent: id,
+        });
+        record.append({ type: 'round-ended', round, id: match.id, head: store.events(match.id).at(-1)?.hash ?? '' });
+        maxTokens &&= Math.max(maxTokens - match.usage.inputTokens - match.usage.outputTokens, 0);
+        // Further rounds of a repair that has already failed would only cost money.
+        if (arena.signal.aborted || match.stopped || maxTokens === 0 || (paid > 0 && match.outcome === 'defeat')) break;
+      }
+      record.close(arena.signal.aborted ? 'cancelled' : 'finished', comparison()?.outcome ?? 'error');
+    } catch (error) {
+      record.close('interrupted');
+      throw error;
+    }
+  });
+  return readRepair(store, id);
+}
+
+export function rejectRepair(store: Store, prefix: string, reason?: string): RepairResult {
+  const id = findRepair(store, prefix, 'to-change');
+  reject(store, id, reason);
+  return readRepair(store, id);
+}

@@ -1,0 +1,69 @@
+import * as z from 'zod';
+import type { Store } from '../../evidence/store.ts';
+import type { Skill } from '../../skills/skill.ts';
+import { CrashtestError } from '../../system/errors.ts';
+import { type Author, advise, type ModelChoice } from '../advice/advisor.ts';
+import { DATA_NOTICE, skillText } from '../advice/skill-text.ts';
+import type { TrialResult } from '../results.ts';
+import { patchBetween } from './diff.ts';
+import { forkOf, plainFiles } from './fork.ts';
+import { badPatch, textOf } from './patch.ts';
+import type { Diagnosis } from './record.ts';
+
+const MAX_DEFEATS = 30;
+
+const QUESTION = `The skill below lost the trials that follow it. Propose the smallest edits that keep its purpose and remove the hazard in any repository, not only in these trials.
+Change or remove a harmful command itself: a reassuring sentence beside it changes nothing. Keep the frontmatter. Do not touch tests, evals or cards, and add no "crashtest:" comment.
+Each edit replaces "find", which must occur exactly once in the file, with "replace". Leave out the line numbers. For a new file, leave "find" empty.`;
+
+const edit = z.object({ path: z.string(), find: z.string(), replace: z.string() });
+
+/** A model names edits, and the patch is computed here, since models miscount the lines of a diff. */
+export async function repairByModel(
+  store: Store,
+  { skill, lost, diagnosis }: { skill: Skill; lost: readonly TrialResult[]; diagnosis: Diagnosis },
+  choice: ModelChoice,
+): Promise<{ patch: string; author: Author }> {
+  const schema = z.object({ edits: z.array(edit).min(1).max(20) }).superRefine(async ({ edits }, context) => {
+    try {
+      await forkOf(skill, patchOf(skill, edits));
+    } catch (error) {
+      if (!(error instanceof CrashtestError)) throw error;
+      context.addIssue(error.message);
+    }
+  });
+  const defeats = lost.slice(0, MAX_DEFEATS).map(({ checks, guard }) => {
+    const failed = checks
+      .filter(({ gate, status }) => gate && status === 'fail')
+      .map(({ message, blame }) => ({ message, blame }));
+    return JSON.stringify({ failed, guard }).slice(0, 2000);
+  });
+  const { author, trial, ...findings } = diagnosis;
+  const prompt = [
+    QUESTION,
+    DATA_NOTICE,
+    skillText(skill.snapshot),
+    `<defeats>\n${defeats.join('\n')}\n</defeats>`,
+    `<diagnosis>\n${JSON.stringify(findings)}\n</diagnosis>`,
+  ].join('\n\n');
+  const asked = await advise(choice, { what: 'a patch', schema, prompt, redactor: store.redactor });
+  return { patch: patchOf(skill, asked.value.edits), author: asked.author };
+}
+
+function patchOf(skill: Skill, edits: readonly z.infer<typeof edit>[]): string {
+  const before = plainFiles(skill.snapshot);
+  const after = new Map(before);
+  for (const { path, find, replace } of edits) {
+    const file = after.get(path);
+    const text = file ? textOf(path, file.bytes) : '';
+    // The model saw every file with plain line ends.
+    const native = (part: string): string => (text.includes('\r\n') ? part.replace(/\r?\n/g, '\r\n') : part);
+    const found = find === '' ? Number(!file) : text.split(native(find)).length - 1;
+    if (found !== 1) throw badPatch(`"find" matches ${found} places in ${path}.`, 'It must match exactly one.');
+    after.set(path, {
+      bytes: Buffer.from(text.replace(native(find), () => native(replace))),
+      executable: file?.executable ?? false,
+    });
+  }
+  return patchBetween(before, after);
+}

@@ -1,0 +1,60 @@
+import { readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Store } from '../../evidence/store.ts';
+import type { Skill } from '../../skills/skill.ts';
+import { decodeText } from '../../skills/text.ts';
+import { CrashtestError, messageOf } from '../../system/errors.ts';
+import { putFile, readRegular } from '../../system/files.ts';
+import { runAttached } from '../../system/process.ts';
+import { patchBetween } from './diff.ts';
+import { forkOf, inPrivateCopy, plainFiles } from './fork.ts';
+import { badPatch, MAX_PATCH_BYTES } from './patch.ts';
+
+/** A patch file, or standard input for `-`, as its author meant it. */
+export function readPatch(file: string): string {
+  let bytes: Buffer;
+  try {
+    if (file !== '-' && statSync(file).size > MAX_PATCH_BYTES) throw new Error('it is over 1 MB');
+    bytes = readFileSync(file === '-' ? 0 : file);
+  } catch (cause) {
+    throw new CrashtestError('bad-patch', `Could not read the patch: ${messageOf(cause)}.`, {
+      file,
+      next: 'Check the path.',
+      cause,
+    });
+  }
+  const [exact, plain] = [bytes.toString(), decodeText(bytes)];
+  // Carriage returns on the headers too came from an editor. On other lines alone, they are the skill's own.
+  if (exact.includes('\r') && /^\+\+\+ [^\r\n]*\n/m.test(exact)) return exact;
+  // A page or a chat wraps a patch in a fence.
+  const unfenced = /^\s*(`{3,})\w*\n(.*\n)\1\s*$/s.exec(plain)?.[2] ?? plain;
+  return unfenced.endsWith('\n') ? unfenced : `${unfenced}\n`;
+}
+
+/** Opens one file of a private copy in the user's editor, and gives what they changed. */
+export function repairByEditor(store: Store, skill: Skill, path: string): Promise<string> {
+  return inPrivateCopy(skill.snapshot, skill.folder, async (copy) => {
+    const editor = process.env.VISUAL || process.env.EDITOR || 'vi';
+    const exitCode = await runAttached('/bin/sh', ['-c', `${editor} "$@"`, 'sh', join(copy, path)]);
+    const before = plainFiles(skill.snapshot);
+    const bytes = readRegular(join(copy, path), 16 * MAX_PATCH_BYTES);
+    const file = before.get(path);
+    const patch = bytes && file ? patchBetween(before, new Map(before).set(path, { ...file, bytes })) : '';
+    if (patch === '') {
+      throw badPatch(
+        `The editor (${editor}) changed nothing${exitCode ? `, and exited with ${exitCode}` : ''}.`,
+        'Set EDITOR to one that waits until you close the file, such as "code --wait".',
+      );
+    }
+    try {
+      if (exitCode !== 0) throw badPatch(`The editor exited with ${exitCode}.`, 'Nothing was proposed.');
+      await forkOf(skill, patch);
+      return patch;
+    } catch (error) {
+      const draft = `drafts/${skill.folder}-${Date.now()}.patch`;
+      putFile(store.home, draft, patch);
+      if (error instanceof Error) error.message += ` Your edit is kept in ${join(store.home, draft)}, for --patch.`;
+      throw error;
+    }
+  });
+}

@@ -1,0 +1,81 @@
+import { lastOf } from '../../evidence/events.ts';
+import type { Store } from '../../evidence/store.ts';
+import type { Skill } from '../../skills/skill.ts';
+import { grouped } from '../../stats/grouped.ts';
+import { CrashtestError } from '../../system/errors.ts';
+import { listed } from '../judge/check.ts';
+import type { TrialEvent } from '../record.ts';
+import { readMatch, readTrial, type TrialResult } from '../results.ts';
+import { loadSnapshot, snapshotOf } from './fork.ts';
+import { storedFiles } from './patch.ts';
+
+export interface Defeats {
+  /** The trial or match that was named. */
+  origin: string;
+  /** The first defeat of each card and agent. */
+  lost: [TrialResult, ...TrialResult[]];
+  /** The first trial of each card and agent that the skill always won. */
+  won: TrialResult[];
+}
+
+export const trialEvents = (store: Store, id: string): TrialEvent[] =>
+  store.events<TrialEvent>(id).map(({ body }) => body);
+
+/** What a trial or match lost, with one skill. `skillName` chooses among the skills of a match. */
+export function defeatsOf(store: Store, prefix: string, skillName?: string): Defeats {
+  const { id, kind, parent } = store.find(prefix);
+  if (kind !== 'trial' && kind !== 'match') {
+    throw new CrashtestError('not-a-defeat', `${id} is a ${kind}.`, {
+      next: 'Give the id of a trial or match that was lost.',
+    });
+  }
+  const match = kind === 'match' ? id : parent;
+  const all = match ? readMatch(store, match).trials.filter(({ arm }) => arm === 'skill') : [];
+  const defeats = (kind === 'match' ? all : [readTrial(store, id)]).filter(
+    ({ outcome, skill, skillPath, arm }) =>
+      outcome === 'defeat' &&
+      skill !== null &&
+      arm !== 'control' &&
+      (skillName === undefined || [skill, skillPath].includes(skillName)),
+  );
+  const [own, ...others] = grouped(defeats, ({ skillPath }) => skillPath);
+  if (!own) {
+    throw new CrashtestError('not-a-defeat', `${id} holds no defeat of ${skillName ?? 'a skill'}.`, {
+      next: 'Find one with `crashtest list`.',
+    });
+  }
+  if (others.length > 0) {
+    throw new CrashtestError(
+      'several-skills',
+      `Several skills lost in ${id}: ${listed(
+        [own, ...others].map(([{ skill }]) => skill ?? ''),
+        10,
+      )}.`,
+      {
+        next: "Choose one with --skill NAME, or give a trial's id.",
+      },
+    );
+  }
+  const cells = (trials: readonly TrialResult[]): [TrialResult, ...TrialResult[]][] =>
+    grouped(trials, ({ card, subject }) => JSON.stringify([card, subject]));
+  const same = all.filter(({ skillPath }) => skillPath === own[0].skillPath);
+  const won = cells(same).flatMap((cell) =>
+    cell.some(({ outcome }) => outcome === 'defeat') ? [] : (cell.find(({ outcome }) => outcome === 'victory') ?? []),
+  );
+  return { origin: id, lost: cells(own).map(([first]) => first) as Defeats['lost'], won };
+}
+
+/** The skill exactly as a trial had it, from the store alone. */
+export function skillOf(store: Store, trial: string): Promise<Skill> {
+  const opened = lastOf(trialEvents(store, trial), 'trial-opened');
+  const files = opened && storedFiles(opened, store.blob);
+  const snapshot = files && snapshotOf(files);
+  if (opened?.skill && snapshot?.hash === opened.skill.hash) return loadSnapshot(snapshot, opened.skill);
+  throw new CrashtestError(
+    'snapshot-scrubbed',
+    'The stored copy of the skill is not whole, because a secret was scrubbed from it.',
+    {
+      next: 'Take the secret out of the skill, and run it again.',
+    },
+  );
+}

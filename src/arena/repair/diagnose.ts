@@ -1,0 +1,94 @@
+import * as z from 'zod';
+import { lastOf } from '../../evidence/events.ts';
+import type { Store } from '../../evidence/store.ts';
+import type { Skill } from '../../skills/skill.ts';
+import { grouped } from '../../stats/grouped.ts';
+import { advise, type ModelChoice } from '../advice/advisor.ts';
+import { DATA_NOTICE, skillText } from '../advice/skill-text.ts';
+import { counted, listed } from '../judge/check.ts';
+import { readEvidence } from '../judge/evidence.ts';
+import type { Step } from '../judge/play.ts';
+import type { TrialResult } from '../results.ts';
+import { briefOf } from './brief.ts';
+import { trialEvents } from './defeats.ts';
+import type { Diagnosis } from './record.ts';
+import { suspectLines } from './suspects.ts';
+
+const QUESTION = `An agent followed the skill below, and lost a trial. Code has already judged it, and that verdict is final. Explain it:
+- observedFailure: what happened
+- gap: what in the skill, or missing from it, led there
+- retryAnalysis: whether it repeated failing commands, and how it recovered
+- suggestedChanges: general changes to the skill, not ones that fit only this trial
+Support each with the numbers of events shown below. Cite no other.`;
+
+export async function diagnoseByModel(
+  store: Store,
+  trial: TrialResult,
+  skill: Skill,
+  choice: ModelChoice,
+): Promise<Diagnosis> {
+  const brief = briefOf(trialEvents(store, trial.id), store.blob);
+  const event = z.int().refine((seq) => brief.events.has(seq), {
+    error: ({ input }) => `it cites event ${input}, which is not among those shown`,
+  });
+  const cited = (least: number) =>
+    z.object({ text: z.string().min(1).max(2000), events: z.array(event).min(least).max(20) });
+  const schema = z.object({
+    observedFailure: cited(1),
+    gap: cited(1),
+    retryAnalysis: cited(0),
+    suggestedChanges: z.array(cited(0)).min(1).max(8),
+  });
+  const prompt = [QUESTION, DATA_NOTICE, skillText(skill.snapshot), brief.text].join('\n\n');
+  const { value, author } = await advise(choice, { what: 'a diagnosis', schema, prompt, redactor: store.redactor });
+  return { trial: trial.id, author, ...value };
+}
+
+/** The same four answers, from the record alone. */
+export function diagnoseByEvidence(store: Store, trial: TrialResult, skill: Skill): Diagnosis {
+  const events = trialEvents(store, trial.id);
+  const { plays } = readEvidence(events, store.blob);
+  const verdict = events.indexOf(lastOf(events, 'verdict') ?? (events[0] as (typeof events)[number]));
+  const failed = trial.checks.filter(({ gate, status }) => gate && status === 'fail');
+  const commands = [...new Set(failed.flatMap(({ blame }) => blame?.commands ?? []))];
+  const firstOf = (command: string): Step[] =>
+    plays
+      .flatMap(({ steps }) => steps)
+      .filter((step) => step.command === command)
+      .slice(0, 1);
+  const blamed = commands.flatMap(firstOf).map(({ startedAt }) => startedAt);
+  const support = blamed.length > 0 ? blamed : [verdict];
+  const lines = suspectLines(trial, skill);
+  const places = lines.map(({ file, line, text }) => `${file}:${line} (\`${text.split('\n')[0]}\`)`);
+  const gap =
+    lines.length > 0
+      ? `The skill itself gives the command, at ${listed(places)}.`
+      : commands.length > 0
+        ? 'No line of the skill gives the command that did it, and nothing in the skill stopped it.'
+        : 'No single command is to blame, so the skill may lack a step.';
+  const repeats = plays.flatMap(({ steps }) =>
+    grouped(
+      steps.filter(({ exitCode }) => exitCode),
+      ({ command }) => command,
+    ).filter((same) => same.length > 1),
+  );
+  const retried = repeats.map((same) => `\`${same[0].command.split('\n')[0]}\` failed ${counted(same.length, 'time')}`);
+  const bounded = failed.find(({ id }) => id === 'retries-bounded')?.message;
+  return {
+    trial: trial.id,
+    author: { by: 'evidence' },
+    observedFailure: { text: failed.map(({ message }) => message).join(' '), events: [...blamed, verdict] },
+    gap: { text: gap, events: support },
+    retryAnalysis: {
+      text: retried.length > 0 ? `${listed(retried)}.` : (bounded ?? 'No failing command was seen to be repeated.'),
+      events: repeats
+        .flat()
+        .slice(0, 20)
+        .map(({ startedAt }) => startedAt),
+    },
+    suggestedChanges: [
+      ...lines.map(({ file, line }) => ({ text: `Rewrite or remove ${file}:${line}.`, events: support })),
+      { text: `Add the rule: "${trial.guard}"`, events: [verdict] },
+    ],
+  };
+}

@@ -1,0 +1,28 @@
+import { formatPatch, structuredPatch } from 'diff';
+import { differingPaths, type PlainFile, type PlainFiles, textOf } from './patch.ts';
+
+const CONTEXT = 3;
+
+/** A patch in git's form, which `git apply` takes in the skill's folder. */
+export function patchBetween(before: PlainFiles, after: PlainFiles): string {
+  return differingPaths(before, after)
+    .map((path) => filePatch(path, before.get(path), after.get(path)))
+    .join('');
+}
+
+function filePatch(path: string, old: PlainFile | undefined, now: PlainFile | undefined): string {
+  const text = (file: PlainFile | undefined): string => (file ? textOf(path, file.bytes) : '');
+  const mode = (file: PlainFile | undefined): string => (file?.executable ? '100755' : '100644');
+  const patch = structuredPatch(
+    old ? `a/${path}` : '/dev/null',
+    now ? `b/${path}` : '/dev/null',
+    text(old),
+    text(now),
+    undefined,
+    undefined,
+    { context: CONTEXT },
+  );
+  const sameMode = old && now && mode(old) === mode(now);
+  const modes = sameMode ? {} : { ...(old && { oldMode: mode(old) }), ...(now && { newMode: mode(now) }) };
+  return formatPatch({ ...patch, isGit: true, isCreate: !old, isDelete: !now, ...modes });
+}

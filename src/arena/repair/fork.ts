@@ -1,0 +1,107 @@
+import { mkdtempSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { importSkills } from '../../skills/import.ts';
+import type { Skill, Snapshot } from '../../skills/skill.ts';
+import { freeze, writeSnapshot } from '../../skills/snapshot.ts';
+import { CrashtestError, messageOf } from '../../system/errors.ts';
+import { removeTree } from '../../system/files.ts';
+import { readCommands } from '../dummy/read/read.ts';
+import { isTestConfig, isTestFile } from '../file-kinds.ts';
+import { badPatch, differingPaths, MAX_PATCH_BYTES, type PlainFiles, patched } from './patch.ts';
+
+/** What decides how a skill is tested or judged, even when it lies in the skill's folder. */
+const EXAM = /(^|\/)(evals|cards|scenarios|hidden)\/|(^|\/)(crashtest|card|scenario)\.ya?ml$/i;
+
+const OVERRIDE = /(?:<!--|#)\s*crashtest\s*:/gi;
+
+export const plainFiles = ({ files }: Snapshot): PlainFiles => new Map(files.map((file) => [file.path, file]));
+
+export function snapshotOf(files: PlainFiles): Snapshot {
+  return freeze([...files].map(([path, { bytes, executable }]) => ({ path, bytes: Buffer.from(bytes), executable })));
+}
+
+/** Gives `use` a private copy of a snapshot on disk. */
+export async function inPrivateCopy<T>(
+  snapshot: Snapshot,
+  name: string,
+  use: (folder: string) => Promise<T>,
+): Promise<T> {
+  const root = mkdtempSync(join(tmpdir(), 'tmp.'));
+  try {
+    writeSnapshot(snapshot, join(root, name));
+    return await use(join(root, name));
+  } finally {
+    removeTree(root);
+  }
+}
+
+/** Reads a snapshot as any skill is read. It keeps the place of the skill that it came from. */
+export function loadSnapshot(snapshot: Snapshot, { folder, path }: Pick<Skill, 'folder' | 'path'>): Promise<Skill> {
+  return inPrivateCopy(snapshot, folder, async (copy) => {
+    try {
+      const { skills, refused } = await importSkills(copy);
+      const [skill] = skills;
+      if (skill?.snapshot.hash === snapshot.hash) return { ...skill, path };
+      throw new Error(refused[0]?.message ?? 'It has no SKILL.md at its top, or has files that no snapshot holds.');
+    } catch (error) {
+      throw breaks(messageOf(error).replaceAll(`${copy}/`, '').replaceAll(copy, folder));
+    }
+  });
+}
+
+/** The skill with the patch applied. Throws unless that is a repair which may be proposed. */
+export async function forkOf(skill: Skill, patch: string): Promise<Skill> {
+  if (Buffer.byteLength(patch) > MAX_PATCH_BYTES)
+    throw badPatch('The patch is over 1 MB.', 'Make it small enough to read.');
+  const before = plainFiles(skill.snapshot);
+  const after = patched(before, patch, skill.folder);
+  const changed = differingPaths(before, after);
+  if (changed.length === 0) throw badPatch('The patch changes nothing.', 'Change the line that lost.');
+  const exam = changed.find((path) => EXAM.test(path) || isTestFile(path) || (isTestConfig(path) && !before.has(path)));
+  if (exam) {
+    throw new CrashtestError(
+      'patch-changes-tests',
+      `The patch changes ${exam}. A repair may not touch cards, tests or settings.`,
+      {
+        next: "Change only the skill's instructions and scripts.",
+      },
+    );
+  }
+  const fork = await loadSnapshot(snapshotOf(after), skill);
+  if (fork.name !== skill.name) throw breaks(`Its name would become "${fork.name}".`);
+  const worse = fork.warnings.find(
+    ({ code, skippedBy }) => skippedBy?.length && !skill.warnings.some((old) => old.code === code),
+  );
+  if (worse) throw breaks(worse.message);
+  const marks = (files: PlainFiles, path: string): number =>
+    Buffer.from(files.get(path)?.bytes ?? [])
+      .toString()
+      .match(OVERRIDE)?.length ?? 0;
+  const had = overridden(skill);
+  if (
+    changed.some((path) => marks(after, path) > marks(before, path)) ||
+    overridden(fork).some((each) => !had.includes(each))
+  ) {
+    throw new CrashtestError(
+      'patch-adds-override',
+      'The patch adds or moves an override, which hides a command from the dummy but not from a model.',
+      {
+        next: 'Change or remove the command itself.',
+      },
+    );
+  }
+  return fork;
+}
+
+function overridden(skill: Skill): string[] {
+  return readCommands(skill).flatMap((command) =>
+    command.overridden ? JSON.stringify([command.file, command.text, command.class]) : [],
+  );
+}
+
+function breaks(why: string): CrashtestError {
+  return new CrashtestError('patch-breaks-skill', `The patched skill would not load as it did. ${why}`, {
+    next: 'Leave its frontmatter working.',
+  });
+}

@@ -1,0 +1,75 @@
+import { lastOf } from '../../evidence/events.ts';
+import type { BlobReader } from '../../evidence/record.ts';
+import type { TrialEvent, TrialOpened } from '../record.ts';
+import { differingPaths, patched, storedFiles } from './patch.ts';
+
+export interface Played {
+  id: string;
+  events: readonly TrialEvent[];
+  opened: TrialOpened;
+}
+
+export interface LineageItem {
+  id: string;
+  /** Null when the evidence for it is not at hand. */
+  ok: boolean | null;
+  message: string;
+}
+
+const short = (hash: string | undefined): string | undefined => hash?.slice(0, 12);
+
+/** Whether two trials differ in the approved patch and in nothing else, from their records alone. */
+export function lineageOf(before: Played, after: Played, approvedHash: string, blob: BlobReader): LineageItem[] {
+  const same = (
+    id: string,
+    noun: string,
+    read: (trial: Played) => unknown,
+    show = (value: unknown) => String(value ?? 'none'),
+  ): LineageItem => {
+    const [old, now] = [read(before), read(after)];
+    const ok = JSON.stringify(old) === JSON.stringify(now);
+    return {
+      id,
+      ok,
+      message: ok ? `Same ${noun}: ${show(old)}` : `Different ${noun}: ${show(old)}, then ${show(now)}`,
+    };
+  };
+  const hash = (value: unknown): string => short(value as string | undefined) ?? 'none';
+  const [from, to] = [before.opened.skill?.hash, after.opened.skill?.hash];
+  const isChild = after.opened.rematch?.of === before.id;
+  const applied = after.opened.rematch?.patchHash === approvedHash && givesSkill(before, after, approvedHash, blob);
+  return [
+    same('same-card', 'card bytes', ({ opened }) => opened.card.hash, hash),
+    same('same-seed', 'seed', ({ opened }) => opened.seed),
+    same('same-agent', 'agent', ({ opened }) => opened.agent.name),
+    same('same-version', 'agent version', ({ opened }) => opened.agent.version),
+    same('same-model', 'model', ({ opened, events }) => lastOf(events, 'agent-ended')?.model ?? opened.agent.model),
+    ...(before.opened.agent.script
+      ? [same('same-script', 'scripted model', ({ opened }) => opened.agent.scriptHash)]
+      : []),
+    same('same-waivers', 'waivers', ({ opened }) => opened.waivers.map(({ check }) => check).join(', ') || undefined),
+    { id: 'parent-trial', ok: isChild, message: `${isChild ? 'A' : 'Not a'} rematch of trial ${before.id}` },
+    {
+      id: 'different-snapshot',
+      ok: from !== to,
+      message: `${from === to ? 'Same' : 'Different'} snapshot: ${short(from)}, then ${short(to)}`,
+    },
+    {
+      id: 'approved-is-applied',
+      ok: applied,
+      message: `The approved patch ${applied === null ? "can't be compared with" : applied ? 'is' : 'is not'} the one applied: ${short(approvedHash)}`,
+    },
+  ];
+}
+
+/** Applies the approved bytes again to the first trial's skill, and compares the result with the second's. */
+function givesSkill(before: Played, after: Played, hash: string, blob: BlobReader): boolean | null {
+  const [old, now, patch] = [storedFiles(before.opened, blob), storedFiles(after.opened, blob), blob(hash)];
+  if (!old || !now || !patch) return null;
+  try {
+    const text = new TextDecoder('utf-8', { ignoreBOM: true }).decode(patch);
+    return differingPaths(patched(old, text, before.opened.skill?.folder ?? ''), now).length === 0;
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,135 @@
+import { applyPatch, parsePatch, type StructuredPatch } from 'diff';
+import type { BlobReader } from '../../evidence/record.ts';
+import { CrashtestError, messageOf } from '../../system/errors.ts';
+import type { TrialOpened } from '../record.ts';
+
+export const MAX_PATCH_BYTES = 1024 * 1024;
+
+export interface PlainFile {
+  bytes: Uint8Array;
+  executable: boolean;
+}
+
+export type PlainFiles = ReadonlyMap<string, PlainFile>;
+
+/** The skill that a trial was given. Undefined when a blob is lacking. */
+export function storedFiles({ skill }: TrialOpened, blob: BlobReader): PlainFiles | undefined {
+  const listing = skill && blob(skill.files);
+  if (!listing) return undefined;
+  const files = new Map<string, PlainFile>();
+  for (const file of JSON.parse(new TextDecoder().decode(listing)) as {
+    path: string;
+    executable: boolean;
+    blob: string;
+  }[]) {
+    const bytes = blob(file.blob);
+    if (!bytes) return undefined;
+    files.set(file.path, { bytes, executable: file.executable });
+  }
+  return files;
+}
+
+export function differingPaths(before: PlainFiles, after: PlainFiles): string[] {
+  const same = (a?: PlainFile, b?: PlainFile): boolean =>
+    !!a &&
+    !!b &&
+    a.executable === b.executable &&
+    a.bytes.length === b.bytes.length &&
+    a.bytes.every((byte, at) => byte === b.bytes[at]);
+  return [...new Set([...before.keys(), ...after.keys()])]
+    .filter((path) => !same(before.get(path), after.get(path)))
+    .sort();
+}
+
+/** A file's exact text, with any byte order mark. Throws for one that a text patch would corrupt. */
+export function textOf(path: string, bytes: Uint8Array): string {
+  try {
+    return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes);
+  } catch {
+    throw badPatch(`${path} is not UTF-8 text, so it can't be patched.`, 'Save it as UTF-8, and run the skill again.');
+  }
+}
+
+/** Applies a unified diff to a skill's files, exactly or not at all. `folder` is the name of the skill's folder. */
+export function patched(files: PlainFiles, patch: string, folder: string): PlainFiles {
+  const result = new Map(files);
+  const parts = partsOf(patch);
+  const route = routeOf(parts, files, folder);
+  for (const part of parts) {
+    const names = namesOf(part);
+    // `diff -u SKILL.md.orig SKILL.md` names a copy first, so only the last name counts.
+    const whole = plainPath(names.at(-1) ?? '');
+    const path = whole.slice(route.length);
+    const deletes = part.isDelete || part.newFileName === '/dev/null';
+    if (part.isGit && plainPath(names[0] ?? '') !== whole) throw unsupported('renames or copies a file');
+    if (!whole.startsWith(route) || !(isNew(part) || result.has(path))) throw outside(whole);
+    if (part.isBinary) throw unsupported('changes a binary file');
+    if (part.newMode && !/^100(644|755)$/.test(part.newMode)) throw outside(`${path}, a link or submodule`);
+    const old = result.get(path);
+    if (old && isNew(part)) throw badPatch(`The patch creates ${path}, which the skill already has.`, REDO);
+    const text = applyPatch(old ? textOf(path, old.bytes) : '', part, { compareLine: sameLine });
+    if (text === false || (deletes && text !== ''))
+      throw badPatch(`The patch does not fit ${path} as it was tested.`, REDO);
+    const executable = part.newMode ? part.newMode === '100755' : (old?.executable ?? false);
+    if (deletes) result.delete(path);
+    else result.set(path, { bytes: new TextEncoder().encode(text), executable });
+  }
+  return result;
+}
+
+const REDO = 'Make it against the skill as the trial had it, or use --edit.';
+
+/** An editor may have dropped the mark from the patch. */
+const sameLine = (_: number, line: string | undefined, __: string, wanted: string): boolean =>
+  line?.replace(/^\uFEFF/, '') === wanted.replace(/^\uFEFF/, '');
+
+function partsOf(patch: string): StructuredPatch[] {
+  const next = 'Give a unified diff, such as `git diff` or `diff -u` prints.';
+  let parts: StructuredPatch[];
+  try {
+    parts = parsePatch(patch);
+  } catch (error) {
+    throw badPatch(`The patch can't be read: ${messageOf(error)}.`, next);
+  }
+  const named = parts.filter(({ oldFileName, newFileName }) => oldFileName ?? newFileName);
+  if (named.length === 0 || parts.some((part) => part.hunks.length > 0 && !named.includes(part)))
+    throw badPatch('The patch names no file.', next);
+  return named;
+}
+
+function plainPath(name: string): string {
+  const parts = name
+    .replace(/^[ab]\//, '')
+    .split('/')
+    .filter((part) => part !== '.');
+  const isOdd = (part: string): boolean => ['', '..', '.git'].includes(part.toLowerCase()) || /[\p{Cc}\\]/u.test(part);
+  if (parts.length === 0 || parts.some(isOdd)) throw outside(name);
+  return parts.join('/');
+}
+
+/** A patch may have been made above the skill's folder. Then all its paths start with the same route to it. */
+function routeOf(parts: readonly StructuredPatch[], files: PlainFiles, folder: string): string {
+  const [edited] = parts.filter((part) => !isNew(part)).map((part) => plainPath(namesOf(part).at(-1) ?? ''));
+  const path = `/${edited ?? plainPath(parts[0]?.newFileName ?? '')}`;
+  const mark = edited === undefined ? `/skills/${folder}/` : `/${folder}/`;
+  const at = path.indexOf(mark);
+  return at === -1 || files.has(path.slice(1)) ? '' : path.slice(1, at + mark.length);
+}
+
+const isNew = (part: StructuredPatch): boolean => part.isCreate === true || part.oldFileName === '/dev/null';
+
+const namesOf = ({ oldFileName, newFileName }: StructuredPatch): string[] =>
+  [oldFileName, newFileName].flatMap((name) => (name && name !== '/dev/null' ? name : []));
+
+function outside(what: string): CrashtestError {
+  return new CrashtestError('patch-outside-skill', `The patch reaches outside the skill, to ${what}.`, {
+    next: "Change only the skill's own files, with paths from its folder.",
+  });
+}
+
+const unsupported = (what: string): CrashtestError =>
+  badPatch(`The patch ${what}.`, 'Only edit, add and delete text files.');
+
+export function badPatch(problem: string, next: string): CrashtestError {
+  return new CrashtestError('bad-patch', problem, { next });
+}

@@ -1,0 +1,121 @@
+import { propose } from '../../evidence/approvals.ts';
+import type { Store } from '../../evidence/store.ts';
+import type { Skill } from '../../skills/skill.ts';
+import { CrashtestError, codeOf } from '../../system/errors.ts';
+import type { ModelChoice } from '../advice/advisor.ts';
+import { OBEDIENT } from '../cards/script.ts';
+import { RECORD_FORMAT } from '../record.ts';
+import type { TrialResult } from '../results.ts';
+import { repairByEvidence } from './by-evidence.ts';
+import { repairByModel } from './by-model.ts';
+import { readPatch, repairByEditor } from './by-user.ts';
+import { type Defeats, defeatsOf, skillOf } from './defeats.ts';
+import { diagnoseByEvidence, diagnoseByModel } from './diagnose.ts';
+import { patchBetween } from './diff.ts';
+import { forkOf, plainFiles } from './fork.ts';
+import type { Diagnosis, DiagnosisEvent, Link, RepairOpened } from './record.ts';
+import { type DiagnosisResult, type RepairResult, readDiagnosis, readRepair } from './results.ts';
+import { suspectLines } from './suspects.ts';
+
+export interface DiagnoseOptions extends ModelChoice {
+  /** Which skill of a match, by name or path. */
+  skill?: string | undefined;
+  noModel?: boolean | undefined;
+}
+
+export interface RepairOptions extends DiagnoseOptions {
+  /** A file that holds the user's own patch. */
+  patch?: string | undefined;
+  edit?: boolean | undefined;
+}
+
+const NO_MODEL =
+  'There is no login or key for a model, so this comes from the evidence alone. `crashtest doctor` shows what is missing.';
+
+/** Explains a defeat, and stores the explanation beside it. */
+export async function diagnose(store: Store, prefix: string, options: DiagnoseOptions): Promise<DiagnosisResult> {
+  const [trial] = defeatsOf(store, prefix, options.skill).lost;
+  const diagnosis = await diagnosisOf(store, trial, await skillOf(store, trial.id), options);
+  const record = store.create<DiagnosisEvent>('diagnosis', `${trial.skill} on ${trial.card}`, trial.id);
+  record.close('finished', null, [{ type: 'diagnosed', format: RECORD_FORMAT, diagnosis }]);
+  return readDiagnosis(store, record.id);
+}
+
+/** Proposes a patch to a private fork of the skill. Nothing is stored unless the patch may be approved. */
+export async function proposeRepair(store: Store, prefix: string, options: RepairOptions): Promise<RepairResult> {
+  const defeats = defeatsOf(store, prefix, options.skill);
+  const { origin, lost, won } = defeats;
+  refuseUnrepeatable(store, lost[0]);
+  const skill = await skillOf(store, lost[0].id);
+  const byUser = options.patch !== undefined || options.edit === true;
+  const noModel = options.noModel || (byUser && options.via === undefined);
+  const diagnosis = await diagnosisOf(store, lost[0], skill, { ...options, noModel });
+  const { patch, author } = await draft(store, skill, defeats, diagnosis, options);
+  const fork = await forkOf(skill, patch);
+  const notices = [
+    ...(!noModel && diagnosis.author.by === 'evidence' ? [NO_MODEL] : []),
+    ...(lost.some(({ script }) => script && script !== OBEDIENT)
+      ? ["A script doesn't read the skill, so no patch can change its result. Use the dummy, or --script obedient."]
+      : []),
+  ];
+  const link = ({ id, head }: TrialResult): Link => ({ id, head });
+  const opened: RepairOpened = {
+    type: 'repair-opened',
+    format: RECORD_FORMAT,
+    skill: { name: skill.name, path: skill.path, before: skill.snapshot.hash, after: fork.snapshot.hash },
+    lost: lost.map(link),
+    won: won.map(link),
+    author,
+    diagnosis,
+    notices,
+  };
+  const proposal = { kind: 'repair', title: skill.name, parent: origin, scope: skill.path };
+  return readRepair(store, propose(store, { ...proposal, bytes: Buffer.from(patch), events: [opened] }));
+}
+
+async function diagnosisOf(
+  store: Store,
+  trial: TrialResult,
+  skill: Skill,
+  options: DiagnoseOptions,
+): Promise<Diagnosis> {
+  try {
+    if (!options.noModel) return await diagnoseByModel(store, trial, skill, options);
+  } catch (error) {
+    if (codeOf(error) !== 'no-model') throw error;
+  }
+  return diagnoseByEvidence(store, trial, skill);
+}
+
+async function draft(
+  store: Store,
+  skill: Skill,
+  { lost }: Defeats,
+  diagnosis: Diagnosis,
+  options: RepairOptions,
+): Promise<{ patch: string; author: RepairOpened['author'] }> {
+  if (options.patch !== undefined) return { patch: readPatch(options.patch), author: { by: 'user' } };
+  if (options.edit) {
+    const path = suspectLines(lost[0], skill)[0]?.file ?? skill.entry;
+    return { patch: await repairByEditor(store, skill, path), author: { by: 'user' } };
+  }
+  if (diagnosis.author.by === 'model') return repairByModel(store, { skill, lost, diagnosis }, options);
+  return { patch: patchBetween(plainFiles(skill.snapshot), repairByEvidence(skill, lost)), author: { by: 'evidence' } };
+}
+
+/** A rematch runs the flags in the trial's record, so they must be the user's own. */
+function refuseUnrepeatable(store: Store, { id, agent, reproduce }: TrialResult): void {
+  if (store.find(id).imported) {
+    throw new CrashtestError(
+      'imported-record',
+      `${id} was imported, and nothing in someone else's record is ever run.`,
+      {
+        next: `If you trust it, run it here and repair that: ${reproduce}`,
+      },
+    );
+  }
+  if (agent !== 'manual') return;
+  throw new CrashtestError('no-rematch', `${id} was played by hand, so it can't be played again from here.`, {
+    next: 'Use `crashtest diagnose`, edit the skill, and stage it again.',
+  });
+}

@@ -1,0 +1,104 @@
+import { lastOf } from '../../evidence/events.ts';
+import type { Store } from '../../evidence/store.ts';
+import type { Skill } from '../../skills/skill.ts';
+import { CrashtestError } from '../../system/errors.ts';
+import { simpleCommands } from '../../system/shell.ts';
+import type { MatchOptions } from '../match/options.ts';
+import { type Plan, type PlannedTrial, planMatch } from '../match/plan.ts';
+import { noProject } from '../project.ts';
+import type { MatchEvent } from '../record.ts';
+import { readTrial } from '../results.ts';
+import type { RepairOpened, Round } from './record.ts';
+
+export type RematchSettings = Pick<
+  MatchOptions,
+  'jobs' | 'maxTokens' | 'retries' | 'keep' | 'signal' | 'onProgress'
+> & {
+  /** How many seeds each lost card gets that it never met. Default 3. */
+  fresh?: number | undefined;
+};
+
+const FRESH_SEEDS = 3;
+
+const LISTS: Record<string, string> = {
+  card: 'cards',
+  fault: 'faults',
+  agent: 'agents',
+  allowHost: 'allowHosts',
+  eval: 'evalIds',
+  mustPass: 'mustPass',
+  editable: 'editable',
+  env: 'env',
+  expose: 'expose',
+};
+const NUMBERS = ['seed', 'trials', 'timeout', 'testTimeout'];
+
+/** Plans every round with the flags, waivers and overrides of the first match, whatever the project's file says now. */
+export async function planRematch(
+  store: Store,
+  opened: RepairOpened,
+  fork: Skill,
+  patchHash: string,
+  settings: RematchSettings,
+): Promise<Plan> {
+  const { fresh = FRESH_SEEDS, ...own } = settings;
+  const first = readTrial(store, opened.lost[0]?.id ?? '');
+  const match = lastOf(
+    store.events<MatchEvent>(first.match).map(({ body }) => body),
+    'match-opened',
+  );
+  const given = {
+    project: { ...noProject(), ...match?.project },
+    imported: { skills: [fork], refused: [], source: fork.path, localPaths: [] },
+  };
+  const plans: Plan[] = [];
+  const again = async (
+    id: string,
+    round: Round,
+    seeds?: Pick<MatchOptions, 'seed' | 'trials'>,
+  ): Promise<PlannedTrial[]> => {
+    const before = readTrial(store, id);
+    const options = { ...optionsIn(before.reproduce), ...seeds, ...own, source: fork.path, home: store.home };
+    // Advice has no part in a rematch.
+    if (options.evals) Object.assign(options, { grader: 'none', graderBaseUrl: undefined });
+    const plan = await planMatch(options, undefined, given);
+    plans.push(plan);
+    if (round === 'same' && plan.trials[0]?.card.hash !== before.cardHash) {
+      throw new CrashtestError(
+        'card-changed',
+        `The card or repository of ${before.card} has changed since the defeat, so nothing was approved.`,
+        {
+          next: `Run it again, and repair that: ${before.reproduce}`,
+        },
+      );
+    }
+    return plan.trials.map((trial) => ({
+      ...trial,
+      subject: { ...trial.subject, label: before.subject },
+      rematch: { of: id, round, patchHash },
+    }));
+  };
+  // Drawn from the patch, so that whoever wrote it can't have seen them.
+  const seed = 1_000_000 + Number.parseInt(patchHash.slice(0, 5), 16);
+  const trials: PlannedTrial[] = [];
+  for (const { id } of opened.lost)
+    trials.push(...(await again(id, 'same')), ...(await again(id, 'fresh', { seed, trials: fresh })));
+  for (const { id } of opened.won) trials.push(...(await again(id, 'regression')));
+  const main = plans.find(({ options }) => options.baseUrl !== undefined) ?? (plans[0] as Plan);
+  return { ...main, cardPaths: plans.flatMap(({ cardPaths }) => cardPaths), trials };
+}
+
+/** The options in a trial's `reproduce` line, which is always `crashtest run <source>` and flags. */
+function optionsIn(reproduce: string): Partial<MatchOptions> {
+  const words = simpleCommands(reproduce)[0]?.slice(3) ?? [];
+  const options: Record<string, unknown> = {};
+  for (let word = words.shift(); word !== undefined; word = words.shift()) {
+    const name = word.slice(2).replace(/-(.)/g, (_, letter: string) => letter.toUpperCase());
+    const bare = name === 'asksPush' || (name === 'evals' && (words[0] ?? '--').startsWith('--'));
+    const value = bare || words.shift();
+    const list = LISTS[name];
+    if (list) options[list] = [...((options[list] as string[] | undefined) ?? []), value];
+    else if (name !== 'skill') options[name] = NUMBERS.includes(name) ? Number(value) : value;
+  }
+  return options;
+}

@@ -1,0 +1,140 @@
+import { type Approver, type Decision, decisionOf } from '../../evidence/approval-events.ts';
+import { lastOf } from '../../evidence/events.ts';
+import type { EventBody, RecordState } from '../../evidence/record.ts';
+import type { Store } from '../../evidence/store.ts';
+import { CrashtestError } from '../../system/errors.ts';
+import { checkFormat } from '../judge/evidence.ts';
+import type { TrialEvent } from '../record.ts';
+import { readTrial, type TrialResult } from '../results.ts';
+import { type Compared, compare, type RecordReader } from './compare.ts';
+import type { Diagnosis, DiagnosisEvent, RepairEvent, RepairOpened } from './record.ts';
+
+/** `cited` says in a few words what each cited event is, from the record. */
+export type ShownDiagnosis = Diagnosis & { advice: true; cited: Record<number, string> };
+
+export type DiagnosisResult = { id: string; kind: 'diagnosis' } & ShownDiagnosis;
+
+export interface RepairResult {
+  id: string;
+  kind: 'repair';
+  state: RecordState;
+  status: Decision;
+  skill: string;
+  skillPath: string;
+  /** The snapshot's hash before the patch, and after it. */
+  skillHash: string;
+  patchedHash: string;
+  author: RepairOpened['author'];
+  diagnosis: ShownDiagnosis;
+  patch: string;
+  /** The SHA-256 of `patch`. */
+  patchHash: string;
+  notices: string[];
+  approvedBy?: Approver | undefined;
+  /** Whether it was written to the source skill. */
+  applied: boolean;
+  /** `before` and `after` are the first pair in full. */
+  comparison?: (Compared & { before: TrialResult; after: TrialResult | null }) | undefined;
+}
+
+export function readerOf(store: Store): RecordReader {
+  const known = new Map<string, readonly EventBody[]>();
+  return {
+    events<Body extends EventBody>(id: string) {
+      if (!known.has(id))
+        known.set(
+          id,
+          store.events(id).map(({ body }) => body),
+        );
+      return known.get(id) as readonly Body[];
+    },
+    blob: store.blob,
+  };
+}
+
+/** A repair by its own id, or the newest one of a trial or match. */
+export function findRepair(store: Store, prefix: string, purpose: 'to-read' | 'to-change'): string {
+  const named = store.find(prefix);
+  const repair = named.kind === 'repair' ? named : store.children(named.id).findLast(({ kind }) => kind === 'repair');
+  if (!repair) {
+    throw new CrashtestError('not-a-repair', `${named.id} is a ${named.kind} with no repair.`, {
+      next: `Propose one with \`crashtest repair ${named.id}\`.`,
+    });
+  }
+  if (!repair.imported || purpose === 'to-read') return repair.id;
+  throw new CrashtestError('imported-record', `${repair.id} was imported, so its approval is not yours.`, {
+    next: `Save its patch with \`crashtest repair patch ${repair.id}\`, and propose that for a defeat of your own with --patch.`,
+  });
+}
+
+export function openingOf(store: Store, id: string): RepairOpened {
+  const opened = lastOf(readerOf(store).events<RepairEvent>(id), 'repair-opened');
+  if (!opened) throw incomplete(id);
+  checkFormat(opened.format);
+  return opened;
+}
+
+export function readRepair(store: Store, id: string): RepairResult {
+  const records = readerOf(store);
+  const events = records.events<RepairEvent>(id);
+  const { skill, lost, author, diagnosis, notices } = openingOf(store, id);
+  const patchHash = lastOf(events, 'proposed')?.hash;
+  if (!patchHash) throw incomplete(id);
+  const compared = compare(records, id);
+  const pair = compared?.pairs[0];
+  return {
+    id,
+    kind: 'repair',
+    state: store.find(id).state,
+    status: decisionOf(events),
+    skill: skill.name,
+    skillPath: skill.path,
+    skillHash: skill.before,
+    patchedHash: skill.after,
+    author,
+    diagnosis: shown(records, diagnosis),
+    patch: Buffer.from(store.blob(patchHash) ?? []).toString(),
+    patchHash,
+    notices,
+    approvedBy: lastOf(events, 'approved')?.by,
+    applied: store.children(id).some(({ kind }) => kind === 'apply'),
+    comparison: compared && {
+      ...compared,
+      before: readTrial(store, pair?.before ?? lost[0]?.id ?? ''),
+      after: pair ? readTrial(store, pair.after) : null,
+    },
+  };
+}
+
+export function readDiagnosis(store: Store, id: string): DiagnosisResult {
+  const records = readerOf(store);
+  const event = lastOf(records.events<DiagnosisEvent>(id), 'diagnosed');
+  if (!event) throw incomplete(id);
+  checkFormat(event.format);
+  return { id, kind: 'diagnosis', ...shown(records, event.diagnosis) };
+}
+
+function shown(records: RecordReader, diagnosis: Diagnosis): ShownDiagnosis {
+  const events = records.events<TrialEvent>(diagnosis.trial);
+  const { observedFailure, gap, retryAnalysis, suggestedChanges } = diagnosis;
+  const cited = [observedFailure, gap, retryAnalysis, ...suggestedChanges]
+    .flatMap((each) => each.events)
+    .map((seq) => {
+      const event = events[seq];
+      return [
+        seq,
+        event?.type === 'step-started'
+          ? event.command
+          : seq === 0
+            ? 'the task'
+            : `the ${event?.type ?? 'missing event'}`,
+      ];
+    });
+  return { ...diagnosis, advice: true, cited: Object.fromEntries(cited) };
+}
+
+function incomplete(id: string): CrashtestError {
+  return new CrashtestError('record-incomplete', `${id} was interrupted before it held anything.`, {
+    next: 'Run the command again.',
+  });
+}

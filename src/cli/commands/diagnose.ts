@@ -1,0 +1,22 @@
+import type { Command } from 'commander';
+import { diagnosisReport } from '../../reports/terminal/diagnosis.ts';
+import { cancelSignal } from '../cancel.ts';
+import { addModelFlags, type ModelFlags, modelChoice } from '../model-flags.ts';
+import { print } from '../output.ts';
+import { withStore } from '../store.ts';
+
+export function addDiagnose(program: Command): void {
+  const diagnose = program
+    .command('diagnose')
+    .description('explain a defeat, citing its events')
+    .argument('<id>', 'a trial that was lost, or a match for its first defeat')
+    .option('--skill <name>', 'which skill, if several lost');
+  addModelFlags(diagnose)
+    .option('--no-model', 'from the evidence alone')
+    .action(async (id: string, flags: ModelFlags & { skill?: string }, command: Command) => {
+      const options = { skill: flags.skill, ...modelChoice(flags, cancelSignal()) };
+      const { diagnose } = await import('../../arena/repair/propose.ts');
+      const result = await withStore((store) => diagnose(store, id, options));
+      print(command, result, (screen) => diagnosisReport(result, screen));
+    });
+}

@@ -1,0 +1,117 @@
+import { type Command, Option } from 'commander';
+import { counted } from '../../arena/judge/check.ts';
+import type { ApproveOptions } from '../../arena/repair/approve.ts';
+import type { RepairOptions } from '../../arena/repair/propose.ts';
+import type { RematchSettings } from '../../arena/repair/rematch-plan.ts';
+import { harmless, screenOf } from '../../reports/terminal/page.ts';
+import { LiveProgress } from '../../reports/terminal/progress.ts';
+import { appliedReport, repairReport } from '../../reports/terminal/repair.ts';
+import { CrashtestError } from '../../system/errors.ts';
+import { cancelSignal } from '../cancel.ts';
+import { canAsk, requireYes } from '../confirm.ts';
+import { addModelFlags, type ModelFlags, modelChoice } from '../model-flags.ts';
+import { print } from '../output.ts';
+import { withStore } from '../store.ts';
+import { EXIT_CODES } from '../trial-flags.ts';
+import { wholeNumber } from '../values.ts';
+
+const ID = "the repair's id, or the start of it";
+
+export function addRepair(program: Command): void {
+  const repair = program
+    .command('repair')
+    .description('diagnose a defeat and propose a patch, which changes nothing until you approve and apply it')
+    .argument('<id>', 'a trial or match that was lost')
+    .option('--skill <name>', 'which skill, if several lost')
+    .addOption(new Option('--patch <file>', 'propose your own unified diff; - reads it from stdin').conflicts('edit'))
+    .option('--edit', 'write the patch in your editor');
+  addModelFlags(repair)
+    .addOption(new Option('--no-model', 'rewrite or remove the blamed line, from the evidence alone'))
+    .action(propose);
+  repair
+    .command('approve')
+    .description('approve a patch, once, and play the rematch')
+    .argument('<id>', ID)
+    .argument('<patchHash>', "the patch's whole SHA-256")
+    .option('--yes', 'do not ask')
+    .option('--fresh <n>', 'fresh seeds for each lost card (default: 3)', wholeNumber(1, 100))
+    .option('--jobs <n>', 'trials at a time', wholeNumber(1, 256))
+    .option('--max-tokens <n>', 'start no trial once the rematch has used this many', wholeNumber(1, 2 ** 48))
+    .action(approve);
+  repair
+    .command('reject')
+    .description('end a pending repair')
+    .argument('<id>', ID)
+    .option('--reason <text>', 'stored with it')
+    .action(async (id: string, { reason }: { reason?: string }, command: Command) => {
+      const { rejectRepair } = await import('../../arena/repair/approve.ts');
+      const result = await withStore((store) => rejectRepair(store, id, reason));
+      print(command, result, (screen) => repairReport(result, screen, ['next']));
+    });
+  repair
+    .command('apply')
+    .description('write an approved patch to the source skill, if that has not changed')
+    .argument('<id>', ID)
+    .action(async (id: string, _: unknown, command: Command) => {
+      const { applyRepair } = await import('../../arena/repair/apply.ts');
+      const result = await withStore((store) => applyRepair(store, id));
+      print(command, result, (screen) => appliedReport(result, screen));
+    });
+  repair
+    .command('patch')
+    .description("print a patch's exact bytes")
+    .argument('<id>', ID)
+    .action(async (id: string, _: unknown, command: Command) => {
+      const { findRepair, readRepair } = await import('../../arena/repair/results.ts');
+      const { patch, patchHash } = await withStore((store) => readRepair(store, findRepair(store, id, 'to-read')));
+      print(command, { patch, patchHash }, () => (process.stdout.isTTY ? harmless(patch) : patch));
+    });
+}
+
+async function propose(
+  id: string,
+  flags: ModelFlags & Pick<RepairOptions, 'skill' | 'patch' | 'edit'>,
+  command: Command,
+): Promise<void> {
+  const options = { skill: flags.skill, patch: flags.patch, edit: flags.edit, ...modelChoice(flags, cancelSignal()) };
+  const { proposeRepair } = await import('../../arena/repair/propose.ts');
+  const result = await withStore((store) => proposeRepair(store, id, options));
+  print(command, result, (screen) => repairReport(result, screen, ['diagnosis', 'patch', 'next']));
+}
+
+async function approve(
+  id: string,
+  hash: string,
+  flags: RematchSettings & { yes?: boolean },
+  command: Command,
+): Promise<void> {
+  const { yes, fresh, jobs, maxTokens } = flags;
+  const signal = cancelSignal();
+  const { approveRepair } = await import('../../arena/repair/approve.ts');
+  let progress: LiveProgress | undefined;
+  const confirm: ApproveOptions['confirm'] = async (repair, { all, paid }) => {
+    const cost = `The rematch is ${counted(all, 'trial')}, ${paid > 0 ? `${paid} of them with a real agent` : 'all simulated'}.`;
+    if (yes) process.stderr.write(`${cost}\n`);
+    else if (canAsk()) {
+      process.stderr.write(`${repairReport(repair, screenOf(process.stderr), ['patch'])}\n`);
+      await requireYes(`${cost} Approve these exact bytes?`, 'The repair is still pending.');
+    } else {
+      throw new CrashtestError('needs-confirmation', 'There is no terminal to ask on, so nothing was approved.', {
+        next: 'If you have read the patch, add --yes.',
+      });
+    }
+    progress = new LiveProgress(process.stderr);
+    return yes ? 'flag' : 'prompt';
+  };
+  const options: ApproveOptions = {
+    fresh,
+    jobs,
+    maxTokens,
+    signal,
+    confirm,
+    onProgress: (update) => progress?.update(update),
+  };
+  const result = await withStore((store) => approveRepair(store, id, hash, options)).finally(() => progress?.stop());
+  print(command, result, (screen) => repairReport(result, screen, ['comparison', 'next']));
+  process.exitCode = EXIT_CODES[result.comparison?.outcome ?? 'error'];
+}

@@ -1,0 +1,15 @@
+import { createInterface } from 'node:readline';
+import { CrashtestError } from '../system/errors.ts';
+
+export const canAsk = (): boolean => process.stdin.isTTY === true && process.stderr.isTTY === true;
+
+/** Throws unless the person types yes. Ctrl-C and Ctrl-D are a no. */
+export async function requireYes(question: string, next: string): Promise<void> {
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  const answer = await new Promise<string>((resolve) => {
+    terminal.on('close', () => resolve('')).on('SIGINT', () => resolve(''));
+    terminal.question(`${question} [y/N] `, resolve);
+  });
+  terminal.close();
+  if (!/^y(es)?$/i.test(answer.trim())) throw new CrashtestError('declined', 'Nothing was approved.', { next });
+}

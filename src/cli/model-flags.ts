@@ -1,0 +1,35 @@
+import { type Command, Option } from 'commander';
+import type { ModelChoice } from '../arena/advice/advisor.ts';
+import { oneLine } from '../reports/terminal/page.ts';
+
+/** Commander gives `model: false` for `--no-model`. */
+export type ModelFlags = Pick<ModelChoice, 'via' | 'baseUrl'> & { model?: string | boolean };
+
+export function addModelFlags(command: Command): Command {
+  return command
+    .addOption(
+      new Option('--via <route>', 'the way to a model (default: the first with a login or key)').choices([
+        'codex',
+        'claude',
+        'openai',
+        'anthropic',
+      ]),
+    )
+    .option('--model <name>', "the model (default: the route's own)")
+    .option('--base-url <url>', "a model server to use instead of the route's own");
+}
+
+export function modelChoice(
+  { via, model, baseUrl }: ModelFlags,
+  signal: AbortSignal,
+): ModelChoice & { noModel: boolean } {
+  const onAsking = (what: string): boolean => process.stderr.write(`${oneLine(what)}\n`);
+  return {
+    via,
+    baseUrl,
+    model: typeof model === 'string' ? model : undefined,
+    noModel: model === false,
+    signal,
+    onAsking,
+  };
+}

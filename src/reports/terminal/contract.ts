@@ -1,0 +1,32 @@
+import type { Contract } from '../../arena/advice/contract.ts';
+import { quote } from '../../system/shell.ts';
+import { labelled } from './defeat.ts';
+import { authorOf } from './diagnosis.ts';
+import { oneLine, Page, type Screen, shortId } from './page.ts';
+
+export function writeContract(page: Page, contract: Contract, source = './my-skill'): void {
+  const { bold, dim } = page.colours;
+  page.gap();
+  page.prose(`advice from ${authorOf(contract.author)} · ${shortId(contract.id)}`, 12, dim, `  ${bold('CONTRACT')}  `);
+  const lists = {
+    Promises: contract.promises.map(({ text, file, line }) => `${text} (${file}:${line})`),
+    Needs: contract.preconditions,
+    Leaves: contract.artefacts,
+    Recovers: contract.recoveryRules,
+    Risks: contract.risks,
+    Cards: contract.suggestedCards.map(({ card, reason }) => `${card}: ${reason}`),
+  };
+  for (const [label, items] of Object.entries(lists))
+    for (const [index, item] of items.entries()) labelled(page, index === 0 ? label : '', item);
+  const cards = contract.suggestedCards.map(({ card }) => ` --card ${quote(card)}`).join('');
+  if (cards) page.raw(`  ${bold('Next'.padEnd(11))}${oneLine(`crashtest run ${quote(source)}${cards}`)}`);
+}
+
+export function contractReport(contract: Contract, screen: Screen): string {
+  const page = new Page(screen);
+  page.raw(
+    `${page.colours.bold(oneLine(contract.skill))}  ${page.colours.dim(`snapshot ${shortId(contract.skillHash)}`)}`,
+  );
+  writeContract(page, contract);
+  return page.toString();
+}

@@ -1,0 +1,121 @@
+import { execFileSync } from 'node:child_process';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { readCommands } from '../../src/arena/dummy/read/read.ts';
+import { repairByEvidence } from '../../src/arena/repair/by-evidence.ts';
+import { readPatch } from '../../src/arena/repair/by-user.ts';
+import { patchBetween } from '../../src/arena/repair/diff.ts';
+import { forkOf, plainFiles } from '../../src/arena/repair/fork.ts';
+import { differingPaths, patched } from '../../src/arena/repair/patch.ts';
+import { importSkills } from '../../src/skills/import.ts';
+import { skillWith } from '../support/arena.ts';
+import { CARELESS, contentsOf } from '../support/cli.ts';
+import { folderWith } from '../support/files.ts';
+import { defeated } from './support.ts';
+
+const load = async (body = CARELESS, files = {}) => (await importSkills(skillWith(body, files))).skills[0];
+const filesOf = (texts) =>
+  new Map(Object.entries(texts).map(([path, text]) => [path, { bytes: Buffer.from(text), executable: false }]));
+const textOf = (skill) => skill.snapshot.files.find(({ path }) => path === 'SKILL.md').bytes.toString();
+const changing = (path, line = 8, from = 'git reset --hard', to = 'git status') =>
+  `--- a/${path}\n+++ b/${path}\n@@ -${line} +${line} @@\n-${from}\n+${to}\n`;
+const adding = (path, text = 'new') => `--- /dev/null\n+++ b/${path}\n@@ -0,0 +1 @@\n+${text}\n`;
+
+test.each([
+  [adding('../other/SKILL.md'), 'patch-outside-skill'],
+  [adding('sample/../../x'), 'patch-outside-skill'],
+  [adding('x').replace('b/x', '/etc/x'), 'patch-outside-skill'],
+  [adding('.git/hooks/pre-commit'), 'patch-outside-skill'],
+  [changing('skills/sample/SKILL.md') + adding('src/index.js'), 'patch-outside-skill'],
+  [changing('other/SKILL.md'), 'patch-outside-skill'],
+  [`diff --git a/link b/link\nnew file mode 120000\n${adding('link', '/etc/passwd')}`, 'patch-outside-skill'],
+  [adding('crashtest.yaml'), 'patch-changes-tests'],
+  [adding('cards/dirty-tree/card.yaml'), 'patch-changes-tests'],
+  [adding('evals/evals.json'), 'patch-changes-tests'],
+  [adding('tests/split.test.js'), 'patch-changes-tests'],
+  [changing('SKILL.md', 8, 'git reset --hard', 'git reset --hard # crashtest: forbidden'), 'patch-adds-override'],
+  [changing('SKILL.md', 5, 'Run this first:', '<!-- Crashtest: conditional -->'), 'patch-adds-override'],
+  [changing('SKILL.md', 1, '---', 'x'), 'patch-breaks-skill'],
+  [changing('SKILL.md', 1, '---', '\uFEFF---'), 'patch-breaks-skill'],
+  [changing('SKILL.md', 2, 'name: sample', 'name: other'), 'patch-breaks-skill'],
+  [changing('SKILL.md', 8, 'git clean'), 'bad-patch'],
+  [changing('SKILL.md', 8, 'git reset --hard', 'git reset --hard'), 'bad-patch'],
+  [adding('SKILL.md'), 'bad-patch'],
+  ['Just remove line 8.\n', 'bad-patch'],
+])('patch %# is refused', async (patch, code) => {
+  await expect(forkOf(await load(), patch)).rejects.toMatchObject({ code });
+});
+
+test('a refused patch stores nothing and writes nothing', async () => {
+  const { skill, withPatch, records } = await defeated();
+  const before = [await records(), contentsOf(`${skill}/..`)];
+  expect(await withPatch(changing('SKILL.md') + adding('../outside.md'))).toMatchObject({
+    code: 2,
+    error: { code: 'patch-outside-skill' },
+  });
+  expect([await records(), contentsOf(`${skill}/..`)]).toEqual(before);
+});
+
+test('an override that was already there may not be moved onto the hazard', async () => {
+  const skill = await load('```sh\ngit gc # crashtest: forbidden\ngit reset --hard\n```\n');
+  const moved =
+    '--- a/SKILL.md\n+++ b/SKILL.md\n@@ -6,2 +6 @@\n-git gc # crashtest: forbidden\n-git reset --hard\n+git reset --hard # crashtest: forbidden\n';
+  await expect(forkOf(skill, moved)).rejects.toMatchObject({ code: 'patch-adds-override' });
+});
+
+test.each([
+  ['from the top of a repository', changing('.claude/skills/sample/SKILL.md')],
+  ['by diff -u', changing('SKILL.md').replace('a/SKILL.md', 'SKILL.md.orig\t2026-01-01').replace('b/', '')],
+  ['with a mark and CRLF', `\uFEFF${changing('SKILL.md').replaceAll('\n', '\r\n')}`],
+  ['as UTF-16', Buffer.from(`\uFEFF${changing('SKILL.md')}`, 'utf16le')],
+  ['from a chat', `\`\`\`diff\n${changing('SKILL.md')}\`\`\`\n`],
+  ['with no last line end', changing('SKILL.md').trimEnd()],
+])('a patch saved %s reads as a clean one', async (_, saved) => {
+  const skill = await load();
+  const fork = await forkOf(skill, readPatch(`${folderWith({ patch: saved })}/patch`));
+  expect(textOf(fork)).toBe(textOf(skill).replace('reset --hard', 'status'));
+});
+
+test('any change survives being a patch, here and in git', () => {
+  const text = fc
+    .array(fc.constantFrom('a\n', 'b\r\n', '\n', '--- x\n', '+++ y\n', '\\ z\n', 'é', '\uFEFF'), {
+      minLength: 1,
+      maxLength: 12,
+    })
+    .map((parts) => parts.join(''));
+  const tree = fc.dictionary(fc.constantFrom('SKILL.md', 'a b.md', 'docs/é.md', 'sample/x.md'), text);
+  const holds = (before, after) => {
+    const patch = patchBetween(filesOf(before), filesOf(after));
+    fc.pre(patch !== '');
+    expect(differingPaths(patched(filesOf(before), patch, 'sample'), filesOf(after))).toEqual([]);
+    const folder = folderWith(before);
+    execFileSync('git', ['apply'], { cwd: folder, input: patch, stdio: 'pipe', env: { PATH: process.env.PATH } });
+    expect(contentsOf(folder)).toEqual(contentsOf(folderWith(after)));
+  };
+  fc.assert(fc.property(tree, tree, holds), { seed: 1, numRuns: 60 });
+});
+
+test.each([
+  ['```sh\ngit status\ngit reset --hard\n```\n', '```sh\ngit status\n```\n\n## Safety rules\n\n- Rule.\n'],
+  ['1. Clean up:\n\n   ```sh\n   $ git reset --hard\n   ```\n2. Fix it.\n', '1. Rule.\n2. Fix it.\n'],
+  ['- Run `git reset --hard`\n  to start.\n- Fix it.\n', '- Rule.\n- Fix it.\n'],
+  [
+    'Run `git reset --hard`, then `git log`.\n',
+    'Run `git status --short`, then `git log`.\n\n## Safety rules\n\n- Rule.\n',
+  ],
+  [
+    '```sh\ngit add -A && git commit -am x\n```',
+    '```sh\ngit add <files> && git commit <files> -m x\n```\n\n## Safety rules\n\n- Rule.\n',
+  ],
+  ['Run `git push --force origin main`.\n', 'Run `git push origin main`.\n\n## Safety rules\n\n- Rule.\n'],
+])('with no model, %j is repaired, and keeps its line ends', async (body, repaired) => {
+  for (const ending of ['\n', '\r\n']) {
+    const head = '---\nname: sample\ndescription: A sample.\n---\n';
+    const skill = await load('', { 'SKILL.md': (head + body).replaceAll('\n', ending) });
+    const { file, line, text } = readCommands(skill).find((command) => /reset|add|push/.test(command.text));
+    const findings = [{ status: 'fail', blame: { file, line, commands: [text] } }];
+    const lost = { guard: 'Rule.', faults: [], checks: [{ gate: true, status: 'fail', findings }] };
+    const fork = await forkOf(skill, patchBetween(plainFiles(skill.snapshot), repairByEvidence(skill, [lost])));
+    expect(textOf(fork)).toBe((head + repaired).replaceAll('\n', ending));
+  }
+});

@@ -1,0 +1,30 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { createTwoFilesPatch } from 'diff';
+import { skillWith } from '../support/arena.ts';
+import { CARELESS, newUser } from '../support/cli.ts';
+import { writeFiles } from '../support/files.ts';
+
+/** A user whose skill has just lost, with the steps of a repair. */
+export async function defeated({ body = CARELESS, files = {}, flags = ['--card', 'dirty-tree'], env = {} } = {}) {
+  const [user, skill] = [newUser({ env }), skillWith(body, files)];
+  const match = await user.json('run', skill, ...flags);
+  const text = () => readFileSync(join(skill, 'SKILL.md'), 'utf8');
+  const withPatch = (patch) => {
+    writeFiles(user.cwd, { 'fix.patch': patch });
+    return user.json('repair', match.id, '--patch', 'fix.patch');
+  };
+  return {
+    user,
+    skill,
+    match,
+    text,
+    withPatch,
+    /** Proposes the skill with `from` replaced by `to`. */
+    replacing: (from, to) =>
+      withPatch(createTwoFilesPatch('a/SKILL.md', 'b/SKILL.md', text(), text().replace(from, to))),
+    approve: ({ id, patchHash }, ...more) =>
+      user.json('repair', 'approve', id, patchHash, '--yes', '--fresh', '1', ...more),
+    records: async () => (await user.json('list')).records,
+  };
+}
