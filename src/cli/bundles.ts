@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { Bundle } from '../evidence/bundle/format.ts';
-import type { Verification } from '../verify/verify.ts';
+import type { Verification } from '../evidence/bundle/verification.ts';
 import { EXIT } from './output.ts';
 
 export const VERIFY_EXIT = { verified: EXIT.passed, failed: EXIT.failed, inconclusive: EXIT.unclear } as const;

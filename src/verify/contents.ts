@@ -1,6 +1,7 @@
 import { type Bundle, type BundleRecord, unpackBlob } from '../evidence/bundle/format.ts';
+import type { Problem } from '../evidence/bundle/verification.ts';
 import { CrashtestError, messageOf } from '../system/errors.ts';
-import { checkIntegrity, type Problem, parentsOf } from './integrity.ts';
+import { checkIntegrity, parentsOf } from './integrity.ts';
 import type { Context, Recheck } from './kind.ts';
 import { VERIFIERS } from './kinds.ts';
 

@@ -1,14 +1,8 @@
 import { type Bundle, type BundleRecord, CLOSED_STATES, digestOf, recordHash } from '../evidence/bundle/format.ts';
+import type { Problem } from '../evidence/bundle/verification.ts';
 import { listWithheld } from '../evidence/bundle/withheld.ts';
 import { canonicalJson, linkOf } from '../evidence/canonical.ts';
 import { portableHash, portableJsonHash } from '../evidence/portable.ts';
-
-export interface Problem {
-  /** Null when it is about the bundle as a whole. */
-  record: string | null;
-  check: string;
-  message: string;
-}
 
 type Blobs = ReadonlyMap<string, Uint8Array | undefined>;
 

@@ -1,17 +1,9 @@
 import type { Bundle } from '../evidence/bundle/format.ts';
 import { isAbout } from '../evidence/bundle/statement.ts';
+import type { SignatureResult } from '../evidence/bundle/verification.ts';
 import { openEnvelope } from '../evidence/signing/envelope.ts';
 import type { Signer } from '../evidence/signing/signers.ts';
 import { fingerprintOf } from '../evidence/signing/ssh.ts';
-
-export interface SignatureResult {
-  /** `unknown-signer`: it holds, but its key is not among the trusted ones. */
-  status: 'unsigned' | 'trusted' | 'unknown-signer' | 'invalid';
-  fingerprint?: string;
-  signer?: string;
-  /** Why the bundle fails. Where signers were named, anything but `trusted` does. */
-  problem?: string | undefined;
-}
 
 export async function checkSignature(bundle: Bundle, signers: readonly Signer[]): Promise<SignatureResult> {
   const ifRequired = (problem: string): string | undefined => (signers.length > 0 ? problem : undefined);

@@ -16,6 +16,8 @@ export function verifyTrial(record: BundleRecord, { blob }: Context): Recheck[] 
   const [opened] = events;
   const verdicts = events.filter((event) => event.type === 'verdict');
   const [verdict] = verdicts;
+  // Reports read the last opening, and the judge the first.
+  if (events.findLastIndex(({ type }) => type === 'trial-opened') > 0) throw new Error('it is opened again');
   const finished = record.state === 'finished';
   if (verdicts.length !== Number(finished)) {
     return [{ check: 'verdict', differs: `It is ${record.state}, and has ${verdicts.length} verdicts.` }];
@@ -46,7 +48,7 @@ function snapshot({ skill }: TrialOpened, blob: BlobReader): Recheck[] {
   const files = listing.map(({ path, executable, blob }) => ({ path, executable, hash: blob }));
   const masked = [skill.files, ...files.map(({ hash }) => hash)].map(text).some(hasMask);
   const same = portableJsonHash({ format: 'skill-snapshot/1', files }) === skill.hash;
-  const differs = same ? undefined : `The skill's files do not have the snapshot hash ${skill.hash}.`;
+  const differs = same ? undefined : `The skill's files don't give its hash, ${skill.hash.slice(0, 12)}.`;
   return [{ check: 'snapshot', differs, masked, incidental: true }];
 }
 
@@ -78,7 +80,8 @@ function judgeAgain(recorded: Verdict, events: readonly TrialEvent[], blob: Blob
       ? `The verdict's ${part} is ${recorded[part]}, but judging again gives ${derived[part]}.`
       : `Judging again gives other ${part === 'error' ? 'errors' : part}.`,
   );
-  if (recorded.checks.length > checks.length) changes.push('The verdict has checks that the judge does not make.');
+  const extra = Object.keys(recorded).some((key) => key !== 'type' && !(key in derived));
+  if (extra || recorded.checks.length > checks.length) changes.push('The verdict says more than the judge does.');
   // The totals follow from the checks, so a mask can change them only by changing a check.
   const excusable = masked && checks.some(({ differs }) => differs);
   return [...checks, { check: 'verdict', differs: changes.join(' ') || undefined, masked: excusable }];

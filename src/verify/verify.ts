@@ -1,43 +1,12 @@
-import type { Bundle, BundleRecord, Withheld } from '../evidence/bundle/format.ts';
+import type { Bundle } from '../evidence/bundle/format.ts';
+import type { CheckResult, RecordResult, SignatureResult, Verification } from '../evidence/bundle/verification.ts';
 import type { Signer } from '../evidence/signing/signers.ts';
 import { checkContents } from './contents.ts';
-import type { Problem } from './integrity.ts';
 import type { Recheck } from './kind.ts';
-import { checkSignature, type SignatureResult } from './signature.ts';
+import { checkSignature } from './signature.ts';
 
 export { parseBundle } from '../evidence/bundle/parse.ts';
 export { parseSigners } from '../evidence/signing/signers.ts';
-
-export interface CheckResult {
-  id: string;
-  status: 'recomputed' | 'not-recomputable' | 'failed';
-  message?: string;
-}
-
-export interface RecordResult extends Pick<BundleRecord, 'id' | 'kind' | 'parent' | 'state' | 'title' | 'outcome'> {
-  /** `hashes`: this version has no verifier for the kind. `nothing`: some hash or link of the bundle is broken. */
-  checked: 'evidence' | 'hashes' | 'nothing';
-  /** A dummy or a script played, not a model. */
-  simulated: boolean;
-  checks: CheckResult[];
-  leftOut: string[];
-}
-
-export interface Verification {
-  /** `inconclusive`: nothing was altered, but an outcome rests on withheld text, and no trusted signer vouches for it. */
-  status: 'verified' | 'failed' | 'inconclusive';
-  /** The exported record. */
-  id: string;
-  digest: string;
-  madeBy: string;
-  problems: Problem[];
-  records: RecordResult[];
-  withheld: Withheld[];
-  signature: Omit<SignatureResult, 'problem'>;
-  /** Left out unless it is verified. */
-  proves?: string;
-  doesNotProve?: string;
-}
 
 const CONSISTENT = 'The records are whole, and what was recomputed follows from their evidence.';
 const FORGEABLE = 'Who made it, or that these runs happened: anyone can write evidence and compute its hashes.';
@@ -71,8 +40,7 @@ export async function verifyBundle(bundle: Bundle, signers: readonly Signer[] = 
 }
 
 function resultOf({ check: id, differs, lacking }: Recheck, excused: boolean): CheckResult {
-  if (excused)
-    return { id, status: 'not-recomputable', message: `It needs what was withheld. Without that: ${differs}` };
+  if (excused) return { id, status: 'not-recomputable', message: `It needs text that was withheld. ${differs}` };
   if (differs) return { id, status: 'failed', message: differs };
   return lacking ? { id, status: 'not-recomputable', message: lacking } : { id, status: 'recomputed' };
 }

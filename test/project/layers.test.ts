@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { packageRoot } from '../../src/system/paths.ts';
 import { graphOf, readSources } from './imports.ts';
-import { violations } from './layers.ts';
+import { nodeGlobalsInVerifier, violations } from './layers.ts';
 
 const check = (sources) => violations(graphOf(sources));
 
@@ -10,7 +10,9 @@ const checkImport = (from, to) =>
   check({ [from]: `import '${'../'.repeat(from.split('/').length - 1)}${to}'`, [to]: '' });
 
 test('the source keeps every import rule', () => {
-  const graph = graphOf(readSources(packageRoot()));
+  const sources = readSources(packageRoot());
+  const graph = graphOf(sources);
+  expect(nodeGlobalsInVerifier(sources, graph)).toEqual([]);
   expect(graph.get('src/system/process.ts')).toContainEqual({ target: 'node:child_process', typeOnly: false });
   expect(violations(graph)).toEqual([]);
 });
@@ -83,4 +85,13 @@ test('the judge may reach Node only through types', () => {
   expect(withJudge("import { type B } from '../b.ts';")).toEqual([
     'the judge reaches Node: src/arena/judge/a.ts → src/arena/b.ts → src/arena/c.ts → node:fs',
   ]);
+});
+
+test("the verifier may use neither Node's modules nor its globals", () => {
+  const sources = {
+    'src/verify/a.ts': "import '../evidence/b.ts';",
+    'src/evidence/b.ts': "import 'node:fs'; Buffer.from('');",
+  };
+  expect(check(sources)).toEqual(['the verifier reaches Node: src/verify/a.ts → src/evidence/b.ts → node:fs']);
+  expect(nodeGlobalsInVerifier(sources, graphOf(sources))).toEqual(['src/evidence/b.ts']);
 });

@@ -59,3 +59,12 @@ function routesToNode(start: string, graph: Graph): string[] {
   }
   return [...routes].filter(([name]) => name.startsWith('node:') || isBuiltin(name)).map(([, route]) => route);
 }
+
+/** The files that verifying loads which use one of Node's globals. */
+export function nodeGlobalsInVerifier(sources: Record<string, string>, graph: Graph): string[] {
+  const loaded = new Set(Object.keys(sources).filter((file) => file.startsWith('src/verify/')));
+  for (const file of loaded) {
+    for (const { target, typeOnly } of graph.get(file) ?? []) if (!typeOnly && target in sources) loaded.add(target);
+  }
+  return [...loaded].filter((file) => /\b(Buffer|process)\.\w/.test(sources[file]));
+}

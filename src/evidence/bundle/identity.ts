@@ -72,7 +72,7 @@ export function userPatterns({ users, host }: Identity): RegExp[] {
     if (user.length > 3 && !ORDINARY.has(user.toLowerCase())) return new RegExp(`${START}${name}${END}`, 'giu');
     const before = String.raw`\b(?:USER|LOGNAME|USERNAME|SUDO_USER)=|\b(?:[ug]id|groups)=\d+\(|pytest-of-|-(?:home|Users)-`;
     const machine = literal(host.split('.')[0] ?? host);
-    const listing = String.raw`(?<=[-dl][-rwxsStT]{9}[.+@]? +\d+ +(?:${name} +)?)${name}(?= )`;
+    const listing = String.raw`(?<=[-dl][-rwxsStT]{9}[.+@]? {1,9}\d{1,9} {1,9}(?:${name} {1,32})?)${name}(?= )`;
     return new RegExp(`(?<=${before})${name}${END}|${START}${name}(?=@${machine}${END})|${listing}`, 'gu');
   });
 }

@@ -39,5 +39,7 @@ export class Masker {
 
 function outsideMasks(text: string, step: (text: string) => string): string {
   const parts = text.split(EARLIER_MASK);
-  return parts.map((part, index) => (index % 2 === 0 ? step(part) : part)).join('');
+  // The bracket shows the step that the text goes on from a mask, and is not the start of a path.
+  const after = (part: string): string => step(`]${part}`).slice(1);
+  return parts.map((part, index) => (index === 0 ? step(part) : index % 2 === 0 ? after(part) : part)).join('');
 }

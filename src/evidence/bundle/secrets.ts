@@ -37,9 +37,9 @@ export async function findSecrets(texts: Iterable<string>): Promise<string[]> {
 /** An escape or a colour code just before a token would hide its start from the rules. */
 function readable(text: string): string {
   return text
-    .replace(/\\+[nrt]/g, '\n')
-    .replace(/\\+"/g, '"')
-    .replace(/(?:\p{Cc}|\\+u001b)\[[\d;]*m/gu, ' ');
+    .replace(/\\{1,8}[nrt]/g, '\n')
+    .replace(/\\{1,8}"/g, '"')
+    .replace(/(?:\p{Cc}|\\{1,8}u001b)\[[\d;]*m/gu, ' ');
 }
 
 async function scan(content: string): Promise<string[]> {

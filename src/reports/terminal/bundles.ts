@@ -1,7 +1,7 @@
 import { counted, listed } from '../../arena/judge/check.ts';
 import type { Arrival } from '../../evidence/bundle/import.ts';
+import type { RecordResult, Verification } from '../../evidence/bundle/verification.ts';
 import { quoteAll } from '../../system/shell.ts';
-import type { RecordResult, Verification } from '../../verify/verify.ts';
 import { markOf, paintOf } from './outcome.ts';
 import { oneLine, Page, type Screen, shortId } from './page.ts';
 

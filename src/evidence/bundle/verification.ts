@@ -1,0 +1,48 @@
+import type { BundleRecord, Withheld } from './format.ts';
+
+export interface Problem {
+  /** Null when it is about the bundle as a whole. */
+  record: string | null;
+  check: string;
+  message: string;
+}
+
+export interface SignatureResult {
+  /** `unknown-signer`: it holds, but its key is not among the trusted ones. */
+  status: 'unsigned' | 'trusted' | 'unknown-signer' | 'invalid';
+  fingerprint?: string;
+  signer?: string;
+  /** Why the bundle fails. Where signers were named, anything but `trusted` does. */
+  problem?: string | undefined;
+}
+
+export interface CheckResult {
+  id: string;
+  status: 'recomputed' | 'not-recomputable' | 'failed';
+  message?: string;
+}
+
+export interface RecordResult extends Pick<BundleRecord, 'id' | 'kind' | 'parent' | 'state' | 'title' | 'outcome'> {
+  /** `hashes`: this version has no verifier for the kind. `nothing`: some hash or link of the bundle is broken. */
+  checked: 'evidence' | 'hashes' | 'nothing';
+  /** A dummy or a script played, not a model. */
+  simulated: boolean;
+  checks: CheckResult[];
+  leftOut: string[];
+}
+
+export interface Verification {
+  /** `inconclusive`: nothing was altered, but an outcome rests on withheld text, and no trusted signer vouches for it. */
+  status: 'verified' | 'failed' | 'inconclusive';
+  /** The exported record. */
+  id: string;
+  digest: string;
+  madeBy: string;
+  problems: Problem[];
+  records: RecordResult[];
+  withheld: Withheld[];
+  signature: Omit<SignatureResult, 'problem'>;
+  /** Left out unless it is verified. */
+  proves?: string;
+  doesNotProve?: string;
+}
