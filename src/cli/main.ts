@@ -32,7 +32,6 @@ const program = new Command('crashtest')
   .enablePositionalOptions()
   .exitOverride();
 
-for (const add of [
 const commands = [
   ...[addDemo, addRun, addTriggers, addInspect, addDiagnose, addRepair, addCards, addStage, addJudge],
   ...[addList, addShow, addExport, addVerify, addImport, addDoctor],
