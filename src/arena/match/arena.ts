@@ -1,4 +1,5 @@
 import { setMaxListeners } from 'node:events';
+import PQueue from 'p-queue';
 import { Store } from '../../evidence/store.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import { clearAway } from '../../system/files.ts';
@@ -29,8 +30,9 @@ export async function withArena<T>(wanted: Plan, use: (arena: Arena, plan: Plan)
     const scratch = new Scratch(folder, host);
     templates = new Templates(plan, scratch, signal);
     await templates.proveOwn();
+    const inOrder = new PQueue({ concurrency: 1 });
     const armed = new ArmedSites(scratch, signal);
-    return await use({ store, scratch, templates, armed, gitOnly, signal, hung: new Set() }, plan);
+    return await use({ store, scratch, templates, armed, inOrder, gitOnly, signal, hung: new Set() }, plan);
   } catch (error) {
     if (error instanceof CrashtestError) {
       // It may quote what a set-up printed.

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
+import type PQueue from 'p-queue';
 import { hashJson } from '../../evidence/hashing.ts';
 import type { Store } from '../../evidence/store.ts';
 import { CrashtestError, messageOf } from '../../system/errors.ts';
@@ -23,6 +24,8 @@ export interface Arena {
   scratch: Scratch;
   templates: Templates;
   armed: ArmedSites;
+  /** Trials pass through it one by one, so that their records are made in the order of the plan. */
+  inOrder: PQueue;
   gitOnly: boolean;
   signal: AbortSignal;
   hung: Set<string>;
@@ -44,7 +47,7 @@ export async function runTrial(
   const how = [subject.label, `seed ${seed}`, ...(arm === 'skill' ? [] : [arm])].join(', ');
   const label = `${skill?.name ?? 'no skill'} on ${card.id} (${how})`;
   // Trouble in reading the skill is met again below, where it is recorded.
-  const ending = subject.dummy && (await idle(planned, plan, arena).catch(() => undefined));
+  const ending = await arena.inOrder.add(() => idle(planned, plan, arena).catch(() => undefined));
   if (ending) {
     const id = store.atOnce(() => {
       const log = TrialLog.create(store, label, match, () => {});
@@ -117,6 +120,7 @@ async function play(planned: PlannedTrial, plan: Plan, arena: Arena, log: TrialL
 
 /** The last events of a trial in which the dummy has nothing to run. */
 async function idle(planned: PlannedTrial, plan: Plan, arena: Arena): Promise<TrialEvent[] | undefined> {
+  if (!planned.subject.dummy) return undefined;
   // Such trials never wait, so a row of them would keep the others, and Ctrl-C, from being heard.
   await setImmediate();
   const { idleEnding } = await import('../dummy/dummy.ts');
