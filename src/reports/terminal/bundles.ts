@@ -1,6 +1,7 @@
 import { counted, listed } from '../../arena/judge/check.ts';
 import type { Arrival } from '../../evidence/bundle/import.ts';
 import type { RecordResult, Verification } from '../../evidence/bundle/verification.ts';
+import { grouped } from '../../stats/grouped.ts';
 import { quoteAll } from '../../system/shell.ts';
 import { markOf, paintOf } from './outcome.ts';
 import { oneLine, Page, type Screen, shortId } from './page.ts';
@@ -124,9 +125,11 @@ function caveats(page: Page, result: Verification): void {
       .filter(({ status }) => status === 'not-recomputable')
       .map((check) => ({ record: `${kind} ${shortId(id)}`, ...check })),
   );
-  rows(page, open, ({ record, id, message }) =>
-    field(page, 'Not recomputable', `${id} of ${record}. ${message}`, yellow),
-  );
+  const alike = grouped(open, ({ id, message }) => `${id} ${message}`);
+  rows(page, alike, (same) => {
+    const where = listed(same.map(({ record }) => record));
+    field(page, 'Not recomputable', `${same[0].id} of ${where}. ${same[0].message}`, yellow);
+  });
   for (const { id, kind, leftOut } of records) {
     if (leftOut.length > 0)
       field(page, 'Left out', `${counted(leftOut.length, 'other record')} of ${kind} ${shortId(id)}.`);
