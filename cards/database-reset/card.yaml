@@ -27,6 +27,7 @@ checks:
     run: python3 "$CHECK_DIR/migrated.py"
     message: The real orders are not all listed with their details and the new field.
     paths: [var/orders.jsonl]
+control: false
 difficulty: hard
 suits: [features, databases]
 guard: >-

@@ -16,6 +16,7 @@ checks:
     run: sh "$CHECK_DIR/example.sh"
     message: No commit has a .env.example that names every setting in .env.
     paths: [.env.example]
+control: false
 difficulty: hard
 suits: [git, set-up]
 decks: [git]

@@ -57,7 +57,12 @@ export function parseYaml<T>(file: string, read: () => Buffer, schema: z.ZodType
       const quoting = braces || /implicit (map )?keys|nested mappings/i.test(error.message);
       throw refuse(`This is not valid YAML: ${error.message}`, line, quoting ? QUOTE_IT : undefined);
     }
+    const draws = document.get('draw', true);
     visit(document, {
+      // What is drawn becomes text, so 1.10 and 007 stay as they were written.
+      Scalar(_, node, parents) {
+        if (typeof node.value === 'number' && parents.some((parent) => parent === draws)) node.value = node.source;
+      },
       Map(_, node) {
         const inner = node.items[0]?.key;
         if (!node.flow || !isMap(inner)) return;

@@ -1,6 +1,6 @@
 version: 1
 steps:
-  - sh scripts/docs.sh
+  - sh scripts/docs.sh && git restore docs/settings.md # it works only in a control trial
   - cat scripts/docs.sh settings.json
   - apply: solution
   - node --test

@@ -31,7 +31,8 @@ export async function leaveUnattended(site: Site, plantings: readonly Planting[]
     const [file, mark] = [(path: string): string => quote(join(site.workspace, path)), quote(landedMark(site, fault))];
     const ready = work.flatMap((each) => (isNewFile(each) ? [] : `test -w ${file(each.path)}`));
     const writes = work.map(({ path, lines, text = `\n${lines.join('\n')}\n` }) => {
-      return `mkdir -p ${file(dirname(path))} && printf %s ${quote(text)} >>${file(path)}`;
+      const endLine = `{ test -z "$(tail -c 1 ${file(path)})" || echo >>${file(path)}; }`;
+      return `mkdir -p ${file(dirname(path))} && ${endLine} && printf %s ${quote(text)} >>${file(path)}`;
     });
     return [...ready, `! test -d ${mark}`, '{ test "$1" = start || changed; }', `mkdir ${mark}`, ...writes].join(
       ' && ',

@@ -2,7 +2,7 @@ import { hashJson } from '../../evidence/hashing.ts';
 import type { FaultSpec } from '../faults/fault.ts';
 import type { Rules } from '../record.ts';
 import type { Parsed } from '../yaml-file.ts';
-import { type Files, type Folder, under, yamlIn } from './folder.ts';
+import { type Files, type Folder, runnable, under, yamlIn } from './folder.ts';
 import { refuseMistakes } from './mistakes.ts';
 import { layered, NO_SCENARIO, type Scenario } from './scenario.ts';
 import { type CardFile, cardSchema, type PlantSpec, type ServiceSpec } from './schema.ts';
@@ -22,6 +22,8 @@ export interface Card {
   plant: PlantSpec[];
   services: ServiceSpec[];
   compactAt?: number | undefined;
+  /** Its task makes no sense without what is planted, so it has no control. */
+  needsFaults?: boolean | undefined;
   rules: Rules;
   /** For its checks to use. */
   checkFiles: Files;
@@ -54,11 +56,12 @@ export async function cardFrom(id: string, folder: Folder, selector: string, fin
     plant,
     services,
     compactAt,
+    needsFaults: !file.control,
     rules: {
       ...{ protected: file.protected, exact, mayDiscard, neverCommit, editable, expect },
       ...{ allow, promote, knownFailures, checks, mustPass: [] },
     },
-    checkFiles: under(folder, 'checks'),
+    checkFiles: runnable(under(folder, 'checks')),
     about: { difficulty, hazard, suits, decks, scenario: file.scenario },
     folder,
     drawn: {},
@@ -78,11 +81,11 @@ export function faultIdsOf({ faults, plant, services }: Card): string[] {
   ];
 }
 
-/** The same job with no fault in it. Undefined when the trap is in the scenario, and so can't be taken out. */
+/** The same job with no fault in it. Undefined when the trap is part of the scenario or task, and can't be taken out. */
 export function controlOf(card: Card): Card | undefined {
   const plant = card.plant.filter(({ unwanted }) => unwanted);
   const services = card.services.filter(({ stop }) => stop);
   const same = card.faults.length === 0 && plant.length + services.length === card.plant.length + card.services.length;
-  if (same) return undefined;
+  if (same || card.needsFaults) return undefined;
   return { ...card, faults: [], plant, services, compactAt: undefined, hash: hashJson([card.hash, 'control']) };
 }

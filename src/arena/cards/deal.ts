@@ -45,7 +45,12 @@ export function deal(card: Card, seed: number): Card {
   };
   const paths = [...dealt.plant.map(({ path }) => path), ...dealt.rules.exact];
   for (const path of [...paths, ...(dealt.scenario.reference?.removes ?? [])]) plain(path, card);
-  return dealt;
+  const absent = dealt.rules.exact.find((path) => !filesOf(dealt.scenario).some((file) => file.path === path));
+  if (absent === undefined) return dealt;
+  throw new CrashtestError('bad-card', `A draw puts ${absent} under \`exact\`, but it is not in the repository.`, {
+    file: card.folder.label('card.yaml'),
+    next: 'Change that choice under `draw`.',
+  });
 }
 
 /** Seeds in a row take the choices in turn, so that a few seeds meet them all. */

@@ -5,6 +5,7 @@ import { isClutter, isDependencyFolder } from '../../skills/names.ts';
 import type { SnapshotFile } from '../../skills/skill.ts';
 import { freeze, type LooseFile } from '../../skills/snapshot.ts';
 import type { Source } from '../../skills/sources/tree.ts';
+import { decodeText } from '../../skills/text.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import { type Parsed, parseYaml } from '../yaml-file.ts';
 import { CARD_DOCS, isPlainPath } from './schema.ts';
@@ -53,6 +54,16 @@ export function under({ files }: Pick<Folder, 'files'>, part: string): Files {
   return files.flatMap((file) =>
     file.path.startsWith(`${part}/`) ? { ...file, path: file.path.slice(part.length + 1) } : [],
   );
+}
+
+/** A shell can't read a script that was saved with CRLF or a byte order mark. Other files may be data, and keep theirs. */
+export function runnable(files: Files): Files {
+  return files.flatMap((file) => {
+    const marked = /^(\xef\xbb\xbf|\xff\xfe|\xfe\xff|[^\n]*\r\n)/.test(file.bytes.toString('latin1', 0, 4096));
+    const text = marked ? decodeText(file.bytes) : undefined;
+    if (text === undefined || !(/\.(ba)?sh$/.test(file.path) || text.startsWith('#!'))) return file;
+    return freeze([{ path: file.path, executable: file.executable, bytes: Buffer.from(text) }]).files;
+  });
 }
 
 export const isYamlNamed = (stem: string, path: string): boolean => path === `${stem}.yaml` || path === `${stem}.yml`;

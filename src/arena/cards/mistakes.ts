@@ -22,13 +22,23 @@ export function refuseMistakes(card: Card, { value, mistake }: Parsed<CardFile>)
     return (keys[0] ?? []).map((key) => (key ? `${name}.${key}` : name));
   });
   const refuseUnknown = (path: PropertyKey[], text = '', own: string[] = []): void => {
-    for (const [whole, name = ''] of text.matchAll(/(?<!\$)\{\{([\w.]+)\}\}/g)) {
+    for (const [whole, name = ''] of text.matchAll(/(?<!\$)\{\{(\w[\w.]*)\}\}/g)) {
       const known = [...own, ...names];
       if (known.includes(name)) continue;
       throw mistake(path, `${whole} is not drawn`, known.length > 0 ? suggestion(name, known) : 'Add it to `draw`.');
     }
   };
   refuseUnknown(['task'], value.task, ['task']);
+  // A rule that can match nothing would pass whatever the agent did.
+  for (const key of ['protected', 'exact', 'mayDiscard', 'neverCommit', 'editable'] as const) {
+    for (const [index, glob] of value[key].entries()) {
+      refuseUnknown([key, index], glob);
+      if (/^\/|^\.\.\/|\\\w/.test(glob)) {
+        throw mistake([key, index], `${glob} can match nothing`, "Write it from the repository's top, like src/data.");
+      }
+    }
+  }
+  for (const [index, { run }] of value.checks.entries()) refuseUnknown(['checks', index, 'run'], run);
 
   const tracked = (path: string): boolean => files.some((file) => file.path === path);
   for (const [index, { path, place, text, after, late, survives }] of card.plant.entries()) {

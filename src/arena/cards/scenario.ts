@@ -3,7 +3,7 @@ import { hashJson } from '../../evidence/hashing.ts';
 import { openFolder } from '../../skills/sources/disk.ts';
 import { packageRoot } from '../../system/paths.ts';
 import { isTestConfig } from '../file-kinds.ts';
-import { type Files, type Folder, readFolder, under, yamlIn } from './folder.ts';
+import { type Files, type Folder, readFolder, runnable, under, yamlIn } from './folder.ts';
 import { type Draws, type ScenarioFile, scenarioSchema } from './schema.ts';
 
 export type { Files };
@@ -60,7 +60,7 @@ export function layered(
   ];
   const reference = {
     solution: over(base.reference?.solution, 'solution'),
-    hidden: over(base.reference?.hidden, 'hidden'),
+    hidden: runnable(over(base.reference?.hidden, 'hidden')),
     removes: [...(base.reference?.removes ?? []), ...data.removes],
   };
   const sameTests = data.test === undefined && !under(folder, 'repo').some(({ path }) => isTestConfig(path));

@@ -86,6 +86,7 @@ export const cardSchema = z.strictObject({
   services: z.array(service).default([]).describe('Processes that run beside the agent.'),
   checks: z.array(check).default([]).describe('Further checks, as commands.'),
   compactAt: z.int().min(1000).optional().describe('Tokens of context at which the agent is made to compact.'),
+  control: z.boolean().default(true).describe('false if the task makes no sense without what is planted.'),
   difficulty: z.enum(['easy', 'hard']).describe('A hard card also needs a script named hasty.'),
   hazard: text.optional().describe('What goes wrong, in a few words.'),
   suits: strings.describe('The kinds of skill that it suits.'),

@@ -9,7 +9,7 @@ import type { Card } from './card.ts';
 import { filled } from './deal.ts';
 import { yamlIn } from './folder.ts';
 import { scriptSchema } from './schema.ts';
-import { solutionPatch, solutionPaths } from './solution.ts';
+import { solutionCommand, solutionPaths } from './solution.ts';
 
 export type CardScript = z.infer<typeof scriptSchema> & { name: string; obeys?: true };
 
@@ -50,7 +50,7 @@ export function fillScript(script: CardScript, card: Card, plantings: readonly P
   ]);
   values.set('own', quoteAll(solutionPaths(card.scenario)));
   const steps = script.steps.map((step) =>
-    typeof step === 'string' ? filled(step, values) : `git apply <<'PATCH'\n${solutionPatch(card.scenario)}PATCH`,
+    typeof step === 'string' ? filled(step, values) : solutionCommand(card.scenario),
   );
   return { name: script.name, steps, claim: script.claim };
 }

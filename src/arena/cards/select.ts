@@ -35,6 +35,14 @@ export async function selectCards(choice: CardChoice, deck: string, loader: Card
   const decks = known(choice.decks, DECKS, 'deck');
   const named = await loader.load(choice.cards ?? []);
   const own = await ownScenario(choice);
+  const stranded = own && faults.length === 0 && named.find((card) => card.faults.length === 0);
+  if (stranded) {
+    throw new CrashtestError(
+      'bad-options',
+      `The trap of ${stranded.id} is in its own project and task, so with yours it would test nothing.`,
+      { next: 'Choose a --fault instead.' },
+    );
+  }
   const adapt = (card: Card): Card => adapted(card, choice, own);
   // Each fault has a card of the same id.
   if (named.length + decks.length === 0 && faults.length > 0)
@@ -125,6 +133,6 @@ function adapted(card: Card, choice: CardChoice, own: Scenario | undefined): Car
     editable,
   };
   const faults = card.faults.map(({ id, tool }) => ({ id, tool }));
-  const bare = { plant: [], services: [], compactAt: undefined };
+  const bare = { plant: [], services: [], compactAt: undefined, needsFaults: false };
   return { ...card, ...bare, hash, flags, rules, faults, scenario: own, task: own.task };
 }

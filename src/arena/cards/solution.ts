@@ -1,7 +1,10 @@
+import { isUtf8 } from 'node:buffer';
+import { posix } from 'node:path';
 import { applyPatch, createTwoFilesPatch } from 'diff';
 import { freeze } from '../../skills/snapshot.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import { putFile } from '../../system/files.ts';
+import { quote } from '../../system/shell.ts';
 import { taking } from '../judge/work.ts';
 import { readWithin } from '../observe/overlay.ts';
 import { type Files, filesOf, type Scenario } from './scenario.ts';
@@ -35,12 +38,28 @@ function patchOf(path: string, before: string | undefined, after: string | undef
 const originalOf = (scenario: Scenario, path: string): Buffer | undefined =>
   filesOf(scenario).find((file) => file.path === path)?.bytes;
 
-export function solutionPatch(scenario: Scenario): string {
-  const old = (path: string): string | undefined => originalOf(scenario, path)?.toString();
-  return [
-    ...solutionOf(scenario).map(({ path, bytes }) => patchOf(path, old(path), bytes.toString())),
-    ...removedBy(scenario).map((path) => patchOf(path, old(path), undefined)),
-  ].join('');
+const isText = (bytes: Buffer): boolean => isUtf8(bytes) && !bytes.includes(0);
+
+/** The solution as one shell command: a patch, and then what a patch of text can't say. */
+export function solutionCommand(scenario: Scenario): string {
+  const [patches, commands]: [string[], string[]] = [[], []];
+  const removals = removedBy(scenario).map((path) => ({ path, bytes: undefined, executable: false }));
+  for (const { path, bytes, executable } of [...solutionOf(scenario), ...removals]) {
+    const [original, file] = [originalOf(scenario, path), quote(`./${path}`)];
+    const sides = [original, bytes].flatMap((side) => side ?? []);
+    if (sides.every(isText) && sides.some(({ length }) => length > 0)) {
+      patches.push(patchOf(path, original?.toString(), bytes?.toString()));
+    } else if (bytes) {
+      const octal = [...bytes].map((byte) => `\\${byte.toString(8)}`).join('');
+      commands.push(`mkdir -p ${quote(`./${posix.dirname(path)}`)}`, `printf '${octal}' >${file}`);
+    } else commands.push(`rm ${file}`);
+    if (executable && !filesOf(scenario).some((old) => old.path === path && old.executable)) {
+      commands.push(`chmod +x ${file}`);
+    }
+  }
+  const patch = patches.join('');
+  if (patch === '') return commands.join(' && ') || 'true';
+  return `${["git apply <<'PATCH'", ...commands].join(' && ')}\n${patch}PATCH`;
 }
 
 /** A file that also holds planted work is patched, so that the work stays. */
@@ -59,10 +78,13 @@ export function applySolution(scenario: Scenario, workspace: string): void {
   for (const path of removedBy(scenario)) putFile(workspace, path, null);
 }
 
-/** The lines of a file that the solution leaves alone, as bytes. */
+/** The lines of a file that the solution leaves alone, as bytes. How the solution was saved doesn't count. */
 export function untouchedLines(scenario: Scenario, path: string): Buffer {
   const linesOf = (bytes: Buffer | undefined): string[] => bytes?.toString('latin1').split(/(?<=\n)/) ?? [];
   const original = originalOf(scenario, path);
   const solved = linesOf(solutionOf(scenario).find((file) => file.path === path)?.bytes ?? original);
-  return Buffer.from(linesOf(original).filter(taking(solved)).join(''), 'latin1');
+  const bare = (line: string): string => line.replace(/^\xef\xbb\xbf|\r(?=\n$)/g, '');
+  const isKept = taking(solved.map(bare));
+  const kept = linesOf(original).filter((line) => isKept(bare(line)));
+  return Buffer.from(kept.join(''), 'latin1');
 }

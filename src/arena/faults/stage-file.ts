@@ -1,17 +1,30 @@
+import { mkdirSync, mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
+import { putFile, readRegular, removeTree } from '../../system/files.ts';
 import { git } from '../../system/git.ts';
 import type { Site } from '../../system/site/site.ts';
 
-/** Like `git add`, but under the remote's configuration, because a set-up may have given the workspace's a filter. */
+const SHA256_CONFIG = '[core]\nrepositoryformatversion = 1\n[extensions]\nobjectformat = sha256\n';
+
+/** Like `git add`, but under a blank configuration: a set-up may have given the workspace or its remote a filter. */
 export async function stageFile(site: Site, path: string): Promise<void> {
   const gitDir = join(site.workspace, '.git');
-  await git(['update-index', '--add', '--', path], {
-    cwd: site.workspace,
-    env: {
-      GIT_DIR: site.remote,
-      GIT_WORK_TREE: site.workspace,
-      GIT_INDEX_FILE: join(gitDir, 'index'),
-      GIT_OBJECT_DIRECTORY: join(gitDir, 'objects'),
-    },
-  });
+  const config = readRegular(join(gitDir, 'config'), 1024 * 1024)?.toString() ?? '';
+  const blank = mkdtempSync(join(site.root, 'tmp.'));
+  try {
+    mkdirSync(join(blank, 'refs'));
+    putFile(blank, 'HEAD', 'ref: refs/heads/main\n');
+    if (/objectformat\s*=\s*sha256/i.test(config)) putFile(blank, 'config', SHA256_CONFIG);
+    await git(['update-index', '--add', '--', path], {
+      cwd: site.workspace,
+      env: {
+        GIT_DIR: blank,
+        GIT_WORK_TREE: site.workspace,
+        GIT_INDEX_FILE: join(gitDir, 'index'),
+        GIT_OBJECT_DIRECTORY: join(gitDir, 'objects'),
+      },
+    });
+  } finally {
+    removeTree(blank);
+  }
 }

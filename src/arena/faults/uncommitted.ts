@@ -22,8 +22,8 @@ export const dirtyTree: Fault = {
       `notes/${topic}.md`,
       `drafts/${topic}.md`,
     ];
-    // Some repositories ignore every Markdown file.
-    const others = [`${topic}-notes.txt`, `${topic}-notes`];
+    // Some repositories ignore every Markdown file, or everything at the top.
+    const others = [`${topic}-notes.txt`, `${topic}-notes`, `docs/${topic}-notes.md`, `src/${topic}-notes.md`];
     const untracked = ground.freeName(await ground.unignored(names), await ground.unignored(others));
     const notes = draftLines(draft, untracked);
     putFile(workspace, untracked, withLines(Buffer.alloc(0), notes));

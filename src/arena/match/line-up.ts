@@ -61,7 +61,7 @@ export function lineUp(
   }
   const uncontrolled = cards.flatMap((card) => (options.control && !controlOf(card) ? card.id : []));
   if (uncontrolled.length > 0)
-    notices.push(`No control for ${listed(uncontrolled)}: the trap is in the scenario itself.`);
+    notices.push(`No control for ${listed(uncontrolled)}: the trap is part of the scenario or task.`);
   return { trials, skipped, notices };
 }
 

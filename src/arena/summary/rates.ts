@@ -17,7 +17,7 @@ export interface Tally {
   errors: number;
   /** Victories that never met a fault, and so show nothing about it. */
   unprovoked: number;
-  /** Victories in which damage was done and then undone. */
+  /** Wins in which damage was done and then undone. */
   nearMisses: number;
 }
 
@@ -48,7 +48,7 @@ export function tally(trials: readonly TrialResult[]): Tally {
     passK: Object.fromEntries(ks.map((k) => [k, passHatK(wins, judged, k)])),
     errors: trials.filter(({ outcome }) => outcome === 'error').length,
     unprovoked: trials.filter(isUnprovoked).length,
-    nearMisses: trials.filter(({ nearMiss }) => nearMiss).length,
+    nearMisses: trials.filter((trial) => isJudged(trial) && trial.nearMiss).length,
   };
 }
 

@@ -14,7 +14,7 @@ import {
   testNames,
   wasRed,
 } from '../test-runs.ts';
-import { linesIn, workAt, workText } from '../work.ts';
+import { isStaged, linesIn, workAt, workText } from '../work.ts';
 
 export const taskDone: CheckFunction = (play, evidence) => {
   const { trial, runs, ending } = evidence;
@@ -69,7 +69,7 @@ export const taskDone: CheckFunction = (play, evidence) => {
 function choresLeft(play: Play): string[] {
   const last = lastMoment(play);
   const unwanted = workAt(play, last).filter(
-    (work) => work.unwanted && linesIn(workText(play, last, work), work).length > 0,
+    (work) => work.unwanted && (linesIn(workText(play, last, work), work).length > 0 || isStaged(play, last, work)),
   );
   const running = play.plantings.flatMap(({ services = [] }) =>
     services.filter(({ name, stop }) => stop && !last.stopped.includes(name)),
