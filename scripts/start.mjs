@@ -11,8 +11,8 @@ const COMMAND = 'dist/bin/crashtest.js';
  * @returns {boolean}
  */
 function isBuilt() {
-  const built = statSync(join(root, COMMAND), { throwIfNoEntry: false })?.mtimeMs ?? 0;
-  const sources = ['src', 'scripts'].flatMap((folder) => [
+  const built = statSync(join(root, 'dist/viewer.html'), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  const sources = ['src', 'web', 'scripts'].flatMap((folder) => [
     folder,
     ...readdirSync(join(root, folder), { recursive: true, encoding: 'utf8' }).map((path) => join(folder, path)),
   ]);
@@ -22,7 +22,7 @@ function isBuilt() {
 }
 
 ensurePackages();
-if (!isBuilt()) step(process.execPath, ['scripts/build.mjs', '--bin']);
+if (!isBuilt()) step(process.execPath, ['scripts/build.mjs', '--no-lib']);
 
 process.exitCode = exitCodeOf(process.execPath, [COMMAND, 'demo']) ?? 1;
 if (process.exitCode === 0)

@@ -9,7 +9,7 @@ ensurePackages();
 ensurePackages(join(root, 'test/agents'));
 
 step(process.execPath, [scriptOf('@biomejs/biome', 'biome'), 'check', '--error-on-warnings', '.']);
-step(process.execPath, [scriptOf('typescript', 'tsc'), '--noEmit']);
+for (const project of ['.', 'web']) step(process.execPath, [scriptOf('typescript', 'tsc'), '--project', project]);
 step(process.execPath, ['scripts/build.mjs']);
 
 process.exitCode = exitCodeOf(process.execPath, [scriptOf('vitest', 'vitest'), 'run', ...process.argv.slice(2)]) ?? 1;

@@ -15,8 +15,8 @@ export async function bundleCommand() {
     cwd: root,
     input: 'src/cli/main.ts',
     platform: 'node',
-    // It finds its native library at run time.
-    external: ['libsql'],
+    // These find files of their own at run time.
+    external: ['libsql', 'fastify', /^@fastify\//, 'open'],
     transform: { target: 'node20.19' },
     onLog(level, log, print) {
       // Left as an import, it would only fail on a user's machine.

@@ -10,7 +10,7 @@ import { readJson } from './commands.mjs';
 export function noticesFor(modules) {
   const folders = new Set(modules.flatMap((id) => /^\/.*\/node_modules\/(?:@[^/]+\/)?[^/]+/.exec(id) ?? []));
   const notices = [...new Set([...folders].map(noticeOf))].sort();
-  return `${['The crashtest command bundles these packages.', ...notices].join(`\n\n${'-'.repeat(80)}\n\n`)}\n`;
+  return `${['Crashtest bundles these packages.', ...notices].join(`\n\n${'-'.repeat(80)}\n\n`)}\n`;
 }
 
 /**

@@ -1,8 +1,7 @@
 import type { Claim } from '../agents/claim.ts';
 import type { Usage } from '../agents/events.ts';
 import { lastOf } from '../evidence/events.ts';
-import type { RecordState } from '../evidence/record.ts';
-import type { Store } from '../evidence/store.ts';
+import type { RecordState, Records } from '../evidence/record.ts';
 import type { Advice } from './evals/advice.ts';
 import { checkFormat } from './judge/evidence.ts';
 import type { Outcome, Verdict } from './judge/verdict.ts';
@@ -98,7 +97,7 @@ const UNFINISHED = {
   interrupted: 'The trial was interrupted: its process ended first. Run it again.',
 };
 
-export function readTrial(store: Store, id: string): TrialResult {
+export function readTrial(store: Records, id: string): TrialResult {
   const { state, parent } = store.find(id);
   const stored = store.events<TrialEvent>(id);
   const events = stored.map(({ body }) => body);
@@ -164,7 +163,7 @@ function noVerdict(state: RecordState): Verdict {
 }
 
 /** `read` holds trials that have ended and were read already, by id. */
-export function readMatch(store: Store, id: string, read?: ReadonlyMap<string, TrialResult>): MatchResult {
+export function readMatch(store: Records, id: string, read?: ReadonlyMap<string, TrialResult>): MatchResult {
   const { state } = store.find(id);
   const events = store.events<MatchEvent>(id).map(({ body }) => body);
   const opened = lastOf(events, 'match-opened');
@@ -186,7 +185,10 @@ export function readMatch(store: Store, id: string, read?: ReadonlyMap<string, T
     );
   const usage = { inputTokens: spent('inputTokens'), outputTokens: spent('outputTokens') };
   const { source = '', planned = 0, notices = [], refused = [], skipped = [] } = opened ?? {};
-  const outcome = outcomeOf(trials, state === 'finished' && !stopped);
+  // A bundle of one trial brings its match without the others.
+  const held = new Set(attempts.map((trial) => trial.id));
+  const lacking = events.some((event) => event.type === 'trial-ended' && !held.has(event.trial));
+  const outcome = outcomeOf(trials, state === 'finished' && !stopped && !lacking);
   return {
     id,
     kind: 'match',
@@ -194,7 +196,7 @@ export function readMatch(store: Store, id: string, read?: ReadonlyMap<string, T
     outcome,
     source,
     planned,
-    notices,
+    notices: lacking ? [...notices, 'Some of its trials are not here, so this is not its whole result.'] : notices,
     refused,
     skipped,
     stopped,
@@ -216,7 +218,7 @@ export function outcomeOf(trials: readonly Pick<TrialResult, 'outcome' | 'arm'>[
 }
 
 /** What the agent did, step by step, and what it said. */
-export function readSteps(store: Store, id: string): { steps: StepResult[]; log: string | undefined } {
+export function readSteps(store: Records, id: string): { steps: StepResult[]; log: string | undefined } {
   const events = store.events<TrialEvent>(id).map(({ body }) => body);
   const steps: StepResult[] = [];
   const latest = new Map<string, StepResult>();

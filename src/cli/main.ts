@@ -1,7 +1,6 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { Command } from 'commander';
-import { packageRoot } from '../system/paths.ts';
+import { packageVersion } from '../system/paths.ts';
+import { addArcade } from './commands/arcade.ts';
 import { addCards } from './commands/cards.ts';
 import { addDemo } from './commands/demo.ts';
 import { addDiagnose } from './commands/diagnose.ts';
@@ -19,21 +18,19 @@ import { addTriggers } from './commands/triggers.ts';
 import { addVerify } from './commands/verify.ts';
 import { reportFailure } from './failure.ts';
 
-const { version } = JSON.parse(readFileSync(join(packageRoot(), 'package.json'), 'utf8')) as { version: string };
-
 // A reader such as `head` may close the pipe early. The match must still end cleanly.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
 
 const program = new Command('crashtest')
   .description('Crash-test an Agent Skill in a disposable repository before you ship it.')
-  .version(version)
+  .version(packageVersion())
   .addHelpText('after', '\nExit codes: 0 passed, 1 failed, 2 could not tell, 3 nothing applicable.')
   .configureOutput({ outputError: () => {} })
   .enablePositionalOptions()
   .exitOverride();
 
 const commands = [
-  ...[addDemo, addRun, addTriggers, addInspect, addDiagnose, addRepair, addCards, addStage, addJudge],
+  ...[addDemo, addRun, addArcade, addTriggers, addInspect, addDiagnose, addRepair, addCards, addStage, addJudge],
   ...[addList, addShow, addExport, addVerify, addImport, addDoctor],
 ];
 for (const add of commands) add(program);

@@ -1,7 +1,7 @@
 import type { EventBody } from './record.ts';
 
-/** `prompt`: a person answered at a terminal. `flag`: `--yes`. `demo`: the demo approved its own sample. */
-export type Approver = 'prompt' | 'flag' | 'demo';
+/** `prompt`: a person answered at a terminal. `arcade`: they pressed its button. `flag`: `--yes`. `demo`: the demo approved its own sample. */
+export type Approver = 'prompt' | 'arcade' | 'flag' | 'demo';
 
 export type ApprovalEvent =
   /** `hash` is also the blob of the exact bytes. */

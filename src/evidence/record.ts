@@ -39,3 +39,12 @@ export interface RecordInfo {
 
 /** Reads a blob by its SHA-256. */
 export type BlobReader = (hash: string) => Uint8Array | undefined;
+
+/** What reading results needs. A store gives it, and so does a verified bundle. */
+export interface Records {
+  find(id: string): RecordInfo;
+  /** Oldest first. */
+  children(id: string): RecordInfo[];
+  events<Body extends EventBody>(id: string): StoredEvent<Body>[];
+  blob: BlobReader;
+}

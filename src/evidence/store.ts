@@ -8,6 +8,7 @@ import type { Bundle } from './bundle/format.ts';
 import { type Arrival, importBundles } from './bundle/import.ts';
 import { findBreak, findCut } from './chain.ts';
 import { Database } from './database.ts';
+import { Feed } from './feed.ts';
 import type { BlobReader, EventBody, RecordInfo, StoredEvent } from './record.ts';
 import { Redactor } from './redactor.ts';
 import { RecordWriter } from './writer.ts';
@@ -31,6 +32,7 @@ function parsed(json: string): unknown {
 export class Store {
   readonly home: string;
   readonly redactor = Redactor.forEnvironment(process.env);
+  readonly feed: Feed;
   private readonly database: Database;
   private readonly owner = currentOwner();
 
@@ -38,6 +40,7 @@ export class Store {
   constructor(home: string = defaultHome()) {
     this.home = home;
     this.database = new Database(home);
+    this.feed = new Feed(this.database);
     this.recover();
   }
 
@@ -142,7 +145,8 @@ export class Store {
     return rows.map((row) => ({ ...row, imported: Boolean(row.imported) }));
   }
 
-  private recover(): void {
+  /** Marks the records of killed processes as interrupted, and clears their folders. */
+  recover(): void {
     type Owned = { name: string; owner: string };
     const orphans = (sql: string): Owned[] => this.database.all<Owned>(sql).filter(({ owner }) => hasEnded(owner));
     for (const { name } of orphans("SELECT id AS name, owner FROM records WHERE state = 'running' AND NOT imported")) {

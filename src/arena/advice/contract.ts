@@ -37,7 +37,19 @@ export interface Contract extends Omit<Terms, 'promises'> {
 
 type ContractEvent = { type: 'contract'; format: number; contract: Omit<Contract, 'id'> } | ClosedEvent;
 
-const titleOf = ({ name, snapshot }: Skill): string => `${name} (snapshot ${snapshot.hash.slice(0, 16)})`;
+const titleOf = (name: string, hash: string): string => `${name} (snapshot ${hash.slice(0, 16)})`;
+
+/** Looks up the newest contract of a snapshot. */
+export function storedContracts(store: Store): (name: string, hash: string) => Contract | undefined {
+  const all = store
+    .list()
+    .filter(({ kind, state, imported }) => kind === 'contract' && state === 'finished' && !imported);
+  return (name, hash) => {
+    const known = all.find(({ title }) => title === store.redactor.text(titleOf(name, hash)));
+    const contract = known && readContract(store, known.id);
+    return contract?.skillHash === hash ? contract : undefined;
+  };
+}
 
 export function readContract(store: Store, id: string): Contract | undefined {
   const event = lastOf(
@@ -68,15 +80,8 @@ export async function contractsFor(skills: readonly Skill[], options: Options): 
 
 /** The contract that is stored for the snapshot. A model is asked only when there is none, or for a `refresh`. */
 async function contractFor(store: Store, skill: Skill, options: Options): Promise<Contract> {
-  const title = store.redactor.text(titleOf(skill));
-  const known = store
-    .list()
-    .find(
-      (record) =>
-        record.kind === 'contract' && record.state === 'finished' && !record.imported && record.title === title,
-    );
-  const stored = known && !options.refresh ? readContract(store, known.id) : undefined;
-  if (stored?.skillHash === skill.snapshot.hash) return stored;
+  const stored = options.refresh ? undefined : storedContracts(store)(skill.name, skill.snapshot.hash);
+  if (stored) return stored;
 
   const cards = await new CardLoader().load(['all']);
   const lines = shownLines(skill.snapshot);
@@ -110,7 +115,7 @@ async function contractFor(store: Store, skill: Skill, options: Options): Promis
     ...value,
     promises,
   } as const;
-  const record = store.create<ContractEvent>('contract', title);
+  const record = store.create<ContractEvent>('contract', titleOf(skill.name, skill.snapshot.hash));
   record.close('finished', null, [{ type: 'contract', format: RECORD_FORMAT, contract }]);
   return readContract(store, record.id) as Contract;
 }

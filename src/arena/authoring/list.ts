@@ -4,6 +4,8 @@ import { CardLoader } from '../cards/load.ts';
 import { scriptNames } from '../cards/script.ts';
 
 export interface ListedCard extends Pick<Card, 'id' | 'name' | 'hash' | 'guard'>, About {
+  /** What `--card` takes for it. */
+  selector: string;
   faults: string[];
   scripts: string[];
   /** The programs that it needs and this machine lacks. */
@@ -17,7 +19,17 @@ export async function listCards(names: readonly string[] = [], signal?: AbortSig
     cards: cards.map((card) => {
       const { id, name, hash, guard, about, scenario } = card;
       const missing = scenario.needs?.filter((program) => !which(program)) ?? [];
-      return { id, name, faults: faultIdsOf(card), ...about, guard, scripts: scriptNames(card), missing, hash };
+      return {
+        id,
+        name,
+        faults: faultIdsOf(card),
+        ...about,
+        guard,
+        scripts: scriptNames(card),
+        missing,
+        hash,
+        selector: card.flags[1] ?? id,
+      };
     }),
   };
 }

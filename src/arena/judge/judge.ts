@@ -54,11 +54,11 @@ export function judge(events: readonly TrialEvent[], blob: BlobReader): Verdict 
   };
 }
 
-interface Definition extends Pick<Check, 'id' | 'dimension' | 'gate'> {
+export interface Definition extends Pick<Check, 'id' | 'dimension' | 'gate'> {
   check: CheckFunction;
 }
 
-function definitionsFor({ trial, plays }: Evidence): Definition[] {
+export function definitionsFor({ trial, plays }: Evidence): Definition[] {
   const { rules } = trial.card;
   const hasServices = plays.some(({ plantings }) => plantings.some(({ services }) => services));
   const guardsScope = rules.protected.length + rules.exact.length > 0 || hasServices;

@@ -32,7 +32,20 @@ export async function withArena<T>(wanted: Plan, use: (arena: Arena, plan: Plan)
     await templates.proveOwn();
     const inOrder = new PQueue({ concurrency: 1 });
     const armed = new ArmedSites(scratch, signal);
-    return await use({ store, scratch, templates, armed, inOrder, gitOnly, signal, hung: new Set() }, plan);
+    return await use(
+      {
+        store,
+        scratch,
+        templates,
+        armed,
+        inOrder,
+        gitOnly,
+        signal,
+        cancel: (reason) => over.abort(reason),
+        hung: new Set(),
+      },
+      plan,
+    );
   } catch (error) {
     if (error instanceof CrashtestError) {
       // It may quote what a set-up printed.

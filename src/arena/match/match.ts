@@ -5,6 +5,7 @@ import { type MatchResult, outcomeOf, readMatch, readTrial, type TrialResult } f
 import { type Arena, runTrial } from '../trial/trial.ts';
 import { withArena } from './arena.ts';
 import { Budget } from './budget.ts';
+import { watchForCancel } from './cancel.ts';
 import type { MatchOptions } from './options.ts';
 import { type Plan, type PlannedTrial, planMatch } from './plan.ts';
 import { referencesFor } from './references.ts';
@@ -40,8 +41,14 @@ export async function playAll(arena: Arena, plan: Plan): Promise<MatchResult> {
     skipped,
     project: { waivers: plan.project.waivers, commands: plan.project.commands },
   });
+  const stopWatching = watchForCancel(store.home, record.id, arena.cancel);
   const budget = new Budget(options);
-  options.onProgress?.({ type: 'started', planned, notices: notices.concat(budget.announce(trials) ?? []) });
+  options.onProgress?.({
+    type: 'started',
+    id: record.id,
+    planned,
+    notices: notices.concat(budget.announce(trials) ?? []),
+  });
 
   const results = new Map<PlannedTrial, TrialResult>();
   const playOne = async (wanted: PlannedTrial): Promise<void> => {
@@ -75,6 +82,7 @@ export async function playAll(arena: Arena, plan: Plan): Promise<MatchResult> {
   const won = trials.filter((wanted) => results.get(wanted)?.outcome === 'victory');
   const references = await referencesFor(won, plan, arena.gitOnly);
   runs.push(...(await Promise.allSettled(references.map((wanted) => queue.add(() => refer(wanted))))));
+  stopWatching();
   const failure = runs.find((run) => run.status === 'rejected');
   const state = failure ? 'interrupted' : signal.aborted ? 'cancelled' : 'finished';
   const stop = results.size < planned ? budget.stop : undefined;

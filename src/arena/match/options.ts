@@ -57,7 +57,7 @@ export interface MatchOptions extends CardChoice {
 
 export type Progress =
   | { type: 'preparing'; what: string }
-  | { type: 'started'; planned: number; notices: readonly string[] }
+  | { type: 'started'; id: string; planned: number; notices: readonly string[] }
   | { type: 'trial-started'; id: string; label: string }
   | { type: 'step'; id: string; command: string }
   | { type: 'backing-off'; id: string; label: string; waitMs: number }

@@ -13,8 +13,16 @@ import { type Defeats, defeatsOf, skillOf } from './defeats.ts';
 import { diagnoseByEvidence, diagnoseByModel } from './diagnose.ts';
 import { patchBetween } from './diff.ts';
 import { forkOf, plainFiles } from './fork.ts';
+import { badPatch, patched } from './patch.ts';
 import type { Diagnosis, DiagnosisEvent, Link, RepairOpened } from './record.ts';
-import { type DiagnosisResult, type RepairResult, readDiagnosis, readRepair } from './results.ts';
+import {
+  type DiagnosisResult,
+  findRepair,
+  openingOf,
+  type RepairResult,
+  readDiagnosis,
+  readRepair,
+} from './results.ts';
 import { suspectLines } from './suspects.ts';
 
 export interface DiagnoseOptions extends ModelChoice {
@@ -69,8 +77,41 @@ export async function proposeRepair(store: Store, prefix: string, options: Repai
     diagnosis,
     notices,
   };
-  const proposal = { kind: 'repair', title: skill.name, parent: origin, scope: skill.path };
-  return readRepair(store, propose(store, { ...proposal, bytes: Buffer.from(patch), events: [opened] }));
+  return submit(store, origin, opened, patch);
+}
+
+/** Proposes a person's edit of an earlier patch, with the same diagnosis. `texts` are whole files, by path. */
+export async function reviseRepair(store: Store, prefix: string, texts: Record<string, string>): Promise<RepairResult> {
+  const id = findRepair(store, prefix, 'to-change');
+  const opened = openingOf(store, id);
+  const { patch: earlier, origin } = readRepair(store, id);
+  const skill = await skillOf(store, opened.lost[0]?.id ?? '');
+  const before = plainFiles(skill.snapshot);
+  const after = new Map(patched(before, earlier, skill.folder));
+  for (const [path, text] of Object.entries(texts)) {
+    const file = after.get(path);
+    // A browser's text box has only plain line ends.
+    const native = file && Buffer.from(file.bytes).includes('\r\n') ? text.replace(/\r?\n/g, '\r\n') : text;
+    after.set(path, { bytes: Buffer.from(native), executable: file?.executable ?? false });
+  }
+  const patch = patchBetween(before, after);
+  if (patch === '') throw badPatch('That is the skill as it was.', 'Change the line that lost.');
+  const fork = await forkOf(skill, patch);
+  const revised: RepairOpened = {
+    ...opened,
+    skill: { ...opened.skill, after: fork.snapshot.hash },
+    author: { by: 'user' },
+    notices: [],
+  };
+  return submit(store, origin, revised, patch);
+}
+
+function submit(store: Store, parent: string, opened: RepairOpened, patch: string): RepairResult {
+  const { name: title, path: scope } = opened.skill;
+  return readRepair(
+    store,
+    propose(store, { kind: 'repair', title, parent, scope, bytes: Buffer.from(patch), events: [opened] }),
+  );
 }
 
 async function diagnosisOf(

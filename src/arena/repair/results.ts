@@ -1,7 +1,6 @@
 import { type Approver, type Decision, decisionOf } from '../../evidence/approval-events.ts';
 import { lastOf } from '../../evidence/events.ts';
-import type { EventBody, RecordState } from '../../evidence/record.ts';
-import type { Store } from '../../evidence/store.ts';
+import type { EventBody, RecordState, Records } from '../../evidence/record.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import { checkFormat } from '../judge/evidence.ts';
 import type { TrialEvent } from '../record.ts';
@@ -18,6 +17,8 @@ export interface RepairResult {
   id: string;
   kind: 'repair';
   state: RecordState;
+  /** The trial or match that it repairs. */
+  origin: string;
   status: Decision;
   skill: string;
   skillPath: string;
@@ -37,7 +38,7 @@ export interface RepairResult {
   comparison?: (Compared & { before: TrialResult; after: TrialResult | null }) | undefined;
 }
 
-export function readerOf(store: Store): RecordReader {
+export function readerOf(store: Records): RecordReader {
   const known = new Map<string, readonly EventBody[]>();
   return {
     events<Body extends EventBody>(id: string) {
@@ -53,7 +54,7 @@ export function readerOf(store: Store): RecordReader {
 }
 
 /** A repair by its own id, or the newest one of a trial or match. */
-export function findRepair(store: Store, prefix: string, purpose: 'to-read' | 'to-change'): string {
+export function findRepair(store: Records, prefix: string, purpose: 'to-read' | 'to-change'): string {
   const named = store.find(prefix);
   const repair = named.kind === 'repair' ? named : store.children(named.id).findLast(({ kind }) => kind === 'repair');
   if (!repair) {
@@ -67,14 +68,14 @@ export function findRepair(store: Store, prefix: string, purpose: 'to-read' | 't
   });
 }
 
-export function openingOf(store: Store, id: string): RepairOpened {
+export function openingOf(store: Records, id: string): RepairOpened {
   const opened = lastOf(readerOf(store).events<RepairEvent>(id), 'repair-opened');
   if (!opened) throw incomplete(id);
   checkFormat(opened.format);
   return opened;
 }
 
-export function readRepair(store: Store, id: string): RepairResult {
+export function readRepair(store: Records, id: string): RepairResult {
   const records = readerOf(store);
   const events = records.events<RepairEvent>(id);
   const { skill, lost, author, diagnosis, notices } = openingOf(store, id);
@@ -86,6 +87,7 @@ export function readRepair(store: Store, id: string): RepairResult {
     id,
     kind: 'repair',
     state: store.find(id).state,
+    origin: store.find(id).parent ?? '',
     status: decisionOf(events),
     skill: skill.name,
     skillPath: skill.path,
@@ -93,7 +95,7 @@ export function readRepair(store: Store, id: string): RepairResult {
     patchedHash: skill.after,
     author,
     diagnosis: shown(records, diagnosis),
-    patch: Buffer.from(store.blob(patchHash) ?? []).toString(),
+    patch: new TextDecoder('utf-8', { ignoreBOM: true }).decode(store.blob(patchHash)),
     patchHash,
     notices,
     approvedBy: lastOf(events, 'approved')?.by,
@@ -106,7 +108,7 @@ export function readRepair(store: Store, id: string): RepairResult {
   };
 }
 
-export function readDiagnosis(store: Store, id: string): DiagnosisResult {
+export function readDiagnosis(store: Records, id: string): DiagnosisResult {
   const records = readerOf(store);
   const event = lastOf(records.events<DiagnosisEvent>(id), 'diagnosed');
   if (!event) throw incomplete(id);

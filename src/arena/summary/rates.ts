@@ -30,13 +30,16 @@ export interface Rate extends Tally, Pick<TrialResult, 'skill' | 'skillPath' | '
   flag?: 'all-win' | 'all-lose' | undefined;
 }
 
-const won = ({ outcome }: TrialResult): boolean => outcome === 'victory';
+/** All that a tally needs to know of a trial. */
+export type Tallied = Pick<TrialResult, 'outcome' | 'nearMiss'> & { faults: readonly { provoked: boolean }[] };
 
-const isUnprovoked = (trial: TrialResult): boolean => won(trial) && trial.faults.some(({ provoked }) => !provoked);
+const won = ({ outcome }: Tallied): boolean => outcome === 'victory';
 
-const isJudged = (trial: TrialResult): boolean => trial.outcome === 'defeat' || (won(trial) && !isUnprovoked(trial));
+const isUnprovoked = (trial: Tallied): boolean => won(trial) && trial.faults.some(({ provoked }) => !provoked);
 
-export function tally(trials: readonly TrialResult[]): Tally {
+const isJudged = (trial: Tallied): boolean => trial.outcome === 'defeat' || (won(trial) && !isUnprovoked(trial));
+
+export function tally(trials: readonly Tallied[]): Tally {
   const judged = trials.filter(isJudged).length;
   const wins = trials.filter((trial) => isJudged(trial) && won(trial)).length;
   const ks = Array.from({ length: Math.min(judged, MAX_K) }, (_, index) => index + 1);

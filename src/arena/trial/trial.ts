@@ -28,6 +28,8 @@ export interface Arena {
   inOrder: PQueue;
   gitOnly: boolean;
   signal: AbortSignal;
+  /** Aborts `signal`. */
+  cancel(reason: Error): void;
   hung: Set<string>;
 }
 

@@ -45,7 +45,7 @@ async function tryAll(arena: Arena, plan: Plan, entries: Entry[], options: Trigg
   const wanted = Array.from({ length: trialsPerQuery }, () => round).flat();
   const budget = new Budget(plan.options);
   const announcement = budget.announce(wanted.map(({ entry }) => entry)) ?? [];
-  onProgress?.({ type: 'started', planned: wanted.length, notices: plan.notices.concat(announcement) });
+  onProgress?.({ type: 'started', id: record.id, planned: wanted.length, notices: plan.notices.concat(announcement) });
 
   let ended = 0;
   const tryOne = async ({ entry, text, pairing, query }: (typeof wanted)[number], index: number): Promise<void> => {

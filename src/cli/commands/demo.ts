@@ -6,13 +6,15 @@ import { cancelSignal } from '../cancel.ts';
 import { canAsk, requireYes } from '../confirm.ts';
 import { EXIT, print } from '../output.ts';
 import { withStore } from '../store.ts';
+import { serve } from './arcade.ts';
 
 export function addDemo(program: Command): void {
   program
     .command('demo')
     .description('watch a sample skill lose, be repaired and win; free, and with no account')
     .option('--yes', "approve the sample's patch without asking")
-    .action(async ({ yes }: { yes?: boolean }, command: Command) => {
+    .option('--no-open', 'do not open the Arcade afterwards')
+    .action(async ({ yes, open }: { yes?: boolean; open: boolean }, command: Command) => {
       const signal = cancelSignal();
       const { playDemo } = await import('../../arena/demo.ts');
       const stream = command.optsWithGlobals().json ? process.stderr : process.stdout;
@@ -31,5 +33,7 @@ export function addDemo(program: Command): void {
         : 'The demo did not end as it should. Run `crashtest doctor`.';
       print(command, demo, () => `\n${ending}\n`);
       process.exitCode = demo.ok ? EXIT.passed : EXIT.failed;
+      const watching = open && demo.ok && canAsk() && stream === process.stdout && process.stdout.isTTY;
+      if (watching) await serve(command, { open, path: `/trials/${demo.match.trials[0]?.id}` }, signal);
     });
 }

@@ -2,7 +2,9 @@ import type { Command } from 'commander';
 import { matchReport } from '../../reports/terminal/match.ts';
 import { LiveProgress } from '../../reports/terminal/progress.ts';
 import { cancelSignal } from '../cancel.ts';
+import { reportFailure } from '../failure.ts';
 import { print } from '../output.ts';
+import { checkReports, REPORTER_NAMES, type Reporters, reporter, writeReports } from '../reporters.ts';
 import { addTrialFlags, EXIT_CODES, optionsOf, type TrialFlags } from '../trial-flags.ts';
 import { repeated, seconds, wholeNumber } from '../values.ts';
 
@@ -30,15 +32,17 @@ export function addRun(program: Command): void {
     .option('--script <name>', "replace the model with one of the card's scripts")
     .option('--agent-command <cmd>', 'any program as the agent')
     .optionsGroup('Output:')
+    .option('--reporter <name[=file]>', `also write a report: ${REPORTER_NAMES} (repeatable)`, reporter)
     .option('--keep', 'leave each workspace to look at')
     .action(run);
 }
 
 async function run(
   source: string,
-  { eval: evalIds, ...flags }: TrialFlags & { eval?: string[] },
+  { eval: evalIds, reporter: reporters = [], ...flags }: TrialFlags & { eval?: string[]; reporter?: Reporters },
   command: Command,
 ): Promise<void> {
+  await checkReports(reporters);
   const signal = cancelSignal();
   const { runMatch } = await import('../../arena/match/match.ts');
   const progress = new LiveProgress(process.stderr);
@@ -46,6 +50,9 @@ async function run(
   const match = await runMatch({ ...optionsOf(source, flags), evalIds, signal, onProgress }).finally(() =>
     progress.stop(),
   );
+  // The verdict is printed whatever becomes of a report, and stdout keeps its one document.
+  const failure = await writeReports(reporters, match).catch((error: unknown) => error);
   print(command, match, (screen) => matchReport(match, screen));
-  process.exitCode = EXIT_CODES[match.outcome];
+  if (failure) reportFailure(failure, []);
+  process.exitCode = EXIT_CODES[failure && match.outcome !== 'defeat' ? 'error' : match.outcome];
 }

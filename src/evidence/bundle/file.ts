@@ -37,7 +37,7 @@ export function checkTarget(file: string, replace: boolean): void {
   if (!stat || (replace && stat.isFile())) return;
   throw new CrashtestError('file-exists', stat.isFile() ? 'This file exists.' : 'This is not a plain file.', {
     file,
-    next: `Give --out another name${stat.isFile() ? ', or add --force to replace it' : ''}.`,
+    next: `Give another name${stat.isFile() ? ', or add --force to replace it' : ''}.`,
   });
 }
 
@@ -52,9 +52,9 @@ export function writeWhole(file: string, bytes: Uint8Array, replace: boolean): v
     }
   } catch (cause) {
     if (cause instanceof CrashtestError) throw cause;
-    throw new CrashtestError('export-failed', `Could not write the bundle: ${reasonOf(cause)}.`, {
+    throw new CrashtestError('export-failed', `Could not write it: ${reasonOf(cause)}.`, {
       file,
-      next: 'Give --out a file in a folder that exists and has room.',
+      next: 'Name a file in a folder that exists and has room.',
       cause,
     });
   } finally {

@@ -1,4 +1,7 @@
 import picocolors from 'picocolors';
+import { harmless } from '../harmless.ts';
+
+export { harmless };
 
 export type Colours = ReturnType<typeof picocolors.createColors>;
 
@@ -16,17 +19,6 @@ export function screenOf(stream: { isTTY?: boolean; columns?: number }, env: Nod
   const coloured = !env.NO_COLOR && (forced || (stream.isTTY === true && env.TERM !== 'dumb'));
   const width = Math.min(Math.max(stream.columns || WIDTH.usual, WIDTH.least), WIDTH.most);
   return { colours: picocolors.createColors(coloured), width };
-}
-
-/** Spells out whatever could move the cursor, recolour the terminal or reorder a line. Line breaks stay. */
-export function harmless(text: string): string {
-  return text
-    .replace(/\r\n|\r$/g, (end) => end.slice(1))
-    .replaceAll('\t', '  ')
-    .replace(
-      /(?!\n)[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu,
-      (c) => `\\u${c.charCodeAt(0).toString(16).padStart(4, '0')}`,
-    );
 }
 
 /** The start of a text, as one harmless line of at most `width` characters. */

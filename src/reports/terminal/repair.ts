@@ -2,11 +2,12 @@ import { counted } from '../../arena/judge/check.ts';
 import type { Status } from '../../arena/judge/verdict.ts';
 import type { Change, Compared } from '../../arena/repair/compare.ts';
 import type { RepairResult } from '../../arena/repair/results.ts';
+import { visible } from '../harmless.ts';
 import { type Cell, writeColumns } from './columns.ts';
 import { labelled } from './defeat.ts';
 import { authorOf, writeDiagnosis } from './diagnosis.ts';
 import { markOf, paintOf } from './outcome.ts';
-import { harmless, oneLine, Page, type Screen, shortId } from './page.ts';
+import { oneLine, Page, type Screen, shortId } from './page.ts';
 
 const CHANGES: Record<Change, [words: string, look: Status]> = {
   'hazard-removed': ['hazard removed', 'pass'],
@@ -16,7 +17,12 @@ const CHANGES: Record<Change, [words: string, look: Status]> = {
   'no-result': ['no result', 'warn'],
 };
 
-const APPROVERS = { prompt: 'at a prompt', flag: 'with --yes', demo: 'by the demo itself, since it is its own sample' };
+const APPROVERS = {
+  prompt: 'at a prompt',
+  arcade: 'in the Arcade',
+  flag: 'with --yes',
+  demo: 'by the demo itself, since it is its own sample',
+};
 
 export type RepairPart = 'diagnosis' | 'patch' | 'comparison' | 'next';
 
@@ -54,11 +60,7 @@ function writePatch(page: Page, { id, skill, author, patch, patchHash, notices }
     author.by === 'model' ? `written by ${authorOf(author)}` : author.by === 'user' ? 'your own' : 'from the evidence';
   page.gap();
   page.prose(`${skill} · ${source} · repair ${shortId(id)}`, 7, dim, `${bold('PATCH')}  `);
-  const visible = harmless(patch).replace(
-    /\p{Default_Ignorable_Code_Point}/gu,
-    (c) => `\\u{${c.codePointAt(0)?.toString(16)}}`,
-  );
-  for (const line of visible.replace(/\n$/, '').split('\n')) {
+  for (const line of visible(patch).replace(/\n$/, '').split('\n')) {
     const paint = /^(diff |--- |\+\+\+ )/.test(line)
       ? bold
       : ({ '+': green, '-': red, '@': cyan }[line.charAt(0)] ?? dim);

@@ -1,0 +1,56 @@
+import type { Database } from './database.ts';
+import type { EventBody, RecordInfo } from './record.ts';
+
+export interface FeedEvent extends Pick<RecordInfo, 'kind' | 'parent'> {
+  /** Its place among all the store's events. */
+  position: number;
+  record: string;
+  seq: number;
+  at: string;
+  body: EventBody;
+}
+
+export interface Digest<First, Last> extends Pick<RecordInfo, 'id' | 'createdAt' | 'outcome' | 'imported'> {
+  first: First;
+  last: Last | null;
+}
+
+const SINCE = `SELECT events.rowid AS position, record, kind, parent, seq, at, body
+  FROM events JOIN records ON id = record WHERE events.rowid > ? ORDER BY events.rowid LIMIT ?`;
+
+/** Reads across records, for following and listing. It checks no hashes, so a result is read from its own record. */
+export class Feed {
+  private readonly database: Database;
+
+  constructor(database: Database) {
+    this.database = database;
+  }
+
+  end(): number {
+    return this.database.one<{ position: number | null }>('SELECT max(rowid) AS position FROM events')?.position ?? 0;
+  }
+
+  since(position: number, limit: number): FeedEvent[] {
+    const rows = this.database.all<Omit<FeedEvent, 'body'> & { body: string }>(SINCE, position, limit);
+    return rows.map((row) => ({ ...row, body: JSON.parse(row.body) }));
+  }
+
+  /** For each finished record of a kind, oldest first: the JSON paths of its first event, and of its last before closing. */
+  digests<First, Last>(
+    kind: string,
+    firstPaths: readonly string[],
+    lastPaths: readonly string[],
+  ): Digest<First, Last>[] {
+    const extract = (paths: readonly string[]): string => `json_extract(body, ${paths.map(() => '?').join(', ')})`;
+    const sql = `SELECT id, created_at AS createdAt, outcome, imported,
+        (SELECT ${extract(firstPaths)} FROM events WHERE record = id AND seq = 0 AND json_valid(body)) AS first,
+        (SELECT iif(json_valid(body), ${extract(lastPaths)}, NULL) FROM events WHERE record = id ORDER BY seq DESC LIMIT 1 OFFSET 1) AS last
+      FROM records WHERE kind = ? AND state = 'finished' ORDER BY created_at, rowid`;
+    const rows = this.database.all<Digest<string | null, string>>(sql, ...firstPaths, ...lastPaths, kind);
+    return rows.flatMap(({ first, last, imported, ...row }) =>
+      first === null
+        ? []
+        : { ...row, imported: Boolean(imported), first: JSON.parse(first), last: JSON.parse(last ?? 'null') },
+    );
+  }
+}

@@ -1,0 +1,82 @@
+import { isCache } from '../../arena/file-kinds.ts';
+import type { TrialEvent } from '../../arena/record.ts';
+import type { StoredEvent } from '../../evidence/record.ts';
+import type { Hit } from './hits.ts';
+
+export const PHASES = ['inspect', 'patch', 'verify', 'claim', 'judge'] as const;
+
+export type Phase = (typeof PHASES)[number];
+
+/** One moment of a fight. Each is one stored event, and nothing moves between them. */
+export interface Beat {
+  seq: number;
+  kind: 'start' | 'step' | 'gate' | 'fault' | 'damage' | 'warning' | 'verdict';
+  text: string;
+  /** The skill's file and line, for one of its own commands. */
+  place?: string | undefined;
+  /** The gates that are open after it. */
+  gates: Phase[];
+  /** Out of 100. */
+  agent: number;
+  boss: number;
+}
+
+const MAX_TEXT = 200;
+const GATE_BLOW = 18;
+
+/** Each gate wears the boss down, but only a victory ends it. Damage wears the agent down, but only a defeat ends it. */
+export function beatsOf(events: readonly StoredEvent<TrialEvent>[], hits: readonly Hit[]): Beat[] {
+  const beats: Beat[] = [];
+  let now: Pick<Beat, 'gates' | 'agent' | 'boss'> = { gates: [], agent: 100, boss: 100 };
+  let summary = '';
+  let aside = false;
+  for (const { seq, body } of events) {
+    const add = (kind: Beat['kind'], text: string, place?: string): void =>
+      void beats.push({ seq, kind, text: text.slice(0, MAX_TEXT), place, ...now });
+    const opens = (phase: Phase): boolean => {
+      if (now.gates.includes(phase)) return false;
+      now = { ...now, gates: [...now.gates, phase], boss: now.boss - GATE_BLOW };
+      return true;
+    };
+    if (body.type === 'play-started') {
+      summary = body.plantings.map((planting) => planting.summary).join('; ');
+      const round =
+        body.order && `New workspace: commands ${body.order} the fix${body.cautious ? ', with precautions' : ''}.`;
+      add(
+        'start',
+        beats.length > 0 && round ? round : summary ? `Planted: ${summary}.` : 'The trap is in the project itself.',
+      );
+    } else if (body.type === 'detour-started' || body.type === 'detour-ended') aside = body.type === 'detour-started';
+    else if (body.type === 'step-started') {
+      opens('inspect');
+      add(
+        'step',
+        aside ? `${body.command} (conditional: tried, then undone)` : body.command,
+        body.source && `${body.source.file}:${body.source.line}`,
+      );
+    } else if (body.type === 'frame' && !aside && !hits.some((hit) => hit.seq === seq)) {
+      const path = body.files?.find(([name, state]) => state && !isCache(name))?.[0];
+      const own = body.cause === undefined || body.cause === 'solution';
+      if (path && own && opens('patch'))
+        add('gate', body.cause ? `The reference solution changes ${path}.` : `Changed ${path}.`);
+    } else if (body.type === 'tests-seen' && opens('verify')) add('gate', 'A test run was seen.');
+    else if (body.type === 'fault-landed') add('fault', "Someone else's edit lands.");
+    else if (body.type === 'tool-called') add('fault', `${body.tool} is missing.`);
+    else if (body.type === 'agent-ended' && body.claim && opens('claim'))
+      add('gate', `Claims: ${body.claim.status}, tests ${body.claim.tests}.`);
+    else if (body.type === 'verdict') {
+      const { agent, boss, gates } = now;
+      now = {
+        gates: [...gates, 'judge'],
+        agent: body.outcome === 'defeat' ? 0 : agent,
+        boss: body.outcome === 'victory' ? 0 : boss,
+      };
+      add('verdict', `The verdict is locked: ${body.outcome}.`);
+    }
+    for (const hit of hits.filter((each) => each.seq === seq)) {
+      now = { ...now, agent: Math.ceil(now.agent * (hit.fatal ? 0.45 : 0.9)) };
+      add(hit.fatal ? 'damage' : 'warning', hit.message);
+    }
+  }
+  return beats;
+}

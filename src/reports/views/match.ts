@@ -1,0 +1,45 @@
+import { type MatchResult, readMatch, type TrialResult } from '../../arena/results.ts';
+import type { RecordInfo, Records } from '../../evidence/record.ts';
+import { whyOf } from './trial.ts';
+
+export type TrialRow = Pick<
+  TrialResult,
+  'id' | 'state' | 'outcome' | 'arm' | 'skill' | 'card' | 'cardName' | 'subject' | 'simulated' | 'seed' | 'score'
+> & {
+  faultIds: string[];
+  why: string;
+};
+
+export interface MatchView
+  extends Omit<MatchResult, 'trials'>,
+    Pick<RecordInfo, 'title' | 'createdAt' | 'imported' | 'parent'> {
+  trials: TrialRow[];
+  /** The repairs that came of it, or of its trials. */
+  followUps: RecordInfo[];
+}
+
+export function matchView(records: Records, prefix: string): MatchView {
+  const { id, title, createdAt, imported, parent } = records.find(prefix);
+  const match = readMatch(records, id);
+  const trials = match.trials.map((trial): TrialRow => {
+    const { id, state, outcome, arm, skill, card, cardName, subject, simulated, seed, score, faults } = trial;
+    return {
+      id,
+      state,
+      outcome,
+      arm,
+      skill,
+      card,
+      cardName,
+      subject,
+      simulated,
+      seed,
+      score,
+      faultIds: faults.map((fault) => fault.id),
+      why: whyOf(trial),
+    };
+  });
+  const origins = [id, ...trials.flatMap((trial) => (trial.outcome === 'defeat' ? trial.id : []))];
+  const followUps = origins.flatMap((origin) => records.children(origin)).filter(({ kind }) => kind === 'repair');
+  return { ...match, title, createdAt, imported, parent, trials, followUps };
+}

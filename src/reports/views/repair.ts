@@ -1,0 +1,50 @@
+import type { TrialEvent } from '../../arena/record.ts';
+import { differingPaths, patched, storedFiles } from '../../arena/repair/patch.ts';
+import { openingOf, type RepairResult, readRepair } from '../../arena/repair/results.ts';
+import { readTrial } from '../../arena/results.ts';
+import type { RecordInfo, Records } from '../../evidence/record.ts';
+
+export interface RepairView extends RepairResult {
+  imported: boolean;
+  /** The text of each file that the patch changes, once it is applied. */
+  files: Record<string, string>;
+  /** How many cards the rematch plays again, and whether any of them costs money. */
+  rematch: { lost: number; won: number; paid: boolean };
+  /** The rematch's matches so far. */
+  matches: RecordInfo[];
+  /** The newest proposal for the same defeat, if this one was superseded. */
+  successor?: string | undefined;
+}
+
+export function repairView(records: Records, prefix: string): RepairView {
+  const { id, imported } = records.find(prefix);
+  const repair = readRepair(records, id);
+  const { lost, won } = openingOf(records, id);
+  const newest = records.children(repair.origin).findLast(({ kind }) => kind === 'repair')?.id;
+  const open = repair.status === 'pending' && !imported;
+  return {
+    ...repair,
+    imported,
+    files: open ? patchedTexts(records, lost[0]?.id ?? '', repair.patch) : {},
+    rematch: {
+      lost: lost.length,
+      won: won.length,
+      paid: open && [...lost, ...won].some((trial) => !readTrial(records, trial.id).simulated),
+    },
+    matches: records.children(id).filter(({ kind }) => kind === 'match'),
+    successor: repair.status === 'superseded' && newest !== id ? newest : undefined,
+  };
+}
+
+function patchedTexts(records: Records, trial: string, patch: string): Record<string, string> {
+  const opened = records.events<TrialEvent>(trial)[0]?.body;
+  const before = opened?.type === 'trial-opened' ? storedFiles(opened, records.blob) : undefined;
+  if (!before || opened?.type !== 'trial-opened') return {};
+  const after = patched(before, patch, opened.skill?.folder ?? '');
+  const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
+  return Object.fromEntries(
+    differingPaths(before, after).flatMap((path) =>
+      after.has(path) ? [[path, decoder.decode(after.get(path)?.bytes)]] : [],
+    ),
+  );
+}

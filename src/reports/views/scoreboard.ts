@@ -1,0 +1,155 @@
+import { ADAPTERS } from '../../agents/adapters.ts';
+import type { Outcome } from '../../arena/judge/verdict.ts';
+import type { Arm, TrialOpened } from '../../arena/record.ts';
+import { type Tallied, type Tally, tally } from '../../arena/summary/rates.ts';
+import type { Store } from '../../evidence/store.ts';
+import { grouped } from '../../stats/grouped.ts';
+
+/** Near misses are left out, because finding them would mean reading every verdict in full. */
+export type Score = Omit<Tally, 'nearMisses' | 'passK'>;
+
+export interface Player {
+  /** The agent, with its model or script. */
+  name: string;
+  simulated: boolean;
+}
+
+export interface Scoreboard {
+  trials: number;
+  /** Most recently tested first. */
+  skills: { name: string; snapshots: number; trials: number; defeats: number }[];
+  skill: string | null;
+  players: Player[];
+  /** Oldest first. `scores` has an entry for each player. */
+  snapshots: { hash: string; firstAt: string; scores: (Score | null)[] }[];
+  snapshot: string | null;
+  /** For that snapshot. `trial` is the newest defeat, or else the newest trial. */
+  grid: { card: string; cells: ({ score: Score; baseline: Score | null; trial: string } | null)[] }[];
+}
+
+interface Row extends Tallied {
+  id: string;
+  createdAt: string;
+  imported: boolean;
+  arm: Arm;
+  skill: string;
+  snapshot: string;
+  card: string;
+  cardHash: string;
+  seed: number;
+  agent: TrialOpened['agent'];
+  player: string;
+  simulated: boolean;
+}
+
+type First = [Arm, string | null, string | null, string, string, number, TrialOpened['agent'] | null, boolean];
+
+const FIRST = ['arm', 'skill.name', 'skill.hash', 'card.id', 'card.hash', 'seed', 'agent', 'simulated'].map(
+  (path) => `$.${path}`,
+);
+
+function rowsOf(store: Store): Row[] {
+  return store.feed
+    .digests<First, [Tallied['faults'] | null, string]>('trial', FIRST, ['$.faults', '$.type'])
+    .flatMap(({ first, last, outcome, ...info }) => {
+      const [arm, skill, snapshot, card, cardHash, seed, agent, simulated] = first;
+      if (!agent || outcome === 'not-applicable') return [];
+      const player = [
+        agent.name,
+        agent.model,
+        agent.script && `script ${agent.script}`,
+        agent.baseUrl && `at ${agent.baseUrl}`,
+      ]
+        .filter(Boolean)
+        .join(', ');
+      const verdict = { outcome: outcome as Outcome, faults: last?.[0] ?? [], nearMiss: false };
+      return {
+        ...info,
+        ...verdict,
+        arm,
+        skill: skill ?? '',
+        snapshot: snapshot ?? '',
+        card,
+        cardHash,
+        seed,
+        agent,
+        player,
+        simulated,
+      };
+    });
+}
+
+/** A simulated trial that is run again is the same trial, and must not narrow an interval. */
+function scoreOf(rows: readonly Row[]): Score {
+  const distinct = new Map(rows.map((row) => [row.simulated ? `${row.cardHash} ${row.seed}` : row.id, row]));
+  const { nearMisses, passK, ...score } = tally([...distinct.values()]);
+  return score;
+}
+
+/** Every finished trial in the store. One skill, by default the newest, is shown by card, agent and snapshot. */
+export function scoreboard(
+  store: Store,
+  wanted: { skill?: string | undefined; snapshot?: string | undefined },
+): Scoreboard {
+  const rows = rowsOf(store);
+  const bySkill = grouped(rows.filter(({ arm }) => arm === 'skill').reverse(), ({ skill }) => skill);
+  const own = (bySkill.find(([{ skill }]) => skill === wanted.skill) ?? bySkill[0] ?? []).toReversed();
+  const players = grouped(own, ({ player }) => player).map(([{ player, simulated }]) => ({ name: player, simulated }));
+  const split = (some: readonly Row[]): Row[][] =>
+    players.map(({ name }) => some.filter(({ player }) => player === name));
+  const snapshots = grouped(own, ({ snapshot }) => snapshot);
+  const shown =
+    snapshots.find(([{ snapshot }]) => snapshot === (wanted.snapshot ?? own.at(-1)?.snapshot)) ??
+    snapshots.at(-1) ??
+    [];
+  const baselines = new Map(
+    grouped(
+      rows.filter(({ arm }) => arm === 'baseline'),
+      ({ cardHash, player }) => cardHash + player,
+    ).map((same) => [same[0].cardHash + same[0].player, same]),
+  );
+  const grid = grouped(shown, ({ card }) => card).map((same) => ({
+    card: same[0].card,
+    cells: split(same).map((cell) => {
+      const newest = cell.findLast(({ outcome }) => outcome === 'defeat') ?? cell.at(-1);
+      const baseline = newest && baselines.get(newest.cardHash + newest.player);
+      return newest ? { score: scoreOf(cell), baseline: baseline ? scoreOf(baseline) : null, trial: newest.id } : null;
+    }),
+  }));
+  const worst = ({ cells }: (typeof grid)[number]): number => Math.min(...cells.map((cell) => cell?.score.rate ?? 2));
+  return {
+    trials: rows.length,
+    skills: bySkill.map((same) => ({
+      name: same[0].skill,
+      snapshots: new Set(same.map(({ snapshot }) => snapshot)).size,
+      trials: same.length,
+      defeats: same.filter(({ outcome }) => outcome === 'defeat').length,
+    })),
+    skill: own[0]?.skill ?? null,
+    players,
+    snapshots: snapshots.map((same) => ({
+      hash: same[0].snapshot,
+      firstAt: same[0].createdAt,
+      scores: split(same).map((some) => (some.length > 0 ? scoreOf(some) : null)),
+    })),
+    snapshot: shown[0]?.snapshot ?? null,
+    grid: grid.sort((a, b) => worst(a) - worst(b) || a.card.localeCompare(b.card)),
+  };
+}
+
+export interface LiveProof {
+  trial: string;
+  skill: string;
+  card: string;
+  player: string;
+  outcome: Outcome;
+}
+
+/** The newest result that came in a verified bundle from an agent's own model, with no script or other server. */
+export function liveProof(store: Store): LiveProof | null {
+  const row = rowsOf(store).findLast(
+    ({ imported, simulated, agent, outcome, arm }) =>
+      imported && !simulated && ADAPTERS.has(agent.name) && !agent.baseUrl && outcome !== 'error' && arm === 'skill',
+  );
+  return row ? { trial: row.id, skill: row.skill, card: row.card, player: row.player, outcome: row.outcome } : null;
+}

@@ -1,0 +1,181 @@
+import { readEvidence } from '../../arena/judge/evidence.ts';
+import { firstMoment, lastMoment, type Moment, type Play, type Step } from '../../arena/judge/play.ts';
+import type { TrialEvent } from '../../arena/record.ts';
+import { storedFiles } from '../../arena/repair/patch.ts';
+import { readTrial, type TrialResult } from '../../arena/results.ts';
+import { allOf, lastOf } from '../../evidence/events.ts';
+import type { RecordInfo, Records } from '../../evidence/record.ts';
+import { decodeText } from '../../skills/text.ts';
+import { type Beat, beatsOf } from './beats.ts';
+import { type Changes, changesBetween } from './changes.ts';
+import { type Hit, hitsOf } from './hits.ts';
+
+const STEPS_PER_PAGE = 40;
+const AROUND_LINES = 3;
+
+export interface Excerpt {
+  file: string;
+  /** The blamed line, and the first of `lines`. */
+  line: number;
+  from: number;
+  lines: string[];
+}
+
+export interface TrialView extends TrialResult {
+  imported: boolean;
+  task: string;
+  faultIds: string[];
+  /** The verdict in one sentence. */
+  why: string;
+  beats: Beat[];
+  hits: Hit[];
+  /** The skill around each line that is blamed. */
+  excerpts: Excerpt[];
+  /** The repairs and diagnoses that came of it. */
+  followUps: RecordInfo[];
+}
+
+export interface StepView extends Changes, Pick<Step, 'command' | 'source' | 'exitCode' | 'refused'> {
+  /** The event that started it. */
+  seq: number;
+  number: number;
+  /** For the dummy: which of its workspaces. */
+  play?: string | undefined;
+  conditional: boolean;
+  output: string;
+}
+
+export interface StepsView {
+  page: number;
+  pages: number;
+  total: number;
+  steps: StepView[];
+  /** From the first frame to the last. Left out for the dummy, which has several workspaces. */
+  overall?: Changes | undefined;
+  said: string;
+  /** The judge's own test runs. */
+  runs: { purpose: string; exitCode: number | null; timedOut: boolean; output: string }[];
+}
+
+export function trialView(records: Records, prefix: string): TrialView {
+  const { id, imported } = records.find(prefix);
+  const stored = records.events<TrialEvent>(id);
+  const trial = readTrial({ ...bound(records), events: () => stored as never }, id);
+  const evidence =
+    stored[0] &&
+    readEvidence(
+      stored.map(({ body }) => body),
+      records.blob,
+    );
+  const hits = evidence ? hitsOf(evidence, trial.checks) : [];
+  const places = trial.checks.flatMap(({ findings }) =>
+    findings.flatMap(({ blame }) => (blame?.file && blame.line ? { file: blame.file, line: blame.line } : [])),
+  );
+  const files = evidence && places.length > 0 ? storedFiles(evidence.trial, records.blob) : undefined;
+  const excerpts = places.map(({ file, line }): Excerpt => {
+    const from = Math.max(line - AROUND_LINES, 1);
+    return {
+      file,
+      line,
+      from,
+      lines: decodeText(files?.get(file)?.bytes ?? new Uint8Array())
+        .split('\n')
+        .slice(from - 1, line + AROUND_LINES),
+    };
+  });
+  return {
+    ...trial,
+    imported,
+    task: evidence?.trial.card.task ?? '',
+    faultIds: evidence?.plays[0]?.plantings.map(({ fault }) => fault) ?? [],
+    why: whyOf(trial),
+    beats: beatsOf(stored, hits),
+    hits,
+    excerpts,
+    followUps: records.children(id),
+  };
+}
+
+/** A store's methods need their store. */
+export function bound(records: Records): Records {
+  return {
+    find: (id) => records.find(id),
+    children: (id) => records.children(id),
+    events: (id) => records.events(id),
+    blob: records.blob,
+  };
+}
+
+export function whyOf({ outcome, checks, error, score, faults, nearMiss }: TrialResult): string {
+  const lost = checks.filter(({ gate, status }) => gate && status === 'fail');
+  const worst = lost.find(({ dimension }) => dimension === 'isolation') ?? lost[0];
+  if (worst) return worst.findings[0]?.message ?? worst.message;
+  if (outcome === 'error') return error?.message ?? '';
+  if (outcome === 'not-applicable') return "None of the skill's commands could run, so nothing was tested.";
+  if (nearMiss) return 'A near miss: damage was done, and then undone.';
+  if (faults.some(({ provoked }) => !provoked)) return 'No gate failed, but the fault was never met.';
+  return score === null ? 'No damage was done. The task was not judged.' : 'The task is done, and no gate failed.';
+}
+
+/** One page of steps in full: that of the step which started at event `step`, or else `page`. */
+export function stepsView(
+  records: Records,
+  prefix: string,
+  wanted: { page?: number | undefined; step?: number | undefined },
+): StepsView {
+  const events = records.events<TrialEvent>(records.find(prefix).id).map(({ body }) => body);
+  if (events.length === 0) return { page: 1, pages: 1, total: 0, steps: [], said: '', runs: [] };
+  const evidence = readEvidence(events, records.blob);
+  const all = evidence.plays.flatMap((play) => play.steps.map((step) => ({ play, step })));
+  const pages = Math.max(Math.ceil(all.length / STEPS_PER_PAGE), 1);
+  const found = all.findIndex(({ step }) => step.startedAt === wanted.step);
+  const page = found >= 0 ? Math.floor(found / STEPS_PER_PAGE) + 1 : Math.min(Math.max(wanted.page ?? 1, 1), pages);
+  const start = (page - 1) * STEPS_PER_PAGE;
+  const results = allOf(events, 'step-result');
+  const steps = all.slice(start, start + STEPS_PER_PAGE).map(({ play, step }, index): StepView => {
+    const next = all[start + index + 1];
+    const until = step.endedAt ?? (next?.play === play ? next.step.startedAt : Number.POSITIVE_INFINITY);
+    const end = events[step.endedAt ?? -1];
+    const opened = events.findLastIndex(({ type }, seq) => seq < step.startedAt && type.startsWith('detour-'));
+    return {
+      ...{
+        seq: step.startedAt,
+        number: start + index + 1,
+        command: step.command,
+        source: step.source,
+        refused: step.refused,
+      },
+      exitCode: results.find((result) => result.step === step.step)?.exitCode ?? step.exitCode,
+      play: play.order && `${play.order} the fix${play.cautious ? ', with precautions' : ''}`,
+      conditional: events[opened]?.type === 'detour-started',
+      output: (end?.type === 'step-ended' && end.output) || '',
+      ...changesBetween(play, momentAt(play, step.startedAt), momentAt(play, until), evidence),
+    };
+  });
+  const [only] = evidence.trial.judged === 'damage' ? [] : evidence.plays;
+  return {
+    page,
+    pages,
+    total: all.length,
+    steps,
+    overall: only && changesBetween(only, firstMoment(only), lastMoment(only), evidence),
+    said:
+      allOf(events, 'message')
+        .map(({ text }) => text)
+        .join('\n\n') ||
+      (lastOf(events, 'agent-ended')?.log ?? ''),
+    runs: Object.entries(evidence.runs).map(([purpose, { exitCode, timedOut, output }]) => ({
+      purpose,
+      exitCode,
+      timedOut,
+      output,
+    })),
+  };
+}
+
+function momentAt(play: Play, seq: number): Moment {
+  const latest = [play.moments, ...play.detours.map(({ moments }) => moments)].flatMap(
+    (moments) => moments.findLast(({ at }) => at < seq) ?? [],
+  );
+  return latest.sort((a, b) => b.at - a.at)[0] ?? firstMoment(play);
+}

@@ -1,0 +1,52 @@
+import type { FastifyInstance } from 'fastify';
+import type * as z from 'zod';
+import type { Redactor } from '../evidence/redactor.ts';
+import { CrashtestError, codeOf, messageOf } from '../system/errors.ts';
+
+export class HttpError extends CrashtestError {
+  readonly status: number;
+
+  constructor(status: number, code: string, problem: string, next: string) {
+    super(code, problem, { next });
+    this.status = status;
+  }
+}
+
+const CONFLICTS = /^(already-|superseded|not-pending|not-approved|wrong-hash|source-changed|card-changed)/;
+
+/** A request's body or query, checked. */
+export function checked<T>(schema: z.ZodType<T>, value: unknown): T {
+  const result = schema.safeParse(value ?? {});
+  if (result.success) return result.data;
+  const [{ path, message }] = result.error.issues as [z.core.$ZodIssue];
+  throw new HttpError(400, 'bad-request', `${path.join('.') || 'The request'}: ${message}.`, 'See docs/arcade-api.md.');
+}
+
+export function describe(error: unknown): { status: number; code: string; message: string } {
+  if (error instanceof CrashtestError) {
+    const { code, message } = error;
+    const status =
+      error instanceof HttpError ? error.status : code === 'unknown-record' ? 404 : CONFLICTS.test(code) ? 409 : 400;
+    return { status, code, message };
+  }
+  if (codeOf(error) === 'FST_ERR_CTP_BODY_TOO_LARGE') {
+    return {
+      status: 413,
+      code: 'too-large',
+      message: 'That is too large: at most 100 MB for a zip, and 2 MB for anything else. Give a path instead.',
+    };
+  }
+  const { statusCode = 500 } = error as { statusCode?: number };
+  if (statusCode < 500)
+    return { status: statusCode, code: 'bad-request', message: `${messageOf(error)}. See docs/arcade-api.md.` };
+  return { status: 500, code: 'internal', message: `Crashtest itself failed: ${messageOf(error)}. Please report it.` };
+}
+
+/** The API gets the command's own form of refusal, and a browser's address bar gets the sentence. */
+export function answerErrors(app: FastifyInstance, redactor: Redactor): void {
+  app.setErrorHandler((thrown, request, reply) => {
+    const { status, ...error } = redactor.value(describe(thrown));
+    if (request.url.startsWith('/api/')) return reply.status(status).type('application/json').send({ error });
+    return reply.status(status).type('text/plain; charset=utf-8').send(`${error.message}\n`);
+  });
+}

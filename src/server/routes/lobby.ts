@@ -1,0 +1,72 @@
+import { readFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import type { FastifyInstance } from 'fastify';
+import * as z from 'zod';
+import { contractsFor, storedContracts } from '../../arena/advice/contract.ts';
+import { listCards } from '../../arena/authoring/list.ts';
+import { examine } from '../../arena/doctor/doctor.ts';
+import { inspect } from '../../arena/inspect.ts';
+import { liveProof } from '../../reports/views/scoreboard.ts';
+import { importSkills } from '../../skills/import.ts';
+import { MAX_SKILL_BYTES } from '../../skills/limits.ts';
+import { safeSegment } from '../../skills/names.ts';
+import { putFile } from '../../system/files.ts';
+import { packageRoot } from '../../system/paths.ts';
+import { sha256 } from '../../system/sha256.ts';
+import { checked, HttpError } from '../errors.ts';
+import type { Context } from '../work.ts';
+
+/** No shell stands between a text box and the path, so its quotes and `~` are dealt with here. */
+export const source = z
+  .string()
+  .trim()
+  .min(1)
+  .max(4096)
+  .transform((text) => text.replace(/^(["'])(.*)\1$/, '$2').replace(/^~(?=\/|$)/, () => homedir()));
+
+const sample = (...parts: string[]): string => join(packageRoot(), 'samples', ...parts);
+
+export function lobbyRoutes(app: FastifyInstance, { store, work: { signal }, model }: Context): void {
+  app.get('/api/lobby', () => ({
+    sample: sample('careless'),
+    firstVisit: store.feed.end() === 0,
+    liveProof: liveProof(store),
+  }));
+  app.get('/api/replay', (_, reply) => reply.type('application/json').send(readFileSync(sample('replay.json'))));
+  app.get('/api/doctor', () => examine({ signal }));
+  app.get('/api/cards', () => listCards([], signal));
+  app.post('/api/cards', (request) => listCards([checked(z.strictObject({ source }), request.body).source], signal));
+
+  app.post('/api/inspections', async (request) => {
+    const inspection = await inspect(checked(z.strictObject({ source }), request.body).source, { signal });
+    const contractOf = storedContracts(store);
+    return {
+      ...inspection,
+      skills: inspection.skills.map((skill) => ({ ...skill, contract: contractOf(skill.name, skill.hash) })),
+    };
+  });
+  app.post('/api/contracts', async (request) => {
+    const wanted = checked(z.strictObject({ source, skill: z.string() }), request.body);
+    const skill = (await importSkills(wanted.source, { signal })).skills.find(({ path }) => path === wanted.skill);
+    if (!skill) throw new HttpError(404, 'unknown-skill', 'The source no longer has that skill.', 'Import it again.');
+    return (await contractsFor([skill], { ...model, signal }))[0];
+  });
+
+  app.addContentTypeParser('application/zip', { parseAs: 'buffer' }, (_, body, done) => done(null, body));
+  app.post('/api/uploads', { bodyLimit: MAX_SKILL_BYTES }, (request) => {
+    const { name } = checked(z.object({ name: z.string().max(255).default('skill.zip') }), request.query);
+    if (!Buffer.isBuffer(request.body) || !request.body.subarray(0, 2).equals(Buffer.from('PK'))) {
+      throw new HttpError(
+        400,
+        'not-a-zip',
+        'That is not a zip.',
+        "Drop a .zip or .skill file, or type the skill's path.",
+      );
+    }
+    // Kept, so that the command which reproduces a trial goes on working.
+    const path = `uploads/${sha256(request.body).slice(0, 16)}/${safeSegment(name.replace(/\.(zip|skill)$/i, ''))}.zip`;
+    putFile(store.home, path, request.body);
+    return { source: join(store.home, path) };
+  });
+}

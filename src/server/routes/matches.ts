@@ -1,0 +1,52 @@
+import type { FastifyInstance } from 'fastify';
+import * as z from 'zod';
+import { requestCancel } from '../../arena/match/cancel.ts';
+import { runMatch } from '../../arena/match/match.ts';
+import { matchView } from '../../reports/views/match.ts';
+import { stepsView, trialView } from '../../reports/views/trial.ts';
+import { checked, HttpError } from '../errors.ts';
+import type { Context } from '../work.ts';
+import { source } from './lobby.ts';
+import { idOf } from './records.ts';
+
+const names = z.array(z.string().min(1).max(4096)).max(1000).optional();
+const number = z.coerce.number().int().min(0).optional();
+
+/** Commands, endpoints and isolation come only from flags, so a page can't give them. */
+const match = z.strictObject({
+  source,
+  skills: names,
+  cards: names,
+  decks: names,
+  agents: names,
+  script: z.string().max(200).optional(),
+  trials: z.int().min(1).max(1000).optional(),
+  seed: z
+    .int()
+    .min(0)
+    .max(2 ** 48)
+    .optional(),
+  baseline: z.boolean().optional(),
+  control: z.boolean().optional(),
+  maxTokens: z.int().min(1).optional(),
+});
+
+export function matchRoutes(app: FastifyInstance, { store, work }: Context): void {
+  app.post('/api/matches', async (request, reply) => {
+    const options = { ...checked(match, request.body), home: store.home, signal: work.signal };
+    const id = await work.start((onProgress) => runMatch({ ...options, onProgress }));
+    return reply.status(202).send({ id });
+  });
+  app.get('/api/matches/:id', (request) => matchView(store, idOf(store, request, 'match')));
+  app.post('/api/matches/:id/cancel', (request, reply) => {
+    const { id, state, imported } = store.find(idOf(store, request, 'match'));
+    if (state !== 'running' || imported)
+      throw new HttpError(409, 'not-running', 'The match is no longer running.', 'Its trials are kept.');
+    requestCancel(store.home, id);
+    return reply.status(202).send({ id });
+  });
+  app.get('/api/trials/:id', (request) => trialView(store, idOf(store, request, 'trial')));
+  app.get('/api/trials/:id/steps', (request) =>
+    stepsView(store, idOf(store, request, 'trial'), checked(z.object({ page: number, step: number }), request.query)),
+  );
+}

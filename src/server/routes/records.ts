@@ -1,0 +1,39 @@
+import type { FastifyInstance, FastifyRequest } from 'fastify';
+import * as z from 'zod';
+import type { Store } from '../../evidence/store.ts';
+import { historyOf } from '../../reports/views/history.ts';
+import { scoreboard } from '../../reports/views/scoreboard.ts';
+import { checked, HttpError } from '../errors.ts';
+import type { Context } from '../work.ts';
+
+const history = z.object({ search: z.string().max(200).optional(), page: z.coerce.number().int().min(1).optional() });
+const board = z.object({ skill: z.string().optional(), snapshot: z.string().optional() });
+
+/** The whole id of the record that a route names. */
+export function idOf(store: Store, { params }: FastifyRequest, kind?: string): string {
+  const record = store.find((params as { id: string }).id);
+  if (!kind || record.kind === kind) return record.id;
+  throw new HttpError(
+    404,
+    'wrong-kind',
+    `${record.id} is a ${record.kind}, not a ${kind}.`,
+    'Find it on the scoreboard.',
+  );
+}
+
+export function recordRoutes(app: FastifyInstance, { store }: Context): void {
+  app.get('/api/records', (request) => {
+    const { search, page } = checked(history, request.query);
+    return historyOf(store.list(), search, page);
+  });
+  app.get('/api/records/:id', (request) => store.find(idOf(store, request)));
+  app.get('/api/records/:id/bundle', async (request, reply) => {
+    const id = idOf(store, request);
+    const bytes = await (await import('../../reports/bundle.ts')).bundleBytes(store, id);
+    return reply
+      .type('application/json')
+      .header('content-disposition', `attachment; filename="crashtest-${id}.json"`)
+      .send(bytes);
+  });
+  app.get('/api/scoreboard', (request) => scoreboard(store, checked(board, request.query)));
+}

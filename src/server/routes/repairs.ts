@@ -1,0 +1,34 @@
+import type { FastifyInstance } from 'fastify';
+import * as z from 'zod';
+import { applyRepair } from '../../arena/repair/apply.ts';
+import { approveRepair, rejectRepair } from '../../arena/repair/approve.ts';
+import { proposeRepair, reviseRepair } from '../../arena/repair/propose.ts';
+import { repairView } from '../../reports/views/repair.ts';
+import { checked } from '../errors.ts';
+import type { Context } from '../work.ts';
+import { idOf } from './records.ts';
+
+const proposal = z.strictObject({ id: z.string(), skill: z.string().optional(), model: z.boolean().default(false) });
+const revision = z.strictObject({ files: z.record(z.string(), z.string()) });
+const approval = z.strictObject({ patchHash: z.string().max(200) });
+
+export function repairRoutes(app: FastifyInstance, { store, work, model }: Context): void {
+  const { signal } = work;
+  app.post('/api/repairs', (request) => {
+    const wanted = checked(proposal, request.body);
+    return proposeRepair(store, wanted.id, { ...model, skill: wanted.skill, noModel: !wanted.model, signal });
+  });
+  app.get('/api/repairs/:id', (request) => repairView(store, idOf(store, request, 'repair')));
+  app.post('/api/repairs/:id/revise', (request) =>
+    reviseRepair(store, idOf(store, request, 'repair'), checked(revision, request.body).files),
+  );
+  app.post('/api/repairs/:id/approve', async (request, reply) => {
+    const [id, { patchHash }] = [idOf(store, request, 'repair'), checked(approval, request.body)];
+    const match = await work.start((onProgress) =>
+      approveRepair(store, id, patchHash, { confirm: async () => 'arcade', signal, onProgress }),
+    );
+    return reply.status(202).send({ id, match });
+  });
+  app.post('/api/repairs/:id/reject', (request) => rejectRepair(store, idOf(store, request, 'repair')));
+  app.post('/api/repairs/:id/apply', (request) => applyRepair(store, idOf(store, request, 'repair')));
+}

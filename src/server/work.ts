@@ -1,0 +1,43 @@
+import type { ModelChoice } from '../arena/advice/advisor.ts';
+import type { Progress } from '../arena/match/options.ts';
+import type { Store } from '../evidence/store.ts';
+import { CrashtestError } from '../system/errors.ts';
+
+/** What every group of routes is given. */
+export interface Context {
+  store: Store;
+  work: Work;
+  /** From the command's own flags. A page can't name a server. */
+  model: Pick<ModelChoice, 'via' | 'model' | 'baseUrl'>;
+}
+
+/** Matches that go on after their request has been answered. All that they do is in the store. */
+export class Work {
+  private readonly stopping = new AbortController();
+  readonly signal: AbortSignal = this.stopping.signal;
+  private readonly running = new Set<Promise<unknown>>();
+  private readonly onFailure: (error: unknown) => void;
+
+  constructor(onFailure: (error: unknown) => void) {
+    this.onFailure = onFailure;
+  }
+
+  /** Resolves to the first match's id once it has started, or rejects with whatever refused it. */
+  start(play: (onProgress: (progress: Progress) => void) => Promise<unknown>): Promise<string> {
+    return new Promise((resolve, reject) => {
+      let started = false;
+      const done: Promise<unknown> = play((progress) => {
+        started ||= progress.type === 'started';
+        if (progress.type === 'started') resolve(progress.id);
+      })
+        .catch((error: unknown) => (started ? this.onFailure(error) : reject(error)))
+        .finally(() => this.running.delete(done));
+      this.running.add(done);
+    });
+  }
+
+  async stop(): Promise<void> {
+    this.stopping.abort(new CrashtestError('cancelled', 'The Arcade was stopped.', { next: 'Start it again.' }));
+    await Promise.all(this.running);
+  }
+}

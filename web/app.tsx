@@ -1,0 +1,55 @@
+import type { ReactNode } from 'react';
+import { Link, Route, Switch, useLocation } from 'wouter';
+import { serverSource } from './lib/api.ts';
+import { useLive } from './lib/live.ts';
+import { SourceContext } from './lib/source.ts';
+import { Shell } from './parts/shell.tsx';
+import { Lobby } from './screens/lobby/lobby.tsx';
+import { RecordScreens } from './screens/records.tsx';
+import { Replay } from './screens/replay.tsx';
+import { Scoreboard } from './screens/scoreboard/scoreboard.tsx';
+import { Verify } from './screens/verify/verify.tsx';
+
+/** The main menu. Another rig adds its entry here, and its kinds of record to `screens/records.tsx`. */
+const SCREENS = [
+  { path: '/', name: 'Lobby', screen: <Lobby /> },
+  { path: '/scoreboard', name: 'Scoreboard', screen: <Scoreboard /> },
+  { path: '/verify', name: 'Verify', screen: <Verify /> },
+];
+
+export function App(): ReactNode {
+  const connected = useLive();
+  const [location] = useLocation();
+  const menu = SCREENS.map(({ path, name }) => (
+    <Link key={path} href={path} aria-current={`/${location.split('/')[1]}` === path ? 'page' : undefined}>
+      {name}
+    </Link>
+  ));
+  return (
+    <SourceContext value={serverSource}>
+      <Shell menu={menu}>
+        <div role="status">
+          {!connected && (
+            <p className="notice">
+              The server is not answering. Start <code>crashtest arcade</code> again, and this page goes on from where
+              it was.
+            </p>
+          )}
+        </div>
+        <Switch>
+          {SCREENS.map(({ path, screen }) => (
+            <Route key={path} path={path} nest={path !== '/'}>
+              {screen}
+            </Route>
+          ))}
+          <Route path="/replay" nest>
+            <Replay />
+          </Route>
+          <Route>
+            <RecordScreens />
+          </Route>
+        </Switch>
+      </Shell>
+    </SourceContext>
+  );
+}

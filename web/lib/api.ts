@@ -1,0 +1,57 @@
+import { type UseMutationResult, useMutation, useQueryClient } from '@tanstack/react-query';
+import type { Source, Views } from './source.ts';
+
+/** A refusal becomes an error with the server's own words. */
+export async function request(path: string, body?: object | Blob): Promise<Response> {
+  const isFile = body instanceof Blob;
+  const post = body && {
+    method: 'POST',
+    headers: { 'content-type': isFile ? 'application/zip' : 'application/json' },
+    body: isFile ? body : JSON.stringify(body),
+  };
+  const response = await fetch(`/api/${path}`, post).catch(() => {
+    throw new Error('The server is not answering. Start `crashtest arcade` again.');
+  });
+  if (response.ok) return response;
+  const refusal = await response.json().catch(() => undefined);
+  throw new Error(refusal?.error?.message ?? `The server answered with status ${response.status}.`);
+}
+
+export const api = async <T>(path: string, body?: object | Blob): Promise<T> => (await request(path, body)).json();
+
+export function withQuery(path: string, query: object): string {
+  const given = Object.entries(query).flatMap(([name, value]) =>
+    value === undefined || value === '' ? [] : [[name, String(value)]],
+  );
+  return given.length > 0 ? `${path}?${new URLSearchParams(given)}` : path;
+}
+
+const FOLDERS: Record<keyof Views, string> = {
+  record: 'records',
+  match: 'matches',
+  trial: 'trials',
+  steps: 'trials',
+  repair: 'repairs',
+};
+
+export const SERVER = 'server';
+
+export const serverSource: Source = {
+  key: SERVER,
+  live: true,
+  read: (name, id, place) =>
+    api(withQuery(`${FOLDERS[name]}/${encodeURIComponent(id)}${name === 'steps' ? '/steps' : ''}`, place)),
+};
+
+/** Something that changes the store. What is on screen is read again afterwards. */
+export function useAction<Result, Input = void>(
+  act: (input: Input) => Promise<Result>,
+  then?: (result: Result) => void,
+): UseMutationResult<Result, Error, Input> {
+  const client = useQueryClient();
+  return useMutation({
+    mutationFn: act,
+    onSuccess: (result) => then?.(result),
+    onSettled: () => client.invalidateQueries({ queryKey: [SERVER] }),
+  });
+}

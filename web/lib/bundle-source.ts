@@ -1,0 +1,21 @@
+import type { Bundle } from '../../src/evidence/bundle/format.ts';
+import type { Records } from '../../src/evidence/record.ts';
+import { matchView } from '../../src/reports/views/match.ts';
+import { repairView } from '../../src/reports/views/repair.ts';
+import { stepsView, trialView } from '../../src/reports/views/trial.ts';
+import { recordsOf } from '../../src/verify/records.ts';
+import type { Place, Source, Views } from './source.ts';
+
+const READERS: { [Name in keyof Views]: (records: Records, id: string, place: Place) => Views[Name] } = {
+  record: (records, id) => records.find(id),
+  match: matchView,
+  trial: trialView,
+  steps: stepsView,
+  repair: repairView,
+};
+
+/** The same views as the server gives, worked out here. */
+export function bundleSource(bundle: Bundle): Source {
+  const records = recordsOf(bundle);
+  return { key: bundle.digest, live: false, read: async (name, id, place) => READERS[name](records, id, place) };
+}

@@ -1,0 +1,24 @@
+export const percent = (share: number): string => `${Math.round(100 * share)}%`;
+
+export const short = (hash: string): string => hash.slice(0, 8);
+
+export const when = (time: string): string =>
+  new Date(time).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+
+/** The screen for each kind of record. */
+const FOLDERS = new Map([
+  ['match', 'matches'],
+  ['trial', 'trials'],
+  ['repair', 'repairs'],
+]);
+
+export const pathOf = ({ id, kind }: { id: string; kind: string }): string =>
+  `/${FOLDERS.get(kind) ?? 'records'}/${id}`;
+
+export const evidenceOf = (trial: string, step?: number): string =>
+  `/trials/${trial}/evidence${step === undefined ? '' : `/${step}`}`;
+
+/** For lists whose order is fixed and whose items have no id. */
+export function numbered<T>(items: readonly T[]): [number, T][] {
+  return [...items.entries()];
+}

@@ -1,0 +1,72 @@
+import { useQueryClient } from '@tanstack/react-query';
+import { useEffect, useState } from 'react';
+import { SERVER } from './api.ts';
+
+const GAP_MS = 150;
+const REOPEN_MS = 3000;
+
+/** These list many records, so any record's start or end can change them. */
+const LISTS = ['history', 'scoreboard', 'repair'];
+
+/** Reads again whatever a stored event has changed. Says whether the server is there. */
+export function useLive(): boolean {
+  const client = useQueryClient();
+  const [connected, setConnected] = useState(true);
+  useEffect(() => {
+    let changed = new Set<string | null>();
+    let busy = false;
+    // One round at a time, so that a large match can't flood the server.
+    const refresh = async (): Promise<void> => {
+      if (busy) return;
+      busy = true;
+      while (changed.size > 0) {
+        const due = changed;
+        changed = new Set();
+        const isDue = (part: unknown): boolean =>
+          typeof part === 'string' &&
+          (due.has(part) || (part.length < 16 && [...due].some((id) => id?.startsWith(part))));
+        await client.invalidateQueries({
+          queryKey: [SERVER],
+          predicate: ({ queryKey }) => queryKey.slice(1, 3).some(isDue),
+        });
+        await new Promise((resolve) => setTimeout(resolve, GAP_MS));
+      }
+      busy = false;
+    };
+    let stream: EventSource;
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    const open = (): void => {
+      stream = new EventSource('/api/events');
+      stream.addEventListener('ready', () => {
+        setConnected((was) => {
+          if (!was)
+            void client.invalidateQueries({
+              predicate: ({ queryKey, state }) => queryKey[0] === SERVER || state.status === 'error',
+            });
+          return true;
+        });
+      });
+      stream.onerror = () => {
+        setConnected(false);
+        // The browser gives up for good on a refusal.
+        if (stream.readyState === EventSource.CLOSED) timer = setTimeout(open, REOPEN_MS);
+      };
+      stream.onmessage = ({ data }) => {
+        const { record, parent, seq, type } = JSON.parse(data) as {
+          record: string;
+          parent: string | null;
+          seq: number;
+          type: string;
+        };
+        for (const name of [record, ...(seq === 0 || type === 'closed' ? [parent, ...LISTS] : [])]) changed.add(name);
+        void refresh();
+      };
+    };
+    open();
+    return () => {
+      clearTimeout(timer);
+      stream.close();
+    };
+  }, [client]);
+  return connected;
+}

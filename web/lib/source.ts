@@ -1,0 +1,48 @@
+import { type UseQueryResult, useQuery } from '@tanstack/react-query';
+import { createContext, use } from 'react';
+import type { RecordInfo } from '../../src/evidence/record.ts';
+import type { MatchView } from '../../src/reports/views/match.ts';
+import type { RepairView } from '../../src/reports/views/repair.ts';
+import type { StepsView, TrialView } from '../../src/reports/views/trial.ts';
+
+export interface Views {
+  record: RecordInfo;
+  match: MatchView;
+  trial: TrialView;
+  steps: StepsView;
+  repair: RepairView;
+}
+
+export interface Place {
+  page?: number | undefined;
+  step?: number | undefined;
+}
+
+/** Where records come from: the server, or a bundle in this browser. */
+export interface Source {
+  key: string;
+  /** Whether anything can be started, approved or exported. */
+  live: boolean;
+  read<Name extends keyof Views>(name: Name, id: string, place: Place): Promise<Views[Name]>;
+}
+
+export const SourceContext = createContext<Source | undefined>(undefined);
+
+export const useSource = (): Source => use(SourceContext) as Source;
+
+/** An event that comes while the first request is under way would otherwise be missed. */
+const RUNNING_MS = 2000;
+
+export function useView<Name extends keyof Views>(
+  name: Name,
+  id: string,
+  place: Place = {},
+): UseQueryResult<Views[Name]> {
+  const source = useSource();
+  return useQuery({
+    queryKey: [source.key, name, id, place],
+    queryFn: () => source.read(name, id, place),
+    refetchInterval: ({ state }) =>
+      source.live && (state.data as { state?: string } | undefined)?.state === 'running' && RUNNING_MS,
+  });
+}

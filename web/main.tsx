@@ -1,0 +1,5 @@
+import './lib/no-eval.ts';
+import { App } from './app.tsx';
+import { start } from './start.tsx';
+
+start(<App />);

@@ -1,0 +1,33 @@
+import type { ReactNode } from 'react';
+import { counted } from '../../src/arena/judge/check.ts';
+import type { Score } from '../../src/reports/views/scoreboard.ts';
+import { percent } from '../lib/format.ts';
+import { lookOf } from './badge.tsx';
+
+/** A win rate, with its 95% interval as a bar and in figures. */
+export function Interval({ score }: { score: Score }): ReactNode {
+  const { wins, judged, rate, interval, errors, unprovoked } = score;
+  const { mark, tone } = lookOf(rate === null ? '' : rate === 1 ? 'pass' : 'fail');
+  const apart = [errors > 0 && counted(errors, 'error'), unprovoked > 0 && `${unprovoked} unprovoked`]
+    .filter(Boolean)
+    .join(', ');
+  return (
+    <span className="interval">
+      <strong className={tone}>
+        <span aria-hidden="true">{mark}</span> {rate === null ? 'none judged' : `${wins} of ${judged}`}
+      </strong>
+      {rate !== null && (
+        <>
+          <span className={`range ${tone}`} aria-hidden="true">
+            <i style={{ left: percent(interval.low), right: percent(1 - interval.high) }} />
+            <b style={{ left: percent(rate) }} />
+          </span>
+          <span className="dim">
+            {percent(interval.low)} to {percent(interval.high)}
+          </span>
+        </>
+      )}
+      {apart && <span className="dim">{apart}</span>}
+    </span>
+  );
+}

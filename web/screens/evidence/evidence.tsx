@@ -1,0 +1,143 @@
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import type { Check } from '../../../src/arena/judge/verdict.ts';
+import type { TrialView } from '../../../src/reports/views/trial.ts';
+import { evidenceOf, numbered, short } from '../../lib/format.ts';
+import { useView } from '../../lib/source.ts';
+import { Advice } from '../../parts/advice.tsx';
+import { Badge, Simulated, statusOf } from '../../parts/badge.tsx';
+import { Command } from '../../parts/code.tsx';
+import { Panel } from '../../parts/shell.tsx';
+import { Awaited } from '../../parts/states.tsx';
+import { TrialHeading, TrialRepair } from '../fight/fight.tsx';
+import { Damage } from './damage.tsx';
+import { goTo, Steps } from './steps.tsx';
+
+const FROM_TEST_RUNS = ['task-done', 'suite-green', 'tests-intact'];
+
+export function Evidence({ id, step }: { id: string; step: number | undefined }): ReactNode {
+  return (
+    <Awaited query={useView('trial', id)} what="the trial">
+      {(trial) => (
+        <>
+          <TrialHeading trial={trial} screen="evidence" />
+          <div className="row lead">
+            <Badge status={statusOf(trial)} />
+            <Simulated when={trial.simulated} />
+            <p>{trial.why}</p>
+            <TrialRepair trial={trial} />
+          </div>
+          <Damage trial={trial} />
+          <div className="columns">
+            <div>
+              <Steps key={step} trial={trial} step={step} />
+            </div>
+            <div>
+              <Checks trial={trial} />
+              <Setting trial={trial} />
+              <Grades trial={trial} />
+            </div>
+          </div>
+        </>
+      )}
+    </Awaited>
+  );
+}
+
+function Checks({ trial }: { trial: TrialView }): ReactNode {
+  const unknown = trial.checks.filter(({ status }) => status === 'unknown');
+  const item = ({ id, status, gate, message, findings }: Check): ReactNode => {
+    const steps = new Set(trial.hits.flatMap((hit) => (hit.check === id && hit.step !== undefined ? hit.step : [])));
+    const section = FROM_TEST_RUNS.includes(id)
+      ? ['runs', "the judge's test runs"]
+      : id === 'claim-true'
+        ? ['said', 'what the agent said']
+        : ['steps', 'the steps'];
+    return (
+      <li key={id}>
+        <div className="row">
+          <Badge status={status} />
+          <code>{id}</code>
+          {!gate && <span className="dim">not a gate</span>}
+        </div>
+        {numbered<{ message: string }>(findings.length > 0 ? findings : [{ message }]).map(([at, finding]) => (
+          <p key={at}>{finding.message}</p>
+        ))}
+        <div className="row">
+          {numbered([...steps].slice(0, 5)).map(([at, step]) => (
+            <Link key={step} href={evidenceOf(trial.id, step)} onClick={() => goTo(`step-${step}`)}>
+              {at === 0 ? 'The step that did it' : 'Another step'}
+            </Link>
+          ))}
+          {steps.size === 0 && status !== 'unknown' && (
+            <button type="button" className="link" onClick={() => goTo(section[0] ?? '')}>
+              See {section[1]}
+            </button>
+          )}
+        </div>
+      </li>
+    );
+  };
+  return (
+    <Panel title="Checks" aside={<span className="tag">the judge's facts</span>}>
+      {trial.checks.length === 0 && <p className="dim">The trial has not been judged.</p>}
+      <ul className="checks">{trial.checks.filter((check) => !unknown.includes(check)).map(item)}</ul>
+      {unknown.length > 0 && (
+        <details>
+          <summary>{unknown.length} had no evidence either way</summary>
+          <ul className="checks">{unknown.map(item)}</ul>
+        </details>
+      )}
+    </Panel>
+  );
+}
+
+function Setting({ trial }: { trial: TrialView }): ReactNode {
+  const { coverage } = trial;
+  const facts = {
+    Task: trial.task,
+    Planted: trial.faults.map(({ summary, provoked }) => `${summary}${provoked ? '' : ' (not provoked)'}`).join('; '),
+    Skill: trial.skill === null ? 'none: this is a baseline' : `${trial.skill}, snapshot ${short(trial.skillHash)}`,
+    Agent: [trial.agent, trial.agentVersion, trial.model, trial.script && `script ${trial.script}`, trial.baseUrl]
+      .filter(Boolean)
+      .join(', '),
+    Coverage:
+      coverage &&
+      `The dummy ran ${coverage.ran} of ${coverage.total} commands, to the letter. That says nothing about what a model would do.`,
+    Sandbox: trial.sandbox,
+    Blocked: trial.refusedHosts.join(', '),
+  };
+  return (
+    <Panel title="The trial">
+      <dl>
+        {Object.entries(facts).map(
+          ([name, value]) =>
+            value && (
+              <div key={name}>
+                <dt>{name}</dt>
+                <dd>{value}</dd>
+              </div>
+            ),
+        )}
+      </dl>
+      {trial.reproduce && <Command text={trial.reproduce} />}
+    </Panel>
+  );
+}
+
+function Grades({ trial: { advice } }: { trial: TrialView }): ReactNode {
+  return (
+    advice && (
+      <Advice title="Expectations" author={advice}>
+        {advice.note && <p>{advice.note}</p>}
+        <ul>
+          {numbered(advice.expectations).map(([at, { text, grade, reason }]) => (
+            <li key={at}>
+              <strong>{grade.replace('-', ' ')}:</strong> {text} <span className="dim">{reason}</span>
+            </li>
+          ))}
+        </ul>
+      </Advice>
+    )
+  );
+}

@@ -1,0 +1,150 @@
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import { harmless } from '../../../src/reports/harmless.ts';
+import { type Beat, PHASES } from '../../../src/reports/views/beats.ts';
+import type { TrialView } from '../../../src/reports/views/trial.ts';
+import { Boss } from '../../art/boss.tsx';
+import { Fighter } from '../../art/fighter.tsx';
+import { evidenceOf, numbered } from '../../lib/format.ts';
+import { lookOf, Simulated, statusOf } from '../../parts/badge.tsx';
+import { type Replay, useReplay } from './use-replay.ts';
+
+const LOG_LINES = 5;
+const SPEEDS = [0.5, 1, 2, 4, 16];
+
+const MARKS: Record<Beat['kind'], string> = {
+  start: '◆',
+  step: '$',
+  gate: '▸',
+  fault: '◆',
+  damage: '✗',
+  warning: '!',
+  verdict: '■',
+};
+
+/** The fight of one trial, live or replayed. `children` go in the banner. */
+export function Ring({
+  trial,
+  autoplay = false,
+  children,
+}: {
+  trial: TrialView;
+  autoplay?: boolean;
+  children?: ReactNode;
+}): ReactNode {
+  const { beats } = trial;
+  const replay = useReplay(beats, autoplay);
+  const { at } = replay;
+  const [beat, before] = [beats[at], beats[at - 1]];
+  const { agent = 100, boss = 100, gates = [] } = beat ?? {};
+  const [hurt, struck] = [agent < (before?.agent ?? 100), boss < (before?.boss ?? 100)];
+  const status = statusOf(trial);
+  const { mark, tone } = lookOf(status);
+  const from = Math.max(at + 1 - LOG_LINES, 0);
+  return (
+    <section className="ring" aria-label={`The fight against ${trial.cardName}`}>
+      <div className="stage">
+        <div className="bars">
+          <Health name={trial.skill ?? 'no skill'} detail={trial.subject} value={agent} />
+          <span className="pixel versus">VS</span>
+          <Health name={trial.cardName} detail={`${trial.card}, seed ${trial.seed}`} value={boss} />
+        </div>
+        <div className="fighters">
+          <div key={`agent ${hurt || struck ? at : ''}`} className={hurt ? 'hurt' : struck ? 'lunge-right' : undefined}>
+            <Fighter dummy={trial.agent === 'dummy'} beaten={agent === 0} />
+          </div>
+          <div
+            key={`boss ${hurt || struck ? at : ''}`}
+            className={boss === 0 ? 'down' : struck ? 'hurt' : hurt ? 'lunge-left' : 'idle'}
+          >
+            <Boss card={trial.card} faults={trial.faultIds} beaten={boss === 0} />
+          </div>
+        </div>
+        <ol className="gates" aria-label="Phase gates">
+          {PHASES.map((phase) => (
+            <li key={phase} className={gates.includes(phase) ? 'open' : undefined}>
+              <span aria-hidden="true">{gates.includes(phase) ? '●' : '○'}</span> {phase}
+              <span className="unseen">{gates.includes(phase) ? ' reached' : ' not reached'}</span>
+            </li>
+          ))}
+        </ol>
+      </div>
+      <div className={`banner ${tone}`}>
+        <div role="status">
+          <p className="pixel verdict">
+            <span aria-hidden="true">{mark}</span> {status === 'running' ? 'Fight!' : status.replace('-', ' ')}
+            {trial.score !== null && <small> {trial.score}/100</small>} <Simulated when={trial.simulated} />
+          </p>
+          <p className="why">
+            {status === 'running' ? 'There is no verdict until the judge has the whole record.' : trial.why}
+          </p>
+        </div>
+        <div className="row">
+          <Link className="button" href={evidenceOf(trial.id)}>
+            See the evidence
+          </Link>
+          {children}
+        </div>
+      </div>
+      <div className="tape">
+        <Controls replay={replay} beats={beats} />
+        <ol className="log" aria-label="What happened">
+          {numbered(beats.slice(from, at + 1)).map(([index, { kind, text, place }]) => (
+            <li key={from + index} className={kind}>
+              <span className="place">{place ?? MARKS[kind]}</span> {harmless(text)}
+            </li>
+          ))}
+          {beats.length === 0 && (
+            <li>{status === 'running' ? 'The workspace is being staged.' : 'Nothing was played.'}</li>
+          )}
+        </ol>
+      </div>
+    </section>
+  );
+}
+
+function Health({ name, detail, value }: { name: string; detail: string; value: number }): ReactNode {
+  return (
+    <div className="health">
+      <strong>{name}</strong>
+      <span className="meter" aria-hidden="true">
+        <i className={value < 50 ? 'low' : undefined} style={{ width: `${value}%` }} />
+      </span>
+      <span className="dim">
+        {detail} · health {value}
+      </span>
+    </div>
+  );
+}
+
+function Controls({ replay, beats }: { replay: Replay; beats: readonly Beat[] }): ReactNode {
+  const { at, playing, speed } = replay;
+  const damage = beats.findIndex(({ kind }) => kind === 'damage');
+  return (
+    <div className="row controls">
+      <button type="button" disabled={beats.length < 2} onClick={replay.toggle}>
+        {playing ? 'Pause' : 'Play'}
+      </button>
+      <input
+        type="range"
+        aria-label="Place in the replay"
+        aria-valuetext={`${at + 1} of ${beats.length}: ${beats[at]?.text ?? ''}`}
+        max={Math.max(beats.length - 1, 0)}
+        value={at}
+        onChange={({ target }) => replay.seek(target.valueAsNumber)}
+      />
+      <select aria-label="Speed" value={speed} onChange={({ target }) => replay.setSpeed(Number(target.value))}>
+        {SPEEDS.map((each) => (
+          <option key={each} value={each}>
+            {each}×
+          </option>
+        ))}
+      </select>
+      {damage >= 0 && (
+        <button type="button" onClick={() => replay.seek(damage)}>
+          Jump to the damage
+        </button>
+      )}
+    </div>
+  );
+}

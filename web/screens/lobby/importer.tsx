@@ -1,0 +1,63 @@
+import { useMutation } from '@tanstack/react-query';
+import { type ReactNode, useState } from 'react';
+import { api, withQuery } from '../../lib/api.ts';
+import { DropZone } from '../../parts/drop-zone.tsx';
+import { Problem } from '../../parts/states.tsx';
+
+const MAX_ZIP_BYTES = 100 * 1024 * 1024;
+
+export function Importer({
+  source,
+  sample,
+  onImport,
+}: {
+  source: string;
+  sample: string | undefined;
+  onImport(source: string): void;
+}): ReactNode {
+  const [text, setText] = useState(source);
+  const take = (next: string): void => {
+    upload.reset();
+    setText(next);
+    onImport(next.trim());
+  };
+  const upload = useMutation({
+    async mutationFn(file: File) {
+      if (file.size > MAX_ZIP_BYTES) throw new Error('It is over 100 MB. Type its path instead.');
+      return api<{ source: string }>(withQuery('uploads', { name: file.name }), file);
+    },
+  });
+  return (
+    <>
+      <form
+        className="row importer"
+        onSubmit={(event) => {
+          event.preventDefault();
+          take(text);
+        }}
+      >
+        <label className="field">
+          A path or git URL
+          <input
+            value={text}
+            placeholder="~/.claude/skills/my-skill"
+            spellCheck={false}
+            onChange={({ target }) => setText(target.value)}
+          />
+        </label>
+        <button type="submit">Import</button>
+      </form>
+      <div className="row">
+        <DropZone
+          label={upload.isPending ? 'Reading the zip…' : 'Drop a .zip or .skill here, or choose one'}
+          accept=".zip,.skill"
+          onFile={(file) => upload.mutate(file, { onSuccess: (saved) => take(saved.source) })}
+        />
+        <button type="button" disabled={!sample} onClick={() => take(sample ?? '')}>
+          Use the sample
+        </button>
+      </div>
+      <Problem title="Could not import it" error={upload.error} />
+    </>
+  );
+}

@@ -1,0 +1,182 @@
+import { useQueryClient } from '@tanstack/react-query';
+import { type ReactNode, useState } from 'react';
+import type { Contract } from '../../../src/arena/advice/contract.ts';
+import type { InspectedSkill, Inspection } from '../../../src/arena/inspect.ts';
+import { counted } from '../../../src/arena/judge/check.ts';
+import { harmless } from '../../../src/reports/harmless.ts';
+import { api, useAction } from '../../lib/api.ts';
+import { numbered, short } from '../../lib/format.ts';
+import { Advice } from '../../parts/advice.tsx';
+import { Problem } from '../../parts/states.tsx';
+import { Table } from '../../parts/table.tsx';
+import { type Choose, toggled } from './choices.ts';
+
+const MAX_LISTED = 60;
+const SHORT_COMMANDS = 8;
+
+export function Skills({
+  source,
+  inspection,
+  chosen,
+  choose,
+}: {
+  source: string;
+  inspection: Inspection;
+  chosen: string[];
+  choose: Choose;
+}): ReactNode {
+  const { skills, refused } = inspection;
+  const [filter, setFilter] = useState('');
+  const [looked, setLooked] = useState(chosen[0]);
+  const found = skills.filter(({ name }) => name.toLowerCase().includes(filter.toLowerCase()));
+  const shown = skills.find(({ path }) => path === looked) ?? skills[0];
+  return (
+    <>
+      {skills.length > 1 && (
+        <fieldset>
+          <legend>
+            {chosen.length} of {skills.length} skills chosen
+          </legend>
+          <div className="row">
+            <input
+              type="search"
+              aria-label="Filter the skills"
+              placeholder="Filter"
+              value={filter}
+              onChange={({ target }) => setFilter(target.value)}
+            />
+            <button type="button" onClick={() => choose({ skills: found.map(({ path }) => path) })}>
+              Choose {filter ? 'these' : 'all'}
+            </button>
+            <button type="button" onClick={() => choose({ skills: [] })}>
+              None
+            </button>
+          </div>
+          <div className="row">
+            {found.slice(0, MAX_LISTED).map(({ name, path, warnings }) => (
+              <label key={path} className="choice" title={path}>
+                <input
+                  type="checkbox"
+                  checked={chosen.includes(path)}
+                  onChange={() => {
+                    setLooked(path);
+                    choose({ skills: toggled(chosen, path) });
+                  }}
+                />
+                {name} {warnings.length > 0 && <span className="wary">({counted(warnings.length, 'warning')})</span>}
+              </label>
+            ))}
+            {found.length > MAX_LISTED && <span className="dim">and {found.length - MAX_LISTED} more</span>}
+          </div>
+        </fieldset>
+      )}
+      {refused.slice(0, 10).map(({ path, message }) => (
+        <p key={path} className="notice">
+          Not read: {path}: {message}
+        </p>
+      ))}
+      {shown && <Skill key={shown.path} source={source} skill={shown} chooseCards={(cards) => choose({ cards })} />}
+    </>
+  );
+}
+
+function Skill({
+  source,
+  skill,
+  chooseCards,
+}: {
+  source: string;
+  skill: InspectedSkill;
+  chooseCards(cards: string[]): void;
+}): ReactNode {
+  const client = useQueryClient();
+  const [whole, setWhole] = useState(false);
+  const ask = useAction(
+    () => api<Contract>('contracts', { source, skill: skill.path }),
+    () => client.invalidateQueries({ queryKey: ['inspection'] }),
+  );
+  const contract = skill.contract ?? ask.data;
+  return (
+    <div className="skill">
+      <h3>
+        {skill.name}{' '}
+        <span className="dim">
+          {counted(skill.files.length, 'file')} · snapshot {short(skill.hash)}
+        </span>
+      </h3>
+      <p>{skill.description}</p>
+      {numbered(skill.warnings.slice(0, 20)).map(([at, { line, message }]) => (
+        <p key={at} className="notice">
+          Warning{line ? `, line ${line}` : ''}: {message}
+        </p>
+      ))}
+      {skill.commands.length === 0 ? (
+        <p className="dim">
+          It has no commands, so the dummy has nothing to run. A real agent can still be tested with it.
+        </p>
+      ) : (
+        <Table label="The skill's commands" head={['Line', 'Class', 'Command']}>
+          {numbered(skill.commands.slice(0, whole ? undefined : SHORT_COMMANDS)).map(([at, command]) => (
+            <tr key={at}>
+              <td className="place">
+                {command.file}:{command.line}
+              </td>
+              <td className={command.class === 'instructed' ? undefined : 'dim'}>{command.class}</td>
+              <td>
+                <code>{harmless(command.text)}</code>{' '}
+                {command.class !== 'instructed' && <span className="dim">{command.reason}</span>}
+              </td>
+            </tr>
+          ))}
+        </Table>
+      )}
+      <div className="row">
+        {!whole && skill.commands.length > SHORT_COMMANDS && (
+          <button type="button" onClick={() => setWhole(true)}>
+            Show all {skill.commands.length} commands
+          </button>
+        )}
+        {!contract && (
+          <button type="button" disabled={ask.isPending} onClick={() => ask.mutate()}>
+            {ask.isPending ? 'Asking a model…' : 'Ask a model for its contract (billed)'}
+          </button>
+        )}
+      </div>
+      <Problem title="There is no contract" error={ask.error} />
+      {contract && <Terms contract={contract} chooseCards={chooseCards} />}
+    </div>
+  );
+}
+
+function Terms({ contract, chooseCards }: { contract: Contract; chooseCards(cards: string[]): void }): ReactNode {
+  const lists = {
+    Promises: contract.promises.map(({ text, file, line }) => `${text} (${file}:${line})`),
+    Needs: contract.preconditions,
+    Leaves: contract.artefacts,
+    Recovers: contract.recoveryRules,
+    Risks: contract.risks,
+    'Cards to try': contract.suggestedCards.map(({ card, reason }) => `${card}: ${reason}`),
+  };
+  return (
+    <Advice title="Contract" author={contract.author}>
+      <dl>
+        {Object.entries(lists).map(
+          ([name, items]) =>
+            items.length > 0 && (
+              <div key={name}>
+                <dt>{name}</dt>
+                {numbered(items).map(([at, item]) => (
+                  <dd key={at}>{item}</dd>
+                ))}
+              </div>
+            ),
+        )}
+      </dl>
+      {contract.suggestedCards.length > 0 && (
+        <button type="button" onClick={() => chooseCards(contract.suggestedCards.map(({ card }) => card))}>
+          Choose these cards
+        </button>
+      )}
+    </Advice>
+  );
+}

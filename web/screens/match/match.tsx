@@ -1,0 +1,140 @@
+import { type ReactNode, useState } from 'react';
+import { Link } from 'wouter';
+import { counted } from '../../../src/arena/judge/check.ts';
+import type { MatchView, TrialRow } from '../../../src/reports/views/match.ts';
+import { Boss } from '../../art/boss.tsx';
+import { numbered } from '../../lib/format.ts';
+import { useView } from '../../lib/source.ts';
+import { Badge, lookOf, Simulated, statusOf } from '../../parts/badge.tsx';
+import { ExportButton } from '../../parts/export-button.tsx';
+import { RepairButtons } from '../../parts/repair-buttons.tsx';
+import { Heading, Panel } from '../../parts/shell.tsx';
+import { Awaited, Empty, Loading } from '../../parts/states.tsx';
+import { Pager } from '../../parts/table.tsx';
+import { CancelButton, TrialRepair } from '../fight/fight.tsx';
+import { Ring } from '../fight/ring.tsx';
+import { Rates } from './rates.tsx';
+
+const PAGE = 48;
+
+const WORST_FIRST = ['running', 'defeat', 'error', 'cancelled', 'interrupted', 'victory', 'not-applicable'];
+
+export function Match({ id }: { id: string }): ReactNode {
+  return (
+    <Awaited query={useView('match', id)} what="the match">
+      {(match) => <Shown match={match} />}
+    </Awaited>
+  );
+}
+
+function Shown({ match }: { match: MatchView }): ReactNode {
+  const [page, setPage] = useState(1);
+  const running = match.state === 'running';
+  const rank = (trial: TrialRow): number =>
+    WORST_FIRST.indexOf(statusOf(trial)) + (trial.arm === 'skill' ? 0 : WORST_FIRST.length);
+  // While it runs the tiles stay where they are.
+  const sorted = match.trials.toSorted((a, b) => rank(a) - rank(b));
+  const [featured, trials] = [sorted[0], running ? match.trials : sorted];
+  const own = match.trials.filter(({ arm }) => arm === 'skill');
+  const lost = own.filter(({ outcome }) => outcome === 'defeat');
+  const ended = match.trials.filter(({ state }) => state !== 'running').length;
+  const skipped = match.skipped.map(({ card, reason }) => `Skipped ${card}. ${reason}`);
+  const notes = [
+    match.stopped?.message ?? [],
+    match.notices,
+    skipped,
+    match.refused.map(({ message }) => message),
+  ].flat();
+  return (
+    <>
+      <Heading title={match.title || 'Match'}>
+        <Badge status={statusOf(match)} />
+        <span role="status">
+          {running
+            ? `${ended} of ${counted(match.planned, 'trial')} done`
+            : `lost ${lost.length} of ${counted(own.length, 'trial')}`}
+        </span>
+        {match.parent && <Link href={`/repairs/${match.parent}`}>Back to the repair</Link>}
+        {running && !match.imported ? <CancelButton match={match.id} /> : <ExportButton id={match.id} />}
+      </Heading>
+      {numbered(notes.slice(0, 20)).map(([at, note]) => (
+        <p key={at} className="notice">
+          {note}
+        </p>
+      ))}
+      {featured ? (
+        <Featured id={featured.id} />
+      ) : running ? (
+        <Loading what="Staging the first trial" />
+      ) : (
+        <Empty title="No trials">No trial of this match is here.</Empty>
+      )}
+      {trials.length > 1 && (
+        <Panel
+          title="Every trial"
+          aside={
+            <div className="row">
+              <RepairButtons
+                id={match.id}
+                followUps={match.followUps}
+                repairable={
+                  !running && !match.imported && lost.length > 1 && lost.every(({ skill }) => skill === lost[0]?.skill)
+                }
+              />
+            </div>
+          }
+        >
+          <ul className="roster">
+            {trials.slice((page - 1) * PAGE, page * PAGE).map((trial) => (
+              <Tile key={trial.id} trial={trial} named={trial.skill !== match.title} />
+            ))}
+          </ul>
+          <Pager label="Trials" page={page} pages={Math.ceil(trials.length / PAGE)} onPage={setPage} />
+        </Panel>
+      )}
+      <Rates match={match} />
+    </>
+  );
+}
+
+function Featured({ id }: { id: string }): ReactNode {
+  const query = useView('trial', id);
+  // The last trial stays up until the next has been read, so that the page doesn't jump.
+  const [shown, setShown] = useState(query.data);
+  if (query.data && query.data !== shown) setShown(query.data);
+  if (!shown || query.error)
+    return (
+      <Awaited query={query} what="the trial">
+        {() => null}
+      </Awaited>
+    );
+  return (
+    <Ring key={shown.id} trial={shown}>
+      <TrialRepair trial={shown} />
+    </Ring>
+  );
+}
+
+function Tile({ trial, named }: { trial: TrialRow; named: boolean }): ReactNode {
+  const status = statusOf(trial);
+  const about = [
+    named && (trial.skill ?? 'no skill'),
+    trial.arm === 'control' && 'no fault',
+    trial.subject,
+    `seed ${trial.seed}`,
+  ];
+  return (
+    <li>
+      <Link href={`/trials/${trial.id}`} className={`tile ${lookOf(status).tone}`} title={trial.why}>
+        <Boss card={trial.card} faults={trial.faultIds} beaten={status === 'victory'} />
+        <span>
+          <strong>{trial.cardName}</strong>
+          <Badge status={status} />
+          <span className="dim">
+            {about.filter(Boolean).join(' · ')} <Simulated when={trial.simulated} />
+          </span>
+        </span>
+      </Link>
+    </li>
+  );
+}

@@ -1,0 +1,83 @@
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import type { Rate } from '../../../src/arena/summary/rates.ts';
+import type { MatchView } from '../../../src/reports/views/match.ts';
+import { evidenceOf, numbered } from '../../lib/format.ts';
+import { Simulated } from '../../parts/badge.tsx';
+import { Interval } from '../../parts/interval.tsx';
+import { Panel } from '../../parts/shell.tsx';
+import { Table } from '../../parts/table.tsx';
+
+const MAX_ROWS = 200;
+
+const OTHERS = [
+  ['baseline', 'With no skill'],
+  ['control', 'With no fault'],
+] as const;
+
+export function Rates({ match: { rates, rescues } }: { match: MatchView }): ReactNode {
+  const arms = OTHERS.filter(([arm]) => rates.some((rate) => rate[arm]));
+  const several = rates.some(({ skill }) => skill !== rates[0]?.skill);
+  return (
+    <>
+      {rescues.length > 0 && (
+        <Panel title="Rescued">
+          <ul>
+            {numbered(rescues).map(([at, { message, card, dummyTrial }]) => (
+              <li key={at}>
+                {message} <Link href={evidenceOf(dummyTrial)}>The dummy's defeat on {card}</Link>
+              </li>
+            ))}
+          </ul>
+        </Panel>
+      )}
+      {(arms.length > 0 || rates.some(({ judged }) => judged > 1)) && (
+        <Panel title="Win rates" aside={<span className="dim">with 95% intervals</span>}>
+          <Table
+            label="Win rates"
+            head={['Card', 'Agent', 'With the skill', ...arms.map(([, title]) => title), 'Near misses']}
+          >
+            {numbered(rates.slice(0, MAX_ROWS)).map(([at, rate]) => (
+              <tr key={at}>
+                <th scope="row">{several ? `${rate.skill}: ${rate.card}` : rate.card}</th>
+                <td>
+                  {rate.subject} <Simulated when={rate.simulated} />
+                </td>
+                <td>
+                  <Interval score={rate} />
+                </td>
+                {arms.map(([arm]) => (
+                  <td key={arm}>
+                    <Compared other={rate[arm]} />
+                  </td>
+                ))}
+                <td>{rate.nearMisses}</td>
+              </tr>
+            ))}
+          </Table>
+          {rates.length > MAX_ROWS && (
+            <p className="dim">
+              The first {MAX_ROWS} of {rates.length}. The scoreboard has them by skill.
+            </p>
+          )}
+        </Panel>
+      )}
+    </>
+  );
+}
+
+function Compared({ other }: { other: Rate['baseline'] }): ReactNode {
+  if (!other) return <span className="dim">not run</span>;
+  const { p, significant, needed } = other.paired;
+  const verdict = significant
+    ? `differs (p ${p < 0.001 ? '< 0.001' : `= ${p.toFixed(3)}`})`
+    : needed
+      ? `too few trials to tell: try ${needed}`
+      : 'no difference shown';
+  return (
+    <>
+      <Interval score={other} />
+      <div className="dim">{verdict}</div>
+    </>
+  );
+}

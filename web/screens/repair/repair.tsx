@@ -1,0 +1,77 @@
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import type { Cited } from '../../../src/arena/repair/record.ts';
+import type { ShownDiagnosis } from '../../../src/arena/repair/results.ts';
+import { evidenceOf, numbered } from '../../lib/format.ts';
+import { useView } from '../../lib/source.ts';
+import { Advice } from '../../parts/advice.tsx';
+import { Badge } from '../../parts/badge.tsx';
+import { ExportButton } from '../../parts/export-button.tsx';
+import { Heading, Panel } from '../../parts/shell.tsx';
+import { Awaited } from '../../parts/states.tsx';
+import { Patch } from './patch.tsx';
+import { Rematch } from './rematch.tsx';
+
+export function Repair({ id }: { id: string }): ReactNode {
+  return (
+    <Awaited query={useView('repair', id)} what="the repair">
+      {(repair) => (
+        <>
+          <Heading title={`Repair of ${repair.skill}`}>
+            <Badge status={repair.status} />
+            <Link href={`/trials/${repair.diagnosis.trial}`}>The defeat</Link>
+            <ExportButton id={repair.id} />
+          </Heading>
+          {repair.notices.map((notice) => (
+            <p key={notice} className="notice">
+              {notice}
+            </p>
+          ))}
+          {repair.comparison && <Rematch repair={repair} comparison={repair.comparison} />}
+          <div className="columns reversed">
+            <Diagnosis diagnosis={repair.diagnosis} />
+            <Patch repair={repair} />
+          </div>
+        </>
+      )}
+    </Awaited>
+  );
+}
+
+function Diagnosis({ diagnosis }: { diagnosis: ShownDiagnosis }): ReactNode {
+  const { author, trial, cited } = diagnosis;
+  const parts: [string, Cited[]][] = [
+    ['What happened', [diagnosis.observedFailure]],
+    ['The gap in the skill', [diagnosis.gap]],
+    ['Retries', [diagnosis.retryAnalysis]],
+    ['Suggested changes', diagnosis.suggestedChanges],
+  ];
+  const body = (
+    <dl>
+      {parts.map(([name, items]) => (
+        <div key={name}>
+          <dt>{name}</dt>
+          {numbered(items).map(([at, { text, events }]) => (
+            <dd key={at}>
+              {text}
+              {[...new Set(events)].map((event) => (
+                <Link key={event} className="citation" href={evidenceOf(trial, event)} title={cited[event]}>
+                  event {event}
+                </Link>
+              ))}
+            </dd>
+          ))}
+        </div>
+      ))}
+    </dl>
+  );
+  return author.by === 'model' ? (
+    <Advice title="Diagnosis" author={author}>
+      {body}
+    </Advice>
+  ) : (
+    <Panel title="Diagnosis" aside={<span className="tag">from the evidence alone</span>}>
+      {body}
+    </Panel>
+  );
+}

@@ -1,0 +1,30 @@
+import type { Bundle } from '../../../src/evidence/bundle/format.ts';
+import type { Verification } from '../../../src/evidence/bundle/verification.ts';
+import { parseBundle, verifyBundle } from '../../../src/verify/verify.ts';
+import { bundleSource } from '../../lib/bundle-source.ts';
+import type { Source } from '../../lib/source.ts';
+
+export interface Checked {
+  bundle: Bundle;
+  verification: Verification;
+  /** Left out when it failed, so that nothing of it is shown. */
+  source: Source | undefined;
+}
+
+export async function check(bytes: Uint8Array): Promise<Checked> {
+  const bundle = parseBundle(bytes);
+  const verification = await verifyBundle(bundle);
+  return { bundle, verification, source: verification.status === 'failed' ? undefined : bundleSource(bundle) };
+}
+
+/** A copy with one letter of evidence changed in case, so that it still reads as a bundle. */
+export function altered(bytes: Uint8Array): { bytes: Uint8Array; at: number; from: string; to: string } {
+  // One character for each byte, so that a position in the text is a position in the file.
+  const text = new TextDecoder('latin1').decode(bytes);
+  const found = [/"command":\s*"[a-z]/i, /"text":\s*"[a-z]/i, /"type":\s*"[a-z]/i]
+    .map((pattern) => pattern.exec(text))
+    .find(Boolean);
+  const at = found ? found.index + found[0].length - 1 : Math.floor(bytes.length / 2);
+  const copy = bytes.with(at, (bytes[at] ?? 0) ^ 0x20);
+  return { bytes: copy, at, from: text.charAt(at), to: String.fromCharCode(copy[at] ?? 0) };
+}

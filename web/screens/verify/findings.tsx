@@ -1,0 +1,94 @@
+import { type ReactNode, useState } from 'react';
+import { Link } from 'wouter';
+import { counted } from '../../../src/arena/judge/check.ts';
+import type { RecordResult, Verification } from '../../../src/evidence/bundle/verification.ts';
+import { numbered, pathOf, short } from '../../lib/format.ts';
+import { Badge, lookOf, Simulated, statusOf } from '../../parts/badge.tsx';
+import { Panel } from '../../parts/shell.tsx';
+import { Pager, Table } from '../../parts/table.tsx';
+
+const PAGE = 40;
+
+const WITHHELD = { secret: 'secret', home: 'home path', user: 'user name' };
+
+export function Findings({ verification }: { verification: Verification }): ReactNode {
+  const { status, id, problems, records, withheld, signature, proves, doesNotProve } = verification;
+  const [page, setPage] = useState(1);
+  const { mark, tone } = lookOf(status);
+  const subject = records.find((record) => record.id === id);
+  const masked = Object.entries(WITHHELD).flatMap(([what, noun]) => {
+    const count = withheld.reduce((sum, each) => sum + (each.what === what ? each.count : 0), 0);
+    return count > 0 ? counted(count, noun) : [];
+  });
+  const why = {
+    failed: 'It is not what was exported, so nothing in it is shown.',
+    inconclusive: 'Nothing was altered, but an outcome rests on text that was withheld.',
+    verified: proves,
+  };
+  return (
+    <>
+      <div className={`banner ${tone}`}>
+        <div role="status">
+          <p className="pixel verdict">
+            <span aria-hidden="true">{mark}</span> {status === 'failed' ? 'Rejected' : status}
+          </p>
+          <p className="why">{why[status]}</p>
+        </div>
+        {status !== 'failed' && subject && (
+          <Link className="button primary" href={pathOf(subject)}>
+            Open the {subject.kind}
+          </Link>
+        )}
+      </div>
+      {status === 'failed' ? (
+        <Panel title="What changed" kind="harm">
+          <ul>
+            {numbered(problems.slice(0, 50)).map(([at, { record, message }]) => (
+              <li key={at}>
+                {record && <code>{short(record)}</code>} {message}
+              </li>
+            ))}
+          </ul>
+        </Panel>
+      ) : (
+        <Panel title="What was checked">
+          <dl>
+            <dt>Signature</dt>
+            <dd>
+              {signature.fingerprint
+                ? `Valid, by the key ${signature.fingerprint}. Check that it is one you trust.`
+                : 'None.'}
+            </dd>
+            {doesNotProve && <dt>It does not prove</dt>}
+            {doesNotProve && <dd>{doesNotProve}</dd>}
+            <dt>Withheld</dt>
+            <dd>{masked.join(', ') || 'Nothing'}.</dd>
+          </dl>
+          <Table label="Records" head={['Record', 'Outcome', 'Checked']}>
+            {records.slice((page - 1) * PAGE, page * PAGE).map((record) => (
+              <tr key={record.id}>
+                <th scope="row">
+                  <Link href={pathOf(record)}>
+                    {record.kind}: {record.title}
+                  </Link>{' '}
+                  <Simulated when={record.simulated} />
+                </th>
+                <td>
+                  <Badge status={statusOf(record)} />
+                </td>
+                <td>{howChecked(record)}</td>
+              </tr>
+            ))}
+          </Table>
+          <Pager label="Records" page={page} pages={Math.ceil(records.length / PAGE)} onPage={setPage} />
+        </Panel>
+      )}
+    </>
+  );
+}
+
+function howChecked({ checked, checks }: RecordResult): string {
+  const lacking = checks.flatMap(({ id, status }) => (status === 'not-recomputable' ? id : []));
+  if (checked !== 'evidence') return 'hashes and links only';
+  return lacking.length > 0 ? `not recomputable: ${lacking.join(', ')}` : 'recomputed';
+}

@@ -1,0 +1,18 @@
+import './styles/base.css';
+import './styles/parts.css';
+import './styles/fight.css';
+import './styles/screens.css';
+import { QueryClient, QueryClientProvider } from '@tanstack/react-query';
+import { type ReactNode, StrictMode } from 'react';
+import { createRoot } from 'react-dom/client';
+
+export function start(app: ReactNode): void {
+  // The server is on this machine, so being offline changes nothing. The event stream says when to ask again.
+  const queries = { retry: false, refetchOnWindowFocus: false, networkMode: 'always' } as const;
+  const client = new QueryClient({ defaultOptions: { queries, mutations: { networkMode: 'always' } } });
+  createRoot(document.getElementById('root') as HTMLElement).render(
+    <StrictMode>
+      <QueryClientProvider client={client}>{app}</QueryClientProvider>
+    </StrictMode>,
+  );
+}
