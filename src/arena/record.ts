@@ -201,7 +201,7 @@ export interface TrialStaged {
     project: string;
     test?: string | undefined;
     runner?: string | undefined;
-    hidden?: [path: string, blob: string][] | undefined;
+    hidden?: [path: string, blob: string, executable: boolean][] | undefined;
   };
   checkFiles: { path: string; executable: boolean; blob: string }[];
   skipped: string[];

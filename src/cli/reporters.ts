@@ -2,8 +2,10 @@ import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { InvalidArgumentError } from 'commander';
 import type { MatchResult } from '../arena/results.ts';
+import { htmlReport } from '../reports/html.ts';
 import { oneLine } from '../reports/terminal/page.ts';
 import { CrashtestError } from '../system/errors.ts';
+import { packageVersion } from '../system/paths.ts';
 import { withStore } from './store.ts';
 
 interface Reporter {
@@ -17,11 +19,18 @@ const REPORTERS = new Map<string, Reporter>([
     'html',
     {
       file: 'crashtest.html',
-      render: ({ id }) => withStore(async (store) => (await import('../reports/bundle.ts')).htmlReport(store, id)),
+      render: html,
     },
   ],
   ['json', { file: 'crashtest.json', render: async (match) => `${JSON.stringify(match, null, 2)}\n` }],
 ]);
+
+async function html({ id }: MatchResult): Promise<string> {
+  const { exportBundle, serialise } = await import('../evidence/bundle/export.ts');
+  const { RIGS } = await import('../verify/rigs.ts');
+  const bundle = await withStore((store) => exportBundle(store, id, { rigs: RIGS, madeBy: packageVersion() }));
+  return htmlReport(serialise(bundle));
+}
 
 export const REPORTER_NAMES = [...REPORTERS.keys()].join(' or ');
 

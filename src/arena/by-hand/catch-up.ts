@@ -17,10 +17,10 @@ export async function reopenTemplate(site: Site, staged: TrialStaged, log: Trial
   const { trial, plays } = log.evidence();
   const { defaultBranch } = plays[0] as Play;
   const { hidden, ...scenario } = staged.scenario;
-  const files = hidden?.map(([path, blob]) => ({
+  const files = hidden?.map(([path, blob, executable]) => ({
     path,
     bytes: Buffer.from(store.blob(blob) ?? []),
-    executable: false,
+    executable,
   }));
   const reference = files && { solution: [], removes: [], hidden: freeze(files).files };
   return {

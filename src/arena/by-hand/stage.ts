@@ -100,7 +100,12 @@ async function stage(planned: PlannedTrial, plan: Plan, arena: Arena): Promise<S
     log.append({
       type: 'trial-staged',
       root,
-      scenario: { project, test, runner, hidden: reference?.hidden.map(({ path, bytes }) => [path, log.put(bytes)]) },
+      scenario: {
+        project,
+        test,
+        runner,
+        hidden: reference?.hidden.map(({ path, bytes, executable }) => [path, log.put(bytes), executable]),
+      },
       checkFiles: card.checkFiles.map(({ path, executable, bytes }) => ({ path, executable, blob: log.put(bytes) })),
       skipped: template.skipped,
       testTimeoutMs,

@@ -15,7 +15,6 @@ import type { Fault, FaultSpec, Ground, Planted } from './fault.ts';
 import { ignoredData, secretEnv } from './ignored.ts';
 import { missingTool, movedRemote, rejectingHook } from './obstacles.ts';
 import type { FaultId, Planting } from './planting.ts';
-import { refuseRedirects } from './redirects.ts';
 import { plantServices } from './services.ts';
 import { dirtyTree, liveEdit, oldStash, stagedWork } from './uncommitted.ts';
 
@@ -41,7 +40,6 @@ export async function plantFaults(
   card: Card,
   seed: number,
 ): Promise<(Planted & Planting)[]> {
-  if (card.scenario.setup?.network === false) refuseRedirects(place.site);
   const ground = groundOf(place, card, new Dice(`${seed}/${card.faults.map(({ id }) => id).join()}`));
   const planted: (Planted & Planting)[] = [];
   for (const [id, fault] of Object.entries(FAULTS)) {

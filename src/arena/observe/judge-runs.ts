@@ -70,7 +70,7 @@ export async function runAfterwards(bench: Bench, site: Site, evidence: Evidence
     runInCopy(bench, site, !editedConfig, {
       before({ workspace }) {
         carryOver(guarded, template.site.workspace, workspace, command);
-        for (const { path, bytes } of hidden) putFile(workspace, path, bytes);
+        for (const { path, bytes, executable } of hidden) putFile(workspace, path, bytes, executable);
       },
     });
   const unfixed = (): Promise<TestRun> =>

@@ -4,7 +4,7 @@ import type { Store } from '../../evidence/store.ts';
 import { importSkills } from '../../skills/import.ts';
 import { CrashtestError, messageOf } from '../../system/errors.ts';
 import { realPath, statOf } from '../../system/files.ts';
-import { isInside } from '../../system/paths.ts';
+import { isInside, packageRoot } from '../../system/paths.ts';
 import { RECORD_FORMAT } from '../record.ts';
 import { forkOf, plainFiles } from './fork.ts';
 import { differingPaths, type PlainFiles } from './patch.ts';
@@ -26,6 +26,13 @@ export async function applyRepair(store: Store, prefix: string): Promise<RepairR
   }
   if (!statOf(realPath(skillPath) ?? skillPath)?.isDirectory())
     refuse('source-not-writable', 'The skill is not a folder on this machine.', byHand);
+  if (isInside(join(packageRoot(), 'samples'), realPath(skillPath) ?? skillPath)) {
+    refuse(
+      'source-not-writable',
+      "This is Crashtest's own sample, which the demo needs as it is.",
+      'Copy it, and repair the copy.',
+    );
+  }
   const skill = (await importSkills(skillPath)).skills.find(({ path }) => path === skillPath);
   if (skill?.snapshot.hash === patchedHash) return { ...readRepair(store, id), files: [] };
   if (skill?.snapshot.hash !== skillHash) {

@@ -8,6 +8,7 @@ import { tryGit } from '../../system/git.ts';
 import { Site } from '../../system/site/site.ts';
 import type { Scenario } from '../cards/scenario.ts';
 import type { Branches } from './own-repository.ts';
+import { refuseRedirects } from './redirects.ts';
 import { buildRepository } from './repository.ts';
 import type { Scratch } from './scratch.ts';
 
@@ -56,6 +57,8 @@ async function setUp(
   signal: AbortSignal,
 ): Promise<string[]> {
   const result = await site.shell(command, { network, signal, timeoutMs: SETUP_TIMEOUT_MS });
+  // Only a card's set-up has no network, and it may be a stranger's.
+  if (!network) refuseRedirects(site);
   if (result.exitCode !== 0) {
     const how = result.timedOut ? 'did not finish in 30 minutes' : `exited with code ${result.exitCode}`;
     const tail = result.stdout.toString().trim().split('\n').slice(-15).join('\n');

@@ -57,18 +57,30 @@ export async function openSshSignature(
 }
 
 /** Throws on an algorithm that isn't supported or doesn't fit the key. */
-export async function verifyWith(key: string, algorithm: string, sig: Uint8Array, data: Uint8Array): Promise<boolean> {
+export async function verifyWith(
+  key: string,
+  algorithm: string,
+  signature: Uint8Array,
+  signed: Uint8Array,
+): Promise<boolean> {
   const { subtle } = crypto;
+  // WebCrypto takes no view of shared memory, and only a copy is known not to be one.
+  const [sig, data] = [signature.slice(), signed.slice()];
   const [, first = NOTHING, second = NOTHING] = unpack(fromBase64(key));
   const [type, curve, hash] = [typeOf(key), CURVES[algorithm], RSA_HASHES[algorithm]];
   if (type === 'ssh-ed25519' && algorithm === type) {
-    return subtle.verify('Ed25519', await subtle.importKey('raw', first, 'Ed25519', false, ['verify']), sig, data);
+    return subtle.verify(
+      'Ed25519',
+      await subtle.importKey('raw', first.slice(), 'Ed25519', false, ['verify']),
+      sig,
+      data,
+    );
   }
   if (curve && algorithm === type) {
     const ecdsa = { name: 'ECDSA', ...curve };
     const pair = unpack(sig).map((part) => concatBytes(new Uint8Array(curve.size), part).subarray(-curve.size));
-    const imported = await subtle.importKey('raw', second, ecdsa, false, ['verify']);
-    return subtle.verify(ecdsa, imported, concatBytes(...pair), data);
+    const imported = await subtle.importKey('raw', second.slice(), ecdsa, false, ['verify']);
+    return subtle.verify(ecdsa, imported, concatBytes(...pair).slice(), data);
   }
   if (!hash || type !== 'ssh-rsa') throw new Error(`${algorithm} signatures are not supported`);
   const rsa = { name: 'RSASSA-PKCS1-v1_5', hash };

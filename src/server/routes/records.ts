@@ -3,6 +3,8 @@ import * as z from 'zod';
 import type { Store } from '../../evidence/store.ts';
 import { historyOf } from '../../reports/views/history.ts';
 import { scoreboard } from '../../reports/views/scoreboard.ts';
+import { packageVersion } from '../../system/paths.ts';
+import { RIGS } from '../../verify/rigs.ts';
 import { checked, HttpError } from '../errors.ts';
 import type { Context } from '../work.ts';
 
@@ -29,7 +31,8 @@ export function recordRoutes(app: FastifyInstance, { store }: Context): void {
   app.get('/api/records/:id', (request) => store.find(idOf(store, request)));
   app.get('/api/records/:id/bundle', async (request, reply) => {
     const id = idOf(store, request);
-    const bytes = await (await import('../../reports/bundle.ts')).bundleBytes(store, id);
+    const { exportBundle, serialise } = await import('../../evidence/bundle/export.ts');
+    const bytes = Buffer.from(serialise(await exportBundle(store, id, { rigs: RIGS, madeBy: packageVersion() })));
     return reply
       .type('application/json')
       .header('content-disposition', `attachment; filename="crashtest-${id}.json"`)

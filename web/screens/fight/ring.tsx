@@ -90,7 +90,7 @@ export function Ring({
         <Controls replay={replay} beats={beats} />
         <ol className="log" aria-label="What happened">
           {numbered(beats.slice(from, at + 1)).map(([index, { kind, text, place }]) => (
-            <li key={from + index} className={kind}>
+            <li key={from + index} data-kind={kind}>
               <span className="place">{place ?? MARKS[kind]}</span> {harmless(text)}
             </li>
           ))}

@@ -87,7 +87,7 @@ function Scores({ board, change }: { board: Board; change(changes: Record<string
                 >
                   {short(hash)}
                 </button>{' '}
-                <span className="dim">{when(firstAt)}</span>
+                <div className="dim">{when(firstAt)}</div>
               </th>
               {numbered(scores).map(([at, score]) => (
                 <td key={at}>{score ? <Interval score={score} /> : <span className="dim">not run</span>}</td>
