@@ -18,7 +18,7 @@ import {
 import { rmdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { CrashtestError } from './errors.ts';
-import { run } from './process.ts';
+import { launch } from './launcher.ts';
 
 /** Up to `limit` bytes of a regular file. A link, a FIFO or anything unreadable gives undefined and never blocks. */
 export function readRegular(path: string, limit: number): Buffer | undefined {
@@ -104,7 +104,7 @@ function unlock(path: string): void {
 
 /** Copies files and folders into a folder, keeping links, FIFOs, modes and times. `fs.cp` can't copy a FIFO. */
 export async function copyInto(sources: readonly string[], folder: string, signal?: AbortSignal): Promise<void> {
-  const result = await run('cp', ['-a', ...sources, folder], {
+  const result = await launch('cp', ['-a', ...sources, folder], {
     env: { PATH: process.env.PATH ?? '', LC_ALL: 'C' },
     signal,
   });

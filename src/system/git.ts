@@ -1,5 +1,6 @@
 import { CrashtestError } from './errors.ts';
-import { type Env, type RunResult, run } from './process.ts';
+import { launch } from './launcher.ts';
+import type { Env, RunResult } from './process.ts';
 
 export interface GitOptions {
   cwd: string;
@@ -18,6 +19,8 @@ const INERT_SETTINGS = [
   'core.attributesFile=/dev/null',
   'core.excludesFile=/dev/null',
   'commit.gpgSign=false',
+  // These repositories are thrown away, so nothing need wait for the disk.
+  'core.fsync=none',
   'gc.auto=0',
   'maintenance.auto=false',
 ].flatMap((setting) => ['-c', setting]);
@@ -28,7 +31,7 @@ const INERT_SETTINGS = [
  * that never reads the working tree's contents.
  */
 export function tryGit(args: readonly string[], options: GitOptions): Promise<RunResult> {
-  return run('git', [...INERT_SETTINGS, ...args], {
+  return launch('git', [...INERT_SETTINGS, ...args], {
     cwd: options.cwd,
     stdin: options.stdin,
     signal: options.signal,

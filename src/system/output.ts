@@ -52,3 +52,32 @@ export function lineSplitter(onLine: (line: string) => void): (chunk: Buffer) =>
     else parts.push(chunk.subarray(start));
   };
 }
+
+/** Passes a stream on until a line that starts with `mark`, even if that comes in pieces. */
+export class MarkedStream {
+  /** The rest of that line, once it has come. */
+  status: string | undefined;
+  private readonly mark: string;
+  private readonly output: BoundedOutput;
+  private held: Buffer = Buffer.alloc(0);
+
+  constructor(mark: string, output: BoundedOutput) {
+    this.mark = mark;
+    this.output = output;
+  }
+
+  push(chunk: Buffer): void {
+    const bytes = Buffer.concat([this.held, chunk]);
+    const at = bytes.indexOf(this.mark);
+    const safe = at >= 0 ? at : Math.max(bytes.length - this.mark.length, 0);
+    this.output.push(bytes.subarray(0, safe));
+    this.held = bytes.subarray(safe);
+    const end = at >= 0 ? this.held.indexOf(10) : -1;
+    if (end >= 0) this.status = this.held.subarray(this.mark.length, end).toString();
+  }
+
+  /** For a stream that ended with no mark. */
+  flush(): void {
+    if (!this.held.includes(this.mark)) this.output.push(this.held);
+  }
+}

@@ -1,4 +1,4 @@
-import { type ChildProcess, spawn } from 'node:child_process';
+import { type ChildProcess, type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import { Server } from 'node:net';
 import { delimiter, isAbsolute, join } from 'node:path';
@@ -45,7 +45,7 @@ export interface RunResult {
 const DRAIN_MS = 500;
 
 /** A longer timer would fire at once. */
-const MAX_TIMER_MS = 2 ** 31 - 1;
+export const MAX_TIMER_MS = 2 ** 31 - 1;
 
 /**
  * The one place that starts a process. The child leads its own process group, and the whole group is ended when
@@ -167,4 +167,11 @@ export function runAttached(command: string, args: readonly string[]): Promise<n
       .on('error', (cause) => reject(startError(command, undefined, cause)))
       .on('close', resolve);
   });
+}
+
+export type Shell = ChildProcessWithoutNullStreams;
+
+/** A shell that reads commands from its stdin and leads its own process group. Descriptor 3 closes when we end. */
+export function startShell(): Shell {
+  return spawn('/bin/sh', [], { cwd: '/', env: {}, detached: true, stdio: ['pipe', 'pipe', 'pipe', 'pipe'] }) as Shell;
 }

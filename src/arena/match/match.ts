@@ -66,7 +66,9 @@ export async function playAll(arena: Arena, plan: Plan): Promise<MatchResult> {
     }
   };
   const simulated = trials.every(({ subject }) => subject.simulated);
-  const usual = simulated ? Math.min(availableParallelism(), MAX_DEFAULT_JOBS) : REAL_AGENT_JOBS;
+  // The dummy's steps are so short that it waits as much as it works.
+  const perCore = trials.every(({ subject }) => subject.dummy) ? 2 : 1;
+  const usual = simulated ? Math.min(perCore * availableParallelism(), MAX_DEFAULT_JOBS) : REAL_AGENT_JOBS;
   const queue = new PQueue({ concurrency: options.jobs ?? usual });
   const runs = await Promise.allSettled(trials.map((wanted) => queue.add(() => playOne(wanted))));
   const refer = async (wanted: PlannedTrial): Promise<void> => {

@@ -1,5 +1,6 @@
 import { readdirSync, readlinkSync } from 'node:fs';
 import { statOf } from '../files.ts';
+import { launch } from '../launcher.ts';
 import { isInside } from '../paths.ts';
 import { run } from '../process.ts';
 import { listenersFor } from './listeners.ts';
@@ -32,13 +33,18 @@ export function bubblewrap(program: string, secrecy: Secrecy): Sandbox {
       ];
       // The flags name the store and the source skill, so they stay out of /proc/1/cmdline.
       const fd3 = `${flags.join('\0')}\0`;
-      return run(program, ['--args', '3', '--', ...(listeners?.prefix ?? []), command, ...args], {
-        ...options,
-        cwd: '/',
-        env: { ...options.env, ...listeners?.env },
-        fd3,
-        onServer: listeners?.onServer,
-      });
+      // Only merged output has all its writers waited for.
+      return (options.mergeOutput ? launch : run)(
+        program,
+        ['--args', '3', '--', ...(listeners?.prefix ?? []), command, ...args],
+        {
+          ...options,
+          cwd: '/',
+          env: { ...options.env, ...listeners?.env },
+          fd3,
+          onServer: listeners?.onServer,
+        },
+      );
     },
   };
 }

@@ -2,8 +2,9 @@ import { closeSync, constants, fstatSync, openSync, rmSync, writeSync } from 'no
 import { Socket } from 'node:net';
 import { CrashtestError } from '../errors.ts';
 import { putFile, readRegular, removeTree, statOf } from '../files.ts';
+import { launch } from '../launcher.ts';
 import { lineSplitter } from '../output.ts';
-import { run, which } from '../process.ts';
+import { which } from '../process.ts';
 import { quote } from '../shell.ts';
 import type { Site } from './site.ts';
 
@@ -55,7 +56,7 @@ exit 0
     // A copied site brings its own.
     const made = statOf(fifo)?.isFIFO()
       ? undefined
-      : await run('mkfifo', [fifo], { env: { PATH: process.env.PATH ?? '' } });
+      : await launch('mkfifo', [fifo], { env: { PATH: process.env.PATH ?? '' } });
     if (made && made.exitCode !== 0) {
       throw new CrashtestError('no-fifo', `Could not create a FIFO: ${made.stderr.toString().trim()}.`, {
         next: 'Point TMPDIR at a folder on a Linux or macOS file system.',
