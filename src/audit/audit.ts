@@ -1,0 +1,81 @@
+import { dirname } from 'node:path';
+import type { Store } from '../evidence/store.ts';
+import { CrashtestError } from '../system/errors.ts';
+import { statOf } from '../system/files.ts';
+import { packageVersion } from '../system/paths.ts';
+import { deriveFacts } from './derive.ts';
+import { findRecordings } from './find.ts';
+import { guidesFor, readSkill, type SkillFiles } from './guidance.ts';
+import type { RecordingFacts } from './judge/facts.ts';
+import { judgeRecording } from './judge/judge.ts';
+import { OUTCOMES, worstAcross } from './judge/status.ts';
+import { Draft } from './manifest/draft.ts';
+import { deriveAll } from './pool.ts';
+import type { Source } from './read/lines.ts';
+import { AUDIT_FORMAT, type AuditEvent, type AuditResult, readAudit } from './record.ts';
+
+export interface TrialRecording {
+  id: string;
+  simulated: boolean;
+  source: Source;
+  skill: SkillFiles | undefined;
+}
+
+export interface AuditOptions {
+  /** Files and folders. Ignored with `trial`. */
+  targets: readonly string[];
+  trial?: TrialRecording | undefined;
+  skill?: string | undefined;
+  require?: readonly string[] | undefined;
+  manifest?: string | undefined;
+  writeManifest?: string | undefined;
+  allowMixed?: boolean | undefined;
+  jobs?: number | undefined;
+  onProgress?: (done: number, total: number) => void;
+}
+
+const misuse = (problem: string, next: string): CrashtestError => new CrashtestError('usage', problem, { next });
+
+async function gather(options: AuditOptions): Promise<RecordingFacts[]> {
+  const { trial, manifest, writeManifest, skill, require = [], onProgress = () => {} } = options;
+  const found = trial ? [] : findRecordings(options.targets);
+  const only = trial?.source ?? (found.length === 1 && found[0] ? { path: found[0].path } : undefined);
+  if (!only && (manifest ?? writeManifest) !== undefined)
+    throw misuse(`A manifest is for one recording, and there are ${found.length}.`, 'Name one file.');
+  if (only && manifest !== undefined) {
+    const folder = skill && statOf(skill)?.isFile() ? dirname(skill) : skill;
+    return [(await import('./manifest/review.ts')).reviewedFacts(only, manifest, folder)];
+  }
+  const files = skill === undefined ? trial?.skill : await readSkill(skill);
+  if (!files && require.length > 0) throw misuse('--require names a file of a skill.', 'Add --skill with its folder.');
+  const guides = files && guidesFor(files, require);
+  if (!only) return deriveAll(found, guides, options.jobs, onProgress);
+  if (writeManifest === undefined) return [deriveFacts(only, guides)];
+  const draft = new Draft();
+  const facts = deriveFacts(only, guides, draft);
+  draft.write(writeManifest, facts);
+  return [facts];
+}
+
+/** The record is stored in one step at the end, so an audit that is stopped leaves nothing behind. */
+export async function runAudit(store: Store, options: AuditOptions): Promise<AuditResult> {
+  const { trial, targets, allowMixed = false } = options;
+  const audited = (await gather(options)).map((facts) => {
+    return { type: 'recording-audited', facts, status: judgeRecording(facts, allowMixed).status } as const;
+  });
+  const opened: AuditEvent = {
+    type: 'audit-opened',
+    format: AUDIT_FORMAT,
+    evaluator: packageVersion(),
+    basis: options.manifest === undefined ? 'derived' : 'reviewed',
+    allowMixed,
+    ...(trial && { trial: trial.id, simulated: trial.simulated }),
+  };
+  const subject = trial?.source.path ?? `${targets[0]}${targets.length > 1 ? ` and ${targets.length - 1} more` : ''}`;
+  const id = store.atOnce(() => {
+    const writer = store.create<AuditEvent>('audit', `Audit of ${subject}${trial?.simulated ? ' (simulated)' : ''}`);
+    writer.close('finished', OUTCOMES[worstAcross(audited.map(({ status }) => status))], [opened, ...audited]);
+    return writer.id;
+  });
+  return readAudit(store, id);
+}

@@ -1,0 +1,78 @@
+import type { AttemptFacts, NearCopy, Range } from '../judge/facts.ts';
+import type { Response } from '../read/items.ts';
+import { type Claim, stretchesOf } from './claims.ts';
+import type { Guide } from './guide.ts';
+
+const LINE_NOTICES = [
+  String.raw`\[?(?:warning: truncated output|output truncated|output omitted)`,
+  String.raw`\.\.\. ?\[?\d+ (?:tokens|characters|lines|bytes) (?:truncated|omitted)`,
+  String.raw`total output lines: \d+|\[code mode session output limit|<persisted-output>`,
+];
+const NOTICE = new RegExp(`(?<![^\\n])(?:${LINE_NOTICES.join('|')})[^\\n]*|…\\d+ (?:tokens|chars) truncated…`, 'gi');
+
+export interface Surplus {
+  notice: boolean;
+  extra: boolean;
+}
+
+/** What a response holds beside its claims. Claimed bytes are never taken for notices. */
+export function surplusOf({ blocks }: Response, claims: readonly Claim[]): Surplus {
+  const surplus = { notice: false, extra: false };
+  blocks.forEach(({ body = '', loose }, index) => {
+    const own = claims.filter(({ block }) => block === index);
+    const forgiving = loose || own.some(({ guide }) => guide.bodyOnly);
+    for (const range of stretchesOf(body, own)) {
+      const stretch = body.slice(...range);
+      const left = stretch.replace(NOTICE, '');
+      surplus.notice ||= left !== stretch;
+      surplus.extra ||= (left !== stretch || forgiving ? left.trim() : left) !== '';
+    }
+  });
+  return surplus;
+}
+
+export const isCut = ({ reasons }: Response, { notice }: Surplus): boolean =>
+  notice || reasons.includes('structured_truncation');
+
+function packagingOf({ blocks }: Response, exact: readonly Claim[], { extra }: Surplus): AttemptFacts['packaging'] {
+  const files = new Set(exact.map(({ guide }) => guide)).size;
+  if (files > 1) return 'MIXED_FILES';
+  if (blocks.some(({ body }) => body === undefined)) return 'UNVERIFIED';
+  if (extra) return 'EXTRA_CONTENT';
+  return files === 1 ? 'STANDALONE' : 'UNVERIFIED';
+}
+
+function firstMissing(ranges: readonly Range[]): number {
+  return ranges
+    .toSorted((a, b) => a[0] - b[0])
+    .reduce((reached, [start, end]) => (start <= reached ? Math.max(reached, end) : reached), 0);
+}
+
+/** One attempt for each file that a response claims or resembles. */
+export function attemptsOf(
+  response: Response,
+  claims: readonly Claim[],
+  near: ReadonlyMap<Guide, NearCopy>,
+  rows: Pick<AttemptFacts, 'callRow' | 'returnRow'>,
+): AttemptFacts[] {
+  const exact = claims.filter((claim) => claim.exact);
+  const surplus = surplusOf(response, exact);
+  const packaging = packagingOf(response, exact, surplus);
+  const reasons = [...new Set([...response.reasons, ...(surplus.notice ? ['transport_notice'] : [])])];
+  return [...new Set([...claims.map(({ guide }) => guide), ...near.keys()])].map((guide) => {
+    const ranges = exact.flatMap((claim) => (claim.guide === guide ? [claim.source] : []));
+    const differsAt = firstMissing(ranges);
+    const partial = differsAt < guide.bytes ? ({ kind: 'partial', differsAt } as const) : undefined;
+    const nearCopy = ranges.length > 0 ? partial : near.get(guide);
+    const hidden = ranges.length > 0 && near.get(guide)?.kind === 'escaped';
+    return {
+      file: guide.id,
+      ...rows,
+      ranges,
+      wholeBody: ranges.some(([start, end]) => start === 0 && end === guide.bytes),
+      packaging,
+      transportReasons: hidden ? [...reasons, 'undeclared_governing_body'] : reasons,
+      ...(nearCopy && { nearCopy }),
+    };
+  });
+}

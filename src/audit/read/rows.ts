@@ -1,0 +1,81 @@
+import { isUtf8 } from 'node:buffer';
+import { parseObject } from '../../agents/json.ts';
+import { CrashtestError, codeOf } from '../../system/errors.ts';
+import type { RecordingFacts } from '../judge/facts.ts';
+import { claudeReader, isClaudeRow } from './claude.ts';
+import { codexReader, isCodexRow } from './codex.ts';
+import { type Fields, type Item, isFields, odd, type Reader } from './items.ts';
+import { flawIn } from './json.ts';
+import { eachLine, type Source } from './lines.ts';
+
+export interface RowVisitor {
+  /** Whether the next row can change a verdict, and so deserves the slower checks. */
+  readonly careful: boolean;
+  /** `line` is valid only during the call. */
+  visit(row: number, items: readonly Item[], line: Buffer): void;
+}
+
+export type Scanned = Pick<RecordingFacts, 'path' | 'format' | 'sha256' | 'bytes' | 'rows'>;
+
+/** Unescaped quotes can't occur inside a string, so this is the row's own type. */
+const TORN_BOUNDARY = /"type":\s*"compacted"|"subtype":\s*"compact_boundary"/;
+
+function looksLike(first: string): string {
+  const row = fieldsOrNone(first);
+  if (first === '') return 'is empty';
+  if (/^(thread|turn|item)\./.test(stringOf(row?.type))) return 'looks like the output of `codex exec --json`';
+  if (row && 'session_id' in row && 'type' in row) return "looks like an agent's stream-json output";
+  if (row) return 'looks like JSON lines of another kind';
+  if (/^[[{]/.test(first)) return 'looks like one JSON document, or torn JSON';
+  return /[\0\ufffd]/.test(first) ? 'looks like binary data' : 'looks like plain text';
+}
+
+const stringOf = (value: unknown): string => (typeof value === 'string' ? value : '');
+
+function fieldsOrNone(text: string): Fields | undefined {
+  const value = parseObject(text);
+  return isFields(value) ? value : undefined;
+}
+
+/** Streams a recording's rows, counted from 1, telling its format by their content. */
+export function eachRow(source: Source, visitor: RowVisitor): Scanned {
+  let format: Scanned['format'] = 'unknown';
+  let reader: Reader | undefined;
+  let [rows, first] = [0, ''];
+
+  const itemsOf = (line: Buffer): Item[] => {
+    const decoded = line.toString();
+    const text = decoded.charCodeAt(0) === 0xfeff ? decoded.slice(1) : decoded;
+    if (!reader) first ||= text.slice(0, 100_000).trim();
+    const row = fieldsOrNone(text);
+    if (!row && text.trim() === '') return [odd('empty_row')];
+    if (!row) return [...(TORN_BOUNDARY.test(text) ? [{ type: 'boundary' } as const] : []), odd('malformed_row')];
+    if (row.type === 'recording_gap') return [odd('recording_gap')];
+    if (!reader && isCodexRow(row)) [format, reader] = ['codex', codexReader()];
+    if (!reader && isClaudeRow(row)) [format, reader] = ['claude', claudeReader()];
+    // Claude Code's bookkeeping is skipped unread, which must not go for a rollout that was appended to it.
+    const foreign = format === 'claude' && isFields(row.payload) && isCodexRow(row);
+    const items = foreign ? [odd('recording_gap')] : (reader?.(row, rows) ?? [odd('unknown_row_type')]);
+    const flaw = visitor.careful && (isUtf8(line) ? flawIn(text) : 'row_not_utf8');
+    return flaw ? [odd(flaw), ...items] : items;
+  };
+
+  try {
+    const { broken, ...totals } = eachLine(source, (line) => {
+      rows += 1;
+      // A row too long to read may be a compaction, which repeats the history.
+      visitor.visit(rows, line ? itemsOf(line) : [odd('row_too_long'), odd('recording_gap')], line ?? Buffer.alloc(0));
+    });
+    if (broken) visitor.visit(rows + 1, [odd('recording_gap')], Buffer.alloc(0));
+    if (reader) return { path: source.path, format, rows, ...totals };
+    const look = broken ? 'is a damaged zstd file' : looksLike(first);
+    throw new CrashtestError('not-a-recording', `This has no rows of a recording: it ${look}.`, {
+      file: source.path,
+      next: 'Give a rollout from ~/.codex/sessions, or a transcript from ~/.claude/projects.',
+    });
+  } catch (error) {
+    if (!(error instanceof Error && 'syscall' in error)) throw error;
+    const next = 'Check that it is a file which you may read.';
+    throw new CrashtestError('unreadable', `This can't be read (${codeOf(error)}).`, { file: source.path, next });
+  }
+}
