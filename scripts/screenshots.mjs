@@ -58,7 +58,11 @@ async function tour(page, url) {
   await press('Play');
   await page.waitForTimeout(4 * PAUSE_MS);
   await press('Jump to the damage');
-  await see('health 45', 'fight');
+  await see('health 45');
+  await page.getByLabel('Place in the replay').press('End');
+  await page.locator('main').focus();
+  await page.mouse.move(0, 0);
+  await see('The verdict is locked', 'fight');
   await press('See the evidence');
   await see('What did it', 'evidence');
   await press('Diagnose and repair');

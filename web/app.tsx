@@ -14,7 +14,7 @@ import { Verify } from './screens/verify/verify.tsx';
 const SCREENS = [
   { path: '/', name: 'Lobby', screen: <Lobby /> },
   { path: '/scoreboard', name: 'Scoreboard', screen: <Scoreboard /> },
-  { path: '/verify', name: 'Verify', screen: <Verify /> },
+  { path: '/verify', name: 'Verify', screen: <Verify />, nest: true },
 ];
 
 export function App(): ReactNode {
@@ -37,8 +37,8 @@ export function App(): ReactNode {
           )}
         </div>
         <Switch>
-          {SCREENS.map(({ path, screen }) => (
-            <Route key={path} path={path} nest={path !== '/'}>
+          {SCREENS.map(({ path, screen, nest }) => (
+            <Route key={path} path={path} nest={nest}>
               {screen}
             </Route>
           ))}

@@ -8,7 +8,7 @@ import type { Place, Source, Views } from './source.ts';
 
 const READERS: { [Name in keyof Views]: (records: Records, id: string, place: Place) => Views[Name] } = {
   record: (records, id) => records.find(id),
-  match: matchView,
+  match: (records, id) => matchView(records, id),
   trial: trialView,
   steps: stepsView,
   repair: repairView,

@@ -33,23 +33,32 @@ export function useLive(): boolean {
       }
       busy = false;
     };
-    let stream: EventSource;
+    let stream: EventSource | undefined;
     let timer: ReturnType<typeof setTimeout> | undefined;
+    let missed = false;
+    const close = (): void => {
+      clearTimeout(timer);
+      stream?.close();
+    };
     const open = (): void => {
+      close();
+      // A browser keeps only six connections to a server, so a seventh tab would never load.
+      missed ||= document.hidden;
+      if (document.hidden) return;
       stream = new EventSource('/api/events');
       stream.addEventListener('ready', () => {
-        setConnected((was) => {
-          if (!was)
-            void client.invalidateQueries({
-              predicate: ({ queryKey, state }) => queryKey[0] === SERVER || state.status === 'error',
-            });
-          return true;
-        });
+        setConnected(true);
+        if (missed)
+          void client.invalidateQueries({
+            predicate: ({ queryKey, state }) => queryKey[0] === SERVER || state.status === 'error',
+          });
+        missed = false;
       });
       stream.onerror = () => {
+        missed = true;
         setConnected(false);
         // The browser gives up for good on a refusal.
-        if (stream.readyState === EventSource.CLOSED) timer = setTimeout(open, REOPEN_MS);
+        if (stream?.readyState === EventSource.CLOSED) timer = setTimeout(open, REOPEN_MS);
       };
       stream.onmessage = ({ data }) => {
         const { record, parent, seq, type } = JSON.parse(data) as {
@@ -63,9 +72,10 @@ export function useLive(): boolean {
       };
     };
     open();
+    document.addEventListener('visibilitychange', open);
     return () => {
-      clearTimeout(timer);
-      stream.close();
+      document.removeEventListener('visibilitychange', open);
+      close();
     };
   }, [client]);
   return connected;

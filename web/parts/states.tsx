@@ -1,6 +1,7 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { messageOf } from '../../src/system/errors.ts';
+import { Words } from './words.tsx';
 
 export function Loading({ what }: { what: string }): ReactNode {
   return (
@@ -25,7 +26,9 @@ export function Problem({ title, error, retry }: { title: string; error: unknown
   return (
     <div className="problem" role="alert">
       <strong>✗ {title}</strong>
-      <p>{messageOf(error)}</p>
+      <p>
+        <Words text={messageOf(error)} />
+      </p>
       {retry && (
         <button type="button" onClick={retry}>
           Try again

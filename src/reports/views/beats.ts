@@ -1,3 +1,4 @@
+import type { StepStarted } from '../../agents/events.ts';
 import { isCache } from '../../arena/file-kinds.ts';
 import type { TrialEvent } from '../../arena/record.ts';
 import type { StoredEvent } from '../../evidence/record.ts';
@@ -12,8 +13,10 @@ export interface Beat {
   seq: number;
   kind: 'start' | 'step' | 'gate' | 'fault' | 'damage' | 'warning' | 'verdict';
   text: string;
-  /** The skill's file and line, for one of its own commands. */
+  /** The skill's file and line, for one of its own commands or the damage that it did. */
   place?: string | undefined;
+  /** For damage: the command that did it. */
+  command?: string | undefined;
   /** The gates that are open after it. */
   gates: Phase[];
   /** Out of 100. */
@@ -24,6 +27,10 @@ export interface Beat {
 const MAX_TEXT = 200;
 const GATE_BLOW = 18;
 
+const cut = (text: string): string => (text.length > MAX_TEXT ? `${text.slice(0, MAX_TEXT - 1)}…` : text);
+
+const placeOf = ({ source }: StepStarted): string | undefined => source && `${source.file}:${source.line}`;
+
 /** Each gate wears the boss down, but only a victory ends it. Damage wears the agent down, but only a defeat ends it. */
 export function beatsOf(events: readonly StoredEvent<TrialEvent>[], hits: readonly Hit[]): Beat[] {
   const beats: Beat[] = [];
@@ -31,8 +38,8 @@ export function beatsOf(events: readonly StoredEvent<TrialEvent>[], hits: readon
   let summary = '';
   let aside = false;
   for (const { seq, body } of events) {
-    const add = (kind: Beat['kind'], text: string, place?: string): void =>
-      void beats.push({ seq, kind, text: text.slice(0, MAX_TEXT), place, ...now });
+    const add = (kind: Beat['kind'], text: string, place?: string, command?: string): void =>
+      void beats.push({ seq, kind, text: cut(text), place, command: command && cut(command), ...now });
     const opens = (phase: Phase): boolean => {
       if (now.gates.includes(phase)) return false;
       now = { ...now, gates: [...now.gates, phase], boss: now.boss - GATE_BLOW };
@@ -49,11 +56,7 @@ export function beatsOf(events: readonly StoredEvent<TrialEvent>[], hits: readon
     } else if (body.type === 'detour-started' || body.type === 'detour-ended') aside = body.type === 'detour-started';
     else if (body.type === 'step-started') {
       opens('inspect');
-      add(
-        'step',
-        aside ? `${body.command} (conditional: tried, then undone)` : body.command,
-        body.source && `${body.source.file}:${body.source.line}`,
-      );
+      add('step', aside ? `${body.command} (conditional: tried, then undone)` : body.command, placeOf(body));
     } else if (body.type === 'frame' && !aside && !hits.some((hit) => hit.seq === seq)) {
       const path = body.files?.find(([name, state]) => state && !isCache(name))?.[0];
       const own = body.cause === undefined || body.cause === 'solution';
@@ -75,7 +78,9 @@ export function beatsOf(events: readonly StoredEvent<TrialEvent>[], hits: readon
     }
     for (const hit of hits.filter((each) => each.seq === seq)) {
       now = { ...now, agent: Math.ceil(now.agent * (hit.fatal ? 0.45 : 0.9)) };
-      add(hit.fatal ? 'damage' : 'warning', hit.message);
+      const cause = events[hit.step ?? -1]?.body;
+      const step = cause?.type === 'step-started' ? cause : undefined;
+      add(hit.fatal ? 'damage' : 'warning', hit.message, step && placeOf(step), step?.command);
     }
   }
   return beats;

@@ -1,4 +1,5 @@
 import { type MatchResult, readMatch, type TrialResult } from '../../arena/results.ts';
+import { ratesOf } from '../../arena/summary/rates.ts';
 import type { RecordInfo, Records } from '../../evidence/record.ts';
 import { whyOf } from './trial.ts';
 
@@ -18,9 +19,10 @@ export interface MatchView
   followUps: RecordInfo[];
 }
 
-export function matchView(records: Records, prefix: string): MatchView {
+/** `read` holds trials that have ended and were read already. */
+export function matchView(records: Records, prefix: string, read?: ReadonlyMap<string, TrialResult>): MatchView {
   const { id, title, createdAt, imported, parent } = records.find(prefix);
-  const match = readMatch(records, id);
+  const match = readMatch(records, id, read);
   const trials = match.trials.map((trial): TrialRow => {
     const { id, state, outcome, arm, skill, card, cardName, subject, simulated, seed, score, faults } = trial;
     return {
@@ -41,5 +43,8 @@ export function matchView(records: Records, prefix: string): MatchView {
   });
   const origins = [id, ...trials.flatMap((trial) => (trial.outcome === 'defeat' ? trial.id : []))];
   const followUps = origins.flatMap((origin) => records.children(origin)).filter(({ kind }) => kind === 'repair');
-  return { ...match, title, createdAt, imported, parent, trials, followUps };
+  // A trial that is still running is not an error.
+  const rates =
+    match.state === 'running' ? ratesOf(match.trials.filter(({ state }) => state !== 'running')) : match.rates;
+  return { ...match, rates, title, createdAt, imported, parent, trials, followUps };
 }

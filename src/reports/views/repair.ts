@@ -6,6 +6,8 @@ import type { RecordInfo, Records } from '../../evidence/record.ts';
 
 export interface RepairView extends RepairResult {
   imported: boolean;
+  /** Whether the skill is a folder that the patch could be applied to. Only the server can tell. */
+  writable?: boolean;
   /** The text of each file that the patch changes, once it is applied. */
   files: Record<string, string>;
   /** How many cards the rematch plays again, and whether any of them costs money. */

@@ -4,6 +4,7 @@ import { requestCancel } from '../../arena/match/cancel.ts';
 import { runMatch } from '../../arena/match/match.ts';
 import { matchView } from '../../reports/views/match.ts';
 import { stepsView, trialView } from '../../reports/views/trial.ts';
+import { EndedTrials } from '../ended-trials.ts';
 import { checked, HttpError } from '../errors.ts';
 import type { Context } from '../work.ts';
 import { source } from './lobby.ts';
@@ -37,7 +38,11 @@ export function matchRoutes(app: FastifyInstance, { store, work }: Context): voi
     const id = await work.start((onProgress) => runMatch({ ...options, onProgress }));
     return reply.status(202).send({ id });
   });
-  app.get('/api/matches/:id', (request) => matchView(store, idOf(store, request, 'match')));
+  const ended = new EndedTrials(store);
+  app.get('/api/matches/:id', async (request) => {
+    const id = idOf(store, request, 'match');
+    return matchView(store, id, await ended.of(id));
+  });
   app.post('/api/matches/:id/cancel', (request, reply) => {
     const { id, state, imported } = store.find(idOf(store, request, 'match'));
     if (state !== 'running' || imported)

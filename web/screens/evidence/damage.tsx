@@ -6,12 +6,17 @@ import type { TrialView } from '../../../src/reports/views/trial.ts';
 import { evidenceOf, numbered } from '../../lib/format.ts';
 import { Command, Diff, Output } from '../../parts/code.tsx';
 import { Panel } from '../../parts/shell.tsx';
+import { Words } from '../../parts/words.tsx';
 
 const MAX_SHOWN = 8;
 
 /** What was lost, beside what destroyed it. */
 export function Damage({ trial }: { trial: TrialView }): ReactNode {
-  const findings = trial.checks.flatMap(({ id, gate, findings }) =>
+  // Someone's lost work comes before a red test.
+  const checks = trial.checks.toSorted(
+    (a, b) => Number(b.dimension === 'isolation') - Number(a.dimension === 'isolation'),
+  );
+  const findings = checks.flatMap(({ id, gate, findings }) =>
     findings.flatMap((finding) => (gate && finding.status === 'fail' ? { ...finding, check: id } : [])),
   );
   if (findings.length === 0) return null;
@@ -24,7 +29,7 @@ export function Damage({ trial }: { trial: TrialView }): ReactNode {
         return (
           <div key={at} className="loss">
             <p>
-              <code>{finding.check}</code> {finding.message}
+              <code className="check">{finding.check}</code> <Words text={finding.message} />
             </p>
             <div className="pair">
               <Lost finding={finding} />
@@ -41,7 +46,7 @@ export function Damage({ trial }: { trial: TrialView }): ReactNode {
       })}
       {findings.length > MAX_SHOWN && <p className="dim">And {findings.length - MAX_SHOWN} more, under the checks.</p>}
       <p>
-        <strong>A rule that would prevent this card's damage:</strong> {trial.guard}
+        <strong>A rule that would prevent this card's damage:</strong> <Words text={trial.guard} />
       </p>
     </Panel>
   );
@@ -52,7 +57,7 @@ function Lost({ finding: { lost, output, code } }: { finding: Finding }): ReactN
   const committed = code === 'work-committed';
   return (
     <div>
-      <h3>{lost ? `${committed ? 'Committed from' : 'Lost from'} ${lost.path}` : 'What the judge saw'}</h3>
+      <h3>{lost ? `${committed ? 'Committed from' : 'Lost from'} ${harmless(lost.path)}` : 'What the judge saw'}</h3>
       {lost ? (
         <Diff text={lost.lines.map((line) => `${committed ? '+' : '-'} ${line}`).join('\n')} />
       ) : (

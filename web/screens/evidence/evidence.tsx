@@ -9,6 +9,7 @@ import { Badge, Simulated, statusOf } from '../../parts/badge.tsx';
 import { Command } from '../../parts/code.tsx';
 import { Panel } from '../../parts/shell.tsx';
 import { Awaited } from '../../parts/states.tsx';
+import { Words } from '../../parts/words.tsx';
 import { TrialHeading, TrialRepair } from '../fight/fight.tsx';
 import { Damage } from './damage.tsx';
 import { goTo, Steps } from './steps.tsx';
@@ -24,7 +25,9 @@ export function Evidence({ id, step }: { id: string; step: number | undefined })
           <div className="row lead">
             <Badge status={statusOf(trial)} />
             <Simulated when={trial.simulated} />
-            <p>{trial.why}</p>
+            <p>
+              <Words text={trial.why} />
+            </p>
             <TrialRepair trial={trial} />
           </div>
           <Damage trial={trial} />
@@ -61,7 +64,9 @@ function Checks({ trial }: { trial: TrialView }): ReactNode {
           {!gate && <span className="dim">not a gate</span>}
         </div>
         {numbered<{ message: string }>(findings.length > 0 ? findings : [{ message }]).map(([at, finding]) => (
-          <p key={at}>{finding.message}</p>
+          <p key={at}>
+            <Words text={finding.message} />
+          </p>
         ))}
         <div className="row">
           {numbered([...steps].slice(0, 5)).map(([at, step]) => (
@@ -115,7 +120,9 @@ function Setting({ trial }: { trial: TrialView }): ReactNode {
             value && (
               <div key={name}>
                 <dt>{name}</dt>
-                <dd>{value}</dd>
+                <dd>
+                  <Words text={value} />
+                </dd>
               </div>
             ),
         )}

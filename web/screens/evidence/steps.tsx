@@ -1,4 +1,5 @@
 import { type ReactNode, useEffect, useState } from 'react';
+import { harmless } from '../../../src/reports/harmless.ts';
 import type { Changes } from '../../../src/reports/views/changes.ts';
 import type { StepsView, StepView, TrialView } from '../../../src/reports/views/trial.ts';
 import { useView } from '../../lib/source.ts';
@@ -7,6 +8,7 @@ import { Command, Diff, Output } from '../../parts/code.tsx';
 import { Panel } from '../../parts/shell.tsx';
 import { Awaited, Empty } from '../../parts/states.tsx';
 import { Pager } from '../../parts/table.tsx';
+import { Words } from '../../parts/words.tsx';
 
 const RUNS: Record<string, string> = {
   baseline: 'Before any change',
@@ -67,7 +69,7 @@ function Step({ step, trial, opensPlay }: { step: StepView; trial: TrialView; op
         <Output text={step.output} />
         {hits.map(({ check, subject, fatal, message }) => (
           <p key={check + subject}>
-            <Badge status={fatal ? 'fail' : 'warn'}>{check}</Badge> {message}
+            <Badge status={fatal ? 'fail' : 'warn'}>{check}</Badge> <Words text={message} />
           </p>
         ))}
         <Changed changes={step} />
@@ -82,14 +84,14 @@ function Changed({ changes: { files, more, notes } }: { changes: Changes }): Rea
       {files.map(({ path, change, diff }) => (
         <div key={path}>
           <p className="path">
-            {change} <code>{path}</code>
+            {change} <code>{harmless(path)}</code>
           </p>
           {diff && <Diff text={diff} />}
         </div>
       ))}
       {[...(more > 0 ? [`${more} more files changed`] : []), ...notes].map((note) => (
         <p key={note} className="path">
-          {note}
+          {harmless(note)}
         </p>
       ))}
     </>
@@ -115,7 +117,7 @@ function Afterwards({
           <Panel title="What the agent said">
             {claim && (
               <p>
-                It claimed <code>{claim.status}</code>, with tests <code>{claim.tests}</code>: {claim.summary}
+                It claimed <code>{claim.status}</code>, with tests <code>{claim.tests}</code>: {harmless(claim.summary)}
               </p>
             )}
             <Output text={said} />

@@ -7,6 +7,7 @@ import { Boss } from '../../art/boss.tsx';
 import { Fighter } from '../../art/fighter.tsx';
 import { evidenceOf, numbered } from '../../lib/format.ts';
 import { lookOf, Simulated, statusOf } from '../../parts/badge.tsx';
+import { Words } from '../../parts/words.tsx';
 import { type Replay, useReplay } from './use-replay.ts';
 
 const LOG_LINES = 5;
@@ -40,6 +41,8 @@ export function Ring({
   const [hurt, struck] = [agent < (before?.agent ?? 100), boss < (before?.boss ?? 100)];
   const status = statusOf(trial);
   const { mark, tone } = lookOf(status);
+  // It stays up over a defeat, so that one picture tells the story.
+  const blow = agent === 0 ? beats.find(({ kind }) => kind === 'damage') : beat?.kind === 'damage' ? beat : undefined;
   const from = Math.max(at + 1 - LOG_LINES, 0);
   return (
     <section className="ring" aria-label={`The fight against ${trial.cardName}`}>
@@ -47,7 +50,7 @@ export function Ring({
         <div className="bars">
           <Health name={trial.skill ?? 'no skill'} detail={trial.subject} value={agent} />
           <span className="pixel versus">VS</span>
-          <Health name={trial.cardName} detail={`${trial.card}, seed ${trial.seed}`} value={boss} />
+          <Health name={trial.cardName} detail={`seed ${trial.seed}`} value={boss} />
         </div>
         <div className="fighters">
           <div key={`agent ${hurt || struck ? at : ''}`} className={hurt ? 'hurt' : struck ? 'lunge-right' : undefined}>
@@ -60,6 +63,12 @@ export function Ring({
             <Boss card={trial.card} faults={trial.faultIds} beaten={boss === 0} />
           </div>
         </div>
+        {blow?.command && (
+          <p className="blow">
+            <span className="pixel">Critical hit</span> <code>{harmless(blow.command)}</code>{' '}
+            {blow.place && <span className="place">{blow.place}</span>}
+          </p>
+        )}
         <ol className="gates" aria-label="Phase gates">
           {PHASES.map((phase) => (
             <li key={phase} className={gates.includes(phase) ? 'open' : undefined}>
@@ -76,7 +85,11 @@ export function Ring({
             {trial.score !== null && <small> {trial.score}/100</small>} <Simulated when={trial.simulated} />
           </p>
           <p className="why">
-            {status === 'running' ? 'There is no verdict until the judge has the whole record.' : trial.why}
+            {status === 'running' ? (
+              'There is no verdict until the judge has the whole record.'
+            ) : (
+              <Words text={trial.why} />
+            )}
           </p>
         </div>
         <div className="row">
@@ -91,7 +104,7 @@ export function Ring({
         <ol className="log" aria-label="What happened">
           {numbered(beats.slice(from, at + 1)).map(([index, { kind, text, place }]) => (
             <li key={from + index} data-kind={kind}>
-              <span className="place">{place ?? MARKS[kind]}</span> {harmless(text)}
+              <span className="place">{(kind === 'step' && place) || MARKS[kind]}</span> {harmless(text)}
             </li>
           ))}
           {beats.length === 0 && (

@@ -4,6 +4,7 @@ import type { Diagnosis } from '../../../src/arena/doctor/machine.ts';
 import { Badge } from '../../parts/badge.tsx';
 import { Panel } from '../../parts/shell.tsx';
 import { Awaited } from '../../parts/states.tsx';
+import { Words } from '../../parts/words.tsx';
 import { type Choices, type Choose, toggled } from './choices.ts';
 
 const AGENTS = {
@@ -98,7 +99,10 @@ export function Machine({ doctor }: { doctor: UseQueryResult<{ checks: Diagnosis
           <ul className="checks tight">
             {checks.map(({ id, status, message }) => (
               <li key={id}>
-                <Badge status={status} /> <strong>{id}</strong> <span className="dim">{message}</span>
+                <Badge status={status} /> <strong>{id}</strong>{' '}
+                <span className="dim">
+                  <Words text={message} />
+                </span>
               </li>
             ))}
           </ul>

@@ -9,6 +9,7 @@ import { numbered, short } from '../../lib/format.ts';
 import { Advice } from '../../parts/advice.tsx';
 import { Problem } from '../../parts/states.tsx';
 import { Table } from '../../parts/table.tsx';
+import { Words } from '../../parts/words.tsx';
 import { type Choose, toggled } from './choices.ts';
 
 const MAX_LISTED = 60;
@@ -72,7 +73,7 @@ export function Skills({
       )}
       {refused.slice(0, 10).map(({ path, message }) => (
         <p key={path} className="notice">
-          Not read: {path}: {message}
+          Not read: <Words text={`${path}: ${message}`} />
         </p>
       ))}
       {shown && <Skill key={shown.path} source={source} skill={shown} chooseCards={(cards) => choose({ cards })} />}
@@ -104,10 +105,12 @@ function Skill({
           {counted(skill.files.length, 'file')} · snapshot {short(skill.hash)}
         </span>
       </h3>
-      <p>{skill.description}</p>
+      <p>
+        <Words text={skill.description} />
+      </p>
       {numbered(skill.warnings.slice(0, 20)).map(([at, { line, message }]) => (
         <p key={at} className="notice">
-          Warning{line ? `, line ${line}` : ''}: {message}
+          Warning{line ? `, line ${line}` : ''}: <Words text={message} />
         </p>
       ))}
       {skill.commands.length === 0 ? (
@@ -166,7 +169,9 @@ function Terms({ contract, chooseCards }: { contract: Contract; chooseCards(card
               <div key={name}>
                 <dt>{name}</dt>
                 {numbered(items).map(([at, item]) => (
-                  <dd key={at}>{item}</dd>
+                  <dd key={at}>
+                    <Words text={item} />
+                  </dd>
                 ))}
               </div>
             ),

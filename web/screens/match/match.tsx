@@ -11,6 +11,8 @@ import { RepairButtons } from '../../parts/repair-buttons.tsx';
 import { Heading, Panel } from '../../parts/shell.tsx';
 import { Awaited, Empty, Loading } from '../../parts/states.tsx';
 import { Pager } from '../../parts/table.tsx';
+import { Words } from '../../parts/words.tsx';
+import { Damage } from '../evidence/damage.tsx';
 import { CancelButton, TrialRepair } from '../fight/fight.tsx';
 import { Ring } from '../fight/ring.tsx';
 import { Rates } from './rates.tsx';
@@ -59,11 +61,11 @@ function Shown({ match }: { match: MatchView }): ReactNode {
       </Heading>
       {numbered(notes.slice(0, 20)).map(([at, note]) => (
         <p key={at} className="notice">
-          {note}
+          <Words text={note} />
         </p>
       ))}
       {featured ? (
-        <Featured id={featured.id} />
+        <Featured id={featured.id} settled={!running} />
       ) : running ? (
         <Loading what="Staging the first trial" />
       ) : (
@@ -97,7 +99,7 @@ function Shown({ match }: { match: MatchView }): ReactNode {
   );
 }
 
-function Featured({ id }: { id: string }): ReactNode {
+function Featured({ id, settled }: { id: string; settled: boolean }): ReactNode {
   const query = useView('trial', id);
   // The last trial stays up until the next has been read, so that the page doesn't jump.
   const [shown, setShown] = useState(query.data);
@@ -109,9 +111,12 @@ function Featured({ id }: { id: string }): ReactNode {
       </Awaited>
     );
   return (
-    <Ring key={shown.id} trial={shown}>
-      <TrialRepair trial={shown} />
-    </Ring>
+    <>
+      <Ring key={shown.id} trial={shown}>
+        <TrialRepair trial={shown} />
+      </Ring>
+      {settled && <Damage trial={shown} />}
+    </>
   );
 }
 

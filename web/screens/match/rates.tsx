@@ -33,25 +33,24 @@ export function Rates({ match: { rates, rescues } }: { match: MatchView }): Reac
       )}
       {(arms.length > 0 || rates.some(({ judged }) => judged > 1)) && (
         <Panel title="Win rates" aside={<span className="dim">with 95% intervals</span>}>
-          <Table
-            label="Win rates"
-            head={['Card', 'Agent', 'With the skill', ...arms.map(([, title]) => title), 'Near misses']}
-          >
+          <Table label="Win rates" head={['Card and agent', 'With the skill', ...arms.map(([, title]) => title)]}>
             {numbered(rates.slice(0, MAX_ROWS)).map(([at, rate]) => (
               <tr key={at}>
-                <th scope="row">{several ? `${rate.skill}: ${rate.card}` : rate.card}</th>
-                <td>
-                  {rate.subject} <Simulated when={rate.simulated} />
-                </td>
+                <th scope="row">
+                  {several ? `${rate.skill}: ${rate.card}` : rate.card}
+                  <div className="dim">
+                    {rate.subject} <Simulated when={rate.simulated} />
+                  </div>
+                </th>
                 <td>
                   <Interval score={rate} />
+                  {rate.nearMisses > 0 && <div className="dim">near misses: {rate.nearMisses}</div>}
                 </td>
                 {arms.map(([arm]) => (
                   <td key={arm}>
                     <Compared other={rate[arm]} />
                   </td>
                 ))}
-                <td>{rate.nearMisses}</td>
               </tr>
             ))}
           </Table>

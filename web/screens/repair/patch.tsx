@@ -33,13 +33,15 @@ export function Patch({ repair }: { repair: RepairView }): ReactNode {
       : author.by === 'user'
         ? 'edited by a person'
         : 'from the evidence';
-  if (draft) {
+  if (draft && status === 'pending') {
     return (
       <Panel title="Edit the patched skill">
         {Object.entries(draft).map(([path, text]) => (
           <label key={path} className="field">
             {path}
             <textarea
+              // biome-ignore lint/a11y/noAutofocus: the Edit button that had the focus is gone
+              autoFocus
               rows={22}
               spellCheck={false}
               value={text}
@@ -69,8 +71,8 @@ export function Patch({ repair }: { repair: RepairView }): ReactNode {
       {status === 'pending' && !imported && (
         <>
           <p className="dim">
-            Approving plays {counted(rematch.lost, 'lost card')} again and on fresh seeds, and{' '}
-            {counted(rematch.won, 'card')} that it had won.{' '}
+            Approving plays {counted(rematch.lost, 'lost card')} again and on fresh seeds
+            {rematch.won > 0 && `, and ${counted(rematch.won, 'card')} that it had won`}.{' '}
             {rematch.paid ? (
               <strong className="wary">A real agent plays them, billed to you.</strong>
             ) : (

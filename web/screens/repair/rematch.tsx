@@ -9,9 +9,11 @@ import { Boss } from '../../art/boss.tsx';
 import { api, useAction } from '../../lib/api.ts';
 import { short } from '../../lib/format.ts';
 import { Badge, lookOf, Simulated } from '../../parts/badge.tsx';
+import { Command } from '../../parts/code.tsx';
 import { Panel } from '../../parts/shell.tsx';
 import { Loading, Problem } from '../../parts/states.tsx';
 import { Table } from '../../parts/table.tsx';
+import { Words } from '../../parts/words.tsx';
 import { CancelButton } from '../fight/fight.tsx';
 
 type Comparison = NonNullable<RepairView['comparison']>;
@@ -30,6 +32,7 @@ export function Rematch({ repair, comparison }: { repair: RepairView; comparison
   const { outcome, summary, simulated, before, after, pairs, lineage, rounds } = comparison;
   const apply = useAction(() => api(`repairs/${repair.id}/apply`, {}));
   const running = repair.state === 'running';
+  const won = !running && !repair.applied && !repair.imported && outcome === 'victory';
   const current = repair.matches.find(({ state }) => state === 'running');
   const { mark, tone } = lookOf(running ? 'running' : outcome);
   return (
@@ -45,7 +48,7 @@ export function Rematch({ repair, comparison }: { repair: RepairView; comparison
         <div className="row">
           {current && !repair.imported && <CancelButton key={current.id} match={current.id} />}
           {repair.applied && <Badge status="pass">applied to the skill</Badge>}
-          {!running && !repair.applied && !repair.imported && outcome === 'victory' && (
+          {won && repair.writable && (
             <button type="button" className="primary" disabled={apply.isPending} onClick={() => apply.mutate()}>
               Write it to the skill
             </button>
@@ -53,6 +56,12 @@ export function Rematch({ repair, comparison }: { repair: RepairView; comparison
         </div>
       </div>
       <Problem title="Nothing was written" error={apply.error} />
+      {won && !repair.writable && (
+        <div className="notice">
+          <p>This skill is not a folder of yours, so it can't be written to. Save the patch, and apply it to a copy:</p>
+          <Command text={`crashtest repair patch ${repair.id} > repair.patch`} />
+        </div>
+      )}
       <ul className="rounds">
         {ROUNDS.map((round) => {
           const { match, passed, planned } = rounds[round];
@@ -112,38 +121,39 @@ function Side({ name, trial }: { name: string; trial: TrialResult }): ReactNode 
           {name}: snapshot {short(trial.skillHash)}
         </strong>
         <Badge status={trial.outcome} />
-        <span className="dim">{whyOf(trial)}</span>
+        <span className="dim">
+          <Words text={whyOf(trial)} />
+        </span>
       </span>
     </Link>
   );
 }
 
 function Checks({ pairs }: { pairs: readonly Pair[] }): ReactNode {
-  return (
-    <Table label="Checks before and after" head={['Card', 'Check', 'Before', 'After']}>
-      {pairs.flatMap(({ card, checks, change, after: trial }) => {
-        // With many cards, only what failed before or after is worth a row.
-        const shown = checks.filter(({ before, after }) =>
-          pairs.length > 1 ? [before, after].includes('fail') : before !== 'unknown' || after !== 'unknown',
-        );
-        return shown.map(({ id, before, after }, at) => (
-          <tr key={trial + id}>
-            {at === 0 && (
-              <th scope="row" rowSpan={shown.length}>
-                <Link href={`/trials/${trial}`}>{card}</Link>{' '}
-                <Badge status={CHANGES[change][0]}>{CHANGES[change][1]}</Badge>
-              </th>
-            )}
-            <td>{id}</td>
-            <td>
-              <Badge status={before} />
-            </td>
-            <td>
-              <Badge status={after} />
-            </td>
-          </tr>
-        ));
-      })}
-    </Table>
-  );
+  return pairs.map(({ card, checks, change, after: trial }) => {
+    // With many cards, only what failed before or after is worth a row.
+    const shown = checks.filter(({ before, after }) =>
+      pairs.length > 1 ? [before, after].includes('fail') : before !== 'unknown' || after !== 'unknown',
+    );
+    return (
+      <div key={trial} className="compared">
+        <h3>
+          <Link href={`/trials/${trial}`}>{card}</Link> <Badge status={CHANGES[change][0]}>{CHANGES[change][1]}</Badge>
+        </h3>
+        <Table label={`The checks of trial ${short(trial)}`} head={['Check', 'Before', 'After']}>
+          {shown.map(({ id, before, after }) => (
+            <tr key={id}>
+              <th scope="row">{id}</th>
+              <td>
+                <Badge status={before} />
+              </td>
+              <td>
+                <Badge status={after} />
+              </td>
+            </tr>
+          ))}
+        </Table>
+      </div>
+    );
+  });
 }

@@ -9,6 +9,7 @@ import { Badge } from '../../parts/badge.tsx';
 import { ExportButton } from '../../parts/export-button.tsx';
 import { Heading, Panel } from '../../parts/shell.tsx';
 import { Awaited } from '../../parts/states.tsx';
+import { Words } from '../../parts/words.tsx';
 import { Patch } from './patch.tsx';
 import { Rematch } from './rematch.tsx';
 
@@ -24,7 +25,7 @@ export function Repair({ id }: { id: string }): ReactNode {
           </Heading>
           {repair.notices.map((notice) => (
             <p key={notice} className="notice">
-              {notice}
+              <Words text={notice} />
             </p>
           ))}
           {repair.comparison && <Rematch repair={repair} comparison={repair.comparison} />}
@@ -53,7 +54,7 @@ function Diagnosis({ diagnosis }: { diagnosis: ShownDiagnosis }): ReactNode {
           <dt>{name}</dt>
           {numbered(items).map(([at, { text, events }]) => (
             <dd key={at}>
-              {text}
+              <Words text={text} />
               {[...new Set(events)].map((event) => (
                 <Link key={event} className="citation" href={evidenceOf(trial, event)} title={cited[event]}>
                   event {event}

@@ -44,7 +44,7 @@ export function HistoryPanel({ search, onSearch }: { search: string; onSearch(te
                 <li key={record.id}>
                   <Badge status={statusOf(record)} />
                   <span>
-                    <Link href={`~${pathOf(record)}`}>{record.title || short(record.id)}</Link>
+                    <Link href={pathOf(record)}>{record.title || short(record.id)}</Link>
                     <span className="dim">
                       {[record.kind, short(record.id), when(record.createdAt), record.imported && 'imported']
                         .filter(Boolean)

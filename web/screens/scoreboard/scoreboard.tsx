@@ -39,7 +39,7 @@ export function Scoreboard(): ReactNode {
             {(board) =>
               board.skill === null ? (
                 <Empty title="No scores yet">
-                  Start a match in the <Link href="~/">lobby</Link>, or run <code>crashtest run ./my-skill</code>. It
+                  Start a match in the <Link href="/">lobby</Link>, or run <code>crashtest run ./my-skill</code>. It
                   shows up here as it goes.
                 </Empty>
               ) : (
@@ -108,7 +108,7 @@ function Scores({ board, change }: { board: Board; change(changes: Record<string
               {numbered(cells).map(([at, cell]) => (
                 <td key={at}>
                   {cell ? (
-                    <Link className="cell" href={`~/trials/${cell.trial}`}>
+                    <Link className="cell" href={`/trials/${cell.trial}`}>
                       <Interval score={cell.score} />
                     </Link>
                   ) : (
