@@ -42,15 +42,15 @@ export class Feed {
     lastPaths: readonly string[],
   ): Digest<First, Last>[] {
     const extract = (paths: readonly string[]): string => `json_extract(body, ${paths.map(() => '?').join(', ')})`;
-    const sql = `SELECT id, created_at AS createdAt, outcome, imported,
-        (SELECT ${extract(firstPaths)} FROM events WHERE record = id AND seq = 0 AND json_valid(body)) AS first,
-        (SELECT iif(json_valid(body), ${extract(lastPaths)}, NULL) FROM events WHERE record = id ORDER BY seq DESC LIMIT 1 OFFSET 1) AS last
-      FROM records WHERE kind = ? AND state = 'finished' ORDER BY created_at, rowid`;
-    const rows = this.database.all<Digest<string | null, string>>(sql, ...firstPaths, ...lastPaths, kind);
-    return rows.flatMap(({ first, last, imported, ...row }) =>
-      first === null
-        ? []
-        : { ...row, imported: Boolean(imported), first: JSON.parse(first), last: JSON.parse(last ?? 'null') },
-    );
+    // One text for all the rows, because the driver is slow to hand over each.
+    const sql = `SELECT json_group_array(json_object('id', id, 'createdAt', created_at, 'outcome', outcome, 'imported', imported,
+        'first', json((SELECT ${extract(firstPaths)} FROM events WHERE record = id AND seq = 0 AND json_valid(body))),
+        'last', json((SELECT iif(json_valid(body), ${extract(lastPaths)}, NULL) FROM events
+          WHERE record = id ORDER BY seq DESC LIMIT 1 OFFSET 1)))) AS text
+      FROM (SELECT * FROM records WHERE kind = ? AND state = 'finished' ORDER BY created_at, rowid)`;
+    const text = this.database.one<{ text: string }>(sql, ...firstPaths, ...lastPaths, kind)?.text;
+    const rows: Digest<First, Last>[] = JSON.parse(text ?? '[]');
+    for (const row of rows) row.imported = Boolean(row.imported);
+    return rows.filter(({ first }) => first !== null);
   }
 }

@@ -51,7 +51,7 @@ const FIRST = ['arm', 'skill.name', 'skill.hash', 'card.id', 'card.hash', 'seed'
 function rowsOf(store: Store): Row[] {
   return store.feed
     .digests<First, [Tallied['faults'] | null, string]>('trial', FIRST, ['$.faults', '$.type'])
-    .flatMap(({ first, last, outcome, ...info }) => {
+    .flatMap(({ id, createdAt, imported, first, last, outcome }) => {
       const [arm, skill, snapshot, card, cardHash, seed, agent, simulated] = first;
       if (!agent || outcome === 'not-applicable') return [];
       const player = [
@@ -62,10 +62,13 @@ function rowsOf(store: Store): Row[] {
       ]
         .filter(Boolean)
         .join(', ');
-      const verdict = { outcome: outcome as Outcome, faults: last?.[0] ?? [], nearMiss: false };
       return {
-        ...info,
-        ...verdict,
+        id,
+        createdAt,
+        imported,
+        outcome: outcome as Outcome,
+        faults: last?.[0] ?? [],
+        nearMiss: false,
         arm,
         skill: skill ?? '',
         snapshot: snapshot ?? '',

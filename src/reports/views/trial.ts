@@ -1,10 +1,10 @@
-import { readEvidence } from '../../arena/judge/evidence.ts';
+import { type Evidence, readEvidence } from '../../arena/judge/evidence.ts';
 import { firstMoment, lastMoment, type Moment, type Play, type Step } from '../../arena/judge/play.ts';
 import type { TrialEvent } from '../../arena/record.ts';
 import { storedFiles } from '../../arena/repair/patch.ts';
 import { readTrial, type TrialResult } from '../../arena/results.ts';
 import { allOf, lastOf } from '../../evidence/events.ts';
-import type { RecordInfo, Records } from '../../evidence/record.ts';
+import type { RecordInfo, Records, StoredEvent } from '../../evidence/record.ts';
 import { decodeText } from '../../skills/text.ts';
 import { type Beat, beatsOf } from './beats.ts';
 import { type Changes, changesBetween } from './changes.ts';
@@ -57,16 +57,27 @@ export interface StepsView {
   runs: { purpose: string; exitCode: number | null; timedOut: boolean; output: string }[];
 }
 
+interface Unfolded {
+  id: string;
+  stored: StoredEvent<TrialEvent>[];
+  evidence: Evidence | undefined;
+}
+
+/** The trial that was last viewed, if it had ended. Its steps are asked for next, and a long one is slow to read. */
+const lastViewed = new WeakMap<Records, Unfolded>();
+
+function unfold(records: Records, id: string): Unfolded {
+  const stored = records.events<TrialEvent>(id);
+  const bodies = stored.map(({ body }) => body);
+  const unfolded = { id, stored, evidence: stored[0] && readEvidence(bodies, records.blob) };
+  if (bodies.at(-1)?.type === 'closed') lastViewed.set(records, unfolded);
+  return unfolded;
+}
+
 export function trialView(records: Records, prefix: string): TrialView {
   const { id, imported } = records.find(prefix);
-  const stored = records.events<TrialEvent>(id);
+  const { stored, evidence } = unfold(records, id);
   const trial = readTrial({ ...bound(records), events: () => stored as never }, id);
-  const evidence =
-    stored[0] &&
-    readEvidence(
-      stored.map(({ body }) => body),
-      records.blob,
-    );
   const hits = evidence ? hitsOf(evidence, trial.checks) : [];
   const places = trial.checks.flatMap(({ findings }) =>
     findings.flatMap(({ blame }) => (blame?.file && blame.line ? { file: blame.file, line: blame.line } : [])),
@@ -97,7 +108,7 @@ export function trialView(records: Records, prefix: string): TrialView {
 }
 
 /** A store's methods need their store. */
-export function bound(records: Records): Records {
+function bound(records: Records): Records {
   return {
     find: (id) => records.find(id),
     children: (id) => records.children(id),
@@ -123,9 +134,10 @@ export function stepsView(
   prefix: string,
   wanted: { page?: number | undefined; step?: number | undefined },
 ): StepsView {
-  const events = records.events<TrialEvent>(records.find(prefix).id).map(({ body }) => body);
-  if (events.length === 0) return { page: 1, pages: 1, total: 0, steps: [], said: '', runs: [] };
-  const evidence = readEvidence(events, records.blob);
+  const [{ id }, known] = [records.find(prefix), lastViewed.get(records)];
+  const { stored, evidence } = known?.id === id ? known : unfold(records, id);
+  const events = stored.map(({ body }) => body);
+  if (!evidence) return { page: 1, pages: 1, total: 0, steps: [], said: '', runs: [] };
   const all = evidence.plays.flatMap((play) => play.steps.map((step) => ({ play, step })));
   const pages = Math.max(Math.ceil(all.length / STEPS_PER_PAGE), 1);
   const found = all.findIndex(({ step }) => step.startedAt === wanted.step);
