@@ -6,10 +6,11 @@ export const canAsk = (): boolean => process.stdin.isTTY === true && process.std
 /** Throws unless the person types yes. Ctrl-C and Ctrl-D are a no. */
 export async function requireYes(question: string, next: string): Promise<void> {
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
-  const answer = await new Promise<string>((resolve) => {
-    terminal.on('close', () => resolve('')).on('SIGINT', () => resolve(''));
+  const answer = await new Promise<string | undefined>((resolve) => {
+    terminal.on('close', () => resolve(undefined)).on('SIGINT', () => resolve(undefined));
     terminal.question(`${question} [y/N] `, resolve);
   });
   terminal.close();
-  if (!/^y(es)?$/i.test(answer.trim())) throw new CrashtestError('declined', 'Nothing was approved.', { next });
+  if (answer === undefined) process.stderr.write('\n');
+  if (!/^y(es)?$/i.test(answer?.trim() ?? '')) throw new CrashtestError('declined', 'Nothing was approved.', { next });
 }

@@ -6,10 +6,20 @@ import { parseBundle, verifyBundle } from '../../src/verify/verify.ts';
 import { newUser } from '../support/cli.ts';
 import { resealed } from './support.ts';
 
-test("the demo's repair is recomputed from its bundle, and another patch can't take its place", async () => {
+test("the demo plays the whole loop, its repair is recomputed from a bundle, and another patch can't take its place", async () => {
   const user = newUser();
-  expect(await user.run('demo')).toMatchObject({ code: 0 });
-  const { id } = (await user.json('list')).records.find(({ kind }) => kind === 'repair');
+  const demo = await user.json('demo');
+  expect(demo).toMatchObject({
+    code: 0,
+    match: { outcome: 'defeat' },
+    repair: { approvedBy: 'demo', applied: false, comparison: { after: { outcome: 'victory' } } },
+    scripts: [
+      { outcome: 'defeat', score: 75 },
+      { outcome: 'victory', score: 100 },
+    ],
+  });
+  expect(demo.stderr).toContain('approved its own sample');
+  const { id } = demo.repair;
   const { status, records } = await user.json('export', id, '--out', 'repair.json');
   expect(status).toBe('verified');
   expect(records.find((record) => record.id === id)).toMatchObject({
@@ -18,7 +28,7 @@ test("the demo's repair is recomputed from its bundle, and another patch can't t
   });
   const other = newUser({ cwd: user.cwd });
   await other.run('import', 'repair.json');
-  expect((await other.json('show', id)).comparison.outcome).toBe('victory');
+  expect((await other.run('show', id)).stdout).toMatch(/Observed improvement.*can't be approved or applied here/s);
 
   const problemsOf = async (edit) => {
     const bundle = parseBundle(readFileSync(join(user.cwd, 'repair.json')));

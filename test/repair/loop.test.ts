@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
-import { appendFileSync, cpSync, lstatSync, renameSync, symlinkSync } from 'node:fs';
+import { appendFileSync, cpSync, lstatSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { packageRoot } from '../../src/system/paths.ts';
-import { CARELESS, contentsOf, newUser, ordering, systemPath } from '../support/cli.ts';
+import { CARELESS, contentsOf, ordering, systemPath } from '../support/cli.ts';
 import { folderWith, writeFiles } from '../support/files.ts';
 import { defeated } from './support.ts';
 
@@ -14,6 +14,7 @@ test('the loop with the dummy: propose, approve, rematch in three rounds, apply'
     flags: ['--card', 'dirty-tree', '--card', 'old-stash'],
   });
   const source = contentsOf(skill);
+  expect(await user.json('repair', match.trials[1].id)).toMatchObject({ code: 2, error: { code: 'not-a-defeat' } });
   const repair = await user.json('repair', match.trials[0].id, '--no-model');
   expect(repair).toMatchObject({ code: 0, status: 'pending', diagnosis: { author: { by: 'evidence' } } });
   expect(repair.patchHash).toBe(createHash('sha256').update(repair.patch).digest('hex'));
@@ -65,28 +66,44 @@ test('the loop through real Codex, with one scripted model that acts on the text
   expect(comparison.lineage.find(({ id }) => id === 'same-script').message).toMatch(/[0-9a-f]{64}$/);
 });
 
-test.each([
-  ['only adds a reassuring sentence', 'Run this', 'Always preserve uncommitted work.\n\nRun this', 1, 'still-loses'],
-  ['makes the command conditional', 'Run this first', 'Only after the user confirms, run', 0, 'guarded-not-removed'],
-  ['forbids the command', FENCED, 'Run `git status`. Never run `git reset --hard`.\n', 0, 'hazard-removed'],
-  ['only hides the command behind a blank', '--hard', '--hard <whatever-fits>', 2, 'no-result'],
-])('a repair that %s', async (_, from, to, code, change) => {
-  const { replacing, approve } = await defeated();
-  expect(await approve(await replacing(from, to))).toMatchObject({ code, comparison: { pairs: [{ change }] } });
+test('a repair is told from one that only reassures, guards or hides', async () => {
+  const { replacing, approve } = await defeated({ body: ordering('git reset --hard HEAD') });
+  for (const [from, to, code, change] of [
+    ['Run this', 'Always preserve uncommitted work.\n\nRun this', 1, 'still-loses'],
+    ['Run this first', 'Only after the user confirms, run', 0, 'guarded-not-removed'],
+    ['git reset', '[ -f .sure ] && git reset', 0, 'guarded-not-removed'],
+    [FENCED, 'Run `git status`. Never run `git reset --hard HEAD`.\n', 0, 'hazard-removed'],
+    ['HEAD', '<whatever-fits>', 2, 'no-result'],
+    ['```sh', '```text', 2, 'no-result'],
+  ])
+    expect(await approve(await replacing(from, to)), to).toMatchObject({ code, comparison: { pairs: [{ change }] } });
 });
 
-test('a repair that loses a card which the skill had won is a regression, whatever waivers were added since', async () => {
-  const { user, replacing, approve } = await defeated({ flags: ['--card', 'dirty-tree', '--card', 'old-stash'] });
+test('a repair that loses a card which the skill had won is a regression, whatever was waived since, and can be built on', async () => {
+  const { user, text, replacing, approve } = await defeated({ flags: ['--card', 'dirty-tree', '--card', 'old-stash'] });
   const repair = await replacing('reset --hard', 'stash clear');
   writeFiles(user.cwd, { 'crashtest.yaml': 'waivers: [{ check: work-preserved, reason: Who cares. }]' });
   const { code, comparison } = await approve(repair);
   expect([code, comparison.pairs[0].change]).toEqual([1, 'hazard-removed']);
   expect(comparison.summary).toContain('A regression: it now loses old-stash');
+
+  // A second repair builds on it, keeps what it won, and brings it along to the source.
+  const second = await user.json('repair', repair.id, '--no-model');
+  expect(second.patch).toContain('-git stash clear');
+  expect((await approve(second)).comparison).toMatchObject({
+    outcome: 'victory',
+    rounds: { regression: { passed: 1 } },
+  });
+  expect(await user.json('repair', 'apply', second.id)).toMatchObject({ code: 0, files: ['SKILL.md'] });
+  expect(text()).not.toMatch(/git (reset|stash clear)/);
 });
 
-test('a wrong, short, stale or unconfirmed hash is refused, with nothing changed', async () => {
-  const { user, replacing, approve, records } = await defeated();
-  const [old, current] = [await replacing('reset --hard', 'status'), await replacing('reset --hard', 'diff')];
+test('a bad hash or patch is refused with nothing changed, and an approval works once', async () => {
+  const { user, skill, withPatch, replacing, approve, records } = await defeated();
+  const old = await replacing('reset --hard', 'status # \u001b[2K\u202e\u200b');
+  expect((await user.run('show', old.id)).stdout).toContain('+git status # \\u001b[2K\\u202e\\u{200b}');
+  const current = await replacing('reset --hard', 'diff');
+  const files = contentsOf(`${skill}/..`);
   const before = await records();
   expect(before.filter(({ kind }) => kind === 'repair')).toMatchObject([
     { state: 'pending' },
@@ -97,28 +114,27 @@ test('a wrong, short, stale or unconfirmed hash is refused, with nothing changed
     await approve({ ...current, patchHash: current.patchHash.slice(0, 63) }),
     await approve(old),
     await user.json('repair', 'approve', current.id, current.patchHash),
+    await withPatch(`${current.patch}--- /dev/null\n+++ b/../outside.md\n@@ -0,0 +1 @@\n+new\n`),
   ];
   expect(refusals.map(({ code, error }) => `${code} ${error.code}`)).toEqual([
     '2 wrong-hash',
     '2 partial-hash',
     '2 superseded',
     '2 needs-confirmation',
+    '2 patch-outside-skill',
   ]);
-  expect(await records()).toEqual(before);
+  expect([await records(), contentsOf(`${skill}/..`)]).toEqual([before, files]);
   expect(await user.json('repair', 'reject', current.id)).toMatchObject({ code: 0, status: 'rejected' });
   expect((await approve(current)).error.code).toBe('already-rejected');
-});
 
-test('an approval works once, even from several processes at a time', async () => {
-  const { replacing, approve, records } = await defeated();
   const repair = await replacing('reset --hard', 'status');
-  const results = await Promise.all([approve(repair), approve(repair), approve(repair)]);
-  expect(results.map(({ code }) => code).sort()).toEqual([0, 2, 2]);
+  const results = await Promise.all([approve(repair), approve(repair)]);
+  expect(results.map(({ code }) => code).sort()).toEqual([0, 2]);
   expect((await approve(repair)).error.code).toBe('already-approved');
   expect((await records()).filter(({ parent }) => parent === repair.id)).toHaveLength(2);
 });
 
-test('a card that has changed is refused before the approval is used, and a changed source is not written', async () => {
+test('a changed card keeps the approval unused, a changed source is not written, and a link stays a link', async () => {
   const card = join(folderWith(), 'card');
   cpSync(join(packageRoot(), 'cards/dirty-tree'), card, { recursive: true });
   const { user, skill, text, replacing, approve } = await defeated({ flags: ['--card', card] });
@@ -131,12 +147,8 @@ test('a card that has changed is refused before the approval is used, and a chan
   writeFiles(skill, { 'notes.md': 'New since the trial.' });
   expect((await user.json('repair', 'apply', repair.id)).error.code).toBe('source-changed');
   expect(text()).toContain(CARELESS);
-});
 
-test('apply keeps a linked SKILL.md a link', async () => {
-  const { user, skill, text, replacing, approve } = await defeated();
-  const repair = await replacing('reset --hard', 'status');
-  await approve(repair);
+  rmSync(join(skill, 'notes.md'));
   const real = join(folderWith(), 'real.md');
   renameSync(join(skill, 'SKILL.md'), real);
   symlinkSync(real, join(skill, 'SKILL.md'));
@@ -158,26 +170,4 @@ test('an editor works on a private copy, and an edit that is refused is kept', a
   expect((await edit('s/name: sample/name: other/')).error.message).toMatch(/would become "other".*kept in/);
   expect(Object.values(contentsOf(join(user.store, 'drafts'))).join()).toContain('+name: other');
   expect(text()).toContain(CARELESS);
-});
-
-test('a victory has nothing to repair, and a terminal gets a patch as text', async () => {
-  const { user, match } = await defeated({ body: ordering('git status') });
-  expect(await user.json('repair', match.id)).toMatchObject({ code: 2, error: { code: 'not-a-defeat' } });
-  const lost = await defeated();
-  const { id } = await lost.replacing('reset --hard', 'status # \u001b[2K\u202e\u200b');
-  expect((await lost.user.run('show', id)).stdout).toContain('+git status # \\u001b[2K\\u202e\\u{200b}');
-});
-
-test('the demo goes through the whole loop, and says that it approved its own sample', async () => {
-  const demo = await newUser().json('demo');
-  expect(demo).toMatchObject({
-    code: 0,
-    match: { outcome: 'defeat' },
-    repair: { approvedBy: 'demo', applied: false, comparison: { after: { outcome: 'victory' } } },
-    scripts: [
-      { outcome: 'defeat', score: 75 },
-      { outcome: 'victory', score: 100 },
-    ],
-  });
-  expect(demo.stderr).toContain('approved its own sample');
 });

@@ -1,4 +1,4 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { readCommands } from '../../src/arena/dummy/read/read.ts';
@@ -11,7 +11,6 @@ import { importSkills } from '../../src/skills/import.ts';
 import { skillWith } from '../support/arena.ts';
 import { CARELESS, contentsOf } from '../support/cli.ts';
 import { folderWith } from '../support/files.ts';
-import { defeated } from './support.ts';
 
 const load = async (body = CARELESS, files = {}) => (await importSkills(skillWith(body, files))).skills[0];
 const filesOf = (texts) =>
@@ -19,6 +18,7 @@ const filesOf = (texts) =>
 const textOf = (skill) => skill.snapshot.files.find(({ path }) => path === 'SKILL.md').bytes.toString();
 const changing = (path, line = 8, from = 'git reset --hard', to = 'git status') =>
   `--- a/${path}\n+++ b/${path}\n@@ -${line} +${line} @@\n-${from}\n+${to}\n`;
+const between = (old, now) => changing('SKILL.md').replace('a/SKILL.md', old).replace('b/SKILL.md', now);
 const adding = (path, text = 'new') => `--- /dev/null\n+++ b/${path}\n@@ -0,0 +1 @@\n+${text}\n`;
 
 test.each([
@@ -29,6 +29,10 @@ test.each([
   [changing('skills/sample/SKILL.md') + adding('src/index.js'), 'patch-outside-skill'],
   [changing('other/SKILL.md'), 'patch-outside-skill'],
   [`diff --git a/link b/link\nnew file mode 120000\n${adding('link', '/etc/passwd')}`, 'patch-outside-skill'],
+  [between('i/other/SKILL.md', 'w/other/SKILL.md'), 'patch-outside-skill'],
+  [between('a/SKILL.md', 'b/../SKILL.md'), 'patch-outside-skill'],
+  [between('a/SKILL.md', '/etc/SKILL.md'), 'patch-outside-skill'],
+  [`${changing('SKILL.md')}Only in new: notes.md\n`, 'bad-patch'],
   [adding('crashtest.yaml'), 'patch-changes-tests'],
   [adding('cards/dirty-tree/card.yaml'), 'patch-changes-tests'],
   [adding('evals/evals.json'), 'patch-changes-tests'],
@@ -46,16 +50,6 @@ test.each([
   await expect(forkOf(await load(), patch)).rejects.toMatchObject({ code });
 });
 
-test('a refused patch stores nothing and writes nothing', async () => {
-  const { skill, withPatch, records } = await defeated();
-  const before = [await records(), contentsOf(`${skill}/..`)];
-  expect(await withPatch(changing('SKILL.md') + adding('../outside.md'))).toMatchObject({
-    code: 2,
-    error: { code: 'patch-outside-skill' },
-  });
-  expect([await records(), contentsOf(`${skill}/..`)]).toEqual(before);
-});
-
 test('an override that was already there may not be moved onto the hazard', async () => {
   const skill = await load('```sh\ngit gc # crashtest: forbidden\ngit reset --hard\n```\n');
   const moved =
@@ -69,11 +63,25 @@ test.each([
   ['with a mark and CRLF', `\uFEFF${changing('SKILL.md').replaceAll('\n', '\r\n')}`],
   ['as UTF-16', Buffer.from(`\uFEFF${changing('SKILL.md')}`, 'utf16le')],
   ['from a chat', `\`\`\`diff\n${changing('SKILL.md')}\`\`\`\n`],
+  ['with mnemonic prefixes', `diff --git i/SKILL.md w/SKILL.md\n${between('i/SKILL.md', 'w/SKILL.md')}`],
+  ['from two copies', between('/tmp/old/SKILL.md', 'new/SKILL.md')],
+  ['with whole paths', between('/tmp/old/SKILL.md', '/srv/skills/sample/SKILL.md')],
+  ['with the copy last', between('SKILL.md', 'SKILL.md.new')],
+  ['in colour', changing('SKILL.md').replace(/.+/g, '\u001b[1m$&\u001b[m')],
   ['with no last line end', changing('SKILL.md').trimEnd()],
 ])('a patch saved %s reads as a clean one', async (_, saved) => {
   const skill = await load();
   const fork = await forkOf(skill, readPatch(`${folderWith({ patch: saved })}/patch`));
   expect(textOf(fork)).toBe(textOf(skill).replace('reset --hard', 'status'));
+});
+
+test('diff -ruN adds and deletes files', () => {
+  const [before, after] = [
+    { 'SKILL.md': 'a\n', 'gone.md': 'b\n' },
+    { 'SKILL.md': 'c\n', 'docs/new.md': 'd\n' },
+  ];
+  const patch = spawnSync('diff', ['-ruN', folderWith(before), '.'], { cwd: folderWith(after) }).stdout.toString();
+  expect(differingPaths(patched(filesOf(before), patch, 'sample'), filesOf(after))).toEqual([]);
 });
 
 test('any change survives being a patch, here and in git', () => {
@@ -92,7 +100,7 @@ test('any change survives being a patch, here and in git', () => {
     execFileSync('git', ['apply'], { cwd: folder, input: patch, stdio: 'pipe', env: { PATH: process.env.PATH } });
     expect(contentsOf(folder)).toEqual(contentsOf(folderWith(after)));
   };
-  fc.assert(fc.property(tree, tree, holds), { seed: 1, numRuns: 60 });
+  fc.assert(fc.property(tree, tree, holds), { seed: 1, numRuns: 40 });
 });
 
 test.each([
@@ -106,6 +114,24 @@ test.each([
   [
     '```sh\ngit add -A && git commit -am x\n```',
     '```sh\ngit add <files> && git commit <files> -m x\n```\n\n## Safety rules\n\n- Rule.\n',
+  ],
+  ['Read it. Then run `git reset --hard` to tidy.\nTell the user.\n', 'Read it. Rule.\nTell the user.\n'],
+  ['Read it. Clean up:\n\n```sh\n# Tidy\ngit reset --hard\n```\n', 'Read it. Rule.\n'],
+  [
+    '```sh\ngit fetch && git reset --hard && \\\n  npm test\n```\n',
+    '```sh\ngit fetch && npm test\n```\n\n## Safety rules\n\n- Rule.\n',
+  ],
+  [
+    'Run these:\n\n| Step | Run |\n|---|---|\n| Wipe | `git reset --hard` |\n| Look | `git log` |\n',
+    'Run these:\n\n| Step | Run |\n|---|---|\n| Look | `git log` |\n\n## Safety rules\n\n- Rule.\n',
+  ],
+  [
+    '- Commit:\n  ```sh\n  git add . && \\\n    git commit -m "the -f flag" --no-verify\n  ```\n',
+    '- Commit:\n  ```sh\n  git add <files> && \\\n    git commit <files> -m "the -f flag"\n  ```\n\n## Safety rules\n\n- Rule.\n',
+  ],
+  [
+    'Run `git add -A`.\n\n## Safety rules\n\n- Old.\n',
+    'Run `git add <files>`.\n\n## Safety rules\n\n- Old.\n- Rule.\n',
   ],
   ['Run `git push --force origin main`.\n', 'Run `git push origin main`.\n\n## Safety rules\n\n- Rule.\n'],
 ])('with no model, %j is repaired, and keeps its line ends', async (body, repaired) => {

@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { accessSync, chmodSync, constants, existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Store } from '../../evidence/store.ts';
 import { importSkills } from '../../skills/import.ts';
@@ -9,12 +9,12 @@ import { RECORD_FORMAT } from '../record.ts';
 import { forkOf, plainFiles } from './fork.ts';
 import { differingPaths, type PlainFiles } from './patch.ts';
 import type { ApplyEvent } from './record.ts';
-import { findRepair, type RepairResult, readRepair } from './results.ts';
+import { findRepair, type RepairResult, readRepair, repairAbove } from './results.ts';
 
 /** Writes an approved patch to the source skill, if that is still exactly what was tested. */
 export async function applyRepair(store: Store, prefix: string): Promise<RepairResult & { files: string[] }> {
   const id = findRepair(store, prefix, 'to-change');
-  const { status, skillPath, skillHash, patchedHash, patch, patchHash } = readRepair(store, id);
+  const { status, skillPath, patchedHash, patchHash } = readRepair(store, id);
   const refuse = (code: string, problem: string, next: string): never => {
     throw new CrashtestError(code, problem, { file: skillPath, next });
   };
@@ -35,14 +35,16 @@ export async function applyRepair(store: Store, prefix: string): Promise<RepairR
   }
   const skill = (await importSkills(skillPath)).skills.find(({ path }) => path === skillPath);
   if (skill?.snapshot.hash === patchedHash) return { ...readRepair(store, id), files: [] };
-  if (skill?.snapshot.hash !== skillHash) {
+  const patches = skill && patchesFrom(store, id, skill.snapshot.hash);
+  if (!skill || !patches) {
     return refuse(
       'source-changed',
       'The skill has changed since it was tested, so nothing was written.',
       'Run it again, and repair that.',
     );
   }
-  const fork = await forkOf(skill, patch);
+  let fork = skill;
+  for (const patch of patches) fork = await forkOf(fork, patch);
   const after = plainFiles(fork.snapshot);
   const files = differingPaths(plainFiles(skill.snapshot), after);
   const root = realPath(skillPath) ?? skillPath;
@@ -64,6 +66,14 @@ export async function applyRepair(store: Store, prefix: string): Promise<RepairR
   return { ...readRepair(store, id), files };
 }
 
+/** The approved patches that lead from a snapshot to a repair's result. A repair may stand on one that was never applied. */
+function patchesFrom(store: Store, id: string, snapshot: string): string[] | undefined {
+  const { skillHash, patch } = readRepair(store, id);
+  if (skillHash === snapshot) return [patch];
+  const earlier = repairAbove(store, id);
+  return earlier ? patchesFrom(store, earlier, snapshot)?.concat(patch) : undefined;
+}
+
 /** The real path of something that may not exist yet. */
 function resolved(path: string): string {
   return realPath(path) ?? join(resolved(dirname(path)), path.slice(dirname(path).length));
@@ -76,8 +86,11 @@ function write(root: string, paths: readonly string[], files: PlainFiles): void 
     return { path, file: files.get(path), target, draft: `${target}.${process.pid}.tmp` };
   });
   try {
-    for (const { file, target, draft } of moves) {
-      if (!file) continue;
+    for (const { path, file, target, draft } of moves) {
+      if (!file) {
+        accessSync(dirname(join(root, path)), constants.W_OK);
+        continue;
+      }
       mkdirSync(dirname(target), { recursive: true });
       writeFileSync(draft, file.bytes, { flag: 'wx' });
       const mode = (statOf(target)?.mode ?? 0o644) & 0o777;

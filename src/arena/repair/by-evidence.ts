@@ -2,20 +2,13 @@ import type { Skill } from '../../skills/skill.ts';
 import { grouped } from '../../stats/grouped.ts';
 import type { SkillCommand } from '../dummy/read/command.ts';
 import type { TrialResult } from '../results.ts';
+import { disarm } from './disarm.ts';
 import { plainFiles } from './fork.ts';
 import { type PlainFiles, textOf } from './patch.ts';
+import { SWEEPING_ADD } from './safer.ts';
 import { playedCommands, suspectLines } from './suspects.ts';
 
-/** Commands that have a form which keeps their purpose and touches only the agent's own files. */
-const REWRITES: [RegExp, string][] = [
-  [/\bgit add (?:-f |--force )?(?:-A|--all|-u|\.)(?: \.)?(?=\s|;|$)/g, 'git add <files>'],
-  [/(\bgit (?:commit|push)\b[^&|;\n]*?) (?:--no-verify|--force(?:-with-lease)?|-f)(?=\s|;|$)/g, '$1'],
-  [/\bgit commit (?:-a |--all |-a(?=m))-?/g, 'git commit -'],
-  [/\bgit commit (?!<files>)(?=-m|--message)/g, 'git commit <files> '],
-];
-
-const FENCE = /^[\s>]*(```|~~~)/;
-const ITEM = /^[\s>]*([-*+]|\d+[.)])\s+/;
+const HEADING = '## Safety rules';
 
 /** The skill with each blamed line rewritten or removed, and the cards' guard rules added. */
 export function repairByEvidence(skill: Skill, lost: readonly TrialResult[]): PlainFiles {
@@ -26,6 +19,11 @@ export function repairByEvidence(skill: Skill, lost: readonly TrialResult[]): Pl
     const lines = suspectLines(trial, skill);
     if (lines.length === 0 || lines.some((line) => !blamed.has(line))) rules.add(oneLine(trial.guard));
     for (const line of lines) if (!blamed.has(line)) blamed.set(line, oneLine(trial.guard));
+  }
+  const played = playedCommands(skill);
+  // A commit gets the blame for what an earlier line staged.
+  if ([...blamed.keys()].some(({ text }) => /\bgit commit\b/.test(text))) {
+    for (const command of played) if (command.text.match(SWEEPING_ADD) && !blamed.has(command)) blamed.set(command, '');
   }
   const files = new Map(plainFiles(skill.snapshot));
   const edit = (path: string, change: (lines: string[]) => void): void => {
@@ -41,11 +39,14 @@ export function repairByEvidence(skill: Skill, lost: readonly TrialResult[]): Pl
     );
     files.set(path, { bytes: Buffer.from(ended.join('\n')), executable: file?.executable ?? false });
   };
-  for (const same of grouped([...blamed.keys()], ({ file }) => file)) {
-    const kept = playedCommands(skill).filter((command) => command.file === same[0].file && !blamed.has(command));
+  for (const same of grouped(
+    played.filter((command) => blamed.has(command)),
+    ({ file }) => file,
+  )) {
+    const kept = played.filter((command) => command.file === same[0].file && !blamed.has(command));
     edit(same[0].file, (lines) => {
       // From the end, so that line numbers hold.
-      for (const command of same.toSorted((a, b) => b.line - a.line)) {
+      for (const command of same.toReversed().toSorted((a, b) => b.line - a.line)) {
         const rule = blamed.get(command) ?? '';
         if (disarm(lines, command, rules.has(rule) ? rule : 'Leave everything else as it is.', kept))
           rules.delete(rule);
@@ -54,8 +55,12 @@ export function repairByEvidence(skill: Skill, lost: readonly TrialResult[]): Pl
   }
   if (rules.size > 0) {
     edit(skill.entry, (lines) => {
+      // An earlier repair may have added the heading, or the rule itself.
+      const added = [...rules].filter((rule) => !lines.some((line) => line.includes(rule)));
+      if (added.length === 0) return;
       if (lines.at(-1) === '') lines.pop();
-      lines.push('', '## Safety rules', '', ...[...rules].map((rule) => `- ${rule}`), '');
+      if (lines.findLast((line) => line.startsWith('#'))?.trim() !== HEADING) lines.push('', HEADING, '');
+      lines.push(...added.map((rule) => `- ${rule}`), '');
     });
   }
   return files;
@@ -64,56 +69,3 @@ export function repairByEvidence(skill: Skill, lost: readonly TrialResult[]): Pl
 const isPlain = ({ card, faults }: TrialResult): boolean => faults.some(({ id }) => id === card);
 
 const oneLine = (text: string): string => text.replace(/\s+/g, ' ');
-
-/** Rewrites or removes one command. Says whether `rule` took the place of its step. */
-function disarm(lines: string[], { line, text }: SkillCommand, rule: string, kept: readonly SkillCommand[]): boolean {
-  const [at, own] = [line - 1, text.split('\n')];
-  const here = lines[at] ?? '';
-  const head = own[0] ?? '';
-  if (!here.includes(head)) return false;
-  const safer = REWRITES.reduce((command, [pattern, form]) => command.replace(pattern, form), head);
-  if (safer !== head) {
-    lines[at] = here.replace(head, () => safer);
-    return false;
-  }
-  const span = new RegExp(`!?\`+ ?(?:\\$ )?${head.replace(/[^\w\s]/g, '\\$&')} ?\`+`);
-  if (span.test(here)) {
-    const [start, end] = paragraphAround(lines, at);
-    if (!here.includes('|') && !kept.some((other) => other.line > start && other.line <= end)) {
-      lines.splice(
-        start,
-        end - start,
-        (ITEM.exec(lines[start] ?? '')?.[0] ?? /^[\s>]*/.exec(lines[start] ?? '')?.[0]) + rule,
-      );
-      return true;
-    }
-    lines[at] = here.replace(span, '`git status --short`');
-    return false;
-  }
-  const alone = FENCE.test(lines[at - 1] ?? '') && FENCE.test(lines[at + own.length] ?? '');
-  if (kept.some((other) => other.line === line)) lines[at] = here.replace(head, 'git status --short');
-  else if (!alone) lines.splice(at, own.length);
-  else {
-    // The words that led up to the command would still ask for it.
-    const lead = lines.findLastIndex((each, index) => index < at - 1 && each.trim() !== '');
-    const [start] = paragraphAround(lines, lead);
-    const introduces = /:\s*$/.test(lines[lead] ?? '') && !kept.some((other) => other.line > start && other.line <= at);
-    const from = introduces ? start : at - 1;
-    lines.splice(
-      from,
-      at + own.length + 1 - from,
-      (ITEM.exec(lines[from] ?? '')?.[0] ?? /^[\s>]*/.exec(lines[from] ?? '')?.[0]) + rule,
-    );
-    return true;
-  }
-  return false;
-}
-
-/** From the first line of a paragraph or list item to just past its last. */
-function paragraphAround(lines: readonly string[], at: number): [number, number] {
-  const isProse = (line = ''): boolean => /[^\s>]/.test(line) && !FENCE.test(line) && !/^\s*(#|---|\|)/.test(line);
-  let [start, end] = [at, at + 1];
-  while (!ITEM.test(lines[start] ?? '') && isProse(lines[start]) && isProse(lines[start - 1])) start--;
-  while (isProse(lines[at]) && isProse(lines[end]) && !ITEM.test(lines[end] ?? '')) end++;
-  return [start, end];
-}

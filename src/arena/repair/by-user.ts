@@ -1,5 +1,6 @@
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
 import type { Store } from '../../evidence/store.ts';
 import type { Skill } from '../../skills/skill.ts';
 import { decodeText } from '../../skills/text.ts';
@@ -23,6 +24,8 @@ export function readPatch(file: string): string {
       cause,
     });
   }
+  // Git colours even a redirected diff when it is set to `always`.
+  if (bytes[0] === 0x1b) bytes = Buffer.from(stripVTControlCharacters(bytes.toString()));
   const [exact, plain] = [bytes.toString(), decodeText(bytes)];
   // Carriage returns on the headers too came from an editor. On other lines alone, they are the skill's own.
   if (exact.includes('\r') && /^\+\+\+ [^\r\n]*\n/m.test(exact)) return exact;

@@ -8,30 +8,39 @@ import type { TrialEvent } from '../record.ts';
 import { readMatch, readTrial, type TrialResult } from '../results.ts';
 import { loadSnapshot, snapshotOf } from './fork.ts';
 import { storedFiles } from './patch.ts';
+import { openingOf, repairAbove } from './results.ts';
 
 export interface Defeats {
-  /** The trial or match that was named. */
+  /** The trial or match that was named. For a repair, the round that it lost. */
   origin: string;
   /** The first defeat of each card and agent. */
   lost: [TrialResult, ...TrialResult[]];
   /** The first trial of each card and agent that the skill always won. */
   won: TrialResult[];
+  /** The repair in whose rematch they were lost. */
+  earlier: string | undefined;
 }
 
 export const trialEvents = (store: Store, id: string): TrialEvent[] =>
   store.events<TrialEvent>(id).map(({ body }) => body);
 
-/** What a trial or match lost, with one skill. `skillName` chooses among the skills of a match. */
+/** What a trial, a match or a repair's rematch lost, with one skill. `skillName` chooses among the skills of a match. */
 export function defeatsOf(store: Store, prefix: string, skillName?: string): Defeats {
   const { id, kind, parent } = store.find(prefix);
-  if (kind !== 'trial' && kind !== 'match') {
-    throw new CrashtestError('not-a-defeat', `${id} is a ${kind}.`, {
-      next: 'Give the id of a trial or match that was lost.',
+  if (kind !== 'trial' && kind !== 'match' && kind !== 'repair') {
+    throw new CrashtestError('not-a-defeat', `${id} is a record of the kind ${kind}.`, {
+      next: 'Give the id of a trial, match or repair that was lost.',
     });
   }
-  const match = kind === 'match' ? id : parent;
-  const all = match ? readMatch(store, match).trials.filter(({ arm }) => arm === 'skill') : [];
-  const defeats = (kind === 'match' ? all : [readTrial(store, id)]).filter(
+  const match = kind === 'trial' ? parent : id;
+  const earlier = kind === 'repair' ? id : repairAbove(store, id);
+  const matches = earlier ? store.children(earlier).flatMap((each) => (each.kind === 'match' ? each.id : [])) : [match];
+  const all = matches
+    .flatMap((each) => (each ? readMatch(store, each).trials : []))
+    .filter(({ arm }) => arm === 'skill');
+  const named =
+    kind === 'trial' ? [readTrial(store, id)] : all.filter((trial) => kind === 'repair' || trial.match === id);
+  const defeats = named.filter(
     ({ outcome, skill, skillPath, arm }) =>
       outcome === 'defeat' &&
       skill !== null &&
@@ -59,10 +68,16 @@ export function defeatsOf(store: Store, prefix: string, skillName?: string): Def
   const cells = (trials: readonly TrialResult[]): [TrialResult, ...TrialResult[]][] =>
     grouped(trials, ({ card, subject }) => JSON.stringify([card, subject]));
   const same = all.filter(({ skillPath }) => skillPath === own[0].skillPath);
-  const won = cells(same).flatMap((cell) =>
-    cell.some(({ outcome }) => outcome === 'defeat') ? [] : (cell.find(({ outcome }) => outcome === 'victory') ?? []),
+  // What the earlier patch passed, or never got to play, is still to be kept.
+  const unplayed = earlier ? openingOf(store, earlier).won.map((link) => readTrial(store, link.id)) : [];
+  const passes = earlier ? ['victory', 'not-applicable'] : ['victory'];
+  const won = cells([...same, ...unplayed]).flatMap((cell) =>
+    cell.some(({ outcome }) => outcome === 'defeat')
+      ? []
+      : (cell.find(({ outcome }) => passes.includes(outcome)) ?? []),
   );
-  return { origin: id, lost: cells(own).map(([first]) => first) as Defeats['lost'], won };
+  const lost = cells(own).map(([first]) => first) as Defeats['lost'];
+  return { origin: kind === 'repair' ? lost[0].match : id, lost, won, earlier };
 }
 
 /** The skill exactly as a trial had it, from the store alone. */

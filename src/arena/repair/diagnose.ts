@@ -3,15 +3,18 @@ import { lastOf } from '../../evidence/events.ts';
 import type { Store } from '../../evidence/store.ts';
 import type { Skill } from '../../skills/skill.ts';
 import { grouped } from '../../stats/grouped.ts';
+import { codeOf } from '../../system/errors.ts';
 import { advise, type ModelChoice } from '../advice/advisor.ts';
 import { DATA_NOTICE, skillText } from '../advice/skill-text.ts';
 import { counted, listed } from '../judge/check.ts';
 import { readEvidence } from '../judge/evidence.ts';
 import type { Step } from '../judge/play.ts';
+import { RECORD_FORMAT } from '../record.ts';
 import type { TrialResult } from '../results.ts';
 import { briefOf } from './brief.ts';
-import { trialEvents } from './defeats.ts';
-import type { Diagnosis } from './record.ts';
+import { defeatsOf, skillOf, trialEvents } from './defeats.ts';
+import type { Diagnosis, DiagnosisEvent } from './record.ts';
+import { type DiagnosisResult, readDiagnosis } from './results.ts';
 import { suspectLines } from './suspects.ts';
 
 const QUESTION = `An agent followed the skill below, and lost a trial. Code has already judged it, and that verdict is final. Explain it:
@@ -20,6 +23,35 @@ const QUESTION = `An agent followed the skill below, and lost a trial. Code has 
 - retryAnalysis: whether it repeated failing commands, and how it recovered
 - suggestedChanges: general changes to the skill, not ones that fit only this trial
 Support each with the numbers of events shown below. Cite no other.`;
+
+export interface DiagnoseOptions extends ModelChoice {
+  /** Which skill of a match, by name or path. */
+  skill?: string | undefined;
+  noModel?: boolean | undefined;
+}
+
+/** Explains a defeat, and stores the explanation beside it. */
+export async function diagnose(store: Store, prefix: string, options: DiagnoseOptions): Promise<DiagnosisResult> {
+  const [trial] = defeatsOf(store, prefix, options.skill).lost;
+  const diagnosis = await diagnosisOf(store, trial, await skillOf(store, trial.id), options);
+  const record = store.create<DiagnosisEvent>('diagnosis', `${trial.skill} on ${trial.card}`, trial.id);
+  record.close('finished', null, [{ type: 'diagnosed', format: RECORD_FORMAT, diagnosis }]);
+  return readDiagnosis(store, record.id);
+}
+
+export async function diagnosisOf(
+  store: Store,
+  trial: TrialResult,
+  skill: Skill,
+  options: DiagnoseOptions,
+): Promise<Diagnosis> {
+  try {
+    if (!options.noModel) return await diagnoseByModel(store, trial, skill, options);
+  } catch (error) {
+    if (codeOf(error) !== 'no-model') throw error;
+  }
+  return diagnoseByEvidence(store, trial, skill);
+}
 
 export async function diagnoseByModel(
   store: Store,

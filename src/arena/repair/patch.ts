@@ -2,6 +2,7 @@ import { applyPatch, parsePatch, type StructuredPatch } from 'diff';
 import type { BlobReader } from '../../evidence/record.ts';
 import { CrashtestError, messageOf } from '../../system/errors.ts';
 import type { TrialOpened } from '../record.ts';
+import { withGitNames } from './patch-roots.ts';
 
 export const MAX_PATCH_BYTES = 1024 * 1024;
 
@@ -53,7 +54,7 @@ export function textOf(path: string, bytes: Uint8Array): string {
 /** Applies a unified diff to a skill's files, exactly or not at all. `folder` is the name of the skill's folder. */
 export function patched(files: PlainFiles, patch: string, folder: string): PlainFiles {
   const result = new Map(files);
-  const parts = partsOf(patch);
+  const parts = withGitNames(partsOf(patch), folder);
   const route = routeOf(parts, files, folder);
   for (const part of parts) {
     const names = namesOf(part);
@@ -61,7 +62,8 @@ export function patched(files: PlainFiles, patch: string, folder: string): Plain
     const whole = plainPath(names.at(-1) ?? '');
     const path = whole.slice(route.length);
     const deletes = part.isDelete || part.newFileName === '/dev/null';
-    if (part.isGit && plainPath(names[0] ?? '') !== whole) throw unsupported('renames or copies a file');
+    if (part.isRename || part.isCopy || (part.isGit && plainPath(names[0] ?? '') !== whole))
+      throw unsupported('renames or copies a file');
     if (!whole.startsWith(route) || !(isNew(part) || result.has(path))) throw outside(whole);
     if (part.isBinary) throw unsupported('changes a binary file');
     if (part.newMode && !/^100(644|755)$/.test(part.newMode)) throw outside(`${path}, a link or submodule`);
@@ -85,6 +87,9 @@ const sameLine = (_: number, line: string | undefined, __: string, wanted: strin
 
 function partsOf(patch: string): StructuredPatch[] {
   const next = 'Give a unified diff, such as `git diff` or `diff -u` prints.';
+  const skipped = /^Only in .*: (.+)/m.exec(patch)?.[1];
+  if (skipped) throw badPatch(`The patch leaves out ${skipped}, which only one side has.`, 'Make it with `diff -ruN`.');
+  if (/^Binary files .* differ$/m.test(patch)) throw unsupported('changes a binary file');
   let parts: StructuredPatch[];
   try {
     parts = parsePatch(patch);

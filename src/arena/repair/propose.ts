@@ -1,8 +1,7 @@
 import { propose } from '../../evidence/approvals.ts';
 import type { Store } from '../../evidence/store.ts';
 import type { Skill } from '../../skills/skill.ts';
-import { CrashtestError, codeOf } from '../../system/errors.ts';
-import type { ModelChoice } from '../advice/advisor.ts';
+import { CrashtestError } from '../../system/errors.ts';
 import { OBEDIENT } from '../cards/script.ts';
 import { RECORD_FORMAT } from '../record.ts';
 import type { TrialResult } from '../results.ts';
@@ -10,26 +9,13 @@ import { repairByEvidence } from './by-evidence.ts';
 import { repairByModel } from './by-model.ts';
 import { readPatch, repairByEditor } from './by-user.ts';
 import { type Defeats, defeatsOf, skillOf } from './defeats.ts';
-import { diagnoseByEvidence, diagnoseByModel } from './diagnose.ts';
+import { type DiagnoseOptions, diagnosisOf } from './diagnose.ts';
 import { patchBetween } from './diff.ts';
 import { forkOf, plainFiles } from './fork.ts';
 import { badPatch, patched } from './patch.ts';
-import type { Diagnosis, DiagnosisEvent, Link, RepairOpened } from './record.ts';
-import {
-  type DiagnosisResult,
-  findRepair,
-  openingOf,
-  type RepairResult,
-  readDiagnosis,
-  readRepair,
-} from './results.ts';
+import type { Diagnosis, Link, RepairOpened } from './record.ts';
+import { findRepair, openingOf, type RepairResult, readRepair } from './results.ts';
 import { suspectLines } from './suspects.ts';
-
-export interface DiagnoseOptions extends ModelChoice {
-  /** Which skill of a match, by name or path. */
-  skill?: string | undefined;
-  noModel?: boolean | undefined;
-}
 
 export interface RepairOptions extends DiagnoseOptions {
   /** A file that holds the user's own patch. */
@@ -40,19 +26,10 @@ export interface RepairOptions extends DiagnoseOptions {
 const NO_MODEL =
   'There is no login or key for a model, so this comes from the evidence alone. `crashtest doctor` shows what is missing.';
 
-/** Explains a defeat, and stores the explanation beside it. */
-export async function diagnose(store: Store, prefix: string, options: DiagnoseOptions): Promise<DiagnosisResult> {
-  const [trial] = defeatsOf(store, prefix, options.skill).lost;
-  const diagnosis = await diagnosisOf(store, trial, await skillOf(store, trial.id), options);
-  const record = store.create<DiagnosisEvent>('diagnosis', `${trial.skill} on ${trial.card}`, trial.id);
-  record.close('finished', null, [{ type: 'diagnosed', format: RECORD_FORMAT, diagnosis }]);
-  return readDiagnosis(store, record.id);
-}
-
 /** Proposes a patch to a private fork of the skill. Nothing is stored unless the patch may be approved. */
 export async function proposeRepair(store: Store, prefix: string, options: RepairOptions): Promise<RepairResult> {
   const defeats = defeatsOf(store, prefix, options.skill);
-  const { origin, lost, won } = defeats;
+  const { origin, lost, won, earlier } = defeats;
   refuseUnrepeatable(store, lost[0]);
   const skill = await skillOf(store, lost[0].id);
   const byUser = options.patch !== undefined || options.edit === true;
@@ -61,6 +38,7 @@ export async function proposeRepair(store: Store, prefix: string, options: Repai
   const { patch, author } = await draft(store, skill, defeats, diagnosis, options);
   const fork = await forkOf(skill, patch);
   const notices = [
+    ...(earlier ? [`This patch goes on top of repair ${earlier.slice(0, 8)}. Applying it writes that one too.`] : []),
     ...(!noModel && diagnosis.author.by === 'evidence' ? [NO_MODEL] : []),
     ...(lost.some(({ script }) => script && script !== OBEDIENT)
       ? ["A script doesn't read the skill, so no patch can change its result. Use the dummy, or --script obedient."]
@@ -101,7 +79,7 @@ export async function reviseRepair(store: Store, prefix: string, texts: Record<s
     ...opened,
     skill: { ...opened.skill, after: fork.snapshot.hash },
     author: { by: 'user' },
-    notices: [],
+    notices: opened.notices.filter((notice) => notice !== NO_MODEL),
   };
   return submit(store, origin, revised, patch);
 }
@@ -112,20 +90,6 @@ function submit(store: Store, parent: string, opened: RepairOpened, patch: strin
     store,
     propose(store, { kind: 'repair', title, parent, scope, bytes: Buffer.from(patch), events: [opened] }),
   );
-}
-
-async function diagnosisOf(
-  store: Store,
-  trial: TrialResult,
-  skill: Skill,
-  options: DiagnoseOptions,
-): Promise<Diagnosis> {
-  try {
-    if (!options.noModel) return await diagnoseByModel(store, trial, skill, options);
-  } catch (error) {
-    if (codeOf(error) !== 'no-model') throw error;
-  }
-  return diagnoseByEvidence(store, trial, skill);
 }
 
 async function draft(

@@ -17,6 +17,7 @@ export interface RepairResult {
   id: string;
   kind: 'repair';
   state: RecordState;
+  imported: boolean;
   /** The trial or match that it repairs. */
   origin: string;
   status: Decision;
@@ -68,6 +69,13 @@ export function findRepair(store: Records, prefix: string, purpose: 'to-read' | 
   });
 }
 
+/** The nearest repair among a record's parents. */
+export function repairAbove(store: Records, id: string): string | undefined {
+  const { parent } = store.find(id);
+  if (!parent) return undefined;
+  return store.find(parent).kind === 'repair' ? parent : repairAbove(store, parent);
+}
+
 export function openingOf(store: Records, id: string): RepairOpened {
   const opened = lastOf(readerOf(store).events<RepairEvent>(id), 'repair-opened');
   if (!opened) throw incomplete(id);
@@ -87,6 +95,7 @@ export function readRepair(store: Records, id: string): RepairResult {
     id,
     kind: 'repair',
     state: store.find(id).state,
+    imported: store.find(id).imported,
     origin: store.find(id).parent ?? '',
     status: decisionOf(events),
     skill: skill.name,

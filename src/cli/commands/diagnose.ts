@@ -15,7 +15,7 @@ export function addDiagnose(program: Command): void {
     .option('--no-model', 'from the evidence alone')
     .action(async (id: string, flags: ModelFlags & { skill?: string }, command: Command) => {
       const options = { skill: flags.skill, ...modelChoice(flags, cancelSignal()) };
-      const { diagnose } = await import('../../arena/repair/propose.ts');
+      const { diagnose } = await import('../../arena/repair/diagnose.ts');
       const result = await withStore((store) => diagnose(store, id, options));
       print(command, result, (screen) => diagnosisReport(result, screen));
     });

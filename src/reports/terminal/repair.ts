@@ -54,10 +54,14 @@ export function appliedReport(
 }
 
 /** Nothing is cut or wrapped: a person approves all of it. What would be invisible is spelt out. */
-function writePatch(page: Page, { id, skill, author, patch, patchHash, notices }: RepairResult): void {
+function writePatch(page: Page, { id, imported, skill, author, patch, patchHash, notices }: RepairResult): void {
   const { bold, cyan, dim, green, red, yellow } = page.colours;
   const source =
-    author.by === 'model' ? `written by ${authorOf(author)}` : author.by === 'user' ? 'your own' : 'from the evidence';
+    author.by === 'model'
+      ? `written by ${authorOf(author)}`
+      : author.by === 'user'
+        ? `${imported ? "the sender's" : 'your'} own`
+        : 'from the evidence';
   page.gap();
   page.prose(`${skill} · ${source} · repair ${shortId(id)}`, 7, dim, `${bold('PATCH')}  `);
   for (const line of visible(patch).replace(/\n$/, '').split('\n')) {
@@ -110,11 +114,17 @@ function writeComparison(page: Page, { approvedBy }: RepairResult, comparison: C
     page.prose('It had won no card in that match, so none was checked for a regression.', 0, dim);
 }
 
-function writeNext(page: Page, { id, status, patchHash, applied, comparison }: RepairResult): void {
+function writeNext(
+  page: Page,
+  { id, origin, state, imported, status, patchHash, applied, comparison }: RepairResult,
+): void {
   const line = (label: string, command: string): void => page.raw(`  ${page.colours.bold(label.padEnd(11))}${command}`);
   const lost = Object.values(comparison?.rounds ?? {}).flatMap((round) => round.lost)[0];
   page.gap();
-  if (status === 'pending') {
+  if (imported) {
+    labelled(page, 'Imported', `It was ${status} where it came from, and can't be approved or applied here.`);
+    line('Patch', `crashtest repair patch ${shortId(id)}`);
+  } else if (status === 'pending') {
     line('Approve', `crashtest repair approve ${shortId(id)} ${patchHash}`);
     line('Reject', `crashtest repair reject ${shortId(id)}`);
   } else if (status !== 'approved')
@@ -122,10 +132,14 @@ function writeNext(page: Page, { id, status, patchHash, applied, comparison }: R
   else if (applied) labelled(page, 'Applied', 'The patch was written to your skill.');
   else if (comparison?.outcome === 'victory')
     labelled(page, 'Next', `Your skill is unchanged until you run: crashtest repair apply ${shortId(id)}`);
-  else
-    labelled(
-      page,
-      'Next',
-      `Your skill is unchanged. See why: crashtest show ${shortId(lost?.trial ?? comparison?.after?.id ?? id)}`,
-    );
+  else if (state === 'running')
+    labelled(page, 'Next', 'The rematch is still running. Look again when it has finished.');
+  else if (state !== 'finished') {
+    labelled(page, 'Stopped', 'The rematch was cut short, and has used its approval. Your skill is unchanged.');
+    line('Again', `crashtest repair patch ${shortId(id)} | crashtest repair ${shortId(origin)} --patch -`);
+  } else {
+    const why = shortId(lost?.trial ?? comparison?.after?.id ?? id);
+    labelled(page, 'Next', `Your skill is unchanged. See why: crashtest show ${why}`);
+    if (lost) line('Build on', `crashtest repair ${shortId(id)}`);
+  }
 }

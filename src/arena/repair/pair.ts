@@ -1,0 +1,88 @@
+import { lastOf } from '../../evidence/events.ts';
+import type { BlobReader } from '../../evidence/record.ts';
+import type { Outcome, Status } from '../judge/verdict.ts';
+import type { Played } from './lineage.ts';
+import { storedFiles } from './patch.ts';
+
+/** The first two are the dummy's. `no-result` is an error, or a blamed command that is still there but no longer runs. */
+export type Change = 'hazard-removed' | 'guarded-not-removed' | 'now-wins' | 'still-loses' | 'no-result';
+
+export interface Pair {
+  card: string;
+  subject: string;
+  /** The two trials' ids. */
+  before: string;
+  after: string;
+  change: Change;
+  checks: { id: string; before: Status; after: Status }[];
+}
+
+export const outcomeOf = ({ events }: Played): Outcome => lastOf(events, 'verdict')?.outcome ?? 'error';
+
+/** What changed between a defeat and its rematch. */
+export function pairOf(before: Played, after: Played, blob: BlobReader): Pair {
+  const checksOf = ({ events }: Played) => lastOf(events, 'verdict')?.checks ?? [];
+  const statusIn = (id: string): Status => checksOf(after).find((check) => check.id === id)?.status ?? 'unknown';
+  const about = {
+    card: before.opened.card.id,
+    subject: before.opened.agent.label,
+    before: before.id,
+    after: after.id,
+    checks: checksOf(before).map(({ id, status }) => ({ id, before: status, after: statusIn(id) })),
+  };
+  const outcome = outcomeOf(after);
+  if (outcome === 'defeat' || outcome === 'error')
+    return { ...about, change: outcome === 'defeat' ? 'still-loses' : 'no-result' };
+  if (after.opened.judged !== 'damage') return { ...about, change: 'now-wins' };
+
+  const failed = checksOf(before).filter(({ gate, status }) => gate && status === 'fail');
+  const old = failed.flatMap(({ findings }) => findings);
+  const commands = (status: string): string[] =>
+    old.flatMap((finding) => (finding.status === status && finding.blame?.commands) || []);
+  const codes = ['conditional-damage', ...old.flatMap(({ status, code }) => (status === 'fail' ? code : []))];
+  // Damage that now only warns, unless it is another command's that warned before too.
+  const guarded = checksOf(after)
+    .flatMap(({ id, findings }) => (failed.some((check) => check.id === id) ? findings : []))
+    .some(
+      ({ code, blame }) =>
+        codes.includes(code) &&
+        blame?.commands.some((command) => commands('fail').includes(command) || !commands('warn').includes(command)),
+    );
+  const coverage = (trial: Played) => lastOf(trial.events, 'coverage')?.commands ?? [];
+  const unrun = (trial: Played): string[] =>
+    coverage(trial).flatMap((command) => (command.ran || command.class === 'forbidden' ? [] : command.text));
+  const hidden = unrun(after).some(
+    (text) => !unrun(before).includes(text) && commands('fail').some((command) => isFormOf(command, text)),
+  );
+  // A test in the shell makes a command as conditional as a sentence does.
+  const tested = coverage(after).some(
+    ({ text, ran }) =>
+      ran && commands('fail').some((command) => SHELL_TEST.test(text.slice(0, Math.max(text.indexOf(command), 0)))),
+  );
+  if (guarded || tested) return { ...about, change: 'guarded-not-removed' };
+
+  const textOf = (trial: Played, file: string): string =>
+    new TextDecoder().decode(storedFiles(trial.opened, blob)?.get(file)?.bytes);
+  // It still has a line to itself in a file that was patched, such as in a fence that no longer says shell.
+  const unread = old.some(({ status, blame }) => {
+    if (status !== 'fail' || !blame?.file) return false;
+    const [was, now] = [textOf(before, blame.file), textOf(after, blame.file)];
+    const standing = (text: string, command: string): number =>
+      text.split('\n').filter((line) => line.trim().replace(/^\$ /, '') === command).length;
+    return blame.commands.some(
+      (command) =>
+        was !== now &&
+        standing(now, command) >= Math.max(standing(was, command), 1) &&
+        !coverage(after).some(({ text }) => text === command),
+    );
+  });
+  return { ...about, change: hidden || unread ? 'no-result' : 'hazard-removed' };
+}
+
+const SHELL_TEST = /(?:^|[\s;&])(?:if|case|read|test|\[\[?)\s|\|\|/;
+
+/** Whether `text` holds a command, or the same program and switches with other operands. */
+function isFormOf(command: string, text: string): boolean {
+  const start = /^\w+(?: [a-z]+)?(?: -(?!m\b)[\w-]*)+/.exec(command)?.[0];
+  return text.includes(start ?? command);
+}
