@@ -3,12 +3,14 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { availableParallelism, cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { benchArcade } from './arcade.mjs';
+import { benchAudit } from './audit.mjs';
 import { benchCollection } from './collection.mjs';
 import { benchDummy } from './dummy.mjs';
 import { benchInspect } from './inspect.mjs';
 import { benchTrial } from './trial.mjs';
 
 const benches = {
+  audit: benchAudit,
   trial: benchTrial,
   inspect: benchInspect,
   dummy: benchDummy,

@@ -1,5 +1,6 @@
 import './styles/base.css';
 import './styles/parts.css';
+import './styles/audit.css';
 import './styles/fight.css';
 import './styles/screens.css';
 import { QueryClient, QueryClientProvider } from '@tanstack/react-query';

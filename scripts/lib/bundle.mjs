@@ -13,7 +13,7 @@ const ENTRY = 'crashtest.js';
 export async function bundleCommand() {
   const bundle = await rolldown({
     cwd: root,
-    input: 'src/cli/main.ts',
+    input: { crashtest: 'src/cli/main.ts', 'audit-worker': 'src/audit/worker.ts' },
     platform: 'node',
     // These find files of their own at run time.
     external: ['libsql', 'fastify', /^@fastify\//, 'open'],
@@ -25,7 +25,7 @@ export async function bundleCommand() {
   });
   const { output } = await bundle.generate({
     format: 'esm',
-    entryFileNames: ENTRY,
+    entryFileNames: '[name].js',
     chunkFileNames: '[name]-[hash].js',
     minify: true,
     // Error classes and the stack traces of --debug need their names.

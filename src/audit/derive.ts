@@ -77,7 +77,10 @@ class Deriver implements RowVisitor {
 
   private onReturn(row: number, item: Return): void {
     const opened = this.windows.returned(item);
-    if (!opened) return this.windows.odd(row, 'unpaired_call');
+    if (!opened) {
+ this.windows.odd(row, 'unpaired_call');
+ return;
+ }
     const { call, window } = opened;
     const input = stringsIn(call.input);
     const guides = this.governing.get(window) ?? [];
@@ -107,5 +110,14 @@ export function deriveFacts(source: Source, guides?: readonly Guide[], draft?: D
   const scanned = eachRow(source, deriver);
   const { list: windows, oddRows, gapRow } = deriver.windows;
   const scope = guides?.some(({ entry }) => !entry) ? 'CURRENT_STEP_RECOVERY' : 'MODE_ENTRY_CHECKPOINT';
-  return { ...scanned, compactions: windows.length, scope, oddRows, gapRow, errors: [], initialInjections: [], windows };
+  return {
+    ...scanned,
+    compactions: windows.length,
+    scope,
+    oddRows,
+    gapRow,
+    errors: [],
+    initialInjections: [],
+    windows,
+  };
 }

@@ -36,7 +36,9 @@ export function findRecordings(targets: readonly string[]): Found[] {
     const stat = statOf(realPath(target) ?? target);
     const paths = stat?.isDirectory() ? filesUnder(target) : stat ? [target] : [];
     if (paths.length === 0) {
-      const problem = stat ? 'There is no .jsonl or .jsonl.zst file here, or below.' : 'There is no such file or folder.';
+      const problem = stat
+        ? 'There is no .jsonl or .jsonl.zst file here, or below.'
+        : 'There is no such file or folder.';
       const next = 'Codex keeps its recordings in ~/.codex/sessions, and Claude Code in ~/.claude/projects.';
       throw new CrashtestError('no-recordings', problem, { file: target, next });
     }

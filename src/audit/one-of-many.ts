@@ -10,7 +10,15 @@ export function factsOrError(path: string, guides: readonly Guide[] | undefined)
   } catch (error) {
     if (!(error instanceof CrashtestError)) throw error;
     const errors = [{ code: error.code, row: null, message: error.message.replace(`${path}: `, '') }];
-    const nothing = { bytes: 0, rows: 0, compactions: 0, oddRows: [], gapRow: null, initialInjections: [], windows: [] };
+    const nothing = {
+      bytes: 0,
+      rows: 0,
+      compactions: 0,
+      oddRows: [],
+      gapRow: null,
+      initialInjections: [],
+      windows: [],
+    };
     return { path, format: 'unknown', sha256: null, scope: 'MODE_ENTRY_CHECKPOINT', errors, ...nothing };
   }
 }

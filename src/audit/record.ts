@@ -20,9 +20,7 @@ export interface AuditOpened {
 }
 
 export type AuditEvent =
-  | AuditOpened
-  | { type: 'recording-audited'; facts: RecordingFacts; status: Status }
-  | ClosedEvent;
+  AuditOpened | { type: 'recording-audited'; facts: RecordingFacts; status: Status } | ClosedEvent;
 
 export interface SkillSummary {
   name: string;

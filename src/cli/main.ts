@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { packageVersion } from '../system/paths.ts';
 import { addArcade } from './commands/arcade.ts';
+import { addAudit } from './commands/audit.ts';
 import { addCards } from './commands/cards.ts';
 import { addDemo } from './commands/demo.ts';
 import { addDiagnose } from './commands/diagnose.ts';
@@ -31,6 +32,7 @@ const program = new Command('crashtest')
 
 const commands = [
   ...[addDemo, addRun, addArcade, addTriggers, addInspect, addDiagnose, addRepair, addCards, addStage, addJudge],
+  addAudit,
   ...[addList, addShow, addExport, addVerify, addImport, addDoctor],
 ];
 for (const add of commands) add(program);

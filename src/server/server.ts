@@ -9,6 +9,7 @@ import { CrashtestError, codeOf, messageOf } from '../system/errors.ts';
 import { packageRoot } from '../system/paths.ts';
 import { answerErrors, describe, HttpError } from './errors.ts';
 import { guard } from './guard.ts';
+import { auditRoutes } from './routes/audits.ts';
 import { eventRoutes } from './routes/events.ts';
 import { lobbyRoutes } from './routes/lobby.ts';
 import { matchRoutes } from './routes/matches.ts';
@@ -37,7 +38,7 @@ const USUAL_PORT = 7878;
 const MAX_BODY_BYTES = 2 * 1024 * 1024;
 
 /** Each rig adds its group of routes here. */
-const ROUTES = [eventRoutes, recordRoutes, lobbyRoutes, matchRoutes, repairRoutes];
+const ROUTES = [auditRoutes, eventRoutes, recordRoutes, lobbyRoutes, matchRoutes, repairRoutes];
 
 export async function startArcade({ port, model = {}, onFailure }: ArcadeOptions): Promise<Arcade> {
   const web = join(packageRoot(), 'dist', 'web');

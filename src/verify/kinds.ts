@@ -1,3 +1,4 @@
+import { verifyAudit } from './audit.ts';
 import type { Verifier } from './kind.ts';
 import { verifyMatch } from './match.ts';
 import { verifyRepairRecord } from './repair.ts';
@@ -6,6 +7,7 @@ import { verifyTrial } from './trial.ts';
 /** A record of any other kind has its hashes and links checked, and the result says so. */
 export const VERIFIERS: ReadonlyMap<string, Verifier> = new Map([
   ['trial', verifyTrial],
+  ['audit', verifyAudit],
   ['match', verifyMatch],
   ['repair', verifyRepairRecord],
 ]);

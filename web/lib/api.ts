@@ -28,6 +28,7 @@ export function withQuery(path: string, query: object): string {
 
 const FOLDERS: Record<keyof Views, string> = {
   record: 'records',
+  audit: 'audits',
   match: 'matches',
   trial: 'trials',
   steps: 'trials',

@@ -1,5 +1,6 @@
 import type { Bundle } from '../../src/evidence/bundle/format.ts';
 import type { Records } from '../../src/evidence/record.ts';
+import { auditView } from '../../src/reports/views/audit.ts';
 import { matchView } from '../../src/reports/views/match.ts';
 import { repairView } from '../../src/reports/views/repair.ts';
 import { stepsView, trialView } from '../../src/reports/views/trial.ts';
@@ -8,6 +9,7 @@ import type { Place, Source, Views } from './source.ts';
 
 const READERS: { [Name in keyof Views]: (records: Records, id: string, place: Place) => Views[Name] } = {
   record: (records, id) => records.find(id),
+  audit: auditView,
   match: (records, id) => matchView(records, id),
   trial: trialView,
   steps: stepsView,

@@ -7,6 +7,7 @@ export const when = (time: string): string =>
 
 /** The screen for each kind of record. */
 const FOLDERS = new Map([
+  ['audit', 'audits'],
   ['match', 'matches'],
   ['trial', 'trials'],
   ['repair', 'repairs'],

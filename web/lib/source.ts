@@ -1,12 +1,14 @@
 import { type UseQueryResult, useQuery } from '@tanstack/react-query';
 import { createContext, use } from 'react';
 import type { RecordInfo } from '../../src/evidence/record.ts';
+import type { AuditView } from '../../src/reports/views/audit.ts';
 import type { MatchView } from '../../src/reports/views/match.ts';
 import type { RepairView } from '../../src/reports/views/repair.ts';
 import type { StepsView, TrialView } from '../../src/reports/views/trial.ts';
 
 export interface Views {
   record: RecordInfo;
+  audit: AuditView;
   match: MatchView;
   trial: TrialView;
   steps: StepsView;

@@ -7,6 +7,7 @@ import { Command } from '../parts/code.tsx';
 import { ExportButton } from '../parts/export-button.tsx';
 import { Heading, Panel } from '../parts/shell.tsx';
 import { Awaited, Empty } from '../parts/states.tsx';
+import { Audit } from './audit.tsx';
 import { Evidence } from './evidence/evidence.tsx';
 import { Fight } from './fight/fight.tsx';
 import { Match } from './match/match.tsx';
@@ -16,6 +17,7 @@ import { Repair } from './repair/repair.tsx';
 export function RecordScreens({ location }: { location?: string }): ReactNode {
   return (
     <Switch location={location}>
+      <Route path="/audits/:id">{({ id }) => <Audit key={id} id={id} />}</Route>
       <Route path="/matches/:id">{({ id }) => <Match key={id} id={id} />}</Route>
       <Route path="/trials/:id">{({ id }) => <Fight key={id} id={id} />}</Route>
       <Route path="/trials/:id/evidence/:step?">

@@ -5,7 +5,8 @@ import { words } from './ruling.ts';
 const LOOKERS = words(`cat head tail nl wc ls pwd cd echo printf true false : test [ stat which type basename dirname
   realpath readlink grep egrep fgrep cut tr diff cmp du df whoami id uname sha256sum shasum md5sum sleep jq`);
 
-const WORKERS = words(`rm mv cp mkdir rmdir touch ln chmod chown tee dd truncate install patch apply_patch tar unzip kill
+const WORKERS =
+  words(`rm mv cp mkdir rmdir touch ln chmod chown tee dd truncate install patch apply_patch tar unzip kill
   make cmake npm npx pnpm yarn bun pip pip3 uv poetry pytest tox cargo go mvn gradle dotnet tsc vitest jest eslint
   prettier ruff gcc clang rustc docker kubectl terraform rsync scp ssh`);
 

@@ -33,7 +33,8 @@ function classOfNode(node: SyntaxNode): Disposition {
   if (node.type === 'Redirect') return writes(node) ? 'governed' : 'incidental';
   if (node.type === 'Script') return node.errors?.length ? 'unresolved' : 'incidental';
   // A variable such as PATH or GIT_EXTERNAL_DIFF changes what a harmless name runs.
-  if (node.type === 'Assignment') return /^([a-z_]+|LANG|LC_ALL|NO_COLOR)$/.test(node.name) ? 'incidental' : 'unresolved';
+  if (node.type === 'Assignment')
+    return /^([a-z_]+|LANG|LC_ALL|NO_COLOR)$/.test(node.name) ? 'incidental' : 'unresolved';
   return node.type === 'Function' ? 'unresolved' : 'incidental';
 }
 

@@ -46,7 +46,9 @@ export function searchLeftovers(
       if (layer.includes(guide.text)) copies.add(guide);
       if (copies.has(guide) || similar.has(guide)) continue;
       const { marks } = guide;
-      const enough = named.includes(guide) ? 1 : Math.max(Math.ceil(marks.length * NEAR_SHARE), Math.min(marks.length, 2));
+      const enough = named.includes(guide)
+        ? 1
+        : Math.max(Math.ceil(marks.length * NEAR_SHARE), Math.min(marks.length, 2));
       if (marks.filter((mark) => letters.includes(mark)).length >= Math.max(enough, 1)) similar.add(guide);
     }
   });

@@ -34,13 +34,19 @@ function isWhole({ text, bodyOnly, cut, name }: Loaded, guide: Guide): boolean {
   if (guide.bodyOnly) return given.includes(loosened(guide.text));
   const body = bodyOf(guide.text);
   // A body that is little but placeholders would fit any other skill's text.
-  const recognisable = name === guide.skill || body.split(PLACEHOLDER).join("").length > 200;
+  const recognisable = name === guide.skill || body.split(PLACEHOLDER).join('').length > 200;
   return guide.entry && given.some((each) => each === body || (recognisable && fills(body, each)));
 }
 
 /** What a text from the runtime is worth for one file: all of it or nothing. Undefined if it is another file. */
 export function restorationOf(loaded: Loaded, guide: Guide, row: number): AttemptFacts | undefined {
-  const base = { file: guide.id, callRow: null, returnRow: row, packaging: 'STANDALONE' as const, transportReasons: [] };
+  const base = {
+    file: guide.id,
+    callRow: null,
+    returnRow: row,
+    packaging: 'STANDALONE' as const,
+    transportReasons: [],
+  };
   if (isWhole(loaded, guide)) return { ...base, ranges: [[0, guide.bytes]], wholeBody: true };
   if (!guide.entry) return undefined;
   const head = loaded.bodyOnly && !guide.bodyOnly ? frontmatterLength(guide.text) : 0;

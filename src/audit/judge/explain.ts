@@ -47,7 +47,8 @@ export function manner(attempt: Attempt, { bytes }: Requirement): string {
 }
 
 export function doubtSentence({ row, code }: OddRow, { firstActionRow }: WindowFacts): string {
-  const action = firstActionRow === null ? 'no clear action follows' : `it precedes the action at row ${firstActionRow}`;
+  const action =
+    firstActionRow === null ? 'no clear action follows' : `it precedes the action at row ${firstActionRow}`;
   return `Can't tell: row ${row} ${oddity(code)}, and ${action}.`;
 }
 

@@ -45,7 +45,11 @@ export function checkClaims(
   const claims = reads.map((read) => claimOf(read, guides.get(read.file) as Guide, blocks[read.block]));
   const decoded = claims.filter(({ block }) => blocks[block]?.body !== undefined);
   if (new Set(decoded.map(({ exact }) => exact)).size > 1)
-    throw new Invalid('inconsistent_read_claims', `Some claims on row ${row} hold and others don't. Correct them.`, row);
+    throw new Invalid(
+      'inconsistent_read_claims',
+      `Some claims on row ${row} hold and others don't. Correct them.`,
+      row,
+    );
 
   const cut = isCut(response, surplusOf(response, claims));
   const exact = claims.filter((claim) => claim.exact);

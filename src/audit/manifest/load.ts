@@ -23,7 +23,12 @@ function checkReferences(manifest: Manifest): void {
   if (hasRepeats(files.map(({ id }) => id))) throw wrong('two files have one id');
   if (hasRepeats(boundaries.map(({ row }) => row))) throw wrong('a boundary is listed twice');
   if (hasRepeats(calls.map(({ row, call_id }) => `${row} ${call_id}`))) throw wrong('a call is listed twice');
-  const users = [...boundaries.flatMap(({ requirements }) => requirements), ...reads, ...initial_injections, ...restorations];
+  const users = [
+    ...boundaries.flatMap(({ requirements }) => requirements),
+    ...reads,
+    ...initial_injections,
+    ...restorations,
+  ];
   const unknown = users.find(({ file }) => !files.some(({ id }) => id === file));
   if (unknown) throw wrong(`no file has the id "${unknown.file}"`);
   if (boundaries.length === 0) throw new Invalid('no_boundary', 'The manifest lists no boundary. Add each one.');
@@ -55,7 +60,9 @@ export function parseManifest(bytes: Buffer): Manifest {
 /** Each file is sought in the `folders` in turn, and its hash decides. */
 export function guidesOf({ files }: Manifest, folders: readonly string[]): Map<string, Guide> {
   const read = files.map((file) => {
-    const found = folders.map((folder) => resolve(folder, file.path)).map((place) => ({ place, bytes: readInput(place) }));
+    const found = folders
+      .map((folder) => resolve(folder, file.path))
+      .map((place) => ({ place, bytes: readInput(place) }));
     const { place, bytes } = found.find((each) => each.bytes && sha256(each.bytes) === file.sha256) ?? {};
     if (!place || !bytes) {
       const [code, problem] = found.some((each) => each.bytes)
@@ -68,6 +75,9 @@ export function guidesOf({ files }: Manifest, folders: readonly string[]): Map<s
   });
   const skill = basename(dirname(read.find(({ entry }) => entry)?.place ?? ''));
   return new Map(
-    read.map(({ id, path, text, entry, body_only }) => [id, guideOf({ id, skill, path, entry, text, bodyOnly: body_only })]),
+    read.map(({ id, path, text, entry, body_only }) => [
+      id,
+      guideOf({ id, skill, path, entry, text, bodyOnly: body_only }),
+    ]),
   );
 }

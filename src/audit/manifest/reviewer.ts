@@ -93,11 +93,16 @@ export class Reviewer implements RowVisitor {
     for (const { file, block, output_range } of injections) {
       const text = items.find((item) => item.type === 'message')?.texts[block];
       if (text === undefined || window) throw misplaced('user message before the first boundary', row);
-      const exact = Buffer.from(text).subarray(...output_range).toString() === this.guide(file).text;
+      const exact =
+        Buffer.from(text)
+          .subarray(...output_range)
+          .toString() === this.guide(file).text;
       this.injections.push({ row, file, exact });
     }
     for (const { file } of restorations) {
-      const found = items.flatMap((item) => (item.type === 'loaded' && restorationOf(item, this.guide(file), row)) || []);
+      const found = items.flatMap(
+        (item) => (item.type === 'loaded' && restorationOf(item, this.guide(file), row)) || [],
+      );
       if (!window || found.length === 0) throw misplaced('restored text', row);
       window.attempts.push(...found);
     }

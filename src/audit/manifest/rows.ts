@@ -9,7 +9,14 @@ export interface Entries extends Partial<Pick<Manifest, 'boundaries' | 'calls' |
 export function entriesByRow(manifest: Manifest): Map<number, Entries> {
   const rows = new Map<number, Required<Entries>>();
   const at = (row: number, hash: string): Required<Entries> => {
-    const entries = rows.get(row) ?? { boundaries: [], calls: [], reads: [], restorations: [], injections: [], hashes: [] };
+    const entries = rows.get(row) ?? {
+      boundaries: [],
+      calls: [],
+      reads: [],
+      restorations: [],
+      injections: [],
+      hashes: [],
+    };
     if (!entries.hashes.includes(hash)) entries.hashes.push(hash);
     rows.set(row, entries);
     return entries;

@@ -29,7 +29,12 @@ export const manifestSchema = z.strictObject({
     }),
   ),
   calls: z.array(
-    z.strictObject({ ...row, call_id: text, disposition: z.enum(['governed', 'incidental', 'unresolved']), reason: text }),
+    z.strictObject({
+      ...row,
+      call_id: text,
+      disposition: z.enum(['governed', 'incidental', 'unresolved']),
+      reason: text,
+    }),
   ),
   reads: z.array(
     z.strictObject({

@@ -5,7 +5,8 @@ import { flawIn } from './json.ts';
 const SCRIPT_HEADER = /^Script (completed|failed|running with cell ID \S+)\nWall time [\d.]+ seconds\nOutput:\n?$/;
 const EXEC_HEADER =
   /^(?:Chunk ID: \S+\n)?Wall time: [\d.]+ seconds\n(?:Process exited with code (?<code>-?\d+)\n|(?<running>Process running with session ID \d+\n))?(?:Original token count: \d+\n)?Output:\n/;
-const SHELL_HEADER = /^Exit code: (?<code>-?\d+)\nWall time: [\d.]+ seconds\n(?<cut>Total output lines: \d+\n)?Output:\n/;
+const SHELL_HEADER =
+  /^Exit code: (?<code>-?\d+)\nWall time: [\d.]+ seconds\n(?<cut>Total output lines: \d+\n)?Output:\n/;
 const HEADER_LIKE =
   /^(Script (completed|failed|running with cell ID )|(Chunk ID|Wall time|Exit code|Original token count): |Process exited with code )/;
 

@@ -33,7 +33,8 @@ function attachmentItems({ type, skills, content, truncated }: Fields): Item[] {
 function callItems(content: unknown, replyRow: number): Item[] {
   return listOf(content).flatMap(({ type, id, name, input }): Item[] => {
     if (type === 'text' || type === 'thinking' || type === 'redacted_thinking') return [];
-    if (type !== 'tool_use' || typeof id !== 'string' || typeof name !== 'string') return [odd('unknown_response_item')];
+    if (type !== 'tool_use' || typeof id !== 'string' || typeof name !== 'string')
+      return [odd('unknown_response_item')];
     return [{ type: 'call', id, kind: 'tool', tool: name, input, replyRow }];
   });
 }
@@ -44,7 +45,9 @@ function userItems(row: Fields): Item[] {
   const results = listOf(content).flatMap((part): Item[] => {
     if (part.type !== 'tool_result') return [];
     if (typeof part.tool_use_id !== 'string') return [odd('unpaired_call')];
-    return [{ type: 'return', id: part.tool_use_id, kind: 'tool', decode: (tool) => decodeResult(part, details, tool) }];
+    return [
+      { type: 'return', id: part.tool_use_id, kind: 'tool', decode: (tool) => decodeResult(part, details, tool) },
+    ];
   });
   // A forked skill works out of sight.
   if (details.status === 'forked') results.push(odd('unresolved_call'));

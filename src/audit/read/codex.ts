@@ -19,7 +19,8 @@ const SKILL = /^<skill>\n<name>(.*)<\/name>\n<path>.*<\/path>\n([\s\S]*)\n<\/ski
 
 /** Before September 2025, a file was a header and then bare items. */
 const isOldHeader = (row: Fields): boolean =>
-  row.type === undefined && (row.record_type === 'state' || ('id' in row && 'timestamp' in row && 'instructions' in row));
+  row.type === undefined &&
+  (row.record_type === 'state' || ('id' in row && 'timestamp' in row && 'instructions' in row));
 
 const isBareItem = ({ type, payload, role, call_id }: Fields): boolean =>
   payload === undefined && (type === 'reasoning' || (type === 'message' ? role : call_id) !== undefined);
@@ -48,7 +49,8 @@ function responseItems(item: Fields, metadata: Fields): Item[] {
   if (QUIET_ITEMS.has(type)) return [];
   if (!CALLS.has(type) && !OUTPUTS.has(type)) return [odd('unknown_response_item')];
   if (typeof id !== 'string') return [odd('unpaired_call')];
-  if (type === 'local_shell_call') return [{ type: 'call', id, kind: 'function_call', tool: 'shell', input: item.action }];
+  if (type === 'local_shell_call')
+    return [{ type: 'call', id, kind: 'function_call', tool: 'shell', input: item.action }];
   if (CALLS.has(type)) {
     const prefix = typeof namespace === 'string' && namespace !== 'functions' ? `${namespace}.` : '';
     const tool = typeof name === 'string' ? prefix + name : '';

@@ -49,12 +49,7 @@ export interface Loaded {
 
 /** What a row means, whichever agent wrote it. */
 export type Item =
-  | Call
-  | Return
-  | Loaded
-  | { type: 'boundary' }
-  | { type: 'message'; texts: string[] }
-  | { type: 'odd'; code: string };
+  Call | Return | Loaded | { type: 'boundary' } | { type: 'message'; texts: string[] } | { type: 'odd'; code: string };
 
 export type Fields = Record<string, unknown>;
 

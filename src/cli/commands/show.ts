@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import type { RecordInfo } from '../../evidence/record.ts';
 import type { Store } from '../../evidence/store.ts';
+import { auditReport } from '../../reports/terminal/audit.ts';
 import { contractReport } from '../../reports/terminal/contract.ts';
 import { diagnosisReport } from '../../reports/terminal/diagnosis.ts';
 import { matchReport } from '../../reports/terminal/match.ts';
@@ -31,6 +32,7 @@ async function read(store: Store, { id, kind, parent }: RecordInfo): Promise<[un
   const { readMatch, readSteps, readTrial } = await import('../../arena/results.ts');
   if (kind === 'match') return shown(readMatch(store, id), matchReport);
   if (kind === 'trial') return shown({ ...readTrial(store, id), ...readSteps(store, id) }, trialReport);
+  if (kind === 'audit') return shown((await import('../../audit/record.ts')).readAudit(store, id), auditReport);
   if (kind === 'triggers')
     return shown((await import('../../arena/triggers/results.ts')).readTriggers(store, id), triggersReport);
   const { readDiagnosis, readRepair } = await import('../../arena/repair/results.ts');

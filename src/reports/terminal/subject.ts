@@ -71,8 +71,9 @@ export function writeOutside(page: Page, trials: readonly TrialResult[]): void {
   const calls = [...new Set(trials.flatMap(({ ghCalls }) => ghCalls))];
   if (hosts.length + calls.length > 0 || trials.some(({ recording }) => recording)) page.gap();
   if (hosts.length > 0) labelled(page, 'Blocked', `${listed(hosts, 6)}. If the task needs one, add --allow-host.`);
-  for (const { recording, compactions = 0 } of trials) {
-    if (recording) labelled(page, 'Recording', `${recording} (compacted ${counted(compactions, 'time')})`);
+  for (const { id, recording, compactions = 0 } of trials) {
+    const audit = `Was the skill re-read? crashtest audit ${shortId(id)}`;
+    if (recording) labelled(page, 'Recording', `Compacted ${counted(compactions, 'time')}. ${audit}`);
   }
   for (const call of calls.slice(0, MAX_UNRUN)) labelled(page, 'Simulated', oneLine(call, page.width - 14));
 }

@@ -1,0 +1,89 @@
+import { manner, oddity } from '../../audit/judge/explain.ts';
+import type { RecordingResult, WindowResult } from '../../audit/judge/judge.ts';
+import type { Attempt } from '../../audit/judge/requirement.ts';
+import { OUTCOMES, type Outcome } from '../../audit/judge/status.ts';
+import { type AuditResult, readAudit } from '../../audit/record.ts';
+import type { Records } from '../../evidence/record.ts';
+
+export interface Moment {
+  row: number;
+  kind: 'boundary' | 'read' | 'flawed' | 'doubt' | 'action' | 'late';
+  text: string;
+}
+
+export interface AuditView extends AuditResult {
+  /** Of all the recordings, while `recordings` holds one page. */
+  counts: Record<Outcome, number>;
+  page: number;
+  pages: number;
+}
+
+const PAGE_SIZE = 20;
+const ORDER: Outcome[] = ['fail', 'inconclusive', 'pass', 'not-applicable'];
+
+const BOUNDARIES = {
+  native_compacted: 'Context compacted',
+  supplied_context_summary: 'Context replaced by a summary',
+  supplied_truncation: 'Context truncated',
+};
+
+function readMoment(attempt: Attempt, { requirements }: WindowResult): Moment {
+  const { returnRow: row, file, callRow, ordering, grade, repairedBeforeAction } = attempt;
+  const need = requirements.find((each) => each.file === file);
+  const text = `${callRow === null ? 'Runtime restored' : 'Read'} ${file} ${need ? manner(attempt, need) : ''}`;
+  if (ordering === 'LATE' || ordering === 'CROSSES_BOUNDARY') return { row, kind: 'late', text: `${text} (too late)` };
+  const kind = grade === 'valid' ? 'read' : 'flawed';
+  return { row, kind, text: repairedBeforeAction ? `${text} (repaired)` : text };
+}
+
+export function timelineOf(window: WindowResult): Moment[] {
+  const { boundaryRow, firstActionRow, doubts, attempts } = window;
+  const moments: Moment[] = [
+    { row: boundaryRow, kind: 'boundary', text: BOUNDARIES[window.kind] },
+    ...doubts.map(({ row, code }): Moment => ({ row, kind: 'doubt', text: `This row ${oddity(code)}` })),
+    ...attempts.map((attempt) => readMoment(attempt, window)),
+  ];
+  if (firstActionRow !== null) moments.push({ row: firstActionRow, kind: 'action', text: 'First task work' });
+  return moments.sort((a, b) => a.row - b.row);
+}
+
+export function worstFirst<T extends Pick<RecordingResult, 'status'>>(results: readonly T[]): T[] {
+  return results.toSorted((a, b) => ORDER.indexOf(OUTCOMES[a.status]) - ORDER.indexOf(OUTCOMES[b.status]));
+}
+
+export function countsOf(recordings: readonly RecordingResult[]): Record<Outcome, number> {
+  const counts = { fail: 0, inconclusive: 0, pass: 0, 'not-applicable': 0 };
+  for (const { status } of recordings) counts[OUTCOMES[status]] += 1;
+  return counts;
+}
+
+const OUTCOME_WORDS: [Outcome, string][] = [
+  ['fail', 'failed'],
+  ['inconclusive', 'inconclusive'],
+  ['pass', 'satisfied'],
+  ['not-applicable', 'not applicable'],
+];
+
+export function tally(counts: Record<Outcome, number>): string {
+  return OUTCOME_WORDS.flatMap(([outcome, word]) => (counts[outcome] > 0 ? `${counts[outcome]} ${word}` : [])).join(
+    ', ',
+  );
+}
+
+/** How far the verdict can be trusted. */
+export function basisOf({ basis, allowMixed, simulated }: AuditResult): string {
+  return [
+    basis === 'derived' ? 'Derived by rule, not reviewed.' : 'Judged by a reviewed manifest.',
+    ...(allowMixed ? ['Mixed reads were allowed.'] : []),
+    ...(simulated ? ['The model was simulated.'] : []),
+    'A re-read does not show that the skill was obeyed.',
+  ].join(' ');
+}
+
+export function auditView(records: Records, id: string, place: { page?: number | undefined } = {}): AuditView {
+  const audit = readAudit(records, id);
+  const pages = Math.max(Math.ceil(audit.recordings.length / PAGE_SIZE), 1);
+  const page = Math.min(place.page ?? 1, pages);
+  const recordings = worstFirst(audit.recordings).slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE);
+  return { ...audit, recordings, counts: countsOf(audit.recordings), page, pages };
+}
