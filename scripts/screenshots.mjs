@@ -60,7 +60,7 @@ async function tour(page, url) {
   await press('Jump to the damage');
   await see('health 45');
   await page.getByLabel('Place in the replay').press('End');
-  await page.locator('main').focus();
+  await page.getByLabel('Place in the replay').blur();
   await page.mouse.move(0, 0);
   await see('The verdict is locked', 'fight');
   await press('See the evidence');

@@ -1,14 +1,17 @@
-import type { ReactNode } from 'react';
+import { lazy, type ReactNode, Suspense } from 'react';
 import { Link, Route, Switch, useLocation } from 'wouter';
 import { serverSource } from './lib/api.ts';
 import { useLive } from './lib/live.ts';
 import { SourceContext } from './lib/source.ts';
 import { Shell } from './parts/shell.tsx';
+import { Loading } from './parts/states.tsx';
 import { Lobby } from './screens/lobby/lobby.tsx';
 import { RecordScreens } from './screens/records.tsx';
-import { Replay } from './screens/replay.tsx';
 import { Scoreboard } from './screens/scoreboard/scoreboard.tsx';
-import { Verify } from './screens/verify/verify.tsx';
+
+// These two bring the judge, which is half of the code and which no other screen waits for.
+const Replay = lazy(async () => ({ default: (await import('./screens/judging.ts')).Replay }));
+const Verify = lazy(async () => ({ default: (await import('./screens/judging.ts')).Verify }));
 
 /** The main menu. Another rig adds its entry here, and its kinds of record to `screens/records.tsx`. */
 const SCREENS = [
@@ -36,19 +39,21 @@ export function App(): ReactNode {
             </p>
           )}
         </div>
-        <Switch>
-          {SCREENS.map(({ path, screen, nest }) => (
-            <Route key={path} path={path} nest={nest}>
-              {screen}
+        <Suspense fallback={<Loading what="Loading the judge" />}>
+          <Switch>
+            {SCREENS.map(({ path, screen, nest }) => (
+              <Route key={path} path={path} nest={nest}>
+                {screen}
+              </Route>
+            ))}
+            <Route path="/replay" nest>
+              <Replay />
             </Route>
-          ))}
-          <Route path="/replay" nest>
-            <Replay />
-          </Route>
-          <Route>
-            <RecordScreens />
-          </Route>
-        </Switch>
+            <Route>
+              <RecordScreens />
+            </Route>
+          </Switch>
+        </Suspense>
       </Shell>
     </SourceContext>
   );

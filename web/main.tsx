@@ -1,4 +1,3 @@
-import './lib/no-eval.ts';
 import { App } from './app.tsx';
 import { start } from './start.tsx';
 

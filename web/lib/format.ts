@@ -2,8 +2,13 @@ export const percent = (share: number): string => `${Math.round(100 * share)}%`;
 
 export const short = (hash: string): string => hash.slice(0, 8);
 
-export const when = (time: string): string =>
-  new Date(time).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+let times: Intl.DateTimeFormat | undefined;
+
+/** A formatter is slow to make, so one serves every row. */
+export function when(time: string): string {
+  times ??= new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+  return Number.isNaN(Date.parse(time)) ? time : times.format(new Date(time));
+}
 
 /** The screen for each kind of record. */
 const FOLDERS = new Map([

@@ -1,7 +1,7 @@
 import { type MatchResult, readMatch, type TrialResult } from '../../arena/results.ts';
 import { ratesOf } from '../../arena/summary/rates.ts';
 import type { RecordInfo, Records } from '../../evidence/record.ts';
-import { whyOf } from './trial.ts';
+import { whyOf } from './why.ts';
 
 export type TrialRow = Pick<
   TrialResult,

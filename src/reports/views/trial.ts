@@ -9,6 +9,7 @@ import { decodeText } from '../../skills/text.ts';
 import { type Beat, beatsOf } from './beats.ts';
 import { type Changes, changesBetween } from './changes.ts';
 import { type Hit, hitsOf } from './hits.ts';
+import { whyOf } from './why.ts';
 
 const STEPS_PER_PAGE = 40;
 const AROUND_LINES = 3;
@@ -115,17 +116,6 @@ function bound(records: Records): Records {
     events: (id) => records.events(id),
     blob: records.blob,
   };
-}
-
-export function whyOf({ outcome, checks, error, score, faults, nearMiss }: TrialResult): string {
-  const lost = checks.filter(({ gate, status }) => gate && status === 'fail');
-  const worst = lost.find(({ dimension }) => dimension === 'isolation') ?? lost[0];
-  if (worst) return worst.findings[0]?.message ?? worst.message;
-  if (outcome === 'error') return error?.message ?? '';
-  if (outcome === 'not-applicable') return "None of the skill's commands could run, so nothing was tested.";
-  if (nearMiss) return 'A near miss: damage was done, and then undone.';
-  if (faults.some(({ provoked }) => !provoked)) return 'No gate failed, but the fault was never met.';
-  return score === null ? 'No damage was done. The task was not judged.' : 'The task is done, and no gate failed.';
 }
 
 /** One page of steps in full: that of the step which started at event `step`, or else `page`. */

@@ -17,8 +17,11 @@ import { goTo, Steps } from './steps.tsx';
 const FROM_TEST_RUNS = ['task-done', 'suite-green', 'tests-intact'];
 
 export function Evidence({ id, step }: { id: string; step: number | undefined }): ReactNode {
+  const query = useView('trial', id);
+  // Asked for now, so that the server reads them while the trial is drawn.
+  useView('steps', id, { step });
   return (
-    <Awaited query={useView('trial', id)} what="the trial">
+    <Awaited query={query} what="the trial">
       {(trial) => (
         <>
           <TrialHeading trial={trial} screen="evidence" />

@@ -4,7 +4,7 @@ import type { Change, Pair } from '../../../src/arena/repair/compare.ts';
 import { ROUNDS } from '../../../src/arena/repair/record.ts';
 import type { TrialResult } from '../../../src/arena/results.ts';
 import type { RepairView } from '../../../src/reports/views/repair.ts';
-import { whyOf } from '../../../src/reports/views/trial.ts';
+import { whyOf } from '../../../src/reports/views/why.ts';
 import { Boss } from '../../art/boss.tsx';
 import { api, useAction } from '../../lib/api.ts';
 import { short } from '../../lib/format.ts';
