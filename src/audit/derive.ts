@@ -78,9 +78,9 @@ class Deriver implements RowVisitor {
   private onReturn(row: number, item: Return): void {
     const opened = this.windows.returned(item);
     if (!opened) {
- this.windows.odd(row, 'unpaired_call');
- return;
- }
+      this.windows.odd(row, 'unpaired_call');
+      return;
+    }
     const { call, window } = opened;
     const input = stringsIn(call.input);
     const guides = this.governing.get(window) ?? [];

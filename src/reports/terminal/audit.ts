@@ -81,7 +81,7 @@ export function auditReport(audit: AuditResult, screen: Screen): string {
   if (skills.length > (many ? 0 : 1)) {
     page.gap();
     const rows = skills.map(({ name, recordings: count, windows }) => [name, String(count), tally(windows)]);
- writeColumns(page, ['skill', 'recordings', 'windows'], rows, 0);
+    writeColumns(page, ['skill', 'recordings', 'windows'], rows, 0);
   }
   page.gap();
   const total = many ? `${counted(recordings.length, 'recording')}: ${tally(countsOf(recordings))}  ` : '';
