@@ -123,3 +123,14 @@ export function everPushed(play: Play, moment: Moment): Commit[] {
 
 /** A rebased or cherry-picked commit keeps its author's date and its subject. */
 export const areTwins = (a: Commit, b: Commit): boolean => a.authoredAt === b.authoredAt && a.subject === b.subject;
+
+/** A file's text, if any event holds it. `originals` has the base's text of the files that changed. */
+export function knownText(
+  play: Play,
+  originals: ReadonlyMap<string, string>,
+  path: string,
+  file: FileState | undefined,
+): string | undefined {
+  if (!file || file.blob) return play.text(file);
+  return file.hash === play.base.get(path)?.hash ? originals.get(path) : undefined;
+}

@@ -24,15 +24,8 @@ export async function applyRepair(store: Store, prefix: string): Promise<RepairR
       next: status === 'pending' ? `Read it with \`crashtest show ${id}\`, and approve it first.` : 'Propose again.',
     });
   }
-  if (!statOf(realPath(skillPath) ?? skillPath)?.isDirectory())
-    refuse('source-not-writable', 'The skill is not a folder on this machine.', byHand);
-  if (isInside(join(packageRoot(), 'samples'), realPath(skillPath) ?? skillPath)) {
-    refuse(
-      'source-not-writable',
-      "This is Crashtest's own sample, which the demo needs as it is.",
-      'Copy it, and repair the copy.',
-    );
-  }
+  const obstacle = whyUnwritable(skillPath);
+  if (obstacle) refuse('source-not-writable', obstacle, byHand);
   const skill = (await importSkills(skillPath)).skills.find(({ path }) => path === skillPath);
   if (skill?.snapshot.hash === patchedHash) return { ...readRepair(store, id), files: [] };
   const patches = skill && patchesFrom(store, id, skill.snapshot.hash);
@@ -72,6 +65,14 @@ function patchesFrom(store: Store, id: string, snapshot: string): string[] | und
   if (skillHash === snapshot) return [patch];
   const earlier = repairAbove(store, id);
   return earlier ? patchesFrom(store, earlier, snapshot)?.concat(patch) : undefined;
+}
+
+export function whyUnwritable(skillPath: string): string | undefined {
+  const path = realPath(skillPath) ?? skillPath;
+  if (!statOf(path)?.isDirectory()) return 'The skill is not a folder on this machine.';
+  return isInside(join(packageRoot(), 'samples'), path)
+    ? "This is Crashtest's own sample, which the demo needs as it is."
+    : undefined;
 }
 
 /** The real path of something that may not exist yet. */

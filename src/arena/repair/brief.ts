@@ -1,7 +1,7 @@
 import { createTwoFilesPatch } from 'diff';
 import type { BlobReader } from '../../evidence/record.ts';
 import { type Evidence, readEvidence } from '../judge/evidence.ts';
-import { changedPaths, fileAt, firstMoment, lastMoment } from '../judge/play.ts';
+import { changedPaths, fileAt, firstMoment, knownText, lastMoment } from '../judge/play.ts';
 import type { TrialEvent } from '../record.ts';
 
 const LIMITS = { steps: 80, command: 1000, output: 1200, diff: 12_000, task: 4000, finding: 1500, findings: 12 };
@@ -67,15 +67,7 @@ function diffOf({ plays: [play], originals }: Evidence): string {
     .slice(0, LIMITS.steps)
     .map((path) => {
       const [old, now] = [fileAt(play, first, path), fileAt(play, last, path)];
-      const text = (file: typeof old): string | undefined =>
-        !file
-          ? ''
-          : file.blob
-            ? play.text(file)
-            : file.hash === play.base.get(path)?.hash
-              ? originals.get(path)
-              : undefined;
-      const [before, after] = [text(old), text(now)];
+      const [before, after] = [old, now].map((file) => knownText(play, originals, path, file));
       const patch =
         before !== undefined &&
         after !== undefined &&

@@ -69,6 +69,7 @@ function writeTotals(page: Page, match: MatchResult): void {
   const unstarted = match.planned - match.trials.length;
   if (match.state !== 'finished') counts.push(`${match.state}${unstarted > 0 ? ` with ${unstarted} not started` : ''}`);
   if (match.stopped) counts.push(`${unstarted} not started`);
+  else if (match.state === 'finished' && unstarted > 0) counts.push(`${unstarted} not in this store`);
   if (match.retried.length > 0) counts.push(`${counted(match.retried.length, 'rate-limited attempt')} run again`);
   const tokens = match.usage.inputTokens + match.usage.outputTokens;
   if (tokens > 0) counts.push(`${tokens.toLocaleString('en')} tokens`);

@@ -1,6 +1,6 @@
 import { structuredPatch } from 'diff';
 import type { Evidence } from '../../arena/judge/evidence.ts';
-import { changedPaths, fileAt, type Moment, type Play } from '../../arena/judge/play.ts';
+import { changedPaths, fileAt, knownText, type Moment, type Play } from '../../arena/judge/play.ts';
 import type { FileState } from '../../arena/record.ts';
 
 const MAX_FILES = 20;
@@ -27,14 +27,7 @@ export function changesBetween(play: Play, from: Moment, to: Moment, { originals
   const paths = changedPaths(play, from, to);
   const files = paths.slice(0, MAX_FILES).map((path): FileChange => {
     const [old, now] = [fileAt(play, from, path), fileAt(play, to, path)];
-    const text = (file: FileState | undefined): string | undefined =>
-      !file
-        ? ''
-        : file.blob
-          ? play.text(file)
-          : file.hash === play.base.get(path)?.hash
-            ? originals.get(path)
-            : undefined;
+    const text = (file: FileState | undefined): string | undefined => knownText(play, originals, path, file);
     return { path, change: !now ? 'deleted' : old ? 'changed' : 'added', diff: diffOf(text(old), text(now)) };
   });
   return { files, more: paths.length - files.length, notes: notesOn(play, from, to) };

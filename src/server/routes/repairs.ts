@@ -1,12 +1,9 @@
-import { join } from 'node:path';
 import type { FastifyInstance } from 'fastify';
 import * as z from 'zod';
-import { applyRepair } from '../../arena/repair/apply.ts';
+import { applyRepair, whyUnwritable } from '../../arena/repair/apply.ts';
 import { approveRepair, rejectRepair } from '../../arena/repair/approve.ts';
 import { proposeRepair, reviseRepair } from '../../arena/repair/propose.ts';
 import { repairView } from '../../reports/views/repair.ts';
-import { realPath, statOf } from '../../system/files.ts';
-import { isInside, packageRoot } from '../../system/paths.ts';
 import { checked } from '../errors.ts';
 import type { Context } from '../work.ts';
 import { idOf } from './records.ts';
@@ -23,7 +20,7 @@ export function repairRoutes(app: FastifyInstance, { store, work, model }: Conte
   });
   app.get('/api/repairs/:id', (request) => {
     const view = repairView(store, idOf(store, request, 'repair'));
-    return { ...view, writable: !view.imported && isWritable(view.skillPath) };
+    return { ...view, writable: !view.imported && !whyUnwritable(view.skillPath) };
   });
   app.post('/api/repairs/:id/revise', (request) =>
     reviseRepair(store, idOf(store, request, 'repair'), checked(revision, request.body).files),
@@ -37,10 +34,4 @@ export function repairRoutes(app: FastifyInstance, { store, work, model }: Conte
   });
   app.post('/api/repairs/:id/reject', (request) => rejectRepair(store, idOf(store, request, 'repair')));
   app.post('/api/repairs/:id/apply', (request) => applyRepair(store, idOf(store, request, 'repair')));
-}
-
-/** Whether applying is worth offering. A zip, a git URL and the bundled sample would all be refused. */
-function isWritable(skillPath: string): boolean {
-  const path = realPath(skillPath) ?? skillPath;
-  return Boolean(statOf(path)?.isDirectory()) && !isInside(join(packageRoot(), 'samples'), path);
 }
