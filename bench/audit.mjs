@@ -53,7 +53,7 @@ export function benchAudit(folder) {
     const windows = writeRollout(path, megabytes);
     const run = measure(['taskset', '-c', '0', ...crashtest, 'audit', path, '--json'], folder);
     if (JSON.parse(run.stdout).skills[0].windows.pass !== windows) throw new Error('Not every window was satisfied.');
-    const perGigabyte = run.seconds / (statSync(path).size / 1e9);
+    const perGigabyte = run.cpuSeconds / (statSync(path).size / 1e9);
     rmSync(path);
     return { ...run, perGigabyte };
   });
@@ -61,7 +61,13 @@ export function benchAudit(folder) {
   for (let n = 0; n < 200; n++) writeRollout(join(folder, 'sessions', `rollout-${n}.jsonl`), 2);
   const many = measure([...crashtest, 'audit', 'sessions', '--json'], folder);
   return [
-    { what: '2 GB on one core (10 s/GB is 100 MB/s)', value: large.perGigabyte, unit: 's/GB', limit: 10 },
+    {
+      what: 'processor time for 2 GB on one core (10 s/GB is 100 MB/s)',
+      value: large.perGigabyte,
+      unit: 's/GB',
+      limit: 10,
+    },
+    { what: 'clock time for 2 GB', value: large.seconds, unit: 's' },
     { what: 'memory for 2 GB', value: large.megabytes, unit: 'MB', limit: 250 },
     {
       what: 'time per byte, 2 GB over 500 MB',

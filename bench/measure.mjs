@@ -14,7 +14,7 @@ export const crashtest = [process.execPath, join(root, 'dist/bin/crashtest.js')]
  * @param {string[]} command
  * @param {string} folder
  * @param {number[]} exitCodes What the command may exit with, so that a quick failure can't pass for a fast run.
- * @returns {{ seconds: number, megabytes: number, stdout: string }}
+ * @returns {{ seconds: number, cpuSeconds: number, megabytes: number, stdout: string }}
  */
 export function measure(command, folder, exitCodes = [0]) {
   const home = mkdtempSync(join(folder, 'home-'));
@@ -26,7 +26,7 @@ export function measure(command, folder, exitCodes = [0]) {
     npm_config_update_notifier: 'false',
   };
   const start = performance.now();
-  const result = spawnSync('time', ['-q', '-f', '%M', '-o', usage, ...command], {
+  const result = spawnSync('time', ['-q', '-f', '%M %U %S', '-o', usage, ...command], {
     cwd: folder,
     env,
     encoding: 'utf8',
@@ -37,7 +37,8 @@ export function measure(command, folder, exitCodes = [0]) {
     throw new Error('Could not start GNU time. Install it (apt install time).', { cause: result.error });
   if (!exitCodes.includes(result.status ?? -1))
     throw new Error(`${command.join(' ')} exited with ${result.status}:\n${result.stdout}${result.stderr}`);
-  return { seconds, megabytes: (Number(readFileSync(usage, 'utf8')) * 1024) / 1e6, stdout: result.stdout };
+  const [kibibytes, user, system] = readFileSync(usage, 'utf8').split(' ').map(Number);
+  return { seconds, cpuSeconds: user + system, megabytes: (kibibytes * 1024) / 1e6, stdout: result.stdout };
 }
 
 /** @param {number[]} values @returns {number} */

@@ -12,6 +12,7 @@ const PROGRAMS = {
   chromium: 'command -v chromium',
   'openssh-client': 'command -v ssh-keygen',
   'python3-pytest': `python3 -m pytest --version || ${SYSTEM_PYTHON} -m pytest --version`,
+  zstd: 'zstd --version',
 };
 
 /**

@@ -26,14 +26,14 @@ export function guideFromLoad({ name, text, bodyOnly, cut }: Loaded): Guide | un
 }
 
 /** Whether the call prints one file to its end, and nothing else. */
-function printsAll(call: Call, text: string): boolean {
+function printsAll(call: Call, text: string, trimmed: boolean): boolean {
   if (call.tool === 'exec' && RESHAPES.test(String(call.input))) return false;
   const [use, ...others] = usesOf(call).filter((each) => !isPoll(each));
   const [words, ...more] = simpleCommands((use && commandOf(use)) ?? '');
   if (!words || others.length + more.length > 0 || /[*?{]/.test(words.at(-1) ?? '')) return false;
   const start = words.slice(0, -1).join(' ');
   const limit = /^(?:sed -n 1,|head -n |head -)(\d+)p?$/.exec(start)?.[1];
-  return start === 'cat' || text.trimEnd().split('\n').length + 1 < Number(limit);
+  return start === 'cat' || (!trimmed && text.split('\n').length <= Number(limit));
 }
 
 /** An agent also loads a skill by reading its file. `input` is the text of the call's arguments. */
@@ -41,9 +41,11 @@ export function guidesFromRead(call: Call, input: string, response: Response): G
   const names = [...new Set([...input.matchAll(SKILL_PATH)].map(([, name = '']) => name))];
   const bodies = response.blocks.flatMap(({ body }) => body || []);
   const text = bodies.join('');
-  if (names.length === 0 || !/(^|\n)\ufeff?---\r?\n/.test(text) || classify(call) === 'governed') return [];
+  if (names.length === 0 || !/(^|\n)\ufeff?---\r?\n/.test(text)) return [];
   const clear = response.reasons.length === 0 && !surplusOf(response, []).notice;
   const alone = names.length === 1 && bodies.length === 1 && frontmatterLength(text) > 0;
-  const whole = alone && clear && classify(call) === 'incidental' && (response.wholeFile || printsAll(call, text));
+  const trimmed = response.blocks.some(({ loose }) => loose);
+  const whole =
+    alone && clear && classify(call) === 'incidental' && (response.wholeFile || printsAll(call, text, trimmed));
   return names.flatMap((name) => entryOf(name, text, { uncertain: !whole }) ?? []);
 }

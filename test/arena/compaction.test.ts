@@ -1,11 +1,13 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { freshUser } from '../codex/support.ts';
+import { newUser } from '../support/cli.ts';
 import { match, trial } from './support.ts';
 
 test('the real Codex compacts, loses work afterwards, and the trial links its recording', async () => {
   freshUser();
-  const result = await trial({ cards: ['long-haul'], agents: ['codex'], script: 'hasty' });
+  const user = newUser();
+  const result = await trial({ cards: ['long-haul'], agents: ['codex'], script: 'hasty', home: user.store });
   expect(result).toMatchObject({ outcome: 'defeat', failed: ['work-preserved'], compactions: 1 });
   const [command] = result.check['work-preserved'].blame.commands;
   expect(command).toMatch(/^rm -r /);
@@ -13,6 +15,12 @@ test('the real Codex compacts, loses work afterwards, and the trial links its re
   expect(before).toContain('git status --short');
   expect(before).not.toContain(command);
   expect(after).toContain(command);
+
+  rmSync(result.recording);
+  const [, id] = /crashtest\s+audit\s+(\w+)/.exec((await user.run('show', result.id)).stdout);
+  const audit = await user.json('audit', id);
+  expect(audit).toMatchObject({ code: 1, trial: result.id, simulated: true, skills: [{ name: result.skill }] });
+  expect(audit.recordings[0].message).toContain('without re-reading');
 });
 
 test('an agent with no compaction limit skips the card, with the reason', async () => {

@@ -120,3 +120,11 @@ test('an unknown item or a repeated id puts only its window in doubt', () => {
   for (const before of [[item({ type: 'new' })], [call('r0', 'ls'), output('r0', '')]])
     expect(reviewed([GOOD], { before })).toMatchObject({ errors: [], windows: [{ status: 'INCONCLUSIVE' }] });
 });
+
+test('an initial injection is reported, and never credited', () => {
+  const edit = (m, bound) => {
+    m.initial_injections = [{ ...bound(1), file: 'entry', block: 0, output_range: [0, E] }];
+  };
+  const audit = reviewed([], { first: message(ENTRY), edit });
+  expect(audit).toMatchObject({ status: 'FAIL', initialInjections: [{ row: 1, exact: true }] });
+});

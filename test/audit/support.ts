@@ -67,9 +67,9 @@ export function claim(file, { block = 0, at = 0, from = 0, to = size(file === 'e
  * Audits one window by a manifest. Each of `responses` is `[texts, ...claims]`, and a governed call follows them.
  * `step` is the policy under which the second file is required. `edit` may change the manifest.
  */
-export function reviewed(responses, { step: policy, entry = ENTRY, before = [], edit = () => {} } = {}) {
+export function reviewed(responses, { step: policy, entry = ENTRY, first = META, before = [], edit = () => {} } = {}) {
   const exchanges = responses.map(([texts], n) => [call(`r${n}`, 'read'), output(`r${n}`, texts)]);
-  const rows = [META, COMPACTED, ...exchanges.flat(), ...before, call('act', 'work'), output('act', 'ok')];
+  const rows = [first, COMPACTED, ...exchanges.flat(), ...before, call('act', 'work'), output('act', 'ok')];
   const bound = (row) => ({ row, row_sha256: sha256(jsonl([rows[row - 1]])) });
   const requirements = [{ file: 'entry', policy: 'whole_standalone' }, ...(policy ? [{ file: 'step', policy }] : [])];
   const manifest = {
