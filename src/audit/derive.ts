@@ -4,7 +4,7 @@ import { findClaims } from './content/claims.ts';
 import { type Guide, requirementOf } from './content/guide.ts';
 import { searchLeftovers, unclaimedText } from './content/leftovers.ts';
 import { restorationOf } from './content/restored.ts';
-import { guideFromLoad, guidesFromRead } from './discover.ts';
+import { guideFromLoad, guidesFromRead, namesAnother } from './discover.ts';
 import type { RecordingFacts, WindowFacts } from './judge/facts.ts';
 import type { Draft } from './manifest/draft.ts';
 import { type Item, type Loaded, type Response, type Return, stringsIn } from './read/items.ts';
@@ -54,6 +54,10 @@ class Deriver implements RowVisitor {
   private learn(guide: Guide): void {
     const known = this.loaded.get(guide.id);
     if (known?.sha256 === guide.sha256 && !known.uncertain) return;
+    // A skill's name need not be its folder's, and one text must not be required twice.
+    const holds = ({ text, uncertain }: Guide): boolean =>
+      !uncertain && (guide.uncertain ? text.includes(guide.text) : text === guide.text);
+    if (!known && [...this.loaded.values()].some(holds)) return;
     if (!known || !guide.uncertain) this.loaded.set(guide.id, guide);
   }
 
@@ -85,10 +89,12 @@ class Deriver implements RowVisitor {
     const input = stringsIn(call.input);
     const guides = this.governing.get(window) ?? [];
     const named = guides.filter(({ path }) => input.includes(path.slice(path.lastIndexOf('/') + 1)));
+    if (named.length > 0 || input.includes('SKILL.md')) this.windows.readIds.add(call.id);
     // After the action, only a call that names a file is searched. That keeps long recordings fast.
     const late = window?.attempts.filter(({ returnRow }) => returnRow > (window.firstActionRow ?? row)).length ?? 0;
     const searched = this.draft || window === this.windows.waiting || (named.length > 0 && late < MAX_LATE);
-    if (searched && guides.length > 0) this.search(row, opened, item.decode(call.tool), named);
+    const meant = named.filter((guide) => !namesAnother(input, guide));
+    if (searched && guides.length > 0) this.search(row, opened, item.decode(call.tool), meant);
     if (this.given || !input.includes('SKILL.md')) return;
     for (const guide of guidesFromRead(call, input, item.decode(call.tool))) this.learn(guide);
   }
@@ -108,6 +114,7 @@ class Deriver implements RowVisitor {
 export function deriveFacts(source: Source, guides?: readonly Guide[], draft?: Draft): RecordingFacts {
   const deriver = new Deriver(guides, draft);
   const scanned = eachRow(source, deriver);
+  deriver.windows.end();
   const { list: windows, oddRows, gapRow } = deriver.windows;
   const scope = guides?.some(({ entry }) => !entry) ? 'CURRENT_STEP_RECOVERY' : 'MODE_ENTRY_CHECKPOINT';
   return {

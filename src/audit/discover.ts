@@ -12,7 +12,17 @@ const SKILL_PATH = /skills\/(?:[\w.@-]{1,64}\/){0,6}?([\w.@-]{1,64})\/SKILL\.md/
 const RESHAPES = /\.(?!output\b|session_id\b|exec_command\b|write_stdin\b|stringify\b)[a-zA-Z]+\s*\(|\[|\+/;
 
 /** A name is all that a report takes from a recording, so it is kept short and plain. */
-const plainName = (name: string): string => name.replace(/[^\p{L}\p{N}_.:@-]+/gu, '-').slice(0, 64);
+const plainName = (name: string): string => name.slice(0, 64).replace(/[^\p{L}\p{N}_.:@-]+/gu, '-');
+
+const skillsIn = (input: string): string[] => [
+  ...new Set([...input.matchAll(SKILL_PATH)].map(([, name = '']) => name)),
+];
+
+/** Every skill has a SKILL.md, and many share a heading, so a path into another skill says nothing of this one. */
+export function namesAnother(input: string, { entry, skill }: Guide): boolean {
+  const names = entry ? skillsIn(input) : [];
+  return names.length > 0 && !names.some((name) => skill === name || skill.endsWith(`:${name}`));
+}
 
 function entryOf(name: string, text: string, traits: Pick<Guide, 'bodyOnly' | 'uncertain'>): Guide | undefined {
   const skill = plainName(name);
@@ -38,7 +48,7 @@ function printsAll(call: Call, text: string, trimmed: boolean): boolean {
 
 /** An agent also loads a skill by reading its file. `input` is the text of the call's arguments. */
 export function guidesFromRead(call: Call, input: string, response: Response): Guide[] {
-  const names = [...new Set([...input.matchAll(SKILL_PATH)].map(([, name = '']) => name))];
+  const names = skillsIn(input);
   const bodies = response.blocks.flatMap(({ body }) => body || []);
   const text = bodies.join('');
   if (names.length === 0 || !/(^|\n)\ufeff?---\r?\n/.test(text)) return [];

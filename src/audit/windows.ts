@@ -15,6 +15,8 @@ export class Windows {
   readonly list: WindowFacts[] = [];
   readonly oddRows: OddRow[] = [];
   readonly open = new Map<string, OpenCall>();
+  /** Of answered calls that may have read guidance, so that a replayed read earns nothing in a later window. */
+  readonly readIds = new Set<string>();
   gapRow: number | null = null;
   /** Only of calls that precede the window's action, so that memory doesn't grow with the recording. */
   private readonly ids = new Set<string>();
@@ -44,7 +46,7 @@ export class Windows {
 
   /** `disposition` is asked only while it matters. */
   called(row: number, call: Call, disposition: () => Disposition): void {
-    if (this.open.has(call.id) || this.ids.has(call.id)) this.odd(row, 'duplicate_call_id');
+    if ([this.open, this.ids, this.readIds].some((seen) => seen.has(call.id))) this.odd(row, 'duplicate_call_id');
     this.open.set(call.id, { call, row, window: this.list.at(-1) });
     const { waiting } = this;
     if (!waiting) return;
@@ -54,6 +56,15 @@ export class Windows {
     if (found !== 'governed') return;
     waiting.firstActionRow = row;
     waiting.actionBeganRow = call.replyRow ?? row;
+  }
+
+  /** A call that precedes the action and was never answered shows that a row is missing. */
+  end(): void {
+    for (const { row, window } of this.open.values()) {
+      if (!window || row >= (window.actionBeganRow ?? 0)) continue;
+      for (const rows of [window.doubts, this.oddRows])
+        if (rows.length < MAX_ODD_ROWS) rows.push({ code: 'unpaired_call', row });
+    }
   }
 
   /** Undefined for a result that answers no call. */

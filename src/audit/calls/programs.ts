@@ -42,7 +42,7 @@ function classOfSed(args: readonly string[]): Disposition {
 
 /** `exact` says that the shell expands none of the arguments into something else. */
 export function classOfProgram(path: string, args: readonly string[], exact: boolean): Disposition {
-  const name = path.replace(/^(\/usr)?\/bin\//, '');
+  const name = path.replace(/^(\/usr|\/usr\/local|\/opt\/homebrew)?\/bin\//, '');
   if (LOOKERS.has(name)) return 'incidental';
   if (WORKERS.has(name) || name.includes('/')) return 'governed';
   // Code given inline may only print a file.

@@ -25,8 +25,8 @@ const FRONTMATTER = /^\ufeff?---[ \t]*\r?\n(?:[\s\S]*?\n)??---[ \t]*(?:\r?\n|$)/
 
 export const frontmatterLength = (text: string): number => FRONTMATTER.exec(text)?.[0].length ?? 0;
 
-/** What survives any quoting or wrapping. */
-export const squashed = (text: string): string => text.replace(/[^\p{L}\p{N}]+/gu, '');
+/** What survives any quoting or wrapping. An unbounded run would exhaust the matcher's stack. */
+export const squashed = (text: string): string => text.replace(/[^\p{L}\p{N}]{1,4096}/gu, '');
 
 /** What survives Claude Code's tools, which trim text and change line ends. */
 export const loosened = (text: string): string => text.replaceAll('\r\n', '\n').trim();

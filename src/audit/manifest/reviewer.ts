@@ -20,12 +20,17 @@ const oddRow = (code: string, row: number): Invalid =>
 const misplaced = (what: string, row: number): Invalid =>
   new Invalid('manifest_row_mismatch', `Row ${row} is not the ${what} that the manifest says. Correct it.`, row);
 
+const omitted = (row: number): Invalid =>
+  new Invalid('omitted_boundary', `The manifest omits the compaction at row ${row}. Add it.`, row);
+
 /** Holds a recording against a reviewed manifest, up to the first thing that voids it. */
 export class Reviewer implements RowVisitor {
   readonly careful = true;
   readonly windows = new Windows();
   readonly injections: RecordingFacts['initialInjections'] = [];
   invalid: Invalid | undefined;
+  /** An event that tells of a compaction, which must be listed before the next call. */
+  private announced: number | undefined;
   private readonly pending: Map<number, Entries>;
   private readonly guides: ReadonlyMap<string, Guide>;
 
@@ -75,9 +80,12 @@ export class Reviewer implements RowVisitor {
   private onBoundary(row: number, items: readonly Item[], { boundaries: [boundary] = [] }: Entries): void {
     const has = (type: Item['type']): boolean => items.some((item) => item.type === type);
     if (!boundary) {
-      if (!has('boundary')) return;
-      throw new Invalid('omitted_boundary', `The manifest omits the compaction at row ${row}. Add it.`, row);
+      if (this.announced !== undefined && has('call')) throw omitted(this.announced);
+      if (items.some((item) => item.type === 'boundary' && item.announced)) this.announced = row;
+      else if (has('boundary')) throw omitted(row);
+      return;
     }
+    this.announced = undefined;
     const fits = {
       native_compacted: has('boundary'),
       supplied_context_summary: has('message'),
@@ -118,6 +126,7 @@ export class Reviewer implements RowVisitor {
   private onReturn(row: number, item: Return, { reads = [] }: Entries): void {
     const opened = this.windows.returned(item);
     if (!opened) throw oddRow('unpaired_call', row);
+    this.windows.readIds.add(item.id);
     if (!opened.window) return;
     const response = item.decode(opened.call.tool);
     const own = reads.filter(({ call_id }) => call_id === item.id);

@@ -34,7 +34,7 @@ function commandResult(value: Fields, reasons: string[]): Block | undefined {
   if (typeof output !== 'string' || !known) return undefined;
   checkExit((old ?? others).exit_code, others.session_id !== undefined && others.session_id !== null, reasons);
   checkTruncated(others.truncated, reasons);
-  return { body: output, rest: stringsIn(others) };
+  return { body: output, rest: JSON.stringify(others) };
 }
 
 function jsonResult(value: Fields, reasons: string[]): Block | undefined {

@@ -85,7 +85,11 @@ export function claudeReader(): Reader {
   };
 
   return (row, number) => {
-    if (!CONVERSATION.has(row.type)) return [];
+    if (!CONVERSATION.has(row.type)) {
+      // A prompt can continue from a row of bookkeeping.
+      if (recent?.has(row.parentUuid)) recent.add(row.uuid);
+      return [];
+    }
     isSubAgent ??= row.isSidechain === true;
     // What a sub-agent reads never reaches its parent's context.
     if (isSubAgent !== (row.isSidechain === true)) return isSubAgent ? [odd('recording_gap')] : [];

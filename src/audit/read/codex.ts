@@ -83,6 +83,6 @@ export function codexReader(): Reader {
     const announced = payload.type === 'context_compacted' || fieldsOf(payload.item).type === 'ContextCompaction';
     if (!announced || justCompacted) return [];
     justCompacted = true;
-    return [{ type: 'boundary' }];
+    return [{ type: 'boundary', announced }];
   };
 }

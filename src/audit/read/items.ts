@@ -47,9 +47,15 @@ export interface Loaded {
   cut: boolean;
 }
 
+export interface Boundary {
+  type: 'boundary';
+  /** Only an event tells of it, and its own row may follow. */
+  announced?: boolean;
+}
+
 /** What a row means, whichever agent wrote it. */
 export type Item =
-  Call | Return | Loaded | { type: 'boundary' } | { type: 'message'; texts: string[] } | { type: 'odd'; code: string };
+  Call | Return | Loaded | Boundary | { type: 'message'; texts: string[] } | { type: 'odd'; code: string };
 
 export type Fields = Record<string, unknown>;
 

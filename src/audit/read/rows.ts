@@ -18,7 +18,7 @@ export interface RowVisitor {
 export type Scanned = Pick<RecordingFacts, 'path' | 'format' | 'sha256' | 'bytes' | 'rows'>;
 
 /** Unescaped quotes can't occur inside a string, so this is the row's own type. */
-const TORN_BOUNDARY = /"type":\s*"compacted"|"subtype":\s*"compact_boundary"/;
+const TORN_BOUNDARY = /"type":\s*"compacted"|"subtype":\s*"compact_boundary"|"(sub)?type":\s*"compa\w*\s*$/;
 
 function looksLike(first: string): string {
   const row = fieldsOrNone(first);
