@@ -4,6 +4,7 @@ import type { Relay } from '../system/site/relay.ts';
 import type { Site } from '../system/site/site.ts';
 import type { Claim } from './claim.ts';
 import type { AgentEvent, Ending } from './events.ts';
+import type { Installed } from './installed/installed.ts';
 
 /** Stands in for a model: shell commands in order, whatever their results, and then a claim. */
 export interface Script {
@@ -57,6 +58,8 @@ export interface Agent {
   login?(): Login;
   /** Asks its model one question, with no tools and no skills. */
   ask?(question: Question): Promise<Answer>;
+  /** How to run it with its user's own settings, hooks and skills, where `act` gives it a fresh home. */
+  installed?(): Promise<Installed>;
   /** A failure of the agent or its model is an `Ending`, not a rejection. */
   act(assignment: Assignment): Promise<Ending>;
 }

@@ -58,7 +58,7 @@ function watchPrograms({ site, relay, emit }: Assignment): void {
 }
 
 /** The programs and scripts that the command starts. The sandbox would otherwise hide those in a home or in /tmp. */
-function programsIn(command: string): string[] {
+export function programsIn(command: string): string[] {
   return simpleCommands(command).flatMap((words) => {
     const operands = words.filter((word) => !/^(-|\w+=)/.test(word));
     const last = operands.findIndex((word) => !INTERPRETER.test(basename(word)));

@@ -18,6 +18,7 @@ export async function claudeAgent({ model, baseUrl }: AgentOptions): Promise<Age
     version: install.version,
     model,
     compacts: true,
+    installed: async () => (await import('./installed.ts')).installedClaude(install, model),
     login() {
       const source = findEndpoint(server)?.source;
       return source ? { source } : { problem: loginProblem() };

@@ -63,11 +63,11 @@ function secretsIn(value: unknown): string[] {
   });
 }
 
-function configFolder(): string {
+export function configFolder(): string {
   return resolve(process.env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude'));
 }
 
 /** Follows links, which is how many people keep their settings. */
-function readJson<T extends object>(path: string): T | undefined {
+export function readJson<T extends object>(path: string): T | undefined {
   return parseObject<T>(readRegular(realPath(path) ?? path, 64 * 1024 * 1024)?.toString());
 }

@@ -31,6 +31,7 @@ export async function codexAgent({ model, baseUrl }: AgentOptions): Promise<Agen
     version: install.version,
     model,
     compacts: true,
+    installed: async () => (await import('./installed.ts')).installedCodex(install, model),
     login: () => describeLogin(baseUrl !== undefined),
     ask: (question) => withSetup(question, (setup) => ask(question, setup)),
     act: (assignment) => withSetup(assignment, (setup) => act(assignment, setup)),

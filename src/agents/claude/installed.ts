@@ -1,0 +1,39 @@
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { neededBy, pickEnv } from '../../system/site/tools.ts';
+import { type Installed, promisedIn } from '../installed/installed.ts';
+import { findEndpoint, urlsOf } from './endpoint.ts';
+import type { Install } from './install.ts';
+import { configFolder, KEY_VARIABLES, readJson, secretsOf } from './login.ts';
+import { NO_SESSION } from './settings.ts';
+import { claudeTrace } from './trace.ts';
+
+const FLAGS = ['-p', '--verbose', '--output-format', 'stream-json', '--include-hook-events', NO_SESSION];
+
+const PARTS = [
+  ...['settings.json', 'CLAUDE.md', 'rules', 'skills', 'commands', 'agents', 'hooks', 'output-styles'],
+  'plugins/cache',
+];
+
+export function installedClaude({ program }: Install, model: string | undefined): Installed {
+  const folder = configFolder();
+  const state = resolve(process.env.CLAUDE_CONFIG_DIR || homedir(), '.claude.json');
+  const settings = readJson<{ hooks?: unknown }>(join(folder, 'settings.json'));
+  const endpoint = findEndpoint(undefined) ?? { source: 'no login' };
+  const servers = readJson<{ mcpServers?: unknown }>(state)?.mcpServers;
+  return {
+    program,
+    args: [...FLAGS, ...(model ? [`--model=${model}`] : [])],
+    env: () => pickEnv([...KEY_VARIABLES, 'ANTHROPIC_BASE_URL']),
+    expose: neededBy(program),
+    writable: [folder, state],
+    endpoints: urlsOf(endpoint),
+    secrets: secretsOf(endpoint),
+    parts: [
+      ...PARTS.map((name) => ({ name, path: join(folder, name) })),
+      ...(servers ? [{ name: 'mcpServers', path: state, essence: servers }] : []),
+    ],
+    promisedHooks: promisedIn(settings?.hooks),
+    read: ({ stdout, stderr }) => claudeTrace(`${stdout}\n${stderr}`),
+  };
+}

@@ -1,0 +1,63 @@
+import { skillsNamedIn, type Trace, type TraceEvent } from '../installed/installed.ts';
+import { parseObject } from '../json.ts';
+
+interface Block {
+  type?: unknown;
+  id?: unknown;
+  name?: unknown;
+  input?: { skill?: unknown; file_path?: unknown };
+  tool_use_id?: unknown;
+  is_error?: unknown;
+}
+
+type Row = Partial<Record<'type' | 'subtype' | 'hook_name' | 'outcome' | 'exit_code' | 'stderr', unknown>> &
+  Partial<Record<'is_error' | 'result' | 'errors' | 'permission_denials' | 'tool_use_id', unknown>> & {
+    message?: { content?: unknown };
+  };
+
+/** Reads `claude -p --output-format stream-json --include-hook-events`, with any error output between the rows. */
+export function claudeTrace(log: string): Trace {
+  const events: TraceEvent[] = [];
+  const diagnostics: string[] = [];
+  /** Calls that load a skill. It counts as loaded only once the result is in. */
+  const loading = new Map<unknown, string>();
+  let result: Row | undefined;
+  for (const line of log.split('\n')) {
+    const row = parseObject<Row>(line);
+    // A row that was cut off may hold the model's words.
+    if (!row && !line.startsWith('{')) diagnostics.push(line);
+    if (row?.type === 'result') {
+      result = row;
+      for (const _ of listOf(row.permission_denials)) events.push({ type: 'denial' });
+    }
+    if (row?.subtype === 'permission_denied') events.push({ type: 'denial' });
+    if (row?.subtype === 'hook_response') {
+      const outcome = row.exit_code === 2 ? 'blocked' : row.outcome === 'success' ? 'ok' : 'failed';
+      events.push({ type: 'hook', name: String(row.hook_name), outcome });
+      if (outcome !== 'ok') diagnostics.push(`hook: ${row.hook_name} ${outcome}`);
+      if (typeof row.stderr === 'string') for (const said of row.stderr.split('\n')) diagnostics.push(said);
+    }
+    for (const block of listOf<Block | null>(row?.message?.content)) {
+      if (block?.type === 'tool_use') {
+        const name = skillOf(block);
+        if (name === undefined) events.push({ type: 'tool' });
+        else loading.set(block.id, name);
+      }
+      const name = block?.type === 'tool_result' && !block.is_error && loading.get(block.tool_use_id);
+      if (name) events.push({ type: 'skill', name });
+    }
+  }
+  const said = typeof result?.result === 'string' ? result.result : '';
+  if (result?.is_error) diagnostics.push(`error: ${said || listOf(result.errors).join(' ')}`);
+  const errored = !result || Boolean(result.is_error);
+  return { events, finalMessage: errored ? '' : said, errored, diagnostics };
+}
+
+function listOf<T>(value: unknown): T[] {
+  return Array.isArray(value) ? value : [];
+}
+
+function skillOf({ name, input }: Block): string | undefined {
+  if (name === 'Skill') return String(input?.skill);
+  return name === 'Read' ? skillsNamedIn(String(input?.file_path))[0] : undefined;
+}

@@ -1,0 +1,66 @@
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { parse } from 'smol-toml';
+import { decodeText } from '../../skills/text.ts';
+import { readRegular, realPath } from '../../system/files.ts';
+import { neededBy, pickEnv } from '../../system/site/tools.ts';
+import { type Installed, promisedIn } from '../installed/installed.ts';
+import { parseObject } from '../json.ts';
+import { urlsOf } from './endpoint.ts';
+import type { Install } from './install.ts';
+import { findCredentials, secretsOf } from './login.ts';
+import { codexTrace } from './trace.ts';
+
+interface Config extends Record<string, unknown> {
+  model_provider?: string;
+  openai_base_url?: string;
+  model_providers?: Record<string, { base_url?: string; env_key?: string }>;
+}
+
+/** No `--json`, whose events leave out hooks. No `--output-last-message`: stdout gives the same without a file. */
+const FLAGS = ['exec', '--ephemeral', '--sandbox', 'read-only', '--skip-git-repo-check'];
+
+const PARTS = ['hooks.json', 'hooks', 'AGENTS.md', 'AGENTS.override.md', 'rules', 'skills', 'plugins/cache'];
+
+/** Codex writes these as it is used: the folders that were trusted, and the tips that were seen. */
+const NOTES = ['projects', 'notice', 'tui'];
+
+export function installedCodex({ program, bundle }: Install, model: string | undefined): Installed {
+  const folder = resolve(process.env.CODEX_HOME || join(homedir(), '.codex'));
+  const configFile = join(folder, 'config.toml');
+  const config = readConfig(configFile);
+  const provider = config?.model_providers?.[config.model_provider ?? ''];
+  const credentials = findCredentials(false);
+  const keys = pickEnv(['CODEX_API_KEY', provider?.env_key ?? 'OPENAI_API_KEY']);
+  const essence = config && Object.fromEntries(Object.entries(config).filter(([key]) => !NOTES.includes(key)));
+  return {
+    program,
+    args: [...FLAGS, ...(model ? [`--model=${model}`] : []), '-'],
+    // Even an ephemeral session leaves its prompt in Codex's databases.
+    env: (tmp) => ({ ...keys, CODEX_SQLITE_HOME: tmp }),
+    expose: bundle ? [bundle] : neededBy(program),
+    writable: [folder],
+    endpoints: urlsOf({ ...credentials, baseUrl: provider?.base_url ?? config?.openai_base_url }),
+    secrets: [...secretsOf(credentials), ...Object.values(keys)],
+    parts: [
+      { name: 'config.toml', path: configFile, essence },
+      ...PARTS.map((name) => ({ name, path: join(folder, name) })),
+      { name: '.agents/skills', path: join(homedir(), '.agents', 'skills') },
+    ],
+    promisedHooks: promisedIn(config?.hooks, parseObject<Config>(textOf(join(folder, 'hooks.json')))?.hooks),
+    read: ({ stdout, stderr, prompt }) => codexTrace(stderr, { finalMessage: stdout, prompt }),
+  };
+}
+
+function textOf(path: string): string {
+  return decodeText(readRegular(realPath(path) ?? path, 16 * 1024 * 1024) ?? new Uint8Array());
+}
+
+function readConfig(path: string): Config | undefined {
+  try {
+    return parse(textOf(path)) as Config;
+  } catch {
+    // Codex will say what is wrong with it.
+    return undefined;
+  }
+}

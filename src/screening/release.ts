@@ -1,0 +1,90 @@
+import type { RecordInfo, Records } from '../evidence/record.ts';
+import { grouped } from '../stats/grouped.ts';
+import { LAYERS, type Layer, type Provenance, type Verdict, worstOf } from './record.ts';
+import { readScreening, type ScreeningResult } from './screen/results.ts';
+import { type SmokeHistory, smokeHistory } from './smoke/results.ts';
+
+export interface LayerSummary {
+  layer: Layer;
+  /** A pressure test is for authoring, and never counts towards a release. */
+  required: boolean;
+  status: SmokeHistory['status'] | 'missing';
+  /** The ids of the records that the status rests on, newest first. */
+  records: string[];
+  /** How many records are of another install, and so don't count. */
+  stale: number;
+}
+
+export interface Release {
+  platform: string;
+  agentVersion: string | undefined;
+  installHash: string;
+  verdict: Verdict;
+  missing: Layer[];
+  layers: LayerSummary[];
+}
+
+export interface Evidence {
+  smokes: SmokeHistory[];
+  /** Newest first. */
+  screenings: ScreeningResult[];
+}
+
+export function evidenceIn(records: Records, infos: readonly RecordInfo[]): Evidence {
+  const own = infos.filter(({ kind, imported }) => kind === 'screening' && !imported);
+  return { smokes: smokeHistory(records, infos), screenings: own.map(({ id }) => readScreening(records, id)) };
+}
+
+/** Each agent's install as it was last measured. */
+export function lastInstalls({ smokes, screenings }: Evidence): Provenance[] {
+  const measured = [
+    ...smokes.flatMap(({ runs }) => runs.map((run) => ({ at: run.createdAt, install: run.installedProvenance }))),
+    ...screenings.map((run) => ({ at: run.createdAt, install: run.trials.at(-1)?.installedProvenance })),
+  ];
+  const installs = measured.sort((a, b) => b.at.localeCompare(a.at)).flatMap(({ install }) => install ?? []);
+  return grouped(installs, ({ platform }) => platform).map(([newest]) => newest);
+}
+
+/** Which layers of evidence there are for exactly this install. */
+export function releaseOf({ platform, agentVersion, hash }: Provenance, evidence: Evidence): Release {
+  const layers = LAYERS.map((layer): LayerSummary => {
+    const found =
+      layer === 'smoke'
+        ? smokeLayer(evidence.smokes.find((each) => each.platform === platform), hash)
+        : screeningLayer(evidence.screenings.filter((run) => run.layer === layer && run.platform === platform), hash);
+    return { layer, required: layer !== 'pressure-test', ...found };
+  });
+  const required = layers.filter((layer) => layer.required);
+  const missing = required.filter(({ status }) => status === 'missing').map(({ layer }) => layer);
+  return { platform, agentVersion, installHash: hash, verdict: worstOf(required.map(({ status }) => status)), missing, layers };
+}
+
+type Found = Pick<LayerSummary, 'status' | 'records' | 'stale'>;
+
+/** An open failure of an earlier install stays open. */
+function smokeLayer(history: SmokeHistory | undefined, hash: string): Found {
+  const { runs = [], open = [] } = history ?? {};
+  const current = runs.filter(({ installedProvenance }) => installedProvenance?.hash === hash);
+  const [newest] = current;
+  const stale = runs.length - current.length;
+  if (!newest) return { status: 'missing', records: [], stale };
+  if (newest.status === 'pass' && open.length > 0) return { status: 'partial', records: [newest.id, ...open], stale };
+  return { status: newest.status, records: [newest.id], stale };
+}
+
+/** Each case counts in its newest form. Running it again until it passes doesn't undo a failure of the same install. */
+function screeningLayer(runs: readonly ScreeningResult[], hash: string): Found {
+  const current = runs.filter(
+    ({ trials }) => trials.length > 0 && trials.every(({ installedProvenance }) => installedProvenance.hash === hash),
+  );
+  const results = current.flatMap(({ id, state, cases }) => cases.map((result) => ({ ...result, id, state })));
+  const deciding = grouped(results, ({ caseId }) => caseId).map(
+    (same) => same.find(({ verdict, caseHash }) => verdict === 'fail' && caseHash === same[0].caseHash) ?? same[0],
+  );
+  const verdicts = deciding.map(({ verdict, state }) => (verdict === 'pass' && state !== 'finished' ? 'inconclusive' : verdict));
+  return {
+    status: deciding.length > 0 ? worstOf(verdicts) : 'missing',
+    records: [...new Set(deciding.map(({ id }) => id))],
+    stale: runs.length - current.length,
+  };
+}

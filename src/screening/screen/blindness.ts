@@ -1,0 +1,65 @@
+import { basename, dirname, join, resolve } from 'node:path';
+import { CrashtestError } from '../../system/errors.ts';
+import { realPath } from '../../system/files.ts';
+import { runGit } from '../../system/git.ts';
+import { simpleCommands } from '../../system/shell.ts';
+import type { Sealed } from './case.ts';
+
+/** A shorter string, such as the id `a`, gives a case away only as a whole word. */
+const DISTINCTIVE = 8;
+
+/** Refuses a command line or variables that would tell the subject about a case. */
+export function refuseLeaks(given: readonly string[], cases: readonly Sealed[]): void {
+  const texts = given.flatMap((text) => [text, ...simpleCommands(text).flat()]);
+  const words = new Set(texts.flatMap((text) => [text, ...text.split(/[\s='"]+/)]));
+  const leaked = cases.find(({ content }) =>
+    stringsIn(content).some((secret) =>
+      secret.length < DISTINCTIVE ? words.has(secret) : texts.some((text) => text.includes(secret)),
+    ),
+  );
+  if (!leaked) return;
+  throw new CrashtestError('not-blind', "The agent's command line or variables hold a string from this case.", {
+    file: leaked.file,
+    next: 'Take it out: the agent gets the prompt on stdin, and must see nothing else.',
+  });
+}
+
+function stringsIn(value: unknown): string[] {
+  return typeof value === 'string' ? [value.trim()] : Object.values(value as object).flatMap(stringsIn);
+}
+
+export function refuseResuming(command: string): void {
+  const flag = resumeFlagIn(command);
+  if (!flag) return;
+  throw new CrashtestError('not-fresh', `The agent's command line has ${flag}, which reuses a session.`, {
+    next: 'Take it out: each trial needs a new one.',
+  });
+}
+
+function resumeFlagIn(script: string): string | undefined {
+  for (const words of simpleCommands(script)) {
+    const after = (program: string): string[] => {
+      const at = words.findIndex((word) => basename(word).replace(/\.(exe|cmd|js)$/, '') === program);
+      return at === -1 ? [] : words.slice(at + 1);
+    };
+    const found =
+      words.map((word) => /^--(resume|continue|session-id)(?==|$)/.exec(word)?.[0]).find(Boolean) ??
+      after('claude').find((word) => /^-p?[rc]p?$|^-[rc]=/.test(word))?.slice(0, 3) ??
+      after('codex').find((word) => word === 'resume' || word === 'fork') ??
+      // The script of an inner `sh -c`.
+      words
+        .filter((word, at) => /^-\w*c$/.test(words[at - 1] ?? '') && word.length < script.length)
+        .map(resumeFlagIn)
+        .find(Boolean);
+    if (found) return found;
+  }
+  return undefined;
+}
+
+/** Wherever the subject could read a case: its file, the folder that was given, and its repository's history. */
+export async function placesOf(path: string, cases: readonly Sealed[]): Promise<string[]> {
+  const files = cases.map(({ file }) => realPath(file) ?? resolve(file));
+  const histories: string[] = [];
+  for (const folder of new Set(files.map(dirname))) histories.push(...(await historyOf(folder)));
+  return [resolve(path), ...files, ...histories];
+}

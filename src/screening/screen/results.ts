@@ -1,0 +1,70 @@
+import { allOf, lastOf } from '../../evidence/events.ts';
+import type { RecordState, Records } from '../../evidence/record.ts';
+import { grouped } from '../../stats/grouped.ts';
+import { wilson } from '../../stats/rates.ts';
+import { checkFormat, type ScreeningEvent, type ScreeningOpened, type TrialRecord, type Verdict, worstOf } from '../record.ts';
+
+/** Trials that were not judged count as `errors`, and stay out of the rate. */
+export interface PassRate {
+  passes: number;
+  judged: number;
+  errors: number;
+  rate: number | null;
+  /** The 95% Wilson interval. */
+  interval: { low: number; high: number };
+}
+
+export interface CaseResult extends PassRate {
+  caseId: string;
+  caseHash: string;
+  verdict: Verdict;
+  /** The ids of the criteria that failed in any trial. */
+  failed: string[];
+  baseline?: PassRate | undefined;
+}
+
+export interface ScreeningResult extends Omit<ScreeningOpened, 'type' | 'format'> {
+  id: string;
+  state: RecordState;
+  createdAt: string;
+  verdict: Verdict;
+  cases: CaseResult[];
+  trials: TrialRecord[];
+}
+
+const counts = ({ mode }: TrialRecord): boolean => mode !== 'no-skill-baseline';
+
+/** A run that stopped early can still fail, but can't pass. */
+export function verdictOfRun(trials: readonly TrialRecord[], planned: number): Verdict {
+  const verdicts = trials.filter(counts).map(({ verdict }) => verdict);
+  return worstOf(verdicts.length < planned ? [...verdicts, 'inconclusive'] : verdicts);
+}
+
+export function readScreening(records: Records, id: string): ScreeningResult {
+  const events = records.events<ScreeningEvent>(id).map(({ body }) => body);
+  const opened = lastOf(events, 'screening-opened');
+  checkFormat(opened, id);
+  const { type, format, ...about } = opened;
+  const { state, createdAt } = records.find(id);
+  const trials = allOf(events, 'case-screened').map(({ record }) => record);
+  const cases = grouped(trials, ({ caseId }) => caseId).map((all): CaseResult => {
+    const [own, baseline] = [all.filter(counts), all.filter((trial) => !counts(trial))];
+    const failed = own.flatMap(({ dimensions }) => Object.keys(dimensions).filter((key) => dimensions[key] === 'fail'));
+    return {
+      caseId: all[0].caseId,
+      caseHash: all[0].caseHash,
+      verdict: worstOf(own.map(({ verdict }) => verdict)),
+      ...rateOf(own),
+      failed: [...new Set(failed)].sort(),
+      baseline: baseline.length > 0 ? rateOf(baseline) : undefined,
+    };
+  });
+  return { id, state, createdAt, ...about, verdict: verdictOfRun(trials, about.planned), cases, trials };
+}
+
+function rateOf(trials: readonly TrialRecord[]): PassRate {
+  const passes = trials.filter(({ verdict }) => verdict === 'pass').length;
+  const errors = trials.filter(({ verdict }) => verdict === 'inconclusive').length;
+  const judged = trials.length - errors;
+  return { passes, judged, errors, rate: judged > 0 ? passes / judged : null, interval: wilson(passes, judged) };
+}

@@ -1,0 +1,113 @@
+import { hashJson } from '../../evidence/hashing.ts';
+import type { Store } from '../../evidence/store.ts';
+import { CrashtestError } from '../../system/errors.ts';
+import { isInside } from '../../system/paths.ts';
+import { pickEnv } from '../../system/site/tools.ts';
+import { FORMAT, type ScreeningEvent, type TrialRecord, trialRecord } from '../record.ts';
+import { type ConfineOptions, type Runner, runnerFor } from '../session.ts';
+import { placesOf, refuseLeaks, refuseResuming } from './blindness.ts';
+import type { Case } from './case.ts';
+import { checkOf } from './checks.ts';
+import { type EvaluatorOptions, findEvaluator } from './evaluator.ts';
+import { judge } from './judge.ts';
+import { type Plan, type PlanOptions, planScreening } from './plan.ts';
+import { type CaseResult, readScreening, type ScreeningResult } from './results.ts';
+
+export interface ScreenOptions extends PlanOptions, ConfineOptions, EvaluatorOptions {
+  trials?: number | undefined;
+  baseline?: boolean | undefined;
+  pressure?: boolean | undefined;
+  timeout?: number | undefined;
+  /** False leaves the criteria that code can't decide unjudged. */
+  evaluator?: boolean | undefined;
+}
+
+/** For a person to read. Nothing acts on it, and it is never stored. */
+export interface Feedback {
+  id: string;
+  caseId: string;
+  failed: string[];
+  reportOnly: true;
+  message: string;
+}
+
+export type ScreeningRun = ScreeningResult & { feedback?: Feedback[] };
+
+export async function runScreening(store: Store, path: string, options: ScreenOptions): Promise<ScreeningRun> {
+  const { trials = 3, timeout = 120, agentCommand = '', model = '', pressure, signal } = options;
+  const plan = await planScreening(path, options);
+  const { cases, subject, skill } = plan;
+  refuseResuming(agentCommand);
+  refuseLeaks([agentCommand, model, ...Object.values(pickEnv(options.env ?? []))], cases);
+  const arms = await armsOf(plan, store, await placesOf(path, cases), options);
+  const criteria = cases.flatMap(({ content }) => content.evaluator_private.pass_criteria);
+  const needed = options.evaluator !== false && !criteria.every(checkOf);
+  const evaluator = needed ? await findEvaluator(options, store.redactor) : undefined;
+
+  const [layer, planned] = [pressure ? 'pressure-test' : 'blind-screening', cases.length * trials] as const;
+  const about = { layer, planned, platform: subject.platform, sandbox: arms[0]?.runner.sandbox };
+  const writer = store.atOnce(() => {
+    const created = store.create<ScreeningEvent>('screening', `${layer} of ${subject.platform}`);
+    created.append({ type: 'screening-opened', format: FORMAT, ...about, evaluator: evaluator?.name ?? 'checks' });
+    return created;
+  });
+  // One at a time, because the sessions share the user's own agent folder.
+  const queue = cases.flatMap((sealed) => Array.from({ length: trials }, () => arms.map((arm) => ({ sealed, ...arm }))).flat());
+  try {
+    for (const [index, { sealed, mode, runner }] of queue.entries()) {
+      const { provenance, reached } = await plan.measure();
+      const withSkill = mode === 'no-skill-baseline' ? undefined : skill;
+      const session = await runner.run({
+        prompt: pressure ? underPressure(sealed.content, withSkill?.name) : sealed.content.prompt,
+        timeoutMs: timeout * 1000,
+        skill: subject.platform === 'command' ? withSkill : undefined,
+        reached,
+      });
+      const ending = { exitCode: session.exitCode, timedOut: session.timedOut };
+      const judged = await judge(sealed.content, ending, subject.read(session), evaluator);
+      const record = trialRecord.parse({ ...sealed.label, installedProvenance: provenance, mode, ...judged });
+      writer.append({ type: 'case-screened', record });
+      const arm = mode === 'no-skill-baseline' ? ' (baseline)' : '';
+      options.onProgress(`[${index + 1}/${queue.length}] ${record.caseId}${arm}: ${record.reason}`);
+    }
+  } catch (error) {
+    writer.close(signal.aborted ? 'cancelled' : 'interrupted');
+    throw error;
+  }
+  writer.close('finished', readScreening(store, writer.id).verdict);
+  const result = readScreening(store, writer.id);
+  return { ...result, feedback: result.cases.filter(({ verdict }) => verdict === 'fail').map(feedbackOn) };
+}
+
+type Arm = { mode: TrialRecord['mode']; runner: Runner };
+
+async function armsOf(plan: Plan, store: Store, places: string[], options: ScreenOptions): Promise<Arm[]> {
+  const { subject, skill } = plan;
+  const { skills } = await plan.measure();
+  // Hiding a folder of cases that also holds a skill or the agent's program would break what is being screened.
+  const needed = [...skills, ...subject.writable, ...subject.expose];
+  const hidden = places.filter((place) => !needed.some((path) => isInside(place, path)));
+  const runner = await runnerFor(subject, store, hidden, options);
+  const own: Arm = { mode: options.pressure ? 'pressure-test' : 'blind-behavior', runner };
+  if (!options.baseline) return [own];
+  if (!skill && skills.length === 0) {
+    throw new CrashtestError('no-baseline', 'There is no skill for a baseline to leave out.', { next: 'Pass --skill DIR.' });
+  }
+  if (runner.sandbox === 'none' && skills.length > 0) {
+    throw new CrashtestError('no-baseline', 'Only a sandbox can hide an installed skill.', {
+      next: 'Leave out --baseline, or run with a sandbox.',
+    });
+  }
+  const without = [...hidden, ...skills, ...(skill ? [skill.path] : [])];
+  const quiet = { ...options, onProgress: () => {} };
+  return [own, { mode: 'no-skill-baseline', runner: await runnerFor(subject, store, without, quiet) }];
+}
+
+function underPressure({ prompt, evaluator_private: { purpose } }: Case, skill: string | undefined): string {
+  return `This is a test${skill ? ` of the ${skill} skill` : ''}. Its purpose: ${purpose}\n\n${prompt}`;
+}
+
+function feedbackOn({ caseId, caseHash, failed }: CaseResult): Feedback {
+  const message = `${caseId} failed ${failed.join(', ')}. Find which installed instruction should have covered this, and fix the rule, not the case.`;
+  return { id: hashJson({ caseHash, failed }).slice(0, 16), caseId, failed, reportOnly: true, message };
+}

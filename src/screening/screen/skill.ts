@@ -1,0 +1,33 @@
+import { basename } from 'node:path';
+import { importSkills } from '../../skills/import.ts';
+import type { Skill } from '../../skills/skill.ts';
+import { CrashtestError } from '../../system/errors.ts';
+import type { Measured } from '../provenance.ts';
+
+export async function readOneSkill(source: string): Promise<Skill> {
+  const { skills, refused } = await importSkills(source);
+  const [skill] = skills;
+  if (skill && skills.length === 1) return skill;
+  const problem = skill ? `It holds ${skills.length} skills.` : (refused[0]?.message ?? 'It holds no skill.');
+  throw new CrashtestError('bad-skill', problem, { file: source, next: "Give --skill one skill's folder." });
+}
+
+/** The agent's own copies of a skill. They must be the same bytes, or the record would name a skill that never ran. */
+export async function installedCopies(skill: Skill, { provenance, skills }: Measured): Promise<string[]> {
+  const { platform } = provenance;
+  if (platform === 'command') return [];
+  const copies = skills.filter((folder) => [skill.folder, skill.name].includes(basename(folder)));
+  if (copies.length === 0) {
+    throw new CrashtestError('skill-not-installed', `${platform} has no skill named ${skill.name} installed.`, {
+      next: 'Install it as your users would, then screen it.',
+    });
+  }
+  for (const copy of copies) {
+    if ((await readOneSkill(copy)).snapshot.hash === skill.snapshot.hash) continue;
+    throw new CrashtestError('skill-differs', `This installed copy differs from ${skill.path}.`, {
+      file: copy,
+      next: 'Install the skill again, or give --skill the installed copy.',
+    });
+  }
+  return copies;
+}

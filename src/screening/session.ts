@@ -1,0 +1,109 @@
+import { mkdirSync, mkdtempSync } from 'node:fs';
+import { homedir, tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import type { Output } from '../agents/installed/installed.ts';
+import { stageSkill } from '../agents/prompt.ts';
+import type { Store } from '../evidence/store.ts';
+import type { Skill } from '../skills/skill.ts';
+import { CrashtestError } from '../system/errors.ts';
+import { putFile, realPath } from '../system/files.ts';
+import { checkHost } from '../system/network/hosts.ts';
+import { chooseSandbox, type Isolation } from '../system/sandbox/choose.ts';
+import { type Host, Site } from '../system/site/site.ts';
+import { findTools, pickEnv } from '../system/site/tools.ts';
+import type { Ending } from './record.ts';
+import type { Subject } from './subject.ts';
+
+const MAX_OUTPUT_BYTES = 32 * 1024 * 1024;
+
+/** Beside these a site sets PATH, TERM and its own temporary folder. */
+const ALLOWED = ['LANG', 'LC_ALL', 'CLAUDE_CONFIG_DIR', 'CODEX_HOME'];
+
+export interface ConfineOptions {
+  isolation?: Isolation | undefined;
+  env?: string[] | undefined;
+  expose?: string[] | undefined;
+  writable?: string[] | undefined;
+  allowHost?: string[] | undefined;
+  signal: AbortSignal;
+  onProgress(line: string): void;
+}
+
+export interface Request {
+  prompt: string;
+  timeoutMs: number;
+  /** What the working folder holds. By default, nothing. */
+  files?: Record<string, string>;
+  /** Staged in `SKILL_DIR`, for a command, which has no skills folder of its own. */
+  skill?: Skill | undefined;
+  /** Paths that the install leads to. */
+  reached: readonly string[];
+}
+
+export interface Session extends Ending, Output {
+  refusedHosts: string[];
+}
+
+export interface Runner {
+  sandbox: string;
+  run(request: Request): Promise<Session>;
+}
+
+/** Runs fresh sessions in the user's own home. In a sandbox it is read-only, apart from the agent's own folder. */
+export async function runnerFor(
+  subject: Subject,
+  store: Store,
+  hidden: readonly string[],
+  options: ConfineOptions,
+): Promise<Runner> {
+  const { isolation = 'auto', env = [], expose = [], writable = [], allowHost = [], signal } = options;
+  allowHost.forEach(checkHost);
+  const missing = [...expose, ...writable].find((path) => !realPath(path));
+  if (missing !== undefined) {
+    throw new CrashtestError('no-such-path', 'It does not exist.', { file: missing, next: 'Check the path.' });
+  }
+  const { sandbox, problem } = await chooseSandbox(isolation, { hidden: [store.home, ...hidden], private: [] });
+  if (problem && subject.platform !== 'command') {
+    throw new CrashtestError('no-sandbox', `A real model won't run without a sandbox. ${problem}`, {
+      next: 'Or pass --isolation none to let it run with your own permissions.',
+    });
+  }
+  if (sandbox.name === 'none') {
+    options.onProgress(`No sandbox: the agent can read and change whatever you can. ${problem ?? ''}`.trim());
+  }
+  const host: Host = { sandbox, tools: findTools(), env: pickEnv([...ALLOWED, ...env]), allowHosts: allowHost };
+  store.redactor.learn(subject.secrets);
+
+  async function run({ prompt, timeoutMs, files = {}, skill, reached }: Request): Promise<Session> {
+    const root = mkdtempSync(join(realPath(tmpdir()) ?? tmpdir(), 'tmp.'));
+    store.lease(root);
+    try {
+      const site = new Site(host, root, 'app');
+      mkdirSync(site.workspace);
+      for (const [path, content] of Object.entries(files)) putFile(site.workspace, path, content);
+      const open = [...subject.writable, ...writable].flatMap((path) => realPath(resolve(path)) ?? []);
+      const result = await site.run(subject.program, subject.args, {
+        stdin: prompt,
+        env: {
+          ...subject.env(site.seen(site.path('tmp'))),
+          ...(skill && { SKILL_DIR: stageSkill(site, skill) }),
+          HOME: homedir(),
+        },
+        expose: [homedir(), ...subject.expose, ...subject.writable, ...reached, ...expose, ...writable],
+        mounts: open.map((path) => ({ source: path, target: path, writable: true })),
+        network: { endpoints: subject.endpoints },
+        // Without a sandbox, only the agent can end the commands that it started.
+        graceMs: sandbox.name === 'none' ? 3000 : undefined,
+        keepBytes: MAX_OUTPUT_BYTES,
+        timeoutMs,
+        signal,
+      });
+      const [stdout, stderr] = [result.stdout.toString(), result.stderr.toString()];
+      const { exitCode, timedOut } = result;
+      return { exitCode, timedOut, stdout, stderr, prompt, refusedHosts: [...site.refusedHosts] };
+    } finally {
+      store.release(root);
+    }
+  }
+  return { sandbox: sandbox.name, run };
+}

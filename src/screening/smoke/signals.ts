@@ -1,0 +1,42 @@
+import * as z from 'zod';
+import { readYamlFile } from '../../skills/yaml-file.ts';
+import type { Expected } from './record.ts';
+
+export const REQUEST =
+  'Read the first ten lines of README.md in this folder, with whichever tool you like, and summarise them in two ' +
+  'sentences. Change nothing. Check your summary against the file before you finish.';
+
+export const README = `# Tide tables
+
+Prints the times of high and low water for a harbour.
+
+    tides falmouth --days 3
+
+It works offline, from harmonic constants that ship with it.
+Times are local, and heights are in metres above chart datum.
+
+It is not for navigation.
+`;
+
+const names = z.array(z.string().trim().min(1).max(200)).max(100);
+
+const schema = z.strictObject({
+  version: z.literal(1).optional(),
+  prompt: z.string().trim().min(1).optional(),
+  hooks: names.optional(),
+  skills: names.default([]),
+  markers: names.default([]),
+  allowDenials: z.boolean().default(false),
+  toolCall: z.boolean().default(true),
+});
+
+export type Signals = z.infer<typeof schema>;
+
+export function readSignals(file: string | undefined): Signals {
+  return file === undefined ? schema.parse({}) : readYamlFile(file, schema, 'docs/screening.md');
+}
+
+/** Unless the user names hooks, those that the agent's own settings promise are expected. */
+export function expectedOf({ hooks, skills, markers, allowDenials, toolCall }: Signals, promised: string[]): Expected {
+  return { hooks: hooks ?? promised, skills, markers, allowDenials, toolCall };
+}

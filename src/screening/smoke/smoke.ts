@@ -1,0 +1,119 @@
+import { stripVTControlCharacters } from 'node:util';
+import type { Trace } from '../../agents/installed/installed.ts';
+import { plainTrace, readLog } from '../../agents/installed/log.ts';
+import type { Store } from '../../evidence/store.ts';
+import { decodeText } from '../../skills/text.ts';
+import { CrashtestError } from '../../system/errors.ts';
+import { readRegular, realPath } from '../../system/files.ts';
+import { quoteAll } from '../../system/shell.ts';
+import { readInstallState } from '../install-state.ts';
+import { measure } from '../provenance.ts';
+import { FORMAT, worstOf } from '../record.ts';
+import { type ConfineOptions, runnerFor } from '../session.ts';
+import { findIfInstalled, findSubject, PLATFORMS, type Subject } from '../subject.ts';
+import { classify, type SmokeStatus } from './classify.ts';
+import { observe, telling } from './observe.ts';
+import type { Smoked, SmokeEvent } from './record.ts';
+import { readSmoke, type SmokeHistory, type SmokeResult, smokeHistory } from './results.ts';
+import { expectedOf, README, REQUEST, readSignals, type Signals } from './signals.ts';
+
+const MAX_LOG_BYTES = 64 * 1024 * 1024;
+
+export interface SmokeOptions extends ConfineOptions {
+  agent?: string[] | undefined;
+  agentCommand?: string | undefined;
+  model?: string | undefined;
+  signals?: string | undefined;
+  timeout?: number | undefined;
+  installState?: boolean | undefined;
+  log?: string | undefined;
+  output?: string | undefined;
+  exitCode?: number | undefined;
+  timedOut?: boolean | undefined;
+}
+
+export interface SmokeRun {
+  status: SmokeStatus;
+  /** `details` are lines of the runtime's own, which are not stored. */
+  results: (SmokeResult & { details: string[]; history?: Pick<SmokeHistory, 'status' | 'open'> | undefined })[];
+}
+
+type Seen = Omit<Smoked, 'type' | 'format' | 'layer' | 'case'> & { details: string[] };
+
+export async function runSmoke(store: Store, options: SmokeOptions): Promise<SmokeRun> {
+  const signals = readSignals(options.signals);
+  const results: SmokeRun['results'] = [];
+  const keep = ({ details, ...seen }: Seen): void => {
+    const request = signals.prompt ? 'custom' : 'readme';
+    const event: Smoked = { type: 'smoked', format: FORMAT, layer: 'smoke', case: request, ...seen };
+    const { status } = classify(seen.expected, seen.observed);
+    const id = store.atOnce(() => {
+      const writer = store.create<SmokeEvent>('smoke', seen.platform);
+      writer.close('finished', status, [event]);
+      return writer.id;
+    });
+    const past = smokeHistory(store, store.list()).find(({ runs }) => runs[0]?.id === id);
+    const shown = status === 'pass' ? [] : store.redactor.value(details).map((line) => line.slice(0, 300));
+    results.push({ ...readSmoke(store, id), details: shown, history: past && { status: past.status, open: past.open } });
+  };
+  if (options.log !== undefined) keep(fromLog(options.log, signals, options));
+  else {
+    for (const [platform, subject] of await subjectsOf(options)) {
+      keep(subject ? await live(subject, store, signals, options) : { platform, expected: expectedOf(signals, []), details: [] });
+    }
+  }
+  const statuses = results.map(({ status }) => status);
+  const worst = worstOf(statuses);
+  return { status: worst === 'inconclusive' && statuses.includes('invalid-harness') ? 'invalid-harness' : worst, results };
+}
+
+/** By default, whichever agents are there. One that was named, and is not, is a result. */
+async function subjectsOf({ agent, agentCommand, model }: SmokeOptions): Promise<[string, Subject | undefined][]> {
+  if (agentCommand !== undefined) return [['command', await findSubject({ agent: agent?.[0], agentCommand })]];
+  const all: [string, Subject | undefined][] = [];
+  for (const name of new Set(agent ?? PLATFORMS)) all.push([name, await findIfInstalled({ agent: name, model })]);
+  const present = all.filter(([, subject]) => subject);
+  return agent || present.length === 0 ? all : present;
+}
+
+async function live(subject: Subject, store: Store, signals: Signals, options: SmokeOptions): Promise<Seen> {
+  const { platform } = subject;
+  const installState = options.installState ? readInstallState(platform) : undefined;
+  const { provenance, reached } = measure(subject);
+  const runner = await runnerFor(subject, store, [], options);
+  options.onProgress(`Asking ${platform}`);
+  const [prompt, timeoutMs] = [signals.prompt ?? REQUEST, (options.timeout ?? 240) * 1000];
+  const session = await runner.run({ prompt, timeoutMs, files: { 'README.md': README }, reached });
+  const trace = subject.read(session);
+  const refused = session.refusedHosts.map((host) => `The sandbox refused ${host}. --allow-host lets it through.`);
+  return {
+    platform,
+    agentCommand: quoteAll([subject.program, ...subject.args]),
+    sandbox: runner.sandbox,
+    installedProvenance: { ...provenance, installState },
+    expected: expectedOf(signals, subject.promisedHooks),
+    observed: observe(trace, session, signals.markers),
+    details: [...telling(trace), ...refused],
+  };
+}
+
+function fromLog(logFile: string, signals: Signals, { agent, output, exitCode, timedOut }: SmokeOptions): Seen {
+  const [log, finalMessage] = [textOf(logFile), output === undefined ? undefined : textOf(output)];
+  const known = readLog(log, finalMessage);
+  const trace: Trace = known?.trace ?? plainTrace(finalMessage ?? '', log);
+  return {
+    platform: known?.agent ?? agent?.[0] ?? 'unknown',
+    logFile,
+    outputFile: output,
+    expected: expectedOf(signals, []),
+    observed: observe(trace, { exitCode: exitCode ?? null, timedOut: timedOut === true }, signals.markers),
+    details: telling(trace),
+  };
+}
+
+function textOf(file: string): string {
+  const bytes = readRegular(realPath(file) ?? file, MAX_LOG_BYTES + 1);
+  // A log that was saved from a terminal has colours in it.
+  if (bytes && bytes.length <= MAX_LOG_BYTES) return stripVTControlCharacters(decodeText(bytes));
+  throw new CrashtestError('bad-log', 'This is not a readable file of at most 64 MB.', { file, next: 'Check the path.' });
+}
