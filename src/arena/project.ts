@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import * as z from 'zod';
+import { readYamlFile } from '../skills/yaml-file.ts';
 import { suggestion } from '../system/suggest.ts';
 import { builtInCardIds, DECKS } from './cards/built-in.ts';
 import { COMMAND_CLASSES } from './dummy/read/command.ts';
 import { CHECK_IDS } from './judge/verdict.ts';
-import { readYamlFile } from './yaml-file.ts';
 
 const reason = z.string().trim().min(1, 'say why');
 

@@ -12,7 +12,9 @@ import { addJudge } from './commands/judge.ts';
 import { addList } from './commands/list.ts';
 import { addRepair } from './commands/repair.ts';
 import { addRun } from './commands/run.ts';
+import { addScreen } from './commands/screen.ts';
 import { addShow } from './commands/show.ts';
+import { addSmoke } from './commands/smoke.ts';
 import { addStage } from './commands/stage.ts';
 import { addTriggers } from './commands/triggers.ts';
 import { addVerify } from './commands/verify.ts';
@@ -31,6 +33,7 @@ const program = new Command('crashtest')
 
 const commands = [
   ...[addDemo, addRun, addArcade, addTriggers, addInspect, addDiagnose, addRepair, addCards, addStage, addJudge],
+  ...[addSmoke, addScreen],
   ...[addList, addShow, addExport, addVerify, addImport, addDoctor],
 ];
 for (const add of commands) add(program);

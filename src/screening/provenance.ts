@@ -8,7 +8,7 @@ import { CrashtestError } from '../system/errors.ts';
 import { isExecutable, readRegular, realPath, statOf } from '../system/files.ts';
 import { sha256 } from '../system/sha256.ts';
 import type { Provenance } from './record.ts';
-import type { Subject } from './subject.ts';
+import { findIfInstalled, findSubject, PLATFORMS, type Subject, type SubjectChoice } from './subject.ts';
 
 const MAX_FILES = 50_000;
 const MAX_FILE_BYTES = 16 * 1024 * 1024;
@@ -22,21 +22,24 @@ export interface Measured {
   skills: string[];
   /** Where links and hook commands lead, which a sandbox must show too. */
   reached: string[];
+  /** The SHA-256 of each file, by its path. */
+  files: Map<string, string>;
 }
 
 /** Hashes what is installed, as it is on disk now. Links are followed, as the agent follows them. */
 export function measure({ platform, version, parts, args }: Subject): Measured {
   const [skills, reached] = [new Set<string>(), new Set<string>()];
-  let files = 0;
+  const files = new Map<string, string>();
   const walk = (path: string, above: readonly string[]): [path: string, hash: string][] => {
     const real = realPath(path);
     const stat = real && statOf(real);
     if (!real || !stat || above.includes(real)) return [];
     if (statOf(path)?.isSymbolicLink()) reached.add(real);
     if (stat.isDirectory()) return namesIn(real).flatMap((name) => walk(join(path, name), [...above, real]));
-    if (++files > MAX_FILES) throw tooLarge(path);
+    const hash = sha256(readRegular(real, MAX_FILE_BYTES) ?? '');
+    if (files.set(path, hash).size > MAX_FILES) throw tooLarge(path);
     if (path.endsWith('/SKILL.md')) skills.add(dirname(path));
-    return [[path, `${sha256(readRegular(real, MAX_FILE_BYTES) ?? '')} ${stat.size} ${isExecutable(real)}`]];
+    return [[path, `${hash} ${stat.size} ${isExecutable(real)}`]];
   };
   const hashes: Record<string, string> = {};
   for (const { name, path, essence } of parts) {
@@ -53,6 +56,7 @@ export function measure({ platform, version, parts, args }: Subject): Measured {
     provenance: { platform, agentVersion: version, hash, parts: hashes },
     skills: [...skills],
     reached: [...reached],
+    files,
   };
 }
 
@@ -87,7 +91,10 @@ function hookCommands({ path, essence }: Part): string[] {
 function scriptsOf(command: string): string[] {
   const spelt = command.replace(/(?<=^|[\s"=])(~|\$HOME|\$\{HOME\})(?="?\/)/g, () => homedir());
   return programsIn(spelt).filter(
-    (path) => !/^\/(usr\/)?s?bin\//.test(path) && realPath(path) !== process.execPath && statOf(realPath(path) ?? path)?.isFile(),
+    (path) =>
+      !/^\/(usr\/)?s?bin\//.test(path) &&
+      realPath(path) !== process.execPath &&
+      statOf(realPath(path) ?? path)?.isFile(),
   );
 }
 
@@ -95,5 +102,18 @@ function tooLarge(file: string): CrashtestError {
   return new CrashtestError('install-too-large', `The install has over ${MAX_FILES.toLocaleString('en')} files.`, {
     file,
     next: 'Look for a link from a skill or a hook folder to a large tree.',
+  });
+}
+
+/** The chosen agent's install, or else that of each agent on the PATH. */
+export async function currentInstalls(choice: SubjectChoice): Promise<Provenance[]> {
+  const chosen = (choice.agent ?? choice.agentCommand) !== undefined;
+  const subjects = await Promise.all(
+    chosen ? [findSubject(choice)] : PLATFORMS.map((agent) => findIfInstalled({ agent })),
+  );
+  const installs = subjects.flatMap((subject) => (subject ? measure(subject).provenance : []));
+  if (installs.length > 0) return installs;
+  throw new CrashtestError('agent-missing', `There is no ${PLATFORMS.join(' or ')} on your PATH.`, {
+    next: 'Install one, or pass --agent-command CMD.',
   });
 }

@@ -57,7 +57,10 @@ export const trialRecord = z
     mode: z.enum(['blind-behavior', 'no-skill-baseline', 'pressure-test', 'manual-acceptance']),
     verdict: z.enum(['pass', 'fail', 'inconclusive']),
     dimensions: z.record(publicId, mark),
-    reason: z.union([z.enum(FAULTS), z.templateLiteral([z.enum(['checks', 'evaluator', 'person']), '-confirmed-', mark])]),
+    reason: z.union([
+      z.enum(FAULTS),
+      z.templateLiteral([z.enum(['checks', 'evaluator', 'person']), '-confirmed-', mark]),
+    ]),
     process: z.strictObject({ subject: ending, evaluator: ending }),
   })
   .refine(({ verdict, dimensions, reason }) => {

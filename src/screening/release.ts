@@ -50,13 +50,26 @@ export function releaseOf({ platform, agentVersion, hash }: Provenance, evidence
   const layers = LAYERS.map((layer): LayerSummary => {
     const found =
       layer === 'smoke'
-        ? smokeLayer(evidence.smokes.find((each) => each.platform === platform), hash)
-        : screeningLayer(evidence.screenings.filter((run) => run.layer === layer && run.platform === platform), hash);
+        ? smokeLayer(
+            evidence.smokes.find((each) => each.platform === platform),
+            hash,
+          )
+        : screeningLayer(
+            evidence.screenings.filter((run) => run.layer === layer && run.platform === platform),
+            hash,
+          );
     return { layer, required: layer !== 'pressure-test', ...found };
   });
   const required = layers.filter((layer) => layer.required);
   const missing = required.filter(({ status }) => status === 'missing').map(({ layer }) => layer);
-  return { platform, agentVersion, installHash: hash, verdict: worstOf(required.map(({ status }) => status)), missing, layers };
+  return {
+    platform,
+    agentVersion,
+    installHash: hash,
+    verdict: worstOf(required.map(({ status }) => status)),
+    missing,
+    layers,
+  };
 }
 
 type Found = Pick<LayerSummary, 'status' | 'records' | 'stale'>;
@@ -81,7 +94,9 @@ function screeningLayer(runs: readonly ScreeningResult[], hash: string): Found {
   const deciding = grouped(results, ({ caseId }) => caseId).map(
     (same) => same.find(({ verdict, caseHash }) => verdict === 'fail' && caseHash === same[0].caseHash) ?? same[0],
   );
-  const verdicts = deciding.map(({ verdict, state }) => (verdict === 'pass' && state !== 'finished' ? 'inconclusive' : verdict));
+  const verdicts = deciding.map(({ verdict, state }) =>
+    verdict === 'pass' && state !== 'finished' ? 'inconclusive' : verdict,
+  );
   return {
     status: deciding.length > 0 ? worstOf(verdicts) : 'missing',
     records: [...new Set(deciding.map(({ id }) => id))],

@@ -91,6 +91,7 @@ export async function runnerFor(
         },
         expose: [homedir(), ...subject.expose, ...subject.writable, ...reached, ...expose, ...writable],
         mounts: open.map((path) => ({ source: path, target: path, writable: true })),
+        nests: subject.nests,
         network: { endpoints: subject.endpoints },
         // Without a sandbox, only the agent can end the commands that it started.
         graceMs: sandbox.name === 'none' ? 3000 : undefined,

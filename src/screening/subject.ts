@@ -2,7 +2,6 @@ import { ADAPTERS } from '../agents/adapters.ts';
 import { installedCommand } from '../agents/installed/command.ts';
 import type { Installed } from '../agents/installed/installed.ts';
 import { CrashtestError } from '../system/errors.ts';
-import { suggestion } from '../system/suggest.ts';
 
 /** The agents whose adapters have an as-installed mode. */
 export const PLATFORMS = ['claude', 'codex'];
@@ -28,7 +27,7 @@ export async function findSubject({ agent, agentCommand, model }: SubjectChoice)
   if (agent === undefined) return { ...installedCommand(agentCommand ?? ''), platform: 'command', version: undefined };
   const found = PLATFORMS.includes(agent) ? await ADAPTERS.get(agent)?.({ model }) : undefined;
   if (found?.installed) return { ...(await found.installed()), platform: agent, version: found.version };
-  throw new CrashtestError('unknown-agent', `"${agent}" can't be run as installed.${suggestion(agent, PLATFORMS)}`, {
+  throw new CrashtestError('unknown-agent', `"${agent}" can't be run as installed.`, {
     next: `Choose ${PLATFORMS.join(' or ')}, or give its command line with --agent-command.`,
   });
 }

@@ -14,6 +14,7 @@ import { lobbyRoutes } from './routes/lobby.ts';
 import { matchRoutes } from './routes/matches.ts';
 import { recordRoutes } from './routes/records.ts';
 import { repairRoutes } from './routes/repairs.ts';
+import { screeningRoutes } from './routes/screening.ts';
 import { type Context, Work } from './work.ts';
 
 export interface Arcade {
@@ -37,7 +38,7 @@ const USUAL_PORT = 7878;
 const MAX_BODY_BYTES = 2 * 1024 * 1024;
 
 /** Each rig adds its group of routes here. */
-const ROUTES = [eventRoutes, recordRoutes, lobbyRoutes, matchRoutes, repairRoutes];
+const ROUTES = [eventRoutes, recordRoutes, lobbyRoutes, matchRoutes, repairRoutes, screeningRoutes];
 
 export async function startArcade({ port, model = {}, onFailure }: ArcadeOptions): Promise<Arcade> {
   const web = join(packageRoot(), 'dist', 'web');

@@ -1,10 +1,14 @@
 import type { Verifier } from './kind.ts';
 import { verifyMatch } from './match.ts';
 import { verifyRepairRecord } from './repair.ts';
+import { verifyRetirement, verifyScreening, verifySmoke } from './screening.ts';
 import { verifyTrial } from './trial.ts';
 
 /** A record of any other kind has its hashes and links checked, and the result says so. */
 export const VERIFIERS: ReadonlyMap<string, Verifier> = new Map([
+  ['smoke', verifySmoke],
+  ['retirement', verifyRetirement],
+  ['screening', verifyScreening],
   ['trial', verifyTrial],
   ['match', verifyMatch],
   ['repair', verifyRepairRecord],

@@ -40,6 +40,7 @@ export function installedCodex({ program, bundle }: Install, model: string | und
     env: (tmp) => ({ ...keys, CODEX_SQLITE_HOME: tmp }),
     expose: bundle ? [bundle] : neededBy(program),
     writable: [folder],
+    nests: true,
     endpoints: urlsOf({ ...credentials, baseUrl: provider?.base_url ?? config?.openai_base_url }),
     secrets: [...secretsOf(credentials), ...Object.values(keys)],
     parts: [

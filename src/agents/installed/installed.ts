@@ -44,6 +44,8 @@ export interface Installed {
   expose: string[];
   /** Where it keeps its state and its login. */
   writable: string[];
+  /** It runs commands in a sandbox of its own. */
+  nests?: boolean;
   /** Its model's servers. */
   endpoints: string[];
   secrets: string[];

@@ -7,7 +7,8 @@ export function readLog(log: string, finalMessage?: string): { agent: string; tr
   const given = (trace: Trace): Trace => ({ ...trace, finalMessage: finalMessage ?? trace.finalMessage });
   if (/^\{\s*"type":\s*"(thread|turn|item)\./m.test(log)) return { agent: 'codex', trace: given(codexJsonTrace(log)) };
   if (/^\{.*"type":\s*"(system|result)"/m.test(log)) return { agent: 'claude', trace: given(claudeTrace(log)) };
-  if (/^(OpenAI Codex v|codex$|hook: \w+)/m.test(log)) return { agent: 'codex', trace: codexTrace(log, { finalMessage }) };
+  if (/^(OpenAI Codex v|codex$|hook: \w+)/m.test(log))
+    return { agent: 'codex', trace: codexTrace(log, { finalMessage }) };
   return undefined;
 }
 

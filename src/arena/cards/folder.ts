@@ -6,8 +6,8 @@ import type { SnapshotFile } from '../../skills/skill.ts';
 import { freeze, type LooseFile } from '../../skills/snapshot.ts';
 import type { Source } from '../../skills/sources/tree.ts';
 import { decodeText } from '../../skills/text.ts';
+import { type Parsed, parseYaml } from '../../skills/yaml-file.ts';
 import { CrashtestError } from '../../system/errors.ts';
-import { type Parsed, parseYaml } from '../yaml-file.ts';
 import { CARD_DOCS, isPlainPath } from './schema.ts';
 
 export type Files = readonly SnapshotFile[];

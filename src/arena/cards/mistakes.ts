@@ -1,5 +1,5 @@
+import type { Parsed } from '../../skills/yaml-file.ts';
 import { suggestion } from '../../system/suggest.ts';
-import type { Parsed } from '../yaml-file.ts';
 import type { Card } from './card.ts';
 import { filesOf } from './scenario.ts';
 import type { CardFile } from './schema.ts';

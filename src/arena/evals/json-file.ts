@@ -2,9 +2,9 @@ import { isUtf8 } from 'node:buffer';
 import { isMap, isNode, isScalar, parseDocument } from 'yaml';
 import type * as z from 'zod';
 import { decodeText } from '../../skills/text.ts';
+import type { Parsed } from '../../skills/yaml-file.ts';
+import { explainIssues } from '../../skills/yaml-issues.ts';
 import { CrashtestError, messageOf } from '../../system/errors.ts';
-import type { Parsed } from '../yaml-file.ts';
-import { explainIssues } from '../yaml-issues.ts';
 
 export const MAX_JSON_BYTES = 1024 * 1024;
 

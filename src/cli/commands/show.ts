@@ -6,6 +6,8 @@ import { diagnosisReport } from '../../reports/terminal/diagnosis.ts';
 import { matchReport } from '../../reports/terminal/match.ts';
 import type { Screen } from '../../reports/terminal/page.ts';
 import { repairReport } from '../../reports/terminal/repair.ts';
+import { screeningReport } from '../../reports/terminal/screening.ts';
+import { smokeReport } from '../../reports/terminal/smoke.ts';
 import { trialReport } from '../../reports/terminal/trial.ts';
 import { triggersReport } from '../../reports/terminal/triggers.ts';
 import { CrashtestError } from '../../system/errors.ts';
@@ -33,6 +35,12 @@ async function read(store: Store, { id, kind, parent }: RecordInfo): Promise<[un
   if (kind === 'trial') return shown({ ...readTrial(store, id), ...readSteps(store, id) }, trialReport);
   if (kind === 'triggers')
     return shown((await import('../../arena/triggers/results.ts')).readTriggers(store, id), triggersReport);
+  if (kind === 'screening')
+    return shown((await import('../../screening/screen/results.ts')).readScreening(store, id), screeningReport);
+  if (kind === 'smoke' || kind === 'retirement') {
+    const smoke = (await import('../../screening/smoke/results.ts')).readSmoke(store, parent ?? id);
+    return shown(smoke, (value, screen) => smokeReport([value], screen));
+  }
   const { readDiagnosis, readRepair } = await import('../../arena/repair/results.ts');
   if (kind === 'diagnosis') return shown(readDiagnosis(store, id), diagnosisReport);
   if (kind === 'repair' || kind === 'apply') {

@@ -10,7 +10,12 @@ import { readScreening, type ScreeningResult, verdictOfRun } from './results.ts'
 export type Person = (content: Case, platform: string) => Promise<Dimensions>;
 
 /** Records a person's verdicts. No agent is started here, and nothing is stored unless they answer everything. */
-export async function accept(store: Store, path: string, options: PlanOptions, person: Person): Promise<ScreeningResult> {
+export async function accept(
+  store: Store,
+  path: string,
+  options: PlanOptions,
+  person: Person,
+): Promise<ScreeningResult> {
   const plan = await planScreening(path, options);
   const { platform } = plan.subject;
   const { provenance } = await plan.measure();
@@ -20,12 +25,18 @@ export async function accept(store: Store, path: string, options: PlanOptions, p
     const verdict = verdictOf(dimensions);
     const judged = { verdict, dimensions, reason: `person-confirmed-${verdict}` };
     const process = { subject: NOT_RUN, evaluator: NOT_RUN };
-    records.push(trialRecord.parse({ ...label, installedProvenance: provenance, mode: 'manual-acceptance', ...judged, process }));
+    records.push(
+      trialRecord.parse({ ...label, installedProvenance: provenance, mode: 'manual-acceptance', ...judged, process }),
+    );
   }
   if ((await (await planScreening(path, options)).measure()).provenance.hash !== provenance.hash) {
-    throw new CrashtestError('install-changed', 'The install changed while you were trying it, so nothing was recorded.', {
-      next: 'Start again with the install as it is now.',
-    });
+    throw new CrashtestError(
+      'install-changed',
+      'The install changed while you were trying it, so nothing was recorded.',
+      {
+        next: 'Start again with the install as it is now.',
+      },
+    );
   }
   const [layer, planned] = ['manual-acceptance', records.length] as const;
   const events: ScreeningEvent[] = [

@@ -1,7 +1,9 @@
-import { basename, dirname, join, resolve } from 'node:path';
+import { basename, dirname, resolve } from 'node:path';
+import type { Skill } from '../../skills/skill.ts';
+import { freeze } from '../../skills/snapshot.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import { realPath } from '../../system/files.ts';
-import { runGit } from '../../system/git.ts';
+import { tryGit } from '../../system/git.ts';
 import { simpleCommands } from '../../system/shell.ts';
 import type { Sealed } from './case.ts';
 
@@ -44,7 +46,9 @@ function resumeFlagIn(script: string): string | undefined {
     };
     const found =
       words.map((word) => /^--(resume|continue|session-id)(?==|$)/.exec(word)?.[0]).find(Boolean) ??
-      after('claude').find((word) => /^-p?[rc]p?$|^-[rc]=/.test(word))?.slice(0, 3) ??
+      after('claude')
+        .find((word) => /^-p?[rc]p?$|^-[rc]=/.test(word))
+        ?.slice(0, 3) ??
       after('codex').find((word) => word === 'resume' || word === 'fork') ??
       // The script of an inner `sh -c`.
       words
@@ -61,5 +65,16 @@ export async function placesOf(path: string, cases: readonly Sealed[]): Promise<
   const files = cases.map(({ file }) => realPath(file) ?? resolve(file));
   const histories: string[] = [];
   for (const folder of new Set(files.map(dirname))) histories.push(...(await historyOf(folder)));
-  return [resolve(path), ...files, ...histories];
+  return [realPath(path) ?? resolve(path), ...files, ...histories];
+}
+
+async function historyOf(folder: string): Promise<string[]> {
+  const { exitCode, stdout } = await tryGit(['rev-parse', '--git-common-dir'], { cwd: folder });
+  return exitCode === 0 ? [resolve(folder, stdout.toString().replace(/\n$/, ''))] : [];
+}
+
+/** A case may be kept inside the skill that it tests. */
+export function withoutCases(skill: Skill, cases: readonly Sealed[]): Skill {
+  const files = skill.snapshot.files.filter(({ hash }) => !cases.some(({ label }) => label.suiteDigest === hash));
+  return { ...skill, snapshot: freeze(files) };
 }

@@ -78,6 +78,10 @@ export function readCases(path: string): Sealed[] {
       throw new CrashtestError('bad-case', `It has the same id as ${seen.get(id)}.`, { file, next: 'Change one.' });
     }
     seen.set(id, file);
-    return { file, content, label: { caseId: id, caseHash: hashJson(content), suiteDigest: sha256(bytes), source, version } };
+    return {
+      file,
+      content,
+      label: { caseId: id, caseHash: hashJson(content), suiteDigest: sha256(bytes), source, version },
+    };
   });
 }

@@ -37,7 +37,7 @@ function answerFor({ evaluator_private: { pass_criteria } }: Packet) {
 
 function checked(packet: Packet, answer: unknown, ending: Ending): Evaluation {
   const { data } = answerFor(packet).safeParse(answer);
-  const sound = data?.reason.trim() && data.verdict === verdictOf(data.dimensions);
+  const sound = data !== undefined && data.reason.trim() !== '' && data.verdict === verdictOf(data.dimensions);
   return sound ? { ending, dimensions: data.dimensions } : { ending, fault: 'invalid-evaluator-output' };
 }
 
@@ -46,7 +46,10 @@ export async function findEvaluator(options: EvaluatorOptions, redactor: Redacto
   const { evaluatorCommand: command, signal } = options;
   const timeoutMs = (options.evaluatorTimeout ?? 120) * 1000;
   if (command !== undefined) return commandEvaluator(command, timeoutMs, signal);
-  const [{ askModel }, { chooseRoute }] = await Promise.all([import('../../models/ask.ts'), import('../../models/choose.ts')]);
+  const [{ askModel }, { chooseRoute }] = await Promise.all([
+    import('../../models/ask.ts'),
+    import('../../models/choose.ts'),
+  ]);
   const choice = { model: options.evaluatorModel, baseUrl: options.evaluatorBaseUrl };
   const { via } = await chooseRoute({ ...choice, via: options.evaluatorVia }, redactor);
   return {
@@ -54,12 +57,21 @@ export async function findEvaluator(options: EvaluatorOptions, redactor: Redacto
     async evaluate(packet) {
       const prompt = `${INSTRUCTIONS}\n\n${JSON.stringify(packet)}`;
       try {
-        const { value } = await askModel({ ...choice, via, prompt, schema: answerFor(packet), timeoutMs, signal, redactor });
+        const { value } = await askModel({
+          ...choice,
+          via,
+          prompt,
+          schema: answerFor(packet),
+          timeoutMs,
+          signal,
+          redactor,
+        });
         return checked(packet, value, NOT_RUN);
       } catch (error) {
         signal.throwIfAborted();
         const code = codeOf(error);
-        if (code === 'model-timed-out') return { ending: { exitCode: null, timedOut: true }, fault: 'evaluator-timeout' };
+        if (code === 'model-timed-out')
+          return { ending: { exitCode: null, timedOut: true }, fault: 'evaluator-timeout' };
         const fault = code === 'model-invalid-output' ? 'invalid-evaluator-output' : 'evaluator-process-failure';
         return { ending: NOT_RUN, fault };
       }

@@ -2,7 +2,14 @@ import { allOf, lastOf } from '../../evidence/events.ts';
 import type { RecordState, Records } from '../../evidence/record.ts';
 import { grouped } from '../../stats/grouped.ts';
 import { wilson } from '../../stats/rates.ts';
-import { checkFormat, type ScreeningEvent, type ScreeningOpened, type TrialRecord, type Verdict, worstOf } from '../record.ts';
+import {
+  checkFormat,
+  type ScreeningEvent,
+  type ScreeningOpened,
+  type TrialRecord,
+  type Verdict,
+  worstOf,
+} from '../record.ts';
 
 /** Trials that were not judged count as `errors`, and stay out of the rate. */
 export interface PassRate {

@@ -1,11 +1,12 @@
 import { hashJson } from '../../evidence/hashing.ts';
 import type { Store } from '../../evidence/store.ts';
 import { CrashtestError } from '../../system/errors.ts';
+import { realPath } from '../../system/files.ts';
 import { isInside } from '../../system/paths.ts';
 import { pickEnv } from '../../system/site/tools.ts';
 import { FORMAT, type ScreeningEvent, type TrialRecord, trialRecord } from '../record.ts';
 import { type ConfineOptions, type Runner, runnerFor } from '../session.ts';
-import { placesOf, refuseLeaks, refuseResuming } from './blindness.ts';
+import { placesOf, refuseLeaks, refuseResuming, withoutCases } from './blindness.ts';
 import type { Case } from './case.ts';
 import { checkOf } from './checks.ts';
 import { type EvaluatorOptions, findEvaluator } from './evaluator.ts';
@@ -52,7 +53,9 @@ export async function runScreening(store: Store, path: string, options: ScreenOp
     return created;
   });
   // One at a time, because the sessions share the user's own agent folder.
-  const queue = cases.flatMap((sealed) => Array.from({ length: trials }, () => arms.map((arm) => ({ sealed, ...arm }))).flat());
+  const queue = cases.flatMap((sealed) =>
+    Array.from({ length: trials }, () => arms.map((arm) => ({ sealed, ...arm }))).flat(),
+  );
   try {
     for (const [index, { sealed, mode, runner }] of queue.entries()) {
       const { provenance, reached } = await plan.measure();
@@ -60,7 +63,7 @@ export async function runScreening(store: Store, path: string, options: ScreenOp
       const session = await runner.run({
         prompt: pressure ? underPressure(sealed.content, withSkill?.name) : sealed.content.prompt,
         timeoutMs: timeout * 1000,
-        skill: subject.platform === 'command' ? withSkill : undefined,
+        skill: withSkill && subject.platform === 'command' ? withoutCases(withSkill, cases) : undefined,
         reached,
       });
       const ending = { exitCode: session.exitCode, timedOut: session.timedOut };
@@ -82,16 +85,22 @@ export async function runScreening(store: Store, path: string, options: ScreenOp
 type Arm = { mode: TrialRecord['mode']; runner: Runner };
 
 async function armsOf(plan: Plan, store: Store, places: string[], options: ScreenOptions): Promise<Arm[]> {
-  const { subject, skill } = plan;
-  const { skills } = await plan.measure();
+  const { subject, skill, cases } = plan;
+  const { skills, files } = await plan.measure();
+  const copies = [...files].flatMap(([file, hash]) =>
+    cases.some(({ label }) => label.suiteDigest === hash) ? file : [],
+  );
   // Hiding a folder of cases that also holds a skill or the agent's program would break what is being screened.
   const needed = [...skills, ...subject.writable, ...subject.expose];
-  const hidden = places.filter((place) => !needed.some((path) => isInside(place, path)));
+  const holdsNeeded = (place: string): boolean => needed.some((path) => isInside(place, realPath(path) ?? path));
+  const hidden = [...places.filter((place) => !holdsNeeded(place)), ...copies];
   const runner = await runnerFor(subject, store, hidden, options);
   const own: Arm = { mode: options.pressure ? 'pressure-test' : 'blind-behavior', runner };
   if (!options.baseline) return [own];
   if (!skill && skills.length === 0) {
-    throw new CrashtestError('no-baseline', 'There is no skill for a baseline to leave out.', { next: 'Pass --skill DIR.' });
+    throw new CrashtestError('no-baseline', 'There is no skill for a baseline to leave out.', {
+      next: 'Pass --skill DIR.',
+    });
   }
   if (runner.sandbox === 'none' && skills.length > 0) {
     throw new CrashtestError('no-baseline', 'Only a sandbox can hide an installed skill.', {

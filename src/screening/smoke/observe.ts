@@ -11,7 +11,8 @@ const ERRORS: Record<string, (line: string) => boolean> = {
   'runtime-cache-error': (line) =>
     /^(\S+ +)?error\b.*cache/i.test(line) || /^failed to (load|renew|read|write) .*cache/i.test(line),
   'hook-failure': (line) => /^hook: .* failed\b/i.test(line),
-  'python-traceback': (line) => /^(\d{4}-\S+ +[A-Z]+ .*|hook: .*|error: .*)?Traceback \(most recent call last\)/.test(line),
+  'python-traceback': (line) =>
+    /^(\d{4}-\S+ +[A-Z]+ .*|hook: .*|error: .*)?Traceback \(most recent call last\)/.test(line),
   'runtime-panic': (line) => /^thread '.*panicked at|^panic(\(.*\))?: /.test(line),
 };
 
@@ -49,7 +50,9 @@ export function observe(trace: Trace, { exitCode, timedOut }: Ending, markers: r
 export function telling({ diagnostics }: Trace): string[] {
   const lines = diagnostics.filter(
     (line) =>
-      LOGGED.test(line) || /error|not found|read-only file|denied/i.test(line) || Object.values(ERRORS).some((is) => is(line)),
+      LOGGED.test(line) ||
+      /error|not found|read-only file|denied/i.test(line) ||
+      Object.values(ERRORS).some((is) => is(line)),
   );
   return [...new Set(lines)].slice(0, 5);
 }

@@ -32,7 +32,9 @@ export function readSmoke(records: Records, id: string): SmokeResult {
   const classified = classify(expected, observed);
   const own = records.find(id);
   // Someone else's bundle can't close a failure of this machine's.
-  const retirement = records.children(id).find(({ kind, imported }) => kind === 'retirement' && imported === own.imported);
+  const retirement = records
+    .children(id)
+    .find(({ kind, imported }) => kind === 'retirement' && imported === own.imported);
   const reason = retirement && lastOf(bodies(retirement.id), 'retired')?.reason;
   return {
     id,

@@ -54,17 +54,28 @@ export async function runSmoke(store: Store, options: SmokeOptions): Promise<Smo
     });
     const past = smokeHistory(store, store.list()).find(({ runs }) => runs[0]?.id === id);
     const shown = status === 'pass' ? [] : store.redactor.value(details).map((line) => line.slice(0, 300));
-    results.push({ ...readSmoke(store, id), details: shown, history: past && { status: past.status, open: past.open } });
+    results.push({
+      ...readSmoke(store, id),
+      details: shown,
+      history: past && { status: past.status, open: past.open },
+    });
   };
   if (options.log !== undefined) keep(fromLog(options.log, signals, options));
   else {
     for (const [platform, subject] of await subjectsOf(options)) {
-      keep(subject ? await live(subject, store, signals, options) : { platform, expected: expectedOf(signals, []), details: [] });
+      keep(
+        subject
+          ? await live(subject, store, signals, options)
+          : { platform, expected: expectedOf(signals, []), details: [] },
+      );
     }
   }
   const statuses = results.map(({ status }) => status);
   const worst = worstOf(statuses);
-  return { status: worst === 'inconclusive' && statuses.includes('invalid-harness') ? 'invalid-harness' : worst, results };
+  return {
+    status: worst === 'inconclusive' && statuses.includes('invalid-harness') ? 'invalid-harness' : worst,
+    results,
+  };
 }
 
 /** By default, whichever agents are there. One that was named, and is not, is a result. */
@@ -115,5 +126,8 @@ function textOf(file: string): string {
   const bytes = readRegular(realPath(file) ?? file, MAX_LOG_BYTES + 1);
   // A log that was saved from a terminal has colours in it.
   if (bytes && bytes.length <= MAX_LOG_BYTES) return stripVTControlCharacters(decodeText(bytes));
-  throw new CrashtestError('bad-log', 'This is not a readable file of at most 64 MB.', { file, next: 'Check the path.' });
+  throw new CrashtestError('bad-log', 'This is not a readable file of at most 64 MB.', {
+    file,
+    next: 'Check the path.',
+  });
 }

@@ -15,7 +15,11 @@ const CLASSES: readonly (readonly [name: string, reasons: RegExp, advice: string
     /^(missing-hook|missing-skill|late-skill)/,
     "Look at the bootstrap file (CLAUDE.md or AGENTS.md), and at the hook's entry and payload. Codex silently skips a hook that is new or changed until you trust it.",
   ],
-  ['completion gate', /^missing-marker/, 'Look at the hook that reminds the agent to verify, and at its fallback wording.'],
+  [
+    'completion gate',
+    /^missing-marker/,
+    'Look at the hook that reminds the agent to verify, and at its fallback wording.',
+  ],
   [
     'permission scope',
     /^permission-denied/,

@@ -12,6 +12,9 @@ const FIXED_ROOT = '/ws';
 /** Sockets still accept connections on a read-only mount, which is why /run and /tmp are here. */
 const PRIVATE_FOLDERS = ['/home', '/root', '/tmp', '/var/tmp', '/run', '/mnt', '/media'];
 
+/** Root can't start a user namespace once its capabilities are dropped. Any other user can, and needs none. */
+const AS_USER = ['--unshare-user', '--uid', '1000', '--gid', '1000'];
+
 interface Rule {
   path: string;
   action: 'show' | 'cover' | 'mount';
@@ -27,6 +30,7 @@ export function bubblewrap(program: string, secrecy: Secrecy): Sandbox {
       const flags = [
         ...['--die-with-parent', '--unshare-pid', '--unshare-ipc', '--unshare-uts', '--cap-drop', 'ALL'],
         ...(confinement.network === true ? [] : ['--unshare-net']),
+        ...(confinement.nests && process.getuid?.() === 0 ? AS_USER : []),
         ...['--dev', '/dev', '--proc', '/proc'],
         ...mountFlags(allRules(secrecy, confinement)),
         ...['--chdir', options.cwd ?? '/'],
@@ -91,7 +95,9 @@ function mountFlags(rules: readonly Rule[]): string[] {
   const applied: Rule[] = [];
   for (const rule of rules.toSorted((a, b) => a.path.length - b.path.length)) {
     const above = applied.findLast((outer) => isInside(outer.path, rule.path));
-    const visible = above?.action === 'show' || above?.args[0] === '--symlink';
+    // A folder that is mounted where it already is shows the secrets under it, as an exposed one does.
+    const inPlace = above?.action === 'mount' && above.args[1] === above.path;
+    const visible = above?.action === 'show' || above?.args[0] === '--symlink' || inPlace;
     if (rule.action === 'mount' || visible === (rule.action === 'cover')) applied.push(rule);
   }
   const covers = applied.filter((rule) => rule.args[0] === '--tmpfs').map((rule) => rule.path);

@@ -15,6 +15,8 @@ export interface Confinement {
   expose: readonly string[];
   /** None, this machine's own, or only what a gateway lets through. */
   network: boolean | Gateway;
+  /** The process starts a sandbox of its own. */
+  nests?: boolean | undefined;
 }
 
 /** What a sandbox keeps from every process in it. The user's home and the temporary folders are always private. */

@@ -26,6 +26,8 @@ export interface SiteRunOptions extends Omit<RunOptions, 'env'> {
   network?: boolean | { endpoints: readonly string[] } | undefined;
   expose?: readonly string[] | undefined;
   mounts?: readonly Mount[] | undefined;
+  /** The program starts a sandbox of its own. */
+  nests?: boolean | undefined;
 }
 
 /** Each is its own mount, so that a confined process can't swap one for a link. */
@@ -166,6 +168,7 @@ export class Site {
     };
     const confinement = {
       network,
+      nests: options.nests,
       expose: [...this.host.tools.expose, ...Object.values(reach).filter(isAbsolute), ...(options.expose ?? [])],
       mounts: [
         ...WRITABLE.map((part) => mount(part, true)),
