@@ -8,6 +8,7 @@ import { Loading } from './parts/states.tsx';
 import { Lobby } from './screens/lobby/lobby.tsx';
 import { RecordScreens } from './screens/records.tsx';
 import { Scoreboard } from './screens/scoreboard/scoreboard.tsx';
+import { Screening } from './screens/screening/screening.tsx';
 
 // These two bring the judge, which is half of the code and which no other screen waits for.
 const Replay = lazy(async () => ({ default: (await import('./screens/judging.ts')).Replay }));
@@ -17,6 +18,7 @@ const Verify = lazy(async () => ({ default: (await import('./screens/judging.ts'
 const SCREENS = [
   { path: '/', name: 'Lobby', screen: <Lobby /> },
   { path: '/scoreboard', name: 'Scoreboard', screen: <Scoreboard /> },
+  { path: '/screening', name: 'Screening', screen: <Screening /> },
   { path: '/verify', name: 'Verify', screen: <Verify />, nest: true },
 ];
 

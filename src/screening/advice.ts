@@ -1,6 +1,6 @@
-import type { Fault, Layer } from './record.ts';
+import type { Fault, Layer, TrialRecord } from './record.ts';
 
-export const FAULT_ADVICE: Record<Fault, string> = {
+const FAULT_ADVICE: Record<Fault, string> = {
   'not-evaluated': 'A criterion needs an evaluator. Leave out --no-evaluator.',
   'subject-timeout': 'The agent did not finish. Raise --timeout.',
   'subject-process-failure': 'The agent failed. Run crashtest smoke with the same agent to see why.',
@@ -10,6 +10,12 @@ export const FAULT_ADVICE: Record<Fault, string> = {
   'invalid-evaluator-output':
     'The evaluator must print exactly {verdict, dimensions, reason}, with a dimension for each criterion that it got, and a verdict that agrees with them.',
 };
+
+export function faultsIn(trials: readonly TrialRecord[]): { fault: string; count: number; advice: string }[] {
+  return Object.entries(FAULT_ADVICE)
+    .map(([fault, advice]) => ({ fault, advice, count: trials.filter(({ reason }) => reason === fault).length }))
+    .filter(({ count }) => count > 0);
+}
 
 /** The command that gives a layer its evidence. */
 export function commandFor(layer: Layer, platform: string): string {

@@ -92,7 +92,6 @@ test.each(['claude', 'codex'])('real %s, as installed in a test home, with a scr
   };
 
   const good = await smoke();
-  if (agent==="codex") console.log(sessions[0].match(/"function_call_output".{0,500}/g)); //DBG
   expect(good, JSON.stringify(good)).toMatchObject({ code: 0, status: 'pass', layer: 'smoke', sandbox: 'bubblewrap' });
   expect(good.signals).toContainEqual({ signal: 'hook SessionStart fired', status: 'seen' });
   expect(good.agentCommand).toMatch(new RegExp(`^/\\S+/${agent}(.exe)? `));

@@ -32,6 +32,8 @@ const FOLDERS: Record<keyof Views, string> = {
   trial: 'trials',
   steps: 'trials',
   repair: 'repairs',
+  smoke: 'smokes',
+  screening: 'screenings',
 };
 
 export const SERVER = 'server';

@@ -3,6 +3,8 @@ import type { Records } from '../../src/evidence/record.ts';
 import { matchView } from '../../src/reports/views/match.ts';
 import { repairView } from '../../src/reports/views/repair.ts';
 import { stepsView, trialView } from '../../src/reports/views/trial.ts';
+import { readScreening } from '../../src/screening/screen/results.ts';
+import { readSmoke } from '../../src/screening/smoke/results.ts';
 import { recordsOf } from '../../src/verify/records.ts';
 import type { Place, Source, Views } from './source.ts';
 
@@ -12,6 +14,8 @@ const READERS: { [Name in keyof Views]: (records: Records, id: string, place: Pl
   trial: trialView,
   steps: stepsView,
   repair: repairView,
+  smoke: readSmoke,
+  screening: readScreening,
 };
 
 /** The same views as the server gives, worked out here. */

@@ -15,6 +15,8 @@ const FOLDERS = new Map([
   ['match', 'matches'],
   ['trial', 'trials'],
   ['repair', 'repairs'],
+  ['smoke', 'smokes'],
+  ['screening', 'screenings'],
 ]);
 
 export const pathOf = ({ id, kind }: { id: string; kind: string }): string =>

@@ -4,6 +4,8 @@ import type { RecordInfo } from '../../src/evidence/record.ts';
 import type { MatchView } from '../../src/reports/views/match.ts';
 import type { RepairView } from '../../src/reports/views/repair.ts';
 import type { StepsView, TrialView } from '../../src/reports/views/trial.ts';
+import type { ScreeningResult } from '../../src/screening/screen/results.ts';
+import type { SmokeResult } from '../../src/screening/smoke/results.ts';
 
 export interface Views {
   record: RecordInfo;
@@ -11,6 +13,8 @@ export interface Views {
   trial: TrialView;
   steps: StepsView;
   repair: RepairView;
+  smoke: SmokeResult;
+  screening: ScreeningResult;
 }
 
 export interface Place {

@@ -10,6 +10,7 @@ const LOOKS = new Map(
     ...{ victory: GOOD, pass: GOOD, ok: GOOD, verified: GOOD, approved: GOOD },
     ...{ defeat: BAD, fail: BAD, failed: BAD },
     ...{ error: WARY, warn: WARY, inconclusive: WARY, cancelled: WARY, interrupted: WARY },
+    ...{ partial: WARY, missing: WARY, 'invalid-harness': WARY },
     ...{ running: BUSY, pending: BUSY, staged: BUSY },
   }),
 );

@@ -11,6 +11,8 @@ import { Evidence } from './evidence/evidence.tsx';
 import { Fight } from './fight/fight.tsx';
 import { Match } from './match/match.tsx';
 import { Repair } from './repair/repair.tsx';
+import { Cases } from './screening/cases.tsx';
+import { Smoke } from './screening/smoke.tsx';
 
 /** A screen for each kind of record, whether it comes from the server or from a bundle. */
 export function RecordScreens({ location }: { location?: string }): ReactNode {
@@ -22,6 +24,8 @@ export function RecordScreens({ location }: { location?: string }): ReactNode {
         {({ id, step }) => <Evidence key={id} id={id} step={step && /^\d+$/.test(step) ? Number(step) : undefined} />}
       </Route>
       <Route path="/repairs/:id">{({ id }) => <Repair key={id} id={id} />}</Route>
+      <Route path="/smokes/:id">{({ id }) => <Smoke key={id} id={id} />}</Route>
+      <Route path="/screenings/:id">{({ id }) => <Cases key={id} id={id} />}</Route>
       <Route path="/records/:id">{({ id }) => <OtherRecord id={id} />}</Route>
       <Route>
         <Heading title="Not found" />

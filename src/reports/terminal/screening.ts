@@ -1,5 +1,5 @@
 import { counted } from '../../arena/judge/check.ts';
-import { commandFor, FAULT_ADVICE, layerName } from '../../screening/advice.ts';
+import { commandFor, faultsIn, layerName } from '../../screening/advice.ts';
 import type { Release } from '../../screening/release.ts';
 import type { PassRate } from '../../screening/screen/results.ts';
 import type { ScreeningRun } from '../../screening/screen/screen.ts';
@@ -29,9 +29,8 @@ export function screeningReport(run: ScreeningRun, screen: Screen): string {
   ]);
   writeColumns(page, ['case', 'verdict', 'passed (95% interval)', 'without the skill', 'failed'], rows);
   page.gap();
-  for (const [fault, advice] of Object.entries(FAULT_ADVICE)) {
-    const count = trials.filter(({ reason }) => reason === fault).length;
-    if (count > 0) labelled(page, 'No result', `${counted(count, 'trial')}, ${fault}. ${advice}`);
+  for (const { fault, count, advice } of faultsIn(trials)) {
+    labelled(page, 'No result', `${counted(count, 'trial')}, ${fault}. ${advice}`);
   }
   for (const { id, message } of run.feedback ?? [])
     labelled(page, 'Feedback', `${message} (${shortId(id)}, not stored)`);

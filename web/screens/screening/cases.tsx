@@ -1,0 +1,67 @@
+import type { ReactNode } from 'react';
+import { counted } from '../../../src/arena/judge/check.ts';
+import { faultsIn, layerName } from '../../../src/screening/advice.ts';
+import type { PassRate } from '../../../src/screening/screen/results.ts';
+import { when } from '../../lib/format.ts';
+import { useView } from '../../lib/source.ts';
+import { Badge } from '../../parts/badge.tsx';
+import { ExportButton } from '../../parts/export-button.tsx';
+import { Interval } from '../../parts/interval.tsx';
+import { Heading, Panel } from '../../parts/shell.tsx';
+import { Awaited } from '../../parts/states.tsx';
+import { Table } from '../../parts/table.tsx';
+import { Install } from './install.tsx';
+
+function Rate({ rate }: { rate: PassRate | undefined }): ReactNode {
+  return rate ? (
+    <Interval score={{ ...rate, wins: rate.passes, unprovoked: 0 }} />
+  ) : (
+    <span className="dim">not run</span>
+  );
+}
+
+export function Cases({ id }: { id: string }): ReactNode {
+  return (
+    <Awaited query={useView('screening', id)} what="the screening">
+      {(run) => (
+        <>
+          <Heading title={`Screening of ${run.platform}`}>
+            <ExportButton id={run.id} />
+          </Heading>
+          <Panel
+            title={layerName(run.layer)}
+            aside={<Badge status={run.state === 'finished' ? run.verdict : run.state} />}
+          >
+            <p className="dim">
+              {when(run.createdAt)} · judged by {run.evaluator}
+              {run.sandbox && ` · sandbox: ${run.sandbox}`}. Prompts and responses are never stored.
+            </p>
+            <Table label="Cases" head={['Case', 'Verdict', 'Passed', 'Without the skill', 'Failed criteria']}>
+              {run.cases.map((result) => (
+                <tr key={result.caseId}>
+                  <th scope="row">{result.caseId}</th>
+                  <td>
+                    <Badge status={result.verdict} />
+                  </td>
+                  <td>
+                    <Rate rate={result} />
+                  </td>
+                  <td>
+                    <Rate rate={result.baseline} />
+                  </td>
+                  <td>{result.failed.join(', ')}</td>
+                </tr>
+              ))}
+            </Table>
+            {faultsIn(run.trials).map(({ fault, count, advice }) => (
+              <p key={fault} className="notice">
+                {counted(count, 'trial')} with no result: <code>{fault}</code>. {advice}
+              </p>
+            ))}
+          </Panel>
+          <Install install={run.trials.at(-1)?.installedProvenance} />
+        </>
+      )}
+    </Awaited>
+  );
+}
