@@ -21,8 +21,10 @@ function Rate({ rate }: { rate: PassRate | undefined }): ReactNode {
 }
 
 export function Cases({ id }: { id: string }): ReactNode {
+  const query = useView('screening', id);
+  const compared = query.data?.cases.some(({ baseline }) => baseline);
   return (
-    <Awaited query={useView('screening', id)} what="the screening">
+    <Awaited query={query} what="the screening">
       {(run) => (
         <>
           <Heading title={`Screening of ${run.platform}`}>
@@ -36,20 +38,22 @@ export function Cases({ id }: { id: string }): ReactNode {
               {when(run.createdAt)} · judged by {run.evaluator}
               {run.sandbox && ` · sandbox: ${run.sandbox}`}. Prompts and responses are never stored.
             </p>
-            <Table label="Cases" head={['Case', 'Verdict', 'Passed', 'Without the skill', 'Failed criteria']}>
+            <Table label="Cases" head={['Case', 'Passed', ...(compared ? ['Without the skill'] : [])]}>
               {run.cases.map((result) => (
                 <tr key={result.caseId}>
-                  <th scope="row">{result.caseId}</th>
-                  <td>
+                  <th scope="row" style={{ overflowWrap: 'anywhere' }}>
+                    <div>{result.caseId}</div>
                     <Badge status={result.verdict} />
-                  </td>
+                    {result.failed.length > 0 && <div className="dim">Failed: {result.failed.join(', ')}</div>}
+                  </th>
                   <td>
                     <Rate rate={result} />
                   </td>
-                  <td>
-                    <Rate rate={result.baseline} />
-                  </td>
-                  <td>{result.failed.join(', ')}</td>
+                  {compared && (
+                    <td>
+                      <Rate rate={result.baseline} />
+                    </td>
+                  )}
                 </tr>
               ))}
             </Table>
