@@ -90,9 +90,15 @@ function screeningLayer(runs: readonly ScreeningResult[], hash: string): Found {
   const current = runs.filter(
     ({ trials }) => trials.length > 0 && trials.every(({ installedProvenance }) => installedProvenance.hash === hash),
   );
-  const results = current.flatMap(({ id, state, cases }) => cases.map((result) => ({ ...result, id, state })));
+  const results = current.flatMap(({ id, state, cases, trials }) =>
+    cases.map((result) => ({ ...result, id, state, skill: stagedSkill(trials[0]?.installedProvenance) })),
+  );
   const deciding = grouped(results, ({ caseId }) => caseId).map(
-    (same) => same.find(({ verdict, caseHash }) => verdict === 'fail' && caseHash === same[0].caseHash) ?? same[0],
+    (same) =>
+      same.find(
+        ({ verdict, caseHash, skill }) =>
+          verdict === 'fail' && caseHash === same[0].caseHash && skill === same[0].skill,
+      ) ?? same[0],
   );
   const verdicts = deciding.map(({ verdict, state }) =>
     verdict === 'pass' && state !== 'finished' ? 'inconclusive' : verdict,
@@ -102,4 +108,9 @@ function screeningLayer(runs: readonly ScreeningResult[], hash: string): Found {
     records: [...new Set(deciding.map(({ id }) => id))],
     stale: runs.length - current.length,
   };
+}
+
+/** A command is handed its skill, so a repair of that skill leaves the install's hash as it was. */
+function stagedSkill(install: Provenance | undefined): string | undefined {
+  return install?.platform === 'command' ? install.skill?.hash : undefined;
 }

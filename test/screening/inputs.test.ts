@@ -9,6 +9,7 @@ import { refuseResuming } from '../../src/screening/screen/blindness.ts';
 import { readCases } from '../../src/screening/screen/case.ts';
 import { findEvaluator } from '../../src/screening/screen/evaluator.ts';
 import { installedCopies, readOneSkill } from '../../src/screening/screen/skill.ts';
+import { readSignals } from '../../src/screening/smoke/signals.ts';
 import { packageRoot } from '../../src/system/paths.ts';
 import { folderWith, writeFiles } from '../support/files.ts';
 import { answering, caseFile, PRIVATE, sealed, skillText } from './support.ts';
@@ -43,6 +44,11 @@ test('no damage to a case makes its refusal quote it', () => {
     expect(() => readCases(folder)).toThrow(/a\.json(:\d+)?: It is not valid JSON\. Fix it as \S+ describes\.$/);
   });
   fc.assert(damaged, { seed: 1, numRuns: 60 });
+});
+
+test('the sample signals are read, and an empty file is refused', () => {
+  expect(readSignals(join(packageRoot(), 'samples/smoke.yaml')).skills).toEqual(['task-router']);
+  expect(() => readSignals(join(folderWith({ 'a.yaml': '' }), 'a.yaml'))).toThrow('must be a mapping');
 });
 
 test('resume flags are refused, and Codex may have its -c', () => {

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { parseObject } from '../../agents/json.ts';
 import type { Redactor } from '../../evidence/redactor.ts';
-import { codeOf } from '../../system/errors.ts';
+import { CrashtestError, codeOf } from '../../system/errors.ts';
 import { run } from '../../system/process.ts';
 import { pickEnv } from '../../system/site/tools.ts';
 import { type Dimensions, type Ending, type Fault, mark, NOT_RUN, verdictOf } from '../record.ts';
@@ -51,7 +51,13 @@ export async function findEvaluator(options: EvaluatorOptions, redactor: Redacto
     import('../../models/choose.ts'),
   ]);
   const choice = { model: options.evaluatorModel, baseUrl: options.evaluatorBaseUrl };
-  const { via } = await chooseRoute({ ...choice, via: options.evaluatorVia }, redactor);
+  const { via } = await chooseRoute({ ...choice, via: options.evaluatorVia }, redactor).catch((cause: unknown) => {
+    if (codeOf(cause) !== 'no-model') throw cause;
+    throw new CrashtestError('no-model', 'A criterion needs an evaluator, and there is no login or key for a model.', {
+      next: 'Pass --evaluator-command CMD, log in to codex or claude, or set OPENAI_API_KEY or ANTHROPIC_API_KEY.',
+      cause,
+    });
+  });
   return {
     name: `model via ${via}`,
     async evaluate(packet) {

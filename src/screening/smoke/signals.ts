@@ -20,23 +20,27 @@ It is not for navigation.
 
 const names = z.array(z.string().trim().min(1).max(200)).max(100);
 
-const schema = z.strictObject({
-  version: z.literal(1).optional(),
-  prompt: z.string().trim().min(1).optional(),
-  hooks: names.optional(),
-  skills: names.default([]),
-  markers: names.default([]),
-  allowDenials: z.boolean().default(false),
-  toolCall: z.boolean().default(true),
-});
+const schema = z
+  .strictObject({
+    version: z.literal(1).optional(),
+    prompt: z.string().trim().min(1).optional(),
+    hooks: names.optional(),
+    skills: names.optional(),
+    markers: names.optional(),
+    allowDenials: z.boolean().optional(),
+    toolCall: z.boolean().optional(),
+  })
+  // An emptied file would otherwise pass for one that expects nothing.
+  .refine((signals) => Object.keys(signals).length > 0);
 
 export type Signals = z.infer<typeof schema>;
 
 export function readSignals(file: string | undefined): Signals {
-  return file === undefined ? schema.parse({}) : readYamlFile(file, schema, 'docs/screening.md');
+  return file === undefined ? {} : readYamlFile(file, schema, 'docs/screening.md');
 }
 
 /** Unless the user names hooks, those that the agent's own settings promise are expected. */
-export function expectedOf({ hooks, skills, markers, allowDenials, toolCall }: Signals, promised: string[]): Expected {
-  return { hooks: hooks ?? promised, skills, markers, allowDenials, toolCall };
+export function expectedOf(signals: Signals, promised: string[]): Expected {
+  const { hooks = promised, skills = [], markers = [], allowDenials = false, toolCall = true } = signals;
+  return { hooks, skills, markers, allowDenials, toolCall };
 }

@@ -103,7 +103,7 @@ async function live(subject: Subject, store: Store, signals: Signals, options: S
     sandbox: runner.sandbox,
     installedProvenance: { ...provenance, installState },
     expected: expectedOf(signals, subject.promisedHooks),
-    observed: observe(trace, session, signals.markers),
+    observed: observe(trace, session, signals.markers ?? []),
     details: [...telling(trace), ...refused],
   };
 }
@@ -117,7 +117,7 @@ function fromLog(logFile: string, signals: Signals, { agent, output, exitCode, t
     logFile,
     outputFile: output,
     expected: expectedOf(signals, []),
-    observed: observe(trace, { exitCode: exitCode ?? null, timedOut: timedOut === true }, signals.markers),
+    observed: observe(trace, { exitCode: exitCode ?? null, timedOut: timedOut === true }, signals.markers ?? []),
     details: telling(trace),
   };
 }

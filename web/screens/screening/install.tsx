@@ -8,7 +8,7 @@ export function Install({ install }: { install: Provenance | undefined }): React
   if (!install) return null;
   const { platform, agentVersion, hash, parts, skill, installState: state } = install;
   const rows = [
-    [`${platform} ${agentVersion ?? ''}, in all`, hash],
+    [`${[platform, agentVersion].filter(Boolean).join(' ')}, in all`, hash],
     ...Object.entries(parts),
     ...(skill ? [[`skill ${skill.name}`, skill.hash]] : []),
   ];
