@@ -82,7 +82,7 @@ test.each([
   ['not-evaluated', SAY, ['--no-evaluator'], { evaluator: { exitCode: null } }],
 ])('%s is no pass, no failure and no feedback, and leaves nothing behind', async (reason, agent, flags, process) => {
   const user = newUser({ files: { 'boat.case.json': caseFile() } });
-  const evaluator = reason.startsWith('subject') ? ['--evaluator-command', answering('pass')] : [];
+  const evaluator = reason.startsWith('subject') ? ['--evaluator-command', answering('pass')] : ['--isolation', 'none'];
   const result = await screen(user, agent, ...flags, ...evaluator);
   expect(result).toMatchObject({ code: 2, verdict: 'inconclusive', feedback: [], cases: [{ judged: 0, errors: 1 }] });
   expect(result.trials).toMatchObject([{ reason, process }]);
@@ -103,7 +103,7 @@ test('a folder of cases, with a baseline: checks go first, and a failure gives o
     },
   });
   const result = await user.json(
-    ...['screen', 'cases', '--skill', 'namer', '--baseline', '--trials', '2'],
+    ...['screen', 'cases', '--skill', 'namer', '--baseline', '--trials', '2', '--isolation', 'none'],
     ...[
       '--agent-command',
       `cat $SKILL_DIR/SKILL.md; ${SAY}`,
