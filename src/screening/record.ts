@@ -51,7 +51,7 @@ export const trialRecord = z
     caseId: publicId,
     caseHash: sha256Hex,
     suiteDigest: sha256Hex,
-    source: publicId,
+    source: z.string().min(1),
     version: z.iso.date(),
     installedProvenance: provenance,
     mode: z.enum(['blind-behavior', 'no-skill-baseline', 'pressure-test', 'manual-acceptance']),

@@ -8,6 +8,7 @@ import type { Skill } from '../skills/skill.ts';
 import { CrashtestError } from '../system/errors.ts';
 import { putFile, realPath } from '../system/files.ts';
 import { checkHost } from '../system/network/hosts.ts';
+import { isInside } from '../system/paths.ts';
 import { chooseSandbox, type Isolation } from '../system/sandbox/choose.ts';
 import { type Host, Site } from '../system/site/site.ts';
 import { findTools, pickEnv } from '../system/site/tools.ts';
@@ -61,6 +62,15 @@ export async function runnerFor(
   const missing = [...expose, ...writable].find((path) => !realPath(path));
   if (missing !== undefined) {
     throw new CrashtestError('no-such-path', 'It does not exist.', { file: missing, next: 'Check the path.' });
+  }
+  // A mount would win over the cover.
+  const secrets = [store.home, ...hidden].flatMap((path) => realPath(path) ?? []);
+  const reopened = writable.find((path) => secrets.some((secret) => isInside(secret, realPath(path) ?? path)));
+  if (reopened !== undefined) {
+    throw new CrashtestError('not-blind', 'It is hidden from the agent, so --writable does not open it.', {
+      file: reopened,
+      next: 'Name a path outside the cases, their history, the store and any skill that a baseline hides.',
+    });
   }
   const { sandbox, problem } = await chooseSandbox(isolation, { hidden: [store.home, ...hidden], private: [] });
   if (problem && subject.platform !== 'command') {

@@ -7,10 +7,13 @@ import { readInstallState } from '../../src/screening/install-state.ts';
 import { measure } from '../../src/screening/provenance.ts';
 import { refuseResuming } from '../../src/screening/screen/blindness.ts';
 import { readCases } from '../../src/screening/screen/case.ts';
+import { runChecks } from '../../src/screening/screen/checks.ts';
 import { findEvaluator } from '../../src/screening/screen/evaluator.ts';
 import { installedCopies, readOneSkill } from '../../src/screening/screen/skill.ts';
 import { readSignals } from '../../src/screening/smoke/signals.ts';
 import { packageRoot } from '../../src/system/paths.ts';
+import { sha256 } from '../../src/system/sha256.ts';
+import { newUser } from '../support/cli.ts';
 import { folderWith, writeFiles } from '../support/files.ts';
 import { answering, caseFile, PRIVATE, sealed, skillText } from './support.ts';
 
@@ -44,6 +47,10 @@ test('no damage to a case makes its refusal quote it', () => {
     expect(() => readCases(folder)).toThrow(/a\.json(:\d+)?: It is not valid JSON\. Fix it as \S+ describes\.$/);
   });
   fc.assert(damaged, { seed: 1, numRuns: 60 });
+});
+
+test('a pattern with the g flag is still a pattern', () => {
+  expect(runChecks([{ id: 'a', criterion: 'not-matches: /i ran/gi' }], 'I ran it.')).toEqual({ a: 'fail' });
 });
 
 test('the sample signals are read, and an empty file is refused', () => {
@@ -100,12 +107,15 @@ test('an edit behind a link changes the install, and --skill must be what is ins
   await expect(installedCopies(skill, measure(subject))).rejects.toMatchObject({ code: 'skill-differs' });
 });
 
-test("the installer's state file", () => {
+test("the installer's state file", async () => {
   const [home, file, time] = [folderWith(), '.ghost-alice/install-state/codex.json', '2026-01-31T10:00:00Z'];
   vi.stubEnv('HOME', home);
   onTestFinished(() => vi.unstubAllEnvs());
-  const paths = { source_path: '/a', dest_path: '/b', install_mode: 'copy', managed_markers: ['_shared'] };
-  const target = { target_name: '_shared', ...paths, target_tree_hash: 'a'.repeat(64), installed_at: time };
+  const tree = { 'rt/a/b': '1', 'rt/a.py': '2', 'rt/__pycache__/a.pyc': '3', 'rt/.ghost-alice-install.json': '4' };
+  writeFiles(home, { ...tree, 'a.json': caseFile({ said: 'contains: Tern' }, { source: 'Review, July 2026' }) });
+  const hash = sha256(['a/b', '1', 'a.py', '2', ''].join('\0'));
+  const paths = { source_path: '/a', dest_path: join(home, 'rt'), install_mode: 'copy', managed_markers: ['_shared'] };
+  const target = { target_name: '_shared', ...paths, target_tree_hash: hash, installed_at: time };
   const source = { source_root: '/a', source_branch: 'main', source_head: 'unknown', source_dirty_state: 'dirty' };
   const rest = { remote_freshness_state: 'unverified', targets: [target], system_env_changes: [] };
   const reading = (change) => {
@@ -130,6 +140,19 @@ test("the installer's state file", () => {
     sourceHead: 'unknown',
     sourceDirtyState: 'dirty',
   });
+  const user = newUser({ cwd: home, env: { HOME: home } });
+  const flags = ['--agent-command', 'echo Tern', '--install-state', '--trials', '1', '--isolation', 'none'];
+  expect(await user.json('screen', 'a.json', ...flags)).toMatchObject({
+    code: 0,
+    trials: [{ source: 'Review, July 2026', installedProvenance: { installState: reading({}) } }],
+  });
+  writeFiles(home, { 'rt/a.py': 'edited' });
+  expect(await user.json('screen', 'a.json', ...flags)).toMatchObject({ code: 2, error: { code: 'install-edited' } });
+
+  symlinkSync('rt', join(home, 'link'));
+  const link = { ...target, dest_path: join(home, 'link'), install_mode: 'symlink' };
+  expect(() => reading({ targets: [link] })).toThrow('no longer has the hash');
+  expect(reading({ targets: [{ ...link, target_tree_hash: sha256('link:rt') }] }).platform).toBe('codex');
   renameSync(join(home, file), join(home, 'elsewhere'));
   symlinkSync(join(home, 'elsewhere'), join(home, file));
   expect(() => readInstallState('codex')).toThrow('through a link');

@@ -146,18 +146,20 @@ test('a model can be the evaluator, and a pressure test tells the subject the pu
 
 test('a refusal starts no subject, and quotes nothing', async () => {
   const user = newUser({ files: { 'boat.case.json': caseFile() } });
-  const refused = async (agent) => {
+  const refused = async (agent, ...flags) => {
     const { code, error, stdout } = await screen(
       user,
       `touch ~/ran; ${agent}`,
       '--isolation',
       'none',
       '--no-evaluator',
+      ...flags,
     );
     expect(stdout).not.toContain(PRIVATE);
     return [code, error.code];
   };
   expect(await refused(`echo rubric\\ ${PRIVATE}`)).toEqual([2, 'not-blind']);
+  expect(await refused('true', '--writable', 'boat.case.json')).toEqual([2, 'not-blind']);
   expect(await refused('true --resume=1')).toEqual([2, 'not-fresh']);
   writeFiles(user.cwd, { 'boat.case.json': caseFile(undefined, { [PRIVATE]: 1 }) });
   expect(await refused('true')).toEqual([2, 'bad-case']);

@@ -24,6 +24,7 @@ const [BASH, SKILL] = [
   block({ type: 'tool_use', id: 1, name: 'Skill', input: { skill: 'router' } }),
 ];
 const LOADED = block({ type: 'tool_result', tool_use_id: 1 });
+const exit2 = (hook_name, stderr) => ({ type: 'system', subtype: 'hook_response', hook_name, exit_code: 2, stderr });
 const STAMP = '2026-01-31T10:00:00Z ERROR';
 
 function classified(log, { exitCode = 0, timedOut = false, ...wanted } = {}) {
@@ -48,6 +49,9 @@ test.each([
   ['fail permission-denied', codex(`${READ}hook: PreToolUse Blocked`), {}],
   ['fail permission-denied', claude(BASH, { type: 'system', subtype: 'permission_denied' }), {}],
   ['pass', claude(BASH, { type: 'system', subtype: 'permission_denied' }), { allowDenials: true }],
+  ['fail permission-denied', claude(BASH, exit2('PreToolUse:Bash', 'Not here.')), {}],
+  ['fail hook-failure', claude(BASH, exit2('Stop', "python3: can't open file 'a.py'")), {}],
+  ['fail hook-failure', claude(BASH, exit2('SessionStart:startup', '')), { allowDenials: true }],
   ['fail no-tool-call', codex(''), {}],
   ['pass', codex(READ, 'It says:\nTraceback (most recent call last):\nerror: unexpected argument'), {}],
   ['invalid-harness cli-arg-rejected', "OpenAI Codex v1\nerror: unexpected argument '--x' found", { exitCode: 2 }],
@@ -83,6 +87,19 @@ test('a saved log is classified, and a missing agent is inconclusive', async () 
     code: 2,
     results: [{ reasons: ['agent-not-found'] }],
   });
+});
+
+test('a log that keeps the request, and a checkpoint that nobody wanted, each get their triage', async () => {
+  const signals = { prompt: 'Lis "ça"', forbidden: ['recovery:', 'other'], auditLogs: ['~/kept', '~/clean', '~/none'] };
+  const user = newUser({ files: { 'signals.yaml': JSON.stringify(signals) } });
+  writeFiles(user.home, { 'kept/day/1.jsonl': String.raw`{"prompt": "Lis \"\u00e7a\""}`, clean: 'Read README.md' });
+  const flags = ['--signals', 'signals.yaml', '--isolation', 'none'];
+  const { code, results } = await user.json('smoke', '--agent-command', 'echo recovery: none', ...flags);
+  expect(code).toBe(1);
+  expect(results[0].triage).toMatchObject([
+    { class: 'audit hygiene', reasons: ['text-stored:~/kept', 'unread-log:~/none'] },
+    { class: 'checkpoint surface', reasons: ['forbidden-marker:recovery:'] },
+  ]);
 });
 
 /** Runs the command on a pseudo-terminal, and types each answer when it is asked for. */

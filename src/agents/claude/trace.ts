@@ -32,7 +32,7 @@ export function claudeTrace(log: string): Trace {
     }
     if (row?.subtype === 'permission_denied') events.push({ type: 'denial' });
     if (row?.subtype === 'hook_response') {
-      const outcome = row.exit_code === 2 ? 'blocked' : row.outcome === 'success' ? 'ok' : 'failed';
+      const outcome = blocks(row) ? 'blocked' : row.outcome === 'success' ? 'ok' : 'failed';
       events.push({ type: 'hook', name: String(row.hook_name), outcome });
       if (outcome !== 'ok') diagnostics.push(`hook: ${row.hook_name} ${outcome}`);
       if (typeof row.stderr === 'string') for (const said of row.stderr.split('\n')) diagnostics.push(said);
@@ -51,6 +51,12 @@ export function claudeTrace(log: string): Trace {
   if (result?.is_error) diagnostics.push(`error: ${said || listOf(result.errors).join(' ')}`);
   const errored = !result || Boolean(result.is_error);
   return { events, finalMessage: errored ? '' : said, errored, diagnostics };
+}
+
+/** A hook blocks by exiting with 2. But so do Python and `sh` for a script that is missing or doesn't parse. */
+function blocks({ exit_code, hook_name, stderr }: Row): boolean {
+  const broken = /^\S*(python[\d.]*|sh): .*(can't open|cannot open|syntax error)/im.test(String(stderr));
+  return exit_code === 2 && !broken && !/^Session(Start|End)/.test(String(hook_name));
 }
 
 function listOf<T>(value: unknown): T[] {

@@ -20,7 +20,7 @@ const compiles = (criterion: string): boolean => {
 
 const schema = z.strictObject({
   id: publicId,
-  source: publicId,
+  source: text,
   version: z.iso.date(),
   prompt: text,
   evaluator_private: z.strictObject({
@@ -45,7 +45,6 @@ const REFUSALS = {
   next: 'Fix it as docs/screening.md describes.',
   needs: {
     id: ID,
-    source: ID,
     version: 'a date such as 2026-01-31',
     evaluator_private: 'an object',
     pass_criteria: 'a list of one or more criteria, each with an id of its own',

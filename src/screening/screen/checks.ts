@@ -11,8 +11,9 @@ const CHECK = /^(not-)?(contains|matches): *(\S.*)$/s;
 export function checkOf({ criterion }: Criterion): ((response: string) => boolean) | undefined {
   const [, not, kind, operand] = CHECK.exec(criterion.trim()) ?? [];
   if (operand === undefined) return undefined;
-  const [, source = operand, flags = ''] = /^\/(.+)\/([imsu]*)$/s.exec(operand) ?? [];
-  const pattern = kind === 'matches' ? new RegExp(source, flags) : undefined;
+  const [, source = operand, flags = ''] = /^\/(.+)\/([gimsu]*)$/s.exec(operand) ?? [];
+  // People write `g` out of habit. It would make the pattern remember where it last matched.
+  const pattern = kind === 'matches' ? new RegExp(source, flags.replace('g', '')) : undefined;
   return (response) => (pattern ? pattern.test(response) : response.includes(operand)) === !not;
 }
 

@@ -34,6 +34,13 @@ export function classify(expected: Expected, observed: Observed | undefined): Cl
   for (const marker of expected.markers) {
     check(`marker ${marker}`, [!observed.markers.includes(marker) && `missing-marker:${marker}`]);
   }
+  for (const marker of expected.forbidden ?? []) {
+    check(`no marker ${marker}`, [observed.markers.includes(marker) && `forbidden-marker:${marker}`]);
+  }
+  for (const { path, state } of observed.auditLogs ?? []) {
+    const problems = [state === 'holds-text' && `text-stored:${path}`, state === 'unread' && `unread-log:${path}`];
+    check(`no prompt or answer in ${path}`, problems);
+  }
   for (const hook of expected.hooks) {
     const fired = hooks.some(({ name }) => name === hook || name.startsWith(`${hook}:`));
     check(`hook ${hook} fired`, [!fired && `missing-hook:${hook}`]);

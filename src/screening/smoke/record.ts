@@ -9,8 +9,16 @@ export interface Expected {
   skills: string[];
   /** Each must be in the final message. */
   markers: string[];
+  /** None may be in the final message. */
+  forbidden?: string[] | undefined;
   allowDenials: boolean;
   toolCall: boolean;
+}
+
+/** A file or folder that hooks write, and whether the request or the answer is in it. */
+export interface AuditLog {
+  path: string;
+  state: 'clean' | 'holds-text' | 'unread';
 }
 
 /** What a run showed, with none of its words. */
@@ -23,8 +31,9 @@ export interface Observed {
   /** Codes of what the agent said that it could not do. */
   complaints: string[];
   answered: boolean;
-  /** The expected markers that were found. */
+  /** The expected and forbidden markers that were found. */
   markers: string[];
+  auditLogs?: AuditLog[] | undefined;
 }
 
 export interface Smoked {

@@ -27,6 +27,8 @@ const schema = z
     hooks: names.optional(),
     skills: names.optional(),
     markers: names.optional(),
+    forbidden: names.optional(),
+    auditLogs: names.optional(),
     allowDenials: z.boolean().optional(),
     toolCall: z.boolean().optional(),
   })
@@ -42,5 +44,5 @@ export function readSignals(file: string | undefined): Signals {
 /** Unless the user names hooks, those that the agent's own settings promise are expected. */
 export function expectedOf(signals: Signals, promised: string[]): Expected {
   const { hooks = promised, skills = [], markers = [], allowDenials = false, toolCall = true } = signals;
-  return { hooks, skills, markers, allowDenials, toolCall };
+  return { hooks, skills, markers, forbidden: signals.forbidden, allowDenials, toolCall };
 }

@@ -8,12 +8,13 @@ import { readRegular, realPath } from '../../system/files.ts';
 import { quoteAll } from '../../system/shell.ts';
 import { readInstallState } from '../install-state.ts';
 import { measure } from '../provenance.ts';
-import { FORMAT, worstOf } from '../record.ts';
+import { type Ending, FORMAT, worstOf } from '../record.ts';
 import { type ConfineOptions, runnerFor } from '../session.ts';
 import { findIfInstalled, findSubject, PLATFORMS, type Subject } from '../subject.ts';
 import { classify, type SmokeStatus } from './classify.ts';
+import { inspectLogs } from './hygiene.ts';
 import { observe, telling } from './observe.ts';
-import type { Smoked, SmokeEvent } from './record.ts';
+import type { Observed, Smoked, SmokeEvent } from './record.ts';
 import { readSmoke, type SmokeHistory, type SmokeResult, smokeHistory } from './results.ts';
 import { expectedOf, README, REQUEST, readSignals, type Signals } from './signals.ts';
 
@@ -103,7 +104,7 @@ async function live(subject: Subject, store: Store, signals: Signals, options: S
     sandbox: runner.sandbox,
     installedProvenance: { ...provenance, installState },
     expected: expectedOf(signals, subject.promisedHooks),
-    observed: observe(trace, session, signals.markers ?? []),
+    observed: observeAll(trace, session, signals),
     details: [...telling(trace), ...refused],
   };
 }
@@ -117,8 +118,16 @@ function fromLog(logFile: string, signals: Signals, { agent, output, exitCode, t
     logFile,
     outputFile: output,
     expected: expectedOf(signals, []),
-    observed: observe(trace, { exitCode: exitCode ?? null, timedOut: timedOut === true }, signals.markers ?? []),
+    observed: observeAll(trace, { exitCode: exitCode ?? null, timedOut: timedOut === true }, signals),
     details: telling(trace),
+  };
+}
+
+function observeAll(trace: Trace, ending: Ending, signals: Signals): Observed {
+  const { markers = [], forbidden = [], auditLogs, prompt = REQUEST } = signals;
+  return {
+    ...observe(trace, ending, [...markers, ...forbidden]),
+    auditLogs: auditLogs && inspectLogs(auditLogs, prompt, trace.finalMessage),
   };
 }
 

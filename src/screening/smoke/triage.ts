@@ -6,6 +6,11 @@ export interface Triage {
 
 const CLASSES: readonly (readonly [name: string, reasons: RegExp, advice: string])[] = [
   [
+    'audit hygiene',
+    /^(text-stored|unread-log)/,
+    "Before anything else, look at what your hooks store: no record may hold a prompt or a transcript. Clear the old entries too. A log must exist to be checked, and one outside the agent's folder needs --writable PATH.",
+  ],
+  [
     'hook runtime',
     /^hook-failure/,
     'A hook ran and failed. Run its command by hand, and check its path and interpreter. If it writes files or uses the network, add --writable PATH or --allow-host HOST.',
@@ -19,6 +24,11 @@ const CLASSES: readonly (readonly [name: string, reasons: RegExp, advice: string
     'completion gate',
     /^missing-marker/,
     'Look at the hook that reminds the agent to verify, and at its fallback wording.',
+  ],
+  [
+    'checkpoint surface',
+    /^forbidden-marker/,
+    'A routine read drew a checkpoint that it does not need. See that your policy, bootstrap file and hook text agree.',
   ],
   [
     'permission scope',
