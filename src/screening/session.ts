@@ -1,7 +1,7 @@
 import { mkdirSync, mkdtempSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import type { Output } from '../agents/installed/installed.ts';
+import type { Trace } from '../agents/installed/installed.ts';
 import { stageSkill } from '../agents/prompt.ts';
 import type { Store } from '../evidence/store.ts';
 import type { Skill } from '../skills/skill.ts';
@@ -41,7 +41,8 @@ export interface Request {
   reached: readonly string[];
 }
 
-export interface Session extends Ending, Output {
+export interface Session extends Ending {
+  trace: Trace;
   refusedHosts: string[];
 }
 
@@ -110,8 +111,14 @@ export async function runnerFor(
         signal,
       });
       const [stdout, stderr] = [result.stdout.toString(), result.stderr.toString()];
+      const trace = subject.read({ stdout, stderr, prompt });
+      // The middle of a flood is dropped, and may have held whatever would fail it.
+      if (Math.max(result.stdout.length, result.stderr.length) > MAX_OUTPUT_BYTES) {
+        trace.errored = true;
+        trace.diagnostics.unshift('error: The agent printed over 32 MB.');
+      }
       const { exitCode, timedOut } = result;
-      return { exitCode, timedOut, stdout, stderr, prompt, refusedHosts: [...site.refusedHosts] };
+      return { exitCode, timedOut, trace, refusedHosts: [...site.refusedHosts] };
     } finally {
       store.release(root);
     }

@@ -65,6 +65,7 @@ test.each([
     { subject: { timedOut: true } },
   ],
   ['subject-process-failure', `${SAY}; exit 7`, [], { subject: { exitCode: 7 } }],
+  ['subject-process-failure', 'head -c 34000000 /dev/zero', [], { subject: { exitCode: 0 } }],
   ['subject-empty-response', 'echo', [], { subject: { exitCode: 0 } }],
   [
     'evaluator-timeout',

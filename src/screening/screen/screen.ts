@@ -67,7 +67,7 @@ export async function runScreening(store: Store, path: string, options: ScreenOp
         reached,
       });
       const ending = { exitCode: session.exitCode, timedOut: session.timedOut };
-      const judged = await judge(sealed.content, ending, subject.read(session), evaluator);
+      const judged = await judge(sealed.content, ending, session.trace, evaluator);
       const record = trialRecord.parse({ ...sealed.label, installedProvenance: provenance, mode, ...judged });
       writer.append({ type: 'case-screened', record });
       const arm = mode === 'no-skill-baseline' ? ' (baseline)' : '';

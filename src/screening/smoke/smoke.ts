@@ -96,7 +96,7 @@ async function live(subject: Subject, store: Store, signals: Signals, options: S
   options.onProgress(`Asking ${platform}`);
   const [prompt, timeoutMs] = [signals.prompt ?? REQUEST, (options.timeout ?? 240) * 1000];
   const session = await runner.run({ prompt, timeoutMs, files: { 'README.md': README }, reached });
-  const trace = subject.read(session);
+  const { trace } = session;
   const refused = session.refusedHosts.map((host) => `The sandbox refused ${host}. --allow-host lets it through.`);
   return {
     platform,
