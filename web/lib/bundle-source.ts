@@ -4,6 +4,8 @@ import { auditView } from '../../src/reports/views/audit.ts';
 import { matchView } from '../../src/reports/views/match.ts';
 import { repairView } from '../../src/reports/views/repair.ts';
 import { stepsView, trialView } from '../../src/reports/views/trial.ts';
+import { readScreening } from '../../src/screening/screen/results.ts';
+import { readSmoke } from '../../src/screening/smoke/results.ts';
 import { recordsOf } from '../../src/verify/records.ts';
 import type { Place, Source, Views } from './source.ts';
 
@@ -14,6 +16,8 @@ const READERS: { [Name in keyof Views]: (records: Records, id: string, place: Pl
   trial: trialView,
   steps: stepsView,
   repair: repairView,
+  smoke: readSmoke,
+  screening: readScreening,
 };
 
 /** The same views as the server gives, worked out here. */

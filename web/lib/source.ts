@@ -5,6 +5,8 @@ import type { AuditView } from '../../src/reports/views/audit.ts';
 import type { MatchView } from '../../src/reports/views/match.ts';
 import type { RepairView } from '../../src/reports/views/repair.ts';
 import type { StepsView, TrialView } from '../../src/reports/views/trial.ts';
+import type { ScreeningResult } from '../../src/screening/screen/results.ts';
+import type { SmokeResult } from '../../src/screening/smoke/results.ts';
 
 export interface Views {
   record: RecordInfo;
@@ -13,6 +15,8 @@ export interface Views {
   trial: TrialView;
   steps: StepsView;
   repair: RepairView;
+  smoke: SmokeResult;
+  screening: ScreeningResult;
 }
 
 export interface Place {
