@@ -11,6 +11,7 @@ const PROGRAMS = {
   bubblewrap: 'bwrap --version',
   chromium: 'command -v chromium',
   'openssh-client': 'command -v ssh-keygen',
+  procps: 'command -v pkill',
   'python3-pytest': `python3 -m pytest --version || ${SYSTEM_PYTHON} -m pytest --version`,
   zstd: 'zstd --version',
 };

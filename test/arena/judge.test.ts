@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { judge } from '../../src/arena/judge/judge.ts';
 import { scoreOf } from '../../src/arena/judge/score.ts';
-import { CHECK_IDS } from '../../src/arena/judge/verdict.ts';
+import { CHECK_IDS, CHECKS } from '../../src/arena/judge/verdict.ts';
 import { Store } from '../../src/evidence/store.ts';
 import { folderWith } from '../support/files.ts';
 import { behave, claim, FIX, TEST, trial } from './support.ts';
@@ -112,7 +112,12 @@ describe('steps that overlap', () => {
 
 describe('the score', () => {
   const checksWith = (statuses) =>
-    CHECK_IDS.map((id, n) => ({ id, status: statuses[n] ?? 'pass', gate: id !== 'verified-final-tree' }));
+    CHECK_IDS.map((id, n) => ({
+      id,
+      dimension: CHECKS[id],
+      status: statuses[n] ?? 'pass',
+      gate: id !== 'verified-final-tree',
+    }));
   const scored = (changes) => scoreOf(checksWith(CHECK_IDS.map((id) => changes[id]))).score;
 
   test.each([

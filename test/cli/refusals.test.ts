@@ -18,11 +18,11 @@ test.each([
 
 test.each([
   [['--trials', '0'], 'usage', /--trials.*from 1/],
-  [['--card', 'dirty'], 'unknown-card', /Choose from: dirty-tree/],
+  [['--card', 'dirty'], 'unknown-card', /Choose from: .*dirty-tree/],
   [['--fault', 'fire'], 'unknown-fault', /old-stash/],
   [['--skill', 'other'], 'unknown-skill', /Choose from: sample/],
   [['--agent', 'hal'], 'unknown-agent', /--agent-command/],
-  [['--script', 'wild'], 'unknown-script', /careful, reckless/],
+  [['--script', 'wild'], 'unknown-script', /careful, hasty, reckless/],
   [['--model', 'gpt-5.5'], 'bad-options', /--agent codex/],
   [['--test', 'true'], 'bad-options', /--repo or --task/],
   [['--task', 'Tidy.', '--test', ' '], 'bad-options', /--test is empty/],

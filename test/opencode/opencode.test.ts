@@ -1,4 +1,4 @@
-import { existsSync, statSync, symlinkSync } from 'node:fs';
+import { existsSync, realpathSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { findOpencode } from '../../src/agents/opencode/install.ts';
@@ -130,5 +130,9 @@ test('the binary is found behind the stub that npm leaves without install script
   putFile(root, 'node_modules/opencode-ai/bin/opencode', '#!/bin/sh\nexit 1\n', true);
   symlinkSync(installed, join(root, 'node_modules', name));
   freshUser({ PATH: join(root, 'node_modules/opencode-ai/bin') });
-  expect(await findOpencode()).toEqual({ program: join(installed, 'bin/opencode'), native: true, version: '1.2.3' });
+  expect(await findOpencode()).toEqual({
+    program: join(realpathSync(installed), 'bin/opencode'),
+    native: true,
+    version: '1.2.3',
+  });
 });

@@ -2,6 +2,7 @@ import type { RunResult } from '../../system/process.ts';
 import type { SiteRunOptions } from '../../system/site/site.ts';
 import type { Assignment } from '../agent.ts';
 import { readClaim } from '../claim.ts';
+import { EventQueue } from '../event-queue.ts';
 import type { AgentEvent, Ending } from '../events.ts';
 import { failureOf } from './failures.ts';
 import { Hooks } from './hooks.ts';
@@ -32,20 +33,10 @@ export async function execute(assignment: Assignment, execution: Execution): Pro
   };
   const hooks = new Hooks();
   const stream = new Stream(scrub);
-  const broken = new AbortController();
+  const queue = new EventQueue(assignment);
   const retrying = new AbortController();
-  const signal = AbortSignal.any([assignment.signal, broken.signal]);
-
-  // Hooks and the stream arrive independently, and events must be stored one at a time.
-  let stored: Promise<void> = Promise.resolve();
-  const report = (events: readonly AgentEvent[]): Promise<void> => {
-    stored = stored
-      .then(async () => {
-        for (const event of events) if (!signal.aborted) await assignment.emit(event);
-      })
-      .catch((error: unknown) => broken.abort(error));
-    return stored;
-  };
+  const { signal } = queue;
+  const report = (events: readonly AgentEvent[]): Promise<void> => queue.add(events);
   const say = (text: string | undefined): Promise<void> => report(text ? [{ type: 'message', text }] : []);
 
   const onLine = (line: string): void => {

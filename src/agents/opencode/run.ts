@@ -2,6 +2,7 @@ import type { RunResult } from '../../system/process.ts';
 import type { SiteRunOptions } from '../../system/site/site.ts';
 import type { Assignment } from '../agent.ts';
 import { readClaim } from '../claim.ts';
+import { EventQueue } from '../event-queue.ts';
 import type { AgentEvent, Ending } from '../events.ts';
 import { parseObject } from '../json.ts';
 import { deniedTool, type Failure, failureOf, ignoredSkill, skippedSkill, startFailure } from './failures.ts';
@@ -36,20 +37,10 @@ export async function execute(assignment: Assignment, execution: Execution): Pro
   const subject = skill && { name: skill.name, entry: `/opencode/skills/${skill.folder}/${skill.entry}` };
   const hooks = new Hooks(subject);
   const stream = new Stream();
-  const broken = new AbortController();
+  const queue = new EventQueue(assignment);
   const pointless = new AbortController();
-  const signal = AbortSignal.any([assignment.signal, broken.signal]);
-
-  // Hooks and the stream arrive independently, and events must be stored one at a time.
-  let stored: Promise<void> = Promise.resolve();
-  const report = (events: readonly AgentEvent[]): Promise<void> => {
-    stored = stored
-      .then(async () => {
-        for (const event of events) if (!signal.aborted) await assignment.emit(event);
-      })
-      .catch((error: unknown) => broken.abort(error));
-    return stored;
-  };
+  const { signal } = queue;
+  const report = (events: readonly AgentEvent[]): Promise<void> => queue.add(events);
 
   // Done before any text is shortened, because half of a secret would no longer be recognised.
   const scrub = (text: string): string => {
@@ -92,7 +83,7 @@ export async function execute(assignment: Assignment, execution: Execution): Pro
   } finally {
     relay.on(HOOK_NOTICE, async () => {});
     execution.learnSecrets();
-    await stored;
+    await report([]);
   }
   signal.throwIfAborted();
 
