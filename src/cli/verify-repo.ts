@@ -1,0 +1,77 @@
+import { randomUUID } from 'node:crypto';
+import type { Command } from 'commander';
+import { readFix } from '../firewall/session.ts';
+import { type Rerun, rerunFix } from '../firewall/rerun.ts';
+import { tidyPaths } from '../firewall/steps/init.ts';
+import { type Annotation, annotationLine } from '../reports/annotations.ts';
+import { verifyReport } from '../reports/terminal/bundles.ts';
+import { rerunReport } from '../reports/terminal/fix.ts';
+import { CrashtestError } from '../system/errors.ts';
+import { packageVersion } from '../system/paths.ts';
+import { recordsOf } from '../verify/records.ts';
+import { VERIFY_EXIT, verifyFile } from './bundles.ts';
+import { cancelSignal } from './cancel.ts';
+import { onNotice, type SurroundingFlags, surroundingsOf } from './fix-flags.ts';
+import { print } from './output.ts';
+import { withStore } from './store.ts';
+
+export type RepoFlags = SurroundingFlags & { repo: string; base?: string; signers?: string[] };
+
+/** Nothing from the bundle is run until its hashes, rules and signatures hold. */
+export async function verifyInRepository(file: string, flags: RepoFlags, command: Command): Promise<void> {
+  const { bundle, verification } = await verifyFile(file, flags.signers);
+  const [approval, ...others] = verification.approvals ?? [];
+  let rerun: Rerun | undefined;
+  if (verification.status !== 'failed') {
+    if (!approval || others.length > 0) {
+      throw new CrashtestError('not-a-fix', '--repo takes the bundle of one fix.', {
+        file,
+        next: 'Write one with `crashtest fix verify --out`.',
+      });
+    }
+    const checks = verification.records.flatMap((record) => record.checks);
+    if (approval.status === 'redacted' || checks.some(({ status }) => status === 'not-recomputable')) {
+      throw new CrashtestError('fix-redacted', "Part of the test or patch was redacted, so it can't be run again.", {
+        file,
+        next: 'Keep secrets, home paths and your user name out of both.',
+      });
+    }
+    const records = recordsOf(bundle);
+    const target = process.env.GITHUB_BASE_REF;
+    const options = {
+      base: flags.base ?? (target ? `origin/${target}` : undefined),
+      bundleFile: file,
+      signerFiles: flags.signers ?? [],
+      trusted: approval.status === 'trusted',
+      surroundings: { ...surroundingsOf(flags), lend: tidyPaths('--lend', flags.lend ?? []) },
+    };
+    const [place, fix] = [{ cwd: flags.repo, signal: cancelSignal(), onNotice }, readFix(records, approval.record)];
+    rerun = await withStore((store) => rerunFix({ ...place, store }, records, fix, options));
+  }
+
+  const refused = (rerun?.refusals ?? []).map(({ code, message, path }) => ({ check: code, message, file: path }));
+  const problems = [...verification.problems, ...refused.map((each) => ({ record: approval?.record, ...each }))];
+  const status = problems.length > 0 ? 'failed' : verification.status;
+  const annotations = problems.map(({ check, message, ...rest }): Annotation => {
+    return { level: 'error', title: `Firewall: ${check}`, message, file: 'file' in rest ? rest.file : undefined };
+  });
+  if (status === 'verified') {
+    const who = approval?.signer ? `${approval.signer} approved it.` : 'No trusted signer is known to have approved it.';
+    const message = [...(rerun?.confirmed ?? []), who].join(' ');
+    annotations.push({ level: approval?.signer ? 'notice' : 'warning', title: 'Firewall: verified', message });
+  }
+
+  const onGitHub = process.env.GITHUB_ACTIONS === 'true';
+  const meaning = status === 'failed' ? { proves: undefined, doesNotProve: undefined } : {};
+  const result = { ...verification, ...meaning, status, problems, confirmed: rerun?.confirmed ?? [], annotations };
+  // The report quotes the bundle and the tests, whose text must not count as workflow commands.
+  const [token, stream] = [randomUUID(), command.optsWithGlobals().json ? process.stderr : process.stdout];
+  if (onGitHub) stream.write(`::stop-commands::${token}\n`);
+  print(command, result, (screen) => {
+    const offline = refused.length > 0 ? [] : [verifyReport(file, verification, packageVersion(), screen)];
+    return [...offline, ...(rerun ? [rerunReport(rerun, screen)] : [])].join('\n');
+  });
+  if (onGitHub) stream.write(`::${token}::\n`);
+  if (onGitHub || (stream === process.stdout && !stream.isTTY)) stream.write(annotations.map(annotationLine).join(''));
+  process.exitCode = VERIFY_EXIT[status];
+}

@@ -1,0 +1,141 @@
+import { mkdirSync, mkdtempSync, symlinkSync } from 'node:fs';
+import { basename, delimiter, join } from 'node:path';
+import { textOf } from '../evidence/portable.ts';
+import type { Store } from '../evidence/store.ts';
+import { instrument } from '../runners/instrument.ts';
+import { readReport } from '../runners/report.ts';
+import type { TestCase } from '../runners/test-case.ts';
+import { grouped } from '../stats/grouped.ts';
+import { CrashtestError } from '../system/errors.ts';
+import { readRegular, realPath } from '../system/files.ts';
+import { type Env, which } from '../system/process.ts';
+import { chooseSandbox } from '../system/sandbox/choose.ts';
+import { sha256 } from '../system/sha256.ts';
+import { type Host, Site } from '../system/site/site.ts';
+import { findTools, pickEnv } from '../system/site/tools.ts';
+import { installOf, type Loans, lend } from './dependencies.ts';
+import { foldersAbove } from './detect.ts';
+import type { Mirror } from './mirror.ts';
+import type { CheckRun, LockedTest, Run, Surroundings } from './record.ts';
+import { REPEATS } from './rules/results.ts';
+
+interface Copy extends Loans {
+  site: Site;
+}
+
+const VERSIONS = { node: 'node', vitest: 'node', jest: 'node', pytest: 'python3', junit: undefined };
+
+/** Runs tests in disposable copies of git trees, so that they can neither see nor change the working tree. */
+export class Bench {
+  /** What the runs printed, by hash. */
+  readonly outputs = new Map<string, string>();
+  readonly host: Host;
+  /** Why there is no sandbox, although one was wanted. */
+  readonly problem: string | undefined;
+  private readonly store: Store;
+  private readonly mirror: Mirror;
+  private readonly surroundings: Surroundings;
+
+  private constructor(store: Store, mirror: Mirror, surroundings: Surroundings, host: Host, problem?: string) {
+    this.store = store;
+    this.mirror = mirror;
+    this.surroundings = surroundings;
+    this.host = host;
+    this.problem = problem;
+  }
+
+  static async open(store: Store, mirror: Mirror, surroundings: Surroundings): Promise<Bench> {
+    const secrecy = { hidden: [store.home], private: [mirror.scratch] };
+    const { sandbox, problem } = await chooseSandbox(surroundings.isolation, secrecy);
+    const host = { sandbox, tools: findTools(), env: pickEnv(surroundings.env) };
+    return new Bench(store, mirror, surroundings, host, problem);
+  }
+
+  async copy(tree: string): Promise<Copy> {
+    const { root } = this.mirror.repository;
+    const site = new Site(this.host, mkdtempSync(join(this.mirror.scratch, 'site')), basename(root) || 'project');
+    await this.mirror.checkOut(tree, site.workspace);
+    const loans = lend(site, root, await this.mirror.entries(tree), this.surroundings.lend);
+    // A site's PATH leaves out npm's folders, which is where these two usually are.
+    mkdirSync(site.path('opt', 'bin'));
+    for (const name of ['vitest', 'jest']) {
+      const program = realPath(which(name) ?? '');
+      if (!program) continue;
+      symlinkSync(program, site.path('opt', 'bin', name));
+      loans.expose.push(installOf(program));
+    }
+    return { site, ...loans };
+  }
+
+  /** Both runs share the copy, which exposes a test that depends on what it left behind. */
+  async test(copy: Copy, test: LockedTest): Promise<{ runs: Run[]; runtime: string }> {
+    const runs: Run[] = [];
+    while (runs.length < REPEATS) {
+      const run = await this.run(copy, test.command, test);
+      const said = this.outputs.get(run.output)?.trim().split('\n').slice(-5).join('\n');
+      if (!run.tests && !run.timedOut && (run.exitCode === 127 || /No module named pytest/.test(said ?? ''))) {
+        throw new CrashtestError('no-runner', `Could not run \`${test.command}\` (${said}).`, {
+          next: 'Install the runner in node_modules or .venv, or on your PATH.',
+        });
+      }
+      if (!run.tests && run.exitCode !== 0) {
+        const message = `the runner gave no report: ${said?.replace(/\s+/g, ' ').slice(-400)}`;
+        run.tests = [{ file: test.path, name: test.path, wholeFile: true, status: 'failed', message }];
+      }
+      runs.push(run);
+    }
+    const program = VERSIONS[test.runner];
+    const version = program && (await this.run(copy, `${program} --version`, test)).output;
+    return { runs, runtime: (version && this.outputs.get(version)?.trim().replace(/^v/, 'Node ')) ?? 'its own command' };
+  }
+
+  /** Each check also runs at the base, since an exit code alone can't show that tests went missing. */
+  async checks(copy: Copy, base: string, commands: readonly string[]): Promise<CheckRun[]> {
+    const before = await this.copy(base);
+    const results: CheckRun[] = [];
+    for (const command of commands) {
+      const { tests, ...run } = await this.run(copy, command);
+      const earlier = run.exitCode === 0 ? (await this.run(before, command)).tests : null;
+      results.push({ ...run, command, passed: { before: passesOf(earlier), after: passesOf(tests) } });
+      if (run.exitCode !== 0) break;
+    }
+    return results;
+  }
+
+  private async run({ site, mounts, expose }: Copy, command: string, test?: LockedTest): Promise<Run> {
+    const reports = mkdtempSync(site.path('run', 'r'));
+    const workspace = site.seen(site.workspace);
+    const own = test?.runner === 'node' ? [] : foldersAbove(test?.path ?? '.');
+    const bins = own.flatMap((at) => ['node_modules/.bin', '.venv/bin', 'venv/bin'].map((bin) => join(workspace, at, bin)));
+    const { NODE_OPTIONS, PYTHONPATH } = instrument(reports, site.seen(reports));
+    const env: Env = {
+      CI: 'true',
+      NO_COLOR: '1',
+      PYTHONDONTWRITEBYTECODE: '1',
+      PATH: [...bins, site.environment().PATH].join(delimiter),
+      NODE_OPTIONS: [NODE_OPTIONS, this.host.env.NODE_OPTIONS].filter(Boolean).join(' '),
+      PYTHONPATH: [PYTHONPATH, this.host.env.PYTHONPATH].filter(Boolean).join(delimiter),
+      ...(test?.runner === 'junit' && { TEST_FILE: test.path, JUNIT_XML: site.seen(join(reports, 'junit.xml')) }),
+    };
+    const { exitCode, timedOut, stdout } = await site.shell(command, {
+      ...{ cwd: join(workspace, test?.folder ?? ''), env, mounts, expose, signal: this.mirror.signal },
+      ...{ timeoutMs: this.surroundings.timeoutS * 1000, keepBytes: 32 * 1024 },
+    });
+    const text = this.store.redactor.text(stdout.toString());
+    this.outputs.set(sha256(text), text);
+    const tests = test?.runner === 'junit' ? await junitIn(reports, test.path) : await readReport(reports, workspace);
+    // Vitest takes a path as a filter, which other files may match.
+    const mine = test?.runner === 'vitest' ? tests?.filter(({ file }) => file === test.path) : tests;
+    return { exitCode, timedOut, tests: mine ?? null, output: sha256(text) };
+  }
+}
+
+async function junitIn(folder: string, path: string): Promise<TestCase[] | null> {
+  const bytes = readRegular(join(folder, 'junit.xml'), 1 << 26);
+  return bytes ? (await import('../runners/junit.ts')).parseJunit(textOf(bytes), path) : null;
+}
+
+function passesOf(tests: readonly TestCase[] | null): [string, number][] {
+  const passed = (tests ?? []).filter(({ status, wholeFile }) => status === 'passed' && !wholeFile);
+  return grouped(passed, ({ file }) => file).map((same) => [same[0].file, same.length]);
+}

@@ -1,0 +1,70 @@
+import { mkdirSync, readdirSync, symlinkSync } from 'node:fs';
+import { basename, dirname, join, relative } from 'node:path';
+import { realPath, statOf } from '../system/files.ts';
+import { isInside } from '../system/paths.ts';
+import type { Mount } from '../system/sandbox/sandbox.ts';
+import type { Site } from '../system/site/site.ts';
+import { neededBy } from '../system/site/tools.ts';
+import { DEPENDENCY_FOLDERS, isDependency } from './rules/scope.ts';
+
+export interface Loans {
+  mounts: Mount[];
+  expose: string[];
+}
+
+/** Tools write these, so each copy makes its own. */
+const CACHE = /^\.(vite|vitest|cache|tmp)/;
+const MANIFEST = /(^|\/)(package\.json|pyproject\.toml|setup\.py|requirements\.txt)$/;
+
+/** An installed package needs its neighbours. */
+export const installOf = (real: string): string => /^.*?\/node_modules(?=\/)/.exec(real)?.[0] ?? real;
+
+/** Lets a copy of the repository read the original's dependency folders and submodules, and the `extra` paths. */
+export function lend(site: Site, root: string, files: { path: string; submodule: boolean }[], extra: string[]): Loans {
+  const folders = new Set(['.', ...files.flatMap(({ path }) => (MANIFEST.test(path) ? dirname(path) : []))]);
+  const usual = [...folders].flatMap((folder) => DEPENDENCY_FOLDERS.map((name) => join(folder, name)));
+  const submodules = files.flatMap(({ path, submodule }) => (submodule ? path : []));
+  const moves = site.host.sandbox.fixedRoot !== undefined;
+  // The copy also stands where the original does, so that an editable install finds the code under test.
+  const loans: Loans = { mounts: moves ? [{ source: site.workspace, target: root, writable: true }] : [], expose: [] };
+  for (const path of new Set([...usual, ...submodules, ...extra])) {
+    const [source, place] = [realPath(join(root, path)), join(site.workspace, path)];
+    if (!source || (statOf(place) && !submodules.includes(path))) continue;
+    const packages = basename(path) === 'node_modules';
+    const targets = packages ? [source] : [join(root, path), site.seen(place)];
+    if (moves) loans.mounts.push(...targets.map((target) => ({ source, target, writable: false })));
+    else loans.expose.push(source);
+    const python = realPath(join(source, 'bin/python3'));
+    if (python) loans.expose.push(...neededBy(python));
+    if (packages || (!moves && statOf(source)?.isDirectory())) linkEach(source, place, { root, site, loans });
+    else if (!moves) link(source, place);
+  }
+  return { ...loans, expose: [...new Set(loans.expose)] };
+}
+
+function link(target: string, place: string): void {
+  mkdirSync(dirname(place), { recursive: true });
+  symlinkSync(target, place);
+}
+
+function linkEach(source: string, place: string, context: { root: string; site: Site; loans: Loans }): void {
+  const { root, site, loans } = context;
+  mkdirSync(place, { recursive: true });
+  for (const name of readdirSync(source)) {
+    const real = realPath(join(source, name));
+    if (!real || CACHE.test(name) || name === '.git') continue;
+    if (/^(@|\.bin$)/.test(name) && statOf(real)?.isDirectory()) {
+      linkEach(real, join(place, name), context);
+      continue;
+    }
+    // A workspace's own package must be the copy's, or red and green would test the same code.
+    const own = isInside(root, real) && isInWorkspace(site, relative(root, real));
+    link(own ? site.seen(join(site.workspace, relative(root, real))) : real, join(place, name));
+    if (!isInside(root, real)) loans.expose.push(installOf(real));
+  }
+}
+
+function isInWorkspace({ workspace }: Site, path: string): boolean {
+  const stat = statOf(join(workspace, path));
+  return !isDependency(path) && stat !== undefined;
+}

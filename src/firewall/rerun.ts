@@ -1,0 +1,131 @@
+import { textOf } from '../evidence/portable.ts';
+import type { Records } from '../evidence/record.ts';
+import { CrashtestError } from '../system/errors.ts';
+import { realPath } from '../system/files.ts';
+import { Bench } from './bench.ts';
+import { checkDrift } from './drift.ts';
+import { blobOf, Mirror, type ModedChange } from './mirror.ts';
+import { buildPatch } from './patched.ts';
+import type { Surroundings } from './record.ts';
+import { Refusal } from './refusal.ts';
+import { ask, findRepository, pathIn } from './repository.ts';
+import { checkChecks, checkGreen, checkRed, redOf } from './rules/results.ts';
+import { isProtected } from './rules/scope.ts';
+import { type Place, reached } from './session.ts';
+import type { Fix } from './state.ts';
+
+export interface RerunOptions {
+  /** The branch that the change is for. By default, the fix's own base. */
+  base: string | undefined;
+  bundleFile: string;
+  signerFiles: readonly string[];
+  /** A trusted signer approved the commands that the bundle names. */
+  trusted: boolean;
+  surroundings: Surroundings;
+}
+
+export interface Rerun {
+  /** What has held so far, in words. */
+  confirmed: string[];
+  refusals: Refusal[];
+}
+
+const AGAIN = 'Take it out, or have it approved as a fix of its own.';
+
+/** Confirms that the change under review is the approved one, and runs red, green and the checks again. */
+export async function rerunFix(place: Place, records: Records, fix: Fix, options: RerunOptions): Promise<Rerun> {
+  const result: Rerun = { confirmed: [], refusals: [] };
+  const repository = await findRepository(place.cwd);
+  try {
+    if (fix.stage !== 'verified') {
+      throw new Refusal('not-verified', `This fix is ${fix.stage}, not verified.`, 'Run `crashtest fix verify`.');
+    }
+    await Mirror.with({ ...place, repository }, async (mirror) => {
+      const { test, runs: recorded } = reached(fix.locked);
+      const source = blobOf(records, test.hash);
+      const { from, to } = await compareReview(mirror, records, fix, options, result);
+      if (result.refusals.length > 0) return;
+      const bench = await Bench.open(place.store, mirror, options.surroundings);
+      if (bench.problem && !options.trusted) {
+        throw new CrashtestError('no-sandbox', `A bundle's commands won't run without a sandbox. ${bench.problem}`, {
+          next: 'Or name whom you trust with --signers, or pass --isolation none.',
+        });
+      }
+      if (bench.problem) place.onNotice?.(`No sandbox: tests run with your own permissions. ${bench.problem}`);
+      const { runs: red } = await bench.test(await bench.copy(await mirror.withTest(from, test, source)), test);
+      checkRed(red, test, textOf(source));
+      const names = redOf(reached(red[0])).map(({ name }) => name);
+      const other = redOf(reached(recorded[0])).find(({ name }) => !names.includes(name));
+      if (other) throw new Refusal('not-red', `"${other.name}" is not red at the base.`, 'Lock it again.', test.path);
+      result.confirmed.push(`The test is red at ${from.slice(0, 12)}, twice.`);
+      const copy = await bench.copy(to);
+      checkGreen((await bench.test(copy, test)).runs, red, test);
+      result.confirmed.push('It is green with the patch, twice.');
+      const { checks } = fix.opened;
+      checkChecks(await bench.checks(copy, from, checks), checks, ({ output }) => bench.outputs.get(output) ?? '');
+      result.confirmed.push(...checks.map((check) => `\`${check}\` passes.`));
+    });
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    result.refusals.push(error);
+  }
+  return result;
+}
+
+async function startOfReview({ repository: { root, head } }: Mirror, fix: Fix, given?: string): Promise<string> {
+  const { base } = fix.opened;
+  for (const name of [base, given ?? base]) {
+    if (await ask(root, 'rev-parse', '--verify', '--end-of-options', `${name}^{commit}`)) continue;
+    throw new CrashtestError('unknown-base', `This repository has no commit ${name}.`, {
+      next: 'Check the repository and --base, and fetch the whole history (`fetch-depth: 0` on GitHub).',
+    });
+  }
+  const from = await ask(root, 'merge-base', '--end-of-options', given ?? base, head);
+  if (from && (given !== undefined || from === base)) return from;
+  throw new Refusal('base-drifted', `HEAD does not descend from ${given ?? base}.`, 'Check out the branch of the fix.');
+}
+
+async function compareReview(
+  mirror: Mirror,
+  records: Records,
+  fix: Fix,
+  options: RerunOptions,
+  { confirmed, refusals }: Rerun,
+): Promise<{ from: string; to: string }> {
+  const { root, head } = mirror.repository;
+  const [{ test }, patch, { base }] = [reached(fix.locked), reached(fix.patch), fix.opened];
+  const from = await startOfReview(mirror, fix, options.base);
+  const red = await mirror.withTest(base, test, blobOf(records, test.hash));
+  const { tree } = await buildPatch(mirror, red, blobOf(records, patch.hash), fix.opened, test.path);
+  if (tree !== patch.tree) {
+    throw new Refusal('patch-changed', 'The patch does not give the tree that was approved.', 'Ask for a new bundle.');
+  }
+  const approved = await mirror.changes(base, tree);
+  const refuse = (path: string, problem: string, code = 'diff-differs'): number =>
+    refusals.push(new Refusal(code, problem, AGAIN, path));
+  if (approved.some(({ path, before }) => path === test.path && before)) {
+    refuse(test.path, 'This test existed at the base.', 'test-existed');
+  }
+  const uncommitted = head === base && from === base;
+  const bundle = pathIn(root, options.bundleFile);
+  const isBundle = ({ path, before }: ModedChange): boolean =>
+    path === bundle && before === null && !isProtected(fix.opened, path);
+  const reviewed = uncommitted ? approved : (await mirror.changes(from, head)).filter((change) => !isBundle(change));
+  const signers = options.signerFiles.flatMap((file) => [pathIn(root, file), pathIn(root, realPath(file) ?? file)]);
+  for (const path of new Set([...approved, ...reviewed].map((change) => change.path))) {
+    const [wanted, found] = [approved, reviewed].map((list) => list.find((change) => change.path === path));
+    if (signers.includes(path)) refuse(path, 'The change edits the list of its own signers.', 'signers-changed');
+    else if (!wanted) refuse(path, 'The diff under review changes this file, and the approved one does not.');
+    else if (!found) refuse(path, 'The diff under review lacks the approved change to this file.');
+    else if (JSON.stringify(found) !== JSON.stringify(wanted)) refuse(path, 'This is not the approved change.');
+  }
+  if (uncommitted) await checkDrift(mirror, fix, tree, bundle ? [bundle] : []);
+  else {
+    for (const { path } of await mirror.differences(head)) {
+      if (approved.some((each) => each.path === path)) refuse(path, 'This file has changes that were not approved.');
+    }
+  }
+  const range = uncommitted ? 'The working tree' : `The diff ${from.slice(0, 12)}..${head.slice(0, 12)}`;
+  if (refusals.length === 0) confirmed.push(`${range} holds the locked test and the approved patch.`);
+  return { from, to: uncommitted ? tree : head };
+}

@@ -1,0 +1,108 @@
+import { lastOf } from '../evidence/events.ts';
+import type { Records } from '../evidence/record.ts';
+import type { Store } from '../evidence/store.ts';
+import { blobOf, Mirror } from './mirror.ts';
+import type { FixEvent, Locked } from './record.ts';
+import { Refusal } from './refusal.ts';
+import { findRepository, type Repository } from './repository.ts';
+import { type Fix, fixOf, NEXT, type Stage } from './state.ts';
+
+/** Where a command was given. */
+export interface Place {
+  store: Store;
+  cwd: string;
+  signal?: AbortSignal | undefined;
+  onNotice?: ((text: string) => void) | undefined;
+}
+
+export interface Step extends Place {
+  fix: Fix;
+  mirror: Mirror;
+}
+
+export const readFix = (records: Records, id: string): Fix =>
+  fixOf(id, <Body>(each: string) => records.events(each).map(({ body }) => body as Body));
+
+/** The newest fix of a working tree. An imported one is never taken up. */
+export function latestFix(store: Store, { root }: Repository): Fix | undefined {
+  const found = store.list().find(({ id, kind, imported, state }) => {
+    if (kind !== 'fix' || imported || state === 'interrupted') return false;
+    const events = store.events<FixEvent>(id).map(({ body }) => body);
+    return lastOf(events, 'fix-opened')?.root === store.redactor.text(root);
+  });
+  return found && readFix(store, found.id);
+}
+
+export const isOpen = (fix: Fix | undefined): fix is Fix => Boolean(fix && !['verified', 'aborted'].includes(fix.stage));
+
+export function checkStage({ stage }: Fix, name: string, stages: readonly Stage[]): void {
+  if (stages.includes(stage)) return;
+  const { advice, command } = NEXT[stage];
+  const code = name === 'apply' && stage === 'proposed' ? 'not-approved' : 'wrong-stage';
+  const undo = stage === 'applied' ? ' To try another patch, run `crashtest fix undo`.' : '';
+  const next = `${advice}${command ? ` Run \`${command}\`.` : ''}${undo}`;
+  throw new Refusal(code, `The fix is ${stage}, so \`fix ${name}\` is not the next step.`, next);
+}
+
+/** Runs one step of the open fix, and gives the fix's id. A refusal is noted in the record, and moves nothing. */
+export async function step(
+  place: Place,
+  name: string,
+  stages: readonly Stage[],
+  act: (step: Step) => Promise<void>,
+): Promise<string> {
+  const { store } = place;
+  const repository = await findRepository(place.cwd);
+  const fix = latestFix(store, repository);
+  if (!fix || (!isOpen(fix) && !stages.includes((fix as Fix).stage))) {
+    throw new Refusal('no-fix', 'No fix is open in this repository.', 'Start one with `crashtest fix init`.');
+  }
+  try {
+    checkStage(fix, name, stages);
+    await Mirror.with({ ...place, repository }, (mirror) => act({ ...place, fix, mirror }));
+    return fix.id;
+  } catch (error) {
+    if (error instanceof Refusal) {
+      store.atOnce(() => {
+        const writer = store.resume<FixEvent>(fix.id);
+        writer?.append({ type: 'refused', step: name, code: error.code, message: error.message });
+        writer?.park();
+      });
+    }
+    throw error;
+  }
+}
+
+const progressOf = ({ events, stage }: Fix): string =>
+  `${stage} ${events.filter(({ type }) => type !== 'refused' && type !== 'advised').length}`;
+
+/**
+ * Stores what a step found, in one transaction, unless another command has moved the fix meanwhile. The record
+ * belongs to no process outside it, so a step that is killed leaves the fix where it was.
+ */
+export function commit(store: Store, fix: Fix, make: () => FixEvent[], blobs: Iterable<Buffer | string> = []): void {
+  store.atOnce(() => {
+    const writer = progressOf(readFix(store, fix.id)) === progressOf(fix) && store.resume<FixEvent>(fix.id);
+    if (!writer) {
+      throw new Refusal('fix-moved', 'Another command moved this fix meanwhile.', 'Run `crashtest fix status`.');
+    }
+    for (const blob of blobs) writer.put(blob);
+    const events = make();
+    if (lastOf(events, 'fix-verified')) return writer.close('finished', 'verified', events);
+    if (lastOf(events, 'fix-aborted')) return writer.close('finished', 'aborted', events);
+    for (const event of events) writer.append(event);
+    return writer.park();
+  });
+}
+
+/** For a part that the stage guarantees. */
+export function reached<T>(part: T | undefined): T {
+  if (part === undefined) throw new Error('a fix lacks a part that its stage needs');
+  return part;
+}
+
+/** Git's id of the base with the locked test. */
+export function redTree({ store, fix, mirror }: Step): Promise<string> {
+  const { test }: Locked = reached(fix.locked);
+  return mirror.withTest(fix.opened.base, test, blobOf(store, test.hash));
+}

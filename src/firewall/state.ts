@@ -1,0 +1,81 @@
+import { type Approver, type Decision, decisionOf } from '../evidence/approval-events.ts';
+import { lastOf } from '../evidence/events.ts';
+import type { Envelope } from '../evidence/signing/envelope.ts';
+import { CrashtestError } from '../system/errors.ts';
+import type { Advisory, FixEvent, Locked, Offered, Opened, PatchEvent, Verified } from './record.ts';
+import { FIX_FORMAT } from './record.ts';
+
+export type Stage = 'initialised' | 'locked' | 'proposed' | 'approved' | 'applied' | 'verified' | 'aborted';
+
+export interface Patch extends Offered {
+  decision: Decision;
+  approval: { hash: string; by: Approver; envelope: Envelope | undefined } | undefined;
+  advisory: Advisory | undefined;
+}
+
+/** Where a fix stands. Only the newest patch counts. */
+export interface Fix {
+  id: string;
+  stage: Stage;
+  events: FixEvent[];
+  opened: Opened;
+  locked: Locked | undefined;
+  patch: Patch | undefined;
+  applied: Extract<FixEvent, { type: 'patch-applied' }> | undefined;
+  verified: Verified | undefined;
+}
+
+export type EventReader = <Body>(id: string) => Body[];
+
+/** Reads a fix from its events. It does no I/O of its own, so a store and a bundle read alike. */
+export function fixOf(id: string, read: EventReader): Fix {
+  const events = read<FixEvent>(id);
+  const [opened] = events;
+  if (opened?.type !== 'fix-opened') {
+    throw new CrashtestError('record-damaged', `Fix ${id} was never opened.`, { next: 'Start a new one.' });
+  }
+  if (opened.format > FIX_FORMAT) {
+    throw new CrashtestError('record-too-new', `This fix has format ${opened.format}, from a newer Crashtest.`, {
+      next: 'Upgrade Crashtest to read it.',
+    });
+  }
+  const standing = events.slice(events.findLastIndex(({ type }) => type === 'patch-undone') + 1);
+  const offered = lastOf(standing, 'patch-offered');
+  const parts = {
+    locked: lastOf(events, 'test-locked'),
+    patch: offered && patchOf(offered, events, read<PatchEvent>(offered.proposal)),
+    applied: lastOf(standing, 'patch-applied'),
+    verified: lastOf(standing, 'fix-verified'),
+  };
+  return { id, events, opened, ...parts, stage: lastOf(events, 'fix-aborted') ? 'aborted' : stageOf(parts) };
+}
+
+function patchOf(offered: Offered, events: readonly FixEvent[], own: readonly PatchEvent[]): Patch {
+  const approved = lastOf(own, 'approved');
+  const advised = lastOf(events, 'advised');
+  return {
+    ...offered,
+    decision: decisionOf(own),
+    approval: approved && { hash: approved.hash, by: approved.by, envelope: lastOf(own, 'approval-signed')?.envelope },
+    advisory: advised?.hash === offered.hash ? advised.advisory : undefined,
+  };
+}
+
+function stageOf({ locked, patch, applied, verified }: Pick<Fix, 'locked' | 'patch' | 'applied' | 'verified'>): Stage {
+  if (verified) return 'verified';
+  if (applied) return 'applied';
+  if (patch?.decision === 'approved') return 'approved';
+  if (patch?.decision === 'pending') return 'proposed';
+  return locked ? 'locked' : 'initialised';
+}
+
+/** What to do at each stage. */
+export const NEXT: Record<Stage, { advice: string; command: string | null }> = {
+  initialised: { advice: 'Write a new test that fails, and lock it.', command: 'crashtest fix lock <test file>' },
+  locked: { advice: 'Write the fix as a diff, without applying it.', command: 'crashtest fix propose <patch file>' },
+  proposed: { advice: 'A person reads the whole patch and approves it.', command: 'crashtest fix approve <SHA-256>' },
+  approved: { advice: 'Write the approved bytes to the working tree.', command: 'crashtest fix apply' },
+  applied: { advice: 'Run the locked test and the checks.', command: 'crashtest fix verify' },
+  verified: { advice: 'Commit the test and the patched files.', command: null },
+  aborted: { advice: 'This fix has ended.', command: null },
+};

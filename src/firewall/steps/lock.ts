@@ -1,0 +1,86 @@
+import { join } from 'node:path';
+import { textOf } from '../../evidence/portable.ts';
+import { CrashtestError } from '../../system/errors.ts';
+import { isExecutable, readRegular, statOf } from '../../system/files.ts';
+import { sha256 } from '../../system/sha256.ts';
+import { Bench } from '../bench.ts';
+import { detect } from '../detect.ts';
+import { checkBase, checkDrift } from '../drift.ts';
+import type { LockedTest, Runner } from '../record.ts';
+import { Refusal } from '../refusal.ts';
+import { pathIn } from '../repository.ts';
+import { checkRed } from '../rules/results.ts';
+import { folded, isConfiguration, isDependency, isOrdinaryPath } from '../rules/scope.ts';
+import { commandFor } from '../rules/terms.ts';
+import { commit, type Place, type Step, step } from '../session.ts';
+
+export interface LockOptions {
+  runner?: Runner | undefined;
+  marker?: string | undefined;
+  /** For `junit` only. */
+  command?: string | undefined;
+}
+
+const MAX_TEST_BYTES = 1024 * 1024;
+
+export async function openBench({ store, mirror, fix, onNotice }: Step): Promise<Bench> {
+  const bench = await Bench.open(store, mirror, fix.opened.surroundings);
+  if (bench.problem) onNotice?.(`No sandbox: tests run in a copy, with your own permissions. ${bench.problem}`);
+  return bench;
+}
+
+export function lockTest(place: Place, file: string, options: LockOptions): Promise<string> {
+  if ((options.runner === 'junit') !== Boolean(options.command) || options.marker?.trim() === '') {
+    throw new CrashtestError('bad-options', '--runner junit and --command go together, and --marker takes text.', {
+      next: 'The command runs "$TEST_FILE" and writes JUnit XML to "$JUNIT_XML".',
+    });
+  }
+  return step(place, 'lock', ['initialised'], async (at) => {
+    const { store, fix, mirror } = at;
+    checkBase(mirror, fix.opened);
+    const { path, bytes } = await readTest(at, file);
+    await checkDrift(mirror, fix, fix.opened.base, [path]);
+    const { root } = mirror.repository;
+    const found = { path, ...detect(root, path, textOf(bytes), options.runner) };
+    const test: LockedTest = {
+      ...found,
+      hash: sha256(bytes),
+      executable: isExecutable(join(root, path)),
+      command: commandFor(found) ?? options.command ?? '',
+      marker: options.marker ?? null,
+    };
+    const bench = await openBench(at);
+    const copy = await bench.copy(await mirror.withTest(fix.opened.base, test, bytes));
+    const { runs, runtime } = await bench.test(copy, test);
+    checkRed(runs, test, textOf(bytes));
+    const outputs = runs.map(({ output }) => bench.outputs.get(output) ?? '');
+    const sandbox = bench.host.sandbox.name;
+    commit(store, fix, () => [{ type: 'test-locked', test, runtime, sandbox, runs }], [bytes, ...outputs]);
+  });
+}
+
+async function readTest({ store, fix, mirror, cwd }: Step, file: string): Promise<{ path: string; bytes: Buffer }> {
+  const { root } = mirror.repository;
+  const path = pathIn(root, file, cwd);
+  if (path !== undefined && !statOf(join(root, path))) {
+    throw new CrashtestError('unreadable-file', 'There is no such file.', { file, next: 'Write the test first.' });
+  }
+  const refuse = (code: string, problem: string, next = 'Write the test in a new file of its own.'): never => {
+    throw new Refusal(code, problem, next, path ?? file);
+  };
+  if (path === undefined || !isOrdinaryPath(path)) return refuse('bad-test', 'This is outside the working tree.');
+  const committed = (await mirror.entries(fix.opened.base)).some((each) => folded(each.path) === folded(path));
+  if (committed || Object.hasOwn(fix.opened.spared, sha256(path))) {
+    refuse('test-existed', 'This test existed at `fix init`.');
+  }
+  const bytes = readRegular(join(root, path), MAX_TEST_BYTES + 1);
+  if (!bytes || bytes.length > MAX_TEST_BYTES) return refuse('bad-test', 'This is not a plain file of at most 1 MB.');
+  if (isConfiguration(path) || isDependency(path)) refuse('bad-test', 'This is configuration or a dependency.');
+  if (!(await mirror.differences(fix.opened.base)).some((each) => each.path === path)) {
+    refuse('bad-test', 'Git ignores this file, so it would not be committed.');
+  }
+  if (!store.redactor.bytes(bytes).equals(bytes)) {
+    refuse('holds-secret', 'The test holds one of your secrets, which is never stored.', 'Take it out.');
+  }
+  return { path, bytes: await mirror.asCommitted(path, bytes) };
+}

@@ -1,0 +1,16 @@
+import { harmless } from './harmless.ts';
+
+export interface Annotation {
+  level: 'error' | 'warning' | 'notice';
+  title: string;
+  message: string;
+  file?: string | undefined;
+}
+
+const escaped = (text: string, special: RegExp): string => harmless(text).replace(special, encodeURIComponent);
+
+/** A workflow command, which GitHub Actions shows on the pull request. */
+export function annotationLine({ level, title, message, file }: Annotation): string {
+  const place = file ? `file=${escaped(file, /[%\n:,]/g)},` : '';
+  return `::${level} ${place}title=${escaped(title, /[%\n:,]/g)}::${escaped(message, /[%\n]/g)}\n`;
+}

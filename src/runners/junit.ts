@@ -1,0 +1,35 @@
+import { parseXml, XmlElement } from '@rgrove/parse-xml';
+import { MAX_MESSAGE_CHARS } from './helpers/protocol.ts';
+import type { TestCase } from './test-case.ts';
+
+/** Many runners write `<failure>` for any exception, so its type or first word has to tell. */
+const EXCEPTION = /^[\w.:$]*(Error|Exception)\b|^panic\b|\[(build|setup) failed\]/;
+const ASSERTION = /^[\w.:$]*(Assert|Expectation|Comparison)|^Error: (expect|assert)/i;
+
+const elementsOf = ({ children }: XmlElement): XmlElement[] => children.filter((node) => node instanceof XmlElement);
+
+/** The tests in a JUnit XML report, or null if the text isn't one. */
+export function parseJunit(text: string, file: string): TestCase[] | null {
+  let root: XmlElement | null;
+  try {
+    root = parseXml(text).root;
+  } catch {
+    return null;
+  }
+  const visit = (element: XmlElement): TestCase[] =>
+    element.name === 'testcase' ? [testOf(element, file)] : elementsOf(element).flatMap(visit);
+  return root && /^testsuites?$/.test(root.name) ? visit(root) : null;
+}
+
+function testOf(element: XmlElement, file: string): TestCase {
+  const { classname, name, status = '' } = element.attributes;
+  const test = { file, name: [classname, name].filter(Boolean).join(' > ') };
+  const child = (tag: RegExp): XmlElement | undefined => elementsOf(element).find((each) => tag.test(each.name));
+  const problem = child(/^error$/) ?? child(/^(failure|flakyFailure|flakyError)$/);
+  if (!problem) return { ...test, status: child(/^skipped$/) || /skip|notrun|disabled/.test(status) ? 'skipped' : 'passed' };
+  const said = [problem.attributes.message, problem.text].flatMap((part) => part?.trim() || []);
+  const signs = [problem.attributes.type ?? '', ...said];
+  const crashed = signs.some((sign) => EXCEPTION.test(sign)) && !signs.some((sign) => ASSERTION.test(sign));
+  const assertion = problem.name === 'failure' && Boolean(name) && !crashed;
+  return { ...test, status: 'failed', message: said.join('\n').slice(0, MAX_MESSAGE_CHARS), assertion };
+}

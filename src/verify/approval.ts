@@ -1,0 +1,49 @@
+import type { Bundle } from '../evidence/bundle/format.ts';
+import type { ApprovalResult } from '../evidence/bundle/verification.ts';
+import { hasMask } from '../evidence/bundle/withheld.ts';
+import { canonicalJson } from '../evidence/canonical.ts';
+import { textOf } from '../evidence/portable.ts';
+import { openEnvelope } from '../evidence/signing/envelope.ts';
+import type { Signer } from '../evidence/signing/signers.ts';
+import { fingerprintOf } from '../evidence/signing/ssh.ts';
+import { approvalStatement } from '../firewall/rules/terms.ts';
+import { fixIn } from './fix.ts';
+import { recordsOf } from './records.ts';
+
+/** Who approved each fix in a bundle whose records hold. Where signers were named, it must be one of them. */
+export function checkApprovals(bundle: Bundle, signers: readonly Signer[]): Promise<ApprovalResult[]> {
+  const fixes = bundle.records.filter(({ kind }) => kind === 'fix');
+  return Promise.all(fixes.map(async ({ id }) => ({ record: id, ...(await checkApproval(bundle, id, signers)) })));
+}
+
+async function checkApproval(
+  bundle: Bundle,
+  id: string,
+  signers: readonly Signer[],
+): Promise<Omit<ApprovalResult, 'record'>> {
+  const { opened, locked, patch } = fixIn(id, { records: new Map(bundle.records.map((each) => [each.id, each])) });
+  const ifRequired = (problem: string): string | undefined => (signers.length > 0 ? problem : undefined);
+  if (!locked || !patch?.approval) return { status: 'none', problem: ifRequired('No patch has been approved.') };
+  const { envelope } = patch.approval;
+  if (!envelope) {
+    return { status: 'unattested', problem: ifRequired('The approval is unattested: no trusted signer signed it.') };
+  }
+  const known = signers.map(({ key }) => key);
+  const signed = await openEnvelope(envelope, known);
+  if ('problem' in signed) return { status: 'invalid', problem: `The approval's signature fails: ${signed.problem}.` };
+  if (canonicalJson(signed.statement) !== canonicalJson(approvalStatement(id, opened, locked, patch))) {
+    const { blob } = recordsOf(bundle);
+    const files = [patch.hash, locked.test.hash].map((hash) => textOf(blob(hash) ?? new Uint8Array()));
+    const names = locked.runs.map(({ tests }) => tests?.map(({ name }) => name));
+    if (hasMask(JSON.stringify([files, names, opened.allow, opened.protect, opened.checks, locked.test]))) {
+      const problem = ifRequired('Some of what was approved was redacted, so its signature proves nothing here.');
+      return { status: 'redacted', problem };
+    }
+    return { status: 'invalid', problem: "The approval's signature is for another patch, test, base or fix." };
+  }
+  const trusted = signers.find(({ key }) => signed.keys.includes(key));
+  const fingerprint = fingerprintOf(trusted?.key ?? signed.keys[0] ?? '');
+  if (trusted) return { status: 'trusted', fingerprint, signer: trusted.name };
+  const problem = ifRequired(`The approval has an unknown signer: ${fingerprint} is not a trusted key.`);
+  return { status: 'unknown-signer', fingerprint, problem };
+}

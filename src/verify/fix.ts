@@ -1,0 +1,107 @@
+import { decisionOf } from '../evidence/approval-events.ts';
+import type { BundleRecord } from '../evidence/bundle/format.ts';
+import { hasMask } from '../evidence/bundle/withheld.ts';
+import { canonicalJson } from '../evidence/canonical.ts';
+import { allOf, lastOf } from '../evidence/events.ts';
+import { textOf } from '../evidence/portable.ts';
+import type { PatchEvent } from '../firewall/record.ts';
+import { Refusal } from '../firewall/refusal.ts';
+import { checkPatch } from '../firewall/rules/patch.ts';
+import { checkChecks, checkGreen, checkRed } from '../firewall/rules/results.ts';
+import { isConfiguration, isOrdinaryPath } from '../firewall/rules/scope.ts';
+import { commandFor } from '../firewall/rules/terms.ts';
+import { type Fix, fixOf } from '../firewall/state.ts';
+import { bodiesOf, type Context, compared, type Recheck } from './kind.ts';
+
+/** The orders in which the steps can happen, without refusals and advice. */
+const ORDER =
+  /^fix-opened( test-locked(( patch-offered)+ patch-applied patch-undone)*(( patch-offered)+( patch-applied)?)?)?( fix-aborted|(?<=applied) fix-verified)?$/;
+
+export function fixIn(id: string, { records }: Pick<Context, 'records'>): Fix {
+  return fixOf(id, <Body>(each: string) => {
+    const found = records.get(each);
+    if (found && (each === id || (found.parent === id && found.kind === 'fix-patch'))) return bodiesOf<Body>(found);
+    throw new Error(`its patch ${each} is missing`);
+  });
+}
+
+const equal = (a: unknown, b: unknown): boolean => canonicalJson(a) === canonicalJson(b);
+
+/** `rule` gives what is wrong, or throws the refusal that the step itself would have thrown. */
+function recheck(check: string, rule: () => string | false | undefined | void): Recheck {
+  try {
+    return { check, differs: rule() || undefined };
+  } catch (error) {
+    if (error instanceof Refusal) return { check, differs: `The firewall would have refused it. ${error.message}` };
+    throw error;
+  }
+}
+
+/** Applies each step's own rules to what it recorded. Signatures are checked in `approval.ts`. */
+export function verifyFixRecord(record: BundleRecord, context: Context): Recheck[] {
+  const { events, stage, opened, locked, patch, applied, verified } = fixIn(record.id, context);
+  const text = (hash: string): string => {
+    const bytes = context.blob(hash);
+    if (!bytes) throw new Error(`the file ${hash} is missing`);
+    return textOf(bytes);
+  };
+  const steps = events.map(({ type }): string => type).filter((type) => !/^(refused|advised|closed)$/.test(type));
+  const checks = [
+    recheck('order', () => !ORDER.test(steps.join(' ')) && 'Its steps are out of order.'),
+    recheck('base', () => !/^[0-9a-f]{40,64}$/.test(opened.base) && 'Its base is not a commit.'),
+    compared('outcome', record.outcome, stage === 'verified' || stage === 'aborted' ? stage : null),
+  ];
+  if (!locked) return checks;
+  const { test } = locked;
+  checks.push(
+    recheck('command', () => {
+      const placed = isOrdinaryPath(test.path) && (test.folder === '' || test.path.startsWith(`${test.folder}/`));
+      const permitted = test.runner === 'junit' || test.command === commandFor(test);
+      return !(placed && permitted && !isConfiguration(test.path)) && "Its test or the test's command is not permitted.";
+    }),
+    recheck('red', () => checkRed(locked.runs, test, text(test.hash))),
+  );
+  if (!patch) return checks;
+  const own = bodiesOf<PatchEvent>(context.records.get(patch.proposal) as BundleRecord);
+  const masked = [patch.hash, test.hash].some((hash) => hasMask(text(hash)));
+  checks.push(
+    {
+      ...recheck('patch', () => {
+        if (lastOf(own, 'proposed')?.hash !== patch.hash) return 'Its patch is not the proposed one.';
+        const named = checkPatch(text(patch.hash), opened, test.path);
+        return patch.changes.some(({ path }) => !named.includes(path)) && 'It changes a file that its patch does not.';
+      }),
+      masked,
+      lacking: masked ? "The patch or the test was redacted, so its hash here is not the original's." : undefined,
+    },
+    recheck('approval', () => {
+      if (patch.approval) return patch.approval.hash !== patch.hash && 'The approved hash is not the proposed one.';
+      return applied && 'A patch was applied without an approval.';
+    }),
+  );
+  if (!applied) return checks;
+  const { proposal, hash, tree, changes } = patch;
+  const wanted = { type: 'patch-applied', proposal, hash, tree, changes };
+  checks.push(recheck('applied', () => !equal(applied, wanted) && 'What was applied is not what was approved.'));
+  if (!verified) return checks;
+  return [
+    ...checks,
+    recheck('green', () =>
+      equal([verified.test, verified.runtime, verified.tree], [test, locked.runtime, tree])
+        ? checkGreen(verified.runs, locked.runs, test)
+        : 'The green runs had another test, runtime or tree.',
+    ),
+    recheck('checks', () => checkChecks(verified.checks, opened.checks, () => '')),
+  ];
+}
+
+export function verifyFixPatch(record: BundleRecord, { records }: Context): Recheck[] {
+  const events = bodiesOf<PatchEvent>(record);
+  const decision = decisionOf(events);
+  const decisions = allOf(events, 'approved').length + allOf(events, 'rejected').length;
+  return [
+    compared('outcome', record.outcome, decision === 'pending' ? null : decision),
+    compared('parent', records.get(record.parent ?? '')?.kind, 'fix'),
+    recheck('approval', () => decisions > 1 && 'It was decided more than once.'),
+  ];
+}
