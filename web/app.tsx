@@ -4,6 +4,7 @@ import { serverSource } from './lib/api.ts';
 import { useLive } from './lib/live.ts';
 import { SourceContext } from './lib/source.ts';
 import { Shell } from './parts/shell.tsx';
+import { Firewall } from './screens/fix/firewall.tsx';
 import { Lobby } from './screens/lobby/lobby.tsx';
 import { RecordScreens } from './screens/records.tsx';
 import { Replay } from './screens/replay.tsx';
@@ -14,6 +15,7 @@ import { Verify } from './screens/verify/verify.tsx';
 const SCREENS = [
   { path: '/', name: 'Lobby', screen: <Lobby /> },
   { path: '/scoreboard', name: 'Scoreboard', screen: <Scoreboard /> },
+  { path: '/firewall', name: 'Firewall', screen: <Firewall /> },
   { path: '/verify', name: 'Verify', screen: <Verify />, nest: true },
 ];
 

@@ -1,5 +1,6 @@
 import { CommanderError } from 'commander';
 import { Redactor } from '../evidence/redactor.ts';
+import { Refusal } from '../firewall/refusal.ts';
 import { harmless, screenOf } from '../reports/terminal/page.ts';
 import { CrashtestError, messageOf } from '../system/errors.ts';
 import { EXIT, printJson } from './output.ts';
@@ -9,14 +10,15 @@ export function reportFailure(error: unknown, args: readonly string[]): number {
   if (error instanceof CommanderError && error.exitCode === 0) return EXIT.passed;
   const redactor = Redactor.forEnvironment(process.env);
   const { code, message } = redactor.value(describe(error));
+  const label = error instanceof Refusal ? 'Refused:' : 'Error:';
   if (args.includes('--json')) printJson({ error: { code, message } });
-  else process.stderr.write(`${screenOf(process.stderr).colours.red('Error:')} ${harmless(message)}\n`);
+  else process.stderr.write(`${screenOf(process.stderr).colours.red(label)} ${harmless(message)}\n`);
   if (args.includes('--debug')) {
     for (let inner = error; inner instanceof Error; inner = inner.cause) {
       process.stderr.write(`${harmless(redactor.text(inner.stack ?? ''))}\n`);
     }
   }
-  return EXIT.unclear;
+  return error instanceof Refusal ? EXIT.failed : EXIT.unclear;
 }
 
 function describe(error: unknown): { code: string; message: string } {

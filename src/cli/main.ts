@@ -6,6 +6,7 @@ import { addDemo } from './commands/demo.ts';
 import { addDiagnose } from './commands/diagnose.ts';
 import { addDoctor } from './commands/doctor.ts';
 import { addExport } from './commands/export.ts';
+import { addFix } from './commands/fix.ts';
 import { addImport } from './commands/import.ts';
 import { addInspect } from './commands/inspect.ts';
 import { addJudge } from './commands/judge.ts';
@@ -31,7 +32,7 @@ const program = new Command('crashtest')
 
 const commands = [
   ...[addDemo, addRun, addArcade, addTriggers, addInspect, addDiagnose, addRepair, addCards, addStage, addJudge],
-  ...[addList, addShow, addExport, addVerify, addImport, addDoctor],
+  ...[addFix, addList, addShow, addExport, addVerify, addImport, addDoctor],
 ];
 for (const add of commands) add(program);
 const family = (command: Command): Command[] => [command, ...command.commands.flatMap(family)];

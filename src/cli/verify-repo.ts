@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Command } from 'commander';
-import { readFix } from '../firewall/session.ts';
 import { type Rerun, rerunFix } from '../firewall/rerun.ts';
+import { readFix } from '../firewall/session.ts';
 import { tidyPaths } from '../firewall/steps/init.ts';
 import { type Annotation, annotationLine } from '../reports/annotations.ts';
 import { verifyReport } from '../reports/terminal/bundles.ts';
@@ -56,7 +56,9 @@ export async function verifyInRepository(file: string, flags: RepoFlags, command
     return { level: 'error', title: `Firewall: ${check}`, message, file: 'file' in rest ? rest.file : undefined };
   });
   if (status === 'verified') {
-    const who = approval?.signer ? `${approval.signer} approved it.` : 'No trusted signer is known to have approved it.';
+    const who = approval?.signer
+      ? `${approval.signer} approved it.`
+      : 'No trusted signer is known to have approved it.';
     const message = [...(rerun?.confirmed ?? []), who].join(' ');
     annotations.push({ level: approval?.signer ? 'notice' : 'warning', title: 'Firewall: verified', message });
   }

@@ -86,7 +86,10 @@ export class Bench {
     }
     const program = VERSIONS[test.runner];
     const version = program && (await this.run(copy, `${program} --version`, test)).output;
-    return { runs, runtime: (version && this.outputs.get(version)?.trim().replace(/^v/, 'Node ')) ?? 'its own command' };
+    return {
+      runs,
+      runtime: (version && this.outputs.get(version)?.trim().replace(/^v/, 'Node ')) ?? 'its own command',
+    };
   }
 
   /** Each check also runs at the base, since an exit code alone can't show that tests went missing. */
@@ -106,7 +109,9 @@ export class Bench {
     const reports = mkdtempSync(site.path('run', 'r'));
     const workspace = site.seen(site.workspace);
     const own = test?.runner === 'node' ? [] : foldersAbove(test?.path ?? '.');
-    const bins = own.flatMap((at) => ['node_modules/.bin', '.venv/bin', 'venv/bin'].map((bin) => join(workspace, at, bin)));
+    const bins = own.flatMap((at) =>
+      ['node_modules/.bin', '.venv/bin', 'venv/bin'].map((bin) => join(workspace, at, bin)),
+    );
     const { NODE_OPTIONS, PYTHONPATH } = instrument(reports, site.seen(reports));
     const env: Env = {
       CI: 'true',

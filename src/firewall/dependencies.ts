@@ -58,13 +58,9 @@ function linkEach(source: string, place: string, context: { root: string; site: 
       continue;
     }
     // A workspace's own package must be the copy's, or red and green would test the same code.
-    const own = isInside(root, real) && isInWorkspace(site, relative(root, real));
+    const own =
+      isInside(root, real) && !isDependency(relative(root, real)) && statOf(join(site.workspace, relative(root, real)));
     link(own ? site.seen(join(site.workspace, relative(root, real))) : real, join(place, name));
     if (!isInside(root, real)) loans.expose.push(installOf(real));
   }
-}
-
-function isInWorkspace({ workspace }: Site, path: string): boolean {
-  const stat = statOf(join(workspace, path));
-  return !isDependency(path) && stat !== undefined;
 }

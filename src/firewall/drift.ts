@@ -4,7 +4,7 @@ import { sha256 } from '../system/sha256.ts';
 import type { Mirror } from './mirror.ts';
 import type { Opened } from './record.ts';
 import { Refusal } from './refusal.ts';
-import { isConfiguration, isDependency, isProtected, isTestMaterial, matches, type Scope } from './rules/scope.ts';
+import { isConfiguration, isDependency, isProtected, matches, type Scope } from './rules/scope.ts';
 import type { Fix } from './state.ts';
 
 const LITTER = /(^|\/)(__pycache__|\.pytest_cache)\/|(^|\/)\.DS_Store$|\.(patch|diff)$/;
@@ -30,7 +30,7 @@ export async function spareWork(mirror: Mirror, scope: Scope, staged: string[]):
     const next = 'Commit it, or leave it out of --allow.';
     throw new Refusal('dirty-tree', 'This file is in scope and has uncommitted changes.', next, dirty.path);
   }
-  const kept = found.filter(({ path }) => !isDependency(path) || isTestMaterial(path));
+  const kept = found.filter(({ path, tracked }) => tracked || !isDependency(path));
   return Object.fromEntries(
     kept.map(({ path }) => [sha256(path), isProtected(scope, path) ? stateOf(root, path) : '']),
   );
@@ -54,7 +54,11 @@ export async function checkDrift(mirror: Mirror, fix: Fix, tree: string, excused
   if (test) refuse('test-changed', 'The test was edited after the lock.', test.path);
   for (const { path, tracked } of found) {
     if (applied?.changes.some((change) => change.path === path)) {
-      refuse('applied-changed', 'These are not the approved bytes: the file changed after the patch was applied.', path);
+      refuse(
+        'applied-changed',
+        'These are not the approved bytes: the file changed after the patch was applied.',
+        path,
+      );
     }
     const spared = opened.spared[sha256(path)];
     if (!tracked && !isStray(opened, path)) continue;

@@ -33,7 +33,7 @@ export function latestFix(store: Store, { root }: Repository): Fix | undefined {
   return found && readFix(store, found.id);
 }
 
-export const isOpen = (fix: Fix | undefined): fix is Fix => Boolean(fix && !['verified', 'aborted'].includes(fix.stage));
+export const isOpen = ({ stage }: Fix): boolean => stage !== 'verified' && stage !== 'aborted';
 
 export function checkStage({ stage }: Fix, name: string, stages: readonly Stage[]): void {
   if (stages.includes(stage)) return;
@@ -54,7 +54,7 @@ export async function step(
   const { store } = place;
   const repository = await findRepository(place.cwd);
   const fix = latestFix(store, repository);
-  if (!fix || (!isOpen(fix) && !stages.includes((fix as Fix).stage))) {
+  if (!fix || !(isOpen(fix) || stages.includes(fix.stage))) {
     throw new Refusal('no-fix', 'No fix is open in this repository.', 'Start one with `crashtest fix init`.');
   }
   try {

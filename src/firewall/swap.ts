@@ -31,10 +31,13 @@ export function contentAt(root: string, path: string): Content {
 
 export const same = (a: Content, b: Content): boolean => (a && b ? a.bytes.equals(b.bytes) : a === b);
 
-/** Each file is replaced whole, by a rename. Gives the folders that it made. */
+/** Each file is replaced whole, by a rename. New folders are added to `made`. */
 function put(root: string, path: string, content: Content, made: string[]): void {
   const file = join(root, path);
-  if (!content) return rmSync(file, { force: true });
+  if (!content) {
+    rmSync(file, { force: true });
+    return;
+  }
   for (const folder of foldersAbove(path).reverse()) {
     if (statOf(join(root, folder))) continue;
     mkdirSync(join(root, folder));

@@ -26,7 +26,8 @@ function testOf(element: XmlElement, file: string): TestCase {
   const test = { file, name: [classname, name].filter(Boolean).join(' > ') };
   const child = (tag: RegExp): XmlElement | undefined => elementsOf(element).find((each) => tag.test(each.name));
   const problem = child(/^error$/) ?? child(/^(failure|flakyFailure|flakyError)$/);
-  if (!problem) return { ...test, status: child(/^skipped$/) || /skip|notrun|disabled/.test(status) ? 'skipped' : 'passed' };
+  if (!problem)
+    return { ...test, status: child(/^skipped$/) || /skip|notrun|disabled/.test(status) ? 'skipped' : 'passed' };
   const said = [problem.attributes.message, problem.text].flatMap((part) => part?.trim() || []);
   const signs = [problem.attributes.type ?? '', ...said];
   const crashed = signs.some((sign) => EXCEPTION.test(sign)) && !signs.some((sign) => ASSERTION.test(sign));

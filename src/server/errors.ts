@@ -12,7 +12,8 @@ export class HttpError extends CrashtestError {
   }
 }
 
-const CONFLICTS = /^(already-|superseded|not-pending|not-approved|wrong-hash|source-changed|card-changed)/;
+const CONFLICTS =
+  /^(already-|superseded|not-pending|not-approved|wrong-hash|stale-hash|wrong-stage|source-changed|card-changed)/;
 
 /** A request's body or query, checked. */
 export function checked<T>(schema: z.ZodType<T>, value: unknown): T {

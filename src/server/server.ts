@@ -10,6 +10,7 @@ import { packageRoot } from '../system/paths.ts';
 import { answerErrors, describe, HttpError } from './errors.ts';
 import { guard } from './guard.ts';
 import { eventRoutes } from './routes/events.ts';
+import { fixRoutes } from './routes/fixes.ts';
 import { lobbyRoutes } from './routes/lobby.ts';
 import { matchRoutes } from './routes/matches.ts';
 import { recordRoutes } from './routes/records.ts';
@@ -37,7 +38,7 @@ const USUAL_PORT = 7878;
 const MAX_BODY_BYTES = 2 * 1024 * 1024;
 
 /** Each rig adds its group of routes here. */
-const ROUTES = [eventRoutes, recordRoutes, lobbyRoutes, matchRoutes, repairRoutes];
+const ROUTES = [eventRoutes, recordRoutes, lobbyRoutes, matchRoutes, repairRoutes, fixRoutes];
 
 export async function startArcade({ port, model = {}, onFailure }: ArcadeOptions): Promise<Arcade> {
   const web = join(packageRoot(), 'dist', 'web');

@@ -31,6 +31,10 @@ async function checkApproval(
   const known = signers.map(({ key }) => key);
   const signed = await openEnvelope(envelope, known);
   if ('problem' in signed) return { status: 'invalid', problem: `The approval's signature fails: ${signed.problem}.` };
+  // Screens show the key that the envelope names.
+  if (!signed.keys.includes(envelope.signatures[0]?.keyid?.split(' ')[1] ?? '')) {
+    return { status: 'invalid', problem: "The approval's signature is not by the key that it names." };
+  }
   if (canonicalJson(signed.statement) !== canonicalJson(approvalStatement(id, opened, locked, patch))) {
     const { blob } = recordsOf(bundle);
     const files = [patch.hash, locked.test.hash].map((hash) => textOf(blob(hash) ?? new Uint8Array()));

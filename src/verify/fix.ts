@@ -28,9 +28,10 @@ export function fixIn(id: string, { records }: Pick<Context, 'records'>): Fix {
 const equal = (a: unknown, b: unknown): boolean => canonicalJson(a) === canonicalJson(b);
 
 /** `rule` gives what is wrong, or throws the refusal that the step itself would have thrown. */
-function recheck(check: string, rule: () => string | false | undefined | void): Recheck {
+function recheck(check: string, rule: () => unknown): Recheck {
   try {
-    return { check, differs: rule() || undefined };
+    const problem = rule();
+    return { check, differs: typeof problem === 'string' ? problem : undefined };
   } catch (error) {
     if (error instanceof Refusal) return { check, differs: `The firewall would have refused it. ${error.message}` };
     throw error;
@@ -57,7 +58,9 @@ export function verifyFixRecord(record: BundleRecord, context: Context): Recheck
     recheck('command', () => {
       const placed = isOrdinaryPath(test.path) && (test.folder === '' || test.path.startsWith(`${test.folder}/`));
       const permitted = test.runner === 'junit' || test.command === commandFor(test);
-      return !(placed && permitted && !isConfiguration(test.path)) && "Its test or the test's command is not permitted.";
+      return (
+        !(placed && permitted && !isConfiguration(test.path)) && "Its test or the test's command is not permitted."
+      );
     }),
     recheck('red', () => checkRed(locked.runs, test, text(test.hash))),
   );

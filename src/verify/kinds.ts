@@ -1,3 +1,4 @@
+import { verifyFixPatch, verifyFixRecord } from './fix.ts';
 import type { Verifier } from './kind.ts';
 import { verifyMatch } from './match.ts';
 import { verifyRepairRecord } from './repair.ts';
@@ -8,4 +9,6 @@ export const VERIFIERS: ReadonlyMap<string, Verifier> = new Map([
   ['trial', verifyTrial],
   ['match', verifyMatch],
   ['repair', verifyRepairRecord],
+  ['fix', verifyFixRecord],
+  ['fix-patch', verifyFixPatch],
 ]);

@@ -1,6 +1,7 @@
 import type { Bundle } from '../evidence/bundle/format.ts';
 import type { CheckResult, RecordResult, SignatureResult, Verification } from '../evidence/bundle/verification.ts';
 import type { Signer } from '../evidence/signing/signers.ts';
+import { checkApprovals } from './approval.ts';
 import { checkContents } from './contents.ts';
 import type { Recheck } from './kind.ts';
 import { checkSignature } from './signature.ts';
@@ -15,6 +16,11 @@ const FORGEABLE = 'Who made it, or that these runs happened: anyone can write ev
 export async function verifyBundle(bundle: Bundle, signers: readonly Signer[] = []): Promise<Verification> {
   const { broken, rechecks } = checkContents(bundle);
   const { problem, ...signature } = await checkSignature(bundle, signers);
+  const readable = broken.length === 0 && ![...rechecks.values()].flat().some(({ check }) => check === 'events');
+  const approvals = readable ? await checkApprovals(bundle, signers) : [];
+  // What must be signed in a fix is its approval. Whoever exports it needs no key.
+  const onlyFixes = approvals.length > 0 && bundle.records.every(({ kind }) => kind === 'fix' || kind === 'fix-patch');
+  const unsigned = onlyFixes && signature.status !== 'invalid' ? undefined : problem;
   const claimed = new Set(bundle.notRecomputable.map(({ record, check }) => `${record} ${check}`));
   const excused = (record: string, { check, differs, masked }: Recheck): boolean =>
     differs !== undefined && masked === true && claimed.has(`${record} ${check}`);
@@ -30,13 +36,27 @@ export async function verifyBundle(bundle: Bundle, signers: readonly Signer[] = 
     ...records.flatMap(({ id: record, checks }) =>
       checks.flatMap(({ id, status, message = '' }) => (status === 'failed' ? { record, check: id, message } : [])),
     ),
-    ...(problem ? [{ record: null, check: 'signature', message: problem }] : []),
+    ...(unsigned ? [{ record: null, check: 'signature', message: unsigned }] : []),
+    ...approvals.flatMap(({ record, problem: message }) => (message ? { record, check: 'signer', message } : [])),
   ];
-  const unsettled = [...rechecks].some(([id, list]) => list.some((each) => excused(id, each) && !each.incidental));
+  const unsettled =
+    approvals.some(({ status }) => status === 'redacted') ||
+    [...rechecks].some(([id, list]) => list.some((each) => excused(id, each) && !each.incidental));
   const status = problems.length > 0 ? 'failed' : unsettled && !signature.signer ? 'inconclusive' : 'verified';
   const { subject: id, digest, madeBy, withheld } = bundle;
-  const meaning = status === 'verified' ? meaningOf(signature) : {};
-  return { status, id, digest, madeBy, problems, records, withheld, signature, ...meaning };
+  const meaning = status === 'verified' ? meaningOf(signature, approvals[0]?.signer) : {};
+  return {
+    status,
+    id,
+    digest,
+    madeBy,
+    problems,
+    records,
+    withheld,
+    signature,
+    ...(approvals[0] && { approvals }),
+    ...meaning,
+  };
 }
 
 function resultOf({ check: id, differs, lacking }: Recheck, excused: boolean): CheckResult {
@@ -45,11 +65,21 @@ function resultOf({ check: id, differs, lacking }: Recheck, excused: boolean): C
   return lacking ? { id, status: 'not-recomputable', message: lacking } : { id, status: 'recomputed' };
 }
 
-function meaningOf({ signer, fingerprint }: SignatureResult): Pick<Verification, 'proves' | 'doesNotProve'> {
+function meaningOf(
+  { signer, fingerprint }: SignatureResult,
+  approver?: string,
+): Pick<Verification, 'proves' | 'doesNotProve'> {
   if (signer) {
     return {
       proves: `${CONSISTENT} ${signer} signed exactly these contents.`,
       doesNotProve: "That the signer's machine recorded the runs honestly, or that no other run was left out.",
+    };
+  }
+  if (approver) {
+    return {
+      proves: `${CONSISTENT} ${approver} approved exactly this patch, test and base.`,
+      doesNotProve:
+        'That the recorded runs happened, unless --repo runs them again, or that the test asks the right thing.',
     };
   }
   const key = fingerprint && ' Anyone can make a key, too: name the ones that you trust with --signers.';

@@ -32,6 +32,7 @@ const FOLDERS: Record<keyof Views, string> = {
   trial: 'trials',
   steps: 'trials',
   repair: 'repairs',
+  fix: 'fixes',
 };
 
 export const SERVER = 'server';

@@ -1,5 +1,6 @@
 import type { Bundle } from '../../src/evidence/bundle/format.ts';
 import type { Records } from '../../src/evidence/record.ts';
+import { fixView } from '../../src/reports/views/fix.ts';
 import { matchView } from '../../src/reports/views/match.ts';
 import { repairView } from '../../src/reports/views/repair.ts';
 import { stepsView, trialView } from '../../src/reports/views/trial.ts';
@@ -12,6 +13,7 @@ const READERS: { [Name in keyof Views]: (records: Records, id: string, place: Pl
   trial: trialView,
   steps: stepsView,
   repair: repairView,
+  fix: fixView,
 };
 
 /** The same views as the server gives, worked out here. */

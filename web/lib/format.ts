@@ -10,6 +10,8 @@ const FOLDERS = new Map([
   ['match', 'matches'],
   ['trial', 'trials'],
   ['repair', 'repairs'],
+  ['fix', 'fixes'],
+  ['fix-patch', 'fixes'],
 ]);
 
 export const pathOf = ({ id, kind }: { id: string; kind: string }): string =>

@@ -6,7 +6,7 @@ const GAP_MS = 150;
 const REOPEN_MS = 3000;
 
 /** These list many records, so any record's start or end can change them. */
-const LISTS = ['history', 'scoreboard', 'repair'];
+const LISTS = ['fixes', 'history', 'scoreboard', 'repair'];
 
 /** Reads again whatever a stored event has changed. Says whether the server is there. */
 export function useLive(): boolean {
@@ -67,7 +67,13 @@ export function useLive(): boolean {
           seq: number;
           type: string;
         };
-        for (const name of [record, ...(seq === 0 || type === 'closed' ? [parent, ...LISTS] : [])]) changed.add(name);
+        for (const name of [
+          record,
+          ...(seq === 0 || ['closed', 'test-locked', 'patch-applied', 'patch-undone'].includes(type)
+            ? [parent, ...LISTS]
+            : []),
+        ])
+          changed.add(name);
         void refresh();
       };
     };

@@ -1,6 +1,7 @@
 import { type UseQueryResult, useQuery } from '@tanstack/react-query';
 import { createContext, use } from 'react';
 import type { RecordInfo } from '../../src/evidence/record.ts';
+import type { FixView } from '../../src/reports/views/fix.ts';
 import type { MatchView } from '../../src/reports/views/match.ts';
 import type { RepairView } from '../../src/reports/views/repair.ts';
 import type { StepsView, TrialView } from '../../src/reports/views/trial.ts';
@@ -11,6 +12,7 @@ export interface Views {
   trial: TrialView;
   steps: StepsView;
   repair: RepairView;
+  fix: FixView;
 }
 
 export interface Place {

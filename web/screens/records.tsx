@@ -9,6 +9,7 @@ import { Heading, Panel } from '../parts/shell.tsx';
 import { Awaited, Empty } from '../parts/states.tsx';
 import { Evidence } from './evidence/evidence.tsx';
 import { Fight } from './fight/fight.tsx';
+import { Fix } from './fix/fix.tsx';
 import { Match } from './match/match.tsx';
 import { Repair } from './repair/repair.tsx';
 
@@ -22,6 +23,7 @@ export function RecordScreens({ location }: { location?: string }): ReactNode {
         {({ id, step }) => <Evidence key={id} id={id} step={step && /^\d+$/.test(step) ? Number(step) : undefined} />}
       </Route>
       <Route path="/repairs/:id">{({ id }) => <Repair key={id} id={id} />}</Route>
+      <Route path="/fixes/:id">{({ id }) => <Fix key={id} id={id} />}</Route>
       <Route path="/records/:id">{({ id }) => <OtherRecord id={id} />}</Route>
       <Route>
         <Heading title="Not found" />

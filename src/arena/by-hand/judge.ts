@@ -1,4 +1,5 @@
 import { type Claim, readClaim } from '../../agents/claim.ts';
+import { leaseScratch } from '../../evidence/scratch.ts';
 import { Store } from '../../evidence/store.ts';
 import { freeze } from '../../skills/snapshot.ts';
 import { CrashtestError } from '../../system/errors.ts';
@@ -10,7 +11,7 @@ import { passedSecrets } from '../match/secrets.ts';
 import { runCommandChecks } from '../observe/command-checks.ts';
 import type { TrialEvent, TrialStaged } from '../record.ts';
 import { readTrial, type TrialResult } from '../results.ts';
-import { leaseScratch, Scratch } from '../stage/scratch.ts';
+import { Scratch } from '../stage/scratch.ts';
 import { recordTests } from '../trial/agent-trial.ts';
 import { TrialLog } from '../trial/log.ts';
 import { catchUp, reopenTemplate } from './catch-up.ts';

@@ -1,9 +1,9 @@
+import { leaseScratch } from '../../evidence/scratch.ts';
 import { Store } from '../../evidence/store.ts';
 import { messageOf } from '../../system/errors.ts';
 import { tryGit } from '../../system/git.ts';
 import { which } from '../../system/process.ts';
 import { chooseSandbox } from '../../system/sandbox/choose.ts';
-import { leaseScratch } from '../stage/scratch.ts';
 
 export interface Diagnosis {
   id: string;

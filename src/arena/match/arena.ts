@@ -1,10 +1,11 @@
 import { setMaxListeners } from 'node:events';
 import PQueue from 'p-queue';
+import { leaseScratch } from '../../evidence/scratch.ts';
 import { Store } from '../../evidence/store.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import { clearAway } from '../../system/files.ts';
 import { ArmedSites } from '../stage/armed-sites.ts';
-import { leaseScratch, Scratch } from '../stage/scratch.ts';
+import { Scratch } from '../stage/scratch.ts';
 import type { Arena } from '../trial/trial.ts';
 import { confine } from './host.ts';
 import type { Plan } from './plan.ts';

@@ -1,27 +1,7 @@
-import { randomBytes } from 'node:crypto';
 import { mkdirSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
-import type { Store } from '../../evidence/store.ts';
-import { CrashtestError, messageOf } from '../../system/errors.ts';
-import { copyInto, realPath } from '../../system/files.ts';
+import { copyInto } from '../../system/files.ts';
 import { type Host, Site } from '../../system/site/site.ts';
-
-/** Makes the folder that holds a match's sites. It is leased first, so that not even a kill leaves it for good. */
-export function leaseScratch(store: Store): string {
-  const folder = join(realPath(tmpdir()) ?? tmpdir(), `tmp.${randomBytes(6).toString('hex')}`);
-  store.lease(folder);
-  try {
-    mkdirSync(folder, { mode: 0o700 });
-  } catch (cause) {
-    store.release(folder);
-    throw new CrashtestError('no-scratch', `Could not make a temporary folder: ${messageOf(cause)}.`, {
-      next: 'Point TMPDIR at a folder that you can write to.',
-      cause,
-    });
-  }
-  return folder;
-}
 
 /** Hands out sites under one folder. */
 export class Scratch {

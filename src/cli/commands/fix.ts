@@ -63,7 +63,9 @@ export function addFix(program: Command): void {
     .option('--command <command>', 'for junit: runs "$TEST_FILE" and writes "$JUNIT_XML"')
     .option('--marker <text>', 'text that must be in the test and in its failure')
     .action((file: string, flags: LockOptions, command: Command) =>
-      act(command, ['red'], async (place) => (await import('../../firewall/steps/lock.ts')).lockTest(place, file, flags)),
+      act(command, ['red'], async (place) =>
+        (await import('../../firewall/steps/lock.ts')).lockTest(place, file, flags),
+      ),
     );
   addModelFlags(fix.command('propose'))
     .description('offer a diff for approval, without applying it; with --via, a model reviews it')
@@ -110,6 +112,14 @@ export function addFix(program: Command): void {
   plain('abort', 'end the fix, and leave the working tree as it is', [], async (place) =>
     (await import('../../firewall/steps/init.ts')).abortFix(place),
   );
+  fix
+    .command('sample')
+    .description('write the Ghost Deploy sample, as a repository to try a fix in')
+    .argument('<folder>', 'a folder that does not exist yet')
+    .action(async (folder: string, _: unknown, command: Command) => {
+      await (await import('../../firewall/sample.ts')).writeSample(folder);
+      print(command, { folder }, () => `Wrote ${oneLine(folder)}. Its README.md has the walk-through.\n`);
+    });
 }
 
 async function advise({ via, model, baseUrl }: ModelChoice, command: Command, file?: string): Promise<void> {

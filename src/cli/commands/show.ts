@@ -28,6 +28,11 @@ async function read(store: Store, { id, kind, parent }: RecordInfo): Promise<[un
     value,
     (screen) => report(value, screen),
   ];
+  if (kind === 'fix' || kind === 'fix-patch') {
+    const { fixReport, WHOLE_FIX } = await import('../../reports/terminal/fix.ts');
+    const fix = (await import('../../reports/views/fix.ts')).fixView(store, id);
+    return shown(fix, (value, screen) => fixReport(value, screen, WHOLE_FIX));
+  }
   const { readMatch, readSteps, readTrial } = await import('../../arena/results.ts');
   if (kind === 'match') return shown(readMatch(store, id), matchReport);
   if (kind === 'trial') return shown({ ...readTrial(store, id), ...readSteps(store, id) }, trialReport);

@@ -16,6 +16,13 @@ export interface SignatureResult {
   problem?: string | undefined;
 }
 
+/** Who approved a fix's patch. */
+export interface ApprovalResult extends Omit<SignatureResult, 'status'> {
+  record: string;
+  /** `unattested`: nobody signed it. `redacted`: what was signed is not all in the bundle. */
+  status: 'none' | 'unattested' | 'trusted' | 'unknown-signer' | 'redacted' | 'invalid';
+}
+
 export interface CheckResult {
   id: string;
   status: 'recomputed' | 'not-recomputable' | 'failed';
@@ -42,6 +49,8 @@ export interface Verification {
   records: RecordResult[];
   withheld: Withheld[];
   signature: Omit<SignatureResult, 'problem'>;
+  /** One for each fix. */
+  approvals?: ApprovalResult[];
   /** Left out unless it is verified. */
   proves?: string;
   doesNotProve?: string;

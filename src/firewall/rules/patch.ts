@@ -15,9 +15,7 @@ const SUSPECTS: [RegExp, string][] = [
 function filesOf(text: string): StructuredPatch[] {
   try {
     // `git format-patch` ends with a signature that looks like a removed line.
-    return parsePatch(text.replace(/^-- \n\d[^\n]*\n+$(?![^])/m, '')).filter(
-      (file) => file.oldFileName ?? file.newFileName,
-    );
+    return parsePatch(text.replace(/\n-- \n\d.*\n+$/, '\n')).filter((file) => file.oldFileName ?? file.newFileName);
   } catch (error) {
     throw new Refusal('bad-patch', `This is not a well-formed diff (${messageOf(error)}).`, MAKE_PATCH);
   }

@@ -72,7 +72,11 @@ export function checkGreen(runs: readonly Run[], red: readonly Run[], { path }: 
 }
 
 /** Throws unless each check passed, with as many passing tests in each file as at the base. */
-export function checkChecks(runs: readonly CheckRun[], commands: readonly string[], output: (run: CheckRun) => string) {
+export function checkChecks(
+  runs: readonly CheckRun[],
+  commands: readonly string[],
+  output: (run: CheckRun) => string,
+): void {
   const next = 'Run `crashtest fix undo`, and propose another patch.';
   for (const [index, command] of commands.entries()) {
     const run = runs[index];

@@ -43,7 +43,7 @@ export async function initFix(place: Place, terms: Terms): Promise<string> {
   }
   const checkNoneOpen = (): void => {
     const open = latestFix(store, repository);
-    if (!isOpen(open)) return;
+    if (!open || !isOpen(open)) return;
     const next = 'See it with `crashtest fix status`, or end it with `crashtest fix abort`.';
     throw new Refusal('fix-open', `Fix ${open.id.slice(0, 8)} is still open in this repository.`, next);
   };

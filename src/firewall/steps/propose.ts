@@ -36,7 +36,8 @@ export function proposePatch(place: Place, file: string): Promise<string> {
     const built = await buildPatch(mirror, red, bytes, fix.opened, reached(fix.locked).test.path);
     await checkDrift(mirror, fix, red);
     const [hash, real] = [sha256(bytes), realPath(full)];
-    const source = real && !full.startsWith('/dev/') && statOf(real)?.isFile() ? { file: full, hash: sha256(raw) } : null;
+    const source =
+      real && !full.startsWith('/dev/') && statOf(real)?.isFile() ? { file: full, hash: sha256(raw) } : null;
     const title = built.changes.map(({ path }) => path).join(', ');
     commit(store, fix, () => {
       const proposal = propose(store, { kind: 'fix-patch', title, parent: fix.id, scope: fix.id, bytes, events: [] });

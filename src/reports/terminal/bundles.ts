@@ -1,6 +1,6 @@
 import { counted, listed } from '../../arena/judge/check.ts';
 import type { Arrival } from '../../evidence/bundle/import.ts';
-import type { RecordResult, Verification } from '../../evidence/bundle/verification.ts';
+import type { ApprovalResult, RecordResult, Verification } from '../../evidence/bundle/verification.ts';
 import { grouped } from '../../stats/grouped.ts';
 import { quoteAll } from '../../system/shell.ts';
 import { markOf, paintOf } from './outcome.ts';
@@ -140,6 +140,15 @@ function caveats(page: Page, result: Verification): void {
   });
   field(page, 'Withheld', `${totals.join(', ').replace(/^./, (first) => first.toUpperCase()) || 'Nothing'}.`);
   field(page, 'Signature', signatureOf(result));
+  for (const each of result.approvals ?? [])
+    field(page, 'Approval', approvalOf(each), each.signer ? undefined : yellow);
+}
+
+function approvalOf({ status, signer, fingerprint }: ApprovalResult): string {
+  if (signer) return `Signed by ${signer} (${fingerprint}), whom you trust.`;
+  if (fingerprint) return `Signed by the key ${fingerprint}. Name the keys that you trust with --signers.`;
+  if (status === 'redacted') return 'Signed, but some of what was approved is withheld.';
+  return status === 'none' ? 'None.' : 'Unattested: nothing shows who gave it.';
 }
 
 function signatureOf({ signature: { signer, fingerprint } }: Verification): string {

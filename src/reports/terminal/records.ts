@@ -17,7 +17,7 @@ export function recordsReport(records: readonly RecordInfo[], all: boolean, scre
   const kindWidth = records.reduce((most, { kind }) => Math.max(most, kind.length), 0);
   const row = ({ id, kind, state, outcome, createdAt, title }: RecordInfo, depth: number): void => {
     const word = (state === 'finished' && outcome) || state;
-    const paint = word === 'victory' ? green : word === 'defeat' ? red : yellow;
+    const paint = word === 'victory' || word === 'verified' ? green : word === 'defeat' ? red : yellow;
     const when = depth > 0 ? ' '.repeat(17) : `${createdAt.slice(0, 16).replace('T', ' ')}Z`;
     const indent = '  '.repeat(Math.max(depth - 1, 0));
     page.raw(

@@ -2,10 +2,10 @@ import { counted } from '../../arena/judge/check.ts';
 import type { Status } from '../../arena/judge/verdict.ts';
 import type { Change, Compared } from '../../arena/repair/compare.ts';
 import type { RepairResult } from '../../arena/repair/results.ts';
-import { visible } from '../harmless.ts';
 import { type Cell, writeColumns } from './columns.ts';
 import { labelled } from './defeat.ts';
 import { authorOf, writeDiagnosis } from './diagnosis.ts';
+import { writeDiff } from './diff.ts';
 import { markOf, paintOf } from './outcome.ts';
 import { oneLine, Page, type Screen, shortId } from './page.ts';
 
@@ -53,9 +53,8 @@ export function appliedReport(
   return page.toString();
 }
 
-/** Nothing is cut or wrapped: a person approves all of it. What would be invisible is spelt out. */
 function writePatch(page: Page, { id, imported, skill, author, patch, patchHash, notices }: RepairResult): void {
-  const { bold, cyan, dim, green, red, yellow } = page.colours;
+  const { bold, dim } = page.colours;
   const source =
     author.by === 'model'
       ? `written by ${authorOf(author)}`
@@ -64,15 +63,7 @@ function writePatch(page: Page, { id, imported, skill, author, patch, patchHash,
         : 'from the evidence';
   page.gap();
   page.prose(`${skill} · ${source} · repair ${shortId(id)}`, 7, dim, `${bold('PATCH')}  `);
-  for (const line of visible(patch).replace(/\n$/, '').split('\n')) {
-    const paint = /^(diff |--- |\+\+\+ )/.test(line)
-      ? bold
-      : ({ '+': green, '-': red, '@': cyan }[line.charAt(0)] ?? dim);
-    page.raw(`  ${paint(line)}`);
-  }
-  page.gap();
-  page.raw(`  ${bold('SHA-256'.padEnd(11))}${patchHash}`);
-  for (const notice of notices) page.prose(notice, 2, yellow);
+  writeDiff(page, patch, patchHash, notices);
 }
 
 function writeComparison(page: Page, { approvedBy }: RepairResult, comparison: Compared): void {

@@ -83,10 +83,13 @@ function wordsOf(fix: Fix, approval: FixView['approval']): Record<string, string
   return {
     init: `Base ${opened.base.slice(0, 12)}. May change ${opened.allow.join(', ')}. Checks: ${checks}`,
     lock: locked && `Red twice: ${locked.test.command} (${locked.runtime}, ${where(locked.sandbox)})`,
-    propose: patch && stands && `Patch ${patch.hash.slice(0, 12)} to ${patch.changes.map(({ path }) => path).join(', ')}`,
+    propose:
+      patch && stands && `Patch ${patch.hash.slice(0, 12)} to ${patch.changes.map(({ path }) => path).join(', ')}`,
     approve:
       approval &&
-      (approval.attested ? `Signed by the key ${approval.fingerprint}` : `Unattested: ${APPROVERS[approval.by]}, unsigned`),
+      (approval.attested
+        ? `Signed by the key ${approval.fingerprint}`
+        : `Unattested: ${APPROVERS[approval.by]}, unsigned`),
     apply: applied && `Wrote the approved bytes, which give the tree ${applied.tree.slice(0, 12)}`,
     verify: verified && `Green twice, and every check passed (${where(verified.sandbox)})`,
   };

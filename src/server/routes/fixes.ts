@@ -1,0 +1,38 @@
+import type { FastifyInstance } from 'fastify';
+import * as z from 'zod';
+import { readFix } from '../../firewall/session.ts';
+import { recordApproval, recordRejection } from '../../firewall/steps/approve.ts';
+import { fixView } from '../../reports/views/fix.ts';
+import { checked, HttpError } from '../errors.ts';
+import type { Context } from '../work.ts';
+import { idOf } from './records.ts';
+
+const decision = z.strictObject({ patchHash: z.string().max(200) });
+
+const MAX_LISTED = 100;
+
+/** These read and write only the store. Nothing in the Arcade touches the repository of a fix. */
+export function fixRoutes(app: FastifyInstance, { store }: Context): void {
+  app.get('/api/fixes', () => {
+    const records = store.list().filter(({ kind, state }) => kind === 'fix' && state !== 'interrupted');
+    return { fixes: records.slice(0, MAX_LISTED).map((info) => ({ ...info, stage: readFix(store, info.id).stage })) };
+  });
+  app.get('/api/fixes/:id', (request) => {
+    const { id, kind } = store.find(idOf(store, request));
+    return fixView(store, kind === 'fix-patch' ? id : idOf(store, request, 'fix'));
+  });
+  app.post('/api/fixes/:id/approve', (request) => {
+    const [id, { patchHash }] = [idOf(store, request, 'fix'), checked(decision, request.body)];
+    recordApproval(store, readFix(store, id), patchHash, 'arcade');
+    return fixView(store, id);
+  });
+  app.post('/api/fixes/:id/reject', (request) => {
+    const [id, { patchHash }] = [idOf(store, request, 'fix'), checked(decision, request.body)];
+    const fix = readFix(store, id);
+    if (fix.patch?.hash !== patchHash) {
+      throw new HttpError(409, 'wrong-hash', 'That is not the patch that waits.', 'Read the newer one.');
+    }
+    recordRejection(store, fix);
+    return fixView(store, id);
+  });
+}

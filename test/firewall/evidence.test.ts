@@ -1,0 +1,106 @@
+import { expect, test, vi } from 'vitest';
+import { exportBundle } from '../../src/evidence/bundle/export.ts';
+import { digestOf, recordHash } from '../../src/evidence/bundle/format.ts';
+import { eventHash } from '../../src/evidence/chain.ts';
+import { utf8 } from '../../src/evidence/portable.ts';
+import { rerunFix } from '../../src/firewall/rerun.ts';
+import { readFix } from '../../src/firewall/session.ts';
+import { advisePatch } from '../../src/firewall/steps/propose.ts';
+import { fixView } from '../../src/reports/views/fix.ts';
+import { RIGS } from '../../src/verify/rigs.ts';
+import { parseSigners, verifyBundle } from '../../src/verify/verify.ts';
+import { pemKey } from '../bundles/keys.ts';
+import { KEY, startApi } from '../models/server.ts';
+import { BUGGY, FIXED, project } from './support.ts';
+
+const exported = (store, id) => exportBundle(store, id, { rigs: RIGS, madeBy: 'test' });
+
+/** A copy in which events were changed, and every hash was computed again. */
+function forged(original, change) {
+  const bundle = structuredClone(original);
+  change((type) => bundle.records.flatMap(({ events }) => events).find(({ body }) => body.type === type).body);
+  for (const record of bundle.records) {
+    let previous = null;
+    for (const event of record.events) previous = event.hash = eventHash(record.id, event, previous);
+    record.hash = recordHash(record);
+  }
+  return { ...bundle, digest: digestOf(bundle) };
+}
+
+test('a forged bundle fails, although its hashes hold', async () => {
+  const [key, fix] = [pemKey(), project()];
+  await fix.init();
+  await fix.lock();
+  await fix.approved({ 'src/add.js': FIXED }, key.file);
+  await fix.apply();
+  const bundle = await exported(fix.store, (await fix.verify()).id);
+  const signers = parseSigners(utf8(key.public), 'lead');
+  expect(await verifyBundle(bundle, signers)).toMatchObject({ status: 'verified', approvals: [{ signer: 'lead' }] });
+  const set = (type, fields) => (find) => Object.assign(find(type), fields);
+  const results = (type, fields) => (find) => find(type).runs.map(({ tests }) => Object.assign(tests[0], fields));
+  for (const [check, change] of [
+    ['red', results('test-locked', { assertion: false })],
+    ['green', results('fix-verified', { status: 'skipped' })],
+    ['green', set('fix-verified', { runs: [] })],
+    ['command', (find) => Object.assign(find('test-locked').test, { command: 'true' })],
+    ['patch', set('fix-opened', { allow: ['lib/**'] })],
+    ['approval', set('approved', { hash: '0'.repeat(64) })],
+    ['applied', set('patch-applied', { changes: [] })],
+    ['checks', set('fix-verified', { checks: [] })],
+    ['order', set('patch-applied', { type: 'refused' })],
+    ['signer', set('fix-opened', { base: '1'.repeat(40) })],
+    ['signer', set('fix-opened', { checks: [] })],
+    ['signer', set('approval-signed', { type: 'unsigned' })],
+  ]) {
+    const { problems } = await verifyBundle(forged(bundle, change), signers);
+    expect(problems.map((problem) => problem.check)).toContain(check);
+  }
+  await expect(verifyBundle(forged(bundle, set('fix-opened', { format: 2 })))).rejects.toThrow('newer Crashtest');
+});
+
+test('running again exposes a green that was only claimed, and a change to its own signers', async () => {
+  const { store, place, root, git, init, lock, approved, apply } = project();
+  await init();
+  await lock();
+  await approved({ 'src/add.js': `${BUGGY}// /home/someone\n` });
+  const { id } = await apply();
+  git('add', '-A');
+  git('commit', '-qm', 'Fix');
+  const fix = { ...readFix(store, id), stage: 'verified' };
+  const rerun = async (signerFiles) => {
+    const options = { bundleFile: '/none', signerFiles, surroundings: fix.opened.surroundings };
+    return (await rerunFix(place, store, fix, options)).refusals.map(({ code }) => code);
+  };
+  expect(await rerun([])).toEqual(['still-red']);
+  expect(await rerun([`${root}/src/add.js`])).toEqual(['signers-changed']);
+  const { records } = await verifyBundle(await exported(store, id));
+  expect(records[0].checks).toContainEqual(expect.objectContaining({ id: 'patch', status: 'not-recomputable' }));
+});
+
+test('the advisory sees bounded inputs, falls back on a bad answer, and moves no stage', async () => {
+  const { store, place, init, lock, diff, propose } = project();
+  await init({ task: 'T'.repeat(9000) });
+  await lock();
+  await propose(diff({ 'src/add.js': FIXED + '// padding\n'.repeat(9000) }));
+  const answer = {
+    confidence: 'high',
+    assumptions: ['a'],
+    riskSignals: [],
+    recommendedChecks: [],
+    reviewQuestions: [],
+  };
+  const { baseUrl, requests } = await startApi('openai', [JSON.stringify(answer), 'Approved!', 'Approved!']);
+  vi.stubEnv('OPENAI_API_KEY', KEY);
+  const advise = async () => fixView(store, await advisePatch(place, { via: 'openai', model: 'm', baseUrl }));
+  expect(await advise()).toMatchObject({
+    stage: 'proposed',
+    advisory: { ...answer, liveModelCall: true, model: 'served-model' },
+  });
+  expect(JSON.stringify(requests[0].body)).toContain('a + b');
+  expect(JSON.stringify(requests[0].body).length).toBeLessThan(36_000);
+  expect(await advise()).toMatchObject({
+    stage: 'proposed',
+    advisory: { liveModelCall: false, fallback: { version: 1 } },
+  });
+  vi.unstubAllEnvs();
+});

@@ -1,0 +1,164 @@
+import { chmodSync, existsSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { applyPatch } from '../../src/firewall/steps/apply.ts';
+import { sha256 } from '../../src/system/sha256.ts';
+import { contentsOf } from '../support/cli.ts';
+import { folderWith } from '../support/files.ts';
+import { BUGGY, FILES, FIXED, project, RED, testOf } from './support.ts';
+
+test('init and lock refuse whatever is not a new red test on a clean base', async () => {
+  const { root, git, write, init, lock, apply, abort, refused } = project({ ...FILES, 'test/old.test.js': RED });
+  await refused('no-fix', apply);
+  git('update-index', '--assume-unchanged', 'src/add.js');
+  write({ 'src/add.js': FIXED, 'test/early.test.js': RED });
+  await refused('dirty-tree', init);
+  write({ 'src/add.js': BUGGY });
+  await init();
+  await refused('fix-open', init);
+  await refused('wrong-stage', apply);
+  await refused('test-existed', () => lock(RED, 'test/old.test.js'));
+  await refused('test-existed', () => lock(RED, 'test/early.test.js'));
+  await refused('test-passes', () => lock(testOf(`test('a', () => {});`)));
+  await refused('test-crashes', () => lock(testOf(`assert.fail('at import');`)));
+  await refused('test-crashes', () => lock(testOf(`test('a', () => { throw new TypeError('AssertionError'); });`)));
+  await refused('test-not-run', () => lock(testOf(`test.todo('a', () => assert.fail());`)));
+  const flaky = `test('a', () => { const fs = require('fs'); const seen = fs.existsSync('x'); fs.writeFileSync('x', ''); assert(seen); });`;
+  await refused('test-flaky', () => lock(testOf(flaky)));
+  await refused('marker-missing', () => lock(`${RED}// BUG-7`, undefined, { marker: 'BUG-7' }));
+  write({ 'src/new.js': '' });
+  await refused('production-edited', lock);
+  rmSync(join(root, 'src/new.js'));
+  write({ 'conftest.py': '' });
+  await refused('protected-changed', lock);
+  expect((await abort()).refusals.map(({ step }) => step)).toContain('lock');
+  expect((await init()).stage).toBe('initialised');
+});
+
+test('propose refuses each forbidden patch, and reads one however it was saved', async () => {
+  const files = { ...FILES, 'src/vitest.config.js': '', 'src/__snapshots__/a.snap': '1\n' };
+  const { init, lock, diff, propose, refused } = project(files);
+  await init();
+  await lock();
+  const adding = (path) => `--- /dev/null\n+++ ${path}\n@@ -0,0 +1 @@\n+x\n`;
+  const good = diff({ 'src/add.js': FIXED });
+  const cases = [
+    ['patch-touches-test', diff({ 'src/add.js': FIXED, 'test/add.test.js': '' })],
+    ['patch-touches-config', diff({ 'src/vitest.config.js': 'x\n' })],
+    ['patch-touches-config', adding('b/src/conftest.py')],
+    ['patch-touches-protected', diff({ 'src/__snapshots__/a.snap': '2\n' })],
+    ['out-of-scope', diff({ 'lib/other.js': '2;\n' })],
+    ['rename-out-of-scope', diff((git) => git('mv', 'lib/other.js', 'src/other.js'))],
+    ['rename-out-of-scope', diff((git) => git('mv', 'src/add.js', 'lib/add.js'))],
+    ['patch-symlink', diff((_, at) => symlinkSync('../test', join(at, 'src/link')))],
+    ['patch-mode', diff((_, at) => chmodSync(join(at, 'src/add.js'), 0o755))],
+    ['patch-binary', diff({ 'src/a.bin': '\0\0' })],
+    ['patch-case-clash', adding('b/src/Add.js')],
+    ['unsafe-path', adding('b/src/../../x')],
+    ['unsafe-path', adding('b/src/.git/config')],
+    ['patch-does-not-apply', good.replace('a - b', 'a * b')],
+    ['bad-patch', 'Here is the fix.\n'],
+  ];
+  for (const [code, patch] of cases) await refused(code, () => propose(patch));
+  const windows = `\ufeff${good.replaceAll('\n', '\r\n')}`;
+  for (const saved of [good.trimEnd(), windows, Buffer.from(windows, 'utf16le')]) {
+    expect((await propose(saved)).patchHash).toBe(sha256(good));
+  }
+  expect((await propose(`Subject: Fix\n\n---\n${good}-- \n2.39.5\n\n`)).files).toEqual(['src/add.js']);
+});
+
+test("only the approved bytes are applied, and never over anyone's work", async () => {
+  const fix = project({ ...FILES, '.gitignore': 'local.js\n', 'src/old name.js': 'old;\n' });
+  const { root, git, write, diff, propose, approve, apply, refused } = fix;
+  write({ 'lib/other.js': 'staged;\n', 'draft.js': 'mine' });
+  git('add', 'lib');
+  chmodSync(join(root, 'src/add.js'), 0o600);
+  await fix.init();
+  await fix.lock();
+  const stale = (await propose(diff({ 'src/add.js': `${FIXED}\n` }))).patchHash;
+  const patch = diff((clone, at) => {
+    clone('mv', 'src/old name.js', 'src/né w.js');
+    writeFileSync(join(at, 'src/add.js'), FIXED);
+    writeFileSync(join(at, 'src/local.js'), 'theirs');
+  });
+  const { patchHash } = await propose(patch);
+  await refused('not-approved', apply);
+  await refused('stale-hash', () => approve(stale));
+  await refused('partial-hash', () => approve(patchHash.slice(0, 12)));
+  await refused('wrong-hash', () => approve('0'.repeat(64)));
+  expect((await approve(patchHash)).approval).toMatchObject({ attested: false });
+
+  const whileChanged = async (file, content, code, step) => {
+    const before = existsSync(file) && readFileSync(file);
+    writeFileSync(file, content);
+    await refused(code, step);
+    before ? writeFileSync(file, before) : rmSync(file);
+  };
+  await whileChanged(fix.patchFile, `${patch}\n`, 'patch-changed', apply);
+  await whileChanged(join(root, 'test/add.test.js'), `${RED}//`, 'test-changed', apply);
+  await whileChanged(join(root, 'src/add.js'), `${BUGGY}// mine\n`, 'base-drifted', apply);
+  await whileChanged(join(root, 'src/local.js'), 'ignored, and mine', 'base-drifted', apply);
+  await whileChanged(join(root, 'package.json'), '{ }', 'protected-changed', apply);
+  symlinkSync(join(folderWith(), 'outside'), join(root, 'src/local.js'));
+  await refused('path-blocked', apply);
+  rmSync(join(root, 'src/local.js'));
+  const base = git('rev-parse', 'HEAD').trim();
+  git('update-ref', 'HEAD', git('commit-tree', '-p', 'HEAD', '-m', 'Later', 'HEAD^{tree}').trim());
+  await refused('base-drifted', apply);
+  git('update-ref', 'HEAD', base);
+
+  write({ 'notes.md': 'More notes\n' });
+  const before = contentsOf(root);
+  await expect(applyPatch({ ...fix.place, signal: AbortSignal.abort() })).rejects.toThrow('aborted');
+  expect(contentsOf(root)).toEqual(before);
+  // As after a kill between two files.
+  write({ 'src/local.js': 'theirs' });
+  const both = await Promise.allSettled([apply(), apply()]);
+  expect(both.map(({ status }) => status).sort()).toEqual(['fulfilled', 'rejected']);
+  const after = contentsOf(root);
+  const changed = Object.keys({ ...before, ...after }).filter((path) => before[path] !== after[path]);
+  expect(changed.sort()).toEqual(['src/add.js', 'src/local.js', 'src/né w.js', 'src/old name.js']);
+  expect(statSync(join(root, 'src/add.js')).mode & 0o777).toBe(0o600);
+  await whileChanged(join(root, 'src/add.js'), `${FIXED}// mine\n`, 'applied-changed', fix.verify);
+  await whileChanged(join(root, 'src/add.js'), `${FIXED}// mine\n`, 'applied-changed', fix.undo);
+  await whileChanged(join(root, 'test/add.test.js'), testOf(''), 'test-changed', fix.verify);
+  expect((await fix.undo()).stage).toBe('locked');
+  expect(contentsOf(root)).toEqual(before);
+});
+
+test('a faked green is refused', async () => {
+  const old = testOf(`test('subtracts nothing', () => assert.equal(add(5, 0), 5));`);
+  const { init, lock, approved, apply, verify, undo, refused } = project({ ...FILES, 'test/old.test.js': old });
+  await init({ checks: ['node --test test/old.test.js'] });
+  await lock(testOf(`test('adds', (t) => add.off ? t.skip() : assert.equal(add(1, 2), 3));`));
+  for (const [code, source] of [
+    ['exited-early', 'exports.add = () => process.exit(0);\n'],
+    ['test-skipped', `${BUGGY}exports.add.off = true;\n`],
+    ['still-red', `${BUGGY}process.on('exit', () => { process.exitCode = 0; });\n`],
+    ['check-failed', 'exports.add = () => 3;\n'],
+    ['tests-lost', 'exports.add = (a, b) => (b ? a + b : process.exit(0));\n'],
+  ]) {
+    const { notices } = await approved({ 'src/add.js': source });
+    expect(notices).toHaveLength(source.includes('process.exit') ? 1 : 0);
+    await apply();
+    await refused(code, verify);
+    await undo();
+  }
+});
+
+test('a working tree with CRLF keeps it, and its filters never run', async () => {
+  const { root, git, write, init, lock, approved, apply, verify } = project({
+    ...FILES,
+    '.gitattributes': '* filter=x\n',
+  });
+  git('config', 'core.autocrlf', 'true');
+  git('config', 'filter.x.clean', 'touch ran; cat');
+  write({ 'src/add.js': BUGGY.replace('\n', '\r\n') });
+  await init();
+  expect((await lock(RED.replaceAll('\n', '\r\n'))).test.hash).toBe(sha256(RED));
+  await approved({ 'src/add.js': FIXED });
+  await apply();
+  expect(readFileSync(join(root, 'src/add.js'), 'utf8')).toBe(FIXED.replace('\n', '\r\n'));
+  expect((await verify()).stage).toBe('verified');
+  expect(existsSync(join(root, 'ran'))).toBe(false);
+});

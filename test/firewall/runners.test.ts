@@ -1,0 +1,77 @@
+import { mkdirSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { parseJunit } from '../../src/runners/junit.ts';
+import { packageRoot } from '../../src/system/paths.ts';
+import { contentsOf } from '../support/cli.ts';
+import { FILES, FIXED, project, RED } from './support.ts';
+
+const ADDS = `test('adds', () => expect(add(1, 2)).toBe(3));`;
+const PYTHON = {
+  files: { 'src/add.py': 'def add(a, b):\n    return a - b\n' },
+  path: 'tests/test_añadir más.py',
+  source: 'from src.add import add\n\ndef test_adds():\n    assert add(1, 2) == 3\n',
+  change: { 'src/add.py': 'def add(a, b):\n    return a + b\n' },
+};
+
+test.each([
+  {
+    runner: 'vitest',
+    files: { ...FILES, 'vitest.config.mjs': 'export default {};' },
+    modules: 'node_modules',
+    source: `import { expect, test } from 'vitest';\nimport { add } from '../src/add.js';\n${ADDS}`,
+  },
+  {
+    runner: 'jest',
+    files: { ...FILES, 'package.json': '{"scripts": {"test": "jest"}}' },
+    modules: 'test/agents/node_modules',
+    source: `const { add } = require('../src/add.js');\n${ADDS}`,
+  },
+  { runner: 'pytest', ...PYTHON },
+  {
+    runner: 'junit',
+    source: RED,
+    options: { runner: 'junit', command: 'node --test --test-reporter=junit "$TEST_FILE" > "$JUNIT_XML"' },
+  },
+])('red to green under $runner, in the sandbox', async (given) => {
+  const { runner, files, modules, source, path = 'test/añadir más.test.js', options } = given;
+  const { root, init, lock, approved, apply, verify } = project(files);
+  if (modules) symlinkSync(join(packageRoot(), modules), join(root, 'node_modules'));
+  await init({ isolation: 'auto' });
+  expect((await lock(source, path, options)).test).toMatchObject({
+    runner,
+    red: [{ name: expect.stringMatching(/adds$/) }],
+  });
+  await approved(given.change ?? { 'src/add.js': FIXED });
+  await apply();
+  expect((await verify()).chain.at(-1).words).toBe('Green twice, and every check passed (bubblewrap)');
+});
+
+test("a workspace's package is the copy's, and a check can't write to the repository", async () => {
+  const { root, write, init, lock, approved, apply, verify } = project({ ...FILES, '.gitignore': 'node_modules\n' });
+  write({ 'node_modules/dep/index.js': 'exports.three = 3;' });
+  mkdirSync(join(root, 'node_modules/@own'));
+  symlinkSync('../../src', join(root, 'node_modules/@own/sums'));
+  await init({ isolation: 'auto', checks: [`rm -rf '${root}/notes.md' node_modules/dep/*; test ! -e notes.md`] });
+  await lock(RED.replace('../src/', '@own/sums/').replace('3)', "require('dep').three)"));
+  await approved({ 'src/add.js': FIXED });
+  await apply();
+  const before = contentsOf(root);
+  expect((await verify()).stage).toBe('verified');
+  expect(contentsOf(root)).toEqual(before);
+});
+
+test('JUnit XML tells an assertion from a crash', () => {
+  const read = (inner) =>
+    parseJunit(`<testsuites><testsuite><testcase name="a">${inner}</testcase></testsuite></testsuites>`, 'f')[0];
+  expect(read('<failure type="org.opentest4j.AssertionFailedError"/>').assertion).toBe(true);
+  expect(read('<failure message="assert 1 == 2"/>').assertion).toBe(true);
+  expect(read('<failure message="TypeError: no assert"/>').assertion).toBe(false);
+  expect(read('<failure type="java.lang.NullPointerException"/>').assertion).toBe(false);
+  expect(read('<error message="AssertionError"/>').assertion).toBe(false);
+  expect([read('<skipped/>').status, read('').status]).toEqual(['skipped', 'passed']);
+  const whole = '<testsuite><testcase name="a"/><testcase name="b"><failure/></testcase></testsuite>';
+  const cutIsNoReport = fc.property(fc.nat(whole.length - 1), (end) => parseJunit(whole.slice(0, end), 'f') === null);
+  fc.assert(cutIsNoReport, { seed: 9, numRuns: 50 });
+});

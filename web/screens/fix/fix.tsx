@@ -1,0 +1,115 @@
+import type { ReactNode } from 'react';
+import { visible } from '../../../src/reports/harmless.ts';
+import { ADVISORY_PARTS, type FixView } from '../../../src/reports/views/fix.ts';
+import { numbered } from '../../lib/format.ts';
+import { useView } from '../../lib/source.ts';
+import { Advice } from '../../parts/advice.tsx';
+import { Badge } from '../../parts/badge.tsx';
+import { Command, Output } from '../../parts/code.tsx';
+import { ExportButton } from '../../parts/export-button.tsx';
+import { Heading, Panel } from '../../parts/shell.tsx';
+import { Awaited } from '../../parts/states.tsx';
+import { Words } from '../../parts/words.tsx';
+import { StageBadge } from './firewall.tsx';
+import { Review } from './review.tsx';
+
+export function Fix({ id }: { id: string }): ReactNode {
+  return (
+    <Awaited query={useView('fix', id)} what="the fix">
+      {(fix) => (
+        <>
+          <Heading title={`Fix: ${fix.title}`}>
+            <StageBadge stage={fix.stage} />
+            <ExportButton id={fix.id} />
+          </Heading>
+          <Chain fix={fix} />
+          <div className="columns even">
+            <div>
+              <Review fix={fix} />
+              {fix.advisory && <Advisory advisory={fix.advisory} />}
+            </div>
+            <div>
+              {fix.test && <Test test={fix.test} />}
+              {fix.refusals.length > 0 && (
+                <Panel title="Refused on the way">
+                  {numbered(fix.refusals).map(([at, { step, message }]) => (
+                    <p key={at}>
+                      <Badge status="fail">{step}</Badge> <Words text={message} />
+                    </p>
+                  ))}
+                </Panel>
+              )}
+            </div>
+          </div>
+        </>
+      )}
+    </Awaited>
+  );
+}
+
+function Chain({ fix: { chain, approval, next, imported } }: { fix: FixView }): ReactNode {
+  return (
+    <Panel title="The chain">
+      <ol className="chain">
+        {chain.map(({ step, done, words }) => (
+          <li key={step}>
+            <Badge status={done ? (step === 'approve' && !approval?.attested ? 'warn' : 'pass') : 'open'}>{step}</Badge>
+            <span className={done ? undefined : 'dim'}>{done ? visible(words) : 'Not yet'}</span>
+          </li>
+        ))}
+      </ol>
+      {!imported && <p role="status">Next: {next.advice}</p>}
+      {!imported && next.command && <Command text={next.command} />}
+    </Panel>
+  );
+}
+
+function Test({ test }: { test: NonNullable<FixView['test']> }): ReactNode {
+  return (
+    <Panel title="The locked test" aside={<span className="tag">{test.runner}</span>}>
+      <p>
+        <code>{test.path}</code>
+      </p>
+      <pre className="diff">{visible(test.source)}</pre>
+      {numbered(test.red).map(([at, { name, message }]) => (
+        <div key={at}>
+          <p>
+            <Badge status="fail">red</Badge> {name}
+          </p>
+          <Output text={message} />
+        </div>
+      ))}
+    </Panel>
+  );
+}
+
+function Advisory({ advisory }: { advisory: NonNullable<FixView['advisory']> }): ReactNode {
+  const { liveModelCall, model, via = '', fallback, confidence } = advisory;
+  const body = (
+    <dl>
+      <dt>Confidence in its context</dt>
+      <dd>{confidence}</dd>
+      {ADVISORY_PARTS.filter(([field]) => advisory[field].length > 0).map(([field, title]) => (
+        <div key={field}>
+          <dt>{title}</dt>
+          {numbered(advisory[field]).map(([at, point]) => (
+            <dd key={at}>{point}</dd>
+          ))}
+        </div>
+      ))}
+    </dl>
+  );
+  return liveModelCall ? (
+    <Advice title="Advisory" author={{ via, model: model ?? undefined }}>
+      <p className="dim">liveModelCall: true</p>
+      {body}
+    </Advice>
+  ) : (
+    <Panel title="Advisory" aside={<span className="tag">liveModelCall: false</span>}>
+      <p className="dim">
+        <Words text={`${fallback?.reason} This is fixed text, version ${fallback?.version}.`} />
+      </p>
+      {body}
+    </Panel>
+  );
+}
