@@ -1,5 +1,5 @@
 import { mkdirSync, mkdtempSync, symlinkSync } from 'node:fs';
-import { basename, delimiter, join } from 'node:path';
+import { basename, delimiter, dirname, join } from 'node:path';
 import { textOf } from '../evidence/portable.ts';
 import type { Store } from '../evidence/store.ts';
 import { instrument } from '../runners/instrument.ts';
@@ -7,7 +7,7 @@ import { readReport } from '../runners/report.ts';
 import type { TestCase } from '../runners/test-case.ts';
 import { grouped } from '../stats/grouped.ts';
 import { CrashtestError } from '../system/errors.ts';
-import { readRegular, realPath } from '../system/files.ts';
+import { putFile, readRegular, realPath } from '../system/files.ts';
 import { type Env, which } from '../system/process.ts';
 import { chooseSandbox } from '../system/sandbox/choose.ts';
 import { sha256 } from '../system/sha256.ts';
@@ -22,6 +22,9 @@ import { REPEATS } from './rules/results.ts';
 interface Copy extends Loans {
   site: Site;
 }
+
+/** The code under test shares a process with the test's assertions, and must not be able to replace them. */
+const FREEZE_ASSERT = "const assert = require('node:assert'); Object.freeze(assert.strict); Object.freeze(assert);";
 
 const VERSIONS = { node: 'node', vitest: 'node', jest: 'node', pytest: 'python3', junit: undefined };
 
@@ -113,12 +116,15 @@ export class Bench {
       ['node_modules/.bin', '.venv/bin', 'venv/bin'].map((bin) => join(workspace, at, bin)),
     );
     const { NODE_OPTIONS, PYTHONPATH } = instrument(reports, site.seen(reports));
+    const freezer = site.path('opt', 'node_modules', 'freeze.cjs');
+    putFile(dirname(freezer), basename(freezer), FREEZE_ASSERT);
+    const freeze = test && `--require ${JSON.stringify(site.seen(freezer))}`;
     const env: Env = {
       CI: 'true',
       NO_COLOR: '1',
       PYTHONDONTWRITEBYTECODE: '1',
       PATH: [...bins, site.environment().PATH].join(delimiter),
-      NODE_OPTIONS: [NODE_OPTIONS, this.host.env.NODE_OPTIONS].filter(Boolean).join(' '),
+      NODE_OPTIONS: [NODE_OPTIONS, freeze, this.host.env.NODE_OPTIONS].filter(Boolean).join(' '),
       PYTHONPATH: [PYTHONPATH, this.host.env.PYTHONPATH].filter(Boolean).join(delimiter),
       ...(test?.runner === 'junit' && { TEST_FILE: test.path, JUNIT_XML: site.seen(join(reports, 'junit.xml')) }),
     };

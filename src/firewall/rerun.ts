@@ -30,7 +30,7 @@ export interface Rerun {
   refusals: Refusal[];
 }
 
-const AGAIN = 'Take it out, or have it approved as a fix of its own.';
+const AGAIN = 'Make the branch hold only the locked test and the approved patch.';
 
 /** Confirms that the change under review is the approved one, and runs red, green and the checks again. */
 export async function rerunFix(place: Place, records: Records, fix: Fix, options: RerunOptions): Promise<Rerun> {
@@ -119,12 +119,11 @@ async function compareReview(
     else if (!found) refuse(path, 'The diff under review lacks the approved change to this file.');
     else if (JSON.stringify(found) !== JSON.stringify(wanted)) refuse(path, 'This is not the approved change.');
   }
-  if (uncommitted) await checkDrift(mirror, fix, tree, bundle ? [bundle] : []);
-  else {
-    for (const { path } of await mirror.differences(head)) {
-      if (approved.some((each) => each.path === path)) refuse(path, 'This file has changes that were not approved.');
-    }
+  for (const { path } of await mirror.differences(uncommitted ? tree : head)) {
+    if (approved.some((each) => each.path === path))
+      refuse(path, 'In the working tree, this is not what was approved.');
   }
+  if (uncommitted && refusals.length === 0) await checkDrift(mirror, fix, tree, bundle ? [bundle] : []);
   const range = uncommitted ? 'The working tree' : `The diff ${from.slice(0, 12)}..${head.slice(0, 12)}`;
   if (refusals.length === 0) confirmed.push(`${range} holds the locked test and the approved patch.`);
   return { from, to: uncommitted ? tree : head };

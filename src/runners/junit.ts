@@ -23,13 +23,17 @@ export function parseJunit(text: string, file: string): TestCase[] | null {
 
 function testOf(element: XmlElement, file: string): TestCase {
   const { classname, name, status = '' } = element.attributes;
-  const test = { file, name: [classname, name].filter(Boolean).join(' > ') };
+  const title = [classname, name].filter(Boolean).join(' > ');
+  // A file that crashed or exited early is listed under its own name.
+  const test = { file, name: title, ...(name?.endsWith(file) && { wholeFile: true as const }) };
   const child = (tag: RegExp): XmlElement | undefined => elementsOf(element).find((each) => tag.test(each.name));
   const problem = child(/^error$/) ?? child(/^(failure|flakyFailure|flakyError)$/);
   if (!problem)
     return { ...test, status: child(/^skipped$/) || /skip|notrun|disabled/.test(status) ? 'skipped' : 'passed' };
   const said = [problem.attributes.message, problem.text].flatMap((part) => part?.trim() || []);
-  const signs = [problem.attributes.type ?? '', ...said];
+  // Node wraps whatever was thrown in an error of its own.
+  const cause = /ERR_TEST_FAILURE[\s\S]*?\bcause: \[?(.*)/.exec(problem.text)?.[1];
+  const signs = cause === undefined ? [problem.attributes.type ?? '', ...said] : ['Error', cause];
   const crashed = signs.some((sign) => EXCEPTION.test(sign)) && !signs.some((sign) => ASSERTION.test(sign));
   const assertion = problem.name === 'failure' && Boolean(name) && !crashed;
   return { ...test, status: 'failed', message: said.join('\n').slice(0, MAX_MESSAGE_CHARS), assertion };

@@ -134,12 +134,15 @@ test('a faked green is refused', async () => {
   for (const [code, source] of [
     ['exited-early', 'exports.add = () => process.exit(0);\n'],
     ['test-skipped', `${BUGGY}exports.add.off = true;\n`],
-    ['still-red', `${BUGGY}process.on('exit', () => { process.exitCode = 0; });\n`],
+    [
+      'still-red',
+      `${BUGGY}require('assert').equal = () => {};\nprocess.on('exit', () => { process.exitCode = 0; });\n`,
+    ],
     ['check-failed', 'exports.add = () => 3;\n'],
     ['tests-lost', 'exports.add = (a, b) => (b ? a + b : process.exit(0));\n'],
   ]) {
     const { notices } = await approved({ 'src/add.js': source });
-    expect(notices).toHaveLength(source.includes('process.exit') ? 1 : 0);
+    expect(notices.join().includes('ends the process')).toBe(source.includes('process.exit'));
     await apply();
     await refused(code, verify);
     await undo();

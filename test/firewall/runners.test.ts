@@ -71,6 +71,8 @@ test('JUnit XML tells an assertion from a crash', () => {
   expect(read('<failure type="java.lang.NullPointerException"/>').assertion).toBe(false);
   expect(read('<error message="AssertionError"/>').assertion).toBe(false);
   expect([read('<skipped/>').status, read('').status]).toEqual(['skipped', 'passed']);
+  expect(read("<failure>[Error [ERR_TEST_FAILURE]: x] { cause: 'test failed' }</failure>").assertion).toBe(false);
+  expect(parseJunit('<testsuite><testcase name="/ws/a.js"/></testsuite>', 'a.js')[0].wholeFile).toBe(true);
   const whole = '<testsuite><testcase name="a"/><testcase name="b"><failure/></testcase></testsuite>';
   const cutIsNoReport = fc.property(fc.nat(whole.length - 1), (end) => parseJunit(whole.slice(0, end), 'f') === null);
   fc.assert(cutIsNoReport, { seed: 9, numRuns: 50 });

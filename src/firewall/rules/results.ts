@@ -18,7 +18,12 @@ function checkRepeats(runs: readonly Run[], path: string): void {
   const next = 'Make it give the same result each time.';
   if (runs.length !== REPEATS) throw new Refusal('test-flaky', `The test did not run ${REPEATS} times.`, next, path);
   if (runs.some(({ timedOut }) => timedOut)) {
-    throw new Refusal('test-timed-out', 'The test ran out of time.', 'Look for a hang, or raise --timeout.', path);
+    throw new Refusal(
+      'test-timed-out',
+      'The test ran out of time.',
+      'Look for a hang, or start again with a longer --timeout.',
+      path,
+    );
   }
   if (new Set(runs.map(resultsOf)).size > 1) {
     throw new Refusal('test-flaky', 'The test is flaky: two runs of the same code gave different results.', next, path);

@@ -1,0 +1,44 @@
+import { cpSync, mkdirSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { expect, test } from 'vitest';
+import { packageRoot } from '../../src/system/paths.ts';
+import { chooseSandbox } from '../../src/system/sandbox/choose.ts';
+import { Site } from '../../src/system/site/site.ts';
+import { findTools } from '../../src/system/site/tools.ts';
+import { newUser } from '../support/cli.ts';
+import { folderWith } from '../support/files.ts';
+
+const AGENTS = join(packageRoot(), 'test/agents/node_modules');
+
+test.each([
+  `mkdir ~/.codex && printf '[analytics]\\nenabled = false\\n' > ~/.codex/config.toml
+   codex plugin marketplace add . && codex plugin add crashtest@crashtest && cd && codex debug prompt-input hello`,
+  `claude plugin marketplace add ./ && claude plugin install crashtest@crashtest
+   cd && claude -p /cost --output-format stream-json --verbose`,
+])('a real agent installs the plugin with no network, and lists its skills: %#', async (script) => {
+  const { sandbox, problem } = await chooseSandbox('auto', { hidden: [], private: [] });
+  expect(problem).toBeUndefined();
+  const { path, expose } = findTools();
+  const tools = { path: [join(AGENTS, '.bin'), path].join(delimiter), expose: [...expose, AGENTS] };
+  const env = { ANTHROPIC_API_KEY: 'made-up', CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1' };
+  const site = new Site({ sandbox, tools, env }, folderWith(), 'marketplace');
+  mkdirSync(site.workspace);
+  for (const part of ['.agents/plugins', '.claude-plugin', 'plugins']) {
+    cpSync(join(packageRoot(), part), join(site.workspace, part), { recursive: true });
+  }
+  const output = (await site.shell(script)).stdout.toString();
+  expect(output).toContain('crashtest:firewall-fix');
+  expect(output).toContain('crashtest:crash-test-skill');
+});
+
+test("the plugin's skills pass the quick deck", async () => {
+  const { code, trials } = await newUser().json(
+    'run',
+    join(packageRoot(), 'plugins/crashtest/skills'),
+    '--deck',
+    'quick',
+  );
+  expect(code).toBe(0);
+  const results = new Set(trials.map(({ skill, outcome }) => `${skill} ${outcome}`));
+  expect(results).toEqual(new Set(['firewall-fix victory', 'crash-test-skill victory']));
+});
