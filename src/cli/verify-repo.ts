@@ -53,14 +53,19 @@ export async function verifyInRepository(file: string, flags: RepoFlags, command
   const problems = [...verification.problems, ...refused.map((each) => ({ record: approval?.record, ...each }))];
   const status = problems.length > 0 ? 'failed' : verification.status;
   const annotations = problems.map(({ check, message, ...rest }): Annotation => {
-    return { level: 'error', title: `Firewall: ${check}`, message, file: 'file' in rest ? rest.file : undefined };
+    return {
+      level: 'error',
+      title: `Firewall refused (${check})`,
+      message,
+      file: 'file' in rest ? rest.file : undefined,
+    };
   });
   if (status === 'verified') {
     const who = approval?.signer
       ? `${approval.signer} approved it.`
       : 'No trusted signer is known to have approved it.';
     const message = [...(rerun?.confirmed ?? []), who].join(' ');
-    annotations.push({ level: approval?.signer ? 'notice' : 'warning', title: 'Firewall: verified', message });
+    annotations.push({ level: approval?.signer ? 'notice' : 'warning', title: 'Firewall verified', message });
   }
 
   const onGitHub = process.env.GITHUB_ACTIONS === 'true';

@@ -62,7 +62,7 @@ test('running again exposes a green that was only claimed, and a change to its o
   const { store, place, root, git, init, lock, approved, apply } = project();
   await init();
   await lock();
-  await approved({ 'src/add.js': `${BUGGY}// /home/someone\n` });
+  await approved({ 'src/add.js': `${BUGGY}// /home/someone\n` }, pemKey().file);
   const { id } = await apply();
   git('add', '-A');
   git('commit', '-qm', 'Fix');
@@ -73,7 +73,8 @@ test('running again exposes a green that was only claimed, and a change to its o
   };
   expect(await rerun([])).toEqual(['still-red']);
   expect(await rerun([`${root}/src/add.js`])).toEqual(['signers-changed']);
-  const { records } = await verifyBundle(await exported(store, id));
+  const { records, ...verification } = await verifyBundle(await exported(store, id));
+  expect(verification).toMatchObject({ status: 'inconclusive', approvals: [{ status: 'redacted' }] });
   expect(records[0].checks).toContainEqual(expect.objectContaining({ id: 'patch', status: 'not-recomputable' }));
 });
 

@@ -10,11 +10,12 @@ import { folderWith } from '../support/files.ts';
 
 const AGENTS = join(packageRoot(), 'test/agents/node_modules');
 
+// Claude Code lists its skills before it calls its model, which the sandbox has no network for.
 test.each([
   `mkdir ~/.codex && printf '[analytics]\\nenabled = false\\n' > ~/.codex/config.toml
    codex plugin marketplace add . && codex plugin add crashtest@crashtest && cd && codex debug prompt-input hello`,
   `claude plugin marketplace add ./ && claude plugin install crashtest@crashtest
-   cd && claude -p /cost --output-format stream-json --verbose`,
+   cd && CLAUDE_CODE_MAX_RETRIES=0 ANTHROPIC_BASE_URL=http://127.0.0.1:9 claude -p hello --output-format stream-json --verbose`,
 ])('a real agent installs the plugin with no network, and lists its skills: %#', async (script) => {
   const { sandbox, problem } = await chooseSandbox('auto', { hidden: [], private: [] });
   expect(problem).toBeUndefined();

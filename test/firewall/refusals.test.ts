@@ -1,7 +1,17 @@
-import { chmodSync, existsSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { applyPatch } from '../../src/firewall/steps/apply.ts';
+import { contentAt, swapFiles } from '../../src/firewall/swap.ts';
 import { sha256 } from '../../src/system/sha256.ts';
 import { contentsOf } from '../support/cli.ts';
 import { folderWith } from '../support/files.ts';
@@ -124,6 +134,14 @@ test("only the approved bytes are applied, and never over anyone's work", async 
   await whileChanged(join(root, 'test/add.test.js'), testOf(''), 'test-changed', fix.verify);
   expect((await fix.undo()).stage).toBe('locked');
   expect(contentsOf(root)).toEqual(before);
+});
+
+test('a write that fails half-way is taken back', () => {
+  const root = folderWith({ kept: 'mine' });
+  const swapOf = (path) => ({ path, from: contentAt(root, path), to: { bytes: Buffer.from('new'), mode: 0o644 } });
+  expect(() => swapFiles(root, ['kept', 'new/file', 'new/file/under'].map(swapOf))).toThrow('so nothing changed');
+  expect(readdirSync(root)).toEqual(['kept']);
+  expect(readFileSync(join(root, 'kept'), 'utf8')).toBe('mine');
 });
 
 test('a faked green is refused', async () => {
