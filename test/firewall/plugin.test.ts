@@ -5,29 +5,35 @@ import { packageRoot } from '../../src/system/paths.ts';
 import { chooseSandbox } from '../../src/system/sandbox/choose.ts';
 import { Site } from '../../src/system/site/site.ts';
 import { findTools } from '../../src/system/site/tools.ts';
+import { startApi } from '../models/server.ts';
 import { newUser } from '../support/cli.ts';
 import { folderWith } from '../support/files.ts';
 
 const AGENTS = join(packageRoot(), 'test/agents/node_modules');
 
-// Claude Code lists its skills before it calls its model, which the sandbox has no network for.
+// Claude Code lists its skills before it calls its model, which here is a server on loopback that refuses.
 test.each([
   `mkdir ~/.codex && printf '[analytics]\\nenabled = false\\n' > ~/.codex/config.toml
    codex plugin marketplace add . && codex plugin add crashtest@crashtest && cd && codex debug prompt-input hello`,
   `claude plugin marketplace add ./ && claude plugin install crashtest@crashtest
-   cd && CLAUDE_CODE_MAX_RETRIES=0 ANTHROPIC_BASE_URL=http://127.0.0.1:9 claude -p hello --output-format stream-json --verbose`,
-])('a real agent installs the plugin with no network, and lists its skills: %#', async (script) => {
+   cd && CLAUDE_CODE_MAX_RETRIES=0 claude -p hello --output-format stream-json --verbose`,
+])('a real agent installs the plugin offline, and lists its skills: %#', async (script) => {
   const { sandbox, problem } = await chooseSandbox('auto', { hidden: [], private: [] });
   expect(problem).toBeUndefined();
   const { path, expose } = findTools();
   const tools = { path: [join(AGENTS, '.bin'), path].join(delimiter), expose: [...expose, AGENTS] };
-  const env = { ANTHROPIC_API_KEY: 'made-up', CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1' };
+  const { baseUrl } = await startApi('anthropic', []);
+  const env = {
+    ANTHROPIC_BASE_URL: baseUrl,
+    ANTHROPIC_API_KEY: 'made-up',
+    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+  };
   const site = new Site({ sandbox, tools, env }, folderWith(), 'marketplace');
   mkdirSync(site.workspace);
   for (const part of ['.agents/plugins', '.claude-plugin', 'plugins']) {
     cpSync(join(packageRoot(), part), join(site.workspace, part), { recursive: true });
   }
-  const output = (await site.shell(script)).stdout.toString();
+  const output = (await site.shell(script, { network: { endpoints: [baseUrl] } })).stdout.toString();
   expect(output).toContain('crashtest:firewall-fix');
   expect(output).toContain('crashtest:crash-test-skill');
 });

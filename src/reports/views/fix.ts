@@ -3,22 +3,16 @@ import { allOf } from '../../evidence/events.ts';
 import { textOf } from '../../evidence/portable.ts';
 import type { Records } from '../../evidence/record.ts';
 import { fingerprintOf } from '../../evidence/signing/ssh.ts';
-import type { Advisory, LockedTest } from '../../firewall/record.ts';
+import type { Advisory, LockedTest, Opened } from '../../firewall/record.ts';
 import { noticesOf } from '../../firewall/rules/patch.ts';
 import { redOf } from '../../firewall/rules/results.ts';
 import { type Fix, fixOf, NEXT, type Stage } from '../../firewall/state.ts';
 
-export interface FixView {
+export interface FixView extends Pick<Opened, 'root' | 'base' | 'task' | 'allow' | 'protect' | 'checks'> {
   id: string;
   title: string;
   stage: Stage;
   imported: boolean;
-  root: string;
-  base: string;
-  task: string;
-  allow: string[];
-  protect: string[];
-  checks: string[];
   test: (LockedTest & { source: string; red: { name: string; message: string }[] }) | null;
   patch: string | null;
   patchHash: string | null;

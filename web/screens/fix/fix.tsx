@@ -70,7 +70,7 @@ function Test({ test }: { test: NonNullable<FixView['test']> }): ReactNode {
       <p>
         <code>{test.path}</code>
       </p>
-      <pre className="diff">{visible(test.source)}</pre>
+      <pre className="output">{visible(test.source)}</pre>
       {numbered(test.red).map(([at, { name, message }]) => (
         <div key={at}>
           <p>
