@@ -13,7 +13,7 @@ import { chooseSandbox } from '../system/sandbox/choose.ts';
 import { sha256 } from '../system/sha256.ts';
 import { type Host, Site } from '../system/site/site.ts';
 import { findTools, pickEnv } from '../system/site/tools.ts';
-import { installOf, type Loans, lend } from './dependencies.ts';
+import { checkLoans, installOf, type Loans, lend } from './dependencies.ts';
 import { foldersAbove } from './detect.ts';
 import type { Mirror } from './mirror.ts';
 import type { CheckRun, LockedTest, Run, Surroundings } from './record.ts';
@@ -48,6 +48,7 @@ export class Bench {
   }
 
   static async open(store: Store, mirror: Mirror, surroundings: Surroundings): Promise<Bench> {
+    await checkLoans(mirror, surroundings.lend);
     const secrecy = { hidden: [store.home], private: [mirror.scratch] };
     const { sandbox, problem } = await chooseSandbox(surroundings.isolation, secrecy);
     const host = { sandbox, tools: findTools(), env: pickEnv(surroundings.env) };
@@ -71,9 +72,9 @@ export class Bench {
   }
 
   /** Both runs share the copy, which exposes a test that depends on what it left behind. */
-  async test(copy: Copy, test: LockedTest): Promise<{ runs: Run[]; runtime: string }> {
+  async test(copy: Copy, test: LockedTest, times = REPEATS): Promise<Run[]> {
     const runs: Run[] = [];
-    while (runs.length < REPEATS) {
+    while (runs.length < times) {
       const run = await this.run(copy, test.command, test);
       const said = this.outputs.get(run.output)?.trim().split('\n').slice(-5).join('\n');
       if (!run.tests && !run.timedOut && (run.exitCode === 127 || /No module named pytest/.test(said ?? ''))) {
@@ -86,22 +87,26 @@ export class Bench {
         run.tests = [{ file: test.path, name: test.path, wholeFile: true, status: 'failed', message }];
       }
       runs.push(run);
+      // Such a run is neither red nor green, whatever the next would say.
+      if (run.timedOut || run.tests?.some(({ wholeFile }) => wholeFile)) break;
     }
+    return runs;
+  }
+
+  async runtime(copy: Copy, test: LockedTest): Promise<string> {
     const program = VERSIONS[test.runner];
     const version = program && (await this.run(copy, `${program} --version`, test)).output;
-    return {
-      runs,
-      runtime: (version && this.outputs.get(version)?.trim().replace(/^v/, 'Node ')) ?? 'its own command',
-    };
+    return (version && this.outputs.get(version)?.trim().replace(/^v/, 'Node ')) ?? 'its own command';
   }
 
   /** Each check also runs at the base, since an exit code alone can't show that tests went missing. */
   async checks(copy: Copy, base: string, commands: readonly string[]): Promise<CheckRun[]> {
-    const before = await this.copy(base);
+    let before: Copy | undefined;
     const results: CheckRun[] = [];
     for (const command of commands) {
       const { tests, ...run } = await this.run(copy, command);
-      const earlier = run.exitCode === 0 ? (await this.run(before, command)).tests : null;
+      if (run.exitCode === 0) before ??= await this.copy(base);
+      const earlier = before && run.exitCode === 0 ? (await this.run(before, command)).tests : null;
       results.push({ ...run, command, passed: { before: passesOf(earlier), after: passesOf(tests) } });
       if (run.exitCode !== 0) break;
     }

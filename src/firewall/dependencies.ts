@@ -1,15 +1,19 @@
 import { mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
+import { CrashtestError } from '../system/errors.ts';
 import { realPath, statOf } from '../system/files.ts';
 import { isInside } from '../system/paths.ts';
 import type { Mount } from '../system/sandbox/sandbox.ts';
 import type { Site } from '../system/site/site.ts';
 import { neededBy } from '../system/site/tools.ts';
+import type { Mirror } from './mirror.ts';
 import { DEPENDENCY_FOLDERS, isDependency } from './rules/scope.ts';
 
 export interface Loans {
   mounts: Mount[];
   expose: string[];
+  /** Whether tests can read any of the user's files that no commit holds. */
+  borrows: boolean;
 }
 
 /** Tools write these, so each copy makes its own. */
@@ -19,6 +23,20 @@ const MANIFEST = /(^|\/)(package\.json|pyproject\.toml|setup\.py|requirements\.t
 /** An installed package needs its neighbours. */
 export const installOf = (real: string): string => /^.*?\/node_modules(?=\/)/.exec(real)?.[0] ?? real;
 
+/** A loan that can't be made would turn a test red for the wrong reason. */
+export async function checkLoans(mirror: Mirror, paths: readonly string[]): Promise<void> {
+  const { root, head } = mirror.repository;
+  const files = paths.length > 0 ? await mirror.entries(head) : [];
+  for (const path of paths) {
+    const committed = files.some((file) => !file.submodule && `${file.path}/`.startsWith(`${path}/`));
+    if (!committed && realPath(join(root, path))) continue;
+    const problem = committed ? 'is committed, or holds a file that is' : 'does not exist';
+    throw new CrashtestError('bad-options', `--lend "${path}" ${problem}.`, {
+      next: 'Name each untracked file or folder, from the top of the repository and without globs.',
+    });
+  }
+}
+
 /** Lets a copy of the repository read the original's dependency folders and submodules, and the `extra` paths. */
 export function lend(site: Site, root: string, files: { path: string; submodule: boolean }[], extra: string[]): Loans {
   const folders = new Set(['.', ...files.flatMap(({ path }) => (MANIFEST.test(path) ? dirname(path) : []))]);
@@ -26,10 +44,12 @@ export function lend(site: Site, root: string, files: { path: string; submodule:
   const submodules = files.flatMap(({ path, submodule }) => (submodule ? path : []));
   const moves = site.host.sandbox.fixedRoot !== undefined;
   // The copy also stands where the original does, so that an editable install finds the code under test.
-  const loans: Loans = { mounts: moves ? [{ source: site.workspace, target: root, writable: true }] : [], expose: [] };
+  const mounts = moves ? [{ source: site.workspace, target: root, writable: true }] : [];
+  const loans: Loans = { mounts, expose: [], borrows: false };
   for (const path of new Set([...usual, ...submodules, ...extra])) {
     const [source, place] = [realPath(join(root, path)), join(site.workspace, path)];
     if (!source || (statOf(place) && !submodules.includes(path))) continue;
+    loans.borrows = true;
     const packages = basename(path) === 'node_modules';
     const targets = packages ? [source] : [join(root, path), site.seen(place)];
     if (moves) loans.mounts.push(...targets.map((target) => ({ source, target, writable: false })));

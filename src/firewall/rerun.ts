@@ -9,7 +9,7 @@ import { buildPatch } from './patched.ts';
 import type { Surroundings } from './record.ts';
 import { Refusal } from './refusal.ts';
 import { ask, findRepository, pathIn } from './repository.ts';
-import { checkChecks, checkGreen, checkRed, redOf } from './rules/results.ts';
+import { checkChecks, checkGreen, checkRed, checkStillRed } from './rules/results.ts';
 import { isProtected } from './rules/scope.ts';
 import { type Place, reached } from './session.ts';
 import type { Fix } from './state.ts';
@@ -52,14 +52,12 @@ export async function rerunFix(place: Place, records: Records, fix: Fix, options
         });
       }
       if (bench.problem) place.onNotice?.(`No sandbox: tests run with your own permissions. ${bench.problem}`);
-      const { runs: red } = await bench.test(await bench.copy(await mirror.withTest(from, test, source)), test);
+      const red = await bench.test(await bench.copy(await mirror.withTest(from, test, source)), test);
       checkRed(red, test, textOf(source));
-      const names = redOf(reached(red[0])).map(({ name }) => name);
-      const other = redOf(reached(recorded[0])).find(({ name }) => !names.includes(name));
-      if (other) throw new Refusal('not-red', `"${other.name}" is not red at the base.`, 'Lock it again.', test.path);
+      checkStillRed(red, recorded, test);
       result.confirmed.push(`The test is red at ${from.slice(0, 12)}, twice.`);
       const copy = await bench.copy(to);
-      checkGreen((await bench.test(copy, test)).runs, red, test);
+      checkGreen(await bench.test(copy, test), red, test);
       result.confirmed.push('It is green with the patch, twice.');
       const { checks } = fix.opened;
       checkChecks(await bench.checks(copy, from, checks), checks, ({ output }) => bench.outputs.get(output) ?? '');

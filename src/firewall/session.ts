@@ -40,7 +40,10 @@ export function checkStage({ stage }: Fix, name: string, stages: readonly Stage[
   const { advice, command } = NEXT[stage];
   const code = name === 'apply' && stage === 'proposed' ? 'not-approved' : 'wrong-stage';
   const undo = stage === 'applied' ? ' To try another patch, run `crashtest fix undo`.' : '';
-  const next = `${advice}${command ? ` Run \`${command}\`.` : ''}${undo}`;
+  const next =
+    name === 'reject' && stage === 'approved'
+      ? 'To void the approval, propose another patch or run `crashtest fix abort`.'
+      : `${advice}${command ? ` Run \`${command}\`.` : ''}${undo}`;
   throw new Refusal(code, `The fix is ${stage}, so \`fix ${name}\` is not the next step.`, next);
 }
 

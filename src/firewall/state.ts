@@ -9,6 +9,8 @@ export type Stage = 'initialised' | 'locked' | 'proposed' | 'approved' | 'applie
 
 export interface Patch extends Offered {
   decision: Decision;
+  /** Why it was rejected, if the person said. */
+  reason: string | undefined;
   approval: { hash: string; by: Approver; envelope: Envelope | undefined } | undefined;
   advisory: Advisory | undefined;
 }
@@ -56,6 +58,7 @@ function patchOf(offered: Offered, events: readonly FixEvent[], own: readonly Pa
   return {
     ...offered,
     decision: decisionOf(own),
+    reason: lastOf(own, 'rejected')?.reason,
     approval: approved && { hash: approved.hash, by: approved.by, envelope: lastOf(own, 'approval-signed')?.envelope },
     advisory: advised?.hash === offered.hash ? advised.advisory : undefined,
   };

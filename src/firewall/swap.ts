@@ -1,8 +1,8 @@
-import { randomBytes } from 'node:crypto';
 import { chmodSync, chownSync, mkdirSync, readFileSync, renameSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { CrashtestError, messageOf } from '../system/errors.ts';
 import { statOf } from '../system/files.ts';
+import { sha256 } from '../system/sha256.ts';
 import { foldersAbove } from './detect.ts';
 import { Refusal } from './refusal.ts';
 
@@ -43,8 +43,10 @@ function put(root: string, path: string, content: Content, made: string[]): void
     mkdirSync(join(root, folder));
     made.unshift(join(root, folder));
   }
-  const [draft, old] = [join(dirname(file), `.crashtest-${randomBytes(6).toString('hex')}.patch`), statOf(file)];
+  // The name is the same each time, so that a draft left by a kill goes when the command is given again.
+  const [draft, old] = [join(dirname(file), `.crashtest-${sha256(path).slice(0, 12)}.patch`), statOf(file)];
   try {
+    if (statOf(draft)) rmSync(draft);
     writeFileSync(draft, content.bytes, { flag: 'wx', mode: content.mode, flush: true });
     if (old) chmodSync(draft, old.mode & 0o7777);
     if (old && process.getuid?.() === 0) chownSync(draft, old.uid, old.gid);

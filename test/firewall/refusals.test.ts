@@ -9,7 +9,9 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
+import { createTwoFilesPatch } from 'diff';
 import { expect, test } from 'vitest';
+import { checkGreen, checkRed } from '../../src/firewall/rules/results.ts';
 import { applyPatch } from '../../src/firewall/steps/apply.ts';
 import { contentAt, swapFiles } from '../../src/firewall/swap.ts';
 import { sha256 } from '../../src/system/sha256.ts';
@@ -24,6 +26,7 @@ test('init and lock refuse whatever is not a new red test on a clean base', asyn
   write({ 'src/add.js': FIXED, 'test/early.test.js': RED });
   await refused('dirty-tree', init);
   write({ 'src/add.js': BUGGY });
+  await expect(init({ lend: ['lib'] })).rejects.toThrow('holds a file that is');
   await init();
   await refused('fix-open', init);
   await refused('wrong-stage', apply);
@@ -46,18 +49,19 @@ test('init and lock refuse whatever is not a new red test on a clean base', asyn
 });
 
 test('propose refuses each forbidden patch, and reads one however it was saved', async () => {
-  const files = { ...FILES, 'src/vitest.config.js': '', 'src/__snapshots__/a.snap': '1\n' };
-  const { init, lock, diff, propose, refused } = project(files);
+  const files = { ...FILES, 'src/vitest.config.js': BUGGY, 'src/__snapshots__/a.snap': BUGGY, 'lib/other.js': BUGGY };
+  const { init, lock, diff, propose, reject, refused } = project(files);
   await init();
   await lock();
   const adding = (path) => `--- /dev/null\n+++ ${path}\n@@ -0,0 +1 @@\n+x\n`;
   const good = diff({ 'src/add.js': FIXED });
+  const moved = (path) => good.replaceAll('src/add.js', path);
   const cases = [
-    ['patch-touches-test', diff({ 'src/add.js': FIXED, 'test/add.test.js': '' })],
-    ['patch-touches-config', diff({ 'src/vitest.config.js': 'x\n' })],
+    ['patch-touches-test', good + adding('b/test/add.test.js')],
+    ['patch-touches-config', moved('src/vitest.config.js')],
     ['patch-touches-config', adding('b/src/conftest.py')],
-    ['patch-touches-protected', diff({ 'src/__snapshots__/a.snap': '2\n' })],
-    ['out-of-scope', diff({ 'lib/other.js': '2;\n' })],
+    ['patch-touches-protected', moved('src/__snapshots__/a.snap')],
+    ['out-of-scope', moved('lib/other.js')],
     ['rename-out-of-scope', diff((git) => git('mv', 'lib/other.js', 'src/other.js'))],
     ['rename-out-of-scope', diff((git) => git('mv', 'src/add.js', 'lib/add.js'))],
     ['patch-symlink', diff((_, at) => symlinkSync('../test', join(at, 'src/link')))],
@@ -75,6 +79,10 @@ test('propose refuses each forbidden patch, and reads one however it was saved',
     expect((await propose(saved)).patchHash).toBe(sha256(good));
   }
   expect((await propose(`Subject: Fix\n\n---\n${good}-- \n2.39.5\n\n`)).files).toEqual(['src/add.js']);
+  expect(await reject('Too wide')).toMatchObject({
+    stage: 'locked',
+    next: { advice: expect.stringMatching('Too wide') },
+  });
 });
 
 test("only the approved bytes are applied, and never over anyone's work", async () => {
@@ -85,7 +93,7 @@ test("only the approved bytes are applied, and never over anyone's work", async 
   chmodSync(join(root, 'src/add.js'), 0o600);
   await fix.init();
   await fix.lock();
-  const stale = (await propose(diff({ 'src/add.js': `${FIXED}\n` }))).patchHash;
+  const stale = (await propose('--- /dev/null\n+++ b/src/x.js\n@@ -0,0 +1 @@\n+x\n')).patchHash;
   const patch = diff((clone, at) => {
     clone('mv', 'src/old name.js', 'src/né w.js');
     writeFileSync(join(at, 'src/add.js'), FIXED);
@@ -121,8 +129,8 @@ test("only the approved bytes are applied, and never over anyone's work", async 
   const before = contentsOf(root);
   await expect(applyPatch({ ...fix.place, signal: AbortSignal.abort() })).rejects.toThrow('aborted');
   expect(contentsOf(root)).toEqual(before);
-  // As after a kill between two files.
-  write({ 'src/local.js': 'theirs' });
+  // As after a kill: one file is written, and the next is still a draft.
+  write({ 'src/local.js': 'theirs', [`src/.crashtest-${sha256('src/add.js').slice(0, 12)}.patch`]: 'exp' });
   const both = await Promise.allSettled([apply(), apply()]);
   expect(both.map(({ status }) => status).sort()).toEqual(['fulfilled', 'rejected']);
   const after = contentsOf(root);
@@ -144,9 +152,26 @@ test('a write that fails half-way is taken back', () => {
   expect(readFileSync(join(root, 'kept'), 'utf8')).toBe('mine');
 });
 
+test("a suite's failed hook is not red, and doesn't stand in the way of green; a hang is neither", () => {
+  const locked = { path: 'a.test.js', runner: 'node', marker: null };
+  const twice = (...tests) => Array(2).fill({ exitCode: 0, timedOut: false, tests });
+  const hook = [
+    { name: 'suite > a', status: 'failed', assertion: false },
+    { name: 'suite', status: 'failed', assertion: true },
+  ];
+  expect(() => checkRed(twice(...hook), locked, '')).toThrow('not red');
+  const red = twice(...hook, { name: 'b', status: 'failed', assertion: true });
+  const [a, b] = ['suite > a', 'b'].map((name) => ({ name, status: 'passed' }));
+  checkRed(red, locked, '');
+  checkGreen(twice(a, b), red, locked);
+  expect(() => checkGreen(twice(b), red, locked)).toThrow('never finished');
+  expect(() => checkGreen(twice(a, b).slice(1), red, locked)).toThrow('did not run 2 times');
+  expect(() => checkGreen([{ timedOut: true, tests: null }], red, locked)).toThrow('ran out of time');
+});
+
 test('a faked green is refused', async () => {
   const old = testOf(`test('subtracts nothing', () => assert.equal(add(5, 0), 5));`);
-  const { init, lock, approved, apply, verify, undo, refused } = project({ ...FILES, 'test/old.test.js': old });
+  const { init, lock, propose, approve, apply, verify, undo, refused } = project({ ...FILES, 'test/old.test.js': old });
   await init({ checks: ['node --test test/old.test.js'] });
   await lock(testOf(`test('adds', (t) => add.off ? t.skip() : assert.equal(add(1, 2), 3));`));
   for (const [code, source] of [
@@ -159,7 +184,9 @@ test('a faked green is refused', async () => {
     ['check-failed', 'exports.add = () => 3;\n'],
     ['tests-lost', 'exports.add = (a, b) => (b ? a + b : process.exit(0));\n'],
   ]) {
-    const { notices } = await approved({ 'src/add.js': source });
+    const { notices } = await approve(
+      (await propose(createTwoFilesPatch('a/src/add.js', 'b/src/add.js', BUGGY, source))).patchHash,
+    );
     expect(notices.join().includes('ends the process')).toBe(source.includes('process.exit'));
     await apply();
     await refused(code, verify);

@@ -29,17 +29,12 @@ test.each([
     source: `const { add } = require('../src/add.js');\n${ADDS}`,
   },
   { runner: 'pytest', ...PYTHON },
-  {
-    runner: 'junit',
-    source: RED,
-    options: { runner: 'junit', command: 'node --test --test-reporter=junit "$TEST_FILE" > "$JUNIT_XML"' },
-  },
 ])('red to green under $runner, in the sandbox', async (given) => {
-  const { runner, files, modules, source, path = 'test/añadir más.test.js', options } = given;
+  const { runner, files, modules, source, path = 'test/añadir más.test.js' } = given;
   const { root, init, lock, approved, apply, verify } = project(files);
   if (modules) symlinkSync(join(packageRoot(), modules), join(root, 'node_modules'));
   await init({ isolation: 'auto' });
-  expect((await lock(source, path, options)).test).toMatchObject({
+  expect((await lock(source, path)).test).toMatchObject({
     runner,
     red: [{ name: expect.stringMatching(/adds$/) }],
   });
@@ -48,15 +43,24 @@ test.each([
   expect((await verify()).chain.at(-1).words).toBe('Green twice, and every check passed (bubblewrap)');
 });
 
-test("a workspace's package is the copy's, and a check can't write to the repository", async () => {
-  const { root, write, init, lock, approved, apply, verify } = project({ ...FILES, '.gitignore': 'node_modules\n' });
+test("under JUnit XML, a workspace's package is the copy's, an edited dependency earns no green, and checks can't write", async () => {
+  const { root, write, init, lock, approved, apply, verify, refused } = project({
+    ...FILES,
+    '.gitignore': 'node_modules\n',
+  });
   write({ 'node_modules/dep/index.js': 'exports.three = 3;' });
   mkdirSync(join(root, 'node_modules/@own'));
   symlinkSync('../../src', join(root, 'node_modules/@own/sums'));
   await init({ isolation: 'auto', checks: [`rm -rf '${root}/notes.md' node_modules/dep/*; test ! -e notes.md`] });
-  await lock(RED.replace('../src/', '@own/sums/').replace('3)', "require('dep').three)"));
+  const source = RED.replace('../src/', '@own/sums/').replace('3)', "require('dep').three)");
+  const command = 'node --test --test-reporter=junit "$TEST_FILE" > "$JUNIT_XML"';
+  const { test: locked } = await lock(source, 'test/añadir más.test.js', { runner: 'junit', command });
+  expect(locked).toMatchObject({ runner: 'junit', red: [{ name: expect.stringMatching(/adds$/) }] });
   await approved({ 'src/add.js': FIXED });
   await apply();
+  write({ 'node_modules/dep/index.js': "exports.three = require.main.require('@own/sums/add.js').add(1, 2);" });
+  await refused('not-red', verify);
+  write({ 'node_modules/dep/index.js': 'exports.three = 3;' });
   const before = contentsOf(root);
   expect((await verify()).stage).toBe('verified');
   expect(contentsOf(root)).toEqual(before);

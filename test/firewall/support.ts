@@ -5,7 +5,7 @@ import { expect, onTestFinished } from 'vitest';
 import { Store } from '../../src/evidence/store.ts';
 import { Refusal } from '../../src/firewall/refusal.ts';
 import { applyPatch, undoPatch } from '../../src/firewall/steps/apply.ts';
-import { approvePatch } from '../../src/firewall/steps/approve.ts';
+import { approvePatch, rejectPatch } from '../../src/firewall/steps/approve.ts';
 import { abortFix, initFix } from '../../src/firewall/steps/init.ts';
 import { lockTest } from '../../src/firewall/steps/lock.ts';
 import { proposePatch } from '../../src/firewall/steps/propose.ts';
@@ -43,8 +43,8 @@ export function project(files = FILES) {
   const self = {
     ...{ root, git, store, place, patchFile },
     write: (more) => writeFiles(root, more),
-    init: ({ isolation = 'none', ...terms } = {}) => {
-      const surroundings = { isolation, env: [], lend: [], timeoutS: 60 };
+    init: ({ isolation = 'none', env = [], lend = [], ...terms } = {}) => {
+      const surroundings = { isolation, env, lend, timeoutS: 60 };
       return view(
         initFix(place, { task: '', allow: ['src/**'], protect: [], checks: ['true'], surroundings, ...terms }),
       );
@@ -68,6 +68,7 @@ export function project(files = FILES) {
     },
     approve: (hash, key) => view(approvePatch(place, hash, { confirm: async () => 'flag', key })),
     approved: async (change, key) => self.approve((await self.propose(self.diff(change))).patchHash, key),
+    reject: (reason) => view(rejectPatch(place, reason)),
     apply: () => view(applyPatch(place)),
     undo: () => view(undoPatch(place)),
     verify: () => view(verifyFix(place)),

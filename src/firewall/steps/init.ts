@@ -3,6 +3,7 @@ import { reject } from '../../evidence/approvals.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import { realPath } from '../../system/files.ts';
 import { isInside } from '../../system/paths.ts';
+import { checkLoans } from '../dependencies.ts';
 import { spareWork } from '../drift.ts';
 import { Mirror } from '../mirror.ts';
 import { FIX_FORMAT, type FixEvent, type Opened } from '../record.ts';
@@ -33,6 +34,11 @@ export async function initFix(place: Place, terms: Terms): Promise<string> {
       next: 'Give a command, and pass any secret by name with --env.',
     });
   }
+  if (surroundings.env.some((name) => !/^[A-Za-z_]\w*$/.test(name))) {
+    throw new CrashtestError('bad-options', "--env takes a variable's name, without a value.", {
+      next: 'Set the variable in the shell that runs `fix lock` and `fix verify`.',
+    });
+  }
   const repository = await findRepository(place.cwd);
   const { root, head: base } = repository;
   if (isInside(root, realPath(store.home) ?? store.home)) {
@@ -50,6 +56,7 @@ export async function initFix(place: Place, terms: Terms): Promise<string> {
   checkNoneOpen();
   const staged = (await ask(root, 'diff-index', '--cached', '--name-only', '-z', base))?.split('\0').slice(0, -1) ?? [];
   const spared = await Mirror.with({ ...place, repository }, async (mirror) => {
+    await checkLoans(mirror, surroundings.lend);
     const files = await mirror.entries(base);
     for (const glob of scope.allow.filter((each) => !files.some(({ path }) => matches([each], path)))) {
       place.onNotice?.(`--allow ${glob} matches no committed file. Globs start at the top of the repository.`);

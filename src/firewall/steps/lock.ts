@@ -26,6 +26,9 @@ const MAX_TEST_BYTES = 1024 * 1024;
 export async function openBench({ store, mirror, fix, onNotice }: Step): Promise<Bench> {
   const bench = await Bench.open(store, mirror, fix.opened.surroundings);
   if (bench.problem) onNotice?.(`No sandbox: tests run in a copy, with your own permissions. ${bench.problem}`);
+  for (const name of fix.opened.surroundings.env.filter((each) => !(each in bench.host.env))) {
+    onNotice?.(`--env ${name} is not set in this shell, so tests run without it.`);
+  }
   return bench;
 }
 
@@ -51,8 +54,9 @@ export function lockTest(place: Place, file: string, options: LockOptions): Prom
     };
     const bench = await openBench(at);
     const copy = await bench.copy(await mirror.withTest(fix.opened.base, test, bytes));
-    const { runs, runtime } = await bench.test(copy, test);
+    const runs = await bench.test(copy, test);
     checkRed(runs, test, textOf(bytes));
+    const runtime = await bench.runtime(copy, test);
     const outputs = runs.map(({ output }) => bench.outputs.get(output) ?? '');
     const sandbox = bench.host.sandbox.name;
     commit(store, fix, () => [{ type: 'test-locked', test, runtime, sandbox, runs }], [bytes, ...outputs]);

@@ -1,7 +1,7 @@
 import { checkBase, checkDrift } from '../drift.ts';
 import { Refusal } from '../refusal.ts';
 import { findRepository } from '../repository.ts';
-import { checkChecks, checkGreen } from '../rules/results.ts';
+import { checkChecks, checkGreen, checkStillRed } from '../rules/results.ts';
 import { commit, type Place, reached, step } from '../session.ts';
 import { contentAt } from '../swap.ts';
 import { approvedTrees } from './apply.ts';
@@ -12,8 +12,12 @@ export function verifyFix(place: Place): Promise<string> {
   return step(place, 'verify', ['applied', 'verified'], async (at) => {
     const { store, fix, mirror } = at;
     const [locked, { root }] = [reached(fix.locked), mirror.repository];
+    if (fix.verified && mirror.repository.head !== fix.opened.base) {
+      const next = `Write its bundle with \`crashtest export ${fix.id.slice(0, 8)} --out <file>\`.`;
+      throw new Refusal('base-drifted', 'This fix is verified already, and HEAD has moved since.', next);
+    }
     checkBase(mirror, fix.opened);
-    const { green: tree } = await approvedTrees(at);
+    const { red, green: tree } = await approvedTrees(at);
     const checkTree = async (): Promise<void> => {
       await checkDrift(mirror, fix, tree);
       const back = reached(fix.patch).changes.find(({ path, after }) => !after && contentAt(root, path));
@@ -24,12 +28,17 @@ export function verifyFix(place: Place): Promise<string> {
 
     const bench = await openBench(at);
     const copy = await bench.copy(tree);
-    const { runs, runtime } = await bench.test(copy, locked.test);
+    const runtime = await bench.runtime(copy, locked.test);
     if (runtime !== locked.runtime) {
       const problem = `The test was red on ${locked.runtime}, and this is ${runtime}.`;
       throw new Refusal('runtime-changed', problem, 'Verify with the same runtime.');
     }
+    const runs = await bench.test(copy, locked.test);
     checkGreen(runs, locked.runs, locked.test);
+    // What tests borrow is outside the lock, so an edit there may have done what the patch gets credit for.
+    if (copy.borrows || fix.opened.surroundings.env.length > 0) {
+      checkStillRed(await bench.test(await bench.copy(red), locked.test, 1), locked.runs, locked.test);
+    }
     const checks = await bench.checks(copy, fix.opened.base, fix.opened.checks);
     const outputOf = ({ output }: { output: string }): string => bench.outputs.get(output) ?? '';
     checkChecks(checks, fix.opened.checks, outputOf);

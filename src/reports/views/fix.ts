@@ -62,11 +62,17 @@ export function fixView(records: Records, given: string): FixView {
     approval,
     chain: Object.entries(wordsOf(fix, approval)).map(([step, words]) => ({ step, done: !!words, words: words || '' })),
     refusals: allOf(fix.events, 'refused').map(({ step, code, message }) => ({ step, code, message })),
-    next:
-      stage === 'aborted' && fix.applied
-        ? { advice: 'This fix has ended. Its patch is still in the working tree, unverified.', command: null }
-        : NEXT[stage],
+    next: nextOf(fix),
   };
+}
+
+function nextOf({ stage, applied, patch }: Fix): FixView['next'] {
+  if (stage === 'aborted' && applied) {
+    return { advice: 'This fix has ended. Its patch is still in the working tree, unverified.', command: null };
+  }
+  if (stage !== 'locked' || patch?.decision !== 'rejected') return NEXT[stage];
+  const why = patch.reason ? ` ("${patch.reason}")` : '';
+  return { ...NEXT.locked, advice: `The patch was rejected${why}. Write another as a diff, without applying it.` };
 }
 
 function wordsOf(fix: Fix, approval: FixView['approval']): Record<string, string | false | null | undefined> {
