@@ -5,6 +5,7 @@ import { useLive } from './lib/live.ts';
 import { SourceContext } from './lib/source.ts';
 import { Shell } from './parts/shell.tsx';
 import { Loading } from './parts/states.tsx';
+import { Firewall } from './screens/fix/firewall.tsx';
 import { Lobby } from './screens/lobby/lobby.tsx';
 import { RecordScreens } from './screens/records.tsx';
 import { Scoreboard } from './screens/scoreboard/scoreboard.tsx';
@@ -19,6 +20,7 @@ const SCREENS = [
   { path: '/', name: 'Lobby', screen: <Lobby /> },
   { path: '/scoreboard', name: 'Scoreboard', screen: <Scoreboard /> },
   { path: '/screening', name: 'Screening', screen: <Screening /> },
+  { path: '/firewall', name: 'Firewall', screen: <Firewall /> },
   { path: '/verify', name: 'Verify', screen: <Verify />, nest: true },
 ];
 

@@ -7,6 +7,7 @@ import { addDemo } from './commands/demo.ts';
 import { addDiagnose } from './commands/diagnose.ts';
 import { addDoctor } from './commands/doctor.ts';
 import { addExport } from './commands/export.ts';
+import { addFix } from './commands/fix.ts';
 import { addImport } from './commands/import.ts';
 import { addInspect } from './commands/inspect.ts';
 import { addJudge } from './commands/judge.ts';
@@ -34,7 +35,7 @@ const program = new Command('crashtest')
 
 const commands = [
   ...[addDemo, addRun, addArcade, addTriggers, addInspect, addDiagnose, addRepair, addCards, addStage, addJudge],
-  ...[addAudit, addSmoke, addScreen],
+  ...[addAudit, addSmoke, addScreen, addFix],
   ...[addList, addShow, addExport, addVerify, addImport, addDoctor],
 ];
 for (const add of commands) add(program);

@@ -1,4 +1,5 @@
 import { verifyAudit } from './audit.ts';
+import { verifyFixPatch, verifyFixRecord } from './fix.ts';
 import type { Verifier } from './kind.ts';
 import { verifyMatch } from './match.ts';
 import { verifyRepairRecord } from './repair.ts';
@@ -14,4 +15,6 @@ export const VERIFIERS: ReadonlyMap<string, Verifier> = new Map([
   ['audit', verifyAudit],
   ['match', verifyMatch],
   ['repair', verifyRepairRecord],
+  ['fix', verifyFixRecord],
+  ['fix-patch', verifyFixPatch],
 ]);

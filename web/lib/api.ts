@@ -35,6 +35,7 @@ const FOLDERS: Record<keyof Views, string> = {
   repair: 'repairs',
   smoke: 'smokes',
   screening: 'screenings',
+  fix: 'fixes',
 };
 
 export const SERVER = 'server';

@@ -18,6 +18,8 @@ const FOLDERS = new Map([
   ['repair', 'repairs'],
   ['smoke', 'smokes'],
   ['screening', 'screenings'],
+  ['fix', 'fixes'],
+  ['fix-patch', 'fixes'],
 ]);
 
 export const pathOf = ({ id, kind }: { id: string; kind: string }): string =>

@@ -10,6 +10,7 @@ import { Awaited, Empty } from '../parts/states.tsx';
 import { Audit } from './audit.tsx';
 import { Evidence } from './evidence/evidence.tsx';
 import { Fight } from './fight/fight.tsx';
+import { Fix } from './fix/fix.tsx';
 import { Match } from './match/match.tsx';
 import { Repair } from './repair/repair.tsx';
 import { Cases } from './screening/cases.tsx';
@@ -28,6 +29,7 @@ export function RecordScreens({ location }: { location?: string }): ReactNode {
       <Route path="/repairs/:id">{({ id }) => <Repair key={id} id={id} />}</Route>
       <Route path="/smokes/:id">{({ id }) => <Smoke key={id} id={id} />}</Route>
       <Route path="/screenings/:id">{({ id }) => <Cases key={id} id={id} />}</Route>
+      <Route path="/fixes/:id">{({ id }) => <Fix key={id} id={id} />}</Route>
       <Route path="/records/:id">{({ id }) => <OtherRecord id={id} />}</Route>
       <Route>
         <Heading title="Not found" />

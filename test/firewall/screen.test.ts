@@ -1,0 +1,38 @@
+import { chromium } from 'playwright-core';
+import { expect, onTestFinished, test } from 'vitest';
+import { which } from '../../src/system/process.ts';
+import { sha256 } from '../../src/system/sha256.ts';
+import { openTab, serve } from '../arcade/support.ts';
+import { newUser } from '../support/cli.ts';
+import { FIXED, project } from './support.ts';
+
+test('a person approves the patch that they read in the Arcade, and the browser checks the bundle', async () => {
+  const { store, init, lock, diff, propose, apply, verify } = project();
+  await init({ task: 'Sums are wrong' });
+  await lock();
+  await propose(diff({ 'src/add.js': `${FIXED}// first\n` }));
+  const browser = await chromium.launch({ executablePath: which('chromium') });
+  onTestFinished(() => browser.close());
+  const { page, errors, control, press, see, inspect } = await openTab(browser);
+  await page.goto((await serve(newUser({ env: { CRASHTEST_HOME: store.home } }))).url);
+  await press('Firewall');
+  await press('Sums are wrong');
+  await see('// first');
+  const patch = diff({ 'src/add.js': FIXED });
+  await propose(patch);
+  await inspect('This patch arrived after you opened the page');
+  expect(await control('Approve these exact bytes').isDisabled()).toBe(true);
+  expect(await page.locator('.hash').textContent()).toBe(sha256(patch));
+  await press('I have read this one');
+  await press('Approve these exact bytes');
+  await see('Unattested: in the Arcade');
+  await apply();
+  await verify();
+  await see('Green twice');
+  const [download] = await Promise.all([page.waitForEvent('download'), press('Export')]);
+  await press('Verify');
+  await page.locator('input[type=file]').setInputFiles(await download.path());
+  await press('Open the fix');
+  await see('Green twice');
+  expect(errors).toEqual([]);
+});
