@@ -18,7 +18,7 @@ import { withStore } from '../store.ts';
 export function addShow(program: Command): void {
   program
     .command('show')
-    .description("show a record again: a match's report, a trial's checks and steps, or a repair")
+    .description("show any stored record again, such as a match's report or a trial's checks and steps")
     .argument('<id>', "a record's id, or the start of it")
     .action(async (prefix: string, _: unknown, command: Command) => {
       const [value, report] = await withStore((store) => read(store, store.find(prefix)));
