@@ -16,7 +16,7 @@ export async function bundleCommand() {
     input: { crashtest: 'src/cli/main.ts', 'audit-worker': 'src/audit/worker.ts' },
     platform: 'node',
     // These find files of their own at run time.
-    external: ['libsql', 'fastify', /^@fastify\//, 'open'],
+    external: ['libsql', 'fastify', /^@fastify\//, 'open', 'playwright-core'],
     transform: { target: 'node20.19' },
     onLog(level, log, print) {
       // Left as an import, it would only fail on a user's machine.

@@ -1,4 +1,4 @@
-import { connect, type Server, type Socket } from 'node:net';
+import { connect, type LookupFunction, type Server, type Socket } from 'node:net';
 import type { Address } from './hosts.ts';
 
 /** The sockets of one run, kept so that all of them close with it, whatever their peers do. */
@@ -23,8 +23,8 @@ export class Connections {
   }
 
   /** Joins `near` to a new connection. Either side may finish writing and go on reading. */
-  forward(near: Socket, target: Address): void {
-    const far = this.keep(connect({ ...target, allowHalfOpen: true }));
+  forward(near: Socket, target: Address, lookup?: LookupFunction): void {
+    const far = this.keep(connect({ ...target, allowHalfOpen: true, lookup }));
     near.allowHalfOpen = true;
     near.pipe(far).pipe(near);
     near.on('close', () => far.destroySoon());

@@ -45,15 +45,21 @@ export function parseHost(text: string): HostRule | undefined {
 
 /** An endpoint opens its own port only. */
 export function endpointRule(endpoint: string): HostRule {
-  const url = URL.canParse(endpoint) ? new URL(endpoint) : undefined;
-  const host = url && canonicalHost(url.hostname);
-  if (!host || !(url.protocol in DEFAULT_PORTS)) {
+  const address = addressOf(endpoint);
+  if (!address) {
     // The URL isn't repeated, since it may hold a password.
     throw new CrashtestError('bad-endpoint', "The model's endpoint is not an http:// or https:// URL.", {
       next: "Check --base-url and the agent's own base URL variable.",
     });
   }
-  return { host, subdomains: false, port: url.port ? Number(url.port) : DEFAULT_PORTS[url.protocol] };
+  return { ...address, subdomains: false };
+}
+
+/** The server that an HTTP or WebSocket URL names. */
+export function addressOf(text: string): Address | undefined {
+  const url = URL.canParse(text) ? new URL(text) : undefined;
+  const [host, usual] = url ? [canonicalHost(url.hostname), DEFAULT_PORTS[url.protocol]] : [];
+  return host && usual ? { host, port: url?.port ? Number(url.port) : usual } : undefined;
 }
 
 /** One spelling for each host of a URL: lower case, punycode, no final dot and no brackets. */

@@ -1,0 +1,106 @@
+import type { Browser, BrowserContextOptions, Page, Request } from 'playwright-core';
+import { Connections } from '../../system/network/connections.ts';
+import { type Address, addressOf, formatAddress } from '../../system/network/hosts.ts';
+import { listenOnLoopback } from '../../system/network/loopback.ts';
+import { createProxy } from '../../system/network/proxy.ts';
+import { launchChromium } from './chromium.ts';
+import { pin, type Resolver } from './pin.ts';
+import { checkTarget, staysOn } from './target.ts';
+
+export const VIEWPORT = { width: 1440, height: 900 };
+
+const MAX_REFUSED = 50;
+
+export interface BrowserOptions {
+  url: string;
+  allowLocal?: boolean | undefined;
+  /** Cookies and local storage, as Playwright saves them. */
+  login?: Exclude<BrowserContextOptions['storageState'], string>;
+  /** Aborting closes the browser. */
+  signal?: AbortSignal | undefined;
+  resolve?: Resolver | undefined;
+}
+
+export interface GuardedBrowser {
+  /** Blank at first. */
+  page: Page;
+  /** Why the run must end: the page left its host, opened a pop-up or began a download. */
+  breach(): string | undefined;
+  /** The other servers that the page asked for, and did not reach. */
+  refused(): string[];
+  close(): Promise<void>;
+}
+
+/**
+ * A new browser that reaches only the URL's host and port. A proxy is the boundary, because it also sees redirects,
+ * WebSockets and workers. The page's events only say what was tried.
+ */
+export async function openBrowser({
+  url,
+  allowLocal = false,
+  login,
+  signal,
+  resolve,
+}: BrowserOptions): Promise<GuardedBrowser> {
+  const target = checkTarget(url, allowLocal);
+  const lookup = await pin(target.host, allowLocal, resolve);
+  signal?.throwIfAborted();
+  const connections = new Connections();
+  const { server, port } = await listenOnLoopback();
+  const admit = ({ host, port }: Address): boolean => host === target.host && port === target.port;
+  connections.accept(server, createProxy(connections, admit, lookup));
+  let browser: Browser | undefined;
+  let closing: Promise<void> | undefined;
+  const close = (): Promise<void> => {
+    signal?.removeEventListener('abort', close);
+    connections.close();
+    // A browser that crashed is closed already.
+    closing ??= browser?.close().catch(() => {});
+    return closing ?? Promise.resolve();
+  };
+  try {
+    browser = await launchChromium(port);
+    signal?.throwIfAborted();
+    signal?.addEventListener('abort', close);
+    const context = await browser.newContext({
+      viewport: VIEWPORT,
+      serviceWorkers: 'block',
+      acceptDownloads: false,
+      ...(login && { storageState: login }),
+    });
+    const page = await context.newPage();
+    return { page, close, ...watch(page, target) };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}
+
+function watch(page: Page, target: Address): Pick<GuardedBrowser, 'breach' | 'refused'> {
+  let breach: string | undefined;
+  const refused = new Set<string>();
+  const refuse = (url: string): void => {
+    if (!staysOn(target, url) && refused.size < MAX_REFUSED) refused.add(serverOf(url));
+  };
+  const leaves = (request: Request): boolean =>
+    !staysOn(target, request.url()) && request.isNavigationRequest() && request.frame() === page.mainFrame();
+  page.on('request', (request) => {
+    if (!leaves(request)) return refuse(request.url());
+    breach ??= `The page tried to leave ${formatAddress(target)} for ${serverOf(request.url())}.`;
+  });
+  page.on('websocket', (socket) => refuse(socket.url()));
+  page.on('download', () => {
+    breach ??= 'The page began a download.';
+  });
+  page.context().on('page', (popUp) => {
+    breach ??= 'The page opened a pop-up.';
+    popUp.close().catch(() => {});
+  });
+  return { breach: () => breach, refused: () => [...refused] };
+}
+
+/** The rest of a URL may hold a token. */
+function serverOf(url: string): string {
+  const address = addressOf(url);
+  return address ? formatAddress(address) : `a ${url.split(':')[0]}: address`;
+}
