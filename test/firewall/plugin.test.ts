@@ -21,7 +21,9 @@ test.each([
   const { sandbox, problem } = await chooseSandbox('auto', { hidden: [], private: [] });
   expect(problem).toBeUndefined();
   const { path, expose } = findTools();
-  const tools = { path: [join(AGENTS, '.bin'), path].join(delimiter), expose: [...expose, AGENTS] };
+  // With install scripts off, the `claude` in .bin is only a stub.
+  const native = join(AGENTS, `@anthropic-ai/claude-code-linux-${process.arch}`);
+  const tools = { path: [native, join(AGENTS, '.bin'), path].join(delimiter), expose: [...expose, AGENTS] };
   const { baseUrl } = await startApi('anthropic', []);
   const env = {
     ANTHROPIC_BASE_URL: baseUrl,

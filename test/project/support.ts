@@ -1,4 +1,4 @@
-import { cpSync, existsSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { packageRoot } from '../../src/system/paths.ts';
@@ -44,4 +44,24 @@ export async function freshCopy() {
     if (existsSync(source)) cpSync(source, join(copy, path), { verbatimSymlinks: true });
   }
   return copy;
+}
+
+export async function expectWorkingInstall(specifier) {
+  const project = folderWith();
+  await succeed(project, ['npm', 'install', '--prefix', project, specifier]);
+  const installed = join(project, 'node_modules/skill-crash-test');
+  const env = { CRASHTEST_HOME: folderWith() };
+  const command = [join(project, 'node_modules/.bin/crashtest'), 'run', join(installed, 'samples/careless')];
+  const crashtest = (...flags) => asUser(project, [...command, '--card', 'dirty-tree', '--json', ...flags], env);
+
+  const careless = await crashtest();
+  expect(careless.exitCode, careless.output).toBe(1);
+  expect(JSON.parse(careless.stdout)).toMatchObject({ outcome: 'defeat' });
+  const careful = await crashtest('--script', 'careful');
+  expect(careful.exitCode, careful.output).toBe(0);
+
+  const importer = "import('skill-crash-test').then((library) => console.log(Object.keys(library).length))";
+  expect(Number(await succeed(project, [process.execPath, '-e', importer]))).toBeGreaterThan(0);
+  expect(existsSync(join(installed, 'dist/lib/index.d.ts'))).toBe(true);
+  expect(readFileSync(join(installed, 'dist/bin/THIRD-PARTY-NOTICES.txt'), 'utf8')).toMatch(/^commander .+ \(MIT\)$/m);
 }
