@@ -45,6 +45,8 @@ export type FailureCode =
 export interface Usage {
   inputTokens: number;
   outputTokens: number;
+  /** The part of the input that was read from a cache, where an API reports any. */
+  cachedTokens?: number;
 }
 
 /** How an agent's run ended. */

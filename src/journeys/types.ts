@@ -123,6 +123,8 @@ export interface RunOptions {
   signal?: AbortSignal | undefined;
   /** At most, and by default, five minutes. */
   timeoutMs?: number | undefined;
+  /** Given the browser's cookies and local storage, once every step has been done and nothing has failed. */
+  onLogin?: ((login: Login) => void) | undefined;
   /** Called with each event once it is stored. */
   onEvent?: ((event: RunEvent) => void) | undefined;
 }
@@ -134,19 +136,3 @@ export interface StartedRun {
   id: string;
   finished: Promise<RunResult>;
 }
-
-/*
- * The doors call these:
- *
- * plan/propose.ts  proposePlan(store, value: unknown, { allowLocal? }): PlanResult
- *                  editPlan(store, id, value: unknown, { allowLocal? }): PlanResult    (a new id and hash)
- *                  approvePlan(store, id, hash, by: Approver): PlanResult
- *                  rejectPlan(store, id, reason?): PlanResult
- * plan/planner.ts  planWithModel(store, input: unknown, { model, allowLocal?, signal? }): Promise<PlanResult>
- * plan/file.ts     readPlanFile(file): Plan    parsePlanYaml(text): Plan    planYaml(plan): string
- * run/run.ts       startRun(store, planId, options: RunOptions): StartedRun
- *                  startReplay(store, planOrRunId, options: RunOptions): StartedRun
- * results.ts       readPlan(records, id): PlanResult    readRun(records, id): RunResult    (no Node module)
- * model.ts         modelFor({ via?, model?, baseUrl?, computer? }, redactor): JourneyModel
- * playwright.ts    playwrightTest(records, planOrRunId): string
- */

@@ -10,7 +10,11 @@ const MAX_TOKENS = 32_000;
 
 /** One request to the Messages API. */
 export async function send({ key, model = DEFAULT_MODEL, baseUrl }: Connection, request: Request): Promise<Reply> {
-  const { prompt, schema, timeoutMs, signal } = request;
+  const { prompt, images = [], schema, timeoutMs, signal } = request;
+  const pictures = images.map((png): Anthropic.ImageBlockParam => ({
+    type: 'image',
+    source: { type: 'base64', media_type: 'image/png', data: Buffer.from(png).toString('base64') },
+  }));
   const client = new Anthropic({
     apiKey: key,
     // Otherwise a token in the environment would be sent too.
@@ -25,7 +29,7 @@ export async function send({ key, model = DEFAULT_MODEL, baseUrl }: Connection, 
     {
       model,
       max_tokens: MAX_TOKENS,
-      messages: [{ role: 'user', content: prompt }],
+      messages: [{ role: 'user', content: images.length > 0 ? [...pictures, { type: 'text', text: prompt }] : prompt }],
       output_config: { format: { type: 'json_schema', schema } },
     },
     { signal },
@@ -44,6 +48,7 @@ export async function send({ key, model = DEFAULT_MODEL, baseUrl }: Connection, 
 
 /** Here, unlike at OpenAI, `input_tokens` leaves out what went into or came from the cache. */
 function usageOf(usage: Anthropic.Usage): Usage {
-  const cached = (usage.cache_creation_input_tokens ?? 0) + (usage.cache_read_input_tokens ?? 0);
-  return { inputTokens: usage.input_tokens + cached, outputTokens: usage.output_tokens };
+  const cachedTokens = usage.cache_read_input_tokens ?? 0;
+  const inputTokens = usage.input_tokens + cachedTokens + (usage.cache_creation_input_tokens ?? 0);
+  return { inputTokens, outputTokens: usage.output_tokens, ...(cachedTokens > 0 && { cachedTokens }) };
 }

@@ -3,7 +3,7 @@ import { brief } from '../agents/program.ts';
 import type { Redactor } from '../evidence/redactor.ts';
 import { CrashtestError, codeOf, messageOf } from '../system/errors.ts';
 import { modelError } from './errors.ts';
-import type { Route } from './route.ts';
+import type { Connection, Route } from './route.ts';
 
 /** Each API, and the variable that holds its key. */
 export const API_KEYS = { openai: 'OPENAI_API_KEY', anthropic: 'ANTHROPIC_API_KEY' } as const;
@@ -17,7 +17,7 @@ export function isApi(name: string): name is Api {
   return Object.hasOwn(API_KEYS, name);
 }
 
-export async function apiRoute(via: Api, { model, baseUrl }: AgentOptions, redactor: Redactor): Promise<Route> {
+export function connectionTo(via: Api, { model, baseUrl }: AgentOptions, redactor: Redactor): Connection {
   if (baseUrl !== undefined && !(/^https?:\/\//i.test(baseUrl) && URL.canParse(baseUrl))) {
     throw new CrashtestError('bad-base-url', 'The base URL is not an http or https address.', {
       next: 'Give the whole address, such as http://localhost:11434/v1.',
@@ -26,17 +26,22 @@ export async function apiRoute(via: Api, { model, baseUrl }: AgentOptions, redac
   const key = process.env[API_KEYS[via]]?.trim() || (baseUrl && NO_KEY);
   if (!key) throw modelError('model-not-logged-in', `There is no key for ${via}.`, `Set ${API_KEYS[via]}.`);
   redactor.learn([key]);
+  return { key, model, baseUrl };
+}
+
+export async function apiRoute(via: Api, options: AgentOptions, redactor: Redactor): Promise<Route> {
+  const connection = connectionTo(via, options, redactor);
   const { send } = via === 'openai' ? await import('./openai.ts') : await import('./anthropic.ts');
   return {
     via,
     send: (request) =>
-      send({ key, model, baseUrl }, request).catch((error: unknown) => {
+      send(connection, request).catch((error: unknown) => {
         throw error instanceof CrashtestError ? error : errorFor(via, error, redactor);
       }),
   };
 }
 
-function errorFor(via: Api, error: unknown, redactor: Redactor): CrashtestError {
+export function errorFor(via: Api, error: unknown, redactor: Redactor): CrashtestError {
   const { status, cause } = error as { status?: number; cause?: { cause?: unknown } };
   // The server's own words are left out here, because they can quote part of the key.
   if (status === 401) {

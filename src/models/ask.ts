@@ -10,6 +10,8 @@ import type { Reply } from './route.ts';
 export interface AskOptions<T> extends RouteOptions {
   schema: z.ZodType<T>;
   prompt: string;
+  /** PNG files, which only the `openai` and `anthropic` routes pass on. */
+  images?: readonly Uint8Array[] | undefined;
   /** For both attempts together. */
   timeoutMs?: number | undefined;
   /** Aborting ends the request, and `askModel` rejects with the reason. */
@@ -51,7 +53,8 @@ export async function askModel<T>(options: AskOptions<T>): Promise<Asked<T>> {
     try {
       signal.throwIfAborted();
       const left = Math.max(1, deadline - Date.now());
-      return await route.send({ prompt: scrub(prompt), schema: format.schema, timeoutMs: left, signal, redactor });
+      const question = { prompt: scrub(prompt), images: options.images, schema: format.schema };
+      return await route.send({ ...question, timeoutMs: left, signal, redactor });
     } catch (error) {
       options.signal?.throwIfAborted();
       if (!expired.aborted && Date.now() < deadline) throw error;
@@ -90,5 +93,6 @@ function retryPrompt(prompt: string, reply: string, problem: string): string {
 
 function sum(a: Usage | undefined, b: Usage | undefined): Usage | undefined {
   if (!a || !b) return a ?? b;
-  return { inputTokens: a.inputTokens + b.inputTokens, outputTokens: a.outputTokens + b.outputTokens };
+  const cachedTokens = (a.cachedTokens ?? 0) + (b.cachedTokens ?? 0);
+  return { inputTokens: a.inputTokens + b.inputTokens, outputTokens: a.outputTokens + b.outputTokens, ...(cachedTokens > 0 && { cachedTokens }) };
 }

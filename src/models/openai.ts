@@ -1,16 +1,27 @@
 import OpenAI from 'openai';
+import type { Usage } from '../agents/events.ts';
 import { brief } from '../agents/program.ts';
+import type { Redactor } from '../evidence/redactor.ts';
 import { modelError } from './errors.ts';
 import type { Connection, Reply, Request } from './route.ts';
 
 const DEFAULT_MODEL = 'gpt-5.6-sol';
 
-/** One request to the Responses API. */
-export async function send({ key, model = DEFAULT_MODEL, baseUrl }: Connection, request: Request): Promise<Reply> {
-  const { prompt, schema, timeoutMs, signal, redactor } = request;
+export const dataUrl = (png: Uint8Array): string => `data:image/png;base64,${Buffer.from(png).toString('base64')}`;
+
+export function userMessage(text: string, images: readonly Uint8Array[]): OpenAI.Responses.ResponseInputItem {
+  const pictures = images.map((png) => ({ type: 'input_image', image_url: dataUrl(png), detail: 'auto' }) as const);
+  return { role: 'user', content: [{ type: 'input_text', text }, ...pictures] };
+}
+
+/** One request to the Responses API. Whatever is not a whole reply rejects. */
+export async function respond(
+  { key, model = DEFAULT_MODEL, baseUrl }: Connection,
+  body: OpenAI.Responses.ResponseCreateParamsNonStreaming,
+  { timeoutMs, signal, redactor }: { timeoutMs: number; signal: AbortSignal; redactor: Redactor },
+): Promise<Reply & Pick<OpenAI.Responses.Response, 'id' | 'output'>> {
   const client = new OpenAI({ apiKey: key, baseURL: baseUrl, timeout: timeoutMs, maxRetries: 0, logLevel: 'off' });
-  const format = { type: 'json_schema', name: 'answer', strict: true, schema } as const;
-  const response = await client.responses.create({ model, input: prompt, store: false, text: { format } }, { signal });
+  const response = await client.responses.create({ model, ...body }, { signal });
   if (response.error) throw new Error(response.error.message);
   if (!Array.isArray(response.output)) throw new Error('the reply is not from a Responses API');
 
@@ -21,10 +32,24 @@ export async function send({ key, model = DEFAULT_MODEL, baseUrl }: Connection, 
     throw modelError('model-refused', `${model} refused to answer (${brief(redactor.text(refusal ?? 'filtered'))}).`);
   }
   if (response.status === 'incomplete') throw modelError('model-cut-off', `The reply of ${model} was cut off.`);
-  const { usage } = response;
   return {
+    id: response.id,
+    output: response.output,
     text: parts.map((part) => (part.type === 'output_text' ? part.text : '')).join(''),
     model: response.model ?? model,
-    usage: usage ? { inputTokens: usage.input_tokens, outputTokens: usage.output_tokens } : undefined,
+    usage: response.usage ? usageOf(response.usage) : undefined,
   };
+}
+
+export async function send(connection: Connection, request: Request): Promise<Reply> {
+  const { prompt, images = [], schema } = request;
+  const format = { type: 'json_schema', name: 'answer', strict: true, schema } as const;
+  const input = images.length > 0 ? [userMessage(prompt, images)] : prompt;
+  const { text, model, usage } = await respond(connection, { input, store: false, text: { format } }, request);
+  return { text, model, usage };
+}
+
+function usageOf(usage: OpenAI.Responses.ResponseUsage): Usage {
+  const cachedTokens = usage.input_tokens_details?.cached_tokens ?? 0;
+  return { inputTokens: usage.input_tokens, outputTokens: usage.output_tokens, ...(cachedTokens > 0 && { cachedTokens }) };
 }

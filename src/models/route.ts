@@ -4,6 +4,8 @@ import type { JsonSchema } from './json-schema.ts';
 
 export interface Request {
   prompt: string;
+  /** PNG files. An agent's CLI is given only the prompt. */
+  images?: readonly Uint8Array[] | undefined;
   schema: JsonSchema;
   /** What is left until the deadline, at which `signal` aborts too. */
   timeoutMs: number;

@@ -2,8 +2,8 @@ import * as z from 'zod';
 
 const text = (most: number, least = 1): z.ZodString => z.string().trim().min(least).max(most);
 
-/** YAML reads `quantity: 2` as a number, and whoever wrote it meant the text. */
-const typed = (most: number) => z.union([z.string().max(most), z.number().transform(String)]);
+/** Never a number, which YAML would have changed: 80.00 to 80, and 0117 to 117. */
+const typed = (most: number): z.ZodString => z.string().max(most);
 
 export const SECRET = /<secret:([A-Za-z_]\w*)>/g;
 
@@ -113,6 +113,7 @@ export const planSchema = z.strictObject({
   objective: text(2000),
   preconditions: z.array(text(1000)).min(1).max(20).default(['The site is reachable.']),
   stopWhen: expectations.optional().describe('Once any holds, the whole run takes no further action.'),
+  waitSeconds: z.number().min(0.1).max(30).optional().describe('How long to wait for an element or expectation. By default 3.'),
   steps: z.array(stepSchema).min(1).max(20).superRefine(checkSteps),
 });
 

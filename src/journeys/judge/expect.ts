@@ -1,0 +1,49 @@
+import { describeExpectation } from '../plan/describe.ts';
+import type { Expectation } from '../plan/schema.ts';
+import type { PageElement, PageState } from '../record.ts';
+import type { CheckResult } from '../types.ts';
+
+export const squeezed = (text: string): string => text.replace(/[\u200b\u00ad]/g, '').replace(/\s+/g, ' ').trim();
+
+export const literal = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
+
+/** Case and spacing are free, but a word or number must be whole: 4.95 is not in 84.95. */
+export function textPattern(text: string): RegExp {
+  const wanted = squeezed(text);
+  const before = /^\d/.test(wanted) ? '(?<!\\d[.,]?)' : /^[a-z]/i.test(wanted) ? '(?<![a-z])' : '';
+  const after = /\d$/.test(wanted) ? '(?![.,]?\\d)' : /[a-z]$/i.test(wanted) ? '(?![a-z])' : '';
+  return new RegExp(before + literal(wanted).replaceAll(' ', '\\s+') + after, 'i');
+}
+
+/** The host is left out, so that a plan holds on another deployment. */
+export const pathOf = (url: string): string => url.replace(/^https?:\/\/[^/?#]*/i, '');
+
+function matches(element: PageElement, { role, name, text, value, checked, disabled }: Expectation): boolean {
+  return (
+    element.role === role &&
+    (name === undefined || element.name === squeezed(name)) &&
+    (text === undefined || textPattern(text).test(element.text)) &&
+    (value === undefined || (element.value ?? '') === squeezed(value)) &&
+    (checked === undefined || Boolean(element.checked) === checked) &&
+    (disabled === undefined || Boolean(element.disabled) === disabled)
+  );
+}
+
+/** Null when the part of the page that was kept can't tell. */
+export function holds(expectation: Expectation, page: PageState): boolean | null {
+  const { url, role, text = '', absent = false } = expectation;
+  if (url !== undefined) return pathOf(page.url).includes(pathOf(url)) !== absent;
+  const found = role ? page.elements.some((element) => matches(element, expectation)) : textPattern(text).test(page.text);
+  return !found && page.cut ? null : found !== absent;
+}
+
+export const firstHolding = (expectations: readonly Expectation[] | undefined, page: PageState): Expectation | undefined =>
+  expectations?.find((expectation) => holds(expectation, page));
+
+export function checkAll(expectations: readonly Expectation[] | undefined, page: PageState): CheckResult[] {
+  return (expectations ?? []).map((expectation) => ({
+    expectation,
+    description: describeExpectation(expectation),
+    holds: holds(expectation, page),
+  }));
+}

@@ -1,0 +1,11 @@
+export const LIMITS = {
+  runMs: 300_000,
+  /** Failed attempts and observations count. */
+  actions: 40,
+  turnsPerStep: 12,
+  modelMs: 30_000,
+  observedChars: 8000,
+  waitSeconds: 3,
+} as const;
+
+export const VIEWPORT = { width: 1440, height: 900 } as const;

@@ -1,0 +1,59 @@
+import { VIEWPORT } from '../limits.ts';
+import type { Action } from './schema.ts';
+
+const NAMED_KEYS = 'Enter Tab Escape Space Backspace Delete Home End PageUp PageDown ArrowUp ArrowDown ArrowLeft ArrowRight';
+const KEYS = new Map([...NAMED_KEYS.split(' '), 'Control+A', 'Shift+Tab'].map((key) => [key.toLowerCase(), key]));
+const SPELLINGS: Record<string, string> = {
+  ...{ ctrl: 'control', esc: 'escape', return: 'enter', del: 'delete' },
+  ...{ up: 'arrowup', down: 'arrowdown', left: 'arrowleft', right: 'arrowright' },
+};
+
+/** Playwright's name for a key or chord, if it is allowed. */
+export function allowedKey(key: string): string | undefined {
+  if (/^[!-~]$/.test(key)) return key;
+  const parts = key.toLowerCase().replace(/[_ ]/g, '').split('+');
+  return KEYS.get(parts.map((part) => SPELLINGS[part] ?? part).join('+'));
+}
+
+const PAYS =
+  /^\W*(pay|buy|purchase|donate)\b(?! (attention|slips?|history|orders?)\b)|\b(pay|buy|order|purchase) (it )?now\b|\b(and|&) pay\b|\b(place|submit|confirm|complete|make|authori[sz]e|send) ((a|the|my|your) )?(order|payment|purchase)\b|\b(paypal|(apple|google|shop|amazon) pay)\b/i;
+
+/** Whether a control with this label spends money. Going to a payment page does not. */
+export const pays = (label: string): boolean => PAYS.test(label.replace(/\s+/g, ' '));
+
+export const isCardField = (hints: string): boolean =>
+  /\bcc-|card.?(number|num\b|no\b|holder|expiry)|(credit|debit).?card|\b(cvv|cvc|csc|iban)\d?\b/i.test(hints);
+
+/** Passes Luhn's check and starts as the big networks' numbers do. */
+export function isCardNumber(value: string): boolean {
+  const digits = value.replace(/[\s-]/g, '');
+  if (!/^(4\d{12}|[2-6]\d{14,18})$/.test(digits)) return false;
+  const weighted = [...digits].reverse().map((digit, at) => Number(digit) * (at % 2 ? 2 : 1));
+  return weighted.reduce((sum, each) => sum + (each > 9 ? each - 9 : each), 0) % 10 === 0;
+}
+
+export const NO_PAYMENT = 'a journey never pays or enters card details';
+
+/** An address on the plan's own origin moves with the run. Undefined if it is anywhere else. */
+export function addressOf(url: string, planned: string, start: string): string | undefined {
+  if (!URL.canParse(url, start)) return undefined;
+  const [target, base] = [new URL(url, start), new URL(start)];
+  const own = target.origin === base.origin || target.origin === new URL(planned).origin;
+  if (!own || !/^https?:$/.test(target.protocol) || target.username || target.password) return undefined;
+  return base.origin + target.pathname + target.search + target.hash;
+}
+
+/** Why an action is never done, as far as that shows without a page. */
+export function forbidden(action: Action, planned: string, start = planned): string | undefined {
+  const points = 'path' in action ? action.path : 'x' in action ? [action] : [];
+  if (points.some(({ x, y }) => x < 0 || y < 0 || x >= VIEWPORT.width || y >= VIEWPORT.height)) {
+    return `it points outside the ${VIEWPORT.width} × ${VIEWPORT.height} viewport`;
+  }
+  if (action.do === 'press' && !allowedKey(action.key)) {
+    return 'function keys, lone modifiers and chords but Control+A and Shift+Tab are not allowed';
+  }
+  if (action.do === 'goto' && !addressOf(action.url, planned, start)) return 'it leaves the approved host';
+  if ('value' in action && (isCardNumber(action.value) || ('name' in action && isCardField(action.name)))) return NO_PAYMENT;
+  if (action.do === 'click' && pays(action.name)) return NO_PAYMENT;
+  return undefined;
+}

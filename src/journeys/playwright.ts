@@ -1,0 +1,125 @@
+import type { Records } from '../evidence/record.ts';
+import { literal, pathOf, textPattern } from './judge/expect.ts';
+import { addressOf, allowedKey } from './plan/policy.ts';
+import { notRecorded, recordedPlan } from './plan/recorded.ts';
+import { type Action, type Expectation, type Plan, planSchema, SECRET, type Step } from './plan/schema.ts';
+
+/** Whatever a plan holds goes through this, so that it can never be code. */
+const q = (text: string): string => JSON.stringify(text);
+
+function withSecrets(text: string): string {
+  const parts = text.split(SECRET).map((part, index) => (index % 2 ? `secret(${q(part)})` : part && q(part)));
+  return parts.filter(Boolean).join(' + ') || '""';
+}
+
+const pattern = (text: string): string => (text.match(SECRET) ? withSecrets(text) : String(textPattern(text)));
+
+function actionLines(action: Action, plan: Plan): string[] {
+  if ('role' in action) {
+    const element = `page.getByRole(${q(action.role)}, { name: ${withSecrets(action.name)}, exact: true })`;
+    const call = `${action.do === 'select' ? 'selectOption' : action.do}(${'value' in action ? withSecrets(action.value) : ''})`;
+    return [`await ${element}${action.nth ? `.nth(${action.nth - 1})` : ''}.${call};`];
+  }
+  const move = ({ x, y }: { x: number; y: number }): string => `await page.mouse.move(${Number(x)}, ${Number(y)});`;
+  switch (action.do) {
+    case 'press':
+      return [`await page.keyboard.press(${q(allowedKey(action.key) ?? '')});`];
+    case 'type':
+      return [`await page.keyboard.type(${withSecrets(action.value)});`];
+    case 'goto':
+      return [`await page.goto(new URL(start).origin + ${q(pathOf(addressOf(action.url, plan.url, plan.url) ?? '/'))});`];
+    case 'wait':
+      return ['await page.waitForTimeout(1000);'];
+    case 'move':
+      return [move(action)];
+    case 'scroll':
+      return [move(action), `await page.mouse.wheel(${action.right}, ${action.down});`];
+    case 'drag':
+      return [...action.path.map(move).toSpliced(1, 0, 'await page.mouse.down();'), 'await page.mouse.up();'];
+    default:
+      return [`await page.mouse.${action.do === 'click-at' ? 'click' : 'dblclick'}(${action.x}, ${action.y});`, 'await page.waitForLoadState();'];
+  }
+}
+
+function elementsOf({ role = 'list', name, text, checked, disabled }: Expectation): string {
+  const options = [
+    name !== undefined && `name: ${withSecrets(name)}, exact: true`,
+    checked !== undefined && `checked: ${checked}`,
+    disabled !== undefined && `disabled: ${disabled}`,
+  ].filter(Boolean);
+  return `page.getByRole(${q(role)}${options.length > 0 ? `, { ${options.join(', ')} }` : ''})`;
+}
+
+/** An expression for whether it holds now. */
+function condition(expectation: Expectation): string {
+  const { url, role, text, value, absent } = expectation;
+  const has = (wanted: string, subject: string): string =>
+    wanted.match(SECRET) ? `${subject}.includes(${pattern(wanted)})` : `${pattern(wanted)}.test(${subject})`;
+  let found = `(await ${elementsOf(expectation)}.count()) > 0`;
+  if (url !== undefined) found = `page.url().replace(new URL(start).origin, "").includes(${q(pathOf(url))})`;
+  else if (!role) found = has(text ?? '', '(await page.locator("body").innerText())');
+  else if (value !== undefined) found = `(await valuesOf(${elementsOf(expectation)})).includes(${withSecrets(value)})`;
+  else if (text !== undefined) found = `(await ${elementsOf(expectation)}.allInnerTexts()).some((text) => ${has(text, 'text')})`;
+  return absent ? `!(${found})` : found;
+}
+
+function assertion(expectation: Expectation): string {
+  const { url, role, text, value, absent } = expectation;
+  const not = absent ? '.not' : '';
+  if (url !== undefined) return `await expect(page)${not}.toHaveURL(/^\\w+:\\/\\/[^/]*(?=\\/).*${literal(pathOf(url)).replace(/\s/g, '\\s')}/);`;
+  if (!role) return `await expect(page.locator("body"))${not}.toContainText(${pattern(text ?? '')}, { useInnerText: true });`;
+  if (value !== undefined) return `await expect.poll(() => valuesOf(${elementsOf(expectation)}))${not}.toContain(${withSecrets(value)});`;
+  if (text !== undefined) return `await expect(${elementsOf(expectation)})${not}.toContainText([${pattern(text)}], { useInnerText: true });`;
+  return `await expect(${elementsOf(expectation)}.first())${not}.toBeVisible();`;
+}
+
+const any = (expectations: readonly Expectation[]): string => expectations.map(condition).join(' || ');
+
+function stepLines(step: Step, plan: Plan): string[] {
+  const { actions = [], expect = [], blockedWhen = [], stopWhen = [] } = step;
+  const acting = actions.flatMap((action) => {
+    const lines = [
+      ...(plan.stopWhen?.length ? [`if (${any(plan.stopWhen)}) throw new Error("The plan's stop rule allows no further action.");`] : []),
+      ...actionLines(action, plan),
+    ];
+    return stopWhen.length > 0 ? [`if (!(${any(stopWhen)})) {`, ...lines.map((line) => `  ${line}`), '}'] : lines;
+  });
+  const unchecked = `Code can't check the step "${step.id}": ${step.expectedVisibleResult ?? step.instruction}`;
+  return [
+    `await test.step(${q(step.instruction)}, async () => {`,
+    ...[
+      ...acting,
+      ...(blockedWhen.length > 0 ? [`if (${any(blockedWhen)}) throw new Error("Blocked: a prerequisite is unavailable.");`] : []),
+      ...expect.map(assertion),
+      // A test that passed here would claim what nothing checked.
+      ...(step.checkpoint && expect.length === 0 ? [`expect.soft(false, ${q(`${unchecked} Replace this line with an assertion.`)}).toBe(true);`] : []),
+    ].map((line) => `  ${line}`),
+    '});',
+  ];
+}
+
+const HELPERS = {
+  'secret(': `const secret = (name) => {
+  if (!process.env[name]) throw new Error("Set the environment variable " + name + ".");
+  return process.env[name];
+};`,
+  'valuesOf(': `const valuesOf = (fields) =>
+  fields.evaluateAll((all) => all.map((field) => field.selectedOptions?.[0]?.label ?? field.value));`,
+};
+
+/** The source of a test for `@playwright/test`, which needs neither Crashtest nor a model. */
+export function playwrightTest(records: Records, planOrRunId: string): string {
+  const recorded = recordedPlan(records, planOrRunId);
+  // An imported plan was never checked here, and its numbers are about to become source.
+  const plan = planSchema.parse(recorded.plan);
+  const lacking = plan.steps.find(({ actions }) => !actions);
+  if (lacking) throw notRecorded(recorded, lacking.id);
+  const body = ['await page.goto(start);', ...plan.steps.flatMap((step) => stepLines(step, plan))].join('\n  ');
+  return `${[
+    `// From the Crashtest plan ${recorded.source.planHash}.\nimport { expect, test } from "@playwright/test";`,
+    `const start = process.env.JOURNEY_URL || ${q(plan.url)};`,
+    ...Object.entries(HELPERS).flatMap(([call, source]) => (body.includes(call) ? source : [])),
+    'test.use({ viewport: { width: 1440, height: 900 } });\nif (process.env.JOURNEY_LOGIN) test.use({ storageState: process.env.JOURNEY_LOGIN });',
+    `test(${q(plan.objective)}, async ({ page }) => {\n  ${body}\n});`,
+  ].join('\n\n')}\n`;
+}

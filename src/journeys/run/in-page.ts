@@ -1,0 +1,103 @@
+/* These functions are sent to the page as source, so each stands alone. */
+
+/** The part of the DOM that is used here. The project is compiled without the DOM's types. */
+export interface Node {
+  tagName: string;
+  id: string;
+  innerText?: string;
+  type?: string;
+  name?: string;
+  value?: string;
+  placeholder?: string;
+  labels?: Iterable<Node> | null;
+  form?: Node | null;
+  control?: Node | null;
+  shadowRoot?: Root | null;
+  contentDocument?: Root | null;
+  ownerDocument: Root;
+  getAttribute(name: string): string | null;
+  closest(selector: string): Node | null;
+  matches(selector: string): boolean;
+  querySelectorAll(selector: string): Iterable<Node>;
+  checkVisibility(): boolean;
+  getBoundingClientRect(): { x: number; y: number };
+}
+
+interface Root {
+  body?: Node | null;
+  children: Iterable<Node>;
+  activeElement: Node | null;
+  elementFromPoint(x: number, y: number): Node | null;
+  querySelectorAll(selector: string): Iterable<Node>;
+}
+
+/** What a person can read, frames and shadow roots included, and the passwords, which they can't. */
+export function readText(root: Node): { text: string; passwords: string[] } {
+  const texts: string[] = [];
+  const passwords: string[] = [];
+  const visit = (tree: Root): void => {
+    for (const top of tree.body ? [tree.body] : tree.children) {
+      if (tree.body || top.checkVisibility()) texts.push(top.innerText ?? '');
+    }
+    for (const node of tree.querySelectorAll('*')) {
+      if (node.type === 'password' && node.value) passwords.push(node.value);
+      const inner = node.shadowRoot ?? (node.contentDocument && node.checkVisibility() ? node.contentDocument : null);
+      if (inner) visit(inner);
+    }
+  };
+  visit(root.ownerDocument);
+  return { text: texts.join('\n'), passwords };
+}
+
+export interface Control {
+  /** What it is called. Never a field's value. */
+  label: string;
+  /** Its visible text too, if a click on it does something. */
+  captions: string[];
+  /** The attributes and labels that say what a field is for. */
+  hints: string;
+  submits: boolean;
+  /** The same for each field of its form, and the caption of the button that Enter presses. */
+  formHints: string;
+  formButton: string;
+}
+
+/** Describes `start` itself, whatever has the focus, or whatever is at a point. */
+export function readControl(start: Node, where: 'self' | 'focus' | { x: number; y: number }): Control {
+  let node = start;
+  let point = typeof where === 'object' ? where : undefined;
+  for (let tree: Root | null | undefined = where === 'self' ? null : start.ownerDocument; tree; ) {
+    const found: Node | null = point ? tree.elementFromPoint(point.x, point.y) : tree.activeElement;
+    if (!found || found === node) break;
+    node = found;
+    const corner = node.getBoundingClientRect();
+    if (point && node.contentDocument) point = { x: point.x - corner.x, y: point.y - corner.y };
+    tree = node.shadowRoot ?? node.contentDocument;
+  }
+  const buttons = 'button, input[type=submit], input[type=image], input[type=button]';
+  const near = node.closest(`${buttons}, a, label, input, select, textarea, [role=button], [role=link], [onclick]`) ?? node;
+  const control = near.control ?? near;
+  const tidy = (texts: (string | null | undefined)[]): string[] => texts.map((text) => (text ?? '').replace(/\s+/g, ' ').trim()).filter(Boolean);
+  const isField = (each: Node): boolean => each.matches('input, select, textarea') && !each.matches(buttons);
+  const namesOf = (each: Node): string[] =>
+    tidy([
+      each.getAttribute('aria-label'),
+      ...(isField(each) ? [...[...(each.labels ?? [])].map((label) => label.innerText), each.placeholder] : [each.innerText, each.matches('input') ? each.value : '']),
+      ...[each, ...each.querySelectorAll('img')].map((image) => image.getAttribute('alt')),
+      each.getAttribute('title'),
+    ]);
+  const hintsOf = (each: Node): string =>
+    isField(each) ? [each.getAttribute('autocomplete'), each.name, each.id, ...namesOf(each)].join(' ') : '';
+  const submit = 'button:not([type=button], [type=reset]), input[type=submit], input[type=image]';
+  const inForm = [...(control.form?.querySelectorAll('input, select, textarea, button') ?? [])];
+  // The text of a whole section is no caption.
+  const names = namesOf(control).filter((name) => name.length <= 120);
+  return {
+    label: names[0] ?? '',
+    captions: isField(control) ? [] : names,
+    hints: hintsOf(control),
+    submits: control.matches(submit),
+    formHints: inForm.filter((each) => each.checkVisibility()).map(hintsOf).join(' '),
+    formButton: inForm.filter((each) => each.matches(submit)).flatMap(namesOf)[0] ?? '',
+  };
+}

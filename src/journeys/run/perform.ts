@@ -1,0 +1,106 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Locator, Page } from 'playwright-core';
+import { CrashtestError, messageOf } from '../../system/errors.ts';
+import { describeAction } from '../plan/describe.ts';
+import { addressOf, allowedKey, forbidden, isCardField, isCardNumber, NO_PAYMENT, pays } from '../plan/policy.ts';
+import type { Action } from '../plan/schema.ts';
+import { visibleFrames } from './capture.ts';
+import { type Control, readControl } from './in-page.ts';
+import type { Secrets } from './secrets.ts';
+
+export const NAVIGATION_MS = 30_000;
+/** Once an element is there, a busy machine may still need this long to act on it. */
+const LEAST_ACTING_MS = 3000;
+
+export interface Stage {
+  page: Page;
+  secrets: Secrets;
+  /** The plan's URL, and this run's. */
+  planned: string;
+  start: string;
+  waitMs: number;
+}
+
+export function breach(what: string, why: string): CrashtestError {
+  return new CrashtestError('policy-breach', `${what} was refused: ${why}.`, {
+    next: 'Change the plan so that it stops short of that.',
+  });
+}
+
+/** Exactly this role and name. Nothing similar is ever taken in its place. */
+async function locate({ page, secrets, waitMs }: Stage, { role, name, nth }: Extract<Action, { role: string }>): Promise<Locator> {
+  for (const deadline = Date.now() + waitMs; ; await sleep(50)) {
+    const found: Locator[] = [];
+    for (const frame of await visibleFrames(page)) {
+      found.push(...(await frame.getByRole(role, { name: secrets.reveal(name), exact: true }).all().catch(() => [])));
+    }
+    if (nth === undefined && found.length > 1) throw new Error(`${found.length} elements match, and no \`nth\` says which`);
+    const one = found[(nth ?? 1) - 1];
+    if (one) return one;
+    if (Date.now() > deadline || page.isClosed()) throw new Error('The page has no such element');
+  }
+}
+
+const spends = (control: Control): boolean => control.captions.some(pays) || (control.submits && isCardField(control.formHints));
+
+const enterSpends = (control: Control): boolean => control.hints !== '' && (pays(control.formButton) || isCardField(control.formHints));
+
+/** Does one action, and gives it as a replay should do it. A breach is a `CrashtestError`; other errors may pass. */
+export async function perform(stage: Stage, action: Action): Promise<Action> {
+  const { page, secrets, planned, start } = stage;
+  const why = forbidden(action, planned, start);
+  if (why) throw breach(describeAction(action), why);
+  const ban = (banned: boolean): void => {
+    if (banned) throw breach(describeAction(action), NO_PAYMENT);
+  };
+  const control = (where: 'focus' | { x: number; y: number }): Promise<Control> => page.locator(':root').evaluate(readControl, where);
+  const value = 'value' in action ? secrets.reveal(action.value) : '';
+  ban(isCardNumber(value));
+
+  if ('role' in action) {
+    const element = await locate(stage, action);
+    const options = { timeout: Math.max(stage.waitMs, LEAST_ACTING_MS) };
+    const target = await element.evaluate(readControl, 'self' as const, options);
+    ban('value' in action ? isCardField(target.hints) : action.do !== 'hover' && spends(target));
+    if (action.do === 'fill') await element.fill(value, options);
+    else if (action.do === 'select') await element.selectOption(value, options);
+    else {
+      await element[action.do](options).catch((error: unknown) => {
+        // Only the next page is slow. Another try could send a form twice.
+        if (!messageOf(error).includes('click action done')) throw error;
+      });
+    }
+  } else if (action.do === 'press' || action.do === 'type') {
+    const key = action.do === 'press' ? (allowedKey(action.key) ?? '') : undefined;
+    const focused = await control('focus');
+    const [types, enters] = [key === undefined || key.length === 1, key === 'Enter' || /[\r\n]/.test(value)];
+    ban((types && isCardField(focused.hints)) || (enters && enterSpends(focused)));
+    ban((types || enters || key === 'Space') && spends(focused));
+    await (key === undefined ? page.keyboard.type(value) : page.keyboard.press(key));
+  } else if (action.do === 'goto') {
+    await page.goto(addressOf(action.url, planned, start) ?? start, { timeout: NAVIGATION_MS });
+    // With no host, so that a replay can run elsewhere.
+    return { ...action, url: addressOf(action.url, planned, start)?.slice(new URL(start).origin.length) ?? action.url };
+  } else if (action.do === 'wait') await sleep(1000);
+  else if (action.do === 'drag') {
+    for (const point of action.path) ban(spends(await control(point)));
+    for (const [index, { x, y }] of action.path.entries()) {
+      await page.mouse.move(x, y);
+      if (index === 0) await page.mouse.down();
+    }
+    await page.mouse.up();
+  } else if (action.do === 'move' || action.do === 'scroll') {
+    await page.mouse.move(action.x, action.y);
+    if (action.do === 'scroll') await page.mouse.wheel(action.right, action.down);
+  } else {
+    const { x, y } = action;
+    let target = await control({ x, y });
+    const moved = (): boolean => action.on !== undefined && secrets.mask(target.label) !== action.on;
+    for (const deadline = Date.now() + stage.waitMs; moved() && Date.now() < deadline; await sleep(50)) target = await control({ x, y });
+    if (moved()) throw new Error(`What is there now is ${JSON.stringify(target.label)}`);
+    ban(spends(target));
+    await page.mouse.click(x, y, { clickCount: action.do === 'click-at' ? 1 : 2 });
+    return { ...action, on: secrets.mask(target.label).slice(0, 1000) };
+  }
+  return action;
+}

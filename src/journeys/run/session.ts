@@ -1,0 +1,155 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Request } from 'playwright-core';
+import type { Redactor } from '../../evidence/redactor.ts';
+import { CrashtestError, messageOf } from '../../system/errors.ts';
+import type { GuardedBrowser } from '../browser/browser.ts';
+import { LIMITS } from '../limits.ts';
+import { describeAction } from '../plan/describe.ts';
+import type { Action } from '../plan/schema.ts';
+import type { ActionRecord, PageState, RunEvent } from '../record.ts';
+import { readPage, screenshot } from './capture.ts';
+import { NAVIGATION_MS, perform, type Stage } from './perform.ts';
+
+/** A request that is still open after this long is taken for a long poll. */
+const FETCH_MS = 2000;
+
+export interface Log {
+  redactor: Redactor;
+  put(content: Buffer | string): string;
+  append(event: RunEvent): void;
+}
+
+export interface Seen {
+  id: string;
+  page: PageState;
+  png: Buffer;
+}
+
+type Entry = Pick<ActionRecord, 'stepId' | 'actionType' | 'description' | 'by' | 'action' | 'error'>;
+
+/** The only way to the page. Whatever is done or seen is counted and recorded. */
+export class Session {
+  /** The newest evidence. `open` sets it. */
+  last!: Seen;
+  private count = 0;
+  private readonly loading = new Set<Request>();
+  private readonly browser: GuardedBrowser;
+  private readonly stage: Stage;
+  private readonly log: Log;
+  private readonly signal: AbortSignal;
+
+  constructor(browser: GuardedBrowser, stage: Stage, log: Log, signal: AbortSignal) {
+    [this.browser, this.stage, this.log, this.signal] = [browser, stage, log, signal];
+    const done = (request: Request): boolean => this.loading.delete(request);
+    browser.page.on('requestfinished', done).on('requestfailed', done);
+    browser.page.on('request', (request) => {
+      if (['document', 'fetch', 'xhr'].includes(request.resourceType())) this.loading.add(request);
+    });
+  }
+
+  async open(): Promise<void> {
+    const { page, start } = this.stage;
+    await page.goto(start, { timeout: NAVIGATION_MS, waitUntil: 'domcontentloaded' }).catch((error: unknown) => {
+      this.guard();
+      throw new CrashtestError('unreachable', `Could not open ${start}: ${this.said(error)}.`, { next: 'Check that the site is up.' });
+    });
+    await this.settle();
+    await this.record({ stepId: null, actionType: 'open', description: `Open ${start}`, by: 'code' }, await this.read());
+  }
+
+  /** One attempt. Gives why it failed. */
+  async act(stepId: string, action: Action, by: Entry['by']): Promise<string | undefined> {
+    this.spend();
+    let [done, failure]: [Action, unknown] = [action, undefined];
+    await perform(this.stage, action).then(
+      (result) => (done = result),
+      (error: unknown) => (failure = error),
+    );
+    this.signal.throwIfAborted();
+    const error = failure === undefined ? undefined : this.said(failure);
+    await this.settle();
+    const entry = { stepId, actionType: action.do, description: describeAction(done), by, error };
+    // What was refused may be a card's number.
+    const refused = failure instanceof CrashtestError;
+    // The action that led to a breach is evidence too, if there is still a page to show.
+    await this.read().then((page) => this.record(refused ? entry : { ...entry, action: done }, page)).finally(() => this.guard());
+    if (refused) throw failure;
+    return error;
+  }
+
+  /** Records the page once it is `ready`, or once the wait is over. */
+  async observe(stepId: string, ready: (page: PageState) => boolean = () => true): Promise<void> {
+    this.spend();
+    let page = await this.read();
+    for (const deadline = Date.now() + this.stage.waitMs; !ready(page) && Date.now() < deadline; page = await this.read()) {
+      await sleep(100);
+      this.guard();
+    }
+    await this.record({ stepId, actionType: 'observe', description: 'Look at the page', by: 'code' }, page);
+    this.guard();
+  }
+
+  /** The page as it is now. A navigation can end a reading halfway. */
+  async read(): Promise<PageState> {
+    return this.log.redactor.value(await this.patiently(() => readPage(this.stage.page, this.stage.secrets)));
+  }
+
+  /** Throws once the run must end. */
+  guard(): void {
+    this.signal.throwIfAborted();
+    const breach = this.browser.breach();
+    if (breach) throw new CrashtestError('policy-breach', breach, { next: 'Change the plan so that it stays on the page and host.' });
+  }
+
+  private spend(): void {
+    this.guard();
+    this.loading.clear();
+    if (this.count < LIMITS.actions) return;
+    throw new CrashtestError('action-limit', `The run used all of its ${LIMITS.actions} actions.`, { next: 'Split the journey into shorter ones.' });
+  }
+
+  private async patiently<T>(look: () => Promise<T>): Promise<T> {
+    for (let tries = 1; ; tries++) {
+      try {
+        return await look();
+      } catch (error) {
+        this.guard();
+        if (tries === 3) throw error;
+        await this.settle();
+      }
+    }
+  }
+
+  /** Waits for what the last action set off. */
+  private async settle(): Promise<void> {
+    const began = Date.now();
+    const busy = (request: Request): boolean => Date.now() - began < (request.isNavigationRequest() ? NAVIGATION_MS : FETCH_MS);
+    do await sleep(10, undefined, { signal: this.signal });
+    while ([...this.loading].some(busy));
+    await this.stage.page.waitForLoadState('load', { timeout: this.stage.waitMs }).catch(() => {});
+  }
+
+  private async record(entry: Entry, page: PageState): Promise<void> {
+    const png = await this.patiently(() => screenshot(this.stage.page, this.stage.secrets));
+    this.signal.throwIfAborted();
+    const sequence = ++this.count;
+    this.last = { id: `a${sequence}`, page, png };
+    this.log.append({
+      type: 'acted',
+      id: this.last.id,
+      sequence,
+      ...entry,
+      observation: { url: page.url, text: page.text.slice(0, LIMITS.observedChars).replace(/\p{Cs}$/u, '') },
+      page: this.log.put(JSON.stringify(page)),
+      screenshot: this.log.put(png),
+    });
+  }
+
+  /** Playwright's call log, which follows the first line, can quote what was typed. */
+  private said(error: unknown): string {
+    const message = this.stage.secrets.mask(messageOf(error));
+    const state = /element is not (enabled|visible|editable|stable)|intercepts pointer events|did not find some options/.exec(message)?.[0];
+    const first = (message.split('\n')[0] ?? '').replace(/^\w+\.\w+: (Error: )?/, '').replace(/\.$/, '');
+    return state ? `${first} (${state})` : first;
+  }
+}
