@@ -10,6 +10,7 @@ import { addExport } from './commands/export.ts';
 import { addFix } from './commands/fix.ts';
 import { addImport } from './commands/import.ts';
 import { addInspect } from './commands/inspect.ts';
+import { addJourney } from './commands/journey.ts';
 import { addJudge } from './commands/judge.ts';
 import { addList } from './commands/list.ts';
 import { addRepair } from './commands/repair.ts';
@@ -35,7 +36,7 @@ const program = new Command('crashtest')
 
 const commands = [
   ...[addDemo, addRun, addArcade, addTriggers, addInspect, addDiagnose, addRepair, addCards, addStage, addJudge],
-  ...[addAudit, addSmoke, addScreen, addFix],
+  ...[addAudit, addSmoke, addScreen, addFix, addJourney],
   ...[addList, addShow, addExport, addVerify, addImport, addDoctor],
 ];
 for (const add of commands) add(program);

@@ -20,7 +20,10 @@ export async function ask<T>(model: JourneyModel, question: ModelQuestion<T>): P
   question.signal.throwIfAborted();
   const checked = question.schema.safeParse(answer.value);
   if (checked.success) return [checked.data, askedEvent(question.phase, answer.via, answer.model, answer.usage)];
-  throw modelError('model-invalid-output', `The ${question.phase}'s answer can't be used: ${z.prettifyError(checked.error)}.`);
+  throw modelError(
+    'model-invalid-output',
+    `The ${question.phase}'s answer can't be used: ${z.prettifyError(checked.error)}.`,
+  );
 }
 
 /** As JSON, so that nothing in it can pass for a part of the prompt. */

@@ -36,7 +36,9 @@ export function modelFor(settings: ModelSettings, redactor: Redactor): JourneyMo
   return {
     simulated: false,
     ask: ({ schema, prompt, images, signal }) =>
-      withRetry(() => askModel({ ...route, schema, prompt, images: sendImages ? images : [], signal, timeoutMs, redactor })),
+      withRetry(() =>
+        askModel({ ...route, schema, prompt, images: sendImages ? images : [], signal, timeoutMs, redactor }),
+      ),
     computer: computer ? converse : undefined,
   };
 }

@@ -27,7 +27,9 @@ function actionLines(action: Action, plan: Plan): string[] {
     case 'type':
       return [`await page.keyboard.type(${withSecrets(action.value)});`];
     case 'goto':
-      return [`await page.goto(new URL(start).origin + ${q(pathOf(addressOf(action.url, plan.url, plan.url) ?? '/'))});`];
+      return [
+        `await page.goto(new URL(start).origin + ${q(pathOf(addressOf(action.url, plan.url, plan.url) ?? '/'))});`,
+      ];
     case 'wait':
       return ['await page.waitForTimeout(1000);'];
     case 'move':
@@ -37,11 +39,14 @@ function actionLines(action: Action, plan: Plan): string[] {
     case 'drag':
       return [...action.path.map(move).toSpliced(1, 0, 'await page.mouse.down();'), 'await page.mouse.up();'];
     default:
-      return [`await page.mouse.${action.do === 'click-at' ? 'click' : 'dblclick'}(${action.x}, ${action.y});`, 'await page.waitForLoadState();'];
+      return [
+        `await page.mouse.${action.do === 'click-at' ? 'click' : 'dblclick'}(${action.x}, ${action.y});`,
+        'await page.waitForLoadState();',
+      ];
   }
 }
 
-function elementsOf({ role = 'list', name, text, checked, disabled }: Expectation): string {
+function elementsOf({ role = 'list', name, checked, disabled }: Expectation): string {
   const options = [
     name !== undefined && `name: ${withSecrets(name)}, exact: true`,
     checked !== undefined && `checked: ${checked}`,
@@ -59,17 +64,22 @@ function condition(expectation: Expectation): string {
   if (url !== undefined) found = `page.url().replace(new URL(start).origin, "").includes(${q(pathOf(url))})`;
   else if (!role) found = has(text ?? '', '(await page.locator("body").innerText())');
   else if (value !== undefined) found = `(await valuesOf(${elementsOf(expectation)})).includes(${withSecrets(value)})`;
-  else if (text !== undefined) found = `(await ${elementsOf(expectation)}.allInnerTexts()).some((text) => ${has(text, 'text')})`;
+  else if (text !== undefined)
+    found = `(await ${elementsOf(expectation)}.allInnerTexts()).some((text) => ${has(text, 'text')})`;
   return absent ? `!(${found})` : found;
 }
 
 function assertion(expectation: Expectation): string {
   const { url, role, text, value, absent } = expectation;
   const not = absent ? '.not' : '';
-  if (url !== undefined) return `await expect(page)${not}.toHaveURL(/^\\w+:\\/\\/[^/]*(?=\\/).*${literal(pathOf(url)).replace(/\s/g, '\\s')}/);`;
-  if (!role) return `await expect(page.locator("body"))${not}.toContainText(${pattern(text ?? '')}, { useInnerText: true });`;
-  if (value !== undefined) return `await expect.poll(() => valuesOf(${elementsOf(expectation)}))${not}.toContain(${withSecrets(value)});`;
-  if (text !== undefined) return `await expect(${elementsOf(expectation)})${not}.toContainText([${pattern(text)}], { useInnerText: true });`;
+  if (url !== undefined)
+    return `await expect(page)${not}.toHaveURL(/^\\w+:\\/\\/[^/]*(?=\\/).*${literal(pathOf(url)).replace(/\s/g, '\\s')}/);`;
+  if (!role)
+    return `await expect(page.locator("body"))${not}.toContainText(${pattern(text ?? '')}, { useInnerText: true });`;
+  if (value !== undefined)
+    return `await expect.poll(() => valuesOf(${elementsOf(expectation)}))${not}.toContain(${withSecrets(value)});`;
+  if (text !== undefined)
+    return `await expect(${elementsOf(expectation)})${not}.toContainText([${pattern(text)}], { useInnerText: true });`;
   return `await expect(${elementsOf(expectation)}.first())${not}.toBeVisible();`;
 }
 
@@ -79,7 +89,9 @@ function stepLines(step: Step, plan: Plan): string[] {
   const { actions = [], expect = [], blockedWhen = [], stopWhen = [] } = step;
   const acting = actions.flatMap((action) => {
     const lines = [
-      ...(plan.stopWhen?.length ? [`if (${any(plan.stopWhen)}) throw new Error("The plan's stop rule allows no further action.");`] : []),
+      ...(plan.stopWhen?.length
+        ? [`if (${any(plan.stopWhen)}) throw new Error("The plan's stop rule allows no further action.");`]
+        : []),
       ...actionLines(action, plan),
     ];
     return stopWhen.length > 0 ? [`if (!(${any(stopWhen)})) {`, ...lines.map((line) => `  ${line}`), '}'] : lines;
@@ -89,10 +101,14 @@ function stepLines(step: Step, plan: Plan): string[] {
     `await test.step(${q(step.instruction)}, async () => {`,
     ...[
       ...acting,
-      ...(blockedWhen.length > 0 ? [`if (${any(blockedWhen)}) throw new Error("Blocked: a prerequisite is unavailable.");`] : []),
+      ...(blockedWhen.length > 0
+        ? [`if (${any(blockedWhen)}) throw new Error("Blocked: a prerequisite is unavailable.");`]
+        : []),
       ...expect.map(assertion),
       // A test that passed here would claim what nothing checked.
-      ...(step.checkpoint && expect.length === 0 ? [`expect.soft(false, ${q(`${unchecked} Replace this line with an assertion.`)}).toBe(true);`] : []),
+      ...(step.checkpoint && expect.length === 0
+        ? [`expect.soft(false, ${q(`${unchecked} Replace this line with an assertion.`)}).toBe(true);`]
+        : []),
     ].map((line) => `  ${line}`),
     '});',
   ];

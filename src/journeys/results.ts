@@ -4,7 +4,17 @@ import type { RecordInfo, Records } from '../evidence/record.ts';
 import { CrashtestError } from '../system/errors.ts';
 import { damaged, jsonBlob, judge, judgeSteps } from './judge/judge.ts';
 import type { Plan } from './plan/schema.ts';
-import { checkFormat, type ModelAsked, type Phase, PLAN_KIND, type PlanEvent, RUN_KIND, type RunEvent, type RunStatus, type Tokens } from './record.ts';
+import {
+  checkFormat,
+  type ModelAsked,
+  type Phase,
+  PLAN_KIND,
+  type PlanEvent,
+  RUN_KIND,
+  type RunEvent,
+  type RunStatus,
+  type Tokens,
+} from './record.ts';
 import type { PlanResult, RunResult } from './types.ts';
 
 const STATUSES = { pass: 'passed', fail: 'failed', blocked: 'blocked', inconclusive: 'inconclusive' } as const;
@@ -43,7 +53,9 @@ export function readPlan(records: Records, prefix: string): PlanResult {
     simulated: opened.simulated,
     edits: opened.edits,
     tokens: tokensOf(allOf(events, 'model-asked'), 'planner'),
-    runs: records.children(id).flatMap((run) => (run.kind === RUN_KIND ? { id: run.id, state: run.state, outcome: run.outcome } : [])),
+    runs: records
+      .children(id)
+      .flatMap((run) => (run.kind === RUN_KIND ? { id: run.id, state: run.state, outcome: run.outcome } : [])),
   };
 }
 
@@ -86,7 +98,11 @@ export function readRun(records: Records, prefix: string): RunResult {
     evaluation,
     error: stopped && { code: stopped.code, message: stopped.message },
     refused: lastOf(events, 'browser-closed')?.refused ?? [],
-    tokens: { planner: tokensOf(asked, 'planner'), executor: tokensOf(asked, 'executor'), evaluator: tokensOf(asked, 'evaluator') },
+    tokens: {
+      planner: tokensOf(asked, 'planner'),
+      executor: tokensOf(asked, 'executor'),
+      evaluator: tokensOf(asked, 'evaluator'),
+    },
     models: [...new Map(asked.map(({ phase, via, model }) => [phase, { phase, via, model }])).values()],
     durationMs: Date.parse(stored.at(-1)?.at ?? createdAt) - Date.parse(createdAt),
   };

@@ -11,10 +11,12 @@ const MAX_TOKENS = 32_000;
 /** One request to the Messages API. */
 export async function send({ key, model = DEFAULT_MODEL, baseUrl }: Connection, request: Request): Promise<Reply> {
   const { prompt, images = [], schema, timeoutMs, signal } = request;
-  const pictures = images.map((png): Anthropic.ImageBlockParam => ({
-    type: 'image',
-    source: { type: 'base64', media_type: 'image/png', data: Buffer.from(png).toString('base64') },
-  }));
+  const pictures = images.map(
+    (png): Anthropic.ImageBlockParam => ({
+      type: 'image',
+      source: { type: 'base64', media_type: 'image/png', data: Buffer.from(png).toString('base64') },
+    }),
+  );
   const client = new Anthropic({
     apiKey: key,
     // Otherwise a token in the environment would be sent too.

@@ -94,5 +94,9 @@ function retryPrompt(prompt: string, reply: string, problem: string): string {
 function sum(a: Usage | undefined, b: Usage | undefined): Usage | undefined {
   if (!a || !b) return a ?? b;
   const cachedTokens = (a.cachedTokens ?? 0) + (b.cachedTokens ?? 0);
-  return { inputTokens: a.inputTokens + b.inputTokens, outputTokens: a.outputTokens + b.outputTokens, ...(cachedTokens > 0 && { cachedTokens }) };
+  return {
+    inputTokens: a.inputTokens + b.inputTokens,
+    outputTokens: a.outputTokens + b.outputTokens,
+    ...(cachedTokens > 0 && { cachedTokens }),
+  };
 }

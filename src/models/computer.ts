@@ -56,8 +56,12 @@ export function openAiComputer(options: AgentOptions, timeoutMs: number, redacto
       const calls = reply.output.filter((item) => item.type === 'computer_call');
       last = { id: reply.id, calls: calls.map((call) => call.call_id) };
       return {
-        actions: calls.flatMap(({ actions, action }) => (actions?.length ? actions : [action ?? { type: 'screenshot' as const }])).map((action) => ({ ...action })),
-        safetyChecks: calls.flatMap((call) => call.pending_safety_checks ?? []).map(({ id, code, message }) => message ?? code ?? id),
+        actions: calls
+          .flatMap(({ actions, action }) => (actions?.length ? actions : [action ?? { type: 'screenshot' as const }]))
+          .map((action) => ({ ...action })),
+        safetyChecks: calls
+          .flatMap((call) => call.pending_safety_checks ?? [])
+          .map(({ id, code, message }) => message ?? code ?? id),
         model: reply.model,
         usage: reply.usage,
       };

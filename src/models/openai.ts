@@ -51,5 +51,9 @@ export async function send(connection: Connection, request: Request): Promise<Re
 
 function usageOf(usage: OpenAI.Responses.ResponseUsage): Usage {
   const cachedTokens = usage.input_tokens_details?.cached_tokens ?? 0;
-  return { inputTokens: usage.input_tokens, outputTokens: usage.output_tokens, ...(cachedTokens > 0 && { cachedTokens }) };
+  return {
+    inputTokens: usage.input_tokens,
+    outputTokens: usage.output_tokens,
+    ...(cachedTokens > 0 && { cachedTokens }),
+  };
 }

@@ -1,5 +1,6 @@
 import { verifyAudit } from './audit.ts';
 import { verifyFixPatch, verifyFixRecord } from './fix.ts';
+import { verifyJourney, verifyJourneyPlan } from './journey.ts';
 import type { Verifier } from './kind.ts';
 import { verifyMatch } from './match.ts';
 import { verifyRepairRecord } from './repair.ts';
@@ -17,4 +18,6 @@ export const VERIFIERS: ReadonlyMap<string, Verifier> = new Map([
   ['repair', verifyRepairRecord],
   ['fix', verifyFixRecord],
   ['fix-patch', verifyFixPatch],
+  ['journey-plan', verifyJourneyPlan],
+  ['journey', verifyJourney],
 ]);

@@ -3,7 +3,7 @@ import type { Rigs } from '../evidence/bundle/export.ts';
 import { checkContents } from './contents.ts';
 
 export const RIGS: Rigs = {
-  independent: ['match'],
+  independent: ['match', 'journey-plan'],
   madeUp(body) {
     const event = body as TrialEvent;
     if (event.type !== 'play-started') return [];

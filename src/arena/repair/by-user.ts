@@ -6,7 +6,7 @@ import type { Skill } from '../../skills/skill.ts';
 import { decodeText } from '../../skills/text.ts';
 import { CrashtestError, messageOf } from '../../system/errors.ts';
 import { putFile, readRegular } from '../../system/files.ts';
-import { runAttached } from '../../system/process.ts';
+import { runEditor } from '../../system/editor.ts';
 import { patchBetween } from './diff.ts';
 import { forkOf, inPrivateCopy, plainFiles } from './fork.ts';
 import { badPatch, MAX_PATCH_BYTES } from './patch.ts';
@@ -37,8 +37,7 @@ export function readPatch(file: string): string {
 /** Opens one file of a private copy in the user's editor, and gives what they changed. */
 export function repairByEditor(store: Store, skill: Skill, path: string): Promise<string> {
   return inPrivateCopy(skill.snapshot, skill.folder, async (copy) => {
-    const editor = process.env.VISUAL || process.env.EDITOR || 'vi';
-    const exitCode = await runAttached('/bin/sh', ['-c', `${editor} "$@"`, 'sh', join(copy, path)]);
+    const { editor, exitCode } = await runEditor(join(copy, path));
     const before = plainFiles(skill.snapshot);
     const bytes = readRegular(join(copy, path), 16 * MAX_PATCH_BYTES);
     const file = before.get(path);

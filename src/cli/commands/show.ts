@@ -36,6 +36,11 @@ async function read(store: Store, { id, kind, parent }: RecordInfo): Promise<[un
     const fix = (await import('../../reports/views/fix.ts')).fixView(store, id);
     return shown(fix, (value, screen) => fixReport(value, screen, WHOLE_FIX));
   }
+  if (kind === 'journey' || kind === 'journey-plan') {
+    const { readPlan, readRun } = await import('../../journeys/results.ts');
+    const { journeyReport, planReport } = await import('../../reports/terminal/journey.ts');
+    return kind === 'journey' ? shown(readRun(store, id), journeyReport) : shown(readPlan(store, id), planReport);
+  }
   const { readMatch, readSteps, readTrial } = await import('../../arena/results.ts');
   if (kind === 'match') return shown(readMatch(store, id), matchReport);
   if (kind === 'trial') return shown({ ...readTrial(store, id), ...readSteps(store, id) }, trialReport);

@@ -3,11 +3,10 @@ import { Connections } from '../../system/network/connections.ts';
 import { type Address, addressOf, formatAddress } from '../../system/network/hosts.ts';
 import { listenOnLoopback } from '../../system/network/loopback.ts';
 import { createProxy } from '../../system/network/proxy.ts';
+import { VIEWPORT } from '../limits.ts';
 import { launchChromium } from './chromium.ts';
 import { pin, type Resolver } from './pin.ts';
 import { checkTarget, staysOn } from './target.ts';
-
-export const VIEWPORT = { width: 1440, height: 900 };
 
 const MAX_REFUSED = 50;
 

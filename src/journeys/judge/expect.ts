@@ -3,7 +3,11 @@ import type { Expectation } from '../plan/schema.ts';
 import type { PageElement, PageState } from '../record.ts';
 import type { CheckResult } from '../types.ts';
 
-export const squeezed = (text: string): string => text.replace(/[\u200b\u00ad]/g, '').replace(/\s+/g, ' ').trim();
+export const squeezed = (text: string): string =>
+  text
+    .replace(/[\u200b\u00ad]/g, '')
+    .replace(/\s+/g, ' ')
+    .trim();
 
 export const literal = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
 
@@ -33,12 +37,16 @@ function matches(element: PageElement, { role, name, text, value, checked, disab
 export function holds(expectation: Expectation, page: PageState): boolean | null {
   const { url, role, text = '', absent = false } = expectation;
   if (url !== undefined) return pathOf(page.url).includes(pathOf(url)) !== absent;
-  const found = role ? page.elements.some((element) => matches(element, expectation)) : textPattern(text).test(page.text);
+  const found = role
+    ? page.elements.some((element) => matches(element, expectation))
+    : textPattern(text).test(page.text);
   return !found && page.cut ? null : found !== absent;
 }
 
-export const firstHolding = (expectations: readonly Expectation[] | undefined, page: PageState): Expectation | undefined =>
-  expectations?.find((expectation) => holds(expectation, page));
+export const firstHolding = (
+  expectations: readonly Expectation[] | undefined,
+  page: PageState,
+): Expectation | undefined => expectations?.find((expectation) => holds(expectation, page));
 
 export function checkAll(expectations: readonly Expectation[] | undefined, page: PageState): CheckResult[] {
   return (expectations ?? []).map((expectation) => ({

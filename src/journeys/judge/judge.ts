@@ -25,15 +25,22 @@ export function judgeSteps(plan: Plan, events: readonly RunEvent[], blob: BlobRe
     const own = ({ stepId }: { stepId: string | null }): boolean => stepId === id;
     const about = { id, instruction, checkpoint, actions: acted.filter(own).map((action) => action.id) };
     const ended = allOf(events, 'step-ended').find(own);
-    if (!ended) return { ...about, state: allOf(events, 'step-started').some(own) ? 'started' : 'not-reached', checks: [] };
+    if (!ended)
+      return { ...about, state: allOf(events, 'step-started').some(own) ? 'started' : 'not-reached', checks: [] };
     const evidence = acted.find((action) => action.id === ended.evidence && own(action));
-    return { ...about, state: ended.how, ...judgeStep(step, ended, jsonBlob<PageState>(blob, evidence?.page, 'evidence')) };
+    return {
+      ...about,
+      state: ended.how,
+      ...judgeStep(step, ended, jsonBlob<PageState>(blob, evidence?.page, 'evidence')),
+    };
   });
 }
 
 /** The checkpoints that were reached and that code has no way to judge. */
 export const openCheckpoints = (steps: readonly StepResult[]): StepResult[] =>
-  steps.filter(({ checkpoint, state, judgement }) => checkpoint && !judgement && (state === 'done' || state === 'stopped'));
+  steps.filter(
+    ({ checkpoint, state, judgement }) => checkpoint && !judgement && (state === 'done' || state === 'stopped'),
+  );
 
 const UNJUDGED =
   'Code has nothing to check here, and no model judged it. Say what must be visible in `expect`, or use a model.';
@@ -51,15 +58,28 @@ export function withOpinion(steps: readonly StepResult[], opinion: Opinion | und
   });
 }
 
-const PRECEDENCE = ['code fail', 'code blocked', 'model fail', 'model blocked', 'code inconclusive', 'model inconclusive'];
+const PRECEDENCE = [
+  'code fail',
+  'code blocked',
+  'model fail',
+  'model blocked',
+  'code inconclusive',
+  'model inconclusive',
+];
 
 /** The step that keeps the journey from passing. */
 export function decidingStep(steps: readonly StepResult[]): StepResult | undefined {
-  return PRECEDENCE.flatMap((rank) => steps.filter(({ judgement }) => `${judgement?.by} ${judgement?.status}` === rank))[0];
+  return PRECEDENCE.flatMap((rank) =>
+    steps.filter(({ judgement }) => `${judgement?.by} ${judgement?.status}` === rank),
+  )[0];
 }
 
 /** The verdict of a run that finished. */
-export function judge(plan: Plan, events: readonly RunEvent[], blob: BlobReader): { steps: StepResult[]; evaluation: Evaluation } {
+export function judge(
+  plan: Plan,
+  events: readonly RunEvent[],
+  blob: BlobReader,
+): { steps: StepResult[]; evaluation: Evaluation } {
   const opinion = lastOf(events, 'opinion-given')?.opinion;
   const steps = withOpinion(judgeSteps(plan, events, blob), opinion);
   const about = {
@@ -80,7 +100,8 @@ export function judge(plan: Plan, events: readonly RunEvent[], blob: BlobReader)
   }
   const checkpoints = steps.filter(({ checkpoint }) => checkpoint);
   const passes = checkpoints.flatMap(({ judgement }) => judgement ?? []);
-  if (passes.length < checkpoints.length) throw damaged('The journey ended before a checkpoint, for no recorded reason.');
+  if (passes.length < checkpoints.length)
+    throw damaged('The journey ended before a checkpoint, for no recorded reason.');
   const evaluation: Evaluation = {
     ...about,
     status: 'pass',

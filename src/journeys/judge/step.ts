@@ -4,10 +4,15 @@ import type { PageState, StepEnded, Verdict } from '../record.ts';
 import type { CheckResult, Judgement } from '../types.ts';
 import { checkAll, firstHolding } from './expect.ts';
 
-export const listed = (checks: readonly CheckResult[]): string => checks.map(({ description }) => description).join('; ');
+export const listed = (checks: readonly CheckResult[]): string =>
+  checks.map(({ description }) => description).join('; ');
 
 /** No judgement means that the run may go on and, for a checkpoint, that it is left to a model. */
-export function judgeStep(step: Step, ended: StepEnded, page: PageState): { checks: CheckResult[]; judgement?: Judgement } {
+export function judgeStep(
+  step: Step,
+  ended: StepEnded,
+  page: PageState,
+): { checks: CheckResult[]; judgement?: Judgement } {
   const ruled = (status: Verdict, reason: string, checks: CheckResult[] = []) => ({
     checks,
     judgement: { status, by: 'code' as const, reason, evidence: [ended.evidence] },
@@ -24,8 +29,13 @@ export function judgeStep(step: Step, ended: StepEnded, page: PageState): { chec
   if (broken.length > 0) {
     const reason = `Expected, but not so: ${listed(broken)}.`;
     if (step.checkpoint) return ruled('fail', reason, checks);
-    return ruled('inconclusive', `${reason} It is no checkpoint, so the journey lost its way before it could tell.`, checks);
+    return ruled(
+      'inconclusive',
+      `${reason} It is no checkpoint, so the journey lost its way before it could tell.`,
+      checks,
+    );
   }
-  if (checks.some(({ holds }) => holds === null)) return ruled('inconclusive', 'The page is too big to be checked whole.', checks);
+  if (checks.some(({ holds }) => holds === null))
+    return ruled('inconclusive', 'The page is too big to be checked whole.', checks);
   return step.checkpoint && checks.length > 0 ? ruled('pass', `As expected: ${listed(checks)}.`, checks) : { checks };
 }

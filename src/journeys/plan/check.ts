@@ -17,30 +17,38 @@ export function parseValue<T>(schema: z.ZodType<T>, value: unknown): T {
 
 export function badPlan(path: readonly PropertyKey[], problem: string, next?: string): CrashtestError {
   const step = path[0] === 'steps' && typeof path[1] === 'number' ? `In step ${path[1] + 1}: ` : '';
-  return new CrashtestError('bad-plan', `${step}${problem.replace(/\.$/, '')}.`, { next: next ?? `Fix it as ${DOCS} describes.` });
+  return new CrashtestError('bad-plan', `${step}${problem.replace(/\.$/, '')}.`, {
+    next: next ?? `Fix it as ${DOCS} describes.`,
+  });
 }
 
 /** A step that only acts is judged by nothing, so its last action is evidence enough. */
 export const isObserved = (step: Step): boolean =>
   step.checkpoint || Boolean(step.expect?.length || step.blockedWhen?.length) || step.actions?.length === 0;
 
-export const secretsIn = (value: unknown): string[] => [...JSON.stringify(value).matchAll(SECRET)].map(([, name = '']) => name);
+export const secretsIn = (value: unknown): string[] =>
+  [...JSON.stringify(value).matchAll(SECRET)].map(([, name = '']) => name);
 
 /** The first mistake that a schema can't see. */
 export function mistakeIn(plan: Plan): { path: PropertyKey[]; problem: string } | undefined {
-  if (!URL.canParse(plan.url)) return { path: ['url'], problem: '`url` must be a whole address, such as https://staging.example.com/' };
+  if (!URL.canParse(plan.url))
+    return { path: ['url'], problem: '`url` must be a whole address, such as https://staging.example.com/' };
   let count = 1;
   for (const [index, step] of plan.steps.entries()) {
     const unknown = secretsIn(step).find((name) => !plan.secrets?.includes(name));
     if (unknown) return { path: ['steps', index], problem: `The secret ${unknown} is not listed under \`secrets\`` };
     for (const [at, action] of (step.actions ?? []).entries()) {
       const why = forbidden(action, plan.url);
-      if (why) return { path: ['steps', index, 'actions', at], problem: `${describeAction(action)} is refused: ${why}` };
+      if (why)
+        return { path: ['steps', index, 'actions', at], problem: `${describeAction(action)} is refused: ${why}` };
     }
     count += (step.actions?.length ?? 0) + Number(isObserved(step));
   }
   if (count <= LIMITS.actions) return undefined;
-  return { path: ['steps'], problem: `This takes ${count} actions and observations, and a run may have ${LIMITS.actions}` };
+  return {
+    path: ['steps'],
+    problem: `This takes ${count} actions and observations, and a run may have ${LIMITS.actions}`,
+  };
 }
 
 export function checkHostname({ allowedHostname }: JourneyInput, url: string): void {

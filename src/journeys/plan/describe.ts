@@ -5,7 +5,14 @@ const q = (text: string): string => JSON.stringify(text);
 /** Typed values are left out. */
 export function describeAction(action: Action): string {
   if ('role' in action) {
-    const verb = { click: 'Click', check: 'Check', uncheck: 'Uncheck', hover: 'Point at', fill: 'Fill in', select: 'Choose in' };
+    const verb = {
+      click: 'Click',
+      check: 'Check',
+      uncheck: 'Uncheck',
+      hover: 'Point at',
+      fill: 'Fill in',
+      select: 'Choose in',
+    };
     return `${verb[action.do]} the ${action.role} ${q(action.name)}${action.nth ? ` (number ${action.nth})` : ''}`;
   }
   switch (action.do) {

@@ -21,7 +21,11 @@ const BRIEF = `Write a browser test plan for one acceptance criterion. A person 
 const draftSchema = z.strictObject({
   objective: planSchema.shape.objective,
   preconditions: planSchema.shape.preconditions.unwrap(),
-  steps: z.array(stepSchema.omit({ actions: true })).min(1).max(20).superRefine(checkSteps),
+  steps: z
+    .array(stepSchema.omit({ actions: true }))
+    .min(1)
+    .max(20)
+    .superRefine(checkSteps),
 });
 
 export async function planWithModel(

@@ -1,7 +1,8 @@
 import { VIEWPORT } from '../limits.ts';
 import type { Action } from './schema.ts';
 
-const NAMED_KEYS = 'Enter Tab Escape Space Backspace Delete Home End PageUp PageDown ArrowUp ArrowDown ArrowLeft ArrowRight';
+const NAMED_KEYS =
+  'Enter Tab Escape Space Backspace Delete Home End PageUp PageDown ArrowUp ArrowDown ArrowLeft ArrowRight';
 const KEYS = new Map([...NAMED_KEYS.split(' '), 'Control+A', 'Shift+Tab'].map((key) => [key.toLowerCase(), key]));
 const SPELLINGS: Record<string, string> = {
   ...{ ctrl: 'control', esc: 'escape', return: 'enter', del: 'delete' },
@@ -53,7 +54,8 @@ export function forbidden(action: Action, planned: string, start = planned): str
     return 'function keys, lone modifiers and chords but Control+A and Shift+Tab are not allowed';
   }
   if (action.do === 'goto' && !addressOf(action.url, planned, start)) return 'it leaves the approved host';
-  if ('value' in action && (isCardNumber(action.value) || ('name' in action && isCardField(action.name)))) return NO_PAYMENT;
+  if ('value' in action && (isCardNumber(action.value) || ('name' in action && isCardField(action.name))))
+    return NO_PAYMENT;
   if (action.do === 'click' && pays(action.name)) return NO_PAYMENT;
   return undefined;
 }

@@ -38,7 +38,11 @@ export function recordedPlan(records: Records, id: string): Recorded {
 }
 
 export function notRecorded({ source }: Recorded, step: string): CrashtestError {
-  return new CrashtestError('nothing-to-replay', `The step "${step}" has no written actions, and no run has recorded any.`, {
-    next: `Run it once with \`crashtest journey run ${source.id.slice(0, 8)}\`, or write its \`actions\`.`,
-  });
+  return new CrashtestError(
+    'nothing-to-replay',
+    `The step "${step}" has no written actions, and no run has recorded any.`,
+    {
+      next: `Run it once with \`crashtest journey run ${source.id.slice(0, 8)}\`, or write its \`actions\`.`,
+    },
+  );
 }

@@ -113,7 +113,12 @@ export const planSchema = z.strictObject({
   objective: text(2000),
   preconditions: z.array(text(1000)).min(1).max(20).default(['The site is reachable.']),
   stopWhen: expectations.optional().describe('Once any holds, the whole run takes no further action.'),
-  waitSeconds: z.number().min(0.1).max(30).optional().describe('How long to wait for an element or expectation. By default 3.'),
+  waitSeconds: z
+    .number()
+    .min(0.1)
+    .max(30)
+    .optional()
+    .describe('How long to wait for an element or expectation. By default 3.'),
   steps: z.array(stepSchema).min(1).max(20).superRefine(checkSteps),
 });
 

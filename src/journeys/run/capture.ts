@@ -22,7 +22,11 @@ interface AriaNode {
 /** The main frame first. */
 export async function visibleFrames(page: Page): Promise<Frame[]> {
   const shown = (frame: Frame): Promise<boolean> | true =>
-    frame === page.mainFrame() || frame.frameElement().then((element) => element.isVisible()).catch(() => false);
+    frame === page.mainFrame() ||
+    frame
+      .frameElement()
+      .then((element) => element.isVisible())
+      .catch(() => false);
   const frames = page.frames();
   const visible = await Promise.all(frames.map(shown));
   return frames.filter((_, index) => visible[index]);
@@ -38,7 +42,7 @@ function flatten(node: AriaNode | string, elements: PageElement[], passwords: re
   const inner = children.map((child) => flatten(child, elements, passwords)).join(' ');
   if (node.checked === true) element.checked = true;
   if (node.disabled) element.disabled = true;
-  if (!FIELDS.includes(role)) return (element.text = text || inner || name);
+  if (!FIELDS.includes(role)) { element.text = text || inner || name; return element.text; }
   const chosen = children.find((child): child is AriaNode => typeof child === 'object' && child.selected === true);
   element.value = passwords.includes(text) ? '[password]' : (chosen?.name ?? text);
   return '';
@@ -49,16 +53,23 @@ export async function readPage(page: Page, secrets: Secrets): Promise<PageState>
   const url = page.url();
   const [{ text, passwords }, trees] = await Promise.all([
     page.locator(':root').evaluate(readText, undefined, { timeout: TIMEOUT_MS }),
-    visibleFrames(page).then((frames) => Promise.all(frames.map((frame) => frame.locator(':root').ariaSnapshotJSON({ timeout: TIMEOUT_MS })))),
+    visibleFrames(page).then((frames) =>
+      Promise.all(frames.map((frame) => frame.locator(':root').ariaSnapshotJSON({ timeout: TIMEOUT_MS }))),
+    ),
   ]);
   if (page.url() !== url) throw new Error('The page kept changing');
   const elements: PageElement[] = [];
   const hidden = passwords.map(squeezed);
   for (const node of trees.flat() as AriaNode[]) flatten(node, elements, hidden);
   // Masking comes before cutting, which could leave half a secret.
-  const clean = (raw: string): string => secrets.mask(squeezed(raw)).slice(0, MAX_CHARS).replace(/\p{Cs}/gu, '\ufffd');
+  const clean = (raw: string): string =>
+    secrets
+      .mask(squeezed(raw))
+      .slice(0, MAX_CHARS)
+      .replace(/\p{Cs}/gu, '\ufffd');
   // A name can be made of a field's value.
-  const safe = (raw: string): string => clean(hidden.reduce((result, each) => (each.length > 7 ? result.replaceAll(each, '[password]') : result), raw));
+  const safe = (raw: string): string =>
+    clean(hidden.reduce((result, each) => (each.length > 7 ? result.replaceAll(each, '[password]') : result), raw));
   return {
     url: secrets.mask(url),
     text: clean(text),
@@ -75,8 +86,13 @@ export async function readPage(page: Page, secrets: Secrets): Promise<PageState>
 /** Values are read out and compared here, so that no secret is handed to the page's scripts. */
 async function showing(frame: Frame, pattern: RegExp): Promise<Locator[]> {
   const fields = frame.locator('input, textarea, select');
-  const values = await fields.evaluateAll((nodes: Node[]) => nodes.map((node) => `${node.value} ${node.placeholder} ${node.innerText}`));
-  return [frame.getByText(pattern), ...values.flatMap((value, index) => (pattern.test(value) ? fields.nth(index) : []))];
+  const values = await fields.evaluateAll((nodes: Node[]) =>
+    nodes.map((node) => `${node.value} ${node.placeholder} ${node.textContent}`),
+  );
+  return [
+    frame.getByText(pattern),
+    ...values.flatMap((value, index) => (pattern.test(value) ? fields.nth(index) : [])),
+  ];
 }
 
 /** A PNG of the viewport, with a box over whatever shows a secret. */

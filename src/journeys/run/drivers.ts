@@ -23,23 +23,36 @@ function taskOf({ startingInstructions, secrets }: Plan, { instruction, stopRule
 
 function outline({ url, text, elements }: PageState): unknown {
   const roles: readonly string[] = ROLES;
-  const listed = elements.filter(({ role, name, value }) => roles.includes(role) && (name || value !== undefined || /button|checkbox|radio|link/.test(role)));
+  const listed = elements.filter(
+    ({ role, name, value }) =>
+      roles.includes(role) && (name || value !== undefined || /button|checkbox|radio|link/.test(role)),
+  );
   return {
     url,
     text: text.slice(0, LIMITS.observedChars),
-    elements: listed.slice(0, MAX_LISTED).map(({ text, value, ...element }) => ({ ...element, value: value?.slice(0, 200) })),
+    elements: listed
+      .slice(0, MAX_LISTED)
+      .map(({ text, value, ...element }) => ({ ...element, value: value?.slice(0, 200) })),
   };
 }
 
 const turnSchema = z.strictObject({
-  actions: z.array(z.discriminatedUnion('do', NAMED_ACTIONS)).max(10).describe('Only for the page as it is now. Empty when the step is over.'),
+  actions: z
+    .array(z.discriminatedUnion('do', NAMED_ACTIONS))
+    .max(10)
+    .describe('Only for the page as it is now. Empty when the step is over.'),
 });
 
 export function driverFor(model: JourneyModel, plan: Plan, step: Step, log: Log, signal: AbortSignal): Driver {
   const computer = model.computer?.();
   if (!computer) {
     return async ({ page }, history) => {
-      const prompt = [RULES, taskOf(plan, step), quoted('Done so far in this step', history), quoted('The page', outline(page))].join('\n\n');
+      const prompt = [
+        RULES,
+        taskOf(plan, step),
+        quoted('Done so far in this step', history),
+        quoted('The page', outline(page)),
+      ].join('\n\n');
       const [{ actions }, asked] = await ask(model, { phase: 'executor', schema: turnSchema, prompt, signal });
       log.append(asked);
       return actions;
@@ -47,11 +60,18 @@ export function driverFor(model: JourneyModel, plan: Plan, step: Step, log: Log,
   }
   let told: number | undefined;
   return async ({ png }, history) => {
-    const text = told === undefined ? taskOf(plan, step) : history.slice(told).filter((line) => line.includes(' failed: ')).join('\n');
+    const text =
+      told === undefined
+        ? taskOf(plan, step)
+        : history
+            .slice(told)
+            .filter((line) => line.includes(' failed: '))
+            .join('\n');
     told = history.length;
     const turn = await computer.turn({ instructions: RULES, text, screenshot: png, signal });
     log.append(askedEvent('executor', 'openai', turn.model, turn.usage));
-    if (turn.safetyChecks.length > 0) throw breach("The model's next action", `it raised a safety check (${turn.safetyChecks.join('; ')})`);
+    if (turn.safetyChecks.length > 0)
+      throw breach("The model's next action", `it raised a safety check (${turn.safetyChecks.join('; ')})`);
     return turn.actions.map(fromComputer);
   };
 }
@@ -68,7 +88,12 @@ export function fromComputer(raw: ComputerAction): Action | 'look' {
   if (type !== 'keypress' && held.length > 0) refuse('no key may be held during a pointer action');
   if (button !== 'left') refuse('only the left button is allowed');
   // The tool names a letter's key in capitals.
-  const key = held.length === 1 ? (held[0] === ' ' ? 'Space' : held[0]?.replace(/^[A-Z]$/, (letter) => letter.toLowerCase())) : held.join('+');
+  const key =
+    held.length === 1
+      ? held[0] === ' '
+        ? 'Space'
+        : held[0]?.replace(/^[A-Z]$/, (letter) => letter.toLowerCase())
+      : held.join('+');
   const others: Record<string, object> = {
     scroll: { do: 'scroll', x, y, right: raw.scroll_x, down: raw.scroll_y },
     drag: { do: 'drag', path },

@@ -35,20 +35,30 @@ function opinionSchema(steps: readonly StepResult[], ids: readonly string[]): z.
     suggestedNextTest: text(1000),
   });
   const checkpoints = z.array(z.strictObject({ stepId: text(80), status, reason: text(1000), evidence })).max(20);
-  return z.strictObject({ summary: text(2000), checkpoints, finding: finding.nullable() }).superRefine((opinion, context) => {
-    const refuse = (message: string): void => context.addIssue({ code: 'custom', message });
-    for (const { id, actions } of openCheckpoints(steps)) {
-      const given = opinion.checkpoints.filter(({ stepId }) => stepId === id);
-      if (given.length !== 1) refuse(`The checkpoint "${id}" needs exactly one entry`);
-      else if (!given[0]?.evidence.some((cited) => actions.includes(cited))) refuse(`"${id}" must cite one of its own actions`);
-    }
-    const fails = decidingStep(withOpinion(steps, opinion))?.judgement?.status === 'fail';
-    if (fails !== (opinion.finding !== null)) refuse(fails ? 'A failure needs a finding' : 'Only a failure has a finding');
-  });
+  return z
+    .strictObject({ summary: text(2000), checkpoints, finding: finding.nullable() })
+    .superRefine((opinion, context) => {
+      const refuse = (message: string): void => context.addIssue({ code: 'custom', message });
+      for (const { id, actions } of openCheckpoints(steps)) {
+        const given = opinion.checkpoints.filter(({ stepId }) => stepId === id);
+        if (given.length !== 1) refuse(`The checkpoint "${id}" needs exactly one entry`);
+        else if (!given[0]?.evidence.some((cited) => actions.includes(cited)))
+          refuse(`"${id}" must cite one of its own actions`);
+      }
+      const fails = decidingStep(withOpinion(steps, opinion))?.judgement?.status === 'fail';
+      if (fails !== (opinion.finding !== null))
+        refuse(fails ? 'A failure needs a finding' : 'Only a failure has a finding');
+    });
 }
 
 /** Asks a model, if there is anything left for one. It sees the plan and the evidence, and nothing that the executor said. */
-export async function evaluate(model: JourneyModel, plan: Plan, events: readonly RunEvent[], blob: BlobReader, signal: AbortSignal): Promise<RunEvent[]> {
+export async function evaluate(
+  model: JourneyModel,
+  plan: Plan,
+  events: readonly RunEvent[],
+  blob: BlobReader,
+  signal: AbortSignal,
+): Promise<RunEvent[]> {
   const steps = judgeSteps(plan, events, blob);
   const decided = decidingStep(steps);
   const [status, left] = [decided?.judgement?.status, openCheckpoints(steps)];
@@ -61,18 +71,27 @@ export async function evaluate(model: JourneyModel, plan: Plan, events: readonly
   const prompt = [
     BRIEF,
     quoted('The test', { story, criterion, preconditions }),
-    quoted('The steps', plan.steps.map(({ id, instruction, expectedVisibleResult, evidenceRequirement }, index) => {
-      return { id, instruction, expectedVisibleResult, evidenceRequirement, judgedByCode: steps[index]?.judgement };
-    })),
+    quoted(
+      'The steps',
+      plan.steps.map(({ id, instruction, expectedVisibleResult, evidenceRequirement }, index) => {
+        return { id, instruction, expectedVisibleResult, evidenceRequirement, judgedByCode: steps[index]?.judgement };
+      }),
+    ),
     quoted('The open checkpoints', open),
-    quoted('The actions', acted.map(({ id, stepId, description, error, observation }, index) => {
-      const same = JSON.stringify(observation) === JSON.stringify(acted[index - 1]?.observation);
-      return { id, stepId, description, error, page: same ? 'as before' : observation };
-    })),
+    quoted(
+      'The actions',
+      acted.map(({ id, stepId, description, error, observation }, index) => {
+        const same = JSON.stringify(observation) === JSON.stringify(acted[index - 1]?.observation);
+        return { id, stepId, description, error, page: same ? 'as before' : observation };
+      }),
+    ),
     quoted('Any attached screenshots are of these actions, in order', shown),
   ].join('\n\n');
   const images = shown.flatMap((id) => blob(acted.find((action) => action.id === id)?.screenshot ?? '') ?? []);
-  const schema = opinionSchema(steps, acted.map(({ id }) => id));
+  const schema = opinionSchema(
+    steps,
+    acted.map(({ id }) => id),
+  );
   try {
     const [opinion, asked] = await ask(model, { phase: 'evaluator', schema, prompt, images, open, signal });
     return [asked, { type: 'opinion-given', opinion }];

@@ -26,7 +26,9 @@ async function stopRule({ plan, session }: Execution, step: Step): Promise<Endin
   const page = await session.read();
   if (firstHolding(step.stopWhen, page)) return { how: 'stopped' };
   const rule = firstHolding(plan.stopWhen, page);
-  return rule && { how: 'stuck', problem: `The plan's stop rule allows no further action: ${describeExpectation(rule)}.` };
+  return (
+    rule && { how: 'stuck', problem: `The plan's stop rule allows no further action: ${describeExpectation(rule)}.` }
+  );
 }
 
 async function follow(execution: Execution, step: Step, actions: readonly Action[]): Promise<Ending> {
@@ -70,9 +72,13 @@ async function drive(execution: Execution, step: Step, driver: Driver): Promise<
       if (error !== undefined) break;
     }
   }
-  throw new CrashtestError('turn-limit', `The model did not finish the step "${step.id}" in ${LIMITS.turnsPerStep} turns.`, {
-    next: 'Split the step, or write its actions.',
-  });
+  throw new CrashtestError(
+    'turn-limit',
+    `The model did not finish the step "${step.id}" in ${LIMITS.turnsPerStep} turns.`,
+    {
+      next: 'Split the step, or write its actions.',
+    },
+  );
 }
 
 /** Does the steps in order, until code finds a reason to go no further. Gives whether there was none. */

@@ -1,3 +1,4 @@
+// biome-ignore-all lint/performance/useDomNodeTextContent: only text that is shown counts
 /* These functions are sent to the page as source, so each stands alone. */
 
 /** The part of the DOM that is used here. The project is compiled without the DOM's types. */
@@ -5,6 +6,7 @@ export interface Node {
   tagName: string;
   id: string;
   innerText?: string;
+  textContent?: string;
   type?: string;
   name?: string;
   value?: string;
@@ -75,14 +77,18 @@ export function readControl(start: Node, where: 'self' | 'focus' | { x: number; 
     tree = node.shadowRoot ?? node.contentDocument;
   }
   const buttons = 'button, input[type=submit], input[type=image], input[type=button]';
-  const near = node.closest(`${buttons}, a, label, input, select, textarea, [role=button], [role=link], [onclick]`) ?? node;
+  const near =
+    node.closest(`${buttons}, a, label, input, select, textarea, [role=button], [role=link], [onclick]`) ?? node;
   const control = near.control ?? near;
-  const tidy = (texts: (string | null | undefined)[]): string[] => texts.map((text) => (text ?? '').replace(/\s+/g, ' ').trim()).filter(Boolean);
+  const tidy = (texts: (string | null | undefined)[]): string[] =>
+    texts.map((text) => (text ?? '').replace(/\s+/g, ' ').trim()).filter(Boolean);
   const isField = (each: Node): boolean => each.matches('input, select, textarea') && !each.matches(buttons);
   const namesOf = (each: Node): string[] =>
     tidy([
       each.getAttribute('aria-label'),
-      ...(isField(each) ? [...[...(each.labels ?? [])].map((label) => label.innerText), each.placeholder] : [each.innerText, each.matches('input') ? each.value : '']),
+      ...(isField(each)
+        ? [...[...(each.labels ?? [])].map((label) => label.innerText), each.placeholder]
+        : [each.innerText, each.matches('input') ? each.value : '']),
       ...[each, ...each.querySelectorAll('img')].map((image) => image.getAttribute('alt')),
       each.getAttribute('title'),
     ]);
@@ -97,7 +103,10 @@ export function readControl(start: Node, where: 'self' | 'focus' | { x: number; 
     captions: isField(control) ? [] : names,
     hints: hintsOf(control),
     submits: control.matches(submit),
-    formHints: inForm.filter((each) => each.checkVisibility()).map(hintsOf).join(' '),
+    formHints: inForm
+      .filter((each) => each.checkVisibility())
+      .map(hintsOf)
+      .join(' '),
     formButton: inForm.filter((each) => each.matches(submit)).flatMap(namesOf)[0] ?? '',
   };
 }

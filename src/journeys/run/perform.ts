@@ -28,22 +28,33 @@ export function breach(what: string, why: string): CrashtestError {
 }
 
 /** Exactly this role and name. Nothing similar is ever taken in its place. */
-async function locate({ page, secrets, waitMs }: Stage, { role, name, nth }: Extract<Action, { role: string }>): Promise<Locator> {
+async function locate(
+  { page, secrets, waitMs }: Stage,
+  { role, name, nth }: Extract<Action, { role: string }>,
+): Promise<Locator> {
   for (const deadline = Date.now() + waitMs; ; await sleep(50)) {
     const found: Locator[] = [];
     for (const frame of await visibleFrames(page)) {
-      found.push(...(await frame.getByRole(role, { name: secrets.reveal(name), exact: true }).all().catch(() => [])));
+      found.push(
+        ...(await frame
+          .getByRole(role, { name: secrets.reveal(name), exact: true })
+          .all()
+          .catch(() => [])),
+      );
     }
-    if (nth === undefined && found.length > 1) throw new Error(`${found.length} elements match, and no \`nth\` says which`);
+    if (nth === undefined && found.length > 1)
+      throw new Error(`${found.length} elements match, and no \`nth\` says which`);
     const one = found[(nth ?? 1) - 1];
     if (one) return one;
     if (Date.now() > deadline || page.isClosed()) throw new Error('The page has no such element');
   }
 }
 
-const spends = (control: Control): boolean => control.captions.some(pays) || (control.submits && isCardField(control.formHints));
+const spends = (control: Control): boolean =>
+  control.captions.some(pays) || (control.submits && isCardField(control.formHints));
 
-const enterSpends = (control: Control): boolean => control.hints !== '' && (pays(control.formButton) || isCardField(control.formHints));
+const enterSpends = (control: Control): boolean =>
+  control.hints !== '' && (pays(control.formButton) || isCardField(control.formHints));
 
 /** Does one action, and gives it as a replay should do it. A breach is a `CrashtestError`; other errors may pass. */
 export async function perform(stage: Stage, action: Action): Promise<Action> {
@@ -53,7 +64,8 @@ export async function perform(stage: Stage, action: Action): Promise<Action> {
   const ban = (banned: boolean): void => {
     if (banned) throw breach(describeAction(action), NO_PAYMENT);
   };
-  const control = (where: 'focus' | { x: number; y: number }): Promise<Control> => page.locator(':root').evaluate(readControl, where);
+  const control = (where: 'focus' | { x: number; y: number }): Promise<Control> =>
+    page.locator(':root').evaluate(readControl, where);
   const value = 'value' in action ? secrets.reveal(action.value) : '';
   ban(isCardNumber(value));
 
@@ -96,7 +108,8 @@ export async function perform(stage: Stage, action: Action): Promise<Action> {
     const { x, y } = action;
     let target = await control({ x, y });
     const moved = (): boolean => action.on !== undefined && secrets.mask(target.label) !== action.on;
-    for (const deadline = Date.now() + stage.waitMs; moved() && Date.now() < deadline; await sleep(50)) target = await control({ x, y });
+    for (const deadline = Date.now() + stage.waitMs; moved() && Date.now() < deadline; await sleep(50))
+      target = await control({ x, y });
     if (moved()) throw new Error(`What is there now is ${JSON.stringify(target.label)}`);
     ban(spends(target));
     await page.mouse.click(x, y, { clickCount: action.do === 'click-at' ? 1 : 2 });

@@ -61,8 +61,19 @@ function start(store: Store, recorded: Recorded, mode: RunOpened['mode'], option
       options.onEvent?.(stored);
     },
   };
-  const simulated = source.simulated || Boolean(model?.simulated) || (recorded.run !== undefined && readRun(store, recorded.run).simulated);
-  const settings = { planHash, mode, url: secrets.mask(url), replays: recorded.run, simulated, login: Boolean(login), allowLocal };
+  const simulated =
+    source.simulated ||
+    Boolean(model?.simulated) ||
+    (recorded.run !== undefined && readRun(store, recorded.run).simulated);
+  const settings = {
+    planHash,
+    mode,
+    url: secrets.mask(url),
+    replays: recorded.run,
+    simulated,
+    login: Boolean(login),
+    allowLocal,
+  };
   log.append({ type: 'journey-opened', format: JOURNEY_FORMAT, ...settings });
 
   const limitMs = Math.min(Math.ceil(options.timeoutMs ?? LIMITS.runMs), LIMITS.runMs);
@@ -75,7 +86,12 @@ function start(store: Store, recorded: Recorded, mode: RunOpened['mode'], option
     try {
       log.append({ type: 'browser-opened' });
       const waitMs = (plan.waitSeconds ?? LIMITS.waitSeconds) * 1000;
-      const session = new Session(browser, { page: browser.page, secrets, planned: plan.url, start: url, waitMs }, log, signal);
+      const session = new Session(
+        browser,
+        { page: browser.page, secrets, planned: plan.url, start: url, waitMs },
+        log,
+        signal,
+      );
       const executing = execute({
         plan,
         session,
@@ -98,15 +114,19 @@ function start(store: Store, recorded: Recorded, mode: RunOpened['mode'], option
     if (options.signal?.aborted && !(cause instanceof CrashtestError && cause.code !== 'cancelled')) {
       return { type, status: 'cancelled', code: 'cancelled', message: 'The run was cancelled.' };
     }
-    if (expired.aborted) return { type, status: 'timed_out', code: 'timed-out', message: `The run took more than ${limitMs / 1000} s.` };
-    if (cause instanceof CrashtestError) return { type, status: 'error', code: cause.code, message: secrets.mask(cause.message) };
+    if (expired.aborted)
+      return { type, status: 'timed_out', code: 'timed-out', message: `The run took more than ${limitMs / 1000} s.` };
+    if (cause instanceof CrashtestError)
+      return { type, status: 'error', code: cause.code, message: secrets.mask(cause.message) };
     return { type, status: 'error', code: 'run-failed', message: secrets.mask(messageOf(cause)).split('\n')[0] ?? '' };
   };
 
   const finish = async (): Promise<RunResult> => {
     try {
       await browse();
-      if (model) for (const event of await untilAborted(evaluate(model, plan, events, store.blob, signal), signal)) log.append(event);
+      if (model)
+        for (const event of await untilAborted(evaluate(model, plan, events, store.blob, signal), signal))
+          log.append(event);
       const { status } = judge(plan, events, store.blob).evaluation;
       writer.close('finished', status, [{ type: 'judged', status }]);
     } catch (error) {

@@ -29,9 +29,13 @@ export class Secrets {
     for (const name of plan.secrets ?? []) {
       const value = (Object.hasOwn(given, name) && given[name]) || '';
       if (value.trim().length < MIN_LENGTH) {
-        throw new CrashtestError('missing-secret', `The plan needs the secret ${name}, of at least ${MIN_LENGTH} characters.`, {
-          next: `Set that environment variable, and add --secret ${name}.`,
-        });
+        throw new CrashtestError(
+          'missing-secret',
+          `The plan needs the secret ${name}, of at least ${MIN_LENGTH} characters.`,
+          {
+            next: `Set that environment variable, and add --secret ${name}.`,
+          },
+        );
       }
       if (written.includes(JSON.stringify(value).slice(1, -1))) {
         throw new CrashtestError('holds-secret', `The value of ${name} is written in the plan, so it is no secret.`, {
@@ -47,7 +51,9 @@ export class Secrets {
   }
 
   readonly mask = (text: string): string =>
-    this.pattern ? text.replace(new RegExp(this.pattern, 'gi'), (found) => this.masks.get(found.toLowerCase()) ?? '[redacted]') : text;
+    this.pattern
+      ? text.replace(new RegExp(this.pattern, 'gi'), (found) => this.masks.get(found.toLowerCase()) ?? '[redacted]')
+      : text;
 
   reveal(text: string): string {
     return text.replace(SECRET, (_, name: string) => {

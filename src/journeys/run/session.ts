@@ -51,10 +51,15 @@ export class Session {
     const { page, start } = this.stage;
     await page.goto(start, { timeout: NAVIGATION_MS, waitUntil: 'domcontentloaded' }).catch((error: unknown) => {
       this.guard();
-      throw new CrashtestError('unreachable', `Could not open ${start}: ${this.said(error)}.`, { next: 'Check that the site is up.' });
+      throw new CrashtestError('unreachable', `Could not open ${start}: ${this.said(error)}.`, {
+        next: 'Check that the site is up.',
+      });
     });
     await this.settle();
-    await this.record({ stepId: null, actionType: 'open', description: `Open ${start}`, by: 'code' }, await this.read());
+    await this.record(
+      { stepId: null, actionType: 'open', description: `Open ${start}`, by: 'code' },
+      await this.read(),
+    );
   }
 
   /** One attempt. Gives why it failed. */
@@ -72,7 +77,9 @@ export class Session {
     // What was refused may be a card's number.
     const refused = failure instanceof CrashtestError;
     // The action that led to a breach is evidence too, if there is still a page to show.
-    await this.read().then((page) => this.record(refused ? entry : { ...entry, action: done }, page)).finally(() => this.guard());
+    await this.read()
+      .then((page) => this.record(refused ? entry : { ...entry, action: done }, page))
+      .finally(() => this.guard());
     if (refused) throw failure;
     return error;
   }
@@ -81,7 +88,11 @@ export class Session {
   async observe(stepId: string, ready: (page: PageState) => boolean = () => true): Promise<void> {
     this.spend();
     let page = await this.read();
-    for (const deadline = Date.now() + this.stage.waitMs; !ready(page) && Date.now() < deadline; page = await this.read()) {
+    for (
+      const deadline = Date.now() + this.stage.waitMs;
+      !ready(page) && Date.now() < deadline;
+      page = await this.read()
+    ) {
       await sleep(100);
       this.guard();
     }
@@ -98,14 +109,19 @@ export class Session {
   guard(): void {
     this.signal.throwIfAborted();
     const breach = this.browser.breach();
-    if (breach) throw new CrashtestError('policy-breach', breach, { next: 'Change the plan so that it stays on the page and host.' });
+    if (breach)
+      throw new CrashtestError('policy-breach', breach, {
+        next: 'Change the plan so that it stays on the page and host.',
+      });
   }
 
   private spend(): void {
     this.guard();
     this.loading.clear();
     if (this.count < LIMITS.actions) return;
-    throw new CrashtestError('action-limit', `The run used all of its ${LIMITS.actions} actions.`, { next: 'Split the journey into shorter ones.' });
+    throw new CrashtestError('action-limit', `The run used all of its ${LIMITS.actions} actions.`, {
+      next: 'Split the journey into shorter ones.',
+    });
   }
 
   private async patiently<T>(look: () => Promise<T>): Promise<T> {
@@ -123,7 +139,8 @@ export class Session {
   /** Waits for what the last action set off. */
   private async settle(): Promise<void> {
     const began = Date.now();
-    const busy = (request: Request): boolean => Date.now() - began < (request.isNavigationRequest() ? NAVIGATION_MS : FETCH_MS);
+    const busy = (request: Request): boolean =>
+      Date.now() - began < (request.isNavigationRequest() ? NAVIGATION_MS : FETCH_MS);
     do await sleep(10, undefined, { signal: this.signal });
     while ([...this.loading].some(busy));
     await this.stage.page.waitForLoadState('load', { timeout: this.stage.waitMs }).catch(() => {});
@@ -148,7 +165,10 @@ export class Session {
   /** Playwright's call log, which follows the first line, can quote what was typed. */
   private said(error: unknown): string {
     const message = this.stage.secrets.mask(messageOf(error));
-    const state = /element is not (enabled|visible|editable|stable)|intercepts pointer events|did not find some options/.exec(message)?.[0];
+    const state =
+      /element is not (enabled|visible|editable|stable)|intercepts pointer events|did not find some options/.exec(
+        message,
+      )?.[0];
     const first = (message.split('\n')[0] ?? '').replace(/^\w+\.\w+: (Error: )?/, '').replace(/\.$/, '');
     return state ? `${first} (${state})` : first;
   }

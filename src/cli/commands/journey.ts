@@ -1,0 +1,11 @@
+import type { Command } from 'commander';
+import { addJourneyFiles } from './journey-files.ts';
+import { addJourneyPlan } from './journey-plan.ts';
+import { addJourneyRun } from './journey-run.ts';
+
+export function addJourney(program: Command): void {
+  const journey = program
+    .command('journey')
+    .description('check a running web app against an acceptance criterion, in a real browser');
+  for (const add of [addJourneyPlan, addJourneyRun, addJourneyFiles]) add(journey);
+}
