@@ -14,7 +14,9 @@ export interface JourneyModelFlags extends ModelFlags {
 export const allowLocal = (): Option => new Option('--allow-local', 'allow localhost and private addresses');
 
 export const secret = (): Option =>
-  new Option('--secret <name>', 'an environment variable that may be typed as <secret:NAME>; repeatable').argParser(repeated);
+  new Option('--secret <name>', 'an environment variable that may be typed as <secret:NAME>; repeatable').argParser(
+    repeated,
+  );
 
 export const addJourneyModelFlags = (command: Command): Command =>
   addModelFlags(command).option('--model-timeout <seconds>', 'for each call to the model (default: 30)', seconds);

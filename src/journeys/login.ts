@@ -33,6 +33,10 @@ export function saveLogin(file: string, login: Login): void {
     if (replaces) chmodSync(file, 0o600);
     writeFileSync(file, `${JSON.stringify(login, null, 2)}\n`, { mode: 0o600 });
   } catch (cause) {
-    throw new CrashtestError('export-failed', `Could not save the login: ${messageOf(cause)}.`, { file, next: 'Name a file in a folder that exists.', cause });
+    throw new CrashtestError('export-failed', `Could not save the login: ${messageOf(cause)}.`, {
+      file,
+      next: 'Name a file in a folder that exists.',
+      cause,
+    });
   }
 }

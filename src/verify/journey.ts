@@ -10,7 +10,11 @@ import { bodiesOf, compared, type Verifier } from './kind.ts';
 
 export const verifyJourneyPlan: Verifier = (record, { blob }) => {
   const events = bodiesOf<PlanEvent>(record);
-  const [opened, proposed, approved] = [lastOf(events, 'plan-opened'), lastOf(events, 'proposed'), lastOf(events, 'approved')];
+  const [opened, proposed, approved] = [
+    lastOf(events, 'plan-opened'),
+    lastOf(events, 'proposed'),
+    lastOf(events, 'approved'),
+  ];
   if (!opened || !proposed) return [compared('outcome', record.outcome, null)];
   checkFormat(opened.format);
   return [
@@ -38,13 +42,22 @@ export const verifyJourney: Verifier = (record, { records, blob }) => {
     { check: 'evidence', differs: unproven && `The action ${unproven.id} lacks its screenshot or its page.` },
   ];
   const judged = lastOf(events, 'judged');
-  if (!judged) return [...common, compared('outcome', record.outcome, lastOf(events, 'journey-stopped')?.status ?? null)];
+  if (!judged)
+    return [...common, compared('outcome', record.outcome, lastOf(events, 'journey-stopped')?.status ?? null)];
 
   const { steps, evaluation } = judge(plan, events, blob);
-  const cited = [...steps.flatMap(({ judgement }) => judgement?.evidence ?? []), ...(evaluation.finding?.evidenceReferences ?? [])];
+  const cited = [
+    ...steps.flatMap(({ judgement }) => judgement?.evidence ?? []),
+    ...(evaluation.finding?.evidenceReferences ?? []),
+  ];
   const cites = evaluation.evidence.length > 0 && cited.every((id) => acted.some((action) => action.id === id));
-  const masked = [opened.planHash, ...acted.map(({ page }) => page)].some((hash) => hasMask(textOf(blob(hash) ?? new Uint8Array())));
-  const opinion = { check: "model's judgement", lacking: "It is a model's opinion, so only its citations were checked." };
+  const masked = [opened.planHash, ...acted.map(({ page }) => page)].some((hash) =>
+    hasMask(textOf(blob(hash) ?? new Uint8Array())),
+  );
+  const opinion = {
+    check: "model's judgement",
+    lacking: "It is a model's opinion, so only its citations were checked.",
+  };
   return [
     ...common,
     { check: 'citations', differs: cites ? undefined : 'A verdict cites no action of this run.' },

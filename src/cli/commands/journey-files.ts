@@ -55,6 +55,10 @@ function makeFolder(folder: string): void {
   try {
     mkdirSync(folder, { recursive: true });
   } catch (cause) {
-    throw new CrashtestError('export-failed', `Could not make it: ${messageOf(cause)}.`, { file: folder, next: 'Name another folder.', cause });
+    throw new CrashtestError('export-failed', `Could not make it: ${messageOf(cause)}.`, {
+      file: folder,
+      next: 'Name another folder.',
+      cause,
+    });
   }
 }

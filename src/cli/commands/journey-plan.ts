@@ -91,7 +91,9 @@ async function propose(store: Store, file: string | undefined, flags: PlanFlags)
     return (await import('../../journeys/plan/propose.ts')).proposePlan(store, { ...written, ...input }, flags);
   }
   if (url === undefined || story === undefined || criterion === undefined) {
-    throw new CrashtestError('usage', 'A plan needs a file, or else --url, --story and --criterion.', { next: 'Add --help to see the usage.' });
+    throw new CrashtestError('usage', 'A plan needs a file, or else --url, --story and --criterion.', {
+      next: 'Add --help to see the usage.',
+    });
   }
   const { planWithModel } = await import('../../journeys/plan/planner.ts');
   const model = await journeyModel(flags, store);

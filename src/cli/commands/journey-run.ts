@@ -6,7 +6,15 @@ import type { RunOptions, RunResult } from '../../journeys/types.ts';
 import { oneLine } from '../../reports/terminal/page.ts';
 import { codeOf } from '../../system/errors.ts';
 import { cancelSignal } from '../cancel.ts';
-import { addJourneyModelFlags, allowLocal, type JourneyModelFlags, journeyModel, namesModel, secret, secretsFrom } from '../journey-flags.ts';
+import {
+  addJourneyModelFlags,
+  allowLocal,
+  type JourneyModelFlags,
+  journeyModel,
+  namesModel,
+  secret,
+  secretsFrom,
+} from '../journey-flags.ts';
 import { EXIT, print } from '../output.ts';
 import { withStore } from '../store.ts';
 import { wholeNumber } from '../values.ts';
@@ -50,8 +58,14 @@ export function addJourneyRun(journey: Command): void {
       });
   add('run', 'run an approved plan; a model does what the plan leaves open', "a plan's id, or a YAML file")
     .option('--computer', "act through OpenAI's computer tool, from screenshots")
-    .addOption(new Option('--no-model', 'use only written actions and checks').conflicts(['via', 'baseUrl', 'computer']));
-  add('replay', 'do written or recorded actions again, with no model, and judge afresh', "a run's or plan's id, or a YAML file");
+    .addOption(
+      new Option('--no-model', 'use only written actions and checks').conflicts(['via', 'baseUrl', 'computer']),
+    );
+  add(
+    'replay',
+    'do written or recorded actions again, with no model, and judge afresh',
+    "a run's or plan's id, or a YAML file",
+  );
 }
 
 /** An id is hexadecimal, so anything else is a file, even one that is missing. */
@@ -66,18 +80,27 @@ async function approvedId(store: Store, given: string, flags: Flags): Promise<st
 }
 
 /** Nobody spends money by accident: a replay, or a plan that leaves nothing open, has a model only if a flag names one. */
-async function modelIfWanted(store: Store, mode: RunResult['mode'], id: string, flags: Flags): Promise<RunOptions['model']> {
+async function modelIfWanted(
+  store: Store,
+  mode: RunResult['mode'],
+  id: string,
+  flags: Flags,
+): Promise<RunOptions['model']> {
   if (namesModel(flags)) return journeyModel(flags, store);
   if (mode === 'replay' || flags.model === false) return undefined;
   const { steps } = (await import('../../journeys/results.ts')).readPlan(store, id).plan;
   if (steps.some(({ actions }) => !actions)) return journeyModel(flags, store);
   if (steps.every(({ checkpoint, expect }) => !checkpoint || expect?.length)) return undefined;
-  return journeyModel(flags, store).catch((error: unknown) => (codeOf(error) === 'no-model' ? undefined : Promise.reject(error)));
+  return journeyModel(flags, store).catch((error: unknown) =>
+    codeOf(error) === 'no-model' ? undefined : Promise.reject(error),
+  );
 }
 
 function progress(event: RunEvent): void {
   if (event.type !== 'acted') return;
-  process.stderr.write(`${oneLine(`${event.id.padEnd(3)} ${event.description}${event.error ? ' (failed)' : ''}`, 100)}\n`);
+  process.stderr.write(
+    `${oneLine(`${event.id.padEnd(3)} ${event.description}${event.error ? ' (failed)' : ''}`, 100)}\n`,
+  );
 }
 
 async function run(store: Store, mode: RunResult['mode'], given: string, flags: Flags): Promise<RunResult> {

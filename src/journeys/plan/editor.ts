@@ -1,9 +1,9 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Store } from '../../evidence/store.ts';
+import { runEditor } from '../../system/editor.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import { putFile } from '../../system/files.ts';
-import { runEditor } from '../../system/editor.ts';
 import { readPlan } from '../results.ts';
 import type { PlanResult } from '../types.ts';
 import { planYaml, readPlanFile } from './file.ts';

@@ -42,7 +42,10 @@ function flatten(node: AriaNode | string, elements: PageElement[], passwords: re
   const inner = children.map((child) => flatten(child, elements, passwords)).join(' ');
   if (node.checked === true) element.checked = true;
   if (node.disabled) element.disabled = true;
-  if (!FIELDS.includes(role)) { element.text = text || inner || name; return element.text; }
+  if (!FIELDS.includes(role)) {
+    element.text = text || inner || name;
+    return element.text;
+  }
   const chosen = children.find((child): child is AriaNode => typeof child === 'object' && child.selected === true);
   element.value = passwords.includes(text) ? '[password]' : (chosen?.name ?? text);
   return '';

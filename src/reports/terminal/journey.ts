@@ -23,7 +23,10 @@ export function planReport(result: PlanResult, screen: Screen, withNext = true):
   const rules = (label: string, list: readonly Expectation[] | undefined, indent: number): void => {
     for (const rule of list ?? []) field(page, label, describeExpectation(rule), indent);
   };
-  const by = author === 'model' ? `written by a model (${simulated ? 'simulated' : `${tokens.total} tokens`})` : 'written by you';
+  const by =
+    author === 'model'
+      ? `written by a model (${simulated ? 'simulated' : `${tokens.total} tokens`})`
+      : 'written by you';
   page.prose(`Plan ${shortId(id)}, ${decision}, ${by}`, 0, bold);
   field(page, 'URL', plan.url);
   field(page, 'Only on', plan.allowedHostname);
@@ -37,17 +40,24 @@ export function planReport(result: PlanResult, screen: Screen, withNext = true):
   rules('Stop when', plan.stopWhen, 0);
   for (const [index, step] of plan.steps.entries()) {
     page.gap();
-    page.prose(`${step.id}${step.checkpoint ? ' (checkpoint)' : ''}: ${step.instruction}`, 4, bold, `${index + 1}.`.padEnd(4));
+    page.prose(
+      `${step.id}${step.checkpoint ? ' (checkpoint)' : ''}: ${step.instruction}`,
+      4,
+      bold,
+      `${index + 1}.`.padEnd(4),
+    );
     if (!step.actions) field(page, 'Do', 'a model chooses the actions', 4);
     for (const action of step.actions ?? []) {
-      const typed = 'value' in action ? action.value : action.do === 'press' && action.key.length === 1 ? action.key : undefined;
+      const typed =
+        'value' in action ? action.value : action.do === 'press' && action.key.length === 1 ? action.key : undefined;
       field(page, 'Do', describeAction(action) + (typed === undefined ? '' : `: ${JSON.stringify(typed)}`), 4);
     }
     if (step.retryLimit !== 1) field(page, 'Retries', String(step.retryLimit), 4);
     field(page, 'Result', step.expectedVisibleResult, 4);
     field(page, 'Evidence', step.evidenceRequirement, 4);
     rules('Code checks', step.expect, 4);
-    if (step.checkpoint && !step.expect?.length) field(page, 'Judged by', 'a model, as there is nothing for code to check', 4);
+    if (step.checkpoint && !step.expect?.length)
+      field(page, 'Judged by', 'a model, as there is nothing for code to check', 4);
     rules('Blocked when', step.blockedWhen, 4);
     rules('Stop when', step.stopWhen, 4);
     field(page, 'Stop rule', step.stopRule, 4);
@@ -59,45 +69,75 @@ export function planReport(result: PlanResult, screen: Screen, withNext = true):
     page.raw(`${dim('Edit:')}    crashtest journey edit ${shortId(id)}`);
     page.raw(`${dim('Approve:')} crashtest journey approve ${shortId(id)} ${planHash}`);
   }
-  if (withNext && decision === 'approved') page.raw(`${dim('Run:')} crashtest journey run ${shortId(id)}${localFlag(plan.url)}${secretFlags(result)}`);
+  if (withNext && decision === 'approved')
+    page.raw(`${dim('Run:')} crashtest journey run ${shortId(id)}${localFlag(plan.url)}${secretFlags(result)}`);
   return page.toString();
 }
 
-const localFlag = (url: string): string => (/^https?:\/\/(localhost|127\.[\d.]+|\[::1\])([:/]|$)/i.test(url) ? ' --allow-local' : '');
+const localFlag = (url: string): string =>
+  /^https?:\/\/(localhost|127\.[\d.]+|\[::1\])([:/]|$)/i.test(url) ? ' --allow-local' : '';
 
-const secretFlags = ({ plan }: Pick<PlanResult, 'plan'>): string => (plan.secrets ?? []).map((name) => ` --secret ${name.replace(/\W/g, '')}`).join('');
+const secretFlags = ({ plan }: Pick<PlanResult, 'plan'>): string =>
+  (plan.secrets ?? []).map((name) => ` --secret ${name.replace(/\W/g, '')}`).join('');
 
 function writeStep(page: Page, step: StepResult, run: RunResult): void {
   const { bold, dim, green, red, yellow } = page.colours;
   const { judgement } = step;
   page.gap();
   const title = `${step.id}${step.checkpoint ? ' (checkpoint)' : ''}: ${step.instruction}`;
-  page.prose(step.state === 'not-reached' ? `${title} (not reached)` : title, 0, step.state === 'not-reached' ? dim : bold);
+  page.prose(
+    step.state === 'not-reached' ? `${title} (not reached)` : title,
+    0,
+    step.state === 'not-reached' ? dim : bold,
+  );
   const actions = run.actions.filter(({ stepId }) => stepId === step.id);
-  writeColumns(page, ['', '', ''], actions.map(({ id, screenshot, description, error, by }) => [
-    id.padEnd(3),
-    [`png ${shortId(screenshot)}`, dim],
-    error === undefined ? `${description}${by === 'model' ? ' (chosen by a model)' : ''}` : [`${description}: ${error}`, yellow],
-  ]));
+  writeColumns(
+    page,
+    ['', '', ''],
+    actions.map(({ id, screenshot, description, error, by }) => [
+      id.padEnd(3),
+      [`png ${shortId(screenshot)}`, dim],
+      error === undefined
+        ? `${description}${by === 'model' ? ' (chosen by a model)' : ''}`
+        : [`${description}: ${error}`, yellow],
+    ]),
+  );
   if (step.state === 'stopped') page.prose('A stop rule ended the step.', 2, dim);
   for (const { description, holds } of step.checks) {
     page.prose(description, 4, undefined, `  ${holds === null ? yellow('?') : holds ? green('✓') : red('✗')} `);
   }
   if (!judgement) return;
   const who = judgement.by === 'code' ? 'by code' : "in a model's judgement";
-  const why = judgement.by === 'code' && step.checkpoint && step.checks.length > 0 && judgement.status !== 'inconclusive' ? '' : ` ${judgement.reason}`;
-  page.prose(`${judgement.status} ${who}, from ${judgement.evidence.join(', ')}.${why}`, 2, paintOf(page, judgement.status));
+  const why =
+    judgement.by === 'code' && step.checkpoint && step.checks.length > 0 && judgement.status !== 'inconclusive'
+      ? ''
+      : ` ${judgement.reason}`;
+  page.prose(
+    `${judgement.status} ${who}, from ${judgement.evidence.join(', ')}.${why}`,
+    2,
+    paintOf(page, judgement.status),
+  );
 }
 
 function writeFinding(page: Page, { finding, findingBy, modelProblem }: Evaluation): void {
   if (!finding) return;
   page.gap();
-  page.prose(`Finding, drafted ${findingBy === 'model' ? 'by a model' : 'by code from the evidence'}`, 0, page.colours.bold);
+  page.prose(
+    `Finding, drafted ${findingBy === 'model' ? 'by a model' : 'by code from the evidence'}`,
+    0,
+    page.colours.bold,
+  );
   field(page, 'Title', finding.title, 2);
-  field(page, 'Severity', findingBy === 'model' ? `${finding.severity}, confidence ${finding.confidence}` : `${finding.severity} (a default)`, 2);
+  field(
+    page,
+    'Severity',
+    findingBy === 'model' ? `${finding.severity}, confidence ${finding.confidence}` : `${finding.severity} (a default)`,
+    2,
+  );
   field(page, 'Expected', finding.expectedResult, 2);
   field(page, 'Actual', finding.actualResult, 2);
-  for (const [index, step] of finding.reproductionSteps.entries()) field(page, index === 0 ? 'To reproduce' : '', `${index + 1}. ${step}`, 2);
+  for (const [index, step] of finding.reproductionSteps.entries())
+    field(page, index === 0 ? 'To reproduce' : '', `${index + 1}. ${step}`, 2);
   field(page, 'Evidence', finding.evidenceReferences.join(', '), 2);
   field(page, 'Last good step', finding.lastSuccessfulStep ?? undefined, 2);
   field(page, 'Next test', finding.suggestedNextTest, 2);
@@ -111,9 +151,17 @@ export function journeyReport(run: RunResult, screen: Screen): string {
   const { evaluation, error } = run;
   const id = shortId(run.id);
   const source = run.replays ? `run ${shortId(run.replays)}` : `plan ${shortId(run.planId)}`;
-  page.prose(`${run.mode === 'replay' ? 'Replay' : 'Run'} ${id} of ${source}${run.simulated ? ' (simulated)' : ''}`, 0, bold);
+  page.prose(
+    `${run.mode === 'replay' ? 'Replay' : 'Run'} ${id} of ${source}${run.simulated ? ' (simulated)' : ''}`,
+    0,
+    bold,
+  );
   field(page, 'Criterion', run.plan.criterion);
-  field(page, 'URL', `${run.url}${run.urlChanged ? ` (the plan has ${run.plan.url})` : ''}${run.login ? ', with a saved login' : ''}`);
+  field(
+    page,
+    'URL',
+    `${run.url}${run.urlChanged ? ` (the plan has ${run.plan.url})` : ''}${run.login ? ', with a saved login' : ''}`,
+  );
   for (const step of run.steps) writeStep(page, step, run);
   if (evaluation) writeFinding(page, evaluation);
   page.gap();
@@ -129,7 +177,11 @@ export function journeyReport(run: RunResult, screen: Screen): string {
   page.gap();
   const who = evaluation ? (evaluation.by === 'code' ? ', by code' : ", in a model's judgement") : '';
   const paint = paintOf(page, evaluation?.status);
-  page.prose(`${run.status.replace('_', ' ').toUpperCase()}${who}. ${evaluation?.summary ?? error?.message ?? ''}`, 0, (text) => bold(paint(text)));
+  page.prose(
+    `${run.status.replace('_', ' ').toUpperCase()}${who}. ${evaluation?.summary ?? error?.message ?? ''}`,
+    0,
+    (text) => bold(paint(text)),
+  );
   if (error) page.prose('It did not finish, so it has no verdict. The evidence so far is kept.');
   if (run.actions.length > 0) page.raw(`${dim('Screenshots:')} crashtest journey screenshots ${id} --out ${id}`);
   if (run.status === 'passed' && run.actions.some(({ by }) => by === 'model')) {
