@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
 import type { Store } from '../evidence/store.ts';
+import type { ModelSettings } from '../journeys/model.ts';
 import type { JourneyModel } from '../journeys/types.ts';
 import { CrashtestError } from '../system/errors.ts';
 import { addModelFlags, type ModelFlags } from './model-flags.ts';
@@ -24,12 +25,16 @@ export const addJourneyModelFlags = (command: Command): Command =>
 export const namesModel = ({ via, model, baseUrl, computer }: JourneyModelFlags): boolean =>
   Boolean(via ?? baseUrl ?? computer ?? typeof model === 'string');
 
+export function modelSettings(flags: JourneyModelFlags): ModelSettings {
+  const { via, baseUrl, computer, images, modelTimeout } = flags;
+  const model = typeof flags.model === 'string' ? flags.model : undefined;
+  return { via, model, baseUrl, computer, images, timeoutMs: modelTimeout && Math.ceil(modelTimeout * 1000) };
+}
+
 /** Fails before anything is stored if there is no way to a model. */
 export async function journeyModel(flags: JourneyModelFlags, { redactor }: Store): Promise<JourneyModel> {
   const { checkModel, modelFor } = await import('../journeys/model.ts');
-  const { via, baseUrl, computer, images, modelTimeout } = flags;
-  const model = typeof flags.model === 'string' ? flags.model : undefined;
-  const settings = { via, model, baseUrl, computer, images, timeoutMs: modelTimeout && Math.ceil(modelTimeout * 1000) };
+  const settings = modelSettings(flags);
   const chosen = modelFor(settings, redactor);
   await checkModel(settings, redactor);
   return chosen;

@@ -4,9 +4,9 @@ import { join } from 'node:path';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { HttpError } from './errors.ts';
 
-const HEADERS = {
+export const HEADERS = {
   'content-security-policy':
-    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; font-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; font-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
   'cross-origin-opener-policy': 'same-origin',
   'cross-origin-resource-policy': 'same-origin',
   'referrer-policy': 'no-referrer',
@@ -56,7 +56,7 @@ export function guard(app: FastifyInstance, home: string): string {
   return token;
 }
 
-function refuseForeign({ headers }: FastifyRequest, hosts: readonly string[]): void {
+export function refuseForeign({ headers }: FastifyRequest, hosts: readonly string[], schemes = ['http']): void {
   const next = 'Open the address that `crashtest arcade` printed.';
   // Another name that points at this machine would make a stranger's page same-origin.
   if (!hosts.includes(headers.host ?? ''))
@@ -64,7 +64,8 @@ function refuseForeign({ headers }: FastifyRequest, hosts: readonly string[]): v
   // A page on another port of this machine is same-site, and so gets the cookie sent.
   const embedded =
     /^(same|cross)-site$/.test(String(headers['sec-fetch-site'])) && headers['sec-fetch-dest'] !== 'document';
-  if (embedded || (headers.origin !== undefined && headers.origin !== `http://${headers.host}`)) {
+  const own = schemes.map((scheme) => `${scheme}://${headers.host}`);
+  if (embedded || (headers.origin !== undefined && !own.includes(headers.origin))) {
     throw new HttpError(403, 'foreign-origin', 'The Arcade answers only to its own pages.', next);
   }
 }

@@ -1,7 +1,11 @@
 import type { ModelChoice } from '../arena/advice/advisor.ts';
 import type { Progress } from '../arena/match/options.ts';
 import type { Store } from '../evidence/store.ts';
+import type { ModelSettings } from '../journeys/model.ts';
+import type { ExportSettings } from '../journeys/review/settings.ts';
+import type { RunOptions } from '../journeys/types.ts';
 import { CrashtestError } from '../system/errors.ts';
+import type { Budgets } from './budgets.ts';
 
 /** What every group of routes is given. */
 export interface Context {
@@ -9,9 +13,20 @@ export interface Context {
   work: Work;
   /** From the command's own flags. A page can't name a server. */
   model: Pick<ModelChoice, 'via' | 'model' | 'baseUrl'>;
+  journeys: JourneySettings;
+  budgets: Budgets;
+  publicDemo: boolean;
 }
 
-/** Matches that go on after their request has been answered. All that they do is in the store. */
+/** From the command's own flags and environment too. */
+export interface JourneySettings {
+  /** Left out when no model may be asked. */
+  model?: ModelSettings | undefined;
+  access: Pick<RunOptions, 'allowLocal' | 'login' | 'secrets'>;
+  github: ExportSettings;
+}
+
+/** Matches and journeys that go on after their request has been answered. All that they do is in the store. */
 export class Work {
   private readonly stopping = new AbortController();
   readonly signal: AbortSignal = this.stopping.signal;
@@ -36,8 +51,20 @@ export class Work {
     });
   }
 
+  /** Stopping waits for it. Its failure belongs to no request. */
+  follow(task: Promise<unknown>): void {
+    void this.finish(task).catch(this.onFailure);
+  }
+
+  /** Stopping waits for it. Its caller sees how it ends. */
+  finish<T>(task: Promise<T>): Promise<T> {
+    const done: Promise<unknown> = task.catch(() => {}).finally(() => this.running.delete(done));
+    this.running.add(done);
+    return task;
+  }
+
   async stop(): Promise<void> {
     this.stopping.abort(new CrashtestError('cancelled', 'The Arcade was stopped.', { next: 'Start it again.' }));
-    await Promise.all(this.running);
+    while (this.running.size > 0) await Promise.all(this.running);
   }
 }

@@ -1,6 +1,7 @@
 import { verifyAudit } from './audit.ts';
 import { verifyFixPatch, verifyFixRecord } from './fix.ts';
 import { verifyJourney, verifyJourneyPlan } from './journey.ts';
+import { verifyDemoNote, verifyJourneyExport, verifyJourneyReview } from './journey-review.ts';
 import type { Verifier } from './kind.ts';
 import { verifyMatch } from './match.ts';
 import { verifyRepairRecord } from './repair.ts';
@@ -20,4 +21,7 @@ export const VERIFIERS: ReadonlyMap<string, Verifier> = new Map([
   ['fix-patch', verifyFixPatch],
   ['journey-plan', verifyJourneyPlan],
   ['journey', verifyJourney],
+  ['journey-review', verifyJourneyReview],
+  ['journey-export', verifyJourneyExport],
+  ['journey-demo', verifyDemoNote],
 ]);

@@ -2,11 +2,15 @@ import { type UseMutationResult, useMutation, useQueryClient } from '@tanstack/r
 import type { Source, Views } from './source.ts';
 
 /** A refusal becomes an error with the server's own words. */
-export async function request(path: string, body?: object | Blob): Promise<Response> {
+export async function request(
+  path: string,
+  body?: object | Blob,
+  headers: Record<string, string> = {},
+): Promise<Response> {
   const isFile = body instanceof Blob;
   const post = body && {
     method: 'POST',
-    headers: { 'content-type': isFile ? 'application/zip' : 'application/json' },
+    headers: { ...headers, 'content-type': isFile ? 'application/zip' : 'application/json' },
     body: isFile ? body : JSON.stringify(body),
   };
   const response = await fetch(`/api/${path}`, post).catch(() => {
@@ -36,6 +40,8 @@ const FOLDERS: Record<keyof Views, string> = {
   smoke: 'smokes',
   screening: 'screenings',
   fix: 'fixes',
+  journey: 'journeys',
+  journeyPlan: 'journey-plans',
 };
 
 export const SERVER = 'server';
@@ -45,7 +51,18 @@ export const serverSource: Source = {
   live: true,
   read: (name, id, place) =>
     api(withQuery(`${FOLDERS[name]}/${encodeURIComponent(id)}${name === 'steps' ? '/steps' : ''}`, place)),
+  screenshot: (run, hash) => `/api/journeys/${run}/screenshots/${hash}`,
 };
+
+/** The server marks the page. It enforces the restrictions itself, and this only keeps them out of sight. */
+export const PUBLIC_DEMO = document.documentElement.hasAttribute('data-public-demo');
+
+/** It fetches first, so that a refusal is shown in words instead of being saved as a file. */
+export async function download(path: string, name: string): Promise<void> {
+  const href = URL.createObjectURL(await (await request(path)).blob());
+  Object.assign(document.createElement('a'), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
 
 /** Something that changes the store. What is on screen is read again afterwards. */
 export function useAction<Result, Input = void>(

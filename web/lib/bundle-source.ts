@@ -1,7 +1,9 @@
 import type { Bundle } from '../../src/evidence/bundle/format.ts';
+import { toBase64 } from '../../src/evidence/portable.ts';
 import type { Records } from '../../src/evidence/record.ts';
 import { auditView } from '../../src/reports/views/audit.ts';
 import { fixView } from '../../src/reports/views/fix.ts';
+import { journeyPlanView, journeyView } from '../../src/reports/views/journey.ts';
 import { matchView } from '../../src/reports/views/match.ts';
 import { repairView } from '../../src/reports/views/repair.ts';
 import { stepsView, trialView } from '../../src/reports/views/trial.ts';
@@ -20,10 +22,23 @@ const READERS: { [Name in keyof Views]: (records: Records, id: string, place: Pl
   smoke: readSmoke,
   screening: readScreening,
   fix: fixView,
+  journey: journeyView,
+  journeyPlan: journeyPlanView,
 };
 
 /** The same views as the server gives, worked out here. */
 export function bundleSource(bundle: Bundle): Source {
   const records = recordsOf(bundle);
-  return { key: bundle.digest, live: false, read: async (name, id, place) => READERS[name](records, id, place) };
+  const images = new Map<string, string>();
+  const screenshot = (_: string, hash: string): string => {
+    const known = images.get(hash) ?? `data:image/png;base64,${toBase64(records.blob(hash) ?? new Uint8Array())}`;
+    images.set(hash, known);
+    return known;
+  };
+  return {
+    screenshot,
+    key: bundle.digest,
+    live: false,
+    read: async (name, id, place) => READERS[name](records, id, place),
+  };
 }

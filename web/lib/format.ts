@@ -20,6 +20,8 @@ const FOLDERS = new Map([
   ['screening', 'screenings'],
   ['fix', 'fixes'],
   ['fix-patch', 'fixes'],
+  ['journey', 'journeys'],
+  ['journey-plan', 'journey-plans'],
 ]);
 
 export const pathOf = ({ id, kind }: { id: string; kind: string }): string =>

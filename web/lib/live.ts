@@ -6,13 +6,14 @@ const GAP_MS = 150;
 const REOPEN_MS = 3000;
 
 /** These list many records, so any record's start or end can change them. */
-const LISTS = ['fixes', 'history', 'scoreboard', 'repair'];
+const LISTS = ['fixes', 'history', 'journeys', 'scoreboard', 'repair'];
 
 /** Reads again whatever a stored event has changed. Says whether the server is there. */
-export function useLive(): boolean {
+export function useLive(path: string | undefined): boolean {
   const client = useQueryClient();
   const [connected, setConnected] = useState(true);
   useEffect(() => {
+    if (path === undefined) return setConnected(true);
     let changed = new Set<string | null>();
     let busy = false;
     // One round at a time, so that a large match can't flood the server.
@@ -45,7 +46,7 @@ export function useLive(): boolean {
       // A browser keeps only six connections to a server, so a seventh tab would never load.
       missed ||= document.hidden;
       if (document.hidden) return;
-      stream = new EventSource('/api/events');
+      stream = new EventSource(path);
       stream.addEventListener('ready', () => {
         setConnected(true);
         if (missed)
@@ -69,7 +70,9 @@ export function useLive(): boolean {
         };
         for (const name of [
           record,
-          ...(seq === 0 || ['closed', 'test-locked', 'patch-applied', 'patch-undone'].includes(type)
+          ...(seq === 0 ||
+          ['closed', 'test-locked', 'patch-applied', 'patch-undone'].includes(type) ||
+          type.startsWith('draft-')
             ? [parent, ...LISTS]
             : []),
         ])
@@ -83,6 +86,6 @@ export function useLive(): boolean {
       document.removeEventListener('visibilitychange', open);
       close();
     };
-  }, [client]);
+  }, [client, path]);
   return connected;
 }

@@ -3,6 +3,7 @@ import { createContext, use } from 'react';
 import type { RecordInfo } from '../../src/evidence/record.ts';
 import type { AuditView } from '../../src/reports/views/audit.ts';
 import type { FixView } from '../../src/reports/views/fix.ts';
+import type { JourneyPlanView, JourneyView } from '../../src/reports/views/journey.ts';
 import type { MatchView } from '../../src/reports/views/match.ts';
 import type { RepairView } from '../../src/reports/views/repair.ts';
 import type { StepsView, TrialView } from '../../src/reports/views/trial.ts';
@@ -19,6 +20,8 @@ export interface Views {
   smoke: SmokeResult;
   screening: ScreeningResult;
   fix: FixView;
+  journey: JourneyView;
+  journeyPlan: JourneyPlanView;
 }
 
 export interface Place {
@@ -32,6 +35,8 @@ export interface Source {
   /** Whether anything can be started, approved or exported. */
   live: boolean;
   read<Name extends keyof Views>(name: Name, id: string, place: Place): Promise<Views[Name]>;
+  /** The address of one of a journey's screenshots. */
+  screenshot(run: string, hash: string): string;
 }
 
 export const SourceContext = createContext<Source | undefined>(undefined);

@@ -7,11 +7,11 @@ const BUSY = ['▸', 'busy'];
 
 const LOOKS = new Map(
   Object.entries({
-    ...{ victory: GOOD, pass: GOOD, ok: GOOD, verified: GOOD, approved: GOOD },
+    ...{ victory: GOOD, pass: GOOD, passed: GOOD, exported: GOOD, ok: GOOD, verified: GOOD, approved: GOOD },
     ...{ defeat: BAD, fail: BAD, failed: BAD },
     ...{ error: WARY, warn: WARY, inconclusive: WARY, cancelled: WARY, interrupted: WARY },
-    ...{ partial: WARY, missing: WARY, 'invalid-harness': WARY },
-    ...{ running: BUSY, pending: BUSY, staged: BUSY },
+    ...{ partial: WARY, missing: WARY, 'invalid-harness': WARY, blocked: WARY, timed_out: WARY },
+    ...{ running: BUSY, pending: BUSY, staged: BUSY, queued: BUSY },
   }),
 );
 
@@ -25,7 +25,7 @@ export function Badge({ status, children }: { status: string; children?: ReactNo
   const { mark, tone } = lookOf(status);
   return (
     <span className={`badge ${tone}`}>
-      <span aria-hidden="true">{mark}</span> {children ?? status.replace('-', ' ')}
+      <span aria-hidden="true">{mark}</span> {children ?? status.replace(/[-_]/, ' ')}
     </span>
   );
 }

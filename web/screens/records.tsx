@@ -11,6 +11,9 @@ import { Audit } from './audit.tsx';
 import { Evidence } from './evidence/evidence.tsx';
 import { Fight } from './fight/fight.tsx';
 import { Fix } from './fix/fix.tsx';
+import { PlanScreen } from './journeys/plan.tsx';
+import { ReviewScreen } from './journeys/review.tsx';
+import { RunScreen } from './journeys/run.tsx';
 import { Match } from './match/match.tsx';
 import { Repair } from './repair/repair.tsx';
 import { Cases } from './screening/cases.tsx';
@@ -30,6 +33,9 @@ export function RecordScreens({ location }: { location?: string }): ReactNode {
       <Route path="/smokes/:id">{({ id }) => <Smoke key={id} id={id} />}</Route>
       <Route path="/screenings/:id">{({ id }) => <Cases key={id} id={id} />}</Route>
       <Route path="/fixes/:id">{({ id }) => <Fix key={id} id={id} />}</Route>
+      <Route path="/journey-plans/:id">{({ id }) => <PlanScreen key={id} id={id} />}</Route>
+      <Route path="/journeys/:id">{({ id }) => <RunScreen key={id} id={id} />}</Route>
+      <Route path="/journeys/:id/review">{({ id }) => <ReviewScreen key={id} id={id} />}</Route>
       <Route path="/records/:id">{({ id }) => <OtherRecord id={id} />}</Route>
       <Route>
         <Heading title="Not found" />

@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { Link, useLocation } from 'wouter';
-import { request } from '../lib/api.ts';
+import { PUBLIC_DEMO, request } from '../lib/api.ts';
 import { SourceContext } from '../lib/source.ts';
 import { Awaited, Problem } from '../parts/states.tsx';
 import { Fight } from './fight/fight.tsx';
@@ -24,7 +24,7 @@ export function Replay(): ReactNode {
           <SourceContext value={source}>
             <p className="notice">
               <strong>Recorded and simulated.</strong> The real Codex CLI played this, with a script in place of its
-              model. <Link href="~/">Test your own skill</Link>
+              model. <Link href="~/">{PUBLIC_DEMO ? 'Try a journey' : 'Test your own skill'}</Link>
             </p>
             {location === '/' ? (
               <Fight id={bundle.records.find(({ kind }) => kind === 'trial')?.id ?? ''} autoplay />

@@ -1,26 +1,38 @@
 import { once } from 'node:events';
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { harmless } from '../../reports/terminal/page.ts';
 import type { ArcadeOptions } from '../../server/server.ts';
+import { type ArcadeFlags, arcadeOptions, portNumber, proxyCount } from '../arcade-flags.ts';
 import { cancelSignal } from '../cancel.ts';
-import { addModelFlags, type ModelFlags } from '../model-flags.ts';
+import { addExportFlags } from '../export-flags.ts';
+import { addJourneyModelFlags, allowLocal, secret } from '../journey-flags.ts';
 import { print } from '../output.ts';
-import { wholeNumber } from '../values.ts';
 
 export function addArcade(program: Command): void {
   const arcade = program
     .command('arcade')
     .description('serve the web app on this machine')
-    .option('--port <n>', 'the port (default: 7878, or any free one)', wholeNumber(0, 65_535))
+    .option('--port <n>', 'the port (default: 7878, or any free one)', portNumber)
     .option('--no-open', 'only print the address');
-  addModelFlags(arcade).action(
-    ({ port, open, via, model, baseUrl }: ModelFlags & { port?: number; open: boolean }, command: Command) =>
-      serve(
-        command,
-        { port, open, model: { via, baseUrl, model: typeof model === 'string' ? model : undefined } },
-        cancelSignal(),
-      ),
-  );
+  addJourneyModelFlags(arcade).optionsGroup('Journeys:');
+  addExportFlags(arcade)
+    .addOption(allowLocal())
+    .addOption(secret())
+    .option('--login <file>', 'start with these cookies and local storage')
+    .option('--computer', "act through OpenAI's computer tool, from screenshots")
+    .option('--no-images', 'show the judging model no screenshots')
+    .optionsGroup('Public demo:')
+    .addOption(
+      new Option('--public-demo', "serve only the demo shop's journeys and the replay, with no token").conflicts([
+        'allowLocal',
+        'secret',
+        'login',
+      ]),
+    )
+    .option('--host <address>', 'where it listens (default: 127.0.0.1)')
+    .option('--proxies <n>', 'how many of your proxies append to X-Forwarded-For (default: 0)', proxyCount)
+    .optionsGroup('')
+    .action(async (flags: ArcadeFlags, command: Command) => serve(command, await arcadeOptions(flags), cancelSignal()));
 }
 
 /** Serves until `signal` aborts. `path` is the screen to start on. */

@@ -41,6 +41,11 @@ async function read(store: Store, { id, kind, parent }: RecordInfo): Promise<[un
     const { journeyReport, planReport } = await import('../../reports/terminal/journey.ts');
     return kind === 'journey' ? shown(readRun(store, id), journeyReport) : shown(readPlan(store, id), planReport);
   }
+  if (kind === 'journey-demo' && parent) return read(store, store.find(parent));
+  if (kind === 'journey-review' || kind === 'journey-export') {
+    const { reviewReport } = await import('../../reports/terminal/journey-review.ts');
+    return shown((await import('../../journeys/review/record.ts')).readReview(store, id), reviewReport);
+  }
   const { readMatch, readSteps, readTrial } = await import('../../arena/results.ts');
   if (kind === 'match') return shown(readMatch(store, id), matchReport);
   if (kind === 'trial') return shown({ ...readTrial(store, id), ...readSteps(store, id) }, trialReport);

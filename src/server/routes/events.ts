@@ -3,23 +3,32 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { FastifyInstance } from 'fastify';
 import * as z from 'zod';
 import type { Store } from '../../evidence/store.ts';
-import { checked } from '../errors.ts';
+import { checked, HttpError } from '../errors.ts';
 import type { Context } from '../work.ts';
 
 const POLL_MS = 120;
 const BATCH = 500;
 const RECOVER_MS = 3000;
+const MAX_PUBLIC_STREAMS = 50;
 
 const query = z.object({ after: z.coerce.number().int().min(0).optional(), record: z.string().optional() });
 
 /** The stream reads the store, so it carries only what is stored, whichever process stored it. */
-export function eventRoutes(app: FastifyInstance, { store, work }: Context): void {
+export function eventRoutes(app: FastifyInstance, { store, work, publicDemo }: Context): void {
+  let streams = 0;
   app.get('/api/events', (request, reply) => {
     const resumed = request.headers['last-event-id'];
     const wanted = checked(query, { ...(request.query as object), ...(resumed && { after: resumed }) });
     const record = wanted.record && store.find(wanted.record).id;
+    if (publicDemo && streams >= MAX_PUBLIC_STREAMS) {
+      throw new HttpError(429, 'busy', 'Too many visitors are watching.', 'Read the record itself.', 5);
+    }
     const gone = new AbortController();
-    reply.raw.on('close', () => gone.abort());
+    streams++;
+    reply.raw.on('close', () => {
+      streams--;
+      gone.abort();
+    });
     const after = Math.min(wanted.after ?? (record ? 0 : Number.POSITIVE_INFINITY), store.feed.end());
     const isOver = (): boolean => gone.signal.aborted || work.signal.aborted;
     return reply.type('text/event-stream').send(Readable.from(follow(store, after, record, isOver)));

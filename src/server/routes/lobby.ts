@@ -27,13 +27,16 @@ export const source = z
 
 const sample = (...parts: string[]): string => join(packageRoot(), 'samples', ...parts);
 
+export function replayRoutes(app: FastifyInstance): void {
+  app.get('/api/replay', (_, reply) => reply.type('application/json').send(readFileSync(sample('replay.json'))));
+}
+
 export function lobbyRoutes(app: FastifyInstance, { store, work: { signal }, model }: Context): void {
   app.get('/api/lobby', () => ({
     sample: sample('careless'),
     firstVisit: store.feed.end() === 0,
     liveProof: liveProof(store),
   }));
-  app.get('/api/replay', (_, reply) => reply.type('application/json').send(readFileSync(sample('replay.json'))));
   app.get('/api/doctor', () => examine({ signal }));
   app.get('/api/cards', () => listCards([], signal));
   app.post('/api/cards', (request) => listCards([checked(z.strictObject({ source }), request.body).source], signal));

@@ -1,0 +1,61 @@
+import { portableHash } from '../../evidence/portable.ts';
+import { CrashtestError } from '../../system/errors.ts';
+import { DRAFT_LABELS } from './labels.ts';
+import { inline, oneLine, paragraphs } from './markdown.ts';
+import type { Review } from './record.ts';
+
+const [MAX_TITLE, MAX_BODY] = [256, 65_536];
+
+/** It follows from the run alone, so a store that is restored from a backup still finds its issue. */
+export function markerOf(run: string): string {
+  const uuid = portableHash(`finding ${run}`).replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, '$1-$2-8$3-8$4-$5');
+  return `<!-- crashtest-finding: ${uuid} -->`;
+}
+
+export function issueOf(review: Review, publicUrl: string | undefined): { title: string; body: string } {
+  const { run, draft } = review;
+  const section = (name: string, text: string): string[] => (text ? [`## ${name}`, text] : []);
+  const evidence = review.evidence.map(({ screenshot, caption }) => {
+    const link = publicUrl ? `[screenshot](${publicUrl}/api/journeys/${run}/screenshots/${screenshot})` : 'screenshot';
+    return `- ${inline(caption)} (${link}, SHA-256 \`${screenshot}\`)`;
+  });
+  const report = publicUrl
+    ? `[The whole report](${publicUrl}/journeys/${run})`
+    : `The screenshots are not attached. Whoever ran this can share them: \`crashtest export ${run} --out FILE\`.`;
+  const body = [
+    markerOf(run),
+    ...section('Summary', paragraphs(draft.summary)),
+    ...section('Acceptance criterion', `${paragraphs(review.criterion)}\n\nTested at ${inline(review.url)}`),
+    ...section('Expected', paragraphs(draft.expectedResult)),
+    ...section('Actual', paragraphs(draft.actualResult)),
+    ...section(
+      'Steps to reproduce',
+      draft.reproductionSteps.map((step, at) => `${at + 1}. ${inline(step)}`).join('\n'),
+    ),
+    ...section('What code found', review.facts.map((fact) => `- ${inline(fact)}`).join('\n')),
+    ...section('Evidence', `${evidence.join('\n')}\n\n${report}`),
+    ...section('Next test', paragraphs(draft.suggestedNextTest)),
+    ...section('Who wrote what', authors(review)),
+  ].join('\n\n');
+  if (body.length > MAX_BODY) {
+    throw new CrashtestError('issue-too-long', `The issue has ${body.length} characters; GitHub takes ${MAX_BODY}.`, {
+      next: 'Reject the finding, reopen it, and shorten it.',
+    });
+  }
+  // A title has no code spans to keep a mention quiet.
+  const title = `[Crashtest/${draft.severity.toUpperCase()}] ${oneLine(draft.title).replace(/(?<!\w)@(?=\w)/g, '＠')}`;
+  return { title: title.slice(0, MAX_TITLE).replace(/\p{Cs}$/u, ''), body };
+}
+
+function authors({ run, author, verdictBy, edited, approvedBy }: Review): string {
+  const changed = edited.map((field) => DRAFT_LABELS[field].toLowerCase()).join(', ');
+  return [
+    `Crashtest captured the evidence in a browser, in run \`${run}\`.`,
+    verdictBy === 'code' ? 'Code reached the verdict.' : "The verdict is a model's judgement.",
+    `The finding was drafted by ${inline(author)}.`,
+    changed ? `Edited in review: ${changed}.` : 'Nothing was edited in review.',
+    approvedBy === 'flag' ? 'It was approved with `--yes`, so perhaps by a script.' : 'A person approved it.',
+  ]
+    .map((line) => `- ${line}`)
+    .join('\n');
+}

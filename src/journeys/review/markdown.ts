@@ -1,0 +1,27 @@
+/** GitHub finds mentions, references and addresses after it has read the escapes, but leaves code alone. */
+const LINKED = /@\w|#\d|\bGH-\d|:\/\/|www\./i;
+
+function word(text: string): string {
+  if (!LINKED.test(text)) return text.replace(/[\\`*_[\]<>#|~&$]/g, '\\$&');
+  const fence = '`'.repeat(Math.max(0, ...(text.match(/`+/g) ?? []).map(({ length }) => length)) + 1);
+  return fence.length > 1 ? `${fence} ${text} ${fence}` : `\`${text}\``;
+}
+
+export const oneLine = (text: string): string =>
+  text
+    .replace(/\p{Bidi_Control}/gu, '')
+    .replace(/[\s\p{Cc}]+/gu, ' ')
+    .trim();
+
+/** Text from a page, a model or a person, on one line. It formats, links and notifies nothing. */
+export function inline(text: string): string {
+  return oneLine(text)
+    .split(' ')
+    .map(word)
+    .join(' ')
+    .replace(/^[-+=:]/, '\\$&')
+    .replace(/^(\d+)([.)])/, '$1\\$2');
+}
+
+/** The same, with its line breaks. */
+export const paragraphs = (text: string): string => text.trim().split('\n').map(inline).join('\n');

@@ -1,0 +1,113 @@
+import type { ApprovalEvent, Approver } from '../../evidence/approval-events.ts';
+import { lastOf } from '../../evidence/events.ts';
+import { portableJsonHash } from '../../evidence/portable.ts';
+import type { RecordInfo, Records } from '../../evidence/record.ts';
+import { CrashtestError } from '../../system/errors.ts';
+import type { Draft } from './draft.ts';
+import type { Filed } from './github.ts';
+import { DRAFT_FIELDS } from './labels.ts';
+import { type Subject, subjectOf } from './subject.ts';
+
+export const REVIEW_FORMAT = 1;
+
+/** A review is a child of its run, made at its first change. Each preview is a proposal, and a child of the review. */
+export const [REVIEW, EXPORT] = ['journey-review', 'journey-export'];
+
+export type ReviewEvent =
+  | { type: 'review-opened'; format: number }
+  | { type: 'draft-edited'; draft: Draft }
+  | { type: 'draft-approved'; hash: string; by: Approver }
+  | { type: 'draft-rejected'; reason?: string | undefined }
+  | { type: 'draft-reopened' }
+  | ({ type: 'issue-filed' } & Filed);
+
+export type ExportEvent =
+  | ApprovalEvent
+  /** `revision` counts the review's events, so that any later move makes the preview stale. */
+  | { type: 'issue-previewed'; repo: string; api: string; revision: number }
+  /** Stored before the request goes, because a crash leaves nothing else behind. */
+  | { type: 'issue-sending'; timeoutMs: number }
+  | { type: 'export-failed'; message: string; refused: boolean };
+
+export type ReviewStatus = 'draft' | 'approved' | 'rejected' | 'exported';
+
+const AFTER: Record<string, ReviewStatus> = {
+  'draft-approved': 'approved',
+  'draft-rejected': 'rejected',
+  'draft-reopened': 'draft',
+  'issue-filed': 'exported',
+};
+
+/** A preview that was confirmed. */
+export interface Attempt {
+  id: string;
+  repo: string;
+  api: string;
+  at: string;
+  state: RecordInfo['state'];
+  /** When a request that got no clear answer was given up, at the latest. It may have created the issue. */
+  unsureSince: string | null;
+  error: string | null;
+}
+
+export interface Review extends Subject {
+  /** Null until something is changed. */
+  id: string | null;
+  revision: number;
+  status: ReviewStatus;
+  draft: Draft;
+  draftHash: string;
+  edited: (keyof Draft)[];
+  approvedBy: Approver | null;
+  reason: string | null;
+  attempts: Attempt[];
+  issue: Filed | null;
+}
+
+/** The run that a run, its review or a preview belongs to. */
+export function runOf(records: Records, id: string): string {
+  let info = records.find(id);
+  while ([REVIEW, EXPORT].includes(info.kind) && info.parent) info = records.find(info.parent);
+  return info.id;
+}
+
+export function readReview(records: Records, anyId: string): Review {
+  const subject = subjectOf(records, runOf(records, anyId));
+  const id = records.children(subject.run).find(({ kind }) => kind === REVIEW)?.id ?? null;
+  const events = id ? records.events<ReviewEvent>(id).map(({ body }) => body) : [];
+  if ((lastOf(events, 'review-opened')?.format ?? 0) > REVIEW_FORMAT) {
+    throw new CrashtestError('record-too-new', `Review ${id} is from a newer Crashtest.`, { next: 'Upgrade it.' });
+  }
+  const status = events.reduce<ReviewStatus>((now, { type }) => AFTER[type] ?? now, 'draft');
+  const draft = lastOf(events, 'draft-edited')?.draft ?? subject.original;
+  const filed = lastOf(events, 'issue-filed');
+  return {
+    ...subject,
+    id,
+    revision: events.length,
+    status,
+    draft,
+    draftHash: portableJsonHash(draft),
+    edited: DRAFT_FIELDS.filter((field) => JSON.stringify(draft[field]) !== JSON.stringify(subject.original[field])),
+    approvedBy: (['approved', 'exported'].includes(status) && lastOf(events, 'draft-approved')?.by) || null,
+    reason: (status === 'rejected' && lastOf(events, 'draft-rejected')?.reason) || null,
+    attempts: id ? records.children(id).flatMap((child) => attemptIn(records, child)) : [],
+    issue: filed ? { repo: filed.repo, number: filed.number, url: filed.url } : null,
+  };
+}
+
+function attemptIn(records: Records, { id, state, outcome }: RecordInfo): Attempt[] {
+  if (state === 'pending' || outcome === 'superseded') return [];
+  const stored = records.events<ExportEvent>(id);
+  const events = stored.map(({ body }) => body);
+  const timeOf = (type: ExportEvent['type']): string => stored.find(({ body }) => body.type === type)?.at ?? '';
+  const [previewed, sending] = [lastOf(events, 'issue-previewed'), lastOf(events, 'issue-sending')];
+  const failed = lastOf(events, 'export-failed');
+  if (!previewed || !timeOf('approved')) return [];
+  const unsure = sending && !failed?.refused && outcome !== 'exported';
+  const unsureSince = unsure
+    ? timeOf('export-failed') || new Date(Date.parse(timeOf('issue-sending')) + sending.timeoutMs).toISOString()
+    : null;
+  const error = failed?.message ?? (state === 'interrupted' ? 'The process ended halfway.' : null);
+  return [{ id, repo: previewed.repo, api: previewed.api, at: timeOf('approved'), state, unsureSince, error }];
+}

@@ -1,0 +1,44 @@
+import type { FastifyInstance } from 'fastify';
+import { describe, HttpError } from './errors.ts';
+import { HEADERS, refuseForeign } from './guard.ts';
+
+export interface PublicDemo {
+  /** The address to listen on. */
+  host: string;
+  /** How many proxies of the operator's own stand in front. */
+  proxies: number;
+}
+
+export const switchedOff = (what: string): HttpError =>
+  new HttpError(403, 'public-demo', `${what} is switched off in the public demo.`, 'Run `crashtest arcade` yourself.');
+
+/** With no token, a record's whole id is what lets someone see it. */
+export function guardPublic(app: FastifyInstance, { host }: PublicDemo, publicUrl: string | undefined): void {
+  const outside = publicUrl ? [new URL(publicUrl).host] : [];
+  const anyName = !publicUrl && host !== '127.0.0.1';
+  app.addHook('onRequest', async (request, reply) => {
+    reply.headers(HEADERS);
+    const route = request.routeOptions.url;
+    // A host's health check comes under a name of its own.
+    if (route === '/api/health') return;
+    const own = ['127.0.0.1', 'localhost'].map((name) => `${name}:${request.socket.localPort}`);
+    refuseForeign(request, anyName ? [request.headers.host ?? ''] : [...own, ...outside], ['http', 'https']);
+    const { id } = request.params as { id?: string };
+    const named = route === '/api/events' ? ((request.query as { record?: unknown }).record ?? '') : id;
+    if (named !== undefined && !/^[0-9a-f]{16}$/.test(String(named))) throw unknown();
+  });
+}
+
+const unknown = (): HttpError =>
+  new HttpError(404, 'unknown-record', 'The demo has no record with that whole id.', 'Start from a demo case.');
+
+/** What these would say is about the operator's machine or model account. */
+const PRIVATE = /^(internal|store-|record-damaged|model-|no-model|no-browser|browser-failed|bad-base-url)/;
+
+export function describePublicly(error: unknown, onFailure: (error: unknown) => void): ReturnType<typeof describe> {
+  const described = describe(error);
+  if (described.code === 'unknown-record') return describe(unknown());
+  if (!PRIVATE.test(described.code)) return described;
+  onFailure(error);
+  return { status: 500, code: described.code, message: "The demo's server could not do that. Try again later." };
+}

@@ -1,0 +1,181 @@
+import { type ReactNode, useState } from 'react';
+import { Link, useLocation } from 'wouter';
+import { SHOP_URL } from '../../../src/journeys/catalogue/note.ts';
+import type { JourneyLobby } from '../../../src/reports/views/journey-lobby.ts';
+import { api, PUBLIC_DEMO, useAction } from '../../lib/api.ts';
+import { pathOf, when } from '../../lib/format.ts';
+import { useRemembered } from '../../lib/remembered.ts';
+import { useView } from '../../lib/source.ts';
+import { Badge, statusOf } from '../../parts/badge.tsx';
+import { Heading, Panel } from '../../parts/shell.tsx';
+import { Awaited, Loading, Problem } from '../../parts/states.tsx';
+import { Field, Tick } from './fields.tsx';
+import { InputFields, type InputForm } from './input-fields.tsx';
+import { useJourneyLobby, useOwnRuns } from './lobby.ts';
+import { newStep, PlanEditor } from './plan-editor.tsx';
+import { withoutBlanks } from './plan-form.ts';
+
+export function Journeys(): ReactNode {
+  const [form, setForm] = useRemembered<InputForm>('journey', { url: '', story: '', criterion: '', secrets: '' });
+  const [inShop, setInShop] = useRemembered('journey-in-shop', PUBLIC_DEMO);
+  const [byHand, setByHand] = useState(false);
+  const lobby = useJourneyLobby();
+  const input = inShop ? { ...form, url: SHOP_URL, allowedHostname: '', secrets: '' } : form;
+  const extra = inShop ? { case: lobby.data?.cases[0]?.id } : {};
+  const { propose, state } = useProposal();
+  if (byHand) {
+    const rest = {
+      objective: form.criterion.slice(0, 2000),
+      preconditions: 'The site is reachable.',
+      stopWhen: [],
+      waitSeconds: '',
+    };
+    const initial = { version: 1 as const, ...input, ...rest, steps: [newStep([])] };
+    return (
+      <>
+        <Heading title="Write a plan" />
+        <PlanEditor
+          initial={initial}
+          demo={inShop}
+          path="journey-plans"
+          extra={extra}
+          onClose={() => setByHand(false)}
+        />
+      </>
+    );
+  }
+  return (
+    <>
+      <Heading title="Journeys" />
+      <p>
+        An acceptance criterion goes in. You approve a plan, a real browser follows it, and every verdict cites what the
+        browser saw.
+      </p>
+      {PUBLIC_DEMO && (
+        <p className="notice">
+          <strong>Public demo.</strong> It tests only its own shop and creates no issue. Each visitor has 4 plans and 2
+          runs in 10 minutes. What you type is stored, and whoever has its link can see it.
+        </p>
+      )}
+      <Awaited query={lobby} what="the journeys">
+        {(offer) => (
+          <>
+            <Cases cases={offer.cases} />
+            <div className="columns">
+              <form
+                onSubmit={(event) => {
+                  event.preventDefault();
+                  propose({
+                    ...extra,
+                    input: withoutBlanks({ ...input, secrets: input.secrets.match(/[^\s,]+/g) ?? '' }),
+                  });
+                }}
+              >
+                <Panel title="Your own criterion">
+                  {!PUBLIC_DEMO && <Tick label="Try it in the demo shop" value={inShop} onChange={setInShop} />}
+                  <InputFields form={form} demo={inShop} onChange={(changes) => setForm({ ...form, ...changes })} />
+                  <fieldset className="row" disabled={state.isPending} aria-label="Plan it">
+                    {offer.model && (
+                      <button type="submit" className="primary">
+                        Plan with a model{PUBLIC_DEMO ? '' : ' (billed)'}
+                      </button>
+                    )}
+                    <button type="button" onClick={() => setByHand(true)}>
+                      Write the plan by hand
+                    </button>
+                  </fieldset>
+                  {state.isPending && <Loading what="A model is planning" />}
+                  <Problem title="No plan was made" error={state.error} />
+                  {!PUBLIC_DEMO && <Pasted />}
+                </Panel>
+              </form>
+              <Recent offer={offer} />
+            </div>
+          </>
+        )}
+      </Awaited>
+    </>
+  );
+}
+
+function useProposal(): { propose(body: object): void; state: { isPending: boolean; error: unknown } } {
+  const [, navigate] = useLocation();
+  const state = useAction(
+    (body: object) => api<{ id: string }>('journey-plans', body),
+    ({ id }) => navigate(`/journey-plans/${id}`),
+  );
+  return { propose: state.mutate, state };
+}
+
+function Cases({ cases }: Pick<JourneyLobby, 'cases'>): ReactNode {
+  const { propose, state } = useProposal();
+  return (
+    <Panel title="Demo cases" aside={<a href="/demo/shop">Look around the shop</a>}>
+      <p className="dim">Each has a scripted plan, so it needs no model. The browser and the verdict are real.</p>
+      <Problem title="No plan was made" error={state.error} />
+      <ul className="roster cases">
+        {cases.map(({ id, title, expected }) => (
+          <li key={id}>
+            <button type="button" className="tile" disabled={state.isPending} onClick={() => propose({ case: id })}>
+              <span>
+                {id} {title} <span className="dim">expected: {expected}</span>
+              </span>
+            </button>
+          </li>
+        ))}
+      </ul>
+    </Panel>
+  );
+}
+
+function Pasted(): ReactNode {
+  const [yaml, setYaml] = useState('');
+  const { propose, state } = useProposal();
+  return (
+    <details>
+      <summary>Paste a plan in YAML</summary>
+      <div className="stack">
+        <Field label="YAML" rows={10} value={yaml} onChange={setYaml} />
+        <Problem title="No plan was made" error={state.error} />
+        <p>
+          <button type="button" disabled={state.isPending} onClick={() => propose({ yaml })}>
+            Propose it
+          </button>
+        </p>
+      </div>
+    </details>
+  );
+}
+
+function Recent({ offer }: { offer: JourneyLobby }): ReactNode {
+  const [own] = useOwnRuns();
+  const records = [...offer.runs, ...offer.plans];
+  return (
+    <Panel title="Recent">
+      {(PUBLIC_DEMO ? own : records).length === 0 && <p className="dim">Nothing yet. Pick a demo case.</p>}
+      <ul className="history">
+        {records.map((record) => (
+          <Entry key={record.id} {...record} status={statusOf(record)} />
+        ))}
+        {PUBLIC_DEMO && own.map((id) => <OwnRun key={id} id={id} />)}
+      </ul>
+    </Panel>
+  );
+}
+
+function OwnRun({ id }: { id: string }): ReactNode {
+  const { data } = useView('journey', id);
+  return data && <Entry {...data} title={data.plan.criterion.slice(0, 120)} />;
+}
+
+function Entry(record: { id: string; kind: string; title: string; status: string; createdAt: string }): ReactNode {
+  return (
+    <li>
+      <Badge status={record.status} />
+      <span>
+        <Link href={pathOf(record)}>{record.title}</Link>
+        <span className="dim">{when(record.createdAt)}</span>
+      </span>
+    </li>
+  );
+}

@@ -1,0 +1,115 @@
+import type { Action, Expectation, Plan, Step } from '../../../src/journeys/plan/schema.ts';
+import { linesOf } from './fields.tsx';
+
+/** An action or expectation as its boxes hold it, so that a number that is half typed stays as it is. */
+export type Row = Record<string, string>;
+
+const TARGET = ['role', 'name', 'nth'];
+
+export const ACTION_FIELDS: Record<Action['do'], string[]> = {
+  ...{ click: TARGET, check: TARGET, uncheck: TARGET, hover: TARGET },
+  ...{ fill: [...TARGET, 'value'], select: [...TARGET, 'value'], press: ['key'], goto: ['url'], wait: [] },
+  ...{ 'click-at': ['x', 'y', 'on'], 'double-click-at': ['x', 'y', 'on'], move: ['x', 'y'] },
+  ...{ scroll: ['x', 'y', 'right', 'down'], drag: ['path'], type: ['value'] },
+};
+
+export const FLAGS = ['checked', 'disabled', 'absent'];
+const NUMBERS = ['nth', 'x', 'y', 'right', 'down'];
+
+/** Each kind of expectation, and its fields. */
+export const EXPECTATION_FIELDS: Record<string, string[]> = {
+  text: ['text', 'absent'],
+  element: ['role', 'name', 'text', 'value', ...FLAGS],
+  address: ['url', 'absent'],
+};
+
+export const STEP_CONDITIONS = { expect: 'Expect', blockedWhen: 'Blocked when', stopWhen: 'Stop when' } as const;
+
+type Condition = keyof typeof STEP_CONDITIONS;
+
+export type StepForm = Omit<Step, 'actions' | Condition> & Record<Condition, Row[]> & { actions: Row[] | undefined };
+
+export type PlanForm = Omit<Plan, 'preconditions' | 'secrets' | 'stopWhen' | 'steps' | 'waitSeconds'> & {
+  waitSeconds: string;
+  preconditions: string;
+  secrets: string;
+  stopWhen: Row[];
+  steps: StepForm[];
+};
+
+function rowOf(item: Action | Expectation): Row {
+  const row = Object.fromEntries(Object.entries(item).map(([name, value]) => [name, String(value)]));
+  if (!('do' in item)) {
+    // An empty box means "any value", so an empty value needs a spelling.
+    return {
+      ...row,
+      ...(item.value === '' && { value: '""' }),
+      do: item.role ? 'element' : item.url ? 'address' : 'text',
+    };
+  }
+  return item.do === 'drag' ? { ...row, path: item.path.map(({ x, y }) => `${x},${y}`).join(' ') } : row;
+}
+
+function valueIn(name: string, text: string): unknown {
+  if (FLAGS.includes(name)) return text === 'true';
+  if (name !== 'path') return NUMBERS.includes(name) ? Number(text) : text;
+  return (text.match(/\S+/g) ?? []).map((point) => point.split(',').map(Number)).map(([x, y]) => ({ x, y }));
+}
+
+function filled(row: Row, names: readonly string[] = []): Record<string, unknown> {
+  return Object.fromEntries(names.flatMap((name) => (row[name] ? [[name, valueIn(name, row[name])]] : [])));
+}
+
+function actionIn(row: Row): object {
+  const names = ACTION_FIELDS[row.do as Action['do']];
+  const empty = names.filter((name) => name === 'name' || name === 'value').map((name) => [name, '']);
+  return { do: row.do, ...Object.fromEntries(empty), ...filled(row, names) };
+}
+
+function expectationsIn(rows: readonly Row[]): object[] | undefined {
+  const all = rows.map((row) => filled(row, EXPECTATION_FIELDS[row.do ?? '']));
+  return all.length > 0 ? all.map((each) => (each.value === '""' ? { ...each, value: '' } : each)) : undefined;
+}
+
+const rowsOf = (items: readonly Expectation[] = []): Row[] => items.map(rowOf);
+
+export function formOf(plan: Plan): PlanForm {
+  return {
+    ...plan,
+    waitSeconds: String(plan.waitSeconds ?? ''),
+    preconditions: plan.preconditions.join('\n'),
+    secrets: plan.secrets?.join(' ') ?? '',
+    stopWhen: rowsOf(plan.stopWhen),
+    steps: plan.steps.map((step) => ({
+      ...step,
+      actions: step.actions?.map(rowOf),
+      expect: rowsOf(step.expect),
+      blockedWhen: rowsOf(step.blockedWhen),
+      stopWhen: rowsOf(step.stopWhen),
+    })),
+  };
+}
+
+export function withoutBlanks(fields: object): object {
+  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== ''));
+}
+
+/** The server checks it. */
+export function planIn(form: PlanForm): object {
+  return withoutBlanks({
+    ...form,
+    waitSeconds: form.waitSeconds && Number(form.waitSeconds),
+    preconditions: linesOf(form.preconditions),
+    secrets: form.secrets.match(/[^\s,]+/g) ?? undefined,
+    stopWhen: expectationsIn(form.stopWhen),
+    steps: form.steps.map((step) =>
+      withoutBlanks({
+        ...step,
+        actions: step.actions?.map(actionIn),
+        expect: expectationsIn(step.expect),
+        blockedWhen: expectationsIn(step.blockedWhen),
+        stopWhen: expectationsIn(step.stopWhen),
+      }),
+    ),
+  });
+}

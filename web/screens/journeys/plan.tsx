@@ -1,0 +1,150 @@
+import { type ReactNode, useState } from 'react';
+import { Link } from 'wouter';
+import type { Step } from '../../../src/journeys/plan/schema.ts';
+import type { JourneyPlanView } from '../../../src/reports/views/journey.ts';
+import { api, useAction } from '../../lib/api.ts';
+import { numbered, short } from '../../lib/format.ts';
+import { useSource, useView } from '../../lib/source.ts';
+import { Badge, Simulated, statusOf } from '../../parts/badge.tsx';
+import { Heading, Panel } from '../../parts/shell.tsx';
+import { Awaited, Problem } from '../../parts/states.tsx';
+import { DemoTag, Facts } from './facts.tsx';
+import { PlanEditor } from './plan-editor.tsx';
+import { formOf } from './plan-form.ts';
+import { Start } from './start.tsx';
+
+/** Field for field, so that nothing which the hash covers is left out. */
+function spelt(items: readonly object[] | undefined): string[] | undefined {
+  const part = ([name, value]: [string, unknown]): string =>
+    name === 'do' || name === 'role' ? String(value) : `${name} ${JSON.stringify(value)}`;
+  return items?.map((item) => Object.entries(item).map(part).join(' '));
+}
+
+export function PlanScreen({ id }: { id: string }): ReactNode {
+  const [editing, setEditing] = useState(false);
+  return (
+    <Awaited query={useView('journeyPlan', id)} what="the plan">
+      {(view) => {
+        const { plan, demo } = view;
+        return (
+          <>
+            <Heading title={`${editing ? 'Edit plan' : 'Plan'} ${short(view.id)}`}>
+              <DemoTag demo={demo} />
+              {view.author === 'model' && <span className="tag">written by a model</span>}
+              {view.edits && <span className="tag">edited</span>}
+              <Simulated when={view.simulated} />
+            </Heading>
+            {editing ? (
+              <PlanEditor
+                initial={formOf(plan)}
+                demo={demo !== null}
+                path={`journey-plans/${view.id}/edit`}
+                onClose={() => setEditing(false)}
+              />
+            ) : (
+              <div className="columns">
+                <div>
+                  <Panel title="What is tested">
+                    <Facts
+                      of={{
+                        Criterion: plan.criterion,
+                        Story: plan.story,
+                        Where: demo ? 'The demo shop. Each run gets a new one.' : plan.url,
+                        'Allowed hostname': plan.allowedHostname,
+                        'Starting instructions': plan.startingInstructions,
+                        Secrets: plan.secrets?.join(', '),
+                        Objective: plan.objective,
+                        Preconditions: plan.preconditions,
+                        'Seconds to wait': plan.waitSeconds?.toString(),
+                        'Stop the run when': spelt(plan.stopWhen),
+                      }}
+                    />
+                  </Panel>
+                  {numbered(plan.steps).map(([at, step]) => (
+                    <StepPanel key={step.id} number={at + 1} step={step} />
+                  ))}
+                </div>
+                <Approval view={view} onEdit={() => setEditing(true)} />
+              </div>
+            )}
+          </>
+        );
+      }}
+    </Awaited>
+  );
+}
+
+function StepPanel({ number, step }: { number: number; step: Step }): ReactNode {
+  const judge = step.expect?.length ? 'code' : 'a model';
+  return (
+    <Panel
+      title={`Step ${number}`}
+      aside={step.checkpoint && <span className="tag">checkpoint, judged by {judge}</span>}
+    >
+      <Facts
+        of={{
+          Instruction: `${step.instruction} (${step.id}; retries: ${step.retryLimit})`,
+          Actions:
+            step.actions?.length === 0 ? 'None: it only looks.' : (spelt(step.actions) ?? 'A model chooses them.'),
+          'Expected visible result': step.expectedVisibleResult,
+          Expect: spelt(step.expect),
+          'Evidence needed': step.evidenceRequirement,
+          'Blocked when': spelt(step.blockedWhen),
+          'Stop when': spelt(step.stopWhen),
+          'Stop rule': step.stopRule,
+        }}
+      />
+    </Panel>
+  );
+}
+
+function Approval({ view, onEdit }: { view: JourneyPlanView; onEdit(): void }): ReactNode {
+  const { id, plan, planHash, decision, demo, runs, tokens } = view;
+  const open = useSource().live && !view.imported;
+  const reject = useAction(() => api(`journey-plans/${id}/reject`, {}));
+  const waits = decision === 'pending';
+  const edit = (
+    <button type="button" onClick={onEdit}>
+      Edit
+    </button>
+  );
+  return (
+    <Panel title="Approval" aside={<Badge status={decision} />}>
+      <p>
+        SHA-256 <code className="hash">{planHash}</code>
+      </p>
+      <p className="dim">
+        Only an approved plan runs. An edit is a new plan, with a hash of its own.
+        {tokens.total > 0 && ` Planning took ${tokens.total.toLocaleString('en')} tokens.`}
+      </p>
+      {open && (waits || decision === 'approved') ? (
+        <Start
+          path={`journey-plans/${id}/run`}
+          verb={waits ? 'Approve this hash and run' : 'Run'}
+          demo={demo}
+          model={{
+            label: 'Let a model act and judge where the plan leaves that open',
+            needed: plan.steps.some(({ actions }) => !actions),
+          }}
+          before={async () => waits && api(`journey-plans/${id}/approve`, { planHash })}
+        >
+          {edit}
+          {waits && (
+            <button type="button" onClick={() => reject.mutate()}>
+              Reject
+            </button>
+          )}
+        </Start>
+      ) : (
+        open && edit
+      )}
+      <Problem title="Nothing was rejected" error={reject.error} />
+      {runs.toReversed().map((run) => (
+        <p key={run.id} className="row">
+          <Badge status={statusOf(run)} />
+          <Link href={`/journeys/${run.id}`}>Run {short(run.id)}</Link>
+        </p>
+      ))}
+    </Panel>
+  );
+}
