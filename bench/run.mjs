@@ -7,6 +7,7 @@ import { benchAudit } from './audit.mjs';
 import { benchCollection } from './collection.mjs';
 import { benchDummy } from './dummy.mjs';
 import { benchInspect } from './inspect.mjs';
+import { benchJourney } from './journey.mjs';
 import { benchTrial } from './trial.mjs';
 
 const benches = {
@@ -16,6 +17,7 @@ const benches = {
   dummy: benchDummy,
   collection: benchCollection,
   arcade: benchArcade,
+  journey: benchJourney,
 };
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(benches);
 

@@ -1,4 +1,4 @@
-export const percent = (share: number): string => `${Math.round(100 * share)}%`;
+export { percent } from '../../src/stats/percent.ts';
 
 export const short = (hash: string): string => hash.slice(0, 8);
 

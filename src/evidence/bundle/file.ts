@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { linkSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { linkSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { CrashtestError, codeOf, messageOf } from '../../system/errors.ts';
 import { statOf } from '../../system/files.ts';
@@ -69,5 +69,18 @@ function linked(draft: string, file: string): boolean {
     return true;
   } catch {
     return false;
+  }
+}
+
+/** For results that are several files. */
+export function makeFolder(folder: string): void {
+  try {
+    mkdirSync(folder, { recursive: true });
+  } catch (cause) {
+    throw new CrashtestError('export-failed', `Could not make this folder: ${reasonOf(cause)}.`, {
+      file: folder,
+      next: 'Name one that you can write to.',
+      cause,
+    });
   }
 }

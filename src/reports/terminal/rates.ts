@@ -3,13 +3,12 @@ import type { Rate, Tally } from '../../arena/summary/rates.ts';
 import type { Rescue } from '../../arena/summary/rescues.ts';
 import { grouped } from '../../stats/grouped.ts';
 import type { Paired } from '../../stats/paired.ts';
+import { percent } from '../../stats/percent.ts';
 import { type Cell, writeColumns } from './columns.ts';
 import { markOf, paintOf } from './outcome.ts';
 import { oneLine, type Page, shortId } from './page.ts';
 
 const USUAL_K = 3;
-
-const percent = (share: number): string => `${Math.round(100 * share)}%`;
 
 /** One agent's rates with one skill: a row for each card, and under it a row for each other arm. */
 export function writeRates(page: Page, rates: readonly Rate[]): void {

@@ -1,12 +1,11 @@
 import { counted } from '../../arena/judge/check.ts';
 import type { LoadRate, PairingResult, TriggersResult } from '../../arena/triggers/results.ts';
 import { grouped } from '../../stats/grouped.ts';
+import { percent } from '../../stats/percent.ts';
 import { type Cell, writeColumns } from './columns.ts';
 import { labelled } from './defeat.ts';
 import { markOf, paintOf } from './outcome.ts';
 import { oneLine, Page, type Screen, shortId } from './page.ts';
-
-const percent = (share: number): string => `${Math.round(100 * share)}%`;
 
 export function triggersReport(run: TriggersResult, screen: Screen): string {
   const page = new Page(screen);
