@@ -35,6 +35,13 @@ function tokensOf(asked: readonly ModelAsked[], phase: Phase): Tokens {
   return { input: sum('input'), cached: sum('cached'), output: sum('output'), total: sum('total') };
 }
 
+function plannerCalls(records: Records, id: string): ModelAsked[] {
+  return allOf(
+    records.events<PlanEvent>(id).map(({ body }) => body),
+    'model-asked',
+  );
+}
+
 export function readPlan(records: Records, prefix: string): PlanResult {
   const { id, state } = find(records, prefix, PLAN_KIND, "a journey's plan");
   const events = records.events<PlanEvent>(id).map(({ body }) => body);
@@ -76,9 +83,8 @@ export function readRun(records: Records, prefix: string): RunResult {
   const killed = { status: 'error', code: 'interrupted', message: 'Its process ended before it did.' } as const;
   const stopped = lastOf(events, 'journey-stopped') ?? (state === 'interrupted' ? killed : undefined);
   const live: RunStatus = lastOf(events, 'browser-opened') ? 'running' : 'queued';
-  const planned = records.events<PlanEvent>(parent).flatMap(({ body }) => (body.type === 'model-asked' ? body : []));
   // A replay asks no planner, so the plan's cost is not its own.
-  const asked = [...(opened.mode === 'run' ? planned : []), ...allOf(events, 'model-asked')];
+  const asked = [...(opened.mode === 'run' ? plannerCalls(records, parent) : []), ...allOf(events, 'model-asked')];
   return {
     id,
     kind: RUN_KIND,

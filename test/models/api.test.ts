@@ -28,7 +28,7 @@ describe.each([
       value: { count: 3 },
       via,
       model: 'served-model',
-      usage: { inputTokens: 100, outputTokens: 10 },
+      usage: { inputTokens: 100, outputTokens: 10, ...(via === 'anthropic' && { cachedTokens: 20 }) },
       attempts: 1,
     });
     const [{ body, headers }] = requests;

@@ -4,7 +4,7 @@ import type { Store } from '../../evidence/store.ts';
 import type { RunEvent, RunStatus } from '../../journeys/record.ts';
 import type { RunOptions, RunResult } from '../../journeys/types.ts';
 import { oneLine } from '../../reports/terminal/page.ts';
-import { codeOf } from '../../system/errors.ts';
+import { CrashtestError, codeOf } from '../../system/errors.ts';
 import { cancelSignal } from '../cancel.ts';
 import {
   addJourneyModelFlags,
@@ -70,7 +70,10 @@ export function addJourneyRun(journey: Command): void {
 
 /** An id is hexadecimal, so anything else is a file, even one that is missing. */
 async function approvedId(store: Store, given: string, flags: Flags): Promise<string> {
-  if (/^[0-9a-f]+$/i.test(given) && !existsSync(given)) return given;
+  if (/^[0-9a-f]+$/i.test(given) && !existsSync(given)) {
+    if (flags.planHash === undefined) return given;
+    throw new CrashtestError('usage', '--plan-hash is for a file.', { next: 'Approve a stored plan with `crashtest journey approve`.' });
+  }
   const { approvePlan, proposePlan } = await import('../../journeys/plan/propose.ts');
   const written = (await import('../../journeys/plan/file.ts')).readPlanFile(given);
   // With --url, the plan's own address is never opened.

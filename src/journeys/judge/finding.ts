@@ -20,7 +20,7 @@ export function draftFinding(
   const broken = listed(failed.checks.filter(({ holds }) => holds === false));
   const [first = '', ...rest] = steps.slice(0, at + 1).map(({ instruction }) => instruction);
   return {
-    title: cut(`At ${pathOf(seen.url)}, expected that ${broken || failed.instruction}`, 240),
+    title: cut(`At ${pathOf(seen.url).replace(/\?[^#]*/, '')}, expected that ${broken || failed.instruction}`, 240),
     severity: 'medium',
     confidence: 1,
     expectedResult: cut(

@@ -15,6 +15,7 @@ const BRIEF = `Write a browser test plan for one acceptance criterion. A person 
 - Give a checkpoint "expect" entries wherever the criterion states exact text, a control, a value or an address. You have not seen the site, so never guess its wording: a wrong guess would be reported as a defect. Leave "expect" out where the criterion gives nothing exact, and a separate judge will read the evidence.
 - If the criterion is a matter of taste, don't invent a measure for it.
 - List what must be available under "preconditions". Use "blockedWhen" for text that shows that one is not.
+- Say in "stopRule" how far a step may go. Code enforces only "stopWhen", so use that too where the limit is exact text or an address.
 - Never pay, place an order, enter card details or leave the host.`;
 
 /** The planner has not seen the site, so it writes no actions. It can't set the URL or name a secret either. */

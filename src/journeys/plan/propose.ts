@@ -1,6 +1,7 @@
 import type { Approver } from '../../evidence/approval-events.ts';
 import { approve, propose, reject } from '../../evidence/approvals.ts';
 import { canonicalJson } from '../../evidence/canonical.ts';
+import { allOf, lastOf } from '../../evidence/events.ts';
 import type { Store } from '../../evidence/store.ts';
 import { checkTarget } from '../browser/target.ts';
 import { JOURNEY_FORMAT, type ModelAsked, PLAN_KIND, type PlanEvent, type PlanOpened } from '../record.ts';
@@ -45,8 +46,16 @@ export function proposePlan(store: Store, value: unknown, options: PlanOptions =
 /** A new plan, with its own id and hash. It supersedes the old one, if that is still pending. */
 export function editPlan(store: Store, id: string, value: unknown, options: PlanOptions = {}): PlanResult {
   const old = readPlan(store, id);
-  const [scope] = store.events<PlanEvent>(old.id).flatMap(({ body }) => (body.type === 'proposed' ? body.scope : []));
-  return storePlan(store, checked(value, options), { author: 'user', simulated: false, edits: old.id }, [], scope);
+  const events = store.events<PlanEvent>(old.id).map(({ body }) => body);
+  const origin = { author: 'user', simulated: old.simulated, edits: old.id } as const;
+  // It still cost what its first draft did.
+  return storePlan(
+    store,
+    checked(value, options),
+    origin,
+    allOf(events, 'model-asked'),
+    lastOf(events, 'proposed')?.scope,
+  );
 }
 
 export function approvePlan(store: Store, prefix: string, hash: string, by: Approver): PlanResult {

@@ -17,7 +17,9 @@ function withActionsOf({ plan, steps, actions }: RunResult): Plan {
   return {
     ...plan,
     steps: plan.steps.map((step, index) => {
-      if (step.actions || !['done', 'stopped'].includes(steps[index]?.state ?? '')) return step;
+      const { state, judgement } = steps[index] ?? {};
+      // A blocked step's actions stop short, and would fail a site that is well.
+      if (step.actions || (state !== 'done' && state !== 'stopped') || judgement?.status === 'blocked') return step;
       const done = actions.filter(({ stepId, error }) => stepId === step.id && error === undefined);
       return { ...step, actions: done.flatMap(({ action }) => action ?? []) };
     }),

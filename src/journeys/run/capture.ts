@@ -1,4 +1,4 @@
-import type { Frame, Locator, Page } from 'playwright-core';
+import type { CDPSession, Frame, Locator, Page } from 'playwright-core';
 import { squeezed } from '../judge/expect.ts';
 import type { PageElement, PageState } from '../record.ts';
 import { type Node, readText } from './in-page.ts';
@@ -55,7 +55,7 @@ function flatten(node: AriaNode | string, elements: PageElement[], passwords: re
 export async function readPage(page: Page, secrets: Secrets): Promise<PageState> {
   const url = page.url();
   const [{ text, passwords }, trees] = await Promise.all([
-    page.locator(':root').evaluate(readText, undefined, { timeout: TIMEOUT_MS }),
+    page.evaluate(readText),
     visibleFrames(page).then((frames) =>
       Promise.all(frames.map((frame) => frame.locator(':root').ariaSnapshotJSON({ timeout: TIMEOUT_MS }))),
     ),
@@ -98,11 +98,17 @@ async function showing(frame: Frame, pattern: RegExp): Promise<Locator[]> {
   ];
 }
 
+const sessions = new WeakMap<Page, CDPSession>();
+
 /** A PNG of the viewport, with a box over whatever shows a secret. */
 export async function screenshot(page: Page, { pattern }: Secrets): Promise<Buffer> {
   if (pattern) {
     const mask = (await Promise.all(page.frames().map((frame) => showing(frame, pattern)))).flat();
     return page.screenshot({ mask, maskColor: '#222', timeout: TIMEOUT_MS });
   }
-  return page.screenshot({ caret: 'initial', timeout: TIMEOUT_MS });
+  // Playwright's own call prepares the page and compresses harder, which takes twice as long.
+  const session = sessions.get(page) ?? (await page.context().newCDPSession(page));
+  sessions.set(page, session);
+  const { data } = await session.send('Page.captureScreenshot', { format: 'png', optimizeForSpeed: true });
+  return Buffer.from(data, 'base64');
 }

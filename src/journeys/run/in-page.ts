@@ -33,8 +33,10 @@ interface Root {
   querySelectorAll(selector: string): Iterable<Node>;
 }
 
+declare const document: Root;
+
 /** What a person can read, frames and shadow roots included, and the passwords, which they can't. */
-export function readText(root: Node): { text: string; passwords: string[] } {
+export function readText(): { text: string; passwords: string[] } {
   const texts: string[] = [];
   const passwords: string[] = [];
   const visit = (tree: Root): void => {
@@ -47,7 +49,7 @@ export function readText(root: Node): { text: string; passwords: string[] } {
       if (inner) visit(inner);
     }
   };
-  visit(root.ownerDocument);
+  visit(document);
   return { text: texts.join('\n'), passwords };
 }
 
