@@ -94,12 +94,13 @@ function stepLines(step: Step, plan: Plan): string[] {
         : []),
       ...actionLines(action, plan),
     ];
-    return stopWhen.length > 0 ? [`if (!(${any(stopWhen)})) {`, ...lines.map((line) => `  ${line}`), '}'] : lines;
+    return stopWhen.length > 0 ? ['if (!(await stopped())) {', ...lines.map((line) => `  ${line}`), '}'] : lines;
   });
   const unchecked = `Code can't check the step "${step.id}": ${step.expectedVisibleResult ?? step.instruction}`;
   return [
     `await test.step(${q(step.instruction)}, async () => {`,
     ...[
+      ...(stopWhen.length > 0 ? [`const stopped = async () => ${any(stopWhen)};`] : []),
       ...acting,
       ...(blockedWhen.length > 0
         ? [`if (${any(blockedWhen)}) throw new Error("Blocked: a prerequisite is unavailable.");`]

@@ -4,6 +4,7 @@ import { text } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
 import { Store } from '../../src/evidence/store.ts';
 import { approvePlan, proposePlan } from '../../src/journeys/plan/propose.ts';
+import { startRun } from '../../src/journeys/run/run.ts';
 import { folderWith } from '../support/files.ts';
 
 export const LOCAL = { allowLocal: true };
@@ -75,3 +76,12 @@ export const FINDING = {
   lastSuccessfulStep: null,
   suggestedNextTest: 'Try two items.',
 };
+
+export const step = (id, fields) => ({ id, instruction: `Do ${id}.`, checkpoint: true, ...fields });
+
+export async function run(pages, steps, options = {}, rest = {}) {
+  const [site, store] = [await startSite(pages), newStore()];
+  const result = await startRun(store, approved(store, planOf(site.url, steps, rest)), { ...LOCAL, ...options })
+    .finished;
+  return { ...result, result, site, store };
+}

@@ -72,7 +72,9 @@ export function addJourneyRun(journey: Command): void {
 async function approvedId(store: Store, given: string, flags: Flags): Promise<string> {
   if (/^[0-9a-f]+$/i.test(given) && !existsSync(given)) {
     if (flags.planHash === undefined) return given;
-    throw new CrashtestError('usage', '--plan-hash is for a file.', { next: 'Approve a stored plan with `crashtest journey approve`.' });
+    throw new CrashtestError('usage', '--plan-hash is for a file.', {
+      next: 'Approve a stored plan with `crashtest journey approve`.',
+    });
   }
   const { approvePlan, proposePlan } = await import('../../journeys/plan/propose.ts');
   const written = (await import('../../journeys/plan/file.ts')).readPlanFile(given);

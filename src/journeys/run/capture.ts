@@ -86,16 +86,21 @@ export async function readPage(page: Page, secrets: Secrets): Promise<PageState>
   };
 }
 
-/** Values are read out and compared here, so that no secret is handed to the page's scripts. */
+/** Texts are read out and compared here, so that no secret is handed to the page's scripts. */
 async function showing(frame: Frame, pattern: RegExp): Promise<Locator[]> {
-  const fields = frame.locator('input, textarea, select');
-  const values = await fields.evaluateAll((nodes: Node[]) =>
-    nodes.map((node) => `${node.value} ${node.placeholder} ${node.textContent}`),
+  const own = (nodes: Node[]): string[] =>
+    nodes.map((node) => {
+      const texts = [...node.childNodes].map((child) => (child.tagName ? '' : child.textContent));
+      return `${node.value ?? ''} ${node.placeholder ?? ''} ${node.tagName === 'SELECT' ? node.textContent : texts.join('')}`;
+    });
+  // `getByText` finds only the innermost element, and misses a parent that shows the secret too.
+  const groups = [frame.locator('input, textarea, select'), frame.locator('*', { hasText: pattern })];
+  const found = groups.map(async (group) =>
+    (await group.evaluateAll(own)).flatMap((text, index) =>
+      pattern.test(squeezed(text)) || pattern.test(text) ? group.nth(index) : [],
+    ),
   );
-  return [
-    frame.getByText(pattern),
-    ...values.flatMap((value, index) => (pattern.test(value) ? fields.nth(index) : [])),
-  ];
+  return [frame.getByText(pattern), ...(await Promise.all(found)).flat()];
 }
 
 const sessions = new WeakMap<Page, CDPSession>();

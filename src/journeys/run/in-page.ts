@@ -7,6 +7,7 @@ export interface Node {
   id: string;
   innerText?: string;
   textContent?: string;
+  childNodes: Iterable<Node>;
   type?: string;
   name?: string;
   value?: string;

@@ -26,7 +26,9 @@ export function planReport(result: PlanResult, screen: Screen, withNext = true):
   const by =
     author === 'model'
       ? `written by a model (${simulated ? 'simulated' : `${tokens.total} tokens`})`
-      : result.edits ? `edited from ${shortId(result.edits)}` : 'written by hand';
+      : result.edits
+        ? `edited from ${shortId(result.edits)}`
+        : 'written by hand';
   page.prose(`Plan ${shortId(id)}, ${decision}, ${by}`, 0, bold);
   field(page, 'URL', plan.url);
   field(page, 'Only on', plan.allowedHostname);
