@@ -1,7 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { chromium } from 'playwright-core';
 import { expect, onTestFinished, test } from 'vitest';
+import { CASES, scriptedPlan } from '../../src/journeys/catalogue/cases.ts';
+import { planSchema } from '../../src/journeys/plan/schema.ts';
 import { which } from '../../src/system/process.ts';
+import { formOf, planIn } from '../../web/screens/journeys/plan-form.ts';
 import { openTab, serve } from '../arcade/support.ts';
 import { newUser } from '../support/cli.ts';
 import { fakeGitHub } from './github.ts';
@@ -23,7 +26,7 @@ test('a demo case goes from an edited plan to exactly one issue, flips with the 
   await page.getByRole('group', { name: 'Expect 2' }).getByLabel('text', { exact: true }).fill('your full name');
   await inspect('Save as a new plan');
   await press('Save as a new plan');
-  await see('text "your full name"');
+  await see('the text "your full name"');
   expect(await page.locator('.hash').textContent()).not.toBe(unedited);
   await press('Approve this hash and run');
   await see('Cancel the run');
@@ -65,4 +68,29 @@ test('a demo case goes from an edited plan to exactly one issue, flips with the 
   await drawn();
   expect(await page.locator('img').first().getAttribute('src')).toMatch(/^data:/);
   expect(errors).toEqual([]);
+});
+
+test('a plan comes out of the editor as it went in', () => {
+  const [url, at] = ['https://shop.example/', { x: 0, y: 1.5 }];
+  const actions = [
+    { do: 'fill', role: 'textbox', name: '', nth: 2, value: '' },
+    { do: 'click-at', ...at, on: 'Next' },
+    { do: 'scroll', ...at, down: -3 },
+    { do: 'drag', path: [at, at] },
+    { do: 'press', key: 'Enter' },
+    { do: 'goto', url: '/a' },
+    { do: 'wait' },
+  ];
+  const conditions = [
+    { role: 'textbox', value: '', disabled: false },
+    { url: '/a', absent: true },
+  ];
+  const steps = [
+    { id: 'a', instruction: 'Act.', checkpoint: true, retryLimit: 0, actions, stopWhen: conditions },
+    { id: 'b', instruction: 'Let a model act.', evidenceRequirement: 'A page.' },
+  ];
+  const plans = CASES.map((each) => scriptedPlan(each, url));
+  const rare = { ...plans[0], steps, secrets: ['A', 'B'], waitSeconds: 0.5, stopWhen: conditions };
+  for (const plan of [...plans, rare].map((each) => planSchema.parse(each)))
+    expect(planSchema.parse(JSON.parse(JSON.stringify(planIn(formOf(plan)))))).toEqual(plan);
 });

@@ -6,6 +6,13 @@ import type { Review } from './record.ts';
 
 const [MAX_TITLE, MAX_BODY] = [256, 65_536];
 
+const APPROVALS = {
+  prompt: 'at a terminal',
+  arcade: 'in the Arcade',
+  flag: 'with `--yes`, so perhaps by a script',
+  demo: 'by the demo',
+};
+
 /** It follows from the run alone, so a store that is restored from a backup still finds its issue. */
 export function markerOf(run: string): string {
   const uuid = portableHash(`finding ${run}`).replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, '$1-$2-8$3-8$4-$5');
@@ -54,7 +61,7 @@ function authors({ run, author, verdictBy, edited, approvedBy }: Review): string
     verdictBy === 'code' ? 'Code reached the verdict.' : "The verdict is a model's judgement.",
     `The finding was drafted by ${inline(author)}.`,
     changed ? `Edited in review: ${changed}.` : 'Nothing was edited in review.',
-    approvedBy === 'flag' ? 'It was approved with `--yes`, so perhaps by a script.' : 'A person approved it.',
+    `It was approved ${APPROVALS[approvedBy ?? 'flag']}.`,
   ]
     .map((line) => `- ${line}`)
     .join('\n');

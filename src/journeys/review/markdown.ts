@@ -3,6 +3,8 @@ const LINKED = /@\w|#\d|\bGH-\d|:\/\/|www\./i;
 
 function word(text: string): string {
   if (!LINKED.test(text)) return text.replace(/[\\`*_[\]<>#|~&$]/g, '\\$&');
+  // The sentence's own punctuation is no part of an address.
+  if (/[^.,;:][.,;:]$/.test(text) && LINKED.test(text.slice(0, -1))) return word(text.slice(0, -1)) + text.slice(-1);
   const fence = '`'.repeat(Math.max(0, ...(text.match(/`+/g) ?? []).map(({ length }) => length)) + 1);
   return fence.length > 1 ? `${fence} ${text} ${fence}` : `\`${text}\``;
 }

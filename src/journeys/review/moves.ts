@@ -38,7 +38,7 @@ export function requireStatus(review: Review, from: readonly ReviewStatus[], ver
 export function takeReview(store: Store, { id, run, original }: Review): RecordWriter<ReviewEvent> {
   if (id === null) {
     const opened = store.create<ReviewEvent>(REVIEW, original.title, run);
-    opened.append({ type: 'review-opened', format: REVIEW_FORMAT });
+    opened.append({ type: 'review-opened', format: REVIEW_FORMAT, original });
     return opened;
   }
   const writer = store.resume<ReviewEvent>(id);

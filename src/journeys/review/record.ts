@@ -14,7 +14,8 @@ export const REVIEW_FORMAT = 1;
 export const [REVIEW, EXPORT] = ['journey-review', 'journey-export'];
 
 export type ReviewEvent =
-  | { type: 'review-opened'; format: number }
+  /** Code drafts some findings afresh at each reading, and a later release may word them differently. */
+  | { type: 'review-opened'; format: number; original: Draft }
   | { type: 'draft-edited'; draft: Draft }
   | { type: 'draft-approved'; hash: string; by: Approver }
   | { type: 'draft-rejected'; reason?: string | undefined }
@@ -75,20 +76,22 @@ export function readReview(records: Records, anyId: string): Review {
   const subject = subjectOf(records, runOf(records, anyId));
   const id = records.children(subject.run).find(({ kind }) => kind === REVIEW)?.id ?? null;
   const events = id ? records.events<ReviewEvent>(id).map(({ body }) => body) : [];
-  if ((lastOf(events, 'review-opened')?.format ?? 0) > REVIEW_FORMAT) {
+  const { format = REVIEW_FORMAT, original = subject.original } = lastOf(events, 'review-opened') ?? {};
+  if (format > REVIEW_FORMAT) {
     throw new CrashtestError('record-too-new', `Review ${id} is from a newer Crashtest.`, { next: 'Upgrade it.' });
   }
   const status = events.reduce<ReviewStatus>((now, { type }) => AFTER[type] ?? now, 'draft');
-  const draft = lastOf(events, 'draft-edited')?.draft ?? subject.original;
+  const draft = lastOf(events, 'draft-edited')?.draft ?? original;
   const filed = lastOf(events, 'issue-filed');
   return {
     ...subject,
+    original,
     id,
     revision: events.length,
     status,
     draft,
     draftHash: portableJsonHash(draft),
-    edited: DRAFT_FIELDS.filter((field) => JSON.stringify(draft[field]) !== JSON.stringify(subject.original[field])),
+    edited: DRAFT_FIELDS.filter((field) => JSON.stringify(draft[field]) !== JSON.stringify(original[field])),
     approvedBy: (['approved', 'exported'].includes(status) && lastOf(events, 'draft-approved')?.by) || null,
     reason: (status === 'rejected' && lastOf(events, 'draft-rejected')?.reason) || null,
     attempts: id ? records.children(id).flatMap((child) => attemptIn(records, child)) : [],

@@ -61,5 +61,3 @@ export function Tick(props: { label: string; value: boolean; onChange(value: boo
     </label>
   );
 }
-
-export const linesOf = (text: string): string[] => text.split('\n').filter((line) => line.trim() !== '');

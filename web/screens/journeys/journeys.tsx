@@ -11,7 +11,7 @@ import { Heading, Panel } from '../../parts/shell.tsx';
 import { Awaited, Loading, Problem } from '../../parts/states.tsx';
 import { Field, Tick } from './fields.tsx';
 import { InputFields, type InputForm } from './input-fields.tsx';
-import { useJourneyLobby, useOwnRuns } from './lobby.ts';
+import { BILLED, useJourneyLobby, useOwnRuns } from './lobby.ts';
 import { newStep, PlanEditor } from './plan-editor.tsx';
 import { withoutBlanks } from './plan-form.ts';
 
@@ -60,7 +60,7 @@ export function Journeys(): ReactNode {
       <Awaited query={lobby} what="the journeys">
         {(offer) => (
           <>
-            <Cases cases={offer.cases} />
+            <Cases offer={offer} />
             <div className="columns">
               <form
                 onSubmit={(event) => {
@@ -73,11 +73,14 @@ export function Journeys(): ReactNode {
               >
                 <Panel title="Your own criterion">
                   {!PUBLIC_DEMO && <Tick label="Try it in the demo shop" value={inShop} onChange={setInShop} />}
+                  {!inShop && offer.secrets.length > 0 && (
+                    <p className="dim">This server holds the secrets {offer.secrets.join(', ')}.</p>
+                  )}
                   <InputFields form={form} demo={inShop} onChange={(changes) => setForm({ ...form, ...changes })} />
                   <fieldset className="row" disabled={state.isPending} aria-label="Plan it">
                     {offer.model && (
                       <button type="submit" className="primary">
-                        Plan with a model{PUBLIC_DEMO ? '' : ' (billed)'}
+                        Plan with a model{BILLED}
                       </button>
                     )}
                     <button type="button" onClick={() => setByHand(true)}>
@@ -107,16 +110,24 @@ function useProposal(): { propose(body: object): void; state: { isPending: boole
   return { propose: state.mutate, state };
 }
 
-function Cases({ cases }: Pick<JourneyLobby, 'cases'>): ReactNode {
+function Cases({ offer }: { offer: JourneyLobby }): ReactNode {
+  const [byModel, setByModel] = useState(false);
   const { propose, state } = useProposal();
   return (
     <Panel title="Demo cases" aside={<a href="/demo/shop">Look around the shop</a>}>
       <p className="dim">Each has a scripted plan, so it needs no model. The browser and the verdict are real.</p>
+      {offer.model && <Tick label={`Have a model plan it instead${BILLED}`} value={byModel} onChange={setByModel} />}
+      {byModel && state.isPending && <Loading what="A model is planning" />}
       <Problem title="No plan was made" error={state.error} />
       <ul className="roster cases">
-        {cases.map(({ id, title, expected }) => (
+        {offer.cases.map(({ id, title, story, criterion, expected }) => (
           <li key={id}>
-            <button type="button" className="tile" disabled={state.isPending} onClick={() => propose({ case: id })}>
+            <button
+              type="button"
+              className="tile"
+              disabled={state.isPending}
+              onClick={() => propose({ case: id, input: byModel ? { story, criterion } : undefined })}
+            >
               <span>
                 {id} {title} <span className="dim">expected: {expected}</span>
               </span>

@@ -1,7 +1,10 @@
 import { type UseQueryResult, useQuery } from '@tanstack/react-query';
 import type { JourneyLobby } from '../../../src/reports/views/journey-lobby.ts';
-import { api, SERVER } from '../../lib/api.ts';
+import { api, PUBLIC_DEMO, SERVER } from '../../lib/api.ts';
 import { useRemembered } from '../../lib/remembered.ts';
+
+/** A visitor pays nothing. */
+export const BILLED = PUBLIC_DEMO ? '' : ' (billed)';
 
 export function useJourneyLobby(): UseQueryResult<JourneyLobby> {
   return useQuery({ queryKey: [SERVER, 'journeys'], queryFn: () => api<JourneyLobby>('journeys') });

@@ -1,5 +1,4 @@
 import type { Action, Expectation, Plan, Step } from '../../../src/journeys/plan/schema.ts';
-import { linesOf } from './fields.tsx';
 
 /** An action or expectation as its boxes hold it, so that a number that is half typed stays as it is. */
 export type Row = Record<string, string>;
@@ -70,6 +69,8 @@ function expectationsIn(rows: readonly Row[]): object[] | undefined {
   const all = rows.map((row) => filled(row, EXPECTATION_FIELDS[row.do ?? '']));
   return all.length > 0 ? all.map((each) => (each.value === '""' ? { ...each, value: '' } : each)) : undefined;
 }
+
+export const linesOf = (text: string): string[] => text.split('\n').filter((line) => line.trim() !== '');
 
 const rowsOf = (items: readonly Expectation[] = []): Row[] => items.map(rowOf);
 

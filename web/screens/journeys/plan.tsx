@@ -1,6 +1,8 @@
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
-import type { Step } from '../../../src/journeys/plan/schema.ts';
+import { describeAction, describeExpectation } from '../../../src/journeys/plan/describe.ts';
+import type { Action, Step } from '../../../src/journeys/plan/schema.ts';
+import { visible } from '../../../src/reports/harmless.ts';
 import type { JourneyPlanView } from '../../../src/reports/views/journey.ts';
 import { api, useAction } from '../../lib/api.ts';
 import { numbered, short } from '../../lib/format.ts';
@@ -13,11 +15,12 @@ import { PlanEditor } from './plan-editor.tsx';
 import { formOf } from './plan-form.ts';
 import { Start } from './start.tsx';
 
-/** Field for field, so that nothing which the hash covers is left out. */
-function spelt(items: readonly object[] | undefined): string[] | undefined {
-  const part = ([name, value]: [string, unknown]): string =>
-    name === 'do' || name === 'role' ? String(value) : `${name} ${JSON.stringify(value)}`;
-  return items?.map((item) => Object.entries(item).map(part).join(' '));
+/** With what is typed and where, since the hash covers that too. */
+function spelt(action: Action): string {
+  const fields: Record<string, unknown> = action;
+  const rest = fields.value ?? fields.path ?? (action.do === 'scroll' ? [action.x, action.y] : undefined);
+  if (action.do === 'press') return `Press ${action.key}`;
+  return describeAction(action) + (rest === undefined ? '' : `: ${JSON.stringify(rest)}`);
 }
 
 export function PlanScreen({ id }: { id: string }): ReactNode {
@@ -56,7 +59,7 @@ export function PlanScreen({ id }: { id: string }): ReactNode {
                         Objective: plan.objective,
                         Preconditions: plan.preconditions,
                         'Seconds to wait': plan.waitSeconds?.toString(),
-                        'Stop the run when': spelt(plan.stopWhen),
+                        'Stop the run when': plan.stopWhen?.map(describeExpectation),
                       }}
                     />
                   </Panel>
@@ -83,17 +86,20 @@ function StepPanel({ number, step }: { number: number; step: Step }): ReactNode 
     >
       <Facts
         of={{
-          Instruction: `${step.instruction} (${step.id}; retries: ${step.retryLimit})`,
+          Instruction: step.instruction,
           Actions:
-            step.actions?.length === 0 ? 'None: it only looks.' : (spelt(step.actions) ?? 'A model chooses them.'),
+            step.actions?.length === 0 ? 'None: it only looks.' : (step.actions?.map(spelt) ?? 'A model chooses them.'),
           'Expected visible result': step.expectedVisibleResult,
-          Expect: spelt(step.expect),
+          Expect: step.expect?.map(describeExpectation),
           'Evidence needed': step.evidenceRequirement,
-          'Blocked when': spelt(step.blockedWhen),
-          'Stop when': spelt(step.stopWhen),
+          'Blocked when': step.blockedWhen?.map(describeExpectation),
+          'Stop when': step.stopWhen?.map(describeExpectation),
           'Stop rule': step.stopRule,
         }}
       />
+      <p className="dim">
+        Id <code>{visible(step.id)}</code> · retries: {step.retryLimit}
+      </p>
     </Panel>
   );
 }

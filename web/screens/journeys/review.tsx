@@ -11,8 +11,9 @@ import { Badge } from '../../parts/badge.tsx';
 import { Heading, Panel } from '../../parts/shell.tsx';
 import { Awaited, Empty, Problem } from '../../parts/states.tsx';
 import { Facts } from './facts.tsx';
-import { Choice, Field, linesOf } from './fields.tsx';
+import { Choice, Field } from './fields.tsx';
 import { Issue, reviewApi } from './issue.tsx';
+import { linesOf } from './plan-form.ts';
 import { Screenshot } from './screenshot.tsx';
 
 const labelled = (draft: Draft): Record<string, string | string[]> =>

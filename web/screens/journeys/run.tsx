@@ -142,6 +142,11 @@ function Again({ run: { id, demo } }: { run: JourneyView }): ReactNode {
           Download as a Playwright test
         </button>
       </Start>
+      {demo && save.isSuccess && (
+        <p className="dim">
+          To run it, set <code>JOURNEY_URL</code> to <a href={`/demo/shop?mode=${demo.shop}`}>a demo shop</a>'s address.
+        </p>
+      )}
       <Problem title="Nothing was downloaded" error={save.error} />
     </Panel>
   );

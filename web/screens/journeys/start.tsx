@@ -2,10 +2,10 @@ import { type ReactNode, useState } from 'react';
 import { useLocation } from 'wouter';
 import type { DemoNote } from '../../../src/journeys/catalogue/note.ts';
 import { SHOP_MODES } from '../../../src/journeys/shop/modes.ts';
-import { api, PUBLIC_DEMO, useAction } from '../../lib/api.ts';
+import { api, useAction } from '../../lib/api.ts';
 import { Problem } from '../../parts/states.tsx';
 import { Choice, Tick } from './fields.tsx';
-import { useJourneyLobby, useOwnRuns } from './lobby.ts';
+import { BILLED, useJourneyLobby, useOwnRuns } from './lobby.ts';
 
 interface Props {
   path: string;
@@ -37,7 +37,7 @@ export function Start({ path, verb, demo, model: { label, needed }, before, chil
   return (
     <>
       {shop && <Choice label="The shop's mode" value={shop} options={SHOP_MODES} onChange={(mode) => setShop(mode)} />}
-      {offered && <Tick label={PUBLIC_DEMO ? label : `${label} (billed)`} value={wanted} onChange={setWanted} />}
+      {offered && <Tick label={label + BILLED} value={wanted} onChange={setWanted} />}
       <fieldset className="row" disabled={start.isPending} aria-label="Decision">
         <button type="button" className="primary" onClick={() => start.mutate()}>
           {verb}
