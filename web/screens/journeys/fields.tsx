@@ -61,3 +61,17 @@ export function Tick(props: { label: string; value: boolean; onChange(value: boo
     </label>
   );
 }
+
+export function Form({ onSubmit, children }: { onSubmit(): void; children: ReactNode }): ReactNode {
+  return (
+    <form
+      className="stack"
+      onSubmit={(event) => {
+        event.preventDefault();
+        onSubmit();
+      }}
+    >
+      {children}
+    </form>
+  );
+}

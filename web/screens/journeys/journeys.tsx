@@ -9,7 +9,7 @@ import { useView } from '../../lib/source.ts';
 import { Badge, statusOf } from '../../parts/badge.tsx';
 import { Heading, Panel } from '../../parts/shell.tsx';
 import { Awaited, Loading, Problem } from '../../parts/states.tsx';
-import { Field, Tick } from './fields.tsx';
+import { Field, Form, Tick } from './fields.tsx';
 import { InputFields, type InputForm } from './input-fields.tsx';
 import { BILLED, useJourneyLobby, useOwnRuns } from './lobby.ts';
 import { newStep, PlanEditor } from './plan-editor.tsx';
@@ -62,14 +62,13 @@ export function Journeys(): ReactNode {
           <>
             <Cases offer={offer} />
             <div className="columns">
-              <form
-                onSubmit={(event) => {
-                  event.preventDefault();
+              <Form
+                onSubmit={() =>
                   propose({
                     ...extra,
                     input: withoutBlanks({ ...input, secrets: input.secrets.match(/[^\s,]+/g) ?? '' }),
-                  });
-                }}
+                  })
+                }
               >
                 <Panel title="Your own criterion">
                   {!PUBLIC_DEMO && <Tick label="Try it in the demo shop" value={inShop} onChange={setInShop} />}
@@ -91,7 +90,7 @@ export function Journeys(): ReactNode {
                   <Problem title="No plan was made" error={state.error} />
                   {!PUBLIC_DEMO && <Pasted />}
                 </Panel>
-              </form>
+              </Form>
               <Recent offer={offer} />
             </div>
           </>

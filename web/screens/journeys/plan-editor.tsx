@@ -4,7 +4,7 @@ import { api, useAction } from '../../lib/api.ts';
 import { numbered } from '../../lib/format.ts';
 import { Panel } from '../../parts/shell.tsx';
 import { Problem } from '../../parts/states.tsx';
-import { Choice, Field, Tick } from './fields.tsx';
+import { Choice, Field, Form, Tick } from './fields.tsx';
 import { InputFields } from './input-fields.tsx';
 import { type PlanForm, planIn, STEP_CONDITIONS, type StepForm } from './plan-form.ts';
 import { Rows } from './rows.tsx';
@@ -35,13 +35,7 @@ export function PlanEditor({ initial, demo, path, extra, onClose }: Props): Reac
     ({ id }) => navigate(`/journey-plans/${id}`),
   );
   return (
-    <form
-      className="stack"
-      onSubmit={(event) => {
-        event.preventDefault();
-        save.mutate();
-      }}
-    >
+    <Form onSubmit={() => save.mutate()}>
       <Panel title="The plan">
         <InputFields form={form} demo={demo} onChange={change} />
         <Field
@@ -114,7 +108,7 @@ export function PlanEditor({ initial, demo, path, extra, onClose }: Props): Reac
           Discard
         </button>
       </div>
-    </form>
+    </Form>
   );
 }
 

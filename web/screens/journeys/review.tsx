@@ -11,7 +11,7 @@ import { Badge } from '../../parts/badge.tsx';
 import { Heading, Panel } from '../../parts/shell.tsx';
 import { Awaited, Empty, Problem } from '../../parts/states.tsx';
 import { Facts } from './facts.tsx';
-import { Choice, Field } from './fields.tsx';
+import { Choice, Field, Form } from './fields.tsx';
 import { Issue, reviewApi } from './issue.tsx';
 import { linesOf } from './plan-form.ts';
 import { Screenshot } from './screenshot.tsx';
@@ -134,13 +134,7 @@ function DraftEditor({
   const steps = changes.reproductionSteps === undefined ? undefined : linesOf(changes.reproductionSteps);
   const save = useAction(() => reviewApi<Review>(run, 'edit', { ...changes, reproductionSteps: steps }), onClose);
   return (
-    <form
-      className="stack"
-      onSubmit={(event) => {
-        event.preventDefault();
-        save.mutate();
-      }}
-    >
+    <Form onSubmit={() => save.mutate()}>
       {DRAFT_FIELDS.map((field) => {
         const box = { value: form[field], onChange: (value: string) => setChanges({ ...changes, [field]: value }) };
         const label = DRAFT_LABELS[field] + (field === 'reproductionSteps' ? ', one a line' : '');
@@ -164,6 +158,6 @@ function DraftEditor({
           Discard
         </button>
       </div>
-    </form>
+    </Form>
   );
 }

@@ -29,13 +29,15 @@ export function RunScreen({ id }: { id: string }): ReactNode {
             <ExportButton id={run.id} />
           </Heading>
           <div className="columns">
-            <Outcome run={run} />
+            <div>
+              <Outcome run={run} />
+              <Opinion run={run} />
+            </div>
             <div>
               <Latest run={run} />
               {live && !run.imported && run.state !== 'running' && <Again run={run} />}
             </div>
           </div>
-          <Opinion run={run} />
           <Trace run={run} />
           <Tokens run={run} />
         </>
@@ -60,7 +62,9 @@ function Outcome({ run }: { run: JourneyView }): ReactNode {
         of={{ Criterion: run.plan.criterion, Where: demo ? `The demo shop, in the mode "${demo.shop}"` : moved }}
       />
       {run.state === 'running' && (
-        <Loading what={run.steps.findLast(({ state }) => state === 'started')?.instruction ?? 'Working'} />
+        <Loading
+          what={run.steps.findLast(({ state }) => state === 'started')?.instruction.replace(/\.$/, '') ?? 'Working'}
+        />
       )}
       {run.state === 'running' && open && (
         <button type="button" disabled={cancel.isPending || cancel.isSuccess} onClick={() => cancel.mutate()}>
@@ -89,7 +93,8 @@ function Outcome({ run }: { run: JourneyView }): ReactNode {
         </p>
       )}
       <p className="dim">
-        {when(run.createdAt)}, in {(run.durationMs / 1000).toFixed(1)} s. It followed{' '}
+        {when(run.createdAt)}
+        {run.state !== 'running' && `, in ${(run.durationMs / 1000).toFixed(1)} s`}. It follows{' '}
         <Link href={`/journey-plans/${run.planId}`}>the approved plan</Link> with the hash{' '}
         <code>{short(run.planHash)}</code>.
       </p>
@@ -127,11 +132,12 @@ function Latest({ run: { id, actions, evaluation } }: { run: JourneyView }): Rea
   return action && <Screenshot run={id} hash={action.screenshot} caption={`${action.id}: ${action.description}`} />;
 }
 
-function Again({ run: { id, demo } }: { run: JourneyView }): ReactNode {
+function Again({ run: { id, demo, urlChanged, plan } }: { run: JourneyView }): ReactNode {
   const save = useMutation({ mutationFn: () => download(`journeys/${id}/playwright`, `journey-${id}.spec.ts`) });
   return (
     <Panel title="Again">
       <p className="dim">A replay does the same actions with no model, and is judged on fresh evidence.</p>
+      {urlChanged && !demo && <p className="notice">It starts at the plan's own URL, {harmless(plan.url)}.</p>}
       <Start
         path={`journeys/${id}/replay`}
         verb="Replay"
