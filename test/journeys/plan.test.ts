@@ -120,6 +120,7 @@ test('keys and pointer actions are limited', () => {
 
 test.each([
   [{ text: 'total: £84.95' }, true],
+  [{ text: 'cafe\u0301\u00a0code' }, true],
   [{ text: '4.95' }, false],
   [{ text: '£84' }, false],
   [{ text: 'valid' }, false],
@@ -131,7 +132,12 @@ test.each([
   [{ role: 'button', disabled: false }, false],
 ])('%j is %s', (expectation, result) => {
   const elements = [{ role: 'button', name: 'Pay', text: 'Pay', disabled: true }];
-  const page = { url: 'https://shop.test/review?step=2', text: 'Total: £84.95. Invalid code', elements, cut: false };
+  const page = {
+    url: 'https://shop.test/review?step=2',
+    text: 'Total: £84.95. Invalid café code',
+    elements,
+    cut: false,
+  };
   expect(holds(expectation, page)).toBe(result);
 });
 

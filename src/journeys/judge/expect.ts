@@ -7,7 +7,8 @@ export const squeezed = (text: string): string =>
   text
     .replace(/[\u200b\u00ad]/g, '')
     .replace(/\s+/g, ' ')
-    .trim();
+    .trim()
+    .normalize();
 
 export const literal = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
 

@@ -60,7 +60,10 @@ export function exportReport(result: Filed & { bytes: number }, screen: Screen):
   contents(page, result);
   caveats(page, result);
   page.gap();
-  page.prose("It holds the skill, commands, their output and changed files. Redaction can't know every secret.", 2);
+  const holds = result.records.some(({ kind }) => kind === 'journey-plan')
+    ? 'the plan, the text of each page, and screenshots as they were taken'
+    : 'the skill, commands, their output and changed files';
+  page.prose(`It holds ${holds}. Redaction can't know every secret.`, 2);
   page.raw(`  Anyone can check it with: ${oneLine(quoteAll(['crashtest', 'verify', result.file]))}`);
   return page.toString();
 }

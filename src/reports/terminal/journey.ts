@@ -186,6 +186,7 @@ export function journeyReport(run: RunResult, screen: Screen): string {
   );
   if (error) page.prose('It did not finish, so it has no verdict. The evidence so far is kept.');
   if (run.actions.length > 0) page.raw(`${dim('Screenshots:')} crashtest journey screenshots ${id} --out ${id}`);
+  if (run.status === 'failed') page.raw(`${dim('Review the finding:')} crashtest journey review ${id}`);
   if (run.status === 'passed' && run.actions.some(({ by }) => by === 'model')) {
     page.raw(`${dim('To replay in CI:')} crashtest journey save ${id} --out journey.yaml`);
   }
