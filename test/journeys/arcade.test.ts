@@ -24,7 +24,6 @@ test('a demo case goes from an edited plan to exactly one issue, flips with the 
   await press('Edit');
   await page.getByLabel('Seconds to wait').fill('0.5');
   await page.getByRole('group', { name: 'Expect 2' }).getByLabel('text', { exact: true }).fill('your full name');
-  await inspect('Save as a new plan');
   await press('Save as a new plan');
   await see('the text "your full name"');
   expect(await page.locator('.hash').textContent()).not.toBe(unedited);

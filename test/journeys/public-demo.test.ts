@@ -1,39 +1,10 @@
-import { once } from 'node:events';
-import { rmSync } from 'node:fs';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { Store } from '../../src/evidence/store.ts';
 import { readRun } from '../../src/journeys/results.ts';
 import { Budgets, clientOf, PUBLIC_BUDGETS } from '../../src/server/budgets.ts';
-import { startApi } from '../models/server.ts';
 import { newUser } from '../support/cli.ts';
 import { fakeGitHub } from './github.ts';
-
-async function publicDemo(env = {}, ...flags) {
-  const user = newUser({ env: { ...env, PORT: '0', CRASHTEST_CHROMIUM_SANDBOX: 'off' } });
-  const { child, ended } = user.start('arcade', '--public-demo', '--json', ...flags);
-  const { url } = JSON.parse(String((await once(child.stdout, 'data'))[0]));
-  const ask = async (path, body = undefined, headers = {}) => {
-    const post = body && { method: 'POST', body: JSON.stringify(body) };
-    const response = await fetch(`${url}api/${path}`, {
-      ...post,
-      headers: { 'content-type': 'application/json', ...headers },
-    });
-    return { ...(await response.json()), http: response.status, wait: response.headers.get('retry-after') };
-  };
-  const refused = async (...args) => {
-    const { http, error } = await ask(...args);
-    return `${http} ${error?.code}`;
-  };
-  const run = async ({ id, planHash }, options = {}) => {
-    await ask(`journey-plans/${id}/approve`, { planHash });
-    return (await ask(`journey-plans/${id}/run`, options)).id;
-  };
-  const until = async (id, holds) => {
-    await expect.poll(async () => holds(await ask(`journeys/${id}`)), { timeout: 60_000, interval: 200 }).toBe(true);
-    return ask(`journeys/${id}`);
-  };
-  return { user, child, ended, url, ask, refused, run, until };
-}
+import { publicDemo } from './public-demo.ts';
 
 test('with no token or model, a visitor gets to a preview, and to nothing else; SIGTERM keeps the evidence', async () => {
   const github = await fakeGitHub();
@@ -90,35 +61,6 @@ test('with no token or model, a visitor gets to a preview, and to nothing else; 
   const drained = readRun(store, slow);
   expect(drained).toMatchObject({ status: 'error', error: { code: 'server-stopped' }, evaluation: undefined });
   expect(store.blob(drained.actions[0].screenshot).length).toBeGreaterThan(0);
-});
-
-test("a model that the operator names plans a visitor's criterion, a run is cancelled, and health follows the disk", async () => {
-  const step = { id: 'look', instruction: 'Look at the page.', checkpoint: true, retryLimit: 0 };
-  const drafted = { objective: 'See the price.', preconditions: ['The shop is up.'], steps: [step] };
-  const api = await startApi('openai', [JSON.stringify(drafted), () => {}]);
-  const { user, ask, refused, run, until } = await publicDemo(
-    {},
-    '--via',
-    'openai',
-    '--model',
-    'm',
-    '--base-url',
-    api.baseUrl,
-  );
-  const plan = await ask('journey-plans', {
-    case: '06',
-    input: { story: 'As a shopper, I look.', criterion: 'The price is shown.' },
-  });
-  expect(plan).toMatchObject({ author: 'model', demo: { scripted: false }, tokens: { total: 110 } });
-  const id = await run(plan, { model: true });
-  await until(id, () => api.requests.length === 2);
-  expect(JSON.stringify(api.requests)).not.toContain('defective');
-  await ask(`journeys/${id}/cancel`, {});
-  await until(id, ({ status }) => status === 'cancelled');
-  expect(await refused(`journeys/${id}/cancel`, {})).toBe('409 not-running');
-  expect((await ask('health')).status).toBe('ok');
-  rmSync(user.store, { recursive: true });
-  expect(await refused('health')).toBe('503 unhealthy');
 });
 
 test('flags that would open the demo to more than its shop are refused', async () => {
