@@ -1,6 +1,7 @@
 import { type DemoNote, noteDemo } from '../journeys/catalogue/note.ts';
 import { startShop } from '../journeys/shop/server.ts';
 import type { RunOptions, StartedRun } from '../journeys/types.ts';
+import { requestCancel } from '../system/cancel-request.ts';
 import { CrashtestError } from '../system/errors.ts';
 import { HttpError } from './errors.ts';
 import type { Context } from './work.ts';
@@ -51,10 +52,14 @@ export class JourneyRuns {
     }
   }
 
+  /** Whichever process runs it. */
   cancel(id: string): void {
+    const { store } = this.context;
+    const { state, imported } = store.find(id);
+    if (state !== 'running' || imported)
+      throw new HttpError(409, 'not-running', 'The journey is no longer running.', 'Its evidence is kept.');
     const slot = [...this.running].find((each) => each.id === id);
-    const next = 'One that was started in a terminal is cancelled there, with Ctrl-C.';
-    if (!slot) throw new HttpError(409, 'not-running', 'This server is not running that journey.', next);
-    slot.cancel.abort();
+    if (slot) slot.cancel.abort();
+    else requestCancel(store.home, id);
   }
 }

@@ -1,11 +1,11 @@
 import { availableParallelism } from 'node:os';
 import PQueue from 'p-queue';
+import { watchForCancel } from '../../system/cancel-request.ts';
 import { type MatchEvent, RECORD_FORMAT } from '../record.ts';
 import { type MatchResult, outcomeOf, readMatch, readTrial, type TrialResult } from '../results.ts';
 import { type Arena, runTrial } from '../trial/trial.ts';
 import { withArena } from './arena.ts';
 import { Budget } from './budget.ts';
-import { watchForCancel } from './cancel.ts';
 import type { MatchOptions } from './options.ts';
 import { type Plan, type PlannedTrial, planMatch } from './plan.ts';
 import { referencesFor } from './references.ts';

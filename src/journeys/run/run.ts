@@ -1,4 +1,5 @@
 import type { Store } from '../../evidence/store.ts';
+import { watchForCancel } from '../../system/cancel-request.ts';
 import { CrashtestError, messageOf } from '../../system/errors.ts';
 import { openBrowser } from '../browser/browser.ts';
 import { checkTarget } from '../browser/target.ts';
@@ -78,7 +79,10 @@ function start(store: Store, recorded: Recorded, mode: RunOpened['mode'], option
 
   const limitMs = Math.min(Math.ceil(options.timeoutMs ?? LIMITS.runMs), LIMITS.runMs);
   const expired = AbortSignal.timeout(limitMs);
-  const signal = AbortSignal.any([expired, ...(options.signal ? [options.signal] : [])]);
+  const asked = new AbortController();
+  const stopWatching = watchForCancel(store.home, writer.id, (reason) => asked.abort(reason));
+  const cancelled = AbortSignal.any([asked.signal, ...(options.signal ? [options.signal] : [])]);
+  const signal = AbortSignal.any([expired, cancelled]);
 
   const browse = async (): Promise<void> => {
     signal.throwIfAborted();
@@ -110,8 +114,8 @@ function start(store: Store, recorded: Recorded, mode: RunOpened['mode'], option
 
   const stopped = (error: unknown): Extract<RunEvent, { type: 'journey-stopped' }> => {
     const type = 'journey-stopped';
-    const cause: unknown = options.signal?.aborted ? options.signal.reason : error;
-    if (options.signal?.aborted && !(cause instanceof CrashtestError && cause.code !== 'cancelled')) {
+    const cause: unknown = cancelled.aborted ? cancelled.reason : error;
+    if (cancelled.aborted && !(cause instanceof CrashtestError && cause.code !== 'cancelled')) {
       return { type, status: 'cancelled', code: 'cancelled', message: 'The run was cancelled.' };
     }
     if (expired.aborted)
@@ -135,7 +139,7 @@ function start(store: Store, recorded: Recorded, mode: RunOpened['mode'], option
     }
     return readRun(store, writer.id);
   };
-  return { id: writer.id, finished: finish() };
+  return { id: writer.id, finished: finish().finally(stopWatching) };
 }
 
 /** A page that hangs, or a model that ignores the signal, can't hold the run open. */

@@ -38,7 +38,8 @@ export function verifyReport(file: string, result: Verification, version: string
   const judged = records.filter(({ checks }) =>
     checks.some(({ id, status }) => id === 'verdict' && status === 'recomputed'),
   );
-  const again = judged.length > 0 ? ` ${counted(judged.length, 'trial')} judged again, with the same verdict.` : '';
+  const kinds = grouped(judged, ({ kind }) => kind).map((same) => counted(same.length, same[0].kind));
+  const again = judged.length > 0 ? ` ${listed(kinds)} judged again, with the same verdict.` : '';
   field(page, 'Checked', `Every hash and link holds.${again}`);
   caveats(page, result);
   page.gap();
@@ -108,7 +109,7 @@ function contents(page: Page, { records }: Verification): void {
   const wordWidth = Math.max(...records.map((record) => wordOf(record).length));
   rows(page, records, (record) => {
     const word = wordOf(record);
-    const paint = word === 'victory' ? green : word === 'defeat' ? red : yellow;
+    const paint = ['victory', 'pass'].includes(word) ? green : ['defeat', 'fail'].includes(word) ? red : yellow;
     const note = record.simulated ? ' · simulated' : '';
     const title = oneLine(record.title, page.width - kindWidth - wordWidth - note.length - 16);
     const start = `${shortId(record.id)}  ${record.kind.padEnd(kindWidth)}  ${paint(word.padEnd(wordWidth))}`;

@@ -1,9 +1,9 @@
 import type { FastifyInstance } from 'fastify';
 import * as z from 'zod';
-import { requestCancel } from '../../arena/match/cancel.ts';
 import { runMatch } from '../../arena/match/match.ts';
 import { matchView } from '../../reports/views/match.ts';
 import { stepsView, trialView } from '../../reports/views/trial.ts';
+import { requestCancel } from '../../system/cancel-request.ts';
 import { EndedTrials } from '../ended-trials.ts';
 import { checked, HttpError } from '../errors.ts';
 import type { Context } from '../work.ts';
