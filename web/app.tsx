@@ -43,8 +43,9 @@ function streamFor(location: string): string | undefined {
 export function App(): ReactNode {
   const [location] = useLocation();
   const connected = useLive(streamFor(location));
+  const section = `/${location.split('/')[1]}`.replace('/journey-plans', '/journeys');
   const menu = SCREENS.map(({ path, name }) => (
-    <Link key={path} href={path} aria-current={`/${location.split('/')[1]}` === path ? 'page' : undefined}>
+    <Link key={path} href={path} aria-current={section === path ? 'page' : undefined}>
       {name}
     </Link>
   ));

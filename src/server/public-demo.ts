@@ -1,4 +1,6 @@
 import type { FastifyInstance } from 'fastify';
+import type { JourneyModel } from '../journeys/types.ts';
+import { CrashtestError, codeOf } from '../system/errors.ts';
 import { describe, HttpError } from './errors.ts';
 import { HEADERS, refuseForeign } from './guard.ts';
 
@@ -41,4 +43,23 @@ export function describePublicly(error: unknown, onFailure: (error: unknown) => 
   if (!PRIVATE.test(described.code)) return described;
   onFailure(error);
   return { status: 500, code: described.code, message: "The demo's server could not do that. Try again later." };
+}
+
+/** A run stores why its model failed, and visitors read the run. So only the operator is told the reason. */
+export function discreet(model: JourneyModel, onFailure: (error: unknown) => void): JourneyModel {
+  const hide = (error: unknown): never => {
+    const code = codeOf(error) ?? '';
+    // What was wrong with an answer is no secret, and the retry needs it.
+    if (!PRIVATE.test(code) || code === 'model-invalid-output') throw error;
+    onFailure(error);
+    throw new CrashtestError(code, "The demo's model gave no usable answer.", { next: 'Try again later.' });
+  };
+  const { computer } = model;
+  const converse: JourneyModel['computer'] =
+    computer &&
+    (() => {
+      const conversation = computer();
+      return { turn: (input) => conversation.turn(input).catch(hide) };
+    });
+  return { simulated: model.simulated, ask: (question) => model.ask(question).catch(hide), computer: converse };
 }

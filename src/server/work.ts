@@ -31,7 +31,7 @@ export class Work {
   private readonly stopping = new AbortController();
   readonly signal: AbortSignal = this.stopping.signal;
   private readonly running = new Set<Promise<unknown>>();
-  private readonly onFailure: (error: unknown) => void;
+  readonly onFailure: (error: unknown) => void;
 
   constructor(onFailure: (error: unknown) => void) {
     this.onFailure = onFailure;

@@ -1,18 +1,34 @@
 import { decisionOf } from '../evidence/approval-events.ts';
+import { hasMask } from '../evidence/bundle/withheld.ts';
 import { lastOf } from '../evidence/events.ts';
+import { portableJsonHash } from '../evidence/portable.ts';
 import type { ExportEvent, ReviewEvent } from '../journeys/review/record.ts';
-import { bodiesOf, childrenOf, compared, type Verifier } from './kind.ts';
+import { bodiesOf, childrenOf, compared, type Recheck, type Verifier } from './kind.ts';
 
 /** Only GitHub can say that the issue exists. This checks that an approval and a confirmation came before it. */
 export const verifyJourneyReview: Verifier = (record, context) => {
   const events = bodiesOf<ReviewEvent>(record);
-  const filed = events.findIndex(({ type }) => type === 'issue-filed');
-  const outcome = compared('outcome', record.outcome, filed < 0 ? null : 'exported');
-  if (filed < 0) return [outcome];
-  const confirmed = childrenOf(record, context).some((child) => child.outcome === 'exported');
-  const agreed = confirmed && events[filed - 1]?.type === 'draft-approved';
-  return [outcome, { check: 'consent', differs: agreed ? undefined : 'Its issue was not approved and confirmed.' }];
+  const filed = lastOf(events, 'issue-filed');
+  const checks = [...approvedDraft(events), compared('outcome', record.outcome, filed ? 'exported' : null)];
+  if (!filed) return checks;
+  const tries = childrenOf(record, context).filter((child) => lastOf(bodiesOf<ExportEvent>(child), 'approved'));
+  // The last try may have found the issue where an earlier one sent it.
+  const confirmed =
+    tries.some(({ outcome }) => outcome === 'exported') &&
+    tries.some((child) => lastOf(bodiesOf<ExportEvent>(child), 'issue-previewed')?.repo === filed.repo);
+  const approved = events[events.indexOf(filed) - 1]?.type === 'draft-approved';
+  const differs = approved && confirmed ? undefined : 'Its issue was not approved and confirmed.';
+  return [...checks, { check: 'consent', differs }];
 };
+
+/** An approval that stands must be of the draft as it is now. */
+function approvedDraft(events: ReviewEvent[]): Recheck[] {
+  const decided = events.findLast(({ type }) => /^draft-(approved|rejected|reopened)$/.test(type));
+  if (decided?.type !== 'draft-approved') return [];
+  const draft = lastOf(events, 'draft-edited')?.draft ?? lastOf(events, 'review-opened')?.original ?? null;
+  const masked = hasMask(JSON.stringify(draft));
+  return [{ ...compared('approved draft', decided.hash, portableJsonHash(draft)), masked, incidental: true }];
+}
 
 export const verifyJourneyExport: Verifier = (record) => {
   const events = bodiesOf<ExportEvent>(record);

@@ -6,7 +6,7 @@ import { publicDemo } from './public-demo.ts';
 test("a model that the operator names plans a visitor's criterion, a run is cancelled, and health follows the disk", async () => {
   const step = { id: 'look', instruction: 'Look at the page.', checkpoint: true, retryLimit: 0 };
   const drafted = { objective: 'See the price.', preconditions: ['The shop is up.'], steps: [step] };
-  const api = await startApi('openai', [JSON.stringify(drafted), () => {}]);
+  const api = await startApi('openai', [JSON.stringify(drafted), () => {}, 404, 404]);
   const { user, ask, refused, run, until } = await publicDemo(
     {},
     '--via',
@@ -27,6 +27,9 @@ test("a model that the operator names plans a visitor's criterion, a run is canc
   await ask(`journeys/${id}/cancel`, {});
   await until(id, ({ status }) => status === 'cancelled');
   expect(await refused(`journeys/${id}/cancel`, {})).toBe('409 not-running');
+  const failed = await until((await ask(`journey-plans/${plan.id}/run`, { model: true })).id, ({ error }) => !!error);
+  expect(failed.error.message).toContain("The demo's model gave no usable answer");
+  expect(JSON.stringify(failed)).not.toContain('Not for');
   expect((await ask('health')).status).toBe('ok');
   rmSync(user.store, { recursive: true });
   expect(await refused('health')).toBe('503 unhealthy');

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import MarkdownIt from 'markdown-it';
 import { beforeAll, expect, onTestFinished, test, vi } from 'vitest';
+import { exportBundle } from '../../src/evidence/bundle/export.ts';
 import { Store } from '../../src/evidence/store.ts';
 import { findCase, scriptedPlan } from '../../src/journeys/catalogue/cases.ts';
 import { approvePlan, proposePlan } from '../../src/journeys/plan/propose.ts';
@@ -14,6 +15,11 @@ import { readReview } from '../../src/journeys/review/record.ts';
 import { exportSettings } from '../../src/journeys/review/settings.ts';
 import { startRun } from '../../src/journeys/run/run.ts';
 import { startShop } from '../../src/journeys/shop/server.ts';
+import { packageRoot } from '../../src/system/paths.ts';
+import { quoteAll } from '../../src/system/shell.ts';
+import { VERIFIERS } from '../../src/verify/kinds.ts';
+import { RIGS } from '../../src/verify/rigs.ts';
+import { verifyBundle } from '../../src/verify/verify.ts';
 import { filesHolding, newUser } from '../support/cli.ts';
 import { folderWith } from '../support/files.ts';
 import { fakeGitHub, TOKEN } from './github.ts';
@@ -165,6 +171,49 @@ test('the commands file one issue, although the first is killed once GitHub has 
   expect(again).toMatchObject({ code: 0, stdout: 'It is already filed, as https://github.com/acme/shop/issues/1\n' });
   expect(issues).toMatchObject([{ title: '[Crashtest/MEDIUM] An empty form gets through' }]);
   expect(read().attempts.map(({ state }) => state)).toEqual(['interrupted', 'finished']);
+});
+
+test('at a terminal, approve and confirm show what they ask about, and only a yes sends it', async () => {
+  const { home, env, read, preview, issues, requests } = await reviewing();
+  const user = newUser({ env: { ...env, CRASHTEST_HOME: home } });
+  const answer = (word, ...args) => {
+    const line = quoteAll(['node', join(packageRoot(), 'dist/bin/crashtest.js'), 'journey', 'review', ...args]);
+    return user.paste(`echo ${word} | ${quoteAll(['script', '-qec', line, '/dev/null'])}`);
+  };
+  expect((await answer('y', 'approve', run, read().draftHash)).stdout).toContain('Approve this draft? [y/N]');
+  expect(read().approvedBy).toBe('prompt');
+  const { token, hash } = preview();
+  const declined = await answer('n', 'confirm', token, hash);
+  expect(declined.stdout).toMatch(/## Steps to reproduce.*Create this issue in acme\/shop\?/s);
+  expect([declined.code, requests]).toEqual([2, []]);
+  expect(await answer('yes', 'confirm', token, hash)).toMatchObject({ code: 0 });
+  expect(issues).toHaveLength(1);
+});
+
+test('a bundle of a review verifies, and a change to what was approved, confirmed or filed is found', async () => {
+  const { store, approve, preview, send } = await reviewing();
+  editDraft(store, run, { title: 'An empty form gets through' });
+  approve();
+  const voided = preview();
+  await send();
+  const bundleOf = (id) => exportBundle(store, id, { rigs: RIGS, madeBy: 'test' });
+  const bundle = await bundleOf(run);
+  for (const each of [bundle, await bundleOf(voided.token)]) expect((await verifyBundle(each)).problems).toEqual([]);
+  // A forger would compute the hashes afresh, so this goes straight to the verifiers.
+  const foundAfter = (type, changes) => {
+    const records = structuredClone(bundle.records).filter(({ kind }) => /review|export/.test(kind));
+    for (const { body } of records.flatMap(({ events }) => events))
+      if (body.type === type) Object.assign(body, changes);
+    const context = { records: new Map(records.map((each) => [each.id, each])), isParent: () => false };
+    const checks = records.flatMap((record) => VERIFIERS.get(record.kind)(record, context));
+    return checks.flatMap(({ check, differs }) => (differs ? check : []));
+  };
+  expect(foundAfter('draft-edited', { draft: { title: 'Something else' } })).toEqual(['approved draft']);
+  expect(foundAfter('draft-approved', { type: 'draft-rejected' })).toEqual(['consent']);
+  expect(foundAfter('issue-filed', { repo: 'acme/other' })).toEqual(['consent']);
+  expect(foundAfter('issue-filed', { type: 'draft-reopened' })).toEqual(['outcome']);
+  expect(foundAfter('approved', { hash: voided.token })).toEqual(['confirmed hash']);
+  expect(foundAfter('approved', { type: 'rejected' })).toEqual(['consent', 'outcome']);
 });
 
 test('settings that would send the token in the clear, or name no repository, are refused', () => {

@@ -11,17 +11,18 @@ import { PLAN_KIND } from '../../journeys/record.ts';
 import type { JourneyModel, PlanResult } from '../../journeys/types.ts';
 import { type JourneyPlanView, journeyPlanView } from '../../reports/views/journey.ts';
 import { checked, HttpError } from '../errors.ts';
-import { switchedOff } from '../public-demo.ts';
+import { discreet, switchedOff } from '../public-demo.ts';
 import type { Context } from '../work.ts';
 import { idOf } from './records.ts';
 
 const written = z.strictObject({ plan: z.looseObject({}).optional(), yaml: z.string().optional() });
 const proposal = written.extend({ case: z.string().max(80).optional(), input: z.looseObject({}).optional() });
 
-export async function modelOf({ journeys, store }: Context): Promise<JourneyModel> {
+export async function modelOf({ journeys, store, work, publicDemo }: Context): Promise<JourneyModel> {
   if (!journeys.model) throw switchedOff('Asking a model');
   await checkModel(journeys.model, store.redactor);
-  return modelFor(journeys.model, store.redactor);
+  const model = modelFor(journeys.model, store.redactor);
+  return publicDemo ? discreet(model, work.onFailure) : model;
 }
 
 function planIn({ plan, yaml }: z.infer<typeof written>): object {

@@ -36,7 +36,9 @@ export function Issue({ review, open }: { review: Review; open: boolean }): Reac
       {status === 'approved' && open ? (
         <Sending key={review.revision} run={review.run} />
       ) : (
-        <p className="dim">Only an approved draft can be exported.</p>
+        <p className="dim">
+          {open ? 'Once the draft is approved, you can preview its issue here.' : 'None was filed.'}
+        </p>
       )}
     </Panel>
   );

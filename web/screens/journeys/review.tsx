@@ -92,7 +92,8 @@ function DraftPanel({ review, open }: { review: Review; open: boolean }): ReactN
         <>
           <p className="dim">
             {edited.length > 0 ? `Edited: ${edited.map((field) => DRAFT_LABELS[field]).join(', ')}.` : 'Not edited.'}{' '}
-            Approving sends nothing.
+            {status === 'draft' && 'Approving sends nothing.'}
+            {status === 'approved' && open && 'To edit it, reject and reopen it.'}
           </p>
           <Facts of={{ ...labelled(draft), 'Rejected because': review.reason }} />
           {open && status === 'draft' && read !== draftHash && (
