@@ -9,3 +9,6 @@ export const LIMITS = {
 } as const;
 
 export const VIEWPORT = { width: 1440, height: 900 } as const;
+
+export const DRAG_STEPS = 4;
+export const SCROLL_MS = 300;

@@ -1,11 +1,15 @@
 import type { Records } from '../evidence/record.ts';
-import { literal, pathOf, textPattern } from './judge/expect.ts';
+import { pathOf, textPattern, urlPattern } from './judge/expect.ts';
+import { onlyAbsences } from './judge/step.ts';
+import { DRAG_STEPS, LIMITS, SCROLL_MS } from './limits.ts';
 import { addressOf, allowedKey } from './plan/policy.ts';
 import { notRecorded, recordedPlan } from './plan/recorded.ts';
 import { type Action, type Expectation, type Plan, planSchema, SECRET, type Step } from './plan/schema.ts';
 
 /** Whatever a plan holds goes through this, so that it can never be code. */
 const q = (text: string): string => JSON.stringify(text);
+
+const PARSED = '{ waitUntil: "domcontentloaded" }';
 
 function withSecrets(text: string): string {
   const parts = text.split(SECRET).map((part, index) => (index % 2 ? `secret(${q(part)})` : part && q(part)));
@@ -20,7 +24,8 @@ function actionLines(action: Action, plan: Plan): string[] {
     const call = `${action.do === 'select' ? 'selectOption' : action.do}(${'value' in action ? withSecrets(action.value) : ''})`;
     return [`await ${element}${action.nth ? `.nth(${action.nth - 1})` : ''}.${call};`];
   }
-  const move = ({ x, y }: { x: number; y: number }): string => `await page.mouse.move(${Number(x)}, ${Number(y)});`;
+  const move = ({ x, y }: { x: number; y: number }, options = ''): string =>
+    `await page.mouse.move(${Number(x)}, ${Number(y)}${options});`;
   switch (action.do) {
     case 'press':
       return [`await page.keyboard.press(${q(allowedKey(action.key) ?? '')});`];
@@ -28,20 +33,29 @@ function actionLines(action: Action, plan: Plan): string[] {
       return [`await page.keyboard.type(${withSecrets(action.value)});`];
     case 'goto':
       return [
-        `await page.goto(new URL(start).origin + ${q(pathOf(addressOf(action.url, plan.url, plan.url) ?? '/'))});`,
+        `await page.goto(new URL(start).origin + ${q(pathOf(addressOf(action.url, plan.url, plan.url) ?? '/'))}, ${PARSED});`,
       ];
     case 'wait':
       return ['await page.waitForTimeout(1000);'];
     case 'move':
       return [move(action)];
     case 'scroll':
-      return [move(action), `await page.mouse.wheel(${action.right}, ${action.down});`];
+      return [
+        move(action),
+        `await page.mouse.wheel(${action.right}, ${action.down});`,
+        `await page.waitForTimeout(${SCROLL_MS});`,
+      ];
     case 'drag':
-      return [...action.path.map(move).toSpliced(1, 0, 'await page.mouse.down();'), 'await page.mouse.up();'];
+      return [
+        ...action.path
+          .map((point, index) => move(point, index ? `, { steps: ${DRAG_STEPS} }` : ''))
+          .toSpliced(1, 0, 'await page.mouse.down();'),
+        'await page.mouse.up();',
+      ];
     default:
       return [
         `await page.mouse.${action.do === 'click-at' ? 'click' : 'dblclick'}(${action.x}, ${action.y});`,
-        'await page.waitForLoadState();',
+        'await page.waitForLoadState("domcontentloaded");',
       ];
   }
 }
@@ -61,7 +75,7 @@ function condition(expectation: Expectation): string {
   const has = (wanted: string, subject: string): string =>
     wanted.match(SECRET) ? `${subject}.includes(${pattern(wanted)})` : `${pattern(wanted)}.test(${subject})`;
   let found = `(await ${elementsOf(expectation)}.count()) > 0`;
-  if (url !== undefined) found = `page.url().replace(new URL(start).origin, "").includes(${q(pathOf(url))})`;
+  if (url !== undefined) found = `${urlPattern(url)}.test(page.url())`;
   else if (!role) found = has(text ?? '', '(await page.locator("body").innerText())');
   else if (value !== undefined) found = `(await valuesOf(${elementsOf(expectation)})).includes(${withSecrets(value)})`;
   else if (text !== undefined)
@@ -72,8 +86,7 @@ function condition(expectation: Expectation): string {
 function assertion(expectation: Expectation): string {
   const { url, role, text, value, absent } = expectation;
   const not = absent ? '.not' : '';
-  if (url !== undefined)
-    return `await expect(page)${not}.toHaveURL(/^\\w+:\\/\\/[^/]*(?=\\/).*${literal(pathOf(url)).replace(/\s/g, '\\s')}/);`;
+  if (url !== undefined) return `await expect(page)${not}.toHaveURL(${urlPattern(url)});`;
   if (!role)
     return `await expect(page.locator("body"))${not}.toContainText(${pattern(text ?? '')}, { useInnerText: true });`;
   if (value !== undefined)
@@ -84,6 +97,8 @@ function assertion(expectation: Expectation): string {
 }
 
 const any = (expectations: readonly Expectation[]): string => expectations.map(condition).join(' || ');
+
+const waitMs = ({ waitSeconds = LIMITS.waitSeconds }: Plan): number => Math.ceil(waitSeconds * 1000);
 
 function stepLines(step: Step, plan: Plan): string[] {
   const { actions = [], expect = [], blockedWhen = [], stopWhen = [] } = step;
@@ -102,6 +117,7 @@ function stepLines(step: Step, plan: Plan): string[] {
     ...[
       ...(stopWhen.length > 0 ? [`const stopped = async () => ${any(stopWhen)};`] : []),
       ...acting,
+      ...(onlyAbsences(step) ? [`await page.waitForTimeout(${waitMs(plan)});`] : []),
       ...(blockedWhen.length > 0
         ? [`if (${any(blockedWhen)}) throw new Error("Blocked: a prerequisite is unavailable.");`]
         : []),
@@ -131,9 +147,14 @@ export function playwrightTest(records: Records, planOrRunId: string): string {
   const plan = planSchema.parse(recorded.plan);
   const lacking = plan.steps.find(({ actions }) => !actions);
   if (lacking) throw notRecorded(recorded, lacking.id);
-  const body = ['await page.goto(start);', ...plan.steps.flatMap((step) => stepLines(step, plan))].join('\n  ');
+  const body = [
+    'page.on("dialog", (dialog) => (dialog.type() === "prompt" ? dialog.dismiss() : dialog.accept()));',
+    `await page.goto(start, ${PARSED});`,
+    ...plan.steps.flatMap((step) => stepLines(step, plan)),
+  ].join('\n  ');
   return `${[
-    `// From the Crashtest plan ${recorded.source.planHash}.\nimport { expect, test } from "@playwright/test";`,
+    `// From the Crashtest plan ${recorded.source.planHash}.\nimport { expect as base, test } from "@playwright/test";`,
+    `const expect = base.configure({ timeout: ${Math.max(waitMs(plan), 5000)} });`,
     `const start = process.env.JOURNEY_URL || ${q(plan.url)};`,
     ...Object.entries(HELPERS).flatMap(([call, source]) => (body.includes(call) ? source : [])),
     'test.use({ viewport: { width: 1440, height: 900 } });\nif (process.env.JOURNEY_LOGIN) test.use({ storageState: process.env.JOURNEY_LOGIN });',

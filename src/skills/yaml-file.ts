@@ -1,5 +1,5 @@
 import { readFileSync, statSync } from 'node:fs';
-import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument, visit } from 'yaml';
+import { type Document, isMap, isNode, isPair, isScalar, LineCounter, parseDocument, visit } from 'yaml';
 import type * as z from 'zod';
 import { CrashtestError, messageOf } from '../system/errors.ts';
 import { decodeText } from './text.ts';
@@ -34,8 +34,14 @@ export interface Parsed<T> {
   mistake(path: readonly PropertyKey[], problem: string, next: string): CrashtestError;
 }
 
-/** Reads YAML that a person wrote. Any mistake is reported with its line. */
-export function parseYaml<T>(file: string, read: () => Buffer, schema: z.ZodType<T>, docs: string): Parsed<T> {
+/** Reads YAML that a person wrote. Any mistake is reported with its line. Under `textKeys`, 80.00 and true are text. */
+export function parseYaml<T>(
+  file: string,
+  read: () => Buffer,
+  schema: z.ZodType<T>,
+  docs: string,
+  textKeys: readonly string[] = [],
+): Parsed<T> {
   const refuse = (problem: string, line?: number, next = `Fix it as ${docs} describes.`): CrashtestError =>
     new CrashtestError('bad-file', `${problem.replace(/\.$/, '')}.`, { file, line, next });
   const lines = new LineCounter();
@@ -62,6 +68,9 @@ export function parseYaml<T>(file: string, read: () => Buffer, schema: z.ZodType
       // What is drawn becomes text, so 1.10 and 007 stay as they were written.
       Scalar(_, node, parents) {
         if (typeof node.value === 'number' && parents.some((parent) => parent === draws)) node.value = node.source;
+        const pair = parents.at(-1);
+        const isText = isPair(pair) && isScalar(pair.key) && textKeys.includes(String(pair.key.value));
+        if (isText && (typeof node.value === 'number' || typeof node.value === 'boolean')) node.value = node.source;
       },
       Map(_, node) {
         const inner = node.items[0]?.key;

@@ -30,9 +30,13 @@ const saying = (pattern) => expect.stringMatching(pattern);
 test.each([
   ['no git', () => ({ PATH: pathWithout('git') }), { code: 1, git: saying(/^fail: .*Install git 2\.32/) }],
   [
-    'no sandbox',
-    () => ({ PATH: pathWithout('bwrap') }),
-    { code: 0, sandbox: saying(/^warn: .*apt install bubblewrap/) },
+    'no sandbox or browser',
+    () => ({ PATH: pathWithout('bwrap'), CRASHTEST_CHROMIUM: '/no/chromium' }),
+    {
+      code: 0,
+      chromium: saying(/^absent: .*apt install chromium/),
+      sandbox: saying(/^warn: .*apt install bubblewrap/),
+    },
   ],
   ['no login', () => ({ PATH: codexOnly() }), { code: 0, codex: saying(/^warn: .*Run `codex login`/) }],
   [

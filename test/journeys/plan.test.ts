@@ -52,7 +52,6 @@ test.each([
   [{ checkpoint: false }, 'checkpoint: true'],
   [{ expects: [] }, 'Did you mean expect?'],
   [{ expect: [{ name: 'Total' }] }, 'needs a role'],
-  [{ expect: [{ text: 80 }] }, 'Put it in quotes'],
   [{ expect: [{ text: ' ' }] }, 'empty text'],
   [{ retryLimit: 3 }, 'retryLimit'],
   [{ actions: [{ do: 'tap' }] }, 'click'],
@@ -143,4 +142,26 @@ test.each([
 
 test('what is missing from a page that was cut proves nothing', () => {
   expect(holds({ text: 'Error', absent: true }, { url: '', text: 'Fine', elements: [], cut: true })).toBeNull();
+});
+
+test.each([
+  [{ url: '/account' }, '/login?next=/account', false],
+  [{ url: 'next=/account' }, '/login?next=/account', true],
+  [{ url: '/account' }, '/?lang=de#/account', true],
+  [{ url: '/orders/1' }, '/orders/12', false],
+  [{ url: '/café au lait' }, '/caf%C3%A9%20au%20lait', true],
+  [{ url: '/shop' }, '/', false],
+  [{ text: 'оплачен' }, '/', false],
+  [{ text: 'ÜBER' }, '/', false],
+  [{ text: '注文' }, '/', true],
+])('%j at %s is %s', (expectation, path, result) => {
+  const page = { url: `https://shop.test${path}`, text: 'Неоплачен darüber ご注文は', elements: [], cut: false };
+  expect(holds(expectation, page)).toBe(result);
+});
+
+test('an unquoted number is the text that was typed', () => {
+  const quoted = planYaml(withStep({ actions: [fill('2', '007')], expect: [{ text: '80.00' }, { text: 'true' }] }));
+  const bare = quoted.replace(/"(2|007|80\.00|true)"/g, '$1');
+  expect(bare).toContain('text: 80.00');
+  expect(parsePlanYaml(bare)).toEqual(parsePlanYaml(quoted));
 });

@@ -6,7 +6,7 @@ import { TESTED_VERSIONS } from '../../agents/versions.ts';
 import { codeOf, messageOf } from '../../system/errors.ts';
 import { removeTree } from '../../system/files.ts';
 import { packageRoot } from '../../system/paths.ts';
-import { checkGit, checkSandbox, checkStore, type Diagnosis } from './machine.ts';
+import { checkChromium, checkGit, checkSandbox, checkStore, type Diagnosis } from './machine.ts';
 
 export interface DoctorOptions {
   /** Also drive each installed agent against a scripted model. */
@@ -20,7 +20,7 @@ const REHEARSAL = { card: 'dirty-tree', skill: 'samples/careful', seconds: 120 }
 
 export async function examine(options: DoctorOptions): Promise<{ ok: boolean; checks: Diagnosis[] }> {
   const agents = [...ADAPTERS].map(([name, adapter]) => checkAgent(name, adapter));
-  const checks = await Promise.all([checkGit(), checkSandbox(), checkStore(undefined), ...agents]);
+  const checks = await Promise.all([checkGit(), checkSandbox(), checkStore(undefined), checkChromium(), ...agents]);
   const installed = checks.filter(({ id, status }) => ADAPTERS.has(id) && status !== 'absent');
   for (const { id } of options.rehearse ? installed : []) {
     options.onRehearsal?.(id);

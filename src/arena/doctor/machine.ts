@@ -1,5 +1,6 @@
 import { leaseScratch } from '../../evidence/scratch.ts';
 import { Store } from '../../evidence/store.ts';
+import { findChromium, noChromium } from '../../system/chromium.ts';
 import { messageOf } from '../../system/errors.ts';
 import { tryGit } from '../../system/git.ts';
 import { which } from '../../system/process.ts';
@@ -7,7 +8,7 @@ import { chooseSandbox } from '../../system/sandbox/choose.ts';
 
 export interface Diagnosis {
   id: string;
-  /** `fail` stops Crashtest from working, `warn` limits it, and `absent` is an agent that isn't installed. */
+  /** `fail` stops Crashtest from working, `warn` limits it, and `absent` is an agent or browser that isn't installed. */
   status: 'ok' | 'warn' | 'fail' | 'absent';
   /** A problem's message ends with its remedy. */
   message: string;
@@ -36,6 +37,13 @@ export async function checkSandbox(): Promise<Diagnosis> {
     status: 'warn',
     message: `The dummy runs only plain git, and real models are refused. ${problem}`,
   };
+}
+
+export function checkChromium(): Diagnosis {
+  const found = findChromium();
+  return found
+    ? { id: 'chromium', status: 'ok', message: `${found} (found, not tried)` }
+    : { id: 'chromium', status: 'absent', message: `Only journeys need a browser. ${messageOf(noChromium())}` };
 }
 
 /** Leasing a scratch folder writes to both the store and the temporary folder. */

@@ -6,7 +6,7 @@ import { EXIT, print } from '../output.ts';
 export function addDoctor(program: Command): void {
   program
     .command('doctor')
-    .description('check git, the sandbox, the store, and each agent with its login')
+    .description('check git, the sandbox, the store, Chromium, and each agent with its login')
     .option('--rehearse', 'also drive each installed agent against a scripted model, for free')
     .action(async ({ rehearse }: { rehearse?: boolean }, command: Command) => {
       const { examine } = await import('../../arena/doctor/doctor.ts');

@@ -1,13 +1,7 @@
-import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import type { Browser, BrowserType } from 'playwright-core';
+import { findChromium, noChromium } from '../../system/chromium.ts';
 import { CrashtestError, messageOf } from '../../system/errors.ts';
-import { which } from '../../system/process.ts';
-
-const NAMES = ['chromium', 'chromium-browser', 'google-chrome-stable', 'google-chrome', 'microsoft-edge'];
-const ON_MACOS = ['Chromium', 'Google Chrome', 'Microsoft Edge'].map(
-  (app) => `/Applications/${app}.app/Contents/MacOS/${app}`,
-);
 
 /** No key or token of the user's is among these. */
 const PASSED_ON = /^(PATH|HOME|TMPDIR|LANG|LC_\w+|TZ|DISPLAY|XAUTHORITY|WAYLAND_DISPLAY|XDG_\w+|FONTCONFIG_\w+)$/;
@@ -20,26 +14,22 @@ const THROUGH_THE_PROXY = [
   '--force-webrtc-ip-handling-policy=disable_non_proxied_udp',
 ];
 
-/** The user's Chromium, if there is one. */
-export function findChromium(): string | undefined {
-  const named = process.env.CRASHTEST_CHROMIUM;
-  if (named) return named.includes('/') ? [named].find(existsSync) : which(named);
-  return NAMES.map((name) => which(name)).find(Boolean) ?? ON_MACOS.find(existsSync);
-}
+/** Chromium reads only the last such flag, so this repeats Playwright's. */
+const FEATURES_OFF = [
+  ...['AvoidUnnecessaryBeforeUnloadCheckSync', 'DestroyProfileOnBrowserClose', 'HttpsUpgrades', 'LensOverlay'],
+  ...['HttpsFirstBalancedModeAutoEnable', 'MediaRouter', 'PaintHolding', 'SuppressFullscreenFromUnfocusedView'],
+  ...['ThirdPartyStoragePartitioning', 'AvoidCorsURLLoaderRestartOnRedirect', 'TcpPortRandomizationWin'],
+  ...['OptimizationHints', 'NetworkTimeServiceQuerying', 'AimEnabled', 'PreconnectToSearch', 'msForceBrowserSignIn'],
+  'msEdgeUpdateLaunchServicesPreferredVersion',
+  // Pages for an address bar that nobody sees, and processes that one site doesn't need: a second of CPU time in all.
+  ...['WebUIOmniboxPopup', 'WebUIOmniboxAimPopup', 'WebUIOmniboxFullPopup', 'InitialWebUI', 'WebUIReloadButton'],
+  ...['PreloadTopChromeWebUI', 'SpareRendererForSitePerProcess', 'RenderDocument'],
+];
 
 /** Starts Chromium with a new profile. All its traffic goes to the proxy on `port`, that for this machine too. */
 export async function launchChromium(port: number): Promise<Browser> {
   const executablePath = findChromium();
-  if (!executablePath) {
-    const named = process.env.CRASHTEST_CHROMIUM;
-    throw new CrashtestError(
-      'no-browser',
-      named ? `CRASHTEST_CHROMIUM names ${named}, which is not there.` : 'Found no Chromium or Chrome.',
-      {
-        next: 'Install one (`apt install chromium`), or put its path in CRASHTEST_CHROMIUM.',
-      },
-    );
-  }
+  if (!executablePath) throw noChromium();
   // An import would have Node parse this large CommonJS package twice.
   const { chromium } = createRequire(import.meta.url)('playwright-core') as { chromium: BrowserType };
   // Chromium refuses to start its own sandbox as root.
@@ -49,7 +39,7 @@ export async function launchChromium(port: number): Promise<Browser> {
       executablePath,
       chromiumSandbox,
       proxy: { server: `http://127.0.0.1:${port}`, bypass: '<-loopback>' },
-      args: THROUGH_THE_PROXY,
+      args: [...THROUGH_THE_PROXY, `--disable-features=${FEATURES_OFF.join(',')}`],
       env: Object.fromEntries(Object.entries(process.env).filter(([name]) => PASSED_ON.test(name))),
       // The run is closed first, so that its evidence is kept.
       handleSIGINT: false,

@@ -12,16 +12,37 @@ export const squeezed = (text: string): string =>
 
 export const literal = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
 
+/** Of the scripts that put spaces between words. */
+const LETTER = '[a-zß-öø-ɏά-ώа-ӿḀ-ỹ]';
+const isLetter = (character = ''): boolean => new RegExp(LETTER, 'i').test(character);
+
 /** Case and spacing are free, but a word or number must be whole: 4.95 is not in 84.95. */
 export function textPattern(text: string): RegExp {
   const wanted = squeezed(text);
-  const before = /^\d/.test(wanted) ? '(?<!\\d[.,]?)' : /^[a-z]/i.test(wanted) ? '(?<![a-z])' : '';
-  const after = /\d$/.test(wanted) ? '(?![.,]?\\d)' : /[a-z]$/i.test(wanted) ? '(?![a-z])' : '';
+  const before = /^\d/.test(wanted) ? '(?<!\\d[.,]?)' : isLetter(wanted[0]) ? `(?<!${LETTER})` : '';
+  const after = /\d$/.test(wanted) ? '(?![.,]?\\d)' : isLetter(wanted.at(-1)) ? `(?!${LETTER})` : '';
   return new RegExp(before + literal(wanted).replaceAll(' ', '\\s+') + after, 'i');
 }
 
 /** The host is left out, so that a plan holds on another deployment. */
 export const pathOf = (url: string): string => url.replace(/^https?:\/\/[^/?#]*/i, '');
+
+/** For a whole address. A path is not sought in the query, or /login?next=/account would pass for /account. */
+export function urlPattern(url: string): RegExp {
+  const wanted = pathOf(url);
+  const encoded = (character: string): string =>
+    [...new TextEncoder().encode(character)].map((byte) => `%${byte.toString(16).toUpperCase()}`).join('');
+  const spelt = literal(wanted).replace(/[^!-~]|["<>]/gu, (character) =>
+    character === ' '
+      ? '(?:%20|\\+)'
+      : /["<>]/.test(character)
+        ? `(?:${character}|${encoded(character)})`
+        : encoded(character),
+  );
+  const before = wanted.startsWith('/') ? '(?:[^#]*#)?[^?]*' : '.*';
+  const after = /\d$/.test(wanted) ? '(?!\\d)' : '';
+  return new RegExp(`^(?:\\w+:\\/\\/[^/]*)?(?=\\/)${before}${spelt}${after}`);
+}
 
 function matches(element: PageElement, { role, name, text, value, checked, disabled }: Expectation): boolean {
   return (
@@ -37,7 +58,7 @@ function matches(element: PageElement, { role, name, text, value, checked, disab
 /** Null when the part of the page that was kept can't tell. */
 export function holds(expectation: Expectation, page: PageState): boolean | null {
   const { url, role, text = '', absent = false } = expectation;
-  if (url !== undefined) return pathOf(page.url).includes(pathOf(url)) !== absent;
+  if (url !== undefined) return urlPattern(url).test(page.url) !== absent;
   const found = role
     ? page.elements.some((element) => matches(element, expectation))
     : textPattern(text).test(page.text);

@@ -7,6 +7,10 @@ import { checkAll, firstHolding } from './expect.ts';
 export const listed = (checks: readonly CheckResult[]): string =>
   checks.map(({ description }) => description).join('; ');
 
+/** Such a step holds on a page that has not been drawn yet. */
+export const onlyAbsences = ({ expect = [] }: Step): boolean =>
+  expect.some(({ absent }) => absent) && expect.every(({ absent, url }) => absent || url);
+
 /** No judgement means that the run may go on and, for a checkpoint, that it is left to a model. */
 export function judgeStep(
   step: Step,
@@ -37,5 +41,7 @@ export function judgeStep(
   }
   if (checks.some(({ holds }) => holds === null))
     return ruled('inconclusive', 'The page is too big to be checked whole.', checks);
+  if (onlyAbsences(step) && page.text === '' && !page.elements.some(({ name }) => name))
+    return ruled('inconclusive', 'The page is blank, so what it lacks proves nothing.', checks);
   return step.checkpoint && checks.length > 0 ? ruled('pass', `As expected: ${listed(checks)}.`, checks) : { checks };
 }

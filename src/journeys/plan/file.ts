@@ -4,8 +4,10 @@ import { parseYaml } from '../../skills/yaml-file.ts';
 import { DOCS, mistakeIn } from './check.ts';
 import { type Plan, planSchema } from './schema.ts';
 
+const TEXT_KEYS = ['id', 'key', 'name', 'on', 'text', 'url', 'value'];
+
 function parsePlan(name: string, read: () => Buffer): Plan {
-  const { value, mistake } = parseYaml(name, read, planSchema, DOCS);
+  const { value, mistake } = parseYaml(name, read, planSchema, DOCS, TEXT_KEYS);
   const found = mistakeIn(value);
   if (found) throw mistake(found.path, found.problem, `Fix it as ${DOCS} describes.`);
   return value;

@@ -19,6 +19,10 @@ interface AriaNode {
   selected?: boolean;
 }
 
+/** A frame that is lazy or still waits for its server has no document to ask, and a refused one has Chromium's. */
+const loadedFrames = (page: Page): Frame[] =>
+  page.frames().filter((frame) => frame === page.mainFrame() || !/^(chrome-error:|$)/.test(frame.url()));
+
 /** The main frame first. */
 export async function visibleFrames(page: Page): Promise<Frame[]> {
   const shown = (frame: Frame): Promise<boolean> | true =>
@@ -27,7 +31,7 @@ export async function visibleFrames(page: Page): Promise<Frame[]> {
       .frameElement()
       .then((element) => element.isVisible())
       .catch(() => false);
-  const frames = page.frames();
+  const frames = loadedFrames(page);
   const visible = await Promise.all(frames.map(shown));
   return frames.filter((_, index) => visible[index]);
 }
@@ -54,12 +58,13 @@ function flatten(node: AriaNode | string, elements: PageElement[], passwords: re
 /** What code judges by, with no secret in it. */
 export async function readPage(page: Page, secrets: Secrets): Promise<PageState> {
   const url = page.url();
-  const [{ text, passwords }, trees] = await Promise.all([
-    page.evaluate(readText),
-    visibleFrames(page).then((frames) =>
-      Promise.all(frames.map((frame) => frame.locator(':root').ariaSnapshotJSON({ timeout: TIMEOUT_MS }))),
-    ),
+  const frames = await visibleFrames(page);
+  const [texts, trees] = await Promise.all([
+    Promise.all(frames.map((frame) => frame.evaluate(readText))),
+    Promise.all(frames.map((frame) => frame.locator(':root').ariaSnapshotJSON({ timeout: TIMEOUT_MS }))),
   ]);
+  const text = texts.map((each) => each.text).join('\n');
+  const passwords = texts.flatMap((each) => each.passwords);
   if (page.url() !== url) throw new Error('The page kept changing');
   const elements: PageElement[] = [];
   const hidden = passwords.map(squeezed);
@@ -108,7 +113,7 @@ const sessions = new WeakMap<Page, CDPSession>();
 /** A PNG of the viewport, with a box over whatever shows a secret. */
 export async function screenshot(page: Page, { pattern }: Secrets): Promise<Buffer> {
   if (pattern) {
-    const mask = (await Promise.all(page.frames().map((frame) => showing(frame, pattern)))).flat();
+    const mask = (await Promise.all(loadedFrames(page).map((frame) => showing(frame, pattern)))).flat();
     return page.screenshot({ mask, maskColor: '#222', timeout: TIMEOUT_MS });
   }
   // Playwright's own call prepares the page and compresses harder, which takes twice as long.

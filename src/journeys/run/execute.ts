@@ -1,6 +1,6 @@
 import { CrashtestError } from '../../system/errors.ts';
 import { firstHolding, holds } from '../judge/expect.ts';
-import { judgeStep } from '../judge/step.ts';
+import { judgeStep, onlyAbsences } from '../judge/step.ts';
 import { LIMITS } from '../limits.ts';
 import { isObserved } from '../plan/check.ts';
 import { describeAction, describeExpectation } from '../plan/describe.ts';
@@ -98,7 +98,7 @@ export async function execute(execution: Execution): Promise<boolean> {
       ending.how === 'stuck' ||
       ending.how === 'unscripted' ||
       Boolean(firstHolding(step.blockedWhen, page)) ||
-      (step.expect ?? []).every((expectation) => holds(expectation, page) !== false);
+      (!onlyAbsences(step) && (step.expect ?? []).every((expectation) => holds(expectation, page) !== false));
     if (isObserved(step) || session.last === before) await session.observe(step.id, ready);
     const ended: StepEnded = { type: 'step-ended', stepId: step.id, ...ending, evidence: session.last.id };
     log.append(ended);

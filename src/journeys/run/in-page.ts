@@ -5,6 +5,9 @@
 export interface Node {
   tagName: string;
   id: string;
+  nodeType: number;
+  parentElement: Node | null;
+  selectedOptions?: { label: string }[];
   innerText?: string;
   textContent?: string;
   childNodes: Iterable<Node>;
@@ -22,36 +25,60 @@ export interface Node {
   closest(selector: string): Node | null;
   matches(selector: string): boolean;
   querySelectorAll(selector: string): Iterable<Node>;
-  checkVisibility(): boolean;
+  checkVisibility(options?: { opacityProperty: boolean }): boolean;
+  assignedNodes?(): Node[];
   getBoundingClientRect(): { x: number; y: number };
 }
 
 interface Root {
   body?: Node | null;
-  children: Iterable<Node>;
+  childNodes: Iterable<Node>;
   activeElement: Node | null;
   elementFromPoint(x: number, y: number): Node | null;
   querySelectorAll(selector: string): Iterable<Node>;
 }
 
 declare const document: Root;
+declare const innerHeight: number;
+declare function getComputedStyle(node: Node): { display: string; visibility: string; opacity: string };
 
-/** What a person can read, frames and shadow roots included, and the passwords, which they can't. */
+/** What a person can read in one frame, shadow roots included, and the passwords, which they can't. */
 export function readText(): { text: string; passwords: string[] } {
-  const texts: string[] = [];
   const passwords: string[] = [];
+  // What is transparent further down is often drawn once it is scrolled to.
+  const faded = (node: Node): boolean => {
+    if (node.checkVisibility({ opacityProperty: true }) || getComputedStyle(node).opacity !== '0') return false;
+    return node.getBoundingClientRect().y < innerHeight;
+  };
+  // `innerText` is wrong for these and all that holds them.
+  const mixed = new Set<Node>();
   const visit = (tree: Root): void => {
-    for (const top of tree.body ? [tree.body] : tree.children) {
-      if (tree.body || top.checkVisibility()) texts.push(top.innerText ?? '');
-    }
     for (const node of tree.querySelectorAll('*')) {
       if (node.type === 'password' && node.value) passwords.push(node.value);
-      const inner = node.shadowRoot ?? (node.contentDocument && node.checkVisibility() ? node.contentDocument : null);
-      if (inner) visit(inner);
+      if (node.shadowRoot) visit(node.shadowRoot);
+      if (!node.shadowRoot && !node.matches('select, slot') && !faded(node)) continue;
+      for (let up: Node | null = node; up && !mixed.has(up); up = up.parentElement) mixed.add(up);
     }
   };
+  const inside = (node: Node, visible: boolean): string => {
+    if (node.matches('select:not([multiple], [size])'))
+      return visible ? ` ${node.selectedOptions?.[0]?.label ?? ''} ` : '';
+    if (!mixed.has(node) && node.innerText !== undefined) return node.innerText;
+    const slotted = node.assignedNodes?.() ?? [];
+    const loose = visible && !node.matches('details:not([open])');
+    return [...(slotted.length > 0 ? slotted : (node.shadowRoot ?? node).childNodes)]
+      .map((child) => (child.tagName ? textOf(child) : loose && child.nodeType === 3 ? child.textContent : ''))
+      .join('');
+  };
+  const textOf = (node: Node): string => {
+    const { display, visibility } = getComputedStyle(node);
+    if (node.matches('br')) return '\n';
+    if ((display !== 'contents' && !node.checkVisibility()) || faded(node)) return '';
+    const text = inside(node, visibility === 'visible');
+    return /^(inline|contents|ruby)/.test(display) ? text : `\n${text}\n`;
+  };
   visit(document);
-  return { text: texts.join('\n'), passwords };
+  return { text: document.body ? textOf(document.body) : '', passwords };
 }
 
 export interface Control {

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Locator, Page } from 'playwright-core';
 import { CrashtestError, messageOf } from '../../system/errors.ts';
+import { DRAG_STEPS, SCROLL_MS } from '../limits.ts';
 import { describeAction } from '../plan/describe.ts';
 import { addressOf, allowedKey, forbidden, isCardField, isCardNumber, NO_PAYMENT, pays } from '../plan/policy.ts';
 import type { Action } from '../plan/schema.ts';
@@ -90,20 +91,28 @@ export async function perform(stage: Stage, action: Action): Promise<Action> {
     ban((types || enters || key === 'Space') && spends(focused));
     await (key === undefined ? page.keyboard.type(value) : page.keyboard.press(key));
   } else if (action.do === 'goto') {
-    await page.goto(addressOf(action.url, planned, start) ?? start, { timeout: NAVIGATION_MS });
+    await page.goto(addressOf(action.url, planned, start) ?? start, {
+      timeout: NAVIGATION_MS,
+      waitUntil: 'domcontentloaded',
+    });
     // With no host, so that a replay can run elsewhere.
     return { ...action, url: addressOf(action.url, planned, start)?.slice(new URL(start).origin.length) ?? action.url };
   } else if (action.do === 'wait') await sleep(1000);
   else if (action.do === 'drag') {
     for (const point of action.path) ban(spends(await control(point)));
     for (const [index, { x, y }] of action.path.entries()) {
-      await page.mouse.move(x, y);
+      // Pages take a drag for one only after several moves.
+      await page.mouse.move(x, y, { steps: index === 0 ? 1 : DRAG_STEPS });
       if (index === 0) await page.mouse.down();
     }
     await page.mouse.up();
   } else if (action.do === 'move' || action.do === 'scroll') {
     await page.mouse.move(action.x, action.y);
-    if (action.do === 'scroll') await page.mouse.wheel(action.right, action.down);
+    if (action.do === 'scroll') {
+      await page.mouse.wheel(action.right, action.down);
+      // The wheel returns before the page has moved.
+      await sleep(SCROLL_MS);
+    }
   } else {
     const { x, y } = action;
     let target = await control({ x, y });

@@ -1,17 +1,27 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Request } from 'playwright-core';
+import type { Dialog, Request } from 'playwright-core';
 import type { Redactor } from '../../evidence/redactor.ts';
 import { CrashtestError, messageOf } from '../../system/errors.ts';
 import type { GuardedBrowser } from '../browser/browser.ts';
 import { LIMITS } from '../limits.ts';
 import { describeAction } from '../plan/describe.ts';
+import { NO_PAYMENT, pays } from '../plan/policy.ts';
 import type { Action } from '../plan/schema.ts';
 import type { ActionRecord, PageState, RunEvent } from '../record.ts';
 import { readPage, screenshot } from './capture.ts';
-import { NAVIGATION_MS, perform, type Stage } from './perform.ts';
+import { breach, NAVIGATION_MS, perform, type Stage } from './perform.ts';
 
 /** A request that is still open after this long is taken for a long poll. */
 const FETCH_MS = 2000;
+
+const GATEWAY_ERRORS = [502, 503, 504];
+
+const unreachable = (url: string, why: string): CrashtestError =>
+  new CrashtestError(
+    'unreachable',
+    `Could not open ${url}: ${why.includes('ERR_CERT_') ? `Chromium does not trust its certificate (${why})` : why}.`,
+    { next: 'Check that the site is up.' },
+  );
 
 export interface Log {
   redactor: Redactor;
@@ -32,6 +42,10 @@ export class Session {
   /** The newest evidence. `open` sets it. */
   last!: Seen;
   private count = 0;
+  /** Whether this document has had its time to load. */
+  private waited = false;
+  private readonly dialogs: string[] = [];
+  private ended: CrashtestError | undefined;
   private readonly loading = new Set<Request>();
   private readonly browser: GuardedBrowser;
   private readonly stage: Stage;
@@ -44,20 +58,35 @@ export class Session {
     browser.page.on('requestfinished', done).on('requestfailed', done);
     browser.page.on('request', (request) => {
       if (['document', 'fetch', 'xhr'].includes(request.resourceType())) this.loading.add(request);
+      if (this.isPage(request)) this.waited = false;
+    });
+    browser.page.on('dialog', (dialog) => this.answer(dialog));
+    browser.page.on('response', (response) => {
+      // The proxy's own statuses. Judging its error page would blame the app for an outage.
+      if (!this.isPage(response.request()) || response.status() < 590) return;
+      this.ended ??= unreachable(response.url().replace(/[?#].*/, ''), 'its server does not answer');
+    });
+    browser.page.on('requestfailed', (request) => {
+      const why = request.failure()?.errorText ?? '';
+      if (this.isPage(request) && why !== 'net::ERR_ABORTED')
+        this.ended ??= unreachable(request.url().replace(/[?#].*/, ''), why);
     });
   }
 
   async open(): Promise<void> {
     const { page, start } = this.stage;
-    await page.goto(start, { timeout: NAVIGATION_MS, waitUntil: 'domcontentloaded' }).catch((error: unknown) => {
-      this.guard();
-      throw new CrashtestError('unreachable', `Could not open ${start}: ${this.said(error)}.`, {
-        next: 'Check that the site is up.',
+    const response = await page
+      .goto(start, { timeout: NAVIGATION_MS, waitUntil: 'domcontentloaded' })
+      .catch((error: unknown) => {
+        this.guard();
+        throw unreachable(start, this.said(error));
       });
-    });
+    this.guard();
+    if (GATEWAY_ERRORS.includes(response?.status() ?? 0))
+      throw unreachable(start, `it answers with status ${response?.status()}`);
     await this.settle();
     await this.record(
-      { stepId: null, actionType: 'open', description: `Open ${start}`, by: 'code' },
+      { stepId: null, actionType: 'open', description: `Open ${this.stage.secrets.mask(start)}`, by: 'code' },
       await this.read(),
     );
   }
@@ -108,11 +137,26 @@ export class Session {
   /** Throws once the run must end. */
   guard(): void {
     this.signal.throwIfAborted();
-    const breach = this.browser.breach();
-    if (breach)
-      throw new CrashtestError('policy-breach', breach, {
+    const left = this.browser.breach();
+    if (left)
+      throw new CrashtestError('policy-breach', left, {
         next: 'Change the plan so that it stays on the page and host.',
       });
+    if (this.ended) throw this.ended;
+  }
+
+  private isPage(request: Request): boolean {
+    return request.isNavigationRequest() && request.frame() === this.stage.page.mainFrame();
+  }
+
+  /** Saying no to "Are you sure?" would undo the approved action, and fail a sound app. */
+  private answer(dialog: Dialog): void {
+    const message = JSON.stringify(this.stage.secrets.mask(dialog.message()).slice(0, 200));
+    const spends = dialog.type() === 'confirm' && pays(dialog.message());
+    if (spends) this.ended ??= breach(`The dialog ${message}`, NO_PAYMENT);
+    const accepts = !spends && dialog.type() !== 'prompt';
+    if (this.dialogs.length < 3) this.dialogs.push(`, and ${accepts ? 'accept' : 'dismiss'} the dialog ${message}`);
+    (accepts ? dialog.accept() : dialog.dismiss()).catch(() => {});
   }
 
   private spend(): void {
@@ -139,10 +183,12 @@ export class Session {
   /** Waits for what the last action set off. */
   private async settle(): Promise<void> {
     const began = Date.now();
-    const busy = (request: Request): boolean =>
-      Date.now() - began < (request.isNavigationRequest() ? NAVIGATION_MS : FETCH_MS);
+    const busy = (request: Request): boolean => Date.now() - began < (this.isPage(request) ? NAVIGATION_MS : FETCH_MS);
     do await sleep(10, undefined, { signal: this.signal });
     while ([...this.loading].some(busy));
+    // One image that never arrives must not slow every action.
+    if (this.waited) return;
+    this.waited = true;
     await this.stage.page.waitForLoadState('load', { timeout: this.stage.waitMs }).catch(() => {});
   }
 
@@ -156,6 +202,7 @@ export class Session {
       id: this.last.id,
       sequence,
       ...entry,
+      description: entry.description + this.dialogs.splice(0).join(''),
       observation: { url: page.url, text: page.text.slice(0, LIMITS.observedChars).replace(/\p{Cs}$/u, '') },
       page: this.log.put(JSON.stringify(page)),
       screenshot: this.log.put(png),
