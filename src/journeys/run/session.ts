@@ -20,7 +20,11 @@ const unreachable = (url: string, why: string): CrashtestError =>
   new CrashtestError(
     'unreachable',
     `Could not open ${url}: ${why.includes('ERR_CERT_') ? `Chromium does not trust its certificate (${why})` : why}.`,
-    { next: 'Check that the site is up.' },
+    {
+      next: why.includes('ERR_CERT_')
+        ? 'docs/journeys.md says how to add a certificate authority.'
+        : 'Check that the site is up.',
+    },
   );
 
 export interface Log {
