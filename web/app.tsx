@@ -43,7 +43,7 @@ function streamFor(location: string): string | undefined {
 export function App(): ReactNode {
   const [location] = useLocation();
   const connected = useLive(streamFor(location));
-  const section = `/${location.split('/')[1]}`.replace('/journey-plans', '/journeys');
+  const section = `/${location.split('/')[1]}`.replace(/^\/journey.*/, PUBLIC_DEMO ? '/' : '/journeys');
   const menu = SCREENS.map(({ path, name }) => (
     <Link key={path} href={path} aria-current={section === path ? 'page' : undefined}>
       {name}

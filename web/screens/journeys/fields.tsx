@@ -19,7 +19,7 @@ export function Field({ label, value = '', onChange, rows = 1, ...rest }: FieldP
     <div className="field">
       <label htmlFor={shared.id}>{label}</label>
       {rows > 1 ? (
-        <textarea {...shared} rows={rows} onChange={({ target }) => onChange(target.value)} />
+        <textarea className="grows" {...shared} rows={rows} onChange={({ target }) => onChange(target.value)} />
       ) : (
         <input {...shared} onChange={({ target }) => onChange(target.value)} />
       )}
