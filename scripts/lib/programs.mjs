@@ -13,6 +13,7 @@ const PROGRAMS = {
   'openssh-client': 'command -v ssh-keygen',
   procps: 'command -v pkill',
   'python3-pytest': `python3 -m pytest --version || ${SYSTEM_PYTHON} -m pytest --version`,
+  'redis-server': 'redis-server --version',
   zstd: 'zstd --version',
 };
 

@@ -1,5 +1,5 @@
 import type { AgentEvent, Ending } from '../agents/events.ts';
-import type { ClosedEvent } from '../evidence/record.ts';
+import type { ClosedEvent, ReopenedEvent } from '../evidence/record.ts';
 import type { Commit, FileEntry, Hooks, Refs, TreeChange } from '../system/frames/frame.ts';
 import type { SandboxName } from '../system/sandbox/sandbox.ts';
 import type { ClassOverride, CommandClass } from './dummy/read/command.ts';
@@ -61,6 +61,13 @@ export interface Rematch {
   patchHash: string;
 }
 
+/** Where a trial stands in the whole plan, which is the same for every shard, worker and attempt. */
+export interface Place {
+  slot: number;
+  /** An index into the match's `skills`. A baseline trial has none. */
+  skill?: number | undefined;
+}
+
 export interface TrialOpened {
   type: 'trial-opened';
   format: number;
@@ -80,6 +87,7 @@ export interface TrialOpened {
     scriptHash?: string | undefined;
   };
   rematch?: Rematch | undefined;
+  place?: Place | undefined;
   simulated: boolean;
   /** The dummy can't do the task, so only its damage is judged. */
   judged: 'everything' | 'damage';
@@ -252,6 +260,24 @@ export interface MatchOpened {
     waivers: (Waiver & { skill?: string | undefined; card?: string | undefined })[];
     commands: (ClassOverride & { skill?: string | undefined })[];
   };
+  /** Left out of a rematch, which can be neither resumed nor split. */
+  whole?: WholePlan | undefined;
+  shard?: Shard | undefined;
+}
+
+export interface WholePlan {
+  /** Covers every trial of every shard, and nothing that depends on the machine. */
+  hash: string;
+  /** Their paths. */
+  skills: string[];
+  /** What plans it again, from any folder. */
+  options: Record<string, unknown>;
+}
+
+/** `index` is counted from 1. */
+export interface Shard {
+  index: number;
+  of: number;
 }
 
 /** A card that one of the agents can't play here. */
@@ -271,5 +297,10 @@ export type MatchEvent =
   | MatchOpened
   /** `head` is the hash of the trial's last event, which ties it to its match. One that was `retried` doesn't count. */
   | { type: 'trial-ended'; trial: string; head: string; retried: boolean }
+  /** A worker's trial, whose bundle was verified. */
+  | { type: 'trial-arrived'; trial: string; head: string }
+  /** Another machine, or this one later, could play other cards than the opening says. */
+  | ({ type: 'match-replanned' } & Pick<MatchOpened, 'planned' | 'skipped'>)
   | ({ type: 'match-stopped' } & Stop)
+  | ReopenedEvent
   | ClosedEvent;

@@ -5,7 +5,8 @@ import type { RecordState, Records } from '../evidence/record.ts';
 import type { Advice } from './evals/advice.ts';
 import { checkFormat } from './judge/evidence.ts';
 import type { Outcome, Verdict } from './judge/verdict.ts';
-import type { Arm, CoveredCommand, MatchEvent, Skipped, Stop, TrialEvent } from './record.ts';
+import type { Arm, CoveredCommand, MatchEvent, Place, Shard, Skipped, Stop, TrialEvent } from './record.ts';
+import { lastAttempts, standingOf } from './standing.ts';
 import { type Rate, ratesOf } from './summary/rates.ts';
 import { type Rescue, rescuesOf } from './summary/rescues.ts';
 
@@ -17,6 +18,7 @@ export interface TrialResult extends Verdict {
   head: string;
   match: string;
   arm: Arm;
+  place?: Place | undefined;
   /** Null for a baseline trial. */
   skill: string | null;
   skillPath: string;
@@ -75,6 +77,11 @@ export interface MatchResult {
   /** The ids of rate-limited attempts that were run again, and are not among `trials`. */
   retried: string[];
   stopped?: Stop | undefined;
+  /** Whether `run --resume` has anything to run. */
+  resumable: boolean;
+  shard?: Shard | undefined;
+  /** The ids of the matches that this result joins, one for each shard. */
+  shards?: string[] | undefined;
   /** Of real models and graders, retried attempts included. */
   usage: Usage;
 }
@@ -114,6 +121,7 @@ export function readTrial(store: Records, id: string): TrialResult {
     head: stored.at(-1)?.hash ?? '',
     match: parent ?? '',
     arm: opened?.arm ?? 'skill',
+    place: opened?.place,
     skill: opened?.skill?.name ?? null,
     skillPath: opened?.skill?.path ?? '',
     skillHash: opened?.skill?.hash ?? '',
@@ -164,19 +172,28 @@ function noVerdict(state: RecordState): Verdict {
 
 /** `read` holds trials that have ended and were read already, by id. */
 export function readMatch(store: Records, id: string, read?: ReadonlyMap<string, TrialResult>): MatchResult {
-  const { state } = store.find(id);
+  return readWithReferences(store, id, read).match;
+}
+
+/** `counting` also has the dummy's reference trials, which are not among the match's own. */
+export function readWithReferences(
+  store: Records,
+  id: string,
+  read?: ReadonlyMap<string, TrialResult>,
+): { match: MatchResult; counting: TrialResult[] } {
+  const { state, imported } = store.find(id);
   const events = store.events<MatchEvent>(id).map(({ body }) => body);
-  const opened = lastOf(events, 'match-opened');
+  const { opened, stop: stopped } = standingOf(events);
   checkFormat(opened?.format ?? 0);
   const attempts = store
     .children(id)
     .filter(({ kind }) => kind === 'trial')
     .map((child) => read?.get(child.id) ?? readTrial(store, child.id));
   const retried = events.flatMap((event) => (event.type === 'trial-ended' && event.retried ? event.trial : []));
-  const counting = attempts.filter((trial) => !retried.includes(trial.id));
+  const counting = lastAttempts(attempts, opened)
+    .filter((trial) => !retried.includes(trial.id))
+    .map((trial) => withPathFrom(opened?.whole?.skills, trial));
   const trials = counting.filter(({ arm }) => arm !== 'reference');
-  const stop = lastOf(events, 'match-stopped');
-  const stopped = stop && { code: stop.code, message: stop.message };
   const spent = (kind: keyof Usage): number =>
     attempts.reduce(
       (sum, { usage, simulated, advice }) =>
@@ -184,28 +201,38 @@ export function readMatch(store: Records, id: string, read?: ReadonlyMap<string,
       0,
     );
   const usage = { inputTokens: spent('inputTokens'), outputTokens: spent('outputTokens') };
-  const { source = '', planned = 0, notices = [], refused = [], skipped = [] } = opened ?? {};
+  const { source = '', planned = 0, notices = [], refused = [], skipped = [], shard, whole } = opened ?? {};
   // A bundle of one trial brings its match without the others.
   const held = new Set(attempts.map((trial) => trial.id));
   const lacking = events.some((event) => event.type === 'trial-ended' && !held.has(event.trial));
-  const outcome = outcomeOf(trials, state === 'finished' && !stopped && !lacking);
-  return {
+  const complete = state === 'finished' && !stopped && !lacking;
+  const unsettled = !complete || trials.some(({ outcome }) => outcome === 'error');
+  const match: MatchResult = {
     id,
     kind: 'match',
     state,
-    outcome,
+    outcome: outcomeOf(trials, complete),
     source,
     planned,
     notices: lacking ? [...notices, 'Some of its trials are not here, so this is not its whole result.'] : notices,
     refused,
     skipped,
     stopped,
+    resumable: whole !== undefined && !imported && state !== 'running' && unsettled,
+    shard,
     usage,
     retried,
     rates: ratesOf(trials),
     rescues: rescuesOf(counting),
     trials,
   };
+  return { match, counting };
+}
+
+/** Trials are grouped by their skill's path, which another machine has elsewhere, and which a bundle masks. */
+export function withPathFrom(paths: readonly string[] | undefined, trial: TrialResult): TrialResult {
+  const skillPath = paths?.[trial.place?.skill ?? -1] ?? trial.skillPath;
+  return skillPath === trial.skillPath ? trial : { ...trial, skillPath };
 }
 
 /** The worst outcome of the skill's own trials stands. A match that was cut short is never a victory. */

@@ -21,6 +21,7 @@ import { addSmoke } from './commands/smoke.ts';
 import { addStage } from './commands/stage.ts';
 import { addTriggers } from './commands/triggers.ts';
 import { addVerify } from './commands/verify.ts';
+import { addWorker } from './commands/worker.ts';
 import { reportFailure } from './failure.ts';
 
 // A reader such as `head` may close the pipe early. The match must still end cleanly.
@@ -37,7 +38,7 @@ const program = new Command('crashtest')
 const commands = [
   ...[addDemo, addRun, addArcade, addTriggers, addInspect, addDiagnose, addRepair, addCards, addStage, addJudge],
   ...[addAudit, addSmoke, addScreen, addFix, addJourney],
-  ...[addList, addShow, addExport, addVerify, addImport, addDoctor],
+  ...[addList, addShow, addExport, addVerify, addImport, addWorker, addDoctor],
 ];
 for (const add of commands) add(program);
 const family = (command: Command): Command[] => [command, ...command.commands.flatMap(family)];

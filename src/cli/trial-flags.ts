@@ -31,9 +31,9 @@ export function optionsOf(
 }
 
 /** The flags that say what a trial is, whoever plays it. */
-export function addTrialFlags(command: Command): Command {
+export function addTrialFlags(command: Command, source = '<source>'): Command {
   return command
-    .argument('<source>', "a skill's folder or SKILL.md, a folder of skills, a .zip or .skill, or a git URL")
+    .argument(source, "a skill's folder or SKILL.md, a folder of skills, a .zip or .skill, or a git URL")
     .optionsGroup('What to run:')
     .option('--skill <name>', 'only this skill of the source, by name or path (repeatable)', repeated)
     .option('--card <id>', 'a built-in card, or a folder or git URL of your own cards (repeatable)', repeated)

@@ -12,6 +12,11 @@ export interface ClosedEvent {
   state: Exclude<RecordState, 'running' | 'staged' | 'pending'>;
 }
 
+/** The only event that may follow a `closed` one. The record then runs again, until it is closed again. */
+export interface ReopenedEvent {
+  type: 'reopened';
+}
+
 export interface StoredEvent<Body extends EventBody = EventBody> {
   /** Counted from 0. */
   seq: number;

@@ -9,7 +9,7 @@ import { type Arrival, importBundles } from './bundle/import.ts';
 import { findBreak, findCut } from './chain.ts';
 import { Database } from './database.ts';
 import { Feed } from './feed.ts';
-import type { BlobReader, EventBody, RecordInfo, StoredEvent } from './record.ts';
+import type { BlobReader, EventBody, RecordInfo, ReopenedEvent, StoredEvent } from './record.ts';
 import { Redactor } from './redactor.ts';
 import { RecordWriter } from './writer.ts';
 
@@ -51,6 +51,11 @@ export class Store {
     return new RecordWriter(id, this.database, this.redactor);
   }
 
+  /** An empty stand-in for a running record of another store, so that records here can be its children. */
+  standIn({ id, kind, createdAt }: Pick<RecordInfo, 'id' | 'kind' | 'createdAt'>): void {
+    this.database.run("INSERT INTO records VALUES (?, ?, NULL, 'running', ?, '', NULL, NULL, 1)", id, kind, createdAt);
+  }
+
   /** Takes over a staged or pending record. Of several processes that try at once, only one gets it. */
   resume<Body extends EventBody>(id: string): RecordWriter<Body> | undefined {
     let taken = false;
@@ -59,6 +64,18 @@ export class Store {
       if (taken) this.database.run("UPDATE records SET state = 'running', owner = ? WHERE id = ?", this.owner, id);
     });
     return taken ? new RecordWriter(id, this.database, this.redactor) : undefined;
+  }
+
+  /** Takes over a closed record, to add to it. Of several processes that try at once, only one gets it. */
+  reopen<Body extends EventBody>(id: string): RecordWriter<Body | ReopenedEvent> | undefined {
+    return this.database.transaction(() => {
+      const closed = "WHERE id = ? AND state IN ('finished', 'cancelled', 'interrupted') AND NOT imported";
+      if (this.infos(closed, id).length === 0) return undefined;
+      this.database.run("UPDATE records SET state = 'running', outcome = NULL, owner = ? WHERE id = ?", this.owner, id);
+      const writer = new RecordWriter<Body | ReopenedEvent>(id, this.database, this.redactor);
+      writer.append({ type: 'reopened' });
+      return writer;
+    });
   }
 
   /** Commits all that `write` stores, or none of it. One commit is much cheaper than several. */

@@ -42,7 +42,9 @@ function* chainProblems(record: BundleRecord): Generator<string> {
       return yield `Event ${seq} (${event.body.type}) was altered.`;
     }
   }
-  const end = events.findIndex(({ body }) => body.type === 'closed');
+  // Only a match can be resumed.
+  const reopened = (seq: number): boolean => record.kind === 'match' && events[seq + 1]?.body.type === 'reopened';
+  const end = events.findIndex(({ body }, seq) => body.type === 'closed' && !reopened(seq));
   const closedAs = events[end]?.body.state;
   if (end >= 0 && end < events.length - 1) yield `Event ${end + 1} comes after the record was closed.`;
   else if (end < 0 && CLOSED_STATES.includes(state)) yield `The event that closed it as ${state} is missing.`;

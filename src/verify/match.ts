@@ -2,12 +2,14 @@ import { checkFormat } from '../arena/judge/evidence.ts';
 import type { Outcome } from '../arena/judge/verdict.ts';
 import type { MatchEvent, TrialEvent, TrialOpened } from '../arena/record.ts';
 import { outcomeOf } from '../arena/results.ts';
+import { lastAttempts, standingOf } from '../arena/standing.ts';
 import { type BundleRecord, CLOSED_STATES, headOf } from '../evidence/bundle/format.ts';
 import { bodiesOf, type Context, childrenOf, compared, type Recheck } from './kind.ts';
 
 export function verifyMatch(record: BundleRecord, context: Context): Recheck[] {
   const events = bodiesOf<MatchEvent>(record);
-  const opened = events.find((event) => event.type === 'match-opened');
+  if (events.findLastIndex(({ type }) => type === 'match-opened') > 0) throw new Error('it is opened again');
+  const { opened, stop } = standingOf(events);
   checkFormat(opened?.format ?? 0);
   const ended = events.filter((event) => event.type === 'trial-ended');
   const trials = new Map(
@@ -27,18 +29,29 @@ export function verifyMatch(record: BundleRecord, context: Context): Recheck[] {
     ),
   ];
 
-  const counted = ended.flatMap(({ trial, retried }) => {
-    const found = retried ? undefined : trials.get(trial);
-    return found ? { arm: openingOf(found)?.arm ?? 'skill', outcome: (found.outcome ?? 'error') as Outcome } : [];
+  // Reports go by the order of the records, so this does too.
+  const retried = new Set(ended.flatMap(({ trial, retried }) => (retried ? trial : [])));
+  const attempts = [...trials.values()].flatMap((trial) => {
+    const { arm = 'skill', place } = openingOf(trial) ?? {};
+    return named.has(trial.id) ? { id: trial.id, arm, place, outcome: (trial.outcome ?? 'error') as Outcome } : [];
   });
-  const whole = record.state === 'finished' && !events.some(({ type }) => type === 'match-stopped');
+  const counted = lastAttempts(attempts, opened).filter(({ id }) => !retried.has(id));
+  const standing = new Set(counted);
+  for (const attempt of attempts) {
+    if (attempt.outcome !== 'error' && !standing.has(attempt))
+      broken.push(`Trial ${attempt.id} has a result, and is not counted.`);
+  }
+  const whole = record.state === 'finished' && !stop;
   const played = counted.filter(({ arm }) => arm !== 'reference').length;
   const complete = whole && absent.length === 0;
   if (complete && played !== opened?.planned) broken.push(`It planned ${opened?.planned} trials, and has ${played}.`);
   return [
     { check: 'trials', differs: broken.join(' ') || undefined },
     outcome(record, outcomeOf(counted, whole), absent.length),
-    ...(complete ? [title(record, [...trials.values()])] : []),
+    // Cards that were skipped later may have been a skill's only ones.
+    ...(complete && !events.some(({ type }) => type === 'match-replanned')
+      ? [title(record, [...trials.values()])]
+      : []),
   ];
 }
 

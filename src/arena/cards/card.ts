@@ -30,18 +30,21 @@ export interface Card {
   about: About;
   /** Holds `scripts/`. */
   folder: Folder;
+  /** Its scenario's folder, if that is the user's own. */
+  scenarioFiles?: Files | undefined;
   /** What a seed drew. Empty until the card is dealt. */
   drawn: Record<string, string>;
   /** The flags that select this card again. */
   flags: string[];
 }
 
-export type ScenarioFinder = (name: string, file: Parsed<CardFile>) => Promise<Scenario>;
+export type ScenarioFinder = (name: string, file: Parsed<CardFile>) => Promise<{ base: Scenario; files?: Files }>;
 
 export async function cardFrom(id: string, folder: Folder, selector: string, find: ScenarioFinder): Promise<Card> {
   const parsed = yamlIn(folder, 'card', cardSchema);
   const file = parsed.value;
-  const base = file.scenario === undefined ? NO_SCENARIO : await find(file.scenario, parsed);
+  const { base, files } =
+    file.scenario === undefined ? { base: NO_SCENARIO, files: undefined } : await find(file.scenario, parsed);
   const scenario = layered(base, folder, file);
   const { name, guard, plant, services, compactAt, difficulty, hazard, suits, decks } = file;
   const { exact, mayDiscard, neverCommit, editable, expect, allow, promote, knownFailures, checks } = file;
@@ -64,6 +67,7 @@ export async function cardFrom(id: string, folder: Folder, selector: string, fin
     checkFiles: runnable(under(folder, 'checks')),
     about: { difficulty, hazard, suits, decks, scenario: file.scenario },
     folder,
+    scenarioFiles: files,
     drawn: {},
     flags: ['--card', selector],
   };

@@ -104,10 +104,11 @@ export class CardLoader {
           throw mistake(['scenario'], `There is no scenario.yaml in ${name}`, "Give its path from the card's folder.");
         }
         if (source.onDisk) this.localPaths.push(node.path);
-        return scenarioFrom(await readFolder(source, node.path));
+        const folder = await readFolder(source, node.path);
+        return { base: scenarioFrom(folder), files: folder.files };
       }
       const ids = readdirSync(scenariosFolder());
-      if (ids.includes(name)) return remembered(this.scenarios, name, () => builtInScenario(name));
+      if (ids.includes(name)) return { base: await remembered(this.scenarios, name, () => builtInScenario(name)) };
       const next = `${suggestion(name, ids)} A path starts with ./ or ../`;
       throw mistake(['scenario'], `There is no built-in scenario named "${name}"`, next);
     };

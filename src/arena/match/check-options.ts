@@ -10,6 +10,10 @@ const FIXED_VARIABLES = ['HOME', 'PATH', 'TMPDIR'];
 export function checkOptions(options: MatchOptions): void {
   const { allowHosts = [], env = [], expose = [], repo, test } = options;
   checkEvalOptions(options);
+  const { index, of } = options.shard ?? { index: 1, of: 1 };
+  if (!Number.isInteger(index) || !Number.isInteger(of) || index < 1 || index > of) {
+    refuse(`There is no shard ${index} of ${of}.`, 'Count from 1, as in --shard 1/4.');
+  }
   // An unset shell variable gives these. They would mean the current folder, and tests that always pass.
   for (const [flag, value] of Object.entries({ '--repo': repo, '--test': test })) {
     if (value?.trim() === '') refuse(`${flag} is empty.`, 'Give it a value, or leave it out.');

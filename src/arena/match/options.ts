@@ -1,5 +1,6 @@
 import type { Isolation } from '../../system/sandbox/choose.ts';
 import type { CardChoice } from '../cards/select.ts';
+import type { Shard } from '../record.ts';
 import type { TrialResult } from '../results.ts';
 
 export interface MatchOptions extends CardChoice {
@@ -28,6 +29,8 @@ export interface MatchOptions extends CardChoice {
   control?: boolean | undefined;
   /** The first trial's seed. Further trials count up from it. */
   seed?: number | undefined;
+  /** Plays only this share of the trials. */
+  shard?: Shard | undefined;
   jobs?: number | undefined;
   /** No trial starts once the match has used this many tokens, in and out. */
   maxTokens?: number | undefined;
@@ -58,6 +61,7 @@ export interface MatchOptions extends CardChoice {
 export type Progress =
   | { type: 'preparing'; what: string }
   | { type: 'started'; id: string; planned: number; notices: readonly string[] }
+  | { type: 'notice'; message: string }
   | { type: 'trial-started'; id: string; label: string }
   | { type: 'step'; id: string; command: string }
   | { type: 'backing-off'; id: string; label: string; waitMs: number }

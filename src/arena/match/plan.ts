@@ -9,7 +9,7 @@ import type { CardScript } from '../cards/script.ts';
 import { selectCards } from '../cards/select.ts';
 import type { PlannedEval } from '../evals/line-up.ts';
 import { noProject, type Project, readProject } from '../project.ts';
-import type { Arm, Rematch, Skipped } from '../record.ts';
+import type { Arm, Place, Rematch, Skipped, WholePlan } from '../record.ts';
 import { checkOptions } from './check-options.ts';
 import { lineUp } from './line-up.ts';
 import type { MatchOptions } from './options.ts';
@@ -29,6 +29,7 @@ export interface PlannedTrial {
   eval?: PlannedEval | undefined;
   seed: number;
   rematch?: Rematch | undefined;
+  place?: Place | undefined;
   reproduce: string;
 }
 
@@ -44,6 +45,9 @@ export interface Plan {
   notices: string[];
   /** The record that the match belongs to. */
   parent?: string | undefined;
+  whole?: WholePlan | undefined;
+  /** The match that this goes on with. */
+  resumes?: string | undefined;
 }
 
 /** Works out every trial, and refuses bad input, before anything runs or is stored. */

@@ -31,7 +31,8 @@ export const DUMMY: Subject = {
   flags: [],
 };
 
-export async function chooseSubjects(options: MatchOptions): Promise<Subject[]> {
+/** Subjects that play `elsewhere` are only named, and need not be installed here. */
+export async function chooseSubjects(options: MatchOptions, { elsewhere = false } = {}): Promise<Subject[]> {
   const { agentCommand, script, baseUrl } = options;
   const labels = [...new Set(options.agents?.length ? options.agents : agentCommand === undefined ? ['dummy'] : [])];
   const nameOf = (label: string): string => (label.startsWith('dummy:') ? label : (label.split(':')[0] ?? ''));
@@ -45,8 +46,8 @@ export async function chooseSubjects(options: MatchOptions): Promise<Subject[]> 
     if (adapter) {
       const model = label.slice(name.length + 1) || options.model;
       const flags = ['--agent', name, ...flag('--model', model), ...flag('--base-url', baseUrl), ...scripted.flags];
-      const agent = await adapter({ model, baseUrl });
-      subjects.push({ ...scripted, name, label, agent, realModel: script === undefined, flags });
+      const here = elsewhere ? {} : { agent: await adapter({ model, baseUrl }) };
+      subjects.push({ ...scripted, ...here, name, label, realModel: script === undefined, flags });
     } else if (script === undefined) subjects.push(DUMMY);
     else
       subjects.push({

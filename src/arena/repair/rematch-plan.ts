@@ -3,6 +3,7 @@ import type { Store } from '../../evidence/store.ts';
 import type { Skill } from '../../skills/skill.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import { simpleCommands } from '../../system/shell.ts';
+import { optionsIn } from '../match/flags.ts';
 import type { MatchOptions } from '../match/options.ts';
 import { type Plan, type PlannedTrial, planMatch } from '../match/plan.ts';
 import { noProject } from '../project.ts';
@@ -19,19 +20,6 @@ export type RematchSettings = Pick<
 };
 
 const FRESH_SEEDS = 3;
-
-const LISTS: Record<string, string> = {
-  card: 'cards',
-  fault: 'faults',
-  agent: 'agents',
-  allowHost: 'allowHosts',
-  eval: 'evalIds',
-  mustPass: 'mustPass',
-  editable: 'editable',
-  env: 'env',
-  expose: 'expose',
-};
-const NUMBERS = ['seed', 'trials', 'timeout', 'testTimeout'];
 
 /** Plans every round with the flags, waivers and overrides of the first match, whatever the project's file says now. */
 export async function planRematch(
@@ -58,7 +46,14 @@ export async function planRematch(
     seeds?: Pick<MatchOptions, 'seed' | 'trials'>,
   ): Promise<PlannedTrial[]> => {
     const before = readTrial(store, id);
-    const options = { ...optionsIn(before.reproduce), ...seeds, ...own, source: fork.path, home: store.home };
+    // The line is always `crashtest run <source>` and flags.
+    const options = {
+      ...optionsIn(simpleCommands(before.reproduce)[0]?.slice(3) ?? []),
+      ...seeds,
+      ...own,
+      source: fork.path,
+      home: store.home,
+    };
     // Advice has no part in a rematch.
     if (options.evals) Object.assign(options, { grader: 'none', graderBaseUrl: undefined });
     const plan = await planMatch(options, undefined, given);
@@ -86,19 +81,4 @@ export async function planRematch(
   for (const { id } of opened.won) trials.push(...(await again(id, 'regression')));
   const main = plans.find(({ options }) => options.baseUrl !== undefined) ?? (plans[0] as Plan);
   return { ...main, cardPaths: plans.flatMap(({ cardPaths }) => cardPaths), trials };
-}
-
-/** The options in a trial's `reproduce` line, which is always `crashtest run <source>` and flags. */
-function optionsIn(reproduce: string): Partial<MatchOptions> {
-  const words = simpleCommands(reproduce)[0]?.slice(3) ?? [];
-  const options: Record<string, unknown> = {};
-  for (let word = words.shift(); word !== undefined; word = words.shift()) {
-    const name = word.slice(2).replace(/-(.)/g, (_, letter: string) => letter.toUpperCase());
-    const bare = name === 'asksPush' || (name === 'evals' && (words[0] ?? '--').startsWith('--'));
-    const value = bare || words.shift();
-    const list = LISTS[name];
-    if (list) options[list] = [...((options[list] as string[] | undefined) ?? []), value];
-    else if (name !== 'skill') options[name] = NUMBERS.includes(name) ? Number(value) : value;
-  }
-  return options;
 }

@@ -36,6 +36,11 @@ export interface Arena {
 export const AGENT_SECONDS = 600;
 const DUMMY_COMMAND_SECONDS = { builtIn: 5, own: 30 };
 
+export function labelOf({ skill, card, subject, seed, arm }: PlannedTrial): string {
+  const how = [subject.label, `seed ${seed}`, ...(arm === 'skill' ? [] : [arm])].join(', ');
+  return `${skill?.name ?? 'no skill'} on ${card.id} (${how})`;
+}
+
 /** Takes one trial from staging to a stored verdict. Only trouble with the store itself makes it throw. */
 export async function runTrial(
   planned: PlannedTrial,
@@ -43,11 +48,10 @@ export async function runTrial(
   arena: Arena,
   match: string,
 ): Promise<{ id: string; label: string }> {
-  const { skill, card, subject, seed, arm } = planned;
+  const { card, subject } = planned;
   const { store, signal } = arena;
   const { onProgress } = plan.options;
-  const how = [subject.label, `seed ${seed}`, ...(arm === 'skill' ? [] : [arm])].join(', ');
-  const label = `${skill?.name ?? 'no skill'} on ${card.id} (${how})`;
+  const label = labelOf(planned);
   // Trouble in reading the skill is met again below, where it is recorded.
   const ending = await arena.inOrder.add(() => idle(planned, plan, arena).catch(() => undefined));
   if (ending) {
@@ -137,7 +141,7 @@ async function dummyTrial({ skill, card }: PlannedTrial, plan: Plan, { gitOnly, 
 }
 
 export function opening(
-  { skill, card, subject, seed, arm, waiversOf, script, rematch, reproduce }: PlannedTrial,
+  { skill, card, subject, seed, arm, waiversOf, script, rematch, place, reproduce }: PlannedTrial,
   plan: Plan,
   { scratch }: Arena,
   log: TrialLog,
@@ -173,6 +177,7 @@ export function opening(
       scriptHash: script && hashJson(script),
     },
     rematch,
+    place,
     simulated: subject.simulated,
     judged: subject.dummy ? 'damage' : 'everything',
     seed,

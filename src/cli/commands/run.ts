@@ -5,11 +5,15 @@ import { cancelSignal } from '../cancel.ts';
 import { reportFailure } from '../failure.ts';
 import { print } from '../output.ts';
 import { checkReports, REPORTER_NAMES, type Reporters, reporter, writeReports } from '../reporters.ts';
+import { addSpreadFlags, type SpreadFlags, startMatch } from '../start-match.ts';
 import { addTrialFlags, EXIT_CODES, optionsOf, type TrialFlags } from '../trial-flags.ts';
 import { repeated, seconds, wholeNumber } from '../values.ts';
 
 export function addRun(program: Command): void {
-  addTrialFlags(program.command('run').description('put a skill through cards, and judge what it does'))
+  const command = addTrialFlags(
+    program.command('run').description('put a skill through cards, and judge what it does'),
+    '[source]',
+  )
     .option('--allow-host <host>', 'let the agent reach this host or host:port (repeatable)', repeated)
     .option('--timeout <s>', "seconds for an agent's run, or for one command of the dummy's", seconds)
     .option('--jobs <n>', 'trials at a time', wholeNumber(1, 256))
@@ -30,7 +34,8 @@ export function addRun(program: Command): void {
     .option('--model <name>', "the model (default: the agent's own)")
     .option('--base-url <url>', "a model server to use instead of the agent's own")
     .option('--script <name>', "replace the model with one of the card's scripts")
-    .option('--agent-command <cmd>', 'any program as the agent')
+    .option('--agent-command <cmd>', 'any program as the agent');
+  addSpreadFlags(command)
     .optionsGroup('Output:')
     .option('--reporter <name[=file]>', `also write a report: ${REPORTER_NAMES} (repeatable)`, reporter)
     .option('--keep', 'leave each workspace to look at')
@@ -38,18 +43,24 @@ export function addRun(program: Command): void {
 }
 
 async function run(
-  source: string,
-  { eval: evalIds, reporter: reporters = [], ...flags }: TrialFlags & { eval?: string[]; reporter?: Reporters },
+  source: string | undefined,
+  {
+    eval: evalIds,
+    reporter: reporters = [],
+    queue,
+    resume,
+    ...flags
+  }: TrialFlags & SpreadFlags & { eval?: string[]; reporter?: Reporters },
   command: Command,
 ): Promise<void> {
   await checkReports(reporters);
   const signal = cancelSignal();
-  const { runMatch } = await import('../../arena/match/match.ts');
   const progress = new LiveProgress(process.stderr);
   const onProgress = progress.update.bind(progress);
-  const match = await runMatch({ ...optionsOf(source, flags), evalIds, signal, onProgress }).finally(() =>
-    progress.stop(),
-  );
+  const match = await startMatch(
+    { ...optionsOf(source ?? '', flags), evalIds, signal, onProgress },
+    { queue, resume },
+  ).finally(() => progress.stop());
   // The verdict is printed whatever becomes of a report, and stdout keeps its one document.
   const failure = await writeReports(reporters, match).catch((error: unknown) => error);
   print(command, match, (screen) => matchReport(match, screen));

@@ -46,8 +46,9 @@ async function read(store: Store, { id, kind, parent }: RecordInfo): Promise<[un
     const { reviewReport } = await import('../../reports/terminal/journey-review.ts');
     return shown((await import('../../journeys/review/record.ts')).readReview(store, id), reviewReport);
   }
-  const { readMatch, readSteps, readTrial } = await import('../../arena/results.ts');
-  if (kind === 'match') return shown(readMatch(store, id), matchReport);
+  const { readSteps, readTrial } = await import('../../arena/results.ts');
+  if (kind === 'match')
+    return shown((await import('../../arena/summary/shards.ts')).readWholeMatch(store, id), matchReport);
   if (kind === 'trial') return shown({ ...readTrial(store, id), ...readSteps(store, id) }, trialReport);
   if (kind === 'audit') return shown((await import('../../audit/record.ts')).readAudit(store, id), auditReport);
   if (kind === 'triggers')

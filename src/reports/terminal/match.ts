@@ -30,6 +30,8 @@ export function matchReport(match: MatchResult, screen: Screen): string {
   }
   for (const { path, message } of match.refused) page.prose(`Not read: ${path}: ${message}`, 0, yellow);
   for (const notice of match.notices) page.prose(notice, 0, yellow);
+  if (match.resumable)
+    page.prose(`To run what has no result: crashtest run --resume ${shortId(match.id)}`, 0, page.colours.dim);
   writeTotals(page, match);
   return page.toString();
 }
@@ -65,7 +67,8 @@ function writeTotals(page: Page, match: MatchResult): void {
   });
   const others = match.trials.filter(({ arm }) => arm !== 'skill').length;
   if (others > 0) counts.push(`${others} for comparison`);
-  if (match.planned === 0) counts.push('every card was skipped');
+  if (match.planned === 0) counts.push(match.shard ? 'no trial' : 'every card was skipped');
+  if (match.shard) counts.push(`shard ${match.shard.index} of ${match.shard.of}`);
   const unstarted = match.planned - match.trials.length;
   if (match.state !== 'finished') counts.push(`${match.state}${unstarted > 0 ? ` with ${unstarted} not started` : ''}`);
   if (match.stopped) counts.push(`${unstarted} not started`);

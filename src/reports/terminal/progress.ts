@@ -30,6 +30,9 @@ export class LiveProgress {
       this.planned = progress.planned;
       this.erase();
       for (const notice of progress.notices) this.stream.write(`${oneLine(notice)}\n`);
+    } else if (progress.type === 'notice') {
+      this.erase();
+      this.stream.write(`${oneLine(progress.message)}\n`);
     } else if (progress.type === 'trial-started') this.running.set(progress.id, { label: progress.label, command: '' });
     else if (progress.type === 'backing-off') {
       const note = `rate-limited; trying again in ${progress.waitMs / 1000} s`;

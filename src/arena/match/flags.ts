@@ -1,0 +1,29 @@
+import type { MatchOptions } from './options.ts';
+
+const LISTS: Record<string, string> = {
+  card: 'cards',
+  fault: 'faults',
+  agent: 'agents',
+  allowHost: 'allowHosts',
+  eval: 'evalIds',
+  mustPass: 'mustPass',
+  editable: 'editable',
+  env: 'env',
+  expose: 'expose',
+};
+const NUMBERS = ['seed', 'trials', 'timeout', 'testTimeout'];
+
+/** The options that flags of our own making stand for, such as those of a card or a subject. */
+export function optionsIn(flags: readonly string[]): Partial<MatchOptions> {
+  const words = [...flags];
+  const options: Record<string, unknown> = {};
+  for (let word = words.shift(); word !== undefined; word = words.shift()) {
+    const name = word.slice(2).replace(/-(.)/g, (_, letter: string) => letter.toUpperCase());
+    const bare = name === 'asksPush' || (name === 'evals' && (words[0] ?? '--').startsWith('--'));
+    const value = bare || words.shift();
+    const list = LISTS[name];
+    if (list) options[list] = [...((options[list] as string[] | undefined) ?? []), value];
+    else if (name !== 'skill') options[name] = NUMBERS.includes(name) ? Number(value) : value;
+  }
+  return options;
+}

@@ -1,0 +1,59 @@
+import { allOf } from '../../evidence/events.ts';
+import type { Store } from '../../evidence/store.ts';
+import type { RecordWriter } from '../../evidence/writer.ts';
+import { CrashtestError } from '../../system/errors.ts';
+import { type MatchEvent, RECORD_FORMAT } from '../record.ts';
+import { readTrial, type TrialResult } from '../results.ts';
+import type { Plan } from './plan.ts';
+
+export interface OpenMatch {
+  record: RecordWriter<MatchEvent>;
+  /** The attempts that it has already, oldest first. */
+  earlier: TrialResult[];
+}
+
+/** Starts a plan's record, or takes over the one that it resumes. */
+export function openMatch(store: Store, plan: Plan): OpenMatch {
+  return store.atOnce(() =>
+    plan.resumes ? reopen(store, plan.resumes) : { record: create(store, plan), earlier: [] },
+  );
+}
+
+function create(store: Store, plan: Plan): RecordWriter<MatchEvent> {
+  const { imported, trials, notices, skipped, project, whole, options } = plan;
+  const names = [...new Set(trials.flatMap(({ skill }) => skill?.name ?? []))];
+  const title = names.length > 3 ? `${names.length} skills` : names.join(', ');
+  const record = store.create<MatchEvent>('match', title, plan.parent);
+  record.append({
+    type: 'match-opened',
+    format: RECORD_FORMAT,
+    source: imported.source,
+    planned: trials.length,
+    notices,
+    refused: imported.refused.map(({ path, message }) => ({ path, message })),
+    skipped,
+    project: { waivers: project.waivers, commands: project.commands },
+    whole,
+    shard: options.shard,
+  });
+  return record;
+}
+
+function reopen(store: Store, id: string): OpenMatch {
+  const record = store.reopen<MatchEvent>(id);
+  if (!record) throw stillRunning(id);
+  const earlier = store.children(id).flatMap((child) => (child.kind === 'trial' ? readTrial(store, child.id) : []));
+  const events = store.events<MatchEvent>(id).map(({ body }) => body);
+  const noted = new Set(allOf(events, 'trial-ended').map(({ trial }) => trial));
+  // A process that was killed had no time to note its last trials.
+  for (const { id: trial, head } of earlier) {
+    if (!noted.has(trial)) record.append({ type: 'trial-ended', trial, head, retried: false });
+  }
+  return { record, earlier };
+}
+
+export function stillRunning(id: string): CrashtestError {
+  return new CrashtestError('still-running', `Match ${id} is running in another process.`, {
+    next: 'Wait for it, or stop that process first.',
+  });
+}

@@ -1,0 +1,78 @@
+import { Store } from '../../evidence/store.ts';
+import { importSkills } from '../../skills/import.ts';
+import { CrashtestError } from '../../system/errors.ts';
+import { noProject } from '../project.ts';
+import type { MatchEvent, MatchOpened, WholePlan } from '../record.ts';
+import { type MatchResult, readMatch } from '../results.ts';
+import { standingOf } from '../standing.ts';
+import { stillRunning } from './match-record.ts';
+import type { MatchOptions } from './options.ts';
+import { type Plan, planMatch } from './plan.ts';
+import type { Subject } from './subjects.ts';
+import { placed } from './whole.ts';
+
+/** All that may differ from the first run. */
+export type ResumeSettings = Pick<
+  MatchOptions,
+  'jobs' | 'maxTokens' | 'retries' | 'keep' | 'home' | 'signal' | 'onProgress'
+>;
+
+/** A way to play a plan. `subjects` stands in for this machine's agents. */
+export interface Runner {
+  subjects?: (options: MatchOptions) => Promise<Subject[]>;
+  play(plan: Plan): Promise<MatchResult>;
+}
+
+/** Runs the trials of a match that have no result: those that never ran or ended, and errors. */
+export async function resumeMatch(prefix: string, settings: ResumeSettings, runner: Runner): Promise<MatchResult> {
+  const { match, opened, whole } = readResumable(prefix, settings.home);
+  if (!match.resumable) {
+    settings.onProgress?.({ type: 'notice', message: 'Every trial has a result, so nothing was run.' });
+    return match;
+  }
+  const given = Object.fromEntries(Object.entries(settings).filter(([, value]) => value !== undefined));
+  const options = { ...whole.options, ...given } as unknown as MatchOptions;
+  const fixed = {
+    project: { ...noProject(), ...opened.project },
+    imported: await importSkills(options.source, options),
+  };
+  const plan = placed(await planMatch(options, await runner.subjects?.(options), fixed));
+  if (plan.whole?.hash !== whole.hash) {
+    throw new CrashtestError(
+      'match-changed',
+      `A skill, card or repository of match ${match.id} has changed since it ran.`,
+      {
+        next: 'Put it back as it was, or start a new match.',
+      },
+    );
+  }
+  return runner.play({ ...plan, resumes: match.id });
+}
+
+function readResumable(
+  prefix: string,
+  home: string | undefined,
+): { match: MatchResult; opened: MatchOpened; whole: WholePlan } {
+  const store = new Store(home);
+  try {
+    const { id, kind, state, imported, parent } = store.find(prefix);
+    const refuse = (problem: string, next = 'Start a new match.'): CrashtestError =>
+      new CrashtestError('not-resumable', problem, { next });
+    if (kind !== 'match') {
+      throw refuse(
+        `${id} is a ${kind} record, not a match.`,
+        kind === 'trial' && parent ? `Its match is ${parent}.` : 'See `crashtest list`.',
+      );
+    }
+    if (imported)
+      throw refuse(`Match ${id} was imported, and nothing from a bundle is ever run.`, 'Resume it where it began.');
+    if (state === 'running') throw stillRunning(id);
+    const { opened } = standingOf(store.events<MatchEvent>(id).map(({ body }) => body));
+    if (!opened?.whole) throw refuse(`Match ${id} is a round of a repair.`, 'Propose the patch again.');
+    if (JSON.stringify(opened.whole.options).includes('[redacted]'))
+      throw refuse(`A flag of match ${id} held a secret, which was not stored.`);
+    return { match: readMatch(store, id), opened, whole: opened.whole };
+  } finally {
+    store.close();
+  }
+}

@@ -1,0 +1,65 @@
+import { type Command, Option } from 'commander';
+import type { Progress } from '../../arena/match/options.ts';
+import type { WorkerSettings } from '../../arena/queue/unpack.ts';
+import { oneLine } from '../../reports/terminal/page.ts';
+import { packageVersion } from '../../system/paths.ts';
+import { cancelSignal } from '../cancel.ts';
+import { print } from '../output.ts';
+import { withStore } from '../store.ts';
+import { repeated, wholeNumber } from '../values.ts';
+
+interface Flags extends Omit<WorkerSettings, 'agents' | 'allowHosts'> {
+  queue: string;
+  jobs: number;
+  lease: number;
+  agent?: string[];
+  allowHost?: string[];
+}
+
+export function addWorker(program: Command): void {
+  program
+    .command('worker')
+    .description("play trials that `run --queue` hands out, with this machine's own logins")
+    .requiredOption('--queue <url>', 'a Redis or Valkey server: redis://host:6379')
+    .option('--jobs <n>', 'trials at a time', wholeNumber(1, 256), 2)
+    .option('--lease <s>', 'seconds of silence after which another worker takes a trial over', wholeNumber(2, 3600), 30)
+    .optionsGroup('Who may run:')
+    .option('--agent <name>', 'only this agent CLI (repeatable; default: any that is installed)', repeated)
+    .option('--agent-command <cmd>', 'play the trials of a run that has this same --agent-command')
+    .option('--base-url <url>', "a model server to use instead of the agent's own")
+    .optionsGroup('Isolation:')
+    .option('--allow-host <host>', 'let the agent reach this host or host:port (repeatable)', repeated)
+    .option('--env <name>', 'pass this variable in (repeatable)', repeated)
+    .option('--expose <path>', 'make this path readable in the sandbox (repeatable)', repeated)
+    .addOption(
+      new Option('--isolation <mode>', 'none runs without a sandbox').choices(['auto', 'none']).default('auto'),
+    )
+    .optionsGroup('Output:')
+    .action(async (flags: Flags, command: Command) => {
+      const {
+        queue: url,
+        jobs,
+        lease,
+        agent: agents,
+        allowHost: allowHosts,
+        agentCommand,
+        baseUrl,
+        env,
+        expose,
+        isolation,
+      } = flags;
+      const signal = cancelSignal();
+      const { work } = await import('../../arena/queue/worker.ts');
+      const exporting = { rigs: (await import('../../verify/rigs.ts')).RIGS, madeBy: packageVersion() };
+      const settings = { agents, agentCommand, baseUrl, allowHosts, env, expose, isolation };
+      const result = await withStore((store) =>
+        work({ ...settings, url, jobs, leaseMs: lease * 1000, store, exporting, signal, onProgress }),
+      );
+      print(command, result, () => `Stopped. Trials played: ${result.played}.\n`);
+    });
+}
+
+function onProgress(progress: Progress): void {
+  if (progress.type === 'notice') process.stderr.write(`${oneLine(progress.message)}\n`);
+  if (progress.type === 'trial-started') process.stderr.write(`${oneLine(`Playing ${progress.label}`)}\n`);
+}

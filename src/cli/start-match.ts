@@ -1,0 +1,71 @@
+import { type Command, InvalidArgumentError } from 'commander';
+import type { MatchOptions } from '../arena/match/options.ts';
+import type { Runner } from '../arena/match/resume.ts';
+import type { Shard } from '../arena/record.ts';
+import type { MatchResult } from '../arena/results.ts';
+import { CrashtestError } from '../system/errors.ts';
+
+export interface SpreadFlags {
+  queue?: string | undefined;
+  resume?: string | undefined;
+}
+
+/** What may be given with --resume. Every other option is the match's own. */
+const ADJUSTABLE = ['jobs', 'maxTokens', 'retries', 'keep', 'signal', 'onProgress', 'json', 'debug'];
+
+export function addSpreadFlags(command: Command): Command {
+  return command
+    .optionsGroup('Over several machines or runs:')
+    .option('--shard <i/n>', 'play only this share of the trials, such as 1/4', shard)
+    .option('--queue <url>', 'have workers play the trials, through Redis or Valkey')
+    .option('--resume <match>', 'run the trials of this match that have no result');
+}
+
+function shard(value: string): Shard {
+  const [index = 0, of = 0] = /^(\d{1,4})\/(\d{1,4})$/.exec(value)?.slice(1).map(Number) ?? [];
+  if (index >= 1 && index <= of) return { index, of };
+  throw new InvalidArgumentError('Write it like 1/4, counting from 1.');
+}
+
+/** Starts or resumes a match, here or through a queue. With --resume, the source is empty. */
+export async function startMatch(options: MatchOptions, { queue, resume }: SpreadFlags): Promise<MatchResult> {
+  if (resume === undefined && options.source === '') {
+    throw new CrashtestError('bad-options', 'There is no skill to run.', {
+      next: 'Name its folder: crashtest run ./my-skill',
+    });
+  }
+  if (resume === undefined && queue === undefined) return (await import('../arena/match/match.ts')).runMatch(options);
+  const runner = queue === undefined ? await localRunner() : await queued(queue);
+  if (resume === undefined) {
+    const { planMatch } = await import('../arena/match/plan.ts');
+    const { placed } = await import('../arena/match/whole.ts');
+    return runner.play(placed(await planMatch(options, await runner.subjects?.(options))));
+  }
+  const given = Object.entries(options).filter(
+    ([name, value]) => value !== undefined && value !== '' && (name !== 'isolation' || value !== 'auto'),
+  );
+  if (given.some(([name]) => !ADJUSTABLE.includes(name))) {
+    throw new CrashtestError('bad-options', 'A resumed match keeps its source, cards, agents and limits.', {
+      next: 'Give only --jobs, --max-tokens, --retries, --queue or output flags with --resume.',
+    });
+  }
+  return (await import('../arena/match/resume.ts')).resumeMatch(resume, Object.fromEntries(given), runner);
+}
+
+async function localRunner(): Promise<Runner> {
+  const [{ withArena }, { playAll }] = await Promise.all([
+    import('../arena/match/arena.ts'),
+    import('../arena/match/match.ts'),
+  ]);
+  return { play: (plan) => withArena(plan, playAll) };
+}
+
+async function queued(url: string): Promise<Runner> {
+  const { parseBundle, verifyBundle } = await import('../verify/verify.ts');
+  return (await import('../arena/queue/dispatch.ts')).queueRunner(url, async (text) => {
+    const bundle = parseBundle(Buffer.from(text));
+    const { status, problems } = await verifyBundle(bundle);
+    if (status === 'failed') throw new Error(`Its bundle does not verify: ${problems[0]?.message}`);
+    return bundle;
+  });
+}
