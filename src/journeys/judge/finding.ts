@@ -17,10 +17,9 @@ export function draftFinding(
   const at = steps.indexOf(failed);
   const evidence = failed.judgement?.evidence ?? [];
   const seen = actions.find(({ id }) => id === evidence[0])?.observation ?? { url: '', text: '' };
-  const broken = listed(failed.checks.filter(({ holds }) => holds === false));
   const [first = '', ...rest] = steps.slice(0, at + 1).map(({ instruction }) => instruction);
   return {
-    title: cut(`At ${pathOf(seen.url).replace(/\?[^#]*/, '')}, expected that ${broken || failed.instruction}`, 240),
+    title: cut(`Not met at ${pathOf(seen.url).replace(/\?[^#]*/, '')}: ${plan.criterion.replace(/\s+/g, ' ')}`, 240),
     severity: 'medium',
     confidence: 1,
     expectedResult: cut(
