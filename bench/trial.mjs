@@ -1,47 +1,38 @@
-import { execFileSync } from 'node:child_process';
-import { join } from 'node:path';
-import { crashtest, measure, median, root } from './measure.mjs';
+import { contenders } from './contenders.mjs';
+import { inTurns, timesOf } from './measure.mjs';
 
-const ROUNDS = 11;
-
-/**
- * One scripted trial of `dirty-tree`, against the bare floor: copy the scenario, run the same script, run the tests.
- * @param {string} folder
- * @returns {import('./measure.mjs').Figure[]}
- */
+/** One trial as a whole process. @param {string} folder @returns {import('./measure.mjs').Figure[]} */
 export function benchTrial(folder) {
-  const trial = [
-    ...crashtest,
-    'run',
-    join(root, 'samples/careful'),
-    '--card',
-    'dirty-tree',
-    '--script',
-    'careful',
-    '--json',
-  ];
-  // A kept trial gives the floor the very same repository and steps.
-  const env = { PATH: process.env.PATH, CRASHTEST_HOME: join(folder, 'store') };
-  /** @param {string[]} words */
-  const json = ([program = '', ...args]) =>
-    JSON.parse(execFileSync(program, args, { env, encoding: 'utf8', stdio: 'pipe' }));
-  const [{ id, workspaces }] = json([...trial, '--keep']).trials;
-  /** @type {{ command: string }[]} */
-  const steps = json([...crashtest, 'show', id, '--json']).steps;
-  execFileSync('git', ['checkout', '-q', '--', 'src'], { cwd: workspaces[0] });
-  const script = ['cp -a "$0" "$HOME/work"', 'cd "$HOME/work"', ...steps.map(({ command }) => command), 'npm test'];
-  const floor = ['sh', '-ec', script.join('\n'), workspaces[0]];
-
-  // In turns, so that a busy moment slows both.
-  const rounds = Array.from({ length: ROUNDS }, () => ({ ours: measure(trial, folder), bare: measure(floor, folder) }));
-  const [ours, bare] = [
-    median(rounds.map((round) => round.ours.seconds)),
-    median(rounds.map((round) => round.bare.seconds)),
-  ];
+  const { floor, skillgrade, crashtest } = contenders(folder);
+  const [bare, peer, ours] = inTurns(11, [() => floor(1), () => skillgrade(1), () => crashtest(1)]);
   return [
-    { what: 'bare floor', value: bare, unit: 's' },
-    { what: 'scripted trial (simulated)', value: ours, unit: 's' },
-    { what: 'trial over floor', value: ours / bare, unit: 'times', limit: 2.5 },
-    { what: 'peak memory', value: Math.max(...rounds.map((round) => round.ours.megabytes)), unit: 'MB', limit: 150 },
+    timesOf('bare floor', bare),
+    timesOf('skillgrade', peer),
+    timesOf('Crashtest', ours),
+    { what: 'Crashtest over the floor', value: ours.seconds / bare.seconds, unit: 'times' },
+    { what: 'Crashtest over skillgrade', value: ours.seconds / peer.seconds, unit: 'times', limit: 1 },
+    { what: "skillgrade's peak memory", value: peer.megabytes, unit: 'MB' },
+    { what: "Crashtest's peak memory", value: ours.megabytes, unit: 'MB', limit: 150 },
+  ];
+}
+
+/** Twenty trials in one process. @param {string} folder @returns {import('./measure.mjs').Figure[]} */
+export function benchTwenty(folder) {
+  const { floor, skillgrade, crashtest } = contenders(folder);
+  const [bare, peer, peerInPairs, serial, ours] = inTurns(3, [
+    () => floor(20),
+    () => skillgrade(20),
+    () => skillgrade(20, '--parallel=2'),
+    () => crashtest(20, '--jobs', '1'),
+    () => crashtest(20),
+  ]);
+  return [
+    timesOf('bare floor', bare),
+    timesOf('skillgrade', peer),
+    timesOf('skillgrade --parallel=2', peerInPairs),
+    timesOf('Crashtest --jobs 1', serial),
+    timesOf('Crashtest, default jobs', ours),
+    { what: '--jobs 1 over the floor', value: serial.seconds / bare.seconds, unit: 'times', limit: 1.3 },
+    { what: 'default jobs over skillgrade', value: ours.seconds / peer.seconds, unit: 'times', limit: 1 },
   ];
 }
