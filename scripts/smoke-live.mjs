@@ -17,7 +17,7 @@ function crashtest(...args) {
 
 /** @type {{ id: string, status: string, message: string }[]} */
 const agents = crashtest('doctor').checks.filter(
-  (/** @type {{ id: string }} */ { id }) => !['git', 'sandbox', 'store'].includes(id),
+  (/** @type {{ id: string }} */ { id }) => !['git', 'sandbox', 'store', 'chromium'].includes(id),
 );
 const [wanted] = positionals;
 const candidates = agents.filter(({ id }) => !wanted || id === wanted.split(':')[0]);

@@ -30,7 +30,7 @@ function shard(value: string): Shard {
 /** Starts or resumes a match, here or through a queue. With --resume, the source is empty. */
 export async function startMatch(options: MatchOptions, { queue, resume }: SpreadFlags): Promise<MatchResult> {
   if (resume === undefined && options.source === '') {
-    throw new CrashtestError('bad-options', 'There is no skill to run.', {
+    throw new CrashtestError('usage', 'There is no skill to run.', {
       next: 'Name its folder: crashtest run ./my-skill',
     });
   }
