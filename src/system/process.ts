@@ -29,7 +29,7 @@ export interface RunOptions {
   keepBytes?: number | undefined;
   /** Puts stderr into `stdout`, in order of arrival. */
   mergeOutput?: boolean | undefined;
-  /** Called for each whole line of stdout. It must not throw. */
+  /** Called for each whole line of stdout. If it throws, the child is ended and the run fails. */
   onLine?: ((line: string) => void) | undefined;
 }
 
@@ -62,7 +62,16 @@ export function run(command: string, args: readonly string[], options: RunOption
     const stderr = new BoundedOutput(limit);
     child.stdout?.on('data', (chunk: Buffer) => stdout.push(chunk));
     child.stderr?.on('data', (chunk: Buffer) => (options.mergeOutput ? stdout : stderr).push(chunk));
-    if (options.onLine) child.stdout?.on('data', lineSplitter(options.onLine));
+    const split = options.onLine && lineSplitter(options.onLine);
+    let unreadable: CrashtestError | undefined;
+    child.stdout?.on('data', (chunk: Buffer) => {
+      try {
+        if (!unreadable) split?.(chunk);
+      } catch (cause) {
+        unreadable = outputError(cause);
+        stop();
+      }
+    });
     // A child may exit without reading its input.
     child.stdin?.on('error', () => {}).write(options.stdin);
     if (!options.holdStdin) child.stdin?.end();
@@ -105,6 +114,7 @@ export function run(command: string, args: readonly string[], options: RunOption
       clearTimeout(timer);
       options.signal?.removeEventListener('abort', stop);
       if (options.signal?.aborted) reject(options.signal.reason);
+      else if (unreadable) reject(unreadable);
       else resolve({ exitCode, timedOut, stdout: stdout.bytes(), stderr: stderr.bytes() });
     });
   });
@@ -140,6 +150,15 @@ function startError(command: string, cwd: string | undefined, cause: unknown): C
   const reason = codeOf(cause) === 'ENOENT' ? 'not found' : messageOf(cause);
   return new CrashtestError('cannot-start', `Could not start ${command}: ${reason}.`, {
     next: 'Check that it is installed, executable and on your PATH.',
+    cause,
+  });
+}
+
+/** A version of an agent that we don't know may print events of another shape. */
+function outputError(cause: unknown): CrashtestError {
+  if (cause instanceof CrashtestError) return cause;
+  return new CrashtestError('unreadable-output', `The agent's output could not be read: ${messageOf(cause)}.`, {
+    next: 'Run `crashtest doctor --rehearse` to see whether its version works with this one.',
     cause,
   });
 }

@@ -114,3 +114,8 @@ test('which skips folders, plain files and relative entries', () => {
   expect(which('tool', path)).toBe(`${root}/d/tool`);
   expect(which('other', path)).toBeUndefined();
 });
+
+test('a line that cannot be read ends the child, and fails only that run', async () => {
+  const onLine = (line) => JSON.parse(line).part.id;
+  await expect(sh('echo {}; sleep 600', { onLine })).rejects.toMatchObject({ code: 'unreadable-output' });
+});
