@@ -8,6 +8,7 @@ import { addDiagnose } from './commands/diagnose.ts';
 import { addDoctor } from './commands/doctor.ts';
 import { addExport } from './commands/export.ts';
 import { addFix } from './commands/fix.ts';
+import { addGc } from './commands/gc.ts';
 import { addImport } from './commands/import.ts';
 import { addInspect } from './commands/inspect.ts';
 import { addJourney } from './commands/journey.ts';
@@ -38,7 +39,7 @@ const program = new Command('crashtest')
 const commands = [
   ...[addDemo, addRun, addArcade, addTriggers, addInspect, addDiagnose, addRepair, addCards, addStage, addJudge],
   ...[addAudit, addSmoke, addScreen, addFix, addJourney],
-  ...[addList, addShow, addExport, addVerify, addImport, addWorker, addDoctor],
+  ...[addList, addShow, addExport, addVerify, addImport, addGc, addWorker, addDoctor],
 ];
 for (const add of commands) add(program);
 const family = (command: Command): Command[] => [command, ...command.commands.flatMap(family)];

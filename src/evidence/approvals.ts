@@ -35,16 +35,18 @@ export function propose<Body extends EventBody>(store: Store, proposal: Proposal
       next: 'Take it out.',
     });
   }
-  const writer = store.create<Body | ApprovalEvent>(kind, proposal.title, proposal.parent);
-  for (const event of proposal.events) writer.append(event);
-  writer.append({ type: 'proposed', hash: writer.put(bytes), scope });
-  writer.park('pending');
-  // Every proposer keeps only the newest, so two at once still leave one.
-  const pending = store.list().filter((each) => each.kind === kind && each.state === 'pending' && !each.imported);
-  const [, ...older] = pending.filter(({ id }) => proposedIn(store, id)?.scope === scope);
-  for (const { id } of older)
-    store.resume<ApprovalEvent>(id)?.close('finished', 'superseded', [{ type: 'superseded' }]);
-  return writer.id;
+  return store.atOnce(() => {
+    const writer = store.create<Body | ApprovalEvent>(kind, proposal.title, proposal.parent);
+    for (const event of proposal.events) writer.append(event);
+    writer.append({ type: 'proposed', hash: writer.put(bytes), scope });
+    writer.park('pending');
+    // Every proposer keeps only the newest, so two at once still leave one.
+    const pending = store.list().filter((each) => each.kind === kind && each.state === 'pending' && !each.imported);
+    const [, ...older] = pending.filter(({ id }) => proposedIn(store, id)?.scope === scope);
+    for (const { id } of older)
+      store.resume<ApprovalEvent>(id)?.close('finished', 'superseded', [{ type: 'superseded' }]);
+    return writer.id;
+  });
 }
 
 /** The bytes that wait for approval, if `hash` is their whole hash. Changes nothing. */
@@ -75,10 +77,13 @@ export function approve<Body extends EventBody>(
   by: Approver,
 ): RecordWriter<Body | ApprovalEvent> {
   const bytes = pendingBytes(store, id, hash);
-  const writer = store.resume<Body | ApprovalEvent>(id);
-  if (!writer) throw notPending(store, id);
-  writer.append({ type: 'approved', hash: sha256(bytes), by });
-  return writer;
+  // In one step, or a kill could use the proposal up with no approval on record.
+  return store.atOnce(() => {
+    const writer = store.resume<Body | ApprovalEvent>(id);
+    if (!writer) throw notPending(store, id);
+    writer.append({ type: 'approved', hash: sha256(bytes), by });
+    return writer;
+  });
 }
 
 export function reject(store: Store, id: string, reason: string | undefined): void {

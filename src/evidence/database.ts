@@ -1,7 +1,8 @@
 import { closeSync, existsSync, mkdirSync, openSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import type Libsql from 'libsql';
+import { hasNoRoom } from '../system/disk.ts';
 import { CrashtestError, codeOf, messageOf } from '../system/errors.ts';
 
 // Importing a CommonJS package makes Node start a parser for its exports, which slows every command's start.
@@ -21,9 +22,23 @@ const MIGRATIONS = [
      BEGIN SELECT RAISE(ABORT, 'events are append-only'); END;
    CREATE TABLE blobs (hash TEXT PRIMARY KEY, bytes BLOB NOT NULL);
    CREATE TABLE leases (path TEXT PRIMARY KEY, owner TEXT NOT NULL);`,
+  // Followers resume from a position, so none may be used again or renumbered once `gc` has removed events.
+  `ALTER TABLE events RENAME TO old_events;
+   CREATE TABLE events (
+     record TEXT NOT NULL REFERENCES records, seq INTEGER NOT NULL, at TEXT NOT NULL, body TEXT NOT NULL,
+     blobs TEXT NOT NULL, hash TEXT NOT NULL, position INTEGER PRIMARY KEY AUTOINCREMENT, UNIQUE (record, seq));
+   INSERT INTO events SELECT *, rowid FROM old_events;
+   DROP TABLE old_events;
+   CREATE TRIGGER events_are_append_only BEFORE UPDATE ON events
+     BEGIN SELECT RAISE(ABORT, 'events are append-only'); END;`,
 ];
 
 const BUSY_MS = 30_000;
+
+const SHRINKABLE = 'PRAGMA auto_vacuum = INCREMENTAL';
+
+/** Few enough to fit on a disk that is nearly full. */
+const SHRINK_PAGES = 512;
 
 type Parameter = string | number | Buffer | null;
 
@@ -59,9 +74,31 @@ export class Database {
 
   /** Takes the write lock first, so that two processes queue instead of one failing half way. An inner one joins in. */
   transaction<T>(work: () => T): T {
+    return this.within('BEGIN IMMEDIATE', work);
+  }
+
+  /** Reads the store as it is at one moment, and keeps nobody waiting. */
+  snapshot<T>(read: () => T): T {
+    return this.within('BEGIN', read);
+  }
+
+  /** Gives some free pages back to the disk, and says whether more are left. */
+  shrink(): boolean {
+    const pragma = (name: string): number => this.all<Record<string, number>>(`PRAGMA ${name}`)[0]?.[name] ?? 0;
+    // A store from before format 2 must be rewritten once, which takes as much room again as what it keeps.
+    if (pragma('auto_vacuum') === 0) this.explained(() => this.connection.exec(`${SHRINKABLE}; VACUUM`));
+    else this.transaction(() => this.all(`PRAGMA incremental_vacuum(${SHRINK_PAGES})`));
+    // Waiting for a long reader would block every writer. What it holds up is moved by a later checkpoint.
+    this.all('PRAGMA busy_timeout = 200');
+    this.all('PRAGMA wal_checkpoint(TRUNCATE)');
+    this.all(`PRAGMA busy_timeout = ${BUSY_MS}`);
+    return pragma('freelist_count') > 0;
+  }
+
+  private within<T>(begin: string, work: () => T): T {
     return this.explained(() => {
       if (this.connection.inTransaction) return work();
-      this.connection.exec('BEGIN IMMEDIATE');
+      this.connection.exec(begin);
       try {
         const result = work();
         this.connection.exec('COMMIT');
@@ -79,7 +116,7 @@ export class Database {
 
   private prepareSchema(): void {
     const version = this.version();
-    this.useWriteAheadLog();
+    this.useWriteAheadLog(version === 0);
     this.connection.exec('PRAGMA synchronous = NORMAL');
     if (version === MIGRATIONS.length) return;
     this.transaction(() => {
@@ -98,9 +135,10 @@ export class Database {
   }
 
   /** SQLite doesn't wait for the lock that this needs, and several processes may be creating the store at once. */
-  private useWriteAheadLog(): void {
+  private useWriteAheadLog(isNew: boolean): void {
     for (const deadline = Date.now() + BUSY_MS; ; ) {
       try {
+        if (isNew) this.connection.exec(SHRINKABLE);
         this.connection.exec('PRAGMA journal_mode = WAL');
         return;
       } catch (error) {
@@ -121,9 +159,13 @@ export class Database {
       return work();
     } catch (cause) {
       if (cause instanceof CrashtestError) throw cause;
-      throw new CrashtestError('store-failed', `Could not use the store: ${messageOf(cause)}.`, {
+      const full = hasNoRoom(dirname(this.file));
+      const reason = full ? 'its disk is full' : messageOf(cause);
+      throw new CrashtestError('store-failed', `Could not use the store: ${reason}.`, {
         file: this.file,
-        next: 'Check that the disk has room and the file is yours, or point CRASHTEST_HOME at another folder.',
+        next: full
+          ? 'What it holds is safe. Free a few megabytes, after which `crashtest gc` can free more.'
+          : 'Check that the disk has room and the file is yours, or point CRASHTEST_HOME at another folder.',
         cause,
       });
     }

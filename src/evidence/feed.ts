@@ -27,7 +27,15 @@ export class Feed {
   }
 
   end(): number {
-    return this.database.one<{ position: number | null }>('SELECT max(rowid) AS position FROM events')?.position ?? 0;
+    return this.database.one<{ seq: number }>("SELECT seq FROM sqlite_sequence WHERE name = 'events'")?.seq ?? 0;
+  }
+
+  /** The first event of each record of a kind, in any state, newest first. */
+  openings<Body>(kind: string): (Pick<RecordInfo, 'id' | 'parent'> & { body: Body })[] {
+    const sql = `SELECT id, parent, body FROM records JOIN events ON record = id AND seq = 0
+      WHERE kind = ? AND json_valid(body) ORDER BY created_at DESC, records.rowid DESC`;
+    const rows = this.database.all<Pick<RecordInfo, 'id' | 'parent'> & { body: string }>(sql, kind);
+    return rows.map((row) => ({ ...row, body: JSON.parse(row.body) }));
   }
 
   since(position: number, limit: number): FeedEvent[] {

@@ -19,6 +19,8 @@ export function defaultHome(): string {
   return resolve(process.env.CRASHTEST_HOME || envPaths('crashtest', { suffix: '' }).data);
 }
 
+export const publicDemoHome = (): string => resolve(defaultHome(), 'public-demo');
+
 /** Damaged JSON is kept as text, which then fails the hash check like any other change. */
 function parsed(json: string): unknown {
   try {
@@ -33,7 +35,8 @@ export class Store {
   readonly home: string;
   readonly redactor = Redactor.forEnvironment(process.env);
   readonly feed: Feed;
-  private readonly database: Database;
+  /** For this folder's own modules. */
+  readonly database: Database;
   private readonly owner = currentOwner();
 
   /** Opening also tidies up after processes that were killed. */
@@ -47,7 +50,13 @@ export class Store {
   create<Body extends EventBody>(kind: string, title: string, parent: string | null = null): RecordWriter<Body> {
     const id = randomBytes(8).toString('hex');
     const row = [id, kind, parent, new Date().toISOString(), this.redactor.text(title), this.owner];
-    this.database.run("INSERT INTO records VALUES (?, ?, ?, 'running', ?, ?, NULL, ?, 0)", ...row);
+    try {
+      this.database.run("INSERT INTO records VALUES (?, ?, ?, 'running', ?, ?, NULL, ?, 0)", ...row);
+    } catch (error) {
+      // `gc` may just have removed the parent.
+      if (parent) this.find(parent);
+      throw error;
+    }
     return new RecordWriter(id, this.database, this.redactor);
   }
 
@@ -128,6 +137,8 @@ export class Store {
       .map((row) => ({ ...row, body: parsed(row.body) as Body, blobs: [parsed(row.blobs)].flat().map(String) }));
     const broken = findBreak(id, events, this.blob) ?? findCut(info?.state ?? 'running', events);
     if (!broken) return events;
+    // What `gc` removed while it was being read is gone, not damaged.
+    this.find(id);
     throw new CrashtestError('record-damaged', `Record ${id} can't be trusted: ${broken}.`, {
       next: 'Run it again, or restore the store from a backup.',
     });
@@ -166,8 +177,13 @@ export class Store {
   recover(): void {
     type Owned = { name: string; owner: string };
     const orphans = (sql: string): Owned[] => this.database.all<Owned>(sql).filter(({ owner }) => hasEnded(owner));
-    for (const { name } of orphans("SELECT id AS name, owner FROM records WHERE state = 'running' AND NOT imported")) {
-      new RecordWriter(name, this.database, this.redactor).close('interrupted');
+    const running = "SELECT id AS name, owner FROM records WHERE state = 'running' AND NOT imported";
+    if (orphans(running).length > 0) {
+      // Asked again under the lock: another process may have closed a record and resumed it since.
+      this.atOnce(() => {
+        for (const { name } of orphans(running))
+          new RecordWriter(name, this.database, this.redactor).close('interrupted');
+      });
     }
     for (const { name } of orphans('SELECT path AS name, owner FROM leases')) this.release(name);
   }

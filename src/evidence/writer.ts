@@ -80,7 +80,7 @@ export class RecordWriter<Body extends EventBody> {
     const event = { seq: (last.seq ?? -1) + 1, at: new Date().toISOString(), body, blobs };
     const row = [event.seq, event.at, canonicalJson(body), JSON.stringify(blobs)];
     const hash = eventHash(this.id, event, last.hash);
-    this.database.run('INSERT INTO events VALUES (?, ?, ?, ?, ?, ?)', this.id, ...row, hash);
+    this.database.run('INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, NULL)', this.id, ...row, hash);
     return { seq: event.seq, hash };
   }
 }

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import cookie from '@fastify/cookie';
 import files from '@fastify/static';
 import Fastify, { type FastifyReply } from 'fastify';
-import { defaultHome, Store } from '../evidence/store.ts';
+import { publicDemoHome, Store } from '../evidence/store.ts';
 import { exportSettings } from '../journeys/review/settings.ts';
 import { CrashtestError, codeOf, messageOf } from '../system/errors.ts';
 import { packageRoot } from '../system/paths.ts';
@@ -84,7 +84,7 @@ export async function startArcade(options: ArcadeOptions): Promise<Arcade> {
       next: 'Run `npm run build`.',
     });
   }
-  const store = new Store(publicDemo && join(defaultHome(), 'public-demo'));
+  const store = new Store(publicDemo && publicDemoHome());
   store.redactor.learn(Object.values(journeys.access.secrets ?? {}));
   const report = (error: unknown): void => onFailure(store.redactor.text(describe(error).message));
   const work = new Work(report);

@@ -25,7 +25,7 @@ export function checkContents(bundle: Bundle): Contents {
   return { broken, rechecks: new Map(known.map((record) => [record.id, recheck(record, context)])) };
 }
 
-function recheck(record: BundleRecord, context: Context): Recheck[] {
+export function recheck(record: BundleRecord, context: Context): Recheck[] {
   try {
     return VERIFIERS.get(record.kind)?.(record, context) ?? [];
   } catch (error) {

@@ -46,7 +46,7 @@ test("one record's events can't pass for another's", () => {
   const [from, to] = [finished(store), store.create('trial', 'title').id];
   tamper(
     store.home,
-    `INSERT INTO events SELECT '${to}', seq, at, body, blobs, hash FROM events WHERE record = '${from}'`,
+    `INSERT INTO events SELECT '${to}', seq, at, body, blobs, hash, NULL FROM events WHERE record = '${from}'`,
   );
   expect(() => store.events(to)).toThrow(failure('record-damaged', 'event 0 was altered'));
 });

@@ -4,23 +4,37 @@ import { CrashtestError } from '../../system/errors.ts';
 import { VERIFY_EXIT, verifyFile, withSigners } from '../bundles.ts';
 import { withSurroundings } from '../fix-flags.ts';
 import { print } from '../output.ts';
+import { withStore } from '../store.ts';
 import type { RepoFlags } from '../verify-repo.ts';
 
 export function addVerify(program: Command): void {
   const verify = withSigners(program.command('verify'))
     .description("check a bundle's hashes and signature, and judge it again, offline")
-    .argument('<file>', 'a file that export wrote')
+    .argument('[file]', 'a file that export wrote (default: every record in your store)')
     .option('--repo <folder>', 'for a fix: confirm the diff under review, and run red and green again')
     .option('--base <ref>', "with --repo: the branch that the change is for (default: the fix's base)");
-  withSurroundings(verify).action(async (file: string, flags: Partial<RepoFlags>, command: Command) => {
+  withSurroundings(verify).action(async (file: string | undefined, flags: Partial<RepoFlags>, command: Command) => {
     const { repo, signers, base, lend, env, timeout, isolation } = flags;
-    if (repo !== undefined)
+    if (file === undefined && (repo ?? signers) !== undefined) {
+      throw new CrashtestError('bad-options', '--repo and --signers are for a bundle.', { next: 'Name its file.' });
+    }
+    if (file !== undefined && repo !== undefined)
       return (await import('../verify-repo.ts')).verifyInRepository(file, { ...flags, repo }, command);
     if (base ?? lend ?? env ?? timeout ?? isolation) {
       throw new CrashtestError('bad-options', 'These flags are for running a fix again.', { next: 'Add --repo.' });
     }
+    if (file === undefined) return verifyOwnStore(command);
     const { verification } = await verifyFile(file, signers);
     print(command, verification, (screen) => verifyReport(file, verification, program.version(), screen));
     process.exitCode = VERIFY_EXIT[verification.status];
   });
+}
+
+async function verifyOwnStore(command: Command): Promise<void> {
+  const { checkStore } = await import('../../evidence/check.ts');
+  const { recheckFamily } = await import('../../verify/family.ts');
+  const { storeReport } = await import('../../reports/terminal/store.ts');
+  const result = await withStore((store) => checkStore(store, recheckFamily));
+  print(command, result, (screen) => storeReport(result, screen));
+  process.exitCode = VERIFY_EXIT[result.status];
 }

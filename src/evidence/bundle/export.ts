@@ -35,7 +35,7 @@ export async function exportBundle(store: Store, prefix: string, options: Export
   const { rigs, madeBy, identity = currentIdentity() } = options;
   const subject = store.find(prefix).id;
   // Records that are left out are masked too, so that a parent names its children alike in every bundle.
-  const family = loadFamily(store, subject);
+  const family = store.database.snapshot(() => loadFamily(store, subject));
   const kept = selectRecords(family, subject, rigs.independent);
   const originals = new Map(hashesOf(family).map((hash) => [hash, store.blob(hash) ?? new Uint8Array()]));
   const madeUp = family.flatMap(({ events }) => events.flatMap(({ body }) => rigs.madeUp(body))).join('\n');

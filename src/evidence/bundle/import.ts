@@ -67,7 +67,7 @@ function insert(database: Database, record: BundleRecord, bundles: readonly Bund
   );
   for (const { seq, at, body, blobs, hash } of record.events) {
     const row = [id, seq, at, canonicalJson(body), JSON.stringify(blobs), hash];
-    database.run('INSERT INTO events VALUES (?, ?, ?, ?, ?, ?)', ...row);
+    database.run('INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, NULL)', ...row);
     for (const name of blobs) {
       const blob = bundles.find((bundle) => name in bundle.blobs)?.blobs[name];
       if (!blob) throw new Error(`an unverified bundle lacks blob ${name}`);

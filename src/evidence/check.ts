@@ -1,0 +1,56 @@
+import { CrashtestError, codeOf, messageOf } from '../system/errors.ts';
+import type { Loaded } from './bundle/select.ts';
+import type { Problem } from './bundle/verification.ts';
+import type { BlobReader, RecordInfo } from './record.ts';
+import type { Store } from './store.ts';
+
+export interface StoreCheck {
+  status: 'verified' | 'failed';
+  home: string;
+  /** How many were checked. */
+  checked: number;
+  problems: Problem[];
+}
+
+/** Checks a family's records against their evidence. The verifiers are on a higher floor. */
+export type Rechecker = (family: readonly Loaded[], blob: BlobReader) => Problem[];
+
+/** Checks the file, every hash and link, and what each record says. Other processes may be writing meanwhile. */
+export function checkStore(store: Store, recheck: Rechecker): StoreCheck {
+  const problems: Problem[] = [];
+  const attempt = (record: string | null, check: string, work: () => void): void => {
+    try {
+      work();
+    } catch (error) {
+      if (!(error instanceof CrashtestError) || codeOf(error) === 'record-too-new') throw error;
+      problems.push({ record, check, message: messageOf(error) });
+    }
+  };
+  const { database } = store;
+  attempt(null, 'file', () => {
+    const found = database.all<{ integrity_check: string }>('PRAGMA integrity_check(10)');
+    for (const { integrity_check: message } of found)
+      if (message !== 'ok') problems.push({ record: null, check: 'file', message: `SQLite finds damage: ${message}.` });
+    const lost = `SELECT parent AS id FROM records WHERE parent NOT IN (SELECT id FROM records)
+      UNION SELECT record FROM events WHERE record NOT IN (SELECT id FROM records)`;
+    for (const { id } of database.all<{ id: string }>(lost))
+      problems.push({ record: id, check: 'link', message: 'It is missing, though its events or children are here.' });
+  });
+  let checked = 0;
+  for (const { id } of store.list().filter(({ parent }) => parent === null)) {
+    database.snapshot(() => {
+      // `gc` may have removed it since it was listed.
+      if (!database.one('SELECT 1 FROM records WHERE id = ?', id)) return;
+      const infos: RecordInfo[] = [store.find(id)];
+      const family: Loaded[] = [];
+      // The loop also visits what it adds.
+      for (const info of infos) {
+        infos.push(...store.children(info.id));
+        attempt(info.id, 'chain', () => family.push({ ...info, events: store.events(info.id) }));
+      }
+      checked += infos.length;
+      if (family.length === infos.length) problems.push(...recheck(family, store.blob));
+    });
+  }
+  return { status: problems.length > 0 ? 'failed' : 'verified', home: store.home, checked, problems };
+}

@@ -1,0 +1,60 @@
+import { counted } from '../../arena/judge/check.ts';
+import type { StoreCheck } from '../../evidence/check.ts';
+import type { Collected } from '../../evidence/gc.ts';
+import { oneLine, Page, type Screen, shortId } from './page.ts';
+
+const SHOWN = 10;
+
+const REASONS = { open: 'it is still open', needed: 'a kept record or a release verdict needs it' };
+
+const sizeOf = (bytes: number): string =>
+  bytes < 1e6 ? `${Math.round(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
+
+export function gcReport(
+  { dryRun, cutoff, stores }: { dryRun: boolean; cutoff: string; stores: Collected[] },
+  screen: Screen,
+): string {
+  const page = new Page(screen);
+  const list = (families: Collected['removed']): void => {
+    const lines = families.map(
+      ({ id, lastActive, kind, title }) => `${shortId(id)}  ${lastActive.slice(0, 10)}  ${kind}  ${title}`,
+    );
+    for (const line of lines.slice(0, SHOWN)) page.raw(`  ${oneLine(line, page.width - 2)}`);
+    if (lines.length > SHOWN) page.prose(`… and ${lines.length - SHOWN} more, which --json lists`, 2, page.colours.dim);
+  };
+  for (const [index, { home, removed, spared, left, freedBytes }] of stores.entries()) {
+    if (index > 0) page.gap();
+    page.prose(home, 0, page.colours.bold);
+    const records = counted(
+      removed.reduce((sum, family) => sum + family.records, 0),
+      'record',
+    );
+    const what = `${records} last active before ${cutoff.slice(0, 16).replace('T', ' ')} UTC`;
+    page.prose(
+      dryRun
+        ? `Would remove ${what}, free about ${sizeOf(freedBytes)} and keep ${left}.`
+        : `Removed ${what}, freed ${sizeOf(freedBytes)} and kept ${left}.`,
+    );
+    list(removed);
+    for (const [reason, why] of Object.entries(REASONS)) {
+      const families = spared.filter((family) => family.reason === reason);
+      if (families.length > 0) page.prose(`Old enough, but kept because ${why}:`);
+      list(families);
+    }
+  }
+  return page.toString();
+}
+
+export function storeReport({ home, checked, problems }: StoreCheck, screen: Screen): string {
+  const page = new Page(screen);
+  const { green, red } = page.colours;
+  const what = `${counted(checked, 'record')} in ${home}`;
+  if (problems.length === 0)
+    page.prose(`Verified: ${what}. Every hash and link holds, and each result follows from its evidence.`, 0, green);
+  else page.prose(`Not verified: ${counted(problems.length, 'problem')} among ${what}.`, 0, red);
+  for (const { record, check, message } of problems.slice(0, SHOWN))
+    page.prose(`${record ? `${shortId(record)} ` : ''}(${check}) ${message}`, 2);
+  if (problems.length > SHOWN)
+    page.prose(`… and ${problems.length - SHOWN} more, which --json lists`, 2, page.colours.dim);
+  return page.toString();
+}
