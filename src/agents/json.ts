@@ -1,4 +1,4 @@
-/** A JSON object that Codex wrote, or undefined for noise and cut-off lines. `T` should have only optional fields. */
+/** A JSON object that an agent wrote, or undefined for noise and cut-off lines. `T` should have only optional fields. */
 export function parseObject<T extends object>(text: string | undefined): T | undefined {
   try {
     const value: unknown = JSON.parse(text ?? '');
@@ -7,3 +7,6 @@ export function parseObject<T extends object>(text: string | undefined): T | und
     return undefined;
   }
 }
+
+/** A field that should be text. Anything else counts as none. */
+export const textIn = (value: unknown): string => (typeof value === 'string' ? value : '');

@@ -55,7 +55,7 @@ export function parseYaml<T>(
       ({ at }) => at >= 0,
     );
     if (pasted) throw refuse(pasted.problem, text.slice(0, pasted.at).split('\n').length);
-    document = parseDocument(text, { lineCounter: lines, prettyErrors: false, merge: true });
+    document = parseDocument(text, { lineCounter: lines, prettyErrors: false, merge: true, logLevel: 'error' });
     const [error] = document.errors;
     if (error) {
       const { line } = lines.linePos(error.pos[0]);
@@ -83,7 +83,7 @@ export function parseYaml<T>(
     throw error instanceof CrashtestError ? error : refuse(`Could not read it: ${messageOf(error)}`);
   }
   const { version } = data as { version?: unknown };
-  if (Number(version) > VERSION) {
+  if (typeof version !== 'object' && Number(version) > VERSION) {
     throw new CrashtestError('file-too-new', `This file has version ${version}, from a newer Crashtest.`, {
       file,
       next: 'Upgrade Crashtest.',

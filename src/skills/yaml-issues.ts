@@ -31,7 +31,7 @@ export function explainIssues(issues: readonly Issue[], schema: z.ZodType): Expl
   const path = issue.code === 'unrecognized_keys' ? [...issue.path, ...issue.keys.slice(0, 1)] : issue.path;
   const name = `\`${path.filter((part) => typeof part === 'string').join('.')}\``;
   const meant = (word: unknown, choices: readonly string[]): string | undefined => {
-    const choice = likelyMeant(String(word), choices);
+    const choice = typeof word === 'object' ? undefined : likelyMeant(String(word), choices);
     return choice && `Did you mean ${choice}?`;
   };
   if (path.length === 0) return { path, problem: 'This must be a mapping of keys to values' };

@@ -1,5 +1,5 @@
 import { skillsNamedIn, type Trace, type TraceEvent } from '../installed/installed.ts';
-import { parseObject } from '../json.ts';
+import { parseObject, textIn } from '../json.ts';
 
 interface Block {
   type?: unknown;
@@ -33,8 +33,8 @@ export function claudeTrace(log: string): Trace {
     if (row?.subtype === 'permission_denied') events.push({ type: 'denial' });
     if (row?.subtype === 'hook_response') {
       const outcome = blocks(row) ? 'blocked' : row.outcome === 'success' ? 'ok' : 'failed';
-      events.push({ type: 'hook', name: String(row.hook_name), outcome });
-      if (outcome !== 'ok') diagnostics.push(`hook: ${row.hook_name} ${outcome}`);
+      events.push({ type: 'hook', name: textIn(row.hook_name), outcome });
+      if (outcome !== 'ok') diagnostics.push(`hook: ${textIn(row.hook_name)} ${outcome}`);
       if (typeof row.stderr === 'string') for (const said of row.stderr.split('\n')) diagnostics.push(said);
     }
     for (const block of listOf<Block | null>(row?.message?.content)) {
@@ -47,16 +47,16 @@ export function claudeTrace(log: string): Trace {
       if (name) events.push({ type: 'skill', name });
     }
   }
-  const said = typeof result?.result === 'string' ? result.result : '';
-  if (result?.is_error) diagnostics.push(`error: ${said || listOf(result.errors).join(' ')}`);
+  const said = textIn(result?.result);
+  if (result?.is_error) diagnostics.push(`error: ${said || listOf(result.errors).map(textIn).join(' ')}`);
   const errored = !result || Boolean(result.is_error);
   return { events, finalMessage: errored ? '' : said, errored, diagnostics };
 }
 
 /** A hook blocks by exiting with 2. But so do Python and `sh` for a script that is missing or doesn't parse. */
 function blocks({ exit_code, hook_name, stderr }: Row): boolean {
-  const broken = /^\S*(python[\d.]*|sh): .*(can't open|cannot open|syntax error)/im.test(String(stderr));
-  return exit_code === 2 && !broken && !/^Session(Start|End)/.test(String(hook_name));
+  const broken = /^\S*(python[\d.]*|sh): .*(can't open|cannot open|syntax error)/im.test(textIn(stderr));
+  return exit_code === 2 && !broken && !/^Session(Start|End)/.test(textIn(hook_name));
 }
 
 function listOf<T>(value: unknown): T[] {
@@ -64,6 +64,6 @@ function listOf<T>(value: unknown): T[] {
 }
 
 function skillOf({ name, input }: Block): string | undefined {
-  if (name === 'Skill') return String(input?.skill);
-  return name === 'Read' ? skillsNamedIn(String(input?.file_path))[0] : undefined;
+  if (name === 'Skill') return textIn(input?.skill);
+  return name === 'Read' ? skillsNamedIn(textIn(input?.file_path))[0] : undefined;
 }

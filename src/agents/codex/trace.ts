@@ -1,6 +1,6 @@
 import { simpleCommands } from '../../system/shell.ts';
 import { skillsNamedIn, type Trace, type TraceEvent } from '../installed/installed.ts';
-import { parseObject } from '../json.ts';
+import { parseObject, textIn } from '../json.ts';
 
 const HOOK = /^hook: (\w+)(?: (Completed|Failed|Blocked|Stopped))?$/;
 const RESULT = /^ (succeeded|declined|exited -?\d+)( in \S+)?:$/;
@@ -66,12 +66,12 @@ export function codexJsonTrace(log: string): Trace {
     const { type, item, error } = parseObject<Row>(line) ?? {};
     if (!line.startsWith('{')) diagnostics.push(line);
     if (type === 'turn.completed') errored = false;
-    if (type === 'turn.failed') diagnostics.push(`error: ${error?.message}`);
+    if (type === 'turn.failed') diagnostics.push(`error: ${textIn(error?.message)}`);
     if (type !== 'item.completed') continue;
-    if (item?.type === 'agent_message') finalMessage = String(item.text ?? '');
+    if (item?.type === 'agent_message') finalMessage = textIn(item.text);
     if (item?.status === 'declined') events.push({ type: 'denial' });
-    if (item?.type === 'command_execution') events.push(...eventsOf(String(item.command), item.exit_code === 0));
-    else if (/^(file_change|web_search)$|_tool_call$/.test(String(item?.type))) events.push({ type: 'tool' });
+    if (item?.type === 'command_execution') events.push(...eventsOf(textIn(item.command), item.exit_code === 0));
+    else if (/^(file_change|web_search)$|_tool_call$/.test(textIn(item?.type))) events.push({ type: 'tool' });
   }
   return { events, finalMessage, errored, diagnostics };
 }
