@@ -10,11 +10,14 @@ import { addExport } from './commands/export.ts';
 import { addFix } from './commands/fix.ts';
 import { addGc } from './commands/gc.ts';
 import { addImport } from './commands/import.ts';
+import { addInit } from './commands/init.ts';
 import { addInspect } from './commands/inspect.ts';
 import { addJourney } from './commands/journey.ts';
 import { addJudge } from './commands/judge.ts';
 import { addList } from './commands/list.ts';
+import { addPreCommit } from './commands/pre-commit.ts';
 import { addRepair } from './commands/repair.ts';
+import { addReport } from './commands/report.ts';
 import { addRun } from './commands/run.ts';
 import { addScreen } from './commands/screen.ts';
 import { addShow } from './commands/show.ts';
@@ -38,6 +41,7 @@ const program = new Command('crashtest')
 
 const commands = [
   ...[addDemo, addRun, addArcade, addTriggers, addInspect, addDiagnose, addRepair, addCards, addStage, addJudge],
+  ...[addInit, addReport, addPreCommit],
   ...[addAudit, addSmoke, addScreen, addFix, addJourney],
   ...[addList, addShow, addExport, addVerify, addImport, addGc, addWorker, addDoctor],
 ];

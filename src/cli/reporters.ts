@@ -1,61 +1,99 @@
 import { existsSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { dirname, extname, resolve } from 'node:path';
 import { InvalidArgumentError } from 'commander';
-import type { MatchResult } from '../arena/results.ts';
-import { htmlReport } from '../reports/html.ts';
+import type { Report } from '../reports/ci/report.ts';
 import { oneLine } from '../reports/terminal/page.ts';
 import { CrashtestError } from '../system/errors.ts';
-import { packageVersion } from '../system/paths.ts';
-import { withStore } from './store.ts';
+import { realPath } from '../system/files.ts';
 
-interface Reporter {
-  /** Where it writes when no file is named. */
-  file: string;
-  render(match: MatchResult): Promise<string>;
-}
+/** Gives the bytes of a match's bundle. */
+export type BundleOf = (match: string) => Promise<Uint8Array>;
 
-const REPORTERS = new Map<string, Reporter>([
-  [
-    'html',
-    {
-      file: 'crashtest.html',
-      render: html,
-    },
-  ],
-  ['json', { file: 'crashtest.json', render: async (match) => `${JSON.stringify(match, null, 2)}\n` }],
-]);
+/** `file` is where it writes. With none, it writes to the log. */
+export type Reporter = { name: string; file?: string | undefined } & (
+  | { render(report: Report): Promise<string> }
+  | { wrap(bundle: Uint8Array): Promise<Uint8Array | string> }
+);
 
-async function html({ id }: MatchResult): Promise<string> {
-  const { exportBundle, serialise } = await import('../evidence/bundle/export.ts');
-  const { RIGS } = await import('../verify/rigs.ts');
-  const bundle = await withStore((store) => exportBundle(store, id, { rigs: RIGS, madeBy: packageVersion() }));
-  return htmlReport(serialise(bundle));
-}
+/** What `--json` prints. */
+export const documentOf = ({ match, build }: Report): object => ({ ...match, build });
 
-export const REPORTER_NAMES = [...REPORTERS.keys()].join(' or ');
+const REPORTERS: Reporter[] = [
+  { name: 'junit', file: 'crashtest.xml', render: async (r) => (await import('../reports/junit.ts')).junitReport(r) },
+  {
+    name: 'markdown',
+    file: 'crashtest.md',
+    render: async (r) => (await import('../reports/markdown.ts')).markdownReport(r),
+  },
+  { name: 'sarif', file: 'crashtest.sarif', render: async (r) => (await import('../reports/sarif.ts')).sarifReport(r) },
+  { name: 'github', render: async (r) => (await import('../reports/github.ts')).githubReport(r) },
+  { name: 'json', file: 'crashtest.json', render: async (r) => `${JSON.stringify(documentOf(r), null, 2)}\n` },
+  { name: 'html', file: 'crashtest.html', wrap: async (b) => (await import('../reports/html.ts')).htmlReport(b) },
+  { name: 'bundle', file: 'crashtest.bundle.json', wrap: async (bundle) => bundle },
+];
+
+export const REPORTER_NAMES = REPORTERS.map(({ name }) => name)
+  .join(', ')
+  .replace(/, (?=\w+$)/, ' or ');
 
 /** Reads `NAME` or `NAME=FILE`. */
 export function reporter(value: string, earlier: Reporter[] = []): Reporter[] {
   const [name = '', ...rest] = value.split('=');
-  const known = REPORTERS.get(name);
+  const known = REPORTERS.find((each) => each.name === name);
   if (!known) throw new InvalidArgumentError(`Choose ${REPORTER_NAMES}, with =FILE if you like.`);
-  return [...earlier, { ...known, file: rest.join('=') || known.file }];
+  const file = rest.join('=') || known.file;
+  return earlier.some((each) => each.name === name && each.file === file) ? earlier : [...earlier, { ...known, file }];
 }
 
-export type Reporters = readonly Reporter[];
-
-/** Refuses, before any trial is paid for, a file that can't be written. */
-export async function checkReports(reporters: Reporters): Promise<void> {
+/** Refuses, before any trial is paid for, a file that can't be written, or is one of the `inputs`. */
+export async function checkReports(reporters: readonly Reporter[], inputs: readonly string[]): Promise<void> {
+  const real = (file: string): string => realPath(file) ?? resolve(file);
+  const taken = new Map(inputs.map((file) => [real(file), 'A report would replace this bundle, which is being read.']));
   for (const { file } of reporters) {
+    if (file === undefined) continue;
     (await import('../evidence/bundle/file.ts')).checkTarget(file, true);
     if (!existsSync(dirname(file)))
       throw new CrashtestError('bad-options', 'Its folder does not exist.', { file, next: 'Make it first.' });
+    const clash = taken.get(real(file));
+    if (clash)
+      throw new CrashtestError('bad-options', clash, { file, next: 'Name another with --reporter NAME=FILE.' });
+    taken.set(real(file), 'Two reports would go to this file.');
   }
 }
 
-export async function writeReports(reporters: Reporters, match: MatchResult): Promise<void> {
-  for (const { file, render } of reporters) {
-    (await import('../evidence/bundle/file.ts')).writeWhole(file, Buffer.from(await render(match)), true);
-    process.stderr.write(`${oneLine(`Wrote ${file}`)}\n`);
+/** Writes every report that it can. Gives the text for the log, and what went wrong. */
+export async function writeReports(
+  reporters: readonly Reporter[],
+  report: Report,
+  bundleOf: BundleOf,
+): Promise<{ log: string; failures: unknown[] }> {
+  const written = { log: '', failures: [] as unknown[] };
+  const write = async (file: string | undefined, content: Uint8Array | string): Promise<void> => {
+    if (file === undefined) written.log += content;
+    else {
+      (await import('../evidence/bundle/file.ts')).writeWhole(file, Buffer.from(content), true);
+      process.stderr.write(`${oneLine(`Wrote ${file}`)}\n`);
+    }
+  };
+  // A bundle holds one match, so joined shards get a file each.
+  const { id, shards = [id] } = report.match;
+  const bundles = new Map<string, Uint8Array>();
+  for (const each of reporters) {
+    try {
+      if ('render' in each) await write(each.file, await each.render(report));
+      else {
+        for (const [at, shard] of shards.entries()) {
+          const bundle = bundles.get(shard) ?? (await bundleOf(shard));
+          bundles.set(shard, bundle);
+          await write(shards.length > 1 ? numbered(each.file ?? '', at + 1) : each.file, await each.wrap(bundle));
+        }
+      }
+    } catch (error) {
+      written.failures.push(error);
+    }
   }
+  return written;
 }
+
+const numbered = (file: string, number: number): string =>
+  `${file.slice(0, file.length - extname(file).length)}-${number}${extname(file)}`;

@@ -5,12 +5,13 @@ export interface Annotation {
   title: string;
   message: string;
   file?: string | undefined;
+  line?: number | undefined;
 }
 
 const escaped = (text: string, special: RegExp): string => harmless(text).replace(special, encodeURIComponent);
 
 /** A workflow command, which GitHub Actions shows on the pull request. */
-export function annotationLine({ level, title, message, file }: Annotation): string {
-  const place = file ? `file=${escaped(file, /[%\n:,]/g)},` : '';
+export function annotationLine({ level, title, message, file, line }: Annotation): string {
+  const place = file ? `file=${escaped(file, /[%\n:,]/g)},${line ? `line=${line},` : ''}` : '';
   return `::${level} ${place}title=${escaped(title, /[%\n:,]/g)}::${escaped(message, /[%\n]/g)}\n`;
 }

@@ -1,13 +1,12 @@
 import type { Command } from 'commander';
-import { matchReport } from '../../reports/terminal/match.ts';
-import { LiveProgress } from '../../reports/terminal/progress.ts';
+import { CrashtestError } from '../../system/errors.ts';
 import { cancelSignal } from '../cancel.ts';
-import { reportFailure } from '../failure.ts';
-import { print } from '../output.ts';
-import { checkReports, REPORTER_NAMES, type Reporters, reporter, writeReports } from '../reporters.ts';
-import { addSpreadFlags, type SpreadFlags, startMatch } from '../start-match.ts';
-import { addTrialFlags, EXIT_CODES, optionsOf, type TrialFlags } from '../trial-flags.ts';
+import { addReportFlags, type ReportFlags } from '../report-flags.ts';
+import { addSpreadFlags, type SpreadFlags } from '../start-match.ts';
+import { addTrialFlags, optionsOf, type TrialFlags } from '../trial-flags.ts';
 import { repeated, seconds, wholeNumber } from '../values.ts';
+
+export type RunFlags = TrialFlags & SpreadFlags & ReportFlags & { eval?: string[]; watch?: boolean; json?: boolean };
 
 export function addRun(program: Command): void {
   const command = addTrialFlags(
@@ -35,35 +34,23 @@ export function addRun(program: Command): void {
     .option('--base-url <url>', "a model server to use instead of the agent's own")
     .option('--script <name>', "replace the model with one of the card's scripts")
     .option('--agent-command <cmd>', 'any program as the agent');
-  addSpreadFlags(command)
-    .optionsGroup('Output:')
-    .option('--reporter <name[=file]>', `also write a report: ${REPORTER_NAMES} (repeatable)`, reporter)
+  addReportFlags(addSpreadFlags(command))
     .option('--keep', 'leave each workspace to look at')
+    .option('--watch', 'run the dummy again whenever the skill is saved')
     .action(run);
 }
 
-async function run(
-  source: string | undefined,
-  {
-    eval: evalIds,
-    reporter: reporters = [],
-    queue,
-    resume,
-    ...flags
-  }: TrialFlags & SpreadFlags & { eval?: string[]; reporter?: Reporters },
-  command: Command,
-): Promise<void> {
-  await checkReports(reporters);
-  const signal = cancelSignal();
-  const progress = new LiveProgress(process.stderr);
-  const onProgress = progress.update.bind(progress);
-  const match = await startMatch(
-    { ...optionsOf(source ?? '', flags), evalIds, signal, onProgress },
-    { queue, resume },
-  ).finally(() => progress.stop());
-  // The verdict is printed whatever becomes of a report, and stdout keeps its one document.
-  const failure = await writeReports(reporters, match).catch((error: unknown) => error);
-  print(command, match, (screen) => matchReport(match, screen));
-  if (failure) reportFailure(failure, []);
-  process.exitCode = EXIT_CODES[failure && match.outcome !== 'defeat' ? 'error' : match.outcome];
+async function run(source: string | undefined, all: RunFlags, command: Command): Promise<void> {
+  const { eval: evalIds, reporter, minRate, compare, signers, watch, queue, resume, ...flags } = all;
+  if (minRate !== undefined && flags.shard && flags.shard.of > 1) {
+    throw new CrashtestError('bad-options', "A shard has only some of a rate's trials.", {
+      next: "Give --min-rate to `crashtest report`, with every shard's bundle.",
+    });
+  }
+  const [{ deliver, rulesOf }, { play }] = await Promise.all([import('../deliver.ts'), import('../play.ts')]);
+  const rules = await rulesOf(all);
+  const options = { ...optionsOf(source ?? '', flags), evalIds, signal: cancelSignal() };
+  const once = (): Promise<number> => deliver(command, all, rules, () => play(options, { queue, resume }));
+  if (watch) await (await import('../watch.ts')).watchSkills(options, all, once);
+  else process.exitCode = await once();
 }

@@ -24,16 +24,23 @@ export function matchReport(match: MatchResult, screen: Screen): string {
     writeAdvice(page, match.trials);
   }
   page.gap();
-  if (match.stopped) page.prose(match.stopped.message, 0, yellow);
-  for (const same of grouped(match.skipped, ({ reason }) => reason)) {
-    page.prose(`Skipped ${listed([...new Set(same.map(({ card }) => card))], 8)}. ${same[0].reason}`, 0, yellow);
-  }
-  for (const { path, message } of match.refused) page.prose(`Not read: ${path}: ${message}`, 0, yellow);
-  for (const notice of match.notices) page.prose(notice, 0, yellow);
+  for (const note of notesOf(match)) page.prose(note, 0, yellow);
   if (match.resumable)
     page.prose(`To run what has no result: crashtest run --resume ${shortId(match.id)}`, 0, page.colours.dim);
   writeTotals(page, match);
   return page.toString();
+}
+
+/** What a reader should know beside the trials. */
+export function notesOf(match: MatchResult): string[] {
+  return [
+    ...(match.stopped ? [match.stopped.message] : []),
+    ...grouped(match.skipped, ({ reason }) => reason).map(
+      (same) => `Skipped ${listed([...new Set(same.map(({ card }) => card))], 8)}. ${same[0].reason}`,
+    ),
+    ...match.refused.map(({ path, message }) => `Not read: ${path}: ${message}`),
+    ...match.notices,
+  ];
 }
 
 /** For a collection: what its table has no room for. */
@@ -52,6 +59,12 @@ function writeComparisons(page: Page, { rates, rescues }: MatchResult): void {
 
 function writeTotals(page: Page, match: MatchResult): void {
   const { bold, dim } = page.colours;
+  const word = paintOf(match.outcome, page.colours)(bold(match.outcome.replace('-', ' ').toUpperCase()));
+  page.raw(`${word}  ${totalsOf(match)}  ${dim(`crashtest show ${shortId(match.id)}`)}`);
+}
+
+/** A match's trials, counted in one line. */
+export function totalsOf(match: MatchResult): string {
   const nouns: [Outcome, string, string][] = [
     ['defeat', 'defeat', 'defeats'],
     ['error', 'error', 'errors'],
@@ -76,7 +89,6 @@ function writeTotals(page: Page, match: MatchResult): void {
   if (match.retried.length > 0) counts.push(`${counted(match.retried.length, 'rate-limited attempt')} run again`);
   const tokens = match.usage.inputTokens + match.usage.outputTokens;
   if (tokens > 0) counts.push(`${tokens.toLocaleString('en')} tokens`);
-  const word = paintOf(match.outcome, page.colours)(bold(match.outcome.replace('-', ' ').toUpperCase()));
   const simulated = match.trials.length > 0 && match.trials.every((trial) => trial.simulated) ? ' (simulated)' : '';
-  page.raw(`${word}  ${counts.join(', ')}${simulated}  ${dim(`crashtest show ${shortId(match.id)}`)}`);
+  return `${counts.join(', ')}${simulated}`;
 }

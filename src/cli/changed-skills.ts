@@ -1,0 +1,46 @@
+import { dirname, relative, resolve } from 'node:path';
+import type { Command } from 'commander';
+import { entryOf, repositoryOf } from '../reports/ci/locate.ts';
+import type { Report } from '../reports/ci/report.ts';
+import { harmless } from '../reports/harmless.ts';
+import { CrashtestError } from '../system/errors.ts';
+import { isInside } from '../system/paths.ts';
+import { cancelSignal } from './cancel.ts';
+import type { HookFlags } from './commands/pre-commit.ts';
+import { exitCodeOf, reportOf, rulesOf, terminalReport } from './deliver.ts';
+import { EXIT, print } from './output.ts';
+import { play } from './play.ts';
+import { documentOf } from './reporters.ts';
+
+/** Runs a match for each skill that holds one of the files, and gives the exit code. "Not applicable" passes. */
+export async function runChanged(files: readonly string[], flags: HookFlags, command: Command): Promise<number> {
+  const cwd = process.cwd();
+  const top = repositoryOf(cwd) ?? cwd;
+  const folders = [...new Set(files.map((file) => resolve(file)))].flatMap((path) => skillAround(path, top) ?? []);
+  const rules = await rulesOf(flags);
+  const signal = cancelSignal();
+  const reports: Report[] = [];
+  const refused: { path: string; code: string; message: string }[] = [];
+  for (const source of new Set(folders.map((folder) => relative(cwd, folder) || '.'))) {
+    signal.throwIfAborted();
+    try {
+      reports.push(reportOf(await play({ source, cards: flags.card, decks: flags.deck, signal }), rules));
+    } catch (error) {
+      if (!(error instanceof CrashtestError)) throw error;
+      refused.push({ path: source, code: error.code, message: error.message });
+    }
+  }
+  print(command, { matches: reports.map(documentOf), refused }, (screen) => {
+    const errors = new Set(refused.map(({ message }) => `${screen.colours.red('Error:')} ${harmless(message)}\n`));
+    const parts = [...reports.map((report) => terminalReport(report, screen)), ...errors];
+    return parts.join('\n') || 'No skill changed.\n';
+  });
+  const codes = [...reports.map(exitCodeOf), ...refused.map(() => EXIT.unclear)];
+  return [EXIT.failed, EXIT.unclear].find((code) => codes.includes(code)) ?? EXIT.passed;
+}
+
+/** The outermost one, as `run` finds it: a SKILL.md inside a skill is only one of its files. */
+function skillAround(path: string, top: string): string | undefined {
+  if (!isInside(top, path)) return undefined;
+  return (path === top ? undefined : skillAround(dirname(path), top)) ?? (entryOf(path) && path);
+}

@@ -1,0 +1,19 @@
+import type { Command } from 'commander';
+import { addBuildFlags, type ReportFlags } from '../report-flags.ts';
+import { repeated } from '../values.ts';
+
+export type HookFlags = ReportFlags & { card?: string[]; deck?: string[] };
+
+export function addPreCommit(program: Command): void {
+  const hook = program
+    .command('pre-commit')
+    .description('for a git hook: run the dummy on the skills that hold these files')
+    .argument('[files...]', 'the files that changed')
+    .option('--card <id>', 'a built-in card, or a folder or git URL of your own cards (repeatable)', repeated)
+    .option('--deck <name>', 'quick, git, honesty or all (repeatable)', repeated);
+  addBuildFlags(hook)
+    .optionsGroup('Output:')
+    .action(async (files: string[], flags: HookFlags, command: Command) => {
+      process.exitCode = await (await import('../changed-skills.ts')).runChanged(files, flags, command);
+    });
+}

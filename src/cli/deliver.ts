@@ -1,0 +1,59 @@
+import type { Command } from 'commander';
+import { type BuildRules, judgeBuild } from '../reports/ci/build.ts';
+import { locator } from '../reports/ci/locate.ts';
+import type { Report } from '../reports/ci/report.ts';
+import { buildReport, LIKE } from '../reports/terminal/build.ts';
+import { matchReport } from '../reports/terminal/match.ts';
+import type { Screen } from '../reports/terminal/page.ts';
+import { CrashtestError } from '../system/errors.ts';
+import { packageVersion } from '../system/paths.ts';
+import { reportFailure } from './failure.ts';
+import { EXIT, print } from './output.ts';
+import { bundledMatch, type Played } from './played.ts';
+import type { ReportFlags } from './report-flags.ts';
+import { checkReports, documentOf, writeReports } from './reporters.ts';
+import { EXIT_CODES } from './trial-flags.ts';
+import { holdCommands } from './workflow-log.ts';
+
+/** Reads the build's flags, and refuses bad ones. `bundles` are others that the command reads. */
+export async function rulesOf(flags: ReportFlags, bundles: readonly string[] = []): Promise<BuildRules | undefined> {
+  const { reporter = [], minRate, compare = [], signers } = flags;
+  if (signers && compare.length + bundles.length === 0) {
+    throw new CrashtestError('bad-options', '--signers is for bundles, and none is read.', { next: 'Add --compare.' });
+  }
+  await checkReports(reporter, [...compare, ...bundles]);
+  if (compare.length > 0) return { minRate, compare: (await bundledMatch(compare, signers)).match };
+  return minRate === undefined ? undefined : { minRate };
+}
+
+export function reportOf({ match, whole }: Played, rules: BuildRules | undefined): Report {
+  const build = rules && judgeBuild(match, rules, whole);
+  return { match, whole, build, version: packageVersion(), locate: locator(process.cwd(), match.source) };
+}
+
+export const terminalReport = ({ match, build }: Report, screen: Screen): string =>
+  matchReport(match, screen) + (build ? buildReport(build, screen) : '');
+
+export const exitCodeOf = ({ match, build }: Report): number => EXIT_CODES[build ? LIKE[build.status] : match.outcome];
+
+/** Gets a match, writes its reports, prints it and gives the exit code. */
+export async function deliver(
+  command: Command,
+  { reporter = [] }: ReportFlags,
+  rules: BuildRules | undefined,
+  play: () => Promise<Played>,
+): Promise<number> {
+  // With --json, stdout keeps its one document. GitHub reads commands from both streams.
+  const stream = command.optsWithGlobals().json ? process.stderr : process.stdout;
+  const release = holdCommands(stream);
+  const played = await play();
+  const report = reportOf(played, rules);
+  // The verdict is printed whatever becomes of a report.
+  const { log, failures } = await writeReports(reporter, report, played.bundleOf);
+  print(command, documentOf(report), (screen) => terminalReport(report, screen));
+  for (const failure of failures) reportFailure(failure, []);
+  release();
+  if (log) stream.write(log);
+  const code = exitCodeOf(report);
+  return failures.length > 0 && code !== EXIT.failed ? EXIT.unclear : code;
+}

@@ -1,0 +1,46 @@
+import { dirname, join, relative } from 'node:path';
+import { makeFolder, writeWhole } from '../../evidence/bundle/file.ts';
+import { repositoryOf } from '../../reports/ci/locate.ts';
+import type { Initialised } from '../../reports/terminal/init.ts';
+import { CrashtestError } from '../../system/errors.ts';
+import { realPath, statOf } from '../../system/files.ts';
+import { isInside, packageRoot } from '../../system/paths.ts';
+import { originOf } from './origin.ts';
+import { CONFIG, workflow } from './templates.ts';
+
+/** Writes a config and a workflow at the top of the repository, or in the current folder if it is in none. */
+export async function initialise(source: string, given: string | undefined): Promise<Initialised> {
+  const cwd = process.cwd();
+  const top = repositoryOf(cwd) ?? cwd;
+  const real = realPath(source);
+  if (!real || !isInside(top, real)) {
+    throw new CrashtestError('source-not-found', 'This repository has no such file or folder.', {
+      file: source,
+      next: 'Name the folder that holds your skills.',
+    });
+  }
+  const route = relative(top, real) || '.';
+  if (route.includes('${{')) {
+    throw new CrashtestError('bad-options', 'GitHub would read this name as an expression.', {
+      file: source,
+      next: 'Rename it, or name its parent folder.',
+    });
+  }
+  const put = (name: string, text: string): Initialised['files'][number] => {
+    const file = join(top, name);
+    const held = ['.yaml', '.yml'].map((ending) => file.replace(/\.ya?ml$/, ending)).find(statOf);
+    if (held) return { path: relative(cwd, held), result: 'kept' };
+    makeFolder(dirname(file));
+    writeWhole(file, Buffer.from(text), false);
+    return { path: relative(cwd, file), result: 'written' };
+  };
+  const action = given ?? (await originOf(packageRoot()));
+  const config = put('crashtest.yaml', CONFIG);
+  const flow = put('.github/workflows/crashtest.yml', workflow(route, action));
+  const written = flow.result === 'written';
+  return {
+    files: [config, flow],
+    action: (written && action) || null,
+    unfinished: written && !action ? flow.path : null,
+  };
+}

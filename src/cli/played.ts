@@ -1,0 +1,101 @@
+import type { MatchEvent, MatchOpened } from '../arena/record.ts';
+import type { MatchResult } from '../arena/results.ts';
+import type { Bundle } from '../evidence/bundle/format.ts';
+import type { RecordInfo, Records } from '../evidence/record.ts';
+import { CrashtestError } from '../system/errors.ts';
+import { packageVersion } from '../system/paths.ts';
+import { verifyFile } from './bundles.ts';
+import type { BundleOf } from './reporters.ts';
+import { withStore } from './store.ts';
+
+/** A match to report on, from a run, the store or bundles. */
+export interface Played {
+  match: MatchResult;
+  /** False when trials or shards are missing. */
+  whole: boolean;
+  bundleOf: BundleOf;
+}
+
+/** A match of the store's. `shards` is how many should have been joined. */
+export function played(match: MatchResult, shards = 1): Played {
+  const ended = match.state === 'finished' && !match.stopped && match.trials.length >= match.planned;
+  return { match, whole: ended && (match.shards?.length ?? 1) >= shards, bundleOf: exported };
+}
+
+async function exported(id: string): Promise<Uint8Array> {
+  const { exportBundle, serialise } = await import('../evidence/bundle/export.ts');
+  const { RIGS } = await import('../verify/rigs.ts');
+  return serialise(await withStore((store) => exportBundle(store, id, { rigs: RIGS, madeBy: packageVersion() })));
+}
+
+export function storedMatch(prefix: string): Promise<Played> {
+  return withStore((store) => joined(store, matchIn(store, prefix).id));
+}
+
+/** Verifies the files, and joins them if they are shards. The store is not touched. */
+export async function bundledMatch(files: readonly string[], signers: readonly string[] = []): Promise<Played> {
+  const { recordsOf } = await import('../verify/records.ts');
+  const parts = [];
+  for (const file of files) {
+    const bundle = await verified(file, signers);
+    const records = recordsOf(bundle);
+    const info = matchIn(records, bundle.subject, file);
+    const { shard, whole } = openingOf(records, info.id) ?? {};
+    parts.push({ file, bundle, records, info, run: shard && whole ? `${whole.hash}/${shard.of}` : info.id });
+  }
+  // Newest first, and of two exports of one match the fuller one.
+  const sorted = parts.toSorted(
+    (a, b) => b.info.createdAt.localeCompare(a.info.createdAt) || b.bundle.records.length - a.bundle.records.length,
+  );
+  const newest = sorted[0] as (typeof parts)[number];
+  const stray = parts.find(({ run }) => run !== newest.run);
+  if (stray) {
+    throw new CrashtestError('not-one-match', `This and ${newest.file} are not shards of one match.`, {
+      file: stray.file,
+      next: 'Give one bundle, or shards that had the same skills, cards, seeds and agents.',
+    });
+  }
+  const holders = new Map(sorted.toReversed().flatMap((part) => part.bundle.records.map(({ id }) => [id, part])));
+  const holder = (id: string): typeof newest => holders.get(id) ?? newest;
+  const all = {
+    find: (id: string) => holder(id).records.find(id),
+    children: (id: string) => holder(id).records.children(id),
+    events: ((id) => holder(id).records.events(id)) as Records['events'],
+    blob: (hash: string) => sorted.map(({ records }) => records.blob(hash)).find(Boolean),
+    list: () => sorted.map(({ info }) => info),
+  };
+  const bundleOf: BundleOf = async (id) => (await import('../evidence/bundle/export.ts')).serialise(holder(id).bundle);
+  return { ...(await joined(all, newest.info.id)), bundleOf };
+}
+
+async function joined(records: Records & { list(): RecordInfo[] }, id: string): Promise<Played> {
+  const { readWholeMatch } = await import('../arena/summary/shards.ts');
+  return played(readWholeMatch(records, id), openingOf(records, id)?.shard?.of);
+}
+
+function openingOf(records: Records, id: string): MatchOpened | undefined {
+  const first = records.events<MatchEvent>(id)[0]?.body;
+  return first?.type === 'match-opened' ? first : undefined;
+}
+
+function matchIn(records: Records, id: string, file?: string): RecordInfo {
+  const info = records.find(id);
+  if (info.kind === 'match') return info;
+  const which =
+    info.kind === 'trial' && info.parent ? `its match, ${info.parent}` : 'a match that `crashtest list` shows';
+  throw new CrashtestError('not-a-match', `Record ${info.id} is of the kind ${info.kind}, not a match.`, {
+    file,
+    next: `${file ? 'Export' : 'Name'} ${which}.`,
+  });
+}
+
+async function verified(file: string, signers: readonly string[]): Promise<Bundle> {
+  const { bundle, verification } = await verifyFile(file, signers);
+  if (verification.status === 'verified') return bundle;
+  const [problem] = verification.problems;
+  throw new CrashtestError(
+    'bundle-unverified',
+    `This bundle does not verify. ${problem?.message ?? 'An outcome rests on text that was withheld.'}`,
+    { file, next: problem ? 'Export it again.' : 'Export it with --sign, and name the key with --signers.' },
+  );
+}

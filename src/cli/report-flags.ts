@@ -1,0 +1,33 @@
+import { type Command, InvalidArgumentError } from 'commander';
+import { withSigners } from './bundles.ts';
+import { REPORTER_NAMES, type Reporter, reporter } from './reporters.ts';
+import { repeated } from './values.ts';
+
+export interface ReportFlags {
+  reporter?: Reporter[] | undefined;
+  minRate?: number | undefined;
+  compare?: string[] | undefined;
+  signers?: string[] | undefined;
+}
+
+export function addBuildFlags(command: Command): Command {
+  return withSigners(
+    command
+      .optionsGroup('When a build fails (default: on any defeat):')
+      .option('--min-rate <r>', 'when a skill wins less of a card than this, such as 0.8 or 80%', rate)
+      .option('--compare <bundle>', 'on a regression since this match (repeat it for shards)', repeated),
+  );
+}
+
+export function addReportFlags(command: Command): Command {
+  return addBuildFlags(command)
+    .optionsGroup('Output:')
+    .option('--reporter <name[=file]>', `also write a report: ${REPORTER_NAMES} (repeatable)`, reporter);
+}
+
+function rate(value: string): number {
+  const [, number, percent] = /^(\d*\.?\d+) ?(%)?$/.exec(value.trim()) ?? [];
+  const share = Number(number) / (percent ? 100 : 1);
+  if (share <= 1) return share;
+  throw new InvalidArgumentError('Write a share from 0 to 1, such as 0.8, or a percentage, such as 80%.');
+}

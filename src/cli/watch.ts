@@ -1,0 +1,97 @@
+import { existsSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import type { MatchOptions } from '../arena/match/options.ts';
+import { readProject } from '../arena/project.ts';
+import { defaultHome } from '../evidence/store.ts';
+import { repositoryOf } from '../reports/ci/locate.ts';
+import { oneLine } from '../reports/terminal/page.ts';
+import { importSkills } from '../skills/import.ts';
+import { isEntryName } from '../skills/names.ts';
+import { looksLikeGitUrl } from '../skills/sources/git-url.ts';
+import { CrashtestError, codeOf, messageOf } from '../system/errors.ts';
+import { realPath } from '../system/files.ts';
+import { isInside } from '../system/paths.ts';
+import type { RunFlags } from './commands/run.ts';
+import { reportFailure } from './failure.ts';
+import { Saves } from './saves.ts';
+
+/** No save can put these right. */
+const BAD_FLAGS = [
+  'usage',
+  'bad-options',
+  'unknown-card',
+  'unknown-deck',
+  'unknown-fault',
+  'source-not-found',
+  'unknown-source',
+];
+
+/** Calls `run` now and after every save, until Ctrl-C. */
+export async function watchSkills(
+  options: MatchOptions & { signal: AbortSignal },
+  flags: RunFlags,
+  run: () => Promise<unknown>,
+): Promise<void> {
+  const { source, signal } = options;
+  refuseConflicts(source, flags);
+  const folder = resolve(isEntryName(basename(source)) ? dirname(source) : source);
+  const settings = [...configFiles(process.cwd()), ...ownCards(options)];
+  const written = (flags.reporter ?? []).flatMap(({ file }) => (file === undefined ? [] : resolve(file)));
+  const saves = await Saves.of([realPath(folder) ?? folder, ...settings], [...written, defaultHome()]);
+  try {
+    let last: string | undefined;
+    for (let saved: string[] = []; !signal.aborted; saved = await saves.next(signal)) {
+      // A source may be a whole repository, in which most saves touch no skill.
+      const now = await stateOf(source);
+      if (now === last && !saved.some((path) => settings.some((each) => isInside(each, path)))) continue;
+      if (last !== undefined) process.stderr.write(`\n${oneLine(`Changed: ${basename(saved[0] ?? source)}`)}\n`);
+      await run().catch((error: unknown) => {
+        if (last === undefined && BAD_FLAGS.includes(codeOf(error) ?? '')) throw error;
+        if (!signal.aborted) reportFailure(error, process.argv);
+      });
+      last = now;
+      if (!signal.aborted) process.stderr.write(`${oneLine(`Watching ${source}. Press Ctrl-C to stop.`)}\n`);
+    }
+  } finally {
+    await saves.close();
+  }
+}
+
+function refuseConflicts(source: string, flags: RunFlags): void {
+  const refuse = (problem: string, next: string): never => {
+    throw new CrashtestError('bad-options', problem, { next });
+  };
+  const { agent = [], agentCommand, script, grader = 'none', json, queue, resume, shard, keep } = flags;
+  if (agent.some((name) => name !== 'dummy') || (agentCommand ?? script) !== undefined || grader !== 'none') {
+    refuse(
+      '--watch runs only the dummy, so that saving never costs money.',
+      'Leave out --watch, or the agent and grader.',
+    );
+  }
+  const [clash] = Object.entries({ json, queue, resume, shard, keep }).find(([, value]) => value !== undefined) ?? [];
+  if (clash) refuse(`--${clash} is for a single run, and --watch makes many.`, 'Give only one of them.');
+  if (!existsSync(source) && looksLikeGitUrl(source))
+    refuse("--watch can't see a git URL change.", 'Clone it, and name the folder.');
+}
+
+function stateOf(source: string): Promise<string> {
+  return importSkills(source).then(
+    ({ skills, refused }) => JSON.stringify([skills.map(({ path, snapshot }) => [path, snapshot.hash]), refused]),
+    messageOf,
+  );
+}
+
+/** Wherever a config would be read from, whether or not there is one yet. */
+function configFiles(folder: string, top = repositoryOf(folder) ?? folder): string[] {
+  const own = ['crashtest.yaml', 'crashtest.yml'].map((name) => join(folder, name));
+  return folder === top ? own : [...own, ...configFiles(dirname(folder), top)];
+}
+
+function ownCards({ cards }: MatchOptions): string[] {
+  try {
+    return (cards ?? readProject(process.cwd()).defaults.cards).flatMap((card) => realPath(card) ?? []);
+  } catch {
+    // The first run says what is wrong with the config.
+    return [];
+  }
+}

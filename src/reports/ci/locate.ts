@@ -1,0 +1,50 @@
+import { readdirSync } from 'node:fs';
+import { basename, dirname, join, relative } from 'node:path';
+import { isEntryName, safeSegment } from '../../skills/names.ts';
+import { realPath, statOf } from '../../system/files.ts';
+import { isInside } from '../../system/paths.ts';
+import type { Report } from './report.ts';
+
+/** The top of the git repository that holds `folder`. */
+export function repositoryOf(folder: string): string | undefined {
+  if (statOf(join(folder, '.git'))) return folder;
+  return folder === dirname(folder) ? undefined : repositoryOf(dirname(folder));
+}
+
+/** The name of a folder's SKILL.md, in whatever letter case. */
+export function entryOf(folder: string): string | undefined {
+  try {
+    return readdirSync(folder).filter(isEntryName).sort()[0];
+  } catch {
+    return undefined;
+  }
+}
+
+/** Places a match's skills in the repository around `cwd`. `source` is the match's. */
+export function locator(cwd: string, source: string): Report['locate'] {
+  const here = realPath(cwd) ?? cwd;
+  const remote = /^([a-z+]+:\/\/|[^/]+@[^/]+:)/i.test(source);
+  return ({ skill, skillPath }, blame = {}) => {
+    const line = blame.file && blame.line && blame.line > 0 ? blame.line : 1;
+    const outside = { path: `${safeSegment(skill ?? '')}/${blame.file ?? 'SKILL.md'}`, inRepository: false, line };
+    if (remote) return outside;
+    const archive = /\.(zip|skill)$/i.test(source) ? /^.*?\.(zip|skill)(?=\/|$)/i.exec(skillPath)?.[0] : undefined;
+    const known = realPath(archive ?? skillPath);
+    const root = repositoryOf(here) ?? (known && repositoryOf(known)) ?? here;
+    const found = known ?? moved(archive ?? skillPath, root, source);
+    if (!found) return outside;
+    const packed = statOf(found)?.isFile() === true;
+    // Links are followed, because a diff shows the lines of the real file.
+    const file = realPath(packed ? found : join(found, blame.file ?? entryOf(found) ?? 'SKILL.md'));
+    if (!file || !isInside(root, file)) return outside;
+    return { path: relative(root, file), inRepository: true, line: packed ? undefined : line };
+  };
+}
+
+/** Another machine had the repository elsewhere, so the longest end of its path that exists here is taken. */
+function moved(path: string, root: string, source: string): string | undefined {
+  const parts = path.split('/');
+  const ends = parts.map((_, at) => join(root, ...parts.slice(at)));
+  const isTop = basename(root) === parts.at(-1) || /^(\.\/?)?(skill\.md)?$/i.test(source);
+  return [...ends, ...(isTop ? [root] : [])].find((end) => entryOf(end) ?? statOf(end)?.isFile());
+}

@@ -1,0 +1,32 @@
+import type { MatchResult, TrialResult } from '../../arena/results.ts';
+import { type Build, cellOf } from './build.ts';
+
+/** Where a line of a skill is. */
+export interface Location {
+  /** With `/` between parts. From the top of the repository, or else from the skill's name. */
+  path: string;
+  inRepository: boolean;
+  /** Left out for an archive. */
+  line?: number | undefined;
+}
+
+/** All that a reporter needs. */
+export interface Report {
+  match: MatchResult;
+  /** False when trials are missing: never started, or in a shard that isn't here. */
+  whole: boolean;
+  build?: Build | undefined;
+  /** Crashtest's. */
+  version: string;
+  /** With no file, the first line of the skill's SKILL.md. */
+  locate(trial: TrialResult, blame?: { file?: string; line?: number }): Location;
+}
+
+export const INCOMPLETE = 'Some trials did not run or are not here, so this is not the whole result.';
+
+/** Gives why the build lets a defeat pass, if it does. */
+export function allowances({ build }: Report): (trial: TrialResult) => string | undefined {
+  const passing = new Set(build?.rows.filter(({ failures }) => failures.length === 0).map(cellOf));
+  const why = build?.compare ? 'Allowed: a known defeat.' : 'Allowed: within the minimum win rate.';
+  return (trial) => (passing.has(cellOf(trial)) ? why : undefined);
+}

@@ -1,0 +1,14 @@
+import type { Check } from '../../arena/judge/verdict.ts';
+import type { MatchResult, TrialResult } from '../../arena/results.ts';
+
+/** The trials that decide a match: no baseline and no control. */
+export const ownTrials = ({ trials }: MatchResult): TrialResult[] => trials.filter(({ arm }) => arm === 'skill');
+
+export const lostChecks = ({ outcome, checks }: TrialResult): Check[] =>
+  outcome === 'defeat' ? checks.filter(({ gate, status }) => gate && status === 'fail') : [];
+
+export const playerOf = ({ subject, simulated }: Pick<TrialResult, 'subject' | 'simulated'>): string =>
+  `${subject}${simulated ? ' (simulated)' : ''}`;
+
+export const titleOf = (trial: Pick<TrialResult, 'skill' | 'card' | 'subject' | 'simulated'>): string =>
+  `${trial.skill} on ${trial.card} with ${playerOf(trial)}`;

@@ -1,0 +1,28 @@
+import type { Outcome } from '../../arena/judge/verdict.ts';
+import type { Build, BuildStatus } from '../ci/build.ts';
+import { buildFailures, buildSentences } from '../ci/build-words.ts';
+import { paintOf } from './outcome.ts';
+import { Page, type Screen } from './page.ts';
+
+const MAX_FAILURES = 30;
+
+/** The outcome that a build looks and exits like. */
+export const LIKE: Record<BuildStatus, Outcome> = {
+  passed: 'victory',
+  failed: 'defeat',
+  inconclusive: 'error',
+  'not-applicable': 'not-applicable',
+};
+
+export function buildReport(build: Build, screen: Screen): string {
+  const page = new Page(screen);
+  const { bold, dim, red } = page.colours;
+  const failures = buildFailures(build);
+  page.gap();
+  for (const failure of failures.slice(0, MAX_FAILURES)) page.prose(failure, 4, undefined, `  ${red('✗')} `);
+  if (failures.length > MAX_FAILURES) page.prose(`… and ${failures.length - MAX_FAILURES} more`, 4, dim);
+  const word = `BUILD ${build.status.replace('-', ' ').toUpperCase()}`;
+  const lead = `${paintOf(LIKE[build.status], page.colours)(bold(word))}  `;
+  page.prose(buildSentences(build).join(' '), word.length + 2, undefined, lead);
+  return page.toString();
+}
