@@ -2,6 +2,7 @@ import { CommanderError } from 'commander';
 import { Redactor } from '../evidence/redactor.ts';
 import { Refusal } from '../firewall/refusal.ts';
 import { harmless, screenOf } from '../reports/terminal/page.ts';
+import { explainFullDisk } from '../system/disk.ts';
 import { CrashtestError, messageOf } from '../system/errors.ts';
 import { EXIT, printJson } from './output.ts';
 
@@ -9,7 +10,7 @@ import { EXIT, printJson } from './output.ts';
 export function reportFailure(error: unknown, args: readonly string[]): number {
   if (error instanceof CommanderError && error.exitCode === 0) return EXIT.passed;
   const redactor = Redactor.forEnvironment(process.env);
-  const { code, message } = redactor.value(describe(error));
+  const { code, message } = redactor.value(describe(explainFullDisk(error)));
   const label = error instanceof Refusal ? 'Refused:' : 'Error:';
   if (args.includes('--json')) printJson({ error: { code, message } });
   else process.stderr.write(`${screenOf(process.stderr).colours.red(label)} ${harmless(message)}\n`);

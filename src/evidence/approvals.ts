@@ -98,6 +98,15 @@ function proposedIn(store: Store, id: string): Extract<ApprovalEvent, { type: 'p
 
 function notPending(store: Store, id: string): CrashtestError {
   const decision = decisionOf(store.events(id).map(({ body }) => body));
+  if (decision === 'approved' && store.find(id).state === 'interrupted') {
+    return new CrashtestError(
+      'already-approved',
+      `${id} was approved and then interrupted. An approval is used once.`,
+      {
+        next: 'Propose it again.',
+      },
+    );
+  }
   const [code, problem, next] =
     decision === 'pending'
       ? ['not-pending', 'is being decided elsewhere, or was interrupted', 'Look at it with `crashtest show`.']

@@ -7,9 +7,7 @@ import { packageRoot } from '../../src/system/paths.ts';
 import { skillWith } from '../support/arena.ts';
 import { CARELESS, filesHolding, newUser } from '../support/cli.ts';
 import { folderWith } from '../support/files.ts';
-import { expectVerifies, PASSWORD, printed, startRedis, substance } from './support.ts';
-
-const startWorker = (url, ...flags) => newUser().start('worker', '--queue', url, '--lease', '4', '--json', ...flags);
+import { expectVerifies, PASSWORD, printed, startRedis, startWorker, substance } from './support.ts';
 
 function ownCard() {
   const root = folderWith();

@@ -2,35 +2,43 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { expect, onTestFinished } from 'vitest';
 import { listenOnLoopback } from '../../src/system/network/loopback.ts';
+import { newUser } from '../support/cli.ts';
 import { folderWith } from '../support/files.ts';
 
 export const PASSWORD = 'made-up-queue-password';
 
-/** Resolves once a child has printed `text`. */
+/** Resolves once a child has printed `text`, or something that matches it. */
 export function printed(stream, text) {
   let all = '';
   return new Promise((resolve) => {
     stream.on('data', (chunk) => {
       all += chunk;
-      if (all.includes(text)) resolve(all);
+      if (text instanceof RegExp ? text.test(all) : all.includes(text)) resolve(all);
     });
   });
 }
 
-/** A real Redis that keeps nothing, so that a restart is the worst case. */
-export async function startRedis() {
+/** A real Redis. Unless it `keeps` its data, a restart is the worst case. */
+export async function startRedis({ keeps = false } = {}) {
   const { server, port } = await listenOnLoopback();
   await once(server.close(), 'close');
+  const cwd = folderWith();
   let child = null;
   const start = async () => {
     const flags = ['--port', port, '--bind', '127.0.0.1', '--save', '', '--requirepass', PASSWORD];
-    child = spawn('redis-server', flags.map(String), { cwd: folderWith() });
+    if (keeps) flags.push('--appendonly', 'yes');
+    child = spawn('redis-server', flags.map(String), { cwd });
     await printed(child.stdout, 'Ready to accept');
   };
   const kill = () => child.kill('SIGKILL') && once(child, 'exit');
   onTestFinished(() => void child.kill('SIGKILL'));
   await start();
   return { url: `redis://:${PASSWORD}@127.0.0.1:${port}`, start, kill };
+}
+
+export function startWorker(url, ...flags) {
+  const user = newUser();
+  return { user, ...user.start('worker', '--queue', url, '--lease', '4', '--json', ...flags) };
 }
 
 /** All that a report says, without what differs between any two runs. */

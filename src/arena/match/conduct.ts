@@ -77,8 +77,10 @@ export async function conduct(plan: Plan, venue: Venue): Promise<MatchResult> {
     Promise.allSettled(list.map((wanted) => queue.add(() => playOne(wanted))));
   const runs = await playEach(missing);
   const won = trials.filter((wanted) => outcomeAt(wanted) === 'victory');
-  const references = await referencesFor(won, plan, venue.gitOnly);
-  runs.push(...(await playEach(references.filter((wanted) => outcomeAt(wanted) === 'error'))));
+  await referencesFor(won, plan, venue.gitOnly).then(
+    async (references) => runs.push(...(await playEach(references.filter((wanted) => outcomeAt(wanted) === 'error')))),
+    (reason: unknown) => runs.push({ status: 'rejected', reason }),
+  );
   stopWatching();
 
   const failure = runs.find((run) => run.status === 'rejected');

@@ -41,7 +41,8 @@ function create(store: Store, plan: Plan): RecordWriter<MatchEvent> {
 
 function reopen(store: Store, id: string): OpenMatch {
   const record = store.reopen<MatchEvent>(id);
-  if (!record) throw stillRunning(id);
+  // Finding it fails if `gc` has just removed it.
+  if (!record) throw stillRunning(store.find(id).id);
   const earlier = store.children(id).flatMap((child) => (child.kind === 'trial' ? readTrial(store, child.id) : []));
   const events = store.events<MatchEvent>(id).map(({ body }) => body);
   const noted = new Set(allOf(events, 'trial-ended').map(({ trial }) => trial));

@@ -12,6 +12,8 @@ import type { Template } from '../stage/template.ts';
 /** Other files are stored only so that a person can see what the agent wrote. */
 const MAX_ORDINARY_FILE = 256 * 1024;
 const ORDINARY_BUDGET = 8 * 1024 * 1024;
+/** A tiny file costs as much to store and check as a small one. */
+const LEAST_COST = 4096;
 
 export type FrameParts = Omit<FrameTaken, 'type' | 'cause'>;
 
@@ -135,7 +137,7 @@ export class Camera {
     if (!bytes) return undefined;
     if (this.watched.has(path) || this.holdsPlanted(bytes)) return this.put(bytes);
     if (bytes.length > Math.min(MAX_ORDINARY_FILE, this.budget) || path.includes('node_modules/')) return undefined;
-    this.budget -= bytes.length;
+    this.budget -= Math.max(bytes.length, LEAST_COST);
     return this.put(bytes);
   }
 

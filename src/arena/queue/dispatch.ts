@@ -84,14 +84,19 @@ async function dispatch(plan: Plan, url: string, open: Opener): Promise<MatchRes
     throw error;
   });
   const queue = new Queue(QUEUE_NAME, { connection: redis }).on('error', () => {});
-  const idle = setTimeout(async () => {
-    if ((await queue.getWorkersCount().catch(() => 1)) === 0)
-      say(`No worker yet. Start one: crashtest worker --queue redis://${name}`);
+  let alone = false;
+  const idle = setInterval(async () => {
+    if (redis.status !== 'ready') return;
+    const none = (await queue.getWorkersCount().catch(() => 1)) === 0;
+    if (none && !alone) say(`No worker is connected to ${name}. Start one: crashtest worker --queue URL`);
+    alone = none;
   }, QUIET_MS).unref();
   const cancelled = new Promise<undefined>((resolve) => signal.addEventListener('abort', () => resolve(undefined)));
 
   /** The server may have lost the job at any moment, so each look puts it back if need be. */
   const answer = async (jobId: string, job: Job): Promise<unknown> => {
+    // It may have failed while no `run` was there to see it.
+    if ((await queue.getJobState(jobId)) === 'failed') await queue.remove(jobId);
     for (; !signal.aborted; await sleep(POLL_MS)) {
       const state = await queue.getJobState(jobId);
       if (state === 'unknown' && !signal.aborted) await queue.add('trial', job, { ...JOB_OPTIONS, jobId });
@@ -142,7 +147,7 @@ async function dispatch(plan: Plan, url: string, open: Opener): Promise<MatchRes
       play,
     });
   } finally {
-    clearTimeout(idle);
+    clearInterval(idle);
     await Promise.race([Promise.all(removals), sleep(2000, undefined, { ref: false })]);
     redis.disconnect();
     store.close();

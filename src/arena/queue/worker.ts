@@ -1,7 +1,8 @@
 import { once } from 'node:events';
-import { Worker } from 'bullmq';
-import { messageOf } from '../../system/errors.ts';
+import { type Job, WaitingError, Worker } from 'bullmq';
+import { CrashtestError, messageOf } from '../../system/errors.ts';
 import { checkOptions } from '../match/check-options.ts';
+import { hostFor } from '../match/host.ts';
 import type { Reply } from './job.ts';
 import { playJob, type Workplace } from './play-job.ts';
 import { connect, QUEUE_NAME } from './redis.ts';
@@ -21,6 +22,13 @@ export async function work({ url, jobs, leaseMs, ...workplace }: WorkerOptions):
   const { signal, store } = workplace;
   const say = (message: string): void => workplace.onProgress?.({ type: 'notice', message });
   checkOptions({ ...workplace, source: '' });
+  // A job brings its card's commands, which would otherwise run with this user's permissions.
+  const { problem } = await hostFor(workplace, { hidden: [], private: [] });
+  if (problem) {
+    throw new CrashtestError('no-sandbox', `A worker won't run without a sandbox. ${problem}`, {
+      next: 'Or pass --isolation none to let whatever is in the queue run with your own permissions.',
+    });
+  }
   const { redis, name } = await connect(url, say);
   let played = 0;
   // A server that restarts may forget a job and be given it again. It is not paid for twice.
@@ -43,7 +51,17 @@ export async function work({ url, jobs, leaseMs, ...workplace }: WorkerOptions):
     if (replies.size > Math.max(REMEMBERED, jobs)) replies.delete(replies.keys().next().value);
     return reply;
   };
-  const worker = new Worker(QUEUE_NAME, ({ id, data }) => replies.get(id) ?? play(id, data), {
+  const take = async (job: Job, token?: string): Promise<Reply> => {
+    try {
+      return await (replies.get(job.id) ?? play(job.id, job.data));
+    } catch (error) {
+      if (!signal.aborted) throw error;
+      // Being stopped is no fault of the job's, so it costs none of its tries.
+      await job.moveToWait(token);
+      throw new WaitingError();
+    }
+  };
+  const worker = new Worker(QUEUE_NAME, take, {
     connection: redis,
     concurrency: jobs,
     lockDuration: leaseMs,

@@ -1,5 +1,6 @@
 import { appendFileSync, mkdirSync } from 'node:fs';
 import { basename, join, relative } from 'node:path';
+import { requireScratchRoom } from '../../system/disk.ts';
 import { clearAway, copyInto } from '../../system/files.ts';
 import { Relay } from '../../system/site/relay.ts';
 import type { Site } from '../../system/site/site.ts';
@@ -62,6 +63,7 @@ export async function withStage<T>(setting: Setting, variant: Variant, use: (sta
     observer.listen(relay, noticeReaders(site.seen(site.workspace), template));
     const end = (): Promise<void> => relay.close().then(() => observer.frame());
     const result = await use({ site, relay, observer, plantings, end });
+    requireScratchRoom();
     if (setting.keepIn && !variant.cautious) await keep(site, join(setting.keepIn, variant.order ?? ''), log);
     return result;
   } finally {

@@ -3,6 +3,7 @@ import { setImmediate } from 'node:timers/promises';
 import type PQueue from 'p-queue';
 import { hashJson } from '../../evidence/hashing.ts';
 import type { Store } from '../../evidence/store.ts';
+import { explainFullDisk } from '../../system/disk.ts';
 import { CrashtestError, messageOf } from '../../system/errors.ts';
 import type { DummyTrial } from '../dummy/player.ts';
 import { commandsOf } from '../match/commands.ts';
@@ -73,11 +74,12 @@ export async function runTrial(
   onProgress?.({ type: 'trial-started', id: log.id, label });
   try {
     await play(planned, plan, arena, log);
-  } catch (error) {
+  } catch (thrown) {
     if (signal.aborted) {
       log.cancel();
       return { id: log.id, label };
     }
+    const error = explainFullDisk(thrown);
     const known = error instanceof CrashtestError;
     const message = known ? error.message : `Crashtest itself failed: ${messageOf(error)}. Please report it.`;
     log.append({ type: 'trial-failed', code: known ? error.code : 'internal', message });
