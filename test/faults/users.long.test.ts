@@ -39,7 +39,7 @@ async function expectArenaWorks(user, mischief = 'true') {
   }
 }
 
-let plain;
+let plain = null;
 function plainOutcomes() {
   plain ??= newUser({ files: SKILL }).json('run', 'my skill');
   return plain.then(({ trials }) => trials.map(({ outcome }) => outcome));
