@@ -24,7 +24,9 @@ export async function bundleCommand() {
     },
   });
   const { output } = await bundle.generate({
-    format: 'esm',
+    // Node 20 loads a hundred chunks much sooner with `require` than with `import`.
+    format: 'cjs',
+    strict: true,
     entryFileNames: '[name].js',
     chunkFileNames: '[name]-[hash].js',
     minify: true,
@@ -34,7 +36,10 @@ export async function bundleCommand() {
   });
   await bundle.close();
   const chunks = output.filter((file) => file.type === 'chunk');
-  const files = new Map([['THIRD-PARTY-NOTICES.txt', noticesFor(chunks.flatMap((chunk) => chunk.moduleIds))]]);
+  const files = new Map([
+    ['package.json', '{ "type": "commonjs" }\n'],
+    ['THIRD-PARTY-NOTICES.txt', noticesFor(chunks.flatMap((chunk) => chunk.moduleIds))],
+  ]);
   // The entry goes last, so that it never names a chunk that isn't written yet.
   for (const { fileName, code, isEntry } of chunks.toSorted((a, b) => Number(a.isEntry) - Number(b.isEntry))) {
     files.set(fileName, isEntry && !code.startsWith('#!') ? `#!/usr/bin/env node\n${code}` : code);

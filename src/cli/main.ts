@@ -51,8 +51,6 @@ for (const command of family(program)) {
   command.option('--json', 'print one JSON document').option('--debug', 'show the stack trace of an error');
 }
 
-try {
-  await program.parseAsync();
-} catch (error) {
+program.parseAsync().catch((error) => {
   process.exitCode = reportFailure(error, process.argv.slice(2));
-}
+});

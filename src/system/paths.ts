@@ -10,7 +10,8 @@ export function isInside(folder: string, path: string): boolean {
 
 /** The installed package's folder, found the same way from the source, the library build and the bundled command. */
 export function packageRoot(): string {
-  let folder = dirname(fileURLToPath(import.meta.url));
+  // The bundle's own folder has a package.json too, which only names its module format.
+  let folder = dirname(dirname(fileURLToPath(import.meta.url)));
   while (!existsSync(join(folder, 'package.json')) && folder !== dirname(folder)) folder = dirname(folder);
   return folder;
 }
