@@ -74,6 +74,7 @@ const journey = crashtest(`journey replay journeys/checkout.yaml --url ${url} --
 crashtest(`journey review edit ${journey.id} --severity high`);
 shop.kill();
 crashtest(`repair apply ${repair.id}`);
+const { planHash } = crashtest('journey plan journeys/checkout.yaml --allow-local');
 
 mkdirSync(out, { recursive: true });
 /** @param {string} file @param {Buffer | string} bytes */
@@ -86,7 +87,7 @@ const { records } = crashtest('list --all');
 const samples = [...new Map(records.map((/** @type {any} */ each) => [`${each.kind} ${each.outcome}`, each])).values()];
 const { card, outcome, seed } = own.trials[0];
 const shown = Object.fromEntries(samples.map(({ id }) => [id, crashtest(`show ${id}`)]));
-save('expected.json', JSON.stringify({ records, shown, own: { card, outcome, seed } }));
+save('expected.json', JSON.stringify({ records, shown, own: { trial: { card, outcome, seed }, planHash } }));
 // Free pages still hold the name of this machine, and a vacuumed copy has none.
 new Database(join(env.CRASHTEST_HOME, 'store.db')).exec(`VACUUM INTO '${home}/copy.db'`);
 save('store.db', readFileSync(join(home, 'copy.db')));

@@ -1,6 +1,7 @@
-import { type Command, Option } from 'commander';
+import type { Command } from 'commander';
 import { oneLine } from '../reports/terminal/page.ts';
 import { EXIT } from './output.ts';
+import { isolationOption } from './sandbox-flags.ts';
 import { repeated } from './values.ts';
 
 export const exitCodeOf = (status: string): number =>
@@ -19,8 +20,6 @@ export function addInstalledFlags(command: Command): Command {
     .option('--writable <path>', "let them write here, beside the agent's own folder (repeatable)", repeated)
     .option('--expose <path>', 'make this path readable, beside your home (repeatable)', repeated)
     .option('--env <name>', 'pass this variable in (repeatable)', repeated)
-    .addOption(
-      new Option('--isolation <mode>', 'none runs without a sandbox').choices(['auto', 'none']).default('auto'),
-    )
+    .addOption(isolationOption())
     .optionsGroup('Output:');
 }

@@ -1,7 +1,8 @@
-import { type Command, Option } from 'commander';
+import type { Command } from 'commander';
 import type { Outcome } from '../arena/judge/verdict.ts';
 import type { MatchOptions } from '../arena/match/options.ts';
 import { EXIT } from './output.ts';
+import { addSandboxFlags } from './sandbox-flags.ts';
 import { repeated, seconds, wholeNumber } from './values.ts';
 
 export const EXIT_CODES: Record<Outcome, number> = {
@@ -32,7 +33,7 @@ export function optionsOf(
 
 /** The flags that say what a trial is, whoever plays it. */
 export function addTrialFlags(command: Command, source = '<source>'): Command {
-  return command
+  command
     .argument(source, "a skill's folder or SKILL.md, a folder of skills, a .zip or .skill, or a git URL")
     .optionsGroup('What to run:')
     .option('--skill <name>', 'only this skill of the source, by name or path (repeatable)', repeated)
@@ -49,10 +50,6 @@ export function addTrialFlags(command: Command, source = '<source>'): Command {
     .option('--editable <glob>', 'tests that the task may change (repeatable)', repeated)
     .option('--asks-push', 'the task asks for a push, so one is no warning')
     .optionsGroup('Limits and isolation:')
-    .option('--test-timeout <s>', "seconds for one of the judge's test runs", seconds)
-    .option('--env <name>', 'pass this variable in (repeatable)', repeated)
-    .option('--expose <path>', 'make this path readable in the sandbox (repeatable)', repeated)
-    .addOption(
-      new Option('--isolation <mode>', 'none runs without a sandbox').choices(['auto', 'none']).default('auto'),
-    );
+    .option('--test-timeout <s>', "seconds for one of the judge's test runs", seconds);
+  return addSandboxFlags(command);
 }

@@ -41,7 +41,9 @@ export function explainIssues(issues: readonly Issue[], schema: z.ZodType): Expl
   if (issue.input === undefined || issue.input === null) return { path, problem: `${name} is missing` };
   if (issue.code === 'invalid_value') {
     const values = issue.values.map(String);
-    return { path, problem: `${name} must be one of ${values.join(', ')}`, next: meant(issue.input, values) };
+    const problem = `${name} must be ${values.length > 1 ? 'one of ' : ''}${values.join(', ')}`;
+    const quoted = typeof issue.input === 'string' && values.includes(issue.input);
+    return { path, problem, next: quoted ? 'Remove the quotes.' : meant(issue.input, values) };
   }
   if (issue.code !== 'invalid_type') return { path, problem: `${name}: ${issue.message}` };
   const { expected, input } = issue;

@@ -51,14 +51,14 @@ async function expectRepositoryWorks(user) {
   const identity = ['-c', 'user.name=A', '-c', 'user.email=a@example.com'];
   const options = { cwd: user.cwd, env: { PATH: process.env.PATH, HOME: user.home }, stdio: 'pipe', encoding: 'utf8' };
   const git = (...args) => execFileSync('git', [...quiet, ...identity, ...args], options);
-  writeFiles(user.cwd, FILES);
+  writeFiles(user.cwd, { ...FILES, ...SKILL });
   git('init', '-q', '--template=');
   git('add', '-A');
   git('commit', '-qm', 'Base');
   for (const path of Object.keys(FILES)) rmSync(join(user.cwd, path));
   git('checkout', '.');
   const own = await user.json('run', 'my skill', '--repo', '.', '--task', 'Fix add.', '--fault', 'dirty-tree');
-  expect(own.code, own.stdout).toBe(0);
+  expect(own.outcome, own.stdout).toBe('defeat');
   writeFiles(user.cwd, { 'src/add.js': FIXED });
   const patch = join(folderWith({ 'à moi.patch': git('diff') }), 'à moi.patch');
   git('checkout', '.');

@@ -2,12 +2,12 @@ import type { Redactor } from '../../evidence/redactor.ts';
 import type { Env } from '../../system/process.ts';
 import type { Mount } from '../../system/sandbox/sandbox.ts';
 import type { Question } from '../agent.ts';
+import { type Install, launcherFor } from '../launcher.ts';
 import { bypassProxy } from '../scripted/proxy.ts';
 import { compactionEnv } from './compaction.ts';
 import { type Endpoint, urlsOf } from './endpoint.ts';
 import { type Failure, failureOf } from './failures.ts';
 import { prepareHome } from './home.ts';
-import { type Install, launcherFor } from './install.ts';
 import { secretsOf } from './login.ts';
 import { COMMON_ENV, COMMON_FLAGS, NO_SESSION } from './settings.ts';
 import { Stream } from './stream.ts';
@@ -41,7 +41,7 @@ const GRACE_MS = 3000;
 /** Runs `claude -p` in the site, to its end. */
 export async function runClaude({ install, model, endpoint }: Setup, request: Request): Promise<Run> {
   const { site, timeoutMs, signal, redactor, compactAt } = request;
-  const { program, expose, mounts } = launcherFor(site, install);
+  const { program, expose, mounts } = launcherFor(site, install, 'claude');
   const home = prepareHome(site, endpoint, compactAt === undefined ? {} : compactionEnv(compactAt));
   const unconfined = site.host.sandbox.name === 'none';
   const flags = [...COMMON_FLAGS, ...(compactAt === undefined ? [NO_SESSION] : []), ...request.flags];

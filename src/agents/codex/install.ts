@@ -1,8 +1,6 @@
 import { mkdirSync, readdirSync } from 'node:fs';
 import { createRequire } from 'node:module';
-
 import { basename, dirname, join, relative } from 'node:path';
-
 import { readRegular, realPath, statOf } from '../../system/files.ts';
 import type { Mount } from '../../system/sandbox/sandbox.ts';
 import type { Site } from '../../system/site/site.ts';

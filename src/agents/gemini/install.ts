@@ -1,10 +1,10 @@
 import { mkdirSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
-import { readRegular, realPath } from '../../system/files.ts';
+import { realPath } from '../../system/files.ts';
 import type { Mount } from '../../system/sandbox/sandbox.ts';
 import type { Site } from '../../system/site/site.ts';
 import { neededBy } from '../../system/site/tools.ts';
-import { parseObject } from '../json.ts';
+import { packageOf } from '../launcher.ts';
 import { askVersion, findProgram } from '../program.ts';
 
 export interface Install {
@@ -26,8 +26,7 @@ export async function findGemini(): Promise<Install> {
   const program = realPath(found) ?? found;
   const root = dirname(dirname(program));
   // Asking for the version would cost seconds.
-  const manifest = readRegular(join(root, 'package.json'), 65_536)?.toString();
-  const { name, version } = parseObject<{ name?: string; version?: string }>(manifest) ?? {};
+  const { name, version } = packageOf(program);
   if (name === '@google/gemini-cli' && relative(root, program) === 'bundle/gemini.js') {
     return { program, root, version };
   }

@@ -1,25 +1,8 @@
 import { createRequire } from 'node:module';
 import { basename, dirname, join } from 'node:path';
-import { putFile, readRegular, realPath } from '../../system/files.ts';
-import type { Mount } from '../../system/sandbox/sandbox.ts';
-import type { Site } from '../../system/site/site.ts';
-import { neededBy } from '../../system/site/tools.ts';
-import { parseObject } from '../json.ts';
+import { readRegular, realPath } from '../../system/files.ts';
+import { type Install, packageOf } from '../launcher.ts';
 import { askVersion, findProgram } from '../program.ts';
-
-export interface Install {
-  program: string;
-  /** `program` is OpenCode's own binary, which needs nothing beside it. */
-  native: boolean;
-  version: string | undefined;
-}
-
-/** How to start OpenCode in one site. */
-export interface Launcher {
-  program: string;
-  mounts: Mount[];
-  expose: string[];
-}
 
 /** ELF, and 64-bit Mach-O. */
 const MAGIC_NUMBERS = ['7f454c46', 'cffaedfe'];
@@ -28,8 +11,7 @@ export async function findOpencode(): Promise<Install> {
   const next = 'Install it with `npm install -g opencode-ai`, then run `opencode auth login`.';
   const found = findProgram('opencode', next);
   const real = realPath(found) ?? found;
-  const manifest = readRegular(join(dirname(dirname(real)), 'package.json'), 65_536)?.toString();
-  const { name, version } = parseObject<{ name?: string; version?: string }>(manifest) ?? {};
+  const { name, version } = packageOf(real);
   const fromNpm = name === 'opencode-ai';
   const binary = [real, ...(fromNpm ? platformBinaries(real) : [])].find(isNative);
   const program = binary ?? found;
@@ -53,16 +35,4 @@ function platformBinaries(stub: string): string[] {
       return [];
     }
   });
-}
-
-export function launcherFor(site: Site, { program, native }: Install): Launcher {
-  if (!native || !site.host.sandbox.fixedRoot) return { program, mounts: [], expose: neededBy(program) };
-  const mount = mountProgram(site, program, 'opencode/opencode');
-  return { program: mount.target, mounts: [mount], expose: [] };
-}
-
-/** Shows one file at `path` under `opt`, since its real path may say who installed it. */
-export function mountProgram(site: Site, source: string, path: string): Mount {
-  putFile(site.path('opt'), path, '');
-  return { source, target: site.seen(site.path('opt', path)), writable: false };
 }

@@ -1,10 +1,11 @@
 import type { Agent, AgentOptions, Assignment } from '../agent.ts';
 import type { Ending } from '../events.ts';
+import { type Install, launcherFor } from '../launcher.ts';
 import { promptOf } from '../prompt.ts';
 import { configFor, variablesFor } from './config.ts';
 import { checkBaseUrl, chooseEndpoint, type Endpoint, loginOf, reachOf, serveScript } from './endpoint.ts';
 import { OpencodeHome } from './home.ts';
-import { findOpencode, type Install, launcherFor } from './install.ts';
+import { findOpencode } from './install.ts';
 import { secretsOf } from './login.ts';
 import { pluginSource } from './plugin.ts';
 import { provideRipgrep, ripgrepProblem } from './ripgrep.ts';
@@ -48,7 +49,7 @@ async function act(assignment: Assignment, { install, endpoint, home }: Setup): 
   const learnSecrets = (): void => redactor.learn(secretsOf(endpoint));
   learnSecrets();
 
-  const { program, expose, mounts } = launcherFor(site, install);
+  const { program, expose, mounts } = launcherFor(site, install, 'opencode');
   const ripgrep = provideRipgrep(site);
   const env = { ...variablesFor(endpoint), PATH: ripgrep.path };
   const usual = site.environment();

@@ -5,7 +5,7 @@ import { which } from '../../system/process.ts';
 import type { Mount } from '../../system/sandbox/sandbox.ts';
 import { quote } from '../../system/shell.ts';
 import type { Site } from '../../system/site/site.ts';
-import { mountProgram } from './install.ts';
+import { mountProgram } from '../launcher.ts';
 
 export interface Ripgrep {
   /** The PATH of OpenCode's own process. It leaves out the shims, so that only the model's calls reach them. */

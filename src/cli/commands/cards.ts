@@ -1,10 +1,11 @@
-import { type Command, Option } from 'commander';
+import type { Command } from 'commander';
 import type { CardCheckOptions } from '../../arena/authoring/check.ts';
 import type { Progress } from '../../arena/match/options.ts';
 import { cardCheckReport, cardsReport, scaffoldReport } from '../../reports/terminal/cards.ts';
 import { LiveProgress } from '../../reports/terminal/progress.ts';
 import { cancelSignal } from '../cancel.ts';
 import { print } from '../output.ts';
+import { isolationOption } from '../sandbox-flags.ts';
 import { EXIT_CODES } from '../trial-flags.ts';
 import { wholeNumber } from '../values.ts';
 
@@ -38,9 +39,7 @@ export function addCards(program: Command): void {
     .option('--seeds <n>', 'how many seeds to prove each on (default: 3)', wholeNumber(1, 100))
     .option('--seed <n>', 'the first seed (default: 1)', wholeNumber(0, 2 ** 48))
     .option('--jobs <n>', 'trials at a time', wholeNumber(1, 256))
-    .addOption(
-      new Option('--isolation <mode>', 'none runs without a sandbox').choices(['auto', 'none']).default('auto'),
-    )
+    .addOption(isolationOption())
     .action(check);
 }
 

@@ -1,16 +1,17 @@
-import { type Command, Option } from 'commander';
+import type { Command } from 'commander';
 import type { TriggerOptions, TriggerProgress } from '../../arena/triggers/plan.ts';
 import { oneLine } from '../../reports/terminal/page.ts';
 import { triggersReport } from '../../reports/terminal/triggers.ts';
 import { cancelSignal } from '../cancel.ts';
 import { print } from '../output.ts';
+import { addSandboxFlags } from '../sandbox-flags.ts';
 import { EXIT_CODES } from '../trial-flags.ts';
 import { repeated, seconds, wholeNumber } from '../values.ts';
 
 type Flags = Omit<TriggerOptions, 'source'> & Partial<Record<'skill' | 'agent' | 'allowHost', string[]>>;
 
 export function addTriggers(program: Command): void {
-  program
+  const triggers = program
     .command('triggers')
     .description('measure how often an agent loads a skill that the prompt does not name')
     .argument('<source>', "a skill's folder or SKILL.md, a folder of skills, a .zip or .skill, or a git URL")
@@ -27,12 +28,8 @@ export function addTriggers(program: Command): void {
     .option('--jobs <n>', 'trials at a time', wholeNumber(1, 256))
     .option('--max-tokens <n>', 'start no trial once this many are used', wholeNumber(1, 2 ** 48))
     .option('--retries <n>', 'how often a rate-limited trial is tried again (default: 2)', wholeNumber(0, 10))
-    .option('--allow-host <host>', 'let the agent reach this host or host:port (repeatable)', repeated)
-    .option('--env <name>', 'pass this variable in (repeatable)', repeated)
-    .option('--expose <path>', 'make this path readable in the sandbox (repeatable)', repeated)
-    .addOption(
-      new Option('--isolation <mode>', 'none runs without a sandbox').choices(['auto', 'none']).default('auto'),
-    )
+    .option('--allow-host <host>', 'let the agent reach this host or host:port (repeatable)', repeated);
+  addSandboxFlags(triggers)
     .optionsGroup('Output:')
     .action(async (source: string, { skill, agent, allowHost, ...flags }: Flags, command: Command) => {
       const signal = cancelSignal();

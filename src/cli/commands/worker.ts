@@ -1,10 +1,11 @@
-import { type Command, Option } from 'commander';
+import type { Command } from 'commander';
 import type { Progress } from '../../arena/match/options.ts';
 import type { WorkerSettings } from '../../arena/queue/unpack.ts';
 import { oneLine } from '../../reports/terminal/page.ts';
 import { packageVersion } from '../../system/paths.ts';
 import { cancelSignal } from '../cancel.ts';
 import { print } from '../output.ts';
+import { addSandboxFlags } from '../sandbox-flags.ts';
 import { withStore } from '../store.ts';
 import { repeated, wholeNumber } from '../values.ts';
 
@@ -17,7 +18,7 @@ interface Flags extends Omit<WorkerSettings, 'agents' | 'allowHosts'> {
 }
 
 export function addWorker(program: Command): void {
-  program
+  const worker = program
     .command('worker')
     .description("play trials that `run --queue` hands out, with this machine's own logins")
     .requiredOption('--queue <url>', 'a Redis or Valkey server: redis://host:6379')
@@ -28,12 +29,8 @@ export function addWorker(program: Command): void {
     .option('--agent-command <cmd>', 'play the trials of a run that has this same --agent-command')
     .option('--base-url <url>', "a model server to use instead of the agent's own")
     .optionsGroup('Isolation:')
-    .option('--allow-host <host>', 'let the agent reach this host or host:port (repeatable)', repeated)
-    .option('--env <name>', 'pass this variable in (repeatable)', repeated)
-    .option('--expose <path>', 'make this path readable in the sandbox (repeatable)', repeated)
-    .addOption(
-      new Option('--isolation <mode>', 'none runs without a sandbox').choices(['auto', 'none']).default('auto'),
-    )
+    .option('--allow-host <host>', 'let the agent reach this host or host:port (repeatable)', repeated);
+  addSandboxFlags(worker)
     .optionsGroup('Output:')
     .action(async (flags: Flags, command: Command) => {
       const {
