@@ -3,6 +3,7 @@ import type { Approver } from '../../evidence/approval-events.ts';
 import type { Store } from '../../evidence/store.ts';
 import type { Review } from '../../journeys/review/record.ts';
 import type { ExportFlags } from '../../journeys/review/settings.ts';
+import { harmless } from '../../reports/harmless.ts';
 import { previewReport, reviewReport } from '../../reports/terminal/journey-review.ts';
 import { type Screen, screenOf } from '../../reports/terminal/page.ts';
 import { CrashtestError } from '../../system/errors.ts';
@@ -126,6 +127,5 @@ async function confirm(token: string, hash: string, flags: ExportFlags & Yes, co
     const by = await consent(flags, `Create this issue in ${letter.repo}?`, (screen) => previewReport(letter, screen));
     return confirmExport(store, review.run, settings, given, by);
   });
-  const { harmless } = await import('../../reports/harmless.ts');
   print(command, issue, () => `${issue.existing ? 'It is already filed, as' : 'Created'} ${harmless(issue.url)}\n`);
 }

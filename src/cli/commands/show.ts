@@ -1,9 +1,11 @@
 import type { Command } from 'commander';
+import { readAudit } from '../../audit/record.ts';
 import type { RecordInfo } from '../../evidence/record.ts';
 import type { Store } from '../../evidence/store.ts';
 import { auditReport } from '../../reports/terminal/audit.ts';
 import { contractReport } from '../../reports/terminal/contract.ts';
 import { diagnosisReport } from '../../reports/terminal/diagnosis.ts';
+import { reviewReport } from '../../reports/terminal/journey-review.ts';
 import { matchReport } from '../../reports/terminal/match.ts';
 import type { Screen } from '../../reports/terminal/page.ts';
 import { repairReport } from '../../reports/terminal/repair.ts';
@@ -43,14 +45,13 @@ async function read(store: Store, { id, kind, parent }: RecordInfo): Promise<[un
   }
   if (kind === 'journey-demo' && parent) return read(store, store.find(parent));
   if (kind === 'journey-review' || kind === 'journey-export') {
-    const { reviewReport } = await import('../../reports/terminal/journey-review.ts');
     return shown((await import('../../journeys/review/record.ts')).readReview(store, id), reviewReport);
   }
   const { readSteps, readTrial } = await import('../../arena/results.ts');
   if (kind === 'match')
     return shown((await import('../../arena/summary/shards.ts')).readWholeMatch(store, id), matchReport);
   if (kind === 'trial') return shown({ ...readTrial(store, id), ...readSteps(store, id) }, trialReport);
-  if (kind === 'audit') return shown((await import('../../audit/record.ts')).readAudit(store, id), auditReport);
+  if (kind === 'audit') return shown(readAudit(store, id), auditReport);
   if (kind === 'triggers')
     return shown((await import('../../arena/triggers/results.ts')).readTriggers(store, id), triggersReport);
   if (kind === 'screening')
