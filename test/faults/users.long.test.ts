@@ -115,6 +115,8 @@ test('every folder has spaces and accents in its path', { timeout: LONG }, async
 test('the user is not root, and an agent locks its folders', { timeout: LONG }, async () => {
   // This id has no privileges and can still read the checkout, wherever that lies.
   const user = through(newUser(), ['unshare', '--map-user=4321', '--map-group=4321']);
-  const locks = 'mkdir -p ro/in shut/in ~/shut; touch ro/in/a shut/in/a; chmod 555 ro/in ro; chmod 0 shut ~/shut';
+  // Anywhere else in the workspace, an unreadable folder would really break `node --test`.
+  const shut = 'node_modules/shut';
+  const locks = `mkdir -p ro/in ${shut}/in ~/shut; touch ro/in/a ${shut}/in/a; chmod 555 ro/in ro; chmod 0 ${shut} ~/shut`;
   expect(await expectAllWorks(user, `test $(id -u) != 0 || exit 1; ${locks}`)).toBe(FIXED);
 });
