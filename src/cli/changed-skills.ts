@@ -11,6 +11,7 @@ import { exitCodeOf, reportOf, rulesOf, terminalReport } from './deliver.ts';
 import { EXIT, print } from './output.ts';
 import { play } from './play.ts';
 import { documentOf } from './reporters.ts';
+import { holdCommands, logOf } from './workflow-log.ts';
 
 /** Runs a match for each skill that holds one of the files, and gives the exit code. "Not applicable" passes. */
 export async function runChanged(files: readonly string[], flags: HookFlags, command: Command): Promise<number> {
@@ -18,6 +19,7 @@ export async function runChanged(files: readonly string[], flags: HookFlags, com
   const top = repositoryOf(cwd) ?? cwd;
   const folders = [...new Set(files.map((file) => resolve(file)))].flatMap((path) => skillAround(path, top) ?? []);
   const rules = await rulesOf(flags);
+  const release = holdCommands(logOf(command));
   const signal = cancelSignal();
   const reports: Report[] = [];
   const refused: { path: string; code: string; message: string }[] = [];
@@ -33,8 +35,9 @@ export async function runChanged(files: readonly string[], flags: HookFlags, com
   print(command, { matches: reports.map(documentOf), refused }, (screen) => {
     const errors = new Set(refused.map(({ message }) => `${screen.colours.red('Error:')} ${harmless(message)}\n`));
     const parts = [...reports.map((report) => terminalReport(report, screen)), ...errors];
-    return parts.join('\n') || 'No skill changed.\n';
+    return parts.join('\n') || 'None of these files is in a skill.\n';
   });
+  release();
   const codes = [...reports.map(exitCodeOf), ...refused.map(() => EXIT.unclear)];
   return [EXIT.failed, EXIT.unclear].find((code) => codes.includes(code)) ?? EXIT.passed;
 }

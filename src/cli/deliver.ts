@@ -13,7 +13,7 @@ import { bundledMatch, type Played } from './played.ts';
 import type { ReportFlags } from './report-flags.ts';
 import { checkReports, documentOf, writeReports } from './reporters.ts';
 import { EXIT_CODES } from './trial-flags.ts';
-import { holdCommands } from './workflow-log.ts';
+import { holdCommands, logOf } from './workflow-log.ts';
 
 /** Reads the build's flags, and refuses bad ones. `bundles` are others that the command reads. */
 export async function rulesOf(flags: ReportFlags, bundles: readonly string[] = []): Promise<BuildRules | undefined> {
@@ -26,9 +26,9 @@ export async function rulesOf(flags: ReportFlags, bundles: readonly string[] = [
   return minRate === undefined ? undefined : { minRate };
 }
 
-export function reportOf({ match, whole }: Played, rules: BuildRules | undefined): Report {
+export function reportOf({ match, whole, bundled }: Played, rules: BuildRules | undefined): Report {
   const build = rules && judgeBuild(match, rules, whole);
-  return { match, whole, build, version: packageVersion(), locate: locator(process.cwd(), match.source) };
+  return { match, whole, build, version: packageVersion(), locate: locator(process.cwd(), match.source, bundled) };
 }
 
 export const terminalReport = ({ match, build }: Report, screen: Screen): string =>
@@ -43,8 +43,7 @@ export async function deliver(
   rules: BuildRules | undefined,
   play: () => Promise<Played>,
 ): Promise<number> {
-  // With --json, stdout keeps its one document. GitHub reads commands from both streams.
-  const stream = command.optsWithGlobals().json ? process.stderr : process.stdout;
+  const stream = logOf(command);
   const release = holdCommands(stream);
   const played = await play();
   const report = reportOf(played, rules);

@@ -13,6 +13,8 @@ export interface Played {
   match: MatchResult;
   /** False when trials or shards are missing. */
   whole: boolean;
+  /** Whether it was read from bundles. */
+  bundled?: boolean;
   bundleOf: BundleOf;
 }
 
@@ -65,7 +67,7 @@ export async function bundledMatch(files: readonly string[], signers: readonly s
     list: () => sorted.map(({ info }) => info),
   };
   const bundleOf: BundleOf = async (id) => (await import('../evidence/bundle/export.ts')).serialise(holder(id).bundle);
-  return { ...(await joined(all, newest.info.id)), bundleOf };
+  return { ...(await joined(all, newest.info.id)), bundled: true, bundleOf };
 }
 
 async function joined(records: Records & { list(): RecordInfo[] }, id: string): Promise<Played> {

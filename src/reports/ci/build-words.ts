@@ -21,9 +21,9 @@ export function buildSentences({ status, minRate, compare, rows }: Build): strin
     );
   } else if (compare) {
     const regressions = counted(failing('new-defeat', 'rate-fell'), 'regression');
-    sentences.push(
-      `${regressions} since match ${shortId(compare.match)}, which has ${compare.comparable} of these ${rows.length} win rates.`,
-    );
+    const added = rows.length - compare.comparable;
+    const lacks = added > 0 ? `, which lacks ${added} of these ${rows.length} win rates` : '';
+    sentences.push(`${regressions} since match ${shortId(compare.match)}${lacks}.`);
   }
   const allowed = rows.reduce((sum, { failures, wins, judged }) => sum + (failures[0] ? 0 : judged - wins), 0);
   if (allowed > 0) sentences.push(`${counted(allowed, 'defeat')} allowed.`);

@@ -20,8 +20,8 @@ export function entryOf(folder: string): string | undefined {
   }
 }
 
-/** Places a match's skills in the repository around `cwd`. `source` is the match's. */
-export function locator(cwd: string, source: string): Report['locate'] {
+/** Places a match's skills in the repository around `cwd`. `source` is the match's. A `bundled` one may be another clone's. */
+export function locator(cwd: string, source: string, bundled = false): Report['locate'] {
   const here = realPath(cwd) ?? cwd;
   const remote = /^([a-z+]+:\/\/|[^/]+@[^/]+:)/i.test(source);
   return ({ skill, skillPath }, blame = {}) => {
@@ -31,7 +31,7 @@ export function locator(cwd: string, source: string): Report['locate'] {
     const archive = /\.(zip|skill)$/i.test(source) ? /^.*?\.(zip|skill)(?=\/|$)/i.exec(skillPath)?.[0] : undefined;
     const known = realPath(archive ?? skillPath);
     const root = repositoryOf(here) ?? (known && repositoryOf(known)) ?? here;
-    const found = known ?? moved(archive ?? skillPath, root, source);
+    const found = known && (!bundled || isInside(root, known)) ? known : moved(archive ?? skillPath, root, source);
     if (!found) return outside;
     const packed = statOf(found)?.isFile() === true;
     // Links are followed, because a diff shows the lines of the real file.
