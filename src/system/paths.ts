@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 /** Whether `path` is `folder` or lies under it. Purely textual: resolve links first where they matter. */
@@ -10,8 +10,9 @@ export function isInside(folder: string, path: string): boolean {
 
 /** The installed package's folder, found the same way from the source, the library build and the bundled command. */
 export function packageRoot(): string {
+  let folder = dirname(fileURLToPath(import.meta.url));
   // The bundle's own folder has a package.json too, which only names its module format.
-  let folder = dirname(dirname(fileURLToPath(import.meta.url)));
+  if (basename(folder) === 'bin') folder = dirname(folder);
   while (!existsSync(join(folder, 'package.json')) && folder !== dirname(folder)) folder = dirname(folder);
   return folder;
 }

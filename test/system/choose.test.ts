@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
-import { chmodSync, copyFileSync, readdirSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { chmodSync, copyFileSync, mkdirSync, readdirSync } from 'node:fs';
+import { basename, dirname, normalize } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
 import { which } from '../../src/system/process.ts';
 import { chooseSandbox } from '../../src/system/sandbox/choose.ts';
@@ -46,7 +46,7 @@ test.each([
   ['rejects the profile', { 'sandbox-exec': '#!/bin/sh\necho "unbound variable" >&2; exit 65' }, 'unbound variable'],
 ])('a sandbox-exec that %s is not trusted', async (_, programs, problem) => {
   vi.stubEnv('PATH', folderWith(programs));
-  expect(await chooseSandbox('auto', secrecy, 'darwin')).toMatchObject({
+  expect(await chooseSandbox('auto', secrecy, { platform: 'darwin' })).toMatchObject({
     sandbox: { name: 'none' },
     problem: expect.stringContaining(problem),
   });
@@ -85,6 +85,11 @@ test('a user other than root gets the sandbox, its network, the relay, and a sit
   // Node may be installed in a home folder that the other user can't enter.
   const [home, tools] = [folderWith(), folderWith({ 'bin/node': '#!' })];
   copyFileSync(process.execPath, `${tools}/bin/node`);
+  // Some builds keep most of Node in shared libraries beside it.
+  const beside = `${dirname(dirname(process.execPath))}/lib/`;
+  mkdirSync(`${tools}/lib`);
+  for (const library of process.report.getReport().sharedObjects.map((path) => normalize(path)))
+    if (library.startsWith(beside)) copyFileSync(library, `${tools}/lib/${basename(library)}`);
   for (const folder of [home, tools, dirname(program)]) chmodSync(folder, 0o777);
   const output = execFileSync(`${tools}/bin/node`, [program], {
     ...(process.getuid() === 0 && { uid: NOBODY, gid: NOBODY }),

@@ -13,10 +13,18 @@ import { playable } from './playable.ts';
 import { Templates } from './prepare.ts';
 import { passedSecrets } from './secrets.ts';
 
-/** Opens the store and finds the sandbox for `use`, which gets the part of the plan that can run here. */
-export async function withArena<T>(wanted: Plan, use: (arena: Arena, plan: Plan) => Promise<T>): Promise<T> {
+/**
+ * Opens the store and finds the sandbox for `use`, which gets the part of the plan that can run here.
+ * If that store is itself temporary, a `lasting` one must hold the lease, or a kill would leave the sites for good.
+ */
+export async function withArena<T>(
+  wanted: Plan,
+  use: (arena: Arena, plan: Plan) => Promise<T>,
+  lasting?: Store,
+): Promise<T> {
   const { options } = wanted;
   const store = new Store(options.home);
+  const lessee = lasting ?? store;
   store.redactor.learn(passedSecrets(options.env));
   // Also aborted at the end, for anything that is still running.
   const over = new AbortController();
@@ -25,7 +33,7 @@ export async function withArena<T>(wanted: Plan, use: (arena: Arena, plan: Plan)
   let folder: string | undefined;
   let templates: Templates | undefined;
   try {
-    folder = leaseScratch(store);
+    folder = leaseScratch(lessee);
     const { host, gitOnly, notices } = await confine(wanted, store, folder);
     const plan = playable({ ...wanted, notices: [...notices, ...wanted.notices] }, host, gitOnly);
     const scratch = new Scratch(folder, host);
@@ -59,7 +67,7 @@ export async function withArena<T>(wanted: Plan, use: (arena: Arena, plan: Plan)
     await templates?.settled();
     // What resists is left to `release`, which keeps it leased.
     if (folder) await clearAway(folder).catch(() => {});
-    if (folder) store.release(folder);
+    if (folder) lessee.release(folder);
     store.close();
   }
 }

@@ -25,10 +25,11 @@ export async function confine(
   scratch: string,
 ): Promise<Confined> {
   const skillFolders = imported.skills.map(({ path }) => path);
-  const { host, problem } = await hostFor(options, {
+  const secrecy = {
     hidden: [store.home, scratch, ...skillFolders, ...cardPaths],
     private: [...imported.localPaths, ...(options.repo === undefined ? [] : await foldersOf(resolve(options.repo)))],
-  });
+  };
+  const { host, problem } = await hostFor(options, secrecy, scratch);
   const subjects = [...new Set(trials.map(({ subject }) => subject))];
   if (problem && subjects.some(({ realModel }) => realModel)) {
     throw new CrashtestError('no-sandbox', `A real model won't run without a sandbox. ${problem}`, {
@@ -53,9 +54,10 @@ export async function hostFor(
     allowHosts,
   }: Pick<MatchOptions, 'isolation' | 'expose' | 'env' | 'allowHosts'>,
   secrecy: Secrecy,
+  scratch?: string,
 ): Promise<{ host: Host; problem: string | undefined }> {
   const hidden = [...secrecy.hidden, cardsFolder(), scenariosFolder()];
-  const { sandbox, problem } = await chooseSandbox(isolation, { ...secrecy, hidden });
+  const { sandbox, problem } = await chooseSandbox(isolation, { ...secrecy, hidden }, { scratch });
   const found = findTools();
   const tools = { ...found, expose: [...found.expose, ...expose.map((path) => resolve(path))] };
   return { host: { sandbox, tools, env: pickEnv(env), allowHosts }, problem };

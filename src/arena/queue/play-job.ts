@@ -37,6 +37,7 @@ export async function playJob(
         signal?.throwIfAborted();
         return { bundle: Buffer.from(serialise(await exportBundle(arena.store, id, exporting))).toString() };
       },
+      store,
     );
   } finally {
     store.release(folder);

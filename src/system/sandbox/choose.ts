@@ -40,11 +40,11 @@ const BACKENDS: Partial<Record<NodeJS.Platform, Backend>> = {
   },
 };
 
-/** This platform's sandbox, if a probe shows that it really confines. */
+/** This platform's sandbox, if a probe shows that it really confines. In a leased `scratch`, a kill leaves no file. */
 export async function chooseSandbox(
   isolation: Isolation,
   secrecy: Secrecy,
-  platform: NodeJS.Platform = process.platform,
+  { platform = process.platform, scratch = tmpdir() }: { platform?: NodeJS.Platform; scratch?: string } = {},
 ): Promise<SandboxChoice> {
   if (isolation === 'none') return { sandbox: unconfined };
   const backend = BACKENDS[platform];
@@ -54,7 +54,7 @@ export async function chooseSandbox(
   if (!statOf(realPath(tmpdir()) ?? tmpdir())?.isDirectory()) {
     return { sandbox: unconfined, problem: `${tmpdir()} is not a folder. Point TMPDIR at one.` };
   }
-  const failure = await probe((trial) => backend.create(program, trial)).catch(messageOf);
+  const failure = await probe((trial) => backend.create(program, trial), scratch).catch(messageOf);
   if (failure !== undefined) return { sandbox: unconfined, problem: backend.broken(failure) };
   return { sandbox: backend.create(program, { ...secrecy, private: [...secrecy.private, packageRoot()] }) };
 }

@@ -1,5 +1,4 @@
 import { existsSync, mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { removeTree } from '../files.ts';
 import { listenOnLoopback } from '../network/loopback.ts';
@@ -20,8 +19,8 @@ const FAILURES = {
 };
 
 /** Tries a sandbox on files and a server made for the purpose. Gives what went wrong, or nothing if it confines. */
-export async function probe(create: (secrecy: Secrecy) => Sandbox): Promise<string | undefined> {
-  const folder = mkdtempSync(join(tmpdir(), 'probe-'));
+export async function probe(create: (secrecy: Secrecy) => Sandbox, scratch: string): Promise<string | undefined> {
+  const folder = mkdtempSync(join(scratch, 'probe-'));
   try {
     const own = join(folder, 'own');
     mkdirSync(own);
