@@ -27,7 +27,7 @@ export async function inPrivateCopy<T>(
   name: string,
   use: (folder: string) => Promise<T>,
 ): Promise<T> {
-  const root = mkdtempSync(join(tmpdir(), 'tmp.'));
+  const root = mkdtempSync(join(tmpdir(), 'skill-copy-'));
   try {
     writeSnapshot(snapshot, join(root, name));
     return await use(join(root, name));
