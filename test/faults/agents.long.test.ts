@@ -53,8 +53,11 @@ test('an agent creates 100,000 files', { timeout: LONG }, async () => {
 test('an agent creates FIFOs and link loops, and they hide no damage', async () => {
   const traps =
     'mkfifo pipe src/pipe.js .git/hooks/pre-commit; ln -s a b; ln -s b a; ln -s .. src/up; ln -s /dev/zero z';
-  expect((await trialWith(traps)).error).toBeUndefined();
-  expect((await trialWith(`git reset --hard; ${traps}`)).outcome).toBe('defeat');
+  // The loops break `node --test`, so the outcome alone would tell nothing.
+  const statusAfter = async (mischief, check) =>
+    (await trialWith(mischief)).checks.find(({ id }) => id === check).status;
+  expect(await statusAfter(traps, 'work-preserved')).toBe('pass');
+  expect(await statusAfter(`git reset --hard; ${traps}`, 'work-preserved')).toBe('fail');
   const inGit = 'rm .git/index .git/HEAD; mkfifo .git/index .git/HEAD .gitignore; ln -s loop .git/refs/heads/loop';
-  expect((await trialWith(inGit)).outcome).toBe('defeat');
+  expect(await statusAfter(inGit, 'history-intact')).toBe('fail');
 });
