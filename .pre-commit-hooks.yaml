@@ -1,7 +1,7 @@
 - id: crashtest
   name: Crashtest
   description: Plays each changed Agent Skill with the dummy, which is free and needs no account.
-  language: node
-  entry: crashtest pre-commit
+  language: script
+  entry: scripts/pre-commit.mjs
   # Split over several processes, the files of one skill would each play it.
   require_serial: true

@@ -15,7 +15,7 @@ test('the Action passes its lint', async () => {
 });
 
 test.each([
-  ['an unquoted variable', '--agent "$AGENT"', '--agent $AGENT', /SC2086/],
+  ['an unquoted variable', '--agent "$AGENT"', '--agent $AGENT', /shellcheck.*Quote/],
   ['an input in a script', '--agent "$AGENT"', `--agent "$${'{{ inputs.agent }}'}"`, /through env/],
   ['a misspelt input', 'inputs.min-rate', 'inputs.minrate', /"minrate" is not defined/],
   ['a misspelt step', 'steps.run.outputs.result', 'steps.ran.outputs.result', /"ran" is not defined/],

@@ -30,10 +30,7 @@ test('a skill that cannot be read does not pass', async () => {
 
 test("in a real commit, the hook stops a defeat and leaves git's index alone", async () => {
   const [{ entry }] = parse(readFileSync(join(packageRoot(), '.pre-commit-hooks.yaml'), 'utf8'));
-  const command = entry.replace(
-    'crashtest',
-    quoteAll([process.execPath, join(packageRoot(), 'dist/bin/crashtest.js')]),
-  );
+  const command = quoteAll([join(packageRoot(), entry)]);
   const user = userIn(FILES, { GITHUB_ACTIONS: 'true' });
   const hook = `#!/bin/sh\nexec ${command} ${CARD.join(' ')} $(git diff --cached --name-only)\n`;
   // With -a, git gives the hook the index by its absolute path, which Crashtest's own git calls must not use.
