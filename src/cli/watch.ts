@@ -50,7 +50,7 @@ export async function watchSkills(
         if (!signal.aborted) reportFailure(error, process.argv);
       });
       last = now;
-      if (!signal.aborted) process.stderr.write(`${oneLine(`Watching ${source}. Press Ctrl-C to stop.`)}\n`);
+      if (!signal.aborted) process.stderr.write('Watching for saves. Press Ctrl-C to stop.\n');
     }
   } finally {
     await saves.close();
