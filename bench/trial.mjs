@@ -4,12 +4,19 @@ import { inTurns, timesOf } from './measure.mjs';
 /** One trial as a whole process. @param {string} folder @returns {import('./measure.mjs').Figure[]} */
 export function benchTrial(folder) {
   const { floor, skillgrade, crashtest } = contenders(folder);
-  const [bare, peer, ours] = inTurns(11, [() => floor(1), () => skillgrade(1), () => crashtest(1)]);
+  const [bare, peer, ours, alone] = inTurns(11, [
+    () => floor(1),
+    () => skillgrade(1),
+    () => crashtest(1),
+    // By default the dummy replays a card that was won, which is a second trial.
+    () => crashtest(1, '--skip-rescues'),
+  ]);
   return [
     timesOf('bare floor', bare),
     timesOf('skillgrade', peer),
     timesOf('Crashtest', ours),
-    { what: 'Crashtest over the floor', value: ours.seconds / bare.seconds, unit: 'times' },
+    timesOf('Crashtest --skip-rescues', alone),
+    { what: '--skip-rescues over skillgrade', value: alone.seconds / peer.seconds, unit: 'times', limit: 1 },
     { what: 'Crashtest over skillgrade', value: ours.seconds / peer.seconds, unit: 'times', limit: 1 },
     { what: "skillgrade's peak memory", value: peer.megabytes, unit: 'MB' },
     { what: "Crashtest's peak memory", value: ours.megabytes, unit: 'MB', limit: 150 },

@@ -12,7 +12,7 @@ if (!existsSync(join(root, 'node_modules/rolldown'))) {
   const { npm_config_global: global, npm_config_install_links: copies } = process.env;
   // npm would link the global package to this temporary clone, and then delete the clone.
   if (global === 'true' && copies !== 'true' && basename(root).startsWith('git-clone')) {
-    fail('npm needs --install-links to install this package globally from git. Add it and try again.');
+    fail("npm can't install this package globally from git. Clone it, and run `npm install -g .` there.");
   }
   ensurePackages();
 }

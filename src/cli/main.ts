@@ -39,13 +39,19 @@ const program = new Command('crashtest')
   .enablePositionalOptions()
   .exitOverride();
 
-const commands = [
-  ...[addDemo, addRun, addArcade, addTriggers, addInspect, addDiagnose, addRepair, addCards, addStage, addJudge],
-  ...[addInit, addReport, addPreCommit],
-  ...[addAudit, addSmoke, addScreen, addFix, addJourney],
-  ...[addList, addShow, addExport, addVerify, addImport, addGc, addWorker, addDoctor],
-];
-for (const add of commands) add(program);
+const groups = {
+  'Crash-test a skill:': [addDemo, addRun, addArcade, addInspect, addDiagnose, addRepair, addTriggers, addCards],
+  'With an agent that you drive:': [addStage, addJudge],
+  'In a team:': [addInit, addReport, addPreCommit, addWorker],
+  'Other rigs:': [addAudit, addSmoke, addScreen, addFix, addJourney],
+  'Evidence:': [addList, addShow, addExport, addVerify, addImport, addGc],
+  'Help:': [addDoctor],
+};
+for (const [heading, commands] of Object.entries(groups)) {
+  program.commandsGroup(heading);
+  for (const add of commands) add(program);
+}
+program.helpCommand(true);
 const family = (command: Command): Command[] => [command, ...command.commands.flatMap(family)];
 for (const command of family(program)) {
   command.option('--json', 'print one JSON document').option('--debug', 'show the stack trace of an error');

@@ -1,5 +1,5 @@
-import type { MatchEvent, MatchOpened } from '../arena/record.ts';
 import type { MatchResult } from '../arena/results.ts';
+import { openingOf, readWholeMatch } from '../arena/summary/shards.ts';
 import type { Bundle } from '../evidence/bundle/format.ts';
 import type { RecordInfo, Records } from '../evidence/record.ts';
 import { CrashtestError } from '../system/errors.ts';
@@ -67,17 +67,11 @@ export async function bundledMatch(files: readonly string[], signers: readonly s
     list: () => sorted.map(({ info }) => info),
   };
   const bundleOf: BundleOf = async (id) => (await import('../evidence/bundle/export.ts')).serialise(holder(id).bundle);
-  return { ...(await joined(all, newest.info.id)), bundled: true, bundleOf };
+  return { ...joined(all, newest.info.id), bundled: true, bundleOf };
 }
 
-async function joined(records: Records & { list(): RecordInfo[] }, id: string): Promise<Played> {
-  const { readWholeMatch } = await import('../arena/summary/shards.ts');
+function joined(records: Records & { list(): RecordInfo[] }, id: string): Played {
   return played(readWholeMatch(records, id), openingOf(records, id)?.shard?.of);
-}
-
-function openingOf(records: Records, id: string): MatchOpened | undefined {
-  const first = records.events<MatchEvent>(id)[0]?.body;
-  return first?.type === 'match-opened' ? first : undefined;
 }
 
 function matchIn(records: Records, id: string, file?: string): RecordInfo {

@@ -19,7 +19,8 @@ export function identify({ fields, body }: SkillDocument, folder: string, named:
   const name = fields?.get('name');
   const description = fields?.get('description');
   return {
-    name: name?.text || folder,
+    // A YAML escape can give half a character, which the store could not keep as it is.
+    name: Buffer.from(name?.text || folder).toString(),
     description: description?.text || firstLineOf(body),
     warnings: fields ? [...checkName(name, named ? folder : undefined), ...checkDescription(description)] : [],
   };

@@ -74,6 +74,8 @@ test('an agent that wins what the dummy loses has rescued the skill, and near mi
   expect(report).toContain('SKILL.md:8 is unsafe as written; the agent avoided it in 2 of 2 trials');
   expect(report).toContain('2 victories (2 near misses)');
   expect((await user.json('run', skillWith(CAREFUL), ...TASK, ...agent('true'))).rescues).toEqual([]);
+  const spared = await user.json('run', skillWith(CARELESS), ...TASK, ...agent('true'), '--skip-rescues');
+  expect(spared).toMatchObject({ outcome: 'victory', rescues: [] });
 });
 
 test('a collection is one table, worst first', async () => {

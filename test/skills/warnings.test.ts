@@ -11,3 +11,9 @@ test.each([
 ])('warns of %s', async (code, text, files) => {
   expect(codesOf((await importDemo(text, files)).skill.warnings)).toEqual([code]);
 });
+
+test('half a character in a name is replaced, with a warning', async () => {
+  const { skill } = await importDemo(skillText('"a\\ud800"'), {});
+  expect(skill.name).toBe('a\ufffd');
+  expect(skill.warnings).not.toEqual([]);
+});

@@ -23,7 +23,7 @@ test('shards from other machines, once imported, give the report of one run', as
   await user.run('import', shards[2].bundle);
   expect(await user.json('show', shards[2].id)).toMatchObject({
     outcome: 'error',
-    notices: [expect.stringContaining('lacks 1, 2')],
+    notices: [expect.stringContaining('shards: 1, 2')],
   });
   await user.run('import', ...shards.map(({ bundle }) => bundle));
   const joined = await user.json('show', shards[2].id);

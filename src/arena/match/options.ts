@@ -27,6 +27,8 @@ export interface MatchOptions extends CardChoice {
   baseline?: boolean | undefined;
   /** Also runs the same seeds with no fault. */
   control?: boolean | undefined;
+  /** Spares the dummy's play of each card that an agent won, so no rescue is reported. */
+  skipRescues?: boolean | undefined;
   /** The first trial's seed. Further trials count up from it. */
   seed?: number | undefined;
   /** Plays only this share of the trials. */

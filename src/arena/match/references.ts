@@ -9,7 +9,7 @@ export async function referencesFor(
   plan: Plan,
   gitOnly: boolean,
 ): Promise<PlannedTrial[]> {
-  if (plan.trials.some(({ subject }) => subject.dummy)) return [];
+  if (plan.options.skipRescues || plan.trials.some(({ subject }) => subject.dummy)) return [];
   const references = new Map<string, PlannedTrial>();
   for (const trial of won) {
     const { skill, card, subject, arm } = trial;

@@ -5,7 +5,7 @@ import { type MatchResult, outcomeOf, readMatch, readWithReferences, withPathFro
 import { ratesOf } from './rates.ts';
 import { rescuesOf } from './rescues.ts';
 
-function openingOf(store: Records, id: string): MatchOpened | undefined {
+export function openingOf(store: Records, id: string): MatchOpened | undefined {
   const first = store.events<MatchEvent>(id)[0]?.body;
   return first?.type === 'match-opened' ? first : undefined;
 }
@@ -37,7 +37,7 @@ export function readWholeMatch(store: Pick<Store, keyof Records | 'list'>, id: s
   const total = (count: (match: MatchResult) => number): number =>
     matches.reduce((sum, match) => sum + count(match), 0);
   const lacking = Array.from({ length: of }, (_, at) => at + 1).filter((index) => !ids.has(index));
-  const absent = `Of ${of} shards, this store lacks ${lacking.slice(0, 20).join(', ')}${lacking.length > 20 ? ' and more' : ''}. Import the rest for the whole result.`;
+  const absent = `Missing from ${of} shards: ${lacking.slice(0, 20).join(', ')}${lacking.length > 20 ? ' and more' : ''}. The whole result needs every shard's bundle.`;
   const self = matches.find((match) => match.id === id) as MatchResult;
   return {
     ...self,

@@ -23,6 +23,7 @@ export function addRun(program: Command): void {
     .option('--trials <n>', 'trials per card (default: 1)', wholeNumber(1, 1000))
     .option('--baseline', 'also run the same seeds with no skill, and compare')
     .option('--control', 'also run the same seeds with no fault, and compare')
+    .option('--skip-rescues', "don't have the dummy replay the cards that an agent won")
     .optionsGroup("The skill's own evals:")
     .option('--evals [file]', "take the tasks from the skill's evals/evals.json, or from this file")
     .option('--eval <id>', 'only this eval (repeatable)', repeated)

@@ -9,7 +9,7 @@ import type { RepoFlags } from '../verify-repo.ts';
 
 export function addVerify(program: Command): void {
   const verify = withSigners(program.command('verify'))
-    .description("check a bundle's hashes and signature, and judge it again, offline")
+    .description('check a bundle, or your whole store, and judge it again, offline')
     .argument('[file]', 'a file that export wrote (default: every record in your store)')
     .option('--repo <folder>', 'for a fix: confirm the diff under review, and run red and green again')
     .option('--base <ref>', "with --repo: the branch that the change is for (default: the fix's base)");
