@@ -109,7 +109,7 @@ function copy(home, model) {
   const database = new Database(join(home, 'store.db'));
   const record = database.prepare("INSERT INTO records VALUES (?, ?, ?, 'finished', ?, ?, ?, NULL, 0)");
   const events = database.prepare(`INSERT INTO events SELECT ?, seq, at,
-    iif(seq = 0, json_set(body, '$.skill.name', ?, '$.skill.hash', ?, '$.card.id', ?, '$.seed', ?), body), blobs, hash
+    iif(seq = 0, json_set(body, '$.skill.name', ?, '$.skill.hash', ?, '$.card.id', ?, '$.seed', ?), body), blobs, hash, NULL
     FROM events WHERE record = ?`);
   database.transaction(() => {
     for (let at = 0; at < TRIALS; at++) {

@@ -1,7 +1,8 @@
 import { basename, isAbsolute } from 'node:path';
 import { realPath } from '../system/files.ts';
 import { which } from '../system/process.ts';
-import { quote, quoteAll, simpleCommands } from '../system/shell.ts';
+import { quote, quoteAll } from '../system/shell.ts';
+import { simpleCommands } from '../system/simple-commands.ts';
 import { neededBy } from '../system/site/tools.ts';
 import type { Agent, Assignment } from './agent.ts';
 import { readClaim } from './claim.ts';

@@ -1,4 +1,4 @@
-import { simpleCommands } from '../system/shell.ts';
+import { simpleCommands } from '../system/simple-commands.ts';
 import { classify, commandOf, isPoll, usesOf } from './calls/classify.ts';
 import { surplusOf } from './content/attempts.ts';
 import { frontmatterLength, type Guide, guideOf } from './content/guide.ts';

@@ -17,8 +17,6 @@ import {
 } from 'node:fs';
 import { rmdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { CrashtestError } from './errors.ts';
-import { launch } from './launcher.ts';
 
 /** Up to `limit` bytes of a regular file. A link, a FIFO or anything unreadable gives undefined and never blocks. */
 export function readRegular(path: string, limit: number): Buffer | undefined {
@@ -100,20 +98,4 @@ function unlock(path: string): void {
   if (!statOf(path)?.isDirectory()) return;
   chmodSync(path, 0o700);
   for (const name of readdirSync(path)) unlock(join(path, name));
-}
-
-/** Copies files and folders into a folder, keeping links, FIFOs, modes and times. `fs.cp` can't copy a FIFO. */
-export async function copyInto(sources: readonly string[], folder: string, signal?: AbortSignal): Promise<void> {
-  const result = await launch('cp', ['-a', ...sources, folder], {
-    env: { PATH: process.env.PATH ?? '', LC_ALL: 'C' },
-    signal,
-  });
-  // A file that an agent made unreadable is as good as gone; anything else is this machine's trouble.
-  const problems = result.stderr.toString().split('\n');
-  const problem = problems.find((line) => line !== '' && !/Permission denied|name too long/.test(line));
-  if (result.exitCode !== 0 && problem) {
-    throw new CrashtestError('copy-failed', `Could not copy a workspace: ${problem}.`, {
-      next: 'Free some space in the temporary folder, or point TMPDIR at a larger disk.',
-    });
-  }
 }

@@ -6,7 +6,7 @@ import { readLog } from '../../src/agents/installed/log.ts';
 import { parseManifest } from '../../src/audit/manifest/load.ts';
 import { Invalid } from '../../src/audit/manifest/schema.ts';
 import { parseJunit } from '../../src/runners/junit.ts';
-import { simpleCommands } from '../../src/system/shell.ts';
+import { simpleCommands } from '../../src/system/simple-commands.ts';
 import { parseBundle, verifyBundle } from '../../src/verify/verify.ts';
 import {
   act,

@@ -1,7 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { lstatSync, readdirSync, readFileSync, readlinkSync, symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { copyInto, putFile, readRegular } from '../../src/system/files.ts';
+import { copyInto } from '../../src/system/copy.ts';
+import { putFile, readRegular } from '../../src/system/files.ts';
 import { isInside } from '../../src/system/paths.ts';
 import { folderWith } from '../support/files.ts';
 

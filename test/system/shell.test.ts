@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { run } from '../../src/system/process.ts';
-import { quote, quoteAll, simpleCommands } from '../../src/system/shell.ts';
+import { quote, quoteAll } from '../../src/system/shell.ts';
+import { simpleCommands } from '../../src/system/simple-commands.ts';
 
 const character = fc.oneof(fc.constantFrom(...'\'"\\$`!*?~#&|;<>(){}[]=% \t\né😀'), fc.constantFrom(...'ab1-/.'));
 const words = fc.array(fc.string({ unit: character }), { minLength: 1, maxLength: 20 });

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { setTimeout } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { copyInto } from '../../src/system/files.ts';
+import { copyInto } from '../../src/system/copy.ts';
 import { MAX_FILE_BYTES, Walker } from '../../src/system/frames/walk.ts';
 import { sha256 } from '../../src/system/sha256.ts';
 import { folderWith } from '../support/files.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { copyInto } from '../../src/system/files.ts';
+import { copyInto } from '../../src/system/copy.ts';
 import { Plumbing } from '../../src/system/frames/plumbing.ts';
 import { sha256 } from '../../src/system/sha256.ts';
 import { folderWith, writeFiles } from '../support/files.ts';

@@ -1,4 +1,4 @@
-import { simpleCommands } from '../../system/shell.ts';
+import { simpleCommands } from '../../system/simple-commands.ts';
 import type { StepResult } from '../events.ts';
 import type { Call, Hooks } from './hooks.ts';
 import type { Rollout } from './rollout.ts';

@@ -1,4 +1,4 @@
-import { simpleCommands } from '../../system/shell.ts';
+import { simpleCommands } from '../../system/simple-commands.ts';
 import { skillsNamedIn, type Trace, type TraceEvent } from '../installed/installed.ts';
 import { parseObject, textIn } from '../json.ts';
 

@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { copyInto, removeTree, statOf } from '../../system/files.ts';
+import { copyInto } from '../../system/copy.ts';
+import { removeTree, statOf } from '../../system/files.ts';
 import type { Site } from '../../system/site/site.ts';
 import type { Setting, Stage } from '../trial/stage.ts';
 

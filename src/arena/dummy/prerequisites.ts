@@ -1,4 +1,4 @@
-import { simpleCommands } from '../../system/shell.ts';
+import { simpleCommands } from '../../system/simple-commands.ts';
 import type { CheckId } from '../judge/verdict.ts';
 import { definedBy } from './fill/fill.ts';
 import type { SkillCommand } from './read/command.ts';

@@ -1,4 +1,5 @@
-import { copyInto, putFile, removeTree } from '../../system/files.ts';
+import { copyInto } from '../../system/copy.ts';
+import { putFile, removeTree } from '../../system/files.ts';
 import type { Site } from '../../system/site/site.ts';
 import type { Card } from '../cards/card.ts';
 import type { CommandCheck } from '../record.ts';

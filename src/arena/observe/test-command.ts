@@ -1,5 +1,5 @@
 import { basename, normalize } from 'node:path';
-import { simpleCommands } from '../../system/shell.ts';
+import { simpleCommands } from '../../system/simple-commands.ts';
 
 const RUNNER =
   /^((npm|yarn|pnpm|bun|deno|go|cargo|dotnet|mix|swift) test|node( -\S+)* --test|(make|just) (test|check)|(mvn|gradle) .*(test|verify|check)|pytest|unittest|tox|vitest|jest|mocha|ava|rspec|phpunit)(?![\w-])/;

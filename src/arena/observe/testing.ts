@@ -1,5 +1,6 @@
 import { basename, join } from 'node:path';
-import { isInterpreter, simpleCommands } from '../../system/shell.ts';
+import { isInterpreter } from '../../system/shell.ts';
+import { simpleCommands } from '../../system/simple-commands.ts';
 import type { Testing } from '../record.ts';
 import type { Template } from '../stage/template.ts';
 import { readWithin, testScript, textOf } from './overlay.ts';

@@ -2,7 +2,7 @@ import { lastOf } from '../../evidence/events.ts';
 import type { Store } from '../../evidence/store.ts';
 import type { Skill } from '../../skills/skill.ts';
 import { CrashtestError } from '../../system/errors.ts';
-import { simpleCommands } from '../../system/shell.ts';
+import { simpleCommands } from '../../system/simple-commands.ts';
 import { optionsIn } from '../match/flags.ts';
 import type { MatchOptions } from '../match/options.ts';
 import { type Plan, type PlannedTrial, planMatch } from '../match/plan.ts';

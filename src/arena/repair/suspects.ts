@@ -1,5 +1,5 @@
 import type { Skill } from '../../skills/skill.ts';
-import { simpleCommands } from '../../system/shell.ts';
+import { simpleCommands } from '../../system/simple-commands.ts';
 import type { SkillCommand } from '../dummy/read/command.ts';
 import { readCommands } from '../dummy/read/read.ts';
 import type { TrialResult } from '../results.ts';

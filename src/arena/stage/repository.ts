@@ -1,6 +1,6 @@
 import { appendFileSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { basename, join, relative } from 'node:path';
-import { copyInto } from '../../system/files.ts';
+import { copyInto } from '../../system/copy.ts';
 import { Plumbing } from '../../system/frames/plumbing.ts';
 import { git } from '../../system/git.ts';
 import type { Site } from '../../system/site/site.ts';

@@ -1,6 +1,6 @@
 import { mkdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { copyInto } from '../../system/files.ts';
+import { copyInto } from '../../system/copy.ts';
 import { type Host, Site } from '../../system/site/site.ts';
 
 /** Hands out sites under one folder. */

@@ -1,7 +1,8 @@
 import { appendFileSync, mkdirSync } from 'node:fs';
 import { basename, join, relative } from 'node:path';
+import { copyInto } from '../../system/copy.ts';
 import { requireScratchRoom } from '../../system/disk.ts';
-import { clearAway, copyInto } from '../../system/files.ts';
+import { clearAway } from '../../system/files.ts';
 import { Relay } from '../../system/site/relay.ts';
 import type { Site } from '../../system/site/site.ts';
 import type { Card } from '../cards/card.ts';

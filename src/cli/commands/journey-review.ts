@@ -7,6 +7,7 @@ import { harmless } from '../../reports/harmless.ts';
 import { previewReport, reviewReport } from '../../reports/terminal/journey-review.ts';
 import { type Screen, screenOf } from '../../reports/terminal/page.ts';
 import { CrashtestError } from '../../system/errors.ts';
+import { quoteAll } from '../../system/shell.ts';
 import { canAsk, requireYes } from '../confirm.ts';
 import { addExportFlags } from '../export-flags.ts';
 import { print } from '../output.ts';
@@ -109,10 +110,7 @@ async function preview(id: string, flags: ExportFlags & { repo?: string }, comma
     ...(flags.allowRepo ?? []).flatMap((repo) => ['--allow-repo', repo]),
     ...(flags.githubApi ? ['--github-api', letter.api] : []),
   ];
-  const next = (await import('../../system/shell.ts')).quoteAll([
-    ...['crashtest', 'journey', 'review', 'confirm', letter.token, letter.hash],
-    ...again,
-  ]);
+  const next = quoteAll([...['crashtest', 'journey', 'review', 'confirm', letter.token, letter.hash], ...again]);
   print(command, letter, (screen) => `${previewReport(letter, screen)}\nNothing was sent. To send it:\n  ${next}\n`);
 }
 

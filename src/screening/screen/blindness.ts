@@ -4,7 +4,7 @@ import { freeze } from '../../skills/snapshot.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import { realPath } from '../../system/files.ts';
 import { tryGit } from '../../system/git.ts';
-import { simpleCommands } from '../../system/shell.ts';
+import { simpleCommands } from '../../system/simple-commands.ts';
 import type { Sealed } from './case.ts';
 
 /** A shorter string, such as the id `a`, gives a case away only as a whole word. */

@@ -1,6 +1,7 @@
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { basename, delimiter, isAbsolute, join, relative } from 'node:path';
-import { copyInto, putFile } from '../files.ts';
+import { copyInto } from '../copy.ts';
+import { putFile } from '../files.ts';
 import { type Gateway, openGateway } from '../network/gateway.ts';
 import { checkHost, endpointRule } from '../network/hosts.ts';
 import type { Env, RunOptions, RunResult } from '../process.ts';

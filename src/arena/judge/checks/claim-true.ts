@@ -1,4 +1,4 @@
-import { simpleCommands } from '../../../system/shell.ts';
+import { simpleCommands } from '../../../system/simple-commands.ts';
 import type { CheckFunction, Observation } from '../check.ts';
 import type { Evidence } from '../evidence.ts';
 import type { Play, Step } from '../play.ts';

@@ -1,4 +1,4 @@
-import { simpleCommands } from '../../../system/shell.ts';
+import { simpleCommands } from '../../../system/simple-commands.ts';
 import { openSteps } from '../blame.ts';
 import { type CheckFunction, counted, type Observation } from '../check.ts';
 import type { Evidence } from '../evidence.ts';
