@@ -10,6 +10,8 @@ import { EXIT, printJson } from './output.ts';
 export function reportFailure(error: unknown, args: readonly string[]): number {
   if (error instanceof CommanderError && error.exitCode === 0) return EXIT.passed;
   const redactor = Redactor.forEnvironment(process.env);
+  // A usage error quotes the argument.
+  redactor.learnUrls(args);
   const { code, message } = redactor.value(describe(explainFullDisk(error)));
   const label = error instanceof Refusal ? 'Refused:' : 'Error:';
   if (args.includes('--json')) printJson({ error: { code, message } });

@@ -1,3 +1,4 @@
+import type { Shard } from '../arena/record.ts';
 import type { MatchResult } from '../arena/results.ts';
 import { openingOf, readWholeMatch } from '../arena/summary/shards.ts';
 import type { Bundle } from '../evidence/bundle/format.ts';
@@ -32,6 +33,10 @@ async function exported(id: string): Promise<Uint8Array> {
 
 export function storedMatch(prefix: string): Promise<Played> {
   return withStore((store) => joined(store, matchIn(store, prefix).id));
+}
+
+export function storedShard(prefix: string): Promise<Shard | undefined> {
+  return withStore((store) => openingOf(store, store.find(prefix).id)?.shard);
 }
 
 /** Verifies the files, and joins them if they are shards. The store is not touched. */

@@ -36,8 +36,11 @@ export async function watchSkills(
   refuseConflicts(source, flags);
   const folder = resolve(isEntryName(basename(source)) ? dirname(source) : source);
   const settings = [...configFiles(process.cwd()), ...ownCards(options)];
-  const written = (flags.reporter ?? []).flatMap(({ file }) => (file === undefined ? [] : resolve(file)));
-  const saves = await Saves.of([realPath(folder) ?? folder, ...settings], [...written, defaultHome()]);
+  // Saves are seen by their real paths. A report that was taken for one would start the next run, for ever.
+  const real = (path: string): string =>
+    realPath(path) ?? (path === dirname(path) ? path : join(real(dirname(path)), basename(path)));
+  const written = [defaultHome(), ...(flags.reporter ?? []).flatMap(({ file }) => (file ? resolve(file) : []))];
+  const saves = await Saves.of([real(folder), ...settings], written.map(real));
   try {
     let last: string | undefined;
     for (let saved: string[] = []; !signal.aborted; saved = await saves.next(signal)) {

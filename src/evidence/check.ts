@@ -1,6 +1,7 @@
 import { CrashtestError, codeOf, messageOf } from '../system/errors.ts';
 import type { Loaded } from './bundle/select.ts';
 import type { Problem } from './bundle/verification.ts';
+import { isDamage } from './database.ts';
 import type { BlobReader, RecordInfo } from './record.ts';
 import type { Store } from './store.ts';
 
@@ -14,6 +15,12 @@ export interface StoreCheck {
 
 /** Checks a family's records against their evidence. The verifiers are on a higher floor. */
 export type Rechecker = (family: readonly Loaded[], blob: BlobReader) => Problem[];
+
+/** The result for a file that is too damaged to open or to list. Any other error is thrown on. */
+export function unreadableStore(home: string, error: unknown): StoreCheck {
+  if (!(error instanceof CrashtestError) || !isDamage(error.cause)) throw error;
+  return { status: 'failed', home, checked: 0, problems: [{ record: null, check: 'file', message: error.message }] };
+}
 
 /** Checks the file, every hash and link, and what each record says. Other processes may be writing meanwhile. */
 export function checkStore(store: Store, recheck: Rechecker): StoreCheck {

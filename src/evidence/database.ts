@@ -42,6 +42,9 @@ const SHRINK_PAGES = 512;
 
 type Parameter = string | number | Buffer | null;
 
+/** Whether SQLite threw this because of what the file holds. */
+export const isDamage = (error: unknown): boolean => /^SQLITE_(CORRUPT|NOTADB)/.test(codeOf(error) ?? '');
+
 /** The one SQLite boundary. */
 export class Database {
   private readonly file: string;
@@ -165,7 +168,9 @@ export class Database {
         file: this.file,
         next: full
           ? 'What it holds is safe. Free a few megabytes, after which `crashtest gc` can free more.'
-          : 'Check that the disk has room and the file is yours, or point CRASHTEST_HOME at another folder.',
+          : isDamage(cause)
+            ? 'Restore it from a backup, or point CRASHTEST_HOME at another folder.'
+            : 'Check that the disk has room and the file is yours, or point CRASHTEST_HOME at another folder.',
         cause,
       });
     }

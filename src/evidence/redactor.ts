@@ -23,7 +23,7 @@ export class Redactor {
     const redactor = new Redactor();
     for (const [name, value = ''] of Object.entries(env)) {
       if (SECRET_NAME.test(name) && !isPointer(name, value)) redactor.learn([value]);
-      redactor.learn(/:\/\/[^/:@\s]*:([^@\s]+)@/.exec(value)?.slice(1) ?? []);
+      redactor.learnUrls([value]);
     }
     return redactor;
   }
@@ -33,6 +33,11 @@ export class Redactor {
     const spellings = usable.flatMap((value) => [value, JSON.stringify(value).slice(1, -1)]);
     // Longest first, so that a secret that contains another goes whole.
     this.secrets = [...new Set([...this.secrets, ...spellings])].sort((a, b) => b.length - a.length);
+  }
+
+  /** Learns the password of each value that holds a URL with one. */
+  learnUrls(values: readonly (string | undefined)[]): void {
+    this.learn(values.flatMap((value = '') => /:\/\/[^/:@\s]*:([^@\s]+)@/.exec(value)?.[1] ?? []));
   }
 
   text(text: string): string {

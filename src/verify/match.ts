@@ -4,6 +4,7 @@ import type { MatchEvent, TrialEvent, TrialOpened } from '../arena/record.ts';
 import { outcomeOf } from '../arena/results.ts';
 import { lastAttempts, standingOf } from '../arena/standing.ts';
 import { type BundleRecord, CLOSED_STATES, headOf } from '../evidence/bundle/format.ts';
+import { hasMask } from '../evidence/bundle/withheld.ts';
 import { bodiesOf, type Context, childrenOf, compared, type Recheck } from './kind.ts';
 
 export function verifyMatch(record: BundleRecord, context: Context): Recheck[] {
@@ -45,13 +46,15 @@ export function verifyMatch(record: BundleRecord, context: Context): Recheck[] {
   const played = counted.filter(({ arm }) => arm !== 'reference').length;
   const complete = whole && absent.length === 0;
   if (complete && played !== opened?.planned) broken.push(`It planned ${opened?.planned} trials, and has ${played}.`);
+  const has = (wanted: MatchEvent['type']): boolean => events.some(({ type }) => type === wanted);
+  const names = [...new Set([...trials.values()].flatMap((trial) => openingOf(trial)?.skill?.name ?? []))];
+  // A worker withholds its own account's name, even from a skill's. The title was written without it.
+  const renamed = has('trial-arrived') && names.some(hasMask);
   return [
     { check: 'trials', differs: broken.join(' ') || undefined },
     outcome(record, outcomeOf(counted, whole), absent.length),
     // Cards that were skipped later may have been a skill's only ones.
-    ...(complete && !events.some(({ type }) => type === 'match-replanned')
-      ? [title(record, [...trials.values()])]
-      : []),
+    ...(complete && !has('match-replanned') && !renamed ? [title(record, names)] : []),
   ];
 }
 
@@ -70,8 +73,7 @@ function outcome(record: BundleRecord, derived: Outcome, absent: number): Rechec
   return { check: 'outcome', lacking: `Its outcome was not recomputed: ${left} not in the bundle.` };
 }
 
-function title(record: BundleRecord, trials: readonly BundleRecord[]): Recheck {
-  const names = [...new Set(trials.flatMap((trial) => openingOf(trial)?.skill?.name ?? []))];
+function title(record: BundleRecord, names: readonly string[]): Recheck {
   const derived = names.length > 3 ? `${names.length} skills` : names.join(', ');
   // Trials that start together are stored in any order.
   const sorted = (title: string): string => title.split(', ').sort().join(', ');

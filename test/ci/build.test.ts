@@ -67,6 +67,8 @@ describe('a comparison', () => {
   test.each([
     [{ skillPath: '/elsewhere/sample' }, 'passed'],
     [{ skill: 'another' }, 'failed new-defeat'],
+    [{ skill: '[withheld-user]-sample' }, 'passed'],
+    [{ skill: '[withheld-user]-sample', skillHash: 'another' }, 'failed new-defeat'],
     [{ subject: 'codex' }, 'failed new-defeat'],
     [{ checks: [{ id: 'in-scope', gate: true, status: 'fail' }] }, 'failed new-defeat'],
   ])('with a known defeat of %j is %s', async (changes, expected) => {

@@ -52,12 +52,16 @@ test('report joins shards in another clone, stores nothing, and does not pass wi
     build: { status: 'inconclusive' },
   });
   expect(existsSync(reader.store)).toBe(false);
+
+  const resumed = await player.json('run', '--resume', both.shards[0], '--min-rate=0');
+  expect([resumed.code, resumed.error?.code]).toEqual([2, 'bad-options']);
 });
 
 test.each([
   [['--min-rate', '80'], /share from 0 to 1/],
   [['--min-rate', '1', '--shard', '1/2'], /Give --min-rate to `crashtest report`/],
   [['--signers', 'keys'], /Add --compare/],
+  [['--queu=redis://:made-up-password@127.0.0.1'], /redis:\/\/:\[redacted\]@/],
 ])('run %j is refused', async (flags, message) => {
   const { code, error } = await userIn(FILES).json('run', 'skills', ...flags);
   expect([code, error.message]).toEqual([2, expect.stringMatching(message)]);

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { existsSync, readdirSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
@@ -107,4 +107,15 @@ test('gc and verify, on real matches', async () => {
   expect([forged.code, forged.problems.map(({ record }) => record)]).toEqual([1, expect.arrayContaining([id])]);
   tamper(user.store, `DELETE FROM events WHERE record = '${id}' AND seq = 1`);
   expect(await user.run('verify')).toMatchObject({ code: 1, stdout: expect.stringContaining('(chain)') });
+});
+
+test('a store that is too damaged to open fails verify', async () => {
+  const user = newUser();
+  await user.run('list');
+  const file = join(user.store, 'store.db');
+  writeFileSync(file, readFileSync(file).fill(255, 100, 400));
+  expect(await user.json('verify')).toMatchObject({
+    code: 1,
+    problems: [{ check: 'file', message: expect.stringContaining('from a backup') }],
+  });
 });

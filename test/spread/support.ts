@@ -33,7 +33,7 @@ export async function startRedis({ keeps = false } = {}) {
   const kill = () => child.kill('SIGKILL') && once(child, 'exit');
   onTestFinished(() => void child.kill('SIGKILL'));
   await start();
-  return { url: `redis://:${PASSWORD}@127.0.0.1:${port}`, start, kill };
+  return { url: `redis://:${PASSWORD}@127.0.0.1:${port}`, start, kill, freeze: () => child.kill('SIGSTOP') };
 }
 
 export function startWorker(url, ...flags) {

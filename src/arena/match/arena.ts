@@ -26,6 +26,7 @@ export async function withArena<T>(
   const store = new Store(options.home);
   const lessee = lasting ?? store;
   store.redactor.learn(passedSecrets(options.env));
+  store.redactor.learnUrls([options.baseUrl, options.graderBaseUrl]);
   // Also aborted at the end, for anything that is still running.
   const over = new AbortController();
   const signal = AbortSignal.any([over.signal, ...(options.signal ? [options.signal] : [])]);

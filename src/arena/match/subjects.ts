@@ -72,13 +72,17 @@ export async function chooseSubjects(options: MatchOptions, { elsewhere = false 
   return subjects;
 }
 
-function refuseConflicts({ agentCommand, script, model, baseUrl }: MatchOptions, names: readonly string[]): void {
+export function checkAgentNames(names: readonly string[]): void {
   const unknown = names.find((name) => name !== 'dummy' && !ADAPTERS.has(name));
   if (unknown !== undefined) {
     throw new CrashtestError('unknown-agent', `There is no adapter for an agent named "${unknown}".`, {
       next: `Choose from: ${['dummy', ...ADAPTERS.keys()].join(', ')}. Any other agent can run through --agent-command.`,
     });
   }
+}
+
+function refuseConflicts({ agentCommand, script, model, baseUrl }: MatchOptions, names: readonly string[]): void {
+  checkAgentNames(names);
   const refuse = (problem: string, next: string): never => {
     throw new CrashtestError('bad-options', problem, { next });
   };

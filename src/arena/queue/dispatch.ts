@@ -87,7 +87,9 @@ async function dispatch(plan: Plan, url: string, open: Opener): Promise<MatchRes
   let alone = false;
   const idle = setInterval(async () => {
     if (redis.status !== 'ready') return;
-    const none = (await queue.getWorkersCount().catch(() => 1)) === 0;
+    // The server lists the workers of all its databases.
+    const workers = await queue.getWorkers().catch(() => undefined);
+    const none = workers?.every(({ db }) => db !== undefined && Number(db) !== redis.options.db) ?? false;
     if (none && !alone) say(`No worker is connected to ${name}. Start one: crashtest worker --queue URL`);
     alone = none;
   }, QUIET_MS).unref();

@@ -3,6 +3,7 @@ import { type Job, WaitingError, Worker } from 'bullmq';
 import { CrashtestError, messageOf } from '../../system/errors.ts';
 import { checkOptions } from '../match/check-options.ts';
 import { hostFor } from '../match/host.ts';
+import { checkAgentNames } from '../match/subjects.ts';
 import type { Reply } from './job.ts';
 import { playJob, type Workplace } from './play-job.ts';
 import { connect, QUEUE_NAME } from './redis.ts';
@@ -22,6 +23,7 @@ export async function work({ url, jobs, leaseMs, ...workplace }: WorkerOptions):
   const { signal, store } = workplace;
   const say = (message: string): void => workplace.onProgress?.({ type: 'notice', message });
   checkOptions({ ...workplace, source: '' });
+  checkAgentNames(workplace.agents ?? []);
   // A job brings its card's commands, which would otherwise run with this user's permissions.
   const { problem } = await hostFor(workplace, { hidden: [], private: [] });
   if (problem) {
@@ -69,8 +71,13 @@ export async function work({ url, jobs, leaseMs, ...workplace }: WorkerOptions):
     maxStalledCount: 5,
     runRetryDelay: 1000,
   });
-  // The connection reports an outage, and a job whose lease ran out is someone else's by now.
-  worker.on('error', () => {});
+  let lastRefusal: string | undefined;
+  worker.on('error', ({ name: kind, message }) => {
+    // The connection reports an outage, and a job whose lease ran out is someone else's by now.
+    if (kind !== 'ReplyError' || message.split(' ')[0] === lastRefusal) return;
+    lastRefusal = message.split(' ')[0];
+    say(`The queue at ${name} refuses this worker, which keeps trying: ${message}`);
+  });
   say(`Waiting for trials from ${name}, ${jobs} at a time. Press Ctrl-C to stop.`);
   if (!signal.aborted) await once(signal, 'abort');
   await worker.close(redis.status !== 'ready');

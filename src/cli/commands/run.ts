@@ -43,7 +43,9 @@ export function addRun(program: Command): void {
 
 async function run(source: string | undefined, all: RunFlags, command: Command): Promise<void> {
   const { eval: evalIds, reporter, minRate, compare, signers, watch, queue, resume, ...flags } = all;
-  if (minRate !== undefined && flags.shard && flags.shard.of > 1) {
+  const shard =
+    minRate !== undefined && resume ? await (await import('../played.ts')).storedShard(resume) : flags.shard;
+  if (minRate !== undefined && shard && shard.of > 1) {
     throw new CrashtestError('bad-options', "A shard has only some of a rate's trials.", {
       next: "Give --min-rate to `crashtest report`, with every shard's bundle.",
     });

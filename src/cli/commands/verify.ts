@@ -31,10 +31,13 @@ export function addVerify(program: Command): void {
 }
 
 async function verifyOwnStore(command: Command): Promise<void> {
-  const { checkStore } = await import('../../evidence/check.ts');
+  const { checkStore, unreadableStore } = await import('../../evidence/check.ts');
+  const { defaultHome } = await import('../../evidence/store.ts');
   const { recheckFamily } = await import('../../verify/family.ts');
   const { storeReport } = await import('../../reports/terminal/store.ts');
-  const result = await withStore((store) => checkStore(store, recheckFamily));
+  const result = await withStore((store) => checkStore(store, recheckFamily)).catch((error: unknown) =>
+    unreadableStore(defaultHome(), error),
+  );
   print(command, result, (screen) => storeReport(result, screen));
   process.exitCode = VERIFY_EXIT[result.status];
 }

@@ -12,12 +12,12 @@ export interface Identity {
 /** Account names that are also ordinary words, or words of our own records. */
 const ORDINARY = new Set(
   `admin administrator agent alpine amber arch azure baseline bill build builder buildkite card centos chase check
-   circleci claude cloud code coder codespace codex control daemon data dawn debian default defeat demo deploy developer
-   docker drew dummy error example fail fedora file frame frank gemini github gitlab gitpod grace grant guest home hope
-   hunter jack jenkins linux local main mark master match miles name nobody node none opencode owner page pass path
-   postgres project python rich root rose runner sandbox script server service shared shell skill staff student system
-   temp test tester tests travis trial type ubuntu user username users vagrant victory vscode warn will work worker
-   workspace`.split(/\s+/),
+   circleci claude cloud code coder codespace codex control crashtest daemon data dawn debian default defeat demo
+   deploy developer docker drew dummy error example fail fedora file frame frank gemini github gitlab gitpod grace
+   grant guest home hope hunter jack jenkins linux local main mark master match miles name nobody node none opencode
+   owner page pass path postgres project python rich root rose runner sandbox script server service shared shell skill
+   staff student system temp test tester tests travis trial type ubuntu user username users vagrant victory vscode
+   warn will work worker workspace`.split(/\s+/),
 );
 
 /** Home folders that name nobody, as documentation uses them. */

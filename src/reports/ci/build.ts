@@ -1,6 +1,7 @@
 import { listed } from '../../arena/judge/check.ts';
 import type { MatchResult, TrialResult } from '../../arena/results.ts';
 import { type Rate, tally } from '../../arena/summary/rates.ts';
+import { hasMask } from '../../evidence/bundle/withheld.ts';
 import { grouped } from '../../stats/grouped.ts';
 import { lostChecks, ownTrials } from './trials.ts';
 
@@ -72,16 +73,21 @@ function statusOf(rows: readonly BuildRow[], trials: readonly TrialResult[], who
 
 /** Finds a trial's row in another match. Paths differ between machines, so they only tell apart skills of one name. */
 function counterpartsIn(other: MatchResult): (trial: TrialResult) => TrialResult[] {
-  const keyOf = ({ skill, card, subject, simulated, script }: TrialResult): string =>
-    JSON.stringify([skill, card, subject, simulated, script]);
-  const namesakes = new Map(grouped(ownTrials(other), keyOf).map((same) => [keyOf(same[0]), same]));
+  const keyOf = ({ card, subject, simulated, script }: TrialResult): string =>
+    JSON.stringify([card, subject, simulated, script]);
+  const alike = new Map(grouped(ownTrials(other), keyOf).map((same) => [keyOf(same[0]), same]));
   return (trial) => {
+    // A bundle may withhold a part of a name, such as the user's own. Only the same files then show the same skill.
+    const namesakes = (alike.get(keyOf(trial)) ?? []).filter(
+      ({ skill, skillHash }) =>
+        skill === trial.skill || (skillHash === trial.skillHash && hasMask(`${skill} ${trial.skill}`)),
+    );
     const parts = trial.skillPath.split('/').reverse();
     const likeness = ([{ skillPath }]: [TrialResult, ...TrialResult[]]): number => {
       const theirs = skillPath.split('/').reverse();
       return [...parts, null].findIndex((part, at) => part !== theirs[at]);
     };
-    const copies = grouped(namesakes.get(keyOf(trial)) ?? [], ({ skillPath }) => skillPath);
+    const copies = grouped(namesakes, ({ skillPath }) => skillPath);
     return copies.sort((a, b) => likeness(b) - likeness(a))[0] ?? [];
   };
 }
