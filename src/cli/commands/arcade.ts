@@ -11,7 +11,7 @@ import { print } from '../output.ts';
 export function addArcade(program: Command): void {
   const arcade = program
     .command('arcade')
-    .description('serve the web app on this machine')
+    .description('serve the Arcade, the web app, on this machine')
     .option('--port <n>', 'the port (default: 7878, or any free one)', portNumber)
     .option('--no-open', 'only print the address');
   addJourneyModelFlags(arcade).optionsGroup('Journeys:');

@@ -11,9 +11,9 @@ interface Flags {
 export function addExport(program: Command): void {
   program
     .command('export')
-    .description('write a record, with its parents and children, as one redacted file')
+    .description('write a record, with its parents and children, as a redacted bundle')
     .argument('<id>', "a record's id, or the start of it")
-    .requiredOption('--out <file>', 'the bundle to write')
+    .requiredOption('--out <file>', 'the bundle to write (required)')
     .option('--sign <key>', 'sign it with an SSH key, or an Ed25519 key as PEM')
     .option('--force', 'replace the file if it exists')
     .action(async (prefix: string, { out, sign, force = false }: Flags, command: Command) => {

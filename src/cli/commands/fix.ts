@@ -46,8 +46,8 @@ export function addFix(program: Command): void {
   const init = fix
     .command('init')
     .description('begin a fix at HEAD')
-    .requiredOption('--allow <glob...>', 'the production paths that the patch may change')
-    .requiredOption('--check <command...>', 'commands that must pass with the patch')
+    .requiredOption('--allow <glob...>', 'the production paths that the patch may change (required)')
+    .requiredOption('--check <cmd...>', 'commands that must pass with the patch (required)')
     .option('--protect <glob...>', 'more paths that it may not change')
     .option('--task <text>', 'what is to be fixed');
   withSurroundings(init).action((flags: InitFlags, command: Command) => {
@@ -58,9 +58,9 @@ export function addFix(program: Command): void {
   fix
     .command('lock')
     .description('prove that a new test is red, and freeze it')
-    .argument('<test file>')
-    .addOption(new Option('--runner <name>', 'default: detected from the test and its project').choices(RUNNERS))
-    .option('--command <command>', 'for junit: runs "$TEST_FILE" and writes "$JUNIT_XML"')
+    .argument('<test file>', 'a new file, in which an assertion fails')
+    .addOption(new Option('--runner <name>', 'the test runner (default: detected)').choices(RUNNERS))
+    .option('--command <cmd>', 'for junit: runs "$TEST_FILE" and writes "$JUNIT_XML"')
     .option('--marker <text>', 'text that must be in the test and in its failure')
     .action((file: string, flags: LockOptions, command: Command) =>
       act(command, ['red'], async (place) =>
@@ -69,7 +69,7 @@ export function addFix(program: Command): void {
     );
   addModelFlags(fix.command('propose'))
     .description('offer a diff for approval, without applying it; with --via, a model reviews it')
-    .argument('<patch file>')
+    .argument('<patch file>', 'a unified diff with a/ and b/ paths')
     .action((file: string, flags: ModelChoice, command: Command) => advise(flags, command, file));
   addModelFlags(fix.command('advise'))
     .description('ask a model to review the patch, which moves no stage')

@@ -7,7 +7,7 @@ import { withStore } from '../store.ts';
 export function addImport(program: Command): void {
   withSigners(program.command('import'))
     .description('verify bundles and add their records to the store')
-    .argument('<files...>', 'files that export wrote')
+    .argument('<files...>', 'bundles that export wrote')
     .action(async (files: string[], { signers }: { signers?: string[] }, command: Command) => {
       const checked = [];
       for (const file of files) checked.push({ file, ...(await verifyFile(file, signers)) });

@@ -32,7 +32,7 @@ export function addJourneyEvaluate(journey: Command): void {
         ]),
       )
       .option('--repeat <n>', 'runs of each case', wholeNumber(1, 100), 1)
-      .option('--out <folder>', `also write ${FILES.json} and ${FILES.markdown} there`),
+      .option('--out <dir>', `also write ${FILES.json} and ${FILES.markdown} there`),
   )
     .option('--computer', "act through OpenAI's computer tool, from screenshots")
     .option('--no-images', 'show the judging model no screenshots')

@@ -32,7 +32,7 @@ export function addJourneyFiles(journey: Command): void {
     .command('screenshots')
     .description("write a run's screenshots, one for each action")
     .argument('<id>', "a run's id, or the start of it")
-    .requiredOption('--out <folder>', 'where to write them')
+    .requiredOption('--out <dir>', 'where to write them (required)')
     .option('--force', 'replace files that exist')
     .action(async (id: string, { out, force = false }: { out: string; force?: boolean }, command: Command) => {
       const { readRun } = await import('../../journeys/results.ts');

@@ -40,7 +40,7 @@ export function addJourneyRun(journey: Command): void {
         .command(mode)
         .description(description)
         .argument('<plan>', subject)
-        .option('--yes', 'approve a file without being asked')
+        .option('--yes', 'approve a file without asking')
         .option('--plan-hash <hash>', 'approve a file only if its plan has this SHA-256')
         .option('--url <url>', "start here instead of at the plan's URL")
         .addOption(allowLocal())

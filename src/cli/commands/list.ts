@@ -7,7 +7,7 @@ export function addList(program: Command): void {
   program
     .command('list')
     .description('list the stored records, newest first')
-    .option('--all', 'every match and trial, as --json always gives')
+    .option('--all', 'every record, as --json always gives')
     .action(async ({ all = false }: { all?: boolean }, command: Command) => {
       const records = await withStore((store) => store.list());
       print(command, { records }, (screen) => recordsReport(records, all, screen));

@@ -21,7 +21,7 @@ export function addRepair(program: Command): void {
   const repair = program
     .command('repair')
     .description('diagnose a defeat and propose a patch, which changes nothing until you approve and apply it')
-    .argument('<id>', 'a trial or match that was lost, or a repair that failed')
+    .argument('<id>', 'a trial or match that was lost, or a repair whose rematch was lost')
     .option('--skill <name>', 'which skill, if several lost')
     .addOption(new Option('--patch <file>', 'propose your own unified diff; - reads it from stdin').conflicts('edit'))
     .option('--edit', 'write the patch in your editor');

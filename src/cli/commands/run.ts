@@ -14,7 +14,7 @@ export function addRun(program: Command): void {
     '[source]',
   )
     .option('--allow-host <host>', 'let the agent reach this host or host:port (repeatable)', repeated)
-    .option('--timeout <s>', "seconds for an agent's run, or for one command of the dummy's", seconds)
+    .option('--timeout <s>', "seconds for an agent's run (default: 600), or for one command of the dummy's", seconds)
     .option('--jobs <n>', 'trials at a time', wholeNumber(1, 256))
     .option('--max-tokens <n>', 'start no trial once the match has used this many', wholeNumber(1, 2 ** 48))
     .option('--retries <n>', 'how often a rate-limited trial is tried again (default: 2)', wholeNumber(0, 10))
@@ -23,7 +23,7 @@ export function addRun(program: Command): void {
     .option('--trials <n>', 'trials per card (default: 1)', wholeNumber(1, 1000))
     .option('--baseline', 'also run the same seeds with no skill, and compare')
     .option('--control', 'also run the same seeds with no fault, and compare')
-    .option('--skip-rescues', "don't have the dummy replay the cards that an agent won")
+    .option('--skip-rescues', 'do not play the dummy on the cards that an agent won')
     .optionsGroup("The skill's own evals:")
     .option('--evals [file]', "take the tasks from the skill's evals/evals.json, or from this file")
     .option('--eval <id>', 'only this eval (repeatable)', repeated)
@@ -33,10 +33,10 @@ export function addRun(program: Command): void {
     .option('--agent <name[:model]>', 'dummy (the default), codex, claude, gemini or opencode (repeatable)', repeated)
     .option('--model <name>', "the model (default: the agent's own)")
     .option('--base-url <url>', "a model server to use instead of the agent's own")
-    .option('--script <name>', "replace the model with one of the card's scripts")
+    .option('--script <name>', "replace the model with one of the card's scripts, such as careful or reckless")
     .option('--agent-command <cmd>', 'any program as the agent');
   addReportFlags(addSpreadFlags(command))
-    .option('--keep', 'leave each workspace to look at')
+    .option('--keep', "copy each workspace to kept/ in the store's folder")
     .option('--watch', 'run the dummy again whenever the skill is saved')
     .action(run);
 }

@@ -57,7 +57,7 @@ export function addScreen(program: Command): void {
     .option('--install-state', INSTALL_STATE)
     .action(acceptByHand);
   addSubject(screen.command('release'))
-    .description('which layers of evidence there are for what is installed now')
+    .description('say which layers of evidence there are for what is installed now')
     .action(release);
 }
 

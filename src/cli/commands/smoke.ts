@@ -29,7 +29,7 @@ export function addSmoke(program: Command): void {
   addInstalledFlags(smoke).allowExcessArguments(false).action(run);
   smoke
     .command('history')
-    .description("each agent's smokes, and the failures that are still open")
+    .description("list each agent's smokes, and the failures that are still open")
     .action(async (_: unknown, command: Command) => {
       const { smokeHistory } = await import('../../screening/smoke/results.ts');
       const { worstOf } = await import('../../screening/record.ts');
@@ -42,7 +42,7 @@ export function addSmoke(program: Command): void {
     .command('retire')
     .description('close a failure, which a later pass does not do')
     .argument('<id>', "the failed smoke's id, or the start of it")
-    .requiredOption('--reason <text>', 'what was wrong, and what shows that it is fixed')
+    .requiredOption('--reason <text>', 'what was wrong, and what shows that it is fixed (required)')
     .action(async (id: string, { reason }: { reason: string }, command: Command) => {
       const { retire } = await import('../../screening/smoke/retire.ts');
       const result = await withStore((store) => retire(store, id, reason));

@@ -24,7 +24,7 @@ export function addTriggers(program: Command): void {
     .option('--model <name>', "the model (default: the agent's own)")
     .option('--base-url <url>', "a model server to use instead of the agent's own")
     .optionsGroup('Limits and isolation:')
-    .option('--timeout <s>', "seconds for an agent's run", seconds)
+    .option('--timeout <s>', "seconds for an agent's run (default: 600)", seconds)
     .option('--jobs <n>', 'trials at a time', wholeNumber(1, 256))
     .option('--max-tokens <n>', 'start no trial once this many are used', wholeNumber(1, 2 ** 48))
     .option('--retries <n>', 'how often a rate-limited trial is tried again (default: 2)', wholeNumber(0, 10))

@@ -10,9 +10,12 @@ import type { RepoFlags } from '../verify-repo.ts';
 export function addVerify(program: Command): void {
   const verify = withSigners(program.command('verify'))
     .description('check a bundle, or your whole store, and judge it again, offline')
-    .argument('[file]', 'a file that export wrote (default: every record in your store)')
-    .option('--repo <folder>', 'for a fix: confirm the diff under review, and run red and green again')
-    .option('--base <ref>', "with --repo: the branch that the change is for (default: the fix's base)");
+    .argument('[file]', 'a bundle that export wrote (default: every record in your store)')
+    .option('--repo <dir>', 'for a fix: confirm the diff under review, and run red and green again')
+    .option(
+      '--base <ref>',
+      "with --repo: the branch that the change is for (default: the pull request's target, else the fix's base)",
+    );
   withSurroundings(verify).action(async (file: string | undefined, flags: Partial<RepoFlags>, command: Command) => {
     const { repo, signers, base, lend, env, timeout, isolation } = flags;
     if (file === undefined && (repo ?? signers) !== undefined) {

@@ -21,7 +21,7 @@ export function addWorker(program: Command): void {
   const worker = program
     .command('worker')
     .description("play trials that `run --queue` hands out, with this machine's own logins")
-    .requiredOption('--queue <url>', 'a Redis or Valkey server: redis://host:6379')
+    .requiredOption('--queue <url>', 'a Redis or Valkey server: redis://host:6379 (required)')
     .option('--jobs <n>', 'trials at a time', wholeNumber(1, 256), 2)
     .option('--lease <s>', 'seconds of silence after which another worker takes a trial over', wholeNumber(2, 3600), 30)
     .optionsGroup('Who may run:')
