@@ -120,6 +120,7 @@ export class Camera {
 
   private changedFiles(): [string, FileState | null][] {
     const [before, now] = [this.files, this.walker.walk()];
+    if (now === before) return [];
     this.files = now;
     const changes: [string, FileState | null][] = [];
     for (const path of before.keys()) if (!now.has(path)) changes.push([path, null]);

@@ -11,9 +11,17 @@ const SETTLE_MS = 20;
 
 /** A copy keeps the size, mode and modification time, but not the inode and change time. */
 interface Sighting extends Pick<Stats, 'size' | 'mode' | 'mtimeMs' | 'ino'> {
+  path: string;
   entry: FileEntry;
   /** Left out until it can be trusted. */
   ctimeMs: number | undefined;
+}
+
+interface Child {
+  name: string;
+  path: string;
+  absolute: string;
+  skipped: boolean;
 }
 
 /** Hashes a folder's files without asking git, which the agent may have broken. Unchanged files are not re-read. */
@@ -21,6 +29,8 @@ export class Walker {
   private readonly root: string;
   private readonly skip: ReadonlySet<string>;
   private seen = new Map<string, Sighting>();
+  private files: ReadonlyMap<string, FileEntry> = new Map();
+  private listings = new Map<string, Child[]>();
   private justCopied = false;
 
   /** `skip` holds folders, relative to `root`, that are never entered. */
@@ -33,38 +43,56 @@ export class Walker {
   forCopy(root: string): Walker {
     const copy = new Walker(root, this.skip);
     copy.seen = this.seen;
+    copy.files = this.files;
     copy.justCopied = true;
     return copy;
   }
 
-  walk(): Map<string, FileEntry> {
-    const seen = new Map<string, Sighting>();
+  /** Gives the very same map as last time if no file has changed. */
+  walk(): ReadonlyMap<string, FileEntry> {
+    const found: Sighting[] = [];
+    const listings = new Map<string, Child[]>();
     const settled = Date.now() - SETTLE_MS;
     const folders = statOf(this.root)?.isDirectory() ? [''] : [];
     for (let folder = folders.pop(); folder !== undefined; folder = folders.pop()) {
-      for (const name of attempt(() => readdirSync(`${this.root}/${folder}`)) ?? []) {
-        const path = folder + name;
-        if (name === '.git' || this.skip.has(path)) continue;
-        const stat = statOf(`${this.root}/${path}`);
-        if (stat?.isDirectory()) folders.push(`${path}/`);
-        else if (stat) seen.set(path, this.sight(path, stat, settled));
+      const children = this.list(folder);
+      listings.set(folder, children);
+      for (const child of children) {
+        const stat = child.skipped ? undefined : statOf(child.absolute);
+        if (stat?.isDirectory()) folders.push(`${child.path}/`);
+        else if (stat) found.push(this.sight(child, stat, settled));
       }
     }
-    this.seen = seen;
+    this.listings = listings;
     this.justCopied = false;
-    const files = new Map<string, FileEntry>();
-    for (const [path, { entry }] of seen) files.set(path, entry);
+    if (found.length === this.seen.size && found.every((each) => each === this.seen.get(each.path))) return this.files;
+    const [seen, files] = [new Map<string, Sighting>(), new Map<string, FileEntry>()];
+    for (const sighting of found) {
+      seen.set(sighting.path, sighting);
+      files.set(sighting.path, sighting.entry);
+    }
+    [this.seen, this.files] = [seen, files];
     return files;
   }
 
+  /** Always reads the folder, but reuses last time's paths, which are costly to build and hash again. */
+  private list(folder: string): Child[] {
+    const known = this.listings.get(folder);
+    return (attempt(() => readdirSync(`${this.root}/${folder}`)) ?? []).map((name, at) => {
+      if (known?.[at]?.name === name) return known[at];
+      const path = folder + name;
+      return { name, path, absolute: `${this.root}/${path}`, skipped: name === '.git' || this.skip.has(path) };
+    });
+  }
+
   /** Runs for every file in every frame, so an unchanged file costs no new object or text. */
-  private sight(path: string, stat: Stats, settled: number): Sighting {
+  private sight({ path, absolute }: Child, stat: Stats, settled: number): Sighting {
     const { size, mode, mtimeMs, ino, ctimeMs } = stat;
     const known = this.seen.get(path);
     const sameShape = known?.size === size && known.mode === mode && known.mtimeMs === mtimeMs;
     if (sameShape && known.ino === ino && known.ctimeMs === ctimeMs) return known;
-    const entry = sameShape && this.justCopied ? known.entry : describe(`${this.root}/${path}`, stat);
-    return { entry, size, mode, mtimeMs, ino, ctimeMs: ctimeMs < settled ? ctimeMs : undefined };
+    const entry = sameShape && this.justCopied ? known.entry : describe(absolute, stat);
+    return { path, entry, size, mode, mtimeMs, ino, ctimeMs: ctimeMs < settled ? ctimeMs : undefined };
   }
 }
 
