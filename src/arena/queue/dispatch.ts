@@ -127,7 +127,7 @@ async function dispatch(plan: Plan, url: string, open: Opener): Promise<MatchRes
       remove = codeOf(cause) !== 'store-failed';
       const error = !remove
         ? cause
-        : new CrashtestError('worker-failed', `No worker could play ${label}. ${messageOf(cause)}`, {
+        : new CrashtestError('worker-failed', `The queue gave no result for ${label}. ${messageOf(cause)}`, {
             next: `Then go on with: crashtest run --resume ${match.id.slice(0, 8)} --queue URL`,
             cause,
           });
