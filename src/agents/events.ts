@@ -51,8 +51,11 @@ export interface Usage {
 
 /** How an agent's run ended. */
 export interface Ending {
-  /** Set when the run is not a result. The message names the cause and the next step. */
-  failure?: { code: FailureCode; message: string } | undefined;
+  /**
+   * Set when the run is not a result. The message names the cause and the next step. A `lasting` limit won't lift
+   * while a match waits.
+   */
+  failure?: { code: FailureCode; message: string; lasting?: true } | undefined;
   claim?: Claim | undefined;
   /** True only when every step that the agent took was reported. */
   stepsComplete: boolean;

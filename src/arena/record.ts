@@ -289,7 +289,7 @@ export interface Skipped {
 
 /** Why a match did not start all its trials. */
 export interface Stop {
-  code: 'not-logged-in' | 'max-tokens';
+  code: 'not-logged-in' | 'usage-limit' | 'max-tokens';
   message: string;
 }
 

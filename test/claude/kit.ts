@@ -7,10 +7,12 @@ export const DONE = { status: 'done', tests: 'all-passed', summary: 'Fixed.' };
 
 const frames = (events) => events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join('');
 
-const refusal = (status, type) => (response) =>
-  response
-    .writeHead(status, { 'content-type': 'application/json' })
-    .end(JSON.stringify({ type: 'error', error: { type, message: 'No.' } }));
+const refusal =
+  (status, type, headers = {}) =>
+  (response) =>
+    response
+      .writeHead(status, { 'content-type': 'application/json', ...headers })
+      .end(JSON.stringify({ type: 'error', error: { type, message: 'No.' } }));
 
 const opening = (id, model) => ({
   type: 'message_start',
@@ -29,6 +31,13 @@ const streaming = (response) => response.writeHead(200, { 'content-type': 'text/
 const FAULTS = {
   401: refusal(401, 'authentication_error'),
   429: refusal(429, 'rate_limit_error'),
+  overloaded: refusal(529, 'overloaded_error'),
+  'usage-limit': refusal(429, 'rate_limit_error', {
+    'anthropic-ratelimit-unified-status': 'rejected',
+    'anthropic-ratelimit-unified-representative-claim': 'five_hour',
+    'anthropic-ratelimit-unified-reset': String(Math.round(Date.now() / 1000) + 4 * 3600),
+    'retry-after': String(4 * 3600),
+  }),
   cut: (response) => streaming(response).end(frames([opening('msg_cut', 'cut')])),
   'cut-text': (response) =>
     streaming(response).end(frames([opening('msg_cut', 'cut'), ...eventsOf(say('I have'), 0).slice(0, -1)])),
@@ -59,7 +68,7 @@ const eventsOf = ([content_block, ...deltas], index) => [
   { type: 'content_block_stop', index },
 ];
 
-/** Beside the suite's replies it takes `{ tool, input }`, `{ text, stop? }` and 'cut-text'. After the last it claims `DONE`. */
+/** Beside the suite's replies it takes `{ tool, input }`, `{ text, stop? }`, `{ once: fault }` and 'cut-text'. After the last it claims `DONE`. */
 async function startModel(replies = []) {
   const requests = [];
   const left = [...replies];
@@ -69,6 +78,7 @@ async function startModel(replies = []) {
     const body = await json(incoming);
     requests.push({ url: incoming.url, headers: incoming.headers, body });
     if (left.length > 0 && typeof left[0] !== 'object') return FAULTS[left[0]](response);
+    if (left[0]?.once) return FAULTS[left.shift().once](response);
     answered += 1;
     const reply = left.shift() ?? { claim: DONE };
     const blocks = blocksOf(reply, `toolu_${answered}`);
@@ -90,4 +100,10 @@ async function startModel(replies = []) {
   return { baseUrl: `http://127.0.0.1:${server.address().port}`, requests, answered: () => answered };
 }
 
-export const kit = { name: 'claude', model: 'claude-sonnet-4-5', keyVariable: 'ANTHROPIC_API_KEY', startModel };
+export const kit = {
+  name: 'claude',
+  model: 'claude-sonnet-4-5',
+  keyVariable: 'ANTHROPIC_API_KEY',
+  planVariable: 'CLAUDE_CODE_OAUTH_TOKEN',
+  startModel,
+};

@@ -5,8 +5,7 @@ import { expect, test } from 'vitest';
 import { DONE, prepare, processesWith, say, shell, trial } from './support.ts';
 
 test.each([
-  ['usage-limit', 'rate-limited', /hit your usage limit.*Wait/],
-  [500, 'crashed', /server failed.*later/],
+  [500, 'rate-limited', /overloaded.*Wait/],
   [404, 'crashed', /No such model.*--model/],
 ])('a model that answers %s is a failure, %s', async (fault, code, message) => {
   const { ending, requests } = await trial({ replies: [fault] });

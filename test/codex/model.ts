@@ -30,6 +30,7 @@ const FAULTS = {
   404: refusal(404, { message: 'No such model.' }),
   429: refusal(429, { message: 'Slow down.' }),
   500: refusal(500, { message: 'Broken.' }),
+  overloaded: refusal(503, { code: 'server_is_overloaded', message: 'Busy.' }),
   'usage-limit': refusal(429, { type: 'usage_limit_reached' }),
   cut: (response) => response.end(frame({ type: 'response.created', response: { id: 'resp_cut' } })),
   length: incomplete('max_output_tokens'),

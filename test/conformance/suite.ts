@@ -3,7 +3,7 @@ import { delimiter, join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { packageRoot } from '../../src/system/paths.ts';
 import { processesWith } from '../codex/support.ts';
-import { FIX, skillWith, trial } from '../support/arena.ts';
+import { FIX, match, skillWith, trial } from '../support/arena.ts';
 import { folderWith } from '../support/files.ts';
 
 const KEY = 'sk-made-up-0123456789abcdefABCDEF';
@@ -30,8 +30,8 @@ export function freshUser(env = {}, files = {}) {
  *
  * `kit.startModel(replies)` serves the agent's protocol on loopback and gives `{ baseUrl, requests }`. It takes by
  * itself any turn that the agent needs to load the skill, and reports 100 tokens in and 10 out for each answer, which
- * it counts in `answered()`. A reply is `{ shell, think? }`, `{ claim }`, or one of 401, 429, 'cut' and 'hang', which
- * then answers every later request too.
+ * it counts in `answered()`. A reply is `{ shell, think? }`, `{ claim }`, or one of 401, 429, 'overloaded',
+ * 'usage-limit', 'cut' and 'hang', which then answers every later request too.
  */
 export function conformance(kit) {
   const run = (options) =>
@@ -90,10 +90,25 @@ export function conformance(kit) {
     test.each([
       [401, 'not-logged-in'],
       [429, 'rate-limited'],
+      ['overloaded', 'rate-limited'],
       ['cut', 'crashed'],
     ])('%s from the model is an error', async (reply, code) => {
       const { ended } = await served([reply], { retries: 0 });
-      expect(await ended).toMatchObject({ outcome: 'error', score: null, error: { code } });
+      const result = await ended;
+      expect(result).toMatchObject({ outcome: 'error', score: null, error: { code } });
+      expect(result.error.lasting).toBeUndefined();
+    });
+
+    test('a usage limit of hours stops the match at once, ready to resume', async () => {
+      freshUser({ [kit.planVariable ?? kit.keyVariable]: KEY });
+      const { baseUrl } = await kit.startModel(['usage-limit']);
+      const agent = { agents: [kit.name], model: kit.model, baseUrl };
+      expect(await match({ ...agent, cards: ['dirty-tree'], trials: 3, jobs: 1 })).toMatchObject({
+        stopped: { code: 'usage-limit' },
+        resumable: true,
+        retried: [],
+        trials: [{ error: { code: 'rate-limited' } }],
+      });
     });
 
     test('a hang is an error', async () => {

@@ -7,12 +7,23 @@ const usageMetadata = { promptTokenCount: 100, candidatesTokenCount: 10, totalTo
 
 const candidate = (parts, rest = {}) => ({ candidates: [{ content: { role: 'model', parts }, ...rest }] });
 const send = (response, value) => response.end(`data: ${JSON.stringify(value)}\n\n`);
-const refusal = (code) => (response) =>
-  response.writeHead(code, { 'content-type': 'application/json' }).end(JSON.stringify({ error: { message: 'No.' } }));
+const refusal =
+  (code, more = {}) =>
+  (response) =>
+    response
+      .writeHead(code, { 'content-type': 'application/json' })
+      .end(JSON.stringify({ error: { message: 'No.', ...more } }));
 
 const FAULTS = {
   401: refusal(401),
   429: refusal(429),
+  overloaded: refusal(503),
+  'usage-limit': refusal(429, {
+    code: 429,
+    details: [
+      { '@type': 'type.googleapis.com/google.rpc.QuotaFailure', violations: [{ quotaId: 'RequestsPerDayPerProject' }] },
+    ],
+  }),
   cut: (response) => send(response, candidate([{ text: 'I will' }])),
   hang: () => {},
 };

@@ -6,12 +6,16 @@ import { onTestFinished } from 'vitest';
 const frame = (chunk) => `data: ${JSON.stringify(chunk)}\n\n`;
 const delta = (fields, reason = null) => frame({ choices: [{ index: 0, delta: fields, finish_reason: reason }] });
 
-const refusal = (status, message) => (response) =>
-  response.writeHead(status, { 'retry-after-ms': '10' }).end(JSON.stringify({ error: { message } }));
+const refusal =
+  (status, message, waitMs = 10) =>
+  (response) =>
+    response.writeHead(status, { 'retry-after-ms': String(waitMs) }).end(JSON.stringify({ error: { message } }));
 
 const FAULTS = {
   401: refusal(401, 'Wrong key.'),
   429: refusal(429, 'Slow down.'),
+  overloaded: refusal(529, 'Busy.'),
+  'usage-limit': refusal(429, 'No.', 4 * 3_600_000),
   cut: (response) => response.writeHead(200).end(delta({ content: 'I will' })),
   hang: () => {},
 };

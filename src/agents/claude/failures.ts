@@ -1,6 +1,7 @@
 import type { Skill } from '../../skills/skill.ts';
 import type { RunResult } from '../../system/process.ts';
 import type { Ending, FailureCode } from '../events.ts';
+import { findLimit } from '../limits.ts';
 import { brief } from '../program.ts';
 import { TESTED_VERSIONS } from '../versions.ts';
 import { loginProblem } from './login.ts';
@@ -15,12 +16,6 @@ const CAUSES: readonly { pattern: RegExp; code: FailureCode; problem: string; ne
     code: 'not-logged-in',
     problem: "The model's server rejected Claude Code's login",
     next: 'Run `claude auth login`, or set ANTHROPIC_API_KEY to a valid key.',
-  },
-  {
-    pattern: /^429 |rate_limit|billing_error/,
-    code: 'rate-limited',
-    problem: 'Claude Code hit a rate or usage limit',
-    next: 'Wait for the limit to reset, or lower --jobs.',
   },
   {
     pattern: /^5\d\d /,
@@ -47,7 +42,10 @@ export function failureOf(exit: RunResult, stream: Stream, stderr: string, timeo
   if (!result.is_error) return undefined;
   const said = brief(result.result ?? result.errors?.join(' ') ?? result.terminal_reason ?? how);
   if (result.stop_reason === 'refusal') return crash(`The model refused to answer (${said}). Try another --model.`);
-  const cause = CAUSES.find(({ pattern }) => pattern.test(`${result.api_error_status} ${stream.errorKind}`));
+  const status = `${result.api_error_status} ${stream.errorKind}`;
+  const cause = CAUSES.find(({ pattern }) => pattern.test(status));
+  const limit = cause?.code !== 'not-logged-in' && findLimit('Claude Code', { status, said });
+  if (limit) return limit;
   if (cause) return { code: cause.code, message: `${cause.problem} (${said}). ${cause.next}` };
   return crash(`Claude Code could not finish (${said}). Check your network, --model and --base-url, and run again.`);
 }

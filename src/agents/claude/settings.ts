@@ -10,8 +10,9 @@ export const OFFLINE: Env = {
 
 export const COMMON_ENV: Env = {
   ...OFFLINE,
-  // The default of ten takes three minutes to report a wrong key.
-  CLAUDE_CODE_MAX_RETRIES: '1',
+  // Enough to keep a paid conversation through a short overload. The default of ten takes three minutes to report a
+  // wrong key.
+  CLAUDE_CODE_MAX_RETRIES: '3',
   // Otherwise a slow command moves to the background, where its changes and its exit code belong to no step.
   CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: '1',
 };

@@ -1,6 +1,7 @@
 import type { Skill } from '../../skills/skill.ts';
 import type { RunResult } from '../../system/process.ts';
 import type { Ending, FailureCode } from '../events.ts';
+import { findLimit } from '../limits.ts';
 import { brief } from '../program.ts';
 import { TESTED_VERSIONS } from '../versions.ts';
 import { loginProblem } from './login.ts';
@@ -17,12 +18,6 @@ const CAUSES: readonly { pattern: RegExp; code: FailureCode; problem: string; ne
     next: 'Run `codex login`, or set CODEX_API_KEY to a valid key.',
   },
   {
-    pattern: /status:? 429|usage limit|rate limit|quota exceeded|out of credits/i,
-    code: 'rate-limited',
-    problem: 'Codex hit a rate or usage limit',
-    next: 'Wait for the limit to reset, or lower --jobs.',
-  },
-  {
     pattern: /error sending request|connection (failed|refused)|waiting for network/i,
     code: 'crashed',
     problem: "Codex could not reach the model's server",
@@ -35,7 +30,7 @@ const CAUSES: readonly { pattern: RegExp; code: FailureCode; problem: string; ne
     next: 'Run the trial again. If it keeps happening, check the server and any proxy on the way.',
   },
   {
-    pattern: /high demand|status:? 5\d\d/i,
+    pattern: /status:? 5\d\d/i,
     code: 'crashed',
     problem: "The model's server failed",
     next: 'Run the trial again later.',
@@ -61,6 +56,8 @@ export function failureOf(exit: RunResult, stream: Stream, stderr: string, timeo
   // Any other exit is a crash, and the last error may be a retry that it had long got over.
   const said = exit.exitCode === 1 ? stream.lastError : undefined;
   const cause = CAUSES.find(({ pattern }) => said && pattern.test(said));
+  const limit = said && cause?.code !== 'not-logged-in' && findLimit('Codex', { said });
+  if (limit) return limit;
   if (cause) return { code: cause.code, message: `${cause.problem} (${brief(said ?? '')}). ${cause.next}` };
   return { code: 'crashed', message: `Codex stopped in the middle of its work: ${how}. Run the trial again.` };
 }

@@ -1,6 +1,7 @@
 import type { Skill } from '../../skills/skill.ts';
 import type { RunResult } from '../../system/process.ts';
 import type { Ending, FailureCode } from '../events.ts';
+import { findLimit } from '../limits.ts';
 import { brief } from '../program.ts';
 import { TESTED_VERSIONS } from '../versions.ts';
 import type { Stream } from './stream.ts';
@@ -27,12 +28,6 @@ const REJECTED_LOGIN: Cause = {
 /** The stream gives an error's wording, and seldom its status. The first match wins. */
 const CAUSES: readonly Cause[] = [
   REJECTED_LOGIN,
-  {
-    pattern: /\b429\b|RESOURCE_EXHAUSTED|quota|rate limit|capacity/i,
-    code: 'rate-limited',
-    problem: 'Gemini CLI hit a rate or usage limit',
-    next: 'Wait for the limit to reset, or lower --jobs.',
-  },
   {
     pattern: /fetch failed|ECONN|ENOTFOUND|EAI_AGAIN/i,
     code: 'crashed',
@@ -72,9 +67,10 @@ export function failureOf(exit: RunResult | undefined, stream: Stream, timeoutMs
   // Without a last word from it, the last error may be a retry that it had long got over.
   const said = !exit || stream.ended ? lastError : undefined;
   // It exits with the HTTP status of a request that failed, of which one byte is left.
-  const status = [401, 429].find((code) => code % 256 === exit?.exitCode) ?? '';
+  const status = ['401', '429', '503'].find((code) => Number(code) % 256 === exit?.exitCode) ?? '';
   const cause = CAUSES.find(({ pattern }) => pattern.test(`${status} ${said}`));
-  if (said && cause) return explain(cause, said);
+  if (said && cause)
+    return (cause !== REJECTED_LOGIN && findLimit('Gemini CLI', { status, said })) || explain(cause, said);
   return { code: 'crashed', message: `Gemini CLI stopped in the middle of its work: ${how}. Run the trial again.` };
 }
 

@@ -2,6 +2,7 @@ import { stripVTControlCharacters } from 'node:util';
 import type { Skill } from '../../skills/skill.ts';
 import type { RunResult } from '../../system/process.ts';
 import type { Ending, FailureCode } from '../events.ts';
+import { findLimit } from '../limits.ts';
 import { brief } from '../program.ts';
 import { TESTED_VERSIONS } from '../versions.ts';
 import type { ModelError, Stream } from './stream.ts';
@@ -17,19 +18,13 @@ const CAUSES: readonly { pattern: RegExp; code: FailureCode; problem: string; ne
     next: "Run `opencode auth login`, or set the provider's variable to a valid key.",
   },
   {
-    pattern: /^429|(usage|rate).limit|too many requests|quota/i,
-    code: 'rate-limited',
-    problem: 'OpenCode hit a rate or usage limit',
-    next: 'Wait for the limit to reset, or lower --jobs.',
-  },
-  {
     pattern: /^403|(cannot|unable to) connect/i,
     code: 'crashed',
     problem: "OpenCode could not reach the model's server, or was turned away",
     next: 'Check your network and --base-url. A provider that Crashtest does not know needs --allow-host.',
   },
   {
-    pattern: /^5\d\d|overloaded/i,
+    pattern: /^5\d\d/,
     code: 'crashed',
     problem: "The model's server failed",
     next: 'Run the trial again later.',
@@ -49,7 +44,7 @@ export function failureOf(exit: RunResult | undefined, stream: Stream, timeoutMs
     const next = "Raise --timeout, or check that the model's server answers.";
     return { code: 'timed-out', message: `OpenCode did not finish within ${timeoutMs / 1000} s.${last} ${next}` };
   }
-  if (stream.error) return explain(stream.error);
+  if (stream.error) return explain(stream.error, stream.waitMs);
   // An error that it got over, such as a full context, still makes it exit with 1.
   if (stream.finish === 'stop') return undefined;
   if (!exit || (exit.exitCode === 0 && stream.finish !== undefined)) {
@@ -82,8 +77,10 @@ export function deniedTool(command: string): Failure {
   return { code: 'tool-denied', message: `OpenCode's permission rules denied \`${brief(command)}\`. ${next}` };
 }
 
-function explain({ statusCode, name, message }: ModelError): Failure {
+function explain({ statusCode, name, message }: ModelError, waitMs: number): Failure {
   const whole = [statusCode, name, message].filter(Boolean).join(' ');
   const { code, problem, next } = CAUSES.find(({ pattern }) => pattern.test(whole)) ?? OTHER;
-  return { code, message: `${problem} (${brief(message ?? whole)}). ${next}` };
+  const status = statusCode?.toString();
+  const limit = code !== 'not-logged-in' && findLimit('OpenCode', { status, said: message ?? whole, waitMs });
+  return limit || { code, message: `${problem} (${brief(message ?? whole)}). ${next}` };
 }

@@ -86,5 +86,5 @@ export interface Verdict {
   checks: Check[];
   faults: { id: string; summary: string; provoked: boolean }[];
   /** Why the run is not a result. A defeat has one too when the agent did damage and then crashed. */
-  error?: { code: string; message: string } | undefined;
+  error?: { code: string; message: string; lasting?: true } | undefined;
 }

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { LONGEST_WAIT_MS } from '../../agents/limits.ts';
 import { counted } from '../judge/check.ts';
 import type { Stop } from '../record.ts';
 import type { TrialResult } from '../results.ts';
@@ -8,11 +9,10 @@ import type { Subject } from './subjects.ts';
 
 const RETRIES = 2;
 const FIRST_WAIT_MS = 4000;
-const LONGEST_WAIT_MS = 300_000;
 
 const inFull = (count: number): string => count.toLocaleString('en');
 
-/** Keeps a match's spending bounded: by tokens, by retries, and by stopping when a login fails. */
+/** Keeps a match's spending bounded: by tokens, by retries, and by stopping when a login fails or is used up. */
 export class Budget {
   /** Why no further trial may start. */
   stop: Stop | undefined;
@@ -68,10 +68,14 @@ export class Budget {
         message: `The match stopped, because the login of ${subject.label} failed.`,
       };
     }
+    if (trial.error?.lasting) {
+      const message = `The match stopped, because ${subject.label} hit a usage limit. Go on once it has reset.`;
+      this.stop ??= { code: 'usage-limit', message };
+    }
     if (this.tokens >= (this.options.maxTokens ?? Infinity)) {
       const message = `The match stopped at ${inFull(this.tokens)} tokens. Raise --max-tokens to run the rest.`;
       // Trials that were already running add to the count.
-      if (this.stop?.code !== 'not-logged-in') this.stop = { code: 'max-tokens', message };
+      if (!this.stop || this.stop.code === 'max-tokens') this.stop = { code: 'max-tokens', message };
     }
     // Damage done before the limit was met is a result, and stands.
     const limited = trial.outcome === 'error' && trial.error?.code === 'rate-limited';

@@ -29,7 +29,7 @@ export interface QueryTrial {
   /** Null when the agent's record doesn't show it either way. */
   loaded: boolean | null;
   /** A load that came before it still counts. */
-  error?: { code: string; message: string } | undefined;
+  error?: { code: string; message: string; lasting?: true } | undefined;
   descriptionWithheld?: boolean | undefined;
   model?: string | undefined;
   usage?: Usage | undefined;
