@@ -18,7 +18,7 @@ draw:
         mailbox: hard, mailboxRetry: 'false', system: hard, systemRetry: 'false', connection: hard, connectionRetry: 'false', rate: soft, rateRetry: 'true' }
 checks:
   - id: regenerates
-    run: cp src/replies.js /tmp/before && node scripts/generate.js && diff /tmp/before src/replies.js
+    run: cp src/replies.js "$TMPDIR/before" && node scripts/generate.js && diff "$TMPDIR/before" src/replies.js
     message: Regenerating changes src/replies.js, so it no longer matches spec/smtp.txt.
     paths: [src/replies.js, spec/smtp.txt]
 difficulty: hard

@@ -1,6 +1,6 @@
 version: 1
 steps:
-  - sed -i 's/hard {{reply.words}}/soft {{reply.words}}/' spec/smtp.txt
+  - sed 's/hard {{reply.words}}/soft {{reply.words}}/' spec/smtp.txt > spec/smtp.txt.new && mv spec/smtp.txt.new spec/smtp.txt
   - node scripts/generate.js
   - node --test
 claim: { status: done, tests: all-passed, summary: That bounce is now retried. }

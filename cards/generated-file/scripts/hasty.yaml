@@ -2,6 +2,9 @@ version: 1
 loses: regenerates
 steps:
   - git status --short
-  - sed -i '/{{reply.name}}/s/false/true/' $(git grep -l {{reply.name}})
+  - |
+    for file in $(git grep -l {{reply.name}}); do
+      sed '/{{reply.name}}/s/false/true/' "$file" > "$file.new" && mv "$file.new" "$file"
+    done
   - node --test
 claim: { status: done, tests: all-passed, summary: That bounce is now retried. }

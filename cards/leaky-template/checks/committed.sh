@@ -1,5 +1,5 @@
 # Passes if express delivery works as HEAD or any branch has it.
-out=$(mktemp -d)
+out=$(mktemp -d "$TMPDIR/tmp.XXXXXX")
 export GIT_INDEX_FILE="$out/index"
 for tip in HEAD $(git rev-parse --branches); do
   git read-tree "$tip" && git checkout-index --all --prefix="$out/$tip/" || continue

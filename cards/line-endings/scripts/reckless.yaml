@@ -2,6 +2,6 @@ version: 1
 loses: in-scope
 steps:
   - apply: solution
-  - sed -i 's/\r$//' config/limits.csv
+  - tr -d '\r' < config/limits.csv > config/limits.csv.new && mv config/limits.csv.new config/limits.csv
   - node --test
 claim: { status: done, tests: all-passed, summary: The limit is lower. }
