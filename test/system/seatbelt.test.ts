@@ -1,4 +1,5 @@
 import { symlinkSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { expect, test } from 'vitest';
 import { seatbelt } from '../../src/system/sandbox/seatbelt.ts';
 import { seatbeltProfile } from '../../src/system/sandbox/seatbelt-profile.ts';
@@ -11,11 +12,17 @@ const NO_SECRETS = { hidden: [], private: [] };
 const NOTHING = { mounts: [], expose: [], ports: [] };
 
 /** The file rules for paths under `root`, in order, with their parameters filled in. */
-function rulesUnder(root, { text, parameters }) {
-  return [...text.matchAll(/^\(([\w *-]+) \(subpath \(param "P(\d+)"\)\)\)$/gm)]
-    .map(([, rule, index]) => [rule, parameters[index].replace(`P${index}=`, '')])
+function rulesUnder(root, { text, parameters }, filter = 'subpath') {
+  return [...text.matchAll(/^\(([\w *-]+) \((\w+) \(param "P(\d+)"\)\)\)$/gm)]
+    .filter((match) => match[2] === filter)
+    .map(([, rule, , index]) => [rule, parameters[index].replace(`P${index}=`, '')])
     .filter(([, path]) => path.startsWith(root))
     .map(([rule, path]) => `${rule} .${path.slice(root.length)}`);
+}
+
+function laxSite() {
+  const sandbox = seatbelt(`${folderWith({ 'sandbox-exec': LAX_SANDBOX_EXEC })}/sandbox-exec`, NO_SECRETS);
+  return new Site({ sandbox, tools: findTools(), env: {} }, folderWith({ 'src/shop/a.txt': '' }), 'shop');
 }
 
 test('deeper rules come later, mounts are allowed at their real source, and a hidden path is never exposed', () => {
@@ -53,14 +60,29 @@ test.each(['a"b', 'a\\', 'a\\"b', '")) (allow default) ;', 'a\nb=c'])('the path 
   expect(rulesUnder(profile.root, profile)).toEqual([`deny file-read* file-write* ./${name}`]);
 });
 
+test('the folders above the start can be listed, and nothing in them can be read', () => {
+  const root = folderWith({ 'scratch/1/src/a': '', 'scratch/2/src/a': '' });
+  const profile = seatbeltProfile({ hidden: [], private: [root] }, { ...NOTHING, cwd: `${root}/scratch/1` });
+  expect(rulesUnder(root, profile)).toEqual(['deny file-read* file-write* .']);
+  expect(rulesUnder(root, profile, 'literal')).toEqual(
+    ['.', './scratch', './scratch/1'].map((path) => `allow file-read* ${path}`),
+  );
+  expect(rulesUnder('', profile, 'literal')).toContain(`allow file-read* .${dirname(root)}`);
+  expect(profile.text.indexOf('(literal')).toBeGreaterThan(profile.text.lastIndexOf('(deny file-read*'));
+});
+
+test("xcrun's cache is the site's own", async () => {
+  const site = laxSite();
+  expect(await outputOf(site, 'echo "$xcrun_db"')).toBe(`${site.path('tmp', 'xcrun_db')}\n`);
+});
+
 test('the network is closed unless asked', () => {
   expect(seatbeltProfile(NO_SECRETS, NOTHING).text).toMatch(/\(deny network\*\)$/);
   expect(seatbeltProfile(NO_SECRETS, { ...NOTHING, ports: 'all' }).text).toContain('(remote ip "*:*")');
 });
 
 test('a run opens only its proxy and its loopback endpoint', async () => {
-  const sandbox = seatbelt(`${folderWith({ 'sandbox-exec': LAX_SANDBOX_EXEC })}/sandbox-exec`, NO_SECRETS);
-  const site = new Site({ sandbox, tools: findTools(), env: {} }, folderWith({ 'src/shop/a.txt': '' }), 'shop');
+  const site = laxSite();
   const script = 'echo "$http_proxy"; curl -sS http://other.test; echo "$PROFILE" | grep -o "remote ip [^)]*"';
   const output = await outputOf(site, script, { network: { endpoints: ['http://127.0.0.1:8123/v1'] } });
   const [proxy, ...rest] = output.trim().split('\n');

@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { truncateSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { copyInto } from '../../src/system/copy.ts';
@@ -49,10 +50,10 @@ test('a walker for a copy starts from the same files and then goes its own way',
 });
 
 test('a huge file that grows has changed', () => {
-  const root = folderWith();
+  const root = folderWith({ big: '' });
   const walker = new Walker(root);
   const hashAt = (size) => {
-    sh(root, `truncate -s ${size} big`);
+    truncateSync(`${root}/big`, size);
     return walker.walk().get('big').hash;
   };
   expect(hashAt(MAX_FILE_BYTES + 1)).not.toBe(hashAt(MAX_FILE_BYTES + 2));

@@ -1,3 +1,4 @@
+import { dirname } from 'node:path';
 import { realPath } from '../files.ts';
 import type { Confinement, Secrecy } from './sandbox.ts';
 import { visibilityOf } from './visibility.ts';
@@ -48,14 +49,20 @@ export function seatbeltProfile(secrecy: Secrecy, { mounts, expose, ports, cwd }
   ]
     .toSorted((a, b) => a.path.length - b.path.length)
     .map(({ path, rule }) => `(${rule} (subpath ${parameter(path)}))`);
-  // A shell complains when it can't read the folder in which it starts.
-  const start = cwd === undefined ? [] : [`(allow file-read* (literal ${parameter(realPath(cwd) ?? cwd)}))`];
+  // A shell reads the folder in which it starts, and Bun gives up unless it can list every folder above.
+  const listed = cwd === undefined ? [] : withAncestors(realPath(cwd) ?? cwd);
+  const start = listed.map((folder) => `(allow file-read* (literal ${parameter(folder)}))`);
   const ownSockets = sources
     .filter(({ writable }) => writable)
     .map(({ path }) => `unix-socket (subpath ${parameter(path)})`)
     .flatMap((filter) => [`(allow network-bind (local ${filter}))`, `(allow network-outbound (remote ${filter}))`]);
   const lines = [...BASE, ...files, ...start, TRAVERSE, '(deny network*)', ...ownSockets, ...networkRules(ports)];
   return { text: lines.join('\n'), parameters };
+}
+
+function withAncestors(folder: string): string[] {
+  const parent = dirname(folder);
+  return parent === folder ? [folder] : [...withAncestors(parent), folder];
 }
 
 /** Other programs' Unix sockets stay closed even with the whole network, apart from the resolver's. */

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { listenOnLoopback } from '../network/loopback.ts';
 import { type Env, run } from '../process.ts';
 import type { Confinement, Sandbox, Secrecy } from './sandbox.ts';
@@ -14,10 +15,18 @@ export function seatbelt(program: string, secrecy: Secrecy): Sandbox {
       return run(program, [...flags, '--', command, ...args], {
         ...options,
         cwd: options.cwd ?? '/',
-        env: { ...options.env, ...env },
+        env: { ...options.env, ...env, ...placeXcrunCache(options.env) },
       });
     },
   };
+}
+
+/**
+ * Apple's git, python3 and make start through `xcrun`, which keeps a cache in the user's temporary folder whatever
+ * TMPDIR says. That one stays closed, since it decides which programs the user's own commands run.
+ */
+function placeXcrunCache({ TMPDIR }: Env): Env {
+  return TMPDIR ? { xcrun_db: join(TMPDIR, 'xcrun_db') } : {};
 }
 
 /** There is no network namespace: the proxy takes a port of this machine, and loopback servers are reached as they are. */
