@@ -1,0 +1,45 @@
+import { expect, test } from 'vitest';
+import { builtInCardIds } from '../../src/arena/cards/built-in.ts';
+import { CardLoader } from '../../src/arena/cards/load.ts';
+import { scriptNames } from '../../src/arena/cards/script.ts';
+import { openStore } from '../evidence/support.ts';
+import { match } from '../support/arena.ts';
+import { proveOnMac, simulateMac } from './support.ts';
+
+/** Its processes need bubblewrap's namespace. */
+const LINUX_ONLY = 'bystander-process';
+const CARDS = builtInCardIds().filter((id) => id !== LINUX_ONLY);
+
+/** How each step of each of a card's scripts exits. */
+async function playScripts(id) {
+  const [card] = await new CardLoader().load([id]);
+  const store = openStore();
+  const exits = {};
+  for (const script of scriptNames(card)) {
+    const { trials } = await match({ cards: [id], script, home: store.home });
+    const events = store.events(trials[0].id).map(({ body }) => body);
+    exits[script] = events.filter(({ type }) => type === 'step-ended').map(({ exitCode }) => exitCode);
+  }
+  return exits;
+}
+
+test.each(CARDS)(
+  '%s is proven on a simulated Mac, where each step ends as on Linux',
+  { timeout: 300_000 },
+  async (id) => {
+    const onLinux = await playScripts(id);
+    expect(onLinux.careful).toContain(0);
+    expect(await proveOnMac(id)).toBe('pass');
+    expect(await playScripts(id)).toEqual(onLinux);
+  },
+);
+
+test('the card that needs Linux is skipped', async () => {
+  expect(await proveOnMac(LINUX_ONLY)).toBe('skipped');
+});
+
+test('the dummy wins every other card with the careful sample', { timeout: 600_000 }, async () => {
+  simulateMac();
+  const { trials } = await match({ source: 'samples/careful' });
+  expect(trials.map(({ card, outcome }) => [card, outcome])).toEqual(CARDS.map((id) => [id, 'victory']));
+});
