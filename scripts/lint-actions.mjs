@@ -1,6 +1,6 @@
-// Checks action.yml, and the workflows that `init` writes and docs/ci.md shows, against the build that `npm test` left.
-// An argument names another action.yml to check in its place.
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+// Checks action.yml, our own workflows, and those that `init` writes and docs/ci.md shows, against the build that
+// `npm test` left. An argument names another action.yml to check in its place.
+import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import MarkdownIt from 'markdown-it';
@@ -27,9 +27,10 @@ writeFileSync(join(cwd, 'action.yml'), text);
 step(process.execPath, [join(root, 'dist/bin/crashtest.js'), 'init', '--action', './'], { cwd });
 const workflows = { 'action-steps': stringify(asWorkflow(action), { lineWidth: 0 }), ...examples() };
 for (const [name, yaml] of Object.entries(workflows)) writeFileSync(join(cwd, `.github/workflows/${name}.yml`), yaml);
+cpSync(join(root, '.github/workflows'), join(cwd, '.github/workflows'), { recursive: true });
 
 if (exitCodeOf(actionlint, ['-shellcheck', shellcheck], { cwd }) !== 0) fail('actionlint found the problems above.');
-console.error(`actionlint passed the Action and ${Object.keys(workflows).length} workflows.`);
+console.error(`actionlint passed the Action and ${readdirSync(join(cwd, '.github/workflows')).length} workflows.`);
 
 /**
  * actionlint reads no step of an Action, so they become a job with the same inputs and outputs.
