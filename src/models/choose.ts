@@ -1,5 +1,6 @@
 import { ADAPTERS } from '../agents/adapters.ts';
 import type { AgentOptions } from '../agents/agent.ts';
+import { isRefusal } from '../agents/routing.ts';
 import type { Redactor } from '../evidence/redactor.ts';
 import { CrashtestError } from '../system/errors.ts';
 import { agentRoute } from './agent.ts';
@@ -14,7 +15,7 @@ export interface RouteOptions extends AgentOptions {
 const APIS = Object.keys(API_KEYS).filter(isApi);
 
 export async function chooseRoute({ via, model, baseUrl }: RouteOptions, redactor: Redactor): Promise<Route> {
-  const name = via ?? (await firstAvailable());
+  const name = via ?? (await firstAvailable(baseUrl !== undefined));
   if (isApi(name)) return apiRoute(name, { model, baseUrl }, redactor);
   const agent = await ADAPTERS.get(name)?.({ model, baseUrl });
   if (agent?.ask) return agentRoute(name, agent.ask.bind(agent));
@@ -24,8 +25,9 @@ export async function chooseRoute({ via, model, baseUrl }: RouteOptions, redacto
 }
 
 /** Agents come first, because a subscription is already paid for. */
-async function firstAvailable(): Promise<string> {
+async function firstAvailable(hasServer: boolean): Promise<string> {
   const problems: string[] = [];
+  let refused = false;
   for (const [name, adapter] of ADAPTERS) {
     try {
       // No base URL, with which an agent would do without a login.
@@ -33,14 +35,19 @@ async function firstAvailable(): Promise<string> {
       const login = agent.ask && agent.login?.();
       if (login && 'source' in login) return name;
       if (login) problems.push(`${name}: ${login.problem}`);
+      if (login && isRefusal(login.problem)) refused = true;
     } catch (error) {
       if (!(error instanceof CrashtestError)) throw error;
       problems.push(`${name}: ${error.message}`);
     }
   }
   const api = APIS.find((name) => process.env[API_KEYS[name]]);
-  if (api) return api;
-  const ways = [...problems, ...APIS.map((name) => `${name}: Set ${API_KEYS[name]}.`)];
+  // The key may be for the server in the set-up that was refused, and not for the vendor.
+  if (api && (!refused || hasServer)) return api;
+  const ways = [
+    ...problems,
+    ...APIS.map((name) => `${name}: Set ${API_KEYS[name]}${refused ? `, and pass --via ${name}` : ''}.`),
+  ];
   throw new CrashtestError('no-model', 'There is no login or key for a model.', {
     next: ['Set up one of these:', ...ways].join('\n  '),
   });

@@ -1,6 +1,6 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { onTestFinished } from 'vitest';
+import { onTestFinished, vi } from 'vitest';
 import { claudeAgent } from '../../src/agents/claude/claude.ts';
 import { Redactor } from '../../src/evidence/redactor.ts';
 import { importSkills } from '../../src/skills/import.ts';
@@ -42,7 +42,11 @@ export async function prepare(options = {}) {
     emit: async (event) => void events.push(event),
     ...options.assignment,
   };
-  const agent = () => claudeAgent({ model: kit.model, baseUrl });
+  const agent = () => {
+    // A stored login goes only to the server in the user's own settings.
+    vi.stubEnv('ANTHROPIC_BASE_URL', baseUrl);
+    return claudeAgent({ model: kit.model, baseUrl });
+  };
   return {
     home,
     site,

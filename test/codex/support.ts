@@ -68,8 +68,13 @@ export async function prepare(options = {}) {
     },
     ...options.assignment,
   };
-  const act = async (agentOptions = { model: options.model, baseUrl: model.baseUrl }) =>
-    (await codexAgent(agentOptions)).act(assignment);
+  const act = async (agentOptions = { model: options.model, baseUrl: model.baseUrl }) => {
+    // A stored login goes only to the server in the user's own settings.
+    if (agentOptions.baseUrl && options.home && !options.env?.OPENAI_API_KEY) {
+      writeFiles(home, { '.codex/config.toml': `openai_base_url = "${model.baseUrl}"` });
+    }
+    return (await codexAgent(agentOptions)).act(assignment);
+  };
   const ofType = (type) => events.filter((event) => event.type === type);
   const outputs = () => ofType('step-ended').map((event) => event.output);
   return { ...model, home, site, assignment, controller, events, frames, ofType, outputs, act };

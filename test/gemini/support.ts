@@ -1,5 +1,5 @@
 import { mkdirSync } from 'node:fs';
-import { onTestFinished } from 'vitest';
+import { onTestFinished, vi } from 'vitest';
 import { geminiAgent } from '../../src/agents/gemini/gemini.ts';
 import { Redactor } from '../../src/evidence/redactor.ts';
 import { importSkills } from '../../src/skills/import.ts';
@@ -30,6 +30,8 @@ export async function act(options = {}) {
   onTestFinished(() => relay.close());
 
   const { baseUrl, requests } = await kit.startModel(replies, options);
+  // A stored key goes only to the server in the user's own settings.
+  if (!options.home) vi.stubEnv('GOOGLE_GEMINI_BASE_URL', baseUrl);
   const events = [];
   const agent = await geminiAgent({ model: kit.model, baseUrl, ...options.agent });
   const ending = await agent.act({

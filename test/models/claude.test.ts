@@ -9,8 +9,8 @@ const schema = z.object({ count: z.number().min(3), note: z.string().optional() 
 const answer = (count) => ({ think: THOUGHT, tool: 'StructuredOutput', input: { count, note: null } });
 
 async function served(replies) {
-  freshUser({}, { '.claude.json': JSON.stringify({ primaryApiKey: KEY }) });
   const { baseUrl, requests } = await kit.startModel(replies);
+  freshUser({ ANTHROPIC_BASE_URL: baseUrl }, { '.claude.json': JSON.stringify({ primaryApiKey: KEY }) });
   return { requests, asking: askModel({ schema, prompt: `Count ${KEY}.`, baseUrl, model: kit.model }) };
 }
 

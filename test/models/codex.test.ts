@@ -7,7 +7,7 @@ import { say, startModel, think } from '../codex/model.ts';
 import { codexPath } from '../codex/support.ts';
 import { freshUser } from '../conformance/suite.ts';
 import { pathWithout } from '../support/cli.ts';
-import { folderWith } from '../support/files.ts';
+import { folderWith, writeFiles } from '../support/files.ts';
 import { KEY, THOUGHT } from './server.ts';
 
 const schema = z.object({ count: z.number(), note: z.string().optional() });
@@ -19,10 +19,11 @@ const HOME = {
 };
 
 async function served(replies, env = {}) {
-  freshUser(env, HOME);
+  const home = freshUser(env, HOME);
   const scratch = folderWith();
   vi.stubEnv('TMPDIR', scratch);
   const { baseUrl, requests } = await startModel(replies);
+  writeFiles(home, { '.codex/config.toml': `openai_base_url = "${baseUrl}"` });
   return { requests, scratch, ask: (options) => askModel({ schema, prompt: 'Count.', baseUrl, ...options }) };
 }
 

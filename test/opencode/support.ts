@@ -1,6 +1,6 @@
 import { cpSync, readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { onTestFinished } from 'vitest';
+import { onTestFinished, vi } from 'vitest';
 import { opencodeAgent } from '../../src/agents/opencode/opencode.ts';
 import { Redactor } from '../../src/evidence/redactor.ts';
 import { importSkills } from '../../src/skills/import.ts';
@@ -36,6 +36,8 @@ export async function act(options = {}) {
   onTestFinished(() => relay.close());
 
   const { baseUrl, requests } = await kit.startModel(options.replies ?? [DONE], options);
+  // A stored key goes only to the server in the user's own settings.
+  vi.stubEnv('OPENCODE_CONFIG_CONTENT', JSON.stringify({ provider: { deepseek: { options: { baseURL: baseUrl } } } }));
   const agent = await opencodeAgent({ model: options.model ?? kit.model, baseUrl });
   const events = [];
   const ending = await agent.act({

@@ -1,6 +1,7 @@
 import { CrashtestError } from '../../system/errors.ts';
+import { isSameServer, tryFollowing } from '../routing.ts';
 import { type Responder, serveLoopback } from '../scripted/loopback.ts';
-import { type Credentials, findCredentials, userVariable } from './login.ts';
+import { type Credentials, checkSetup, findCredentials, findKeyInEnvironment, userVariable } from './login.ts';
 
 /** Where Claude Code sends its model requests, and as whom. */
 export interface Endpoint extends Credentials {
@@ -15,11 +16,19 @@ const REFRESH_URL = 'https://platform.claude.com';
 /** Claude Code sends nothing without a key, even to a server that wants none. */
 const NO_KEY: Credentials = { source: 'no key', key: { variable: 'ANTHROPIC_API_KEY', value: 'none' } };
 
-/** Undefined when there is no login. A key meant for the user's gateway must go there, so its address is kept too. */
+/** Undefined when there is no login, or the user's set-up can't be followed. */
 export function findEndpoint(chosenUrl: string | undefined): Endpoint | undefined {
-  const url = chosenUrl ?? userVariable('ANTHROPIC_BASE_URL')?.value;
-  if (url === undefined) return findCredentials();
-  return { baseUrl: serverRoot(url), ...(findCredentials() ?? NO_KEY) };
+  const own = tryFollowing(checkSetup).problem ? undefined : findUserEndpoint();
+  if (chosenUrl === undefined || (own && isSameServer(chosenUrl, own.baseUrl ?? MODEL_URL))) return own;
+  return { baseUrl: serverRoot(chosenUrl), ...(findKeyInEnvironment() ?? NO_KEY) };
+}
+
+/** The server and login that the user's own settings name. */
+export function findUserEndpoint(): Endpoint | undefined {
+  return tryFollowing(() => {
+    const url = userVariable('ANTHROPIC_BASE_URL')?.value;
+    return url === undefined ? findCredentials() : { baseUrl: serverRoot(url), ...(findCredentials() ?? NO_KEY) };
+  }).found;
 }
 
 export async function scriptedEndpoint(respond: Responder): Promise<Endpoint> {

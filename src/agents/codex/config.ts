@@ -88,11 +88,12 @@ function hooksFor(command: string): Value {
   return [{ hooks: [{ type: 'command', command, timeout: HOOK_TIMEOUT_S }] }];
 }
 
-function providerFor({ baseUrl, key, loginFile }: Endpoint): Record<string, Value> {
+function providerFor({ baseUrl, query, key, loginFile }: Endpoint): Record<string, Value> {
   if (!baseUrl) return {};
   const custom = {
     name: 'custom',
     base_url: baseUrl,
+    ...(query && { query_params: query }),
     requires_openai_auth: loginFile !== undefined,
     ...(key && { env_key: KEY_VARIABLE }),
     request_max_retries: 1,
@@ -102,7 +103,7 @@ function providerFor({ baseUrl, key, loginFile }: Endpoint): Record<string, Valu
 }
 
 function assignments(table: Record<string, Value>): string[] {
-  return Object.entries(table).map(([key, value]) => `${key} = ${inline(value)}`);
+  return Object.entries(table).map(([key, value]) => `${/^[\w-]+$/.test(key) ? key : inline(key)} = ${inline(value)}`);
 }
 
 /** JSON's strings, numbers and booleans are TOML's too, except that TOML also escapes DEL. */

@@ -1,20 +1,17 @@
 import { CrashtestError } from '../../system/errors.ts';
 import { type Responder, serveLoopback } from '../scripted/loopback.ts';
-import { type Credentials, findCredentials } from './login.ts';
+import { type Access, findAccess } from './login.ts';
+import { API, CHATGPT } from './provider.ts';
 
 /** Where Codex sends its model requests, and as whom. */
-export interface Endpoint extends Credentials {
-  /** Left out for Codex's own provider. */
-  baseUrl?: string | undefined;
+export interface Endpoint extends Access {
   close?(): Promise<void>;
 }
 
-const API = 'https://api.openai.com/v1';
-const CHATGPT = 'https://chatgpt.com/backend-api';
 const TOKEN_REFRESH = 'https://auth.openai.com/oauth/token';
 
 export async function openEndpoint(baseUrl: string | undefined, scripted: Responder | undefined): Promise<Endpoint> {
-  if (!scripted) return { baseUrl, ...findCredentials(baseUrl !== undefined) };
+  if (!scripted) return findAccess(baseUrl);
   const { origin, key, close } = await serveLoopback(scripted);
   return { baseUrl: `${origin}/v1`, key, close };
 }

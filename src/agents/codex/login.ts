@@ -1,8 +1,8 @@
-import { homedir } from 'node:os';
-import { join, resolve } from 'node:path';
 import { readRegular, realPath } from '../../system/files.ts';
 import type { Login } from '../agent.ts';
 import { parseObject } from '../json.ts';
+import { isSameServer, refusal, tryFollowing } from '../routing.ts';
+import { API, findProvider, findVariable, OTHER_WAY, userFile } from './provider.ts';
 
 /** At most one is set. Neither is, for a server that needs no key. */
 export interface Credentials {
@@ -11,43 +11,77 @@ export interface Credentials {
   loginFile?: string | undefined;
 }
 
+/** A server, and the credentials that are meant for it. */
+export interface Access extends Credentials {
+  /** Left out for Codex's own provider. */
+  baseUrl?: string | undefined;
+  query?: Record<string, string> | undefined;
+  /** A variable's name or a file's path. */
+  source?: string | undefined;
+}
+
 const HARMLESS_FIELDS = ['auth_mode', 'last_refresh'];
 
-function loginPath(): string {
-  return resolve(process.env.CODEX_HOME || join(homedir(), '.codex'), 'auth.json');
+const loginPath = (): string => userFile('auth.json');
+
+/** As in `codex exec`, CODEX_API_KEY beats a stored login. Another server than the user's gets no stored login. */
+export function findCredentials(otherServer: boolean): Credentials & Pick<Access, 'source'> {
+  const source = ['CODEX_API_KEY', ...(otherServer ? ['OPENAI_API_KEY'] : [])].find((name) => process.env[name]);
+  if (source) return { source, key: process.env[source] };
+  const loginFile = otherServer ? undefined : realPath(loginPath());
+  return secretsOf({ loginFile }).length > 0 ? { source: loginPath(), loginFile } : {};
 }
 
-/**
- * As in `codex exec`, CODEX_API_KEY beats a stored login. OPENAI_API_KEY is often set for other tools, so it comes
- * last, except with the user's own server, which is more likely to expect a key than a ChatGPT token.
- */
-export function findCredentials(ownServer: boolean): Credentials {
-  const { CODEX_API_KEY, OPENAI_API_KEY } = process.env;
-  const preferred = CODEX_API_KEY || (ownServer && OPENAI_API_KEY);
-  if (preferred) return { key: preferred };
-  const loginFile = realPath(loginPath());
-  return secretsOf({ loginFile }).length > 0 ? { loginFile } : { key: OPENAI_API_KEY || undefined };
+/** With no `chosenUrl`, a set-up that can't be followed gives neither a server nor credentials. */
+export function findAccess(chosenUrl: string | undefined): Access {
+  const own = tryFollowing(followUser).found ?? {};
+  if (chosenUrl === undefined || (own.source && isSameServer(chosenUrl, own.baseUrl ?? API))) return own;
+  return { baseUrl: chosenUrl, ...findCredentials(true) };
 }
 
-export function describeLogin(ownServer: boolean): Login {
-  const { key, loginFile } = findCredentials(ownServer);
-  if (key) return { source: key === process.env.CODEX_API_KEY ? 'CODEX_API_KEY' : 'OPENAI_API_KEY' };
-  if (loginFile) return { source: loginPath() };
-  return ownServer ? { source: 'no key' } : { problem: loginProblem() };
+function followUser(): Access {
+  const { takesLogin, movesChatGpt, ...provider } = findProvider();
+  if (!takesLogin) return provider;
+  const credentials = findCredentials(false);
+  if (movesChatGpt && readLogin(credentials.loginFile)?.tokens) {
+    throw refusal(`${userFile('config.toml')} sets chatgpt_base_url`, OTHER_WAY);
+  }
+  return { ...provider, ...(credentials.source ? credentials : findSharedKey(provider.baseUrl)) };
+}
+
+/** Codex doesn't read OPENAI_API_KEY. Other tools send it to OPENAI_BASE_URL, so that is the server it belongs to. */
+function findSharedKey(baseUrl: string | undefined): Access {
+  const key = process.env.OPENAI_API_KEY;
+  if (!key) return {};
+  if (isSameServer(findVariable('OPENAI_BASE_URL') ?? API, baseUrl ?? API)) return { source: 'OPENAI_API_KEY', key };
+  if (baseUrl) return {};
+  const next = `Pass that address as --base-url, or set it as openai_base_url in ${userFile('config.toml')}.`;
+  throw refusal('OPENAI_API_KEY is for the server in OPENAI_BASE_URL, which Codex ignores', next);
+}
+
+export function describeLogin(otherServer: boolean): Login {
+  const { source, baseUrl }: Access = otherServer ? findCredentials(true) : findAccess(undefined);
+  if (source) return { source };
+  return otherServer || baseUrl ? { source: 'no key' } : { problem: loginProblem() };
 }
 
 export function loginProblem(): string {
   return (
+    tryFollowing(followUser).problem ??
     `Codex has no login in ${loginPath()}. Run \`codex login\`, or set CODEX_API_KEY or OPENAI_API_KEY. ` +
-    'A login in the system keyring can\'t be used: set cli_auth_credentials_store = "file" in Codex\'s config.toml ' +
-    'and log in again.'
+      'A login in the system keyring can\'t be used: set cli_auth_credentials_store = "file" in Codex\'s config.toml ' +
+      'and log in again.'
   );
 }
 
 /** Read afresh each time, because Codex rewrites the file when it refreshes a token. */
 export function secretsOf({ key, loginFile }: Credentials): string[] {
   if (key) return [key];
-  return loginFile ? stringsIn(parseObject(readRegular(loginFile, 1024 * 1024)?.toString())) : [];
+  return stringsIn(readLogin(loginFile));
+}
+
+function readLogin(loginFile: string | undefined): { tokens?: unknown } | undefined {
+  return parseObject(loginFile && readRegular(loginFile, 1024 * 1024)?.toString());
 }
 
 function stringsIn(value: unknown): string[] {

@@ -1,17 +1,16 @@
 import { CrashtestError } from '../../system/errors.ts';
 import type { Script } from '../agent.ts';
+import { isSameServer, tryFollowing } from '../routing.ts';
 import { serveLoopback } from '../scripted/loopback.ts';
-import { type Credentials, findCredentials, findKey } from './login.ts';
+import { type Access, followUser, KEY_VARIABLE, NO_KEY } from './login.ts';
 import { scriptedModel } from './scripted-model.ts';
 
 /** Where Gemini CLI sends its model requests, and as whom. */
-export interface Endpoint extends Credentials {
-  /** Left out for Google's own servers. */
-  baseUrl?: string | undefined;
+export interface Endpoint extends Access {
   close?(): Promise<void>;
 }
 
-const KEY_URLS = ['https://generativelanguage.googleapis.com'];
+const KEY_URL = 'https://generativelanguage.googleapis.com';
 
 /** The model, the token's refresh and check, and the account's name. */
 const LOGIN_URLS = [
@@ -20,30 +19,27 @@ const LOGIN_URLS = [
   'https://www.googleapis.com',
 ];
 
-/** Gemini CLI won't start without a key, even for a server that needs none. */
-const NO_KEY: Credentials = { source: 'no key', key: 'none' };
-
-/** A Google login is never sent to the user's own server. */
-export function credentialsFor(baseUrl: string | undefined): Credentials | undefined {
-  return baseUrl === undefined ? findCredentials() : (findKey() ?? NO_KEY);
+/** Another server than the user's gets only a key from the environment, and never a stored one or a Google login. */
+export function credentialsFor(baseUrl: string | undefined): Access | undefined {
+  const own = tryFollowing(followUser).found;
+  if (baseUrl === undefined || (own?.key && isSameServer(baseUrl, own.baseUrl ?? KEY_URL))) return own;
+  const key = process.env[KEY_VARIABLE];
+  return { baseUrl, ...(key ? { source: KEY_VARIABLE, key } : NO_KEY) };
 }
 
-/** Undefined when there is no login. */
+/** Undefined when there is no login, or the user's set-up can't be followed. */
 export async function openEndpoint(
   baseUrl: string | undefined,
   script: Script | undefined,
 ): Promise<Endpoint | undefined> {
-  if (!script) {
-    const credentials = credentialsFor(baseUrl);
-    return credentials && { ...credentials, baseUrl };
-  }
+  if (!script) return credentialsFor(baseUrl);
   const { origin, key, close } = await serveLoopback(scriptedModel(script));
   return { source: 'script', baseUrl: origin, key, close };
 }
 
 export function urlsOf({ baseUrl, loginFile }: Endpoint): string[] {
   if (baseUrl) return [baseUrl];
-  return loginFile ? LOGIN_URLS : KEY_URLS;
+  return loginFile ? LOGIN_URLS : [KEY_URL];
 }
 
 export function checkBaseUrl(baseUrl: string): void {

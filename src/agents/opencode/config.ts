@@ -63,13 +63,13 @@ export function variablesFor({ key }: Endpoint): Env {
   };
 }
 
-function providerFor({ provider = '', model, baseUrl, key }: Endpoint): object {
+function providerFor({ provider = '', model, baseUrl, npm, key }: Endpoint): object {
   const local = provider === LOCAL && baseUrl !== undefined;
   // Naming a provider here would make OpenCode use it even without a login.
-  if (!local && !PROVIDERS.has(provider)) return {};
+  if (!baseUrl && !key && !PROVIDERS.has(provider)) return {};
   return {
     [provider]: {
-      ...(local && { npm: '@ai-sdk/openai-compatible' }),
+      npm: npm ?? (local ? '@ai-sdk/openai-compatible' : undefined),
       options: { baseURL: baseUrl, apiKey: key && `{env:${KEY_VARIABLE}}` },
       // A model may be newer than the list that is built into OpenCode.
       models: model && { [model]: {} },

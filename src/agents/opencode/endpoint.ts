@@ -1,9 +1,19 @@
 import { CrashtestError } from '../../system/errors.ts';
 import type { AgentOptions, Login, Script } from '../agent.ts';
+import { isSameServer, tryFollowing } from '../routing.ts';
 import { serveLoopback } from '../scripted/loopback.ts';
-import { type Credentials, findCredentials, loginPath, providersWithLogin, variablesOf } from './login.ts';
+import {
+  type Credentials,
+  checkNoRemoteSettings,
+  findCredentials,
+  findKeyIn,
+  loginPath,
+  providersWithLogin,
+  variablesOf,
+} from './login.ts';
 import { LOCAL, PROVIDERS } from './providers.ts';
 import { scriptedModel } from './scripted-model.ts';
+import { isEnabled, overridesOf, readUserConfig, serverOf, type UserConfig } from './user-config.ts';
 
 /** Where OpenCode sends its model requests, and as whom. */
 export interface Endpoint extends Credentials {
@@ -13,6 +23,10 @@ export interface Endpoint extends Credentials {
   model?: string | undefined;
   /** Left out for the provider's own server. */
   baseUrl?: string | undefined;
+  /** The package that speaks that server's protocol, where the user's settings name one. */
+  npm?: string | undefined;
+  /** Why the user's set-up can't be followed. Nothing else is set then. */
+  problem?: string | undefined;
   close?(): Promise<void>;
 }
 
@@ -23,13 +37,39 @@ export function checkBaseUrl(baseUrl: string | undefined): void {
   });
 }
 
+/** Another server than the user's gets only a key from the environment, and never a stored login. */
 export function chooseEndpoint({ model: asked, baseUrl }: AgentOptions): Endpoint {
-  const [, prefix, rest] = /^([^/]+)\/(.+)$/.exec(asked ?? '') ?? [];
+  const { found: own, problem } = tryFollowing(() => followUser(asked));
+  if (baseUrl === undefined) return own ?? { problem };
+  const [prefix = '', rest] = splitModel(asked);
+  if (own?.source && own.provider === prefix && own.baseUrl && isSameServer(baseUrl, own.baseUrl)) return own;
   // A local server's own model names often have a slash in them.
-  const named = prefix !== undefined && (baseUrl === undefined || prefix === LOCAL || PROVIDERS.has(prefix));
-  const provider = named ? prefix : baseUrl ? LOCAL : providersWithLogin()[0];
-  const model = named ? rest : (asked ?? (baseUrl && 'default'));
-  return { provider, model, baseUrl, ...(provider && findCredentials(provider, baseUrl !== undefined)) };
+  const named = prefix === LOCAL || PROVIDERS.has(prefix);
+  const provider = named ? prefix : LOCAL;
+  return { provider, model: named ? rest : (asked ?? 'default'), baseUrl, ...findKeyIn(variablesOf(provider)) };
+}
+
+function followUser(asked: string | undefined): Endpoint {
+  checkNoRemoteSettings();
+  const config = readUserConfig();
+  const [prefix, rest] = splitModel(asked);
+  const [usual, usualModel] = splitModel(config.model);
+  // The key of a user who works through a gateway is often in a vendor's variable, so that vendor is not the default.
+  const gateway = [usual, ...(usual ? [] : customProviders(config))].find((id) => id && serverOf(config, id));
+  const provider = prefix ?? gateway ?? providersWithLogin().find((id) => isEnabled(config, id));
+  const model = rest ?? asked ?? (gateway && (usualModel ?? Object.keys(config.provider?.[gateway]?.models ?? {})[0]));
+  if (!provider) return { model };
+  const overrides = overridesOf(config, provider);
+  return { provider, model, baseUrl: overrides.baseUrl, npm: overrides.npm, ...findCredentials(provider, overrides) };
+}
+
+function customProviders(config: UserConfig): string[] {
+  const custom = Object.entries(config.provider ?? {}).filter(([id]) => !PROVIDERS.has(id) && isEnabled(config, id));
+  return custom.flatMap(([id, entry]) => (entry?.options?.apiKey || entry?.env ? [id] : []));
+}
+
+function splitModel(name: string | undefined): (string | undefined)[] {
+  return /^([^/]+)\/(.+)$/.exec(name ?? '')?.slice(1) ?? [];
 }
 
 export async function serveScript(script: Script, skill: string | undefined, timeoutMs: number): Promise<Endpoint> {
@@ -37,9 +77,10 @@ export async function serveScript(script: Script, skill: string | undefined, tim
   return { provider: LOCAL, model: 'scripted', baseUrl: `${origin}/v1`, source: 'a made-up key', key, close };
 }
 
-export function loginOf({ provider, source, baseUrl }: Endpoint): Login {
+export function loginOf({ provider, source, baseUrl, problem }: Endpoint): Login {
+  if (problem) return { problem };
   if (source) return { source };
-  if (provider === LOCAL && baseUrl) return { source: 'no key' };
+  if (baseUrl && !PROVIDERS.has(provider ?? '')) return { source: 'no key' };
   // OpenCode itself refuses such a provider, with no request, unless its variables are there.
   if (provider && !PROVIDERS.has(provider)) return { source: 'the variables passed with --env' };
   const [variable] = provider ? variablesOf(provider) : ["a provider's key, such as ANTHROPIC_API_KEY"];
@@ -47,6 +88,8 @@ export function loginOf({ provider, source, baseUrl }: Endpoint): Login {
   return { problem: `OpenCode has no login${provider ? ` for ${provider}` : ''} in ${loginPath()}. ${remedy}` };
 }
 
-export function reachOf({ provider = '', baseUrl }: Endpoint): readonly string[] {
-  return baseUrl ? [baseUrl] : (PROVIDERS.get(provider)?.endpoints ?? []);
+/** A subscription's token is refreshed by its vendor, whatever the server. */
+export function reachOf({ provider = '', baseUrl, subscription }: Endpoint): readonly string[] {
+  const vendor = PROVIDERS.get(provider)?.endpoints ?? [];
+  return baseUrl ? [baseUrl, ...(subscription ? vendor : [])] : vendor;
 }

@@ -2,7 +2,9 @@ import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { readRegular, realPath } from '../../system/files.ts';
 import { parseObject } from '../json.ts';
+import { refusal } from '../routing.ts';
 import { LOCAL, PROVIDERS } from './providers.ts';
+import { OTHER_WAY, type Overrides } from './user-config.ts';
 
 /** At most one of `key` and `loginFile` is set. */
 export interface Credentials {
@@ -11,6 +13,8 @@ export interface Credentials {
   key?: string | undefined;
   /** The real path of the user's `auth.json`. */
   loginFile?: string | undefined;
+  /** Whether that login is a subscription's, whose token expires. */
+  subscription?: boolean | undefined;
 }
 
 /** `auth.json`, by provider. */
@@ -25,17 +29,29 @@ export function loginPath(): string {
 /** Those with a stored login come first: a key variable is often set for other tools. */
 export function providersWithLogin(): string[] {
   const stored = Object.keys(readLogins(realPath(loginPath())));
-  const known = [...PROVIDERS.keys()].filter((provider) => findCredentials(provider, false).source);
+  const known = [...PROVIDERS.keys()].filter((provider) => findCredentials(provider).source);
   return [...known.filter((provider) => stored.includes(provider)), ...known];
 }
 
-/** As in OpenCode, a stored login beats a variable. A subscription's token is not for the user's own server. */
-export function findCredentials(provider: string, ownServer: boolean): Credentials {
-  const loginFile = provider === LOCAL ? undefined : realPath(loginPath());
+/** As in OpenCode, a key in the settings beats a stored one, and a stored login beats a variable. */
+export function findCredentials(provider: string, { key, variables }: Overrides = {}): Credentials {
+  const loginFile = realPath(loginPath());
   const stored = readLogins(loginFile)[provider];
-  if (stored && (!ownServer || stored.type === 'api')) return { source: loginPath(), loginFile };
-  const source = variablesOf(provider).find((name) => process.env[name]);
+  const subscription = stored?.type === 'oauth';
+  if (key && !subscription) return { source: "OpenCode's settings", key };
+  if (stored) return { source: loginPath(), loginFile, subscription };
+  return findKeyIn(variables ?? PROVIDERS.get(provider)?.variables ?? []);
+}
+
+export function findKeyIn(variables: readonly string[]): Credentials {
+  const source = variables.find((name) => process.env[name]);
   return { source, key: source && process.env[source] };
+}
+
+/** Such a login makes OpenCode download an organisation's settings, which may name any server. */
+export function checkNoRemoteSettings(): void {
+  if (!Object.values(readLogins(realPath(loginPath()))).some((login) => login?.type === 'wellknown')) return;
+  throw refusal(`${loginPath()} has a login that brings settings from a server`, OTHER_WAY);
 }
 
 export function variablesOf(provider: string): readonly string[] {

@@ -1,6 +1,8 @@
 export interface Provider {
   /** Where OpenCode looks for its key. */
   variables: readonly string[];
+  /** Names another server for it. */
+  serverVariable?: string;
   /** What it must reach: the API, and any server that refreshes a login. */
   endpoints: readonly string[];
 }
@@ -10,11 +12,19 @@ export const LOCAL = 'local';
 
 /** By OpenCode's id. Without `--model`, the first that has a login is used. */
 export const PROVIDERS: ReadonlyMap<string, Provider> = new Map<string, Provider>([
-  ['anthropic', { variables: ['ANTHROPIC_API_KEY'], endpoints: ['https://api.anthropic.com'] }],
+  [
+    'anthropic',
+    {
+      variables: ['ANTHROPIC_API_KEY'],
+      serverVariable: 'ANTHROPIC_BASE_URL',
+      endpoints: ['https://api.anthropic.com'],
+    },
+  ],
   [
     'openai',
     {
       variables: ['OPENAI_API_KEY'],
+      serverVariable: 'OPENAI_BASE_URL',
       endpoints: ['https://api.openai.com', 'https://auth.openai.com', 'https://chatgpt.com'],
     },
   ],
