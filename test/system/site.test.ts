@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
+import { relative } from 'node:path';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { packageRoot } from '../../src/system/paths.ts';
 import { findTools, neededBy } from '../../src/system/site/tools.ts';
@@ -27,7 +28,7 @@ describe.each(['auto', 'none'])('with isolation %s', (isolation) => {
         .filter((name) => !['PWD', 'OLDPWD', 'SHLVL', '_'].includes(name))
         .sort()
         .join(' '),
-    ).toBe('CHOSEN GIT_CEILING_DIRECTORIES HOME LANG ONCE PATH TERM TMPDIR npm_config_update_notifier');
+    ).toBe('CHOSEN GIT_CEILING_DIRECTORIES HOME LANG ONCE PATH TERM TMPDIR TMPPREFIX npm_config_update_notifier');
     expect(await outputOf(site, 'echo "$no_proxy$DEPLOY_TOKEN"', { network: true })).toBe('localhost\n');
   });
 
@@ -36,6 +37,18 @@ describe.each(['auto', 'none'])('with isolation %s', (isolation) => {
     const mounts = [site.attach(login, '.agent/auth.json')];
     expect(await outputOf(site, 'cat ~/.agent/auth.json; echo new >~/.agent/auth.json', { mounts })).toBe('old\n');
     expect(readFileSync(login, 'utf8')).toBe('new\n');
+  });
+
+  test("zsh's temporary files have a writable place in the site", async () => {
+    const site = await siteWith({ isolation });
+    await outputOf(site, 'echo here >"$TMPPREFIX"1');
+    expect(readFileSync(site.path('tmp', 'zsh1'), 'utf8')).toBe('here\n');
+  });
+
+  test.each(['CODEX_CA_CERTIFICATE', 'NODE_EXTRA_CA_CERTS'])('the file in %s can be read', async (name) => {
+    vi.stubEnv(name, relative('.', `${folderWith({ 'ca.pem': 'company\n' })}/ca.pem`));
+    const site = await siteWith({ isolation });
+    expect(await outputOf(site, `cat "$${name}"`, { network: { endpoints: [] } })).toBe('company\n');
   });
 
   test('a shim comes first, in a login shell too', async () => {

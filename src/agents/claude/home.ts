@@ -31,6 +31,8 @@ export function prepareHome(site: Site, { baseUrl, key, loginFile }: Endpoint, o
     ...login.env,
     ...own,
     CLAUDE_CONFIG_DIR: site.seen(site.path('home', CONFIG_FOLDER)),
+    // On macOS it ignores TMPDIR, and Seatbelt closes /tmp.
+    CLAUDE_CODE_TMPDIR: site.seen(site.path('tmp')),
     CLAUDE_ENV_FILE: putPrelude(site, [...hidden, ...Object.keys(own)]),
   };
   return { env, mounts: login.mounts };

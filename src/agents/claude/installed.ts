@@ -24,7 +24,7 @@ export function installedClaude({ program }: Install, model: string | undefined)
   return {
     program,
     args: [...FLAGS, ...(model ? [`--model=${model}`] : [])],
-    env: () => pickEnv([...KEY_VARIABLES, 'ANTHROPIC_BASE_URL']),
+    env: (tmp) => ({ ...pickEnv([...KEY_VARIABLES, 'ANTHROPIC_BASE_URL']), CLAUDE_CODE_TMPDIR: tmp }),
     expose: neededBy(program),
     writable: [folder, state],
     endpoints: urlsOf(endpoint),

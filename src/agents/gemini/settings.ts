@@ -42,8 +42,9 @@ export function variablesFor({ baseUrl, key, project }: Endpoint): Env {
     GEMINI_CLI_NO_RELAUNCH: 'true',
     // Set even when empty, because no `.env` file can replace a variable that is set.
     GOOGLE_GEMINI_BASE_URL: baseUrl ?? '',
-    CODE_ASSIST_ENDPOINT: '',
     [KEY_VARIABLE]: key ?? '',
+    // This one is used as it is, even when empty.
+    CODE_ASSIST_ENDPOINT: 'https://cloudcode-pa.googleapis.com',
     // An expired login must fail, and not wait for a browser.
     NO_BROWSER: 'true',
     ...(project && { GOOGLE_CLOUD_PROJECT: project }),

@@ -7,8 +7,9 @@ import { checkHost, endpointRule } from '../network/hosts.ts';
 import type { Env, RunOptions, RunResult } from '../process.ts';
 import type { Mount, Sandbox } from '../sandbox/sandbox.ts';
 import { quote } from '../shell.ts';
+import { findCertificates } from './certificates.ts';
 import type { Services } from './services.ts';
-import { certificateSettings, networkSettings, type Tools } from './tools.ts';
+import { networkSettings, type Tools } from './tools.ts';
 
 /** What all the sites of one match share. */
 export interface Host {
@@ -43,6 +44,7 @@ export const SITE_VARIABLES = [
   'PATH',
   'HOME',
   'TMPDIR',
+  'TMPPREFIX',
   'GIT_CEILING_DIRECTORIES',
 ] as const;
 
@@ -124,6 +126,8 @@ export class Site {
       PATH: this.searchPath(),
       HOME: this.seen(this.path('home')),
       TMPDIR: this.seen(this.path('tmp')),
+      // zsh ignores TMPDIR for here-documents, and Seatbelt closes /tmp.
+      TMPPREFIX: this.seen(this.path('tmp', 'zsh')),
       // With its own .git gone, git must not find a repository further up.
       GIT_CEILING_DIRECTORIES: this.seen(this.root),
       ...this.env,
@@ -163,7 +167,7 @@ export class Site {
     options: SiteRunOptions,
   ): Promise<RunResult> {
     // Behind a gateway the user's proxy settings stay outside, since they may hold a password.
-    const reach = network === true ? networkSettings() : network ? certificateSettings() : {};
+    const reach = { ...(network === true && networkSettings()), ...(network && findCertificates()) };
     const mount = (part: SitePart, writable: boolean): Mount => {
       return { source: this.path(part), target: this.seen(this.path(part)), writable };
     };
