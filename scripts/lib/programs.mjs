@@ -25,8 +25,10 @@ export function ensurePrograms() {
   const missing = Object.entries(PROGRAMS).flatMap(([name, probe]) => (succeeds(probe) ? [] : [name]));
   if (missing.length > 0) install(missing);
   if (!succeeds('python3 -m pytest --version')) preferSystemPython();
-  if (!succeeds('bwrap --unshare-pid --unshare-net --ro-bind / / --proc /proc true')) {
-    fail("The tests need bubblewrap, which is installed but can't start. Allow unprivileged user namespaces for it.");
+  const limits = '--unshare-pid --unshare-net --ro-bind / / --proc /proc';
+  if (!succeeds(`bwrap ${limits} true || bwrap --unshare-user ${limits} true`)) {
+    const doctor = 'npm install && node dist/bin/crashtest.js doctor';
+    fail(`The tests need bubblewrap, which can't start here. For the cause and its remedy, run: ${doctor}`);
   }
 }
 

@@ -17,7 +17,7 @@ test('no isolation is a choice, not a problem', async () => {
 });
 
 test.each([
-  ['is missing', {}, 'apt install bubblewrap'],
+  ['is missing', {}, 'bubblewrap is not installed'],
   ['fails', { bwrap: '#!/bin/sh\necho "bwrap: no user namespaces" >&2; exit 1' }, 'bwrap: no user namespaces'],
   ['confines nothing', { bwrap: '#!/bin/sh\nshift 3; exec "$@"' }, 'did not hide'],
   ['runs nothing', { bwrap: '#!/bin/sh\nexit 0' }, 'did not hide'],

@@ -30,6 +30,9 @@ export function oneLine(text: string, width = Number.POSITIVE_INFINITY): string 
 
 export const shortId = (id: string): string => id.slice(0, 8);
 
+/** A command that mends the machine is never wrapped, because half of it would run when pasted. */
+const TO_PASTE = /`(sudo|docker|podman|wsl) [^`\n]*`/g;
+
 const unpainted: Paint = (text) => text;
 
 /** Lines of a report. Everything but `raw` makes its text harmless. */
@@ -56,7 +59,8 @@ export class Page {
   prose(text: string, indent = 0, paint = unpainted, lead = ' '.repeat(indent)): void {
     const room = Math.max(this.width - indent, 20);
     const wrap = new RegExp(`\\S.{0,${room - 1}}(?=\\s|$)|\\S+`, 'g');
-    const lines = harmless(text).match(wrap) ?? [''];
+    const glued = harmless(text).replace(TO_PASTE, (command) => command.replaceAll(' ', '\0'));
+    const lines = (glued.match(wrap) ?? ['']).map((line) => line.replaceAll('\0', ' '));
     for (const [index, line] of lines.entries()) this.raw((index === 0 ? lead : ' '.repeat(indent)) + paint(line));
   }
 

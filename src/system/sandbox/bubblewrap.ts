@@ -1,4 +1,4 @@
-import { readdirSync, readlinkSync } from 'node:fs';
+import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { statOf } from '../files.ts';
 import { launch } from '../launcher.ts';
 import { isInside } from '../paths.ts';
@@ -15,6 +15,9 @@ const PRIVATE_FOLDERS = ['/home', '/root', '/tmp', '/var/tmp', '/run', '/mnt', '
 /** Root can't start a user namespace once its capabilities are dropped. Any other user can, and needs none. */
 const AS_USER = ['--unshare-user', '--uid', '1000', '--gid', '1000'];
 
+/** CAP_SYS_ADMIN and CAP_NET_ADMIN. */
+const ADMIN = (1 << 21) | (1 << 12);
+
 interface Rule {
   path: string;
   action: 'show' | 'cover' | 'mount';
@@ -22,6 +25,9 @@ interface Rule {
 }
 
 export function bubblewrap(program: string, secrecy: Secrecy): Sandbox {
+  const isRoot = process.getuid?.() === 0;
+  // Root in a container lacks them, and bubblewrap makes a user namespace by itself only for other users.
+  const asRoot = isRoot && !hasCapabilities(ADMIN) ? ['--unshare-user'] : [];
   return {
     name: 'bubblewrap',
     fixedRoot: FIXED_ROOT,
@@ -30,7 +36,7 @@ export function bubblewrap(program: string, secrecy: Secrecy): Sandbox {
       const flags = [
         ...['--die-with-parent', '--unshare-pid', '--unshare-ipc', '--unshare-uts', '--cap-drop', 'ALL'],
         ...(confinement.network === true ? [] : ['--unshare-net']),
-        ...(confinement.nests && process.getuid?.() === 0 ? AS_USER : []),
+        ...(confinement.nests && isRoot ? AS_USER : asRoot),
         ...['--dev', '/dev', '--proc', '/proc'],
         ...mountFlags(allRules(secrecy, confinement)),
         ...['--chdir', options.cwd ?? '/'],
@@ -51,6 +57,11 @@ export function bubblewrap(program: string, secrecy: Secrecy): Sandbox {
       );
     },
   };
+}
+
+function hasCapabilities(wanted: number): boolean {
+  const lowest = /^CapEff:.*(\w{8})$/m.exec(readFileSync('/proc/self/status', 'utf8'))?.[1] ?? '0';
+  return (Number.parseInt(lowest, 16) & wanted) === wanted;
 }
 
 function allRules(secrecy: Secrecy, { expose, mounts, network }: Confinement): Rule[] {

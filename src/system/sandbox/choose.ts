@@ -5,6 +5,7 @@ import { packageRoot } from '../paths.ts';
 import { run, which } from '../process.ts';
 import { bubblewrap } from './bubblewrap.ts';
 import { probe } from './probe.ts';
+import { explainBroken, explainMissing } from './remedy.ts';
 import type { Sandbox, Secrecy } from './sandbox.ts';
 import { seatbelt } from './seatbelt.ts';
 
@@ -21,21 +22,21 @@ const unconfined: Sandbox = { name: 'none', run: (_, command, args, options) => 
 interface Backend {
   program: string;
   create(program: string, secrecy: Secrecy): Sandbox;
-  missing: string;
-  broken(failure: string): string;
+  missing(): string;
+  broken(failure: string, program: string): string;
 }
 
 const BACKENDS: Partial<Record<NodeJS.Platform, Backend>> = {
   linux: {
     program: 'bwrap',
     create: bubblewrap,
-    missing: 'bubblewrap is not installed. Install it (apt install bubblewrap, or dnf install bubblewrap).',
-    broken: (failure) => `bubblewrap does not work here (${failure}). Allow unprivileged user namespaces for it.`,
+    missing: explainMissing,
+    broken: explainBroken,
   },
   darwin: {
     program: 'sandbox-exec',
     create: seatbelt,
-    missing: 'sandbox-exec was not found. Put /usr/bin on your PATH.',
+    missing: () => 'sandbox-exec was not found. Put /usr/bin on your PATH.',
     broken: (failure) => `sandbox-exec does not work here (${failure}). Run outside any other sandbox, or on Linux.`,
   },
 };
@@ -50,11 +51,11 @@ export async function chooseSandbox(
   const backend = BACKENDS[platform];
   if (!backend) return { sandbox: unconfined, problem: 'The sandbox needs Linux with bubblewrap, or macOS.' };
   const program = which(backend.program);
-  if (!program) return { sandbox: unconfined, problem: backend.missing };
+  if (!program) return { sandbox: unconfined, problem: backend.missing() };
   if (!statOf(realPath(tmpdir()) ?? tmpdir())?.isDirectory()) {
     return { sandbox: unconfined, problem: `${tmpdir()} is not a folder. Point TMPDIR at one.` };
   }
   const failure = await probe((trial) => backend.create(program, trial), scratch).catch(messageOf);
-  if (failure !== undefined) return { sandbox: unconfined, problem: backend.broken(failure) };
+  if (failure !== undefined) return { sandbox: unconfined, problem: backend.broken(failure, program) };
   return { sandbox: backend.create(program, { ...secrecy, private: [...secrecy.private, packageRoot()] }) };
 }
