@@ -1,4 +1,4 @@
-import { type ChildProcess, type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import { type ChildProcess, type ChildProcessWithoutNullStreams, spawn, spawnSync } from 'node:child_process';
 import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import { Server } from 'node:net';
 import { delimiter, isAbsolute, join } from 'node:path';
@@ -186,6 +186,18 @@ export function runAttached(command: string, args: readonly string[]): Promise<n
       .on('error', (cause) => reject(startError(command, undefined, cause)))
       .on('close', resolve);
   });
+}
+
+/** What one of the user's own programs prints when it succeeds, with their environment. It blocks, so it must be quick. */
+export function askProgram(command: string, args: readonly string[], cwd: string, env: Env = {}): string {
+  const { status, stdout } = spawnSync(command, args, {
+    cwd,
+    env: { ...process.env, ...env },
+    stdio: ['ignore', 'pipe', 'ignore'],
+    timeout: 10_000,
+    killSignal: 'SIGKILL',
+  });
+  return status === 0 ? stdout.toString().trim() : '';
 }
 
 export type Shell = ChildProcessWithoutNullStreams;

@@ -1,6 +1,7 @@
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
-import { realPath, statOf } from '../../system/files.ts';
+import { statOf } from '../../system/files.ts';
+import { realProgram } from '../../system/site/follow.ts';
 import { type Install, packageOf } from '../launcher.ts';
 import { askVersion, findProgram } from '../program.ts';
 import { OFFLINE } from './settings.ts';
@@ -12,7 +13,7 @@ const MIN_BINARY_BYTES = 20 * 1024 * 1024;
 
 export async function findClaude(): Promise<Install> {
   const found = findProgram('claude', `Install it with \`npm install -g ${PACKAGE}\`, then run \`claude auth login\`.`);
-  const real = realPath(found) ?? found;
+  const real = realProgram(found);
   const { name, version } = packageOf(real);
   const fromNpm = name === PACKAGE;
   const binary = [real, ...(fromNpm ? platformBinaries(real) : [])].find(isBinary);

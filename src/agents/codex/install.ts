@@ -1,8 +1,9 @@
 import { mkdirSync, readdirSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename, dirname, join, relative } from 'node:path';
-import { readRegular, realPath, statOf } from '../../system/files.ts';
+import { readRegular, statOf } from '../../system/files.ts';
 import type { Mount } from '../../system/sandbox/sandbox.ts';
+import { realProgram } from '../../system/site/follow.ts';
 import type { Site } from '../../system/site/site.ts';
 import { neededBy } from '../../system/site/tools.ts';
 import { parseObject } from '../json.ts';
@@ -26,7 +27,7 @@ const MANIFEST = 'codex-package.json';
 
 export async function findCodex(): Promise<Install> {
   const found = findProgram('codex', 'Install it with `npm install -g @openai/codex`, then run `codex login`.');
-  const real = realPath(found) ?? found;
+  const real = realProgram(found);
   const program = basename(real) === 'codex.js' ? behindLauncher(real) : real;
   const bundle = program && dirname(dirname(program));
   const manifest = bundle && readRegular(join(bundle, MANIFEST), 65_536)?.toString();

@@ -1,7 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
-import { realPath } from '../../system/files.ts';
 import type { Mount } from '../../system/sandbox/sandbox.ts';
+import { realProgram } from '../../system/site/follow.ts';
 import type { Site } from '../../system/site/site.ts';
 import { neededBy } from '../../system/site/tools.ts';
 import { packageOf } from '../launcher.ts';
@@ -23,7 +23,7 @@ export interface Launcher {
 
 export async function findGemini(): Promise<Install> {
   const found = findProgram('gemini', 'Install it with `npm install -g @google/gemini-cli`, then run it to log in.');
-  const program = realPath(found) ?? found;
+  const program = realProgram(found);
   const root = dirname(dirname(program));
   // Asking for the version would cost seconds.
   const { name, version } = packageOf(program);

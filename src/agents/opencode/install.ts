@@ -1,6 +1,7 @@
 import { createRequire } from 'node:module';
 import { basename, dirname, join } from 'node:path';
-import { readRegular, realPath } from '../../system/files.ts';
+import { readRegular } from '../../system/files.ts';
+import { realProgram } from '../../system/site/follow.ts';
 import { type Install, packageOf } from '../launcher.ts';
 import { askVersion, findProgram } from '../program.ts';
 
@@ -10,7 +11,7 @@ const MAGIC_NUMBERS = ['7f454c46', 'cffaedfe'];
 export async function findOpencode(): Promise<Install> {
   const next = 'Install it with `npm install -g opencode-ai`, then run `opencode auth login`.';
   const found = findProgram('opencode', next);
-  const real = realPath(found) ?? found;
+  const real = realProgram(found);
   const { name, version } = packageOf(real);
   const fromNpm = name === 'opencode-ai';
   const binary = [real, ...(fromNpm ? platformBinaries(real) : [])].find(isNative);

@@ -1,8 +1,10 @@
 import { homedir, tmpdir } from 'node:os';
-import { basename, delimiter, dirname, isAbsolute, join } from 'node:path';
-import { realPath } from '../files.ts';
+import { delimiter, dirname, isAbsolute, join } from 'node:path';
+import { isExecutable, realPath } from '../files.ts';
 import { isInside, packageRoot } from '../paths.ts';
 import { type Env, which } from '../process.ts';
+import { follow, isTooBroad, realProgram, withNeighbours } from './follow.ts';
+import { behindShims, namesIn } from './version-managers.ts';
 
 /** The user's installed programs, as a site gets them. */
 export interface Tools {
@@ -11,37 +13,57 @@ export interface Tools {
   expose: string[];
 }
 
-/** Beside a `bin` or `shims` folder, these hold code. Other neighbours may hold credentials. */
-const CODE_FOLDERS = ['bin', 'lib', 'lib64', 'libexec', 'include', 'versions', 'version', 'installs', 'pyvenv.cfg'];
+/** These are large and lead to no home. Under /mnt, WSL lists the folders of Windows, which are slow to read. */
+const SYSTEM_FOLDER = /^(\/usr)?\/s?bin\/?$|^\/mnt\/[a-z]\//;
 
 export function findTools(): Tools {
   // npm adds these folders when it runs a script. They would give away who is running the trial.
-  const folders = (process.env.PATH ?? '')
-    .split(delimiter)
-    .filter((folder) => isAbsolute(folder) && !/node_modules\/\.bin$|node-gyp-bin$/.test(folder))
-    .filter((folder) => !isInside(packageRoot(), folder));
-  // A version manager's shim looks for Node in the home folder, which a site replaces.
+  const folders = userFolders()
+    .filter((folder) => !/node_modules\/\.bin$|node-gyp-bin$/.test(folder) && !isInside(packageRoot(), folder))
+    .flatMap(behindShims);
+  // Any other Node may be a shim that looks in the home folder, which a site replaces.
   const node = which('node', folders.join(delimiter));
   if (!node || realPath(node) !== process.execPath) folders.unshift(dirname(process.execPath));
   const unique = [...new Set(folders)];
-  return { path: unique.join(delimiter), expose: [...unique, dirname(process.execPath)].flatMap(withNeighbours) };
+  const direct = [...unique, dirname(process.execPath)].flatMap(withNeighbours);
+  const linked = [...unique.flatMap(linkedFrom), ...follow(process.execPath)];
+  return { path: unique.join(delimiter), expose: [...new Set([...direct, ...outermost(linked, direct)])] };
 }
 
-/** What to expose so that a program or script can run: its folder, unless that folder is a whole home or /tmp. */
+/** The user's PATH, with the programs that a version manager's shims would run in place of those shims. */
+export function unshimmedPath(): string {
+  return userFolders().flatMap(behindShims).join(delimiter);
+}
+
+/** What to expose so that a program or script can run: its folder, unless that is a whole home or /tmp, and its code. */
 export function neededBy(program: string): string[] {
   const paths = [program, realPath(program) ?? program];
-  return paths.flatMap((path) => (isTooBroad(dirname(path)) ? [path] : withNeighbours(dirname(path))));
+  const direct = paths.flatMap((path) => (isTooBroad(dirname(path)) ? [path] : withNeighbours(dirname(path))));
+  return [...direct, ...outermost(follow(program), direct)];
 }
 
-function withNeighbours(folder: string): string[] {
-  if (isTooBroad(folder)) return [];
-  const prefix = dirname(folder);
-  if (!['bin', 'shims'].includes(basename(folder)) || isTooBroad(prefix)) return [folder];
-  return [folder, ...CODE_FOLDERS.map((name) => join(prefix, name))];
+function userFolders(): string[] {
+  return (process.env.PATH ?? '').split(delimiter).filter(isAbsolute);
 }
 
-function isTooBroad(folder: string): boolean {
-  return [homedir(), tmpdir(), '/tmp'].some((whole) => isInside(folder, whole));
+/** What the programs in a folder lead to. */
+function linkedFrom(folder: string): string[] {
+  if (SYSTEM_FOLDER.test(folder) || isTooBroad(folder)) return [];
+  const homes = ['/home', '/Users', realPath(homedir()) ?? homedir(), realPath(tmpdir()) ?? tmpdir()];
+  const isPrivate = (path: string): boolean => homes.some((home) => path.startsWith(`${home}/`));
+  const here = realPath(folder) ?? folder;
+  return namesIn(folder).flatMap((name) => {
+    const real = realPath(join(folder, name));
+    if (!real || !isExecutable(real) || !(isPrivate(`${here}/`) || isPrivate(real))) return [];
+    return isInside(packageRoot(), realProgram(real)) ? [] : follow(join(folder, name));
+  });
+}
+
+/** Without the paths that another one holds, since each costs time whenever a process starts. */
+function outermost(paths: readonly string[], others: readonly string[]): string[] {
+  const all = new Set([...paths, ...others]);
+  const isHeld = (path: string): boolean => path !== '/' && (all.has(dirname(path)) || isHeld(dirname(path)));
+  return [...new Set(paths)].filter((path) => !isHeld(path) && realPath(path));
 }
 
 const PROXY_SETTINGS = /^(https?|all|no)_proxy$/i;
