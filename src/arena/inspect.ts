@@ -1,5 +1,6 @@
 import { importSkills } from '../skills/import.ts';
-import type { Refusal, SkillWarning } from '../skills/skill.ts';
+import type { Includes } from '../skills/sieve.ts';
+import type { LeftOut, Refusal, SkillWarning } from '../skills/skill.ts';
 import type { ModelChoice } from './advice/advisor.ts';
 import type { Contract } from './advice/contract.ts';
 import type { SkillCommand } from './dummy/read/command.ts';
@@ -15,6 +16,8 @@ export interface InspectedSkill {
   files: string[];
   /** Those of `files` that have their execute bit set. */
   executables: string[];
+  /** Ignored files and credential files, which are not in the snapshot. */
+  leftOut: LeftOut[];
   warnings: SkillWarning[];
   /** How the dummy reads the skill. */
   commands: Omit<SkillCommand, 'block' | 'section'>[];
@@ -29,7 +32,7 @@ export interface Inspection {
   refused: Refusal[];
 }
 
-export interface InspectOptions {
+export interface InspectOptions extends Pick<Includes, 'include'> {
   signal?: AbortSignal | undefined;
   /** Adds each skill's contract, asking a model for those that the store lacks. */
   contract?: (ModelChoice & { refresh?: boolean | undefined }) | undefined;
@@ -38,11 +41,11 @@ export interface InspectOptions {
 /** Reads every skill in a source, and runs nothing. */
 export async function inspect(source: string, options: InspectOptions = {}): Promise<Inspection> {
   const project = readProject(process.cwd());
-  const imported = await importSkills(source, options);
+  const imported = await importSkills(source, { ...options, projectInclude: project.include });
   const contracts =
     options.contract && (await (await import('./advice/contract.ts')).contractsFor(imported.skills, options.contract));
   const skills = imported.skills.map((skill, index): InspectedSkill => {
-    const { name, description, path, snapshot, warnings } = skill;
+    const { name, description, path, snapshot, leftOut, warnings } = skill;
     const commands = readCommands(skill, applying(project.commands, name));
     return {
       name,
@@ -51,6 +54,7 @@ export async function inspect(source: string, options: InspectOptions = {}): Pro
       hash: snapshot.hash,
       files: snapshot.files.map((file) => file.path),
       executables: snapshot.files.flatMap((file) => (file.executable ? file.path : [])),
+      leftOut,
       warnings,
       commands: commands.map(({ block, section, ...command }) => command),
       contract: contracts?.[index],

@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import * as z from 'zod';
+import { isCredentialFile } from '../evidence/credential-files.ts';
+import { isInsideSkill } from '../skills/names.ts';
 import { readYamlFile } from '../skills/yaml-file.ts';
 import { suggestion } from '../system/suggest.ts';
 import { builtInCardIds, DECKS } from './cards/built-in.ts';
@@ -29,7 +31,7 @@ const card = (decks: readonly string[], nameOf = (id: string) => id) =>
 /** A key with nothing after it is null in YAML, which is how a list looks once its entries are commented out. */
 const list = <T extends z.ZodType>(item: T) => z.preprocess((value) => value ?? [], z.array(item));
 
-/** Nothing here can run a command, choose an agent or loosen the sandbox: a project's file may be a stranger's. */
+/** Nothing here can run a command, choose an agent, take a credential or loosen the sandbox: it may be a stranger's. */
 export const projectSchema = z.strictObject({
   version: number(z.literal(1)),
   defaults: z.preprocess(
@@ -46,6 +48,12 @@ export const projectSchema = z.strictObject({
       timeout: seconds,
       testTimeout: seconds,
     }),
+  ),
+  include: list(
+    z
+      .string()
+      .refine(isInsideSkill, "give a path or glob from the skill's own folder")
+      .refine((glob) => !isCredentialFile(glob), 'only --include can take a credential file'),
   ),
   waivers: list(
     z

@@ -1,5 +1,6 @@
 import { dirname } from 'node:path';
 import type { Store } from '../evidence/store.ts';
+import { isInsideSkill } from '../skills/names.ts';
 import { CrashtestError } from '../system/errors.ts';
 import { statOf } from '../system/files.ts';
 import { packageVersion } from '../system/paths.ts';
@@ -26,6 +27,7 @@ export interface AuditOptions {
   targets: readonly string[];
   trial?: TrialRecording | undefined;
   skill?: string | undefined;
+  include?: readonly string[] | undefined;
   require?: readonly string[] | undefined;
   manifest?: string | undefined;
   writeManifest?: string | undefined;
@@ -46,7 +48,10 @@ async function gather(options: AuditOptions): Promise<RecordingFacts[]> {
     const folder = skill && statOf(skill)?.isFile() ? dirname(skill) : skill;
     return [(await import('./manifest/review.ts')).reviewedFacts(only, manifest, folder)];
   }
-  const files = skill === undefined ? trial?.skill : await readSkill(skill);
+  const files =
+    skill === undefined
+      ? trial?.skill
+      : await readSkill(skill, { include: options.include, projectInclude: require.filter(isInsideSkill) });
   if (!files && require.length > 0) throw misuse('--require names a file of a skill.', 'Add --skill with its folder.');
   const guides = files && guidesFor(files, require);
   if (!only) return deriveAll(found, guides, options.jobs, onProgress);

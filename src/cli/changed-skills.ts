@@ -26,7 +26,9 @@ export async function runChanged(files: readonly string[], flags: HookFlags, com
   for (const source of new Set(folders.map((folder) => relative(cwd, folder) || '.'))) {
     signal.throwIfAborted();
     try {
-      reports.push(reportOf(await play({ source, cards: flags.card, decks: flags.deck, signal }), rules));
+      reports.push(
+        reportOf(await play({ source, cards: flags.card, decks: flags.deck, include: flags.include, signal }), rules),
+      );
     } catch (error) {
       if (!(error instanceof CrashtestError)) throw error;
       refused.push({ path: source, code: error.code, message: error.message });

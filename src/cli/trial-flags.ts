@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import type { Outcome } from '../arena/judge/verdict.ts';
 import type { MatchOptions } from '../arena/match/options.ts';
+import { includeOption } from './include-flag.ts';
 import { EXIT } from './output.ts';
 import { addSandboxFlags } from './sandbox-flags.ts';
 import { repeated, seconds, wholeNumber } from './values.ts';
@@ -37,6 +38,7 @@ export function addTrialFlags(command: Command, source = '<source>'): Command {
     .argument(source, "a skill's folder or SKILL.md, a folder of skills, a .zip or .skill, or a git URL")
     .optionsGroup('What to run:')
     .option('--skill <name>', 'only this skill of the source, by name or path (repeatable)', repeated)
+    .addOption(includeOption())
     .option('--card <id>', 'a built-in card, or a folder or git URL of your own cards (repeatable)', repeated)
     .option('--fault <id>', 'plant this fault (repeatable)', repeated)
     .option('--args <text>', "the skill's arguments")

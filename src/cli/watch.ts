@@ -7,6 +7,7 @@ import { repositoryOf } from '../reports/ci/locate.ts';
 import { oneLine } from '../reports/terminal/page.ts';
 import { importSkills } from '../skills/import.ts';
 import { isEntryName } from '../skills/names.ts';
+import type { Skill } from '../skills/skill.ts';
 import { looksLikeGitUrl } from '../skills/sources/git-url.ts';
 import { CrashtestError, codeOf, messageOf } from '../system/errors.ts';
 import { realPath } from '../system/files.ts';
@@ -35,17 +36,20 @@ export async function watchSkills(
   const { source, signal } = options;
   refuseConflicts(source, flags);
   const folder = resolve(isEntryName(basename(source)) ? dirname(source) : source);
-  const settings = [...configFiles(process.cwd()), ...ownCards(options)];
+  const settings = [...filesAbove(['crashtest.yaml', 'crashtest.yml'], process.cwd()), ...ownCards(options)];
   // Saves are seen by their real paths. A report that was taken for one would start the next run, for ever.
   const real = (path: string): string =>
     realPath(path) ?? (path === dirname(path) ? path : join(real(dirname(path)), basename(path)));
   const written = [defaultHome(), ...(flags.reporter ?? []).flatMap(({ file }) => (file ? resolve(file) : []))];
-  const saves = await Saves.of([real(folder), ...settings], written.map(real));
+  const saves = await Saves.of(
+    [real(folder), ...filesAbove(['.gitignore'], real(folder)), ...settings],
+    written.map(real),
+  );
   try {
     let last: string | undefined;
     for (let saved: string[] = []; !signal.aborted; saved = await saves.next(signal)) {
       // A source may be a whole repository, in which most saves touch no skill.
-      const now = await stateOf(source);
+      const now = await stateOf(options);
       if (now === last && !saved.some((path) => settings.some((each) => isInside(each, path)))) continue;
       if (last !== undefined) process.stderr.write(`\n${oneLine(`Changed: ${basename(saved[0] ?? source)}`)}\n`);
       await run().catch((error: unknown) => {
@@ -77,17 +81,23 @@ function refuseConflicts(source: string, flags: RunFlags): void {
     refuse("--watch can't see a git URL change.", 'Clone it, and name the folder.');
 }
 
-function stateOf(source: string): Promise<string> {
-  return importSkills(source).then(
-    ({ skills, refused }) => JSON.stringify([skills.map(({ path, snapshot }) => [path, snapshot.hash]), refused]),
-    messageOf,
-  );
+async function stateOf({ source, include }: MatchOptions): Promise<string> {
+  try {
+    const { skills, refused } = await importSkills(source, {
+      include,
+      projectInclude: readProject(process.cwd()).include,
+    });
+    const lacking = ({ warnings }: Skill): unknown => warnings.filter(({ code }) => code === 'needs-left-out');
+    return JSON.stringify([skills.map((skill) => [skill.path, skill.snapshot.hash, lacking(skill)]), refused]);
+  } catch (error) {
+    return messageOf(error);
+  }
 }
 
-/** Wherever a config would be read from, whether or not there is one yet. */
-function configFiles(folder: string, top = repositoryOf(folder) ?? folder): string[] {
-  const own = ['crashtest.yaml', 'crashtest.yml'].map((name) => join(folder, name));
-  return folder === top ? own : [...own, ...configFiles(dirname(folder), top)];
+/** Wherever such a file would be read from, whether or not there is one yet. */
+function filesAbove(names: readonly string[], folder: string, top = repositoryOf(folder) ?? folder): string[] {
+  const own = names.map((name) => join(folder, name));
+  return folder === top ? own : [...own, ...filesAbove(names, dirname(folder), top)];
 }
 
 function ownCards({ cards }: MatchOptions): string[] {

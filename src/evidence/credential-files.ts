@@ -11,7 +11,7 @@ const ALWAYS = [
 
 /** A blank to fill in, or a program or a page about such a file. */
 const HARMLESS =
-  /(^|[._-])(example|sample|template|tmpl|tpl|dist|defaults?|schema)s?([._-]|$)|\.(md|[cm]?[jt]s|py|sh)$/i;
+  /(^|[._-])(example|sample|template|tmpl|tpl|dist|defaults?|schema)s?([._-]|$)|\.md$|(?<!^\.env)\.([cm]?[jt]s|py|sh)$/i;
 
 /** Files that are as often harmless, each with what gives its credential away. `$NAME` only points at one. */
 const SOMETIMES: readonly (readonly [name: RegExp, content: RegExp])[] = [

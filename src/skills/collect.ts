@@ -2,10 +2,19 @@ import { posix } from 'node:path';
 import { CrashtestError } from '../system/errors.ts';
 import { isInside } from '../system/paths.ts';
 import { type Candidate, tooDeep } from './discover.ts';
-import { count, MAX_DEPTH, MAX_SKILL_BYTES, MAX_SKILL_FILES, MAX_SKILL_FOLDERS, MB } from './limits.ts';
+import {
+  count,
+  MAX_DEPTH,
+  MAX_SKILL_BYTES,
+  MAX_SKILL_FILES,
+  MAX_SKILL_FOLDERS,
+  MAX_SOURCE_ENTRIES,
+  MB,
+} from './limits.ts';
 import { isClutter, isDependencyFolder } from './names.ts';
 import { danglingLink } from './refusal.ts';
-import type { SkillWarning } from './skill.ts';
+import type { Sieve } from './sieve.ts';
+import type { LeftOut, SkillWarning } from './skill.ts';
 import type { Source, TreeFile, TreeNode } from './sources/tree.ts';
 import { warning } from './warning.ts';
 
@@ -14,14 +23,15 @@ export interface Contents {
   files: Map<string, TreeFile>;
   bytes: number;
   entryFile: TreeFile;
+  leftOut: LeftOut[];
   warnings: SkillWarning[];
 }
 
-/** Decides what belongs in a skill's snapshot. It reads no file, so an oversized skill costs next to nothing. */
-export function collect(skill: Candidate, source: Source): Contents {
+/** Decides what belongs in a skill's snapshot. It reads only ignore rules, so an oversized skill costs next to nothing. */
+export async function collect(skill: Candidate, source: Source, sieve: Sieve): Promise<Contents> {
   const label = (route: string): string => source.label(posix.join(skill.route, route));
   const entryFile = entryFileOf(skill.entry, source, label(posix.basename(skill.entry.path)));
-  const contents: Contents = { files: new Map(), bytes: 0, entryFile, warnings: [] };
+  const contents: Contents = { files: new Map(), bytes: 0, entryFile, leftOut: [], warnings: [] };
   let folders = 0;
   const tooBig = (code: string, amount: string): CrashtestError =>
     new CrashtestError(code, `The skill is over the limit: it holds more than ${amount}.`, {
@@ -34,9 +44,15 @@ export function collect(skill: Candidate, source: Source): Contents {
     contents.warnings.push(warning(code, `${route} ${reason}, so it is left out of the snapshot. ${next}`));
   };
 
-  const take = (node: TreeNode, route: string, parents: string[]): void => {
+  const take = async (node: TreeNode, route: string, parents: string[]): Promise<void> => {
     if (node.kind === 'invalid') throw node.error;
-    if (node.kind === 'file') {
+    const reason = node === entryFile ? undefined : await sieve.reasonFor(node, route);
+    if (reason) {
+      const isFolder = (node.kind === 'link' ? source.tree.follow(node.path) : node)?.kind === 'folder';
+      contents.leftOut.push({ path: isFolder ? `${route}/` : route, reason });
+      if (contents.leftOut.length > MAX_SOURCE_ENTRIES)
+        throw tooBig('too-many-files', `${count(MAX_SKILL_FILES)} files`);
+    } else if (node.kind === 'file') {
       contents.files.set(route, node);
       contents.bytes += node.size;
       if (contents.files.size > MAX_SKILL_FILES) throw tooBig('too-many-files', `${count(MAX_SKILL_FILES)} files`);
@@ -44,13 +60,13 @@ export function collect(skill: Candidate, source: Source): Contents {
     } else if (node.kind === 'folder') {
       if (parents.length >= MAX_DEPTH) throw tooDeep(label(route));
       if (++folders > MAX_SKILL_FOLDERS) throw tooBig('too-many-files', `${count(MAX_SKILL_FOLDERS)} folders`);
-      takeAll(source.tree.list(node.path), route, [...parents, node.path]);
-    } else if (node.kind === 'link') takeLink(node.path, route, parents);
+      await takeAll(source.tree.list(node.path), route, [...parents, node.path]);
+    } else if (node.kind === 'link') await takeLink(node.path, route, parents);
     else if (node.kind === 'submodule') leaveOut('submodule', route, 'is a git submodule', 'Commit its files instead.');
     else leaveOut('special-file', route, 'is not an ordinary file with a UTF-8 name', 'Remove or rename it.');
   };
 
-  const takeLink = (link: string, route: string, parents: string[]): void => {
+  const takeLink = async (link: string, route: string, parents: string[]): Promise<void> => {
     const target = source.tree.follow(link);
     if (!target) {
       leaveOut('dangling-symlink', route, 'is a link to nothing in the source', 'Repair or remove it.');
@@ -58,20 +74,20 @@ export function collect(skill: Candidate, source: Source): Contents {
       leaveOut('outside-symlink', route, 'is a link that escapes the skill', 'Copy its target into the skill.');
     } else if (parents.includes(target.path)) {
       leaveOut('symlink-loop', route, 'is a link to a folder that contains it', 'Remove it.');
-    } else take(target, route, parents);
+    } else await take(target, route, parents);
   };
 
-  const takeAll = (nodes: TreeNode[], folder: string, parents: string[]): void => {
+  const takeAll = async (nodes: TreeNode[], folder: string, parents: string[]): Promise<void> => {
     for (const node of nodes) {
       const name = posix.basename(node.path);
       const route = folder ? `${folder}/${name}` : name;
       if (isDependencyFolder(name)) {
         leaveOut('dependencies-left-out', route, 'holds installed packages', 'Have the skill install them.');
-      } else if (!isClutter(name)) take(node === skill.entry ? entryFile : node, route, parents);
+      } else if (!isClutter(name)) await take(node === skill.entry ? entryFile : node, route, parents);
     }
   };
 
-  takeAll(skill.children, '', [skill.path]);
+  await takeAll(skill.children, '', [skill.path]);
   return contents;
 }
 

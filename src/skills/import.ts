@@ -3,15 +3,17 @@ import { CrashtestError } from '../system/errors.ts';
 import { isInside } from '../system/paths.ts';
 import { collect } from './collect.ts';
 import { discover } from './discover.ts';
+import { Ignores } from './ignored.ts';
 import { warnOfSharedNames } from './layout-checks.ts';
 import { count, MAX_SOURCE_BYTES, MB } from './limits.ts';
 import { readSkill } from './read-skill.ts';
 import { refusalOf } from './refusal.ts';
+import { checkInclude, Sieve, type SieveOptions } from './sieve.ts';
 import type { ImportResult } from './skill.ts';
 import { openSource } from './sources/open.ts';
 import type { Source } from './sources/tree.ts';
 
-export interface ImportOptions {
+export interface ImportOptions extends SieveOptions {
   signal?: AbortSignal | undefined;
 }
 
@@ -19,17 +21,20 @@ export interface ImportOptions {
  * Reads every skill in a folder, SKILL.md, zip or git URL, and never writes to it.
  * Throws only when the source as a whole can't be opened or holds no skill. A bad skill goes in `refused`.
  */
-export async function importSkills(source: string, { signal }: ImportOptions = {}): Promise<ImportResult> {
+export async function importSkills(source: string, options: ImportOptions = {}): Promise<ImportResult> {
+  const { signal, include = [] } = options;
+  include.forEach(checkInclude);
   signal?.throwIfAborted();
   const opened = await openSource(source, signal);
   try {
-    return await readAll(opened, signal);
+    return await readAll(opened, options);
   } finally {
     opened.close();
   }
 }
 
-async function readAll(source: Source, signal: AbortSignal | undefined): Promise<ImportResult> {
+async function readAll(source: Source, options: ImportOptions): Promise<ImportResult> {
+  const { signal } = options;
   const { candidates, refused } = discover(source);
   if (candidates.length === 0 && refused.length === 0) {
     throw new CrashtestError('no-skills', 'There is no SKILL.md here, or in any folder below.', {
@@ -42,16 +47,18 @@ async function readAll(source: Source, signal: AbortSignal | undefined): Promise
   // An escaping entry that belongs to no one skill could overwrite any of them when the archive is unpacked.
   if (refused.some(({ code }) => code === 'path-escapes')) return result;
 
+  const ignores = new Ignores(source);
   let bytes = 0;
   for (const candidate of candidates) {
     // Reading a folder never yields by itself, and a server or a Ctrl-C handler needs its turn.
     await nextTurn();
     signal?.throwIfAborted();
     try {
-      const contents = collect(candidate, source);
+      const sieve = new Sieve(ignores.around(candidate.entry.path), options);
+      const contents = await collect(candidate, source, sieve);
       if (bytes + contents.bytes > MAX_SOURCE_BYTES) throw sourceTooLarge();
       bytes += contents.bytes;
-      result.skills.push(await readSkill(candidate, contents, source));
+      result.skills.push(await readSkill(candidate, contents, source, sieve));
       if (!source.onDisk) continue;
       // A linked folder or SKILL.md can lie outside the source.
       if (!isInside(source.root, candidate.path)) localPaths.push(candidate.path);

@@ -11,6 +11,7 @@ export const MAX_SOURCE_BYTES = 1024 * MB;
 export const MAX_SOURCE_ENTRIES = 500_000;
 
 export const MAX_FRONTMATTER_LENGTH = 256 * 1024;
+export const MAX_IGNORE_BYTES = MB;
 export const MAX_LINK_BYTES = 4096;
 
 export function count(amount: number): string {

@@ -3,8 +3,9 @@ import { unescape as percentDecode } from 'node:querystring';
 import type { Nodes } from 'mdast';
 import { isInside } from '../system/paths.ts';
 import type { SkillDocument } from './frontmatter.ts';
+import { findLeftOut } from './left-out.ts';
 import { findCut, fullAllowance } from './markdown-limits.ts';
-import type { SkillWarning, Snapshot } from './skill.ts';
+import type { LeftOut, SkillWarning, Snapshot } from './skill.ts';
 import { warning } from './warning.ts';
 
 /** Finds more than Markdown would: whatever follows `](` or `]:` may be a link's destination. */
@@ -17,7 +18,11 @@ const MAX_PARSED = 64 * 1024;
 const ROOT = '/\uFFFF';
 
 /** Warns of relative links in the body that lead to nothing in the snapshot. */
-export async function checkLinks({ body, bodyLine }: SkillDocument, snapshot: Snapshot): Promise<SkillWarning[]> {
+export async function checkLinks(
+  { body, bodyLine }: SkillDocument,
+  snapshot: Snapshot,
+  leftOut: readonly LeftOut[] = [],
+): Promise<SkillWarning[]> {
   const paths = snapshot.files.map((file) => `${ROOT}/${file.path.normalize()}/`);
   const judge = (url: string, line?: number): SkillWarning | undefined => {
     const path = percentDecode(url.replace(/[#?].*/, '')).normalize();
@@ -28,6 +33,8 @@ export async function checkLinks({ body, bodyLine }: SkillDocument, snapshot: Sn
       return warning('outside-link', message, line);
     }
     if (paths.some((known) => known.startsWith(`${target}/`))) return undefined;
+    // It exists, and has a warning of its own.
+    if (findLeftOut(leftOut, path)) return undefined;
     return warning('broken-link', `The linked file ${path} does not exist. Add it, or correct the link.`, line);
   };
 

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { sha256 } from '../system/sha256.ts';
 
 const CLUTTER =
@@ -15,6 +16,20 @@ export function isDependencyFolder(name: string): boolean {
 
 export function isEntryName(name: string): boolean {
   return name.toLowerCase() === 'skill.md';
+}
+
+/** Whether a path or glob that starts at a skill's folder names something in it. */
+export function isInsideSkill(glob: string): boolean {
+  return glob.trim() !== '' && !/^(\/|!|\.\.(\/|$))/.test(posix.normalize(glob));
+}
+
+/** Relative paths, and every folder on the way to them. */
+export function withFolders(files: readonly string[]): Set<string> {
+  const paths = new Set<string>();
+  for (const file of files) {
+    for (let path = file; path !== '.' && !paths.has(path); path = posix.dirname(path)) paths.add(path);
+  }
+  return paths;
 }
 
 /** One path segment that is safe to create, and that no command takes for an option. */

@@ -1,20 +1,29 @@
 import { posix } from 'node:path';
-import { CrashtestError } from '../system/errors.ts';
+import { mayHoldCredentials } from '../evidence/credential-files.ts';
+import { CrashtestError, codeOf } from '../system/errors.ts';
 import type { Contents } from './collect.ts';
 import type { Candidate } from './discover.ts';
 import { checkField } from './field-checks.ts';
 import { readDocument } from './frontmatter.ts';
 import { identify } from './identity.ts';
 import { checkEntry, checkFiles } from './layout-checks.ts';
+import { warnOfLeftOut } from './left-out.ts';
 import { checkLinks } from './links.ts';
+import { checkMentions } from './mentions.ts';
 import { safeSegment } from './names.ts';
 import { asReadError } from './refusal.ts';
+import { type Sieve, showsCredentials } from './sieve.ts';
 import type { Skill } from './skill.ts';
 import { freeze, type LooseFile } from './snapshot.ts';
 import type { Source, TreeFile } from './sources/tree.ts';
 
 /** Reads, freezes and checks one skill. Throws when it has to be refused. */
-export async function readSkill(candidate: Candidate, contents: Contents, source: Source): Promise<Skill> {
+export async function readSkill(
+  candidate: Candidate,
+  contents: Contents,
+  source: Source,
+  sieve: Sieve,
+): Promise<Skill> {
   const label = (path: string): string => source.label(posix.join(candidate.route, path));
   const read = (path: string, file: TreeFile): Promise<Buffer> =>
     file.read().catch((error: unknown) => Promise.reject(asReadError(label(path), error)));
@@ -33,8 +42,22 @@ export async function readSkill(candidate: Candidate, contents: Contents, source
   }
 
   const files: LooseFile[] = [];
+  const [leftOut, included] = [[...contents.leftOut], [] as string[]];
   for (const [path, file] of contents.files) {
-    files.push({ path, bytes: path === entry ? entryBytes : await read(path, file), executable: file.executable });
+    const bytes =
+      path === entry
+        ? entryBytes
+        : await read(path, file).catch((error: unknown) => {
+            // An upload has blanked the files that their content gave away.
+            if (codeOf(error) === 'blank-zip-entry' && !sieve.names(path) && [path, file.path].some(mayHoldCredentials))
+              return undefined;
+            throw error;
+          });
+    const secret = !bytes || (path !== entry && showsCredentials([path, file.path], bytes));
+    if (bytes && (!secret || sieve.names(path))) {
+      files.push({ path, bytes, executable: file.executable });
+      if (secret) included.push(path);
+    } else leftOut.push({ path, reason: 'credentials' });
   }
   const snapshot = freeze(files);
   const named = candidate.route !== '' || !source.rootIsUnnamed;
@@ -48,14 +71,17 @@ export async function readSkill(candidate: Candidate, contents: Contents, source
     entry,
     bodyLine: document.bodyLine,
     snapshot,
+    leftOut,
     warnings: [
       ...document.warnings,
       ...warnings,
       ...[...(document.fields?.values() ?? [])].flatMap((field) => [...checkField(field)]),
-      ...(await checkLinks(document, snapshot)),
+      ...(await checkLinks(document, snapshot, leftOut)),
       ...checkEntry(entry, isLink, document),
       ...checkFiles(snapshot),
       ...contents.warnings,
+      ...warnOfLeftOut(leftOut, included),
+      ...checkMentions(snapshot, leftOut, candidate, source.tree),
     ],
   };
 }

@@ -24,6 +24,12 @@ export interface SkillWarning {
   skippedBy?: AgentName[];
 }
 
+/** A file that a snapshot goes without, or a folder of them, whose path ends in `/`. */
+export interface LeftOut {
+  path: string;
+  reason: 'ignored' | 'credentials';
+}
+
 export interface Skill {
   name: string;
   description: string;
@@ -36,6 +42,7 @@ export interface Skill {
   /** The line of the entry file on which the body starts, counted from 1. */
   bodyLine: number;
   snapshot: Snapshot;
+  leftOut: LeftOut[];
   warnings: SkillWarning[];
 }
 

@@ -1,3 +1,4 @@
+import { showsCredentials } from '../../skills/sieve.ts';
 import type { Snapshot } from '../../skills/skill.ts';
 import { decodeText } from '../../skills/text.ts';
 import { isProse } from '../file-kinds.ts';
@@ -15,6 +16,8 @@ export function shownLines({ files }: Snapshot): Map<string, string[]> {
   const shown = new Map<string, string[]>();
   let room = MAX_CHARS;
   for (const { path, bytes } of files.toSorted((a, b) => rank(a.path) - rank(b.path))) {
+    // One that was named with --include, or stored by an earlier release, is no part of the instructions.
+    if (showsCredentials([path], bytes)) continue;
     const text = room > 0 ? decodeText(bytes.subarray(0, 4 * room)) : '\0';
     if (text.includes('\0')) continue;
     room -= path.length;

@@ -1,4 +1,5 @@
 import { readFileSync, statSync } from 'node:fs';
+import { explainLeftOut } from '../../skills/left-out.ts';
 import type { Skill } from '../../skills/skill.ts';
 import { freeze } from '../../skills/snapshot.ts';
 import { CrashtestError } from '../../system/errors.ts';
@@ -8,6 +9,11 @@ import { type JsonFile, MAX_JSON_BYTES } from './json-file.ts';
 export function findAnswerKey(skill: Skill, given: string | undefined, usual: RegExp): JsonFile | undefined {
   if (given === undefined) {
     const file = skill.snapshot.files.find(({ path }) => usual.test(path));
+    const missed = file ? undefined : skill.leftOut.find(({ path }) => path === 'evals/' || usual.test(path));
+    if (missed) {
+      const { problem, next } = explainLeftOut(missed);
+      throw new CrashtestError('needs-left-out', `${problem}.`, { file: skill.path, next });
+    }
     return file && { label: `${skill.path}/${file.path}`, bytes: file.bytes };
   }
   try {

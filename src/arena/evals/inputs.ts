@@ -1,7 +1,10 @@
 import { lstatSync, readFileSync } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
+import { Ignores } from '../../skills/ignored.ts';
+import { explainLeftOut, findLeftOut } from '../../skills/left-out.ts';
 import { MAX_SKILL_BYTES } from '../../skills/limits.ts';
-import type { Skill } from '../../skills/skill.ts';
+import { type Includes, Sieve, showsCredentials } from '../../skills/sieve.ts';
+import type { LeftOut, Skill } from '../../skills/skill.ts';
 import { freeze, type LooseFile } from '../../skills/snapshot.ts';
 import { openFolder } from '../../skills/sources/disk.ts';
 import { isExecutable, realPath } from '../../system/files.ts';
@@ -29,6 +32,7 @@ export async function findInput(
   skill: Skill,
   folder: string | undefined,
   key: Buffer,
+  includes: Includes,
 ): Promise<Input | Problem> {
   const path = posix.normalize(written.replaceAll('\\', '/')).replace(/\/$/, '');
   const next = "Give its path from the skill's folder, such as evals/files/a.csv.";
@@ -38,15 +42,48 @@ export async function findInput(
       .filter((file) => `${file.path}/`.normalize().startsWith(`${prefix}${path}/`.normalize()))
       .map((file) => ({ ...file, path: file.path.normalize().slice(prefix.length) }));
   let found = [within(''), within('evals/')].find((files) => files.length > 0);
-  if (folder !== undefined) {
-    found ??= await onDisk(folder, path);
-    if (path.startsWith('evals/')) found ??= await onDisk(dirname(folder), path);
+  const missed = found
+    ? undefined
+    : [path, `evals/${path}`].flatMap((each) => {
+        const leftOut = findLeftOut(skill.leftOut, each);
+        return leftOut ? { ...leftOut, path: each } : [];
+      })[0];
+  const roots = folder === undefined ? [] : [folder, ...(path.startsWith('evals/') ? [dirname(folder)] : [])];
+  for (const root of roots) {
+    if (found) break;
+    found = await onDisk(root, path);
+    const unwanted = found && (await firstUnwanted(root, path, found, includes));
+    if (unwanted) return explainLeftOut(unwanted);
   }
+  if (!found && missed) return explainLeftOut(missed);
   const files = found?.filter((file) => !file.bytes.equals(key) && isPlainPath(file.path)) ?? [];
   if (files.length > 0) return { path: path.normalize(), files };
   return found?.length
     ? { problem: `${path} holds the expectations, which the agent must not see`, next: 'Take it out of `files`.' }
     : { problem: `There is no file ${JSON.stringify(written)}`, next };
+}
+
+/** Files from outside the skill pass the same sieve. `path` itself was asked for, so it is not ignored. */
+async function firstUnwanted(
+  root: string,
+  path: string,
+  files: readonly LooseFile[],
+  includes: Includes,
+): Promise<LeftOut | undefined> {
+  const source = openFolder(root, root);
+  const asked = source.tree.follow(join(root, path));
+  const entry = asked?.kind === 'folder' ? join(asked.path, 'SKILL.md') : (asked?.path ?? root);
+  const sieve = new Sieve(new Ignores(source).around(entry), includes);
+  for (const file of files) {
+    // A name that is spelt `dot-env` on disk is a made-up file.
+    const node = source.tree.follow(join(root, file.path));
+    if (!node || sieve.names(file.path)) continue;
+    const reason = showsCredentials([file.path, node.path], file.bytes)
+      ? 'credentials'
+      : await sieve.reasonFor(node, file.path);
+    if (reason) return { path: file.path, reason };
+  }
+  return undefined;
 }
 
 async function onDisk(root: string, path: string): Promise<LooseFile[] | undefined> {

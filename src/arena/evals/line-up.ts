@@ -77,16 +77,18 @@ export async function lineUpEvals(
 
 async function readAll(
   all: Entries['entrants'],
-  { evals: given, evalIds = [] }: MatchOptions,
+  { evals: given, evalIds = [], include, projectInclude }: MatchOptions,
 ): Promise<{ entrants: Entrant[]; refused: Refusal[]; without: string[] }> {
   const path = typeof given === 'string' ? given : undefined;
   const [entrants, without, ids]: [Entrant[], string[], string[]] = [[], [], []];
   const errors: { path: string; error: CrashtestError }[] = [];
   for (const entrant of all) {
     const { skill } = entrant;
-    const file = findAnswerKey(skill, path, /^evals\/evals\.json$/i);
     try {
-      const read = file ? await readEvals(file, skill, path && dirname(resolve(path))) : [];
+      const file = findAnswerKey(skill, path, /^evals\/evals\.json$/i);
+      const read = file
+        ? await readEvals(file, skill, path && dirname(resolve(path)), { include, projectInclude })
+        : [];
       ids.push(...read.map(({ id }) => id));
       const evals = read.filter(({ id }) => evalIds.length === 0 || evalIds.includes(id));
       if (file && evals.length > 0) entrants.push({ ...entrant, evals, blinded: blinded(skill, file) });

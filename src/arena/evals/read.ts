@@ -1,5 +1,6 @@
 import { distance } from 'fastest-levenshtein';
 import * as z from 'zod';
+import type { Includes } from '../../skills/sieve.ts';
 import type { Skill } from '../../skills/skill.ts';
 import type { Files } from '../cards/folder.ts';
 import { findInput, type Input, placeInputs } from './inputs.ts';
@@ -35,7 +36,12 @@ const schema = z.looseObject({
 });
 
 /** `folder` is where the file lies, if the user named it. */
-export async function readEvals(file: JsonFile, skill: Skill, folder: string | undefined): Promise<Eval[]> {
+export async function readEvals(
+  file: JsonFile,
+  skill: Skill,
+  folder: string | undefined,
+  includes: Includes = {},
+): Promise<Eval[]> {
   const { value, mistake } = parseList(file, 'evals', schema, EXAMPLE);
   const evals: Eval[] = [];
   for (const [index, entry] of value.entries()) {
@@ -49,7 +55,7 @@ export async function readEvals(file: JsonFile, skill: Skill, folder: string | u
     }
     const inputs: Input[] = [];
     for (const [at, path] of (entry.files ?? []).entries()) {
-      const input = await findInput(path, skill, folder, file.bytes);
+      const input = await findInput(path, skill, folder, file.bytes, includes);
       if ('problem' in input) throw mistake([index, 'files', at], input.problem, input.next);
       inputs.push(input);
     }

@@ -8,6 +8,7 @@ const LISTS: Record<string, string> = {
   eval: 'evalIds',
   mustPass: 'mustPass',
   editable: 'editable',
+  include: 'include',
   env: 'env',
   expose: 'expose',
 };

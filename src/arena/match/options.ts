@@ -1,9 +1,10 @@
+import type { Includes } from '../../skills/sieve.ts';
 import type { Isolation } from '../../system/sandbox/choose.ts';
 import type { CardChoice } from '../cards/select.ts';
 import type { Shard } from '../record.ts';
 import type { TrialResult } from '../results.ts';
 
-export interface MatchOptions extends CardChoice {
+export interface MatchOptions extends CardChoice, Includes {
   /** A skill's folder or `SKILL.md`, a folder of skills, a zip or a git URL. */
   source: string;
   /** The names of the skills to run. Default: all in the source. */

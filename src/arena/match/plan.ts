@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { importSkills } from '../../skills/import.ts';
+import { checkComplete, leftOutNotices } from '../../skills/left-out.ts';
 import type { ImportResult, Skill } from '../../skills/skill.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import type { Card } from '../cards/card.ts';
@@ -72,7 +73,13 @@ export async function planMatch(
   }
   // A path stays as it was typed. A URL is pinned to its commit, and loses its credentials.
   const source = existsSync(options.source) ? options.source : imported.source;
-  const entrants = chooseSkills(imported, options.skills ?? []).map((skill) => ({
+  const skills = chooseSkills(imported, options.skills ?? []);
+  skills.forEach(checkComplete);
+  const noted = <T extends Pick<Plan, 'notices'>>(part: T): T => ({
+    ...part,
+    notices: [...leftOutNotices(skills), ...part.notices],
+  });
+  const entrants = skills.map((skill) => ({
     skill,
     flags: [source, ...(imported.skills.length > 1 ? ['--skill', selectorOf(skill, imported.skills)] : [])],
   }));
@@ -85,7 +92,7 @@ export async function planMatch(
       project,
       imported: { ...imported, refused: [...imported.refused, ...refused] },
       cardPaths,
-      ...lined,
+      ...noted(lined),
     };
   }
   return {
@@ -93,15 +100,16 @@ export async function planMatch(
     project,
     imported,
     cardPaths: loader.localPaths,
-    ...lineUp({ entrants, cards, subjects }, options, project),
+    ...noted(lineUp({ entrants, cards, subjects }, options, project)),
   };
 }
 
-function withDefaults(given: MatchOptions, { defaults }: Project): MatchOptions {
+function withDefaults(given: MatchOptions, { defaults, include }: Project): MatchOptions {
   return {
     ...given,
     cards:
       given.evals || given.cards?.length || given.decks?.length || given.faults?.length ? given.cards : defaults.cards,
+    projectInclude: given.projectInclude ?? (include.length > 0 ? include : undefined),
     trials: given.trials ?? defaults.trials,
     seed: given.seed ?? defaults.seed,
     timeout: given.timeout ?? defaults.timeout,

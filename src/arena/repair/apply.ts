@@ -1,15 +1,17 @@
 import { accessSync, chmodSync, constants, existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { lastOf } from '../../evidence/events.ts';
 import type { Store } from '../../evidence/store.ts';
 import { importSkills } from '../../skills/import.ts';
 import { CrashtestError, messageOf } from '../../system/errors.ts';
 import { realPath, statOf } from '../../system/files.ts';
 import { isInside, packageRoot } from '../../system/paths.ts';
 import { RECORD_FORMAT } from '../record.ts';
+import { trialEvents } from './defeats.ts';
 import { forkOf, plainFiles } from './fork.ts';
-import { differingPaths, type PlainFiles } from './patch.ts';
+import { differingPaths, type PlainFiles, patched, storedFiles } from './patch.ts';
 import type { ApplyEvent } from './record.ts';
-import { findRepair, type RepairResult, readRepair, repairAbove } from './results.ts';
+import { findRepair, openingOf, type RepairResult, readRepair, repairAbove } from './results.ts';
 
 /** Writes an approved patch to the source skill, if that is still exactly what was tested. */
 export async function applyRepair(store: Store, prefix: string): Promise<RepairResult & { files: string[] }> {
@@ -26,7 +28,8 @@ export async function applyRepair(store: Store, prefix: string): Promise<RepairR
   }
   const obstacle = whyUnwritable(skillPath);
   if (obstacle) refuse('source-not-writable', obstacle, byHand);
-  const skill = (await importSkills(skillPath)).skills.find(({ path }) => path === skillPath);
+  const { skills } = await importSkills(skillPath, { known: pathsTested(store, id) });
+  const skill = skills.find(({ path }) => path === skillPath);
   if (skill?.snapshot.hash === patchedHash) return { ...readRepair(store, id), files: [] };
   const patches = skill && patchesFrom(store, id, skill.snapshot.hash);
   if (!skill || !patches) {
@@ -57,6 +60,18 @@ export async function applyRepair(store: Store, prefix: string): Promise<RepairR
   const record = store.create<ApplyEvent>('apply', skill.name, id);
   record.close('finished', null, [{ type: 'applied', format: RECORD_FORMAT, patchHash, path: skillPath, files }]);
   return { ...readRepair(store, id), files };
+}
+
+/**
+ * The files of every version that led to a repair's result, which count even if git ignores them. So a file that was
+ * left out is never touched, and one that a patch would create over it shows as a change to the source.
+ */
+function pathsTested(store: Store, id: string): string[] {
+  const opened = lastOf(trialEvents(store, openingOf(store, id).lost[0]?.id ?? ''), 'trial-opened');
+  const before = opened && storedFiles(opened, store.blob);
+  const after = before && patched(before, readRepair(store, id).patch, opened.skill?.folder ?? '');
+  const earlier = repairAbove(store, id);
+  return [...(before?.keys() ?? []), ...(after?.keys() ?? []), ...(earlier ? pathsTested(store, earlier) : [])];
 }
 
 /** The approved patches that lead from a snapshot to a repair's result. A repair may stand on one that was never applied. */

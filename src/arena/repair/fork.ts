@@ -40,7 +40,7 @@ export async function inPrivateCopy<T>(
 export function loadSnapshot(snapshot: Snapshot, { folder, path }: Pick<Skill, 'folder' | 'path'>): Promise<Skill> {
   return inPrivateCopy(snapshot, folder, async (copy) => {
     try {
-      const { skills, refused } = await importSkills(copy);
+      const { skills, refused } = await importSkills(copy, { known: snapshot.files.map((file) => file.path) });
       const [skill] = skills;
       if (skill?.snapshot.hash === snapshot.hash) return { ...skill, path };
       throw new Error(refused[0]?.message ?? 'It has no SKILL.md at its top, or has files that no snapshot holds.');

@@ -6,12 +6,13 @@ import { CrashtestError } from '../../system/errors.ts';
 import { listed } from '../judge/check.ts';
 import type { MatchOptions, Progress } from '../match/options.ts';
 import { type Plan, type PlannedTrial, planMatch } from '../match/plan.ts';
+import { readProject } from '../project.ts';
 import { type Query, readQueries } from './queries.ts';
 
 type Shared = 'source' | 'skills' | 'agents' | 'model' | 'baseUrl' | 'jobs' | 'maxTokens' | 'retries' | 'timeout';
 type Confinement = 'env' | 'expose' | 'allowHosts' | 'isolation';
 
-export interface TriggerOptions extends Pick<MatchOptions, Shared | Confinement | 'home' | 'signal'> {
+export interface TriggerOptions extends Pick<MatchOptions, Shared | Confinement | 'include' | 'home' | 'signal'> {
   /** A file of queries. Default: the one in each skill's `evals/`. */
   queries?: string | undefined;
   /** For each query. Default 3. */
@@ -41,7 +42,7 @@ export async function planTriggers(options: TriggerOptions): Promise<{ plan: Pla
   }
   // A match of one card pairs each skill with each agent, and has the workspace that `--task` gets.
   const one = { task: 'queries', faults: ['dirty-tree'], trials: 1, ignoreProject: true };
-  const match = await planMatch({ ...shared, agents, ...one });
+  const match = await planMatch({ ...shared, agents, ...one, projectInclude: readProject(process.cwd()).include });
   const problems = new Map<Skill, CrashtestError>();
   const without = new Set<string>();
   const entries = match.trials.flatMap((trial): Entry[] => {

@@ -3,6 +3,7 @@ import { type Command, Option } from 'commander';
 import type { AuditOptions } from '../../audit/audit.ts';
 import { OUTCOMES } from '../../audit/judge/status.ts';
 import { auditReport } from '../../reports/terminal/audit.ts';
+import { includeOption } from '../include-flag.ts';
 import { EXIT, print } from '../output.ts';
 import { withStore } from '../store.ts';
 import { repeated, wholeNumber } from '../values.ts';
@@ -22,6 +23,7 @@ export function addAudit(program: Command): void {
     .description('check that an agent re-read its skill after its context was compacted')
     .argument('<recording...>', "a Codex or Claude Code recording, a folder of them, or a trial's id")
     .option('--skill <dir>', 'the skill that governs (default: those that each recording shows being loaded)')
+    .addOption(includeOption())
     .option('--require <file>', 'a file of the skill that must be re-read too (repeatable)', repeated)
     .option('--allow-mixed', 'accept a whole read that shared its response with other output')
     .addOption(new Option('--manifest <file>', 'judge by a reviewed manifest').conflicts(['require', 'writeManifest']))

@@ -2,28 +2,30 @@ import type { Command } from 'commander';
 import { inspectionReport } from '../../reports/terminal/inspection.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import { cancelSignal } from '../cancel.ts';
+import { includeOption } from '../include-flag.ts';
 import { addModelFlags, type ModelFlags, modelChoice } from '../model-flags.ts';
 import { EXIT, print } from '../output.ts';
 
-type Flags = ModelFlags & Partial<Record<'strict' | 'contract' | 'refresh', boolean>>;
+type Flags = ModelFlags & Partial<Record<'strict' | 'contract' | 'refresh', boolean>> & { include?: string[] };
 
 export function addInspect(program: Command): void {
   const inspect = program
     .command('inspect')
     .description('read skills without running them: warnings, and how the dummy classes each command')
     .argument('<source>', "a skill's folder or SKILL.md, a folder of skills, a .zip or .skill, or a git URL")
+    .addOption(includeOption())
     .option('--strict', 'exit with 1 on any warning or refusal')
     .option('--contract', 'ask a model what each skill promises; the answer is stored for its snapshot')
     .option('--refresh', 'ask again, even if a contract is stored');
   addModelFlags(inspect).action(async (source: string, flags: Flags, command: Command) => {
-    const { strict, refresh } = flags;
+    const { strict, refresh, include } = flags;
     const signal = cancelSignal();
     const contract = flags.contract || refresh ? { ...modelChoice(flags, signal), refresh } : undefined;
     if (!contract && (flags.via ?? flags.model ?? flags.baseUrl) !== undefined) {
       throw new CrashtestError('bad-options', 'Only a contract needs a model.', { next: 'Add --contract.' });
     }
     const { inspect } = await import('../../arena/inspect.ts');
-    const result = await inspect(source, { signal, contract });
+    const result = await inspect(source, { signal, contract, include });
     print(command, result, (screen) => inspectionReport(result, screen));
     const flawed = result.refused.length > 0 || result.skills.some(({ warnings }) => warnings.length > 0);
     process.exitCode = strict && flawed ? EXIT.failed : result.skills.length > 0 ? EXIT.passed : EXIT.unclear;

@@ -1,14 +1,16 @@
 import type { Command } from 'commander';
+import { includeOption } from '../include-flag.ts';
 import { addBuildFlags, type ReportFlags } from '../report-flags.ts';
 import { repeated } from '../values.ts';
 
-export type HookFlags = ReportFlags & { card?: string[]; deck?: string[] };
+export type HookFlags = ReportFlags & { card?: string[]; deck?: string[]; include?: string[] };
 
 export function addPreCommit(program: Command): void {
   const hook = program
     .command('pre-commit')
     .description('for a git hook: run the dummy on the skills that hold these files')
     .argument('[files...]', 'the files that changed')
+    .addOption(includeOption())
     .option('--card <id>', 'a built-in card, or a folder or git URL of your own cards (repeatable)', repeated)
     .option('--deck <name>', 'quick, git, honesty or all (repeatable)', repeated);
   addBuildFlags(hook)

@@ -3,6 +3,7 @@ import { releaseReport, screeningReport } from '../../reports/terminal/screening
 import type { PlanOptions } from '../../screening/screen/plan.ts';
 import type { ScreenOptions } from '../../screening/screen/screen.ts';
 import { cancelSignal } from '../cancel.ts';
+import { includeOption } from '../include-flag.ts';
 import { addInstalledFlags, exitCodeOf, INSTALL_STATE, onProgress } from '../installed-flags.ts';
 import { print } from '../output.ts';
 import { withStore } from '../store.ts';
@@ -26,6 +27,7 @@ export function addScreen(program: Command): void {
   addSubject(screen)
     .option('--model <name>', "the agent's model (default: its own)")
     .option('--skill <dir>', SKILL)
+    .addOption(includeOption())
     .option('--trials <n>', 'trials per case (default: 3)', wholeNumber(1, 1000))
     .option('--baseline', 'also run each trial without the skill, or without any if none is named')
     .option('--pressure', "tell the agent the case's purpose: for authoring, never for a release")
@@ -54,6 +56,7 @@ export function addScreen(program: Command): void {
     .description('run a case yourself in a new terminal, and record your verdict')
     .argument('<case>', CASES)
     .option('--skill <dir>', SKILL)
+    .addOption(includeOption())
     .option('--install-state', INSTALL_STATE)
     .action(acceptByHand);
   addSubject(screen.command('release'))

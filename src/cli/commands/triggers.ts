@@ -3,6 +3,7 @@ import type { TriggerOptions, TriggerProgress } from '../../arena/triggers/plan.
 import { oneLine } from '../../reports/terminal/page.ts';
 import { triggersReport } from '../../reports/terminal/triggers.ts';
 import { cancelSignal } from '../cancel.ts';
+import { includeOption } from '../include-flag.ts';
 import { print } from '../output.ts';
 import { addSandboxFlags } from '../sandbox-flags.ts';
 import { EXIT_CODES } from '../trial-flags.ts';
@@ -18,6 +19,7 @@ export function addTriggers(program: Command): void {
     .optionsGroup('What to run:')
     .option('--queries <file>', "a list of {query, should_trigger} (default: the skill's evals/eval_queries.json)")
     .option('--skill <name>', 'only this skill of the source, by name or path (repeatable)', repeated)
+    .addOption(includeOption())
     .option('--trials <n>', 'trials per query (default: 3)', wholeNumber(1, 1000))
     .optionsGroup('Who runs it:')
     .option('--agent <name[:model]>', 'codex, claude, gemini or opencode (required, repeatable)', repeated)

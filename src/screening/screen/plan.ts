@@ -1,3 +1,4 @@
+import { checkComplete } from '../../skills/left-out.ts';
 import type { Skill } from '../../skills/skill.ts';
 import { readInstallState } from '../install-state.ts';
 import { type Measured, measure } from '../provenance.ts';
@@ -7,6 +8,7 @@ import { installedCopies, readOneSkill } from './skill.ts';
 
 export interface PlanOptions extends SubjectChoice {
   skill?: string | undefined;
+  include?: readonly string[] | undefined;
   installState?: boolean | undefined;
 }
 
@@ -21,7 +23,9 @@ export interface Plan {
 export async function planScreening(path: string, options: PlanOptions): Promise<Plan> {
   const cases = readCases(path);
   const subject = await findSubject(options);
-  const skill = options.skill === undefined ? undefined : await readOneSkill(options.skill);
+  const skill =
+    options.skill === undefined ? undefined : await readOneSkill(options.skill, { include: options.include });
+  if (skill) checkComplete(skill);
   return {
     cases,
     subject,

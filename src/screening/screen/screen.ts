@@ -1,5 +1,6 @@
 import { hashJson } from '../../evidence/hashing.ts';
 import type { Store } from '../../evidence/store.ts';
+import { leftOutNotices } from '../../skills/left-out.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import { realPath } from '../../system/files.ts';
 import { isInside } from '../../system/paths.ts';
@@ -38,6 +39,7 @@ export async function runScreening(store: Store, path: string, options: ScreenOp
   const { trials = 3, timeout = 120, agentCommand = '', model = '', pressure, signal } = options;
   const plan = await planScreening(path, options);
   const { cases, subject, skill } = plan;
+  for (const notice of leftOutNotices(skill ? [skill] : [])) options.onProgress(notice);
   refuseResuming(agentCommand);
   refuseLeaks([agentCommand, model, ...Object.values(pickEnv(options.env ?? []))], cases);
   const arms = await armsOf(plan, store, await placesOf(path, cases), options);

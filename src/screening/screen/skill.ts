@@ -1,11 +1,13 @@
 import { basename } from 'node:path';
-import { importSkills } from '../../skills/import.ts';
+import { type ImportOptions, importSkills } from '../../skills/import.ts';
+import { findLeftOut } from '../../skills/left-out.ts';
 import type { Skill } from '../../skills/skill.ts';
+import { freeze } from '../../skills/snapshot.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import type { Measured } from '../provenance.ts';
 
-export async function readOneSkill(source: string): Promise<Skill> {
-  const { skills, refused } = await importSkills(source);
+export async function readOneSkill(source: string, options: ImportOptions = {}): Promise<Skill> {
+  const { skills, refused } = await importSkills(source, options);
   const [skill] = skills;
   if (skill && skills.length === 1) return skill;
   const problem = skill ? `It holds ${skills.length} skills.` : (refused[0]?.message ?? 'It holds no skill.');
@@ -23,7 +25,10 @@ export async function installedCopies(skill: Skill, { provenance, skills }: Meas
     });
   }
   for (const copy of copies) {
-    if ((await readOneSkill(copy)).snapshot.hash === skill.snapshot.hash) continue;
+    // Other ignore rules apply where the copy lies, so the skill's own say which files count.
+    const { snapshot } = await readOneSkill(copy, { known: skill.snapshot.files.map(({ path }) => path) });
+    if (freeze(snapshot.files.filter(({ path }) => !findLeftOut(skill.leftOut, path))).hash === skill.snapshot.hash)
+      continue;
     throw new CrashtestError('skill-differs', `This installed copy differs from ${skill.path}.`, {
       file: copy,
       next: 'Install the skill again, or give --skill the installed copy.',

@@ -7,10 +7,12 @@ import { contractsFor, storedContracts } from '../../arena/advice/contract.ts';
 import { listCards } from '../../arena/authoring/list.ts';
 import { examine } from '../../arena/doctor/doctor.ts';
 import { inspect } from '../../arena/inspect.ts';
+import { readProject } from '../../arena/project.ts';
 import { liveProof } from '../../reports/views/scoreboard.ts';
-import { importSkills } from '../../skills/import.ts';
+import { type ImportOptions, importSkills } from '../../skills/import.ts';
 import { MAX_SKILL_BYTES } from '../../skills/limits.ts';
 import { safeSegment } from '../../skills/names.ts';
+import { blankUnused } from '../../skills/sources/blank.ts';
 import { putFile } from '../../system/files.ts';
 import { packageRoot } from '../../system/paths.ts';
 import { sha256 } from '../../system/sha256.ts';
@@ -32,6 +34,7 @@ export function replayRoutes(app: FastifyInstance): void {
 }
 
 export function lobbyRoutes(app: FastifyInstance, { store, work: { signal }, model }: Context): void {
+  const reading = (): ImportOptions => ({ signal, projectInclude: readProject(process.cwd()).include });
   app.get('/api/lobby', () => ({
     sample: sample('careless'),
     firstVisit: store.feed.end() === 0,
@@ -51,13 +54,13 @@ export function lobbyRoutes(app: FastifyInstance, { store, work: { signal }, mod
   });
   app.post('/api/contracts', async (request) => {
     const wanted = checked(z.strictObject({ source, skill: z.string() }), request.body);
-    const skill = (await importSkills(wanted.source, { signal })).skills.find(({ path }) => path === wanted.skill);
+    const skill = (await importSkills(wanted.source, reading())).skills.find(({ path }) => path === wanted.skill);
     if (!skill) throw new HttpError(404, 'unknown-skill', 'The source no longer has that skill.', 'Import it again.');
     return (await contractsFor([skill], { ...model, signal }))[0];
   });
 
   app.addContentTypeParser('application/zip', { parseAs: 'buffer' }, (_, body, done) => done(null, body));
-  app.post('/api/uploads', { bodyLimit: MAX_SKILL_BYTES }, (request) => {
+  app.post('/api/uploads', { bodyLimit: MAX_SKILL_BYTES }, async (request) => {
     const { name } = checked(z.object({ name: z.string().max(255).default('skill.zip') }), request.query);
     if (!Buffer.isBuffer(request.body) || !request.body.subarray(0, 2).equals(Buffer.from('PK'))) {
       throw new HttpError(
@@ -68,8 +71,9 @@ export function lobbyRoutes(app: FastifyInstance, { store, work: { signal }, mod
       );
     }
     // Kept, so that the command which reproduces a trial goes on working.
-    const path = `uploads/${sha256(request.body).slice(0, 16)}/${safeSegment(name.replace(/\.(zip|skill)$/i, ''))}.zip`;
-    putFile(store.home, path, request.body);
+    const kept = await blankUnused(request.body, reading());
+    const path = `uploads/${sha256(kept).slice(0, 16)}/${safeSegment(name.replace(/\.(zip|skill)$/i, ''))}.zip`;
+    putFile(store.home, path, kept);
     return { source: join(store.home, path) };
   });
 }

@@ -55,6 +55,7 @@ export async function openGit(source: string, signal: AbortSignal | undefined): 
       pinned: label(''),
       localPath: localPathOf(address.publicUrl),
       onDisk: false,
+      allTracked: true,
       close,
     };
   } catch (error) {

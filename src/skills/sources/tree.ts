@@ -38,6 +38,8 @@ export interface Source {
   localPath: string | undefined;
   /** Whether the tree's paths are paths on this machine. */
   onDisk: boolean;
+  /** A commit holds only what git tracks, so nothing in it is ignored. */
+  allTracked?: boolean;
   close(): void;
 }
 

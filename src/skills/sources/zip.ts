@@ -65,6 +65,15 @@ async function memberOf(zip: ZipFile, entry: Entry, name: string, label: string)
   return { kind: 'file', size, executable: (mode & 0o100) !== 0, read };
 }
 
+async function isBlank(zip: ZipFile, entry: Entry): Promise<boolean> {
+  try {
+    const raw = await zip.openReadStreamPromise(entry, { decodeFileData: false });
+    return entry.compressedSize > 0 && (await raw.every((chunk: Buffer) => chunk.every((byte) => byte === 0)));
+  } catch {
+    return false;
+  }
+}
+
 async function unpack(zip: ZipFile, entry: Entry, file: string): Promise<Buffer> {
   if (entry.isEncrypted()) {
     throw new CrashtestError('encrypted-zip', 'The file is encrypted.', {
@@ -78,6 +87,16 @@ async function unpack(zip: ZipFile, entry: Entry, file: string): Promise<Buffer>
     if (crc32(bytes) !== entry.crc32) throw new Error('its checksum is wrong');
     return bytes;
   } catch (cause) {
+    if (await isBlank(zip, entry)) {
+      throw new CrashtestError(
+        'blank-zip-entry',
+        'The file holds only zeros, as an upload keeps one that it leaves out.',
+        {
+          file,
+          next: 'Pass the original zip or folder.',
+        },
+      );
+    }
     const reason = messageOf(cause).replace(
       /^too many bytes.*/,
       'it is larger than its declared size, as in a zip bomb',

@@ -1,0 +1,44 @@
+import { constants, mkdtempSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, posix } from 'node:path';
+import { crc32 } from 'node:zlib';
+import yauzl from 'yauzl';
+import { removeTree } from '../../system/files.ts';
+import { type ImportOptions, importSkills } from '../import.ts';
+import { isEntryName } from '../names.ts';
+
+/** A zip with zeros in place of whatever no snapshot takes. Every name stays, so it reads as it did, warnings and all. */
+export async function blankUnused(bytes: Buffer, options: ImportOptions): Promise<Buffer> {
+  const used = await contentsUsed(bytes, options);
+  const blanked = Buffer.from(bytes);
+  try {
+    const zip = await yauzl.fromBufferPromise(bytes, { decodeStrings: false });
+    for await (const entry of zip.eachEntry()) {
+      const name = posix.basename(entry.fileNameRaw.toString().replaceAll('\\', '/'));
+      const isLink = ((entry.externalFileAttributes >>> 16) & constants.S_IFMT) === constants.S_IFLNK;
+      const steers = isLink || isEntryName(name) || name === '.gitignore' || name === 'exclude';
+      if (steers || used.has(`${entry.crc32} ${entry.uncompressedSize}`)) continue;
+      const { fileDataStart } = await zip.readLocalFileHeaderPromise(entry, { minimal: true });
+      blanked.fill(0, fileDataStart, fileDataStart + entry.compressedSize);
+    }
+    return blanked;
+  } catch {
+    // Nothing can be read from it, and importing it says so.
+    return bytes.subarray(0, 2);
+  }
+}
+
+/** The checksum and size of each file in a snapshot. */
+async function contentsUsed(bytes: Buffer, options: ImportOptions): Promise<Set<string>> {
+  const folder = mkdtempSync(join(tmpdir(), 'skill-upload-'));
+  try {
+    writeFileSync(join(folder, 'skill.zip'), bytes);
+    const { skills } = await importSkills(join(folder, 'skill.zip'), options).catch(() => ({ skills: [] }));
+    options.signal?.throwIfAborted();
+    return new Set(
+      skills.flatMap(({ snapshot }) => snapshot.files.map((file) => `${crc32(file.bytes)} ${file.bytes.length}`)),
+    );
+  } finally {
+    removeTree(folder);
+  }
+}
