@@ -2,6 +2,9 @@ import { readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { skillText as promptFor } from '../../src/arena/advice/skill-text.ts';
+import { guidesFor, readSkill } from '../../src/audit/guidance.ts';
+import { installedCopies } from '../../src/screening/screen/skill.ts';
 import { importSkills } from '../../src/skills/import.ts';
 import { blankUnused } from '../../src/skills/sources/blank.ts';
 import { folderWith, writeFiles } from '../support/files.ts';
@@ -139,6 +142,17 @@ test('an upload keeps nothing that was left out, and reads as it did', async () 
   expect([bytes, readFileSync(file)].map((each) => each.includes('made-up'))).toEqual([true, false]);
   expect(await importSkills(file)).toEqual(before);
   expect((await importSkills(file, { include: ['.npmrc'] })).refused).toMatchObject([{ code: 'blank-zip-entry' }]);
+});
+
+test('screening, an audit and advice go by what the snapshot leaves out', async () => {
+  const files = { 'demo/SKILL.md': SKILL, 'demo/notes.md': 'Mine', 'demo/.env': 'A=made-up' };
+  const [root, home] = [folderWith({ '.gitignore': 'notes.md', ...files }), folderWith(files)];
+  const installed = { provenance: { platform: 'claude' }, skills: [join(home, 'demo')] };
+  expect(await installedCopies(await read(root), installed)).toEqual(installed.skills);
+  const audited = await readSkill(root, {});
+  expect(() => guidesFor(audited, ['.env'])).toThrow('--include .env');
+  const { snapshot } = await read(root, { include: ['.env'] });
+  expect(promptFor(snapshot)).toMatch(/Do the thing\.\n<\/file>\nNot shown: \.env\n/);
 });
 
 test('what is ignored is what git ignores', async () => {
