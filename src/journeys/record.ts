@@ -73,7 +73,7 @@ export interface PageState {
   url: string;
   text: string;
   elements: PageElement[];
-  /** The page was too big to keep whole, so not finding something proves nothing. */
+  /** The page was too big to keep whole, or a mask covers sought words, so not finding something proves nothing. */
   cut: boolean;
 }
 

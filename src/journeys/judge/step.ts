@@ -39,8 +39,10 @@ export function judgeStep(
       checks,
     );
   }
-  if (checks.some(({ holds }) => holds === null))
-    return ruled('inconclusive', 'The page is too big to be checked whole.', checks);
+  if (checks.some(({ holds }) => holds === null)) {
+    const why = page.text.includes('[redacted]') ? 'too big, or too much of it is masked,' : 'too big';
+    return ruled('inconclusive', `The page is ${why} to be checked whole.`, checks);
+  }
   if (onlyAbsences(step) && page.text === '' && !page.elements.some(({ name }) => name))
     return ruled('inconclusive', 'The page is blank, so what it lacks proves nothing.', checks);
   return step.checkpoint && checks.length > 0 ? ruled('pass', `As expected: ${listed(checks)}.`, checks) : { checks };

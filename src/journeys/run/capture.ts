@@ -1,12 +1,13 @@
-import type { CDPSession, Frame, Locator, Page } from 'playwright-core';
+import type { CDPSession, Frame, Page } from 'playwright-core';
 import { squeezed } from '../judge/expect.ts';
 import type { PageElement, PageState } from '../record.ts';
-import { type Node, readText } from './in-page.ts';
+import { readPieces, readText } from './in-page.ts';
 import type { Secrets } from './secrets.ts';
 
 const MAX_CHARS = 200_000;
 const MAX_ELEMENTS = 5000;
 const TIMEOUT_MS = 15_000;
+const MASKED_TRIES = 3;
 const FIELDS = ['textbox', 'searchbox', 'spinbutton', 'slider', 'combobox'];
 
 interface AriaNode {
@@ -55,13 +56,35 @@ function flatten(node: AriaNode | string, elements: PageElement[], passwords: re
   return '';
 }
 
+interface Shown {
+  frame: Frame;
+  /** Its index among the frame's elements. */
+  owner: number;
+  text: string;
+  masked: string;
+}
+
+/** What shows any of a secret. Texts are read out and compared here, so that no secret is handed to the page's scripts. */
+async function findShown(frames: readonly Frame[], secrets: Secrets): Promise<Shown[]> {
+  if (!secrets.pattern) return [];
+  const found = frames.map(async (frame) =>
+    (await frame.locator('*').evaluateAll(readPieces)).flatMap((pieces) => {
+      const texts = pieces.map(([, text]) => squeezed(text));
+      const masked = secrets.maskAcross(texts);
+      return pieces.map(([owner], at) => ({ frame, owner, text: texts[at] ?? '', masked: masked[at] ?? '' }));
+    }),
+  );
+  return (await Promise.all(found)).flat().filter(({ text, masked }) => text !== masked);
+}
+
 /** What code judges by, with no secret in it. */
 export async function readPage(page: Page, secrets: Secrets): Promise<PageState> {
   const url = page.url();
   const frames = await visibleFrames(page);
-  const [texts, trees] = await Promise.all([
+  const [texts, trees, shown] = await Promise.all([
     Promise.all(frames.map((frame) => frame.evaluate(readText))),
     Promise.all(frames.map((frame) => frame.locator(':root').ariaSnapshotJSON({ timeout: TIMEOUT_MS }))),
+    findShown(frames, secrets),
   ]);
   const text = texts.map((each) => each.text).join('\n');
   const passwords = texts.flatMap((each) => each.passwords);
@@ -69,15 +92,25 @@ export async function readPage(page: Page, secrets: Secrets): Promise<PageState>
   const elements: PageElement[] = [];
   const hidden = passwords.map(squeezed);
   for (const node of trees.flat() as AriaNode[]) flatten(node, elements, hidden);
+  // An element may hold so little of a secret that only its neighbours give it away.
+  const known = new Map(shown.map((each) => [each.text, each.masked]));
+  let obscured = false;
   // Masking comes before cutting, which could leave half a secret.
-  const clean = (raw: string): string =>
-    secrets
-      .mask(squeezed(raw))
-      .slice(0, MAX_CHARS)
-      .replace(/\p{Cs}/gu, '\ufffd');
+  const clean = (raw: string): string => {
+    const plain = squeezed(raw);
+    const masked = known.get(plain) ?? secrets.mask(plain);
+    known.set(plain, masked);
+    obscured ||= secrets.hidesSought(plain, masked);
+    return masked.slice(0, MAX_CHARS).replace(/\p{Cs}/gu, '\ufffd');
+  };
   // A name can be made of a field's value.
-  const safe = (raw: string): string =>
-    clean(hidden.reduce((result, each) => (each.length > 7 ? result.replaceAll(each, '[password]') : result), raw));
+  const safe = (raw: string): string => {
+    const name = clean(
+      hidden.reduce((result, each) => (each.length > 7 ? result.replaceAll(each, '[password]') : result), raw),
+    );
+    secrets.noteName(raw, name);
+    return name;
+  };
   return {
     url: secrets.mask(url),
     text: clean(text),
@@ -87,35 +120,31 @@ export async function readPage(page: Page, secrets: Secrets): Promise<PageState>
       text: clean(each.text),
       ...(each.value !== undefined && { value: clean(each.value) }),
     })),
-    cut: text.length > MAX_CHARS || elements.length > MAX_ELEMENTS,
+    cut: obscured || text.length > MAX_CHARS || elements.length > MAX_ELEMENTS,
   };
-}
-
-/** Texts are read out and compared here, so that no secret is handed to the page's scripts. */
-async function showing(frame: Frame, pattern: RegExp): Promise<Locator[]> {
-  const own = (nodes: Node[]): string[] =>
-    nodes.map((node) => {
-      const texts = [...node.childNodes].map((child) => (child.tagName ? '' : child.textContent));
-      return `${node.value ?? ''} ${node.placeholder ?? ''} ${node.tagName === 'SELECT' ? node.textContent : texts.join('')}`;
-    });
-  // `getByText` finds only the innermost element, and misses a parent that shows the secret too.
-  const groups = [frame.locator('input, textarea, select'), frame.locator('*', { hasText: pattern })];
-  const found = groups.map(async (group) =>
-    (await group.evaluateAll(own)).flatMap((text, index) =>
-      pattern.test(squeezed(text)) || pattern.test(text) ? group.nth(index) : [],
-    ),
-  );
-  return [frame.getByText(pattern), ...(await Promise.all(found)).flat()];
 }
 
 const sessions = new WeakMap<Page, CDPSession>();
 
-/** A PNG of the viewport, with a box over whatever shows a secret. */
-export async function screenshot(page: Page, { pattern }: Secrets): Promise<Buffer> {
-  if (pattern) {
-    const mask = (await Promise.all(loadedFrames(page).map((frame) => showing(frame, pattern)))).flat();
-    return page.screenshot({ mask, maskColor: '#222', timeout: TIMEOUT_MS });
+/** If what shows a secret has changed meanwhile, the boxes may have missed it. In the end everything gets one. */
+async function maskedScreenshot(page: Page, secrets: Secrets, pattern: RegExp): Promise<Buffer> {
+  const options = { maskColor: '#222', timeout: TIMEOUT_MS };
+  let before = await findShown(loadedFrames(page), secrets);
+  for (let tries = 0; tries < MASKED_TRIES; tries++) {
+    const whole = loadedFrames(page).map((frame) => frame.getByText(pattern));
+    const parts = before.map(({ frame, owner }) => frame.locator('*').nth(owner));
+    const png = await page.screenshot({ ...options, mask: [...whole, ...parts] });
+    const after = await findShown(loadedFrames(page), secrets);
+    if (after.every(({ frame, owner }) => before.some((each) => each.frame === frame && each.owner === owner)))
+      return png;
+    before = after;
   }
+  return page.screenshot({ ...options, mask: [page.locator('*')] });
+}
+
+/** A PNG of the viewport, with a box over whatever shows a secret. */
+export async function screenshot(page: Page, secrets: Secrets): Promise<Buffer> {
+  if (secrets.pattern) return maskedScreenshot(page, secrets, secrets.pattern);
   // Playwright's own call prepares the page and compresses harder, which takes twice as long.
   const session = sessions.get(page) ?? (await page.context().newCDPSession(page));
   sessions.set(page, session);

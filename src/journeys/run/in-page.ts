@@ -27,7 +27,7 @@ export interface Node {
   querySelectorAll(selector: string): Iterable<Node>;
   checkVisibility(options?: { opacityProperty: boolean }): boolean;
   assignedNodes?(): Node[];
-  getBoundingClientRect(): { x: number; y: number };
+  getBoundingClientRect(): Record<'x' | 'y' | 'right' | 'bottom' | 'height', number>;
 }
 
 interface Root {
@@ -39,8 +39,12 @@ interface Root {
 }
 
 declare const document: Root;
+declare const Range: new () => Pick<Node, 'getBoundingClientRect'> & { selectNode(node: Node): void };
 declare const innerHeight: number;
-declare function getComputedStyle(node: Node): { display: string; visibility: string; opacity: string };
+declare function getComputedStyle(
+  node: Node,
+  pseudo?: string,
+): Record<'display' | 'visibility' | 'opacity' | 'content' | 'overflow', string>;
 
 /** What a person can read in one frame, shadow roots included, and the passwords, which they can't. */
 export function readText(): { text: string; passwords: string[] } {
@@ -79,6 +83,50 @@ export function readText(): { text: string; passwords: string[] } {
   };
   visit(document);
   return { text: document.body ? textOf(document.body) : '', passwords };
+}
+
+/** Something that is drawn, and the index of the element whose box holds it. */
+export type Piece = [owner: number, text: string];
+
+/** Given all of a frame's elements, gives its texts, its fields' values and its other captions, each in reading order. */
+export function readPieces(nodes: Node[]): Piece[][] {
+  const indexes = new Map(nodes.map((node, index) => [node, index]));
+  const [texts, values, captions]: [Piece[], Piece[], Piece[]] = [[], [], []];
+  const range = new Range();
+  // Text can spill out of its element's box, and then takes the box of one further out.
+  const holderOf = (text: Node, inner: number): number => {
+    range.selectNode(text);
+    const drawn = range.getBoundingClientRect();
+    const slack = Math.min(drawn.height / 4, 4);
+    for (let node = nodes[inner] ?? null; node; node = node.parentElement) {
+      const box = node.getBoundingClientRect();
+      const spill = Math.max(box.x - drawn.x, box.y - drawn.y, drawn.right - box.right, drawn.bottom - box.bottom);
+      if (spill <= slack || getComputedStyle(node).overflow !== 'visible') return indexes.get(node) ?? 0;
+    }
+    return inner;
+  };
+  const visit = (node: Node, outer: number): void => {
+    if (node.nodeType === 3) texts.push([holderOf(node, outer), node.textContent ?? '']);
+    if (!node.tagName) return;
+    const boxless = getComputedStyle(node).display === 'contents';
+    if (!boxless && !node.checkVisibility()) return;
+    const owner = boxless ? outer : (indexes.get(node) ?? outer);
+    captions.push([owner, node.placeholder ?? node.getAttribute('alt') ?? '']);
+    if (node.matches('input, textarea, select')) {
+      values.push([owner, (node.matches('select') ? node.textContent : node.value) ?? '']);
+      return;
+    }
+    const generated = (pseudo: string): Piece => [
+      owner,
+      /"(.*)"/s.exec(getComputedStyle(node, pseudo).content)?.[1] ?? '',
+    ];
+    texts.push(generated('::before'));
+    const slotted = node.assignedNodes?.() ?? [];
+    for (const child of slotted.length > 0 ? slotted : (node.shadowRoot ?? node).childNodes) visit(child, owner);
+    texts.push(generated('::after'));
+  };
+  if (nodes[0]) visit(nodes[0], 0);
+  return [texts, values, captions].map((pieces) => pieces.filter(([, text]) => /\S/.test(text)));
 }
 
 export interface Control {

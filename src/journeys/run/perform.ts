@@ -38,7 +38,7 @@ async function locate(
     for (const frame of await visibleFrames(page)) {
       found.push(
         ...(await frame
-          .getByRole(role, { name: secrets.reveal(name), exact: true })
+          .getByRole(role, { name: secrets.revealName(name), exact: true })
           .all()
           .catch(() => [])),
       );

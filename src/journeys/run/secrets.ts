@@ -2,11 +2,30 @@ import { CrashtestError } from '../../system/errors.ts';
 import { literal, squeezed } from '../judge/expect.ts';
 import { type Plan, SECRET } from '../plan/schema.ts';
 import type { Login } from '../types.ts';
+import { Fragments, type Span } from './fragments.ts';
 
 /** A shorter one would be found all over a page. */
 const MIN_LENGTH = 4;
 /** Shorter cookies are settings, such as a language. */
 const MIN_LOGIN_LENGTH = 16;
+
+/** Not the placeholder, because a part must not pass a check for the whole. */
+const PART = '[redacted]';
+
+function stringsIn(value: unknown): string[] {
+  if (typeof value === 'string') return value.split(SECRET).filter((_, at) => at % 2 === 0);
+  return value && typeof value === 'object' ? Object.values(value).flatMap(stringsIn) : [];
+}
+
+/** `text` starts at `offset` in whatever the spans were found in. */
+function withoutSpans(text: string, spans: readonly Span[], offset = 0): string {
+  return spans
+    .filter(([start, end]) => start < offset + text.length && end > offset)
+    .reduceRight(
+      (rest, [start, end]) => rest.slice(0, Math.max(start - offset, 0)) + PART + rest.slice(end - offset),
+      text,
+    );
+}
 
 /** As a page or an address may show it. */
 function spellingsOf(value: string): string[] {
@@ -15,12 +34,20 @@ function spellingsOf(value: string): string[] {
   return [value, squeezed(value), JSON.stringify(value).slice(1, -1), ...inAddress].filter(Boolean);
 }
 
+const comparable = (text: string): string => squeezed(text).toLowerCase();
+
 /** Turns placeholders into values on the way to the page, and back on the way out. */
 export class Secrets {
   /** Finds any of them. Undefined if there are none. */
   readonly pattern: RegExp | undefined;
   private readonly values = new Map<string, string>();
   private readonly masks = new Map<string, string>();
+  /** Of the secrets only. A login's values hold ordinary words, such as the user's name. */
+  private readonly fragments: Fragments;
+  /** The words that the plan looks for. */
+  private readonly sought: string[];
+  /** The names of elements that were masked in part, by what became of them. */
+  private readonly names = new Map<string, Set<string>>();
 
   constructor(plan: Plan, given: Readonly<Record<string, string>> = {}, login?: Login) {
     const kept = [...(login?.cookies ?? []), ...(login?.origins ?? []).flatMap(({ localStorage }) => localStorage)];
@@ -45,15 +72,49 @@ export class Secrets {
       this.values.set(name, value);
       this.hide(value, `<secret:${name}>`);
     }
+    this.fragments = new Fragments([...this.values.values()], stringsIn(plan));
+    const rules = [plan.stopWhen, ...plan.steps.flatMap((step) => [step.expect, step.stopWhen, step.blockedWhen])];
+    this.sought = stringsIn(rules.flat().map((rule) => [rule?.text, rule?.name, rule?.value])).map(comparable);
     const longestFirst = [...this.masks.keys()].sort((a, b) => b.length - a.length);
     // A style sheet can change the case of what is shown.
     this.pattern = longestFirst.length > 0 ? new RegExp(longestFirst.map(literal).join('|'), 'i') : undefined;
   }
 
-  readonly mask = (text: string): string =>
-    this.pattern
-      ? text.replace(new RegExp(this.pattern, 'gi'), (found) => this.masks.get(found.toLowerCase()) ?? '[redacted]')
-      : text;
+  readonly mask = (text: string): string => {
+    if (!this.pattern) return text;
+    const pieces = text.split(new RegExp(`(${this.pattern.source})`, 'i'));
+    const hide = (piece: string, at: number): string =>
+      at % 2 === 1 ? (this.masks.get(piece.toLowerCase()) ?? PART) : withoutSpans(piece, this.fragments.find(piece));
+    return pieces.map(hide).join('');
+  };
+
+  /** Masks texts that a person reads one after another, so that a secret is also found where they share it. */
+  maskAcross(texts: readonly string[]): string[] {
+    const spans = this.fragments.find(texts.join('\n'));
+    let end = -1;
+    return texts.map((text) => {
+      const start = end + 1;
+      end = start + text.length;
+      return this.pattern?.test(text) ? this.mask(text) : withoutSpans(text, spans, start);
+    });
+  }
+
+  /** Whether masking a part took words that the plan looks for, whose absence then proves nothing. */
+  hidesSought(raw: string, masked: string): boolean {
+    if (!masked.includes(PART)) return false;
+    const [before, after] = [comparable(raw), comparable(masked)];
+    return this.sought.some((words) => before.includes(words) && !after.includes(words));
+  }
+
+  /** So that an element can be found again by its masked name. */
+  noteName(raw: string, masked: string): void {
+    if (masked.includes(PART)) this.names.set(masked, (this.names.get(masked) ?? new Set<string>()).add(raw));
+  }
+
+  revealName(name: string): string | RegExp {
+    const raws = this.names.get(name);
+    return raws ? new RegExp(`^(?:${[...raws].map(literal).join('|')})$`) : this.reveal(name);
+  }
 
   reveal(text: string): string {
     return text.replace(SECRET, (_, name: string) => {
