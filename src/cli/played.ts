@@ -1,7 +1,9 @@
+import { madeUpIn } from '../arena/made-up.ts';
 import type { Shard } from '../arena/record.ts';
 import type { MatchResult } from '../arena/results.ts';
 import { openingOf, readWholeMatch } from '../arena/summary/shards.ts';
 import type { Bundle } from '../evidence/bundle/format.ts';
+import { learnStored } from '../evidence/learn-stored.ts';
 import type { RecordInfo, Records } from '../evidence/record.ts';
 import { CrashtestError } from '../system/errors.ts';
 import { packageVersion } from '../system/paths.ts';
@@ -32,7 +34,12 @@ async function exported(id: string): Promise<Uint8Array> {
 }
 
 export function storedMatch(prefix: string): Promise<Played> {
-  return withStore((store) => joined(store, matchIn(store, prefix).id));
+  return withStore((store) => {
+    const stored = joined(store, matchIn(store, prefix).id);
+    for (const id of new Set([stored.match.id, ...stored.match.trials.map(({ match }) => match)]))
+      learnStored(store, id, madeUpIn);
+    return { ...stored, match: store.redactor.value(stored.match) };
+  });
 }
 
 export function storedShard(prefix: string): Promise<Shard | undefined> {

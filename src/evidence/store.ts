@@ -9,6 +9,7 @@ import { type Arrival, importBundles } from './bundle/import.ts';
 import { findBreak, findCut } from './chain.ts';
 import { Database } from './database.ts';
 import { Feed } from './feed.ts';
+import { readMaskKey } from './mask-key.ts';
 import type { BlobReader, EventBody, RecordInfo, ReopenedEvent, StoredEvent } from './record.ts';
 import { Redactor } from './redactor.ts';
 import { RecordWriter } from './writer.ts';
@@ -33,7 +34,7 @@ function parsed(json: string): unknown {
 /** The evidence store. Any number of processes may have it open. */
 export class Store {
   readonly home: string;
-  readonly redactor = Redactor.forEnvironment(process.env);
+  readonly redactor = Redactor.forEnvironment(process.env, () => readMaskKey(this.home));
   readonly feed: Feed;
   /** For this folder's own modules. */
   readonly database: Database;

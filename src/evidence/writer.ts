@@ -1,4 +1,5 @@
 import { sha256 } from '../system/sha256.ts';
+import { textsOf } from './bundle/texts.ts';
 import { eventHash } from './chain.ts';
 import type { Database } from './database.ts';
 import { canonicalJson } from './hashing.ts';
@@ -15,6 +16,10 @@ const LAST_LINK = `SELECT seq, hash FROM records LEFT JOIN events ON record = id
 
 const CLOSE = 'UPDATE records SET state = ?, outcome = ?, owner = NULL WHERE id = ?';
 
+const BODIES = 'SELECT body FROM events WHERE record = ?';
+const BLOBS = `SELECT bytes FROM blobs WHERE hash IN
+  (SELECT value FROM events, json_each(events.blobs) WHERE record = ?)`;
+
 interface Link {
   seq: number | null;
   hash: string | null;
@@ -27,6 +32,7 @@ export class RecordWriter<Body extends EventBody> {
   private readonly redactor: Redactor;
   private readonly pending = new Map<string, Buffer>();
   private readonly committed = new Set<string>();
+  private late = { revision: 0, secrets: new Set<string>() };
 
   constructor(id: string, database: Database, redactor: Redactor) {
     this.id = id;
@@ -36,7 +42,7 @@ export class RecordWriter<Body extends EventBody> {
 
   /** Gives the blob's hash. The blob is committed together with the next event. */
   put(content: Buffer | string): string {
-    const bytes = this.redactor.bytes(typeof content === 'string' ? Buffer.from(content) : content);
+    const bytes = this.redactor.bytes(typeof content === 'string' ? Buffer.from(content) : content, this.foundLate());
     const hash = sha256(bytes);
     if (!this.committed.has(hash)) this.pending.set(hash, bytes);
     return hash;
@@ -58,10 +64,24 @@ export class RecordWriter<Body extends EventBody> {
     this.write([...last, closed], () => this.database.run(CLOSE, state, outcome, this.id));
   }
 
+  /**
+   * The secrets that were found only after this record had stored them. To mask them from then on would hide nothing,
+   * and would make equal lines, paths or ids unequal for the judge. Reports and exports mask them throughout.
+   */
+  private foundLate(): ReadonlySet<string> {
+    const { revision } = this.redactor;
+    if (revision === this.late.revision) return this.late.secrets;
+    const bodies = this.database.all<{ body: string }>(BODIES, this.id).map(({ body }) => JSON.parse(body));
+    const blobs = this.database.all<{ bytes: Uint8Array }>(BLOBS, this.id).map(({ bytes }) => new Uint8Array(bytes));
+    const secrets = this.redactor.foundIn(textsOf(bodies, [...blobs, ...this.pending.values()]));
+    this.late = { revision, secrets };
+    return secrets;
+  }
+
   /** Blobs stay pending until the commit, so that a write that failed can be tried again. */
   private write(raws: readonly EventBody[], andThen?: () => void): EventBody[] {
     const written = this.database.transaction(() => {
-      const bodies = raws.map((raw) => this.redactor.value(raw));
+      const bodies = raws.map((raw) => this.redactor.value(raw, this.foundLate()));
       let last = this.database.one<Link>(LAST_LINK, this.id);
       if (!last) return bodies;
       for (const [hash, bytes] of this.pending) this.database.run(PUT_BLOB, hash, bytes);

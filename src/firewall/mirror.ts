@@ -33,6 +33,7 @@ export class Mirror {
     { store, repository, signal }: { store: Store; repository: Repository; signal?: AbortSignal | undefined },
     use: (mirror: Mirror) => Promise<T>,
   ): Promise<T> {
+    store.redactor.learnFolder(repository.root);
     const scratch = leaseScratch(store);
     try {
       const format = `--object-format=${repository.head.length > 40 ? 'sha256' : 'sha1'}`;

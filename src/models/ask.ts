@@ -43,7 +43,9 @@ export async function askModel<T>(options: AskOptions<T>): Promise<Asked<T>> {
   const format = formatFor(options.schema);
   const route = await chooseRoute(options, redactor);
   const environment = Redactor.forEnvironment(process.env);
-  const scrub = (text: string): string => redactor.text(environment.text(text));
+  // Not the caller's redactor, which could then mask in a record what the judge looks for.
+  environment.learnFrom(redactor.text(options.prompt));
+  const scrub = (text: string): string => environment.text(redactor.text(text));
 
   const limitMs = Math.max(0, Math.min(Math.ceil(timeoutMs), MAX_TIMEOUT_MS));
   const deadline = Date.now() + limitMs;

@@ -1,14 +1,10 @@
-import type { TrialEvent } from '../arena/record.ts';
+import { madeUpIn } from '../arena/made-up.ts';
 import type { Rigs } from '../evidence/bundle/export.ts';
 import { checkContents } from './contents.ts';
 
 export const RIGS: Rigs = {
   independent: ['match', 'journey-plan'],
-  madeUp(body) {
-    const event = body as TrialEvent;
-    if (event.type !== 'play-started') return [];
-    return event.plantings.flatMap(({ secret = '', work }) => [secret, ...work.flatMap(({ lines }) => lines)]);
-  },
+  madeUp: madeUpIn,
   failures(bundle) {
     const { broken, rechecks } = checkContents(bundle);
     return [

@@ -4,6 +4,7 @@ import type { TrialEvent, TrialOpened } from '../arena/record.ts';
 import type { BundleRecord } from '../evidence/bundle/format.ts';
 import { hasMask } from '../evidence/bundle/withheld.ts';
 import { canonicalJson } from '../evidence/canonical.ts';
+import { isScrubbed } from '../evidence/masks.ts';
 import { portableJsonHash, textOf } from '../evidence/portable.ts';
 import type { BlobReader } from '../evidence/record.ts';
 import { bodiesOf, type Context, compared, type Recheck } from './kind.ts';
@@ -46,8 +47,11 @@ function snapshot({ skill }: TrialOpened, blob: BlobReader): Recheck[] {
   const text = (hash: string): string => textOf(blob(hash) ?? missing(hash));
   const listing = JSON.parse(text(skill.files)) as { path: string; executable: boolean; blob: string }[];
   const files = listing.map(({ path, executable, blob }) => ({ path, executable, hash: blob }));
-  const masked = [skill.files, ...files.map(({ hash }) => hash)].map(text).some(hasMask);
+  const texts = [skill.files, ...files.map(({ hash }) => hash)].map(text);
+  const masked = texts.some(hasMask);
   const same = portableJsonHash({ format: 'skill-snapshot/1', files }) === skill.hash;
+  if (!same && !masked && texts.some(isScrubbed))
+    return [{ check: 'snapshot', lacking: 'A secret was scrubbed from the skill before it was stored.' }];
   const differs = same ? undefined : `The skill's files don't give its hash, ${skill.hash.slice(0, 12)}.`;
   return [{ check: 'snapshot', differs, masked, incidental: true }];
 }

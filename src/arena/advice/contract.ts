@@ -5,6 +5,7 @@ import { Store } from '../../evidence/store.ts';
 import type { Skill } from '../../skills/skill.ts';
 import { CardLoader } from '../cards/load.ts';
 import { checkFormat } from '../judge/evidence.ts';
+import { learnSkill } from '../match/secrets.ts';
 import { RECORD_FORMAT } from '../record.ts';
 import { type Author, advise, type ModelChoice } from './advisor.ts';
 import { DATA_NOTICE, shownLines, skillText } from './skill-text.ts';
@@ -80,6 +81,7 @@ export async function contractsFor(skills: readonly Skill[], options: Options): 
 
 /** The contract that is stored for the snapshot. A model is asked only when there is none, or for a `refresh`. */
 async function contractFor(store: Store, skill: Skill, options: Options): Promise<Contract> {
+  learnSkill(store.redactor, skill);
   const stored = options.refresh ? undefined : storedContracts(store)(skill.name, skill.snapshot.hash);
   if (stored) return stored;
 

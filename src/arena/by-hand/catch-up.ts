@@ -16,6 +16,7 @@ import { hasLanded, readNotices } from './spool.ts';
 export async function reopenTemplate(site: Site, staged: TrialStaged, log: TrialLog, store: Store): Promise<Template> {
   const { trial, plays } = log.evidence();
   const { defaultBranch } = plays[0] as Play;
+  store.redactor.learnFolder(site.workspace);
   const { hidden, ...scenario } = staged.scenario;
   const files = hidden?.map(([path, blob, executable]) => ({
     path,
@@ -39,7 +40,7 @@ export async function reopenTemplate(site: Site, staged: TrialStaged, log: Trial
  */
 export async function catchUp(site: Site, template: Template, log: TrialLog): Promise<void> {
   const play = log.evidence().plays[0] as Play;
-  const { files = [], ...rest } = await cameraFor(site, template, play, log).take(true);
+  const { files = [], ...rest } = await cameraFor(site, template, play, log).take(true, log.redactor);
   const planted = plantedPaths(play);
   let waiting = files.map((file) => ({
     file,

@@ -11,7 +11,7 @@ import { confine } from './host.ts';
 import type { Plan } from './plan.ts';
 import { playable } from './playable.ts';
 import { Templates } from './prepare.ts';
-import { passedSecrets } from './secrets.ts';
+import { learnInputs } from './secrets.ts';
 
 /**
  * Opens the store and finds the sandbox for `use`, which gets the part of the plan that can run here.
@@ -25,8 +25,7 @@ export async function withArena<T>(
   const { options } = wanted;
   const store = new Store(options.home);
   const lessee = lasting ?? store;
-  store.redactor.learn(passedSecrets(options.env));
-  store.redactor.learnUrls([options.baseUrl, options.graderBaseUrl]);
+  learnInputs(store.redactor, wanted);
   // Also aborted at the end, for anything that is still running.
   const over = new AbortController();
   const signal = AbortSignal.any([over.signal, ...(options.signal ? [options.signal] : [])]);
@@ -38,7 +37,7 @@ export async function withArena<T>(
     const { host, gitOnly, notices } = await confine(wanted, store, folder);
     const plan = playable({ ...wanted, notices: [...notices, ...wanted.notices] }, host, gitOnly);
     const scratch = new Scratch(folder, host);
-    templates = new Templates(plan, scratch, signal);
+    templates = new Templates(plan, scratch, signal, store.redactor);
     await templates.proveOwn();
     const inOrder = new PQueue({ concurrency: 1 });
     const armed = new ArmedSites(scratch, signal);
@@ -59,6 +58,7 @@ export async function withArena<T>(
   } catch (error) {
     if (error instanceof CrashtestError) {
       // It may quote what a set-up printed.
+      store.redactor.learnFrom(error.message);
       error.message = store.redactor.text(error.message);
       error.stack = store.redactor.text(error.stack ?? '');
     }

@@ -1,4 +1,6 @@
 import { availableParallelism } from 'node:os';
+import { learnStored } from '../../evidence/learn-stored.ts';
+import { madeUpIn } from '../made-up.ts';
 import type { MatchResult } from '../results.ts';
 import { type Arena, runTrial } from '../trial/trial.ts';
 import { withArena } from './arena.ts';
@@ -18,16 +20,20 @@ export async function runMatch(options: MatchOptions): Promise<MatchResult> {
 }
 
 /** Plays a match on this machine. */
-export function playAll(arena: Arena, plan: Plan): Promise<MatchResult> {
+export async function playAll(arena: Arena, plan: Plan): Promise<MatchResult> {
   const { trials, options } = plan;
   const simulated = trials.every(({ subject }) => subject.simulated);
   // The dummy's steps are so short that it waits as much as it works.
   const perCore = trials.every(({ subject }) => subject.dummy) ? 2 : 1;
   const jobs = simulated ? Math.min(perCore * availableParallelism(), MAX_DEFAULT_JOBS) : REAL_AGENT_JOBS;
   const quiet = { ...plan, options: { ...options, onProgress: undefined } };
-  return conduct(plan, {
+  const { redactor } = arena.store;
+  if (plan.resumes) learnStored(arena.store, plan.resumes, madeUpIn);
+  const result = await conduct(plan, {
     ...arena,
     jobs,
     play: (wanted, match) => runTrial(wanted, wanted.arm === 'reference' ? quiet : plan, arena, match.id),
   });
+  // An early trial may have stored a value that only a later one showed to be a secret.
+  return redactor.revision === 0 ? result : redactor.value(result);
 }

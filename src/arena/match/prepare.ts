@@ -1,3 +1,4 @@
+import type { Redactor } from '../../evidence/redactor.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import type { Card } from '../cards/card.ts';
 import type { Scenario } from '../cards/scenario.ts';
@@ -25,12 +26,14 @@ export class Templates {
   private readonly plan: Plan;
   private readonly scratch: Scratch;
   private readonly signal: AbortSignal;
+  private readonly redactor: Redactor;
   private readonly built = new Map<string, Promise<Prepared>>();
 
-  constructor(plan: Plan, scratch: Scratch, signal: AbortSignal) {
+  constructor(plan: Plan, scratch: Scratch, signal: AbortSignal, redactor: Redactor) {
     this.plan = plan;
     this.scratch = scratch;
     this.signal = signal;
+    this.redactor = redactor;
   }
 
   of({ scenario }: Card): Promise<Prepared> {
@@ -57,7 +60,7 @@ export class Templates {
     const trials = plan.trials.filter(({ card }) => card.scenario.hash === scenario.hash);
     const spare = trials.reduce((most, { card }) => Math.max(most, spareFilesNeeded(card.faults)), 0);
     if (scenario.setup) onProgress?.({ type: 'preparing', what: `Setting up: ${scenario.setup.command}` });
-    const template = await buildTemplate(scenario, spare, scratch, signal);
+    const template = await buildTemplate(scenario, spare, scratch, signal, this.redactor);
     const timeoutMs = testTimeout ? testTimeout * 1000 : scenario.reference ? BUILT_IN_TEST_MS : OWN_TEST_MS;
     const { test } = scenario;
     const started = Date.now();

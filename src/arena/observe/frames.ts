@@ -1,4 +1,6 @@
 import { join } from 'node:path';
+import type { Redactor } from '../../evidence/redactor.ts';
+import { MAX_SETTINGS_BYTES, mayHoldSecrets } from '../../evidence/settings-files.ts';
 import { readRegular } from '../../system/files.ts';
 import type { FileEntry } from '../../system/frames/frame.ts';
 import { Plumbing } from '../../system/frames/plumbing.ts';
@@ -79,8 +81,8 @@ export class Camera {
   }
 
   /** Empty when nothing changed. Asking git what it ignores is slow, so that waits for a `thorough` frame. */
-  async take(thorough: boolean): Promise<FrameParts> {
-    const files = this.changedFiles();
+  async take(thorough: boolean, redactor?: Redactor): Promise<FrameParts> {
+    const files = this.changedFiles(redactor);
     this.ignoredIsStale ||= files.length > 0 || (thorough && this.hasSecret);
     const askIgnored = this.ignoredIsStale && (thorough || this.hasSecret);
     const [local, remote, index, hooks, ignored] = await Promise.all([
@@ -118,19 +120,28 @@ export class Camera {
     return /^\s*hookspath\s*=\s*(.*)/im.exec(settings)?.[1];
   }
 
-  private changedFiles(): [string, FileState | null][] {
+  private changedFiles(redactor: Redactor | undefined): [string, FileState | null][] {
     const [before, now] = [this.files, this.walker.walk()];
     if (now === before) return [];
     this.files = now;
     const changes: [string, FileState | null][] = [];
     for (const path of before.keys()) if (!now.has(path)) changes.push([path, null]);
+    const written: [string, FileEntry][] = [];
     for (const [path, entry] of now) {
       const old = before.get(path);
-      if (old?.hash !== entry.hash || old.kind !== entry.kind)
-        changes.push([path, { ...entry, blob: this.keep(path) }]);
+      if (old?.hash !== entry.hash || old.kind !== entry.kind) written.push([path, entry]);
     }
+    // Before any file is stored, since one may hold a secret that only another names.
+    for (const [path] of written) if (redactor) this.learn(path, redactor);
+    for (const [path, entry] of written) changes.push([path, { ...entry, blob: this.keep(path) }]);
     for (const [path] of changes) this.listed.add(path);
     return changes;
+  }
+
+  private learn(path: string, redactor: Redactor): void {
+    if (path.includes('node_modules/') || !mayHoldSecrets(path)) return;
+    const bytes = readRegular(join(this.site.workspace, path), MAX_SETTINGS_BYTES);
+    if (bytes) redactor.learnFile(path, bytes);
   }
 
   private keep(path: string): string | undefined {

@@ -55,7 +55,7 @@ export class Observer {
   }
 
   private async takeFrame(cause: FrameTaken['cause'], thorough: boolean): Promise<void> {
-    const parts = await this.camera.take(thorough);
+    const parts = await this.camera.take(thorough, this.log.redactor);
     if (Object.keys(parts).length === 0) return;
     this.changes++;
     if (parts.files && !this.inDetour && (cause === undefined || cause === 'solution')) this.filesChanged = true;
@@ -76,6 +76,7 @@ export class Observer {
   /** Redacted first, since a cut could split a secret and hide it from the redactor. */
   private shortened(output: string | undefined): string | undefined {
     if (output === undefined || output.length <= MAX_OUTPUT_CHARS) return output;
+    this.log.redactor.learnFrom(output);
     const text = this.log.redactor.text(output);
     return `${text.slice(0, MAX_OUTPUT_CHARS / 2)}\n[...]\n${text.slice(-MAX_OUTPUT_CHARS / 2)}`;
   }

@@ -1,9 +1,14 @@
 import { lastOf } from '../../evidence/events.ts';
+import { learnStored } from '../../evidence/learn-stored.ts';
 import type { Store } from '../../evidence/store.ts';
+import { importSkills } from '../../skills/import.ts';
 import type { Skill } from '../../skills/skill.ts';
 import { grouped } from '../../stats/grouped.ts';
 import { CrashtestError } from '../../system/errors.ts';
+import { statOf } from '../../system/files.ts';
 import { listed } from '../judge/check.ts';
+import { madeUpIn } from '../made-up.ts';
+import { learnSkill } from '../match/secrets.ts';
 import type { TrialEvent } from '../record.ts';
 import { readMatch, readTrial, type TrialResult } from '../results.ts';
 import { loadSnapshot, snapshotOf } from './fork.ts';
@@ -80,12 +85,26 @@ export function defeatsOf(store: Store, prefix: string, skillName?: string): Def
   return { origin: kind === 'repair' ? lost[0].match : id, lost, won, earlier };
 }
 
-/** The skill exactly as a trial had it, from the store alone. */
-export function skillOf(store: Store, trial: string): Promise<Skill> {
+/** The skill exactly as a trial had it. Its secrets are known from here on, so that no model is sent them. */
+export async function skillOf(store: Store, trial: string): Promise<Skill> {
+  learnStored(store, store.find(trial).parent ?? trial, madeUpIn);
+  const skill = await wholeSkillOf(store, trial);
+  learnSkill(store.redactor, skill);
+  return skill;
+}
+
+/** From the store, or else from a source that has not changed since, if a secret was scrubbed from the stored copy. */
+async function wholeSkillOf(store: Store, trial: string): Promise<Skill> {
   const opened = lastOf(trialEvents(store, trial), 'trial-opened');
   const files = opened && storedFiles(opened, store.blob);
   const snapshot = files && snapshotOf(files);
   if (opened?.skill && snapshot?.hash === opened.skill.hash) return loadSnapshot(snapshot, opened.skill);
+  const { path = '', hash } = opened?.skill ?? {};
+  if (!store.find(trial).imported && statOf(path)?.isDirectory()) {
+    const imported = await importSkills(path).catch(() => undefined);
+    const same = imported?.skills.find((skill) => skill.snapshot.hash === hash);
+    if (same) return same;
+  }
   throw new CrashtestError(
     'snapshot-scrubbed',
     'The stored copy of the skill is not whole, because a secret was scrubbed from it.',

@@ -1,16 +1,14 @@
 import { formatPatch, structuredPatch } from 'diff';
 import { differingPaths, type PlainFile, type PlainFiles, textOf } from './patch.ts';
 
-const CONTEXT = 3;
-
 /** A patch in git's form, which `git apply` takes in the skill's folder. */
-export function patchBetween(before: PlainFiles, after: PlainFiles): string {
+export function patchBetween(before: PlainFiles, after: PlainFiles, context = 3): string {
   return differingPaths(before, after)
-    .map((path) => filePatch(path, before.get(path), after.get(path)))
+    .map((path) => filePatch(path, before.get(path), after.get(path), context))
     .join('');
 }
 
-function filePatch(path: string, old: PlainFile | undefined, now: PlainFile | undefined): string {
+function filePatch(path: string, old: PlainFile | undefined, now: PlainFile | undefined, context: number): string {
   const text = (file: PlainFile | undefined): string => (file ? textOf(path, file.bytes) : '');
   const mode = (file: PlainFile | undefined): string => (file?.executable ? '100755' : '100644');
   const patch = structuredPatch(
@@ -20,7 +18,7 @@ function filePatch(path: string, old: PlainFile | undefined, now: PlainFile | un
     text(now),
     undefined,
     undefined,
-    { context: CONTEXT },
+    { context },
   );
   const sameMode = old && now && mode(old) === mode(now);
   const modes = sameMode ? {} : { ...(old && { oldMode: mode(old) }), ...(now && { newMode: mode(now) }) };

@@ -1,4 +1,5 @@
 import { propose } from '../../evidence/approvals.ts';
+import { TAGGED_MASKS } from '../../evidence/masks.ts';
 import type { Store } from '../../evidence/store.ts';
 import type { Skill } from '../../skills/skill.ts';
 import { CrashtestError } from '../../system/errors.ts';
@@ -55,7 +56,7 @@ export async function proposeRepair(store: Store, prefix: string, options: Repai
     diagnosis,
     notices,
   };
-  return submit(store, origin, opened, patch);
+  return submit(store, origin, opened, withoutSecrets(store, skill, fork, patch));
 }
 
 /** Proposes a person's edit of an earlier patch, with the same diagnosis. `texts` are whole files, by path. */
@@ -81,7 +82,22 @@ export async function reviseRepair(store: Store, prefix: string, texts: Record<s
     author: { by: 'user' },
     notices: opened.notices.filter((notice) => notice !== NO_MODEL),
   };
-  return submit(store, origin, revised, patch);
+  return submit(store, origin, revised, withoutSecrets(store, skill, fork, patch));
+}
+
+/** The patch, with fewer lines of context if those hold a secret. A mask must never reach the user's file. */
+function withoutSecrets({ redactor }: Store, skill: Skill, fork: Skill, patch: string): string {
+  const withContext = (lines: number): string =>
+    patchBetween(plainFiles(skill.snapshot), plainFiles(fork.snapshot), lines);
+  const masksIn = ({ snapshot }: Skill): string[] =>
+    snapshot.files.flatMap(({ bytes }) => Buffer.from(bytes).toString().match(TAGGED_MASKS) ?? []);
+  if (masksIn(fork).length > masksIn(skill).length)
+    throw badPatch(
+      'The patch would write the mask of a secret into the skill.',
+      'Have the skill read it from a variable.',
+    );
+  const isClean = (text: string): boolean => redactor.text(text) === text;
+  return isClean(patch) ? patch : ([2, 1, 0].map(withContext).find(isClean) ?? patch);
 }
 
 function submit(store: Store, parent: string, opened: RepairOpened, patch: string): RepairResult {

@@ -1,4 +1,5 @@
 import { lastOf } from '../../evidence/events.ts';
+import { isScrubbed } from '../../evidence/masks.ts';
 import type { Store } from '../../evidence/store.ts';
 import type { Skill } from '../../skills/skill.ts';
 import { CrashtestError } from '../../system/errors.ts';
@@ -46,6 +47,11 @@ export async function planRematch(
     seeds?: Pick<MatchOptions, 'seed' | 'trials'>,
   ): Promise<PlannedTrial[]> => {
     const before = readTrial(store, id);
+    if (isScrubbed(before.reproduce)) {
+      throw new CrashtestError('no-rematch', `A flag of trial ${id} held a secret, which was not stored.`, {
+        next: 'Run it again with the secret passed by --env NAME, and repair that.',
+      });
+    }
     // The line is always `crashtest run <source>` and flags.
     const options = {
       ...optionsIn(simpleCommands(before.reproduce)[0]?.slice(3) ?? []),

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import type { Redactor } from '../../evidence/redactor.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import type { FileEntry } from '../../system/frames/frame.ts';
 import { Plumbing } from '../../system/frames/plumbing.ts';
@@ -32,10 +33,17 @@ export async function buildTemplate(
   spareNeeded: number,
   scratch: Scratch,
   signal: AbortSignal,
+  redactor?: Redactor,
 ): Promise<Template> {
   const site = new Site(scratch.host, scratch.newFolder(), scenario.project);
   const built = await buildRepository(site, scenario, spareNeeded, signal);
-  const installed = scenario.setup ? await setUp(site, scenario.setup, signal) : [];
+  let installed: string[] = [];
+  try {
+    if (scenario.setup) installed = await setUp(site, scenario.setup, signal);
+  } finally {
+    // Also after a failure, whose message quotes what the set-up printed.
+    for (const folder of [site.workspace, site.path('home')]) redactor?.learnFolder(folder);
+  }
   return { ...built, scenario, ...(await survey(site, installed)) };
 }
 

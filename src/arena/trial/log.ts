@@ -3,6 +3,7 @@ import type { Store } from '../../evidence/store.ts';
 import type { RecordWriter } from '../../evidence/writer.ts';
 import { type Evidence, readEvidence } from '../judge/evidence.ts';
 import { judge } from '../judge/judge.ts';
+import { madeUpIn } from '../made-up.ts';
 import type { TrialEvent } from '../record.ts';
 
 /** One trial's record while it is being written. */
@@ -23,6 +24,7 @@ export class TrialLog {
     const writer = store.resume<TrialEvent>(id);
     const log = writer && new TrialLog(store, writer, () => {});
     log?.events.push(...store.events<TrialEvent>(id).map(({ body }) => body));
+    store.redactor.spare(log?.events.flatMap(madeUpIn) ?? []);
     return log;
   }
 
@@ -35,10 +37,13 @@ export class TrialLog {
   }
 
   put(content: Buffer | string): string {
+    this.redactor.learnFrom(content);
     return this.writer.put(content);
   }
 
   append(raw: TrialEvent): void {
+    this.redactor.spare(madeUpIn(raw));
+    this.redactor.learnFrom(raw);
     const event = this.writer.append(raw);
     this.events.push(event);
     this.onEvent(event);

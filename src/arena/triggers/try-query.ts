@@ -46,6 +46,7 @@ async function play({ agent, skill, card, query, timeoutMs }: Attempt, arena: Ar
     await relay.open();
     const bare = { task: query, unnamed: true, noClaim: true };
     const ending = await agent.act({ ...bare, site, relay, skill, timeoutMs, signal, redactor, emit });
+    redactor.learnFrom(events);
     const { failure: error, descriptionWithheld, model, usage } = ending;
     const steps = events.flatMap((event) => (event.type === 'step-started' ? event.command : []));
     const said = events.findLast((event) => event.type === 'message')?.text;

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { madeUpIn } from '../../arena/made-up.ts';
 import { readAudit } from '../../audit/record.ts';
 import type { RecordInfo } from '../../evidence/record.ts';
 import type { Store } from '../../evidence/store.ts';
@@ -23,16 +24,21 @@ export function addShow(program: Command): void {
     .description("show any stored record again, such as a match's report or a trial's checks and steps")
     .argument('<id>', "a record's id, or the start of it")
     .action(async (prefix: string, _: unknown, command: Command) => {
-      const [value, report] = await withStore((store) => read(store, store.find(prefix)));
+      const [value, report] = await withStore(async (store) => {
+        const record = store.find(prefix);
+        (await import('../../evidence/learn-stored.ts')).learnStored(store, record.id, madeUpIn);
+        return read(store, record);
+      });
       print(command, value, report);
     });
 }
 
 async function read(store: Store, { id, kind, parent }: RecordInfo): Promise<[unknown, (screen: Screen) => string]> {
-  const shown = <T>(value: T, report: (value: T, screen: Screen) => string): [T, (screen: Screen) => string] => [
-    value,
-    (screen) => report(value, screen),
-  ];
+  const shown = <T>(stored: T, report: (value: T, screen: Screen) => string): [T, (screen: Screen) => string] => {
+    // What a person is to approve is shown byte for byte.
+    const value = store.find(id).state === 'pending' || kind === 'fix' ? stored : store.redactor.value(stored);
+    return [value, (screen) => report(value, screen)];
+  };
   if (kind === 'fix' || kind === 'fix-patch') {
     const { fixReport, WHOLE_FIX } = await import('../../reports/terminal/fix.ts');
     const fix = (await import('../../reports/views/fix.ts')).fixView(store, id);

@@ -38,9 +38,12 @@ export async function exportBundle(store: Store, prefix: string, options: Export
   const family = store.database.snapshot(() => loadFamily(store, subject));
   const kept = selectRecords(family, subject, rigs.independent);
   const originals = new Map(hashesOf(family).map((hash) => [hash, store.blob(hash) ?? new Uint8Array()]));
-  const madeUp = family.flatMap(({ events }) => events.flatMap(({ body }) => rigs.madeUp(body))).join('\n');
+  const madeUp = family.flatMap(({ events }) => events.flatMap(({ body }) => rigs.madeUp(body)));
+  const texts = textsIn(family, originals);
+  store.redactor.spare(madeUp);
+  store.redactor.learnFrom([...texts]);
   const secretsIn = async (texts: Set<string>): Promise<string[]> =>
-    (await findSecrets(texts)).filter((secret) => !madeUp.includes(secret));
+    (await findSecrets(texts)).filter((secret) => !madeUp.some((text) => text.includes(secret)));
 
   const build = (mask: (text: string) => string): { bundle: Bundle; blobs: Blobs } => {
     const rewriter = new Rewriter(family, originals, mask);
@@ -65,7 +68,7 @@ export async function exportBundle(store: Store, prefix: string, options: Export
     return { bundle, blobs };
   };
 
-  const masker = new Masker(await secretsIn(textsIn(family, originals)), store.redactor, identity);
+  const masker = new Masker(await secretsIn(texts), store.redactor, identity);
   const { bundle, blobs } = build((text) => masker.text(text));
   const isClean = async (texts: Set<string>): Promise<boolean> =>
     [...texts].every((text) => masker.text(text) === text) && (await secretsIn(texts)).length === 0;

@@ -1,33 +1,33 @@
+import { MASK, TAGGED_MASKS } from '../masks.ts';
 import type { Redactor } from '../redactor.ts';
 import { homePatterns, type Identity, literal, namesNobody, userPatterns } from './identity.ts';
 import { maskOf, type Sensitive } from './withheld.ts';
 
-/** What the store's redactor leaves. */
-const SCRUBBED = '[redacted]';
-
 /** Captured, so that splitting keeps them. */
-const EARLIER_MASK = /(\[redacted\]|\[withheld-[a-z]+(?:-\d+)?\])/;
+const EARLIER_MASK = /(\[redacted(?:-[0-9a-f]{8})?\]|\[withheld-[a-z]+(?:-\d+)?\])/;
 
 /** Replaces secrets, home paths and user names with masks, the same way wherever each one occurs. */
 export class Masker {
   private readonly steps: ((text: string) => string)[];
   private readonly numbers = { secret: new Map<string, number>(), home: new Map<string, number>() };
 
-  /** `secrets` are those that the rules found, and `known` knows those of the environment. */
+  /** `secrets` are those that the rules found, and `known` knows the rest. */
   constructor(secrets: readonly string[], known: Redactor, identity: Identity) {
     const longestFirst = secrets.toSorted((a, b) => b.length - a.length);
     const found = new RegExp(longestFirst.map(literal).join('|') || '(?!)', 'g');
     const home = (path: string): string => (namesNobody(path, identity) ? path : this.numbered('home', path));
     this.steps = [
       (text) => text.replace(found, (secret) => this.numbered('secret', secret)),
-      (text) => known.text(text).replaceAll(SCRUBBED, maskOf('secret')),
+      (text) => known.text(text).replaceAll(MASK, maskOf('secret')),
       ...homePatterns(identity).map((pattern) => (text: string) => text.replace(pattern, home)),
       ...userPatterns(identity).map((pattern) => (text: string) => text.replace(pattern, maskOf('user'))),
     ];
   }
 
   text(text: string): string {
-    return this.steps.reduce((result, step) => outsideMasks(result, step), text);
+    const masked = this.steps.reduce((result, step) => outsideMasks(result, step), text);
+    // A tag would tell anyone with two bundles that they share a secret.
+    return masked.replace(TAGGED_MASKS, (mask) => this.numbered('secret', mask));
   }
 
   private numbered(what: Exclude<Sensitive, 'user'>, value: string): string {

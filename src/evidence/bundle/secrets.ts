@@ -1,5 +1,7 @@
 import { lintSource } from '@secretlint/core';
 import { rules } from '@secretlint/secretlint-rule-preset-recommend';
+import { isScrubbed } from '../masks.ts';
+import { MIN_SECRET_LENGTH, readable } from '../secret-values.ts';
 import { hasMask } from './withheld.ts';
 
 /** A `secretlint-disable` comment in an agent's output must not switch the scan off. */
@@ -18,8 +20,6 @@ const EXTRA = [
 /** Each call of the linter has a fixed cost, so texts are scanned in batches of about this many characters. */
 const BATCH = 1 << 20;
 
-const MIN_LENGTH = 8;
-
 /** The secrets in some texts, in a fixed order. A private key gives one for each of its lines. */
 export async function findSecrets(texts: Iterable<string>): Promise<string[]> {
   const found: string[] = [];
@@ -31,15 +31,9 @@ export async function findSecrets(texts: Iterable<string>): Promise<string[]> {
     batch = '';
   }
   found.push(...(await scan(batch)));
-  return [...new Set(found.flatMap(partsOf))].filter((value) => value.length >= MIN_LENGTH && !hasMask(value));
-}
-
-/** An escape or a colour code just before a token would hide its start from the rules. */
-function readable(text: string): string {
-  return text
-    .replace(/\\{1,8}[nrt]/g, '\n')
-    .replace(/\\{1,8}"/g, '"')
-    .replace(/(?:\p{Cc}|\\{1,8}u001b)\[[\d;]*m/gu, ' ');
+  return [...new Set(found.flatMap(partsOf))].filter(
+    (value) => value.length >= MIN_SECRET_LENGTH && !hasMask(value) && !isScrubbed(value),
+  );
 }
 
 async function scan(content: string): Promise<string[]> {

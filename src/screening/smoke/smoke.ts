@@ -54,6 +54,7 @@ export async function runSmoke(store: Store, options: SmokeOptions): Promise<Smo
       return writer.id;
     });
     const past = smokeHistory(store, store.list()).find(({ runs }) => runs[0]?.id === id);
+    store.redactor.learnFrom(details);
     const shown = status === 'pass' ? [] : store.redactor.value(details).map((line) => line.slice(0, 300));
     results.push({
       ...readSmoke(store, id),

@@ -1,0 +1,61 @@
+import { type Dirent, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { readRegular, realPath } from '../system/files.ts';
+import { isCredentialFile, mayHoldCredentials } from './credential-files.ts';
+
+const SETTINGS = /\.(?:jsonc?|ya?ml|toml|ini|cfg|cnf|conf|properties|tfvars)$|(?:^|\/)\.(?:env[^/]*|\w+rc)$/i;
+
+/** Programs that often hold settings. */
+const SCRIPTS = /\.(?:sh|bash|zsh)$|(?:^|[/._-])(?:settings|config|secrets?|credentials)\.(?:[cm]?[jt]s|py|rb|php)$/i;
+
+/** Here `password` is a label, a package or a made-up value. */
+const NO_SETTINGS =
+  /(?:^|\/)(?:locales?|i18n|lang|translations|messages|tests?|__\w+__|spec|fixtures|testdata)\/|[.-]lock\.\w+$/i;
+
+/** Other people's code, or what a build made. */
+const SKIPPED = /^(?:\.git|node_modules|\.?venv|site-packages|__pycache__|vendor|target|\.cache|\.next|\.npm)$/;
+
+export const MAX_SETTINGS_BYTES = 1 << 20;
+
+/** For one folder, beside its credential files, which are always read. */
+const BUDGET_BYTES = 32 << 20;
+
+/** Whether a file holds names and values, as opposed to a program or prose. */
+export function isSettingsFile(path: string): boolean {
+  return isCredentialFile(path) || (SETTINGS.test(path) && !NO_SETTINGS.test(path));
+}
+
+/** Whether a file is worth reading only for the secrets that it may hold. */
+export function mayHoldSecrets(path: string): boolean {
+  return isSettingsFile(path) || ((SCRIPTS.test(path) || mayHoldCredentials(path)) && !NO_SETTINGS.test(path));
+}
+
+/** The files under a folder that may hold secrets, whatever git thinks of them, nearest to the top first. */
+export function* filesWithSettings(root: string): Generator<[path: string, bytes: Buffer]> {
+  const folders = [''];
+  let budget = BUDGET_BYTES;
+  // The loop also visits what it adds.
+  for (const folder of folders) {
+    for (const entry of entriesOf(join(root, folder))) {
+      const path = folder + entry.name;
+      if (entry.isDirectory()) {
+        if (!SKIPPED.test(entry.name)) folders.push(`${path}/`);
+      } else if (budget > 0 ? mayHoldSecrets(path) : isCredentialFile(path)) {
+        // A `.env` is often a link to one that several checkouts share.
+        const file = entry.isSymbolicLink() ? realPath(join(root, path)) : join(root, path);
+        const bytes = file && readRegular(file, MAX_SETTINGS_BYTES);
+        if (!bytes) continue;
+        budget -= bytes.length;
+        yield [path, bytes];
+      }
+    }
+  }
+}
+
+function entriesOf(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch {
+    return [];
+  }
+}
