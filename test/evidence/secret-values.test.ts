@@ -68,10 +68,8 @@ test.each([
   'TOKEN=getToken()',
   'PASSWORD=changeme',
   'API_KEY=$KEY',
-  // biome-ignore lint/suspicious/noTemplateCurlyInString: shell
   'API_KEY="${OTHER_KEY:-}"',
   'TOKEN=$(gh auth token)',
-  // biome-ignore lint/suspicious/noTemplateCurlyInString: a workflow
   'GITHUB_TOKEN: ${{ secrets.GITHUB_TOKEN }}',
   'MAX_TOKENS=4096',
   'TOKEN_TTL=86400000',
