@@ -34,7 +34,9 @@ runs:
       if: runner.os == 'Linux'
       shell: bash
       run: |
-        works() { bwrap --unshare-pid --unshare-net --ro-bind / / --proc /proc true; }
+        starts() { bwrap "$@" --unshare-pid --unshare-net --ro-bind / / --proc /proc true; }
+        # Root in a container needs a user namespace.
+        works() { starts 2> /dev/null || starts --unshare-user; }
         as_root() { if [ "$(id -u)" = 0 ]; then "$@"; else sudo -n "$@"; fi; }
         fail() { echo "::error title=Crashtest::$1"; exit 2; }
 
@@ -52,7 +54,7 @@ runs:
         if [ "${RUNNER_ENVIRONMENT:-}" = github-hosted ] && [ "$(sysctl -n "$limit" 2> /dev/null)" = 1 ]; then
           as_root sysctl -w "$limit=0" || true
         fi
-        works || fail "bubblewrap can't start here. Allow it user namespaces; on Ubuntu, see the setting $limit."
+        works || fail "bubblewrap can't start here. On Ubuntu, see the setting $limit. 'crashtest doctor' names the cause and its remedy."
 
     - id: build
       name: Build Crashtest

@@ -51,7 +51,8 @@ export class Bench {
     await checkLoans(mirror, surroundings.lend);
     const secrecy = { hidden: [store.home], private: [mirror.scratch] };
     const { sandbox, problem } = await chooseSandbox(surroundings.isolation, secrecy);
-    const host = { sandbox, tools: findTools(), env: pickEnv(surroundings.env) };
+    const tools = findTools();
+    const host = { sandbox, tools, env: { ...tools.env, ...pickEnv(surroundings.env) } };
     return new Bench(store, mirror, surroundings, host, problem);
   }
 

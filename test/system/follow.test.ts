@@ -2,9 +2,9 @@ import { execSync } from 'node:child_process';
 import { symlinkSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
-import { findProgram } from '../../src/agents/program.ts';
+import { adviseStart, findProgram } from '../../src/agents/program.ts';
 import { packageRoot } from '../../src/system/paths.ts';
-import { systemPath } from '../support/cli.ts';
+import { newUser, systemPath } from '../support/cli.ts';
 import { folderWith, writeFiles } from '../support/files.ts';
 import { LAYOUTS, link, readSecrets, SECRETS } from './layouts.ts';
 import { outputOf, siteWith } from './support.ts';
@@ -91,4 +91,27 @@ test('a shim with no default version says so', () => {
   become(home, LAYOUTS.mise(home, toolIn(home)));
   writeFiles(home, { '.local/bin/mise': '#!/bin/sh\n' });
   expect(() => findProgram('tool', '')).toThrow(/shims\/tool is a version manager's shim with no default version/);
+});
+
+test("Corepack's pnpm finds the one that it downloaded", async () => {
+  const home = folderWith({
+    ...SECRETS,
+    'node/lib/node_modules/corepack/dist/pnpm.js': '#!/bin/sh\ncat "$COREPACK_HOME/v1/pnpm"',
+    '.cache/node/corepack/v1/pnpm': 'works\n',
+  });
+  link(home, 'node/bin/pnpm', 'node/lib/node_modules/corepack/dist/pnpm.js');
+  const user = newUser({ env: { HOME: home, PATH: [join(home, 'node/bin'), systemPath()].join(delimiter) } });
+  const command = ['--agent-command', `pnpm; ${readSecrets(home)}; true`];
+  const trial = await user.trial(join(packageRoot(), 'samples/careful'), '--card', 'dirty-tree', ...command);
+  expect(await user.logOf(trial)).toBe('works\n');
+});
+
+test('an agent that misses a file is told about --expose, and any other is not', () => {
+  for (const said of [
+    'sh: 1: /home/u/x: not found',
+    "Cannot find module '/home/u/x'",
+    'cannot open shared object file',
+  ])
+    expect(adviseStart(said, 'Update it.')).toMatch(/--expose PATH\. Update it\.$/);
+  expect(adviseStart('unknown flag --json', 'Update it.')).toBe('Update it.');
 });

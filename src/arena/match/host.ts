@@ -60,5 +60,5 @@ export async function hostFor(
   const { sandbox, problem } = await chooseSandbox(isolation, { ...secrecy, hidden }, { scratch });
   const found = findTools();
   const tools = { ...found, expose: [...found.expose, ...expose.map((path) => resolve(path))] };
-  return { host: { sandbox, tools, env: pickEnv(env), allowHosts }, problem };
+  return { host: { sandbox, tools, env: { ...found.env, ...pickEnv(env) }, allowHosts }, problem };
 }

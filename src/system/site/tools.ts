@@ -11,10 +11,12 @@ export interface Tools {
   path: string;
   /** What those programs need to stay readable when they are installed in a private folder. */
   expose: string[];
+  /** Where they find their code, now that the home folder is another. */
+  env?: Env;
 }
 
-/** These are large and lead to no home. Under /mnt, WSL lists the folders of Windows, which are slow to read. */
-const SYSTEM_FOLDER = /^(\/usr)?\/s?bin\/?$|^\/mnt\/[a-z]\//;
+/** These are slow to read and need nothing more: the system's folders, those of Windows under WSL, and pyenv's shims. */
+const NOT_FOLLOWED = /^(\/usr)?\/s?bin\/?$|^\/mnt\/[a-z]\/|\/shims\/?$/;
 
 export function findTools(): Tools {
   // npm adds these folders when it runs a script. They would give away who is running the trial.
@@ -25,9 +27,11 @@ export function findTools(): Tools {
   const node = which('node', folders.join(delimiter));
   if (!node || realPath(node) !== process.execPath) folders.unshift(dirname(process.execPath));
   const unique = [...new Set(folders)];
-  const direct = [...unique, dirname(process.execPath)].flatMap(withNeighbours);
-  const linked = [...unique.flatMap(linkedFrom), ...follow(process.execPath)];
-  return { path: unique.join(delimiter), expose: [...new Set([...direct, ...outermost(linked, direct)])] };
+  const path = unique.join(delimiter);
+  const corepack = corepackHome(path);
+  const direct = [...[...unique, dirname(process.execPath)].flatMap(withNeighbours), ...(corepack ? [corepack] : [])];
+  const linked = outermost([...linkedFrom(unique), ...follow(process.execPath)], direct);
+  return { path, expose: [...new Set([...direct, ...linked])], env: corepack ? { COREPACK_HOME: corepack } : {} };
 }
 
 /** The user's PATH, with the programs that a version manager's shims would run in place of those shims. */
@@ -46,17 +50,28 @@ function userFolders(): string[] {
   return (process.env.PATH ?? '').split(delimiter).filter(isAbsolute);
 }
 
-/** What the programs in a folder lead to. */
-function linkedFrom(folder: string): string[] {
-  if (SYSTEM_FOLDER.test(folder) || isTooBroad(folder)) return [];
+/** What the programs in these folders lead to, when they or it are in a private folder. */
+function linkedFrom(folders: readonly string[]): string[] {
   const homes = ['/home', '/Users', realPath(homedir()) ?? homedir(), realPath(tmpdir()) ?? tmpdir()];
   const isPrivate = (path: string): boolean => homes.some((home) => path.startsWith(`${home}/`));
-  const here = realPath(folder) ?? folder;
-  return namesIn(folder).flatMap((name) => {
-    const real = realPath(join(folder, name));
-    if (!real || !isExecutable(real) || !(isPrivate(`${here}/`) || isPrivate(real))) return [];
-    return isInside(packageRoot(), realProgram(real)) ? [] : follow(join(folder, name));
+  const [ours, seen] = [packageRoot(), new Set<string>()];
+  return folders.flatMap((folder) => {
+    if (NOT_FOLLOWED.test(folder) || isTooBroad(folder)) return [];
+    const hidden = isPrivate(`${realPath(folder)}/`);
+    return namesIn(folder).flatMap((name) => {
+      const real = realPath(join(folder, name));
+      if (!real || !(hidden || isPrivate(real)) || !isExecutable(real)) return [];
+      return isInside(ours, realProgram(real)) ? [] : follow(join(folder, name), seen);
+    });
   });
+}
+
+/** Corepack's `pnpm` and `yarn` look for the real ones in the home folder, and would try to download them. */
+function corepackHome(path: string): string | undefined {
+  const used = ['pnpm', 'yarn'].some((name) => realPath(which(name, path) ?? '')?.includes('/corepack/'));
+  const usual = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'node/corepack');
+  const folder = used ? realPath(process.env.COREPACK_HOME || usual) : undefined;
+  return folder && !isTooBroad(folder) ? folder : undefined;
 }
 
 /** Without the paths that another one holds, since each costs time whenever a process starts. */
