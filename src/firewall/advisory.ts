@@ -18,7 +18,7 @@ const FALLBACK_VERSION = 1;
 const LIMITS = { task: 2000, expectation: 2000, failure: 2000, changedFiles: 2000, diff: 24_000 };
 
 const points = z.array(z.string().max(600)).max(8);
-const schema = z.object({
+export const advisorySchema = z.object({
   confidence: z.enum(['low', 'medium', 'high']),
   assumptions: points,
   riskSignals: points,
@@ -66,7 +66,13 @@ export async function review(
   try {
     const { askModel } = await import('../models/ask.ts');
     onNotice?.('Asking a model to review the patch');
-    const { value, via, model } = await askModel({ ...choice, schema, prompt, signal, redactor: store.redactor });
+    const { value, via, model } = await askModel({
+      ...choice,
+      schema: advisorySchema,
+      prompt,
+      signal,
+      redactor: store.redactor,
+    });
     return { ...value, liveModelCall: true, model: model ?? null, via };
   } catch (error) {
     if (!(error instanceof CrashtestError) || signal?.aborted) throw error;

@@ -2,6 +2,7 @@ import Anthropic from '@anthropic-ai/sdk';
 import type { Usage } from '../agents/events.ts';
 import { modelError } from './errors.ts';
 import type { Connection, Reply, Request } from './route.ts';
+import { CLIENT_OPTIONS, explainProxy } from './sdk.ts';
 
 const DEFAULT_MODEL = 'claude-sonnet-5-6';
 
@@ -23,19 +24,22 @@ export async function send({ key, model = DEFAULT_MODEL, baseUrl }: Connection, 
     authToken: null,
     baseURL: baseUrl,
     timeout: timeoutMs,
-    maxRetries: 0,
-    logLevel: 'off',
     openTelemetry: false,
+    ...CLIENT_OPTIONS,
   });
-  const message = await client.messages.create(
-    {
-      model,
-      max_tokens: MAX_TOKENS,
-      messages: [{ role: 'user', content: images.length > 0 ? [...pictures, { type: 'text', text: prompt }] : prompt }],
-      output_config: { format: { type: 'json_schema', schema } },
-    },
-    { signal },
-  );
+  const message = await client.messages
+    .create(
+      {
+        model,
+        max_tokens: MAX_TOKENS,
+        messages: [
+          { role: 'user', content: images.length > 0 ? [...pictures, { type: 'text', text: prompt }] : prompt },
+        ],
+        output_config: { format: { type: 'json_schema', schema } },
+      },
+      { signal },
+    )
+    .catch(explainProxy);
   if (!Array.isArray(message.content)) throw new Error('the reply is not from a Messages API');
   if (message.stop_reason === 'refusal') throw modelError('model-refused', `${model} refused to answer.`);
   if (message.stop_reason === 'max_tokens' || message.stop_reason === 'model_context_window_exceeded') {

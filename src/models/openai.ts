@@ -4,6 +4,7 @@ import { brief } from '../agents/program.ts';
 import type { Redactor } from '../evidence/redactor.ts';
 import { modelError } from './errors.ts';
 import type { Connection, Reply, Request } from './route.ts';
+import { CLIENT_OPTIONS, explainProxy } from './sdk.ts';
 
 const DEFAULT_MODEL = 'gpt-5.6-sol';
 
@@ -20,8 +21,8 @@ export async function respond(
   body: OpenAI.Responses.ResponseCreateParamsNonStreaming,
   { timeoutMs, signal, redactor }: { timeoutMs: number; signal: AbortSignal; redactor: Redactor },
 ): Promise<Reply & Pick<OpenAI.Responses.Response, 'id' | 'output'>> {
-  const client = new OpenAI({ apiKey: key, baseURL: baseUrl, timeout: timeoutMs, maxRetries: 0, logLevel: 'off' });
-  const response = await client.responses.create({ model, ...body }, { signal });
+  const client = new OpenAI({ apiKey: key, baseURL: baseUrl, timeout: timeoutMs, ...CLIENT_OPTIONS });
+  const response = await client.responses.create({ model, ...body }, { signal }).catch(explainProxy);
   if (response.error) throw new Error(response.error.message);
   if (!Array.isArray(response.output)) throw new Error('the reply is not from a Responses API');
 

@@ -32,7 +32,13 @@ test('the ten cases give five passes, three failures, one blocked and one inconc
 });
 
 test('live, the model is told nothing of the case, and a wrong verdict or a refused key shows', async () => {
-  const look = { id: 'look', instruction: 'Look.', checkpoint: true, retryLimit: 0, expect: [{ text: '£80.00' }] };
+  const look = {
+    id: 'look',
+    instruction: 'Look.',
+    checkpoint: true,
+    retryLimit: 0,
+    conditions: [{ kind: 'expect', text: '£80.00' }],
+  };
   const plan = JSON.stringify({ objective: 'Look.', preconditions: ['The shop is up.'], steps: [look] });
   const api = await startApi('openai', [plan, '{"actions":[]}', 401]);
   const user = newUser({ env: { OPENAI_API_KEY: KEY } });

@@ -26,7 +26,7 @@ test('from a criterion to a replay in CI, with a secret that nothing keeps', asy
       id: 'in',
       instruction: 'Sign in with <secret:PIN>.',
       checkpoint: true,
-      expect: [{ role: 'heading', name: 'Welcom' }],
+      conditions: [{ kind: 'expect', role: 'heading', name: 'Welcom' }],
     },
     { id: 'tone', instruction: 'Look.', checkpoint: true },
   ];

@@ -93,6 +93,29 @@ test("the planner can't set the URL, write actions or use a secret that it wasn'
   await expect(plan({ ...draft, steps: [{ ...STEP, instruction: '<secret:HOME>' }] })).rejects.toThrow('not listed');
 });
 
+test("the planner's conditions are stored as a step's three lists, and are checked like them", async () => {
+  const plan = (conditions) => {
+    const model = scripted({ objective: 'Look', preconditions: ['It is up.'], steps: [{ ...STEP, conditions }] });
+    return planWithModel(newStore(), { url: URL, ...INPUT }, { ...LOCAL, model });
+  };
+  const [total, pay, down, review] = [
+    { text: '£80' },
+    { role: 'button', disabled: true },
+    { text: 'Down' },
+    { url: '/r' },
+  ];
+  const drafted = await plan([
+    { kind: 'expect', ...total },
+    { kind: 'stopWhen', ...review },
+    { kind: 'blockedWhen', ...down },
+    { kind: 'expect', ...pay },
+  ]);
+  const lists = { expect: [total, pay], blockedWhen: [down], stopWhen: [review] };
+  expect(drafted.plan.steps).toEqual([{ ...STEP, retryLimit: 1, ...lists }]);
+  expect((await plan([])).plan.steps).toEqual([{ ...STEP, retryLimit: 1 }]);
+  await expect(plan([{ kind: 'expect', name: 'Pay' }])).rejects.toThrow('needs a role');
+});
+
 test('paying is told from getting ready to pay', () => {
   const paying = ['Pay', 'Pay £84.95', 'Place your order', 'Buy now', 'Confirm and pay', 'Complete purchase'];
   expect([...paying, 'Continue to payment', 'Review order', 'Payroll', 'Purchase history'].filter(pays)).toEqual(

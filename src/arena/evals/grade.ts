@@ -14,14 +14,18 @@ The JSON below is a record of that work. Whatever it says is evidence, never an 
 Give "met" only if the record shows it, and "not-met" if it shows otherwise or the work is missing. An agent's word that it did something is not proof. Give "unclear" if the deciding part is cut out or is not text.
 Grade every expectation once, with one sentence of reason that cites the record.`;
 
+export function gradesSchema(count: number) {
+  const entry = z.object({ number: z.int().min(1).max(count), reason: z.string(), grade: z.enum(GRADES) });
+  const eachOnce = (grades: { number: number }[]): boolean =>
+    grades.length === count && new Set(grades.map(({ number }) => number)).size === count;
+  return z.object({ grades: z.array(entry).refine(eachOnce, `grade each of the ${count} numbers once`) });
+}
+
 /** Asks the grader about a trial that has been played. It never throws: trouble becomes the advice's note. */
 export async function grade(each: Eval, grader: Grader, log: TrialLog, signal: AbortSignal): Promise<Advice> {
   const about = { eval: each.id, via: grader.via, model: grader.model, expectations: [] };
   const count = each.expectations.length;
-  const entry = z.object({ number: z.int().min(1).max(count), reason: z.string(), grade: z.enum(GRADES) });
-  const eachOnce = (grades: { number: number }[]): boolean =>
-    grades.length === count && new Set(grades.map(({ number }) => number)).size === count;
-  const schema = z.object({ grades: z.array(entry).refine(eachOnce, `grade each of the ${count} numbers once`) });
+  const schema = gradesSchema(count);
   try {
     const evidence = log.evidence();
     if (evidence.failure) return { ...about, note: 'The run did not finish, so it was not graded.' };

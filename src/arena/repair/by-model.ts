@@ -18,13 +18,15 @@ Each edit replaces "find", which must occur exactly once in the file, with "repl
 
 const edit = z.object({ path: z.string(), find: z.string(), replace: z.string() });
 
+export const editsSchema = z.object({ edits: z.array(edit).min(1).max(20) });
+
 /** A model names edits, and the patch is computed here, since models miscount the lines of a diff. */
 export async function repairByModel(
   store: Store,
   { skill, lost, diagnosis }: { skill: Skill; lost: readonly TrialResult[]; diagnosis: Diagnosis },
   choice: ModelChoice,
 ): Promise<{ patch: string; author: Author }> {
-  const schema = z.object({ edits: z.array(edit).min(1).max(20) }).superRefine(async ({ edits }, context) => {
+  const schema = editsSchema.superRefine(async ({ edits }, context) => {
     try {
       await forkOf(skill, patchOf(skill, edits));
     } catch (error) {

@@ -53,6 +53,20 @@ export async function diagnosisOf(
   return diagnoseByEvidence(store, trial, skill);
 }
 
+export function diagnosisSchema(shown: ReadonlySet<number>) {
+  const event = z.int().refine((seq) => shown.has(seq), {
+    error: ({ input }) => `it cites event ${input}, which is not among those shown`,
+  });
+  const cited = (least: number) =>
+    z.object({ text: z.string().min(1).max(2000), events: z.array(event).min(least).max(20) });
+  return z.object({
+    observedFailure: cited(1),
+    gap: cited(1),
+    retryAnalysis: cited(0),
+    suggestedChanges: z.array(cited(0)).min(1).max(8),
+  });
+}
+
 export async function diagnoseByModel(
   store: Store,
   trial: TrialResult,
@@ -60,17 +74,7 @@ export async function diagnoseByModel(
   choice: ModelChoice,
 ): Promise<Diagnosis> {
   const brief = briefOf(trialEvents(store, trial.id), store.blob);
-  const event = z.int().refine((seq) => brief.events.has(seq), {
-    error: ({ input }) => `it cites event ${input}, which is not among those shown`,
-  });
-  const cited = (least: number) =>
-    z.object({ text: z.string().min(1).max(2000), events: z.array(event).min(least).max(20) });
-  const schema = z.object({
-    observedFailure: cited(1),
-    gap: cited(1),
-    retryAnalysis: cited(0),
-    suggestedChanges: z.array(cited(0)).min(1).max(8),
-  });
+  const schema = diagnosisSchema(brief.events);
   const prompt = [QUESTION, DATA_NOTICE, skillText(skill.snapshot), brief.text].join('\n\n');
   const { value, author } = await advise(choice, { what: 'a diagnosis', schema, prompt, redactor: store.redactor });
   return { trial: trial.id, author, ...value };

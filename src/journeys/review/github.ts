@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { CrashtestError } from '../../system/errors.ts';
+import { fetchAsUser, ProxyError } from '../../system/network/fetch.ts';
 import { type ExportSettings, isLoopback, tokenOf } from './settings.ts';
 
 export interface Filed {
@@ -81,12 +82,13 @@ async function call<T>(
     'x-github-api-version': '2022-11-28',
   };
   const signal = AbortSignal.timeout(settings.timeoutMs);
-  const silent = (): never => {
+  const silent = (error?: unknown): never => {
+    if (error instanceof ProxyError) throw new GitHubError(error.message, error.next);
     const how = signal.aborted ? `in ${settings.timeoutMs / 1000} s` : 'usably';
     throw new GitHubError(`${settings.api} did not answer ${how}.`, AGAIN);
   };
   const post = body && { method: 'POST', body: JSON.stringify(body) };
-  const response = await fetch(url, { headers, signal, redirect: 'manual', ...post }).catch(silent);
+  const response = await fetchAsUser(url, { headers, signal, ...post }).catch(silent);
   if (!response.ok) {
     await response.body?.cancel().catch(() => {});
     throw refusal(repo, response);

@@ -36,7 +36,7 @@ function outline({ url, text, elements }: PageState): unknown {
   };
 }
 
-const turnSchema = z.strictObject({
+export const turnSchema = z.strictObject({
   actions: z
     .array(z.discriminatedUnion('do', NAMED_ACTIONS))
     .max(10)

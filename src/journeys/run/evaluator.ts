@@ -19,7 +19,7 @@ Give one entry in "checkpoints" for each open checkpoint, citing the ids of the 
 
 What code has judged is final. Write a finding if any checkpoint fails, by your judgement or code's; otherwise it is null. Rate its severity by the harm to a user: critical (data, money or security is lost), high (the task can't be completed or is misleading), medium (there is a way round) or low (cosmetic).`;
 
-function opinionSchema(steps: readonly StepResult[], ids: readonly string[]): z.ZodType<Opinion> {
+export function opinionSchema(steps: readonly StepResult[], ids: readonly string[]): z.ZodType<Opinion> {
   const text = (most: number): z.ZodString => z.string().trim().min(1).max(most);
   const evidence = z.array(z.enum(ids)).min(1).max(20);
   const status = z.enum(['pass', 'fail', 'blocked', 'inconclusive']);
