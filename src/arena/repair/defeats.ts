@@ -101,7 +101,7 @@ async function wholeSkillOf(store: Store, trial: string): Promise<Skill> {
   if (opened?.skill && snapshot?.hash === opened.skill.hash) return loadSnapshot(snapshot, opened.skill);
   const { path = '', hash } = opened?.skill ?? {};
   if (!store.find(trial).imported && statOf(path)?.isDirectory()) {
-    const imported = await importSkills(path).catch(() => undefined);
+    const imported = await importSkills(path, { known: [...(files?.keys() ?? [])] }).catch(() => undefined);
     const same = imported?.skills.find((skill) => skill.snapshot.hash === hash);
     if (same) return same;
   }
