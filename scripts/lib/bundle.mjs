@@ -13,7 +13,11 @@ const ENTRY = 'crashtest.js';
 export async function bundleCommand() {
   const bundle = await rolldown({
     cwd: root,
-    input: { crashtest: 'src/cli/main.ts', 'audit-worker': 'src/audit/worker.ts' },
+    input: {
+      crashtest: 'src/cli/main.ts',
+      'audit-worker': 'src/audit/worker.ts',
+      'login-keeper': 'src/agents/logins/keeper.ts',
+    },
     platform: 'node',
     // These find files of their own at run time.
     external: ['libsql', 'fastify', /^@fastify\//, 'open', 'playwright-core'],

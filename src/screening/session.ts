@@ -12,6 +12,7 @@ import { isInside } from '../system/paths.ts';
 import { chooseSandbox, type Isolation } from '../system/sandbox/choose.ts';
 import { type Host, Site } from '../system/site/site.ts';
 import { findTools, pickEnv } from '../system/site/tools.ts';
+import { lendToSession } from './login.ts';
 import type { Ending } from './record.ts';
 import type { Subject } from './subject.ts';
 
@@ -93,32 +94,38 @@ export async function runnerFor(
       mkdirSync(site.workspace);
       for (const [path, content] of Object.entries(files)) putFile(site.workspace, path, content);
       const open = [...subject.writable, ...writable].flatMap((path) => realPath(resolve(path)) ?? []);
-      const result = await site.run(subject.program, subject.args, {
-        stdin: prompt,
-        env: {
-          ...subject.env(site.seen(site.path('tmp'))),
-          ...(skill && { SKILL_DIR: stageSkill(site, skill) }),
-          HOME: homedir(),
-        },
-        expose: [homedir(), ...subject.expose, ...subject.writable, ...reached, ...expose, ...writable],
-        mounts: open.map((path) => ({ source: path, target: path, writable: true })),
-        nests: subject.nests,
-        network: { endpoints: subject.endpoints },
-        // Without a sandbox, only the agent can end the commands that it started.
-        graceMs: sandbox.name === 'none' ? 3000 : undefined,
-        keepBytes: MAX_OUTPUT_BYTES,
-        timeoutMs,
-        signal,
+      const staged = skill && { SKILL_DIR: stageSkill(site, skill) };
+      // The login may be a link to a place outside the home.
+      const login = subject.login ? [subject.login.file] : [];
+      return await lendToSession(subject, { site, redactor: store.redactor, signal }, async (lent) => {
+        const result = await site.run(subject.program, subject.args, {
+          stdin: prompt,
+          env: {
+            ...subject.env(site.seen(site.path('tmp'))),
+            ...staged,
+            ...lent,
+            HOME: homedir(),
+          },
+          expose: [homedir(), ...subject.expose, ...login, ...subject.writable, ...reached, ...expose, ...writable],
+          mounts: open.map((path) => ({ source: path, target: path, writable: true })),
+          nests: subject.nests,
+          network: { endpoints: subject.endpoints },
+          // Without a sandbox, only the agent can end the commands that it started.
+          graceMs: sandbox.name === 'none' ? 3000 : undefined,
+          keepBytes: MAX_OUTPUT_BYTES,
+          timeoutMs,
+          signal,
+        });
+        const [stdout, stderr] = [result.stdout.toString(), result.stderr.toString()];
+        const trace = subject.read({ stdout, stderr, prompt });
+        // The middle of a flood is dropped, and may have held whatever would fail it.
+        if (Math.max(result.stdout.length, result.stderr.length) > MAX_OUTPUT_BYTES) {
+          trace.errored = true;
+          trace.diagnostics.unshift('error: The agent printed over 32 MB.');
+        }
+        const { exitCode, timedOut } = result;
+        return { exitCode, timedOut, trace, refusedHosts: [...site.refusedHosts] };
       });
-      const [stdout, stderr] = [result.stdout.toString(), result.stderr.toString()];
-      const trace = subject.read({ stdout, stderr, prompt });
-      // The middle of a flood is dropped, and may have held whatever would fail it.
-      if (Math.max(result.stdout.length, result.stderr.length) > MAX_OUTPUT_BYTES) {
-        trace.errored = true;
-        trace.diagnostics.unshift('error: The agent printed over 32 MB.');
-      }
-      const { exitCode, timedOut } = result;
-      return { exitCode, timedOut, trace, refusedHosts: [...site.refusedHosts] };
     } finally {
       store.release(root);
     }

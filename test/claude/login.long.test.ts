@@ -1,4 +1,3 @@
-import { spawnSync } from 'node:child_process';
 import { chmodSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
@@ -12,19 +11,13 @@ const FILE = '.claude/.credentials.json';
 const LOGIN = { accessToken: KEY, refreshToken: 'made-up-refresh', expiresAt: 4e12, scopes: ['user:inference'] };
 const home = { [FILE]: JSON.stringify({ claudeAiOauth: LOGIN }) };
 
-test.each(['auto', 'none'])('the login is shared, never copied, and redacted (isolation %s)', async (isolation) => {
-  // A refresh needs Anthropic's server, but this makes Claude Code save the same file in the same way.
-  const save = `CLAUDE_SECURESTORAGE_CONFIG_DIR=\${FOLDER:-$CLAUDE_CONFIG_DIR} MCP_CLIENT_SECRET=made-up-new-secret \
-"$CLAUDE_CODE_EXECPATH" mcp add -s user --transport http --client-id a --client-secret x http://127.0.0.1:9`;
-  const replies = [{ shell: `${save} >/dev/null; echo ${KEY} made-up-new-secret` }];
+test.each(['auto', 'none'])("the login is redacted, and a command can't change it (isolation %s)", async (isolation) => {
+  const replies = [{ shell: `cat ~/${FILE}; rm ~/${FILE}; ls "$TMPDIR"` }];
   const run = await prepare({ isolation, home, replies });
-  if (isolation === 'none') run.site.env.FOLDER = join(run.home, '.claude');
-  expect((await run.act()).failure).toBeUndefined();
+  await run.act();
   expect(run.requests[0].headers.authorization).toBe(`Bearer ${KEY}`);
-  expect(readFileSync(join(run.home, FILE), 'utf8')).toContain('made-up-new-secret');
-  expect(run.outputs()).toEqual(['[redacted] [redacted]']);
-  const copies = spawnSync('grep', ['-rlF', '-D', 'skip', LOGIN.refreshToken, run.site.root], { encoding: 'utf8' });
-  expect(copies.stdout).toBe('');
+  expect(run.outputs()[0]).toMatch(/"accessToken":"\[redacted]","refreshToken":"".*claude-\d+/s);
+  expect(readFileSync(join(run.home, FILE), 'utf8')).toBe(home[FILE]);
 });
 
 test.each([

@@ -1,4 +1,4 @@
-import { execFileSync, spawnSync } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
@@ -11,25 +11,13 @@ const STORED = 'sk-made-up-stored-key';
 const login = (key) => JSON.stringify({ auth_mode: 'apikey', OPENAI_API_KEY: key });
 const home = { '.codex/auth.json': login(STORED) };
 
-test.each(['auto', 'none'])('the login is shared, never copied, and redacted (isolation %s)', async (isolation) => {
-  let copies: string | undefined;
-  const run = await prepare({
-    isolation,
-    home,
-    replies: [
-      () => {
-        copies = spawnSync('grep', ['-rlF', '-D', 'skip', STORED, run.site.root], { encoding: 'utf8' }).stdout;
-        return shell('cat $CODEX_HOME/auth.json');
-      },
-      // Codex saves a refreshed token in place, as this does.
-      shell(`sed s/stored/fresh/ $CODEX_HOME/auth.json >~/new; cat ~/new | tee $CODEX_HOME/auth.json`),
-    ],
-  });
+test.each(['auto', 'none'])("a stored key is redacted, and a command can't change it (isolation %s)", async (isolation) => {
+  const replies = [shell('cat $CODEX_HOME/auth.json; echo {} >$CODEX_HOME/auth.json')];
+  const run = await prepare({ isolation, home, replies });
   const ending = await run.act();
   expect(run.requests[0].headers.authorization).toBe(`Bearer ${STORED}`);
-  expect(copies).toBe('');
-  expect(run.outputs()).toEqual([login('[redacted]'), login('[redacted]')]);
-  expect(readFileSync(join(run.home, '.codex/auth.json'), 'utf8')).toBe(login('sk-made-up-fresh-key'));
+  expect(run.outputs()).toEqual([login('[redacted]')]);
+  expect(readFileSync(join(run.home, '.codex/auth.json'), 'utf8')).toBe(login(STORED));
   expect(ending.failure).toBeUndefined();
 });
 

@@ -1,4 +1,4 @@
-import { existsSync, realpathSync, statSync, symlinkSync } from 'node:fs';
+import { existsSync, realpathSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { findOpencode } from '../../src/agents/opencode/install.ts';
@@ -29,15 +29,14 @@ test('with no provider named, a stored login beats a variable', async () => {
   expect(agent.login()).toEqual({ source: join(home, LOGIN) });
 });
 
-test.each(['auto', 'none'])('a stored login is used in place, and scrubbed (isolation %s)', async (isolation) => {
+test.each(['auto', 'none'])('a stored login is used, and scrubbed (isolation %s)', async (isolation) => {
   const key = 'sk-made-up-stored-key';
-  const home = freshUser({}, { [LOGIN]: JSON.stringify({ deepseek: { type: 'api', key } }) });
-  const replies = [{ shell: `cat ~/${LOGIN}; ls -iL ~/${LOGIN}` }, DONE];
+  freshUser({}, { [LOGIN]: JSON.stringify({ deepseek: { type: 'api', key } }) });
+  const replies = [{ shell: `cat ~/${LOGIN}` }, DONE];
   const { ending, requests, site, ofType } = await act({ isolation, model: 'deepseek/some-model', replies });
   expect(ending).toMatchObject({ failure: undefined, model: 'deepseek/some-model' });
   expect(requests[0].headers.authorization).toBe(`Bearer ${key}`);
   expect(ofType('step-ended')[1].output).toContain('"key":"[redacted]"');
-  expect(ofType('step-ended')[1].output).toContain(`${statSync(join(home, LOGIN)).ino} `);
   expect(existsSync(site.path('home', LOGIN))).toBe(false);
 });
 

@@ -32,13 +32,6 @@ describe.each(['auto', 'none'])('with isolation %s', (isolation) => {
     expect(await outputOf(site, 'echo "$no_proxy$DEPLOY_TOKEN"', { network: true })).toBe('localhost\n');
   });
 
-  test('an attached file is read and written in place', async () => {
-    const [site, login] = [await siteWith({ isolation }), `${folderWith({ login: 'old\n' })}/login`];
-    const mounts = [site.attach(login, '.agent/auth.json')];
-    expect(await outputOf(site, 'cat ~/.agent/auth.json; echo new >~/.agent/auth.json', { mounts })).toBe('old\n');
-    expect(readFileSync(login, 'utf8')).toBe('new\n');
-  });
-
   test("zsh's temporary files have a writable place in the site", async () => {
     const site = await siteWith({ isolation });
     await outputOf(site, 'echo here >"$TMPPREFIX"1');

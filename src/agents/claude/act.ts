@@ -1,7 +1,9 @@
+import type { Mount } from '../../system/sandbox/sandbox.ts';
 import type { Assignment } from '../agent.ts';
 import { readClaim } from '../claim.ts';
 import { EventQueue } from '../event-queue.ts';
 import type { Ending } from '../events.ts';
+import { lendToTrial } from '../logins/lend.ts';
 import { brief } from '../program.ts';
 import { recordingOf } from './compaction.ts';
 import { deniedTool, skippedSkill } from './failures.ts';
@@ -9,16 +11,28 @@ import { Hooks } from './hooks.ts';
 import { runClaude, type Setup, scrub } from './run.ts';
 import { TRIAL_ENV, trialFlags } from './settings.ts';
 import { messageFor, rejectionOf, stageForClaude, type Traits } from './skill.ts';
+import { describeStored } from './stored-login.ts';
 
 const HOOK_NOTICE = 'hook';
 
 /** Runs one trial, and reports its steps and messages on the way. */
 export async function act(assignment: Assignment, setup: Setup, traits: Traits | undefined): Promise<Ending> {
-  const { site, relay, skill, redactor, timeoutMs, compactAt } = assignment;
+  const { site, skill } = assignment;
   const rejection = skill && rejectionOf(skill);
   if (rejection) return { failure: skippedSkill(skill, rejection), stepsComplete: true, skillLoaded: false };
 
   const staged = skill && stageForClaude(site, skill);
+  const login = describeStored(setup.install, setup.endpoint);
+  return lendToTrial(login, assignment, (lent) => execute(lent, setup, traits, staged));
+}
+
+async function execute(
+  assignment: Assignment,
+  setup: Setup,
+  traits: Traits | undefined,
+  staged: Mount | undefined,
+): Promise<Ending> {
+  const { site, relay, skill, redactor, timeoutMs, compactAt } = assignment;
   const hooks = new Hooks();
   const queue = new EventQueue(assignment);
   relay.on(HOOK_NOTICE, ([notice = '']) => queue.add(hooks.read(scrub(redactor, setup.endpoint, notice))));
@@ -44,7 +58,8 @@ export async function act(assignment: Assignment, setup: Setup, traits: Traits |
   const usage = stream.usage();
   // A skill whose own commands fail is expanded, and then dropped before any request.
   const answered = usage !== undefined;
-  const loaded = staged && (stream.skillFolders.has(staged.target) || (hooks.expanded === skill.folder && answered));
+  const loaded =
+    skill && staged && (stream.skillFolders.has(staged.target) || (hooks.expanded === skill.folder && answered));
   const reason = answered ? 'Its text never reached the model.' : `It says: ${brief(said)}.`;
   const [denied] = stream.denied;
   const missed = skill && !loaded && !(assignment.unnamed && answered);

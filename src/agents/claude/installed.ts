@@ -4,8 +4,10 @@ import { neededBy, pickEnv } from '../../system/site/tools.ts';
 import { type Installed, promisedIn } from '../installed/installed.ts';
 import type { Install } from '../launcher.ts';
 import { findEndpoint, urlsOf } from './endpoint.ts';
+import { LOGIN_FOLDER_VARIABLE } from './home.ts';
 import { configFolder, KEY_VARIABLES, readJson, secretsOf } from './login.ts';
 import { NO_SESSION } from './settings.ts';
+import { describeStored } from './stored-login.ts';
 import { claudeTrace } from './trace.ts';
 
 const FLAGS = ['-p', '--verbose', '--output-format', 'stream-json', '--include-hook-events', NO_SESSION];
@@ -15,7 +17,8 @@ const PARTS = [
   'plugins/cache',
 ];
 
-export function installedClaude({ program }: Install, model: string | undefined): Installed {
+export function installedClaude(install: Install, model: string | undefined): Installed {
+  const { program } = install;
   const folder = configFolder();
   const state = resolve(process.env.CLAUDE_CONFIG_DIR || homedir(), '.claude.json');
   const settings = readJson<{ hooks?: unknown }>(join(folder, 'settings.json'));
@@ -27,6 +30,8 @@ export function installedClaude({ program }: Install, model: string | undefined)
     env: (tmp) => ({ ...pickEnv([...KEY_VARIABLES, 'ANTHROPIC_BASE_URL']), CLAUDE_CODE_TMPDIR: tmp }),
     expose: neededBy(program),
     writable: [folder, state],
+    login: describeStored(install, endpoint),
+    loginFolderVariable: LOGIN_FOLDER_VARIABLE,
     endpoints: urlsOf(endpoint),
     secrets: secretsOf(endpoint),
     parts: [

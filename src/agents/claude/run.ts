@@ -54,10 +54,10 @@ export async function runClaude({ install, model, endpoint }: Setup, request: Re
       env: {
         ...COMMON_ENV,
         ...request.env,
-        ...home.env,
+        ...home,
         ...(unconfined && endpoint.baseUrl && bypassProxy(endpoint.baseUrl)),
       },
-      mounts: [...mounts, ...home.mounts, ...(request.mounts ?? [])],
+      mounts: [...mounts, ...(request.mounts ?? [])],
       expose,
       network: { endpoints: urlsOf(endpoint) },
       stdin: `${JSON.stringify({ type: 'user', message: { role: 'user', content } })}\n`,

@@ -1,6 +1,7 @@
 import type { Assignment } from '../agent.ts';
 import { CLAIM_SCHEMA } from '../claim.ts';
 import type { Ending } from '../events.ts';
+import { lendToTrial } from '../logins/lend.ts';
 import { promptOf } from '../prompt.ts';
 import { listSkills } from './catalogue.ts';
 import { trialConfig } from './config.ts';
@@ -11,6 +12,7 @@ import { launcherFor } from './install.ts';
 import { secretsOf } from './login.ts';
 import { prepareExec, type Setup } from './setup.ts';
 import { selectSkill, stageForCodex } from './skill.ts';
+import { describeStored } from './stored-login.ts';
 
 /** One trial: checks that Codex would load the skill, hides every other, and lets it work. */
 export async function act(assignment: Assignment, setup: Setup): Promise<Ending> {
@@ -37,7 +39,9 @@ export async function act(assignment: Assignment, setup: Setup): Promise<Ending>
     prompt: promptOf(assignment, invocation),
     schema: assignment.noClaim ? undefined : CLAIM_SCHEMA,
   });
-  const ending = await execute(assignment, { ...command, codexHome: home.path, learnSecrets });
+  const ending = await lendToTrial(describeStored(install, endpoint), assignment, (lent) =>
+    execute(lent, { ...command, codexHome: home.path, learnSecrets }),
+  );
   if (!skill || assignment.unnamed || ending.skillLoaded !== false) return ending;
   return { ...ending, failure: skippedSkill(skill, 'Codex listed it, but did not give it to the model.') };
 }

@@ -1,4 +1,5 @@
 import type { Answer, Question } from '../agent.ts';
+import { lendToQuestion } from '../logins/lend.ts';
 import { questionConfig } from './config.ts';
 import { lacksLogin } from './endpoint.ts';
 import { failureOf, missingLogin } from './failures.ts';
@@ -6,6 +7,7 @@ import { launcherFor } from './install.ts';
 import { secretsOf } from './login.ts';
 import { readRollout } from './rollout.ts';
 import { prepareExec, type Setup } from './setup.ts';
+import { describeStored } from './stored-login.ts';
 import { Stream } from './stream.ts';
 import { usageOf } from './usage.ts';
 
@@ -22,16 +24,18 @@ export async function ask(question: Question, setup: Setup): Promise<Answer> {
 
   const turn = { config: questionConfig(endpoint), prompt: scrub(question.prompt), schema };
   const { program, args, options } = prepareExec(site, setup, launcherFor(site, install), turn);
-  const stream = new Stream();
-  const exit = await site.run(program, args, {
-    ...options,
-    timeoutMs,
-    signal,
-    onLine: (line) => stream.read(scrub(line)),
-  });
+  return lendToQuestion(describeStored(install, endpoint), question, async () => {
+    const stream = new Stream();
+    const exit = await site.run(program, args, {
+      ...options,
+      timeoutMs,
+      signal,
+      onLine: (line) => stream.read(scrub(line)),
+    });
 
-  const rollout = readRollout(home.path, stream.threadId);
-  const failure = failureOf(exit, stream, scrub(exit.stderr.toString()), timeoutMs);
-  const text = failure ? undefined : stream.lastMessage;
-  return { failure, text, model: rollout.model, usage: usageOf(rollout, stream) };
+    const rollout = readRollout(home.path, stream.threadId);
+    const failure = failureOf(exit, stream, scrub(exit.stderr.toString()), timeoutMs);
+    const text = failure ? undefined : stream.lastMessage;
+    return { failure, text, model: rollout.model, usage: usageOf(rollout, stream) };
+  });
 }

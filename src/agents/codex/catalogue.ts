@@ -17,24 +17,29 @@ interface Reply {
 const LIST_ID = 2;
 const TIMEOUT_MS = 60_000;
 
+/** The input that has `codex app-server` answer one request, whose id is 2. */
+export function writeRequests(method: string, params: object): string {
+  const requests = [
+    { id: 1, method: 'initialize', params: { clientInfo: { name: 'cli', version: '1' } } },
+    { method: 'initialized' },
+    { id: LIST_ID, method, params },
+  ];
+  return requests.map((request) => `${JSON.stringify(request)}\n`).join('');
+}
+
 /** Asks `codex app-server`, with no model and no login. Without an answer, gives the reason in Codex's words. */
 export async function listSkills(
   site: Site,
   program: string,
   options: SiteRunOptions & { signal: AbortSignal },
 ): Promise<Catalogue | { problem: string }> {
-  const requests = [
-    { id: 1, method: 'initialize', params: { clientInfo: { name: 'cli', version: '1' } } },
-    { method: 'initialized' },
-    { id: LIST_ID, method: 'skills/list', params: { cwds: [site.seen(site.workspace)] } },
-  ];
   const answered = new AbortController();
   let reply: Reply | undefined;
   let exit: RunResult | undefined;
   try {
     exit = await site.run(program, ['app-server'], {
       ...options,
-      stdin: requests.map((request) => `${JSON.stringify(request)}\n`).join(''),
+      stdin: writeRequests('skills/list', { cwds: [site.seen(site.workspace)] }),
       holdStdin: true,
       timeoutMs: TIMEOUT_MS,
       signal: AbortSignal.any([options.signal, answered.signal]),

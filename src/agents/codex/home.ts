@@ -1,7 +1,6 @@
 import { join } from 'node:path';
 import { putFile } from '../../system/files.ts';
 import type { Env } from '../../system/process.ts';
-import type { Mount } from '../../system/sandbox/sandbox.ts';
 import { quote } from '../../system/shell.ts';
 import type { Site } from '../../system/site/site.ts';
 
@@ -27,11 +26,6 @@ export class CodexHome {
   /** Gives the schema's path as seen inside. */
   addSchema(schema: object): string {
     return this.put('output-schema.json', JSON.stringify(schema));
-  }
-
-  /** Never a copy: a refresh token works once, so a refresh in a copy would log the user out. */
-  attachLogin(loginFile: string): Mount {
-    return this.site.attach(loginFile, `${FOLDER}/auth.json`);
   }
 
   /** The rollouts hold the model's reasoning, so they must not stay in a site that is kept. */

@@ -9,6 +9,7 @@ import { parseObject } from '../json.ts';
 import { urlsOf } from './endpoint.ts';
 import type { Install } from './install.ts';
 import { findCredentials, secretsOf } from './login.ts';
+import { describeStored, NO_REFRESH } from './stored-login.ts';
 import { codexTrace } from './trace.ts';
 
 interface Config extends Record<string, unknown> {
@@ -25,7 +26,8 @@ const PARTS = ['hooks.json', 'hooks', 'AGENTS.md', 'AGENTS.override.md', 'rules'
 /** Codex writes these as it is used: the folders that were trusted, and the tips that were seen. */
 const NOTES = ['projects', 'notice', 'tui'];
 
-export function installedCodex({ program, bundle }: Install, model: string | undefined): Installed {
+export function installedCodex(install: Install, model: string | undefined): Installed {
+  const { program, bundle } = install;
   const folder = resolve(process.env.CODEX_HOME || join(homedir(), '.codex'));
   const configFile = join(folder, 'config.toml');
   const config = readConfig(configFile);
@@ -37,9 +39,10 @@ export function installedCodex({ program, bundle }: Install, model: string | und
     program,
     args: [...FLAGS, ...(model ? [`--model=${model}`] : []), '-'],
     // Even an ephemeral session leaves its prompt in Codex's databases.
-    env: (tmp) => ({ ...keys, CODEX_SQLITE_HOME: tmp }),
+    env: (tmp) => ({ ...keys, ...(credentials.loginFile && NO_REFRESH), CODEX_SQLITE_HOME: tmp }),
     expose: bundle ? [bundle] : neededBy(program),
     writable: [folder],
+    login: describeStored(install, credentials),
     nests: true,
     endpoints: urlsOf({ ...credentials, baseUrl: provider?.base_url ?? config?.openai_base_url }),
     secrets: [...secretsOf(credentials), ...Object.values(keys)],

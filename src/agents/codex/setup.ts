@@ -4,6 +4,7 @@ import { KEY_VARIABLE } from './config.ts';
 import { type Endpoint, urlsOf } from './endpoint.ts';
 import type { CodexHome } from './home.ts';
 import type { Install, Launcher } from './install.ts';
+import { NO_REFRESH } from './stored-login.ts';
 
 /** What one run of Codex is made from. */
 export interface Setup {
@@ -32,12 +33,13 @@ const EXEC = ['exec', '--json', '--skip-git-repo-check', '--dangerously-bypass-h
 /** Each command leads its own process group. Without a sandbox only Codex can end those, so it is asked to. */
 const GRACE_MS = 3000;
 
-/** Starts Codex's home afresh, with the login, and gives the `codex exec` that takes one turn from there. */
+/** Starts Codex's home afresh, and gives the `codex exec` that takes one turn from there. */
 export function prepareExec(site: Site, { model, endpoint, home }: Setup, launcher: Launcher, turn: Turn): Command {
   const { baseUrl, key, loginFile } = endpoint;
   const unconfined = site.host.sandbox.name === 'none';
   const env = {
     ...home.create(turn.config),
+    ...(loginFile && NO_REFRESH),
     ...(key && { [KEY_VARIABLE]: key }),
     ...(unconfined && baseUrl && bypassProxy(baseUrl)),
   };
@@ -49,7 +51,7 @@ export function prepareExec(site: Site, { model, endpoint, home }: Setup, launch
       env,
       stdin: turn.prompt,
       expose: launcher.expose,
-      mounts: [...launcher.mounts, ...(loginFile ? [home.attachLogin(loginFile)] : [])],
+      mounts: launcher.mounts,
       network: { endpoints: urlsOf(endpoint) },
       graceMs: unconfined ? GRACE_MS : undefined,
       keepBytes: 32 * 1024,

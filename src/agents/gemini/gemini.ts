@@ -1,5 +1,6 @@
 import type { Agent, AgentOptions, Assignment } from '../agent.ts';
 import type { Ending } from '../events.ts';
+import { lendToTrial } from '../logins/lend.ts';
 import { promptOf } from '../prompt.ts';
 import { checkBaseUrl, credentialsFor, type Endpoint, openEndpoint, urlsOf } from './endpoint.ts';
 import { execute, HOOK_NOTICE } from './exec.ts';
@@ -10,6 +11,7 @@ import { loginProblem, tokensIn } from './login.ts';
 import { SCRIPTED_MODEL } from './scripted-model.ts';
 import { attemptsAt, settingsFor, variablesFor } from './settings.ts';
 import { selectSkill, stageForGemini } from './skill.ts';
+import { describeStored } from './stored-login.ts';
 
 interface Setup {
   install: Install;
@@ -64,15 +66,15 @@ async function act(assignment: Assignment, { install, model, endpoint, home }: S
   const hook = `${relay.command(HOOK_NOTICE)} --stdin`;
   const env = home.create(settingsFor({ endpoint, hook, hiddenSkills: hidden }), variablesFor(endpoint));
   if (skill) mounts.push(stageForGemini(site, skill));
-  if (loginFile) mounts.push(...home.attachLogin(loginFile));
   const stdin = promptOf(assignment, name && `Use the ${name} skill.`);
-  const ending = await execute(assignment, {
+  const execution = {
     command: [...command, ...HEADLESS, ...(model ? [`--model=${model}`] : [])],
     options: { env, expose, mounts, stdin, network: { endpoints: urlsOf(endpoint) } },
     skillName: name,
     attempts: attemptsAt(endpoint),
     learnSecrets,
-  });
+  };
+  const ending = await lendToTrial(describeStored(install, endpoint), assignment, (lent) => execute(lent, execution));
   if (!skill || assignment.unnamed || ending.skillLoaded !== false) return ending;
   return { ...ending, claim: undefined, failure: skippedSkill(skill, NEVER_ACTIVATED) };
 }

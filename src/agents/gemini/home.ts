@@ -1,8 +1,7 @@
-import { readdirSync, symlinkSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { putFile, statOf } from '../../system/files.ts';
 import type { Env } from '../../system/process.ts';
-import type { Mount } from '../../system/sandbox/sandbox.ts';
 import { quote } from '../../system/shell.ts';
 import type { Site } from '../../system/site/site.ts';
 import { LOGIN_FILE } from './login.ts';
@@ -11,7 +10,7 @@ const FOLDER = '.gemini';
 
 /** Gemini CLI's own folder, inside the site's fresh home. */
 export class GeminiHome {
-  /** Without a sandbox, a refresh replaces the link that is here with a file. */
+  /** The copy of the login, which Gemini CLI may refresh. */
   readonly loginFile: string;
   private readonly site: Site;
 
@@ -31,14 +30,6 @@ export class GeminiHome {
     });
     const script = [...restore, ...(own.BASH_ENV ? ['. "$BASH_ENV"'] : [])].join('\n');
     return { ...variables, BASH_ENV: this.put('env.sh', `${script}\n`) };
-  }
-
-  attachLogin(loginFile: string): Mount[] {
-    if (!this.site.host.sandbox.fixedRoot) {
-      symlinkSync(loginFile, this.loginFile);
-      return [];
-    }
-    return [{ source: loginFile, target: this.put(LOGIN_FILE, ''), writable: true }];
   }
 
   /** Chat records and error reports hold the model's reasoning, so they must not stay in a site that is kept. */

@@ -1,4 +1,5 @@
 import type { Env } from '../../system/process.ts';
+import type { StoredLogin } from '../logins/stored.ts';
 
 /** What an agent's own output shows it doing, in order. Loading a skill is not a `tool` call. */
 export type TraceEvent =
@@ -44,6 +45,9 @@ export interface Installed {
   expose: string[];
   /** Where it keeps its state and its login. */
   writable: string[];
+  login?: StoredLogin | undefined;
+  /** Names the folder with a copy of that login. Without one, `env` must keep the agent from refreshing it. */
+  loginFolderVariable?: string;
   /** It runs commands in a sandbox of its own. */
   nests?: boolean;
   /** Its model's servers. */

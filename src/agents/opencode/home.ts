@@ -1,4 +1,3 @@
-import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Skill } from '../../skills/skill.ts';
 import { writeSnapshot } from '../../skills/snapshot.ts';
@@ -7,28 +6,34 @@ import type { Mount } from '../../system/sandbox/sandbox.ts';
 import type { Site } from '../../system/site/site.ts';
 
 const CONFIG = '.config/opencode';
-const DATA = '.local/share/opencode';
+export const DATA = '.local/share/opencode';
 
 /** OpenCode writes the project's id here as it starts, and no setting stops it. */
 const PROJECT_ID = '.git/opencode';
 
+/** What a fresh home needs, by path. */
+export function listFiles(config: object): Record<string, string> {
+  // Unless its plugin library seems to be installed, OpenCode downloads it.
+  const packages = { '': { dependencies: { '@opencode-ai/plugin': '*' } } };
+  return {
+    [`${CONFIG}/opencode.json`]: JSON.stringify(config),
+    [`${CONFIG}/package-lock.json`]: JSON.stringify({ packages }),
+    [`${CONFIG}/node_modules/.keep`]: '',
+  };
+}
+
 /** OpenCode's own files, inside the site's fresh home. */
 export class OpencodeHome {
   private readonly site: Site;
-  private strayId: boolean;
+  private strayId = false;
 
   constructor(site: Site) {
     this.site = site;
-    this.strayId = !statOf(join(site.workspace, PROJECT_ID));
   }
 
   create(config: object, plugin: string): void {
-    this.put(`${CONFIG}/opencode.json`, JSON.stringify(config));
+    for (const [path, text] of Object.entries(listFiles(config))) this.put(path, text);
     this.put(`${CONFIG}/plugins/hooks.js`, plugin);
-    // Unless its plugin library seems to be installed, OpenCode downloads it.
-    const packages = { '': { dependencies: { '@opencode-ai/plugin': '*' } } };
-    this.put(`${CONFIG}/package-lock.json`, JSON.stringify({ packages }));
-    this.put(`${CONFIG}/node_modules/.keep`, '');
   }
 
   /** Stages the exact bytes, read-only, where OpenCode looks for a user's own skills. */
@@ -38,15 +43,9 @@ export class OpencodeHome {
     return { source: folder, target: this.site.seen(folder), writable: false };
   }
 
-  /** Never a copy: a refresh token works once, so a refresh in a copy would log the user out. */
-  attachLogin(loginFile: string): Mount[] {
-    const name = `${DATA}/auth.json`;
-    const path = this.site.path('home', name);
-    this.put(name, '');
-    if (this.site.host.sandbox.fixedRoot) return [{ source: loginFile, target: this.site.seen(path), writable: true }];
-    this.put(name, null);
-    symlinkSync(loginFile, path);
-    return [];
+  /** Call it before each start. */
+  noteWorkspace(): void {
+    this.strayId = !statOf(join(this.site.workspace, PROJECT_ID));
   }
 
   tidyWorkspace(): void {

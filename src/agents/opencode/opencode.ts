@@ -1,6 +1,7 @@
 import type { Agent, AgentOptions, Assignment } from '../agent.ts';
 import type { Ending } from '../events.ts';
 import { type Install, launcherFor } from '../launcher.ts';
+import { lendToTrial } from '../logins/lend.ts';
 import { promptOf } from '../prompt.ts';
 import { configFor, variablesFor } from './config.ts';
 import { checkBaseUrl, chooseEndpoint, type Endpoint, loginOf, reachOf, serveScript } from './endpoint.ts';
@@ -10,6 +11,7 @@ import { secretsOf } from './login.ts';
 import { pluginSource } from './plugin.ts';
 import { provideRipgrep, ripgrepProblem } from './ripgrep.ts';
 import { execute, HOOK_NOTICE } from './run.ts';
+import { describeStored } from './stored-login.ts';
 
 interface Setup {
   install: Install;
@@ -60,16 +62,18 @@ async function act(assignment: Assignment, { install, endpoint, home }: Setup): 
   );
   mounts.push(...ripgrep.mounts);
   if (skill) mounts.push(home.addSkill(skill));
-  if (endpoint.loginFile) mounts.push(...home.attachLogin(endpoint.loginFile));
 
   const stdin = promptOf(assignment, skill && `Use the ${skill.name} skill.`);
-  const ending = await execute(assignment, {
+  const execution = {
     program,
     options: { env, expose, mounts, stdin, network: { endpoints: reachOf(endpoint) } },
     // A hosted model is often busy for a moment. The user's own server rarely recovers by itself.
     maxRetries: endpoint.baseUrl ? 1 : 3,
     onReady: () => home.tidyWorkspace(),
     learnSecrets,
+  };
+  return lendToTrial(describeStored(install, endpoint), assignment, (lent) => {
+    home.noteWorkspace();
+    return execute(lent, execution);
   });
-  return ending;
 }

@@ -13,7 +13,7 @@ import { Stream } from './stream.ts';
 export const HOOK_NOTICE = 'hook';
 
 /** With a title given, OpenCode does not spend a request on making one up. */
-const RUN = ['run', '--format', 'json', '--auto', '--title', 'Task'];
+export const RUN = ['run', '--format', 'json', '--auto', '--title', 'Task'];
 
 /** Each command leads its own process group. Without a sandbox only OpenCode can end those, so it is asked to. */
 const GRACE_MS = 3000;

@@ -1,4 +1,4 @@
-import { mkdirSync, symlinkSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { basename, delimiter, isAbsolute, join, relative } from 'node:path';
 import { copyInto } from '../copy.ts';
 import { putFile } from '../files.ts';
@@ -100,20 +100,6 @@ export class Site {
   /** Puts a shell script ahead of every installed program of that name. */
   addShim(name: string, body: string): void {
     putFile(this.path('opt'), `bin/${name}`, `#!/bin/sh\n${body}\n`, true);
-  }
-
-  /**
-   * Makes one of the user's own files, such as a login, readable and writable at `path` under the site's home,
-   * without a copy. It takes effect in each run that is given the mount.
-   */
-  attach(source: string, path: string): Mount {
-    const place = this.path('home', path);
-    putFile(this.path('home'), path, '');
-    if (!this.host.sandbox.fixedRoot) {
-      putFile(this.path('home'), path, null);
-      symlinkSync(source, place);
-    }
-    return { source, target: this.seen(place), writable: true };
   }
 
   /** The allow-listed environment: nothing else of this process's gets in. */
