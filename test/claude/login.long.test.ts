@@ -11,14 +11,17 @@ const FILE = '.claude/.credentials.json';
 const LOGIN = { accessToken: KEY, refreshToken: 'made-up-refresh', expiresAt: 4e12, scopes: ['user:inference'] };
 const home = { [FILE]: JSON.stringify({ claudeAiOauth: LOGIN }) };
 
-test.each(['auto', 'none'])("the login is redacted, and a command can't change it (isolation %s)", async (isolation) => {
-  const replies = [{ shell: `cat ~/${FILE}; rm ~/${FILE}; ls "$TMPDIR"` }];
-  const run = await prepare({ isolation, home, replies });
-  await run.act();
-  expect(run.requests[0].headers.authorization).toBe(`Bearer ${KEY}`);
-  expect(run.outputs()[0]).toMatch(/"accessToken":"\[redacted]","refreshToken":"".*claude-\d+/s);
-  expect(readFileSync(join(run.home, FILE), 'utf8')).toBe(home[FILE]);
-});
+test.each(['auto', 'none'])(
+  "the login is redacted, and a command can't change it (isolation %s)",
+  async (isolation) => {
+    const replies = [{ shell: `cat ~/${FILE}; rm ~/${FILE}; ls "$TMPDIR"` }];
+    const run = await prepare({ isolation, home, replies });
+    await run.act();
+    expect(run.requests[0].headers.authorization).toBe(`Bearer ${KEY}`);
+    expect(run.outputs()[0]).toMatch(/"accessToken":"\[redacted]","refreshToken":"".*claude-\d+/s);
+    expect(readFileSync(join(run.home, FILE), 'utf8')).toBe(home[FILE]);
+  },
+);
 
 test.each([
   ['ANTHROPIC_API_KEY', { env: { ANTHROPIC_API_KEY: KEY } }, { 'x-api-key': KEY }],

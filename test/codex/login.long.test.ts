@@ -11,15 +11,18 @@ const STORED = 'sk-made-up-stored-key';
 const login = (key) => JSON.stringify({ auth_mode: 'apikey', OPENAI_API_KEY: key });
 const home = { '.codex/auth.json': login(STORED) };
 
-test.each(['auto', 'none'])("a stored key is redacted, and a command can't change it (isolation %s)", async (isolation) => {
-  const replies = [shell('cat $CODEX_HOME/auth.json; echo {} >$CODEX_HOME/auth.json')];
-  const run = await prepare({ isolation, home, replies });
-  const ending = await run.act();
-  expect(run.requests[0].headers.authorization).toBe(`Bearer ${STORED}`);
-  expect(run.outputs()).toEqual([login('[redacted]')]);
-  expect(readFileSync(join(run.home, '.codex/auth.json'), 'utf8')).toBe(login(STORED));
-  expect(ending.failure).toBeUndefined();
-});
+test.each(['auto', 'none'])(
+  "a stored key is redacted, and a command can't change it (isolation %s)",
+  async (isolation) => {
+    const replies = [shell('cat $CODEX_HOME/auth.json; echo {} >$CODEX_HOME/auth.json')];
+    const run = await prepare({ isolation, home, replies });
+    const ending = await run.act();
+    expect(run.requests[0].headers.authorization).toBe(`Bearer ${STORED}`);
+    expect(run.outputs()).toEqual([login('[redacted]')]);
+    expect(readFileSync(join(run.home, '.codex/auth.json'), 'utf8')).toBe(login(STORED));
+    expect(ending.failure).toBeUndefined();
+  },
+);
 
 test('without CODEX_HOME, a login that is linked into ~/.codex is found', async () => {
   const run = await prepare({ home: { 'dotfiles/auth.json': login(STORED), '.codex/config.toml': '' } });
