@@ -85,7 +85,7 @@ describe.each(AGENTS)('%s', (agent) => {
     const user = await newSubscriber(agent);
     const before = user.read();
     user.vendor.withdraw(user.vendor.issued[0].refresh);
-    const { stopped, trials } = await user.json(...user.match(2));
+    const { stopped, trials } = await user.json(...user.match(3));
     expect(stopped.code).toBe('not-logged-in');
     expect(trials[0].error.message).toContain(`${user.file} has expired, and could not be renewed.`);
     expect(user.vendor.sent).toHaveLength(1);
@@ -98,11 +98,14 @@ describe.each(['codex', 'claude', 'opencode'])('%s, in the middle of a trial', (
   test("follows the user's own refresh, which withdraws the token", async () => {
     const user = await newSubscriber(agent, HOUR);
     const { vendor } = user;
-    vendor.steps = [`cp ~/${user.path} ~/old; while cmp -s ~/old ~/${user.path}; do sleep 0.1; done`];
+    const gate = newGate();
+    vendor.steps = ['true'];
+    vendor.onModel = async (results) => (results === 0 ? gate.hold() : vendor.withdraw(vendor.issued[0].access));
     const running = user.json(...user.match(1));
-    await waitFor(() => expect(filesHolding(user.tmp, vendor.issued[0].access).join()).toContain('/old'));
+    await gate.reached();
     user.logIn();
-    vendor.withdraw(vendor.issued[0].access);
+    await waitFor(() => expect(filesHolding(user.tmp, vendor.issued[1].access)).toHaveLength(1));
+    gate.open();
     expectPlayed(await running, 1);
     user.expectNewest(0);
     expect(vendor.used.at(-1)).toBe(vendor.issued[1].access);

@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { contentsOf, filesHolding } from '../support/cli.ts';
 import { writeFiles } from '../support/files.ts';
 import { AGENTS, expectPlayed, newGate, newSubscriber, OTHER_LOGIN } from './support.ts';
+import { ACCOUNT } from './vendor.ts';
 
 test.each(AGENTS)('%s: two trials at once renew an expired login once, and the user keeps it', async (agent) => {
   const user = await newSubscriber(agent);
@@ -25,7 +26,7 @@ test.each(AGENTS)('%s: two trials at once renew an expired login once, and the u
   const { access, refresh } = vendor.issued[1];
   expect(new Set(vendor.used)).toEqual(new Set([access]));
   expect(statSync(user.file).mode & 0o777).toBe(0o600);
-  expect(user.read().includes(OTHER_LOGIN)).toBe(login.includes(OTHER_LOGIN));
+  for (const kept of [OTHER_LOGIN, ACCOUNT, '"max"']) expect(user.read().includes(kept)).toBe(login.includes(kept));
   expect(contentsOf(user.home)).toEqual({ ...others, [path]: expect.any(String) });
 
   const seen = vendor.asked.join();

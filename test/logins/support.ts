@@ -93,7 +93,7 @@ export async function newSubscriber(agent, lifeMs = -HOUR) {
 export function expectPlayed({ trials, stdout }, count) {
   expect(
     trials?.map(({ error }) => error),
-    stdout,
+    stdout.slice(0, 300),
   ).toEqual(Array(count).fill(undefined));
 }
 

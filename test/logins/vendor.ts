@@ -14,6 +14,9 @@ const HOSTS = ['chatgpt.com', '*.openai.com', '*.anthropic.com', '*.claude.com',
 export const ACCOUNT = 'made-up-account';
 export const HOUR = 3_600_000;
 
+const OPENAI_REFUSAL = [401, { error: { code: 'refresh_token_reused', message: 'Already used.' } }];
+const OAUTH_REFUSAL = [400, { error: 'invalid_grant' }];
+
 /** What the CLIs ask beside the model and the token, by the end of the path. */
 const ANSWERS = {
   '/accounts/check': {
@@ -68,7 +71,7 @@ export async function startVendor(agent) {
       ? JSON.parse(text).refresh_token
       : new URLSearchParams(text).get('refresh_token');
     vendor.sent.push(token);
-    if (!valid.delete(token)) return [400, { error: 'invalid_grant' }];
+    if (!valid.delete(token)) return ['codex', 'opencode'].includes(agent) ? OPENAI_REFUSAL : OAUTH_REFUSAL;
     const { access, id, refresh } = vendor.issue();
     await vendor.onRefresh();
     const scope = 'user:inference user:profile';

@@ -5,8 +5,8 @@ import { questionConfig } from './config.ts';
 import type { Install } from './install.ts';
 import type { Credentials } from './login.ts';
 
-/** Not an address, so Codex can send no refresh token. */
-export const NO_REFRESH: Env = { CODEX_REFRESH_TOKEN_URL_OVERRIDE: 'none' };
+/** No server has this address, so Codex sends nothing. Its error quotes it, and so reads as a rejected login. */
+export const NO_REFRESH: Env = { CODEX_REFRESH_TOKEN_URL_OVERRIDE: 'withheld:refresh token' };
 
 export function describeStored({ program }: Install, { loginFile }: Credentials): StoredLogin | undefined {
   if (!loginFile) return undefined;
