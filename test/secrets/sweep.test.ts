@@ -200,7 +200,7 @@ describe('no output holds a secret', () => {
   test("from a journey's --secret", async () => {
     const site = await startSite({ '/': `<h1>Hello</h1><p>${bare('pin')}</p><p>${secret('pin').slice(0, -2)}**</p>` });
     const look = { id: 'look', instruction: 'Look.', checkpoint: true, actions: [], expect: [{ text: 'Hello' }] };
-    const files = { 'journey.yaml': JSON.stringify(planOf(site.url, [look], { secrets: ['PIN'] })) };
+    const files = { 'journey.yaml': JSON.stringify(planOf(site.url, [look])) };
     const user = newUser({ files, env: { PIN: secret('pin') } });
     const run = await user.json('journey', 'replay', 'journey.yaml', '--yes', '--allow-local', '--secret', 'PIN');
     expect(run.code, run.stdout).toBe(0);

@@ -2,7 +2,7 @@ import type { Skill } from '../../skills/skill.ts';
 import type { RunResult } from '../../system/process.ts';
 import type { Ending, FailureCode } from '../events.ts';
 import { findLimit } from '../limits.ts';
-import { brief } from '../program.ts';
+import { adviseStart, brief } from '../program.ts';
 import { TESTED_VERSIONS } from '../versions.ts';
 import { loginProblem } from './login.ts';
 import type { Stream } from './stream.ts';
@@ -36,7 +36,7 @@ export function failureOf(exit: RunResult, stream: Stream, stderr: string, timeo
   const how = exit.exitCode === null ? 'a signal ended it' : `it exited with code ${exit.exitCode}`;
   if (!stream.started) {
     const next = `Check that \`claude -p\` works by itself, and update it if it is older than ${TESTED_VERSIONS.claude}.`;
-    return crash(`Claude Code did not start (${brief(stderr) || how}). ${next}`);
+    return crash(`Claude Code did not start (${brief(stderr) || how}). ${adviseStart(stderr, next)}`);
   }
   if (!result) return crash(`Claude Code stopped in the middle of its work: ${how}. Run the trial again.`);
   if (!result.is_error) return undefined;

@@ -2,7 +2,7 @@ import type { Skill } from '../../skills/skill.ts';
 import type { RunResult } from '../../system/process.ts';
 import type { Ending, FailureCode } from '../events.ts';
 import { findLimit } from '../limits.ts';
-import { brief } from '../program.ts';
+import { adviseStart, brief } from '../program.ts';
 import { TESTED_VERSIONS } from '../versions.ts';
 import { loginProblem } from './login.ts';
 import type { Stream } from './stream.ts';
@@ -65,7 +65,7 @@ export function failureOf(exit: RunResult, stream: Stream, stderr: string, timeo
 export function startFailure(said: string): Failure {
   const lines = said.split('\n').filter((line) => !/^warning:/i.test(line));
   const next = `Check that \`codex exec\` works by itself, and update it if it is older than ${TESTED_VERSIONS.codex}.`;
-  return { code: 'crashed', message: `Codex did not start (${brief(lines.join(' ') || said)}). ${next}` };
+  return { code: 'crashed', message: `Codex did not start (${brief(lines.join(' ') || said)}). ${adviseStart(said, next)}` };
 }
 
 export function missingLogin(): Failure {

@@ -2,7 +2,7 @@ import type { Skill } from '../../skills/skill.ts';
 import type { RunResult } from '../../system/process.ts';
 import type { Ending, FailureCode } from '../events.ts';
 import { findLimit } from '../limits.ts';
-import { brief } from '../program.ts';
+import { adviseStart, brief } from '../program.ts';
 import { TESTED_VERSIONS } from '../versions.ts';
 import type { Stream } from './stream.ts';
 import { describeCall } from './tools.ts';
@@ -62,7 +62,7 @@ export function failureOf(exit: RunResult | undefined, stream: Stream, timeoutMs
   if (exit?.exitCode === AUTHENTICATION_EXIT_CODE) return explain(REJECTED_LOGIN, lastError ?? printed);
   if (!stream.started) {
     const next = `Check that \`gemini -p hello\` works by itself, and update it if it is older than ${TESTED_VERSIONS.gemini}.`;
-    return { code: 'crashed', message: `Gemini CLI did not start (${brief(printed)}). ${next}` };
+    return { code: 'crashed', message: `Gemini CLI did not start (${brief(printed)}). ${adviseStart(printed, next)}` };
   }
   // Without a last word from it, the last error may be a retry that it had long got over.
   const said = !exit || stream.ended ? lastError : undefined;

@@ -3,7 +3,7 @@ import type { Skill } from '../../skills/skill.ts';
 import type { RunResult } from '../../system/process.ts';
 import type { Ending, FailureCode } from '../events.ts';
 import { findLimit } from '../limits.ts';
-import { brief } from '../program.ts';
+import { adviseStart, brief } from '../program.ts';
 import { TESTED_VERSIONS } from '../versions.ts';
 import type { ModelError, Stream } from './stream.ts';
 
@@ -58,7 +58,7 @@ export function failureOf(exit: RunResult | undefined, stream: Stream, timeoutMs
 export function startFailure(said: string): Failure {
   const next = `Check --model and that \`opencode run\` works by itself. The version tested is ${TESTED_VERSIONS.opencode}.`;
   const reason = brief(stripVTControlCharacters(said)) || 'it gave no reason';
-  return { code: 'crashed', message: `OpenCode did not start (${reason}). ${next}` };
+  return { code: 'crashed', message: `OpenCode did not start (${reason}). ${adviseStart(said, next)}` };
 }
 
 export function skippedSkill(skill: Skill, reason: string): Failure {

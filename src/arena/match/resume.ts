@@ -1,3 +1,4 @@
+import { isScrubbed } from '../../evidence/masks.ts';
 import { Store } from '../../evidence/store.ts';
 import { importSkills } from '../../skills/import.ts';
 import { CrashtestError } from '../../system/errors.ts';
@@ -69,7 +70,7 @@ function readResumable(
     if (state === 'running') throw stillRunning(id);
     const { opened } = standingOf(store.events<MatchEvent>(id).map(({ body }) => body));
     if (!opened?.whole) throw refuse(`Match ${id} is a round of a repair.`, 'Propose the patch again.');
-    if (JSON.stringify(opened.whole.options).includes('[redacted]'))
+    if (isScrubbed(JSON.stringify(opened.whole.options)))
       throw refuse(`A flag of match ${id} held a secret, which was not stored.`);
     return { match: readMatch(store, id), opened, whole: opened.whole };
   } finally {

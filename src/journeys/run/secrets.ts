@@ -72,7 +72,10 @@ export class Secrets {
       this.values.set(name, value);
       this.hide(value, `<secret:${name}>`);
     }
-    this.fragments = new Fragments([...this.values.values()], stringsIn(plan));
+    // A page may show a secret that the plan never types.
+    const others = Object.values(given).filter((value) => value.length >= 8 && !written.includes(value));
+    for (const value of others) if (!this.masks.has(value.toLowerCase())) this.hide(value, PART);
+    this.fragments = new Fragments([...new Set([...this.values.values(), ...others])], stringsIn(plan));
     const rules = [plan.stopWhen, ...plan.steps.flatMap((step) => [step.expect, step.stopWhen, step.blockedWhen])];
     this.sought = stringsIn(rules.flat().map((rule) => [rule?.text, rule?.name, rule?.value])).map(comparable);
     const longestFirst = [...this.masks.keys()].sort((a, b) => b.length - a.length);
