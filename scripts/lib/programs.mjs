@@ -9,8 +9,10 @@ const SYSTEM_PYTHON = '/usr/bin/python3';
 const PROGRAMS = {
   git: 'git --version',
   bubblewrap: 'bwrap --version',
+  busybox: 'busybox true',
   chromium: 'command -v chromium',
   'openssh-client': 'command -v ssh-keygen',
+  openssl: 'openssl version',
   procps: 'command -v pkill',
   'python3-pytest': `python3 -m pytest --version || ${SYSTEM_PYTHON} -m pytest --version`,
   'redis-server': 'redis-server --version',
