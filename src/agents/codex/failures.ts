@@ -65,7 +65,10 @@ export function failureOf(exit: RunResult, stream: Stream, stderr: string, timeo
 export function startFailure(said: string): Failure {
   const lines = said.split('\n').filter((line) => !/^warning:/i.test(line));
   const next = `Check that \`codex exec\` works by itself, and update it if it is older than ${TESTED_VERSIONS.codex}.`;
-  return { code: 'crashed', message: `Codex did not start (${brief(lines.join(' ') || said)}). ${adviseStart(said, next)}` };
+  return {
+    code: 'crashed',
+    message: `Codex did not start (${brief(lines.join(' ') || said)}). ${adviseStart(said, next)}`,
+  };
 }
 
 export function missingLogin(): Failure {
