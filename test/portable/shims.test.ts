@@ -2,7 +2,6 @@ import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { judgeStaged } from '../../src/arena/by-hand/judge.ts';
 import { stageTrial } from '../../src/arena/by-hand/stage.ts';
-import { redirectMktemp } from '../../src/system/site/mktemp.ts';
 import { claim, repoWith, skillWith, trial } from '../support/arena.ts';
 import { ordering } from '../support/cli.ts';
 import { folderWith } from '../support/files.ts';
@@ -30,7 +29,6 @@ test.each([
 ])("a skill's `mktemp %s` works", async (flags, kind, start) => {
   simulateMac();
   const site = await siteWith();
-  redirectMktemp(site);
   const script = `made=$(mktemp ${flags}) && test ${kind} "$made" && echo "\${made%.*}."`;
   expect(await outputOf(site, script)).toBe(await outputOf(site, `echo "${start}"`));
 });

@@ -3,7 +3,7 @@ import { join, resolve } from 'node:path';
 import { neededBy, pickEnv } from '../../system/site/tools.ts';
 import { type Installed, promisedIn } from '../installed/installed.ts';
 import type { Install } from '../launcher.ts';
-import { findEndpoint, urlsOf } from './endpoint.ts';
+import { findUserEndpoint, urlsOf } from './endpoint.ts';
 import { LOGIN_FOLDER_VARIABLE } from './home.ts';
 import { configFolder, KEY_VARIABLES, readJson, secretsOf } from './login.ts';
 import { NO_SESSION } from './settings.ts';
@@ -22,7 +22,7 @@ export function installedClaude(install: Install, model: string | undefined): In
   const folder = configFolder();
   const state = resolve(process.env.CLAUDE_CONFIG_DIR || homedir(), '.claude.json');
   const settings = readJson<{ hooks?: unknown }>(join(folder, 'settings.json'));
-  const endpoint = findEndpoint(undefined) ?? { source: 'no login' };
+  const endpoint = findUserEndpoint() ?? { source: 'no login' };
   const servers = readJson<{ mcpServers?: unknown }>(state)?.mcpServers;
   return {
     program,

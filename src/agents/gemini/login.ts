@@ -67,8 +67,8 @@ function findKey(): Access | undefined {
 export function loginProblem(): string {
   return (
     tryFollowing(followUser).problem ??
-    `Gemini CLI has no login in ${userFile(LOGIN_FILE)}. Run \`gemini\` and sign in with Google, or set ` +
-      `${KEY_VARIABLE}, in your environment or in ${userFile('.env')}. A login or key in the system keychain can't be used.`
+    `Gemini CLI has no login in ${userFile(LOGIN_FILE)}. Set ${KEY_VARIABLE}, in your environment or in ` +
+      `${userFile('.env')}, or run \`gemini\` and sign in. A login or key in the system keychain can't be used.`
   );
 }
 

@@ -8,6 +8,7 @@ import type { Env, RunOptions, RunResult } from '../process.ts';
 import type { Mount, Sandbox } from '../sandbox/sandbox.ts';
 import { quote } from '../shell.ts';
 import { findCertificates } from './certificates.ts';
+import { redirectMktemp } from './mktemp.ts';
 import type { Services } from './services.ts';
 import { networkSettings, type Tools } from './tools.ts';
 
@@ -77,6 +78,7 @@ export class Site {
     // A login shell resets PATH, and would lose the shims.
     const profile = `export PATH=${quote(this.searchPath())}\n`;
     for (const name of ['.profile', '.bash_profile', '.zprofile']) putFile(this.path('home'), name, profile);
+    redirectMktemp(this);
   }
 
   path(part: SitePart, ...rest: string[]): string {
