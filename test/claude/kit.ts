@@ -104,6 +104,6 @@ export const kit = {
   name: 'claude',
   model: 'claude-sonnet-4-5',
   keyVariable: 'ANTHROPIC_API_KEY',
-  planVariable: 'CLAUDE_CODE_OAUTH_TOKEN',
+  subscribe: (token, server) => ({ CLAUDE_CODE_OAUTH_TOKEN: token, ANTHROPIC_BASE_URL: server }),
   startModel,
 };

@@ -100,8 +100,8 @@ export function conformance(kit) {
     });
 
     test('a usage limit of hours stops the match at once, ready to resume', async () => {
-      freshUser({ [kit.planVariable ?? kit.keyVariable]: KEY });
       const { baseUrl } = await kit.startModel(['usage-limit']);
+      freshUser(kit.subscribe?.(KEY, baseUrl) ?? { [kit.keyVariable]: KEY });
       const agent = { agents: [kit.name], model: kit.model, baseUrl };
       expect(await match({ ...agent, cards: ['dirty-tree'], trials: 3, jobs: 1 })).toMatchObject({
         stopped: { code: 'usage-limit' },
