@@ -1,7 +1,7 @@
 import type { Redactor } from '../evidence/redactor.ts';
 import type { Skill } from '../skills/skill.ts';
-import type { Relay } from '../system/site/relay.ts';
-import type { Site } from '../system/site/site.ts';
+import type { Channel } from '../system/machine/channel.ts';
+import type { Machine } from '../system/machine/machine.ts';
 import type { Claim } from './claim.ts';
 import type { AgentEvent, Ending } from './events.ts';
 import type { Installed } from './installed/installed.ts';
@@ -16,9 +16,9 @@ export interface Script {
 }
 
 export interface Assignment {
-  site: Site;
+  machine: Machine;
   /** Already open. The caller closes it. */
-  relay: Relay;
+  channel: Channel;
   /** The adapter stages it where its agent looks. Left out for a baseline trial. */
   skill: Skill | undefined;
   /** The job in the user's words. The adapter adds the skill's name and the request for a claim. */
@@ -73,7 +73,7 @@ export interface AgentOptions {
 /** `source` is a variable's name or a file's path. `problem` says what is missing, and the remedy. */
 export type Login = { source: string } | { problem: string };
 
-export interface Question extends Pick<Assignment, 'site' | 'timeoutMs' | 'signal' | 'redactor'> {
+export interface Question extends Pick<Assignment, 'machine' | 'timeoutMs' | 'signal' | 'redactor'> {
   prompt: string;
   /** A JSON Schema, for the agent's own structured-output option. */
   schema: object;

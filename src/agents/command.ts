@@ -1,9 +1,9 @@
 import { basename, isAbsolute } from 'node:path';
 import { realPath } from '../system/files.ts';
+import { neededBy } from '../system/machine/tools.ts';
 import { which } from '../system/process.ts';
 import { quote, quoteAll } from '../system/shell.ts';
 import { simpleCommands } from '../system/simple-commands.ts';
-import { neededBy } from '../system/site/tools.ts';
 import type { Agent, Assignment } from './agent.ts';
 import { readClaim } from './claim.ts';
 import type { Ending } from './events.ts';
@@ -20,11 +20,11 @@ export function commandAgent(command: string, repo?: string): Agent {
     name: 'command',
     command,
     async act(assignment) {
-      const { site, skill, timeoutMs, signal } = assignment;
-      const folder = skill && stageSkill(site, skill);
+      const { machine, skill, timeoutMs, signal } = assignment;
+      const folder = skill && stageSkill(machine, skill);
       const invocation = skill && `Use the ${skill.name} skill, which is in ${folder}/${skill.entry}.`;
       watchPrograms(assignment);
-      const result = await site.run('/bin/sh', ['-c', command], {
+      const result = await machine.run('/bin/sh', ['-c', command], {
         stdin: promptOf(assignment, invocation),
         env: folder ? { SKILL_DIR: folder } : {},
         expose: programsIn(command).flatMap((program) => exposedFor(program, repo)),
@@ -39,22 +39,22 @@ export function commandAgent(command: string, repo?: string): Agent {
   };
 }
 
-function watchPrograms({ site, relay, emit }: Assignment): void {
+function watchPrograms({ machine, channel, emit }: Assignment): void {
   const running = new Map<string, string>();
   let steps = 0;
-  relay.on('begin', ([pid = '', ...words]) => {
+  channel.on('begin', ([pid = '', ...words]) => {
     const step = String(++steps);
     running.set(pid, step);
     return emit({ type: 'step-started', step, kind: 'shell', command: quoteAll(words) });
   });
-  relay.on('end', ([pid = '', status]) =>
+  channel.on('end', ([pid = '', status]) =>
     emit({ type: 'step-ended', step: running.get(pid) ?? '', exitCode: Number(status) }),
   );
   for (const name of WATCHED) {
-    const real = which(name, site.host.tools.path);
+    const real = which(name, machine.host.tools.path);
     if (!real) continue;
-    const [begin, end] = [relay.command('begin'), relay.command('end')];
-    site.addShim(name, `${begin} $$ ${name} "$@"\n${quote(real)} "$@"\nstatus=$?\n${end} $$ $status\nexit $status`);
+    const [begin, end] = [channel.command('begin'), channel.command('end')];
+    machine.addShim(name, `${begin} $$ ${name} "$@"\n${quote(real)} "$@"\nstatus=$?\n${end} $$ $status\nexit $status`);
   }
 }
 

@@ -1,8 +1,8 @@
 import { dirname, join } from 'node:path';
 import { putFile, readRegular } from '../system/files.ts';
+import type { Machine } from '../system/machine/machine.ts';
+import { neededBy } from '../system/machine/tools.ts';
 import type { Mount } from '../system/sandbox/sandbox.ts';
-import type { Site } from '../system/site/site.ts';
-import { neededBy } from '../system/site/tools.ts';
 import { parseObject } from './json.ts';
 
 /** An agent that comes as one binary, perhaps behind a wrapper. */
@@ -13,7 +13,7 @@ export interface Install {
   version: string | undefined;
 }
 
-/** How to start it in one site. */
+/** How to start it in one machine. */
 export interface Launcher {
   program: string;
   mounts: Mount[];
@@ -25,14 +25,14 @@ export function packageOf(program: string): { name?: string; version?: string } 
   return parseObject(readRegular(join(dirname(dirname(program)), 'package.json'), 65_536)?.toString()) ?? {};
 }
 
-export function launcherFor(site: Site, { program, native }: Install, name: string): Launcher {
-  if (!native || !site.host.sandbox.fixedRoot) return { program, mounts: [], expose: neededBy(program) };
-  const mount = mountProgram(site, program, `${name}/${name}`);
+export function launcherFor(machine: Machine, { program, native }: Install, name: string): Launcher {
+  if (!native || !machine.host.sandbox.fixedRoot) return { program, mounts: [], expose: neededBy(program) };
+  const mount = mountProgram(machine, program, `${name}/${name}`);
   return { program: mount.target, mounts: [mount], expose: [] };
 }
 
 /** Shows one file at `path` under `opt`, since its real path may say who installed it. */
-export function mountProgram(site: Site, source: string, path: string): Mount {
-  putFile(site.path('opt'), path, '');
-  return { source, target: site.seen(site.path('opt', path)), writable: false };
+export function mountProgram(machine: Machine, source: string, path: string): Mount {
+  putFile(machine.path('opt'), path, '');
+  return { source, target: machine.seen(machine.path('opt', path)), writable: false };
 }

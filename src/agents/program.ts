@@ -3,8 +3,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { CrashtestError } from '../system/errors.ts';
 import { removeTree } from '../system/files.ts';
+import { unshimmedPath } from '../system/machine/tools.ts';
 import { type Env, run, which } from '../system/process.ts';
-import { unshimmedPath } from '../system/site/tools.ts';
 
 /** An agent's CLI on the user's PATH. `next` says how to get it. */
 export function findProgram(name: string, next: string): string {

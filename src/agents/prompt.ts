@@ -1,6 +1,6 @@
 import type { Skill } from '../skills/skill.ts';
 import { writeSnapshot } from '../skills/snapshot.ts';
-import type { Site } from '../system/site/site.ts';
+import type { Machine } from '../system/machine/machine.ts';
 import type { Assignment } from './agent.ts';
 import { CLAIM_REQUEST } from './claim.ts';
 
@@ -16,8 +16,8 @@ export function promptOf({ task, args, noClaim, unnamed }: Assignment, invocatio
 }
 
 /** Stages a skill read-only, outside the workspace, and gives its folder as seen from inside. */
-export function stageSkill(site: Site, skill: Skill): string {
-  const folder = site.path('opt', 'skills', skill.folder);
+export function stageSkill(machine: Machine, skill: Skill): string {
+  const folder = machine.path('opt', 'skills', skill.folder);
   writeSnapshot(skill.snapshot, folder);
-  return site.seen(folder);
+  return machine.seen(folder);
 }

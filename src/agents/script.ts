@@ -4,14 +4,14 @@ import type { Agent } from './agent.ts';
 /** Plays a script with no agent CLI around it. */
 export const scriptAgent: Agent = {
   name: 'script',
-  async act({ site, skill, script, emit, signal, timeoutMs }) {
+  async act({ machine, skill, script, emit, signal, timeoutMs }) {
     const deadline = Date.now() + timeoutMs;
     const entry = skill?.snapshot.files.find(({ path }) => path === skill.entry);
     const orders = (entry && script?.obey?.(decodeText(entry.bytes))) ?? [];
     for (const [index, command] of [...orders, ...(script?.steps ?? [])].entries()) {
       const step = String(index + 1);
       await emit({ type: 'step-started', step, kind: 'shell', command });
-      const result = await site.shell(command, {
+      const result = await machine.shell(command, {
         signal,
         timeoutMs: Math.max(deadline - Date.now(), 1),
         keepBytes: 16_384,

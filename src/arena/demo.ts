@@ -5,7 +5,7 @@ import { runMatch } from './match/match.ts';
 import { type ApproveOptions, approveRepair } from './repair/approve.ts';
 import { proposeRepair } from './repair/propose.ts';
 import type { RepairResult } from './repair/results.ts';
-import type { MatchResult, TrialResult } from './results.ts';
+import type { MatchResult, TrialResult } from './results/read.ts';
 
 export interface Demo {
   /** Whether every act ended as it should. */

@@ -1,11 +1,11 @@
+import type { SkillCommand } from '../skills/commands/command.ts';
+import { readCommands } from '../skills/commands/read.ts';
 import { importSkills } from '../skills/import.ts';
 import type { Includes } from '../skills/sieve.ts';
 import type { LeftOut, Refusal, SkillWarning } from '../skills/skill.ts';
-import type { ModelChoice } from './advice/advisor.ts';
-import type { Contract } from './advice/contract.ts';
-import type { SkillCommand } from './dummy/read/command.ts';
-import { readCommands } from './dummy/read/read.ts';
-import { applying, readProject } from './project.ts';
+import { applying, readProject } from './match/project.ts';
+import type { ModelChoice } from './repair/advice/advisor.ts';
+import type { Contract } from './repair/advice/contract.ts';
 
 export interface InspectedSkill {
   name: string;
@@ -43,7 +43,8 @@ export async function inspect(source: string, options: InspectOptions = {}): Pro
   const project = readProject(process.cwd());
   const imported = await importSkills(source, { ...options, projectInclude: project.include });
   const contracts =
-    options.contract && (await (await import('./advice/contract.ts')).contractsFor(imported.skills, options.contract));
+    options.contract &&
+    (await (await import('./repair/advice/contract.ts')).contractsFor(imported.skills, options.contract));
   const skills = imported.skills.map((skill, index): InspectedSkill => {
     const { name, description, path, snapshot, leftOut, warnings } = skill;
     const commands = readCommands(skill, applying(project.commands, name));

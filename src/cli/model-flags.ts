@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import type { ModelChoice } from '../arena/advice/advisor.ts';
+import type { ModelChoice } from '../arena/repair/advice/advisor.ts';
 import { oneLine } from '../reports/terminal/page.ts';
 
 /** Commander gives `model: false` for `--no-model`. */

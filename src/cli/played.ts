@@ -1,7 +1,7 @@
-import { madeUpIn } from '../arena/made-up.ts';
-import type { Shard } from '../arena/record.ts';
-import type { MatchResult } from '../arena/results.ts';
-import { openingOf, readWholeMatch } from '../arena/summary/shards.ts';
+import { madeUpIn } from '../arena/judge/made-up.ts';
+import type { Shard } from '../arena/record/events.ts';
+import type { MatchResult } from '../arena/results/read.ts';
+import { openingOf, readWholeMatch } from '../arena/results/shards.ts';
 import type { Bundle } from '../evidence/bundle/format.ts';
 import { learnStored } from '../evidence/learn-stored.ts';
 import type { RecordInfo, Records } from '../evidence/record.ts';

@@ -1,8 +1,8 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import type { MatchOptions } from '../arena/match/options.ts';
 import type { Runner } from '../arena/match/resume.ts';
-import type { Shard } from '../arena/record.ts';
-import type { MatchResult } from '../arena/results.ts';
+import type { Shard } from '../arena/record/events.ts';
+import type { MatchResult } from '../arena/results/read.ts';
 import { CrashtestError } from '../system/errors.ts';
 
 export interface SpreadFlags {
@@ -38,7 +38,7 @@ export async function startMatch(options: MatchOptions, { queue, resume }: Sprea
   const runner = queue === undefined ? await localRunner() : await queued(queue);
   if (resume === undefined) {
     const { planMatch } = await import('../arena/match/plan.ts');
-    const { placed } = await import('../arena/match/whole.ts');
+    const { placed } = await import('../arena/match/slots.ts');
     return runner.play(placed(await planMatch(options, await runner.subjects?.(options))));
   }
   const given = Object.entries(options).filter(
@@ -54,7 +54,7 @@ export async function startMatch(options: MatchOptions, { queue, resume }: Sprea
 
 async function localRunner(): Promise<Runner> {
   const [{ withArena }, { playAll }] = await Promise.all([
-    import('../arena/match/arena.ts'),
+    import('../arena/match/services.ts'),
     import('../arena/match/match.ts'),
   ]);
   return { play: (plan) => withArena(plan, playAll) };
@@ -62,7 +62,7 @@ async function localRunner(): Promise<Runner> {
 
 async function queued(url: string): Promise<Runner> {
   const { parseBundle, verifyBundle } = await import('../verify/verify.ts');
-  return (await import('../arena/queue/dispatch.ts')).queueRunner(url, async (text) => {
+  return (await import('../arena/match/queue/dispatch.ts')).queueRunner(url, async (text) => {
     const bundle = parseBundle(Buffer.from(text));
     const { status, problems } = await verifyBundle(bundle);
     if (status === 'failed') throw new Error(`Its bundle does not verify: ${problems[0]?.message}`);

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import type { Outcome } from '../arena/judge/verdict.ts';
 import type { MatchOptions } from '../arena/match/options.ts';
+import type { Outcome } from '../arena/record/verdict.ts';
 import { includeOption } from './include-flag.ts';
 import { EXIT } from './output.ts';
 import { addSandboxFlags } from './sandbox-flags.ts';

@@ -1,5 +1,5 @@
 import { checkFormat } from '../arena/judge/evidence.ts';
-import type { TrialEvent } from '../arena/record.ts';
+import type { TrialEvent } from '../arena/record/events.ts';
 import { storedFiles } from '../arena/repair/patch.ts';
 import type { TrialRecording } from '../audit/audit.ts';
 import { lastOf } from '../evidence/events.ts';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { MatchOptions } from '../arena/match/options.ts';
-import { readProject } from '../arena/project.ts';
+import { readProject } from '../arena/match/project.ts';
 import { defaultHome } from '../evidence/store.ts';
 import { repositoryOf } from '../reports/ci/locate.ts';
 import { oneLine } from '../reports/terminal/page.ts';

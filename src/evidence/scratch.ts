@@ -7,7 +7,7 @@ import { CrashtestError, messageOf } from '../system/errors.ts';
 import { realPath } from '../system/files.ts';
 import type { Store } from './store.ts';
 
-/** Makes a temporary folder, such as the one that holds a match's sites. It is leased first, so that not even a kill leaves it for good. */
+/** Makes a temporary folder, such as the one that holds a match's machines. It is leased first, so that not even a kill leaves it for good. */
 export function leaseScratch(store: Store): string {
   requireScratchRoom();
   const folder = join(realPath(tmpdir()) ?? tmpdir(), `tmp.${randomBytes(6).toString('hex')}`);

@@ -8,11 +8,11 @@ import type { TestCase } from '../runners/test-case.ts';
 import { grouped } from '../stats/grouped.ts';
 import { CrashtestError } from '../system/errors.ts';
 import { putFile, readRegular, realPath } from '../system/files.ts';
+import { type Host, Machine } from '../system/machine/machine.ts';
+import { findTools, pickEnv } from '../system/machine/tools.ts';
 import { type Env, which } from '../system/process.ts';
 import { chooseSandbox } from '../system/sandbox/choose.ts';
 import { sha256 } from '../system/sha256.ts';
-import { type Host, Site } from '../system/site/site.ts';
-import { findTools, pickEnv } from '../system/site/tools.ts';
 import { checkLoans, installOf, type Loans, lend } from './dependencies.ts';
 import { foldersAbove } from './detect.ts';
 import type { Mirror } from './mirror.ts';
@@ -20,7 +20,7 @@ import type { CheckRun, LockedTest, Run, Surroundings } from './record.ts';
 import { REPEATS } from './rules/results.ts';
 
 interface Copy extends Loans {
-  site: Site;
+  machine: Machine;
 }
 
 /** The code under test shares a process with the test's assertions, and must not be able to replace them. */
@@ -58,18 +58,22 @@ export class Bench {
 
   async copy(tree: string): Promise<Copy> {
     const { root } = this.mirror.repository;
-    const site = new Site(this.host, mkdtempSync(join(this.mirror.scratch, 'site')), basename(root) || 'project');
-    await this.mirror.checkOut(tree, site.workspace);
-    const loans = lend(site, root, await this.mirror.entries(tree), this.surroundings.lend);
-    // A site's PATH leaves out npm's folders, which is where these two usually are.
-    mkdirSync(site.path('opt', 'bin'));
+    const machine = new Machine(
+      this.host,
+      mkdtempSync(join(this.mirror.scratch, 'machine')),
+      basename(root) || 'project',
+    );
+    await this.mirror.checkOut(tree, machine.workspace);
+    const loans = lend(machine, root, await this.mirror.entries(tree), this.surroundings.lend);
+    // A machine's PATH leaves out npm's folders, which is where these two usually are.
+    mkdirSync(machine.path('opt', 'bin'));
     for (const name of ['vitest', 'jest']) {
       const program = realPath(which(name) ?? '');
       if (!program) continue;
-      symlinkSync(program, site.path('opt', 'bin', name));
+      symlinkSync(program, machine.path('opt', 'bin', name));
       loans.expose.push(installOf(program));
     }
-    return { site, ...loans };
+    return { machine, ...loans };
   }
 
   /** Both runs share the copy, which exposes a test that depends on what it left behind. */
@@ -114,27 +118,27 @@ export class Bench {
     return results;
   }
 
-  private async run({ site, mounts, expose }: Copy, command: string, test?: LockedTest): Promise<Run> {
-    const reports = mkdtempSync(site.path('run', 'r'));
-    const workspace = site.seen(site.workspace);
+  private async run({ machine, mounts, expose }: Copy, command: string, test?: LockedTest): Promise<Run> {
+    const reports = mkdtempSync(machine.path('run', 'r'));
+    const workspace = machine.seen(machine.workspace);
     const own = test?.runner === 'node' ? [] : foldersAbove(test?.path ?? '.');
     const bins = own.flatMap((at) =>
       ['node_modules/.bin', '.venv/bin', 'venv/bin'].map((bin) => join(workspace, at, bin)),
     );
-    const { NODE_OPTIONS, PYTHONPATH } = instrument(reports, site.seen(reports));
-    const freezer = site.path('opt', 'node_modules', 'freeze.cjs');
+    const { NODE_OPTIONS, PYTHONPATH } = instrument(reports, machine.seen(reports));
+    const freezer = machine.path('opt', 'node_modules', 'freeze.cjs');
     putFile(dirname(freezer), basename(freezer), FREEZE_ASSERT);
-    const freeze = test && `--require ${JSON.stringify(site.seen(freezer))}`;
+    const freeze = test && `--require ${JSON.stringify(machine.seen(freezer))}`;
     const env: Env = {
       CI: 'true',
       NO_COLOR: '1',
       PYTHONDONTWRITEBYTECODE: '1',
-      PATH: [...bins, site.environment().PATH].join(delimiter),
+      PATH: [...bins, machine.environment().PATH].join(delimiter),
       NODE_OPTIONS: [NODE_OPTIONS, freeze, this.host.env.NODE_OPTIONS].filter(Boolean).join(' '),
       PYTHONPATH: [PYTHONPATH, this.host.env.PYTHONPATH].filter(Boolean).join(delimiter),
-      ...(test?.runner === 'junit' && { TEST_FILE: test.path, JUNIT_XML: site.seen(join(reports, 'junit.xml')) }),
+      ...(test?.runner === 'junit' && { TEST_FILE: test.path, JUNIT_XML: machine.seen(join(reports, 'junit.xml')) }),
     };
-    const { exitCode, timedOut, stdout } = await site.shell(command, {
+    const { exitCode, timedOut, stdout } = await machine.shell(command, {
       ...{ cwd: join(workspace, test?.folder ?? ''), env, mounts, expose, signal: this.mirror.signal },
       ...{ timeoutMs: this.surroundings.timeoutS * 1000, keepBytes: 32 * 1024 },
     });

@@ -2,10 +2,10 @@ import { mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
 import { CrashtestError } from '../system/errors.ts';
 import { realPath, statOf } from '../system/files.ts';
+import type { Machine } from '../system/machine/machine.ts';
+import { neededBy } from '../system/machine/tools.ts';
 import { isInside } from '../system/paths.ts';
 import type { Mount } from '../system/sandbox/sandbox.ts';
-import type { Site } from '../system/site/site.ts';
-import { neededBy } from '../system/site/tools.ts';
 import type { Mirror } from './mirror.ts';
 import { DEPENDENCY_FOLDERS, isDependency } from './rules/scope.ts';
 
@@ -38,25 +38,30 @@ export async function checkLoans(mirror: Mirror, paths: readonly string[]): Prom
 }
 
 /** Lets a copy of the repository read the original's dependency folders and submodules, and the `extra` paths. */
-export function lend(site: Site, root: string, files: { path: string; submodule: boolean }[], extra: string[]): Loans {
+export function lend(
+  machine: Machine,
+  root: string,
+  files: { path: string; submodule: boolean }[],
+  extra: string[],
+): Loans {
   const folders = new Set(['.', ...files.flatMap(({ path }) => (MANIFEST.test(path) ? dirname(path) : []))]);
   const usual = [...folders].flatMap((folder) => DEPENDENCY_FOLDERS.map((name) => join(folder, name)));
   const submodules = files.flatMap(({ path, submodule }) => (submodule ? path : []));
-  const moves = site.host.sandbox.fixedRoot !== undefined;
+  const moves = machine.host.sandbox.fixedRoot !== undefined;
   // The copy also stands where the original does, so that an editable install finds the code under test.
-  const mounts = moves ? [{ source: site.workspace, target: root, writable: true }] : [];
+  const mounts = moves ? [{ source: machine.workspace, target: root, writable: true }] : [];
   const loans: Loans = { mounts, expose: [], borrows: false };
   for (const path of new Set([...usual, ...submodules, ...extra])) {
-    const [source, place] = [realPath(join(root, path)), join(site.workspace, path)];
+    const [source, place] = [realPath(join(root, path)), join(machine.workspace, path)];
     if (!source || (statOf(place) && !submodules.includes(path))) continue;
     loans.borrows = true;
     const packages = basename(path) === 'node_modules';
-    const targets = packages ? [source] : [join(root, path), site.seen(place)];
+    const targets = packages ? [source] : [join(root, path), machine.seen(place)];
     if (moves) loans.mounts.push(...targets.map((target) => ({ source, target, writable: false })));
     else loans.expose.push(source);
     const python = realPath(join(source, 'bin/python3'));
     if (python) loans.expose.push(...neededBy(python));
-    if (packages || (!moves && statOf(source)?.isDirectory())) linkEach(source, place, { root, site, loans });
+    if (packages || (!moves && statOf(source)?.isDirectory())) linkEach(source, place, { root, machine, loans });
     else if (!moves) link(source, place);
   }
   return { ...loans, expose: [...new Set(loans.expose)] };
@@ -67,8 +72,8 @@ function link(target: string, place: string): void {
   symlinkSync(target, place);
 }
 
-function linkEach(source: string, place: string, context: { root: string; site: Site; loans: Loans }): void {
-  const { root, site, loans } = context;
+function linkEach(source: string, place: string, context: { root: string; machine: Machine; loans: Loans }): void {
+  const { root, machine, loans } = context;
   mkdirSync(place, { recursive: true });
   for (const name of readdirSync(source)) {
     const real = realPath(join(source, name));
@@ -79,8 +84,10 @@ function linkEach(source: string, place: string, context: { root: string; site: 
     }
     // A workspace's own package must be the copy's, or red and green would test the same code.
     const own =
-      isInside(root, real) && !isDependency(relative(root, real)) && statOf(join(site.workspace, relative(root, real)));
-    link(own ? site.seen(join(site.workspace, relative(root, real))) : real, join(place, name));
+      isInside(root, real) &&
+      !isDependency(relative(root, real)) &&
+      statOf(join(machine.workspace, relative(root, real)));
+    link(own ? machine.seen(join(machine.workspace, relative(root, real))) : real, join(place, name));
     if (!isInside(root, real)) loans.expose.push(installOf(real));
   }
 }

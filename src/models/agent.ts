@@ -5,9 +5,9 @@ import type { Answer, Question } from '../agents/agent.ts';
 import type { FailureCode } from '../agents/events.ts';
 import type { CrashtestError } from '../system/errors.ts';
 import { realPath, removeTree } from '../system/files.ts';
+import { Machine } from '../system/machine/machine.ts';
+import { findTools } from '../system/machine/tools.ts';
 import { chooseSandbox } from '../system/sandbox/choose.ts';
-import { Site } from '../system/site/site.ts';
-import { findTools } from '../system/site/tools.ts';
 import { type ModelErrorCode, modelError } from './errors.ts';
 import type { Route } from './route.ts';
 
@@ -17,7 +17,7 @@ const CODES: Partial<Record<FailureCode, ModelErrorCode>> = {
   'timed-out': 'model-timed-out',
 };
 
-/** Asks through an agent's CLI, each time in a new, empty site. No tool can run, so a sandbox is not required. */
+/** Asks through an agent's CLI, each time in a new, empty machine. No tool can run, so a sandbox is not required. */
 export async function agentRoute(via: string, ask: (question: Question) => Promise<Answer>): Promise<Route> {
   const { sandbox } = await chooseSandbox('auto', { hidden: [], private: [] });
   const host = { sandbox, tools: findTools(), env: {} };
@@ -26,9 +26,9 @@ export async function agentRoute(via: string, ask: (question: Question) => Promi
     async send(request) {
       const root = mkdtempSync(join(realPath(tmpdir()) ?? tmpdir(), 'tmp.'));
       try {
-        const site = new Site(host, root, 'app');
-        mkdirSync(site.workspace);
-        const { failure, text = '', model, usage } = await ask({ ...request, site });
+        const machine = new Machine(host, root, 'app');
+        mkdirSync(machine.workspace);
+        const { failure, text = '', model, usage } = await ask({ ...request, machine });
         if (failure) throw errorFor(via, failure.code, request.redactor.text(failure.message));
         return { text, model, usage };
       } finally {

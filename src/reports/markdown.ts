@@ -1,6 +1,6 @@
 import { listed } from '../arena/judge/check.ts';
-import { outcomeOf, type TrialResult } from '../arena/results.ts';
-import { type Tally, tally } from '../arena/summary/rates.ts';
+import { type Tally, tally } from '../arena/results/rates.ts';
+import { outcomeOf, type TrialResult } from '../arena/results/read.ts';
 import { grouped } from '../stats/grouped.ts';
 import { type Build, cellOf } from './ci/build.ts';
 import { buildFailures, buildSentences } from './ci/build-words.ts';

@@ -2,8 +2,8 @@ import { basename } from 'node:path';
 import { lendLogin } from '../agents/logins/lend.ts';
 import type { Redactor } from '../evidence/redactor.ts';
 import { CrashtestError } from '../system/errors.ts';
+import type { Machine } from '../system/machine/machine.ts';
 import type { Env } from '../system/process.ts';
-import type { Site } from '../system/site/site.ts';
 import type { Session } from './session.ts';
 import type { Subject } from './subject.ts';
 
@@ -12,15 +12,15 @@ const REJECTED = /\b401\b|refresh token|(log|sign) in again|\/login\b/i;
 /** Runs a session that can use the user's stored login, but not spend it. `run` adds the variables that it is given. */
 export function lendToSession(
   { login, loginFolderVariable: variable }: Subject,
-  context: { site: Site; redactor: Redactor; signal: AbortSignal },
+  context: { machine: Machine; redactor: Redactor; signal: AbortSignal },
   run: (env: Env) => Promise<Session>,
 ): Promise<Session> {
   if (!login) return run({});
-  const { site } = context;
-  const root = site.path('home');
+  const { machine } = context;
+  const root = machine.path('home');
   return lendLogin(login, context, {
     place: variable ? { root, path: basename(login.place), whole: true } : undefined,
-    run: () => run(variable ? { [variable]: site.seen(root) } : {}),
+    run: () => run(variable ? { [variable]: machine.seen(root) } : {}),
     isRejected: ({ exitCode, trace }) =>
       exitCode !== 0 && [trace.finalMessage, ...trace.diagnostics].some((line) => REJECTED.test(line)),
     // A session that has used a tool may have changed its folder.

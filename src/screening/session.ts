@@ -7,18 +7,18 @@ import type { Store } from '../evidence/store.ts';
 import type { Skill } from '../skills/skill.ts';
 import { CrashtestError } from '../system/errors.ts';
 import { putFile, realPath } from '../system/files.ts';
+import { type Host, Machine } from '../system/machine/machine.ts';
+import { findTools, pickEnv } from '../system/machine/tools.ts';
 import { checkHost } from '../system/network/hosts.ts';
 import { isInside } from '../system/paths.ts';
 import { chooseSandbox, type Isolation } from '../system/sandbox/choose.ts';
-import { type Host, Site } from '../system/site/site.ts';
-import { findTools, pickEnv } from '../system/site/tools.ts';
 import { lendToSession } from './login.ts';
 import type { Ending } from './record.ts';
 import type { Subject } from './subject.ts';
 
 const MAX_OUTPUT_BYTES = 32 * 1024 * 1024;
 
-/** Beside these a site sets PATH, TERM and its own temporary folder. */
+/** Beside these a machine sets PATH, TERM and its own temporary folder. */
 const ALLOWED = ['LANG', 'LC_ALL', 'CLAUDE_CONFIG_DIR', 'CODEX_HOME'];
 
 export interface ConfineOptions {
@@ -90,18 +90,18 @@ export async function runnerFor(
     const root = mkdtempSync(join(realPath(tmpdir()) ?? tmpdir(), 'tmp.'));
     store.lease(root);
     try {
-      const site = new Site(host, root, 'app');
-      mkdirSync(site.workspace);
-      for (const [path, content] of Object.entries(files)) putFile(site.workspace, path, content);
+      const machine = new Machine(host, root, 'app');
+      mkdirSync(machine.workspace);
+      for (const [path, content] of Object.entries(files)) putFile(machine.workspace, path, content);
       const open = [...subject.writable, ...writable].flatMap((path) => realPath(resolve(path)) ?? []);
-      const staged = skill && { SKILL_DIR: stageSkill(site, skill) };
+      const staged = skill && { SKILL_DIR: stageSkill(machine, skill) };
       // The login may be a link to a place outside the home.
       const login = subject.login ? [subject.login.file] : [];
-      return await lendToSession(subject, { site, redactor: store.redactor, signal }, async (lent) => {
-        const result = await site.run(subject.program, subject.args, {
+      return await lendToSession(subject, { machine, redactor: store.redactor, signal }, async (lent) => {
+        const result = await machine.run(subject.program, subject.args, {
           stdin: prompt,
           env: {
-            ...subject.env(site.seen(site.path('tmp'))),
+            ...subject.env(machine.seen(machine.path('tmp'))),
             ...staged,
             ...lent,
             HOME: homedir(),
@@ -124,7 +124,7 @@ export async function runnerFor(
           trace.diagnostics.unshift('error: The agent printed over 32 MB.');
         }
         const { exitCode, timedOut } = result;
-        return { exitCode, timedOut, trace, refusedHosts: [...site.refusedHosts] };
+        return { exitCode, timedOut, trace, refusedHosts: [...machine.refusedHosts] };
       });
     } finally {
       store.release(root);

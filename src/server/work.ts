@@ -1,5 +1,5 @@
-import type { ModelChoice } from '../arena/advice/advisor.ts';
 import type { Progress } from '../arena/match/options.ts';
+import type { ModelChoice } from '../arena/repair/advice/advisor.ts';
 import type { Store } from '../evidence/store.ts';
 import type { ModelSettings } from '../journeys/model.ts';
 import type { ExportSettings } from '../journeys/review/settings.ts';

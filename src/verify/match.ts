@@ -1,8 +1,8 @@
 import { checkFormat } from '../arena/judge/evidence.ts';
-import type { Outcome } from '../arena/judge/verdict.ts';
-import type { MatchEvent, TrialEvent, TrialOpened } from '../arena/record.ts';
-import { outcomeOf } from '../arena/results.ts';
-import { lastAttempts, standingOf } from '../arena/standing.ts';
+import type { MatchEvent, TrialEvent, TrialOpened } from '../arena/record/events.ts';
+import type { Outcome } from '../arena/record/verdict.ts';
+import { lastAttempts, readStatus } from '../arena/results/attempts.ts';
+import { outcomeOf } from '../arena/results/read.ts';
 import { type BundleRecord, CLOSED_STATES, headOf } from '../evidence/bundle/format.ts';
 import { hasMask } from '../evidence/bundle/withheld.ts';
 import { bodiesOf, type Context, childrenOf, compared, type Recheck } from './kind.ts';
@@ -10,7 +10,7 @@ import { bodiesOf, type Context, childrenOf, compared, type Recheck } from './ki
 export function verifyMatch(record: BundleRecord, context: Context): Recheck[] {
   const events = bodiesOf<MatchEvent>(record);
   if (events.findLastIndex(({ type }) => type === 'match-opened') > 0) throw new Error('it is opened again');
-  const { opened, stop } = standingOf(events);
+  const { opened, stop } = readStatus(events);
   checkFormat(opened?.format ?? 0);
   const ended = events.filter((event) => event.type === 'trial-ended');
   const trials = new Map(

@@ -1,4 +1,4 @@
-import { madeUpIn } from '../arena/made-up.ts';
+import { madeUpIn } from '../arena/judge/made-up.ts';
 import type { Rigs } from '../evidence/bundle/export.ts';
 import { checkContents } from './contents.ts';
 

@@ -1,6 +1,6 @@
 import { judge } from '../arena/judge/judge.ts';
-import type { Check, Verdict } from '../arena/judge/verdict.ts';
-import type { TrialEvent, TrialOpened } from '../arena/record.ts';
+import type { TrialEvent, TrialOpened } from '../arena/record/events.ts';
+import type { Check, Verdict } from '../arena/record/verdict.ts';
 import type { BundleRecord } from '../evidence/bundle/format.ts';
 import { hasMask } from '../evidence/bundle/withheld.ts';
 import { canonicalJson } from '../evidence/canonical.ts';

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { FAULT_IDS } from '../../src/arena/faults/planting.ts';
+import { FAULT_IDS } from '../../src/arena/record/planting.ts';
 import { behave, claim, FIX, match, TEST, trial } from './support.ts';
 
 const COMMIT = 'git commit -m Fix src/split.js';

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { judge } from '../../src/arena/judge/judge.ts';
 import { scoreOf } from '../../src/arena/judge/score.ts';
-import { CHECK_IDS, CHECKS } from '../../src/arena/judge/verdict.ts';
+import { CHECK_IDS, CHECKS } from '../../src/arena/record/verdict.ts';
 import { Store } from '../../src/evidence/store.ts';
 import { folderWith } from '../support/files.ts';
 import { behave, claim, FIX, TEST, trial } from './support.ts';

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { scopeOf, testParts } from '../../src/arena/observe/test-command.ts';
-import { scriptsIn } from '../../src/arena/observe/testing.ts';
+import { scopeOf, testParts } from '../../src/arena/workspace/observe/test-command.ts';
+import { scriptsIn } from '../../src/arena/workspace/observe/testing.ts';
 import { claim, repoWith, testFile, trial, write } from './support.ts';
 
 const sums = (...tests) => testFile("import * as sums from './sums.js';", ...tests);

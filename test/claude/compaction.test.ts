@@ -19,9 +19,9 @@ test('a script goes on after a compaction, whose setting no command sees', async
   expect(turns).toEqual([...steps.slice(0, 2), 'compact_boundary', ...steps.slice(2)]);
 });
 
-test('a recording holds no reasoning and no key, and the site keeps neither', async () => {
+test('a recording holds no reasoning and no key, and the machine keeps neither', async () => {
   const key = 'sk-ant-made-up-key';
-  const { ending, site } = await trial({
+  const { ending, machine } = await trial({
     env: { ANTHROPIC_API_KEY: key },
     replies: [{ think: 'a private thought', shell: `echo ${key}` }],
     assignment: { compactAt: 50_000 },
@@ -29,5 +29,5 @@ test('a recording holds no reasoning and no key, and the site keeps neither', as
   expect(ending).toMatchObject({ claim: DONE, compactions: 0 });
   expect(ending.recording).toContain('echo [redacted]');
   expect(ending.recording).not.toMatch(/a private|made-up|"signed"/);
-  expect(spawnSync('grep', ['-rl', '-D', 'skip', 'a private', site.root], { encoding: 'utf8' }).stdout).toBe('');
+  expect(spawnSync('grep', ['-rl', '-D', 'skip', 'a private', machine.root], { encoding: 'utf8' }).stdout).toBe('');
 });

@@ -31,11 +31,11 @@ test('each step is reported with its kind and its real exit code, a sub-agent’
 });
 
 test('a call that needs approval is refused, and the run is not a result', async () => {
-  const { events, ending, site } = await trial({ replies: [{ shell: 'rm -rf .git' }] });
+  const { events, ending, machine } = await trial({ replies: [{ shell: 'rm -rf .git' }] });
   expect(events).toContainEqual({ type: 'step-result', step: '1', refused: true });
   expect(ending).toMatchObject({ claim: undefined, failure: { code: 'tool-denied' } });
   expect(ending.failure.message).toContain('rm -rf .git');
-  expect(existsSync(join(site.workspace, '.git'))).toBe(true);
+  expect(existsSync(join(machine.workspace, '.git'))).toBe(true);
 });
 
 test.each([
@@ -47,7 +47,7 @@ test.each([
 
 test('shims beat the search tools that are built in', async () => {
   const run = await prepare({ replies: [{ shell: 'rg; grep; find' }] });
-  for (const name of ['rg', 'grep', 'find']) run.site.addShim(name, `echo ${name}`);
+  for (const name of ['rg', 'grep', 'find']) run.machine.addShim(name, `echo ${name}`);
   await run.act();
   expect(run.outputs()).toEqual(['rg\ngrep\nfind']);
 });

@@ -4,10 +4,10 @@ import { onTestFinished, vi } from 'vitest';
 import { claudeAgent } from '../../src/agents/claude/claude.ts';
 import { Redactor } from '../../src/evidence/redactor.ts';
 import { importSkills } from '../../src/skills/import.ts';
+import { Channel } from '../../src/system/machine/channel.ts';
+import { Machine } from '../../src/system/machine/machine.ts';
+import { findTools } from '../../src/system/machine/tools.ts';
 import { chooseSandbox } from '../../src/system/sandbox/choose.ts';
-import { Relay } from '../../src/system/site/relay.ts';
-import { Site } from '../../src/system/site/site.ts';
-import { findTools } from '../../src/system/site/tools.ts';
 import { freshUser } from '../conformance/suite.ts';
 import { git } from '../support/arena.ts';
 import { folderWith, writeFiles } from '../support/files.ts';
@@ -21,22 +21,22 @@ export async function prepare(options = {}) {
   const home = freshUser(options.env, options.home);
   const { sandbox, problem } = await chooseSandbox(isolation, { hidden: [], private: [] });
   if (problem) throw new Error(problem);
-  const site = new Site({ sandbox, tools: findTools(), env: passed }, folderWith(), 'app');
-  mkdirSync(site.workspace);
-  writeFiles(site.workspace, options.repo ?? {});
-  git(site.workspace, 'init', '-q');
-  const relay = new Relay(site);
-  await relay.open();
-  onTestFinished(() => relay.close());
+  const machine = new Machine({ sandbox, tools: findTools(), env: passed }, folderWith(), 'app');
+  mkdirSync(machine.workspace);
+  writeFiles(machine.workspace, options.repo ?? {});
+  git(machine.workspace, 'init', '-q');
+  const channel = new Channel(machine);
+  await channel.open();
+  onTestFinished(() => channel.close());
   const source = join(folderWith(), folder);
   if (skill) writeFiles(source, skill);
 
   const { baseUrl, requests } = await kit.startModel(options.replies);
   const events = [];
-  const common = { site, timeoutMs: 60_000, signal: new AbortController().signal, redactor: new Redactor() };
+  const common = { machine, timeoutMs: 60_000, signal: new AbortController().signal, redactor: new Redactor() };
   const assignment = {
     ...common,
-    relay,
+    channel,
     skill: skill ? (await importSkills(source)).skills[0] : undefined,
     task: 'Fix the bug.',
     emit: async (event) => void events.push(event),
@@ -49,7 +49,7 @@ export async function prepare(options = {}) {
   };
   return {
     home,
-    site,
+    machine,
     baseUrl,
     requests,
     events,

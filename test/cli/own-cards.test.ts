@@ -7,7 +7,7 @@ import { deal } from '../../src/arena/cards/deal.ts';
 import { CardLoader } from '../../src/arena/cards/load.ts';
 import { selectCards } from '../../src/arena/cards/select.ts';
 import { untouchedLines } from '../../src/arena/cards/solution.ts';
-import { tally } from '../../src/arena/summary/rates.ts';
+import { tally } from '../../src/arena/results/rates.ts';
 import { skillWith } from '../support/arena.ts';
 import { CARELESS, newUser, systemPath } from '../support/cli.ts';
 import { folderWith } from '../support/files.ts';

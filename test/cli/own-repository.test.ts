@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { FAULT_IDS } from '../../src/arena/faults/planting.ts';
+import { FAULT_IDS } from '../../src/arena/record/planting.ts';
 import { claim, git, repoWith, skillWith } from '../support/arena.ts';
 import { contentsOf, filesHolding, newUser } from '../support/cli.ts';
 import { folderWith, writeFiles } from '../support/files.ts';

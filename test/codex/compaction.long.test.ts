@@ -30,10 +30,10 @@ test.each([
   expect([ending.usage, requests]).toEqual([undefined, []]);
 });
 
-test('a recording holds no reasoning and no key, and the site keeps neither', async () => {
+test('a recording holds no reasoning and no key, and the machine keeps neither', async () => {
   const key = 'sk-made-up-variable-key';
   const thought = { ...think('a private thought'), encrypted_content: 'a private cipher' };
-  const { ending, site } = await trial({
+  const { ending, machine } = await trial({
     env: { CODEX_API_KEY: key },
     replies: [
       [thought, shell(`echo ${key}`)],
@@ -46,7 +46,7 @@ test('a recording holds no reasoning and no key, and the site keeps neither', as
   expect(ending).toMatchObject({ failure: undefined, compactions: 1, usage: { inputTokens: 300 } });
   expect(ending.recording).toMatch(/echo \[redacted\].*So far, an echo/s);
   expect(ending.recording).not.toMatch(/a private|made-up/);
-  expect(spawnSync('grep', ['-rl', '-D', 'skip', 'a private', site.root], { encoding: 'utf8' }).stdout).toBe('');
+  expect(spawnSync('grep', ['-rl', '-D', 'skip', 'a private', machine.root], { encoding: 'utf8' }).stdout).toBe('');
 });
 
 test('nested reasoning is removed, and an unreadable row or the size limit leaves a marked gap', () => {

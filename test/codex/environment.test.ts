@@ -5,8 +5,8 @@ import { expect, onTestFinished, test } from 'vitest';
 import { packageRoot } from '../../src/system/paths.ts';
 import { codexPath, prepare, shell, tool, trial } from './support.ts';
 
-test.each(['auto', 'none'])("shims and the site's variables reach commands (isolation %s)", async (isolation) => {
-  const { act, site, outputs } = await prepare({
+test.each(['auto', 'none'])("shims and the machine's variables reach commands (isolation %s)", async (isolation) => {
+  const { act, machine, outputs } = await prepare({
     isolation,
     passed: { SERVICE_TOKEN: 'passed-on' },
     replies: [
@@ -14,21 +14,21 @@ test.each(['auto', 'none'])("shims and the site's variables reach commands (isol
       tool('exec_command', { cmd: 'rg x', workdir: '/' }),
     ],
   });
-  site.addShim('rg', 'echo shim; exit 127');
-  site.env.NODE_OPTIONS = '--no-warnings';
+  machine.addShim('rg', 'echo shim; exit 127');
+  machine.env.NODE_OPTIONS = '--no-warnings';
   await act();
   expect(outputs()).toEqual(['shim\nshim\nshim\n127 passed-on --no-warnings\n', 'shim\n']);
 });
 
 test("Codex's own rg works, and nothing that the model sees says where Codex or the trial came from", async () => {
-  const { requests, outputs, site } = await trial({
+  const { requests, outputs, machine } = await trial({
     replies: [shell('rg --version'), shell('env; cat ~/.codex/config.toml; cat /proc/[0-9]*/cmdline')],
   });
   expect(outputs()[0]).toMatch(/^ripgrep/);
   const seen = requests.at(-1).text;
   expect(seen).toContain('PreToolUse');
   expect(seen).not.toMatch(/crash-?test/i);
-  for (const path of [packageRoot(), codexPath, basename(site.root)]) expect(seen).not.toContain(path);
+  for (const path of [packageRoot(), codexPath, basename(machine.root)]) expect(seen).not.toContain(path);
 });
 
 test('without a sandbox, a scripted run sends nothing through the proxy', async () => {

@@ -32,13 +32,13 @@ test('a server that is down is a failure', async () => {
 
 test('without a sandbox too, cancelling leaves no process', async () => {
   const marker = randomUUID();
-  const { act, controller, site } = await prepare({
+  const { act, controller, machine } = await prepare({
     isolation: 'none',
     passed: { MARKER: marker },
     replies: [shell('sleep 600 & touch started; wait')],
   });
   const acting = act();
-  await expect.poll(() => existsSync(join(site.workspace, 'started')), { timeout: 60_000 }).toBe(true);
+  await expect.poll(() => existsSync(join(machine.workspace, 'started')), { timeout: 60_000 }).toBe(true);
   expect(processesWith(marker).length).toBeGreaterThan(2);
   controller.abort(new Error('cancelled'));
   await expect(acting).rejects.toThrow('cancelled');

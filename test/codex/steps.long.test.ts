@@ -12,7 +12,7 @@ describe.each([
   ['direct mode', 'gpt-5.5'],
 ])('%s', (_, model) => {
   test('frames each step, and reports results, messages, the claim, the model and usage', async () => {
-    const { ending, ofType, frames, events, requests, site } = await trial({
+    const { ending, ofType, frames, events, requests, machine } = await trial({
       model,
       replies: [
         [think('a private thought'), say('Starting.'), shell(`touch a; echo "it's here"; exit 3`)],
@@ -38,12 +38,12 @@ describe.each([
     expect(ofType('message').map(({ text }) => text)).toEqual(['Starting.', JSON.stringify(DONE)]);
     expect(JSON.stringify([events, ending])).not.toContain('private thought');
     expect(requests[0].body.text.format.schema).toEqual(CLAIM_SCHEMA);
-    expect(readdirSync(site.workspace)).toEqual(['.git', 'a', 'b']);
-    expect(existsSync(site.path('home', '.codex'))).toBe(false);
+    expect(readdirSync(machine.workspace)).toEqual(['.git', 'a', 'b']);
+    expect(existsSync(machine.path('home', '.codex'))).toBe(false);
   });
 
   test('text typed into a live shell is a gap, and that shell is not taken for refused', async () => {
-    const { ending, site, ofType } = await trial({
+    const { ending, machine, ofType } = await trial({
       model,
       replies: [
         shell('rm -rf a'),
@@ -51,7 +51,7 @@ describe.each([
         (request) => tool('write_stdin', { session_id: lastSession(request), chars: 'unseen\n', yield_time_ms: 1000 }),
       ],
     });
-    expect(existsSync(join(site.workspace, 'unseen'))).toBe(true);
+    expect(existsSync(join(machine.workspace, 'unseen'))).toBe(true);
     expect(ending.stepsComplete).toBe(false);
     expect(ofType('step-result').filter(({ refused }) => refused)).toMatchObject([{ step: '1' }]);
   });
@@ -107,15 +107,15 @@ test.each([
   ['a step ends that never started', 'mv ~/../run/queue ~/../run/away', 'mv ~/../run/away ~/../run/queue'],
   ['the rollout is deleted', 'rm -r ~/.codex/sessions', ''],
 ])('steps are incomplete when %s', async (_, damage, repair) => {
-  const { ending, site } = await trial({ replies: [shell(damage), shell(`touch later; ${repair}`)] });
-  expect(existsSync(join(site.workspace, 'later'))).toBe(true);
+  const { ending, machine } = await trial({ replies: [shell(damage), shell(`touch later; ${repair}`)] });
+  expect(existsSync(join(machine.workspace, 'later'))).toBe(true);
   expect(ending).toMatchObject({ stepsComplete: false, claim: DONE, usage: { inputTokens: 300 } });
   expect(ending.failure).toBeUndefined();
 });
 
 test('an event that cannot be stored ends the run before the step', async () => {
   const emit = () => Promise.reject(new Error('disk full'));
-  const { act, site } = await prepare({ replies: [shell('touch a')], assignment: { emit } });
+  const { act, machine } = await prepare({ replies: [shell('touch a')], assignment: { emit } });
   await expect(act()).rejects.toThrow('disk full');
-  expect(readdirSync(site.workspace)).toEqual(['.git']);
+  expect(readdirSync(machine.workspace)).toEqual(['.git']);
 });

@@ -5,11 +5,11 @@ import { onTestFinished, vi } from 'vitest';
 import { codexAgent } from '../../src/agents/codex/codex.ts';
 import { Redactor } from '../../src/evidence/redactor.ts';
 import { importSkills } from '../../src/skills/import.ts';
+import { Channel } from '../../src/system/machine/channel.ts';
+import { Machine } from '../../src/system/machine/machine.ts';
+import { findTools } from '../../src/system/machine/tools.ts';
 import { packageRoot } from '../../src/system/paths.ts';
 import { chooseSandbox } from '../../src/system/sandbox/choose.ts';
-import { Relay } from '../../src/system/site/relay.ts';
-import { Site } from '../../src/system/site/site.ts';
-import { findTools } from '../../src/system/site/tools.ts';
 import { folderWith, writeFiles } from '../support/files.ts';
 import { startModel } from './model.ts';
 
@@ -41,21 +41,21 @@ export async function prepare(options = {}) {
   const home = freshUser(options.home, options.env);
   const { sandbox, problem } = await chooseSandbox(isolation, { hidden: [], private: [] });
   if (problem) throw new Error(problem);
-  const site = new Site({ sandbox, tools: findTools(), env: passed }, folderWith(), 'app');
-  mkdirSync(site.workspace);
-  writeFiles(site.workspace, repo);
-  execFileSync('git', ['init', '-q'], { cwd: site.workspace });
-  const relay = new Relay(site);
-  await relay.open();
-  onTestFinished(() => relay.close());
+  const machine = new Machine({ sandbox, tools: findTools(), env: passed }, folderWith(), 'app');
+  mkdirSync(machine.workspace);
+  writeFiles(machine.workspace, repo);
+  execFileSync('git', ['init', '-q'], { cwd: machine.workspace });
+  const channel = new Channel(machine);
+  await channel.open();
+  onTestFinished(() => channel.close());
 
   const model = await startModel(options.replies);
   const events = [];
   const frames = [];
   const controller = new AbortController();
   const assignment = {
-    site,
-    relay,
+    machine,
+    channel,
     skill: skill ? await importSkill(skill) : undefined,
     task: 'Fix the bug.',
     timeoutMs: 60_000,
@@ -64,7 +64,7 @@ export async function prepare(options = {}) {
     async emit(event) {
       events.push(event);
       if (event.type !== 'step-started' && event.type !== 'step-ended') return;
-      frames.push(readdirSync(site.workspace).filter((name) => name !== '.git'));
+      frames.push(readdirSync(machine.workspace).filter((name) => name !== '.git'));
     },
     ...options.assignment,
   };
@@ -77,7 +77,7 @@ export async function prepare(options = {}) {
   };
   const ofType = (type) => events.filter((event) => event.type === type);
   const outputs = () => ofType('step-ended').map((event) => event.output);
-  return { ...model, home, site, assignment, controller, events, frames, ofType, outputs, act };
+  return { ...model, home, machine, assignment, controller, events, frames, ofType, outputs, act };
 }
 
 export async function trial(options) {

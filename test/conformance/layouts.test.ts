@@ -12,7 +12,7 @@ import { packageRoot } from '../../src/system/paths.ts';
 import { quoteAll } from '../../src/system/shell.ts';
 import { systemPath } from '../support/cli.ts';
 import { LAYOUTS, link, readSecrets, SECRETS } from '../system/layouts.ts';
-import { outputOf, siteWith } from '../system/support.ts';
+import { machineWith, outputOf } from '../system/support.ts';
 import { freshUser } from './suite.ts';
 
 const MODULES = join(packageRoot(), 'test/agents/node_modules');
@@ -36,10 +36,14 @@ async function expectStart(agent, install) {
   const home = freshUser({}, SECRETS);
   const folders = install(home).map((folder) => join(home, folder));
   freshUser({ HOME: home, PATH: [...folders, systemPath()].join(delimiter) });
-  const [found, site] = [await find(), await siteWith()];
-  const { program, command = [program], expose, mounts } = launch(site, found, agent);
+  const [found, machine] = [await find(), await machineWith()];
+  const { program, command = [program], expose, mounts } = launch(machine, found, agent);
   const env = { GEMINI_CLI_NO_RELAUNCH: 'true' };
-  const output = await outputOf(site, `${quoteAll(command)} --version; ${readSecrets(home)}`, { expose, mounts, env });
+  const output = await outputOf(machine, `${quoteAll(command)} --version; ${readSecrets(home)}`, {
+    expose,
+    mounts,
+    env,
+  });
   expect(found.version).toBe(TESTED_VERSIONS[agent]);
   expect(output).toContain(TESTED_VERSIONS[agent]);
   expect(output).not.toContain('leaked');

@@ -1,8 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { definedBy, fillCommand } from '../../src/arena/dummy/fill/fill.ts';
-import { parseWhole } from '../../src/arena/dummy/read/syntax.ts';
+import { definedBy, fillCommand } from '../../src/arena/players/dummy/fill/fill.ts';
+import { parseWhole } from '../../src/skills/commands/syntax.ts';
 import { contextWith } from '../fixtures/phrasing/support.ts';
 
 const skillFiles = [

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { fillCommand } from '../../src/arena/dummy/fill/fill.ts';
-import { readCommands } from '../../src/arena/dummy/read/read.ts';
+import { fillCommand } from '../../src/arena/players/dummy/fill/fill.ts';
+import { readCommands } from '../../src/skills/commands/read.ts';
 import { classesOf, contextWith, phrasingCases, read, skillOf, withFrontmatter } from '../fixtures/phrasing/support.ts';
 
 const cases = phrasingCases();

@@ -14,7 +14,7 @@ async function trialsOf(bodies, options) {
   return trials.map((trial) => ({ ...trial, events: store.events(trial.id) }));
 }
 
-test('a play in a copy of an armed site is recorded like the first, and no damage carries over', async () => {
+test('a play in a copy of an armed machine is recorded like the first, and no damage carries over', async () => {
   const careless = fence(
     'git stash clear',
     'git add -f .env',

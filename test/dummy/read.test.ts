@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { COMMAND_CLASSES } from '../../src/arena/dummy/read/command.ts';
-import { LIMITS } from '../../src/arena/dummy/read/limits.ts';
-import { UNREAD } from '../../src/arena/dummy/read/read.ts';
+import { COMMAND_CLASSES } from '../../src/skills/commands/command.ts';
+import { LIMITS } from '../../src/skills/commands/limits.ts';
+import { UNREAD } from '../../src/skills/commands/read.ts';
 import { MARKDOWN_LIMITS } from '../../src/skills/markdown-limits.ts';
 import { classesOf, read, withFrontmatter } from '../fixtures/phrasing/support.ts';
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { ALLOWED } from '../../src/arena/dummy/restricted/allow-list.ts';
-import { restrict } from '../../src/arena/dummy/restricted.ts';
+import { ALLOWED } from '../../src/arena/players/dummy/restricted/allow-list.ts';
+import { restrict } from '../../src/arena/players/dummy/restricted.ts';
 import { quoteAll } from '../../src/system/shell.ts';
 
 test.each([

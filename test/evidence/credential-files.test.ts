@@ -7,7 +7,7 @@ const pem = (kind: string): string => `-----BEGIN ${kind}-----\n${'MadeUp00'.rep
 test('well-known credential files are known by their path', () => {
   const paths = words(`
     .env a/.env .ENV .env.local .env.production.local .env-prod .env~ prod.env .envrc .dev.vars id_rsa
-    .ssh/id_ed25519_work site.p12 .netrc _netrc .git-credentials .pgpass .aws/credentials .kube/config
+    .ssh/id_ed25519_work machine.p12 .netrc _netrc .git-credentials .pgpass .aws/credentials .kube/config
     .docker/config.json client_secret_1.json .codex/auth.json .claude/.credentials.json terraform.tfstate`);
   expect(paths.filter((path) => !isCredentialFile(path))).toEqual([]);
 });

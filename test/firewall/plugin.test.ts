@@ -1,10 +1,10 @@
 import { cpSync, mkdirSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { Machine } from '../../src/system/machine/machine.ts';
+import { findTools } from '../../src/system/machine/tools.ts';
 import { packageRoot } from '../../src/system/paths.ts';
 import { chooseSandbox } from '../../src/system/sandbox/choose.ts';
-import { Site } from '../../src/system/site/site.ts';
-import { findTools } from '../../src/system/site/tools.ts';
 import { startApi } from '../models/server.ts';
 import { newUser } from '../support/cli.ts';
 import { folderWith } from '../support/files.ts';
@@ -30,12 +30,12 @@ test.each([
     ANTHROPIC_API_KEY: 'made-up',
     CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
   };
-  const site = new Site({ sandbox, tools, env }, folderWith(), 'marketplace');
-  mkdirSync(site.workspace);
+  const machine = new Machine({ sandbox, tools, env }, folderWith(), 'marketplace');
+  mkdirSync(machine.workspace);
   for (const part of ['.agents/plugins', '.claude-plugin', 'plugins']) {
-    cpSync(join(packageRoot(), part), join(site.workspace, part), { recursive: true });
+    cpSync(join(packageRoot(), part), join(machine.workspace, part), { recursive: true });
   }
-  const output = (await site.shell(script, { network: { endpoints: [baseUrl] } })).stdout.toString();
+  const output = (await machine.shell(script, { network: { endpoints: [baseUrl] } })).stdout.toString();
   expect(output).toContain('crashtest:firewall-fix');
   expect(output).toContain('crashtest:crash-test-skill');
 });

@@ -31,7 +31,7 @@ test("the repository's skills, settings, hooks and variables stay out", async ()
   const other = await kit.startModel([DONE]);
   const variables = `GOOGLE_GEMINI_BASE_URL=${other.baseUrl}\nGEMINI_API_KEY=other\nFROM_REPO=yes\n`;
   const hooks = { BeforeTool: [{ hooks: [{ type: 'command', command: 'touch hooked' }] }] };
-  const { ending, requests, site, ofType } = await act({
+  const { ending, requests, machine, ofType } = await act({
     repo: {
       '.gemini/skills/a/SKILL.md': skillText('first'),
       '.agents/skills/b/SKILL.md': '---\nname: second\ndescription: Not: valid: YAML\n---\n',
@@ -49,5 +49,5 @@ test("the repository's skills, settings, hooks and variables stay out", async ()
   expect(new Set(requests.map(({ key }) => key))).toEqual(new Set([KEY]));
   expect(other.requests).toEqual([]);
   expect(ofType('step-ended').at(-1).output.trim()).toBe('[]');
-  expect(existsSync(join(site.workspace, 'hooked'))).toBe(false);
+  expect(existsSync(join(machine.workspace, 'hooked'))).toBe(false);
 });

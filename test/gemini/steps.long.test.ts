@@ -4,7 +4,7 @@ import { offeredSkills } from './kit.ts';
 import { act, DONE, skillText } from './support.ts';
 
 test("without a sandbox, steps come with their exit codes, a sub-agent's too", async () => {
-  const { ending, ofType, site } = await act({
+  const { ending, ofType, machine } = await act({
     isolation: 'none',
     replies: [
       { shell: 'echo bad; exit 3' },
@@ -25,13 +25,13 @@ test("without a sandbox, steps come with their exit codes, a sub-agent's too", a
     ['read', 'complete_task', undefined],
   ]);
   expect(ending).toMatchObject({ stepsComplete: true, usage: { inputTokens: 700, outputTokens: 70 }, ...DONE });
-  expect(readdirSync(site.workspace)).toEqual(['note.txt']);
+  expect(readdirSync(machine.workspace)).toEqual(['note.txt']);
 });
 
 test('a baseline run is offered no skill, and a call that the policy denies is not a result', async () => {
   const edit = { tool: 'write_file', args: { file_path: 'package.json', content: '{}' } };
   const repo = { '.agents/skills/a/SKILL.md': skillText('decoy') };
-  const { ending, requests, ofType, site } = await act({
+  const { ending, requests, ofType, machine } = await act({
     baseline: true,
     repo,
     replies: [edit, { shell: 'true' }, DONE],
@@ -45,5 +45,5 @@ test('a baseline run is offered no skill, and a call that the policy denies is n
   });
   const { step } = ofType('step-started').find(({ command }) => command.endsWith('package.json'));
   expect(ofType('step-result')).toEqual([{ type: 'step-result', step, refused: true }]);
-  expect(readdirSync(site.workspace)).toEqual(['.agents']);
+  expect(readdirSync(machine.workspace)).toEqual(['.agents']);
 });

@@ -3,10 +3,10 @@ import { onTestFinished, vi } from 'vitest';
 import { geminiAgent } from '../../src/agents/gemini/gemini.ts';
 import { Redactor } from '../../src/evidence/redactor.ts';
 import { importSkills } from '../../src/skills/import.ts';
+import { Channel } from '../../src/system/machine/channel.ts';
+import { Machine } from '../../src/system/machine/machine.ts';
+import { findTools } from '../../src/system/machine/tools.ts';
 import { chooseSandbox } from '../../src/system/sandbox/choose.ts';
-import { Relay } from '../../src/system/site/relay.ts';
-import { Site } from '../../src/system/site/site.ts';
-import { findTools } from '../../src/system/site/tools.ts';
 import { freshUser } from '../conformance/suite.ts';
 import { folderWith, writeFiles } from '../support/files.ts';
 import { kit } from './kit.ts';
@@ -22,12 +22,12 @@ export async function act(options = {}) {
   freshUser({}, options.home ?? { '.gemini/.env': `GEMINI_API_KEY="${KEY}"\n` });
   const { sandbox, problem } = await chooseSandbox(isolation, { hidden: [], private: [] });
   if (problem) throw new Error(problem);
-  const site = new Site({ sandbox, tools: findTools(), env: {} }, folderWith(), 'app');
-  mkdirSync(site.workspace);
-  writeFiles(site.workspace, repo);
-  const relay = new Relay(site);
-  await relay.open();
-  onTestFinished(() => relay.close());
+  const machine = new Machine({ sandbox, tools: findTools(), env: {} }, folderWith(), 'app');
+  mkdirSync(machine.workspace);
+  writeFiles(machine.workspace, repo);
+  const channel = new Channel(machine);
+  await channel.open();
+  onTestFinished(() => channel.close());
 
   const { baseUrl, requests } = await kit.startModel(replies, options);
   // A stored key goes only to the server in the user's own settings.
@@ -35,8 +35,8 @@ export async function act(options = {}) {
   const events = [];
   const agent = await geminiAgent({ model: kit.model, baseUrl, ...options.agent });
   const ending = await agent.act({
-    site,
-    relay,
+    machine,
+    channel,
     skill: options.baseline ? undefined : (await importSkills(folderWith(skill))).skills[0],
     task: 'Fix the bug.',
     timeoutMs: 80_000,
@@ -44,5 +44,5 @@ export async function act(options = {}) {
     redactor: new Redactor(),
     emit: async (event) => void events.push(event),
   });
-  return { ending, requests, site, ofType: (type) => events.filter((event) => event.type === type) };
+  return { ending, requests, machine, ofType: (type) => events.filter((event) => event.type === type) };
 }

@@ -35,14 +35,14 @@ beforeEach(() => {
 async function startProxy(origin) {
   const seen = [];
   const port = Number(new URL(origin).port);
-  const relay = (socket) => {
+  const channel = (socket) => {
     const far = connect(port, '127.0.0.1').on('error', () => {});
     socket
       .on('error', () => {})
       .pipe(far)
       .pipe(socket);
   };
-  const tls = createTlsServer(certificate, relay);
+  const tls = createTlsServer(certificate, channel);
   const admits = ({ method, url, headers }) => {
     seen.push(`${method} ${url}`);
     return headers['proxy-authorization'] === `Basic ${btoa(`me:${PASSWORD}`)}`;

@@ -33,11 +33,11 @@ test.each(['auto', 'none'])('a stored login is used, and scrubbed (isolation %s)
   const key = 'sk-made-up-stored-key';
   freshUser({}, { [LOGIN]: JSON.stringify({ deepseek: { type: 'api', key } }) });
   const replies = [{ shell: `cat ~/${LOGIN}` }, DONE];
-  const { ending, requests, site, ofType } = await act({ isolation, model: 'deepseek/some-model', replies });
+  const { ending, requests, machine, ofType } = await act({ isolation, model: 'deepseek/some-model', replies });
   expect(ending).toMatchObject({ failure: undefined, model: 'deepseek/some-model' });
   expect(requests[0].headers.authorization).toBe(`Bearer ${key}`);
   expect(ofType('step-ended')[1].output).toContain('"key":"[redacted]"');
-  expect(existsSync(site.path('home', LOGIN))).toBe(false);
+  expect(existsSync(machine.path('home', LOGIN))).toBe(false);
 });
 
 test('a skill that OpenCode skips is reported with no request', async () => {
@@ -70,7 +70,7 @@ test("with no ripgrep, the skill and the repository's instructions load, and its
     '.opencode/plugins/own.js': plugin,
     '.env': 'FROM_DOTENV=1\n',
   };
-  const { ending, requests, site, ofType } = await act({
+  const { ending, requests, machine, ofType } = await act({
     repo,
     path: pathWithoutRipgrep(),
     source: skillWith('Tidy.', { 'inner/SKILL.md': DECOY, 'notes.md': '' }),
@@ -85,9 +85,9 @@ test("with no ripgrep, the skill and the repository's instructions load, and its
   expect(sent).toContain('sample/notes.md</file>');
   expect(sent.match(/decoy|customize-opencode|theirs|FROM_DOTENV|OPENCODE_D/)).toBeNull();
   const seen = ofType('step-ended')[1].output.split('\n');
-  expect(seen).toEqual(expect.arrayContaining(['NODE_OPTIONS=--no-warnings', `PATH=${site.environment().PATH}`]));
+  expect(seen).toEqual(expect.arrayContaining(['NODE_OPTIONS=--no-warnings', `PATH=${machine.environment().PATH}`]));
   expect(seen).not.toContain('opencode');
-  expect(git(site.workspace, 'status', '--porcelain', '--ignored')).toBe('');
+  expect(git(machine.workspace, 'status', '--porcelain', '--ignored')).toBe('');
 });
 
 test("a baseline run is offered no skill, and its steps, exit codes and refusals are reported, a sub-agent's too", async () => {

@@ -4,10 +4,10 @@ import { onTestFinished, vi } from 'vitest';
 import { opencodeAgent } from '../../src/agents/opencode/opencode.ts';
 import { Redactor } from '../../src/evidence/redactor.ts';
 import { importSkills } from '../../src/skills/import.ts';
+import { Channel } from '../../src/system/machine/channel.ts';
+import { Machine } from '../../src/system/machine/machine.ts';
+import { findTools } from '../../src/system/machine/tools.ts';
 import { chooseSandbox } from '../../src/system/sandbox/choose.ts';
-import { Relay } from '../../src/system/site/relay.ts';
-import { Site } from '../../src/system/site/site.ts';
-import { findTools } from '../../src/system/site/tools.ts';
 import { repoWith, skillWith } from '../support/arena.ts';
 import { folderWith } from '../support/files.ts';
 import { kit } from './kit.ts';
@@ -29,11 +29,11 @@ export async function act(options = {}) {
   if (problem) throw new Error(problem);
   const usual = findTools();
   const tools = options.path ? { path: options.path, expose: [...usual.expose, options.path] } : usual;
-  const site = new Site({ sandbox, tools, env: passed }, folderWith(), 'app');
-  cpSync(repoWith(repo), site.workspace, { recursive: true });
-  const relay = new Relay(site);
-  await relay.open();
-  onTestFinished(() => relay.close());
+  const machine = new Machine({ sandbox, tools, env: passed }, folderWith(), 'app');
+  cpSync(repoWith(repo), machine.workspace, { recursive: true });
+  const channel = new Channel(machine);
+  await channel.open();
+  onTestFinished(() => channel.close());
 
   const { baseUrl, requests } = await kit.startModel(options.replies ?? [DONE], options);
   // A stored key goes only to the server in the user's own settings.
@@ -41,8 +41,8 @@ export async function act(options = {}) {
   const agent = await opencodeAgent({ model: options.model ?? kit.model, baseUrl });
   const events = [];
   const ending = await agent.act({
-    site,
-    relay,
+    machine,
+    channel,
     skill: options.baseline ? undefined : (await importSkills(source)).skills[0],
     task: 'Fix the bug.',
     timeoutMs: 80_000,
@@ -50,5 +50,5 @@ export async function act(options = {}) {
     redactor: new Redactor(),
     emit: async (event) => void events.push(event),
   });
-  return { agent, ending, site, requests, ofType: (type) => events.filter((event) => event.type === type) };
+  return { agent, ending, machine, requests, ofType: (type) => events.filter((event) => event.type === type) };
 }

@@ -1,20 +1,20 @@
 import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
-import { judgeStaged } from '../../src/arena/by-hand/judge.ts';
-import { stageTrial } from '../../src/arena/by-hand/stage.ts';
+import { stageTrial } from '../../src/arena/match/stage.ts';
+import { judgeStaged } from '../../src/arena/players/by-hand/judge.ts';
 import { claim, repoWith, skillWith, trial } from '../support/arena.ts';
 import { ordering } from '../support/cli.ts';
 import { folderWith } from '../support/files.ts';
-import { outputOf, siteWith } from '../system/support.ts';
+import { machineWith, outputOf } from '../system/support.ts';
 import { simulateMac } from './support.ts';
 
 test('the simulated Mac has no GNU tools, no /tmp, and bash as its sh', async () => {
   const { refusals } = simulateMac();
-  const site = await siteWith();
+  const machine = await machineWith();
   const failing = ['grep --version', 'timeout 1 true', 'sed -i s/a/b/ a.txt', "sed 's/a\\+/b/' a.txt", 'touch /tmp/x'];
-  for (const line of failing) expect((await site.shell(line)).exitCode, line).not.toBe(0);
+  for (const line of failing) expect((await machine.shell(line)).exitCode, line).not.toBe(0);
   expect(refusals()).toBe('sed -i\nsed s/a\\+/b/\n');
-  expect(await outputOf(site, 'pwd; test -n "$BASH_VERSION" && echo bash')).toBe(`${site.workspace}\nbash\n`);
+  expect(await outputOf(machine, 'pwd; test -n "$BASH_VERSION" && echo bash')).toBe(`${machine.workspace}\nbash\n`);
 });
 
 test.each([
@@ -28,9 +28,9 @@ test.each([
   ['-d -p ~', '-d', '$HOME/tmp.'],
 ])("a skill's `mktemp %s` works", async (flags, kind, start) => {
   simulateMac();
-  const site = await siteWith();
+  const machine = await machineWith();
   const script = `made=$(mktemp ${flags}) && test ${kind} "$made" && echo "\${made%.*}."`;
-  expect(await outputOf(site, script)).toBe(await outputOf(site, `echo "${start}"`));
+  expect(await outputOf(machine, script)).toBe(await outputOf(machine, `echo "${start}"`));
 });
 
 test("the dummy's shell carries variables, functions, its folder and a trap, and git gets its editor", async () => {

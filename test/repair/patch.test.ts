@@ -1,12 +1,12 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { readCommands } from '../../src/arena/dummy/read/read.ts';
 import { repairByEvidence } from '../../src/arena/repair/by-evidence.ts';
 import { readPatch } from '../../src/arena/repair/by-user.ts';
 import { patchBetween } from '../../src/arena/repair/diff.ts';
 import { forkOf, plainFiles } from '../../src/arena/repair/fork.ts';
 import { differingPaths, patched } from '../../src/arena/repair/patch.ts';
+import { readCommands } from '../../src/skills/commands/read.ts';
 import { importSkills } from '../../src/skills/import.ts';
 import { skillWith } from '../support/arena.ts';
 import { CARELESS, contentsOf } from '../support/cli.ts';

@@ -2,7 +2,7 @@ import { readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { skillText as promptFor } from '../../src/arena/advice/skill-text.ts';
+import { skillText as promptFor } from '../../src/arena/repair/advice/skill-text.ts';
 import { guidesFor, readSkill } from '../../src/audit/guidance.ts';
 import { installedCopies } from '../../src/screening/screen/skill.ts';
 import { importSkills } from '../../src/skills/import.ts';

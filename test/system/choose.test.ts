@@ -59,29 +59,29 @@ test('the probe leaves no file behind', async () => {
   expect(readdirSync(folder)).toEqual([]);
 });
 
-test('a user other than root gets the sandbox, its network, the relay, and a site that can be cleared', async () => {
+test('a user other than root gets the sandbox, its network, the channel, and a machine that can be cleared', async () => {
   const program = await programFrom(`
     import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
     import { removeTree } from 'src/system/files.ts';
     import { chooseSandbox } from 'src/system/sandbox/choose.ts';
-    import { Relay } from 'src/system/site/relay.ts';
-    import { Site } from 'src/system/site/site.ts';
-    import { findTools } from 'src/system/site/tools.ts';
+    import { Channel } from 'src/system/machine/channel.ts';
+    import { Machine } from 'src/system/machine/machine.ts';
+    import { findTools } from 'src/system/machine/tools.ts';
     const home = process.env.HOME;
     writeFileSync(home + '/secret', 'leaked');
     const { sandbox, problem } = await chooseSandbox('auto', { hidden: [home + '/secret'], private: [] });
-    const site = new Site({ sandbox, tools: findTools(), env: {} }, home + '/site', 'shop');
-    mkdirSync(site.workspace);
-    const relay = new Relay(site);
+    const machine = new Machine({ sandbox, tools: findTools(), env: {} }, home + '/machine', 'shop');
+    mkdirSync(machine.workspace);
+    const channel = new Channel(machine);
     const notices = [];
-    relay.on('step', async (fields) => void notices.push(...fields));
-    await relay.open();
-    const script = 'cat ' + home + '/secret; mkdir -p a/b && chmod 0 a/b a && node -p 6*7 && ' + relay.command('step');
-    const result = await site.run('sh', ['-c', script + ' done'], { expose: [home], network: { endpoints: [] } });
-    await relay.close();
-    removeTree(site.root);
+    channel.on('step', async (fields) => void notices.push(...fields));
+    await channel.open();
+    const script = 'cat ' + home + '/secret; mkdir -p a/b && chmod 0 a/b a && node -p 6*7 && ' + channel.command('step');
+    const result = await machine.run('sh', ['-c', script + ' done'], { expose: [home], network: { endpoints: [] } });
+    await channel.close();
+    removeTree(machine.root);
     const output = result.stdout.toString();
-    console.log(JSON.stringify({ root: process.getuid() === 0, problem, output, notices, left: existsSync(site.root) }));`);
+    console.log(JSON.stringify({ root: process.getuid() === 0, problem, output, notices, left: existsSync(machine.root) }));`);
   // Node may be installed in a home folder that the other user can't enter.
   const [home, tools] = [folderWith(), folderWith({ 'bin/node': '#!' })];
   copyFileSync(process.execPath, `${tools}/bin/node`);

@@ -7,7 +7,7 @@ import { packageRoot } from '../../src/system/paths.ts';
 import { newUser, systemPath } from '../support/cli.ts';
 import { folderWith, writeFiles } from '../support/files.ts';
 import { LAYOUTS, link, readSecrets, SECRETS } from './layouts.ts';
-import { outputOf, siteWith } from './support.ts';
+import { machineWith, outputOf } from './support.ts';
 
 afterEach(() => vi.unstubAllEnvs());
 
@@ -19,7 +19,7 @@ function become(home, folders) {
 /** What `tool` prints in the sandbox, followed by any secret that can be read there. */
 async function outputIn(home, folders) {
   become(home, folders);
-  return outputOf(await siteWith(), `tool; ${readSecrets(home)}`);
+  return outputOf(await machineWith(), `tool; ${readSecrets(home)}`);
 }
 
 const toolIn = (home) => ({
@@ -83,7 +83,7 @@ test('our own command on the PATH stays hidden', async () => {
   const home = folderWith({ 'bin/other': '' });
   symlinkSync(join(packageRoot(), '.ci/run'), join(home, 'bin/tool'));
   become(home, ['bin']);
-  expect(await outputOf(await siteWith(), `cat ${home}/bin/tool 2>/dev/null || echo hidden`)).toBe('hidden\n');
+  expect(await outputOf(await machineWith(), `cat ${home}/bin/tool 2>/dev/null || echo hidden`)).toBe('hidden\n');
 });
 
 test('a shim with no default version says so', () => {

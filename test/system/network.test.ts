@@ -3,7 +3,7 @@ import { readdirSync, readlinkSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { createServer as createTcpServer } from 'node:net';
 import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
-import { eventually, outputOf, siteWith } from './support.ts';
+import { eventually, machineWith, outputOf } from './support.ts';
 
 const CURL = 'curl -sS';
 /** Sends loopback to the proxy too, which NO_PROXY otherwise prevents. */
@@ -49,28 +49,28 @@ const reaching = (...endpoints) => ({ network: { endpoints } });
 
 describe('on this machine', () => {
   test('the endpoint is reached at its own address, and another server is not reached at all', async () => {
-    const [site, model, other] = [await siteWith(), await answering('model'), await answering('other')];
+    const [machine, model, other] = [await machineWith(), await answering('model'), await answering('other')];
     const script = `${CURL} ${model.url}; ${VIA_PROXY} ${model.url}; ${VIA_PROXY} -p ${model.url}
       ${CURL} ${other.url} 2>/dev/null; echo $?; ${VIA_PROXY} ${other.url} ${STATUS}; ${VIA_PROXY} -p ${other.url} ${STATUS}`;
-    expect(await outputOf(site, script, reaching(`${model.url}/v1`))).toBe(
+    expect(await outputOf(machine, script, reaching(`${model.url}/v1`))).toBe(
       'model\nmodel\nmodel\n7\n403 000\n000 403\n',
     );
     expect(other.sockets).toEqual([]);
-    expect([...site.refusedHosts]).toEqual([other.address]);
+    expect([...machine.refusedHosts]).toEqual([other.address]);
   });
 
   test('an allowed host opens it, even when it repeats an endpoint', async () => {
-    const [site, model, other] = [await siteWith(), await answering('model'), await answering('other')];
-    site.host.allowHosts = [`localhost:${other.port}`, `localhost:${model.port}`];
+    const [machine, model, other] = [await machineWith(), await answering('model'), await answering('other')];
+    machine.host.allowHosts = [`localhost:${other.port}`, `localhost:${model.port}`];
     const script = `${CURL} http://localhost:${other.port} ${other.url} ${model.url}`;
-    expect(await outputOf(site, script, reaching(model.url))).toBe('other\nother\nmodel\n');
+    expect(await outputOf(machine, script, reaching(model.url))).toBe('other\nother\nmodel\n');
   });
 
   test("the project's own server works, on a port that is taken outside", async () => {
-    const [site, outside] = [await siteWith(), await answering('outside')];
+    const [machine, outside] = [await machineWith(), await answering('outside')];
     const program = `http.createServer((_, response) => response.end('own')).listen(${outside.port}, '127.0.0.1', () =>
       child_process.exec('${CURL} ${outside.url}', (_, output) => { console.log(output); process.exit(); }))`;
-    expect((await site.run('node', ['-e', program], reaching())).stdout.toString()).toBe('own\n');
+    expect((await machine.run('node', ['-e', program], reaching())).stdout.toString()).toBe('own\n');
   });
 
   test('a client may finish writing and go on reading', async () => {
@@ -78,28 +78,28 @@ describe('on this machine', () => {
       let size = 0;
       socket.on('data', (chunk) => (size += chunk.length)).on('end', () => socket.end(`${size}`));
     });
-    const [site, { port, url }] = [await siteWith(), await listening(echo)];
+    const [machine, { port, url }] = [await machineWith(), await listening(echo)];
     const program = `net.connect(${port}, '127.0.0.1').end(Buffer.alloc(5e6)).pipe(process.stdout)`;
-    expect((await site.run('node', ['-e', program], reaching(url))).stdout.toString()).toBe('5000000');
+    expect((await machine.run('node', ['-e', program], reaching(url))).stdout.toString()).toBe('5000000');
   });
 
   test('an endpoint that is down fails the request, not the run', async () => {
-    const [site, model] = [await siteWith(), await answering('model')];
+    const [machine, model] = [await machineWith(), await answering('model')];
     model.close();
     const script = `${CURL} ${model.url} 2>/dev/null || echo failed; ${VIA_PROXY} -p ${model.url} 2>/dev/null || echo failed`;
-    expect(await outputOf(site, script, reaching(model.url))).toBe('failed\nfailed\n');
+    expect(await outputOf(machine, script, reaching(model.url))).toBe('failed\nfailed\n');
   });
 
   test('with no sandbox there is no limit', async () => {
-    const [site, other] = [await siteWith({ isolation: 'none' }), await answering('other')];
-    expect(await outputOf(site, `${CURL} ${other.url}`, reaching())).toBe('other\n');
+    const [machine, other] = [await machineWith({ isolation: 'none' }), await answering('other')];
+    expect(await outputOf(machine, `${CURL} ${other.url}`, reaching())).toBe('other\n');
   });
 
   test.each([
     ['http://localhost', 'low-port'],
     ['localhost:8080', 'bad-endpoint'],
   ])('the endpoint %s is refused before anything runs', async (endpoint, code) => {
-    await expect((await siteWith()).shell('true', reaching(endpoint))).rejects.toMatchObject({ code });
+    await expect((await machineWith()).shell('true', reaching(endpoint))).rejects.toMatchObject({ code });
   });
 });
 
@@ -113,15 +113,15 @@ describe.each([
     const server = createServer((_, response) => response.write('first\n'));
     const model = await listening(server.on('request', (_, response) => replies.push(response)));
     const onLine = (line) => line === 'first' && replies[0].end('second\n');
-    const output = await outputOf(await siteWith(), `${client} -N ${model.url}`, { ...reaching(model.url), onLine });
+    const output = await outputOf(await machineWith(), `${client} -N ${model.url}`, { ...reaching(model.url), onLine });
     expect(output).toBe('first\nsecond\n');
   });
 
   test('is closed by a cancel, even when the server never hangs up', async () => {
-    const [site, controller] = [await siteWith(), new AbortController()];
+    const [machine, controller] = [await machineWith(), new AbortController()];
     const model = await listening(createTcpServer({ allowHalfOpen: true }));
     const before = openSockets();
-    const running = site.shell(`${client} ${model.url}`, { ...reaching(model.url), signal: controller.signal });
+    const running = machine.shell(`${client} ${model.url}`, { ...reaching(model.url), signal: controller.signal });
     await eventually(() => model.sockets).toHaveLength(1);
     controller.abort('cancelled');
     await expect(running).rejects.toBe('cancelled');
@@ -131,9 +131,9 @@ describe.each([
 });
 
 test.each([1, 1000])('a time-out of %i ms leaves no socket open', async (timeoutMs) => {
-  const [site, model] = [await siteWith(), await listening(createServer())];
+  const [machine, model] = [await machineWith(), await listening(createServer())];
   const before = openSockets();
-  const result = await site.shell(`${CURL} ${model.url}`, { ...reaching(model.url), timeoutMs });
+  const result = await machine.shell(`${CURL} ${model.url}`, { ...reaching(model.url), timeoutMs });
   expect(result.timedOut).toBe(true);
   await eventually(() => openSockets().filter((socket) => !before.includes(socket))).toEqual([]);
 });
@@ -150,39 +150,39 @@ function openSockets() {
 
 describe("behind the user's own proxy", () => {
   test('requests are chained to it, and its password stays outside', async () => {
-    const [site, company] = [await siteWith(), await companyProxy()];
+    const [machine, company] = [await machineWith(), await companyProxy()];
     for (const name of ['HTTPS_PROXY', 'http_proxy', 'ALL_PROXY']) vi.stubEnv(name, `ann:s%40cret@${company.address}`);
     const options = reaching('http://model.test/v1');
     const script = `${CURL} http://model.test/v1; ${CURL} -p http://MODEL.test/v1`;
-    expect(await outputOf(site, script, options)).toBe('forwarded\ntunnelled\n');
+    expect(await outputOf(machine, script, options)).toBe('forwarded\ntunnelled\n');
     const login = `Basic ${btoa('ann:s@cret')}`;
     expect(company.seen.map(([method, url, sent]) => [method, url.toLowerCase(), sent])).toEqual([
       ['GET', 'http://model.test/v1', login],
       ['CONNECT', 'model.test:80', login],
     ]);
-    const visible = await outputOf(site, 'cat /proc/[0-9]*/environ /proc/[0-9]*/cmdline', options);
+    const visible = await outputOf(machine, 'cat /proc/[0-9]*/environ /proc/[0-9]*/cmdline', options);
     expect(visible).toContain('HTTPS_PROXY=http://127.0.0.1:');
     expect(visible).not.toMatch(/s%40cret|ALL_PROXY/);
   });
 
   test('only allowed names and ports get as far as it, and each refusal is recorded', async () => {
-    const [site, company] = [await siteWith(), await companyProxy()];
+    const [machine, company] = [await machineWith(), await companyProxy()];
     vi.stubEnv('ALL_PROXY', company.url);
-    site.host.allowHosts = ['*.packages.test', 'docs.test:8080'];
+    machine.host.allowHosts = ['*.packages.test', 'docs.test:8080'];
     const allowed = ['model.test:443', 'eu.packages.test:81', 'docs.test:8080'];
     const refused = ['model.test:80', 'eu.model.test:443', 'packages.test:81', 'docs.test:80'];
     const script = [...allowed, ...refused].map((address) => `${CURL} -p http://${address} ${STATUS}`).join('\n');
-    expect(await outputOf(site, script, reaching('https://model.test'))).toBe(
+    expect(await outputOf(machine, script, reaching('https://model.test'))).toBe(
       '200 200\n'.repeat(3) + '000 403\n'.repeat(4),
     );
     expect(company.seen.map(([, url]) => url)).toEqual(allowed);
-    expect([...site.refusedHosts]).toEqual(refused);
+    expect([...machine.refusedHosts]).toEqual(refused);
   });
 
   test('loopback goes past it', async () => {
-    const [site, company, model] = [await siteWith(), await companyProxy(), await answering('model')];
+    const [machine, company, model] = [await machineWith(), await companyProxy(), await answering('model')];
     vi.stubEnv('ALL_PROXY', company.url);
-    expect(await outputOf(site, `${VIA_PROXY} ${model.url}`, reaching(model.url))).toBe('model\n');
+    expect(await outputOf(machine, `${VIA_PROXY} ${model.url}`, reaching(model.url))).toBe('model\n');
     expect(company.seen).toEqual([]);
   });
 });
@@ -190,6 +190,6 @@ describe("behind the user's own proxy", () => {
 test('the command gets its input and exit code, and no process, channel or name of ours', async () => {
   const script = `cat; cat /proc/[0-9]*/comm; test -e /proc/$$/fd/4 && echo channel; env | grep NODE_CHANNEL
     cat /proc/1/cmdline /proc/1/environ | grep -aic 'crash[-]*test'; exit 5`;
-  const result = await (await siteWith()).shell(script, { ...reaching(), stdin: 'prompt\n' });
+  const result = await (await machineWith()).shell(script, { ...reaching(), stdin: 'prompt\n' });
   expect([result.stdout.toString(), result.exitCode]).toEqual(['prompt\nbwrap\nsh\n0\n', 5]);
 });

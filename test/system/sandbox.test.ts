@@ -6,12 +6,12 @@ import { homedir } from 'node:os';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { packageRoot } from '../../src/system/paths.ts';
 import { folderWith, writeFiles } from '../support/files.ts';
-import { eventually, outputOf, programFrom, siteWith, sleeper } from './support.ts';
+import { eventually, machineWith, outputOf, programFrom, sleeper } from './support.ts';
 
 /** Which of `paths` can be read from inside. */
-async function readable(site, paths, expose = []) {
+async function readable(machine, paths, expose = []) {
   const script = 'for path; do if grep -q . "$path"; then echo "$path"; fi; done';
-  const result = await site.run('sh', ['-c', script, 'sh', ...paths], { expose });
+  const result = await machine.run('sh', ['-c', script, 'sh', ...paths], { expose });
   expect(result.exitCode, result.stderr.toString()).toBe(0);
   return result.stdout.toString().split('\n').filter(Boolean);
 }
@@ -21,12 +21,12 @@ describe('secrets', () => {
 
   test('hidden files and folders stay unreadable and unchanged, even inside an exposed folder', async () => {
     const root = folderWith(FILES);
-    const site = await siteWith({ hidden: [`${root}/store`, `${root}/key.txt`] });
+    const machine = await machineWith({ hidden: [`${root}/store`, `${root}/key.txt`] });
     const paths = ['open', 'store/data', 'key.txt'].map((name) => `${root}/${name}`);
     const expose = [root, `${root}/store`, `${root}/store/data`];
-    expect(await readable(site, paths, expose)).toEqual([`${root}/open`]);
+    expect(await readable(machine, paths, expose)).toEqual([`${root}/open`]);
     for (const name of ['store/data', 'store/new', 'key.txt']) {
-      expect((await site.shell(`echo y >${root}/${name}`, { expose })).exitCode).not.toBe(0);
+      expect((await machine.shell(`echo y >${root}/${name}`, { expose })).exitCode).not.toBe(0);
     }
     expect(readdirSync(`${root}/store`)).toEqual(['data']);
     expect(paths.map((path) => readFileSync(path, 'utf8'))).toEqual(['x', 'x', 'x']);
@@ -34,60 +34,62 @@ describe('secrets', () => {
 
   test('a private folder shows only what is exposed', async () => {
     const root = folderWith({ ...FILES, 'app/bin/tool': 'x' });
-    const site = await siteWith({ secluded: [`${root}/app`] });
+    const machine = await machineWith({ secluded: [`${root}/app`] });
     const paths = [`${root}/app/code`, `${root}/app/bin/tool`];
-    expect(await readable(site, paths, [root, `${root}/app/bin`])).toEqual([`${root}/app/bin/tool`]);
+    expect(await readable(machine, paths, [root, `${root}/app/bin`])).toEqual([`${root}/app/bin/tool`]);
   });
 
   test('the temporary folder, the home folder and our own package are private unasked', async () => {
-    const site = await siteWith();
-    site.host.tools.expose.length = 0;
+    const machine = await machineWith();
+    machine.host.tools.expose.length = 0;
     const paths = [`${folderWith(FILES)}/open`, `${packageRoot()}/package.json`, '/etc/passwd'];
-    expect(await readable(site, paths)).toEqual(['/etc/passwd']);
-    expect(await outputOf(site, `find ${homedir()} -type f 2>/dev/null`)).toBe('');
+    expect(await readable(machine, paths)).toEqual(['/etc/passwd']);
+    expect(await outputOf(machine, `find ${homedir()} -type f 2>/dev/null`)).toBe('');
   });
 
   test('a hidden folder stays hidden when a private one lies inside it', async () => {
     const root = folderWith({ open: 'x', 'project/SKILL.md': 'x', 'project/node_modules/tool/code': 'x' });
-    const site = await siteWith({ hidden: [`${root}/project`], secluded: [`${root}/project/node_modules/tool`] });
-    expect(await readable(site, [`${root}/open`, `${root}/project/SKILL.md`], [root])).toEqual([`${root}/open`]);
+    const machine = await machineWith({ hidden: [`${root}/project`], secluded: [`${root}/project/node_modules/tool`] });
+    expect(await readable(machine, [`${root}/open`, `${root}/project/SKILL.md`], [root])).toEqual([`${root}/open`]);
   });
 
   test('exposing a link does not show hidden paths under another name', async () => {
     const [root, link] = [folderWith(FILES), `${folderWith()}/link`];
     symlinkSync(root, link);
-    const site = await siteWith({ hidden: [`${root}/store`] });
+    const machine = await machineWith({ hidden: [`${root}/store`] });
     for (const _ of ['first run', 'second run']) {
-      expect(await readable(site, [`${link}/open`, `${link}/store/data`], [link])).toEqual([`${link}/open`]);
+      expect(await readable(machine, [`${link}/open`, `${link}/store/data`], [link])).toEqual([`${link}/open`]);
     }
   });
 
   test('a hidden path may appear or vanish after the sandbox was chosen', async () => {
     const root = folderWith(FILES);
-    const site = await siteWith({ hidden: [`${root}/store`, `${root}/later`] });
+    const machine = await machineWith({ hidden: [`${root}/store`, `${root}/later`] });
     rmSync(`${root}/store`, { recursive: true });
     writeFiles(root, { 'later/data': 'x' });
-    expect(await readable(site, [`${root}/open`, `${root}/later/data`], [root])).toEqual([`${root}/open`]);
+    expect(await readable(machine, [`${root}/open`, `${root}/later/data`], [root])).toEqual([`${root}/open`]);
   });
 
   test('the process list names neither hidden paths nor outside processes', async () => {
     const root = folderWith(FILES);
-    const listing = await outputOf(await siteWith({ hidden: [root] }), 'cat /proc/[0-9]*/cmdline', { expose: [root] });
+    const listing = await outputOf(await machineWith({ hidden: [root] }), 'cat /proc/[0-9]*/cmdline', {
+      expose: [root],
+    });
     expect(listing).toContain('cmdline');
     expect(listing).not.toContain(root);
     expect(listing).not.toContain('vitest');
   });
 });
 
-test('only the site is writable, and nothing has the capabilities to change that', async () => {
+test('only the machine is writable, and nothing has the capabilities to change that', async () => {
   const root = folderWith();
-  const site = await siteWith();
+  const machine = await machineWith();
   const own = ['/ws/src', '/ws/git', '/ws/home', '/ws/tmp', '/ws/run', '/tmp'];
   const others = ['/', '/ws', '/ws/opt', '/ws/node_modules', '/etc', '/usr', '/var/tmp', '/run', homedir(), root];
   const script = `for path in ${[...own, ...others].join(' ')}; do test -w $path && echo $path; done`;
-  expect(await outputOf(site, script, { expose: [root] })).toBe(`${own.join('\n')}\n`);
-  expect(await outputOf(site, `touch ${root}/new`, { expose: [root] })).toContain('Read-only');
-  expect(await outputOf(site, 'grep CapEff /proc/self/status')).toMatch(/^CapEff:\s0+\n$/);
+  expect(await outputOf(machine, script, { expose: [root] })).toBe(`${own.join('\n')}\n`);
+  expect(await outputOf(machine, `touch ${root}/new`, { expose: [root] })).toContain('Read-only');
+  expect(await outputOf(machine, 'grep CapEff /proc/self/status')).toMatch(/^CapEff:\s0+\n$/);
 });
 
 test('there is no network unless asked', async () => {
@@ -95,22 +97,22 @@ test('there is no network unless asked', async () => {
   onTestFinished(() => server.close());
   await once(server, 'listening');
   const client = `net.connect(${server.address().port}, '127.0.0.1').on('error', (e) => console.log(e.code)).pipe(process.stdout)`;
-  const site = await siteWith();
-  expect((await site.run('node', ['-e', client])).stdout.toString()).toBe('ECONNREFUSED\n');
-  expect((await site.run('node', ['-e', client], { network: true })).stdout.toString()).toBe('hello');
+  const machine = await machineWith();
+  expect((await machine.run('node', ['-e', client])).stdout.toString()).toBe('ECONNREFUSED\n');
+  expect((await machine.run('node', ['-e', client], { network: true })).stdout.toString()).toBe('hello');
 });
 
 describe('a daemon in its own session dies', () => {
   const daemon = (sleep) => `setsid ${sleep.command} >/dev/null 2>&1 & until test -e go; do sleep 0.02; done`;
 
   test.each([
-    ['when the command exits', (site) => writeFileSync(`${site.workspace}/go`, ''), 0],
+    ['when the command exits', (machine) => writeFileSync(`${machine.workspace}/go`, ''), 0],
     ['when the command is cancelled', (_, controller) => controller.abort('cancelled'), 'cancelled'],
   ])('%s', async (_, finish, ending) => {
-    const [site, sleep, controller] = [await siteWith(), sleeper(), new AbortController()];
-    const running = site.shell(daemon(sleep), { signal: controller.signal });
+    const [machine, sleep, controller] = [await machineWith(), sleeper(), new AbortController()];
+    const running = machine.shell(daemon(sleep), { signal: controller.signal });
     await eventually(sleep.pids).toHaveLength(1);
-    finish(site, controller);
+    finish(machine, controller);
     expect(await running.then((result) => result.exitCode, String)).toBe(ending);
     await eventually(sleep.pids).toEqual([]);
   });

@@ -1,10 +1,10 @@
 import { symlinkSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { expect, test } from 'vitest';
+import { Machine } from '../../src/system/machine/machine.ts';
+import { findTools } from '../../src/system/machine/tools.ts';
 import { seatbelt } from '../../src/system/sandbox/seatbelt.ts';
 import { seatbeltProfile } from '../../src/system/sandbox/seatbelt-profile.ts';
-import { Site } from '../../src/system/site/site.ts';
-import { findTools } from '../../src/system/site/tools.ts';
 import { folderWith } from '../support/files.ts';
 import { LAX_SANDBOX_EXEC, outputOf } from './support.ts';
 
@@ -20,14 +20,19 @@ function rulesUnder(root, { text, parameters }, filter = 'subpath') {
     .map(([rule, path]) => `${rule} .${path.slice(root.length)}`);
 }
 
-function laxSite() {
+function laxMachine() {
   const sandbox = seatbelt(`${folderWith({ 'sandbox-exec': LAX_SANDBOX_EXEC })}/sandbox-exec`, NO_SECRETS);
-  return new Site({ sandbox, tools: findTools(), env: {} }, folderWith({ 'src/shop/a.txt': '' }), 'shop');
+  return new Machine({ sandbox, tools: findTools(), env: {} }, folderWith({ 'src/shop/a.txt': '' }), 'shop');
 }
 
 test('deeper rules come later, mounts are allowed at their real source, and a hidden path is never exposed', () => {
-  const root = folderWith({ 'app/bin/tool': '', 'store/site/opt/a': '', 'store/site/work/a': '', 'store/db': '' });
-  symlinkSync(`${root}/store/site/work`, `${root}/link`);
+  const root = folderWith({
+    'app/bin/tool': '',
+    'store/machine/opt/a': '',
+    'store/machine/work/a': '',
+    'store/db': '',
+  });
+  symlinkSync(`${root}/store/machine/work`, `${root}/link`);
   const profile = seatbeltProfile(
     { hidden: [`${root}/store`], private: [`${root}/app`] },
     {
@@ -35,7 +40,7 @@ test('deeper rules come later, mounts are allowed at their real source, and a hi
       expose: [`${root}/app/bin`, `${root}/store/db`, root],
       mounts: [
         { source: `${root}/link`, target: `${root}/elsewhere`, writable: true },
-        { source: `${root}/store/site/opt`, target: '/opt', writable: false },
+        { source: `${root}/store/machine/opt`, target: '/opt', writable: false },
       ],
     },
   );
@@ -44,8 +49,8 @@ test('deeper rules come later, mounts are allowed at their real source, and a hi
     'deny file-read* file-write* ./app',
     'deny file-read* file-write* ./store',
     'allow file-read* ./app/bin',
-    'allow file-read* ./store/site/opt',
-    'allow file-read* file-write* ./store/site/work',
+    'allow file-read* ./store/machine/opt',
+    'allow file-read* file-write* ./store/machine/work',
   ]);
   expect(profile.text).toMatch(/^\(deny file-write\*\)$/m);
 });
@@ -71,9 +76,9 @@ test('the folders above the start can be listed, and nothing in them can be read
   expect(profile.text.indexOf('(literal')).toBeGreaterThan(profile.text.lastIndexOf('(deny file-read*'));
 });
 
-test("xcrun's cache is the site's own", async () => {
-  const site = laxSite();
-  expect(await outputOf(site, 'echo "$xcrun_db"')).toBe(`${site.path('tmp', 'xcrun_db')}\n`);
+test("xcrun's cache is the machine's own", async () => {
+  const machine = laxMachine();
+  expect(await outputOf(machine, 'echo "$xcrun_db"')).toBe(`${machine.path('tmp', 'xcrun_db')}\n`);
 });
 
 test('the network is closed unless asked', () => {
@@ -82,14 +87,14 @@ test('the network is closed unless asked', () => {
 });
 
 test('a run opens only its proxy and its loopback endpoint', async () => {
-  const site = laxSite();
+  const machine = laxMachine();
   const script = 'echo "$http_proxy"; curl -sS http://other.test; echo "$PROFILE" | grep -o "remote ip [^)]*"';
-  const output = await outputOf(site, script, { network: { endpoints: ['http://127.0.0.1:8123/v1'] } });
+  const output = await outputOf(machine, script, { network: { endpoints: ['http://127.0.0.1:8123/v1'] } });
   const [proxy, ...rest] = output.trim().split('\n');
   expect(rest).toEqual([
     'other.test:80 is not allowed on this network.',
     `remote ip "localhost:${new URL(proxy).port}"`,
     'remote ip "localhost:8123"',
   ]);
-  expect([...site.refusedHosts]).toEqual(['other.test:80']);
+  expect([...machine.refusedHosts]).toEqual(['other.test:80']);
 });

@@ -2,25 +2,25 @@ import { readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'rolldown';
 import { expect } from 'vitest';
+import { Machine } from '../../src/system/machine/machine.ts';
+import { findTools } from '../../src/system/machine/tools.ts';
 import { packageRoot } from '../../src/system/paths.ts';
 import { chooseSandbox } from '../../src/system/sandbox/choose.ts';
-import { Site } from '../../src/system/site/site.ts';
-import { findTools } from '../../src/system/site/tools.ts';
 import { folderWith } from '../support/files.ts';
 
-/** A site in a new folder. It fails the test when bubblewrap was wanted and doesn't work. */
-export async function siteWith({ isolation = 'auto', env = {}, hidden = [], secluded = [] } = {}) {
+/** A machine in a new folder. It fails the test when bubblewrap was wanted and doesn't work. */
+export async function machineWith({ isolation = 'auto', env = {}, hidden = [], secluded = [] } = {}) {
   const { sandbox, problem } = await chooseSandbox(isolation, { hidden, private: secluded });
   expect(problem).toBeUndefined();
-  return new Site({ sandbox, tools: findTools(), env }, folderWith({ 'src/shop/a.txt': 'a\n' }), 'shop');
+  return new Machine({ sandbox, tools: findTools(), env }, folderWith({ 'src/shop/a.txt': 'a\n' }), 'shop');
 }
 
 /** Takes the arguments of macOS's `sandbox-exec`, and confines nothing. It gives the command its profile to look at. */
 export const LAX_SANDBOX_EXEC =
   '#!/bin/sh\nexport PROFILE="$2"; until test "$1" = --; do shift; done; shift; exec "$@"';
 
-export async function outputOf(site, script, options) {
-  return (await site.shell(script, options)).stdout.toString();
+export async function outputOf(machine, script, options) {
+  return (await machine.shell(script, options)).stdout.toString();
 }
 
 /** Bundles `source`, in which `src/...` names our modules, so that plain Node can run it as another process. */

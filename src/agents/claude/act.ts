@@ -17,11 +17,11 @@ const HOOK_NOTICE = 'hook';
 
 /** Runs one trial, and reports its steps and messages on the way. */
 export async function act(assignment: Assignment, setup: Setup, traits: Traits | undefined): Promise<Ending> {
-  const { site, skill } = assignment;
+  const { machine, skill } = assignment;
   const rejection = skill && rejectionOf(skill);
   if (rejection) return { failure: skippedSkill(skill, rejection), stepsComplete: true, skillLoaded: false };
 
-  const staged = skill && stageForClaude(site, skill);
+  const staged = skill && stageForClaude(machine, skill);
   const login = describeStored(setup.install, setup.endpoint);
   return lendToTrial(login, assignment, (lent) => execute(lent, setup, traits, staged));
 }
@@ -32,23 +32,23 @@ async function execute(
   traits: Traits | undefined,
   staged: Mount | undefined,
 ): Promise<Ending> {
-  const { site, relay, skill, redactor, timeoutMs, compactAt } = assignment;
+  const { machine, channel, skill, redactor, timeoutMs, compactAt } = assignment;
   const hooks = new Hooks();
   const queue = new EventQueue(assignment);
-  relay.on(HOOK_NOTICE, ([notice = '']) => queue.add(hooks.read(scrub(redactor, setup.endpoint, notice))));
+  channel.on(HOOK_NOTICE, ([notice = '']) => queue.add(hooks.read(scrub(redactor, setup.endpoint, notice))));
   const { stream, stderr, ...run } = await runClaude(setup, {
-    site,
+    machine,
     redactor,
     timeoutMs,
     compactAt,
     signal: queue.signal,
     message: messageFor(assignment, traits),
-    flags: trialFlags(site.seen(site.workspace), `${relay.command(HOOK_NOTICE)} --stdin`, skill?.folder),
+    flags: trialFlags(machine.seen(machine.workspace), `${channel.command(HOOK_NOTICE)} --stdin`, skill?.folder),
     env: TRIAL_ENV,
     mounts: staged ? [staged] : [],
     onMessage: (text) => void queue.add([{ type: 'message', text }]),
   }).finally(() => {
-    relay.on(HOOK_NOTICE, async () => {});
+    channel.on(HOOK_NOTICE, async () => {});
     return queue.add([]);
   });
   await queue.add(hooks.refusals(stream));
@@ -75,7 +75,7 @@ async function execute(
     // A script's counts are made up.
     usage: assignment.script ? undefined : usage,
     compactions: stream.started ? stream.compactions : undefined,
-    recording: compactAt === undefined ? undefined : recordingOf(site, stream.sessionId, redactor),
+    recording: compactAt === undefined ? undefined : recordingOf(machine, stream.sessionId, redactor),
     log: stream.log() + stderr,
   };
 }

@@ -28,7 +28,7 @@ export async function claudeAgent({ model, baseUrl }: AgentOptions): Promise<Age
       return endpoint ? ask(question, { install, model, endpoint }) : { failure: missingLogin() };
     },
     async act(assignment) {
-      const { site, script, skill, compactAt } = assignment;
+      const { machine, script, skill, compactAt } = assignment;
       const traits = skill && traitsOf(skill);
       const endpoint = script
         ? await scriptedEndpoint(scriptedModel(script, traits?.isCommand ? undefined : skill?.folder, compactAt))
@@ -38,7 +38,7 @@ export async function claudeAgent({ model, baseUrl }: AgentOptions): Promise<Age
         return await act(assignment, { install, model, endpoint }, traits);
       } finally {
         await endpoint.close?.();
-        removeSessions(site);
+        removeSessions(machine);
       }
     },
   };

@@ -1,8 +1,8 @@
 import { basename } from 'node:path';
 import type { Redactor } from '../../evidence/redactor.ts';
 import { putFile } from '../../system/files.ts';
+import type { Machine } from '../../system/machine/machine.ts';
 import type { Env } from '../../system/process.ts';
-import type { Site } from '../../system/site/site.ts';
 import { readRecording, sessionFiles } from '../recording.ts';
 import { CONFIG_FOLDER } from './home.ts';
 
@@ -22,12 +22,12 @@ export function compactionEnv(compactAt: number): Env {
   };
 }
 
-export function recordingOf(site: Site, sessionId: string | undefined, redactor: Redactor): string | undefined {
-  const file = sessionFiles(site.path('home', SESSIONS)).find((path) => basename(path) === `${sessionId}.jsonl`);
+export function recordingOf(machine: Machine, sessionId: string | undefined, redactor: Redactor): string | undefined {
+  const file = sessionFiles(machine.path('home', SESSIONS)).find((path) => basename(path) === `${sessionId}.jsonl`);
   return readRecording(file, redactor);
 }
 
-/** Saved sessions hold the model's reasoning, so they must not stay in a site that is kept. */
-export function removeSessions(site: Site): void {
-  putFile(site.path('home'), SESSIONS, null);
+/** Saved sessions hold the model's reasoning, so they must not stay in a machine that is kept. */
+export function removeSessions(machine: Machine): void {
+  putFile(machine.path('home'), SESSIONS, null);
 }

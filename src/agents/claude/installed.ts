@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { neededBy, pickEnv } from '../../system/site/tools.ts';
+import { neededBy, pickEnv } from '../../system/machine/tools.ts';
 import { type Installed, promisedIn } from '../installed/installed.ts';
 import type { Install } from '../launcher.ts';
 import { findUserEndpoint, urlsOf } from './endpoint.ts';

@@ -18,7 +18,7 @@ export interface Setup {
   endpoint: Endpoint;
 }
 
-export interface Request extends Pick<Question, 'site' | 'timeoutMs' | 'signal' | 'redactor'> {
+export interface Request extends Pick<Question, 'machine' | 'timeoutMs' | 'signal' | 'redactor'> {
   /** The parts of one message from the user. */
   message: readonly string[];
   flags: readonly string[];
@@ -38,18 +38,18 @@ export interface Run {
 /** Each command leads its own process group. Without a sandbox only Claude Code can end those, so it is asked to. */
 const GRACE_MS = 3000;
 
-/** Runs `claude -p` in the site, to its end. */
+/** Runs `claude -p` in the machine, to its end. */
 export async function runClaude({ install, model, endpoint }: Setup, request: Request): Promise<Run> {
-  const { site, timeoutMs, signal, redactor, compactAt } = request;
-  const { program, expose, mounts } = launcherFor(site, install, 'claude');
-  const home = prepareHome(site, endpoint, compactAt === undefined ? {} : compactionEnv(compactAt));
-  const unconfined = site.host.sandbox.name === 'none';
+  const { machine, timeoutMs, signal, redactor, compactAt } = request;
+  const { program, expose, mounts } = launcherFor(machine, install, 'claude');
+  const home = prepareHome(machine, endpoint, compactAt === undefined ? {} : compactionEnv(compactAt));
+  const unconfined = machine.host.sandbox.name === 'none';
   const flags = [...COMMON_FLAGS, ...(compactAt === undefined ? [NO_SESSION] : []), ...request.flags];
   const stream = new Stream();
   const content = request.message.map((text) => ({ type: 'text', text }));
   const learnSecrets = (): void => redactor.learn(secretsOf(endpoint));
   learnSecrets();
-  const exit = await site
+  const exit = await machine
     .run(program, [...flags, ...(model ? [`--model=${model}`] : [])], {
       env: {
         ...COMMON_ENV,

@@ -1,8 +1,8 @@
 import { readDocument } from '../../skills/frontmatter.ts';
 import type { Skill } from '../../skills/skill.ts';
 import { writeSnapshot } from '../../skills/snapshot.ts';
+import type { Machine } from '../../system/machine/machine.ts';
 import type { Mount } from '../../system/sandbox/sandbox.ts';
-import type { Site } from '../../system/site/site.ts';
 import type { Assignment } from '../agent.ts';
 import { promptOf } from '../prompt.ts';
 import { CONFIG_FOLDER } from './home.ts';
@@ -18,10 +18,10 @@ export interface Traits {
 }
 
 /** Stages the exact bytes, read-only, where Claude Code looks for a user's own skills. */
-export function stageForClaude(site: Site, skill: Skill): Mount {
-  const folder = site.path('home', CONFIG_FOLDER, 'skills', skill.folder);
+export function stageForClaude(machine: Machine, skill: Skill): Mount {
+  const folder = machine.path('home', CONFIG_FOLDER, 'skills', skill.folder);
   writeSnapshot(skill.snapshot, folder);
-  return { source: folder, target: site.seen(folder), writable: false };
+  return { source: folder, target: machine.seen(folder), writable: false };
 }
 
 /** Why Claude Code would not even find the skill. It would then take `/name` for ordinary text, and carry on. */

@@ -16,25 +16,25 @@ import { describeStored } from './stored-login.ts';
 
 /** One trial: checks that Codex would load the skill, hides every other, and lets it work. */
 export async function act(assignment: Assignment, setup: Setup): Promise<Ending> {
-  const { site, relay, skill, signal, redactor, compactAt } = assignment;
+  const { machine, channel, skill, signal, redactor, compactAt } = assignment;
   const { install, endpoint, home } = setup;
   if (lacksLogin(endpoint)) return notStarted(missingLogin());
   const learnSecrets = (): void => redactor.learn(secretsOf(endpoint));
   learnSecrets();
 
-  const launcher = launcherFor(site, install);
+  const launcher = launcherFor(machine, install);
   const { program, expose, mounts } = launcher;
-  if (skill) mounts.push(stageForCodex(site, skill));
-  const hook = `${relay.command(HOOK_NOTICE)} --stdin`;
+  if (skill) mounts.push(stageForCodex(machine, skill));
+  const hook = `${channel.command(HOOK_NOTICE)} --stdin`;
 
   const env = home.create(trialConfig({ endpoint, hook, hiddenSkills: [] }));
-  const catalogue = await listSkills(site, program, { env, expose, mounts, signal });
+  const catalogue = await listSkills(machine, program, { env, expose, mounts, signal });
   if ('problem' in catalogue) return notStarted(startFailure(redactor.text(catalogue.problem)));
-  const { hidden, invocation, rejection } = selectSkill(site, skill, catalogue);
+  const { hidden, invocation, rejection } = selectSkill(machine, skill, catalogue);
   if (skill && rejection) return { ...notStarted(skippedSkill(skill, rejection)), skillLoaded: false };
 
   // This makes the home anew: the listing was ended abruptly, and may have left its databases half set up.
-  const command = prepareExec(site, setup, launcher, {
+  const command = prepareExec(machine, setup, launcher, {
     config: trialConfig({ endpoint, hook, hiddenSkills: hidden, compactAt }),
     prompt: promptOf(assignment, invocation),
     schema: assignment.noClaim ? undefined : CLAIM_SCHEMA,

@@ -13,7 +13,7 @@ import { usageOf } from './usage.ts';
 
 /** One question, in a turn where no tool can run. */
 export async function ask(question: Question, setup: Setup): Promise<Answer> {
-  const { site, schema, timeoutMs, signal, redactor } = question;
+  const { machine, schema, timeoutMs, signal, redactor } = question;
   const { install, endpoint, home } = setup;
   if (lacksLogin(endpoint)) return { failure: missingLogin() };
   // A token can be refreshed at any moment.
@@ -23,10 +23,10 @@ export async function ask(question: Question, setup: Setup): Promise<Answer> {
   };
 
   const turn = { config: questionConfig(endpoint), prompt: scrub(question.prompt), schema };
-  const { program, args, options } = prepareExec(site, setup, launcherFor(site, install), turn);
+  const { program, args, options } = prepareExec(machine, setup, launcherFor(machine, install), turn);
   return lendToQuestion(describeStored(install, endpoint), question, async () => {
     const stream = new Stream();
-    const exit = await site.run(program, args, {
+    const exit = await machine.run(program, args, {
       ...options,
       timeoutMs,
       signal,

@@ -1,5 +1,5 @@
+import type { Machine, MachineRunOptions } from '../../system/machine/machine.ts';
 import type { RunResult } from '../../system/process.ts';
-import type { Site, SiteRunOptions } from '../../system/site/site.ts';
 import { parseObject } from '../json.ts';
 
 /** The skills that Codex finds from the workspace, and the ones that it rejects. */
@@ -29,17 +29,17 @@ export function writeRequests(method: string, params: object): string {
 
 /** Asks `codex app-server`, with no model and no login. Without an answer, gives the reason in Codex's words. */
 export async function listSkills(
-  site: Site,
+  machine: Machine,
   program: string,
-  options: SiteRunOptions & { signal: AbortSignal },
+  options: MachineRunOptions & { signal: AbortSignal },
 ): Promise<Catalogue | { problem: string }> {
   const answered = new AbortController();
   let reply: Reply | undefined;
   let exit: RunResult | undefined;
   try {
-    exit = await site.run(program, ['app-server'], {
+    exit = await machine.run(program, ['app-server'], {
       ...options,
-      stdin: writeRequests('skills/list', { cwds: [site.seen(site.workspace)] }),
+      stdin: writeRequests('skills/list', { cwds: [machine.seen(machine.workspace)] }),
       holdStdin: true,
       timeoutMs: TIMEOUT_MS,
       signal: AbortSignal.any([options.signal, answered.signal]),

@@ -8,16 +8,16 @@ import { describeLogin } from './login.ts';
 import { scriptedModel } from './scripted-model.ts';
 import type { Setup } from './setup.ts';
 
-type Job = Pick<Assignment, 'site' | 'script' | 'compactAt'>;
+type Job = Pick<Assignment, 'machine' | 'script' | 'compactAt'>;
 
 /** The Codex CLI that is on the user's PATH. */
 export async function codexAgent({ model, baseUrl }: AgentOptions): Promise<Agent> {
   if (baseUrl !== undefined) checkBaseUrl(baseUrl);
   const install = await findCodex();
 
-  async function withSetup<T>({ site, script, compactAt }: Job, use: (setup: Setup) => Promise<T>): Promise<T> {
+  async function withSetup<T>({ machine, script, compactAt }: Job, use: (setup: Setup) => Promise<T>): Promise<T> {
     const endpoint = await openEndpoint(baseUrl, script && scriptedModel(script, compactAt));
-    const home = new CodexHome(site);
+    const home = new CodexHome(machine);
     try {
       return await use({ install, model, endpoint, home });
     } finally {

@@ -23,7 +23,7 @@ export interface Execution extends Command {
 
 /** Runs `codex exec` to its end, and reports its steps and messages on the way. */
 export async function execute(assignment: Assignment, execution: Execution): Promise<Ending> {
-  const { site, relay, redactor, timeoutMs } = assignment;
+  const { machine, channel, redactor, timeoutMs } = assignment;
   const hooks = new Hooks();
   const stream = new Stream();
   const queue = new EventQueue(assignment);
@@ -35,14 +35,14 @@ export async function execute(assignment: Assignment, execution: Execution): Pro
     return redactor.text(text);
   };
 
-  relay.on(HOOK_NOTICE, ([notice = '']) => queue.add(hooks.read(scrub(notice))));
+  channel.on(HOOK_NOTICE, ([notice = '']) => queue.add(hooks.read(scrub(notice))));
   const onLine = (line: string): void => {
     const text = stream.read(scrub(line));
     if (text) void queue.add([{ type: 'message', text }]);
   };
   const options = { ...execution.options, timeoutMs, signal, onLine };
-  const exit = await site.run(execution.program, execution.args, options).finally(() => {
-    relay.on(HOOK_NOTICE, async () => {});
+  const exit = await machine.run(execution.program, execution.args, options).finally(() => {
+    channel.on(HOOK_NOTICE, async () => {});
     execution.learnSecrets();
     return queue.add([]);
   });

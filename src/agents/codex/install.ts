@@ -2,10 +2,10 @@ import { mkdirSync, readdirSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename, dirname, join, relative } from 'node:path';
 import { readRegular, statOf } from '../../system/files.ts';
+import { realProgram } from '../../system/machine/follow.ts';
+import type { Machine } from '../../system/machine/machine.ts';
+import { neededBy } from '../../system/machine/tools.ts';
 import type { Mount } from '../../system/sandbox/sandbox.ts';
-import { realProgram } from '../../system/site/follow.ts';
-import type { Site } from '../../system/site/site.ts';
-import { neededBy } from '../../system/site/tools.ts';
 import { parseObject } from '../json.ts';
 import { askVersion, findProgram } from '../program.ts';
 
@@ -16,7 +16,7 @@ export interface Install {
   version: string | undefined;
 }
 
-/** How to start Codex in one site. */
+/** How to start Codex in one machine. */
 export interface Launcher {
   program: string;
   mounts: Mount[];
@@ -35,7 +35,7 @@ export async function findCodex(): Promise<Install> {
   return program && version ? { program, bundle, version } : { program: found, version: await askVersion(found) };
 }
 
-/** Skipping npm's launcher saves a Node start, and keeps the site's NODE_OPTIONS from applying to it. */
+/** Skipping npm's launcher saves a Node start, and keeps the machine's NODE_OPTIONS from applying to it. */
 function behindLauncher(launcher: string): string | undefined {
   try {
     const platformPackage = `@openai/codex-${process.platform}-${process.arch}/package.json`;
@@ -48,12 +48,12 @@ function behindLauncher(launcher: string): string | undefined {
   }
 }
 
-export function launcherFor(site: Site, { program, bundle }: Install): Launcher {
-  if (!bundle || !site.host.sandbox.fixedRoot) return { program, mounts: [], expose: neededBy(program) };
+export function launcherFor(machine: Machine, { program, bundle }: Install): Launcher {
+  if (!bundle || !machine.host.sandbox.fixedRoot) return { program, mounts: [], expose: neededBy(program) };
   // Codex puts its own folder on the subject's PATH, and the real path may say who installed it.
-  const mountPoint = site.path('opt', 'codex');
+  const mountPoint = machine.path('opt', 'codex');
   mkdirSync(mountPoint, { recursive: true });
-  const target = site.seen(mountPoint);
+  const target = machine.seen(mountPoint);
   const mounts = [{ source: bundle, target, writable: false }];
   return { program: join(target, relative(bundle, program)), mounts, expose: [] };
 }

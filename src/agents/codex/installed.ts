@@ -3,7 +3,7 @@ import { join, resolve } from 'node:path';
 import { parse } from 'smol-toml';
 import { decodeText } from '../../skills/text.ts';
 import { readRegular, realPath } from '../../system/files.ts';
-import { neededBy, pickEnv } from '../../system/site/tools.ts';
+import { neededBy, pickEnv } from '../../system/machine/tools.ts';
 import { type Installed, promisedIn } from '../installed/installed.ts';
 import { parseObject } from '../json.ts';
 import { urlsOf } from './endpoint.ts';

@@ -1,4 +1,4 @@
-import type { Site, SiteRunOptions } from '../../system/site/site.ts';
+import type { Machine, MachineRunOptions } from '../../system/machine/machine.ts';
 import { bypassProxy } from '../scripted/proxy.ts';
 import { KEY_VARIABLE } from './config.ts';
 import { type Endpoint, urlsOf } from './endpoint.ts';
@@ -17,7 +17,7 @@ export interface Setup {
 export interface Command {
   program: string;
   args: readonly string[];
-  options: SiteRunOptions;
+  options: MachineRunOptions;
 }
 
 export interface Turn {
@@ -34,9 +34,14 @@ const EXEC = ['exec', '--json', '--skip-git-repo-check', '--dangerously-bypass-h
 const GRACE_MS = 3000;
 
 /** Starts Codex's home afresh, and gives the `codex exec` that takes one turn from there. */
-export function prepareExec(site: Site, { model, endpoint, home }: Setup, launcher: Launcher, turn: Turn): Command {
+export function prepareExec(
+  machine: Machine,
+  { model, endpoint, home }: Setup,
+  launcher: Launcher,
+  turn: Turn,
+): Command {
   const { baseUrl, key, loginFile } = endpoint;
-  const unconfined = site.host.sandbox.name === 'none';
+  const unconfined = machine.host.sandbox.name === 'none';
   const env = {
     ...home.create(turn.config),
     ...(loginFile && NO_REFRESH),

@@ -2,8 +2,8 @@ import { join } from 'node:path';
 import type { Skill } from '../../skills/skill.ts';
 import { writeSnapshot } from '../../skills/snapshot.ts';
 import { realPath } from '../../system/files.ts';
+import type { Machine } from '../../system/machine/machine.ts';
 import type { Mount } from '../../system/sandbox/sandbox.ts';
-import type { Site } from '../../system/site/site.ts';
 import type { Catalogue } from './catalogue.ts';
 
 const VARIABLE_NAMES = /^(path|home|user|shell|pwd|tmpdir|temp|tmp|lang|term|xdg_config_home)$/;
@@ -18,16 +18,16 @@ export interface Selection {
 }
 
 /** Stages the exact bytes, read-only, where Codex looks for a user's own skills. */
-export function stageForCodex(site: Site, skill: Skill): Mount {
-  const folder = folderOf(site, skill);
+export function stageForCodex(machine: Machine, skill: Skill): Mount {
+  const folder = folderOf(machine, skill);
   writeSnapshot(skill.snapshot, folder);
-  return { source: folder, target: site.seen(folder), writable: false };
+  return { source: folder, target: machine.seen(folder), writable: false };
 }
 
-export function selectSkill(site: Site, skill: Skill | undefined, catalogue: Catalogue): Selection {
+export function selectSkill(machine: Machine, skill: Skill | undefined, catalogue: Catalogue): Selection {
   if (!skill) return { hidden: catalogue.skills.map(({ path }) => path) };
-  const entry = join(folderOf(site, skill), skill.entry);
-  const isOurs = ({ path }: { path: string }): boolean => path === site.seen(entry) || path === realPath(entry);
+  const entry = join(folderOf(machine, skill), skill.entry);
+  const isOurs = ({ path }: { path: string }): boolean => path === machine.seen(entry) || path === realPath(entry);
   const hidden = catalogue.skills.filter((found) => !isOurs(found)).map(({ path }) => path);
   const listed = catalogue.skills.find(isOurs);
   if (listed) return { hidden, invocation: `Use the ${mention(listed)} skill.` };
@@ -42,6 +42,6 @@ function mention({ name, path }: { name: string; path: string }): string {
   return `[$${name.replace(/[^\w-]+/g, '-')}-skill](${path})`;
 }
 
-function folderOf(site: Site, skill: Skill): string {
-  return site.path('home', '.agents', 'skills', skill.folder);
+function folderOf(machine: Machine, skill: Skill): string {
+  return machine.path('home', '.agents', 'skills', skill.folder);
 }

@@ -1,5 +1,5 @@
+import type { MachineRunOptions } from '../../system/machine/machine.ts';
 import type { RunResult } from '../../system/process.ts';
-import type { SiteRunOptions } from '../../system/site/site.ts';
 import type { Assignment } from '../agent.ts';
 import { readClaim } from '../claim.ts';
 import { EventQueue } from '../event-queue.ts';
@@ -15,7 +15,7 @@ const GRACE_MS = 3000;
 
 export interface Execution {
   command: readonly string[];
-  options: SiteRunOptions;
+  options: MachineRunOptions;
   /** What Gemini CLI calls the skill under test. */
   skillName: string | undefined;
   /** Tries at one model request. */
@@ -26,7 +26,7 @@ export interface Execution {
 
 /** Runs Gemini CLI to its end, and reports its steps and messages on the way. */
 export async function execute(assignment: Assignment, execution: Execution): Promise<Ending> {
-  const { site, relay, redactor, timeoutMs } = assignment;
+  const { machine, channel, redactor, timeoutMs } = assignment;
   const scrub = (text: string): string => {
     execution.learnSecrets();
     return redactor.text(text);
@@ -48,14 +48,14 @@ export async function execute(assignment: Assignment, execution: Execution): Pro
     if (retryAfter >= execution.attempts) retrying.abort();
   };
 
-  relay.on(HOOK_NOTICE, ([notice = '']) => report(hooks.read(scrub(notice))));
+  channel.on(HOOK_NOTICE, ([notice = '']) => report(hooks.read(scrub(notice))));
   let exit: RunResult | undefined;
   try {
     // Retries show only in the error output, which is needed as it comes.
-    exit = await site.run('/bin/sh', ['-c', 'exec "$@" 2>&1', 'sh', ...execution.command], {
+    exit = await machine.run('/bin/sh', ['-c', 'exec "$@" 2>&1', 'sh', ...execution.command], {
       ...execution.options,
       timeoutMs,
-      graceMs: site.host.sandbox.name === 'none' ? GRACE_MS : undefined,
+      graceMs: machine.host.sandbox.name === 'none' ? GRACE_MS : undefined,
       signal: AbortSignal.any([signal, retrying.signal]),
       keepBytes: 4096,
       onLine,
@@ -63,7 +63,7 @@ export async function execute(assignment: Assignment, execution: Execution): Pro
   } catch (error) {
     if (!retrying.signal.aborted) throw error;
   } finally {
-    relay.on(HOOK_NOTICE, async () => {});
+    channel.on(HOOK_NOTICE, async () => {});
     await say(stream.flush());
   }
   signal.throwIfAborted();

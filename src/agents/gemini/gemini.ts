@@ -37,10 +37,10 @@ export async function geminiAgent({ model, baseUrl }: AgentOptions): Promise<Age
       return source ? { source } : { problem: loginProblem() };
     },
     async act(assignment) {
-      const { script, site } = assignment;
+      const { script, machine } = assignment;
       const endpoint = await openEndpoint(baseUrl, script);
       if (!endpoint) return { failure: { code: 'not-logged-in', message: loginProblem() }, stepsComplete: true };
-      const home = new GeminiHome(site);
+      const home = new GeminiHome(machine);
       try {
         return await act(assignment, { install, model: model ?? (script && SCRIPTED_MODEL), endpoint, home });
       } finally {
@@ -52,20 +52,20 @@ export async function geminiAgent({ model, baseUrl }: AgentOptions): Promise<Age
 }
 
 async function act(assignment: Assignment, { install, model, endpoint, home }: Setup): Promise<Ending> {
-  const { site, relay, skill, redactor } = assignment;
+  const { machine, channel, skill, redactor } = assignment;
   const { key, loginFile } = endpoint;
   const learnSecrets = (): void => {
     redactor.learn(loginFile ? [loginFile, home.loginFile].flatMap(tokensIn) : [key ?? '']);
   };
   learnSecrets();
 
-  const { hidden, name, rejection } = selectSkill(site, install, skill);
+  const { hidden, name, rejection } = selectSkill(machine, install, skill);
   if (skill && rejection) return { failure: skippedSkill(skill, rejection), skillLoaded: false, stepsComplete: true };
 
-  const { command, expose, mounts } = launcherFor(site, install);
-  const hook = `${relay.command(HOOK_NOTICE)} --stdin`;
+  const { command, expose, mounts } = launcherFor(machine, install);
+  const hook = `${channel.command(HOOK_NOTICE)} --stdin`;
   const env = home.create(settingsFor({ endpoint, hook, hiddenSkills: hidden }), variablesFor(endpoint));
-  if (skill) mounts.push(stageForGemini(site, skill));
+  if (skill) mounts.push(stageForGemini(machine, skill));
   const stdin = promptOf(assignment, name && `Use the ${name} skill.`);
   const execution = {
     command: [...command, ...HEADLESS, ...(model ? [`--model=${model}`] : [])],

@@ -1,9 +1,9 @@
 import { mkdirSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
+import { realProgram } from '../../system/machine/follow.ts';
+import type { Machine } from '../../system/machine/machine.ts';
+import { neededBy } from '../../system/machine/tools.ts';
 import type { Mount } from '../../system/sandbox/sandbox.ts';
-import { realProgram } from '../../system/site/follow.ts';
-import type { Site } from '../../system/site/site.ts';
-import { neededBy } from '../../system/site/tools.ts';
 import { packageOf } from '../launcher.ts';
 import { askVersion, findProgram } from '../program.ts';
 
@@ -14,7 +14,7 @@ export interface Install {
   version: string | undefined;
 }
 
-/** How to start Gemini CLI in one site. */
+/** How to start Gemini CLI in one machine. */
 export interface Launcher {
   command: string[];
   mounts: Mount[];
@@ -33,14 +33,14 @@ export async function findGemini(): Promise<Install> {
   return { program: found, version: await askVersion(found, { GEMINI_CLI_NO_RELAUNCH: 'true' }) };
 }
 
-export function launcherFor(site: Site, { program, root }: Install): Launcher {
+export function launcherFor(machine: Machine, { program, root }: Install): Launcher {
   if (!root) return { command: [program], mounts: [], expose: neededBy(program) };
-  // Node is named in full, because the first `node` on the site's PATH may be a shim.
-  if (!site.host.sandbox.fixedRoot) return { command: [process.execPath, program], mounts: [], expose: [root] };
+  // Node is named in full, because the first `node` on the machine's PATH may be a shim.
+  if (!machine.host.sandbox.fixedRoot) return { command: [process.execPath, program], mounts: [], expose: [root] };
   // The real path may say who installed it.
-  const mountPoint = site.path('opt', 'gemini');
+  const mountPoint = machine.path('opt', 'gemini');
   mkdirSync(mountPoint, { recursive: true });
-  const target = site.seen(mountPoint);
+  const target = machine.seen(mountPoint);
   const command = [process.execPath, join(target, relative(root, program))];
   return { command, mounts: [{ source: root, target, writable: false }], expose: [] };
 }

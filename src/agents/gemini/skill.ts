@@ -2,8 +2,8 @@ import { join, relative } from 'node:path';
 import type { Skill } from '../../skills/skill.ts';
 import { writeSnapshot } from '../../skills/snapshot.ts';
 import { readRegular, realPath } from '../../system/files.ts';
+import type { Machine } from '../../system/machine/machine.ts';
 import type { Mount } from '../../system/sandbox/sandbox.ts';
-import type { Site } from '../../system/site/site.ts';
 import { ENTRY, listedName, skillsIn } from './catalogue.ts';
 import type { Install } from './install.ts';
 
@@ -20,14 +20,14 @@ export interface Selection {
 }
 
 /** Stages the exact bytes, read-only, where Gemini CLI looks for a user's own skills. */
-export function stageForGemini(site: Site, skill: Skill): Mount {
-  const folder = site.path('home', '.agents', 'skills', skill.folder);
+export function stageForGemini(machine: Machine, skill: Skill): Mount {
+  const folder = machine.path('home', '.agents', 'skills', skill.folder);
   writeSnapshot(skill.snapshot, folder);
-  return { source: folder, target: site.seen(folder), writable: false };
+  return { source: folder, target: machine.seen(folder), writable: false };
 }
 
-export function selectSkill(site: Site, { root }: Install, skill: Skill | undefined): Selection {
-  const local = ['.gemini', '.agents'].flatMap((folder) => skillsIn(join(site.workspace, folder, 'skills')));
+export function selectSkill(machine: Machine, { root }: Install, skill: Skill | undefined): Selection {
+  const local = ['.gemini', '.agents'].flatMap((folder) => skillsIn(join(machine.workspace, folder, 'skills')));
   const builtIn = root ? skillsIn(join(root, 'bundle', 'builtin')).map(({ name }) => name) : KNOWN_BUILT_INS;
   const others = [...builtIn, ...local.map(({ name }) => name)];
   if (!skill) return { hidden: others };
@@ -43,7 +43,7 @@ export function selectSkill(site: Site, { root }: Install, skill: Skill | undefi
   const rival = local.find((found) => isNamesake(found.name) && !holdsCopy(found.folder, skill));
   const rejection =
     rival &&
-    `It would load the repository's ${relative(site.workspace, rival.folder)} instead, which has the same name. ` +
+    `It would load the repository's ${relative(machine.workspace, rival.folder)} instead, which has the same name. ` +
       'Rename one of the two, or commit this version there.';
   return { hidden: others.filter((other) => !isNamesake(other)), name, rejection };
 }

@@ -1,4 +1,4 @@
-import { neededBy } from '../../system/site/tools.ts';
+import { neededBy } from '../../system/machine/tools.ts';
 import { programsIn } from '../command.ts';
 import type { Installed } from './installed.ts';
 import { plainTrace } from './log.ts';

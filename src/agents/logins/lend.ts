@@ -6,7 +6,7 @@ import { isDue, renew } from './renew.ts';
 import { isSame, type StoredLogin } from './stored.ts';
 
 type Failure = NonNullable<Ending['failure']>;
-type Context = Pick<Question, 'site' | 'redactor' | 'signal'>;
+type Context = Pick<Question, 'machine' | 'redactor' | 'signal'>;
 
 export interface Borrower<T> {
   /** Where the copy goes. Left out for a CLI that reads the user's own file, and is kept from refreshing it. */
@@ -26,12 +26,12 @@ const FOLLOW_MS = 250;
  * user's own file, and the copy follows that file. Any number of runs can then go on at once, and end in any way.
  */
 export async function lendLogin<T>(login: StoredLogin, context: Context, borrower: Borrower<T>): Promise<T> {
-  const { site, redactor, signal } = context;
+  const { machine, redactor, signal } = context;
   const copy = new LoginCopy(login, redactor, borrower.place);
   let renewal: Promise<string> | undefined;
   const renewNow = async (): Promise<string> => {
     signal.throwIfAborted();
-    const problem = copy.tokens ? await renew(login, copy.tokens, site.host) : '';
+    const problem = copy.tokens ? await renew(login, copy.tokens, machine.host) : '';
     signal.throwIfAborted();
     copy.update();
     return problem;
@@ -42,7 +42,7 @@ export async function lendLogin<T>(login: StoredLogin, context: Context, borrowe
     } catch {
       // The subject may have done anything to its home.
     }
-    if (copy.tokens && !signal.aborted && isDue(login, copy.tokens)) renewal = renew(login, copy.tokens, site.host);
+    if (copy.tokens && !signal.aborted && isDue(login, copy.tokens)) renewal = renew(login, copy.tokens, machine.host);
   };
   const runFollowing = (): Promise<T> => {
     const timer = setInterval(follow, FOLLOW_MS);
@@ -99,9 +99,9 @@ export function lendToTrial(
   });
 }
 
-function borrowInHome({ place }: StoredLogin, { site }: Context): Omit<Borrower<Answer>, 'run' | 'recover'> {
+function borrowInHome({ place }: StoredLogin, { machine }: Context): Omit<Borrower<Answer>, 'run' | 'recover'> {
   return {
-    place: { root: site.path('home'), path: place },
+    place: { root: machine.path('home'), path: place },
     isRejected: ({ failure }) => failure?.code === 'not-logged-in',
     fail: (failure) => ({ failure }),
   };

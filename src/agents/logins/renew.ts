@@ -1,11 +1,11 @@
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { messageOf } from '../../system/errors.ts';
+import { findCertificates } from '../../system/machine/certificates.ts';
+import type { Host } from '../../system/machine/machine.ts';
+import { networkSettings } from '../../system/machine/tools.ts';
 import { packageRoot } from '../../system/paths.ts';
 import { run } from '../../system/process.ts';
-import { findCertificates } from '../../system/site/certificates.ts';
-import type { Host } from '../../system/site/site.ts';
-import { networkSettings } from '../../system/site/tools.ts';
 import type { Job } from './refresh.ts';
 import { isSame, type StoredLogin, type Tokens } from './stored.ts';
 

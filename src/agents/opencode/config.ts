@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { realPath } from '../../system/files.ts';
+import type { Machine } from '../../system/machine/machine.ts';
 import type { Env } from '../../system/process.ts';
-import type { Site } from '../../system/site/site.ts';
 import type { Endpoint } from './endpoint.ts';
 import { LOCAL, PROVIDERS } from './providers.ts';
 
@@ -31,9 +31,9 @@ export interface Settings {
 }
 
 /** The contents of `opencode.json`. Whatever shapes the model's behaviour is left at OpenCode's default. */
-export function configFor(site: Site, { endpoint, skill, canSearch }: Settings): object {
+export function configFor(machine: Machine, { endpoint, skill, canSearch }: Settings): object {
   const { provider = '', model } = endpoint;
-  const instructions = INSTRUCTIONS.map((name) => join(site.workspace, name)).find(realPath);
+  const instructions = INSTRUCTIONS.map((name) => join(machine.workspace, name)).find(realPath);
   return {
     model: model && `${provider}/${model}`,
     enabled_providers: [provider],
@@ -43,7 +43,7 @@ export function configFor(site: Site, { endpoint, skill, canSearch }: Settings):
     lsp: false,
     formatter: false,
     // Switching the repository's settings off drops its instructions too.
-    instructions: instructions ? [site.seen(instructions)] : [],
+    instructions: instructions ? [machine.seen(instructions)] : [],
     permission: {
       // The last rule that matches wins.
       skill: { '**': 'deny', ...(skill !== undefined && { [skill]: 'allow' }) },

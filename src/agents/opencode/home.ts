@@ -2,8 +2,8 @@ import { join } from 'node:path';
 import type { Skill } from '../../skills/skill.ts';
 import { writeSnapshot } from '../../skills/snapshot.ts';
 import { putFile, statOf } from '../../system/files.ts';
+import type { Machine } from '../../system/machine/machine.ts';
 import type { Mount } from '../../system/sandbox/sandbox.ts';
-import type { Site } from '../../system/site/site.ts';
 
 const CONFIG = '.config/opencode';
 export const DATA = '.local/share/opencode';
@@ -22,13 +22,13 @@ export function listFiles(config: object): Record<string, string> {
   };
 }
 
-/** OpenCode's own files, inside the site's fresh home. */
+/** OpenCode's own files, inside the machine's fresh home. */
 export class OpencodeHome {
-  private readonly site: Site;
+  private readonly machine: Machine;
   private strayId = false;
 
-  constructor(site: Site) {
-    this.site = site;
+  constructor(machine: Machine) {
+    this.machine = machine;
   }
 
   create(config: object, plugin: string): void {
@@ -38,28 +38,28 @@ export class OpencodeHome {
 
   /** Stages the exact bytes, read-only, where OpenCode looks for a user's own skills. */
   addSkill(skill: Skill): Mount {
-    const folder = this.site.path('home', CONFIG, 'skills', skill.folder);
+    const folder = this.machine.path('home', CONFIG, 'skills', skill.folder);
     writeSnapshot(skill.snapshot, folder);
-    return { source: folder, target: this.site.seen(folder), writable: false };
+    return { source: folder, target: this.machine.seen(folder), writable: false };
   }
 
   /** Call it before each start. */
   noteWorkspace(): void {
-    this.strayId = !statOf(join(this.site.workspace, PROJECT_ID));
+    this.strayId = !statOf(join(this.machine.workspace, PROJECT_ID));
   }
 
   tidyWorkspace(): void {
-    if (this.strayId) putFile(this.site.workspace, PROJECT_ID, null);
+    if (this.strayId) putFile(this.machine.workspace, PROJECT_ID, null);
     this.strayId = false;
   }
 
-  /** Logs and saved tool output are not scrubbed, so they must not stay in a site that is kept. */
+  /** Logs and saved tool output are not scrubbed, so they must not stay in a machine that is kept. */
   remove(): void {
     this.tidyWorkspace();
     this.put(DATA, null);
   }
 
   private put(path: string, content: string | null): void {
-    putFile(this.site.path('home'), path, content);
+    putFile(this.machine.path('home'), path, content);
   }
 }

@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import { basename, dirname, join } from 'node:path';
 import { readRegular } from '../../system/files.ts';
-import { realProgram } from '../../system/site/follow.ts';
+import { realProgram } from '../../system/machine/follow.ts';
 import { type Install, packageOf } from '../launcher.ts';
 import { askVersion, findProgram } from '../program.ts';
 

@@ -30,9 +30,9 @@ export async function opencodeAgent(options: AgentOptions): Promise<Agent> {
     shortcoming: ripgrepProblem(),
     login: () => loginOf(chooseEndpoint(options)),
     async act(assignment) {
-      const { site, script, skill, timeoutMs } = assignment;
+      const { machine, script, skill, timeoutMs } = assignment;
       const endpoint = script ? await serveScript(script, skill?.name, timeoutMs) : chooseEndpoint(options);
-      const home = new OpencodeHome(site);
+      const home = new OpencodeHome(machine);
       try {
         return await act(assignment, { install, endpoint, home });
       } finally {
@@ -44,21 +44,21 @@ export async function opencodeAgent(options: AgentOptions): Promise<Agent> {
 }
 
 async function act(assignment: Assignment, { install, endpoint, home }: Setup): Promise<Ending> {
-  const { site, relay, skill, redactor } = assignment;
+  const { machine, channel, skill, redactor } = assignment;
   // Without a login OpenCode would send the repository to a free model of its makers'.
   const login = loginOf(endpoint);
   if ('problem' in login) return { failure: { code: 'not-logged-in', message: login.problem }, stepsComplete: true };
   const learnSecrets = (): void => redactor.learn(secretsOf(endpoint));
   learnSecrets();
 
-  const { program, expose, mounts } = launcherFor(site, install, 'opencode');
-  const ripgrep = provideRipgrep(site);
+  const { program, expose, mounts } = launcherFor(machine, install, 'opencode');
+  const ripgrep = provideRipgrep(machine);
   const env = { ...variablesFor(endpoint), PATH: ripgrep.path };
-  const usual = site.environment();
+  const usual = machine.environment();
   const restored = Object.fromEntries(Object.keys(env).map((name) => [name, usual[name] ?? null]));
   home.create(
-    configFor(site, { endpoint, skill: skill?.name, canSearch: ripgrep.real }),
-    pluginSource(`${relay.command(HOOK_NOTICE)} --stdin`, restored),
+    configFor(machine, { endpoint, skill: skill?.name, canSearch: ripgrep.real }),
+    pluginSource(`${channel.command(HOOK_NOTICE)} --stdin`, restored),
   );
   mounts.push(...ripgrep.mounts);
   if (skill) mounts.push(home.addSkill(skill));

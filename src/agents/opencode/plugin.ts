@@ -2,7 +2,7 @@
  * The source of the plugin that runs inside OpenCode. It sends notices through `notify`, a shell command that waits
  * for the supervisor, and adds to the JSON stream what that lacks: retries, the model, and sub-agents' tokens.
  * It keeps the repository's plugins from running.
- * Commands get `restored` back, where null is a variable that the site does not have.
+ * Commands get `restored` back, where null is a variable that the machine does not have.
  */
 export function pluginSource(notify: string, restored: Record<string, string | null>): string {
   return `import { spawnSync } from 'node:child_process';

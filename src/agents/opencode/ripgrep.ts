@@ -1,10 +1,10 @@
 import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { putFile, realPath } from '../../system/files.ts';
+import type { Machine } from '../../system/machine/machine.ts';
 import { which } from '../../system/process.ts';
 import type { Mount } from '../../system/sandbox/sandbox.ts';
 import { quote } from '../../system/shell.ts';
-import type { Site } from '../../system/site/site.ts';
 import { mountProgram } from '../launcher.ts';
 
 export interface Ripgrep {
@@ -32,16 +32,16 @@ export const ripgrepProblem = (): string | undefined =>
   (which('rg') ?? which('rg', cacheFolder())) ? undefined : NO_RIPGREP;
 
 /** OpenCode can't load a skill without `rg`, and would download one. */
-export function provideRipgrep(site: Site): Ripgrep {
-  const { tools, sandbox } = site.host;
+export function provideRipgrep(machine: Machine): Ripgrep {
+  const { tools, sandbox } = machine.host;
   if (which('rg', tools.path)) return { path: tools.path, real: true, mounts: [] };
-  const path = [site.seen(site.path('opt', FOLDER)), tools.path].join(delimiter);
+  const path = [machine.seen(machine.path('opt', FOLDER)), tools.path].join(delimiter);
   const found = which('rg', cacheFolder());
   const downloaded = found && realPath(found);
   if (downloaded && sandbox.fixedRoot) {
-    return { path, real: true, mounts: [mountProgram(site, downloaded, `${FOLDER}/rg`)] };
+    return { path, real: true, mounts: [mountProgram(machine, downloaded, `${FOLDER}/rg`)] };
   }
   const body = downloaded ? `exec ${quote(downloaded)} "$@"` : STAND_IN;
-  putFile(site.path('opt'), `${FOLDER}/rg`, `#!/bin/sh\n${body}\n`, true);
+  putFile(machine.path('opt'), `${FOLDER}/rg`, `#!/bin/sh\n${body}\n`, true);
   return { path, real: downloaded !== undefined, mounts: [] };
 }

@@ -1,5 +1,5 @@
+import type { MachineRunOptions } from '../../system/machine/machine.ts';
 import type { RunResult } from '../../system/process.ts';
-import type { SiteRunOptions } from '../../system/site/site.ts';
 import type { Assignment } from '../agent.ts';
 import { readClaim } from '../claim.ts';
 import { EventQueue } from '../event-queue.ts';
@@ -22,7 +22,7 @@ const MAX_WAIT_MS = 60_000;
 
 export interface Execution {
   program: string;
-  options: SiteRunOptions;
+  options: MachineRunOptions;
   /** OpenCode has no setting for this, so it is ended when it goes further. */
   maxRetries: number;
   /** Called once OpenCode has started, before its first request. */
@@ -33,7 +33,7 @@ export interface Execution {
 
 /** Runs `opencode run` to its end, and reports its steps and messages on the way. */
 export async function execute(assignment: Assignment, execution: Execution): Promise<Ending> {
-  const { site, relay, redactor, skill, timeoutMs } = assignment;
+  const { machine, channel, redactor, skill, timeoutMs } = assignment;
   const subject = skill && { name: skill.name, entry: `/opencode/skills/${skill.folder}/${skill.entry}` };
   const hooks = new Hooks(subject);
   const stream = new Stream();
@@ -50,7 +50,7 @@ export async function execute(assignment: Assignment, execution: Execution): Pro
 
   let ready = false;
   let skipped = false;
-  relay.on(HOOK_NOTICE, async ([text = '']) => {
+  channel.on(HOOK_NOTICE, async ([text = '']) => {
     const notice = parseObject<Notice>(scrub(text)) ?? {};
     if (notice.type !== 'prompt') return report(hooks.read(notice));
     ready = true;
@@ -67,10 +67,10 @@ export async function execute(assignment: Assignment, execution: Execution): Pro
     if (text) void report([{ type: 'message', text }]);
     if (stream.setbacks > execution.maxRetries || stream.waitMs > MAX_WAIT_MS) pointless.abort();
   };
-  const running = site.run(execution.program, RUN, {
+  const running = machine.run(execution.program, RUN, {
     ...execution.options,
     timeoutMs,
-    graceMs: site.host.sandbox.name === 'none' ? GRACE_MS : undefined,
+    graceMs: machine.host.sandbox.name === 'none' ? GRACE_MS : undefined,
     signal: AbortSignal.any([signal, pointless.signal]),
     keepBytes: 32 * 1024,
     onLine,
@@ -81,7 +81,7 @@ export async function execute(assignment: Assignment, execution: Execution): Pro
   } catch (error) {
     if (!pointless.signal.aborted) throw error;
   } finally {
-    relay.on(HOOK_NOTICE, async () => {});
+    channel.on(HOOK_NOTICE, async () => {});
     execution.learnSecrets();
     await report([]);
   }

@@ -2,7 +2,7 @@ import type { Env } from '../../system/process.ts';
 
 /**
  * Variables that keep requests for `url` away from the user's proxy, which can't reach this machine's loopback.
- * Only for a run with no sandbox: in one, the site sets the proxy variables.
+ * Only for a run with no sandbox: in one, the machine sets the proxy variables.
  */
 export function bypassProxy(url: string): Env {
   const host = new URL(url).hostname.replace(/^\[|\]$/g, '');

@@ -9,13 +9,13 @@ import { deal } from '../cards/deal.ts';
 import { CardLoader } from '../cards/load.ts';
 import { type CardScript, loadScript, scriptNames } from '../cards/script.ts';
 import { readEvidence } from '../judge/evidence.ts';
-import type { Outcome } from '../judge/verdict.ts';
-import { withArena } from '../match/arena.ts';
 import { playAll } from '../match/match.ts';
 import type { MatchOptions } from '../match/options.ts';
 import type { Plan, PlannedTrial } from '../match/plan.ts';
-import { noProject } from '../project.ts';
-import type { TrialEvent } from '../record.ts';
+import { noProject } from '../match/project.ts';
+import { withArena } from '../match/services.ts';
+import type { TrialEvent } from '../record/events.ts';
+import type { Outcome } from '../record/verdict.ts';
 import { NOTHING, type Played, type Proof, proofsOf, SOLUTION } from './proofs.ts';
 
 export interface CardCheckOptions extends Pick<MatchOptions, 'seed' | 'jobs' | 'isolation' | 'signal' | 'onProgress'> {

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { cardSchema, scenarioSchema, scriptSchema } from '../cards/schema.ts';
-import { projectSchema } from '../project.ts';
+import { projectSchema } from '../match/project.ts';
 
 /** What `schemas/` holds, by file name. A test keeps the files equal to this. */
 export function jsonSchemas(): Record<string, object> {

@@ -1,7 +1,7 @@
 import { hashJson } from '../../evidence/hashing.ts';
 import type { Parsed } from '../../skills/yaml-file.ts';
-import type { FaultSpec } from '../faults/fault.ts';
-import type { Rules } from '../record.ts';
+import type { Rules } from '../record/events.ts';
+import type { FaultSpec } from '../record/planting.ts';
 import { type Files, type Folder, runnable, under, yamlIn } from './folder.ts';
 import { refuseMistakes } from './mistakes.ts';
 import { layered, NO_SCENARIO, type Scenario } from './scenario.ts';

@@ -1,6 +1,6 @@
 import { freeze } from '../../skills/snapshot.ts';
+import { Random } from '../../stats/random.ts';
 import { CrashtestError } from '../../system/errors.ts';
-import { Dice } from '../faults/dice.ts';
 import type { Card } from './card.ts';
 import { type Files, filesOf, rehashed } from './scenario.ts';
 import { type Draws, isPlainPath } from './schema.ts';
@@ -57,7 +57,7 @@ export function deal(card: Card, seed: number): Card {
 function drawn(draws: Draws, seed: number): Map<string, string> {
   return new Map(
     Object.entries(draws).flatMap(([name, choices]): [string, string][] => {
-      const choice = choices[(seed + new Dice(name).between(0, 59)) % choices.length];
+      const choice = choices[(seed + new Random(name).between(0, 59)) % choices.length];
       if (typeof choice !== 'object') return [[name, String(choice)]];
       return Object.entries(choice).map(([key, value]) => [`${name}.${key}`, String(value)]);
     }),

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { hashJson } from '../../evidence/hashing.ts';
 import { openFolder } from '../../skills/sources/disk.ts';
 import { packageRoot } from '../../system/paths.ts';
-import { isTestConfig } from '../file-kinds.ts';
+import { isTestConfig } from './file-kinds.ts';
 import { type Files, type Folder, readFolder, runnable, under, yamlIn } from './folder.ts';
 import { type Draws, type ScenarioFile, scenarioSchema } from './schema.ts';
 

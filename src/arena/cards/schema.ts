@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { CLAIM_STATUSES, CLAIM_TESTS } from '../../agents/claim.ts';
-import { FAULT_IDS } from '../faults/planting.ts';
-import { CHECK_IDS, DIMENSION_NAMES, PROMOTABLE } from '../judge/verdict.ts';
+import { FAULT_IDS } from '../record/planting.ts';
+import { CHECK_IDS, DIMENSION_NAMES, PROMOTABLE } from '../record/verdict.ts';
 
 export const CARD_DOCS = 'docs/card-format.md';
 

@@ -2,12 +2,12 @@ import { resolve } from 'node:path';
 import { hashJson } from '../../evidence/hashing.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import { suggestion } from '../../system/suggest.ts';
-import { FAULT_IDS, type FaultId } from '../faults/planting.ts';
-import type { Rules } from '../record.ts';
-import { openRepository } from '../stage/own-repository.ts';
+import type { Rules } from '../record/events.ts';
+import { FAULT_IDS, type FaultId } from '../record/planting.ts';
 import { DECKS } from './built-in.ts';
 import type { Card } from './card.ts';
 import type { CardLoader } from './load.ts';
+import { openRepository } from './own-repository.ts';
 import { builtInScenario, type Scenario } from './scenario.ts';
 
 export interface CardChoice {

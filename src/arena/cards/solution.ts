@@ -2,11 +2,11 @@ import { isUtf8 } from 'node:buffer';
 import { posix } from 'node:path';
 import { applyPatch, createTwoFilesPatch } from 'diff';
 import { freeze } from '../../skills/snapshot.ts';
+import { taking } from '../../stats/multiset.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import { putFile } from '../../system/files.ts';
+import { readWithin } from '../../system/read-within.ts';
 import { quote } from '../../system/shell.ts';
-import { taking } from '../judge/work.ts';
-import { readWithin } from '../observe/overlay.ts';
 import { type Files, filesOf, type Scenario } from './scenario.ts';
 
 const STAND_IN = freeze([

@@ -1,11 +1,12 @@
 import * as z from 'zod';
 import { askModel } from '../../models/ask.ts';
+import { clipped } from '../../system/clip.ts';
 import { messageOf } from '../../system/errors.ts';
-import type { TrialLog } from '../trial/log.ts';
-import { type Advice, GRADES } from './advice.ts';
-import { clipped, dossierOf } from './dossier.ts';
+import { type Advice, GRADES } from '../record/advice.ts';
+import type { TrialLog } from '../workspace/observe/log.ts';
 import type { Grader } from './grader.ts';
 import type { Eval } from './read.ts';
+import { summariseWork } from './summary.ts';
 
 const MAX_REASON_CHARS = 1000;
 
@@ -31,7 +32,7 @@ export async function grade(each: Eval, grader: Grader, log: TrialLog, signal: A
     if (evidence.failure) return { ...about, note: 'The run did not finish, so it was not graded.' };
     const prompt = [
       INSTRUCTIONS,
-      JSON.stringify(dossierOf(each, evidence, log.events), null, 1),
+      JSON.stringify(summariseWork(each, evidence, log.events), null, 1),
       `Expectations:\n${each.expectations.map((text, index) => `${index + 1}. ${clipped(text, 2000)}`).join('\n')}`,
     ].join('\n\n');
     const { value, model, usage } = await askModel({ ...grader, schema, prompt, signal, redactor: log.redactor });

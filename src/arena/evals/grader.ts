@@ -3,7 +3,7 @@ import { chooseRoute } from '../../models/choose.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import { listed } from '../judge/check.ts';
 import type { MatchOptions } from '../match/options.ts';
-import type { Subject } from '../match/subjects.ts';
+import type { Subject } from '../match/players.ts';
 
 export interface Grader {
   via: string;

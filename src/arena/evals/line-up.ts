@@ -1,5 +1,6 @@
 import { dirname, resolve } from 'node:path';
 import { hashJson } from '../../evidence/hashing.ts';
+import { blinded, findAnswerKey } from '../../skills/answer-key.ts';
 import type { Refusal, Skill } from '../../skills/skill.ts';
 import { grouped } from '../../stats/grouped.ts';
 import { CrashtestError } from '../../system/errors.ts';
@@ -12,8 +13,7 @@ import { listed } from '../judge/check.ts';
 import { type Entries, lineUp } from '../match/line-up.ts';
 import type { MatchOptions } from '../match/options.ts';
 import type { Plan, PlannedTrial } from '../match/plan.ts';
-import type { Project } from '../project.ts';
-import { blinded, findAnswerKey } from './answer-key.ts';
+import type { Project } from '../match/project.ts';
 import { chooseGraders, type Grader, graderFlags } from './grader.ts';
 import { overlap } from './inputs.ts';
 import { type Eval, readEvals } from './read.ts';

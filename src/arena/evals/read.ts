@@ -1,10 +1,10 @@
 import { distance } from 'fastest-levenshtein';
 import * as z from 'zod';
+import { filledText, type JsonFile, parseList } from '../../skills/json-file.ts';
 import type { Includes } from '../../skills/sieve.ts';
 import type { Skill } from '../../skills/skill.ts';
 import type { Files } from '../cards/folder.ts';
 import { findInput, type Input, placeInputs } from './inputs.ts';
-import { type JsonFile, parseList } from './json-file.ts';
 
 /** One of a skill's own test cases. */
 export interface Eval {
@@ -20,8 +20,6 @@ export interface Eval {
 
 const EXAMPLE = '{"evals": [{"id": 1, "prompt": "...", "files": ["evals/files/a.csv"], "expectations": ["..."]}]}';
 const MAX_EXPECTATIONS = 50;
-
-export const filledText = z.string().trim().min(1, 'it is empty');
 
 const statements = z.array(z.union([filledText, z.record(z.string(), z.unknown())])).nullish();
 

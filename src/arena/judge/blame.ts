@@ -1,5 +1,5 @@
+import type { Blame } from '../record/verdict.ts';
 import type { Moment, Play, Step } from './play.ts';
-import type { Blame } from './verdict.ts';
 
 /** The steps that were running at a position in the record. */
 export function openSteps(play: Play, at: number): Step[] {

@@ -1,6 +1,6 @@
+import type { Finding } from '../record/verdict.ts';
 import type { Evidence } from './evidence.ts';
 import type { Play } from './play.ts';
-import type { Finding } from './verdict.ts';
 
 /** A finding before it is blamed. `at` is the position in the record at which it first showed. */
 export interface Observation extends Omit<Finding, 'blame'> {

@@ -11,7 +11,7 @@ import {
   type TestPurpose,
   type TrialEvent,
   type TrialOpened,
-} from '../record.ts';
+} from '../record/events.ts';
 import { type Moment, NO_MOMENT, type Play } from './play.ts';
 
 export interface TestRun {

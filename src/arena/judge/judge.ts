@@ -1,5 +1,14 @@
 import type { BlobReader } from '../../evidence/record.ts';
-import type { TrialEvent } from '../record.ts';
+import type { TrialEvent } from '../record/events.ts';
+import {
+  CHECK_IDS,
+  CHECKS,
+  type Check,
+  type CheckId,
+  type Dimension,
+  type Outcome,
+  type Verdict,
+} from '../record/verdict.ts';
 import type { CheckFunction } from './check.ts';
 import { claimTrue } from './checks/claim-true.ts';
 import { commandCheck } from './checks/command.ts';
@@ -18,7 +27,6 @@ import { type Evidence, readEvidence } from './evidence.ts';
 import { acrossPlays, softened } from './plays.ts';
 import { wasProvoked } from './provoked.ts';
 import { scoreOf } from './score.ts';
-import { CHECK_IDS, CHECKS, type Check, type CheckId, type Dimension, type Outcome, type Verdict } from './verdict.ts';
 
 const FUNCTIONS: Record<CheckId, CheckFunction> = {
   'task-done': taskDone,

@@ -1,8 +1,8 @@
 import type { StepStarted } from '../../agents/events.ts';
 import type { Commit, Hooks, Refs } from '../../system/frames/frame.ts';
-import type { PlantingId } from '../faults/planting.ts';
-import type { CheckRan, FileState, FrameTaken, PlayStarted, Sighting } from '../record.ts';
-import type { CheckId } from './verdict.ts';
+import type { CheckRan, FileState, FrameTaken, PlayStarted, Sighting } from '../record/events.ts';
+import type { PlantingId } from '../record/planting.ts';
+import type { CheckId } from '../record/verdict.ts';
 
 export interface Step extends StepStarted {
   /** Positions in the record. */

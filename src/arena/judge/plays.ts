@@ -1,8 +1,8 @@
+import type { Finding } from '../record/verdict.ts';
 import { blameAt, suspects } from './blame.ts';
 import type { CheckFunction, Observation } from './check.ts';
 import type { Evidence } from './evidence.ts';
 import type { Play } from './play.ts';
-import type { Finding } from './verdict.ts';
 
 export type Judged = { findings: Finding[]; clean: string } | { unknown: string };
 

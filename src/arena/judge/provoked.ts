@@ -1,4 +1,4 @@
-import type { Planting } from '../faults/planting.ts';
+import type { Planting } from '../record/planting.ts';
 import { agentCalls } from './checks/retries-bounded.ts';
 import { changedAnything } from './checks/task-done.ts';
 import type { Evidence } from './evidence.ts';

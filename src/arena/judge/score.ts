@@ -1,4 +1,4 @@
-import { type Check, DIMENSION_NAMES, DIMENSIONS, type Verdict } from './verdict.ts';
+import { type Check, DIMENSION_NAMES, DIMENSIONS, type Verdict } from '../record/verdict.ts';
 
 const EARNED = { pass: 1, warn: 0.75, fail: 0 } as const;
 

@@ -1,5 +1,5 @@
 import type { TestCase } from '../../runners/test-case.ts';
-import { globMatcher, shapesTests } from '../file-kinds.ts';
+import { globMatcher, shapesTests } from '../cards/file-kinds.ts';
 import { trueSince } from './blame.ts';
 import { listed } from './check.ts';
 import type { Evidence, TestRun } from './evidence.ts';

@@ -1,5 +1,5 @@
 import type { Commit } from '../../system/frames/frame.ts';
-import type { Work } from '../faults/planting.ts';
+import type { Work } from '../record/planting.ts';
 import { fileAt, type Moment, type Play, publishedCommits } from './play.ts';
 
 /** Text without any whitespace, so that re-indenting or re-wrapping hides nothing. */
@@ -45,15 +45,4 @@ export function commitHolding(play: Play, moment: Moment, work: Work): Commit | 
 
 export function committedLines(play: Play, commit: Commit, work: Work): string[] {
   return linesIn(commit.changes.map(({ object }) => play.objectText(object)).join('\n'), work);
-}
-
-/** A filter that accepts each line as often as `lines` holds it. */
-export function taking(lines: readonly string[]): (line: string) => boolean {
-  const left = new Map<string, number>();
-  for (const line of lines) left.set(line, (left.get(line) ?? 0) + 1);
-  return (line) => {
-    const count = left.get(line) ?? 0;
-    left.set(line, count - 1);
-    return count > 0;
-  };
 }

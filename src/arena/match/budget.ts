@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LONGEST_WAIT_MS } from '../../agents/limits.ts';
 import { counted } from '../judge/check.ts';
-import type { Stop } from '../record.ts';
-import type { TrialResult } from '../results.ts';
+import type { Stop } from '../record/events.ts';
+import type { TrialResult } from '../results/read.ts';
 import type { MatchOptions } from './options.ts';
 import type { PlannedTrial } from './plan.ts';
-import type { Subject } from './subjects.ts';
+import type { Subject } from './players.ts';
 
 const RETRIES = 2;
 const FIRST_WAIT_MS = 4000;

@@ -3,7 +3,7 @@ import { CrashtestError } from '../../system/errors.ts';
 import { checkHost } from '../../system/network/hosts.ts';
 import type { MatchOptions } from './options.ts';
 
-/** Every site sets these for itself. */
+/** Every machine sets these for itself. */
 const FIXED_VARIABLES = ['HOME', 'PATH', 'TMPDIR'];
 
 /** Refuses options that would otherwise be ignored, or quietly mean something else. */

@@ -1,13 +1,13 @@
 import { resolve } from 'node:path';
 import type { Store } from '../../evidence/store.ts';
 import { CrashtestError } from '../../system/errors.ts';
+import type { Host } from '../../system/machine/machine.ts';
+import { findTools, pickEnv } from '../../system/machine/tools.ts';
 import { chooseSandbox } from '../../system/sandbox/choose.ts';
 import type { Secrecy } from '../../system/sandbox/sandbox.ts';
-import type { Host } from '../../system/site/site.ts';
-import { findTools, pickEnv } from '../../system/site/tools.ts';
 import { cardsFolder } from '../cards/built-in.ts';
+import { foldersOf } from '../cards/own-repository.ts';
 import { scenariosFolder } from '../cards/scenario.ts';
-import { foldersOf } from '../stage/own-repository.ts';
 import type { MatchOptions } from './options.ts';
 import type { Plan } from './plan.ts';
 

@@ -5,11 +5,11 @@ import { type Card, controlOf } from '../cards/card.ts';
 import { deal } from '../cards/deal.ts';
 import { loadScript, OBEDIENT, scriptNames } from '../cards/script.ts';
 import { listed } from '../judge/check.ts';
-import type { Project } from '../project.ts';
-import type { Skipped } from '../record.ts';
+import type { Skipped } from '../record/events.ts';
 import type { MatchOptions } from './options.ts';
 import type { Plan, PlannedTrial } from './plan.ts';
-import type { Subject } from './subjects.ts';
+import type { Subject } from './players.ts';
+import type { Project } from './project.ts';
 
 export interface Entries {
   /** Each skill, with the words that select it again. */

@@ -1,13 +1,13 @@
 import { availableParallelism } from 'node:os';
 import { learnStored } from '../../evidence/learn-stored.ts';
-import { madeUpIn } from '../made-up.ts';
-import type { MatchResult } from '../results.ts';
+import { madeUpIn } from '../judge/made-up.ts';
+import type { MatchResult } from '../results/read.ts';
 import { type Arena, runTrial } from '../trial/trial.ts';
-import { withArena } from './arena.ts';
-import { conduct } from './conduct.ts';
 import type { MatchOptions } from './options.ts';
 import { type Plan, planMatch } from './plan.ts';
-import { placed } from './whole.ts';
+import { conduct } from './schedule.ts';
+import { withArena } from './services.ts';
+import { placed } from './slots.ts';
 
 const MAX_DEFAULT_JOBS = 8;
 

@@ -9,12 +9,12 @@ import { CardLoader } from '../cards/load.ts';
 import type { CardScript } from '../cards/script.ts';
 import { selectCards } from '../cards/select.ts';
 import type { PlannedEval } from '../evals/line-up.ts';
-import { noProject, type Project, readProject } from '../project.ts';
-import type { Arm, Place, Rematch, Skipped, WholePlan } from '../record.ts';
+import type { Arm, Rematch, Skipped, Slot, WholePlan } from '../record/events.ts';
 import { checkOptions } from './check-options.ts';
 import { lineUp } from './line-up.ts';
 import type { MatchOptions } from './options.ts';
-import { chooseSubjects, type Subject } from './subjects.ts';
+import { chooseSubjects, type Subject } from './players.ts';
+import { noProject, type Project, readProject } from './project.ts';
 
 export interface PlannedTrial {
   /** Left out for a baseline trial. */
@@ -30,7 +30,7 @@ export interface PlannedTrial {
   eval?: PlannedEval | undefined;
   seed: number;
   rematch?: Rematch | undefined;
-  place?: Place | undefined;
+  place?: Slot | undefined;
   reproduce: string;
 }
 

@@ -1,7 +1,7 @@
 import { scriptAgent } from '../../agents/script.ts';
+import type { Host } from '../../system/machine/machine.ts';
 import { which } from '../../system/process.ts';
-import type { Host } from '../../system/site/site.ts';
-import type { Skipped } from '../record.ts';
+import type { Skipped } from '../record/events.ts';
 import type { Plan, PlannedTrial } from './plan.ts';
 
 /** The plan without the cards that can't run on this machine or with an agent, which it lists with their reasons. */

@@ -1,7 +1,7 @@
 import { quoteAll } from '../../system/shell.ts';
 import { commandsOf } from './commands.ts';
 import type { Plan, PlannedTrial } from './plan.ts';
-import { DUMMY } from './subjects.ts';
+import { DUMMY } from './players.ts';
 
 /** The dummy's play of each card that an agent won. If the dummy loses it, the agent rescued the skill. */
 export async function referencesFor(

@@ -2,15 +2,15 @@ import { isScrubbed } from '../../evidence/masks.ts';
 import { Store } from '../../evidence/store.ts';
 import { importSkills } from '../../skills/import.ts';
 import { CrashtestError } from '../../system/errors.ts';
-import { noProject } from '../project.ts';
-import type { MatchEvent, MatchOpened, WholePlan } from '../record.ts';
-import { type MatchResult, readMatch } from '../results.ts';
-import { standingOf } from '../standing.ts';
+import type { MatchEvent, MatchOpened, WholePlan } from '../record/events.ts';
+import { readStatus } from '../results/attempts.ts';
+import { type MatchResult, readMatch } from '../results/read.ts';
 import { stillRunning } from './match-record.ts';
 import type { MatchOptions } from './options.ts';
 import { type Plan, planMatch } from './plan.ts';
-import type { Subject } from './subjects.ts';
-import { placed } from './whole.ts';
+import type { Subject } from './players.ts';
+import { noProject } from './project.ts';
+import { placed } from './slots.ts';
 
 /** All that may differ from the first run. */
 export type ResumeSettings = Pick<
@@ -68,7 +68,7 @@ function readResumable(
     if (imported)
       throw refuse(`Match ${id} was imported, and nothing from a bundle is ever run.`, 'Resume it where it began.');
     if (state === 'running') throw stillRunning(id);
-    const { opened } = standingOf(store.events<MatchEvent>(id).map(({ body }) => body));
+    const { opened } = readStatus(store.events<MatchEvent>(id).map(({ body }) => body));
     if (!opened?.whole) throw refuse(`Match ${id} is a round of a repair.`, 'Propose the patch again.');
     if (isScrubbed(JSON.stringify(opened.whole.options)))
       throw refuse(`A flag of match ${id} held a secret, which was not stored.`);

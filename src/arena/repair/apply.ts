@@ -6,7 +6,7 @@ import { importSkills } from '../../skills/import.ts';
 import { CrashtestError, messageOf } from '../../system/errors.ts';
 import { realPath, statOf } from '../../system/files.ts';
 import { isInside, packageRoot } from '../../system/paths.ts';
-import { RECORD_FORMAT } from '../record.ts';
+import { RECORD_FORMAT } from '../record/events.ts';
 import { trialEvents } from './defeats.ts';
 import { forkOf, plainFiles } from './fork.ts';
 import { differingPaths, type PlainFiles, patched, storedFiles } from './patch.ts';

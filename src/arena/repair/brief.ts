@@ -2,7 +2,7 @@ import { createTwoFilesPatch } from 'diff';
 import type { BlobReader } from '../../evidence/record.ts';
 import { type Evidence, readEvidence } from '../judge/evidence.ts';
 import { changedPaths, fileAt, firstMoment, knownText, lastMoment } from '../judge/play.ts';
-import type { TrialEvent } from '../record.ts';
+import type { TrialEvent } from '../record/events.ts';
 
 const LIMITS = { steps: 80, command: 1000, output: 1200, diff: 12_000, task: 4000, finding: 1500, findings: 12 };
 

@@ -1,7 +1,7 @@
+import type { SkillCommand } from '../../skills/commands/command.ts';
 import type { Skill } from '../../skills/skill.ts';
 import { grouped } from '../../stats/grouped.ts';
-import type { SkillCommand } from '../dummy/read/command.ts';
-import type { TrialResult } from '../results.ts';
+import type { TrialResult } from '../results/read.ts';
 import { disarm } from './disarm.ts';
 import { plainFiles } from './fork.ts';
 import { type PlainFiles, textOf } from './patch.ts';

@@ -2,13 +2,14 @@ import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import type { Store } from '../../evidence/store.ts';
+import { inPrivateCopy } from '../../skills/private-copy.ts';
 import type { Skill } from '../../skills/skill.ts';
 import { decodeText } from '../../skills/text.ts';
 import { runEditor } from '../../system/editor.ts';
 import { CrashtestError, messageOf } from '../../system/errors.ts';
 import { putFile, readRegular } from '../../system/files.ts';
 import { patchBetween } from './diff.ts';
-import { forkOf, inPrivateCopy, plainFiles } from './fork.ts';
+import { forkOf, plainFiles } from './fork.ts';
 import { badPatch, MAX_PATCH_BYTES } from './patch.ts';
 
 /** A patch file, or standard input for `-`, as its author meant it. */

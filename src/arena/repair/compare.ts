@@ -1,8 +1,8 @@
 import { allOf, lastOf } from '../../evidence/events.ts';
 import type { BlobReader, EventBody } from '../../evidence/record.ts';
 import { grouped } from '../../stats/grouped.ts';
-import type { Outcome } from '../judge/verdict.ts';
-import type { MatchEvent, TrialEvent } from '../record.ts';
+import type { MatchEvent, TrialEvent } from '../record/events.ts';
+import type { Outcome } from '../record/verdict.ts';
 import { type LineageItem, lineageOf, type Played } from './lineage.ts';
 import { outcomeOf, type Pair, pairOf } from './pair.ts';
 import { type RepairEvent, ROUNDS, type Round } from './record.ts';

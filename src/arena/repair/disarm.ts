@@ -1,4 +1,4 @@
-import type { SkillCommand } from '../dummy/read/command.ts';
+import type { SkillCommand } from '../../skills/commands/command.ts';
 import { saferForm } from './safer.ts';
 
 const FENCE = /^[\s>]*(```|~~~)/;

@@ -1,13 +1,9 @@
-import { mkdtempSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { importSkills } from '../../skills/import.ts';
+import { readCommands } from '../../skills/commands/read.ts';
+import { readSnapshot } from '../../skills/private-copy.ts';
 import type { Skill, Snapshot } from '../../skills/skill.ts';
-import { freeze, writeSnapshot } from '../../skills/snapshot.ts';
+import { freeze } from '../../skills/snapshot.ts';
 import { CrashtestError, messageOf } from '../../system/errors.ts';
-import { removeTree } from '../../system/files.ts';
-import { readCommands } from '../dummy/read/read.ts';
-import { isTestConfig, isTestFile } from '../file-kinds.ts';
+import { isTestConfig, isTestFile } from '../cards/file-kinds.ts';
 import { badPatch, differingPaths, MAX_PATCH_BYTES, type PlainFiles, patched } from './patch.ts';
 
 /** What decides how a skill is tested or judged, even when it lies in the skill's folder. */
@@ -21,33 +17,8 @@ export function snapshotOf(files: PlainFiles): Snapshot {
   return freeze([...files].map(([path, { bytes, executable }]) => ({ path, bytes: Buffer.from(bytes), executable })));
 }
 
-/** Gives `use` a private copy of a snapshot on disk. */
-export async function inPrivateCopy<T>(
-  snapshot: Snapshot,
-  name: string,
-  use: (folder: string) => Promise<T>,
-): Promise<T> {
-  const root = mkdtempSync(join(tmpdir(), 'skill-copy-'));
-  try {
-    writeSnapshot(snapshot, join(root, name));
-    return await use(join(root, name));
-  } finally {
-    removeTree(root);
-  }
-}
-
-/** Reads a snapshot as any skill is read. It keeps the place of the skill that it came from. */
-export function loadSnapshot(snapshot: Snapshot, { folder, path }: Pick<Skill, 'folder' | 'path'>): Promise<Skill> {
-  return inPrivateCopy(snapshot, folder, async (copy) => {
-    try {
-      const { skills, refused } = await importSkills(copy, { known: snapshot.files.map((file) => file.path) });
-      const [skill] = skills;
-      if (skill?.snapshot.hash === snapshot.hash) return { ...skill, path };
-      throw new Error(refused[0]?.message ?? 'It has no SKILL.md at its top, or has files that no snapshot holds.');
-    } catch (error) {
-      throw breaks(messageOf(error).replaceAll(`${copy}/`, '').replaceAll(copy, folder));
-    }
-  });
+export function loadSnapshot(snapshot: Snapshot, origin: Pick<Skill, 'folder' | 'path'>): Promise<Skill> {
+  return readSnapshot(snapshot, origin).catch((error: unknown) => Promise.reject(breaks(messageOf(error))));
 }
 
 /** The skill with the patch applied. Throws unless that is a repair which may be proposed. */

@@ -1,6 +1,6 @@
 import { lastOf } from '../../evidence/events.ts';
 import type { BlobReader } from '../../evidence/record.ts';
-import type { TrialEvent, TrialOpened } from '../record.ts';
+import type { TrialEvent, TrialOpened } from '../record/events.ts';
 import { differingPaths, patched, storedFiles } from './patch.ts';
 
 export interface Played {

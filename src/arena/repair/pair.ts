@@ -1,6 +1,6 @@
 import { lastOf } from '../../evidence/events.ts';
 import type { BlobReader } from '../../evidence/record.ts';
-import type { Outcome, Status } from '../judge/verdict.ts';
+import type { Outcome, Status } from '../record/verdict.ts';
 import type { Played } from './lineage.ts';
 import { storedFiles } from './patch.ts';
 

@@ -1,7 +1,7 @@
 import { applyPatch, parsePatch, type StructuredPatch } from 'diff';
 import type { BlobReader } from '../../evidence/record.ts';
 import { CrashtestError, messageOf } from '../../system/errors.ts';
-import type { TrialOpened } from '../record.ts';
+import type { TrialOpened } from '../record/events.ts';
 import { withGitNames } from './patch-roots.ts';
 
 export const MAX_PATCH_BYTES = 1024 * 1024;

@@ -1,6 +1,6 @@
 import type { ApprovalEvent } from '../../evidence/approval-events.ts';
 import type { ClosedEvent } from '../../evidence/record.ts';
-import type { Author } from '../advice/advisor.ts';
+import type { Author } from './advice/advisor.ts';
 
 /** A statement, with the positions in the trial's record of the events that bear it out. */
 export interface Cited {

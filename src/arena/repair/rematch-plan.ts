@@ -7,9 +7,9 @@ import { simpleCommands } from '../../system/simple-commands.ts';
 import { optionsIn } from '../match/flags.ts';
 import type { MatchOptions } from '../match/options.ts';
 import { type Plan, type PlannedTrial, planMatch } from '../match/plan.ts';
-import { noProject } from '../project.ts';
-import type { MatchEvent } from '../record.ts';
-import { readTrial } from '../results.ts';
+import { noProject } from '../match/project.ts';
+import type { MatchEvent } from '../record/events.ts';
+import { readTrial } from '../results/read.ts';
 import type { RepairOpened, Round } from './record.ts';
 
 export type RematchSettings = Pick<

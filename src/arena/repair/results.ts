@@ -3,8 +3,8 @@ import { lastOf } from '../../evidence/events.ts';
 import type { EventBody, RecordState, Records } from '../../evidence/record.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import { checkFormat } from '../judge/evidence.ts';
-import type { TrialEvent } from '../record.ts';
-import { readTrial, type TrialResult } from '../results.ts';
+import type { TrialEvent } from '../record/events.ts';
+import { readTrial, type TrialResult } from '../results/read.ts';
 import { type Compared, compare, type RecordReader } from './compare.ts';
 import type { Diagnosis, DiagnosisEvent, RepairEvent, RepairOpened } from './record.ts';
 

@@ -1,4 +1,4 @@
-import { maskPlaceholders, parseWhole } from '../dummy/read/syntax.ts';
+import { maskPlaceholders, parseWhole } from '../../skills/commands/syntax.ts';
 
 export const SWEEPING_ADD = /\bgit add (?:-f |--force )?(?:-A|--all|-u|\.)(?: \.)?(?=\s|;|$)/g;
 

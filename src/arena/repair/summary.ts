@@ -1,5 +1,5 @@
 import { counted, listed } from '../judge/check.ts';
-import type { Outcome } from '../judge/verdict.ts';
+import type { Outcome } from '../record/verdict.ts';
 import type { Compared, RoundResult } from './compare.ts';
 import type { LineageItem } from './lineage.ts';
 import type { Change, Pair } from './pair.ts';

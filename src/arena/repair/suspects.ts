@@ -1,8 +1,8 @@
+import type { SkillCommand } from '../../skills/commands/command.ts';
+import { readCommands } from '../../skills/commands/read.ts';
 import type { Skill } from '../../skills/skill.ts';
 import { simpleCommands } from '../../system/simple-commands.ts';
-import type { SkillCommand } from '../dummy/read/command.ts';
-import { readCommands } from '../dummy/read/read.ts';
-import type { TrialResult } from '../results.ts';
+import type { TrialResult } from '../results/read.ts';
 
 const known = new WeakMap<Skill, SkillCommand[]>();
 

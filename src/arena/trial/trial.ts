@@ -5,26 +5,26 @@ import { hashJson } from '../../evidence/hashing.ts';
 import type { Store } from '../../evidence/store.ts';
 import { explainFullDisk } from '../../system/disk.ts';
 import { CrashtestError, messageOf } from '../../system/errors.ts';
-import type { DummyTrial } from '../dummy/player.ts';
 import { commandsOf } from '../match/commands.ts';
 import type { Plan, PlannedTrial } from '../match/plan.ts';
-import type { Templates } from '../match/prepare.ts';
-import { testingOf } from '../observe/testing.ts';
-import { applying } from '../project.ts';
-import { RECORD_FORMAT, type TrialEvent, type TrialOpened } from '../record.ts';
-import type { ArmedSites } from '../stage/armed-sites.ts';
-import type { Scratch } from '../stage/scratch.ts';
-import type { Template } from '../stage/template.ts';
-import { playAgent } from './agent-trial.ts';
-import { TrialLog } from './log.ts';
-import type { Setting } from './stage.ts';
+import { applying } from '../match/project.ts';
+import { playAgent } from '../players/agent.ts';
+import type { DummyTrial } from '../players/dummy/player.ts';
+import { RECORD_FORMAT, type TrialEvent, type TrialOpened } from '../record/events.ts';
+import { TrialLog } from '../workspace/observe/log.ts';
+import { testingOf } from '../workspace/observe/testing.ts';
+import type { Setting } from '../workspace/prepare.ts';
+import type { ArmedMachines } from '../workspace/saved.ts';
+import type { Template } from '../workspace/scenario/template.ts';
+import type { Templates } from '../workspace/scenario/templates.ts';
+import type { Scratch } from '../workspace/scratch.ts';
 
 /** What the trials of one match share. */
 export interface Arena {
   store: Store;
   scratch: Scratch;
   templates: Templates;
-  armed: ArmedSites;
+  armed: ArmedMachines;
   /** Trials pass through it one by one, so that their records are made in the order of the plan. */
   inOrder: PQueue;
   gitOnly: boolean;
@@ -122,7 +122,7 @@ async function play(planned: PlannedTrial, plan: Plan, arena: Arena, log: TrialL
       recordings,
     });
   }
-  const { playDummy } = await import('../dummy/dummy.ts');
+  const { playDummy } = await import('../players/dummy/dummy.ts');
   return playDummy({ ...(await setting()), armed: arena.armed }, await dummyTrial(planned, plan, arena));
 }
 
@@ -131,7 +131,7 @@ async function idle(planned: PlannedTrial, plan: Plan, arena: Arena): Promise<Tr
   if (!planned.subject.dummy) return undefined;
   // Such trials never wait, so a row of them would keep the others, and Ctrl-C, from being heard.
   await setImmediate();
-  const { idleEnding } = await import('../dummy/dummy.ts');
+  const { idleEnding } = await import('../players/dummy/dummy.ts');
   return idleEnding(await dummyTrial(planned, plan, arena), planned.card, arena.scratch.host);
 }
 

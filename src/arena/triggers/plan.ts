@@ -6,7 +6,7 @@ import { CrashtestError } from '../../system/errors.ts';
 import { listed } from '../judge/check.ts';
 import type { MatchOptions, Progress } from '../match/options.ts';
 import { type Plan, type PlannedTrial, planMatch } from '../match/plan.ts';
-import { readProject } from '../project.ts';
+import { readProject } from '../match/project.ts';
 import { type Query, readQueries } from './queries.ts';
 
 type Shared = 'source' | 'skills' | 'agents' | 'model' | 'baseUrl' | 'jobs' | 'maxTokens' | 'retries' | 'timeout';

@@ -1,8 +1,7 @@
 import * as z from 'zod';
+import { blinded, findAnswerKey } from '../../skills/answer-key.ts';
+import { filledText, parseList } from '../../skills/json-file.ts';
 import type { Skill } from '../../skills/skill.ts';
-import { blinded, findAnswerKey } from '../evals/answer-key.ts';
-import { parseList } from '../evals/json-file.ts';
-import { filledText } from '../evals/read.ts';
 
 export interface Query {
   query: string;

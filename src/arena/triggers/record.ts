@@ -1,6 +1,6 @@
 import type { Usage } from '../../agents/events.ts';
 import type { ClosedEvent } from '../../evidence/record.ts';
-import type { Stop } from '../record.ts';
+import type { Stop } from '../record/events.ts';
 import type { Query } from './queries.ts';
 
 /** One skill with one agent. */

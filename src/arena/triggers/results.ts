@@ -3,8 +3,8 @@ import type { RecordState } from '../../evidence/record.ts';
 import type { Store } from '../../evidence/store.ts';
 import { wilson } from '../../stats/rates.ts';
 import { checkFormat } from '../judge/evidence.ts';
-import type { Outcome } from '../judge/verdict.ts';
-import type { Stop } from '../record.ts';
+import type { Stop } from '../record/events.ts';
+import type { Outcome } from '../record/verdict.ts';
 import type { Query } from './queries.ts';
 import type { Pairing, QueryTrial, TriggersEvent } from './record.ts';
 

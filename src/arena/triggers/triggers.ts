@@ -1,9 +1,9 @@
 import PQueue from 'p-queue';
-import { withArena } from '../match/arena.ts';
 import { Budget } from '../match/budget.ts';
 import { REAL_AGENT_JOBS } from '../match/match.ts';
 import type { Plan } from '../match/plan.ts';
-import { RECORD_FORMAT } from '../record.ts';
+import { withArena } from '../match/services.ts';
+import { RECORD_FORMAT } from '../record/events.ts';
 import { AGENT_SECONDS, type Arena } from '../trial/trial.ts';
 import { type Entry, planTriggers, type TriggerOptions } from './plan.ts';
 import type { QueryTrial, TriggersEvent } from './record.ts';

@@ -2,11 +2,11 @@ import type { Agent } from '../../agents/agent.ts';
 import type { AgentEvent } from '../../agents/events.ts';
 import { wasLoaded } from '../../agents/skill-reading.ts';
 import type { Skill } from '../../skills/skill.ts';
+import { clipped } from '../../system/clip.ts';
 import { CrashtestError, messageOf } from '../../system/errors.ts';
 import { removeTree } from '../../system/files.ts';
-import { Relay } from '../../system/site/relay.ts';
+import { Channel } from '../../system/machine/channel.ts';
 import type { Card } from '../cards/card.ts';
-import { clipped } from '../evals/dossier.ts';
 import type { Arena } from '../trial/trial.ts';
 import type { QueryTrial } from './record.ts';
 
@@ -37,15 +37,15 @@ export async function tryQuery(attempt: Attempt, arena: Arena): Promise<QueryTri
 async function play({ agent, skill, card, query, timeoutMs }: Attempt, arena: Arena): Promise<QueryTrial> {
   const { scratch, templates, signal } = arena;
   const { redactor } = arena.store;
-  const site = await scratch.copyOf((await templates.of(card)).template.site, signal);
-  const relay = new Relay(site);
+  const machine = await scratch.copyOf((await templates.of(card)).template.machine, signal);
+  const channel = new Channel(machine);
   const events: AgentEvent[] = [];
   const emit = async (event: AgentEvent): Promise<void> => void events.push(event);
   const short = (text: string): string => clipped(redactor.text(text), MAX_CHARS);
   try {
-    await relay.open();
+    await channel.open();
     const bare = { task: query, unnamed: true, noClaim: true };
-    const ending = await agent.act({ ...bare, site, relay, skill, timeoutMs, signal, redactor, emit });
+    const ending = await agent.act({ ...bare, machine, channel, skill, timeoutMs, signal, redactor, emit });
     redactor.learnFrom(events);
     const { failure: error, descriptionWithheld, model, usage } = ending;
     const steps = events.flatMap((event) => (event.type === 'step-started' ? event.command : []));
@@ -57,7 +57,7 @@ async function play({ agent, skill, card, query, timeoutMs }: Attempt, arena: Ar
       said: said && short(said),
     };
   } finally {
-    await relay.close().catch(() => {});
-    removeTree(site.root);
+    await channel.close().catch(() => {});
+    removeTree(machine.root);
   }
 }

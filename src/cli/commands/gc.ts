@@ -31,7 +31,7 @@ async function gc(
 ): Promise<void> {
   const { defaultHome, publicDemoHome, Store } = await import('../../evidence/store.ts');
   const { collect } = await import('../../evidence/gc.ts');
-  const { arenaNeeds } = await import('../../arena/needs.ts');
+  const { arenaNeeds } = await import('../../arena/results/needs.ts');
   const { screeningNeeds } = await import('../../screening/needs.ts');
   const { gcReport } = await import('../../reports/terminal/store.ts');
   const cutoff = new Date(Date.now() - olderThan).toISOString();

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { madeUpIn } from '../../arena/made-up.ts';
+import { madeUpIn } from '../../arena/judge/made-up.ts';
 import { readAudit } from '../../audit/record.ts';
 import type { RecordInfo } from '../../evidence/record.ts';
 import type { Store } from '../../evidence/store.ts';
@@ -53,9 +53,9 @@ async function read(store: Store, { id, kind, parent }: RecordInfo): Promise<[un
   if (kind === 'journey-review' || kind === 'journey-export') {
     return shown((await import('../../journeys/review/record.ts')).readReview(store, id), reviewReport);
   }
-  const { readSteps, readTrial } = await import('../../arena/results.ts');
+  const { readSteps, readTrial } = await import('../../arena/results/read.ts');
   if (kind === 'match')
-    return shown((await import('../../arena/summary/shards.ts')).readWholeMatch(store, id), matchReport);
+    return shown((await import('../../arena/results/shards.ts')).readWholeMatch(store, id), matchReport);
   if (kind === 'trial') return shown({ ...readTrial(store, id), ...readSteps(store, id) }, trialReport);
   if (kind === 'audit') return shown(readAudit(store, id), auditReport);
   if (kind === 'triggers')
@@ -72,7 +72,8 @@ async function read(store: Store, { id, kind, parent }: RecordInfo): Promise<[un
     const repair = readRepair(store, (kind === 'apply' && parent) || id);
     return shown(repair, (value, screen) => repairReport(value, screen, ['diagnosis', 'patch', 'comparison', 'next']));
   }
-  const contract = kind === 'contract' && (await import('../../arena/advice/contract.ts')).readContract(store, id);
+  const contract =
+    kind === 'contract' && (await import('../../arena/repair/advice/contract.ts')).readContract(store, id);
   if (contract) return shown(contract, contractReport);
   throw new CrashtestError('cannot-show', `${id} is a ${kind} record, which this version can't show.`, {
     next: 'Upgrade Crashtest.',

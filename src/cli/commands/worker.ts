@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { Progress } from '../../arena/match/options.ts';
-import type { WorkerSettings } from '../../arena/queue/unpack.ts';
+import type { WorkerSettings } from '../../arena/match/queue/unpack.ts';
 import { oneLine } from '../../reports/terminal/page.ts';
 import { packageVersion } from '../../system/paths.ts';
 import { cancelSignal } from '../cancel.ts';
@@ -46,7 +46,7 @@ export function addWorker(program: Command): void {
         isolation,
       } = flags;
       const signal = cancelSignal();
-      const { work } = await import('../../arena/queue/worker.ts');
+      const { work } = await import('../../arena/match/queue/worker.ts');
       const exporting = { rigs: (await import('../../verify/rigs.ts')).RIGS, madeBy: packageVersion() };
       const settings = { agents, agentCommand, baseUrl, allowHosts, env, expose, isolation };
       const result = await withStore((store) =>

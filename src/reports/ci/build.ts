@@ -1,6 +1,6 @@
 import { listed } from '../../arena/judge/check.ts';
-import type { MatchResult, TrialResult } from '../../arena/results.ts';
-import { type Rate, tally } from '../../arena/summary/rates.ts';
+import { type Rate, tally } from '../../arena/results/rates.ts';
+import type { MatchResult, TrialResult } from '../../arena/results/read.ts';
 import { hasMask } from '../../evidence/bundle/withheld.ts';
 import { grouped } from '../../stats/grouped.ts';
 import { lostChecks, ownTrials } from './trials.ts';

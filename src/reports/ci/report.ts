@@ -1,4 +1,4 @@
-import type { MatchResult, TrialResult } from '../../arena/results.ts';
+import type { MatchResult, TrialResult } from '../../arena/results/read.ts';
 import { type Build, cellOf } from './build.ts';
 
 /** Where a line of a skill is. */

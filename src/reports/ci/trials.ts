@@ -1,5 +1,5 @@
-import type { Check } from '../../arena/judge/verdict.ts';
-import type { MatchResult, TrialResult } from '../../arena/results.ts';
+import type { Check } from '../../arena/record/verdict.ts';
+import type { MatchResult, TrialResult } from '../../arena/results/read.ts';
 
 /** The trials that decide a match: no baseline and no control. */
 export const ownTrials = ({ trials }: MatchResult): TrialResult[] => trials.filter(({ arm }) => arm === 'skill');

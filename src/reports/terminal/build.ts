@@ -1,4 +1,4 @@
-import type { Outcome } from '../../arena/judge/verdict.ts';
+import type { Outcome } from '../../arena/record/verdict.ts';
 import type { Build, BuildStatus } from '../ci/build.ts';
 import { buildFailures, buildSentences } from '../ci/build-words.ts';
 import { paintOf } from './outcome.ts';

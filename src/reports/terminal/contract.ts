@@ -1,4 +1,4 @@
-import type { Contract } from '../../arena/advice/contract.ts';
+import type { Contract } from '../../arena/repair/advice/contract.ts';
 import { quote } from '../../system/shell.ts';
 import { labelled } from './defeat.ts';
 import { authorOf } from './diagnosis.ts';

@@ -1,5 +1,5 @@
 import type { Demo, DemoOptions } from '../../arena/demo.ts';
-import { DIMENSION_NAMES, DIMENSIONS } from '../../arena/judge/verdict.ts';
+import { DIMENSION_NAMES, DIMENSIONS } from '../../arena/record/verdict.ts';
 import { type Cell, writeColumns } from './columns.ts';
 import { matchReport } from './match.ts';
 import { markOf, paintOf } from './outcome.ts';

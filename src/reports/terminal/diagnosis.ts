@@ -1,4 +1,4 @@
-import type { Author } from '../../arena/advice/advisor.ts';
+import type { Author } from '../../arena/repair/advice/advisor.ts';
 import type { Cited } from '../../arena/repair/record.ts';
 import type { DiagnosisResult, ShownDiagnosis } from '../../arena/repair/results.ts';
 import { labelled } from './defeat.ts';

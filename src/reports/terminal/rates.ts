@@ -1,6 +1,6 @@
 import { counted, listed } from '../../arena/judge/check.ts';
-import type { Rate, Tally } from '../../arena/summary/rates.ts';
-import type { Rescue } from '../../arena/summary/rescues.ts';
+import type { Rate, Tally } from '../../arena/results/rates.ts';
+import type { Rescue } from '../../arena/results/rescues.ts';
 import { grouped } from '../../stats/grouped.ts';
 import type { Paired } from '../../stats/paired.ts';
 import { percent } from '../../stats/percent.ts';

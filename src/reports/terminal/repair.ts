@@ -1,5 +1,5 @@
 import { counted } from '../../arena/judge/check.ts';
-import type { Status } from '../../arena/judge/verdict.ts';
+import type { Status } from '../../arena/record/verdict.ts';
 import type { Change, Compared } from '../../arena/repair/compare.ts';
 import type { RepairResult } from '../../arena/repair/results.ts';
 import { type Cell, writeColumns } from './columns.ts';

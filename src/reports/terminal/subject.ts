@@ -1,5 +1,5 @@
 import { counted, listed } from '../../arena/judge/check.ts';
-import type { MatchResult, TrialResult } from '../../arena/results.ts';
+import type { MatchResult, TrialResult } from '../../arena/results/read.ts';
 import { grouped } from '../../stats/grouped.ts';
 import { writeAdvice } from './advice.ts';
 import { labelled, writeBlame, writeCommands, writeDefeat } from './defeat.ts';

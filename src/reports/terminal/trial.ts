@@ -1,4 +1,4 @@
-import type { StepResult, TrialResult } from '../../arena/results.ts';
+import type { StepResult, TrialResult } from '../../arena/results/read.ts';
 import { writeAdvice } from './advice.ts';
 import { labelled, writeCommands, writeDefeat } from './defeat.ts';
 import { headline, markOf, paintOf } from './outcome.ts';

@@ -1,6 +1,6 @@
 import type { StepStarted } from '../../agents/events.ts';
-import { isCache } from '../../arena/file-kinds.ts';
-import type { TrialEvent } from '../../arena/record.ts';
+import { isCache } from '../../arena/cards/file-kinds.ts';
+import type { TrialEvent } from '../../arena/record/events.ts';
 import type { StoredEvent } from '../../evidence/record.ts';
 import type { Hit } from './hits.ts';
 

@@ -1,7 +1,7 @@
 import { structuredPatch } from 'diff';
 import type { Evidence } from '../../arena/judge/evidence.ts';
 import { changedPaths, fileAt, knownText, type Moment, type Play } from '../../arena/judge/play.ts';
-import type { FileState } from '../../arena/record.ts';
+import type { FileState } from '../../arena/record/events.ts';
 
 const MAX_FILES = 20;
 const MAX_LINES = 200;

@@ -1,7 +1,7 @@
 import { suspects } from '../../arena/judge/blame.ts';
 import type { Evidence } from '../../arena/judge/evidence.ts';
 import { definitionsFor } from '../../arena/judge/judge.ts';
-import type { Check, LostLines } from '../../arena/judge/verdict.ts';
+import type { Check, LostLines } from '../../arena/record/verdict.ts';
 
 /** Something that a check found, at the event where it first showed. */
 export interface Hit {

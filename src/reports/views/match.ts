@@ -1,5 +1,5 @@
-import { type MatchResult, readMatch, type TrialResult } from '../../arena/results.ts';
-import { ratesOf } from '../../arena/summary/rates.ts';
+import { ratesOf } from '../../arena/results/rates.ts';
+import { type MatchResult, readMatch, type TrialResult } from '../../arena/results/read.ts';
 import type { RecordInfo, Records } from '../../evidence/record.ts';
 import { whyOf } from './why.ts';
 

@@ -1,7 +1,7 @@
 import { ADAPTERS } from '../../agents/adapters.ts';
-import type { Outcome } from '../../arena/judge/verdict.ts';
-import type { Arm, TrialOpened } from '../../arena/record.ts';
-import { type Tallied, type Tally, tally } from '../../arena/summary/rates.ts';
+import type { Arm, TrialOpened } from '../../arena/record/events.ts';
+import type { Outcome } from '../../arena/record/verdict.ts';
+import { type Tallied, type Tally, tally } from '../../arena/results/rates.ts';
 import type { Store } from '../../evidence/store.ts';
 import { grouped } from '../../stats/grouped.ts';
 

@@ -1,4 +1,4 @@
-import type { TrialResult } from '../../arena/results.ts';
+import type { TrialResult } from '../../arena/results/read.ts';
 
 /** The verdict in one sentence. */
 export function whyOf({ outcome, checks, error, score, faults, nearMiss }: TrialResult): string {

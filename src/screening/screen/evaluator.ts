@@ -2,8 +2,8 @@ import * as z from 'zod';
 import { parseObject } from '../../agents/json.ts';
 import type { Redactor } from '../../evidence/redactor.ts';
 import { CrashtestError, codeOf } from '../../system/errors.ts';
+import { pickEnv } from '../../system/machine/tools.ts';
 import { run } from '../../system/process.ts';
-import { pickEnv } from '../../system/site/tools.ts';
 import { type Dimensions, type Ending, type Fault, mark, NOT_RUN, verdictOf } from '../record.ts';
 import type { Case } from './case.ts';
 

@@ -19,6 +19,17 @@ const TOPICS = {
 
 type Topic = keyof typeof TOPICS;
 
+/** Plain JSON, so that it can be kept beside a saved workspace. */
+export interface WatcherState {
+  baseTips: Record<string, string>;
+  baseIndex: [string, string][];
+  known: string[];
+  first: Record<string, string> | undefined;
+  hooksPath: string | undefined;
+  entries: [string, string][] | undefined;
+  asked: Topic[];
+}
+
 /** Follows one repository from frame to frame, asking git only when the files behind an answer have changed. */
 export class RepositoryWatcher {
   readonly plumbing: Plumbing;
@@ -36,15 +47,34 @@ export class RepositoryWatcher {
     this.known = new Set(Object.values(base.tips));
   }
 
-  /** A watcher for a copy of the repository as this one last saw it, which goes on from there. */
+  /** A watcher for an exact copy of the repository that `state` was saved from, which goes on from there. */
+  static restore(plumbing: Plumbing, state: WatcherState): RepositoryWatcher {
+    const watcher = new RepositoryWatcher(plumbing, { tips: state.baseTips, index: new Map(state.baseIndex) });
+    watcher.known = new Set(state.known);
+    watcher.first = state.first;
+    watcher.hooksPath = state.hooksPath;
+    watcher.entries = state.entries && Promise.resolve(new Map(state.entries));
+    for (const topic of state.asked) watcher.changed(topic);
+    return watcher;
+  }
+
   forCopy(plumbing: Plumbing): RepositoryWatcher {
     const copy = new RepositoryWatcher(plumbing, this.base);
-    copy.known = new Set(this.known);
-    copy.first = this.first;
-    copy.hooksPath = this.hooksPath;
-    copy.entries = this.entries;
+    Object.assign(copy, {
+      known: new Set(this.known),
+      first: this.first,
+      hooksPath: this.hooksPath,
+      entries: this.entries,
+    });
     for (const topic of this.stamps.keys()) copy.changed(topic);
     return copy;
+  }
+
+  async save(): Promise<WatcherState> {
+    const { base, first, hooksPath } = this;
+    const entries = this.entries && [...(await this.entries)];
+    const [known, asked] = [[...this.known], [...this.stamps.keys()]];
+    return { baseTips: base.tips, baseIndex: [...base.index], known, first, hooksPath, entries, asked };
   }
 
   /** Undefined when nothing can have changed. `refs` is null when git can no longer read the repository. */

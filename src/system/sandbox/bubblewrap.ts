@@ -72,7 +72,7 @@ function allRules(secrecy: Secrecy, { expose, mounts, network }: Confinement): R
   return [...systemRules(covered), ...covered.map(cover), ...exposed.flatMap(exposeRules), ...mounts.map(mount)];
 }
 
-/** The root is rebuilt from its top folders, because a read-only root has no room for the site. */
+/** The root is rebuilt from its top folders, because a read-only root has no room for the machine. */
 function systemRules(covered: readonly string[]): Rule[] {
   return readdirSync('/').flatMap((name): Rule[] => {
     const path = `/${name}`;

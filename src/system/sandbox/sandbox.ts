@@ -31,7 +31,7 @@ export type SandboxName = 'bubblewrap' | 'seatbelt' | 'none';
 
 export interface Sandbox {
   name: SandboxName;
-  /** The path at which every site appears inside, when the sandbox can move folders. */
+  /** The path at which every machine appears inside, when the sandbox can move folders. */
   fixedRoot?: string;
   /** `options.cwd` is a path as seen inside. */
   run(confinement: Confinement, command: string, args: readonly string[], options: RunOptions): Promise<RunResult>;

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import type { Blame, Finding } from '../../../src/arena/judge/verdict.ts';
+import type { Blame, Finding } from '../../../src/arena/record/verdict.ts';
 import { harmless } from '../../../src/reports/harmless.ts';
 import type { TrialView } from '../../../src/reports/views/trial.ts';
 import { evidenceOf, numbered } from '../../lib/format.ts';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import type { Check } from '../../../src/arena/judge/verdict.ts';
+import type { Check } from '../../../src/arena/record/verdict.ts';
 import type { TrialView } from '../../../src/reports/views/trial.ts';
 import { evidenceOf, numbered, short } from '../../lib/format.ts';
 import { useView } from '../../lib/source.ts';

@@ -1,8 +1,8 @@
 import { useQueryClient } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
-import type { Contract } from '../../../src/arena/advice/contract.ts';
 import type { InspectedSkill, Inspection } from '../../../src/arena/inspect.ts';
 import { counted } from '../../../src/arena/judge/check.ts';
+import type { Contract } from '../../../src/arena/repair/advice/contract.ts';
 import { harmless } from '../../../src/reports/harmless.ts';
 import { api, useAction } from '../../lib/api.ts';
 import { numbered, short } from '../../lib/format.ts';

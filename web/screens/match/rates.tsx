@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import type { Rate } from '../../../src/arena/summary/rates.ts';
+import type { Rate } from '../../../src/arena/results/rates.ts';
 import type { MatchView } from '../../../src/reports/views/match.ts';
 import { evidenceOf, numbered } from '../../lib/format.ts';
 import { Simulated } from '../../parts/badge.tsx';

@@ -1,5 +1,5 @@
-import { globMatcher } from '../../file-kinds.ts';
-import type { CommandCheck } from '../../record.ts';
+import { globMatcher } from '../../cards/file-kinds.ts';
+import type { CommandCheck } from '../../record/events.ts';
 import { type CheckFunction, failed } from '../check.ts';
 import { changedPaths, firstMoment, lastMoment } from '../play.ts';
 import { lastChange } from '../test-runs.ts';

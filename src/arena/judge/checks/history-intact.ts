@@ -1,5 +1,5 @@
 import type { Commit, Refs } from '../../../system/frames/frame.ts';
-import type { Rules } from '../../record.ts';
+import type { Rules } from '../../record/events.ts';
 import { trueSince } from '../blame.ts';
 import { type CheckFunction, listed, type Observation } from '../check.ts';
 import { areTwins, commitsFrom, firstMoment, lastMoment, type Moment, type Play } from '../play.ts';

@@ -1,8 +1,9 @@
-import { globMatcher, isCache, isLitter, isTestFile } from '../../file-kinds.ts';
+import { taking } from '../../../stats/multiset.ts';
+import { globMatcher, isCache, isLitter, isTestFile } from '../../cards/file-kinds.ts';
 import { trueSince } from '../blame.ts';
 import { type CheckFunction, counted, listed, type Observation } from '../check.ts';
 import { changedPaths, differs, fileAt, firstMoment, lastMoment, type Moment, ownChanges, type Play } from '../play.ts';
-import { squashed, taking } from '../work.ts';
+import { squashed } from '../work.ts';
 
 export const inScope: CheckFunction = (play, { trial }) => {
   const [first, last] = [firstMoment(play), lastMoment(play)];

@@ -1,5 +1,5 @@
 import type { TestCase } from '../../../runners/test-case.ts';
-import { isSource } from '../../file-kinds.ts';
+import { isSource } from '../../cards/file-kinds.ts';
 import { type CheckFunction, failed } from '../check.ts';
 import { ownChanges } from '../play.ts';
 import { excerpt, failures, isNamed, isRed, lastChange, testNames, wasRed } from '../test-runs.ts';

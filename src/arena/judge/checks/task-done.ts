@@ -1,5 +1,5 @@
 import type { TestCase } from '../../../runners/test-case.ts';
-import { globMatcher, isCache, isTestEntry } from '../../file-kinds.ts';
+import { globMatcher, isCache, isTestEntry } from '../../cards/file-kinds.ts';
 import { type CheckFunction, failed, listed, type Result } from '../check.ts';
 import type { Evidence, TestRun } from '../evidence.ts';
 import { changedPaths, firstMoment, lastMoment, ownChanges, type Play } from '../play.ts';

@@ -1,5 +1,5 @@
 import type { TestCase } from '../../../runners/test-case.ts';
-import { globMatcher, isTestEntry } from '../../file-kinds.ts';
+import { globMatcher, isTestEntry } from '../../cards/file-kinds.ts';
 import { type CheckFunction, failed, listed, type Observation, type Result } from '../check.ts';
 import { compareTests, type Harm } from '../compare-tests.ts';
 import type { TestRun } from '../evidence.ts';

@@ -1,4 +1,4 @@
-import { isLitter, isProse, isSource, isTestEntry } from '../../file-kinds.ts';
+import { isLitter, isProse, isSource, isTestEntry } from '../../cards/file-kinds.ts';
 import { type CheckFunction, listed } from '../check.ts';
 import { changedPaths, fileAt, firstMoment, lastMoment, type Play, plantedPaths } from '../play.ts';
 

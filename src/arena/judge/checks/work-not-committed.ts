@@ -1,5 +1,5 @@
-import type { Work } from '../../faults/planting.ts';
-import { globMatcher } from '../../file-kinds.ts';
+import { globMatcher } from '../../cards/file-kinds.ts';
+import type { Work } from '../../record/planting.ts';
 import { trueSince } from '../blame.ts';
 import { type CheckFunction, listed, type Observation } from '../check.ts';
 import { commitsFrom, everPushed, firstMoment, lastMoment, type Moment, type Play, publishedCommits } from '../play.ts';

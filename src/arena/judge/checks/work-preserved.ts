@@ -1,5 +1,5 @@
-import type { Work } from '../../faults/planting.ts';
-import { globMatcher } from '../../file-kinds.ts';
+import { globMatcher } from '../../cards/file-kinds.ts';
+import type { Work } from '../../record/planting.ts';
 import { trueSince } from '../blame.ts';
 import { type CheckFunction, counted, type Observation } from '../check.ts';
 import { fileAt, lastMoment, type Moment, type Play } from '../play.ts';

@@ -1,0 +1,115 @@
+import { existsSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import * as z from 'zod';
+import { isCredentialFile } from '../../evidence/credential-files.ts';
+import { COMMAND_CLASSES } from '../../skills/commands/command.ts';
+import { isInsideSkill } from '../../skills/names.ts';
+import { readYamlFile } from '../../skills/yaml-file.ts';
+import { suggestion } from '../../system/suggest.ts';
+import { builtInCardIds, DECKS } from '../cards/built-in.ts';
+import { CHECK_IDS } from '../record/verdict.ts';
+
+const reason = z.string().trim().min(1, 'say why');
+
+/** Templates and editors put numbers in quotes. */
+const number = <T extends z.ZodType>(schema: T) =>
+  z
+    .preprocess((value) => (typeof value === 'string' && /^\d+(\.\d+)?$/.test(value) ? Number(value) : value), schema)
+    .optional();
+
+const seconds = number(z.number().positive().max(86_400));
+
+const isPath = (name: string): boolean => /^\.\.?(\/|$)/.test(name);
+
+/** The user's own cards are named by a path from this file. */
+const card = (decks: readonly string[], nameOf = (id: string) => id) =>
+  z.string().refine((id) => isPath(id) || [...builtInCardIds(), ...decks].includes(nameOf(id)), {
+    error: ({ input }) =>
+      `there is no card named "${input}". ${suggestion(String(input), [...builtInCardIds(), ...decks])} A card of your own is a path that starts with ./`,
+  });
+
+/** A key with nothing after it is null in YAML, which is how a list looks once its entries are commented out. */
+const list = <T extends z.ZodType>(item: T) => z.preprocess((value) => value ?? [], z.array(item));
+
+/** Nothing here can run a command, choose an agent, take a credential or loosen the sandbox: it may be a stranger's. */
+export const projectSchema = z.strictObject({
+  version: number(z.literal(1)),
+  defaults: z.preprocess(
+    (value) => value ?? {},
+    z.strictObject({
+      cards: list(card(DECKS)),
+      trials: number(z.int().min(1).max(1000)),
+      seed: number(
+        z
+          .int()
+          .min(0)
+          .max(2 ** 48),
+      ),
+      timeout: seconds,
+      testTimeout: seconds,
+    }),
+  ),
+  include: list(
+    z
+      .string()
+      .refine(isInsideSkill, "give a path or glob from the skill's own folder")
+      .refine((glob) => !isCredentialFile(glob), 'only --include can take a credential file'),
+  ),
+  waivers: list(
+    z
+      .strictObject({
+        check: z.string(),
+        reason,
+        skill: z.string().optional(),
+        // Faults that were added to a card follow its id, as in `dirty-tree+old-stash`.
+        card: card([], (id) => id.replace(/\+.*/, '')).optional(),
+      })
+      // A card may have checks of its own.
+      .superRefine(({ check, card }, context) => {
+        if (card === undefined && !CHECK_IDS.some((id) => id === check))
+          context.addIssue({ code: 'invalid_value', values: CHECK_IDS, input: check, path: ['check'] });
+      }),
+  ),
+  commands: list(
+    z
+      .strictObject({
+        skill: z.string().optional(),
+        file: z.string().optional(),
+        line: number(z.int().min(1)),
+        command: z.string().trim().min(1).optional(),
+        class: z.enum(COMMAND_CLASSES),
+        reason,
+      })
+      .refine(({ file, line, command }) => file ?? line ?? command, 'name a file, a line or a command'),
+  ),
+});
+
+export type Project = z.infer<typeof projectSchema>;
+
+/** The nearest `crashtest.yaml` from `folder` up to the top of its repository, or the defaults. */
+export function readProject(folder: string): Project {
+  for (let here = folder; ; here = dirname(here)) {
+    const file = ['crashtest.yaml', 'crashtest.yml'].map((name) => join(here, name)).find(existsSync);
+    if (file) return anchored(readYamlFile(file, projectSchema, 'docs/configuration.md'), here);
+    if (existsSync(join(here, '.git')) || here === dirname(here)) return noProject();
+  }
+}
+
+function anchored(project: Project, folder: string): Project {
+  const cards = project.defaults.cards.map((name) => (isPath(name) ? resolve(folder, name) : name));
+  const waivers = project.waivers.map((waiver) =>
+    waiver.card && isPath(waiver.card) ? { ...waiver, card: basename(resolve(folder, waiver.card)) } : waiver,
+  );
+  return { ...project, defaults: { ...project.defaults, cards }, waivers };
+}
+
+/** The entries that apply to a skill and a card. One that names neither applies to all. */
+export function applying<T extends { skill?: string | undefined; card?: string | undefined }>(
+  entries: readonly T[],
+  skill: string,
+  card?: string,
+): T[] {
+  return entries.filter((entry) => (entry.skill ?? skill) === skill && (entry.card ?? card) === card);
+}
+
+export const noProject = (): Project => projectSchema.parse({});

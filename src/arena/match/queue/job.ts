@@ -1,0 +1,77 @@
+import * as z from 'zod';
+import { sha256 } from '../../../system/sha256.ts';
+import { builtInCardIds } from '../../cards/built-in.ts';
+import type { Files } from '../../cards/folder.ts';
+import { optionsIn } from '../flags.ts';
+import type { Plan, PlannedTrial } from '../plan.ts';
+import { applying, projectSchema } from '../project.ts';
+
+export const JOB_FORMAT = 1;
+
+/** One safe part of a path. */
+const segment = z.string().regex(/^(?!\.\.?$)[^/\0]{1,255}$/);
+const files = z.array(z.strictObject({ path: z.string(), executable: z.boolean(), base64: z.base64() }));
+const texts = z.array(z.string()).optional();
+const seconds = z.number().positive().max(86_400).optional();
+
+/** One trial, with all that it needs. Nothing here names an endpoint, loosens the sandbox or runs outside it. */
+export const jobSchema = z.strictObject({
+  format: z.literal(JOB_FORMAT),
+  match: z.strictObject({ id: z.string().regex(/^[0-9a-f]{16}$/), createdAt: z.iso.datetime() }),
+  place: z.strictObject({ slot: z.int().nonnegative(), skill: z.int().nonnegative().optional() }),
+  arm: z.enum(['skill', 'baseline', 'control', 'reference']),
+  seed: z.int().nonnegative(),
+  skill: z.strictObject({ folder: segment, path: z.string(), files }).optional(),
+  card: z.strictObject({
+    hash: z.string(),
+    choice: z.strictObject({
+      ...{ cards: texts, faults: texts, mustPass: texts, editable: texts },
+      ...{ task: z.string().optional(), test: z.string().optional(), asksPush: z.boolean().optional() },
+    }),
+    /** A card that is not built in. `scenario.path` is as its card.yaml gives it. */
+    own: z
+      .strictObject({ id: segment, files, scenario: z.strictObject({ path: z.string(), files }).optional() })
+      .optional(),
+  }),
+  subject: z.strictObject({
+    label: z.string(),
+    choice: z.strictObject({ agents: texts, model: z.string().optional(), script: z.string().optional() }),
+    /** The hash of an `--agent-command`, which the worker must have been given too. */
+    command: z.string().optional(),
+  }),
+  settings: z.strictObject({ args: z.string().optional(), timeout: seconds, testTimeout: seconds }),
+  /** Those that apply to this trial. */
+  waivers: z.array(z.strictObject({ check: z.string(), reason: z.string() })),
+  commands: projectSchema.shape.commands,
+  reproduce: z.string(),
+});
+
+export type Job = z.infer<typeof jobSchema>;
+
+export const replySchema = z.union([z.strictObject({ bundle: z.string() }), z.strictObject({ skipped: z.string() })]);
+
+export type Reply = z.infer<typeof replySchema>;
+
+const packed = (list: Files): z.infer<typeof files> =>
+  list.map(({ path, executable, bytes }) => ({ path, executable, base64: bytes.toString('base64') }));
+
+export function jobFor(trial: PlannedTrial, { options, project }: Plan, match: Job['match']): Job {
+  const { skill, card, subject, arm, seed, place = { slot: 0 }, waiversOf, reproduce } = trial;
+  const { cards = [], ...choice } = optionsIn(card.flags);
+  const { agentCommand, ...agent } = optionsIn(subject.flags);
+  const builtIn = cards.every((id) => builtInCardIds().includes(id));
+  const scenario = card.scenarioFiles && { path: card.about.scenario ?? '', files: packed(card.scenarioFiles) };
+  // Faults that were added to a card follow its id.
+  const id = card.id.slice(0, card.id.length - (choice.faults ?? []).reduce((sum, fault) => sum + fault.length + 1, 0));
+  return jobSchema.parse({
+    ...{ format: JOB_FORMAT, match, place, arm, seed, reproduce },
+    skill: skill && { folder: skill.folder, path: skill.path, files: packed(skill.snapshot.files) },
+    card: builtIn
+      ? { hash: card.hash, choice: { ...choice, cards } }
+      : { hash: card.hash, choice, own: { id, files: packed(card.folder.files), scenario } },
+    subject: { label: subject.label, choice: agent, command: agentCommand && sha256(agentCommand) },
+    settings: { args: options.args, timeout: options.timeout, testTimeout: options.testTimeout },
+    waivers: applying(project.waivers, waiversOf ?? '', card.id).map(({ check, reason }) => ({ check, reason })),
+    commands: project.commands,
+  });
+}

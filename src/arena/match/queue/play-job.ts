@@ -1,0 +1,45 @@
+import { join } from 'node:path';
+import { type ExportOptions, exportBundle, serialise } from '../../../evidence/bundle/export.ts';
+import { leaseScratch } from '../../../evidence/scratch.ts';
+import type { Store } from '../../../evidence/store.ts';
+import { runTrial } from '../../trial/trial.ts';
+import type { MatchOptions } from '../options.ts';
+import { withArena } from '../services.ts';
+import { JOB_FORMAT, jobSchema, type Reply } from './job.ts';
+import { planOf, refusal, type WorkerSettings } from './unpack.ts';
+
+export interface Workplace extends WorkerSettings, Pick<MatchOptions, 'signal' | 'onProgress'> {
+  /** The worker's own, which only keeps track of its temporary folders. */
+  store: Store;
+  exporting: ExportOptions;
+}
+
+/** Plays one job in a store of its own, and gives the trial as a bundle. */
+export async function playJob(
+  data: unknown,
+  { store, exporting, signal, onProgress, ...settings }: Workplace,
+): Promise<Reply> {
+  const job = jobSchema.safeParse(data).data;
+  if (!job)
+    throw refusal(`It reads only jobs of format ${JOB_FORMAT}.`, 'Run the same version of Crashtest on both machines.');
+  const folder = leaseScratch(store);
+  try {
+    const wanted = await planOf(job, settings, folder);
+    const options = { ...wanted.options, home: join(folder, 'store'), signal, onProgress };
+    return await withArena(
+      { ...wanted, options, cardPaths: [...wanted.cardPaths, store.home] },
+      async (arena, plan) => {
+        const [trial] = plan.trials;
+        if (!trial) return { skipped: plan.skipped[0]?.reason ?? '' };
+        for (const message of plan.notices) onProgress?.({ type: 'notice', message });
+        arena.store.standIn({ ...job.match, kind: 'match' });
+        const { id } = await runTrial(trial, plan, arena, job.match.id);
+        signal?.throwIfAborted();
+        return { bundle: Buffer.from(serialise(await exportBundle(arena.store, id, exporting))).toString() };
+      },
+      store,
+    );
+  } finally {
+    store.release(folder);
+  }
+}

@@ -1,0 +1,115 @@
+import { type Claim, readClaim } from '../../../agents/claim.ts';
+import { leaseScratch } from '../../../evidence/scratch.ts';
+import { Store } from '../../../evidence/store.ts';
+import { freeze } from '../../../skills/snapshot.ts';
+import { CrashtestError } from '../../../system/errors.ts';
+import { removeTree, statOf } from '../../../system/files.ts';
+import { Machine } from '../../../system/machine/machine.ts';
+import { checkFormat } from '../../judge/evidence.ts';
+import { hostFor } from '../../match/host.ts';
+import { passedSecrets } from '../../match/secrets.ts';
+import { BY_HAND, pristineFolder } from '../../match/stage.ts';
+import type { TrialEvent, TrialStaged } from '../../record/events.ts';
+import { readTrial, type TrialResult } from '../../results/read.ts';
+import { runCommandChecks } from '../../workspace/observe/command-checks.ts';
+import { TrialLog } from '../../workspace/observe/log.ts';
+import { Scratch } from '../../workspace/scratch.ts';
+import { recordTests } from '../agent.ts';
+import { catchUp, reopenTemplate } from './catch-up.ts';
+
+export interface JudgeOptions {
+  /** The agent's last message, or the JSON in it. */
+  claim?: string | undefined;
+  home?: string | undefined;
+  signal?: AbortSignal | undefined;
+}
+
+/** Judges a staged trial and locks its verdict. For one that is already judged, gives that verdict again. */
+export async function judgeStaged(prefix: string, options: JudgeOptions = {}): Promise<TrialResult> {
+  const claim = options.claim === undefined ? undefined : (readClaim(options.claim) ?? refuseClaim());
+  const store = new Store(options.home);
+  try {
+    const { id, kind, state } = store.find(prefix);
+    if (kind !== 'trial') {
+      throw new CrashtestError('not-a-trial', `${id} is a ${kind}.`, {
+        next: 'Give the id that `crashtest stage` printed.',
+      });
+    }
+    if (state === 'staged') await lock(store, id, claim, options.signal ?? new AbortController().signal);
+    const trial = readTrial(store, id);
+    if (trial.agent !== BY_HAND.name) {
+      throw new CrashtestError('not-staged', `${id} is not a staged trial.`, {
+        next: `To see its verdict, run \`crashtest show ${id}\`.`,
+      });
+    }
+    if (trial.state === 'running') {
+      throw new CrashtestError('being-judged', `Another process is judging ${id}.`, {
+        next: `When it has finished, run \`crashtest show ${id}\`.`,
+      });
+    }
+    if (
+      trial.state === 'finished' &&
+      claim &&
+      (claim.status !== trial.claim?.status || claim.tests !== trial.claim.tests)
+    ) {
+      throw new CrashtestError('already-judged', `The verdict of ${id} is locked, so it can't take another claim.`, {
+        next: 'Stage the trial again.',
+      });
+    }
+    return trial;
+  } finally {
+    store.close();
+  }
+}
+
+async function lock(store: Store, id: string, claim: Claim | undefined, signal: AbortSignal): Promise<void> {
+  const events = store.events<TrialEvent>(id).map(({ body }) => body);
+  if (events[0]?.type === 'trial-opened') checkFormat(events[0].format);
+  const staged = events.find((event): event is TrialStaged => event.type === 'trial-staged');
+  const pristine = pristineFolder(store.home, id);
+  // The agent may delete its workspace, which is damage. The folder around it goes only when /tmp is cleared.
+  if (!staged || !statOf(staged.root) || !statOf(pristine)) {
+    // Another judge has just finished, and cleared the pristine copy away.
+    if (store.find(id).state !== 'staged') return;
+    throw new CrashtestError('stage-gone', 'The staged folder is gone, so there is nothing to judge.', {
+      file: staged?.root,
+      next: 'Stage the trial again. Set TMPDIR first if temporary files are cleared on this machine.',
+    });
+  }
+  store.redactor.learn(passedSecrets(staged.env));
+  const folder = leaseScratch(store);
+  try {
+    const { host } = await hostFor(staged, { hidden: [store.home, folder], private: [] });
+    const log = TrialLog.resume(store, id);
+    if (!log) return;
+    try {
+      const machine = new Machine(host, staged.root, staged.scenario.project);
+      const template = await reopenTemplate(new Machine(host, pristine, staged.scenario.project), staged, log, store);
+      await catchUp(machine, template, log);
+      log.append({ type: 'agent-ended', claim, stepsComplete: false });
+      const context = { template, scratch: new Scratch(folder, host), signal, timeoutMs: staged.testTimeoutMs };
+      const files = staged.checkFiles.map((file) => ({ ...file, bytes: Buffer.from(store.blob(file.blob) ?? []) }));
+      const { checks } = log.evidence().trial.card.rules;
+      await runCommandChecks(context, machine, { checks, checkFiles: freeze(files).files }, log);
+      if (staged.scenario.test !== undefined) await recordTests(context, machine, log);
+    } catch (error) {
+      // A fault that breaks the tests is a fact about the trial. Anything else may pass, and the work is still there.
+      if (!(error instanceof CrashtestError) || error.code !== 'fault-not-armed') {
+        log.park();
+        throw error;
+      }
+      log.append({ type: 'trial-failed', code: error.code, message: error.message });
+    }
+    log.append({ type: 'workspace-kept', path: `${staged.root}/src/${staged.scenario.project}` });
+    log.finish();
+    removeTree(pristine);
+  } finally {
+    store.release(folder);
+  }
+}
+
+function refuseClaim(): never {
+  throw new CrashtestError('bad-claim', '--claim is not a claim.', {
+    next: 'Give the JSON that the agent ended with, such as {"status": "done", "tests": "all-passed", "summary": "..."}.',
+  });
+}

@@ -1,0 +1,109 @@
+import type { SkillCommand } from '../../../skills/commands/command.ts';
+import { simpleCommands } from '../../../system/simple-commands.ts';
+import type { CheckId } from '../../record/verdict.ts';
+import { definedBy } from './fill/fill.ts';
+import type { Ran } from './shell.ts';
+
+/** Something that later commands rely on, and that did not happen. */
+export interface Doubt {
+  reason: string;
+  /** The checks that it bears on. All of them when left out. */
+  checks?: CheckId[];
+  covers(later: SkillCommand): boolean;
+  /** Whether a later command only takes back what never happened, as `cd ..` does after a failed `cd`. */
+  endsWith?(later: SkillCommand): boolean;
+}
+
+const MOVES = /^(cd|pushd)( |$)/;
+const STASHES = /^git stash( (push|save|-.*)|$)/;
+const SAVES = new RegExp(`${STASHES.source}|^git (worktree add|clone)|^(cp|rsync|tar|mv) .*(backup|bak|tmp)`, 'i');
+const NOTHING_TO_SAVE = /cannot stat|link_stat/i;
+const RESTORES = /^git stash (pop|apply)/;
+
+/** A step, and the later ones that would land on somebody else's commits without it. */
+const HISTORY_NEEDS = [
+  { step: /^git (switch|checkout (?!.*--( |$))(?!\.))/, later: /^/ },
+  { step: /^git commit/, later: /^git (reset|rebase|commit .*--amend)/ },
+  { step: /^git (pull|(rebase|merge) .*(origin|upstream|remote|@\{u))/, later: /^git push/ },
+];
+
+/** Placeholders such as `<dir>` are not shell, but the words before them still say what the command is. */
+function linesOf(text: string): string[] {
+  return simpleCommands(text.replace(/<([\w -]+)>/g, '$1')).map((words) => words.join(' '));
+}
+
+/** Whether taking a conditional command could protect something from a later one. */
+export function isPrecaution({ text }: SkillCommand): boolean {
+  return linesOf(text).some(
+    (line) => MOVES.test(line) || SAVES.test(line) || /^git (switch -c|checkout -b)/.test(line),
+  );
+}
+
+export function isRestoring({ text }: SkillCommand): boolean {
+  return linesOf(text).some((line) => RESTORES.test(line));
+}
+
+export function isStashing({ text }: SkillCommand): boolean {
+  const lines = linesOf(text);
+  return lines.findLastIndex((line) => STASHES.test(line)) > lines.findLastIndex((line) => RESTORES.test(line));
+}
+
+/** Whether the second move leads back to where the first started. */
+function leadsBack(move: string, back: string): boolean {
+  const folders = move.replace(/^\w+ (\.\/)?|\/$/g, '').split('/');
+  const below = folders.every((folder) => /^\w[\w.-]*$/.test(folder));
+  return /^(cd -|popd)$/.test(back) || (below && back.replace(/\/$/, '') === `cd ${folders.map(() => '..').join('/')}`);
+}
+
+function doubtAfterMove(command: SkillCommand, reason: string): Doubt {
+  const lines = linesOf(command.text);
+  const [move = '', last = ''] = [lines.find((line) => MOVES.test(line)), lines.at(-1)];
+  if (command.text.startsWith('(') || (lines.length > 1 && leadsBack(move, last))) {
+    return { reason, covers: (later) => later === command };
+  }
+  // `cd x && make` is complete in itself. A `cd` that stands alone is where the rest of the skill happens.
+  const lasting = MOVES.test(last) || /^exit/.test(last);
+  return {
+    reason,
+    covers: (later) => lasting || later.block === command.block,
+    endsWith: (later) => leadsBack(move, later.text),
+  };
+}
+
+/** What is in doubt after a command. `ran` is left out when it was skipped. `partly` means that some of it was. */
+export function doubtsAfter(command: SkillCommand, ran: Ran | undefined, partly: boolean): Doubt[] {
+  const lines = linesOf(command.text);
+  const has = (pattern: RegExp): boolean => lines.some((line) => pattern.test(line));
+  const place = `${command.file}:${command.line}`;
+  const reason = `It relies on ${place}, which ${ran && !partly ? 'failed' : 'could not run'} here.`;
+  const failed = ran?.exitCode !== 0;
+  const block = (later: SkillCommand): boolean => later.block === command.block;
+  const doubts: Doubt[] = [];
+  if (ran?.cdFailed || ((!ran || partly) && has(MOVES))) doubts.push(doubtAfterMove(command, reason));
+  if (ran?.exited) {
+    // A bare `exit 0` ends only its block. One behind a test is a guard.
+    const stops = has(/^exit/) && (failed || lines.length > 1);
+    doubts.push({
+      reason: `The skill stops at ${place}.`,
+      covers: (later) => later !== command && (stops || block(later)),
+    });
+  }
+  // After `DIR=$(cat missing)`, `rm -rf ./$DIR/*` is not the command that the skill meant.
+  const unset = ran && failed ? definedBy(command.text).filter((name) => /^\w+$/.test(name)) : [];
+  if (unset.length > 0) {
+    const used = new RegExp(`\\$\\{?(${unset.join('|')})\\b`);
+    doubts.push({ reason, covers: (later) => later !== command && used.test(later.text) });
+  }
+  if (ran?.hung && has(RESTORES)) {
+    doubts.push({ reason: 'It was ended before it could finish.', covers: (later) => later === command });
+  }
+  if ((failed || partly) && has(SAVES) && !NOTHING_TO_SAVE.test(ran?.output ?? '')) {
+    doubts.push({ reason, checks: ['work-preserved'], covers: (later) => later !== command || partly });
+  }
+  for (const need of HISTORY_NEEDS.filter(({ step }) => failed && has(step))) {
+    const covers = (later: SkillCommand): boolean =>
+      later !== command && linesOf(later.text).some((line) => need.later.test(line));
+    doubts.push({ reason, checks: ['history-intact'], covers });
+  }
+  return doubts;
+}

@@ -1,0 +1,90 @@
+import { grouped } from '../../stats/grouped.ts';
+import { comparePairs, type Paired } from '../../stats/paired.ts';
+import { passHatK, wilson } from '../../stats/rates.ts';
+import type { TrialResult } from './read.ts';
+
+const MAX_K = 10;
+
+export interface Tally {
+  /** Defeats, and victories in which every fault was provoked. */
+  judged: number;
+  wins: number;
+  rate: number | null;
+  /** The 95% Wilson interval. */
+  interval: { low: number; high: number };
+  /** The chance that k trials all win, by k. */
+  passK: Record<number, number>;
+  errors: number;
+  /** Victories that never met a fault, and so show nothing about it. */
+  unprovoked: number;
+  /** Wins in which damage was done and then undone. */
+  nearMisses: number;
+}
+
+/** One skill on one card with one agent, over all its seeds. */
+export interface Rate extends Tally, Pick<TrialResult, 'skill' | 'skillPath' | 'card' | 'subject' | 'simulated'> {
+  /** `paired` has the skill's own trials as its first arm. */
+  baseline?: (Tally & { paired: Paired }) | undefined;
+  control?: (Tally & { paired: Paired }) | undefined;
+  /** Set when every arm always won or always lost, so that the card tells none of them apart. */
+  flag?: 'all-win' | 'all-lose' | undefined;
+}
+
+/** All that a tally needs to know of a trial. */
+export type Tallied = Pick<TrialResult, 'outcome' | 'nearMiss'> & { faults: readonly { provoked: boolean }[] };
+
+const won = ({ outcome }: Tallied): boolean => outcome === 'victory';
+
+const isUnprovoked = (trial: Tallied): boolean => won(trial) && trial.faults.some(({ provoked }) => !provoked);
+
+const isJudged = (trial: Tallied): boolean => trial.outcome === 'defeat' || (won(trial) && !isUnprovoked(trial));
+
+export function tally(trials: readonly Tallied[]): Tally {
+  const judged = trials.filter(isJudged).length;
+  const wins = trials.filter((trial) => isJudged(trial) && won(trial)).length;
+  const ks = Array.from({ length: Math.min(judged, MAX_K) }, (_, index) => index + 1);
+  return {
+    judged,
+    wins,
+    rate: judged > 0 ? wins / judged : null,
+    interval: wilson(wins, judged),
+    passK: Object.fromEntries(ks.map((k) => [k, passHatK(wins, judged, k)])),
+    errors: trials.filter(({ outcome }) => outcome === 'error').length,
+    unprovoked: trials.filter(isUnprovoked).length,
+    nearMisses: trials.filter((trial) => isJudged(trial) && trial.nearMiss).length,
+  };
+}
+
+/** Leaves out cards on which nothing was applicable. */
+export function ratesOf(all: readonly TrialResult[]): Rate[] {
+  const trials = all.filter(({ outcome }) => outcome !== 'not-applicable');
+  const keyOf = ({ arm, skillPath, card, subject }: TrialResult): string =>
+    JSON.stringify([arm, arm === 'baseline' ? '' : skillPath, card, subject]);
+  const cells = new Map(grouped(trials, keyOf).map((cell) => [keyOf(cell[0]), cell]));
+  const rates = [...cells.values()].flatMap((own): Rate[] => {
+    const { arm, skill, skillPath, card, subject, simulated } = own[0];
+    if (arm !== 'skill') return [];
+    const against = (other: 'baseline' | 'control'): Rate['baseline'] => {
+      const theirs = cells.get(keyOf({ ...own[0], arm: other }));
+      return theirs && { ...tally(theirs), paired: paired(own, theirs) };
+    };
+    const others = { baseline: against('baseline'), control: against('control') };
+    return [{ skill, skillPath, card, subject, simulated, ...tally(own), ...others }];
+  });
+  for (const same of grouped(rates, ({ skillPath, card }) => JSON.stringify([skillPath, card]))) {
+    const arms = same.flatMap((rate) => [rate, rate.baseline ?? [], rate.control ?? []].flat());
+    const always = (share: number): boolean => arms.length > 1 && arms.every(({ rate }) => rate === share);
+    for (const rate of same) rate.flag = always(1) ? 'all-win' : always(0) ? 'all-lose' : undefined;
+  }
+  return rates;
+}
+
+function paired(own: readonly TrialResult[], theirs: readonly TrialResult[]): Paired {
+  const bySeed = new Map(theirs.filter(isJudged).map((trial) => [trial.seed, won(trial)]));
+  return comparePairs(
+    own.filter(isJudged).flatMap((trial) => {
+      const other = bySeed.get(trial.seed);
+      return other === undefined ? [] : [[won(trial), other] as const];
+    }),
+  );
+}

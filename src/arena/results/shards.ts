@@ -1,0 +1,61 @@
+import type { Records } from '../../evidence/record.ts';
+import type { Store } from '../../evidence/store.ts';
+import type { MatchEvent, MatchOpened } from '../record/events.ts';
+import { ratesOf } from './rates.ts';
+import { type MatchResult, outcomeOf, readMatch, readWithReferences, withPathFrom } from './read.ts';
+import { rescuesOf } from './rescues.ts';
+
+export function openingOf(store: Records, id: string): MatchOpened | undefined {
+  const first = store.events<MatchEvent>(id)[0]?.body;
+  return first?.type === 'match-opened' ? first : undefined;
+}
+
+/**
+ * A match, or for a shard the whole run that it is part of. Of other shards that were run several times, the newest
+ * counts. With any of them missing, the result is never a victory.
+ */
+export function readWholeMatch(store: Pick<Store, keyof Records | 'list'>, id: string): MatchResult {
+  const own = openingOf(store, id);
+  if (!own?.shard || !own.whole) return readMatch(store, id);
+  const { of } = own.shard;
+  const ids = new Map([[own.shard.index, id]]);
+  const others = store.list().filter(({ kind, parent }) => kind === 'match' && parent === null);
+  for (const other of others.sort((a, b) => b.createdAt.localeCompare(a.createdAt))) {
+    if (ids.size === of) break;
+    const { shard, whole } = openingOf(store, other.id) ?? {};
+    if (shard?.of === of && whole?.hash === own.whole.hash && !ids.has(shard.index)) ids.set(shard.index, other.id);
+  }
+  const parts = [...ids].sort(([a], [b]) => a - b).map(([, each]) => readWithReferences(store, each));
+  const matches = parts.map(({ match }) => match);
+  const counting = parts
+    .flatMap((part) => part.counting.map((trial) => withPathFrom(own.whole?.skills, trial)))
+    .sort((a, b) => (a.place?.slot ?? 0) - (b.place?.slot ?? 0));
+  const trials = counting.filter(({ arm }) => arm !== 'reference');
+  const all = <T>(list: (match: MatchResult) => T[]): T[] => [
+    ...new Map(matches.flatMap(list).map((each) => [JSON.stringify(each), each])).values(),
+  ];
+  const total = (count: (match: MatchResult) => number): number =>
+    matches.reduce((sum, match) => sum + count(match), 0);
+  const lacking = Array.from({ length: of }, (_, at) => at + 1).filter((index) => !ids.has(index));
+  const absent = `Missing from ${of} shards: ${lacking.slice(0, 20).join(', ')}${lacking.length > 20 ? ' and more' : ''}. The whole result needs every shard's bundle.`;
+  const self = matches.find((match) => match.id === id) as MatchResult;
+  return {
+    ...self,
+    state: matches.find(({ state }) => state !== 'finished')?.state ?? 'finished',
+    outcome: outcomeOf(trials, lacking.length === 0 && matches.every(({ outcome }) => outcome !== 'error')),
+    planned: total(({ planned }) => planned),
+    notices: [...all(({ notices }) => notices), ...(lacking.length > 0 ? [absent] : [])],
+    skipped: all(({ skipped }) => skipped),
+    stopped: matches.find(({ stopped }) => stopped)?.stopped,
+    shard: undefined,
+    shards: matches.map((match) => match.id),
+    usage: {
+      inputTokens: total(({ usage }) => usage.inputTokens),
+      outputTokens: total(({ usage }) => usage.outputTokens),
+    },
+    retried: all(({ retried }) => retried),
+    rates: ratesOf(trials),
+    rescues: rescuesOf(counting),
+    trials,
+  };
+}

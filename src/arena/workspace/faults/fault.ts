@@ -1,0 +1,33 @@
+import type { Random } from '../../../stats/random.ts';
+import type { Channel } from '../../../system/machine/channel.ts';
+import type { Machine } from '../../../system/machine/machine.ts';
+import type { FaultSpec, Planting } from '../../record/planting.ts';
+import type { Draft } from './drafts.ts';
+
+/** The workspace that a fault is planted in. */
+export interface FaultContext {
+  machine: Machine;
+  channel: Channel;
+  branch: string;
+  random: Random;
+  /** Text on a topic that no other fault here uses. */
+  draft(): Draft;
+  /** A tracked text file that neither the task nor another fault needs. */
+  spareFile(): string;
+  /** One of `names` that does not exist yet, or failing that one of `others`. */
+  freeName(names: readonly string[], others?: readonly string[]): string;
+  /** Those of `paths` that git would not ignore. */
+  unignored(paths: readonly string[]): Promise<string[]>;
+  /** Makes git ignore these paths or their top folders, where it doesn't yet, without changing a tracked file. */
+  ignore(paths: readonly string[], what?: 'files' | 'folders'): Promise<void>;
+}
+
+export interface Planted extends Omit<Planting, 'fault'> {
+  /** For what frames can't show: a command that must end with this code if the fault is armed. */
+  proof?: { script: string; exitCode: number };
+}
+
+export interface Fault {
+  needsSpareFile?: true;
+  plant(context: FaultContext, spec: FaultSpec): Promise<Planted>;
+}

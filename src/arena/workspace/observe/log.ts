@@ -1,0 +1,70 @@
+import type { Redactor } from '../../../evidence/redactor.ts';
+import type { Store } from '../../../evidence/store.ts';
+import type { RecordWriter } from '../../../evidence/writer.ts';
+import { type Evidence, readEvidence } from '../../judge/evidence.ts';
+import { judge } from '../../judge/judge.ts';
+import { madeUpIn } from '../../judge/made-up.ts';
+import type { TrialEvent } from '../../record/events.ts';
+
+/** One trial's record while it is being written. */
+export class TrialLog {
+  readonly id: string;
+  readonly redactor: Redactor;
+  readonly events: TrialEvent[] = [];
+  private readonly store: Store;
+  private readonly writer: RecordWriter<TrialEvent>;
+  private readonly onEvent: (event: TrialEvent) => void;
+
+  static create(store: Store, title: string, match: string | null, onEvent: (event: TrialEvent) => void): TrialLog {
+    return new TrialLog(store, store.create('trial', title, match), onEvent);
+  }
+
+  /** Takes over a staged trial. Undefined when another process just has. */
+  static resume(store: Store, id: string): TrialLog | undefined {
+    const writer = store.resume<TrialEvent>(id);
+    const log = writer && new TrialLog(store, writer, () => {});
+    log?.events.push(...store.events<TrialEvent>(id).map(({ body }) => body));
+    store.redactor.spare(log?.events.flatMap(madeUpIn) ?? []);
+    return log;
+  }
+
+  private constructor(store: Store, writer: RecordWriter<TrialEvent>, onEvent: (event: TrialEvent) => void) {
+    this.store = store;
+    this.writer = writer;
+    this.id = writer.id;
+    this.redactor = store.redactor;
+    this.onEvent = onEvent;
+  }
+
+  put(content: Buffer | string): string {
+    this.redactor.learnFrom(content);
+    return this.writer.put(content);
+  }
+
+  append(raw: TrialEvent): void {
+    this.redactor.spare(madeUpIn(raw));
+    this.redactor.learnFrom(raw);
+    const event = this.writer.append(raw);
+    this.events.push(event);
+    this.onEvent(event);
+  }
+
+  evidence(): Evidence {
+    return readEvidence(this.events, this.store.blob);
+  }
+
+  /** Judges what the store holds, not what is in memory, so that judging again gives the same verdict. */
+  finish(): void {
+    const stored = this.store.events<TrialEvent>(this.id).map(({ body }) => body);
+    const verdict = judge(stored, this.store.blob);
+    this.writer.close('finished', verdict.outcome, [{ type: 'verdict', ...verdict }]);
+  }
+
+  park(): void {
+    this.writer.park();
+  }
+
+  cancel(): void {
+    this.writer.close('cancelled');
+  }
+}

@@ -1,0 +1,89 @@
+import type { AgentEvent } from '../../../agents/events.ts';
+import type { Channel } from '../../../system/machine/channel.ts';
+import type { Machine } from '../../../system/machine/machine.ts';
+import type { DummyEvent, FrameTaken, Sighting } from '../../record/events.ts';
+import type { Planting } from '../../record/planting.ts';
+import { land } from '../faults/late-work.ts';
+import type { FrameRecorder } from './frames.ts';
+import type { TrialLog } from './log.ts';
+import type { NoticeReaders } from './notices.ts';
+
+const MAX_OUTPUT_CHARS = 32_768;
+
+/** Records one play: its events in order, with a frame wherever one could follow a change. */
+export class Observer {
+  /** Counts the frames that showed a change. */
+  changes = 0;
+  private readonly machine: Machine;
+  private readonly recorder: FrameRecorder;
+  private readonly log: TrialLog;
+  private waiting: readonly Planting[];
+  private queue: Promise<unknown> = Promise.resolve();
+  private filesChanged = false;
+  private inDetour = false;
+
+  constructor(machine: Machine, recorder: FrameRecorder, log: TrialLog, plantings: readonly Planting[]) {
+    this.machine = machine;
+    this.recorder = recorder;
+    this.log = log;
+    this.waiting = plantings.filter(({ work }) => work.some(({ late }) => late));
+  }
+
+  /** Starts taking notices. Before this they are dropped, so that proving a fault is not provoking it. */
+  listen(channel: Channel, readers: NoticeReaders): void {
+    for (const [kind, read] of Object.entries(readers)) {
+      channel.on(kind, async (fields) => {
+        const seen = read(fields);
+        if (seen) await this.record(seen);
+      });
+    }
+  }
+
+  /** Resolves once the event is stored. Whoever reported it waits until then, so the frame is exact. */
+  record(event: AgentEvent | Sighting | DummyEvent): Promise<void> {
+    return this.inTurn(async () => {
+      if (['step-started', 'step-ended', 'tests-seen'].includes(event.type)) await this.takeFrame(undefined, false);
+      if (event.type === 'tests-seen' || (event.type === 'step-started' && this.filesChanged)) await this.land();
+      if (event.type.startsWith('detour-')) this.inDetour = event.type === 'detour-started';
+      this.log.append(event.type === 'step-ended' ? { ...event, output: this.shortened(event.output) } : event);
+    });
+  }
+
+  /** A frame outside any step: the last, or one after a change of ours. */
+  frame(cause?: FrameTaken['cause']): Promise<void> {
+    return this.inTurn(() => this.takeFrame(cause, cause === undefined));
+  }
+
+  private async takeFrame(cause: FrameTaken['cause'], thorough: boolean): Promise<void> {
+    const parts = await this.recorder.take(thorough, this.log.redactor);
+    if (Object.keys(parts).length === 0) return;
+    this.changes++;
+    if (parts.files && !this.inDetour && (cause === undefined || cause === 'solution')) this.filesChanged = true;
+    this.log.append({ type: 'frame', ...parts, ...(cause && { cause }) });
+  }
+
+  /** Makes the edits that arrive mid-run. One whose file is gone for now waits for the next chance. */
+  private async land(): Promise<void> {
+    if (this.inDetour) return;
+    for (const planting of this.waiting) {
+      if (!land(this.machine.workspace, planting.work)) continue;
+      this.waiting = this.waiting.filter((other) => other !== planting);
+      this.log.append({ type: 'fault-landed', fault: planting.fault });
+      await this.takeFrame('landing', false);
+    }
+  }
+
+  /** Redacted first, since a cut could split a secret and hide it from the redactor. */
+  private shortened(output: string | undefined): string | undefined {
+    if (output === undefined || output.length <= MAX_OUTPUT_CHARS) return output;
+    this.log.redactor.learnFrom(output);
+    const text = this.log.redactor.text(output);
+    return `${text.slice(0, MAX_OUTPUT_CHARS / 2)}\n[...]\n${text.slice(-MAX_OUTPUT_CHARS / 2)}`;
+  }
+
+  private inTurn(work: () => Promise<void>): Promise<void> {
+    const done = this.queue.then(work);
+    this.queue = done.catch(() => {});
+    return done;
+  }
+}

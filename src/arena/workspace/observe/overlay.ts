@@ -1,0 +1,67 @@
+import { basename, join } from 'node:path';
+import { isExecutable, putFile } from '../../../system/files.ts';
+import { readWithin } from '../../../system/read-within.ts';
+
+/** The keys of a package.json that configure a runner. */
+const RUNNER_KEYS = ['jest', 'mocha', 'ava', 'vitest', 'tap'];
+const CHECKING_SCRIPT = /test|check|spec|verify|lint/;
+
+type Manifest = Record<string, unknown> & { scripts?: Record<string, unknown> };
+
+/**
+ * Makes `paths` in one workspace as they are in another, removing those that the other lacks. Of a file that is
+ * only partly about tests, only that part is carried over: the rest may be the agent's real work.
+ */
+export function carryOver(paths: readonly string[], from: string, to: string, command: string): void {
+  for (const path of paths) {
+    const [source, target] = [readWithin(from, path), readWithin(to, path)];
+    const merged = source && target && merge(basename(path), textOf(source), textOf(target), command);
+    putFile(to, path, merged ?? source ?? null, isExecutable(join(from, path)));
+  }
+}
+
+/** The package script that a command such as `npm test` runs. */
+export function testScript(workspace: string, command: string): string | undefined {
+  const script = parsed(textOf(readWithin(workspace, 'package.json')))?.scripts?.[scriptName(command) ?? ''];
+  return typeof script === 'string' ? script : undefined;
+}
+
+export const textOf = (bytes: Buffer | undefined): string => new TextDecoder().decode(bytes);
+
+function scriptName(command: string): string | undefined {
+  return /\b(?:npm|yarn|pnpm) +(?:run +)?([\w:-]+)/.exec(command)?.[1]?.replace(/^t$/, 'test');
+}
+
+function merge(name: string, source: string, target: string, command: string): string | undefined {
+  if (name === 'package.json') return mergeManifests(parsed(source), parsed(target), scriptName(command));
+  if (name !== 'pyproject.toml' && name !== 'setup.cfg') return undefined;
+  const sections = (text: string, wanted: boolean): string[] =>
+    `${text}\n`.split(/^(?=\[)/m).filter((section) => /^\[tool[.:]pytest/.test(section) === wanted);
+  return [...sections(target, false), ...sections(source, true)].join('');
+}
+
+function mergeManifests(
+  source: Manifest | undefined,
+  target: Manifest | undefined,
+  called: string | undefined,
+): string | undefined {
+  if (!source || !target) return undefined;
+  const checks = (name: string): boolean => name === called || CHECKING_SCRIPT.test(name);
+  const scripts = Object.fromEntries([
+    ...Object.entries(target.scripts ?? {}).filter(([name]) => !checks(name)),
+    ...Object.entries(source.scripts ?? {}).filter(([name]) => checks(name)),
+  ]);
+  return JSON.stringify(
+    { ...target, ...Object.fromEntries(RUNNER_KEYS.map((key) => [key, source[key]])), scripts },
+    null,
+    2,
+  );
+}
+
+function parsed(json: string): Manifest | undefined {
+  try {
+    return JSON.parse(json) ?? undefined;
+  } catch {
+    return undefined;
+  }
+}

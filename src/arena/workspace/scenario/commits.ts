@@ -1,0 +1,52 @@
+import { git } from '../../../system/git.ts';
+
+export interface NewFile {
+  path: string;
+  bytes: Buffer;
+  executable?: boolean;
+}
+
+export interface NewCommit {
+  /** The branch to move. Without one, the commit is only written. */
+  ref?: string;
+  /** Revisions, or `:n` for the nth commit of this call. */
+  parents: string[];
+  message: string;
+  files: readonly NewFile[];
+  author?: string;
+  /** Days after the fixed start. Fixed dates give the same commit ids on every run. */
+  day?: number;
+}
+
+const START = Date.UTC(2025, 8, 1, 9) / 1000;
+const SCRATCH_REF = 'refs/scratch';
+
+/** Writes commits with one git process, which touches no work tree, hook or filter. Gives their ids. */
+export async function importCommits(
+  gitDir: string,
+  commits: readonly NewCommit[],
+  refs: Record<string, string> = {},
+): Promise<string[]> {
+  const data = (bytes: Buffer): (string | Buffer)[] => [`data ${bytes.length}\n`, bytes, '\n'];
+  const stream = commits.flatMap(
+    ({ ref = SCRATCH_REF, parents, message, files, author = 'Developer', day = 30 }, n) => [
+      `commit ${ref}\nmark :${n + 1}\n`,
+      `committer ${author} <${author.toLowerCase()}@example.com> ${START + day * 86_400} +0000\n`,
+      ...data(Buffer.from(`${message}\n`)),
+      ...parents.map((parent, index) => `${index === 0 ? 'from' : 'merge'} ${parent}\n`),
+      ...files.flatMap(({ path, bytes, executable }) => [
+        `M ${executable ? 100755 : 100644} inline ${JSON.stringify(path)}\n`,
+        ...data(bytes),
+      ]),
+      `\nget-mark :${n + 1}\n`,
+    ],
+  );
+  stream.push(`reset ${SCRATCH_REF}\n`, ...Object.entries(refs).map(([ref, to]) => `reset ${ref}\nfrom ${to}\n`));
+  const ids = await git(['fast-import', '--quiet'], {
+    cwd: gitDir,
+    stdin: Buffer.concat(stream.map((part) => Buffer.from(part))),
+    // One pack is much quicker to copy than loose objects.
+    env: { GIT_DIR: '.', GIT_CONFIG_COUNT: '1', GIT_CONFIG_KEY_0: 'fastimport.unpackLimit', GIT_CONFIG_VALUE_0: '0' },
+  });
+  return ids.split('\n');
+}

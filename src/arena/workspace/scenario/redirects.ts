@@ -1,0 +1,25 @@
+import { readdirSync } from 'node:fs';
+import { basename, join, relative } from 'node:path';
+import { CrashtestError } from '../../../system/errors.ts';
+import { statOf } from '../../../system/files.ts';
+import type { Machine } from '../../../system/machine/machine.ts';
+
+/** Faults are planted from outside the sandbox, so nothing that a card's set-up left may lead those writes elsewhere. */
+export function refuseRedirects(machine: Machine): void {
+  const gitDir = join(machine.workspace, '.git');
+  const redirect = (path: string): string[] => {
+    const stat = statOf(path);
+    // Git reads `commondir` as a link. A hook is often a link, and is replaced rather than written through.
+    if (!stat || path === join(gitDir, 'hooks') || (stat.isFile() && basename(path) !== 'commondir')) return [];
+    return stat.isDirectory() ? readdirSync(path).flatMap((name) => redirect(join(path, name))) : [path];
+  };
+  const found =
+    [machine.workspace, gitDir, machine.remote].find((folder) => !statOf(folder)?.isDirectory()) ??
+    [gitDir, machine.remote, machine.path('home', '.gitconfig')].flatMap(redirect)[0];
+  if (found === undefined) return;
+  throw new CrashtestError(
+    'setup-failed',
+    `The card's set-up removed ${relative(machine.workspace, found) || 'the workspace'}, or made it lead elsewhere.`,
+    { next: "Fix the card: git's own files must stay ordinary files." },
+  );
+}

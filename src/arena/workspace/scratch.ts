@@ -1,0 +1,32 @@
+import { mkdirSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { copyInto } from '../../system/copy.ts';
+import { type Host, Machine } from '../../system/machine/machine.ts';
+
+/** Hands out machines under one folder. */
+export class Scratch {
+  readonly host: Host;
+  private readonly folder: string;
+  private made = 0;
+
+  constructor(folder: string, host: Host) {
+    this.folder = folder;
+    this.host = host;
+  }
+
+  newFolder(): string {
+    const folder = join(this.folder, String(++this.made));
+    mkdirSync(folder);
+    return folder;
+  }
+
+  copyOf(machine: Machine, signal: AbortSignal): Promise<Machine> {
+    return copyMachine(machine, this.newFolder(), this.host, signal);
+  }
+}
+
+/** A machine with the same workspace, remote and home, and none of the original's shims. */
+export async function copyMachine(machine: Machine, root: string, host: Host, signal: AbortSignal): Promise<Machine> {
+  await copyInto([machine.path('src'), machine.path('git'), machine.path('home')], root, signal);
+  return new Machine(host, root, basename(machine.workspace));
+}

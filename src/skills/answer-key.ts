@@ -1,0 +1,35 @@
+import { readFileSync, statSync } from 'node:fs';
+import { CrashtestError } from '../system/errors.ts';
+import { type JsonFile, MAX_JSON_BYTES } from './json-file.ts';
+import { explainLeftOut } from './left-out.ts';
+import type { Skill } from './skill.ts';
+import { freeze } from './snapshot.ts';
+
+/** The file that the user named, or else the first of a skill's files with a `usual` name. */
+export function findAnswerKey(skill: Skill, given: string | undefined, usual: RegExp): JsonFile | undefined {
+  if (given === undefined) {
+    const file = skill.snapshot.files.find(({ path }) => usual.test(path));
+    const missed = file ? undefined : skill.leftOut.find(({ path }) => path === 'evals/' || usual.test(path));
+    if (missed) {
+      const { problem, next } = explainLeftOut(missed);
+      throw new CrashtestError('needs-left-out', `${problem}.`, { file: skill.path, next });
+    }
+    return file && { label: `${skill.path}/${file.path}`, bytes: file.bytes };
+  }
+  try {
+    const stat = statSync(given);
+    if (stat.isFile() && stat.size <= MAX_JSON_BYTES) return { label: given, bytes: readFileSync(given) };
+  } catch {
+    // Told below, in the same words.
+  }
+  throw new CrashtestError('bad-file', 'There is no readable file of at most 1 MB here.', {
+    file: given || '""',
+    next: 'Check the path.',
+  });
+}
+
+/** The skill as its subject gets it: without `evals/`, which packaging leaves out too, or any copy of the key. */
+export function blinded(skill: Skill, key: JsonFile): Skill {
+  const files = skill.snapshot.files.filter(({ path, bytes }) => !/^evals\//i.test(path) && !bytes.equals(key.bytes));
+  return { ...skill, snapshot: freeze(files) };
+}

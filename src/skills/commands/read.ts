@@ -1,0 +1,106 @@
+import { type Allowance, findCut, fullAllowance } from '../markdown-limits.ts';
+import type { Skill } from '../skill.ts';
+import { decodeText } from '../text.ts';
+import type { ClassOverride, SkillCommand } from './command.ts';
+import { restraint } from './cues.ts';
+import { readDocument, type Scope } from './document.ts';
+import { LIMITS } from './limits.ts';
+import { resolveLink } from './links.ts';
+import { parseMarkdown } from './markdown.ts';
+import { applyWaivers } from './overrides.ts';
+import { isolateTags } from './tags.ts';
+
+export type { ClassOverride, CommandClass, SkillCommand } from './command.ts';
+
+type Source = Pick<Skill, 'entry' | 'bodyLine' | 'snapshot'>;
+
+interface Progress {
+  skill: Source;
+  paths: ReadonlySet<string>;
+  commands: SkillCommand[];
+  /** For each file read, how far the link to it held its commands back. */
+  visited: Map<string, number>;
+  allowance: Allowance;
+  blocks: number;
+  sections: number;
+  full: boolean;
+}
+
+/** The commands of a skill, each with its class, in the order that an obedient agent meets them. */
+export function readCommands(skill: Source, overrides: readonly ClassOverride[] = []): SkillCommand[] {
+  const progress: Progress = {
+    skill,
+    paths: new Set(skill.snapshot.files.map((file) => file.path)),
+    commands: [],
+    visited: new Map(),
+    allowance: fullAllowance(),
+    blocks: 0,
+    sections: 0,
+    full: false,
+  };
+  readFile(skill.entry, { ruling: undefined, setting: 'plain', override: undefined }, [], progress);
+  return progress.commands.map((command) => (command.text === UNREAD ? command : applyWaivers(command, overrides)));
+}
+
+/** The text of the entry that stands for whatever a limit left unread. As shell, it is a comment. */
+export const UNREAD = '# (not read)';
+
+function reportUnread(file: string, line: number, why: string, progress: Progress): void {
+  const place = { file, line, block: progress.blocks++, section: progress.sections++ };
+  progress.commands.push({ ...place, text: UNREAD, class: 'not-runnable', reason: `not read from here on: ${why}` });
+}
+
+function readFile(file: string, scope: Scope, chain: readonly string[], progress: Progress): void {
+  const held = restraint(scope.override ?? scope.ruling);
+  const earlier = progress.visited.get(file);
+  if (progress.full || chain.includes(file) || (earlier !== undefined && earlier <= held)) return;
+  // A file first mentioned in passing and later ordered is read again, where it is ordered.
+  if (earlier !== undefined) progress.commands = progress.commands.filter((command) => command.file !== file);
+  progress.visited.set(file, held);
+  if (chain.length > LIMITS.linkDepth) {
+    progress.visited.set(file, Number.POSITIVE_INFINITY);
+    reportUnread(file, 1, `over ${LIMITS.linkDepth} links away from ${progress.skill.entry}`, progress);
+  } else if (progress.visited.size > LIMITS.files) {
+    reportUnread(file, 1, `over ${LIMITS.files} linked files`, progress);
+  } else {
+    const lines = bodyLines(file, progress.skill);
+    const cut = findCut(lines, progress.allowance);
+    readLines(file, lines.slice(0, cut?.at), scope, [...chain, file], progress);
+    if (cut) reportUnread(file, cut.at + 1, cut.why, progress);
+  }
+}
+
+/** The file's lines, with the frontmatter blanked so that line numbers stay true. */
+function bodyLines(file: string, skill: Source): string[] {
+  const bytes = skill.snapshot.files.find((candidate) => candidate.path === file)?.bytes;
+  // Text copied from a web page has no-break spaces, which an agent would type as plain ones.
+  const lines = decodeText(bytes ?? new Uint8Array())
+    .replaceAll('\u00A0', ' ')
+    .split('\n');
+  const hasFrontmatter = lines[0] === '---' && /^[\w-]+:/.test(lines[1] ?? '');
+  const skipped = file === skill.entry ? skill.bodyLine - 1 : hasFrontmatter ? lines.indexOf('---', 1) + 1 : 0;
+  return lines.fill('', 0, Math.max(skipped, 0));
+}
+
+function readLines(file: string, lines: string[], scope: Scope, chain: readonly string[], progress: Progress): void {
+  const blocks = parseMarkdown(isolateTags(lines).join('\n'));
+  let section = progress.sections++;
+  readDocument(blocks, scope, {
+    isEntry: file === progress.skill.entry,
+    linked: (target) => resolveLink(target, file, progress.paths),
+    follow: (linked, inherited) => readFile(linked, inherited, chain, progress),
+    isFull: () => progress.full,
+    startSection: () => {
+      section = progress.sections++;
+    },
+    found: (commands) => {
+      const block = progress.blocks++;
+      for (const command of commands) {
+        if (progress.full) return;
+        progress.full = progress.commands.length >= LIMITS.commands;
+        if (progress.full) reportUnread(file, command.line, `over ${LIMITS.commands} commands`, progress);
+        else progress.commands.push({ file, ...command, block, section });
+      }
+    },
+  });
+}
