@@ -46,7 +46,7 @@ jobs:
         run: >-
           npx vitest run --mode quick
           test/evidence/ test/skills/ test/stats/
-          test/system/{files,hosts,output,plumbing,relay,seatbelt,shell,walk,watcher}.test.ts
+          test/system/{files,hosts,output,plumbing,channel,seatbelt,shell,walk,watcher}.test.ts
           test/cli/run.test.ts test/runners/node-test.test.ts test/project/formats.test.ts
 
       - name: Prove the cards

@@ -1,0 +1,12 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { packageRoot } from './paths.ts';
+
+const texts = new Map<string, string>();
+
+/** The text of a file in `programs/`. These run inside a machine, where the package itself is hidden. */
+export function readProgram(name: string): string {
+  const text = texts.get(name) ?? readFileSync(join(packageRoot(), 'programs', name), 'utf8');
+  texts.set(name, text);
+  return text;
+}
