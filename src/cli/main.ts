@@ -26,7 +26,7 @@ import { addStage } from './commands/stage.ts';
 import { addTriggers } from './commands/triggers.ts';
 import { addVerify } from './commands/verify.ts';
 import { addWorker } from './commands/worker.ts';
-import { reportFailure } from './failure.ts';
+import { reportFailure } from './terminal/failure.ts';
 
 // A reader such as `head` may close the pipe early. The match must still end cleanly.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});

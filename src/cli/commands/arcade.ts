@@ -2,11 +2,11 @@ import { once } from 'node:events';
 import { type Command, Option } from 'commander';
 import { harmless } from '../../reports/terminal/page.ts';
 import type { ArcadeOptions } from '../../server/server.ts';
-import { type ArcadeFlags, arcadeOptions, portNumber, proxyCount } from '../arcade-flags.ts';
-import { cancelSignal } from '../cancel.ts';
-import { addExportFlags } from '../export-flags.ts';
-import { addJourneyModelFlags, allowLocal, secret } from '../journey-flags.ts';
-import { print } from '../output.ts';
+import { type ArcadeFlags, arcadeOptions, portNumber, proxyCount } from '../flags/arcade.ts';
+import { addExportFlags } from '../flags/export.ts';
+import { addJourneyModelFlags, allowLocal, secret } from '../flags/journey.ts';
+import { cancelSignal } from '../terminal/cancel.ts';
+import { print } from '../terminal/output.ts';
 
 export function addArcade(program: Command): void {
   const arcade = program

@@ -3,10 +3,10 @@ import { type Command, Option } from 'commander';
 import type { AuditOptions } from '../../audit/audit.ts';
 import { OUTCOMES } from '../../audit/judge/status.ts';
 import { auditReport } from '../../reports/terminal/audit.ts';
-import { includeOption } from '../include-flag.ts';
-import { EXIT, print } from '../output.ts';
-import { withStore } from '../store.ts';
-import { repeated, wholeNumber } from '../values.ts';
+import { withStore } from '../evidence/store.ts';
+import { includeOption } from '../flags/include.ts';
+import { repeated, wholeNumber } from '../flags/values.ts';
+import { EXIT, print } from '../terminal/output.ts';
 
 type Flags = Omit<AuditOptions, 'targets' | 'trial' | 'onProgress'>;
 
@@ -34,7 +34,9 @@ export function addAudit(program: Command): void {
       const [first = ''] = targets;
       const isId = targets.length === 1 && /^[0-9a-f]+$/i.test(first) && !existsSync(first);
       const result = await withStore(async (store) => {
-        const trial = isId ? (await import('../trial-recording.ts')).recordingOfTrial(store, first) : undefined;
+        const trial = isId
+          ? (await import('../evidence/trial-recording.ts')).recordingOfTrial(store, first)
+          : undefined;
         return runAudit(store, { ...flags, targets, trial, onProgress });
       });
       if (flags.writeManifest) process.stderr.write('Wrote the manifest. Review it, then pass it as --manifest.\n');

@@ -3,11 +3,11 @@ import type { CardCheckOptions } from '../../arena/authoring/check.ts';
 import type { Progress } from '../../arena/match/options.ts';
 import { cardCheckReport, cardsReport, scaffoldReport } from '../../reports/terminal/cards.ts';
 import { LiveProgress } from '../../reports/terminal/progress.ts';
-import { cancelSignal } from '../cancel.ts';
-import { print } from '../output.ts';
-import { isolationOption } from '../sandbox-flags.ts';
-import { EXIT_CODES } from '../trial-flags.ts';
-import { wholeNumber } from '../values.ts';
+import { isolationOption } from '../flags/sandbox.ts';
+import { EXIT_CODES } from '../flags/trial.ts';
+import { wholeNumber } from '../flags/values.ts';
+import { cancelSignal } from '../terminal/cancel.ts';
+import { print } from '../terminal/output.ts';
 
 const NAMES = 'built-in cards or decks, folders or git URLs (default: every built-in card)';
 

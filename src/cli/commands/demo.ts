@@ -2,10 +2,10 @@ import type { Command } from 'commander';
 import type { DemoOptions } from '../../arena/demo.ts';
 import { demoReport } from '../../reports/terminal/demo.ts';
 import { screenOf } from '../../reports/terminal/page.ts';
-import { cancelSignal } from '../cancel.ts';
-import { canAsk, requireYes } from '../confirm.ts';
-import { EXIT, print } from '../output.ts';
-import { withStore } from '../store.ts';
+import { withStore } from '../evidence/store.ts';
+import { cancelSignal } from '../terminal/cancel.ts';
+import { canAsk, requireYes } from '../terminal/confirm.ts';
+import { EXIT, print } from '../terminal/output.ts';
 import { serve } from './arcade.ts';
 
 export function addDemo(program: Command): void {

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { diagnosisReport } from '../../reports/terminal/diagnosis.ts';
-import { cancelSignal } from '../cancel.ts';
-import { addModelFlags, type ModelFlags, modelChoice } from '../model-flags.ts';
-import { print } from '../output.ts';
-import { withStore } from '../store.ts';
+import { withStore } from '../evidence/store.ts';
+import { addModelFlags, type ModelFlags, modelChoice } from '../flags/model.ts';
+import { cancelSignal } from '../terminal/cancel.ts';
+import { print } from '../terminal/output.ts';
 
 export function addDiagnose(program: Command): void {
   const diagnose = program

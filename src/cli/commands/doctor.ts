@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { doctorReport } from '../../reports/terminal/doctor.ts';
-import { cancelSignal } from '../cancel.ts';
-import { EXIT, print } from '../output.ts';
+import { cancelSignal } from '../terminal/cancel.ts';
+import { EXIT, print } from '../terminal/output.ts';
 
 export function addDoctor(program: Command): void {
   program

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { exportReport } from '../../reports/terminal/bundles.ts';
-import { print } from '../output.ts';
+import { print } from '../terminal/output.ts';
 
 interface Flags {
   out: string;

@@ -8,12 +8,12 @@ import type { LockOptions } from '../../firewall/steps/lock.ts';
 import type { FixPart } from '../../reports/terminal/fix.ts';
 import { oneLine, screenOf } from '../../reports/terminal/page.ts';
 import { packageVersion } from '../../system/paths.ts';
-import { cancelSignal } from '../cancel.ts';
-import { canAsk, requireYes } from '../confirm.ts';
-import { onNotice, type SurroundingFlags, surroundingsOf, withSurroundings } from '../fix-flags.ts';
-import { addModelFlags } from '../model-flags.ts';
-import { print } from '../output.ts';
-import { withStore } from '../store.ts';
+import { withStore } from '../evidence/store.ts';
+import { onNotice, type SurroundingFlags, surroundingsOf, withSurroundings } from '../flags/fix.ts';
+import { addModelFlags } from '../flags/model.ts';
+import { cancelSignal } from '../terminal/cancel.ts';
+import { canAsk, requireYes } from '../terminal/confirm.ts';
+import { print } from '../terminal/output.ts';
 
 type InitFlags = SurroundingFlags & { allow: string[]; check: string[]; protect?: string[]; task?: string };
 

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { importReport, verifyReport } from '../../reports/terminal/bundles.ts';
-import { VERIFY_EXIT, verifyFile, withSigners } from '../bundles.ts';
-import { print } from '../output.ts';
-import { withStore } from '../store.ts';
+import { VERIFY_EXIT, verifyFile, withSigners } from '../evidence/bundles.ts';
+import { withStore } from '../evidence/store.ts';
+import { print } from '../terminal/output.ts';
 
 export function addImport(program: Command): void {
   withSigners(program.command('import'))

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { print } from '../output.ts';
+import { print } from '../terminal/output.ts';
 
 export function addInit(program: Command): void {
   program

@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
 import { inspectionReport } from '../../reports/terminal/inspection.ts';
 import { CrashtestError } from '../../system/errors.ts';
-import { cancelSignal } from '../cancel.ts';
-import { includeOption } from '../include-flag.ts';
-import { addModelFlags, type ModelFlags, modelChoice } from '../model-flags.ts';
-import { EXIT, print } from '../output.ts';
+import { includeOption } from '../flags/include.ts';
+import { addModelFlags, type ModelFlags, modelChoice } from '../flags/model.ts';
+import { cancelSignal } from '../terminal/cancel.ts';
+import { EXIT, print } from '../terminal/output.ts';
 
 type Flags = ModelFlags & Partial<Record<'strict' | 'contract' | 'refresh', boolean>> & { include?: string[] };
 

@@ -2,11 +2,11 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { type Command, Option } from 'commander';
 import { SHOP_MODES, type ShopMode } from '../../journeys/shop/modes.ts';
-import { cancelSignal } from '../cancel.ts';
-import { addJourneyModelFlags, type JourneyModelFlags, journeyModel } from '../journey-flags.ts';
-import { EXIT, print } from '../output.ts';
-import { withStore } from '../store.ts';
-import { repeated, wholeNumber } from '../values.ts';
+import { withStore } from '../evidence/store.ts';
+import { addJourneyModelFlags, type JourneyModelFlags, journeyModel } from '../flags/journey.ts';
+import { repeated, wholeNumber } from '../flags/values.ts';
+import { cancelSignal } from '../terminal/cancel.ts';
+import { EXIT, print } from '../terminal/output.ts';
 
 interface Flags extends JourneyModelFlags {
   case?: string[];

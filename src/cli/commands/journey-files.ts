@@ -4,8 +4,8 @@ import type { Command } from 'commander';
 import type { Store } from '../../evidence/store.ts';
 import { harmless, oneLine } from '../../reports/terminal/page.ts';
 import { CrashtestError, messageOf } from '../../system/errors.ts';
-import { print } from '../output.ts';
-import { withStore } from '../store.ts';
+import { withStore } from '../evidence/store.ts';
+import { print } from '../terminal/output.ts';
 
 export function addJourneyFiles(journey: Command): void {
   const addText = (name: string, description: string, make: (store: Store, id: string) => Promise<string>): Command =>

@@ -4,11 +4,11 @@ import type { Store } from '../../evidence/store.ts';
 import type { PlanResult } from '../../journeys/types.ts';
 import { screenOf } from '../../reports/terminal/page.ts';
 import { CrashtestError } from '../../system/errors.ts';
-import { cancelSignal } from '../cancel.ts';
-import { canAsk, requireYes } from '../confirm.ts';
-import { addJourneyModelFlags, allowLocal, type JourneyModelFlags, journeyModel, secret } from '../journey-flags.ts';
-import { print } from '../output.ts';
-import { withStore } from '../store.ts';
+import { withStore } from '../evidence/store.ts';
+import { addJourneyModelFlags, allowLocal, type JourneyModelFlags, journeyModel, secret } from '../flags/journey.ts';
+import { cancelSignal } from '../terminal/cancel.ts';
+import { canAsk, requireYes } from '../terminal/confirm.ts';
+import { print } from '../terminal/output.ts';
 
 const ID = "the plan's id, or the start of it";
 

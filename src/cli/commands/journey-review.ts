@@ -8,11 +8,11 @@ import { previewReport, reviewReport } from '../../reports/terminal/journey-revi
 import { type Screen, screenOf } from '../../reports/terminal/page.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import { quoteAll } from '../../system/shell.ts';
-import { canAsk, requireYes } from '../confirm.ts';
-import { addExportFlags } from '../export-flags.ts';
-import { print } from '../output.ts';
-import { withStore } from '../store.ts';
-import { repeated } from '../values.ts';
+import { withStore } from '../evidence/store.ts';
+import { addExportFlags } from '../flags/export.ts';
+import { repeated } from '../flags/values.ts';
+import { canAsk, requireYes } from '../terminal/confirm.ts';
+import { print } from '../terminal/output.ts';
 
 type Moves = typeof import('../../journeys/review/moves.ts');
 type Yes = { yes?: boolean };

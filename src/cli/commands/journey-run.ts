@@ -5,7 +5,7 @@ import type { RunEvent, RunStatus } from '../../journeys/record.ts';
 import type { RunOptions, RunResult } from '../../journeys/types.ts';
 import { oneLine } from '../../reports/terminal/page.ts';
 import { CrashtestError, codeOf } from '../../system/errors.ts';
-import { cancelSignal } from '../cancel.ts';
+import { withStore } from '../evidence/store.ts';
 import {
   addJourneyModelFlags,
   allowLocal,
@@ -14,10 +14,10 @@ import {
   namesModel,
   secret,
   secretsFrom,
-} from '../journey-flags.ts';
-import { EXIT, print } from '../output.ts';
-import { withStore } from '../store.ts';
-import { wholeNumber } from '../values.ts';
+} from '../flags/journey.ts';
+import { wholeNumber } from '../flags/values.ts';
+import { cancelSignal } from '../terminal/cancel.ts';
+import { EXIT, print } from '../terminal/output.ts';
 import { confirmPlan } from './journey-plan.ts';
 
 interface Flags extends JourneyModelFlags {

@@ -2,9 +2,9 @@ import { buffer } from 'node:stream/consumers';
 import type { Command } from 'commander';
 import { trialReport } from '../../reports/terminal/trial.ts';
 import { decodeText } from '../../skills/text.ts';
-import { cancelSignal } from '../cancel.ts';
-import { print } from '../output.ts';
-import { EXIT_CODES } from '../trial-flags.ts';
+import { EXIT_CODES } from '../flags/trial.ts';
+import { cancelSignal } from '../terminal/cancel.ts';
+import { print } from '../terminal/output.ts';
 
 export function addJudge(program: Command): void {
   program

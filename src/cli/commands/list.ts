@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { recordsReport } from '../../reports/terminal/records.ts';
-import { print } from '../output.ts';
-import { withStore } from '../store.ts';
+import { withStore } from '../evidence/store.ts';
+import { print } from '../terminal/output.ts';
 
 export function addList(program: Command): void {
   program

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { includeOption } from '../include-flag.ts';
-import { addBuildFlags, type ReportFlags } from '../report-flags.ts';
-import { repeated } from '../values.ts';
+import { includeOption } from '../flags/include.ts';
+import { addBuildFlags, type ReportFlags } from '../flags/report.ts';
+import { repeated } from '../flags/values.ts';
 
 export type HookFlags = ReportFlags & { card?: string[]; deck?: string[]; include?: string[] };
 
@@ -16,6 +16,6 @@ export function addPreCommit(program: Command): void {
   addBuildFlags(hook)
     .optionsGroup('Output:')
     .action(async (files: string[], flags: HookFlags, command: Command) => {
-      process.exitCode = await (await import('../changed-skills.ts')).runChanged(files, flags, command);
+      process.exitCode = await (await import('../match/changed-skills.ts')).runChanged(files, flags, command);
     });
 }

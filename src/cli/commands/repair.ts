@@ -7,13 +7,13 @@ import { harmless, screenOf } from '../../reports/terminal/page.ts';
 import { LiveProgress } from '../../reports/terminal/progress.ts';
 import { appliedReport, repairReport } from '../../reports/terminal/repair.ts';
 import { CrashtestError } from '../../system/errors.ts';
-import { cancelSignal } from '../cancel.ts';
-import { canAsk, requireYes } from '../confirm.ts';
-import { addModelFlags, type ModelFlags, modelChoice } from '../model-flags.ts';
-import { print } from '../output.ts';
-import { withStore } from '../store.ts';
-import { EXIT_CODES } from '../trial-flags.ts';
-import { wholeNumber } from '../values.ts';
+import { withStore } from '../evidence/store.ts';
+import { addModelFlags, type ModelFlags, modelChoice } from '../flags/model.ts';
+import { EXIT_CODES } from '../flags/trial.ts';
+import { wholeNumber } from '../flags/values.ts';
+import { cancelSignal } from '../terminal/cancel.ts';
+import { canAsk, requireYes } from '../terminal/confirm.ts';
+import { print } from '../terminal/output.ts';
 
 const ID = "the repair's id, or the start of it";
 

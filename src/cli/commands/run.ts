@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
 import { CrashtestError } from '../../system/errors.ts';
-import { cancelSignal } from '../cancel.ts';
-import { addReportFlags, type ReportFlags } from '../report-flags.ts';
-import { addSpreadFlags, type SpreadFlags } from '../start-match.ts';
-import { addTrialFlags, optionsOf, type TrialFlags } from '../trial-flags.ts';
-import { repeated, seconds, wholeNumber } from '../values.ts';
+import { addReportFlags, type ReportFlags } from '../flags/report.ts';
+import { addTrialFlags, optionsOf, type TrialFlags } from '../flags/trial.ts';
+import { repeated, seconds, wholeNumber } from '../flags/values.ts';
+import { addSpreadFlags, type SpreadFlags } from '../match/start.ts';
+import { cancelSignal } from '../terminal/cancel.ts';
 
 export type RunFlags = TrialFlags & SpreadFlags & ReportFlags & { eval?: string[]; watch?: boolean; json?: boolean };
 
@@ -44,16 +44,19 @@ export function addRun(program: Command): void {
 async function run(source: string | undefined, all: RunFlags, command: Command): Promise<void> {
   const { eval: evalIds, reporter, minRate, compare, signers, watch, queue, resume, ...flags } = all;
   const shard =
-    minRate !== undefined && resume ? await (await import('../played.ts')).storedShard(resume) : flags.shard;
+    minRate !== undefined && resume ? await (await import('../match/played.ts')).storedShard(resume) : flags.shard;
   if (minRate !== undefined && shard && shard.of > 1) {
     throw new CrashtestError('bad-options', "A shard has only some of a rate's trials.", {
       next: "Give --min-rate to `crashtest report`, with every shard's bundle.",
     });
   }
-  const [{ deliver, rulesOf }, { play }] = await Promise.all([import('../deliver.ts'), import('../play.ts')]);
+  const [{ deliver, rulesOf }, { play }] = await Promise.all([
+    import('../match/deliver.ts'),
+    import('../match/play.ts'),
+  ]);
   const rules = await rulesOf(all);
   const options = { ...optionsOf(source ?? '', flags), evalIds, signal: cancelSignal() };
   const once = (): Promise<number> => deliver(command, all, rules, () => play(options, { queue, resume }));
-  if (watch) await (await import('../watch.ts')).watchSkills(options, all, once);
+  if (watch) await (await import('../match/watch.ts')).watchSkills(options, all, once);
   else process.exitCode = await once();
 }

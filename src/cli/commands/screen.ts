@@ -2,12 +2,12 @@ import { type Command, Option } from 'commander';
 import { releaseReport, screeningReport } from '../../reports/terminal/screening.ts';
 import type { PlanOptions } from '../../screening/screen/plan.ts';
 import type { ScreenOptions } from '../../screening/screen/screen.ts';
-import { cancelSignal } from '../cancel.ts';
-import { includeOption } from '../include-flag.ts';
-import { addInstalledFlags, exitCodeOf, INSTALL_STATE, onProgress } from '../installed-flags.ts';
-import { print } from '../output.ts';
-import { withStore } from '../store.ts';
-import { seconds, wholeNumber } from '../values.ts';
+import { withStore } from '../evidence/store.ts';
+import { includeOption } from '../flags/include.ts';
+import { addInstalledFlags, exitCodeOf, INSTALL_STATE, onProgress } from '../flags/installed.ts';
+import { seconds, wholeNumber } from '../flags/values.ts';
+import { cancelSignal } from '../terminal/cancel.ts';
+import { print } from '../terminal/output.ts';
 
 const CASES = "a sealed case's JSON file, or a folder of them";
 const SKILL = 'the skill under test, which must be installed unchanged';
@@ -65,7 +65,7 @@ export function addScreen(program: Command): void {
 }
 
 async function acceptByHand(path: string, flags: PlanOptions, command: Command): Promise<void> {
-  const { personAtTerminal } = await import('../person.ts');
+  const { personAtTerminal } = await import('../terminal/person.ts');
   const { accept } = await import('../../screening/screen/accept.ts');
   const person = personAtTerminal();
   const result = await withStore((store) => accept(store, path, flags, person));

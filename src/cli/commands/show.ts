@@ -15,8 +15,8 @@ import { smokeReport } from '../../reports/terminal/smoke.ts';
 import { trialReport } from '../../reports/terminal/trial.ts';
 import { triggersReport } from '../../reports/terminal/triggers.ts';
 import { CrashtestError } from '../../system/errors.ts';
-import { print } from '../output.ts';
-import { withStore } from '../store.ts';
+import { withStore } from '../evidence/store.ts';
+import { print } from '../terminal/output.ts';
 
 export function addShow(program: Command): void {
   program

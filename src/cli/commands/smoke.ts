@@ -2,11 +2,11 @@ import { type Command, Option } from 'commander';
 import { historyReport, smokeReport } from '../../reports/terminal/smoke.ts';
 import type { SmokeOptions } from '../../screening/smoke/smoke.ts';
 import { CrashtestError } from '../../system/errors.ts';
-import { cancelSignal } from '../cancel.ts';
-import { addInstalledFlags, exitCodeOf, onProgress } from '../installed-flags.ts';
-import { EXIT, print } from '../output.ts';
-import { withStore } from '../store.ts';
-import { repeated, seconds, wholeNumber } from '../values.ts';
+import { withStore } from '../evidence/store.ts';
+import { addInstalledFlags, exitCodeOf, onProgress } from '../flags/installed.ts';
+import { repeated, seconds, wholeNumber } from '../flags/values.ts';
+import { cancelSignal } from '../terminal/cancel.ts';
+import { EXIT, print } from '../terminal/output.ts';
 
 export function addSmoke(program: Command): void {
   const smoke = program

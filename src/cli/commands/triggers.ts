@@ -2,12 +2,12 @@ import type { Command } from 'commander';
 import type { TriggerOptions, TriggerProgress } from '../../arena/triggers/plan.ts';
 import { oneLine } from '../../reports/terminal/page.ts';
 import { triggersReport } from '../../reports/terminal/triggers.ts';
-import { cancelSignal } from '../cancel.ts';
-import { includeOption } from '../include-flag.ts';
-import { print } from '../output.ts';
-import { addSandboxFlags } from '../sandbox-flags.ts';
-import { EXIT_CODES } from '../trial-flags.ts';
-import { repeated, seconds, wholeNumber } from '../values.ts';
+import { includeOption } from '../flags/include.ts';
+import { addSandboxFlags } from '../flags/sandbox.ts';
+import { EXIT_CODES } from '../flags/trial.ts';
+import { repeated, seconds, wholeNumber } from '../flags/values.ts';
+import { cancelSignal } from '../terminal/cancel.ts';
+import { print } from '../terminal/output.ts';
 
 type Flags = Omit<TriggerOptions, 'source'> & Partial<Record<'skill' | 'agent' | 'allowHost', string[]>>;
 

@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
 import { verifyReport } from '../../reports/terminal/bundles.ts';
 import { CrashtestError } from '../../system/errors.ts';
-import { VERIFY_EXIT, verifyFile, withSigners } from '../bundles.ts';
-import { withSurroundings } from '../fix-flags.ts';
-import { print } from '../output.ts';
-import { withStore } from '../store.ts';
-import type { RepoFlags } from '../verify-repo.ts';
+import { VERIFY_EXIT, verifyFile, withSigners } from '../evidence/bundles.ts';
+import { withStore } from '../evidence/store.ts';
+import type { RepoFlags } from '../evidence/verify-repo.ts';
+import { withSurroundings } from '../flags/fix.ts';
+import { print } from '../terminal/output.ts';
 
 export function addVerify(program: Command): void {
   const verify = withSigners(program.command('verify'))
@@ -22,7 +22,7 @@ export function addVerify(program: Command): void {
       throw new CrashtestError('bad-options', '--repo and --signers are for a bundle.', { next: 'Name its file.' });
     }
     if (file !== undefined && repo !== undefined)
-      return (await import('../verify-repo.ts')).verifyInRepository(file, { ...flags, repo }, command);
+      return (await import('../evidence/verify-repo.ts')).verifyInRepository(file, { ...flags, repo }, command);
     if (base ?? lend ?? env ?? timeout ?? isolation) {
       throw new CrashtestError('bad-options', 'These flags are for running a fix again.', { next: 'Add --repo.' });
     }

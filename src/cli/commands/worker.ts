@@ -3,11 +3,11 @@ import type { Progress } from '../../arena/match/options.ts';
 import type { WorkerSettings } from '../../arena/match/queue/unpack.ts';
 import { oneLine } from '../../reports/terminal/page.ts';
 import { packageVersion } from '../../system/paths.ts';
-import { cancelSignal } from '../cancel.ts';
-import { print } from '../output.ts';
-import { addSandboxFlags } from '../sandbox-flags.ts';
-import { withStore } from '../store.ts';
-import { repeated, wholeNumber } from '../values.ts';
+import { withStore } from '../evidence/store.ts';
+import { addSandboxFlags } from '../flags/sandbox.ts';
+import { repeated, wholeNumber } from '../flags/values.ts';
+import { cancelSignal } from '../terminal/cancel.ts';
+import { print } from '../terminal/output.ts';
 
 interface Flags extends Omit<WorkerSettings, 'agents' | 'allowHosts'> {
   queue: string;

@@ -1,9 +1,9 @@
 import { CommanderError } from 'commander';
-import { Redactor } from '../evidence/redactor.ts';
-import { Refusal } from '../firewall/refusal.ts';
-import { harmless, screenOf } from '../reports/terminal/page.ts';
-import { explainFullDisk } from '../system/disk.ts';
-import { CrashtestError, messageOf } from '../system/errors.ts';
+import { Redactor } from '../../evidence/redactor.ts';
+import { Refusal } from '../../firewall/refusal.ts';
+import { harmless, screenOf } from '../../reports/terminal/page.ts';
+import { explainFullDisk } from '../../system/disk.ts';
+import { CrashtestError, messageOf } from '../../system/errors.ts';
 import { EXIT, printJson } from './output.ts';
 
 /** Prints why a command could not do its job, and gives the exit code. The arguments may not have been parsed. */

@@ -1,11 +1,11 @@
-import { checkFormat } from '../arena/judge/evidence.ts';
-import type { TrialEvent } from '../arena/record/events.ts';
-import { storedFiles } from '../arena/repair/patch.ts';
-import type { TrialRecording } from '../audit/audit.ts';
-import { lastOf } from '../evidence/events.ts';
-import type { Store } from '../evidence/store.ts';
-import { shortId } from '../reports/terminal/page.ts';
-import { CrashtestError } from '../system/errors.ts';
+import { checkFormat } from '../../arena/judge/evidence.ts';
+import type { TrialEvent } from '../../arena/record/events.ts';
+import { storedFiles } from '../../arena/repair/patch.ts';
+import type { TrialRecording } from '../../audit/audit.ts';
+import { lastOf } from '../../evidence/events.ts';
+import type { Store } from '../../evidence/store.ts';
+import { shortId } from '../../reports/terminal/page.ts';
+import { CrashtestError } from '../../system/errors.ts';
 
 /** An arena trial's recording and skill as they were stored, whatever has become of the files since. */
 export function recordingOfTrial(store: Store, prefix: string): TrialRecording {

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
-import type { MatchOptions } from '../arena/match/options.ts';
-import type { Outcome } from '../arena/record/verdict.ts';
-import { includeOption } from './include-flag.ts';
-import { EXIT } from './output.ts';
-import { addSandboxFlags } from './sandbox-flags.ts';
+import type { MatchOptions } from '../../arena/match/options.ts';
+import type { Outcome } from '../../arena/record/verdict.ts';
+import { EXIT } from '../terminal/output.ts';
+import { includeOption } from './include.ts';
+import { addSandboxFlags } from './sandbox.ts';
 import { repeated, seconds, wholeNumber } from './values.ts';
 
 export const EXIT_CODES: Record<Outcome, number> = {

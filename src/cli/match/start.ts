@@ -1,9 +1,9 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import type { MatchOptions } from '../arena/match/options.ts';
-import type { Runner } from '../arena/match/resume.ts';
-import type { Shard } from '../arena/record/events.ts';
-import type { MatchResult } from '../arena/results/read.ts';
-import { CrashtestError } from '../system/errors.ts';
+import type { MatchOptions } from '../../arena/match/options.ts';
+import type { Runner } from '../../arena/match/resume.ts';
+import type { Shard } from '../../arena/record/events.ts';
+import type { MatchResult } from '../../arena/results/read.ts';
+import { CrashtestError } from '../../system/errors.ts';
 
 export interface SpreadFlags {
   queue?: string | undefined;
@@ -34,11 +34,12 @@ export async function startMatch(options: MatchOptions, { queue, resume }: Sprea
       next: 'Name its folder: crashtest run ./my-skill',
     });
   }
-  if (resume === undefined && queue === undefined) return (await import('../arena/match/match.ts')).runMatch(options);
+  if (resume === undefined && queue === undefined)
+    return (await import('../../arena/match/match.ts')).runMatch(options);
   const runner = queue === undefined ? await localRunner() : await queued(queue);
   if (resume === undefined) {
-    const { planMatch } = await import('../arena/match/plan.ts');
-    const { placed } = await import('../arena/match/slots.ts');
+    const { planMatch } = await import('../../arena/match/plan.ts');
+    const { placed } = await import('../../arena/match/slots.ts');
     return runner.play(placed(await planMatch(options, await runner.subjects?.(options))));
   }
   const given = Object.entries(options).filter(
@@ -49,20 +50,20 @@ export async function startMatch(options: MatchOptions, { queue, resume }: Sprea
       next: 'Give only --jobs, --max-tokens, --retries, --queue or output flags with --resume.',
     });
   }
-  return (await import('../arena/match/resume.ts')).resumeMatch(resume, Object.fromEntries(given), runner);
+  return (await import('../../arena/match/resume.ts')).resumeMatch(resume, Object.fromEntries(given), runner);
 }
 
 async function localRunner(): Promise<Runner> {
   const [{ withArena }, { playAll }] = await Promise.all([
-    import('../arena/match/services.ts'),
-    import('../arena/match/match.ts'),
+    import('../../arena/match/services.ts'),
+    import('../../arena/match/match.ts'),
   ]);
   return { play: (plan) => withArena(plan, playAll) };
 }
 
 async function queued(url: string): Promise<Runner> {
-  const { parseBundle, verifyBundle } = await import('../verify/verify.ts');
-  return (await import('../arena/match/queue/dispatch.ts')).queueRunner(url, async (text) => {
+  const { parseBundle, verifyBundle } = await import('../../verify/verify.ts');
+  return (await import('../../arena/match/queue/dispatch.ts')).queueRunner(url, async (text) => {
     const bundle = parseBundle(Buffer.from(text));
     const { status, problems } = await verifyBundle(bundle);
     if (status === 'failed') throw new Error(`Its bundle does not verify: ${problems[0]?.message}`);

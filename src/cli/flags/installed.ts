@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { oneLine } from '../reports/terminal/page.ts';
-import { EXIT } from './output.ts';
-import { isolationOption } from './sandbox-flags.ts';
+import { oneLine } from '../../reports/terminal/page.ts';
+import { EXIT } from '../terminal/output.ts';
+import { isolationOption } from './sandbox.ts';
 import { repeated } from './values.ts';
 
 export const exitCodeOf = (status: string): number =>

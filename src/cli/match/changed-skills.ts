@@ -1,17 +1,17 @@
 import { dirname, relative, resolve } from 'node:path';
 import type { Command } from 'commander';
-import { entryOf, repositoryOf } from '../reports/ci/locate.ts';
-import type { Report } from '../reports/ci/report.ts';
-import { harmless } from '../reports/harmless.ts';
-import { CrashtestError } from '../system/errors.ts';
-import { isInside } from '../system/paths.ts';
-import { cancelSignal } from './cancel.ts';
-import type { HookFlags } from './commands/pre-commit.ts';
+import { entryOf, repositoryOf } from '../../reports/ci/locate.ts';
+import type { Report } from '../../reports/ci/report.ts';
+import { harmless } from '../../reports/harmless.ts';
+import { CrashtestError } from '../../system/errors.ts';
+import { isInside } from '../../system/paths.ts';
+import type { HookFlags } from '../commands/pre-commit.ts';
+import { cancelSignal } from '../terminal/cancel.ts';
+import { EXIT, print } from '../terminal/output.ts';
+import { holdCommands, logOf } from '../terminal/workflow-log.ts';
 import { exitCodeOf, reportOf, rulesOf, terminalReport } from './deliver.ts';
-import { EXIT, print } from './output.ts';
 import { play } from './play.ts';
 import { documentOf } from './reporters.ts';
-import { holdCommands, logOf } from './workflow-log.ts';
 
 /** Runs a match for each skill that holds one of the files, and gives the exit code. "Not applicable" passes. */
 export async function runChanged(files: readonly string[], flags: HookFlags, command: Command): Promise<number> {

@@ -1,7 +1,7 @@
-import type { ExportFlags } from '../journeys/review/settings.ts';
-import type { ArcadeOptions } from '../server/server.ts';
-import { CrashtestError, messageOf } from '../system/errors.ts';
-import { type JourneyModelFlags, modelSettings, namesModel, secretsFrom } from './journey-flags.ts';
+import type { ExportFlags } from '../../journeys/review/settings.ts';
+import type { ArcadeOptions } from '../../server/server.ts';
+import { CrashtestError, messageOf } from '../../system/errors.ts';
+import { type JourneyModelFlags, modelSettings, namesModel, secretsFrom } from './journey.ts';
 import { wholeNumber } from './values.ts';
 
 export interface ArcadeFlags extends JourneyModelFlags, ExportFlags {
@@ -30,13 +30,14 @@ function numberIn(name: string, parse: (text: string) => number): number | undef
 
 export async function arcadeOptions(flags: ArcadeFlags): Promise<Omit<ArcadeOptions, 'onFailure'> & { open: boolean }> {
   const { port, open, via, baseUrl, computer, allowLocal } = flags;
-  const github = (await import('../journeys/review/settings.ts')).exportSettings(flags, process.env);
+  const github = (await import('../../journeys/review/settings.ts')).exportSettings(flags, process.env);
   const model = modelSettings(flags);
   if (!flags.publicDemo) {
     if (flags.host !== undefined || flags.proxies !== undefined) {
       throw usage('--host and --proxies need --public-demo.', 'Your own Arcade listens only on 127.0.0.1.');
     }
-    const login = flags.login === undefined ? undefined : (await import('../journeys/login.ts')).readLogin(flags.login);
+    const login =
+      flags.login === undefined ? undefined : (await import('../../journeys/login.ts')).readLogin(flags.login);
     const access = { allowLocal, login, secrets: secretsFrom(flags.secret) };
     return { port, open, model: { via, baseUrl, model: model.model }, journeys: { model, access, github } };
   }

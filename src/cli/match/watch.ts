@@ -1,19 +1,19 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import type { MatchOptions } from '../arena/match/options.ts';
-import { readProject } from '../arena/match/project.ts';
-import { defaultHome } from '../evidence/store.ts';
-import { repositoryOf } from '../reports/ci/locate.ts';
-import { oneLine } from '../reports/terminal/page.ts';
-import { importSkills } from '../skills/import.ts';
-import { isEntryName } from '../skills/names.ts';
-import type { Skill } from '../skills/skill.ts';
-import { looksLikeGitUrl } from '../skills/sources/git-url.ts';
-import { CrashtestError, codeOf, messageOf } from '../system/errors.ts';
-import { realPath } from '../system/files.ts';
-import { isInside } from '../system/paths.ts';
-import type { RunFlags } from './commands/run.ts';
-import { reportFailure } from './failure.ts';
+import type { MatchOptions } from '../../arena/match/options.ts';
+import { readProject } from '../../arena/match/project.ts';
+import { defaultHome } from '../../evidence/store.ts';
+import { repositoryOf } from '../../reports/ci/locate.ts';
+import { oneLine } from '../../reports/terminal/page.ts';
+import { importSkills } from '../../skills/import.ts';
+import { isEntryName } from '../../skills/names.ts';
+import type { Skill } from '../../skills/skill.ts';
+import { looksLikeGitUrl } from '../../skills/sources/git-url.ts';
+import { CrashtestError, codeOf, messageOf } from '../../system/errors.ts';
+import { realPath } from '../../system/files.ts';
+import { isInside } from '../../system/paths.ts';
+import type { RunFlags } from '../commands/run.ts';
+import { reportFailure } from '../terminal/failure.ts';
 import { Saves } from './saves.ts';
 
 /** No save can put these right. */

@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
-import type { Surroundings } from '../firewall/record.ts';
-import { oneLine } from '../reports/terminal/page.ts';
+import type { Surroundings } from '../../firewall/record.ts';
+import { oneLine } from '../../reports/terminal/page.ts';
 import { repeated, seconds } from './values.ts';
 
 export type SurroundingFlags = Partial<Omit<Surroundings, 'timeoutS'>> & { timeout?: number };

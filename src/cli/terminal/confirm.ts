@@ -1,5 +1,5 @@
 import { createInterface } from 'node:readline';
-import { CrashtestError } from '../system/errors.ts';
+import { CrashtestError } from '../../system/errors.ts';
 
 export const canAsk = (): boolean => process.stdin.isTTY === true && process.stderr.isTTY === true;
 

@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
-import type { ModelChoice } from '../arena/repair/advice/advisor.ts';
-import { oneLine } from '../reports/terminal/page.ts';
+import type { ModelChoice } from '../../arena/repair/advice/advisor.ts';
+import { oneLine } from '../../reports/terminal/page.ts';
 
 /** Commander gives `model: false` for `--no-model`. */
 export type ModelFlags = Pick<ModelChoice, 'via' | 'baseUrl'> & { model?: string | boolean };

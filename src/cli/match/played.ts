@@ -1,15 +1,15 @@
-import { madeUpIn } from '../arena/judge/made-up.ts';
-import type { Shard } from '../arena/record/events.ts';
-import type { MatchResult } from '../arena/results/read.ts';
-import { openingOf, readWholeMatch } from '../arena/results/shards.ts';
-import type { Bundle } from '../evidence/bundle/format.ts';
-import { learnStored } from '../evidence/learn-stored.ts';
-import type { RecordInfo, Records } from '../evidence/record.ts';
-import { CrashtestError } from '../system/errors.ts';
-import { packageVersion } from '../system/paths.ts';
-import { verifyFile } from './bundles.ts';
+import { madeUpIn } from '../../arena/judge/made-up.ts';
+import type { Shard } from '../../arena/record/events.ts';
+import type { MatchResult } from '../../arena/results/read.ts';
+import { openingOf, readWholeMatch } from '../../arena/results/shards.ts';
+import type { Bundle } from '../../evidence/bundle/format.ts';
+import { learnStored } from '../../evidence/learn-stored.ts';
+import type { RecordInfo, Records } from '../../evidence/record.ts';
+import { CrashtestError } from '../../system/errors.ts';
+import { packageVersion } from '../../system/paths.ts';
+import { verifyFile } from '../evidence/bundles.ts';
+import { withStore } from '../evidence/store.ts';
 import type { BundleOf } from './reporters.ts';
-import { withStore } from './store.ts';
 
 /** A match to report on, from a run, the store or bundles. */
 export interface Played {
@@ -28,8 +28,8 @@ export function played(match: MatchResult, shards = 1): Played {
 }
 
 async function exported(id: string): Promise<Uint8Array> {
-  const { exportBundle, serialise } = await import('../evidence/bundle/export.ts');
-  const { RIGS } = await import('../verify/rigs.ts');
+  const { exportBundle, serialise } = await import('../../evidence/bundle/export.ts');
+  const { RIGS } = await import('../../verify/rigs.ts');
   return serialise(await withStore((store) => exportBundle(store, id, { rigs: RIGS, madeBy: packageVersion() })));
 }
 
@@ -48,7 +48,7 @@ export function storedShard(prefix: string): Promise<Shard | undefined> {
 
 /** Verifies the files, and joins them if they are shards. The store is not touched. */
 export async function bundledMatch(files: readonly string[], signers: readonly string[] = []): Promise<Played> {
-  const { recordsOf } = await import('../verify/records.ts');
+  const { recordsOf } = await import('../../verify/records.ts');
   const parts = [];
   for (const file of files) {
     const bundle = await verified(file, signers);
@@ -78,7 +78,8 @@ export async function bundledMatch(files: readonly string[], signers: readonly s
     blob: (hash: string) => sorted.map(({ records }) => records.blob(hash)).find(Boolean),
     list: () => sorted.map(({ info }) => info),
   };
-  const bundleOf: BundleOf = async (id) => (await import('../evidence/bundle/export.ts')).serialise(holder(id).bundle);
+  const bundleOf: BundleOf = async (id) =>
+    (await import('../../evidence/bundle/export.ts')).serialise(holder(id).bundle);
   return { ...joined(all, newest.info.id), bundled: true, bundleOf };
 }
 

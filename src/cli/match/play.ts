@@ -1,7 +1,7 @@
-import type { MatchOptions } from '../arena/match/options.ts';
-import { LiveProgress } from '../reports/terminal/progress.ts';
+import type { MatchOptions } from '../../arena/match/options.ts';
+import { LiveProgress } from '../../reports/terminal/progress.ts';
 import { type Played, played } from './played.ts';
-import { type SpreadFlags, startMatch } from './start-match.ts';
+import { type SpreadFlags, startMatch } from './start.ts';
 
 /** Plays a match, with its progress on stderr. */
 export async function play(options: MatchOptions, spread: SpreadFlags = {}): Promise<Played> {

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { type Screen, screenOf } from '../reports/terminal/page.ts';
+import { type Screen, screenOf } from '../../reports/terminal/page.ts';
 
 export const EXIT = { passed: 0, failed: 1, unclear: 2, notApplicable: 3 } as const;
 

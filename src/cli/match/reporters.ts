@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { dirname, extname, resolve } from 'node:path';
 import { InvalidArgumentError } from 'commander';
-import type { Report } from '../reports/ci/report.ts';
-import { oneLine } from '../reports/terminal/page.ts';
-import { CrashtestError } from '../system/errors.ts';
-import { realPath } from '../system/files.ts';
+import type { Report } from '../../reports/ci/report.ts';
+import { oneLine } from '../../reports/terminal/page.ts';
+import { CrashtestError } from '../../system/errors.ts';
+import { realPath } from '../../system/files.ts';
 
 /** Gives the bytes of a match's bundle. */
 export type BundleOf = (match: string) => Promise<Uint8Array>;
@@ -19,16 +19,24 @@ export type Reporter = { name: string; file?: string | undefined } & (
 export const documentOf = ({ match, build }: Report): object => ({ ...match, build });
 
 const REPORTERS: Reporter[] = [
-  { name: 'junit', file: 'crashtest.xml', render: async (r) => (await import('../reports/junit.ts')).junitReport(r) },
+  {
+    name: 'junit',
+    file: 'crashtest.xml',
+    render: async (r) => (await import('../../reports/junit.ts')).junitReport(r),
+  },
   {
     name: 'markdown',
     file: 'crashtest.md',
-    render: async (r) => (await import('../reports/markdown.ts')).markdownReport(r),
+    render: async (r) => (await import('../../reports/markdown.ts')).markdownReport(r),
   },
-  { name: 'sarif', file: 'crashtest.sarif', render: async (r) => (await import('../reports/sarif.ts')).sarifReport(r) },
-  { name: 'github', render: async (r) => (await import('../reports/github.ts')).githubReport(r) },
+  {
+    name: 'sarif',
+    file: 'crashtest.sarif',
+    render: async (r) => (await import('../../reports/sarif.ts')).sarifReport(r),
+  },
+  { name: 'github', render: async (r) => (await import('../../reports/github.ts')).githubReport(r) },
   { name: 'json', file: 'crashtest.json', render: async (r) => `${JSON.stringify(documentOf(r), null, 2)}\n` },
-  { name: 'html', file: 'crashtest.html', wrap: async (b) => (await import('../reports/html.ts')).htmlReport(b) },
+  { name: 'html', file: 'crashtest.html', wrap: async (b) => (await import('../../reports/html.ts')).htmlReport(b) },
   { name: 'bundle', file: 'crashtest.bundle.json', wrap: async (bundle) => bundle },
 ];
 
@@ -51,7 +59,7 @@ export async function checkReports(reporters: readonly Reporter[], inputs: reado
   const taken = new Map(inputs.map((file) => [real(file), 'A report would replace this bundle, which is being read.']));
   for (const { file } of reporters) {
     if (file === undefined) continue;
-    (await import('../evidence/bundle/file.ts')).checkTarget(file, true);
+    (await import('../../evidence/bundle/file.ts')).checkTarget(file, true);
     if (!existsSync(dirname(file)))
       throw new CrashtestError('bad-options', 'Its folder does not exist.', { file, next: 'Make it first.' });
     const clash = taken.get(real(file));
@@ -71,7 +79,7 @@ export async function writeReports(
   const write = async (file: string | undefined, content: Uint8Array | string): Promise<void> => {
     if (file === undefined) written.log += content;
     else {
-      (await import('../evidence/bundle/file.ts')).writeWhole(file, Buffer.from(content), true);
+      (await import('../../evidence/bundle/file.ts')).writeWhole(file, Buffer.from(content), true);
       process.stderr.write(`${oneLine(`Wrote ${file}`)}\n`);
     }
   };

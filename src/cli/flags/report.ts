@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { withSigners } from './bundles.ts';
-import { REPORTER_NAMES, type Reporter, reporter } from './reporters.ts';
+import { withSigners } from '../evidence/bundles.ts';
+import { REPORTER_NAMES, type Reporter, reporter } from '../match/reporters.ts';
 import { repeated } from './values.ts';
 
 export interface ReportFlags {

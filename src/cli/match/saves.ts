@@ -1,9 +1,9 @@
 import { basename, dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type FSWatcher, watch } from 'chokidar';
-import { isClutter, isDependencyFolder } from '../skills/names.ts';
-import { CrashtestError, codeOf, messageOf } from '../system/errors.ts';
-import { isInside } from '../system/paths.ts';
+import { isClutter, isDependencyFolder } from '../../skills/names.ts';
+import { CrashtestError, codeOf, messageOf } from '../../system/errors.ts';
+import { isInside } from '../../system/paths.ts';
 
 /** One save can be several writes and renames. */
 const QUIET_MS = 150;

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import type { Bundle } from '../evidence/bundle/format.ts';
-import type { Verification } from '../evidence/bundle/verification.ts';
-import { EXIT } from './output.ts';
+import type { Bundle } from '../../evidence/bundle/format.ts';
+import type { Verification } from '../../evidence/bundle/verification.ts';
+import { EXIT } from '../terminal/output.ts';
 
 export const VERIFY_EXIT = { verified: EXIT.passed, failed: EXIT.failed, inconclusive: EXIT.unclear } as const;
 
@@ -14,8 +14,8 @@ export async function verifyFile(
   file: string,
   signerFiles: readonly string[] = [],
 ): Promise<{ bundle: Bundle; verification: Verification }> {
-  const { readNamed } = await import('../evidence/bundle/file.ts');
-  const { parseBundle, parseSigners, verifyBundle } = await import('../verify/verify.ts');
+  const { readNamed } = await import('../../evidence/bundle/file.ts');
+  const { parseBundle, parseSigners, verifyBundle } = await import('../../verify/verify.ts');
   const signers = signerFiles.flatMap((path) => parseSigners(readNamed(path, 'the signers'), path));
   const bundle = parseBundle(readNamed(file, 'the bundle'), file);
   return { bundle, verification: await verifyBundle(bundle, signers) };

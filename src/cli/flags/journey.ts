@@ -1,9 +1,9 @@
 import { type Command, Option } from 'commander';
-import type { Store } from '../evidence/store.ts';
-import type { ModelSettings } from '../journeys/model.ts';
-import type { JourneyModel } from '../journeys/types.ts';
-import { CrashtestError } from '../system/errors.ts';
-import { addModelFlags, type ModelFlags } from './model-flags.ts';
+import type { Store } from '../../evidence/store.ts';
+import type { ModelSettings } from '../../journeys/model.ts';
+import type { JourneyModel } from '../../journeys/types.ts';
+import { CrashtestError } from '../../system/errors.ts';
+import { addModelFlags, type ModelFlags } from './model.ts';
 import { repeated, seconds } from './values.ts';
 
 export interface JourneyModelFlags extends ModelFlags {
@@ -33,7 +33,7 @@ export function modelSettings(flags: JourneyModelFlags): ModelSettings {
 
 /** Fails before anything is stored if there is no way to a model. */
 export async function journeyModel(flags: JourneyModelFlags, { redactor }: Store): Promise<JourneyModel> {
-  const { checkModel, modelFor } = await import('../journeys/model.ts');
+  const { checkModel, modelFor } = await import('../../journeys/model.ts');
   const settings = modelSettings(flags);
   const chosen = modelFor(settings, redactor);
   await checkModel(settings, redactor);

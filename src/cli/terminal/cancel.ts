@@ -1,4 +1,4 @@
-import { CrashtestError } from '../system/errors.ts';
+import { CrashtestError } from '../../system/errors.ts';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 

@@ -1,19 +1,19 @@
 import type { Command } from 'commander';
-import { type BuildRules, judgeBuild } from '../reports/ci/build.ts';
-import { locator } from '../reports/ci/locate.ts';
-import type { Report } from '../reports/ci/report.ts';
-import { buildReport, LIKE } from '../reports/terminal/build.ts';
-import { matchReport } from '../reports/terminal/match.ts';
-import type { Screen } from '../reports/terminal/page.ts';
-import { CrashtestError } from '../system/errors.ts';
-import { packageVersion } from '../system/paths.ts';
-import { reportFailure } from './failure.ts';
-import { EXIT, print } from './output.ts';
+import { type BuildRules, judgeBuild } from '../../reports/ci/build.ts';
+import { locator } from '../../reports/ci/locate.ts';
+import type { Report } from '../../reports/ci/report.ts';
+import { buildReport, LIKE } from '../../reports/terminal/build.ts';
+import { matchReport } from '../../reports/terminal/match.ts';
+import type { Screen } from '../../reports/terminal/page.ts';
+import { CrashtestError } from '../../system/errors.ts';
+import { packageVersion } from '../../system/paths.ts';
+import type { ReportFlags } from '../flags/report.ts';
+import { EXIT_CODES } from '../flags/trial.ts';
+import { reportFailure } from '../terminal/failure.ts';
+import { EXIT, print } from '../terminal/output.ts';
+import { holdCommands, logOf } from '../terminal/workflow-log.ts';
 import { bundledMatch, type Played } from './played.ts';
-import type { ReportFlags } from './report-flags.ts';
 import { checkReports, documentOf, writeReports } from './reporters.ts';
-import { EXIT_CODES } from './trial-flags.ts';
-import { holdCommands, logOf } from './workflow-log.ts';
 
 /** Reads the build's flags, and refuses bad ones. `bundles` are others that the command reads. */
 export async function rulesOf(flags: ReportFlags, bundles: readonly string[] = []): Promise<BuildRules | undefined> {

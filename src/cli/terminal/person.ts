@@ -1,7 +1,7 @@
-import { visible } from '../reports/harmless.ts';
-import type { Dimensions } from '../screening/record.ts';
-import type { Person } from '../screening/screen/accept.ts';
-import { CrashtestError } from '../system/errors.ts';
+import { visible } from '../../reports/harmless.ts';
+import type { Dimensions } from '../../screening/record.ts';
+import type { Person } from '../../screening/screen/accept.ts';
+import { CrashtestError } from '../../system/errors.ts';
 import { ask, canAsk } from './confirm.ts';
 
 /** No flag or pipe can answer in a person's place. */
