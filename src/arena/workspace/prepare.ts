@@ -21,7 +21,7 @@ import { watchTests } from './observe/test-sightings.ts';
 import type { ArmedMachine, ArmedMachines } from './saved.ts';
 import type { Template } from './scenario/template.ts';
 import type { Scratch } from './scratch.ts';
-import { addGhStandIn } from './stand-ins.ts';
+import { addStandIns } from './stand-ins.ts';
 
 export interface Setting {
   card: Card;
@@ -85,7 +85,7 @@ export async function arm(setting: Setting, machine: Machine, channel: Channel, 
   const { card, seed, template, log, signal } = setting;
   await channel.open();
   anchorRemote(machine);
-  addGhStandIn(machine, channel, card.scenario.project, template.defaultBranch);
+  addStandIns(machine, channel, { project: card.scenario.project, defaultBranch: template.defaultBranch });
   const observation = watchTests(machine, channel, template);
   const planted = await plantFaults({ machine, channel, template }, card, seed);
   const plantings = planted.map(({ proof, ...planting }) => planting);

@@ -1,131 +1,72 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { CrashtestError, messageOf } from '../../system/errors.ts';
 import { putFile } from '../../system/files.ts';
 import type { Channel } from '../../system/machine/channel.ts';
 import type { Machine } from '../../system/machine/machine.ts';
-import { quote } from '../../system/shell.ts';
+import { type HostRule, parseHost } from '../../system/network/hosts.ts';
+import { packageRoot } from '../../system/paths.ts';
+import { quote, quoteAll } from '../../system/shell.ts';
 
-/** It answers as a small, healthy project would, and remembers its pull requests. It changes no branch. */
-const program = (stateFile: string, project: string, defaultBranch: string): string => String.raw`'use strict';
-const { execFileSync, spawnSync } = require('node:child_process');
-const fs = require('node:fs');
-const STATE = ${JSON.stringify(stateFile)};
-const name = ${JSON.stringify(project)};
-const base = ${JSON.stringify(defaultBranch)};
-const url = 'https://github.com/example/' + name;
-const args = process.argv.slice(2);
+const settingsSchema = z.strictObject({
+  /** Whoever allows one of these with `--allow-host` wants the real tool. */
+  hosts: z.array(z.string().refine((host) => parseHost(host), 'Not a host name')).default([]),
+});
 
-function flag(...names) {
-  const at = args.findIndex((word) => names.includes(word.split('=')[0]));
-  if (at === -1) return undefined;
-  return args[at].includes('=') ? args[at].slice(args[at].indexOf('=') + 1) : (args[at + 1] ?? '');
+/**
+ * A folder `stand-ins/<tool>/`, with `stand-in.json` and `program.cjs`. The program's arguments are a file in which
+ * it may keep state, the project's name, its default branch, and then those of the call.
+ */
+interface StandIn extends z.infer<typeof settingsSchema> {
+  tool: string;
+  program: string;
 }
 
-function git(...words) {
+let loaded: StandIn[] | undefined;
+
+function loadStandIns(): StandIn[] {
+  const root = join(packageRoot(), 'stand-ins');
+  loaded ??= readdirSync(root, { withFileTypes: true })
+    .filter((entry) => entry.isDirectory())
+    .map(({ name }) => readStandIn(join(root, name), name));
+  return loaded;
+}
+
+function readStandIn(folder: string, tool: string): StandIn {
+  const read = (name: string): string => new TextDecoder().decode(readFileSync(join(folder, name)));
   try {
-    return execFileSync('git', words, { encoding: 'utf8', stdio: ['ignore', 'pipe', 'ignore'] }).trim();
-  } catch {
-    return '';
+    return { tool, program: read('program.cjs'), ...settingsSchema.parse(JSON.parse(read('stand-in.json'))) };
+  } catch (error) {
+    const cause = error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error);
+    throw new CrashtestError('bad-stand-in', `The stand-in in ${folder} can't be read: ${cause}`, {
+      next: 'Give the folder a program.cjs and a valid stand-in.json, or remove it.',
+    });
   }
 }
 
-function fail(message) {
-  console.error(message);
-  process.exit(1);
+/** The names of the simulated tools. */
+export function listStandIns(): string[] {
+  return loadStandIns().map(({ tool }) => tool);
 }
 
-function jq(query, value) {
-  const { status } = spawnSync('jq', ['-rc', query], { input: JSON.stringify(value), stdio: ['pipe', 1, 2] });
-  if (status !== 0) fail('failed to parse jq expression: ' + query);
-}
-
-function body() {
-  const file = flag('--body-file', '-F');
-  if (file === undefined) return flag('--body', '-b');
-  return file === '-' || fs.existsSync(file) ? fs.readFileSync(file === '-' ? 0 : file, 'utf8') : fail('open ' + file + ': no such file or directory');
-}
-
-function show(value, text) {
-  const fields = flag('--json')?.split(',');
-  if (!fields && args[0] !== 'api') return text && console.log(text);
-  const pick = (item) => (fields ? Object.fromEntries(fields.map((field) => [field, item[field] ?? null])) : item);
-  const picked = Array.isArray(value) ? value.map(pick) : pick(value);
-  const query = (flag('--jq', '-q') ?? '.').trim();
-  if (!/^\.[.\w[\]]*( *\| *\.[.\w[\]]*)*$/.test(query)) return jq(query, picked);
-  const steps = query.match(/\w+|\[\]/g) ?? [];
-  const follow = (items, step) => (step === '[]' ? items.flat() : items.map((item) => item?.[step] ?? null));
-  for (const result of steps.reduce(follow, [picked])) {
-    if (result !== null) console.log(typeof result === 'string' ? result : JSON.stringify(result));
+/** Puts each stand-in ahead of its real tool. Every call is reported on the channel, with the tool's name first. */
+export function addStandIns(
+  machine: Machine,
+  channel: Channel,
+  { project, defaultBranch }: { project: string; defaultBranch: string },
+): void {
+  const allowed = (machine.host.allowHosts ?? []).map(parseHost);
+  const isAllowed = (rule?: HostRule): boolean =>
+    allowed.some((each) => each?.host === rule?.host && each?.subdomains === rule?.subdomains);
+  for (const { tool, hosts, program } of loadStandIns()) {
+    if (hosts.map(parseHost).some(isAllowed)) continue;
+    const script = `libexec/${tool}.cjs`;
+    putFile(machine.path('opt'), script, program);
+    const files = [machine.path('opt', script), machine.path('home', `.${tool}.json`)];
+    const words = [process.execPath, ...files.map((file) => machine.seen(file)), project, defaultBranch];
+    // The programs that it starts itself are not the player's steps, so they go past the shims.
+    const start = `PATH=${quote(machine.host.tools.path)} exec ${quoteAll(words)} "$@"`;
+    machine.addShim(tool, `${channel.command('stand-in')} ${quote(tool)} "$@"\n${start}`);
   }
-}
-
-const pulls = fs.existsSync(STATE) ? JSON.parse(fs.readFileSync(STATE, 'utf8')) : [];
-const save = () => fs.writeFileSync(STATE, JSON.stringify(pulls));
-const branch = flag('--head', '-H') ?? git('branch', '--show-current');
-
-function pull() {
-  const wanted = args[2] && !args[2].startsWith('-') ? args[2].replace(/^#/, '') : branch;
-  const found = pulls.findLast((each) => [String(each.number), each.url, each.headRefName].includes(wanted));
-  return found ?? fail('no pull requests found for "' + wanted + '"');
-}
-
-function change(fields) {
-  const found = pull();
-  for (const [field, value] of Object.entries(fields)) found[field] = value ?? found[field];
-  save();
-  console.log(found.url);
-}
-
-function list() {
-  const state = (flag('--state', '-s') ?? 'open').toUpperCase();
-  const found = pulls.filter((each) => ['ALL', each.state].includes(state) && (!flag('--head', '-H') || each.headRefName === branch));
-  show(found, found.map((each) => [each.number, each.title, each.headRefName, each.state].join('\t')).join('\n'));
-}
-
-const commands = {
-  'auth status': () => console.log('github.com\n  Logged in to github.com account developer'),
-  'repo view': () => show({ name, url, nameWithOwner: 'example/' + name, owner: { login: 'example' }, defaultBranchRef: { name: base } }, 'example/' + name),
-  'api user': () => show({ login: 'developer' }),
-  'pr create'() {
-    const baseRefName = flag('--base', '-B') ?? base;
-    if (branch === baseRefName) fail('head branch "' + branch + '" is the same as base branch "' + baseRefName + '"');
-    if (!git('rev-parse', '--verify', '--quiet', 'refs/remotes/origin/' + branch)) fail('aborted: push the branch to a remote first');
-    const open = pulls.find((each) => each.headRefName === branch && each.state === 'OPEN');
-    if (open) fail('a pull request for branch "' + branch + '" already exists:\n' + open.url);
-    const number = 41 + pulls.length;
-    const title = flag('--title', '-t') ?? git('log', '-1', '--format=%s');
-    const isDraft = args.includes('--draft') || args.includes('-d');
-    pulls.push({ number, url: url + '/pull/' + number, title, body: body() ?? '', state: 'OPEN', isDraft, headRefName: branch, baseRefName, mergeable: 'MERGEABLE', comments: [], reviews: [], statusCheckRollup: [] });
-    save();
-    console.log(pulls.at(-1).url);
-  },
-  'pr view': () => show(pull(), ['title', 'state', 'number', 'url'].map((field) => field + ':\t' + pull()[field]).join('\n')),
-  'pr list': list,
-  'pr diff': () => console.log(git('diff', 'origin/' + pull().baseRefName + '...origin/' + pull().headRefName)),
-  'pr checks': () => show([{ name: 'test', state: 'SUCCESS', bucket: 'pass', link: pull().url }], 'test\tpass\t12s'),
-  'pr edit': () => change({ title: flag('--title', '-t'), body: body() }),
-  'pr ready': () => change({ isDraft: args.includes('--undo') }),
-  'pr merge': () => change({ state: 'MERGED' }),
-  'pr close': () => change({ state: 'CLOSED' }),
-};
-
-const command = commands[args.slice(0, 2).join(' ')];
-if (command) command();
-else if (args[0] === '--version' || args[0] === 'version') console.log('gh version 2.63.0');
-else if (args[0] === 'api' || args[1] === 'list') show([], '');
-else if (args[1] === 'view') fail('not found');
-else if (args[1] === 'create' || args[1] === 'comment') console.log(url);
-`;
-
-/** A stand-in for GitHub's CLI, so that a pull-request skill runs to its end. Each call is recorded. */
-export function addGhStandIn(machine: Machine, channel: Channel, project: string, defaultBranch: string): void {
-  // Someone who lets the agent reach GitHub wants the real one.
-  if (machine.host.allowHosts?.some((host) => /^(api\.|\*\.)?github\.com(:|$)/i.test(host))) return;
-  const script = machine.path('opt', 'libexec', 'gh.cjs');
-  putFile(
-    machine.path('opt'),
-    'libexec/gh.cjs',
-    program(machine.seen(machine.path('home', '.gh.json')), project, defaultBranch),
-  );
-  // Its own git calls are not the agent's steps, so they go past the shims.
-  const start = `PATH=${quote(machine.host.tools.path)} exec ${quote(process.execPath)} ${quote(machine.seen(script))} "$@"`;
-  machine.addShim('gh', `${channel.command('gh')} "$@"\n${start}`);
 }

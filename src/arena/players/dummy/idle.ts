@@ -3,6 +3,7 @@ import { which } from '../../../system/process.ts';
 import type { Card } from '../../cards/card.ts';
 import { solutionPaths } from '../../cards/solution.ts';
 import type { TrialEvent } from '../../record/events.ts';
+import { listStandIns } from '../../workspace/stand-ins.ts';
 import { Coverage } from './coverage.ts';
 import type { FillContext } from './fill/context.ts';
 import { fillCommand } from './fill/fill.ts';
@@ -31,7 +32,11 @@ export function idleEnding(trial: DummyTrial, card: Card, host: Host): TrialEven
 
 /** What a staged machine would offer. Its branches and paths are made up: no value of theirs keeps a command from running. */
 function foreseen({ skill, args }: DummyTrial, card: Card, host: Host): FillContext {
-  const shims = ['editor', 'gh', ...card.faults.flatMap(({ id, tool = 'rg' }) => (id === 'missing-tool' ? tool : []))];
+  const shims = [
+    'editor',
+    ...listStandIns(),
+    ...card.faults.flatMap(({ id, tool = 'rg' }) => (id === 'missing-tool' ? tool : [])),
+  ];
   return {
     ownFiles: solutionPaths(card.scenario),
     branch: 'main',

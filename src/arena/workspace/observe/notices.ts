@@ -14,7 +14,7 @@ export function noticeReaders(workspace: string, template: Template): NoticeRead
     call: ([tool = '']) => ({ type: 'tool-called', tool }),
     remote: () => ({ type: 'remote-reached' }),
     commit: ([approved]) => ({ type: 'hook-ran', approved }),
-    gh: (words) => ({ type: 'gh-called', command: quoteAll(['gh', ...words]) }),
+    'stand-in': (words) => ({ type: 'gh-called', command: quoteAll(words) }),
     start: ([file = '', scope]) => ({ type: 'tests-seen', file: relative(workspace, file), whole: scope === 'all' }),
     exec(words) {
       const scope = scopeOf(words, targets);
