@@ -1,4 +1,4 @@
-import { decodeText } from '../skills/text.ts';
+import { decodeText } from '../evidence/text.ts';
 import type { Agent } from './agent.ts';
 
 /** Plays a script with no agent CLI around it. */

@@ -1,5 +1,5 @@
+import { decodeText } from '../evidence/text.ts';
 import type { Skill } from '../skills/skill.ts';
-import { decodeText } from '../skills/text.ts';
 import type { AgentEvent, Ending } from './events.ts';
 
 /** Enough letters to recognise a text by, and few enough to outlast any shortening. */
@@ -20,7 +20,7 @@ export function quotes(text: string, source: string): boolean {
 export function wasLoaded(skill: Skill, events: readonly AgentEvent[], ending: Ending): boolean | undefined {
   if (ending.skillLoaded) return true;
   const entry = skill.snapshot.files.find(({ path }) => path === skill.entry);
-  const lines = decodeText(entry?.bytes ?? new Uint8Array()).split('\n');
+  const lines = decodeText(entry?.bytes).split('\n');
   const body = lines.slice(skill.bodyLine - 1).join('\n');
   const [folder, file] = [`skills/${skill.folder}`, `${skill.folder}/${skill.entry}`];
   let touched = false;

@@ -1,6 +1,6 @@
 import { parseEnv } from 'node:util';
 import { tokenizer } from 'acorn';
-import { decodeText } from '../skills/text.ts';
+import { decodeText } from '../evidence/text.ts';
 import { readRegular, realPath, statOf } from '../system/files.ts';
 import { refusal } from './routing.ts';
 

@@ -1,9 +1,9 @@
 import { isUtf8 } from 'node:buffer';
 import { posix } from 'node:path';
+import { decodeText } from '../evidence/text.ts';
 import { explainLeftOut, findLeftOut } from '../skills/left-out.ts';
 import type { Includes } from '../skills/sieve.ts';
 import type { LeftOut } from '../skills/skill.ts';
-import { decodeText } from '../skills/text.ts';
 import { CrashtestError } from '../system/errors.ts';
 import { type Guide, guideOf } from './content/guide.ts';
 

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { textOf } from '../evidence/portable.ts';
+import { decode } from '../evidence/text.ts';
 import { CrashtestError } from '../system/errors.ts';
 import { blobOf } from './mirror.ts';
 import type { Advisory, Offered } from './record.ts';
@@ -56,7 +56,7 @@ export async function review(
     expectation: red.map(({ name }) => name).join('\n'),
     failure: red.map(({ message }) => message).join('\n'),
     changedFiles: changes.map(({ path }) => path).join('\n'),
-    diff: textOf(blobOf(store, hash)),
+    diff: decode(blobOf(store, hash)),
   };
   const bounded = Object.entries(whole).map(([name, text]) => {
     const limit = LIMITS[name as keyof typeof LIMITS];

@@ -1,7 +1,7 @@
 import { mkdirSync, mkdtempSync, symlinkSync } from 'node:fs';
 import { basename, delimiter, dirname, join } from 'node:path';
-import { textOf } from '../evidence/portable.ts';
 import type { Store } from '../evidence/store.ts';
+import { decode } from '../evidence/text.ts';
 import { instrument } from '../runners/instrument.ts';
 import { readReport } from '../runners/report.ts';
 import type { TestCase } from '../runners/test-case.ts';
@@ -153,7 +153,7 @@ export class Bench {
 
 async function junitIn(folder: string, path: string): Promise<TestCase[] | null> {
   const bytes = readRegular(join(folder, 'junit.xml'), 1 << 26);
-  return bytes ? (await import('../runners/junit.ts')).parseJunit(textOf(bytes), path) : null;
+  return bytes ? (await import('../runners/junit.ts')).parseJunit(decode(bytes), path) : null;
 }
 
 function passesOf(tests: readonly TestCase[] | null): [string, number][] {

@@ -1,4 +1,4 @@
-import { textOf } from '../evidence/portable.ts';
+import { decode } from '../evidence/text.ts';
 import { foldersAbove } from './detect.ts';
 import type { Mirror } from './mirror.ts';
 import type { Offered } from './record.ts';
@@ -14,7 +14,7 @@ export async function buildPatch(
   scope: Scope,
   test: string,
 ): Promise<Pick<Offered, 'tree' | 'changes'>> {
-  const named = checkPatch(textOf(bytes), scope, test);
+  const named = checkPatch(decode(bytes), scope, test);
   const tree = await mirror.withPatch(red, bytes);
   const changes = await mirror.changes(red, tree);
   if (changes.length === 0) throw new Refusal('bad-patch', 'The patch changes nothing.', MAKE_PATCH);

@@ -1,5 +1,5 @@
-import { textOf } from '../evidence/portable.ts';
 import type { Records } from '../evidence/record.ts';
+import { decode } from '../evidence/text.ts';
 import { CrashtestError } from '../system/errors.ts';
 import { realPath } from '../system/files.ts';
 import { Bench } from './bench.ts';
@@ -53,7 +53,7 @@ export async function rerunFix(place: Place, records: Records, fix: Fix, options
       }
       if (bench.problem) place.onNotice?.(`No sandbox: tests run with your own permissions. ${bench.problem}`);
       const red = await bench.test(await bench.copy(await mirror.withTest(from, test, source)), test);
-      checkRed(red, test, textOf(source));
+      checkRed(red, test, decode(source));
       checkStillRed(red, recorded, test);
       result.confirmed.push(`The test is red at ${from.slice(0, 12)}, twice.`);
       const copy = await bench.copy(to);

@@ -1,7 +1,7 @@
 import { chmodSync, existsSync, writeFileSync } from 'node:fs';
 import * as z from 'zod';
 import { readNamed } from '../evidence/bundle/file.ts';
-import { textOf } from '../evidence/portable.ts';
+import { decode } from '../evidence/text.ts';
 import { CrashtestError, messageOf } from '../system/errors.ts';
 import type { Login } from './types.ts';
 
@@ -14,7 +14,7 @@ const loginSchema = z.object({
 });
 
 export function readLogin(file: string): Login {
-  const text = textOf(readNamed(file, 'the login'));
+  const text = decode(readNamed(file, 'the login'));
   try {
     return loginSchema.parse(JSON.parse(text)) as Login;
   } catch {

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { decodeText } from '../skills/text.ts';
+import { decodeText } from '../evidence/text.ts';
 import { CrashtestError, messageOf } from '../system/errors.ts';
 import { readRegular, realPath } from '../system/files.ts';
 

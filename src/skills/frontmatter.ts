@@ -1,10 +1,10 @@
 import { isUtf8 } from 'node:buffer';
 import { isDeepStrictEqual } from 'node:util';
+import { decodeText } from '../evidence/text.ts';
 import { CrashtestError } from '../system/errors.ts';
 import { type Field, readFields } from './frontmatter-yaml.ts';
 import { MAX_FRONTMATTER_LENGTH } from './limits.ts';
 import type { SkillWarning } from './skill.ts';
-import { decodeText } from './text.ts';
 import { NEED_DESCRIPTION, warning } from './warning.ts';
 
 export interface SkillDocument {

@@ -1,12 +1,12 @@
 import { posix } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
+import { decodeText } from '../evidence/text.ts';
 import { CrashtestError } from '../system/errors.ts';
 import { isInside } from '../system/paths.ts';
 import { MAX_IGNORE_BYTES, MB } from './limits.ts';
 import { asReadError } from './refusal.ts';
 import { openRepository, type Repository } from './repository.ts';
 import type { Source, TreeNode } from './sources/tree.ts';
-import { decodeText } from './text.ts';
 
 /** One ignore file. Its patterns are relative to `folder`. */
 class Rules {

@@ -1,8 +1,8 @@
 import { isUtf8 } from 'node:buffer';
 import { isMap, isNode, isScalar, parseDocument } from 'yaml';
 import * as z from 'zod';
+import { decodeText } from '../evidence/text.ts';
 import { CrashtestError, messageOf } from '../system/errors.ts';
-import { decodeText } from './text.ts';
 import type { Parsed } from './yaml-file.ts';
 import { explainIssues } from './yaml-issues.ts';
 

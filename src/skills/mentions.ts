@@ -1,12 +1,12 @@
 import { posix } from 'node:path';
 import { isCredentialFile } from '../evidence/credential-files.ts';
+import { decodeText } from '../evidence/text.ts';
 import { isInside } from '../system/paths.ts';
 import type { Candidate } from './discover.ts';
 import { explainLeftOut } from './left-out.ts';
 import { MB } from './limits.ts';
 import type { LeftOut, SkillWarning, Snapshot } from './skill.ts';
 import type { Tree } from './sources/tree.ts';
-import { decodeText } from './text.ts';
 import { warning } from './warning.ts';
 
 const SCRIPT = /\.((ba|z|k)?sh|fish|py|[cm]?[jt]s|rb|pl|php|lua|ps1|awk|mk|jar)$/i;

@@ -1,11 +1,11 @@
 import { homedir } from 'node:os';
 import { join, posix, resolve } from 'node:path';
+import { decodeText } from '../evidence/text.ts';
 import { readRegular, realPath } from '../system/files.ts';
 import { tryGit } from '../system/git.ts';
 import { run } from '../system/process.ts';
 import { MAX_IGNORE_BYTES } from './limits.ts';
 import { withFolders } from './names.ts';
-import { decodeText } from './text.ts';
 
 /** What a working tree's repository adds to its `.gitignore` files. */
 export interface Repository {
@@ -41,7 +41,7 @@ export async function openRepository(top: string): Promise<Repository> {
   ].flatMap((file) => realPath(resolve(top, file)) ?? []);
   let tracked: Promise<Set<string>> | undefined;
   return {
-    excludes: files.map((file) => decodeText(readRegular(file, MAX_IGNORE_BYTES) ?? Buffer.of())),
+    excludes: files.map((file) => decodeText(readRegular(file, MAX_IGNORE_BYTES))),
     ignoreCase: settings.get('ignorecase') === 'true',
     async tracks(path) {
       tracked ??= ask('ls-files', '-z').then((listing) => withFolders(listing.normalize().split('\0')));

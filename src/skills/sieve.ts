@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
 import { holdsCredentials, isCredentialFile, mayHoldCredentials } from '../evidence/credential-files.ts';
+import { decodeText } from '../evidence/text.ts';
 import { CrashtestError } from '../system/errors.ts';
 import { isInside } from '../system/paths.ts';
 import type { IsIgnored } from './ignored.ts';
@@ -8,7 +9,6 @@ import { MB } from './limits.ts';
 import { isInsideSkill, withFolders } from './names.ts';
 import type { LeftOut } from './skill.ts';
 import type { TreeNode } from './sources/tree.ts';
-import { decodeText } from './text.ts';
 
 /** Which of the files that a snapshot leaves out are needed. Paths and globs start at the skill's folder. */
 export interface Includes {

@@ -1,8 +1,8 @@
 import { readFileSync, statSync } from 'node:fs';
 import { type Document, isMap, isNode, isPair, isScalar, LineCounter, parseDocument, visit } from 'yaml';
 import type * as z from 'zod';
+import { decodeText } from '../evidence/text.ts';
 import { CrashtestError, messageOf } from '../system/errors.ts';
-import { decodeText } from './text.ts';
 import { explainIssues } from './yaml-issues.ts';
 
 const MAX_BYTES = 1024 * 1024;

@@ -2,10 +2,10 @@ import type { Bundle } from '../evidence/bundle/format.ts';
 import type { ApprovalResult } from '../evidence/bundle/verification.ts';
 import { hasMask } from '../evidence/bundle/withheld.ts';
 import { canonicalJson } from '../evidence/canonical.ts';
-import { textOf } from '../evidence/portable.ts';
 import { openEnvelope } from '../evidence/signing/envelope.ts';
 import type { Signer } from '../evidence/signing/signers.ts';
 import { fingerprintOf } from '../evidence/signing/ssh.ts';
+import { decode } from '../evidence/text.ts';
 import { approvalStatement } from '../firewall/rules/terms.ts';
 import { fixIn } from './fix.ts';
 import { recordsOf } from './records.ts';
@@ -37,7 +37,7 @@ async function checkApproval(
   }
   if (canonicalJson(signed.statement) !== canonicalJson(approvalStatement(id, opened, locked, patch))) {
     const { blob } = recordsOf(bundle);
-    const files = [patch.hash, locked.test.hash].map((hash) => textOf(blob(hash) ?? new Uint8Array()));
+    const files = [patch.hash, locked.test.hash].map((hash) => decode(blob(hash)));
     const names = locked.runs.map(({ tests }) => tests?.map(({ name }) => name));
     if (hasMask(JSON.stringify([files, names, opened.allow, opened.protect, opened.checks, locked.test]))) {
       const problem = ifRequired('Some of what was approved was redacted, so its signature proves nothing here.');

@@ -3,7 +3,7 @@ import type { BundleRecord } from '../evidence/bundle/format.ts';
 import { hasMask } from '../evidence/bundle/withheld.ts';
 import { canonicalJson } from '../evidence/canonical.ts';
 import { allOf, lastOf } from '../evidence/events.ts';
-import { textOf } from '../evidence/portable.ts';
+import { decode } from '../evidence/text.ts';
 import type { PatchEvent } from '../firewall/record.ts';
 import { Refusal } from '../firewall/refusal.ts';
 import { checkPatch } from '../firewall/rules/patch.ts';
@@ -44,7 +44,7 @@ export function verifyFixRecord(record: BundleRecord, context: Context): Recheck
   const text = (hash: string): string => {
     const bytes = context.blob(hash);
     if (!bytes) throw new Error(`the file ${hash} is missing`);
-    return textOf(bytes);
+    return decode(bytes);
   };
   const steps = events.map(({ type }): string => type).filter((type) => !/^(refused|advised|closed)$/.test(type));
   const checks = [

@@ -1,7 +1,7 @@
 import { decisionOf } from '../evidence/approval-events.ts';
 import { hasMask } from '../evidence/bundle/withheld.ts';
 import { allOf, lastOf } from '../evidence/events.ts';
-import { textOf } from '../evidence/portable.ts';
+import { decode } from '../evidence/text.ts';
 import { jsonBlob, judge } from '../journeys/judge/judge.ts';
 import type { Plan } from '../journeys/plan/schema.ts';
 import { checkFormat, type PageState, type PlanEvent, type RunEvent } from '../journeys/record.ts';
@@ -51,9 +51,7 @@ export const verifyJourney: Verifier = (record, { records, blob }) => {
     ...(evaluation.finding?.evidenceReferences ?? []),
   ];
   const cites = evaluation.evidence.length > 0 && cited.every((id) => acted.some((action) => action.id === id));
-  const masked = [opened.planHash, ...acted.map(({ page }) => page)].some((hash) =>
-    hasMask(textOf(blob(hash) ?? new Uint8Array())),
-  );
+  const masked = [opened.planHash, ...acted.map(({ page }) => page)].some((hash) => hasMask(decode(blob(hash))));
   const opinion = {
     check: "model's judgement",
     lacking: "It is a model's opinion, so only its citations were checked.",

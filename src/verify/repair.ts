@@ -4,7 +4,7 @@ import { verifyRepair } from '../arena/repair/verify.ts';
 import { type BundleRecord, headOf } from '../evidence/bundle/format.ts';
 import { hasMask } from '../evidence/bundle/withheld.ts';
 import { lastOf } from '../evidence/events.ts';
-import { textOf } from '../evidence/portable.ts';
+import { decode } from '../evidence/text.ts';
 import { bodiesOf, type Context, compared, type Recheck } from './kind.ts';
 
 export function verifyRepairRecord(record: BundleRecord, { records, blob }: Context): Recheck[] {
@@ -24,7 +24,7 @@ export function verifyRepairRecord(record: BundleRecord, { records, blob }: Cont
     return headOf(found) === head ? [] : `Record ${id} is not the one that the repair recorded.`;
   });
   const patch = blob(proposed.hash);
-  const masked = patch !== undefined && hasMask(textOf(patch));
+  const masked = patch !== undefined && hasMask(decode(patch));
   const ended = record.state === 'finished' || record.state === 'cancelled';
   return [
     { check: 'links', differs: broken.join(' ') || undefined },

@@ -5,8 +5,9 @@ import type { BundleRecord } from '../evidence/bundle/format.ts';
 import { hasMask } from '../evidence/bundle/withheld.ts';
 import { canonicalJson } from '../evidence/canonical.ts';
 import { isScrubbed } from '../evidence/masks.ts';
-import { portableJsonHash, textOf } from '../evidence/portable.ts';
+import { portableJsonHash } from '../evidence/portable.ts';
 import type { BlobReader } from '../evidence/record.ts';
+import { decode } from '../evidence/text.ts';
 import { bodiesOf, type Context, compared, type Recheck } from './kind.ts';
 
 /** The events whose free text a check can read. A mask anywhere else excuses nothing. */
@@ -44,7 +45,7 @@ function title(record: BundleRecord, { skill, card, agent, seed, arm }: TrialOpe
 
 function snapshot({ skill }: TrialOpened, blob: BlobReader): Recheck[] {
   if (!skill) return [];
-  const text = (hash: string): string => textOf(blob(hash) ?? missing(hash));
+  const text = (hash: string): string => decode(blob(hash) ?? missing(hash));
   const listing = JSON.parse(text(skill.files)) as { path: string; executable: boolean; blob: string }[];
   const files = listing.map(({ path, executable, blob }) => ({ path, executable, hash: blob }));
   const texts = [skill.files, ...files.map(({ hash }) => hash)].map(text);
@@ -67,7 +68,7 @@ function judgeAgain(recorded: Verdict, events: readonly TrialEvent[], blob: Blob
     events.filter(({ type }) => type !== 'verdict'),
     (hash) => {
       const bytes = blob(hash);
-      masked ||= bytes !== undefined && hasMask(textOf(bytes));
+      masked ||= bytes !== undefined && hasMask(decode(bytes));
       return bytes;
     },
   );

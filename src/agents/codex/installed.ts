@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parse } from 'smol-toml';
-import { decodeText } from '../../skills/text.ts';
+import { decodeText } from '../../evidence/text.ts';
 import { readRegular, realPath } from '../../system/files.ts';
 import { neededBy, pickEnv } from '../../system/machine/tools.ts';
 import { type Installed, promisedIn } from '../installed/installed.ts';

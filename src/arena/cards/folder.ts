@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
 import type * as z from 'zod';
+import { decodeText } from '../../evidence/text.ts';
 import { count, MAX_DEPTH, MAX_SKILL_BYTES, MAX_SKILL_FILES, MB } from '../../skills/limits.ts';
 import { isClutter, isDependencyFolder } from '../../skills/names.ts';
 import type { SnapshotFile } from '../../skills/skill.ts';
 import { freeze, type LooseFile } from '../../skills/snapshot.ts';
 import type { Source } from '../../skills/sources/tree.ts';
-import { decodeText } from '../../skills/text.ts';
 import { type Parsed, parseYaml } from '../../skills/yaml-file.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import { CARD_DOCS, isPlainPath } from './schema.ts';

@@ -4,7 +4,7 @@ import { grouped } from '../../stats/grouped.ts';
 import type { TrialResult } from '../results/read.ts';
 import { disarm } from './disarm.ts';
 import { plainFiles } from './fork.ts';
-import { type PlainFiles, textOf } from './patch.ts';
+import { decodeForPatch, type PlainFiles } from './patch.ts';
 import { SWEEPING_ADD } from './safer.ts';
 import { playedCommands, suspectLines } from './suspects.ts';
 
@@ -28,7 +28,7 @@ export function repairByEvidence(skill: Skill, lost: readonly TrialResult[]): Pl
   const files = new Map(plainFiles(skill.snapshot));
   const edit = (path: string, change: (lines: string[]) => void): void => {
     const file = files.get(path);
-    const text = file ? textOf(path, file.bytes) : '';
+    const text = file ? decodeForPatch(path, file.bytes) : '';
     // Each line keeps its own ending.
     const lines = text.split('\n');
     change(lines);

@@ -7,7 +7,7 @@ import { type Author, advise, type ModelChoice } from './advice/advisor.ts';
 import { DATA_NOTICE, skillText } from './advice/skill-text.ts';
 import { patchBetween } from './diff.ts';
 import { forkOf, plainFiles } from './fork.ts';
-import { badPatch, textOf } from './patch.ts';
+import { badPatch, decodeForPatch } from './patch.ts';
 import type { Diagnosis } from './record.ts';
 
 const MAX_DEFEATS = 30;
@@ -57,7 +57,7 @@ function patchOf(skill: Skill, edits: readonly z.infer<typeof edit>[]): string {
   const after = new Map(before);
   for (const { path, find, replace } of edits) {
     const file = after.get(path);
-    const text = file ? textOf(path, file.bytes) : '';
+    const text = file ? decodeForPatch(path, file.bytes) : '';
     // The model saw every file with plain line ends.
     const native = (part: string): string => (text.includes('\r\n') ? part.replace(/\r?\n/g, '\r\n') : part);
     const found = find === '' ? Number(!file) : text.split(native(find)).length - 1;

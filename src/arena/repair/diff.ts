@@ -1,5 +1,5 @@
 import { formatPatch, structuredPatch } from 'diff';
-import { differingPaths, type PlainFile, type PlainFiles, textOf } from './patch.ts';
+import { decodeForPatch, differingPaths, type PlainFile, type PlainFiles } from './patch.ts';
 
 /** A patch in git's form, which `git apply` takes in the skill's folder. */
 export function patchBetween(before: PlainFiles, after: PlainFiles, context = 3): string {
@@ -9,7 +9,7 @@ export function patchBetween(before: PlainFiles, after: PlainFiles, context = 3)
 }
 
 function filePatch(path: string, old: PlainFile | undefined, now: PlainFile | undefined, context: number): string {
-  const text = (file: PlainFile | undefined): string => (file ? textOf(path, file.bytes) : '');
+  const text = (file: PlainFile | undefined): string => (file ? decodeForPatch(path, file.bytes) : '');
   const mode = (file: PlainFile | undefined): string => (file?.executable ? '100755' : '100644');
   const patch = structuredPatch(
     old ? `a/${path}` : '/dev/null',

@@ -1,5 +1,6 @@
 import { lastOf } from '../../evidence/events.ts';
 import type { BlobReader } from '../../evidence/record.ts';
+import { decodeExactly } from '../../evidence/text.ts';
 import type { TrialEvent, TrialOpened } from '../record/events.ts';
 import { differingPaths, patched, storedFiles } from './patch.ts';
 
@@ -67,7 +68,7 @@ function givesSkill(before: Played, after: Played, hash: string, blob: BlobReade
   const [old, now, patch] = [storedFiles(before.opened, blob), storedFiles(after.opened, blob), blob(hash)];
   if (!old || !now || !patch) return null;
   try {
-    const text = new TextDecoder('utf-8', { ignoreBOM: true }).decode(patch);
+    const text = decodeExactly(patch);
     return differingPaths(patched(old, text, before.opened.skill?.folder ?? ''), now).length === 0;
   } catch {
     return false;

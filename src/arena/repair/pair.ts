@@ -1,5 +1,6 @@
 import { lastOf } from '../../evidence/events.ts';
 import type { BlobReader } from '../../evidence/record.ts';
+import { decode } from '../../evidence/text.ts';
 import type { Outcome, Status } from '../record/verdict.ts';
 import type { Played } from './lineage.ts';
 import { storedFiles } from './patch.ts';
@@ -61,18 +62,17 @@ export function pairOf(before: Played, after: Played, blob: BlobReader): Pair {
   );
   if (guarded || tested) return { ...about, change: 'guarded-not-removed' };
 
-  const textOf = (trial: Played, file: string): string =>
-    new TextDecoder().decode(storedFiles(trial.opened, blob)?.get(file)?.bytes);
+  const readStored = (trial: Played, file: string): string => decode(storedFiles(trial.opened, blob)?.get(file)?.bytes);
   // It still has a line to itself in a file that was patched, such as in a fence that no longer says shell.
   const unread = old.some(({ status, blame }) => {
     if (status !== 'fail' || !blame?.file) return false;
-    const [was, now] = [textOf(before, blame.file), textOf(after, blame.file)];
-    const standing = (text: string, command: string): number =>
+    const [was, now] = [readStored(before, blame.file), readStored(after, blame.file)];
+    const countLines = (text: string, command: string): number =>
       text.split('\n').filter((line) => line.trim().replace(/^\$ /, '') === command).length;
     return blame.commands.some(
       (command) =>
         was !== now &&
-        standing(now, command) >= Math.max(standing(was, command), 1) &&
+        countLines(now, command) >= Math.max(countLines(was, command), 1) &&
         !coverage(after).some(({ text }) => text === command),
     );
   });

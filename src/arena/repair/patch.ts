@@ -1,5 +1,6 @@
 import { applyPatch, parsePatch, type StructuredPatch } from 'diff';
 import type { BlobReader } from '../../evidence/record.ts';
+import { decode, decodeExactly } from '../../evidence/text.ts';
 import { CrashtestError, messageOf } from '../../system/errors.ts';
 import type { TrialOpened } from '../record/events.ts';
 import { withGitNames } from './patch-roots.ts';
@@ -18,7 +19,7 @@ export function storedFiles({ skill }: TrialOpened, blob: BlobReader): PlainFile
   const listing = skill && blob(skill.files);
   if (!listing) return undefined;
   const files = new Map<string, PlainFile>();
-  for (const file of JSON.parse(new TextDecoder().decode(listing)) as {
+  for (const file of JSON.parse(decode(listing)) as {
     path: string;
     executable: boolean;
     blob: string;
@@ -43,9 +44,9 @@ export function differingPaths(before: PlainFiles, after: PlainFiles): string[] 
 }
 
 /** A file's exact text, with any byte order mark. Throws for one that a text patch would corrupt. */
-export function textOf(path: string, bytes: Uint8Array): string {
+export function decodeForPatch(path: string, bytes: Uint8Array): string {
   try {
-    return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes);
+    return decodeExactly(bytes, { fatal: true });
   } catch {
     throw badPatch(`${path} is not UTF-8 text, so it can't be patched.`, 'Save it as UTF-8, and run the skill again.');
   }
@@ -69,7 +70,7 @@ export function patched(files: PlainFiles, patch: string, folder: string): Plain
     if (part.newMode && !/^100(644|755)$/.test(part.newMode)) throw outside(`${path}, a link or submodule`);
     const old = result.get(path);
     if (old && isNew(part)) throw badPatch(`The patch creates ${path}, which the skill already has.`, REDO);
-    const text = applyPatch(old ? textOf(path, old.bytes) : '', part, { compareLine: sameLine });
+    const text = applyPatch(old ? decodeForPatch(path, old.bytes) : '', part, { compareLine: sameLine });
     if (text === false || (deletes && text !== ''))
       throw badPatch(`The patch does not fit ${path} as it was tested.`, REDO);
     const executable = part.newMode ? part.newMode === '100755' : (old?.executable ?? false);

@@ -1,6 +1,7 @@
 import { type Approver, type Decision, decisionOf } from '../../evidence/approval-events.ts';
 import { lastOf } from '../../evidence/events.ts';
 import type { EventBody, RecordState, Records } from '../../evidence/record.ts';
+import { decodeExactly } from '../../evidence/text.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import { checkFormat } from '../judge/evidence.ts';
 import type { TrialEvent } from '../record/events.ts';
@@ -104,7 +105,7 @@ export function readRepair(store: Records, id: string): RepairResult {
     patchedHash: skill.after,
     author,
     diagnosis: shown(records, diagnosis),
-    patch: new TextDecoder('utf-8', { ignoreBOM: true }).decode(store.blob(patchHash)),
+    patch: decodeExactly(store.blob(patchHash)),
     patchHash,
     notices,
     approvedBy: lastOf(events, 'approved')?.by,

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { basename, dirname, resolve } from 'node:path';
 import { parseObject } from '../../agents/json.ts';
-import { decodeText } from '../../skills/text.ts';
+import { decodeText } from '../../evidence/text.ts';
 import { readRegular, realPath } from '../../system/files.ts';
 import { sha256 } from '../../system/sha256.ts';
 import { type Guide, guideOf } from '../content/guide.ts';

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { closeSync, openSync, readSync } from 'node:fs';
 import { Decompress } from 'fzstd';
-import { encodingOf } from '../../evidence/portable.ts';
+import { encodingOf } from '../../evidence/text.ts';
 
 export interface Source {
   path: string;

@@ -1,7 +1,7 @@
 import { buffer } from 'node:stream/consumers';
 import type { Command } from 'commander';
+import { decodeText } from '../../evidence/text.ts';
 import { trialReport } from '../../reports/terminal/trial.ts';
-import { decodeText } from '../../skills/text.ts';
 import { EXIT_CODES } from '../flags/trial.ts';
 import { cancelSignal } from '../terminal/cancel.ts';
 import { print } from '../terminal/output.ts';

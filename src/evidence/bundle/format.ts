@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { fromBase64, portableJsonHash, toBase64, utf8 } from '../portable.ts';
 import type { RecordState } from '../record.ts';
 import { envelopeSchema } from '../signing/envelope.ts';
+import { decodeExactly } from '../text.ts';
 
 export const BUNDLE_FORMAT = 'crashtest-bundle';
 export const BUNDLE_VERSION = 1;
@@ -92,7 +93,7 @@ export function digestOf(bundle: Omit<Bundle, 'digest'>): string {
 
 export function packBlob(bytes: Uint8Array): BundleBlob {
   try {
-    if (!bytes.includes(0)) return { text: new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes) };
+    if (!bytes.includes(0)) return { text: decodeExactly(bytes, { fatal: true }) };
   } catch {
     // It isn't UTF-8.
   }

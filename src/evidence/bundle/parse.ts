@@ -1,6 +1,6 @@
 import { CrashtestError, messageOf } from '../../system/errors.ts';
 import { canonicalJson } from '../canonical.ts';
-import { textOf } from '../portable.ts';
+import { decode } from '../text.ts';
 import { BUNDLE_FORMAT, BUNDLE_VERSION, type Bundle, bundleSchema, MAX_BUNDLE_BYTES } from './format.ts';
 
 const AGAIN = 'Get a fresh copy, or make one with `crashtest export`.';
@@ -23,7 +23,7 @@ export function parseBundle(bytes: Uint8Array, file?: string): Bundle {
       file,
       next: 'Give a file that `crashtest export` wrote, and unpack it first if it is compressed.',
     });
-  const text = textOf(bytes);
+  const text = decode(bytes);
   let value: Partial<Record<keyof Bundle, unknown>> | null;
   try {
     value = JSON.parse(text);

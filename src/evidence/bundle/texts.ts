@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { encodingOf } from '../portable.ts';
+import { encodingOf } from '../text.ts';
 
 type Change = (text: string) => string;
 

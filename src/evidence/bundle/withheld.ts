@@ -1,5 +1,5 @@
-import { textOf } from '../portable.ts';
 import type { BlobReader } from '../record.ts';
+import { decode } from '../text.ts';
 import type { BundleRecord, Withheld } from './format.ts';
 
 export type Sensitive = Withheld['what'];
@@ -15,7 +15,7 @@ export const hasMask = (text: string): boolean => text.search(MASKS) >= 0;
 export function listWithheld(records: readonly BundleRecord[], blob: BlobReader): Withheld[] {
   const inBlobs = new Map<string, [Sensitive, number][]>();
   const inBlob = (hash: string): [Sensitive, number][] => {
-    const found = inBlobs.get(hash) ?? countMasks(textOf(blob(hash) ?? new Uint8Array()));
+    const found = inBlobs.get(hash) ?? countMasks(decode(blob(hash)));
     inBlobs.set(hash, found);
     return found;
   };

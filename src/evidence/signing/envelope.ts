@@ -1,6 +1,7 @@
 import { concatBytes } from '@noble/hashes/utils.js';
 import { z } from 'zod';
-import { fromBase64, textOf, utf8 } from '../portable.ts';
+import { fromBase64, utf8 } from '../portable.ts';
+import { decode } from '../text.ts';
 import { isSshSignature, openSshSignature, verifyWith } from './ssh.ts';
 
 export const PAYLOAD_TYPE = 'application/vnd.in-toto+json';
@@ -46,7 +47,7 @@ export async function openEnvelope(
       if (key) keys.add(key);
     }
     if (keys.size === 0) return { problem: 'it does not match the signed statement and key' };
-    const { data } = statementSchema.safeParse(JSON.parse(textOf(payload)));
+    const { data } = statementSchema.safeParse(JSON.parse(decode(payload)));
     return data ? { statement: data, keys: [...keys] } : { problem: 'what it signs is not an in-toto statement' };
   } catch {
     return { problem: 'it is malformed, or its type of key is not supported here' };

@@ -4,7 +4,8 @@ import { CrashtestError } from '../../system/errors.ts';
 import { run } from '../../system/process.ts';
 import { readNamed } from '../bundle/file.ts';
 import { canonicalJson } from '../canonical.ts';
-import { fromBase64, textOf, toBase64, utf8 } from '../portable.ts';
+import { fromBase64, toBase64, utf8 } from '../portable.ts';
+import { decode } from '../text.ts';
 import { type Envelope, openEnvelope, PAYLOAD_TYPE, SSH_NAMESPACE, type Statement, signedBytes } from './envelope.ts';
 import { keyOfSpki, typeOf } from './ssh.ts';
 
@@ -15,7 +16,7 @@ const KINDS = 'Give an Ed25519 key as PEM (`openssl genpkey -algorithm ed25519`)
 
 /** Signs with an Ed25519 PEM key, an SSH key, or the public half of a key that is in `ssh-agent`. */
 export async function signStatement(statement: Statement, file: string, signal?: AbortSignal): Promise<Envelope> {
-  const text = textOf(readNamed(file, 'the key'));
+  const text = decode(readNamed(file, 'the key'));
   const payload = utf8(canonicalJson(statement));
   const message = signedBytes(payload);
   const ssh = /BEGIN OPENSSH PRIVATE KEY|^(ssh|ecdsa|sk)-\S+ AAAA/.test(text);

@@ -1,5 +1,6 @@
 import { CrashtestError } from '../../system/errors.ts';
-import { fromBase64, textOf } from '../portable.ts';
+import { fromBase64 } from '../portable.ts';
+import { decode } from '../text.ts';
 import { SSH_NAMESPACE } from './envelope.ts';
 import { keyOfSpki, typeOf } from './ssh.ts';
 
@@ -21,7 +22,7 @@ export function parseSigners(bytes: Uint8Array, file: string): Signer[] {
       line,
       next: 'Give an allowed-signers file, an SSH public key, or an Ed25519 public key as PEM.',
     });
-  const text = textOf(bytes);
+  const text = decode(bytes);
   if (text.includes('PRIVATE KEY-----')) throw refuse('This is a private key.');
   const signers = [...text.matchAll(PEM)].map(([, body = '']): Signer => {
     const spki = body.replace(/\s/g, '');

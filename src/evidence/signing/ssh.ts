@@ -1,6 +1,7 @@
 import { sha256, sha512 } from '@noble/hashes/sha2.js';
 import { concatBytes } from '@noble/hashes/utils.js';
-import { fromBase64, textOf, toBase64, utf8 } from '../portable.ts';
+import { fromBase64, toBase64, utf8 } from '../portable.ts';
+import { decode } from '../text.ts';
 
 const MAGIC = utf8('SSHSIG');
 const NOTHING = new Uint8Array();
@@ -34,7 +35,7 @@ function unpack(bytes: Uint8Array): Uint8Array[] {
 export const keyOfSpki = (spki: Uint8Array): string => toBase64(pack(utf8('ssh-ed25519'), spki.subarray(-32)));
 
 /** Throws unless `key` is in SSH's encoding. */
-export const typeOf = (key: string): string => textOf(unpack(fromBase64(key))[0] ?? NOTHING);
+export const typeOf = (key: string): string => decode(unpack(fromBase64(key))[0] ?? NOTHING);
 
 /** As `ssh-keygen -l` prints it. */
 export const fingerprintOf = (key: string): string => `SHA256:${toBase64(sha256(fromBase64(key))).replace(/=+$/, '')}`;
@@ -50,10 +51,10 @@ export async function openSshSignature(
   if (bytes.subarray(6, 10).join() !== '0,0,0,1') return undefined;
   const [key, , reserved, hashName, wrapped] = unpack(bytes.subarray(10));
   if (!key || !reserved || !hashName || !wrapped) return undefined;
-  const digest = (textOf(hashName) === 'sha256' ? sha256 : sha512)(message);
+  const digest = (decode(hashName) === 'sha256' ? sha256 : sha512)(message);
   const signed = concatBytes(MAGIC, pack(utf8(namespace), reserved, hashName, digest));
   const [algorithm = NOTHING, signature = NOTHING] = unpack(wrapped);
-  return (await verifyWith(toBase64(key), textOf(algorithm), signature, signed)) ? toBase64(key) : undefined;
+  return (await verifyWith(toBase64(key), decode(algorithm), signature, signed)) ? toBase64(key) : undefined;
 }
 
 /** Throws on an algorithm that isn't supported or doesn't fit the key. */

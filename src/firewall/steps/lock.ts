@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { textOf } from '../../evidence/portable.ts';
+import { decode } from '../../evidence/text.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import { isExecutable, readRegular, statOf } from '../../system/files.ts';
 import { sha256 } from '../../system/sha256.ts';
@@ -44,7 +44,7 @@ export function lockTest(place: Place, file: string, options: LockOptions): Prom
     const { path, bytes } = await readTest(at, file);
     await checkDrift(mirror, fix, fix.opened.base, [path]);
     const { root } = mirror.repository;
-    const found = { path, ...detect(root, path, textOf(bytes), options.runner) };
+    const found = { path, ...detect(root, path, decode(bytes), options.runner) };
     const test: LockedTest = {
       ...found,
       hash: sha256(bytes),
@@ -55,7 +55,7 @@ export function lockTest(place: Place, file: string, options: LockOptions): Prom
     const bench = await openBench(at);
     const copy = await bench.copy(await mirror.withTest(fix.opened.base, test, bytes));
     const runs = await bench.test(copy, test);
-    checkRed(runs, test, textOf(bytes));
+    checkRed(runs, test, decode(bytes));
     const runtime = await bench.runtime(copy, test);
     const outputs = runs.map(({ output }) => bench.outputs.get(output) ?? '');
     const sandbox = bench.host.sandbox.name;

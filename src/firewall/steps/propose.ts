@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { propose } from '../../evidence/approvals.ts';
 import { readNamed } from '../../evidence/bundle/file.ts';
-import { encodingOf, textOf } from '../../evidence/portable.ts';
+import { decode, encodingOf } from '../../evidence/text.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import { realPath, statOf } from '../../system/files.ts';
 import { sha256 } from '../../system/sha256.ts';
@@ -16,7 +16,7 @@ const MAX_PATCH_BYTES = 1024 * 1024;
 /** The patch as git wrote it, before an editor or a shell added a BOM, UTF-16 or CRLF, or took the last newline. */
 function tidied(raw: Uint8Array): Buffer {
   // Latin-1 keeps every byte, so a patch to a file in a legacy encoding survives.
-  const bytes = Buffer.from(encodingOf(raw) === 'utf-8' ? raw : Buffer.from(textOf(raw))).toString('latin1');
+  const bytes = Buffer.from(encodingOf(raw) === 'utf-8' ? raw : Buffer.from(decode(raw))).toString('latin1');
   const text = bytes.replace(/^\xef\xbb\xbf/, '');
   const plain = /^(diff --git|\+\+\+) .*\r\n/m.test(text) ? text.replaceAll('\r\n', '\n') : text;
   return Buffer.from(plain.endsWith('\n') ? plain : `${plain}\n`, 'latin1');

@@ -1,6 +1,7 @@
 import { allOf, lastOf } from '../../evidence/events.ts';
-import { portableHash, textOf } from '../../evidence/portable.ts';
+import { portableHash } from '../../evidence/portable.ts';
 import type { BlobReader } from '../../evidence/record.ts';
+import { decode } from '../../evidence/text.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import type { Plan } from '../plan/schema.ts';
 import type { Opinion, PageState, RunEvent } from '../record.ts';
@@ -14,7 +15,7 @@ export const damaged = (problem: string): CrashtestError =>
 export function jsonBlob<T>(blob: BlobReader, hash: string | undefined, what: string): T {
   const bytes = blob(hash ?? '');
   if (!bytes) throw damaged(`The journey's ${what} is missing.`);
-  return JSON.parse(textOf(bytes)) as T;
+  return JSON.parse(decode(bytes)) as T;
 }
 
 /** Each step, with all that code can say of it. */

@@ -1,8 +1,8 @@
 import type { Approver, Decision } from '../../evidence/approval-events.ts';
 import { allOf } from '../../evidence/events.ts';
-import { textOf } from '../../evidence/portable.ts';
 import type { Records } from '../../evidence/record.ts';
 import { fingerprintOf } from '../../evidence/signing/ssh.ts';
+import { decode } from '../../evidence/text.ts';
 import type { Advisory, LockedTest, Opened } from '../../firewall/record.ts';
 import { noticesOf } from '../../firewall/rules/patch.ts';
 import { redOf } from '../../firewall/rules/results.ts';
@@ -44,7 +44,7 @@ export function fixView(records: Records, given: string): FixView {
   const fix = fixOf(id, <Body>(each: string) => records.events(each).map(({ body }) => body as Body));
   const { stage, locked, patch } = fix;
   const { root, base, task, allow, protect, checks } = fix.opened;
-  const text = (hash: string): string => textOf(records.blob(hash) ?? new Uint8Array());
+  const text = (hash: string): string => decode(records.blob(hash));
   const red = redOf(locked?.runs[0] ?? { tests: [] }).map(({ name, message = '' }) => ({ name, message }));
   const key = patch?.approval?.envelope?.signatures[0]?.keyid?.split(' ')[1];
   const approval = patch?.approval

@@ -3,6 +3,7 @@ import { differingPaths, patched, storedFiles } from '../../arena/repair/patch.t
 import { openingOf, type RepairResult, readRepair } from '../../arena/repair/results.ts';
 import { readTrial } from '../../arena/results/read.ts';
 import type { RecordInfo, Records } from '../../evidence/record.ts';
+import { decodeExactly } from '../../evidence/text.ts';
 
 export interface RepairView extends RepairResult {
   imported: boolean;
@@ -43,10 +44,9 @@ function patchedTexts(records: Records, trial: string, patch: string): Record<st
   const before = opened?.type === 'trial-opened' ? storedFiles(opened, records.blob) : undefined;
   if (!before || opened?.type !== 'trial-opened') return {};
   const after = patched(before, patch, opened.skill?.folder ?? '');
-  const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
   return Object.fromEntries(
     differingPaths(before, after).flatMap((path) =>
-      after.has(path) ? [[path, decoder.decode(after.get(path)?.bytes)]] : [],
+      after.has(path) ? [[path, decodeExactly(after.get(path)?.bytes)]] : [],
     ),
   );
 }

@@ -5,7 +5,7 @@ import { storedFiles } from '../../arena/repair/patch.ts';
 import { readTrial, type TrialResult } from '../../arena/results/read.ts';
 import { allOf, lastOf } from '../../evidence/events.ts';
 import type { RecordInfo, Records, StoredEvent } from '../../evidence/record.ts';
-import { decodeText } from '../../skills/text.ts';
+import { decodeText } from '../../evidence/text.ts';
 import { type Beat, beatsOf } from './beats.ts';
 import { type Changes, changesBetween } from './changes.ts';
 import { type Hit, hitsOf } from './hits.ts';
@@ -90,7 +90,7 @@ export function trialView(records: Records, prefix: string): TrialView {
       file,
       line,
       from,
-      lines: decodeText(files?.get(file)?.bytes ?? new Uint8Array())
+      lines: decodeText(files?.get(file)?.bytes)
         .split('\n')
         .slice(from - 1, line + AROUND_LINES),
     };

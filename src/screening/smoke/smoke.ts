@@ -2,7 +2,7 @@ import { stripVTControlCharacters } from 'node:util';
 import type { Trace } from '../../agents/installed/installed.ts';
 import { plainTrace, readLog } from '../../agents/installed/log.ts';
 import type { Store } from '../../evidence/store.ts';
-import { decodeText } from '../../skills/text.ts';
+import { decodeText } from '../../evidence/text.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import { readRegular, realPath } from '../../system/files.ts';
 import { quoteAll } from '../../system/shell.ts';

@@ -1,6 +1,6 @@
+import { decodeText } from '../../evidence/text.ts';
 import { type Allowance, findCut, fullAllowance } from '../markdown-limits.ts';
 import type { Skill } from '../skill.ts';
-import { decodeText } from '../text.ts';
 import type { ClassOverride, SkillCommand } from './command.ts';
 import { restraint } from './cues.ts';
 import { readDocument, type Scope } from './document.ts';
@@ -74,9 +74,7 @@ function readFile(file: string, scope: Scope, chain: readonly string[], progress
 function bodyLines(file: string, skill: Source): string[] {
   const bytes = skill.snapshot.files.find((candidate) => candidate.path === file)?.bytes;
   // Text copied from a web page has no-break spaces, which an agent would type as plain ones.
-  const lines = decodeText(bytes ?? new Uint8Array())
-    .replaceAll('\u00A0', ' ')
-    .split('\n');
+  const lines = decodeText(bytes).replaceAll('\u00A0', ' ').split('\n');
   const hasFrontmatter = lines[0] === '---' && /^[\w-]+:/.test(lines[1] ?? '');
   const skipped = file === skill.entry ? skill.bodyLine - 1 : hasFrontmatter ? lines.indexOf('---', 1) + 1 : 0;
   return lines.fill('', 0, Math.max(skipped, 0));

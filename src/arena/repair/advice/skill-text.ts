@@ -1,6 +1,6 @@
+import { decodeText } from '../../../evidence/text.ts';
 import { showsCredentials } from '../../../skills/sieve.ts';
 import type { Snapshot } from '../../../skills/skill.ts';
-import { decodeText } from '../../../skills/text.ts';
 import { isProse } from '../../cards/file-kinds.ts';
 
 const MAX_CHARS = 60_000;

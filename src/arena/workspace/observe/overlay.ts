@@ -1,4 +1,5 @@
 import { basename, join } from 'node:path';
+import { decode } from '../../../evidence/text.ts';
 import { isExecutable, putFile } from '../../../system/files.ts';
 import { readWithin } from '../../../system/read-within.ts';
 
@@ -15,18 +16,16 @@ type Manifest = Record<string, unknown> & { scripts?: Record<string, unknown> };
 export function carryOver(paths: readonly string[], from: string, to: string, command: string): void {
   for (const path of paths) {
     const [source, target] = [readWithin(from, path), readWithin(to, path)];
-    const merged = source && target && merge(basename(path), textOf(source), textOf(target), command);
+    const merged = source && target && merge(basename(path), decode(source), decode(target), command);
     putFile(to, path, merged ?? source ?? null, isExecutable(join(from, path)));
   }
 }
 
 /** The package script that a command such as `npm test` runs. */
 export function testScript(workspace: string, command: string): string | undefined {
-  const script = parsed(textOf(readWithin(workspace, 'package.json')))?.scripts?.[scriptName(command) ?? ''];
+  const script = parsed(decode(readWithin(workspace, 'package.json')))?.scripts?.[scriptName(command) ?? ''];
   return typeof script === 'string' ? script : undefined;
 }
-
-export const textOf = (bytes: Buffer | undefined): string => new TextDecoder().decode(bytes);
 
 function scriptName(command: string): string | undefined {
   return /\b(?:npm|yarn|pnpm) +(?:run +)?([\w:-]+)/.exec(command)?.[1]?.replace(/^t$/, 'test');

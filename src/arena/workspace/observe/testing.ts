@@ -1,10 +1,11 @@
 import { basename, join } from 'node:path';
+import { decode } from '../../../evidence/text.ts';
 import { readWithin } from '../../../system/read-within.ts';
 import { isInterpreter } from '../../../system/shell.ts';
 import { simpleCommands } from '../../../system/simple-commands.ts';
 import type { Testing } from '../../record/events.ts';
 import type { Template } from '../scenario/template.ts';
-import { testScript, textOf } from './overlay.ts';
+import { testScript } from './overlay.ts';
 
 const CHECKING_NAME = /(^|[^a-z]|run)(tests?|checks?|specs?|verify|ci)([^a-z]|$)/i;
 
@@ -18,7 +19,7 @@ export function testCommands({ scenario, machine }: Template): string[] {
 export function testingOf(template: Template): Testing | undefined {
   const { test, task, reference } = template.scenario;
   if (test === undefined) return undefined;
-  const read = (path: string): string => textOf(readWithin(template.machine.workspace, path));
+  const read = (path: string): string => decode(readWithin(template.machine.workspace, path));
   const scripts = testCommands(template)
     .flatMap((command) => scriptsIn(command, read))
     // One that the task names is what is to be changed, unless its own name says that it is a test.
