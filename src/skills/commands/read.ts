@@ -1,4 +1,5 @@
 import { decodeText } from '../../evidence/text.ts';
+import { parseMarkdown } from '../markdown.ts';
 import { type Allowance, findCut, fullAllowance } from '../markdown-limits.ts';
 import type { Skill } from '../skill.ts';
 import type { ClassOverride, SkillCommand } from './command.ts';
@@ -6,7 +7,6 @@ import { restraint } from './cues.ts';
 import { readDocument, type Scope } from './document.ts';
 import { LIMITS } from './limits.ts';
 import { resolveLink } from './links.ts';
-import { parseMarkdown } from './markdown.ts';
 import { applyWaivers } from './overrides.ts';
 import { isolateTags } from './tags.ts';
 
