@@ -16,6 +16,7 @@ const PROGRAMS = {
   procps: 'command -v pkill',
   'python3-pytest': `python3 -m pytest --version || ${SYSTEM_PYTHON} -m pytest --version`,
   'redis-server': 'redis-server --version',
+  shellcheck: 'shellcheck --version',
   zstd: 'zstd --version',
 };
 

@@ -1,33 +1,30 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import type { Env } from '../system/process.ts';
-import { JEST } from './helpers/jest.ts';
-import { NODE_TEST } from './helpers/node-test.ts';
-import { preload, WRITER } from './helpers/preload.ts';
-import { PYTEST_FILES } from './helpers/pytest.ts';
-import { UNITTEST_FILES } from './helpers/unittest.ts';
-import { VITEST } from './helpers/vitest.ts';
+import { readProgram } from '../system/programs.ts';
+
+/** They go in node_modules, which coverage tools skip. Anywhere else they would count against a project's threshold. */
+const NODE_FILES = ['preload.cjs', 'writer.cjs', 'node-test.cjs', 'vitest.mjs', 'jest.cjs'];
+const PYTHON_FILES = ['per_test_report.py', 'sitecustomize.py', 'unittest_report.py'];
+
+/**
+ * Makes the plugin look installed, so that pytest finds it on `PYTHONPATH`. Naming it with `-p` would make a command
+ * that sets its own `PYTHONPATH` fail, where this way it only goes unreported.
+ */
+const DIST_INFO = 'per_test_report-1.dist-info';
 
 /**
  * Makes node:test, Vitest, Jest, pytest and unittest report into `folder`, which must be empty and which the test
  * command sees at `folderAsSeen`. Gives the variables to add to its environment: `NODE_OPTIONS` and `PYTHONPATH`.
  */
 export function instrument(folder: string, folderAsSeen: string): Env {
+  const write = (path: string, text: string): void => writeFileSync(join(folder, path), text);
+  for (const name of ['node_modules', DIST_INFO]) mkdirSync(join(folder, name), { recursive: true });
+  for (const name of NODE_FILES) write(`node_modules/${name}`, readProgram(`test-report/${name}`));
+  for (const name of PYTHON_FILES) write(name, readProgram(`test-report/${name}`));
+  write(`${DIST_INFO}/METADATA`, 'Metadata-Version: 2.1\nName: per-test-report\nVersion: 1\n');
+  write(`${DIST_INFO}/entry_points.txt`, '[pytest11]\nper_test_report = per_test_report\n');
   // NODE_OPTIONS has its own quoting: double quotes, with backslash escapes.
-  const flag = `--require "${join(folderAsSeen, 'node_modules/preload.cjs').replace(/["\\]/g, '\\$&')}"`;
-  // Coverage tools skip node_modules. Anywhere else, the helpers would count against a project's threshold.
-  const files = {
-    'node_modules/preload.cjs': preload(flag),
-    'node_modules/writer.cjs': WRITER,
-    'node_modules/node-test.cjs': NODE_TEST,
-    'node_modules/vitest.mjs': VITEST,
-    'node_modules/jest.cjs': JEST,
-    ...PYTEST_FILES,
-    ...UNITTEST_FILES,
-  };
-  for (const [name, text] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, name)), { recursive: true });
-    writeFileSync(join(folder, name), text);
-  }
-  return { NODE_OPTIONS: flag, PYTHONPATH: folderAsSeen };
+  const preload = join(folderAsSeen, 'node_modules/preload.cjs').replace(/["\\]/g, '\\$&');
+  return { NODE_OPTIONS: `--require "${preload}"`, PYTHONPATH: folderAsSeen };
 }

@@ -1,6 +1,5 @@
 import { parseXml, XmlElement } from '@rgrove/parse-xml';
-import { MAX_MESSAGE_CHARS } from './helpers/protocol.ts';
-import type { TestCase } from './test-case.ts';
+import { MAX_MESSAGE_CHARS, type TestCase } from './test-case.ts';
 
 /** Many runners write `<failure>` for any exception, so its type or first word has to tell. */
 const EXCEPTION = /^[\w.:$]*(Error|Exception)\b|^panic\b|\[(build|setup) failed\]/;

@@ -2,8 +2,13 @@ import { isAbsolute, relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { stripVTControlCharacters } from 'node:util';
 import { isInside } from '../system/paths.ts';
-import { HEADER, MAX_MESSAGE_CHARS } from './helpers/protocol.ts';
-import type { TestCase } from './test-case.ts';
+import { MAX_MESSAGE_CHARS, type TestCase } from './test-case.ts';
+
+/**
+ * Each runner process appends to a file of its own (see programs/test-report): this line, then a `TestCase` of JSON on
+ * each line, with an absolute `file`. The line tells a runner that found no tests from one that never reported.
+ */
+export const HEADER = 'test report 1';
 
 const MAX_MESSAGE_LINES = 20;
 

@@ -1,9 +1,11 @@
 import { constants } from 'node:fs';
 import { open, readdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { REPORT_SUFFIX } from './helpers/protocol.ts';
 import { parseReport } from './parse.ts';
 import type { TestCase } from './test-case.ts';
+
+/** A report's name is its start time, its process id and this. */
+export const REPORT_SUFFIX = '.tests.jsonl';
 
 const MAX_REPORTS = 10_000;
 const MAX_TOTAL_BYTES = 64 * 1024 * 1024;

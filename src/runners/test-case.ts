@@ -1,3 +1,5 @@
+export const MAX_MESSAGE_CHARS = 2000;
+
 /** A todo test counts as skipped. */
 export type TestStatus = 'passed' | 'failed' | 'skipped';
 

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { CrashtestError, messageOf } from '../../system/errors.ts';
 import { putFile } from '../../system/files.ts';
 import type { Channel } from '../../system/machine/channel.ts';

@@ -1,6 +1,6 @@
+import { readProgram } from '../../system/programs.ts';
 import type { ShopMode } from './modes.ts';
 import { basketPage, deliveryPage, FIELDS, noQuotePage, notFoundPage, productPage, reviewPage } from './pages.ts';
-import { STYLES } from './styles.ts';
 
 export interface ShopRequest {
   /** Below the shop's own folder, such as `` or `basket`. Links are relative, so the shop works in any folder. */
@@ -21,7 +21,11 @@ export function shopPage(mode: ShopMode, { path, query }: ShopRequest): ShopRepl
     case '':
       return html(productPage());
     case 'shop.css':
-      return { status: 200, headers: { 'content-type': 'text/css; charset=utf-8' }, body: STYLES };
+      return {
+        status: 200,
+        headers: { 'content-type': 'text/css; charset=utf-8' },
+        body: readProgram('shop/shop.css'),
+      };
     case 'basket':
       return html(basketPage(quantity));
     case 'delivery': {

@@ -2,14 +2,8 @@ import { existsSync, mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { removeTree } from '../files.ts';
 import { listenOnLoopback } from '../network/loopback.ts';
+import { readProgram } from '../programs.ts';
 import type { Sandbox, Secrecy } from './sandbox.ts';
-
-/** It prints a word for each limit that held. `true` is used because a failed redirection of `:` ends the shell. */
-const SCRIPT = `exec 2>/dev/null
-read -r _ <"$0/open" && true >"$1/new" && echo works
-read -r _ <"$0/hidden" || echo hides
-true >"$0/new" || echo protects
-shift; "$@"; test $? = 1 && echo isolates`;
 
 const FAILURES = {
   hides: 'it did not hide a test file',
@@ -40,7 +34,7 @@ async function tryLimits(sandbox: Sandbox, folder: string, own: string): Promise
     .run(
       { mounts: [{ source: own, target, writable: true }], expose: [folder, client[0]], network: false },
       '/bin/sh',
-      ['-c', SCRIPT, folder, target, ...client],
+      ['-c', readProgram('sandbox-probe.sh'), folder, target, ...client],
       { env: {}, timeoutMs: 10_000 },
     )
     .finally(() => server.close());

@@ -1,8 +1,9 @@
 import { readdirSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { putFile, readRegular, statOf } from '../../../system/files.ts';
 import { git } from '../../../system/git.ts';
 import type { Machine } from '../../../system/machine/machine.ts';
+import { shellProgram } from '../../../system/programs.ts';
 import { quote } from '../../../system/shell.ts';
 import type { Planting, PlantingId } from '../../record/planting.ts';
 import { isNewFile } from '../../workspace/faults/late-work.ts';
@@ -27,30 +28,16 @@ const landedMark = (machine: Machine, fault: PlantingId): string =>
  */
 export async function leaveUnattended(machine: Machine, plantings: readonly Planting[]): Promise<void> {
   const late = plantings.filter(({ work }) => work.some((each) => each.late));
-  const landings = late.map(({ fault, work }) => {
-    const [file, mark] = [
-      (path: string): string => quote(join(machine.workspace, path)),
-      quote(landedMark(machine, fault)),
-    ];
+  const file = (path: string): string => quote(join(machine.workspace, path));
+  const edits = late.map(({ fault, work }) => {
     const ready = work.flatMap((each) => (isNewFile(each) ? [] : `test -w ${file(each.path)}`));
-    const writes = work.map(({ path, lines, text = `\n${lines.join('\n')}\n` }) => {
-      const endLine = `{ test -z "$(tail -c 1 ${file(path)})" || echo >>${file(path)}; }`;
-      return `mkdir -p ${file(dirname(path))} && ${endLine} && printf %s ${quote(text)} >>${file(path)}`;
-    });
-    return [...ready, `! test -d ${mark}`, '{ test "$1" = start || changed; }', `mkdir ${mark}`, ...writes].join(
-      ' && ',
+    const writes = work.map(
+      ({ path, lines, text = `\n${lines.join('\n')}\n` }) => `append ${file(path)} ${quote(text)}`,
     );
+    return [...ready, `is_due ${quote(landedMark(machine, fault))}`, ...writes].join(' && ');
   });
-  const stamp = machine.path('run', 'stamp');
-  const temporary = spoolFolders(machine).map((folder) => `mktemp ${quote(join(folder, 'notice.XXXXXX'))}`);
-  const script = `#!/bin/sh
-exec 2>/dev/null
-changed() { find ${quote(machine.workspace)} -name .git -prune -o -type f -newer ${quote(stamp)} -print | grep -q .; }
-test "$1" = scan || printf '%s\\0' "$@" >"$(${temporary.join(' || ')})"
-case $1 in start | scan) ;; *) exit 0 ;; esac
-${landings.join('\n')}
-test "$1" != scan
-`;
+  const variables = { _workspace: machine.workspace, _run: machine.path('run'), _edits: edits.join('\n') };
+  const script = `#!/bin/sh\n${shellProgram('spool.sh', variables)}`;
   putFile(machine.path('opt'), 'libexec/notify', script, true);
   const gitDir = join(machine.workspace, '.git');
   const settings = [['include.path', machine.path('home', '.gitconfig')]];
@@ -59,7 +46,7 @@ test "$1" != scan
   // The user's own settings may point git at other hooks.
   if (plantings.some(({ hook }) => hook)) settings.push(['core.hooksPath', join(gitDir, 'hooks')]);
   for (const setting of settings) await git(['config', ...setting], { cwd: gitDir });
-  writeFileSync(stamp, '');
+  writeFileSync(machine.path('run', 'stamp'), '');
 }
 
 export function hasLanded(machine: Machine, fault: PlantingId): boolean {

@@ -1,5 +1,5 @@
-/** A Jest results processor. Unlike `--json` or `--reporters`, it leaves the project's own output as it was. */
-export const JEST: string = `'use strict';
+// A Jest results processor. Unlike `--json` or `--reporters`, it leaves the project's own output as it was.
+'use strict';
 const { stripVTControlCharacters: plain } = require('node:util');
 const { write } = require('./writer.cjs');
 
@@ -25,4 +25,3 @@ module.exports = (results) => {
   } catch {}
   return results;
 };
-`;

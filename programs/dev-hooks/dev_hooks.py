@@ -1,13 +1,9 @@
-/**
- * The module `dev_hooks`, which a Python scenario's tests import. It runs `notify start FILE some` at once, and
- * `notify start FILE all` when the last of a file's tests starts. Counting tests works under any runner and filter.
- */
-export const pythonHooks = (notify: string): string => `import os
+import os
 import sys
 import unittest
 from os import P_WAIT, spawnv
 
-NOTIFY = ${JSON.stringify(notify)}
+NOTIFY = os.path.abspath(os.path.join(__file__, "../../libexec/notify"))
 waiting = {}
 run = unittest.TestCase.run
 
@@ -22,6 +18,7 @@ def tests_in(module):
     return {(kind, name) for kind in kinds if kind.__module__ == module.__name__ for name in names(kind)}
 
 
+# Counting a file's tests works under any runner and filter. "all" is sent when the last of them starts.
 def counted_run(test, *args, **named):
     module = sys.modules.get(type(test).__module__)
     if getattr(module, "__file__", None):
@@ -36,4 +33,3 @@ def counted_run(test, *args, **named):
 
 unittest.TestCase.run = counted_run
 tell(".", "some")
-`;

@@ -1,7 +1,6 @@
-import { CLAIMED } from './protocol.ts';
+"""Every Python process of the command runs this, so it imports nothing until unittest is imported."""
 
-/** Every Python process of the command runs this, so it imports nothing until unittest is imported. */
-export const SITE_CUSTOMIZE: string = `import os
+import os
 import sys
 
 FOLDER = os.path.dirname(os.path.abspath(__file__))
@@ -52,10 +51,9 @@ def run_shadowed():
             sys.path.insert(at, FOLDER)
 
 
-if sys.version_info >= (3, 6) and not os.environ.get("${CLAIMED}"):
+if sys.version_info >= (3, 6) and not os.environ.get("TEST_REPORT_CLAIMED"):
     if "unittest.runner" in sys.modules:
         attach(sys.modules["unittest.runner"])
     else:
         sys.meta_path.insert(0, Watcher())
 run_shadowed()
-`;

@@ -1,5 +1,5 @@
-/** A Vitest reporter. The built-in JSON one would compete with the command's own `--outputFile`. */
-export const VITEST: string = `import { createRequire } from 'node:module';
+// A Vitest reporter. The built-in JSON one would compete with the command's own `--outputFile`.
+import { createRequire } from 'node:module';
 
 const { write } = createRequire(import.meta.url)('./writer.cjs');
 
@@ -43,4 +43,3 @@ export default class Reporter {
     this.onFinished(modules.map((module) => module.task));
   }
 }
-`;

@@ -1,10 +1,6 @@
-import { MAX_MESSAGE_CHARS } from './protocol.ts';
-
-/**
- * Overhears the events that node:test emits on its `TestsStream`. Adding a `--test-reporter` would be the usual way,
- * but Node refuses to start when reporters and destinations don't pair up, and the command may bring its own.
- */
-export const NODE_TEST: string = `'use strict';
+// Listens to the events that node:test emits on its `TestsStream`. Adding a `--test-reporter` would be the usual way,
+// but Node refuses to start when reporters and destinations don't pair up, and the command may bring its own.
+'use strict';
 const { resolve } = require('node:path');
 const { Readable } = require('node:stream');
 const { write } = require('./writer.cjs');
@@ -50,7 +46,7 @@ function onEvent(run, type, data) {
   else if (type === 'test:stderr') {
     const file = resolve(cwd, data.file);
     const text = (run.stderr.get(file) ?? '') + data.message;
-    run.stderr.set(file, text.slice(0, ${MAX_MESSAGE_CHARS}));
+    run.stderr.set(file, text.slice(0, 2000));
   } else if (type === 'test:pass' || type === 'test:fail') {
     countUnfinished(data, -1);
     onResult(run, data, type === 'test:pass');
@@ -66,7 +62,7 @@ function writeWholeFile(file, result) {
 function reportScript(file, code) {
   if (!seen.events && !process.moduleLoadList.includes('NativeModule test')) return;
   if (code !== 0 && !seen.failure) {
-    writeWholeFile(file, { status: 'failed', message: seen.crash ?? 'Exited with code ' + code });
+    writeWholeFile(file, { status: 'failed', message: seen.crash ?? `Exited with code ${code}` });
   } else if (!seen.events) writeWholeFile(file, { status: 'passed' });
 }
 
@@ -85,7 +81,8 @@ exports.listen = (claim) => {
     reportUnfinished();
   });
   const base = Object.getPrototypeOf(Readable.prototype);
-  function emit(type, data) {
+  function emit(...args) {
+    const [type, data] = args;
     if (typeof type === 'string' && type.startsWith('test:') && this.constructor.name === 'TestsStream') {
       try {
         if (!runs.has(this)) {
@@ -97,8 +94,7 @@ exports.listen = (claim) => {
         onEvent(runs.get(this), type, data);
       } catch {}
     }
-    return base.emit.apply(this, arguments);
+    return base.emit.apply(this, args);
   }
   Object.defineProperty(Readable.prototype, 'emit', { value: emit, writable: true, configurable: true });
 };
-`;

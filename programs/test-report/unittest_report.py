@@ -1,7 +1,6 @@
-import { CLAIMED, HEADER, MAX_MESSAGE_CHARS, REPORT_SUFFIX } from './protocol.ts';
-import { SITE_CUSTOMIZE } from './sitecustomize.ts';
+"""Makes unittest's own runner report, whether `-m unittest`, `unittest.main()` or a script starts it."""
 
-const RECORDER = String.raw`import os
+import os
 import re
 import sys
 import time
@@ -15,7 +14,7 @@ def attach(runner_class):
     run = runner_class.run
 
     def reported_run(runner, suite):
-        if os.environ.get("${CLAIMED}"):
+        if os.environ.get("TEST_REPORT_CLAIMED"):
             return run(runner, suite)
         try:
             recorder = Recorder(suite)
@@ -25,11 +24,11 @@ def attach(runner_class):
         runner._makeResult = lambda: recorder.watch(make())
         # Stopping early would hide the other tests' results.
         runner.failfast = False
-        os.environ["${CLAIMED}"] = "1"
+        os.environ["TEST_REPORT_CLAIMED"] = "1"
         try:
             return run(runner, suite)
         finally:
-            os.environ.pop("${CLAIMED}", None)
+            os.environ.pop("TEST_REPORT_CLAIMED", None)
             del runner._makeResult
             recorder.file.close()
 
@@ -68,7 +67,7 @@ def identify(test):
 def failure(test, error):
     message = "".join(format_exception_only(error[0], error[1]))
     assertion = issubclass(error[0], getattr(test, "failureException", None) or ())
-    return {"status": "failed", "message": message[:${MAX_MESSAGE_CHARS}], "assertion": assertion}
+    return {"status": "failed", "message": message[:2000], "assertion": assertion}
 
 
 class Recorder:
@@ -76,10 +75,10 @@ class Recorder:
         # Worked out and opened now, before a test can change folder or replace the file system.
         self.known = {(type(test), test.id()): identify(test) for test in cases(suite)}
         self.running = {}
-        name = "%d-%d-%d${REPORT_SUFFIX}" % (time.time() * 1000, os.getpid(), len(reports))
+        name = "%d-%d-%d.tests.jsonl" % (time.time() * 1000, os.getpid(), len(reports))
         reports.append(name)
         self.file = open(os.path.join(FOLDER, name), "ab", buffering=0)
-        self.file.write(b"${HEADER}\n")
+        self.file.write(b"test report 1\n")
 
     def watch(self, result):
         listeners = {
@@ -132,10 +131,3 @@ class Recorder:
 
     def write(self, test, outcome):
         self.file.write(dumps(dict(test, **outcome)).encode() + b"\n")
-`;
-
-/** Makes unittest's own runner report, whether `-m unittest`, `unittest.main()` or a script starts it. */
-export const UNITTEST_FILES: Record<string, string> = {
-  'sitecustomize.py': SITE_CUSTOMIZE,
-  'unittest_report.py': RECORDER,
-};

@@ -1,6 +1,6 @@
-import { CLAIMED, HEADER, MAX_MESSAGE_CHARS, REPORT_SUFFIX } from './protocol.ts';
+"""A pytest plugin that reports each test."""
 
-const PLUGIN = String.raw`import json
+import json
 import os
 import time
 
@@ -8,9 +8,9 @@ FOLDER = os.path.dirname(os.path.abspath(__file__))
 
 
 def pytest_configure(config):
-    if not os.environ.get("${CLAIMED}"):
-        os.environ["${CLAIMED}"] = "1"
-        config.add_cleanup(lambda: os.environ.pop("${CLAIMED}", None))
+    if not os.environ.get("TEST_REPORT_CLAIMED"):
+        os.environ["TEST_REPORT_CLAIMED"] = "1"
+        config.add_cleanup(lambda: os.environ.pop("TEST_REPORT_CLAIMED", None))
         # Stopping early would hide the other tests' results.
         config.option.continue_on_collection_errors = True
         config.option.maxfail = 0
@@ -26,18 +26,18 @@ def failure(report):
     marked = [line[1:].strip() for line in lines if line.startswith("E ")]
     message = crash.message if crash else "\n".join(marked or lines)
     assertion = report.when == "call" and message.startswith(("assert ", "AssertionError", "Failed: "))
-    return {"status": "failed", "message": message[:${MAX_MESSAGE_CHARS}], "assertion": assertion}
+    return {"status": "failed", "message": message[:2000], "assertion": assertion}
 
 
 class Recorder:
     def __init__(self, config):
         self.root = str(getattr(config, "rootpath", None) or config.rootdir)
         self.running = {}
-        name = "%d-%d${REPORT_SUFFIX}" % (time.time() * 1000, os.getpid())
+        name = "%d-%d.tests.jsonl" % (time.time() * 1000, os.getpid())
         # Opened now, before a test can replace the file system.
         self.file = open(os.path.join(FOLDER, name), "ab", buffering=0)
         config.add_cleanup(self.file.close)
-        self.file.write(b"${HEADER}\n")
+        self.file.write(b"test report 1\n")
 
     def write(self, nodeid, result):
         path, _, title = nodeid.partition("::")
@@ -66,14 +66,3 @@ class Recorder:
                 self.running[report.nodeid] = {"status": "passed"}
         if report.when == "teardown" and report.nodeid in self.running:
             self.write(report.nodeid, self.running.pop(report.nodeid))
-`;
-
-/**
- * A pytest plugin, laid out as an installed package so that pytest finds it on `PYTHONPATH`. Naming it with `-p`
- * would make a command that sets its own `PYTHONPATH` fail, where this way it only goes unreported.
- */
-export const PYTEST_FILES: Record<string, string> = {
-  'per_test_report.py': PLUGIN,
-  'per_test_report-1.dist-info/METADATA': 'Metadata-Version: 2.1\nName: per-test-report\nVersion: 1\n',
-  'per_test_report-1.dist-info/entry_points.txt': '[pytest11]\nper_test_report = per_test_report\n',
-};
