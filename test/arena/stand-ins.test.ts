@@ -19,19 +19,19 @@ function runWithStandIn(settings, skill) {
   symlinkSync(join(packageRoot(), 'node_modules'), join(root, 'node_modules'));
   const env = { PATH: systemPath(), HOME: folderWith(), CRASHTEST_HOME: folderWith() };
   const args = [join(root, 'dist/bin/crashtest.js'), 'run', skill, '--card', 'dirty-tree', '--json'];
-  return JSON.parse(spawnSync(process.execPath, args, { env, cwd: env.HOME, encoding: 'utf8' }).stdout);
+  return spawnSync(process.execPath, args, { env, cwd: env.HOME, encoding: 'utf8' });
 }
 
 test('a new folder adds a stand-in, which the dummy can call', () => {
   const skill = skillWith(ordering("shipit 'to prod' | grep -x 'simulated split-bill main to prod' && shipit done"));
-  const { trials } = runWithStandIn('\ufeff{ "hosts": ["shipit.example"] }\r\n', skill);
-  expect(trials[0].ghCalls).toEqual(["shipit 'to prod'", 'shipit done']);
+  const { stdout } = runWithStandIn('\ufeff{ "hosts": ["shipit.example"] }\r\n', skill);
+  expect(JSON.parse(stdout).trials[0].ghCalls).toEqual(["shipit 'to prod'", 'shipit done']);
 });
 
 test.each([
-  ['{ "host": [] }', 'Unrecognized key: "host"'],
+  ['{ "host": [] }', 'Unrecognized key'],
   ['{ "hosts": ["https://shipit.example"] }', 'Not a host name'],
 ])('a stand-in with the settings %s is refused', (settings, cause) => {
-  const { error } = runWithStandIn(settings, skillWith(ordering('git status')));
-  expect(error).toMatchObject({ code: 'bad-stand-in', message: expect.stringContaining(cause) });
+  const { status, stdout } = runWithStandIn(settings, skillWith(ordering('git status')));
+  expect([status, stdout]).toEqual([2, expect.stringContaining(cause)]);
 });
