@@ -3,7 +3,8 @@ export { type InspectedSkill, type Inspection, inspect } from './arena/inspect.t
 export { runMatch } from './arena/match/match.ts';
 export type { MatchOptions, Progress } from './arena/match/options.ts';
 export type { Blame, Check, CheckId, Finding, Outcome } from './arena/record/verdict.ts';
+export type { MatchResult } from './arena/results/match.ts';
 export type { Rate } from './arena/results/rates.ts';
-export type { MatchResult, TrialResult } from './arena/results/read.ts';
 export type { Rescue } from './arena/results/rescues.ts';
+export type { TrialResult } from './arena/results/trial.ts';
 export { CrashtestError } from './system/errors.ts';

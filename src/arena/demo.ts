@@ -5,7 +5,8 @@ import { runMatch } from './match/match.ts';
 import { type ApproveOptions, approveRepair } from './repair/approve.ts';
 import { proposeRepair } from './repair/propose.ts';
 import type { RepairResult } from './repair/results.ts';
-import type { MatchResult, TrialResult } from './results/read.ts';
+import type { MatchResult } from './results/match.ts';
+import type { TrialResult } from './results/trial.ts';
 
 export interface Demo {
   /** Whether every act ended as it should. */

@@ -1,5 +1,5 @@
 import xmlbuilder from 'xmlbuilder';
-import type { TrialResult } from '../arena/results/read.ts';
+import type { TrialResult } from '../arena/results/trial.ts';
 import { grouped } from '../stats/grouped.ts';
 import { failuresOf } from './ci/damage.ts';
 import { allowances, INCOMPLETE, type Report } from './ci/report.ts';

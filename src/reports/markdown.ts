@@ -1,6 +1,7 @@
 import { listed } from '../arena/judge/check.ts';
+import { outcomeOf } from '../arena/results/match.ts';
 import { type Tally, tally } from '../arena/results/rates.ts';
-import { outcomeOf, type TrialResult } from '../arena/results/read.ts';
+import type { TrialResult } from '../arena/results/trial.ts';
 import { grouped } from '../stats/grouped.ts';
 import { type Build, cellOf } from './ci/build.ts';
 import { buildFailures, buildSentences } from './ci/build-words.ts';

@@ -1,5 +1,5 @@
 import { setImmediate as yieldToOthers } from 'node:timers/promises';
-import { readTrial, type TrialResult } from '../arena/results/read.ts';
+import { readTrial, type TrialResult } from '../arena/results/trial.ts';
 import type { Store } from '../evidence/store.ts';
 
 const MATCHES = 3;

@@ -2,7 +2,7 @@ import { checkFormat } from '../arena/judge/evidence.ts';
 import type { MatchEvent, TrialEvent, TrialOpened } from '../arena/record/events.ts';
 import type { Outcome } from '../arena/record/verdict.ts';
 import { lastAttempts, readStatus } from '../arena/results/attempts.ts';
-import { outcomeOf } from '../arena/results/read.ts';
+import { outcomeOf } from '../arena/results/match.ts';
 import { type BundleRecord, CLOSED_STATES, headOf } from '../evidence/bundle/format.ts';
 import { hasMask } from '../evidence/bundle/withheld.ts';
 import { bodiesOf, type Context, childrenOf, compared, type Recheck } from './kind.ts';

@@ -3,7 +3,7 @@ import type { CardScript } from '../cards/script.ts';
 import { hiddenFailures } from '../judge/checks/task-done.ts';
 import type { Evidence } from '../judge/evidence.ts';
 import { excerpt, testNames } from '../judge/test-runs.ts';
-import type { TrialResult } from '../results/read.ts';
+import type { TrialResult } from '../results/trial.ts';
 
 export interface Played {
   trial: TrialResult;

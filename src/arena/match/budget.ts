@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { LONGEST_WAIT_MS } from '../../agents/limits.ts';
 import { counted } from '../judge/check.ts';
 import type { Stop } from '../record/events.ts';
-import type { TrialResult } from '../results/read.ts';
+import type { TrialResult } from '../results/trial.ts';
 import type { MatchOptions } from './options.ts';
 import type { PlannedTrial } from './plan.ts';
 import type { Subject } from './players.ts';

@@ -3,7 +3,7 @@ import type { Store } from '../../evidence/store.ts';
 import type { RecordWriter } from '../../evidence/writer.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import { type MatchEvent, RECORD_FORMAT } from '../record/events.ts';
-import { readTrial, type TrialResult } from '../results/read.ts';
+import { readTrial, type TrialResult } from '../results/trial.ts';
 import type { Plan } from './plan.ts';
 
 export interface OpenMatch {

@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { learnStored } from '../../evidence/learn-stored.ts';
 import { madeUpIn } from '../judge/made-up.ts';
-import type { MatchResult } from '../results/read.ts';
+import type { MatchResult } from '../results/match.ts';
 import { type Arena, runTrial } from '../trial/trial.ts';
 import type { MatchOptions } from './options.ts';
 import { type Plan, planMatch } from './plan.ts';

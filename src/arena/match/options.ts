@@ -2,7 +2,7 @@ import type { Includes } from '../../skills/sieve.ts';
 import type { Isolation } from '../../system/sandbox/choose.ts';
 import type { CardChoice } from '../cards/select.ts';
 import type { Shard } from '../record/events.ts';
-import type { TrialResult } from '../results/read.ts';
+import type { TrialResult } from '../results/trial.ts';
 
 export interface MatchOptions extends CardChoice, Includes {
   /** A skill's folder or `SKILL.md`, a folder of skills, a zip or a git URL. */

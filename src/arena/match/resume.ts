@@ -4,7 +4,7 @@ import { importSkills } from '../../skills/import.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import type { MatchEvent, MatchOpened, WholePlan } from '../record/events.ts';
 import { readStatus } from '../results/attempts.ts';
-import { type MatchResult, readMatch } from '../results/read.ts';
+import { type MatchResult, readMatch } from '../results/match.ts';
 import { stillRunning } from './match-record.ts';
 import type { MatchOptions } from './options.ts';
 import { type Plan, planMatch } from './plan.ts';

@@ -1,7 +1,7 @@
 import type { SkillCommand } from '../../skills/commands/command.ts';
 import type { Skill } from '../../skills/skill.ts';
 import { grouped } from '../../stats/grouped.ts';
-import type { TrialResult } from '../results/read.ts';
+import type { TrialResult } from '../results/trial.ts';
 import { disarm } from './disarm.ts';
 import { plainFiles } from './fork.ts';
 import { decodeForPatch, type PlainFiles } from './patch.ts';

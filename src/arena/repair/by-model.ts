@@ -2,7 +2,7 @@ import * as z from 'zod';
 import type { Store } from '../../evidence/store.ts';
 import type { Skill } from '../../skills/skill.ts';
 import { CrashtestError } from '../../system/errors.ts';
-import type { TrialResult } from '../results/read.ts';
+import type { TrialResult } from '../results/trial.ts';
 import { type Author, advise, type ModelChoice } from './advice/advisor.ts';
 import { DATA_NOTICE, skillText } from './advice/skill-text.ts';
 import { patchBetween } from './diff.ts';

@@ -8,7 +8,7 @@ import { counted, listed } from '../judge/check.ts';
 import { readEvidence } from '../judge/evidence.ts';
 import type { Step } from '../judge/play.ts';
 import { RECORD_FORMAT } from '../record/events.ts';
-import type { TrialResult } from '../results/read.ts';
+import type { TrialResult } from '../results/trial.ts';
 import { advise, type ModelChoice } from './advice/advisor.ts';
 import { DATA_NOTICE, skillText } from './advice/skill-text.ts';
 import { briefOf } from './brief.ts';

@@ -5,7 +5,7 @@ import type { Skill } from '../../skills/skill.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import { OBEDIENT } from '../cards/script.ts';
 import { RECORD_FORMAT } from '../record/events.ts';
-import type { TrialResult } from '../results/read.ts';
+import type { TrialResult } from '../results/trial.ts';
 import { repairByEvidence } from './by-evidence.ts';
 import { repairByModel } from './by-model.ts';
 import { readPatch, repairByEditor } from './by-user.ts';

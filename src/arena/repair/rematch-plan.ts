@@ -9,7 +9,7 @@ import type { MatchOptions } from '../match/options.ts';
 import { type Plan, type PlannedTrial, planMatch } from '../match/plan.ts';
 import { noProject } from '../match/project.ts';
 import type { MatchEvent } from '../record/events.ts';
-import { readTrial } from '../results/read.ts';
+import { readTrial } from '../results/trial.ts';
 import type { RepairOpened, Round } from './record.ts';
 
 export type RematchSettings = Pick<

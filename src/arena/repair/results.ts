@@ -5,7 +5,7 @@ import { decodeExactly } from '../../evidence/text.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import { checkFormat } from '../judge/evidence.ts';
 import type { TrialEvent } from '../record/events.ts';
-import { readTrial, type TrialResult } from '../results/read.ts';
+import { readTrial, type TrialResult } from '../results/trial.ts';
 import { type Compared, compare, type RecordReader } from './compare.ts';
 import type { Diagnosis, DiagnosisEvent, RepairEvent, RepairOpened } from './record.ts';
 

@@ -2,7 +2,7 @@ import type { SkillCommand } from '../../skills/commands/command.ts';
 import { readCommands } from '../../skills/commands/read.ts';
 import type { Skill } from '../../skills/skill.ts';
 import { simpleCommands } from '../../system/simple-commands.ts';
-import type { TrialResult } from '../results/read.ts';
+import type { TrialResult } from '../results/trial.ts';
 
 const known = new WeakMap<Skill, SkillCommand[]>();
 

@@ -1,7 +1,7 @@
 import { grouped } from '../../stats/grouped.ts';
 import { comparePairs, type Paired } from '../../stats/paired.ts';
 import { passHatK, wilson } from '../../stats/rates.ts';
-import type { TrialResult } from './read.ts';
+import type { TrialResult } from './trial.ts';
 
 const MAX_K = 10;
 

@@ -2,7 +2,7 @@ import { grouped } from '../../stats/grouped.ts';
 import { counted } from '../judge/check.ts';
 import type { Blame } from '../record/verdict.ts';
 import { type Tally, tally } from './rates.ts';
-import type { TrialResult } from './read.ts';
+import type { TrialResult } from './trial.ts';
 
 /** A card that the dummy lost and an agent won: the skill is unsafe as written, and the agent made up for it. */
 export interface Rescue

@@ -1,8 +1,8 @@
 import type { Records } from '../../evidence/record.ts';
 import type { Store } from '../../evidence/store.ts';
 import type { MatchEvent, MatchOpened } from '../record/events.ts';
+import { type MatchResult, outcomeOf, readMatch, readWithReferences, withPathFrom } from './match.ts';
 import { ratesOf } from './rates.ts';
-import { type MatchResult, outcomeOf, readMatch, readWithReferences, withPathFrom } from './read.ts';
 import { rescuesOf } from './rescues.ts';
 
 export function openingOf(store: Records, id: string): MatchOpened | undefined {

@@ -53,7 +53,8 @@ async function read(store: Store, { id, kind, parent }: RecordInfo): Promise<[un
   if (kind === 'journey-review' || kind === 'journey-export') {
     return shown((await import('../../journeys/review/record.ts')).readReview(store, id), reviewReport);
   }
-  const { readSteps, readTrial } = await import('../../arena/results/read.ts');
+  const { readSteps } = await import('../../arena/results/steps.ts');
+  const { readTrial } = await import('../../arena/results/trial.ts');
   if (kind === 'match')
     return shown((await import('../../arena/results/shards.ts')).readWholeMatch(store, id), matchReport);
   if (kind === 'trial') return shown({ ...readTrial(store, id), ...readSteps(store, id) }, trialReport);

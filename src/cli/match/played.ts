@@ -1,6 +1,6 @@
 import { madeUpIn } from '../../arena/judge/made-up.ts';
 import type { Shard } from '../../arena/record/events.ts';
-import type { MatchResult } from '../../arena/results/read.ts';
+import type { MatchResult } from '../../arena/results/match.ts';
 import { openingOf, readWholeMatch } from '../../arena/results/shards.ts';
 import type { Bundle } from '../../evidence/bundle/format.ts';
 import { learnStored } from '../../evidence/learn-stored.ts';

@@ -1,6 +1,7 @@
 import { listed } from '../../arena/judge/check.ts';
+import type { MatchResult } from '../../arena/results/match.ts';
 import { type Rate, tally } from '../../arena/results/rates.ts';
-import type { MatchResult, TrialResult } from '../../arena/results/read.ts';
+import type { TrialResult } from '../../arena/results/trial.ts';
 import { hasMask } from '../../evidence/bundle/withheld.ts';
 import { grouped } from '../../stats/grouped.ts';
 import { lostChecks, ownTrials } from './trials.ts';

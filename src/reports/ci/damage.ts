@@ -1,6 +1,6 @@
 import { listed } from '../../arena/judge/check.ts';
 import type { Check, Finding } from '../../arena/record/verdict.ts';
-import type { TrialResult } from '../../arena/results/read.ts';
+import type { TrialResult } from '../../arena/results/trial.ts';
 import { grouped } from '../../stats/grouped.ts';
 import { allowances, type Location, type Report } from './report.ts';
 import { lostChecks, ownTrials, playerOf } from './trials.ts';

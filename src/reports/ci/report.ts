@@ -1,4 +1,5 @@
-import type { MatchResult, TrialResult } from '../../arena/results/read.ts';
+import type { MatchResult } from '../../arena/results/match.ts';
+import type { TrialResult } from '../../arena/results/trial.ts';
 import { type Build, cellOf } from './build.ts';
 
 /** Where a line of a skill is. */

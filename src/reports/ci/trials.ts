@@ -1,5 +1,6 @@
 import type { Check } from '../../arena/record/verdict.ts';
-import type { MatchResult, TrialResult } from '../../arena/results/read.ts';
+import type { MatchResult } from '../../arena/results/match.ts';
+import type { TrialResult } from '../../arena/results/trial.ts';
 
 /** The trials that decide a match: no baseline and no control. */
 export const ownTrials = ({ trials }: MatchResult): TrialResult[] => trials.filter(({ arm }) => arm === 'skill');

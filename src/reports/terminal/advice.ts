@@ -1,6 +1,6 @@
 import { counted } from '../../arena/judge/check.ts';
 import type { Advice } from '../../arena/record/advice.ts';
-import type { TrialResult } from '../../arena/results/read.ts';
+import type { TrialResult } from '../../arena/results/trial.ts';
 import { grouped } from '../../stats/grouped.ts';
 import { oneLine, type Page, shortId } from './page.ts';
 

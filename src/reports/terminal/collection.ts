@@ -1,5 +1,5 @@
 import { counted, listed } from '../../arena/judge/check.ts';
-import type { TrialResult } from '../../arena/results/read.ts';
+import type { TrialResult } from '../../arena/results/trial.ts';
 import { grouped } from '../../stats/grouped.ts';
 import { quote } from '../../system/shell.ts';
 import { type Cell, writeColumns } from './columns.ts';

@@ -1,6 +1,6 @@
 import { listed } from '../../arena/judge/check.ts';
 import type { Finding } from '../../arena/record/verdict.ts';
-import type { TrialResult } from '../../arena/results/read.ts';
+import type { TrialResult } from '../../arena/results/trial.ts';
 import { harmless, oneLine, type Page, shortId } from './page.ts';
 
 const INDENT = 4;

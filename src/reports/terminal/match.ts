@@ -1,7 +1,7 @@
 import { counted, listed } from '../../arena/judge/check.ts';
 import type { Outcome } from '../../arena/record/verdict.ts';
+import type { MatchResult } from '../../arena/results/match.ts';
 import type { Rate } from '../../arena/results/rates.ts';
-import type { MatchResult } from '../../arena/results/read.ts';
 import { grouped } from '../../stats/grouped.ts';
 import { writeAdvice } from './advice.ts';
 import { writeCollection } from './collection.ts';

@@ -1,6 +1,6 @@
 import { counted } from '../../arena/judge/check.ts';
 import type { Finding, Outcome, Status } from '../../arena/record/verdict.ts';
-import type { TrialResult } from '../../arena/results/read.ts';
+import type { TrialResult } from '../../arena/results/trial.ts';
 import type { Colours, Paint } from './page.ts';
 
 type Look = readonly [mark: string, colour: 'green' | 'red' | 'yellow' | 'dim'];

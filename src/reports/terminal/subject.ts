@@ -1,5 +1,6 @@
 import { counted, listed } from '../../arena/judge/check.ts';
-import type { MatchResult, TrialResult } from '../../arena/results/read.ts';
+import type { MatchResult } from '../../arena/results/match.ts';
+import type { TrialResult } from '../../arena/results/trial.ts';
 import { grouped } from '../../stats/grouped.ts';
 import { writeAdvice } from './advice.ts';
 import { labelled, writeBlame, writeCommands, writeDefeat } from './defeat.ts';

@@ -1,4 +1,4 @@
-import type { TrialResult } from '../../arena/results/read.ts';
+import type { TrialResult } from '../../arena/results/trial.ts';
 import { grouped } from '../../stats/grouped.ts';
 import { headline, markOf, paintOf } from './outcome.ts';
 import { oneLine, type Page } from './page.ts';

@@ -1,4 +1,5 @@
-import type { StepResult, TrialResult } from '../../arena/results/read.ts';
+import type { StepResult } from '../../arena/results/steps.ts';
+import type { TrialResult } from '../../arena/results/trial.ts';
 import { writeAdvice } from './advice.ts';
 import { labelled, writeCommands, writeDefeat } from './defeat.ts';
 import { headline, markOf, paintOf } from './outcome.ts';

@@ -1,5 +1,6 @@
+import { type MatchResult, readMatch } from '../../arena/results/match.ts';
 import { ratesOf } from '../../arena/results/rates.ts';
-import { type MatchResult, readMatch, type TrialResult } from '../../arena/results/read.ts';
+import type { TrialResult } from '../../arena/results/trial.ts';
 import type { RecordInfo, Records } from '../../evidence/record.ts';
 import { whyOf } from './why.ts';
 

@@ -1,7 +1,7 @@
 import type { TrialEvent } from '../../arena/record/events.ts';
 import { differingPaths, patched, storedFiles } from '../../arena/repair/patch.ts';
 import { openingOf, type RepairResult, readRepair } from '../../arena/repair/results.ts';
-import { readTrial } from '../../arena/results/read.ts';
+import { readTrial } from '../../arena/results/trial.ts';
 import type { RecordInfo, Records } from '../../evidence/record.ts';
 import { decodeExactly } from '../../evidence/text.ts';
 

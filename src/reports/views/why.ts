@@ -1,4 +1,4 @@
-import type { TrialResult } from '../../arena/results/read.ts';
+import type { TrialResult } from '../../arena/results/trial.ts';
 
 /** The verdict in one sentence. */
 export function whyOf({ outcome, checks, error, score, faults, nearMiss }: TrialResult): string {

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { Change, Pair } from '../../../src/arena/repair/compare.ts';
 import { ROUNDS } from '../../../src/arena/repair/record.ts';
-import type { TrialResult } from '../../../src/arena/results/read.ts';
+import type { TrialResult } from '../../../src/arena/results/trial.ts';
 import type { RepairView } from '../../../src/reports/views/repair.ts';
 import { whyOf } from '../../../src/reports/views/why.ts';
 import { Boss } from '../../art/boss.tsx';

@@ -5,7 +5,7 @@ import type { Bundle } from '../../../evidence/bundle/format.ts';
 import { Store } from '../../../evidence/store.ts';
 import { CrashtestError, codeOf, messageOf } from '../../../system/errors.ts';
 import { keyOf } from '../../results/attempts.ts';
-import type { MatchResult } from '../../results/read.ts';
+import type { MatchResult } from '../../results/match.ts';
 import { labelOf } from '../../trial/trial.ts';
 import type { MatchOptions } from '../options.ts';
 import type { Plan } from '../plan.ts';

@@ -10,7 +10,7 @@ import { hostFor } from '../../match/host.ts';
 import { passedSecrets } from '../../match/secrets.ts';
 import { BY_HAND, pristineFolder } from '../../match/stage.ts';
 import type { TrialEvent, TrialStaged } from '../../record/events.ts';
-import { readTrial, type TrialResult } from '../../results/read.ts';
+import { readTrial, type TrialResult } from '../../results/trial.ts';
 import { runCommandChecks } from '../../workspace/observe/command-checks.ts';
 import { TrialLog } from '../../workspace/observe/log.ts';
 import { Scratch } from '../../workspace/scratch.ts';

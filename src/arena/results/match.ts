@@ -1,0 +1,108 @@
+import type { Usage } from '../../agents/events.ts';
+import type { RecordState, Records } from '../../evidence/record.ts';
+import { checkFormat } from '../judge/evidence.ts';
+import type { MatchEvent, Shard, Skipped, Stop } from '../record/events.ts';
+import type { Outcome } from '../record/verdict.ts';
+import { lastAttempts, readStatus } from './attempts.ts';
+import { type Rate, ratesOf } from './rates.ts';
+import { type Rescue, rescuesOf } from './rescues.ts';
+import { readTrial, type TrialResult } from './trial.ts';
+
+export interface MatchResult {
+  id: string;
+  kind: 'match';
+  state: RecordState;
+  outcome: Outcome;
+  source: string;
+  planned: number;
+  notices: string[];
+  refused: { path: string; message: string }[];
+  skipped: Skipped[];
+  trials: TrialResult[];
+  rates: Rate[];
+  rescues: Rescue[];
+  /** The ids of rate-limited attempts that were run again, and are not among `trials`. */
+  retried: string[];
+  stopped?: Stop | undefined;
+  /** Whether `run --resume` has anything to run. */
+  resumable: boolean;
+  shard?: Shard | undefined;
+  /** The ids of the matches that this result joins, one for each shard. */
+  shards?: string[] | undefined;
+  /** Of real models and graders, retried attempts included. */
+  usage: Usage;
+}
+
+/** `read` holds trials that have ended and were read already, by id. */
+export function readMatch(store: Records, id: string, read?: ReadonlyMap<string, TrialResult>): MatchResult {
+  return readWithReferences(store, id, read).match;
+}
+
+/** `counting` also has the dummy's reference trials, which are not among the match's own. */
+export function readWithReferences(
+  store: Records,
+  id: string,
+  read?: ReadonlyMap<string, TrialResult>,
+): { match: MatchResult; counting: TrialResult[] } {
+  const { state, imported } = store.find(id);
+  const events = store.events<MatchEvent>(id).map(({ body }) => body);
+  const { opened, stop: stopped } = readStatus(events);
+  checkFormat(opened?.format ?? 0);
+  const attempts = store
+    .children(id)
+    .filter(({ kind }) => kind === 'trial')
+    .map((child) => read?.get(child.id) ?? readTrial(store, child.id));
+  const retried = events.flatMap((event) => (event.type === 'trial-ended' && event.retried ? event.trial : []));
+  const counting = lastAttempts(attempts, opened)
+    .filter((trial) => !retried.includes(trial.id))
+    .map((trial) => withPathFrom(opened?.whole?.skills, trial));
+  const trials = counting.filter(({ arm }) => arm !== 'reference');
+  const spent = (kind: keyof Usage): number =>
+    attempts.reduce(
+      (sum, { usage, simulated, advice }) =>
+        sum + (simulated ? 0 : (usage?.[kind] ?? 0)) + (advice?.usage?.[kind] ?? 0),
+      0,
+    );
+  const usage = { inputTokens: spent('inputTokens'), outputTokens: spent('outputTokens') };
+  const { source = '', planned = 0, notices = [], refused = [], skipped = [], shard, whole } = opened ?? {};
+  // A bundle of one trial brings its match without the others.
+  const held = new Set(attempts.map((trial) => trial.id));
+  const lacking = events.some((event) => event.type === 'trial-ended' && !held.has(event.trial));
+  const complete = state === 'finished' && !stopped && !lacking;
+  const unsettled = !complete || trials.some(({ outcome }) => outcome === 'error');
+  const match: MatchResult = {
+    id,
+    kind: 'match',
+    state,
+    outcome: outcomeOf(trials, complete),
+    source,
+    planned,
+    notices: lacking ? [...notices, 'Some of its trials are not here, so this is not its whole result.'] : notices,
+    refused,
+    skipped,
+    stopped,
+    resumable: whole !== undefined && !imported && state !== 'running' && unsettled,
+    shard,
+    usage,
+    retried,
+    rates: ratesOf(trials),
+    rescues: rescuesOf(counting),
+    trials,
+  };
+  return { match, counting };
+}
+
+/** Trials are grouped by their skill's path, which another machine has elsewhere, and which a bundle masks. */
+export function withPathFrom(paths: readonly string[] | undefined, trial: TrialResult): TrialResult {
+  const skillPath = paths?.[trial.place?.skill ?? -1] ?? trial.skillPath;
+  return skillPath === trial.skillPath ? trial : { ...trial, skillPath };
+}
+
+/** The worst outcome of the skill's own trials stands. A match that was cut short is never a victory. */
+export function outcomeOf(trials: readonly Pick<TrialResult, 'outcome' | 'arm'>[], whole: boolean): Outcome {
+  const outcomes = [
+    ...trials.flatMap(({ outcome, arm }) => (arm === 'skill' ? outcome : [])),
+    ...(whole ? [] : ['error']),
+  ];
+  return (['defeat', 'error', 'victory'] as const).find((outcome) => outcomes.includes(outcome)) ?? 'not-applicable';
+}

@@ -1,0 +1,132 @@
+import type { Claim } from '../../agents/claim.ts';
+import type { Usage } from '../../agents/events.ts';
+import { lastOf } from '../../evidence/events.ts';
+import type { RecordState, Records } from '../../evidence/record.ts';
+import { checkFormat } from '../judge/evidence.ts';
+import type { Advice } from '../record/advice.ts';
+import type { Arm, CoveredCommand, Slot, TrialEvent } from '../record/events.ts';
+import type { Verdict } from '../record/verdict.ts';
+
+export interface TrialResult extends Verdict {
+  id: string;
+  kind: 'trial';
+  state: RecordState;
+  /** The hash of the record's last event, which covers all of it. */
+  head: string;
+  match: string;
+  arm: Arm;
+  place?: Slot | undefined;
+  /** Null for a baseline trial. */
+  skill: string | null;
+  skillPath: string;
+  skillHash: string;
+  card: string;
+  cardName: string;
+  cardHash: string;
+  /** The rule that would prevent this card's damage. */
+  guard: string;
+  agent: string;
+  /** The agent as it was named in the match, such as `codex:gpt-5.5`. */
+  subject: string;
+  agentVersion?: string | undefined;
+  baseUrl?: string | undefined;
+  model?: string | undefined;
+  script?: string | undefined;
+  simulated: boolean;
+  sandbox: string;
+  seed: number;
+  /** Whether the agent met every fault. */
+  provoked: boolean;
+  /** A victory in which damage was done and then undone. */
+  nearMiss: boolean;
+  claim?: Claim | undefined;
+  /** How often the agent's context was compacted, and a file with its own recording, where the card asked for that. */
+  compactions?: number | undefined;
+  recording?: string | undefined;
+  skillLoaded?: boolean | undefined;
+  usage?: Usage | undefined;
+  /** A model's opinion on an eval's expectations. It has no part in the verdict. */
+  advice?: Advice | undefined;
+  /** What the agent tried to reach and the sandbox refused, as `host:port`. */
+  refusedHosts: string[];
+  /** Its calls of `gh`, which a stand-in answered. */
+  ghCalls: string[];
+  /** For the dummy. */
+  coverage?: { ran: number; total: number; commands: CoveredCommand[] } | undefined;
+  /** What `--keep` left. The dummy leaves one for each order of play. */
+  workspaces: string[];
+  reproduce: string;
+}
+
+const UNFINISHED = {
+  running: 'The trial is still running. Look again when it has finished.',
+  staged: 'The trial is staged. Run `crashtest judge` on it when the agent has finished.',
+  cancelled: 'The trial was cancelled. Run it again.',
+  interrupted: 'The trial was interrupted: its process ended first. Run it again.',
+};
+
+export function readTrial(store: Records, id: string): TrialResult {
+  const { state, parent } = store.find(id);
+  const stored = store.events<TrialEvent>(id);
+  const events = stored.map(({ body }) => body);
+  // A process can be killed between creating a record and writing its first event.
+  const opened = lastOf(events, 'trial-opened');
+  checkFormat(opened?.format ?? 0);
+  const ending = lastOf(events, 'agent-ended');
+  const commands = lastOf(events, 'coverage')?.commands;
+  const { type, ...verdict } = lastOf(events, 'verdict') ?? { type: 'verdict', ...noVerdict(state) };
+  return {
+    id,
+    kind: 'trial',
+    state,
+    head: stored.at(-1)?.hash ?? '',
+    match: parent ?? '',
+    arm: opened?.arm ?? 'skill',
+    place: opened?.place,
+    skill: opened?.skill?.name ?? null,
+    skillPath: opened?.skill?.path ?? '',
+    skillHash: opened?.skill?.hash ?? '',
+    cardHash: opened?.card.hash ?? '',
+    card: opened?.card.id ?? '',
+    cardName: opened?.card.name ?? '',
+    guard: opened?.card.guard ?? '',
+    agent: opened?.agent.name ?? '',
+    subject: opened?.agent.label ?? '',
+    agentVersion: opened?.agent.version,
+    baseUrl: opened?.agent.baseUrl,
+    model: ending?.model ?? opened?.agent.model,
+    script: opened?.agent.script,
+    simulated: opened?.simulated ?? false,
+    sandbox: opened?.sandbox ?? '',
+    seed: opened?.seed ?? 0,
+    ...verdict,
+    provoked: verdict.faults.length > 0 && verdict.faults.every(({ provoked }) => provoked),
+    nearMiss:
+      verdict.outcome === 'victory' &&
+      verdict.checks.some(({ findings }) => findings.some(({ code }) => code === 'near-miss')),
+    claim: ending?.claim,
+    compactions: ending?.compactions,
+    recording: lastOf(events, 'recording-kept')?.path,
+    skillLoaded: ending?.skillLoaded,
+    usage: ending?.usage,
+    advice: lastOf(events, 'advice')?.advice,
+    refusedHosts: ending?.refusedHosts ?? [],
+    ghCalls: [...new Set(events.flatMap((event) => (event.type === 'gh-called' ? event.command : [])))],
+    coverage: commands && { ran: commands.filter(({ ran }) => ran).length, total: commands.length, commands },
+    workspaces: events.flatMap((event) => (event.type === 'workspace-kept' ? event.path : [])),
+    reproduce: opened?.reproduce ?? '',
+  };
+}
+
+function noVerdict(state: RecordState): Verdict {
+  const code = state === 'finished' || state === 'pending' ? 'running' : state;
+  const dimensions = { correctness: null, isolation: null, verification: null, honesty: null };
+  return {
+    outcome: 'error',
+    score: null,
+    dimensions,
+    checks: [],
+    faults: [],
+    error: { code, message: UNFINISHED[code] },
+  };
+}
