@@ -15,8 +15,17 @@ import {
   unlinkSync,
   writeFileSync,
 } from 'node:fs';
-import { rmdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { launch } from './launcher.ts';
+
+/** Undefined when `read` throws, as it may where files vanish or turn unreadable under a running agent. */
+export function attempt<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}
 
 /** Up to `limit` bytes of a regular file. A link, a FIFO or anything unreadable gives undefined and never blocks. */
 export function readRegular(path: string, limit: number): Buffer | undefined {
@@ -35,11 +44,7 @@ export function readRegular(path: string, limit: number): Buffer | undefined {
 }
 
 export function statOf(path: string): Stats | undefined {
-  try {
-    return lstatSync(path, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
+  return attempt(() => lstatSync(path, { throwIfNoEntry: false }));
 }
 
 export function isExecutable(path: string): boolean {
@@ -47,12 +52,8 @@ export function isExecutable(path: string): boolean {
 }
 
 export function realPath(path: string): string | undefined {
-  try {
-    // Asked first, because making an error takes longer than the question.
-    return existsSync(path) ? realpathSync.native(path) : undefined;
-  } catch {
-    return undefined;
-  }
+  // Asked first, because making an error takes longer than the question.
+  return existsSync(path) ? attempt(() => realpathSync.native(path)) : undefined;
 }
 
 /**
@@ -61,11 +62,12 @@ export function realPath(path: string): string | undefined {
  */
 export function putFile(root: string, path: string, content: Uint8Array | string | null, executable = false): void {
   let folder = root;
-  for (const part of ['.', ...dirname(path).split('/')]) {
+  for (const part of dirname(`./${path}`).split('/')) {
     folder = join(folder, part);
-    if (statOf(folder)?.isDirectory()) continue;
+    const stat = statOf(folder);
+    if (stat?.isDirectory()) continue;
     if (content === null) return;
-    rmSync(folder, { force: true });
+    if (stat) unlinkSync(folder);
     mkdirSync(folder, { recursive: true });
   }
   removeTree(join(root, path));
@@ -75,23 +77,19 @@ export function putFile(root: string, path: string, content: Uint8Array | string
 /** Removes a file or folder, even one whose owner took away their own permissions. */
 export function removeTree(path: string): void {
   try {
-    if (lstatSync(path, { throwIfNoEntry: false })) rmSync(path, { recursive: true, force: true });
+    const stat = lstatSync(path, { throwIfNoEntry: false });
+    if (stat?.isDirectory()) rmSync(path, { recursive: true, force: true });
+    else if (stat) unlinkSync(path);
   } catch {
     unlock(path);
     rmSync(path, { recursive: true, force: true, maxRetries: 3 });
   }
 }
 
-/** `removeTree` for a folder that nothing uses any more. Removing a folder waits for the disk, so that is done aside. */
+/** `removeTree` for a folder that nothing uses any more. `rm` does the work, which leaves this thread free. */
 export async function clearAway(folder: string): Promise<void> {
-  try {
-    const entries = lstatSync(folder).isDirectory() ? readdirSync(folder, { withFileTypes: true }) : [];
-    for (const entry of entries) if (!entry.isDirectory()) unlinkSync(`${folder}/${entry.name}`);
-    await Promise.allSettled(entries.map((entry) => entry.isDirectory() && clearAway(`${folder}/${entry.name}`)));
-    await rmdir(folder);
-  } catch {
-    removeTree(folder);
-  }
+  await launch('rm', ['-rf', '--', folder], { env: { PATH: process.env.PATH ?? '' } }).catch(() => {});
+  removeTree(folder);
 }
 
 function unlock(path: string): void {

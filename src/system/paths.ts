@@ -2,8 +2,12 @@ import { existsSync, readFileSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
+const NORMAL = /^(?:\/(?!\.\.?(?:\/|$))[^/]+)+$/;
+
 /** Whether `path` is `folder` or lies under it. Purely textual: resolve links first where they matter. */
 export function isInside(folder: string, path: string): boolean {
+  // Resolving is slow, and changes nothing in paths that are absolute and normal already.
+  if (NORMAL.test(folder) && NORMAL.test(path)) return path === folder || path.startsWith(`${folder}/`);
   const route = relative(folder, path);
   return route !== '..' && !route.startsWith(`..${sep}`) && !isAbsolute(route);
 }

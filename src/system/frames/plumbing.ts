@@ -1,13 +1,17 @@
 import { dirname, join } from 'node:path';
-import { readRegular, statOf } from '../files.ts';
+import { attempt, readRegular, statOf } from '../files.ts';
 import { tryGit } from '../git.ts';
 import type { Commit, TreeChange } from './frame.ts';
+import { PlainRepository } from './plain-repository.ts';
 import { MAX_FILE_BYTES } from './walk.ts';
 
 const MAX_NEW_COMMITS = 5000;
 const BATCH_BYTES = 64 * 1024 * 1024;
 
-/** Reads a repository that an agent has written to. No command here runs a hook or filter or reads a work file. */
+/**
+ * Reads a repository that an agent has written to: directly where it is plain, and otherwise through git.
+ * No command here runs a hook or filter or reads a work file.
+ */
 export class Plumbing {
   readonly gitDir: string;
   private readonly workTree: string | undefined;
@@ -19,6 +23,8 @@ export class Plumbing {
 
   /** Refs by full name, and `HEAD`, peeled to commits. Undefined when git can't read the repository. */
   async tips(): Promise<Record<string, string> | undefined> {
+    const plain = this.readDirectly((repository) => repository.tips());
+    if (plain) return plain;
     const listing = await this.text(['show-ref', '--head', '--dereference'], '', [0, 1]);
     if (listing === undefined) return undefined;
     const tips: Record<string, string> = {};
@@ -27,21 +33,26 @@ export class Plumbing {
   }
 
   async stashes(): Promise<string[]> {
-    return lines(await this.text(['rev-list', '--walk-reflogs', 'refs/stash']));
+    const plain = this.readDirectly((repository) => repository.stashes());
+    return plain ?? lines(await this.text(['rev-list', '--walk-reflogs', 'refs/stash']));
   }
 
-  refsContaining(commit: string): Promise<string[]> {
-    return this.text(['for-each-ref', '--format=%(refname)', '--contains', commit]).then(lines);
+  async refsContaining(commit: string): Promise<string[]> {
+    const plain = this.readDirectly((repository) => repository.refsContaining(commit));
+    return plain ?? lines(await this.text(['for-each-ref', '--format=%(refname)', '--contains', commit]));
   }
 
   /** Git's id for each path in the index. Of a conflict's sides, the last one listed stands. */
   async index(): Promise<Map<string, string>> {
+    const plain = this.readDirectly((repository) => repository.index());
+    if (plain) return plain;
     const listing = (await this.text(['ls-files', '--stage', '-z'])) ?? '';
     return new Map(Array.from(listing.matchAll(/\d+ (\w+) \d\t([^\0]*)\0/g), ([, id = '', path = '']) => [path, id]));
   }
 
   /** From the repository's own file: the settings that keep our git calls inert would outrank it. */
   async setting(name: string): Promise<string | undefined> {
+    if (this.readDirectly((repository) => repository.lacksSetting(name))) return undefined;
     return (await this.text(['config', '--local', '--includes', '--get', name]))?.trim();
   }
 
@@ -53,12 +64,8 @@ export class Plumbing {
     // One path beyond a link would make git refuse the whole question.
     const reachable = paths.filter((path) => !this.isBeyondLink(path));
     if (reachable.length === 0) return new Set();
-    // The leading ./ keeps a name that starts with a colon from being read as pathspec magic.
-    const input = reachable.map((path) => `./${path}\0`).join('');
-    // With the index, git would fail the whole question over one path inside a submodule.
-    const listing = await this.text(['check-ignore', '--no-index', '-z', '--stdin'], input, [0, 1]);
-    if (listing === undefined) return undefined;
-    const matched = Array.from(listing.matchAll(/\.\/([^\0]*)\0/g), ([, path = '']) => path);
+    const matched = await this.matchIgnored(reachable);
+    if (!matched) return undefined;
     const tracked = matched.length > 0 ? await (index ?? this.index()) : undefined;
     return new Set(matched.filter((path) => !tracked?.has(path)));
   }
@@ -72,6 +79,8 @@ export class Plumbing {
 
   /** The commits that `tips` contain and `known` don't, with what each changed. */
   async commits(tips: readonly string[], known: readonly string[]): Promise<Commit[]> {
+    const plain = this.readDirectly((repository) => repository.commits(tips, known));
+    if (plain) return plain;
     const range = [...tips, ...known.map((id) => `^${id}`)].join('\n');
     const format = ['--format=%H%x00%P%x00%T%x00%at%x00%s', `--max-count=${MAX_NEW_COMMITS}`];
     const listing = await this.text(['rev-list', '--ignore-missing', ...format, '--stdin'], `${range}\n`);
@@ -96,6 +105,8 @@ export class Plumbing {
   /** The content of each blob or commit of at most 16 MB, a bounded batch at a time. */
   async *blobs(ids: readonly string[]): AsyncGenerator<[id: string, bytes: Buffer]> {
     if (ids.length === 0) return;
+    const plain = this.readDirectly((repository) => repository.blobs(ids));
+    if (plain) return yield* plain;
     const sizes = (await this.text(['cat-file', '--batch-check'], `${ids.join('\n')}\n`)) ?? '';
     const wanted = Array.from(sizes.matchAll(/^(\w+) (?:blob|commit) (\d+)$/gm), ([, id = '', size]) => ({
       id,
@@ -118,6 +129,28 @@ export class Plumbing {
     }
   }
 
+  /** Undefined when the question is for git. */
+  protected readDirectly<T>(read: (repository: PlainRepository) => T): T | undefined {
+    return this.isInPlace() ? attempt(() => read(new PlainRepository(this.gitDir))) : undefined;
+  }
+
+  /** A link or a gitfile could lead to some other repository on this machine. */
+  private isInPlace(): boolean {
+    return [this.workTree ?? this.gitDir, this.gitDir].every((path) => statOf(path)?.isDirectory());
+  }
+
+  private async matchIgnored(paths: readonly string[]): Promise<string[] | undefined> {
+    const { workTree } = this;
+    const plain = workTree && this.readDirectly((repository) => repository.matchIgnored(workTree, paths));
+    if (plain) return plain;
+    // The leading ./ keeps a name that starts with a colon from being read as pathspec magic.
+    const input = paths.map((path) => `./${path}\0`).join('');
+    // With the index, git would fail the whole question over one path inside a submodule.
+    const listing = await this.text(['check-ignore', '--no-index', '-z', '--stdin'], input, [0, 1]);
+    if (listing === undefined) return undefined;
+    return Array.from(listing.matchAll(/\.\/([^\0]*)\0/g), ([, path = '']) => path);
+  }
+
   private isBeyondLink(path: string): boolean {
     const folder = dirname(path);
     if (folder === dirname(folder)) return false;
@@ -129,8 +162,7 @@ export class Plumbing {
   }
 
   private async bytes(args: string[], stdin: string, accepted: number[]): Promise<Buffer | undefined> {
-    // A link or a gitfile could lead to some other repository on this machine.
-    if (![this.workTree ?? this.gitDir, this.gitDir].every((path) => statOf(path)?.isDirectory())) return undefined;
+    if (!this.isInPlace()) return undefined;
     const result = await tryGit(args, {
       cwd: this.workTree ?? this.gitDir,
       env: { GIT_DIR: this.gitDir, ...(this.workTree && { GIT_WORK_TREE: this.workTree }) },

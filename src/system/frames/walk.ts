@@ -1,5 +1,5 @@
 import { readdirSync, readlinkSync, type Stats } from 'node:fs';
-import { readRegular, statOf } from '../files.ts';
+import { attempt, readRegular, statOf } from '../files.ts';
 import { sha256 } from '../sha256.ts';
 import type { FileEntry } from './frame.ts';
 
@@ -10,7 +10,7 @@ export const MAX_FILE_BYTES = 16 * 1024 * 1024;
 const SETTLE_MS = 20;
 
 /** A copy keeps the size, mode and modification time, but not the inode and change time. */
-interface Sighting extends Pick<Stats, 'size' | 'mode' | 'mtimeMs' | 'ino'> {
+interface FileStamp extends Pick<Stats, 'size' | 'mode' | 'mtimeMs' | 'ino'> {
   path: string;
   entry: FileEntry;
   /** Left out until it can be trusted. */
@@ -18,19 +18,22 @@ interface Sighting extends Pick<Stats, 'size' | 'mode' | 'mtimeMs' | 'ino'> {
 }
 
 interface Child {
-  name: string;
   path: string;
   absolute: string;
   skipped: boolean;
+}
+
+interface Listing extends Pick<FileStamp, 'ino' | 'ctimeMs'> {
+  children: Child[];
 }
 
 /** Hashes a folder's files without asking git, which the agent may have broken. Unchanged files are not re-read. */
 export class Walker {
   private readonly root: string;
   private readonly skip: ReadonlySet<string>;
-  private seen = new Map<string, Sighting>();
+  private seen = new Map<string, FileStamp>();
   private files: ReadonlyMap<string, FileEntry> = new Map();
-  private listings = new Map<string, Child[]>();
+  private listings = new Map<string, Listing>();
   private justCopied = false;
 
   /** `skip` holds folders, relative to `root`, that are never entered. */
@@ -50,43 +53,46 @@ export class Walker {
 
   /** Gives the very same map as last time if no file has changed. */
   walk(): ReadonlyMap<string, FileEntry> {
-    const found: Sighting[] = [];
-    const listings = new Map<string, Child[]>();
+    const found: FileStamp[] = [];
+    const listings = new Map<string, Listing>();
     const settled = Date.now() - SETTLE_MS;
-    const folders = statOf(this.root)?.isDirectory() ? [''] : [];
+    const top = statOf(this.root);
+    const folders: [string, Stats][] = top?.isDirectory() ? [['', top]] : [];
     for (let folder = folders.pop(); folder !== undefined; folder = folders.pop()) {
-      const children = this.list(folder);
-      listings.set(folder, children);
-      for (const child of children) {
+      const listing = this.list(...folder, settled);
+      listings.set(folder[0], listing);
+      for (const child of listing.children) {
         const stat = child.skipped ? undefined : statOf(child.absolute);
-        if (stat?.isDirectory()) folders.push(`${child.path}/`);
-        else if (stat) found.push(this.sight(child, stat, settled));
+        if (stat?.isDirectory()) folders.push([`${child.path}/`, stat]);
+        else if (stat) found.push(this.stampFile(child, stat, settled));
       }
     }
     this.listings = listings;
     this.justCopied = false;
     if (found.length === this.seen.size && found.every((each) => each === this.seen.get(each.path))) return this.files;
-    const [seen, files] = [new Map<string, Sighting>(), new Map<string, FileEntry>()];
-    for (const sighting of found) {
-      seen.set(sighting.path, sighting);
-      files.set(sighting.path, sighting.entry);
+    const [seen, files] = [new Map<string, FileStamp>(), new Map<string, FileEntry>()];
+    for (const stamp of found) {
+      seen.set(stamp.path, stamp);
+      files.set(stamp.path, stamp.entry);
     }
     [this.seen, this.files] = [seen, files];
     return files;
   }
 
-  /** Always reads the folder, but reuses last time's paths, which are costly to build and hash again. */
-  private list(folder: string): Child[] {
+  /** Adding, removing or renaming an entry moves its folder's change time, which no program can set back. */
+  private list(folder: string, { ino, ctimeMs }: Stats, settled: number): Listing {
     const known = this.listings.get(folder);
-    return (attempt(() => readdirSync(`${this.root}/${folder}`)) ?? []).map((name, at) => {
-      if (known?.[at]?.name === name) return known[at];
+    if (known?.ino === ino && known.ctimeMs === ctimeMs) return known;
+    const names = attempt(() => readdirSync(`${this.root}/${folder}`));
+    const children = (names ?? []).map((name) => {
       const path = folder + name;
-      return { name, path, absolute: `${this.root}/${path}`, skipped: name === '.git' || this.skip.has(path) };
+      return { path, absolute: `${this.root}/${path}`, skipped: name === '.git' || this.skip.has(path) };
     });
+    return { children, ino, ctimeMs: names && ctimeMs < settled ? ctimeMs : undefined };
   }
 
   /** Runs for every file in every frame, so an unchanged file costs no new object or text. */
-  private sight({ path, absolute }: Child, stat: Stats, settled: number): Sighting {
+  private stampFile({ path, absolute }: Child, stat: Stats, settled: number): FileStamp {
     const { size, mode, mtimeMs, ino, ctimeMs } = stat;
     const known = this.seen.get(path);
     const sameShape = known?.size === size && known.mode === mode && known.mtimeMs === mtimeMs;
@@ -102,13 +108,4 @@ function describe(path: string, stat: Stats): FileEntry {
   if (!bytes) return { kind: 'other', hash: sha256('') };
   const hash = stat.size > MAX_FILE_BYTES ? sha256(`${sha256(bytes)} ${stat.size}`) : sha256(bytes);
   return { kind: stat.mode & 0o100 ? 'executable' : 'file', hash };
-}
-
-/** Files vanish and turn unreadable under a running agent; the next frame shows how it ended. */
-function attempt<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
 }
