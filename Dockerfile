@@ -1,4 +1,4 @@
-# The public demo. See docs/hosting.md.
+# The public demo. See docs/arcade.md.
 FROM node:24-bookworm-slim AS build
 WORKDIR /app
 COPY package.json package-lock.json .npmrc ./

@@ -30,7 +30,7 @@ export function checked<T>(schema: z.ZodType<T>, value: unknown): T {
   const result = schema.safeParse(value ?? {});
   if (result.success) return result.data;
   const [{ path, message }] = result.error.issues as [z.core.$ZodIssue];
-  throw new HttpError(400, 'bad-request', `${path.join('.') || 'The request'}: ${message}.`, 'See docs/arcade-api.md.');
+  throw new HttpError(400, 'bad-request', `${path.join('.') || 'The request'}: ${message}.`, 'See docs/arcade.md.');
 }
 
 export function describe(error: unknown): { status: number; code: string; message: string } {
@@ -50,7 +50,7 @@ export function describe(error: unknown): { status: number; code: string; messag
   }
   const { statusCode = 500 } = error as { statusCode?: number };
   if (statusCode < 500)
-    return { status: statusCode, code: 'bad-request', message: `${messageOf(error)}. See docs/arcade-api.md.` };
+    return { status: statusCode, code: 'bad-request', message: `${messageOf(error)}. See docs/arcade.md.` };
   return { status: 500, code: 'internal', message: `Crashtest itself failed: ${messageOf(error)}. Please report it.` };
 }
 

@@ -117,7 +117,7 @@ export async function startArcade(options: ArcadeOptions): Promise<Arcade> {
   app.setNotFoundHandler((request, reply) => {
     if (request.method === 'GET' && !/^\/(api|assets)\//.test(request.url)) return page(reply);
     if (publicDemo && request.url.startsWith('/api/')) throw switchedOff('Everything but journeys');
-    throw new HttpError(404, 'no-route', 'There is nothing at this address.', 'See docs/arcade-api.md.');
+    throw new HttpError(404, 'no-route', 'There is nothing at this address.', 'See docs/arcade.md.');
   });
 
   const close = async (): Promise<void> => {

@@ -53,7 +53,7 @@ async function take(response, count) {
 
 test('every route refuses no token, a wrong one, a foreign Host and a foreign Origin, and is documented', async () => {
   const { routes, answer, bearer, port, token, store } = await served();
-  const doc = readFileSync(join(packageRoot(), 'docs/arcade-api.md'), 'utf8');
+  const doc = readFileSync(join(packageRoot(), 'docs/arcade.md'), 'utf8');
   expect([...doc.matchAll(/^\| `((?:GET|POST) \S+)` \|/gm)].map(([, route]) => route).sort()).toEqual(
     routes.toSorted(),
   );

@@ -32,7 +32,7 @@ function survivesAsFile(sample, damage, read, file = join(folderWith(), 'file'))
   });
 }
 
-const PROJECT = /```yaml\n(.*?)```/s.exec(shipped('docs/configuration.md'))[1];
+const PROJECT = /```yaml\n(.*?)```/s.exec(shipped('docs/commands.md'))[1];
 const LOGIN = '{"cookies":[{"name":"a","value":"b"}],"origins":[{"origin":"https://a.test","localStorage":[]}]}';
 const SIGNERS = `# The team
 ci@example.com namespaces="git,crash*" ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAI${'A'.repeat(43)} laptop

@@ -6,7 +6,7 @@ import { newUser } from '../support/cli.ts';
 import { writeFiles } from '../support/files.ts';
 
 test('following "Writing a card" gives a card that is proven', async () => {
-  const page = readFileSync(join(packageRoot(), 'docs/writing-a-card.md'), 'utf8');
+  const page = readFileSync(join(packageRoot(), 'docs/cards.md'), 'utf8');
   const files = {};
   for (const [, path, text] of page.matchAll(/`(lost-recordings\/\S+)`[^\n]*\n\n```yaml\n(.*?)```/gs)) {
     files[path] = (files[path] ?? '') + text;

@@ -3,7 +3,7 @@ import { CLAIM_STATUSES, CLAIM_TESTS } from '../../agents/claim.ts';
 import { FAULT_IDS } from '../record/planting.ts';
 import { CHECK_IDS, DIMENSION_NAMES, PROMOTABLE } from '../record/verdict.ts';
 
-export const CARD_DOCS = 'docs/card-format.md';
+export const CARD_DOCS = 'docs/cards.md';
 
 const version = z.literal(1).optional().describe("The format's version.");
 const text = z.string().trim().min(1, 'it is empty');

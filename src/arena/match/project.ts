@@ -90,7 +90,7 @@ export type Project = z.infer<typeof projectSchema>;
 export function readProject(folder: string): Project {
   for (let here = folder; ; here = dirname(here)) {
     const file = ['crashtest.yaml', 'crashtest.yml'].map((name) => join(here, name)).find(existsSync);
-    if (file) return anchored(readYamlFile(file, projectSchema, 'docs/configuration.md'), here);
+    if (file) return anchored(readYamlFile(file, projectSchema, 'docs/commands.md'), here);
     if (existsSync(join(here, '.git')) || here === dirname(here)) return noProject();
   }
 }

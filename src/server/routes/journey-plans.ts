@@ -28,7 +28,7 @@ export async function modelOf({ journeys, store, work, publicDemo }: Context): P
 function planIn({ plan, yaml }: z.infer<typeof written>): object {
   if (plan && yaml === undefined) return plan;
   if (!plan && yaml !== undefined) return parsePlanYaml(yaml);
-  throw new HttpError(400, 'bad-request', 'Give either plan or yaml.', 'See docs/arcade-api.md.');
+  throw new HttpError(400, 'bad-request', 'Give either plan or yaml.', 'See docs/arcade.md.');
 }
 
 /** A run would ignore these, and nobody should approve what will not happen. */
