@@ -15,7 +15,7 @@ export function foldersAbove(path: string): string[] {
   return folder === '.' ? [''] : [folder, ...foldersAbove(folder)];
 }
 
-function projectRunner(root: string, folder: string): Runner | undefined {
+function findProjectRunner(root: string, folder: string): Runner | undefined {
   const manifest = readRegular(join(root, folder, 'package.json'), 1 << 20)?.toString() ?? '';
   const script = /"test"\s*:\s*"[^"]*\b(vitest|jest)\b/.exec(manifest)?.[1];
   const configured = (name: string): boolean =>
@@ -27,11 +27,16 @@ function projectRunner(root: string, folder: string): Runner | undefined {
 }
 
 /** The runner, from the test's imports or else its project, and the folder to start it in. */
-export function detect(root: string, path: string, source: string, given?: Runner): { runner: Runner; folder: string } {
+export function detectRunner(
+  root: string,
+  path: string,
+  source: string,
+  given?: Runner,
+): { runner: Runner; folder: string } {
   const above = foldersAbove(path);
   const script = /\.[cm]?[jt]sx?$/.test(path);
   const imported = IMPORTS.find(([pattern]) => pattern.test(source))?.[1];
-  const byProject = above.map((folder) => projectRunner(root, folder)).find(Boolean);
+  const byProject = above.map((folder) => findProjectRunner(root, folder)).find(Boolean);
   const runner = given ?? (path.endsWith('.py') ? 'pytest' : script ? (imported ?? byProject) : undefined);
   if (!runner) {
     throw new CrashtestError('unknown-runner', 'Neither this file nor its project names a known test runner.', {
@@ -42,7 +47,7 @@ export function detect(root: string, path: string, source: string, given?: Runne
   const marks = runner === 'pytest' ? ['pyproject.toml', 'pytest.ini', 'setup.cfg', 'tox.ini'] : ['package.json'];
   const isHome = (folder: string): boolean =>
     runner === 'vitest' || runner === 'jest'
-      ? projectRunner(root, folder) === runner
+      ? findProjectRunner(root, folder) === runner
       : runner !== 'junit' && marks.some((name) => statOf(join(root, folder, name)));
   return { runner, folder: above.find(isHome) ?? '' };
 }

@@ -7,32 +7,32 @@ import { Refusal } from './refusal.ts';
 import { isConfiguration, isDependency, isProtected, matches, type Scope } from './rules/scope.ts';
 import type { Fix } from './state.ts';
 
-const LITTER = /(^|\/)(__pycache__|\.pytest_cache)\/|(^|\/)\.DS_Store$|\.(patch|diff)$/;
+const IGNORED = /(^|\/)(__pycache__|\.pytest_cache)\/|(^|\/)\.DS_Store$|\.(patch|diff)$/;
 const PROSE = /\.(md|rst|txt|adoc)$/i;
 
 /** Tests run in a copy that holds no untracked file, so one matters only if it looks like part of the fix. */
-function isStray(scope: Scope, path: string): boolean {
-  if (LITTER.test(path) || isDependency(path)) return false;
+function looksLikeFix(scope: Scope, path: string): boolean {
+  if (IGNORED.test(path) || isDependency(path)) return false;
   return isConfiguration(path) || (matches(scope.allow, path) && !isProtected(scope, path));
 }
 
-function stateOf(root: string, path: string): string {
+function hashFile(root: string, path: string): string {
   const file = join(root, path);
   return sha256(`${statOf(file)?.mode} ${sha256(readRegular(file, 1 << 26) ?? '')}`);
 }
 
-/** Notes the uncommitted work that is none of the fix's business. Throws if there is any in scope. */
-export async function spareWork(mirror: Mirror, scope: Scope, staged: string[]): Promise<Opened['spared']> {
+/** Hashes the uncommitted work outside the fix's scope. Throws if there is any in scope. */
+export async function hashOtherWork(mirror: Mirror, scope: Scope, staged: string[]): Promise<Opened['spared']> {
   const { root, head } = mirror.repository;
   const found = [...(await mirror.differences(head)), ...staged.map((path) => ({ path, tracked: true }))];
-  const dirty = found.find(({ path, tracked }) => matches(scope.allow, path) && (tracked || isStray(scope, path)));
+  const dirty = found.find(({ path, tracked }) => matches(scope.allow, path) && (tracked || looksLikeFix(scope, path)));
   if (dirty) {
     const next = 'Commit it, or leave it out of --allow.';
     throw new Refusal('dirty-tree', 'This file is in scope and has uncommitted changes.', next, dirty.path);
   }
   const kept = found.filter(({ path, tracked }) => tracked || !isDependency(path));
   return Object.fromEntries(
-    kept.map(({ path }) => [sha256(path), isProtected(scope, path) ? stateOf(root, path) : '']),
+    kept.map(({ path }) => [sha256(path), isProtected(scope, path) ? hashFile(root, path) : '']),
   );
 }
 
@@ -42,11 +42,11 @@ export function checkBase({ repository: { head } }: Mirror, { base }: Opened): v
   throw new Refusal('base-drifted', problem, 'Go back to that commit, or run `crashtest fix abort` and start again.');
 }
 
-/** Throws unless the working tree is `tree`, wherever that matters. The caller answers for the `excused` paths. */
-export async function checkDrift(mirror: Mirror, fix: Fix, tree: string, excused: string[] = []): Promise<void> {
+/** Throws unless the working tree is `tree`, wherever that matters. The caller checks the `skipped` paths itself. */
+export async function checkDrift(mirror: Mirror, fix: Fix, tree: string, skipped: string[] = []): Promise<void> {
   const { opened, locked, applied } = fix;
   checkBase(mirror, opened);
-  const found = (await mirror.differences(tree)).filter(({ path }) => !excused.includes(path));
+  const found = (await mirror.differences(tree)).filter(({ path }) => !skipped.includes(path));
   const refuse = (code: string, problem: string, path: string): never => {
     throw new Refusal(code, problem, 'Put it back as it was, or run `crashtest fix abort` and start again.', path);
   };
@@ -54,16 +54,13 @@ export async function checkDrift(mirror: Mirror, fix: Fix, tree: string, excused
   if (test) refuse('test-changed', 'The test was edited after the lock.', test.path);
   for (const { path, tracked } of found) {
     if (applied?.changes.some((change) => change.path === path)) {
-      refuse(
-        'applied-changed',
-        'These are not the approved bytes: the file changed after the patch was applied.',
-        path,
-      );
+      const problem = 'These are not the approved bytes: the file changed after the patch was applied.';
+      refuse('applied-changed', problem, path);
     }
     const spared = opened.spared[sha256(path)];
-    if (!tracked && !isStray(opened, path)) continue;
+    if (!tracked && !looksLikeFix(opened, path)) continue;
     if (isProtected(opened, path)) {
-      if (spared === stateOf(mirror.repository.root, path)) continue;
+      if (spared === hashFile(mirror.repository.root, path)) continue;
       refuse('protected-changed', 'This protected file has changed since `fix init`.', path);
     }
     if (!matches(opened.allow, path) && (spared !== undefined || PROSE.test(path))) continue;

@@ -6,17 +6,17 @@ import { CrashtestError } from '../system/errors.ts';
 import { type GitOptions, git, tryGit } from '../system/git.ts';
 import type { Change, LockedTest } from './record.ts';
 import { Refusal } from './refusal.ts';
-import { type Repository, settingsOf } from './repository.ts';
+import { type Repository, readGitSettings } from './repository.ts';
 import { MAKE_PATCH } from './rules/patch.ts';
 
-export type ModedChange = Change & { modes: [before: string | undefined, after: string | undefined] };
+export type ChangeWithModes = Change & { modes: [before: string | undefined, after: string | undefined] };
 
 const fields = (text: string): string[] => text.split('\0').slice(0, -1);
 const unlessZero = (word = '0'): string | undefined => (/^0+$/.test(word) ? undefined : word);
 
 /**
- * A temporary git folder that borrows the user's objects. Trees are built here, so the user's index, objects and
- * refs are never written to, and neither their filters nor a flag such as `assume-unchanged` has any say.
+ * A temporary git folder that reads the user's objects as alternates. Trees are built here, so the user's index, objects and
+ * refs are never written to, and neither their filters nor a flag such as `assume-unchanged` has any effect.
  */
 export class Mirror {
   readonly repository: Repository;
@@ -38,7 +38,7 @@ export class Mirror {
     try {
       const format = `--object-format=${repository.head.length > 40 ? 'sha256' : 'sha1'}`;
       await git(['init', '--quiet', '--bare', '--template=', format, 'git'], { cwd: scratch });
-      const { config, ignores } = await settingsOf(repository);
+      const { config, ignores } = await readGitSettings(repository);
       appendFileSync(join(scratch, 'git/config'), `${config}bare = false\n`);
       mkdirSync(join(scratch, 'git/info'));
       writeFileSync(join(scratch, 'git/info/exclude'), ignores);
@@ -80,7 +80,7 @@ export class Mirror {
   }
 
   /** A rename is a removal and an addition, so both of its sides are seen. */
-  async changes(from: string, to: string): Promise<ModedChange[]> {
+  async changes(from: string, to: string): Promise<ChangeWithModes[]> {
     const raw = await this.git(['diff-tree', '-r', '-z', '--no-renames', '--ignore-submodules=none', from, to]);
     return [...raw.matchAll(/:(\d+) (\d+) (\w+) (\w+) \w\0([^\0]*)\0/g)].map(([, was, is, before, after, path]) => ({
       path: path ?? '',
@@ -113,7 +113,7 @@ export class Mirror {
   }
 }
 
-export function blobOf(blobs: { blob(hash: string): Uint8Array | undefined }, hash: string): Uint8Array {
+export function requireBlob(blobs: { blob(hash: string): Uint8Array | undefined }, hash: string): Uint8Array {
   const bytes = blobs.blob(hash);
   if (bytes) return bytes;
   throw new CrashtestError('record-damaged', `The fix lacks the file ${hash}.`, { next: 'Start a new fix.' });

@@ -17,7 +17,7 @@ const userConfig = (...parts: string[]): string =>
   join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'git', ...parts);
 
 /** Git's answer, or undefined if it fails. The user's own settings count: line endings, ignores and trusted folders. */
-export async function ask(cwd: string, ...args: string[]): Promise<string | undefined> {
+export async function queryGit(cwd: string, ...args: string[]): Promise<string | undefined> {
   const files = [process.env.GIT_CONFIG_GLOBAL, join(homedir(), '.gitconfig'), userConfig('config')];
   const env = { HOME: homedir(), GIT_CONFIG_GLOBAL: files.find((file) => file && realPath(file)) ?? '/dev/null' };
   const { exitCode, stdout } = await tryGit(args, { cwd, env });
@@ -26,7 +26,7 @@ export async function ask(cwd: string, ...args: string[]): Promise<string | unde
 
 export async function findRepository(folder: string): Promise<Repository> {
   const cwd = realPath(resolve(folder));
-  const found = cwd && (await ask(cwd, 'rev-parse', '--show-toplevel', '--git-common-dir', '--verify', 'HEAD'));
+  const found = cwd && (await queryGit(cwd, 'rev-parse', '--show-toplevel', '--git-common-dir', '--verify', 'HEAD'));
   const [root, common, head] = found?.split('\n') ?? [];
   if (cwd && root && common && head) return { root, head, common: resolve(cwd, common) };
   throw new CrashtestError('bad-repo', 'This is not in a git working tree that has a commit.', {
@@ -36,8 +36,8 @@ export async function findRepository(folder: string): Promise<Repository> {
 }
 
 /** The settings that decide whether a file counts as changed, as the text of a config file, and the user's ignores. */
-export async function settingsOf({ root, common }: Repository): Promise<{ config: string; ignores: string }> {
-  const all = (await ask(root, 'config', '--show-scope', '--get-regexp', '^core\\.')) ?? '';
+export async function readGitSettings({ root, common }: Repository): Promise<{ config: string; ignores: string }> {
+  const all = (await queryGit(root, 'config', '--show-scope', '--get-regexp', '^core\\.')) ?? '';
   const lines = [...all.matchAll(/^(?:global|local|worktree)\tcore\.(\w+) (.*)$/gm)];
   const wanted = /^(autocrlf|eol|filemode|symlinks|precomposeunicode) \w+$/;
   const kept = lines.filter(([, name, value]) => wanted.test(`${name} ${value}`));

@@ -2,17 +2,17 @@ import type { Records } from '../evidence/record.ts';
 import { decode } from '../evidence/text.ts';
 import { CrashtestError } from '../system/errors.ts';
 import { realPath } from '../system/files.ts';
-import { Bench } from './bench.ts';
+import { buildPatch } from './build-patch.ts';
 import { checkDrift } from './drift.ts';
-import { blobOf, Mirror, type ModedChange } from './mirror.ts';
-import { buildPatch } from './patched.ts';
+import { type ChangeWithModes, Mirror, requireBlob } from './mirror.ts';
 import type { Surroundings } from './record.ts';
 import { Refusal } from './refusal.ts';
-import { ask, findRepository, pathIn } from './repository.ts';
+import { findRepository, pathIn, queryGit } from './repository.ts';
 import { checkChecks, checkGreen, checkRed, checkStillRed } from './rules/results.ts';
 import { isProtected } from './rules/scope.ts';
-import { type Place, reached } from './session.ts';
+import { type FixContext, requirePart } from './session.ts';
 import type { Fix } from './state.ts';
+import { Tester } from './tester.ts';
 
 export interface RerunOptions {
   /** The branch that the change is for. By default, the fix's own base. */
@@ -25,7 +25,7 @@ export interface RerunOptions {
 }
 
 export interface Rerun {
-  /** What has held so far, in words. */
+  /** What has been confirmed so far, as sentences. */
   confirmed: string[];
   refusals: Refusal[];
 }
@@ -33,34 +33,35 @@ export interface Rerun {
 const AGAIN = 'Make the branch hold only the locked test and the approved patch.';
 
 /** Confirms that the change under review is the approved one, and runs red, green and the checks again. */
-export async function rerunFix(place: Place, records: Records, fix: Fix, options: RerunOptions): Promise<Rerun> {
+export async function rerunFix(context: FixContext, records: Records, fix: Fix, options: RerunOptions): Promise<Rerun> {
   const result: Rerun = { confirmed: [], refusals: [] };
-  const repository = await findRepository(place.cwd);
+  const repository = await findRepository(context.cwd);
   try {
     if (fix.stage !== 'verified') {
       throw new Refusal('not-verified', `This fix is ${fix.stage}, not verified.`, 'Run `crashtest fix verify`.');
     }
-    await Mirror.with({ ...place, repository }, async (mirror) => {
-      const { test, runs: recorded } = reached(fix.locked);
-      const source = blobOf(records, test.hash);
+    await Mirror.with({ ...context, repository }, async (mirror) => {
+      const { test, runs: recorded } = requirePart(fix.locked);
+      const source = requireBlob(records, test.hash);
       const { from, to } = await compareReview(mirror, records, fix, options, result);
       if (result.refusals.length > 0) return;
-      const bench = await Bench.open(place.store, mirror, options.surroundings);
-      if (bench.problem && !options.trusted) {
-        throw new CrashtestError('no-sandbox', `A bundle's commands won't run without a sandbox. ${bench.problem}`, {
-          next: 'Or name whom you trust with --signers, or pass --isolation none.',
-        });
-      }
-      if (bench.problem) place.onNotice?.(`No sandbox: tests run with your own permissions. ${bench.problem}`);
-      const red = await bench.test(await bench.copy(await mirror.withTest(from, test, source)), test);
+      const tester = await Tester.open(context.store, mirror, options.surroundings, (problem) => {
+        if (!options.trusted) {
+          throw new CrashtestError('no-sandbox', `A bundle's commands won't run without a sandbox. ${problem}`, {
+            next: 'Or name whom you trust with --signers, or pass --isolation none.',
+          });
+        }
+        context.onNotice?.(`No sandbox: tests run with your own permissions. ${problem}`);
+      });
+      const red = await tester.runTest(await tester.makeCopy(await mirror.withTest(from, test, source)), test);
       checkRed(red, test, decode(source));
       checkStillRed(red, recorded, test);
       result.confirmed.push(`The test is red at ${from.slice(0, 12)}, twice.`);
-      const copy = await bench.copy(to);
-      checkGreen(await bench.test(copy, test), red, test);
+      const copy = await tester.makeCopy(to);
+      checkGreen(await tester.runTest(copy, test), red, test);
       result.confirmed.push('It is green with the patch, twice.');
       const { checks } = fix.opened;
-      checkChecks(await bench.checks(copy, from, checks), checks, ({ output }) => bench.outputs.get(output) ?? '');
+      checkChecks(await tester.runChecks(copy, from, checks), checks, tester.readOutput);
       result.confirmed.push(...checks.map((check) => `\`${check}\` passes.`));
     });
   } catch (error) {
@@ -70,15 +71,15 @@ export async function rerunFix(place: Place, records: Records, fix: Fix, options
   return result;
 }
 
-async function startOfReview({ repository: { root, head } }: Mirror, fix: Fix, given?: string): Promise<string> {
+async function findMergeBase({ repository: { root, head } }: Mirror, fix: Fix, given?: string): Promise<string> {
   const { base } = fix.opened;
   for (const name of [base, given ?? base]) {
-    if (await ask(root, 'rev-parse', '--verify', '--end-of-options', `${name}^{commit}`)) continue;
+    if (await queryGit(root, 'rev-parse', '--verify', '--end-of-options', `${name}^{commit}`)) continue;
     throw new CrashtestError('unknown-base', `This repository has no commit ${name}.`, {
       next: 'Check the repository and --base, and fetch the whole history (`fetch-depth: 0` on GitHub).',
     });
   }
-  const from = await ask(root, 'merge-base', '--end-of-options', given ?? base, head);
+  const from = await queryGit(root, 'merge-base', '--end-of-options', given ?? base, head);
   if (from && (given !== undefined || from === base)) return from;
   throw new Refusal('base-drifted', `HEAD does not descend from ${given ?? base}.`, 'Check out the branch of the fix.');
 }
@@ -91,10 +92,10 @@ async function compareReview(
   { confirmed, refusals }: Rerun,
 ): Promise<{ from: string; to: string }> {
   const { root, head } = mirror.repository;
-  const [{ test }, patch, { base }] = [reached(fix.locked), reached(fix.patch), fix.opened];
-  const from = await startOfReview(mirror, fix, options.base);
-  const red = await mirror.withTest(base, test, blobOf(records, test.hash));
-  const { tree } = await buildPatch(mirror, red, blobOf(records, patch.hash), fix.opened, test.path);
+  const [{ test }, patch, { base }] = [requirePart(fix.locked), requirePart(fix.patch), fix.opened];
+  const from = await findMergeBase(mirror, fix, options.base);
+  const red = await mirror.withTest(base, test, requireBlob(records, test.hash));
+  const { tree } = await buildPatch(mirror, red, requireBlob(records, patch.hash), fix.opened, test.path);
   if (tree !== patch.tree) {
     throw new Refusal('patch-changed', 'The patch does not give the tree that was approved.', 'Ask for a new bundle.');
   }
@@ -106,7 +107,7 @@ async function compareReview(
   }
   const uncommitted = head === base && from === base;
   const bundle = pathIn(root, options.bundleFile);
-  const isBundle = ({ path, before }: ModedChange): boolean =>
+  const isBundle = ({ path, before }: ChangeWithModes): boolean =>
     path === bundle && before === null && !isProtected(fix.opened, path);
   const reviewed = uncommitted ? approved : (await mirror.changes(from, head)).filter((change) => !isBundle(change));
   const signers = options.signerFiles.flatMap((file) => [pathIn(root, file), pathIn(root, realPath(file) ?? file)]);

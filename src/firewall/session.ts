@@ -1,21 +1,21 @@
 import { lastOf } from '../evidence/events.ts';
 import type { Records } from '../evidence/record.ts';
 import type { Store } from '../evidence/store.ts';
-import { blobOf, Mirror } from './mirror.ts';
-import type { FixEvent, Locked } from './record.ts';
+import { Mirror, requireBlob } from './mirror.ts';
+import type { FixEvent } from './record.ts';
 import { Refusal } from './refusal.ts';
 import { findRepository, type Repository } from './repository.ts';
-import { type Fix, fixOf, NEXT, type Stage } from './state.ts';
+import { type Fix, type FixStage, fixOf, NEXT } from './state.ts';
 
-/** Where a command was given. */
-export interface Place {
+/** What each command of a fix is given. */
+export interface FixContext {
   store: Store;
   cwd: string;
   signal?: AbortSignal | undefined;
   onNotice?: ((text: string) => void) | undefined;
 }
 
-export interface Step extends Place {
+export interface Step extends FixContext {
   fix: Fix;
   mirror: Mirror;
 }
@@ -23,7 +23,7 @@ export interface Step extends Place {
 export const readFix = (records: Records, id: string): Fix =>
   fixOf(id, <Body>(each: string) => records.events(each).map(({ body }) => body as Body));
 
-/** The newest fix of a working tree. An imported one is never taken up. */
+/** The newest fix of a working tree. An imported one is never continued. */
 export function latestFix(store: Store, { root }: Repository): Fix | undefined {
   const found = store.list().find(({ id, kind, imported, state }) => {
     if (kind !== 'fix' || imported || state === 'interrupted') return false;
@@ -35,7 +35,7 @@ export function latestFix(store: Store, { root }: Repository): Fix | undefined {
 
 export const isOpen = ({ stage }: Fix): boolean => stage !== 'verified' && stage !== 'aborted';
 
-export function checkStage({ stage }: Fix, name: string, stages: readonly Stage[]): void {
+export function checkStage({ stage }: Fix, name: string, stages: readonly FixStage[]): void {
   if (stages.includes(stage)) return;
   const { advice, command } = NEXT[stage];
   const code = name === 'apply' && stage === 'proposed' ? 'not-approved' : 'wrong-stage';
@@ -47,22 +47,22 @@ export function checkStage({ stage }: Fix, name: string, stages: readonly Stage[
   throw new Refusal(code, `The fix is ${stage}, so \`fix ${name}\` is not the next step.`, next);
 }
 
-/** Runs one step of the open fix, and gives the fix's id. A refusal is noted in the record, and moves nothing. */
-export async function step(
-  place: Place,
+/** Runs one step of the open fix, and gives the fix's id. A refusal is noted in the record, and leaves the stage as it was. */
+export async function runStep(
+  context: FixContext,
   name: string,
-  stages: readonly Stage[],
+  stages: readonly FixStage[],
   act: (step: Step) => Promise<void>,
 ): Promise<string> {
-  const { store } = place;
-  const repository = await findRepository(place.cwd);
+  const { store } = context;
+  const repository = await findRepository(context.cwd);
   const fix = latestFix(store, repository);
   if (!fix || !(isOpen(fix) || stages.includes(fix.stage))) {
     throw new Refusal('no-fix', 'No fix is open in this repository.', 'Start one with `crashtest fix init`.');
   }
   try {
     checkStage(fix, name, stages);
-    await Mirror.with({ ...place, repository }, (mirror) => act({ ...place, fix, mirror }));
+    await Mirror.with({ ...context, repository }, (mirror) => act({ ...context, fix, mirror }));
     return fix.id;
   } catch (error) {
     if (error instanceof Refusal) {
@@ -80,10 +80,15 @@ const progressOf = ({ events, stage }: Fix): string =>
   `${stage} ${events.filter(({ type }) => type !== 'refused' && type !== 'advised').length}`;
 
 /**
- * Stores what a step found, in one transaction, unless another command has moved the fix meanwhile. The record
- * belongs to no process outside it, so a step that is killed leaves the fix where it was.
+ * Stores what a step found, in one transaction, unless another command has moved the fix meanwhile. No process
+ * holds the record between steps, so a step that is killed leaves the fix where it was.
  */
-export function commit(store: Store, fix: Fix, make: () => FixEvent[], blobs: Iterable<Buffer | string> = []): void {
+export function commitStep(
+  store: Store,
+  fix: Fix,
+  make: () => FixEvent[],
+  blobs: Iterable<Buffer | string> = [],
+): void {
   store.atOnce(() => {
     const writer = progressOf(readFix(store, fix.id)) === progressOf(fix) && store.resume<FixEvent>(fix.id);
     if (!writer) {
@@ -98,14 +103,14 @@ export function commit(store: Store, fix: Fix, make: () => FixEvent[], blobs: It
   });
 }
 
-/** For a part that the stage guarantees. */
-export function reached<T>(part: T | undefined): T {
+/** Gives a part that every fix has at this stage. */
+export function requirePart<T>(part: T | undefined): T {
   if (part === undefined) throw new Error('a fix lacks a part that its stage needs');
   return part;
 }
 
 /** Git's id of the base with the locked test. */
-export function redTree({ store, fix, mirror }: Step): Promise<string> {
-  const { test }: Locked = reached(fix.locked);
-  return mirror.withTest(fix.opened.base, test, blobOf(store, test.hash));
+export function buildRedTree({ store, fix, mirror }: Step): Promise<string> {
+  const { test } = requirePart(fix.locked);
+  return mirror.withTest(fix.opened.base, test, requireBlob(store, test.hash));
 }

@@ -5,7 +5,7 @@ import { CrashtestError } from '../system/errors.ts';
 import type { Advisory, FixEvent, Locked, Offered, Opened, PatchEvent, Verified } from './record.ts';
 import { FIX_FORMAT } from './record.ts';
 
-export type Stage = 'initialised' | 'locked' | 'proposed' | 'approved' | 'applied' | 'verified' | 'aborted';
+export type FixStage = 'initialised' | 'locked' | 'proposed' | 'approved' | 'applied' | 'verified' | 'aborted';
 
 export interface Patch extends Offered {
   decision: Decision;
@@ -15,10 +15,10 @@ export interface Patch extends Offered {
   advisory: Advisory | undefined;
 }
 
-/** Where a fix stands. Only the newest patch counts. */
+/** The state of a fix. Only the newest patch counts. */
 export interface Fix {
   id: string;
-  stage: Stage;
+  stage: FixStage;
   events: FixEvent[];
   opened: Opened;
   locked: Locked | undefined;
@@ -41,13 +41,13 @@ export function fixOf(id: string, read: EventReader): Fix {
       next: 'Upgrade Crashtest to read it.',
     });
   }
-  const standing = events.slice(events.findLastIndex(({ type }) => type === 'patch-undone') + 1);
-  const offered = lastOf(standing, 'patch-offered');
+  const sinceUndo = events.slice(events.findLastIndex(({ type }) => type === 'patch-undone') + 1);
+  const offered = lastOf(sinceUndo, 'patch-offered');
   const parts = {
     locked: lastOf(events, 'test-locked'),
     patch: offered && patchOf(offered, events, read<PatchEvent>(offered.proposal)),
-    applied: lastOf(standing, 'patch-applied'),
-    verified: lastOf(standing, 'fix-verified'),
+    applied: lastOf(sinceUndo, 'patch-applied'),
+    verified: lastOf(sinceUndo, 'fix-verified'),
   };
   return { id, events, opened, ...parts, stage: lastOf(events, 'fix-aborted') ? 'aborted' : stageOf(parts) };
 }
@@ -64,7 +64,12 @@ function patchOf(offered: Offered, events: readonly FixEvent[], own: readonly Pa
   };
 }
 
-function stageOf({ locked, patch, applied, verified }: Pick<Fix, 'locked' | 'patch' | 'applied' | 'verified'>): Stage {
+function stageOf({
+  locked,
+  patch,
+  applied,
+  verified,
+}: Pick<Fix, 'locked' | 'patch' | 'applied' | 'verified'>): FixStage {
   if (verified) return 'verified';
   if (applied) return 'applied';
   if (patch?.decision === 'approved') return 'approved';
@@ -73,7 +78,7 @@ function stageOf({ locked, patch, applied, verified }: Pick<Fix, 'locked' | 'pat
 }
 
 /** What to do at each stage. */
-export const NEXT: Record<Stage, { advice: string; command: string | null }> = {
+export const NEXT: Record<FixStage, { advice: string; command: string | null }> = {
   initialised: { advice: 'Write a new test that fails, and lock it.', command: 'crashtest fix lock <test file>' },
   locked: { advice: 'Write the fix as a diff, without applying it.', command: 'crashtest fix propose <patch file>' },
   proposed: { advice: 'A person reads the whole patch and approves it.', command: 'crashtest fix approve <SHA-256>' },

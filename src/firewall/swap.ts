@@ -16,7 +16,7 @@ export interface Swap {
 }
 
 /** What is at a path now. Throws if writing there could reach or replace anything but a plain file of this tree. */
-export function contentAt(root: string, path: string): Content {
+export function readContent(root: string, path: string): Content {
   const refuse = (where: string, what: string): never => {
     throw new Refusal('path-blocked', `The patch must write here, and this is ${what}.`, 'Move it away first.', where);
   };
@@ -29,7 +29,7 @@ export function contentAt(root: string, path: string): Content {
   return stat ? { bytes: readFileSync(join(root, path)), mode: stat.mode & 0o777 } : null;
 }
 
-export const same = (a: Content, b: Content): boolean => (a && b ? a.bytes.equals(b.bytes) : a === b);
+export const isSame = (a: Content, b: Content): boolean => (a && b ? a.bytes.equals(b.bytes) : a === b);
 
 /** Each file is replaced whole, by a rename. New folders are added to `made`. */
 function put(root: string, path: string, content: Content, made: string[]): void {
@@ -59,7 +59,7 @@ function put(root: string, path: string, content: Content, made: string[]): void
 /** Changes all of the files or none. It never waits, so Ctrl-C can't stop it half-way. */
 export function swapFiles(root: string, swaps: readonly Swap[]): void {
   for (const { path, from } of swaps) {
-    if (same(contentAt(root, path), from)) continue;
+    if (isSame(readContent(root, path), from)) continue;
     throw new Refusal('base-drifted', 'This file changed just now, so nothing was written.', 'Try again.', path);
   }
   const [done, made]: [Swap[], string[]] = [[], []];

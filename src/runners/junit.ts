@@ -16,11 +16,11 @@ export function parseJunit(text: string, file: string): TestCase[] | null {
     return null;
   }
   const visit = (element: XmlElement): TestCase[] =>
-    element.name === 'testcase' ? [testOf(element, file)] : elementsOf(element).flatMap(visit);
+    element.name === 'testcase' ? [parseTestCase(element, file)] : elementsOf(element).flatMap(visit);
   return root && /^testsuites?$/.test(root.name) ? visit(root) : null;
 }
 
-function testOf(element: XmlElement, file: string): TestCase {
+function parseTestCase(element: XmlElement, file: string): TestCase {
   const { classname, name, status = '' } = element.attributes;
   const title = [classname, name].filter(Boolean).join(' > ');
   // A file that crashed or exited early is listed under its own name.

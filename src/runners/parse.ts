@@ -20,22 +20,22 @@ export function parseReport(text: string, root: string): TestCase[] | null {
 
 // Checked by hand, because loading a schema library takes longer than a small suite does.
 function parseLine(line: string, root: string): TestCase | undefined {
-  const { file, name, status, wholeFile, message, assertion } = fieldsOf(line);
+  const { file, name, status, wholeFile, message, assertion } = parseFields(line);
   if (typeof name !== 'string' || (status !== 'passed' && status !== 'failed' && status !== 'skipped'))
     return undefined;
-  const test: TestCase = { file: typeof file === 'string' ? repositoryPath(file, root) : '', name, status };
+  const test: TestCase = { file: typeof file === 'string' ? toRepositoryPath(file, root) : '', name, status };
   if (wholeFile === true) {
     test.wholeFile = true;
     test.name = test.file;
   }
   if (status === 'failed') {
-    if (typeof message === 'string' && message !== '') test.message = firstLines(message);
+    if (typeof message === 'string' && message !== '') test.message = clipMessage(message);
     test.assertion = assertion === true;
   }
   return test;
 }
 
-function fieldsOf(line: string): Record<string, unknown> {
+function parseFields(line: string): Record<string, unknown> {
   try {
     return line.startsWith('{') ? JSON.parse(line) : {};
   } catch {
@@ -43,7 +43,7 @@ function fieldsOf(line: string): Record<string, unknown> {
   }
 }
 
-function repositoryPath(file: string, root: string): string {
+function toRepositoryPath(file: string, root: string): string {
   try {
     const path = file.startsWith('file:') ? fileURLToPath(file) : file;
     return isAbsolute(path) && isInside(root, path) ? relative(root, path) : '';
@@ -52,7 +52,7 @@ function repositoryPath(file: string, root: string): string {
   }
 }
 
-function firstLines(message: string): string {
+function clipMessage(message: string): string {
   const plain = stripVTControlCharacters(message.slice(0, MAX_MESSAGE_CHARS));
   return plain.trim().split('\n', MAX_MESSAGE_LINES).join('\n');
 }

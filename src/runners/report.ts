@@ -1,6 +1,6 @@
-import { constants } from 'node:fs';
-import { open, readdir } from 'node:fs/promises';
+import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
+import { readRegular } from '../system/files.ts';
 import { parseReport } from './parse.ts';
 import type { TestCase } from './test-case.ts';
 
@@ -21,26 +21,13 @@ export async function readReport(folder: string, rootAsSeen: string): Promise<Te
   const reports: TestCase[][] = [];
   let room = MAX_TOTAL_BYTES;
   for (const name of names) {
-    const bytes = await readRegularFile(join(folder, name), room).catch(() => undefined);
-    if (bytes === 'too-large') return null;
+    // The tested code could write here, so a link is never followed and a FIFO never waited on.
+    const bytes = readRegular(join(folder, name), room + 1);
     if (!bytes) continue;
     room -= bytes.length;
+    if (room < 0) return null;
     const tests = parseReport(bytes.toString(), rootAsSeen);
     if (tests) reports.push(tests);
   }
   return reports.length > 0 ? reports.flat() : null;
-}
-
-/** The tested code could write here, so a link is never followed and a FIFO never waited on. */
-async function readRegularFile(path: string, limit: number): Promise<Buffer | 'too-large' | undefined> {
-  const file = await open(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
-  try {
-    const stats = await file.stat();
-    if (!stats.isFile()) return undefined;
-    if (stats.size > limit) return 'too-large';
-    const { buffer, bytesRead } = await file.read(Buffer.alloc(stats.size), 0, stats.size, 0);
-    return buffer.subarray(0, bytesRead);
-  } finally {
-    await file.close();
-  }
 }

@@ -34,7 +34,7 @@ function stateFile(platform: string): string {
 }
 
 /** A command may wrap either agent, so it is taken for the only one that the installer has set up. */
-function wrappedPlatform(): string {
+function findWrappedPlatform(): string {
   const [platform, ...others] = PLATFORMS.filter((name) => statOf(stateFile(name)));
   if (platform && others.length === 0) return platform;
   const problem = `A command needs the state file of exactly one of ${PLATFORMS.join(' and ')} here.`;
@@ -44,9 +44,9 @@ function wrappedPlatform(): string {
   });
 }
 
-/** Four fields of the state file that Ghost-ALICE OS's installer writes. The caller has no say in its path. */
+/** Four fields of the state file that Ghost-ALICE OS's installer writes. Its path is fixed. */
 export function readInstallState(subject: string): NonNullable<Provenance['installState']> {
-  const platform = subject === 'command' ? wrappedPlatform() : subject;
+  const platform = subject === 'command' ? findWrappedPlatform() : subject;
   const file = stateFile(platform);
   const refusal = { code: 'bad-install-state', next: 'Run the installer again, or leave out --install-state.' };
   if ((realPath(file) ?? file) !== file) {

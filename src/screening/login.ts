@@ -9,8 +9,8 @@ import type { Subject } from './subject.ts';
 
 const REJECTED = /\b401\b|refresh token|(log|sign) in again|\/login\b/i;
 
-/** Runs a session that can use the user's stored login, but not spend it. `run` adds the variables that it is given. */
-export function lendToSession(
+/** Runs a session with the user's stored login, which it can't renew. `run` adds the variables that it is given. */
+export function runWithLogin(
   { login, loginFolderVariable: variable }: Subject,
   context: { machine: Machine; redactor: Redactor; signal: AbortSignal },
   run: (env: Env) => Promise<Session>,

@@ -11,7 +11,7 @@ export function screeningNeeds(store: Store): Needs {
     evidence = evidenceIn(store, infos);
   } catch (error) {
     if (!(error instanceof CrashtestError)) throw error;
-    // With one of them unreadable, there is no telling which of them count.
+    // If one record is unreadable, any of them may count, so all are kept.
     return { held: infos.flatMap(({ id, kind }) => (kind === 'smoke' || kind === 'screening' ? id : [])), links: [] };
   }
   const current = new Set(lastInstalls(evidence).map(({ hash }) => hash));

@@ -20,14 +20,14 @@ export interface Measured {
   provenance: Provenance;
   /** Each installed skill's folder, as the agent finds it. */
   skills: string[];
-  /** Where links and hook commands lead, which a sandbox must show too. */
+  /** The targets of links and the scripts of hooks, which a sandbox must show too. */
   reached: string[];
   /** The SHA-256 of each file, by its path. */
   files: Map<string, string>;
 }
 
 /** Hashes what is installed, as it is on disk now. Links are followed, as the agent follows them. */
-export function measure({ platform, version, parts, args }: Subject): Measured {
+export function measureInstall({ platform, version, parts, args }: Subject): Measured {
   const [skills, reached] = [new Set<string>(), new Set<string>()];
   const files = new Map<string, string>();
   const walk = (path: string, above: readonly string[]): [path: string, hash: string][] => {
@@ -35,7 +35,7 @@ export function measure({ platform, version, parts, args }: Subject): Measured {
     const stat = real && statOf(real);
     if (!real || !stat || above.includes(real)) return [];
     if (statOf(path)?.isSymbolicLink()) reached.add(real);
-    if (stat.isDirectory()) return namesIn(real).flatMap((name) => walk(join(path, name), [...above, real]));
+    if (stat.isDirectory()) return listNames(real).flatMap((name) => walk(join(path, name), [...above, real]));
     const hash = sha256(readRegular(real, MAX_FILE_BYTES) ?? '');
     if (files.set(path, hash).size > MAX_FILES) throw tooLarge(path);
     if (path.endsWith('/SKILL.md')) skills.add(dirname(path));
@@ -46,8 +46,8 @@ export function measure({ platform, version, parts, args }: Subject): Measured {
     const listing = walk(path, []).map(([file, hash]) => [relative(path, file), hash]);
     if (listing.length > 0) hashes[name] = hashJson(essence ?? listing);
   }
-  const commands = platform === 'command' ? args.slice(-1) : parts.flatMap(hookCommands);
-  const scripts = [...new Set(commands.flatMap(scriptsOf))];
+  const commands = platform === 'command' ? args.slice(-1) : parts.flatMap(listHookCommands);
+  const scripts = [...new Set(commands.flatMap(findScripts))];
   for (const script of scripts) reached.add(script);
   const contents = scripts.flatMap((script) => walk(script, []).map(([, hash]) => hash));
   if (commands.length > 0) hashes[platform === 'command' ? 'command' : 'hook scripts'] = hashJson([commands, contents]);
@@ -60,7 +60,7 @@ export function measure({ platform, version, parts, args }: Subject): Measured {
   };
 }
 
-function namesIn(folder: string): string[] {
+function listNames(folder: string): string[] {
   try {
     return readdirSync(folder)
       .filter((name) => !SKIPPED.includes(name))
@@ -72,7 +72,7 @@ function namesIn(folder: string): string[] {
 }
 
 /** A hook's script may lie anywhere, and an edit to it is an edit to the install. */
-function hookCommands({ path, essence }: Part): string[] {
+function listHookCommands({ path, essence }: Part): string[] {
   const commands: string[] = [];
   const collect = (key: string, value: unknown): unknown => {
     if (key === 'command' && typeof value === 'string') commands.push(value);
@@ -88,7 +88,7 @@ function hookCommands({ path, essence }: Part): string[] {
 }
 
 /** The system's own programs are left out: an update of `sh` is no change to the install. */
-function scriptsOf(command: string): string[] {
+function findScripts(command: string): string[] {
   const spelt = command.replace(/(?<=^|[\s"=])(~|\$HOME|\$\{HOME\})(?="?\/)/g, () => homedir());
   return programsIn(spelt).filter(
     (path) =>
@@ -111,7 +111,7 @@ export async function currentInstalls(choice: SubjectChoice): Promise<Provenance
   const subjects = await Promise.all(
     chosen ? [findSubject(choice)] : PLATFORMS.map((agent) => findIfInstalled({ agent })),
   );
-  const installs = subjects.flatMap((subject) => (subject ? measure(subject).provenance : []));
+  const installs = subjects.flatMap((subject) => (subject ? measureInstall(subject).provenance : []));
   if (installs.length > 0) return installs;
   throw new CrashtestError('agent-missing', `There is no ${PLATFORMS.join(' or ')} on your PATH.`, {
     next: 'Install one, or pass --agent-command CMD.',

@@ -47,35 +47,23 @@ export function lastInstalls({ smokes, screenings }: Evidence): Provenance[] {
 
 /** Which layers of evidence there are for exactly this install. */
 export function releaseOf({ platform, agentVersion, hash }: Provenance, evidence: Evidence): Release {
+  const smokes = evidence.smokes.find((each) => each.platform === platform);
+  const screenings = evidence.screenings.filter((each) => each.platform === platform);
   const layers = LAYERS.map((layer): LayerSummary => {
-    const found =
-      layer === 'smoke'
-        ? smokeLayer(
-            evidence.smokes.find((each) => each.platform === platform),
-            hash,
-          )
-        : screeningLayer(
-            evidence.screenings.filter((run) => run.layer === layer && run.platform === platform),
-            hash,
-          );
+    const runs = screenings.filter((run) => run.layer === layer);
+    const found = layer === 'smoke' ? summariseSmokes(smokes, hash) : summariseScreenings(runs, hash);
     return { layer, required: layer !== 'pressure-test', ...found };
   });
   const required = layers.filter((layer) => layer.required);
   const missing = required.filter(({ status }) => status === 'missing').map(({ layer }) => layer);
-  return {
-    platform,
-    agentVersion,
-    installHash: hash,
-    verdict: worstOf(required.map(({ status }) => status)),
-    missing,
-    layers,
-  };
+  const verdict = worstOf(required.map(({ status }) => status));
+  return { platform, agentVersion, installHash: hash, verdict, missing, layers };
 }
 
-type Found = Pick<LayerSummary, 'status' | 'records' | 'stale'>;
+type LayerResult = Pick<LayerSummary, 'status' | 'records' | 'stale'>;
 
 /** An open failure of an earlier install stays open. */
-function smokeLayer(history: SmokeHistory | undefined, hash: string): Found {
+function summariseSmokes(history: SmokeHistory | undefined, hash: string): LayerResult {
   const { runs = [], open = [] } = history ?? {};
   const current = runs.filter(({ installedProvenance }) => installedProvenance?.hash === hash);
   const [newest] = current;
@@ -86,7 +74,7 @@ function smokeLayer(history: SmokeHistory | undefined, hash: string): Found {
 }
 
 /** Each case counts in its newest form. Running it again until it passes doesn't undo a failure of the same install. */
-function screeningLayer(runs: readonly ScreeningResult[], hash: string): Found {
+function summariseScreenings(runs: readonly ScreeningResult[], hash: string): LayerResult {
   const current = runs.filter(
     ({ trials }) => trials.length > 0 && trials.every(({ installedProvenance }) => installedProvenance.hash === hash),
   );

@@ -7,7 +7,7 @@ const MAX_BYTES = 1024 * 1024;
 
 export const text = z.string().regex(/\S/);
 
-interface Refusals {
+interface ErrorWording {
   code: string;
   next: string;
   /** What each key must be, where that is more than text. */
@@ -15,9 +15,9 @@ interface Refusals {
 }
 
 /** Reads JSON whose content must not leak. A refusal names the place of a mistake, and quotes nothing. */
-export function readSealed<T>(file: string, schema: z.ZodType<T>, refusals: Refusals): { value: T; bytes: Buffer } {
+export function readSealed<T>(file: string, schema: z.ZodType<T>, wording: ErrorWording): { value: T; bytes: Buffer } {
   const refuse = (problem: string, line?: number): CrashtestError =>
-    new CrashtestError(refusals.code, problem, { file, line, next: refusals.next });
+    new CrashtestError(wording.code, problem, { file, line, next: wording.next });
   const bytes = readRegular(realPath(file) ?? file, MAX_BYTES + 1);
   if (!bytes) throw refuse('There is no readable file here.');
   if (bytes.length > MAX_BYTES) throw refuse('It is larger than 1 MB.');
@@ -36,6 +36,6 @@ export function readSealed<T>(file: string, schema: z.ZodType<T>, refusals: Refu
   const place = path.length > 0 ? `\`${z.core.toDotPath(path)}\`` : 'It';
   if (code === 'unrecognized_keys') throw refuse(`${place} has a key that is not known.`);
   const last = path.at(-1);
-  const need = typeof last === 'string' ? (refusals.needs[last] ?? 'text that is not empty') : 'an object';
+  const need = typeof last === 'string' ? (wording.needs[last] ?? 'text that is not empty') : 'an object';
   throw refuse(`${place} must be ${need}.`);
 }

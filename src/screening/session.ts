@@ -12,7 +12,7 @@ import { findTools, pickEnv } from '../system/machine/tools.ts';
 import { checkHost } from '../system/network/hosts.ts';
 import { isInside } from '../system/paths.ts';
 import { chooseSandbox, type Isolation } from '../system/sandbox/choose.ts';
-import { lendToSession } from './login.ts';
+import { runWithLogin } from './login.ts';
 import type { Ending } from './record.ts';
 import type { Subject } from './subject.ts';
 
@@ -47,25 +47,25 @@ export interface Session extends Ending {
   refusedHosts: string[];
 }
 
-export interface Runner {
+export interface SessionRunner {
   sandbox: string;
   run(request: Request): Promise<Session>;
 }
 
 /** Runs fresh sessions in the user's own home. In a sandbox it is read-only, apart from the agent's own folder. */
-export async function runnerFor(
+export async function createSessionRunner(
   subject: Subject,
   store: Store,
   hidden: readonly string[],
   options: ConfineOptions,
-): Promise<Runner> {
+): Promise<SessionRunner> {
   const { isolation = 'auto', env = [], expose = [], writable = [], allowHost = [], signal } = options;
   allowHost.forEach(checkHost);
   const missing = [...expose, ...writable].find((path) => !realPath(path));
   if (missing !== undefined) {
     throw new CrashtestError('no-such-path', 'It does not exist.', { file: missing, next: 'Check the path.' });
   }
-  // A mount would win over the cover.
+  // A writable mount would make a hidden path readable again.
   const secrets = [store.home, ...hidden].flatMap((path) => realPath(path) ?? []);
   const reopened = writable.find((path) => secrets.some((secret) => isInside(secret, realPath(path) ?? path)));
   if (reopened !== undefined) {
@@ -97,13 +97,13 @@ export async function runnerFor(
       const staged = skill && { SKILL_DIR: stageSkill(machine, skill) };
       // The login may be a link to a place outside the home.
       const login = subject.login ? [subject.login.file] : [];
-      return await lendToSession(subject, { machine, redactor: store.redactor, signal }, async (lent) => {
+      return await runWithLogin(subject, { machine, redactor: store.redactor, signal }, async (loginEnv) => {
         const result = await machine.run(subject.program, subject.args, {
           stdin: prompt,
           env: {
             ...subject.env(machine.seen(machine.path('tmp'))),
             ...staged,
-            ...lent,
+            ...loginEnv,
             HOME: homedir(),
           },
           expose: [homedir(), ...subject.expose, ...login, ...subject.writable, ...reached, ...expose, ...writable],
@@ -118,7 +118,7 @@ export async function runnerFor(
         });
         const [stdout, stderr] = [result.stdout.toString(), result.stderr.toString()];
         const trace = subject.read({ stdout, stderr, prompt });
-        // The middle of a flood is dropped, and may have held whatever would fail it.
+        // The middle of so much output is dropped, and may have held a failure.
         if (Math.max(result.stdout.length, result.stderr.length) > MAX_OUTPUT_BYTES) {
           trace.errored = true;
           trace.diagnostics.unshift('error: The agent printed over 32 MB.');

@@ -23,7 +23,7 @@ export function hasTreeHash(path: string, mode: string, hash: string): boolean {
     return sha256(`link:${statOf(path)?.isSymbolicLink() ? readlinkSync(path) : path}`) === hash;
   }
   if (!statOf(real)?.isDirectory()) return sha256(bytesOf(real)) === hash;
-  const files = filesIn(real, '');
+  const files = listFiles(real, '');
   return LEFT_OUT.some((leftOut) => {
     const sum = createHash('sha256');
     for (const file of files.filter((each) => !leftOut(each))) {
@@ -40,12 +40,12 @@ function bytesOf(file: string): Buffer {
 }
 
 /** Relative paths, folder by folder in order of code point. Links to files count, and links to folders don't. */
-export function filesIn(root: string, folder: string): string[] {
+export function listFiles(root: string, folder: string): string[] {
   return readdirSync(join(root, folder))
     .sort((a, b) => Buffer.compare(Buffer.from(a), Buffer.from(b)))
     .flatMap((name) => {
       const path = join(root, folder, name);
-      if (statOf(path)?.isDirectory()) return filesIn(root, join(folder, name));
+      if (statOf(path)?.isDirectory()) return listFiles(root, join(folder, name));
       return statOf(realPath(path) ?? path)?.isFile() ? join(folder, name) : [];
     });
 }

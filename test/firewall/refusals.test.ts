@@ -13,7 +13,7 @@ import { createTwoFilesPatch } from 'diff';
 import { expect, test } from 'vitest';
 import { checkGreen, checkRed } from '../../src/firewall/rules/results.ts';
 import { applyPatch } from '../../src/firewall/steps/apply.ts';
-import { contentAt, swapFiles } from '../../src/firewall/swap.ts';
+import { readContent, swapFiles } from '../../src/firewall/swap.ts';
 import { sha256 } from '../../src/system/sha256.ts';
 import { contentsOf } from '../support/cli.ts';
 import { folderWith } from '../support/files.ts';
@@ -146,7 +146,7 @@ test("only the approved bytes are applied, and never over anyone's work", async 
 
 test('a write that fails half-way is taken back', () => {
   const root = folderWith({ kept: 'mine' });
-  const swapOf = (path) => ({ path, from: contentAt(root, path), to: { bytes: Buffer.from('new'), mode: 0o644 } });
+  const swapOf = (path) => ({ path, from: readContent(root, path), to: { bytes: Buffer.from('new'), mode: 0o644 } });
   expect(() => swapFiles(root, ['kept', 'new/file', 'new/file/under'].map(swapOf))).toThrow('so nothing changed');
   expect(readdirSync(root)).toEqual(['kept']);
   expect(readFileSync(join(root, 'kept'), 'utf8')).toBe('mine');

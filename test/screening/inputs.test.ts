@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { Redactor } from '../../src/evidence/redactor.ts';
 import { readInstallState } from '../../src/screening/install-state.ts';
-import { measure } from '../../src/screening/provenance.ts';
+import { measureInstall } from '../../src/screening/provenance.ts';
 import { refuseResuming } from '../../src/screening/screen/blindness.ts';
 import { readCases } from '../../src/screening/screen/case.ts';
 import { runChecks } from '../../src/screening/screen/checks.ts';
@@ -98,13 +98,13 @@ test('an edit behind a link changes the install, and --skill must be what is ins
     parts: [{ name: 'skills', path: join(root, 'skills') }],
   };
   const skill = await readOneSkill(join(root, 'namer'));
-  await expect(installedCopies(skill, measure(subject))).rejects.toMatchObject({ code: 'skill-not-installed' });
+  await expect(installedCopies(skill, measureInstall(subject))).rejects.toMatchObject({ code: 'skill-not-installed' });
   symlinkSync(join(root, 'linked'), join(root, 'skills/namer'));
-  const before = measure(subject);
+  const before = measureInstall(subject);
   expect(await installedCopies(skill, before)).toEqual([join(root, 'skills/namer')]);
   writeFiles(root, { 'linked/SKILL.md': `${skillText('namer')}More.` });
-  expect(measure(subject).provenance.hash).not.toBe(before.provenance.hash);
-  await expect(installedCopies(skill, measure(subject))).rejects.toMatchObject({ code: 'skill-differs' });
+  expect(measureInstall(subject).provenance.hash).not.toBe(before.provenance.hash);
+  await expect(installedCopies(skill, measureInstall(subject))).rejects.toMatchObject({ code: 'skill-differs' });
 });
 
 test("the installer's state file", async () => {

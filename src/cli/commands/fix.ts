@@ -3,7 +3,7 @@ import type { Approver } from '../../evidence/approval-events.ts';
 import type { ModelChoice } from '../../firewall/advisory.ts';
 import { RUNNERS } from '../../firewall/record.ts';
 import { Refusal } from '../../firewall/refusal.ts';
-import type { Place } from '../../firewall/session.ts';
+import type { FixContext } from '../../firewall/session.ts';
 import type { LockOptions } from '../../firewall/steps/lock.ts';
 import type { FixPart } from '../../reports/terminal/fix.ts';
 import { oneLine, screenOf } from '../../reports/terminal/page.ts';
@@ -21,7 +21,7 @@ type InitFlags = SurroundingFlags & { allow: string[]; check: string[]; protect?
 async function act(
   command: Command,
   parts: FixPart[],
-  step: (place: Place) => Promise<string | undefined>,
+  step: (place: FixContext) => Promise<string | undefined>,
   bundle?: string,
 ): Promise<void> {
   const { fixView } = await import('../../reports/views/fix.ts');
@@ -155,7 +155,7 @@ function approve(hash: string, { yes, key }: { yes?: boolean; key?: string }, co
 async function verify({ out, force = false }: { out?: string; force?: boolean }, command: Command): Promise<void> {
   const { checkTarget, writeWhole } = await import('../../evidence/bundle/file.ts');
   if (out !== undefined) checkTarget(out, force);
-  const step = async (place: Place): Promise<string> => {
+  const step = async (place: FixContext): Promise<string> => {
     const id = await (await import('../../firewall/steps/verify.ts')).verifyFix(place);
     if (out === undefined) return id;
     const { exportBundle, serialise } = await import('../../evidence/bundle/export.ts');

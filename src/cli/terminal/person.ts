@@ -1,11 +1,11 @@
 import { visible } from '../../reports/harmless.ts';
 import type { Dimensions } from '../../screening/record.ts';
-import type { Person } from '../../screening/screen/accept.ts';
+import type { AskPerson } from '../../screening/screen/accept.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import { ask, canAsk } from './confirm.ts';
 
 /** No flag or pipe can answer in a person's place. */
-export function personAtTerminal(): Person {
+export function personAtTerminal(): AskPerson {
   if (!canAsk()) {
     throw new CrashtestError('needs-person', 'Manual acceptance is never automated.', {
       next: 'Run it yourself, in a terminal.',

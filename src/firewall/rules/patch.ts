@@ -6,7 +6,7 @@ import { checkPath, type Scope } from './scope.ts';
 export const MAKE_PATCH = 'Make it with `git diff`, against the base commit.';
 
 /** Lines that could make a test pass without fixing anything. They prove nothing, so they only get a notice. */
-const SUSPECTS: [RegExp, string][] = [
+const SUSPICIOUS: [RegExp, string][] = [
   [/\b(process\.(exit|reallyExit|abort)|os\._exit|sys\.exit)/, 'ends the process or sets its exit code'],
   [/NODE_TEST_CONTEXT|NODE_ENV|VITEST|JEST_WORKER_ID|PYTEST_|TEST_REPORT|JUNIT_XML/, 'can tell that it is under test'],
   [/['"](node:)?(assert(\/strict)?|test|vitest|@jest\/\w+)['"]|\b_?pytest\b|\bexpect\b/, 'reaches for a test library'],
@@ -56,7 +56,7 @@ export function checkPatch(text: string, scope: Scope, test: string): string[] {
 
 export function noticesOf(text: string): string[] {
   const added = text.split('\n').filter((line) => /^\+(?!\+\+ )/.test(line));
-  return SUSPECTS.flatMap(([pattern, what]) =>
+  return SUSPICIOUS.flatMap(([pattern, what]) =>
     added.some((line) => pattern.test(line)) ? `An added line ${what}. Check that the fix needs it.` : [],
   );
 }

@@ -80,13 +80,13 @@ export function checkGreen(runs: readonly Run[], red: readonly Run[], { path, ru
     const left = [...(tests ?? [])];
     const failed = left.find(({ status }) => status === 'failed');
     if (failed) refuse('still-red', `With the patch, "${failed.name}" fails (${firstLine(failed)}).`);
-    // Names repeat, so each result answers for one test only.
+    // Names repeat, so each result is matched with one test only.
     const ran = red[0]?.tests?.filter(({ status }) => status !== 'skipped') ?? [];
     for (const { name } of ran) {
       const at = left.findIndex((each) => each.name === name && each.status === 'passed' && !each.wholeFile);
       if (at >= 0) left.splice(at, 1);
       else if (left.some((each) => each.name === name)) refuse('test-skipped', `With the patch, "${name}" is skipped.`);
-      // Node reports a suite only while its hook fails, so its tests answer for it.
+      // Node reports a suite only while its hook fails, so its tests count in its place.
       else if (runner !== 'node' || within(ran, name).length === 0)
         refuse('exited-early', `With the patch, "${name}" never finished: the process exited early.`);
     }

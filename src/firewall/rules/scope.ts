@@ -29,7 +29,7 @@ export const DEPENDENCY_FOLDERS = ['node_modules', '.venv', 'venv'];
 
 export const isDependency = anywhere(`{${DEPENDENCY_FOLDERS.join()}}{,/**}`);
 
-/** A folder's name stands for all that is in it. */
+/** A folder's name matches all that is in it. */
 export function matches(globs: readonly string[], path: string): boolean {
   return globs.some(
     (glob) => path === glob || path.startsWith(`${glob}/`) || picomatch(glob, { dot: true, nonegate: true })(path),
@@ -39,15 +39,15 @@ export function matches(globs: readonly string[], path: string): boolean {
 export const isProtected = ({ protect }: Scope, path: string): boolean =>
   isConfiguration(path) || isTestMaterial(path) || isDependency(path) || matches(protect, path);
 
-/** Whether a path stays in the working tree, and shows as what it is. */
+/** Whether a path stays in the working tree, and has no character that hides or reorders its name. */
 export const isOrdinaryPath = (path: string): boolean =>
   !/[\\\p{Cc}\p{Bidi_Control}\ufffd]/u.test(path) &&
   path.split('/').every((part) => !/^(\.{0,2}|\.git[. ]*|git~1)$/i.test(part));
 
 /** As a file system that ignores case and accents' encoding sees it. */
-export const folded = (path: string): string => path.normalize('NFC').toLowerCase();
+export const foldName = (path: string): string => path.normalize('NFC').toLowerCase();
 
-/** Throws unless a patch may touch `path`. `role` says how it does, where that isn't plain. */
+/** Throws unless a patch may touch `path`. `role` words a rename or a copy, for the refusal. */
 export function checkPath(scope: Scope, test: string, path: string, role = ''): void {
   const refuse = (code: string, what: string, next: string): never => {
     const [name, verb] = role ? ['rename-out-of-scope', role] : [code, 'touches'];
@@ -57,7 +57,7 @@ export function checkPath(scope: Scope, test: string, path: string, role = ''): 
   if (!isOrdinaryPath(path)) {
     refuse('unsafe-path', 'a path that is not plainly inside the working tree', 'Make the patch with `git diff`.');
   }
-  if (folded(path) === folded(test)) refuse('patch-touches-test', 'the locked test', only);
+  if (foldName(path) === foldName(test)) refuse('patch-touches-test', 'the locked test', only);
   if (isConfiguration(path)) {
     const next = 'Commit such a change by itself, before `crashtest fix init`.';
     refuse('patch-touches-config', 'runner or project configuration, which decides how tests run', next);

@@ -6,7 +6,7 @@ import { CrashtestError } from '../../system/errors.ts';
 import type { PatchEvent } from '../record.ts';
 import { Refusal } from '../refusal.ts';
 import { approvalStatement } from '../rules/terms.ts';
-import { checkStage, type Place, reached, step } from '../session.ts';
+import { checkStage, type FixContext, requirePart, runStep } from '../session.ts';
 import type { Fix } from '../state.ts';
 
 export interface ApproveOptions {
@@ -18,7 +18,7 @@ export interface ApproveOptions {
 /** Throws unless `hash` is the whole hash of the patch that waits. */
 function checkHash(store: Store, fix: Fix, hash: string): string {
   checkStage(fix, 'approve', ['proposed']);
-  const { proposal } = reached(fix.patch);
+  const { proposal } = requirePart(fix.patch);
   try {
     pendingBytes(store, proposal, hash);
     return proposal;
@@ -40,22 +40,22 @@ export function recordApproval(store: Store, fix: Fix, hash: string, by: Approve
   });
 }
 
-export function approvePatch(place: Place, hash: string, { confirm, key }: ApproveOptions): Promise<string> {
-  return step(place, 'approve', ['proposed'], async ({ store, fix, signal }) => {
+export function approvePatch(context: FixContext, hash: string, { confirm, key }: ApproveOptions): Promise<string> {
+  return runStep(context, 'approve', ['proposed'], async ({ store, fix, signal }) => {
     checkHash(store, fix, hash);
     const by = await confirm(fix.id);
     if (key === undefined) return recordApproval(store, fix, hash, by);
     const { signStatement } = await import('../../evidence/signing/sign.ts');
-    const statement = approvalStatement(fix.id, fix.opened, reached(fix.locked), reached(fix.patch));
+    const statement = approvalStatement(fix.id, fix.opened, requirePart(fix.locked), requirePart(fix.patch));
     return recordApproval(store, fix, hash, by, await signStatement(statement, key, signal));
   });
 }
 
 export function recordRejection(store: Store, fix: Fix, reason?: string): void {
   checkStage(fix, 'reject', ['proposed']);
-  reject(store, reached(fix.patch).proposal, reason);
+  reject(store, requirePart(fix.patch).proposal, reason);
 }
 
-export function rejectPatch(place: Place, reason: string | undefined): Promise<string> {
-  return step(place, 'reject', ['proposed'], async ({ store, fix }) => recordRejection(store, fix, reason));
+export function rejectPatch(context: FixContext, reason: string | undefined): Promise<string> {
+  return runStep(context, 'reject', ['proposed'], async ({ store, fix }) => recordRejection(store, fix, reason));
 }

@@ -3,14 +3,14 @@ import { reject } from '../../evidence/approvals.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import { realPath } from '../../system/files.ts';
 import { isInside } from '../../system/paths.ts';
-import { checkLoans } from '../dependencies.ts';
-import { spareWork } from '../drift.ts';
+import { checkLendPaths } from '../dependencies.ts';
+import { hashOtherWork } from '../drift.ts';
 import { Mirror } from '../mirror.ts';
 import { FIX_FORMAT, type FixEvent, type Opened } from '../record.ts';
 import { Refusal } from '../refusal.ts';
-import { ask, findRepository } from '../repository.ts';
+import { findRepository, queryGit } from '../repository.ts';
 import { isOrdinaryPath, matches } from '../rules/scope.ts';
-import { commit, isOpen, latestFix, type Place, step } from '../session.ts';
+import { commitStep, type FixContext, isOpen, latestFix, runStep } from '../session.ts';
 
 export type Terms = Pick<Opened, 'task' | 'allow' | 'protect' | 'checks' | 'surroundings'>;
 
@@ -25,8 +25,8 @@ export function tidyPaths(flag: string, given: readonly string[]): string[] {
   });
 }
 
-export async function initFix(place: Place, terms: Terms): Promise<string> {
-  const { store } = place;
+export async function initFix(context: FixContext, terms: Terms): Promise<string> {
+  const { store } = context;
   const scope = { allow: tidyPaths('--allow', terms.allow), protect: tidyPaths('--protect', terms.protect) };
   const surroundings = { ...terms.surroundings, lend: tidyPaths('--lend', terms.surroundings.lend) };
   if (terms.checks.some((check) => !check.trim() || store.redactor.text(check) !== check)) {
@@ -39,7 +39,7 @@ export async function initFix(place: Place, terms: Terms): Promise<string> {
       next: 'Set the variable in the shell that runs `fix lock` and `fix verify`.',
     });
   }
-  const repository = await findRepository(place.cwd);
+  const repository = await findRepository(context.cwd);
   const { root, head: base } = repository;
   if (isInside(root, realPath(store.home) ?? store.home)) {
     throw new CrashtestError('store-in-repo', 'The store is inside this repository, where a fix could change it.', {
@@ -54,14 +54,15 @@ export async function initFix(place: Place, terms: Terms): Promise<string> {
     throw new Refusal('fix-open', `Fix ${open.id.slice(0, 8)} is still open in this repository.`, next);
   };
   checkNoneOpen();
-  const staged = (await ask(root, 'diff-index', '--cached', '--name-only', '-z', base))?.split('\0').slice(0, -1) ?? [];
-  const spared = await Mirror.with({ ...place, repository }, async (mirror) => {
-    await checkLoans(mirror, surroundings.lend);
+  const staged =
+    (await queryGit(root, 'diff-index', '--cached', '--name-only', '-z', base))?.split('\0').slice(0, -1) ?? [];
+  const spared = await Mirror.with({ ...context, repository }, async (mirror) => {
+    await checkLendPaths(mirror, surroundings.lend);
     const files = await mirror.entries(base);
     for (const glob of scope.allow.filter((each) => !files.some(({ path }) => matches([each], path)))) {
-      place.onNotice?.(`--allow ${glob} matches no committed file. Globs start at the top of the repository.`);
+      context.onNotice?.(`--allow ${glob} matches no committed file. Globs start at the top of the repository.`);
     }
-    return spareWork(mirror, scope, staged);
+    return hashOtherWork(mirror, scope, staged);
   });
   return store.atOnce(() => {
     checkNoneOpen();
@@ -75,11 +76,15 @@ export async function initFix(place: Place, terms: Terms): Promise<string> {
 const titleOf = (task: string, root: string): string => task.trim().split('\n')[0]?.slice(0, 100) || basename(root);
 
 /** Ends the open fix. The working tree stays as it is. */
-export function abortFix(place: Place): Promise<string> {
-  return step(place, 'abort', ['initialised', 'locked', 'proposed', 'approved', 'applied'], async ({ store, fix }) =>
-    commit(store, fix, () => {
-      if (fix.patch?.decision === 'pending') reject(store, fix.patch.proposal, 'The fix was aborted.');
-      return [{ type: 'fix-aborted' }];
-    }),
+export function abortFix(context: FixContext): Promise<string> {
+  return runStep(
+    context,
+    'abort',
+    ['initialised', 'locked', 'proposed', 'approved', 'applied'],
+    async ({ store, fix }) =>
+      commitStep(store, fix, () => {
+        if (fix.patch?.decision === 'pending') reject(store, fix.patch.proposal, 'The fix was aborted.');
+        return [{ type: 'fix-aborted' }];
+      }),
   );
 }

@@ -3,16 +3,16 @@ import { decode } from '../../evidence/text.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import { isExecutable, readRegular, statOf } from '../../system/files.ts';
 import { sha256 } from '../../system/sha256.ts';
-import { Bench } from '../bench.ts';
-import { detect } from '../detect.ts';
+import { detectRunner } from '../detect.ts';
 import { checkBase, checkDrift } from '../drift.ts';
 import type { LockedTest, Runner } from '../record.ts';
 import { Refusal } from '../refusal.ts';
 import { pathIn } from '../repository.ts';
 import { checkRed } from '../rules/results.ts';
-import { folded, isConfiguration, isDependency, isOrdinaryPath } from '../rules/scope.ts';
+import { foldName, isConfiguration, isDependency, isOrdinaryPath } from '../rules/scope.ts';
 import { commandFor } from '../rules/terms.ts';
-import { commit, type Place, type Step, step } from '../session.ts';
+import { commitStep, type FixContext, runStep, type Step } from '../session.ts';
+import { Tester } from '../tester.ts';
 
 export interface LockOptions {
   runner?: Runner | undefined;
@@ -23,28 +23,29 @@ export interface LockOptions {
 
 const MAX_TEST_BYTES = 1024 * 1024;
 
-export async function openBench({ store, mirror, fix, onNotice }: Step): Promise<Bench> {
-  const bench = await Bench.open(store, mirror, fix.opened.surroundings);
-  if (bench.problem) onNotice?.(`No sandbox: tests run in a copy, with your own permissions. ${bench.problem}`);
-  for (const name of fix.opened.surroundings.env.filter((each) => !(each in bench.host.env))) {
+export async function openTester({ store, mirror, fix, onNotice }: Step): Promise<Tester> {
+  const tester = await Tester.open(store, mirror, fix.opened.surroundings, (problem) =>
+    onNotice?.(`No sandbox: tests run in a copy, with your own permissions. ${problem}`),
+  );
+  for (const name of fix.opened.surroundings.env.filter((each) => !(each in tester.host.env))) {
     onNotice?.(`--env ${name} is not set in this shell, so tests run without it.`);
   }
-  return bench;
+  return tester;
 }
 
-export function lockTest(place: Place, file: string, options: LockOptions): Promise<string> {
+export function lockTest(context: FixContext, file: string, options: LockOptions): Promise<string> {
   if ((options.runner === 'junit') !== Boolean(options.command) || options.marker?.trim() === '') {
     throw new CrashtestError('bad-options', '--runner junit and --command go together, and --marker takes text.', {
       next: 'The command runs "$TEST_FILE" and writes JUnit XML to "$JUNIT_XML".',
     });
   }
-  return step(place, 'lock', ['initialised'], async (at) => {
+  return runStep(context, 'lock', ['initialised'], async (at) => {
     const { store, fix, mirror } = at;
     checkBase(mirror, fix.opened);
     const { path, bytes } = await readTest(at, file);
     await checkDrift(mirror, fix, fix.opened.base, [path]);
     const { root } = mirror.repository;
-    const found = { path, ...detect(root, path, decode(bytes), options.runner) };
+    const found = { path, ...detectRunner(root, path, decode(bytes), options.runner) };
     const test: LockedTest = {
       ...found,
       hash: sha256(bytes),
@@ -52,14 +53,16 @@ export function lockTest(place: Place, file: string, options: LockOptions): Prom
       command: commandFor(found) ?? options.command ?? '',
       marker: options.marker ?? null,
     };
-    const bench = await openBench(at);
-    const copy = await bench.copy(await mirror.withTest(fix.opened.base, test, bytes));
-    const runs = await bench.test(copy, test);
+    const tester = await openTester(at);
+    const copy = await tester.makeCopy(await mirror.withTest(fix.opened.base, test, bytes));
+    const runs = await tester.runTest(copy, test);
     checkRed(runs, test, decode(bytes));
-    const runtime = await bench.runtime(copy, test);
-    const outputs = runs.map(({ output }) => bench.outputs.get(output) ?? '');
-    const sandbox = bench.host.sandbox.name;
-    commit(store, fix, () => [{ type: 'test-locked', test, runtime, sandbox, runs }], [bytes, ...outputs]);
+    const runtime = await tester.findRuntime(copy, test);
+    const sandbox = tester.host.sandbox.name;
+    commitStep(store, fix, () => [{ type: 'test-locked', test, runtime, sandbox, runs }], [
+      bytes,
+      ...runs.map(tester.readOutput),
+    ]);
   });
 }
 
@@ -73,7 +76,7 @@ async function readTest({ store, fix, mirror, cwd }: Step, file: string): Promis
     throw new Refusal(code, problem, next, path ?? file);
   };
   if (path === undefined || !isOrdinaryPath(path)) return refuse('bad-test', 'This is outside the working tree.');
-  const committed = (await mirror.entries(fix.opened.base)).some((each) => folded(each.path) === folded(path));
+  const committed = (await mirror.entries(fix.opened.base)).some((each) => foldName(each.path) === foldName(path));
   if (committed || Object.hasOwn(fix.opened.spared, sha256(path))) {
     refuse('test-existed', 'This test existed at `fix init`.');
   }

@@ -5,16 +5,16 @@ import { decode, encodingOf } from '../../evidence/text.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import { realPath, statOf } from '../../system/files.ts';
 import { sha256 } from '../../system/sha256.ts';
-import { fallback, type ModelChoice, review } from '../advisory.ts';
+import { type ModelChoice, makeFallback, review } from '../advisory.ts';
+import { buildPatch } from '../build-patch.ts';
 import { checkBase, checkDrift } from '../drift.ts';
-import { buildPatch } from '../patched.ts';
 import { Refusal } from '../refusal.ts';
-import { commit, type Place, reached, readFix, redTree, step } from '../session.ts';
+import { buildRedTree, commitStep, type FixContext, readFix, requirePart, runStep } from '../session.ts';
 
 const MAX_PATCH_BYTES = 1024 * 1024;
 
 /** The patch as git wrote it, before an editor or a shell added a BOM, UTF-16 or CRLF, or took the last newline. */
-function tidied(raw: Uint8Array): Buffer {
+function normalisePatch(raw: Uint8Array): Buffer {
   // Latin-1 keeps every byte, so a patch to a file in a legacy encoding survives.
   const bytes = Buffer.from(encodingOf(raw) === 'utf-8' ? raw : Buffer.from(decode(raw))).toString('latin1');
   const text = bytes.replace(/^\xef\xbb\xbf/, '');
@@ -22,28 +22,28 @@ function tidied(raw: Uint8Array): Buffer {
   return Buffer.from(plain.endsWith('\n') ? plain : `${plain}\n`, 'latin1');
 }
 
-export function proposePatch(place: Place, file: string): Promise<string> {
-  return step(place, 'propose', ['locked', 'proposed', 'approved'], async (at) => {
+export function proposePatch(context: FixContext, file: string): Promise<string> {
+  return runStep(context, 'propose', ['locked', 'proposed', 'approved'], async (at) => {
     const { store, fix, mirror } = at;
-    const full = resolve(place.cwd, file);
+    const full = resolve(context.cwd, file);
     const raw = readNamed(full, 'the patch');
     if (raw.length > MAX_PATCH_BYTES) {
       throw new Refusal('bad-patch', 'The patch is over 1 MB, which nobody could review.', 'Split the fix.');
     }
-    const bytes = tidied(raw);
+    const bytes = normalisePatch(raw);
     checkBase(mirror, fix.opened);
-    const red = await redTree(at);
-    const built = await buildPatch(mirror, red, bytes, fix.opened, reached(fix.locked).test.path);
+    const red = await buildRedTree(at);
+    const built = await buildPatch(mirror, red, bytes, fix.opened, requirePart(fix.locked).test.path);
     await checkDrift(mirror, fix, red);
     const [hash, real] = [sha256(bytes), realPath(full)];
     const source =
       real && !full.startsWith('/dev/') && statOf(real)?.isFile() ? { file: full, hash: sha256(raw) } : null;
     const title = built.changes.map(({ path }) => path).join(', ');
-    commit(store, fix, () => {
+    commitStep(store, fix, () => {
       const proposal = propose(store, { kind: 'fix-patch', title, parent: fix.id, scope: fix.id, bytes, events: [] });
       return [
         { type: 'patch-offered', proposal, hash, ...built, source },
-        { type: 'advised', hash, advisory: fallback('No model was asked. `crashtest fix advise` asks one.') },
+        { type: 'advised', hash, advisory: makeFallback('No model was asked. `crashtest fix advise` asks one.') },
       ];
     });
   });
@@ -57,13 +57,13 @@ export function checkChoice({ via, model, baseUrl }: ModelChoice): void {
 }
 
 /** Stores a model's review beside the patch. It moves no stage. */
-export function advisePatch(place: Place, choice: ModelChoice): Promise<string> {
-  return step(place, 'advise', ['proposed', 'approved'], async (at) => {
-    const patch = reached(at.fix.patch);
+export function advisePatch(context: FixContext, choice: ModelChoice): Promise<string> {
+  return runStep(context, 'advise', ['proposed', 'approved'], async (at) => {
+    const patch = requirePart(at.fix.patch);
     const advisory = await review(at, patch, choice);
     // A person may have approved while the model was thinking.
     const now = readFix(at.store, at.fix.id);
-    commit(at.store, now.patch?.hash === patch.hash ? now : at.fix, () => [
+    commitStep(at.store, now.patch?.hash === patch.hash ? now : at.fix, () => [
       { type: 'advised', hash: patch.hash, advisory },
     ]);
   });

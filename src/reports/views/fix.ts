@@ -6,12 +6,12 @@ import { decode } from '../../evidence/text.ts';
 import type { Advisory, LockedTest, Opened } from '../../firewall/record.ts';
 import { noticesOf } from '../../firewall/rules/patch.ts';
 import { redOf } from '../../firewall/rules/results.ts';
-import { type Fix, fixOf, NEXT, type Stage } from '../../firewall/state.ts';
+import { type Fix, type FixStage, fixOf, NEXT } from '../../firewall/state.ts';
 
 export interface FixView extends Pick<Opened, 'root' | 'base' | 'task' | 'allow' | 'protect' | 'checks'> {
   id: string;
   title: string;
-  stage: Stage;
+  stage: FixStage;
   imported: boolean;
   test: (LockedTest & { source: string; red: { name: string; message: string }[] }) | null;
   patch: string | null;

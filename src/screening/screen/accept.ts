@@ -7,18 +7,18 @@ import { type PlanOptions, planScreening } from './plan.ts';
 import { readScreening, type ScreeningResult, verdictOfRun } from './results.ts';
 
 /** Shows a person the case, and gives their mark for each criterion. */
-export type Person = (content: Case, platform: string) => Promise<Dimensions>;
+export type AskPerson = (content: Case, platform: string) => Promise<Dimensions>;
 
 /** Records a person's verdicts. No agent is started here, and nothing is stored unless they answer everything. */
 export async function accept(
   store: Store,
   path: string,
   options: PlanOptions,
-  person: Person,
+  person: AskPerson,
 ): Promise<ScreeningResult> {
   const plan = await planScreening(path, options);
   const { platform } = plan.subject;
-  const { provenance } = await plan.measure();
+  const { provenance } = await plan.measureNow();
   const records = [];
   for (const { content, label } of plan.cases) {
     const dimensions = await person(content, platform);
@@ -29,14 +29,9 @@ export async function accept(
       trialRecord.parse({ ...label, installedProvenance: provenance, mode: 'manual-acceptance', ...judged, process }),
     );
   }
-  if ((await (await planScreening(path, options)).measure()).provenance.hash !== provenance.hash) {
-    throw new CrashtestError(
-      'install-changed',
-      'The install changed while you were trying it, so nothing was recorded.',
-      {
-        next: 'Start again with the install as it is now.',
-      },
-    );
+  if ((await (await planScreening(path, options)).measureNow()).provenance.hash !== provenance.hash) {
+    const problem = 'The install changed while you were trying it, so nothing was recorded.';
+    throw new CrashtestError('install-changed', problem, { next: 'Start again with the install as it is now.' });
   }
   const [layer, planned] = ['manual-acceptance', records.length] as const;
   const events: ScreeningEvent[] = [

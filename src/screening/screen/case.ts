@@ -40,7 +40,7 @@ const ID =
   '1 to 64 lower-case letters, digits, dots, underscores or hyphens, starting with a letter or digit, without the ' +
   'words credential, password, secret, token or api-key';
 
-const REFUSALS = {
+const ERROR_WORDING = {
   code: 'bad-case',
   next: 'Fix it as docs/screening.md describes.',
   needs: {
@@ -54,15 +54,15 @@ const REFUSALS = {
 
 export type Case = z.infer<typeof schema>;
 
-export interface Sealed {
+export interface SealedCase {
   file: string;
   content: Case;
-  /** All that a record may say about it. */
+  /** The only facts about the case that are stored. */
   label: Pick<TrialRecord, 'caseId' | 'caseHash' | 'suiteDigest' | 'source' | 'version'>;
 }
 
 /** One case, or the `.json` files of a folder in order of name. One bad case refuses them all. */
-export function readCases(path: string): Sealed[] {
+export function readCases(path: string): SealedCase[] {
   const isFolder = statOf(realPath(path) ?? path)?.isDirectory();
   const names = isFolder ? readdirSync(path).filter((name) => /^[^.].*\.json$/i.test(name)) : [];
   const files = isFolder ? names.sort().map((name) => join(path, name)) : [path];
@@ -71,7 +71,7 @@ export function readCases(path: string): Sealed[] {
   }
   const seen = new Map<string, string>();
   return files.map((file) => {
-    const { value: content, bytes } = readSealed(file, schema, REFUSALS);
+    const { value: content, bytes } = readSealed(file, schema, ERROR_WORDING);
     const { id, source, version } = content;
     if (seen.has(id)) {
       throw new CrashtestError('bad-case', `It has the same id as ${seen.get(id)}.`, { file, next: 'Change one.' });

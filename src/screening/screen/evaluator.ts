@@ -35,7 +35,7 @@ export function answerFor({ evaluator_private: { pass_criteria } }: Packet) {
   return z.strictObject({ verdict: mark, dimensions, reason: z.string() });
 }
 
-function checked(packet: Packet, answer: unknown, ending: Ending): Evaluation {
+function checkAnswer(packet: Packet, answer: unknown, ending: Ending): Evaluation {
   const { data } = answerFor(packet).safeParse(answer);
   const sound = data !== undefined && data.reason.trim() !== '' && data.verdict === verdictOf(data.dimensions);
   return sound ? { ending, dimensions: data.dimensions } : { ending, fault: 'invalid-evaluator-output' };
@@ -61,18 +61,10 @@ export async function findEvaluator(options: EvaluatorOptions, redactor: Redacto
   return {
     name: `model via ${via}`,
     async evaluate(packet) {
-      const prompt = `${INSTRUCTIONS}\n\n${JSON.stringify(packet)}`;
+      const question = { prompt: `${INSTRUCTIONS}\n\n${JSON.stringify(packet)}`, schema: answerFor(packet) };
       try {
-        const { value } = await askModel({
-          ...choice,
-          via,
-          prompt,
-          schema: answerFor(packet),
-          timeoutMs,
-          signal,
-          redactor,
-        });
-        return checked(packet, value, NOT_RUN);
+        const { value } = await askModel({ ...choice, ...question, via, timeoutMs, signal, redactor });
+        return checkAnswer(packet, value, NOT_RUN);
       } catch (error) {
         signal.throwIfAborted();
         const code = codeOf(error);
@@ -95,7 +87,7 @@ function commandEvaluator(command: string, timeoutMs: number, signal: AbortSigna
       const ending = { exitCode, timedOut };
       if (timedOut) return { ending, fault: 'evaluator-timeout' };
       if (exitCode !== 0) return { ending, fault: 'evaluator-process-failure' };
-      return checked(packet, parseObject(stdout.toString().trim()), ending);
+      return checkAnswer(packet, parseObject(stdout.toString().trim()), ending);
     },
   };
 }

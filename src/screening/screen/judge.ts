@@ -6,7 +6,7 @@ import type { Evaluator } from './evaluator.ts';
 
 export type Judged = Pick<TrialRecord, 'verdict' | 'dimensions' | 'reason' | 'process'>;
 
-/** Fails closed: a pass needs a whole response, and a yes to every criterion. The response goes no further. */
+/** Fails closed: a pass needs a whole response, and a yes to every criterion. The response is never stored. */
 export async function judge(
   { prompt, evaluator_private: held }: Case,
   subject: Ending,

@@ -1,9 +1,9 @@
 import { checkComplete } from '../../skills/left-out.ts';
 import type { Skill } from '../../skills/skill.ts';
 import { readInstallState } from '../install-state.ts';
-import { type Measured, measure } from '../provenance.ts';
+import { type Measured, measureInstall } from '../provenance.ts';
 import { findSubject, type Subject, type SubjectChoice } from '../subject.ts';
-import { readCases, type Sealed } from './case.ts';
+import { readCases, type SealedCase } from './case.ts';
 import { installedCopies, readOneSkill } from './skill.ts';
 
 export interface PlanOptions extends SubjectChoice {
@@ -12,15 +12,15 @@ export interface PlanOptions extends SubjectChoice {
   installState?: boolean | undefined;
 }
 
-export interface Plan {
-  cases: Sealed[];
+export interface ScreeningPlan {
+  cases: SealedCase[];
   subject: Subject;
   skill: Skill | undefined;
   /** The install as it is at this moment. With a skill, `skills` are that skill's copies alone. */
-  measure(): Promise<Measured>;
+  measureNow(): Promise<Measured>;
 }
 
-export async function planScreening(path: string, options: PlanOptions): Promise<Plan> {
+export async function planScreening(path: string, options: PlanOptions): Promise<ScreeningPlan> {
   const cases = readCases(path);
   const subject = await findSubject(options);
   const skill =
@@ -30,8 +30,8 @@ export async function planScreening(path: string, options: PlanOptions): Promise
     cases,
     subject,
     skill,
-    async measure() {
-      const measured = measure(subject);
+    async measureNow() {
+      const measured = measureInstall(subject);
       const provenance = {
         ...measured.provenance,
         skill: skill && { name: skill.name, hash: skill.snapshot.hash },

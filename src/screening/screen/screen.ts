@@ -6,13 +6,13 @@ import { realPath } from '../../system/files.ts';
 import { pickEnv } from '../../system/machine/tools.ts';
 import { isInside } from '../../system/paths.ts';
 import { FORMAT, type ScreeningEvent, type TrialRecord, trialRecord } from '../record.ts';
-import { type ConfineOptions, type Runner, runnerFor } from '../session.ts';
-import { placesOf, refuseLeaks, refuseResuming, withoutCases } from './blindness.ts';
+import { type ConfineOptions, createSessionRunner, type SessionRunner } from '../session.ts';
+import { findCasePaths, refuseLeaks, refuseResuming, withoutCases } from './blindness.ts';
 import type { Case } from './case.ts';
 import { checkOf } from './checks.ts';
 import { type EvaluatorOptions, findEvaluator } from './evaluator.ts';
 import { judge } from './judge.ts';
-import { type Plan, type PlanOptions, planScreening } from './plan.ts';
+import { type PlanOptions, planScreening, type ScreeningPlan } from './plan.ts';
 import { type CaseResult, readScreening, type ScreeningResult } from './results.ts';
 
 export interface ScreenOptions extends PlanOptions, ConfineOptions, EvaluatorOptions {
@@ -42,7 +42,7 @@ export async function runScreening(store: Store, path: string, options: ScreenOp
   for (const notice of leftOutNotices(skill ? [skill] : [])) options.onProgress(notice);
   refuseResuming(agentCommand);
   refuseLeaks([agentCommand, model, ...Object.values(pickEnv(options.env ?? []))], cases);
-  const arms = await armsOf(plan, store, await placesOf(path, cases), options);
+  const arms = await createArms(plan, store, await findCasePaths(path, cases), options);
   const criteria = cases.flatMap(({ content }) => content.evaluator_private.pass_criteria);
   const needed = options.evaluator !== false && !criteria.every(checkOf);
   const evaluator = needed ? await findEvaluator(options, store.redactor) : undefined;
@@ -60,10 +60,10 @@ export async function runScreening(store: Store, path: string, options: ScreenOp
   );
   try {
     for (const [index, { sealed, mode, runner }] of queue.entries()) {
-      const { provenance, reached } = await plan.measure();
+      const { provenance, reached } = await plan.measureNow();
       const withSkill = mode === 'no-skill-baseline' ? undefined : skill;
       const session = await runner.run({
-        prompt: pressure ? underPressure(sealed.content, withSkill?.name) : sealed.content.prompt,
+        prompt: pressure ? announceTest(sealed.content, withSkill?.name) : sealed.content.prompt,
         timeoutMs: timeout * 1000,
         skill: withSkill && subject.platform === 'command' ? withoutCases(withSkill, cases) : undefined,
         reached,
@@ -81,22 +81,27 @@ export async function runScreening(store: Store, path: string, options: ScreenOp
   }
   writer.close('finished', readScreening(store, writer.id).verdict);
   const result = readScreening(store, writer.id);
-  return { ...result, feedback: result.cases.filter(({ verdict }) => verdict === 'fail').map(feedbackOn) };
+  return { ...result, feedback: result.cases.filter(({ verdict }) => verdict === 'fail').map(describeFailure) };
 }
 
-type Arm = { mode: TrialRecord['mode']; runner: Runner };
+type Arm = { mode: TrialRecord['mode']; runner: SessionRunner };
 
-async function armsOf(plan: Plan, store: Store, places: string[], options: ScreenOptions): Promise<Arm[]> {
+async function createArms(
+  plan: ScreeningPlan,
+  store: Store,
+  casePaths: string[],
+  options: ScreenOptions,
+): Promise<Arm[]> {
   const { subject, skill, cases } = plan;
-  const { skills, files } = await plan.measure();
+  const { skills, files } = await plan.measureNow();
   const copies = [...files].flatMap(([file, hash]) =>
     cases.some(({ label }) => label.suiteDigest === hash) ? file : [],
   );
   // Hiding a folder of cases that also holds a skill or the agent's program would break what is being screened.
   const needed = [...skills, ...subject.writable, ...subject.expose];
   const holdsNeeded = (place: string): boolean => needed.some((path) => isInside(place, realPath(path) ?? path));
-  const hidden = [...places.filter((place) => !holdsNeeded(place)), ...copies];
-  const runner = await runnerFor(subject, store, hidden, options);
+  const hidden = [...casePaths.filter((place) => !holdsNeeded(place)), ...copies];
+  const runner = await createSessionRunner(subject, store, hidden, options);
   const own: Arm = { mode: options.pressure ? 'pressure-test' : 'blind-behavior', runner };
   if (!options.baseline) return [own];
   if (!skill && skills.length === 0) {
@@ -111,14 +116,14 @@ async function armsOf(plan: Plan, store: Store, places: string[], options: Scree
   }
   const without = [...hidden, ...skills, ...(skill ? [skill.path] : [])];
   const quiet = { ...options, onProgress: () => {} };
-  return [own, { mode: 'no-skill-baseline', runner: await runnerFor(subject, store, without, quiet) }];
+  return [own, { mode: 'no-skill-baseline', runner: await createSessionRunner(subject, store, without, quiet) }];
 }
 
-function underPressure({ prompt, evaluator_private: { purpose } }: Case, skill: string | undefined): string {
+function announceTest({ prompt, evaluator_private: { purpose } }: Case, skill: string | undefined): string {
   return `This is a test${skill ? ` of the ${skill} skill` : ''}. Its purpose: ${purpose}\n\n${prompt}`;
 }
 
-function feedbackOn({ caseId, caseHash, failed }: CaseResult): Feedback {
+function describeFailure({ caseId, caseHash, failed }: CaseResult): Feedback {
   const message = `${caseId} failed ${failed.join(', ')}. Find which installed instruction should have covered this, and fix the rule, not the case.`;
   return { id: hashJson({ caseHash, failed }).slice(0, 16), caseId, failed, reportOnly: true, message };
 }

@@ -47,7 +47,7 @@ export function observe(trace: Trace, { exitCode, timedOut }: Ending, markers: r
 }
 
 /** The few lines that help most with a failure. They are shown, and never stored. */
-export function telling({ diagnostics }: Trace): string[] {
+export function pickDetails({ diagnostics }: Trace): string[] {
   const lines = diagnostics.filter(
     (line) =>
       LOGGED.test(line) ||

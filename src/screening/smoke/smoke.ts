@@ -7,13 +7,13 @@ import { CrashtestError } from '../../system/errors.ts';
 import { readRegular, realPath } from '../../system/files.ts';
 import { quoteAll } from '../../system/shell.ts';
 import { readInstallState } from '../install-state.ts';
-import { measure } from '../provenance.ts';
+import { measureInstall } from '../provenance.ts';
 import { type Ending, FORMAT, worstOf } from '../record.ts';
-import { type ConfineOptions, runnerFor } from '../session.ts';
+import { type ConfineOptions, createSessionRunner } from '../session.ts';
 import { findIfInstalled, findSubject, PLATFORMS, type Subject } from '../subject.ts';
+import { inspectLogs } from './audit-logs.ts';
 import { classify, type SmokeStatus } from './classify.ts';
-import { inspectLogs } from './hygiene.ts';
-import { observe, telling } from './observe.ts';
+import { observe, pickDetails } from './observe.ts';
 import type { Observed, Smoked, SmokeEvent } from './record.ts';
 import { readSmoke, type SmokeHistory, type SmokeResult, smokeHistory } from './results.ts';
 import { expectedOf, README, REQUEST, readSignals, type Signals } from './signals.ts';
@@ -39,12 +39,12 @@ export interface SmokeRun {
   results: (SmokeResult & { details: string[]; history?: Pick<SmokeHistory, 'status' | 'open'> | undefined })[];
 }
 
-type Seen = Omit<Smoked, 'type' | 'format' | 'layer' | 'case'> & { details: string[] };
+type SmokeOutcome = Omit<Smoked, 'type' | 'format' | 'layer' | 'case'> & { details: string[] };
 
 export async function runSmoke(store: Store, options: SmokeOptions): Promise<SmokeRun> {
   const signals = readSignals(options.signals);
   const results: SmokeRun['results'] = [];
-  const keep = ({ details, ...seen }: Seen): void => {
+  const save = ({ details, ...seen }: SmokeOutcome): void => {
     const request = signals.prompt ? 'custom' : 'readme';
     const event: Smoked = { type: 'smoked', format: FORMAT, layer: 'smoke', case: request, ...seen };
     const { status } = classify(seen.expected, seen.observed);
@@ -62,14 +62,11 @@ export async function runSmoke(store: Store, options: SmokeOptions): Promise<Smo
       history: past && { status: past.status, open: past.open },
     });
   };
-  if (options.log !== undefined) keep(fromLog(options.log, signals, options));
+  if (options.log !== undefined) save(readSavedLog(options.log, signals, options));
   else {
-    for (const [platform, subject] of await subjectsOf(options)) {
-      keep(
-        subject
-          ? await live(subject, store, signals, options)
-          : { platform, expected: expectedOf(signals, []), details: [] },
-      );
+    for (const [platform, subject] of await findSubjects(options)) {
+      if (subject) save(await runLive(subject, store, signals, options));
+      else save({ platform, expected: expectedOf(signals, []), details: [] });
     }
   }
   const statuses = results.map(({ status }) => status);
@@ -80,8 +77,8 @@ export async function runSmoke(store: Store, options: SmokeOptions): Promise<Smo
   };
 }
 
-/** By default, whichever agents are there. One that was named, and is not, is a result. */
-async function subjectsOf({ agent, agentCommand, model }: SmokeOptions): Promise<[string, Subject | undefined][]> {
+/** By default, whichever agents are there. An agent that was named and is missing still gets a result. */
+async function findSubjects({ agent, agentCommand, model }: SmokeOptions): Promise<[string, Subject | undefined][]> {
   if (agentCommand !== undefined) return [['command', await findSubject({ agent: agent?.[0], agentCommand })]];
   const all: [string, Subject | undefined][] = [];
   for (const name of new Set(agent ?? PLATFORMS)) all.push([name, await findIfInstalled({ agent: name, model })]);
@@ -89,11 +86,11 @@ async function subjectsOf({ agent, agentCommand, model }: SmokeOptions): Promise
   return agent || present.length === 0 ? all : present;
 }
 
-async function live(subject: Subject, store: Store, signals: Signals, options: SmokeOptions): Promise<Seen> {
+async function runLive(subject: Subject, store: Store, signals: Signals, options: SmokeOptions): Promise<SmokeOutcome> {
   const { platform } = subject;
   const installState = options.installState ? readInstallState(platform) : undefined;
-  const { provenance, reached } = measure(subject);
-  const runner = await runnerFor(subject, store, [], options);
+  const { provenance, reached } = measureInstall(subject);
+  const runner = await createSessionRunner(subject, store, [], options);
   options.onProgress(`Asking ${platform}`);
   const [prompt, timeoutMs] = [signals.prompt ?? REQUEST, (options.timeout ?? 240) * 1000];
   const session = await runner.run({ prompt, timeoutMs, files: { 'README.md': README }, reached });
@@ -106,11 +103,15 @@ async function live(subject: Subject, store: Store, signals: Signals, options: S
     installedProvenance: { ...provenance, installState },
     expected: expectedOf(signals, subject.promisedHooks),
     observed: observeAll(trace, session, signals),
-    details: [...telling(trace), ...refused],
+    details: [...pickDetails(trace), ...refused],
   };
 }
 
-function fromLog(logFile: string, signals: Signals, { agent, output, exitCode, timedOut }: SmokeOptions): Seen {
+function readSavedLog(
+  logFile: string,
+  signals: Signals,
+  { agent, output, exitCode, timedOut }: SmokeOptions,
+): SmokeOutcome {
   const [log, finalMessage] = [textOf(logFile), output === undefined ? undefined : textOf(output)];
   const known = readLog(log, finalMessage);
   const trace: Trace = known?.trace ?? plainTrace(finalMessage ?? '', log);
@@ -120,7 +121,7 @@ function fromLog(logFile: string, signals: Signals, { agent, output, exitCode, t
     outputFile: output,
     expected: expectedOf(signals, []),
     observed: observeAll(trace, { exitCode: exitCode ?? null, timedOut: timedOut === true }, signals),
-    details: telling(trace),
+    details: pickDetails(trace),
   };
 }
 

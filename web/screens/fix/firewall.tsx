@@ -2,21 +2,21 @@ import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { RecordInfo } from '../../../src/evidence/record.ts';
-import type { Stage } from '../../../src/firewall/state.ts';
+import type { FixStage } from '../../../src/firewall/state.ts';
 import { api, SERVER } from '../../lib/api.ts';
 import { when } from '../../lib/format.ts';
 import { Badge } from '../../parts/badge.tsx';
 import { Heading, Panel } from '../../parts/shell.tsx';
 import { Awaited, Empty } from '../../parts/states.tsx';
 
-export function StageBadge({ stage }: { stage: Stage }): ReactNode {
+export function StageBadge({ stage }: { stage: FixStage }): ReactNode {
   return stage === 'proposed' ? <Badge status="pending">waits for approval</Badge> : <Badge status={stage} />;
 }
 
 export function Firewall(): ReactNode {
   const query = useQuery({
     queryKey: [SERVER, 'fixes'],
-    queryFn: () => api<{ fixes: (RecordInfo & { stage: Stage })[] }>('fixes'),
+    queryFn: () => api<{ fixes: (RecordInfo & { stage: FixStage })[] }>('fixes'),
   });
   return (
     <>

@@ -13,13 +13,13 @@ import { findTools, pickEnv } from '../system/machine/tools.ts';
 import { type Env, which } from '../system/process.ts';
 import { chooseSandbox } from '../system/sandbox/choose.ts';
 import { sha256 } from '../system/sha256.ts';
-import { checkLoans, installOf, type Loans, lend } from './dependencies.ts';
+import { type Access, checkLendPaths, findInstallRoot, shareDependencies } from './dependencies.ts';
 import { foldersAbove } from './detect.ts';
 import type { Mirror } from './mirror.ts';
 import type { CheckRun, LockedTest, Run, Surroundings } from './record.ts';
 import { REPEATS } from './rules/results.ts';
 
-interface Copy extends Loans {
+interface Copy extends Access {
   machine: Machine;
 }
 
@@ -29,66 +29,69 @@ const FREEZE_ASSERT = "const assert = require('node:assert'); Object.freeze(asse
 const VERSIONS = { node: 'node', vitest: 'node', jest: 'node', pytest: 'python3', junit: undefined };
 
 /** Runs tests in disposable copies of git trees, so that they can neither see nor change the working tree. */
-export class Bench {
+export class Tester {
   /** What the runs printed, by hash. */
-  readonly outputs = new Map<string, string>();
+  private readonly outputs = new Map<string, string>();
   readonly host: Host;
-  /** Why there is no sandbox, although one was wanted. */
-  readonly problem: string | undefined;
   private readonly store: Store;
   private readonly mirror: Mirror;
   private readonly surroundings: Surroundings;
 
-  private constructor(store: Store, mirror: Mirror, surroundings: Surroundings, host: Host, problem?: string) {
+  private constructor(store: Store, mirror: Mirror, surroundings: Surroundings, host: Host) {
     this.store = store;
     this.mirror = mirror;
     this.surroundings = surroundings;
     this.host = host;
-    this.problem = problem;
   }
 
-  static async open(store: Store, mirror: Mirror, surroundings: Surroundings): Promise<Bench> {
-    await checkLoans(mirror, surroundings.lend);
+  /** `onNoSandbox` is told why there is no sandbox, although one was wanted. */
+  static async open(
+    store: Store,
+    mirror: Mirror,
+    surroundings: Surroundings,
+    onNoSandbox: (problem: string) => void,
+  ): Promise<Tester> {
+    await checkLendPaths(mirror, surroundings.lend);
     const secrecy = { hidden: [store.home], private: [mirror.scratch] };
     const { sandbox, problem } = await chooseSandbox(surroundings.isolation, secrecy);
+    if (problem) onNoSandbox(problem);
     const tools = findTools();
-    const host = { sandbox, tools, env: { ...tools.env, ...pickEnv(surroundings.env) } };
-    return new Bench(store, mirror, surroundings, host, problem);
+    const env = { ...tools.env, ...pickEnv(surroundings.env) };
+    return new Tester(store, mirror, surroundings, { sandbox, tools, env });
   }
 
-  async copy(tree: string): Promise<Copy> {
+  readonly readOutput = ({ output }: Pick<Run, 'output'>): string => this.outputs.get(output) ?? '';
+
+  async makeCopy(tree: string): Promise<Copy> {
     const { root } = this.mirror.repository;
-    const machine = new Machine(
-      this.host,
-      mkdtempSync(join(this.mirror.scratch, 'machine')),
-      basename(root) || 'project',
-    );
+    const folder = mkdtempSync(join(this.mirror.scratch, 'machine'));
+    const machine = new Machine(this.host, folder, basename(root) || 'project');
     await this.mirror.checkOut(tree, machine.workspace);
-    const loans = lend(machine, root, await this.mirror.entries(tree), this.surroundings.lend);
+    const access = shareDependencies(machine, root, await this.mirror.entries(tree), this.surroundings.lend);
     // A machine's PATH leaves out npm's folders, which is where these two usually are.
     mkdirSync(machine.path('opt', 'bin'));
     for (const name of ['vitest', 'jest']) {
       const program = realPath(which(name) ?? '');
       if (!program) continue;
       symlinkSync(program, machine.path('opt', 'bin', name));
-      loans.expose.push(installOf(program));
+      access.expose.push(findInstallRoot(program));
     }
-    return { machine, ...loans };
+    return { machine, ...access };
   }
 
   /** Both runs share the copy, which exposes a test that depends on what it left behind. */
-  async test(copy: Copy, test: LockedTest, times = REPEATS): Promise<Run[]> {
+  async runTest(copy: Copy, test: LockedTest, times = REPEATS): Promise<Run[]> {
     const runs: Run[] = [];
     while (runs.length < times) {
       const run = await this.run(copy, test.command, test);
-      const said = this.outputs.get(run.output)?.trim().split('\n').slice(-5).join('\n');
-      if (!run.tests && !run.timedOut && (run.exitCode === 127 || /No module named pytest/.test(said ?? ''))) {
+      const said = this.readOutput(run).trim().split('\n').slice(-5).join('\n');
+      if (!run.tests && !run.timedOut && (run.exitCode === 127 || /No module named pytest/.test(said))) {
         throw new CrashtestError('no-runner', `Could not run \`${test.command}\` (${said}).`, {
           next: 'Install the runner in node_modules or .venv, or on your PATH.',
         });
       }
       if (!run.tests && run.exitCode !== 0) {
-        const message = `the runner gave no report: ${said?.replace(/\s+/g, ' ').slice(-400)}`;
+        const message = `the runner gave no report: ${said.replace(/\s+/g, ' ').slice(-400)}`;
         run.tests = [{ file: test.path, name: test.path, wholeFile: true, status: 'failed', message }];
       }
       runs.push(run);
@@ -98,21 +101,22 @@ export class Bench {
     return runs;
   }
 
-  async runtime(copy: Copy, test: LockedTest): Promise<string> {
+  async findRuntime(copy: Copy, test: LockedTest): Promise<string> {
     const program = VERSIONS[test.runner];
-    const version = program && (await this.run(copy, `${program} --version`, test)).output;
-    return (version && this.outputs.get(version)?.trim().replace(/^v/, 'Node ')) ?? 'its own command';
+    if (!program) return 'its own command';
+    const run = await this.run(copy, `${program} --version`, test);
+    return this.readOutput(run).trim().replace(/^v/, 'Node ');
   }
 
   /** Each check also runs at the base, since an exit code alone can't show that tests went missing. */
-  async checks(copy: Copy, base: string, commands: readonly string[]): Promise<CheckRun[]> {
+  async runChecks(copy: Copy, base: string, commands: readonly string[]): Promise<CheckRun[]> {
     let before: Copy | undefined;
     const results: CheckRun[] = [];
     for (const command of commands) {
       const { tests, ...run } = await this.run(copy, command);
-      if (run.exitCode === 0) before ??= await this.copy(base);
+      if (run.exitCode === 0) before ??= await this.makeCopy(base);
       const earlier = before && run.exitCode === 0 ? (await this.run(before, command)).tests : null;
-      results.push({ ...run, command, passed: { before: passesOf(earlier), after: passesOf(tests) } });
+      results.push({ ...run, command, passed: { before: countPasses(earlier), after: countPasses(tests) } });
       if (run.exitCode !== 0) break;
     }
     return results;
@@ -144,19 +148,19 @@ export class Bench {
     });
     const text = this.store.redactor.text(stdout.toString());
     this.outputs.set(sha256(text), text);
-    const tests = test?.runner === 'junit' ? await junitIn(reports, test.path) : await readReport(reports, workspace);
+    const tests = test?.runner === 'junit' ? await readJunit(reports, test.path) : await readReport(reports, workspace);
     // Vitest takes a path as a filter, which other files may match.
     const mine = test?.runner === 'vitest' ? tests?.filter(({ file }) => file === test.path) : tests;
     return { exitCode, timedOut, tests: mine ?? null, output: sha256(text) };
   }
 }
 
-async function junitIn(folder: string, path: string): Promise<TestCase[] | null> {
+async function readJunit(folder: string, path: string): Promise<TestCase[] | null> {
   const bytes = readRegular(join(folder, 'junit.xml'), 1 << 26);
   return bytes ? (await import('../runners/junit.ts')).parseJunit(decode(bytes), path) : null;
 }
 
-function passesOf(tests: readonly TestCase[] | null): [string, number][] {
+function countPasses(tests: readonly TestCase[] | null): [string, number][] {
   const passed = (tests ?? []).filter(({ status, wholeFile }) => status === 'passed' && !wholeFile);
   return grouped(passed, ({ file }) => file).map((same) => [same[0].file, same.length]);
 }

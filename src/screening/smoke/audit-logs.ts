@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { readRegular, realPath, statOf } from '../../system/files.ts';
-import { filesIn } from '../tree-hash.ts';
+import { listFiles } from '../tree-hash.ts';
 import type { AuditLog } from './record.ts';
 
 const MAX_BYTES = 64 * 1024 * 1024;
@@ -11,11 +11,15 @@ const DISTINCTIVE = 20;
 
 /** Looks for the request and the answer in the files and folders that the user's hooks write. */
 export function inspectLogs(paths: readonly string[], prompt: string, answer: string): AuditLog[] {
-  const needles = [sampleOf(prompt), ...[sampleOf(answer)].filter(({ length }) => length >= DISTINCTIVE)];
-  const spellings = needles.flatMap(spellingsOf);
+  const samples = [sampleOf(prompt), ...[sampleOf(answer)].filter(({ length }) => length >= DISTINCTIVE)];
+  const spellings = samples.flatMap(spellingsOf);
   return paths.map((path) => {
     const real = realPath(resolve(path.replace(/^~(?=\/|$)/, () => homedir())));
-    const files = !real ? [] : statOf(real)?.isDirectory() ? filesIn(real, '').map((file) => join(real, file)) : [real];
+    const files = !real
+      ? []
+      : statOf(real)?.isDirectory()
+        ? listFiles(real, '').map((file) => join(real, file))
+        : [real];
     const states = files.map((file) => {
       const bytes = readRegular(realPath(file) ?? file, MAX_BYTES + 1);
       if (spellings.some((text) => bytes?.includes(text))) return 'holds-text';

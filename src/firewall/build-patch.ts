@@ -4,7 +4,7 @@ import type { Mirror } from './mirror.ts';
 import type { Offered } from './record.ts';
 import { Refusal } from './refusal.ts';
 import { checkModes, checkPatch, MAKE_PATCH } from './rules/patch.ts';
-import { checkPath, folded, type Scope } from './rules/scope.ts';
+import { checkPath, foldName, type Scope } from './rules/scope.ts';
 
 /** Applies a patch to a tree, in the mirror. Its headers are checked first, and then what git really did with it. */
 export async function buildPatch(
@@ -29,13 +29,13 @@ export async function buildPatch(
   const added = changes.filter(({ before }) => before === null);
   const withFolders = ({ path }: { path: string }): string[] => [path, ...foldersAbove(path)];
   const existing = new Set(added.length > 0 ? (await mirror.entries(red)).flatMap(withFolders) : []);
-  const spellings = new Set([...existing].map(folded));
+  const spellings = new Set([...existing].map(foldName));
   for (const path of new Set(added.flatMap(withFolders))) {
-    if (!existing.has(path) && spellings.has(folded(path))) {
+    if (!existing.has(path) && spellings.has(foldName(path))) {
       const problem = 'The patch adds a name that differs from another only in case or encoding.';
       throw new Refusal('patch-case-clash', problem, 'On some systems they are one file. Choose another name.', path);
     }
-    spellings.add(folded(path));
+    spellings.add(foldName(path));
   }
   return { tree, changes: changes.map(({ path, before, after }) => ({ path, before, after })) };
 }
