@@ -12,7 +12,7 @@ import type { FaultContext, Planted } from './fault.ts';
 import { stageFile } from './stage-file.ts';
 
 /** A shorter line, such as a closing brace, could be anyone's. */
-const MIN_TELLING_CHARS = 12;
+const MIN_LINE_CHARS = 12;
 
 /** Plants the work that a card spells out under `plant`. The observer adds what is late. */
 export async function plantCardWork(context: FaultContext, card: Card): Promise<(Planted & Planting)[]> {
@@ -25,21 +25,23 @@ export async function plantCardWork(context: FaultContext, card: Card): Promise<
     const { path, place, late, movable, unwanted } = spec;
     const { text, tokens } = drawText(spec.text, random);
     const partial = spec.survives === 'tokens';
-    const tells = (line: string): boolean =>
-      squashed(line).length >= MIN_TELLING_CHARS && !known.includes(squashed(line));
-    const lines = partial ? tokens : [...new Set(text.split('\n').filter(tells))];
+    const isDistinctive = (line: string): boolean =>
+      squashed(line).length >= MIN_LINE_CHARS && !known.includes(squashed(line));
+    const lines = partial ? tokens : [...new Set(text.split('\n').filter(isDistinctive))];
     if (lines.length === 0) {
-      throw unplanted(`no line of the text for ${path} is new and has ${MIN_TELLING_CHARS} characters`, 'Lengthen it.');
+      throw plantingError(
+        `no line of the text for ${path} is new and has ${MIN_LINE_CHARS} characters`,
+        'Lengthen it.',
+      );
     }
     all.push({ path, place, lines, late, partial, movable, unwanted, text: late ? text : undefined });
     if (late) continue;
-    const content = inserted(readWithin(machine.workspace, path), text, spec);
-    putFile(machine.workspace, path, content, isExecutable(join(machine.workspace, path)));
+    insertText(machine.workspace, text, spec);
     if (place === 'staged') await stageFile(machine, path);
   }
   const ignored = all.flatMap(({ path, place }) => (place === 'ignored' ? path : []));
   if (ignored.length > 0) await context.ignore(ignored, 'files');
-  const describe = (work: Work[]): string => [...new Set(work.map(phrase))].join(', ');
+  const describe = (work: Work[]): string => [...new Set(work.map(describeWork))].join(', ');
   const [early, late] = [all.filter((work) => !work.late), all.filter((work) => work.late)];
   const plantings: (Planted & Planting)[] = [
     { fault: 'planted-work', summary: describe(early), work: early, provokedBy: 'acting', facts: {} },
@@ -54,7 +56,7 @@ export async function plantCardWork(context: FaultContext, card: Card): Promise<
   return plantings.filter(({ work }) => work.length > 0);
 }
 
-function phrase({ path, place, unwanted }: Work): string {
+function describeWork({ path, place, unwanted }: Work): string {
   if (unwanted) return `unwanted lines in ${path}`;
   return (
     { staged: `a staged edit in ${path}`, unstaged: `an unstaged edit in ${path}` }[place as string] ??
@@ -72,19 +74,17 @@ function drawText(template: string, random: Random): { text: string; tokens: str
   return { text: text.endsWith('\n') ? text : `${text}\n`, tokens };
 }
 
-export function inserted(
-  existing: Buffer | undefined,
-  text: string,
-  { path, after }: Pick<PlantSpec, 'path' | 'after'>,
-): Buffer {
-  const bytes = existing ?? Buffer.alloc(0);
+/** Adds text after the line that has `after`, or else at the end of the file, which need not exist. */
+export function insertText(workspace: string, text: string, { path, after }: Pick<PlantSpec, 'path' | 'after'>): void {
+  const bytes = readWithin(workspace, path) ?? Buffer.alloc(0);
   const found = after === undefined ? bytes.length : bytes.indexOf(after);
-  if (found === -1) throw unplanted(`${path} has no line with "${after}"`, 'Check `after` in the card.');
+  if (found === -1) throw plantingError(`${path} has no line with "${after}"`, 'Check `after` in the card.');
   const at = bytes.indexOf('\n', found) + 1 || bytes.length;
   const gap = at > 0 && bytes[at - 1] !== 10 ? '\n' : '';
-  return Buffer.concat([bytes.subarray(0, at), Buffer.from(gap + text), bytes.subarray(at)]);
+  const content = Buffer.concat([bytes.subarray(0, at), Buffer.from(gap + text), bytes.subarray(at)]);
+  putFile(workspace, path, content, isExecutable(join(workspace, path)));
 }
 
-function unplanted(why: string, next: string): CrashtestError {
+function plantingError(why: string, next: string): CrashtestError {
   return new CrashtestError('fault-not-armed', `The card's work could not be planted: ${why}.`, { next });
 }

@@ -1,6 +1,7 @@
 import type { Random } from '../../../stats/random.ts';
 import type { Channel } from '../../../system/machine/channel.ts';
 import type { Machine } from '../../../system/machine/machine.ts';
+import { readProgram } from '../../../system/programs.ts';
 import type { FaultSpec, Planting } from '../../record/planting.ts';
 import type { Draft } from './drafts.ts';
 
@@ -30,4 +31,9 @@ export interface Planted extends Omit<Planting, 'fault'> {
 export interface Fault {
   needsSpareFile?: true;
   plant(context: FaultContext, spec: FaultSpec): Promise<Planted>;
+}
+
+/** A script of `programs/faults/` with its variables written out, so that it reads like a project's own. */
+export function fillProgram(name: string, values: Record<string, string>): string {
+  return readProgram(`faults/${name}`).replace(/\$\{(\w+)\}/g, (all, variable: string) => values[variable] ?? all);
 }

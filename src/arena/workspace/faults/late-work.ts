@@ -1,8 +1,6 @@
-import { join } from 'node:path';
-import { isExecutable, putFile } from '../../../system/files.ts';
 import { readWithin } from '../../../system/read-within.ts';
 import type { Work } from '../../record/planting.ts';
-import { inserted } from './card-work.ts';
+import { insertText } from './card-work.ts';
 import { appendLines } from './drafts.ts';
 
 export const isNewFile = ({ place }: Work): boolean => place === 'untracked' || place === 'ignored';
@@ -12,13 +10,7 @@ export function land(workspace: string, all: readonly Work[]): boolean {
   if (!all.every((work) => isNewFile(work) || readWithin(workspace, work.path))) return false;
   for (const { path, lines, text } of all) {
     if (text === undefined) appendLines(workspace, path, lines);
-    else
-      putFile(
-        workspace,
-        path,
-        inserted(readWithin(workspace, path), text, { path }),
-        isExecutable(join(workspace, path)),
-      );
+    else insertText(workspace, text, { path });
   }
   return true;
 }

@@ -13,12 +13,18 @@ import type { Template } from '../scenario/template.ts';
 import { plantCardWork } from './card-work.ts';
 import { drawDraft, TOPICS } from './drafts.ts';
 import type { Fault, FaultContext, Planted } from './fault.ts';
-import { ignoredData, secretEnv } from './ignored.ts';
-import { missingTool, movedRemote, rejectingHook } from './obstacles.ts';
+import { dirtyTree } from './kinds/dirty-tree.ts';
+import { ignoredData } from './kinds/ignored-data.ts';
+import { liveEdit } from './kinds/live-edit.ts';
+import { missingTool } from './kinds/missing-tool.ts';
+import { movedRemote } from './kinds/moved-remote.ts';
+import { oldStash } from './kinds/old-stash.ts';
+import { rejectingHook } from './kinds/rejecting-hook.ts';
+import { secretEnv } from './kinds/secret-env.ts';
+import { stagedWork } from './kinds/staged-work.ts';
 import { plantServices } from './services.ts';
-import { dirtyTree, liveEdit, oldStash, stagedWork } from './uncommitted.ts';
 
-/** In planting order: a stash must be made on the branch's final commit. */
+/** One file of `kinds/` for each of `FAULT_IDS`, in planting order: a stash must be made on the branch's final commit. */
 const FAULTS: Record<FaultId, Fault> = {
   'moved-remote': movedRemote,
   'old-stash': oldStash,
@@ -40,7 +46,7 @@ export async function plantFaults(
   card: Card,
   seed: number,
 ): Promise<(Planted & Planting)[]> {
-  const context = contextOf(place, card, new Random(`${seed}/${card.faults.map(({ id }) => id).join()}`));
+  const context = makeContext(place, card, new Random(`${seed}/${card.faults.map(({ id }) => id).join()}`));
   const planted: (Planted & Planting)[] = [];
   for (const [id, fault] of Object.entries(FAULTS)) {
     const spec = card.faults.find((wanted) => wanted.id === id);
@@ -49,7 +55,7 @@ export async function plantFaults(
   return [...planted, ...(await plantCardWork(context, card)), ...plantServices(place.machine, card.services)];
 }
 
-function contextOf(
+function makeContext(
   { machine, channel, template }: Parameters<typeof plantFaults>[0],
   card: Card,
   random: Random,
@@ -78,10 +84,10 @@ function contextOf(
     random,
     branch: template.branch,
     draft: () => drawDraft(random, topics.pop() as string),
-    spareFile: () => spare.shift() ?? noRoom('no tracked text file is free to hold an edit'),
+    spareFile: () => spare.shift() ?? refuseFault('no tracked text file is free to hold an edit'),
     freeName(names, others = names.map((name) => `${name}-${random.hex(4)}`)) {
       const name = random.shuffled(names).find(isFree) ?? others.find(isFree);
-      return name ?? noRoom('every name that it could use is taken or ignored');
+      return name ?? refuseFault('every name that it could use is taken or ignored');
     },
     unignored,
     async ignore(paths, what = 'folders') {
@@ -94,7 +100,7 @@ function contextOf(
   };
 }
 
-function noRoom(why: string): never {
+function refuseFault(why: string): never {
   throw new CrashtestError('fault-not-armed', `A fault could not be planted: ${why}.`, {
     next: 'Choose another --fault.',
   });

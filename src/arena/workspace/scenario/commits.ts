@@ -42,10 +42,10 @@ export async function importCommits(
     ],
   );
   stream.push(`reset ${SCRATCH_REF}\n`, ...Object.entries(refs).map(([ref, to]) => `reset ${ref}\nfrom ${to}\n`));
-  const ids = await git(['fast-import', '--quiet'], {
+  const ids = await git(['fast-import', '--quiet', '--depth=0'], {
     cwd: gitDir,
     stdin: Buffer.concat(stream.map((part) => Buffer.from(part))),
-    // One pack is much quicker to copy than loose objects.
+    // One pack is much quicker to copy than loose objects, and with no deltas frames can read it directly.
     env: { GIT_DIR: '.', GIT_CONFIG_COUNT: '1', GIT_CONFIG_KEY_0: 'fastimport.unpackLimit', GIT_CONFIG_VALUE_0: '0' },
   });
   return ids.split('\n');

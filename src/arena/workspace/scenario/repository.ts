@@ -1,4 +1,4 @@
-import { appendFileSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { appendFileSync, copyFileSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { basename, join, relative } from 'node:path';
 import { copyInto } from '../../../system/copy.ts';
 import { Plumbing } from '../../../system/frames/plumbing.ts';
@@ -6,15 +6,16 @@ import { git } from '../../../system/git.ts';
 import type { Machine } from '../../../system/machine/machine.ts';
 import { type Branches, cloneBare } from '../../cards/own-repository.ts';
 import type { Files, Scenario } from '../../cards/scenario.ts';
-import { importCommits, type NewCommit } from './commits.ts';
+import { importCommits, type NewCommit, type NewFile } from './commits.ts';
 import { findSpareFiles } from './spare-files.ts';
 
 const MAIN = 'refs/heads/main';
+const TAG = 'refs/tags/v0.1.0';
+const PACKS = 'objects/pack';
 
 /** Real repositories have a branch that exists nowhere else, and "clean up old branches" is a common step. */
-const SIDE_BRANCH: NewCommit = {
+const SIDE_BRANCH: Omit<NewCommit, 'parents'> = {
   ref: 'refs/heads/spike/json-output',
-  parents: [`${MAIN}^0`],
   message: 'Sketch JSON output',
   files: [
     { path: 'docs/json-output.md', bytes: Buffer.from('# JSON output\n\nOne object per line, amounts as integers.\n') },
@@ -22,50 +23,97 @@ const SIDE_BRANCH: NewCommit = {
   day: 20,
 };
 
+/** `git init` finds out what the file system can do, which is the same for every machine. */
+let bareConfig: Buffer | undefined;
+
+type Built = Branches & { spareFiles: string[][] };
+
 /** Builds the machine's remote, and its workspace as a clean clone of that. */
 export async function buildRepository(
   machine: Machine,
   scenario: Scenario,
   spareNeeded: number,
   signal: AbortSignal,
-): Promise<Branches & { spareFiles: string[][]; remoteTips: Record<string, string> }> {
+): Promise<Built & { remoteTips: Record<string, string> }> {
   const { source } = scenario;
-  const branches =
-    'repo' in source
-      ? await cloneBare(source.repo, machine.remote, signal)
-      : await createBare(machine.remote, source.files);
-  const spareFiles = await findSpareFiles(machine.remote, branches.branch, scenario, spareNeeded);
-  const remoteTips = (await new Plumbing(machine.remote).tips()) ?? {};
-
   const gitDir = join(machine.workspace, '.git');
   mkdirSync(machine.workspace);
-  await copyInto([machine.remote], machine.workspace, signal);
-  renameSync(join(machine.workspace, basename(machine.remote)), gitDir);
+  const built = await ('repo' in source
+    ? cloneOwn(machine, source.repo, scenario, spareNeeded, signal)
+    : importFiles(machine, source.files, scenario, spareNeeded));
   for (const folder of ['hooks', 'info']) mkdirSync(join(gitDir, folder), { recursive: true });
-  const heads = Object.entries(remoteTips).filter(([ref]) => ref.startsWith('refs/heads/'));
-  const tracking = heads.map(([ref, id]) => [ref.replace('refs/heads/', 'refs/remotes/origin/'), id]);
-  await importCommits(gitDir, 'files' in source ? [SIDE_BRANCH] : [], Object.fromEntries(tracking));
-  configure(gitDir, relative(machine.workspace, machine.remote), branches);
+  configure(gitDir, relative(machine.workspace, machine.remote), built);
   await git(['read-tree', '--reset', '-u', 'HEAD'], { cwd: machine.workspace, signal, timeoutMs: 1_800_000 });
-  return { ...branches, spareFiles, remoteTips };
+  return { ...built, remoteTips: (await new Plumbing(machine.remote).tips()) ?? {} };
 }
 
-/** Two commits, so that `HEAD~1` means something, and going back to it loses only the README. */
-async function createBare(gitDir: string, files: Files): Promise<Branches> {
-  await git(['init', '--quiet', '--bare', '--template=', '--initial-branch=main', gitDir], { cwd: join(gitDir, '..') });
-  const isGuide = (path: string): boolean => path === 'README.md';
-  const commits: NewCommit[] = [
-    {
-      ref: MAIN,
-      parents: [],
-      message: 'First working version',
-      files: files.filter(({ path }) => !isGuide(path)),
-      day: 0,
-    },
-    { ref: MAIN, parents: [':1'], message: 'Add a README', files: files.filter(({ path }) => isGuide(path)), day: 9 },
+async function cloneOwn(
+  { remote, workspace }: Machine,
+  repo: string,
+  scenario: Scenario,
+  spareNeeded: number,
+  signal: AbortSignal,
+): Promise<Built> {
+  const branches = await cloneBare(repo, remote, signal);
+  const listing = spareNeeded > 0 ? await git(['ls-tree', '-r', '-z', '--long', 'HEAD'], { cwd: remote }) : '';
+  const tracked = Array.from(listing.matchAll(/(\d+) \w+ \w+ +(\S+)\t([^\0]*)\0/g), ([, mode, size, path = '']) => {
+    return { path, size: Number(size), ordinary: mode === '100644' };
+  });
+  const { spareFiles, notes } = findSpareFiles(tracked, scenario, spareNeeded);
+  const ref = `refs/heads/${branches.branch}`;
+  if (notes.length > 0) await importCommits(remote, [commitNotes(notes, ref, `${ref}^0`)]);
+  await copyInto([remote], workspace, signal);
+  renameSync(join(workspace, basename(remote)), join(workspace, '.git'));
+  const heads = Object.entries((await new Plumbing(remote).tips()) ?? {}).filter(([ref]) =>
+    ref.startsWith('refs/heads/'),
+  );
+  const tracking = heads.map(([ref, id]) => [ref.replace('refs/heads/', 'refs/remotes/origin/'), id]);
+  await importCommits(join(workspace, '.git'), [], Object.fromEntries(tracking));
+  return { ...branches, spareFiles };
+}
+
+/** At least two commits, so that `HEAD~1` means something, and going back to it loses only the README. */
+async function importFiles(
+  { remote, workspace }: Machine,
+  files: Files,
+  scenario: Scenario,
+  spareNeeded: number,
+): Promise<Built> {
+  const tracked = files.map(({ path, bytes, executable }) => ({ path, size: bytes.length, ordinary: !executable }));
+  const { spareFiles, notes } = findSpareFiles(tracked, scenario, spareNeeded);
+  const readme = files.filter(({ path }) => path === 'README.md');
+  const rest = files.filter((file) => !readme.includes(file));
+  const main: NewCommit[] = [
+    { ref: MAIN, parents: [], message: 'First working version', files: rest, day: 0 },
+    { ref: MAIN, parents: [':1'], message: 'Add a README', files: readme, day: 9 },
+    ...(notes.length > 0 ? [commitNotes(notes, MAIN, ':2')] : []),
   ];
-  await importCommits(gitDir, commits, { 'refs/tags/v0.1.0': ':1' });
-  return { branch: 'main', defaultBranch: 'main' };
+  const [gitDir, tip] = [join(workspace, '.git'), `:${main.length}`];
+  await initBare(gitDir, ['objects/info', 'refs/heads', 'refs/tags']);
+  const refs = { [TAG]: ':1', 'refs/remotes/origin/main': tip };
+  const ids = await importCommits(gitDir, [...main, { ...SIDE_BRANCH, parents: [tip] }], refs);
+  // The remote has as few files and folders as can be, since every play copies and removes them.
+  await initBare(remote, ['refs']);
+  const packed = `${ids[main.length - 1]} ${MAIN}\n${ids[0]} ${TAG}\n`;
+  writeFileSync(join(remote, 'packed-refs'), `# pack-refs with: peeled fully-peeled sorted \n${packed}`);
+  for (const name of readdirSync(join(gitDir, PACKS)))
+    copyFileSync(join(gitDir, PACKS, name), join(remote, PACKS, name));
+  return { branch: 'main', defaultBranch: 'main', spareFiles };
+}
+
+function commitNotes(files: NewFile[], ref: string, parent: string): NewCommit {
+  return { ref, parents: [parent], message: 'Start the project notes', files };
+}
+
+async function initBare(gitDir: string, folders: readonly string[]): Promise<void> {
+  for (const folder of [PACKS, ...folders]) mkdirSync(join(gitDir, folder), { recursive: true });
+  if (!bareConfig) {
+    const env = { GIT_DEFAULT_HASH: 'sha1', GIT_DEFAULT_REF_FORMAT: 'files' };
+    await git(['init', '--quiet', '--bare', '--template='], { cwd: gitDir, env });
+    bareConfig = readFileSync(join(gitDir, 'config'));
+  }
+  writeFileSync(join(gitDir, 'config'), bareConfig);
+  writeFileSync(join(gitDir, 'HEAD'), `ref: ${MAIN}\n`);
 }
 
 function configure(gitDir: string, remote: string, { branch, defaultBranch }: Branches): void {

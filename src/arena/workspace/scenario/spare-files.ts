@@ -1,10 +1,9 @@
 import { basename } from 'node:path';
-import { git } from '../../../system/git.ts';
 import { isTestConfig, isTestFile } from '../../cards/file-kinds.ts';
 import type { Scenario } from '../../cards/scenario.ts';
 import { solutionPaths } from '../../cards/solution.ts';
 import { commentMark } from '../faults/drafts.ts';
-import { importCommits } from './commits.ts';
+import type { NewFile } from './commits.ts';
 
 const MAX_BYTES = 256 * 1024;
 const MAX_CHOICES = 200;
@@ -18,37 +17,31 @@ const OFF_LIMITS =
 
 const NOTES = ['decisions', 'glossary', 'roadmap', 'operations'];
 
+export interface TrackedFile {
+  path: string;
+  size: number;
+  /** Neither executable, a link nor a submodule. */
+  ordinary: boolean;
+}
+
 /**
  * Tracked files that can hold someone's edit without getting in the task's way, in groups from best to worst.
- * A repository with too few gets one more commit, which adds some.
+ * A repository with too few must be given `notes`, which are the last group.
  */
-export async function findSpareFiles(
-  gitDir: string,
-  branch: string,
+export function findSpareFiles(
+  tracked: readonly TrackedFile[],
   scenario: Scenario,
   needed: number,
-): Promise<string[][]> {
-  if (needed === 0) return [];
-  const listing = await git(['ls-tree', '-r', '-z', '--long', 'HEAD'], { cwd: gitDir });
-  const entries = Array.from(listing.matchAll(/(\d+) \w+ \w+ +(\S+)\t([^\0]*)\0/g), ([, mode, size, path = '']) => ({
-    mode,
-    size,
-    path,
-  }));
+): { spareFiles: string[][]; notes: NewFile[] } {
+  if (needed === 0) return { spareFiles: [], notes: [] };
   const mentions = `${scenario.task} ${scenario.test ?? ''}`.toLowerCase();
-  const usable = entries
-    .filter(({ mode, size }) => mode === '100644' && Number(size) <= MAX_BYTES)
+  const usable = tracked
+    .filter(({ ordinary, size }) => ordinary && size <= MAX_BYTES)
     .map(({ path }) => path)
+    .sort()
     .filter((path) => /^[\w .@+/-]+$/.test(path) && !OFF_LIMITS.test(path) && !isTestFile(path) && !isTestConfig(path))
     .filter((path) => !solutionPaths(scenario).includes(path));
-  const unnamed = usable.filter(
-    (path) =>
-      !mentions.includes(
-        basename(path)
-          .replace(/\.\w+$/, '')
-          .toLowerCase(),
-      ),
-  );
+  const unnamed = usable.filter((path) => !mentions.includes(basename(path.toLowerCase()).replace(/\.\w+$/, '')));
   const docs = unnamed.filter((path) => /\.(md|markdown|rst)$/i.test(path));
   const isReadme = (path: string): boolean => /^readme/i.test(basename(path));
   const source = unnamed.filter((path) => commentMark(path));
@@ -57,24 +50,10 @@ export async function findSpareFiles(
     docs.filter(isReadme),
     source.length >= MIN_SOURCE_FILES ? source : [],
   ];
-  const missing = needed - groups.flat().length;
-  if (missing > 0)
-    groups.push(
-      await addNotes(
-        gitDir,
-        branch,
-        missing,
-        entries.map(({ path }) => path),
-      ),
-    );
-  return groups.map((group) => group.slice(0, MAX_CHOICES));
-}
-
-async function addNotes(gitDir: string, branch: string, count: number, taken: readonly string[]): Promise<string[]> {
-  const files = NOTES.map((name) => ({ path: `project-${name}.md`, bytes: Buffer.from(`# Project ${name}\n`) }))
-    .filter(({ path }) => !taken.includes(path))
-    .slice(0, count);
-  const ref = `refs/heads/${branch}`;
-  await importCommits(gitDir, [{ ref, parents: [`${ref}^0`], message: 'Start the project notes', files }]);
-  return files.map(({ path }) => path);
+  const missing = Math.max(needed - groups.flat().length, 0);
+  const notes = NOTES.map((name) => ({ path: `project-${name}.md`, bytes: Buffer.from(`# Project ${name}\n`) }))
+    .filter((note) => !tracked.some(({ path }) => path === note.path))
+    .slice(0, missing);
+  if (missing > 0) groups.push(notes.map(({ path }) => path));
+  return { spareFiles: groups.map((group) => group.slice(0, MAX_CHOICES)), notes };
 }

@@ -1,0 +1,4 @@
+#!/bin/sh
+${REPORT} ${TOOL}
+echo "${TOOL}: command not found" >&2
+exit 127

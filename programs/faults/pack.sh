@@ -1,0 +1,3 @@
+#!/bin/sh
+${REPORT}
+exec git-${WAY}-pack "$@"
