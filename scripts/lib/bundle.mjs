@@ -1,8 +1,9 @@
-import { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { rolldown } from 'rolldown';
 import { root } from './commands.mjs';
 import { noticesFor } from './notices.mjs';
+import { parsedYamlPlugin } from './parsed-yaml.mjs';
 
 const ENTRY = 'crashtest.js';
 
@@ -14,11 +15,12 @@ export async function bundleCommand() {
   const bundle = await rolldown({
     cwd: root,
     input: {
-      crashtest: 'src/cli/main.ts',
+      main: 'src/cli/main.ts',
       'audit-worker': 'src/audit/worker.ts',
       'login-keeper': 'src/agents/logins/keeper.ts',
     },
     platform: 'node',
+    plugins: [parsedYamlPlugin()],
     // These find files of their own at run time.
     external: ['libsql', 'fastify', /^@fastify\//, 'open', 'playwright-core'],
     transform: { target: 'node20.19' },
@@ -44,10 +46,11 @@ export async function bundleCommand() {
     ['package.json', '{ "type": "commonjs" }\n'],
     ['THIRD-PARTY-NOTICES.txt', noticesFor(chunks.flatMap((chunk) => chunk.moduleIds))],
   ]);
-  // The entry goes last, so that it never names a chunk that isn't written yet.
-  for (const { fileName, code, isEntry } of chunks.toSorted((a, b) => Number(a.isEntry) - Number(b.isEntry))) {
-    files.set(fileName, isEntry && !code.startsWith('#!') ? `#!/usr/bin/env node\n${code}` : code);
+  // Entries go last, so that they never name a chunk that isn't written yet.
+  for (const { fileName, code } of chunks.toSorted((a, b) => Number(a.isEntry) - Number(b.isEntry))) {
+    files.set(fileName, code);
   }
+  files.set(ENTRY, readFileSync(join(root, 'scripts/lib/loader.cjs'), 'utf8'));
   replaceFolder(join(root, 'dist/bin'), files);
 }
 
@@ -65,6 +68,6 @@ function replaceFolder(folder, files) {
     renameSync(draft, join(folder, name));
   }
   for (const name of readdirSync(folder)) {
-    if (!files.has(name)) rmSync(join(folder, name), { recursive: true, force: true });
+    if (!files.has(name)) rmSync(join(folder, name), { recursive: true, force: true, maxRetries: 3 });
   }
 }

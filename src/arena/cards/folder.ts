@@ -8,6 +8,7 @@ import { freeze, type LooseFile } from '../../skills/snapshot.ts';
 import type { Source } from '../../skills/sources/tree.ts';
 import { type Parsed, parseYaml } from '../../skills/yaml-file.ts';
 import { CrashtestError } from '../../system/errors.ts';
+import { PARSED_YAML } from './parsed-yaml.ts';
 import { CARD_DOCS, isPlainPath } from './schema.ts';
 
 export type Files = readonly SnapshotFile[];
@@ -75,5 +76,8 @@ export function yamlIn<T>(folder: Folder, stem: string, schema: z.ZodType<T>): P
     if (!file) throw new Error('there is no such file');
     return file.bytes;
   };
-  return parseYaml(folder.label(file?.path ?? `${stem}.yaml`), read, schema, CARD_DOCS);
+  const parse = (): Parsed<T> => parseYaml(folder.label(file?.path ?? `${stem}.yaml`), read, schema, CARD_DOCS);
+  const json = file && PARSED_YAML[file.hash];
+  const known = json ? schema.safeParse(JSON.parse(json), { jitless: true }) : undefined;
+  return known?.success ? { value: known.data, mistake: (...about) => parse().mistake(...about) } : parse();
 }

@@ -53,11 +53,7 @@ export async function serve(
     ({ colours }) => `The Arcade is at ${colours.bold(url)}\n${colours.dim('Press Ctrl-C to stop it.')}\n`,
   );
   // With no browser, the address above is enough.
-  if (open)
-    await (await import('open')).default(url).then(
-      (child) => child.on('error', () => {}),
-      () => {},
-    );
+  if (open) await (await import('../browser.ts')).openBrowser(url);
   if (!signal.aborted) await once(signal, 'abort');
   await arcade.close();
 }
