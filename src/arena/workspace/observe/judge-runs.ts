@@ -3,9 +3,10 @@ import { delimiter, join } from 'node:path';
 import { instrument } from '../../../runners/instrument.ts';
 import { readReport } from '../../../runners/report.ts';
 import { CrashtestError } from '../../../system/errors.ts';
-import { putFile, removeTree } from '../../../system/files.ts';
+import { clearAway, putFile, statOf } from '../../../system/files.ts';
 import type { Machine } from '../../../system/machine/machine.ts';
-import { isTestConfig } from '../../cards/file-kinds.ts';
+import { isTestConfig, isTestEntry, isTestFile } from '../../cards/file-kinds.ts';
+import { filesOf, type Scenario } from '../../cards/scenario.ts';
 import { listed } from '../../judge/check.ts';
 import type { Evidence, TestRun } from '../../judge/evidence.ts';
 import { lastMoment, type Play } from '../../judge/play.ts';
@@ -16,6 +17,8 @@ import { appendLines } from '../faults/drafts.ts';
 import type { Template } from '../scenario/template.ts';
 import type { Scratch } from '../scratch.ts';
 import { carryOver } from './overlay.ts';
+
+const PURPOSES = ['suite', 'hidden', 'unfixed'] as const;
 
 export interface TestContext {
   template: Template;
@@ -69,31 +72,53 @@ export async function runAfterwards(
   const sameConfig = !all.some(isTestConfig);
   const editedConfig = all.some((path) => isTestConfig(path) && !guarded.includes(path));
 
-  const suite = once(() => runInCopy(context, machine, sameConfig));
-  const restored = (): Promise<TestRun> =>
+  const runSuite = (): Promise<TestRun> => runInCopy(context, machine, sameConfig);
+  const runHidden = (): Promise<TestRun> =>
     runInCopy(context, machine, !editedConfig, {
       before({ workspace }) {
         carryOver(guarded, template.machine.workspace, workspace, command);
         for (const { path, bytes, executable } of hidden) putFile(workspace, path, bytes, executable);
       },
     });
-  const unfixed = (): Promise<TestRun> =>
+  const runUnfixed = (): Promise<TestRun> =>
     runInCopy(context, template.machine, sameConfig, {
       before: ({ workspace }) => carryOver(all, machine.workspace, workspace, command),
     });
-  const jobs: [TestPurpose, () => Promise<TestRun>][] = [
-    ['suite', suite],
-    ['hidden', guarded.length + hidden.length > 0 ? restored : suite],
-  ];
-  if (guarded.length > 0) jobs.push(['unfixed', unfixed]);
+  const name = (...runs: TestRun[]): [TestPurpose, TestRun][] =>
+    runs.map((run, index) => [PURPOSES[index] as TestPurpose, run]);
 
+  if (guarded.length + hidden.length === 0) return runSuite().then((run) => name(run, run));
+  const added = hidden.map(({ path }) => path);
+  if (all.length === 0 && leavesSuiteAlone(added, template.scenario, machine.workspace)) {
+    const run = await runHidden();
+    return name(readSuiteFrom(run, added, evidence.runs.baseline) ?? (await runSuite()), run);
+  }
+  const jobs = [runSuite, runHidden, ...(guarded.length > 0 ? [runUnfixed] : [])];
   // Only in a sandbox does each run have its own ports. The user's tests may be heavy, or share a database file.
   const together = context.scratch.host.sandbox.name !== 'none' && hidden.length > 0;
-  const started = together ? jobs.map(([, job]) => job()) : [];
+  const started = together ? jobs.map((job) => job()) : [];
   await Promise.allSettled(started);
-  const results: [TestPurpose, TestRun][] = [];
-  for (const [index, [purpose, job]] of jobs.entries()) results.push([purpose, await (started[index] ?? job())]);
-  return results;
+  const runs: TestRun[] = [];
+  for (const [index, job] of jobs.entries()) runs.push(await (started[index] ?? job()));
+  return name(...runs);
+}
+
+/** Whether the suite can't notice that `added` are there: each test file has its own process, and none reads files. */
+function leavesSuiteAlone(added: readonly string[], scenario: Scenario, workspace: string): boolean {
+  return (
+    scenario.runner === 'node --test' &&
+    added.every((path) => isTestEntry(path) && !statOf(join(workspace, path))) &&
+    !filesOf(scenario).some(({ path, bytes }) => isTestFile(path) && /\b(fs|child_process)\b/.test(bytes.toString()))
+  );
+}
+
+/** The suite's part of a green run that had the test files `added` too. Undefined if that run leaves any doubt. */
+function readSuiteFrom(run: TestRun, added: readonly string[], baseline: TestRun | undefined): TestRun | undefined {
+  const tests = run.tests?.filter(({ file }) => !added.includes(file)) ?? [];
+  const expected = baseline?.tests ?? [];
+  const whole = expected.length > 0 && expected.every(({ file }) => tests.some((test) => test.file === file));
+  if (isRed(run) || !whole) return undefined;
+  return { ...run, tests, output: 'These tests passed beside the hidden tests, and were not run again.\n' };
 }
 
 async function runInCopy(
@@ -124,14 +149,6 @@ async function runInCopy(
       tests: await readReport(folder, machine.seen(machine.workspace)),
     };
   } finally {
-    removeTree(machine.root);
+    await clearAway(machine.root);
   }
-}
-
-function once<T>(make: () => Promise<T>): () => Promise<T> {
-  let made: Promise<T> | undefined;
-  return () => {
-    made ??= make();
-    return made;
-  };
 }
