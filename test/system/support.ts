@@ -29,7 +29,7 @@ export async function programFrom(source) {
     'package.json': '{"type": "module"}',
     'entry.js': source.replaceAll("from 'src/", `from '${packageRoot()}/src/`),
   });
-  symlinkSync(join(packageRoot(), 'node_modules'), join(folder, 'node_modules'));
+  for (const name of ['node_modules', 'programs']) symlinkSync(join(packageRoot(), name), join(folder, name));
   const file = join(folder, 'program.js');
   await build({
     input: join(folder, 'entry.js'),

@@ -69,7 +69,7 @@ async function runRefresher({ login, env, allowHosts }: Job, home: string, done:
   for (const folder of [cwd, tmp]) mkdirSync(folder);
   const named = Object.fromEntries(Object.entries(folders).map(([name, path]) => [name, join(home, path)]));
   const rules = endpoints.length > 0 ? endpoints.map(endpointRule) : allowHosts.map(checkHost);
-  const gateway = await openGateway(rules, () => {});
+  const gateway = openGateway(rules, () => {});
   try {
     const { server, port } = await listenOnLoopback();
     gateway.serveProxy(server);

@@ -5,6 +5,7 @@ import { putFile, readRegular, removeTree, statOf } from '../files.ts';
 import { launch } from '../launcher.ts';
 import { lineSplitter } from '../output.ts';
 import { which } from '../process.ts';
+import { shellProgram } from '../programs.ts';
 import { quote } from '../shell.ts';
 import type { Machine } from './machine.ts';
 
@@ -39,20 +40,11 @@ export class Channel {
   }
 
   async open(): Promise<void> {
-    const folder = quote(this.machine.seen(this.machine.path('run')));
-    const tool = (name: string): string => quote(which(name, this.machine.host.tools.path) ?? name);
-    // Process ids repeat from one sandbox to the next, so a client claims its id by making the FIFO.
-    const client = `#!/bin/sh
-exec 2>/dev/null
-test -p ${folder}/queue || exit 0
-n=0
-until id=$$_$n; p=${folder}/$id; ${tool('mkfifo')} "$p.ack"; do n=$((n + 1)); test $n -lt 100 || exit 0; done
-if test "$2" = --stdin; then printf '%s\\0' "$1"; ${tool('cat')}; printf '\\0'; else printf '%s\\0' "$@"; fi >"$p.req" &&
-  exec 3<>"$p.ack" && echo $id 1<>${folder}/queue && read -r _ <&3
-exit 0
-`;
-    putFile(this.machine.path('opt'), 'libexec/notify', client, true);
-    const fifo = this.machine.path('run', 'queue');
+    const { machine } = this;
+    const find = (name: string): string => which(name, machine.host.tools.path) ?? name;
+    const variables = { _run: machine.seen(machine.path('run')), _mkfifo: find('mkfifo'), _cat: find('cat') };
+    putFile(machine.path('opt'), 'libexec/notify', `#!/bin/sh\n${shellProgram('notify.sh', variables)}`, true);
+    const fifo = machine.path('run', 'queue');
     // A copied machine brings its own.
     const made = statOf(fifo)?.isFIFO()
       ? undefined

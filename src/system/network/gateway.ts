@@ -17,21 +17,26 @@ export interface Gateway {
   close(): void;
 }
 
-export async function openGateway(rules: readonly HostRule[], onRefusal: (address: string) => void): Promise<Gateway> {
-  const { createProxy } = await import('./proxy.ts');
+export function openGateway(rules: readonly HostRule[], onRefusal: (address: string) => void): Gateway {
   const connections = new Connections();
-  const proxy = createProxy(connections, (target) => {
+  const admit = (target: Address): boolean => {
     const allowed = rules.some((rule) => matches(rule, target));
     if (!allowed) onRefusal(formatAddress(target));
     return allowed;
-  });
+  };
+  let proxy: Promise<(client: Socket) => void> | undefined;
+  const sendToProxy = (client: Socket): void => {
+    // It is slow to load, and many runs never connect.
+    proxy ??= import('./proxy.ts').then(({ createProxy }) => createProxy(connections, admit));
+    proxy.then((serve) => client.destroyed || serve(client)).catch(() => client.destroy());
+  };
   const loopback = rules.flatMap(({ host, port, subdomains }) => {
     return isLoopback(host) && port !== undefined && !subdomains ? [{ host, port }] : [];
   });
   return {
     loopback,
     environment: (port) => proxyVariables(port, loopback),
-    serveProxy: (listener) => connections.accept(listener, proxy),
+    serveProxy: (listener) => connections.accept(listener, sendToProxy),
     serveLoopback: (listener, target) => {
       connections.accept(listener, (client: Socket) => connections.forward(client, target));
     },

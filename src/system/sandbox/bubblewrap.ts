@@ -1,11 +1,11 @@
 import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { statOf } from '../files.ts';
 import { launch } from '../launcher.ts';
-import { isInside } from '../paths.ts';
 import { run } from '../process.ts';
 import { listenersFor } from './listeners.ts';
 import type { Confinement, Mount, Sandbox, Secrecy } from './sandbox.ts';
-import { visibilityOf } from './visibility.ts';
+import { holds, visibilityOf } from './visibility.ts';
 
 const FIXED_ROOT = '/ws';
 
@@ -28,6 +28,7 @@ export function bubblewrap(program: string, secrecy: Secrecy): Sandbox {
   const isRoot = process.getuid?.() === 0;
   // Root in a container lacks them, and bubblewrap makes a user namespace by itself only for other users.
   const asRoot = isRoot && !hasCapabilities(ADMIN) ? ['--unshare-user'] : [];
+  const system = listSystemRules();
   return {
     name: 'bubblewrap',
     fixedRoot: FIXED_ROOT,
@@ -38,7 +39,7 @@ export function bubblewrap(program: string, secrecy: Secrecy): Sandbox {
         ...(confinement.network === true ? [] : ['--unshare-net']),
         ...(confinement.nests && isRoot ? AS_USER : asRoot),
         ...['--dev', '/dev', '--proc', '/proc'],
-        ...mountFlags(allRules(secrecy, confinement)),
+        ...mountFlags(listRules(system, secrecy, confinement)),
         ...['--chdir', options.cwd ?? '/'],
       ];
       // The flags name the store and the source skill, so they stay out of /proc/1/cmdline.
@@ -64,20 +65,21 @@ function hasCapabilities(wanted: number): boolean {
   return (Number.parseInt(lowest, 16) & wanted) === wanted;
 }
 
-function allRules(secrecy: Secrecy, { expose, mounts, network }: Confinement): Rule[] {
+function listRules(system: readonly Rule[], secrecy: Secrecy, { expose, mounts, network }: Confinement): Rule[] {
   // On many systems the resolver's settings are a link into /run or /mnt. A gateway's listeners need Node.
   const forNetwork = network === true ? '/etc/resolv.conf' : process.execPath;
   const wanted = network ? [...expose, forNetwork] : expose;
   const { covered, exposed } = visibilityOf(secrecy, PRIVATE_FOLDERS, wanted, { fewest: true });
-  return [...systemRules(covered), ...covered.map(cover), ...exposed.flatMap(exposeRules), ...mounts.map(mount)];
+  const shown = system.filter(({ path }) => !covered.includes(path));
+  return [...shown, ...covered.map(cover), ...exposed.flatMap(exposeRules), ...mounts.map(mount)];
 }
 
 /** The root is rebuilt from its top folders, because a read-only root has no room for the machine. */
-function systemRules(covered: readonly string[]): Rule[] {
+function listSystemRules(): Rule[] {
   return readdirSync('/').flatMap((name): Rule[] => {
     const path = `/${name}`;
     const stat = statOf(path);
-    if (['/dev', '/proc', FIXED_ROOT, ...covered].includes(path)) return [];
+    if (['/dev', '/proc', FIXED_ROOT].includes(path)) return [];
     if (stat?.isSymbolicLink()) return [{ path, action: 'mount', args: ['--symlink', readlinkSync(path), path] }];
     return stat?.isDirectory() ? [show(path)] : [];
   });
@@ -89,7 +91,7 @@ function exposeRules({ path, real }: { path: string; real: string }): Rule[] {
 }
 
 function mount({ source, target, writable }: Mount): Rule {
-  return { path: target, action: 'mount', args: [writable ? '--bind' : '--ro-bind', source, target] };
+  return { path: resolve(target), action: 'mount', args: [writable ? '--bind' : '--ro-bind', source, target] };
 }
 
 function show(path: string): Rule {
@@ -105,7 +107,7 @@ function cover(path: string): Rule {
 function mountFlags(rules: readonly Rule[]): string[] {
   const applied: Rule[] = [];
   for (const rule of rules.toSorted((a, b) => a.path.length - b.path.length)) {
-    const above = applied.findLast((outer) => isInside(outer.path, rule.path));
+    const above = applied.findLast((outer) => holds(outer.path, rule.path));
     // A folder that is mounted where it already is shows the secrets under it, as an exposed one does.
     const inPlace = above?.action === 'mount' && above.args[1] === above.path;
     const visible = above?.action === 'show' || above?.args[0] === '--symlink' || inPlace;

@@ -3,6 +3,7 @@ import { CrashtestError } from '../errors.ts';
 import type { Gateway } from '../network/gateway.ts';
 import { type Address, formatAddress } from '../network/hosts.ts';
 import type { Env } from '../process.ts';
+import { readProgram } from '../programs.ts';
 
 /** Above the range from which Linux picks free ports, and far from any that a project's server would choose. */
 const PROXY_PORT = 61080;
@@ -10,26 +11,10 @@ const PROXY_PORT = 61080;
 const FIRST_UNPRIVILEGED_PORT = 1024;
 
 /**
- * Runs inside. It sends out one listening socket at a time, and waits for the answer. `localhost` is also tried
- * on ::1, which a machine without IPv6 doesn't have.
+ * The opener is gone, and its channel closed, before the real command starts. It needs no certificates, and reading
+ * them would double the time that Node takes to start.
  */
-const OPENER = `
-const list = JSON.parse(process.argv[1]);
-const open = (index) => {
-  if (index === list.length) process.exit(0);
-  const [host, port, optional] = list[index];
-  const server = require("net").createServer().listen(port, host, () => process.send(index, server));
-  server.on("error", (error) => {
-    if (optional) return open(index + 1);
-    console.error(error.message);
-    process.exit(1);
-  });
-};
-process.on("message", (index) => open(index + 1));
-open(0);`;
-
-/** The opener is gone, and its channel closed, before the real command starts. */
-const ENTER = `(unset NODE_OPTIONS; exec "$0" -e "$1" "$2" </dev/null) || exit
+const ENTER = `(unset NODE_OPTIONS NODE_EXTRA_CA_CERTS; exec "$0" -e "$1" "$2" </dev/null) || exit
 shift 2; unset NODE_CHANNEL_FD NODE_CHANNEL_SERIALIZATION_MODE; exec "$@" 4>&-`;
 
 interface Listener extends Address {
@@ -59,7 +44,7 @@ export function listenersFor(gateway: Gateway): Listeners {
   ];
   const list = JSON.stringify(listeners.map(({ host, port, optional }) => [host, port, optional]));
   return {
-    prefix: ['/bin/sh', '-c', ENTER, process.execPath, OPENER, list],
+    prefix: ['/bin/sh', '-c', ENTER, process.execPath, readProgram('open-ports.cjs'), list],
     env: gateway.environment(proxyPort),
     onServer(index, server) {
       const target = listeners[Number(index)]?.target;
@@ -76,5 +61,6 @@ function listenersOf(target: Address): Listener[] {
     });
   }
   if (target.host !== 'localhost') return [{ ...target, optional: false, target }];
+  // A machine without IPv6 has no ::1.
   return ['127.0.0.1', '::1'].map((host) => ({ host, port: target.port, optional: host === '::1', target }));
 }

@@ -49,7 +49,7 @@ function firstFound(secrecy: Secrecy, path: string): string | undefined {
   return real;
 }
 
-/** A quick `isInside`, for real paths. */
-function holds(folder: string, path: string): boolean {
+/** A quick `isInside`, for resolved paths other than the root. */
+export function holds(folder: string, path: string): boolean {
   return path.startsWith(folder) && (path.length === folder.length || path[folder.length] === '/');
 }
