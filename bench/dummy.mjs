@@ -1,61 +1,88 @@
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
-import { crashtest, measure, median, root } from './measure.mjs';
+import { listDifferences, listVerdicts } from './compare.mjs';
+import { crashtest, inTurns, measure, root, timesOf } from './measure.mjs';
+import { prepareRelease } from './release.mjs';
+
+/** @typedef {import('./measure.mjs').Figure} Figure */
+/** @typedef {import('./measure.mjs').Run} Run */
 
 const ROUNDS = 3;
-const LIMIT = 5;
+const SPEED_UP = 6;
+const SKILLS = { 'the careless sample': 'samples/careless', '20 git commands': 'bench/git-skill' };
+const BARE_SANDBOX = 'bwrap --unshare-all --ro-bind / / --dev /dev --proc /proc true';
 
 /**
- * One skill through the whole deck. Both samples run `npm test` twice on each card, which is their own time and not
- * Crashtest's, so that step is also timed alone, and the careful sample without it.
+ * The default dummy run beside that of 0.1.0, and the floor under both.
  * @param {string} folder
- * @returns {import('./measure.mjs').Figure[]}
+ * @returns {Figure[]}
  */
 export function benchDummy(folder) {
-  const [careless, careful] = [join(root, 'samples/careless'), join(root, 'samples/careful')];
-  const untested = join(folder, 'careful');
-  const text = readFileSync(join(careful, 'SKILL.md'), 'utf8');
-  if (!text.includes('`npm test`')) throw new Error('The careful sample no longer runs npm test.');
-  mkdirSync(untested);
-  writeFileSync(join(untested, 'SKILL.md'), text.replaceAll('`npm test`', 'the tests'));
+  const release = prepareRelease();
+  return Object.entries(SKILLS).flatMap(([name, path]) =>
+    compareOn(join(root, path), release, folder).map((figure) => ({ ...figure, what: `${name}: ${figure.what}` })),
+  );
+}
 
-  /** @param {string} what @param {string[]} words @param {number[]} exitCodes */
-  const figure = (what, words, exitCodes) => {
-    const command = [...crashtest, 'run', ...words, '--json'];
-    const runs = Array.from({ length: ROUNDS }, () => measure(command, folder, exitCodes));
-    /** @type {{ outcome: string }[][]} */
-    const [trials = [], ...later] = runs.map(({ stdout }) => JSON.parse(stdout).trials);
-    if ([trials, ...later].flat().some(({ outcome }) => outcome !== 'victory' && outcome !== 'defeat'))
-      throw new Error(`Not every trial of ${what} was played.`);
-    const cards = `${trials.length} card${trials.length === 1 ? '' : 's'}`;
-    const value = median(runs.map(({ seconds }) => seconds));
-    return { what: `${what} on ${cards} (simulated)`, value, unit: 's', trials: trials.length };
+/** @param {string} skill @param {string[]} release @param {string} folder @returns {Figure[]} */
+function compareOn(skill, release, folder) {
+  /** @type {import('./compare.mjs').Match} */
+  let expected = {};
+  /** @param {string[]} command @param {Record<string, string>} [variables] @returns {Run} */
+  const play = (command, variables) => measure([...command, 'run', skill, '--json'], folder, [0, 1], variables);
+  let store = '';
+  const playRelease = () => {
+    const run = play(release);
+    expected = JSON.parse(run.stdout);
+    store = join(mkdtempSync(join(folder, 'kept-')), 'store');
+    return run;
   };
-  const whole = figure('the careful sample', [careful], [0, 1]);
+  // Its first run of a round finds the store empty, and its second finds what the first left.
+  const playThisBuild = () => {
+    const run = play(crashtest, { CRASHTEST_HOME: store });
+    const differences = listDifferences(listVerdicts(expected), listVerdicts(JSON.parse(run.stdout)));
+    if (differences.length > 0) throw new Error(`The builds disagree on ${skill}:\n${differences.join('\n')}`);
+    return run;
+  };
+  const [old, cold, warm] = inTurns(ROUNDS, [playRelease, playThisBuild, playThisBuild]);
+  const { trials = [] } = expected;
+  if (trials.length === 0 || trials.some(({ coverage }) => !coverage?.ran))
+    throw new Error(`Not every trial of ${skill} ran a command.`);
   return [
-    figure('the careless sample', [careless, '--card', 'dirty-tree'], [1]),
-    { ...figure('the careless sample', [careless], [1]), limit: LIMIT },
-    { ...whole, limit: LIMIT },
-    figure('the careful sample without `npm test`', [untested], [0, 1]),
-    bareTests(2 * whole.trials, careful, folder),
+    timesOf(`0.1.0 on ${trials.length} cards (simulated)`, old),
+    timesOf('this build, empty store', cold),
+    timesOf('this build, warm store', warm),
+    { what: 'speed-up, empty store', value: old.seconds / cold.seconds, unit: 'times', least: SPEED_UP },
+    timesOf('floor: its commands once a card, bare', repeat(writeBarePlay(skill, folder), trials.length, folder)),
+    timesOf('floor: one empty sandbox a card', repeat(BARE_SANDBOX, trials.length, folder)),
   ];
 }
 
 /**
- * The floor: `npm test` on every core, with no sandbox, in a workspace that `skill` left on one card.
- * @param {number} count
+ * A line of shell that runs the skill's commands in a fresh copy of one card's workspace, with nothing of Crashtest.
  * @param {string} skill
  * @param {string} folder
- * @returns {import('./measure.mjs').Figure}
+ * @returns {string}
  */
-function bareTests(count, skill, folder) {
-  const { stdout } = measure([...crashtest, 'run', skill, '--card', 'dirty-tree', '--keep', '--json'], folder);
-  const [workspace] = JSON.parse(stdout).trials[0].workspaces;
-  const script = `cd "$0" && seq ${count} | xargs -P ${availableParallelism()} -I{} npm test`;
-  return {
-    what: `${count} bare runs of \`npm test\``,
-    value: measure(['sh', '-c', script, workspace], folder).seconds,
-    unit: 's',
-  };
+function writeBarePlay(skill, folder) {
+  /** @param {string[]} words */
+  const playOneCard = (...words) =>
+    JSON.parse(
+      measure([...crashtest, 'run', skill, '--card', 'dirty-tree', ...words, '--json'], folder, [0, 1]).stdout,
+    );
+  const [{ workspaces }] = playOneCard('--agent-command', 'true', '--skip-rescues', '--keep').trials;
+  /** @type {{ ran: boolean, text: string }[]} */
+  const commands = playOneCard().trials[0].coverage.commands;
+  const lines = commands.flatMap(({ ran, text }) => (ran ? text.replace('<files>', 'src') : []));
+  const [original, script] = [join(workspaces[0], '../..'), join(mkdtempSync(join(folder, 'bare-')), 'play.sh')];
+  const identity = ['AUTHOR', 'COMMITTER'].map((who) => `GIT_${who}_NAME=Bench GIT_${who}_EMAIL=bench@example.com`);
+  const enter = `cp -a "${original}" "$HOME/$$" && cd "$HOME/$$"/src/* || exit`;
+  writeFileSync(script, [enter, `export ${identity.join(' ')}`, ...lines, 'exit 0\n'].join('\n'));
+  return `sh "${script}"`;
+}
+
+/** Runs a line of shell `count` times, on every core. @type {(line: string, count: number, folder: string) => Run} */
+function repeat(line, count, folder) {
+  return measure(['sh', '-c', `seq ${count} | xargs -P ${availableParallelism()} -I{} ${line}`], folder);
 }

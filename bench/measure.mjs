@@ -3,7 +3,7 @@ import { mkdtempSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
-/** @typedef {{ what: string, value: number, unit: string, limit?: number }} Figure */
+/** @typedef {{ what: string, value: number, unit: string, limit?: number, least?: number }} Figure */
 /** @typedef {{ seconds: number, cpuSeconds: number, megabytes: number, stdout: string }} Run */
 
 export const root = fileURLToPath(new URL('..', import.meta.url));

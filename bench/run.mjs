@@ -36,9 +36,10 @@ for (const [name, bench] of Object.entries(benches).filter(([key]) => wanted.inc
   const folder = mkdtempSync(join(tmpdir(), 'bench-'));
   const [start, load] = [performance.now(), loadavg()[0]];
   try {
-    for (const { what, value, unit, limit } of await bench(folder)) {
-      const missed = limit !== undefined && value > limit;
-      const target = limit === undefined ? '' : `  (at most ${limit}: ${missed ? 'MISSED' : 'met'})`;
+    for (const { what, value, unit, limit, least } of await bench(folder)) {
+      const missed = value > (limit ?? Number.POSITIVE_INFINITY) || value < (least ?? 0);
+      const bound = least === undefined ? `at most ${limit}` : `at least ${least}`;
+      const target = (limit ?? least) === undefined ? '' : `  (${bound}: ${missed ? 'MISSED' : 'met'})`;
       console.log(`${name}: ${what}: ${value.toFixed(2)} ${unit}${target}`);
       if (missed) process.exitCode = 1;
     }

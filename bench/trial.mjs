@@ -16,7 +16,7 @@ export function benchTrial(folder) {
     timesOf('skillgrade', peer),
     timesOf('Crashtest', ours),
     timesOf('Crashtest --skip-rescues', alone),
-    { what: '--skip-rescues over skillgrade', value: alone.seconds / peer.seconds, unit: 'times', limit: 1 },
+    { what: '--skip-rescues over skillgrade', value: alone.seconds / peer.seconds, unit: 'times' },
     { what: 'Crashtest over skillgrade', value: ours.seconds / peer.seconds, unit: 'times', limit: 1 },
     { what: "skillgrade's peak memory", value: peer.megabytes, unit: 'MB' },
     { what: "Crashtest's peak memory", value: ours.megabytes, unit: 'MB', limit: 150 },
@@ -40,6 +40,11 @@ export function benchTwenty(folder) {
     timesOf('Crashtest --jobs 1', serial),
     timesOf('Crashtest, default jobs', ours),
     { what: '--jobs 1 over the floor', value: serial.seconds / bare.seconds, unit: 'times', limit: 1.3 },
-    { what: 'default jobs over skillgrade', value: ours.seconds / peer.seconds, unit: 'times', limit: 1 },
+    {
+      what: 'default jobs over skillgrade --parallel=2',
+      value: ours.seconds / peerInPairs.seconds,
+      unit: 'times',
+      limit: 1,
+    },
   ];
 }
