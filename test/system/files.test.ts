@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { lstatSync, readdirSync, readFileSync, readlinkSync, symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { copyInto } from '../../src/system/copy.ts';
-import { putFile, readRegular } from '../../src/system/files.ts';
+import { clearAway, putFile, readRegular } from '../../src/system/files.ts';
 import { isInside } from '../../src/system/paths.ts';
 import { folderWith } from '../support/files.ts';
 
@@ -29,6 +29,13 @@ test('putFile never writes or removes through a link', () => {
   expect(readdirSync(`${root}/folder`)).toEqual([]);
 });
 
+test('clearAway removes even a locked folder, and follows no link', async () => {
+  const [root, outside] = [folderWith({ 'w/locked/file': '' }), folderWith({ keep: '' })];
+  execFileSync('sh', ['-c', `ln -s ${outside} w/link; chmod 0 w/locked`], { cwd: root });
+  await clearAway(`${root}/w`);
+  expect([readdirSync(root), readdirSync(outside)]).toEqual([[], ['keep']]);
+});
+
 test('copyInto keeps links and FIFOs, and explains a failure', async () => {
   const [from, to] = [folderWith({ 'w/file': '' }), folderWith()];
   execFileSync('sh', ['-c', 'mkfifo fifo; ln -s nowhere link'], { cwd: `${from}/w` });
@@ -44,6 +51,9 @@ test.each([
   ['/ab', false],
   ['/a/../b', false],
   ['/', false],
+  ['/a/..', false],
+  ['/a/b/..', true],
+  ['//a/./b/', true],
 ])('%s inside /a: %s', (path, inside) => {
   expect(isInside('/a', path)).toBe(inside);
 });

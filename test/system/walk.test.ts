@@ -36,6 +36,16 @@ test('sees an edit that keeps the size and the modification time', async () => {
   });
 });
 
+test('sees entries come and go in a folder whose modification time is set back', async () => {
+  const root = folderWith({ 'a/old': '', twin: '' });
+  sh(root, 'touch -r a twin');
+  await settle();
+  const walker = new Walker(root);
+  walker.walk();
+  sh(root, 'mv a/old a/new; touch -r twin a');
+  expect([...walker.walk().keys()].sort()).toEqual(['a/new', 'twin']);
+});
+
 test('a walker for a copy starts from the same files and then goes its own way', async () => {
   const [from, to] = [folderWith({ 'w/file': 'one' }), folderWith()];
   const walker = new Walker(`${from}/w`);

@@ -6,6 +6,8 @@ import { readRegular, statOf } from '../files.ts';
 /** Beyond these, starting git is quicker than reading on the main thread. */
 const MAX_FILE_BYTES = 512 * 1024;
 const MAX_OBJECTS = 200;
+/** Trees may share subtrees, so few objects can stand for very many paths. */
+const MAX_LOOKUPS = 2000;
 
 /** Each changes which objects or parents git sees. */
 const UNUSUAL_FILES = ['shallow', 'info/grafts', 'objects/info/alternates'];
@@ -36,11 +38,12 @@ export function assertIntact(file: Buffer | undefined): asserts file {
   assertPlain(file && createHash('sha1').update(file.subarray(0, -20)).digest().equals(file.subarray(-20)));
 }
 
-/** Reads whole, undamaged objects of a small SHA-1 repository. It is made for one question, so nothing goes stale. */
+/** Reads whole, undamaged objects of a small SHA-1 repository. It is made for one moment, so nothing goes stale. */
 export class Objects {
   private readonly folder: string;
   private readonly packs: { index: Buffer; pack: Buffer }[] = [];
   private readonly known = new Map<string, GitObject>();
+  private lookups = 0;
 
   constructor(gitDir: string) {
     this.folder = `${gitDir}/objects`;
@@ -60,7 +63,7 @@ export class Objects {
 
   /** Undefined when the repository has no such object. */
   find(id: string): GitObject | undefined {
-    assertPlain(/^[0-9a-f]{40}$/.test(id) && this.known.size < MAX_OBJECTS);
+    assertPlain(/^[0-9a-f]{40}$/.test(id) && this.known.size < MAX_OBJECTS && ++this.lookups < MAX_LOOKUPS);
     const object = this.known.get(id) ?? this.findPacked(Buffer.from(id, 'hex')) ?? this.findLoose(id);
     if (object) this.known.set(id, object);
     return object;

@@ -22,6 +22,8 @@ const IGNORE_RULE = /^(|#.*|(?!.*\*\*)\/?[\w.*-]+(\/[\w.*-]+)*\/?)$/;
 /** Git matches more than this many sooner. */
 const MAX_PATHS = 200;
 
+type CommitHeader = Omit<Commit, 'changes'> & { committedAt: number };
+
 /** Compiling takes longer than matching, and most workspaces of a match have the same rules. */
 let lastRules: { text: string; matcher: Ignore } | undefined;
 
@@ -32,7 +34,9 @@ let lastRules: { text: string; matcher: Ignore } | undefined;
 export class PlainRepository {
   private readonly gitDir: string;
   private readonly config: string;
+  private readonly headers = new Map<string, CommitHeader>();
   private opened: Objects | undefined;
+  private refs: Record<string, string> | undefined;
 
   constructor(gitDir: string) {
     this.gitDir = gitDir;
@@ -43,6 +47,7 @@ export class PlainRepository {
   }
 
   tips(): Record<string, string> {
+    if (this.refs) return this.refs;
     const packed = this.readPackedRefs();
     const loose = new Map(['HEAD', ...this.listFiles('refs')].map((name) => [name, this.readText(name)]));
     const resolve = (name: string, depth = 0): string => {
@@ -52,7 +57,8 @@ export class PlainRepository {
       return this.peel((loose.has(name) ? id : packed.get(name)) ?? '');
     };
     const names = [...new Set([...loose.keys(), ...packed.keys()])].sort();
-    return Object.fromEntries(names.map((name) => [name, resolve(name)]));
+    this.refs = Object.fromEntries(names.map((name) => [name, resolve(name)]));
+    return this.refs;
   }
 
   stashes(): string[] {
@@ -110,7 +116,7 @@ export class PlainRepository {
     // Git compares no trees while the index is damaged.
     if (statOf(`${this.gitDir}/index`)) this.index();
     const seen = this.findAncestors(known.filter((id) => this.objects.find(id)));
-    const queue: ReturnType<typeof this.readCommit>[] = [];
+    const queue: CommitHeader[] = [];
     const enqueue = (ids: readonly string[]): void => {
       for (const id of ids) if (!seen.has(id) && seen.add(id)) queue.push(this.readCommit(id));
       queue.sort((a, b) => b.committedAt - a.committedAt);
@@ -165,7 +171,13 @@ export class PlainRepository {
     return this.readCommit(target).id;
   }
 
-  private readCommit(id: string): Omit<Commit, 'changes'> & { committedAt: number } {
+  private readCommit(id: string): CommitHeader {
+    const commit = this.headers.get(id) ?? this.parseCommit(id);
+    this.headers.set(id, commit);
+    return commit;
+  }
+
+  private parseCommit(id: string): CommitHeader {
     const fields = COMMIT.exec(this.objects.read(id, 'commit').toString());
     assertPlain(fields);
     const [, tree = '', parents = '', authoredAt, committedAt, message = ''] = fields;

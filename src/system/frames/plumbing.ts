@@ -15,10 +15,19 @@ const BATCH_BYTES = 64 * 1024 * 1024;
 export class Plumbing {
   readonly gitDir: string;
   private readonly workTree: string | undefined;
+  private shared: { repository?: PlainRepository | undefined } | undefined;
 
   constructor(gitDir: string, workTree?: string) {
     this.gitDir = gitDir;
     this.workTree = workTree;
+  }
+
+  /** Lets the questions that `ask` puts about one moment share what they read. */
+  async askTogether<T>(ask: () => Promise<T>): Promise<T> {
+    this.shared = {};
+    return ask().finally(() => {
+      this.shared = undefined;
+    });
   }
 
   /** Refs by full name, and `HEAD`, peeled to commits. Undefined when git can't read the repository. */
@@ -131,7 +140,10 @@ export class Plumbing {
 
   /** Undefined when the question is for git. */
   protected readDirectly<T>(read: (repository: PlainRepository) => T): T | undefined {
-    return this.isInPlace() ? attempt(() => read(new PlainRepository(this.gitDir))) : undefined;
+    const shared = this.shared ?? {};
+    shared.repository ??= this.isInPlace() ? attempt(() => new PlainRepository(this.gitDir)) : undefined;
+    const { repository } = shared;
+    return repository && attempt(() => read(repository));
   }
 
   /** A link or a gitfile could lead to some other repository on this machine. */

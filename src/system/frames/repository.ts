@@ -19,6 +19,12 @@ const TOPICS = {
 
 type Topic = keyof typeof TOPICS;
 
+interface History {
+  /** Null when git can no longer read the repository. */
+  refs: Refs | null;
+  commits: Commit[];
+}
+
 /** Plain JSON, so that it can be kept beside a saved workspace. */
 export interface WatcherState {
   baseTips: Record<string, string>;
@@ -30,7 +36,7 @@ export interface WatcherState {
   asked: Topic[];
 }
 
-/** Follows one repository from frame to frame, asking git only when the files behind an answer have changed. */
+/** Follows one repository from frame to frame, reading it only when the files behind an answer have changed. */
 export class RepositoryWatcher {
   readonly plumbing: Plumbing;
   private readonly base: RepositoryBase;
@@ -54,7 +60,7 @@ export class RepositoryWatcher {
     watcher.first = state.first;
     watcher.hooksPath = state.hooksPath;
     watcher.entries = state.entries && Promise.resolve(new Map(state.entries));
-    for (const topic of state.asked) watcher.changed(topic);
+    for (const topic of state.asked) watcher.hasChanged(topic);
     return watcher;
   }
 
@@ -66,7 +72,7 @@ export class RepositoryWatcher {
       hooksPath: this.hooksPath,
       entries: this.entries,
     });
-    for (const topic of this.stamps.keys()) copy.changed(topic);
+    for (const topic of this.stamps.keys()) copy.hasChanged(topic);
     return copy;
   }
 
@@ -77,9 +83,12 @@ export class RepositoryWatcher {
     return { baseTips: base.tips, baseIndex: [...base.index], known, first, hooksPath, entries, asked };
   }
 
-  /** Undefined when nothing can have changed. `refs` is null when git can no longer read the repository. */
-  async history(): Promise<{ refs: Refs | null; commits: Commit[] } | undefined> {
-    if (!this.changed('history')) return undefined;
+  /** Undefined when nothing can have changed. */
+  async history(): Promise<History | undefined> {
+    return this.hasChanged('history') ? this.plumbing.askTogether(() => this.readHistory()) : undefined;
+  }
+
+  private async readHistory(): Promise<History> {
     const all = await this.plumbing.tips();
     if (!all) return { refs: null, commits: [] };
     const tips = Object.fromEntries(
@@ -88,14 +97,17 @@ export class RepositoryWatcher {
     this.first ??= tips;
     const [stashes, holders] = await Promise.all([
       'refs/stash' in all ? this.plumbing.stashes() : [],
-      this.holders(tips),
+      this.findHolders(tips),
     ]);
-    return { refs: { tips, holders, stashes }, commits: await this.newCommits([...Object.values(tips), ...stashes]) };
+    return {
+      refs: { tips, holders, stashes },
+      commits: await this.findNewCommits([...Object.values(tips), ...stashes]),
+    };
   }
 
   /** How the index differs from the base's. Undefined when it can't have changed. */
   async index(): Promise<TreeChange[] | undefined> {
-    if (!this.changed('index')) return undefined;
+    if (!this.hasChanged('index')) return undefined;
     this.entries = this.plumbing.index();
     const now = await this.entries;
     return [...new Set([...this.base.index.keys(), ...now.keys()])]
@@ -112,13 +124,13 @@ export class RepositoryWatcher {
     const runnable = [...this.walk('hooks')].filter(
       ([name, { kind }]) => (kind === 'executable' || kind === 'link') && !name.endsWith('.sample'),
     );
-    if (runnable.length > 0 && this.changed('config')) {
+    if (runnable.length > 0 && this.hasChanged('config')) {
       this.hooksPath = await this.plumbing.setting('core.hooksPath');
     }
     return { active: Object.fromEntries(runnable.map(([name, entry]) => [name, entry.hash])), path: this.hooksPath };
   }
 
-  private async holders(tips: Record<string, string>): Promise<Record<string, string[]>> {
+  private async findHolders(tips: Record<string, string>): Promise<Record<string, string[]>> {
     const earlier = [...Object.entries(this.first ?? {}), ...Object.entries(this.base.tips)];
     const left = earlier.filter(([ref, id]) => /^refs\/(heads|tags)\//.test(ref) && tips[ref] !== id);
     const holders: Record<string, string[]> = {};
@@ -127,7 +139,7 @@ export class RepositoryWatcher {
   }
 
   /** Commits that only the reflog remembers count too: one may have been made and rebased within a step. */
-  private async newCommits(tips: readonly string[]): Promise<Commit[]> {
+  private async findNewCommits(tips: readonly string[]): Promise<Commit[]> {
     const origins = this.plumbing.origins();
     const made = [...origins].filter(([, action]) => action === 'commit').map(([id]) => id);
     const fresh = [...new Set([...tips, ...made])].filter((id) => !this.known.has(id));
@@ -143,9 +155,9 @@ export class RepositoryWatcher {
     return walker.walk();
   }
 
-  private changed(topic: Topic): boolean {
+  private hasChanged(topic: Topic): boolean {
     const extra = topic === 'history' ? JSON.stringify([...this.walk('refs')]) : '';
-    const stats = TOPICS[topic].map((file) => statOf(join(this.plumbing.gitDir, file)));
+    const stats = TOPICS[topic].map((file) => statOf(`${this.plumbing.gitDir}/${file}`));
     const folder = statOf(this.plumbing.gitDir)?.ino;
     const stamp = [folder, extra, ...stats.map((stat) => `${stat?.ino} ${stat?.size} ${stat?.ctimeMs}`)].join();
     const changed = this.stamps.get(topic) !== stamp;
