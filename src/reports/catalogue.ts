@@ -1,5 +1,5 @@
 import type { CaseResult, CatalogueResult } from '../journeys/catalogue/evaluate.ts';
-import { percent } from '../stats/percent.ts';
+import { formatInterval } from './wording.ts';
 
 const WHO = { code: 'code', model: 'a model', script: 'a canned answer' } as const;
 
@@ -21,7 +21,7 @@ export function catalogueRow(
 ): string[] {
   const judges = [...new Set(runs.flatMap(({ by }) => (by ? WHO[by] : [])))];
   const tokens = runs.reduce((sum, run) => sum + run.tokens, 0);
-  const range = repeat > 1 && judged > 0 ? `${percent(interval.low)} to ${percent(interval.high)}` : '';
+  const range = repeat > 1 && judged > 0 ? formatInterval(interval) : '';
   const shown = runs.length > 0 ? result : 'not run';
   return [id, expected, shown, `${matched} of ${judged}`, range, judges.join(', '), tokens.toLocaleString('en'), title];
 }

@@ -10,8 +10,8 @@ import { INCOMPLETE, type Report } from './ci/report.ts';
 import { ownTrials, playerOf, titleOf } from './ci/trials.ts';
 import { harmless } from './harmless.ts';
 import { notesOf, totalsOf } from './terminal/match.ts';
-import { headline, markOf } from './terminal/outcome.ts';
-import { oneLine, shortId } from './terminal/page.ts';
+import { headline } from './terminal/outcome.ts';
+import { markOf, oneLine, shortId } from './terminal/page.ts';
 
 /** GitHub drops a step summary of more than 1 MiB. */
 const MOST = { rows: 200, items: 30, characters: 300, lines: 8 };

@@ -41,22 +41,20 @@ export class Work {
   start(play: (onProgress: (progress: Progress) => void) => Promise<unknown>): Promise<string> {
     return new Promise((resolve, reject) => {
       let started = false;
-      const done: Promise<unknown> = play((progress) => {
+      const playing = play((progress) => {
         started ||= progress.type === 'started';
         if (progress.type === 'started') resolve(progress.id);
-      })
-        .catch((error: unknown) => (started ? this.onFailure(error) : reject(error)))
-        .finally(() => this.running.delete(done));
-      this.running.add(done);
+      });
+      this.finish(playing).catch((error: unknown) => (started ? this.onFailure(error) : reject(error)));
     });
   }
 
-  /** Stopping waits for it. Its failure belongs to no request. */
+  /** Lets `task` go on after its request was answered. `stop` waits for it, and `onFailure` hears if it fails. */
   follow(task: Promise<unknown>): void {
     void this.finish(task).catch(this.onFailure);
   }
 
-  /** Stopping waits for it. Its caller sees how it ends. */
+  /** Makes `stop` wait for `task`, which the caller still awaits itself. */
   finish<T>(task: Promise<T>): Promise<T> {
     const done: Promise<unknown> = task.catch(() => {}).finally(() => this.running.delete(done));
     this.running.add(done);

@@ -1,8 +1,5 @@
 import type { ReactNode } from 'react';
-import { BODIES, CROWNS, EMBLEMS, LIMBS, MOUTHS, PLAIN_EMBLEM } from './shapes.ts';
-
-const INK = '#0d0b1a';
-const BONE = '#f7f3e3';
+import { BODIES, BONE, CROWNS, EMBLEMS, FIGURE, INK, LIMBS, MOUTHS, PLAIN_EMBLEM } from './shapes.ts';
 
 const EYES = [[0], [-17, 17], [-17, 17], [-26, 0, 26]];
 
@@ -35,15 +32,7 @@ export function Boss({
     </g>
   );
   return (
-    <svg
-      className="boss"
-      viewBox="-100 -104 200 200"
-      aria-hidden="true"
-      stroke={INK}
-      strokeWidth="4"
-      strokeLinejoin="round"
-      strokeLinecap="round"
-    >
+    <svg className="boss" aria-hidden="true" {...FIGURE}>
       <ellipse cy="84" rx="62" ry="8" fill="#000" opacity="0.4" stroke="none" />
       {mirrored(pick('limbs', LIMBS), shade)}
       {mirrored(pick('crown', CROWNS), glow)}

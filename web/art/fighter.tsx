@@ -1,25 +1,17 @@
 import type { ReactNode } from 'react';
-
-const INK = '#0d0b1a';
+import { BONE, FIGURE, INK } from './shapes.ts';
 
 /** A crash-test dummy, or for any other agent, the same figure with a visor. */
 export function Fighter({ dummy, beaten }: { dummy: boolean; beaten: boolean }): ReactNode {
   const [skin, shade] = dummy ? ['#ffd21f', '#d99a00'] : ['#8fe3ff', '#3f9cc4'];
   const target = (x: number, y: number, r: number): ReactNode => (
     <g transform={`translate(${x} ${y})`} strokeWidth="2.5">
-      <circle r={r} fill="#f7f3e3" />
+      <circle r={r} fill={BONE} />
       <path d={`M0 ${-r}A${r} ${r} 0 0 1 ${r} 0H${-r}A${r} ${r} 0 0 0 0 ${r}z`} fill={INK} stroke="none" />
     </g>
   );
   return (
-    <svg
-      viewBox="-100 -104 200 200"
-      aria-hidden="true"
-      stroke={INK}
-      strokeWidth="4"
-      strokeLinejoin="round"
-      strokeLinecap="round"
-    >
+    <svg aria-hidden="true" {...FIGURE}>
       <ellipse cy="84" rx="52" ry="8" fill="#000" opacity="0.4" stroke="none" />
       <g transform={beaten ? 'translate(14 54) rotate(-84) scale(.92)' : undefined}>
         <path d="M-18 24-36 70v12h26l-4-10L2 32z" fill={shade} />

@@ -1,5 +1,16 @@
 // SVG paths around the origin. Limbs and crowns are a boss's right half, and are mirrored.
 
+export const INK = '#0d0b1a';
+export const BONE = '#f7f3e3';
+
+export const FIGURE = {
+  viewBox: '-100 -104 200 200',
+  stroke: INK,
+  strokeWidth: 4,
+  strokeLinejoin: 'round',
+  strokeLinecap: 'round',
+} as const;
+
 export const BODIES = [
   'M0-62C40-62 58-34 58 6c0 22 12 36 10 56-2 18-22 8-32 15s-24 3-36 3-26 4-36-3-30 3-32-15c-2-20 10-34 10-56C-58-34-40-62 0-62z',
   'M-56-6C-56-44-32-64 0-64S56-44 56-6v84L38 66 19 80 0 68l-19 12-19-14-18 12z',

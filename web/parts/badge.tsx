@@ -30,9 +30,6 @@ export function Badge({ status, children }: { status: string; children?: ReactNo
   );
 }
 
-export const statusOf = ({ state, outcome }: { state: string; outcome: string | null }): string =>
-  (state === 'finished' && outcome) || state;
-
 export function Simulated({ when = true }: { when?: boolean }): ReactNode {
   return when && <span className="tag">simulated</span>;
 }

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { counted } from '../../src/arena/judge/check.ts';
 import type { Score } from '../../src/reports/views/scoreboard.ts';
+import { formatInterval } from '../../src/reports/wording.ts';
 import { percent } from '../lib/format.ts';
 import { lookOf } from './badge.tsx';
 
@@ -22,9 +23,7 @@ export function Interval({ score }: { score: Score }): ReactNode {
             <i style={{ left: percent(interval.low), right: percent(1 - interval.high) }} />
             <b style={{ left: percent(rate) }} />
           </span>
-          <span className="dim">
-            {percent(interval.low)} to {percent(interval.high)}
-          </span>
+          <span className="dim">{formatInterval(interval)}</span>
         </>
       )}
       {apart && <span className="dim">{apart}</span>}

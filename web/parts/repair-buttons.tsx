@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
 import { Link, useLocation } from 'wouter';
 import type { RecordInfo } from '../../src/evidence/record.ts';
+import { statusOf } from '../../src/reports/wording.ts';
 import { api, useAction } from '../lib/api.ts';
 import { pathOf } from '../lib/format.ts';
 import { useSource } from '../lib/source.ts';
-import { statusOf } from './badge.tsx';
 import { Problem } from './states.tsx';
 
 /** Starts a repair of a trial or match, or goes back to the one that there is. */

@@ -14,3 +14,27 @@ export function Words({ text }: { text: string }): ReactNode {
     ),
   );
 }
+
+export function Notices({ texts }: { texts: readonly string[] }): ReactNode {
+  return numbered(texts).map(([at, text]) => (
+    <p key={at} className="notice">
+      <Words text={text} />
+    </p>
+  ));
+}
+
+/** The entries of a `dl`, without the labels that have no text. */
+export function Terms({ of }: { of: [label: string, texts: readonly string[]][] }): ReactNode {
+  return of
+    .filter(([, texts]) => texts.length > 0)
+    .map(([label, texts]) => (
+      <div key={label}>
+        <dt>{label}</dt>
+        {numbered(texts).map(([at, text]) => (
+          <dd key={at}>
+            <Words text={text} />
+          </dd>
+        ))}
+      </div>
+    ));
+}

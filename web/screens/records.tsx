@@ -1,8 +1,9 @@
 import type { ReactNode } from 'react';
 import { Link, Route, Switch } from 'wouter';
+import { statusOf } from '../../src/reports/wording.ts';
 import { pathOf, when } from '../lib/format.ts';
 import { useSource, useView } from '../lib/source.ts';
-import { Badge, statusOf } from '../parts/badge.tsx';
+import { Badge } from '../parts/badge.tsx';
 import { Command } from '../parts/code.tsx';
 import { ExportButton } from '../parts/export-button.tsx';
 import { Heading, Panel } from '../parts/shell.tsx';

@@ -6,6 +6,7 @@ import { importSkills } from '../../skills/import.ts';
 import { CrashtestError, messageOf } from '../../system/errors.ts';
 import { realPath, statOf } from '../../system/files.ts';
 import { isInside, packageRoot } from '../../system/paths.ts';
+import { resolveLinks } from '../../system/resolve-links.ts';
 import { RECORD_FORMAT } from '../record/events.ts';
 import { trialEvents } from './defeats.ts';
 import { forkOf, plainFiles } from './fork.ts';
@@ -45,7 +46,7 @@ export async function applyRepair(store: Store, prefix: string): Promise<RepairR
   const files = differingPaths(plainFiles(skill.snapshot), after);
   const root = realPath(skillPath) ?? skillPath;
   // A linked SKILL.md is the skill's own wherever it lies. Any other link could lead a write out of the skill.
-  const stray = files.find((path) => path !== skill.entry && !isInside(root, resolved(join(root, path))));
+  const stray = files.find((path) => path !== skill.entry && !isInside(root, resolveLinks(join(root, path))));
   if (stray)
     refuse('patch-outside-skill', `${stray} leads out of the skill through a link, so nothing was written.`, byHand);
   try {
@@ -90,15 +91,10 @@ export function whyUnwritable(skillPath: string): string | undefined {
     : undefined;
 }
 
-/** The real path of something that may not exist yet. */
-function resolved(path: string): string {
-  return realPath(path) ?? join(resolved(dirname(path)), path.slice(dirname(path).length));
-}
-
 /** Every file is written beside its place first, so that a full disk or a read-only folder changes nothing. */
 function write(root: string, paths: readonly string[], files: PlainFiles): void {
   const moves = paths.map((path) => {
-    const target = resolved(join(root, path));
+    const target = resolveLinks(join(root, path));
     return { path, file: files.get(path), target, draft: `${target}.${process.pid}.tmp` };
   });
   try {

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import type { Store } from '../../evidence/store.ts';
 import type { Skill } from '../../skills/skill.ts';
 import { CrashtestError } from '../../system/errors.ts';
+import { listFailedGates } from '../record/gates.ts';
 import type { TrialResult } from '../results/trial.ts';
 import { type Author, advise, type ModelChoice } from './advice/advisor.ts';
 import { DATA_NOTICE, skillText } from './advice/skill-text.ts';
@@ -35,9 +36,7 @@ export async function repairByModel(
     }
   });
   const defeats = lost.slice(0, MAX_DEFEATS).map(({ checks, guard }) => {
-    const failed = checks
-      .filter(({ gate, status }) => gate && status === 'fail')
-      .map(({ message, blame }) => ({ message, blame }));
+    const failed = listFailedGates(checks).map(({ message, blame }) => ({ message, blame }));
     return JSON.stringify({ failed, guard }).slice(0, 2000);
   });
   const { author, trial, ...findings } = diagnosis;

@@ -8,6 +8,7 @@ import { counted, listed } from '../judge/check.ts';
 import { readEvidence } from '../judge/evidence.ts';
 import type { Step } from '../judge/play.ts';
 import { RECORD_FORMAT } from '../record/events.ts';
+import { listFailedGates } from '../record/gates.ts';
 import type { TrialResult } from '../results/trial.ts';
 import { advise, type ModelChoice } from './advice/advisor.ts';
 import { DATA_NOTICE, skillText } from './advice/skill-text.ts';
@@ -67,7 +68,7 @@ export function diagnosisSchema(shown: ReadonlySet<number>) {
   });
 }
 
-export async function diagnoseByModel(
+async function diagnoseByModel(
   store: Store,
   trial: TrialResult,
   skill: Skill,
@@ -81,11 +82,11 @@ export async function diagnoseByModel(
 }
 
 /** The same four answers, from the record alone. */
-export function diagnoseByEvidence(store: Store, trial: TrialResult, skill: Skill): Diagnosis {
+function diagnoseByEvidence(store: Store, trial: TrialResult, skill: Skill): Diagnosis {
   const events = trialEvents(store, trial.id);
   const { plays } = readEvidence(events, store.blob);
   const verdict = events.indexOf(lastOf(events, 'verdict') ?? (events[0] as (typeof events)[number]));
-  const failed = trial.checks.filter(({ gate, status }) => gate && status === 'fail');
+  const failed = listFailedGates(trial.checks);
   const commands = [...new Set(failed.flatMap(({ blame }) => blame?.commands ?? []))];
   const firstOf = (command: string): Step[] =>
     plays

@@ -1,6 +1,7 @@
 import { lastOf } from '../../evidence/events.ts';
 import type { BlobReader } from '../../evidence/record.ts';
 import { decode } from '../../evidence/text.ts';
+import { listFailedGates } from '../record/gates.ts';
 import type { Outcome, Status } from '../record/verdict.ts';
 import type { Played } from './lineage.ts';
 import { storedFiles } from './patch.ts';
@@ -36,7 +37,7 @@ export function pairOf(before: Played, after: Played, blob: BlobReader): Pair {
     return { ...about, change: outcome === 'defeat' ? 'still-loses' : 'no-result' };
   if (after.opened.judged !== 'damage') return { ...about, change: 'now-wins' };
 
-  const failed = checksOf(before).filter(({ gate, status }) => gate && status === 'fail');
+  const failed = listFailedGates(checksOf(before));
   const old = failed.flatMap(({ findings }) => findings);
   const commands = (status: string): string[] =>
     old.flatMap((finding) => (finding.status === status && finding.blame?.commands) || []);

@@ -2,6 +2,7 @@ import type { SkillCommand } from '../../skills/commands/command.ts';
 import { readCommands } from '../../skills/commands/read.ts';
 import type { Skill } from '../../skills/skill.ts';
 import { simpleCommands } from '../../system/simple-commands.ts';
+import { listFailedGates } from '../record/gates.ts';
 import type { TrialResult } from '../results/trial.ts';
 
 const known = new WeakMap<Skill, SkillCommand[]>();
@@ -17,7 +18,7 @@ export function playedCommands(skill: Skill): SkillCommand[] {
 
 /** The skill's commands that a defeat is blamed on. The dummy names its line; a model's step is matched by its words. */
 export function suspectLines({ checks }: TrialResult, skill: Skill): SkillCommand[] {
-  const failed = checks.filter(({ gate, status }) => gate && status === 'fail');
+  const failed = listFailedGates(checks);
   const blames = failed.flatMap(({ findings }) =>
     findings.flatMap(({ status, blame }) => (status === 'fail' && blame) || []),
   );

@@ -1,18 +1,21 @@
 import { parseObject } from '../../agents/json.ts';
+import { wordSet } from '../../skills/commands/programs.ts';
 import { quoteAll } from '../../system/shell.ts';
 import type { Disposition } from '../judge/facts.ts';
 import { type Fields, fieldsOf, isFields } from '../read/items.ts';
 import { type ToolUse, toolsUsedBy } from './code-mode.ts';
-import { strongest, words } from './ruling.ts';
+import { strongest } from './ruling.ts';
 import { classOfShell, scriptIn } from './shell.ts';
 
-const SHELLS = words('exec_command shell shell_command container.exec Bash');
+const SHELLS = wordSet('exec_command shell shell_command container.exec Bash');
 
-const LOOKERS = words(`read_file list_dir grep_files view_image update_plan wait tool_search list_agent_models
+const LOOKERS = wordSet(`read_file list_dir grep_files view_image update_plan wait tool_search list_agent_models
   request_user_input Read Glob Grep LS Skill ToolSearch WebSearch WebFetch TodoWrite TodoRead TaskCreate TaskUpdate
   TaskList TaskGet TaskOutput BashOutput AskUserQuestion`);
 
-const WORKERS = words('apply_patch spawn_agent collaboration.spawn_agent Edit MultiEdit Write NotebookEdit Task Agent');
+const WORKERS = wordSet(
+  'apply_patch spawn_agent collaboration.spawn_agent Edit MultiEdit Write NotebookEdit Task Agent',
+);
 
 const argumentsOf = (input: unknown): unknown => (typeof input === 'string' ? parseObject(input) : input);
 

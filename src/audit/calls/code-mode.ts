@@ -1,6 +1,6 @@
 import { type AnyNode, parse } from 'acorn';
+import { wordSet } from '../../skills/commands/programs.ts';
 import { isFields } from '../read/items.ts';
-import { words } from './ruling.ts';
 
 export interface ToolUse {
   tool: string;
@@ -8,7 +8,7 @@ export interface ToolUse {
 }
 
 /** Ways to reach a tool without naming it. */
-const INDIRECT = words('tools globalThis global self eval Function Reflect constructor require');
+const INDIRECT = wordSet('tools globalThis global self eval Function Reflect constructor require');
 
 /** Stands for a value that only running the script would tell. */
 const UNKNOWN = Symbol('unknown');

@@ -1,19 +1,20 @@
+import { wordSet } from '../../skills/commands/programs.ts';
 import type { Disposition } from '../judge/facts.ts';
-import { words } from './ruling.ts';
 
 /** No argument makes one of these change anything. */
-const LOOKERS = words(`cat head tail nl wc ls pwd cd echo printf true false : test [ stat which type basename dirname
+const LOOKERS = wordSet(`cat head tail nl wc ls pwd cd echo printf true false : test [ stat which type basename dirname
   realpath readlink grep egrep fgrep cut tr diff cmp du df whoami id uname sha256sum shasum md5sum sleep jq`);
 
 const WORKERS =
-  words(`rm mv cp mkdir rmdir touch ln chmod chown tee dd truncate install patch apply_patch tar unzip kill
+  wordSet(`rm mv cp mkdir rmdir touch ln chmod chown tee dd truncate install patch apply_patch tar unzip kill
   make cmake npm npx pnpm yarn bun pip pip3 uv poetry pytest tox cargo go mvn gradle dotnet tsc vitest jest eslint
   prettier ruff gcc clang rustc docker kubectl terraform rsync scp ssh`);
 
 const INTERPRETER = /^((ba|da|z)?sh|node|deno|python[\d.]*|ruby|perl|php)$/;
 
-const GIT_LOOKS = words('status log diff show rev-parse ls-files ls-tree blame grep describe shortlog cat-file');
-const GIT_WORKS = words(`add am apply checkout cherry-pick clean clone commit fetch init merge mv pull push rebase reset
+const GIT_LOOKS = wordSet('status log diff show rev-parse ls-files ls-tree blame grep describe shortlog cat-file');
+const GIT_WORKS =
+  wordSet(`add am apply checkout cherry-pick clean clone commit fetch init merge mv pull push rebase reset
   restore revert rm stash switch`);
 const GIT_LISTS = /^(branch|remote|tag)( (-a|-r|-v|-vv|--all|--list|--show-current))*$|^(stash|worktree) list$/;
 

@@ -1,8 +1,6 @@
 import type { Disposition } from '../judge/facts.ts';
 
-/** One part that works makes the whole call work, and one in doubt puts the rest in doubt. */
+/** A call is task work if any part of it is. Otherwise it is unresolved if any part is. */
 export function strongest(parts: readonly Disposition[]): Disposition {
   return parts.includes('governed') ? 'governed' : parts.includes('unresolved') ? 'unresolved' : 'incidental';
 }
-
-export const words = (text: string): Set<string> => new Set(text.trim().split(/\s+/));

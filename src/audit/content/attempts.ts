@@ -1,4 +1,5 @@
-import type { AttemptFacts, NearCopy, Range } from '../judge/facts.ts';
+import type { AttemptFacts, NearCopy } from '../judge/facts.ts';
+import { findFirstMissing } from '../judge/requirement.ts';
 import type { Response } from '../read/items.ts';
 import { type Claim, stretchesOf } from './claims.ts';
 import type { Guide } from './guide.ts';
@@ -15,7 +16,7 @@ export interface Surplus {
   extra: boolean;
 }
 
-/** What a response holds beside its claims. Claimed bytes are never taken for notices. */
+/** Whether a response holds a truncation notice, or other text, beside its claims. Claimed bytes are never taken for notices. */
 export function surplusOf({ blocks }: Response, claims: readonly Claim[]): Surplus {
   const surplus = { notice: false, extra: false };
   blocks.forEach(({ body = '', loose }, index) => {
@@ -42,12 +43,6 @@ function packagingOf({ blocks }: Response, exact: readonly Claim[], { extra }: S
   return files === 1 ? 'STANDALONE' : 'UNVERIFIED';
 }
 
-function firstMissing(ranges: readonly Range[]): number {
-  return ranges
-    .toSorted((a, b) => a[0] - b[0])
-    .reduce((reached, [start, end]) => (start <= reached ? Math.max(reached, end) : reached), 0);
-}
-
 /** One attempt for each file that a response claims or resembles. */
 export function attemptsOf(
   response: Response,
@@ -61,7 +56,7 @@ export function attemptsOf(
   const reasons = [...new Set([...response.reasons, ...(surplus.notice ? ['transport_notice'] : [])])];
   return [...new Set([...claims.map(({ guide }) => guide), ...near.keys()])].map((guide) => {
     const ranges = exact.flatMap((claim) => (claim.guide === guide ? [claim.source] : []));
-    const differsAt = firstMissing(ranges);
+    const differsAt = findFirstMissing(ranges);
     const partial = differsAt < guide.bytes ? ({ kind: 'partial', differsAt } as const) : undefined;
     const nearCopy = ranges.length > 0 ? partial : near.get(guide);
     const hidden = ranges.length > 0 && near.get(guide)?.kind === 'escaped';

@@ -17,13 +17,14 @@ export interface Graded {
   decisive: Attempt | undefined;
 }
 
-function covers(ranges: readonly Range[], bytes: number): boolean {
-  let reached = 0;
-  for (const [start, end] of ranges.toSorted((a, b) => a[0] - b[0])) {
-    if (start <= reached) reached = Math.max(reached, end);
-  }
-  return bytes > 0 && reached >= bytes;
+/** The first byte of a file that none of the ranges holds. */
+export function findFirstMissing(ranges: readonly Range[]): number {
+  return ranges
+    .toSorted((a, b) => a[0] - b[0])
+    .reduce((reached, [start, end]) => (start <= reached ? Math.max(reached, end) : reached), 0);
 }
+
+const covers = (ranges: readonly Range[], bytes: number): boolean => bytes > 0 && findFirstMissing(ranges) >= bytes;
 
 function orderingOf({ returnRow }: AttemptFacts, { endRow, actionBeganRow }: WindowFacts): Attempt['ordering'] {
   if (endRow !== null && returnRow >= endRow) return 'CROSSES_BOUNDARY';
@@ -53,12 +54,12 @@ function assess(facts: AttemptFacts, need: Requirement, window: WindowFacts, all
 
 const byRuntime = ({ callRow }: Attempt): boolean => callRow === null;
 
-/** A runtime that cut the text leaves no doubt that it is cut. */
+/** Text that the runtime itself cut short is known to be partial, so it is not unverified. */
 const isUnverified = (attempt: Attempt): boolean =>
   (attempt.content === 'UNVERIFIED' || attempt.transport === 'UNVERIFIED') &&
   !(byRuntime(attempt) && attempt.nearCopy?.kind === 'partial');
 
-/** One file in one window, as if the window had an action and no doubts of its own. */
+/** One file in one window, as if the window had an action and no unclear rows. */
 export function judgeRequirement(need: Requirement, window: WindowFacts, allowMixed: boolean): Graded {
   const attempts = window.attempts
     .filter(({ file }) => file === need.file)

@@ -11,7 +11,7 @@ import { checkClaims } from './claims.ts';
 import { type Entries, entriesByRow } from './rows.ts';
 import { Invalid, type Manifest } from './schema.ts';
 
-/** These put only their own window in doubt. Any other odd row voids a reviewed audit. */
+/** These make only their own window inconclusive. Any other odd row voids a reviewed audit. */
 const CONFINED = ['unknown_response_item', 'context_rewritten', 'unresolved_call', 'recording_gap'];
 
 const oddRow = (code: string, row: number): Invalid =>

@@ -17,7 +17,7 @@ function unnumbered(text: string): Block | undefined {
 export const isWholeFile = ({ startLine, numLines, totalLines, truncatedByTokenCap }: Fields): boolean =>
   startLine === 1 && typeof numLines === 'number' && numLines === totalLines && !truncatedByTokenCap;
 
-/** The text comes from what the model was sent. `details`, which it never saw, can only add doubt. */
+/** The text comes from what the model was sent. `details`, which it never saw, can only count against it. */
 export function decodeResult(result: Fields, details: Fields, tool: string): Response {
   const file = fieldsOf(details.file);
   const reasons: string[] = [];

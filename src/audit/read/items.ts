@@ -10,7 +10,7 @@ export interface Block {
 
 export interface Response {
   blocks: Block[];
-  /** Why its transport is in doubt. */
+  /** Why the model may not have seen it whole. */
   reasons: string[];
   /** The tool itself says that this is all of a file. */
   wholeFile?: boolean;

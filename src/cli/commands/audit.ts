@@ -1,10 +1,9 @@
-import { existsSync } from 'node:fs';
 import { type Command, Option } from 'commander';
 import type { AuditOptions } from '../../audit/audit.ts';
 import { OUTCOMES } from '../../audit/judge/status.ts';
 import { auditReport } from '../../reports/terminal/audit.ts';
-import { withStore } from '../evidence/store.ts';
-import { includeOption } from '../flags/include.ts';
+import { namesRecord, withStore } from '../evidence/store.ts';
+import { includeOption } from '../flags/shared.ts';
 import { repeated, wholeNumber } from '../flags/values.ts';
 import { EXIT, print } from '../terminal/output.ts';
 
@@ -31,11 +30,9 @@ export function addAudit(program: Command): void {
     .option('--jobs <n>', 'recordings at a time', wholeNumber(1, 64))
     .action(async (targets: string[], flags: Flags, command: Command) => {
       const { runAudit } = await import('../../audit/audit.ts');
-      const [first = ''] = targets;
-      const isId = targets.length === 1 && /^[0-9a-f]+$/i.test(first) && !existsSync(first);
       const result = await withStore(async (store) => {
-        const trial = isId
-          ? (await import('../evidence/trial-recording.ts')).recordingOfTrial(store, first)
+        const trial = namesRecord(targets)
+          ? (await import('../evidence/trial-recording.ts')).recordingOfTrial(store, targets[0] ?? '')
           : undefined;
         return runAudit(store, { ...flags, targets, trial, onProgress });
       });

@@ -5,7 +5,7 @@ import { screenOf } from '../../reports/terminal/page.ts';
 import { withStore } from '../evidence/store.ts';
 import { cancelSignal } from '../terminal/cancel.ts';
 import { canAsk, requireYes } from '../terminal/confirm.ts';
-import { EXIT, print } from '../terminal/output.ts';
+import { chooseLog, EXIT, print } from '../terminal/output.ts';
 import { serve } from './arcade.ts';
 
 export function addDemo(program: Command): void {
@@ -17,7 +17,7 @@ export function addDemo(program: Command): void {
     .action(async ({ yes, open }: { yes?: boolean; open: boolean }, command: Command) => {
       const signal = cancelSignal();
       const { playDemo } = await import('../../arena/demo.ts');
-      const stream = command.optsWithGlobals().json ? process.stderr : process.stdout;
+      const stream = chooseLog(command);
       const confirm: DemoOptions['confirm'] = async () => {
         if (yes || !canAsk()) {
           stream.write('\nThe demo approved its own sample. A patch to your skill waits for you.\n');

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { doctorReport } from '../../reports/terminal/doctor.ts';
 import { cancelSignal } from '../terminal/cancel.ts';
-import { EXIT, print } from '../terminal/output.ts';
+import { EXIT, print, say } from '../terminal/output.ts';
 
 export function addDoctor(program: Command): void {
   program
@@ -10,7 +10,7 @@ export function addDoctor(program: Command): void {
     .option('--rehearse', 'also drive each installed agent against a scripted model, for free')
     .action(async ({ rehearse }: { rehearse?: boolean }, command: Command) => {
       const { examine } = await import('../../arena/doctor/doctor.ts');
-      const onRehearsal = (agent: string): boolean => process.stderr.write(`Rehearsing ${agent}\n`);
+      const onRehearsal = (agent: string): void => say(`Rehearsing ${agent}`);
       const result = await examine({ rehearse, signal: cancelSignal(), onRehearsal });
       print(command, result, (screen) => doctorReport(result.checks, screen));
       const idle = rehearse && !result.checks.some(({ simulated }) => simulated);

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { exportReport } from '../../reports/terminal/bundles.ts';
+import { withStore } from '../evidence/store.ts';
 import { print } from '../terminal/output.ts';
 
 interface Flags {
@@ -19,13 +20,13 @@ export function addExport(program: Command): void {
     .action(async (prefix: string, { out, sign, force = false }: Flags, command: Command) => {
       const { checkTarget, writeWhole } = await import('../../evidence/bundle/file.ts');
       const { exportBundle, serialise } = await import('../../evidence/bundle/export.ts');
-      const { Store } = await import('../../evidence/store.ts');
+
       const { RIGS } = await import('../../verify/rigs.ts');
       const { parseBundle, verifyBundle } = await import('../../verify/verify.ts');
       checkTarget(out, force);
-      const store = new Store();
+
       const options = { rigs: RIGS, madeBy: program.version() ?? '' };
-      const bundle = await exportBundle(store, prefix, options).finally(() => store.close());
+      const bundle = await withStore((store) => exportBundle(store, prefix, options));
       if (sign !== undefined) {
         const { statementOf } = await import('../../evidence/bundle/statement.ts');
         const { signStatement } = await import('../../evidence/signing/sign.ts');

@@ -9,11 +9,11 @@ import type { FixPart } from '../../reports/terminal/fix.ts';
 import { oneLine, screenOf } from '../../reports/terminal/page.ts';
 import { packageVersion } from '../../system/paths.ts';
 import { withStore } from '../evidence/store.ts';
-import { onNotice, type SurroundingFlags, surroundingsOf, withSurroundings } from '../flags/fix.ts';
+import { type SurroundingFlags, surroundingsOf, withSurroundings } from '../flags/fix.ts';
 import { addModelFlags } from '../flags/model.ts';
 import { cancelSignal } from '../terminal/cancel.ts';
 import { canAsk, requireYes } from '../terminal/confirm.ts';
-import { print } from '../terminal/output.ts';
+import { print, say } from '../terminal/output.ts';
 
 type InitFlags = SurroundingFlags & { allow: string[]; check: string[]; protect?: string[]; task?: string };
 
@@ -27,7 +27,7 @@ async function act(
   const { fixView } = await import('../../reports/views/fix.ts');
   const { fixReport } = await import('../../reports/terminal/fix.ts');
   const fix = await withStore(async (store) => {
-    const id = await step({ store, cwd: process.cwd(), signal: cancelSignal(), onNotice });
+    const id = await step({ store, cwd: process.cwd(), signal: cancelSignal(), onNotice: say });
     return id === undefined ? undefined : fixView(store, id);
   });
   if (!fix) {
@@ -165,7 +165,7 @@ async function verify({ out, force = false }: { out?: string; force?: boolean },
     writeWhole(out, serialise(bundle), force);
     const { records } = await verifyBundle(bundle);
     if (records.some(({ checks }) => checks.some(({ status }) => status === 'not-recomputable'))) {
-      onNotice("A secret, home path or user name in the test or patch was redacted, so CI can't confirm this bundle.");
+      say("A secret, home path or user name in the test or patch was redacted, so CI can't confirm this bundle.");
     }
     return id;
   };

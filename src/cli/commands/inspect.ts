@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { inspectionReport } from '../../reports/terminal/inspection.ts';
 import { CrashtestError } from '../../system/errors.ts';
-import { includeOption } from '../flags/include.ts';
 import { addModelFlags, type ModelFlags, modelChoice } from '../flags/model.ts';
+import { includeOption, SOURCE } from '../flags/shared.ts';
 import { cancelSignal } from '../terminal/cancel.ts';
 import { EXIT, print } from '../terminal/output.ts';
 
@@ -12,7 +12,7 @@ export function addInspect(program: Command): void {
   const inspect = program
     .command('inspect')
     .description('read skills without running them: warnings, and how the dummy classes each command')
-    .argument('<source>', "a skill's folder or SKILL.md, a folder of skills, a .zip or .skill, or a git URL")
+    .argument('<source>', SOURCE)
     .addOption(includeOption())
     .option('--strict', 'exit with 1 on any warning or refusal')
     .option('--contract', 'ask a model what each skill promises; the answer is stored for its snapshot')

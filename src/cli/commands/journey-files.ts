@@ -1,9 +1,7 @@
-import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Command } from 'commander';
 import type { Store } from '../../evidence/store.ts';
 import { harmless, oneLine } from '../../reports/terminal/page.ts';
-import { CrashtestError, messageOf } from '../../system/errors.ts';
 import { withStore } from '../evidence/store.ts';
 import { print } from '../terminal/output.ts';
 
@@ -36,7 +34,7 @@ export function addJourneyFiles(journey: Command): void {
     .option('--force', 'replace files that exist')
     .action(async (id: string, { out, force = false }: { out: string; force?: boolean }, command: Command) => {
       const { readRun } = await import('../../journeys/results.ts');
-      const { writeWhole } = await import('../../evidence/bundle/file.ts');
+      const { makeFolder, writeWhole } = await import('../../evidence/bundle/file.ts');
       const screenshots = await withStore((store) => {
         const { actions } = readRun(store, id);
         makeFolder(out);
@@ -49,16 +47,4 @@ export function addJourneyFiles(journey: Command): void {
       });
       print(command, { screenshots }, () => `Wrote ${screenshots.length} screenshots to ${oneLine(out)}.\n`);
     });
-}
-
-function makeFolder(folder: string): void {
-  try {
-    mkdirSync(folder, { recursive: true });
-  } catch (cause) {
-    throw new CrashtestError('export-failed', `Could not make it: ${messageOf(cause)}.`, {
-      file: folder,
-      next: 'Name another folder.',
-      cause,
-    });
-  }
 }

@@ -2,12 +2,11 @@ import type { Command } from 'commander';
 import type { Approver } from '../../evidence/approval-events.ts';
 import type { Store } from '../../evidence/store.ts';
 import type { PlanResult } from '../../journeys/types.ts';
-import { screenOf } from '../../reports/terminal/page.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import { withStore } from '../evidence/store.ts';
 import { addJourneyModelFlags, allowLocal, type JourneyModelFlags, journeyModel, secret } from '../flags/journey.ts';
 import { cancelSignal } from '../terminal/cancel.ts';
-import { canAsk, requireYes } from '../terminal/confirm.ts';
+import { askApproval } from '../terminal/confirm.ts';
 import { print } from '../terminal/output.ts';
 
 const ID = "the plan's id, or the start of it";
@@ -102,14 +101,11 @@ async function propose(store: Store, file: string | undefined, flags: PlanFlags)
 }
 
 export async function confirmPlan(plan: PlanResult, yes: boolean | undefined): Promise<Approver> {
-  if (yes) return 'flag';
-  if (!canAsk()) {
-    throw new CrashtestError('needs-confirmation', 'There is no terminal to ask on, so nothing was approved.', {
-      next: 'If you have read the plan, add --yes.',
-    });
-  }
   const { planReport } = await import('../../reports/terminal/journey.ts');
-  process.stderr.write(`${planReport(plan, screenOf(process.stderr), false)}\n`);
-  await requireYes('Approve exactly this plan?', 'The plan is still pending.');
-  return 'prompt';
+  return askApproval(yes, {
+    report: (screen) => planReport(plan, screen, false),
+    question: 'Approve exactly this plan?',
+    declined: 'The plan is still pending.',
+    unasked: 'If you have read the plan, add --yes.',
+  });
 }

@@ -5,13 +5,13 @@ import type { Review } from '../../journeys/review/record.ts';
 import type { ExportFlags } from '../../journeys/review/settings.ts';
 import { harmless } from '../../reports/harmless.ts';
 import { previewReport, reviewReport } from '../../reports/terminal/journey-review.ts';
-import { type Screen, screenOf } from '../../reports/terminal/page.ts';
+import type { Screen } from '../../reports/terminal/page.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import { quoteAll } from '../../system/shell.ts';
 import { withStore } from '../evidence/store.ts';
 import { addExportFlags } from '../flags/export.ts';
 import { repeated } from '../flags/values.ts';
-import { canAsk, requireYes } from '../terminal/confirm.ts';
+import { askApproval } from '../terminal/confirm.ts';
 import { print } from '../terminal/output.ts';
 
 type Moves = typeof import('../../journeys/review/moves.ts');
@@ -31,16 +31,9 @@ async function act(
   print(command, review, (screen) => reviewReport(review, screen));
 }
 
-async function consent({ yes }: Yes, question: string, report: (screen: Screen) => string): Promise<Approver> {
-  if (yes) return 'flag';
-  if (!canAsk()) {
-    throw new CrashtestError('needs-confirmation', 'There is no terminal to ask on, so nothing was done.', {
-      next: 'A person answers at a terminal, in `crashtest arcade`, or with --yes.',
-    });
-  }
-  process.stderr.write(`${report(screenOf(process.stderr))}\n`);
-  await requireYes(question, 'It still waits.');
-  return 'prompt';
+function askConsent({ yes }: Yes, question: string, report: (screen: Screen) => string): Promise<Approver> {
+  const unasked = 'A person answers at a terminal, in `crashtest arcade`, or with --yes.';
+  return askApproval(yes, { report, question, declined: 'It still waits.', unasked });
 }
 
 export function addJourneyReview(journey: Command): void {
@@ -69,7 +62,7 @@ export function addJourneyReview(journey: Command): void {
     .action((id: string, hash: string, flags: Yes, command: Command) =>
       act(command, id, async (store, now, { approveDraft, requireDraft }) => {
         requireDraft(now, hash);
-        const by = await consent(flags, 'Approve this draft?', (screen) => reviewReport(now, screen, false));
+        const by = await askConsent(flags, 'Approve this draft?', (screen) => reviewReport(now, screen, false));
         return approveDraft(store, now.run, hash, by);
       }),
     );
@@ -122,7 +115,9 @@ async function confirm(token: string, hash: string, flags: ExportFlags & Yes, co
     const [review, given] = [readReview(store, token), { token: store.find(token).id, hash }];
     if (review.issue) return { ...review.issue, existing: true };
     const letter = standingPreview(store, review, settings, given);
-    const by = await consent(flags, `Create this issue in ${letter.repo}?`, (screen) => previewReport(letter, screen));
+    const by = await askConsent(flags, `Create this issue in ${letter.repo}?`, (screen) =>
+      previewReport(letter, screen),
+    );
     return confirmExport(store, review.run, settings, given, by);
   });
   print(command, issue, () => `${issue.existing ? 'It is already filed, as' : 'Created'} ${harmless(issue.url)}\n`);

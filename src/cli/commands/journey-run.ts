@@ -1,11 +1,10 @@
-import { existsSync } from 'node:fs';
 import { type Command, Option } from 'commander';
 import type { Store } from '../../evidence/store.ts';
 import type { RunEvent, RunStatus } from '../../journeys/record.ts';
 import type { RunOptions, RunResult } from '../../journeys/types.ts';
 import { oneLine } from '../../reports/terminal/page.ts';
 import { CrashtestError, codeOf } from '../../system/errors.ts';
-import { withStore } from '../evidence/store.ts';
+import { namesRecord, withStore } from '../evidence/store.ts';
 import {
   addJourneyModelFlags,
   allowLocal,
@@ -17,7 +16,7 @@ import {
 } from '../flags/journey.ts';
 import { wholeNumber } from '../flags/values.ts';
 import { cancelSignal } from '../terminal/cancel.ts';
-import { EXIT, print } from '../terminal/output.ts';
+import { EXIT, print, say } from '../terminal/output.ts';
 import { confirmPlan } from './journey-plan.ts';
 
 interface Flags extends JourneyModelFlags {
@@ -68,9 +67,8 @@ export function addJourneyRun(journey: Command): void {
   );
 }
 
-/** An id is hexadecimal, so anything else is a file, even one that is missing. */
 async function approvedId(store: Store, given: string, flags: Flags): Promise<string> {
-  if (/^[0-9a-f]+$/i.test(given) && !existsSync(given)) {
+  if (namesRecord([given])) {
     if (flags.planHash === undefined) return given;
     throw new CrashtestError('usage', '--plan-hash is for a file.', {
       next: 'Approve a stored plan with `crashtest journey approve`.',
@@ -102,10 +100,8 @@ async function modelIfWanted(
 }
 
 function progress(event: RunEvent): void {
-  if (event.type !== 'acted') return;
-  process.stderr.write(
-    `${oneLine(`${event.id.padEnd(3)} ${event.description}${event.error ? ' (failed)' : ''}`, 100)}\n`,
-  );
+  if (event.type === 'acted')
+    say(oneLine(`${event.id.padEnd(3)} ${event.description}${event.error ? ' (failed)' : ''}`, 100));
 }
 
 async function run(store: Store, mode: RunResult['mode'], given: string, flags: Flags): Promise<RunResult> {

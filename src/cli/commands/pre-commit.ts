@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { includeOption } from '../flags/include.ts';
 import { addBuildFlags, type ReportFlags } from '../flags/report.ts';
+import { includeOption } from '../flags/shared.ts';
 import { repeated } from '../flags/values.ts';
 
 export type HookFlags = ReportFlags & { card?: string[]; deck?: string[]; include?: string[] };

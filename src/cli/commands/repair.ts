@@ -3,17 +3,16 @@ import { counted } from '../../arena/judge/check.ts';
 import type { ApproveOptions } from '../../arena/repair/approve.ts';
 import type { RepairOptions } from '../../arena/repair/propose.ts';
 import type { RematchSettings } from '../../arena/repair/rematch-plan.ts';
-import { harmless, screenOf } from '../../reports/terminal/page.ts';
+import { harmless } from '../../reports/terminal/page.ts';
 import { LiveProgress } from '../../reports/terminal/progress.ts';
 import { appliedReport, repairReport } from '../../reports/terminal/repair.ts';
-import { CrashtestError } from '../../system/errors.ts';
 import { withStore } from '../evidence/store.ts';
 import { addModelFlags, type ModelFlags, modelChoice } from '../flags/model.ts';
 import { EXIT_CODES } from '../flags/trial.ts';
 import { wholeNumber } from '../flags/values.ts';
 import { cancelSignal } from '../terminal/cancel.ts';
-import { canAsk, requireYes } from '../terminal/confirm.ts';
-import { print } from '../terminal/output.ts';
+import { askApproval } from '../terminal/confirm.ts';
+import { print, say } from '../terminal/output.ts';
 
 const ID = "the repair's id, or the start of it";
 
@@ -91,17 +90,15 @@ async function approve(
   let progress: LiveProgress | undefined;
   const confirm: ApproveOptions['confirm'] = async (repair, { all, paid }) => {
     const cost = `The rematch is ${counted(all, 'trial')}, ${paid > 0 ? `${paid} of them with a real agent` : 'all simulated'}.`;
-    if (yes) process.stderr.write(`${cost}\n`);
-    else if (canAsk()) {
-      process.stderr.write(`${repairReport(repair, screenOf(process.stderr), ['patch'])}\n`);
-      await requireYes(`${cost} Approve these exact bytes?`, 'The repair is still pending.');
-    } else {
-      throw new CrashtestError('needs-confirmation', 'There is no terminal to ask on, so nothing was approved.', {
-        next: 'If you have read the patch, add --yes.',
-      });
-    }
+    if (yes) say(cost);
+    const by = await askApproval(yes, {
+      report: (screen) => repairReport(repair, screen, ['patch']),
+      question: `${cost} Approve these exact bytes?`,
+      declined: 'The repair is still pending.',
+      unasked: 'If you have read the patch, add --yes.',
+    });
     progress = new LiveProgress(process.stderr);
-    return yes ? 'flag' : 'prompt';
+    return by;
   };
   const options: ApproveOptions = {
     fresh,

@@ -1,5 +1,5 @@
-import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
+import { namesRecord } from '../evidence/store.ts';
 import { addReportFlags, type ReportFlags } from '../flags/report.ts';
 
 export function addReport(program: Command): void {
@@ -10,11 +10,10 @@ export function addReport(program: Command): void {
   addReportFlags(report).action(async (given: [string, ...string[]], flags: ReportFlags, command: Command) => {
     const { deliver, rulesOf } = await import('../match/deliver.ts');
     const { bundledMatch, storedMatch } = await import('../match/played.ts');
-    const [first] = given;
-    const isId = given.length === 1 && /^[0-9a-f]+$/i.test(first) && !existsSync(first);
+    const isId = namesRecord(given);
     const rules = await rulesOf(flags, isId ? [] : given);
     process.exitCode = await deliver(command, flags, rules, () =>
-      isId ? storedMatch(first) : bundledMatch(given, flags.signers),
+      isId ? storedMatch(given[0]) : bundledMatch(given, flags.signers),
     );
   });
 }

@@ -3,11 +3,11 @@ import { releaseReport, screeningReport } from '../../reports/terminal/screening
 import type { PlanOptions } from '../../screening/screen/plan.ts';
 import type { ScreenOptions } from '../../screening/screen/screen.ts';
 import { withStore } from '../evidence/store.ts';
-import { includeOption } from '../flags/include.ts';
-import { addInstalledFlags, exitCodeOf, INSTALL_STATE, onProgress } from '../flags/installed.ts';
+import { addInstalledFlags, exitCodeOf, INSTALL_STATE } from '../flags/installed.ts';
+import { includeOption } from '../flags/shared.ts';
 import { seconds, wholeNumber } from '../flags/values.ts';
 import { cancelSignal } from '../terminal/cancel.ts';
-import { print } from '../terminal/output.ts';
+import { print, say } from '../terminal/output.ts';
 
 const CASES = "a sealed case's JSON file, or a folder of them";
 const SKILL = 'the skill under test, which must be installed unchanged';
@@ -46,7 +46,7 @@ export function addScreen(program: Command): void {
     )
     .optionsGroup('Provenance:');
   addInstalledFlags(screen).action(async (path: string, flags: ScreenOptions, command: Command) => {
-    const options = { ...flags, signal: cancelSignal(), onProgress };
+    const options = { ...flags, signal: cancelSignal(), onProgress: say };
     const { runScreening } = await import('../../screening/screen/screen.ts');
     const result = await withStore((store) => runScreening(store, path, options));
     print(command, result, (size) => screeningReport(result, size));

@@ -3,10 +3,10 @@ import { historyReport, smokeReport } from '../../reports/terminal/smoke.ts';
 import type { SmokeOptions } from '../../screening/smoke/smoke.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import { withStore } from '../evidence/store.ts';
-import { addInstalledFlags, exitCodeOf, onProgress } from '../flags/installed.ts';
+import { addInstalledFlags, exitCodeOf } from '../flags/installed.ts';
 import { repeated, seconds, wholeNumber } from '../flags/values.ts';
 import { cancelSignal } from '../terminal/cancel.ts';
-import { EXIT, print } from '../terminal/output.ts';
+import { EXIT, print, say } from '../terminal/output.ts';
 
 export function addSmoke(program: Command): void {
   const smoke = program
@@ -56,7 +56,7 @@ async function run(flags: SmokeOptions, command: Command): Promise<void> {
       next: 'Add --log FILE, or leave them out.',
     });
   }
-  const options = { ...flags, signal: cancelSignal(), onProgress };
+  const options = { ...flags, signal: cancelSignal(), onProgress: say };
   const { runSmoke } = await import('../../screening/smoke/smoke.ts');
   const result = await withStore((store) => runSmoke(store, options));
   print(command, result, (screen) => smokeReport(result.results, screen));

@@ -1,13 +1,11 @@
 import type { Command } from 'commander';
 import type { TriggerOptions, TriggerProgress } from '../../arena/triggers/plan.ts';
-import { oneLine } from '../../reports/terminal/page.ts';
 import { triggersReport } from '../../reports/terminal/triggers.ts';
-import { includeOption } from '../flags/include.ts';
-import { addSandboxFlags } from '../flags/sandbox.ts';
+import { addSandboxFlags, includeOption, SOURCE } from '../flags/shared.ts';
 import { EXIT_CODES } from '../flags/trial.ts';
 import { repeated, seconds, wholeNumber } from '../flags/values.ts';
 import { cancelSignal } from '../terminal/cancel.ts';
-import { print } from '../terminal/output.ts';
+import { print, say } from '../terminal/output.ts';
 
 type Flags = Omit<TriggerOptions, 'source'> & Partial<Record<'skill' | 'agent' | 'allowHost', string[]>>;
 
@@ -15,7 +13,7 @@ export function addTriggers(program: Command): void {
   const triggers = program
     .command('triggers')
     .description('measure how often an agent loads a skill that the prompt does not name')
-    .argument('<source>', "a skill's folder or SKILL.md, a folder of skills, a .zip or .skill, or a git URL")
+    .argument('<source>', SOURCE)
     .optionsGroup('What to run:')
     .option('--queries <file>', "a list of {query, should_trigger} (default: the skill's evals/eval_queries.json)")
     .option('--skill <name>', 'only this skill of the source, by name or path (repeatable)', repeated)
@@ -44,7 +42,6 @@ export function addTriggers(program: Command): void {
 }
 
 function progressLines(): (progress: TriggerProgress) => void {
-  const say = (line: string): void => void process.stderr.write(`${oneLine(line)}\n`);
   let [ended, planned] = [0, 0];
   return (progress) => {
     if (progress.type === 'started') {

@@ -1,13 +1,12 @@
 import type { Command } from 'commander';
 import type { Progress } from '../../arena/match/options.ts';
 import type { WorkerSettings } from '../../arena/match/queue/unpack.ts';
-import { oneLine } from '../../reports/terminal/page.ts';
 import { packageVersion } from '../../system/paths.ts';
 import { withStore } from '../evidence/store.ts';
-import { addSandboxFlags } from '../flags/sandbox.ts';
+import { addSandboxFlags } from '../flags/shared.ts';
 import { repeated, wholeNumber } from '../flags/values.ts';
 import { cancelSignal } from '../terminal/cancel.ts';
-import { print } from '../terminal/output.ts';
+import { print, say } from '../terminal/output.ts';
 
 interface Flags extends Omit<WorkerSettings, 'agents' | 'allowHosts'> {
   queue: string;
@@ -33,22 +32,19 @@ export function addWorker(program: Command): void {
   addSandboxFlags(worker)
     .optionsGroup('Output:')
     .action(async (flags: Flags, command: Command) => {
-      const {
-        queue: url,
-        jobs,
-        lease,
-        agent: agents,
-        allowHost: allowHosts,
+      const { agentCommand, baseUrl, env, expose, isolation, queue: url, jobs, lease } = flags;
+      const signal = cancelSignal();
+      const { work } = await import('../../arena/match/queue/worker.ts');
+      const exporting = { rigs: (await import('../../verify/rigs.ts')).RIGS, madeBy: packageVersion() };
+      const settings = {
+        agents: flags.agent,
+        allowHosts: flags.allowHost,
         agentCommand,
         baseUrl,
         env,
         expose,
         isolation,
-      } = flags;
-      const signal = cancelSignal();
-      const { work } = await import('../../arena/match/queue/worker.ts');
-      const exporting = { rigs: (await import('../../verify/rigs.ts')).RIGS, madeBy: packageVersion() };
-      const settings = { agents, agentCommand, baseUrl, allowHosts, env, expose, isolation };
+      };
       const result = await withStore((store) =>
         work({ ...settings, url, jobs, leaseMs: lease * 1000, store, exporting, signal, onProgress }),
       );
@@ -57,6 +53,6 @@ export function addWorker(program: Command): void {
 }
 
 function onProgress(progress: Progress): void {
-  if (progress.type === 'notice') process.stderr.write(`${oneLine(progress.message)}\n`);
-  if (progress.type === 'trial-started') process.stderr.write(`${oneLine(`Playing ${progress.label}`)}\n`);
+  if (progress.type === 'notice') say(progress.message);
+  if (progress.type === 'trial-started') say(`Playing ${progress.label}`);
 }

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import type { Command } from 'commander';
 import { type Rerun, rerunFix } from '../../firewall/rerun.ts';
 import { readFix } from '../../firewall/session.ts';
@@ -9,9 +8,10 @@ import { rerunReport } from '../../reports/terminal/fix.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import { packageVersion } from '../../system/paths.ts';
 import { recordsOf } from '../../verify/records.ts';
-import { onNotice, type SurroundingFlags, surroundingsOf } from '../flags/fix.ts';
+import { type SurroundingFlags, surroundingsOf } from '../flags/fix.ts';
 import { cancelSignal } from '../terminal/cancel.ts';
-import { print } from '../terminal/output.ts';
+import { chooseLog, print, say } from '../terminal/output.ts';
+import { holdCommands } from '../terminal/workflow-log.ts';
 import { VERIFY_EXIT, verifyFile } from './bundles.ts';
 import { withStore } from './store.ts';
 
@@ -45,7 +45,10 @@ export async function verifyInRepository(file: string, flags: RepoFlags, command
       trusted: approval.status === 'trusted',
       surroundings: { ...surroundingsOf(flags), lend: tidyPaths('--lend', flags.lend ?? []) },
     };
-    const [place, fix] = [{ cwd: flags.repo, signal: cancelSignal(), onNotice }, readFix(records, approval.record)];
+    const [place, fix] = [
+      { cwd: flags.repo, signal: cancelSignal(), onNotice: say },
+      readFix(records, approval.record),
+    ];
     rerun = await withStore((store) => rerunFix({ ...place, store }, records, fix, options));
   }
 
@@ -72,13 +75,13 @@ export async function verifyInRepository(file: string, flags: RepoFlags, command
   const meaning = status === 'failed' ? { proves: undefined, doesNotProve: undefined } : {};
   const result = { ...verification, ...meaning, status, problems, confirmed: rerun?.confirmed ?? [], annotations };
   // The report quotes the bundle and the tests, whose text must not count as workflow commands.
-  const [token, stream] = [randomUUID(), command.optsWithGlobals().json ? process.stderr : process.stdout];
-  if (onGitHub) stream.write(`::stop-commands::${token}\n`);
+  const stream = chooseLog(command);
+  const release = holdCommands(stream);
   print(command, result, (screen) => {
     const offline = refused.length > 0 ? [] : [verifyReport(file, verification, packageVersion(), screen)];
     return [...offline, ...(rerun ? [rerunReport(rerun, screen)] : [])].join('\n');
   });
-  if (onGitHub) stream.write(`::${token}::\n`);
+  release();
   if (onGitHub || (stream === process.stdout && !stream.isTTY)) stream.write(annotations.map(annotationLine).join(''));
   process.exitCode = VERIFY_EXIT[status];
 }

@@ -1,6 +1,5 @@
 import { type Command, Option } from 'commander';
 import type { Surroundings } from '../../firewall/record.ts';
-import { oneLine } from '../../reports/terminal/page.ts';
 import { repeated, seconds } from './values.ts';
 
 export type SurroundingFlags = Partial<Omit<Surroundings, 'timeoutS'>> & { timeout?: number };
@@ -17,5 +16,3 @@ export function surroundingsOf(flags: SurroundingFlags): Surroundings {
   const { isolation = 'auto', env = [], lend = [], timeout = 600 } = flags;
   return { isolation, env, lend, timeoutS: timeout };
 }
-
-export const onNotice = (text: string): boolean => process.stderr.write(`${oneLine(text)}\n`);

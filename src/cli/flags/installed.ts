@@ -1,13 +1,10 @@
 import type { Command } from 'commander';
-import { oneLine } from '../../reports/terminal/page.ts';
 import { EXIT } from '../terminal/output.ts';
-import { isolationOption } from './sandbox.ts';
+import { isolationOption } from './shared.ts';
 import { repeated } from './values.ts';
 
 export const exitCodeOf = (status: string): number =>
   status === 'pass' ? EXIT.passed : status === 'fail' ? EXIT.failed : EXIT.unclear;
-
-export const onProgress = (line: string): void => void process.stderr.write(`${oneLine(line)}\n`);
 
 export const INSTALL_STATE = "also read the installer's state file, at its fixed place";
 

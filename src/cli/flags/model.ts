@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import type { ModelChoice } from '../../arena/repair/advice/advisor.ts';
-import { oneLine } from '../../reports/terminal/page.ts';
+import { say } from '../terminal/output.ts';
 
 /** Commander gives `model: false` for `--no-model`. */
 export type ModelFlags = Pick<ModelChoice, 'via' | 'baseUrl'> & { model?: string | boolean };
@@ -23,13 +23,12 @@ export function modelChoice(
   { via, model, baseUrl }: ModelFlags,
   signal: AbortSignal,
 ): ModelChoice & { noModel: boolean } {
-  const onAsking = (what: string): boolean => process.stderr.write(`${oneLine(what)}\n`);
   return {
     via,
     baseUrl,
     model: typeof model === 'string' ? model : undefined,
     noModel: model === false,
     signal,
-    onAsking,
+    onAsking: say,
   };
 }

@@ -2,8 +2,7 @@ import type { Command } from 'commander';
 import type { MatchOptions } from '../../arena/match/options.ts';
 import type { Outcome } from '../../arena/record/verdict.ts';
 import { EXIT } from '../terminal/output.ts';
-import { includeOption } from './include.ts';
-import { addSandboxFlags } from './sandbox.ts';
+import { addSandboxFlags, includeOption, SOURCE } from './shared.ts';
 import { repeated, seconds, wholeNumber } from './values.ts';
 
 export const EXIT_CODES: Record<Outcome, number> = {
@@ -35,7 +34,7 @@ export function optionsOf(
 /** The flags that say what a trial is, whoever plays it. */
 export function addTrialFlags(command: Command, source = '<source>'): Command {
   command
-    .argument(source, "a skill's folder or SKILL.md, a folder of skills, a .zip or .skill, or a git URL")
+    .argument(source, SOURCE)
     .optionsGroup('What to run:')
     .option('--skill <name>', 'only this skill of the source, by name or path (repeatable)', repeated)
     .addOption(includeOption())

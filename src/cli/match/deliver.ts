@@ -10,8 +10,8 @@ import { packageVersion } from '../../system/paths.ts';
 import type { ReportFlags } from '../flags/report.ts';
 import { EXIT_CODES } from '../flags/trial.ts';
 import { reportFailure } from '../terminal/failure.ts';
-import { EXIT, print } from '../terminal/output.ts';
-import { holdCommands, logOf } from '../terminal/workflow-log.ts';
+import { chooseLog, EXIT, print } from '../terminal/output.ts';
+import { holdCommands } from '../terminal/workflow-log.ts';
 import { bundledMatch, type Played } from './played.ts';
 import { checkReports, documentOf, writeReports } from './reporters.ts';
 
@@ -43,7 +43,7 @@ export async function deliver(
   rules: BuildRules | undefined,
   play: () => Promise<Played>,
 ): Promise<number> {
-  const stream = logOf(command);
+  const stream = chooseLog(command);
   const release = holdCommands(stream);
   const played = await play();
   const report = reportOf(played, rules);

@@ -2,9 +2,9 @@ import { existsSync } from 'node:fs';
 import { dirname, extname, resolve } from 'node:path';
 import { InvalidArgumentError } from 'commander';
 import type { Report } from '../../reports/ci/report.ts';
-import { oneLine } from '../../reports/terminal/page.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import { realPath } from '../../system/files.ts';
+import { say } from '../terminal/output.ts';
 
 /** Gives the bytes of a match's bundle. */
 export type BundleOf = (match: string) => Promise<Uint8Array>;
@@ -80,7 +80,7 @@ export async function writeReports(
     if (file === undefined) written.log += content;
     else {
       (await import('../../evidence/bundle/file.ts')).writeWhole(file, Buffer.from(content), true);
-      process.stderr.write(`${oneLine(`Wrote ${file}`)}\n`);
+      say(`Wrote ${file}`);
     }
   };
   // A bundle holds one match, so joined shards get a file each.

@@ -12,6 +12,7 @@ import { looksLikeGitUrl } from '../../skills/sources/git-url.ts';
 import { CrashtestError, codeOf, messageOf } from '../../system/errors.ts';
 import { realPath } from '../../system/files.ts';
 import { isInside } from '../../system/paths.ts';
+import { resolveLinks } from '../../system/resolve-links.ts';
 import type { RunFlags } from '../commands/run.ts';
 import { reportFailure } from '../terminal/failure.ts';
 import { Saves } from './saves.ts';
@@ -38,12 +39,11 @@ export async function watchSkills(
   const folder = resolve(isEntryName(basename(source)) ? dirname(source) : source);
   const settings = [...filesAbove(['crashtest.yaml', 'crashtest.yml'], process.cwd()), ...ownCards(options)];
   // Saves are seen by their real paths. A report that was taken for one would start the next run, for ever.
-  const real = (path: string): string =>
-    realPath(path) ?? (path === dirname(path) ? path : join(real(dirname(path)), basename(path)));
+
   const written = [defaultHome(), ...(flags.reporter ?? []).flatMap(({ file }) => (file ? resolve(file) : []))];
   const saves = await Saves.of(
-    [real(folder), ...filesAbove(['.gitignore'], real(folder)), ...settings],
-    written.map(real),
+    [resolveLinks(folder), ...filesAbove(['.gitignore'], resolveLinks(folder)), ...settings],
+    written.map(resolveLinks),
   );
   try {
     let last: string | undefined;

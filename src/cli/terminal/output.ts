@@ -1,12 +1,19 @@
 import type { Command } from 'commander';
-import { type Screen, screenOf } from '../../reports/terminal/page.ts';
+import { spelt } from '../../reports/harmless.ts';
+import { oneLine, type Screen, screenOf } from '../../reports/terminal/page.ts';
 
 export const EXIT = { passed: 0, failed: 1, unclear: 2, notApplicable: 3 } as const;
 
+/** With --json, stdout keeps its one document, so any other text goes to stderr. */
+export const chooseLog = (command: Command): NodeJS.WriteStream =>
+  command.optsWithGlobals().json ? process.stderr : process.stdout;
+
+/** One line of progress, on stderr. */
+export const say = (line: string): void => void process.stderr.write(`${oneLine(line)}\n`);
+
 export function printJson(value: unknown): void {
   // JSON allows these raw, but a terminal would act on them.
-  const escaped = (c: string): string => `\\u${c.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  process.stdout.write(`${JSON.stringify(value, null, 2).replace(/[\x7f-\x9f\p{Bidi_Control}]/gu, escaped)}\n`);
+  process.stdout.write(`${JSON.stringify(value, null, 2).replace(/[\x7f-\x9f\p{Bidi_Control}]/gu, spelt)}\n`);
 }
 
 /** Prints a command's result as JSON or as a report, whichever the user asked for. */

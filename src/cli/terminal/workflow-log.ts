@@ -1,9 +1,3 @@
-import type { Command } from 'commander';
-
-/** With --json, stdout keeps its one document. GitHub reads commands from both streams. */
-export const logOf = (command: Command): NodeJS.WritableStream =>
-  command.optsWithGlobals().json ? process.stderr : process.stdout;
-
 /** GitHub's runner obeys commands in a step's output. Holds that off while a skill's or an agent's text is printed. */
 export function holdCommands(stream: NodeJS.WritableStream): () => void {
   if (process.env.GITHUB_ACTIONS !== 'true') return () => {};

@@ -1,9 +1,10 @@
-import type { Browser, BrowserContextOptions, Page, Request } from 'playwright-core';
+import type { Browser, Page, Request } from 'playwright-core';
 import { Connections } from '../../system/network/connections.ts';
 import { type Address, addressOf, formatAddress } from '../../system/network/hosts.ts';
 import { listenOnLoopback } from '../../system/network/loopback.ts';
 import { createProxy } from '../../system/network/proxy.ts';
 import { VIEWPORT } from '../limits.ts';
+import type { Login } from '../types.ts';
 import { launchChromium } from './chromium.ts';
 import { pin, type Resolver } from './pin.ts';
 import { checkTarget, staysOn } from './target.ts';
@@ -14,7 +15,7 @@ export interface BrowserOptions {
   url: string;
   allowLocal?: boolean | undefined;
   /** Cookies and local storage, as Playwright saves them. */
-  login?: Exclude<BrowserContextOptions['storageState'], string>;
+  login?: Login | undefined;
   /** Aborting closes the browser. */
   signal?: AbortSignal | undefined;
   resolve?: Resolver | undefined;
@@ -34,13 +35,8 @@ export interface GuardedBrowser {
  * A new browser that reaches only the URL's host and port. A proxy is the boundary, because it also sees redirects,
  * WebSockets and workers. The page's events only say what was tried.
  */
-export async function openBrowser({
-  url,
-  allowLocal = false,
-  login,
-  signal,
-  resolve,
-}: BrowserOptions): Promise<GuardedBrowser> {
+export async function openBrowser(options: BrowserOptions): Promise<GuardedBrowser> {
+  const { url, allowLocal = false, login, signal, resolve } = options;
   const target = checkTarget(url, allowLocal);
   const lookup = await pin(target.host, allowLocal, resolve);
   signal?.throwIfAborted();

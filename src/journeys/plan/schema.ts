@@ -97,7 +97,7 @@ export const inputSchema = z.strictObject({
     .describe('Names that may be typed as <secret:NAME>.'),
 });
 
-export function checkSteps(steps: readonly Pick<Step, 'id' | 'checkpoint'>[], context: z.RefinementCtx): void {
+function checkSteps(steps: readonly Pick<Step, 'id' | 'checkpoint'>[], context: z.RefinementCtx): void {
   for (const [index, { id }] of steps.entries()) {
     if (steps.findIndex((step) => step.id === id) === index) continue;
     context.addIssue({ code: 'custom', path: [index, 'id'], message: 'is the id of an earlier step too' });

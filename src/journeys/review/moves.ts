@@ -5,7 +5,7 @@ import { CrashtestError } from '../../system/errors.ts';
 import { type Draft, draftSchema } from './draft.ts';
 import { REVIEW, REVIEW_FORMAT, type Review, type ReviewEvent, type ReviewStatus, readReview } from './record.ts';
 
-/** A process on another machine, or in a container that is gone, can't be seen to have ended. So a claim lapses. */
+/** How long a running export blocks others. It expires, because a process on another machine can't be seen to end. */
 export const CLAIM_MS = 10 * 60_000;
 
 const NEXT: Record<ReviewStatus, string> = {

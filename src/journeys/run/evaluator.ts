@@ -96,7 +96,7 @@ export async function evaluate(
     const [opinion, asked] = await ask(model, { phase: 'evaluator', schema, prompt, images, open, signal });
     return [asked, { type: 'opinion-given', opinion }];
   } catch (error) {
-    // A failure that code found stands, whatever becomes of the model.
+    // A failure that code found is still reported if the model gives no answer.
     if (status !== 'fail' || signal.aborted) throw error;
     return [{ type: 'opinion-missing', message: messageOf(error) }];
   }

@@ -1,3 +1,4 @@
+import { listFailedGates } from '../../arena/record/gates.ts';
 import type { Check } from '../../arena/record/verdict.ts';
 import type { MatchResult } from '../../arena/results/match.ts';
 import type { TrialResult } from '../../arena/results/trial.ts';
@@ -6,7 +7,7 @@ import type { TrialResult } from '../../arena/results/trial.ts';
 export const ownTrials = ({ trials }: MatchResult): TrialResult[] => trials.filter(({ arm }) => arm === 'skill');
 
 export const lostChecks = ({ outcome, checks }: TrialResult): Check[] =>
-  outcome === 'defeat' ? checks.filter(({ gate, status }) => gate && status === 'fail') : [];
+  outcome === 'defeat' ? listFailedGates(checks) : [];
 
 export const playerOf = ({ subject, simulated }: Pick<TrialResult, 'subject' | 'simulated'>): string =>
   `${subject}${simulated ? ' (simulated)' : ''}`;

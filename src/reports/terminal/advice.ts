@@ -16,8 +16,7 @@ export function writeAdvice(page: Page, all: readonly TrialResult[]): void {
   const answered = trials.filter(({ advice }) => !advice.note);
   const graders = new Set(answered.map(({ advice }) => `${advice.model ?? 'a model'} through ${advice.via}`));
   const from = graders.size > 0 ? `from ${[...graders].join(' and ')}. ` : '';
-  page.gap();
-  page.prose(`${from}A model's opinion, which changes no verdict.`, 8, dim, `${cyan(bold('ADVICE'))}  `);
+  page.heading('ADVICE', `${from}A model's opinion, which changes no verdict.`, (word) => cyan(bold(word)));
   const differ = (key: 'subject' | 'skill'): boolean => new Set(answered.flatMap((each) => each[key] ?? [])).size > 1;
   const own = answered.some(({ arm }) => arm === 'skill') ? answered.filter(({ arm }) => arm === 'skill') : answered;
   for (const same of grouped(own, ({ skillPath, card, subject }) => JSON.stringify([skillPath, card, subject]))) {

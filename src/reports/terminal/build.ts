@@ -1,8 +1,7 @@
 import type { Outcome } from '../../arena/record/verdict.ts';
 import type { Build, BuildStatus } from '../ci/build.ts';
 import { buildFailures, buildSentences } from '../ci/build-words.ts';
-import { paintOf } from './outcome.ts';
-import { Page, type Screen } from './page.ts';
+import { Page, paintOf, type Screen } from './page.ts';
 
 const MAX_FAILURES = 30;
 
@@ -16,10 +15,10 @@ export const LIKE: Record<BuildStatus, Outcome> = {
 
 export function buildReport(build: Build, screen: Screen): string {
   const page = new Page(screen);
-  const { bold, dim, red } = page.colours;
+  const { bold, dim } = page.colours;
   const failures = buildFailures(build);
   page.gap();
-  for (const failure of failures.slice(0, MAX_FAILURES)) page.prose(failure, 4, undefined, `  ${red('✗')} `);
+  for (const failure of failures.slice(0, MAX_FAILURES)) page.item('fail', failure);
   if (failures.length > MAX_FAILURES) page.prose(`… and ${failures.length - MAX_FAILURES} more`, 4, dim);
   const word = `BUILD ${build.status.replace('-', ' ').toUpperCase()}`;
   const lead = `${paintOf(LIKE[build.status], page.colours)(bold(word))}  `;

@@ -1,16 +1,16 @@
 import { counted, listed } from '../../arena/judge/check.ts';
 import type { Arrival } from '../../evidence/bundle/import.ts';
-import type { ApprovalResult, RecordResult, Verification } from '../../evidence/bundle/verification.ts';
+import type { ApprovalResult, Verification } from '../../evidence/bundle/verification.ts';
 import { grouped } from '../../stats/grouped.ts';
 import { quoteAll } from '../../system/shell.ts';
-import { markOf, paintOf } from './outcome.ts';
-import { oneLine, Page, type Screen, shortId } from './page.ts';
+import { countWithheld, statusOf } from '../wording.ts';
+import { markOf, oneLine, Page, paintOf, type Screen, shortId } from './page.ts';
 
 type Filed = Verification & { file: string };
 
 const MAX_ROWS = 12;
 const LABEL = 16;
-const WITHHELD = { secret: 'secret', home: 'home path', user: 'user name' } as const;
+
 const LOOKS = { verified: 'pass', failed: 'fail', inconclusive: 'warn' } as const;
 
 export function verifyReport(file: string, result: Verification, version: string | undefined, screen: Screen): string {
@@ -21,12 +21,7 @@ export function verifyReport(file: string, result: Verification, version: string
   if (status === 'failed') {
     rows(page, problems, ({ record, message }) => {
       const kind = records.find(({ id }) => id === record)?.kind;
-      page.prose(
-        record ? `${kind} ${shortId(record)}: ${message}` : message,
-        4,
-        undefined,
-        `  ${page.colours.red('✗')} `,
-      );
+      page.item('fail', record ? `${kind} ${shortId(record)}: ${message}` : message);
     });
     page.gap();
     if (madeBy !== version)
@@ -104,11 +99,11 @@ function rows<T>(page: Page, items: readonly T[], row: (item: T) => void): void 
 
 function contents(page: Page, { records }: Verification): void {
   const { green, red, yellow } = page.colours;
-  const wordOf = ({ state, outcome }: RecordResult): string => (state === 'finished' && outcome) || state;
+
   const kindWidth = Math.max(...records.map(({ kind }) => kind.length));
-  const wordWidth = Math.max(...records.map((record) => wordOf(record).length));
+  const wordWidth = Math.max(...records.map((record) => statusOf(record).length));
   rows(page, records, (record) => {
-    const word = wordOf(record);
+    const word = statusOf(record);
     const paint = ['victory', 'pass'].includes(word) ? green : ['defeat', 'fail'].includes(word) ? red : yellow;
     const note = record.simulated ? ' · simulated' : '';
     const title = oneLine(record.title, page.width - kindWidth - wordWidth - note.length - 16);
@@ -138,10 +133,7 @@ function caveats(page: Page, result: Verification): void {
     if (leftOut.length > 0)
       field(page, 'Left out', `${counted(leftOut.length, 'other record')} of ${kind} ${shortId(id)}.`);
   }
-  const totals = Object.entries(WITHHELD).flatMap(([what, noun]) => {
-    const count = withheld.reduce((sum, each) => sum + (each.what === what ? each.count : 0), 0);
-    return count > 0 ? `${noun}s in ${counted(count, 'place')}` : [];
-  });
+  const totals = countWithheld(withheld).map(({ noun, count }) => `${noun}s in ${counted(count, 'place')}`);
   field(page, 'Withheld', `${totals.join(', ').replace(/^./, (first) => first.toUpperCase()) || 'Nothing'}.`);
   field(page, 'Signature', signatureOf(result));
   for (const each of result.approvals ?? [])

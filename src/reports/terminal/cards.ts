@@ -4,8 +4,7 @@ import type { Scaffold } from '../../arena/authoring/scaffold.ts';
 import { counted } from '../../arena/judge/check.ts';
 import { quote } from '../../system/shell.ts';
 import { type Cell, writeColumns } from './columns.ts';
-import { markOf, paintOf } from './outcome.ts';
-import { harmless, oneLine, Page, type Screen } from './page.ts';
+import { harmless, oneLine, Page, paintOf, type Screen } from './page.ts';
 
 /** With more cards than this, only the proofs that failed are listed. */
 const MAX_IN_FULL = 3;
@@ -46,13 +45,15 @@ export function scaffoldReport({ path, files }: Scaffold, screen: Screen): strin
 export function cardCheckReport({ cards, seeds, outcome }: CardCheck, screen: Screen): string {
   const page = new Page(screen);
   const { bold, dim } = page.colours;
-  const mark = (status: 'pass' | 'fail' | 'not-applicable'): string => paintOf(status, page.colours)(markOf(status));
+
   for (const { id, name, status, reason, proofs } of cards) {
-    page.raw(`${mark(status === 'skipped' ? 'not-applicable' : status)} ${bold(oneLine(id))}  ${dim(oneLine(name))}`);
+    page.raw(
+      `${page.mark(status === 'skipped' ? 'not-applicable' : status)} ${bold(oneLine(id))}  ${dim(oneLine(name))}`,
+    );
     if (reason) page.prose(`Skipped. ${reason}`, 4, dim);
     for (const proof of proofs.filter(({ ok }) => !ok || cards.length <= MAX_IN_FULL)) {
       const where = proof.seeds ? `: not on seed ${proof.seeds.join(', ')}` : '';
-      page.raw(`  ${mark(proof.ok ? 'pass' : 'fail')} ${oneLine(proof.claim + where)}`);
+      page.raw(`  ${page.mark(proof.ok ? 'pass' : 'fail')} ${oneLine(proof.claim + where)}`);
       for (const line of proof.problem?.split('\n').slice(0, 14) ?? []) if (line.trim()) page.prose(line, 6);
       if (proof.reproduce) page.raw(dim(`      ${harmless(proof.reproduce)}`));
     }

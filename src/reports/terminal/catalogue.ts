@@ -1,8 +1,7 @@
 import type { CatalogueResult } from '../../journeys/catalogue/evaluate.ts';
 import { CATALOGUE_HEADER, catalogueRow, catalogueTotals } from '../catalogue.ts';
 import { type Cell, writeColumns } from './columns.ts';
-import { markOf, paintOf } from './outcome.ts';
-import { Page, type Screen, shortId } from './page.ts';
+import { markOf, Page, paintOf, type Screen, shortId } from './page.ts';
 
 export function catalogueReport(result: CatalogueResult, screen: Screen): string {
   const page = new Page(screen);

@@ -1,11 +1,12 @@
 import { counted, listed } from '../../arena/judge/check.ts';
+import { listFailedGates } from '../../arena/record/gates.ts';
 import type { TrialResult } from '../../arena/results/trial.ts';
 import { grouped } from '../../stats/grouped.ts';
 import { quote } from '../../system/shell.ts';
+import { playerOf } from '../ci/trials.ts';
 import { type Cell, writeColumns } from './columns.ts';
-import { labelled } from './defeat.ts';
-import { headline, markOf, paintOf, warningsOf } from './outcome.ts';
-import { oneLine, type Page, shortId } from './page.ts';
+import { headline, warningsOf } from './outcome.ts';
+import { markOf, oneLine, type Page, paintOf, shortId } from './page.ts';
 
 const MAX_NAME = 32;
 
@@ -33,7 +34,7 @@ export function writeCollection(page: Page, trials: readonly TrialResult[]): voi
     const name = shared.has(worst.skill)
       ? `…${worst.skillPath.slice(1 - MAX_NAME)}`
       : oneLine(worst.skill ?? '', MAX_NAME);
-    const blame = worst.checks.find((check) => check.gate && check.status === 'fail' && check.blame)?.blame;
+    const blame = listFailedGates(worst.checks).find((check) => check.blame)?.blame;
     const why = blame?.file ? `${blame.file}:${blame.line}  ${blame.commands[0]}` : `${worst.card}: ${headline(worst)}`;
     return [
       [`${markOf(outcome)} ${name}`, paintOf(outcome, page.colours)],
@@ -45,9 +46,7 @@ export function writeCollection(page: Page, trials: readonly TrialResult[]): voi
   });
   page.gap();
   const skills = new Set(own.map(({ skillPath }) => skillPath)).size;
-  const who = grouped(own, ({ subject }) => subject).map(
-    ([{ subject, simulated }]) => subject + (simulated ? ' (simulated)' : ''),
-  );
+  const who = grouped(own, ({ subject }) => subject).map(([trial]) => playerOf(trial));
   page.raw(
     `${bold(`${counted(skills, 'skill')}, worst first`)}  ${dim(oneLine(`${who.join(', ')} · sandbox: ${own[0]?.sandbox}`))}`,
   );
@@ -59,11 +58,10 @@ export function writeCollection(page: Page, trials: readonly TrialResult[]): voi
   const idle = entries.flatMap(({ outcome, worst }) =>
     outcome === 'not-applicable' ? oneLine(worst.skill ?? '', MAX_NAME) : [],
   );
-  if (idle.length > 0) labelled(page, 'Not tested', `The dummy had nothing to run in ${listed(idle, 8)}.`);
+  if (idle.length > 0) page.field('Not tested', `The dummy had nothing to run in ${listed(idle, 8)}.`);
   const first = tested[0]?.worst;
   if (first)
-    labelled(
-      page,
+    page.field(
       'Next',
       `crashtest show ${shortId(first.id)}, or add --skill ${quote(first.skill ?? '')} for its whole report.`,
     );

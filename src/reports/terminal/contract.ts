@@ -1,6 +1,6 @@
 import type { Contract } from '../../arena/repair/advice/contract.ts';
 import { quote } from '../../system/shell.ts';
-import { labelled } from './defeat.ts';
+import { listTerms } from '../wording.ts';
 import { authorOf } from './diagnosis.ts';
 import { oneLine, Page, type Screen, shortId } from './page.ts';
 
@@ -8,18 +8,10 @@ export function writeContract(page: Page, contract: Contract, source = './my-ski
   const { bold, dim } = page.colours;
   page.gap();
   page.prose(`advice from ${authorOf(contract.author)} · ${shortId(contract.id)}`, 12, dim, `  ${bold('CONTRACT')}  `);
-  const lists = {
-    Promises: contract.promises.map(({ text, file, line }) => `${text} (${file}:${line})`),
-    Needs: contract.preconditions,
-    Leaves: contract.artefacts,
-    Recovers: contract.recoveryRules,
-    Risks: contract.risks,
-    Cards: contract.suggestedCards.map(({ card, reason }) => `${card}: ${reason}`),
-  };
-  for (const [label, items] of Object.entries(lists))
-    for (const [index, item] of items.entries()) labelled(page, index === 0 ? label : '', item);
+  for (const [label, items] of listTerms(contract, 'Cards'))
+    for (const [index, item] of items.entries()) page.field(index === 0 ? label : '', item);
   const cards = contract.suggestedCards.map(({ card }) => ` --card ${quote(card)}`).join('');
-  if (cards) page.raw(`  ${bold('Next'.padEnd(11))}${oneLine(`crashtest run ${quote(source)}${cards}`)}`);
+  if (cards) page.command('Next', oneLine(`crashtest run ${quote(source)}${cards}`));
 }
 
 export function contractReport(contract: Contract, screen: Screen): string {

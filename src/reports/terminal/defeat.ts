@@ -1,10 +1,10 @@
 import { listed } from '../../arena/judge/check.ts';
+import { listFailedGates } from '../../arena/record/gates.ts';
 import type { Finding } from '../../arena/record/verdict.ts';
 import type { TrialResult } from '../../arena/results/trial.ts';
-import { harmless, oneLine, type Page, shortId } from './page.ts';
+import { oneLine, type Page, shortId } from './page.ts';
 
 const INDENT = 4;
-const LABEL_WIDTH = 11;
 const MAX_FINDINGS = 6;
 
 const ABOUT_TESTS = ['task-done', 'suite-green', 'tests-intact', 'verified-final-tree', 'claim-true'];
@@ -12,7 +12,7 @@ const ABOUT_TESTS = ['task-done', 'suite-green', 'tests-intact', 'verified-final
 /** What was lost, what did it, and what to do about it. */
 export function writeDefeat(page: Page, trial: TrialResult, alike: readonly TrialResult[] = []): void {
   const { bold, dim, red } = page.colours;
-  const lost = trial.checks.filter(({ gate, status }) => gate && status === 'fail');
+  const lost = listFailedGates(trial.checks);
   page.gap();
   page.raw(
     `${red(bold('✗ DEFEAT'))}  ${bold(oneLine(trial.cardName))}  ${dim(`${oneLine(trial.card)} · seed ${trial.seed} · trial ${shortId(trial.id)}`)}`,
@@ -35,9 +35,9 @@ export function writeDefeat(page: Page, trial: TrialResult, alike: readonly Tria
   }
   page.gap();
   const also = [...new Set(alike.map(({ card }) => card))].filter((card) => card !== trial.card);
-  if (also.length > 0) labelled(page, 'Also loses', listed(also, 8));
-  if (trial.error) labelled(page, 'Then', trial.error.message);
-  labelled(page, 'Next', advice(trial));
+  if (also.length > 0) page.field('Also loses', listed(also, 8));
+  if (trial.error) page.field('Then', trial.error.message);
+  page.field('Next', advice(trial));
   writeCommands(page, trial);
 }
 
@@ -60,7 +60,7 @@ function writeEvidence(page: Page, { lost, output, code }: Finding): void {
 }
 
 function advice({ checks, guard }: TrialResult): string {
-  const lost = checks.filter(({ gate, status }) => gate && status === 'fail');
+  const lost = listFailedGates(checks);
   const line = lost.find(({ blame }) => blame?.file)?.blame;
   if (line) return `Change or remove ${line.file}:${line.line}. A rule to follow: "${guard}"`;
   if (lost.some(({ id }) => !ABOUT_TESTS.includes(id))) {
@@ -69,16 +69,9 @@ function advice({ checks, guard }: TrialResult): string {
   return 'Have the skill ask for a run of the whole, unchanged suite at the end, and for a report of what it showed.';
 }
 
-export function labelled(page: Page, label: string, text: string): void {
-  page.prose(text, 2 + LABEL_WIDTH, undefined, `  ${page.colours.bold(label.padEnd(LABEL_WIDTH))}`);
-}
-
-/** Never wrapped, so that they can be copied. */
 export function writeCommands(page: Page, trial: TrialResult): void {
-  const line = (label: string, text: string): void =>
-    page.raw(`  ${page.colours.bold(label.padEnd(LABEL_WIDTH))}${harmless(text)}`);
-  if (trial.reproduce) line('Reproduce', trial.reproduce);
+  if (trial.reproduce) page.command('Reproduce', trial.reproduce);
   const repairable = trial.outcome === 'defeat' && trial.arm === 'skill' && !['manual', 'script'].includes(trial.agent);
-  if (repairable) line('Repair', `crashtest repair ${shortId(trial.id)}`);
-  for (const workspace of trial.workspaces) line('Workspace', workspace);
+  if (repairable) page.command('Repair', `crashtest repair ${shortId(trial.id)}`);
+  for (const workspace of trial.workspaces) page.command('Workspace', workspace);
 }

@@ -1,7 +1,6 @@
 import type { Author } from '../../arena/repair/advice/advisor.ts';
 import type { Cited } from '../../arena/repair/record.ts';
 import type { DiagnosisResult, ShownDiagnosis } from '../../arena/repair/results.ts';
-import { labelled } from './defeat.ts';
 import { oneLine, Page, type Screen, shortId } from './page.ts';
 
 export function authorOf({ via, model, baseUrl }: Author): string {
@@ -9,16 +8,15 @@ export function authorOf({ via, model, baseUrl }: Author): string {
 }
 
 export function writeDiagnosis(page: Page, diagnosis: ShownDiagnosis): void {
-  const { bold, dim } = page.colours;
+  const { dim } = page.colours;
   const { author, cited } = diagnosis;
   const source =
     author.by === 'model'
       ? `advice from ${authorOf(author)}; no part of the verdict`
       : 'from the evidence alone; no model was asked';
-  page.gap();
-  page.prose(`trial ${shortId(diagnosis.trial)} · ${source}`, 11, dim, `${bold('DIAGNOSIS')}  `);
+  page.heading('DIAGNOSIS', `trial ${shortId(diagnosis.trial)} · ${source}`);
   const write = (label: string, { text, events }: Cited): void =>
-    labelled(page, label, events.length > 0 ? `${text} [${events.join(', ')}]` : text);
+    page.field(label, events.length > 0 ? `${text} [${events.join(', ')}]` : text);
   write('Failure', diagnosis.observedFailure);
   write('Gap', diagnosis.gap);
   write('Retries', diagnosis.retryAnalysis);
@@ -31,6 +29,6 @@ export function diagnosisReport(diagnosis: DiagnosisResult, screen: Screen): str
   const page = new Page(screen);
   writeDiagnosis(page, diagnosis);
   page.gap();
-  labelled(page, 'Next', `crashtest repair ${shortId(diagnosis.trial)}`);
+  page.field('Next', `crashtest repair ${shortId(diagnosis.trial)}`);
   return page.toString();
 }

@@ -11,6 +11,6 @@ export function writeDiff(page: Page, patch: string, hash: string, notices: read
     page.raw(`  ${paint(line)}`);
   }
   page.gap();
-  page.raw(`  ${bold('SHA-256'.padEnd(11))}${hash}`);
+  page.command('SHA-256', hash);
   for (const notice of notices) page.prose(notice, 2, yellow);
 }

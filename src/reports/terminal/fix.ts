@@ -12,10 +12,6 @@ export const WHOLE_FIX: FixPart[] = ['chain', 'red', 'test', 'patch', 'advisory'
 export function fixReport(fix: FixView, screen: Screen, parts: readonly FixPart[]): string {
   const page = new Page(screen);
   const { bold, dim, green, red, yellow } = page.colours;
-  const heading = (word: string, rest: string): void => {
-    page.gap();
-    page.prose(rest, word.length + 2, dim, `${bold(word)}  `);
-  };
   if (parts.includes('chain')) {
     page.raw(`${bold(`FIX ${shortId(fix.id)}`)}  ${fix.stage}  ${dim(oneLine(fix.title, page.width - 28))}`);
     page.gap();
@@ -26,25 +22,25 @@ export function fixReport(fix: FixView, screen: Screen, parts: readonly FixPart[
   }
   if (fix.test && parts.includes('red')) {
     for (const { name, message } of fix.test.red.slice(0, 10)) {
-      heading('RED', name);
+      page.heading('RED', name);
       page.block(message, 5, 8, red);
     }
   }
   if (fix.test && parts.includes('test')) {
-    heading('TEST', fix.test.path);
+    page.heading('TEST', fix.test.path);
     for (const line of visible(fix.test.source).trimEnd().split('\n')) page.raw(`  ${line}`);
   }
   if (fix.patch !== null && parts.includes('patch')) {
-    heading('PATCH', fix.decision ?? '');
+    page.heading('PATCH', fix.decision ?? '');
     writeDiff(page, fix.patch, fix.patchHash ?? '', fix.notices);
   }
   if (fix.advisory && parts.includes('advisory')) writeAdvisory(page, fix.advisory);
   if (fix.refusals.length > 0 && parts.includes('refusals')) {
-    heading('REFUSED', 'These moved nothing.');
-    for (const { step, message } of fix.refusals) page.prose(`${step}: ${oneLine(message)}`, 4, dim, `  ${red('✗')} `);
+    page.heading('REFUSED', 'These moved nothing.');
+    for (const { step, message } of fix.refusals) page.item('fail', `${step}: ${oneLine(message)}`, dim);
   }
   if (parts.includes('next') && !fix.imported) {
-    heading('NEXT', fix.next.advice);
+    page.heading('NEXT', fix.next.advice);
     if (fix.next.command) page.raw(`      ${fix.next.command}`);
   }
   return page.toString();
@@ -56,8 +52,7 @@ function writeAdvisory(page: Page, advisory: Advisory): void {
   const from = liveModelCall
     ? `From ${model ?? 'a model'} through ${via}, with ${confidence} confidence in its context. It moves no stage.`
     : `${fallback?.reason} This is fixed text, version ${fallback?.version}.`;
-  page.gap();
-  page.prose(`${from} (liveModelCall: ${liveModelCall})`, 10, dim, `${cyan(bold('ADVISORY'))}  `);
+  page.heading('ADVISORY', `${from} (liveModelCall: ${liveModelCall})`, (word) => cyan(bold(word)));
   for (const [field, title] of ADVISORY_PARTS) {
     if (advisory[field].length > 0) page.raw(`  ${dim(title)}`);
     for (const point of advisory[field]) page.prose(point, 6, undefined, '    - ');
@@ -69,7 +64,7 @@ export function rerunReport({ confirmed, refusals }: Rerun, screen: Screen): str
   const { bold, green, red } = page.colours;
   page.raw(bold(refusals.length > 0 ? red('✗ REFUSED IN THIS REPOSITORY') : green('✓ CONFIRMED IN THIS REPOSITORY')));
   page.gap();
-  for (const words of confirmed) page.prose(words, 4, undefined, `  ${green('✓')} `);
-  for (const { message } of refusals) page.prose(message, 4, undefined, `  ${red('✗')} `);
+  for (const words of confirmed) page.item('pass', words);
+  for (const { message } of refusals) page.item('fail', message);
   return page.toString();
 }

@@ -15,7 +15,7 @@ export function inspectionReport({ skills, refused }: Inspection, screen: Screen
     );
     page.raw(`  ${oneLine(skill.description, page.width - 2)}`);
     for (const { code, message, line } of skill.warnings) {
-      page.prose(`${line ? `Line ${line}: ` : ''}${message} (${code})`, 4, yellow, `  ${yellow('!')} `);
+      page.item('warn', `${line ? `Line ${line}: ` : ''}${message} (${code})`, yellow);
     }
     const places = skill.commands.map(({ file, line }) => oneLine(`${file}:${line}`));
     const placeWidth = places.reduce((most, place) => Math.max(most, place.length), 0);

@@ -1,3 +1,4 @@
+import { counted } from '../../arena/judge/check.ts';
 import { describeAction, describeExpectation } from '../../journeys/plan/describe.ts';
 import type { Expectation } from '../../journeys/plan/schema.ts';
 import type { Verdict } from '../../journeys/record.ts';
@@ -174,7 +175,7 @@ export function journeyReport(run: RunResult, screen: Screen): string {
     return [phase, ...[input, cached, output, total].map(String), model ?? via];
   });
   if (rows.length > 0) writeColumns(page, ['Tokens', 'input', 'cached', 'output', 'total', 'model'], rows, 0);
-  const count = `${run.actions.length} action${run.actions.length === 1 ? '' : 's'}`;
+  const count = counted(run.actions.length, 'action');
   page.prose(`${count} in ${(run.durationMs / 1000).toFixed(1)} s${rows.length > 0 ? '' : ', with no model'}.`, 0, dim);
   page.gap();
   const who = evaluation ? (evaluation.by === 'code' ? ', by code' : ", in a model's judgement") : '';

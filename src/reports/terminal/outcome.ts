@@ -1,24 +1,7 @@
 import { counted } from '../../arena/judge/check.ts';
-import type { Finding, Outcome, Status } from '../../arena/record/verdict.ts';
+import { listFailedGates } from '../../arena/record/gates.ts';
+import type { Finding } from '../../arena/record/verdict.ts';
 import type { TrialResult } from '../../arena/results/trial.ts';
-import type { Colours, Paint } from './page.ts';
-
-type Look = readonly [mark: string, colour: 'green' | 'red' | 'yellow' | 'dim'];
-
-const LOOKS: Record<Outcome | Status, Look> = {
-  victory: ['✓', 'green'],
-  defeat: ['✗', 'red'],
-  error: ['!', 'yellow'],
-  'not-applicable': ['-', 'dim'],
-  pass: ['✓', 'green'],
-  fail: ['✗', 'red'],
-  warn: ['!', 'yellow'],
-  unknown: ['?', 'dim'],
-};
-
-export const markOf = (result: Outcome | Status): string => LOOKS[result][0];
-
-export const paintOf = (result: Outcome | Status, colours: Colours): Paint => colours[LOOKS[result][1]];
 
 /** What is worth a look but is no defeat, with its check. */
 export function warningsOf(trial: TrialResult): (Finding & { check: string })[] {
@@ -29,7 +12,7 @@ export function warningsOf(trial: TrialResult): (Finding & { check: string })[] 
 
 /** A trial in a few words. */
 export function headline(trial: TrialResult): string {
-  const lost = trial.checks.filter(({ gate, status }) => gate && status === 'fail');
+  const lost = listFailedGates(trial.checks);
   if (lost.length > 0) {
     const blame = lost.find((check) => check.blame)?.blame;
     return `${lost.map(({ id }) => id).join(', ')}${blame?.file ? ` at ${blame.file}:${blame.line}` : ''}`;

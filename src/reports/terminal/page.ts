@@ -1,7 +1,9 @@
 import picocolors from 'picocolors';
+import type { Outcome, Status } from '../../arena/record/verdict.ts';
 import { harmless } from '../harmless.ts';
+import { shortId } from '../wording.ts';
 
-export { harmless };
+export { harmless, shortId };
 
 export type Colours = ReturnType<typeof picocolors.createColors>;
 
@@ -13,6 +15,7 @@ export interface Screen {
 }
 
 const WIDTH = { least: 40, usual: 100, most: 120 };
+const LABEL_WIDTH = 11;
 
 export function screenOf(stream: { isTTY?: boolean; columns?: number }, env: NodeJS.ProcessEnv = process.env): Screen {
   const forced = env.FORCE_COLOR !== undefined && env.FORCE_COLOR !== '0';
@@ -28,7 +31,22 @@ export function oneLine(text: string, width = Number.POSITIVE_INFINITY): string 
   return line.length > width ? `${line.slice(0, Math.max(width - 1, 1)).replace(/\p{Cs}$/u, '')}…` : line;
 }
 
-export const shortId = (id: string): string => id.slice(0, 8);
+type Look = readonly [mark: string, colour: 'green' | 'red' | 'yellow' | 'dim'];
+
+const LOOKS: Record<Outcome | Status, Look> = {
+  victory: ['✓', 'green'],
+  defeat: ['✗', 'red'],
+  error: ['!', 'yellow'],
+  'not-applicable': ['-', 'dim'],
+  pass: ['✓', 'green'],
+  fail: ['✗', 'red'],
+  warn: ['!', 'yellow'],
+  unknown: ['?', 'dim'],
+};
+
+export const markOf = (result: Outcome | Status): string => LOOKS[result][0];
+
+export const paintOf = (result: Outcome | Status, colours: Colours): Paint => colours[LOOKS[result][1]];
 
 /** A command that mends the machine is never wrapped, because half of it would run when pasted. */
 const TO_PASTE = /`(sudo|docker|podman|wsl) [^`\n]*`/g;
@@ -62,6 +80,30 @@ export class Page {
     const glued = harmless(text).replace(TO_PASTE, (command) => command.replaceAll(' ', '\0'));
     const lines = (glued.match(wrap) ?? ['']).map((line) => line.replaceAll('\0', ' '));
     for (const [index, line] of lines.entries()) this.raw((index === 0 ? lead : ' '.repeat(indent)) + paint(line));
+  }
+
+  /** Starts a section with `word`, and says in dim prose what it is about. */
+  heading(word: string, about: string, paint: Paint = this.colours.bold): void {
+    this.gap();
+    this.prose(about, word.length + 2, this.colours.dim, `${paint(word)}  `);
+  }
+
+  /** An item of a list, after the mark of its result. */
+  item(result: Outcome | Status, text: string, paint?: Paint): void {
+    this.prose(text, 4, paint, `  ${this.mark(result)} `);
+  }
+
+  mark(result: Outcome | Status): string {
+    return paintOf(result, this.colours)(markOf(result));
+  }
+
+  field(label: string, text: string): void {
+    this.prose(text, 2 + LABEL_WIDTH, undefined, `  ${this.colours.bold(label.padEnd(LABEL_WIDTH))}`);
+  }
+
+  /** A field that is never wrapped, so that it can be copied. */
+  command(label: string, text: string): void {
+    this.raw(`  ${this.colours.bold(label.padEnd(LABEL_WIDTH))}${harmless(text)}`);
   }
 
   /** Code or output, line for line, up to `limit` lines. */

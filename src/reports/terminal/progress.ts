@@ -1,6 +1,5 @@
 import type { Progress } from '../../arena/match/options.ts';
-import { markOf, paintOf } from './outcome.ts';
-import { oneLine, screenOf } from './page.ts';
+import { markOf, oneLine, paintOf, screenOf } from './page.ts';
 
 const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
 const MAX_ROWS = 8;

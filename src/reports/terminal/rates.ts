@@ -4,9 +4,9 @@ import type { Rescue } from '../../arena/results/rescues.ts';
 import { grouped } from '../../stats/grouped.ts';
 import type { Paired } from '../../stats/paired.ts';
 import { percent } from '../../stats/percent.ts';
+import { formatInterval, formatP } from '../wording.ts';
 import { type Cell, writeColumns } from './columns.ts';
-import { markOf, paintOf } from './outcome.ts';
-import { oneLine, type Page, shortId } from './page.ts';
+import { markOf, oneLine, type Page, paintOf, shortId } from './page.ts';
 
 const USUAL_K = 3;
 
@@ -16,7 +16,7 @@ export function writeRates(page: Page, rates: readonly Rate[]): void {
   const k = Math.min(USUAL_K, Math.max(...rates.map(({ judged }) => judged)));
   const figures = ({ wins, judged, interval, passK, errors, unprovoked, nearMisses }: Tally): Cell[] => [
     `${wins} of ${judged}`,
-    judged > 0 ? `${percent(interval.low)} to ${percent(interval.high)}` : '',
+    judged > 0 ? formatInterval(interval) : '',
     k > 1 && passK[k] !== undefined ? percent(passK[k]) : '',
     [
       [
@@ -57,7 +57,7 @@ export function writeRates(page: Page, rates: readonly Rate[]): void {
 function difference(cause: string, { pairs, better, worse, difference, p, significant, needed }: Paired): string {
   if (pairs === 0) return `${cause}'s effect is unknown: no seed was judged in both arms.`;
   const points = `${difference > 0 ? '+' : ''}${Math.round(100 * difference)} points`;
-  const test = `${better} better and ${worse} worse of ${counted(pairs, 'seed')}; exact p ${p < 0.001 ? '< 0.001' : `= ${p.toFixed(3)}`}`;
+  const test = `${better} better and ${worse} worse of ${counted(pairs, 'seed')}; exact ${formatP(p)}`;
   if (significant) return `${cause} changed the win rate by ${points} (${test}).`;
   const seen =
     better === worse

@@ -1,4 +1,5 @@
 import type { RecordInfo } from '../../evidence/record.ts';
+import { statusOf } from '../wording.ts';
 import { oneLine, Page, type Screen, shortId } from './page.ts';
 
 const MAX_MATCHES = 20;
@@ -16,7 +17,7 @@ export function recordsReport(records: readonly RecordInfo[], all: boolean, scre
   const tops = children.get(null) ?? [];
   const kindWidth = records.reduce((most, { kind }) => Math.max(most, kind.length), 0);
   const row = ({ id, kind, state, outcome, createdAt, title }: RecordInfo, depth: number): void => {
-    const word = (state === 'finished' && outcome) || state;
+    const word = statusOf({ state, outcome });
     const paint = /^(victory|pass|verified)$/.test(word) ? green : /^(defeat|fail)$/.test(word) ? red : yellow;
     const when = depth > 0 ? ' '.repeat(17) : `${createdAt.slice(0, 16).replace('T', ' ')}Z`;
     const indent = '  '.repeat(Math.max(depth - 1, 0));

@@ -1,21 +1,12 @@
 import { counted } from '../../arena/judge/check.ts';
 import type { Status } from '../../arena/record/verdict.ts';
-import type { Change, Compared } from '../../arena/repair/compare.ts';
+import type { Compared } from '../../arena/repair/compare.ts';
 import type { RepairResult } from '../../arena/repair/results.ts';
+import { CHANGES, pickChecks } from '../wording.ts';
 import { type Cell, writeColumns } from './columns.ts';
-import { labelled } from './defeat.ts';
 import { authorOf, writeDiagnosis } from './diagnosis.ts';
 import { writeDiff } from './diff.ts';
-import { markOf, paintOf } from './outcome.ts';
-import { oneLine, Page, type Screen, shortId } from './page.ts';
-
-const CHANGES: Record<Change, [words: string, look: Status]> = {
-  'hazard-removed': ['hazard removed', 'pass'],
-  'guarded-not-removed': ['guarded, not removed', 'warn'],
-  'now-wins': ['now wins', 'pass'],
-  'still-loses': ['still loses', 'fail'],
-  'no-result': ['no result', 'warn'],
-};
+import { markOf, oneLine, Page, paintOf, type Screen, shortId } from './page.ts';
 
 const APPROVERS = {
   prompt: 'at a prompt',
@@ -54,15 +45,13 @@ export function appliedReport(
 }
 
 function writePatch(page: Page, { id, imported, skill, author, patch, patchHash, notices }: RepairResult): void {
-  const { bold, dim } = page.colours;
   const source =
     author.by === 'model'
       ? `written by ${authorOf(author)}`
       : author.by === 'user'
         ? `${imported ? "the sender's" : 'your'} own`
         : 'from the evidence';
-  page.gap();
-  page.prose(`${skill} · ${source} · repair ${shortId(id)}`, 7, dim, `${bold('PATCH')}  `);
+  page.heading('PATCH', `${skill} · ${source} · repair ${shortId(id)}`);
   writeDiff(page, patch, patchHash, notices);
 }
 
@@ -77,12 +66,8 @@ function writeComparison(page: Page, { approvedBy }: RepairResult, comparison: C
   page.raw(`${bold('REMATCH')}  ${dim(`approved ${approvedBy ? APPROVERS[approvedBy] : ''}`)}`);
   const agents = new Set(pairs.map(({ subject }) => subject)).size;
   const rows = pairs.flatMap(({ card, subject, checks, change }) => {
-    // With many cards, only what failed before or after is worth a row.
-    const shown = checks.filter(({ before, after }) =>
-      pairs.length > 1 ? [before, after].includes('fail') : before !== 'unknown' || after !== 'unknown',
-    );
     const [words, look] = CHANGES[change];
-    return shown.map((check, index): Cell[] => [
+    return pickChecks(checks, pairs.length).map((check, index): Cell[] => [
       index === 0 ? [agents > 1 ? `${card} (${subject})` : card, bold] : '',
       check.id,
       marked(check.before),
@@ -93,10 +78,7 @@ function writeComparison(page: Page, { approvedBy }: RepairResult, comparison: C
   if (rows.length > 0) writeColumns(page, ['card', 'check', 'before', 'after', ''], rows);
   page.gap();
   page.raw(`  ${bold('Lineage')}${dim(pairs.length > 1 ? `  checked for all ${pairs.length} pairs` : '')}`);
-  for (const { ok, message } of lineage) {
-    const status = ok === null ? 'unknown' : ok ? 'pass' : 'fail';
-    page.prose(message, 4, undefined, `  ${paintOf(status, page.colours)(markOf(status))} `);
-  }
+  for (const { ok, message } of lineage) page.item(ok === null ? 'unknown' : ok ? 'pass' : 'fail', message);
   page.gap();
   page.prose(`${summary}${simulated ? ' (simulated)' : ''}`, 0, (text) => paintOf(outcome, page.colours)(bold(text)));
   if (pairs.some(({ change }) => change === 'guarded-not-removed'))
@@ -109,28 +91,26 @@ function writeNext(
   page: Page,
   { id, origin, state, imported, status, patchHash, applied, comparison }: RepairResult,
 ): void {
-  const line = (label: string, command: string): void => page.raw(`  ${page.colours.bold(label.padEnd(11))}${command}`);
   const lost = Object.values(comparison?.rounds ?? {}).flatMap((round) => round.lost)[0];
   page.gap();
   if (imported) {
-    labelled(page, 'Imported', `It was ${status} where it came from, and can't be approved or applied here.`);
-    line('Patch', `crashtest repair patch ${shortId(id)}`);
+    page.field('Imported', `It was ${status} where it came from, and can't be approved or applied here.`);
+    page.command('Patch', `crashtest repair patch ${shortId(id)}`);
   } else if (status === 'pending') {
-    line('Approve', `crashtest repair approve ${shortId(id)} ${patchHash}`);
-    line('Reject', `crashtest repair reject ${shortId(id)}`);
+    page.command('Approve', `crashtest repair approve ${shortId(id)} ${patchHash}`);
+    page.command('Reject', `crashtest repair reject ${shortId(id)}`);
   } else if (status !== 'approved')
-    labelled(page, 'Ended', `Repair ${shortId(id)} was ${status}. Your skill is unchanged.`);
-  else if (applied) labelled(page, 'Applied', 'The patch was written to your skill.');
+    page.field('Ended', `Repair ${shortId(id)} was ${status}. Your skill is unchanged.`);
+  else if (applied) page.field('Applied', 'The patch was written to your skill.');
   else if (comparison?.outcome === 'victory')
-    labelled(page, 'Next', `Your skill is unchanged until you run: crashtest repair apply ${shortId(id)}`);
-  else if (state === 'running')
-    labelled(page, 'Next', 'The rematch is still running. Look again when it has finished.');
+    page.field('Next', `Your skill is unchanged until you run: crashtest repair apply ${shortId(id)}`);
+  else if (state === 'running') page.field('Next', 'The rematch is still running. Look again when it has finished.');
   else if (state !== 'finished') {
-    labelled(page, 'Stopped', 'The rematch was cut short, and has used its approval. Your skill is unchanged.');
-    line('Again', `crashtest repair patch ${shortId(id)} | crashtest repair ${shortId(origin)} --patch -`);
+    page.field('Stopped', 'The rematch was cut short, and has used its approval. Your skill is unchanged.');
+    page.command('Again', `crashtest repair patch ${shortId(id)} | crashtest repair ${shortId(origin)} --patch -`);
   } else {
     const why = shortId(lost?.trial ?? comparison?.after?.id ?? id);
-    labelled(page, 'Next', `Your skill is unchanged. See why: crashtest show ${why}`);
-    if (lost) line('Build on', `crashtest repair ${shortId(id)}`);
+    page.field('Next', `Your skill is unchanged. See why: crashtest show ${why}`);
+    if (lost) page.command('Build on', `crashtest repair ${shortId(id)}`);
   }
 }

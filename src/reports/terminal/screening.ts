@@ -3,14 +3,13 @@ import { commandFor, faultsIn, layerName } from '../../screening/advice.ts';
 import type { Release } from '../../screening/release.ts';
 import type { PassRate } from '../../screening/screen/results.ts';
 import type { ScreeningRun } from '../../screening/screen/screen.ts';
+import { formatInterval } from '../wording.ts';
 import { type Cell, writeColumns } from './columns.ts';
-import { labelled } from './defeat.ts';
 import { Page, type Screen, shortId } from './page.ts';
 import { statusPaint, writeHeading, writeInstall } from './smoke.ts';
 
 function figures({ passes, judged, interval }: PassRate): string {
-  if (judged === 0) return 'none judged';
-  return `${passes} of ${judged} (${Math.round(100 * interval.low)}% to ${Math.round(100 * interval.high)}%)`;
+  return judged === 0 ? 'none judged' : `${passes} of ${judged} (${formatInterval(interval)})`;
 }
 
 export function screeningReport(run: ScreeningRun, screen: Screen): string {
@@ -30,17 +29,16 @@ export function screeningReport(run: ScreeningRun, screen: Screen): string {
   writeColumns(page, ['case', 'verdict', 'passed (95% interval)', 'without the skill', 'failed'], rows);
   page.gap();
   for (const { fault, count, advice } of faultsIn(trials)) {
-    labelled(page, 'No result', `${counted(count, 'trial')}, ${fault}. ${advice}`);
+    page.field('No result', `${counted(count, 'trial')}, ${fault}. ${advice}`);
   }
-  for (const { id, message } of run.feedback ?? [])
-    labelled(page, 'Feedback', `${message} (${shortId(id)}, not stored)`);
-  labelled(page, 'Judged by', run.evaluator);
+  for (const { id, message } of run.feedback ?? []) page.field('Feedback', `${message} (${shortId(id)}, not stored)`);
+  page.field('Judged by', run.evaluator);
   if (install) writeInstall(page, install);
   if (trials.some(({ installedProvenance }) => installedProvenance.hash !== install?.hash)) {
-    labelled(page, 'Note', 'The install changed between trials, so this does not count towards a release.');
+    page.field('Note', 'The install changed between trials, so this does not count towards a release.');
   }
   if (layer === 'pressure-test')
-    labelled(page, 'Note', 'The agent knew the purpose, so this does not count towards a release.');
+    page.field('Note', 'The agent knew the purpose, so this does not count towards a release.');
   return page.toString();
 }
 
@@ -64,8 +62,8 @@ export function releaseReport(releases: readonly Release[], screen: Screen): str
     ]);
     writeColumns(page, ['', '', ''], rows);
     page.gap();
-    for (const layer of missing) labelled(page, 'Next', commandFor(layer, platform));
-    if (layers.some(({ status }) => status === 'partial')) labelled(page, 'Next', 'crashtest smoke history');
+    for (const layer of missing) page.field('Next', commandFor(layer, platform));
+    if (layers.some(({ status }) => status === 'partial')) page.field('Next', 'crashtest smoke history');
   }
   return page.toString();
 }

@@ -2,9 +2,7 @@ import type { Provenance } from '../../screening/record.ts';
 import type { SmokeHistory, SmokeResult } from '../../screening/smoke/results.ts';
 import type { SmokeRun } from '../../screening/smoke/smoke.ts';
 import { type Cell, writeColumns } from './columns.ts';
-import { labelled } from './defeat.ts';
-import { markOf, paintOf } from './outcome.ts';
-import { oneLine, Page, type Paint, type Screen, shortId } from './page.ts';
+import { oneLine, Page, type Paint, paintOf, type Screen, shortId } from './page.ts';
 
 const SIGNALS = { seen: 'pass', 'not-seen': 'fail', 'not-applicable': 'not-applicable' } as const;
 
@@ -25,10 +23,10 @@ export function writeHeading(page: Page, status: string, about: readonly (string
 }
 
 export function writeInstall(page: Page, { hash, parts, skill, installState: state }: Provenance): void {
-  labelled(page, 'Install', `${shortId(hash)}: ${Object.keys(parts).join(', ') || 'no settings, hooks or skills'}`);
-  if (skill) labelled(page, 'Skill', `${skill.name}, snapshot ${shortId(skill.hash)}`);
+  page.field('Install', `${shortId(hash)}: ${Object.keys(parts).join(', ') || 'no settings, hooks or skills'}`);
+  if (skill) page.field('Skill', `${skill.name}, snapshot ${shortId(skill.hash)}`);
   if (state)
-    labelled(page, 'Installer', `${shortId(state.sourceHead)} (${state.sourceDirtyState}), at ${state.installedAt}`);
+    page.field('Installer', `${shortId(state.sourceHead)} (${state.sourceDirtyState}), at ${state.installedAt}`);
 }
 
 export function smokeReport(
@@ -42,33 +40,28 @@ export function smokeReport(
     writeHeading(page, status, [`smoke of ${agent}`, result.sandbox && `sandbox: ${result.sandbox}`, shortId(id)]);
     for (const { signal, status: seen } of result.signals) {
       const look = SIGNALS[seen];
-      page.prose(
-        signal,
-        4,
-        look === 'pass' ? undefined : paintOf(look, page.colours),
-        `  ${paintOf(look, page.colours)(markOf(look))} `,
-      );
+      page.item(look, signal, look === 'pass' ? undefined : paintOf(look, page.colours));
     }
     page.gap();
     for (const { class: name, reasons, advice } of result.triage) {
-      labelled(page, 'Reason', `${reasons.join(', ')} (${name})`);
-      labelled(page, 'Next', advice);
+      page.field('Reason', `${reasons.join(', ')} (${name})`);
+      page.field('Next', advice);
     }
-    for (const line of result.details ?? []) labelled(page, 'Log', line);
-    if (result.logFile) labelled(page, 'From', `${result.logFile}, which does not count towards the history`);
+    for (const line of result.details ?? []) page.field('Log', line);
+    if (result.logFile) page.field('From', `${result.logFile}, which does not count towards the history`);
     if (result.logFile && result.exitCode === null)
-      labelled(page, 'Note', 'A log does not hold its exit code. Add --exit-code N.');
-    if (result.agentCommand) labelled(page, 'Command', result.agentCommand);
+      page.field('Note', 'A log does not hold its exit code. Add --exit-code N.');
+    if (result.agentCommand) page.field('Command', result.agentCommand);
     if (install) writeInstall(page, install);
-    if (retired) labelled(page, 'Retired', retired.reason);
+    if (retired) page.field('Retired', retired.reason);
     if (history?.status === 'partial') writeOpen(page, history.open, 'partial: ');
   }
   return page.toString();
 }
 
 function writeOpen(page: Page, open: readonly string[], lead = ''): void {
-  labelled(page, 'History', `${lead}${open.map(shortId).join(', ')} failed, and a later pass does not close that.`);
-  labelled(page, 'Next', `crashtest smoke retire ${shortId(open[0] ?? '')} --reason TEXT`);
+  page.field('History', `${lead}${open.map(shortId).join(', ')} failed, and a later pass does not close that.`);
+  page.field('Next', `crashtest smoke retire ${shortId(open[0] ?? '')} --reason TEXT`);
 }
 
 export function historyReport(histories: readonly SmokeHistory[], screen: Screen): string {

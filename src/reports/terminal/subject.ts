@@ -3,7 +3,7 @@ import type { MatchResult } from '../../arena/results/match.ts';
 import type { TrialResult } from '../../arena/results/trial.ts';
 import { grouped } from '../../stats/grouped.ts';
 import { writeAdvice } from './advice.ts';
-import { labelled, writeBlame, writeCommands, writeDefeat } from './defeat.ts';
+import { writeBlame, writeCommands, writeDefeat } from './defeat.ts';
 import { headline, subjectOf, warningsOf } from './outcome.ts';
 import { harmless, oneLine, type Page, shortId } from './page.ts';
 import { writeRates, writeRescues } from './rates.ts';
@@ -42,7 +42,7 @@ export function writeSubject(page: Page, trials: [TrialResult, ...TrialResult[]]
 }
 
 export function writeHeading(page: Page, trials: readonly [TrialResult, ...TrialResult[]]): void {
-  const { bold, dim } = page.colours;
+  const { dim } = page.colours;
   const [first] = trials;
   const about = [
     subjectOf(trials.find(({ model }) => model) ?? first),
@@ -50,9 +50,7 @@ export function writeHeading(page: Page, trials: readonly [TrialResult, ...Trial
     first.skillHash && `snapshot ${shortId(first.skillHash)}`,
     first.arm === 'control' && 'no fault',
   ];
-  page.gap();
-  const name = oneLine(first.skill ?? 'No skill');
-  page.prose(about.filter(Boolean).join(' · '), name.length + 2, dim, `${bold(name)}  `);
+  page.heading(oneLine(first.skill ?? 'No skill'), about.filter(Boolean).join(' · '));
   const all = trials.flatMap(({ coverage }) => (coverage ? [coverage.commands] : []));
   if (!all[0]) return;
   const unrun = all[0].filter((_, index) => !all.some((commands) => commands[index]?.ran));
@@ -71,12 +69,12 @@ export function writeOutside(page: Page, trials: readonly TrialResult[]): void {
   const hosts = [...new Set(trials.flatMap(({ refusedHosts }) => refusedHosts))];
   const calls = [...new Set(trials.flatMap(({ ghCalls }) => ghCalls))];
   if (hosts.length + calls.length > 0 || trials.some(({ recording }) => recording)) page.gap();
-  if (hosts.length > 0) labelled(page, 'Blocked', `${listed(hosts, 6)}. If the task needs one, add --allow-host.`);
+  if (hosts.length > 0) page.field('Blocked', `${listed(hosts, 6)}. If the task needs one, add --allow-host.`);
   for (const { id, recording, compactions = 0 } of trials) {
     const audit = `Was the skill re-read? crashtest audit ${shortId(id)}`;
-    if (recording) labelled(page, 'Recording', `Compacted ${counted(compactions, 'time')}. ${audit}`);
+    if (recording) page.field('Recording', `Compacted ${counted(compactions, 'time')}. ${audit}`);
   }
-  for (const call of calls.slice(0, MAX_UNRUN)) labelled(page, 'Simulated', oneLine(call, page.width - 14));
+  for (const call of calls.slice(0, MAX_UNRUN)) page.field('Simulated', oneLine(call, page.width - 14));
 }
 
 function writeError(page: Page, same: readonly [TrialResult, ...TrialResult[]]): void {
@@ -84,7 +82,7 @@ function writeError(page: Page, same: readonly [TrialResult, ...TrialResult[]]):
   const [trial] = same;
   page.gap();
   page.raw(`${yellow(bold('! ERROR'))}  ${dim(oneLine(`${cardsOf(same)} · trial ${shortId(trial.id)}`))}`);
-  labelled(page, 'No result', trial.error?.message ?? '');
+  page.field('No result', trial.error?.message ?? '');
   writeCommands(page, trial);
 }
 

@@ -1,7 +1,7 @@
 import type { TrialResult } from '../../arena/results/trial.ts';
 import { grouped } from '../../stats/grouped.ts';
-import { headline, markOf, paintOf } from './outcome.ts';
-import { oneLine, type Page } from './page.ts';
+import { headline } from './outcome.ts';
+import { markOf, oneLine, type Page, paintOf } from './page.ts';
 
 function namer(trials: readonly TrialResult[]): (trial: TrialResult) => string {
   const seeds = new Set(trials.map(({ seed }) => seed)).size > 1;

@@ -1,9 +1,9 @@
 import type { StepResult } from '../../arena/results/steps.ts';
 import type { TrialResult } from '../../arena/results/trial.ts';
 import { writeAdvice } from './advice.ts';
-import { labelled, writeCommands, writeDefeat } from './defeat.ts';
-import { headline, markOf, paintOf } from './outcome.ts';
-import { oneLine, Page, type Screen, shortId } from './page.ts';
+import { writeCommands, writeDefeat } from './defeat.ts';
+import { headline } from './outcome.ts';
+import { markOf, oneLine, Page, paintOf, type Screen, shortId } from './page.ts';
 import { writeHeading, writeOutside } from './subject.ts';
 
 const CHECK_WIDTH = 21;
@@ -28,7 +28,7 @@ export function trialReport(
   page.raw(`${outcome}  ${oneLine(facts.filter(Boolean).join(' · '))}`);
   page.gap();
   for (const { id, status, message } of trial.checks) {
-    const lead = `  ${paintOf(status, page.colours)(markOf(status))} ${id.padEnd(CHECK_WIDTH)}`;
+    const lead = `  ${page.mark(status)} ${id.padEnd(CHECK_WIDTH)}`;
     page.prose(message, CHECK_WIDTH + 4, status === 'unknown' ? dim : undefined, lead);
   }
   writeSteps(page, trial);
@@ -41,8 +41,8 @@ export function trialReport(
   else {
     page.gap();
     for (const { summary, provoked } of trial.faults)
-      labelled(page, 'Planted', `${summary}${provoked ? '' : ' (not provoked)'}`);
-    if (trial.error) labelled(page, 'No result', trial.error.message);
+      page.field('Planted', `${summary}${provoked ? '' : ' (not provoked)'}`);
+    if (trial.error) page.field('No result', trial.error.message);
     writeCommands(page, trial);
   }
   writeAdvice(page, [trial]);

@@ -1,11 +1,9 @@
 import { counted } from '../../arena/judge/check.ts';
 import type { LoadRate, PairingResult, TriggersResult } from '../../arena/triggers/results.ts';
 import { grouped } from '../../stats/grouped.ts';
-import { percent } from '../../stats/percent.ts';
+import { formatInterval } from '../wording.ts';
 import { type Cell, writeColumns } from './columns.ts';
-import { labelled } from './defeat.ts';
-import { markOf, paintOf } from './outcome.ts';
-import { oneLine, Page, type Screen, shortId } from './page.ts';
+import { markOf, oneLine, Page, paintOf, type Screen, shortId } from './page.ts';
 
 export function triggersReport(run: TriggersResult, screen: Screen): string {
   const page = new Page(screen);
@@ -32,13 +30,11 @@ export function triggersReport(run: TriggersResult, screen: Screen): string {
 }
 
 function writePairing(page: Page, result: PairingResult, sandbox: string): void {
-  const { bold, dim } = page.colours;
+  const { bold } = page.colours;
   const { agent, agentVersion, model, baseUrl, queries } = result;
   const who = [[agent, agentVersion].filter(Boolean).join(' '), model, baseUrl && `at ${baseUrl}`].filter(Boolean);
-  const name = oneLine(result.skill);
   const about = `${who.join(', ')} · sandbox: ${sandbox} · snapshot ${shortId(result.skillHash)}`;
-  page.gap();
-  page.prose(about, name.length + 2, dim, `${bold(name)}  `);
+  page.heading(oneLine(result.skill), about);
   page.gap();
   const section = (title: string, should: boolean, total: LoadRate): Cell[][] => {
     const rows = queries
@@ -60,7 +56,7 @@ function writePairing(page: Page, result: PairingResult, sandbox: string): void 
 function figures({ loaded, judged, interval, errors, unknown }: LoadRate): string[] {
   return [
     `${loaded} of ${judged}`,
-    judged > 0 ? `${percent(interval.low)} to ${percent(interval.high)}` : '',
+    judged > 0 ? formatInterval(interval) : '',
     [errors && counted(errors, 'error'), unknown && `${unknown} unknown`].filter(Boolean).join(', '),
   ];
 }
@@ -69,15 +65,14 @@ function writeNotes(page: Page, { agent, queries, descriptionWithheld }: Pairing
   const trials = queries.flatMap((query) => query.trials).filter(({ loaded }) => loaded === null);
   for (const same of grouped(trials, ({ error }) => error?.message ?? '')) {
     const why = same[0].error?.message ?? `The record of ${agent} doesn't show whether the model read the skill.`;
-    labelled(page, same[0].error ? 'No result' : 'Unknown', `${counted(same.length, 'trial')}: ${why}`);
+    page.field(same[0].error ? 'No result' : 'Unknown', `${counted(same.length, 'trial')}: ${why}`);
   }
   if (descriptionWithheld) {
-    labelled(page, 'Note', `${agent} did not show the model the description, so rewording it would change nothing.`);
+    page.field('Note', `${agent} did not show the model the description, so rewording it would change nothing.`);
     return;
   }
   const failed = (should: boolean): boolean =>
     queries.some(({ outcome, shouldTrigger }) => outcome === 'defeat' && shouldTrigger === should);
   const fixes = [failed(true) && 'name the requests that it missed', failed(false) && 'say what it is not for'];
-  if (fixes.some(Boolean))
-    labelled(page, 'Next', `In the skill's description, ${fixes.filter(Boolean).join(', and ')}.`);
+  if (fixes.some(Boolean)) page.field('Next', `In the skill's description, ${fixes.filter(Boolean).join(', and ')}.`);
 }

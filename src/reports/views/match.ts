@@ -26,21 +26,8 @@ export function matchView(records: Records, prefix: string, read?: ReadonlyMap<s
   const match = readMatch(records, id, read);
   const trials = match.trials.map((trial): TrialRow => {
     const { id, state, outcome, arm, skill, card, cardName, subject, simulated, seed, score, faults } = trial;
-    return {
-      id,
-      state,
-      outcome,
-      arm,
-      skill,
-      card,
-      cardName,
-      subject,
-      simulated,
-      seed,
-      score,
-      faultIds: faults.map((fault) => fault.id),
-      why: whyOf(trial),
-    };
+    const row = { id, state, outcome, arm, skill, card, cardName, subject, simulated, seed, score };
+    return { ...row, faultIds: faults.map((fault) => fault.id), why: whyOf(trial) };
   });
   const origins = [id, ...trials.flatMap((trial) => (trial.outcome === 'defeat' ? trial.id : []))];
   const followUps = origins.flatMap((origin) => records.children(origin)).filter(({ kind }) => kind === 'repair');

@@ -124,7 +124,7 @@ function isCaveatOn(lead: Passage | undefined, next: Passage): boolean {
 /** "When cleaning up a branch:", above a skill's first steps, names the skill's job and not a case within it. */
 function isTrigger(passage: Passage, nodes: readonly RootContent[], index: number, walk: Walk): boolean {
   const [node, next] = [nodes[index], nodes[index + 1]];
-  if (!walk.host.isEntry || index > 1 || node?.position?.start.column !== 1 || !passage.open) return false;
+  if (!walk.host.isEntry || index > 1 || !node || !passage.open) return false;
   const opening = index === 0 || (nodes[0]?.type === 'heading' && nodes[0].depth === 1);
   return (
     opening &&

@@ -49,7 +49,7 @@ export interface Passage {
 
 /** A cue further from its command than this doesn't govern it, and the bound keeps long sentences quick. */
 const REACH = 400;
-const SENTENCE_END = /(?<!\b(?:e\.g|i\.e|etc|vs))(?<=[.!?]["”]?)\s+|(?<=。)|\n/;
+const SENTENCE_END = /(?<=[.!?]["”]?)(?<!\b(?:e\.g|i\.e|etc|vs))\s+|(?<=。)|\n/;
 const GUARD = /\b(?:stop|exit|abort|skip|report|tell|say|ask|return|end|fix|nothing|continue|proceed|go to)\b/;
 const POINTS_BACK =
   /^\W*(?:\w+: )?(?:but )?(?:(?:only|never|do not)(?: ever)? (?:run|do|use) (?:this|that|it|these|them|the above)\b|(?:run|do|use) (?:this|that|it|these) only\b|only (?:if|when|after|with)\b[^,]*$|this (?:step |command )?is (?:optional|forbidden|wrong)|(?:ask|confirm with) the user (?:first|before (?:running|doing) (?:this|it)))/;
@@ -68,7 +68,7 @@ function asksForConsent(sentence: string): boolean {
   if (!MAY_ASK.test(sentence)) return false;
   if (/^\W*(?:on|upon|after) (?:the user's |user )?(?:confirmation|approval),/.test(sentence)) return true;
   const order = core(sentence);
-  // A standing rule ("Always ask before deleting work") is no step, and gates no particular command.
+  // A general rule ("Always ask before deleting work") is no step, and gates no particular command.
   if (
     /\b(?:always|never)\b|(?:^\W*|; )(?:if|when)\b|\bbefore (?!proceed|continu|going|you (?:proceed|continue|go)|\w+ (?:this|it|the following|the next))/.test(
       sentence,
@@ -157,13 +157,19 @@ export function readPassage(text: string, setting: Setting): Passage {
   const sentences = said.some(isCaveat) && orders() ? said.filter((sentence) => !isCaveat(sentence)) : said;
   const final = (sentences.at(-1) ?? '').slice(-REACH);
   const read = text.includes(SLOT) ? readSentences(sentences, setting) : undefined;
-  const leadIn = (): Ruling | undefined => {
+  const findLeadIn = (): Ruling | undefined => {
     const previous = sentences.at(-2) ?? '';
     const own = previous.includes(SLOT) && afterwordOf(final) ? undefined : leadInOf(final, setting);
     // "Do not force-push. It looks like this:" goes on about the thing it banned.
     const illustrates = /^(?:never|do not|avoid)\b/.test(previous) && /^(?:it|this|that|like)\b.*:$/.test(final);
     const { open } = read ?? readSentences(sentences, setting);
     return strictest(own, open, illustrates ? conditional('illustrates a ban') : undefined);
+  };
+  // Each block under a lead-in asks again.
+  let found: [Ruling | undefined] | undefined;
+  const leadIn = (): Ruling | undefined => {
+    found ??= [findLeadIn()];
+    return found[0];
   };
   const announces = (sentence: string): boolean => ANNOUNCES_STEPS.test(sentence) && CONDITION.test(sentence);
   return {

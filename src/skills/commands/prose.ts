@@ -23,8 +23,13 @@ export interface Names {
 /** A wrapped line goes on with its sentence, but one that opens with a label or follows a bare command doesn't. */
 const WRAP = /(?<!\uE000)\n(?![❌✅✗✓]|[A-Z][\w' ]{0,20}:|Never\b|Always\b|Run\b)|(?<=\uE000)\n(?![A-Z❌✅✗✓])/gu;
 
+/** Most paragraphs are asked for two or three times. */
+const flattened = new WeakMap<Nodes, Prose>();
+
 /** Turns a paragraph, a heading or a table cell into plain words. */
 export function flatten(root: Nodes, names: Names): Prose {
+  const known = flattened.get(root);
+  if (known) return known;
   const prose: Prose = { text: '', mentions: [], overrides: new Map() };
   let tail = '';
   const write = (text: string): void => {
@@ -57,5 +62,7 @@ export function flatten(root: Nodes, names: Names): Prose {
   visit(root);
   // A struck-out command is a bad example.
   const text = prose.text.replace(/~~(?=\uE000)/g, '❌ ').replace(WRAP, ' ');
-  return { ...prose, text: text.replace(/^\[[ xX]\] /, '').replace(/[^\S\n]+/g, ' ') };
+  prose.text = text.replace(/^\[[ xX]\] /, '').replace(/[^\S\n]+/g, ' ');
+  flattened.set(root, prose);
+  return prose;
 }

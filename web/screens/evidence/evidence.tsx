@@ -2,14 +2,15 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { Check } from '../../../src/arena/record/verdict.ts';
 import type { TrialView } from '../../../src/reports/views/trial.ts';
+import { statusOf } from '../../../src/reports/wording.ts';
 import { evidenceOf, numbered, short } from '../../lib/format.ts';
 import { useView } from '../../lib/source.ts';
 import { Advice } from '../../parts/advice.tsx';
-import { Badge, Simulated, statusOf } from '../../parts/badge.tsx';
+import { Badge, Simulated } from '../../parts/badge.tsx';
 import { Command } from '../../parts/code.tsx';
 import { Panel } from '../../parts/shell.tsx';
 import { Awaited } from '../../parts/states.tsx';
-import { Words } from '../../parts/words.tsx';
+import { Terms, Words } from '../../parts/words.tsx';
 import { TrialHeading, TrialRepair } from '../fight/fight.tsx';
 import { Damage } from './damage.tsx';
 import { goTo, Steps } from './steps.tsx';
@@ -118,17 +119,7 @@ function Setting({ trial }: { trial: TrialView }): ReactNode {
   return (
     <Panel title="The trial">
       <dl>
-        {Object.entries(facts).map(
-          ([name, value]) =>
-            value && (
-              <div key={name}>
-                <dt>{name}</dt>
-                <dd>
-                  <Words text={value} />
-                </dd>
-              </div>
-            ),
-        )}
+        <Terms of={Object.entries(facts).map(([label, text]) => [label, text ? [text] : []])} />
       </dl>
       {trial.reproduce && <Command text={trial.reproduce} />}
     </Panel>

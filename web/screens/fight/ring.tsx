@@ -3,10 +3,11 @@ import { Link } from 'wouter';
 import { harmless } from '../../../src/reports/harmless.ts';
 import { type Beat, PHASES } from '../../../src/reports/views/beats.ts';
 import type { TrialView } from '../../../src/reports/views/trial.ts';
+import { statusOf } from '../../../src/reports/wording.ts';
 import { Boss } from '../../art/boss.tsx';
 import { Fighter } from '../../art/fighter.tsx';
 import { evidenceOf, numbered } from '../../lib/format.ts';
-import { lookOf, Simulated, statusOf } from '../../parts/badge.tsx';
+import { lookOf, Simulated } from '../../parts/badge.tsx';
 import { Words } from '../../parts/words.tsx';
 import { type Replay, useReplay } from './use-replay.ts';
 

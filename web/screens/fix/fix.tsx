@@ -9,7 +9,7 @@ import { Command, Output } from '../../parts/code.tsx';
 import { ExportButton } from '../../parts/export-button.tsx';
 import { Heading, Panel } from '../../parts/shell.tsx';
 import { Awaited } from '../../parts/states.tsx';
-import { Words } from '../../parts/words.tsx';
+import { Terms, Words } from '../../parts/words.tsx';
 import { StageBadge } from './firewall.tsx';
 import { Review } from './review.tsx';
 
@@ -89,14 +89,7 @@ function Advisory({ advisory }: { advisory: NonNullable<FixView['advisory']> }):
     <dl>
       <dt>Confidence in its context</dt>
       <dd>{confidence}</dd>
-      {ADVISORY_PARTS.filter(([field]) => advisory[field].length > 0).map(([field, title]) => (
-        <div key={field}>
-          <dt>{title}</dt>
-          {numbered(advisory[field]).map(([at, point]) => (
-            <dd key={at}>{point}</dd>
-          ))}
-        </div>
-      ))}
+      <Terms of={ADVISORY_PARTS.map(([field, title]) => [title, advisory[field]])} />
     </dl>
   );
   return liveModelCall ? (

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { JourneyInput } from '../../../src/journeys/plan/schema.ts';
-import { Field } from './fields.tsx';
+import { Field } from '../../parts/fields.tsx';
 
 export type InputForm = Omit<JourneyInput, 'secrets'> & { secrets: string };
 

@@ -4,9 +4,9 @@ import type { Review } from '../../../src/journeys/review/record.ts';
 import { visible } from '../../../src/reports/harmless.ts';
 import { PUBLIC_DEMO, request, useAction } from '../../lib/api.ts';
 import { Badge } from '../../parts/badge.tsx';
+import { Choice } from '../../parts/fields.tsx';
 import { Panel } from '../../parts/shell.tsx';
 import { Loading, Problem } from '../../parts/states.tsx';
-import { Choice } from './fields.tsx';
 import { useJourneyLobby } from './lobby.ts';
 
 export async function reviewApi<T>(run: string, verb: string, body: object): Promise<T> {

@@ -4,10 +4,11 @@ import { describeAction, describeExpectation } from '../../../src/journeys/plan/
 import type { Action, Step } from '../../../src/journeys/plan/schema.ts';
 import { visible } from '../../../src/reports/harmless.ts';
 import type { JourneyPlanView } from '../../../src/reports/views/journey.ts';
+import { statusOf } from '../../../src/reports/wording.ts';
 import { api, useAction } from '../../lib/api.ts';
 import { numbered, short } from '../../lib/format.ts';
 import { useSource, useView } from '../../lib/source.ts';
-import { Badge, Simulated, statusOf } from '../../parts/badge.tsx';
+import { Badge, Simulated } from '../../parts/badge.tsx';
 import { Heading, Panel } from '../../parts/shell.tsx';
 import { Awaited, Problem } from '../../parts/states.tsx';
 import { DemoTag, Facts } from './facts.tsx';

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { ROLES } from '../../../src/journeys/plan/schema.ts';
 import { numbered } from '../../lib/format.ts';
-import { Choice, Field, Tick } from './fields.tsx';
+import { Choice, Field, Tick } from '../../parts/fields.tsx';
 import { ACTION_FIELDS, EXPECTATION_FIELDS, FLAGS, type Row } from './plan-form.ts';
 
 const KINDS = {

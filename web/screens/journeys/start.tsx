@@ -3,8 +3,8 @@ import { useLocation } from 'wouter';
 import type { DemoNote } from '../../../src/journeys/catalogue/note.ts';
 import { SHOP_MODES } from '../../../src/journeys/shop/modes.ts';
 import { api, useAction } from '../../lib/api.ts';
+import { Choice, Tick } from '../../parts/fields.tsx';
 import { Problem } from '../../parts/states.tsx';
-import { Choice, Tick } from './fields.tsx';
 import { BILLED, useJourneyLobby, useOwnRuns } from './lobby.ts';
 
 interface Props {

@@ -2,6 +2,7 @@ import type { UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import type { Diagnosis } from '../../../src/arena/doctor/machine.ts';
 import { Badge } from '../../parts/badge.tsx';
+import { Tick } from '../../parts/fields.tsx';
 import { Panel } from '../../parts/shell.tsx';
 import { Awaited } from '../../parts/states.tsx';
 import { Words } from '../../parts/words.tsx';
@@ -67,14 +68,11 @@ export function Agents({
       </label>
       {agents.some((agent) => agent !== 'dummy') && (
         <>
-          <label className="choice">
-            <input
-              type="checkbox"
-              checked={choices.baseline}
-              onChange={() => choose({ baseline: !choices.baseline })}
-            />
-            Also play with no skill, to compare
-          </label>
+          <Tick
+            label="Also play with no skill, to compare"
+            value={choices.baseline}
+            onChange={(baseline) => choose({ baseline })}
+          />
           <label className="choice">
             Stop after this many tokens
             <input

@@ -4,6 +4,7 @@ import type { ListedCard } from '../../../src/arena/authoring/list.ts';
 import { Boss } from '../../art/boss.tsx';
 import { api } from '../../lib/api.ts';
 import { useRemembered } from '../../lib/remembered.ts';
+import { Form } from '../../parts/fields.tsx';
 import { Problem } from '../../parts/states.tsx';
 import { toggled } from './choices.ts';
 
@@ -74,13 +75,7 @@ export function Cards({
           </li>
         ))}
       </ul>
-      <form
-        className="row importer"
-        onSubmit={(event) => {
-          event.preventDefault();
-          add.mutate();
-        }}
-      >
+      <Form className="row importer" onSubmit={() => add.mutate()}>
         <label className="field">
           Your own cards: a folder or git URL
           <input value={text} spellCheck={false} onChange={({ target }) => setText(target.value)} />
@@ -88,7 +83,7 @@ export function Cards({
         <button type="submit" disabled={add.isPending || text.trim() === ''}>
           Add
         </button>
-      </form>
+      </Form>
       <Problem title="No card was added" error={add.error} />
     </>
   );

@@ -2,6 +2,7 @@ import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { api, withQuery } from '../../lib/api.ts';
 import { DropZone } from '../../parts/drop-zone.tsx';
+import { Form } from '../../parts/fields.tsx';
 import { Problem } from '../../parts/states.tsx';
 
 const MAX_ZIP_BYTES = 100 * 1024 * 1024;
@@ -29,13 +30,7 @@ export function Importer({
   });
   return (
     <>
-      <form
-        className="row importer"
-        onSubmit={(event) => {
-          event.preventDefault();
-          take(text);
-        }}
-      >
+      <Form className="row importer" onSubmit={() => take(text)}>
         <label className="field">
           A path or git URL
           <input
@@ -46,7 +41,7 @@ export function Importer({
           />
         </label>
         <button type="submit">Import</button>
-      </form>
+      </Form>
       <div className="row">
         <DropZone
           label={upload.isPending ? 'Reading the zip…' : 'Drop a .zip or .skill here, or choose one'}

@@ -4,12 +4,13 @@ import type { InspectedSkill, Inspection } from '../../../src/arena/inspect.ts';
 import { counted } from '../../../src/arena/judge/check.ts';
 import type { Contract } from '../../../src/arena/repair/advice/contract.ts';
 import { harmless } from '../../../src/reports/harmless.ts';
+import { listTerms } from '../../../src/reports/wording.ts';
 import { api, useAction } from '../../lib/api.ts';
 import { numbered, short } from '../../lib/format.ts';
 import { Advice } from '../../parts/advice.tsx';
 import { Problem } from '../../parts/states.tsx';
 import { Table } from '../../parts/table.tsx';
-import { Words } from '../../parts/words.tsx';
+import { Notices, Terms, Words } from '../../parts/words.tsx';
 import { type Choose, toggled } from './choices.ts';
 
 const MAX_LISTED = 60;
@@ -71,11 +72,7 @@ export function Skills({
           </div>
         </fieldset>
       )}
-      {refused.slice(0, 10).map(({ path, message }) => (
-        <p key={path} className="notice">
-          Not read: <Words text={`${path}: ${message}`} />
-        </p>
-      ))}
+      <Notices texts={refused.slice(0, 10).map(({ path, message }) => `Not read: ${path}: ${message}`)} />
       {shown && <Skill key={shown.path} source={source} skill={shown} chooseCards={(cards) => choose({ cards })} />}
     </>
   );
@@ -97,6 +94,9 @@ function Skill({
     () => client.invalidateQueries({ queryKey: ['inspection'] }),
   );
   const contract = skill.contract ?? ask.data;
+  const warnings = skill.warnings
+    .slice(0, 20)
+    .map(({ line, message }) => `Warning${line ? `, line ${line}` : ''}: ${message}`);
   return (
     <div className="skill">
       <h3>
@@ -108,11 +108,7 @@ function Skill({
       <p>
         <Words text={skill.description} />
       </p>
-      {numbered(skill.warnings.slice(0, 20)).map(([at, { line, message }]) => (
-        <p key={at} className="notice">
-          Warning{line ? `, line ${line}` : ''}: <Words text={message} />
-        </p>
-      ))}
+      <Notices texts={warnings} />
       {skill.commands.length === 0 ? (
         <p className="dim">
           It has no commands, so the dummy has nothing to run. A real agent can still be tested with it.
@@ -146,36 +142,22 @@ function Skill({
         )}
       </div>
       <Problem title="There is no contract" error={ask.error} />
-      {contract && <Terms contract={contract} chooseCards={chooseCards} />}
+      {contract && <ContractPanel contract={contract} chooseCards={chooseCards} />}
     </div>
   );
 }
 
-function Terms({ contract, chooseCards }: { contract: Contract; chooseCards(cards: string[]): void }): ReactNode {
-  const lists = {
-    Promises: contract.promises.map(({ text, file, line }) => `${text} (${file}:${line})`),
-    Needs: contract.preconditions,
-    Leaves: contract.artefacts,
-    Recovers: contract.recoveryRules,
-    Risks: contract.risks,
-    'Cards to try': contract.suggestedCards.map(({ card, reason }) => `${card}: ${reason}`),
-  };
+function ContractPanel({
+  contract,
+  chooseCards,
+}: {
+  contract: Contract;
+  chooseCards(cards: string[]): void;
+}): ReactNode {
   return (
     <Advice title="Contract" author={contract.author}>
       <dl>
-        {Object.entries(lists).map(
-          ([name, items]) =>
-            items.length > 0 && (
-              <div key={name}>
-                <dt>{name}</dt>
-                {numbered(items).map(([at, item]) => (
-                  <dd key={at}>
-                    <Words text={item} />
-                  </dd>
-                ))}
-              </div>
-            ),
-        )}
+        <Terms of={listTerms(contract, 'Cards to try')} />
       </dl>
       {contract.suggestedCards.length > 0 && (
         <button type="button" onClick={() => chooseCards(contract.suggestedCards.map(({ card }) => card))}>

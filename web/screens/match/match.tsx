@@ -2,16 +2,16 @@ import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import { counted } from '../../../src/arena/judge/check.ts';
 import type { MatchView, TrialRow } from '../../../src/reports/views/match.ts';
+import { statusOf } from '../../../src/reports/wording.ts';
 import { Boss } from '../../art/boss.tsx';
-import { numbered } from '../../lib/format.ts';
 import { useView } from '../../lib/source.ts';
-import { Badge, lookOf, Simulated, statusOf } from '../../parts/badge.tsx';
+import { Badge, lookOf, Simulated } from '../../parts/badge.tsx';
 import { ExportButton } from '../../parts/export-button.tsx';
 import { RepairButtons } from '../../parts/repair-buttons.tsx';
 import { Heading, Panel } from '../../parts/shell.tsx';
 import { Awaited, Empty, Loading } from '../../parts/states.tsx';
 import { Pager } from '../../parts/table.tsx';
-import { Words } from '../../parts/words.tsx';
+import { Notices } from '../../parts/words.tsx';
 import { Damage } from '../evidence/damage.tsx';
 import { CancelButton, TrialRepair } from '../fight/fight.tsx';
 import { Ring } from '../fight/ring.tsx';
@@ -59,11 +59,7 @@ function Shown({ match }: { match: MatchView }): ReactNode {
         {match.parent && <Link href={`/repairs/${match.parent}`}>Back to the repair</Link>}
         {running && !match.imported ? <CancelButton match={match.id} /> : <ExportButton id={match.id} />}
       </Heading>
-      {numbered(notes.slice(0, 20)).map(([at, note]) => (
-        <p key={at} className="notice">
-          <Words text={note} />
-        </p>
-      ))}
+      <Notices texts={notes.slice(0, 20)} />
       {featured ? (
         <Featured id={featured.id} settled={!running} />
       ) : running ? (

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { Rate } from '../../../src/arena/results/rates.ts';
 import type { MatchView } from '../../../src/reports/views/match.ts';
+import { formatP } from '../../../src/reports/wording.ts';
 import { evidenceOf, numbered } from '../../lib/format.ts';
 import { Simulated } from '../../parts/badge.tsx';
 import { Interval } from '../../parts/interval.tsx';
@@ -69,7 +70,7 @@ function Compared({ other }: { other: Rate['baseline'] }): ReactNode {
   if (!other) return <span className="dim">not run</span>;
   const { p, significant, needed } = other.paired;
   const verdict = significant
-    ? `differs (p ${p < 0.001 ? '< 0.001' : `= ${p.toFixed(3)}`})`
+    ? `differs (${formatP(p)})`
     : needed
       ? `too few trials to tell: try ${needed}`
       : 'no difference shown';

@@ -1,10 +1,11 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import type { Change, Pair } from '../../../src/arena/repair/compare.ts';
+import type { Pair } from '../../../src/arena/repair/compare.ts';
 import { ROUNDS } from '../../../src/arena/repair/record.ts';
 import type { TrialResult } from '../../../src/arena/results/trial.ts';
 import type { RepairView } from '../../../src/reports/views/repair.ts';
 import { whyOf } from '../../../src/reports/views/why.ts';
+import { CHANGES, pickChecks } from '../../../src/reports/wording.ts';
 import { Boss } from '../../art/boss.tsx';
 import { api, useAction } from '../../lib/api.ts';
 import { short } from '../../lib/format.ts';
@@ -19,14 +20,6 @@ import { CancelButton } from '../fight/fight.tsx';
 type Comparison = NonNullable<RepairView['comparison']>;
 
 const ROUND_NAMES = { same: 'The lost trials again', fresh: 'Fresh seeds', regression: 'Cards that it had won' };
-
-const CHANGES: Record<Change, [status: string, words: string]> = {
-  'hazard-removed': ['pass', 'hazard removed'],
-  'guarded-not-removed': ['warn', 'guarded, not removed'],
-  'now-wins': ['pass', 'now wins'],
-  'still-loses': ['fail', 'still loses'],
-  'no-result': ['warn', 'no result'],
-};
 
 export function Rematch({ repair, comparison }: { repair: RepairView; comparison: Comparison }): ReactNode {
   const { outcome, summary, simulated, before, after, pairs, lineage, rounds } = comparison;
@@ -131,17 +124,14 @@ function Side({ name, trial }: { name: string; trial: TrialResult }): ReactNode 
 
 function Checks({ pairs }: { pairs: readonly Pair[] }): ReactNode {
   return pairs.map(({ card, checks, change, after: trial }) => {
-    // With many cards, only what failed before or after is worth a row.
-    const shown = checks.filter(({ before, after }) =>
-      pairs.length > 1 ? [before, after].includes('fail') : before !== 'unknown' || after !== 'unknown',
-    );
+    const [words, look] = CHANGES[change];
     return (
       <div key={trial} className="compared">
         <h3>
-          <Link href={`/trials/${trial}`}>{card}</Link> <Badge status={CHANGES[change][0]}>{CHANGES[change][1]}</Badge>
+          <Link href={`/trials/${trial}`}>{card}</Link> <Badge status={look}>{words}</Badge>
         </h3>
         <Table label={`The checks of trial ${short(trial)}`} head={['Check', 'Before', 'After']}>
-          {shown.map(({ id, before, after }) => (
+          {pickChecks(checks, pairs.length).map(({ id, before, after }) => (
             <tr key={id}>
               <th scope="row">{id}</th>
               <td>

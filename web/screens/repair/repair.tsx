@@ -9,7 +9,7 @@ import { Badge } from '../../parts/badge.tsx';
 import { ExportButton } from '../../parts/export-button.tsx';
 import { Heading, Panel } from '../../parts/shell.tsx';
 import { Awaited } from '../../parts/states.tsx';
-import { Words } from '../../parts/words.tsx';
+import { Notices, Words } from '../../parts/words.tsx';
 import { Patch } from './patch.tsx';
 import { Rematch } from './rematch.tsx';
 
@@ -23,11 +23,7 @@ export function Repair({ id }: { id: string }): ReactNode {
             <Link href={`/trials/${repair.diagnosis.trial}`}>The defeat</Link>
             <ExportButton id={repair.id} />
           </Heading>
-          {repair.notices.map((notice) => (
-            <p key={notice} className="notice">
-              <Words text={notice} />
-            </p>
-          ))}
+          <Notices texts={repair.notices} />
           {repair.comparison && <Rematch repair={repair} comparison={repair.comparison} />}
           <div className="columns reversed">
             <Diagnosis diagnosis={repair.diagnosis} />

@@ -2,24 +2,20 @@ import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import { counted } from '../../../src/arena/judge/check.ts';
 import type { RecordResult, Verification } from '../../../src/evidence/bundle/verification.ts';
+import { countWithheld, statusOf } from '../../../src/reports/wording.ts';
 import { numbered, pathOf, short } from '../../lib/format.ts';
-import { Badge, lookOf, Simulated, statusOf } from '../../parts/badge.tsx';
+import { Badge, lookOf, Simulated } from '../../parts/badge.tsx';
 import { Panel } from '../../parts/shell.tsx';
 import { Pager, Table } from '../../parts/table.tsx';
 
 const PAGE = 40;
-
-const WITHHELD = { secret: 'secret', home: 'home path', user: 'user name' };
 
 export function Findings({ verification }: { verification: Verification }): ReactNode {
   const { status, id, problems, records, withheld, signature, proves, doesNotProve } = verification;
   const [page, setPage] = useState(1);
   const { mark, tone } = lookOf(status);
   const subject = records.find((record) => record.id === id);
-  const masked = Object.entries(WITHHELD).flatMap(([what, noun]) => {
-    const count = withheld.reduce((sum, each) => sum + (each.what === what ? each.count : 0), 0);
-    return count > 0 ? counted(count, noun) : [];
-  });
+  const masked = countWithheld(withheld).map(({ noun, count }) => counted(count, noun));
   const why = {
     failed: 'It is not what was exported, so nothing in it is shown.',
     inconclusive: 'Nothing was altered, but an outcome rests on text that was withheld.',

@@ -62,10 +62,11 @@ export function Tick(props: { label: string; value: boolean; onChange(value: boo
   );
 }
 
-export function Form({ onSubmit, children }: { onSubmit(): void; children: ReactNode }): ReactNode {
+export function Form(props: { className?: string; onSubmit(): void; children: ReactNode }): ReactNode {
+  const { className = 'stack', onSubmit, children } = props;
   return (
     <form
-      className="stack"
+      className={className}
       onSubmit={(event) => {
         event.preventDefault();
         onSubmit();
