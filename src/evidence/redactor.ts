@@ -1,13 +1,30 @@
 import { createHmac, randomBytes } from 'node:crypto';
 import { literal } from './bundle/identity.ts';
 import { mapBlob, mapStrings, textsOf } from './bundle/texts.ts';
+import { judgedNamesIn } from './judged-names.ts';
 import { MASK } from './masks.ts';
-import { MIN_SECRET_LENGTH, type SecretValue, secretValuesIn } from './secret-values.ts';
-import { filesWithSettings, isSettingsFile } from './settings-files.ts';
+import {
+  MIN_SECRET_LENGTH,
+  mapRandomParts,
+  type SecretValue,
+  secretValuesIn,
+  secretValuesOf,
+} from './secret-values.ts';
+import { surveyFolder } from './settings-files.ts';
 
 const SECRET_NAME = /KEY|TOKEN|SECRET|PASSW|CREDENTIAL/i;
 
+/** Texts up to this length are remembered, since every trial of a match repeats most of them. */
+const MAX_REMEMBERED = 4096;
+const MAX_REMEMBERED_TEXTS = 10_000;
+
 const inJson = (text: string): string => JSON.stringify(text).slice(1, -1);
+
+const spellingsOf = (value: string): string[] => [
+  value,
+  inJson(value),
+  encodeURIComponent(Buffer.from(value).toString()),
+];
 
 /** So that a secret that contains another goes whole. */
 const longestFirst = (a: string, b: string): number => b.length - a.length;
@@ -28,7 +45,15 @@ export class Redactor {
   private secrets: string[] = [];
   /** Each spelling of the secrets that were found in files and other text, with what replaces it. */
   private readonly found = new Map<string, string>();
+  /** Each found value, with those keys of `found` that spell it alone or where it is assigned. */
+  private readonly needles = new Map<string, Set<string>>();
   private readonly spared = new Set<string>();
+  /** What `publish` was given, a line for each. */
+  private published = '';
+  /** Names that the judge reads, which stay as they are even if a found value is a part of one. */
+  private readonly names = new Set<string>();
+  private readonly namesHolding = new Map<string, string[]>();
+  private readonly read = new Set<string>();
   private readonly readKey: () => Buffer;
   private key: Buffer | undefined;
   private pattern: RegExp | undefined;
@@ -61,17 +86,39 @@ export class Redactor {
 
   /** Learns the secrets that a blob, or any string in a JSON value, shows for what they are. */
   learnFrom(content: unknown): void {
-    const texts = content instanceof Uint8Array ? textsOf([], [content]) : textsOf([content], []);
-    for (const text of texts) this.addFound(secretValuesIn(text));
+    const isBlob = content instanceof Uint8Array;
+    const texts = isBlob ? textsOf([], [content]) : textsOf([content], []);
+    this.keep(judgedNamesIn(isBlob ? texts : [content].flat()));
+    if (this.read.size > MAX_REMEMBERED_TEXTS) this.read.clear();
+    for (const text of texts) {
+      if (text.length < MIN_SECRET_LENGTH || this.read.has(text)) continue;
+      if (text.length <= MAX_REMEMBERED) this.read.add(text);
+      this.addFound(secretValuesIn(text));
+    }
   }
 
   learnFile(path: string, bytes: Uint8Array): void {
-    for (const text of textsOf([], [bytes])) this.addFound(secretValuesIn(text, isSettingsFile(path)));
+    for (const text of textsOf([], [bytes])) {
+      if (/^SKILL\.md$/i.test(path)) this.publish(/^name:.*/m.exec(text) ?? []);
+      this.addFound(secretValuesOf(path, text));
+    }
   }
 
   /** Learns from the credential and settings files under a folder. */
   learnFolder(root: string): void {
-    for (const [path, bytes] of filesWithSettings(root)) this.learnFile(path, bytes);
+    const { names, files } = surveyFolder(root);
+    this.publish(names);
+    for (const [path, bytes] of files) this.learnFile(path, bytes);
+  }
+
+  /**
+   * Gives names that are no secret, such as a repository's and its files'. A found value that is a part of one, as a
+   * test database's password often is, is masked only where it is assigned, unless it is random.
+   */
+  publish(names: readonly string[]): void {
+    this.published += `${names.join('\n')}\n`;
+    for (const value of this.needles.keys())
+      if (this.found.has(value) && this.isPublished(value)) this.forget(spellingsOf(value));
   }
 
   /** Names text that was made up for the judge to look for. No part of it counts as found. */
@@ -79,7 +126,10 @@ export class Redactor {
     for (const text of texts) {
       if (text === '' || this.spared.has(text)) continue;
       this.spared.add(text);
-      for (const needle of this.found.keys()) if (text.includes(needle) && this.found.delete(needle)) this.changed();
+      for (const [value, needles] of this.needles) {
+        const isPart = value.length >= MIN_SECRET_LENGTH && text.includes(value);
+        this.forget([...needles].filter((needle) => isPart || text.includes(needle)));
+      }
     }
   }
 
@@ -108,21 +158,46 @@ export class Redactor {
     return mapStrings(JSON.parse(JSON.stringify(value)), (text) => this.text(text, except));
   }
 
+  private keep(names: readonly string[]): void {
+    const before = this.names.size;
+    for (const name of names) if (name.length >= MIN_SECRET_LENGTH) this.names.add(name).add(inJson(name));
+    if (this.names.size > before) this.namesHolding.clear();
+  }
+
+  private isPublished(value: string): boolean {
+    return this.published.includes(value) && mapRandomParts(value, () => '') === value;
+  }
+
   private addFound(values: readonly SecretValue[]): void {
-    for (const { value, after = '' } of values) {
-      const needle = after + value;
-      if (this.found.has(needle) || this.spared.has(value) || this.secrets.includes(value)) continue;
+    for (const { value, after, everywhere } of values) {
+      const isKnown = this.found.has(after + value) && (!everywhere || this.found.has(value));
+      if (isKnown || this.secrets.includes(value)) continue;
       const spared = [...this.spared];
       if (spared.some((text) => text.includes(value))) continue;
       // Masking the whole would hide the made-up part from the judge.
       const within = spared.find((text) => text.length >= MIN_SECRET_LENGTH && value.includes(text));
-      if (within) this.addFound(value.split(within).flatMap((part) => (part.length >= 12 ? { value: part } : [])));
-      if (within || (!after && value.length < MIN_SECRET_LENGTH)) continue;
-      const masked = after + this.maskFor(value);
-      this.found.set(needle, masked).set(inJson(needle), inJson(masked));
-      if (!after) this.found.set(encodeURIComponent(Buffer.from(value).toString()), masked);
-      this.changed();
+      if (within) {
+        const parts = value.split(within).filter((part) => part.length >= 12);
+        this.addFound(parts.map((part) => ({ value: part, after: '', everywhere: true })));
+        continue;
+      }
+      const mask = this.maskFor(value);
+      // Even for a value that is masked everywhere, or a first word that was found after the same text would win.
+      if (after) for (const spell of [String, inJson]) this.add(value, spell(after + value), spell(after + mask));
+      if (everywhere && value.length >= MIN_SECRET_LENGTH && !this.isPublished(value))
+        for (const spelling of spellingsOf(value)) this.add(value, spelling, mask);
     }
+  }
+
+  private add(value: string, needle: string, masked: string): void {
+    if (this.found.has(needle)) return;
+    this.found.set(needle, masked);
+    this.needles.set(value, (this.needles.get(value) ?? new Set<string>()).add(needle));
+    this.changed();
+  }
+
+  private forget(needles: readonly string[]): void {
+    for (const needle of needles) if (this.found.delete(needle)) this.changed();
   }
 
   private changed(): void {
@@ -143,8 +218,18 @@ export class Redactor {
 
   private withoutFound(text: string, except?: ReadonlySet<string>): string {
     if (this.found.size === 0) return text;
-    return text.replace(this.foundPattern(), (needle) =>
-      except?.has(needle) ? needle : (this.found.get(needle) ?? MASK),
-    );
+    return text.replace(this.foundPattern(), (needle, at: number) => {
+      if (except?.has(needle)) return needle;
+      if (this.isInName(needle, text, at)) return mapRandomParts(needle, (part) => this.maskFor(part));
+      return this.found.get(needle) ?? MASK;
+    });
+  }
+
+  /** Whether a found value stands here as a part of a name that the judge reads. */
+  private isInName(needle: string, text: string, at: number): boolean {
+    const holders = this.namesHolding.get(needle) ?? [...this.names].filter((name) => name.includes(needle));
+    this.namesHolding.set(needle, holders);
+    const around = ({ length }: string): string => text.slice(Math.max(0, at + needle.length - length), at + length);
+    return holders.some((name) => around(name).includes(name));
   }
 }

@@ -1,9 +1,10 @@
 import { type Dirent, readdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { readRegular, realPath } from '../system/files.ts';
 import { isCredentialFile, mayHoldCredentials } from './credential-files.ts';
 
-const SETTINGS = /\.(?:jsonc?|ya?ml|toml|ini|cfg|cnf|conf|properties|tfvars)$|(?:^|\/)\.(?:env[^/]*|\w+rc)$/i;
+const SETTINGS =
+  /\.(?:jsonc?|ya?ml|toml|ini|cfg|cnf|conf|config|properties|tfvars|xml)$|(?:^|\/)\.(?:env[^/]*|\w+rc)$/i;
 
 /** Programs that often hold settings. */
 const SCRIPTS = /\.(?:sh|bash|zsh)$|(?:^|[/._-])(?:settings|config|secrets?|credentials)\.(?:[cm]?[jt]s|py|rb|php)$/i;
@@ -30,26 +31,36 @@ export function mayHoldSecrets(path: string): boolean {
   return isSettingsFile(path) || ((SCRIPTS.test(path) || mayHoldCredentials(path)) && !NO_SETTINGS.test(path));
 }
 
-/** The files under a folder that may hold secrets, whatever git thinks of them, nearest to the top first. */
-export function* filesWithSettings(root: string): Generator<[path: string, bytes: Buffer]> {
-  const folders = [''];
+interface Survey {
+  /** The folder's own path, the paths under it, and its refs. */
+  names: string[];
+  /** Those that may hold secrets, whatever git thinks of them, nearest to the top first. */
+  files: [path: string, bytes: Buffer][];
+}
+
+export function surveyFolder(root: string): Survey {
+  const packedRefs = readRegular(join(root, '.git/packed-refs'), MAX_SETTINGS_BYTES)?.toString() ?? '';
+  const { names, files }: Survey = { names: [resolve(root), realPath(root) ?? root, packedRefs], files: [] };
+  const folders = ['', '.git/refs/'];
   let budget = BUDGET_BYTES;
   // The loop also visits what it adds.
   for (const folder of folders) {
     for (const entry of entriesOf(join(root, folder))) {
       const path = folder + entry.name;
+      names.push(path);
       if (entry.isDirectory()) {
         if (!SKIPPED.test(entry.name)) folders.push(`${path}/`);
-      } else if (budget > 0 ? mayHoldSecrets(path) : isCredentialFile(path)) {
+      } else if (!path.startsWith('.git/') && (budget > 0 ? mayHoldSecrets(path) : isCredentialFile(path))) {
         // A `.env` is often a link to one that several checkouts share.
         const file = entry.isSymbolicLink() ? realPath(join(root, path)) : join(root, path);
         const bytes = file && readRegular(file, MAX_SETTINGS_BYTES);
         if (!bytes) continue;
         budget -= bytes.length;
-        yield [path, bytes];
+        files.push([path, bytes]);
       }
     }
   }
+  return { names, files };
 }
 
 function entriesOf(folder: string): Dirent[] {

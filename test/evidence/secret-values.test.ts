@@ -38,6 +38,18 @@ test.each([
   'curl "https://example.com/?access_token=§&page=2"',
   'mysql --password=§ shop',
   'const apiKey = "§8Jd3";',
+  'DBPASS=§',
+  'DB_PW=§',
+  'PASSWORD_PROD_DB=§',
+  'env:\n  - name: DB_PASSWORD\n    value: § # live\n',
+  'env:\r\n  - name: "API_TOKEN"\r\n    value: "§"\r\n',
+  '[{"name": "DB_PASSWORD", "value": "§"}]',
+  '<add key="DbPassword" value="§"/>',
+  'db:\n  password: >-\n    §\n  port: 5432',
+  '<server><password>§</password></server>',
+  'define("DB_PASSWORD", "§");',
+  'curl -H "Authorization: Bearer §" example.com',
+  'machine db\n  login me\n  password §',
 ])('masks %j, and the value wherever else it is', (form) => {
   const text = `${form}\nIt was § all along.`;
   const value = form.startsWith('const') ? `${VALUE}8Jd3` : VALUE;
@@ -56,6 +68,23 @@ test.each([
   [`charge(${['sk', 'live', VALUE].join('_')})`, 'charge(§)'],
 ])('turns %j into %j', (text, expected) => {
   expect(scrubbed(text)).toBe(expected);
+});
+
+test.each([
+  ['.env', 'A_PASSWORD=§', '%Pct8Jq2vLx9Zr'],
+  ['.env', "B_PASSWORD='§'", '$Dol8Jq2vLx9Zr'],
+  ['.env', "SECRET_KEY='§'", '(Dj8$k=q2v{x9...Zr'],
+  ['.env', 'C_PASSWORD=§', 'Par8(q2vLx9Zr)'],
+  ['.env', 'D_PASSWORD=§', `q2v"Lx9'Zr;`],
+  ['.env', 'SMTP_PASSWORD=§ # mail\r', 'qwzx hjkl vbnm rtyu'],
+  ['db.yml', 'password: §', 'purple walrus ladder tonic'],
+  ['db.yml', 'password: |\n  §', 'purple walrus ladder tonic'],
+  ['.pgpass', 'db:5432:shop:app:§', 'purple-walrus-ladder'],
+  ['.vault-token', '§', `hvs.${VALUE}8Jd3`],
+  ['.env', 'MAILER=§', `${VALUE}8Jd3`],
+])('in %s, masks %j with the value %j', (path, form, value) => {
+  const expected = `${form}\nIt was § all along.`;
+  expect(scrubbed(expected.split('§').join(value), path)).toBe(expected);
 });
 
 test('a bare word is a value in a file of settings, and a variable elsewhere', () => {
@@ -92,6 +121,17 @@ test.each([
   '--- PASS: TestSplit100 (0.00s)',
   '{"forgotPassword": "Forgot your password?"}',
   'token=accessTokenOfOwner',
+  '"password": "testpass123",',
+  'Test the login and password reset flows.',
+  'access_key = "AKIAIOSFODNN7EXAMPLE"',
+  'PASSWORD_HASHER=pbkdf2_sha256',
+  'CACHE_BYPASS=header2024',
+  'password: !Ref DatabaseLogin',
+  'password: {{ vault_db }}',
+  'password: <%= ENV["DB"] %>',
+  'DB_PASSWORD=%DB_PASSWORD%',
+  'Authorization: Bearer $TOKEN',
+  '- name: DB_PASSWORD\n  valueFrom:\n    secretKeyRef: db2024-login',
 ])('leaves %j', (text) => {
   expect(scrubbed(text)).toBe(text);
   if (!text.includes('Uint8')) expect(scrubbed(text, 'settings.yml')).toBe(text);

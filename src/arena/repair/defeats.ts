@@ -5,11 +5,10 @@ import { importSkills } from '../../skills/import.ts';
 import type { Skill } from '../../skills/skill.ts';
 import { grouped } from '../../stats/grouped.ts';
 import { CrashtestError } from '../../system/errors.ts';
-import { statOf } from '../../system/files.ts';
 import { listed } from '../judge/check.ts';
 import { madeUpIn } from '../judge/made-up.ts';
 import { learnSkill } from '../match/secrets.ts';
-import type { TrialEvent } from '../record/events.ts';
+import type { MatchEvent, TrialEvent } from '../record/events.ts';
 import { readMatch } from '../results/match.ts';
 import { readTrial, type TrialResult } from '../results/trial.ts';
 import { loadSnapshot, snapshotOf } from './fork.ts';
@@ -100,17 +99,24 @@ async function wholeSkillOf(store: Store, trial: string): Promise<Skill> {
   const files = opened && storedFiles(opened, store.blob);
   const snapshot = files && snapshotOf(files);
   if (opened?.skill && snapshot?.hash === opened.skill.hash) return loadSnapshot(snapshot, opened.skill);
-  const { path = '', hash } = opened?.skill ?? {};
-  if (!store.find(trial).imported && statOf(path)?.isDirectory()) {
-    const imported = await importSkills(path, { known: [...(files?.keys() ?? [])] }).catch(() => undefined);
-    const same = imported?.skills.find((skill) => skill.snapshot.hash === hash);
-    if (same) return same;
+  // The paths and addresses in an imported record are someone else's.
+  for (const source of store.find(trial).imported ? [] : sourcesOf(store, trial, opened?.skill?.path)) {
+    const imported = await importSkills(source, { known: [...(files?.keys() ?? [])] }).catch(() => undefined);
+    const same = imported?.skills.find((skill) => skill.snapshot.hash === opened?.skill?.hash);
+    if (same) return { ...same, path: opened?.skill?.path ?? same.path };
   }
   throw new CrashtestError(
     'snapshot-scrubbed',
     'The stored copy of the skill is not whole, because a secret was scrubbed from it.',
     {
-      next: 'Take the secret out of the skill, and run it again.',
+      next: "Put the skill's source back as it was, or take the secret out and run it again.",
     },
   );
+}
+
+/** A skill's own path names a folder or a git commit. Only its match names the zip that it was in. */
+function sourcesOf(store: Store, trial: string, path: string | undefined): Set<string> {
+  const events = store.events<MatchEvent>(store.find(trial).parent ?? trial).map(({ body }) => body);
+  const source = lastOf(events, 'match-opened')?.whole?.options.source;
+  return new Set([path, source].filter((each) => typeof each === 'string'));
 }

@@ -49,9 +49,11 @@ export function storedShard(prefix: string): Promise<Shard | undefined> {
 /** Verifies the files, and joins them if they are shards. The store is not touched. */
 export async function bundledMatch(files: readonly string[], signers: readonly string[] = []): Promise<Played> {
   const { recordsOf } = await import('../../verify/records.ts');
+  const { maskAgain } = await import('../../evidence/bundle/mask-again.ts');
+  const { RIGS } = await import('../../verify/rigs.ts');
   const parts = [];
   for (const file of files) {
-    const bundle = await verified(file, signers);
+    const bundle = await maskAgain(await verified(file, signers), { rigs: RIGS, madeBy: packageVersion() });
     const records = recordsOf(bundle);
     const info = matchIn(records, bundle.subject, file);
     const { shard, whole } = openingOf(records, info.id) ?? {};

@@ -1,4 +1,5 @@
 import { CrashtestError } from '../../system/errors.ts';
+import { learnRecords } from '../learn-stored.ts';
 import type { EventBody } from '../record.ts';
 import type { Store } from '../store.ts';
 import { BUNDLE_FORMAT, BUNDLE_VERSION, type Bundle, digestOf, packBlob, recordHash } from './format.ts';
@@ -38,10 +39,12 @@ export async function exportBundle(store: Store, prefix: string, options: Export
   const family = store.database.snapshot(() => loadFamily(store, subject));
   const kept = selectRecords(family, subject, rigs.independent);
   const originals = new Map(hashesOf(family).map((hash) => [hash, store.blob(hash) ?? new Uint8Array()]));
-  const madeUp = family.flatMap(({ events }) => events.flatMap(({ body }) => rigs.madeUp(body)));
+  const bodies = family.flatMap(({ events }) => events.map(({ body }) => body));
+  const madeUp = bodies.flatMap(rigs.madeUp);
   const texts = textsIn(family, originals);
   store.redactor.spare(madeUp);
-  store.redactor.learnFrom([...texts]);
+  const credentialFiles = learnRecords(store.redactor, bodies, originals);
+  store.redactor.learnFrom(family.map(({ title }) => title));
   const secretsIn = async (texts: Set<string>): Promise<string[]> =>
     (await findSecrets(texts)).filter((secret) => !madeUp.some((text) => text.includes(secret)));
 
@@ -68,7 +71,7 @@ export async function exportBundle(store: Store, prefix: string, options: Export
     return { bundle, blobs };
   };
 
-  const masker = new Masker(await secretsIn(texts), store.redactor, identity);
+  const masker = new Masker(await secretsIn(texts), store.redactor, identity, credentialFiles);
   const { bundle, blobs } = build((text) => masker.text(text));
   const isClean = async (texts: Set<string>): Promise<boolean> =>
     [...texts].every((text) => masker.text(text) === text) && (await secretsIn(texts)).length === 0;

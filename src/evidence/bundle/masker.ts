@@ -9,10 +9,12 @@ const EARLIER_MASK = /(\[redacted(?:-[0-9a-f]{8})?\]|\[withheld-[a-z]+(?:-\d+)?\
 /** Replaces secrets, home paths and user names with masks, the same way wherever each one occurs. */
 export class Masker {
   private readonly steps: ((text: string) => string)[];
+  private readonly files: ReadonlySet<string>;
   private readonly numbers = { secret: new Map<string, number>(), home: new Map<string, number>() };
 
-  /** `secrets` are those that the rules found, and `known` knows the rest. */
-  constructor(secrets: readonly string[], known: Redactor, identity: Identity) {
+  /** `secrets` are those that the rules found, and `known` knows the rest. The texts in `files` go whole. */
+  constructor(secrets: readonly string[], known: Redactor, identity: Identity, files: ReadonlySet<string> = new Set()) {
+    this.files = files;
     const longestFirst = secrets.toSorted((a, b) => b.length - a.length);
     const found = new RegExp(longestFirst.map(literal).join('|') || '(?!)', 'g');
     const home = (path: string): string => (namesNobody(path, identity) ? path : this.numbered('home', path));
@@ -25,6 +27,8 @@ export class Masker {
   }
 
   text(text: string): string {
+    // The byte order mark says how to read the mask.
+    if (this.files.has(text)) return (text.startsWith('\ufeff') ? '\ufeff' : '') + this.numbered('secret', text);
     const masked = this.steps.reduce((result, step) => outsideMasks(result, step), text);
     // A tag would tell anyone with two bundles that they share a secret.
     return masked.replace(TAGGED_MASKS, (mask) => this.numbered('secret', mask));
