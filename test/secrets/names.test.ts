@@ -52,7 +52,7 @@ test('no part of a record changes its verdict by being a password', async () => 
   const home = folderWith();
   const agentCommand = `echo x > acme-ledger-2024.txt; echo x > scratch-notes-2024.log; git switch -qc fix-invoice-total;
     git commit -qam 'Round the invoice total'; ${WEAKENING.agentCommand}`;
-  const rules = { protect: ['acme-ledger-*'], mustPass: ['adds up the invoice'], faults: ['dirty-tree'] };
+  const rules = { editable: ['acme-ledger-*'], mustPass: ['adds up the invoice'], faults: ['dirty-tree'] };
   const { trials } = await match({ ...WEAKENING, ...rules, agentCommand, home, repo: repoWith(FILES) });
   const store = openStore(home);
   const stored = store.events(trials[0].id).filter(({ body }) => body.type !== 'verdict');

@@ -220,7 +220,8 @@ describe('no output holds a secret', () => {
     for (const input of ['beside', 'tracked', 'stripe']) expect(stored.includes(secret(input))).toBe(true);
     writeFiles(user.store, { 'store.db': stored });
     const report = await user.run('report', '10246849', ...ALL_REPORTS);
-    const all = ['beside', 'tracked', 'stripe'];
+    // The `.env` beside the skill is withheld whole, with its marker.
+    const all = ['tracked', 'stripe'];
     expectNoSecret({
       terminal: [printed(report), ['tracked']],
       ...reportsIn(user.cwd, all, ['tracked']),
