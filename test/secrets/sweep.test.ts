@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { COMPACTED, injected, jsonl, META, step } from '../audit/support.ts';
 import { codexPath, DONE, say, shell, startModel } from '../codex/support.ts';
 import { BUGGY, FILES, FIXED, project, testOf } from '../firewall/support.ts';
-import { planOf, startMachine } from '../journeys/engine.ts';
+import { planOf, startSite } from '../journeys/engine.ts';
 import { KEY, startApi } from '../models/server.ts';
 import { caseFile } from '../screening/support.ts';
 import { skillText, zipOf } from '../skills/support.ts';
@@ -198,11 +198,11 @@ describe('no output holds a secret', () => {
   });
 
   test("from a journey's --secret", async () => {
-    const machine = await startMachine({
+    const site = await startSite({
       '/': `<h1>Hello</h1><p>${bare('pin')}</p><p>${secret('pin').slice(0, -2)}**</p>`,
     });
     const look = { id: 'look', instruction: 'Look.', checkpoint: true, actions: [], expect: [{ text: 'Hello' }] };
-    const files = { 'journey.yaml': JSON.stringify(planOf(machine.url, [look])) };
+    const files = { 'journey.yaml': JSON.stringify(planOf(site.url, [look])) };
     const user = newUser({ files, env: { PIN: secret('pin') } });
     const run = await user.json('journey', 'replay', 'journey.yaml', '--yes', '--allow-local', '--secret', 'PIN');
     expect(run.code, run.stdout).toBe(0);
