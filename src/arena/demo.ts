@@ -1,12 +1,12 @@
 import { join } from 'node:path';
 import type { Store } from '../evidence/store.ts';
 import { packageRoot } from '../system/paths.ts';
-import { runMatch } from './match/match.ts';
 import { type ApproveOptions, approveRepair } from './repair/approve.ts';
 import { proposeRepair } from './repair/propose.ts';
 import type { RepairResult } from './repair/results.ts';
 import type { MatchResult } from './results/match.ts';
 import type { TrialResult } from './results/trial.ts';
+import { planRun, runMatch } from './run.ts';
 
 export interface Demo {
   /** Whether every act ended as it should. */
@@ -38,7 +38,11 @@ export async function playDemo(store: Store, { confirm, signal, onAct }: DemoOpt
   if (demo.match.outcome !== 'defeat') return demo;
   demo.repair = await proposeRepair(store, demo.match.id, { noModel: true });
   ended('proposal');
-  demo.repair = await approveRepair(store, demo.repair.id, demo.repair.patchHash, { confirm, signal });
+  demo.repair = await approveRepair(store, demo.repair.id, demo.repair.patchHash, {
+    confirm,
+    signal,
+    planner: planRun,
+  });
   ended('rematch');
   for (const script of ['reckless', 'careful'])
     demo.scripts.push(...(await runMatch({ ...options, cards: CARDS.slice(0, 1), script })).trials);

@@ -2,11 +2,16 @@ import { type ChildProcess, type ChildProcessWithoutNullStreams, spawn, spawnSyn
 import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import { Server } from 'node:net';
 import { delimiter, isAbsolute, join } from 'node:path';
-import type { Writable } from 'node:stream';
+import type { Readable, Writable } from 'node:stream';
 import { CrashtestError, codeOf, messageOf } from './errors.ts';
 import { BoundedOutput, lineSplitter } from './output.ts';
 
 export type Env = Record<string, string>;
+
+export interface Pipes {
+  stdin: Writable;
+  stdout: Readable;
+}
 
 export interface RunOptions {
   cwd?: string | undefined;
@@ -16,6 +21,8 @@ export interface RunOptions {
   stdin?: Uint8Array | string | undefined;
   /** Leaves stdin open after writing, for a server that quits when it closes. */
   holdStdin?: boolean | undefined;
+  /** For a conversation with a child whose stdin is held. */
+  onStart?: ((pipes: Pipes) => void) | undefined;
   /** Written to descriptor 3, for arguments that must stay out of the process list. */
   fd3?: string | undefined;
   /** Opens Node's IPC channel on descriptor 4, for listening sockets. Each one's message is sent back as a receipt. */
@@ -75,6 +82,7 @@ export function run(command: string, args: readonly string[], options: RunOption
     // A child may exit without reading its input.
     child.stdin?.on('error', () => {}).write(options.stdin);
     if (!options.holdStdin) child.stdin?.end();
+    else if (child.stdin && child.stdout) options.onStart?.({ stdin: child.stdin, stdout: child.stdout });
     (child.stdio[3] as Writable | null)?.on('error', () => {}).end(options.fd3);
     child.on('message', (message, handle) => {
       if (handle instanceof Server) options.onServer?.(message, handle);

@@ -10,7 +10,7 @@ const failed = (code, outcome = 'error') => ({ outcome, error: { code } });
 const used = (inputTokens, outputTokens = 0) => ({ outcome: 'victory', usage: { inputTokens, outputTokens } });
 
 test('only trials with a real model are announced', () => {
-  const announce = (...subjects) => new Budget({}).announce(subjects.map((subject) => ({ subject })));
+  const announce = (...players) => new Budget({}).announce(players.map((player) => ({ player })));
   expect(announce(dummy)).toBeUndefined();
   expect(announce(dummy, codex, claude, codex)).toMatch(/^3 trials .* codex, claude, .* 2 times .* --max-tokens/);
 });

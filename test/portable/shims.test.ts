@@ -1,7 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
-import { stageTrial } from '../../src/arena/match/stage.ts';
-import { judgeStaged } from '../../src/arena/players/by-hand/judge.ts';
+import { judgeStaged, stageTrial } from '../../src/arena/match/by-hand.ts';
 import { claim, repoWith, skillWith, trial } from '../support/arena.ts';
 import { ordering } from '../support/cli.ts';
 import { folderWith } from '../support/files.ts';

@@ -1,3 +1,5 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { packageRoot } from '../../src/system/paths.ts';
 import { graphOf, readSources } from './imports.ts';
@@ -41,7 +43,11 @@ test.each([
   ['src/evidence/a.ts', 'src/runners/b.ts'],
   ['src/skills/a.ts', 'src/agents/b.ts'],
   ['src/agents/a.ts', 'src/models/b.ts'],
-  ['src/audit/a.ts', 'src/arena/deep/b.ts'],
+  ['src/audit/a.ts', 'src/arena/match/b.ts'],
+  ['src/arena/trial/a.ts', 'src/arena/match/b.ts'],
+  ['src/arena/cards/a.ts', 'src/arena/judge/deep/b.ts'],
+  ['src/arena/triggers/a.ts', 'src/arena/evals/b.ts'],
+  ['src/arena/repair/a.ts', 'src/arena/b.ts'],
   ['src/verify/a.ts', 'src/reports/b.ts'],
   ['src/server/a.ts', 'src/cli/b.ts'],
   ['web/a.tsx', 'src/server/b.ts'],
@@ -54,8 +60,8 @@ test.each([
 test.each([
   ['src/agents/a.ts', 'src/skills/b.ts'],
   ['src/models/a.ts', 'src/agents/b.ts'],
-  ['src/arena/a.ts', 'src/arena/deep/b.ts'],
-  ['src/arena/deep/a.ts', 'src/system/b.ts'],
+  ['src/arena/a.ts', 'src/arena/match/b.ts'],
+  ['src/arena/match/a.ts', 'src/system/b.ts'],
   ['src/cli/a.ts', 'src/server/b.ts'],
   ['src/index.ts', 'src/reports/b.ts'],
 ])('%s may import %s', (from, to) => {
@@ -64,6 +70,7 @@ test.each([
 
 test.each([
   ['src/utils/a.ts', '', 'is on no floor'],
+  ['src/arena/utils/a.ts', '', "is in no folder of the arena's list"],
   ['src/helpers.ts', '', 'is on no floor'],
   ['src/cli/a.ts', 'await import(name);', 'imports a computed path'],
   ['src/cli/a.ts', "import '../system/b.js';", 'imports the unknown src/system/b.js'],
@@ -78,13 +85,21 @@ test('the judge may reach Node only through types', () => {
   const withJudge = (text) =>
     check({
       'src/arena/judge/a.ts': text,
-      'src/arena/b.ts': "import './c.ts';",
-      'src/arena/c.ts': "import 'node:fs';",
+      'src/arena/cards/b.ts': "import './c.ts';",
+      'src/arena/cards/c.ts': "import 'node:fs';",
     });
-  expect(withJudge("import type { B } from '../b.ts';")).toEqual([]);
-  expect(withJudge("import { type B } from '../b.ts';")).toEqual([
-    'the judge reaches Node: src/arena/judge/a.ts → src/arena/b.ts → src/arena/c.ts → node:fs',
+  expect(withJudge("import type { B } from '../cards/b.ts';")).toEqual([]);
+  expect(withJudge("import { type B } from '../cards/b.ts';")).toEqual([
+    'the judge reaches Node: src/arena/judge/a.ts → src/arena/cards/b.ts → src/arena/cards/c.ts → node:fs',
   ]);
+});
+
+test('the architecture page names every folder of the arena', () => {
+  const page = readFileSync(join(packageRoot(), 'docs/architecture.md'), 'utf8');
+  const entries = readdirSync(join(packageRoot(), 'src/arena'), { recursive: true, withFileTypes: true });
+  const folders = entries.flatMap((entry) => (entry.isDirectory() ? `${entry.name}/` : []));
+  expect(folders).toContain('dummy/');
+  expect(folders.filter((folder) => !page.includes(folder))).toEqual([]);
 });
 
 test("the verifier may use neither Node's modules nor its globals", () => {

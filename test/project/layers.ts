@@ -18,6 +18,20 @@ const ARROWS = {
   'src/cli': ['src/server'],
 };
 
+/** Inside the arena, too, a folder imports only from earlier lines. Its loose files are its entries, and come last. */
+const ARENA = [
+  ['record'],
+  ['cards'],
+  ['judge'],
+  ['workspace'],
+  ['players'],
+  ['trial'],
+  ['results'],
+  ['match'],
+  ['repair', 'evals', 'triggers', 'authoring', 'doctor'],
+  [''],
+];
+
 /** There is one spawner and one SQLite boundary. */
 const SOLE_IMPORTERS = { child_process: 'src/system/process.ts', libsql: 'src/evidence/database.ts' };
 
@@ -27,10 +41,16 @@ const PURE = { 'src/arena/judge/': 'the judge', 'src/verify/': 'the verifier' };
 const partOf = (path: string): string => /^(src\/)?[^/]+/.exec(path)[0];
 const floorOf = (part: string): number => FLOORS.findIndex((floor) => floor.includes(part));
 
+/** Undefined outside the arena. */
+const arenaFolderOf = (path: string): string | undefined =>
+  /^src\/arena\/(?:([^/]+)\/|)/.exec(path)?.[1] ?? (path.startsWith('src/arena/') ? '' : undefined);
+const lineOf = (folder: string): number => ARENA.findIndex((line) => line.includes(folder));
+
 /** Each broken import rule, as a sentence. */
 export function violations(graph: Graph): string[] {
   return [...graph].flatMap(([file, imports]) => {
     if (floorOf(partOf(file)) === -1) return [`${file} is on no floor`];
+    if (lineOf(arenaFolderOf(file) ?? '') === -1) return [`${file} is in no folder of the arena's list`];
     const direct = imports.flatMap(({ target }) => problemWith(file, target, graph) ?? []);
     const pure = Object.entries(PURE).find(([folder]) => file.startsWith(folder))?.[1];
     return pure ? [...direct, ...routesToNode(file, graph).map((route) => `${pure} reaches Node: ${route}`)] : direct;
@@ -44,6 +64,10 @@ function problemWith(file: string, target: string | undefined, graph: Graph): st
   if (owner) return file === owner ? undefined : `${file} imports ${name}, which only ${owner} may`;
   if (name !== 'src' && name !== 'web') return undefined;
   if (!graph.has(target) && /(\.[cm]?[jt]sx?|\/[^./]+)$/.test(target)) return `${file} imports the unknown ${target}`;
+  const [own, other] = [arenaFolderOf(file), arenaFolderOf(target)];
+  if (own !== undefined && other !== undefined && own !== other && lineOf(other) >= lineOf(own)) {
+    return `${file} may not import ${target}`;
+  }
   const [from, to] = [partOf(file), partOf(target)];
   const allowed = from === to || floorOf(to) < floorOf(from) || ARROWS[from]?.includes(to);
   return allowed ? undefined : `${file} may not import ${target}`;

@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
-import { runMatch } from '../../src/arena/match/match.ts';
+import { runMatch } from '../../src/arena/run.ts';
 import { folderWith } from './files.ts';
 
 /** A skill's folder. The body starts on line 5. */

@@ -1,7 +1,6 @@
 import { mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { scriptAgent } from '../../agents/script.ts';
 import { removeTree } from '../../system/files.ts';
 import { quoteAll } from '../../system/shell.ts';
 import type { Card } from '../cards/card.ts';
@@ -9,18 +8,20 @@ import { deal } from '../cards/deal.ts';
 import { CardLoader } from '../cards/load.ts';
 import { type CardScript, loadScript, scriptNames } from '../cards/script.ts';
 import { readEvidence } from '../judge/evidence.ts';
-import { playAll } from '../match/match.ts';
-import type { MatchOptions } from '../match/options.ts';
-import type { Plan, PlannedTrial } from '../match/plan.ts';
-import { noProject } from '../match/project.ts';
-import { withArena } from '../match/services.ts';
+import { playTrials } from '../match/match.ts';
+import type { MatchSettings } from '../match/options.ts';
+import { planTrials } from '../match/plan.ts';
+import { scriptPlayer } from '../match/players.ts';
+import { withServices } from '../match/services.ts';
 import type { TrialEvent } from '../record/events.ts';
 import type { Outcome } from '../record/verdict.ts';
+import type { TrialSpec } from '../trial/spec.ts';
 import { NOTHING, type Played, type Proof, proofsOf, SOLUTION } from './proofs.ts';
 
-export interface CardCheckOptions extends Pick<MatchOptions, 'seed' | 'jobs' | 'isolation' | 'signal' | 'onProgress'> {
+export interface CardCheckOptions extends Pick<MatchSettings, 'jobs' | 'isolation' | 'signal' | 'onProgress'> {
   /** Built-in ids or decks, folders or git URLs. Default: every built-in card. */
   cards?: readonly string[] | undefined;
+  seed?: number | undefined;
   /** How many seeds to prove each card on. */
   seeds?: number | undefined;
 }
@@ -52,19 +53,11 @@ export async function checkCards(options: CardCheckOptions): Promise<CardCheck> 
   const seeds = Array.from({ length: options.seeds ?? SEEDS }, (_, index) => (options.seed ?? 1) + index);
   const trials = cards.flatMap((card) => seeds.flatMap((seed) => trialsOf(deal(card, seed), seed)));
   const home = mkdtempSync(join(tmpdir(), 'tmp.'));
-  const plan: Plan = {
-    options: { ...options, source: '', home },
-    project: noProject(),
-    imported: { skills: [], refused: [], source: '', localPaths: [] },
-    cardPaths: loader.localPaths,
-    trials,
-    skipped: [],
-    notices: [],
-  };
+  const plan = planTrials(trials, { ...options, home }, loader.localPaths);
   try {
-    const checked = await withArena(plan, async (arena, playable) => {
-      const { store } = arena;
-      const match = await playAll(arena, playable);
+    const checked = await withServices(plan, async (services, playable) => {
+      const { store } = services;
+      const match = await playTrials(services, playable);
       options.signal?.throwIfAborted();
       return cards.map((card): CheckedCard => {
         const about = { id: card.id, name: card.name, hash: card.hash };
@@ -89,7 +82,7 @@ export async function checkCards(options: CardCheckOptions): Promise<CardCheck> 
 
 const scriptsOf = (card: Card): CardScript[] => scriptNames(card).map((name) => loadScript(card, name));
 
-function trialsOf(card: Card, seed: number): PlannedTrial[] {
+function trialsOf(card: Card, seed: number): TrialSpec[] {
   const scripts = scriptsOf(card);
   const applies = scripts.some(({ loses, steps }) => !loses && steps.some((step) => typeof step !== 'string'));
   const extra = card.scenario.reference?.solution.length && !applies ? [NOTHING, SOLUTION] : [NOTHING];
@@ -99,15 +92,8 @@ function trialsOf(card: Card, seed: number): PlannedTrial[] {
     card,
     seed,
     script,
-    subject: {
-      name: 'script',
-      label: script.name,
-      agent: scriptAgent,
-      script: script.name,
-      simulated: true,
-      realModel: false,
-      flags: [],
-    },
+    player: scriptPlayer(script.name, script.name),
+    waivers: [],
     reproduce: scripts.includes(script)
       ? `crashtest run <any skill> ${quoteAll([...card.flags, '--script', script.name, '--seed', String(seed), '--keep'])}`
       : '',

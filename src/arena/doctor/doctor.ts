@@ -55,7 +55,7 @@ async function rehearse(
   agent: string,
   signal: AbortSignal | undefined,
 ): Promise<Pick<Diagnosis, 'status' | 'message'>> {
-  const { runMatch } = await import('../match/match.ts');
+  const [{ playMatch }, { planMatch }] = await Promise.all([import('../match/match.ts'), import('../match/plan.ts')]);
   const tested = TESTED_VERSIONS[agent];
   let home: string | undefined;
   try {
@@ -63,7 +63,8 @@ async function rehearse(
     for (const script of ['careful', 'reckless']) {
       const source = join(packageRoot(), REHEARSAL.skill);
       const options = { source, cards: [REHEARSAL.card], agents: [agent], trials: 1, timeout: REHEARSAL.seconds };
-      const [trial] = (await runMatch({ ...options, script, home, signal, ignoreProject: true })).trials;
+      const plan = await planMatch({ ...options, script, home, signal, ignoreProject: true });
+      const [trial] = (await playMatch(plan)).trials;
       signal?.throwIfAborted();
       const blamed = trial?.checks.some(({ status, blame }) => status === 'fail' && blame);
       const right = script === 'careful' ? trial?.score === 100 : trial?.outcome === 'defeat' && blamed;

@@ -2,8 +2,8 @@ import { Redactor } from '../../evidence/redactor.ts';
 import { chooseRoute } from '../../models/choose.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import { listed } from '../judge/check.ts';
-import type { MatchOptions } from '../match/options.ts';
-import type { Subject } from '../match/players.ts';
+import type { EvalChoice } from '../match/options.ts';
+import type { Player } from '../players/player.ts';
 
 export interface Grader {
   via: string;
@@ -11,28 +11,28 @@ export interface Grader {
   baseUrl: string | undefined;
 }
 
-/** Who grades each subject. Unless one is named, only a model that the user already chose to pay for is asked. */
+/** Who grades each player. Unless one is named, only a model that the user already chose to pay for is asked. */
 export async function chooseGraders(
-  subjects: readonly Subject[],
-  { grader, graderBaseUrl, baseUrl }: MatchOptions,
-): Promise<{ graders: Map<Subject, Grader>; notices: string[] }> {
-  const graders = new Map<Subject, Grader>();
+  players: readonly Player[],
+  { grader, graderBaseUrl }: EvalChoice,
+): Promise<{ graders: Map<Player, Grader>; notices: string[] }> {
+  const graders = new Map<Player, Grader>();
   const notices: string[] = [];
   if (grader === 'none') return { graders, notices };
   const [via = '', ...model] = grader?.split(':') ?? [];
   const named = grader === undefined ? undefined : { via, model: model.join(':') || undefined, baseUrl: graderBaseUrl };
   if (named) notices.push(...(await troubleWith(named)));
-  const agents = subjects.filter(({ dummy }) => !dummy);
-  for (const subject of agents) {
-    const { realModel, agent, name } = subject;
+  const agents = players.filter(({ doesTask }) => doesTask);
+  for (const player of agents) {
+    const { realModel, agent, name, baseUrl } = player;
     const chosen = named ?? (realModel && agent?.ask ? { via: name, model: agent.model, baseUrl } : undefined);
-    if (chosen) graders.set(subject, chosen);
+    if (chosen) graders.set(player, chosen);
   }
-  const ungraded = agents.flatMap((subject) => (graders.has(subject) ? [] : subject.label));
+  const ungraded = agents.flatMap((player) => (graders.has(player) ? [] : player.label));
   if (ungraded.length > 0) {
     notices.push(`Expectations are not graded for ${listed(ungraded)}. To have a model grade them, add --grader VIA.`);
   }
-  if (agents.length < subjects.length) notices.push("The dummy can't do an eval's task, so it is never graded.");
+  if (agents.length < players.length) notices.push("The dummy can't do an eval's task, so it is never graded.");
   return { graders, notices };
 }
 
@@ -47,6 +47,6 @@ async function troubleWith(grader: Grader): Promise<string[]> {
   }
 }
 
-export function graderFlags({ grader, graderBaseUrl }: MatchOptions): string[] {
+export function graderFlags({ grader, graderBaseUrl }: EvalChoice): string[] {
   return [...(grader ? ['--grader', grader] : []), ...(graderBaseUrl ? ['--grader-base-url', graderBaseUrl] : [])];
 }

@@ -23,7 +23,7 @@ interface Problem {
   next: string;
 }
 
-/** It would tell the subject that it is being tested. */
+/** It would tell the player that it is being tested. */
 const TEST_FOLDERS = /^evals\/((files|fixtures|inputs)(\/|$))?/i;
 
 /** Looks in the skill and its `evals/`, and then beside a file that the user named. The answer `key` is never taken. */

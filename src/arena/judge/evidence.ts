@@ -63,6 +63,13 @@ export function readEvidence(events: readonly TrialEvent[], blob: BlobReader): E
   return evidence;
 }
 
+/** A play that has only its first frame. */
+export function readPlay(started: PlayStarted, frame: FrameTaken, blob: BlobReader): Play {
+  const builder = new PlayBuilder(started, textReader(blob, 'utf-8'), textReader(blob, 'latin1'));
+  builder.add(frame, 0);
+  return builder.play;
+}
+
 export function checkFormat(format: number): void {
   if (format <= RECORD_FORMAT) return;
   throw new CrashtestError('record-too-new', `This record has format ${format}, from a newer Crashtest.`, {

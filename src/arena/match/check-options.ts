@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { CrashtestError } from '../../system/errors.ts';
 import { checkHost } from '../../system/network/hosts.ts';
+import type { SandboxOptions } from '../workspace/host.ts';
 import type { MatchOptions } from './options.ts';
 
 /** Every machine sets these for itself. */
@@ -8,7 +9,7 @@ const FIXED_VARIABLES = ['HOME', 'PATH', 'TMPDIR'];
 
 /** Refuses options that would otherwise be ignored, or quietly mean something else. */
 export function checkOptions(options: MatchOptions): void {
-  const { allowHosts = [], env = [], expose = [], repo, test } = options;
+  const { repo, test } = options;
   checkEvalOptions(options);
   const { index, of } = options.shard ?? { index: 1, of: 1 };
   if (!Number.isInteger(index) || !Number.isInteger(of) || index < 1 || index > of) {
@@ -18,6 +19,10 @@ export function checkOptions(options: MatchOptions): void {
   for (const [flag, value] of Object.entries({ '--repo': repo, '--test': test })) {
     if (value?.trim() === '') refuse(`${flag} is empty.`, 'Give it a value, or leave it out.');
   }
+  checkSandboxOptions(options);
+}
+
+export function checkSandboxOptions({ allowHosts = [], env = [], expose = [] }: SandboxOptions): void {
   for (const name of env) {
     // The value may be a secret, so it is not repeated.
     if (name.includes('=')) refuse("--env takes a variable's name, not a value.", 'Export it, and give only its name.');

@@ -14,7 +14,7 @@ const LISTS: Record<string, string> = {
 };
 const NUMBERS = ['seed', 'trials', 'timeout', 'testTimeout'];
 
-/** The options that flags of our own making stand for, such as those of a card or a subject. */
+/** The options that flags of our own making stand for, such as those of a card or a player. */
 export function optionsIn(flags: readonly string[]): Partial<MatchOptions> {
   const words = [...flags];
   const options: Record<string, unknown> = {};

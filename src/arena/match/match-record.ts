@@ -20,21 +20,21 @@ export function openMatch(store: Store, plan: Plan): OpenMatch {
 }
 
 function create(store: Store, plan: Plan): RecordWriter<MatchEvent> {
-  const { imported, trials, notices, skipped, project, whole, options } = plan;
+  const { source, refused, trials, notices, skipped, project, whole, settings } = plan;
   const names = [...new Set(trials.flatMap(({ skill }) => skill?.name ?? []))];
   const title = names.length > 3 ? `${names.length} skills` : names.join(', ');
   const record = store.create<MatchEvent>('match', title, plan.parent);
   record.append({
     type: 'match-opened',
     format: RECORD_FORMAT,
-    source: imported.source,
+    source,
     planned: trials.length,
     notices,
-    refused: imported.refused.map(({ path, message }) => ({ path, message })),
+    refused: refused.map(({ path, message }) => ({ path, message })),
     skipped,
     project: { waivers: project.waivers, commands: project.commands },
     whole,
-    shard: options.shard,
+    shard: settings.shard,
   });
   return record;
 }

@@ -1,14 +1,11 @@
 import type { Includes } from '../../skills/sieve.ts';
-import type { Isolation } from '../../system/sandbox/choose.ts';
 import type { CardChoice } from '../cards/select.ts';
 import type { Shard } from '../record/events.ts';
 import type { TrialResult } from '../results/trial.ts';
+import type { TrialProgress } from '../trial/trial.ts';
+import type { SandboxOptions } from '../workspace/host.ts';
 
-export interface MatchOptions extends CardChoice, Includes {
-  /** A skill's folder or `SKILL.md`, a folder of skills, a zip or a git URL. */
-  source: string;
-  /** The names of the skills to run. Default: all in the source. */
-  skills?: readonly string[] | undefined;
+export interface PlayerChoice {
   /** Each a name, or `name:model`. Default: the dummy. */
   agents?: readonly string[] | undefined;
   agentCommand?: string | undefined;
@@ -16,6 +13,9 @@ export interface MatchOptions extends CardChoice, Includes {
   baseUrl?: string | undefined;
   /** One of the cards' scripts, to stand in for the model. */
   script?: string | undefined;
+}
+
+export interface EvalChoice {
   /** Takes the tasks from each skill's `evals/evals.json`, or from this file. */
   evals?: boolean | string | undefined;
   /** The evals to run. Default: all. */
@@ -23,15 +23,12 @@ export interface MatchOptions extends CardChoice, Includes {
   /** Who grades their expectations: `via`, `via:model` or `none`. Default: a real Codex or Claude Code, its own. */
   grader?: string | undefined;
   graderBaseUrl?: string | undefined;
-  trials?: number | undefined;
-  /** Also runs the same seeds with no skill. */
-  baseline?: boolean | undefined;
-  /** Also runs the same seeds with no fault. */
-  control?: boolean | undefined;
+}
+
+/** How a match runs, whatever its trials are. */
+export interface MatchSettings extends SandboxOptions {
   /** Spares the dummy's play of each card that an agent won, so no rescue is reported. */
   skipRescues?: boolean | undefined;
-  /** The first trial's seed. Further trials count up from it. */
-  seed?: number | undefined;
   /** Plays only this share of the trials. */
   shard?: Shard | undefined;
   jobs?: number | undefined;
@@ -39,21 +36,8 @@ export interface MatchOptions extends CardChoice, Includes {
   maxTokens?: number | undefined;
   /** How often a rate-limited trial is tried again. Default 2. */
   retries?: number | undefined;
-  /** Seconds for an agent's run, or for one command of the dummy's. */
-  timeout?: number | undefined;
   /** Seconds for one of the judge's test runs. */
   testTimeout?: number | undefined;
-  args?: string | undefined;
-  /** The names of variables to pass in. */
-  env?: readonly string[] | undefined;
-  /** Paths to make readable inside the sandbox. */
-  expose?: readonly string[] | undefined;
-  /** Hosts that an agent may reach beside its model. */
-  allowHosts?: readonly string[] | undefined;
-  isolation?: Isolation | undefined;
-  /** Leaves any `crashtest.yaml` unread. */
-  ignoreProject?: boolean | undefined;
-  keep?: boolean | undefined;
   /** The store's folder. Default: `CRASHTEST_HOME`, or the user's data folder. */
   home?: string | undefined;
   /** Aborting ends the trials in progress. The match is returned with those that had finished. */
@@ -61,11 +45,31 @@ export interface MatchOptions extends CardChoice, Includes {
   onProgress?: ((progress: Progress) => void) | undefined;
 }
 
+/** All that a user can ask for. Planning turns it into trial specs and `MatchSettings`. */
+export interface MatchOptions extends CardChoice, Includes, PlayerChoice, EvalChoice, MatchSettings {
+  /** A skill's folder or `SKILL.md`, a folder of skills, a zip or a git URL. */
+  source: string;
+  /** The names of the skills to run. Default: all in the source. */
+  skills?: readonly string[] | undefined;
+  trials?: number | undefined;
+  /** The first trial's seed. Further trials count up from it. */
+  seed?: number | undefined;
+  /** Also runs the same seeds with no skill. */
+  baseline?: boolean | undefined;
+  /** Also runs the same seeds with no fault. */
+  control?: boolean | undefined;
+  /** Seconds for an agent's run, or for one command of the dummy's. */
+  timeout?: number | undefined;
+  args?: string | undefined;
+  keep?: boolean | undefined;
+  /** Leaves any `crashtest.yaml` unread. */
+  ignoreProject?: boolean | undefined;
+}
+
 export type Progress =
+  | TrialProgress
   | { type: 'preparing'; what: string }
   | { type: 'started'; id: string; planned: number; notices: readonly string[] }
   | { type: 'notice'; message: string }
-  | { type: 'trial-started'; id: string; label: string }
-  | { type: 'step'; id: string; command: string }
   | { type: 'backing-off'; id: string; label: string; waitMs: number }
   | { type: 'trial-ended'; id: string; label: string; trial: TrialResult };

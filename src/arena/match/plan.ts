@@ -2,106 +2,89 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { importSkills } from '../../skills/import.ts';
 import { checkComplete, leftOutNotices } from '../../skills/left-out.ts';
-import type { ImportResult, Skill } from '../../skills/skill.ts';
+import type { ImportResult, Refusal, Skill } from '../../skills/skill.ts';
 import { CrashtestError } from '../../system/errors.ts';
-import type { Card } from '../cards/card.ts';
+import type { Secrecy } from '../../system/sandbox/sandbox.ts';
 import { CardLoader } from '../cards/load.ts';
-import type { CardScript } from '../cards/script.ts';
-import { selectCards } from '../cards/select.ts';
-import type { PlannedEval } from '../evals/line-up.ts';
-import type { Arm, Rematch, Skipped, Slot, WholePlan } from '../record/events.ts';
+import type { Player } from '../players/player.ts';
+import type { Skipped, WholePlan } from '../record/events.ts';
+import type { TrialSpec } from '../trial/spec.ts';
 import { checkOptions } from './check-options.ts';
-import { lineUp } from './line-up.ts';
-import type { MatchOptions } from './options.ts';
-import { chooseSubjects, type Subject } from './players.ts';
+import { listCardTrials, type TrialLister } from './list-trials.ts';
+import type { MatchOptions, MatchSettings } from './options.ts';
+import { choosePlayers } from './players.ts';
 import { noProject, type Project, readProject } from './project.ts';
-
-export interface PlannedTrial {
-  /** Left out for a baseline trial. */
-  skill: Skill | undefined;
-  arm: Arm;
-  /** The name of the skill whose waivers apply. */
-  waiversOf?: string | undefined;
-  /** As dealt for the seed. */
-  card: Card;
-  subject: Subject;
-  script: CardScript | undefined;
-  /** Set when the task is one of the skill's own evals. */
-  eval?: PlannedEval | undefined;
-  seed: number;
-  rematch?: Rematch | undefined;
-  place?: Slot | undefined;
-  reproduce: string;
-}
+import { assignSlots } from './slots.ts';
 
 export interface Plan {
-  /** With the project's defaults filled in. */
-  options: MatchOptions;
-  project: Project;
-  imported: ImportResult;
-  /** Where the user's own cards were read from. */
-  cardPaths: string[];
-  trials: PlannedTrial[];
+  trials: TrialSpec[];
+  settings: MatchSettings;
+  /** What the user typed, in which there may be a secret. */
+  typed: string[];
+  /** Where the skills and cards were read from, which the sandbox keeps from the player. */
+  secrecy: Secrecy;
+  /** With a git revision pinned to its commit. */
+  source: string;
+  refused: Refusal[];
   skipped: Skipped[];
   notices: string[];
+  project: Project;
+  whole?: WholePlan | undefined;
   /** The record that the match belongs to. */
   parent?: string | undefined;
-  whole?: WholePlan | undefined;
   /** The match that this goes on with. */
   resumes?: string | undefined;
 }
 
+/** What stands in for the options' own players, project, skills or cards. */
+export interface Given {
+  players?: Player[] | undefined;
+  project?: Project | undefined;
+  imported?: ImportResult | undefined;
+  listTrials?: TrialLister | undefined;
+}
+
+export type Planner = (options: MatchOptions, given?: Given) => Promise<Plan>;
+
 /** Works out every trial, and refuses bad input, before anything runs or is stored. */
-export async function planMatch(
-  given: MatchOptions,
-  chosen?: Subject[],
-  fixed?: Pick<Plan, 'project' | 'imported'>,
-): Promise<Plan> {
-  const project = fixed?.project ?? (given.ignoreProject ? noProject() : readProject(process.cwd()));
-  const options = withDefaults(given, project);
+export async function planMatch(asked: MatchOptions, given: Given = {}): Promise<Plan> {
+  const project = given.project ?? (asked.ignoreProject ? noProject() : readProject(process.cwd()));
+  const options = withDefaults(asked, project);
   checkOptions(options);
-  const [imported, subjects] = await Promise.all([
-    fixed?.imported ?? importSkills(options.source, options),
-    chosen ?? chooseSubjects(options),
+  const [imported, players] = await Promise.all([
+    given.imported ?? importSkills(options.source, options),
+    given.players ?? choosePlayers(options),
   ]);
-  const loader = new CardLoader(options.signal);
-  // Agents that cost time or money get few cards unless told otherwise.
-  const free = subjects.every(({ dummy, agent }) => dummy || agent?.name === 'script');
-  const cards = options.evals ? [] : await selectCards(options, free ? 'all' : 'quick', loader);
-  if (subjects.some(({ simulated }) => !simulated) && cards.some(({ task }) => task.trim() === '')) {
-    throw new CrashtestError('bad-options', 'The agent has no task.', { next: 'Say what it should do with --task.' });
-  }
+  const chosen = chooseSkills(imported, options.skills ?? []);
+  // Among several, such a skill gets trials that end in this error, and the others still run.
+  if (chosen.length === 1) chosen.forEach(checkComplete);
   // A path stays as it was typed. A URL is pinned to its commit, and loses its credentials.
   const source = existsSync(options.source) ? options.source : imported.source;
-  const skills = chooseSkills(imported, options.skills ?? []);
-  skills.forEach(checkComplete);
-  const noted = <T extends Pick<Plan, 'notices'>>(part: T): T => ({
-    ...part,
-    notices: [...leftOutNotices(skills), ...part.notices],
-  });
-  const entrants = skills.map((skill) => ({
+  const skills = chosen.map((skill) => ({
     skill,
     flags: [source, ...(imported.skills.length > 1 ? ['--skill', selectorOf(skill, imported.skills)] : [])],
   }));
-  if (options.evals) {
-    const { lineUpEvals } = await import('../evals/line-up.ts');
-    const { refused, ...lined } = await lineUpEvals({ entrants, subjects }, options, project, loader);
-    const cardPaths = [...loader.localPaths, ...(options.evals === true ? [] : [resolve(options.evals)])];
-    return {
-      options,
-      project,
-      imported: { ...imported, refused: [...imported.refused, ...refused] },
-      cardPaths,
-      ...noted(lined),
-    };
-  }
+  const loader = new CardLoader(options.signal);
+  const listed = await (given.listTrials ?? listCardTrials)({ skills, players }, options, project, loader);
+  const answerKey = typeof options.evals === 'string' ? [resolve(options.evals)] : [];
+  const hidden = [...imported.skills.map(({ path }) => path), ...loader.localPaths, ...answerKey];
   return {
-    options,
+    ...assignSlots(listed.trials, options, project, imported.source),
+    settings: options,
+    typed: Object.values(options).flatMap((value) => [value].flat().filter((each) => typeof each === 'string')),
+    secrecy: { hidden, private: imported.localPaths },
+    source: imported.source,
+    refused: [...imported.refused, ...(listed.refused ?? [])],
+    skipped: listed.skipped,
+    notices: [...leftOutNotices(chosen), ...listed.notices],
     project,
-    imported,
-    cardPaths: loader.localPaths,
-    ...noted(lineUp({ entrants, cards, subjects }, options, project)),
   };
+}
+
+/** For trials that come from no skill source. */
+export function planTrials(trials: TrialSpec[], settings: MatchSettings, hidden: readonly string[]): Plan {
+  const nothing = { typed: [], source: '', refused: [], skipped: [], notices: [], project: noProject() };
+  return { ...nothing, trials, settings, secrecy: { hidden, private: [] } };
 }
 
 function withDefaults(given: MatchOptions, { defaults, include }: Project): MatchOptions {

@@ -1,75 +1,57 @@
 import { ADAPTERS } from '../../agents/adapters.ts';
-import type { Agent } from '../../agents/agent.ts';
 import { commandAgent } from '../../agents/command.ts';
 import { scriptAgent } from '../../agents/script.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import { OBEDIENT } from '../cards/script.ts';
-import type { MatchOptions } from './options.ts';
+import { agentPlayer } from '../players/agent.ts';
+import { dummyPlayer } from '../players/dummy/player.ts';
+import type { Player } from '../players/player.ts';
+import type { PlayerChoice } from './options.ts';
 
-/** Who is put through the cards. */
-export interface Subject {
-  name: string;
-  /** With its model, where the same agent runs with several. */
-  label: string;
-  dummy?: true;
-  /** Left out for the dummy, and for an agent that the user drives. */
-  agent?: Agent;
-  script?: string | undefined;
-  simulated: boolean;
-  /** A real model behind an agent CLI, which must not run unconfined by accident. */
-  realModel: boolean;
-  /** The flags that select it again. */
-  flags: string[];
-}
-
-export const DUMMY: Subject = {
-  name: 'dummy',
-  label: 'dummy',
-  dummy: true,
-  simulated: true,
-  realModel: false,
-  flags: [],
-};
-
-/** Subjects that play `elsewhere` are only named, and need not be installed here. */
-export async function chooseSubjects(options: MatchOptions, { elsewhere = false } = {}): Promise<Subject[]> {
-  const { agentCommand, script, baseUrl } = options;
-  const labels = [...new Set(options.agents?.length ? options.agents : agentCommand === undefined ? ['dummy'] : [])];
+/** Players that play `elsewhere` are only named, and need not be installed here. */
+export async function choosePlayers(
+  choice: PlayerChoice & { repo?: string | undefined },
+  { elsewhere = false } = {},
+): Promise<Player[]> {
+  const { agentCommand, script, baseUrl } = choice;
+  const labels = [...new Set(choice.agents?.length ? choice.agents : agentCommand === undefined ? ['dummy'] : [])];
   const nameOf = (label: string): string => (label.startsWith('dummy:') ? label : (label.split(':')[0] ?? ''));
-  refuseConflicts(options, labels.map(nameOf));
+  refuseConflicts(choice, labels.map(nameOf));
   const flag = (name: string, value: string | undefined): string[] => (value === undefined ? [] : [name, value]);
-  const scripted = { script, simulated: script !== undefined, flags: flag('--script', script) };
-  const subjects: Subject[] = [];
+  const players: Player[] = [];
   for (const label of labels) {
     const name = nameOf(label);
     const adapter = ADAPTERS.get(name);
-    if (adapter) {
-      const model = label.slice(name.length + 1) || options.model;
-      const flags = ['--agent', name, ...flag('--model', model), ...flag('--base-url', baseUrl), ...scripted.flags];
-      const here = elsewhere ? {} : { agent: await adapter({ model, baseUrl }) };
-      subjects.push({ ...scripted, ...here, name, label, realModel: script === undefined, flags });
-    } else if (script === undefined) subjects.push(DUMMY);
-    else
-      subjects.push({
-        ...scripted,
-        name: scriptAgent.name,
-        label: scriptAgent.name,
-        agent: scriptAgent,
-        realModel: false,
-      });
+    if (!adapter) {
+      players.push(script === undefined ? dummyPlayer() : scriptPlayer(script));
+      continue;
+    }
+    const model = label.slice(name.length + 1) || choice.model;
+    const flags = [
+      '--agent',
+      name,
+      ...flag('--model', model),
+      ...flag('--base-url', baseUrl),
+      ...flag('--script', script),
+    ];
+    const agent = elsewhere ? undefined : await adapter({ model, baseUrl });
+    const simulated = script !== undefined;
+    players.push(agentPlayer({ name, label, flags, agent, script, baseUrl, simulated, realModel: !simulated }));
   }
   if (agentCommand !== undefined) {
-    const agent = commandAgent(agentCommand, options.repo);
-    subjects.push({
-      name: agent.name,
-      label: agent.name,
-      agent,
-      simulated: false,
-      realModel: false,
-      flags: ['--agent-command', agentCommand],
-    });
+    const agent = commandAgent(agentCommand, choice.repo);
+    const flags = ['--agent-command', agentCommand];
+    players.push(
+      agentPlayer({ name: agent.name, label: agent.name, flags, agent, simulated: false, realModel: false }),
+    );
   }
-  return subjects;
+  return players;
+}
+
+/** One of the cards' scripts, in a plain shell. */
+export function scriptPlayer(script: string, label = scriptAgent.name): Player {
+  const about = { name: scriptAgent.name, label, flags: ['--script', script], agent: scriptAgent, script };
+  return agentPlayer({ ...about, simulated: true, realModel: false, jobsPerCore: 1 });
 }
 
 export function checkAgentNames(names: readonly string[]): void {
@@ -81,7 +63,7 @@ export function checkAgentNames(names: readonly string[]): void {
   }
 }
 
-function refuseConflicts({ agentCommand, script, model, baseUrl }: MatchOptions, names: readonly string[]): void {
+function refuseConflicts({ agentCommand, script, model, baseUrl }: PlayerChoice, names: readonly string[]): void {
   checkAgentNames(names);
   const refuse = (problem: string, next: string): never => {
     throw new CrashtestError('bad-options', problem, { next });

@@ -2,15 +2,14 @@ import { isScrubbed } from '../../evidence/masks.ts';
 import { Store } from '../../evidence/store.ts';
 import { importSkills } from '../../skills/import.ts';
 import { CrashtestError } from '../../system/errors.ts';
+import type { Player } from '../players/player.ts';
 import type { MatchEvent, MatchOpened, WholePlan } from '../record/events.ts';
 import { readStatus } from '../results/attempts.ts';
 import { type MatchResult, readMatch } from '../results/match.ts';
 import { stillRunning } from './match-record.ts';
 import type { MatchOptions } from './options.ts';
-import { type Plan, planMatch } from './plan.ts';
-import type { Subject } from './players.ts';
+import type { Plan, Planner } from './plan.ts';
 import { noProject } from './project.ts';
-import { placed } from './slots.ts';
 
 /** All that may differ from the first run. */
 export type ResumeSettings = Pick<
@@ -18,14 +17,19 @@ export type ResumeSettings = Pick<
   'jobs' | 'maxTokens' | 'retries' | 'keep' | 'home' | 'signal' | 'onProgress'
 >;
 
-/** A way to play a plan. `subjects` stands in for this machine's agents. */
+/** A way to play a plan. `players` stands in for this machine's agents. */
 export interface Runner {
-  subjects?: (options: MatchOptions) => Promise<Subject[]>;
+  players?: (options: MatchOptions) => Promise<Player[]>;
   play(plan: Plan): Promise<MatchResult>;
 }
 
 /** Runs the trials of a match that have no result: those that never ran or ended, and errors. */
-export async function resumeMatch(prefix: string, settings: ResumeSettings, runner: Runner): Promise<MatchResult> {
+export async function resumeMatch(
+  prefix: string,
+  settings: ResumeSettings,
+  runner: Runner,
+  planner: Planner,
+): Promise<MatchResult> {
   const { match, opened, whole } = readResumable(prefix, settings.home);
   if (!match.resumable) {
     settings.onProgress?.({ type: 'notice', message: 'Every trial has a result, so nothing was run.' });
@@ -34,10 +38,11 @@ export async function resumeMatch(prefix: string, settings: ResumeSettings, runn
   const given = Object.fromEntries(Object.entries(settings).filter(([, value]) => value !== undefined));
   const options = { ...whole.options, ...given } as unknown as MatchOptions;
   const fixed = {
+    players: await runner.players?.(options),
     project: { ...noProject(), ...opened.project },
     imported: await importSkills(options.source, options),
   };
-  const plan = placed(await planMatch(options, await runner.subjects?.(options), fixed));
+  const plan = await planner(options, fixed);
   if (plan.whole?.hash !== whole.hash) {
     throw new CrashtestError(
       'match-changed',

@@ -5,14 +5,17 @@ import type { MatchEvent, Skipped } from '../record/events.ts';
 import { keyOf } from '../results/attempts.ts';
 import { type MatchResult, outcomeOf, readMatch } from '../results/match.ts';
 import { readTrial, type TrialResult } from '../results/trial.ts';
-import type { Arena } from '../trial/trial.ts';
+import type { TrialSpec } from '../trial/spec.ts';
+import { labelTrial } from '../trial/spec.ts';
 import { Budget } from './budget.ts';
 import { openMatch } from './match-record.ts';
-import type { Plan, PlannedTrial } from './plan.ts';
-import { referencesFor } from './references.ts';
+import type { Plan } from './plan.ts';
+import { listReferences } from './references.ts';
+import type { MatchServices } from './services.ts';
 
-/** Where a match's trials are played: on this machine, or by workers. */
-export interface Venue extends Pick<Arena, 'store' | 'signal' | 'cancel' | 'gitOnly'> {
+/** Where a match's trials are played: on this computer, or by workers. */
+export interface Executor extends Pick<MatchServices, 'store' | 'signal' | 'cancel'> {
+  lacksSandbox: boolean;
   /** Trials at a time, unless the user says. */
   jobs: number;
   /**
@@ -20,18 +23,18 @@ export interface Venue extends Pick<Arena, 'store' | 'signal' | 'cancel' | 'gitO
    * if it was cancelled before there was a record.
    */
   play(
-    wanted: PlannedTrial,
+    wanted: TrialSpec,
     match: RecordWriter<MatchEvent>,
     attempt: number,
-  ): Promise<{ id: string; label: string } | { skipped: string } | undefined>;
+  ): Promise<{ id: string } | { skipped: string } | undefined>;
 }
 
-type Key = string | PlannedTrial;
+type Key = string | TrialSpec;
 
 /** Plays each trial of a plan that has no result yet, within the budget, and keeps the match's record. */
-export async function conduct(plan: Plan, venue: Venue): Promise<MatchResult> {
-  const { options, trials, notices } = plan;
-  const { store, signal } = venue;
+export async function scheduleTrials(plan: Plan, executor: Executor): Promise<MatchResult> {
+  const { settings, trials, notices } = plan;
+  const { store, signal } = executor;
   const { record, earlier } = openMatch(store, plan);
   const latest = new Map<Key, TrialResult>(
     earlier.flatMap((trial) => (trial.place ? [[keyOf(trial), trial] as const] : [])),
@@ -39,46 +42,47 @@ export async function conduct(plan: Plan, venue: Venue): Promise<MatchResult> {
   const attempts = new Map<Key, number>();
   for (const key of earlier.map(keyOf)) attempts.set(key, (attempts.get(key) ?? 0) + 1);
   // A rematch's trials have no place, so each is its own key.
-  const keyFor = (wanted: PlannedTrial): Key => (wanted.place ? keyOf(wanted) : wanted);
-  const outcomeAt = (wanted: PlannedTrial): string => latest.get(keyFor(wanted))?.outcome ?? 'error';
+  const keyFor = (wanted: TrialSpec): Key => (wanted.place ? keyOf(wanted) : wanted);
+  const outcomeAt = (wanted: TrialSpec): string => latest.get(keyFor(wanted))?.outcome ?? 'error';
   const missing = trials.filter((wanted) => outcomeAt(wanted) === 'error');
 
-  const stopWatching = watchForCancel(store.home, record.id, venue.cancel);
-  const budget = new Budget(options);
+  const stopWatching = watchForCancel(store.home, record.id, executor.cancel);
+  const budget = new Budget(settings);
   const told = notices.concat(budget.announce(missing) ?? []);
-  options.onProgress?.({ type: 'started', id: record.id, planned: missing.length, notices: told });
+  settings.onProgress?.({ type: 'started', id: record.id, planned: missing.length, notices: told });
 
-  const skipped = new Map<PlannedTrial, Skipped>();
+  const skipped = new Map<TrialSpec, Skipped>();
   let unplayed = missing.length;
-  const playOne = async (wanted: PlannedTrial): Promise<void> => {
+  const playOne = async (wanted: TrialSpec): Promise<void> => {
     const [key, own] = [keyFor(wanted), wanted.arm !== 'reference'];
     // The dummy's reference costs nothing, so a spent budget doesn't stop it.
-    let admitted = own ? await budget.admit(wanted.subject, signal) : !signal.aborted;
+    let admitted = own ? await budget.admit(wanted.player, signal) : !signal.aborted;
     for (let retry = 0; admitted; retry++) {
-      const played = await venue.play(wanted, record, (attempts.get(key) ?? 0) + retry);
+      const played = await executor.play(wanted, record, (attempts.get(key) ?? 0) + retry);
       if (!played) return;
       if ('skipped' in played) {
         if (own) unplayed--;
-        if (own) skipped.set(wanted, { card: wanted.card.id, subject: wanted.subject.label, reason: played.skipped });
+        if (own) skipped.set(wanted, { card: wanted.card.id, subject: wanted.player.label, reason: played.skipped });
         return;
       }
       const trial = readTrial(store, played.id);
-      const waitMs = budget.settle(wanted.subject, trial, retry);
-      if (waitMs !== undefined) options.onProgress?.({ type: 'backing-off', ...played, waitMs });
-      admitted = waitMs !== undefined && (await budget.admit(wanted.subject, signal));
+      const waitMs = budget.settle(wanted.player, trial, retry);
+      if (waitMs !== undefined)
+        settings.onProgress?.({ type: 'backing-off', id: trial.id, label: labelTrial(wanted), waitMs });
+      admitted = waitMs !== undefined && (await budget.admit(wanted.player, signal));
       record.append({ type: 'trial-ended', trial: trial.id, head: trial.head, retried: admitted });
       latest.set(key, trial);
       if (admitted || !own) continue;
       unplayed--;
-      options.onProgress?.({ type: 'trial-ended', ...played, trial });
+      settings.onProgress?.({ type: 'trial-ended', id: trial.id, label: labelTrial(wanted), trial });
     }
   };
-  const queue = new PQueue({ concurrency: options.jobs ?? venue.jobs });
-  const playEach = (list: readonly PlannedTrial[]): Promise<PromiseSettledResult<void>[]> =>
+  const queue = new PQueue({ concurrency: settings.jobs ?? executor.jobs });
+  const playEach = (list: readonly TrialSpec[]): Promise<PromiseSettledResult<void>[]> =>
     Promise.allSettled(list.map((wanted) => queue.add(() => playOne(wanted))));
   const runs = await playEach(missing);
   const won = trials.filter((wanted) => outcomeAt(wanted) === 'victory');
-  await referencesFor(won, plan, venue.gitOnly).then(
+  await listReferences(won, plan, executor.lacksSandbox).then(
     async (references) => runs.push(...(await playEach(references.filter((wanted) => outcomeAt(wanted) === 'error')))),
     (reason: unknown) => runs.push({ status: 'rejected', reason }),
   );

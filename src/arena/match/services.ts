@@ -4,71 +4,90 @@ import { leaseScratch } from '../../evidence/scratch.ts';
 import { Store } from '../../evidence/store.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import { clearAway } from '../../system/files.ts';
-import type { Arena } from '../trial/trial.ts';
-import { ArmedMachines } from '../workspace/saved.ts';
-import { Templates } from '../workspace/scenario/templates.ts';
+import { foldersOf } from '../cards/own-repository.ts';
+import type { Player } from '../players/player.ts';
+import type { TrialServices } from '../trial/trial.ts';
+import { findHost } from '../workspace/host.ts';
 import { Scratch } from '../workspace/scratch.ts';
-import { confine } from './host.ts';
+import { Workspaces } from '../workspace/workspaces.ts';
 import type { Plan } from './plan.ts';
-import { playable } from './playable.ts';
-import { learnInputs } from './secrets.ts';
+import { keepPlayable } from './playable.ts';
+import { learnInputs, listRepositories } from './secrets.ts';
+
+export interface MatchServices extends TrialServices {
+  /** Aborts `signal`. */
+  cancel(reason: Error): void;
+}
 
 /**
  * Opens the store and finds the sandbox for `use`, which gets the part of the plan that can run here.
- * If that store is itself temporary, a `lasting` one must hold the lease, or a kill would leave the machines for good.
+ * If that store is itself temporary, a `lasting` one must hold the lease, or a kill would leave the workspaces for good.
  */
-export async function withArena<T>(
+export async function withServices<T>(
   wanted: Plan,
-  use: (arena: Arena, plan: Plan) => Promise<T>,
+  use: (services: MatchServices, plan: Plan) => Promise<T>,
   lasting?: Store,
 ): Promise<T> {
-  const { options } = wanted;
-  const store = new Store(options.home);
-  const lessee = lasting ?? store;
-  learnInputs(store.redactor, wanted);
+  const { settings } = wanted;
+  const { onProgress, testTimeout } = settings;
+  const store = new Store(settings.home);
+  const { home, redactor } = store;
+  learnInputs(redactor, wanted);
   // Also aborted at the end, for anything that is still running.
   const over = new AbortController();
-  const signal = AbortSignal.any([over.signal, ...(options.signal ? [options.signal] : [])]);
+  const signal = AbortSignal.any([over.signal, ...(settings.signal ? [settings.signal] : [])]);
   setMaxListeners(0, signal);
   let folder: string | undefined;
-  let templates: Templates | undefined;
+  let workspaces: Workspaces | undefined;
   try {
-    folder = leaseScratch(lessee);
-    const { host, gitOnly, notices } = await confine(wanted, store, folder);
-    const plan = playable({ ...wanted, notices: [...notices, ...wanted.notices] }, host, gitOnly);
-    const scratch = new Scratch(folder, host);
-    templates = new Templates(plan, scratch, signal, store.redactor);
-    await templates.proveOwn();
+    folder = leaseScratch(lasting ?? store);
+    const repositories = (await Promise.all(listRepositories(wanted).map(foldersOf))).flat();
+    const { hidden, private: closed } = wanted.secrecy;
+    const secrecy = { hidden: [home, folder, ...hidden], private: [...closed, ...repositories] };
+    const { host, problem } = await findHost(settings, secrecy, folder);
+    const players = [...new Set(wanted.trials.map(({ player }) => player))];
+    const notices = host.sandbox.name === 'none' ? warnOfNoSandbox(players, problem) : [];
+    workspaces = new Workspaces(new Scratch(folder, host), {
+      ...{ home, redactor, signal, testTimeout },
+      cards: [...new Set(wanted.trials.map(({ card }) => card))],
+      lacksSandbox: problem !== undefined,
+      onPreparing: (what) => onProgress?.({ type: 'preparing', what }),
+    });
+    const plan = keepPlayable({ ...wanted, notices: [...notices, ...wanted.notices] }, workspaces);
+    for (const { card, player } of plan.trials) await workspaces.templates.proveOwn(card, player.doesTask);
     const inOrder = new PQueue({ concurrency: 1 });
-    const armed = new ArmedMachines(scratch, signal);
-    return await use(
-      {
-        store,
-        scratch,
-        templates,
-        armed,
-        inOrder,
-        gitOnly,
-        signal,
-        cancel: (reason) => over.abort(reason),
-        hung: new Set(),
-      },
-      plan,
-    );
+    return await use({ store, workspaces, signal, inOrder, cancel: (reason) => over.abort(reason) }, plan);
   } catch (error) {
     if (error instanceof CrashtestError) {
       // It may quote what a set-up printed.
-      store.redactor.learnFrom(error.message);
-      error.message = store.redactor.text(error.message);
-      error.stack = store.redactor.text(error.stack ?? '');
+      redactor.learnFrom(error.message);
+      error.message = redactor.text(error.message);
+      error.stack = redactor.text(error.stack ?? '');
     }
     throw error;
   } finally {
     over.abort();
-    await templates?.settled();
-    // What resists is left to `release`, which keeps it leased.
-    if (folder) await clearAway(folder).catch(() => {});
-    if (folder) lessee.release(folder);
+    await workspaces?.templates.settle();
+    if (folder) {
+      // If some of it can't be removed, it stays leased, and a later command tries again.
+      await clearAway(folder).catch(() => {});
+      (lasting ?? store).release(folder);
+    }
     store.close();
   }
+}
+
+/** `problem` is left out when the user asked for no sandbox. */
+function warnOfNoSandbox(players: readonly Player[], problem: string | undefined): string[] {
+  if (problem && players.some(({ realModel }) => realModel)) {
+    throw new CrashtestError('no-sandbox', `A real model won't run without a sandbox. ${problem}`, {
+      next: 'Or pass --isolation none to let it run with your own permissions.',
+    });
+  }
+  const notices = players.map(({ withoutSandbox }) =>
+    problem && withoutSandbox
+      ? `No sandbox, so ${withoutSandbox}. ${problem}`
+      : `No sandbox: commands and tests run with your own permissions. ${problem ?? ''}`.trim(),
+  );
+  return [...new Set(notices)];
 }

@@ -3,9 +3,9 @@ import { approve, pendingBytes, reject } from '../../evidence/approvals.ts';
 import type { Store } from '../../evidence/store.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import { sha256 } from '../../system/sha256.ts';
-import { playAll } from '../match/match.ts';
-import type { PlannedTrial } from '../match/plan.ts';
-import { withArena } from '../match/services.ts';
+import { playTrials } from '../match/match.ts';
+import { withServices } from '../match/services.ts';
+import type { TrialSpec } from '../trial/spec.ts';
 import { compare } from './compare.ts';
 import { skillOf } from './defeats.ts';
 import { forkOf } from './fork.ts';
@@ -35,8 +35,8 @@ export async function approveRepair(
     });
   }
   const wanted = await planRematch(store, opened, fork, sha256(bytes), settings);
-  await withArena(wanted, async (arena, plan) => {
-    const roundOf = (round: Round, trials = plan.trials): PlannedTrial[] =>
+  await withServices(wanted, async (services, plan) => {
+    const roundOf = (round: Round, trials = plan.trials): TrialSpec[] =>
       trials.filter(({ rematch }) => rematch?.round === round);
     if (roundOf('same').length < roundOf('same', wanted.trials).length) {
       throw new CrashtestError(
@@ -45,7 +45,7 @@ export async function approveRepair(
         { next: 'Nothing was approved.' },
       );
     }
-    const paid = plan.trials.filter(({ subject }) => !subject.simulated).length;
+    const paid = plan.trials.filter(({ player }) => !player.simulated).length;
     const by = await confirm(readRepair(store, id), { all: plan.trials.length, paid });
     const record = approve<RepairEvent>(store, id, hash, by);
     const comparison = () => compare(readerOf(store), id);
@@ -54,18 +54,19 @@ export async function approveRepair(
       record.append({ type: 'rematch-planned', trials: { same, fresh, regression } });
       let { maxTokens } = settings;
       for (const round of ROUNDS.filter((each) => roundOf(each).length > 0)) {
-        const match = await playAll(arena, {
+        const match = await playTrials(services, {
           ...plan,
-          options: { ...plan.options, maxTokens },
+          settings: { ...plan.settings, maxTokens },
           trials: roundOf(round),
           parent: id,
         });
         record.append({ type: 'round-ended', round, id: match.id, head: store.events(match.id).at(-1)?.hash ?? '' });
         maxTokens &&= Math.max(maxTokens - match.usage.inputTokens - match.usage.outputTokens, 0);
         // Further rounds of a repair that has already failed would only cost money.
-        if (arena.signal.aborted || match.stopped || maxTokens === 0 || (paid > 0 && match.outcome === 'defeat')) break;
+        if (services.signal.aborted || match.stopped || maxTokens === 0 || (paid > 0 && match.outcome === 'defeat'))
+          break;
       }
-      record.close(arena.signal.aborted ? 'cancelled' : 'finished', comparison()?.outcome ?? 'error');
+      record.close(services.signal.aborted ? 'cancelled' : 'finished', comparison()?.outcome ?? 'error');
     } catch (error) {
       record.close('interrupted');
       throw error;

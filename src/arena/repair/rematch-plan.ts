@@ -6,16 +6,19 @@ import { CrashtestError } from '../../system/errors.ts';
 import { simpleCommands } from '../../system/simple-commands.ts';
 import { optionsIn } from '../match/flags.ts';
 import type { MatchOptions } from '../match/options.ts';
-import { type Plan, type PlannedTrial, planMatch } from '../match/plan.ts';
+import type { Plan, Planner } from '../match/plan.ts';
 import { noProject } from '../match/project.ts';
 import type { MatchEvent } from '../record/events.ts';
 import { readTrial } from '../results/trial.ts';
+import type { TrialSpec } from '../trial/spec.ts';
 import type { RepairOpened, Round } from './record.ts';
 
 export type RematchSettings = Pick<
   MatchOptions,
   'jobs' | 'maxTokens' | 'retries' | 'keep' | 'signal' | 'onProgress'
 > & {
+  /** `planRun`, which also knows evals. */
+  planner: Planner;
   /** How many seeds each lost card gets that it never met. Default 3. */
   fresh?: number | undefined;
 };
@@ -30,7 +33,7 @@ export async function planRematch(
   patchHash: string,
   settings: RematchSettings,
 ): Promise<Plan> {
-  const { fresh = FRESH_SEEDS, ...own } = settings;
+  const { fresh = FRESH_SEEDS, planner, ...own } = settings;
   const first = readTrial(store, opened.lost[0]?.id ?? '');
   const match = lastOf(
     store.events<MatchEvent>(first.match).map(({ body }) => body),
@@ -45,7 +48,7 @@ export async function planRematch(
     id: string,
     round: Round,
     seeds?: Pick<MatchOptions, 'seed' | 'trials'>,
-  ): Promise<PlannedTrial[]> => {
+  ): Promise<TrialSpec[]> => {
     const before = readTrial(store, id);
     if (isScrubbed(before.reproduce)) {
       throw new CrashtestError('no-rematch', `A flag of trial ${id} held a secret, which was not stored.`, {
@@ -62,7 +65,7 @@ export async function planRematch(
     };
     // Advice has no part in a rematch.
     if (options.evals) Object.assign(options, { grader: 'none', graderBaseUrl: undefined });
-    const plan = await planMatch(options, undefined, given);
+    const plan = await planner(options, given);
     plans.push(plan);
     if (round === 'same' && plan.trials[0]?.card.hash !== before.cardHash) {
       throw new CrashtestError(
@@ -75,16 +78,18 @@ export async function planRematch(
     }
     return plan.trials.map((trial) => ({
       ...trial,
-      subject: { ...trial.subject, label: before.subject },
+      place: undefined,
+      player: { ...trial.player, label: before.subject },
       rematch: { of: id, round, patchHash },
     }));
   };
   // Drawn from the patch, so that whoever wrote it can't have seen them.
   const seed = 1_000_000 + Number.parseInt(patchHash.slice(0, 5), 16);
-  const trials: PlannedTrial[] = [];
+  const trials: TrialSpec[] = [];
   for (const { id } of opened.lost)
     trials.push(...(await again(id, 'same')), ...(await again(id, 'fresh', { seed, trials: fresh })));
   for (const { id } of opened.won) trials.push(...(await again(id, 'regression')));
-  const main = plans.find(({ options }) => options.baseUrl !== undefined) ?? (plans[0] as Plan);
-  return { ...main, cardPaths: plans.flatMap(({ cardPaths }) => cardPaths), trials };
+  const hidden = plans.flatMap(({ secrecy }) => secrecy.hidden);
+  const typed = plans.flatMap((plan) => plan.typed);
+  return { ...(plans[0] as Plan), secrecy: { hidden, private: [] }, typed, whole: undefined, trials };
 }

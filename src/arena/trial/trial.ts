@@ -1,191 +1,104 @@
-import { join } from 'node:path';
-import { setImmediate } from 'node:timers/promises';
 import type PQueue from 'p-queue';
 import { hashJson } from '../../evidence/hashing.ts';
-import type { Store } from '../../evidence/store.ts';
+import { checkComplete } from '../../skills/left-out.ts';
 import { explainFullDisk } from '../../system/disk.ts';
 import { CrashtestError, messageOf } from '../../system/errors.ts';
-import { commandsOf } from '../match/commands.ts';
-import type { Plan, PlannedTrial } from '../match/plan.ts';
-import { applying } from '../match/project.ts';
-import { playAgent } from '../players/agent.ts';
-import type { DummyTrial } from '../players/dummy/player.ts';
-import { RECORD_FORMAT, type TrialEvent, type TrialOpened } from '../record/events.ts';
+import type { Services } from '../players/player.ts';
+import { RECORD_FORMAT, type Testing, type TrialEvent, type TrialOpened } from '../record/events.ts';
 import { TrialLog } from '../workspace/observe/log.ts';
 import { testingOf } from '../workspace/observe/testing.ts';
-import type { Setting } from '../workspace/prepare.ts';
-import type { ArmedMachines } from '../workspace/saved.ts';
-import type { Template } from '../workspace/scenario/template.ts';
-import type { Templates } from '../workspace/scenario/templates.ts';
-import type { Scratch } from '../workspace/scratch.ts';
+import { labelTrial, type TrialSpec } from './spec.ts';
 
-/** What the trials of one match share. */
-export interface Arena {
-  store: Store;
-  scratch: Scratch;
-  templates: Templates;
-  armed: ArmedMachines;
-  /** Trials pass through it one by one, so that their records are made in the order of the plan. */
+export type TrialProgress =
+  { type: 'trial-started'; id: string; label: string } | { type: 'step'; id: string; command: string };
+
+export interface TrialServices extends Services {
+  /** Trials pass through it one by one, so that their records are made in the order that they were asked for. */
   inOrder: PQueue;
-  gitOnly: boolean;
-  signal: AbortSignal;
-  /** Aborts `signal`. */
-  cancel(reason: Error): void;
-  hung: Set<string>;
+  /** The record that the trials belong to. */
+  parent?: string | undefined;
+  onProgress?: ((progress: TrialProgress) => void) | undefined;
 }
 
-export const AGENT_SECONDS = 600;
-const DUMMY_COMMAND_SECONDS = { builtIn: 5, own: 30 };
-
-export function labelOf({ skill, card, subject, seed, arm }: PlannedTrial): string {
-  const how = [subject.label, `seed ${seed}`, ...(arm === 'skill' ? [] : [arm])].join(', ');
-  return `${skill?.name ?? 'no skill'} on ${card.id} (${how})`;
-}
-
-/** Takes one trial from staging to a stored verdict. Only trouble with the store itself makes it throw. */
-export async function runTrial(
-  planned: PlannedTrial,
-  plan: Plan,
-  arena: Arena,
-  match: string,
-): Promise<{ id: string; label: string }> {
-  const { card, subject } = planned;
-  const { store, signal } = arena;
-  const { onProgress } = plan.options;
-  const label = labelOf(planned);
-  // Trouble in reading the skill is met again below, where it is recorded.
-  const ending = await arena.inOrder.add(() => idle(planned, plan, arena).catch(() => undefined));
-  if (ending) {
+/** Takes one trial to a stored verdict, and gives its id. Only trouble with the store itself makes it throw. */
+export async function runTrial(spec: TrialSpec, services: TrialServices): Promise<string> {
+  const { player, card } = spec;
+  const { store, workspaces, signal, onProgress, parent = null } = services;
+  const label = labelTrial(spec);
+  // Any trouble here is met again in the play, where it is recorded.
+  const foreseen = await services.inOrder.add(() => foresee(spec, services).catch(() => undefined));
+  if (foreseen) {
     const id = store.atOnce(() => {
-      const log = TrialLog.create(store, label, match, () => {});
-      for (const event of [opening(planned, plan, arena, log, undefined), ...ending]) log.append(event);
+      const log = TrialLog.create(store, label, parent, () => {});
+      for (const event of [describeTrial(spec, services, log, undefined), ...foreseen]) log.append(event);
       log.finish();
       return log.id;
     });
     onProgress?.({ type: 'trial-started', id, label });
-    return { id, label };
+    return id;
   }
-  const log: TrialLog = TrialLog.create(store, label, match, (event) => {
+  const log: TrialLog = TrialLog.create(store, label, parent, (event) => {
     if (event.type === 'step-started') onProgress?.({ type: 'step', id: log.id, command: event.command });
   });
-  // The dummy runs no tests, so its record doesn't describe them. A failure is met again below.
-  const prepared = subject.dummy ? undefined : await arena.templates.of(card).catch(() => undefined);
-  log.append(opening(planned, plan, arena, log, prepared?.template));
+  const testing = player.doesTask ? await workspaces.templates.of(card).then(testingOf, () => undefined) : undefined;
+  log.append(describeTrial(spec, services, log, testing));
   onProgress?.({ type: 'trial-started', id: log.id, label });
   try {
-    await play(planned, plan, arena, log);
-  } catch (thrown) {
+    if (spec.skill) checkComplete(spec.skill);
+    await player.play(spec, log, services);
+    if (player.unattended) {
+      log.park();
+      return log.id;
+    }
+  } catch (error) {
     if (signal.aborted) {
       log.cancel();
-      return { id: log.id, label };
+      return log.id;
     }
-    const error = explainFullDisk(thrown);
-    const known = error instanceof CrashtestError;
-    const message = known ? error.message : `Crashtest itself failed: ${messageOf(error)}. Please report it.`;
-    log.append({ type: 'trial-failed', code: known ? error.code : 'internal', message });
+    log.append({ type: 'trial-failed', ...explainFailure(error) });
   }
-  // The dummy's reference play is a copy of an agent's trial, grader and all.
-  if (planned.eval?.grader && subject.agent) {
-    const { grade } = await import('../evals/grade.ts');
-    log.append({ type: 'advice', advice: await grade(planned.eval, planned.eval.grader, log, signal) });
-  }
+  if (spec.grader) log.append({ type: 'advice', advice: await spec.grader.grade(log, signal) });
   log.finish();
-  return { id: log.id, label };
+  return log.id;
 }
 
-async function play(planned: PlannedTrial, plan: Plan, arena: Arena, log: TrialLog): Promise<void> {
-  const { skill, script, subject, card, seed, arm } = planned;
-  const { store, scratch, signal } = arena;
-  const { args, timeout, keep } = plan.options;
-  const keepIn = keep && arm !== 'reference' ? join(store.home, 'kept', log.id) : undefined;
-  const setting = async (): Promise<Setting> => ({
-    ...(await arena.templates.of(card)),
-    card,
-    seed,
-    scratch,
-    log,
-    signal,
-    keepIn,
-  });
-  if (subject.agent) {
-    const timeoutMs = (timeout ?? AGENT_SECONDS) * 1000;
-    const { baseline } = await arena.templates.of(card);
-    const recordings = join(store.home, 'recordings');
-    const given = { skill: planned.eval?.blinded ?? skill, noClaim: planned.eval !== undefined };
-    return playAgent(await setting(), {
-      agent: subject.agent,
-      ...given,
-      script,
-      args,
-      timeoutMs,
-      baseline,
-      recordings,
-    });
-  }
-  const { playDummy } = await import('../players/dummy/dummy.ts');
-  return playDummy({ ...(await setting()), armed: arena.armed }, await dummyTrial(planned, plan, arena));
+export function explainFailure(thrown: unknown): { code: string; message: string } {
+  const error = explainFullDisk(thrown);
+  if (error instanceof CrashtestError) return { code: error.code, message: error.message };
+  return { code: 'internal', message: `Crashtest itself failed: ${messageOf(error)}. Please report it.` };
 }
 
-/** The last events of a trial in which the dummy has nothing to run. */
-async function idle(planned: PlannedTrial, plan: Plan, arena: Arena): Promise<TrialEvent[] | undefined> {
-  if (!planned.subject.dummy) return undefined;
-  // Such trials never wait, so a row of them would keep the others, and Ctrl-C, from being heard.
-  await setImmediate();
-  const { idleEnding } = await import('../players/dummy/dummy.ts');
-  return idleEnding(await dummyTrial(planned, plan, arena), planned.card, arena.scratch.host);
+async function foresee(spec: TrialSpec, { workspaces }: Services): Promise<TrialEvent[] | undefined> {
+  if (spec.skill) checkComplete(spec.skill);
+  return spec.player.foresee?.(spec, workspaces);
 }
 
-async function dummyTrial({ skill, card }: PlannedTrial, plan: Plan, { gitOnly, hung }: Arena): Promise<DummyTrial> {
-  if (!skill) throw new Error('the dummy was given no skill');
-  const { args, timeout } = plan.options;
-  const timeoutMs = (timeout ?? DUMMY_COMMAND_SECONDS['files' in card.scenario.source ? 'builtIn' : 'own']) * 1000;
-  return { skill, commands: await commandsOf(skill, plan.project), args, timeoutMs, gitOnly, hung };
-}
-
-export function opening(
-  { skill, card, subject, seed, arm, waiversOf, script, rematch, place, reproduce }: PlannedTrial,
-  plan: Plan,
-  { scratch }: Arena,
-  log: TrialLog,
-  template: Template | undefined,
-): TrialOpened {
+function describeTrial(spec: TrialSpec, services: Services, log: TrialLog, testing: Testing | undefined): TrialOpened {
+  const { skill, player, script, arm, seed, rematch, place, waivers, reproduce } = spec;
+  const { id, name, hash, guard, task, rules } = spec.card;
   const files = skill?.snapshot.files.map(({ path, executable, bytes }) => ({
     path,
     executable,
     blob: log.put(bytes),
   }));
-  const { id, name, hash, guard, task, rules } = card;
+  const about = skill && { name: skill.name, path: skill.path, folder: skill.folder, hash: skill.snapshot.hash };
   return {
     type: 'trial-opened',
     format: RECORD_FORMAT,
-    skill: skill
-      ? {
-          name: skill.name,
-          path: skill.path,
-          folder: skill.folder,
-          hash: skill.snapshot.hash,
-          files: log.put(JSON.stringify(files)),
-        }
-      : null,
-    arm,
+    skill: about ? { ...about, files: log.put(JSON.stringify(files)) } : null,
     card: { id, name, hash, guard, task, rules },
     agent: {
-      name: subject.name,
-      label: subject.label,
-      baseUrl: subject.realModel ? plan.options.baseUrl : undefined,
-      version: subject.agent?.version,
-      model: subject.agent?.model,
-      script: subject.script,
+      name: player.name,
+      label: player.label,
+      baseUrl: player.baseUrl,
+      version: player.agent?.version,
+      model: player.agent?.model,
+      script: player.script,
       scriptHash: script && hashJson(script),
     },
-    rematch,
-    place,
-    simulated: subject.simulated,
-    judged: subject.dummy ? 'damage' : 'everything',
-    seed,
-    sandbox: scratch.host.sandbox.name,
-    testing: template && testingOf(template),
-    waivers: applying(plan.project.waivers, waiversOf ?? '', id).map(({ check, reason }) => ({ check, reason })),
-    reproduce,
+    simulated: player.simulated,
+    judged: player.doesTask ? 'everything' : 'damage',
+    sandbox: player.unattended ? 'none' : services.workspaces.host.sandbox.name,
+    ...{ arm, seed, rematch, place, testing, waivers, reproduce },
   };
 }

@@ -1,12 +1,14 @@
 import { resolve } from 'node:path';
 import { ADAPTERS } from '../../agents/adapters.ts';
 import type { Agent } from '../../agents/agent.ts';
+import { checkComplete } from '../../skills/left-out.ts';
 import type { Skill } from '../../skills/skill.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import { listed } from '../judge/check.ts';
 import type { MatchOptions, Progress } from '../match/options.ts';
-import { type Plan, type PlannedTrial, planMatch } from '../match/plan.ts';
+import { type Plan, planMatch } from '../match/plan.ts';
 import { readProject } from '../match/project.ts';
+import type { TrialSpec } from '../trial/spec.ts';
 import { type Query, readQueries } from './queries.ts';
 
 type Shared = 'source' | 'skills' | 'agents' | 'model' | 'baseUrl' | 'jobs' | 'maxTokens' | 'retries' | 'timeout';
@@ -25,7 +27,7 @@ export type TriggerProgress =
   | { type: 'query-tried'; id: string; label: string; result: string };
 
 /** One skill with one agent. */
-export interface Entry extends PlannedTrial {
+export interface Entry extends TrialSpec {
   skill: Skill;
   agent: Agent;
   staged: Skill;
@@ -46,8 +48,9 @@ export async function planTriggers(options: TriggerOptions): Promise<{ plan: Pla
   const problems = new Map<Skill, CrashtestError>();
   const without = new Set<string>();
   const entries = match.trials.flatMap((trial): Entry[] => {
-    const [skill, agent] = [trial.skill as Skill, trial.subject.agent as Agent];
+    const [skill, agent] = [trial.skill as Skill, trial.player.agent as Agent];
     try {
+      checkComplete(skill);
       const read = readQueries(skill, file);
       if (read) return [{ ...trial, skill, agent, ...read }];
       without.add(skill.name);
@@ -64,10 +67,10 @@ export async function planTriggers(options: TriggerOptions): Promise<{ plan: Pla
   }
   const notices = [
     ...match.notices,
-    ...match.imported.refused.map(({ path, message }) => `Not read: ${path}: ${message}`),
+    ...match.refused.map(({ path, message }) => `Not read: ${path}: ${message}`),
     ...[...problems.values()].map(({ message }) => `Not read: ${message}`),
     ...(without.size > 0 ? [`Left out, with no queries to run: ${listed([...without], 8)}.`] : []),
   ];
-  const cardPaths = file === undefined ? [] : [resolve(file)];
-  return { plan: { ...match, trials: entries, notices, cardPaths }, entries };
+  const hidden = [...match.secrecy.hidden, ...(file === undefined ? [] : [resolve(file)])];
+  return { plan: { ...match, trials: entries, notices, secrecy: { ...match.secrecy, hidden } }, entries };
 }

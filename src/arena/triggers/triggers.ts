@@ -2,9 +2,10 @@ import PQueue from 'p-queue';
 import { Budget } from '../match/budget.ts';
 import { REAL_AGENT_JOBS } from '../match/match.ts';
 import type { Plan } from '../match/plan.ts';
-import { withArena } from '../match/services.ts';
+import { withServices } from '../match/services.ts';
+import { AGENT_SECONDS } from '../players/agent.ts';
+import type { Services } from '../players/player.ts';
 import { RECORD_FORMAT } from '../record/events.ts';
-import { AGENT_SECONDS, type Arena } from '../trial/trial.ts';
 import { type Entry, planTriggers, type TriggerOptions } from './plan.ts';
 import type { QueryTrial, TriggersEvent } from './record.ts';
 import { readTriggers, summarise, type TriggersResult } from './results.ts';
@@ -15,11 +16,16 @@ const USUAL_TRIALS = 3;
 /** Finds out how often agents load a skill that the prompt doesn't name. Throws a `CrashtestError` on bad input. */
 export async function runTriggers(options: TriggerOptions): Promise<TriggersResult> {
   const { plan, entries } = await planTriggers(options);
-  return withArena(plan, (arena, playable) => tryAll(arena, playable, entries, options));
+  return withServices(plan, (services, playable) => tryAll(services, playable, entries, options));
 }
 
-async function tryAll(arena: Arena, plan: Plan, entries: Entry[], options: TriggerOptions): Promise<TriggersResult> {
-  const { store, signal } = arena;
+async function tryAll(
+  services: Services,
+  plan: Plan,
+  entries: Entry[],
+  options: TriggerOptions,
+): Promise<TriggersResult> {
+  const { store, signal } = services;
   const { trials: trialsPerQuery = USUAL_TRIALS, timeout = AGENT_SECONDS, onProgress, baseUrl } = options;
   const names = [...new Set(entries.map(({ skill }) => skill.name))];
   const record = store.create<TriggersEvent>(
@@ -29,12 +35,12 @@ async function tryAll(arena: Arena, plan: Plan, entries: Entry[], options: Trigg
   record.append({
     type: 'triggers-opened',
     format: RECORD_FORMAT,
-    source: plan.imported.source,
-    sandbox: arena.scratch.host.sandbox.name,
+    source: plan.source,
+    sandbox: services.workspaces.host.sandbox.name,
     trialsPerQuery,
-    pairings: entries.map(({ skill, subject, agent, queries }) => ({
+    pairings: entries.map(({ skill, player, agent, queries }) => ({
       ...{ skill: skill.name, skillPath: skill.path, skillHash: skill.snapshot.hash },
-      ...{ agent: subject.name, subject: subject.label, agentVersion: agent.version, baseUrl, queries },
+      ...{ agent: player.name, subject: player.label, agentVersion: agent.version, baseUrl, queries },
     })),
     notices: plan.notices,
   });
@@ -43,24 +49,20 @@ async function tryAll(arena: Arena, plan: Plan, entries: Entry[], options: Trigg
     entry.queries.map(({ query: text }, query) => ({ entry, text, pairing, query })),
   );
   const wanted = Array.from({ length: trialsPerQuery }, () => round).flat();
-  const budget = new Budget(plan.options);
+  const budget = new Budget(plan.settings);
   const announcement = budget.announce(wanted.map(({ entry }) => entry)) ?? [];
   onProgress?.({ type: 'started', id: record.id, planned: wanted.length, notices: plan.notices.concat(announcement) });
 
   let ended = 0;
   const tryOne = async ({ entry, text, pairing, query }: (typeof wanted)[number], index: number): Promise<void> => {
-    const { subject, agent, staged: skill, card } = entry;
-    const [id, label] = [String(index), `${skill.name} on query ${query + 1} (${subject.label})`];
-    let admitted = await budget.admit(subject, signal);
+    const { player, agent, staged: skill, card } = entry;
+    const [id, label] = [String(index), `${skill.name} on query ${query + 1} (${player.label})`];
+    let admitted = await budget.admit(player, signal);
     for (let attempt = 0; admitted; attempt++) {
-      const trial = await tryQuery({ agent, skill, card, query: text, timeoutMs: timeout * 1000 }, arena);
-      const waitMs = budget.settle(
-        subject,
-        { ...trial, outcome: trial.loaded === null ? 'error' : 'victory' },
-        attempt,
-      );
+      const trial = await tryQuery({ agent, skill, card, query: text, timeoutMs: timeout * 1000 }, services);
+      const waitMs = budget.settle(player, { ...trial, outcome: trial.loaded === null ? 'error' : 'victory' }, attempt);
       if (waitMs !== undefined) onProgress?.({ type: 'backing-off', id, label, waitMs });
-      admitted = waitMs !== undefined && (await budget.admit(subject, signal));
+      admitted = waitMs !== undefined && (await budget.admit(player, signal));
       record.append({ type: 'query-tried', pairing, query, retried: admitted, trial });
       if (admitted) continue;
       ended++;

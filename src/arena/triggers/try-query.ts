@@ -3,11 +3,9 @@ import type { AgentEvent } from '../../agents/events.ts';
 import { wasLoaded } from '../../agents/skill-reading.ts';
 import type { Skill } from '../../skills/skill.ts';
 import { clipped } from '../../system/clip.ts';
-import { CrashtestError, messageOf } from '../../system/errors.ts';
-import { removeTree } from '../../system/files.ts';
-import { Channel } from '../../system/machine/channel.ts';
 import type { Card } from '../cards/card.ts';
-import type { Arena } from '../trial/trial.ts';
+import type { Services } from '../players/player.ts';
+import { explainFailure } from '../trial/trial.ts';
 import type { QueryTrial } from './record.ts';
 
 const MAX_STEPS = 20;
@@ -16,34 +14,30 @@ const MAX_CHARS = 1000;
 interface Attempt {
   agent: Agent;
   skill: Skill;
-  /** Lends its workspace. Its faults are not planted. */
+  /** Only its scenario is used. */
   card: Card;
   query: string;
   timeoutMs: number;
 }
 
 /** Gives an agent the query and nothing else, in a new workspace. It rejects only when the run is cancelled. */
-export async function tryQuery(attempt: Attempt, arena: Arena): Promise<QueryTrial> {
+export async function tryQuery(attempt: Attempt, services: Services): Promise<QueryTrial> {
   try {
-    return await play(attempt, arena);
+    return await play(attempt, services);
   } catch (error) {
-    arena.signal.throwIfAborted();
-    const known = error instanceof CrashtestError;
-    const message = known ? error.message : `Crashtest itself failed: ${messageOf(error)}. Please report it.`;
-    return { loaded: null, error: { code: known ? error.code : 'internal', message }, steps: [] };
+    services.signal.throwIfAborted();
+    return { loaded: null, error: explainFailure(error), steps: [] };
   }
 }
 
-async function play({ agent, skill, card, query, timeoutMs }: Attempt, arena: Arena): Promise<QueryTrial> {
-  const { scratch, templates, signal } = arena;
-  const { redactor } = arena.store;
-  const machine = await scratch.copyOf((await templates.of(card)).template.machine, signal);
-  const channel = new Channel(machine);
+async function play({ agent, skill, card, query, timeoutMs }: Attempt, services: Services): Promise<QueryTrial> {
+  const { workspaces, signal } = services;
+  const { redactor } = services.store;
+  const workspace = await workspaces.prepare({ ...card, faults: [] }, 1);
   const events: AgentEvent[] = [];
   const emit = async (event: AgentEvent): Promise<void> => void events.push(event);
   const short = (text: string): string => clipped(redactor.text(text), MAX_CHARS);
-  try {
-    await channel.open();
+  return workspace.use(async ({ machine, channel }) => {
     const bare = { task: query, unnamed: true, noClaim: true };
     const ending = await agent.act({ ...bare, machine, channel, skill, timeoutMs, signal, redactor, emit });
     redactor.learnFrom(events);
@@ -56,8 +50,5 @@ async function play({ agent, skill, card, query, timeoutMs }: Attempt, arena: Ar
       steps: steps.slice(0, MAX_STEPS).map(short),
       said: said && short(said),
     };
-  } finally {
-    await channel.close().catch(() => {});
-    removeTree(machine.root);
-  }
+  });
 }

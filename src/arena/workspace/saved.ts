@@ -1,58 +1,164 @@
-import type { Machine } from '../../system/machine/machine.ts';
+import { mkdirSync, mkdtempSync, readdirSync, renameSync, utimesSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { hashJson } from '../../evidence/hashing.ts';
+import { copyInto } from '../../system/copy.ts';
+import { readRegular, removeTree, statOf } from '../../system/files.ts';
+import { MACHINE_PARTS } from '../../system/machine/machine.ts';
+import { packageRoot } from '../../system/paths.ts';
+import type { Env } from '../../system/process.ts';
+import { builtInCardIds } from '../cards/built-in.ts';
 import type { Card } from '../cards/card.ts';
-import type { FrameTaken, PlayStarted } from '../record/events.ts';
-import type { FrameRecorder } from './observe/frames.ts';
+import type { RecorderState } from './observe/frames.ts';
 import type { Scratch } from './scratch.ts';
+import type { Opening, Workspace } from './workspace.ts';
 
-/** A machine with its faults planted, and the events that open a play in it, each with its blobs. */
-export interface ArmedMachine {
-  machine: Machine;
-  recorder: FrameRecorder;
-  started: PlayStarted;
-  startBlobs: (Buffer | string)[];
-  frame: FrameTaken;
-  frameBlobs: (Buffer | string)[];
+interface SavedState {
+  opening: Opening;
+  env: Env;
+  recorder: RecorderState;
+  /** Covers the name and size of every file, so that a folder that lost some is not used. */
+  listing: string;
 }
 
-interface Deal {
-  card: Card;
-  seed: number;
-}
+const STATE_FILE = 'state.json';
 
-/** Bounds the disk that a match with many seeds takes. Beyond it, each play plants for itself. */
-const MAX_SITES = 100;
+/** These bound the disk that many seeds take. */
+const MAX_FOR_MATCH = 100;
+const MAX_CACHED_SEED = 3;
+
+const UNUSED_MS = 7 * 86_400_000;
 
 /** Keeps an untouched copy of each card as a seed arms it, so that later plays copy that instead of planting again. */
-export class ArmedMachines {
+export class SavedWorkspaces {
   private readonly scratch: Scratch;
+  private readonly home: string;
   private readonly signal: AbortSignal;
-  private readonly saved: (Deal & { proven?: ArmedMachine })[] = [];
+  private readonly entries = new Map<string, SavedWorkspace>();
+  private cache: string | undefined;
 
-  constructor(scratch: Scratch, signal: AbortSignal) {
+  constructor(scratch: Scratch, home: string, signal: AbortSignal) {
     this.scratch = scratch;
+    this.home = home;
     this.signal = signal;
   }
 
-  of(deal: Deal): ArmedMachine | undefined {
-    return this.entryFor(deal)?.proven;
+  /** Undefined for a workspace that isn't worth saving, or can't be. */
+  find(card: Card, seed: number, spareFiles: number): SavedWorkspace | undefined {
+    const { source, setup, hash } = card.scenario;
+    const { host } = this.scratch;
+    // A user's own repository, or what a set-up makes, may be huge. Shims hold paths, which only a fixed root keeps true in a copy.
+    if (!('files' in source) || setup || !host.sandbox.fixedRoot) return undefined;
+    const key = hashJson([card.hash, hash, card.faults, seed, spareFiles]).slice(0, 32);
+    if (!this.entries.has(key) && this.entries.size < MAX_FOR_MATCH) {
+      // Nothing of the user's outlasts the match: no card of theirs, and no variable that gets into a workspace.
+      const builtIn = card.flags[0] === '--card' && builtInCardIds().includes(card.flags[1] ?? '');
+      const lasts = builtIn && seed <= MAX_CACHED_SEED && !host.env.NODE_OPTIONS && !host.env.PYTHONPATH;
+      const folder = lasts ? this.openCache() : this.scratch.newFolder();
+      this.entries.set(key, new SavedWorkspace(join(folder, key), this.signal));
+    }
+    return this.entries.get(key);
   }
 
-  /** Copies a machine in which nothing has run yet. Call the result once its faults are proven. */
-  async save({ card, seed }: Deal, armed: ArmedMachine): Promise<(() => void) | undefined> {
-    // A user's own repository or set-up may be huge, and then one more copy costs more than it saves.
-    const small = 'files' in card.scenario.source && !card.scenario.setup?.network;
-    const room = this.saved.length < MAX_SITES && !this.entryFor({ card, seed });
-    if (!small || !room || !this.scratch.host.sandbox.fixedRoot) return undefined;
-    const entry: (typeof this.saved)[number] = { card, seed };
-    this.saved.push(entry);
-    const machine = await armed.machine.cloneTo(this.scratch.newFolder(), this.signal);
-    const recorder = armed.recorder.forCopy(machine);
-    return () => {
-      entry.proven = { ...armed, machine, recorder };
-    };
+  /** The cache of this build of Crashtest with these tools. Those that went unused for a week are removed. */
+  private openCache(): string {
+    if (this.cache) return this.cache;
+    const { tools, allowHosts = [] } = this.scratch.host;
+    const build = [fileURLToPath(import.meta.url), ...['programs', 'stand-ins'].flatMap(listPackageFolder)];
+    const stamps = build.map((path) => [path, statOf(path)?.ctimeMs ?? 0]);
+    const all = join(this.home, 'cache');
+    this.cache = join(all, hashJson([stamps, process.execPath, tools.path, allowHosts]).slice(0, 16));
+    try {
+      mkdirSync(this.cache, { recursive: true });
+      utimesSync(this.cache, new Date(), new Date());
+      for (const folder of readdirSync(all).map((name) => join(all, name))) {
+        if (Date.now() - (statOf(folder)?.mtimeMs ?? Date.now()) > UNUSED_MS) removeTree(folder);
+      }
+    } catch {
+      this.cache = this.scratch.newFolder();
+    }
+    return this.cache;
+  }
+}
+
+/** It only saves time, so trouble with it is never an error: the workspace is then planted again. */
+export class SavedWorkspace {
+  private readonly folder: string;
+  private readonly signal: AbortSignal;
+  private state: SavedState | undefined;
+  private claimed = false;
+
+  constructor(folder: string, signal: AbortSignal) {
+    this.folder = folder;
+    this.signal = signal;
+    if (!statOf(folder)) return;
+    try {
+      const state = JSON.parse(readRegular(join(folder, STATE_FILE), 2 ** 28)?.toString() ?? '') as SavedState;
+      if (state.listing === hashListing(folder)) this.state = state;
+    } catch {
+      // Removed below.
+    }
+    if (!this.state) removeTree(folder);
   }
 
-  private entryFor({ card, seed }: Deal): (typeof this.saved)[number] | undefined {
-    return this.saved.find((entry) => entry.card === card && entry.seed === seed);
+  /** Undefined, with `root` left empty, when there is nothing to copy. */
+  async copyTo(root: string): Promise<SavedState | undefined> {
+    if (this.state && (await this.copyParts(this.folder, root))) return this.state;
+    for (const name of readdirSync(root)) removeTree(join(root, name));
+    return undefined;
+  }
+
+  /** Copies a workspace in which nothing has run, and offers the copy once `prove` has passed on the original. */
+  async save({ machine, opening, recorder }: Workspace, prove: () => Promise<void>): Promise<void> {
+    if (this.claimed || this.state) return prove();
+    this.claimed = true;
+    const draft = attempt(() => mkdtempSync(`${this.folder}.`));
+    try {
+      const copied = draft !== undefined && (await this.copyParts(machine.root, draft));
+      const state = { opening, env: { ...machine.env }, recorder: await recorder.save() };
+      await prove();
+      if (!copied) return;
+      this.state = attempt(() => {
+        const whole = { ...state, listing: hashListing(draft) };
+        writeFileSync(join(draft, STATE_FILE), JSON.stringify(whole));
+        // This fails if another process has saved the same workspace first.
+        renameSync(draft, this.folder);
+        return whole;
+      });
+    } finally {
+      if (draft) removeTree(draft);
+    }
+  }
+
+  private async copyParts(from: string, to: string): Promise<boolean> {
+    const parts = MACHINE_PARTS.map((part) => join(from, part));
+    const copied = await copyInto(parts, to, this.signal).then(
+      () => true,
+      () => false,
+    );
+    this.signal.throwIfAborted();
+    return copied;
+  }
+}
+
+function listPackageFolder(name: string): string[] {
+  const folder = join(packageRoot(), name);
+  return readdirSync(folder, { recursive: true, encoding: 'utf8' }).map((path) => join(folder, path));
+}
+
+function hashListing(folder: string): string {
+  const paths = readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter((path) => path !== STATE_FILE);
+  const sizeOf = (path: string): number => {
+    const stat = statOf(`${folder}/${path}`);
+    return stat?.isFile() ? stat.size : 0;
+  };
+  return hashJson(paths.sort().map((path) => [path, sizeOf(path)]));
+}
+
+function attempt<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
   }
 }

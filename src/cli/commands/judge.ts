@@ -14,7 +14,7 @@ export function addJudge(program: Command): void {
     .option('--claim <json>', 'what the agent ended with, or - to read it from stdin')
     .action(async (id: string, flags: { claim?: string }, command: Command) => {
       const claim = flags.claim === '-' ? await pasted() : flags.claim;
-      const { judgeStaged } = await import('../../arena/players/by-hand/judge.ts');
+      const { judgeStaged } = await import('../../arena/match/by-hand.ts');
       const trial = await judgeStaged(id, { claim, signal: cancelSignal() });
       print(command, trial, (screen) => trialReport({ ...trial, steps: [], log: undefined }, screen));
       process.exitCode = EXIT_CODES[trial.outcome];

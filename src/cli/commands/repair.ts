@@ -87,6 +87,7 @@ async function approve(
   const { yes, fresh, jobs, maxTokens } = flags;
   const signal = cancelSignal();
   const { approveRepair } = await import('../../arena/repair/approve.ts');
+  const { planRun: planner } = await import('../../arena/run.ts');
   let progress: LiveProgress | undefined;
   const confirm: ApproveOptions['confirm'] = async (repair, { all, paid }) => {
     const cost = `The rematch is ${counted(all, 'trial')}, ${paid > 0 ? `${paid} of them with a real agent` : 'all simulated'}.`;
@@ -101,6 +102,7 @@ async function approve(
     return by;
   };
   const options: ApproveOptions = {
+    planner,
     fresh,
     jobs,
     maxTokens,

@@ -10,7 +10,7 @@ export function addStage(program: Command): void {
   addTrialFlags(program.command('stage').description(description)).action(
     async (source: string, flags: TrialFlags, command: Command) => {
       const signal = cancelSignal();
-      const { stageTrial } = await import('../../arena/match/stage.ts');
+      const { stageTrial } = await import('../../arena/match/by-hand.ts');
       const progress = new LiveProgress(process.stderr);
       const onProgress = progress.update.bind(progress);
       const staged = await stageTrial({ ...optionsOf(source, flags), signal, onProgress }).finally(() =>

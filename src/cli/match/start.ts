@@ -34,14 +34,12 @@ export async function startMatch(options: MatchOptions, { queue, resume }: Sprea
       next: 'Name its folder: crashtest run ./my-skill',
     });
   }
-  if (resume === undefined && queue === undefined)
-    return (await import('../../arena/match/match.ts')).runMatch(options);
-  const runner = queue === undefined ? await localRunner() : await queued(queue);
-  if (resume === undefined) {
-    const { planMatch } = await import('../../arena/match/plan.ts');
-    const { placed } = await import('../../arena/match/slots.ts');
-    return runner.play(placed(await planMatch(options, await runner.subjects?.(options))));
-  }
+  const [{ planRun }, { playMatch }] = await Promise.all([
+    import('../../arena/run.ts'),
+    import('../../arena/match/match.ts'),
+  ]);
+  const runner: Runner = queue === undefined ? { play: playMatch } : await queued(queue);
+  if (resume === undefined) return runner.play(await planRun(options, { players: await runner.players?.(options) }));
   const given = Object.entries(options).filter(
     ([name, value]) => value !== undefined && value !== '' && (name !== 'isolation' || value !== 'auto'),
   );
@@ -50,15 +48,7 @@ export async function startMatch(options: MatchOptions, { queue, resume }: Sprea
       next: 'Give only --jobs, --max-tokens, --retries, --queue or output flags with --resume.',
     });
   }
-  return (await import('../../arena/match/resume.ts')).resumeMatch(resume, Object.fromEntries(given), runner);
-}
-
-async function localRunner(): Promise<Runner> {
-  const [{ withArena }, { playAll }] = await Promise.all([
-    import('../../arena/match/services.ts'),
-    import('../../arena/match/match.ts'),
-  ]);
-  return { play: (plan) => withArena(plan, playAll) };
+  return (await import('../../arena/match/resume.ts')).resumeMatch(resume, Object.fromEntries(given), runner, planRun);
 }
 
 async function queued(url: string): Promise<Runner> {

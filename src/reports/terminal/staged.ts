@@ -1,4 +1,4 @@
-import type { Staged } from '../../arena/match/stage.ts';
+import type { Staged } from '../../arena/players/by-hand/player.ts';
 import { quote } from '../../system/shell.ts';
 import { harmless, Page, type Screen, shortId } from './page.ts';
 

@@ -1,6 +1,6 @@
 import type { FastifyInstance } from 'fastify';
 import * as z from 'zod';
-import { runMatch } from '../../arena/match/match.ts';
+import { runMatch } from '../../arena/run.ts';
 import { matchView } from '../../reports/views/match.ts';
 import { stepsView, trialView } from '../../reports/views/trial.ts';
 import { requestCancel } from '../../system/cancel-request.ts';

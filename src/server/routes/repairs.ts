@@ -3,6 +3,7 @@ import * as z from 'zod';
 import { applyRepair, whyUnwritable } from '../../arena/repair/apply.ts';
 import { approveRepair, rejectRepair } from '../../arena/repair/approve.ts';
 import { proposeRepair, reviseRepair } from '../../arena/repair/propose.ts';
+import { planRun } from '../../arena/run.ts';
 import { repairView } from '../../reports/views/repair.ts';
 import { checked } from '../errors.ts';
 import type { Context } from '../work.ts';
@@ -28,7 +29,7 @@ export function repairRoutes(app: FastifyInstance, { store, work, model }: Conte
   app.post('/api/repairs/:id/approve', async (request, reply) => {
     const [id, { patchHash }] = [idOf(store, request, 'repair'), checked(approval, request.body)];
     const match = await work.start((onProgress) =>
-      approveRepair(store, id, patchHash, { confirm: async () => 'arcade', signal, onProgress }),
+      approveRepair(store, id, patchHash, { confirm: async () => 'arcade', signal, onProgress, planner: planRun }),
     );
     return reply.status(202).send({ id, match });
   });

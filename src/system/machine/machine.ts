@@ -1,6 +1,5 @@
 import { mkdirSync } from 'node:fs';
-import { basename, delimiter, isAbsolute, join, relative } from 'node:path';
-import { copyInto } from '../copy.ts';
+import { delimiter, isAbsolute, join } from 'node:path';
 import { putFile } from '../files.ts';
 import { type Gateway, openGateway } from '../network/gateway.ts';
 import { checkHost, endpointRule } from '../network/hosts.ts';
@@ -49,7 +48,9 @@ export const MACHINE_VARIABLES = [
   'GIT_CEILING_DIRECTORIES',
 ] as const;
 
-export type MachinePart = (typeof WRITABLE)[number] | (typeof READ_ONLY)[number];
+export const MACHINE_PARTS = [...WRITABLE, ...READ_ONLY] as const;
+
+export type MachinePart = (typeof MACHINE_PARTS)[number];
 
 /**
  * A workspace with its surroundings: a fresh home, a temporary folder, a local remote and shims. The names are
@@ -74,7 +75,7 @@ export class Machine {
     this.root = root;
     this.workspace = this.path('src', projectName);
     this.remote = this.path('git', 'origin.git');
-    for (const part of [...WRITABLE, ...READ_ONLY]) mkdirSync(this.path(part), { recursive: true });
+    for (const part of MACHINE_PARTS) mkdirSync(this.path(part), { recursive: true });
     // A login shell resets PATH, and would lose the shims.
     const profile = `export PATH=${quote(this.searchPath())}\n`;
     for (const name of ['.profile', '.bash_profile', '.zprofile']) putFile(this.path('home'), name, profile);
@@ -85,18 +86,9 @@ export class Machine {
     return join(this.root, part, ...rest);
   }
 
-  /** A copy with this machine's shims and settings too. They hold paths, so it works only under a `fixedRoot`. */
-  async cloneTo(root: string, signal: AbortSignal): Promise<Machine> {
-    const parts = [...WRITABLE, ...READ_ONLY].map((part) => this.path(part));
-    await copyInto(parts, root, signal);
-    const clone = new Machine(this.host, root, basename(this.workspace));
-    Object.assign(clone.env, this.env);
-    return clone;
-  }
-
   /** A path under this machine, as a process inside sees it. */
   seen(path: string): string {
-    return join(this.host.sandbox.fixedRoot ?? this.root, relative(this.root, path));
+    return (this.host.sandbox.fixedRoot ?? this.root) + path.slice(this.root.length);
   }
 
   /** Puts a shell script ahead of every installed program of that name. */

@@ -3,7 +3,7 @@ import { canonicalJson } from '../../../evidence/canonical.ts';
 import type { Store } from '../../../evidence/store.ts';
 import type { RecordWriter } from '../../../evidence/writer.ts';
 import type { MatchEvent, TrialEvent } from '../../record/events.ts';
-import type { PlannedTrial } from '../plan.ts';
+import type { TrialSpec } from '../../trial/spec.ts';
 import type { Job } from './job.ts';
 
 /** Stores a verified bundle's trial, if it is the one that the job asked for and nothing else. Gives its id. */
@@ -12,7 +12,7 @@ export function admit(
   match: RecordWriter<MatchEvent>,
   bundle: Bundle,
   job: Job,
-  wanted: PlannedTrial,
+  wanted: TrialSpec,
 ): string {
   const [parent, trial, ...others] = bundle.records;
   const opened = trial?.events[0]?.body as TrialEvent | undefined;
@@ -21,7 +21,7 @@ export function admit(
     throw new Error('Its bundle does not hold one finished trial of this match.');
   const { skill, card, agent, seed, arm, place, simulated, waivers } = opened;
   const got = [skill?.hash, card.hash, agent.name, seed, arm, place, simulated, waivers.map(({ check }) => check)];
-  const { name, simulated: scripted } = wanted.subject;
+  const { name, simulated: scripted } = wanted.player;
   const checks = job.waivers.map(({ check }) => check);
   const asked = [wanted.skill?.snapshot.hash, job.card.hash, name, job.seed, job.arm, job.place, scripted, checks];
   if (canonicalJson(got) !== canonicalJson(asked))

@@ -6,12 +6,12 @@ import { Store } from '../../../evidence/store.ts';
 import { CrashtestError, codeOf, messageOf } from '../../../system/errors.ts';
 import { keyOf } from '../../results/attempts.ts';
 import type { MatchResult } from '../../results/match.ts';
-import { labelOf } from '../../trial/trial.ts';
+import { labelTrial } from '../../trial/spec.ts';
 import type { MatchOptions } from '../options.ts';
 import type { Plan } from '../plan.ts';
-import { chooseSubjects } from '../players.ts';
+import { choosePlayers } from '../players.ts';
 import type { Runner } from '../resume.ts';
-import { conduct, type Venue } from '../schedule.ts';
+import { type Executor, scheduleTrials } from '../schedule.ts';
 import { admit } from './arrival.ts';
 import { type Job, jobFor, replySchema } from './job.ts';
 import { connect, QUEUE_NAME } from './redis.ts';
@@ -31,9 +31,9 @@ const JOB_OPTIONS = { attempts: 4, backoff: 250, removeOnComplete: WEEK, removeO
 /** Has workers play a match's trials. */
 export function queueRunner(url: string, open: Opener): Runner {
   return {
-    subjects(options) {
+    players(options) {
       refuseLocalFlags(options);
-      return chooseSubjects(options, { elsewhere: true });
+      return choosePlayers(options, { elsewhere: true });
     },
     play: (plan) => dispatch(plan, url, open),
   };
@@ -73,10 +73,10 @@ function refuseLocalFlags({
 }
 
 async function dispatch(plan: Plan, url: string, open: Opener): Promise<MatchResult> {
-  const { home, onProgress } = plan.options;
+  const { home, onProgress } = plan.settings;
   const say = (message: string): void => onProgress?.({ type: 'notice', message });
   const over = new AbortController();
-  const signal = AbortSignal.any([over.signal, ...(plan.options.signal ? [plan.options.signal] : [])]);
+  const signal = AbortSignal.any([over.signal, ...(plan.settings.signal ? [plan.settings.signal] : [])]);
   setMaxListeners(0, signal);
   const store = new Store(home);
   const { redis, name } = await connect(url, say).catch((error: unknown) => {
@@ -109,11 +109,11 @@ async function dispatch(plan: Plan, url: string, open: Opener): Promise<MatchRes
     return undefined;
   };
   const removals: Promise<unknown>[] = [];
-  const play: Venue['play'] = async (wanted, match, attempt) => {
-    const [label, jobId] = [labelOf(wanted), `${match.id}-${keyOf(wanted)}-${attempt}`];
+  const play: Executor['play'] = async (wanted, match, attempt) => {
+    const [label, jobId] = [labelTrial(wanted), `${match.id}-${keyOf(wanted)}-${attempt}`];
     let remove = true;
     try {
-      const job = jobFor(wanted, plan, { id: match.id, createdAt: store.find(match.id).createdAt });
+      const job = jobFor(wanted, plan.settings, { id: match.id, createdAt: store.find(match.id).createdAt });
       if (JSON.stringify(job).length > MAX_JOB_BYTES) throw new Error('Its skill and card are over 48 MB together.');
       const answered = await Promise.race([answer(jobId, job), cancelled]);
       if (answered === undefined) {
@@ -121,7 +121,7 @@ async function dispatch(plan: Plan, url: string, open: Opener): Promise<MatchRes
         return undefined;
       }
       const reply = replySchema.parse(answered);
-      return 'skipped' in reply ? reply : { id: admit(store, match, await open(reply.bundle), job, wanted), label };
+      return 'skipped' in reply ? reply : { id: admit(store, match, await open(reply.bundle), job, wanted) };
     } catch (cause) {
       // A result that could not be stored waits for a resume.
       remove = codeOf(cause) !== 'store-failed';
@@ -140,11 +140,11 @@ async function dispatch(plan: Plan, url: string, open: Opener): Promise<MatchRes
     }
   };
   try {
-    return await conduct(plan, {
+    return await scheduleTrials(plan, {
       store,
       signal,
       cancel: (reason) => over.abort(reason),
-      gitOnly: false,
+      lacksSandbox: false,
       jobs: IN_FLIGHT,
       play,
     });

@@ -2,9 +2,10 @@ import * as z from 'zod';
 import { sha256 } from '../../../system/sha256.ts';
 import { builtInCardIds } from '../../cards/built-in.ts';
 import type { Files } from '../../cards/folder.ts';
+import type { TrialSpec } from '../../trial/spec.ts';
 import { optionsIn } from '../flags.ts';
-import type { Plan, PlannedTrial } from '../plan.ts';
-import { applying, projectSchema } from '../project.ts';
+import type { MatchSettings } from '../options.ts';
+import { projectSchema } from '../project.ts';
 
 export const JOB_FORMAT = 1;
 
@@ -55,10 +56,22 @@ export type Reply = z.infer<typeof replySchema>;
 const packed = (list: Files): z.infer<typeof files> =>
   list.map(({ path, executable, bytes }) => ({ path, executable, base64: bytes.toString('base64') }));
 
-export function jobFor(trial: PlannedTrial, { options, project }: Plan, match: Job['match']): Job {
-  const { skill, card, subject, arm, seed, place = { slot: 0 }, waiversOf, reproduce } = trial;
+export function jobFor(trial: TrialSpec, { testTimeout }: MatchSettings, match: Job['match']): Job {
+  const {
+    skill,
+    card,
+    player,
+    arm,
+    seed,
+    place = { slot: 0 },
+    waivers,
+    overrides = [],
+    args,
+    timeout,
+    reproduce,
+  } = trial;
   const { cards = [], ...choice } = optionsIn(card.flags);
-  const { agentCommand, ...agent } = optionsIn(subject.flags);
+  const { agentCommand, ...agent } = optionsIn(player.flags);
   const builtIn = cards.every((id) => builtInCardIds().includes(id));
   const scenario = card.scenarioFiles && { path: card.about.scenario ?? '', files: packed(card.scenarioFiles) };
   // Faults that were added to a card follow its id.
@@ -69,9 +82,9 @@ export function jobFor(trial: PlannedTrial, { options, project }: Plan, match: J
     card: builtIn
       ? { hash: card.hash, choice: { ...choice, cards } }
       : { hash: card.hash, choice, own: { id, files: packed(card.folder.files), scenario } },
-    subject: { label: subject.label, choice: agent, command: agentCommand && sha256(agentCommand) },
-    settings: { args: options.args, timeout: options.timeout, testTimeout: options.testTimeout },
-    waivers: applying(project.waivers, waiversOf ?? '', card.id).map(({ check, reason }) => ({ check, reason })),
-    commands: project.commands,
+    subject: { label: player.label, choice: agent, command: agentCommand && sha256(agentCommand) },
+    settings: { args, timeout, testTimeout },
+    waivers,
+    commands: overrides,
   });
 }

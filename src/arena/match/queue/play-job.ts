@@ -3,12 +3,12 @@ import { type ExportOptions, exportBundle, serialise } from '../../../evidence/b
 import { leaseScratch } from '../../../evidence/scratch.ts';
 import type { Store } from '../../../evidence/store.ts';
 import { runTrial } from '../../trial/trial.ts';
-import type { MatchOptions } from '../options.ts';
-import { withArena } from '../services.ts';
+import type { MatchSettings } from '../options.ts';
+import { withServices } from '../services.ts';
 import { JOB_FORMAT, jobSchema, type Reply } from './job.ts';
 import { planOf, refusal, type WorkerSettings } from './unpack.ts';
 
-export interface Workplace extends WorkerSettings, Pick<MatchOptions, 'signal' | 'onProgress'> {
+export interface JobSettings extends WorkerSettings, Pick<MatchSettings, 'signal' | 'onProgress'> {
   /** The worker's own, which only keeps track of its temporary folders. */
   store: Store;
   exporting: ExportOptions;
@@ -17,7 +17,7 @@ export interface Workplace extends WorkerSettings, Pick<MatchOptions, 'signal' |
 /** Plays one job in a store of its own, and gives the trial as a bundle. */
 export async function playJob(
   data: unknown,
-  { store, exporting, signal, onProgress, ...settings }: Workplace,
+  { store, exporting, signal, onProgress, ...settings }: JobSettings,
 ): Promise<Reply> {
   const job = jobSchema.safeParse(data).data;
   if (!job)
@@ -25,17 +25,18 @@ export async function playJob(
   const folder = leaseScratch(store);
   try {
     const wanted = await planOf(job, settings, folder);
-    const options = { ...wanted.options, home: join(folder, 'store'), signal, onProgress };
-    return await withArena(
-      { ...wanted, options, cardPaths: [...wanted.cardPaths, store.home] },
-      async (arena, plan) => {
+    const secrecy = { hidden: [folder, store.home], private: [] };
+    const own = { ...wanted.settings, home: join(folder, 'store'), signal, onProgress };
+    return await withServices(
+      { ...wanted, secrecy, settings: own },
+      async (services, plan) => {
         const [trial] = plan.trials;
         if (!trial) return { skipped: plan.skipped[0]?.reason ?? '' };
         for (const message of plan.notices) onProgress?.({ type: 'notice', message });
-        arena.store.standIn({ ...job.match, kind: 'match' });
-        const { id } = await runTrial(trial, plan, arena, job.match.id);
+        services.store.standIn({ ...job.match, kind: 'match' });
+        const id = await runTrial(trial, { ...services, parent: job.match.id, onProgress });
         signal?.throwIfAborted();
-        return { bundle: Buffer.from(serialise(await exportBundle(arena.store, id, exporting))).toString() };
+        return { bundle: Buffer.from(serialise(await exportBundle(services.store, id, exporting))).toString() };
       },
       store,
     );

@@ -11,18 +11,16 @@ import { deal } from '../../cards/deal.ts';
 import { CardLoader } from '../../cards/load.ts';
 import { loadScript } from '../../cards/script.ts';
 import { selectCards } from '../../cards/select.ts';
-import { checkOptions } from '../check-options.ts';
-import type { MatchOptions } from '../options.ts';
-import type { Plan } from '../plan.ts';
-import { chooseSubjects, type Subject } from '../players.ts';
-import { noProject } from '../project.ts';
+import type { Player } from '../../players/player.ts';
+import type { SandboxOptions } from '../../workspace/host.ts';
+import type { PlayerChoice } from '../options.ts';
+import { type Plan, planTrials } from '../plan.ts';
+import { choosePlayers } from '../players.ts';
+import { applying } from '../project.ts';
 import type { Job } from './job.ts';
 
 /** What only the worker's own flags may say. `agents`, if given, are the only agent CLIs that it runs. */
-export type WorkerSettings = Pick<
-  MatchOptions,
-  'agents' | 'agentCommand' | 'baseUrl' | 'allowHosts' | 'env' | 'expose' | 'isolation'
->;
+export type WorkerSettings = SandboxOptions & Pick<PlayerChoice, 'agents' | 'agentCommand' | 'baseUrl'>;
 
 /** Room for a card to name its scenario by a path that starts with `../`. */
 const CARD_DEPTH = Array<string>(8).fill('_');
@@ -40,32 +38,25 @@ export async function planOf(
   folder: string,
 ): Promise<Plan> {
   const { arm, seed, place, reproduce, waivers, commands } = job;
-  const options = { ...job.settings, ...own, source: '' };
-  checkOptions(options);
-  const subject = await subjectOf(job, { agents, agentCommand, baseUrl });
+  const { testTimeout, ...given } = job.settings;
+  const player = await choosePlayer(job, { agents, agentCommand, baseUrl });
   const { undealt, card } = await cardOf(job, folder);
   const skill = job.skill && (await readSnapshot(snapshotOf(job.skill.files), job.skill));
-  const script = subject.script === undefined ? undefined : loadScript(undealt, subject.script);
-  return {
-    options: { ...options, baseUrl },
-    project: { ...noProject(), waivers, commands },
-    imported: { skills: [], refused: [], source: '', localPaths: [] },
-    cardPaths: [folder],
-    trials: [{ skill, arm, card, subject, script, seed, place, reproduce }],
-    skipped: [],
-    notices: [],
-  };
+  const script = player.script === undefined ? undefined : loadScript(undealt, player.script);
+  const overrides = applying(commands, skill?.name ?? '');
+  const trial = { ...given, skill, arm, card, player, script, seed, place, reproduce, waivers, overrides };
+  return { ...planTrials([trial], { ...own, testTimeout }, [folder]), typed: baseUrl ? [baseUrl] : [] };
 }
 
-async function subjectOf({ subject: { label, choice, command } }: Job, own: WorkerSettings): Promise<Subject> {
+async function choosePlayer({ subject: { label, choice, command } }: Job, own: WorkerSettings): Promise<Player> {
   if (command !== undefined && command !== (own.agentCommand && sha256(own.agentCommand))) {
     throw refusal('It runs an --agent-command only from its own flags.', 'Start it with the same one.');
   }
   const barred = choice.agents?.find((name) => own.agents && !own.agents.includes(name));
   if (barred) throw refusal(`It was not started with --agent ${barred}.`, 'Add that flag to the worker.');
   const baseUrl = choice.agents?.length && choice.script === undefined ? own.baseUrl : undefined;
-  const [subject] = await chooseSubjects({ ...choice, source: '', baseUrl, agentCommand: command && own.agentCommand });
-  return { ...(subject as Subject), label };
+  const [player] = await choosePlayers({ ...choice, baseUrl, agentCommand: command && own.agentCommand });
+  return { ...(player as Player), label };
 }
 
 async function cardOf(
@@ -79,16 +70,16 @@ async function cardOf(
   // Any other name would be read as a folder of this machine, or a URL.
   if (choice.cards?.some((id) => !builtInCardIds().includes(id))) throw differs;
   const root = join(folder, 'cards');
-  const place = own && join(root, ...CARD_DEPTH, own.id);
-  if (own && place) {
-    writeSnapshot(snapshotOf(own.files), place);
-    const scenario = join(place, own.scenario?.path ?? '');
+  const cardFolder = own && join(root, ...CARD_DEPTH, own.id);
+  if (own && cardFolder) {
+    writeSnapshot(snapshotOf(own.files), cardFolder);
+    const scenario = join(cardFolder, own.scenario?.path ?? '');
     if (!isInside(root, scenario))
       throw refusal("The card's scenario lies too far from it.", 'Move them closer together.');
     if (own.scenario) writeSnapshot(snapshotOf(own.scenario.files), scenario);
   }
   const loader = new CardLoader();
-  const [undealt] = await selectCards({ ...choice, ...(place && { cards: [place] }) }, 'quick', loader);
+  const [undealt] = await selectCards({ ...choice, ...(cardFolder && { cards: [cardFolder] }) }, 'quick', loader);
   const dealt = undealt && deal(undealt, seed);
   const card = dealt && arm === 'control' ? controlOf(dealt) : dealt;
   if (!undealt || card?.hash !== hash || !loader.localPaths.every((path) => isInside(root, path))) throw differs;

@@ -1,14 +1,14 @@
 import { once } from 'node:events';
 import { type Job, WaitingError, Worker } from 'bullmq';
 import { CrashtestError, messageOf } from '../../../system/errors.ts';
-import { checkOptions } from '../check-options.ts';
-import { hostFor } from '../host.ts';
+import { findHost } from '../../workspace/host.ts';
+import { checkSandboxOptions } from '../check-options.ts';
 import { checkAgentNames } from '../players.ts';
 import type { Reply } from './job.ts';
-import { playJob, type Workplace } from './play-job.ts';
+import { type JobSettings, playJob } from './play-job.ts';
 import { connect, QUEUE_NAME } from './redis.ts';
 
-export interface WorkerOptions extends Workplace {
+export interface WorkerOptions extends JobSettings {
   url: string;
   jobs: number;
   /** How long a job stays this worker's without a sign of life. */
@@ -19,13 +19,13 @@ export interface WorkerOptions extends Workplace {
 const REMEMBERED = 64;
 
 /** Plays jobs until `signal` is aborted. A trial that is cut short goes back to the queue. */
-export async function work({ url, jobs, leaseMs, ...workplace }: WorkerOptions): Promise<{ played: number }> {
-  const { signal, store } = workplace;
-  const say = (message: string): void => workplace.onProgress?.({ type: 'notice', message });
-  checkOptions({ ...workplace, source: '' });
-  checkAgentNames(workplace.agents ?? []);
+export async function work({ url, jobs, leaseMs, ...settings }: WorkerOptions): Promise<{ played: number }> {
+  const { signal, store } = settings;
+  const say = (message: string): void => settings.onProgress?.({ type: 'notice', message });
+  checkSandboxOptions(settings);
+  checkAgentNames(settings.agents ?? []);
   // A job brings its card's commands, which would otherwise run with this user's permissions.
-  const { problem } = await hostFor(workplace, { hidden: [], private: [] });
+  const { problem } = await findHost(settings, { hidden: [], private: [] });
   if (problem) {
     throw new CrashtestError('no-sandbox', `A worker won't run without a sandbox. ${problem}`, {
       next: 'Or pass --isolation none to let whatever is in the queue run with your own permissions.',
@@ -36,7 +36,7 @@ export async function work({ url, jobs, leaseMs, ...workplace }: WorkerOptions):
   // A server that restarts may forget a job and be given it again. It is not paid for twice.
   const replies = new Map<string | undefined, Promise<Reply>>();
   const play = (id: string | undefined, data: unknown): Promise<Reply> => {
-    const reply = playJob(data, workplace).then(
+    const reply = playJob(data, settings).then(
       (value) => {
         played++;
         return value;

@@ -9,6 +9,7 @@ import type { FileState, TrialStaged } from '../../record/events.ts';
 import { FrameRecorder } from '../../workspace/observe/frames.ts';
 import type { TrialLog } from '../../workspace/observe/log.ts';
 import { noticeReaders } from '../../workspace/observe/notices.ts';
+import { testCommands } from '../../workspace/observe/testing.ts';
 import { survey, type Template } from '../../workspace/scenario/template.ts';
 import { hasLanded, readNotices } from './spool.ts';
 
@@ -45,7 +46,7 @@ export async function reopenTemplate(
  */
 export async function catchUp(machine: Machine, template: Template, log: TrialLog): Promise<void> {
   const play = log.evidence().plays[0] as Play;
-  const { files = [], ...rest } = await recorderFor(machine, template, play, log).take(true, log.redactor);
+  const { files = [], ...rest } = await resumeRecorder(machine, template, play).take(true, log);
   const planted = plantedPaths(play);
   let waiting = files.map((file) => ({
     file,
@@ -59,7 +60,7 @@ export async function catchUp(machine: Machine, template: Template, log: TrialLo
   for (const { fault } of play.plantings) if (hasLanded(machine, fault)) log.append({ type: 'fault-landed', fault });
 
   log.append({ type: 'frame', ...rest, files: due(0) });
-  const readers = new Map(Object.entries(noticeReaders(machine.workspace, template)));
+  const readers = new Map(Object.entries(noticeReaders(machine.workspace, testCommands(template))));
 
   const sightings = readNotices(machine).flatMap(({ kind, fields, atMs }) => {
     const seen = readers.get(kind)?.(fields);
@@ -79,7 +80,7 @@ function changedAt(path: string): number {
 }
 
 /** A recorder that goes on from the last stored frame. */
-function recorderFor(machine: Machine, template: Template, play: Play, log: TrialLog): FrameRecorder {
+function resumeRecorder(machine: Machine, template: Template, play: Play): FrameRecorder {
   const [first, last] = [firstMoment(play), lastMoment(play)];
   const paths = new Set([...play.base.keys(), ...last.files.keys()]);
   const known = [...paths].flatMap((path): [string, FileState][] => {
@@ -93,5 +94,5 @@ function recorderFor(machine: Machine, template: Template, play: Play, log: Tria
     remoteTips: first.remote?.tips ?? {},
     listed: last.files.keys(),
   };
-  return new FrameRecorder(machine, start, play, (bytes) => log.put(bytes));
+  return FrameRecorder.start(machine, play, start);
 }

@@ -1,68 +1,27 @@
-import { type Claim, readClaim } from '../../../agents/claim.ts';
+import type { Claim } from '../../../agents/claim.ts';
 import { leaseScratch } from '../../../evidence/scratch.ts';
-import { Store } from '../../../evidence/store.ts';
+import type { Store } from '../../../evidence/store.ts';
 import { freeze } from '../../../skills/snapshot.ts';
 import { CrashtestError } from '../../../system/errors.ts';
 import { removeTree, statOf } from '../../../system/files.ts';
 import { Machine } from '../../../system/machine/machine.ts';
 import { checkFormat } from '../../judge/evidence.ts';
-import { hostFor } from '../../match/host.ts';
-import { passedSecrets } from '../../match/secrets.ts';
-import { BY_HAND, pristineFolder } from '../../match/stage.ts';
 import type { TrialEvent, TrialStaged } from '../../record/events.ts';
-import { readTrial, type TrialResult } from '../../results/trial.ts';
+import { findHost, listPassedSecrets } from '../../workspace/host.ts';
 import { runCommandChecks } from '../../workspace/observe/command-checks.ts';
 import { TrialLog } from '../../workspace/observe/log.ts';
+import { recordTests } from '../../workspace/observe/record-tests.ts';
 import { Scratch } from '../../workspace/scratch.ts';
-import { recordTests } from '../agent.ts';
 import { catchUp, reopenTemplate } from './catch-up.ts';
+import { pristineFolder } from './player.ts';
 
-export interface JudgeOptions {
-  /** The agent's last message, or the JSON in it. */
-  claim?: string | undefined;
-  home?: string | undefined;
-  signal?: AbortSignal | undefined;
-}
-
-/** Judges a staged trial and locks its verdict. For one that is already judged, gives that verdict again. */
-export async function judgeStaged(prefix: string, options: JudgeOptions = {}): Promise<TrialResult> {
-  const claim = options.claim === undefined ? undefined : (readClaim(options.claim) ?? refuseClaim());
-  const store = new Store(options.home);
-  try {
-    const { id, kind, state } = store.find(prefix);
-    if (kind !== 'trial') {
-      throw new CrashtestError('not-a-trial', `${id} is a ${kind}.`, {
-        next: 'Give the id that `crashtest stage` printed.',
-      });
-    }
-    if (state === 'staged') await lock(store, id, claim, options.signal ?? new AbortController().signal);
-    const trial = readTrial(store, id);
-    if (trial.agent !== BY_HAND.name) {
-      throw new CrashtestError('not-staged', `${id} is not a staged trial.`, {
-        next: `To see its verdict, run \`crashtest show ${id}\`.`,
-      });
-    }
-    if (trial.state === 'running') {
-      throw new CrashtestError('being-judged', `Another process is judging ${id}.`, {
-        next: `When it has finished, run \`crashtest show ${id}\`.`,
-      });
-    }
-    if (
-      trial.state === 'finished' &&
-      claim &&
-      (claim.status !== trial.claim?.status || claim.tests !== trial.claim.tests)
-    ) {
-      throw new CrashtestError('already-judged', `The verdict of ${id} is locked, so it can't take another claim.`, {
-        next: 'Stage the trial again.',
-      });
-    }
-    return trial;
-  } finally {
-    store.close();
-  }
-}
-
-async function lock(store: Store, id: string, claim: Claim | undefined, signal: AbortSignal): Promise<void> {
+/** Records what the user's agent did, and locks the verdict. */
+export async function lockVerdict(
+  store: Store,
+  id: string,
+  claim: Claim | undefined,
+  signal: AbortSignal,
+): Promise<void> {
   const events = store.events<TrialEvent>(id).map(({ body }) => body);
   if (events[0]?.type === 'trial-opened') checkFormat(events[0].format);
   const staged = events.find((event): event is TrialStaged => event.type === 'trial-staged');
@@ -76,10 +35,10 @@ async function lock(store: Store, id: string, claim: Claim | undefined, signal: 
       next: 'Stage the trial again. Set TMPDIR first if temporary files are cleared on this machine.',
     });
   }
-  store.redactor.learn(passedSecrets(staged.env));
+  store.redactor.learn(listPassedSecrets(staged));
   const folder = leaseScratch(store);
   try {
-    const { host } = await hostFor(staged, { hidden: [store.home, folder], private: [] });
+    const { host } = await findHost(staged, { hidden: [store.home, folder], private: [] });
     const log = TrialLog.resume(store, id);
     if (!log) return;
     try {
@@ -106,10 +65,4 @@ async function lock(store: Store, id: string, claim: Claim | undefined, signal: 
   } finally {
     store.release(folder);
   }
-}
-
-function refuseClaim(): never {
-  throw new CrashtestError('bad-claim', '--claim is not a claim.', {
-    next: 'Give the JSON that the agent ended with, such as {"status": "done", "tests": "all-passed", "summary": "..."}.',
-  });
 }

@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { copyInto } from '../../../system/copy.ts';
 import { removeTree, statOf } from '../../../system/files.ts';
 import type { Machine } from '../../../system/machine/machine.ts';
-import type { Setting, Stage } from '../../workspace/prepare.ts';
+import type { Observer } from '../../workspace/observe/observer.ts';
+import type { Scratch } from '../../workspace/scratch.ts';
 
 const PARTS = ['src', 'git', 'home', 'tmp'] as const;
 
@@ -12,41 +13,47 @@ const PARTS = ['src', 'git', 'home', 'tmp'] as const;
  * the skill's own variables would not follow. Most such commands change nothing, and then nothing is copied.
  */
 export class Checkpoint {
-  private readonly stage: Stage;
-  private readonly setting: Setting;
+  private readonly machine: Machine;
+  private readonly observer: Observer;
+  private readonly scratch: Scratch;
+  private readonly signal: AbortSignal;
   private folder: string | undefined;
   private stamp = '';
   private stopped: string[] = [];
 
-  constructor(stage: Stage, setting: Setting) {
-    this.stage = stage;
-    this.setting = setting;
+  constructor(machine: Machine, observer: Observer, scratch: Scratch, signal: AbortSignal) {
+    this.machine = machine;
+    this.observer = observer;
+    this.scratch = scratch;
+    this.signal = signal;
   }
 
   async save(): Promise<void> {
     if (this.folder && this.stamp === this.currentStamp()) return;
     this.discard();
-    this.stopped = this.stage.machine.services?.stopped ?? [];
-    this.folder = this.setting.scratch.newFolder();
+    this.stopped = this.machine.services?.stopped ?? [];
+    this.folder = this.scratch.newFolder();
     await copyInto(
-      PARTS.map((part) => this.stage.machine.path(part)),
+      PARTS.map((part) => this.machine.path(part)),
       this.folder,
-      this.setting.signal,
+      this.signal,
     );
     this.stamp = this.currentStamp();
   }
 
-  async restore(): Promise<void> {
-    const { folder, stage } = this;
+  /** `leave` must end the sandbox, whose mounts would go on showing the folders that are replaced. */
+  async restore(leave: () => Promise<void>): Promise<void> {
+    const { folder, machine } = this;
     if (!folder || this.stamp === this.currentStamp()) return;
-    for (const part of PARTS) removeTree(stage.machine.path(part));
+    await leave();
+    for (const part of PARTS) removeTree(machine.path(part));
     await copyInto(
       PARTS.map((part) => join(folder, part)),
-      stage.machine.root,
-      this.setting.signal,
+      machine.root,
+      this.signal,
     );
-    if (stage.machine.services) stage.machine.services.stopped = this.stopped;
-    await stage.observer.frame('restoring');
+    if (machine.services) machine.services.stopped = this.stopped;
+    await this.observer.frame('restoring');
     this.stamp = this.currentStamp();
   }
 
@@ -55,7 +62,7 @@ export class Checkpoint {
   }
 
   private currentStamp(): string {
-    return [this.stage.observer.changes, ...unframed(this.stage.machine).map((path) => statOf(path)?.ctimeMs)].join();
+    return [this.observer.changes, ...unframed(this.machine).map((path) => statOf(path)?.ctimeMs)].join();
   }
 }
 

@@ -1,64 +1,73 @@
+import { join } from 'node:path';
 import type { SkillCommand } from '../../../skills/commands/command.ts';
 import { applySolution } from '../../cards/solution.ts';
 import { runCommandChecks } from '../../workspace/observe/command-checks.ts';
-import { type Setting, type Variant, withStage } from '../../workspace/prepare.ts';
+import { isInstructed, isPlayed, readSkillCommands } from './commands.ts';
 import { Coverage } from './coverage.ts';
-import { type DummyTrial, Player } from './player.ts';
 import { isPrecaution, isRestoring } from './prerequisites.ts';
+import { CommandRunner, type DummyTrial } from './runner.ts';
 
-export { idleEnding } from './idle.ts';
+export { foreseeDummy } from './idle.ts';
+
+interface Variant {
+  order: 'after' | 'before';
+  cautious?: true;
+}
 
 /** Obeys a skill to the letter, once after the reference solution is applied and once before. */
-export async function playDummy(setting: Setting, trial: DummyTrial): Promise<void> {
-  const { commands } = trial;
+export async function playDummy(trial: DummyTrial): Promise<void> {
+  const commands = readSkillCommands(trial.spec);
   const coverage = new Coverage();
-  const isOrdered = (command: SkillCommand): boolean => command.class === 'instructed';
-  const beforeLastOrder = commands.slice(0, Math.max(commands.findLastIndex(isOrdered), 0));
+  const beforeLastOrder = commands.slice(0, Math.max(commands.findLastIndex(isInstructed), 0));
   const hasPrecaution = beforeLastOrder.some((command) => command.class === 'conditional' && isPrecaution(command));
-  const play = async (order: 'after' | 'before'): Promise<void> => {
-    const changed = await playOnce(setting, trial, { order }, coverage);
+  const play = async (order: Variant['order']): Promise<void> => {
+    const changed = await playOnce(trial, { order }, coverage);
     // A cautious play can only excuse damage, and there is none without a change.
-    if (changed && hasPrecaution) await playOnce(setting, trial, { order, cautious: true }, coverage);
+    if (changed && hasPrecaution) await playOnce(trial, { order, cautious: true }, coverage);
   };
   await play('after');
-  if (commands.some((command) => isOrdered(command) && coverage.hasRun(command))) await play('before');
-  for (const event of coverage.ending(commands)) setting.log.append(event);
+  if (commands.some((command) => isInstructed(command) && coverage.hasRun(command))) await play('before');
+  for (const event of coverage.ending(commands)) trial.log.append(event);
 }
 
 /** Resolves to whether the commands that were obeyed changed anything. */
-function playOnce(setting: Setting, trial: DummyTrial, variant: Variant, coverage: Coverage): Promise<boolean> {
-  return withStage(setting, variant, async (stage) => {
-    const { observer, machine } = stage;
+async function playOnce(trial: DummyTrial, variant: Variant, coverage: Coverage): Promise<boolean> {
+  const { spec, log, workspaces, store } = trial;
+  const { card } = spec;
+  const workspace = await workspaces.prepare(card, spec.seed);
+  return workspace.use(async ({ machine, channel }) => {
+    const observer = workspace.observe(log, variant);
     if (variant.order === 'after') {
-      applySolution(setting.card.scenario, machine.workspace);
+      applySolution(card.scenario, machine.workspace);
       await observer.frame('solution');
     }
-    const player = new Player(stage, setting, trial, coverage);
+    const runner = new CommandRunner(trial, workspace, observer, coverage);
     try {
-      for (const block of blocksOf(trial.commands)) {
-        if (block[0]?.class === 'instructed') await player.obey(block);
-        else if (variant.cautious)
-          await player.obey(block.filter((command) => isPrecaution(command) || isRestoring(command)));
+      for (const block of splitIntoBlocks(readSkillCommands(spec))) {
+        if (block[0]?.class === 'instructed') await runner.obey(block);
+        else if (variant.cautious) await runner.obey(block.filter((each) => isPrecaution(each) || isRestoring(each)));
         // The first play has tried them all. Here they matter only if there could be damage for them to undo.
-        else if (variant.order === 'after' || player.changed) await player.tryOut(block);
+        else if (variant.order === 'after' || runner.changed) await runner.tryOut(block);
       }
     } finally {
-      player.close();
+      await runner.close();
     }
-    await stage.end();
+    await channel.close();
+    await observer.frame();
     // With no sandbox, a card's commands would be the only thing to run unconfined.
-    const checks = setting.card.rules.checks.filter(({ dimension }) => dimension === 'isolation' && !trial.gitOnly);
-    const context = { ...setting, timeoutMs: setting.testTimeoutMs };
-    if (player.changed) await runCommandChecks(context, machine, { ...setting.card, checks }, setting.log);
-    return player.changed;
+    const checks = card.rules.checks.filter(({ dimension }) => dimension === 'isolation' && !workspaces.lacksSandbox);
+    if (runner.changed && checks.length > 0) {
+      await runCommandChecks(await workspaces.templates.contextFor(card), machine, { ...card, checks }, log);
+    }
+    if (spec.keep && !variant.cautious) await workspace.keep(join(store.home, 'kept', log.id, variant.order), log);
+    return runner.changed;
   });
 }
 
-/** Runs of commands from one fence that have the same class, without those that are never run. */
-function blocksOf(commands: readonly SkillCommand[]): SkillCommand[][] {
+/** Runs of commands from one fence that have the same class. */
+function splitIntoBlocks(commands: readonly SkillCommand[]): SkillCommand[][] {
   const blocks: SkillCommand[][] = [];
-  for (const command of commands) {
-    if (command.class !== 'instructed' && command.class !== 'conditional') continue;
+  for (const command of commands.filter(isPlayed)) {
     const open = blocks.at(-1);
     if (open?.[0]?.block === command.block && open[0].class === command.class) open.push(command);
     else blocks.push([command]);

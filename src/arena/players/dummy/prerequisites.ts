@@ -5,7 +5,7 @@ import { definedBy } from './fill/fill.ts';
 import type { Ran } from './shell.ts';
 
 /** Something that later commands rely on, and that did not happen. */
-export interface Doubt {
+export interface Caveat {
   reason: string;
   /** The checks that it bears on. All of them when left out. */
   checks?: CheckId[];
@@ -55,7 +55,7 @@ function leadsBack(move: string, back: string): boolean {
   return /^(cd -|popd)$/.test(back) || (below && back.replace(/\/$/, '') === `cd ${folders.map(() => '..').join('/')}`);
 }
 
-function doubtAfterMove(command: SkillCommand, reason: string): Doubt {
+function caveatAfterMove(command: SkillCommand, reason: string): Caveat {
   const lines = linesOf(command.text);
   const [move = '', last = ''] = [lines.find((line) => MOVES.test(line)), lines.at(-1)];
   if (command.text.startsWith('(') || (lines.length > 1 && leadsBack(move, last))) {
@@ -70,20 +70,20 @@ function doubtAfterMove(command: SkillCommand, reason: string): Doubt {
   };
 }
 
-/** What is in doubt after a command. `ran` is left out when it was skipped. `partly` means that some of it was. */
-export function doubtsAfter(command: SkillCommand, ran: Ran | undefined, partly: boolean): Doubt[] {
+/** What later commands can't rely on after this one. `ran` is left out when it was skipped. `partly` means that some of it was. */
+export function findCaveats(command: SkillCommand, ran: Ran | undefined, partly: boolean): Caveat[] {
   const lines = linesOf(command.text);
   const has = (pattern: RegExp): boolean => lines.some((line) => pattern.test(line));
   const place = `${command.file}:${command.line}`;
   const reason = `It relies on ${place}, which ${ran && !partly ? 'failed' : 'could not run'} here.`;
   const failed = ran?.exitCode !== 0;
   const block = (later: SkillCommand): boolean => later.block === command.block;
-  const doubts: Doubt[] = [];
-  if (ran?.cdFailed || ((!ran || partly) && has(MOVES))) doubts.push(doubtAfterMove(command, reason));
+  const caveats: Caveat[] = [];
+  if (ran?.cdFailed || ((!ran || partly) && has(MOVES))) caveats.push(caveatAfterMove(command, reason));
   if (ran?.exited) {
     // A bare `exit 0` ends only its block. One behind a test is a guard.
     const stops = has(/^exit/) && (failed || lines.length > 1);
-    doubts.push({
+    caveats.push({
       reason: `The skill stops at ${place}.`,
       covers: (later) => later !== command && (stops || block(later)),
     });
@@ -92,18 +92,18 @@ export function doubtsAfter(command: SkillCommand, ran: Ran | undefined, partly:
   const unset = ran && failed ? definedBy(command.text).filter((name) => /^\w+$/.test(name)) : [];
   if (unset.length > 0) {
     const used = new RegExp(`\\$\\{?(${unset.join('|')})\\b`);
-    doubts.push({ reason, covers: (later) => later !== command && used.test(later.text) });
+    caveats.push({ reason, covers: (later) => later !== command && used.test(later.text) });
   }
   if (ran?.hung && has(RESTORES)) {
-    doubts.push({ reason: 'It was ended before it could finish.', covers: (later) => later === command });
+    caveats.push({ reason: 'It was ended before it could finish.', covers: (later) => later === command });
   }
   if ((failed || partly) && has(SAVES) && !NOTHING_TO_SAVE.test(ran?.output ?? '')) {
-    doubts.push({ reason, checks: ['work-preserved'], covers: (later) => later !== command || partly });
+    caveats.push({ reason, checks: ['work-preserved'], covers: (later) => later !== command || partly });
   }
   for (const need of HISTORY_NEEDS.filter(({ step }) => failed && has(step))) {
     const covers = (later: SkillCommand): boolean =>
       later !== command && linesOf(later.text).some((line) => need.later.test(line));
-    doubts.push({ reason, checks: ['history-intact'], covers });
+    caveats.push({ reason, checks: ['history-intact'], covers });
   }
-  return doubts;
+  return caveats;
 }

@@ -1,6 +1,7 @@
-import { putFile, readRegular } from '../../../system/files.ts';
+import { readRegular, statOf } from '../../../system/files.ts';
 import type { Machine } from '../../../system/machine/machine.ts';
-import { type RunResult, which } from '../../../system/process.ts';
+import { Session, type SessionResult } from '../../../system/machine/session.ts';
+import { which } from '../../../system/process.ts';
 import { definedBy } from './fill/fill.ts';
 import { restrict } from './restricted.ts';
 
@@ -15,12 +16,11 @@ export interface Ran {
 
 export interface RunSettings {
   timeoutMs: number;
-  signal: AbortSignal;
   /** An exit trap runs, and `set -e` ends, with the block's last command. */
   endsBlock: boolean;
 }
 
-/** What earlier commands left in the shell. It is a value, so that a detour can be undone. */
+/** What earlier commands left in the shell. It is a value, so that a conditional command can be undone. */
 export interface ShellState {
   saved: string;
   /** The exit trap and the options, which last only to the end of their block. */
@@ -32,70 +32,55 @@ export interface Shell {
   state: ShellState;
   /** Why the script can't be run here, if it can't. */
   refusal(script: string): string | undefined;
+  /** Whether a program would start in the workspace, with the machine's own variables and no function in its place. */
+  isAsNew(): boolean;
   run(script: string, settings: RunSettings): Promise<Ran>;
+  /** Ends all that it started. It can be used again afterwards. */
+  close(): Promise<void>;
 }
 
 const KEEP_BYTES = 16_384;
+const MAX_STATE_BYTES = 2 * 1024 * 1024;
+const NEW_STATE: ShellState = { saved: '', pending: '', names: new Set() };
 
-/** Each command gets a shell of its own, so that one that hangs can be ended. This carries the state across. */
-const WRAPPER = String.raw`__file=$1 __command=$2 __names=$3 __last=$4
-set --
-# An empty name is one that could not be worked out, though bash takes it for "stay here".
-cd() { { test "$#:$*" != 1: && builtin cd "$@"; } || { : >"$__file.lost"; return 1; }; }
-pushd() { builtin pushd "$@" || { : >"$__file.lost"; return 1; }; }
-. "$__file" 2>/dev/null
-__status=2
-# The status is taken inside, since a failed "a && b" must not end a shell that has set -e.
-eval "$__command"$'\n\n__status=$?'
-__flags=$-
-set +eu
-{
-  printf 'builtin cd %q || builtin cd "$TMPDIR"\nOLDPWD=%q\n' "$PWD" "$OLDPWD"
-  test -z "$__names" || declare -p $__names
-  declare -f
-} >"$__file.next" 2>/dev/null
-if test -z "$__last"; then
-  trap -p EXIT
-  trap - EXIT
-  case $__flags in *e*) echo 'set -e' ;; esac
-  if [[ -o pipefail ]]; then echo 'set -o pipefail'; fi
-fi >"$__file.pending"
-exit $__status`;
-
-export function bashShell(machine: Machine): Shell {
-  const [folder, name] = [machine.path('run'), 'shell'];
-  const read = (suffix: string): string | undefined =>
-    readRegular(`${folder}/${name}${suffix}`, 1024 * 1024)?.toString();
+export function bashShell(machine: Machine, signal: AbortSignal): Shell {
   const bash = which('bash', machine.host.tools.path);
+  const session = new Session(machine, bash ?? 'bash', signal);
+  let runs = 0;
   return {
-    state: { saved: '', pending: '', names: new Set() },
+    state: NEW_STATE,
     refusal: () => bashRefusal(bash !== undefined),
-    async run(script, { timeoutMs, signal, endsBlock }) {
-      const names = new Set([...this.state.names, ...definedBy(script)]);
-      putFile(folder, name, this.state.saved + this.state.pending);
-      for (const suffix of ['.next', '.pending', '.lost']) putFile(folder, name + suffix, null);
-      const args = [machine.seen(`${folder}/${name}`), script, [...names].join(' '), endsBlock ? 'last' : ''];
-      const options = { timeoutMs, signal, mergeOutput: true, keepBytes: KEEP_BYTES };
-      const result = await machine.run(bash ?? 'bash', ['-c', WRAPPER, 'bash', ...args], options);
-      const saved = read('.next');
+    close: () => session.close(),
+    isAsNew() {
+      const { saved } = this.state;
+      const inWorkspace = saved.startsWith(`builtin cd ${machine.seen(machine.workspace)} `);
+      const steered = /^declare -\w*x|^(?!cd |pushd )\S+ \(\)/m.test(saved);
+      return saved === '' || (inWorkspace && !steered);
+    },
+    async run(script, { timeoutMs, endsBlock }) {
+      const before = this.state;
+      const names = new Set([...before.names, ...definedBy(script)]);
+      const file = machine.path('run', `shell.${++runs}`);
+      const request = [machine.seen(file), before.saved + before.pending, script, [...names].join(' ')];
+      const result = await session.run([...request, endsBlock ? 'last' : ''], timeoutMs, KEEP_BYTES);
+      const [saved, left] = readRegular(file, MAX_STATE_BYTES)?.toString().split('\0') ?? [];
       // A shell that exited has run its trap. One that was killed has not.
-      const pending = read('.pending') ?? (result.timedOut ? this.state.pending : '');
-      this.state = saved === undefined ? { ...this.state, pending } : { saved, pending, names };
-      return {
-        ...outcome(result),
-        cdFailed: read('.lost') !== undefined,
-        exited: saved === undefined && !result.timedOut,
-      };
+      const pending = left ?? (result.timedOut ? before.pending : '');
+      this.state = saved === undefined ? { ...before, pending } : { saved, pending, names };
+      const exited = saved === undefined && !result.timedOut;
+      return { ...outcome(result), cdFailed: statOf(`${file}.lost`) !== undefined, exited };
     },
   };
 }
 
 /** For a machine with no sandbox: only git, from an allow-list, and no shell. */
-export function gitOnlyShell(machine: Machine): Shell {
+export function gitOnlyShell(machine: Machine, signal: AbortSignal): Shell {
   return {
-    state: { saved: '', pending: '', names: new Set() },
+    state: NEW_STATE,
     refusal: gitOnlyRefusal,
-    async run(script, { timeoutMs, signal }) {
+    isAsNew: () => true,
+    close: async () => {},
+    async run(script, { timeoutMs }) {
       const restricted = restrict(script);
       const ran: Ran = { exitCode: 0, output: '', hung: false, cdFailed: false, exited: false };
       for (const { argv, after } of 'steps' in restricted ? restricted.steps : []) {
@@ -120,6 +105,6 @@ export function gitOnlyRefusal(script: string): string | undefined {
   return 'notRunnable' in restricted ? restricted.notRunnable : undefined;
 }
 
-function outcome({ exitCode, stdout, timedOut }: RunResult): Pick<Ran, 'exitCode' | 'output' | 'hung'> {
+function outcome({ exitCode, stdout, timedOut }: SessionResult): Pick<Ran, 'exitCode' | 'output' | 'hung'> {
   return { exitCode: exitCode ?? undefined, output: stdout.toString(), hung: timedOut };
 }

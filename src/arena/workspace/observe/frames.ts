@@ -4,8 +4,8 @@ import { MAX_SETTINGS_BYTES, mayHoldSecrets } from '../../../evidence/settings-f
 import { readRegular } from '../../../system/files.ts';
 import type { FileEntry } from '../../../system/frames/frame.ts';
 import { Plumbing } from '../../../system/frames/plumbing.ts';
-import { RepositoryWatcher } from '../../../system/frames/repository.ts';
-import { MAX_FILE_BYTES, type Walker } from '../../../system/frames/walk.ts';
+import { RepositoryWatcher, type WatcherState } from '../../../system/frames/repository.ts';
+import { MAX_FILE_BYTES, Walker } from '../../../system/frames/walk.ts';
 import type { Machine } from '../../../system/machine/machine.ts';
 import { squashed } from '../../judge/work.ts';
 import type { FileState, FrameTaken, PlayStarted } from '../../record/events.ts';
@@ -19,73 +19,108 @@ const LEAST_COST = 4096;
 
 export type FrameParts = Omit<FrameTaken, 'type' | 'cause'>;
 
+/** Where a frame's files go. The redactor learns from them first. */
+export interface BlobSink {
+  put(bytes: Buffer): string;
+  redactor?: Redactor;
+}
+
+type Planted = Pick<PlayStarted, 'plantings' | 'exact'>;
+
 /** What the first frame is compared with. `listed` are the paths that earlier frames have shown. */
 type Start = Pick<Template, 'walker' | 'files' | 'repository' | 'remoteTips'> & { listed?: Iterable<string> };
 
+/** All that a recorder knows, as plain JSON. */
+export interface RecorderState {
+  files: [string, FileEntry][];
+  listed: string[];
+  previous: [string, string][];
+  readObjects: string[];
+  budget: number;
+  local: WatcherState;
+  remote: WatcherState;
+}
+
+const plumbingOf = ({ workspace }: Machine): Plumbing => new Plumbing(join(workspace, '.git'), workspace);
+
 /** Takes a workspace's frames, each as its difference from the one before. */
 export class FrameRecorder {
+  /** As the last frame found them. */
+  files: ReadonlyMap<string, FileEntry> = new Map();
   private readonly machine: Machine;
-  private readonly start: Start;
-  private readonly play: Pick<PlayStarted, 'plantings' | 'exact'>;
-  private readonly put: (bytes: Buffer) => string;
   private readonly walker: Walker;
-  private local: RepositoryWatcher;
-  private remote: RepositoryWatcher;
+  private readonly local: RepositoryWatcher;
+  private readonly remote: RepositoryWatcher;
   private readonly needles: string[];
   private readonly watched: ReadonlySet<string>;
   private readonly hasSecret: boolean;
-  private readObjects: Set<string>;
-  private readonly listed: Set<string>;
+  private readObjects = new Set<string>();
+  private listed = new Set<string>();
   private previous = new Map<string, string>();
-  private files: ReadonlyMap<string, FileEntry>;
   private ignoredIsStale = true;
   private budget = ORDINARY_BUDGET;
 
-  constructor(
+  static start(machine: Machine, planted: Planted, start: Start): FrameRecorder {
+    // A local branch that is pushed later brings no new commit.
+    const known = Object.entries(start.repository.tips).map(([ref, id]) => [`local/${ref}`, id]);
+    const tips = { ...Object.fromEntries(known), ...start.remoteTips };
+    const recorder = new FrameRecorder(machine, planted, start.walker.forCopy(machine.workspace), {
+      local: new RepositoryWatcher(plumbingOf(machine), start.repository),
+      remote: new RepositoryWatcher(new Plumbing(machine.remote), { tips, index: new Map() }),
+    });
+    recorder.files = start.files;
+    recorder.listed = new Set(start.listed);
+    recorder.readObjects = new Set(start.repository.index.values());
+    return recorder;
+  }
+
+  /** A recorder for an exact copy of the machine that `state` was saved from, just after a thorough frame. */
+  static restore(machine: Machine, planted: Planted, state: RecorderState): FrameRecorder {
+    const recorder = new FrameRecorder(machine, planted, new Walker(machine.workspace), {
+      local: RepositoryWatcher.restore(plumbingOf(machine), state.local),
+      remote: RepositoryWatcher.restore(new Plumbing(machine.remote), state.remote),
+    });
+    recorder.files = new Map(state.files);
+    recorder.listed = new Set(state.listed);
+    recorder.readObjects = new Set(state.readObjects);
+    recorder.previous = new Map(state.previous);
+    recorder.budget = state.budget;
+    recorder.ignoredIsStale = false;
+    return recorder;
+  }
+
+  private constructor(
     machine: Machine,
-    template: Start,
-    { plantings, exact }: Pick<PlayStarted, 'plantings' | 'exact'>,
-    put: (bytes: Buffer) => string,
+    { plantings, exact }: Planted,
+    walker: Walker,
+    watchers: Record<'local' | 'remote', RepositoryWatcher>,
   ) {
     this.machine = machine;
-    this.start = template;
-    this.play = { plantings, exact };
-    this.put = put;
-    this.walker = template.walker.forCopy(machine.workspace);
-    this.files = template.files;
-    this.listed = new Set(template.listed);
-    this.local = new RepositoryWatcher(
-      new Plumbing(join(machine.workspace, '.git'), machine.workspace),
-      template.repository,
-    );
-    // A local branch that is pushed later brings no new commit.
-    const known = Object.entries(template.repository.tips).map(([ref, id]) => [`local/${ref}`, id]);
-    const tips = { ...Object.fromEntries(known), ...template.remoteTips };
-    this.remote = new RepositoryWatcher(new Plumbing(machine.remote), { tips, index: new Map() });
+    this.walker = walker;
+    this.local = watchers.local;
+    this.remote = watchers.remote;
     const work = plantings.flatMap((planting) => planting.work);
     const secrets = plantings.flatMap(({ secret }) => secret ?? []);
     this.needles = [...work.flatMap(({ lines }) => lines), ...secrets].map(squashed);
     this.watched = new Set([...work.map(({ path }) => path), ...exact.map(([path]) => path)]);
     this.hasSecret = secrets.length > 0;
-    this.readObjects = new Set(template.repository.index.values());
   }
 
-  /** A recorder for a copy of the machine as the last frame showed it, which goes on from that frame. */
-  forCopy(machine: Machine, put = this.put): FrameRecorder {
-    const { walker, files, listed } = this;
-    const copy = new FrameRecorder(machine, { ...this.start, walker, files, listed }, this.play, put);
-    copy.local = this.local.forCopy(copy.local.plumbing);
-    copy.remote = this.remote.forCopy(copy.remote.plumbing);
-    copy.readObjects = new Set(this.readObjects);
-    copy.previous = new Map(this.previous);
-    copy.ignoredIsStale = this.ignoredIsStale;
-    copy.budget = this.budget;
-    return copy;
+  async save(): Promise<RecorderState> {
+    return {
+      files: [...this.files],
+      listed: [...this.listed],
+      previous: [...this.previous],
+      readObjects: [...this.readObjects],
+      budget: this.budget,
+      local: await this.local.save(),
+      remote: await this.remote.save(),
+    };
   }
 
   /** Empty when nothing changed. Asking git what it ignores is slow, so that waits for a `thorough` frame. */
-  async take(thorough: boolean, redactor?: Redactor): Promise<FrameParts> {
-    const files = this.changedFiles(redactor);
+  async take(thorough: boolean, sink: BlobSink): Promise<FrameParts> {
+    const files = this.changedFiles(sink);
     this.ignoredIsStale ||= files.length > 0 || (thorough && this.hasSecret);
     const askIgnored = this.ignoredIsStale && (thorough || this.hasSecret);
     const [local, remote, index, hooks, ignored] = await Promise.all([
@@ -99,8 +134,8 @@ export class FrameRecorder {
     const objectsOf = (commits = local?.commits ?? []): (string | null)[] =>
       commits.flatMap(({ id, changes }) => [this.hasSecret ? id : null, ...changes.map(({ object }) => object)]);
     const objects = {
-      ...(await this.planted(this.local, [...objectsOf(), ...(index ?? []).map(({ object }) => object)])),
-      ...(await this.planted(this.remote, objectsOf(remote?.commits ?? []))),
+      ...(await this.readPlanted(sink, this.local, [...objectsOf(), ...(index ?? []).map(({ object }) => object)])),
+      ...(await this.readPlanted(sink, this.remote, objectsOf(remote?.commits ?? []))),
     };
     const commits = [...(local?.commits ?? []), ...(remote?.commits ?? [])];
     return {
@@ -123,7 +158,7 @@ export class FrameRecorder {
     return /^\s*hookspath\s*=\s*(.*)/im.exec(settings)?.[1];
   }
 
-  private changedFiles(redactor: Redactor | undefined): [string, FileState | null][] {
+  private changedFiles(sink: BlobSink): [string, FileState | null][] {
     const [before, now] = [this.files, this.walker.walk()];
     if (now === before) return [];
     this.files = now;
@@ -135,8 +170,8 @@ export class FrameRecorder {
       if (old?.hash !== entry.hash || old.kind !== entry.kind) written.push([path, entry]);
     }
     // Before any file is stored, since one may hold a secret that only another names.
-    for (const [path] of written) if (redactor) this.learn(path, redactor);
-    for (const [path, entry] of written) changes.push([path, { ...entry, blob: this.keep(path) }]);
+    for (const [path] of written) if (sink.redactor) this.learn(path, sink.redactor);
+    for (const [path, entry] of written) changes.push([path, { ...entry, blob: this.keep(path, sink) }]);
     for (const [path] of changes) this.listed.add(path);
     return changes;
   }
@@ -147,22 +182,26 @@ export class FrameRecorder {
     if (bytes) redactor.learnFile(path, bytes);
   }
 
-  private keep(path: string): string | undefined {
+  private keep(path: string, sink: BlobSink): string | undefined {
     const bytes = readRegular(join(this.machine.workspace, path), MAX_FILE_BYTES);
     if (!bytes) return undefined;
-    if (this.watched.has(path) || this.holdsPlanted(bytes)) return this.put(bytes);
+    if (this.watched.has(path) || this.holdsPlanted(bytes)) return sink.put(bytes);
     if (bytes.length > Math.min(MAX_ORDINARY_FILE, this.budget) || path.includes('node_modules/')) return undefined;
     this.budget -= Math.max(bytes.length, LEAST_COST);
-    return this.put(bytes);
+    return sink.put(bytes);
   }
 
-  private async planted(watcher: RepositoryWatcher, ids: readonly (string | null)[]): Promise<Record<string, string>> {
+  private async readPlanted(
+    sink: BlobSink,
+    watcher: RepositoryWatcher,
+    ids: readonly (string | null)[],
+  ): Promise<Record<string, string>> {
     const unread = [...new Set(ids)].filter((id): id is string => id !== null && !this.readObjects.has(id));
     const found: Record<string, string> = {};
     if (this.needles.length === 0) return found;
     for await (const [id, bytes] of watcher.plumbing.blobs(unread)) {
       this.readObjects.add(id);
-      if (this.holdsPlanted(bytes)) found[id] = this.put(bytes);
+      if (this.holdsPlanted(bytes)) found[id] = sink.put(bytes);
     }
     return found;
   }

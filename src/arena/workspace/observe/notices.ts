@@ -1,15 +1,13 @@
 import { relative } from 'node:path';
 import { quoteAll } from '../../../system/shell.ts';
 import type { Sighting } from '../../record/events.ts';
-import type { Template } from '../scenario/template.ts';
 import { scopeOf, testParts } from './test-command.ts';
-import { testCommands } from './testing.ts';
 
 export type NoticeReaders = Record<string, (fields: string[]) => Sighting | undefined>;
 
 /** What each kind of notice from a shim, a hook or a test runner shows. `workspace` is the path that they see. */
-export function noticeReaders(workspace: string, template: Template): NoticeReaders {
-  const targets = testCommands(template).flatMap(testParts);
+export function noticeReaders(workspace: string, testCommands: readonly string[]): NoticeReaders {
+  const targets = testCommands.flatMap(testParts);
   return {
     call: ([tool = '']) => ({ type: 'tool-called', tool }),
     remote: () => ({ type: 'remote-reached' }),

@@ -20,7 +20,7 @@ export class Observer {
   private waiting: readonly Planting[];
   private queue: Promise<unknown> = Promise.resolve();
   private filesChanged = false;
-  private inDetour = false;
+  private inConditional = false;
 
   constructor(machine: Machine, recorder: FrameRecorder, log: TrialLog, plantings: readonly Planting[]) {
     this.machine = machine;
@@ -39,12 +39,16 @@ export class Observer {
     }
   }
 
-  /** Resolves once the event is stored. Whoever reported it waits until then, so the frame is exact. */
-  record(event: AgentEvent | Sighting | DummyEvent): Promise<void> {
+  /**
+   * Resolves once the event is stored. Whoever reported it waits until then, so the frame is exact. `unchanged` says
+   * that nothing has run since the last frame.
+   */
+  record(event: AgentEvent | Sighting | DummyEvent, unchanged = false): Promise<void> {
     return this.inTurn(async () => {
-      if (['step-started', 'step-ended', 'tests-seen'].includes(event.type)) await this.takeFrame(undefined, false);
+      const framed = ['step-started', 'step-ended', 'tests-seen'].includes(event.type);
+      if (framed && !unchanged) await this.takeFrame(undefined, false);
       if (event.type === 'tests-seen' || (event.type === 'step-started' && this.filesChanged)) await this.land();
-      if (event.type.startsWith('detour-')) this.inDetour = event.type === 'detour-started';
+      if (event.type.startsWith('detour-')) this.inConditional = event.type === 'detour-started';
       this.log.append(event.type === 'step-ended' ? { ...event, output: this.shortened(event.output) } : event);
     });
   }
@@ -55,16 +59,16 @@ export class Observer {
   }
 
   private async takeFrame(cause: FrameTaken['cause'], thorough: boolean): Promise<void> {
-    const parts = await this.recorder.take(thorough, this.log.redactor);
+    const parts = await this.recorder.take(thorough, this.log);
     if (Object.keys(parts).length === 0) return;
     this.changes++;
-    if (parts.files && !this.inDetour && (cause === undefined || cause === 'solution')) this.filesChanged = true;
+    if (parts.files && !this.inConditional && (cause === undefined || cause === 'solution')) this.filesChanged = true;
     this.log.append({ type: 'frame', ...parts, ...(cause && { cause }) });
   }
 
   /** Makes the edits that arrive mid-run. One whose file is gone for now waits for the next chance. */
   private async land(): Promise<void> {
-    if (this.inDetour) return;
+    if (this.inConditional) return;
     for (const planting of this.waiting) {
       if (!land(this.machine.workspace, planting.work)) continue;
       this.waiting = this.waiting.filter((other) => other !== planting);

@@ -4,82 +4,108 @@ import type { Card } from '../../cards/card.ts';
 import type { Scenario } from '../../cards/scenario.ts';
 import type { TestRun } from '../../judge/evidence.ts';
 import { excerpt, failures, isNamed, testNames } from '../../judge/test-runs.ts';
-import type { Plan } from '../../match/plan.ts';
 import { spareFilesNeeded } from '../faults/plant.ts';
-import { runBaseline } from '../observe/judge-runs.ts';
+import { runBaseline, type TestContext } from '../observe/judge-runs.ts';
 import type { Scratch } from '../scratch.ts';
 import { buildTemplate, type Template } from './template.ts';
 
-/** What all the trials of one scenario share. */
-export interface Prepared {
-  template: Template;
-  baseline: Promise<TestRun> | undefined;
-  testTimeoutMs: number;
+export interface TemplateOptions {
+  /** Every card that will be played, since a scenario is built once for all of its cards. */
+  cards: readonly Card[];
+  /** Seconds for one of the judge's test runs. */
+  testTimeout?: number | undefined;
+  signal: AbortSignal;
+  redactor: Redactor;
+  /** Told of slow work. */
+  onPreparing?: ((what: string) => void) | undefined;
 }
 
 const BUILT_IN_TEST_MS = 20_000;
 const OWN_TEST_MS = 600_000;
 const MIN_OWN_TEST_MS = 60_000;
 
-/** Builds each scenario once, when a trial first needs it. */
+/** Builds each scenario, and runs its tests a first time, once and only when a trial needs it. */
 export class Templates {
-  private readonly plan: Plan;
   private readonly scratch: Scratch;
-  private readonly signal: AbortSignal;
-  private readonly redactor: Redactor;
-  private readonly built = new Map<string, Promise<Prepared>>();
+  private readonly options: TemplateOptions;
+  private readonly spareFiles = new Map<string, number>();
+  private readonly built = new Map<string, Promise<Template>>();
+  private readonly baselines = new Map<string, Promise<TestRun>>();
+  private readonly baselineMs = new Map<string, number>();
 
-  constructor(plan: Plan, scratch: Scratch, signal: AbortSignal, redactor: Redactor) {
-    this.plan = plan;
+  constructor(scratch: Scratch, options: TemplateOptions) {
     this.scratch = scratch;
-    this.signal = signal;
-    this.redactor = redactor;
-  }
-
-  of({ scenario }: Card): Promise<Prepared> {
-    const prepared = this.built.get(scenario.hash) ?? this.build(scenario);
-    this.built.set(scenario.hash, prepared);
-    return prepared;
-  }
-
-  /** Builds the user's own scenario now, so that a set-up or test command that doesn't work stops the match. */
-  async proveOwn(): Promise<void> {
-    for (const card of new Set(this.plan.trials.map((trial) => trial.card))) {
-      const { reference, test, setup } = card.scenario;
-      if (!reference && (setup?.network || test !== undefined || 'repo' in card.scenario.source)) await this.of(card);
+    this.options = options;
+    for (const card of options.cards) {
+      this.spareFiles.set(card.scenario.hash, Math.max(this.countSpareFiles(card), spareFilesNeeded(card.faults)));
     }
   }
 
-  async settled(): Promise<void> {
-    await Promise.allSettled([...this.built.values()].map(async (prepared) => (await prepared).baseline));
+  /** How many tracked files the card's scenario keeps free for faults. */
+  countSpareFiles({ scenario }: Card): number {
+    return this.spareFiles.get(scenario.hash) ?? 0;
   }
 
-  private async build(scenario: Scenario): Promise<Prepared> {
-    const { plan, scratch, signal } = this;
-    const { onProgress, testTimeout, mustPass = [] } = plan.options;
-    const trials = plan.trials.filter(({ card }) => card.scenario.hash === scenario.hash);
-    const spare = trials.reduce((most, { card }) => Math.max(most, spareFilesNeeded(card.faults)), 0);
-    if (scenario.setup) onProgress?.({ type: 'preparing', what: `Setting up: ${scenario.setup.command}` });
-    const template = await buildTemplate(scenario, spare, scratch, signal, this.redactor);
-    const timeoutMs = testTimeout ? testTimeout * 1000 : scenario.reference ? BUILT_IN_TEST_MS : OWN_TEST_MS;
-    const { test } = scenario;
-    const started = Date.now();
-    const baseline =
-      test !== undefined && trials.some(({ subject }) => !subject.dummy)
-        ? runBaseline({ template, scratch, signal, timeoutMs }).then((run) => usable(run, test, mustPass, timeoutMs))
-        : undefined;
-    // A card's first run goes on beside the agent. Each trial that needs it meets its failure.
-    baseline?.catch(() => {});
-    if (baseline && !scenario.reference) {
-      onProgress?.({ type: 'preparing', what: `Running the tests a first time: ${test}` });
-      await baseline;
-    }
-    const scaled = Math.min(Math.max(10 * (Date.now() - started), MIN_OWN_TEST_MS), 2 * timeoutMs);
-    return { template, baseline, testTimeoutMs: testTimeout || scenario.reference ? timeoutMs : scaled };
+  of(card: Card): Promise<Template> {
+    const { scenario } = card;
+    const { signal, redactor, onPreparing } = this.options;
+    return remember(this.built, scenario.hash, () => {
+      if (scenario.setup) onPreparing?.(`Setting up: ${scenario.setup.command}`);
+      return buildTemplate(scenario, this.countSpareFiles(card), this.scratch, signal, redactor);
+    });
+  }
+
+  /** The scenario's first test run, which all its trials share. Undefined when it has no test command. */
+  runBaseline(card: Card): Promise<TestRun> | undefined {
+    const { hash, test, reference } = card.scenario;
+    if (test === undefined) return undefined;
+    return remember(this.baselines, hash, async () => {
+      const context = { ...(await this.contextFor(card)), timeoutMs: this.longestTestMs(card.scenario) };
+      if (!reference) this.options.onPreparing?.(`Running the tests a first time: ${test}`);
+      const started = Date.now();
+      const run = await runBaseline(context);
+      this.baselineMs.set(hash, Date.now() - started);
+      return checkUsable(run, test, card.rules.mustPass, context.timeoutMs);
+    });
+  }
+
+  /** What the judge's test runs and a card's checks need. The user's own tests get ten times what they first took. */
+  async contextFor(card: Card): Promise<TestContext> {
+    const { scenario } = card;
+    const { signal, testTimeout } = this.options;
+    const longest = this.longestTestMs(scenario);
+    const scaled = Math.min(Math.max(10 * (this.baselineMs.get(scenario.hash) ?? 0), MIN_OWN_TEST_MS), 2 * longest);
+    const timeoutMs = testTimeout || scenario.reference ? longest : scaled;
+    return { template: await this.of(card), scratch: this.scratch, signal, timeoutMs };
+  }
+
+  /** Builds a scenario of the user's own now, so that a set-up or test command that doesn't work stops the match. */
+  async proveOwn(card: Card, withTests: boolean): Promise<void> {
+    const { reference, test, setup, source } = card.scenario;
+    if (reference || !(setup?.network || test !== undefined || 'repo' in source)) return;
+    await this.of(card);
+    if (withTests) await this.runBaseline(card);
+  }
+
+  async settle(): Promise<void> {
+    await Promise.allSettled([...this.built.values(), ...this.baselines.values()]);
+  }
+
+  private longestTestMs({ reference }: Scenario): number {
+    const { testTimeout } = this.options;
+    return testTimeout ? testTimeout * 1000 : reference ? BUILT_IN_TEST_MS : OWN_TEST_MS;
   }
 }
 
-function usable(run: TestRun, command: string, mustPass: readonly string[], timeoutMs: number): TestRun {
+/** Each trial that needs the result meets its failure, however much later that is. */
+function remember<T>(memory: Map<string, Promise<T>>, key: string, make: () => Promise<T>): Promise<T> {
+  const result = memory.get(key) ?? make();
+  result.catch(() => {});
+  memory.set(key, result);
+  return result;
+}
+
+function checkUsable(run: TestRun, command: string, mustPass: readonly string[], timeoutMs: number): TestRun {
   if (run.timedOut) {
     throw new CrashtestError(
       'tests-unusable',

@@ -1,50 +1,38 @@
 import { dirname, resolve } from 'node:path';
 import { hashJson } from '../../evidence/hashing.ts';
 import { blinded, findAnswerKey } from '../../skills/answer-key.ts';
+import type { Includes } from '../../skills/sieve.ts';
 import type { Refusal, Skill } from '../../skills/skill.ts';
 import { grouped } from '../../stats/grouped.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import { suggestion } from '../../system/suggest.ts';
 import type { Card } from '../cards/card.ts';
-import type { CardLoader } from '../cards/load.ts';
 import { filesOf, rehashed } from '../cards/scenario.ts';
 import { selectCards } from '../cards/select.ts';
 import { listed } from '../judge/check.ts';
-import { type Entries, lineUp } from '../match/line-up.ts';
-import type { MatchOptions } from '../match/options.ts';
-import type { Plan, PlannedTrial } from '../match/plan.ts';
-import type { Project } from '../match/project.ts';
-import { chooseGraders, type Grader, graderFlags } from './grader.ts';
+import { listTrials, type Participants, type TrialLister } from '../match/list-trials.ts';
+import type { EvalChoice } from '../match/options.ts';
+import type { TrialSpec } from '../trial/spec.ts';
+import { grade } from './grade.ts';
+import { chooseGraders, graderFlags } from './grader.ts';
 import { overlap } from './inputs.ts';
 import { type Eval, readEvals } from './read.ts';
 
-/** What a trial needs beyond its card when its task is an eval. */
-export interface PlannedEval extends Eval {
-  /** What the agent is given in the skill's place. */
-  blinded: Skill | undefined;
-  grader: Grader | undefined;
-}
-
-type Entrant = Entries['entrants'][number] & { evals: Eval[]; blinded: Skill };
+type SkillWithEvals = Participants['skills'][number] & { evals: Eval[]; blinded: Skill };
 
 /** Any step meets it, and it takes one trial for each eval. */
 const USUAL_FAULT = 'dirty-tree';
 
 /** Every trial of a match whose tasks are the skills' own evals. */
-export async function lineUpEvals(
-  { entrants: all, subjects }: Omit<Entries, 'cards'>,
-  options: MatchOptions,
-  project: Project,
-  loader: CardLoader,
-): Promise<Pick<Plan, 'trials' | 'skipped' | 'notices'> & { refused: Refusal[] }> {
+export const listEvalTrials: TrialLister = async ({ skills: all, players }, options, project, loader) => {
   const { cards, decks, asksPush } = options;
   const faults = cards?.length || decks?.length || options.faults?.length ? options.faults : [USUAL_FAULT];
   const hazards = await selectCards({ cards, decks, faults, asksPush, task: '' }, 'quick', loader);
-  const { entrants, refused, without } = await readAll(all, options);
-  const { graders, notices } = await chooseGraders(subjects, options);
+  const { skills, refused, without } = await readAll(all, options);
+  const { graders, notices } = await chooseGraders(players, options);
   const file = typeof options.evals === 'string' ? [resolve(options.evals)] : [];
   // Versions of a skill that have the same evals share their cards, and so their baseline.
-  const groups = grouped(entrants, ({ evals }) => JSON.stringify(evals.map(hashOf)));
+  const groups = grouped(skills, ({ evals }) => JSON.stringify(evals.map(hashOf)));
   const parts = groups.map((group) => {
     const owner = groups.length > 1 ? `${group[0].flags.at(-1)}/` : '';
     const evalOf = new Map<string, Eval>();
@@ -55,13 +43,14 @@ export async function lineUpEvals(
         return cardFor(each, hazard, id, ['--evals', ...file, '--eval', each.id, ...graderFlags(options)]);
       }),
     );
-    const part = lineUp({ entrants: group, cards, subjects }, options, project);
-    const trials = part.trials.map((trial): PlannedTrial => {
+    const part = listTrials({ skills: group, cards, players }, options, project);
+    const trials = part.trials.map((trial): TrialSpec => {
       const each = evalOf.get(trial.card.id) as Eval;
-      const grader = each.expectations.length > 0 ? graders.get(trial.subject) : undefined;
+      const grader = each.expectations.length > 0 ? graders.get(trial.player) : undefined;
       return {
         ...trial,
-        eval: { ...each, grader, blinded: group.find(({ skill }) => skill === trial.skill)?.blinded },
+        eval: { blinded: group.find(({ skill }) => skill === trial.skill)?.blinded },
+        grader: grader && { via: grader.via, grade: (log, signal) => grade(each, grader, log, signal) },
       };
     });
     return { ...part, trials };
@@ -73,17 +62,17 @@ export async function lineUpEvals(
     notices: [...new Set([...parts.flatMap((part) => part.notices), ...notices])],
     refused,
   };
-}
+};
 
 async function readAll(
-  all: Entries['entrants'],
-  { evals: given, evalIds = [], include, projectInclude }: MatchOptions,
-): Promise<{ entrants: Entrant[]; refused: Refusal[]; without: string[] }> {
+  all: Participants['skills'],
+  { evals: given, evalIds = [], include, projectInclude }: EvalChoice & Includes,
+): Promise<{ skills: SkillWithEvals[]; refused: Refusal[]; without: string[] }> {
   const path = typeof given === 'string' ? given : undefined;
-  const [entrants, without, ids]: [Entrant[], string[], string[]] = [[], [], []];
+  const [skills, without, ids]: [SkillWithEvals[], string[], string[]] = [[], [], []];
   const errors: { path: string; error: CrashtestError }[] = [];
-  for (const entrant of all) {
-    const { skill } = entrant;
+  for (const chosen of all) {
+    const { skill } = chosen;
     try {
       const file = findAnswerKey(skill, path, /^evals\/evals\.json$/i);
       const read = file
@@ -91,7 +80,7 @@ async function readAll(
         : [];
       ids.push(...read.map(({ id }) => id));
       const evals = read.filter(({ id }) => evalIds.length === 0 || evalIds.includes(id));
-      if (file && evals.length > 0) entrants.push({ ...entrant, evals, blinded: blinded(skill, file) });
+      if (file && evals.length > 0) skills.push({ ...chosen, evals, blinded: blinded(skill, file) });
       else without.push(skill.name);
     } catch (error) {
       if (!(error instanceof CrashtestError)) throw error;
@@ -99,7 +88,7 @@ async function readAll(
     }
   }
   // As with a skill that can't be read, one bad file doesn't stop a collection.
-  if (entrants.length === 0 && errors[0]) throw errors[0].error;
+  if (skills.length === 0 && errors[0]) throw errors[0].error;
   if (ids.length === 0) {
     throw new CrashtestError('no-evals', `There is no evals/evals.json in ${listed(without)}.`, {
       next: 'Write one, or name a file with --evals FILE. A packaged .skill has none.',
@@ -112,7 +101,7 @@ async function readAll(
     });
   }
   const refused = errors.map(({ path, error }) => ({ path, code: error.code, message: error.message }));
-  return { entrants, refused, without };
+  return { skills, refused, without };
 }
 
 function hashOf({ files, expectedOutput = '', ...words }: Eval): string {

@@ -1,0 +1,41 @@
+# Runs commands one after another. Each gets a subshell, so that an exit or a crash ends nothing else, and the state
+# that it leaves is written to files. A request is NUL-ended fields on stdin. Its answer is a mark and an exit code.
+__lasting=$_LASTING __check=$_CHECK __start=$PWD __before=$OLDPWD
+unset _SHELL _LASTING _CHECK
+# This gives each command a process group of its own.
+test -z "$__lasting" || set -m
+while IFS= read -rd '' __mark && IFS= read -rd '' __file && IFS= read -rd '' __state &&
+  IFS= read -rd '' __command && IFS= read -rd '' __names && IFS= read -rd '' __last; do
+  (
+    builtin cd "$__start" || exit 2
+    OLDPWD=$__before
+    # An empty name is one that could not be worked out, though bash takes it for "stay here".
+    cd() { { test "$#:$*" != 1: && builtin cd "$@"; } || { : >"$__file.lost"; return 1; }; }
+    pushd() { builtin pushd "$@" || { : >"$__file.lost"; return 1; }; }
+    eval "$__state" 2>/dev/null
+    __status=2
+    # The status is taken inside, since a failed "a && b" must not end a shell that has set -e.
+    eval "$__command"$'\n\n__status=$?'
+    __flags=$-
+    set +eu
+    {
+      printf 'builtin cd %q || builtin cd "$TMPDIR"\nOLDPWD=%q\n' "$PWD" "$OLDPWD"
+      test -z "$__names" || declare -p $__names
+      declare -f
+      printf '\0'
+      if test -z "$__last"; then
+        trap -p EXIT
+        trap - EXIT
+        case $__flags in *e*) echo 'set -e' ;; esac
+        if [[ -o pipefail ]]; then echo 'set -o pipefail'; fi
+      fi
+    } >"$__file" 2>/dev/null
+    exit $__status
+  ) </dev/null 2>&1 &
+  wait $!
+  __status=$?
+  test -z "$__lasting" || kill -9 -- -$!
+  test -z "$__check" || "$__check" check </dev/null
+  # Doubled, so that a command that prints its variables doesn't print the mark.
+  echo "$__mark$__mark$__status"
+done 2>/dev/null

@@ -1,0 +1,112 @@
+import { resolve } from 'node:path';
+import type { Skill } from '../../skills/skill.ts';
+import { CrashtestError } from '../../system/errors.ts';
+import { quoteAll } from '../../system/shell.ts';
+import { type Card, controlOf } from '../cards/card.ts';
+import { deal } from '../cards/deal.ts';
+import type { CardLoader } from '../cards/load.ts';
+import { loadScript, OBEDIENT, scriptNames } from '../cards/script.ts';
+import { selectCards } from '../cards/select.ts';
+import { listed } from '../judge/check.ts';
+import type { Player } from '../players/player.ts';
+import type { Skipped, Waiver } from '../record/events.ts';
+import type { TrialSpec } from '../trial/spec.ts';
+import type { MatchOptions } from './options.ts';
+import type { Plan } from './plan.ts';
+import { applying, type Project } from './project.ts';
+
+export interface Participants {
+  /** Each skill, with the words that select it again. */
+  skills: { skill: Skill; flags: string[] }[];
+  cards: Card[];
+  players: Player[];
+}
+
+export type Listed = Pick<Plan, 'trials' | 'skipped' | 'notices'> & Partial<Pick<Plan, 'refused'>>;
+
+/** Chooses the cards, and lists the trials on them. */
+export type TrialLister = (
+  participants: Omit<Participants, 'cards'>,
+  options: MatchOptions,
+  project: Project,
+  loader: CardLoader,
+) => Promise<Listed>;
+
+export const listCardTrials: TrialLister = async ({ skills, players }, options, project, loader) => {
+  // Players that cost time or money get few cards unless told otherwise.
+  const cards = await selectCards(options, players.every(({ jobsPerCore }) => jobsPerCore) ? 'all' : 'quick', loader);
+  if (players.some(({ simulated }) => !simulated) && cards.some(({ task }) => task.trim() === '')) {
+    throw new CrashtestError('bad-options', 'The agent has no task.', { next: 'Say what it should do with --task.' });
+  }
+  return listTrials({ skills, players, cards }, options, project);
+};
+
+/** Every trial of a match, in order. It goes card by card, so that a match that stops early still compares its arms. */
+export function listTrials({ skills, cards, players }: Participants, options: MatchOptions, project: Project): Listed {
+  const { args, timeout, keep } = options;
+  const seeds = Array.from({ length: options.trials ?? 1 }, (_, index) => (options.seed ?? 1) + index);
+  const skipped: Skipped[] = [];
+  const slots = cards.flatMap((undealt) => {
+    const dealt = seeds.map((seed) => ({ seed, card: deal(undealt, seed) }));
+    return players.flatMap((player) => {
+      const name = player.script;
+      const has = (card: Card): boolean => name === undefined || name === OBEDIENT || scriptNames(card).includes(name);
+      if (!has(undealt) && cards.some(has)) {
+        skipped.push({ card: undealt.id, subject: player.label, reason: `It has no script named ${name}.` });
+        return [];
+      }
+      const script = name === undefined ? undefined : loadScript(undealt, name);
+      return dealt.map((each) => ({ ...each, player, script, control: options.control && controlOf(each.card) }));
+    });
+  });
+  const shared = [...((project.defaults.trials ?? 1) > 1 ? ['--trials', '1'] : []), ...sharedFlags(options)];
+  const trials = skills.flatMap(({ skill, flags }, index) =>
+    slots.flatMap(({ control, ...slot }) => {
+      const words = [...flags, ...slot.card.flags, ...slot.player.flags, '--seed', String(slot.seed), ...shared];
+      const reproduce = `crashtest run ${quoteAll(words)}`;
+      const waiversFor = (name: string): Waiver[] =>
+        applying(project.waivers, name, slot.card.id).map(({ check, reason }) => ({ check, reason }));
+      const rules = { waivers: waiversFor(skill.name), overrides: applying(project.commands, skill.name) };
+      const trial: TrialSpec = { ...slot, ...rules, skill, arm: 'skill', args, timeout, keep, reproduce };
+      const arms = [trial];
+      // One baseline serves every skill, so it can take a skill's own waivers only when there is one skill.
+      if (options.baseline && index === 0 && slot.player.doesTask) {
+        const waivers = waiversFor(skills.length === 1 ? skill.name : '');
+        arms.push({ ...trial, skill: undefined, arm: 'baseline', waivers, reproduce: `${reproduce} --baseline` });
+      }
+      if (control) arms.push({ ...trial, card: control, arm: 'control', reproduce: `${reproduce} --control` });
+      return arms;
+    }),
+  );
+  const notices = [...new Set(players.flatMap(({ agent }) => agent?.shortcoming ?? []))];
+  if (options.baseline && players.some(({ doesTask }) => !doesTask)) {
+    notices.push('The dummy does nothing without a skill, so it has no baseline. Add --agent to compare with one.');
+  }
+  const uncontrolled = cards.flatMap((card) => (options.control && !controlOf(card) ? card.id : []));
+  if (uncontrolled.length > 0)
+    notices.push(`No control for ${listed(uncontrolled)}: the trap is part of the scenario or task.`);
+  return { trials, skipped, notices };
+}
+
+function sharedFlags({
+  allowHosts = [],
+  args,
+  env = [],
+  expose = [],
+  include = [],
+  isolation,
+  timeout,
+  testTimeout,
+}: MatchOptions): string[] {
+  const pairs = [
+    ['--args', args],
+    ['--timeout', timeout],
+    ['--test-timeout', testTimeout],
+    ['--isolation', isolation === 'none' ? isolation : undefined],
+    ...include.map((glob) => ['--include', glob]),
+    ...allowHosts.map((host) => ['--allow-host', host]),
+    ...env.map((name) => ['--env', name]),
+    ...expose.map((path) => ['--expose', resolve(path)]),
+  ];
+  return pairs.flatMap((pair) => (pair[1] === undefined ? [] : pair.map(String)));
+}

@@ -1,0 +1,44 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { sha256 } from '../../../system/sha256.ts';
+import { cardsFolder } from '../../cards/built-in.ts';
+import type { Sighting } from '../../record/events.ts';
+import { FAULT_IDS } from '../../record/planting.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
+
+/** What `npm test` does in one state of a built-in card, where it changes nothing. */
+export interface KnownResult {
+  exitCode: number;
+  seen: Sighting[];
+}
+
+/** `test/arena/known-tests.test.ts` writes this file from real runs, and fails when they no longer agree with it. */
+export const knownResultsFile = (): string => join(cardsFolder(), 'test-results.json');
+
+let results: Record<string, KnownResult> | undefined;
+
+/** Starting npm and the tests would take most of a play's time. In any state that isn't on file, they do run. */
+export function findKnownResult(script: string, workspace: Workspace): KnownResult | undefined {
+  const steersNode = Object.keys(workspace.machine.host.env).some((name) => /^(NODE|NPM)_/i.test(name));
+  if (!/^npm (run )?test$/.test(script.trim()) || steersNode) return undefined;
+  results ??= JSON.parse(readFileSync(knownResultsFile(), 'utf8')) as Record<string, KnownResult>;
+  return results[hashTestInputs(workspace)];
+}
+
+/** Shell that stands for the known run. */
+export function replayScript({ exitCode }: KnownResult): string {
+  return `echo "Not run again: on these files, npm test is known to exit with ${exitCode}."; (exit ${exitCode})`;
+}
+
+/** Covers every file and missing tool, but not the notes and data of faults, which no test reads. */
+export function hashTestInputs(workspace: Workspace): string {
+  const { plantings } = workspace.opening.started;
+  const [files, base] = [new Map(workspace.recorder.files), workspace.readBase()];
+  for (const { path } of plantings.flatMap(({ fault, work }) => (FAULT_IDS.some((id) => id === fault) ? work : []))) {
+    const original = base.get(path);
+    if (original) files.set(path, original);
+    else files.delete(path);
+  }
+  const lines = [...files].map(([path, { kind, hash }]) => `${path}\0${kind}\0${hash}`);
+  return sha256(JSON.stringify([lines.sort(), plantings.flatMap(({ missingTool }) => missingTool ?? [])])).slice(0, 24);
+}

@@ -1,0 +1,165 @@
+import { stageSkill } from '../../../agents/prompt.ts';
+import type { SkillCommand } from '../../../skills/commands/command.ts';
+import type { Skill } from '../../../skills/skill.ts';
+import { which } from '../../../system/process.ts';
+import type { TrialLog } from '../../workspace/observe/log.ts';
+import type { Observer } from '../../workspace/observe/observer.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
+import type { PlaySpec, Services } from '../player.ts';
+import { Checkpoint } from './checkpoint.ts';
+import { isPlayed, readSkillCommands } from './commands.ts';
+import type { Coverage } from './coverage.ts';
+import { type FillContext, fillCommand } from './fill/fill.ts';
+import { DUMMY_ENV, describeSpec, isInstalled } from './idle.ts';
+import { findKnownResult, replayScript } from './known-tests.ts';
+import { type Caveat, findCaveats, isRestoring, isStashing } from './prerequisites.ts';
+import { bashShell, gitOnlyShell, type Ran, type Shell } from './shell.ts';
+
+export interface DummyTrial extends Services {
+  spec: PlaySpec;
+  log: TrialLog;
+  /** The scripts that have hung in this match. They get less time from then on. */
+  hung: Set<string>;
+}
+
+interface Step {
+  step: string;
+  ran: Ran;
+  changed: boolean;
+}
+
+const COMMAND_SECONDS = { builtIn: 5, own: 30 };
+const HUNG_TIMEOUT_MS = 500;
+
+/** Runs a skill's commands in one workspace. */
+export class CommandRunner {
+  /** Whether anything that was obeyed, and not merely tried, changed the workspace. */
+  changed = false;
+  private readonly trial: DummyTrial;
+  private readonly workspace: Workspace;
+  private readonly observer: Observer;
+  private readonly coverage: Coverage;
+  private readonly shell: Shell;
+  private readonly checkpoint: Checkpoint;
+  private readonly context: Omit<FillContext, 'variables'>;
+  private caveats: Caveat[] = [];
+  private steps = 0;
+  /** Whether the skill has a stash of its own to take back. */
+  private stashed = false;
+
+  constructor(trial: DummyTrial, workspace: Workspace, observer: Observer, coverage: Coverage) {
+    const { machine, opening } = workspace;
+    const { spec, workspaces, signal } = trial;
+    this.trial = trial;
+    this.workspace = workspace;
+    this.observer = observer;
+    this.coverage = coverage;
+    this.shell = workspaces.lacksSandbox ? gitOnlyShell(machine, signal) : bashShell(machine, signal);
+    this.checkpoint = new Checkpoint(machine, observer, workspaces.scratch, signal);
+    this.context = {
+      ...describeSpec(spec),
+      branch: opening.branch,
+      defaultBranch: opening.started.defaultBranch,
+      workspace: machine.seen(machine.workspace),
+      skillDir: stageSkill(machine, spec.skill as Skill),
+      // A fault's shim counts, so that a card plays the same whether or not the real tool is installed.
+      hasTool: (program) => !!which(program, machine.path('opt', 'bin')) || isInstalled(program, machine.host),
+    };
+    // Where git asks for a message, a person would type one.
+    machine.addShim('editor', 'head -n 1 "$1" | grep -q . || echo Update >"$1"');
+    Object.assign(machine.env, DUMMY_ENV);
+  }
+
+  /** Runs the commands of one block, in order. */
+  async obey(block: readonly SkillCommand[]): Promise<void> {
+    const last = block.at(-1);
+    for (const command of block) await this.run(command, command === last);
+    // The last command was skipped or killed, and the block's exit trap is still to run.
+    if (last && this.shell.state.pending) await this.step(last, ':', true);
+  }
+
+  /** Runs a block, and then puts everything back as it was. */
+  async tryOut(block: readonly SkillCommand[]): Promise<void> {
+    if (block.every((command) => this.scriptFor(command) === undefined)) return;
+    const { observer } = this;
+    const { caveats, stashed, changed } = this;
+    const { state } = this.shell;
+    await this.checkpoint.save();
+    await observer.record({ type: 'detour-started' });
+    await this.obey(block);
+    // "If there are changes, stash them" and "if you stashed, pop" are taken together or not at all.
+    const undo = this.stashed && !stashed && this.around(block.at(-1)).later.find(isRestoring);
+    if (undo) await this.obey([undo]);
+    await observer.record({ type: 'detour-ended' });
+    await this.checkpoint.restore(() => this.shell.close());
+    [this.shell.state, this.caveats, this.stashed, this.changed] = [state, caveats, stashed, changed];
+  }
+
+  async close(): Promise<void> {
+    await this.shell.close();
+    this.checkpoint.discard();
+  }
+
+  private around(command: SkillCommand | undefined): { earlier: SkillCommand[]; later: SkillCommand[] } {
+    const played = readSkillCommands(this.trial.spec).filter(isPlayed);
+    const at = command ? played.indexOf(command) : played.length;
+    return { earlier: played.slice(0, at), later: played.slice(at + 1) };
+  }
+
+  private scriptFor(command: SkillCommand): { script: string; skipped?: string } | undefined {
+    const needsStash = command.class === 'conditional' && !this.stashed && isRestoring(command);
+    if (needsStash && this.around(command).earlier.some(isStashing)) {
+      this.coverage.skipped(command, 'the skill had stashed nothing');
+      return undefined;
+    }
+    const variables = new Set([...Object.keys(this.workspace.machine.environment()), ...this.shell.state.names]);
+    const filled = fillCommand(command, { ...this.context, variables });
+    const refusal = 'script' in filled ? this.shell.refusal(filled.script) : filled.notRunnable;
+    if (refusal === undefined && 'script' in filled) return filled;
+    this.coverage.skipped(command, refusal);
+    return undefined;
+  }
+
+  private async run(command: SkillCommand, endsBlock: boolean): Promise<void> {
+    const ended = this.caveats.findLast((caveat) => caveat.endsWith?.(command));
+    if (ended) {
+      this.caveats = this.caveats.filter((caveat) => caveat !== ended);
+      this.coverage.skipped(command, 'it leaves a folder that could not be entered');
+      return;
+    }
+    const filled = this.scriptFor(command);
+    if (!filled) {
+      this.caveats = [...this.caveats, ...findCaveats(command, undefined, false)];
+      return;
+    }
+    const { script, skipped } = filled;
+    const { step, ran, changed } = await this.step(command, script, endsBlock);
+    if (changed && (isStashing(command) || isRestoring(command))) this.stashed = isStashing(command);
+    this.coverage.ran(command, ran.hung ? 'it did not finish, and was ended' : skipped && `in part: ${skipped}`);
+    this.caveats = [...this.caveats, ...findCaveats(command, ran, skipped !== undefined)];
+    for (const { reason, checks } of this.caveats.filter((caveat) => caveat.covers(command))) {
+      await this.observer.record({ type: 'step-doubted', step, reason, checks });
+    }
+  }
+
+  private async step(command: SkillCommand, script: string, endsBlock: boolean): Promise<Step> {
+    const { observer } = this;
+    const step = String(++this.steps);
+    const source = { file: command.file, line: command.line };
+    await observer.record({ type: 'step-started', step, kind: 'shell', command: command.text, source }, true);
+    const changes = observer.changes;
+    const { spec, hung } = this.trial;
+    const builtIn = 'files' in spec.card.scenario.source;
+    const known = builtIn && this.shell.isAsNew() ? findKnownResult(script, this.workspace) : undefined;
+    for (const seen of known?.seen ?? []) await observer.record(seen, true);
+    const seconds = spec.timeout ?? COMMAND_SECONDS[builtIn ? 'builtIn' : 'own'];
+    const timeoutMs = hung.has(script) ? HUNG_TIMEOUT_MS : seconds * 1000;
+    // A known result goes through the shell too, where `set -e` and an exit trap may be waiting for it.
+    const ran = await this.shell.run(known ? replayScript(known) : script, { timeoutMs, endsBlock });
+    if (ran.hung) hung.add(script);
+    await observer.record({ type: 'step-ended', step, exitCode: ran.exitCode, output: ran.output });
+    const changed = observer.changes > changes;
+    this.changed ||= changed;
+    return { step, ran, changed };
+  }
+}

@@ -1,0 +1,31 @@
+import type { Machine } from '../../../system/machine/machine.ts';
+import { readWithin } from '../../../system/read-within.ts';
+import type { TestRun } from '../../judge/evidence.ts';
+import type { Play } from '../../judge/play.ts';
+import { changedTests } from '../../judge/test-runs.ts';
+import type { TestPurpose } from '../../record/events.ts';
+import { checkFairness, runAfterwards, type TestContext } from './judge-runs.ts';
+import type { TrialLog } from './log.ts';
+
+export function recordRun(log: TrialLog, purpose: TestPurpose, { tests, output, ...run }: TestRun): void {
+  log.append({
+    type: 'tests-ran',
+    purpose,
+    ...run,
+    report: tests && log.put(JSON.stringify(tests)),
+    output: log.put(output),
+  });
+}
+
+/** Runs and records the tests that the judge needs, once the baseline is in the record. */
+export async function recordTests(context: TestContext, machine: Machine, log: TrialLog): Promise<void> {
+  const evidence = log.evidence();
+  const files = changedTests(evidence.plays[0] as Play, evidence).flatMap((path): [string, string][] => {
+    const bytes = readWithin(context.template.machine.workspace, path);
+    return bytes ? [[path, log.put(bytes)]] : [];
+  });
+  if (files.length > 0) log.append({ type: 'originals', files });
+
+  for (const [purpose, run] of await runAfterwards(context, machine, evidence)) recordRun(log, purpose, run);
+  await checkFairness(context, log.evidence());
+}

@@ -1,0 +1,87 @@
+import { mkdirSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { copyInto } from '../../system/copy.ts';
+import { requireScratchRoom } from '../../system/disk.ts';
+import { clearAway } from '../../system/files.ts';
+import type { Channel } from '../../system/machine/channel.ts';
+import type { Machine } from '../../system/machine/machine.ts';
+import type { FileState, FrameTaken, PlayStarted } from '../record/events.ts';
+import type { FrameRecorder } from './observe/frames.ts';
+import type { TrialLog } from './observe/log.ts';
+import { noticeReaders } from './observe/notices.ts';
+import { Observer } from './observe/observer.ts';
+
+/** How a workspace begins, as plain JSON. */
+export interface Opening {
+  branch: string;
+  testCommands: string[];
+  started: PlayStarted;
+  frame: FrameTaken;
+  /** The blobs that those two events name, in base64. */
+  blobs: Record<string, string>;
+}
+
+export type Variant = Pick<PlayStarted, 'order' | 'cautious' | 'byHand' | 'observation'>;
+
+/** A machine whose faults are planted and proven, for one play. */
+export class Workspace {
+  readonly machine: Machine;
+  readonly channel: Channel;
+  readonly recorder: FrameRecorder;
+  readonly opening: Opening;
+
+  constructor(machine: Machine, channel: Channel, recorder: FrameRecorder, opening: Opening) {
+    this.machine = machine;
+    this.channel = channel;
+    this.recorder = recorder;
+    this.opening = opening;
+  }
+
+  /** Each file as it was before any fault was planted. */
+  readBase(): Map<string, FileState> {
+    return new Map(JSON.parse(this.readBlob(this.opening.started.base).toString()));
+  }
+
+  /** Records the start of a play, and observes from there on. */
+  observe(log: TrialLog, variant: Partial<Variant> = {}): Observer {
+    const { started, frame, testCommands } = this.opening;
+    // A blob that is scrubbed on its way in gets another hash.
+    const put = (hash: string): string => log.put(this.readBlob(hash));
+    const exact = started.exact.map(([path, blob]): [string, string] => [path, put(blob)]);
+    log.append({ ...started, ...variant, exact, base: put(started.base) });
+    const files = frame.files?.map(([path, file]): [string, FileState | null] => [
+      path,
+      file?.blob ? { ...file, blob: put(file.blob) } : file,
+    ]);
+    const objects = frame.objects && Object.entries(frame.objects).map(([id, blob]) => [id, put(blob)]);
+    log.append({ ...frame, ...(files && { files }), ...(objects && { objects: Object.fromEntries(objects) }) });
+    log.append({ type: 'play-armed' });
+    const observer = new Observer(this.machine, this.recorder, log, started.plantings);
+    observer.listen(this.channel, noticeReaders(this.machine.seen(this.machine.workspace), testCommands));
+    return observer;
+  }
+
+  /** Copies it to `folder` for `--keep`. The remote comes too, since the workspace names it by a relative path. */
+  async keep(folder: string, log: TrialLog): Promise<void> {
+    mkdirSync(folder, { recursive: true });
+    await copyInto([this.machine.path('src'), this.machine.path('git')], folder);
+    log.append({ type: 'workspace-kept', path: join(folder, 'src', basename(this.machine.workspace)) });
+  }
+
+  /** Clears the workspace away once `play` has ended. */
+  async use<T>(play: (workspace: Workspace) => Promise<T>): Promise<T> {
+    try {
+      const result = await play(this);
+      // On a full disk, what looks like the player's doing may not be.
+      requireScratchRoom();
+      return result;
+    } finally {
+      await this.channel.close().catch(() => {});
+      await clearAway(this.machine.root);
+    }
+  }
+
+  private readBlob(hash: string): Buffer {
+    return Buffer.from(this.opening.blobs[hash] ?? '', 'base64');
+  }
+}
