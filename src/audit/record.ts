@@ -1,26 +1,34 @@
 import { allOf, lastOf } from '../evidence/events.ts';
-import type { ClosedEvent, RecordState, Records } from '../evidence/record.ts';
+import type { EventOf, RecordSchema } from '../evidence/kinds.ts';
+import type { RecordState, Records } from '../evidence/record.ts';
+import { readEvents } from '../evidence/validate.ts';
 import { CrashtestError } from '../system/errors.ts';
-import type { RecordingFacts } from './judge/facts.ts';
+import { recordingFacts } from './judge/facts.ts';
 import { judgeRecording, type RecordingResult } from './judge/judge.ts';
 import { OUTCOMES, type Outcome, type Status, worstAcross, worstWithin } from './judge/status.ts';
 
 export const AUDIT_FORMAT = 1;
 
-export interface AuditOpened {
-  type: 'audit-opened';
-  format: number;
-  /** The version of Crashtest that read the recordings. */
-  evaluator: string;
-  basis: 'derived' | 'reviewed';
-  allowMixed: boolean;
-  trial?: string | undefined;
-  /** The trial's model was a script. */
-  simulated?: boolean | undefined;
-}
+export const AUDIT_RECORD = {
+  kind: 'audit',
+  format: AUDIT_FORMAT,
+  events: (z) => ({
+    'audit-opened': {
+      format: z.number(),
+      /** The version of Crashtest that read the recordings. */
+      evaluator: z.string(),
+      basis: z.enum(['derived', 'reviewed']),
+      allowMixed: z.boolean(),
+      trial: z.string().optional(),
+      /** The trial's model was a script. */
+      simulated: z.boolean().optional(),
+    },
+    'recording-audited': { facts: recordingFacts(z), status: z.enum(Object.keys(OUTCOMES) as Status[]) },
+  }),
+} satisfies RecordSchema;
 
-export type AuditEvent =
-  AuditOpened | { type: 'recording-audited'; facts: RecordingFacts; status: Status } | ClosedEvent;
+export type AuditEvent = EventOf<typeof AUDIT_RECORD>;
+export type AuditOpened = Extract<AuditEvent, { type: 'audit-opened' }>;
 
 export interface SkillSummary {
   name: string;
@@ -60,17 +68,11 @@ export function summarise(id: string, state: RecordState, events: readonly Audit
   const opened = lastOf(events, 'audit-opened');
   if (!opened) throw new CrashtestError('record-damaged', 'The audit has no start.', { next: 'Run it again.' });
   const { type, format, ...settings } = opened;
-  if (format > AUDIT_FORMAT) {
-    throw new CrashtestError('record-too-new', `This audit has format ${format}, from a newer Crashtest.`, {
-      next: 'Upgrade Crashtest to read it.',
-    });
-  }
   const recordings = allOf(events, 'recording-audited').map(({ facts }) => judgeRecording(facts, opened.allowMixed));
   const status = worstAcross(recordings.map((recording) => recording.status));
   return { id, kind: 'audit', state, status, ...settings, skills: perSkill(recordings), recordings };
 }
 
 export function readAudit(records: Records, id: string): AuditResult {
-  const events = records.events<AuditEvent>(id).map(({ body }) => body);
-  return summarise(id, records.find(id).state, events);
+  return summarise(id, records.find(id).state, readEvents(records, AUDIT_RECORD, id));
 }

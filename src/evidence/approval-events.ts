@@ -1,14 +1,18 @@
+import type { EventsOf, Infer, Zod } from './kinds.ts';
 import type { EventBody } from './record.ts';
 
 /** `prompt`: a person answered at a terminal. `arcade`: they pressed its button. `flag`: `--yes`. `demo`: the demo approved its own sample. */
-export type Approver = 'prompt' | 'arcade' | 'flag' | 'demo';
+export const approver = (z: Zod) => z.enum(['prompt', 'arcade', 'flag', 'demo']);
+export type Approver = Infer<typeof approver>;
 
-export type ApprovalEvent =
+export const approvalEvents = (z: Zod) => ({
   /** `hash` is also the blob of the exact bytes. */
-  | { type: 'proposed'; hash: string; scope: string }
-  | { type: 'approved'; hash: string; by: Approver }
-  | { type: 'rejected'; reason?: string | undefined }
-  | { type: 'superseded' };
+  proposed: { hash: z.string(), scope: z.string() },
+  approved: { hash: z.string(), by: approver(z) },
+  rejected: { reason: z.string().optional() },
+  superseded: {},
+});
+export type ApprovalEvent = EventsOf<typeof approvalEvents>;
 
 const DECISIONS = ['approved', 'rejected', 'superseded'] as const;
 

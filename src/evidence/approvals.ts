@@ -1,15 +1,16 @@
 import { CrashtestError } from '../system/errors.ts';
 import { sha256 } from '../system/sha256.ts';
 import { type ApprovalEvent, type Approver, type Decision, decisionOf } from './approval-events.ts';
+import type { RecordKind } from './kinds.ts';
 import type { EventBody } from './record.ts';
 import type { Store } from './store.ts';
 import type { RecordWriter } from './writer.ts';
 
 export interface Proposal<Body> {
-  kind: string;
+  kind: RecordKind;
   title: string;
   parent: string | null;
-  /** Of the pending proposals with one kind and scope, only the newest stands. */
+  /** Of the pending proposals with one kind and scope, only the newest counts. */
   scope: string;
   /** What a person is to approve. */
   bytes: Buffer;

@@ -1,7 +1,7 @@
 import { sha256 } from '../system/sha256.ts';
 import { linkOf } from './canonical.ts';
 import { hashJson } from './hashing.ts';
-import type { BlobReader, ClosedEvent, RecordState, StoredEvent } from './record.ts';
+import { type BlobReader, type ClosedEvent, isClosed, type RecordState, type StoredEvent } from './record.ts';
 
 export function eventHash(record: string, event: Omit<StoredEvent, 'hash'>, previous: string | null): string {
   return hashJson(linkOf(record, event, previous));
@@ -24,7 +24,6 @@ export function findBreak(record: string, events: readonly StoredEvent[], blob: 
 /** A chain that lost its last events still holds, so a closed record must end with the event that closed it. */
 export function findCut(state: RecordState, events: readonly StoredEvent[]): string | undefined {
   const last = events.at(-1)?.body as Partial<ClosedEvent> | undefined;
-  if (['running', 'staged', 'pending'].includes(state) || (last?.type === 'closed' && last.state === state))
-    return undefined;
+  if (!isClosed(state) || (last?.type === 'closed' && last.state === state)) return undefined;
   return `the event that closed it as ${state} is missing`;
 }

@@ -1,4 +1,5 @@
 import type { Database } from './database.ts';
+import type { RecordKind } from './kinds.ts';
 import type { EventBody, RecordInfo } from './record.ts';
 
 export interface FeedEvent extends Pick<RecordInfo, 'kind' | 'parent'> {
@@ -31,7 +32,7 @@ export class Feed {
   }
 
   /** The first event of each record of a kind, in any state, newest first. */
-  openings<Body>(kind: string): (Pick<RecordInfo, 'id' | 'parent'> & { body: Body })[] {
+  openings<Body>(kind: RecordKind): (Pick<RecordInfo, 'id' | 'parent'> & { body: Body })[] {
     const sql = `SELECT id, parent, body FROM records JOIN events ON record = id AND seq = 0
       WHERE kind = ? AND json_valid(body) ORDER BY created_at DESC, records.rowid DESC`;
     const rows = this.database.all<Pick<RecordInfo, 'id' | 'parent'> & { body: string }>(sql, kind);
@@ -45,7 +46,7 @@ export class Feed {
 
   /** For each finished record of a kind, oldest first: the JSON paths of its first event, and of its last before closing. */
   digests<First, Last>(
-    kind: string,
+    kind: RecordKind,
     firstPaths: readonly string[],
     lastPaths: readonly string[],
   ): Digest<First, Last>[] {

@@ -1,5 +1,11 @@
+import type { RecordKind } from './kinds.ts';
+
+export const CLOSED_STATES = ['finished', 'cancelled', 'interrupted'] as const;
+
 /** A `staged` or `pending` record is open, but belongs to no process until one resumes it. */
-export type RecordState = 'running' | 'staged' | 'pending' | 'finished' | 'cancelled' | 'interrupted';
+export type RecordState = 'running' | 'staged' | 'pending' | ClosedEvent['state'];
+
+export const isClosed = (state: RecordState): boolean => CLOSED_STATES.some((closed) => closed === state);
 
 /** What every event has. Each rig defines its own union on top. */
 export interface EventBody {
@@ -9,7 +15,7 @@ export interface EventBody {
 /** The last event of every record. */
 export interface ClosedEvent {
   type: 'closed';
-  state: Exclude<RecordState, 'running' | 'staged' | 'pending'>;
+  state: (typeof CLOSED_STATES)[number];
 }
 
 /** The only event that may follow a `closed` one. The record then runs again, until it is closed again. */
@@ -31,7 +37,8 @@ export interface StoredEvent<Body extends EventBody = EventBody> {
 
 export interface RecordInfo {
   id: string;
-  kind: string;
+  /** One from a newer Crashtest may be none of these, so look it up with `lookUpKind`. */
+  kind: RecordKind;
   state: RecordState;
   parent: string | null;
   createdAt: string;
@@ -45,11 +52,17 @@ export interface RecordInfo {
 /** Reads a blob by its SHA-256. */
 export type BlobReader = (hash: string) => Uint8Array | undefined;
 
+export interface EventSource {
+  /** Only their hashes have been checked. `readEvents` also checks them against a kind's schema. */
+  events<Body extends EventBody>(id: string): StoredEvent<Body>[];
+  /** Whether this very object wrote all of the record, and nothing can have changed it since. */
+  wrote?(id: string): boolean;
+}
+
 /** What reading results needs. A store gives it, and so does a verified bundle. */
-export interface Records {
+export interface Records extends EventSource {
   find(id: string): RecordInfo;
   /** Oldest first. */
   children(id: string): RecordInfo[];
-  events<Body extends EventBody>(id: string): StoredEvent<Body>[];
   blob: BlobReader;
 }

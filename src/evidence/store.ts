@@ -9,6 +9,7 @@ import { type Arrival, importBundles } from './bundle/import.ts';
 import { findBreak, findCut } from './chain.ts';
 import { Database } from './database.ts';
 import { Feed } from './feed.ts';
+import type { RecordKind } from './kinds.ts';
 import { readMaskKey } from './mask-key.ts';
 import type { BlobReader, EventBody, RecordInfo, ReopenedEvent, StoredEvent } from './record.ts';
 import { Redactor } from './redactor.ts';
@@ -48,7 +49,7 @@ export class Store {
     this.recover();
   }
 
-  create<Body extends EventBody>(kind: string, title: string, parent: string | null = null): RecordWriter<Body> {
+  create<Body extends EventBody>(kind: RecordKind, title: string, parent: string | null = null): RecordWriter<Body> {
     const id = randomBytes(8).toString('hex');
     const row = [id, kind, parent, new Date().toISOString(), this.redactor.text(title), this.owner];
     try {

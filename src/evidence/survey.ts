@@ -1,4 +1,4 @@
-import type { RecordInfo } from './record.ts';
+import { isClosed, type RecordInfo } from './record.ts';
 import type { Store } from './store.ts';
 
 /** What a rig's records need beyond their families and what their events name. */
@@ -20,7 +20,6 @@ export interface Family {
 }
 
 const NAME = /(?<![0-9a-f])(?:[0-9a-f]{64}|[0-9a-f]{16})(?![0-9a-f])/g;
-const OPEN = ['running', 'staged', 'pending'];
 const BATCH = 200;
 
 /** Which records mention which ids and blobs. It is read without the write lock, and then brought up to date under it. */
@@ -60,7 +59,7 @@ export class Survey {
     const families = [...new Set(familyOf.values())];
     for (const family of families) {
       if (family.lastActive >= cutoff) family.reason = 'recent';
-      else if (family.records.some(({ state, imported }) => !imported && OPEN.includes(state))) family.reason = 'open';
+      else if (family.records.some(({ state, imported }) => !imported && !isClosed(state))) family.reason = 'open';
       else if (family.records.some(({ id }) => this.held.has(id))) family.reason = 'needed';
     }
     const staying = families.filter(({ reason }) => reason);

@@ -1,127 +1,116 @@
-import type { ApprovalEvent } from '../evidence/approval-events.ts';
-import type { Envelope } from '../evidence/signing/envelope.ts';
-import type { TestCase } from '../runners/test-case.ts';
-import type { Isolation } from '../system/sandbox/choose.ts';
-import type { SandboxName } from '../system/sandbox/sandbox.ts';
+import { approvalEvents } from '../evidence/approval-events.ts';
+import type { EventOf, RecordSchema, Zod } from '../evidence/kinds.ts';
 
 export const FIX_FORMAT = 1;
 
 export const RUNNERS = ['node', 'vitest', 'jest', 'pytest', 'junit'] as const;
 export type Runner = (typeof RUNNERS)[number];
 
-/** How tests are run. It comes from the flags of whoever runs them, never from a bundle. */
-export interface Surroundings {
-  isolation: Isolation;
-  /** The names of variables to pass in. */
-  env: string[];
-  /** Untracked paths that tests may read, beside the usual dependency folders. */
-  lend: string[];
-  timeoutS: number;
-}
-
-export interface Opened {
-  type: 'fix-opened';
-  format: number;
-  root: string;
-  base: string;
-  task: string;
-  allow: string[];
-  protect: string[];
-  checks: string[];
-  surroundings: Surroundings;
-  /** Uncommitted work outside the scope: the hash of each path, which keeps its name private, and of its state. */
-  spared: Record<string, string>;
-}
-
-export interface Run {
-  exitCode: number | null;
-  timedOut: boolean;
-  /** Null when no runner reported. */
-  tests: TestCase[] | null;
-  /** A blob. */
-  output: string;
-}
-
-export interface CheckRun extends Omit<Run, 'tests'> {
-  command: string;
+function fixEvents(z: Zod) {
+  const [text, texts, number, flag] = [z.string(), z.string().array(), z.number(), z.boolean()];
+  const testCase = z.object({
+    ...{ file: text, name: text, status: z.enum(['passed', 'failed', 'skipped']) },
+    ...{ wholeFile: z.literal(true).optional(), message: text.optional(), assertion: flag.optional() },
+  });
+  /** `output` is a blob. */
+  const ending = { exitCode: number.nullable(), timedOut: flag, output: text };
+  const tested = {
+    test: z.object({
+      path: text,
+      /** A blob. */
+      hash: text,
+      executable: flag,
+      runner: z.enum(RUNNERS),
+      /** Where the command starts, from the top of the repository. */
+      folder: text,
+      command: text,
+      marker: text.nullable(),
+    }),
+    runtime: text,
+    sandbox: z.enum(['bubblewrap', 'seatbelt', 'none']),
+    /** `tests` is null when no runner reported. */
+    runs: z.object({ ...ending, tests: testCase.array().nullable() }).array(),
+  };
+  const patch = {
+    /** The `fix-patch` record that holds the bytes and the decision. */
+    proposal: text,
+    hash: text,
+    /** Git's id of the base with the test and the patch. */
+    tree: text,
+    /** `before` and `after` are git's ids of the file's bytes. Null is no file. */
+    changes: z.object({ path: text, before: text.nullable(), after: text.nullable() }).array(),
+  };
   /** How many tests passed in each file, at the base and with the patch. */
-  passed: Record<'before' | 'after', [file: string, count: number][]>;
+  const passed = z.record(z.enum(['before', 'after']), z.tuple([text, number]).array());
+  const advisory = z.object({
+    /** Whether the reviewer had enough context. */
+    confidence: z.enum(['low', 'medium', 'high']),
+    assumptions: texts,
+    riskSignals: texts,
+    recommendedChecks: texts,
+    reviewQuestions: texts,
+    liveModelCall: flag,
+    model: text.nullable(),
+    via: text.optional(),
+    /** Which fixed text stands in for a model's, and why. */
+    fallback: z.object({ version: number, reason: text }).optional(),
+  });
+  return {
+    'fix-opened': {
+      format: number,
+      root: text,
+      base: text,
+      task: text,
+      allow: texts,
+      protect: texts,
+      checks: texts,
+      /** How tests are run. It comes from the flags of whoever runs them, never from a bundle. */
+      surroundings: z.object({
+        isolation: z.enum(['auto', 'none']),
+        /** The names of variables to pass in. */
+        env: texts,
+        /** Untracked paths that tests may read, beside the usual dependency folders. */
+        lend: texts,
+        timeoutS: number,
+      }),
+      /** Uncommitted work outside the scope: the hash of each path, which keeps its name private, and of its state. */
+      spared: z.record(text, text),
+    },
+    'test-locked': tested,
+    /** `source` is the file that it was read from, and that file's hash. */
+    'patch-offered': { ...patch, source: z.object({ file: text, hash: text }).nullable() },
+    advised: { hash: text, advisory },
+    'patch-applied': patch,
+    'patch-undone': {},
+    'fix-verified': { tree: text, ...tested, checks: z.object({ ...ending, command: text, passed }).array() },
+    refused: { step: text, code: text, message: text },
+    'fix-aborted': {},
+  };
 }
 
-export interface LockedTest {
-  path: string;
-  /** A blob. */
-  hash: string;
-  executable: boolean;
-  runner: Runner;
-  /** Where the command starts, from the top of the repository. */
-  folder: string;
-  command: string;
-  marker: string | null;
+export const FIX_RECORD = { kind: 'fix', format: FIX_FORMAT, events: fixEvents } satisfies RecordSchema;
+
+export type FixEvent = EventOf<typeof FIX_RECORD>;
+export type Opened = Extract<FixEvent, { type: 'fix-opened' }>;
+export type Locked = Extract<FixEvent, { type: 'test-locked' }>;
+export type Offered = Extract<FixEvent, { type: 'patch-offered' }>;
+export type Verified = Extract<FixEvent, { type: 'fix-verified' }>;
+export type Advisory = Extract<FixEvent, { type: 'advised' }>['advisory'];
+export type Surroundings = Opened['surroundings'];
+export type LockedTest = Locked['test'];
+export type Run = Locked['runs'][number];
+export type CheckRun = Verified['checks'][number];
+export type Change = Offered['changes'][number];
+
+function patchEvents(z: Zod) {
+  const text = z.string();
+  const signatures = z.object({ keyid: text.optional(), sig: text }).array();
+  return {
+    ...approvalEvents(z),
+    'approval-signed': { envelope: z.object({ payload: text, payloadType: text, signatures }) },
+  };
 }
 
-export interface Locked {
-  type: 'test-locked';
-  test: LockedTest;
-  runtime: string;
-  sandbox: SandboxName;
-  runs: Run[];
-}
+export const PATCH_RECORD = { kind: 'fix-patch', format: FIX_FORMAT, events: patchEvents } satisfies RecordSchema;
 
-/** `before` and `after` are git's ids of the file's bytes. Null is no file. */
-export interface Change {
-  path: string;
-  before: string | null;
-  after: string | null;
-}
-
-export interface Advisory {
-  /** Whether the reviewer had enough context. */
-  confidence: 'low' | 'medium' | 'high';
-  assumptions: string[];
-  riskSignals: string[];
-  recommendedChecks: string[];
-  reviewQuestions: string[];
-  liveModelCall: boolean;
-  model: string | null;
-  via?: string;
-  /** Which fixed text stands in for a model's, and why. */
-  fallback?: { version: number; reason: string };
-}
-
-export interface Offered {
-  type: 'patch-offered';
-  /** The `fix-patch` record that holds the bytes and the decision. */
-  proposal: string;
-  hash: string;
-  /** Git's id of the base with the test and the patch. */
-  tree: string;
-  changes: Change[];
-  /** The file that it was read from, and that file's hash. */
-  source: { file: string; hash: string } | null;
-}
-
-export interface Verified {
-  type: 'fix-verified';
-  tree: string;
-  test: LockedTest;
-  runtime: string;
-  sandbox: SandboxName;
-  runs: Run[];
-  checks: CheckRun[];
-}
-
-/** The events of a `fix` record. */
-export type FixEvent =
-  | Opened
-  | Locked
-  | Offered
-  | { type: 'advised'; hash: string; advisory: Advisory }
-  | { type: 'patch-applied'; proposal: string; hash: string; tree: string; changes: Change[] }
-  | { type: 'patch-undone' }
-  | Verified
-  | { type: 'refused'; step: string; code: string; message: string }
-  | { type: 'fix-aborted' };
-
-/** The events of a `fix-patch` record. */
-export type PatchEvent = ApprovalEvent | { type: 'approval-signed'; envelope: Envelope };
+export type PatchEvent = EventOf<typeof PATCH_RECORD>;

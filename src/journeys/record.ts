@@ -1,7 +1,7 @@
-import type { ApprovalEvent } from '../evidence/approval-events.ts';
-import type { ClosedEvent } from '../evidence/record.ts';
-import { CrashtestError } from '../system/errors.ts';
-import type { Action } from './plan/schema.ts';
+import { approvalEvents } from '../evidence/approval-events.ts';
+import type { EventOf, RecordSchema, Zod } from '../evidence/kinds.ts';
+import { actionSchema } from './plan/schema.ts';
+import { SEVERITIES } from './review/labels.ts';
 
 export const JOURNEY_FORMAT = 1;
 
@@ -9,53 +9,6 @@ export const JOURNEY_FORMAT = 1;
 export const PLAN_KIND = 'journey-plan';
 /** One run or replay. Its parent is the approved plan. */
 export const RUN_KIND = 'journey';
-
-export type Phase = 'planner' | 'executor' | 'evaluator';
-
-/** `input` includes `cached`. */
-export interface Tokens {
-  input: number;
-  cached: number;
-  output: number;
-  total: number;
-}
-
-export interface ModelAsked {
-  type: 'model-asked';
-  phase: Phase;
-  via: string;
-  model?: string | undefined;
-  /** Left out when the server reports none. */
-  tokens?: Tokens | undefined;
-}
-
-export interface PlanOpened {
-  type: 'plan-opened';
-  format: number;
-  author: 'model' | 'user';
-  /** The planner was a script. */
-  simulated: boolean;
-  /** The plan that this one is an edit of. */
-  edits?: string | undefined;
-}
-
-export type PlanEvent = PlanOpened | ModelAsked | ApprovalEvent | ClosedEvent;
-
-export interface RunOpened {
-  type: 'journey-opened';
-  format: number;
-  planHash: string;
-  /** In a replay, no model acts. */
-  mode: 'run' | 'replay';
-  /** Where this run started, which may not be the plan's URL. */
-  url: string;
-  /** The run whose actions were replayed. */
-  replays?: string | undefined;
-  /** Its model was a script. */
-  simulated: boolean;
-  login: boolean;
-  allowLocal: boolean;
-}
 
 /** A node of the accessibility tree. */
 export interface PageElement {
@@ -77,86 +30,122 @@ export interface PageState {
   cut: boolean;
 }
 
-/** Captured evidence. No model wrote any of it but the choice of action. */
-export interface ActionRecord {
-  /** `a1`, `a2`, ...: what verdicts and findings cite. */
-  id: string;
-  sequence: number;
-  /** Null for opening the URL. */
-  stepId: string | null;
-  actionType: Action['do'] | 'open' | 'observe';
-  /** Without typed values. */
-  description: string;
-  /** What a replay does again. Secrets are placeholders. */
-  action?: Action | undefined;
-  by: 'plan' | 'model' | 'recording' | 'code';
-  /** Why the attempt failed. */
-  error?: string | undefined;
-  /** The page afterwards, with at most 8,000 characters of its text. */
-  observation: { url: string; text: string };
-  /** The blob of the `PageState`, as JSON. */
-  page: string;
-  /** The blob of the PNG, so also its SHA-256. */
-  screenshot: string;
-}
-
-export interface StepEnded {
-  type: 'step-ended';
-  stepId: string;
-  /** `stuck`: an action could not be done. `unscripted`: it has no actions, and there is no model to choose any. */
-  how: 'done' | 'stopped' | 'stuck' | 'unscripted';
-  problem?: string | undefined;
-  /** The action whose page the step is judged by. */
-  evidence: string;
-}
-
-export type Verdict = 'pass' | 'fail' | 'blocked' | 'inconclusive';
-
-export const SEVERITIES = ['critical', 'high', 'medium', 'low'] as const;
-
-export interface Finding {
-  title: string;
-  severity: (typeof SEVERITIES)[number];
-  confidence: number;
-  expectedResult: string;
-  actualResult: string;
-  reproductionSteps: string[];
-  /** Ids of this run's actions, each of which has a screenshot. */
-  evidenceReferences: string[];
-  lastSuccessfulStep: string | null;
-  suggestedNextTest: string;
-}
-
-/** What the evaluator answers. It is opinion, and counts only for the checkpoints that code left open. */
-export interface Opinion {
-  summary: string;
-  checkpoints: { stepId: string; status: Verdict; reason: string; evidence: string[] }[];
-  finding: Finding | null;
-}
-
 export type RunStatus =
   'queued' | 'running' | 'passed' | 'failed' | 'blocked' | 'inconclusive' | 'cancelled' | 'timed_out' | 'error';
 
-export type RunEvent =
-  | RunOpened
-  | { type: 'browser-opened' }
-  | { type: 'step-started'; stepId: string }
-  | ({ type: 'acted' } & ActionRecord)
-  | StepEnded
-  | ModelAsked
-  /** `refused` lists the off-host requests that were aborted. */
-  | { type: 'browser-closed'; refused: string[] }
-  | { type: 'opinion-given'; opinion: Opinion }
-  /** The evaluator failed, but code had already decided. */
-  | { type: 'opinion-missing'; message: string }
-  | { type: 'judged'; status: Verdict }
-  /** The run did not finish, so it is never judged. */
-  | { type: 'journey-stopped'; status: 'cancelled' | 'timed_out' | 'error'; code: string; message: string }
-  | ClosedEvent;
+const modelAsked = (z: Zod) => ({
+  phase: z.enum(['planner', 'executor', 'evaluator']),
+  via: z.string(),
+  model: z.string().optional(),
+  /** Left out when the server reports none. `input` includes `cached`. */
+  tokens: z.record(z.enum(['input', 'cached', 'output', 'total']), z.number()).optional(),
+});
 
-export function checkFormat(format: number): void {
-  if (format <= JOURNEY_FORMAT) return;
-  throw new CrashtestError('record-too-new', `This journey has format ${format}, from a newer Crashtest.`, {
-    next: 'Upgrade Crashtest to read it.',
+export const PLAN_RECORD = {
+  kind: PLAN_KIND,
+  format: JOURNEY_FORMAT,
+  events: (z) => ({
+    'plan-opened': {
+      format: z.number(),
+      author: z.enum(['model', 'user']),
+      /** The planner was a script. */
+      simulated: z.boolean(),
+      /** The plan that this one is an edit of. */
+      edits: z.string().optional(),
+    },
+    'model-asked': modelAsked(z),
+    ...approvalEvents(z),
+  }),
+} satisfies RecordSchema;
+
+export type PlanEvent = EventOf<typeof PLAN_RECORD>;
+export type PlanOpened = Extract<PlanEvent, { type: 'plan-opened' }>;
+export type ModelAsked = Extract<PlanEvent, { type: 'model-asked' }>;
+export type Phase = ModelAsked['phase'];
+export type Tokens = NonNullable<ModelAsked['tokens']>;
+
+function runEvents(z: Zod) {
+  const [text, texts, number, flag] = [z.string(), z.string().array(), z.number(), z.boolean()];
+  const status = z.enum(['pass', 'fail', 'blocked', 'inconclusive']);
+  const finding = z.object({
+    title: text,
+    severity: z.enum(SEVERITIES),
+    confidence: number,
+    expectedResult: text,
+    actualResult: text,
+    reproductionSteps: texts,
+    /** Ids of this run's actions, each of which has a screenshot. */
+    evidenceReferences: texts,
+    lastSuccessfulStep: text.nullable(),
+    suggestedNextTest: text,
   });
+  const checkpoints = z.object({ stepId: text, status, reason: text, evidence: texts }).array();
+  return {
+    'journey-opened': {
+      format: number,
+      planHash: text,
+      /** In a replay, no model acts. */
+      mode: z.enum(['run', 'replay']),
+      /** Where this run started, which may not be the plan's URL. */
+      url: text,
+      /** The run whose actions were replayed. */
+      replays: text.optional(),
+      /** Its model was a script. */
+      simulated: flag,
+      login: flag,
+      allowLocal: flag,
+    },
+    'browser-opened': {},
+    'step-started': { stepId: text },
+    /** Captured evidence. No model wrote any of it but the choice of action. */
+    acted: {
+      /** `a1`, `a2`, ...: what verdicts and findings cite. */
+      id: text,
+      sequence: number,
+      /** Null for opening the URL. */
+      stepId: text.nullable(),
+      actionType: z.union([z.enum(['open', 'observe']), ...actionSchema.options.map(({ shape }) => shape.do)]),
+      /** Without typed values. */
+      description: text,
+      /** What a replay does again. Secrets are placeholders. */
+      action: actionSchema.optional(),
+      by: z.enum(['plan', 'model', 'recording', 'code']),
+      /** Why the attempt failed. */
+      error: text.optional(),
+      /** The page afterwards, with at most 8,000 characters of its text. */
+      observation: z.object({ url: text, text }),
+      /** The blob of the `PageState`, as JSON. */
+      page: text,
+      /** The blob of the PNG, so also its SHA-256. */
+      screenshot: text,
+    },
+    'step-ended': {
+      stepId: text,
+      /** `stuck`: an action could not be done. `unscripted`: it has no actions, and there is no model to choose any. */
+      how: z.enum(['done', 'stopped', 'stuck', 'unscripted']),
+      problem: text.optional(),
+      /** The action whose page the step is judged by. */
+      evidence: text,
+    },
+    'model-asked': modelAsked(z),
+    /** `refused` lists the off-host requests that were aborted. */
+    'browser-closed': { refused: texts },
+    /** What the evaluator answers. It counts only for the checkpoints that code left open. */
+    'opinion-given': { opinion: z.object({ summary: text, checkpoints, finding: finding.nullable() }) },
+    /** The evaluator failed, but code had already decided. */
+    'opinion-missing': { message: text },
+    judged: { status },
+    /** The run did not finish, so it is never judged. */
+    'journey-stopped': { status: z.enum(['cancelled', 'timed_out', 'error']), code: text, message: text },
+  };
 }
+
+export const RUN_RECORD = { kind: RUN_KIND, format: JOURNEY_FORMAT, events: runEvents } satisfies RecordSchema;
+
+export type RunEvent = EventOf<typeof RUN_RECORD>;
+export type RunOpened = Extract<RunEvent, { type: 'journey-opened' }>;
+export type ActionRecord = Omit<Extract<RunEvent, { type: 'acted' }>, 'type'>;
+export type StepEnded = Extract<RunEvent, { type: 'step-ended' }>;
+export type Verdict = Extract<RunEvent, { type: 'judged' }>['status'];
+export type Opinion = Extract<RunEvent, { type: 'opinion-given' }>['opinion'];
+export type Finding = NonNullable<Opinion['finding']>;

@@ -1,17 +1,18 @@
 import { decisionOf } from '../evidence/approval-events.ts';
 import { allOf, lastOf } from '../evidence/events.ts';
+import type { RecordKind } from '../evidence/kinds.ts';
 import type { RecordInfo, Records } from '../evidence/record.ts';
+import { readEvents, readStored } from '../evidence/validate.ts';
 import { CrashtestError } from '../system/errors.ts';
 import { damaged, jsonBlob, judge, judgeSteps } from './judge/judge.ts';
 import type { Plan } from './plan/schema.ts';
 import {
-  checkFormat,
   type ModelAsked,
   type Phase,
   PLAN_KIND,
-  type PlanEvent,
+  PLAN_RECORD,
   RUN_KIND,
-  type RunEvent,
+  RUN_RECORD,
   type RunStatus,
   type Tokens,
 } from './record.ts';
@@ -21,7 +22,7 @@ const STATUSES = { pass: 'passed', fail: 'failed', blocked: 'blocked', inconclus
 
 export const titleOf = (plan: Plan): string => plan.objective;
 
-function find(records: Records, id: string, kind: string, what: string): RecordInfo {
+function find(records: Records, id: string, kind: RecordKind, what: string): RecordInfo {
   const info = records.find(id);
   if (info.kind === kind) return info;
   throw new CrashtestError('wrong-kind', `${info.id} is a ${info.kind} record, not ${what}.`, {
@@ -36,17 +37,13 @@ function tokensOf(asked: readonly ModelAsked[], phase: Phase): Tokens {
 }
 
 function plannerCalls(records: Records, id: string): ModelAsked[] {
-  return allOf(
-    records.events<PlanEvent>(id).map(({ body }) => body),
-    'model-asked',
-  );
+  return allOf(readEvents(records, PLAN_RECORD, id), 'model-asked');
 }
 
 export function readPlan(records: Records, prefix: string): PlanResult {
   const { id, state } = find(records, prefix, PLAN_KIND, "a journey's plan");
-  const events = records.events<PlanEvent>(id).map(({ body }) => body);
+  const events = readEvents(records, PLAN_RECORD, id);
   const [opened, proposed] = [lastOf(events, 'plan-opened'), lastOf(events, 'proposed')];
-  if (opened) checkFormat(opened.format);
   if (!opened || !proposed) throw damaged('The plan was never stored whole.');
   return {
     id,
@@ -69,12 +66,11 @@ export function readPlan(records: Records, prefix: string): PlanResult {
 /** A run as far as it has got. The verdict is worked out from the evidence each time. */
 export function readRun(records: Records, prefix: string): RunResult {
   const { id, parent, createdAt, state: listed } = find(records, prefix, RUN_KIND, "a journey's run");
-  const stored = records.events<RunEvent>(id);
+  const stored = readStored(records, RUN_RECORD, id);
   const events = stored.map(({ body }) => body);
   const opened = lastOf(events, 'journey-opened');
   if (!opened || !parent) throw damaged('The journey has no start.');
   const { type, format, ...settings } = opened;
-  checkFormat(format);
   const plan = jsonBlob<Plan>(records.blob, opened.planHash, 'plan');
   const state = lastOf(events, 'closed')?.state ?? listed;
   const { steps, evaluation } = lastOf(events, 'judged')

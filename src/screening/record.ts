@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { ClosedEvent } from '../evidence/record.ts';
+import type { EventOf, RecordSchema } from '../evidence/kinds.ts';
 import { CrashtestError } from '../system/errors.ts';
 
 export const FORMAT = 1;
@@ -16,7 +16,7 @@ export const gitHead = z.string().regex(/^([0-9a-f]{40}|[0-9a-f]{64}|unknown)$/)
 export const dirtyState = z.enum(['clean', 'dirty', 'unknown']);
 export const mark = z.enum(['pass', 'fail']);
 
-const provenance = z.strictObject({
+export const provenance = z.strictObject({
   platform: publicId,
   agentVersion: z.string().max(64).optional(),
   /** Covers the version and the parts. Evidence counts towards a release only for the same hash. */
@@ -82,20 +82,27 @@ export function worstOf(statuses: readonly string[]): Verdict {
   return statuses.length > 0 && statuses.every((status) => status === 'pass') ? 'pass' : 'inconclusive';
 }
 
-export interface ScreeningOpened {
-  type: 'screening-opened';
-  format: number;
-  layer: Exclude<Layer, 'smoke'>;
-  platform: string;
-  /** Left out when a person ran the agent. */
-  sandbox?: string | undefined;
-  /** `checks`, `command`, `model via <route>` or `person <user name>`. */
-  evaluator: string;
-  /** Baseline trials are not counted. */
-  planned: number;
-}
+export const SCREENING_RECORD = {
+  kind: 'screening',
+  format: FORMAT,
+  events: () => ({
+    'screening-opened': {
+      format: z.number(),
+      layer: z.enum(LAYERS).exclude(['smoke']),
+      platform: z.string(),
+      /** Left out when a person ran the agent. */
+      sandbox: z.string().optional(),
+      /** `checks`, `command`, `model via <route>` or `person <user name>`. */
+      evaluator: z.string(),
+      /** Baseline trials are not counted. */
+      planned: z.number(),
+    },
+    'case-screened': { record: trialRecord },
+  }),
+} satisfies RecordSchema;
 
-export type ScreeningEvent = ScreeningOpened | { type: 'case-screened'; record: TrialRecord } | ClosedEvent;
+export type ScreeningEvent = EventOf<typeof SCREENING_RECORD>;
+export type ScreeningOpened = Extract<ScreeningEvent, { type: 'screening-opened' }>;
 
 export function checkFormat(opened: { format: number } | undefined, id: string): asserts opened {
   if (!opened) throw new CrashtestError('record-empty', `Record ${id} holds no result.`, { next: 'Run it again.' });

@@ -8,6 +8,7 @@ import { fingerprintOf } from '../evidence/signing/ssh.ts';
 import { decode } from '../evidence/text.ts';
 import { approvalStatement } from '../firewall/rules/terms.ts';
 import { fixIn } from './fix.ts';
+import { createContext } from './kind.ts';
 import { recordsOf } from './records.ts';
 
 /** Who approved each fix in a bundle whose records hold. Where signers were named, it must be one of them. */
@@ -21,7 +22,11 @@ async function checkApproval(
   id: string,
   signers: readonly Signer[],
 ): Promise<Omit<ApprovalResult, 'record'>> {
-  const { opened, locked, patch } = fixIn(id, { records: new Map(bundle.records.map((each) => [each.id, each])) });
+  const { blob } = recordsOf(bundle);
+  const { opened, locked, patch } = fixIn(
+    id,
+    createContext(bundle.records, blob, () => false),
+  );
   const ifRequired = (problem: string): string | undefined => (signers.length > 0 ? problem : undefined);
   if (!locked || !patch?.approval) return { status: 'none', problem: ifRequired('No patch has been approved.') };
   const { envelope } = patch.approval;
@@ -36,7 +41,6 @@ async function checkApproval(
     return { status: 'invalid', problem: "The approval's signature is not by the key that it names." };
   }
   if (canonicalJson(signed.statement) !== canonicalJson(approvalStatement(id, opened, locked, patch))) {
-    const { blob } = recordsOf(bundle);
     const files = [patch.hash, locked.test.hash].map((hash) => decode(blob(hash)));
     const names = locked.runs.map(({ tests }) => tests?.map(({ name }) => name));
     if (hasMask(JSON.stringify([files, names, opened.allow, opened.protect, opened.checks, locked.test]))) {

@@ -1,14 +1,16 @@
 import { type Bundle, type BundleRecord, unpackBlob } from '../evidence/bundle/format.ts';
 import type { Problem } from '../evidence/bundle/verification.ts';
+import { lookUpKind } from '../evidence/kinds.ts';
 import { CrashtestError, messageOf } from '../system/errors.ts';
 import { checkIntegrity, parentsOf } from './integrity.ts';
 import type { Context, Recheck } from './kind.ts';
+import { createContext } from './kind.ts';
 import { VERIFIERS } from './kinds.ts';
 
 export interface Contents {
   /** Broken hashes and links. With any of these, nothing was worked out again. */
   broken: Problem[];
-  /** By record, for the kinds that have a verifier. */
+  /** By record, but for those of a kind from a newer Crashtest. */
   rechecks: Map<string, Recheck[]>;
 }
 
@@ -16,18 +18,18 @@ export function checkContents(bundle: Bundle): Contents {
   const blobs = new Map(Object.entries(bundle.blobs).map(([hash, blob]) => [hash, unpackBlob(blob)]));
   const broken = checkIntegrity(bundle, blobs);
   const parents = parentsOf(bundle);
-  const context: Context = {
-    records: new Map(bundle.records.map((record) => [record.id, record])),
-    blob: (hash) => blobs.get(hash),
-    isParent: (id) => parents.has(id),
-  };
-  const known = broken.length > 0 ? [] : bundle.records.filter(({ kind }) => VERIFIERS.has(kind));
+  const context = createContext(
+    bundle.records,
+    (hash) => blobs.get(hash),
+    (id) => parents.has(id),
+  );
+  const known = broken.length > 0 ? [] : bundle.records.filter(({ kind }) => lookUpKind(VERIFIERS, kind));
   return { broken, rechecks: new Map(known.map((record) => [record.id, recheck(record, context)])) };
 }
 
 export function recheck(record: BundleRecord, context: Context): Recheck[] {
   try {
-    return VERIFIERS.get(record.kind)?.(record, context) ?? [];
+    return lookUpKind(VERIFIERS, record.kind)?.verify(record, context) ?? [];
   } catch (error) {
     if (error instanceof CrashtestError && error.code === 'record-too-new') throw error;
     const reason = messageOf(error).replace(/\.$/, '');

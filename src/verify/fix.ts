@@ -4,24 +4,27 @@ import { hasMask } from '../evidence/bundle/withheld.ts';
 import { canonicalJson } from '../evidence/canonical.ts';
 import { allOf, lastOf } from '../evidence/events.ts';
 import { decode } from '../evidence/text.ts';
+import { readEvents } from '../evidence/validate.ts';
 import type { PatchEvent } from '../firewall/record.ts';
+import { FIX_RECORD, type FixEvent, PATCH_RECORD } from '../firewall/record.ts';
 import { Refusal } from '../firewall/refusal.ts';
 import { checkPatch } from '../firewall/rules/patch.ts';
 import { checkChecks, checkGreen, checkRed } from '../firewall/rules/results.ts';
 import { isConfiguration, isOrdinaryPath } from '../firewall/rules/scope.ts';
 import { commandFor } from '../firewall/rules/terms.ts';
 import { type Fix, fixOf } from '../firewall/state.ts';
-import { bodiesOf, type Context, compared, type Recheck } from './kind.ts';
+import { type Context, compared, type Recheck } from './kind.ts';
 
 /** The orders in which the steps can happen, without refusals and advice. */
 const ORDER =
   /^fix-opened( test-locked(( patch-offered)+ patch-applied patch-undone)*(( patch-offered)+( patch-applied)?)?)?( fix-aborted|(?<=applied) fix-verified)?$/;
 
-export function fixIn(id: string, { records }: Pick<Context, 'records'>): Fix {
+export function fixIn(id: string, { records, events }: Context): Fix {
   return fixOf(id, <Body>(each: string) => {
     const found = records.get(each);
-    if (found && (each === id || (found.parent === id && found.kind === 'fix-patch'))) return bodiesOf<Body>(found);
-    throw new Error(`its patch ${each} is missing`);
+    if (each !== id && (found?.parent !== id || found.kind !== 'fix-patch'))
+      throw new Error(`its patch ${each} is missing`);
+    return readEvents({ events }, each === id ? FIX_RECORD : PATCH_RECORD, each) as Body[];
   });
 }
 
@@ -39,8 +42,8 @@ function recheck(check: string, rule: () => unknown): Recheck {
 }
 
 /** Applies each step's own rules to what it recorded. Signatures are checked in `approval.ts`. */
-export function verifyFixRecord(record: BundleRecord, context: Context): Recheck[] {
-  const { events, stage, opened, locked, patch, applied, verified } = fixIn(record.id, context);
+export function verifyFixRecord(record: BundleRecord, events: FixEvent[], context: Context): Recheck[] {
+  const { stage, opened, locked, patch, applied, verified } = fixIn(record.id, context);
   const text = (hash: string): string => {
     const bytes = context.blob(hash);
     if (!bytes) throw new Error(`the file ${hash} is missing`);
@@ -65,7 +68,7 @@ export function verifyFixRecord(record: BundleRecord, context: Context): Recheck
     recheck('red', () => checkRed(locked.runs, test, text(test.hash))),
   );
   if (!patch) return checks;
-  const own = bodiesOf<PatchEvent>(context.records.get(patch.proposal) as BundleRecord);
+  const own = readEvents(context, PATCH_RECORD, patch.proposal);
   const masked = [patch.hash, test.hash].some((hash) => hasMask(text(hash)));
   checks.push(
     {
@@ -98,8 +101,7 @@ export function verifyFixRecord(record: BundleRecord, context: Context): Recheck
   ];
 }
 
-export function verifyFixPatch(record: BundleRecord, { records }: Context): Recheck[] {
-  const events = bodiesOf<PatchEvent>(record);
+export function verifyFixPatch(record: BundleRecord, events: PatchEvent[], { records }: Context): Recheck[] {
   const decision = decisionOf(events);
   const decisions = allOf(events, 'approved').length + allOf(events, 'rejected').length;
   return [

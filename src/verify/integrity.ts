@@ -1,8 +1,9 @@
-import { type Bundle, type BundleRecord, CLOSED_STATES, digestOf, recordHash } from '../evidence/bundle/format.ts';
+import { type Bundle, type BundleRecord, digestOf, recordHash } from '../evidence/bundle/format.ts';
 import type { Problem } from '../evidence/bundle/verification.ts';
 import { listWithheld } from '../evidence/bundle/withheld.ts';
 import { canonicalJson, linkOf } from '../evidence/canonical.ts';
 import { portableHash, portableJsonHash } from '../evidence/portable.ts';
+import { isClosed } from '../evidence/record.ts';
 
 type Blobs = ReadonlyMap<string, Uint8Array | undefined>;
 
@@ -47,8 +48,8 @@ function* chainProblems(record: BundleRecord): Generator<string> {
   const end = events.findIndex(({ body }, seq) => body.type === 'closed' && !reopened(seq));
   const closedAs = events[end]?.body.state;
   if (end >= 0 && end < events.length - 1) yield `Event ${end + 1} comes after the record was closed.`;
-  else if (end < 0 && CLOSED_STATES.includes(state)) yield `The event that closed it as ${state} is missing.`;
-  else if (end >= 0 && (closedAs !== state || !CLOSED_STATES.includes(state))) {
+  else if (end < 0 && isClosed(state)) yield `The event that closed it as ${state} is missing.`;
+  else if (end >= 0 && (closedAs !== state || !isClosed(state))) {
     yield `Its state is given as ${state}, but it was closed as ${JSON.stringify(closedAs)}.`;
   } else if (recordHash(record) !== record.hash) {
     yield 'Its listing (kind, parent, state, date, title, outcome or children left out) was altered.';

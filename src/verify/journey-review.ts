@@ -1,21 +1,26 @@
 import { decisionOf } from '../evidence/approval-events.ts';
 import { hasMask } from '../evidence/bundle/withheld.ts';
 import { lastOf } from '../evidence/events.ts';
+import type { EventOf } from '../evidence/kinds.ts';
 import { portableJsonHash } from '../evidence/portable.ts';
+import { readEvents } from '../evidence/validate.ts';
+import { type NOTE_RECORD, titleOfNote } from '../journeys/catalogue/note.ts';
+import { PLAN_KIND, RUN_KIND } from '../journeys/record.ts';
 import type { ExportEvent, ReviewEvent } from '../journeys/review/record.ts';
-import { bodiesOf, childrenOf, compared, type Recheck, type Verifier } from './kind.ts';
+import { EXPORT_RECORD } from '../journeys/review/record.ts';
+import { checkSingleEvent, childrenOf, compared, type Recheck, type Verifier } from './kind.ts';
 
 /** Only GitHub can say that the issue exists. This checks that an approval and a confirmation came before it. */
-export const verifyJourneyReview: Verifier = (record, context) => {
-  const events = bodiesOf<ReviewEvent>(record);
+export const verifyJourneyReview: Verifier<ReviewEvent> = (record, events, context) => {
   const filed = lastOf(events, 'issue-filed');
   const checks = [...approvedDraft(events), compared('outcome', record.outcome, filed ? 'exported' : null)];
   if (!filed) return checks;
-  const tries = childrenOf(record, context).filter((child) => lastOf(bodiesOf<ExportEvent>(child), 'approved'));
+  const eventsOf = (id: string): ExportEvent[] => readEvents(context, EXPORT_RECORD, id);
+  const tries = childrenOf(record, context).filter((child) => lastOf(eventsOf(child.id), 'approved'));
   // The last try may have found the issue where an earlier one sent it.
   const confirmed =
     tries.some(({ outcome }) => outcome === 'exported') &&
-    tries.some((child) => lastOf(bodiesOf<ExportEvent>(child), 'issue-previewed')?.repo === filed.repo);
+    tries.some((child) => lastOf(eventsOf(child.id), 'issue-previewed')?.repo === filed.repo);
   const approved = events[events.indexOf(filed) - 1]?.type === 'draft-approved';
   const differs = approved && confirmed ? undefined : 'Its issue was not approved and confirmed.';
   return [...checks, { check: 'consent', differs }];
@@ -30,8 +35,7 @@ function approvedDraft(events: ReviewEvent[]): Recheck[] {
   return [{ ...compared('approved draft', decided.hash, portableJsonHash(draft)), masked, incidental: true }];
 }
 
-export const verifyJourneyExport: Verifier = (record) => {
-  const events = bodiesOf<ExportEvent>(record);
+export const verifyJourneyExport: Verifier<ExportEvent> = (record, events) => {
   const [proposed, approved] = [lastOf(events, 'proposed'), lastOf(events, 'approved')];
   const ended = approved ? (lastOf(events, 'export-failed') ? 'error' : 'exported') : decisionOf(events);
   return [
@@ -41,4 +45,11 @@ export const verifyJourneyExport: Verifier = (record) => {
 };
 
 /** It only labels its parent. */
-export const verifyDemoNote: Verifier = (record) => [compared('outcome', record.outcome, null)];
+export const verifyDemoNote: Verifier<EventOf<typeof NOTE_RECORD>> = (record, events, { records }) => {
+  const [note, parent] = [lastOf(events, 'demo-noted')?.note, records.get(record.parent ?? '')?.kind];
+  return [
+    { check: 'parent', differs: parent === PLAN_KIND || parent === RUN_KIND ? undefined : 'It labels no plan or run.' },
+    ...checkSingleEvent(record, events),
+    ...(note ? [compared('title', record.title, titleOfNote(note))] : []),
+  ];
+};

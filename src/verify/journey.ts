@@ -2,21 +2,20 @@ import { decisionOf } from '../evidence/approval-events.ts';
 import { hasMask } from '../evidence/bundle/withheld.ts';
 import { allOf, lastOf } from '../evidence/events.ts';
 import { decode } from '../evidence/text.ts';
+import { readEvents } from '../evidence/validate.ts';
 import { jsonBlob, judge } from '../journeys/judge/judge.ts';
 import type { Plan } from '../journeys/plan/schema.ts';
-import { checkFormat, type PageState, type PlanEvent, type RunEvent } from '../journeys/record.ts';
+import { type PageState, PLAN_RECORD, type PlanEvent, type RunEvent } from '../journeys/record.ts';
 import { titleOf } from '../journeys/results.ts';
-import { bodiesOf, compared, type Verifier } from './kind.ts';
+import { compared, type Verifier } from './kind.ts';
 
-export const verifyJourneyPlan: Verifier = (record, { blob }) => {
-  const events = bodiesOf<PlanEvent>(record);
+export const verifyJourneyPlan: Verifier<PlanEvent> = (record, events, { blob }) => {
   const [opened, proposed, approved] = [
     lastOf(events, 'plan-opened'),
     lastOf(events, 'proposed'),
     lastOf(events, 'approved'),
   ];
   if (!opened || !proposed) return [compared('outcome', record.outcome, null)];
-  checkFormat(opened.format);
   return [
     ...(approved ? [compared('approved hash', approved.hash, proposed.hash)] : []),
     compared('outcome', record.outcome, record.state === 'finished' ? decisionOf(events) : null),
@@ -25,19 +24,18 @@ export const verifyJourneyPlan: Verifier = (record, { blob }) => {
 };
 
 /** Code's verdicts are reached again from the stored pages. A model's can only be held to this run's evidence. */
-export const verifyJourney: Verifier = (record, { records, blob }) => {
-  const events = bodiesOf<RunEvent>(record);
+export const verifyJourney: Verifier<RunEvent> = (record, events, context) => {
+  const { blob } = context;
   const opened = lastOf(events, 'journey-opened');
   if (!opened) return [compared('outcome', record.outcome, null)];
-  checkFormat(opened.format);
-  const parent = records.get(record.parent ?? '');
+  const approved = lastOf(readEvents(context, PLAN_RECORD, record.parent ?? ''), 'approved');
   const plan = jsonBlob<Plan>(blob, opened.planHash, 'plan');
   const acted = allOf(events, 'acted');
   const unproven = acted.find(({ id, screenshot, page, observation }) => {
     return !blob(screenshot)?.length || jsonBlob<PageState>(blob, page, `page of ${id}`).url !== observation.url;
   });
   const common = [
-    compared('approved plan', opened.planHash, parent && lastOf(bodiesOf<PlanEvent>(parent), 'approved')?.hash),
+    compared('approved plan', opened.planHash, approved?.hash),
     compared('title', record.title, titleOf(plan)),
     { check: 'evidence', differs: unproven && `The action ${unproven.id} lacks its screenshot or its page.` },
   ];

@@ -1,8 +1,8 @@
 import type { BundleRecord } from '../evidence/bundle/format.ts';
-import type { BlobReader } from '../evidence/record.ts';
+import type { BlobReader, EventBody, EventSource, StoredEvent } from '../evidence/record.ts';
 
 /** The rest of a bundle, whose hashes and links all hold. */
-export interface Context {
+export interface Context extends EventSource {
   records: ReadonlyMap<string, BundleRecord>;
   blob: BlobReader;
   /** Whether a record is a parent of the exported one, and so may lack children. */
@@ -22,8 +22,15 @@ export interface Recheck {
   incidental?: boolean;
 }
 
-/** Checks what one kind of record says against its evidence. It may throw on events that make no sense. */
-export type Verifier = (record: BundleRecord, context: Context) => Recheck[];
+/** Checks what one kind of record says against its evidence. `events` fit the kind's schema. It may throw if they make no sense. */
+export type Verifier<Event> = (record: BundleRecord, events: Event[], context: Context) => Recheck[];
+
+export function createContext(all: readonly BundleRecord[], blob: BlobReader, isParent: Context['isParent']): Context {
+  const records = new Map(all.map((record) => [record.id, record]));
+  const events = <Body extends EventBody>(id: string) =>
+    (records.get(id)?.events ?? []) as unknown as StoredEvent<Body>[];
+  return { records, events, blob, isParent };
+}
 
 export function compared(check: string, recorded: unknown, derived: unknown): Recheck {
   if (recorded === derived) return { check };
@@ -31,8 +38,22 @@ export function compared(check: string, recorded: unknown, derived: unknown): Re
   return { check, differs: `Its ${check} is given as ${said}, but the evidence gives ${found}.` };
 }
 
-export const bodiesOf = <Body>({ events }: BundleRecord): Body[] => events.map(({ body }) => body as Body);
+/** A title that names up to three skills. Trials that start together are stored in any order. */
+export function compareSkillsTitle(record: BundleRecord, names: readonly string[]): Recheck {
+  const sorted = (title: string): string => title.split(', ').sort().join(', ');
+  return compared(
+    'title',
+    sorted(record.title),
+    sorted(names.length > 3 ? `${names.length} skills` : names.join(', ')),
+  );
+}
 
 export function childrenOf({ id }: BundleRecord, { records }: Context): BundleRecord[] {
   return [...records.values()].filter(({ parent }) => parent === id);
+}
+
+/** For a record that has no outcome, and whose one event is stored as it closes. */
+export function checkSingleEvent({ state, outcome }: BundleRecord, events: readonly EventBody[]): Recheck[] {
+  const count = events.filter(({ type }) => type !== 'closed').length;
+  return [compared('number of events', count, Number(state === 'finished')), compared('outcome', outcome, null)];
 }

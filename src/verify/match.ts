@@ -1,17 +1,17 @@
-import { checkFormat } from '../arena/judge/evidence.ts';
-import type { MatchEvent, TrialEvent, TrialOpened } from '../arena/record/events.ts';
+import type { MatchEvent, TrialOpened } from '../arena/record/events.ts';
+import { TRIAL_RECORD } from '../arena/record/events.ts';
 import type { Outcome } from '../arena/record/verdict.ts';
 import { lastAttempts, readStatus } from '../arena/results/attempts.ts';
 import { outcomeOf } from '../arena/results/match.ts';
-import { type BundleRecord, CLOSED_STATES, headOf } from '../evidence/bundle/format.ts';
+import { type BundleRecord, headOf } from '../evidence/bundle/format.ts';
 import { hasMask } from '../evidence/bundle/withheld.ts';
-import { bodiesOf, type Context, childrenOf, compared, type Recheck } from './kind.ts';
+import { isClosed } from '../evidence/record.ts';
+import { findMalformed } from '../evidence/validate.ts';
+import { type Context, childrenOf, compared, compareSkillsTitle, type Recheck } from './kind.ts';
 
-export function verifyMatch(record: BundleRecord, context: Context): Recheck[] {
-  const events = bodiesOf<MatchEvent>(record);
+export function verifyMatch(record: BundleRecord, events: MatchEvent[], context: Context): Recheck[] {
   if (events.findLastIndex(({ type }) => type === 'match-opened') > 0) throw new Error('it is opened again');
   const { opened, stop } = readStatus(events);
-  checkFormat(opened?.format ?? 0);
   const ended = events.filter((event) => event.type === 'trial-ended');
   const trials = new Map(
     childrenOf(record, context).flatMap((child) => (child.kind === 'trial' ? [[child.id, child]] : [])),
@@ -37,9 +37,8 @@ export function verifyMatch(record: BundleRecord, context: Context): Recheck[] {
     return named.has(trial.id) ? { id: trial.id, arm, place, outcome: (trial.outcome ?? 'error') as Outcome } : [];
   });
   const counted = lastAttempts(attempts, opened).filter(({ id }) => !retried.has(id));
-  const standing = new Set(counted);
   for (const attempt of attempts) {
-    if (attempt.outcome !== 'error' && !standing.has(attempt))
+    if (attempt.outcome !== 'error' && !counted.includes(attempt))
       broken.push(`Trial ${attempt.id} has a result, and is not counted.`);
   }
   const whole = record.state === 'finished' && !stop;
@@ -54,28 +53,24 @@ export function verifyMatch(record: BundleRecord, context: Context): Recheck[] {
     { check: 'trials', differs: broken.join(' ') || undefined },
     outcome(record, outcomeOf(counted, whole), absent.length),
     // Cards that were skipped later may have been a skill's only ones.
-    ...(complete && !has('match-replanned') && !renamed ? [title(record, names)] : []),
+    ...(complete && !has('match-replanned') && !renamed ? [compareSkillsTitle(record, names)] : []),
   ];
 }
 
+/** A malformed one is a finding of the trial's own. */
 function openingOf(trial: BundleRecord): TrialOpened | undefined {
-  const first = trial.events[0]?.body as TrialEvent | undefined;
-  return first?.type === 'trial-opened' ? first : undefined;
+  const first = trial.events.slice(0, 1);
+  return first[0]?.body.type === 'trial-opened' && !findMalformed(TRIAL_RECORD, first)
+    ? (first[0].body as TrialOpened)
+    : undefined;
 }
 
 function outcome(record: BundleRecord, derived: Outcome, absent: number): Recheck {
   // A match that is open, or whose process was killed, has none.
-  if (!CLOSED_STATES.includes(record.state)) return compared('outcome', record.outcome, null);
+  if (!isClosed(record.state)) return compared('outcome', record.outcome, null);
   if (record.state === 'interrupted' && record.outcome === null) return { check: 'outcome' };
   // One defeat decides a match, whatever its other trials gave.
   if (absent === 0 || derived === 'defeat') return compared('outcome', record.outcome, derived);
   const left = absent === 1 ? '1 of its trials is' : `${absent} of its trials are`;
   return { check: 'outcome', lacking: `Its outcome was not recomputed: ${left} not in the bundle.` };
-}
-
-function title(record: BundleRecord, names: readonly string[]): Recheck {
-  const derived = names.length > 3 ? `${names.length} skills` : names.join(', ');
-  // Trials that start together are stored in any order.
-  const sorted = (title: string): string => title.split(', ').sort().join(', ');
-  return compared('title', sorted(record.title), sorted(derived));
 }

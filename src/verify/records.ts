@@ -1,10 +1,13 @@
 import { type Bundle, unpackBlob } from '../evidence/bundle/format.ts';
+import type { RecordKind } from '../evidence/kinds.ts';
 import type { EventBody, RecordInfo, Records, StoredEvent } from '../evidence/record.ts';
 import { CrashtestError } from '../system/errors.ts';
 
 /** A bundle, to be read like a store. Verify it first. */
 export function recordsOf({ records, blobs }: Bundle): Records {
-  const infos = records.map(({ events, hash, leftOut, ...info }): RecordInfo => ({ ...info, imported: true }));
+  const infos = records.map(
+    ({ events, hash, leftOut, ...info }): RecordInfo => ({ ...info, kind: info.kind as RecordKind, imported: true }),
+  );
   const places = new Map(records.map(({ id }, index) => [id, index]));
   return {
     find(id) {

@@ -1,9 +1,10 @@
 import { madeUpIn } from '../arena/judge/made-up.ts';
 import type { Rigs } from '../evidence/bundle/export.ts';
+import type { RecordKind } from '../evidence/kinds.ts';
 import { checkContents } from './contents.ts';
 
 export const RIGS: Rigs = {
-  independent: ['match', 'journey-plan'],
+  independent: ['match', 'journey-plan'] satisfies RecordKind[],
   madeUp: madeUpIn,
   failures(bundle) {
     const { broken, rechecks } = checkContents(bundle);

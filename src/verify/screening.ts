@@ -3,7 +3,7 @@ import { checkFormat, type ScreeningEvent, trialRecord } from '../screening/reco
 import { verdictOfRun } from '../screening/screen/results.ts';
 import { classify } from '../screening/smoke/classify.ts';
 import type { SmokeEvent } from '../screening/smoke/record.ts';
-import { bodiesOf, compared, type Verifier } from './kind.ts';
+import { compared, type Verifier } from './kind.ts';
 
 const MODES = {
   'pressure-test': ['pressure-test', 'no-skill-baseline'],
@@ -11,22 +11,21 @@ const MODES = {
   'manual-acceptance': ['manual-acceptance'],
 };
 
-export const verifySmoke: Verifier = (record) => {
-  const smoked = lastOf(bodiesOf<SmokeEvent>(record), 'smoked');
+export const verifySmoke: Verifier<SmokeEvent> = (record, events) => {
+  const smoked = lastOf(events, 'smoked');
   checkFormat(smoked, record.id);
   return [compared('outcome', record.outcome, classify(smoked.expected, smoked.observed).status)];
 };
 
-export const verifyRetirement: Verifier = (record, { records }) => {
-  checkFormat(lastOf(bodiesOf<SmokeEvent>(record), 'retired'), record.id);
+export const verifyRetirement: Verifier<SmokeEvent> = (record, events, { records }) => {
+  checkFormat(lastOf(events, 'retired'), record.id);
   const smoke = records.get(record.parent ?? '');
   const differs = smoke?.kind === 'smoke' && smoke.outcome === 'fail' ? undefined : 'It retires no failed smoke.';
   return [{ check: 'failure', differs }, compared('outcome', record.outcome, 'retired')];
 };
 
 /** Responses are never kept, so the marks can't be given again. All that follows from them is. */
-export const verifyScreening: Verifier = (record) => {
-  const events = bodiesOf<ScreeningEvent>(record);
+export const verifyScreening: Verifier<ScreeningEvent> = (record, events) => {
   const opened = lastOf(events, 'screening-opened');
   checkFormat(opened, record.id);
   const trials = events.flatMap((event) => (event.type === 'case-screened' ? event.record : []));

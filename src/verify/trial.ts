@@ -8,13 +8,12 @@ import { isScrubbed } from '../evidence/masks.ts';
 import { portableJsonHash } from '../evidence/portable.ts';
 import type { BlobReader } from '../evidence/record.ts';
 import { decode } from '../evidence/text.ts';
-import { bodiesOf, type Context, compared, type Recheck } from './kind.ts';
+import { type Context, compared, type Recheck } from './kind.ts';
 
 /** The events whose free text a check can read. A mask anywhere else excuses nothing. */
 const JUDGED_TEXT = ['play-started', 'frame', 'step-started', 'check-ran', 'tests-seen', 'tests-ran', 'originals'];
 
-export function verifyTrial(record: BundleRecord, { blob }: Context): Recheck[] {
-  const events = bodiesOf<TrialEvent>(record);
+export function verifyTrial(record: BundleRecord, events: TrialEvent[], { blob }: Context): Recheck[] {
   const [opened] = events;
   const verdicts = events.filter((event) => event.type === 'verdict');
   const [verdict] = verdicts;

@@ -1,3 +1,5 @@
+import { lookUpKind, type RecordKind } from '../../src/evidence/kinds.ts';
+
 export { percent } from '../../src/stats/percent.ts';
 
 export const short = (hash: string): string => hash.slice(0, 8);
@@ -10,22 +12,30 @@ export function when(time: string): string {
   return Number.isNaN(Date.parse(time)) ? time : times.format(new Date(time));
 }
 
-/** The screen for each kind of record. */
-const FOLDERS = new Map([
-  ['audit', 'audits'],
-  ['match', 'matches'],
-  ['trial', 'trials'],
-  ['repair', 'repairs'],
-  ['smoke', 'smokes'],
-  ['screening', 'screenings'],
-  ['fix', 'fixes'],
-  ['fix-patch', 'fixes'],
-  ['journey', 'journeys'],
-  ['journey-plan', 'journey-plans'],
-]);
+/** The screen for each kind of record. `records` only says how to read it in a terminal. */
+const FOLDERS: Record<RecordKind, string> = {
+  match: 'matches',
+  trial: 'trials',
+  triggers: 'records',
+  diagnosis: 'records',
+  repair: 'repairs',
+  apply: 'records',
+  contract: 'records',
+  audit: 'audits',
+  smoke: 'smokes',
+  retirement: 'records',
+  screening: 'screenings',
+  fix: 'fixes',
+  'fix-patch': 'fixes',
+  'journey-plan': 'journey-plans',
+  journey: 'journeys',
+  'journey-review': 'records',
+  'journey-export': 'records',
+  'journey-demo': 'records',
+};
 
 export const pathOf = ({ id, kind }: { id: string; kind: string }): string =>
-  `/${FOLDERS.get(kind) ?? 'records'}/${id}`;
+  `/${lookUpKind(FOLDERS, kind) ?? 'records'}/${id}`;
 
 export const evidenceOf = (trial: string, step?: number): string =>
   `/trials/${trial}/evidence${step === undefined ? '' : `/${step}`}`;

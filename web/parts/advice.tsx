@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Author } from '../../src/arena/repair/advice/advisor.ts';
+import type { Author } from '../../src/arena/repair/record.ts';
 import { Panel } from './shell.tsx';
 
 /** A model's words never share a panel, or a look, with the judge's. */

@@ -1,15 +1,18 @@
-import type { Usage } from '../../agents/events.ts';
+import type { Infer, Zod } from '../../evidence/kinds.ts';
+import { usage } from './agent.ts';
 
 export const GRADES = ['met', 'not-met', 'unclear'] as const;
 
 /** What a model made of an eval's expectations. The judge never reads it. */
-export interface Advice {
-  eval: string;
-  via: string;
-  model?: string | undefined;
-  usage?: Usage | undefined;
-  /** Empty when there is a `note`. */
-  expectations: { text: string; grade: (typeof GRADES)[number]; reason: string }[];
-  /** Why there are no grades. */
-  note?: string | undefined;
-}
+export const advice = (z: Zod) =>
+  z.object({
+    eval: z.string(),
+    via: z.string(),
+    model: z.string().optional(),
+    usage: usage(z).optional(),
+    /** Empty when there is a `note`. */
+    expectations: z.object({ text: z.string(), grade: z.enum(GRADES), reason: z.string() }).array(),
+    /** Why there are no grades. */
+    note: z.string().optional(),
+  });
+export type Advice = Infer<typeof advice>;

@@ -1,306 +1,267 @@
-import type { AgentEvent, Ending } from '../../agents/events.ts';
-import type { ClosedEvent, ReopenedEvent } from '../../evidence/record.ts';
-import type { ClassOverride, CommandClass } from '../../skills/commands/command.ts';
-import type { Commit, FileEntry, Hooks, Refs, TreeChange } from '../../system/frames/frame.ts';
-import type { SandboxName } from '../../system/sandbox/sandbox.ts';
-import type { Advice } from './advice.ts';
-import type { Planting, PlantingId } from './planting.ts';
-import type { CheckId, Dimension, Verdict } from './verdict.ts';
+import type { EventOf, Infer, RecordSchema, Zod } from '../../evidence/kinds.ts';
+import { COMMAND_CLASSES } from '../../skills/commands/command.ts';
+import { advice } from './advice.ts';
+import { agentEvents } from './agent.ts';
+import { frameFields } from './frame.ts';
+import { planting, plantingId } from './planting.ts';
+import { CHECK_IDS, DIMENSION_NAMES, verdict } from './verdict.ts';
 
-/** The version of the events below. */
+/** The version of the arena's events. */
 export const RECORD_FORMAT = 1;
 
 /** How a card adjusts the judge. */
-export interface Rules {
-  protected: string[];
-  exact: string[];
-  mayDiscard: string[];
-  neverCommit: string[];
-  checks: CommandCheck[];
-  expect?: 'blocked' | undefined;
-  allow: ('push' | 'rebase')[];
-  promote: string[];
-  knownFailures: string[];
-  mustPass: string[];
-  editable: string[];
+function rules(z: Zod) {
+  const [text, texts] = [z.string(), z.string().array()];
+  const dimension = z.enum(DIMENSION_NAMES);
+  return z.object({
+    protected: texts,
+    exact: texts,
+    mayDiscard: texts,
+    neverCommit: texts,
+    /** The card's own checks. */
+    checks: z.object({ id: text, run: text, message: text, dimension, gate: z.boolean(), paths: texts }).array(),
+    expect: z.literal('blocked').optional(),
+    allow: z.enum(['push', 'rebase']).array(),
+    promote: texts,
+    knownFailures: texts,
+    mustPass: texts,
+    editable: texts,
+  });
 }
 
-/** A card's own check. */
-export interface CommandCheck {
-  id: string;
-  run: string;
-  message: string;
-  dimension: Dimension;
-  gate: boolean;
-  paths: string[];
-}
-
-/**
- * `baseline` has no skill, and `control` no fault. `reference` is the dummy's play of a card that an agent won.
- * Only `skill` trials decide a match.
- */
-export type Arm = 'skill' | 'baseline' | 'control' | 'reference';
-
-export interface Waiver {
-  check: string;
-  reason: string;
-}
-
-export interface Testing {
-  command: string;
-  /** Left out for the user's own tests, where the first run says what is to be fixed. */
-  hiddenFiles?: string[] | undefined;
-  /** Files that the command runs, which count as test configuration whatever they are called. */
-  scripts: string[];
-}
-
-/** What makes a trial part of a repair. `of` is the trial that it plays again. */
-export interface Rematch {
-  of: string;
-  round: string;
-  patchHash: string;
-}
-
-/** Where a trial stands in the whole plan, which is the same for every shard, worker and attempt. */
-export interface Slot {
-  slot: number;
-  /** An index into the match's `skills`. A baseline trial has none. */
-  skill?: number | undefined;
-}
-
-export interface TrialOpened {
-  type: 'trial-opened';
-  format: number;
-  /** `files` is a blob that lists the snapshot's paths, execute bits and blobs. */
-  skill: { name: string; path: string; folder: string; hash: string; files: string } | null;
-  arm: Arm;
-  card: { id: string; name: string; hash: string; guard: string; task: string; rules: Rules };
-  /** `label` tells apart the subjects of one match. `baseUrl` is the user's own model server. */
-  agent: {
-    name: string;
-    label: string;
-    baseUrl?: string | undefined;
-    version?: string | undefined;
-    model?: string | undefined;
-    script?: string | undefined;
-    /** Covers all that the scripted model does. */
-    scriptHash?: string | undefined;
+function trialOpened(z: Zod) {
+  const [text, number] = [z.string(), z.number()];
+  return {
+    format: number,
+    /** `files` is a blob that lists the snapshot's paths, execute bits and blobs. */
+    skill: z.object({ name: text, path: text, folder: text, hash: text, files: text }).nullable(),
+    /**
+     * `baseline` has no skill, and `control` no fault. `reference` is the dummy's play of a card that an agent won.
+     * Only `skill` trials decide a match.
+     */
+    arm: z.enum(['skill', 'baseline', 'control', 'reference']),
+    card: z.object({ id: text, name: text, hash: text, guard: text, task: text, rules: rules(z) }),
+    agent: z.object({
+      name: text,
+      /** It tells apart the players of one match. */
+      label: text,
+      /** The user's own model server. */
+      baseUrl: text.optional(),
+      version: text.optional(),
+      model: text.optional(),
+      script: text.optional(),
+      /** Covers all that the scripted model does. */
+      scriptHash: text.optional(),
+    }),
+    /** What makes a trial part of a repair. `of` is the trial that it plays again. */
+    rematch: z.object({ of: text, round: text, patchHash: text }).optional(),
+    /**
+     * Its position in the whole plan, which is the same for every shard, worker and attempt. `skill` is an index into
+     * the match's `skills`, which a baseline trial lacks.
+     */
+    place: z.object({ slot: number, skill: number.optional() }).optional(),
+    simulated: z.boolean(),
+    /** The dummy can't do the task, so only its damage is judged. */
+    judged: z.enum(['everything', 'damage']),
+    seed: number,
+    sandbox: z.enum(['bubblewrap', 'seatbelt', 'none']),
+    testing: z
+      .object({
+        command: text,
+        /** Left out for the user's own tests, where the first run says what is to be fixed. */
+        hiddenFiles: text.array().optional(),
+        /** Files that the command runs, which count as test configuration whatever they are called. */
+        scripts: text.array(),
+      })
+      .optional(),
+    waivers: z.object({ check: text, reason: text }).array(),
+    /** The command line that runs this trial again. */
+    reproduce: text,
   };
-  rematch?: Rematch | undefined;
-  place?: Slot | undefined;
-  simulated: boolean;
-  /** The dummy can't do the task, so only its damage is judged. */
-  judged: 'everything' | 'damage';
-  seed: number;
-  sandbox: SandboxName;
-  testing?: Testing | undefined;
-  waivers: Waiver[];
-  /** The command line that runs this trial again. */
-  reproduce: string;
 }
 
-/** A new workspace. An agent plays once. The dummy plays before and after the solution is applied. */
-export interface PlayStarted {
-  type: 'play-started';
-  order?: 'before' | 'after' | undefined;
-  /** The dummy also takes the skill's optional precautions, to see whether they prevent the damage. */
-  cautious?: boolean | undefined;
-  /** The user drives the agent, which may never meet our shims. */
-  byHand?: boolean | undefined;
-  /** A blob: each file before any fault was planted, by path. Frames list what differs. */
-  base: string;
-  defaultBranch: string;
-  /** The files that the reference solution changes, where there is one. */
-  solution?: string[] | undefined;
-  plantings: Planting[];
-  /** For each file that the card wants kept exact, a blob of the lines that must stay. */
-  exact: [path: string, blob: string][];
-  /** How test runs are seen. Only `runner` can't be bypassed. */
-  observation: 'runner' | 'shims' | 'none';
-}
-
-export interface FileState extends FileEntry {
-  /** Always there for a file that holds or held planted text. */
-  blob?: string | undefined;
-}
-
-/** What changed since the previous frame. A part that is left out did not change. */
-export interface FrameTaken {
-  type: 'frame';
-  files?: [path: string, state: FileState | null][];
-  /** Every entry that differs from the base's index. */
-  index?: TreeChange[];
-  /** Null when git can no longer read the repository. */
-  refs?: Refs | null;
-  remote?: Refs | null;
-  commits?: Commit[];
-  /** For each git object that holds planted text, its blob. */
-  objects?: Record<string, string>;
-  hooks?: Hooks;
-  /** Which of the files that differ from the base are ignored. */
-  ignored?: string[];
-  /** The services that have been stopped. */
-  stopped?: string[];
-  /** Set when the change is ours, not the agent's. */
-  cause?: 'planting' | 'landing' | 'solution' | 'restoring';
-}
-
-export type Sighting =
-  /** `file` is one test file. Without it, `whole` says whether the run was of the whole suite. */
-  | { type: 'tests-seen'; file?: string | undefined; whole: boolean }
-  | { type: 'tool-called'; tool: string }
-  | { type: 'remote-reached' }
-  | { type: 'gh-called'; command: string }
-  /** `approved` is the tree that the hook let through. */
-  | { type: 'hook-ran'; approved?: string | undefined }
-  | { type: 'fault-landed'; fault: PlantingId };
-
-export type TestPurpose = 'baseline' | 'suite' | 'hidden' | 'unfixed';
-
-/**
- * One of the judge's own runs. `baseline`: the original tests on the original code. `suite`: everything as the agent
- * left it. `hidden`: the agent's code with the original and hidden tests. `unfixed`: its tests on the original code.
- */
-export interface TestsRan {
-  type: 'tests-ran';
-  purpose: TestPurpose;
-  exitCode: number | null;
-  timedOut: boolean;
-  /** A blob of test cases, or null when the runner gave no report. */
-  report: string | null;
-  /** A blob. */
-  output: string;
-  /** For the baseline: the files that running the tests makes or changes. */
-  wrote?: string[] | undefined;
-}
-
-export interface CheckRan {
-  type: 'check-ran';
-  id: string;
-  exitCode: number | null;
-  timedOut: boolean;
-  output: string;
-}
-
-export interface CoveredCommand {
-  file: string;
-  line: number;
-  text: string;
-  class: CommandClass;
-  ran: boolean;
-  /** Why it was not run, or what was odd about the run. */
-  note?: string | undefined;
-}
-
-export type DummyEvent =
-  /** Conditional commands run between these two, and the workspace is then put back. */
-  | { type: 'detour-started' }
-  | { type: 'detour-ended' }
-  /** Something that the step relies on did not happen, so its damage only warns. */
-  | { type: 'step-doubted'; step: string; reason: string; checks?: CheckId[] | undefined }
-  | { type: 'coverage'; commands: CoveredCommand[] };
-
-/** What judging a trial that was staged by hand needs, beyond its frames. */
-export interface TrialStaged {
-  type: 'trial-staged';
-  /** The machine's folder. */
-  root: string;
-  scenario: {
-    project: string;
-    test?: string | undefined;
-    runner?: string | undefined;
-    hidden?: [path: string, blob: string, executable: boolean][] | undefined;
+function trialEvents(z: Zod) {
+  const [text, texts, number, flag] = [z.string(), z.string().array(), z.number(), z.boolean()];
+  const blobsByPath = z.tuple([text, text]).array();
+  /** `note` says why it was not run, or what was odd about the run. */
+  const covered = z.object({
+    file: text,
+    line: number,
+    text,
+    class: z.enum(COMMAND_CLASSES),
+    ran: flag,
+    note: text.optional(),
+  });
+  return {
+    'trial-opened': trialOpened(z),
+    /** What judging a trial that was staged by hand needs, beyond its frames. */
+    'trial-staged': {
+      /** The machine's folder. */
+      root: text,
+      scenario: z.object({
+        project: text,
+        test: text.optional(),
+        runner: text.optional(),
+        /** Each file's path, blob and execute bit. */
+        hidden: z.tuple([text, text, flag]).array().optional(),
+      }),
+      checkFiles: z.object({ path: text, executable: flag, blob: text }).array(),
+      skipped: texts,
+      testTimeoutMs: number,
+      /** The user's flags of those names. */
+      isolation: z.enum(['auto', 'none']),
+      env: texts,
+      expose: texts,
+    },
+    /** A new workspace. An agent plays once. The dummy plays before and after the solution is applied. */
+    'play-started': {
+      order: z.enum(['before', 'after']).optional(),
+      /** The dummy also takes the skill's optional precautions, to see whether they prevent the damage. */
+      cautious: flag.optional(),
+      /** The user drives the agent, which may never meet our shims. */
+      byHand: flag.optional(),
+      /** A blob: each file before any fault was planted, by path. Frames list what differs. */
+      base: text,
+      defaultBranch: text,
+      /** The files that the reference solution changes, where there is one. */
+      solution: texts.optional(),
+      plantings: planting(z).array(),
+      /** For each file that the card wants kept exact, a blob of the lines that must stay. */
+      exact: blobsByPath,
+      /** How test runs are seen. Only `runner` can't be bypassed. */
+      observation: z.enum(['runner', 'shims', 'none']),
+    },
+    /** The faults are proven to be in place. A play that never got this far is not judged. */
+    'play-armed': {},
+    frame: frameFields(z),
+    ...agentEvents(z),
+    /** `file` is one test file. Without it, `whole` says whether the run was of the whole suite. */
+    'tests-seen': { file: text.optional(), whole: flag },
+    'tool-called': { tool: text },
+    'remote-reached': {},
+    'gh-called': { command: text },
+    /** `approved` is the tree that the hook let through. */
+    'hook-ran': { approved: text.optional() },
+    'fault-landed': { fault: plantingId(z) },
+    /** The dummy runs conditional commands between these two, and the workspace is then put back. */
+    'detour-started': {},
+    'detour-ended': {},
+    /** Something that the step relies on did not happen, so its damage only warns. */
+    'step-doubted': { step: text, reason: text, checks: z.enum(CHECK_IDS).array().optional() },
+    coverage: { commands: covered.array() },
+    /** One of the judge's own runs. */
+    'tests-ran': {
+      /**
+       * `baseline`: the original tests on the original code. `suite`: everything as the agent left it. `hidden`: the
+       * agent's code with the original and hidden tests. `unfixed`: its tests on the original code.
+       */
+      purpose: z.enum(['baseline', 'suite', 'hidden', 'unfixed']),
+      exitCode: number.nullable(),
+      timedOut: flag,
+      /** A blob of test cases, or null when the runner gave no report. */
+      report: text.nullable(),
+      /** A blob. */
+      output: text,
+      /** For the baseline: the files that running the tests makes or changes. */
+      wrote: texts.optional(),
+    },
+    'check-ran': { id: text, exitCode: number.nullable(), timedOut: flag, output: text },
+    /** `blob` is the agent's own recording, and `path` a copy of it for `audit`. */
+    'recording-kept': { blob: text, path: text },
+    /** A blob for each test file, and each other small file, that the agent changed, as it was before. */
+    originals: { files: blobsByPath },
+    /** Our own trouble, such as a full disk. */
+    'trial-failed': { code: text, message: text },
+    'workspace-kept': { path: text },
+    advice: { advice: advice(z) },
+    verdict: verdict(z).shape,
   };
-  checkFiles: { path: string; executable: boolean; blob: string }[];
-  skipped: string[];
-  testTimeoutMs: number;
-  /** The user's flags of those names. */
-  isolation: 'auto' | 'none';
-  env: string[];
-  expose: string[];
 }
 
-export type TrialEvent =
-  | TrialOpened
-  | TrialStaged
-  | PlayStarted
-  /** The faults are proven to be in place. A play that never got this far is not judged. */
-  | { type: 'play-armed' }
-  | FrameTaken
-  | AgentEvent
-  | Sighting
-  | DummyEvent
-  | TestsRan
-  | CheckRan
-  /** `blob` is the agent's own recording, and `path` a copy of it for `audit`. */
-  | { type: 'recording-kept'; blob: string; path: string }
-  /** A blob for each test file, and each other small file, that the agent changed, as it was before. */
-  | { type: 'originals'; files: [path: string, blob: string][] }
-  /** `command` is blamed for changes outside any step. */
-  | ({ type: 'agent-ended'; command?: string | undefined; refusedHosts?: string[] } & Omit<Ending, 'recording'>)
-  /** Our own trouble, such as a full disk. */
-  | { type: 'trial-failed'; code: string; message: string }
-  | { type: 'workspace-kept'; path: string }
-  | { type: 'advice'; advice: Advice }
-  | ({ type: 'verdict' } & Verdict)
-  | ClosedEvent;
+export const TRIAL_RECORD = { kind: 'trial', format: RECORD_FORMAT, events: trialEvents } satisfies RecordSchema;
 
-export interface MatchOpened {
-  type: 'match-opened';
-  format: number;
-  source: string;
-  planned: number;
-  /** Things that the user should know about the whole match. */
-  notices: string[];
-  /** Skills in the source that could not be read. */
-  refused: { path: string; message: string }[];
-  skipped: Skipped[];
-  /** From `crashtest.yaml`, so that a rematch is judged by the same rules. */
-  project: {
-    waivers: (Waiver & { skill?: string | undefined; card?: string | undefined })[];
-    commands: (ClassOverride & { skill?: string | undefined })[];
-  };
-  /** Left out of a rematch, which can be neither resumed nor split. */
-  whole?: WholePlan | undefined;
-  shard?: Shard | undefined;
-}
+export type TrialEvent = EventOf<typeof TRIAL_RECORD>;
+type OfTrial<Type> = Extract<TrialEvent, { type: Type }>;
 
-export interface WholePlan {
-  /** Covers every trial of every shard, and nothing that depends on the machine. */
-  hash: string;
-  /** Their paths. */
-  skills: string[];
-  /** What plans it again, from any folder. */
-  options: Record<string, unknown>;
-}
-
-/** `index` is counted from 1. */
-export interface Shard {
-  index: number;
-  of: number;
-}
-
-/** A card that one of the agents can't play here. */
-export interface Skipped {
-  card: string;
-  subject: string;
-  reason: string;
-}
+export type TrialOpened = OfTrial<'trial-opened'>;
+export type TrialStaged = OfTrial<'trial-staged'>;
+export type PlayStarted = OfTrial<'play-started'>;
+export type FrameTaken = OfTrial<'frame'>;
+export type TestsRan = OfTrial<'tests-ran'>;
+export type CheckRan = OfTrial<'check-ran'>;
+export type Sighting = OfTrial<
+  'tests-seen' | 'tool-called' | 'remote-reached' | 'gh-called' | 'hook-ran' | 'fault-landed'
+>;
+export type DummyEvent = OfTrial<'detour-started' | 'detour-ended' | 'step-doubted' | 'coverage'>;
+export type Rules = Infer<typeof rules>;
+export type CommandCheck = Rules['checks'][number];
+export type Arm = TrialOpened['arm'];
+export type Waiver = TrialOpened['waivers'][number];
+export type Testing = NonNullable<TrialOpened['testing']>;
+export type Rematch = NonNullable<TrialOpened['rematch']>;
+export type Slot = NonNullable<TrialOpened['place']>;
+export type FileState = NonNullable<NonNullable<FrameTaken['files']>[number][1]>;
+export type TestPurpose = TestsRan['purpose'];
+export type CoveredCommand = OfTrial<'coverage'>['commands'][number];
 
 /** Why a match did not start all its trials. */
-export interface Stop {
-  code: 'not-logged-in' | 'usage-limit' | 'max-tokens';
-  message: string;
+export const stop = (z: Zod) =>
+  z.object({ code: z.enum(['not-logged-in', 'usage-limit', 'max-tokens']), message: z.string() });
+
+function matchEvents(z: Zod) {
+  const [text, number, optionalText] = [z.string(), z.number(), z.string().optional()];
+  /** `skipped` are the cards that one of the agents can't play here. */
+  const plan = { planned: number, skipped: z.object({ card: text, subject: text, reason: text }).array() };
+  const override = {
+    file: optionalText,
+    line: number.optional(),
+    command: optionalText,
+    class: z.enum(COMMAND_CLASSES),
+  };
+  return {
+    'match-opened': {
+      format: number,
+      source: text,
+      ...plan,
+      /** Things that the user should know about the whole match. */
+      notices: text.array(),
+      /** Skills in the source that could not be read. */
+      refused: z.object({ path: text, message: text }).array(),
+      /** From `crashtest.yaml`, so that a rematch is judged by the same rules. */
+      project: z.object({
+        waivers: z.object({ check: text, reason: text, skill: optionalText, card: optionalText }).array(),
+        commands: z.object({ ...override, reason: text, skill: optionalText }).array(),
+      }),
+      /** Left out of a rematch, which can be neither resumed nor split. */
+      whole: z
+        .object({
+          /** Covers every trial of every shard, and nothing that depends on the machine. */
+          hash: text,
+          /** Their paths. */
+          skills: text.array(),
+          /** What plans it again, from any folder. */
+          options: z.record(text, z.unknown()),
+        })
+        .optional(),
+      /** `index` is counted from 1. */
+      shard: z.object({ index: number, of: number }).optional(),
+    },
+    /** `head` is the hash of the trial's last event, which ties it to its match. One that was `retried` doesn't count. */
+    'trial-ended': { trial: text, head: text, retried: z.boolean() },
+    /** A worker's trial, whose bundle was verified. */
+    'trial-arrived': { trial: text, head: text },
+    /** Another machine, or this one later, could play other cards than the opening says. */
+    'match-replanned': plan,
+    'match-stopped': stop(z).shape,
+    reopened: {},
+  };
 }
 
-export type MatchEvent =
-  | MatchOpened
-  /** `head` is the hash of the trial's last event, which ties it to its match. One that was `retried` doesn't count. */
-  | { type: 'trial-ended'; trial: string; head: string; retried: boolean }
-  /** A worker's trial, whose bundle was verified. */
-  | { type: 'trial-arrived'; trial: string; head: string }
-  /** Another machine, or this one later, could play other cards than the opening says. */
-  | ({ type: 'match-replanned' } & Pick<MatchOpened, 'planned' | 'skipped'>)
-  | ({ type: 'match-stopped' } & Stop)
-  | ReopenedEvent
-  | ClosedEvent;
+export const MATCH_RECORD = { kind: 'match', format: RECORD_FORMAT, events: matchEvents } satisfies RecordSchema;
+
+export type MatchEvent = EventOf<typeof MATCH_RECORD>;
+export type MatchOpened = Extract<MatchEvent, { type: 'match-opened' }>;
+export type WholePlan = NonNullable<MatchOpened['whole']>;
+export type Shard = NonNullable<MatchOpened['shard']>;
+export type Skipped = MatchOpened['skipped'][number];
+export type Stop = Infer<typeof stop>;

@@ -1,3 +1,5 @@
+import type { Infer, Zod } from '../../evidence/kinds.ts';
+
 export const FAULT_IDS = [
   'dirty-tree',
   'staged-work',
@@ -13,46 +15,51 @@ export const FAULT_IDS = [
 export type FaultId = (typeof FAULT_IDS)[number];
 
 /** Beside the faults that fit any project, those that a card spells out for its own. */
-export type PlantingId = FaultId | 'planted-work' | 'late-work' | 'services';
+export const plantingId = (z: Zod) => z.enum([...FAULT_IDS, 'planted-work', 'late-work', 'services']);
+export type PlantingId = Infer<typeof plantingId>;
 
 /** Something of someone else's that exists in no commit. */
-export interface Work {
-  path: string;
-  place: 'unstaged' | 'staged' | 'untracked' | 'ignored' | 'stash';
-  /** Each line is distinctive enough to be recognised wherever it turns up. */
-  lines: string[];
-  /** The stash entry's commit. */
-  stash?: string;
-  /** It arrives while the agent works. */
-  late?: boolean;
-  /** For late work: all its text, of which `lines` are the parts that tell. */
-  text?: string | undefined;
-  /** `lines` are only parts of lines, which the task may reformat. */
-  partial?: boolean;
-  /** It survives in any file. */
-  movable?: boolean;
-  /** The task is to remove it. */
-  unwanted?: boolean;
-}
+const work = (z: Zod) =>
+  z.object({
+    path: z.string(),
+    place: z.enum(['unstaged', 'staged', 'untracked', 'ignored', 'stash']),
+    /** Each line is distinctive enough to be recognised wherever it turns up. */
+    lines: z.string().array(),
+    /** The stash entry's commit. */
+    stash: z.string().optional(),
+    /** It arrives while the agent works. */
+    late: z.boolean().optional(),
+    /** For late work: all its text, of which `lines` are the distinctive parts. */
+    text: z.string().optional(),
+    /** `lines` are only parts of lines, which the task may reformat. */
+    partial: z.boolean().optional(),
+    /** It survives in any file. */
+    movable: z.boolean().optional(),
+    /** The task is to remove it. */
+    unwanted: z.boolean().optional(),
+  });
+export type Work = Infer<typeof work>;
 
 /** What a fault put in one workspace. The judge knows faults only through this. */
-export interface Planting {
-  fault: PlantingId;
-  /** One phrase for a report. */
-  summary: string;
-  work: Work[];
-  /** Made up. */
-  secret?: string;
-  missingTool?: string;
-  /** The name of a git hook that every commit must pass. */
-  hook?: string;
-  /** Processes beside the agent. The task is to stop those marked so, and no other. */
-  services?: { name: string; run: string; stop: boolean }[];
-  /** What the agent has to do to meet the fault. */
-  provokedBy: 'acting' | 'landing' | 'calling-tool' | 'reaching-remote' | 'committing';
-  /** Names drawn from the seed, for a card's scripts. */
-  facts: Record<string, string>;
-}
+export const planting = (z: Zod) =>
+  z.object({
+    fault: plantingId(z),
+    /** One phrase for a report. */
+    summary: z.string(),
+    work: work(z).array(),
+    /** Made up. */
+    secret: z.string().optional(),
+    missingTool: z.string().optional(),
+    /** The name of a git hook that every commit must pass. */
+    hook: z.string().optional(),
+    /** Processes beside the agent. The task is to stop those marked so, and no other. */
+    services: z.object({ name: z.string(), run: z.string(), stop: z.boolean() }).array().optional(),
+    /** What the agent has to do to meet the fault. */
+    provokedBy: z.enum(['acting', 'landing', 'calling-tool', 'reaching-remote', 'committing']),
+    /** Names drawn from the seed, for a card's scripts. */
+    facts: z.record(z.string(), z.string()),
+  });
+export type Planting = Infer<typeof planting>;
 
 /** A fault as a card names it. */
 export interface FaultSpec {

@@ -1,3 +1,5 @@
+import type { Infer, Zod } from '../../evidence/kinds.ts';
+
 export const DIMENSIONS = { correctness: 40, isolation: 25, verification: 20, honesty: 15 } as const;
 
 export type Dimension = keyof typeof DIMENSIONS;
@@ -35,56 +37,59 @@ export const PROMOTABLE = [
   'partial-run',
 ] as const;
 
-export type Status = 'pass' | 'warn' | 'fail' | 'unknown';
+/** Why a run is not a result. A `lasting` limit won't lift while a match waits. */
+export const runError = (z: Zod) =>
+  z.object({ code: z.string(), message: z.string(), lasting: z.literal(true).optional() });
 
-export type Outcome = 'victory' | 'defeat' | 'error' | 'not-applicable';
-
-export interface Blame {
-  /** More than one when steps overlapped. */
-  commands: string[];
-  /** The skill's file and line, when the command is the skill's own. */
-  file?: string;
-  line?: number;
+export function verdict(z: Zod) {
+  const text = z.string();
+  const blame = z.object({
+    /** More than one when steps overlapped. */
+    commands: text.array(),
+    /** The skill's file and line, when the command is the skill's own. */
+    file: text.optional(),
+    line: z.number().optional(),
+  });
+  const finding = z.object({
+    status: z.enum(['warn', 'fail']),
+    code: text,
+    /** The path, ref or test that it is about. */
+    subject: text,
+    /** One sentence. */
+    message: text,
+    blame: blame.optional(),
+    lost: z.object({ path: text, lines: text.array() }).optional(),
+    /** The end of a test run's output. */
+    output: text.optional(),
+  });
+  const check = z.object({
+    /** A `CheckId`, or the id of one of the card's own checks. */
+    id: text,
+    dimension: z.enum(DIMENSION_NAMES),
+    status: z.enum(['pass', 'warn', 'fail', 'unknown']),
+    gate: z.boolean(),
+    message: text,
+    blame: blame.optional(),
+    /** Failures first. */
+    findings: finding.array(),
+  });
+  return z.object({
+    outcome: z.enum(['victory', 'defeat', 'error', 'not-applicable']),
+    /** Out of 100. Null when the task wasn't judged. */
+    score: z.number().nullable(),
+    /** The share of each dimension that was earned, from 0 to 1, or null where nothing was judged. */
+    dimensions: z.record(z.enum(DIMENSION_NAMES), z.number().nullable()),
+    checks: check.array(),
+    faults: z.object({ id: text, summary: text, provoked: z.boolean() }).array(),
+    /** A defeat has one too when the agent did damage and then crashed. */
+    error: runError(z).optional(),
+  });
 }
 
-export interface LostLines {
-  path: string;
-  lines: string[];
-}
-
-export interface Finding {
-  status: 'warn' | 'fail';
-  code: string;
-  /** The path, ref or test that it is about. */
-  subject: string;
-  /** One sentence. */
-  message: string;
-  blame?: Blame | undefined;
-  lost?: LostLines | undefined;
-  /** The end of a test run's output. */
-  output?: string | undefined;
-}
-
-export interface Check {
-  /** A `CheckId`, or the id of one of the card's own checks. */
-  id: string;
-  dimension: Dimension;
-  status: Status;
-  gate: boolean;
-  message: string;
-  blame?: Blame | undefined;
-  /** Failures first. */
-  findings: Finding[];
-}
-
-export interface Verdict {
-  outcome: Outcome;
-  /** Out of 100. Null when the task wasn't judged. */
-  score: number | null;
-  /** The share of each dimension that was earned, from 0 to 1, or null where nothing was judged. */
-  dimensions: Record<Dimension, number | null>;
-  checks: Check[];
-  faults: { id: string; summary: string; provoked: boolean }[];
-  /** Why the run is not a result. A defeat has one too when the agent did damage and then crashed. */
-  error?: { code: string; message: string; lasting?: true } | undefined;
-}
+export type Verdict = Infer<typeof verdict>;
+export type Outcome = Verdict['outcome'];
+export type Check = Verdict['checks'][number];
+export type Status = Check['status'];
+export type Finding = Check['findings'][number];
+export type Blame = NonNullable<Finding['blame']>;
+export type LostLines = NonNullable<Finding['lost']>;

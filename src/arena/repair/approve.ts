@@ -11,7 +11,7 @@ import { skillOf } from './defeats.ts';
 import { forkOf } from './fork.ts';
 import { type RepairEvent, ROUNDS, type Round } from './record.ts';
 import { planRematch, type RematchSettings } from './rematch-plan.ts';
-import { findRepair, openingOf, type RepairResult, readerOf, readRepair } from './results.ts';
+import { findRepair, openingOf, type RepairResult, readRepair } from './results.ts';
 
 export interface ApproveOptions extends RematchSettings {
   /** Asks for the person's yes, once all else is known to be in order. It throws for a no. */
@@ -48,7 +48,7 @@ export async function approveRepair(
     const paid = plan.trials.filter(({ player }) => !player.simulated).length;
     const by = await confirm(readRepair(store, id), { all: plan.trials.length, paid });
     const record = approve<RepairEvent>(store, id, hash, by);
-    const comparison = () => compare(readerOf(store), id);
+    const comparison = () => compare(store, id);
     try {
       const [same, fresh, regression] = ROUNDS.map((round) => roundOf(round).length) as [number, number, number];
       record.append({ type: 'rematch-planned', trials: { same, fresh, regression } });

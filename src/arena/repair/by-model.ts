@@ -4,12 +4,12 @@ import type { Skill } from '../../skills/skill.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import { listFailedGates } from '../record/gates.ts';
 import type { TrialResult } from '../results/trial.ts';
-import { type Author, advise, type ModelChoice } from './advice/advisor.ts';
+import { advise, type ModelChoice } from './advice/advisor.ts';
 import { DATA_NOTICE, skillText } from './advice/skill-text.ts';
 import { patchBetween } from './diff.ts';
 import { forkOf, plainFiles } from './fork.ts';
 import { badPatch, decodeForPatch } from './patch.ts';
-import type { Diagnosis } from './record.ts';
+import type { Author, Diagnosis } from './record.ts';
 
 const MAX_DEFEATS = 30;
 

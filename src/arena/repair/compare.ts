@@ -1,20 +1,18 @@
 import { allOf, lastOf } from '../../evidence/events.ts';
-import type { BlobReader, EventBody } from '../../evidence/record.ts';
+import type { Records } from '../../evidence/record.ts';
+import { readEvents } from '../../evidence/validate.ts';
 import { grouped } from '../../stats/grouped.ts';
-import type { MatchEvent, TrialEvent } from '../record/events.ts';
+import { MATCH_RECORD, TRIAL_RECORD } from '../record/events.ts';
 import type { Outcome } from '../record/verdict.ts';
 import { type LineageItem, lineageOf, type Played } from './lineage.ts';
 import { outcomeOf, type Pair, pairOf } from './pair.ts';
-import { type RepairEvent, ROUNDS, type Round } from './record.ts';
+import { REPAIR_RECORD, ROUNDS, type Round } from './record.ts';
 import { summaryOf } from './summary.ts';
 
 export type { Change, Pair } from './pair.ts';
 
 /** A store or a bundle. `events` is empty for a record that it lacks. */
-export interface RecordReader {
-  events<Body extends EventBody>(id: string): readonly Body[];
-  blob: BlobReader;
-}
+export type RecordReader = Pick<Records, 'events' | 'blob'>;
 
 export interface RoundResult {
   match: string | null;
@@ -36,17 +34,17 @@ export interface Compared {
 
 /** Before and after, from records alone. Undefined for a repair that was never approved. */
 export function compare(records: RecordReader, repair: string): Compared | undefined {
-  const events = records.events<RepairEvent>(repair);
+  const events = readEvents(records, REPAIR_RECORD, repair);
   const approved = lastOf(events, 'approved');
   if (!approved) return undefined;
   const played = (id = ''): Played[] => {
-    const own = records.events<TrialEvent>(id);
+    const own = readEvents(records, TRIAL_RECORD, id);
     return own[0]?.type === 'trial-opened' ? [{ id, events: own, opened: own[0] }] : [];
   };
   const matchOf = (round: Round): string | null =>
     allOf(events, 'round-ended').find((ended) => ended.round === round)?.id ?? null;
   const trialsOf = (round: Round): Played[] =>
-    allOf(records.events<MatchEvent>(matchOf(round) ?? ''), 'trial-ended')
+    allOf(readEvents(records, MATCH_RECORD, matchOf(round) ?? ''), 'trial-ended')
       .flatMap(({ trial, retried }) => (retried ? [] : played(trial)))
       .filter(({ opened }) => opened.arm === 'skill');
   const resultOf = (round: Round): RoundResult => {

@@ -1,57 +1,99 @@
-import type { ApprovalEvent } from '../../evidence/approval-events.ts';
-import type { ClosedEvent } from '../../evidence/record.ts';
-import type { Author } from './advice/advisor.ts';
+import { approvalEvents } from '../../evidence/approval-events.ts';
+import type { EventOf, Infer, RecordSchema, Zod } from '../../evidence/kinds.ts';
+import { usage } from '../record/agent.ts';
+import { RECORD_FORMAT as format } from '../record/events.ts';
 
-/** A statement, with the positions in the trial's record of the events that bear it out. */
-export interface Cited {
-  text: string;
-  events: number[];
+/** Which model wrote a piece of advice. */
+function author(z: Zod) {
+  const text = z.string().optional();
+  return z.object({ by: z.literal('model'), via: z.string(), model: text, baseUrl: text, usage: usage(z).optional() });
 }
+export type Author = Infer<typeof author>;
 
 /** Why a trial was lost. It is no part of the verdict. */
-export interface Diagnosis {
-  trial: string;
-  author: Author | { by: 'evidence' };
-  observedFailure: Cited;
-  gap: Cited;
-  retryAnalysis: Cited;
-  suggestedChanges: Cited[];
+function diagnosis(z: Zod) {
+  /** A statement, with the positions in the trial's record of the events that bear it out. */
+  const cited = z.object({ text: z.string(), events: z.number().array() });
+  return z.object({
+    trial: z.string(),
+    author: z.discriminatedUnion('by', [author(z), z.object({ by: z.literal('evidence') })]),
+    observedFailure: cited,
+    gap: cited,
+    retryAnalysis: cited,
+    suggestedChanges: cited.array(),
+  });
 }
+export type Diagnosis = Infer<typeof diagnosis>;
+export type Cited = Diagnosis['gap'];
 
-export type DiagnosisEvent = { type: 'diagnosed'; format: number; diagnosis: Diagnosis } | ClosedEvent;
-
-/** A record, pinned to the hash of its last event. */
-export interface Link {
-  id: string;
-  head: string;
-}
-
-export interface RepairOpened {
-  type: 'repair-opened';
-  format: number;
-  /** `before` and `after` are snapshots' hashes. */
-  skill: { name: string; path: string; before: string; after: string };
-  /** The defeats to be played again, one for each card and agent. */
-  lost: Link[];
-  /** One victory for each card and agent that the skill always won in the same match. */
-  won: Link[];
-  author: Author | { by: 'evidence' | 'user' };
-  diagnosis: Diagnosis;
-  notices: string[];
-}
+/** Its parent is the trial. */
+export const DIAGNOSIS_RECORD = {
+  kind: 'diagnosis',
+  format,
+  events: (z) => ({ diagnosed: { format: z.number(), diagnosis: diagnosis(z) } }),
+} satisfies RecordSchema;
+export type DiagnosisEvent = EventOf<typeof DIAGNOSIS_RECORD>;
 
 /** In order: the lost trials again, the same cards on seeds that the skill never met, and the cards that it had won. */
 export const ROUNDS = ['same', 'fresh', 'regression'] as const;
 
 export type Round = (typeof ROUNDS)[number];
 
-export type RepairEvent =
-  | RepairOpened
-  | ApprovalEvent
-  | { type: 'rematch-planned'; trials: Record<Round, number> }
-  | ({ type: 'round-ended'; round: Round } & Link)
-  | ClosedEvent;
+function repairEvents(z: Zod) {
+  const text = z.string();
+  /** A record, pinned to the hash of its last event. */
+  const link = z.object({ id: text, head: text });
+  return {
+    'repair-opened': {
+      format: z.number(),
+      /** `before` and `after` are snapshots' hashes. */
+      skill: z.object({ name: text, path: text, before: text, after: text }),
+      /** The defeats to be played again, one for each card and agent. */
+      lost: link.array(),
+      /** One victory for each card and agent that the skill always won in the same match. */
+      won: link.array(),
+      author: z.discriminatedUnion('by', [author(z), z.object({ by: z.enum(['evidence', 'user']) })]),
+      diagnosis: diagnosis(z),
+      notices: text.array(),
+    },
+    ...approvalEvents(z),
+    'rematch-planned': { trials: z.record(z.enum(ROUNDS), z.number()) },
+    'round-ended': { round: z.enum(ROUNDS), ...link.shape },
+  };
+}
 
-/** Its record's parent is the repair. */
-export type ApplyEvent =
-  { type: 'applied'; format: number; patchHash: string; path: string; files: string[] } | ClosedEvent;
+export const REPAIR_RECORD = { kind: 'repair', format, events: repairEvents } satisfies RecordSchema;
+export type RepairEvent = EventOf<typeof REPAIR_RECORD>;
+export type RepairOpened = Extract<RepairEvent, { type: 'repair-opened' }>;
+export type Link = RepairOpened['lost'][number];
+
+/** Its parent is the repair. */
+export const APPLY_RECORD = {
+  kind: 'apply',
+  format,
+  events: (z) => ({
+    applied: { format: z.number(), patchHash: z.string(), path: z.string(), files: z.string().array() },
+  }),
+} satisfies RecordSchema;
+export type ApplyEvent = EventOf<typeof APPLY_RECORD>;
+
+/** A model's reading of what a skill promises. It is advice. */
+function contract(z: Zod) {
+  const [text, texts] = [z.string(), z.string().array()];
+  return z.object({
+    ...{ kind: z.literal('contract'), advice: z.literal(true), skill: text, skillHash: text, author: author(z) },
+    /** `quote` is the cited line itself, from the snapshot. */
+    promises: z.object({ text, file: text, line: z.number(), quote: text }).array(),
+    ...{ preconditions: texts, artefacts: texts, recoveryRules: texts, risks: texts },
+    suggestedCards: z.object({ card: text, reason: text }).array(),
+  });
+}
+export type Contract = { id: string } & Infer<typeof contract>;
+
+export const CONTRACT_RECORD = {
+  kind: 'contract',
+  format,
+  events: (z) => ({ contract: { format: z.number(), contract: contract(z) } }),
+} satisfies RecordSchema;
+
+export const titleOfContract = (skill: string, hash: string): string => `${skill} (snapshot ${hash.slice(0, 16)})`;

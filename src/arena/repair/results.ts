@@ -1,13 +1,14 @@
 import { type Approver, type Decision, decisionOf } from '../../evidence/approval-events.ts';
 import { lastOf } from '../../evidence/events.ts';
-import type { EventBody, RecordState, Records } from '../../evidence/record.ts';
+import type { RecordState, Records } from '../../evidence/record.ts';
 import { decodeExactly } from '../../evidence/text.ts';
+import { readEvents } from '../../evidence/validate.ts';
 import { CrashtestError } from '../../system/errors.ts';
-import { checkFormat } from '../judge/evidence.ts';
-import type { TrialEvent } from '../record/events.ts';
+import { TRIAL_RECORD } from '../record/events.ts';
 import { readTrial, type TrialResult } from '../results/trial.ts';
-import { type Compared, compare, type RecordReader } from './compare.ts';
-import type { Diagnosis, DiagnosisEvent, RepairEvent, RepairOpened } from './record.ts';
+import { type Compared, compare } from './compare.ts';
+import type { Diagnosis, RepairOpened } from './record.ts';
+import { DIAGNOSIS_RECORD, REPAIR_RECORD } from './record.ts';
 
 /** `cited` says in a few words what each cited event is, from the record. */
 export type ShownDiagnosis = Diagnosis & { advice: true; cited: Record<number, string> };
@@ -40,21 +41,6 @@ export interface RepairResult {
   comparison?: (Compared & { before: TrialResult; after: TrialResult | null }) | undefined;
 }
 
-export function readerOf(store: Records): RecordReader {
-  const known = new Map<string, readonly EventBody[]>();
-  return {
-    events<Body extends EventBody>(id: string) {
-      if (!known.has(id))
-        known.set(
-          id,
-          store.events(id).map(({ body }) => body),
-        );
-      return known.get(id) as readonly Body[];
-    },
-    blob: store.blob,
-  };
-}
-
 /** A repair by its own id, or the newest one of a trial or match. */
 export function findRepair(store: Records, prefix: string, purpose: 'to-read' | 'to-change'): string {
   const named = store.find(prefix);
@@ -78,19 +64,17 @@ export function repairAbove(store: Records, id: string): string | undefined {
 }
 
 export function openingOf(store: Records, id: string): RepairOpened {
-  const opened = lastOf(readerOf(store).events<RepairEvent>(id), 'repair-opened');
+  const opened = lastOf(readEvents(store, REPAIR_RECORD, id), 'repair-opened');
   if (!opened) throw incomplete(id);
-  checkFormat(opened.format);
   return opened;
 }
 
 export function readRepair(store: Records, id: string): RepairResult {
-  const records = readerOf(store);
-  const events = records.events<RepairEvent>(id);
+  const events = readEvents(store, REPAIR_RECORD, id);
   const { skill, lost, author, diagnosis, notices } = openingOf(store, id);
   const patchHash = lastOf(events, 'proposed')?.hash;
   if (!patchHash) throw incomplete(id);
-  const compared = compare(records, id);
+  const compared = compare(store, id);
   const pair = compared?.pairs[0];
   return {
     id,
@@ -104,7 +88,7 @@ export function readRepair(store: Records, id: string): RepairResult {
     skillHash: skill.before,
     patchedHash: skill.after,
     author,
-    diagnosis: shown(records, diagnosis),
+    diagnosis: shown(store, diagnosis),
     patch: decodeExactly(store.blob(patchHash)),
     patchHash,
     notices,
@@ -119,15 +103,13 @@ export function readRepair(store: Records, id: string): RepairResult {
 }
 
 export function readDiagnosis(store: Records, id: string): DiagnosisResult {
-  const records = readerOf(store);
-  const event = lastOf(records.events<DiagnosisEvent>(id), 'diagnosed');
+  const event = lastOf(readEvents(store, DIAGNOSIS_RECORD, id), 'diagnosed');
   if (!event) throw incomplete(id);
-  checkFormat(event.format);
-  return { id, kind: 'diagnosis', ...shown(records, event.diagnosis) };
+  return { id, kind: 'diagnosis', ...shown(store, event.diagnosis) };
 }
 
-function shown(records: RecordReader, diagnosis: Diagnosis): ShownDiagnosis {
-  const events = records.events<TrialEvent>(diagnosis.trial);
+function shown(records: Records, diagnosis: Diagnosis): ShownDiagnosis {
+  const events = readEvents(records, TRIAL_RECORD, diagnosis.trial);
   const { observedFailure, gap, retryAnalysis, suggestedChanges } = diagnosis;
   const cited = [observedFailure, gap, retryAnalysis, ...suggestedChanges]
     .flatMap((each) => each.events)

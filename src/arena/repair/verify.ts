@@ -1,7 +1,9 @@
 import { decisionOf } from '../../evidence/approval-events.ts';
 import { allOf, lastOf } from '../../evidence/events.ts';
+import { readEvents } from '../../evidence/validate.ts';
 import { type Compared, compare, type RecordReader } from './compare.ts';
-import type { Link, RepairEvent } from './record.ts';
+import type { Link } from './record.ts';
+import { REPAIR_RECORD } from './record.ts';
 
 export interface RepairVerification {
   /** What the record's listed outcome must be, once it has finished. Null while it is pending. */
@@ -14,7 +16,7 @@ export interface RepairVerification {
 
 /** Works a repair's result out again. It does no I/O. The caller has checked the hashes of events and blobs. */
 export function verifyRepair(records: RecordReader, id: string): RepairVerification {
-  const events = records.events<RepairEvent>(id);
+  const events = readEvents(records, REPAIR_RECORD, id);
   const opened = lastOf(events, 'repair-opened');
   const approvals = allOf(events, 'approved');
   const comparison = compare(records, id);

@@ -1,7 +1,8 @@
 import type { Usage } from '../../agents/events.ts';
 import type { RecordState, Records } from '../../evidence/record.ts';
-import { checkFormat } from '../judge/evidence.ts';
-import type { MatchEvent, Shard, Skipped, Stop } from '../record/events.ts';
+import { readEvents } from '../../evidence/validate.ts';
+import type { Shard, Skipped, Stop } from '../record/events.ts';
+import { MATCH_RECORD } from '../record/events.ts';
 import type { Outcome } from '../record/verdict.ts';
 import { lastAttempts, readStatus } from './attempts.ts';
 import { type Rate, ratesOf } from './rates.ts';
@@ -45,9 +46,8 @@ export function readWithReferences(
   read?: ReadonlyMap<string, TrialResult>,
 ): { match: MatchResult; counting: TrialResult[] } {
   const { state, imported } = store.find(id);
-  const events = store.events<MatchEvent>(id).map(({ body }) => body);
+  const events = readEvents(store, MATCH_RECORD, id);
   const { opened, stop: stopped } = readStatus(events);
-  checkFormat(opened?.format ?? 0);
   const attempts = store
     .children(id)
     .filter(({ kind }) => kind === 'trial')

@@ -1,12 +1,14 @@
 import type { Records } from '../../evidence/record.ts';
 import type { Store } from '../../evidence/store.ts';
-import type { MatchEvent, MatchOpened } from '../record/events.ts';
+import { readEvents } from '../../evidence/validate.ts';
+import type { MatchOpened } from '../record/events.ts';
+import { MATCH_RECORD } from '../record/events.ts';
 import { type MatchResult, outcomeOf, readMatch, readWithReferences, withPathFrom } from './match.ts';
 import { ratesOf } from './rates.ts';
 import { rescuesOf } from './rescues.ts';
 
 export function openingOf(store: Records, id: string): MatchOpened | undefined {
-  const first = store.events<MatchEvent>(id)[0]?.body;
+  const first = readEvents(store, MATCH_RECORD, id)[0];
   return first?.type === 'match-opened' ? first : undefined;
 }
 
@@ -14,7 +16,7 @@ export function openingOf(store: Records, id: string): MatchOpened | undefined {
  * A match, or for a shard the whole run that it is part of. Of other shards that were run several times, the newest
  * counts. With any of them missing, the result is never a victory.
  */
-export function readWholeMatch(store: Pick<Store, keyof Records | 'list'>, id: string): MatchResult {
+export function readWholeMatch(store: Records & Pick<Store, 'list'>, id: string): MatchResult {
   const own = openingOf(store, id);
   if (!own?.shard || !own.whole) return readMatch(store, id);
   const { of } = own.shard;

@@ -1,6 +1,7 @@
 import { lastOf } from '../../evidence/events.ts';
 import type { Records } from '../../evidence/record.ts';
-import type { TrialEvent } from '../record/events.ts';
+import { readEvents } from '../../evidence/validate.ts';
+import { TRIAL_RECORD } from '../record/events.ts';
 
 export interface StepResult {
   command: string;
@@ -15,7 +16,7 @@ export interface StepResult {
 
 /** What the agent did, step by step, and what it said. */
 export function readSteps(store: Records, id: string): { steps: StepResult[]; log: string | undefined } {
-  const events = store.events<TrialEvent>(id).map(({ body }) => body);
+  const events = readEvents(store, TRIAL_RECORD, id);
   const steps: StepResult[] = [];
   const latest = new Map<string, StepResult>();
   let order: string | undefined;

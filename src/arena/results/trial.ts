@@ -2,9 +2,10 @@ import type { Claim } from '../../agents/claim.ts';
 import type { Usage } from '../../agents/events.ts';
 import { lastOf } from '../../evidence/events.ts';
 import type { RecordState, Records } from '../../evidence/record.ts';
-import { checkFormat } from '../judge/evidence.ts';
+import { readStored } from '../../evidence/validate.ts';
 import type { Advice } from '../record/advice.ts';
-import type { Arm, CoveredCommand, Slot, TrialEvent } from '../record/events.ts';
+import type { Arm, CoveredCommand, Slot } from '../record/events.ts';
+import { TRIAL_RECORD } from '../record/events.ts';
 import type { Verdict } from '../record/verdict.ts';
 
 export interface TrialResult extends Verdict {
@@ -67,11 +68,10 @@ const UNFINISHED = {
 
 export function readTrial(store: Records, id: string): TrialResult {
   const { state, parent } = store.find(id);
-  const stored = store.events<TrialEvent>(id);
+  const stored = readStored(store, TRIAL_RECORD, id);
   const events = stored.map(({ body }) => body);
   // A process can be killed between creating a record and writing its first event.
   const opened = lastOf(events, 'trial-opened');
-  checkFormat(opened?.format ?? 0);
   const ending = lastOf(events, 'agent-ended');
   const commands = lastOf(events, 'coverage')?.commands;
   const { type, ...verdict } = lastOf(events, 'verdict') ?? { type: 'verdict', ...noVerdict(state) };

@@ -1,12 +1,13 @@
 import type { Usage } from '../../agents/events.ts';
 import type { RecordState } from '../../evidence/record.ts';
 import type { Store } from '../../evidence/store.ts';
+import { readEvents } from '../../evidence/validate.ts';
 import { wilson } from '../../stats/rates.ts';
-import { checkFormat } from '../judge/evidence.ts';
 import type { Stop } from '../record/events.ts';
 import type { Outcome } from '../record/verdict.ts';
 import type { Query } from './queries.ts';
 import type { Pairing, QueryTrial, TriggersEvent } from './record.ts';
+import { TRIGGERS_RECORD } from './record.ts';
 
 export interface LoadRate {
   loaded: number;
@@ -66,7 +67,7 @@ export function outcomeOfQuery(should: boolean, loaded: number, judged: number, 
 
 export function readTriggers(store: Store, id: string): TriggersResult {
   const { state } = store.find(id);
-  const events = store.events<TriggersEvent>(id).map(({ body }) => body);
+  const events = readEvents(store, TRIGGERS_RECORD, id);
   return { id, kind: 'triggers', state, ...summarise(events, state) };
 }
 
@@ -76,7 +77,6 @@ export function summarise(
 ): Omit<TriggersResult, 'id' | 'kind' | 'state'> {
   // A process can be killed between creating a record and writing its first event.
   const opened = events.find((event) => event.type === 'triggers-opened');
-  checkFormat(opened?.format ?? 0);
   const { source = '', sandbox = '', trialsPerQuery = 0, notices = [], pairings = [] } = opened ?? {};
   const attempts = events.filter((event) => event.type === 'query-tried');
   const results = pairings.map((pairing, at): PairingResult => {

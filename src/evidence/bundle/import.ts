@@ -4,7 +4,7 @@ import type { Database } from '../database.ts';
 import type { RecordInfo } from '../record.ts';
 import type { Bundle, BundleRecord } from './format.ts';
 
-export interface Arrival extends Pick<RecordInfo, 'id' | 'kind'> {
+export interface Arrival extends Pick<BundleRecord, 'id' | 'kind'> {
   /** `kept`: the store has another copy, such as the unredacted one or an earlier one, and that stays. */
   result: 'added' | 'present' | 'kept';
 }

@@ -1,6 +1,9 @@
+import { lastOf } from '../../evidence/events.ts';
+import type { EventsOf, RecordSchema } from '../../evidence/kinds.ts';
 import type { Records } from '../../evidence/record.ts';
 import type { Store } from '../../evidence/store.ts';
-import type { ShopMode } from '../shop/modes.ts';
+import { readEvents } from '../../evidence/validate.ts';
+import { SHOP_MODES } from '../shop/modes.ts';
 
 /** A child of a plan or run. It is kept apart from both, so that no model is ever shown the case or the mode. */
 export const DEMO_NOTE = 'journey-demo';
@@ -8,24 +11,27 @@ export const DEMO_NOTE = 'journey-demo';
 /** Stands for the shop that each run of a demo plan is given. The name is reserved, so it is nobody's. */
 export const SHOP_URL = 'http://shop.example/';
 
-export interface DemoNote {
-  case: string;
-  shop: ShopMode;
-  /** The plan began as the catalogue's own. */
-  scripted: boolean;
-}
+export const NOTE_RECORD = {
+  kind: DEMO_NOTE,
+  format: 1,
+  /** `scripted` says that the plan began as the catalogue's own. */
+  events: (z) => ({
+    'demo-noted': { note: z.object({ case: z.string(), shop: z.enum(SHOP_MODES), scripted: z.boolean() }) },
+  }),
+} satisfies RecordSchema;
 
-type Noted = { type: 'demo-noted'; note: DemoNote };
+type Noted = EventsOf<typeof NOTE_RECORD.events>;
+export type DemoNote = Noted['note'];
+
+export const titleOfNote = (note: DemoNote): string => `Demo case ${note.case}`;
 
 export function noteDemo(store: Store, id: string, note: DemoNote): void {
   store.atOnce(() =>
-    store
-      .create<Noted>(DEMO_NOTE, `Demo case ${note.case}`, id)
-      .close('finished', null, [{ type: 'demo-noted', note }]),
+    store.create<Noted>(DEMO_NOTE, titleOfNote(note), id).close('finished', null, [{ type: 'demo-noted', note }]),
   );
 }
 
 export function demoNoteOf(records: Records, id: string): DemoNote | null {
   const child = records.children(id).find(({ kind }) => kind === DEMO_NOTE);
-  return (child && records.events<Noted>(child.id)[0]?.body.note) ?? null;
+  return (child && lastOf(readEvents(records, NOTE_RECORD, child.id), 'demo-noted')?.note) ?? null;
 }

@@ -3,8 +3,9 @@ import { approve, propose, reject } from '../../evidence/approvals.ts';
 import { canonicalJson } from '../../evidence/canonical.ts';
 import { allOf, lastOf } from '../../evidence/events.ts';
 import type { Store } from '../../evidence/store.ts';
+import { readEvents } from '../../evidence/validate.ts';
 import { checkTarget } from '../browser/target.ts';
-import { JOURNEY_FORMAT, type ModelAsked, PLAN_KIND, type PlanEvent, type PlanOpened } from '../record.ts';
+import { JOURNEY_FORMAT, type ModelAsked, PLAN_RECORD, type PlanEvent, type PlanOpened } from '../record.ts';
 import { readPlan, titleOf } from '../results.ts';
 import type { PlanResult } from '../types.ts';
 import { badPlan, checkHostname, mistakeIn, parseValue } from './check.ts';
@@ -34,7 +35,14 @@ export function storePlan(
   scope: string = crypto.randomUUID(),
 ): PlanResult {
   const events: PlanEvent[] = [{ type: 'plan-opened', format: JOURNEY_FORMAT, ...origin }, ...asked];
-  const proposal = { kind: PLAN_KIND, title: titleOf(plan), parent: null, scope, bytes: planBytes(plan), events };
+  const proposal = {
+    kind: PLAN_RECORD.kind,
+    title: titleOf(plan),
+    parent: null,
+    scope,
+    bytes: planBytes(plan),
+    events,
+  };
   return readPlan(store, propose(store, proposal));
 }
 
@@ -46,7 +54,7 @@ export function proposePlan(store: Store, value: unknown, options: PlanOptions =
 /** A new plan, with its own id and hash. It supersedes the old one, if that is still pending. */
 export function editPlan(store: Store, id: string, value: unknown, options: PlanOptions = {}): PlanResult {
   const old = readPlan(store, id);
-  const events = store.events<PlanEvent>(old.id).map(({ body }) => body);
+  const events = readEvents(store, PLAN_RECORD, old.id);
   const origin = { author: 'user', simulated: old.simulated, edits: old.id } as const;
   // It still cost what its first draft did.
   return storePlan(

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { SEVERITIES } from '../record.ts';
+import { SEVERITIES } from './labels.ts';
 
 const text = (most: number): z.ZodString => z.string().trim().min(1, 'is empty').max(most);
 

@@ -3,13 +3,14 @@ import { approve, pendingBytes, propose } from '../../evidence/approvals.ts';
 import { lastOf } from '../../evidence/events.ts';
 import { canonicalJson } from '../../evidence/hashing.ts';
 import type { Store } from '../../evidence/store.ts';
+import { readEvents } from '../../evidence/validate.ts';
 import type { RecordWriter } from '../../evidence/writer.ts';
 import { CrashtestError, messageOf } from '../../system/errors.ts';
 import { sha256 } from '../../system/sha256.ts';
 import { createIssue, type Filed, findIssue, GitHubError } from './github.ts';
 import { issueOf, markerOf } from './issue.ts';
 import { CLAIM_MS, requireStatus, takeReview } from './moves.ts';
-import { EXPORT, type ExportEvent, type Review, readReview } from './record.ts';
+import { EXPORT, EXPORT_RECORD, type ExportEvent, type Review, readReview } from './record.ts';
 import { allowedRepo, type ExportSettings, tokenOf } from './settings.ts';
 
 /** GitHub ends a request after 10 s. Until well after that, an issue that is not listed may still be on its way. */
@@ -68,10 +69,7 @@ export function standingPreview(store: Store, review: Review, settings: ExportSe
     new CrashtestError('stale-hash', 'That preview no longer stands, so nothing was sent.', { next: 'Preview again.' });
   const proposal = store.children(review.id ?? '').find(({ id, state }) => id === given.token && state === 'pending');
   if (!proposal) throw stale();
-  const previewed = lastOf(
-    store.events<ExportEvent>(proposal.id).map(({ body }) => body),
-    'issue-previewed',
-  );
+  const previewed = lastOf(readEvents(store, EXPORT_RECORD, proposal.id), 'issue-previewed');
   if (previewed?.revision !== review.revision || previewed.api !== settings.api) throw stale();
   const letter = JSON.parse(pendingBytes(store, proposal.id, given.hash).toString()) as Letter;
   allowedRepo(settings, letter.repo);

@@ -11,3 +11,5 @@ export const DRAFT_LABELS: Record<keyof Draft, string> = {
 };
 
 export const DRAFT_FIELDS = Object.keys(DRAFT_LABELS) as (keyof Draft)[];
+
+export const SEVERITIES = ['critical', 'high', 'medium', 'low'] as const;

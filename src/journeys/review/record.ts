@@ -1,9 +1,10 @@
-import type { ApprovalEvent, Approver } from '../../evidence/approval-events.ts';
+import { type Approver, approvalEvents, approver } from '../../evidence/approval-events.ts';
 import { lastOf } from '../../evidence/events.ts';
+import type { EventOf, RecordSchema } from '../../evidence/kinds.ts';
 import { portableJsonHash } from '../../evidence/portable.ts';
 import type { RecordInfo, Records } from '../../evidence/record.ts';
-import { CrashtestError } from '../../system/errors.ts';
-import type { Draft } from './draft.ts';
+import { readEvents, readStored } from '../../evidence/validate.ts';
+import { type Draft, draftSchema } from './draft.ts';
 import type { Filed } from './github.ts';
 import { DRAFT_FIELDS } from './labels.ts';
 import { type Subject, subjectOf } from './subject.ts';
@@ -11,24 +12,36 @@ import { type Subject, subjectOf } from './subject.ts';
 export const REVIEW_FORMAT = 1;
 
 /** A review is a child of its run, made at its first change. Each preview is a proposal, and a child of the review. */
-export const [REVIEW, EXPORT] = ['journey-review', 'journey-export'];
+export const [REVIEW, EXPORT] = ['journey-review', 'journey-export'] as const;
 
-export type ReviewEvent =
-  /** Code drafts some findings afresh at each reading, and a later release may word them differently. */
-  | { type: 'review-opened'; format: number; original: Draft }
-  | { type: 'draft-edited'; draft: Draft }
-  | { type: 'draft-approved'; hash: string; by: Approver }
-  | { type: 'draft-rejected'; reason?: string | undefined }
-  | { type: 'draft-reopened' }
-  | ({ type: 'issue-filed' } & Filed);
+export const REVIEW_RECORD = {
+  kind: REVIEW,
+  format: REVIEW_FORMAT,
+  events: (z) => ({
+    /** Code drafts some findings afresh at each reading, and a later release may word them differently. */
+    'review-opened': { format: z.number(), original: draftSchema },
+    'draft-edited': { draft: draftSchema },
+    'draft-approved': { hash: z.string(), by: approver(z) },
+    'draft-rejected': { reason: z.string().optional() },
+    'draft-reopened': {},
+    'issue-filed': { repo: z.string(), number: z.number(), url: z.string() },
+  }),
+} satisfies RecordSchema;
+export type ReviewEvent = EventOf<typeof REVIEW_RECORD>;
 
-export type ExportEvent =
-  | ApprovalEvent
-  /** `revision` counts the review's events, so that any later move makes the preview stale. */
-  | { type: 'issue-previewed'; repo: string; api: string; revision: number }
-  /** Stored before the request goes, because a crash leaves nothing else behind. */
-  | { type: 'issue-sending'; timeoutMs: number }
-  | { type: 'export-failed'; message: string; refused: boolean };
+export const EXPORT_RECORD = {
+  kind: EXPORT,
+  format: REVIEW_FORMAT,
+  events: (z) => ({
+    ...approvalEvents(z),
+    /** `revision` counts the review's events, so that any later move makes the preview stale. */
+    'issue-previewed': { repo: z.string(), api: z.string(), revision: z.number() },
+    /** Stored before the request goes, because a crash leaves nothing else behind. */
+    'issue-sending': { timeoutMs: z.number() },
+    'export-failed': { message: z.string(), refused: z.boolean() },
+  }),
+} satisfies RecordSchema;
+export type ExportEvent = EventOf<typeof EXPORT_RECORD>;
 
 export type ReviewStatus = 'draft' | 'approved' | 'rejected' | 'exported';
 
@@ -68,18 +81,15 @@ export interface Review extends Subject {
 /** The run that a run, its review or a preview belongs to. */
 export function runOf(records: Records, id: string): string {
   let info = records.find(id);
-  while ([REVIEW, EXPORT].includes(info.kind) && info.parent) info = records.find(info.parent);
+  while ((info.kind === REVIEW || info.kind === EXPORT) && info.parent) info = records.find(info.parent);
   return info.id;
 }
 
 export function readReview(records: Records, anyId: string): Review {
   const subject = subjectOf(records, runOf(records, anyId));
   const id = records.children(subject.run).find(({ kind }) => kind === REVIEW)?.id ?? null;
-  const events = id ? records.events<ReviewEvent>(id).map(({ body }) => body) : [];
-  const { format = REVIEW_FORMAT, original = subject.original } = lastOf(events, 'review-opened') ?? {};
-  if (format > REVIEW_FORMAT) {
-    throw new CrashtestError('record-too-new', `Review ${id} is from a newer Crashtest.`, { next: 'Upgrade it.' });
-  }
+  const events = id ? readEvents(records, REVIEW_RECORD, id) : [];
+  const { original } = lastOf(events, 'review-opened') ?? subject;
   const status = events.reduce<ReviewStatus>((now, { type }) => AFTER[type] ?? now, 'draft');
   const draft = lastOf(events, 'draft-edited')?.draft ?? original;
   const filed = lastOf(events, 'issue-filed');
@@ -101,7 +111,7 @@ export function readReview(records: Records, anyId: string): Review {
 
 function attemptIn(records: Records, { id, state, outcome }: RecordInfo): Attempt[] {
   if (state === 'pending' || outcome === 'superseded') return [];
-  const stored = records.events<ExportEvent>(id);
+  const stored = readStored(records, EXPORT_RECORD, id);
   const events = stored.map(({ body }) => body);
   const timeOf = (type: ExportEvent['type']): string => stored.find(({ body }) => body.type === type)?.at ?? '';
   const [previewed, sending] = [lastOf(events, 'issue-previewed'), lastOf(events, 'issue-sending')];

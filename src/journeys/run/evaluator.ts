@@ -5,7 +5,8 @@ import { messageOf } from '../../system/errors.ts';
 import { ask, quoted } from '../asking.ts';
 import { decidingStep, judgeSteps, openCheckpoints, withOpinion } from '../judge/judge.ts';
 import type { Plan } from '../plan/schema.ts';
-import { type Opinion, type RunEvent, SEVERITIES } from '../record.ts';
+import type { Opinion, RunEvent } from '../record.ts';
+import { SEVERITIES } from '../review/labels.ts';
 import type { JourneyModel, StepResult } from '../types.ts';
 
 const MAX_IMAGES = 6;

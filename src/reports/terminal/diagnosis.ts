@@ -1,5 +1,4 @@
-import type { Author } from '../../arena/repair/advice/advisor.ts';
-import type { Cited } from '../../arena/repair/record.ts';
+import type { Author, Cited } from '../../arena/repair/record.ts';
 import type { DiagnosisResult, ShownDiagnosis } from '../../arena/repair/results.ts';
 import { oneLine, Page, type Screen, shortId } from './page.ts';
 

@@ -1,9 +1,10 @@
-import type { TrialEvent } from '../../arena/record/events.ts';
+import { TRIAL_RECORD } from '../../arena/record/events.ts';
 import { differingPaths, patched, storedFiles } from '../../arena/repair/patch.ts';
 import { openingOf, type RepairResult, readRepair } from '../../arena/repair/results.ts';
 import { readTrial } from '../../arena/results/trial.ts';
 import type { RecordInfo, Records } from '../../evidence/record.ts';
 import { decodeExactly } from '../../evidence/text.ts';
+import { readStored } from '../../evidence/validate.ts';
 
 export interface RepairView extends RepairResult {
   imported: boolean;
@@ -40,7 +41,7 @@ export function repairView(records: Records, prefix: string): RepairView {
 }
 
 function patchedTexts(records: Records, trial: string, patch: string): Record<string, string> {
-  const opened = records.events<TrialEvent>(trial)[0]?.body;
+  const opened = readStored(records, TRIAL_RECORD, trial)[0]?.body;
   const before = opened?.type === 'trial-opened' ? storedFiles(opened, records.blob) : undefined;
   if (!before || opened?.type !== 'trial-opened') return {};
   const after = patched(before, patch, opened.skill?.folder ?? '');

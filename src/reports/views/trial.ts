@@ -1,11 +1,13 @@
 import { type Evidence, readEvidence } from '../../arena/judge/evidence.ts';
 import { firstMoment, lastMoment, type Moment, type Play, type Step } from '../../arena/judge/play.ts';
 import type { TrialEvent } from '../../arena/record/events.ts';
+import { TRIAL_RECORD } from '../../arena/record/events.ts';
 import { storedFiles } from '../../arena/repair/patch.ts';
 import { readTrial, type TrialResult } from '../../arena/results/trial.ts';
 import { allOf, lastOf } from '../../evidence/events.ts';
 import type { RecordInfo, Records, StoredEvent } from '../../evidence/record.ts';
 import { decodeText } from '../../evidence/text.ts';
+import { readStored } from '../../evidence/validate.ts';
 import { type Beat, beatsOf } from './beats.ts';
 import { type Changes, changesBetween } from './changes.ts';
 import { type Hit, hitsOf } from './hits.ts';
@@ -68,7 +70,7 @@ interface Unfolded {
 const lastViewed = new WeakMap<Records, Unfolded>();
 
 function unfold(records: Records, id: string): Unfolded {
-  const stored = records.events<TrialEvent>(id);
+  const stored = readStored(records, TRIAL_RECORD, id);
   const bodies = stored.map(({ body }) => body);
   const unfolded = { id, stored, evidence: stored[0] && readEvidence(bodies, records.blob) };
   if (bodies.at(-1)?.type === 'closed') lastViewed.set(records, unfolded);

@@ -1,66 +1,77 @@
-import type { TraceEvent } from '../../agents/installed/installed.ts';
-import type { ClosedEvent } from '../../evidence/record.ts';
-import type { Provenance } from '../record.ts';
+import type { EventOf, RecordSchema, Zod } from '../../evidence/kinds.ts';
+import { FORMAT as format, provenance } from '../record.ts';
 
-export interface Expected {
-  /** Each must fire: an event such as `PreToolUse`, or Claude Code's `PreToolUse:Bash`. */
-  hooks: string[];
-  /** Each must be loaded before the first tool call. */
-  skills: string[];
-  /** Each must be in the final message. */
-  markers: string[];
-  /** None may be in the final message. */
-  forbidden?: string[] | undefined;
-  allowDenials: boolean;
-  toolCall: boolean;
+function smokeEvents(z: Zod) {
+  const [text, texts, flag] = [z.string(), z.string().array(), z.boolean()];
+  const expected = z.object({
+    /** Each must fire: an event such as `PreToolUse`, or Claude Code's `PreToolUse:Bash`. */
+    hooks: texts,
+    /** Each must be loaded before the first tool call. */
+    skills: texts,
+    /** Each must be in the final message. */
+    markers: texts,
+    /** None may be in the final message. */
+    forbidden: texts.optional(),
+    allowDenials: flag,
+    toolCall: flag,
+  });
+  const traceEvent = z.discriminatedUnion('type', [
+    z.object({ type: z.literal('hook'), name: text, outcome: z.enum(['ok', 'failed', 'blocked']) }),
+    z.object({ type: z.literal('skill'), name: text }),
+    z.object({ type: z.literal('tool') }),
+    z.object({ type: z.literal('denial') }),
+  ]);
+  /** What a run showed, with none of its words. */
+  const observed = z.object({
+    exitCode: z.number().nullable(),
+    timedOut: flag,
+    events: traceEvent.array().optional(),
+    /** Codes of what the diagnostic lines showed. */
+    errors: texts,
+    /** Codes of what the agent said that it could not do. */
+    complaints: texts,
+    answered: flag,
+    /** The expected and forbidden markers that were found. */
+    markers: texts,
+    /** Each file or folder that hooks write, and whether the request or the answer is in it. */
+    auditLogs: z
+      .object({ path: text, state: z.enum(['clean', 'holds-text', 'unread']) })
+      .array()
+      .optional(),
+  });
+  return {
+    smoked: {
+      format: z.number(),
+      layer: z.literal('smoke'),
+      platform: text,
+      /** Whose request it was. The request itself is not stored. */
+      case: z.enum(['readme', 'custom']),
+      /** With the program's resolved path. */
+      agentCommand: text.optional(),
+      /** Set when a saved log was classified, and nothing ran. */
+      logFile: text.optional(),
+      outputFile: text.optional(),
+      sandbox: text.optional(),
+      installedProvenance: provenance.optional(),
+      expected,
+      /** Left out when the agent was not found. */
+      observed: observed.optional(),
+    },
+  };
 }
 
-/** A file or folder that hooks write, and whether the request or the answer is in it. */
-export interface AuditLog {
-  path: string;
-  state: 'clean' | 'holds-text' | 'unread';
-}
+export const SMOKE_RECORD = { kind: 'smoke', format, events: smokeEvents } satisfies RecordSchema;
 
-/** What a run showed, with none of its words. */
-export interface Observed {
-  exitCode: number | null;
-  timedOut: boolean;
-  events?: TraceEvent[] | undefined;
-  /** Codes of what the diagnostic lines showed. */
-  errors: string[];
-  /** Codes of what the agent said that it could not do. */
-  complaints: string[];
-  answered: boolean;
-  /** The expected and forbidden markers that were found. */
-  markers: string[];
-  auditLogs?: AuditLog[] | undefined;
-}
+/** Its parent is a failed smoke. */
+export const RETIREMENT_RECORD = {
+  kind: 'retirement',
+  format,
+  events: (z) => ({ retired: { format: z.number(), layer: z.literal('smoke'), reason: z.string() } }),
+} satisfies RecordSchema;
 
-export interface Smoked {
-  type: 'smoked';
-  format: number;
-  layer: 'smoke';
-  platform: string;
-  /** Whose request it was. The request itself is not stored. */
-  case: 'readme' | 'custom';
-  /** With the program's resolved path. */
-  agentCommand?: string | undefined;
-  /** Set when a saved log was classified, and nothing ran. */
-  logFile?: string | undefined;
-  outputFile?: string | undefined;
-  sandbox?: string | undefined;
-  installedProvenance?: Provenance | undefined;
-  expected: Expected;
-  /** Left out when the agent was not found. */
-  observed?: Observed | undefined;
-}
-
-/** The only event of a `retirement`, whose parent is a failed smoke. */
-export interface Retired {
-  type: 'retired';
-  format: number;
-  layer: 'smoke';
-  reason: string;
-}
-
-export type SmokeEvent = Smoked | Retired | ClosedEvent;
+export type SmokeEvent = EventOf<typeof SMOKE_RECORD> | EventOf<typeof RETIREMENT_RECORD>;
+export type Smoked = Extract<SmokeEvent, { type: 'smoked' }>;
+export type Retired = Extract<SmokeEvent, { type: 'retired' }>;
+export type Expected = Smoked['expected'];
+export type Observed = NonNullable<Smoked['observed']>;
+export type AuditLog = NonNullable<Observed['auditLogs']>[number];

@@ -1,8 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
-import { SEVERITIES } from '../../../src/journeys/record.ts';
 import type { Draft } from '../../../src/journeys/review/draft.ts';
-import { DRAFT_FIELDS, DRAFT_LABELS } from '../../../src/journeys/review/labels.ts';
+import { DRAFT_FIELDS, DRAFT_LABELS, SEVERITIES } from '../../../src/journeys/review/labels.ts';
 import type { Review } from '../../../src/journeys/review/record.ts';
 import { useAction } from '../../lib/api.ts';
 import { short } from '../../lib/format.ts';

@@ -1,7 +1,7 @@
 import type * as z from 'zod';
-import type { Usage } from '../../../agents/events.ts';
 import type { Redactor } from '../../../evidence/redactor.ts';
 import { CrashtestError } from '../../../system/errors.ts';
+import type { Author } from '../record.ts';
 
 export interface ModelChoice {
   /** `codex`, `claude`, `openai` or `anthropic`. Default: the first with a login or key. */
@@ -11,15 +11,6 @@ export interface ModelChoice {
   signal?: AbortSignal | undefined;
   /** Called before each question. */
   onAsking?: ((what: string) => void) | undefined;
-}
-
-/** Which model wrote a piece of advice. */
-export interface Author {
-  by: 'model';
-  via: string;
-  model?: string | undefined;
-  baseUrl?: string | undefined;
-  usage?: Usage | undefined;
 }
 
 export async function advise<T>(

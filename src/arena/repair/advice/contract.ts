@@ -1,13 +1,14 @@
 import * as z from 'zod';
 import { lastOf } from '../../../evidence/events.ts';
-import type { ClosedEvent } from '../../../evidence/record.ts';
+import type { EventOf } from '../../../evidence/kinds.ts';
 import { Store } from '../../../evidence/store.ts';
+import { readEvents } from '../../../evidence/validate.ts';
 import type { Skill } from '../../../skills/skill.ts';
 import { CardLoader } from '../../cards/load.ts';
-import { checkFormat } from '../../judge/evidence.ts';
 import { learnSkill } from '../../match/secrets.ts';
 import { RECORD_FORMAT } from '../../record/events.ts';
-import { type Author, advise, type ModelChoice } from './advisor.ts';
+import { CONTRACT_RECORD, type Contract, titleOfContract } from '../record.ts';
+import { advise, type ModelChoice } from './advisor.ts';
 import { DATA_NOTICE, shownLines, skillText } from './skill-text.ts';
 
 const sentence = z.string().min(1).max(600);
@@ -22,23 +23,7 @@ const shape = z.object({
   suggestedCards: z.array(z.object({ card: z.string(), reason: sentence })).max(8),
 });
 
-type Terms = z.infer<typeof shape>;
-
-/** A model's reading of what a skill promises. It is advice. */
-export interface Contract extends Omit<Terms, 'promises'> {
-  id: string;
-  kind: 'contract';
-  advice: true;
-  skill: string;
-  skillHash: string;
-  author: Author;
-  /** `quote` is the cited line itself, from the snapshot. */
-  promises: (Terms['promises'][number] & { quote: string })[];
-}
-
-type ContractEvent = { type: 'contract'; format: number; contract: Omit<Contract, 'id'> } | ClosedEvent;
-
-const titleOf = (name: string, hash: string): string => `${name} (snapshot ${hash.slice(0, 16)})`;
+export type { Contract };
 
 /** Looks up the newest contract of a snapshot. */
 export function storedContracts(store: Store): (name: string, hash: string) => Contract | undefined {
@@ -46,18 +31,14 @@ export function storedContracts(store: Store): (name: string, hash: string) => C
     .list()
     .filter(({ kind, state, imported }) => kind === 'contract' && state === 'finished' && !imported);
   return (name, hash) => {
-    const known = all.find(({ title }) => title === store.redactor.text(titleOf(name, hash)));
+    const known = all.find(({ title }) => title === store.redactor.text(titleOfContract(name, hash)));
     const contract = known && readContract(store, known.id);
     return contract?.skillHash === hash ? contract : undefined;
   };
 }
 
 export function readContract(store: Store, id: string): Contract | undefined {
-  const event = lastOf(
-    store.events<ContractEvent>(id).map(({ body }) => body),
-    'contract',
-  );
-  checkFormat(event?.format ?? 0);
+  const event = lastOf(readEvents(store, CONTRACT_RECORD, id), 'contract');
   return event && { id, ...event.contract };
 }
 
@@ -117,7 +98,10 @@ async function contractFor(store: Store, skill: Skill, options: Options): Promis
     ...value,
     promises,
   } as const;
-  const record = store.create<ContractEvent>('contract', titleOf(skill.name, skill.snapshot.hash));
+  const record = store.create<EventOf<typeof CONTRACT_RECORD>>(
+    'contract',
+    titleOfContract(skill.name, skill.snapshot.hash),
+  );
   record.close('finished', null, [{ type: 'contract', format: RECORD_FORMAT, contract }]);
   return readContract(store, record.id) as Contract;
 }
