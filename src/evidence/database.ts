@@ -101,10 +101,10 @@ export class Database {
   private within<T>(begin: string, work: () => T): T {
     return this.explained(() => {
       if (this.connection.inTransaction) return work();
-      this.connection.exec(begin);
+      this.run(begin);
       try {
         const result = work();
-        this.connection.exec('COMMIT');
+        this.run('COMMIT');
         return result;
       } catch (error) {
         if (this.connection.inTransaction) this.connection.exec('ROLLBACK');

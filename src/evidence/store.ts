@@ -39,7 +39,10 @@ export class Store {
   readonly feed: Feed;
   /** For this folder's own modules. */
   readonly database: Database;
+  private readonly waiting = new Set<{ id: string; flush(): void }>();
   private readonly owner = currentOwner();
+  /** The records that were created here since SQLite's `data_version` was last seen to change. */
+  private own = { version: 0, ids: new Set<string>() };
 
   /** Opening also tidies up after processes that were killed. */
   constructor(home: string = defaultHome()) {
@@ -59,7 +62,8 @@ export class Store {
       if (parent) this.find(parent);
       throw error;
     }
-    return new RecordWriter(id, this.database, this.redactor);
+    this.ownIds().add(id);
+    return this.writer(id);
   }
 
   /** An empty stand-in for a running record of another store, so that records here can be its children. */
@@ -74,7 +78,7 @@ export class Store {
       taken = this.infos("WHERE id = ? AND state IN ('staged', 'pending') AND NOT imported", id).length > 0;
       if (taken) this.database.run("UPDATE records SET state = 'running', owner = ? WHERE id = ?", this.owner, id);
     });
-    return taken ? new RecordWriter(id, this.database, this.redactor) : undefined;
+    return taken ? this.writer(id) : undefined;
   }
 
   /** Takes over a closed record, to add to it. Of several processes that try at once, only one gets it. */
@@ -83,7 +87,7 @@ export class Store {
       const closed = "WHERE id = ? AND state IN ('finished', 'cancelled', 'interrupted') AND NOT imported";
       if (this.infos(closed, id).length === 0) return undefined;
       this.database.run("UPDATE records SET state = 'running', outcome = NULL, owner = ? WHERE id = ?", this.owner, id);
-      const writer = new RecordWriter<Body | ReopenedEvent>(id, this.database, this.redactor);
+      const writer = this.writer<Body | ReopenedEvent>(id);
       writer.append({ type: 'reopened' });
       return writer;
     });
@@ -91,6 +95,8 @@ export class Store {
 
   /** Commits all that `write` stores, or none of it. One commit is much cheaper than several. */
   atOnce<T>(write: () => T): T {
+    // Otherwise a rollback could take another record's waiting events with it.
+    this.flush();
     return this.database.transaction(write);
   }
 
@@ -129,6 +135,7 @@ export class Store {
 
   /** A record's events. Throws if a hash or a link doesn't hold. */
   events<Body extends EventBody>(id: string): StoredEvent<Body>[] {
+    this.flush(id);
     // The state is read first: another process may close the record between the two queries.
     const info = this.database.one<Pick<RecordInfo, 'state'>>('SELECT state FROM records WHERE id = ?', id);
     const events = this.database
@@ -137,6 +144,8 @@ export class Store {
         id,
       )
       .map((row) => ({ ...row, body: parsed(row.body) as Body, blobs: [parsed(row.blobs)].flat().map(String) }));
+    // Asked after the rows were read, so that it speaks for them.
+    if (info && this.wrote(id)) return events;
     const broken = findBreak(id, events, this.blob) ?? findCut(info?.state ?? 'running', events);
     if (!broken) return events;
     // What `gc` removed while it was being read is gone, not damaged.
@@ -146,9 +155,15 @@ export class Store {
     });
   }
 
+  wrote(id: string): boolean {
+    return this.own.ids.has(id) && this.ownIds().has(id);
+  }
+
   readonly blob: BlobReader = (hash) => {
     const row = this.database.one<{ bytes: Uint8Array }>('SELECT bytes FROM blobs WHERE hash = ?', hash);
-    return row && new Uint8Array(row.bytes);
+    if (row || this.waiting.size === 0) return row && new Uint8Array(row.bytes);
+    this.flush();
+    return this.blob(hash);
   };
 
   /** Notes a scratch folder, so that a later process removes it if this one is killed. */
@@ -167,7 +182,26 @@ export class Store {
   }
 
   close(): void {
-    this.database.close();
+    try {
+      this.flush();
+    } finally {
+      this.database.close();
+    }
+  }
+
+  /** A commit by any other connection may have changed them, so they are then checked like anyone's. */
+  private ownIds(): Set<string> {
+    const version = this.database.one<{ data_version: number }>('PRAGMA data_version')?.data_version ?? Number.NaN;
+    if (version !== this.own.version) this.own = { version, ids: new Set() };
+    return this.own.ids;
+  }
+
+  private writer<Body extends EventBody>(id: string): RecordWriter<Body> {
+    return new RecordWriter(id, this.database, this.redactor, this.waiting);
+  }
+
+  private flush(id?: string): void {
+    for (const writer of this.waiting) if (id === undefined || writer.id === id) writer.flush();
   }
 
   private infos(clauses: string, ...parameters: string[]): RecordInfo[] {
@@ -183,8 +217,7 @@ export class Store {
     if (orphans(running).length > 0) {
       // Asked again under the lock: another process may have closed a record and resumed it since.
       this.atOnce(() => {
-        for (const { name } of orphans(running))
-          new RecordWriter(name, this.database, this.redactor).close('interrupted');
+        for (const { name } of orphans(running)) this.writer(name).close('interrupted');
       });
     }
     for (const { name } of orphans('SELECT path AS name, owner FROM leases')) this.release(name);

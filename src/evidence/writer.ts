@@ -1,8 +1,7 @@
 import { sha256 } from '../system/sha256.ts';
 import { textsOf } from './bundle/texts.ts';
-import { eventHash } from './chain.ts';
+import { canonicalJson, linkJson } from './canonical.ts';
 import type { Database } from './database.ts';
-import { canonicalJson } from './hashing.ts';
 import type { ClosedEvent, EventBody } from './record.ts';
 import type { Redactor } from './redactor.ts';
 
@@ -25,43 +24,86 @@ interface Link {
   hash: string | null;
 }
 
+/** An event that is not committed yet. `json` is its body. */
+interface Draft {
+  at: string;
+  json: string;
+  blobs: [hash: string, bytes: Buffer][];
+}
+
+const SOON_MS = 250;
+
 /** Appends to one record. Everything passes through the redactor on its way in. */
 export class RecordWriter<Body extends EventBody> {
   readonly id: string;
   private readonly database: Database;
   private readonly redactor: Redactor;
   private readonly pending = new Map<string, Buffer>();
-  private readonly committed = new Set<string>();
+  private readonly listed = new Set<string>();
   private late = { revision: 0, secrets: new Set<string>() };
+  private queue: Draft[] = [];
+  private timer: NodeJS.Timeout | undefined;
+  private readonly waiting: Set<{ id: string; flush(): void }>;
 
-  constructor(id: string, database: Database, redactor: Redactor) {
+  /** It is among `waiting` while it holds events that are not committed. */
+  constructor(id: string, database: Database, redactor: Redactor, waiting: RecordWriter<Body>['waiting']) {
     this.id = id;
     this.database = database;
     this.redactor = redactor;
+    this.waiting = waiting;
   }
 
   /** Gives the blob's hash. The blob is committed together with the next event. */
   put(content: Buffer | string): string {
     const bytes = this.redactor.bytes(typeof content === 'string' ? Buffer.from(content) : content, this.foundLate());
     const hash = sha256(bytes);
-    if (!this.committed.has(hash)) this.pending.set(hash, bytes);
+    if (!this.listed.has(hash)) this.pending.set(hash, bytes);
     return hash;
   }
 
   /** Gives the body as it is stored. A record that is already closed stays as it is. */
   append(raw: Body): Body {
-    return this.write([raw])[0] as Body;
+    const body = this.scrub(raw);
+    this.commit([body]);
+    return body;
+  }
+
+  /**
+   * Like `append`, but commits a little later, together with the events that follow, which is several times cheaper.
+   * A kill loses them, so it is only for a record that is worth nothing unless it is closed.
+   */
+  appendSoon(raw: Body): Body {
+    const body = this.scrub(raw);
+    this.queue.push(...this.draft([body]));
+    this.markListed();
+    this.waiting.add(this);
+    this.timer ??= setTimeout(() => {
+      this.timer = undefined;
+      try {
+        this.flush();
+      } catch {
+        // They stay queued, and the next commit reports the cause to someone who can act on it.
+      }
+    }, SOON_MS).unref();
+    return body;
+  }
+
+  /** Commits what `appendSoon` was given. */
+  flush(): void {
+    if (this.queue.length > 0) this.commit([]);
   }
 
   /** Lets go of the record without ending it. */
   park(state: 'staged' | 'pending' = 'staged'): void {
+    this.flush();
     this.database.run("UPDATE records SET state = ?, owner = NULL WHERE id = ? AND state = 'running'", state, this.id);
   }
 
   /** Ends the record, with its last events, in one step. A record that is already closed stays as it is. */
   close(state: ClosedEvent['state'], outcome: string | null = null, last: readonly Body[] = []): void {
     const closed: ClosedEvent = { type: 'closed', state };
-    this.write([...last, closed], () => this.database.run(CLOSE, state, outcome, this.id));
+    const bodies = [...last, closed].map((raw) => this.scrub(raw));
+    this.commit(bodies, () => this.database.run(CLOSE, state, outcome, this.id));
   }
 
   /**
@@ -71,6 +113,7 @@ export class RecordWriter<Body extends EventBody> {
   private foundLate(): ReadonlySet<string> {
     const { revision } = this.redactor;
     if (revision === this.late.revision) return this.late.secrets;
+    this.flush();
     const bodies = this.database.all<{ body: string }>(BODIES, this.id).map(({ body }) => JSON.parse(body));
     const blobs = this.database.all<{ bytes: Uint8Array }>(BLOBS, this.id).map(({ bytes }) => new Uint8Array(bytes));
     const secrets = this.redactor.foundIn(textsOf(bodies, [...blobs, ...this.pending.values()]));
@@ -78,29 +121,45 @@ export class RecordWriter<Body extends EventBody> {
     return secrets;
   }
 
-  /** Blobs stay pending until the commit, so that a write that failed can be tried again. */
-  private write(raws: readonly EventBody[], andThen?: () => void): EventBody[] {
-    const written = this.database.transaction(() => {
-      const bodies = raws.map((raw) => this.redactor.value(raw, this.foundLate()));
-      let last = this.database.one<Link>(LAST_LINK, this.id);
-      if (!last) return bodies;
-      for (const [hash, bytes] of this.pending) this.database.run(PUT_BLOB, hash, bytes);
-      for (const [index, body] of bodies.entries()) {
-        last = this.insert(body, index === 0 ? [...this.pending.keys()] : [], last);
-      }
-      andThen?.();
-      return bodies;
-    });
-    for (const hash of this.pending.keys()) this.committed.add(hash);
-    this.pending.clear();
-    return written;
+  private scrub<Event>(raw: Event): Event {
+    return this.redactor.value(raw, this.foundLate());
   }
 
-  private insert(body: EventBody, blobs: string[], last: Link): Link {
-    const event = { seq: (last.seq ?? -1) + 1, at: new Date().toISOString(), body, blobs };
-    const row = [event.seq, event.at, canonicalJson(body), JSON.stringify(blobs)];
-    const hash = eventHash(this.id, event, last.hash);
-    this.database.run('INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, NULL)', this.id, ...row, hash);
+  /** The pending blobs go with the first. */
+  private draft(bodies: readonly EventBody[]): Draft[] {
+    const at = new Date().toISOString();
+    return bodies.map((body, index) => ({
+      at,
+      json: canonicalJson(body),
+      blobs: index === 0 ? [...this.pending] : [],
+    }));
+  }
+
+  private markListed(): void {
+    for (const hash of this.pending.keys()) this.listed.add(hash);
+    this.pending.clear();
+  }
+
+  /** Nothing is forgotten before the commit, so that one that failed can be tried again. */
+  private commit(bodies: readonly EventBody[], andThen?: () => void): void {
+    const drafts = [...this.queue, ...this.draft(bodies)];
+    this.database.transaction(() => {
+      let last = this.database.one<Link>(LAST_LINK, this.id);
+      if (!last) return;
+      for (const draft of drafts) last = this.insert(draft, last);
+      andThen?.();
+    });
+    if (bodies.length > 0) this.markListed();
+    this.queue = [];
+    this.waiting.delete(this);
+  }
+
+  private insert({ at, json, blobs }: Draft, last: Link): Link {
+    for (const blob of blobs) this.database.run(PUT_BLOB, ...blob);
+    const event = { seq: (last.seq ?? -1) + 1, at, blobs: blobs.map(([hash]) => hash) };
+    const hash = sha256(linkJson(this.id, event, json, last.hash));
+    const row = [this.id, event.seq, at, json, JSON.stringify(event.blobs), hash];
+    this.database.run('INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, NULL)', ...row);
     return { seq: event.seq, hash };
   }
 }

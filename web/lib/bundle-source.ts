@@ -1,7 +1,7 @@
 import type { Bundle } from '../../src/evidence/bundle/format.ts';
 import { toBase64 } from '../../src/evidence/portable.ts';
 import type { Records } from '../../src/evidence/record.ts';
-import { auditView } from '../../src/reports/views/audit.ts';
+import { auditView } from '../../src/reports/views/audit-page.ts';
 import { fixView } from '../../src/reports/views/fix.ts';
 import { journeyPlanView, journeyView } from '../../src/reports/views/journey.ts';
 import { matchView } from '../../src/reports/views/match.ts';

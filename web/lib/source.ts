@@ -1,7 +1,7 @@
 import { type UseQueryResult, useQuery } from '@tanstack/react-query';
 import { createContext, use } from 'react';
 import type { RecordInfo } from '../../src/evidence/record.ts';
-import type { AuditView } from '../../src/reports/views/audit.ts';
+import type { AuditView } from '../../src/reports/views/audit-page.ts';
 import type { FixView } from '../../src/reports/views/fix.ts';
 import type { JourneyPlanView, JourneyView } from '../../src/reports/views/journey.ts';
 import type { MatchView } from '../../src/reports/views/match.ts';

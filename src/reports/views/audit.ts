@@ -2,8 +2,7 @@ import { manner, oddity } from '../../audit/judge/explain.ts';
 import type { RecordingResult, WindowResult } from '../../audit/judge/judge.ts';
 import type { Attempt } from '../../audit/judge/requirement.ts';
 import { OUTCOMES, type Outcome } from '../../audit/judge/status.ts';
-import { type AuditResult, readAudit } from '../../audit/record.ts';
-import type { Records } from '../../evidence/record.ts';
+import type { AuditResult } from '../../audit/record.ts';
 
 export interface Moment {
   row: number;
@@ -11,14 +10,6 @@ export interface Moment {
   text: string;
 }
 
-export interface AuditView extends AuditResult {
-  /** Of all the recordings, while `recordings` holds one page. */
-  counts: Record<Outcome, number>;
-  page: number;
-  pages: number;
-}
-
-const PAGE_SIZE = 20;
 const ORDER: Outcome[] = ['fail', 'inconclusive', 'pass', 'not-applicable'];
 
 const BOUNDARIES = {
@@ -78,12 +69,4 @@ export function basisOf({ basis, allowMixed, simulated }: AuditResult): string {
     ...(simulated ? ['The model was simulated.'] : []),
     'A re-read does not show that the skill was obeyed.',
   ].join(' ');
-}
-
-export function auditView(records: Records, id: string, place: { page?: number | undefined } = {}): AuditView {
-  const audit = readAudit(records, id);
-  const pages = Math.max(Math.ceil(audit.recordings.length / PAGE_SIZE), 1);
-  const page = Math.min(place.page ?? 1, pages);
-  const recordings = worstFirst(audit.recordings).slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE);
-  return { ...audit, recordings, counts: countsOf(audit.recordings), page, pages };
 }

@@ -1,6 +1,6 @@
 import type { FastifyInstance } from 'fastify';
 import * as z from 'zod';
-import { auditView } from '../../reports/views/audit.ts';
+import { auditView } from '../../reports/views/audit-page.ts';
 import { checked } from '../errors.ts';
 import type { Context } from '../work.ts';
 import { idOf } from './records.ts';
