@@ -17,6 +17,10 @@ import { RecordWriter } from './writer.ts';
 
 const INFO = 'SELECT id, kind, state, parent, created_at AS createdAt, title, outcome, imported FROM records';
 
+/** One text for all the rows, because the driver is slow to hand over each. Only for rows known to be whole. */
+const EVENTS_AS_JSON = `SELECT group_concat('{"seq":' || seq || ',"at":"' || at || '","body":' || body
+  || ',"blobs":' || blobs || ',"hash":"' || hash || '"}') AS list FROM (SELECT * FROM events WHERE record = ? ORDER BY seq)`;
+
 export function defaultHome(): string {
   return resolve(process.env.CRASHTEST_HOME || envPaths('crashtest', { suffix: '' }).data);
 }
@@ -136,6 +140,9 @@ export class Store {
   /** A record's events. Throws if a hash or a link doesn't hold. */
   events<Body extends EventBody>(id: string): StoredEvent<Body>[] {
     this.flush(id);
+    const own = this.own.ids.has(id) && this.database.one<{ list: string | null }>(EVENTS_AS_JSON, id);
+    // Asked after the read, so that the answer covers it.
+    if (own && this.wrote(id)) return JSON.parse(`[${own.list ?? ''}]`);
     // The state is read first: another process may close the record between the two queries.
     const info = this.database.one<Pick<RecordInfo, 'state'>>('SELECT state FROM records WHERE id = ?', id);
     const events = this.database
@@ -144,8 +151,6 @@ export class Store {
         id,
       )
       .map((row) => ({ ...row, body: parsed(row.body) as Body, blobs: [parsed(row.blobs)].flat().map(String) }));
-    // Asked after the rows were read, so that it speaks for them.
-    if (info && this.wrote(id)) return events;
     const broken = findBreak(id, events, this.blob) ?? findCut(info?.state ?? 'running', events);
     if (!broken) return events;
     // What `gc` removed while it was being read is gone, not damaged.
@@ -155,6 +160,7 @@ export class Store {
     });
   }
 
+  /** Whether this store wrote all of a record, and no other connection has committed since. */
   wrote(id: string): boolean {
     return this.own.ids.has(id) && this.ownIds().has(id);
   }

@@ -63,9 +63,7 @@ export class RecordWriter<Body extends EventBody> {
 
   /** Gives the body as it is stored. A record that is already closed stays as it is. */
   append(raw: Body): Body {
-    const body = this.scrub(raw);
-    this.commit([body]);
-    return body;
+    return this.commit([raw])[0] as Body;
   }
 
   /**
@@ -73,7 +71,7 @@ export class RecordWriter<Body extends EventBody> {
    * A kill loses them, so it is only for a record that is worth nothing unless it is closed.
    */
   appendSoon(raw: Body): Body {
-    const body = this.scrub(raw);
+    const body = this.redactor.value(raw, this.foundLate());
     this.queue.push(...this.draft([body]));
     this.markListed();
     this.waiting.add(this);
@@ -102,8 +100,7 @@ export class RecordWriter<Body extends EventBody> {
   /** Ends the record, with its last events, in one step. A record that is already closed stays as it is. */
   close(state: ClosedEvent['state'], outcome: string | null = null, last: readonly Body[] = []): void {
     const closed: ClosedEvent = { type: 'closed', state };
-    const bodies = [...last, closed].map((raw) => this.scrub(raw));
-    this.commit(bodies, () => this.database.run(CLOSE, state, outcome, this.id));
+    this.commit([...last, closed], () => this.database.run(CLOSE, state, outcome, this.id));
   }
 
   /**
@@ -119,10 +116,6 @@ export class RecordWriter<Body extends EventBody> {
     const secrets = this.redactor.foundIn(textsOf(bodies, [...blobs, ...this.pending.values()]));
     this.late = { revision, secrets };
     return secrets;
-  }
-
-  private scrub<Event>(raw: Event): Event {
-    return this.redactor.value(raw, this.foundLate());
   }
 
   /** The pending blobs go with the first. */
@@ -141,17 +134,20 @@ export class RecordWriter<Body extends EventBody> {
   }
 
   /** Nothing is forgotten before the commit, so that one that failed can be tried again. */
-  private commit(bodies: readonly EventBody[], andThen?: () => void): void {
-    const drafts = [...this.queue, ...this.draft(bodies)];
-    this.database.transaction(() => {
+  private commit(raws: readonly EventBody[], andThen?: () => void): EventBody[] {
+    const late = raws.length > 0 ? this.foundLate() : undefined;
+    const written = this.database.transaction(() => {
+      const bodies = raws.map((raw) => this.redactor.value(raw, late));
       let last = this.database.one<Link>(LAST_LINK, this.id);
-      if (!last) return;
-      for (const draft of drafts) last = this.insert(draft, last);
+      if (!last) return bodies;
+      for (const draft of [...this.queue, ...this.draft(bodies)]) last = this.insert(draft, last);
       andThen?.();
+      return bodies;
     });
-    if (bodies.length > 0) this.markListed();
+    if (raws.length > 0) this.markListed();
     this.queue = [];
     this.waiting.delete(this);
+    return written;
   }
 
   private insert({ at, json, blobs }: Draft, last: Link): Link {
