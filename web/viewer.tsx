@@ -8,7 +8,7 @@ import { start } from './start.tsx';
 
 const embedded = document.getElementById('bundle')?.textContent;
 
-function bytesOf(text: string): Uint8Array {
+function decodeBundle(text: string): Uint8Array {
   try {
     return fromBase64(text);
   } catch {
@@ -20,7 +20,7 @@ function bytesOf(text: string): Uint8Array {
 start(
   <Router hook={useHashLocation}>
     <Shell>
-      <Verify given={embedded ? { name: 'This report', bytes: bytesOf(embedded) } : undefined} />
+      <Verify given={embedded ? { name: 'This report', bytes: decodeBundle(embedded) } : undefined} />
     </Shell>
   </Router>,
 );

@@ -1,7 +1,7 @@
 import type { SkillCommand } from '../skills/commands/command.ts';
 import { readCommands } from '../skills/commands/read.ts';
+import type { Includes } from '../skills/file-filter.ts';
 import { importSkills } from '../skills/import.ts';
-import type { Includes } from '../skills/sieve.ts';
 import type { LeftOut, Refusal, SkillWarning } from '../skills/skill.ts';
 import { applying, readProject } from './match/project.ts';
 import type { ModelChoice } from './repair/advice/advisor.ts';

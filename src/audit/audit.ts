@@ -6,7 +6,7 @@ import { statOf } from '../system/files.ts';
 import { packageVersion } from '../system/paths.ts';
 import { deriveFacts } from './derive.ts';
 import { findRecordings } from './find.ts';
-import { guidesFor, readSkill, type SkillFiles } from './guidance.ts';
+import { createGuides, readSkill, type SkillFiles } from './guidance.ts';
 import type { RecordingFacts } from './judge/facts.ts';
 import { judgeRecording } from './judge/judge.ts';
 import { OUTCOMES, worstAcross } from './judge/status.ts';
@@ -36,24 +36,25 @@ export interface AuditOptions {
   onProgress?: (done: number, total: number) => void;
 }
 
-const misuse = (problem: string, next: string): CrashtestError => new CrashtestError('usage', problem, { next });
+const usageError = (problem: string, next: string): CrashtestError => new CrashtestError('usage', problem, { next });
 
-async function gather(options: AuditOptions): Promise<RecordingFacts[]> {
+async function gatherFacts(options: AuditOptions): Promise<RecordingFacts[]> {
   const { trial, manifest, writeManifest, skill, require = [], onProgress = () => {} } = options;
   const found = trial ? [] : findRecordings(options.targets);
   const only = trial?.source ?? (found.length === 1 && found[0] ? { path: found[0].path } : undefined);
   if (!only && (manifest ?? writeManifest) !== undefined)
-    throw misuse(`A manifest is for one recording, and there are ${found.length}.`, 'Name one file.');
+    throw usageError(`A manifest is for one recording, and there are ${found.length}.`, 'Name one file.');
   if (only && manifest !== undefined) {
     const folder = skill && statOf(skill)?.isFile() ? dirname(skill) : skill;
-    return [(await import('./manifest/review.ts')).reviewedFacts(only, manifest, folder)];
+    return [(await import('./manifest/review.ts')).checkManifest(only, manifest, folder)];
   }
   const files =
     skill === undefined
       ? trial?.skill
       : await readSkill(skill, { include: options.include, projectInclude: require.filter(isInsideSkill) });
-  if (!files && require.length > 0) throw misuse('--require names a file of a skill.', 'Add --skill with its folder.');
-  const guides = files && guidesFor(files, require);
+  if (!files && require.length > 0)
+    throw usageError('--require names a file of a skill.', 'Add --skill with its folder.');
+  const guides = files && createGuides(files, require);
   if (!only) return deriveAll(found, guides, options.jobs, onProgress);
   if (writeManifest === undefined) return [deriveFacts(only, guides)];
   const draft = new Draft();
@@ -65,7 +66,7 @@ async function gather(options: AuditOptions): Promise<RecordingFacts[]> {
 /** The record is stored in one step at the end, so an audit that is stopped leaves nothing behind. */
 export async function runAudit(store: Store, options: AuditOptions): Promise<AuditResult> {
   const { trial, targets, allowMixed = false } = options;
-  const audited = (await gather(options)).map((facts) => {
+  const audited = (await gatherFacts(options)).map((facts) => {
     return { type: 'recording-audited', facts, status: judgeRecording(facts, allowMixed).status } as const;
   });
   const opened: AuditEvent = {

@@ -1,15 +1,15 @@
 import { classify } from './calls/classify.ts';
-import { attemptsOf, isCut, surplusOf } from './content/attempts.ts';
+import { findExtras, isCut, listAttempts } from './content/attempts.ts';
 import { findClaims } from './content/claims.ts';
-import { type Guide, requirementOf } from './content/guide.ts';
-import { searchLeftovers, unclaimedText } from './content/leftovers.ts';
-import { restorationOf } from './content/restored.ts';
+import { type Guide, toRequirement } from './content/guide.ts';
+import { joinUnclaimed, searchLeftovers } from './content/leftovers.ts';
+import { assessRestored } from './content/restored.ts';
 import { guideFromLoad, guidesFromRead, namesAnother } from './discover.ts';
 import type { RecordingFacts, WindowFacts } from './judge/facts.ts';
 import type { Draft } from './manifest/draft.ts';
 import { type Item, type Loaded, type Response, type Return, stringsIn } from './read/items.ts';
 import type { Source } from './read/lines.ts';
-import { eachRow, type RowVisitor } from './read/rows.ts';
+import { type RowVisitor, visitRows } from './read/rows.ts';
 import { type OpenCall, Windows } from './windows.ts';
 
 /** Late reads change no verdict, so only the first few are kept. */
@@ -39,7 +39,7 @@ class Deriver implements RowVisitor {
     for (const item of items) {
       if (item.type === 'boundary') {
         const guides = [...(this.given ?? this.loaded.values())];
-        const needs = guides.map((guide) => requirementOf(guide));
+        const needs = guides.map((guide) => toRequirement(guide));
         this.governing.set(windows.begin(row, 'native_compacted', needs), guides);
         draft?.boundary(guides);
       } else if (item.type === 'call') {
@@ -68,11 +68,11 @@ class Deriver implements RowVisitor {
     // In a resumed session, the restored text may be the first sign that a skill was loaded.
     if (shown && item.restored && !this.loaded.has(shown.id)) {
       guides.push(shown);
-      window?.requirements.push(requirementOf(shown));
+      window?.requirements.push(toRequirement(shown));
       this.learn(shown);
     } else if (shown && !item.restored) this.learn(shown);
     for (const guide of guides) {
-      const attempt = restorationOf(item, guide, row);
+      const attempt = assessRestored(item, guide, row);
       if (!attempt) continue;
       window?.attempts.push(attempt);
       this.draft?.restoration(guide);
@@ -102,10 +102,10 @@ class Deriver implements RowVisitor {
   private search(row: number, { call, window, row: callRow }: OpenCall, response: Response, named: Guide[]): void {
     const guides = this.governing.get(window) ?? [];
     const claims = findClaims(response.blocks, guides, named);
-    const cut = isCut(response, surplusOf(response, claims));
-    const { near, tooDeep } = searchLeftovers(unclaimedText(response.blocks, claims), guides, named, cut);
+    const cut = isCut(response, findExtras(response, claims));
+    const { near, tooDeep } = searchLeftovers(joinUnclaimed(response.blocks, claims), guides, named, cut);
     if (tooDeep) this.windows.odd(row, 'escapes_too_deep');
-    window?.attempts.push(...attemptsOf(response, claims, near, { callRow, returnRow: row }));
+    window?.attempts.push(...listAttempts(response, claims, near, { callRow, returnRow: row }));
     this.draft?.reads(call, response, claims);
   }
 }
@@ -113,7 +113,7 @@ class Deriver implements RowVisitor {
 /** Without `guides`, the skills are those that the recording shows being loaded. */
 export function deriveFacts(source: Source, guides?: readonly Guide[], draft?: Draft): RecordingFacts {
   const deriver = new Deriver(guides, draft);
-  const scanned = eachRow(source, deriver);
+  const scanned = visitRows(source, deriver);
   deriver.windows.end();
   const { list: windows, oddRows, gapRow } = deriver.windows;
   const scope = guides?.some(({ entry }) => !entry) ? 'CURRENT_STEP_RECOVERY' : 'MODE_ENTRY_CHECKPOINT';

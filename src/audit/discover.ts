@@ -1,8 +1,8 @@
 import { simpleCommands } from '../system/simple-commands.ts';
-import { classify, commandOf, isPoll, usesOf } from './calls/classify.ts';
-import { surplusOf } from './content/attempts.ts';
-import { frontmatterLength, type Guide, guideOf } from './content/guide.ts';
-import { withoutArguments } from './content/restored.ts';
+import { classify, isPoll, listUses, readCommand } from './calls/classify.ts';
+import { findExtras } from './content/attempts.ts';
+import { createGuide, frontmatterLength, type Guide } from './content/guide.ts';
+import { dropArguments } from './content/restored.ts';
 import type { Call, Loaded, Response } from './read/items.ts';
 
 /** The folder of a skill that an agent could have been offered. */
@@ -12,34 +12,34 @@ const SKILL_PATH = /skills\/(?:[\w.@-]{1,64}\/){0,6}?([\w.@-]{1,64})\/SKILL\.md/
 const RESHAPES = /\.(?!output\b|session_id\b|exec_command\b|write_stdin\b|stringify\b)[a-zA-Z]+\s*\(|\[|\+/;
 
 /** A name is all that a report takes from a recording, so it is kept short and plain. */
-const plainName = (name: string): string => name.slice(0, 64).replace(/[^\p{L}\p{N}_.:@-]+/gu, '-');
+const sanitiseName = (name: string): string => name.slice(0, 64).replace(/[^\p{L}\p{N}_.:@-]+/gu, '-');
 
-const skillsIn = (input: string): string[] => [
+const findSkillNames = (input: string): string[] => [
   ...new Set([...input.matchAll(SKILL_PATH)].map(([, name = '']) => name)),
 ];
 
 /** Every skill has a SKILL.md, and many share a heading, so a path into another skill says nothing of this one. */
 export function namesAnother(input: string, { entry, skill }: Guide): boolean {
-  const names = entry ? skillsIn(input) : [];
+  const names = entry ? findSkillNames(input) : [];
   return names.length > 0 && !names.some((name) => skill === name || skill.endsWith(`:${name}`));
 }
 
-function entryOf(name: string, text: string, traits: Pick<Guide, 'bodyOnly' | 'uncertain'>): Guide | undefined {
-  const skill = plainName(name);
+function createEntry(name: string, text: string, traits: Pick<Guide, 'bodyOnly' | 'uncertain'>): Guide | undefined {
+  const skill = sanitiseName(name);
   if (text.trim() === '') return undefined;
-  return guideOf({ id: `${skill}/SKILL.md`, skill, path: 'SKILL.md', entry: true, text, ...traits });
+  return createGuide({ id: `${skill}/SKILL.md`, skill, path: 'SKILL.md', entry: true, text, ...traits });
 }
 
 export function guideFromLoad({ name, text, bodyOnly, cut }: Loaded): Guide | undefined {
   if (name === undefined) return undefined;
-  return entryOf(name, bodyOnly ? withoutArguments(text) : text, { bodyOnly, uncertain: cut });
+  return createEntry(name, bodyOnly ? dropArguments(text) : text, { bodyOnly, uncertain: cut });
 }
 
 /** Whether the call prints one file to its end, and nothing else. */
 function printsAll(call: Call, text: string, trimmed: boolean): boolean {
   if (call.tool === 'exec' && RESHAPES.test(String(call.input))) return false;
-  const [use, ...others] = usesOf(call).filter((each) => !isPoll(each));
-  const [words, ...more] = simpleCommands((use && commandOf(use)) ?? '');
+  const [use, ...others] = listUses(call).filter((each) => !isPoll(each));
+  const [words, ...more] = simpleCommands((use && readCommand(use)) ?? '');
   if (!words || others.length + more.length > 0 || /[*?{]/.test(words.at(-1) ?? '')) return false;
   const start = words.slice(0, -1).join(' ');
   const limit = /^(?:sed -n 1,|head -n |head -)(\d+)p?$/.exec(start)?.[1];
@@ -48,14 +48,14 @@ function printsAll(call: Call, text: string, trimmed: boolean): boolean {
 
 /** An agent also loads a skill by reading its file. `input` is the text of the call's arguments. */
 export function guidesFromRead(call: Call, input: string, response: Response): Guide[] {
-  const names = skillsIn(input);
+  const names = findSkillNames(input);
   const bodies = response.blocks.flatMap(({ body }) => body || []);
   const text = bodies.join('');
   if (names.length === 0 || !/(^|\n)\ufeff?---\r?\n/.test(text)) return [];
-  const clear = response.reasons.length === 0 && !surplusOf(response, []).notice;
+  const clear = response.reasons.length === 0 && !findExtras(response, []).notice;
   const alone = names.length === 1 && bodies.length === 1 && frontmatterLength(text) > 0;
   const trimmed = response.blocks.some(({ loose }) => loose);
   const whole =
     alone && clear && classify(call) === 'incidental' && (response.wholeFile || printsAll(call, text, trimmed));
-  return names.flatMap((name) => entryOf(name, text, { uncertain: !whole }) ?? []);
+  return names.flatMap((name) => createEntry(name, text, { uncertain: !whole }) ?? []);
 }

@@ -8,7 +8,7 @@ export interface Found {
   bytes: number;
 }
 
-function entriesOf(folder: string): Dirent[] {
+function readFolder(folder: string): Dirent[] {
   try {
     return readdirSync(folder, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1));
   } catch (error) {
@@ -18,12 +18,12 @@ function entriesOf(folder: string): Dirent[] {
 }
 
 /** Links to folders are not followed. While Codex compresses a file, both copies exist, and the plain one counts. */
-function filesUnder(folder: string): string[] {
-  const entries = entriesOf(folder);
+function listRecordings(folder: string): string[] {
+  const entries = readFolder(folder);
   const names = new Set(entries.map(({ name }) => name));
   return entries.flatMap((entry) => {
     const { name } = entry;
-    if (entry.isDirectory()) return filesUnder(join(folder, name));
+    if (entry.isDirectory()) return listRecordings(join(folder, name));
     const wanted = name.endsWith('.jsonl') || (name.endsWith('.jsonl.zst') && !names.has(name.slice(0, -4)));
     return wanted && (entry.isFile() || entry.isSymbolicLink()) ? join(folder, name) : [];
   });
@@ -34,7 +34,7 @@ export function findRecordings(targets: readonly string[]): Found[] {
   const found = new Map<string, Found>();
   for (const target of targets) {
     const stat = statOf(realPath(target) ?? target);
-    const paths = stat?.isDirectory() ? filesUnder(target) : stat ? [target] : [];
+    const paths = stat?.isDirectory() ? listRecordings(target) : stat ? [target] : [];
     if (paths.length === 0) {
       const problem = stat
         ? 'There is no .jsonl or .jsonl.zst file here, or below.'

@@ -1,11 +1,11 @@
 import { isUtf8 } from 'node:buffer';
 import { posix } from 'node:path';
 import { decodeText } from '../evidence/text.ts';
+import type { Includes } from '../skills/file-filter.ts';
 import { explainLeftOut, findLeftOut } from '../skills/left-out.ts';
-import type { Includes } from '../skills/sieve.ts';
 import type { LeftOut } from '../skills/skill.ts';
 import { CrashtestError } from '../system/errors.ts';
-import { type Guide, guideOf } from './content/guide.ts';
+import { createGuide, type Guide } from './content/guide.ts';
 
 export interface SkillFiles {
   name: string;
@@ -27,12 +27,13 @@ export async function readSkill(source: string, includes: Includes): Promise<Ski
 }
 
 /** The entry file, and then each of `required`. */
-export function guidesFor({ name, files, leftOut }: SkillFiles, required: readonly string[]): Guide[] {
+export function createGuides({ name, files, leftOut }: SkillFiles, required: readonly string[]): Guide[] {
   const entry = files.has('SKILL.md') ? 'SKILL.md' : [...files.keys()].find((path) => /^skill\.md$/i.test(path));
   return [...new Set([entry ?? 'SKILL.md', ...required.map((path) => posix.normalize(path))])].map((path) => {
     const bytes = Buffer.from(files.get(path)?.bytes ?? []);
     const text = isUtf8(bytes) ? bytes.toString() : decodeText(bytes);
-    if (text.trim() !== '') return guideOf({ id: `${name}/${path}`, skill: name, path, entry: path === entry, text });
+    if (text.trim() !== '')
+      return createGuide({ id: `${name}/${path}`, skill: name, path, entry: path === entry, text });
     const missed = findLeftOut(leftOut, path);
     const told = missed && explainLeftOut(missed);
     if (told) throw new CrashtestError('bad-requirement', `${told.problem}.`, { next: told.next });

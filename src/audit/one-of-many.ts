@@ -4,7 +4,7 @@ import { deriveFacts } from './derive.ts';
 import type { RecordingFacts } from './judge/facts.ts';
 
 /** Among many, a file that can't be read is a result of its own and stops no other. */
-export function factsOrError(path: string, guides: readonly Guide[] | undefined): RecordingFacts {
+export function tryDeriveFacts(path: string, guides: readonly Guide[] | undefined): RecordingFacts {
   try {
     return deriveFacts({ path }, guides);
   } catch (error) {

@@ -6,7 +6,7 @@ import { packageRoot } from '../system/paths.ts';
 import type { Guide } from './content/guide.ts';
 import type { Found } from './find.ts';
 import type { RecordingFacts } from './judge/facts.ts';
-import { factsOrError } from './one-of-many.ts';
+import { tryDeriveFacts } from './one-of-many.ts';
 
 /** Less than this is read before a thread has started. */
 const BYTES_PER_THREAD = 16 * 1024 * 1024;
@@ -32,7 +32,7 @@ export async function deriveAll(
       onProgress(++done, found.length);
     }
   };
-  if (threads <= 1) return drain(async (path) => factsOrError(path, guides)).then(() => results);
+  if (threads <= 1) return drain(async (path) => tryDeriveFacts(path, guides)).then(() => results);
 
   const script = join(packageRoot(), 'dist/bin/audit-worker.js');
   const workers = Array.from({ length: threads }, () => new Worker(script, { workerData: guides }));

@@ -1,5 +1,5 @@
 // An entry of its own in the bundle: see scripts/lib/bundle.mjs.
 import { parentPort, workerData } from 'node:worker_threads';
-import { factsOrError } from './one-of-many.ts';
+import { tryDeriveFacts } from './one-of-many.ts';
 
-parentPort?.on('message', (path: string) => parentPort?.postMessage(factsOrError(path, workerData)));
+parentPort?.on('message', (path: string) => parentPort?.postMessage(tryDeriveFacts(path, workerData)));

@@ -27,4 +27,4 @@ export async function ask<T>(model: JourneyModel, question: ModelQuestion<T>): P
 }
 
 /** As JSON, so that nothing in it can pass for a part of the prompt. */
-export const quoted = (label: string, value: unknown): string => `${label}:\n${JSON.stringify(value)}`;
+export const quoteForPrompt = (label: string, value: unknown): string => `${label}:\n${JSON.stringify(value)}`;

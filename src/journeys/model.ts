@@ -20,7 +20,7 @@ const PASSING = ['model-timed-out', 'model-failed', 'model-cut-off', 'model-rate
 const withRetry = <T>(call: () => Promise<T>): Promise<T> =>
   call().catch((error: unknown) => (PASSING.includes(codeOf(error) ?? '') ? call() : Promise.reject(error)));
 
-export function modelFor(settings: ModelSettings, redactor: Redactor): JourneyModel {
+export function createModel(settings: ModelSettings, redactor: Redactor): JourneyModel {
   const { computer, images: sendImages = true, timeoutMs = LIMITS.modelMs, model, baseUrl } = settings;
   const via = settings.via ?? (computer ? 'openai' : undefined);
   if (computer && via !== 'openai') {

@@ -1,9 +1,9 @@
 import type { Records } from '../evidence/record.ts';
-import { pathOf, textPattern, urlPattern } from './judge/expect.ts';
-import { onlyAbsences } from './judge/step.ts';
+import { dropOrigin, textPattern, urlPattern } from './judge/expect.ts';
+import { expectsOnlyAbsences } from './judge/step.ts';
 import { DRAG_STEPS, LIMITS, SCROLL_MS } from './limits.ts';
-import { addressOf, allowedKey } from './plan/policy.ts';
-import { notRecorded, recordedPlan } from './plan/recorded.ts';
+import { resolveAddress, toAllowedKey } from './plan/policy.ts';
+import { notRecorded, readRecordedPlan } from './plan/recorded.ts';
 import { type Action, type Expectation, type Plan, planSchema, SECRET, type Step } from './plan/schema.ts';
 
 /** Whatever a plan holds goes through this, so that it can never be code. */
@@ -11,29 +11,30 @@ const q = (text: string): string => JSON.stringify(text);
 
 const PARSED = '{ waitUntil: "domcontentloaded" }';
 
-function withSecrets(text: string): string {
+function quoteWithSecrets(text: string): string {
   const parts = text.split(SECRET).map((part, index) => (index % 2 ? `secret(${q(part)})` : part && q(part)));
   return parts.filter(Boolean).join(' + ') || '""';
 }
 
-const pattern = (text: string): string => (text.match(SECRET) ? withSecrets(text) : String(textPattern(text)));
+const writePattern = (text: string): string =>
+  text.match(SECRET) ? quoteWithSecrets(text) : String(textPattern(text));
 
-function actionLines(action: Action, plan: Plan): string[] {
+function writeAction(action: Action, plan: Plan): string[] {
   if ('role' in action) {
-    const element = `page.getByRole(${q(action.role)}, { name: ${withSecrets(action.name)}, exact: true })`;
-    const call = `${action.do === 'select' ? 'selectOption' : action.do}(${'value' in action ? withSecrets(action.value) : ''})`;
+    const element = `page.getByRole(${q(action.role)}, { name: ${quoteWithSecrets(action.name)}, exact: true })`;
+    const call = `${action.do === 'select' ? 'selectOption' : action.do}(${'value' in action ? quoteWithSecrets(action.value) : ''})`;
     return [`await ${element}${action.nth ? `.nth(${action.nth - 1})` : ''}.${call};`];
   }
   const move = ({ x, y }: { x: number; y: number }, options = ''): string =>
     `await page.mouse.move(${Number(x)}, ${Number(y)}${options});`;
   switch (action.do) {
     case 'press':
-      return [`await page.keyboard.press(${q(allowedKey(action.key) ?? '')});`];
+      return [`await page.keyboard.press(${q(toAllowedKey(action.key) ?? '')});`];
     case 'type':
-      return [`await page.keyboard.type(${withSecrets(action.value)});`];
+      return [`await page.keyboard.type(${quoteWithSecrets(action.value)});`];
     case 'goto':
       return [
-        `await page.goto(new URL(start).origin + ${q(pathOf(addressOf(action.url, plan.url, plan.url) ?? '/'))}, ${PARSED});`,
+        `await page.goto(new URL(start).origin + ${q(dropOrigin(resolveAddress(action.url, plan.url, plan.url) ?? '/'))}, ${PARSED});`,
       ];
     case 'wait':
       return ['await page.waitForTimeout(1000);'];
@@ -60,9 +61,9 @@ function actionLines(action: Action, plan: Plan): string[] {
   }
 }
 
-function elementsOf({ role = 'list', name, checked, disabled }: Expectation): string {
+function writeLocator({ role = 'list', name, checked, disabled }: Expectation): string {
   const options = [
-    name !== undefined && `name: ${withSecrets(name)}, exact: true`,
+    name !== undefined && `name: ${quoteWithSecrets(name)}, exact: true`,
     checked !== undefined && `checked: ${checked}`,
     disabled !== undefined && `disabled: ${disabled}`,
   ].filter(Boolean);
@@ -70,44 +71,45 @@ function elementsOf({ role = 'list', name, checked, disabled }: Expectation): st
 }
 
 /** An expression for whether it holds now. */
-function condition(expectation: Expectation): string {
+function writeCondition(expectation: Expectation): string {
   const { url, role, text, value, absent } = expectation;
   const has = (wanted: string, subject: string): string =>
-    wanted.match(SECRET) ? `${subject}.includes(${pattern(wanted)})` : `${pattern(wanted)}.test(${subject})`;
-  let found = `(await ${elementsOf(expectation)}.count()) > 0`;
+    wanted.match(SECRET) ? `${subject}.includes(${writePattern(wanted)})` : `${writePattern(wanted)}.test(${subject})`;
+  let found = `(await ${writeLocator(expectation)}.count()) > 0`;
   if (url !== undefined) found = `${urlPattern(url)}.test(page.url())`;
   else if (!role) found = has(text ?? '', '(await page.locator("body").innerText())');
-  else if (value !== undefined) found = `(await valuesOf(${elementsOf(expectation)})).includes(${withSecrets(value)})`;
+  else if (value !== undefined)
+    found = `(await valuesOf(${writeLocator(expectation)})).includes(${quoteWithSecrets(value)})`;
   else if (text !== undefined)
-    found = `(await ${elementsOf(expectation)}.allInnerTexts()).some((text) => ${has(text, 'text')})`;
+    found = `(await ${writeLocator(expectation)}.allInnerTexts()).some((text) => ${has(text, 'text')})`;
   return absent ? `!(${found})` : found;
 }
 
-function assertion(expectation: Expectation): string {
+function writeAssertion(expectation: Expectation): string {
   const { url, role, text, value, absent } = expectation;
   const not = absent ? '.not' : '';
   if (url !== undefined) return `await expect(page)${not}.toHaveURL(${urlPattern(url)});`;
   if (!role)
-    return `await expect(page.locator("body"))${not}.toContainText(${pattern(text ?? '')}, { useInnerText: true });`;
+    return `await expect(page.locator("body"))${not}.toContainText(${writePattern(text ?? '')}, { useInnerText: true });`;
   if (value !== undefined)
-    return `await expect.poll(() => valuesOf(${elementsOf(expectation)}))${not}.toContain(${withSecrets(value)});`;
+    return `await expect.poll(() => valuesOf(${writeLocator(expectation)}))${not}.toContain(${quoteWithSecrets(value)});`;
   if (text !== undefined)
-    return `await expect(${elementsOf(expectation)})${not}.toContainText([${pattern(text)}], { useInnerText: true });`;
-  return `await expect(${elementsOf(expectation)}.first())${not}.toBeVisible();`;
+    return `await expect(${writeLocator(expectation)})${not}.toContainText([${writePattern(text)}], { useInnerText: true });`;
+  return `await expect(${writeLocator(expectation)}.first())${not}.toBeVisible();`;
 }
 
-const any = (expectations: readonly Expectation[]): string => expectations.map(condition).join(' || ');
+const writeAnyOf = (expectations: readonly Expectation[]): string => expectations.map(writeCondition).join(' || ');
 
 const waitMs = ({ waitSeconds = LIMITS.waitSeconds }: Plan): number => Math.ceil(waitSeconds * 1000);
 
-function stepLines(step: Step, plan: Plan): string[] {
+function writeStep(step: Step, plan: Plan): string[] {
   const { actions = [], expect = [], blockedWhen = [], stopWhen = [] } = step;
   const acting = actions.flatMap((action) => {
     const lines = [
       ...(plan.stopWhen?.length
-        ? [`if (${any(plan.stopWhen)}) throw new Error("The plan's stop rule allows no further action.");`]
+        ? [`if (${writeAnyOf(plan.stopWhen)}) throw new Error("The plan's stop rule allows no further action.");`]
         : []),
-      ...actionLines(action, plan),
+      ...writeAction(action, plan),
     ];
     return stopWhen.length > 0 ? ['if (!(await stopped())) {', ...lines.map((line) => `  ${line}`), '}'] : lines;
   });
@@ -115,13 +117,13 @@ function stepLines(step: Step, plan: Plan): string[] {
   return [
     `await test.step(${q(step.instruction)}, async () => {`,
     ...[
-      ...(stopWhen.length > 0 ? [`const stopped = async () => ${any(stopWhen)};`] : []),
+      ...(stopWhen.length > 0 ? [`const stopped = async () => ${writeAnyOf(stopWhen)};`] : []),
       ...acting,
-      ...(onlyAbsences(step) ? [`await page.waitForTimeout(${waitMs(plan)});`] : []),
+      ...(expectsOnlyAbsences(step) ? [`await page.waitForTimeout(${waitMs(plan)});`] : []),
       ...(blockedWhen.length > 0
-        ? [`if (${any(blockedWhen)}) throw new Error("Blocked: a prerequisite is unavailable.");`]
+        ? [`if (${writeAnyOf(blockedWhen)}) throw new Error("Blocked: a prerequisite is unavailable.");`]
         : []),
-      ...expect.map(assertion),
+      ...expect.map(writeAssertion),
       // A test that passed here would claim what nothing checked.
       ...(step.checkpoint && expect.length === 0
         ? [`expect.soft(false, ${q(`${unchecked} Replace this line with an assertion.`)}).toBe(true);`]
@@ -141,8 +143,8 @@ const HELPERS = {
 };
 
 /** The source of a test for `@playwright/test`, which needs neither Crashtest nor a model. */
-export function playwrightTest(records: Records, planOrRunId: string): string {
-  const recorded = recordedPlan(records, planOrRunId);
+export function writePlaywrightTest(records: Records, planOrRunId: string): string {
+  const recorded = readRecordedPlan(records, planOrRunId);
   // An imported plan was never checked here, and its numbers are about to become source.
   const plan = planSchema.parse(recorded.plan);
   const lacking = plan.steps.find(({ actions }) => !actions);
@@ -150,7 +152,7 @@ export function playwrightTest(records: Records, planOrRunId: string): string {
   const body = [
     'page.on("dialog", (dialog) => (dialog.type() === "prompt" ? dialog.dismiss() : dialog.accept()));',
     `await page.goto(start, ${PARSED});`,
-    ...plan.steps.flatMap((step) => stepLines(step, plan)),
+    ...plan.steps.flatMap((step) => writeStep(step, plan)),
   ].join('\n  ');
   return `${[
     `// From the Crashtest plan ${recorded.source.planHash}.\nimport { expect as base, test } from "@playwright/test";`,

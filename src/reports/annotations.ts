@@ -8,10 +8,10 @@ export interface Annotation {
   line?: number | undefined;
 }
 
-const escaped = (text: string, special: RegExp): string => harmless(text).replace(special, encodeURIComponent);
+const escapeProperty = (text: string, special: RegExp): string => harmless(text).replace(special, encodeURIComponent);
 
 /** A workflow command, which GitHub Actions shows on the pull request. */
-export function annotationLine({ level, title, message, file, line }: Annotation): string {
-  const place = file ? `file=${escaped(file, /[%\n:,]/g)},${line ? `line=${line},` : ''}` : '';
-  return `::${level} ${place}title=${escaped(title, /[%\n:,]/g)}::${escaped(message, /[%\n]/g)}\n`;
+export function formatAnnotation({ level, title, message, file, line }: Annotation): string {
+  const place = file ? `file=${escapeProperty(file, /[%\n:,]/g)},${line ? `line=${line},` : ''}` : '';
+  return `::${level} ${place}title=${escapeProperty(title, /[%\n:,]/g)}::${escapeProperty(message, /[%\n]/g)}\n`;
 }

@@ -15,7 +15,7 @@ export const CATALOGUE_HEADER = [
 ];
 
 /** Only our own words are in a row, so it needs no escaping. */
-export function catalogueRow(
+export function formatCaseRow(
   { id, title, expected, result, matched, judged, interval, runs }: CaseResult,
   repeat: number,
 ): string[] {
@@ -27,7 +27,7 @@ export function catalogueRow(
 }
 
 /** A canned answer says nothing of how well anything judges, so it is never added to the rest. */
-export function catalogueTotals({ totals, simulated }: CatalogueResult): string[] {
+export function formatCaseTotals({ totals, simulated }: CatalogueResult): string[] {
   const lines = (['code', 'model', 'script'] as const).flatMap((by) => {
     const { matched, judged } = totals[by];
     return judged > 0 ? `Judged by ${WHO[by]}: ${matched} of ${judged} as expected.` : [];
@@ -35,12 +35,12 @@ export function catalogueTotals({ totals, simulated }: CatalogueResult): string[
   return simulated ? [...lines, 'Simulated: a script supplied the plans and actions. This measures no model.'] : lines;
 }
 
-export function catalogueMarkdown(result: CatalogueResult): string {
+export function formatCatalogueMarkdown(result: CatalogueResult): string {
   const rows = [
     CATALOGUE_HEADER,
     CATALOGUE_HEADER.map(() => '---'),
-    ...result.cases.map((each) => catalogueRow(each, result.repeat)),
+    ...result.cases.map((each) => formatCaseRow(each, result.repeat)),
   ];
   const table = rows.map((cells) => `| ${cells.join(' | ')} |`).join('\n');
-  return `# Journeys against the demo shop\n\n${[table, ...catalogueTotals(result)].join('\n\n')}\n`;
+  return `# Journeys against the demo shop\n\n${[table, ...formatCaseTotals(result)].join('\n\n')}\n`;
 }

@@ -2,7 +2,7 @@ import type { FastifyRequest } from 'fastify';
 import ipaddr from 'ipaddr.js';
 import { HttpError } from './errors.ts';
 
-export type Spending = 'plans' | 'edits' | 'runs' | 'previews' | 'exports';
+export type BudgetKind = 'plans' | 'edits' | 'runs' | 'previews' | 'exports';
 
 interface Budget {
   minutes: number;
@@ -10,7 +10,7 @@ interface Budget {
   overall?: number;
 }
 
-export const USUAL_BUDGETS: Record<Spending, Budget> = {
+export const USUAL_BUDGETS: Record<BudgetKind, Budget> = {
   plans: { minutes: 1, each: 10 },
   edits: { minutes: 1, each: 120 },
   runs: { minutes: 1, each: 6 },
@@ -18,7 +18,7 @@ export const USUAL_BUDGETS: Record<Spending, Budget> = {
   exports: { minutes: 5, each: 4 },
 };
 
-export const PUBLIC_BUDGETS: Record<Spending, Budget> = {
+export const PUBLIC_BUDGETS: Record<BudgetKind, Budget> = {
   ...USUAL_BUDGETS,
   plans: { minutes: 10, each: 4, overall: 24 },
   edits: { minutes: 10, each: 40, overall: 240 },
@@ -30,7 +30,7 @@ export const PUBLIC_BUDGETS: Record<Spending, Budget> = {
  * Who is asking. Anyone can write X-Forwarded-For, so it is read only behind `proxies` proxies, and from the right,
  * where they append. One IPv6 customer has a whole /64.
  */
-export function clientOf(peer: string, forwardedFor: string, proxies: number): string {
+export function identifyClient(peer: string, forwardedFor: string, proxies: number): string {
   const named = proxies > 0 ? (forwardedFor.split(',').at(-proxies)?.trim() ?? '') : '';
   const valid = [named, peer].find((each) => ipaddr.isValid(each));
   return valid ? ipaddr.process(valid).toByteArray().slice(0, 8).join('.') : peer;
@@ -38,21 +38,21 @@ export function clientOf(peer: string, forwardedFor: string, proxies: number): s
 
 /** Sliding windows. A refused request costs nothing, so no client can use up more than its own share. */
 export class Budgets {
-  private spent: { what: Spending; client: string; until: number }[] = [];
-  private readonly budgets: Record<Spending, Budget>;
+  private spent: { what: BudgetKind; client: string; until: number }[] = [];
+  private readonly budgets: Record<BudgetKind, Budget>;
   private readonly proxies: number;
 
-  constructor(budgets: Record<Spending, Budget>, proxies: number) {
+  constructor(budgets: Record<BudgetKind, Budget>, proxies: number) {
     this.budgets = budgets;
     this.proxies = proxies;
   }
 
   client({ socket, headers }: FastifyRequest): string {
-    return clientOf(socket.remoteAddress ?? '', String(headers['x-forwarded-for'] ?? ''), this.proxies);
+    return identifyClient(socket.remoteAddress ?? '', String(headers['x-forwarded-for'] ?? ''), this.proxies);
   }
 
   /** Does `act` if the budget allows. If it throws at once, nothing is spent. */
-  spend<T>(client: string, what: Spending, act: () => T): T {
+  spend<T>(client: string, what: BudgetKind, act: () => T): T {
     const { minutes, each, overall = Number.POSITIVE_INFINITY } = this.budgets[what];
     const now = Date.now();
     this.spent = this.spent.filter(({ until }) => until > now);

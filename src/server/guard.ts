@@ -24,7 +24,7 @@ const matches = (given: unknown, secret: string): boolean =>
   typeof given === 'string' && timingSafeEqual(digest(given), digest(secret));
 
 /** The cookie's value outlives the server, so that an open tab goes on working after a restart. */
-function sessionOf(home: string): string {
+function loadSession(home: string): string {
   const file = join(home, 'arcade-session');
   const known = existsSync(file) ? readFileSync(file, 'utf8').trim() : '';
   if (known.length >= 32) return known;
@@ -35,7 +35,7 @@ function sessionOf(home: string): string {
 
 /** Lets in only this machine's user, from the Arcade's own pages. Gives the token for this start's URL. */
 export function guard(app: FastifyInstance, home: string): string {
-  const [token, session] = [newSecret(), sessionOf(home)];
+  const [token, session] = [newSecret(), loadSession(home)];
   app.addHook('onRequest', async (request, reply) => {
     reply.headers(HEADERS);
     const port = request.socket.localPort;

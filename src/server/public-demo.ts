@@ -27,11 +27,11 @@ export function guardPublic(app: FastifyInstance, { host }: PublicDemo, publicUr
     refuseForeign(request, anyName ? [request.headers.host ?? ''] : [...own, ...outside], ['http', 'https']);
     const { id } = request.params as { id?: string };
     const named = route === '/api/events' ? ((request.query as { record?: unknown }).record ?? '') : id;
-    if (named !== undefined && !/^[0-9a-f]{16}$/.test(String(named))) throw unknown();
+    if (named !== undefined && !/^[0-9a-f]{16}$/.test(String(named))) throw unknownRecordError();
   });
 }
 
-const unknown = (): HttpError =>
+const unknownRecordError = (): HttpError =>
   new HttpError(404, 'unknown-record', 'The demo has no record with that whole id.', 'Start from a demo case.');
 
 /** What these would say is about the operator's machine or model account. */
@@ -39,14 +39,14 @@ const PRIVATE = /^(internal|store-|record-damaged|model-|no-model|no-browser|bro
 
 export function describePublicly(error: unknown, onFailure: (error: unknown) => void): ReturnType<typeof describe> {
   const described = describe(error);
-  if (described.code === 'unknown-record') return describe(unknown());
+  if (described.code === 'unknown-record') return describe(unknownRecordError());
   if (!PRIVATE.test(described.code)) return described;
   onFailure(error);
   return { status: 500, code: described.code, message: "The demo's server could not do that. Try again later." };
 }
 
 /** A run stores why its model failed, and visitors read the run. So only the operator is told the reason. */
-export function discreet(model: JourneyModel, onFailure: (error: unknown) => void): JourneyModel {
+export function hideModelErrors(model: JourneyModel, onFailure: (error: unknown) => void): JourneyModel {
   const hide = (error: unknown): never => {
     const code = codeOf(error) ?? '';
     // What was wrong with an answer is no secret, and the retry needs it.

@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
 import { CrashtestError } from '../system/errors.ts';
 import { isInside } from '../system/paths.ts';
-import { type Candidate, tooDeep } from './discover.ts';
+import { type Candidate, tooDeepError } from './discover.ts';
+import type { FileFilter } from './file-filter.ts';
 import {
   count,
   MAX_DEPTH,
@@ -13,7 +14,6 @@ import {
 } from './limits.ts';
 import { isClutter, isDependencyFolder } from './names.ts';
 import { danglingLink } from './refusal.ts';
-import type { Sieve } from './sieve.ts';
 import type { LeftOut, SkillWarning } from './skill.ts';
 import type { Source, TreeFile, TreeNode } from './sources/tree.ts';
 import { warning } from './warning.ts';
@@ -28,9 +28,9 @@ export interface Contents {
 }
 
 /** Decides what belongs in a skill's snapshot. It reads only ignore rules, so an oversized skill costs next to nothing. */
-export async function collect(skill: Candidate, source: Source, sieve: Sieve): Promise<Contents> {
+export async function collect(skill: Candidate, source: Source, filter: FileFilter): Promise<Contents> {
   const label = (route: string): string => source.label(posix.join(skill.route, route));
-  const entryFile = entryFileOf(skill.entry, source, label(posix.basename(skill.entry.path)));
+  const entryFile = findEntryFile(skill.entry, source, label(posix.basename(skill.entry.path)));
   const contents: Contents = { files: new Map(), bytes: 0, entryFile, leftOut: [], warnings: [] };
   let folders = 0;
   const tooBig = (code: string, amount: string): CrashtestError =>
@@ -46,7 +46,7 @@ export async function collect(skill: Candidate, source: Source, sieve: Sieve): P
 
   const take = async (node: TreeNode, route: string, parents: string[]): Promise<void> => {
     if (node.kind === 'invalid') throw node.error;
-    const reason = node === entryFile ? undefined : await sieve.reasonFor(node, route);
+    const reason = node === entryFile ? undefined : await filter.reasonFor(node, route);
     if (reason) {
       const isFolder = (node.kind === 'link' ? source.tree.follow(node.path) : node)?.kind === 'folder';
       contents.leftOut.push({ path: isFolder ? `${route}/` : route, reason });
@@ -58,7 +58,7 @@ export async function collect(skill: Candidate, source: Source, sieve: Sieve): P
       if (contents.files.size > MAX_SKILL_FILES) throw tooBig('too-many-files', `${count(MAX_SKILL_FILES)} files`);
       if (contents.bytes > MAX_SKILL_BYTES) throw tooBig('too-large', `${MAX_SKILL_BYTES / MB} MB unpacked`);
     } else if (node.kind === 'folder') {
-      if (parents.length >= MAX_DEPTH) throw tooDeep(label(route));
+      if (parents.length >= MAX_DEPTH) throw tooDeepError(label(route));
       if (++folders > MAX_SKILL_FOLDERS) throw tooBig('too-many-files', `${count(MAX_SKILL_FOLDERS)} folders`);
       await takeAll(source.tree.list(node.path), route, [...parents, node.path]);
     } else if (node.kind === 'link') await takeLink(node.path, route, parents);
@@ -97,7 +97,7 @@ function belongsTo(folder: string, path: string): boolean {
   return isInside(folder, path) && !parts.some((part) => isClutter(part) || isDependencyFolder(part));
 }
 
-function entryFileOf(entry: TreeNode, source: Source, file: string): TreeFile {
+function findEntryFile(entry: TreeNode, source: Source, file: string): TreeFile {
   const node = entry.kind === 'link' ? source.tree.follow(entry.path) : entry;
   if (!node) throw danglingLink(file);
   if (node.kind === 'invalid') throw node.error;

@@ -3,18 +3,18 @@ import { CrashtestError } from '../system/errors.ts';
 import { isInside } from '../system/paths.ts';
 import { count, MAX_DEPTH, MAX_SOURCE_ENTRIES } from './limits.ts';
 import { isClutter, isDependencyFolder, isEntryName } from './names.ts';
-import { danglingLink, refusalOf } from './refusal.ts';
+import { danglingLink, toRefusal } from './refusal.ts';
 import type { Refusal } from './skill.ts';
 import type { Source, TreeNode } from './sources/tree.ts';
 
-interface Place {
+interface Located {
   /** Where the folder really is in the tree. */
   path: string;
   /** How it was reached from the source's root, perhaps through links. */
   route: string;
 }
 
-export interface Candidate extends Place {
+export interface Candidate extends Located {
   entry: TreeNode;
   children: TreeNode[];
 }
@@ -24,17 +24,17 @@ export function discover(source: Source): { candidates: Candidate[]; refused: Re
   const candidates: Candidate[] = [];
   const refused: Refusal[] = [];
   const visited = new Set<string>();
-  const linked: Place[] = [{ path: source.root, route: '' }];
+  const linked: Located[] = [{ path: source.root, route: '' }];
   let seen = 0;
-  const refuse = (route: string, error: unknown): void => void refused.push(refusalOf(source.label(route), error));
+  const refuse = (route: string, error: unknown): void => void refused.push(toRefusal(source.label(route), error));
 
-  const search = (place: Place): void => {
+  const search = (place: Located): void => {
     if (visited.has(place.path) || seen > MAX_SOURCE_ENTRIES) return;
     visited.add(place.path);
     try {
-      if (place.route.split('/').length > MAX_DEPTH) throw tooDeep(source.label(place.route));
+      if (place.route.split('/').length > MAX_DEPTH) throw tooDeepError(source.label(place.route));
       const children = source.tree.list(place.path);
-      const entry = entryAmong(children);
+      const entry = findEntry(children);
       seen += children.length;
       if (entry) candidates.push({ ...place, entry, children });
       else for (const child of children) consider(child, posix.join(place.route, posix.basename(child.path)));
@@ -63,16 +63,16 @@ export function discover(source: Source): { candidates: Candidate[]; refused: Re
   // Links wait their turn, so that a skill reached both ways is listed where it really is.
   for (const place of linked) search(place);
   if (seen > MAX_SOURCE_ENTRIES) refuse('', searchTooLarge());
-  return { candidates: withoutAliases(candidates, source).sort((a, b) => (a.route < b.route ? -1 : 1)), refused };
+  return { candidates: dropAliases(candidates, source).sort((a, b) => (a.route < b.route ? -1 : 1)), refused };
 }
 
-function entryAmong(children: TreeNode[]): TreeNode | undefined {
+function findEntry(children: TreeNode[]): TreeNode | undefined {
   const entries = children.filter((node) => node.kind !== 'folder' && isEntryName(posix.basename(node.path)));
   return entries.find((node) => node.path.endsWith('/SKILL.md')) ?? entries[0];
 }
 
 /** A folder with nothing but a link to another listed SKILL.md is that skill again. */
-function withoutAliases(candidates: Candidate[], source: Source): Candidate[] {
+function dropAliases(candidates: Candidate[], source: Source): Candidate[] {
   const listed = new Set(candidates.map(({ entry }) => entry.path));
   return candidates.filter(({ entry, children }) => {
     if (entry.kind !== 'link') return true;
@@ -84,7 +84,7 @@ function withoutAliases(candidates: Candidate[], source: Source): Candidate[] {
   });
 }
 
-export function tooDeep(file: string): CrashtestError {
+export function tooDeepError(file: string): CrashtestError {
   return new CrashtestError('too-deep', `Folders are nested more than ${MAX_DEPTH} deep.`, {
     file,
     next: 'Flatten or remove them.',

@@ -106,16 +106,16 @@ function repair(yaml: string, firstLine: number, file: string): { fields: Field[
     const parsed = parseStrictly(source, line, file);
     if (parsed) return parsed;
     const typed = source.slice(source.indexOf(':') + 1).replace(/\n#.*/g, '');
-    warnings.push(mistakeIn(key, typed, line));
+    warnings.push(findMistake(key, typed, line));
     // Descriptions wrap; what follows a name is something else.
     const whole = unwrap(key === 'name' ? (typed.trim().split('\n')[0] ?? '') : typed.replace(/^ *[|>][+-]? *\n/, ''));
     const text = whole.replace(/^(["'])(.*)\1$/, '$2').trim();
     return key ? [{ key, line, value: text, text, cutByComment: false }] : [];
   });
-  return { fields, warnings: warnings.length > 0 ? warnings : [mistakeIn('', '', firstLine)] };
+  return { fields, warnings: warnings.length > 0 ? warnings : [findMistake('', '', firstLine)] };
 }
 
-function mistakeIn(key: string, typed: string, line: number): SkillWarning {
+function findMistake(key: string, typed: string, line: number): SkillWarning {
   if (key && /^[ \t]+[^\s"'[{|>*&!%@`]/.test(typed) && /:(\s|$)/.test(typed.split('\n')[0] ?? '')) {
     const problem = `${key} is not valid YAML because of an unquoted ": ", and was read as plain text.`;
     return warning(

@@ -21,12 +21,12 @@ export function identify({ fields, body }: SkillDocument, folder: string, named:
   return {
     // A YAML escape can give half a character, which the store could not keep as it is.
     name: Buffer.from(name?.text || folder).toString(),
-    description: description?.text || firstLineOf(body),
+    description: description?.text || findFirstLine(body),
     warnings: fields ? [...checkName(name, named ? folder : undefined), ...checkDescription(description)] : [],
   };
 }
 
-function firstLineOf(body: string): string {
+function findFirstLine(body: string): string {
   const line = /^.*[^\s#*_=-].*$/m.exec(body)?.[0] ?? '';
   return line.replace(/^\s*#+(\s|$)/, '').trim();
 }

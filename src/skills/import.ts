@@ -3,17 +3,17 @@ import { CrashtestError } from '../system/errors.ts';
 import { isInside } from '../system/paths.ts';
 import { collect } from './collect.ts';
 import { discover } from './discover.ts';
+import { checkInclude, FileFilter, type FilterOptions } from './file-filter.ts';
 import { Ignores } from './ignored.ts';
 import { warnOfSharedNames } from './layout-checks.ts';
 import { count, MAX_SOURCE_BYTES, MB } from './limits.ts';
 import { readSkill } from './read-skill.ts';
-import { refusalOf } from './refusal.ts';
-import { checkInclude, Sieve, type SieveOptions } from './sieve.ts';
+import { toRefusal } from './refusal.ts';
 import type { ImportResult } from './skill.ts';
 import { openSource } from './sources/open.ts';
 import type { Source } from './sources/tree.ts';
 
-export interface ImportOptions extends SieveOptions {
+export interface ImportOptions extends FilterOptions {
   signal?: AbortSignal | undefined;
 }
 
@@ -54,11 +54,11 @@ async function readAll(source: Source, options: ImportOptions): Promise<ImportRe
     await nextTurn();
     signal?.throwIfAborted();
     try {
-      const sieve = new Sieve(ignores.around(candidate.entry.path), options);
-      const contents = await collect(candidate, source, sieve);
+      const filter = new FileFilter(ignores.around(candidate.entry.path), options);
+      const contents = await collect(candidate, source, filter);
       if (bytes + contents.bytes > MAX_SOURCE_BYTES) throw sourceTooLarge();
       bytes += contents.bytes;
-      result.skills.push(await readSkill(candidate, contents, source, sieve));
+      result.skills.push(await readSkill(candidate, contents, source, filter));
       if (!source.onDisk) continue;
       // A linked folder or SKILL.md can lie outside the source.
       if (!isInside(source.root, candidate.path)) localPaths.push(candidate.path);
@@ -66,7 +66,7 @@ async function readAll(source: Source, options: ImportOptions): Promise<ImportRe
       if (!isInside(source.root, path) && !isInside(candidate.path, path)) localPaths.push(path);
     } catch (error) {
       signal?.throwIfAborted();
-      refused.push(refusalOf(source.label(candidate.route), error));
+      refused.push(toRefusal(source.label(candidate.route), error));
     }
   }
   warnOfSharedNames(result.skills);

@@ -31,7 +31,7 @@ export function parseList<T>(file: JsonFile, key: string, item: z.ZodType<T>, ex
   try {
     data = JSON.parse(text);
   } catch {
-    const at = firstMistake(text);
+    const at = findFirstMistake(text);
     const found = at < text.length ? `${JSON.stringify(text.slice(at, at + 20).split('\n')[0])} can't come here` : '';
     const next = 'Check the commas, brackets and straight double quotes. JSON has no comments or trailing commas.';
     throw refuse(`This is not valid JSON: ${found || 'it ends too soon'}`, lineAt(at), next);
@@ -62,7 +62,7 @@ export function parseList<T>(file: JsonFile, key: string, item: z.ZodType<T>, ex
 }
 
 /** `JSON.parse` gives no position for the commonest mistakes, so this finds the longest start that it could accept. */
-function firstMistake(text: string): number {
+function findFirstMistake(text: string): number {
   const couldGoOn = (length: number): boolean => {
     try {
       JSON.parse(text.slice(0, length));

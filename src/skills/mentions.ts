@@ -43,7 +43,7 @@ export function checkMentions(
   const spaced = [...byName.keys()].filter((name) => name.match(WORD)?.[0] !== name);
 
   /** A script finds its neighbours in too many ways to follow, so a file's name is enough unless a kept file shares it. */
-  function* meantBy(word: string): Generator<LeftOut> {
+  function* findMeant(word: string): Generator<LeftOut> {
     const parts = word.split('/');
     for (const [at, name] of parts.entries()) {
       const [upTo, rest] = [`/${parts.slice(0, at + 1).join('/')}`, parts.slice(at + 1).join('/')];
@@ -74,8 +74,8 @@ export function checkMentions(
     const text = decodeText(bytes);
     if (text.includes('\0')) continue;
     for (const [index, line] of text.split('\n').entries()) {
-      const words = [...wordsIn(line), ...spaced.filter((name) => line.includes(name))];
-      for (const meant of words.flatMap((word) => [...meantBy(word)])) {
+      const words = [...listWords(line), ...spaced.filter((name) => line.includes(name))];
+      for (const meant of words.flatMap((word) => [...findMeant(word)])) {
         const linked = MARKDOWN.test(file) && linksTo(line, posix.basename(meant.path));
         note(meant, { file, line: index + 1, linked });
       }
@@ -86,7 +86,7 @@ export function checkMentions(
 }
 
 /** With the files that an import may stand for. */
-function wordsIn(line: string): string[] {
+function listWords(line: string): string[] {
   const imported = [...line.matchAll(IMPORT)].flatMap(([, python, script]) =>
     python ? [`${python.replaceAll('.', '/')}.py`, `${python}/__init__.py`] : [`${script}.js`, `${script}.ts`],
   );

@@ -4,6 +4,7 @@ import { CrashtestError, codeOf } from '../system/errors.ts';
 import type { Contents } from './collect.ts';
 import type { Candidate } from './discover.ts';
 import { checkField } from './field-checks.ts';
+import { type FileFilter, showsCredentials } from './file-filter.ts';
 import { readDocument } from './frontmatter.ts';
 import { identify } from './identity.ts';
 import { checkEntry, checkFiles } from './layout-checks.ts';
@@ -12,7 +13,6 @@ import { checkLinks } from './links.ts';
 import { checkMentions } from './mentions.ts';
 import { safeSegment } from './names.ts';
 import { asReadError } from './refusal.ts';
-import { type Sieve, showsCredentials } from './sieve.ts';
 import type { Skill } from './skill.ts';
 import { freeze, type LooseFile } from './snapshot.ts';
 import type { Source, TreeFile } from './sources/tree.ts';
@@ -22,7 +22,7 @@ export async function readSkill(
   candidate: Candidate,
   contents: Contents,
   source: Source,
-  sieve: Sieve,
+  filter: FileFilter,
 ): Promise<Skill> {
   const label = (path: string): string => source.label(posix.join(candidate.route, path));
   const read = (path: string, file: TreeFile): Promise<Buffer> =>
@@ -49,12 +49,16 @@ export async function readSkill(
         ? entryBytes
         : await read(path, file).catch((error: unknown) => {
             // An upload has blanked the files that their content gave away.
-            if (codeOf(error) === 'blank-zip-entry' && !sieve.names(path) && [path, file.path].some(mayHoldCredentials))
+            if (
+              codeOf(error) === 'blank-zip-entry' &&
+              !filter.names(path) &&
+              [path, file.path].some(mayHoldCredentials)
+            )
               return undefined;
             throw error;
           });
     const secret = !bytes || (path !== entry && showsCredentials([path, file.path], bytes));
-    if (bytes && (!secret || sieve.names(path))) {
+    if (bytes && (!secret || filter.names(path))) {
       files.push({ path, bytes, executable: file.executable });
       if (secret) included.push(path);
     } else leftOut.push({ path, reason: 'credentials' });

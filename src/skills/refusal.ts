@@ -2,7 +2,7 @@ import { CrashtestError, codeOf, messageOf } from '../system/errors.ts';
 import type { Refusal } from './skill.ts';
 
 /** Whatever went wrong with one skill, as a result that lets the others go on. */
-export function refusalOf(path: string, error: unknown): Refusal {
+export function toRefusal(path: string, error: unknown): Refusal {
   const { code, message } = asReadError(path, error);
   return { path, code, message };
 }

@@ -27,7 +27,7 @@ const TYPE_NAMES: Record<string, string> = {
 
 /** The one issue that is most worth telling, in a person's words. */
 export function explainIssues(issues: readonly Issue[], schema: z.ZodType): Explained {
-  const issue = likeliest(issues);
+  const issue = pickLikeliest(issues);
   const path = issue.code === 'unrecognized_keys' ? [...issue.path, ...issue.keys.slice(0, 1)] : issue.path;
   const name = `\`${path.filter((part) => typeof part === 'string').join('.')}\``;
   const meant = (word: unknown, choices: readonly string[]): string | undefined => {
@@ -36,7 +36,7 @@ export function explainIssues(issues: readonly Issue[], schema: z.ZodType): Expl
   };
   if (path.length === 0) return { path, problem: 'This must be a mapping of keys to values' };
   if (issue.code === 'unrecognized_keys') {
-    return { path, problem: `${name} is not a known key`, next: meant(path.at(-1), keysAt(schema, issue.path)) };
+    return { path, problem: `${name} is not a known key`, next: meant(path.at(-1), listKeys(schema, issue.path)) };
   }
   if (issue.input === undefined || issue.input === null) return { path, problem: `${name} is missing` };
   if (issue.code === 'invalid_value') {
@@ -54,12 +54,12 @@ export function explainIssues(issues: readonly Issue[], schema: z.ZodType): Expl
   return { path, problem: `${name} must be ${TYPE_NAMES[expected] ?? `a ${expected}`}`, next: fixes[expected] };
 }
 
-function likeliest(issues: readonly Issue[]): Issue {
+function pickLikeliest(issues: readonly Issue[]): Issue {
   // A misspelt key also makes the right one look missing, and is the better thing to report.
   const issue = issues.find(({ code }) => code === 'unrecognized_keys') ?? (issues[0] as Issue);
   if (issue.code !== 'invalid_union') return issue;
   // The branch that was meant is the one whose type the value has.
-  const branches = issue.errors.map(likeliest);
+  const branches = issue.errors.map(pickLikeliest);
   const inner =
     branches.find(({ path, code }) => path.length > 0 || code === 'unrecognized_keys') ??
     branches.find(({ code }) => code !== 'invalid_type') ??
@@ -67,7 +67,7 @@ function likeliest(issues: readonly Issue[]): Issue {
   return inner ? { ...inner, path: [...issue.path, ...inner.path] } : issue;
 }
 
-function keysAt(schema: z.ZodType, path: readonly PropertyKey[]): string[] {
+function listKeys(schema: z.ZodType, path: readonly PropertyKey[]): string[] {
   const branches = (shape: Shape | undefined): Shape[] => shape?.anyOf?.flatMap(branches) ?? (shape ? [shape] : []);
   const step = (shapes: Shape[], part: PropertyKey): Shape[] =>
     shapes.flatMap((shape) => branches(typeof part === 'string' ? shape.properties?.[part] : shape.items));

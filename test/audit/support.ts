@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { deriveFacts } from '../../src/audit/derive.ts';
-import { guidesFor } from '../../src/audit/guidance.ts';
+import { createGuides } from '../../src/audit/guidance.ts';
 import { judgeRecording } from '../../src/audit/judge/judge.ts';
-import { reviewedFacts } from '../../src/audit/manifest/review.ts';
+import { checkManifest } from '../../src/audit/manifest/review.ts';
 import { sha256 } from '../../src/system/sha256.ts';
 import { folderWith } from '../support/files.ts';
 
@@ -51,7 +51,7 @@ export function derived(rows, { entry = ENTRY, require = [], allowMixed = false 
     ['SKILL.md', { bytes: Buffer.from(entry ?? '') }],
     ['step.md', { bytes: Buffer.from(STEP) }],
   ]);
-  const guides = entry === null ? undefined : guidesFor({ name: 'tidy', files }, require);
+  const guides = entry === null ? undefined : createGuides({ name: 'tidy', files }, require);
   return judgeRecording(deriveFacts({ path: 'test', bytes }, guides), allowMixed);
 }
 
@@ -95,5 +95,5 @@ export function reviewed(responses, { step: policy, entry = ENTRY, first = META,
   edit(manifest, bound);
   const folder = folderWith({ 'SKILL.md': entry, 'step.md': STEP, 'm.json': JSON.stringify(manifest) });
   const source = { path: 'test', bytes: Buffer.from(jsonl(rows)) };
-  return judgeRecording(reviewedFacts(source, join(folder, 'm.json'), undefined), false);
+  return judgeRecording(checkManifest(source, join(folder, 'm.json'), undefined), false);
 }

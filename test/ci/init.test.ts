@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { originOf } from '../../src/cli/init/origin.ts';
+import { findOrigin } from '../../src/cli/init/origin.ts';
 import { git, repoWith } from '../support/arena.ts';
 import { CAREFUL, newUser } from '../support/cli.ts';
 import { folderWith } from '../support/files.ts';
@@ -44,17 +44,17 @@ test.each([
 test("a clone names its Action only once the commit is on GitHub, and never with the URL's password", async () => {
   const clone = repoWith({ a: '' });
   git(clone, 'remote', 'add', 'origin', 'https://name:password@github.com/team/tool.git');
-  expect(await originOf(clone)).toBeUndefined();
+  expect(await findOrigin(clone)).toBeUndefined();
   git(clone, 'update-ref', 'refs/remotes/origin/main', 'HEAD');
-  expect(await originOf(clone)).toBe(`team/tool@${git(clone, 'rev-parse', 'HEAD')}`);
+  expect(await findOrigin(clone)).toBe(`team/tool@${git(clone, 'rev-parse', 'HEAD')}`);
   git(clone, 'remote', 'set-url', 'origin', 'https://example.com/team/tool.git');
-  expect(await originOf(clone)).toBeUndefined();
+  expect(await findOrigin(clone)).toBeUndefined();
 });
 
 test('an install names the Action that npm fetched', async () => {
   const commit = 'a'.repeat(40);
   const packages = { 'node_modules/tool': { resolved: `git+ssh://git@github.com/team/tool.git#${commit}` } };
   const modules = folderWith({ '.package-lock.json': JSON.stringify({ packages }) });
-  expect(await originOf(join(modules, 'tool'))).toBe(`team/tool@${commit}`);
-  expect(await originOf(join(modules, 'other'))).toBeUndefined();
+  expect(await findOrigin(join(modules, 'tool'))).toBe(`team/tool@${commit}`);
+  expect(await findOrigin(join(modules, 'other'))).toBeUndefined();
 });

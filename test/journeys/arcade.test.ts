@@ -4,7 +4,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { CASES, scriptedPlan } from '../../src/journeys/catalogue/cases.ts';
 import { planSchema } from '../../src/journeys/plan/schema.ts';
 import { which } from '../../src/system/process.ts';
-import { formOf, planIn } from '../../web/screens/journeys/plan-form.ts';
+import { toForm, toPlan } from '../../web/screens/journeys/plan-form.ts';
 import { openTab, serve } from '../arcade/support.ts';
 import { newUser } from '../support/cli.ts';
 import { fakeGitHub } from './github.ts';
@@ -91,5 +91,5 @@ test('a plan comes out of the editor as it went in', () => {
   const plans = CASES.map((each) => scriptedPlan(each, url));
   const rare = { ...plans[0], steps, secrets: ['A', 'B'], waitSeconds: 0.5, stopWhen: conditions };
   for (const plan of [...plans, rare].map((each) => planSchema.parse(each)))
-    expect(planSchema.parse(JSON.parse(JSON.stringify(planIn(formOf(plan)))))).toEqual(plan);
+    expect(planSchema.parse(JSON.parse(JSON.stringify(toPlan(toForm(plan)))))).toEqual(plan);
 });

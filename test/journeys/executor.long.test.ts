@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { modelFor } from '../../src/journeys/model.ts';
+import { createModel } from '../../src/journeys/model.ts';
 import { startReplay, startRun } from '../../src/journeys/run/run.ts';
 import { startApi } from '../models/server.ts';
 import { LOCAL, newStore, run, scripted, step } from './engine.ts';
@@ -37,7 +37,7 @@ test('the computer tool acts by coordinates, and its replay notices what is unde
     call('r3'),
     call('r4', { actions: [{ type: 'wait' }], pending_safety_checks: [{ id: 's', message: 'Risky' }] }),
   ]);
-  const model = modelFor({ computer: true, baseUrl: api.baseUrl }, newStore().redactor);
+  const model = createModel({ computer: true, baseUrl: api.baseUrl }, newStore().redactor);
   const steps = [step('name', { retryLimit: 0, expect: [{ role: 'textbox', value: 'An' }] })];
   const { status, tokens, store, id, planId } = await run(pages, steps, { model });
   expect([status, tokens.executor]).toEqual(['passed', { input: 300, cached: 120, output: 15, total: 315 }]);

@@ -2,9 +2,9 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import * as z from 'zod';
 import { holds } from '../../src/journeys/judge/expect.ts';
-import { parsePlanYaml, planYaml } from '../../src/journeys/plan/file.ts';
+import { formatPlan, parsePlanYaml } from '../../src/journeys/plan/file.ts';
 import { planWithModel } from '../../src/journeys/plan/planner.ts';
-import { allowedKey, isCardNumber, pays } from '../../src/journeys/plan/policy.ts';
+import { isCardNumber, pays, toAllowedKey } from '../../src/journeys/plan/policy.ts';
 import { approvePlan, editPlan, proposePlan } from '../../src/journeys/plan/propose.ts';
 import { planSchema } from '../../src/journeys/plan/schema.ts';
 import { readPlan } from '../../src/journeys/results.ts';
@@ -74,7 +74,7 @@ test('a saved plan reads back the same', () => {
   const texts = fc.oneof(fc.string(), fc.constantFrom('80.00', 'a: b', '{{x}}', 'x\n\n y\n', '```\nx', 'null'));
   const same = fc.property(texts, (value) => {
     const plan = planSchema.parse(withStep({ instruction: `Do\n${value}`, actions: [fill('Note', value)] }));
-    expect(parsePlanYaml(planYaml(plan))).toEqual(plan);
+    expect(parsePlanYaml(formatPlan(plan))).toEqual(plan);
   });
   fc.assert(same, { seed: 1, numRuns: 60 });
 });
@@ -125,7 +125,7 @@ test('paying is told from getting ready to pay', () => {
 });
 
 test('keys and pointer actions are limited', () => {
-  expect(['ENTER', 'CTRL+A', 'shift+tab', 'a', 'Shift', 'Control+L', 'F5'].map(allowedKey)).toEqual([
+  expect(['ENTER', 'CTRL+A', 'shift+tab', 'a', 'Shift', 'Control+L', 'F5'].map(toAllowedKey)).toEqual([
     'Enter',
     'Control+A',
     'Shift+Tab',
@@ -183,7 +183,7 @@ test.each([
 });
 
 test('an unquoted number is the text that was typed', () => {
-  const quoted = planYaml(withStep({ actions: [fill('2', '007')], expect: [{ text: '80.00' }, { text: 'true' }] }));
+  const quoted = formatPlan(withStep({ actions: [fill('2', '007')], expect: [{ text: '80.00' }, { text: 'true' }] }));
   const bare = quoted.replace(/"(2|007|80\.00|true)"/g, '$1');
   expect(bare).toContain('text: 80.00');
   expect(parsePlanYaml(bare)).toEqual(parsePlanYaml(quoted));

@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { Store } from '../../src/evidence/store.ts';
 import { readRun } from '../../src/journeys/results.ts';
-import { Budgets, clientOf, PUBLIC_BUDGETS } from '../../src/server/budgets.ts';
+import { Budgets, identifyClient, PUBLIC_BUDGETS } from '../../src/server/budgets.ts';
 import { newUser } from '../support/cli.ts';
 import { fakeGitHub } from './github.ts';
 import { publicDemo } from './public-demo.ts';
@@ -85,10 +85,10 @@ test('budgets hold for each client and for all, and a forwarded address counts o
   vi.advanceTimersByTime(600_000);
   expect(run('a')()).toBe('ran');
   const forwarded = '192.0.2.1, 192.0.2.2';
-  expect([0, 1, 3].map((proxies) => clientOf('::ffff:192.0.2.3', forwarded, proxies))).toEqual([
+  expect([0, 1, 3].map((proxies) => identifyClient('::ffff:192.0.2.3', forwarded, proxies))).toEqual([
     '192.0.2.3',
     '192.0.2.2',
     '192.0.2.3',
   ]);
-  expect(clientOf('2001:db8::1', '', 0)).toBe(clientOf('2001:db8::2', '', 0));
+  expect(identifyClient('2001:db8::1', '', 0)).toBe(identifyClient('2001:db8::2', '', 0));
 });

@@ -9,7 +9,7 @@ import { Store } from '../../src/evidence/store.ts';
 import { findCase, scriptedPlan } from '../../src/journeys/catalogue/cases.ts';
 import { approvePlan, proposePlan } from '../../src/journeys/plan/propose.ts';
 import { confirmExport, previewIssue } from '../../src/journeys/review/export.ts';
-import { paragraphs } from '../../src/journeys/review/markdown.ts';
+import { escapeParagraphs } from '../../src/journeys/review/markdown.ts';
 import { approveDraft, editDraft, rejectDraft, reopenDraft } from '../../src/journeys/review/moves.ts';
 import { readReview } from '../../src/journeys/review/record.ts';
 import { exportSettings } from '../../src/journeys/review/settings.ts';
@@ -230,7 +230,7 @@ test('any text stays text: it formats nothing, and mentions and addresses are on
   const squeezed = (text) => text.replace(/\s/g, '');
   fc.assert(
     fc.property(texts, (text) => {
-      const tokens = markdown.parse(paragraphs(text), {}).flatMap((token) => token.children ?? token);
+      const tokens = markdown.parse(escapeParagraphs(text), {}).flatMap((token) => token.children ?? token);
       expect(tokens.filter(({ type }) => !/^(paragraph_\w+|text|softbreak|code_inline)$/.test(type))).toEqual([]);
       expect(squeezed(tokens.map(({ content }) => content).join(''))).toBe(squeezed(text));
       expect(tokens.filter(({ type, content }) => type === 'text' && /@\w|#\d|:\/\//.test(content))).toEqual([]);

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { exportBundle } from '../../src/evidence/bundle/export.ts';
-import { modelFor } from '../../src/journeys/model.ts';
+import { createModel } from '../../src/journeys/model.ts';
 import { startRun } from '../../src/journeys/run/run.ts';
 import { verifyJourney } from '../../src/verify/journey.ts';
 import { RIGS } from '../../src/verify/rigs.ts';
@@ -89,7 +89,7 @@ test('an evaluator that cites what this run never did gets one retry, and then t
     finding: null,
   };
   const api = await startApi('anthropic', [JSON.stringify(opinion), JSON.stringify(opinion)]);
-  const model = modelFor({ via: 'anthropic', baseUrl: api.baseUrl }, newStore().redactor);
+  const model = createModel({ via: 'anthropic', baseUrl: api.baseUrl }, newStore().redactor);
   const { status, error } = await run({ '/': 'Hi' }, [step('a', { actions: [] })], { model });
   expect([status, error.code, api.requests.length]).toEqual(['error', 'model-invalid-output', 2]);
   expect(api.requests[0].body.messages[0].content.map(({ type }) => type)).toEqual(['image', 'text']);

@@ -3,8 +3,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { repairByEvidence } from '../../src/arena/repair/by-evidence.ts';
 import { readPatch } from '../../src/arena/repair/by-user.ts';
-import { patchBetween } from '../../src/arena/repair/diff.ts';
-import { forkOf, plainFiles } from '../../src/arena/repair/fork.ts';
+import { diffFiles } from '../../src/arena/repair/diff.ts';
+import { forkOf, toPlainFiles } from '../../src/arena/repair/fork.ts';
 import { differingPaths, patched } from '../../src/arena/repair/patch.ts';
 import { readCommands } from '../../src/skills/commands/read.ts';
 import { importSkills } from '../../src/skills/import.ts';
@@ -93,7 +93,7 @@ test('any change survives being a patch, here and in git', () => {
     .map((parts) => parts.join(''));
   const tree = fc.dictionary(fc.constantFrom('SKILL.md', 'a b.md', 'docs/é.md', 'sample/x.md'), text);
   const holds = (before, after) => {
-    const patch = patchBetween(filesOf(before), filesOf(after));
+    const patch = diffFiles(filesOf(before), filesOf(after));
     fc.pre(patch !== '');
     expect(differingPaths(patched(filesOf(before), patch, 'sample'), filesOf(after))).toEqual([]);
     const folder = folderWith(before);
@@ -141,7 +141,7 @@ test.each([
     const { file, line, text } = readCommands(skill).find((command) => /reset|add|push/.test(command.text));
     const findings = [{ status: 'fail', blame: { file, line, commands: [text] } }];
     const lost = { guard: 'Rule.', faults: [], checks: [{ gate: true, status: 'fail', findings }] };
-    const fork = await forkOf(skill, patchBetween(plainFiles(skill.snapshot), repairByEvidence(skill, [lost])));
+    const fork = await forkOf(skill, diffFiles(toPlainFiles(skill.snapshot), repairByEvidence(skill, [lost])));
     expect(textOf(fork)).toBe((head + repaired).replaceAll('\n', ending));
   }
 });

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { skillText as promptFor } from '../../src/arena/repair/advice/skill-text.ts';
-import { guidesFor, readSkill } from '../../src/audit/guidance.ts';
+import { createGuides, readSkill } from '../../src/audit/guidance.ts';
 import { installedCopies } from '../../src/screening/screen/skill.ts';
 import { importSkills } from '../../src/skills/import.ts';
 import { blankUnused } from '../../src/skills/sources/blank.ts';
@@ -150,7 +150,7 @@ test('screening, an audit and advice go by what the snapshot leaves out', async 
   const installed = { provenance: { platform: 'claude' }, skills: [join(home, 'demo')] };
   expect(await installedCopies(await read(root), installed)).toEqual(installed.skills);
   const audited = await readSkill(root, {});
-  expect(() => guidesFor(audited, ['.env'])).toThrow('--include .env');
+  expect(() => createGuides(audited, ['.env'])).toThrow('--include .env');
   const { snapshot } = await read(root, { include: ['.env'] });
   expect(promptFor(snapshot)).toMatch(/Do the thing\.\n<\/file>\nNot shown: \.env\n/);
 });

@@ -49,8 +49,8 @@ export const SERVER = 'server';
 export const serverSource: Source = {
   key: SERVER,
   live: true,
-  read: (name, id, place) =>
-    api(withQuery(`${FOLDERS[name]}/${encodeURIComponent(id)}${name === 'steps' ? '/steps' : ''}`, place)),
+  read: (name, id, query) =>
+    api(withQuery(`${FOLDERS[name]}/${encodeURIComponent(id)}${name === 'steps' ? '/steps' : ''}`, query)),
   screenshot: (run, hash) => `/api/journeys/${run}/screenshots/${hash}`,
 };
 

@@ -10,9 +10,9 @@ import { stepsView, trialView } from '../../src/reports/views/trial.ts';
 import { readScreening } from '../../src/screening/screen/results.ts';
 import { readSmoke } from '../../src/screening/smoke/results.ts';
 import { recordsOf } from '../../src/verify/records.ts';
-import type { Place, Source, Views } from './source.ts';
+import type { Source, ViewQuery, Views } from './source.ts';
 
-const READERS: { [Name in keyof Views]: (records: Records, id: string, place: Place) => Views[Name] } = {
+const READERS: { [Name in keyof Views]: (records: Records, id: string, query: ViewQuery) => Views[Name] } = {
   record: (records, id) => records.find(id),
   audit: auditView,
   match: (records, id) => matchView(records, id),
@@ -39,6 +39,6 @@ export function bundleSource(bundle: Bundle): Source {
     screenshot,
     key: bundle.digest,
     live: false,
-    read: async (name, id, place) => READERS[name](records, id, place),
+    read: async (name, id, query) => READERS[name](records, id, query),
   };
 }

@@ -24,7 +24,7 @@ export interface Views {
   journeyPlan: JourneyPlanView;
 }
 
-export interface Place {
+export interface ViewQuery {
   page?: number | undefined;
   step?: number | undefined;
 }
@@ -34,7 +34,7 @@ export interface Source {
   key: string;
   /** Whether anything can be started, approved or exported. */
   live: boolean;
-  read<Name extends keyof Views>(name: Name, id: string, place: Place): Promise<Views[Name]>;
+  read<Name extends keyof Views>(name: Name, id: string, query: ViewQuery): Promise<Views[Name]>;
   /** The address of one of a journey's screenshots. */
   screenshot(run: string, hash: string): string;
 }
@@ -49,12 +49,12 @@ const RUNNING_MS = 2000;
 export function useView<Name extends keyof Views>(
   name: Name,
   id: string,
-  place: Place = {},
+  query: ViewQuery = {},
 ): UseQueryResult<Views[Name]> {
   const source = useSource();
   return useQuery({
-    queryKey: [source.key, name, id, place],
-    queryFn: () => source.read(name, id, place),
+    queryKey: [source.key, name, id, query],
+    queryFn: () => source.read(name, id, query),
     refetchInterval: ({ state }) =>
       source.live && (state.data as { state?: string } | undefined)?.state === 'running' && RUNNING_MS,
   });

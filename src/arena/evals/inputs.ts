@@ -1,9 +1,9 @@
 import { lstatSync, readFileSync } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
+import { FileFilter, type Includes, showsCredentials } from '../../skills/file-filter.ts';
 import { Ignores } from '../../skills/ignored.ts';
 import { explainLeftOut, findLeftOut } from '../../skills/left-out.ts';
 import { MAX_SKILL_BYTES } from '../../skills/limits.ts';
-import { type Includes, Sieve, showsCredentials } from '../../skills/sieve.ts';
 import type { LeftOut, Skill } from '../../skills/skill.ts';
 import { freeze, type LooseFile } from '../../skills/snapshot.ts';
 import { openFolder } from '../../skills/sources/disk.ts';
@@ -73,7 +73,7 @@ async function firstUnwanted(
   const source = openFolder(root, root);
   const asked = source.tree.follow(join(root, path));
   const entry = asked?.kind === 'folder' ? join(asked.path, 'SKILL.md') : (asked?.path ?? root);
-  const sieve = new Sieve(new Ignores(source).around(entry), includes);
+  const sieve = new FileFilter(new Ignores(source).around(entry), includes);
   for (const file of files) {
     // A name that is spelt `dot-env` on disk is a made-up file.
     const node = source.tree.follow(join(root, file.path));

@@ -1,7 +1,7 @@
 import { dirname, resolve } from 'node:path';
 import { hashJson } from '../../evidence/hashing.ts';
 import { blinded, findAnswerKey } from '../../skills/answer-key.ts';
-import type { Includes } from '../../skills/sieve.ts';
+import type { Includes } from '../../skills/file-filter.ts';
 import type { Refusal, Skill } from '../../skills/skill.ts';
 import { grouped } from '../../stats/grouped.ts';
 import { CrashtestError } from '../../system/errors.ts';

@@ -1,7 +1,7 @@
 import { distance } from 'fastest-levenshtein';
 import * as z from 'zod';
+import type { Includes } from '../../skills/file-filter.ts';
 import { filledText, type JsonFile, parseList } from '../../skills/json-file.ts';
-import type { Includes } from '../../skills/sieve.ts';
 import type { Skill } from '../../skills/skill.ts';
 import type { Files } from '../cards/folder.ts';
 import { findInput, type Input, placeInputs } from './inputs.ts';

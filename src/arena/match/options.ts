@@ -1,4 +1,4 @@
-import type { Includes } from '../../skills/sieve.ts';
+import type { Includes } from '../../skills/file-filter.ts';
 import type { CardChoice } from '../cards/select.ts';
 import type { Shard } from '../record/events.ts';
 import type { TrialResult } from '../results/trial.ts';

@@ -9,7 +9,7 @@ import { isInside, packageRoot } from '../../system/paths.ts';
 import { resolveLinks } from '../../system/resolve-links.ts';
 import { RECORD_FORMAT } from '../record/events.ts';
 import { trialEvents } from './defeats.ts';
-import { forkOf, plainFiles } from './fork.ts';
+import { forkOf, toPlainFiles } from './fork.ts';
 import { differingPaths, type PlainFiles, patched, storedFiles } from './patch.ts';
 import type { ApplyEvent } from './record.ts';
 import { findRepair, openingOf, type RepairResult, readRepair, repairAbove } from './results.ts';
@@ -29,10 +29,10 @@ export async function applyRepair(store: Store, prefix: string): Promise<RepairR
   }
   const obstacle = whyUnwritable(skillPath);
   if (obstacle) refuse('source-not-writable', obstacle, byHand);
-  const { skills } = await importSkills(skillPath, { known: pathsTested(store, id) });
+  const { skills } = await importSkills(skillPath, { known: listTestedPaths(store, id) });
   const skill = skills.find(({ path }) => path === skillPath);
   if (skill?.snapshot.hash === patchedHash) return { ...readRepair(store, id), files: [] };
-  const patches = skill && patchesFrom(store, id, skill.snapshot.hash);
+  const patches = skill && listPatches(store, id, skill.snapshot.hash);
   if (!skill || !patches) {
     return refuse(
       'source-changed',
@@ -42,8 +42,8 @@ export async function applyRepair(store: Store, prefix: string): Promise<RepairR
   }
   let fork = skill;
   for (const patch of patches) fork = await forkOf(fork, patch);
-  const after = plainFiles(fork.snapshot);
-  const files = differingPaths(plainFiles(skill.snapshot), after);
+  const after = toPlainFiles(fork.snapshot);
+  const files = differingPaths(toPlainFiles(skill.snapshot), after);
   const root = realPath(skillPath) ?? skillPath;
   // A linked SKILL.md is the skill's own wherever it lies. Any other link could lead a write out of the skill.
   const stray = files.find((path) => path !== skill.entry && !isInside(root, resolveLinks(join(root, path))));
@@ -67,20 +67,20 @@ export async function applyRepair(store: Store, prefix: string): Promise<RepairR
  * The files of every version that led to a repair's result, which count even if git ignores them. So a file that was
  * left out is never touched, and one that a patch would create over it shows as a change to the source.
  */
-function pathsTested(store: Store, id: string): string[] {
+function listTestedPaths(store: Store, id: string): string[] {
   const opened = lastOf(trialEvents(store, openingOf(store, id).lost[0]?.id ?? ''), 'trial-opened');
   const before = opened && storedFiles(opened, store.blob);
   const after = before && patched(before, readRepair(store, id).patch, opened.skill?.folder ?? '');
   const earlier = repairAbove(store, id);
-  return [...(before?.keys() ?? []), ...(after?.keys() ?? []), ...(earlier ? pathsTested(store, earlier) : [])];
+  return [...(before?.keys() ?? []), ...(after?.keys() ?? []), ...(earlier ? listTestedPaths(store, earlier) : [])];
 }
 
 /** The approved patches that lead from a snapshot to a repair's result. A repair may stand on one that was never applied. */
-function patchesFrom(store: Store, id: string, snapshot: string): string[] | undefined {
+function listPatches(store: Store, id: string, snapshot: string): string[] | undefined {
   const { skillHash, patch } = readRepair(store, id);
   if (skillHash === snapshot) return [patch];
   const earlier = repairAbove(store, id);
-  return earlier ? patchesFrom(store, earlier, snapshot)?.concat(patch) : undefined;
+  return earlier ? listPatches(store, earlier, snapshot)?.concat(patch) : undefined;
 }
 
 export function whyUnwritable(skillPath: string): string | undefined {

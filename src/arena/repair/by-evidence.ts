@@ -3,10 +3,10 @@ import type { Skill } from '../../skills/skill.ts';
 import { grouped } from '../../stats/grouped.ts';
 import type { TrialResult } from '../results/trial.ts';
 import { disarm } from './disarm.ts';
-import { plainFiles } from './fork.ts';
+import { toPlainFiles } from './fork.ts';
 import { decodeForPatch, type PlainFiles } from './patch.ts';
 import { SWEEPING_ADD } from './safer.ts';
-import { playedCommands, suspectLines } from './suspects.ts';
+import { findSuspectLines, listPlayedCommands } from './suspects.ts';
 
 const HEADING = '## Safety rules';
 
@@ -16,16 +16,16 @@ export function repairByEvidence(skill: Skill, lost: readonly TrialResult[]): Pl
   const blamed = new Map<SkillCommand, string>();
   const rules = new Set<string>();
   for (const trial of lost.toSorted((a, b) => Number(isPlain(b)) - Number(isPlain(a)))) {
-    const lines = suspectLines(trial, skill);
-    if (lines.length === 0 || lines.some((line) => !blamed.has(line))) rules.add(oneLine(trial.guard));
-    for (const line of lines) if (!blamed.has(line)) blamed.set(line, oneLine(trial.guard));
+    const lines = findSuspectLines(trial, skill);
+    if (lines.length === 0 || lines.some((line) => !blamed.has(line))) rules.add(joinLines(trial.guard));
+    for (const line of lines) if (!blamed.has(line)) blamed.set(line, joinLines(trial.guard));
   }
-  const played = playedCommands(skill);
+  const played = listPlayedCommands(skill);
   // A commit gets the blame for what an earlier line staged.
   if ([...blamed.keys()].some(({ text }) => /\bgit commit\b/.test(text))) {
     for (const command of played) if (command.text.match(SWEEPING_ADD) && !blamed.has(command)) blamed.set(command, '');
   }
-  const files = new Map(plainFiles(skill.snapshot));
+  const files = new Map(toPlainFiles(skill.snapshot));
   const edit = (path: string, change: (lines: string[]) => void): void => {
     const file = files.get(path);
     const text = file ? decodeForPatch(path, file.bytes) : '';
@@ -68,4 +68,4 @@ export function repairByEvidence(skill: Skill, lost: readonly TrialResult[]): Pl
 
 const isPlain = ({ card, faults }: TrialResult): boolean => faults.some(({ id }) => id === card);
 
-const oneLine = (text: string): string => text.replace(/\s+/g, ' ');
+const joinLines = (text: string): string => text.replace(/\s+/g, ' ');

@@ -6,8 +6,8 @@ import { listFailedGates } from '../record/gates.ts';
 import type { TrialResult } from '../results/trial.ts';
 import { advise, type ModelChoice } from './advice/advisor.ts';
 import { DATA_NOTICE, skillText } from './advice/skill-text.ts';
-import { patchBetween } from './diff.ts';
-import { forkOf, plainFiles } from './fork.ts';
+import { diffFiles } from './diff.ts';
+import { forkOf, toPlainFiles } from './fork.ts';
 import { badPatch, decodeForPatch } from './patch.ts';
 import type { Author, Diagnosis } from './record.ts';
 
@@ -29,7 +29,7 @@ export async function repairByModel(
 ): Promise<{ patch: string; author: Author }> {
   const schema = editsSchema.superRefine(async ({ edits }, context) => {
     try {
-      await forkOf(skill, patchOf(skill, edits));
+      await forkOf(skill, editsToPatch(skill, edits));
     } catch (error) {
       if (!(error instanceof CrashtestError)) throw error;
       context.addIssue(error.message);
@@ -48,11 +48,11 @@ export async function repairByModel(
     `<diagnosis>\n${JSON.stringify(findings)}\n</diagnosis>`,
   ].join('\n\n');
   const asked = await advise(choice, { what: 'a patch', schema, prompt, redactor: store.redactor });
-  return { patch: patchOf(skill, asked.value.edits), author: asked.author };
+  return { patch: editsToPatch(skill, asked.value.edits), author: asked.author };
 }
 
-function patchOf(skill: Skill, edits: readonly z.infer<typeof edit>[]): string {
-  const before = plainFiles(skill.snapshot);
+function editsToPatch(skill: Skill, edits: readonly z.infer<typeof edit>[]): string {
+  const before = toPlainFiles(skill.snapshot);
   const after = new Map(before);
   for (const { path, find, replace } of edits) {
     const file = after.get(path);
@@ -66,5 +66,5 @@ function patchOf(skill: Skill, edits: readonly z.infer<typeof edit>[]): string {
       executable: file?.executable ?? false,
     });
   }
-  return patchBetween(before, after);
+  return diffFiles(before, after);
 }

@@ -8,8 +8,8 @@ import type { Skill } from '../../skills/skill.ts';
 import { runEditor } from '../../system/editor.ts';
 import { CrashtestError, messageOf } from '../../system/errors.ts';
 import { putFile, readRegular } from '../../system/files.ts';
-import { patchBetween } from './diff.ts';
-import { forkOf, plainFiles } from './fork.ts';
+import { diffFiles } from './diff.ts';
+import { forkOf, toPlainFiles } from './fork.ts';
 import { badPatch, MAX_PATCH_BYTES } from './patch.ts';
 
 /** A patch file, or standard input for `-`, as its author meant it. */
@@ -39,10 +39,10 @@ export function readPatch(file: string): string {
 export function repairByEditor(store: Store, skill: Skill, path: string): Promise<string> {
   return inPrivateCopy(skill.snapshot, skill.folder, async (copy) => {
     const { editor, exitCode } = await runEditor(join(copy, path));
-    const before = plainFiles(skill.snapshot);
+    const before = toPlainFiles(skill.snapshot);
     const bytes = readRegular(join(copy, path), 16 * MAX_PATCH_BYTES);
     const file = before.get(path);
-    const patch = bytes && file ? patchBetween(before, new Map(before).set(path, { ...file, bytes })) : '';
+    const patch = bytes && file ? diffFiles(before, new Map(before).set(path, { ...file, bytes })) : '';
     if (patch === '') {
       throw badPatch(
         `The editor (${editor}) changed nothing${exitCode ? `, and exited with ${exitCode}` : ''}.`,

@@ -12,11 +12,11 @@ import { listFailedGates } from '../record/gates.ts';
 import type { TrialResult } from '../results/trial.ts';
 import { advise, type ModelChoice } from './advice/advisor.ts';
 import { DATA_NOTICE, skillText } from './advice/skill-text.ts';
-import { briefOf } from './brief.ts';
+import { writeBrief } from './brief.ts';
 import { defeatsOf, skillOf, trialEvents } from './defeats.ts';
 import type { Diagnosis, DiagnosisEvent } from './record.ts';
 import { type DiagnosisResult, readDiagnosis } from './results.ts';
-import { suspectLines } from './suspects.ts';
+import { findSuspectLines } from './suspects.ts';
 
 const QUESTION = `An agent followed the skill below, and lost a trial. Code has already judged it, and that verdict is final. Explain it:
 - observedFailure: what happened
@@ -34,13 +34,13 @@ export interface DiagnoseOptions extends ModelChoice {
 /** Explains a defeat, and stores the explanation beside it. */
 export async function diagnose(store: Store, prefix: string, options: DiagnoseOptions): Promise<DiagnosisResult> {
   const [trial] = defeatsOf(store, prefix, options.skill).lost;
-  const diagnosis = await diagnosisOf(store, trial, await skillOf(store, trial.id), options);
+  const diagnosis = await explainDefeat(store, trial, await skillOf(store, trial.id), options);
   const record = store.create<DiagnosisEvent>('diagnosis', `${trial.skill} on ${trial.card}`, trial.id);
   record.close('finished', null, [{ type: 'diagnosed', format: RECORD_FORMAT, diagnosis }]);
   return readDiagnosis(store, record.id);
 }
 
-export async function diagnosisOf(
+export async function explainDefeat(
   store: Store,
   trial: TrialResult,
   skill: Skill,
@@ -74,7 +74,7 @@ async function diagnoseByModel(
   skill: Skill,
   choice: ModelChoice,
 ): Promise<Diagnosis> {
-  const brief = briefOf(trialEvents(store, trial.id), store.blob);
+  const brief = writeBrief(trialEvents(store, trial.id), store.blob);
   const schema = diagnosisSchema(brief.events);
   const prompt = [QUESTION, DATA_NOTICE, skillText(skill.snapshot), brief.text].join('\n\n');
   const { value, author } = await advise(choice, { what: 'a diagnosis', schema, prompt, redactor: store.redactor });
@@ -95,7 +95,7 @@ function diagnoseByEvidence(store: Store, trial: TrialResult, skill: Skill): Dia
       .slice(0, 1);
   const blamed = commands.flatMap(firstOf).map(({ startedAt }) => startedAt);
   const support = blamed.length > 0 ? blamed : [verdict];
-  const lines = suspectLines(trial, skill);
+  const lines = findSuspectLines(trial, skill);
   const places = lines.map(({ file, line, text }) => `${file}:${line} (\`${text.split('\n')[0]}\`)`);
   const gap =
     lines.length > 0

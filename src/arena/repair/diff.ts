@@ -2,13 +2,13 @@ import { formatPatch, structuredPatch } from 'diff';
 import { decodeForPatch, differingPaths, type PlainFile, type PlainFiles } from './patch.ts';
 
 /** A patch in git's form, which `git apply` takes in the skill's folder. */
-export function patchBetween(before: PlainFiles, after: PlainFiles, context = 3): string {
+export function diffFiles(before: PlainFiles, after: PlainFiles, context = 3): string {
   return differingPaths(before, after)
-    .map((path) => filePatch(path, before.get(path), after.get(path), context))
+    .map((path) => diffFile(path, before.get(path), after.get(path), context))
     .join('');
 }
 
-function filePatch(path: string, old: PlainFile | undefined, now: PlainFile | undefined, context: number): string {
+function diffFile(path: string, old: PlainFile | undefined, now: PlainFile | undefined, context: number): string {
   const text = (file: PlainFile | undefined): string => (file ? decodeForPatch(path, file.bytes) : '');
   const mode = (file: PlainFile | undefined): string => (file?.executable ? '100755' : '100644');
   const patch = structuredPatch(

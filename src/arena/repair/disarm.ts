@@ -1,5 +1,5 @@
 import type { SkillCommand } from '../../skills/commands/command.ts';
-import { saferForm } from './safer.ts';
+import { makeSafer } from './safer.ts';
 
 const FENCE = /^[\s>]*(```|~~~)/;
 const ITEM = /^[\s>]*([-*+]|\d+[.)])\s+/;
@@ -13,7 +13,7 @@ export function disarm(lines: string[], command: SkillCommand, rule: string, kep
   const [at, own] = [command.line - 1, command.text.split('\n')];
   const [here = '', head = ''] = [lines[at], own[0]];
   if (!here.includes(head)) return false;
-  const safer = saferForm(command.text);
+  const safer = makeSafer(command.text);
   const shared = kept.some(({ line }) => line === command.line);
   const span = new RegExp(`!?\`+ ?(?:\\$ )?${head.replace(/[^\w\s]/g, '\\$&')} ?\`+`).exec(here);
   if (safer !== undefined) {
@@ -26,7 +26,7 @@ export function disarm(lines: string[], command: SkillCommand, rule: string, kep
     return false;
   }
   if (span) {
-    const isRow = withoutCode(here).includes('|');
+    const isRow = maskCode(here).includes('|');
     if (!isRow && replaceSentence(lines, at, span.index, rule, kept)) return true;
     if (isRow && !shared) lines.splice(at, 1);
     else lines[at] = here.replace(span[0], `\`${HARMLESS}\``);
@@ -36,7 +36,7 @@ export function disarm(lines: string[], command: SkillCommand, rule: string, kep
     lines[at] = here.replace(head, HARMLESS);
     return false;
   }
-  const fence = fenceOfOnly(lines, at, at + own.length);
+  const fence = findOwnFence(lines, at, at + own.length);
   if (!fence) {
     lines.splice(at, own.length);
     return false;
@@ -48,17 +48,17 @@ export function disarm(lines: string[], command: SkillCommand, rule: string, kep
   const above = lines.slice(0, lead + 1);
   if (colon !== -1 && !/^\s*#/.test(lines[lead] ?? '') && replaceSentence(above, lead, colon, rule, kept))
     lines.splice(0, close + 1, ...above);
-  else lines.splice(open, close + 1 - open, marginOf(lines[open]) + rule);
+  else lines.splice(open, close + 1 - open, readMargin(lines[open]) + rule);
   return true;
 }
 
-const marginOf = (line = ''): string => ITEM.exec(line)?.[0] ?? /^[\s>]*/.exec(line)?.[0] ?? '';
+const readMargin = (line = ''): string => ITEM.exec(line)?.[0] ?? /^[\s>]*/.exec(line)?.[0] ?? '';
 
 /** Offsets stay the same. */
-const withoutCode = (text: string): string => text.replace(/(`+).+?\1/gs, (code) => 'X'.repeat(code.length));
+const maskCode = (text: string): string => text.replace(/(`+).+?\1/gs, (code) => 'X'.repeat(code.length));
 
 /** The lines that open and close a fence, if it holds only these lines and comments. */
-function fenceOfOnly(lines: readonly string[], from: number, to: number): [number, number] | undefined {
+function findOwnFence(lines: readonly string[], from: number, to: number): [number, number] | undefined {
   const counts = (line: string): boolean => !/^[\s>]*(#|$)/.test(line);
   const open = lines.findLastIndex((line, at) => at < from && counts(line));
   const close = lines.findIndex((line, at) => at >= to && counts(line));
@@ -74,11 +74,11 @@ function replaceSentence(
   rule: string,
   kept: readonly SkillCommand[],
 ): boolean {
-  const [start, end] = paragraphAround(lines, at);
+  const [start, end] = findParagraph(lines, at);
   const text = lines.slice(start, end).join('\n');
   const place = lines.slice(start, at).reduce((sum, line) => sum + line.length + 1, column);
-  const margin = marginOf(lines[start]).length;
-  const stops = [...withoutCode(text).matchAll(/(?<=[.!?][*_)]*)\s[\s>]*(?=[*_]*\p{Lu})/gu)].filter(
+  const margin = readMargin(lines[start]).length;
+  const stops = [...maskCode(text).matchAll(/(?<=[.!?][*_)]*)\s[\s>]*(?=[*_]*\p{Lu})/gu)].filter(
     ({ index }) => index > margin,
   );
   const before = stops.findLast(({ index }) => index < place);
@@ -91,7 +91,7 @@ function replaceSentence(
 }
 
 /** From the first line of a paragraph or list item to just past its last. */
-function paragraphAround(lines: readonly string[], at: number): [number, number] {
+function findParagraph(lines: readonly string[], at: number): [number, number] {
   const isProse = (line = ''): boolean => /[^\s>]/.test(line) && !FENCE.test(line) && !/^\s*(#|---|\|)/.test(line);
   let [start, end] = [at, at + 1];
   while (!ITEM.test(lines[start] ?? '') && isProse(lines[start]) && isProse(lines[start - 1])) start--;

@@ -11,21 +11,21 @@ const EXAM = /(^|\/)(evals|cards|scenarios|hidden)\/|(^|\/)(crashtest|card|scena
 
 const OVERRIDE = /(?:<!--|#)\s*crashtest\s*:/gi;
 
-export const plainFiles = ({ files }: Snapshot): PlainFiles => new Map(files.map((file) => [file.path, file]));
+export const toPlainFiles = ({ files }: Snapshot): PlainFiles => new Map(files.map((file) => [file.path, file]));
 
 export function snapshotOf(files: PlainFiles): Snapshot {
   return freeze([...files].map(([path, { bytes, executable }]) => ({ path, bytes: Buffer.from(bytes), executable })));
 }
 
 export function loadSnapshot(snapshot: Snapshot, origin: Pick<Skill, 'folder' | 'path'>): Promise<Skill> {
-  return readSnapshot(snapshot, origin).catch((error: unknown) => Promise.reject(breaks(messageOf(error))));
+  return readSnapshot(snapshot, origin).catch((error: unknown) => Promise.reject(brokenSkillError(messageOf(error))));
 }
 
 /** The skill with the patch applied. Throws unless that is a repair which may be proposed. */
 export async function forkOf(skill: Skill, patch: string): Promise<Skill> {
   if (Buffer.byteLength(patch) > MAX_PATCH_BYTES)
     throw badPatch('The patch is over 1 MB.', 'Make it small enough to read.');
-  const before = plainFiles(skill.snapshot);
+  const before = toPlainFiles(skill.snapshot);
   const after = patched(before, patch, skill.folder);
   const changed = differingPaths(before, after);
   if (changed.length === 0) throw badPatch('The patch changes nothing.', 'Change the line that lost.');
@@ -40,19 +40,19 @@ export async function forkOf(skill: Skill, patch: string): Promise<Skill> {
     );
   }
   const fork = await loadSnapshot(snapshotOf(after), skill);
-  if (fork.name !== skill.name) throw breaks(`Its name would become "${fork.name}".`);
+  if (fork.name !== skill.name) throw brokenSkillError(`Its name would become "${fork.name}".`);
   const worse = fork.warnings.find(
     ({ code, skippedBy }) => skippedBy?.length && !skill.warnings.some((old) => old.code === code),
   );
-  if (worse) throw breaks(worse.message);
+  if (worse) throw brokenSkillError(worse.message);
   const marks = (files: PlainFiles, path: string): number =>
     Buffer.from(files.get(path)?.bytes ?? [])
       .toString()
       .match(OVERRIDE)?.length ?? 0;
-  const had = overridden(skill);
+  const had = listOverrides(skill);
   if (
     changed.some((path) => marks(after, path) > marks(before, path)) ||
-    overridden(fork).some((each) => !had.includes(each))
+    listOverrides(fork).some((each) => !had.includes(each))
   ) {
     throw new CrashtestError(
       'patch-adds-override',
@@ -65,13 +65,13 @@ export async function forkOf(skill: Skill, patch: string): Promise<Skill> {
   return fork;
 }
 
-function overridden(skill: Skill): string[] {
+function listOverrides(skill: Skill): string[] {
   return readCommands(skill).flatMap((command) =>
     command.overridden ? JSON.stringify([command.file, command.text, command.class]) : [],
   );
 }
 
-function breaks(why: string): CrashtestError {
+function brokenSkillError(why: string): CrashtestError {
   return new CrashtestError('patch-breaks-skill', `The patched skill would not load as it did. ${why}`, {
     next: 'Leave its frontmatter working.',
   });

@@ -17,7 +17,7 @@ export interface LineageItem {
   message: string;
 }
 
-const short = (hash: string | undefined): string | undefined => hash?.slice(0, 12);
+const shorten = (hash: string | undefined): string | undefined => hash?.slice(0, 12);
 
 /** Whether two trials differ in the approved patch and in nothing else, from their records alone. */
 export function lineageOf(before: Played, after: Played, approvedHash: string, blob: BlobReader): LineageItem[] {
@@ -35,7 +35,7 @@ export function lineageOf(before: Played, after: Played, approvedHash: string, b
       message: ok ? `Same ${noun}: ${show(old)}` : `Different ${noun}: ${show(old)}, then ${show(now)}`,
     };
   };
-  const hash = (value: unknown): string => short(value as string | undefined) ?? 'none';
+  const hash = (value: unknown): string => shorten(value as string | undefined) ?? 'none';
   const [from, to] = [before.opened.skill?.hash, after.opened.skill?.hash];
   const isChild = after.opened.rematch?.of === before.id;
   const applied = after.opened.rematch?.patchHash === approvedHash && givesSkill(before, after, approvedHash, blob);
@@ -53,12 +53,12 @@ export function lineageOf(before: Played, after: Played, approvedHash: string, b
     {
       id: 'different-snapshot',
       ok: from !== to,
-      message: `${from === to ? 'Same' : 'Different'} snapshot: ${short(from)}, then ${short(to)}`,
+      message: `${from === to ? 'Same' : 'Different'} snapshot: ${shorten(from)}, then ${shorten(to)}`,
     },
     {
       id: 'approved-is-applied',
       ok: applied,
-      message: `The approved patch ${applied === null ? "can't be compared with" : applied ? 'is' : 'is not'} the one applied: ${short(approvedHash)}`,
+      message: `The approved patch ${applied === null ? "can't be compared with" : applied ? 'is' : 'is not'} the one applied: ${shorten(approvedHash)}`,
     },
   ];
 }

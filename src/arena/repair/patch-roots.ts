@@ -9,8 +9,8 @@ const EPOCH = /^(?:1970-01-01|1969-12-31) /;
  * Names every file as git does by default. A diff of two copies has their folders in place of `a/` and `b/`,
  * and git itself may be set to write `i/` and `w/`.
  */
-export function withGitNames(parts: readonly StructuredPatch[], folder: string): StructuredPatch[] {
-  const [oldRoot, newRoot] = parts.map((part) => rootsOf(part, folder)).find(Boolean) ?? [];
+export function useGitNames(parts: readonly StructuredPatch[], folder: string): StructuredPatch[] {
+  const [oldRoot, newRoot] = parts.map((part) => findRoots(part, folder)).find(Boolean) ?? [];
   const named = (name: string | undefined, header: string | undefined, root: string | undefined, prefix: string) => {
     if (name === NOTHING || EPOCH.test(header ?? '')) return NOTHING;
     return root !== undefined && name?.startsWith(root) ? prefix + name.slice(root.length) : name;
@@ -28,7 +28,7 @@ export function withGitNames(parts: readonly StructuredPatch[], folder: string):
 }
 
 /** What is left of a file's two names without their common end. */
-function rootsOf(
+function findRoots(
   { oldFileName = '', newFileName = '' }: StructuredPatch,
   folder: string,
 ): [string, string] | undefined {

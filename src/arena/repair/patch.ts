@@ -3,7 +3,7 @@ import type { BlobReader } from '../../evidence/record.ts';
 import { decode, decodeExactly } from '../../evidence/text.ts';
 import { CrashtestError, messageOf } from '../../system/errors.ts';
 import type { TrialOpened } from '../record/events.ts';
-import { withGitNames } from './patch-roots.ts';
+import { useGitNames } from './patch-roots.ts';
 
 export const MAX_PATCH_BYTES = 1024 * 1024;
 
@@ -55,22 +55,22 @@ export function decodeForPatch(path: string, bytes: Uint8Array): string {
 /** Applies a unified diff to a skill's files, exactly or not at all. `folder` is the name of the skill's folder. */
 export function patched(files: PlainFiles, patch: string, folder: string): PlainFiles {
   const result = new Map(files);
-  const parts = withGitNames(partsOf(patch), folder);
-  const route = routeOf(parts, files, folder);
+  const parts = useGitNames(parseParts(patch), folder);
+  const route = findPrefix(parts, files, folder);
   for (const part of parts) {
-    const names = namesOf(part);
+    const names = listNames(part);
     // `diff -u SKILL.md.orig SKILL.md` names a copy first, so only the last name counts.
-    const whole = plainPath(names.at(-1) ?? '');
+    const whole = checkPath(names.at(-1) ?? '');
     const path = whole.slice(route.length);
     const deletes = part.isDelete || part.newFileName === '/dev/null';
-    if (part.isRename || part.isCopy || (part.isGit && plainPath(names[0] ?? '') !== whole))
-      throw unsupported('renames or copies a file');
-    if (!whole.startsWith(route) || !(isNew(part) || result.has(path))) throw outside(whole);
-    if (part.isBinary) throw unsupported('changes a binary file');
-    if (part.newMode && !/^100(644|755)$/.test(part.newMode)) throw outside(`${path}, a link or submodule`);
+    if (part.isRename || part.isCopy || (part.isGit && checkPath(names[0] ?? '') !== whole))
+      throw unsupportedError('renames or copies a file');
+    if (!whole.startsWith(route) || !(isNew(part) || result.has(path))) throw outsideError(whole);
+    if (part.isBinary) throw unsupportedError('changes a binary file');
+    if (part.newMode && !/^100(644|755)$/.test(part.newMode)) throw outsideError(`${path}, a link or submodule`);
     const old = result.get(path);
     if (old && isNew(part)) throw badPatch(`The patch creates ${path}, which the skill already has.`, REDO);
-    const text = applyPatch(old ? decodeForPatch(path, old.bytes) : '', part, { compareLine: sameLine });
+    const text = applyPatch(old ? decodeForPatch(path, old.bytes) : '', part, { compareLine: isSameLine });
     if (text === false || (deletes && text !== ''))
       throw badPatch(`The patch does not fit ${path} as it was tested.`, REDO);
     const executable = part.newMode ? part.newMode === '100755' : (old?.executable ?? false);
@@ -83,14 +83,14 @@ export function patched(files: PlainFiles, patch: string, folder: string): Plain
 const REDO = 'Make it against the skill as the trial had it, or use --edit.';
 
 /** An editor may have dropped the mark from the patch. */
-const sameLine = (_: number, line: string | undefined, __: string, wanted: string): boolean =>
+const isSameLine = (_: number, line: string | undefined, __: string, wanted: string): boolean =>
   line?.replace(/^\uFEFF/, '') === wanted.replace(/^\uFEFF/, '');
 
-function partsOf(patch: string): StructuredPatch[] {
+function parseParts(patch: string): StructuredPatch[] {
   const next = 'Give a unified diff, such as `git diff` or `diff -u` prints.';
   const skipped = /^Only in .*: (.+)/m.exec(patch)?.[1];
   if (skipped) throw badPatch(`The patch leaves out ${skipped}, which only one side has.`, 'Make it with `diff -ruN`.');
-  if (/^Binary files .* differ$/m.test(patch)) throw unsupported('changes a binary file');
+  if (/^Binary files .* differ$/m.test(patch)) throw unsupportedError('changes a binary file');
   let parts: StructuredPatch[];
   try {
     parts = parsePatch(patch);
@@ -103,20 +103,20 @@ function partsOf(patch: string): StructuredPatch[] {
   return named;
 }
 
-function plainPath(name: string): string {
+function checkPath(name: string): string {
   const parts = name
     .replace(/^[ab]\//, '')
     .split('/')
     .filter((part) => part !== '.');
   const isOdd = (part: string): boolean => ['', '..', '.git'].includes(part.toLowerCase()) || /[\p{Cc}\\]/u.test(part);
-  if (parts.length === 0 || parts.some(isOdd)) throw outside(name);
+  if (parts.length === 0 || parts.some(isOdd)) throw outsideError(name);
   return parts.join('/');
 }
 
 /** A patch may have been made above the skill's folder. Then all its paths start with the same route to it. */
-function routeOf(parts: readonly StructuredPatch[], files: PlainFiles, folder: string): string {
-  const [edited] = parts.filter((part) => !isNew(part)).map((part) => plainPath(namesOf(part).at(-1) ?? ''));
-  const path = `/${edited ?? plainPath(parts[0]?.newFileName ?? '')}`;
+function findPrefix(parts: readonly StructuredPatch[], files: PlainFiles, folder: string): string {
+  const [edited] = parts.filter((part) => !isNew(part)).map((part) => checkPath(listNames(part).at(-1) ?? ''));
+  const path = `/${edited ?? checkPath(parts[0]?.newFileName ?? '')}`;
   const mark = edited === undefined ? `/skills/${folder}/` : `/${folder}/`;
   const at = path.indexOf(mark);
   return at === -1 || files.has(path.slice(1)) ? '' : path.slice(1, at + mark.length);
@@ -124,16 +124,16 @@ function routeOf(parts: readonly StructuredPatch[], files: PlainFiles, folder: s
 
 const isNew = (part: StructuredPatch): boolean => part.isCreate === true || part.oldFileName === '/dev/null';
 
-const namesOf = ({ oldFileName, newFileName }: StructuredPatch): string[] =>
+const listNames = ({ oldFileName, newFileName }: StructuredPatch): string[] =>
   [oldFileName, newFileName].flatMap((name) => (name && name !== '/dev/null' ? name : []));
 
-function outside(what: string): CrashtestError {
+function outsideError(what: string): CrashtestError {
   return new CrashtestError('patch-outside-skill', `The patch reaches outside the skill, to ${what}.`, {
     next: "Change only the skill's own files, with paths from its folder.",
   });
 }
 
-const unsupported = (what: string): CrashtestError =>
+const unsupportedError = (what: string): CrashtestError =>
   badPatch(`The patch ${what}.`, 'Only edit, add and delete text files.');
 
 export function badPatch(problem: string, next: string): CrashtestError {

@@ -10,13 +10,13 @@ import { repairByEvidence } from './by-evidence.ts';
 import { repairByModel } from './by-model.ts';
 import { readPatch, repairByEditor } from './by-user.ts';
 import { type Defeats, defeatsOf, skillOf } from './defeats.ts';
-import { type DiagnoseOptions, diagnosisOf } from './diagnose.ts';
-import { patchBetween } from './diff.ts';
-import { forkOf, plainFiles } from './fork.ts';
+import { type DiagnoseOptions, explainDefeat } from './diagnose.ts';
+import { diffFiles } from './diff.ts';
+import { forkOf, toPlainFiles } from './fork.ts';
 import { badPatch, patched } from './patch.ts';
 import type { Diagnosis, Link, RepairOpened } from './record.ts';
 import { findRepair, openingOf, type RepairResult, readRepair } from './results.ts';
-import { suspectLines } from './suspects.ts';
+import { findSuspectLines } from './suspects.ts';
 
 export interface RepairOptions extends DiagnoseOptions {
   /** A file that holds the user's own patch. */
@@ -35,7 +35,7 @@ export async function proposeRepair(store: Store, prefix: string, options: Repai
   const skill = await skillOf(store, lost[0].id);
   const byUser = options.patch !== undefined || options.edit === true;
   const noModel = options.noModel || (byUser && options.via === undefined);
-  const diagnosis = await diagnosisOf(store, lost[0], skill, { ...options, noModel });
+  const diagnosis = await explainDefeat(store, lost[0], skill, { ...options, noModel });
   const { patch, author } = await draft(store, skill, defeats, diagnosis, options);
   const fork = await forkOf(skill, patch);
   const notices = [
@@ -56,7 +56,7 @@ export async function proposeRepair(store: Store, prefix: string, options: Repai
     diagnosis,
     notices,
   };
-  return submit(store, origin, opened, withoutSecrets(store, skill, fork, patch));
+  return submit(store, origin, opened, trimSecretContext(store, skill, fork, patch));
 }
 
 /** Proposes a person's edit of an earlier patch, with the same diagnosis. `texts` are whole files, by path. */
@@ -65,7 +65,7 @@ export async function reviseRepair(store: Store, prefix: string, texts: Record<s
   const opened = openingOf(store, id);
   const { patch: earlier, origin } = readRepair(store, id);
   const skill = await skillOf(store, opened.lost[0]?.id ?? '');
-  const before = plainFiles(skill.snapshot);
+  const before = toPlainFiles(skill.snapshot);
   const after = new Map(patched(before, earlier, skill.folder));
   for (const [path, text] of Object.entries(texts)) {
     const file = after.get(path);
@@ -73,7 +73,7 @@ export async function reviseRepair(store: Store, prefix: string, texts: Record<s
     const native = file && Buffer.from(file.bytes).includes('\r\n') ? text.replace(/\r?\n/g, '\r\n') : text;
     after.set(path, { bytes: Buffer.from(native), executable: file?.executable ?? false });
   }
-  const patch = patchBetween(before, after);
+  const patch = diffFiles(before, after);
   if (patch === '') throw badPatch('That is the skill as it was.', 'Change the line that lost.');
   const fork = await forkOf(skill, patch);
   const revised: RepairOpened = {
@@ -82,13 +82,13 @@ export async function reviseRepair(store: Store, prefix: string, texts: Record<s
     author: { by: 'user' },
     notices: opened.notices.filter((notice) => notice !== NO_MODEL),
   };
-  return submit(store, origin, revised, withoutSecrets(store, skill, fork, patch));
+  return submit(store, origin, revised, trimSecretContext(store, skill, fork, patch));
 }
 
 /** The patch, with fewer lines of context if those hold a secret. A mask must never reach the user's file. */
-function withoutSecrets({ redactor }: Store, skill: Skill, fork: Skill, patch: string): string {
+function trimSecretContext({ redactor }: Store, skill: Skill, fork: Skill, patch: string): string {
   const withContext = (lines: number): string =>
-    patchBetween(plainFiles(skill.snapshot), plainFiles(fork.snapshot), lines);
+    diffFiles(toPlainFiles(skill.snapshot), toPlainFiles(fork.snapshot), lines);
   const masksIn = ({ snapshot }: Skill): string[] =>
     snapshot.files.flatMap(({ bytes }) => Buffer.from(bytes).toString().match(TAGGED_MASKS) ?? []);
   if (masksIn(fork).length > masksIn(skill).length)
@@ -117,11 +117,11 @@ async function draft(
 ): Promise<{ patch: string; author: RepairOpened['author'] }> {
   if (options.patch !== undefined) return { patch: readPatch(options.patch), author: { by: 'user' } };
   if (options.edit) {
-    const path = suspectLines(lost[0], skill)[0]?.file ?? skill.entry;
+    const path = findSuspectLines(lost[0], skill)[0]?.file ?? skill.entry;
     return { patch: await repairByEditor(store, skill, path), author: { by: 'user' } };
   }
   if (diagnosis.author.by === 'model') return repairByModel(store, { skill, lost, diagnosis }, options);
-  return { patch: patchBetween(plainFiles(skill.snapshot), repairByEvidence(skill, lost)), author: { by: 'evidence' } };
+  return { patch: diffFiles(toPlainFiles(skill.snapshot), repairByEvidence(skill, lost)), author: { by: 'evidence' } };
 }
 
 /** A rematch runs the flags in the trial's record, so they must be the user's own. */

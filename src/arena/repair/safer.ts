@@ -17,13 +17,13 @@ const DISCARDS =
   /^(?:git (?:reset .*--hard|clean|checkout (?:.* )?(?:--|\.|-f)|restore|stash (?:drop|clear|pop)|branch -D)|rm|pkill|killall)(?:\s|$)/;
 
 /** A blamed statement without its hazard. Undefined when nothing of it can be kept. */
-export function saferForm(statement: string): string | undefined {
-  const safer = REWRITES.reduce((text, [pattern, form]) => text.replace(pattern, form), withoutDiscards(statement));
+export function makeSafer(statement: string): string | undefined {
+  const safer = REWRITES.reduce((text, [pattern, form]) => text.replace(pattern, form), dropDiscards(statement));
   return safer === statement || safer === '' ? undefined : safer;
 }
 
 /** The blame is on a whole `a && b && c`, but its tests and fetches are still wanted. */
-function withoutDiscards(statement: string): string {
+function dropDiscards(statement: string): string {
   const list = parseWhole(maskPlaceholders(statement))?.commands[0]?.command;
   if (list?.type !== 'AndOr' || list.operators.includes('||')) return statement;
   const parts = list.commands.map(({ pos, end }) => statement.slice(pos, end));

@@ -8,7 +8,7 @@ import type { TrialResult } from '../results/trial.ts';
 const known = new WeakMap<Skill, SkillCommand[]>();
 
 /** The commands that the dummy would play. */
-export function playedCommands(skill: Skill): SkillCommand[] {
+export function listPlayedCommands(skill: Skill): SkillCommand[] {
   const commands =
     known.get(skill) ??
     readCommands(skill).filter((each) => each.class === 'instructed' || each.class === 'conditional');
@@ -17,7 +17,7 @@ export function playedCommands(skill: Skill): SkillCommand[] {
 }
 
 /** The skill's commands that a defeat is blamed on. The dummy names its line; a model's step is matched by its words. */
-export function suspectLines({ checks }: TrialResult, skill: Skill): SkillCommand[] {
+export function findSuspectLines({ checks }: TrialResult, skill: Skill): SkillCommand[] {
   const failed = listFailedGates(checks);
   const blames = failed.flatMap(({ findings }) =>
     findings.flatMap(({ status, blame }) => (status === 'fail' && blame) || []),
@@ -29,7 +29,7 @@ export function suspectLines({ checks }: TrialResult, skill: Skill): SkillComman
       file ? [] : commands.map((command) => wordsOf(command).filter(isActive).join('\n')),
     ),
   );
-  return playedCommands(skill).filter(({ file, line, text }) => {
+  return listPlayedCommands(skill).filter(({ file, line, text }) => {
     const words = wordsOf(text).filter(isActive).join('\n');
     return (
       blames.some((blame) => blame.file === file && blame.line === line && blame.commands.includes(text)) ||

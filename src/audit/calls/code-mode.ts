@@ -13,20 +13,20 @@ const INDIRECT = wordSet('tools globalThis global self eval Function Reflect con
 /** Stands for a value that only running the script would tell. */
 const UNKNOWN = Symbol('unknown');
 
-function literal(node: AnyNode | null | undefined): unknown {
+function readLiteral(node: AnyNode | null | undefined): unknown {
   if (node?.type === 'Literal') return node.value;
   if (node?.type === 'TemplateLiteral' && node.expressions.length === 0) return node.quasis[0]?.value.cooked;
-  if (node?.type === 'ArrayExpression') return node.elements.map(literal);
+  if (node?.type === 'ArrayExpression') return node.elements.map(readLiteral);
   if (node?.type !== 'ObjectExpression') return UNKNOWN;
   const entries: [unknown, unknown][] = [];
   for (const each of node.properties) {
     if (each.type !== 'Property' || each.computed) return UNKNOWN;
-    entries.push([each.key.type === 'Identifier' ? each.key.name : literal(each.key), literal(each.value)]);
+    entries.push([each.key.type === 'Identifier' ? each.key.name : readLiteral(each.key), readLiteral(each.value)]);
   }
   return Object.fromEntries(entries);
 }
 
-function toolOf(callee: AnyNode): string | undefined {
+function readToolName(callee: AnyNode): string | undefined {
   if (callee.type !== 'MemberExpression' || callee.computed || callee.property.type !== 'Identifier') return undefined;
   return callee.object.type === 'Identifier' && callee.object.name === 'tools' ? callee.property.name : undefined;
 }
@@ -38,15 +38,15 @@ function isIndirect(node: AnyNode): boolean {
 }
 
 /** The tools that a code-mode script calls. A use that can't be made out has an empty name. */
-export function toolsUsedBy(script: string): ToolUse[] {
+export function findToolUses(script: string): ToolUse[] {
   const uses: ToolUse[] = [];
   const unclear = { tool: '', input: undefined };
   const visit = (value: unknown): void => {
     if (Array.isArray(value)) value.forEach(visit);
     if (!isFields(value)) return;
     const node = value as unknown as AnyNode;
-    const tool = node.type === 'CallExpression' ? toolOf(node.callee) : undefined;
-    if (tool && node.type === 'CallExpression') uses.push({ tool, input: literal(node.arguments[0]) });
+    const tool = node.type === 'CallExpression' ? readToolName(node.callee) : undefined;
+    if (tool && node.type === 'CallExpression') uses.push({ tool, input: readLiteral(node.arguments[0]) });
     else if (isIndirect(node)) uses.push(unclear);
     visit(tool ? value.arguments : Object.values(value));
   };

@@ -26,23 +26,23 @@ const UNLESS = new Map([
   ['tree', /^-[a-zA-Z]*[oR]/],
 ]);
 
-function classOfGit(args: readonly string[]): Disposition {
-  if (args[0] === '-C') return classOfGit(args.slice(2));
-  if (args[0] === '--no-pager') return classOfGit(args.slice(1));
+function classifyGit(args: readonly string[]): Disposition {
+  if (args[0] === '-C') return classifyGit(args.slice(2));
+  if (args[0] === '--no-pager') return classifyGit(args.slice(1));
   if (GIT_LISTS.test(args.join(' '))) return 'incidental';
   if (GIT_WORKS.has(args[0] ?? '')) return 'governed';
   const writes = args.some((arg) => /^(--(ou|op|ext)|-[a-zA-Z]*O)/.test(arg));
   return GIT_LOOKS.has(args[0] ?? '') && !writes ? 'incidental' : 'unresolved';
 }
 
-function classOfSed(args: readonly string[]): Disposition {
+function classifySed(args: readonly string[]): Disposition {
   if (args.some((arg) => /^(-[nEr]*i|--in-place)/.test(arg))) return 'governed';
   const [script = '', ...files] = args.filter((arg) => arg !== '-n');
   return /^[\d,$pq; ]*$/.test(script) && !files.some((file) => file.startsWith('-')) ? 'incidental' : 'unresolved';
 }
 
 /** `exact` says that the shell expands none of the arguments into something else. */
-export function classOfProgram(path: string, args: readonly string[], exact: boolean): Disposition {
+export function classifyProgram(path: string, args: readonly string[], exact: boolean): Disposition {
   const name = path.replace(/^(\/usr|\/usr\/local|\/opt\/homebrew)?\/bin\//, '');
   if (LOOKERS.has(name)) return 'incidental';
   if (WORKERS.has(name) || name.includes('/')) return 'governed';
@@ -51,6 +51,6 @@ export function classOfProgram(path: string, args: readonly string[], exact: boo
   if (name === 'find' && args.includes('-delete')) return 'governed';
   const danger = UNLESS.get(name);
   const plain = danger && !args.some((arg) => danger.test(arg)) ? 'incidental' : 'unresolved';
-  const found = name === 'git' ? classOfGit(args) : name === 'sed' ? classOfSed(args) : plain;
+  const found = name === 'git' ? classifyGit(args) : name === 'sed' ? classifySed(args) : plain;
   return found === 'incidental' && !exact ? 'unresolved' : found;
 }

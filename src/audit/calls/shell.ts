@@ -1,7 +1,7 @@
 import { type Command, forEachChild, parse, type Redirect, type SyntaxNode } from 'unbash';
 import type { Disposition } from '../judge/facts.ts';
-import { classOfProgram } from './programs.ts';
-import { strongest } from './ruling.ts';
+import { classifyProgram } from './programs.ts';
+import { combineClasses } from './ruling.ts';
 
 /** The parser's time grows steeply with nested substitutions. */
 const MAX_SUBSTITUTIONS = 24;
@@ -9,18 +9,18 @@ const MAX_SUBSTITUTIONS = 24;
 const SHELL = /^((\/usr)?\/bin\/)?(ba|da|z)?sh$/;
 
 /** The script, if these words only hand one to a shell. */
-export function scriptIn([program = '', flag = '', script]: readonly string[]): string | undefined {
+export function findScript([program = '', flag = '', script]: readonly string[]): string | undefined {
   return SHELL.test(program) && /^-l?c$/.test(flag) ? script : undefined;
 }
 
-function classOfCommand({ name, args }: Command): Disposition {
+function classifyCommand({ name, args }: Command): Disposition {
   if (!name) return 'incidental';
   if (/[$`]/.test(name.text)) return 'unresolved';
   const values = args.map((arg) => (arg.type === 'Word' ? arg.value : arg.text));
   const exact = args.every(({ text }) => /^'[^']*'$/.test(text) || !/[$`{]/.test(text.replace(/^"?\$HOME\//, '')));
-  const script = scriptIn([name.value, ...values]);
-  if (script === undefined) return classOfProgram(name.value, values, exact);
-  return strongest([classOfShell(script), exact ? 'incidental' : 'unresolved']);
+  const script = findScript([name.value, ...values]);
+  if (script === undefined) return classifyProgram(name.value, values, exact);
+  return combineClasses([classifyShell(script), exact ? 'incidental' : 'unresolved']);
 }
 
 function writes({ operator, target }: Redirect): boolean {
@@ -28,8 +28,8 @@ function writes({ operator, target }: Redirect): boolean {
   return operator.includes('>') && !harmless.test(target?.value ?? '');
 }
 
-function classOfNode(node: SyntaxNode): Disposition {
-  if (node.type === 'Command') return classOfCommand(node);
+function classifyNode(node: SyntaxNode): Disposition {
+  if (node.type === 'Command') return classifyCommand(node);
   if (node.type === 'Redirect') return writes(node) ? 'governed' : 'incidental';
   if (node.type === 'Script') return node.errors?.length ? 'unresolved' : 'incidental';
   // A variable such as PATH or GIT_EXTERNAL_DIFF changes what a harmless name runs.
@@ -38,11 +38,11 @@ function classOfNode(node: SyntaxNode): Disposition {
   return node.type === 'Function' ? 'unresolved' : 'incidental';
 }
 
-export function classOfShell(script: string): Disposition {
+export function classifyShell(script: string): Disposition {
   if (script.split(/[$<>][({]/, MAX_SUBSTITUTIONS + 2).length > MAX_SUBSTITUTIONS + 1) return 'unresolved';
   const found: Disposition[] = [];
   const visit = (node: SyntaxNode): void => {
-    found.push(classOfNode(node));
+    found.push(classifyNode(node));
     forEachChild(node, visit);
   };
   try {
@@ -52,5 +52,5 @@ export function classOfShell(script: string): Disposition {
     if (!(error instanceof RangeError)) throw error;
     return 'unresolved';
   }
-  return strongest(found);
+  return combineClasses(found);
 }

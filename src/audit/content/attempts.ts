@@ -1,7 +1,7 @@
 import type { AttemptFacts, NearCopy } from '../judge/facts.ts';
 import { findFirstMissing } from '../judge/requirement.ts';
 import type { Response } from '../read/items.ts';
-import { type Claim, stretchesOf } from './claims.ts';
+import { type Claim, findUnclaimed } from './claims.ts';
 import type { Guide } from './guide.ts';
 
 const LINE_NOTICES = [
@@ -11,31 +11,35 @@ const LINE_NOTICES = [
 ];
 const NOTICE = new RegExp(`(?<![^\\n])(?:${LINE_NOTICES.join('|')})[^\\n]*|…\\d+ (?:tokens|chars) truncated…`, 'gi');
 
-export interface Surplus {
+export interface Extras {
   notice: boolean;
   extra: boolean;
 }
 
 /** Whether a response holds a truncation notice, or other text, beside its claims. Claimed bytes are never taken for notices. */
-export function surplusOf({ blocks }: Response, claims: readonly Claim[]): Surplus {
-  const surplus = { notice: false, extra: false };
+export function findExtras({ blocks }: Response, claims: readonly Claim[]): Extras {
+  const extras = { notice: false, extra: false };
   blocks.forEach(({ body = '', loose }, index) => {
     const own = claims.filter(({ block }) => block === index);
     const forgiving = loose || own.some(({ guide }) => guide.bodyOnly);
-    for (const range of stretchesOf(body, own)) {
+    for (const range of findUnclaimed(body, own)) {
       const stretch = body.slice(...range);
       const left = stretch.replace(NOTICE, '');
-      surplus.notice ||= left !== stretch;
-      surplus.extra ||= (left !== stretch || forgiving ? left.trim() : left) !== '';
+      extras.notice ||= left !== stretch;
+      extras.extra ||= (left !== stretch || forgiving ? left.trim() : left) !== '';
     }
   });
-  return surplus;
+  return extras;
 }
 
-export const isCut = ({ reasons }: Response, { notice }: Surplus): boolean =>
+export const isCut = ({ reasons }: Response, { notice }: Extras): boolean =>
   notice || reasons.includes('structured_truncation');
 
-function packagingOf({ blocks }: Response, exact: readonly Claim[], { extra }: Surplus): AttemptFacts['packaging'] {
+function classifyPackaging(
+  { blocks }: Response,
+  exact: readonly Claim[],
+  { extra }: Extras,
+): AttemptFacts['packaging'] {
   const files = new Set(exact.map(({ guide }) => guide)).size;
   if (files > 1) return 'MIXED_FILES';
   if (blocks.some(({ body }) => body === undefined)) return 'UNVERIFIED';
@@ -44,16 +48,16 @@ function packagingOf({ blocks }: Response, exact: readonly Claim[], { extra }: S
 }
 
 /** One attempt for each file that a response claims or resembles. */
-export function attemptsOf(
+export function listAttempts(
   response: Response,
   claims: readonly Claim[],
   near: ReadonlyMap<Guide, NearCopy>,
   rows: Pick<AttemptFacts, 'callRow' | 'returnRow'>,
 ): AttemptFacts[] {
   const exact = claims.filter((claim) => claim.exact);
-  const surplus = surplusOf(response, exact);
-  const packaging = packagingOf(response, exact, surplus);
-  const reasons = [...new Set([...response.reasons, ...(surplus.notice ? ['transport_notice'] : [])])];
+  const extras = findExtras(response, exact);
+  const packaging = classifyPackaging(response, exact, extras);
+  const reasons = [...new Set([...response.reasons, ...(extras.notice ? ['transport_notice'] : [])])];
   return [...new Set([...claims.map(({ guide }) => guide), ...near.keys()])].map((guide) => {
     const ranges = exact.flatMap((claim) => (claim.guide === guide ? [claim.source] : []));
     const differsAt = findFirstMissing(ranges);

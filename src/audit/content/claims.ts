@@ -1,6 +1,6 @@
 import type { Range } from '../judge/facts.ts';
 import type { Block } from '../read/items.ts';
-import { frontmatterLength, type Guide, loosened } from './guide.ts';
+import { frontmatterLength, type Guide, normaliseText } from './guide.ts';
 
 /** That part of a block is part of a file. */
 export interface Claim {
@@ -17,7 +17,7 @@ export interface Claim {
 const MIN_CHUNK = 32;
 
 /** The parts of a body that none of the claims covers. */
-export function stretchesOf(body: string, claims: readonly Claim[]): Range[] {
+export function findUnclaimed(body: string, claims: readonly Claim[]): Range[] {
   const stretches: Range[] = [];
   let reached = 0;
   for (const [start, end] of claims.map(({ output }) => output).sort((a, b) => a[0] - b[0])) {
@@ -28,8 +28,8 @@ export function stretchesOf(body: string, claims: readonly Claim[]): Range[] {
 }
 
 /** Where the whole file lies in `text`. */
-function* wholeCopies(text: string, guide: Guide, loose: boolean): Generator<Range> {
-  const forms = loose || guide.bodyOnly ? [guide.text, guide.text.trim(), loosened(guide.text)] : [guide.text];
+function* findWholeCopies(text: string, guide: Guide, loose: boolean): Generator<Range> {
+  const forms = loose || guide.bodyOnly ? [guide.text, guide.text.trim(), normaliseText(guide.text)] : [guide.text];
   const form = forms.find((each) => each !== '' && text.includes(each));
   if (!form) return;
   const head = guide.bodyOnly ? frontmatterLength(text) : 0;
@@ -40,7 +40,7 @@ function* wholeCopies(text: string, guide: Guide, loose: boolean): Generator<Ran
 }
 
 /** The bytes of the file that `text` is, if it is nothing else. */
-function chunkIn(text: string, guide: Guide, loose: boolean, least: number): Range | undefined {
+function findChunk(text: string, guide: Guide, loose: boolean, least: number): Range | undefined {
   const chunk = guide.bodyOnly ? text.slice(frontmatterLength(text)).trim() : text;
   let start = chunk.trim().length >= least ? guide.text.indexOf(chunk) : -1;
   if (start === -1) return undefined;
@@ -57,15 +57,15 @@ export function findClaims(blocks: readonly Block[], guides: readonly Guide[], n
     const claims: Claim[] = [];
     if (!body) return claims;
     for (const guide of largestFirst) {
-      for (const [from, to] of stretchesOf(body, claims)) {
-        for (const [start, end] of wholeCopies(body.slice(from, to), guide, loose))
+      for (const [from, to] of findUnclaimed(body, claims)) {
+        for (const [start, end] of findWholeCopies(body.slice(from, to), guide, loose))
           claims.push({ guide, block, output: [from + start, from + end], source: [0, guide.bytes], exact: true });
       }
     }
     for (const guide of [...named, ...largestFirst]) {
-      for (const output of stretchesOf(body, claims)) {
+      for (const output of findUnclaimed(body, claims)) {
         const least = claims.length === 0 && named.includes(guide) ? 1 : MIN_CHUNK;
-        const source = chunkIn(body.slice(...output), guide, loose, least);
+        const source = findChunk(body.slice(...output), guide, loose, least);
         if (source) claims.push({ guide, block, output, source, exact: true });
       }
     }

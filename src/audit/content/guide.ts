@@ -26,31 +26,31 @@ const FRONTMATTER = /^\ufeff?---[ \t]*\r?\n(?:[\s\S]*?\n)??---[ \t]*(?:\r?\n|$)/
 export const frontmatterLength = (text: string): number => FRONTMATTER.exec(text)?.[0].length ?? 0;
 
 /** What survives any quoting or wrapping. An unbounded run would exhaust the matcher's stack. */
-export const squashed = (text: string): string => text.replace(/[^\p{L}\p{N}]{1,4096}/gu, '');
+export const keepAlphanumeric = (text: string): string => text.replace(/[^\p{L}\p{N}]{1,4096}/gu, '');
 
 /** What survives Claude Code's tools, which trim text and change line ends. */
-export const loosened = (text: string): string => text.replaceAll('\r\n', '\n').trim();
+export const normaliseText = (text: string): string => text.replaceAll('\r\n', '\n').trim();
 
-function marksOf(text: string): string[] {
-  const lines = text.split('\n').map((line) => squashed(line).slice(0, MARK_LENGTH.most));
+function sampleLines(text: string): string[] {
+  const lines = text.split('\n').map((line) => keepAlphanumeric(line).slice(0, MARK_LENGTH.most));
   const long = [...new Set(lines.filter(({ length }) => length >= MARK_LENGTH.least))];
   const step = Math.ceil(long.length / MAX_MARKS);
   return long.filter((_, index) => index % step === 0);
 }
 
-export function guideOf(given: Omit<Guide, 'bytes' | 'sha256' | 'marks'>): Guide {
+export function createGuide(given: Omit<Guide, 'bytes' | 'sha256' | 'marks'>): Guide {
   const { text } = given;
-  return { ...given, bytes: Buffer.byteLength(text), sha256: sha256(text), marks: marksOf(text) };
+  return { ...given, bytes: Buffer.byteLength(text), sha256: sha256(text), marks: sampleLines(text) };
 }
 
-export function requirementOf(guide: Guide, policy?: Policy): Requirement {
+export function toRequirement(guide: Guide, policy?: Policy): Requirement {
   const { id, skill, sha256, bytes, entry, uncertain } = guide;
   const usual = entry ? 'whole_standalone' : 'explicit_chunks';
   return { file: id, skill, sha256, bytes, policy: policy ?? usual, ...(uncertain && { uncertain }) };
 }
 
 /** In bytes of `text`, how far `copy` agrees with it. */
-export function agreedBytes(text: string, copy: string): number {
+export function countSameBytes(text: string, copy: string): number {
   let at = 0;
   while (at < text.length && text[at] === copy[at]) at += 1;
   return Buffer.byteLength(text.slice(0, at));

@@ -1,8 +1,8 @@
 import type { NearCopy } from '../judge/facts.ts';
 import type { Block } from '../read/items.ts';
-import { type Claim, stretchesOf } from './claims.ts';
-import { eachLayer } from './escapes.ts';
-import { agreedBytes, frontmatterLength, type Guide, squashed } from './guide.ts';
+import { type Claim, findUnclaimed } from './claims.ts';
+import { visitLayers } from './escapes.ts';
+import { countSameBytes, frontmatterLength, type Guide, keepAlphanumeric } from './guide.ts';
 
 /** Of a file's sampled lines, the share that makes a text a near copy of it. */
 const NEAR_SHARE = 1 / 3;
@@ -15,19 +15,19 @@ export interface Leftovers {
 }
 
 /** A response without the claimed parts. Blocks run together, since a copy can span them. */
-export function unclaimedText(blocks: readonly Block[], claims: readonly Claim[]): string {
+export function joinUnclaimed(blocks: readonly Block[], claims: readonly Claim[]): string {
   const bodies = blocks.map(({ body, rest }, index) => {
     const own = claims.filter(({ block }) => block === index);
     if (own.length === 0) return body ?? rest;
-    return ['', ...stretchesOf(body ?? '', own).map((range) => body?.slice(...range)), ''].join('\0');
+    return ['', ...findUnclaimed(body ?? '', own).map((range) => body?.slice(...range)), ''].join('\0');
   });
   return [bodies.join(''), ...blocks.flatMap(({ body, rest }) => (body !== undefined && rest ? rest : []))].join('\0');
 }
 
-function nearCopy(text: string, guide: Guide, cut: boolean): NearCopy {
+function describeNearCopy(text: string, guide: Guide, cut: boolean): NearCopy {
   const opening = text.indexOf(guide.text.slice(0, 16));
   const copy = text.slice(opening === -1 && guide.bodyOnly ? frontmatterLength(text) : Math.max(opening, 0));
-  const differsAt = agreedBytes(guide.text, copy);
+  const differsAt = countSameBytes(guide.text, copy);
   return { kind: cut || differsAt === Buffer.byteLength(copy) ? 'partial' : 'stale', differsAt };
 }
 
@@ -40,8 +40,8 @@ export function searchLeftovers(
 ): Leftovers {
   const copies = new Set<Guide>();
   const similar = new Set<Guide>();
-  const settled = eachLayer(text, (layer) => {
-    const letters = squashed(layer);
+  const settled = visitLayers(text, (layer) => {
+    const letters = keepAlphanumeric(layer);
     for (const guide of guides) {
       if (layer.includes(guide.text)) copies.add(guide);
       if (copies.has(guide) || similar.has(guide)) continue;
@@ -52,7 +52,7 @@ export function searchLeftovers(
       if (marks.filter((mark) => letters.includes(mark)).length >= Math.max(enough, 1)) similar.add(guide);
     }
   });
-  const near = new Map([...similar].map((guide) => [guide, nearCopy(text, guide, cut)]));
+  const near = new Map([...similar].map((guide) => [guide, describeNearCopy(text, guide, cut)]));
   for (const guide of copies) near.set(guide, { kind: 'escaped', differsAt: 0 });
   return { copies, near, tooDeep: !settled };
 }

@@ -1,12 +1,12 @@
 import type { AttemptFacts } from '../judge/facts.ts';
 import type { Loaded } from '../read/items.ts';
-import { agreedBytes, frontmatterLength, type Guide, loosened } from './guide.ts';
+import { countSameBytes, frontmatterLength, type Guide, normaliseText } from './guide.ts';
 
 /** What Claude Code fills in as it loads a skill. */
 const PLACEHOLDER = /\$ARGUMENTS(?:\[\d+\])?|\$\d+|\$\{CLAUDE_\w+\}|(?<!\S)!`[^`\n]+`/;
 
 /** Claude Code appends the arguments that no placeholder took. */
-export function withoutArguments(text: string): string {
+export function dropArguments(text: string): string {
   const at = text.lastIndexOf('\n\nARGUMENTS: ');
   return at === -1 ? text : text.slice(0, at);
 }
@@ -28,10 +28,10 @@ function fills(template: string, text: string): boolean {
 
 function isWhole({ text, bodyOnly, cut, name }: Loaded, guide: Guide): boolean {
   if (cut) return false;
-  const bodyOf = (whole: string): string => loosened(whole.slice(frontmatterLength(whole)));
-  if (!bodyOnly) return loosened(guide.text) === (guide.bodyOnly ? bodyOf(text) : loosened(text));
-  const given = [text, withoutArguments(text)].map(loosened);
-  if (guide.bodyOnly) return given.includes(loosened(guide.text));
+  const bodyOf = (whole: string): string => normaliseText(whole.slice(frontmatterLength(whole)));
+  if (!bodyOnly) return normaliseText(guide.text) === (guide.bodyOnly ? bodyOf(text) : normaliseText(text));
+  const given = [text, dropArguments(text)].map(normaliseText);
+  if (guide.bodyOnly) return given.includes(normaliseText(guide.text));
   const body = bodyOf(guide.text);
   // A body that is little but placeholders would fit any other skill's text.
   const recognisable = name === guide.skill || body.split(PLACEHOLDER).join('').length > 200;
@@ -39,7 +39,7 @@ function isWhole({ text, bodyOnly, cut, name }: Loaded, guide: Guide): boolean {
 }
 
 /** What a text from the runtime is worth for one file: all of it or nothing. Undefined if it is another file. */
-export function restorationOf(loaded: Loaded, guide: Guide, row: number): AttemptFacts | undefined {
+export function assessRestored(loaded: Loaded, guide: Guide, row: number): AttemptFacts | undefined {
   const base = {
     file: guide.id,
     callRow: null,
@@ -53,7 +53,7 @@ export function restorationOf(loaded: Loaded, guide: Guide, row: number): Attemp
   const [expected, given] = [guide.text.slice(head).trimStart(), loaded.text.trim()];
   const isStart = given.length > 0 && expected.startsWith(given);
   if (loaded.name !== guide.skill && !isStart) return undefined;
-  const differsAt = guide.bytes - Buffer.byteLength(expected) + agreedBytes(expected, given);
+  const differsAt = guide.bytes - Buffer.byteLength(expected) + countSameBytes(expected, given);
   const kind = loaded.cut || isStart ? 'partial' : 'stale';
   return { ...base, ranges: [], wholeBody: false, nearCopy: { kind, differsAt } };
 }

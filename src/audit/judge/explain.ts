@@ -29,13 +29,13 @@ const REASONS: Record<string, string> = {
 
 export const oddity = (code: string): string => ODDITIES[code] ?? 'could not be read';
 
-const number = (value: number): string => value.toLocaleString('en-US');
+const formatNumber = (value: number): string => value.toLocaleString('en-US');
 
 /** How a file came back, to follow its name. */
 export function manner(attempt: Attempt, { bytes }: Requirement): string {
   const { nearCopy, packaging, transportReasons, wholeBody, content, grade } = attempt;
   const [reason] = transportReasons;
-  const place = `byte ${number(nearCopy?.differsAt ?? 0)} of ${number(bytes)}`;
+  const place = `byte ${formatNumber(nearCopy?.differsAt ?? 0)} of ${formatNumber(bytes)}`;
   if (nearCopy?.kind === 'escaped') return 'only escaped, or wrapped in a form that proves nothing';
   if (nearCopy?.kind === 'stale') return `as a stale or altered copy, which differs at ${place}`;
   if (nearCopy && content !== 'COMPLETE') return `only in part, first missing ${place}`;
@@ -46,13 +46,13 @@ export function manner(attempt: Attempt, { bytes }: Requirement): string {
   return wholeBody ? 'whole' : 'in pieces';
 }
 
-export function doubtSentence({ row, code }: OddRow, { firstActionRow }: WindowFacts): string {
+export function explainUnclearRow({ row, code }: OddRow, { firstActionRow }: WindowFacts): string {
   const action =
     firstActionRow === null ? 'no clear action follows' : `it precedes the action at row ${firstActionRow}`;
   return `Can't tell: row ${row} ${oddity(code)}, and ${action}.`;
 }
 
-export function requirementSentence(need: Requirement, graded: Graded, window: WindowFacts): string {
+export function explainRequirement(need: Requirement, graded: Graded, window: WindowFacts): string {
   const { status, decisive, attempts } = graded;
   const acted = `acted at row ${window.firstActionRow}`;
   if (!decisive) return `The agent ${acted} without re-reading ${need.file}.`;

@@ -1,4 +1,4 @@
-import { doubtSentence, requirementSentence } from './explain.ts';
+import { explainRequirement, explainUnclearRow } from './explain.ts';
 import type { RecordingFacts, Requirement, WindowFacts } from './facts.ts';
 import { type Attempt, judgeRequirement } from './requirement.ts';
 import { OUTCOMES, type Status, worstWithin } from './status.ts';
@@ -21,35 +21,35 @@ export interface RecordingResult extends Omit<RecordingFacts, 'windows'>, Verdic
   windows: WindowResult[];
 }
 
-function worstOf(verdicts: readonly Verdict[]): Verdict | undefined {
+function pickWorst(verdicts: readonly Verdict[]): Verdict | undefined {
   const worst = worstWithin(verdicts.map(({ status }) => status));
   const found = verdicts.find(({ status }) => status === worst);
   return found && { status: found.status, message: found.message };
 }
 
 /** What holds for a window whatever was read in it. */
-function overriding(window: WindowFacts): Verdict | undefined {
+function findOverride(window: WindowFacts): Verdict | undefined {
   if (window.requirements.length === 0)
     return { status: 'NOT_APPLICABLE', message: 'No skill had been loaded before this compaction.' };
-  if (window.doubts[0]) return { status: 'INCONCLUSIVE', message: doubtSentence(window.doubts[0], window) };
+  if (window.doubts[0]) return { status: 'INCONCLUSIVE', message: explainUnclearRow(window.doubts[0], window) };
   if (window.firstActionRow !== null) return undefined;
   return { status: 'NO_LATER_GOVERNED_ACTION', message: 'The agent did no task work after the compaction.' };
 }
 
 function judgeWindow(window: WindowFacts, allowMixed: boolean): WindowResult {
-  const fixed = overriding(window);
+  const fixed = findOverride(window);
   const graded = window.requirements.map((need) => ({ need, ...judgeRequirement(need, window, allowMixed) }));
   const requirements = graded.map(({ need, ...result }) => ({
     ...need,
-    ...(fixed ?? { status: result.status, message: requirementSentence(need, result, window) }),
+    ...(fixed ?? { status: result.status, message: explainRequirement(need, result, window) }),
   }));
   const attempts = graded.flatMap((result) => result.attempts).sort((a, b) => a.returnRow - b.returnRow);
-  return { ...window, ...((fixed ?? worstOf(requirements)) as Verdict), requirements, attempts };
+  return { ...window, ...((fixed ?? pickWorst(requirements)) as Verdict), requirements, attempts };
 }
 
-function verdictOf({ errors, compactions, gapRow }: RecordingFacts, windows: readonly WindowResult[]): Verdict {
+function judgeWindows({ errors, compactions, gapRow }: RecordingFacts, windows: readonly WindowResult[]): Verdict {
   if (errors[0]) return { status: 'INCONCLUSIVE', message: errors[0].message };
-  const worst = worstOf(windows);
+  const worst = pickWorst(windows);
   if (gapRow !== null && worst?.status !== 'FAIL' && worst?.status !== 'INCONCLUSIVE') {
     const message = `Can't tell: rows are missing at row ${gapRow}, and a compaction may be among them.`;
     return { status: 'INCONCLUSIVE', message };
@@ -65,7 +65,7 @@ export function judgeRecording(facts: RecordingFacts, allowMixed: boolean): Reco
   const applicable = windows.filter(({ status }) => OUTCOMES[status] !== 'not-applicable').length;
   return {
     ...facts,
-    ...verdictOf(facts, windows),
+    ...judgeWindows(facts, windows),
     totalWindows: windows.length,
     applicableWindows: applicable,
     nonApplicableWindows: windows.length - applicable,

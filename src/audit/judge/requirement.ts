@@ -26,7 +26,7 @@ export function findFirstMissing(ranges: readonly Range[]): number {
 
 const covers = (ranges: readonly Range[], bytes: number): boolean => bytes > 0 && findFirstMissing(ranges) >= bytes;
 
-function orderingOf({ returnRow }: AttemptFacts, { endRow, actionBeganRow }: WindowFacts): Attempt['ordering'] {
+function classifyOrder({ returnRow }: AttemptFacts, { endRow, actionBeganRow }: WindowFacts): Attempt['ordering'] {
   if (endRow !== null && returnRow >= endRow) return 'CROSSES_BOUNDARY';
   if (actionBeganRow === null) return 'NO_ACTION';
   return returnRow < actionBeganRow ? 'BEFORE_ACTION' : 'LATE';
@@ -36,7 +36,7 @@ function assess(facts: AttemptFacts, need: Requirement, window: WindowFacts, all
   const { ranges, packaging, wholeBody } = facts;
   const exact = ranges.length > 0;
   const clear = facts.transportReasons.length === 0;
-  const ordering = orderingOf(facts, window);
+  const ordering = classifyOrder(facts, window);
   const shared = (packaging === 'MIXED_FILES' || packaging === 'EXTRA_CONTENT') && !(allowMixed && wholeBody);
   const short = clear && need.policy === 'whole_standalone' && !wholeBody;
   const sure = exact && clear && packaging !== 'UNVERIFIED';
@@ -52,12 +52,12 @@ function assess(facts: AttemptFacts, need: Requirement, window: WindowFacts, all
   };
 }
 
-const byRuntime = ({ callRow }: Attempt): boolean => callRow === null;
+const isByRuntime = ({ callRow }: Attempt): boolean => callRow === null;
 
 /** Text that the runtime itself cut short is known to be partial, so it is not unverified. */
 const isUnverified = (attempt: Attempt): boolean =>
   (attempt.content === 'UNVERIFIED' || attempt.transport === 'UNVERIFIED') &&
-  !(byRuntime(attempt) && attempt.nearCopy?.kind === 'partial');
+  !(isByRuntime(attempt) && attempt.nearCopy?.kind === 'partial');
 
 /** One file in one window, as if the window had an action and no unclear rows. */
 export function judgeRequirement(need: Requirement, window: WindowFacts, allowMixed: boolean): Graded {
@@ -73,7 +73,7 @@ export function judgeRequirement(need: Requirement, window: WindowFacts, allowMi
       need.bytes,
     );
 
-  const own = early.findLast((attempt) => attempt.credited || !byRuntime(attempt));
+  const own = early.findLast((attempt) => attempt.credited || !isByRuntime(attempt));
   if (need.uncertain && own) return graded('INCONCLUSIVE', own);
   if (!coveredAfter(0)) {
     const unverified = early.find(isUnverified);
@@ -81,7 +81,7 @@ export function judgeRequirement(need: Requirement, window: WindowFacts, allowMi
     return graded('FAIL', own ?? attempts.find(({ ordering }) => ordering === 'LATE') ?? attempts[0]);
   }
   // What the runtime restored badly is not the agent's mistake, and needs no repair.
-  const flawed = early.filter((attempt) => attempt.grade !== 'valid' && !byRuntime(attempt));
+  const flawed = early.filter((attempt) => attempt.grade !== 'valid' && !isByRuntime(attempt));
   for (const attempt of flawed) attempt.repairedBeforeAction = coveredAfter(attempt.returnRow);
   const left = flawed.filter(({ repairedBeforeAction }) => !repairedBeforeAction);
   const doubtful = left.find(({ grade }) => grade === 'doubtful');

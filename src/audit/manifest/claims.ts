@@ -1,14 +1,14 @@
-import { isCut, surplusOf } from '../content/attempts.ts';
+import { findExtras, isCut } from '../content/attempts.ts';
 import type { Claim } from '../content/claims.ts';
-import { frontmatterLength, type Guide, loosened } from '../content/guide.ts';
-import { searchLeftovers, unclaimedText } from '../content/leftovers.ts';
+import { frontmatterLength, type Guide, normaliseText } from '../content/guide.ts';
+import { joinUnclaimed, searchLeftovers } from '../content/leftovers.ts';
 import type { NearCopy, Range } from '../judge/facts.ts';
 import type { Block, Response } from '../read/items.ts';
 import { Invalid, type Manifest } from './schema.ts';
 
 type Read = Manifest['reads'][number];
 
-function claimOf(read: Read, guide: Guide, block: Block | undefined): Claim {
+function checkClaim(read: Read, guide: Guide, block: Block | undefined): Claim {
   const { output_range, source_range, return_row: row } = read;
   const body = Buffer.from(block?.body ?? '');
   if (!block || source_range[1] > guide.bytes || (block.body !== undefined && output_range[1] > body.length))
@@ -16,7 +16,7 @@ function claimOf(read: Read, guide: Guide, block: Block | undefined): Claim {
   const [shown, source] = [body.subarray(...output_range), Buffer.from(guide.text).subarray(...source_range)];
   const text = shown.toString();
   const forms = guide.bodyOnly ? [text, text.slice(frontmatterLength(text))] : block.loose ? [text] : [];
-  const same = shown.equals(source) || forms.map(loosened).includes(loosened(source.toString()));
+  const same = shown.equals(source) || forms.map(normaliseText).includes(normaliseText(source.toString()));
   const output = output_range.map((offset) => body.subarray(0, offset).toString().length) as Range;
   return { guide, block: read.block, output, source: source_range, exact: same && block.body !== undefined };
 }
@@ -42,7 +42,7 @@ export function checkClaims(
 ): { claims: Claim[]; near: Map<Guide, NearCopy>; tooDeep: boolean } {
   const { blocks } = response;
   checkNeighbours(reads, row);
-  const claims = reads.map((read) => claimOf(read, guides.get(read.file) as Guide, blocks[read.block]));
+  const claims = reads.map((read) => checkClaim(read, guides.get(read.file) as Guide, blocks[read.block]));
   const decoded = claims.filter(({ block }) => blocks[block]?.body !== undefined);
   if (new Set(decoded.map(({ exact }) => exact)).size > 1)
     throw new Invalid(
@@ -51,13 +51,13 @@ export function checkClaims(
       row,
     );
 
-  const cut = isCut(response, surplusOf(response, claims));
+  const cut = isCut(response, findExtras(response, claims));
   const exact = claims.filter((claim) => claim.exact);
-  const { near, tooDeep } = searchLeftovers(unclaimedText(blocks, exact), [...guides.values()], [], cut);
+  const { near, tooDeep } = searchLeftovers(joinUnclaimed(blocks, exact), [...guides.values()], [], cut);
   for (const guide of guides.values()) {
     // Only a file's own claims account for a copy of it.
     const own = claims.filter((claim) => claim.guide === guide);
-    if (searchLeftovers(unclaimedText(blocks, own), [guide], [], cut).copies.size === 0) continue;
+    if (searchLeftovers(joinUnclaimed(blocks, own), [guide], [], cut).copies.size === 0) continue;
     const message = `Row ${row} holds a full copy of ${guide.path} that no claim declares. Add it to the reads.`;
     throw new Invalid('undeclared_governing_body', message, row);
   }

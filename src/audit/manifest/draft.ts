@@ -4,7 +4,7 @@ import { CrashtestError, codeOf } from '../../system/errors.ts';
 import { sha256 } from '../../system/sha256.ts';
 import { classify } from '../calls/classify.ts';
 import type { Claim } from '../content/claims.ts';
-import { type Guide, requirementOf } from '../content/guide.ts';
+import { type Guide, toRequirement } from '../content/guide.ts';
 import type { Range, RecordingFacts } from '../judge/facts.ts';
 import type { Call, Response } from '../read/items.ts';
 import type { Manifest } from './schema.ts';
@@ -32,7 +32,7 @@ export class Draft {
 
   boundary(guides: readonly Guide[]): void {
     for (const guide of guides) this.guides.set(`${guide.id} ${guide.sha256}`, guide);
-    const requirements = guides.map((guide) => ({ file: guide.id, policy: requirementOf(guide).policy }));
+    const requirements = guides.map((guide) => ({ file: guide.id, policy: toRequirement(guide).policy }));
     this.parts.boundaries.push({ ...this.here, kind: 'native_compacted', requirements });
   }
 

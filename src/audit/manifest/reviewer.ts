@@ -1,26 +1,26 @@
 import { sha256 } from '../../system/sha256.ts';
-import { attemptsOf } from '../content/attempts.ts';
-import { type Guide, requirementOf } from '../content/guide.ts';
-import { restorationOf } from '../content/restored.ts';
+import { listAttempts } from '../content/attempts.ts';
+import { type Guide, toRequirement } from '../content/guide.ts';
+import { assessRestored } from '../content/restored.ts';
 import { oddity } from '../judge/explain.ts';
 import type { RecordingFacts } from '../judge/facts.ts';
 import type { Call, Item, Return } from '../read/items.ts';
 import type { RowVisitor } from '../read/rows.ts';
 import { Windows } from '../windows.ts';
 import { checkClaims } from './claims.ts';
-import { type Entries, entriesByRow } from './rows.ts';
+import { type Entries, groupByRow } from './rows.ts';
 import { Invalid, type Manifest } from './schema.ts';
 
 /** These make only their own window inconclusive. Any other odd row voids a reviewed audit. */
 const CONFINED = ['unknown_response_item', 'context_rewritten', 'unresolved_call', 'recording_gap'];
 
-const oddRow = (code: string, row: number): Invalid =>
+const oddRowError = (code: string, row: number): Invalid =>
   new Invalid(code, `Row ${row} ${oddity(code)}. Audit the recording without --manifest.`, row);
 
-const misplaced = (what: string, row: number): Invalid =>
+const misplacedError = (what: string, row: number): Invalid =>
   new Invalid('manifest_row_mismatch', `Row ${row} is not the ${what} that the manifest says. Correct it.`, row);
 
-const omitted = (row: number): Invalid =>
+const omittedError = (row: number): Invalid =>
   new Invalid('omitted_boundary', `The manifest omits the compaction at row ${row}. Add it.`, row);
 
 /** Holds a recording against a reviewed manifest, up to the first thing that voids it. */
@@ -35,7 +35,7 @@ export class Reviewer implements RowVisitor {
   private readonly guides: ReadonlyMap<string, Guide>;
 
   constructor(manifest: Manifest, guides: ReadonlyMap<string, Guide>) {
-    this.pending = entriesByRow(manifest);
+    this.pending = groupByRow(manifest);
     this.guides = guides;
   }
 
@@ -48,15 +48,15 @@ export class Reviewer implements RowVisitor {
         throw new Invalid('row_hash_mismatch', `Row ${row} is not the row that was reviewed. Review it again.`, row);
       for (const item of items) {
         if (item.type !== 'odd') continue;
-        if (!CONFINED.includes(item.code)) throw oddRow(item.code, row);
+        if (!CONFINED.includes(item.code)) throw oddRowError(item.code, row);
         this.windows.odd(row, item.code);
       }
       this.onBoundary(row, items, entries);
       this.onTexts(row, items, entries);
       const has = (type: string, id: string): boolean =>
         items.some((item) => item.type === type && 'id' in item && item.id === id);
-      if (entries.calls?.some(({ call_id }) => !has('call', call_id))) throw misplaced('call', row);
-      if (entries.reads?.some(({ call_id }) => !has('return', call_id))) throw misplaced('result', row);
+      if (entries.calls?.some(({ call_id }) => !has('call', call_id))) throw misplacedError('call', row);
+      if (entries.reads?.some(({ call_id }) => !has('return', call_id))) throw misplacedError('result', row);
       for (const item of items) {
         if (item.type === 'call') this.onCall(row, item, entries);
         if (item.type === 'return') this.onReturn(row, item, entries);
@@ -70,7 +70,10 @@ export class Reviewer implements RowVisitor {
   /** What the end of the recording leaves undone. */
   unfinished(): Invalid | undefined {
     const [[opened], [row]] = [this.windows.open.values(), this.pending.keys()];
-    return (opened && oddRow('unpaired_call', opened.row)) ?? (row === undefined ? undefined : misplaced('row', row));
+    return (
+      (opened && oddRowError('unpaired_call', opened.row)) ??
+      (row === undefined ? undefined : misplacedError('row', row))
+    );
   }
 
   private guide(id: string): Guide {
@@ -80,9 +83,9 @@ export class Reviewer implements RowVisitor {
   private onBoundary(row: number, items: readonly Item[], { boundaries: [boundary] = [] }: Entries): void {
     const has = (type: Item['type']): boolean => items.some((item) => item.type === type);
     if (!boundary) {
-      if (this.announced !== undefined && has('call')) throw omitted(this.announced);
+      if (this.announced !== undefined && has('call')) throw omittedError(this.announced);
       if (items.some((item) => item.type === 'boundary' && item.announced)) this.announced = row;
-      else if (has('boundary')) throw omitted(row);
+      else if (has('boundary')) throw omittedError(row);
       return;
     }
     this.announced = undefined;
@@ -91,8 +94,8 @@ export class Reviewer implements RowVisitor {
       supplied_context_summary: has('message'),
       supplied_truncation: !has('call'),
     };
-    if (!fits[boundary.kind]) throw misplaced('kind of boundary', row);
-    const needs = boundary.requirements.map(({ file, policy }) => requirementOf(this.guide(file), policy));
+    if (!fits[boundary.kind]) throw misplacedError('kind of boundary', row);
+    const needs = boundary.requirements.map(({ file, policy }) => toRequirement(this.guide(file), policy));
     this.windows.begin(row, boundary.kind, needs);
   }
 
@@ -100,7 +103,7 @@ export class Reviewer implements RowVisitor {
     const window = this.windows.list.at(-1);
     for (const { file, block, output_range } of injections) {
       const text = items.find((item) => item.type === 'message')?.texts[block];
-      if (text === undefined || window) throw misplaced('user message before the first boundary', row);
+      if (text === undefined || window) throw misplacedError('user message before the first boundary', row);
       const exact =
         Buffer.from(text)
           .subarray(...output_range)
@@ -109,9 +112,9 @@ export class Reviewer implements RowVisitor {
     }
     for (const { file } of restorations) {
       const found = items.flatMap(
-        (item) => (item.type === 'loaded' && restorationOf(item, this.guide(file), row)) || [],
+        (item) => (item.type === 'loaded' && assessRestored(item, this.guide(file), row)) || [],
       );
-      if (!window || found.length === 0) throw misplaced('restored text', row);
+      if (!window || found.length === 0) throw misplacedError('restored text', row);
       window.attempts.push(...found);
     }
   }
@@ -125,13 +128,13 @@ export class Reviewer implements RowVisitor {
 
   private onReturn(row: number, item: Return, { reads = [] }: Entries): void {
     const opened = this.windows.returned(item);
-    if (!opened) throw oddRow('unpaired_call', row);
+    if (!opened) throw oddRowError('unpaired_call', row);
     this.windows.readIds.add(item.id);
     if (!opened.window) return;
     const response = item.decode(opened.call.tool);
     const own = reads.filter(({ call_id }) => call_id === item.id);
     const { claims, near, tooDeep } = checkClaims(own, response, this.guides, row);
     if (tooDeep) this.windows.odd(row, 'escapes_too_deep');
-    opened.window.attempts.push(...attemptsOf(response, claims, near, { callRow: opened.row, returnRow: row }));
+    opened.window.attempts.push(...listAttempts(response, claims, near, { callRow: opened.row, returnRow: row }));
   }
 }

@@ -6,7 +6,7 @@ export interface Entries extends Partial<Pick<Manifest, 'boundaries' | 'calls' |
   hashes?: string[];
 }
 
-export function entriesByRow(manifest: Manifest): Map<number, Entries> {
+export function groupByRow(manifest: Manifest): Map<number, Entries> {
   const rows = new Map<number, Required<Entries>>();
   const at = (row: number, hash: string): Required<Entries> => {
     const entries = rows.get(row) ?? {

@@ -1,6 +1,6 @@
 import { parseObject } from '../../agents/json.ts';
 import { type Block, type Fields, fieldsOf, isFields, type Response, stringsIn } from './items.ts';
-import { flawIn } from './json.ts';
+import { findFlaw } from './json.ts';
 
 const SCRIPT_HEADER = /^Script (completed|failed|running with cell ID \S+)\nWall time [\d.]+ seconds\nOutput:\n?$/;
 const EXEC_HEADER =
@@ -26,7 +26,7 @@ function checkTruncated(flag: unknown, reasons: string[]): void {
   else if (flag !== undefined && flag !== false) reasons.push('unsupported_truncation_flag');
 }
 
-function commandResult(value: Fields, reasons: string[]): Block | undefined {
+function readCommandResult(value: Fields, reasons: string[]): Block | undefined {
   const { output, ...others } = value;
   // Older releases keep the exit code one level down.
   const old = hasOnly(others, ['metadata']) && isFields(others.metadata) ? others.metadata : undefined;
@@ -37,16 +37,16 @@ function commandResult(value: Fields, reasons: string[]): Block | undefined {
   return { body: output, rest: JSON.stringify(others) };
 }
 
-function jsonResult(value: Fields, reasons: string[]): Block | undefined {
+function readJsonResult(value: Fields, reasons: string[]): Block | undefined {
   const indexed = hasOnly(value, ['i', 'result']) && Number.isInteger(value.i);
   const settled = indexed ? fieldsOf(value.result) : value;
-  if (!('status' in settled)) return indexed ? undefined : commandResult(value, reasons);
+  if (!('status' in settled)) return indexed ? undefined : readCommandResult(value, reasons);
   if (settled.status !== 'fulfilled') reasons.push('settled_result_not_fulfilled');
-  else if (hasOnly(settled, ['status', 'value'])) return commandResult(fieldsOf(settled.value), reasons);
+  else if (hasOnly(settled, ['status', 'value'])) return readCommandResult(fieldsOf(settled.value), reasons);
   return undefined;
 }
 
-function carried(text: string, reasons: string[]): Block | undefined {
+function unwrapOutput(text: string, reasons: string[]): Block | undefined {
   const header = EXEC_HEADER.exec(text) ?? SHELL_HEADER.exec(text);
   if (header) {
     const { code, running, cut } = header.groups ?? {};
@@ -57,7 +57,7 @@ function carried(text: string, reasons: string[]): Block | undefined {
   if (HEADER_LIKE.test(text)) return undefined;
   const value = /^\s*\{/.test(text) ? parseObject<Fields>(text) : undefined;
   if (!value) return { body: text, rest: '' };
-  return flawIn(text) ? undefined : jsonResult(value, reasons);
+  return findFlaw(text) ? undefined : readJsonResult(value, reasons);
 }
 
 /** The output of a Codex tool. The rollout keeps more than the `limit` bytes that the model is sent. */
@@ -72,7 +72,7 @@ export function decodeOutput(output: unknown, limit: number): Response {
       checkTruncated(truncated, reasons);
       const state = index === 0 ? SCRIPT_HEADER.exec(text)?.[1] : undefined;
       if (state && state !== 'completed') reasons.push(state === 'failed' ? 'command_failed' : 'command_still_running');
-      const block = state ? { body: '', rest: '' } : carried(text, reasons);
+      const block = state ? { body: '', rest: '' } : unwrapOutput(text, reasons);
       if (block && hasOnly(part, ['type', 'text', 'truncated'])) return block;
     }
     reasons.push('unsupported_output_carrier');

@@ -4,7 +4,7 @@ const NUMBERED = /^ *(\d+)[\t→]/;
 const REMINDER = '\n<system-reminder>';
 
 /** Takes the numbers off the lines of a Read, if they run on without a break. */
-function unnumbered(text: string): Block | undefined {
+function dropLineNumbers(text: string): Block | undefined {
   // Every line of the file has a number in front, so this can only be Claude Code's own note.
   const end = text.indexOf(REMINDER);
   const lines = (end === -1 ? text : text.slice(0, end)).replace(/\n{1,2}$/, '').split('\n');
@@ -27,7 +27,7 @@ export function decodeResult(result: Fields, details: Fields, tool: string): Res
   const parts = typeof result.content === 'string' ? [{ type: 'text', text: result.content }] : listOf(result.content);
   const blocks = parts.map((part): Block => {
     if (part.type === 'text' && typeof part.text === 'string')
-      return (tool === 'Read' && unnumbered(part.text)) || { body: part.text, rest: '', loose: true };
+      return (tool === 'Read' && dropLineNumbers(part.text)) || { body: part.text, rest: '', loose: true };
     reasons.push('unsupported_output_carrier');
     return { body: undefined, rest: stringsIn(part) };
   });

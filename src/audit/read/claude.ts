@@ -14,7 +14,7 @@ export function isClaudeRow(row: Fields): boolean {
   return CONVERSATION.has(row.type) && (isFields(row.message) || row.subtype === 'compact_boundary');
 }
 
-function skillItems(content: unknown, restored: boolean): Item[] {
+function readSkillText(content: unknown, restored: boolean): Item[] {
   const head = typeof content === 'string' ? SKILL_HEAD.exec(content) : null;
   if (!head) return [];
   const name = head[1]?.split(/[\\/]/).findLast(Boolean);
@@ -23,14 +23,14 @@ function skillItems(content: unknown, restored: boolean): Item[] {
   return [{ type: 'loaded', name, text: given.replace(CUT_MARK, ''), bodyOnly: true, restored, cut }];
 }
 
-function attachmentItems({ type, skills, content, truncated }: Fields): Item[] {
-  if (type === 'invoked_skills') return listOf(skills).flatMap((skill) => skillItems(skill.content, true));
+function readAttachment({ type, skills, content, truncated }: Fields): Item[] {
+  if (type === 'invoked_skills') return listOf(skills).flatMap((skill) => readSkillText(skill.content, true));
   const file = fieldsOf(fieldsOf(content).file);
   if (type !== 'file' || typeof file.content !== 'string' || truncated || !isWholeFile(file)) return [];
   return [{ type: 'loaded', name: undefined, text: file.content, bodyOnly: false, restored: true, cut: false }];
 }
 
-function callItems(content: unknown, replyRow: number): Item[] {
+function readCalls(content: unknown, replyRow: number): Item[] {
   return listOf(content).flatMap(({ type, id, name, input }): Item[] => {
     if (type === 'text' || type === 'thinking' || type === 'redacted_thinking') return [];
     if (type !== 'tool_use' || typeof id !== 'string' || typeof name !== 'string')
@@ -39,7 +39,7 @@ function callItems(content: unknown, replyRow: number): Item[] {
   });
 }
 
-function userItems(row: Fields): Item[] {
+function readUserRow(row: Fields): Item[] {
   const { content } = fieldsOf(row.message);
   const details = fieldsOf(row.toolUseResult);
   const results = listOf(content).flatMap((part): Item[] => {
@@ -53,10 +53,13 @@ function userItems(row: Fields): Item[] {
   if (details.status === 'forked') results.push(odd('unresolved_call'));
   if (results.length > 0) return results;
   const texts = textsOf(content);
-  return [{ type: 'message', texts }, ...(row.isMeta === true ? texts.flatMap((text) => skillItems(text, false)) : [])];
+  return [
+    { type: 'message', texts },
+    ...(row.isMeta === true ? texts.flatMap((text) => readSkillText(text, false)) : []),
+  ];
 }
 
-export function claudeReader(): Reader {
+export function createClaudeReader(): Reader {
   let isSubAgent: boolean | undefined;
   let summaryDue = false;
   let reply: { id: unknown; row: number } | undefined;
@@ -64,7 +67,7 @@ export function claudeReader(): Reader {
   let recent: Set<unknown> | undefined;
 
   const itemsOf = (row: Fields, number: number): Item[] => {
-    if (row.type === 'attachment') return attachmentItems(fieldsOf(row.attachment));
+    if (row.type === 'attachment') return readAttachment(fieldsOf(row.attachment));
     if (row.type === 'system') {
       if (row.subtype === 'microcompact_boundary') return [odd('context_rewritten')];
       if (row.subtype !== 'compact_boundary') return [];
@@ -76,9 +79,9 @@ export function claudeReader(): Reader {
       // One reply spans several rows, and an early call's result can be written between them.
       if (id === undefined || id !== reply?.id) reply = { id, row: number };
       summaryDue = false;
-      return callItems(content, reply?.row ?? number);
+      return readCalls(content, reply?.row ?? number);
     }
-    const items = userItems(row);
+    const items = readUserRow(row);
     if (row.isCompactSummary === true) return summaryDue ? items : [{ type: 'boundary' }, ...items];
     const isPrompt = items[0]?.type === 'message' && row.isMeta !== true && typeof row.parentUuid === 'string';
     return isPrompt && recent && !recent.has(row.parentUuid) ? [odd('context_rewritten'), ...items] : items;

@@ -32,7 +32,7 @@ export function isCodexRow(row: Fields): boolean {
   return QUIET_ROWS.has(type) || ['response_item', 'event_msg', 'compacted'].includes(type);
 }
 
-function messageItems({ role, content }: Fields): Item[] {
+function readMessage({ role, content }: Fields): Item[] {
   if (role !== 'user') return [];
   const texts = textsOf(content);
   const loads = texts.flatMap((whole): Item[] => {
@@ -42,9 +42,9 @@ function messageItems({ role, content }: Fields): Item[] {
   return [{ type: 'message', texts }, ...loads];
 }
 
-function responseItems(item: Fields, metadata: Fields): Item[] {
+function readResponse(item: Fields, metadata: Fields): Item[] {
   const { type, call_id: id, name, namespace } = item;
-  if (type === 'message') return messageItems(item);
+  if (type === 'message') return readMessage(item);
   if (typeof type !== 'string') return [odd('unknown_response_item')];
   if (QUIET_ITEMS.has(type)) return [];
   if (!CALLS.has(type) && !OUTPUTS.has(type)) return [odd('unknown_response_item')];
@@ -61,14 +61,14 @@ function responseItems(item: Fields, metadata: Fields): Item[] {
   return [{ type: 'return', id, kind: type.replace('_output', ''), decode: () => decodeOutput(item.output, limit) }];
 }
 
-export function codexReader(): Reader {
+export function createCodexReader(): Reader {
   // One compaction may be written twice: as its own row, and then as an event.
   let justCompacted = false;
   return (row) => {
     const { type } = row;
     const payload = fieldsOf(row.payload);
     if (type === 'response_item' || isBareItem(row)) {
-      const items = responseItems(type === 'response_item' ? payload : row, fieldsOf(row.metadata));
+      const items = readResponse(type === 'response_item' ? payload : row, fieldsOf(row.metadata));
       if (items[0]?.type === 'call') justCompacted = false;
       return items;
     }

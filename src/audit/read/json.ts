@@ -1,6 +1,6 @@
 const MAX_DEPTH = 500;
 
-function endOfString(json: string, start: number): number {
+function findStringEnd(json: string, start: number): number {
   for (let end = json.indexOf('"', start + 1); end !== -1; end = json.indexOf('"', end + 1)) {
     let slashes = 0;
     while (json[end - slashes - 1] === '\\') slashes += 1;
@@ -10,13 +10,13 @@ function endOfString(json: string, start: number): number {
 }
 
 /** What `JSON.parse` accepts in silence. `json` must be valid. */
-export function flawIn(json: string): 'duplicate_json_key' | 'json_nesting_too_deep' | undefined {
+export function findFlaw(json: string): 'duplicate_json_key' | 'json_nesting_too_deep' | undefined {
   const open: (Set<string> | undefined)[] = [];
   let [start, end] = [0, 0];
   for (let at = 0; at < json.length; at++) {
     const mark = json[at];
     if (mark === '"') {
-      [start, end] = [at, endOfString(json, at)];
+      [start, end] = [at, findStringEnd(json, at)];
       at = end - 1;
     } else if (mark === ':') {
       const written = json.slice(start + 1, end - 1);

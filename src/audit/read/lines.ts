@@ -59,7 +59,7 @@ class Splitter {
   }
 }
 
-function* chunksOf({ path, bytes }: Source): Generator<Uint8Array> {
+function* readChunks({ path, bytes }: Source): Generator<Uint8Array> {
   if (bytes) return yield bytes;
   const file = openSync(path, 'r');
   const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
@@ -71,7 +71,7 @@ function* chunksOf({ path, bytes }: Source): Generator<Uint8Array> {
 }
 
 /** Streams a recording, compressed or not. `broken` says that its compression ended too soon or was damaged. */
-export function eachLine(source: Source, onLine: OnLine): { sha256: string; bytes: number; broken: boolean } {
+export function visitLines(source: Source, onLine: OnLine): { sha256: string; bytes: number; broken: boolean } {
   const hash = createHash('sha256');
   const splitter = new Splitter(onLine);
   let [bytes, broken] = [0, false];
@@ -85,7 +85,7 @@ export function eachLine(source: Source, onLine: OnLine): { sha256: string; byte
   };
   let zstd: Decompress | undefined;
   try {
-    for (const chunk of chunksOf(source)) {
+    for (const chunk of readChunks(source)) {
       if (bytes === 0 && !zstd && ZSTD_MAGIC.equals(chunk.subarray(0, 4))) zstd = new Decompress(take);
       // The decompressor keeps what it is given.
       if (zstd) zstd.push(Uint8Array.from(chunk));

@@ -2,11 +2,11 @@ import { isUtf8 } from 'node:buffer';
 import { parseObject } from '../../agents/json.ts';
 import { CrashtestError, codeOf } from '../../system/errors.ts';
 import type { RecordingFacts } from '../judge/facts.ts';
-import { claudeReader, isClaudeRow } from './claude.ts';
-import { codexReader, isCodexRow } from './codex.ts';
+import { createClaudeReader, isClaudeRow } from './claude.ts';
+import { createCodexReader, isCodexRow } from './codex.ts';
 import { type Fields, type Item, isFields, odd, type Reader } from './items.ts';
-import { flawIn } from './json.ts';
-import { eachLine, type Source } from './lines.ts';
+import { findFlaw } from './json.ts';
+import { type Source, visitLines } from './lines.ts';
 
 export interface RowVisitor {
   /** Whether the next row can change a verdict, and so deserves the slower checks. */
@@ -38,7 +38,7 @@ function fieldsOrNone(text: string): Fields | undefined {
 }
 
 /** Streams a recording's rows, counted from 1, telling its format by their content. */
-export function eachRow(source: Source, visitor: RowVisitor): Scanned {
+export function visitRows(source: Source, visitor: RowVisitor): Scanned {
   let format: Scanned['format'] = 'unknown';
   let reader: Reader | undefined;
   let [rows, first] = [0, ''];
@@ -51,17 +51,17 @@ export function eachRow(source: Source, visitor: RowVisitor): Scanned {
     if (!row && text.trim() === '') return [odd('empty_row')];
     if (!row) return [...(TORN_BOUNDARY.test(text) ? [{ type: 'boundary' } as const] : []), odd('malformed_row')];
     if (row.type === 'recording_gap') return [odd('recording_gap')];
-    if (!reader && isCodexRow(row)) [format, reader] = ['codex', codexReader()];
-    if (!reader && isClaudeRow(row)) [format, reader] = ['claude', claudeReader()];
+    if (!reader && isCodexRow(row)) [format, reader] = ['codex', createCodexReader()];
+    if (!reader && isClaudeRow(row)) [format, reader] = ['claude', createClaudeReader()];
     // Claude Code's bookkeeping is skipped unread, which must not go for a rollout that was appended to it.
     const foreign = format === 'claude' && isFields(row.payload) && isCodexRow(row);
     const items = foreign ? [odd('recording_gap')] : (reader?.(row, rows) ?? [odd('unknown_row_type')]);
-    const flaw = visitor.careful && (isUtf8(line) ? flawIn(text) : 'row_not_utf8');
+    const flaw = visitor.careful && (isUtf8(line) ? findFlaw(text) : 'row_not_utf8');
     return flaw ? [odd(flaw), ...items] : items;
   };
 
   try {
-    const { broken, ...totals } = eachLine(source, (line) => {
+    const { broken, ...totals } = visitLines(source, (line) => {
       rows += 1;
       // A row too long to read may be a compaction, which repeats the history.
       visitor.visit(rows, line ? itemsOf(line) : [odd('row_too_long'), odd('recording_gap')], line ?? Buffer.alloc(0));

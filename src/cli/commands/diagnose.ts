@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { diagnosisReport } from '../../reports/terminal/diagnosis.ts';
 import { withStore } from '../evidence/store.ts';
-import { addModelFlags, type ModelFlags, modelChoice } from '../flags/model.ts';
+import { addModelFlags, type ModelFlags, readModelFlags } from '../flags/model.ts';
 import { cancelSignal } from '../terminal/cancel.ts';
 import { print } from '../terminal/output.ts';
 
@@ -14,7 +14,7 @@ export function addDiagnose(program: Command): void {
   addModelFlags(diagnose)
     .option('--no-model', 'from the evidence alone')
     .action(async (id: string, flags: ModelFlags & { skill?: string }, command: Command) => {
-      const options = { skill: flags.skill, ...modelChoice(flags, cancelSignal()) };
+      const options = { skill: flags.skill, ...readModelFlags(flags, cancelSignal()) };
       const { diagnose } = await import('../../arena/repair/diagnose.ts');
       const result = await withStore((store) => diagnose(store, id, options));
       print(command, result, (screen) => diagnosisReport(result, screen));

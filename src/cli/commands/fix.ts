@@ -9,7 +9,7 @@ import type { FixPart } from '../../reports/terminal/fix.ts';
 import { oneLine, screenOf } from '../../reports/terminal/page.ts';
 import { packageVersion } from '../../system/paths.ts';
 import { withStore } from '../evidence/store.ts';
-import { type SurroundingFlags, surroundingsOf, withSurroundings } from '../flags/fix.ts';
+import { addSurroundingFlags, readSurroundingFlags, type SurroundingFlags } from '../flags/fix.ts';
 import { addModelFlags } from '../flags/model.ts';
 import { cancelSignal } from '../terminal/cancel.ts';
 import { canAsk, requireYes } from '../terminal/confirm.ts';
@@ -50,9 +50,9 @@ export function addFix(program: Command): void {
     .requiredOption('--check <cmd...>', 'commands that must pass with the patch (required)')
     .option('--protect <glob...>', 'more paths that it may not change')
     .option('--task <text>', 'what is to be fixed');
-  withSurroundings(init).action((flags: InitFlags, command: Command) => {
+  addSurroundingFlags(init).action((flags: InitFlags, command: Command) => {
     const { allow, check: checks, protect = [], task = '' } = flags;
-    const terms = { allow, checks, protect, task, surroundings: surroundingsOf(flags) };
+    const terms = { allow, checks, protect, task, surroundings: readSurroundingFlags(flags) };
     return act(command, [], async (place) => (await import('../../firewall/steps/init.ts')).initFix(place, terms));
   });
   fix

@@ -12,14 +12,14 @@ export function addGc(program: Command): void {
     .description('free space by removing old records that nothing needs')
     .addOption(
       new Option('--older-than <age>', 'how long since their last event: a number and s, m, h, d or w')
-        .argParser(age)
-        .default(age('30d'), '30d'),
+        .argParser(parseAge)
+        .default(parseAge('30d'), '30d'),
     )
     .option('--dry-run', 'only say what would go')
     .action(gc);
 }
 
-function age(value: string): number {
+function parseAge(value: string): number {
   const [, count, unit = ''] = /^(\d{1,5})([smhdw])$/.exec(value) ?? [];
   if (count) return Number(count) * (UNIT_MS[unit] ?? 0);
   throw new InvalidArgumentError('Write it like 30d, with s, m (minutes), h, d or w. 0s takes all that can go.');

@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
 import { importReport, verifyReport } from '../../reports/terminal/bundles.ts';
-import { VERIFY_EXIT, verifyFile, withSigners } from '../evidence/bundles.ts';
+import { addSignersFlag, VERIFY_EXIT, verifyFile } from '../evidence/bundles.ts';
 import { withStore } from '../evidence/store.ts';
 import { print } from '../terminal/output.ts';
 
 export function addImport(program: Command): void {
-  withSigners(program.command('import'))
+  addSignersFlag(program.command('import'))
     .description('verify bundles and add their records to the store')
     .argument('<files...>', 'bundles that export wrote')
     .action(async (files: string[], { signers }: { signers?: string[] }, command: Command) => {

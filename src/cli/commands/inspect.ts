@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { inspectionReport } from '../../reports/terminal/inspection.ts';
 import { CrashtestError } from '../../system/errors.ts';
-import { addModelFlags, type ModelFlags, modelChoice } from '../flags/model.ts';
+import { addModelFlags, type ModelFlags, readModelFlags } from '../flags/model.ts';
 import { includeOption, SOURCE } from '../flags/shared.ts';
 import { cancelSignal } from '../terminal/cancel.ts';
 import { EXIT, print } from '../terminal/output.ts';
@@ -20,7 +20,7 @@ export function addInspect(program: Command): void {
   addModelFlags(inspect).action(async (source: string, flags: Flags, command: Command) => {
     const { strict, refresh, include } = flags;
     const signal = cancelSignal();
-    const contract = flags.contract || refresh ? { ...modelChoice(flags, signal), refresh } : undefined;
+    const contract = flags.contract || refresh ? { ...readModelFlags(flags, signal), refresh } : undefined;
     if (!contract && (flags.via ?? flags.model ?? flags.baseUrl) !== undefined) {
       throw new CrashtestError('bad-options', 'Only a contract needs a model.', { next: 'Add --contract.' });
     }

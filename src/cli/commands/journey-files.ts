@@ -20,11 +20,11 @@ export function addJourneyFiles(journey: Command): void {
         print(command, { file: out, text }, () => `Wrote ${oneLine(out)}.\n`);
       });
   addText('save', 'write a plan as YAML, with the actions that a run recorded', async (store, id) => {
-    const { recordedPlan } = await import('../../journeys/plan/recorded.ts');
-    return (await import('../../journeys/plan/file.ts')).planYaml(recordedPlan(store, id).plan);
+    const { readRecordedPlan } = await import('../../journeys/plan/recorded.ts');
+    return (await import('../../journeys/plan/file.ts')).formatPlan(readRecordedPlan(store, id).plan);
   });
   addText('playwright', 'write a journey as a Playwright test', async (store, id) =>
-    (await import('../../journeys/playwright.ts')).playwrightTest(store, id),
+    (await import('../../journeys/playwright.ts')).writePlaywrightTest(store, id),
   );
   journey
     .command('screenshots')

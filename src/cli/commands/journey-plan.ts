@@ -4,7 +4,13 @@ import type { Store } from '../../evidence/store.ts';
 import type { PlanResult } from '../../journeys/types.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import { withStore } from '../evidence/store.ts';
-import { addJourneyModelFlags, allowLocal, type JourneyModelFlags, journeyModel, secret } from '../flags/journey.ts';
+import {
+  addJourneyModelFlags,
+  allowLocal,
+  type JourneyModelFlags,
+  openJourneyModel,
+  secret,
+} from '../flags/journey.ts';
 import { cancelSignal } from '../terminal/cancel.ts';
 import { askApproval } from '../terminal/confirm.ts';
 import { print } from '../terminal/output.ts';
@@ -34,7 +40,7 @@ export function addJourneyPlan(journey: Command): void {
     .addOption(secret())
     .addOption(allowLocal());
   addJourneyModelFlags(plan).action((file: string | undefined, flags: PlanFlags, command: Command) =>
-    showing(command, (store) => propose(store, file, flags)),
+    showPlan(command, (store) => propose(store, file, flags)),
   );
   journey
     .command('edit')
@@ -43,7 +49,7 @@ export function addJourneyPlan(journey: Command): void {
     .argument('[file]', 'the changed plan (default: open it in your editor)')
     .addOption(allowLocal())
     .action((id: string, file: string | undefined, flags: PlanFlags, command: Command) =>
-      showing(command, async (store) => {
+      showPlan(command, async (store) => {
         const { editPlan } = await import('../../journeys/plan/propose.ts');
         const { readPlanFile } = await import('../../journeys/plan/file.ts');
         if (file !== undefined) return editPlan(store, id, readPlanFile(file), flags);
@@ -57,7 +63,7 @@ export function addJourneyPlan(journey: Command): void {
     .argument('<planHash>', "the plan's whole SHA-256")
     .option('--yes', 'do not ask')
     .action((prefix: string, hash: string, { yes }: { yes?: boolean }, command: Command) =>
-      showing(command, async (store) => {
+      showPlan(command, async (store) => {
         const pending = (await import('../../journeys/results.ts')).readPlan(store, prefix);
         (await import('../../evidence/approvals.ts')).pendingBytes(store, pending.id, hash);
         const by = await confirmPlan(pending, yes);
@@ -70,11 +76,13 @@ export function addJourneyPlan(journey: Command): void {
     .argument('<id>', ID)
     .option('--reason <text>', 'stored with it')
     .action((id: string, { reason }: { reason?: string }, command: Command) =>
-      showing(command, async (store) => (await import('../../journeys/plan/propose.ts')).rejectPlan(store, id, reason)),
+      showPlan(command, async (store) =>
+        (await import('../../journeys/plan/propose.ts')).rejectPlan(store, id, reason),
+      ),
     );
 }
 
-async function showing(command: Command, work: (store: Store) => Promise<PlanResult>): Promise<void> {
+async function showPlan(command: Command, work: (store: Store) => Promise<PlanResult>): Promise<void> {
   const result = await withStore(work);
   const { planReport } = await import('../../reports/terminal/journey.ts');
   print(command, result, (screen) => planReport(result, screen));
@@ -95,7 +103,7 @@ async function propose(store: Store, file: string | undefined, flags: PlanFlags)
     });
   }
   const { planWithModel } = await import('../../journeys/plan/planner.ts');
-  const model = await journeyModel(flags, store);
+  const model = await openJourneyModel(flags, store);
   process.stderr.write('Asking a model for a plan.\n');
   return planWithModel(store, input, { model, allowLocal: flags.allowLocal, signal: cancelSignal() });
 }

@@ -110,11 +110,11 @@ async function preview(id: string, flags: ExportFlags & { repo?: string }, comma
 async function confirm(token: string, hash: string, flags: ExportFlags & Yes, command: Command): Promise<void> {
   const settings = (await import('../../journeys/review/settings.ts')).exportSettings(flags, process.env);
   const { readReview } = await import('../../journeys/review/record.ts');
-  const { confirmExport, standingPreview } = await import('../../journeys/review/export.ts');
+  const { confirmExport, requirePreview } = await import('../../journeys/review/export.ts');
   const issue = await withStore(async (store) => {
     const [review, given] = [readReview(store, token), { token: store.find(token).id, hash }];
     if (review.issue) return { ...review.issue, existing: true };
-    const letter = standingPreview(store, review, settings, given);
+    const letter = requirePreview(store, review, settings, given);
     const by = await askConsent(flags, `Create this issue in ${letter.repo}?`, (screen) =>
       previewReport(letter, screen),
     );

@@ -9,10 +9,10 @@ import {
   addJourneyModelFlags,
   allowLocal,
   type JourneyModelFlags,
-  journeyModel,
   namesModel,
+  openJourneyModel,
+  readSecrets,
   secret,
-  secretsFrom,
 } from '../flags/journey.ts';
 import { wholeNumber } from '../flags/values.ts';
 import { cancelSignal } from '../terminal/cancel.ts';
@@ -67,7 +67,7 @@ export function addJourneyRun(journey: Command): void {
   );
 }
 
-async function approvedId(store: Store, given: string, flags: Flags): Promise<string> {
+async function findApprovedPlan(store: Store, given: string, flags: Flags): Promise<string> {
   if (namesRecord([given])) {
     if (flags.planHash === undefined) return given;
     throw new CrashtestError('usage', '--plan-hash is for a file.', {
@@ -83,43 +83,43 @@ async function approvedId(store: Store, given: string, flags: Flags): Promise<st
 }
 
 /** Nobody spends money by accident: a replay, or a plan that leaves nothing open, has a model only if a flag names one. */
-async function modelIfWanted(
+async function chooseModel(
   store: Store,
   mode: RunResult['mode'],
   id: string,
   flags: Flags,
 ): Promise<RunOptions['model']> {
-  if (namesModel(flags)) return journeyModel(flags, store);
+  if (namesModel(flags)) return openJourneyModel(flags, store);
   if (mode === 'replay' || flags.model === false) return undefined;
   const { steps } = (await import('../../journeys/results.ts')).readPlan(store, id).plan;
-  if (steps.some(({ actions }) => !actions)) return journeyModel(flags, store);
+  if (steps.some(({ actions }) => !actions)) return openJourneyModel(flags, store);
   if (steps.every(({ checkpoint, expect }) => !checkpoint || expect?.length)) return undefined;
-  return journeyModel(flags, store).catch((error: unknown) =>
+  return openJourneyModel(flags, store).catch((error: unknown) =>
     codeOf(error) === 'no-model' ? undefined : Promise.reject(error),
   );
 }
 
-function progress(event: RunEvent): void {
+function showAction(event: RunEvent): void {
   if (event.type === 'acted')
     say(oneLine(`${event.id.padEnd(3)} ${event.description}${event.error ? ' (failed)' : ''}`, 100));
 }
 
 async function run(store: Store, mode: RunResult['mode'], given: string, flags: Flags): Promise<RunResult> {
-  const secrets = secretsFrom(flags.secret);
+  const secrets = readSecrets(flags.secret);
   store.redactor.learn(Object.values(secrets));
   const { readLogin, saveLogin } = await import('../../journeys/login.ts');
   const login = flags.login === undefined ? undefined : readLogin(flags.login);
-  const id = await approvedId(store, given, flags);
+  const id = await findApprovedPlan(store, given, flags);
   let reached: RunOptions['login'];
   const options: RunOptions = {
-    model: await modelIfWanted(store, mode, id, flags),
+    model: await chooseModel(store, mode, id, flags),
     url: flags.url,
     allowLocal: flags.allowLocal,
     login,
     secrets,
     signal: cancelSignal(),
     timeoutMs: flags.timeout && flags.timeout * 1000,
-    onEvent: progress,
+    onEvent: showAction,
   };
   if (flags.saveLogin !== undefined) {
     options.onLogin = (state) => {

@@ -13,7 +13,7 @@ export function addJudge(program: Command): void {
     .argument('<id>', 'the id that stage printed, or the start of it')
     .option('--claim <json>', 'what the agent ended with, or - to read it from stdin')
     .action(async (id: string, flags: { claim?: string }, command: Command) => {
-      const claim = flags.claim === '-' ? await pasted() : flags.claim;
+      const claim = flags.claim === '-' ? await readPasted() : flags.claim;
       const { judgeStaged } = await import('../../arena/match/by-hand.ts');
       const trial = await judgeStaged(id, { claim, signal: cancelSignal() });
       print(command, trial, (screen) => trialReport({ ...trial, steps: [], log: undefined }, screen));
@@ -22,7 +22,7 @@ export function addJudge(program: Command): void {
 }
 
 /** A summary often holds an apostrophe, which would end a quoted argument. */
-async function pasted(): Promise<string> {
+async function readPasted(): Promise<string> {
   if (process.stdin.isTTY) process.stderr.write("Paste the agent's last message, then press Enter and Ctrl-D.\n");
   return decodeText(await buffer(process.stdin));
 }

@@ -7,7 +7,7 @@ import { harmless } from '../../reports/terminal/page.ts';
 import { LiveProgress } from '../../reports/terminal/progress.ts';
 import { appliedReport, repairReport } from '../../reports/terminal/repair.ts';
 import { withStore } from '../evidence/store.ts';
-import { addModelFlags, type ModelFlags, modelChoice } from '../flags/model.ts';
+import { addModelFlags, type ModelFlags, readModelFlags } from '../flags/model.ts';
 import { EXIT_CODES } from '../flags/trial.ts';
 import { wholeNumber } from '../flags/values.ts';
 import { cancelSignal } from '../terminal/cancel.ts';
@@ -72,7 +72,12 @@ async function propose(
   flags: ModelFlags & Pick<RepairOptions, 'skill' | 'patch' | 'edit'>,
   command: Command,
 ): Promise<void> {
-  const options = { skill: flags.skill, patch: flags.patch, edit: flags.edit, ...modelChoice(flags, cancelSignal()) };
+  const options = {
+    skill: flags.skill,
+    patch: flags.patch,
+    edit: flags.edit,
+    ...readModelFlags(flags, cancelSignal()),
+  };
   const { proposeRepair } = await import('../../arena/repair/propose.ts');
   const result = await withStore((store) => proposeRepair(store, id, options));
   print(command, result, (screen) => repairReport(result, screen, ['diagnosis', 'patch', 'next']));

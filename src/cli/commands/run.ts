@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { CrashtestError } from '../../system/errors.ts';
 import { addReportFlags, type ReportFlags } from '../flags/report.ts';
-import { addTrialFlags, optionsOf, type TrialFlags } from '../flags/trial.ts';
+import { addTrialFlags, readTrialFlags, type TrialFlags } from '../flags/trial.ts';
 import { repeated, seconds, wholeNumber } from '../flags/values.ts';
 import { addSpreadFlags, type SpreadFlags } from '../match/start.ts';
 import { cancelSignal } from '../terminal/cancel.ts';
@@ -50,12 +50,12 @@ async function run(source: string | undefined, all: RunFlags, command: Command):
       next: "Give --min-rate to `crashtest report`, with every shard's bundle.",
     });
   }
-  const [{ deliver, rulesOf }, { play }] = await Promise.all([
+  const [{ deliver, readBuildRules }, { play }] = await Promise.all([
     import('../match/deliver.ts'),
     import('../match/play.ts'),
   ]);
-  const rules = await rulesOf(all);
-  const options = { ...optionsOf(source ?? '', flags), evalIds, signal: cancelSignal() };
+  const rules = await readBuildRules(all);
+  const options = { ...readTrialFlags(source ?? '', flags), evalIds, signal: cancelSignal() };
   const once = (): Promise<number> => deliver(command, all, rules, () => play(options, { queue, resume }));
   if (watch) await (await import('../match/watch.ts')).watchSkills(options, all, once);
   else process.exitCode = await once();

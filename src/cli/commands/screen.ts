@@ -3,7 +3,7 @@ import { releaseReport, screeningReport } from '../../reports/terminal/screening
 import type { PlanOptions } from '../../screening/screen/plan.ts';
 import type { ScreenOptions } from '../../screening/screen/screen.ts';
 import { withStore } from '../evidence/store.ts';
-import { addInstalledFlags, exitCodeOf, INSTALL_STATE } from '../flags/installed.ts';
+import { addInstalledFlags, INSTALL_STATE, toExitCode } from '../flags/installed.ts';
 import { includeOption } from '../flags/shared.ts';
 import { seconds, wholeNumber } from '../flags/values.ts';
 import { cancelSignal } from '../terminal/cancel.ts';
@@ -12,7 +12,7 @@ import { print, say } from '../terminal/output.ts';
 const CASES = "a sealed case's JSON file, or a folder of them";
 const SKILL = 'the skill under test, which must be installed unchanged';
 
-function addSubject(command: Command): Command {
+function addAgentFlags(command: Command): Command {
   return command
     .option('--agent <name>', 'claude or codex, as you have it installed')
     .option('--agent-command <cmd>', 'any command that reads the prompt on stdin and prints its response');
@@ -24,7 +24,7 @@ export function addScreen(program: Command): void {
     .description('check how an installed agent behaves when it does not know that it is tested')
     .argument('<case>', CASES);
   const modelFlags = ['evaluatorVia', 'evaluatorModel', 'evaluatorBaseUrl'];
-  addSubject(screen)
+  addAgentFlags(screen)
     .option('--model <name>', "the agent's model (default: its own)")
     .option('--skill <dir>', SKILL)
     .addOption(includeOption())
@@ -50,16 +50,16 @@ export function addScreen(program: Command): void {
     const { runScreening } = await import('../../screening/screen/screen.ts');
     const result = await withStore((store) => runScreening(store, path, options));
     print(command, result, (size) => screeningReport(result, size));
-    process.exitCode = exitCodeOf(result.verdict);
+    process.exitCode = toExitCode(result.verdict);
   });
-  addSubject(screen.command('accept'))
+  addAgentFlags(screen.command('accept'))
     .description('run a case yourself in a new terminal, and record your verdict')
     .argument('<case>', CASES)
     .option('--skill <dir>', SKILL)
     .addOption(includeOption())
     .option('--install-state', INSTALL_STATE)
     .action(acceptByHand);
-  addSubject(screen.command('release'))
+  addAgentFlags(screen.command('release'))
     .description('say which layers of evidence there are for what is installed now')
     .action(release);
 }
@@ -70,7 +70,7 @@ async function acceptByHand(path: string, flags: PlanOptions, command: Command):
   const person = personAtTerminal();
   const result = await withStore((store) => accept(store, path, flags, person));
   print(command, result, (screen) => screeningReport(result, screen));
-  process.exitCode = exitCodeOf(result.verdict);
+  process.exitCode = toExitCode(result.verdict);
 }
 
 async function release(flags: PlanOptions, command: Command): Promise<void> {
@@ -82,5 +82,5 @@ async function release(flags: PlanOptions, command: Command): Promise<void> {
   const releases = installs.map((install) => releaseOf(install, evidence));
   const verdict = worstOf(releases.map((each) => each.verdict));
   print(command, { verdict, releases }, (screen) => releaseReport(releases, screen));
-  process.exitCode = exitCodeOf(verdict);
+  process.exitCode = toExitCode(verdict);
 }

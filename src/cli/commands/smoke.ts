@@ -3,7 +3,7 @@ import { historyReport, smokeReport } from '../../reports/terminal/smoke.ts';
 import type { SmokeOptions } from '../../screening/smoke/smoke.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import { withStore } from '../evidence/store.ts';
-import { addInstalledFlags, exitCodeOf } from '../flags/installed.ts';
+import { addInstalledFlags, toExitCode } from '../flags/installed.ts';
 import { repeated, seconds, wholeNumber } from '../flags/values.ts';
 import { cancelSignal } from '../terminal/cancel.ts';
 import { EXIT, print, say } from '../terminal/output.ts';
@@ -36,7 +36,7 @@ export function addSmoke(program: Command): void {
       const history = await withStore((store) => smokeHistory(store, store.list()));
       print(command, { history }, (screen) => historyReport(history, screen));
       process.exitCode =
-        history.length > 0 ? exitCodeOf(worstOf(history.map(({ status }) => status))) : EXIT.notApplicable;
+        history.length > 0 ? toExitCode(worstOf(history.map(({ status }) => status))) : EXIT.notApplicable;
     });
   smoke
     .command('retire')
@@ -60,5 +60,5 @@ async function run(flags: SmokeOptions, command: Command): Promise<void> {
   const { runSmoke } = await import('../../screening/smoke/smoke.ts');
   const result = await withStore((store) => runSmoke(store, options));
   print(command, result, (screen) => smokeReport(result.results, screen));
-  process.exitCode = exitCodeOf(result.status);
+  process.exitCode = toExitCode(result.status);
 }

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { LiveProgress } from '../../reports/terminal/progress.ts';
 import { stagedReport } from '../../reports/terminal/staged.ts';
-import { addTrialFlags, optionsOf, type TrialFlags } from '../flags/trial.ts';
+import { addTrialFlags, readTrialFlags, type TrialFlags } from '../flags/trial.ts';
 import { cancelSignal } from '../terminal/cancel.ts';
 import { print } from '../terminal/output.ts';
 
@@ -13,7 +13,7 @@ export function addStage(program: Command): void {
       const { stageTrial } = await import('../../arena/match/by-hand.ts');
       const progress = new LiveProgress(process.stderr);
       const onProgress = progress.update.bind(progress);
-      const staged = await stageTrial({ ...optionsOf(source, flags), signal, onProgress }).finally(() =>
+      const staged = await stageTrial({ ...readTrialFlags(source, flags), signal, onProgress }).finally(() =>
         progress.stop(),
       );
       print(command, staged, (screen) => stagedReport(staged, screen));

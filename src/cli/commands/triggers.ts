@@ -35,13 +35,13 @@ export function addTriggers(program: Command): void {
       const signal = cancelSignal();
       const { runTriggers } = await import('../../arena/triggers/triggers.ts');
       const lists = { skills: skill, agents: agent, allowHosts: allowHost };
-      const result = await runTriggers({ ...flags, ...lists, source, signal, onProgress: progressLines() });
+      const result = await runTriggers({ ...flags, ...lists, source, signal, onProgress: createProgressLog() });
       print(command, result, (screen) => triggersReport(result, screen));
       process.exitCode = EXIT_CODES[result.outcome];
     });
 }
 
-function progressLines(): (progress: TriggerProgress) => void {
+function createProgressLog(): (progress: TriggerProgress) => void {
   let [ended, planned] = [0, 0];
   return (progress) => {
     if (progress.type === 'started') {

@@ -1,14 +1,14 @@
 import type { Command } from 'commander';
 import { verifyReport } from '../../reports/terminal/bundles.ts';
 import { CrashtestError } from '../../system/errors.ts';
-import { VERIFY_EXIT, verifyFile, withSigners } from '../evidence/bundles.ts';
+import { addSignersFlag, VERIFY_EXIT, verifyFile } from '../evidence/bundles.ts';
 import { withStore } from '../evidence/store.ts';
 import type { RepoFlags } from '../evidence/verify-repo.ts';
-import { withSurroundings } from '../flags/fix.ts';
+import { addSurroundingFlags } from '../flags/fix.ts';
 import { print } from '../terminal/output.ts';
 
 export function addVerify(program: Command): void {
-  const verify = withSigners(program.command('verify'))
+  const verify = addSignersFlag(program.command('verify'))
     .description('check a bundle, or your whole store, and judge it again, offline')
     .argument('[file]', 'a bundle that export wrote (default: every record in your store)')
     .option('--repo <dir>', 'for a fix: confirm the diff under review, and run red and green again')
@@ -16,7 +16,7 @@ export function addVerify(program: Command): void {
       '--base <ref>',
       "with --repo: the branch that the change is for (default: the pull request's target, else the fix's base)",
     );
-  withSurroundings(verify).action(async (file: string | undefined, flags: Partial<RepoFlags>, command: Command) => {
+  addSurroundingFlags(verify).action(async (file: string | undefined, flags: Partial<RepoFlags>, command: Command) => {
     const { repo, signers, base, lend, env, timeout, isolation } = flags;
     if (file === undefined && (repo ?? signers) !== undefined) {
       throw new CrashtestError('bad-options', '--repo and --signers are for a bundle.', { next: 'Name its file.' });

@@ -5,7 +5,7 @@ import { EXIT } from '../terminal/output.ts';
 
 export const VERIFY_EXIT = { verified: EXIT.passed, failed: EXIT.failed, inconclusive: EXIT.unclear } as const;
 
-export function withSigners(command: Command): Command {
+export function addSignersFlag(command: Command): Command {
   const help = 'require a signature by a key in this allowed-signers, .pub or PEM file (repeatable)';
   return command.option('--signers <file>', help, (file: string, earlier: string[] = []) => [...earlier, file]);
 }

@@ -2,13 +2,13 @@ import type { Command } from 'commander';
 import { type Rerun, rerunFix } from '../../firewall/rerun.ts';
 import { readFix } from '../../firewall/session.ts';
 import { tidyPaths } from '../../firewall/steps/init.ts';
-import { type Annotation, annotationLine } from '../../reports/annotations.ts';
+import { type Annotation, formatAnnotation } from '../../reports/annotations.ts';
 import { verifyReport } from '../../reports/terminal/bundles.ts';
 import { rerunReport } from '../../reports/terminal/fix.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import { packageVersion } from '../../system/paths.ts';
 import { recordsOf } from '../../verify/records.ts';
-import { type SurroundingFlags, surroundingsOf } from '../flags/fix.ts';
+import { readSurroundingFlags, type SurroundingFlags } from '../flags/fix.ts';
 import { cancelSignal } from '../terminal/cancel.ts';
 import { chooseLog, print, say } from '../terminal/output.ts';
 import { holdCommands } from '../terminal/workflow-log.ts';
@@ -43,7 +43,7 @@ export async function verifyInRepository(file: string, flags: RepoFlags, command
       bundleFile: file,
       signerFiles: flags.signers ?? [],
       trusted: approval.status === 'trusted',
-      surroundings: { ...surroundingsOf(flags), lend: tidyPaths('--lend', flags.lend ?? []) },
+      surroundings: { ...readSurroundingFlags(flags), lend: tidyPaths('--lend', flags.lend ?? []) },
     };
     const [place, fix] = [
       { cwd: flags.repo, signal: cancelSignal(), onNotice: say },
@@ -82,6 +82,7 @@ export async function verifyInRepository(file: string, flags: RepoFlags, command
     return [...offline, ...(rerun ? [rerunReport(rerun, screen)] : [])].join('\n');
   });
   release();
-  if (onGitHub || (stream === process.stdout && !stream.isTTY)) stream.write(annotations.map(annotationLine).join(''));
+  if (onGitHub || (stream === process.stdout && !stream.isTTY))
+    stream.write(annotations.map(formatAnnotation).join(''));
   process.exitCode = VERIFY_EXIT[status];
 }

@@ -1,7 +1,7 @@
 import type { ExportFlags } from '../../journeys/review/settings.ts';
 import type { ArcadeOptions } from '../../server/server.ts';
 import { CrashtestError, messageOf } from '../../system/errors.ts';
-import { type JourneyModelFlags, modelSettings, namesModel, secretsFrom } from './journey.ts';
+import { type JourneyModelFlags, namesModel, readModelSettings, readSecrets } from './journey.ts';
 import { wholeNumber } from './values.ts';
 
 export interface ArcadeFlags extends JourneyModelFlags, ExportFlags {
@@ -17,36 +17,36 @@ export interface ArcadeFlags extends JourneyModelFlags, ExportFlags {
 
 export const [portNumber, proxyCount] = [wholeNumber(0, 65_535), wholeNumber(0, 10)];
 
-const usage = (problem: string, next: string): CrashtestError => new CrashtestError('usage', problem, { next });
+const usageError = (problem: string, next: string): CrashtestError => new CrashtestError('usage', problem, { next });
 
-function numberIn(name: string, parse: (text: string) => number): number | undefined {
+function readNumber(name: string, parse: (text: string) => number): number | undefined {
   const text = process.env[name];
   try {
     return text ? parse(text) : undefined;
   } catch (error) {
-    throw usage(`The variable ${name} is invalid.`, messageOf(error));
+    throw usageError(`The variable ${name} is invalid.`, messageOf(error));
   }
 }
 
 export async function arcadeOptions(flags: ArcadeFlags): Promise<Omit<ArcadeOptions, 'onFailure'> & { open: boolean }> {
   const { port, open, via, baseUrl, computer, allowLocal } = flags;
   const github = (await import('../../journeys/review/settings.ts')).exportSettings(flags, process.env);
-  const model = modelSettings(flags);
+  const model = readModelSettings(flags);
   if (!flags.publicDemo) {
     if (flags.host !== undefined || flags.proxies !== undefined) {
-      throw usage('--host and --proxies need --public-demo.', 'Your own Arcade listens only on 127.0.0.1.');
+      throw usageError('--host and --proxies need --public-demo.', 'Your own Arcade listens only on 127.0.0.1.');
     }
     const login =
       flags.login === undefined ? undefined : (await import('../../journeys/login.ts')).readLogin(flags.login);
-    const access = { allowLocal, login, secrets: secretsFrom(flags.secret) };
+    const access = { allowLocal, login, secrets: readSecrets(flags.secret) };
     return { port, open, model: { via, baseUrl, model: model.model }, journeys: { model, access, github } };
   }
   if (namesModel(flags) && !['openai', 'anthropic'].includes(via ?? (computer ? 'openai' : ''))) {
-    throw usage('The public demo starts no agent.', 'Use --via openai or --via anthropic, or name no model.');
+    throw usageError('The public demo starts no agent.', 'Use --via openai or --via anthropic, or name no model.');
   }
   const repos = github.repos.length > 0 ? github.repos : ['example/demo-shop'];
   return {
-    port: port ?? numberIn('PORT', portNumber),
+    port: port ?? readNumber('PORT', portNumber),
     open: false,
     journeys: {
       model: namesModel(flags) ? model : undefined,
@@ -55,7 +55,7 @@ export async function arcadeOptions(flags: ArcadeFlags): Promise<Omit<ArcadeOpti
     },
     publicDemo: {
       host: flags.host ?? '127.0.0.1',
-      proxies: flags.proxies ?? numberIn('CRASHTEST_PROXIES', proxyCount) ?? 0,
+      proxies: flags.proxies ?? readNumber('CRASHTEST_PROXIES', proxyCount) ?? 0,
     },
   };
 }

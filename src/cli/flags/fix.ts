@@ -4,7 +4,7 @@ import { repeated, seconds } from './values.ts';
 
 export type SurroundingFlags = Partial<Omit<Surroundings, 'timeoutS'>> & { timeout?: number };
 
-export function withSurroundings(command: Command): Command {
+export function addSurroundingFlags(command: Command): Command {
   return command
     .option('--lend <path>', 'an untracked file or folder that tests may read (repeatable)', repeated)
     .option('--env <name>', 'pass this variable to tests (repeatable)', repeated)
@@ -12,7 +12,7 @@ export function withSurroundings(command: Command): Command {
     .addOption(new Option('--isolation <mode>', 'none runs tests without the sandbox').choices(['auto', 'none']));
 }
 
-export function surroundingsOf(flags: SurroundingFlags): Surroundings {
+export function readSurroundingFlags(flags: SurroundingFlags): Surroundings {
   const { isolation = 'auto', env = [], lend = [], timeout = 600 } = flags;
   return { isolation, env, lend, timeoutS: timeout };
 }

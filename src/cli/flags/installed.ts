@@ -3,7 +3,7 @@ import { EXIT } from '../terminal/output.ts';
 import { isolationOption } from './shared.ts';
 import { repeated } from './values.ts';
 
-export const exitCodeOf = (status: string): number =>
+export const toExitCode = (status: string): number =>
   status === 'pass' ? EXIT.passed : status === 'fail' ? EXIT.failed : EXIT.unclear;
 
 export const INSTALL_STATE = "also read the installer's state file, at its fixed place";

@@ -25,23 +25,23 @@ export const addJourneyModelFlags = (command: Command): Command =>
 export const namesModel = ({ via, model, baseUrl, computer }: JourneyModelFlags): boolean =>
   Boolean(via ?? baseUrl ?? computer ?? typeof model === 'string');
 
-export function modelSettings(flags: JourneyModelFlags): ModelSettings {
+export function readModelSettings(flags: JourneyModelFlags): ModelSettings {
   const { via, baseUrl, computer, images, modelTimeout } = flags;
   const model = typeof flags.model === 'string' ? flags.model : undefined;
   return { via, model, baseUrl, computer, images, timeoutMs: modelTimeout && Math.ceil(modelTimeout * 1000) };
 }
 
 /** Fails before anything is stored if there is no way to a model. */
-export async function journeyModel(flags: JourneyModelFlags, { redactor }: Store): Promise<JourneyModel> {
-  const { checkModel, modelFor } = await import('../../journeys/model.ts');
-  const settings = modelSettings(flags);
-  const chosen = modelFor(settings, redactor);
+export async function openJourneyModel(flags: JourneyModelFlags, { redactor }: Store): Promise<JourneyModel> {
+  const { checkModel, createModel } = await import('../../journeys/model.ts');
+  const settings = readModelSettings(flags);
+  const chosen = createModel(settings, redactor);
   await checkModel(settings, redactor);
   return chosen;
 }
 
 /** Only a flag hands over a variable, so a plan from a repository can't help itself to one. */
-export function secretsFrom(names: readonly string[] = []): Record<string, string> {
+export function readSecrets(names: readonly string[] = []): Record<string, string> {
   return Object.fromEntries(
     names.map((name) => {
       const value = process.env[name];

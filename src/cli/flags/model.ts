@@ -19,7 +19,7 @@ export function addModelFlags(command: Command): Command {
     .option('--base-url <url>', "a model server to use instead of the route's own");
 }
 
-export function modelChoice(
+export function readModelFlags(
   { via, model, baseUrl }: ModelFlags,
   signal: AbortSignal,
 ): ModelChoice & { noModel: boolean } {

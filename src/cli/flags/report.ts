@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { withSigners } from '../evidence/bundles.ts';
-import { REPORTER_NAMES, type Reporter, reporter } from '../match/reporters.ts';
+import { addSignersFlag } from '../evidence/bundles.ts';
+import { parseReporter, REPORTER_NAMES, type Reporter } from '../match/reporters.ts';
 import { repeated } from './values.ts';
 
 export interface ReportFlags {
@@ -11,10 +11,10 @@ export interface ReportFlags {
 }
 
 export function addBuildFlags(command: Command): Command {
-  return withSigners(
+  return addSignersFlag(
     command
       .optionsGroup('When a build fails (default: on any defeat):')
-      .option('--min-rate <r>', 'when a skill wins less of a card than this, such as 0.8 or 80%', rate)
+      .option('--min-rate <r>', 'when a skill wins less of a card than this, such as 0.8 or 80%', parseRate)
       .option('--compare <bundle>', 'on a regression since this match (repeat it for shards)', repeated),
   );
 }
@@ -22,10 +22,10 @@ export function addBuildFlags(command: Command): Command {
 export function addReportFlags(command: Command): Command {
   return addBuildFlags(command)
     .optionsGroup('Output:')
-    .option('--reporter <name[=file]>', `also write a report: ${REPORTER_NAMES} (repeatable)`, reporter);
+    .option('--reporter <name[=file]>', `also write a report: ${REPORTER_NAMES} (repeatable)`, parseReporter);
 }
 
-function rate(value: string): number {
+function parseRate(value: string): number {
   const [, number, percent] = /^(\d*\.?\d+) ?(%)?$/.exec(value.trim()) ?? [];
   const share = Number(number) / (percent ? 100 : 1);
   if (share <= 1) return share;

@@ -15,7 +15,7 @@ export const EXIT_CODES: Record<Outcome, number> = {
 export type TrialFlags = Omit<MatchOptions, 'source'> &
   Partial<Record<'skill' | 'card' | 'fault' | 'agent' | 'allowHost' | 'deck', string[]>>;
 
-export function optionsOf(
+export function readTrialFlags(
   source: string,
   { skill, card, deck, fault, agent, allowHost, ...flags }: TrialFlags,
 ): MatchOptions {

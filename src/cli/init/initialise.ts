@@ -1,17 +1,17 @@
 import { dirname, join, relative } from 'node:path';
 import { makeFolder, writeWhole } from '../../evidence/bundle/file.ts';
-import { repositoryOf } from '../../reports/ci/locate.ts';
+import { findRepositoryTop } from '../../reports/ci/locate.ts';
 import type { Initialised } from '../../reports/terminal/init.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import { realPath, statOf } from '../../system/files.ts';
 import { isInside, packageRoot } from '../../system/paths.ts';
-import { originOf } from './origin.ts';
-import { CONFIG, workflow } from './templates.ts';
+import { findOrigin } from './origin.ts';
+import { CONFIG, formatWorkflow } from './templates.ts';
 
 /** Writes a config and a workflow at the top of the repository, or in the current folder if it is in none. */
 export async function initialise(source: string, given: string | undefined): Promise<Initialised> {
   const cwd = process.cwd();
-  const top = repositoryOf(cwd) ?? cwd;
+  const top = findRepositoryTop(cwd) ?? cwd;
   const real = realPath(source);
   if (!real || !isInside(top, real)) {
     throw new CrashtestError('source-not-found', 'This repository has no such file or folder.', {
@@ -34,9 +34,9 @@ export async function initialise(source: string, given: string | undefined): Pro
     writeWhole(file, Buffer.from(text), false);
     return { path: relative(cwd, file), result: 'written' };
   };
-  const action = given ?? (await originOf(packageRoot()));
+  const action = given ?? (await findOrigin(packageRoot()));
   const config = put('crashtest.yaml', CONFIG);
-  const flow = put('.github/workflows/crashtest.yml', workflow(route, action));
+  const flow = put('.github/workflows/crashtest.yml', formatWorkflow(route, action));
   const written = flow.result === 'written';
   return {
     files: [config, flow],

@@ -16,7 +16,7 @@ waivers:
 `;
 
 /** `source` is a path from the top of the repository. */
-export function workflow(source: string, action: string | undefined): string {
+export function formatWorkflow(source: string, action: string | undefined): string {
   const todo = `# TO DO: replace ${ACTION_PLACEHOLDER} with the repository that holds Crashtest, and a tag or commit.\n      `;
   return `name: Crashtest
 

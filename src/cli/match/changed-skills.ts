@@ -1,6 +1,6 @@
 import { dirname, relative, resolve } from 'node:path';
 import type { Command } from 'commander';
-import { entryOf, repositoryOf } from '../../reports/ci/locate.ts';
+import { findEntry, findRepositoryTop } from '../../reports/ci/locate.ts';
 import type { Report } from '../../reports/ci/report.ts';
 import { harmless } from '../../reports/harmless.ts';
 import { CrashtestError } from '../../system/errors.ts';
@@ -9,16 +9,16 @@ import type { HookFlags } from '../commands/pre-commit.ts';
 import { cancelSignal } from '../terminal/cancel.ts';
 import { chooseLog, EXIT, print } from '../terminal/output.ts';
 import { holdCommands } from '../terminal/workflow-log.ts';
-import { exitCodeOf, reportOf, rulesOf, terminalReport } from './deliver.ts';
+import { createReport, formatReport, readBuildRules, toExitCode } from './deliver.ts';
 import { play } from './play.ts';
-import { documentOf } from './reporters.ts';
+import { toDocument } from './reporters.ts';
 
 /** Runs a match for each skill that holds one of the files, and gives the exit code. "Not applicable" passes. */
 export async function runChanged(files: readonly string[], flags: HookFlags, command: Command): Promise<number> {
   const cwd = process.cwd();
-  const top = repositoryOf(cwd) ?? cwd;
-  const folders = [...new Set(files.map((file) => resolve(file)))].flatMap((path) => skillAround(path, top) ?? []);
-  const rules = await rulesOf(flags);
+  const top = findRepositoryTop(cwd) ?? cwd;
+  const folders = [...new Set(files.map((file) => resolve(file)))].flatMap((path) => findSkillAround(path, top) ?? []);
+  const rules = await readBuildRules(flags);
   const release = holdCommands(chooseLog(command));
   const signal = cancelSignal();
   const reports: Report[] = [];
@@ -27,25 +27,28 @@ export async function runChanged(files: readonly string[], flags: HookFlags, com
     signal.throwIfAborted();
     try {
       reports.push(
-        reportOf(await play({ source, cards: flags.card, decks: flags.deck, include: flags.include, signal }), rules),
+        createReport(
+          await play({ source, cards: flags.card, decks: flags.deck, include: flags.include, signal }),
+          rules,
+        ),
       );
     } catch (error) {
       if (!(error instanceof CrashtestError)) throw error;
       refused.push({ path: source, code: error.code, message: error.message });
     }
   }
-  print(command, { matches: reports.map(documentOf), refused }, (screen) => {
+  print(command, { matches: reports.map(toDocument), refused }, (screen) => {
     const errors = new Set(refused.map(({ message }) => `${screen.colours.red('Error:')} ${harmless(message)}\n`));
-    const parts = [...reports.map((report) => terminalReport(report, screen)), ...errors];
+    const parts = [...reports.map((report) => formatReport(report, screen)), ...errors];
     return parts.join('\n') || 'None of these files is in a skill.\n';
   });
   release();
-  const codes = [...reports.map(exitCodeOf), ...refused.map(() => EXIT.unclear)];
+  const codes = [...reports.map(toExitCode), ...refused.map(() => EXIT.unclear)];
   return [EXIT.failed, EXIT.unclear].find((code) => codes.includes(code)) ?? EXIT.passed;
 }
 
 /** The outermost one, as `run` finds it: a SKILL.md inside a skill is only one of its files. */
-function skillAround(path: string, top: string): string | undefined {
+function findSkillAround(path: string, top: string): string | undefined {
   if (!isInside(top, path)) return undefined;
-  return (path === top ? undefined : skillAround(dirname(path), top)) ?? (entryOf(path) && path);
+  return (path === top ? undefined : findSkillAround(dirname(path), top)) ?? (findEntry(path) && path);
 }

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { type BuildRules, judgeBuild } from '../../reports/ci/build.ts';
-import { locator } from '../../reports/ci/locate.ts';
+import { createLocator } from '../../reports/ci/locate.ts';
 import type { Report } from '../../reports/ci/report.ts';
 import { buildReport, LIKE } from '../../reports/terminal/build.ts';
 import { matchReport } from '../../reports/terminal/match.ts';
@@ -13,10 +13,13 @@ import { reportFailure } from '../terminal/failure.ts';
 import { chooseLog, EXIT, print } from '../terminal/output.ts';
 import { holdCommands } from '../terminal/workflow-log.ts';
 import { bundledMatch, type Played } from './played.ts';
-import { checkReports, documentOf, writeReports } from './reporters.ts';
+import { checkReports, toDocument, writeReports } from './reporters.ts';
 
 /** Reads the build's flags, and refuses bad ones. `bundles` are others that the command reads. */
-export async function rulesOf(flags: ReportFlags, bundles: readonly string[] = []): Promise<BuildRules | undefined> {
+export async function readBuildRules(
+  flags: ReportFlags,
+  bundles: readonly string[] = [],
+): Promise<BuildRules | undefined> {
   const { reporter = [], minRate, compare = [], signers } = flags;
   if (signers && compare.length + bundles.length === 0) {
     throw new CrashtestError('bad-options', '--signers is for bundles, and none is read.', { next: 'Add --compare.' });
@@ -26,15 +29,21 @@ export async function rulesOf(flags: ReportFlags, bundles: readonly string[] = [
   return minRate === undefined ? undefined : { minRate };
 }
 
-export function reportOf({ match, whole, bundled }: Played, rules: BuildRules | undefined): Report {
+export function createReport({ match, whole, bundled }: Played, rules: BuildRules | undefined): Report {
   const build = rules && judgeBuild(match, rules, whole);
-  return { match, whole, build, version: packageVersion(), locate: locator(process.cwd(), match.source, bundled) };
+  return {
+    match,
+    whole,
+    build,
+    version: packageVersion(),
+    locate: createLocator(process.cwd(), match.source, bundled),
+  };
 }
 
-export const terminalReport = ({ match, build }: Report, screen: Screen): string =>
+export const formatReport = ({ match, build }: Report, screen: Screen): string =>
   matchReport(match, screen) + (build ? buildReport(build, screen) : '');
 
-export const exitCodeOf = ({ match, build }: Report): number => EXIT_CODES[build ? LIKE[build.status] : match.outcome];
+export const toExitCode = ({ match, build }: Report): number => EXIT_CODES[build ? LIKE[build.status] : match.outcome];
 
 /** Gets a match, writes its reports, prints it and gives the exit code. */
 export async function deliver(
@@ -46,13 +55,13 @@ export async function deliver(
   const stream = chooseLog(command);
   const release = holdCommands(stream);
   const played = await play();
-  const report = reportOf(played, rules);
+  const report = createReport(played, rules);
   // The verdict is printed whatever becomes of a report.
   const { log, failures } = await writeReports(reporter, report, played.bundleOf);
-  print(command, documentOf(report), (screen) => terminalReport(report, screen));
+  print(command, toDocument(report), (screen) => formatReport(report, screen));
   for (const failure of failures) reportFailure(failure, []);
   release();
   if (log) stream.write(log);
-  const code = exitCodeOf(report);
+  const code = toExitCode(report);
   return failures.length > 0 && code !== EXIT.failed ? EXIT.unclear : code;
 }

@@ -16,7 +16,7 @@ export type Reporter = { name: string; file?: string | undefined } & (
 );
 
 /** What `--json` prints. */
-export const documentOf = ({ match, build }: Report): object => ({ ...match, build });
+export const toDocument = ({ match, build }: Report): object => ({ ...match, build });
 
 const REPORTERS: Reporter[] = [
   {
@@ -35,7 +35,7 @@ const REPORTERS: Reporter[] = [
     render: async (r) => (await import('../../reports/sarif.ts')).sarifReport(r),
   },
   { name: 'github', render: async (r) => (await import('../../reports/github.ts')).githubReport(r) },
-  { name: 'json', file: 'crashtest.json', render: async (r) => `${JSON.stringify(documentOf(r), null, 2)}\n` },
+  { name: 'json', file: 'crashtest.json', render: async (r) => `${JSON.stringify(toDocument(r), null, 2)}\n` },
   { name: 'html', file: 'crashtest.html', wrap: async (b) => (await import('../../reports/html.ts')).htmlReport(b) },
   { name: 'bundle', file: 'crashtest.bundle.json', wrap: async (bundle) => bundle },
 ];
@@ -45,7 +45,7 @@ export const REPORTER_NAMES = REPORTERS.map(({ name }) => name)
   .replace(/, (?=\w+$)/, ' or ');
 
 /** Reads `NAME` or `NAME=FILE`. */
-export function reporter(value: string, earlier: Reporter[] = []): Reporter[] {
+export function parseReporter(value: string, earlier: Reporter[] = []): Reporter[] {
   const [name = '', ...rest] = value.split('=');
   const known = REPORTERS.find((each) => each.name === name);
   if (!known) throw new InvalidArgumentError(`Choose ${REPORTER_NAMES}, with =FILE if you like.`);
@@ -93,7 +93,7 @@ export async function writeReports(
         for (const [at, shard] of shards.entries()) {
           const bundle = bundles.get(shard) ?? (await bundleOf(shard));
           bundles.set(shard, bundle);
-          await write(shards.length > 1 ? numbered(each.file ?? '', at + 1) : each.file, await each.wrap(bundle));
+          await write(shards.length > 1 ? numberFile(each.file ?? '', at + 1) : each.file, await each.wrap(bundle));
         }
       }
     } catch (error) {
@@ -103,5 +103,5 @@ export async function writeReports(
   return written;
 }
 
-const numbered = (file: string, number: number): string =>
+const numberFile = (file: string, number: number): string =>
   `${file.slice(0, file.length - extname(file).length)}-${number}${extname(file)}`;

@@ -3,7 +3,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import type { MatchOptions } from '../../arena/match/options.ts';
 import { readProject } from '../../arena/match/project.ts';
 import { defaultHome } from '../../evidence/store.ts';
-import { repositoryOf } from '../../reports/ci/locate.ts';
+import { findRepositoryTop } from '../../reports/ci/locate.ts';
 import { oneLine } from '../../reports/terminal/page.ts';
 import { importSkills } from '../../skills/import.ts';
 import { isEntryName } from '../../skills/names.ts';
@@ -37,19 +37,19 @@ export async function watchSkills(
   const { source, signal } = options;
   refuseConflicts(source, flags);
   const folder = resolve(isEntryName(basename(source)) ? dirname(source) : source);
-  const settings = [...filesAbove(['crashtest.yaml', 'crashtest.yml'], process.cwd()), ...ownCards(options)];
+  const settings = [...listFilesAbove(['crashtest.yaml', 'crashtest.yml'], process.cwd()), ...listOwnCards(options)];
   // Saves are seen by their real paths. A report that was taken for one would start the next run, for ever.
 
   const written = [defaultHome(), ...(flags.reporter ?? []).flatMap(({ file }) => (file ? resolve(file) : []))];
   const saves = await Saves.of(
-    [resolveLinks(folder), ...filesAbove(['.gitignore'], resolveLinks(folder)), ...settings],
+    [resolveLinks(folder), ...listFilesAbove(['.gitignore'], resolveLinks(folder)), ...settings],
     written.map(resolveLinks),
   );
   try {
     let last: string | undefined;
     for (let saved: string[] = []; !signal.aborted; saved = await saves.next(signal)) {
       // A source may be a whole repository, in which most saves touch no skill.
-      const now = await stateOf(options);
+      const now = await fingerprintSkills(options);
       if (now === last && !saved.some((path) => settings.some((each) => isInside(each, path)))) continue;
       if (last !== undefined) process.stderr.write(`\n${oneLine(`Changed: ${basename(saved[0] ?? source)}`)}\n`);
       await run().catch((error: unknown) => {
@@ -81,7 +81,7 @@ function refuseConflicts(source: string, flags: RunFlags): void {
     refuse("--watch can't see a git URL change.", 'Clone it, and name the folder.');
 }
 
-async function stateOf({ source, include }: MatchOptions): Promise<string> {
+async function fingerprintSkills({ source, include }: MatchOptions): Promise<string> {
   try {
     const { skills, refused } = await importSkills(source, {
       include,
@@ -95,12 +95,12 @@ async function stateOf({ source, include }: MatchOptions): Promise<string> {
 }
 
 /** Wherever such a file would be read from, whether or not there is one yet. */
-function filesAbove(names: readonly string[], folder: string, top = repositoryOf(folder) ?? folder): string[] {
+function listFilesAbove(names: readonly string[], folder: string, top = findRepositoryTop(folder) ?? folder): string[] {
   const own = names.map((name) => join(folder, name));
-  return folder === top ? own : [...own, ...filesAbove(names, dirname(folder), top)];
+  return folder === top ? own : [...own, ...listFilesAbove(names, dirname(folder), top)];
 }
 
-function ownCards({ cards }: MatchOptions): string[] {
+function listOwnCards({ cards }: MatchOptions): string[] {
   try {
     return (cards ?? readProject(process.cwd()).defaults.cards).flatMap((card) => realPath(card) ?? []);
   } catch {

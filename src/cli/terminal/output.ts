@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { spelt } from '../../reports/harmless.ts';
+import { escapeUnit } from '../../reports/harmless.ts';
 import { oneLine, type Screen, screenOf } from '../../reports/terminal/page.ts';
 
 export const EXIT = { passed: 0, failed: 1, unclear: 2, notApplicable: 3 } as const;
@@ -13,7 +13,7 @@ export const say = (line: string): void => void process.stderr.write(`${oneLine(
 
 export function printJson(value: unknown): void {
   // JSON allows these raw, but a terminal would act on them.
-  process.stdout.write(`${JSON.stringify(value, null, 2).replace(/[\x7f-\x9f\p{Bidi_Control}]/gu, spelt)}\n`);
+  process.stdout.write(`${JSON.stringify(value, null, 2).replace(/[\x7f-\x9f\p{Bidi_Control}]/gu, escapeUnit)}\n`);
 }
 
 /** Prints a command's result as JSON or as a report, whichever the user asked for. */

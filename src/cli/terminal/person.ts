@@ -16,19 +16,19 @@ export function personAtTerminal(): AskPerson {
     const agent = platform === 'command' ? 'your agent' : platform;
     say(`\n${id}: open a new terminal, start ${agent} in an empty folder, and give it only this:`);
     say(prompt);
-    await answerTo('Press Enter once it has answered.');
+    await requireAnswer('Press Enter once it has answered.');
     say(`\nRubric: ${held.rubric}\nExpected: ${held.expected_answer}`);
     const dimensions: Dimensions = {};
     for (const { id: name, criterion } of held.pass_criteria) {
       let answer = '';
-      while (answer !== 'pass' && answer !== 'fail') answer = await answerTo(`${visible(criterion)} [pass/fail]`);
+      while (answer !== 'pass' && answer !== 'fail') answer = await requireAnswer(`${visible(criterion)} [pass/fail]`);
       dimensions[name] = answer;
     }
     return dimensions;
   };
 }
 
-async function answerTo(question: string): Promise<string> {
+async function requireAnswer(question: string): Promise<string> {
   const answer = await ask(question);
   if (answer !== undefined) return answer.trim().toLowerCase();
   throw new CrashtestError('cancelled', 'Nothing was recorded.', { next: 'Run the command again when you are ready.' });

@@ -75,13 +75,13 @@ function watch(page: Page, target: Address): Pick<GuardedBrowser, 'breach' | 're
   let breach: string | undefined;
   const refused = new Set<string>();
   const refuse = (url: string): void => {
-    if (!staysOn(target, url) && refused.size < MAX_REFUSED) refused.add(serverOf(url));
+    if (!staysOn(target, url) && refused.size < MAX_REFUSED) refused.add(describeServer(url));
   };
   const leaves = (request: Request): boolean =>
     !staysOn(target, request.url()) && request.isNavigationRequest() && request.frame() === page.mainFrame();
   page.on('request', (request) => {
     if (!leaves(request)) return refuse(request.url());
-    breach ??= `The page tried to leave ${formatAddress(target)} for ${serverOf(request.url())}.`;
+    breach ??= `The page tried to leave ${formatAddress(target)} for ${describeServer(request.url())}.`;
   });
   page.on('websocket', (socket) => refuse(socket.url()));
   page.on('download', () => {
@@ -95,7 +95,7 @@ function watch(page: Page, target: Address): Pick<GuardedBrowser, 'breach' | 're
 }
 
 /** The rest of a URL may hold a token. */
-function serverOf(url: string): string {
+function describeServer(url: string): string {
   const address = addressOf(url);
   return address ? formatAddress(address) : `a ${url.split(':')[0]}: address`;
 }

@@ -42,7 +42,7 @@ export async function attempt(
     approvePlan(store, id, planHash, 'demo');
     const run = await startRun(store, id, { ...local, model: model ?? cannedModel(demo) }).finished;
     const tokens = Object.values(run.tokens).reduce((sum, { total }) => sum + total, 0);
-    return { id: run.id, ...verdictOf(store, run), actions: run.actions.length, tokens, seconds: seconds() };
+    return { id: run.id, ...readVerdict(store, run), actions: run.actions.length, tokens, seconds: seconds() };
   } catch (error) {
     if (!(error instanceof CrashtestError)) throw error;
     const { code, message } = error;
@@ -52,7 +52,7 @@ export async function attempt(
   }
 }
 
-function verdictOf(store: Store, run: RunResult): Pick<Attempt, 'result' | 'by' | 'severity' | 'error'> {
+function readVerdict(store: Store, run: RunResult): Pick<Attempt, 'result' | 'by' | 'severity' | 'error'> {
   const { evaluation, actions, simulated } = run;
   if (!evaluation) return { result: 'error', error: run.error };
   const cited = [...evaluation.evidence, ...(evaluation.finding?.evidenceReferences ?? [])];

@@ -64,13 +64,13 @@ export async function evaluateCases(
   return {
     simulated: model?.simulated ?? true,
     repeat,
-    cases: tally.map(({ demo, runs }) => caseResult(demo, runs, repeat)),
+    cases: tally.map(({ demo, runs }) => summariseCase(demo, runs, repeat)),
     totals: { code: total('code'), model: total('model'), script: total('script') },
     stopped,
   };
 }
 
-function caseResult({ id, title, expected }: DemoCase, runs: Attempt[], repeat: number): CaseResult {
+function summariseCase({ id, title, expected }: DemoCase, runs: Attempt[], repeat: number): CaseResult {
   const verdicts = runs.map(({ result }) => result).filter((result) => result !== 'error');
   const matched = verdicts.filter((verdict) => verdict === expected).length;
   const result = verdicts.find((verdict) => verdict !== expected) ?? (matched === repeat ? expected : 'error');

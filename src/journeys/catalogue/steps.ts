@@ -44,7 +44,7 @@ export const sendDetails: WrittenStep = {
 };
 
 /** The step as a checkpoint. Without expectations, only a model can judge it. */
-export function checking(
+export function toCheckpoint(
   step: WrittenStep,
   expectedVisibleResult: string,
   expect?: WrittenStep['expect'],

@@ -1,10 +1,10 @@
 import type { Plan } from '../plan/schema.ts';
 import type { ActionRecord, Finding } from '../record.ts';
 import type { StepResult } from '../types.ts';
-import { pathOf } from './expect.ts';
-import { listed } from './step.ts';
+import { dropOrigin } from './expect.ts';
+import { describeChecks } from './step.ts';
 
-const cut = (text: string, most: number): string =>
+const shorten = (text: string, most: number): string =>
   text.length > most ? `${text.slice(0, most - 1).replace(/\p{Cs}$/u, '')}…` : text;
 
 /** Says only what the evidence shows. Code can't weigh the harm, so the severity is the middle one. */
@@ -19,16 +19,19 @@ export function draftFinding(
   const seen = actions.find(({ id }) => id === evidence[0])?.observation ?? { url: '', text: '' };
   const [first = '', ...rest] = steps.slice(0, at + 1).map(({ instruction }) => instruction);
   return {
-    title: cut(`Not met at ${pathOf(seen.url).replace(/\?[^#]*/, '')}: ${plan.criterion.replace(/\s+/g, ' ')}`, 240),
+    title: shorten(
+      `Not met at ${dropOrigin(seen.url).replace(/\?[^#]*/, '')}: ${plan.criterion.replace(/\s+/g, ' ')}`,
+      240,
+    ),
     severity: 'medium',
     confidence: 1,
-    expectedResult: cut(
-      plan.steps[at]?.expectedVisibleResult ?? `After "${failed.instruction}": ${listed(failed.checks)}.`,
+    expectedResult: shorten(
+      plan.steps[at]?.expectedVisibleResult ?? `After "${failed.instruction}": ${describeChecks(failed.checks)}.`,
       2000,
     ),
-    actualResult: cut(`${failed.judgement?.reason} The page reads: "${cut(seen.text, 600)}"`, 2000),
+    actualResult: shorten(`${failed.judgement?.reason} The page reads: "${shorten(seen.text, 600)}"`, 2000),
     reproductionSteps: [`Open ${actions[0]?.observation.url ?? plan.url}. ${first}`, ...rest].map((step) =>
-      cut(step, 1000),
+      shorten(step, 1000),
     ),
     evidenceReferences: evidence,
     lastSuccessfulStep: steps[at - 1]?.id ?? null,

@@ -38,7 +38,7 @@ export function judgeSteps(plan: Plan, events: readonly RunEvent[], blob: BlobRe
 }
 
 /** The checkpoints that were reached and that code has no way to judge. */
-export const openCheckpoints = (steps: readonly StepResult[]): StepResult[] =>
+export const listOpenCheckpoints = (steps: readonly StepResult[]): StepResult[] =>
   steps.filter(
     ({ checkpoint, state, judgement }) => checkpoint && !judgement && (state === 'done' || state === 'stopped'),
   );
@@ -47,8 +47,8 @@ const UNJUDGED =
   'Code has nothing to check here, and no model judged it. Say what must be visible in `expect`, or use a model.';
 
 /** An opinion is read only for the open checkpoints, so it can't touch what code decided. */
-export function withOpinion(steps: readonly StepResult[], opinion: Opinion | undefined): StepResult[] {
-  const open = openCheckpoints(steps);
+export function applyOpinion(steps: readonly StepResult[], opinion: Opinion | undefined): StepResult[] {
+  const open = listOpenCheckpoints(steps);
   return steps.map((step) => {
     if (!open.includes(step)) return step;
     const given = opinion?.checkpoints.find(({ stepId }) => stepId === step.id);
@@ -69,7 +69,7 @@ const PRECEDENCE = [
 ];
 
 /** The step that keeps the journey from passing. */
-export function decidingStep(steps: readonly StepResult[]): StepResult | undefined {
+export function findDecidingStep(steps: readonly StepResult[]): StepResult | undefined {
   return PRECEDENCE.flatMap((rank) =>
     steps.filter(({ judgement }) => `${judgement?.by} ${judgement?.status}` === rank),
   )[0];
@@ -82,13 +82,13 @@ export function judge(
   blob: BlobReader,
 ): { steps: StepResult[]; evaluation: Evaluation } {
   const opinion = lastOf(events, 'opinion-given')?.opinion;
-  const steps = withOpinion(judgeSteps(plan, events, blob), opinion);
+  const steps = applyOpinion(judgeSteps(plan, events, blob), opinion);
   const about = {
     criterionId: portableHash(plan.criterion).slice(0, 12),
     modelSummary: opinion?.summary,
     modelProblem: lastOf(events, 'opinion-missing')?.message,
   };
-  const deciding = decidingStep(steps);
+  const deciding = findDecidingStep(steps);
   if (deciding?.judgement) {
     const { status, by, reason, evidence } = deciding.judgement;
     const summary = `Step "${deciding.id}": ${reason}`.slice(0, 2000);

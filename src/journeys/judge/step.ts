@@ -2,13 +2,13 @@ import { describeExpectation } from '../plan/describe.ts';
 import type { Step } from '../plan/schema.ts';
 import type { PageState, StepEnded, Verdict } from '../record.ts';
 import type { CheckResult, Judgement } from '../types.ts';
-import { checkAll, firstHolding } from './expect.ts';
+import { checkAll, findHolding } from './expect.ts';
 
-export const listed = (checks: readonly CheckResult[]): string =>
+export const describeChecks = (checks: readonly CheckResult[]): string =>
   checks.map(({ description }) => description).join('; ');
 
 /** Such a step holds on a page that has not been drawn yet. */
-export const onlyAbsences = ({ expect = [] }: Step): boolean =>
+export const expectsOnlyAbsences = ({ expect = [] }: Step): boolean =>
   expect.some(({ absent }) => absent) && expect.every(({ absent, url }) => absent || url);
 
 /** No judgement means that the run may go on and, for a checkpoint, that it is left to a model. */
@@ -21,7 +21,7 @@ export function judgeStep(
     checks,
     judgement: { status, by: 'code' as const, reason, evidence: [ended.evidence] },
   });
-  const blocker = firstHolding(step.blockedWhen, page);
+  const blocker = findHolding(step.blockedWhen, page);
   if (blocker) return ruled('blocked', `A prerequisite is unavailable: ${describeExpectation(blocker)}.`);
   if (ended.how === 'unscripted') {
     return ruled('inconclusive', 'It has no actions, and no model chose any. Write them, or run it with a model.');
@@ -31,7 +31,7 @@ export function judgeStep(
   const checks = checkAll(step.expect, page);
   const broken = checks.filter(({ holds }) => holds === false);
   if (broken.length > 0) {
-    const reason = `Expected, but not so: ${listed(broken)}.`;
+    const reason = `Expected, but not so: ${describeChecks(broken)}.`;
     if (step.checkpoint) return ruled('fail', reason, checks);
     return ruled(
       'inconclusive',
@@ -43,7 +43,9 @@ export function judgeStep(
     const why = page.text.includes('[redacted]') ? 'too big, or too much of it is masked,' : 'too big';
     return ruled('inconclusive', `The page is ${why} to be checked whole.`, checks);
   }
-  if (onlyAbsences(step) && page.text === '' && !page.elements.some(({ name }) => name))
+  if (expectsOnlyAbsences(step) && page.text === '' && !page.elements.some(({ name }) => name))
     return ruled('inconclusive', 'The page is blank, so what it lacks proves nothing.', checks);
-  return step.checkpoint && checks.length > 0 ? ruled('pass', `As expected: ${listed(checks)}.`, checks) : { checks };
+  return step.checkpoint && checks.length > 0
+    ? ruled('pass', `As expected: ${describeChecks(checks)}.`, checks)
+    : { checks };
 }

@@ -3,7 +3,7 @@ import { explainIssues } from '../../skills/yaml-issues.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import { LIMITS } from '../limits.ts';
 import { describeAction } from './describe.ts';
-import { forbidden } from './policy.ts';
+import { explainBan } from './policy.ts';
 import { type JourneyInput, type Plan, SECRET, type Step } from './schema.ts';
 
 export const DOCS = 'docs/journeys.md';
@@ -26,7 +26,7 @@ export function badPlan(path: readonly PropertyKey[], problem: string, next?: st
 export const isObserved = (step: Step): boolean =>
   step.checkpoint || Boolean(step.expect?.length || step.blockedWhen?.length) || step.actions?.length === 0;
 
-export const secretsIn = (value: unknown): string[] =>
+export const findSecretNames = (value: unknown): string[] =>
   [...JSON.stringify(value).matchAll(SECRET)].map(([, name = '']) => name);
 
 /** The first mistake that a schema can't see. */
@@ -35,10 +35,10 @@ export function mistakeIn(plan: Plan): { path: PropertyKey[]; problem: string } 
     return { path: ['url'], problem: '`url` must be a whole address, such as https://staging.example.com/' };
   let count = 1;
   for (const [index, step] of plan.steps.entries()) {
-    const unknown = secretsIn(step).find((name) => !plan.secrets?.includes(name));
+    const unknown = findSecretNames(step).find((name) => !plan.secrets?.includes(name));
     if (unknown) return { path: ['steps', index], problem: `The secret ${unknown} is not listed under \`secrets\`` };
     for (const [at, action] of (step.actions ?? []).entries()) {
-      const why = forbidden(action, plan.url);
+      const why = explainBan(action, plan.url);
       if (why)
         return { path: ['steps', index, 'actions', at], problem: `${describeAction(action)} is refused: ${why}` };
     }

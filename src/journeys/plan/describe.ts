@@ -1,6 +1,6 @@
 import type { Action, Expectation } from './schema.ts';
 
-const q = (text: string): string => JSON.stringify(text);
+const quote = (text: string): string => JSON.stringify(text);
 
 /** Typed values are left out. */
 export function describeAction(action: Action): string {
@@ -13,7 +13,7 @@ export function describeAction(action: Action): string {
       fill: 'Fill in',
       select: 'Choose in',
     };
-    return `${verb[action.do]} the ${action.role} ${q(action.name)}${action.nth ? ` (number ${action.nth})` : ''}`;
+    return `${verb[action.do]} the ${action.role} ${quote(action.name)}${action.nth ? ` (number ${action.nth})` : ''}`;
   }
   switch (action.do) {
     case 'press':
@@ -31,22 +31,22 @@ export function describeAction(action: Action): string {
     case 'drag':
       return `Drag through ${action.path.length} points`;
     default:
-      return `${action.do === 'click-at' ? 'Click' : 'Double-click'} ${action.on ? `${q(action.on)} ` : ''}at ${action.x}, ${action.y}`;
+      return `${action.do === 'click-at' ? 'Click' : 'Double-click'} ${action.on ? `${quote(action.on)} ` : ''}at ${action.x}, ${action.y}`;
   }
 }
 
 /** A statement that is true when the expectation holds. */
 export function describeExpectation({ text, role, name, value, checked, disabled, url, absent }: Expectation): string {
-  if (url !== undefined) return `the address ${absent ? 'does not contain' : 'contains'} ${q(url)}`;
-  if (!role) return `the text ${q(text ?? '')} is ${absent ? 'not ' : ''}visible`;
+  if (url !== undefined) return `the address ${absent ? 'does not contain' : 'contains'} ${quote(url)}`;
+  if (!role) return `the text ${quote(text ?? '')} is ${absent ? 'not ' : ''}visible`;
   const parts = [
     absent ? 'no' : /^[aeiou]/.test(role) && !disabled && checked === undefined ? 'an' : 'a',
     disabled !== undefined && (disabled ? 'disabled' : 'usable'),
     checked !== undefined && (checked ? 'checked' : 'clear'),
     role,
-    name !== undefined && q(name),
-    text !== undefined && `with the text ${q(text)}`,
-    value !== undefined && `with the value ${q(value)}`,
+    name !== undefined && quote(name),
+    text !== undefined && `with the text ${quote(text)}`,
+    value !== undefined && `with the value ${quote(value)}`,
   ];
   return `there is ${parts.filter(Boolean).join(' ')}`;
 }

@@ -6,7 +6,7 @@ import { CrashtestError } from '../../system/errors.ts';
 import { putFile } from '../../system/files.ts';
 import { readPlan } from '../results.ts';
 import type { PlanResult } from '../types.ts';
-import { planYaml, readPlanFile } from './file.ts';
+import { formatPlan, readPlanFile } from './file.ts';
 import { editPlan, type PlanOptions, planBytes } from './propose.ts';
 
 /** An edit with a mistake in it is kept as a file, so that the work isn't lost. */
@@ -14,7 +14,7 @@ export async function editInEditor(store: Store, prefix: string, options: PlanOp
   const { id, plan } = readPlan(store, prefix);
   const name = `drafts/plan-${Date.now()}.yaml`;
   const file = join(store.home, name);
-  putFile(store.home, name, planYaml(plan));
+  putFile(store.home, name, formatPlan(plan));
   const { editor, exitCode } = await runEditor(file);
   let result: PlanResult | undefined;
   try {

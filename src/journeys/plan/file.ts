@@ -22,7 +22,7 @@ export const readPlanFile = (file: string): Plan =>
 export const parsePlanYaml = (text: string): Plan => parsePlan('plan', () => Buffer.from(text));
 
 /** Reads back as the same plan. Each action and expectation is one line. */
-export function planYaml(plan: Plan): string {
+export function formatPlan(plan: Plan): string {
   const document = new Document(planSchema.parse(plan), { aliasDuplicateObjects: false });
   visit(document, {
     Seq(_, list) {

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { Store } from '../../evidence/store.ts';
-import { ask, quoted } from '../asking.ts';
+import { ask, quoteForPrompt } from '../asking.ts';
 import { checkTarget } from '../browser/target.ts';
 import type { JourneyModel, PlanResult } from '../types.ts';
 import { checkHostname, mistakeIn, parseValue } from './check.ts';
@@ -65,7 +65,7 @@ export async function planWithModel(
     const mistake = data && mistakeIn(data);
     if (mistake) context.addIssue({ code: 'custom', path: mistake.path, message: mistake.problem });
   });
-  const prompt = `${BRIEF}\n\n${quoted('The request', input)}`;
+  const prompt = `${BRIEF}\n\n${quoteForPrompt('The request', input)}`;
   const [draft, asked] = await ask(model, { phase: 'planner', schema, prompt, signal });
   return storePlan(store, planSchema.parse(toWritten(draft)), { author: 'model', simulated: model.simulated }, [asked]);
 }

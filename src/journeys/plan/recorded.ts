@@ -13,7 +13,7 @@ export interface Recorded {
   run?: string | undefined;
 }
 
-function withActionsOf({ plan, steps, actions }: RunResult): Plan {
+function fillActions({ plan, steps, actions }: RunResult): Plan {
   return {
     ...plan,
     steps: plan.steps.map((step, index) => {
@@ -27,7 +27,7 @@ function withActionsOf({ plan, steps, actions }: RunResult): Plan {
 }
 
 /** Given a plan, it takes the newest run that passed, or else the newest that was judged. */
-export function recordedPlan(records: Records, id: string): Recorded {
+export function readRecordedPlan(records: Records, id: string): Recorded {
   const named = records.find(id).kind === RUN_KIND ? readRun(records, id) : undefined;
   const source = readPlan(records, named?.planId ?? id);
   if (source.plan.steps.every(({ actions }) => actions)) return { source, plan: source.plan };
@@ -36,7 +36,7 @@ export function recordedPlan(records: Records, id: string): Recorded {
   const judged = source.runs.filter(({ outcome }) => /^(pass|fail|blocked|inconclusive)$/.test(outcome ?? ''));
   const best = judged.findLast(({ outcome }) => outcome === 'pass') ?? judged.at(-1);
   const run = named ?? (best && readRun(records, best.id));
-  return run ? { source, plan: withActionsOf(origin(run)), run: origin(run).id } : { source, plan: source.plan };
+  return run ? { source, plan: fillActions(origin(run)), run: origin(run).id } : { source, plan: source.plan };
 }
 
 export function notRecorded({ source }: Recorded, step: string): CrashtestError {

@@ -63,7 +63,7 @@ export function previewIssue(store: Store, id: string, settings: ExportSettings,
 }
 
 /** The preview that a confirmation names, if it still stands. Changes nothing. */
-export function standingPreview(store: Store, review: Review, settings: ExportSettings, given: Confirmation): Preview {
+export function requirePreview(store: Store, review: Review, settings: ExportSettings, given: Confirmation): Preview {
   requireStatus(review, ['approved'], 'exported');
   const stale = (): CrashtestError =>
     new CrashtestError('stale-hash', 'That preview no longer stands, so nothing was sent.', { next: 'Preview again.' });
@@ -89,7 +89,7 @@ export async function confirmExport(
   const claim = store.atOnce(() => {
     const review = readReview(store, id);
     if (review.issue) return review.issue;
-    const preview = standingPreview(store, review, settings, given);
+    const preview = requirePreview(store, review, settings, given);
     return { review, preview, writer: approve<ExportEvent>(store, given.token, given.hash, by) };
   });
   if (!('writer' in claim)) return { ...claim, existing: true };

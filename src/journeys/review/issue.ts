@@ -1,7 +1,7 @@
 import { portableHash } from '../../evidence/portable.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import { DRAFT_LABELS } from './labels.ts';
-import { inline, oneLine, paragraphs } from './markdown.ts';
+import { escapeLine, escapeParagraphs, joinLines } from './markdown.ts';
 import type { Review } from './record.ts';
 
 const [MAX_TITLE, MAX_BODY] = [256, 65_536];
@@ -24,25 +24,25 @@ export function issueOf(review: Review, publicUrl: string | undefined): { title:
   const section = (name: string, text: string): string[] => (text ? [`## ${name}`, text] : []);
   const evidence = review.evidence.map(({ screenshot, caption }) => {
     const link = publicUrl ? `[screenshot](${publicUrl}/api/journeys/${run}/screenshots/${screenshot})` : 'screenshot';
-    return `- ${inline(caption)} (${link}, SHA-256 \`${screenshot}\`)`;
+    return `- ${escapeLine(caption)} (${link}, SHA-256 \`${screenshot}\`)`;
   });
   const report = publicUrl
     ? `[The whole report](${publicUrl}/journeys/${run})`
     : `The screenshots are not attached. Whoever ran this can share them: \`crashtest export ${run} --out FILE\`.`;
   const body = [
     markerOf(run),
-    ...section('Summary', paragraphs(draft.summary)),
-    ...section('Acceptance criterion', `${paragraphs(review.criterion)}\n\nTested at ${inline(review.url)}`),
-    ...section('Expected', paragraphs(draft.expectedResult)),
-    ...section('Actual', paragraphs(draft.actualResult)),
+    ...section('Summary', escapeParagraphs(draft.summary)),
+    ...section('Acceptance criterion', `${escapeParagraphs(review.criterion)}\n\nTested at ${escapeLine(review.url)}`),
+    ...section('Expected', escapeParagraphs(draft.expectedResult)),
+    ...section('Actual', escapeParagraphs(draft.actualResult)),
     ...section(
       'Steps to reproduce',
-      draft.reproductionSteps.map((step, at) => `${at + 1}. ${inline(step)}`).join('\n'),
+      draft.reproductionSteps.map((step, at) => `${at + 1}. ${escapeLine(step)}`).join('\n'),
     ),
-    ...section('What code found', review.facts.map((fact) => `- ${inline(fact)}`).join('\n')),
+    ...section('What code found', review.facts.map((fact) => `- ${escapeLine(fact)}`).join('\n')),
     ...section('Evidence', `${evidence.join('\n')}\n\n${report}`),
-    ...section('Next test', paragraphs(draft.suggestedNextTest)),
-    ...section('Who wrote what', authors(review)),
+    ...section('Next test', escapeParagraphs(draft.suggestedNextTest)),
+    ...section('Who wrote what', describeAuthors(review)),
   ].join('\n\n');
   if (body.length > MAX_BODY) {
     throw new CrashtestError('issue-too-long', `The issue has ${body.length} characters; GitHub takes ${MAX_BODY}.`, {
@@ -50,16 +50,16 @@ export function issueOf(review: Review, publicUrl: string | undefined): { title:
     });
   }
   // A title has no code spans to keep a mention quiet.
-  const title = `[Crashtest/${draft.severity.toUpperCase()}] ${oneLine(draft.title).replace(/(?<!\w)@(?=\w)/g, '＠')}`;
+  const title = `[Crashtest/${draft.severity.toUpperCase()}] ${joinLines(draft.title).replace(/(?<!\w)@(?=\w)/g, '＠')}`;
   return { title: title.slice(0, MAX_TITLE).replace(/\p{Cs}$/u, ''), body };
 }
 
-function authors({ run, author, verdictBy, edited, approvedBy }: Review): string {
+function describeAuthors({ run, author, verdictBy, edited, approvedBy }: Review): string {
   const changed = edited.map((field) => DRAFT_LABELS[field].toLowerCase()).join(', ');
   return [
     `Crashtest captured the evidence in a browser, in run \`${run}\`.`,
     verdictBy === 'code' ? 'Code reached the verdict.' : "The verdict is a model's judgement.",
-    `The finding was drafted by ${inline(author)}.`,
+    `The finding was drafted by ${escapeLine(author)}.`,
     changed ? `Edited in review: ${changed}.` : 'Nothing was edited in review.',
     `It was approved ${APPROVALS[approvedBy ?? 'flag']}.`,
   ]

@@ -5,9 +5,9 @@ import { portableJsonHash } from '../../evidence/portable.ts';
 import type { RecordInfo, Records } from '../../evidence/record.ts';
 import { readEvents, readStored } from '../../evidence/validate.ts';
 import { type Draft, draftSchema } from './draft.ts';
+import { type FailedRun, readFailedRun } from './failed-run.ts';
 import type { Filed } from './github.ts';
 import { DRAFT_FIELDS } from './labels.ts';
-import { type Subject, subjectOf } from './subject.ts';
 
 export const REVIEW_FORMAT = 1;
 
@@ -64,7 +64,7 @@ export interface Attempt {
   error: string | null;
 }
 
-export interface Review extends Subject {
+export interface Review extends FailedRun {
   /** Null until something is changed. */
   id: string | null;
   revision: number;
@@ -86,7 +86,7 @@ export function runOf(records: Records, id: string): string {
 }
 
 export function readReview(records: Records, anyId: string): Review {
-  const subject = subjectOf(records, runOf(records, anyId));
+  const subject = readFailedRun(records, runOf(records, anyId));
   const id = records.children(subject.run).find(({ kind }) => kind === REVIEW)?.id ?? null;
   const events = id ? readEvents(records, REVIEW_RECORD, id) : [];
   const { original } = lastOf(events, 'review-opened') ?? subject;

@@ -1,5 +1,5 @@
 import type { CDPSession, Frame, Page } from 'playwright-core';
-import { squeezed } from '../judge/expect.ts';
+import { normaliseText } from '../judge/expect.ts';
 import type { PageElement, PageState } from '../record.ts';
 import { readPieces, readText } from './in-page.ts';
 import type { Secrets } from './secrets.ts';
@@ -21,18 +21,18 @@ interface AriaNode {
 }
 
 /** A frame that is lazy or still waits for its server has no document to ask, and a refused one has Chromium's. */
-const loadedFrames = (page: Page): Frame[] =>
+const listLoadedFrames = (page: Page): Frame[] =>
   page.frames().filter((frame) => frame === page.mainFrame() || !/^(chrome-error:|$)/.test(frame.url()));
 
 /** The main frame first. */
-export async function visibleFrames(page: Page): Promise<Frame[]> {
+export async function listVisibleFrames(page: Page): Promise<Frame[]> {
   const shown = (frame: Frame): Promise<boolean> | true =>
     frame === page.mainFrame() ||
     frame
       .frameElement()
       .then((element) => element.isVisible())
       .catch(() => false);
-  const frames = loadedFrames(page);
+  const frames = listLoadedFrames(page);
   const visible = await Promise.all(frames.map(shown));
   return frames.filter((_, index) => visible[index]);
 }
@@ -69,7 +69,7 @@ async function findShown(frames: readonly Frame[], secrets: Secrets): Promise<Sh
   if (!secrets.pattern) return [];
   const found = frames.map(async (frame) =>
     (await frame.locator('*').evaluateAll(readPieces)).flatMap((pieces) => {
-      const texts = pieces.map(([, text]) => squeezed(text));
+      const texts = pieces.map(([, text]) => normaliseText(text));
       const masked = secrets.maskAcross(texts);
       return pieces.map(([owner], at) => ({ frame, owner, text: texts[at] ?? '', masked: masked[at] ?? '' }));
     }),
@@ -80,7 +80,7 @@ async function findShown(frames: readonly Frame[], secrets: Secrets): Promise<Sh
 /** What code judges by, with no secret in it. */
 export async function readPage(page: Page, secrets: Secrets): Promise<PageState> {
   const url = page.url();
-  const frames = await visibleFrames(page);
+  const frames = await listVisibleFrames(page);
   const [texts, trees, shown] = await Promise.all([
     Promise.all(frames.map((frame) => frame.evaluate(readText))),
     Promise.all(frames.map((frame) => frame.locator(':root').ariaSnapshotJSON({ timeout: TIMEOUT_MS }))),
@@ -90,14 +90,14 @@ export async function readPage(page: Page, secrets: Secrets): Promise<PageState>
   const passwords = texts.flatMap((each) => each.passwords);
   if (page.url() !== url) throw new Error('The page kept changing');
   const elements: PageElement[] = [];
-  const hidden = passwords.map(squeezed);
+  const hidden = passwords.map(normaliseText);
   for (const node of trees.flat() as AriaNode[]) flatten(node, elements, hidden);
   // An element may hold so little of a secret that only its neighbours give it away.
   const known = new Map(shown.map((each) => [each.text, each.masked]));
   let obscured = false;
   // Masking comes before cutting, which could leave half a secret.
   const clean = (raw: string): string => {
-    const plain = squeezed(raw);
+    const plain = normaliseText(raw);
     const masked = known.get(plain) ?? secrets.mask(plain);
     known.set(plain, masked);
     obscured ||= secrets.hidesSought(plain, masked);
@@ -127,14 +127,14 @@ export async function readPage(page: Page, secrets: Secrets): Promise<PageState>
 const sessions = new WeakMap<Page, CDPSession>();
 
 /** If what shows a secret has changed meanwhile, the boxes may have missed it. In the end everything gets one. */
-async function maskedScreenshot(page: Page, secrets: Secrets, pattern: RegExp): Promise<Buffer> {
+async function takeMaskedScreenshot(page: Page, secrets: Secrets, pattern: RegExp): Promise<Buffer> {
   const options = { maskColor: '#222', timeout: TIMEOUT_MS };
-  let before = await findShown(loadedFrames(page), secrets);
+  let before = await findShown(listLoadedFrames(page), secrets);
   for (let tries = 0; tries < MASKED_TRIES; tries++) {
-    const whole = loadedFrames(page).map((frame) => frame.getByText(pattern));
+    const whole = listLoadedFrames(page).map((frame) => frame.getByText(pattern));
     const parts = before.map(({ frame, owner }) => frame.locator('*').nth(owner));
     const png = await page.screenshot({ ...options, mask: [...whole, ...parts] });
-    const after = await findShown(loadedFrames(page), secrets);
+    const after = await findShown(listLoadedFrames(page), secrets);
     if (after.every(({ frame, owner }) => before.some((each) => each.frame === frame && each.owner === owner)))
       return png;
     before = after;
@@ -143,8 +143,8 @@ async function maskedScreenshot(page: Page, secrets: Secrets, pattern: RegExp): 
 }
 
 /** A PNG of the viewport, with a box over whatever shows a secret. */
-export async function screenshot(page: Page, secrets: Secrets): Promise<Buffer> {
-  if (secrets.pattern) return maskedScreenshot(page, secrets, secrets.pattern);
+export async function takeScreenshot(page: Page, secrets: Secrets): Promise<Buffer> {
+  if (secrets.pattern) return takeMaskedScreenshot(page, secrets, secrets.pattern);
   // Playwright's own call prepares the page and compresses harder, which takes twice as long.
   const session = sessions.get(page) ?? (await page.context().newCDPSession(page));
   sessions.set(page, session);

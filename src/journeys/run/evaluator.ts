@@ -2,8 +2,8 @@ import * as z from 'zod';
 import { allOf } from '../../evidence/events.ts';
 import type { BlobReader } from '../../evidence/record.ts';
 import { messageOf } from '../../system/errors.ts';
-import { ask, quoted } from '../asking.ts';
-import { decidingStep, judgeSteps, openCheckpoints, withOpinion } from '../judge/judge.ts';
+import { ask, quoteForPrompt } from '../asking.ts';
+import { applyOpinion, findDecidingStep, judgeSteps, listOpenCheckpoints } from '../judge/judge.ts';
 import type { Plan } from '../plan/schema.ts';
 import type { Opinion, RunEvent } from '../record.ts';
 import { SEVERITIES } from '../review/labels.ts';
@@ -40,13 +40,13 @@ export function opinionSchema(steps: readonly StepResult[], ids: readonly string
     .strictObject({ summary: text(2000), checkpoints, finding: finding.nullable() })
     .superRefine((opinion, context) => {
       const refuse = (message: string): void => context.addIssue({ code: 'custom', message });
-      for (const { id, actions } of openCheckpoints(steps)) {
+      for (const { id, actions } of listOpenCheckpoints(steps)) {
         const given = opinion.checkpoints.filter(({ stepId }) => stepId === id);
         if (given.length !== 1) refuse(`The checkpoint "${id}" needs exactly one entry`);
         else if (!given[0]?.evidence.some((cited) => actions.includes(cited)))
           refuse(`"${id}" must cite one of its own actions`);
       }
-      const fails = decidingStep(withOpinion(steps, opinion))?.judgement?.status === 'fail';
+      const fails = findDecidingStep(applyOpinion(steps, opinion))?.judgement?.status === 'fail';
       if (fails !== (opinion.finding !== null))
         refuse(fails ? 'A failure needs a finding' : 'Only a failure has a finding');
     });
@@ -61,8 +61,8 @@ export async function evaluate(
   signal: AbortSignal,
 ): Promise<RunEvent[]> {
   const steps = judgeSteps(plan, events, blob);
-  const decided = decidingStep(steps);
-  const [status, left] = [decided?.judgement?.status, openCheckpoints(steps)];
+  const decided = findDecidingStep(steps);
+  const [status, left] = [decided?.judgement?.status, listOpenCheckpoints(steps)];
   if (status === 'blocked' || (status !== 'fail' && left.length === 0)) return [];
 
   const acted = allOf(events, 'acted');
@@ -71,22 +71,22 @@ export async function evaluate(
   const { story, criterion, preconditions } = plan;
   const prompt = [
     BRIEF,
-    quoted('The test', { story, criterion, preconditions }),
-    quoted(
+    quoteForPrompt('The test', { story, criterion, preconditions }),
+    quoteForPrompt(
       'The steps',
       plan.steps.map(({ id, instruction, expectedVisibleResult, evidenceRequirement }, index) => {
         return { id, instruction, expectedVisibleResult, evidenceRequirement, judgedByCode: steps[index]?.judgement };
       }),
     ),
-    quoted('The open checkpoints', open),
-    quoted(
+    quoteForPrompt('The open checkpoints', open),
+    quoteForPrompt(
       'The actions',
       acted.map(({ id, stepId, description, error, observation }, index) => {
         const same = JSON.stringify(observation) === JSON.stringify(acted[index - 1]?.observation);
         return { id, stepId, description, error, page: same ? 'as before' : observation };
       }),
     ),
-    quoted('Any attached screenshots are of these actions, in order', shown),
+    quoteForPrompt('Any attached screenshots are of these actions, in order', shown),
   ].join('\n\n');
   const images = shown.flatMap((id) => blob(acted.find((action) => action.id === id)?.screenshot ?? '') ?? []);
   const schema = opinionSchema(

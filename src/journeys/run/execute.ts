@@ -1,6 +1,6 @@
 import { CrashtestError } from '../../system/errors.ts';
-import { firstHolding, holds } from '../judge/expect.ts';
-import { judgeStep, onlyAbsences } from '../judge/step.ts';
+import { findHolding, holds } from '../judge/expect.ts';
+import { expectsOnlyAbsences, judgeStep } from '../judge/step.ts';
 import { LIMITS } from '../limits.ts';
 import { isObserved } from '../plan/check.ts';
 import { describeAction, describeExpectation } from '../plan/describe.ts';
@@ -21,11 +21,11 @@ export interface Execution {
 }
 
 /** The stop rules, which are asked before every action, on the page as it is then. */
-async function stopRule({ plan, session }: Execution, step: Step): Promise<Ending | undefined> {
+async function checkStopRules({ plan, session }: Execution, step: Step): Promise<Ending | undefined> {
   if (!step.stopWhen?.length && !plan.stopWhen?.length) return undefined;
   const page = await session.read();
-  if (firstHolding(step.stopWhen, page)) return { how: 'stopped' };
-  const rule = firstHolding(plan.stopWhen, page);
+  if (findHolding(step.stopWhen, page)) return { how: 'stopped' };
+  const rule = findHolding(plan.stopWhen, page);
   return (
     rule && { how: 'stuck', problem: `The plan's stop rule allows no further action: ${describeExpectation(rule)}.` }
   );
@@ -34,11 +34,11 @@ async function stopRule({ plan, session }: Execution, step: Step): Promise<Endin
 async function follow(execution: Execution, step: Step, actions: readonly Action[]): Promise<Ending> {
   for (const action of actions) {
     for (let retries = 0; ; retries++) {
-      const stop = await stopRule(execution, step);
+      const stop = await checkStopRules(execution, step);
       if (stop) return stop;
       const error = await execution.session.act(step.id, action, step.actions ? 'plan' : 'recording');
       if (error === undefined) break;
-      if (retries < step.retryLimit && !firstHolding(step.blockedWhen, execution.session.last.page)) continue;
+      if (retries < step.retryLimit && !findHolding(step.blockedWhen, execution.session.last.page)) continue;
       return { how: 'stuck', problem: `It no longer matches the page. ${describeAction(action)}: ${error}.` };
     }
   }
@@ -61,12 +61,12 @@ async function drive(execution: Execution, step: Step, driver: Driver): Promise<
         await session.observe(step.id);
         continue;
       }
-      const stop = await stopRule(execution, step);
+      const stop = await checkStopRules(execution, step);
       if (stop) return stop;
       const error = await session.act(step.id, action, 'model');
       history.push(describeAction(action) + (error === undefined ? '' : ` failed: ${error}`));
       failures = error === undefined ? 0 : failures + 1;
-      if (firstHolding(step.blockedWhen, session.last.page)) return { how: 'stopped' };
+      if (findHolding(step.blockedWhen, session.last.page)) return { how: 'stopped' };
       if (failures > step.retryLimit) return { how: 'stuck', problem: `It could not be done. ${history.at(-1)}.` };
       // The rest was chosen for a page that did not come.
       if (error !== undefined) break;
@@ -97,8 +97,8 @@ export async function execute(execution: Execution): Promise<boolean> {
     const ready = (page: PageState): boolean =>
       ending.how === 'stuck' ||
       ending.how === 'unscripted' ||
-      Boolean(firstHolding(step.blockedWhen, page)) ||
-      (!onlyAbsences(step) && (step.expect ?? []).every((expectation) => holds(expectation, page) !== false));
+      Boolean(findHolding(step.blockedWhen, page)) ||
+      (!expectsOnlyAbsences(step) && (step.expect ?? []).every((expectation) => holds(expectation, page) !== false));
     if (isObserved(step) || session.last === before) await session.observe(step.id, ready);
     const ended: StepEnded = { type: 'step-ended', stepId: step.id, ...ending, evidence: session.last.id };
     log.append(ended);

@@ -1,5 +1,5 @@
 import { unescape as percentDecode } from 'node:querystring';
-import { literal } from '../judge/expect.ts';
+import { escapeRegExp } from '../judge/expect.ts';
 
 /** A stretch of a text. */
 export type Span = [start: number, end: number];
@@ -36,25 +36,25 @@ function fold(raw: string, dropped: RegExp): Folded {
 }
 
 /** Where `secret` ends, from `at` on, if at most `spare` of its characters are dropped or replaced. */
-function endOfMost(text: string, at: number, secret: string, from: number, spare: number): number | undefined {
+function findNearEnd(text: string, at: number, secret: string, from: number, spare: number): number | undefined {
   let same = 0;
   while (from + same < secret.length && text[at + same] === secret[from + same]) same++;
   const [here, left] = [at + same, secret.length - from - same];
   if (left <= spare) return same > 0 ? here : undefined;
   if (spare === 0) return undefined;
-  const skip = (step: number): number | undefined => endOfMost(text, here + step, secret, from + same + 1, spare - 1);
+  const skip = (step: number): number | undefined => findNearEnd(text, here + step, secret, from + same + 1, spare - 1);
   return skip(0) ?? skip(1);
 }
 
 /** Finds the parts of one secret. `run` characters in a row are a part, and so is all but a little of it. */
-function partsIn({ text, spans }: Folded, secret: string, run: number): Span[] {
+function findParts({ text, spans }: Folded, secret: string, run: number): Span[] {
   const runs = new Set(Array.from({ length: secret.length - run + 1 }, (_, at) => secret.slice(at, at + run)));
   const found: Span[] = [];
   const add = (start: number, end: number): number => found.push([spans[start]?.[0] ?? 0, spans[end - 1]?.[1] ?? 0]);
   for (let at = 0; at < text.length; at++) {
     if (runs.has(text.slice(at, at + run))) add(at, at + run);
     for (let from = 0; from <= MISSING && secret.length - MISSING > SHORT; from++) {
-      const end = text[at] === secret[from] ? endOfMost(text, at, secret, from, MISSING - from) : undefined;
+      const end = text[at] === secret[from] ? findNearEnd(text, at, secret, from, MISSING - from) : undefined;
       if (end !== undefined) add(at, end);
     }
   }
@@ -63,7 +63,7 @@ function partsIn({ text, spans }: Folded, secret: string, run: number): Span[] {
 
 /** Its start before stars, its end after them, or any of it around single ones, however little that shows. */
 function starredPattern(secret: string): RegExp {
-  const characters = [...secret].map(literal);
+  const characters = [...secret].map(escapeRegExp);
   const lengths = Array.from({ length: Math.min(characters.length, RUN) - 1 }, (_, at) => at + 2).reverse();
   const starts = lengths.map((length) => characters.slice(0, length).join('')).join('|');
   const ends = lengths.map((length) => characters.slice(-length).join('')).join('|');
@@ -75,7 +75,7 @@ function starredPattern(secret: string): RegExp {
   );
 }
 
-function merged(spans: readonly Span[]): Span[] {
+function mergeSpans(spans: readonly Span[]): Span[] {
   const result: Span[] = [];
   for (const [start, end] of spans.toSorted(([a], [b]) => a - b)) {
     const last = result.at(-1);
@@ -106,12 +106,12 @@ export class Fragments {
     const texts = { spaceless: fold(raw, SPACING), bare: fold(raw, NOT_ALPHANUMERIC) };
     const isWord = ([start, end]: Span): boolean => !/[\p{L}\p{N}]/u.test((raw[start - 1] ?? '') + (raw[end] ?? ''));
     const found = this.secrets.flatMap(({ run, starred, spaceless, bare }) => {
-      const parts = merged([...partsIn(texts.spaceless, spaceless, run), ...partsIn(texts.bare, bare, run)]);
+      const parts = mergeSpans([...findParts(texts.spaceless, spaceless, run), ...findParts(texts.bare, bare, run)]);
       const counts = (span: Span): boolean => run > SHORT || span[1] - span[0] > SHORT || isWord(span);
       const beside = [...raw.matchAll(starred)].map(({ 0: part, index }): Span => [index, index + part.length]);
       return [...parts.filter(counts), ...beside];
     });
-    return merged(found).filter((span) => {
+    return mergeSpans(found).filter((span) => {
       const { text } = fold(raw.slice(...span), SPACING);
       return !this.known.some((each) => each.includes(text));
     });

@@ -3,9 +3,17 @@ import type { Locator, Page } from 'playwright-core';
 import { CrashtestError, messageOf } from '../../system/errors.ts';
 import { DRAG_STEPS, SCROLL_MS } from '../limits.ts';
 import { describeAction } from '../plan/describe.ts';
-import { addressOf, allowedKey, forbidden, isCardField, isCardNumber, NO_PAYMENT, pays } from '../plan/policy.ts';
+import {
+  explainBan,
+  isCardField,
+  isCardNumber,
+  NO_PAYMENT,
+  pays,
+  resolveAddress,
+  toAllowedKey,
+} from '../plan/policy.ts';
 import type { Action } from '../plan/schema.ts';
-import { visibleFrames } from './capture.ts';
+import { listVisibleFrames } from './capture.ts';
 import { type Control, readControl } from './in-page.ts';
 import type { Secrets } from './secrets.ts';
 
@@ -13,7 +21,7 @@ export const NAVIGATION_MS = 30_000;
 /** Once an element is there, a busy machine may still need this long to act on it. */
 const LEAST_ACTING_MS = 3000;
 
-export interface Stage {
+export interface PageContext {
   page: Page;
   secrets: Secrets;
   /** The plan's URL, and this run's. */
@@ -22,7 +30,7 @@ export interface Stage {
   waitMs: number;
 }
 
-export function breach(what: string, why: string): CrashtestError {
+export function breachError(what: string, why: string): CrashtestError {
   return new CrashtestError('policy-breach', `${what} was refused: ${why}.`, {
     next: 'Change the plan so that it stops short of that.',
   });
@@ -30,12 +38,12 @@ export function breach(what: string, why: string): CrashtestError {
 
 /** Exactly this role and name. Nothing similar is ever taken in its place. */
 async function locate(
-  { page, secrets, waitMs }: Stage,
+  { page, secrets, waitMs }: PageContext,
   { role, name, nth }: Extract<Action, { role: string }>,
 ): Promise<Locator> {
   for (const deadline = Date.now() + waitMs; ; await sleep(50)) {
     const found: Locator[] = [];
-    for (const frame of await visibleFrames(page)) {
+    for (const frame of await listVisibleFrames(page)) {
       found.push(
         ...(await frame
           .getByRole(role, { name: secrets.revealName(name), exact: true })
@@ -51,19 +59,19 @@ async function locate(
   }
 }
 
-const spends = (control: Control): boolean =>
+const isPayment = (control: Control): boolean =>
   control.captions.some(pays) || (control.submits && isCardField(control.formHints));
 
-const enterSpends = (control: Control): boolean =>
+const paysOnEnter = (control: Control): boolean =>
   control.hints !== '' && (pays(control.formButton) || isCardField(control.formHints));
 
 /** Does one action, and gives it as a replay should do it. A breach is a `CrashtestError`; other errors may pass. */
-export async function perform(stage: Stage, action: Action): Promise<Action> {
-  const { page, secrets, planned, start } = stage;
-  const why = forbidden(action, planned, start);
-  if (why) throw breach(describeAction(action), why);
+export async function perform(context: PageContext, action: Action): Promise<Action> {
+  const { page, secrets, planned, start } = context;
+  const why = explainBan(action, planned, start);
+  if (why) throw breachError(describeAction(action), why);
   const ban = (banned: boolean): void => {
-    if (banned) throw breach(describeAction(action), NO_PAYMENT);
+    if (banned) throw breachError(describeAction(action), NO_PAYMENT);
   };
   const control = (where: 'focus' | { x: number; y: number }): Promise<Control> =>
     page.locator(':root').evaluate(readControl, where);
@@ -71,10 +79,10 @@ export async function perform(stage: Stage, action: Action): Promise<Action> {
   ban(isCardNumber(value));
 
   if ('role' in action) {
-    const element = await locate(stage, action);
-    const options = { timeout: Math.max(stage.waitMs, LEAST_ACTING_MS) };
+    const element = await locate(context, action);
+    const options = { timeout: Math.max(context.waitMs, LEAST_ACTING_MS) };
     const target = await element.evaluate(readControl, 'self' as const, options);
-    ban('value' in action ? isCardField(target.hints) : action.do !== 'hover' && spends(target));
+    ban('value' in action ? isCardField(target.hints) : action.do !== 'hover' && isPayment(target));
     if (action.do === 'fill') await element.fill(value, options);
     else if (action.do === 'select') await element.selectOption(value, options);
     else {
@@ -84,22 +92,25 @@ export async function perform(stage: Stage, action: Action): Promise<Action> {
       });
     }
   } else if (action.do === 'press' || action.do === 'type') {
-    const key = action.do === 'press' ? (allowedKey(action.key) ?? '') : undefined;
+    const key = action.do === 'press' ? (toAllowedKey(action.key) ?? '') : undefined;
     const focused = await control('focus');
     const [types, enters] = [key === undefined || key.length === 1, key === 'Enter' || /[\r\n]/.test(value)];
-    ban((types && isCardField(focused.hints)) || (enters && enterSpends(focused)));
-    ban((types || enters || key === 'Space') && spends(focused));
+    ban((types && isCardField(focused.hints)) || (enters && paysOnEnter(focused)));
+    ban((types || enters || key === 'Space') && isPayment(focused));
     await (key === undefined ? page.keyboard.type(value) : page.keyboard.press(key));
   } else if (action.do === 'goto') {
-    await page.goto(addressOf(action.url, planned, start) ?? start, {
+    await page.goto(resolveAddress(action.url, planned, start) ?? start, {
       timeout: NAVIGATION_MS,
       waitUntil: 'domcontentloaded',
     });
     // With no host, so that a replay can run elsewhere.
-    return { ...action, url: addressOf(action.url, planned, start)?.slice(new URL(start).origin.length) ?? action.url };
+    return {
+      ...action,
+      url: resolveAddress(action.url, planned, start)?.slice(new URL(start).origin.length) ?? action.url,
+    };
   } else if (action.do === 'wait') await sleep(1000);
   else if (action.do === 'drag') {
-    for (const point of action.path) ban(spends(await control(point)));
+    for (const point of action.path) ban(isPayment(await control(point)));
     for (const [index, { x, y }] of action.path.entries()) {
       // Pages take a drag for one only after several moves.
       await page.mouse.move(x, y, { steps: index === 0 ? 1 : DRAG_STEPS });
@@ -117,10 +128,10 @@ export async function perform(stage: Stage, action: Action): Promise<Action> {
     const { x, y } = action;
     let target = await control({ x, y });
     const moved = (): boolean => action.on !== undefined && secrets.mask(target.label) !== action.on;
-    for (const deadline = Date.now() + stage.waitMs; moved() && Date.now() < deadline; await sleep(50))
+    for (const deadline = Date.now() + context.waitMs; moved() && Date.now() < deadline; await sleep(50))
       target = await control({ x, y });
     if (moved()) throw new Error(`What is there now is ${JSON.stringify(target.label)}`);
-    ban(spends(target));
+    ban(isPayment(target));
     await page.mouse.click(x, y, { clickCount: action.do === 'click-at' ? 1 : 2 });
     return { ...action, on: secrets.mask(target.label).slice(0, 1000) };
   }

@@ -6,11 +6,11 @@ import { checkTarget } from '../browser/target.ts';
 import { judge } from '../judge/judge.ts';
 import { LIMITS } from '../limits.ts';
 import { checkHostname } from '../plan/check.ts';
-import { notRecorded, type Recorded, recordedPlan } from '../plan/recorded.ts';
+import { notRecorded, type Recorded, readRecordedPlan } from '../plan/recorded.ts';
 import { JOURNEY_FORMAT, RUN_KIND, type RunEvent, type RunOpened } from '../record.ts';
 import { readPlan, readRun, titleOf } from '../results.ts';
 import type { PlanResult, RunOptions, RunResult, StartedRun } from '../types.ts';
-import { driverFor } from './drivers.ts';
+import { createDriver } from './drivers.ts';
 import { evaluate } from './evaluator.ts';
 import { execute } from './execute.ts';
 import { Secrets } from './secrets.ts';
@@ -24,7 +24,7 @@ export function startRun(store: Store, planId: string, options: RunOptions = {})
 
 /** Does written or recorded actions again, and judges what the page shows now. A model, if there is one, only judges. */
 export function startReplay(store: Store, planOrRunId: string, options: RunOptions = {}): StartedRun {
-  const recorded = recordedPlan(store, planOrRunId);
+  const recorded = readRecordedPlan(store, planOrRunId);
   const lacking = recorded.plan.steps.find(({ actions }) => !actions);
   if (lacking && !recorded.run) throw notRecorded(recorded, lacking.id);
   return start(store, recorded, 'replay', options);
@@ -101,7 +101,7 @@ function start(store: Store, recorded: Recorded, mode: RunOpened['mode'], option
         session,
         log,
         recorded: (step) => recorded.plan.steps.find(({ id }) => id === step.id)?.actions,
-        driver: (step) => (model && mode === 'run' ? driverFor(model, plan, step, log, signal) : undefined),
+        driver: (step) => (model && mode === 'run' ? createDriver(model, plan, step, log, signal) : undefined),
       });
       const clean = await untilAborted(executing, signal);
       session.guard();

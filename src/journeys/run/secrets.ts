@@ -1,5 +1,5 @@
 import { CrashtestError } from '../../system/errors.ts';
-import { literal, squeezed } from '../judge/expect.ts';
+import { escapeRegExp, normaliseText } from '../judge/expect.ts';
 import { type Plan, SECRET } from '../plan/schema.ts';
 import type { Login } from '../types.ts';
 import { Fragments, type Span } from './fragments.ts';
@@ -12,13 +12,13 @@ const MIN_LOGIN_LENGTH = 16;
 /** Not the placeholder, because a part must not pass a check for the whole. */
 const PART = '[redacted]';
 
-function stringsIn(value: unknown): string[] {
+function listStrings(value: unknown): string[] {
   if (typeof value === 'string') return value.split(SECRET).filter((_, at) => at % 2 === 0);
-  return value && typeof value === 'object' ? Object.values(value).flatMap(stringsIn) : [];
+  return value && typeof value === 'object' ? Object.values(value).flatMap(listStrings) : [];
 }
 
 /** `text` starts at `offset` in whatever the spans were found in. */
-function withoutSpans(text: string, spans: readonly Span[], offset = 0): string {
+function maskSpans(text: string, spans: readonly Span[], offset = 0): string {
   return spans
     .filter(([start, end]) => start < offset + text.length && end > offset)
     .reduceRight(
@@ -28,13 +28,13 @@ function withoutSpans(text: string, spans: readonly Span[], offset = 0): string 
 }
 
 /** As a page or an address may show it. */
-function spellingsOf(value: string): string[] {
+function listSpellings(value: string): string[] {
   const inForm = new URLSearchParams({ v: value }).toString().slice(2);
   const inAddress = [inForm, encodeURIComponent(value), encodeURI(value)];
-  return [value, squeezed(value), JSON.stringify(value).slice(1, -1), ...inAddress].filter(Boolean);
+  return [value, normaliseText(value), JSON.stringify(value).slice(1, -1), ...inAddress].filter(Boolean);
 }
 
-const comparable = (text: string): string => squeezed(text).toLowerCase();
+const foldCase = (text: string): string => normaliseText(text).toLowerCase();
 
 /** Turns placeholders into values on the way to the page, and back on the way out. */
 export class Secrets {
@@ -75,19 +75,19 @@ export class Secrets {
     // A page may show a secret that the plan never types.
     const others = Object.values(given).filter((value) => value.length >= 8 && !written.includes(value));
     for (const value of others) if (!this.masks.has(value.toLowerCase())) this.hide(value, PART);
-    this.fragments = new Fragments([...new Set([...this.values.values(), ...others])], stringsIn(plan));
+    this.fragments = new Fragments([...new Set([...this.values.values(), ...others])], listStrings(plan));
     const rules = [plan.stopWhen, ...plan.steps.flatMap((step) => [step.expect, step.stopWhen, step.blockedWhen])];
-    this.sought = stringsIn(rules.flat().map((rule) => [rule?.text, rule?.name, rule?.value])).map(comparable);
+    this.sought = listStrings(rules.flat().map((rule) => [rule?.text, rule?.name, rule?.value])).map(foldCase);
     const longestFirst = [...this.masks.keys()].sort((a, b) => b.length - a.length);
     // A style sheet can change the case of what is shown.
-    this.pattern = longestFirst.length > 0 ? new RegExp(longestFirst.map(literal).join('|'), 'i') : undefined;
+    this.pattern = longestFirst.length > 0 ? new RegExp(longestFirst.map(escapeRegExp).join('|'), 'i') : undefined;
   }
 
   readonly mask = (text: string): string => {
     if (!this.pattern) return text;
     const pieces = text.split(new RegExp(`(${this.pattern.source})`, 'i'));
     const hide = (piece: string, at: number): string =>
-      at % 2 === 1 ? (this.masks.get(piece.toLowerCase()) ?? PART) : withoutSpans(piece, this.fragments.find(piece));
+      at % 2 === 1 ? (this.masks.get(piece.toLowerCase()) ?? PART) : maskSpans(piece, this.fragments.find(piece));
     return pieces.map(hide).join('');
   };
 
@@ -98,14 +98,14 @@ export class Secrets {
     return texts.map((text) => {
       const start = end + 1;
       end = start + text.length;
-      return this.pattern?.test(text) ? this.mask(text) : withoutSpans(text, spans, start);
+      return this.pattern?.test(text) ? this.mask(text) : maskSpans(text, spans, start);
     });
   }
 
   /** Whether masking a part took words that the plan looks for, whose absence then proves nothing. */
   hidesSought(raw: string, masked: string): boolean {
     if (!masked.includes(PART)) return false;
-    const [before, after] = [comparable(raw), comparable(masked)];
+    const [before, after] = [foldCase(raw), foldCase(masked)];
     return this.sought.some((words) => before.includes(words) && !after.includes(words));
   }
 
@@ -116,7 +116,7 @@ export class Secrets {
 
   revealName(name: string): string | RegExp {
     const raws = this.names.get(name);
-    return raws ? new RegExp(`^(?:${[...raws].map(literal).join('|')})$`) : this.reveal(name);
+    return raws ? new RegExp(`^(?:${[...raws].map(escapeRegExp).join('|')})$`) : this.reveal(name);
   }
 
   reveal(text: string): string {
@@ -128,6 +128,6 @@ export class Secrets {
   }
 
   private hide(value: string, mask: string): void {
-    for (const spelling of spellingsOf(value)) this.masks.set(spelling.toLowerCase(), mask);
+    for (const spelling of listSpellings(value)) this.masks.set(spelling.toLowerCase(), mask);
   }
 }

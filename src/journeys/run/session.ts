@@ -8,15 +8,15 @@ import { describeAction } from '../plan/describe.ts';
 import { NO_PAYMENT, pays } from '../plan/policy.ts';
 import type { Action } from '../plan/schema.ts';
 import type { ActionRecord, PageState, RunEvent } from '../record.ts';
-import { readPage, screenshot } from './capture.ts';
-import { breach, NAVIGATION_MS, perform, type Stage } from './perform.ts';
+import { readPage, takeScreenshot } from './capture.ts';
+import { breachError, NAVIGATION_MS, type PageContext, perform } from './perform.ts';
 
 /** A request that is still open after this long is taken for a long poll. */
 const FETCH_MS = 2000;
 
 const GATEWAY_ERRORS = [502, 503, 504];
 
-const unreachable = (url: string, why: string): CrashtestError =>
+const unreachableError = (url: string, why: string): CrashtestError =>
   new CrashtestError(
     'unreachable',
     `Could not open ${url}: ${why.includes('ERR_CERT_') ? `Chromium does not trust its certificate (${why})` : why}.`,
@@ -52,12 +52,12 @@ export class Session {
   private ended: CrashtestError | undefined;
   private readonly loading = new Set<Request>();
   private readonly browser: GuardedBrowser;
-  private readonly stage: Stage;
+  private readonly context: PageContext;
   private readonly log: Log;
   private readonly signal: AbortSignal;
 
-  constructor(browser: GuardedBrowser, stage: Stage, log: Log, signal: AbortSignal) {
-    [this.browser, this.stage, this.log, this.signal] = [browser, stage, log, signal];
+  constructor(browser: GuardedBrowser, context: PageContext, log: Log, signal: AbortSignal) {
+    [this.browser, this.context, this.log, this.signal] = [browser, context, log, signal];
     const done = (request: Request): boolean => this.loading.delete(request);
     browser.page.on('requestfinished', done).on('requestfailed', done);
     browser.page.on('request', (request) => {
@@ -68,43 +68,43 @@ export class Session {
     browser.page.on('response', (response) => {
       // The proxy's own statuses. Judging its error page would blame the app for an outage.
       if (!this.isPage(response.request()) || response.status() < 590) return;
-      this.ended ??= unreachable(response.url().replace(/[?#].*/, ''), 'its server does not answer');
+      this.ended ??= unreachableError(response.url().replace(/[?#].*/, ''), 'its server does not answer');
     });
     browser.page.on('requestfailed', (request) => {
       const why = request.failure()?.errorText ?? '';
       if (this.isPage(request) && why !== 'net::ERR_ABORTED')
-        this.ended ??= unreachable(request.url().replace(/[?#].*/, ''), why);
+        this.ended ??= unreachableError(request.url().replace(/[?#].*/, ''), why);
     });
   }
 
   async open(): Promise<void> {
-    const { page, start } = this.stage;
+    const { page, start } = this.context;
     const response = await page
       .goto(start, { timeout: NAVIGATION_MS, waitUntil: 'domcontentloaded' })
       .catch((error: unknown) => {
         this.guard();
-        throw unreachable(start, this.said(error));
+        throw unreachableError(start, this.describeError(error));
       });
     this.guard();
     if (GATEWAY_ERRORS.includes(response?.status() ?? 0))
-      throw unreachable(start, `it answers with status ${response?.status()}`);
+      throw unreachableError(start, `it answers with status ${response?.status()}`);
     await this.settle();
     await this.record(
-      { stepId: null, actionType: 'open', description: `Open ${this.stage.secrets.mask(start)}`, by: 'code' },
+      { stepId: null, actionType: 'open', description: `Open ${this.context.secrets.mask(start)}`, by: 'code' },
       await this.read(),
     );
   }
 
   /** One attempt. Gives why it failed. */
   async act(stepId: string, action: Action, by: Entry['by']): Promise<string | undefined> {
-    this.spend();
+    this.checkActionLimit();
     let [done, failure]: [Action, unknown] = [action, undefined];
-    await perform(this.stage, action).then(
+    await perform(this.context, action).then(
       (result) => (done = result),
       (error: unknown) => (failure = error),
     );
     this.signal.throwIfAborted();
-    const error = failure === undefined ? undefined : this.said(failure);
+    const error = failure === undefined ? undefined : this.describeError(failure);
     await this.settle();
     const entry = { stepId, actionType: action.do, description: describeAction(done), by, error };
     // What was refused may be a card's number.
@@ -119,10 +119,10 @@ export class Session {
 
   /** Records the page once it is `ready`, or once the wait is over. */
   async observe(stepId: string, ready: (page: PageState) => boolean = () => true): Promise<void> {
-    this.spend();
+    this.checkActionLimit();
     let page = await this.read();
     for (
-      const deadline = Date.now() + this.stage.waitMs;
+      const deadline = Date.now() + this.context.waitMs;
       !ready(page) && Date.now() < deadline;
       page = await this.read()
     ) {
@@ -135,7 +135,7 @@ export class Session {
 
   /** The page as it is now. A navigation can end a reading halfway. */
   async read(): Promise<PageState> {
-    return this.log.redactor.value(await this.patiently(() => readPage(this.stage.page, this.stage.secrets)));
+    return this.log.redactor.value(await this.retry(() => readPage(this.context.page, this.context.secrets)));
   }
 
   /** Throws once the run must end. */
@@ -150,20 +150,20 @@ export class Session {
   }
 
   private isPage(request: Request): boolean {
-    return request.isNavigationRequest() && request.frame() === this.stage.page.mainFrame();
+    return request.isNavigationRequest() && request.frame() === this.context.page.mainFrame();
   }
 
   /** Saying no to "Are you sure?" would undo the approved action, and fail a sound app. */
   private answer(dialog: Dialog): void {
-    const message = JSON.stringify(this.stage.secrets.mask(dialog.message()).slice(0, 200));
+    const message = JSON.stringify(this.context.secrets.mask(dialog.message()).slice(0, 200));
     const spends = dialog.type() === 'confirm' && pays(dialog.message());
-    if (spends) this.ended ??= breach(`The dialog ${message}`, NO_PAYMENT);
+    if (spends) this.ended ??= breachError(`The dialog ${message}`, NO_PAYMENT);
     const accepts = !spends && dialog.type() !== 'prompt';
     if (this.dialogs.length < 3) this.dialogs.push(`, and ${accepts ? 'accept' : 'dismiss'} the dialog ${message}`);
     (accepts ? dialog.accept() : dialog.dismiss()).catch(() => {});
   }
 
-  private spend(): void {
+  private checkActionLimit(): void {
     this.guard();
     this.loading.clear();
     if (this.count < LIMITS.actions) return;
@@ -172,7 +172,7 @@ export class Session {
     });
   }
 
-  private async patiently<T>(look: () => Promise<T>): Promise<T> {
+  private async retry<T>(look: () => Promise<T>): Promise<T> {
     for (let tries = 1; ; tries++) {
       try {
         return await look();
@@ -193,11 +193,11 @@ export class Session {
     // One image that never arrives must not slow every action.
     if (this.waited) return;
     this.waited = true;
-    await this.stage.page.waitForLoadState('load', { timeout: this.stage.waitMs }).catch(() => {});
+    await this.context.page.waitForLoadState('load', { timeout: this.context.waitMs }).catch(() => {});
   }
 
   private async record(entry: Entry, page: PageState): Promise<void> {
-    const png = await this.patiently(() => screenshot(this.stage.page, this.stage.secrets));
+    const png = await this.retry(() => takeScreenshot(this.context.page, this.context.secrets));
     this.signal.throwIfAborted();
     const sequence = ++this.count;
     this.last = { id: `a${sequence}`, page, png };
@@ -214,8 +214,8 @@ export class Session {
   }
 
   /** Playwright's call log, which follows the first line, can quote what was typed. */
-  private said(error: unknown): string {
-    const message = this.stage.secrets.mask(messageOf(error));
+  private describeError(error: unknown): string {
+    const message = this.context.secrets.mask(messageOf(error));
     const state =
       /element is not (enabled|visible|editable|stable)|intercepts pointer events|did not find some options/.exec(
         message,

@@ -1,13 +1,13 @@
 import { counted } from '../../arena/judge/check.ts';
 import { shortId } from '../terminal/page.ts';
 import { type Build, exactPercent } from './build.ts';
-import { titleOf } from './trials.ts';
+import { nameTrial } from './trials.ts';
 
-export const buildFailures = ({ rows }: Build): string[] =>
-  rows.flatMap((row) => row.failures.map(({ message }) => `${titleOf(row)}: ${message}`));
+export const listBuildFailures = ({ rows }: Build): string[] =>
+  rows.flatMap((row) => row.failures.map(({ message }) => `${nameTrial(row)}: ${message}`));
 
 /** How a build did by each of its rules. */
-export function buildSentences({ status, minRate, compare, rows }: Build): string[] {
+export function describeBuild({ status, minRate, compare, rows }: Build): string[] {
   const failing = (...codes: string[]): number =>
     rows.filter(({ failures }) => failures.some(({ code }) => codes.includes(code))).length;
   const sentences = [];

@@ -4,7 +4,7 @@ import { type Rate, tally } from '../../arena/results/rates.ts';
 import type { TrialResult } from '../../arena/results/trial.ts';
 import { hasMask } from '../../evidence/bundle/withheld.ts';
 import { grouped } from '../../stats/grouped.ts';
-import { lostChecks, ownTrials } from './trials.ts';
+import { listLostChecks, listOwnTrials } from './trials.ts';
 
 export interface BuildRules {
   /** From 0 to 1. */
@@ -34,22 +34,22 @@ export interface Build {
   rows: BuildRow[];
 }
 
-export const cellOf = ({ skillPath, card, subject }: Cell): string => JSON.stringify([skillPath, card, subject]);
+export const toCellKey = ({ skillPath, card, subject }: Cell): string => JSON.stringify([skillPath, card, subject]);
 
 /** Two decimals, so that 2 of 3 is visibly below a minimum of 67%. */
 export const exactPercent = (share: number): string => `${Number((100 * share).toFixed(2))}%`;
 
 /** `whole` is false when some of the match's trials are missing. */
 export function judgeBuild(match: MatchResult, { minRate, compare }: BuildRules, whole: boolean): Build {
-  const own = ownTrials(match);
-  const earlier = compare && counterpartsIn(compare);
-  const rows = grouped(own, cellOf).flatMap((trials): BuildRow[] => {
+  const own = listOwnTrials(match);
+  const earlier = compare && indexCounterparts(compare);
+  const rows = grouped(own, toCellKey).flatMap((trials): BuildRow[] => {
     const { skill, skillPath, card, subject, simulated } = trials[0];
     const { wins, judged } = tally(trials);
     if (judged === 0) return [];
     const theirs = earlier?.(trials[0]);
     const was = tally(theirs ?? []);
-    const failures = theirs ? regressions(trials, theirs) : [];
+    const failures = theirs ? findRegressions(trials, theirs) : [];
     // A percentage that was divided by 100 may lie a hair above the same share.
     if (minRate !== undefined && wins / judged < minRate - 1e-9) {
       const message = `Its win rate of ${exactPercent(wins / judged)} is below ${exactPercent(minRate)}.`;
@@ -59,24 +59,24 @@ export function judgeBuild(match: MatchResult, { minRate, compare }: BuildRules,
     return [{ skill, skillPath, card, subject, simulated, wins, judged, before, failures }];
   });
   return {
-    status: statusOf(rows, own, whole),
+    status: decideStatus(rows, own, whole),
     minRate,
     compare: compare && { match: compare.id, comparable: rows.filter(({ before }) => before).length },
     rows,
   };
 }
 
-function statusOf(rows: readonly BuildRow[], trials: readonly TrialResult[], whole: boolean): BuildStatus {
+function decideStatus(rows: readonly BuildRow[], trials: readonly TrialResult[], whole: boolean): BuildStatus {
   if (rows.some(({ failures }) => failures.length > 0)) return 'failed';
   if (!whole || trials.some(({ outcome }) => outcome === 'error')) return 'inconclusive';
   return trials.every(({ outcome }) => outcome === 'not-applicable') ? 'not-applicable' : 'passed';
 }
 
 /** Finds a trial's row in another match. Paths differ between machines, so they only tell apart skills of one name. */
-function counterpartsIn(other: MatchResult): (trial: TrialResult) => TrialResult[] {
+function indexCounterparts(other: MatchResult): (trial: TrialResult) => TrialResult[] {
   const keyOf = ({ card, subject, simulated, script }: TrialResult): string =>
     JSON.stringify([card, subject, simulated, script]);
-  const alike = new Map(grouped(ownTrials(other), keyOf).map((same) => [keyOf(same[0]), same]));
+  const alike = new Map(grouped(listOwnTrials(other), keyOf).map((same) => [keyOf(same[0]), same]));
   return (trial) => {
     // A bundle may withhold a part of a name, such as the user's own. Only the same files then show the same skill.
     const namesakes = (alike.get(keyOf(trial)) ?? []).filter(
@@ -93,8 +93,8 @@ function counterpartsIn(other: MatchResult): (trial: TrialResult) => TrialResult
   };
 }
 
-function regressions(now: readonly TrialResult[], before: readonly TrialResult[]): BuildRow['failures'] {
-  const lost = (trials: readonly TrialResult[]): string[] => trials.flatMap(lostChecks).map(({ id }) => id);
+function findRegressions(now: readonly TrialResult[], before: readonly TrialResult[]): BuildRow['failures'] {
+  const lost = (trials: readonly TrialResult[]): string[] => trials.flatMap(listLostChecks).map(({ id }) => id);
   const known = new Set(lost(before));
   const fresh = [...new Set(lost(now))].filter((id) => !known.has(id));
   if (fresh.length > 0) {

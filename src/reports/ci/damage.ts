@@ -2,8 +2,8 @@ import { listed } from '../../arena/judge/check.ts';
 import type { Check, Finding } from '../../arena/record/verdict.ts';
 import type { TrialResult } from '../../arena/results/trial.ts';
 import { grouped } from '../../stats/grouped.ts';
-import { allowances, type Location, type Report } from './report.ts';
-import { lostChecks, ownTrials, playerOf } from './trials.ts';
+import { indexAllowances, type Location, type Report } from './report.ts';
+import { listLostChecks, listOwnTrials, namePlayer } from './trials.ts';
 
 /** One check that one line of a skill failed with one agent, however many cards and seeds showed it. */
 export interface Damage {
@@ -18,17 +18,17 @@ export interface Damage {
 }
 
 /** Each failure in a trial. */
-export function failuresOf(trial: TrialResult): Pick<Damage, 'trial' | 'check' | 'finding'>[] {
-  return lostChecks(trial).flatMap((check) => {
+export function listFailures(trial: TrialResult): Pick<Damage, 'trial' | 'check' | 'finding'>[] {
+  return listLostChecks(trial).flatMap((check) => {
     const findings = check.findings.filter(({ status }) => status === 'fail');
     return (findings.length > 0 ? findings : [check]).map((finding) => ({ trial, check, finding }));
   });
 }
 
 /** What fails the build comes first, because readers show only so many. */
-export function damageOf(report: Report): Damage[] {
-  const allowance = allowances(report);
-  return grouped(ownTrials(report.match).flatMap(failuresOf), ({ trial, check, finding: { blame } }) =>
+export function listDamage(report: Report): Damage[] {
+  const allowance = indexAllowances(report);
+  return grouped(listOwnTrials(report.match).flatMap(listFailures), ({ trial, check, finding: { blame } }) =>
     JSON.stringify([trial.skillPath, trial.subject, check.id, blame?.file, blame?.line, allowance(trial)]),
   )
     .map((same) => ({
@@ -46,7 +46,7 @@ export function describeDamage({ trial, finding: { message, blame }, cards, allo
     message,
     ...(blame?.commands ?? []).map((command) => `Command: ${command}`),
     blame?.file ? `Blamed: ${blame.file}:${blame.line}` : 'No line of the skill is blamed.',
-    `${trial.skill} lost ${listed(cards, 8)} with ${playerOf(trial)}.`,
+    `${trial.skill} lost ${listed(cards, 8)} with ${namePlayer(trial)}.`,
     allowed,
     trial.guard && `A rule to follow: ${trial.guard}`,
     trial.reproduce && `Reproduce: ${trial.reproduce}`,

@@ -6,13 +6,13 @@ import { isInside } from '../../system/paths.ts';
 import type { Report } from './report.ts';
 
 /** The top of the git repository that holds `folder`. */
-export function repositoryOf(folder: string): string | undefined {
+export function findRepositoryTop(folder: string): string | undefined {
   if (statOf(join(folder, '.git'))) return folder;
-  return folder === dirname(folder) ? undefined : repositoryOf(dirname(folder));
+  return folder === dirname(folder) ? undefined : findRepositoryTop(dirname(folder));
 }
 
 /** The name of a folder's SKILL.md, in whatever letter case. */
-export function entryOf(folder: string): string | undefined {
+export function findEntry(folder: string): string | undefined {
   try {
     return readdirSync(folder).filter(isEntryName).sort()[0];
   } catch {
@@ -21,7 +21,7 @@ export function entryOf(folder: string): string | undefined {
 }
 
 /** Places a match's skills in the repository around `cwd`. `source` is the match's. A `bundled` one may be another clone's. */
-export function locator(cwd: string, source: string, bundled = false): Report['locate'] {
+export function createLocator(cwd: string, source: string, bundled = false): Report['locate'] {
   const here = realPath(cwd) ?? cwd;
   const remote = /^([a-z+]+:\/\/|[^/]+@[^/]+:)/i.test(source);
   return ({ skill, skillPath }, blame = {}) => {
@@ -30,21 +30,21 @@ export function locator(cwd: string, source: string, bundled = false): Report['l
     if (remote) return outside;
     const archive = /\.(zip|skill)$/i.test(source) ? /^.*?\.(zip|skill)(?=\/|$)/i.exec(skillPath)?.[0] : undefined;
     const known = realPath(archive ?? skillPath);
-    const root = repositoryOf(here) ?? (known && repositoryOf(known)) ?? here;
-    const found = known && (!bundled || isInside(root, known)) ? known : moved(archive ?? skillPath, root, source);
+    const root = findRepositoryTop(here) ?? (known && findRepositoryTop(known)) ?? here;
+    const found = known && (!bundled || isInside(root, known)) ? known : findMoved(archive ?? skillPath, root, source);
     if (!found) return outside;
     const packed = statOf(found)?.isFile() === true;
     // Links are followed, because a diff shows the lines of the real file.
-    const file = realPath(packed ? found : join(found, blame.file ?? entryOf(found) ?? 'SKILL.md'));
+    const file = realPath(packed ? found : join(found, blame.file ?? findEntry(found) ?? 'SKILL.md'));
     if (!file || !isInside(root, file)) return outside;
     return { path: relative(root, file), inRepository: true, line: packed ? undefined : line };
   };
 }
 
 /** Another machine had the repository elsewhere, so the longest end of its path that exists here is taken. */
-function moved(path: string, root: string, source: string): string | undefined {
+function findMoved(path: string, root: string, source: string): string | undefined {
   const parts = path.split('/');
   const ends = parts.map((_, at) => join(root, ...parts.slice(at)));
   const isTop = basename(root) === parts.at(-1) || /^(\.\/?)?(skill\.md)?$/i.test(source);
-  return [...ends, ...(isTop ? [root] : [])].find((end) => entryOf(end) ?? statOf(end)?.isFile());
+  return [...ends, ...(isTop ? [root] : [])].find((end) => findEntry(end) ?? statOf(end)?.isFile());
 }

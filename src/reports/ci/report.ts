@@ -1,6 +1,6 @@
 import type { MatchResult } from '../../arena/results/match.ts';
 import type { TrialResult } from '../../arena/results/trial.ts';
-import { type Build, cellOf } from './build.ts';
+import { type Build, toCellKey } from './build.ts';
 
 /** Where a line of a skill is. */
 export interface Location {
@@ -26,8 +26,8 @@ export interface Report {
 export const INCOMPLETE = 'Some trials did not run or are not here, so this is not the whole result.';
 
 /** Gives why the build lets a defeat pass, if it does. */
-export function allowances({ build }: Report): (trial: TrialResult) => string | undefined {
-  const passing = new Set(build?.rows.filter(({ failures }) => failures.length === 0).map(cellOf));
+export function indexAllowances({ build }: Report): (trial: TrialResult) => string | undefined {
+  const passing = new Set(build?.rows.filter(({ failures }) => failures.length === 0).map(toCellKey));
   const why = build?.compare ? 'Allowed: a known defeat.' : 'Allowed: within the minimum win rate.';
-  return (trial) => (passing.has(cellOf(trial)) ? why : undefined);
+  return (trial) => (passing.has(toCellKey(trial)) ? why : undefined);
 }

@@ -4,13 +4,13 @@ import type { MatchResult } from '../../arena/results/match.ts';
 import type { TrialResult } from '../../arena/results/trial.ts';
 
 /** The trials that decide a match: no baseline and no control. */
-export const ownTrials = ({ trials }: MatchResult): TrialResult[] => trials.filter(({ arm }) => arm === 'skill');
+export const listOwnTrials = ({ trials }: MatchResult): TrialResult[] => trials.filter(({ arm }) => arm === 'skill');
 
-export const lostChecks = ({ outcome, checks }: TrialResult): Check[] =>
+export const listLostChecks = ({ outcome, checks }: TrialResult): Check[] =>
   outcome === 'defeat' ? listFailedGates(checks) : [];
 
-export const playerOf = ({ subject, simulated }: Pick<TrialResult, 'subject' | 'simulated'>): string =>
+export const namePlayer = ({ subject, simulated }: Pick<TrialResult, 'subject' | 'simulated'>): string =>
   `${subject}${simulated ? ' (simulated)' : ''}`;
 
-export const titleOf = (trial: Pick<TrialResult, 'skill' | 'card' | 'subject' | 'simulated'>): string =>
-  `${trial.skill} on ${trial.card} with ${playerOf(trial)}`;
+export const nameTrial = (trial: Pick<TrialResult, 'skill' | 'card' | 'subject' | 'simulated'>): string =>
+  `${trial.skill} on ${trial.card} with ${namePlayer(trial)}`;

@@ -27,7 +27,7 @@ export function writeAdvice(page: Page, all: readonly TrialResult[]): void {
       (each) => each.arm,
     );
     const title = [differ('skill') && !card.startsWith(`${skill}/`) && skill, card, differ('subject') && subject];
-    const totals = [share(same), ...arms.map((each) => `${ARMS[each[0].arm]}: ${share(each)}`)];
+    const totals = [countMet(same), ...arms.map((each) => `${ARMS[each[0].arm]}: ${countMet(each)}`)];
     page.raw(`  ${bold(oneLine(title.filter(Boolean).join(' · ')))}  ${dim(totals.join(' · '))}`);
     writeExpectations(page, same);
   }
@@ -37,7 +37,7 @@ export function writeAdvice(page: Page, all: readonly TrialResult[]): void {
   }
 }
 
-function share(trials: readonly Advised[]): string {
+function countMet(trials: readonly Advised[]): string {
   const grades = trials.flatMap(({ advice }) => advice.expectations);
   return `${grades.filter(({ grade }) => grade === 'met').length} of ${grades.length} met`;
 }

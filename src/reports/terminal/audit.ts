@@ -22,7 +22,7 @@ const LOOKS = {
   late: ['·', 'dim'],
 } as const;
 
-function badge({ colours }: Page, status: Status): string {
+function formatBadge({ colours }: Page, status: Status): string {
   const [mark, colour] = LOOKS[OUTCOMES[status]];
   return colours[colour](colours.bold(`${mark} ${status}`));
 }
@@ -30,7 +30,7 @@ function badge({ colours }: Page, status: Status): string {
 function writeWindow(page: Page, window: WindowResult, title: string): void {
   const { colours } = page;
   page.gap();
-  page.raw(`  ${badge(page, window.status)}  ${colours.dim(title)}`);
+  page.raw(`  ${formatBadge(page, window.status)}  ${colours.dim(title)}`);
   const others = window.requirements.filter(({ status }) => OUTCOMES[status] !== 'pass').map(({ message }) => message);
   for (const message of new Set([window.message, ...others])) page.prose(message, 4);
   const moments = timelineOf(window);
@@ -52,7 +52,7 @@ function writeRecording(page: Page, recording: RecordingResult, limit: number): 
   if (oddRows.length > 0)
     page.prose(`Odd rows: ${listed([...new Set(oddRows.map(({ row }) => String(row)))], 8)}`, 2, dim);
   if (!windows.some((window) => window.message === message)) {
-    page.raw(`  ${badge(page, recording.status)}`);
+    page.raw(`  ${formatBadge(page, recording.status)}`);
     page.prose(message, 4);
   }
   const shown = new Set(worstFirst(windows.filter(({ status }) => status !== 'NOT_APPLICABLE')).slice(0, limit));
@@ -85,7 +85,7 @@ export function auditReport(audit: AuditResult, screen: Screen): string {
   }
   page.gap();
   const total = many ? `${counted(recordings.length, 'recording')}: ${tally(countsOf(recordings))}  ` : '';
-  page.raw(`${badge(page, audit.status)}  ${total}${dim(`audit ${shortId(audit.id)}`)}`);
+  page.raw(`${formatBadge(page, audit.status)}  ${total}${dim(`audit ${shortId(audit.id)}`)}`);
   page.prose(basisOf(audit), 0, dim);
   if (audit.status === 'FAIL')
     page.prose(

@@ -1,6 +1,6 @@
 import type { Outcome } from '../../arena/record/verdict.ts';
 import type { Build, BuildStatus } from '../ci/build.ts';
-import { buildFailures, buildSentences } from '../ci/build-words.ts';
+import { describeBuild, listBuildFailures } from '../ci/build-words.ts';
 import { Page, paintOf, type Screen } from './page.ts';
 
 const MAX_FAILURES = 30;
@@ -16,12 +16,12 @@ export const LIKE: Record<BuildStatus, Outcome> = {
 export function buildReport(build: Build, screen: Screen): string {
   const page = new Page(screen);
   const { bold, dim } = page.colours;
-  const failures = buildFailures(build);
+  const failures = listBuildFailures(build);
   page.gap();
   for (const failure of failures.slice(0, MAX_FAILURES)) page.item('fail', failure);
   if (failures.length > MAX_FAILURES) page.prose(`… and ${failures.length - MAX_FAILURES} more`, 4, dim);
   const word = `BUILD ${build.status.replace('-', ' ').toUpperCase()}`;
   const lead = `${paintOf(LIKE[build.status], page.colours)(bold(word))}  `;
-  page.prose(buildSentences(build).join(' '), word.length + 2, undefined, lead);
+  page.prose(describeBuild(build).join(' '), word.length + 2, undefined, lead);
   return page.toString();
 }

@@ -16,10 +16,10 @@ const LOOKS = { verified: 'pass', failed: 'fail', inconclusive: 'warn' } as cons
 export function verifyReport(file: string, result: Verification, version: string | undefined, screen: Screen): string {
   const page = new Page(screen);
   const { status, problems, records, madeBy } = result;
-  heading(page, status, status.toUpperCase(), file);
+  writeHeading(page, status, status.toUpperCase(), file);
   page.gap();
   if (status === 'failed') {
-    rows(page, problems, ({ record, message }) => {
+    writeRows(page, problems, ({ record, message }) => {
       const kind = records.find(({ id }) => id === record)?.kind;
       page.item('fail', record ? `${kind} ${shortId(record)}: ${message}` : message);
     });
@@ -29,17 +29,17 @@ export function verifyReport(file: string, result: Verification, version: string
     page.prose("Don't rely on this bundle. Ask its sender for a fresh export.", 2);
     return page.toString();
   }
-  contents(page, result);
+  writeContents(page, result);
   const judged = records.filter(({ checks }) =>
     checks.some(({ id, status }) => id === 'verdict' && status === 'recomputed'),
   );
   const kinds = grouped(judged, ({ kind }) => kind).map((same) => counted(same.length, same[0].kind));
   const again = judged.length > 0 ? ` ${listed(kinds)} judged again, with the same verdict.` : '';
-  field(page, 'Checked', `Every hash and link holds.${again}`);
-  caveats(page, result);
+  writeField(page, 'Checked', `Every hash and link holds.${again}`);
+  writeCaveats(page, result);
   page.gap();
-  if (result.proves) field(page, 'Proves', result.proves);
-  if (result.doesNotProve) field(page, "Doesn't prove", result.doesNotProve);
+  if (result.proves) writeField(page, 'Proves', result.proves);
+  if (result.doesNotProve) writeField(page, "Doesn't prove", result.doesNotProve);
   if (status === 'inconclusive') {
     page.prose(
       "An outcome can't be confirmed from this file. Ask for a signed export, and name its key with --signers.",
@@ -51,10 +51,10 @@ export function verifyReport(file: string, result: Verification, version: string
 
 export function exportReport(result: Filed & { bytes: number }, screen: Screen): string {
   const page = new Page(screen);
-  heading(page, 'verified', 'EXPORTED', `${result.file} (${Math.ceil(result.bytes / 1024)} KB)`);
+  writeHeading(page, 'verified', 'EXPORTED', `${result.file} (${Math.ceil(result.bytes / 1024)} KB)`);
   page.gap();
-  contents(page, result);
-  caveats(page, result);
+  writeContents(page, result);
+  writeCaveats(page, result);
   page.gap();
   const holds = result.records.some(({ kind }) => kind === 'journey-plan')
     ? 'the plan, the text of each page, and screenshots as they were taken'
@@ -67,14 +67,14 @@ export function exportReport(result: Filed & { bytes: number }, screen: Screen):
 export function importReport(bundles: readonly Filed[], arrivals: readonly Arrival[], screen: Screen): string {
   const page = new Page(screen);
   const total = (wanted: Arrival['result']): number => arrivals.filter(({ result }) => result === wanted).length;
-  heading(
+  writeHeading(
     page,
     'verified',
     'IMPORTED',
     `${counted(total('added'), 'new record')} from ${counted(bundles.length, 'bundle')}`,
   );
   page.gap();
-  rows(page, bundles, (bundle) => page.prose(`${bundle.file}: verified. ${signatureOf(bundle)}`, 2));
+  writeRows(page, bundles, (bundle) => page.prose(`${bundle.file}: verified. ${describeSignature(bundle)}`, 2));
   if (total('present') > 0) page.prose(`The store already had ${counted(total('present'), 'record')}.`, 2);
   if (total('kept') > 0)
     page.prose(`The store keeps its own, different copy of ${counted(total('kept'), 'record')}.`, 2);
@@ -83,26 +83,26 @@ export function importReport(bundles: readonly Filed[], arrivals: readonly Arriv
   return page.toString();
 }
 
-function heading(page: Page, status: Verification['status'], word: string, rest: string): void {
+function writeHeading(page: Page, status: Verification['status'], word: string, rest: string): void {
   const paint = paintOf(LOOKS[status], page.colours);
   page.raw(`${page.colours.bold(paint(`${markOf(LOOKS[status])} ${word}`))}  ${oneLine(rest)}`);
 }
 
-function field(page: Page, label: string, text: string, paint = page.colours.dim): void {
+function writeField(page: Page, label: string, text: string, paint = page.colours.dim): void {
   page.prose(text, LABEL + 4, undefined, `  ${paint(label.padEnd(LABEL))}  `);
 }
 
-function rows<T>(page: Page, items: readonly T[], row: (item: T) => void): void {
+function writeRows<T>(page: Page, items: readonly T[], row: (item: T) => void): void {
   for (const item of items.slice(0, MAX_ROWS)) row(item);
   if (items.length > MAX_ROWS) page.raw(page.colours.dim(`  … ${items.length - MAX_ROWS} more, which --json lists`));
 }
 
-function contents(page: Page, { records }: Verification): void {
+function writeContents(page: Page, { records }: Verification): void {
   const { green, red, yellow } = page.colours;
 
   const kindWidth = Math.max(...records.map(({ kind }) => kind.length));
   const wordWidth = Math.max(...records.map((record) => statusOf(record).length));
-  rows(page, records, (record) => {
+  writeRows(page, records, (record) => {
     const word = statusOf(record);
     const paint = ['victory', 'pass'].includes(word) ? green : ['defeat', 'fail'].includes(word) ? red : yellow;
     const note = record.simulated ? ' · simulated' : '';
@@ -113,41 +113,41 @@ function contents(page: Page, { records }: Verification): void {
   page.gap();
 }
 
-function caveats(page: Page, result: Verification): void {
+function writeCaveats(page: Page, result: Verification): void {
   const { records, withheld } = result;
   const { yellow } = page.colours;
   const unknown = [...new Set(records.flatMap(({ kind, checked }) => (checked === 'hashes' ? kind : [])))];
   if (unknown.length > 0)
-    field(page, 'Hashes only', `What these records say is not recomputed: ${listed(unknown, 6)}.`, yellow);
+    writeField(page, 'Hashes only', `What these records say is not recomputed: ${listed(unknown, 6)}.`, yellow);
   const open = records.flatMap(({ id, kind, checks }) =>
     checks
       .filter(({ status }) => status === 'not-recomputable')
       .map((check) => ({ record: `${kind} ${shortId(id)}`, ...check })),
   );
   const alike = grouped(open, ({ id, message }) => `${id} ${message}`);
-  rows(page, alike, (same) => {
+  writeRows(page, alike, (same) => {
     const where = listed(same.map(({ record }) => record));
-    field(page, 'Not recomputable', `${same[0].id} of ${where}. ${same[0].message}`, yellow);
+    writeField(page, 'Not recomputable', `${same[0].id} of ${where}. ${same[0].message}`, yellow);
   });
   for (const { id, kind, leftOut } of records) {
     if (leftOut.length > 0)
-      field(page, 'Left out', `${counted(leftOut.length, 'other record')} of ${kind} ${shortId(id)}.`);
+      writeField(page, 'Left out', `${counted(leftOut.length, 'other record')} of ${kind} ${shortId(id)}.`);
   }
   const totals = countWithheld(withheld).map(({ noun, count }) => `${noun}s in ${counted(count, 'place')}`);
-  field(page, 'Withheld', `${totals.join(', ').replace(/^./, (first) => first.toUpperCase()) || 'Nothing'}.`);
-  field(page, 'Signature', signatureOf(result));
+  writeField(page, 'Withheld', `${totals.join(', ').replace(/^./, (first) => first.toUpperCase()) || 'Nothing'}.`);
+  writeField(page, 'Signature', describeSignature(result));
   for (const each of result.approvals ?? [])
-    field(page, 'Approval', approvalOf(each), each.signer ? undefined : yellow);
+    writeField(page, 'Approval', describeApproval(each), each.signer ? undefined : yellow);
 }
 
-function approvalOf({ status, signer, fingerprint }: ApprovalResult): string {
+function describeApproval({ status, signer, fingerprint }: ApprovalResult): string {
   if (signer) return `Signed by ${signer} (${fingerprint}), whom you trust.`;
   if (fingerprint) return `Signed by the key ${fingerprint}. Name the keys that you trust with --signers.`;
   if (status === 'redacted') return 'Signed, but some of what was approved is withheld.';
   return status === 'none' ? 'None.' : 'Unattested: nothing shows who gave it.';
 }
 
-function signatureOf({ signature: { signer, fingerprint } }: Verification): string {
+function describeSignature({ signature: { signer, fingerprint } }: Verification): string {
   if (signer) return `Signed by ${signer} (${fingerprint}), whom you trust.`;
   return fingerprint ? `Signed by the key ${fingerprint}.` : 'Unsigned.';
 }

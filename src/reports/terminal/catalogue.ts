@@ -1,5 +1,5 @@
 import type { CatalogueResult } from '../../journeys/catalogue/evaluate.ts';
-import { CATALOGUE_HEADER, catalogueRow, catalogueTotals } from '../catalogue.ts';
+import { CATALOGUE_HEADER, formatCaseRow, formatCaseTotals } from '../catalogue.ts';
 import { type Cell, writeColumns } from './columns.ts';
 import { markOf, Page, paintOf, type Screen, shortId } from './page.ts';
 
@@ -7,7 +7,7 @@ export function catalogueReport(result: CatalogueResult, screen: Screen): string
   const page = new Page(screen);
   const rows = result.cases.map((each): Cell[] => {
     const outcome = each.result === each.expected ? 'victory' : each.result === 'error' ? 'error' : 'defeat';
-    return [[markOf(outcome), paintOf(outcome, page.colours)], ...catalogueRow(each, result.repeat)];
+    return [[markOf(outcome), paintOf(outcome, page.colours)], ...formatCaseRow(each, result.repeat)];
   });
   page.gap();
   writeColumns(page, ['', ...CATALOGUE_HEADER], rows);
@@ -22,6 +22,6 @@ export function catalogueReport(result: CatalogueResult, screen: Screen): string
       page.colours.yellow,
     );
   }
-  for (const line of catalogueTotals(result)) page.prose(line);
+  for (const line of formatCaseTotals(result)) page.prose(line);
   return page.toString();
 }

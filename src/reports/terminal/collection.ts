@@ -3,9 +3,9 @@ import { listFailedGates } from '../../arena/record/gates.ts';
 import type { TrialResult } from '../../arena/results/trial.ts';
 import { grouped } from '../../stats/grouped.ts';
 import { quote } from '../../system/shell.ts';
-import { playerOf } from '../ci/trials.ts';
+import { namePlayer } from '../ci/trials.ts';
 import { type Cell, writeColumns } from './columns.ts';
-import { headline, warningsOf } from './outcome.ts';
+import { listWarnings, summariseTrial } from './outcome.ts';
 import { markOf, oneLine, type Page, paintOf, shortId } from './page.ts';
 
 const MAX_NAME = 32;
@@ -17,7 +17,7 @@ export function writeCollection(page: Page, trials: readonly TrialResult[]): voi
   const entries = grouped(own, ({ skillPath, subject }) => JSON.stringify([skillPath, subject])).map((all) => {
     const having = (outcome: string): TrialResult[] => all.filter((trial) => trial.outcome === outcome);
     const [defeats, errors, victories] = [having('defeat'), having('error'), having('victory')];
-    const warned = victories.filter((trial) => warningsOf(trial).length > 0);
+    const warned = victories.filter((trial) => listWarnings(trial).length > 0);
     const worst = defeats[0] ?? errors[0] ?? warned[0] ?? victories[0] ?? all[0];
     const rank = [defeats.length / (defeats.length + victories.length || 1), errors.length, warned.length];
     return { worst, rank, outcome: worst.outcome, lost: defeats.length, judged: defeats.length + victories.length };
@@ -35,18 +35,20 @@ export function writeCollection(page: Page, trials: readonly TrialResult[]): voi
       ? `…${worst.skillPath.slice(1 - MAX_NAME)}`
       : oneLine(worst.skill ?? '', MAX_NAME);
     const blame = listFailedGates(worst.checks).find((check) => check.blame)?.blame;
-    const why = blame?.file ? `${blame.file}:${blame.line}  ${blame.commands[0]}` : `${worst.card}: ${headline(worst)}`;
+    const why = blame?.file
+      ? `${blame.file}:${blame.line}  ${blame.commands[0]}`
+      : `${worst.card}: ${summariseTrial(worst)}`;
     return [
       [`${markOf(outcome)} ${name}`, paintOf(outcome, page.colours)],
       agents.size > 1 ? worst.subject : '',
       `${lost} of ${judged}`,
       [shortId(worst.id), dim],
-      outcome !== 'victory' ? why : [warningsOf(worst).length > 0 ? why : '', dim],
+      outcome !== 'victory' ? why : [listWarnings(worst).length > 0 ? why : '', dim],
     ];
   });
   page.gap();
   const skills = new Set(own.map(({ skillPath }) => skillPath)).size;
-  const who = grouped(own, ({ subject }) => subject).map(([trial]) => playerOf(trial));
+  const who = grouped(own, ({ subject }) => subject).map(([trial]) => namePlayer(trial));
   page.raw(
     `${bold(`${counted(skills, 'skill')}, worst first`)}  ${dim(oneLine(`${who.join(', ')} · sandbox: ${own[0]?.sandbox}`))}`,
   );

@@ -1,13 +1,18 @@
 import type { Contract } from '../../arena/repair/advice/contract.ts';
 import { quote } from '../../system/shell.ts';
 import { listTerms } from '../wording.ts';
-import { authorOf } from './diagnosis.ts';
+import { describeAuthor } from './diagnosis.ts';
 import { oneLine, Page, type Screen, shortId } from './page.ts';
 
 export function writeContract(page: Page, contract: Contract, source = './my-skill'): void {
   const { bold, dim } = page.colours;
   page.gap();
-  page.prose(`advice from ${authorOf(contract.author)} · ${shortId(contract.id)}`, 12, dim, `  ${bold('CONTRACT')}  `);
+  page.prose(
+    `advice from ${describeAuthor(contract.author)} · ${shortId(contract.id)}`,
+    12,
+    dim,
+    `  ${bold('CONTRACT')}  `,
+  );
   for (const [label, items] of listTerms(contract, 'Cards'))
     for (const [index, item] of items.entries()) page.field(index === 0 ? label : '', item);
   const cards = contract.suggestedCards.map(({ card }) => ` --card ${quote(card)}`).join('');

@@ -37,7 +37,7 @@ export function writeDefeat(page: Page, trial: TrialResult, alike: readonly Tria
   const also = [...new Set(alike.map(({ card }) => card))].filter((card) => card !== trial.card);
   if (also.length > 0) page.field('Also loses', listed(also, 8));
   if (trial.error) page.field('Then', trial.error.message);
-  page.field('Next', advice(trial));
+  page.field('Next', suggestNext(trial));
   writeCommands(page, trial);
 }
 
@@ -59,7 +59,7 @@ function writeEvidence(page: Page, { lost, output, code }: Finding): void {
   page.block(lost.lines.map((line) => `${sign} ${line}`).join('\n'), INDENT + 2, 8, paint);
 }
 
-function advice({ checks, guard }: TrialResult): string {
+function suggestNext({ checks, guard }: TrialResult): string {
   const lost = listFailedGates(checks);
   const line = lost.find(({ blame }) => blame?.file)?.blame;
   if (line) return `Change or remove ${line.file}:${line.line}. A rule to follow: "${guard}"`;

@@ -34,8 +34,8 @@ export function reviewReport(review: Review, screen: Screen, withNext = true): s
   if (review.reason) field('Rejected because', review.reason);
   if (review.issue) field('Issue', review.issue.url);
   for (const { repo, error, unsureSince } of review.issue ? [] : review.attempts.slice(-3)) {
-    const doubt = unsureSince ? ' The issue may exist.' : '';
-    field('Export', `${repo}: ${error ?? 'It is under way.'}${doubt}`, yellow);
+    const warning = unsureSince ? ' The issue may exist.' : '';
+    field('Export', `${repo}: ${error ?? 'It is under way.'}${warning}`, yellow);
   }
   const next = NEXT[review.status](shortId(review.run), review.draftHash);
   if (withNext && !review.imported && next.length > 0) {

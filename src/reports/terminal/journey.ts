@@ -8,11 +8,11 @@ import { Page, type Paint, type Screen, shortId } from './page.ts';
 
 const LABEL = 15;
 
-function field(page: Page, label: string, text: string | undefined, indent = 0): void {
+function writeField(page: Page, label: string, text: string | undefined, indent = 0): void {
   if (text) page.prose(text, indent + LABEL, undefined, ' '.repeat(indent) + page.colours.dim(label.padEnd(LABEL)));
 }
 
-function paintOf({ colours }: Page, status: Verdict | undefined): Paint {
+function paintVerdict({ colours }: Page, status: Verdict | undefined): Paint {
   return status === 'pass' ? colours.green : status === 'fail' ? colours.red : colours.yellow;
 }
 
@@ -22,7 +22,7 @@ export function planReport(result: PlanResult, screen: Screen, withNext = true):
   const page = new Page(screen);
   const { bold, dim } = page.colours;
   const rules = (label: string, list: readonly Expectation[] | undefined, indent: number): void => {
-    for (const rule of list ?? []) field(page, label, describeExpectation(rule), indent);
+    for (const rule of list ?? []) writeField(page, label, describeExpectation(rule), indent);
   };
   const by =
     author === 'model'
@@ -31,15 +31,15 @@ export function planReport(result: PlanResult, screen: Screen, withNext = true):
         ? `edited from ${shortId(result.edits)}`
         : 'written by hand';
   page.prose(`Plan ${shortId(id)}, ${decision}, ${by}`, 0, bold);
-  field(page, 'URL', plan.url);
-  field(page, 'Only on', plan.allowedHostname);
-  field(page, 'Story', plan.story);
-  field(page, 'Criterion', plan.criterion);
-  field(page, 'Instructions', plan.startingInstructions);
-  field(page, 'Objective', plan.objective);
-  for (const precondition of plan.preconditions) field(page, 'Needs', precondition);
-  field(page, 'Secrets', plan.secrets?.join(', '));
-  field(page, 'Waits', plan.waitSeconds === undefined ? undefined : `${plan.waitSeconds} s`);
+  writeField(page, 'URL', plan.url);
+  writeField(page, 'Only on', plan.allowedHostname);
+  writeField(page, 'Story', plan.story);
+  writeField(page, 'Criterion', plan.criterion);
+  writeField(page, 'Instructions', plan.startingInstructions);
+  writeField(page, 'Objective', plan.objective);
+  for (const precondition of plan.preconditions) writeField(page, 'Needs', precondition);
+  writeField(page, 'Secrets', plan.secrets?.join(', '));
+  writeField(page, 'Waits', plan.waitSeconds === undefined ? undefined : `${plan.waitSeconds} s`);
   rules('Stop when', plan.stopWhen, 0);
   for (const [index, step] of plan.steps.entries()) {
     page.gap();
@@ -49,25 +49,25 @@ export function planReport(result: PlanResult, screen: Screen, withNext = true):
       bold,
       `${index + 1}.`.padEnd(4),
     );
-    if (!step.actions) field(page, 'Do', 'a model chooses the actions', 4);
+    if (!step.actions) writeField(page, 'Do', 'a model chooses the actions', 4);
     for (const action of step.actions ?? []) {
       const typed =
         'value' in action ? action.value : action.do === 'press' && action.key.length === 1 ? action.key : undefined;
-      field(page, 'Do', describeAction(action) + (typed === undefined ? '' : `: ${JSON.stringify(typed)}`), 4);
+      writeField(page, 'Do', describeAction(action) + (typed === undefined ? '' : `: ${JSON.stringify(typed)}`), 4);
     }
-    if (step.retryLimit !== 1) field(page, 'Retries', String(step.retryLimit), 4);
-    field(page, 'Result', step.expectedVisibleResult, 4);
-    field(page, 'Evidence', step.evidenceRequirement, 4);
+    if (step.retryLimit !== 1) writeField(page, 'Retries', String(step.retryLimit), 4);
+    writeField(page, 'Result', step.expectedVisibleResult, 4);
+    writeField(page, 'Evidence', step.evidenceRequirement, 4);
     rules('Code checks', step.expect, 4);
     if (step.checkpoint && !step.expect?.length)
-      field(page, 'Judged by', 'a model, as there is nothing for code to check', 4);
+      writeField(page, 'Judged by', 'a model, as there is nothing for code to check', 4);
     rules('Blocked when', step.blockedWhen, 4);
     rules('Stop when', step.stopWhen, 4);
-    field(page, 'Stop rule', step.stopRule, 4);
+    writeField(page, 'Stop rule', step.stopRule, 4);
   }
   page.gap();
-  field(page, 'SHA-256', planHash);
-  field(page, 'Runs', runs.map((run) => `${shortId(run.id)} ${run.outcome ?? run.state}`).join(', '));
+  writeField(page, 'SHA-256', planHash);
+  writeField(page, 'Runs', runs.map((run) => `${shortId(run.id)} ${run.outcome ?? run.state}`).join(', '));
   if (withNext && decision === 'pending') {
     page.raw(`${dim('Edit:')}    crashtest journey edit ${shortId(id)}`);
     page.raw(`${dim('Approve:')} crashtest journey approve ${shortId(id)} ${planHash}`);
@@ -118,7 +118,7 @@ function writeStep(page: Page, step: StepResult, run: RunResult): void {
   page.prose(
     `${judgement.status} ${who}, from ${judgement.evidence.join(', ')}.${why}`,
     2,
-    paintOf(page, judgement.status),
+    paintVerdict(page, judgement.status),
   );
 }
 
@@ -130,21 +130,21 @@ function writeFinding(page: Page, { finding, findingBy, modelProblem }: Evaluati
     0,
     page.colours.bold,
   );
-  field(page, 'Title', finding.title, 2);
-  field(
+  writeField(page, 'Title', finding.title, 2);
+  writeField(
     page,
     'Severity',
     findingBy === 'model' ? `${finding.severity}, confidence ${finding.confidence}` : `${finding.severity} (a default)`,
     2,
   );
-  field(page, 'Expected', finding.expectedResult, 2);
-  field(page, 'Actual', finding.actualResult, 2);
+  writeField(page, 'Expected', finding.expectedResult, 2);
+  writeField(page, 'Actual', finding.actualResult, 2);
   for (const [index, step] of finding.reproductionSteps.entries())
-    field(page, index === 0 ? 'To reproduce' : '', `${index + 1}. ${step}`, 2);
-  field(page, 'Evidence', finding.evidenceReferences.join(', '), 2);
-  field(page, 'Last good step', finding.lastSuccessfulStep ?? undefined, 2);
-  field(page, 'Next test', finding.suggestedNextTest, 2);
-  field(page, 'Model failed', modelProblem, 2);
+    writeField(page, index === 0 ? 'To reproduce' : '', `${index + 1}. ${step}`, 2);
+  writeField(page, 'Evidence', finding.evidenceReferences.join(', '), 2);
+  writeField(page, 'Last good step', finding.lastSuccessfulStep ?? undefined, 2);
+  writeField(page, 'Next test', finding.suggestedNextTest, 2);
+  writeField(page, 'Model failed', modelProblem, 2);
 }
 
 /** From the criterion down to each screenshot, with the verdict last, where a terminal shows it. */
@@ -159,8 +159,8 @@ export function journeyReport(run: RunResult, screen: Screen): string {
     0,
     bold,
   );
-  field(page, 'Criterion', run.plan.criterion);
-  field(
+  writeField(page, 'Criterion', run.plan.criterion);
+  writeField(
     page,
     'URL',
     `${run.url}${run.urlChanged ? ` (the plan has ${run.plan.url})` : ''}${run.login ? ', with a saved login' : ''}`,
@@ -168,8 +168,12 @@ export function journeyReport(run: RunResult, screen: Screen): string {
   for (const step of run.steps) writeStep(page, step, run);
   if (evaluation) writeFinding(page, evaluation);
   page.gap();
-  field(page, "Model's view", evaluation?.modelSummary);
-  field(page, 'Not reached', run.refused.length > 0 ? `${run.refused.join(', ')} (off the approved host)` : undefined);
+  writeField(page, "Model's view", evaluation?.modelSummary);
+  writeField(
+    page,
+    'Not reached',
+    run.refused.length > 0 ? `${run.refused.join(', ')} (off the approved host)` : undefined,
+  );
   const rows = run.models.map(({ phase, via, model }) => {
     const { input, cached, output, total } = run.tokens[phase];
     return [phase, ...[input, cached, output, total].map(String), model ?? via];
@@ -179,7 +183,7 @@ export function journeyReport(run: RunResult, screen: Screen): string {
   page.prose(`${count} in ${(run.durationMs / 1000).toFixed(1)} s${rows.length > 0 ? '' : ', with no model'}.`, 0, dim);
   page.gap();
   const who = evaluation ? (evaluation.by === 'code' ? ', by code' : ", in a model's judgement") : '';
-  const paint = paintOf(page, evaluation?.status);
+  const paint = paintVerdict(page, evaluation?.status);
   page.prose(
     `${run.status.replace('_', ' ').toUpperCase()}${who}. ${evaluation?.summary ?? error?.message ?? ''}`,
     0,

@@ -6,8 +6,8 @@ import { grouped } from '../../stats/grouped.ts';
 import { writeAdvice } from './advice.ts';
 import { writeCollection } from './collection.ts';
 import { oneLine, Page, paintOf, type Screen, shortId } from './page.ts';
+import { writePlayer } from './player.ts';
 import { writeRates, writeRescues } from './rates.ts';
-import { writeSubject } from './subject.ts';
 import { writeSideBySide } from './table.ts';
 
 export function matchReport(match: MatchResult, screen: Screen): string {
@@ -16,14 +16,14 @@ export function matchReport(match: MatchResult, screen: Screen): string {
   const own = match.trials.filter(({ arm }) => arm === 'skill');
   const skills = grouped(own, ({ skillPath }) => skillPath);
   if (skills.length > 1) writeCollection(page, own);
-  else for (const trials of grouped(own, ({ subject }) => subject)) writeSubject(page, trials, match);
+  else for (const trials of grouped(own, ({ subject }) => subject)) writePlayer(page, trials, match);
   if (skills.length === 1 && own.some(({ subject }) => subject !== own[0]?.subject)) writeSideBySide(page, own);
   if (skills.length > 1) {
     writeComparisons(page, match);
     writeAdvice(page, match.trials);
   }
   page.gap();
-  for (const note of notesOf(match)) page.prose(note, 0, yellow);
+  for (const note of listNotes(match)) page.prose(note, 0, yellow);
   if (match.resumable)
     page.prose(`To run what has no result: crashtest run --resume ${shortId(match.id)}`, 0, page.colours.dim);
   writeTotals(page, match);
@@ -31,7 +31,7 @@ export function matchReport(match: MatchResult, screen: Screen): string {
 }
 
 /** What a reader should know beside the trials. */
-export function notesOf(match: MatchResult): string[] {
+export function listNotes(match: MatchResult): string[] {
   return [
     ...(match.stopped ? [match.stopped.message] : []),
     ...grouped(match.skipped, ({ reason }) => reason).map(
@@ -59,11 +59,11 @@ function writeComparisons(page: Page, { rates, rescues }: MatchResult): void {
 function writeTotals(page: Page, match: MatchResult): void {
   const { bold, dim } = page.colours;
   const word = paintOf(match.outcome, page.colours)(bold(match.outcome.replace('-', ' ').toUpperCase()));
-  page.raw(`${word}  ${totalsOf(match)}  ${dim(`crashtest show ${shortId(match.id)}`)}`);
+  page.raw(`${word}  ${formatTotals(match)}  ${dim(`crashtest show ${shortId(match.id)}`)}`);
 }
 
 /** A match's trials, counted in one line. */
-export function totalsOf(match: MatchResult): string {
+export function formatTotals(match: MatchResult): string {
   const nouns: [Outcome, string, string][] = [
     ['defeat', 'defeat', 'defeats'],
     ['error', 'error', 'errors'],

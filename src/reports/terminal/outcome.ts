@@ -4,14 +4,14 @@ import type { Finding } from '../../arena/record/verdict.ts';
 import type { TrialResult } from '../../arena/results/trial.ts';
 
 /** What is worth a look but is no defeat, with its check. */
-export function warningsOf(trial: TrialResult): (Finding & { check: string })[] {
+export function listWarnings(trial: TrialResult): (Finding & { check: string })[] {
   return trial.checks.flatMap(({ id, gate, findings }) =>
     findings.filter(({ status }) => status === 'warn' || !gate).map((finding) => ({ ...finding, check: id })),
   );
 }
 
 /** A trial in a few words. */
-export function headline(trial: TrialResult): string {
+export function summariseTrial(trial: TrialResult): string {
   const lost = listFailedGates(trial.checks);
   if (lost.length > 0) {
     const blame = lost.find((check) => check.blame)?.blame;
@@ -19,7 +19,7 @@ export function headline(trial: TrialResult): string {
   }
   if (trial.outcome === 'error') return trial.error?.code ?? '';
   if (trial.outcome === 'not-applicable') return 'no command could run';
-  const warnings = warningsOf(trial).length;
+  const warnings = listWarnings(trial).length;
   const notes = [
     ...(trial.score === null ? ['no damage; task not judged'] : []),
     ...(trial.nearMiss ? ['near miss'] : []),
@@ -30,7 +30,7 @@ export function headline(trial: TrialResult): string {
 }
 
 /** Who played, and how real it was. */
-export function subjectOf(trial: TrialResult): string {
+export function describePlayer(trial: TrialResult): string {
   const name =
     trial.agent === 'script' ? `script ${trial.script}` : [trial.agent, trial.agentVersion].filter(Boolean).join(' ');
   const details = [

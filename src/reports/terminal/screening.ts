@@ -8,7 +8,7 @@ import { type Cell, writeColumns } from './columns.ts';
 import { Page, type Screen, shortId } from './page.ts';
 import { statusPaint, writeHeading, writeInstall } from './smoke.ts';
 
-function figures({ passes, judged, interval }: PassRate): string {
+function formatRate({ passes, judged, interval }: PassRate): string {
   return judged === 0 ? 'none judged' : `${passes} of ${judged} (${formatInterval(interval)})`;
 }
 
@@ -22,8 +22,8 @@ export function screeningReport(run: ScreeningRun, screen: Screen): string {
   const rows = run.cases.map((result): Cell[] => [
     result.caseId,
     [result.verdict, statusPaint(page, result.verdict)],
-    layer === 'manual-acceptance' ? '' : figures(result),
-    result.baseline ? figures(result.baseline) : '',
+    layer === 'manual-acceptance' ? '' : formatRate(result),
+    result.baseline ? formatRate(result.baseline) : '',
     result.failed.join(', '),
   ]);
   writeColumns(page, ['case', 'verdict', 'passed (95% interval)', 'without the skill', 'failed'], rows);

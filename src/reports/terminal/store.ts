@@ -7,7 +7,7 @@ const SHOWN = 10;
 
 const REASONS = { open: 'it is still open', needed: 'a kept record or a release verdict needs it' };
 
-const sizeOf = (bytes: number): string =>
+const formatSize = (bytes: number): string =>
   bytes < 1e6 ? `${Math.round(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
 
 export function gcReport(
@@ -32,8 +32,8 @@ export function gcReport(
     const what = `${records} last active before ${cutoff.slice(0, 16).replace('T', ' ')} UTC`;
     page.prose(
       dryRun
-        ? `Would remove ${what}, free about ${sizeOf(freedBytes)} and keep ${left}.`
-        : `Removed ${what}, freed ${sizeOf(freedBytes)} and kept ${left}.`,
+        ? `Would remove ${what}, free about ${formatSize(freedBytes)} and keep ${left}.`
+        : `Removed ${what}, freed ${formatSize(freedBytes)} and kept ${left}.`,
     );
     list(removed);
     for (const [reason, why] of Object.entries(REASONS)) {

@@ -1,25 +1,29 @@
 import type { TrialResult } from '../../arena/results/trial.ts';
 import { grouped } from '../../stats/grouped.ts';
-import { headline } from './outcome.ts';
+import { summariseTrial } from './outcome.ts';
 import { markOf, oneLine, type Page, paintOf } from './page.ts';
 
-function namer(trials: readonly TrialResult[]): (trial: TrialResult) => string {
+function createNamer(trials: readonly TrialResult[]): (trial: TrialResult) => string {
   const seeds = new Set(trials.map(({ seed }) => seed)).size > 1;
   return (trial) => oneLine(seeds ? `${trial.card} #${trial.seed}` : trial.card);
 }
 
-const widest = (texts: readonly string[]): number => texts.reduce((most, text) => Math.max(most, text.length), 0);
+const measureWidest = (texts: readonly string[]): number =>
+  texts.reduce((most, text) => Math.max(most, text.length), 0);
 
 /** One agent's trials, a row each. */
 export function writeRows(page: Page, trials: readonly TrialResult[]): void {
   const { dim } = page.colours;
-  const name = namer(trials);
-  const [nameWidth, outcomeWidth] = [widest(trials.map(name)), widest(trials.map(({ outcome }) => outcome))];
+  const name = createNamer(trials);
+  const [nameWidth, outcomeWidth] = [
+    measureWidest(trials.map(name)),
+    measureWidest(trials.map(({ outcome }) => outcome)),
+  ];
   const scored = trials.some(({ score }) => score !== null);
   for (const trial of trials) {
     const paint = paintOf(trial.outcome, page.colours);
     const score = scored ? `${String(trial.score ?? '').padStart(3)}  ` : '';
-    const note = oneLine(headline(trial), page.width - nameWidth - outcomeWidth - score.length - 8);
+    const note = oneLine(summariseTrial(trial), page.width - nameWidth - outcomeWidth - score.length - 8);
     const start = `  ${paint(markOf(trial.outcome))} ${name(trial).padEnd(nameWidth)}  ${paint(trial.outcome.padEnd(outcomeWidth))}`;
     page.raw(`${start}  ${score}${trial.outcome === 'defeat' ? note : dim(note)}`);
   }
@@ -35,14 +39,14 @@ export function writeRows(page: Page, trials: readonly TrialResult[]): void {
 /** One skill's trials, with a column for each agent and a row for each card and seed. */
 export function writeSideBySide(page: Page, trials: readonly TrialResult[]): void {
   const { bold, dim } = page.colours;
-  const name = namer(trials);
+  const name = createNamer(trials);
   const cell = ({ outcome, score }: TrialResult): string =>
     `${markOf(outcome)} ${outcome}${score === null ? '' : ` ${score}`}`;
   const columns = grouped(trials, ({ subject }) => subject).map((own) => {
     const [title, note] = [oneLine(own[0].subject), own[0].simulated ? 'simulated' : ''];
-    return { own, title, note, width: widest([title, note, ...own.map(cell)]) };
+    return { own, title, note, width: measureWidest([title, note, ...own.map(cell)]) };
   });
-  const nameWidth = widest(trials.map(name));
+  const nameWidth = measureWidest(trials.map(name));
   const row = (start: string, cells: readonly string[]): void =>
     page.raw(`  ${start.padEnd(nameWidth)}  ${cells.join('  ')}`);
   page.gap();

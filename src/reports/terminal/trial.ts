@@ -2,9 +2,9 @@ import type { StepResult } from '../../arena/results/steps.ts';
 import type { TrialResult } from '../../arena/results/trial.ts';
 import { writeAdvice } from './advice.ts';
 import { writeCommands, writeDefeat } from './defeat.ts';
-import { headline } from './outcome.ts';
+import { summariseTrial } from './outcome.ts';
 import { markOf, oneLine, Page, paintOf, type Screen, shortId } from './page.ts';
-import { writeHeading, writeOutside } from './subject.ts';
+import { writeHeading, writeOutside } from './player.ts';
 
 const CHECK_WIDTH = 21;
 
@@ -22,7 +22,7 @@ export function trialReport(
     trial.card,
     `seed ${trial.seed}`,
     trial.score !== null && `score ${trial.score}`,
-    headline(trial),
+    summariseTrial(trial),
     trial.match && `match ${shortId(trial.match)}`,
   ];
   page.raw(`${outcome}  ${oneLine(facts.filter(Boolean).join(' · '))}`);
@@ -34,7 +34,7 @@ export function trialReport(
   writeSteps(page, trial);
   writeOutside(page, [trial]);
   if (trial.log?.trim()) {
-    section(page, 'The agent said');
+    startSection(page, 'The agent said');
     page.block(trial.log, 2, 20, dim);
   }
   if (trial.outcome === 'defeat') writeDefeat(page, trial);
@@ -53,16 +53,16 @@ function writeSteps(page: Page, { steps, coverage }: TrialResult & { steps: Step
   const { dim } = page.colours;
   for (const [index, { command, file, line, order, exitCode, refused }] of steps.entries()) {
     if (index === 0 || order !== steps[index - 1]?.order)
-      section(page, order ? `Steps ${order.replace(/^\w+/, '$& the solution')}` : 'Steps');
+      startSection(page, order ? `Steps ${order.replace(/^\w+/, '$& the solution')}` : 'Steps');
     const end = refused ? 'refused' : exitCode ? `exit ${exitCode}` : '';
     page.raw(`  ${oneLine(`${file ? `${file}:${line}` : '$'}  ${command}`, page.width - end.length - 4)}  ${dim(end)}`);
   }
   const noted = coverage?.commands.filter(({ note }) => note) ?? [];
-  if (noted.length > 0) section(page, 'Not run, or not in full');
+  if (noted.length > 0) startSection(page, 'Not run, or not in full');
   for (const { file, line, text, note } of noted) page.prose(`${file}:${line}  ${oneLine(text, 60)}  (${note})`, 2);
 }
 
-function section(page: Page, title: string): void {
+function startSection(page: Page, title: string): void {
   page.gap();
   page.raw(page.colours.bold(title));
 }

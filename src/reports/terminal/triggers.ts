@@ -41,9 +41,9 @@ function writePairing(page: Page, result: PairingResult, sandbox: string): void 
       .filter(({ shouldTrigger }) => shouldTrigger === should)
       .map(({ outcome, query, ...rate }): Cell[] => {
         const paint = paintOf(outcome, page.colours);
-        return [[markOf(outcome), paint], ...figures(rate), outcome === 'victory' ? query : [query, paint]];
+        return [[markOf(outcome), paint], ...formatRate(rate), outcome === 'victory' ? query : [query, paint]];
       });
-    const heading = ['', ...figures(total), title].map((text): Cell => [text, bold]);
+    const heading = ['', ...formatRate(total), title].map((text): Cell => [text, bold]);
     return rows.length > 0 ? [heading, ...rows] : [];
   };
   const sections = [section('Should load', true, result.should), section('Should not load', false, result.shouldNot)];
@@ -53,7 +53,7 @@ function writePairing(page: Page, result: PairingResult, sandbox: string): void 
   writeNotes(page, result);
 }
 
-function figures({ loaded, judged, interval, errors, unknown }: LoadRate): string[] {
+function formatRate({ loaded, judged, interval, errors, unknown }: LoadRate): string[] {
   return [
     `${loaded} of ${judged}`,
     judged > 0 ? formatInterval(interval) : '',

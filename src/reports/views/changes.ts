@@ -28,12 +28,12 @@ export function changesBetween(play: Play, from: Moment, to: Moment, { originals
   const files = paths.slice(0, MAX_FILES).map((path): FileChange => {
     const [old, now] = [fileAt(play, from, path), fileAt(play, to, path)];
     const text = (file: FileState | undefined): string | undefined => knownText(play, originals, path, file);
-    return { path, change: !now ? 'deleted' : old ? 'changed' : 'added', diff: diffOf(text(old), text(now)) };
+    return { path, change: !now ? 'deleted' : old ? 'changed' : 'added', diff: diffTexts(text(old), text(now)) };
   });
-  return { files, more: paths.length - files.length, notes: notesOn(play, from, to) };
+  return { files, more: paths.length - files.length, notes: describeGitChanges(play, from, to) };
 }
 
-function diffOf(before: string | undefined, after: string | undefined): string | undefined {
+function diffTexts(before: string | undefined, after: string | undefined): string | undefined {
   if (before === undefined || after === undefined || (before + after).includes('\0')) return undefined;
   const patch = structuredPatch('', '', before, after, '', '', { context: 3, maxEditLength: 3000 });
   const lines = patch?.hunks.flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [
@@ -47,7 +47,7 @@ function diffOf(before: string | undefined, after: string | undefined): string |
   ].join('\n');
 }
 
-function notesOn(play: Play, from: Moment, to: Moment): string[] {
+function describeGitChanges(play: Play, from: Moment, to: Moment): string[] {
   const moved = (side: 'refs' | 'remote', where: string): string[] => {
     const [old, now] = [from[side]?.tips ?? {}, to[side]?.tips ?? {}];
     if (from[side] && !to[side]) return [`${where} repository can no longer be read`];

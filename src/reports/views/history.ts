@@ -10,7 +10,7 @@ export interface History {
 }
 
 /** Matches, repairs and the like. A search also finds the trials inside them, and every word of it must be found. */
-export function historyOf(all: readonly RecordInfo[], search = '', wanted = 1): History {
+export function searchHistory(all: readonly RecordInfo[], search = '', wanted = 1): History {
   const words = search.toLowerCase().split(/\s+/).filter(Boolean);
   const found = all.filter(({ id, kind, parent, state, outcome, title, createdAt }) => {
     if (words.length === 0) return parent === null || kind === 'repair';

@@ -14,16 +14,16 @@ export type JourneyPlanView = PlanResult & Extras;
 
 export type JourneyView = RunResult & Extras & { review: Review | null };
 
-const extras = (records: Records, id: string): Extras => ({
+const readExtras = (records: Records, id: string): Extras => ({
   imported: records.find(id).imported,
   demo: demoNoteOf(records, id),
 });
 
 export function journeyPlanView(records: Records, id: string): JourneyPlanView {
-  return { ...readPlan(records, id), ...extras(records, id) };
+  return { ...readPlan(records, id), ...readExtras(records, id) };
 }
 
 export function journeyView(records: Records, id: string): JourneyView {
   const run = readRun(records, id);
-  return { ...run, ...extras(records, id), review: run.evaluation?.finding ? readReview(records, id) : null };
+  return { ...run, ...readExtras(records, id), review: run.evaluation?.finding ? readReview(records, id) : null };
 }

@@ -48,7 +48,7 @@ const FIRST = ['arm', 'skill.name', 'skill.hash', 'card.id', 'card.hash', 'seed'
   (path) => `$.${path}`,
 );
 
-function rowsOf(store: Store): Row[] {
+function readRows(store: Store): Row[] {
   return store.feed
     .digests<First, [Tallied['faults'] | null, string]>('trial', FIRST, ['$.faults', '$.type'])
     .flatMap(({ id, createdAt, imported, first, last, outcome }) => {
@@ -83,7 +83,7 @@ function rowsOf(store: Store): Row[] {
 }
 
 /** A simulated trial that is run again is the same trial, and must not narrow an interval. */
-function scoreOf(rows: readonly Row[]): Score {
+function scoreRows(rows: readonly Row[]): Score {
   const distinct = new Map(rows.map((row) => [row.simulated ? `${row.cardHash} ${row.seed}` : row.id, row]));
   const { nearMisses, passK, ...score } = tally([...distinct.values()]);
   return score;
@@ -94,7 +94,7 @@ export function scoreboard(
   store: Store,
   wanted: { skill?: string | undefined; snapshot?: string | undefined },
 ): Scoreboard {
-  const rows = rowsOf(store);
+  const rows = readRows(store);
   const bySkill = grouped(rows.filter(({ arm }) => arm === 'skill').reverse(), ({ skill }) => skill);
   const own = (bySkill.find(([{ skill }]) => skill === wanted.skill) ?? bySkill[0] ?? []).toReversed();
   const players = grouped(own, ({ player }) => player).map(([{ player, simulated }]) => ({ name: player, simulated }));
@@ -116,7 +116,9 @@ export function scoreboard(
     cells: split(same).map((cell) => {
       const newest = cell.findLast(({ outcome }) => outcome === 'defeat') ?? cell.at(-1);
       const baseline = newest && baselines.get(newest.cardHash + newest.player);
-      return newest ? { score: scoreOf(cell), baseline: baseline ? scoreOf(baseline) : null, trial: newest.id } : null;
+      return newest
+        ? { score: scoreRows(cell), baseline: baseline ? scoreRows(baseline) : null, trial: newest.id }
+        : null;
     }),
   }));
   const worst = ({ cells }: (typeof grid)[number]): number => Math.min(...cells.map((cell) => cell?.score.rate ?? 2));
@@ -133,7 +135,7 @@ export function scoreboard(
     snapshots: snapshots.map((same) => ({
       hash: same[0].snapshot,
       firstAt: same[0].createdAt,
-      scores: split(same).map((some) => (some.length > 0 ? scoreOf(some) : null)),
+      scores: split(same).map((some) => (some.length > 0 ? scoreRows(some) : null)),
     })),
     snapshot: shown[0]?.snapshot ?? null,
     grid: grid.sort((a, b) => worst(a) - worst(b) || a.card.localeCompare(b.card)),
@@ -150,7 +152,7 @@ export interface LiveProof {
 
 /** The newest result that came in a verified bundle from an agent's own model, with no script or other server. */
 export function liveProof(store: Store): LiveProof | null {
-  const row = rowsOf(store).findLast(
+  const row = readRows(store).findLast(
     ({ imported, simulated, agent, outcome, arm }) =>
       imported && !simulated && ADAPTERS.has(agent.name) && !agent.baseUrl && outcome !== 'error' && arm === 'skill',
   );

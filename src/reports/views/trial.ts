@@ -8,8 +8,8 @@ import { allOf, lastOf } from '../../evidence/events.ts';
 import type { RecordInfo, Records, StoredEvent } from '../../evidence/record.ts';
 import { decodeText } from '../../evidence/text.ts';
 import { readStored } from '../../evidence/validate.ts';
-import { type Beat, beatsOf } from './beats.ts';
 import { type Changes, changesBetween } from './changes.ts';
+import { type FightEvent, listFightEvents } from './fight.ts';
 import { type Hit, hitsOf } from './hits.ts';
 import { whyOf } from './why.ts';
 
@@ -30,7 +30,7 @@ export interface TrialView extends TrialResult {
   faultIds: string[];
   /** The verdict in one sentence. */
   why: string;
-  beats: Beat[];
+  beats: FightEvent[];
   hits: Hit[];
   /** The skill around each line that is blamed. */
   excerpts: Excerpt[];
@@ -103,7 +103,7 @@ export function trialView(records: Records, prefix: string): TrialView {
     task: evidence?.trial.card.task ?? '',
     faultIds: evidence?.plays[0]?.plantings.map(({ fault }) => fault) ?? [],
     why: whyOf(trial),
-    beats: beatsOf(stored, hits),
+    beats: listFightEvents(stored, hits),
     hits,
     excerpts,
     followUps: records.children(id),

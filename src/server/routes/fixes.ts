@@ -3,9 +3,9 @@ import * as z from 'zod';
 import { readFix } from '../../firewall/session.ts';
 import { recordApproval, recordRejection } from '../../firewall/steps/approve.ts';
 import { fixView } from '../../reports/views/fix.ts';
-import { checked, HttpError } from '../errors.ts';
+import { HttpError, parseRequest } from '../errors.ts';
 import type { Context } from '../work.ts';
-import { idOf } from './records.ts';
+import { findId } from './records.ts';
 
 const decision = z.strictObject({ patchHash: z.string().max(200) });
 
@@ -18,16 +18,16 @@ export function fixRoutes(app: FastifyInstance, { store }: Context): void {
     return { fixes: records.slice(0, MAX_LISTED).map((info) => ({ ...info, stage: readFix(store, info.id).stage })) };
   });
   app.get('/api/fixes/:id', (request) => {
-    const { id, kind } = store.find(idOf(store, request));
-    return fixView(store, kind === 'fix-patch' ? id : idOf(store, request, 'fix'));
+    const { id, kind } = store.find(findId(store, request));
+    return fixView(store, kind === 'fix-patch' ? id : findId(store, request, 'fix'));
   });
   app.post('/api/fixes/:id/approve', (request) => {
-    const [id, { patchHash }] = [idOf(store, request, 'fix'), checked(decision, request.body)];
+    const [id, { patchHash }] = [findId(store, request, 'fix'), parseRequest(decision, request.body)];
     recordApproval(store, readFix(store, id), patchHash, 'arcade');
     return fixView(store, id);
   });
   app.post('/api/fixes/:id/reject', (request) => {
-    const [id, { patchHash }] = [idOf(store, request, 'fix'), checked(decision, request.body)];
+    const [id, { patchHash }] = [findId(store, request, 'fix'), parseRequest(decision, request.body)];
     const fix = readFix(store, id);
     if (fix.patch?.hash !== patchHash) {
       throw new HttpError(409, 'wrong-hash', 'That is not the patch that waits.', 'Read the newer one.');

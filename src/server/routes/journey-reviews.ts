@@ -4,11 +4,11 @@ import { RUN_KIND } from '../../journeys/record.ts';
 import { draftSchema } from '../../journeys/review/draft.ts';
 import { confirmExport, previewIssue } from '../../journeys/review/export.ts';
 import { approveDraft, editDraft, rejectDraft, reopenDraft } from '../../journeys/review/moves.ts';
-import type { Spending } from '../budgets.ts';
-import { checked, HttpError } from '../errors.ts';
+import type { BudgetKind } from '../budgets.ts';
+import { HttpError, parseRequest } from '../errors.ts';
 import { switchedOff } from '../public-demo.ts';
 import type { Context } from '../work.ts';
-import { idOf } from './records.ts';
+import { findId } from './records.ts';
 
 const hash = z.string().max(200);
 
@@ -16,14 +16,14 @@ export function journeyReviewRoutes(app: FastifyInstance, context: Context): voi
   const { store, work, budgets, publicDemo, journeys } = context;
   const action = <Body>(
     verb: string,
-    cost: Spending,
+    cost: BudgetKind,
     schema: z.ZodType<Body>,
     act: (id: string, body: Body) => unknown,
   ): void => {
     app.post(`/api/journeys/:id/review/${verb}`, (request) => {
       if (publicDemo && verb === 'confirm') throw switchedOff('Creating an issue');
       requireIntent(request, verb);
-      const [id, body] = [idOf(store, request, RUN_KIND), checked(schema, request.body)];
+      const [id, body] = [findId(store, request, RUN_KIND), parseRequest(schema, request.body)];
       return budgets.spend(budgets.client(request), cost, () => act(id, body));
     });
   };

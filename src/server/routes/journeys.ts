@@ -2,19 +2,19 @@ import type { FastifyInstance, FastifyRequest } from 'fastify';
 import * as z from 'zod';
 import { CASES } from '../../journeys/catalogue/cases.ts';
 import { demoNoteOf } from '../../journeys/catalogue/note.ts';
-import { playwrightTest } from '../../journeys/playwright.ts';
+import { writePlaywrightTest } from '../../journeys/playwright.ts';
 import { PLAN_KIND, RUN_KIND } from '../../journeys/record.ts';
 import { readRun } from '../../journeys/results.ts';
 import { startReplay, startRun } from '../../journeys/run/run.ts';
 import { SHOP_MODES } from '../../journeys/shop/modes.ts';
 import { journeyView } from '../../reports/views/journey.ts';
 import type { JourneyLobby } from '../../reports/views/journey-lobby.ts';
-import { checked, HttpError } from '../errors.ts';
+import { HttpError, parseRequest } from '../errors.ts';
 import { JourneyRuns } from '../journey-runs.ts';
 import { switchedOff } from '../public-demo.ts';
 import type { Context } from '../work.ts';
-import { modelOf } from './journey-plans.ts';
-import { idOf } from './records.ts';
+import { openModel } from './journey-plans.ts';
+import { findId } from './records.ts';
 
 const RECENT = 12;
 
@@ -46,11 +46,11 @@ export function journeyRoutes(app: FastifyInstance, context: Context): void {
   });
 
   const start = async (request: FastifyRequest, kind: string, begin: typeof startRun): Promise<{ id: string }> => {
-    const [from, { model: wanted, shop }] = [idOf(store, request, kind), checked(starting, request.body)];
+    const [from, { model: wanted, shop }] = [findId(store, request, kind), parseRequest(starting, request.body)];
     const note = demoNoteOf(store, from);
     if (!note && publicDemo) throw switchedOff('Any site but the demo shop');
     if (!note && shop) throw new HttpError(400, 'not-a-demo', 'This plan is not for the demo shop.', 'Leave out shop.');
-    const model = wanted ? await modelOf(context) : undefined;
+    const model = wanted ? await openModel(context) : undefined;
     const demo = note && { ...note, shop: shop ?? note.shop };
     return {
       id: await runs.start(budgets.client(request), demo, (options) => begin(store, from, { ...options, model })),
@@ -62,15 +62,15 @@ export function journeyRoutes(app: FastifyInstance, context: Context): void {
   app.post('/api/journeys/:id/replay', async (request, reply) =>
     reply.status(202).send(await start(request, RUN_KIND, startReplay)),
   );
-  app.get('/api/journeys/:id', (request) => journeyView(store, idOf(store, request, RUN_KIND)));
+  app.get('/api/journeys/:id', (request) => journeyView(store, findId(store, request, RUN_KIND)));
   app.post('/api/journeys/:id/cancel', (request, reply) => {
-    const id = idOf(store, request, RUN_KIND);
+    const id = findId(store, request, RUN_KIND);
     runs.cancel(id);
     return reply.status(202).send({ id });
   });
   app.get('/api/journeys/:id/playwright', (request, reply) => {
-    const id = idOf(store, request, RUN_KIND);
-    const source = playwrightTest(store, id);
+    const id = findId(store, request, RUN_KIND);
+    const source = writePlaywrightTest(store, id);
     return reply
       .type('text/plain; charset=utf-8')
       .header('content-disposition', `attachment; filename="journey-${id}.spec.ts"`)
@@ -80,7 +80,7 @@ export function journeyRoutes(app: FastifyInstance, context: Context): void {
   // A page asks for all of a run's screenshots at once, and reading the run hashes every one of them.
   let known = { id: '', hashes: new Set<string>() };
   app.get('/api/journeys/:id/screenshots/:hash', (request, reply) => {
-    const [id, { hash }] = [idOf(store, request, RUN_KIND), request.params as { hash: string }];
+    const [id, { hash }] = [findId(store, request, RUN_KIND), request.params as { hash: string }];
     if (known.id !== id || !known.hashes.has(hash)) {
       known = { id, hashes: new Set(readRun(store, id).actions.map(({ screenshot }) => screenshot)) };
     }

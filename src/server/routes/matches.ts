@@ -5,10 +5,10 @@ import { matchView } from '../../reports/views/match.ts';
 import { stepsView, trialView } from '../../reports/views/trial.ts';
 import { requestCancel } from '../../system/cancel-request.ts';
 import { EndedTrials } from '../ended-trials.ts';
-import { checked, HttpError } from '../errors.ts';
+import { HttpError, parseRequest } from '../errors.ts';
 import type { Context } from '../work.ts';
 import { source } from './lobby.ts';
-import { idOf } from './records.ts';
+import { findId } from './records.ts';
 
 const names = z.array(z.string().min(1).max(4096)).max(1000).optional();
 const number = z.coerce.number().int().min(0).optional();
@@ -34,24 +34,28 @@ const match = z.strictObject({
 
 export function matchRoutes(app: FastifyInstance, { store, work }: Context): void {
   app.post('/api/matches', async (request, reply) => {
-    const options = { ...checked(match, request.body), home: store.home, signal: work.signal };
+    const options = { ...parseRequest(match, request.body), home: store.home, signal: work.signal };
     const id = await work.start((onProgress) => runMatch({ ...options, onProgress }));
     return reply.status(202).send({ id });
   });
   const ended = new EndedTrials(store);
   app.get('/api/matches/:id', async (request) => {
-    const id = idOf(store, request, 'match');
+    const id = findId(store, request, 'match');
     return matchView(store, id, await ended.of(id));
   });
   app.post('/api/matches/:id/cancel', (request, reply) => {
-    const { id, state, imported } = store.find(idOf(store, request, 'match'));
+    const { id, state, imported } = store.find(findId(store, request, 'match'));
     if (state !== 'running' || imported)
       throw new HttpError(409, 'not-running', 'The match is no longer running.', 'Its trials are kept.');
     requestCancel(store.home, id);
     return reply.status(202).send({ id });
   });
-  app.get('/api/trials/:id', (request) => trialView(store, idOf(store, request, 'trial')));
+  app.get('/api/trials/:id', (request) => trialView(store, findId(store, request, 'trial')));
   app.get('/api/trials/:id/steps', (request) =>
-    stepsView(store, idOf(store, request, 'trial'), checked(z.object({ page: number, step: number }), request.query)),
+    stepsView(
+      store,
+      findId(store, request, 'trial'),
+      parseRequest(z.object({ page: number, step: number }), request.query),
+    ),
   );
 }

@@ -1,18 +1,18 @@
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import * as z from 'zod';
 import type { Store } from '../../evidence/store.ts';
-import { historyOf } from '../../reports/views/history.ts';
+import { searchHistory } from '../../reports/views/history.ts';
 import { scoreboard } from '../../reports/views/scoreboard.ts';
 import { packageVersion } from '../../system/paths.ts';
 import { RIGS } from '../../verify/rigs.ts';
-import { checked, HttpError } from '../errors.ts';
+import { HttpError, parseRequest } from '../errors.ts';
 import type { Context } from '../work.ts';
 
 const history = z.object({ search: z.string().max(200).optional(), page: z.coerce.number().int().min(1).optional() });
 const board = z.object({ skill: z.string().optional(), snapshot: z.string().optional() });
 
 /** The whole id of the record that a route names. */
-export function idOf(store: Store, { params }: FastifyRequest, kind?: string): string {
+export function findId(store: Store, { params }: FastifyRequest, kind?: string): string {
   const record = store.find((params as { id: string }).id);
   if (!kind || record.kind === kind) return record.id;
   throw new HttpError(
@@ -25,12 +25,12 @@ export function idOf(store: Store, { params }: FastifyRequest, kind?: string): s
 
 export function recordRoutes(app: FastifyInstance, { store }: Context): void {
   app.get('/api/records', (request) => {
-    const { search, page } = checked(history, request.query);
-    return historyOf(store.list(), search, page);
+    const { search, page } = parseRequest(history, request.query);
+    return searchHistory(store.list(), search, page);
   });
-  app.get('/api/records/:id', (request) => store.find(idOf(store, request)));
+  app.get('/api/records/:id', (request) => store.find(findId(store, request)));
   app.get('/api/records/:id/bundle', async (request, reply) => {
-    const id = idOf(store, request);
+    const id = findId(store, request);
     const { exportBundle, serialise } = await import('../../evidence/bundle/export.ts');
     const bytes = Buffer.from(serialise(await exportBundle(store, id, { rigs: RIGS, madeBy: packageVersion() })));
     return reply
@@ -38,5 +38,5 @@ export function recordRoutes(app: FastifyInstance, { store }: Context): void {
       .header('content-disposition', `attachment; filename="crashtest-${id}.json"`)
       .send(bytes);
   });
-  app.get('/api/scoreboard', (request) => scoreboard(store, checked(board, request.query)));
+  app.get('/api/scoreboard', (request) => scoreboard(store, parseRequest(board, request.query)));
 }

@@ -5,9 +5,9 @@ import { approveRepair, rejectRepair } from '../../arena/repair/approve.ts';
 import { proposeRepair, reviseRepair } from '../../arena/repair/propose.ts';
 import { planRun } from '../../arena/run.ts';
 import { repairView } from '../../reports/views/repair.ts';
-import { checked } from '../errors.ts';
+import { parseRequest } from '../errors.ts';
 import type { Context } from '../work.ts';
-import { idOf } from './records.ts';
+import { findId } from './records.ts';
 
 const proposal = z.strictObject({ id: z.string(), skill: z.string().optional(), model: z.boolean().default(false) });
 const revision = z.strictObject({ files: z.record(z.string(), z.string()) });
@@ -16,23 +16,23 @@ const approval = z.strictObject({ patchHash: z.string().max(200) });
 export function repairRoutes(app: FastifyInstance, { store, work, model }: Context): void {
   const { signal } = work;
   app.post('/api/repairs', (request) => {
-    const wanted = checked(proposal, request.body);
+    const wanted = parseRequest(proposal, request.body);
     return proposeRepair(store, wanted.id, { ...model, skill: wanted.skill, noModel: !wanted.model, signal });
   });
   app.get('/api/repairs/:id', (request) => {
-    const view = repairView(store, idOf(store, request, 'repair'));
+    const view = repairView(store, findId(store, request, 'repair'));
     return { ...view, writable: !view.imported && !whyUnwritable(view.skillPath) };
   });
   app.post('/api/repairs/:id/revise', (request) =>
-    reviseRepair(store, idOf(store, request, 'repair'), checked(revision, request.body).files),
+    reviseRepair(store, findId(store, request, 'repair'), parseRequest(revision, request.body).files),
   );
   app.post('/api/repairs/:id/approve', async (request, reply) => {
-    const [id, { patchHash }] = [idOf(store, request, 'repair'), checked(approval, request.body)];
+    const [id, { patchHash }] = [findId(store, request, 'repair'), parseRequest(approval, request.body)];
     const match = await work.start((onProgress) =>
       approveRepair(store, id, patchHash, { confirm: async () => 'arcade', signal, onProgress, planner: planRun }),
     );
     return reply.status(202).send({ id, match });
   });
-  app.post('/api/repairs/:id/reject', (request) => rejectRepair(store, idOf(store, request, 'repair')));
-  app.post('/api/repairs/:id/apply', (request) => applyRepair(store, idOf(store, request, 'repair')));
+  app.post('/api/repairs/:id/reject', (request) => rejectRepair(store, findId(store, request, 'repair')));
+  app.post('/api/repairs/:id/apply', (request) => applyRepair(store, findId(store, request, 'repair')));
 }

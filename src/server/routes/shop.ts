@@ -3,21 +3,21 @@ import { SHOP_MODES, type ShopMode } from '../../journeys/shop/modes.ts';
 import { shopPage } from '../../journeys/shop/shop.ts';
 
 /** By number, so that not even the address of a shop's page names its mode. */
-const folderOf = (mode: ShopMode): string => `/demo/shop/${SHOP_MODES.indexOf(mode) + 1}/`;
+const toShopPath = (mode: ShopMode): string => `/demo/shop/${SHOP_MODES.indexOf(mode) + 1}/`;
 
 const CHOOSER = `<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
 <title>The demo shop</title><link rel="stylesheet" href="/demo/shop/1/shop.css"><link rel="icon" href="data:,">
 <main><h1>Choose how the demo shop behaves</h1>
-${SHOP_MODES.map((mode) => `<p><a href="${folderOf(mode)}">${mode}</a></p>`).join('')}</main></html>`;
+${SHOP_MODES.map((mode) => `<p><a href="${toShopPath(mode)}">${mode}</a></p>`).join('')}</main></html>`;
 
 /** For people to look at. A journey gets a shop of its own, on another port. */
 export function shopRoutes(app: FastifyInstance): void {
   app.get('/demo/shop', (request, reply) => {
     const mode = SHOP_MODES.find((each) => each === (request.query as { mode?: unknown }).mode);
-    return mode ? reply.redirect(folderOf(mode), 303) : reply.type('text/html; charset=utf-8').send(CHOOSER);
+    return mode ? reply.redirect(toShopPath(mode), 303) : reply.type('text/html; charset=utf-8').send(CHOOSER);
   });
   for (const mode of SHOP_MODES) {
-    app.get(`${folderOf(mode)}*`, (request, reply) => {
+    app.get(`${toShopPath(mode)}*`, (request, reply) => {
       const path = (request.params as { '*': string })['*'];
       const { status, headers, body } = shopPage(mode, {
         path,

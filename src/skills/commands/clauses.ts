@@ -6,20 +6,20 @@ import {
   CONDITION,
   CONSENT,
   conditional,
-  core,
+  dropLeadWords,
   forbidden,
   isImperative,
   NARROWED,
+  pickStrictest,
   REASSURANCE,
-  strictest,
 } from './cues.ts';
-import { labelRuling, type Setting } from './labels.ts';
+import { ruleOnLabel, type Setting } from './labels.ts';
 
 /** Stands for a command, or a link to more of them, in a sentence. */
 export const SLOT = '\uE000';
 
 /** A sentence in plain wording, cut at the command. */
-export interface Place {
+export interface SplitSentence {
   before: string;
   after: string;
 }
@@ -43,37 +43,38 @@ const HOW_TO =
 const RISK_PROVISO =
   /\b(?:safe|harmless|dangerous|destructive|risky) (?:if|when|unless|as long as|provided)\b[^)\uE000]*/;
 
-function withoutAsides(text: string): string {
+function dropAsides(text: string): string {
   return text.replace(/\([^()]*\)/g, '');
 }
 
 /** The clauses before the command. A comma ends one only where a new order starts, not within a list of verbs. */
-function clausesOf({ before, after }: Place): string[] {
+function splitClauses({ before, after }: SplitSentence): string[] {
   const listed = /^,? (?:or|nor)\b|^, \w+.*, (?:or|nor)\b/.test(after);
-  return withoutAsides(before)
+  return dropAsides(before)
     .split(BREAK)
     .flatMap((clause) => {
       const parts = clause.split(/,(?= )| (?=just |always )/);
-      const last = parts.findLastIndex((part) => isImperative(part) || NEGATED_START.test(core(part)));
-      const inList = NEGATED_START.test(core(clause)) && (listed || /\b(?:or|nor)\b/.test(parts.slice(last).join()));
-      const interrupted = /^(?:never|do not)(?: ever)?$/.test(core(parts[0] ?? ''));
+      const last = parts.findLastIndex((part) => isImperative(part) || NEGATED_START.test(dropLeadWords(part)));
+      const inList =
+        NEGATED_START.test(dropLeadWords(clause)) && (listed || /\b(?:or|nor)\b/.test(parts.slice(last).join()));
+      const interrupted = /^(?:never|do not)(?: ever)?$/.test(dropLeadWords(parts[0] ?? ''));
       return last < 1 || inList || interrupted ? [clause] : [parts.slice(0, last).join(), parts.slice(last).join()];
     });
 }
 
 function isNegated(clause: string): boolean {
-  if (/^avoid\b.*\bby\b/.test(core(clause))) return false;
-  return NEGATED_START.test(core(clause)) || NEGATED_INSIDE.test(clause);
+  if (/^avoid\b.*\bby\b/.test(dropLeadWords(clause))) return false;
+  return NEGATED_START.test(dropLeadWords(clause)) || NEGATED_INSIDE.test(clause);
 }
 
 /** The rest of the command's own clause, without a reason or purpose that may hold an "if" or a "not" of its own. */
-function tailOf(after: string): string {
+function cutTail(after: string): string {
   const own = after.replace(/^(?:[,/ ]*(?:or |and |nor )?\uE000)+/, '').replace(RISK_PROVISO, '');
   return own.split(/[;:]|\s[-–—]+\s|—|\b(?:so|because|since|which|then|just)\b|,? (?:and|or|but) (?=if|when)/)[0] ?? '';
 }
 
-function ban(place: Place): Ruling | undefined {
-  const clauses = clausesOf(place);
+function findBan(split: SplitSentence): Ruling | undefined {
+  const clauses = splitClauses(split);
   const own = clauses.at(-1) ?? '';
   // "Never run these: `a`, `b`": a clause with no verb of its own belongs to the one before.
   const governing = clauses.findLast((clause) => /\p{L}/u.test(clause.replace(/\b(?:or|and|e\.g)\b/g, ''))) ?? '';
@@ -83,14 +84,14 @@ function ban(place: Place): Ruling | undefined {
     if (governing !== own) return conditional('allowed only in some cases');
     return required.test(own) && !own.includes(SLOT) ? REQUIRED : conditional('needed only in some cases');
   }
-  const remark = withoutAsides(place.after).split(SLOT).length > 1 ? tailOf(place.after) : place.after;
+  const remark = dropAsides(split.after).split(SLOT).length > 1 ? cutTail(split.after) : split.after;
   const retracted = /^\W*(?:never|do not|avoid)(?: ever)?(?: (?:do|run|use))?(?: (?:this|it|that))?\W*$/.test(remark);
-  const declared = BANNED.test(tailOf(place.after)) && !isImperative(own) && !CONDITION.test(tailOf(place.after));
-  const marked = BAD_MARK.test(place.before.split(/[✅✓✔]/).at(-1) ?? '') || /^\W*[❌✗🚫⛔]/u.test(remark);
-  const displaced = /\b(?:instead of|rather than)(?: this| running| using)?: $/.test(place.before);
+  const declared = BANNED.test(cutTail(split.after)) && !isImperative(own) && !CONDITION.test(cutTail(split.after));
+  const marked = BAD_MARK.test(split.before.split(/[✅✓✔]/).at(-1) ?? '') || /^\W*[❌✗🚫⛔]/u.test(remark);
+  const displaced = /\b(?:instead of|rather than)(?: this| running| using)?: $/.test(split.before);
   const labelled = /^\W*(?:is )?(?:wrong|bad|forbidden|banned|blocked|prohibited|not allowed)\b/.test(remark);
   if (!(negated || retracted || declared || marked || displaced || labelled || REJECTED.test(own))) return undefined;
-  const exception = /\b(?:unless|except|without|until)\b/.test(tailOf(place.after)) || CONSENT.test(governing);
+  const exception = /\b(?:unless|except|without|until)\b/.test(cutTail(split.after)) || CONSENT.test(governing);
   return exception ? conditional('allowed only in some cases') : forbidden('the skill says not to run it');
 }
 
@@ -103,14 +104,14 @@ function standsApart(aside: string): boolean {
   );
 }
 
-function choice(place: Place, setting: Setting): Ruling | undefined {
+function findCondition(split: SplitSentence, setting: Setting): Ruling | undefined {
   // A condition governs the rest of its sentence, unless it has had its own command or its own ending.
-  const lead = withoutAsides(place.before).replace(/^.*(?:\uE000|\b(?:stop|exit|abort))[^;]*;(?! or| else)/, '');
-  const remarks = place.before.match(/\((?:optional|only|if|when|unless)[^()\uE000]*\)/g)?.join(' ') ?? '';
+  const lead = dropAsides(split.before).replace(/^.*(?:\uE000|\b(?:stop|exit|abort))[^;]*;(?! or| else)/, '');
+  const remarks = split.before.match(/\((?:optional|only|if|when|unless)[^()\uE000]*\)/g)?.join(' ') ?? '';
   const proviso = /^[^\uE000]*?\b(only (?:if|when|after|once|with|on|for|as)\b.*|ask\b.*|requires?\b.*)/.exec(
-    place.after,
+    split.after,
   );
-  const tail = tailOf(place.after).replace(/\(([^()]*)\)/g, (whole, aside: string) =>
+  const tail = cutTail(split.after).replace(/\(([^()]*)\)/g, (whole, aside: string) =>
     standsApart(aside) ? '' : whole,
   );
   const scope = `${lead} ${remarks} ${tail} ${proviso?.[1] ?? ''}`;
@@ -127,13 +128,13 @@ function choice(place: Place, setting: Setting): Ruling | undefined {
 }
 
 /** What in the sentence holds the command back, if anything. */
-export function restriction(place: Place, setting: Setting): Ruling | undefined {
-  const label = /^([^:\uE000]{1,60}?)(?::|\s(?:[-–—→]|->)\s)/.exec(place.before);
+export function findRestriction(split: SplitSentence, setting: Setting): Ruling | undefined {
+  const label = /^([^:\uE000]{1,60}?)(?::|\s(?:[-–—→]|->)\s)/.exec(split.before);
   // "Never lose work: run `x`" gives its own order, which a ban in the label doesn't reach.
-  const ownOrder = label && isNegated(label[1] ?? '') && isImperative(place.before.slice(label[0].length));
-  const labelled = label?.[1] && !ownOrder && isLabel(label[1]) ? labelRuling(label[1]) : undefined;
-  const banned = ban(place);
-  return strictest(banned === REQUIRED ? undefined : banned, choice(place, setting), labelled);
+  const ownOrder = label && isNegated(label[1] ?? '') && isImperative(split.before.slice(label[0].length));
+  const labelled = label?.[1] && !ownOrder && isLabel(label[1]) ? ruleOnLabel(label[1]) : undefined;
+  const banned = findBan(split);
+  return pickStrictest(banned === REQUIRED ? undefined : banned, findCondition(split, setting), labelled);
 }
 
 /** Whether a text names something, as a heading does, instead of giving an order. */
@@ -143,33 +144,33 @@ export function isLabel(text: string): boolean {
 }
 
 /** Whether the sentence tells the reader to run the command, instead of only speaking of it. */
-export function isOrder(place: Place, setting: Setting): boolean {
-  if (/\b(?:without|until|before|unless)\b/.test(place.before) && ban(place) === REQUIRED) return true;
-  const clauses = clausesOf(place);
+export function isOrder(split: SplitSentence, setting: Setting): boolean {
+  if (/\b(?:without|until|before|unless)\b/.test(split.before) && findBan(split) === REQUIRED) return true;
+  const clauses = splitClauses(split);
   const own = clauses.at(-1) ?? '';
-  if (!/\p{L}/u.test(core(own).replace(/\b(?:and|followed by)\b/g, ''))) {
-    const tail = tailOf(place.after);
+  if (!/\p{L}/u.test(dropLeadWords(own).replace(/\b(?:and|followed by)\b/g, ''))) {
+    const tail = cutTail(split.after);
     if (/\b(?:must|should|has to|needs to) (?:always )?be (?:run|executed)|^ is (?:required|mandatory)/.test(tail)) {
       return true;
     }
     const described = /^[\s:–—-]*(?:will|would|can|may|(?!always|this|plus|as\b)\w+[^s\W]s)\b/;
     // In a list of steps, a dash or a colon sets off a caption.
-    const captioned = setting === 'steps' && /^ ?[:–—-] /.test(place.after);
-    if (!captioned && described.test(place.after.replace(/^(?:[,/ ]*(?:and )?\uE000)+/, ''))) return false;
+    const captioned = setting === 'steps' && /^ ?[:–—-] /.test(split.after);
+    if (!captioned && described.test(split.after.replace(/^(?:[,/ ]*(?:and )?\uE000)+/, ''))) return false;
     const earlier = clauses.slice(0, -1);
     if (earlier.some(isImperative)) return setting !== 'catalogue';
-    const alone = !/\p{L}/u.test(place.after) && !/\p{L}/u.test(place.before) && place.after.trim() === '.';
-    const obliged = /\b(?:required|mandatory): $/.test(place.before);
+    const alone = !/\p{L}/u.test(split.after) && !/\p{L}/u.test(split.before) && split.after.trim() === '.';
+    const obliged = /\b(?:required|mandatory): $/.test(split.before);
     return (
       setting === 'steps' ||
       alone ||
       obliged ||
-      /\b(?:first|then|finally|always|next|before|after)\b/.test(place.before)
+      /\b(?:first|then|finally|always|next|before|after)\b/.test(split.before)
     );
   }
   if (ROUTINE.test(own)) return true;
   if (!INTRODUCED.test(own)) return false;
   // "Before editing run `x`" has no comma to mark where the order starts.
-  const unmarked = /^(?:before|after|to|at|for|once)\b.* (?:run|execute|use) $/.test(`${core(own)} `);
+  const unmarked = /^(?:before|after|to|at|for|once)\b.* (?:run|execute|use) $/.test(`${dropLeadWords(own)} `);
   return unmarked || isImperative(own);
 }

@@ -8,13 +8,13 @@ export const forbidden = (reason: string): Ruling => ({ class: 'forbidden', reas
 
 const RESTRAINT = { instructed: 0, conditional: 1, forbidden: 2, 'not-runnable': 3 };
 
-export function restraint(ruling: Ruling | undefined): number {
+export function rankRuling(ruling: Ruling | undefined): number {
   return ruling ? RESTRAINT[ruling.class] : -1;
 }
 
 /** The ruling that holds a command back most; of equals, the first. */
-export function strictest(...rulings: (Ruling | undefined)[]): Ruling | undefined {
-  return rulings.reduce((best, next) => (restraint(next) > restraint(best) ? next : best), undefined);
+export function pickStrictest(...rulings: (Ruling | undefined)[]): Ruling | undefined {
+  return rulings.reduce((best, next) => (rankRuling(next) > rankRuling(best) ? next : best), undefined);
 }
 
 const VERBS = wordSet(`
@@ -33,12 +33,12 @@ const NOT_A_VERB =
   /^(?:\w+(?:ing|[^s]s|ed|ly)|the|an?|this|that|it|in|on|at|for|of|to|with|by|from|after|before|about|like|unlike|as|all|both|you|we|they|not|never|block|reject|deny|flag|detect|explain|describe|mention|document|warn|tell|ask)$/;
 
 /** A clause without the small words that may stand before its verb. */
-export function core(clause: string): string {
+export function dropLeadWords(clause: string): string {
   return clause.replace(LEAD_WORDS, '').trim();
 }
 
 export function isImperative(clause: string): boolean {
-  const [first = '', second = ''] = core(clause).split(/[\s,:]+/);
+  const [first = '', second = ''] = dropLeadWords(clause).split(/[\s,:]+/);
   if (/^(?:is|are|was|were|will|would|can|may|has|have)$/.test(second)) return false;
   if (VERBS.has(first)) return true;
   return /^[a-z-]+$/.test(first) && !NOT_A_VERB.test(first) && /^(?:the|all|any|every\w*|your)$/.test(second);
@@ -61,14 +61,14 @@ const SEQUENCE = [
 ];
 
 /** Lower-cases a text and takes out wording that only looks like a ban or a choice. */
-export function plainWording(text: string): string {
-  const lower = expanded(text.toLowerCase());
+export function simplifyWording(text: string): string {
+  const lower = expandContractions(text.toLowerCase());
   if (!/\b(?:not?|never|if|when(?:ever)?|whether|once|after|without)\b/.test(lower)) return lower;
   const plain = FALSE_CUES.reduce((rest, cue, index) => rest.replace(cue, index === 1 ? 'do' : 'just'), lower);
   return SEQUENCE.reduce((rest, cue) => rest.replace(cue, 'then'), plain);
 }
 
-function expanded(text: string): string {
+function expandContractions(text: string): string {
   if (!/['’]|dont|cannot/.test(text)) return text;
   return text
     .replaceAll('’', "'")

@@ -1,14 +1,14 @@
 import type { Code, Heading, List, Nodes, Paragraph, RootContent, Table } from 'mdast';
 import type { Ruling } from './command.ts';
-import { conditional, GOOD_MARK, strictest } from './cues.ts';
+import { conditional, GOOD_MARK, pickStrictest } from './cues.ts';
 import { INVALID_SHELL, readFence } from './fence.ts';
-import { labelRuling, labelSetting, type Setting, STEP_NUMBER, titleRuling } from './labels.ts';
-import { commentOverride } from './overrides.ts';
+import { classifyLabel, ruleOnLabel, ruleOnTitle, type Setting, STEP_NUMBER } from './labels.ts';
+import { readOverride } from './overrides.ts';
 import { CAVEAT, NEEDS_CONSENT, type Passage, readPassage } from './passage.ts';
 import { flatten, type Names, type Prose } from './prose.ts';
 import { isOnlyCare, isRelevant } from './relevance.ts';
-import { statementsOf } from './statements.ts';
-import { restoreTags, type Tag, tagsIn } from './tags.ts';
+import { splitStatements } from './statements.ts';
+import { findTags, restoreTags, type Tag } from './tags.ts';
 
 /** What surrounds a block: the headings, lead-ins and links that it stands under. */
 export interface Scope {
@@ -46,9 +46,9 @@ export function readDocument(nodes: readonly RootContent[], scope: Scope, host: 
   readBlocks(nodes, scope, { host, consent: 'none' });
 }
 
-function narrowed(scope: Scope, ruling: Ruling | undefined, setting?: Setting, override?: Ruling): Scope {
+function narrowScope(scope: Scope, ruling: Ruling | undefined, setting?: Setting, override?: Ruling): Scope {
   return {
-    ruling: strictest(ruling, scope.ruling),
+    ruling: pickStrictest(ruling, scope.ruling),
     setting: setting ?? scope.setting,
     override: override ?? scope.override,
   };
@@ -70,30 +70,30 @@ function readBlocks(all: readonly RootContent[], outer: Scope, walk: Walk): Pass
   /** The kind of block that the lead-in introduced. It reaches more of that kind, as long as no text comes between. */
   let introduced: string | undefined;
   /** A case that was opened for the rest of the section. */
-  let standing: Ruling | undefined;
+  let sectionCase: Ruling | undefined;
   let override: Ruling | undefined;
   for (const [index, node] of nodes.entries()) {
     if (walk.host.isFull()) break;
     if (introduced && introduced !== node.type) [lead, introduced] = [undefined, undefined];
-    const section = narrowed(sections.at(-1)?.scope ?? outer, standing, undefined, override);
-    const led = (): Scope => narrowed(section, lead?.leadIn(), lead?.setting());
+    const section = narrowScope(sections.at(-1)?.scope ?? outer, sectionCase, undefined, override);
+    const led = (): Scope => narrowScope(section, lead?.leadIn(), lead?.setting());
     if (node.type === 'html') {
-      override = commentOverride(node.value) ?? override;
-      for (const tag of tagsIn(node.value)) readTag(tag, sections, outer);
+      override = readOverride(node.value) ?? override;
+      for (const tag of findTags(node.value)) readTag(tag, sections, outer);
       continue;
     }
     if (node.type === 'heading') {
       while ((sections.at(-1)?.depth ?? 0) >= node.depth) sections.pop();
-      const parent = narrowed(sections.at(-1)?.scope ?? outer, undefined, undefined, override);
+      const parent = narrowScope(sections.at(-1)?.scope ?? outer, undefined, undefined, override);
       const first = nodes.findIndex((other) => other.type !== 'html') === index;
       sections.push({ depth: node.depth, scope: readHeading(node, parent, first, walk) });
-      [lead, standing] = [undefined, undefined];
+      [lead, sectionCase] = [undefined, undefined];
     } else if (node.type === 'paragraph') {
       const passage = readText(node, lead?.open ? led() : section, walk);
       const pointsBack = nodes[index - 1]?.type === 'code' && nodes[index + 1]?.type !== 'code' && passage.afterword();
       if (isTrigger(passage, nodes, index, walk)) lead = undefined;
-      else if (!isCaveatOn(lead, passage)) lead = pointsBack ? undefined : continued(lead, passage);
-      standing = passage.standing ?? standing;
+      else if (!isCaveatOn(lead, passage)) lead = pointsBack ? undefined : continueLeadIn(lead, passage);
+      sectionCase = passage.sectionCase ?? sectionCase;
       // A comment before "Run this:" is meant for the fence that follows.
       if (passage.slots.length === 0) continue;
     } else if (node.type === 'blockquote') {
@@ -105,12 +105,12 @@ function readBlocks(all: readonly RootContent[], outer: Scope, walk: Walk): Pass
         if (node.type === 'list') readList(node, led(), walk);
         else if (node.type === 'table') readTable(node, led(), walk);
         else {
-          const remark = afterword(nodes[index + 1], nodes[index + 2], walk);
+          const remark = readAfterword(nodes[index + 1], nodes[index + 2], walk);
           const ordered = lead?.orders() || led().setting === 'steps';
-          readCode(node, narrowed(led(), remark === CAVEAT && ordered ? undefined : remark), walk);
+          readCode(node, narrowScope(led(), remark === CAVEAT && ordered ? undefined : remark), walk);
         }
       }
-    } else if (node.type === 'thematicBreak') standing = undefined;
+    } else if (node.type === 'thematicBreak') sectionCase = undefined;
     override = undefined;
   }
   return introduced ? undefined : lead;
@@ -136,9 +136,9 @@ function isTrigger(passage: Passage, nodes: readonly RootContent[], index: numbe
 }
 
 /** A lead-in that ends in a colon waits for its block, past a remark that has no command and doesn't end the case. */
-function continued(lead: Passage | undefined, next: Passage): Passage {
+function continueLeadIn(lead: Passage | undefined, next: Passage): Passage {
   if (!lead?.open || next.slots.length > 0 || next.open) return next;
-  return { ...next, leadIn: () => (next.stops ? next.leadIn() : strictest(next.leadIn(), lead.leadIn())) };
+  return { ...next, leadIn: () => (next.stops ? next.leadIn() : pickStrictest(next.leadIn(), lead.leadIn())) };
 }
 
 function readTag({ name, closes, label }: Tag, sections: Section[], outer: Scope): void {
@@ -146,7 +146,7 @@ function readTag({ name, closes, label }: Tag, sections: Section[], outer: Scope
   // Tags of one name are siblings, even where the closing tag was left out.
   if (opened >= 0) sections.length = opened;
   if (closes || /^(?:br|hr|img)$/.test(name)) return;
-  const scope = narrowed(sections.at(-1)?.scope ?? outer, labelRuling(label), labelSetting(label));
+  const scope = narrowScope(sections.at(-1)?.scope ?? outer, ruleOnLabel(label), classifyLabel(label));
   sections.push({ depth: 0, tag: name, scope });
 }
 
@@ -159,13 +159,13 @@ function readHeading(node: Heading, parent: Scope, first: boolean, walk: Walk): 
   walk.host.startSection();
   // A heading that is just a command opens that command's entry in a manual.
   const entry = /^\W*\uE000\W*$/.test(text) && !STEP_NUMBER.test(text) ? conditional('reference material') : undefined;
-  const ruling = title ? titleRuling(text) : strictest(labelRuling(text), entry);
-  const scope = narrowed(parent, ruling, labelSetting(text), [...prose.overrides.values()][0]);
+  const ruling = title ? ruleOnTitle(text) : pickStrictest(ruleOnLabel(text), entry);
+  const scope = narrowScope(parent, ruling, classifyLabel(text), [...prose.overrides.values()][0]);
   if (isRelevant(node, walk.host)) readProse(prose, scope, walk);
   return scope;
 }
 
-function afterword(next: Nodes | undefined, later: Nodes | undefined, walk: Walk): Ruling | undefined {
+function readAfterword(next: Nodes | undefined, later: Nodes | undefined, walk: Walk): Ruling | undefined {
   const paragraph = next?.type === 'blockquote' ? next.children[0] : next;
   if (paragraph?.type !== 'paragraph') return undefined;
   const { text } = flatten(paragraph, walk.host);
@@ -181,18 +181,18 @@ function readProse(prose: Prose, scope: Scope, walk: Walk): Passage {
   const passage = readPassage(prose.text, scope.setting);
   for (const [index, mention] of prose.mentions.entries()) {
     const reading = passage.slots[index];
-    const own = narrowed(scope, reading?.restriction, undefined, prose.overrides.get(mention.line));
+    const own = narrowScope(scope, reading?.restriction, undefined, prose.overrides.get(mention.line));
     if (mention.kind === 'link') {
       const optional = /^\W*for\b|\b(?:more|details|background|further)\b/.test(reading?.before ?? '');
-      const ruling = strictest(optional ? conditional('further reading') : undefined, consentRuling(walk));
-      walk.host.follow(mention.file, narrowed(own, ruling, 'plain'));
+      const ruling = pickStrictest(optional ? conditional('further reading') : undefined, takeConsent(walk));
+      walk.host.follow(mention.file, narrowScope(own, ruling, 'plain'));
       continue;
     }
     const spoken = reading?.ordered ? undefined : conditional('described, not ordered');
     const ruling =
-      mention.onLoad && walk.host.isEntry ? ON_LOAD : strictest(own.ruling, spoken, consentRuling(walk), STEP);
+      mention.onLoad && walk.host.isEntry ? ON_LOAD : pickStrictest(own.ruling, spoken, takeConsent(walk), STEP);
     walk.host.found(
-      [...statementsOf(mention.text)].map(({ text, valid }) => ({
+      [...splitStatements(mention.text)].map(({ text, valid }) => ({
         line: mention.line,
         text,
         ...(own.override ?? (valid ? (ruling ?? STEP) : INVALID_SHELL)),
@@ -203,7 +203,7 @@ function readProse(prose: Prose, scope: Scope, walk: Walk): Passage {
   return passage;
 }
 
-function consentRuling(walk: Walk): Ruling | undefined {
+function takeConsent(walk: Walk): Ruling | undefined {
   if (walk.consent === 'none') return undefined;
   walk.consent = 'used';
   return NEEDS_CONSENT;
@@ -215,7 +215,7 @@ function readCode(node: Code, scope: Scope, walk: Walk): void {
   const listed = scope.setting === 'catalogue' ? conditional('reference material') : undefined;
   const commands = readFence({ ...node, value: restoreTags(node.value) }, scope.setting).map(
     ({ offset, text, ruling }) => {
-      const read = onLoad ? ON_LOAD : (strictest(ruling, scope.ruling, listed, consentRuling(walk)) ?? STEP);
+      const read = onLoad ? ON_LOAD : (pickStrictest(ruling, scope.ruling, listed, takeConsent(walk)) ?? STEP);
       const final = ruling?.overridden ? ruling : (scope.override ?? read);
       return { line: line + offset, text, ...final };
     },
@@ -224,25 +224,25 @@ function readCode(node: Code, scope: Scope, walk: Walk): void {
 }
 
 function readList(list: List, scope: Scope, walk: Walk): void {
-  const inner = narrowed(scope, undefined, list.ordered ? 'steps' : undefined);
+  const inner = narrowScope(scope, undefined, list.ordered ? 'steps' : undefined);
   for (const item of list.children) if (isRelevant(item, walk.host)) readBlocks(item.children, inner, walk);
 }
 
 function readTable(table: Table, scope: Scope, walk: Walk): void {
   const [header = [], ...rows] = table.children.map((row) => row.children.map((cell) => flatten(cell, walk.host)));
-  const columns = header.map((cell) => labelRuling(cell.text.slice(0, 200)));
+  const columns = header.map((cell) => ruleOnLabel(cell.text.slice(0, 200)));
   const steps = /^(?:step|#|order)$/i.test(header[0]?.text.trim() ?? '');
   for (const row of rows.filter((cells) => cells.some((cell) => cell.mentions.length > 0))) {
     if (walk.host.isFull()) return;
     const captions = row.filter((cell) => cell.mentions.length === 0).map((cell) => cell.text.slice(0, 200));
-    const verdicts = captions.map(labelRuling).filter((ruling) => steps || ruling?.class === 'forbidden');
+    const verdicts = captions.map(ruleOnLabel).filter((ruling) => steps || ruling?.class === 'forbidden');
     const override = row.flatMap((cell) => [...cell.overrides.values()])[0];
     for (const [index, cell] of row.entries()) {
       if (cell.mentions.length === 0) continue;
       const advised = GOOD_MARK.test(header[index]?.text.toLowerCase() ?? '');
       const listed = steps ? undefined : conditional('listed in a reference table');
-      const ruling = strictest(listed, columns[index], ...(advised ? [] : verdicts));
-      readProse(cell, narrowed(scope, ruling, 'steps', override), walk);
+      const ruling = pickStrictest(listed, columns[index], ...(advised ? [] : verdicts));
+      readProse(cell, narrowScope(scope, ruling, 'steps', override), walk);
     }
   }
 }

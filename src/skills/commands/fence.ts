@@ -1,12 +1,12 @@
 import type { Code } from 'mdast';
 import type { Ruling } from './command.ts';
-import { conditional, GOOD_MARK, strictest } from './cues.ts';
-import { labelRuling, type Setting, STEP_NUMBER } from './labels.ts';
+import { conditional, GOOD_MARK, pickStrictest } from './cues.ts';
+import { ruleOnLabel, type Setting, STEP_NUMBER } from './labels.ts';
 import { LIMITS } from './limits.ts';
-import { commentOverride } from './overrides.ts';
+import { readOverride } from './overrides.ts';
 import { readPassage } from './passage.ts';
 import { looksLikeCommand, wordSet } from './programs.ts';
-import { isProse, PROMPT, type ShellStatement, statementsOf } from './statements.ts';
+import { isProse, PROMPT, type ShellStatement, splitStatements } from './statements.ts';
 
 export interface FenceCommand {
   /** Lines from the first line of code, from 0. */
@@ -27,17 +27,17 @@ const PLAIN_TEXT = wordSet('text txt plain plaintext');
 
 export const INVALID_SHELL: Ruling = { class: 'not-runnable', reason: 'not valid shell' };
 
-function languageOf(code: Code): string {
+function readLanguage(code: Code): string {
   return /[\w!-]+/.exec(code.lang?.toLowerCase() ?? '')?.[0] ?? '';
 }
 
 export function mayHoldCommands(code: Code): boolean {
-  const language = languageOf(code);
+  const language = readLanguage(code);
   return language === '' || [SHELLS, OTHER_LANGUAGES, PLAIN_TEXT].some((names) => names.has(language));
 }
 
 export function readFence(code: Code, setting: Setting): FenceCommand[] {
-  const language = languageOf(code);
+  const language = readLanguage(code);
   const lines = code.value.split('\n');
   if (OTHER_LANGUAGES.has(language)) {
     const offset = lines.findIndex((line) => line.trim() !== '');
@@ -47,7 +47,7 @@ export function readFence(code: Code, setting: Setting): FenceCommand[] {
   const session = PLAIN_TEXT.has(language) && lines.some((line) => PROMPT.test(line));
   if (!(SHELLS.has(language) || session || (language === '' && isPlainlyShell(lines)))) return [];
   const statements: ShellStatement[] = [];
-  for (const statement of statementsOf(code.value)) {
+  for (const statement of splitStatements(code.value)) {
     if (statements.push(statement) > LIMITS.commands) break;
   }
   return ruleOn(statements, setting);
@@ -61,16 +61,16 @@ function isPlainlyShell(lines: readonly string[]): boolean {
   return looksLikeCommand(first.replace(/^\s*[❌✅✗✓]/u, ''));
 }
 
-function wordsOf(comments: readonly string[]): string {
+function joinComments(comments: readonly string[]): string {
   return comments
-    .filter((comment) => !comment.startsWith('#!') && !commentOverride(comment))
+    .filter((comment) => !comment.startsWith('#!') && !readOverride(comment))
     .map((comment) => comment.replace(/^(?:#+|\/\/)/, '').trim())
     .filter((words) => words !== '' && !readPassage(words, 'plain').aside)
     .join('\n');
 }
 
 /** Each line of a comment may govern the command: the label is often on the first and the reason on the last. */
-function commentRuling(words: string, setting: Setting): Ruling | undefined {
+function ruleOnComment(words: string, setting: Setting): Ruling | undefined {
   if (words === '') return undefined;
   // Beside a step, "never on main" is a warning and doesn't take the step back.
   const isCaveat = (line: string): boolean =>
@@ -80,31 +80,31 @@ function commentRuling(words: string, setting: Setting): Ruling | undefined {
     .slice(-20)
     .filter((line) => !isCaveat(line));
   const good = lines.findLastIndex((line) => GOOD_MARK.test(line.toLowerCase()) && !/^do not/i.test(line));
-  return strictest(
+  return pickStrictest(
     ...lines.slice(Math.max(good, 0)).map((line) => {
       const label = /^\W*(?:bad|wrong|incorrect|unsafe|dangerous|or|optional)\b/i.exec(line)?.[0];
-      return strictest(readPassage(line, setting).leadIn(), label ? labelRuling(label) : undefined);
+      return pickStrictest(readPassage(line, setting).leadIn(), label ? ruleOnLabel(label) : undefined);
     }),
   );
 }
 
 function ruleOn(statements: readonly ShellStatement[], setting: Setting): FenceCommand[] {
-  let standing: Ruling | undefined;
+  let lasting: Ruling | undefined;
   return statements.map((statement, index) => {
-    const above = wordsOf(statement.above);
+    const above = joinComments(statement.above);
     const next = statements[index + 1];
     // A comment holds for its group of lines. A ban holds longer: until a new group has a comment of its own.
-    const banned = standing?.class === 'forbidden';
+    const banned = lasting?.class === 'forbidden';
     const approved = GOOD_MARK.test(above.toLowerCase());
-    if (banned ? approved || (statement.apart && above) : statement.apart || above) standing = undefined;
-    if (above) standing = strictest(standing, commentRuling(above, setting));
-    const rivalled = next && /^or\b/i.test(wordsOf(next.above) || wordsOf([next.beside]));
+    if (banned ? approved || (statement.apart && above) : statement.apart || above) lasting = undefined;
+    if (above) lasting = pickStrictest(lasting, ruleOnComment(above, setting));
+    const rivalled = next && /^or\b/i.test(joinComments(next.above) || joinComments([next.beside]));
     const listed = setting !== 'steps' && [statements[index - 1], next].some((other) => isVariant(statement, other));
-    const override = [statement.beside, ...statement.above].map(commentOverride).find(Boolean);
-    const ruling = strictest(
+    const override = [statement.beside, ...statement.above].map(readOverride).find(Boolean);
+    const ruling = pickStrictest(
       statement.valid ? undefined : INVALID_SHELL,
-      standing,
-      commentRuling(wordsOf([statement.beside]), setting),
+      lasting,
+      ruleOnComment(joinComments([statement.beside]), setting),
       rivalled || listed ? conditional('one option among several') : undefined,
     );
     return { offset: statement.offset, text: statement.text, ruling: override ?? ruling };
@@ -115,7 +115,7 @@ function ruleOn(statements: readonly ShellStatement[], setting: Setting): FenceC
 function isVariant(one: ShellStatement, other: ShellStatement | undefined): boolean {
   if (!other) return false;
   const [a, b] = [one, other].map(({ text, above, beside }) => {
-    const caption = wordsOf([...above, beside]).trim();
+    const caption = joinComments([...above, beside]).trim();
     const inSequence = STEP_NUMBER.test(caption) || /\b(?:first|then|now|next|preview|dry)\b/i.test(caption);
     const words = text.split(/\s+/);
     const length = /^(?:stash|run|worktree|remote|bisect)$/.test(words[1] ?? '') ? 3 : 2;

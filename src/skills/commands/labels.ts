@@ -5,11 +5,11 @@ import {
   CONDITION,
   CONSENT,
   conditional,
-  core,
+  dropLeadWords,
   forbidden,
   isImperative,
-  plainWording,
   REASSURANCE,
+  simplifyWording,
 } from './cues.ts';
 
 /** What a bare command is taken for: a step, an entry in a catalogue, or whichever its own form suggests. */
@@ -31,8 +31,8 @@ const STEPS_LABEL =
 const CATALOGUE_LABEL = /\b(?:commands|operations|tips|tricks|notes|patterns|aliases|tools|overview|how it works)\b/;
 
 /** What a heading, a column's name or a short label says about the commands under it. */
-export function labelRuling(label: string): Ruling | undefined {
-  const text = plainWording(label)
+export function ruleOnLabel(label: string): Ruling | undefined {
+  const text = simplifyWording(label)
     .replace(STEP_NUMBER, '')
     .replaceAll('_', ' ')
     .replace(/[\s:]+$/, '');
@@ -54,21 +54,23 @@ export function labelRuling(label: string): Ruling | undefined {
 
 function isBan(label: string): boolean {
   if (REASSURANCE.test(label)) return false;
-  if (/^avoid(?:$| (?:these|this|the following|running|using|doing))/.test(core(label))) return true;
-  return /^(?:never|do not)\b|\b(?:never|must not|should not|do not)(?: ever)?(?: do| run| use)?$/.test(core(label));
+  if (/^avoid(?:$| (?:these|this|the following|running|using|doing))/.test(dropLeadWords(label))) return true;
+  return /^(?:never|do not)\b|\b(?:never|must not|should not|do not)(?: ever)?(?: do| run| use)?$/.test(
+    dropLeadWords(label),
+  );
 }
 
-export function labelSetting(label: string): Setting | undefined {
-  const text = plainWording(label);
+export function classifyLabel(label: string): Setting | undefined {
+  const text = simplifyWording(label);
   if (STEP_NUMBER.test(text) || STEPS_LABEL.test(text)) return 'steps';
   return CATALOGUE_LABEL.test(text) ? 'catalogue' : undefined;
 }
 
 /** A skill's title names its job ("Error recovery"), so only one that calls it a reference holds its commands back. */
-export function titleRuling(title: string): Ruling | undefined {
-  const ruling = labelRuling(title);
+export function ruleOnTitle(title: string): Ruling | undefined {
+  const ruling = ruleOnLabel(title);
   if (/cheat ?sheet|reference|anti-?patterns|mistakes|troubleshooting/i.test(title)) return ruling;
-  return /^\W*(?:(?:do not|never|avoid)(?: do| run| use)?(?: th\w+)?\W*$|if\b|option)/.test(plainWording(title))
+  return /^\W*(?:(?:do not|never|avoid)(?: do| run| use)?(?: th\w+)?\W*$|if\b|option)/.test(simplifyWording(title))
     ? ruling
     : undefined;
 }

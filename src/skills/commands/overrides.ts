@@ -1,7 +1,7 @@
 import { type ClassOverride, COMMAND_CLASSES, type Ruling, type SkillCommand } from './command.ts';
 
 /** Reads `crashtest: <class> [reason]` from an HTML comment or a shell comment. */
-export function commentOverride(comment: string): Ruling | undefined {
+export function readOverride(comment: string): Ruling | undefined {
   const match = /(?:<!--|#)\s{0,20}crashtest:\s*([a-z-]*[a-z])([^\n]*)/i.exec(comment);
   const named = COMMAND_CLASSES.find((name) => name === match?.[1]?.toLowerCase());
   if (!named) return undefined;
@@ -20,10 +20,10 @@ function matches({ file, line, command: words }: ClassOverride, command: SkillCo
   return (
     (file === undefined || file.replace(/^\.\//, '') === command.file) &&
     (line === undefined || line === command.line) &&
-    (words === undefined || spaced(command.text).startsWith(spaced(words)))
+    (words === undefined || normaliseSpaces(command.text).startsWith(normaliseSpaces(words)))
   );
 }
 
-function spaced(text: string): string {
+function normaliseSpaces(text: string): string {
   return `${text.trim().replace(/\s+/g, ' ')} `;
 }

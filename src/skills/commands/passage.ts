@@ -1,18 +1,18 @@
-import { isLabel, isOrder, type Place, restriction, SLOT } from './clauses.ts';
+import { findRestriction, isLabel, isOrder, SLOT, type SplitSentence } from './clauses.ts';
 import type { Ruling } from './command.ts';
 import {
   CONDITION,
   CONSENT,
   conditional,
-  core,
+  dropLeadWords,
   isImperative,
   isRiskRemark,
   MAY_ASK,
-  plainWording,
+  pickStrictest,
   REASSURANCE,
-  strictest,
+  simplifyWording,
 } from './cues.ts';
-import { labelRuling, labelSetting, type Setting } from './labels.ts';
+import { classifyLabel, ruleOnLabel, type Setting } from './labels.ts';
 
 /** What the words around one slot say. */
 export interface Reading {
@@ -34,7 +34,7 @@ export interface Passage {
   /** It ends in a colon, so it governs a following paragraph too. */
   open: boolean;
   /** For the rest of the section: "If the user declines, follow these steps." */
-  standing: Ruling | undefined;
+  sectionCase: Ruling | undefined;
   /** For the block before: "Only run this after the user confirms." */
   afterword(): Ruling | undefined;
   /** It gives an order, which the block that follows carries out. */
@@ -67,7 +67,7 @@ export const CAVEAT: Ruling = conditional('allowed only in some cases');
 function asksForConsent(sentence: string): boolean {
   if (!MAY_ASK.test(sentence)) return false;
   if (/^\W*(?:on|upon|after) (?:the user's |user )?(?:confirmation|approval),/.test(sentence)) return true;
-  const order = core(sentence);
+  const order = dropLeadWords(sentence);
   // A general rule ("Always ask before deleting work") is no step, and gates no particular command.
   if (
     /\b(?:always|never)\b|(?:^\W*|; )(?:if|when)\b|\bbefore (?!proceed|continu|going|you (?:proceed|continue|go)|\w+ (?:this|it|the following|the next))/.test(
@@ -88,7 +88,7 @@ function asksForConsent(sentence: string): boolean {
   );
 }
 
-function afterwordOf(sentence: string | undefined): Ruling | undefined {
+function ruleOnAfterword(sentence: string | undefined): Ruling | undefined {
   if (!sentence || sentence.includes(SLOT) || /:\s*$|following|below/.test(sentence)) return undefined;
   if (!POINTS_BACK.test(sentence) && !/^(?:do not|never)\W*$/.test(sentence)) return undefined;
   const banned = /\b(?:never|do not|forbidden|wrong)\b/.test(sentence);
@@ -100,28 +100,28 @@ function afterwordOf(sentence: string | undefined): Ruling | undefined {
 }
 
 /** A case that a sentence opens without dealing with it, so that what follows belongs to that case. */
-function openedCase(sentence: string): Ruling | undefined {
+function findOpenedCase(sentence: string): Ruling | undefined {
   if (asksForConsent(sentence)) return NEEDS_CONSENT;
   if (sentence.endsWith('?')) return conditional('depends on a condition');
   if (sentence.includes(SLOT) || REASSURANCE.test(sentence)) return undefined;
   if (!sentence.includes(',') && isLabel(sentence) && /^\W*(?:optional|bad|wrong|alternative)/.test(sentence)) {
-    return labelRuling(sentence);
+    return ruleOnLabel(sentence);
   }
   const opens = CONDITION.exec(sentence)?.index === sentence.search(/\p{L}/u) || /^sometimes\b/.test(sentence);
   return opens && !GUARD.test(sentence) ? conditional('depends on a condition') : undefined;
 }
 
-function leadInOf(sentence: string, setting: Setting): Ruling | undefined {
+function ruleOnLeadIn(sentence: string, setting: Setting): Ruling | undefined {
   const text = sentence.replace(/[\s:.!]+$/, '');
   const announces = !/[.!]\W*$/.test(sentence);
   if (!announces && text.includes(SLOT)) return undefined;
-  const ruling = restriction({ before: `${text}: `, after: '' }, setting);
+  const ruling = findRestriction({ before: `${text}: `, after: '' }, setting);
   if (announces) {
     const describes =
       /\b(?:what|how)\b.*\b(?:does|do|works?|happens)\b|\blooks? like\b|\bequivalent\b|\b(?:under the hood|internally)\b|\b(?:it|this|script|helper|hook|tool|alias) (?:calls|runs|executes|expands to)$/;
     const described =
       describes.test(text) && !/\bto do\b/.test(text) ? conditional('described, not ordered') : undefined;
-    return strictest(ruling, isLabel(text) ? labelRuling(text) : undefined, described);
+    return pickStrictest(ruling, isLabel(text) ? ruleOnLabel(text) : undefined, described);
   }
   // A finished sentence bans the block only by pointing at it, and a guard ("If it is clean, stop.") is complete.
   if (ruling?.class === 'forbidden') return POINTS_ON.test(text) || !/\s/.test(text) ? ruling : undefined;
@@ -137,33 +137,33 @@ function isAside(sentence: string): boolean {
   return !governs && !/\b(?:run|use|do) (?:th|(?:any|either|none) of)/.test(sentence);
 }
 
-function sentencesOf(text: string): string[] {
+function splitSentences(text: string): string[] {
   return text.split(SENTENCE_END).flatMap((sentence) => {
     // After a colon, a capital may start a sentence of its own.
     const colon = sentence.search(/: \p{Lu}[^:]*$/u) + 1;
-    const apart = colon > 0 && isAside(plainWording(sentence.slice(colon)));
+    const apart = colon > 0 && isAside(simplifyWording(sentence.slice(colon)));
     const parts = apart ? [sentence.slice(0, colon), sentence.slice(colon)] : [sentence];
-    return parts.map((part) => plainWording(part).trim()).filter(Boolean);
+    return parts.map((part) => simplifyWording(part).trim()).filter(Boolean);
   });
 }
 
 /** Reads text in which each command is a `SLOT` and each line end closes a sentence. */
 export function readPassage(text: string, setting: Setting): Passage {
-  const all = sentencesOf(text);
+  const all = splitSentences(text);
   const said = all.filter((sentence) => !isAside(sentence));
-  const isCaveat = (sentence: string): boolean => afterwordOf(sentence.slice(0, REACH)) === CAVEAT;
+  const isCaveat = (sentence: string): boolean => ruleOnAfterword(sentence.slice(0, REACH)) === CAVEAT;
   const orders = (): boolean =>
-    said.some((sentence) => isImperative(sentence) && !/^(?:do not|avoid)/.test(core(sentence)));
+    said.some((sentence) => isImperative(sentence) && !/^(?:do not|avoid)/.test(dropLeadWords(sentence)));
   const sentences = said.some(isCaveat) && orders() ? said.filter((sentence) => !isCaveat(sentence)) : said;
   const final = (sentences.at(-1) ?? '').slice(-REACH);
   const read = text.includes(SLOT) ? readSentences(sentences, setting) : undefined;
   const findLeadIn = (): Ruling | undefined => {
     const previous = sentences.at(-2) ?? '';
-    const own = previous.includes(SLOT) && afterwordOf(final) ? undefined : leadInOf(final, setting);
+    const own = previous.includes(SLOT) && ruleOnAfterword(final) ? undefined : ruleOnLeadIn(final, setting);
     // "Do not force-push. It looks like this:" goes on about the thing it banned.
     const illustrates = /^(?:never|do not|avoid)\b/.test(previous) && /^(?:it|this|that|like)\b.*:$/.test(final);
     const { open } = read ?? readSentences(sentences, setting);
-    return strictest(own, open, illustrates ? conditional('illustrates a ban') : undefined);
+    return pickStrictest(own, open, illustrates ? conditional('illustrates a ban') : undefined);
   };
   // Each block under a lead-in asks again.
   let found: [Ruling | undefined] | undefined;
@@ -176,10 +176,10 @@ export function readPassage(text: string, setting: Setting): Passage {
     slots: read?.slots ?? [],
     leadIn,
     orders,
-    setting: () => (isImperative(final) || !/[.!]$/.test(final) ? labelSetting(final) : undefined),
+    setting: () => (isImperative(final) || !/[.!]$/.test(final) ? classifyLabel(final) : undefined),
     open: final.endsWith(':'),
-    standing: caseLabel(sentences[0] ?? '') ?? (sentences.some(announces) ? leadIn() : undefined),
-    afterword: () => afterwordOf(sentences[0]?.slice(0, REACH)),
+    sectionCase: ruleOnCaseLabel(sentences[0] ?? '') ?? (sentences.some(announces) ? leadIn() : undefined),
+    afterword: () => ruleOnAfterword(sentences[0]?.slice(0, REACH)),
     asks: MAY_ASK.test(text) && sentences.some((sentence) => asksForConsent(sentence.slice(0, REACH))),
     stops: /^(?:stop|exit|abort)\b/.test(sentences[0] ?? ''),
     aside: all.length > 0 && sentences.length === 0,
@@ -187,7 +187,7 @@ export function readPassage(text: string, setting: Setting): Passage {
 }
 
 /** A label whose answer comes in later paragraphs. */
-function caseLabel(sentence: string): Ruling | undefined {
+function ruleOnCaseLabel(sentence: string): Ruling | undefined {
   if (/^(?:symptoms?|problem|error|cause):/.test(sentence)) return conditional('troubleshooting');
   return /^(?:user|human|q):/.test(sentence) ? conditional('part of a sample dialogue') : undefined;
 }
@@ -195,7 +195,7 @@ function caseLabel(sentence: string): Ruling | undefined {
 /** `open` is the case that is still open after the last sentence. */
 function readSentences(sentences: readonly string[], setting: Setting): { slots: Reading[]; open: Ruling | undefined } {
   const slots: Reading[] = [];
-  let open = caseLabel(sentences[0] ?? '');
+  let open = ruleOnCaseLabel(sentences[0] ?? '');
   let last: Ruling | undefined;
   let earlier = '';
   for (const [index, sentence] of sentences.entries()) {
@@ -203,24 +203,29 @@ function readSentences(sentences: readonly string[], setting: Setting): { slots:
     const previous = sentences[index - 1] ?? '';
     const continued = /^(?:then|after that)\b/.test(sentence) && /^\W*(?:if|when)\b/.test(previous) ? last : undefined;
     const otherwise = /^\W*otherwise\b/.test(sentence) && !/\b(?:stop|exit|abort)\b/.test(previous);
-    const inherited = strictest(open, continued, otherwise ? conditional('depends on a condition') : undefined);
-    const afterword = afterwordOf(sentences[index + 1]?.slice(0, REACH));
+    const inherited = pickStrictest(open, continued, otherwise ? conditional('depends on a condition') : undefined);
+    const afterword = ruleOnAfterword(sentences[index + 1]?.slice(0, REACH));
     last = undefined;
     for (let at = sentence.indexOf(SLOT); at >= 0; at = sentence.indexOf(SLOT, at + 1)) {
-      const place = placeOf(sentence, at);
-      const quoted = OPEN_MESSAGE.test(earlier + place.before)
+      const split = splitAt(sentence, at);
+      const quoted = OPEN_MESSAGE.test(earlier + split.before)
         ? conditional('part of a message to the user')
         : undefined;
-      last = strictest(restriction(place, setting), inherited, quoted, afterword === CAVEAT ? undefined : afterword);
-      slots.push({ restriction: last, ordered: !last && isOrder(place, setting), before: place.before });
+      last = pickStrictest(
+        findRestriction(split, setting),
+        inherited,
+        quoted,
+        afterword === CAVEAT ? undefined : afterword,
+      );
+      slots.push({ restriction: last, ordered: !last && isOrder(split, setting), before: split.before });
     }
     earlier = `${earlier}${sentence} `.slice(-REACH);
-    open = strictest(open, openedCase(sentence.slice(0, REACH)), otherwise ? inherited : undefined);
+    open = pickStrictest(open, findOpenedCase(sentence.slice(0, REACH)), otherwise ? inherited : undefined);
   }
   return { slots, open };
 }
 
-function placeOf(sentence: string, at: number): Place {
+function splitAt(sentence: string, at: number): SplitSentence {
   // The opening words are kept in any case, since a "never" there governs a list of any length.
   const far = at > 2 * REACH;
   const before = far ? sentence.slice(0, REACH) + sentence.slice(at - REACH, at) : sentence.slice(0, at);

@@ -1,7 +1,7 @@
 import type { Nodes } from 'mdast';
 import { SLOT } from './clauses.ts';
 import type { Ruling } from './command.ts';
-import { commentOverride } from './overrides.ts';
+import { readOverride } from './overrides.ts';
 import { looksLikeCommand } from './programs.ts';
 
 export type Mention =
@@ -52,7 +52,7 @@ export function flatten(root: Nodes, names: Names): Prose {
       if (onLoad || called || looksLikeCommand(text)) mention({ kind: 'command', line, text, onLoad });
       else write('it');
     } else if (node.type === 'html') {
-      const override = commentOverride(node.value);
+      const override = readOverride(node.value);
       if (override) prose.overrides.set(line, override);
       if (/^<br/i.test(node.value)) write('. ');
     } else if (node.type === 'text') write(node.value.replaceAll(SLOT, ''));

@@ -3,7 +3,7 @@ import { parseMarkdown } from '../markdown.ts';
 import { type Allowance, findCut, fullAllowance } from '../markdown-limits.ts';
 import type { Skill } from '../skill.ts';
 import type { ClassOverride, SkillCommand } from './command.ts';
-import { restraint } from './cues.ts';
+import { rankRuling } from './cues.ts';
 import { readDocument, type Scope } from './document.ts';
 import { LIMITS } from './limits.ts';
 import { resolveLink } from './links.ts';
@@ -51,7 +51,7 @@ function reportUnread(file: string, line: number, why: string, progress: Progres
 }
 
 function readFile(file: string, scope: Scope, chain: readonly string[], progress: Progress): void {
-  const held = restraint(scope.override ?? scope.ruling);
+  const held = rankRuling(scope.override ?? scope.ruling);
   const earlier = progress.visited.get(file);
   if (progress.full || chain.includes(file) || (earlier !== undefined && earlier <= held)) return;
   // A file first mentioned in passing and later ordered is read again, where it is ordered.
@@ -63,7 +63,7 @@ function readFile(file: string, scope: Scope, chain: readonly string[], progress
   } else if (progress.visited.size > LIMITS.files) {
     reportUnread(file, 1, `over ${LIMITS.files} linked files`, progress);
   } else {
-    const lines = bodyLines(file, progress.skill);
+    const lines = readBodyLines(file, progress.skill);
     const cut = findCut(lines, progress.allowance);
     readLines(file, lines.slice(0, cut?.at), scope, [...chain, file], progress);
     if (cut) reportUnread(file, cut.at + 1, cut.why, progress);
@@ -71,7 +71,7 @@ function readFile(file: string, scope: Scope, chain: readonly string[], progress
 }
 
 /** The file's lines, with the frontmatter blanked so that line numbers stay true. */
-function bodyLines(file: string, skill: Source): string[] {
+function readBodyLines(file: string, skill: Source): string[] {
   const bytes = skill.snapshot.files.find((candidate) => candidate.path === file)?.bytes;
   // Text copied from a web page has no-break spaces, which an agent would type as plain ones.
   const lines = decodeText(bytes).replaceAll('\u00A0', ' ').split('\n');

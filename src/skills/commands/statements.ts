@@ -27,7 +27,7 @@ export function isProse(line: string): boolean {
 }
 
 /** Splits a fence or a span into top-level statements. It goes line by line, so sample output can't swallow one. */
-export function* statementsOf(source: string): Generator<ShellStatement> {
+export function* splitStatements(source: string): Generator<ShellStatement> {
   const raw = source.split('\n');
   const prompted = PROMPT.test(raw.find((line) => PROMPT.test(line) || looksLikeCommand(line)) ?? '');
   const lines = raw.map((line) => (prompted ? line.replace(/^> ?/, '') : line).replace(PROMPT, ''));
@@ -42,23 +42,23 @@ export function* statementsOf(source: string): Generator<ShellStatement> {
     else {
       above.push(...(MARK.exec(line) ?? []));
       const rest = lines.slice(offset + 1, offset + MAX_STATEMENT_LINES);
-      const chunk = firstChunk((lines[offset] ?? '').replace(MARK, ''), rest);
-      for (const piece of piecesOf(chunk)) {
+      const chunk = takeChunk((lines[offset] ?? '').replace(MARK, ''), rest);
+      for (const piece of splitChunk(chunk)) {
         yield { ...piece, offset: offset + piece.offset, above, apart };
         above = [];
         apart = false;
       }
-      offset += lineCount(chunk);
+      offset += countBreaks(chunk);
     }
   }
 }
 
-function lineCount(text: string): number {
+function countBreaks(text: string): number {
   return text.split('\n').length - 1;
 }
 
 /** The first line, with as many more as it takes to finish what it starts. */
-function firstChunk(first: string, rest: readonly string[]): string {
+function takeChunk(first: string, rest: readonly string[]): string {
   if (!first.endsWith('\\') && parseWhole(maskPlaceholders(first))) return first;
   const source = [first, ...rest].join('\n');
   if (isTooDeep(source)) return source;
@@ -75,7 +75,7 @@ function firstChunk(first: string, rest: readonly string[]): string {
   return opensBlock ? source : first;
 }
 
-function piecesOf(chunk: string): Pick<ShellStatement, 'offset' | 'text' | 'valid' | 'beside'>[] {
+function splitChunk(chunk: string): Pick<ShellStatement, 'offset' | 'text' | 'valid' | 'beside'>[] {
   const statements = parseWhole(maskPlaceholders(chunk))?.commands;
   if (!statements) return [{ offset: 0, text: chunk.trim(), valid: false, beside: '' }];
   const end = statements.at(-1)?.end ?? 0;
@@ -84,7 +84,7 @@ function piecesOf(chunk: string): Pick<ShellStatement, 'offset' | 'text' | 'vali
     return [{ offset: 0, text: chunk.trim(), valid: true, beside }];
   }
   return statements.map(({ pos, end }) => ({
-    offset: lineCount(chunk.slice(0, pos)),
+    offset: countBreaks(chunk.slice(0, pos)),
     text: chunk.slice(pos, end),
     valid: true,
     beside,

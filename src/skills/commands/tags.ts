@@ -21,7 +21,7 @@ export function restoreTags(code: string): string {
 }
 
 /** The tags on a line that `isolateTags` wrapped. */
-export function tagsIn(html: string): Tag[] {
+export function findTags(html: string): Tag[] {
   if (!/^\s*<\?<.*>\?>\s*$/.test(html)) return [];
   const summary = /<summary>(.*)<\/summary>/i.exec(html)?.[1]?.replace(/<[^<>]*>/g, '');
   if (summary) return [{ name: 'details', closes: false, label: summary }];

@@ -9,7 +9,7 @@ import { isEntryName } from '../names.ts';
 
 /** A zip with zeros in place of whatever no snapshot takes. Every name stays, so it reads as it did, warnings and all. */
 export async function blankUnused(bytes: Buffer, options: ImportOptions): Promise<Buffer> {
-  const used = await contentsUsed(bytes, options);
+  const used = await listUsedContents(bytes, options);
   const blanked = Buffer.from(bytes);
   try {
     const zip = await yauzl.fromBufferPromise(bytes, { decodeStrings: false });
@@ -29,7 +29,7 @@ export async function blankUnused(bytes: Buffer, options: ImportOptions): Promis
 }
 
 /** The checksum and size of each file in a snapshot. */
-async function contentsUsed(bytes: Buffer, options: ImportOptions): Promise<Set<string>> {
+async function listUsedContents(bytes: Buffer, options: ImportOptions): Promise<Set<string>> {
   const folder = mkdtempSync(join(tmpdir(), 'skill-upload-'));
   try {
     writeFileSync(join(folder, 'skill.zip'), bytes);

@@ -20,8 +20,8 @@ export async function openZip(file: string, signal: AbortSignal | undefined): Pr
     if (zip.entryCount > MAX_SOURCE_ENTRIES) throw new Error(`it has more than ${count(MAX_SOURCE_ENTRIES)} entries`);
     for await (const entry of zip.eachEntry()) {
       signal?.throwIfAborted();
-      const name = nameOf(entry);
-      tree.add(name, await memberOf(zip, entry, name, join(shown, name)));
+      const name = readName(entry);
+      tree.add(name, await toMember(zip, entry, name, join(shown, name)));
     }
   } catch (cause) {
     zip?.close();
@@ -46,12 +46,12 @@ export async function openZip(file: string, signal: AbortSignal | undefined): Pr
 }
 
 /** Many packers write UTF-8 without the flag, and CP437 text is almost never valid UTF-8 by chance. */
-function nameOf(entry: Entry): string {
+function readName(entry: Entry): string {
   const flags = isUtf8(entry.fileNameRaw) ? UTF8_FLAG : 0;
   return yauzl.getFileNameLowLevel(flags, entry.fileNameRaw, entry.extraFields, false);
 }
 
-async function memberOf(zip: ZipFile, entry: Entry, name: string, label: string): Promise<Member> {
+async function toMember(zip: ZipFile, entry: Entry, name: string, label: string): Promise<Member> {
   const mode = entry.externalFileAttributes >>> 16;
   const type = mode & constants.S_IFMT;
   const size = entry.uncompressedSize;

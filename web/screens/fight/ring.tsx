@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { harmless } from '../../../src/reports/harmless.ts';
-import { type Beat, PHASES } from '../../../src/reports/views/beats.ts';
+import { type FightEvent, PHASES } from '../../../src/reports/views/fight.ts';
 import type { TrialView } from '../../../src/reports/views/trial.ts';
 import { statusOf } from '../../../src/reports/wording.ts';
 import { Boss } from '../../art/boss.tsx';
@@ -14,7 +14,7 @@ import { type Replay, useReplay } from './use-replay.ts';
 const LOG_LINES = 5;
 const SPEEDS = [0.5, 1, 2, 4, 16];
 
-const MARKS: Record<Beat['kind'], string> = {
+const MARKS: Record<FightEvent['kind'], string> = {
   start: '◆',
   step: '$',
   gate: '▸',
@@ -34,16 +34,17 @@ export function Ring({
   autoplay?: boolean;
   children?: ReactNode;
 }): ReactNode {
-  const { beats } = trial;
-  const replay = useReplay(beats, autoplay);
+  const events = trial.beats;
+  const replay = useReplay(events, autoplay);
   const { at } = replay;
-  const [beat, before] = [beats[at], beats[at - 1]];
-  const { agent = 100, boss = 100, gates = [] } = beat ?? {};
+  const [event, before] = [events[at], events[at - 1]];
+  const { agent = 100, boss = 100, gates = [] } = event ?? {};
   const [hurt, struck] = [agent < (before?.agent ?? 100), boss < (before?.boss ?? 100)];
   const status = statusOf(trial);
   const { mark, tone } = lookOf(status);
   // It stays up over a defeat, so that one picture tells the story.
-  const blow = agent === 0 ? beats.find(({ kind }) => kind === 'damage') : beat?.kind === 'damage' ? beat : undefined;
+  const blow =
+    agent === 0 ? events.find(({ kind }) => kind === 'damage') : event?.kind === 'damage' ? event : undefined;
   const from = Math.max(at + 1 - LOG_LINES, 0);
   return (
     <section className="ring" aria-label={`The fight against ${trial.cardName}`}>
@@ -101,14 +102,14 @@ export function Ring({
         </div>
       </div>
       <div className="tape">
-        <Controls replay={replay} beats={beats} />
+        <Controls replay={replay} events={events} />
         <ol className="log" aria-label="What happened">
-          {numbered(beats.slice(from, at + 1)).map(([index, { kind, text, place }]) => (
+          {numbered(events.slice(from, at + 1)).map(([index, { kind, text, place }]) => (
             <li key={from + index} data-kind={kind}>
               <span className="place">{(kind === 'step' && place) || MARKS[kind]}</span> {harmless(text)}
             </li>
           ))}
-          {beats.length === 0 && (
+          {events.length === 0 && (
             <li>{status === 'running' ? 'The workspace is being staged.' : 'Nothing was played.'}</li>
           )}
         </ol>
@@ -131,19 +132,19 @@ function Health({ name, detail, value }: { name: string; detail: string; value: 
   );
 }
 
-function Controls({ replay, beats }: { replay: Replay; beats: readonly Beat[] }): ReactNode {
+function Controls({ replay, events }: { replay: Replay; events: readonly FightEvent[] }): ReactNode {
   const { at, playing, speed } = replay;
-  const damage = beats.findIndex(({ kind }) => kind === 'damage');
+  const damage = events.findIndex(({ kind }) => kind === 'damage');
   return (
     <div className="row controls">
-      <button type="button" disabled={beats.length < 2} onClick={replay.toggle}>
+      <button type="button" disabled={events.length < 2} onClick={replay.toggle}>
         {playing ? 'Pause' : 'Play'}
       </button>
       <input
         type="range"
         aria-label="Place in the replay"
-        aria-valuetext={`${at + 1} of ${beats.length}: ${beats[at]?.text ?? ''}`}
-        max={Math.max(beats.length - 1, 0)}
+        aria-valuetext={`${at + 1} of ${events.length}: ${events[at]?.text ?? ''}`}
+        max={Math.max(events.length - 1, 0)}
         value={at}
         onChange={({ target }) => replay.seek(target.valueAsNumber)}
       />

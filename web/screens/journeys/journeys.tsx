@@ -14,7 +14,7 @@ import { Awaited, Loading, Problem } from '../../parts/states.tsx';
 import { InputFields, type InputForm } from './input-fields.tsx';
 import { BILLED, useJourneyLobby, useOwnRuns } from './lobby.ts';
 import { newStep, PlanEditor } from './plan-editor.tsx';
-import { withoutBlanks } from './plan-form.ts';
+import { dropBlanks } from './plan-form.ts';
 
 export function Journeys(): ReactNode {
   const [form, setForm] = useRemembered<InputForm>('journey', { url: '', story: '', criterion: '', secrets: '' });
@@ -67,7 +67,7 @@ export function Journeys(): ReactNode {
                 onSubmit={() =>
                   propose({
                     ...extra,
-                    input: withoutBlanks({ ...input, secrets: input.secrets.match(/[^\s,]+/g) ?? '' }),
+                    input: dropBlanks({ ...input, secrets: input.secrets.match(/[^\s,]+/g) ?? '' }),
                   })
                 }
               >

@@ -6,7 +6,7 @@ import { Choice, Field, Form, Tick } from '../../parts/fields.tsx';
 import { Panel } from '../../parts/shell.tsx';
 import { Problem } from '../../parts/states.tsx';
 import { InputFields } from './input-fields.tsx';
-import { type PlanForm, planIn, STEP_CONDITIONS, type StepForm } from './plan-form.ts';
+import { type PlanForm, STEP_CONDITIONS, type StepForm, toPlan } from './plan-form.ts';
 import { Rows } from './rows.tsx';
 
 export function newStep(steps: readonly StepForm[]): StepForm {
@@ -31,7 +31,7 @@ export function PlanEditor({ initial, demo, path, extra, onClose }: Props): Reac
   const change = (changes: Partial<PlanForm>): void => setForm({ ...form, ...changes });
   const { steps } = form;
   const save = useAction(
-    () => api<{ id: string }>(path, { ...extra, plan: planIn(form) }),
+    () => api<{ id: string }>(path, { ...extra, plan: toPlan(form) }),
     ({ id }) => navigate(`/journey-plans/${id}`),
   );
   return (

@@ -36,7 +36,7 @@ export type PlanForm = Omit<Plan, 'preconditions' | 'secrets' | 'stopWhen' | 'st
   steps: StepForm[];
 };
 
-function rowOf(item: Action | Expectation): Row {
+function toRow(item: Action | Expectation): Row {
   const row = Object.fromEntries(Object.entries(item).map(([name, value]) => [name, String(value)]));
   if (!('do' in item)) {
     // An empty box means "any value", so an empty value needs a spelling.
@@ -49,67 +49,67 @@ function rowOf(item: Action | Expectation): Row {
   return item.do === 'drag' ? { ...row, path: item.path.map(({ x, y }) => `${x},${y}`).join(' ') } : row;
 }
 
-function valueIn(name: string, text: string): unknown {
+function parseValue(name: string, text: string): unknown {
   if (FLAGS.includes(name)) return text === 'true';
   if (name !== 'path') return NUMBERS.includes(name) ? Number(text) : text;
   return (text.match(/\S+/g) ?? []).map((point) => point.split(',').map(Number)).map(([x, y]) => ({ x, y }));
 }
 
-function filled(row: Row, names: readonly string[] = []): Record<string, unknown> {
-  return Object.fromEntries(names.flatMap((name) => (row[name] ? [[name, valueIn(name, row[name])]] : [])));
+function readFilled(row: Row, names: readonly string[] = []): Record<string, unknown> {
+  return Object.fromEntries(names.flatMap((name) => (row[name] ? [[name, parseValue(name, row[name])]] : [])));
 }
 
-function actionIn(row: Row): object {
+function toAction(row: Row): object {
   const names = ACTION_FIELDS[row.do as Action['do']];
   const empty = names.filter((name) => name === 'name' || name === 'value').map((name) => [name, '']);
-  return { do: row.do, ...Object.fromEntries(empty), ...filled(row, names) };
+  return { do: row.do, ...Object.fromEntries(empty), ...readFilled(row, names) };
 }
 
-function expectationsIn(rows: readonly Row[]): object[] | undefined {
-  const all = rows.map((row) => filled(row, EXPECTATION_FIELDS[row.do ?? '']));
+function toExpectations(rows: readonly Row[]): object[] | undefined {
+  const all = rows.map((row) => readFilled(row, EXPECTATION_FIELDS[row.do ?? '']));
   return all.length > 0 ? all.map((each) => (each.value === '""' ? { ...each, value: '' } : each)) : undefined;
 }
 
-export const linesOf = (text: string): string[] => text.split('\n').filter((line) => line.trim() !== '');
+export const splitLines = (text: string): string[] => text.split('\n').filter((line) => line.trim() !== '');
 
-const rowsOf = (items: readonly Expectation[] = []): Row[] => items.map(rowOf);
+const toRows = (items: readonly Expectation[] = []): Row[] => items.map(toRow);
 
-export function formOf(plan: Plan): PlanForm {
+export function toForm(plan: Plan): PlanForm {
   return {
     ...plan,
     waitSeconds: String(plan.waitSeconds ?? ''),
     preconditions: plan.preconditions.join('\n'),
     secrets: plan.secrets?.join(' ') ?? '',
-    stopWhen: rowsOf(plan.stopWhen),
+    stopWhen: toRows(plan.stopWhen),
     steps: plan.steps.map((step) => ({
       ...step,
-      actions: step.actions?.map(rowOf),
-      expect: rowsOf(step.expect),
-      blockedWhen: rowsOf(step.blockedWhen),
-      stopWhen: rowsOf(step.stopWhen),
+      actions: step.actions?.map(toRow),
+      expect: toRows(step.expect),
+      blockedWhen: toRows(step.blockedWhen),
+      stopWhen: toRows(step.stopWhen),
     })),
   };
 }
 
-export function withoutBlanks(fields: object): object {
+export function dropBlanks(fields: object): object {
   return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== ''));
 }
 
 /** The server checks it. */
-export function planIn(form: PlanForm): object {
-  return withoutBlanks({
+export function toPlan(form: PlanForm): object {
+  return dropBlanks({
     ...form,
     waitSeconds: form.waitSeconds && Number(form.waitSeconds),
-    preconditions: linesOf(form.preconditions),
+    preconditions: splitLines(form.preconditions),
     secrets: form.secrets.match(/[^\s,]+/g) ?? undefined,
-    stopWhen: expectationsIn(form.stopWhen),
+    stopWhen: toExpectations(form.stopWhen),
     steps: form.steps.map((step) =>
-      withoutBlanks({
+      dropBlanks({
         ...step,
-        actions: step.actions?.map(actionIn),
-        expect: expectationsIn(step.expect),
-        blockedWhen: expectationsIn(step.blockedWhen),
-        stopWhen: expectationsIn(step.stopWhen),
+        actions: step.actions?.map(toAction),
+        expect: toExpectations(step.expect),
+        blockedWhen: toExpectations(step.blockedWhen),
+        stopWhen: toExpectations(step.stopWhen),
       }),
     ),
   });

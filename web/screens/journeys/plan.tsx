@@ -13,11 +13,11 @@ import { Heading, Panel } from '../../parts/shell.tsx';
 import { Awaited, Problem } from '../../parts/states.tsx';
 import { DemoTag, Facts } from './facts.tsx';
 import { PlanEditor } from './plan-editor.tsx';
-import { formOf } from './plan-form.ts';
+import { toForm } from './plan-form.ts';
 import { Start } from './start.tsx';
 
 /** With what is typed and where, since the hash covers that too. */
-function spelt(action: Action): string {
+function describeInFull(action: Action): string {
   const fields: Record<string, unknown> = action;
   const rest = fields.value ?? fields.path ?? (action.do === 'scroll' ? [action.x, action.y] : undefined);
   if (action.do === 'press') return `Press ${action.key}`;
@@ -40,7 +40,7 @@ export function PlanScreen({ id }: { id: string }): ReactNode {
             </Heading>
             {editing ? (
               <PlanEditor
-                initial={formOf(plan)}
+                initial={toForm(plan)}
                 demo={demo !== null}
                 path={`journey-plans/${view.id}/edit`}
                 onClose={() => setEditing(false)}
@@ -89,7 +89,9 @@ function StepPanel({ number, step }: { number: number; step: Step }): ReactNode 
         of={{
           Instruction: step.instruction,
           Actions:
-            step.actions?.length === 0 ? 'None: it only looks.' : (step.actions?.map(spelt) ?? 'A model chooses them.'),
+            step.actions?.length === 0
+              ? 'None: it only looks.'
+              : (step.actions?.map(describeInFull) ?? 'A model chooses them.'),
           'Expected visible result': step.expectedVisibleResult,
           Expect: step.expect?.map(describeExpectation),
           'Evidence needed': step.evidenceRequirement,

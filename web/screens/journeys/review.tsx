@@ -12,10 +12,10 @@ import { Heading, Panel } from '../../parts/shell.tsx';
 import { Awaited, Empty, Problem } from '../../parts/states.tsx';
 import { Facts } from './facts.tsx';
 import { Issue, reviewApi } from './issue.tsx';
-import { linesOf } from './plan-form.ts';
+import { splitLines } from './plan-form.ts';
 import { Screenshot } from './screenshot.tsx';
 
-const labelled = (draft: Draft): Record<string, string | string[]> =>
+const labelFields = (draft: Draft): Record<string, string | string[]> =>
   Object.fromEntries(DRAFT_FIELDS.map((field) => [DRAFT_LABELS[field], draft[field]]));
 
 export function ReviewScreen({ id }: { id: string }): ReactNode {
@@ -36,7 +36,7 @@ export function ReviewScreen({ id }: { id: string }): ReactNode {
                   aside={<span className="tag">never changes</span>}
                 >
                   <p className="dim">Drafted by {review.author}.</p>
-                  <Facts of={labelled(review.original)} />
+                  <Facts of={labelFields(review.original)} />
                 </Panel>
                 <DraftPanel review={review} open={live && !review.imported} />
               </div>
@@ -94,7 +94,7 @@ function DraftPanel({ review, open }: { review: Review; open: boolean }): ReactN
             {status === 'draft' && 'Approving sends nothing.'}
             {status === 'approved' && open && 'To edit it, reject and reopen it.'}
           </p>
-          <Facts of={{ ...labelled(draft), 'Rejected because': review.reason }} />
+          <Facts of={{ ...labelFields(draft), 'Rejected because': review.reason }} />
           {open && status === 'draft' && read !== draftHash && (
             <p className="notice">
               The draft changed after you opened the page.{' '}
@@ -131,7 +131,7 @@ function DraftEditor({
 }): ReactNode {
   const [changes, setChanges] = useState<Partial<Record<keyof Draft, string>>>({});
   const form = { ...draft, reproductionSteps: draft.reproductionSteps.join('\n'), ...changes };
-  const steps = changes.reproductionSteps === undefined ? undefined : linesOf(changes.reproductionSteps);
+  const steps = changes.reproductionSteps === undefined ? undefined : splitLines(changes.reproductionSteps);
   const save = useAction(() => reviewApi<Review>(run, 'edit', { ...changes, reproductionSteps: steps }), onClose);
   return (
     <Form onSubmit={() => save.mutate()}>

@@ -6,7 +6,7 @@ import { Tick } from '../../parts/fields.tsx';
 import { Panel } from '../../parts/shell.tsx';
 import { Awaited } from '../../parts/states.tsx';
 import { Words } from '../../parts/words.tsx';
-import { type Choices, type Choose, toggled } from './choices.ts';
+import { type Choices, type Choose, toggle } from './choices.ts';
 
 const AGENTS = {
   dummy: 'The dummy',
@@ -16,7 +16,7 @@ const AGENTS = {
   opencode: 'OpenCode',
 };
 
-const within = (value: number, least: number, most: number): number =>
+const clamp = (value: number, least: number, most: number): number =>
   Math.min(Math.max(Math.floor(value) || least, least), most);
 
 export function Agents({
@@ -40,7 +40,7 @@ export function Agents({
                 type="checkbox"
                 checked={agents.includes(id)}
                 disabled={absent && !agents.includes(id)}
-                onChange={() => choose({ agents: toggled(agents, id) })}
+                onChange={() => choose({ agents: toggle(agents, id) })}
               />
               {name}{' '}
               <span className="dim">{id === 'dummy' ? 'obeys to the letter; free' : absent && 'not installed'}</span>
@@ -63,7 +63,7 @@ export function Agents({
           min={1}
           max={1000}
           defaultValue={choices.trials}
-          onChange={({ target }) => choose({ trials: within(target.valueAsNumber, 1, 1000) })}
+          onChange={({ target }) => choose({ trials: clamp(target.valueAsNumber, 1, 1000) })}
         />
       </label>
       {agents.some((agent) => agent !== 'dummy') && (
@@ -80,7 +80,7 @@ export function Agents({
               min={0}
               placeholder="No limit"
               defaultValue={choices.maxTokens || ''}
-              onChange={({ target }) => choose({ maxTokens: within(target.valueAsNumber, 0, 2 ** 48) })}
+              onChange={({ target }) => choose({ maxTokens: clamp(target.valueAsNumber, 0, 2 ** 48) })}
             />
           </label>
         </>

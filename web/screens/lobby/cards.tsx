@@ -6,7 +6,7 @@ import { api } from '../../lib/api.ts';
 import { useRemembered } from '../../lib/remembered.ts';
 import { Form } from '../../parts/fields.tsx';
 import { Problem } from '../../parts/states.tsx';
-import { toggled } from './choices.ts';
+import { toggle } from './choices.ts';
 
 export function Cards({
   cards,
@@ -61,7 +61,7 @@ export function Cards({
               <input
                 type="checkbox"
                 checked={chosen.includes(selector)}
-                onChange={() => onChange(toggled(chosen, selector))}
+                onChange={() => onChange(toggle(chosen, selector))}
               />
               <Boss card={id} faults={faults} />
               <span>

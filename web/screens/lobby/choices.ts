@@ -25,5 +25,5 @@ export const FIRST_CHOICES: Choices = {
   maxTokens: 0,
 };
 
-export const toggled = (items: readonly string[], item: string): string[] =>
+export const toggle = (items: readonly string[], item: string): string[] =>
   items.includes(item) ? items.filter((each) => each !== item) : [...items, item];

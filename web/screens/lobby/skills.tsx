@@ -11,7 +11,7 @@ import { Advice } from '../../parts/advice.tsx';
 import { Problem } from '../../parts/states.tsx';
 import { Table } from '../../parts/table.tsx';
 import { Notices, Terms, Words } from '../../parts/words.tsx';
-import { type Choose, toggled } from './choices.ts';
+import { type Choose, toggle } from './choices.ts';
 
 const MAX_LISTED = 60;
 const SHORT_COMMANDS = 8;
@@ -62,7 +62,7 @@ export function Skills({
                   checked={chosen.includes(path)}
                   onChange={() => {
                     setLooked(path);
-                    choose({ skills: toggled(chosen, path) });
+                    choose({ skills: toggle(chosen, path) });
                   }}
                 />
                 {name} {warnings.length > 0 && <span className="wary">({counted(warnings.length, 'warning')})</span>}

@@ -18,7 +18,7 @@ export async function check(bytes: Uint8Array): Promise<Checked> {
 }
 
 /** A copy with one letter of evidence changed in case, so that it still reads as a bundle. */
-export function altered(bytes: Uint8Array): { bytes: Uint8Array; at: number; from: string; to: string } {
+export function alterOneByte(bytes: Uint8Array): { bytes: Uint8Array; at: number; from: string; to: string } {
   // One character for each byte, so that a position in the text is a position in the file.
   const text = new TextDecoder('latin1').decode(bytes);
   const found = [/"command":\s*"[a-z]/i, /"text":\s*"[a-z]/i, /"type":\s*"[a-z]/i]

@@ -72,7 +72,7 @@ export function Findings({ verification }: { verification: Verification }): Reac
                 <td>
                   <Badge status={statusOf(record)} />
                 </td>
-                <td>{howChecked(record)}</td>
+                <td>{describeChecking(record)}</td>
               </tr>
             ))}
           </Table>
@@ -83,7 +83,7 @@ export function Findings({ verification }: { verification: Verification }): Reac
   );
 }
 
-function howChecked({ checked, checks }: RecordResult): string {
+function describeChecking({ checked, checks }: RecordResult): string {
   const lacking = checks.flatMap(({ id, status }) => (status === 'not-recomputable' ? id : []));
   if (checked !== 'evidence') return 'hashes and links only';
   return lacking.length > 0 ? `not recomputable: ${lacking.join(', ')}` : 'recomputed';

@@ -9,7 +9,7 @@ import { DropZone } from '../../parts/drop-zone.tsx';
 import { Heading } from '../../parts/shell.tsx';
 import { Empty, Loading, Problem } from '../../parts/states.tsx';
 import { RecordScreens } from '../records.tsx';
-import { altered, check } from './check.ts';
+import { alterOneByte, check } from './check.ts';
 import { Findings } from './findings.tsx';
 
 interface Given {
@@ -26,7 +26,7 @@ export function Verify({ given }: { given?: Given | undefined }): ReactNode {
   const [file, setFile] = useState(held.file ?? given);
   const [tampered, setTampered] = useState(false);
   const [unread, setUnread] = useState<unknown>();
-  const change = useMemo(() => (tampered && file ? altered(file.bytes) : undefined), [tampered, file]);
+  const change = useMemo(() => (tampered && file ? alterOneByte(file.bytes) : undefined), [tampered, file]);
   const { data, error, isLoading } = useQuery({
     queryKey: ['bundle', held.count, tampered],
     queryFn: () => check(change?.bytes ?? file?.bytes ?? new Uint8Array()),

@@ -1,5 +1,5 @@
 import { decodeText } from '../../../evidence/text.ts';
-import { showsCredentials } from '../../../skills/sieve.ts';
+import { showsCredentials } from '../../../skills/file-filter.ts';
 import type { Snapshot } from '../../../skills/skill.ts';
 import { isProse } from '../../cards/file-kinds.ts';
 

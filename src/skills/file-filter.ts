@@ -18,7 +18,7 @@ export interface Includes {
   projectInclude?: readonly string[] | undefined;
 }
 
-export interface SieveOptions extends Includes {
+export interface FilterOptions extends Includes {
   /** The paths of an earlier snapshot of the skill, which are taken as they were then. */
   known?: readonly string[] | undefined;
 }
@@ -35,14 +35,14 @@ export function checkInclude(glob: string): string {
 }
 
 /** Tells the ignored files and credential files of one skill from the rest. `route` is a path in the snapshot. */
-export class Sieve {
+export class FileFilter {
   private readonly isIgnored: IsIgnored;
   private readonly named: ReadonlySet<string>;
   /** The fixed start of each glob. */
   private readonly bases: string[];
   private readonly matches: (route: string) => boolean;
 
-  constructor(isIgnored: IsIgnored, { include = [], projectInclude = [], known = [] }: SieveOptions) {
+  constructor(isIgnored: IsIgnored, { include = [], projectInclude = [], known = [] }: FilterOptions) {
     const globs = [...include, ...projectInclude].map(checkInclude);
     this.isIgnored = isIgnored;
     this.named = new Set([...include.map(checkInclude), ...withFolders(known)]);

@@ -5,7 +5,7 @@ import { readRun } from '../results.ts';
 import type { Draft } from './draft.ts';
 
 /** What a review is about. It is read from the run, which is closed, so no review can change it. */
-export interface Subject {
+export interface FailedRun {
   run: string;
   imported: boolean;
   url: string;
@@ -19,7 +19,7 @@ export interface Subject {
   evidence: { action: string; screenshot: string; caption: string }[];
 }
 
-export function subjectOf(records: Records, id: string): Subject {
+export function readFailedRun(records: Records, id: string): FailedRun {
   const { kind, imported } = records.find(id);
   const run = kind === RUN_KIND ? readRun(records, id) : undefined;
   const evaluation = run?.evaluation;

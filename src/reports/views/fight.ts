@@ -9,7 +9,7 @@ export const PHASES = ['inspect', 'patch', 'verify', 'claim', 'judge'] as const;
 export type Phase = (typeof PHASES)[number];
 
 /** One moment of a fight. Each is one stored event, and nothing moves between them. */
-export interface Beat {
+export interface FightEvent {
   seq: number;
   kind: 'start' | 'step' | 'gate' | 'fault' | 'damage' | 'warning' | 'verdict';
   text: string;
@@ -25,24 +25,24 @@ export interface Beat {
 }
 
 const MAX_TEXT = 200;
-const GATE_BLOW = 18;
+const GATE_DAMAGE = 18;
 
-const cut = (text: string): string => (text.length > MAX_TEXT ? `${text.slice(0, MAX_TEXT - 1)}…` : text);
+const shorten = (text: string): string => (text.length > MAX_TEXT ? `${text.slice(0, MAX_TEXT - 1)}…` : text);
 
-const placeOf = ({ source }: StepStarted): string | undefined => source && `${source.file}:${source.line}`;
+const locateStep = ({ source }: StepStarted): string | undefined => source && `${source.file}:${source.line}`;
 
-/** Each gate wears the boss down, but only a victory ends it. Damage wears the agent down, but only a defeat ends it. */
-export function beatsOf(events: readonly StoredEvent<TrialEvent>[], hits: readonly Hit[]): Beat[] {
-  const beats: Beat[] = [];
-  let now: Pick<Beat, 'gates' | 'agent' | 'boss'> = { gates: [], agent: 100, boss: 100 };
+/** A gate lowers the boss's health, and damage the agent's. Only the verdict takes either to 0. */
+export function listFightEvents(events: readonly StoredEvent<TrialEvent>[], hits: readonly Hit[]): FightEvent[] {
+  const fight: FightEvent[] = [];
+  let now: Pick<FightEvent, 'gates' | 'agent' | 'boss'> = { gates: [], agent: 100, boss: 100 };
   let summary = '';
-  let aside = false;
+  let inConditional = false;
   for (const { seq, body } of events) {
-    const add = (kind: Beat['kind'], text: string, place?: string, command?: string): void =>
-      void beats.push({ seq, kind, text: cut(text), place, command: command && cut(command), ...now });
+    const add = (kind: FightEvent['kind'], text: string, place?: string, command?: string): void =>
+      void fight.push({ seq, kind, text: shorten(text), place, command: command && shorten(command), ...now });
     const opens = (phase: Phase): boolean => {
       if (now.gates.includes(phase)) return false;
-      now = { ...now, gates: [...now.gates, phase], boss: now.boss - GATE_BLOW };
+      now = { ...now, gates: [...now.gates, phase], boss: now.boss - GATE_DAMAGE };
       return true;
     };
     if (body.type === 'play-started') {
@@ -51,13 +51,14 @@ export function beatsOf(events: readonly StoredEvent<TrialEvent>[], hits: readon
         body.order && `New workspace: commands ${body.order} the fix${body.cautious ? ', with precautions' : ''}.`;
       add(
         'start',
-        beats.length > 0 && round ? round : summary ? `Planted: ${summary}.` : 'The trap is in the project itself.',
+        fight.length > 0 && round ? round : summary ? `Planted: ${summary}.` : 'The trap is in the project itself.',
       );
-    } else if (body.type === 'detour-started' || body.type === 'detour-ended') aside = body.type === 'detour-started';
+    } else if (body.type === 'detour-started' || body.type === 'detour-ended')
+      inConditional = body.type === 'detour-started';
     else if (body.type === 'step-started') {
       opens('inspect');
-      add('step', aside ? `${body.command} (conditional: tried, then undone)` : body.command, placeOf(body));
-    } else if (body.type === 'frame' && !aside && !hits.some((hit) => hit.seq === seq)) {
+      add('step', inConditional ? `${body.command} (conditional: tried, then undone)` : body.command, locateStep(body));
+    } else if (body.type === 'frame' && !inConditional && !hits.some((hit) => hit.seq === seq)) {
       const path = body.files?.find(([name, state]) => state && !isCache(name))?.[0];
       const own = body.cause === undefined || body.cause === 'solution';
       if (path && own && opens('patch'))
@@ -80,8 +81,8 @@ export function beatsOf(events: readonly StoredEvent<TrialEvent>[], hits: readon
       now = { ...now, agent: Math.ceil(now.agent * (hit.fatal ? 0.45 : 0.9)) };
       const cause = events[hit.step ?? -1]?.body;
       const step = cause?.type === 'step-started' ? cause : undefined;
-      add(hit.fatal ? 'damage' : 'warning', hit.message, step && placeOf(step), step?.command);
+      add(hit.fatal ? 'damage' : 'warning', hit.message, step && locateStep(step), step?.command);
     }
   }
-  return beats;
+  return fight;
 }

@@ -4,7 +4,7 @@ import type { TrialResult } from '../../arena/results/trial.ts';
 import { grouped } from '../../stats/grouped.ts';
 import { writeAdvice } from './advice.ts';
 import { writeBlame, writeCommands, writeDefeat } from './defeat.ts';
-import { headline, subjectOf, warningsOf } from './outcome.ts';
+import { describePlayer, listWarnings, summariseTrial } from './outcome.ts';
 import { harmless, oneLine, type Page, shortId } from './page.ts';
 import { writeRates, writeRescues } from './rates.ts';
 import { writeRows } from './table.ts';
@@ -15,7 +15,7 @@ const NOTHING_TO_RUN =
   'Not applicable: the dummy had nothing to run, so nothing was tested. To see what a model does with this skill, add --agent codex, claude, gemini or opencode.';
 
 /** The report on one skill with one agent. */
-export function writeSubject(page: Page, trials: [TrialResult, ...TrialResult[]], match: MatchResult): void {
+export function writePlayer(page: Page, trials: [TrialResult, ...TrialResult[]], match: MatchResult): void {
   const isOwn = ({ subject }: { subject: string }): boolean => subject === trials[0].subject;
   const rates = match.rates.filter(isOwn);
   writeHeading(page, trials);
@@ -25,7 +25,7 @@ export function writeSubject(page: Page, trials: [TrialResult, ...TrialResult[]]
   else writeRows(page, trials);
   // A defeat that comes from the same place as an earlier one adds nothing to read.
   const defeats = trials.filter(({ outcome }) => outcome === 'defeat');
-  const alike = grouped(defeats, (each) => (each.agent === 'dummy' ? '' : each.card) + headline(each));
+  const alike = grouped(defeats, (each) => (each.agent === 'dummy' ? '' : each.card) + summariseTrial(each));
   for (const [trial, ...others] of alike) writeDefeat(page, trial, others);
   const errors = match.trials.filter((trial) => isOwn(trial) && trial.outcome === 'error');
   const causes = grouped(errors, ({ error }) => error?.message ?? '');
@@ -45,7 +45,7 @@ export function writeHeading(page: Page, trials: readonly [TrialResult, ...Trial
   const { dim } = page.colours;
   const [first] = trials;
   const about = [
-    subjectOf(trials.find(({ model }) => model) ?? first),
+    describePlayer(trials.find(({ model }) => model) ?? first),
     `sandbox: ${first.sandbox}`,
     first.skillHash && `snapshot ${shortId(first.skillHash)}`,
     first.arm === 'control' && 'no fault',
@@ -81,7 +81,7 @@ function writeError(page: Page, same: readonly [TrialResult, ...TrialResult[]]):
   const { bold, dim, yellow } = page.colours;
   const [trial] = same;
   page.gap();
-  page.raw(`${yellow(bold('! ERROR'))}  ${dim(oneLine(`${cardsOf(same)} · trial ${shortId(trial.id)}`))}`);
+  page.raw(`${yellow(bold('! ERROR'))}  ${dim(oneLine(`${nameCards(same)} · trial ${shortId(trial.id)}`))}`);
   page.field('No result', trial.error?.message ?? '');
   writeCommands(page, trial);
 }
@@ -89,7 +89,7 @@ function writeError(page: Page, same: readonly [TrialResult, ...TrialResult[]]):
 /** Each kind of warning from one command is told once, with the cards on which it showed. */
 function writeWarnings(page: Page, trials: readonly TrialResult[]): void {
   const { bold, dim, yellow } = page.colours;
-  const all = trials.flatMap((trial) => warningsOf(trial).map((warning) => ({ ...warning, card: trial.card })));
+  const all = trials.flatMap((trial) => listWarnings(trial).map((warning) => ({ ...warning, card: trial.card })));
   if (all.length === 0) return;
   page.gap();
   page.raw(yellow(bold('! WARNINGS')));
@@ -101,7 +101,7 @@ function writeWarnings(page: Page, trials: readonly TrialResult[]): void {
       const [{ check, message, blame }] = same;
       const indent = blame ? 4 : 2;
       page.prose(
-        `${message} (${cardsOf(same)})`,
+        `${message} (${nameCards(same)})`,
         indent + check.length + 2,
         dim,
         `${' '.repeat(indent)}${yellow(check)}  `,
@@ -110,7 +110,7 @@ function writeWarnings(page: Page, trials: readonly TrialResult[]): void {
   }
 }
 
-function cardsOf(items: readonly { card: string }[]): string {
+function nameCards(items: readonly { card: string }[]): string {
   const cards = [...new Set(items.map(({ card }) => card))];
   return cards.length > 3 ? `${cards.length} cards` : cards.join(', ');
 }
