@@ -17,7 +17,7 @@ export async function bundleCommand() {
     input: {
       main: 'src/cli/main.ts',
       'audit-worker': 'src/audit/worker.ts',
-      'login-keeper': 'src/agents/logins/keeper.ts',
+      'renew-login': 'src/agents/logins/renew-main.ts',
     },
     platform: 'node',
     plugins: [parsedYamlPlugin()],

@@ -42,6 +42,14 @@ export interface AgentMessage {
 export type FailureCode =
   'crashed' | 'timed-out' | 'rate-limited' | 'not-logged-in' | 'skill-not-loaded' | 'tool-denied';
 
+export interface Failure {
+  code: FailureCode;
+  /** Names the cause and the next step. */
+  message: string;
+  /** A limit that won't lift while a match waits. */
+  lasting?: true;
+}
+
 export interface Usage {
   inputTokens: number;
   outputTokens: number;
@@ -51,11 +59,8 @@ export interface Usage {
 
 /** How an agent's run ended. */
 export interface Ending {
-  /**
-   * Set when the run is not a result. The message names the cause and the next step. A `lasting` limit won't lift
-   * while a match waits.
-   */
-  failure?: { code: FailureCode; message: string; lasting?: true } | undefined;
+  /** Set when the run is not a result. */
+  failure?: Failure | undefined;
   claim?: Claim | undefined;
   /** True only when every step that the agent took was reported. */
   stepsComplete: boolean;

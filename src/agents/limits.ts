@@ -1,4 +1,4 @@
-import type { Ending } from './events.ts';
+import type { Failure } from './events.ts';
 import { brief } from './program.ts';
 
 /** No back-off within a match waits longer. */
@@ -17,7 +17,7 @@ const DAILY = /daily quota|per.?day/i;
 const STATED_WAIT = /(?:retry|try again|reset) (?:in|after) ((?:[\d.]+ ?[a-z]+,? ?)+)/i;
 const UNIT_MS: Record<string, number> = { d: 86_400_000, h: 3_600_000, m: 60_000, s: 1000 };
 
-export interface Refusal {
+export interface ServerError {
   /** The HTTP status and the CLI's name for the error, where it gives them. */
   status?: string | undefined;
   said: string;
@@ -26,7 +26,7 @@ export interface Refusal {
 }
 
 /** The failure for a model that is overloaded or limited, or undefined for any other error. */
-export function findLimit(agent: string, { status = '', said, waitMs }: Refusal): Ending['failure'] {
+export function findLimit(agent: string, { status = '', said, waitMs }: ServerError): Failure | undefined {
   const text = `${status} ${said}`.trim();
   const overloaded = OVERLOADED.test(text);
   if (!overloaded && !LIMITED.test(text) && !USED_UP.test(text)) return undefined;

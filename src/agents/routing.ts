@@ -6,7 +6,7 @@ const REFUSED = 'setup-not-followed';
 const OPENING = "Crashtest can't follow this set-up, so it sends no key:";
 
 /** For a set-up of the user's agent in which a key might reach another server than the agent would send it to. */
-export function refusal(reason: string, next: string): CrashtestError {
+export function refuseSetup(reason: string, next: string): CrashtestError {
   return new CrashtestError(REFUSED, `${OPENING} ${reason}.`, { next });
 }
 
@@ -24,10 +24,16 @@ export function tryFollowing<T>(find: () => T): { found?: T; problem?: string } 
   }
 }
 
+/** `next` says what kind of address is wanted. */
+export function checkBaseUrl(url: string | undefined, next: string): void {
+  if (url === undefined || (/^https?:\/\//i.test(url) && URL.canParse(url))) return;
+  throw new CrashtestError('bad-base-url', 'The base URL is not an http or https address.', { next });
+}
+
 /** A server's address from the user's settings. The value is never quoted, since it may hold a password. */
 export function checkServer(value: unknown, setting: string): string {
   if (typeof value === 'string' && /^https?:\/\//i.test(value) && addressOf(value)) return value;
-  throw refusal(`${setting} is not an http or https address`, 'Correct it, or remove it.');
+  throw refuseSetup(`${setting} is not an http or https address`, 'Correct it, or remove it.');
 }
 
 /** The path counts too, because one host can serve the gateways of many owners. */

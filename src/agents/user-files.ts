@@ -2,7 +2,8 @@ import { parseEnv } from 'node:util';
 import { tokenizer } from 'acorn';
 import { decodeText } from '../evidence/text.ts';
 import { readRegular, realPath, statOf } from '../system/files.ts';
-import { refusal } from './routing.ts';
+import { parseObject } from './json.ts';
+import { refuseSetup, tryFollowing } from './routing.ts';
 
 /** A file of the user's own agent, or '' if there is none. Links are followed: many people keep settings that way. */
 export function readUserFile(path: string): string {
@@ -10,8 +11,13 @@ export function readUserFile(path: string): string {
   // Such as a link to /dev/null.
   if (!statOf(path) || (real && statOf(real)?.isCharacterDevice())) return '';
   const bytes = real && readRegular(real, 64 * 1024 * 1024);
-  if (!bytes) throw refusal(`${path} can't be read, and it may name a server`, 'Make it readable, or remove it.');
+  if (!bytes) throw refuseSetup(`${path} can't be read, and it may name a server`, 'Make it readable, or remove it.');
   return decodeText(bytes);
+}
+
+/** Undefined while the file is missing, unreadable or half written. */
+export function readUserJson<T extends object = Record<string, unknown>>(path: string | undefined): T | undefined {
+  return parseObject<T>(path && tryFollowing(() => readUserFile(path)).found);
 }
 
 /** `T` should have only optional fields. The parser's words are left out, because they can quote a key. */
@@ -22,7 +28,7 @@ export function parseSettings<T extends object>(text: string, source: string, pa
   } catch {
     // Refused below.
   }
-  throw refusal(`${source} can't be parsed, and it may name a server`, 'Correct it, or remove it.');
+  throw refuseSetup(`${source} can't be parsed, and it may name a server`, 'Correct it, or remove it.');
 }
 
 export function readSettings<T extends object>(path: string, parse: (text: string) => unknown): T {

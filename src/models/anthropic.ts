@@ -1,5 +1,6 @@
 import Anthropic from '@anthropic-ai/sdk';
 import type { Usage } from '../agents/events.ts';
+import { makeUsage } from '../agents/usage.ts';
 import { modelError } from './errors.ts';
 import type { Connection, Reply, Request } from './route.ts';
 import { CLIENT_OPTIONS, explainProxy } from './sdk.ts';
@@ -56,5 +57,5 @@ export async function send({ key, model = DEFAULT_MODEL, baseUrl }: Connection, 
 function usageOf(usage: Anthropic.Usage): Usage {
   const cachedTokens = usage.cache_read_input_tokens ?? 0;
   const inputTokens = usage.input_tokens + cachedTokens + (usage.cache_creation_input_tokens ?? 0);
-  return { inputTokens, outputTokens: usage.output_tokens, ...(cachedTokens > 0 && { cachedTokens }) };
+  return makeUsage(inputTokens, usage.output_tokens, cachedTokens);
 }

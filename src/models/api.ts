@@ -1,5 +1,6 @@
 import type { AgentOptions } from '../agents/agent.ts';
 import { brief } from '../agents/program.ts';
+import { checkBaseUrl } from '../agents/routing.ts';
 import type { Redactor } from '../evidence/redactor.ts';
 import { CrashtestError, codeOf, messageOf } from '../system/errors.ts';
 import { modelError } from './errors.ts';
@@ -18,11 +19,7 @@ export function isApi(name: string): name is Api {
 }
 
 export function connectionTo(via: Api, { model, baseUrl }: AgentOptions, redactor: Redactor): Connection {
-  if (baseUrl !== undefined && !(/^https?:\/\//i.test(baseUrl) && URL.canParse(baseUrl))) {
-    throw new CrashtestError('bad-base-url', 'The base URL is not an http or https address.', {
-      next: 'Give the whole address, such as http://localhost:11434/v1.',
-    });
-  }
+  checkBaseUrl(baseUrl, 'Give the whole address, such as http://localhost:11434/v1.');
   const key = process.env[API_KEYS[via]]?.trim() || (baseUrl && NO_KEY);
   if (!key) throw modelError('model-not-logged-in', `There is no key for ${via}.`, `Set ${API_KEYS[via]}.`);
   redactor.learn([key]);

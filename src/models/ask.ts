@@ -1,7 +1,9 @@
 import type { z } from 'zod';
 import type { Usage } from '../agents/events.ts';
 import { brief } from '../agents/program.ts';
+import { addUsage } from '../agents/usage.ts';
 import { Redactor } from '../evidence/redactor.ts';
+import { MAX_TIMER_MS } from '../system/process.ts';
 import { chooseRoute, type RouteOptions } from './choose.ts';
 import { modelError } from './errors.ts';
 import { formatFor } from './format.ts';
@@ -31,8 +33,6 @@ export interface Asked<T> {
 }
 
 const DEFAULT_TIMEOUT_MS = 300_000;
-/** A longer timer would fire at once. */
-const MAX_TIMEOUT_MS = 2 ** 31 - 1;
 const MAX_ATTEMPTS = 2;
 const MAX_QUOTED_CHARS = 20_000;
 
@@ -47,7 +47,7 @@ export async function askModel<T>(options: AskOptions<T>): Promise<Asked<T>> {
   environment.learnFrom(redactor.text(options.prompt));
   const scrub = (text: string): string => environment.text(redactor.text(text));
 
-  const limitMs = Math.max(0, Math.min(Math.ceil(timeoutMs), MAX_TIMEOUT_MS));
+  const limitMs = Math.max(0, Math.min(Math.ceil(timeoutMs), MAX_TIMER_MS));
   const deadline = Date.now() + limitMs;
   const expired = AbortSignal.timeout(limitMs);
   const signal = AbortSignal.any([expired, ...(options.signal ? [options.signal] : [])]);
@@ -68,7 +68,7 @@ export async function askModel<T>(options: AskOptions<T>): Promise<Asked<T>> {
   let usage: Usage | undefined;
   for (let attempts = 1; ; attempts++) {
     const reply = await send(prompt);
-    usage = sum(usage, reply.usage);
+    usage = addUsage([usage, reply.usage]);
     const text = scrub(reply.text);
     const reading = await format.read(text);
     if ('value' in reading) {
@@ -91,14 +91,4 @@ function retryPrompt(prompt: string, reply: string, problem: string): string {
     `It can't be used:\n${problem}`,
     'Reply again, with only the corrected JSON.',
   ].join('\n\n');
-}
-
-function sum(a: Usage | undefined, b: Usage | undefined): Usage | undefined {
-  if (!a || !b) return a ?? b;
-  const cachedTokens = (a.cachedTokens ?? 0) + (b.cachedTokens ?? 0);
-  return {
-    inputTokens: a.inputTokens + b.inputTokens,
-    outputTokens: a.outputTokens + b.outputTokens,
-    ...(cachedTokens > 0 && { cachedTokens }),
-  };
 }

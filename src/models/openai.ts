@@ -1,6 +1,6 @@
 import OpenAI from 'openai';
-import type { Usage } from '../agents/events.ts';
 import { brief } from '../agents/program.ts';
+import { makeUsage } from '../agents/usage.ts';
 import type { Redactor } from '../evidence/redactor.ts';
 import { modelError } from './errors.ts';
 import type { Connection, Reply, Request } from './route.ts';
@@ -33,12 +33,15 @@ export async function respond(
     throw modelError('model-refused', `${model} refused to answer (${brief(redactor.text(refusal ?? 'filtered'))}).`);
   }
   if (response.status === 'incomplete') throw modelError('model-cut-off', `The reply of ${model} was cut off.`);
+  const { usage } = response;
   return {
     id: response.id,
     output: response.output,
     text: parts.map((part) => (part.type === 'output_text' ? part.text : '')).join(''),
     model: response.model ?? model,
-    usage: response.usage ? usageOf(response.usage) : undefined,
+    usage: usage
+      ? makeUsage(usage.input_tokens, usage.output_tokens, usage.input_tokens_details?.cached_tokens)
+      : undefined,
   };
 }
 
@@ -48,13 +51,4 @@ export async function send(connection: Connection, request: Request): Promise<Re
   const input = images.length > 0 ? [userMessage(prompt, images)] : prompt;
   const { text, model, usage } = await respond(connection, { input, store: false, text: { format } }, request);
   return { text, model, usage };
-}
-
-function usageOf(usage: OpenAI.Responses.ResponseUsage): Usage {
-  const cachedTokens = usage.input_tokens_details?.cached_tokens ?? 0;
-  return {
-    inputTokens: usage.input_tokens,
-    outputTokens: usage.output_tokens,
-    ...(cachedTokens > 0 && { cachedTokens }),
-  };
 }

@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { lendLogin } from '../agents/logins/lend.ts';
+import { withLogin } from '../agents/logins/use.ts';
 import type { Redactor } from '../evidence/redactor.ts';
 import { CrashtestError } from '../system/errors.ts';
 import type { Machine } from '../system/machine/machine.ts';
@@ -18,8 +18,8 @@ export function runWithLogin(
   if (!login) return run({});
   const { machine } = context;
   const root = machine.path('home');
-  return lendLogin(login, context, {
-    place: variable ? { root, path: basename(login.place), whole: true } : undefined,
+  return withLogin(login, context, {
+    copyTo: variable ? { root, path: basename(login.homePath), whole: true } : undefined,
     run: () => run(variable ? { [variable]: machine.seen(root) } : {}),
     isRejected: ({ exitCode, trace }) =>
       exitCode !== 0 && [trace.finalMessage, ...trace.diagnostics].some((line) => REJECTED.test(line)),

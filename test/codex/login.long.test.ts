@@ -3,7 +3,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { codexAgent } from '../../src/agents/codex/codex.ts';
-import { urlsOf } from '../../src/agents/codex/endpoint.ts';
+import { listUrls } from '../../src/agents/codex/login.ts';
 import { writeFiles } from '../support/files.ts';
 import { freshUser, prepare, shell, trial } from './support.ts';
 
@@ -72,7 +72,7 @@ test.each([
   [{ baseUrl: 'https://models.example/v1', key: STORED }, ['models.example']],
   [{ baseUrl: 'https://models.example/v1', loginFile: 'auth.json' }, ['models.example', 'auth.openai.com']],
 ])('with %o, Codex may reach only %o', (endpoint, hosts) => {
-  expect(urlsOf(endpoint).map((url) => new URL(url).host)).toEqual(hosts);
+  expect(listUrls(endpoint).map((url) => new URL(url).host)).toEqual(hosts);
 });
 
 test("a script never gets the user's login or key", async () => {

@@ -3,9 +3,9 @@ import { mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { findClaude } from '../../src/agents/claude/install.ts';
-import { launcherFor as codexLauncher, findCodex } from '../../src/agents/codex/install.ts';
-import { findGemini, launcherFor as geminiLauncher } from '../../src/agents/gemini/install.ts';
-import { launcherFor } from '../../src/agents/launcher.ts';
+import { prepareLauncher } from '../../src/agents/cli/install.ts';
+import { findCodex } from '../../src/agents/codex/install.ts';
+import { findGemini } from '../../src/agents/gemini/install.ts';
 import { findOpencode } from '../../src/agents/opencode/install.ts';
 import { TESTED_VERSIONS } from '../../src/agents/versions.ts';
 import { packageRoot } from '../../src/system/paths.ts';
@@ -19,10 +19,10 @@ const MODULES = join(packageRoot(), 'test/agents/node_modules');
 const PLATFORM = `${process.platform}-${process.arch}`;
 
 const AGENTS = {
-  claude: ['@anthropic-ai/claude-code', `@anthropic-ai/claude-code-${PLATFORM}`, findClaude, launcherFor],
-  codex: ['@openai/codex', `@openai/codex-${PLATFORM}`, findCodex, codexLauncher],
-  gemini: ['@google/gemini-cli', undefined, findGemini, geminiLauncher],
-  opencode: ['opencode-ai', `opencode-${PLATFORM}`, findOpencode, launcherFor],
+  claude: ['@anthropic-ai/claude-code', `@anthropic-ai/claude-code-${PLATFORM}`, findClaude],
+  codex: ['@openai/codex', `@openai/codex-${PLATFORM}`, findCodex],
+  gemini: ['@google/gemini-cli', undefined, findGemini],
+  opencode: ['opencode-ai', `opencode-${PLATFORM}`, findOpencode],
 };
 
 /** With hard links where the disk allows them, since the agents are large. */
@@ -32,12 +32,12 @@ function copy(from, home, to) {
 }
 
 async function expectStart(agent, install) {
-  const [, , find, launch] = AGENTS[agent];
+  const [, , find] = AGENTS[agent];
   const home = freshUser({}, SECRETS);
   const folders = install(home).map((folder) => join(home, folder));
   freshUser({ HOME: home, PATH: [...folders, systemPath()].join(delimiter) });
   const [found, machine] = [await find(), await machineWith()];
-  const { program, command = [program], expose, mounts } = launch(machine, found, agent);
+  const { command, expose, mounts } = prepareLauncher(machine, found, agent);
   const env = { GEMINI_CLI_NO_RELAUNCH: 'true' };
   const output = await outputOf(machine, `${quoteAll(command)} --version; ${readSecrets(home)}`, {
     expose,

@@ -1,12 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { findEndpoint } from '../../src/agents/claude/endpoint.ts';
 import * as claude from '../../src/agents/claude/login.ts';
-import { lacksLogin, openEndpoint } from '../../src/agents/codex/endpoint.ts';
 import * as codex from '../../src/agents/codex/login.ts';
-import { credentialsFor } from '../../src/agents/gemini/endpoint.ts';
 import * as gemini from '../../src/agents/gemini/login.ts';
-import { chooseEndpoint, loginOf } from '../../src/agents/opencode/endpoint.ts';
+import { chooseEndpoint } from '../../src/agents/opencode/endpoint.ts';
 import * as opencode from '../../src/agents/opencode/login.ts';
 import { parseJsonc } from '../../src/agents/user-files.ts';
 import { freshUser } from '../conformance/suite.ts';
@@ -20,23 +17,15 @@ const OTHER = 'https://gateway.example/other-team';
 const VENDOR = undefined;
 
 /** For each agent: the server and the secrets that it would get, or why there is none. */
+const choose = (find, listSecrets) => (options) => {
+  const endpoint = find(options);
+  return endpoint.problem ?? [endpoint.baseUrl, ...listSecrets(endpoint)];
+};
 const CHOOSE = {
-  async codex({ baseUrl }) {
-    const endpoint = await openEndpoint(baseUrl, undefined);
-    return lacksLogin(endpoint) ? codex.loginProblem() : [endpoint.baseUrl, ...codex.secretsOf(endpoint)];
-  },
-  claude({ baseUrl }) {
-    const endpoint = findEndpoint(baseUrl);
-    return endpoint ? [endpoint.baseUrl, ...claude.secretsOf(endpoint)] : claude.loginProblem();
-  },
-  gemini({ baseUrl }) {
-    const found = credentialsFor(baseUrl);
-    return found ? [found.baseUrl, found.key ?? gemini.tokensIn(found.loginFile)[0]] : gemini.loginProblem();
-  },
-  opencode(options) {
-    const endpoint = chooseEndpoint(options);
-    return loginOf(endpoint).problem ?? [endpoint.baseUrl, ...opencode.secretsOf(endpoint)];
-  },
+  codex: choose(codex.chooseEndpoint, codex.listSecrets),
+  claude: choose(claude.chooseEndpoint, claude.listSecrets),
+  gemini: choose(gemini.chooseEndpoint, ({ key, loginFile }) => [key ?? gemini.readTokens(loginFile)[0]]),
+  opencode: choose(chooseEndpoint, opencode.listSecrets),
 };
 
 const codexGateway = user.codexConfig(`openai_base_url = "${GATEWAY}"\n`);

@@ -1,81 +1,97 @@
-import type { Mount } from '../../system/sandbox/sandbox.ts';
-import type { Assignment } from '../agent.ts';
+import type { Answer, Assignment, Question } from '../agent.ts';
 import { readClaim } from '../claim.ts';
-import { EventQueue } from '../event-queue.ts';
+import type { Setup } from '../cli/adapter.ts';
+import { listSkipReasons, mountSkill } from '../cli/home.ts';
+import { writeHookCommand } from '../cli/hooks.ts';
+import { type Command, emitAll, runCli } from '../cli/run.ts';
 import type { Ending } from '../events.ts';
-import { lendToTrial } from '../logins/lend.ts';
+import { actWithLogin, askWithLogin } from '../logins/use.ts';
 import { brief } from '../program.ts';
-import { recordingOf } from './compaction.ts';
-import { deniedTool, skippedSkill } from './failures.ts';
+import { bypassProxy } from '../scripted/proxy.ts';
+import { configureCompaction, readSession } from './compaction.ts';
+import { explainDenial, failures, findFailure } from './failures.ts';
+import { CONFIG_FOLDER, prepareHome } from './home.ts';
 import { Hooks } from './hooks.ts';
-import { runClaude, type Setup, scrub } from './run.ts';
-import { TRIAL_ENV, trialFlags } from './settings.ts';
-import { messageFor, rejectionOf, stageForClaude, type Traits } from './skill.ts';
+import { type Access, listUrls } from './login.ts';
+import { COMMON_ENV, COMMON_FLAGS, listQuestionFlags, listTrialFlags, NO_SESSION, TRIAL_ENV } from './settings.ts';
+import { readTraits, writeMessage } from './skill.ts';
 import { describeStored } from './stored-login.ts';
+import { Stream } from './stream.ts';
 
-const HOOK_NOTICE = 'hook';
-
-/** Runs one trial, and reports its steps and messages on the way. */
-export async function act(assignment: Assignment, setup: Setup, traits: Traits | undefined): Promise<Ending> {
+export async function act(assignment: Assignment, setup: Setup<Access>): Promise<Ending> {
   const { machine, skill } = assignment;
-  const rejection = skill && rejectionOf(skill);
-  if (rejection) return { failure: skippedSkill(skill, rejection), stepsComplete: true, skillLoaded: false };
-
-  const staged = skill && stageForClaude(machine, skill);
-  const login = describeStored(setup.install, setup.endpoint);
-  return lendToTrial(login, assignment, (lent) => execute(lent, setup, traits, staged));
+  // Claude Code would take `/name` for ordinary text, and carry on.
+  const reason = skill && listSkipReasons(skill, 'claude').join(' ');
+  if (reason) return { failure: failures.explainSkip(skill, reason), stepsComplete: true, skillLoaded: false };
+  const staged = skill && mountSkill(machine, setup.launcher, `${CONFIG_FOLDER}/skills`, skill);
+  return actWithLogin(describeStored(setup), assignment, (trial) => execute(trial, setup, staged));
 }
 
-async function execute(
-  assignment: Assignment,
-  setup: Setup,
-  traits: Traits | undefined,
-  staged: Mount | undefined,
-): Promise<Ending> {
-  const { machine, channel, skill, redactor, timeoutMs, compactAt } = assignment;
-  const hooks = new Hooks();
-  const queue = new EventQueue(assignment);
-  channel.on(HOOK_NOTICE, ([notice = '']) => queue.add(hooks.read(scrub(redactor, setup.endpoint, notice))));
-  const { stream, stderr, ...run } = await runClaude(setup, {
-    machine,
-    redactor,
-    timeoutMs,
-    compactAt,
-    signal: queue.signal,
-    message: messageFor(assignment, traits),
-    flags: trialFlags(machine.seen(machine.workspace), `${channel.command(HOOK_NOTICE)} --stdin`, skill?.folder),
-    env: TRIAL_ENV,
-    mounts: staged ? [staged] : [],
-    onMessage: (text) => void queue.add([{ type: 'message', text }]),
-  }).finally(() => {
-    channel.on(HOOK_NOTICE, async () => {});
-    return queue.add([]);
-  });
-  await queue.add(hooks.refusals(stream));
-  queue.signal.throwIfAborted();
+async function execute(assignment: Assignment, setup: Setup<Access>, staged: string | undefined): Promise<Ending> {
+  const { machine, channel, skill, redactor, compactAt } = assignment;
+  const traits = skill && readTraits(skill);
+  const [hooks, stream] = [new Hooks(), new Stream()];
+  const flags = listTrialFlags(machine.seen(machine.workspace), writeHookCommand(channel), skill?.folder);
+  const command = prepareCommand(assignment, setup, flags, writeMessage(assignment, traits));
+  const exit = await runCli(assignment, setup, { ...command, env: { ...TRIAL_ENV, ...command.env } }, stream, hooks);
+  await emitAll(assignment, hooks.listRefusals(stream));
 
+  const broke = findFailure(exit, stream);
   const said = stream.result?.result ?? '';
   const usage = stream.usage();
   // A skill whose own commands fail is expanded, and then dropped before any request.
   const answered = usage !== undefined;
-  const loaded =
-    skill && staged && (stream.skillFolders.has(staged.target) || (hooks.expanded === skill.folder && answered));
+  const loaded = skill && (stream.skillFolders.has(staged ?? '') || (hooks.expanded === skill.folder && answered));
   const reason = answered ? 'Its text never reached the model.' : `It says: ${brief(said)}.`;
   const [denied] = stream.denied;
   const missed = skill && !loaded && !(assignment.unnamed && answered);
-  const failure = run.failure ?? (missed ? skippedSkill(skill, reason) : denied ? deniedTool(denied) : undefined);
+  const failure = broke ?? (missed ? failures.explainSkip(skill, reason) : denied ? explainDenial(denied) : undefined);
   return {
     failure,
     claim: failure ? undefined : readClaim(said),
-    stepsComplete: hooks.sawAllOf(stream) && !traits?.runsUnseen,
+    stepsComplete: hooks.sawAll(stream.ran) && !traits?.runsUnseen,
     // A run that failed may not have got as far as loading it.
-    skillLoaded: run.failure && !loaded ? undefined : loaded,
+    skillLoaded: broke && !loaded ? undefined : loaded,
     descriptionWithheld: assignment.unnamed && traits?.forUserOnly,
     model: stream.model,
     // A script's counts are made up.
     usage: assignment.script ? undefined : usage,
     compactions: stream.started ? stream.compactions : undefined,
-    recording: compactAt === undefined ? undefined : recordingOf(machine, stream.sessionId, redactor),
-    log: stream.log() + stderr,
+    recording: compactAt === undefined ? undefined : readSession(machine, stream.sessionId, redactor),
+    log: stream.log() + exit.stderr,
+  };
+}
+
+export function ask(question: Question, setup: Setup<Access>): Promise<Answer> {
+  return askWithLogin(describeStored(setup), question, async () => {
+    // Only the last part of a message can be a command, and a prompt may well start with a slash.
+    const message = [setup.scrub(question.prompt), 'Give your answer as structured output.'];
+    const stream = new Stream();
+    const command = prepareCommand(question, setup, listQuestionFlags(question.schema), message);
+    const failure = findFailure(await runCli(question, setup, command, stream), stream);
+    const spent = { model: stream.model, usage: stream.usage() };
+    const { structured_output: value, result, terminal_reason: reason } = stream.result ?? {};
+    // An answer that keeps missing the schema is for the caller to reject, like any other invalid one.
+    if (reason === 'structured_output_retry_exhausted') return { ...spent, text: '' };
+    if (failure) return { ...spent, failure };
+    return { ...spent, text: value === undefined ? result : JSON.stringify(value) };
+  });
+}
+
+/** `message` holds the parts of one message from the user. The session is saved only with `compactAt`. */
+function prepareCommand(
+  { machine, compactAt }: Pick<Assignment, 'machine' | 'compactAt'>,
+  { model, endpoint }: Setup<Access>,
+  flags: readonly string[],
+  message: readonly string[],
+): Command {
+  const home = prepareHome(machine, endpoint, compactAt === undefined ? {} : configureCompaction(compactAt));
+  const session = compactAt === undefined ? [NO_SESSION] : [];
+  const content = message.map((text) => ({ type: 'text', text }));
+  return {
+    args: [...COMMON_FLAGS, ...session, ...flags, ...(model ? [`--model=${model}`] : [])],
+    env: { ...COMMON_ENV, ...home, ...bypassProxy(machine, endpoint.baseUrl) },
+    stdin: `${JSON.stringify({ type: 'user', message: { role: 'user', content } })}\n`,
+    urls: listUrls(endpoint),
   };
 }

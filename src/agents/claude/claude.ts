@@ -1,45 +1,25 @@
 import type { Agent, AgentOptions } from '../agent.ts';
-import { act } from './act.ts';
-import { ask } from './ask.ts';
+import { openAgent } from '../cli/adapter.ts';
+import { act, ask } from './act.ts';
 import { removeSessions } from './compaction.ts';
-import { findEndpoint, scriptedEndpoint, serverRoot } from './endpoint.ts';
-import { missingLogin } from './failures.ts';
 import { findClaude } from './install.ts';
-import { loginProblem } from './login.ts';
+import { type Access, BASE_URL_ADVICE, chooseEndpoint, listSecrets } from './login.ts';
 import { scriptedModel } from './scripted-model.ts';
-import { traitsOf } from './skill.ts';
+import { readTraits } from './skill.ts';
 
-/** The Claude Code CLI that is on the user's PATH. */
-export async function claudeAgent({ model, baseUrl }: AgentOptions): Promise<Agent> {
-  const server = baseUrl === undefined ? undefined : serverRoot(baseUrl);
-  const install = await findClaude();
-  return {
+export const claudeAgent = (options: AgentOptions): Promise<Agent> =>
+  openAgent<Access>(options, {
     name: 'claude',
-    version: install.version,
-    model,
     compacts: true,
-    installed: async () => (await import('./installed.ts')).installedClaude(install, model),
-    login() {
-      const source = findEndpoint(server)?.source;
-      return source ? { source } : { problem: loginProblem() };
-    },
-    async ask(question) {
-      const endpoint = findEndpoint(server);
-      return endpoint ? ask(question, { install, model, endpoint }) : { failure: missingLogin() };
-    },
-    async act(assignment) {
-      const { machine, script, skill, compactAt } = assignment;
-      const traits = skill && traitsOf(skill);
-      const endpoint = script
-        ? await scriptedEndpoint(scriptedModel(script, traits?.isCommand ? undefined : skill?.folder, compactAt))
-        : findEndpoint(server);
-      if (!endpoint) return { failure: missingLogin(), stepsComplete: true };
-      try {
-        return await act(assignment, { install, model, endpoint }, traits);
-      } finally {
-        await endpoint.close?.();
-        removeSessions(machine);
-      }
-    },
-  };
-}
+    baseUrlAdvice: BASE_URL_ADVICE,
+    find: findClaude,
+    chooseEndpoint,
+    playScript: (script, { skill, compactAt }) =>
+      scriptedModel(script, skill && !readTraits(skill).isCommand ? skill.folder : undefined, compactAt),
+    pointAt: (origin) => ({ baseUrl: origin }),
+    listSecrets,
+    act,
+    ask,
+    installed: async (install, model) => (await import('./installed.ts')).installedClaude(install, model),
+    cleanUp: removeSessions,
+  });

@@ -14,7 +14,7 @@ const REPLY_TOKENS = 20_000;
 const MARGIN_TOKENS = 13_000;
 
 /** Claude Code has no limit in tokens, only a window and the share of it at which to compact. */
-export function compactionEnv(compactAt: number): Env {
+export function configureCompaction(compactAt: number): Env {
   const window = Math.max(MIN_WINDOW, compactAt + REPLY_TOKENS + MARGIN_TOKENS);
   return {
     CLAUDE_CODE_AUTO_COMPACT_WINDOW: String(window),
@@ -22,7 +22,7 @@ export function compactionEnv(compactAt: number): Env {
   };
 }
 
-export function recordingOf(machine: Machine, sessionId: string | undefined, redactor: Redactor): string | undefined {
+export function readSession(machine: Machine, sessionId: string | undefined, redactor: Redactor): string | undefined {
   const file = sessionFiles(machine.path('home', SESSIONS)).find((path) => basename(path) === `${sessionId}.jsonl`);
   return readRecording(file, redactor);
 }

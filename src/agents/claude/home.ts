@@ -2,17 +2,17 @@ import { putFile } from '../../system/files.ts';
 import type { Machine } from '../../system/machine/machine.ts';
 import type { Env } from '../../system/process.ts';
 import { quote } from '../../system/shell.ts';
-import type { Endpoint } from './endpoint.ts';
-import { KEY_VARIABLES } from './login.ts';
+import { type Access, KEY_VARIABLES } from './login.ts';
 
 export const CONFIG_FOLDER = '.claude';
 
 export const LOGIN_FOLDER_VARIABLE = 'CLAUDE_SECURESTORAGE_CONFIG_DIR';
 
 /** Points Claude Code at its folder in the machine's fresh home, at its server and at its key. Commands don't get `own`. */
-export function prepareHome(machine: Machine, { baseUrl, key }: Endpoint, own: Env): Env {
+export function prepareHome(machine: Machine, endpoint: Access, own: Env): Env {
+  const { baseUrl, key, variable = 'ANTHROPIC_API_KEY' } = endpoint;
   const passed = machine.environment();
-  const chosen: Env = { ...(baseUrl && { ANTHROPIC_BASE_URL: baseUrl }), ...(key && { [key.variable]: key.value }) };
+  const chosen: Env = { ...(baseUrl && { ANTHROPIC_BASE_URL: baseUrl }), ...(key && { [variable]: key }) };
   const connection = ['ANTHROPIC_BASE_URL', ...KEY_VARIABLES, LOGIN_FOLDER_VARIABLE];
   // One that came with `--env` could outrank the chosen one, and send a real key to a script.
   const blanked = connection.filter((name) => name in passed).map((name) => [name, '']);

@@ -1,6 +1,6 @@
 import type { Script } from '../agent.ts';
 import { ScriptedContext } from '../scripted/context.ts';
-import type { Responder } from '../scripted/loopback.ts';
+import { type Responder, writeLastMessage } from '../scripted/loopback.ts';
 
 interface ModelRequest {
   model?: string;
@@ -21,7 +21,7 @@ export function scriptedModel(script: Script, skill: string | undefined, compact
     ...(skill ? [call('Skill', { skill })] : []),
     ...script.steps.map((command) => call('Bash', { command, timeout: COMMAND_TIMEOUT_MS })),
   ];
-  const last: Block = { type: 'text', text: script.claim ? JSON.stringify(script.claim) : 'Finished.' };
+  const last: Block = { type: 'text', text: writeLastMessage(script) };
   const context = new ScriptedContext(script.steps.length, compactAt);
   let replies = 0;
   return (body, { url }) => {

@@ -1,4 +1,5 @@
 import type { Env } from '../../system/process.ts';
+import { configureHooks } from '../cli/hooks.ts';
 
 /** No request but those for the model and the login. */
 export const OFFLINE: Env = {
@@ -30,15 +31,11 @@ const TOOLS = 'Bash,Read,Edit,Write,NotebookEdit,Glob,Grep,Skill,Agent';
 
 const HOOKS = ['UserPromptExpansion', 'PreToolUse', 'PostToolUse', 'PostToolUseFailure'];
 
-/** A hook that times out lets its command run unobserved, so this must outlast the slowest frame. */
-const HOOK_TIMEOUT_S = 3600;
-
 /** With `--add-dir`, this loads the repository's CLAUDE.md and rules, but not its skills, hooks or settings. */
 export const TRIAL_ENV: Env = { CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD: '1' };
 
 /** Settings go on the command line, because a command could rewrite a file and Claude Code would reload it. */
-export function trialFlags(workspace: string, hook: string, skillFolder: string | undefined): string[] {
-  const hooks = [{ hooks: [{ type: 'command', command: hook, timeout: HOOK_TIMEOUT_S }] }];
+export function listTrialFlags(workspace: string, hook: string, skillFolder: string | undefined): string[] {
   // `disableBundledSkills` spares these two.
   const bundled = ['doctor', 'plugin-authoring'].filter((name) => name !== skillFolder);
   const settings = {
@@ -46,7 +43,7 @@ export function trialFlags(workspace: string, hook: string, skillFolder: string 
     skillOverrides: Object.fromEntries(bundled.map((name) => [name, 'off'])),
     autoMemoryEnabled: false,
     disableAllHooks: false,
-    hooks: Object.fromEntries(HOOKS.map((name) => [name, hooks])),
+    hooks: configureHooks(HOOKS, hook),
   };
   return [
     ...['--permission-mode=acceptEdits', `--tools=${TOOLS}`, `--allowedTools=${TOOLS}`],
@@ -54,7 +51,7 @@ export function trialFlags(workspace: string, hook: string, skillFolder: string 
   ];
 }
 
-export function questionFlags(schema: object): string[] {
+export function listQuestionFlags(schema: object): string[] {
   // Its validator rejects a schema that names a draft which it does not know.
   const json = JSON.stringify({ ...schema, $schema: undefined });
   return ['--tools', '', '--setting-sources', '', '--disable-slash-commands', `--json-schema=${json}`];

@@ -1,11 +1,7 @@
 import { readDocument } from '../../skills/frontmatter.ts';
 import type { Skill } from '../../skills/skill.ts';
-import { writeSnapshot } from '../../skills/snapshot.ts';
-import type { Machine } from '../../system/machine/machine.ts';
-import type { Mount } from '../../system/sandbox/sandbox.ts';
 import type { Assignment } from '../agent.ts';
 import { promptOf } from '../prompt.ts';
-import { CONFIG_FOLDER } from './home.ts';
 
 /** How Claude Code will treat a skill. */
 export interface Traits {
@@ -17,19 +13,7 @@ export interface Traits {
   runsUnseen: boolean;
 }
 
-/** Stages the exact bytes, read-only, where Claude Code looks for a user's own skills. */
-export function stageForClaude(machine: Machine, skill: Skill): Mount {
-  const folder = machine.path('home', CONFIG_FOLDER, 'skills', skill.folder);
-  writeSnapshot(skill.snapshot, folder);
-  return { source: folder, target: machine.seen(folder), writable: false };
-}
-
-/** Why Claude Code would not even find the skill. It would then take `/name` for ordinary text, and carry on. */
-export function rejectionOf(skill: Skill): string {
-  return skill.warnings.flatMap(({ skippedBy, message }) => (skippedBy?.includes('claude') ? [message] : [])).join(' ');
-}
-
-export function traitsOf(skill: Skill): Traits {
+export function readTraits(skill: Skill): Traits {
   const entry = skill.snapshot.files.find(({ path }) => path === skill.entry);
   const document = entry && readDocument(entry.bytes, skill.entry);
   const forModelOnly = String(document?.fields?.get('user-invocable')?.value) === 'false';
@@ -41,7 +25,7 @@ export function traitsOf(skill: Skill): Traits {
 }
 
 /** The parts of the user's message. The command is a part of its own, or the whole task would be its `$ARGUMENTS`. */
-export function messageFor(assignment: Assignment, traits: Traits | undefined): string[] {
+export function writeMessage(assignment: Assignment, traits: Traits | undefined): string[] {
   const { skill, args, unnamed } = assignment;
   if (!skill || unnamed) return [promptOf(assignment)];
   if (!traits?.isCommand) return [promptOf(assignment, `Use the "${skill.folder}" skill.`)];

@@ -1,5 +1,5 @@
-import { BoundedOutput } from '../../system/output.ts';
-import type { Usage } from '../events.ts';
+import { Transcript } from '../cli/transcript.ts';
+import type { AgentMessage, Usage } from '../events.ts';
 import { parseObject } from '../json.ts';
 
 interface Block {
@@ -39,8 +39,8 @@ interface StreamEvent extends Result {
 
 const SKILL_BODY = 'Base directory for this skill: ';
 
-/** What `claude -p` prints. Only the kinds named here are kept, so reasoning goes no further. */
-export class Stream {
+/** What `claude -p` prints. */
+export class Stream extends Transcript {
   started = false;
   sessionId: string | undefined;
   /** Of the main conversation. */
@@ -61,10 +61,9 @@ export class Stream {
   readonly denied: string[] = [];
   /** By reply, because each block of a reply repeats its count. */
   private readonly replies = new Map<string, Counts>();
-  private readonly transcript = new BoundedOutput(32 * 1024);
 
   /** Takes one line, and gives the messages to the user that it holds. */
-  read(line: string): string[] {
+  read(line: string): AgentMessage[] {
     const event = parseObject<StreamEvent>(line) ?? {};
     const blocks = Array.isArray(event.message?.content) ? event.message.content : [];
     if (event.type) this.started = true;
@@ -89,10 +88,6 @@ export class Stream {
     };
   }
 
-  log(): string {
-    return this.transcript.bytes().toString();
-  }
-
   private readResult(event: StreamEvent): void {
     this.result = event;
     for (const { tool_name: tool, tool_input: input } of event.permission_denials ?? []) {
@@ -111,20 +106,15 @@ export class Stream {
     (stopped ? this.turnedDown : this.ran).add(block.tool_use_id);
   }
 
-  private readReply({ message, ...event }: StreamEvent, blocks: readonly Block[]): string[] {
+  private readReply({ message, ...event }: StreamEvent, blocks: readonly Block[]): AgentMessage[] {
     if (event.is_api_error_message) this.errorKind = event.error;
     // Claude Code words some of its own notices as replies.
     if (event.is_api_error_message || message?.model === '<synthetic>') return [];
     this.replies.set(message?.id ?? '', message?.usage ?? {});
     const main = !event.parent_tool_use_id;
     if (main || !this.model) this.model = message?.model;
-    const said = blocks.flatMap(({ type, text }) => (main && type === 'text' && text ? [text] : []));
-    for (const text of said) this.note(text);
+    const said = blocks.flatMap(({ type, text }) => (main && type === 'text' && text ? this.say(text) : []));
     for (const { name, input } of blocks) if (name === 'Bash') this.note(`$ ${input?.command}`);
     return said;
-  }
-
-  private note(text: string): void {
-    this.transcript.push(Buffer.from(`${text}\n`));
   }
 }

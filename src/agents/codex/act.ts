@@ -1,51 +1,108 @@
-import type { Assignment } from '../agent.ts';
-import { CLAIM_SCHEMA } from '../claim.ts';
+import type { Machine } from '../../system/machine/machine.ts';
+import type { Answer, Assignment, Question } from '../agent.ts';
+import { CLAIM_SCHEMA, readClaim } from '../claim.ts';
+import type { Setup } from '../cli/adapter.ts';
+import { mountSkill, putInHome } from '../cli/home.ts';
+import { writeHookCommand } from '../cli/hooks.ts';
+import { type Command, emitAll, runCli } from '../cli/run.ts';
 import type { Ending } from '../events.ts';
-import { lendToTrial } from '../logins/lend.ts';
+import { actWithLogin, askWithLogin } from '../logins/use.ts';
 import { promptOf } from '../prompt.ts';
+import { readRecording } from '../recording.ts';
+import { bypassProxy } from '../scripted/proxy.ts';
+import { quotes } from '../skill-reading.ts';
 import { listSkills } from './catalogue.ts';
-import { trialConfig } from './config.ts';
-import { lacksLogin } from './endpoint.ts';
-import { execute, HOOK_NOTICE } from './exec.ts';
-import { type Failure, missingLogin, skippedSkill, startFailure } from './failures.ts';
-import { launcherFor } from './install.ts';
-import { secretsOf } from './login.ts';
-import { prepareExec, type Setup } from './setup.ts';
-import { selectSkill, stageForCodex } from './skill.ts';
-import { describeStored } from './stored-login.ts';
+import { KEY_VARIABLE, writeQuestionConfig, writeTrialConfig } from './config.ts';
+import { explainStart, failures, findFailure } from './failures.ts';
+import { createHome, FOLDER } from './home.ts';
+import { Hooks } from './hooks.ts';
+import { type Access, listUrls } from './login.ts';
+import { reconcile } from './reconcile.ts';
+import { countUsage, readRollout } from './rollout.ts';
+import { SKILLS, selectSkill } from './skill.ts';
+import { describeStored, NO_REFRESH } from './stored-login.ts';
+import { Stream } from './stream.ts';
+
+const EXEC = ['exec', '--json', '--skip-git-repo-check', '--dangerously-bypass-hook-trust'];
 
 /** One trial: checks that Codex would load the skill, hides every other, and lets it work. */
-export async function act(assignment: Assignment, setup: Setup): Promise<Ending> {
-  const { machine, channel, skill, signal, redactor, compactAt } = assignment;
-  const { install, endpoint, home } = setup;
-  if (lacksLogin(endpoint)) return notStarted(missingLogin());
-  const learnSecrets = (): void => redactor.learn(secretsOf(endpoint));
-  learnSecrets();
+export async function act(assignment: Assignment, setup: Setup<Access>): Promise<Ending> {
+  const { machine, channel, skill, signal, compactAt } = assignment;
+  const { launcher, endpoint, scrub } = setup;
+  if (skill) mountSkill(machine, launcher, SKILLS, skill);
+  const hook = writeHookCommand(channel);
 
-  const launcher = launcherFor(machine, install);
-  const { program, expose, mounts } = launcher;
-  if (skill) mounts.push(stageForCodex(machine, skill));
-  const hook = `${channel.command(HOOK_NOTICE)} --stdin`;
-
-  const env = home.create(trialConfig({ endpoint, hook, hiddenSkills: [] }));
-  const catalogue = await listSkills(machine, program, { env, expose, mounts, signal });
-  if ('problem' in catalogue) return notStarted(startFailure(redactor.text(catalogue.problem)));
+  const catalogue = await listSkills(
+    machine,
+    launcher,
+    createHome(machine, writeTrialConfig(endpoint, hook, [])),
+    signal,
+  );
+  if ('problem' in catalogue) return { failure: explainStart(scrub(catalogue.problem)), stepsComplete: true };
   const { hidden, invocation, rejection } = selectSkill(machine, skill, catalogue);
-  if (skill && rejection) return { ...notStarted(skippedSkill(skill, rejection)), skillLoaded: false };
+  if (skill && rejection) {
+    return { failure: failures.explainSkip(skill, rejection), stepsComplete: true, skillLoaded: false };
+  }
 
   // This makes the home anew: the listing was ended abruptly, and may have left its databases half set up.
-  const command = prepareExec(machine, setup, launcher, {
-    config: trialConfig({ endpoint, hook, hiddenSkills: hidden, compactAt }),
-    prompt: promptOf(assignment, invocation),
-    schema: assignment.noClaim ? undefined : CLAIM_SCHEMA,
-  });
-  const ending = await lendToTrial(describeStored(install, endpoint), assignment, (lent) =>
-    execute(lent, { ...command, codexHome: home.path, learnSecrets }),
-  );
+  const config = writeTrialConfig(endpoint, hook, hidden, compactAt);
+  const schema = assignment.noClaim ? undefined : CLAIM_SCHEMA;
+  const command = prepareCommand(machine, setup, config, promptOf(assignment, invocation), schema);
+  const ending = await actWithLogin(describeStored(setup), assignment, (trial) => execute(trial, setup, command));
   if (!skill || assignment.unnamed || ending.skillLoaded !== false) return ending;
-  return { ...ending, failure: skippedSkill(skill, 'Codex listed it, but did not give it to the model.') };
+  return { ...ending, failure: failures.explainSkip(skill, 'Codex listed it, but did not give it to the model.') };
 }
 
-function notStarted(failure: Failure): Ending {
-  return { failure, stepsComplete: true };
+async function execute(assignment: Assignment, setup: Setup, command: Command): Promise<Ending> {
+  const { machine, redactor, skill, unnamed } = assignment;
+  const [hooks, stream] = [new Hooks(), new Stream()];
+  const exit = await runCli(assignment, setup, command, stream, hooks);
+  const rollout = readRollout(machine.path('home', FOLDER), stream.threadId);
+  const { results, complete } = reconcile(hooks, stream, rollout, exit.stderr);
+  await emitAll(assignment, results);
+
+  const failure = findFailure(exit, stream);
+  // Left to itself, Codex loads a skill by reading its file, which a step that went unseen may have done.
+  const conclusive = rollout.whole && !failure && (complete || !unnamed);
+  return {
+    failure,
+    claim: failure ? undefined : readClaim(stream.lastMessage ?? ''),
+    stepsComplete: complete,
+    // A run that failed may not have got as far as loading it.
+    skillLoaded: skill && (rollout.skillLoaded || (conclusive ? false : undefined)),
+    descriptionWithheld: skill && unnamed && conclusive ? !quotes(rollout.skillList, skill.description) : undefined,
+    model: rollout.model,
+    // A script's counts are made up.
+    usage: assignment.script ? undefined : countUsage(rollout, stream.usage),
+    compactions: rollout.file === undefined ? undefined : rollout.compactions,
+    recording: assignment.compactAt === undefined ? undefined : readRecording(rollout.file, redactor),
+    log: stream.log() + exit.stderr,
+  };
+}
+
+/** One question, in a turn where no tool can run. */
+export function ask(question: Question, setup: Setup<Access>): Promise<Answer> {
+  const { machine, prompt, schema } = question;
+  const command = prepareCommand(machine, setup, writeQuestionConfig(setup.endpoint), setup.scrub(prompt), schema);
+  return askWithLogin(describeStored(setup), question, async () => {
+    const stream = new Stream();
+    const failure = findFailure(await runCli(question, setup, command, stream), stream);
+    const rollout = readRollout(machine.path('home', FOLDER), stream.threadId);
+    const text = failure ? undefined : stream.lastMessage;
+    return { failure, text, model: rollout.model, usage: countUsage(rollout, stream.usage) };
+  });
+}
+
+/** Starts Codex's home afresh, and gives the `codex exec` for one turn. Without a schema, the answer is free text. */
+function prepareCommand(machine: Machine, setup: Setup, config: string, stdin: string, schema?: object): Command {
+  const { model, endpoint } = setup;
+  const env = {
+    ...createHome(machine, config),
+    ...(endpoint.loginFile && NO_REFRESH),
+    ...(endpoint.key && { [KEY_VARIABLE]: endpoint.key }),
+    ...bypassProxy(machine, endpoint.baseUrl),
+  };
+  const format = schema && putInHome(machine, `${FOLDER}/output-schema.json`, JSON.stringify(schema));
+  const args = [...EXEC, ...(model ? [`--model=${model}`] : []), ...(format ? ['--output-schema', format] : []), '-'];
+  return { args, env, stdin, urls: listUrls(endpoint) };
 }

@@ -1,5 +1,6 @@
-import type { Machine, MachineRunOptions } from '../../system/machine/machine.ts';
-import type { RunResult } from '../../system/process.ts';
+import type { Machine } from '../../system/machine/machine.ts';
+import type { Env, RunResult } from '../../system/process.ts';
+import type { Launcher } from '../cli/install.ts';
 import { parseObject } from '../json.ts';
 
 /** The skills that Codex finds from the workspace, and the ones that it rejects. */
@@ -30,19 +31,22 @@ export function writeRequests(method: string, params: object): string {
 /** Asks `codex app-server`, with no model and no login. Without an answer, gives the reason in Codex's words. */
 export async function listSkills(
   machine: Machine,
-  program: string,
-  options: MachineRunOptions & { signal: AbortSignal },
+  { command: [program = ''], expose, mounts }: Launcher,
+  env: Env,
+  signal: AbortSignal,
 ): Promise<Catalogue | { problem: string }> {
   const answered = new AbortController();
   let reply: Reply | undefined;
   let exit: RunResult | undefined;
   try {
     exit = await machine.run(program, ['app-server'], {
-      ...options,
+      env,
+      expose,
+      mounts,
       stdin: writeRequests('skills/list', { cwds: [machine.seen(machine.workspace)] }),
       holdStdin: true,
       timeoutMs: TIMEOUT_MS,
-      signal: AbortSignal.any([options.signal, answered.signal]),
+      signal: AbortSignal.any([signal, answered.signal]),
       onLine(line) {
         const message = parseObject<Reply>(line);
         if (message?.id !== LIST_ID) return;
@@ -51,7 +55,7 @@ export async function listSkills(
       },
     });
   } catch (error) {
-    options.signal.throwIfAborted();
+    signal.throwIfAborted();
     if (!reply) throw error;
   }
   const found = reply?.result?.data?.[0];

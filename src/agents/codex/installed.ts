@@ -1,14 +1,13 @@
 import { homedir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { parse } from 'smol-toml';
-import { decodeText } from '../../evidence/text.ts';
-import { readRegular, realPath } from '../../system/files.ts';
 import { neededBy, pickEnv } from '../../system/machine/tools.ts';
+import type { Install } from '../cli/install.ts';
 import { type Installed, promisedIn } from '../installed/installed.ts';
-import { parseObject } from '../json.ts';
-import { urlsOf } from './endpoint.ts';
-import type { Install } from './install.ts';
-import { findCredentials, secretsOf } from './login.ts';
+import { tryFollowing } from '../routing.ts';
+import { readSettings, readUserJson } from '../user-files.ts';
+import { findCredentials, listSecrets, listUrls } from './login.ts';
+import { userFile } from './provider.ts';
 import { describeStored, NO_REFRESH } from './stored-login.ts';
 import { codexTrace } from './trace.ts';
 
@@ -28,9 +27,10 @@ const NOTES = ['projects', 'notice', 'tui'];
 
 export function installedCodex(install: Install, model: string | undefined): Installed {
   const { program, bundle } = install;
-  const folder = resolve(process.env.CODEX_HOME || join(homedir(), '.codex'));
+  const folder = userFile('.');
   const configFile = join(folder, 'config.toml');
-  const config = readConfig(configFile);
+  // If it can't be read, Codex will say what is wrong with it.
+  const config = tryFollowing(() => readSettings<Config>(configFile, parse)).found;
   const provider = config?.model_providers?.[config.model_provider ?? ''];
   const credentials = findCredentials(false);
   const keys = pickEnv(['CODEX_API_KEY', provider?.env_key ?? 'OPENAI_API_KEY']);
@@ -42,29 +42,16 @@ export function installedCodex(install: Install, model: string | undefined): Ins
     env: (tmp) => ({ ...keys, ...(credentials.loginFile && NO_REFRESH), CODEX_SQLITE_HOME: tmp }),
     expose: bundle ? [bundle] : neededBy(program),
     writable: [folder],
-    login: describeStored(install, credentials),
+    login: describeStored({ install, endpoint: credentials }),
     nests: true,
-    endpoints: urlsOf({ ...credentials, baseUrl: provider?.base_url ?? config?.openai_base_url }),
-    secrets: [...secretsOf(credentials), ...Object.values(keys)],
+    endpoints: listUrls({ ...credentials, baseUrl: provider?.base_url ?? config?.openai_base_url }),
+    secrets: [...listSecrets(credentials), ...Object.values(keys)],
     parts: [
       { name: 'config.toml', path: configFile, essence },
       ...PARTS.map((name) => ({ name, path: join(folder, name) })),
       { name: '.agents/skills', path: join(homedir(), '.agents', 'skills') },
     ],
-    promisedHooks: promisedIn(config?.hooks, parseObject<Config>(textOf(join(folder, 'hooks.json')))?.hooks),
+    promisedHooks: promisedIn(config?.hooks, readUserJson(join(folder, 'hooks.json'))?.hooks),
     read: ({ stdout, stderr, prompt }) => codexTrace(stderr, { finalMessage: stdout, prompt }),
   };
-}
-
-function textOf(path: string): string {
-  return decodeText(readRegular(realPath(path) ?? path, 16 * 1024 * 1024) ?? new Uint8Array());
-}
-
-function readConfig(path: string): Config | undefined {
-  try {
-    return parse(textOf(path)) as Config;
-  } catch {
-    // Codex will say what is wrong with it.
-    return undefined;
-  }
 }

@@ -1,50 +1,44 @@
-import { readRegular, realPath } from '../../system/files.ts';
-import type { Login } from '../agent.ts';
-import { parseObject } from '../json.ts';
-import { isSameServer, refusal, tryFollowing } from '../routing.ts';
-import { API, findProvider, findVariable, OTHER_WAY, userFile } from './provider.ts';
+import { realPath } from '../../system/files.ts';
+import type { AgentOptions } from '../agent.ts';
+import type { Endpoint } from '../cli/adapter.ts';
+import { isSameServer, refuseSetup, tryFollowing } from '../routing.ts';
+import { readUserJson } from '../user-files.ts';
+import { API, CHATGPT, findProvider, findVariable, OTHER_WAY, type Provider, userFile } from './provider.ts';
 
-/** At most one is set. Neither is, for a server that needs no key. */
-export interface Credentials {
-  key?: string | undefined;
-  /** The real path of the user's `auth.json`. */
-  loginFile?: string | undefined;
-}
+export type Access = Endpoint & Pick<Provider, 'query'>;
 
-/** A server, and the credentials that are meant for it. */
-export interface Access extends Credentials {
-  /** Left out for Codex's own provider. */
-  baseUrl?: string | undefined;
-  query?: Record<string, string> | undefined;
-  /** A variable's name or a file's path. */
-  source?: string | undefined;
-}
+const TOKEN_REFRESH = 'https://auth.openai.com/oauth/token';
 
 const HARMLESS_FIELDS = ['auth_mode', 'last_refresh'];
 
 const loginPath = (): string => userFile('auth.json');
 
 /** As in `codex exec`, CODEX_API_KEY beats a stored login. Another server than the user's gets no stored login. */
-export function findCredentials(otherServer: boolean): Credentials & Pick<Access, 'source'> {
+export function findCredentials(otherServer: boolean): Endpoint {
   const source = ['CODEX_API_KEY', ...(otherServer ? ['OPENAI_API_KEY'] : [])].find((name) => process.env[name]);
   if (source) return { source, key: process.env[source] };
   const loginFile = otherServer ? undefined : realPath(loginPath());
-  return secretsOf({ loginFile }).length > 0 ? { source: loginPath(), loginFile } : {};
+  return listSecrets({ loginFile }).length > 0 ? { source: loginPath(), loginFile } : {};
 }
 
-/** With no `chosenUrl`, a set-up that can't be followed gives neither a server nor credentials. */
-export function findAccess(chosenUrl: string | undefined): Access {
-  const own = tryFollowing(followUser).found ?? {};
-  if (chosenUrl === undefined || (own.source && isSameServer(chosenUrl, own.baseUrl ?? API))) return own;
-  return { baseUrl: chosenUrl, ...findCredentials(true) };
+export function chooseEndpoint({ baseUrl }: AgentOptions): Access | { problem: string } {
+  const { found: own = {}, problem } = tryFollowing(followUser);
+  if (baseUrl === undefined) return own.source || own.baseUrl ? own : { problem: problem ?? explainNoLogin() };
+  return own.source && isSameServer(baseUrl, own.baseUrl ?? API) ? own : { baseUrl, ...findCredentials(true) };
+}
+
+/** All that Codex needs to reach. A stored login is either a key or a ChatGPT sign-in, whose token expires. */
+export function listUrls({ baseUrl, loginFile }: Endpoint): string[] {
+  if (!loginFile) return [baseUrl ?? API];
+  return baseUrl ? [baseUrl, TOKEN_REFRESH] : [API, CHATGPT, TOKEN_REFRESH];
 }
 
 function followUser(): Access {
   const { takesLogin, movesChatGpt, ...provider } = findProvider();
   if (!takesLogin) return provider;
   const credentials = findCredentials(false);
-  if (movesChatGpt && readLogin(credentials.loginFile)?.tokens) {
-    throw refusal(`${userFile('config.toml')} sets chatgpt_base_url`, OTHER_WAY);
+  if (movesChatGpt && readUserJson(credentials.loginFile)?.tokens) {
+    throw refuseSetup(`${userFile('config.toml')} sets chatgpt_base_url`, OTHER_WAY);
   }
   return { ...provider, ...(credentials.source ? credentials : findSharedKey(provider.baseUrl)) };
 }
@@ -56,36 +50,25 @@ function findSharedKey(baseUrl: string | undefined): Access {
   if (isSameServer(findVariable('OPENAI_BASE_URL') ?? API, baseUrl ?? API)) return { source: 'OPENAI_API_KEY', key };
   if (baseUrl) return {};
   const next = `Pass that address as --base-url, or set it as openai_base_url in ${userFile('config.toml')}.`;
-  throw refusal('OPENAI_API_KEY is for the server in OPENAI_BASE_URL, which Codex ignores', next);
+  throw refuseSetup('OPENAI_API_KEY is for the server in OPENAI_BASE_URL, which Codex ignores', next);
 }
 
-export function describeLogin(otherServer: boolean): Login {
-  const { source, baseUrl }: Access = otherServer ? findCredentials(true) : findAccess(undefined);
-  if (source) return { source };
-  return otherServer || baseUrl ? { source: 'no key' } : { problem: loginProblem() };
-}
-
-export function loginProblem(): string {
+function explainNoLogin(): string {
   return (
-    tryFollowing(followUser).problem ??
     `Codex has no login in ${loginPath()}. Run \`codex login\`, or set CODEX_API_KEY or OPENAI_API_KEY. ` +
-      'A login in the system keyring can\'t be used: set cli_auth_credentials_store = "file" in Codex\'s config.toml ' +
-      'and log in again.'
+    'A login in the system keyring can\'t be used: set cli_auth_credentials_store = "file" in Codex\'s config.toml ' +
+    'and log in again.'
   );
 }
 
-/** Read afresh each time, because Codex rewrites the file when it refreshes a token. */
-export function secretsOf({ key, loginFile }: Credentials): string[] {
-  if (key) return [key];
-  return stringsIn(readLogin(loginFile));
+export function listSecrets({ key, loginFile }: Endpoint): string[] {
+  return key ? [key] : collectStrings(readUserJson(loginFile));
 }
 
-function readLogin(loginFile: string | undefined): { tokens?: unknown } | undefined {
-  return parseObject(loginFile && readRegular(loginFile, 1024 * 1024)?.toString());
-}
-
-function stringsIn(value: unknown): string[] {
+function collectStrings(value: unknown): string[] {
   if (typeof value === 'string') return value === '' ? [] : [value];
   if (typeof value !== 'object' || value === null) return [];
-  return Object.entries(value).flatMap(([name, inner]) => (HARMLESS_FIELDS.includes(name) ? [] : stringsIn(inner)));
+  return Object.entries(value).flatMap(([name, inner]) =>
+    HARMLESS_FIELDS.includes(name) ? [] : collectStrings(inner),
+  );
 }

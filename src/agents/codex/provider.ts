@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parse } from 'smol-toml';
-import { checkServer, isSameServer, refusal } from '../routing.ts';
+import { checkServer, isSameServer, refuseSetup } from '../routing.ts';
 import { readDotenv, readSettings } from '../user-files.ts';
 
 export const API = 'https://api.openai.com/v1';
@@ -66,12 +66,12 @@ export function findProvider(): Provider {
 
   const entry = config.model_providers?.[id];
   const name = `the provider "${id}" in ${file}`;
-  if (!entry?.base_url) throw refusal(`${name} has no base_url`, OTHER_WAY);
+  if (!entry?.base_url) throw refuseSetup(`${name} has no base_url`, OTHER_WAY);
   const field = NOT_FOLLOWED.find((each) => Object.hasOwn(entry, each));
-  if (field) throw refusal(`${name} uses ${field}`, OTHER_WAY);
+  if (field) throw refuseSetup(`${name} uses ${field}`, OTHER_WAY);
   const { env_key: variable, experimental_bearer_token: token } = entry;
   const key = variable ? findVariable(variable) : token;
-  if (variable && !key) throw refusal(`${name} takes its key from ${variable}, which is not set`, 'Set it.');
+  if (variable && !key) throw refuseSetup(`${name} takes its key from ${variable}, which is not set`, 'Set it.');
   return {
     baseUrl: checkServer(entry.base_url, `the base_url of ${name}`),
     query: entry.query_params,
@@ -86,6 +86,6 @@ export function findProvider(): Provider {
 function withProfile(config: Config, file: string): Config {
   if (config.profile === undefined) return config;
   const profile = config.profiles?.[config.profile];
-  if (!profile) throw refusal(`${file} chooses a profile that it does not define`, 'Remove its `profile` line.');
+  if (!profile) throw refuseSetup(`${file} chooses a profile that it does not define`, 'Remove its `profile` line.');
   return { ...config, ...profile };
 }

@@ -1,6 +1,7 @@
 import { simpleCommands } from '../../system/simple-commands.ts';
+import type { Call } from '../cli/hooks.ts';
 import type { StepResult } from '../events.ts';
-import type { Call, Hooks } from './hooks.ts';
+import type { Hooks } from './hooks.ts';
 import type { Rollout } from './rollout.ts';
 import type { Stream } from './stream.ts';
 
@@ -21,8 +22,8 @@ export function reconcile(hooks: Hooks, stream: Stream, rollout: Rollout, stderr
   const executions = [...rollout.executions];
   const results = hooks.calls.flatMap((call, index): StepResult[] => {
     // Where an id repeats, an execution belongs to the call that ended.
-    const rival = !call.ended && hooks.calls.slice(index + 1).some(({ callId }) => callId === call.callId);
-    const found = rival ? -1 : executions.findIndex(({ callId }) => callId === call.callId);
+    const rival = !call.ended && hooks.calls.slice(index + 1).some(({ id }) => id === call.id);
+    const found = rival ? -1 : executions.findIndex(({ callId }) => callId === call.id);
     if (found !== -1) {
       const exitCode = executions.splice(found, 1)[0]?.exitCode;
       return exitCode === undefined ? [] : [{ type: 'step-result', step: call.step, exitCode }];
@@ -32,9 +33,8 @@ export function reconcile(hooks: Hooks, stream: Stream, rollout: Rollout, stderr
     const refused = !ran && complaints.some((text) => TURNED_DOWN[call.kind]?.test(text));
     return refused ? [{ type: 'step-result', step: call.step, refused }] : [];
   });
-  const announced = new Set(hooks.calls.map(({ callId }) => callId));
   const unseen =
-    executions.some(({ callId }) => !announced.has(callId)) ||
+    !hooks.sawAll(executions.map(({ callId }) => callId)) ||
     streamed.length > hooks.calls.filter(({ kind }) => kind === 'shell').length;
-  return { results, complete: rollout.whole && !rollout.typed && !hooks.gap && !unseen };
+  return { results, complete: rollout.whole && !rollout.typed && !unseen };
 }

@@ -4,6 +4,7 @@ import { lineSplitter } from '../../system/output.ts';
 import type { Usage } from '../events.ts';
 import { parseObject } from '../json.ts';
 import { MAX_SESSION_BYTES, sessionFiles } from '../recording.ts';
+import { addUsage, countTokens } from '../usage.ts';
 
 export type ToolOutput = string | { text?: string }[];
 
@@ -70,6 +71,13 @@ export function readRollout(codexHome: string, threadId: string | undefined): Ro
     if (bytes) lineSplitter((line) => readRow(rollout, parseObject<Row>(line) ?? {}, file === main))(bytes);
   }
   return rollout;
+}
+
+/** Either record can fall short: the stream lacks sub-agents and failed turns, and a rollout can be deleted. */
+export function countUsage(rollout: Rollout, streamed: Usage | undefined): Usage | undefined {
+  const recorded = addUsage(rollout.usage.values());
+  const larger = countTokens(streamed) > countTokens(recorded) ? streamed : recorded;
+  return countTokens(larger) > 0 ? larger : undefined;
 }
 
 export function outputText(output: ToolOutput | undefined): string {

@@ -1,6 +1,6 @@
 import type { Script } from '../agent.ts';
 import { ScriptedContext } from '../scripted/context.ts';
-import type { Responder } from '../scripted/loopback.ts';
+import { type Responder, writeLastMessage } from '../scripted/loopback.ts';
 import { outputText, type ToolOutput } from './rollout.ts';
 
 interface ModelRequest {
@@ -24,7 +24,7 @@ export function scriptedModel(script: Script, compactAt: number | undefined): Re
   const nextItem = (request: ModelRequest): object => {
     steps ??= [...(script.obey?.(skillTextIn(request)) ?? []), ...script.steps];
     const call = pollFor(lastOutput) ?? callFor(steps[played++], request);
-    if (!call) return say(script.claim ? JSON.stringify(script.claim) : 'Finished.');
+    if (!call) return say(writeLastMessage(script));
     lastCall = `call_${replies}`;
     lastOutput = '';
     return { ...call, call_id: lastCall };

@@ -1,10 +1,10 @@
-import { join } from 'node:path';
 import type { Skill } from '../../skills/skill.ts';
-import { writeSnapshot } from '../../skills/snapshot.ts';
 import { realPath } from '../../system/files.ts';
 import type { Machine } from '../../system/machine/machine.ts';
-import type { Mount } from '../../system/sandbox/sandbox.ts';
+import { listSkipReasons } from '../cli/home.ts';
 import type { Catalogue } from './catalogue.ts';
+
+export const SKILLS = '.agents/skills';
 
 const VARIABLE_NAMES = /^(path|home|user|shell|pwd|tmpdir|temp|tmp|lang|term|xdg_config_home)$/;
 
@@ -17,31 +17,19 @@ export interface Selection {
   rejection?: string | undefined;
 }
 
-/** Stages the exact bytes, read-only, where Codex looks for a user's own skills. */
-export function stageForCodex(machine: Machine, skill: Skill): Mount {
-  const folder = folderOf(machine, skill);
-  writeSnapshot(skill.snapshot, folder);
-  return { source: folder, target: machine.seen(folder), writable: false };
-}
-
 export function selectSkill(machine: Machine, skill: Skill | undefined, catalogue: Catalogue): Selection {
   if (!skill) return { hidden: catalogue.skills.map(({ path }) => path) };
-  const entry = join(folderOf(machine, skill), skill.entry);
+  const entry = machine.path('home', SKILLS, skill.folder, skill.entry);
   const isOurs = ({ path }: { path: string }): boolean => path === machine.seen(entry) || path === realPath(entry);
   const hidden = catalogue.skills.filter((found) => !isOurs(found)).map(({ path }) => path);
   const listed = catalogue.skills.find(isOurs);
   if (listed) return { hidden, invocation: `Use the ${mention(listed)} skill.` };
-  const known = skill.warnings.filter((warning) => warning.skippedBy?.includes('codex')).map(({ message }) => message);
   const said = catalogue.errors.filter(isOurs).map(({ message }) => `Codex says: ${message}.`);
-  return { hidden, rejection: [...known, ...said].join(' ') || 'Codex does not list it.' };
+  return { hidden, rejection: [...listSkipReasons(skill, 'codex'), ...said].join(' ') || 'Codex does not list it.' };
 }
 
 /** A bare `$name` ends at the first odd character, and `$HOME` is taken for a variable. A link matches by path. */
 function mention({ name, path }: { name: string; path: string }): string {
   if (/^[a-z0-9]+([-_][a-z0-9]+)*$/.test(name) && !VARIABLE_NAMES.test(name)) return `$${name}`;
   return `[$${name.replace(/[^\w-]+/g, '-')}-skill](${path})`;
-}
-
-function folderOf(machine: Machine, skill: Skill): string {
-  return machine.path('home', '.agents', 'skills', skill.folder);
 }

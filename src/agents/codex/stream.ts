@@ -1,5 +1,5 @@
-import { BoundedOutput } from '../../system/output.ts';
-import type { Usage } from '../events.ts';
+import { Transcript } from '../cli/transcript.ts';
+import type { AgentMessage, Usage } from '../events.ts';
 import { parseObject } from '../json.ts';
 
 interface StreamEvent {
@@ -11,21 +11,19 @@ interface StreamEvent {
   item?: { id?: string; type?: string; text?: string; command?: string };
 }
 
-/** What `codex exec --json` prints. Only the kinds named here are kept, so reasoning goes no further. */
-export class Stream {
+/** What `codex exec --json` prints. */
+export class Stream extends Transcript {
   threadId: string | undefined;
   completed = false;
-  lastMessage: string | undefined;
   /** A run that ends well can have one too, from a retry. */
   lastError: string | undefined;
   /** Leaves out sub-agents. */
   usage: Usage | undefined;
   /** Shell-quoted command lines by item id. These ids are not the ones that hooks get. */
   readonly commands = new Map<string, string>();
-  private readonly transcript = new BoundedOutput(32 * 1024);
 
   /** Takes one line, and gives the message to the user that it holds, if any. */
-  read(line: string): string | undefined {
+  read(line: string): AgentMessage[] {
     const event = parseObject<StreamEvent>(line) ?? {};
     const { type, item } = event;
     if (type === 'thread.started') this.threadId = event.thread_id;
@@ -41,17 +39,7 @@ export class Stream {
       this.commands.set(item.id, item.command ?? '');
       this.note(`$ ${item.command}`);
     }
-    if (type !== 'item.completed' || item?.type !== 'agent_message' || !item.text) return undefined;
-    this.lastMessage = item.text;
-    this.note(item.text);
-    return item.text;
-  }
-
-  log(): string {
-    return this.transcript.bytes().toString();
-  }
-
-  private note(text: string): void {
-    this.transcript.push(Buffer.from(`${text}\n`));
+    if (type !== 'item.completed' || item?.type !== 'agent_message' || !item.text) return [];
+    return this.say(item.text);
   }
 }

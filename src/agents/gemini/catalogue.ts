@@ -13,17 +13,17 @@ export interface Listed {
 const MAX_ENTRY_BYTES = 4 * 1024 * 1024;
 
 /** The skills that Gemini CLI finds in one of its folders. Asking it would add seconds to every trial. */
-export function skillsIn(root: string): Listed[] {
+export function findSkills(root: string): Listed[] {
   return ['.', ...namesIn(root)].flatMap((child) => {
     const folder = join(root, child);
     const entry = realPath(join(folder, ENTRY));
-    const name = entry && listedName(readRegular(entry, MAX_ENTRY_BYTES)?.toString() ?? '');
+    const name = entry && readListedName(readRegular(entry, MAX_ENTRY_BYTES)?.toString() ?? '');
     return name ? [{ name, folder }] : [];
   });
 }
 
 /** The name that Gemini CLI gives a skill with this entry file, or undefined when it skips the skill. */
-export function listedName(text: string): string | undefined {
+export function readListedName(text: string): string | undefined {
   const header = /^\uFEFF?---[ \t]*\r?\n(.*?)\r?\n---[ \t]*(\r?\n|$)/s.exec(text)?.[1] ?? '';
   return (nameInYaml(header) ?? nameInLines(header))?.replace(/["*/:<>?\\|]/g, '-');
 }

@@ -1,80 +1,88 @@
 import type { Agent, AgentOptions, Assignment } from '../agent.ts';
-import type { Ending } from '../events.ts';
-import { lendToTrial } from '../logins/lend.ts';
+import { readClaim } from '../claim.ts';
+import { openAgent, type Setup } from '../cli/adapter.ts';
+import { mountSkill } from '../cli/home.ts';
+import { writeHookCommand } from '../cli/hooks.ts';
+import { type Command, emitAll, runCli } from '../cli/run.ts';
+import type { AgentEvent, Ending } from '../events.ts';
+import { actWithLogin } from '../logins/use.ts';
 import { promptOf } from '../prompt.ts';
-import { checkBaseUrl, credentialsFor, type Endpoint, openEndpoint, urlsOf } from './endpoint.ts';
-import { execute, HOOK_NOTICE } from './exec.ts';
-import { skippedSkill } from './failures.ts';
-import { GeminiHome } from './home.ts';
-import { findGemini, type Install, launcherFor } from './install.ts';
-import { loginProblem, tokensIn } from './login.ts';
-import { SCRIPTED_MODEL } from './scripted-model.ts';
-import { attemptsAt, settingsFor, variablesFor } from './settings.ts';
-import { selectSkill, stageForGemini } from './skill.ts';
+import { explainSkip, findFailure } from './failures.ts';
+import { createHome, FOLDER, removeHome } from './home.ts';
+import { Hooks } from './hooks.ts';
+import { findGemini } from './install.ts';
+import { type Access, chooseEndpoint, LOGIN_FILE, listUrls, readTokens } from './login.ts';
+import { SCRIPTED_MODEL, scriptedModel } from './scripted-model.ts';
+import { countAttempts, listVariables, writeSettings } from './settings.ts';
+import { selectSkill } from './skill.ts';
 import { describeStored } from './stored-login.ts';
-
-interface Setup {
-  install: Install;
-  model: string | undefined;
-  endpoint: Endpoint;
-  home: GeminiHome;
-}
+import { Stream } from './stream.ts';
 
 const HEADLESS = ['--output-format=stream-json', '--approval-mode=yolo', '--skip-trust'];
 
 const NEVER_ACTIVATED = 'The model was asked to use it, but never activated it. Run again, or try another --model.';
 
-/** The Gemini CLI that is on the user's PATH. */
-export async function geminiAgent({ model, baseUrl }: AgentOptions): Promise<Agent> {
-  if (baseUrl !== undefined) checkBaseUrl(baseUrl);
-  const install = await findGemini();
-  return {
+export const geminiAgent = (options: AgentOptions): Promise<Agent> =>
+  openAgent<Access>(options, {
     name: 'gemini',
-    version: install.version,
-    model,
-    login() {
-      const source = credentialsFor(baseUrl)?.source;
-      return source ? { source } : { problem: loginProblem() };
-    },
-    async act(assignment) {
-      const { script, machine } = assignment;
-      const endpoint = await openEndpoint(baseUrl, script);
-      if (!endpoint) return { failure: { code: 'not-logged-in', message: loginProblem() }, stepsComplete: true };
-      const home = new GeminiHome(machine);
-      try {
-        return await act(assignment, { install, model: model ?? (script && SCRIPTED_MODEL), endpoint, home });
-      } finally {
-        await endpoint.close?.();
-        home.remove();
-      }
-    },
+    baseUrlAdvice: 'Give the address under which the server has /v1beta/models, such as http://localhost:4000.',
+    find: findGemini,
+    chooseEndpoint,
+    playScript: scriptedModel,
+    pointAt: (origin) => ({ baseUrl: origin }),
+    // Gemini CLI may refresh its copy of the login.
+    listSecrets: ({ key = '', loginFile }, machine) =>
+      loginFile ? [loginFile, machine.path('home', FOLDER, LOGIN_FILE)].flatMap(readTokens) : [key],
+    act,
+    cleanUp: removeHome,
+  });
+
+async function act(assignment: Assignment, setup: Setup<Access>): Promise<Ending> {
+  const { machine, channel, skill, script } = assignment;
+  const { install, launcher, endpoint, model = script && SCRIPTED_MODEL } = setup;
+  const { hidden, name, rejection } = selectSkill(machine, install, skill);
+  if (skill && rejection) return { failure: explainSkip(skill, rejection), skillLoaded: false, stepsComplete: true };
+
+  const env = createHome(machine, writeSettings(endpoint, writeHookCommand(channel), hidden), listVariables(endpoint));
+  if (skill) mountSkill(machine, launcher, '.agents/skills', skill);
+  // Retries show only in the error output, which is needed as it comes.
+  launcher.command.unshift('/bin/sh', '-c', 'exec "$@" 2>&1', 'sh');
+  const args = [...HEADLESS, ...(model ? [`--model=${model}`] : [])];
+  const command = {
+    args,
+    env,
+    stdin: promptOf(assignment, name && `Use the ${name} skill.`),
+    urls: listUrls(endpoint),
   };
+  const ending = await actWithLogin(describeStored(setup), assignment, (trial) => execute(trial, setup, command, name));
+  if (!skill || assignment.unnamed || ending.skillLoaded !== false) return ending;
+  return { ...ending, claim: undefined, failure: explainSkip(skill, NEVER_ACTIVATED) };
 }
 
-async function act(assignment: Assignment, { install, model, endpoint, home }: Setup): Promise<Ending> {
-  const { machine, channel, skill, redactor } = assignment;
-  const { key, loginFile } = endpoint;
-  const learnSecrets = (): void => {
-    redactor.learn(loginFile ? [loginFile, home.loginFile].flatMap(tokensIn) : [key ?? '']);
+/** `skillName` is what Gemini CLI calls the skill under test. */
+async function execute(assignment: Assignment, setup: Setup, command: Command, skillName?: string): Promise<Ending> {
+  const [hooks, stream] = [new Hooks(), new Stream(setup.scrub)];
+  const read = (line: string, stop: () => void): AgentEvent[] => {
+    const { messages = [], outcome, retryAfter = 0 } = stream.read(line);
+    // When it chooses the model itself, it ignores the limit in its settings.
+    if (retryAfter >= countAttempts(setup.endpoint)) stop();
+    return [...messages, ...(outcome?.status === 'denied' ? hooks.refuse(outcome) : [])];
   };
-  learnSecrets();
+  const exit = await runCli(assignment, setup, command, { read }, hooks);
+  await emitAll(assignment, stream.flush());
 
-  const { hidden, name, rejection } = selectSkill(machine, install, skill);
-  if (skill && rejection) return { failure: skippedSkill(skill, rejection), skillLoaded: false, stepsComplete: true };
-
-  const { command, expose, mounts } = launcherFor(machine, install);
-  const hook = `${channel.command(HOOK_NOTICE)} --stdin`;
-  const env = home.create(settingsFor({ endpoint, hook, hiddenSkills: hidden }), variablesFor(endpoint));
-  if (skill) mounts.push(stageForGemini(machine, skill));
-  const stdin = promptOf(assignment, name && `Use the ${name} skill.`);
-  const execution = {
-    command: [...command, ...HEADLESS, ...(model ? [`--model=${model}`] : [])],
-    options: { env, expose, mounts, stdin, network: { endpoints: urlsOf(endpoint) } },
-    skillName: name,
-    attempts: attemptsAt(endpoint),
-    learnSecrets,
+  // All that is left there is what the sandbox said.
+  if (exit.stderr) stream.read(exit.stderr);
+  const failure = findFailure(exit, stream);
+  const loaded = skillName !== undefined && hooks.activated.has(skillName.toLowerCase());
+  return {
+    failure,
+    claim: failure ? undefined : readClaim(stream.lastMessage ?? ''),
+    stepsComplete: hooks.cover(stream.outcomes),
+    // A run that failed may not have got as far as loading it.
+    skillLoaded: loaded || (skillName === undefined || failure ? undefined : false),
+    model: stream.model,
+    usage: stream.usage,
+    log: stream.log(),
   };
-  const ending = await lendToTrial(describeStored(install, endpoint), assignment, (lent) => execute(lent, execution));
-  if (!skill || assignment.unnamed || ending.skillLoaded !== false) return ending;
-  return { ...ending, claim: undefined, failure: skippedSkill(skill, NEVER_ACTIVATED) };
 }

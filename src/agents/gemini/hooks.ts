@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
+import { type Call, HookCalls } from '../cli/hooks.ts';
 import type { AgentEvent } from '../events.ts';
-import { parseObject } from '../json.ts';
+import { parseObject, textIn } from '../json.ts';
 import type { Outcome } from './stream.ts';
-import { describeCall, describeResult, SKILL_TOOL, type ToolInput, type ToolResponse, textIn } from './tools.ts';
+import { describeCall, describeResult, SKILL_TOOL, type ToolInput, type ToolResponse } from './tools.ts';
 
 interface HookInput {
   hook_event_name?: string;
@@ -11,35 +12,17 @@ interface HookInput {
   tool_response?: ToolResponse;
 }
 
-interface Call {
-  step: string;
-  tool: string;
-  input: ToolInput;
-  state: 'open' | 'ended' | 'refused';
-}
-
-/** Turns what Gemini CLI's hooks send into step events. */
-export class Hooks {
+/** Turns what Gemini CLI's hooks send into step events. They get no call id, so the tool's name serves as one. */
+export class Hooks extends HookCalls<{ input: ToolInput }> {
   /** The names of the skills whose text went to the model, in lower case. */
   readonly activated = new Set<string>();
-  private readonly calls: Call[] = [];
-  /** A notice was unreadable, or a call ended that never started. */
-  private gap = false;
 
   read(notice: string): AgentEvent[] {
     const hook = parseObject<HookInput>(notice) ?? {};
     const { tool_name: tool = 'unknown', tool_input: input = {}, tool_response: response = {} } = hook;
-    if (hook.hook_event_name === 'BeforeTool') {
-      const step = String(this.calls.length + 1);
-      this.calls.push({ step, tool, input, state: 'open' });
-      return [{ type: 'step-started', step, ...describeCall(tool, input) }];
-    }
-    const call = this.findOpen(tool, input);
-    if (!call) {
-      this.gap = true;
-      return [];
-    }
-    call.state = 'ended';
+    if (hook.hook_event_name === 'BeforeTool') return this.start({ id: tool, input, ...describeCall(tool, input) });
+    const call = this.end(tool, input);
+    if (!call) return this.noteGap();
     if (tool === SKILL_TOOL && textIn(response.llmContent).startsWith('<activated_skill ')) {
       this.activated.add(textIn(input.name).toLowerCase());
     }
@@ -48,24 +31,23 @@ export class Hooks {
 
   /** A denied call is announced like any other, and only the stream says that it never ran. */
   refuse({ tool, input }: Outcome): AgentEvent[] {
-    const call = this.findOpen(tool, input);
-    if (!call) return [];
-    call.state = 'refused';
-    return [{ type: 'step-result', step: call.step, refused: true }];
+    const call = this.end(tool, input);
+    return call ? [{ type: 'step-result', step: call.step, refused: true }] : [];
   }
 
   /** Whether the hooks saw every call that the stream says ran. */
   cover(outcomes: readonly Outcome[]): boolean {
-    const ran = outcomes.filter(({ status }) => status === 'ran');
-    const count = (calls: readonly { tool: string }[], name: string): number => {
-      return calls.filter(({ tool }) => tool === name).length;
-    };
-    return !this.gap && ran.every(({ tool }) => count(ran, tool) <= count(this.calls, tool));
+    const ran = outcomes.filter(({ status }) => status === 'ran').map(({ tool }) => tool);
+    const announced = this.calls.map(({ id }) => id);
+    const count = (tools: string[], name: string): number => tools.filter((tool) => tool === name).length;
+    return this.sawAll(ran) && ran.every((tool) => count(ran, tool) <= count(announced, tool));
   }
 
-  /** Hooks get no call id, and a tool may tidy its input between the two of them. */
-  private findOpen(tool: string, input: ToolInput): Call | undefined {
-    const open = this.calls.filter((call) => call.state === 'open' && call.tool === tool);
-    return open.findLast((call) => isDeepStrictEqual(call.input, input)) ?? open.at(-1);
+  /** A tool may tidy its input between the two hooks. */
+  private end(tool: string, input: ToolInput): Call | undefined {
+    const open = this.listOpen(tool);
+    const call = open.findLast((each) => isDeepStrictEqual(each.input, input)) ?? open.at(-1);
+    if (call) call.ended = true;
+    return call;
   }
 }

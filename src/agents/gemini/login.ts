@@ -1,30 +1,24 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { realPath, statOf } from '../../system/files.ts';
-import { parseObject } from '../json.ts';
-import { checkServer, refusal, tryFollowing } from '../routing.ts';
-import { parseJsonc, readDotenv, readSettings, readUserFile } from '../user-files.ts';
+import type { AgentOptions } from '../agent.ts';
+import type { Endpoint } from '../cli/adapter.ts';
+import { checkServer, isSameServer, refuseSetup, tryFollowing } from '../routing.ts';
+import { parseJsonc, readDotenv, readSettings, readUserJson } from '../user-files.ts';
 
 export const KEY_VARIABLE = 'GEMINI_API_KEY';
 export const LOGIN_FILE = 'oauth_creds.json';
 
 const TOKEN_FIELDS = ['access_token', 'refresh_token', 'id_token', 'client_secret', 'private_key'];
 
-/** Either `key` or `loginFile` is set. */
-export interface Credentials {
-  /** A variable's name or a file's path. */
-  source: string;
-  key?: string | undefined;
-  /** The real path of the user's Google login. */
-  loginFile?: string | undefined;
+const KEY_URL = 'https://generativelanguage.googleapis.com';
+
+/** The model, the token's refresh and check, and the account's name. */
+const LOGIN_URLS = ['cloudcode-pa', 'oauth2', 'www'].map((name) => `https://${name}.googleapis.com`);
+
+export interface Access extends Endpoint {
   /** The Cloud project that a Workspace account's login needs. */
   project?: string | undefined;
-}
-
-/** A server, and the credentials that are meant for it. */
-export interface Access extends Credentials {
-  /** Left out for Google's own servers. */
-  baseUrl?: string | undefined;
 }
 
 interface Settings {
@@ -34,17 +28,31 @@ interface Settings {
 }
 
 /** Gemini CLI won't start without a key, even for a server that needs none. */
-export const NO_KEY: Credentials = { source: 'no key', key: 'none' };
+const NO_KEY: Access = { key: 'none' };
 
 const GOOGLE = 'oauth-personal';
 
 const OTHER_WAY = `Name a server with --base-url, and put its key, if it needs one, in ${KEY_VARIABLE}.`;
 
+/** Another server than the user's gets only a key from the environment, and never a stored one or a Google login. */
+export function chooseEndpoint({ baseUrl }: AgentOptions): Access | { problem: string } {
+  const { found: own, problem } = tryFollowing(followUser);
+  if (baseUrl === undefined) return own ?? { problem: problem ?? explainNoLogin() };
+  if (own?.key && isSameServer(baseUrl, own.baseUrl ?? KEY_URL)) return own;
+  const key = process.env[KEY_VARIABLE];
+  return { baseUrl, ...(key ? { source: KEY_VARIABLE, key } : NO_KEY) };
+}
+
+export function listUrls({ baseUrl, loginFile }: Access): string[] {
+  if (baseUrl) return [baseUrl];
+  return loginFile ? LOGIN_URLS : [KEY_URL];
+}
+
 /** What the user's own Gemini CLI would use. A key beats a Google login, unless the user chose that login. */
-export function followUser(): Access | undefined {
+function followUser(): Access | undefined {
   const type = findChosenType();
   if (type && ![GOOGLE, 'gemini-api-key', 'gateway'].includes(type)) {
-    throw refusal(`Gemini CLI is set to log in with ${type}`, OTHER_WAY);
+    throw refuseSetup(`Gemini CLI is set to log in with ${type}`, OTHER_WAY);
   }
   return type === GOOGLE ? (findGoogleLogin() ?? findKey()) : (findKey() ?? findGoogleLogin());
 }
@@ -64,24 +72,23 @@ function findKey(): Access | undefined {
   return url ? { ...(key ?? NO_KEY), baseUrl: checkServer(url, 'GOOGLE_GEMINI_BASE_URL') } : key;
 }
 
-export function loginProblem(): string {
+function explainNoLogin(): string {
   return (
-    tryFollowing(followUser).problem ??
     `Gemini CLI has no login in ${userFile(LOGIN_FILE)}. Set ${KEY_VARIABLE}, in your environment or in ` +
-      `${userFile('.env')}, or run \`gemini\` and sign in. A login or key in the system keychain can't be used.`
+    `${userFile('.env')}, or run \`gemini\` and sign in. A login or key in the system keychain can't be used.`
   );
 }
 
-export function tokensIn(loginFile: string): string[] {
-  const login = parseObject<Record<string, unknown>>(tryFollowing(() => readUserFile(loginFile)).found) ?? {};
+export function readTokens(loginFile: string): string[] {
+  const login = readUserJson(loginFile) ?? {};
   return TOKEN_FIELDS.map((field) => login[field]).filter((value) => typeof value === 'string');
 }
 
-function findGoogleLogin(): Credentials | undefined {
+function findGoogleLogin(): Access | undefined {
   const source = userFile(LOGIN_FILE);
   const loginFile = realPath(source);
-  if (!loginFile || tokensIn(loginFile).length === 0) return undefined;
-  if (findVariable('CODE_ASSIST_ENDPOINT')) throw refusal('CODE_ASSIST_ENDPOINT is set', OTHER_WAY);
+  if (!loginFile || readTokens(loginFile).length === 0) return undefined;
+  if (findVariable('CODE_ASSIST_ENDPOINT')) throw refuseSetup('CODE_ASSIST_ENDPOINT is set', OTHER_WAY);
   const project = findVariable('GOOGLE_CLOUD_PROJECT') ?? findVariable('GOOGLE_CLOUD_PROJECT_ID');
   return { source, loginFile, project: project?.value };
 }

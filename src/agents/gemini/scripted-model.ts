@@ -1,5 +1,5 @@
 import type { Script } from '../agent.ts';
-import type { Responder } from '../scripted/loopback.ts';
+import { type Responder, writeLastMessage } from '../scripted/loopback.ts';
 import { SHELL_TOOL, SKILL_TOOL } from './tools.ts';
 
 interface ModelRequest {
@@ -21,7 +21,7 @@ export function scriptedModel(script: Script): Responder {
     opened = true;
     if (name) return { functionCall: { name: SKILL_TOOL, args: { name } } };
     const command = steps.shift();
-    if (command === undefined) return { text: script.claim ? JSON.stringify(script.claim) : 'Finished.' };
+    if (command === undefined) return { text: writeLastMessage(script) };
     // Gemini CLI takes identical calls for a loop, and ends the run.
     const description = `Step ${script.steps.length - steps.length}`;
     return { functionCall: { name: SHELL_TOOL, args: { command, description } } };

@@ -1,40 +1,28 @@
 import type { Env } from '../../system/process.ts';
-import type { Endpoint } from './endpoint.ts';
-import { KEY_VARIABLE } from './login.ts';
-
-/** A hook that times out lets its call run unobserved, so this must outlast the slowest frame. */
-const HOOK_TIMEOUT_MS = 3_600_000;
-
-export interface Choices {
-  endpoint: Endpoint;
-  /** Run before and after every tool call. */
-  hook: string;
-  /** The names of skills to hide. */
-  hiddenSkills: readonly string[];
-}
+import { configureHooks, HOOK_TIMEOUT_S } from '../cli/hooks.ts';
+import { type Access, KEY_VARIABLE } from './login.ts';
 
 /** Tries at one model request. The waits start at five seconds and double, and the stock ten tries take minutes. */
-export function attemptsAt({ baseUrl }: Endpoint): number {
+export function countAttempts({ baseUrl }: Access): number {
   return baseUrl ? 2 : 3;
 }
 
 /** The text of `settings.json`. Whatever shapes the model's behaviour is left at Gemini CLI's default. */
-export function settingsFor({ endpoint, hook, hiddenSkills }: Choices): string {
-  const hooks = [{ hooks: [{ type: 'command', command: hook, timeout: HOOK_TIMEOUT_MS }] }];
+export function writeSettings(endpoint: Access, hook: string, hiddenSkills: readonly string[]): string {
   return JSON.stringify({
-    general: { enableAutoUpdate: false, enableAutoUpdateNotification: false, maxAttempts: attemptsAt(endpoint) },
+    general: { enableAutoUpdate: false, enableAutoUpdateNotification: false, maxAttempts: countAttempts(endpoint) },
     privacy: { usageStatisticsEnabled: false },
     telemetry: { enabled: false },
     // `useExternal` skips a check that would load the repository's `.gemini/.env`, which can name another server.
     security: { auth: { selectedType: endpoint.loginFile ? 'oauth-personal' : 'gemini-api-key', useExternal: true } },
     advanced: { ignoreLocalEnv: true },
     skills: { disabled: hiddenSkills },
-    hooks: { BeforeTool: hooks, AfterTool: hooks },
+    hooks: configureHooks(['BeforeTool', 'AfterTool'], hook, HOOK_TIMEOUT_S * 1000),
   });
 }
 
 /** The variables that are meant for Gemini CLI alone, and not for its commands. */
-export function variablesFor({ baseUrl, key, project }: Endpoint): Env {
+export function listVariables({ baseUrl, key, project }: Access): Env {
   return {
     // `--skip-trust` takes effect after the settings were read, so the repository's own stay out. Trust that is
     // there from the start, as in a relaunched process, would let them in.

@@ -1,11 +1,10 @@
 import { join, relative } from 'node:path';
 import type { Skill } from '../../skills/skill.ts';
-import { writeSnapshot } from '../../skills/snapshot.ts';
 import { readRegular, realPath } from '../../system/files.ts';
 import type { Machine } from '../../system/machine/machine.ts';
-import type { Mount } from '../../system/sandbox/sandbox.ts';
-import { ENTRY, listedName, skillsIn } from './catalogue.ts';
-import type { Install } from './install.ts';
+import { listSkipReasons } from '../cli/home.ts';
+import type { Install } from '../cli/install.ts';
+import { ENTRY, findSkills, readListedName } from './catalogue.ts';
 
 /** For an install whose own folder is unknown. */
 const KNOWN_BUILT_INS = ['skill-creator', 'antigravity-support'];
@@ -19,22 +18,15 @@ export interface Selection {
   rejection?: string | undefined;
 }
 
-/** Stages the exact bytes, read-only, where Gemini CLI looks for a user's own skills. */
-export function stageForGemini(machine: Machine, skill: Skill): Mount {
-  const folder = machine.path('home', '.agents', 'skills', skill.folder);
-  writeSnapshot(skill.snapshot, folder);
-  return { source: folder, target: machine.seen(folder), writable: false };
-}
-
-export function selectSkill(machine: Machine, { root }: Install, skill: Skill | undefined): Selection {
-  const local = ['.gemini', '.agents'].flatMap((folder) => skillsIn(join(machine.workspace, folder, 'skills')));
-  const builtIn = root ? skillsIn(join(root, 'bundle', 'builtin')).map(({ name }) => name) : KNOWN_BUILT_INS;
+export function selectSkill(machine: Machine, { bundle: root }: Install, skill: Skill | undefined): Selection {
+  const local = ['.gemini', '.agents'].flatMap((folder) => findSkills(join(machine.workspace, folder, 'skills')));
+  const builtIn = root ? findSkills(join(root, 'bundle', 'builtin')).map(({ name }) => name) : KNOWN_BUILT_INS;
   const others = [...builtIn, ...local.map(({ name }) => name)];
   if (!skill) return { hidden: others };
 
-  const name = listedName(skill.snapshot.files.find(({ path }) => path === ENTRY)?.bytes.toString() ?? '');
+  const name = readListedName(skill.snapshot.files.find(({ path }) => path === ENTRY)?.bytes.toString() ?? '');
   if (!name) {
-    const known = skill.warnings.filter(({ skippedBy }) => skippedBy?.includes('gemini')).map(({ message }) => message);
+    const known = listSkipReasons(skill, 'gemini');
     const reason = known.join(' ') || `It needs a ${ENTRY} whose frontmatter has a name and a description.`;
     return { hidden: others, rejection: `${reason} Check ${skill.entry} with \`crashtest inspect\` and fix it.` };
   }

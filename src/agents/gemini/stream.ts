@@ -1,5 +1,5 @@
-import { BoundedOutput } from '../../system/output.ts';
-import type { Usage } from '../events.ts';
+import { Transcript } from '../cli/transcript.ts';
+import type { AgentMessage, Usage } from '../events.ts';
 import { parseObject } from '../json.ts';
 import { describeCall, type ToolInput } from './tools.ts';
 
@@ -32,55 +32,46 @@ export interface Outcome {
 
 /** What one line brings: a whole message to the user, a call's outcome, or the number of a failed model request. */
 export interface News {
-  message?: string | undefined;
+  messages?: AgentMessage[];
   outcome?: Outcome | undefined;
   retryAfter?: number | undefined;
 }
 
 /** What `gemini --output-format stream-json` prints, with its error output between the events. It has no reasoning. */
-export class Stream {
+export class Stream extends Transcript {
   started = false;
   /** It printed a result, good or bad. */
   ended = false;
   completed = false;
-  lastMessage: string | undefined;
   /** A run that ends well can have one too, from a retry. */
   lastError: string | undefined;
   model: string | undefined;
   usage: Usage | undefined;
   readonly outcomes: Outcome[] = [];
   private readonly calls = new Map<string | undefined, Omit<Outcome, 'status'>>();
-  private readonly transcript = new BoundedOutput(32 * 1024);
   private readonly scrub: (text: string) => string;
   private pieces = '';
 
   constructor(scrub: (text: string) => string) {
+    super();
     this.scrub = scrub;
   }
 
-  read(raw: string): News {
-    const line = this.scrub(raw);
+  read(line: string): News {
     const event = parseObject<StreamEvent>(line);
     if (!event?.type) return this.readDiagnostic(line);
     if (event.type === 'message') {
       if (event.role === 'assistant') this.pieces += event.content ?? '';
       return {};
     }
-    return { message: this.flush(), outcome: this.readEvent(event) };
+    return { messages: this.flush(), outcome: this.readEvent(event) };
   }
 
   /** Ends the message in progress. It is scrubbed again as a whole, since a secret can span its pieces. */
-  flush(): string | undefined {
+  flush(): AgentMessage[] {
     const message = this.scrub(this.pieces).trim();
     this.pieces = '';
-    if (!message) return undefined;
-    this.lastMessage = message;
-    this.note(message);
-    return message;
-  }
-
-  log(): string {
-    return this.transcript.bytes().toString();
+    return message ? this.say(message) : [];
   }
 
   private readEvent(event: StreamEvent): Outcome | undefined {
@@ -125,9 +116,5 @@ export class Stream {
     if (!attempt) return {};
     this.lastError = line;
     return line.includes('Max attempts reached') ? {} : { retryAfter: Number(attempt) };
-  }
-
-  private note(text: string): void {
-    this.transcript.push(Buffer.from(`${text}\n`));
   }
 }

@@ -1,4 +1,6 @@
+import { shorten } from '../cli/hooks.ts';
 import type { StepEnded, StepStarted } from '../events.ts';
+import { textIn } from '../json.ts';
 
 export const SHELL_TOOL = 'run_shell_command';
 export const SKILL_TOOL = 'activate_skill';
@@ -12,8 +14,6 @@ export interface ToolResponse {
   returnDisplay?: unknown;
   error?: { message?: string };
 }
-
-const MAX_OUTPUT_CHARS = 16_000;
 
 /** Tools that change no file themselves. A sub-agent's own calls reach the hooks one by one. */
 const HARMLESS_TOOL =
@@ -39,13 +39,4 @@ export function describeResult(tool: string, response: ToolResponse): Pick<StepE
   const trailer = TRAILER.exec(told.replace(`Output: ${shown}`, '').slice(-4096));
   const exited = trailer && !trailer[2] && !response.error;
   return { exitCode: exited ? Number(trailer[1] ?? 0) : undefined, output: shorten(shown) };
-}
-
-export function textIn(value: unknown): string {
-  return typeof value === 'string' ? value : '';
-}
-
-function shorten(output: string): string {
-  if (output.length <= MAX_OUTPUT_CHARS) return output;
-  return `${output.slice(0, MAX_OUTPUT_CHARS / 2)}\n[...]\n${output.slice(-MAX_OUTPUT_CHARS / 2)}`;
 }

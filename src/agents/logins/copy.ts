@@ -4,9 +4,10 @@ import type { Redactor } from '../../evidence/redactor.ts';
 import { putFile } from '../../system/files.ts';
 import { type Shell, startShell } from '../../system/process.ts';
 import { quote } from '../../system/shell.ts';
-import { findTokens, pickOwn, readContents, type StoredLogin, type Tokens, withholdRefresh } from './stored.ts';
+import { readUserJson } from '../user-files.ts';
+import { findTokens, pickOwn, type StoredLogin, type Tokens, withholdRefresh } from './stored.ts';
 
-export interface Place {
+export interface CopyTarget {
   root: string;
   path: string;
   /** The file's other logins are copied too. */
@@ -19,36 +20,36 @@ export class LoginCopy {
   tokens: Tokens | undefined;
   private readonly login: StoredLogin;
   private readonly redactor: Redactor;
-  private readonly place: Place | undefined;
+  private readonly target: CopyTarget | undefined;
   private text: string | undefined;
   private watchdog: Shell | undefined;
 
-  /** With no `place`, it only follows the user's file. */
-  constructor(login: StoredLogin, redactor: Redactor, place: Place | undefined) {
+  /** With no `target`, it only follows the user's file. */
+  constructor(login: StoredLogin, redactor: Redactor, target: CopyTarget | undefined) {
     this.login = login;
     this.redactor = redactor;
-    this.place = place;
+    this.target = target;
   }
 
   update(): void {
-    const { login, place } = this;
-    const contents = readContents(login.file);
+    const { login, target } = this;
+    const contents = readUserJson(login.file);
     const tokens = findTokens(login, contents);
     // Another kind of login may be meant for another server.
     if (!contents || (this.text !== undefined && !(tokens && this.tokens))) return;
-    const text = withholdRefresh(login, place?.whole ? contents : pickOwn(login, contents));
+    const text = withholdRefresh(login, target?.whole ? contents : pickOwn(login, contents));
     this.tokens = tokens;
     if (tokens) this.redactor.learn([tokens.access, tokens.refresh]);
-    if (place && text !== this.text) this.put(place, text);
+    if (target && text !== this.text) this.put(target, text);
     this.text = text;
   }
 
   remove(): void {
-    if (this.place) putFile(this.place.root, this.place.path, null);
+    if (this.target) putFile(this.target.root, this.target.path, null);
     this.watchdog?.kill('SIGKILL');
   }
 
-  private put({ root, path }: Place, text: string): void {
+  private put({ root, path }: CopyTarget, text: string): void {
     const file = join(root, path);
     if (!this.watchdog) {
       this.watchdog = startShell().on('error', () => {});

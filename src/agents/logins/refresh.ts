@@ -7,8 +7,9 @@ import { openGateway } from '../../system/network/gateway.ts';
 import { checkHost, endpointRule } from '../../system/network/hosts.ts';
 import { listenOnLoopback } from '../../system/network/loopback.ts';
 import { type Env, run } from '../../system/process.ts';
+import { readUserJson } from '../user-files.ts';
 import { saveRenewed } from './save.ts';
-import { findTokens, isSame, markExpired, pickOwn, readContents, type StoredLogin, type Tokens } from './stored.ts';
+import { findTokens, isSame, markExpired, pickOwn, type StoredLogin, type Tokens } from './stored.ts';
 
 export interface Job {
   login: StoredLogin;
@@ -25,21 +26,21 @@ const POLL_MS = 50;
 /** Has the agent's own CLI refresh a copy of the login, and saves the result. The caller holds the locks. */
 export async function refresh(job: Job): Promise<void> {
   const { login, stale } = job;
-  const contents = readContents(login.file);
+  const contents = readUserJson(login.file);
   if (!contents || !isSame(findTokens(login, contents), stale)) return;
   // No token is spent unless the next one can be saved.
   accessSync(login.file, constants.W_OK);
   const home = mkdtempSync(join(tmpdir(), 'tmp.'));
-  const copy = join(home, login.place);
-  const files = { ...login.refresher.files, [login.place]: markExpired(login, pickOwn(login, contents)) };
+  const copy = join(home, login.homePath);
+  const files = { ...login.refresher.files, [login.homePath]: markExpired(login, pickOwn(login, contents)) };
   for (const [path, text] of Object.entries(files)) putFile(home, path, text);
-  const given = findTokens(login, readContents(copy));
+  const given = findTokens(login, readUserJson(copy));
 
   const done = new AbortController();
   let unsaved: string | undefined;
   let spent = stale;
   const save = (): void => {
-    const renewed = readContents(copy);
+    const renewed = readUserJson(copy);
     const tokens = findTokens(login, renewed);
     if (!renewed || !tokens?.access || isSame(tokens, given) || isSame(tokens, spent)) return;
     try {

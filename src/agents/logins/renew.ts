@@ -21,26 +21,26 @@ interface Renewal {
   problem: Promise<string>;
 }
 
-/** The last renewal of each login. It only saves work: the keeper's lock is what keeps renewals apart. */
+/** The last renewal of each login. It only saves work: the lock on the file is what keeps renewals apart. */
 const renewals = new Map<string, Renewal>();
 
-const nameOf = ({ file, section }: StoredLogin): string => `${file}\0${section}`;
+const identify = ({ file, section }: StoredLogin): string => `${file}\0${section}`;
 const isRecent = ({ endedAt }: Renewal): boolean => Date.now() - endedAt < PAUSE_MS;
 
 export function isDue(login: StoredLogin, tokens: Tokens): boolean {
   const left = tokens.expiresAt - Date.now();
-  const last = renewals.get(nameOf(login));
+  const last = renewals.get(identify(login));
   if (left <= 0 || !last) return left < AHEAD_MS;
   return left < AHEAD_MS && !isRecent(last) && !isSame(last.stale, tokens);
 }
 
-/** Resolves when the keeper has ended, with whatever stood in its way. Nothing cancels it. */
+/** Renews a login in a process of its own, and gives the problem, if any. Nothing cancels it. */
 export function renew(login: StoredLogin, stale: Tokens, host: Host): Promise<string> {
-  const last = renewals.get(nameOf(login));
+  const last = renewals.get(identify(login));
   if (last && isRecent(last) && isSame(last.stale, stale)) return last.problem;
   const env = { ...findCertificates(), PATH: host.tools.path };
   const job: Job = { login, stale, env, allowHosts: host.allowHosts ?? [] };
-  const problem = run(process.execPath, [join(packageRoot(), 'dist/bin/login-keeper.js')], {
+  const problem = run(process.execPath, [join(packageRoot(), 'dist/bin/renew-login.js')], {
     env: { ...networkSettings(), TMPDIR: tmpdir() },
     stdin: JSON.stringify(job),
     mergeOutput: true,
@@ -50,6 +50,6 @@ export function renew(login: StoredLogin, stale: Tokens, host: Host): Promise<st
       renewal.endedAt = Date.now();
     });
   const renewal: Renewal = { stale, endedAt: Infinity, problem };
-  renewals.set(nameOf(login), renewal);
+  renewals.set(identify(login), renewal);
   return problem;
 }

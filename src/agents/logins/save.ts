@@ -1,12 +1,13 @@
 import { chownSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { type Contents, findTokens, isSame, pickOwn, readContents, type StoredLogin, type Tokens } from './stored.ts';
+import { readUserJson } from '../user-files.ts';
+import { type Contents, findTokens, isSame, pickOwn, type StoredLogin, type Tokens } from './stored.ts';
 
 /**
  * Puts `renewed` in the user's file, if that still holds the tokens that were `spent` for it. Otherwise the user has
  * logged in or out meanwhile, and that stands. False when the file can't be read just now.
  */
 export function saveRenewed(login: StoredLogin, spent: Tokens, renewed: Contents): boolean {
-  const current = readContents(login.file);
+  const current = readUserJson(login.file);
   if (!current) return false;
   if (!isSame(findTokens(login, current), spent)) return true;
   replaceFile(realpathSync(login.file), JSON.stringify({ ...current, ...pickOwn(login, renewed) }, null, 2));

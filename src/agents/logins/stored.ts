@@ -1,9 +1,7 @@
 import type { Env } from '../../system/process.ts';
 import { parseObject } from '../json.ts';
-import { tryFollowing } from '../routing.ts';
-import { readUserFile } from '../user-files.ts';
 
-/** What differs between agents about a login that is kept in a file. It is plain data, which the keeper gets too. */
+/** What differs between agents about a login that is kept in a file. It is plain data, so a renewal's process can get it too. */
 export interface StoredLogin {
   agent: string;
   /** The command that logs in anew. */
@@ -11,7 +9,7 @@ export interface StoredLogin {
   /** The user's own file, or a link to it. */
   file: string;
   /** Where the CLI looks for it, under a fresh home. */
-  place: string;
+  homePath: string;
   /** The key under which the tokens are. Left out when they are at the top. */
   section?: string | undefined;
   /** The file's other keys are other logins. */
@@ -46,11 +44,6 @@ export interface Tokens {
   refresh: string;
   /** Infinite when the login doesn't say. */
   expiresAt: number;
-}
-
-/** Undefined while the file is missing or half written. */
-export function readContents(file: string): Contents | undefined {
-  return parseObject<Contents>(tryFollowing(() => readUserFile(file)).found);
 }
 
 /** Undefined for a login that can't be refreshed, such as a key. */

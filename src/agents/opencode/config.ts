@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { realPath } from '../../system/files.ts';
 import type { Machine } from '../../system/machine/machine.ts';
 import type { Env } from '../../system/process.ts';
-import type { Endpoint } from './endpoint.ts';
+import type { Access } from './endpoint.ts';
 import { LOCAL, PROVIDERS } from './providers.ts';
 
 /** The only variable that carries the model's key, so a key that the user passes on purpose still gets through. */
@@ -22,22 +22,20 @@ const SWITCHED_OFF = [
 /** OpenCode reads the first of these that the repository has. */
 const INSTRUCTIONS = ['AGENTS.md', 'CLAUDE.md', 'CONTEXT.md'];
 
-export interface Settings {
-  endpoint: Endpoint;
-  /** The name of the one skill to offer. */
-  skill: string | undefined;
-  /** Whether there is a ripgrep for the glob and grep tools. */
-  canSearch: boolean;
-}
+/** With a title given, OpenCode does not spend a request on making one up. */
+export const RUN = ['run', '--format', 'json', '--auto', '--title', 'Task'];
 
-/** The contents of `opencode.json`. Whatever shapes the model's behaviour is left at OpenCode's default. */
-export function configFor(machine: Machine, { endpoint, skill, canSearch }: Settings): object {
+/**
+ * The contents of `opencode.json`. Whatever shapes the model's behaviour is left at OpenCode's default.
+ * `skill` names the one skill to offer, and `canSearch` says that there is a ripgrep for the glob and grep tools.
+ */
+export function buildConfig(machine: Machine, endpoint: Access, skill: string | undefined, canSearch: boolean): object {
   const { provider = '', model } = endpoint;
   const instructions = INSTRUCTIONS.map((name) => join(machine.workspace, name)).find(realPath);
   return {
     model: model && `${provider}/${model}`,
     enabled_providers: [provider],
-    provider: providerFor(endpoint),
+    provider: buildProvider(endpoint),
     share: 'disabled',
     snapshot: false,
     lsp: false,
@@ -53,7 +51,7 @@ export function configFor(machine: Machine, { endpoint, skill, canSearch }: Sett
 }
 
 /** Variables for OpenCode's own process. */
-export function variablesFor({ key }: Endpoint): Env {
+export function listVariables({ key }: Access): Env {
   return {
     ...Object.fromEntries(SWITCHED_OFF.map((name) => [`OPENCODE_DISABLE_${name}`, '1'])),
     OPENCODE_EXPERIMENTAL_DISABLE_FILEWATCHER: '1',
@@ -63,7 +61,7 @@ export function variablesFor({ key }: Endpoint): Env {
   };
 }
 
-function providerFor({ provider = '', model, baseUrl, npm, key }: Endpoint): object {
+function buildProvider({ provider = '', model, baseUrl, npm, key }: Access): object {
   const local = provider === LOCAL && baseUrl !== undefined;
   // Naming a provider here would make OpenCode use it even without a login.
   if (!baseUrl && !key && !PROVIDERS.has(provider)) return {};

@@ -1,11 +1,11 @@
 import { join } from 'node:path';
-import type { Skill } from '../../skills/skill.ts';
-import { writeSnapshot } from '../../skills/snapshot.ts';
 import { putFile, statOf } from '../../system/files.ts';
 import type { Machine } from '../../system/machine/machine.ts';
-import type { Mount } from '../../system/sandbox/sandbox.ts';
+import type { Env } from '../../system/process.ts';
+import { readProgram } from '../../system/programs.ts';
+import { putInHome } from '../cli/home.ts';
 
-const CONFIG = '.config/opencode';
+export const CONFIG = '.config/opencode';
 export const DATA = '.local/share/opencode';
 
 /** OpenCode writes the project's id here as it starts, and no setting stops it. */
@@ -22,44 +22,25 @@ export function listFiles(config: object): Record<string, string> {
   };
 }
 
-/** OpenCode's own files, inside the machine's fresh home. */
-export class OpencodeHome {
-  private readonly machine: Machine;
-  private strayId = false;
+/** Writes OpenCode's settings and our plugin, which sends notices through `notify` and keeps `own` from commands. */
+export function createHome(machine: Machine, config: object, notify: string, own: Env): void {
+  for (const [path, text] of Object.entries(listFiles(config))) putInHome(machine, path, text);
+  const usual = machine.environment();
+  const restored = Object.fromEntries(Object.keys(own).map((name) => [name, usual[name] ?? null]));
+  putInHome(machine, `${CONFIG}/plugins/hooks.json`, JSON.stringify({ notify, restored }));
+  putInHome(machine, `${CONFIG}/plugins/hooks.js`, readProgram('opencode-hooks.js'));
+}
 
-  constructor(machine: Machine) {
-    this.machine = machine;
-  }
+/** Call it before each start. What it gives removes the project's id, once, unless that was there before. */
+export function planTidying({ workspace }: Machine): () => void {
+  let stray = !statOf(join(workspace, PROJECT_ID));
+  return () => {
+    if (stray) putFile(workspace, PROJECT_ID, null);
+    stray = false;
+  };
+}
 
-  create(config: object, plugin: string): void {
-    for (const [path, text] of Object.entries(listFiles(config))) this.put(path, text);
-    this.put(`${CONFIG}/plugins/hooks.js`, plugin);
-  }
-
-  /** Stages the exact bytes, read-only, where OpenCode looks for a user's own skills. */
-  addSkill(skill: Skill): Mount {
-    const folder = this.machine.path('home', CONFIG, 'skills', skill.folder);
-    writeSnapshot(skill.snapshot, folder);
-    return { source: folder, target: this.machine.seen(folder), writable: false };
-  }
-
-  /** Call it before each start. */
-  noteWorkspace(): void {
-    this.strayId = !statOf(join(this.machine.workspace, PROJECT_ID));
-  }
-
-  tidyWorkspace(): void {
-    if (this.strayId) putFile(this.machine.workspace, PROJECT_ID, null);
-    this.strayId = false;
-  }
-
-  /** Logs and saved tool output are not scrubbed, so they must not stay in a machine that is kept. */
-  remove(): void {
-    this.tidyWorkspace();
-    this.put(DATA, null);
-  }
-
-  private put(path: string, content: string | null): void {
-    putFile(this.machine.path('home'), path, content);
-  }
+/** Logs and saved tool output are not scrubbed. */
+export function removeData(machine: Machine): void {
+  putInHome(machine, DATA, null);
 }

@@ -1,5 +1,8 @@
+import type { Skill } from '../../skills/skill.ts';
 import { BoundedOutput } from '../../system/output.ts';
+import { type Call, HookCalls, listPatchedFiles } from '../cli/hooks.ts';
 import type { AgentEvent, StepStarted } from '../events.ts';
+import { textIn } from '../json.ts';
 
 /** What the plugin sends. */
 export interface Notice {
@@ -10,22 +13,6 @@ export interface Notice {
   args?: Record<string, unknown> | null;
   output?: string;
   exit?: number | null;
-}
-
-/** The skill under test. `entry` is the end of its path, which is the same inside a sandbox and outside. */
-export interface Subject {
-  name: string;
-  entry: string;
-}
-
-interface Call {
-  /** Some servers repeat a call's id, so this is not unique. */
-  id: string;
-  step: string;
-  kind: StepStarted['kind'];
-  command: string;
-  loadsSkill: boolean;
-  ended: boolean;
 }
 
 const MAX_OUTPUT_BYTES = 16_000;
@@ -40,24 +27,22 @@ export function callId({ sessionID, callID }: Pick<Notice, 'sessionID' | 'callID
 }
 
 /** Turns the plugin's notices into step events. */
-export class Hooks {
+export class Hooks extends HookCalls<{ loadsSkill: boolean }> {
   skillLoaded = false;
   /** The first command or edit that OpenCode's permission rules stopped. */
   denied: string | undefined;
-  private readonly subject: Subject | undefined;
-  private readonly calls: Call[] = [];
-  private gap = false;
+  private readonly skill: Skill | undefined;
 
-  constructor(subject: Subject | undefined) {
-    this.subject = subject;
+  constructor(skill: Skill | undefined) {
+    super();
+    this.skill = skill;
   }
 
   read(notice: Notice): AgentEvent[] {
-    if (notice.type === 'before') return [this.start(notice)];
-    const call = this.calls.findLast(({ id, ended }) => !ended && id === callId(notice));
+    if (notice.type === 'before') return this.announce(notice);
+    const call = this.listOpen(callId(notice)).at(-1);
     // A call can fail before it starts, for example when the reply is cut off.
-    if (!call && notice.type !== 'failed') this.gap = true;
-    if (!call) return [];
+    if (!call) return notice.type === 'failed' ? [] : this.noteGap();
     call.ended = true;
     const { step, kind } = call;
     const ended = { type: 'step-ended', step, output: shorten(notice.output) } as const;
@@ -70,30 +55,36 @@ export class Hooks {
     return [ended, { type: 'step-result', step, refused: true }];
   }
 
-  /** Whether every notice made sense, and each of the calls that OpenCode says it completed was announced. */
-  cover(completed: readonly string[]): boolean {
-    return !this.gap && completed.every((id) => this.calls.some((call) => call.id === id));
-  }
-
-  private start(notice: Notice): StepStarted {
+  private announce(notice: Notice): StepStarted[] {
     const { tool = 'unknown' } = notice;
-    const text = (name: string): string => (typeof notice.args?.[name] === 'string' ? notice.args[name] : '');
-    const kind = kindOf(tool);
-    const patched = [...text('patchText').matchAll(/^\*\*\* (?:\w+ File|Move to): (.+)$/gm)].map(([, path]) => path);
-    const about = [tool, ...['filePath', 'name', 'pattern', 'url', 'tool'].map(text), ...patched];
+    const text = (name: string): string => textIn(notice.args?.[name]);
+    const kind = classifyTool(tool);
+    const about = [
+      tool,
+      ...['filePath', 'name', 'pattern', 'url', 'tool'].map(text),
+      ...listPatchedFiles(text('patchText')),
+    ];
     const command = kind === 'shell' ? text('command') : about.filter(Boolean).join(' ');
     // A tool that is denied outright is not offered, and OpenCode hands calls for it to `invalid`.
     if (tool === 'invalid' && text('tool') === 'bash' && /unavailable tool/.test(text('error'))) this.denied ??= 'bash';
-    const { name, entry } = this.subject ?? {};
-    const loadsSkill =
-      (tool === 'skill' && text('name') === name) || (tool === 'read' && !!entry && text('filePath').endsWith(entry));
-    const step = String(this.calls.length + 1);
-    this.calls.push({ id: callId(notice), step, kind, command, loadsSkill, ended: false });
-    return { type: 'step-started', step, kind, command };
+    const { skill } = this;
+    const readsEntry = tool === 'read' && skill !== undefined && text('filePath').endsWith(locateEntry(skill));
+    const loadsSkill = readsEntry || (tool === 'skill' && text('name') === skill?.name);
+    return this.start({ id: callId(notice), kind, command, loadsSkill });
   }
 }
 
-function kindOf(tool: string): Call['kind'] {
+/** Whether the system prompt offers the model this very file. OpenCode escapes the path as HTML. */
+export function isOffered(systemPrompt: string, skill: Skill): boolean {
+  const plain = (text: string): string => text.replace(/&#?\w+;|[&<>"']/g, '');
+  const locations = [...systemPrompt.matchAll(/<location>(.*)<\/location>/g)];
+  return locations.some(([, location = '']) => plain(location).endsWith(plain(locateEntry(skill))));
+}
+
+/** The end of the entry file's path, which is the same inside a sandbox and outside. */
+const locateEntry = ({ folder, entry }: Skill): string => `/opencode/skills/${folder}/${entry}`;
+
+function classifyTool(tool: string): Call['kind'] {
   if (tool === 'bash') return 'shell';
   if (EDIT_TOOL.test(tool)) return 'edit';
   return HARMLESS_TOOL.test(tool) ? 'read' : 'other';

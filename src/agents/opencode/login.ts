@@ -1,19 +1,14 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { readRegular, realPath } from '../../system/files.ts';
-import { parseObject } from '../json.ts';
-import { refusal } from '../routing.ts';
+import { realPath } from '../../system/files.ts';
+import type { Endpoint } from '../cli/adapter.ts';
+import { refuseSetup } from '../routing.ts';
+import { readUserJson } from '../user-files.ts';
 import { LOCAL, PROVIDERS } from './providers.ts';
 import { OTHER_WAY, type Overrides } from './user-config.ts';
 
-/** At most one of `key` and `loginFile` is set. */
-export interface Credentials {
-  /** The variable's name or the file's path. */
-  source?: string | undefined;
-  key?: string | undefined;
-  /** The real path of the user's `auth.json`. */
-  loginFile?: string | undefined;
-  /** Whether that login is a subscription's, whose token expires. */
+export interface Credentials extends Endpoint {
+  /** Whether the stored login is a subscription's, whose token expires. */
   subscription?: boolean | undefined;
 }
 
@@ -27,8 +22,8 @@ export function loginPath(): string {
 }
 
 /** Those with a stored login come first: a key variable is often set for other tools. */
-export function providersWithLogin(): string[] {
-  const stored = Object.keys(readLogins(realPath(loginPath())));
+export function listLoggedIn(): string[] {
+  const stored = Object.keys(readLogins(loginPath()));
   const known = [...PROVIDERS.keys()].filter((provider) => findCredentials(provider).source);
   return [...known.filter((provider) => stored.includes(provider)), ...known];
 }
@@ -50,20 +45,19 @@ export function findKeyIn(variables: readonly string[]): Credentials {
 
 /** Such a login makes OpenCode download an organisation's settings, which may name any server. */
 export function checkNoRemoteSettings(): void {
-  if (!Object.values(readLogins(realPath(loginPath()))).some((login) => login?.type === 'wellknown')) return;
-  throw refusal(`${loginPath()} has a login that brings settings from a server`, OTHER_WAY);
+  if (!Object.values(readLogins(loginPath())).some((login) => login?.type === 'wellknown')) return;
+  throw refuseSetup(`${loginPath()} has a login that brings settings from a server`, OTHER_WAY);
 }
 
-export function variablesOf(provider: string): readonly string[] {
+export function listKeyVariables(provider: string): readonly string[] {
   return PROVIDERS.get(provider === LOCAL ? 'openai' : provider)?.variables ?? [];
 }
 
-/** Read afresh each time, because OpenCode rewrites the file when it refreshes a token. */
-export function secretsOf({ key, loginFile }: Credentials): string[] {
+export function listSecrets({ key, loginFile }: Credentials): string[] {
   const stored = Object.values(readLogins(loginFile)).flatMap((login) => SECRET_FIELDS.map((name) => login?.[name]));
   return [key, ...stored].filter((value) => typeof value === 'string');
 }
 
 function readLogins(loginFile: string | undefined): Logins {
-  return parseObject<Logins>(loginFile && readRegular(loginFile, 1024 * 1024)?.toString()) ?? {};
+  return readUserJson<Logins>(loginFile) ?? {};
 }

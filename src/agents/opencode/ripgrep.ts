@@ -3,9 +3,10 @@ import { delimiter, join } from 'node:path';
 import { putFile, realPath } from '../../system/files.ts';
 import type { Machine } from '../../system/machine/machine.ts';
 import { which } from '../../system/process.ts';
+import { readProgram } from '../../system/programs.ts';
 import type { Mount } from '../../system/sandbox/sandbox.ts';
 import { quote } from '../../system/shell.ts';
-import { mountProgram } from '../launcher.ts';
+import { mountProgram } from '../cli/install.ts';
 
 export interface Ripgrep {
   /** The PATH of OpenCode's own process. It leaves out the shims, so that only the model's calls reach them. */
@@ -20,15 +21,9 @@ const NO_RIPGREP =
 
 const FOLDER = 'opencode/tools';
 
-/** The skill tool's one question: which files lie beside the skill. */
-const STAND_IN = `case "$*" in
-  *--files*SKILL.md*) exec find . -name .git -prune -o -type f ! -name SKILL.md -print ;;
-esac
-exit 127`;
-
 const cacheFolder = (): string => join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'opencode', 'bin');
 
-export const ripgrepProblem = (): string | undefined =>
+export const checkRipgrep = (): string | undefined =>
   (which('rg') ?? which('rg', cacheFolder())) ? undefined : NO_RIPGREP;
 
 /** OpenCode can't load a skill without `rg`, and would download one. */
@@ -41,7 +36,7 @@ export function provideRipgrep(machine: Machine): Ripgrep {
   if (downloaded && sandbox.fixedRoot) {
     return { path, real: true, mounts: [mountProgram(machine, downloaded, `${FOLDER}/rg`)] };
   }
-  const body = downloaded ? `exec ${quote(downloaded)} "$@"` : STAND_IN;
-  putFile(machine.path('opt'), `${FOLDER}/rg`, `#!/bin/sh\n${body}\n`, true);
+  const script = downloaded ? `#!/bin/sh\nexec ${quote(downloaded)} "$@"\n` : readProgram('rg-files.sh');
+  putFile(machine.path('opt'), `${FOLDER}/rg`, script, true);
   return { path, real: downloaded !== undefined, mounts: [] };
 }

@@ -1,5 +1,5 @@
 import type { Script } from '../agent.ts';
-import type { Responder } from '../scripted/loopback.ts';
+import { type Responder, writeLastMessage } from '../scripted/loopback.ts';
 
 /** Plays a script over the chat-completions protocol: the skill, then one step a reply, and then the claim. */
 export function scriptedModel(script: Script, skill: string | undefined, timeoutMs: number): Responder {
@@ -13,7 +13,7 @@ export function scriptedModel(script: Script, skill: string | undefined, timeout
     // Only a request for a summary comes without tools.
     if (!(body as { tools?: unknown[] }).tools?.length) return reply({ content: 'The work is under way.' }, 'stop');
     const call = calls[played++];
-    if (!call) return reply({ content: script.claim ? JSON.stringify(script.claim) : 'Finished.' }, 'stop');
+    if (!call) return reply({ content: writeLastMessage(script) }, 'stop');
     const invocation = { name: call.name, arguments: JSON.stringify(call.input) };
     return reply({ tool_calls: [{ index: 0, id: `call_${played}`, function: invocation }] }, 'tool_calls');
   };

@@ -1,12 +1,14 @@
-import type { Install } from '../launcher.ts';
+import type { Setup } from '../cli/adapter.ts';
 import type { StoredLogin } from '../logins/stored.ts';
-import { variablesFor } from './config.ts';
-import type { Endpoint } from './endpoint.ts';
+import { listVariables, RUN } from './config.ts';
+import type { Access } from './endpoint.ts';
 import { DATA, listFiles } from './home.ts';
 import { PROVIDERS } from './providers.ts';
-import { RUN } from './run.ts';
 
-export function describeStored({ program }: Install, endpoint: Endpoint): StoredLogin | undefined {
+export function describeStored({
+  install,
+  endpoint,
+}: Pick<Setup<Access>, 'install' | 'endpoint'>): StoredLogin | undefined {
   const { loginFile, provider = '', model } = endpoint;
   if (!loginFile) return undefined;
   const config = {
@@ -19,15 +21,15 @@ export function describeStored({ program }: Install, endpoint: Endpoint): Stored
     agent: 'OpenCode',
     remedy: 'opencode auth login',
     file: loginFile,
-    place: `${DATA}/auth.json`,
+    homePath: `${DATA}/auth.json`,
     section: provider,
     holdsOthers: true,
     fields: { access: 'access', refresh: 'refresh', expiry: 'expires' },
     // What it calls the refresh token is the one that each request carries.
     reusable: provider.startsWith('github-copilot'),
     refresher: {
-      command: [program, ...RUN],
-      env: variablesFor({}),
+      command: [install.program, ...RUN],
+      env: listVariables({}),
       files: listFiles(config),
       stdin: 'Hello',
       endpoints: PROVIDERS.get(provider)?.endpoints.filter((url) => url.startsWith('https://auth.')) ?? [],

@@ -1,6 +1,7 @@
-import { BoundedOutput } from '../../system/output.ts';
-import type { Usage } from '../events.ts';
+import { Transcript } from '../cli/transcript.ts';
+import type { AgentMessage, Usage } from '../events.ts';
 import { parseObject } from '../json.ts';
+import { addUsage, countTokens, makeUsage } from '../usage.ts';
 import { callId } from './hooks.ts';
 
 export interface ModelError {
@@ -29,15 +30,14 @@ interface Line extends ModelError {
   next?: number;
 }
 
-/** What `opencode run --format json` and our plugin print. Only the kinds named here are kept, so no reasoning is. */
-export class Stream {
-  lastMessage: string | undefined;
+/** What `opencode run --format json` and our plugin print. */
+export class Stream extends Transcript {
   /** Why the model's last reply ended. `stop` is the only good end of a run. */
   finish: string | undefined;
   /** Cleared by the next whole reply. */
   error: ModelError | undefined;
-  /** Failed requests since the last whole reply. */
-  setbacks = 0;
+  /** Counted since the last whole reply. */
+  failedRequests = 0;
   /** How long OpenCode means to wait before it tries again. */
   waitMs = 0;
   model: string | undefined;
@@ -45,10 +45,9 @@ export class Stream {
   readonly completed: string[] = [];
   /** By reply, since both OpenCode and the plugin print the main session's. */
   private readonly tokens = new Map<string | undefined, Part['tokens']>();
-  private readonly transcript = new BoundedOutput(32 * 1024);
 
   /** Takes one line, and gives the message to the user that it holds, if any. */
-  read(text: string): string | undefined {
+  read(text: string): AgentMessage[] {
     const line = parseObject<Line>(text) ?? {};
     const { type, part = {} } = line;
     if (type === 'step_finish' || type === 'tokens') this.tokens.set(part.id, part.tokens);
@@ -58,31 +57,25 @@ export class Stream {
     if (type === 'error') this.fail({ ...line.error?.data, name: line.error?.name });
     if (type === 'retry') {
       this.fail({ message: line.message, statusCode: line.statusCode });
-      this.setbacks += 1;
+      this.failedRequests += 1;
       this.waitMs = (line.next ?? 0) - Date.now();
     }
     if (type === 'tool_use' && part.state?.status === 'completed') {
       this.completed.push(callId(part));
       this.note(`> ${part.state.title}`);
     }
-    if (type !== 'text' || !part.text?.trim()) return undefined;
-    this.lastMessage = part.text;
-    this.note(part.text);
-    return part.text;
+    if (type !== 'text' || !part.text?.trim()) return [];
+    return this.say(part.text);
   }
 
   /** OpenCode counts cached and reasoning tokens apart from the rest. */
   usage(): Usage | undefined {
-    const usage = { inputTokens: 0, outputTokens: 0 };
-    for (const { input = 0, output = 0, reasoning = 0, cache } of [...this.tokens.values()].map((each) => each ?? {})) {
-      usage.inputTokens += input + (cache?.read ?? 0) + (cache?.write ?? 0);
-      usage.outputTokens += output + reasoning;
-    }
-    return usage.inputTokens + usage.outputTokens > 0 ? usage : undefined;
-  }
-
-  log(): string {
-    return this.transcript.bytes().toString();
+    const replies = [...this.tokens.values()].map((tokens) => {
+      const { input = 0, output = 0, reasoning = 0, cache } = tokens ?? {};
+      return makeUsage(input + (cache?.read ?? 0) + (cache?.write ?? 0), output + reasoning);
+    });
+    const usage = addUsage(replies);
+    return countTokens(usage) > 0 ? usage : undefined;
   }
 
   private endReply(reason: string | undefined): void {
@@ -90,15 +83,11 @@ export class Stream {
     this.error = undefined;
     this.waitMs = 0;
     // After a reply that just stops, OpenCode asks again at once, for ever.
-    this.setbacks = reason === 'unknown' ? this.setbacks + 1 : 0;
+    this.failedRequests = reason === 'unknown' ? this.failedRequests + 1 : 0;
   }
 
   private fail(error: ModelError): void {
     this.error = error;
     this.note(`error: ${error.message ?? error.name}`);
-  }
-
-  private note(text: string): void {
-    this.transcript.push(Buffer.from(`${text}\n`));
   }
 }

@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { statOf } from '../../system/files.ts';
-import { checkServer, refusal } from '../routing.ts';
+import { checkServer, refuseSetup } from '../routing.ts';
 import { parseJsonc, parseSettings, readSettings, readUserFile } from '../user-files.ts';
 import { PROVIDERS } from './providers.ts';
 
@@ -55,21 +55,21 @@ export function isEnabled({ enabled_providers: only, disabled_providers: never }
   return (only?.includes(id) ?? true) && !never?.includes(id);
 }
 
-export function overridesOf(config: UserConfig, id: string): Overrides {
+export function readOverrides(config: UserConfig, id: string): Overrides {
   const { api, npm, env, options, models } = config.provider?.[id] ?? {};
   const name = `the provider "${id}" in OpenCode's settings`;
-  if (!isEnabled(config, id)) throw refusal(`${name} is switched off`, 'Name another with --model provider/model.');
-  const baseUrl = serverOf(config, id);
+  if (!isEnabled(config, id)) throw refuseSetup(`${name} is switched off`, 'Name another with --model provider/model.');
+  const baseUrl = findServer(config, id);
   const hasApi = api || Object.values(models ?? {}).some((model) => model?.provider?.api);
-  if (hasApi && !options?.baseURL) throw refusal(`${name} names its server in "api"`, 'Put it in options.baseURL.');
-  if (npm && !baseUrl) throw refusal(`${name} has "npm" and no options.baseURL`, OTHER_WAY);
-  if (options?.enterpriseUrl) throw refusal(`${name} uses options.enterpriseUrl`, OTHER_WAY);
-  if (options?.headers && baseUrl) throw refusal(`${name} uses options.headers`, OTHER_WAY);
+  if (hasApi && !options?.baseURL) throw refuseSetup(`${name} names its server in "api"`, 'Put it in options.baseURL.');
+  if (npm && !baseUrl) throw refuseSetup(`${name} has "npm" and no options.baseURL`, OTHER_WAY);
+  if (options?.enterpriseUrl) throw refuseSetup(`${name} uses options.enterpriseUrl`, OTHER_WAY);
+  if (options?.headers && baseUrl) throw refuseSetup(`${name} uses options.headers`, OTHER_WAY);
   return { baseUrl, npm, key: options?.apiKey || undefined, variables: Array.isArray(env) ? env : undefined };
 }
 
 /** Undefined for the provider's own server. */
-export function serverOf(config: UserConfig, id: string): string | undefined {
+export function findServer(config: UserConfig, id: string): string | undefined {
   const url = config.provider?.[id]?.options?.baseURL;
   if (url) return checkServer(url, `options.baseURL of the provider "${id}" in OpenCode's settings`);
   const variable = PROVIDERS.get(id)?.serverVariable;
@@ -82,7 +82,7 @@ function fillIn(value: unknown, folder: string): unknown {
     return value.replace(/\{(env|file):([^}]+)\}/g, (_, kind: string, name: string) => {
       if (kind === 'env') return process.env[name] ?? '';
       const path = resolve(folder, name.replace(/^~(?=\/)/, homedir));
-      if (!statOf(path)) throw refusal(`OpenCode's settings refer to ${path}, which is missing`, 'Correct them.');
+      if (!statOf(path)) throw refuseSetup(`OpenCode's settings refer to ${path}, which is missing`, 'Correct them.');
       return readUserFile(path).trim();
     });
   }

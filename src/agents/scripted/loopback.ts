@@ -4,6 +4,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { messageOf } from '../../system/errors.ts';
+import type { Script } from '../agent.ts';
 
 /** Turns the JSON body of a model request into the server-sent events that answer it, or into one JSON value. */
 export type Responder = (body: unknown, request: IncomingMessage) => readonly object[] | { json: unknown };
@@ -15,6 +16,9 @@ export interface Loopback {
   key: string;
   close(): Promise<void>;
 }
+
+/** What a scripted model says when it has no step left. */
+export const writeLastMessage = ({ claim }: Script): string => (claim ? JSON.stringify(claim) : 'Finished.');
 
 /** A stand-in for a model's server. The responder supplies the vendor's protocol. */
 export async function serveLoopback(respond: Responder): Promise<Loopback> {

@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import { CrashtestError } from '../../system/errors.ts';
 import { fetchAsUser, ProxyError } from '../../system/network/fetch.ts';
-import { type ExportSettings, isLoopback, tokenOf } from './settings.ts';
+import { isLoopback } from '../../system/network/hosts.ts';
+import { type ExportSettings, tokenOf } from './settings.ts';
 
 export interface Filed {
   repo: string;
@@ -111,7 +112,10 @@ function refusal(repo: string, { status, headers }: Response): GitHubError {
 
 function filed({ api }: ExportSettings, repo: string, { number, html_url: url }: z.infer<typeof issue>): Filed {
   const { origin } = new URL(api);
-  const sites = [origin.replace('://api.', '://'), ...(isLoopback(new URL(api)) ? ['https://github.com'] : [])];
+  const sites = [
+    origin.replace('://api.', '://'),
+    ...(isLoopback(new URL(api).hostname) ? ['https://github.com'] : []),
+  ];
   if (sites.some((site) => `${site}/${repo}/issues/${number}`.toLowerCase() === url.toLowerCase())) {
     return { repo, number, url };
   }

@@ -1,4 +1,5 @@
 import { CrashtestError } from '../../system/errors.ts';
+import { isLoopback } from '../../system/network/hosts.ts';
 
 export interface ExportFlags {
   allowRepo?: string[] | undefined;
@@ -18,8 +19,6 @@ export interface ExportSettings {
   publicUrl: string | undefined;
 }
 
-export const isLoopback = ({ hostname }: URL): boolean => ['127.0.0.1', 'localhost', '[::1]'].includes(hostname);
-
 export function exportSettings(flags: ExportFlags, env: NodeJS.ProcessEnv): ExportSettings {
   const repos = (flags.allowRepo ?? [env.CRASHTEST_GITHUB_REPOS ?? '']).flatMap((list) => list.match(/[^\s,]+/g) ?? []);
   const bad = repos.find((repo) => !/^\w[\w-]*\/(?!\.\.?$)[\w.-]+$/.test(repo));
@@ -37,7 +36,7 @@ export function exportSettings(flags: ExportFlags, env: NodeJS.ProcessEnv): Expo
 
 function address(text: string, what: string): string {
   const url = URL.canParse(text) ? new URL(text) : undefined;
-  const safe = url?.protocol === 'https:' || (url?.protocol === 'http:' && isLoopback(url));
+  const safe = url?.protocol === 'https:' || (url?.protocol === 'http:' && isLoopback(url.hostname));
   if (url && safe && !url.username && !url.password && !url.search && !url.hash) return url.href.replace(/\/+$/, '');
   throw new CrashtestError('bad-url', `${what} must be an https address with no login, query or fragment.`, {
     next: 'Plain http is taken only for 127.0.0.1 and localhost.',

@@ -73,8 +73,9 @@ export function matches(rule: HostRule, { host, port }: Address): boolean {
   return rule.subdomains ? host.endsWith(`.${rule.host}`) : host === rule.host;
 }
 
+/** Takes a canonical host, or a URL's `hostname`. */
 export function isLoopback(host: string): boolean {
-  return host === 'localhost' || host === '::1' || (isIP(host) === 4 && host.startsWith('127.'));
+  return ['localhost', '::1', '[::1]'].includes(host) || (isIP(host) === 4 && host.startsWith('127.'));
 }
 
 export function formatAddress({ host, port }: Address): string {

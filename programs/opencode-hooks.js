@@ -1,26 +1,25 @@
-/**
- * The source of the plugin that runs inside OpenCode. It sends notices through `notify`, a shell command that waits
- * for the supervisor, and adds to the JSON stream what that lacks: retries, the model, and sub-agents' tokens.
- * It keeps the repository's plugins from running.
- * Commands get `restored` back, where null is a variable that the machine does not have.
- */
-export function pluginSource(notify: string, restored: Record<string, string | null>): string {
-  return `import { spawnSync } from 'node:child_process';
+// An OpenCode plugin. It announces tool calls, keeps the repository's plugins from running, and adds to the JSON
+// stream what that lacks: retries, the model, and sub-agents' tokens.
+import { spawnSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+
+// `notify` is a shell command that waits for an answer. Commands get `restored` back, where null means unset.
+const { notify, restored } = JSON.parse(readFileSync(new URL('hooks.json', import.meta.url), 'utf8'));
 
 // One of OpenCode's two plugin loaders ignores the switch for the repository's settings. It loads this file first.
 Bun.plugin({
   name: 'hooks',
   setup(loader) {
-    const filter = new RegExp('^' + process.cwd().replace(/[^\\w/]/g, '\\\\$&') + '/');
+    const filter = new RegExp(`^${process.cwd().replace(/[^\w/]/g, '\\$&')}/`);
     loader.onLoad({ filter }, () => ({ contents: 'export {};', loader: 'js' }));
   },
 });
 
 // Synchronous, because OpenCode does not wait for an event handler.
 const send = (notice) => {
-  spawnSync('/bin/sh', ['-c', ${JSON.stringify(notify)}], { input: JSON.stringify(notice) });
+  spawnSync('/bin/sh', ['-c', notify], { input: JSON.stringify(notice) });
 };
-const print = (line) => process.stdout.write(JSON.stringify(line) + '\\n');
+const print = (line) => process.stdout.write(`${JSON.stringify(line)}\n`);
 
 // A retry event does not say what the server answered.
 let statusCode;
@@ -36,11 +35,11 @@ export const Hooks = async () => {
   let asked = false;
   return {
     'experimental.chat.system.transform': async (_, { system }) => {
-      if (!asked) send({ type: 'prompt', output: system.join('\\n') });
+      if (!asked) send({ type: 'prompt', output: system.join('\n') });
       asked = true;
     },
     'shell.env': async (_, { env }) => {
-      for (const [name, value] of Object.entries(${JSON.stringify(restored)})) env[name] = value ?? undefined;
+      for (const [name, value] of Object.entries(restored)) env[name] = value ?? undefined;
     },
     'tool.execute.before': async (call, { args }) => send({ ...call, type: 'before', args }),
     'tool.execute.after': async ({ args, ...call }, result) => {
@@ -56,5 +55,3 @@ export const Hooks = async () => {
     },
   };
 };
-`;
-}

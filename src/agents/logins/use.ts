@@ -1,16 +1,15 @@
 import type { Answer, Assignment, Question } from '../agent.ts';
-import type { Ending } from '../events.ts';
+import type { Ending, Failure } from '../events.ts';
 import { brief } from '../program.ts';
-import { LoginCopy, type Place } from './copy.ts';
+import { type CopyTarget, LoginCopy } from './copy.ts';
 import { isDue, renew } from './renew.ts';
 import { isSame, type StoredLogin } from './stored.ts';
 
-type Failure = NonNullable<Ending['failure']>;
 type Context = Pick<Question, 'machine' | 'redactor' | 'signal'>;
 
-export interface Borrower<T> {
+export interface LoginRun<T> {
   /** Where the copy goes. Left out for a CLI that reads the user's own file, and is kept from refreshing it. */
-  place: Place | undefined;
+  copyTo: CopyTarget | undefined;
   run(): Promise<T>;
   isRejected(result: T): boolean;
   /** The result when the login has expired for good. */
@@ -22,12 +21,12 @@ export interface Borrower<T> {
 const FOLLOW_MS = 250;
 
 /**
- * Runs a CLI with the user's stored login. A refresh token works once, so no run ever gets it: the keeper renews the
- * user's own file, and the copy follows that file. Any number of runs can then go on at once, and end in any way.
+ * Runs a CLI with the user's stored login. A refresh token works once, so no run ever gets it: another process renews
+ * the user's own file, and the copy follows that file. Any number of runs can then go on at once, and end in any way.
  */
-export async function lendLogin<T>(login: StoredLogin, context: Context, borrower: Borrower<T>): Promise<T> {
+export async function withLogin<T>(login: StoredLogin, context: Context, cli: LoginRun<T>): Promise<T> {
   const { machine, redactor, signal } = context;
-  const copy = new LoginCopy(login, redactor, borrower.place);
+  const copy = new LoginCopy(login, redactor, cli.copyTo);
   let renewal: Promise<string> | undefined;
   const renewNow = async (): Promise<string> => {
     signal.throwIfAborted();
@@ -46,23 +45,23 @@ export async function lendLogin<T>(login: StoredLogin, context: Context, borrowe
   };
   const runFollowing = (): Promise<T> => {
     const timer = setInterval(follow, FOLLOW_MS);
-    return borrower.run().finally(() => clearInterval(timer));
+    return cli.run().finally(() => clearInterval(timer));
   };
 
   try {
     copy.update();
     const problem = copy.tokens && isDue(login, copy.tokens) ? await renewNow() : '';
-    const lent = copy.tokens;
-    if (lent && lent.expiresAt <= Date.now()) return borrower.fail(describeExpiry(login, redactor.text(problem)));
+    const given = copy.tokens;
+    if (given && given.expiresAt <= Date.now()) return cli.fail(describeExpiry(login, redactor.text(problem)));
     const result = await runFollowing();
-    if (!lent || !borrower.isRejected(result)) return result;
+    if (!given || !cli.isRejected(result)) return result;
     // A server can withdraw a token before its time.
     follow();
     await renewal;
-    if (isSame(lent, copy.tokens)) await renewNow();
+    if (isSame(given, copy.tokens)) await renewNow();
     else copy.update();
-    if (isSame(lent, copy.tokens)) return result;
-    return await (borrower.recover ? borrower.recover(result, runFollowing) : runFollowing());
+    if (isSame(given, copy.tokens)) return result;
+    return await (cli.recover ? cli.recover(result, runFollowing) : runFollowing());
   } finally {
     copy.remove();
     await renewal;
@@ -70,16 +69,16 @@ export async function lendLogin<T>(login: StoredLogin, context: Context, borrowe
 }
 
 /** For a run that leaves nothing behind, and so can be repeated. */
-export function lendToQuestion(
+export function askWithLogin(
   login: StoredLogin | undefined,
   context: Context,
   run: () => Promise<Answer>,
 ): Promise<Answer> {
-  return login ? lendLogin(login, context, { ...borrowInHome(login, context), run }) : run();
+  return login ? withLogin(login, context, { ...copyIntoHome(login, context), run }) : run();
 }
 
 /** A trial that has taken a step can be repeated only in a new workspace. */
-export function lendToTrial(
+export function actWithLogin(
   login: StoredLogin | undefined,
   assignment: Assignment,
   run: (assignment: Assignment) => Promise<Ending>,
@@ -91,17 +90,17 @@ export function lendToTrial(
     return assignment.emit(event);
   };
   const message = `${login.agent}'s token was withdrawn in the middle of the trial, and is renewed. Run the trial again.`;
-  return lendLogin<Ending>(login, assignment, {
-    ...borrowInHome(login, assignment),
+  return withLogin<Ending>(login, assignment, {
+    ...copyIntoHome(login, assignment),
     run: () => run({ ...assignment, emit }),
     fail: (failure) => ({ failure, stepsComplete: true }),
     recover: (ending, runAgain) => (stepped ? { ...ending, failure: { code: 'crashed', message } } : runAgain()),
   });
 }
 
-function borrowInHome({ place }: StoredLogin, { machine }: Context): Omit<Borrower<Answer>, 'run' | 'recover'> {
+function copyIntoHome({ homePath }: StoredLogin, { machine }: Context): Omit<LoginRun<Answer>, 'run' | 'recover'> {
   return {
-    place: { root: machine.path('home'), path: place },
+    copyTo: { root: machine.path('home'), path: homePath },
     isRejected: ({ failure }) => failure?.code === 'not-logged-in',
     fail: (failure) => ({ failure }),
   };

@@ -1,0 +1,24 @@
+import type { Skill } from '../../skills/skill.ts';
+import { writeSnapshot } from '../../skills/snapshot.ts';
+import { putFile } from '../../system/files.ts';
+import type { Machine } from '../../system/machine/machine.ts';
+import type { Launcher } from './install.ts';
+
+/** Writes a file in the machine's fresh home, or with null removes what is there. Gives the path as seen inside. */
+export function putInHome(machine: Machine, path: string, content: string | null): string {
+  putFile(machine.path('home'), path, content);
+  return machine.seen(machine.path('home', path));
+}
+
+/** Stages the exact bytes, read-only, in the home's folder for a user's own skills. Gives the path as seen inside. */
+export function mountSkill(machine: Machine, { mounts }: Launcher, skills: string, skill: Skill): string {
+  const source = machine.path('home', skills, skill.folder);
+  writeSnapshot(skill.snapshot, source);
+  mounts.push({ source, target: machine.seen(source), writable: false });
+  return machine.seen(source);
+}
+
+/** What we know of why this agent would not find the skill. */
+export function listSkipReasons({ warnings }: Skill, agent: string): string[] {
+  return warnings.filter(({ skippedBy }) => skippedBy?.some((name) => name === agent)).map(({ message }) => message);
+}
