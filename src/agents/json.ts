@@ -10,3 +10,7 @@ export function parseObject<T extends object>(text: string | undefined): T | und
 
 /** A field that should be text. Anything else counts as none. */
 export const textIn = (value: unknown): string => (typeof value === 'string' ? value : '');
+
+export function isTable(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}

@@ -2,7 +2,7 @@ import { parseEnv } from 'node:util';
 import { tokenizer } from 'acorn';
 import { decodeText } from '../evidence/text.ts';
 import { readRegular, realPath, statOf } from '../system/files.ts';
-import { parseObject } from './json.ts';
+import { isTable, parseObject } from './json.ts';
 import { refuseSetup, tryFollowing } from './routing.ts';
 
 /** A file of the user's own agent, or '' if there is none. Links are followed: many people keep settings that way. */
@@ -24,7 +24,7 @@ export function readUserJson<T extends object = Record<string, unknown>>(path: s
 export function parseSettings<T extends object>(text: string, source: string, parse: (text: string) => unknown): T {
   try {
     const value = text.trim() ? parse(text) : {};
-    if (typeof value === 'object' && value !== null && !Array.isArray(value)) return value as T;
+    if (isTable(value)) return value as T;
   } catch {
     // Refused below.
   }

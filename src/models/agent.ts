@@ -29,7 +29,7 @@ export async function agentRoute(via: string, ask: (question: Question) => Promi
         const machine = new Machine(host, root, 'app');
         mkdirSync(machine.workspace);
         const { failure, text = '', model, usage } = await ask({ ...request, machine });
-        if (failure) throw errorFor(via, failure.code, request.redactor.text(failure.message));
+        if (failure) throw explainError(via, failure.code, request.redactor.text(failure.message));
         return { text, model, usage };
       } finally {
         removeTree(root);
@@ -39,7 +39,7 @@ export async function agentRoute(via: string, ask: (question: Question) => Promi
 }
 
 /** To a trial, a refusal and a cut-off reply are both crashes, so only the wording tells them apart. */
-function errorFor(via: string, code: FailureCode, message: string): CrashtestError {
+function explainError(via: string, code: FailureCode, message: string): CrashtestError {
   const known = CODES[code];
   if (known) return modelError(known, `Asking ${via} failed.`, message);
   if (/content_filter|usage polic|refusal|(model|it) (refused|declined)/i.test(message)) {

@@ -18,7 +18,7 @@ export function isApi(name: string): name is Api {
   return Object.hasOwn(API_KEYS, name);
 }
 
-export function connectionTo(via: Api, { model, baseUrl }: AgentOptions, redactor: Redactor): Connection {
+export function findConnection(via: Api, { model, baseUrl }: AgentOptions, redactor: Redactor): Connection {
   checkBaseUrl(baseUrl, 'Give the whole address, such as http://localhost:11434/v1.');
   const key = process.env[API_KEYS[via]]?.trim() || (baseUrl && NO_KEY);
   if (!key) throw modelError('model-not-logged-in', `There is no key for ${via}.`, `Set ${API_KEYS[via]}.`);
@@ -27,18 +27,14 @@ export function connectionTo(via: Api, { model, baseUrl }: AgentOptions, redacto
 }
 
 export async function apiRoute(via: Api, options: AgentOptions, redactor: Redactor): Promise<Route> {
-  const connection = connectionTo(via, options, redactor);
+  const connection = findConnection(via, options, redactor);
   const { send } = via === 'openai' ? await import('./openai.ts') : await import('./anthropic.ts');
-  return {
-    via,
-    send: (request) =>
-      send(connection, request).catch((error: unknown) => {
-        throw error instanceof CrashtestError ? error : errorFor(via, error, redactor);
-      }),
-  };
+  const fail = (error: unknown): Promise<never> => Promise.reject(explainError(via, error, redactor));
+  return { via, send: (request) => send(connection, request).catch(fail) };
 }
 
-export function errorFor(via: Api, error: unknown, redactor: Redactor): CrashtestError {
+export function explainError(via: Api, error: unknown, redactor: Redactor): CrashtestError {
+  if (error instanceof CrashtestError) return error;
   const { status, cause } = error as { status?: number; cause?: { cause?: unknown } };
   // The server's own words are left out here, because they can quote part of the key.
   if (status === 401) {

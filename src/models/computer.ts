@@ -1,8 +1,7 @@
 import type { AgentOptions } from '../agents/agent.ts';
 import type { Usage } from '../agents/events.ts';
 import type { Redactor } from '../evidence/redactor.ts';
-import { CrashtestError } from '../system/errors.ts';
-import { connectionTo, errorFor } from './api.ts';
+import { explainError, findConnection } from './api.ts';
 import { modelError } from './errors.ts';
 
 /** An action of OpenAI's `computer` tool, unchecked. */
@@ -29,7 +28,7 @@ export interface Computer {
 
 /** A turn that fails leaves the conversation as it was, so it can be tried again. */
 export function openAiComputer(options: AgentOptions, timeoutMs: number, redactor: Redactor): Computer {
-  const connection = connectionTo('openai', options, redactor);
+  const connection = findConnection('openai', options, redactor);
   let last: { id: string; calls: string[] } | undefined;
   return {
     async turn({ instructions, text, screenshot, signal }) {
@@ -51,7 +50,7 @@ export function openAiComputer(options: AgentOptions, timeoutMs: number, redacto
       ).catch((error: unknown) => {
         signal.throwIfAborted();
         if (expired.aborted) throw modelError('model-timed-out', `No answer came within ${timeoutMs / 1000} s.`);
-        throw error instanceof CrashtestError ? error : errorFor('openai', error, redactor);
+        throw explainError('openai', error, redactor);
       });
       const calls = reply.output.filter((item) => item.type === 'computer_call');
       last = { id: reply.id, calls: calls.map((call) => call.call_id) };

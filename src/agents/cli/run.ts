@@ -1,5 +1,6 @@
-import type { Env, RunResult } from '../../system/process.ts';
-import type { Assignment, Question } from '../agent.ts';
+import type { MachineRunOptions } from '../../system/machine/machine.ts';
+import type { RunResult } from '../../system/process.ts';
+import type { Assignment } from '../agent.ts';
 import type { AgentEvent } from '../events.ts';
 import type { Setup } from './adapter.ts';
 import { HOOK_NOTICE } from './hooks.ts';
@@ -7,12 +8,10 @@ import { HOOK_NOTICE } from './hooks.ts';
 /** Each command leads its own process group. Without a sandbox only the CLI can end those, so it is asked to. */
 const GRACE_MS = 3000;
 
-export interface Command {
+export interface Command extends Pick<MachineRunOptions, 'env' | 'stdin' | 'holdStdin' | 'graceMs'> {
   args: readonly string[];
-  env: Env;
-  stdin: string;
-  /** All that it may reach. */
-  urls: readonly string[];
+  /** All that it may reach. Without them it has no network. */
+  urls?: readonly string[];
 }
 
 /** Ends the CLI, and resolves once it is gone. */
@@ -33,9 +32,9 @@ export interface Exit extends Pick<RunResult, 'exitCode' | 'timedOut'> {
 
 /** Runs a CLI in the machine to its end. In a trial, it reports the events on the way. */
 export async function runCli(
-  job: Assignment | Question,
+  job: Assignment | Pick<Assignment, 'machine' | 'timeoutMs' | 'signal'>,
   { launcher, scrub }: Setup,
-  { args, env, stdin, urls }: Command,
+  { args, urls, ...options }: Command,
   output: Reader<AgentEvent[]>,
   hooks?: Reader<AgentEvent[] | Promise<AgentEvent[]>>,
 ): Promise<Exit> {
@@ -58,15 +57,14 @@ export async function runCli(
 
   const [program = '', ...leading] = launcher.command;
   const running: Promise<RunResult> = machine.run(program, [...leading, ...args], {
-    env,
-    stdin,
     expose: launcher.expose,
     mounts: launcher.mounts,
-    network: { endpoints: urls },
+    network: urls && { endpoints: urls },
     timeoutMs,
     graceMs: machine.host.sandbox.name === 'none' ? GRACE_MS : undefined,
     signal: AbortSignal.any([signal, stopper.signal]),
     keepBytes: 32 * 1024,
+    ...options,
     onLine(line) {
       if (!stopper.signal.aborted) void report(output.read(scrub(line), stop));
     },

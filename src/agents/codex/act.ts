@@ -27,18 +27,13 @@ const EXEC = ['exec', '--json', '--skip-git-repo-check', '--dangerously-bypass-h
 
 /** One trial: checks that Codex would load the skill, hides every other, and lets it work. */
 export async function act(assignment: Assignment, setup: Setup<Access>): Promise<Ending> {
-  const { machine, channel, skill, signal, compactAt } = assignment;
-  const { launcher, endpoint, scrub } = setup;
+  const { machine, channel, skill, compactAt } = assignment;
+  const { launcher, endpoint } = setup;
   if (skill) mountSkill(machine, launcher, SKILLS, skill);
   const hook = writeHookCommand(channel);
 
-  const catalogue = await listSkills(
-    machine,
-    launcher,
-    createHome(machine, writeTrialConfig(endpoint, hook, [])),
-    signal,
-  );
-  if ('problem' in catalogue) return { failure: explainStart(scrub(catalogue.problem)), stepsComplete: true };
+  const catalogue = await listSkills(assignment, setup, createHome(machine, writeTrialConfig(endpoint, hook, [])));
+  if ('problem' in catalogue) return { failure: explainStart(catalogue.problem), stepsComplete: true };
   const { hidden, invocation, rejection } = selectSkill(machine, skill, catalogue);
   if (skill && rejection) {
     return { failure: failures.explainSkip(skill, rejection), stepsComplete: true, skillLoaded: false };

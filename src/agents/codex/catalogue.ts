@@ -1,6 +1,7 @@
-import type { Machine } from '../../system/machine/machine.ts';
-import type { Env, RunResult } from '../../system/process.ts';
-import type { Launcher } from '../cli/install.ts';
+import type { Env } from '../../system/process.ts';
+import type { Assignment } from '../agent.ts';
+import type { Setup } from '../cli/adapter.ts';
+import { runCli } from '../cli/run.ts';
 import { parseObject } from '../json.ts';
 
 /** The skills that Codex finds from the workspace, and the ones that it rejects. */
@@ -30,36 +31,23 @@ export function writeRequests(method: string, params: object): string {
 
 /** Asks `codex app-server`, with no model and no login. Without an answer, gives the reason in Codex's words. */
 export async function listSkills(
-  machine: Machine,
-  { command: [program = ''], expose, mounts }: Launcher,
+  { machine, signal }: Assignment,
+  setup: Setup,
   env: Env,
-  signal: AbortSignal,
 ): Promise<Catalogue | { problem: string }> {
-  const answered = new AbortController();
   let reply: Reply | undefined;
-  let exit: RunResult | undefined;
-  try {
-    exit = await machine.run(program, ['app-server'], {
-      env,
-      expose,
-      mounts,
-      stdin: writeRequests('skills/list', { cwds: [machine.seen(machine.workspace)] }),
-      holdStdin: true,
-      timeoutMs: TIMEOUT_MS,
-      signal: AbortSignal.any([signal, answered.signal]),
-      onLine(line) {
-        const message = parseObject<Reply>(line);
-        if (message?.id !== LIST_ID) return;
-        reply = message;
-        answered.abort();
-      },
-    });
-  } catch (error) {
-    signal.throwIfAborted();
-    if (!reply) throw error;
-  }
+  const read = (line: string, stop: () => void): [] => {
+    const message = parseObject<Reply>(line);
+    if (message?.id !== LIST_ID) return [];
+    reply = message;
+    stop();
+    return [];
+  };
+  const stdin = writeRequests('skills/list', { cwds: [machine.seen(machine.workspace)] });
+  const command = { args: ['app-server'], env, stdin, holdStdin: true, graceMs: 0 };
+  const exit = await runCli({ machine, signal, timeoutMs: TIMEOUT_MS }, setup, command, { read });
   const found = reply?.result?.data?.[0];
   if (found) return { skills: found.skills ?? [], errors: found.errors ?? [] };
-  if (exit?.timedOut) return { problem: `it did not list its skills within ${TIMEOUT_MS / 1000} s` };
-  return { problem: reply?.error?.message ?? (exit?.stderr.toString().trim() || 'it did not list its skills') };
+  if (exit.timedOut) return { problem: `it did not list its skills within ${TIMEOUT_MS / 1000} s` };
+  return { problem: reply?.error?.message ?? (exit.stderr.trim() || 'it did not list its skills') };
 }

@@ -1,6 +1,7 @@
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { statOf } from '../../system/files.ts';
+import { isTable } from '../json.ts';
 import { checkServer, refuseSetup } from '../routing.ts';
 import { parseJsonc, parseSettings, readSettings, readUserFile } from '../user-files.ts';
 import { PROVIDERS } from './providers.ts';
@@ -94,8 +95,4 @@ function merge(under: unknown, over: unknown): unknown {
   if (!isTable(under) || !isTable(over)) return over;
   const merged = Object.entries(over).map(([name, value]) => [name, merge(under[name], value)]);
   return { ...under, ...Object.fromEntries(merged) };
-}
-
-function isTable(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
