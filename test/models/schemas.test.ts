@@ -30,7 +30,7 @@ async function sentForContract() {
 /** By the file that asks, once for each of its questions. A schema that grows with its input gets a large one. */
 const SCHEMAS = [
   ['agents/codex/act.ts', () => CLAIM_SCHEMA],
-  ['arena/advice/contract.ts', sentForContract],
+  ['arena/repair/advice/contract.ts', sentForContract],
   ['arena/evals/grade.ts', () => sent(gradesSchema(100))],
   ['arena/repair/by-model.ts', () => sent(editsSchema)],
   ['arena/repair/diagnose.ts', () => sent(diagnosisSchema(new Set()))],
@@ -51,7 +51,7 @@ const SCHEMAS = [
 ];
 
 /** These hand on a schema from one of the above. */
-const PASS_ON = ['arena/advice/advisor.ts', 'journeys/asking.ts', 'journeys/model.ts', 'server/public-demo.ts'];
+const PASS_ON = ['arena/repair/advice/advisor.ts', 'journeys/asking.ts', 'journeys/model.ts', 'server/public-demo.ts'];
 
 test.each(SCHEMAS)("the schema of %s is within every vendor's limits", async (_, schemaOf) => {
   expect(breachesOf(await schemaOf())).toEqual([]);
