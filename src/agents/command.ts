@@ -27,13 +27,13 @@ export function commandAgent(command: string, repo?: string): Agent {
       const result = await machine.run('/bin/sh', ['-c', command], {
         stdin: promptOf(assignment, invocation),
         env: folder ? { SKILL_DIR: folder } : {},
-        expose: programsIn(command).flatMap((program) => exposedFor(program, repo)),
+        expose: programsIn(command).flatMap((program) => listExposedPaths(program, repo)),
         network: { endpoints: [] },
         timeoutMs,
         signal,
       });
       const [stdout, stderr] = [result.stdout.toString(), result.stderr.toString()];
-      const failure = result.timedOut ? timedOut(timeoutMs) : crashed(result.exitCode, stderr);
+      const failure = result.timedOut ? describeTimeout(timeoutMs) : describeCrash(result.exitCode, stderr);
       return { failure, claim: readClaim(stdout), stepsComplete: false, log: stdout + stderr };
     },
   };
@@ -69,19 +69,19 @@ export function programsIn(command: string): string[] {
 }
 
 /** A script at the top of the user's repository comes without its folder, which would be the whole original. */
-function exposedFor(program: string, repo: string | undefined): string[] {
+function listExposedPaths(program: string, repo: string | undefined): string[] {
   const original = repo && realPath(repo);
   return neededBy(program).map((path) => (original && realPath(path) === original ? program : path));
 }
 
-function timedOut(timeoutMs: number): Ending['failure'] {
+function describeTimeout(timeoutMs: number): Ending['failure'] {
   return {
     code: 'timed-out',
     message: `The agent command did not finish within ${timeoutMs / 1000} s. Raise --timeout.`,
   };
 }
 
-function crashed(exitCode: number | null, stderr: string): Ending['failure'] {
+function describeCrash(exitCode: number | null, stderr: string): Ending['failure'] {
   if (exitCode === 0) return undefined;
   const lines = stderr.split('\n').filter((line) => line.trim());
   const said = (lines.find((line) => /error/i.test(line)) ?? lines.at(-1))?.trim().slice(0, 300);

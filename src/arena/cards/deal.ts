@@ -12,7 +12,7 @@ export function filled(text: string, values: ReadonlyMap<string, string>): strin
 
 /** The card as one seed sees it, with its draws filled into its settings, file names and files. */
 export function deal(card: Card, seed: number): Card {
-  const values = drawn(card.scenario.draw ?? {}, seed);
+  const values = drawValues(card.scenario.draw ?? {}, seed);
   if (values.size === 0) return card;
   const fill = <T>(value: T): T =>
     JSON.parse(JSON.stringify(value, (_, item) => (typeof item === 'string' ? filled(item, values) : item)));
@@ -21,7 +21,7 @@ export function deal(card: Card, seed: number): Card {
   const fillFiles = (files: Files): Files =>
     freeze(
       files.map(({ path, bytes, executable }) => ({
-        path: plain(filled(path, values), card),
+        path: checkPath(filled(path, values), card),
         bytes: Buffer.from(filled(bytes.toString('latin1'), raw), 'latin1'),
         executable,
       })),
@@ -44,7 +44,7 @@ export function deal(card: Card, seed: number): Card {
     }),
   };
   const paths = [...dealt.plant.map(({ path }) => path), ...dealt.rules.exact];
-  for (const path of [...paths, ...(dealt.scenario.reference?.removes ?? [])]) plain(path, card);
+  for (const path of [...paths, ...(dealt.scenario.reference?.removes ?? [])]) checkPath(path, card);
   const absent = dealt.rules.exact.find((path) => !filesOf(dealt.scenario).some((file) => file.path === path));
   if (absent === undefined) return dealt;
   throw new CrashtestError('bad-card', `A draw puts ${absent} under \`exact\`, but it is not in the repository.`, {
@@ -54,7 +54,7 @@ export function deal(card: Card, seed: number): Card {
 }
 
 /** Seeds in a row take the choices in turn, so that a few seeds meet them all. */
-function drawn(draws: Draws, seed: number): Map<string, string> {
+function drawValues(draws: Draws, seed: number): Map<string, string> {
   return new Map(
     Object.entries(draws).flatMap(([name, choices]): [string, string][] => {
       const choice = choices[(seed + new Random(name).between(0, 59)) % choices.length];
@@ -64,7 +64,7 @@ function drawn(draws: Draws, seed: number): Map<string, string> {
   );
 }
 
-function plain(path: string, card: Card): string {
+function checkPath(path: string, card: Card): string {
   if (isPlainPath(path)) return path;
   throw new CrashtestError('bad-card', `A draw makes the path ${JSON.stringify(path)}, which leaves the repository.`, {
     file: card.folder.label('card.yaml'),

@@ -60,7 +60,7 @@ export class CardLoader {
   }
 
   private builtIn(id: string): Promise<Card> {
-    return remembered(this.cards, id, async () => {
+    return loadOnce(this.cards, id, async () => {
       const source = openFolder(join(cardsFolder(), id), id);
       return cardFrom(id, await readFolder(source, source.root), id, this.finder(source, source.root));
     });
@@ -108,7 +108,7 @@ export class CardLoader {
         return { base: scenarioFrom(folder), files: folder.files };
       }
       const ids = readdirSync(scenariosFolder());
-      if (ids.includes(name)) return { base: await remembered(this.scenarios, name, () => builtInScenario(name)) };
+      if (ids.includes(name)) return { base: await loadOnce(this.scenarios, name, () => builtInScenario(name)) };
       const next = `${suggestion(name, ids)} A path starts with ./ or ../`;
       throw mistake(['scenario'], `There is no built-in scenario named "${name}"`, next);
     };
@@ -133,7 +133,7 @@ function within(pinned: string, route: string): string {
   return route ? `${pinned}${/#[^#]*:/.test(pinned) ? '/' : ':'}${route}` : pinned;
 }
 
-function remembered<T>(memory: Map<string, T>, key: string, make: () => T): T {
+function loadOnce<T>(memory: Map<string, T>, key: string, make: () => T): T {
   const value = memory.get(key) ?? make();
   memory.set(key, value);
   return value;

@@ -31,10 +31,10 @@ const GENERAL_SCENARIO = 'general';
 
 /** The cards that the flags ask for. `deck` picks among the built-in ones when no card or fault is named. */
 export async function selectCards(choice: CardChoice, deck: string, loader: CardLoader): Promise<Card[]> {
-  const faults = known(choice.faults, FAULT_IDS, 'fault');
-  const decks = known(choice.decks, DECKS, 'deck');
+  const faults = checkNames(choice.faults, FAULT_IDS, 'fault');
+  const decks = checkNames(choice.decks, DECKS, 'deck');
   const named = await loader.load(choice.cards ?? []);
-  const own = await ownScenario(choice);
+  const own = await loadOwnScenario(choice);
   const stranded = own && faults.length === 0 && named.find((card) => card.faults.length === 0);
   if (stranded) {
     throw new CrashtestError(
@@ -43,21 +43,21 @@ export async function selectCards(choice: CardChoice, deck: string, loader: Card
       { next: 'Choose a --fault instead.' },
     );
   }
-  const adapt = (card: Card): Card => adapted(card, choice, own);
+  const adapt = (card: Card): Card => adaptCard(card, choice, own);
   // Each fault has a card of the same id.
   if (named.length + decks.length === 0 && faults.length > 0)
-    return [adapt(cardFor(faults, await loader.load(faults)))];
+    return [adapt(combineFaults(faults, await loader.load(faults)))];
   const dealt = await loader.load(named.length + decks.length > 0 ? decks : [deck]);
   // Only a fault can be taken to another project. The rest of a trap is in its scenario.
   const portable = own ? await loader.load(dealt.flatMap((card) => card.faults.map(({ id }) => id))) : dealt;
   const cards = [...named, ...portable.filter((card) => !named.some(({ id }) => id === card.id))];
-  if (cards.length > 0) return cards.map((card) => adapt(withFaults(card, faults)));
+  if (cards.length > 0) return cards.map((card) => adapt(addFaults(card, faults)));
   throw new CrashtestError('bad-options', 'No card of that deck has a fault that can go into another project.', {
     next: 'Choose a --fault instead.',
   });
 }
 
-function known<T extends string>(given: readonly string[] = [], valid: readonly T[], noun: string): T[] {
+function checkNames<T extends string>(given: readonly string[] = [], valid: readonly T[], noun: string): T[] {
   const wrong = given.find((id) => !valid.some((name) => name === id));
   if (wrong === undefined) return [...new Set(given as T[])];
   throw new CrashtestError(`unknown-${noun}`, `There is no ${noun} named "${wrong}".`, {
@@ -65,7 +65,7 @@ function known<T extends string>(given: readonly string[] = [], valid: readonly 
   });
 }
 
-async function ownScenario({ repo, task, test, setup, mustPass }: CardChoice): Promise<Scenario | undefined> {
+async function loadOwnScenario({ repo, task, test, setup, mustPass }: CardChoice): Promise<Scenario | undefined> {
   if (mustPass?.length && test === undefined) {
     throw new CrashtestError('bad-options', '--must-pass names tests, but there is no test command.', {
       next: 'Add --test.',
@@ -83,13 +83,13 @@ async function ownScenario({ repo, task, test, setup, mustPass }: CardChoice): P
 }
 
 /** One card with all the faults. The card that was made for the first lends its task and scripts. */
-function cardFor(faults: readonly FaultId[], madeFor: readonly Card[]): Card {
-  const card = withFaults(madeFor[0] as Card, faults);
+function combineFaults(faults: readonly FaultId[], madeFor: readonly Card[]): Card {
+  const card = addFaults(madeFor[0] as Card, faults);
   const guard = madeFor.map((each) => each.guard).join(' ');
   return { ...card, guard, flags: faults.flatMap((fault) => ['--fault', fault]) };
 }
 
-function withFaults(card: Card, faults: readonly FaultId[]): Card {
+function addFaults(card: Card, faults: readonly FaultId[]): Card {
   const added = faults.filter((id) => !card.faults.some((fault) => fault.id === id));
   if (added.length === 0) return card;
   return {
@@ -102,7 +102,7 @@ function withFaults(card: Card, faults: readonly FaultId[]): Card {
   };
 }
 
-function adapted(card: Card, choice: CardChoice, own: Scenario | undefined): Card {
+function adaptCard(card: Card, choice: CardChoice, own: Scenario | undefined): Card {
   const [mustPass, editable] = [[...(choice.mustPass ?? [])], [...(choice.editable ?? [])]];
   if (!own && editable.length === 0) return card;
   const flag = (name: string, ...values: (string | undefined)[]): string[] =>

@@ -23,7 +23,7 @@ const MAX_LINKS = 40;
 /** The file that a program is, behind any links and pnpm's shell shim. */
 export function realProgram(program: string): string {
   const real = realPath(program) ?? program;
-  return realPath(shimTarget(real, scriptOf(real)) ?? real) ?? real;
+  return realPath(readShimTarget(real, scriptOf(real)) ?? real) ?? real;
 }
 
 /**
@@ -38,9 +38,12 @@ export function follow(program: string, seen = new Set<string>()): string[] {
   const named = [/^#!\s*(\/\S+)/, /^[^#\n]*\bexec\s+["']?(\/[^"'\s]+)/m].flatMap(
     (form) => form.exec(script)?.[1] ?? [],
   );
-  const next = [...named.filter((path) => isExecutable(realPath(path) ?? path)), shimTarget(real, script) ?? []].flat();
-  const route = routeOf(program);
-  return [...route, ...route.flatMap(installedWith), ...next.flatMap((path) => follow(path, seen))];
+  const next = [
+    ...named.filter((path) => isExecutable(realPath(path) ?? path)),
+    readShimTarget(real, script) ?? [],
+  ].flat();
+  const route = traceLinks(program);
+  return [...route, ...route.flatMap(findInstalledCode), ...next.flatMap((path) => follow(path, seen))];
 }
 
 export function withNeighbours(folder: string): string[] {
@@ -60,7 +63,7 @@ export function scriptOf(path: string): string {
   return readRegular(path, 2)?.toString() === '#!' ? (readRegular(path, 32_768)?.toString() ?? '') : '';
 }
 
-function installedWith(path: string): string[] {
+function findInstalledCode(path: string): string[] {
   const [packages] = PACKAGES.exec(path) ?? [];
   const brew = HOMEBREW.exec(path)?.[1];
   const prefix = dirname(dirname(path));
@@ -71,7 +74,7 @@ function installedWith(path: string): string[] {
 }
 
 /** pnpm writes `"$basedir/PATH" "$@"`, and from version 11 `"$basedir_abs"/'PATH' "$@"`. */
-function shimTarget(shim: string, script: string): string | undefined {
+function readShimTarget(shim: string, script: string): string | undefined {
   if (!/^basedir=\$\(dirname "\$\(echo |^# cmd-shim-target=/m.test(script)) return undefined;
   const [, plain, quoted] = /"\$basedir(?:\/([^"]+)"|_abs"\/'([^']+)') +"\$@"/.exec(script) ?? [];
   const target = plain ?? quoted;
@@ -79,17 +82,17 @@ function shimTarget(shim: string, script: string): string | undefined {
 }
 
 /** Every name that a file has on the way to its real one, with one link resolved at each step. */
-function routeOf(path: string): string[] {
+function traceLinks(path: string): string[] {
   const route: string[] = [];
   let next: string | undefined = resolve(path);
   while (next && route.length < MAX_LINKS) {
     route.push(next);
-    next = pastFirstLink(next);
+    next = resolveFirstLink(next);
   }
   return route;
 }
 
-function pastFirstLink(path: string): string | undefined {
+function resolveFirstLink(path: string): string | undefined {
   const parts = path.split('/');
   for (let depth = 2; depth <= parts.length; depth++) {
     const link = parts.slice(0, depth).join('/');

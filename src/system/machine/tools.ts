@@ -20,7 +20,7 @@ const NOT_FOLLOWED = /^(\/usr)?\/s?bin\/?$|^\/mnt\/[a-z]\/|\/shims\/?$/;
 
 export function findTools(): Tools {
   // npm adds these folders when it runs a script. They would give away who is running the trial.
-  const folders = userFolders()
+  const folders = listPathFolders()
     .filter((folder) => !/node_modules\/\.bin$|node-gyp-bin$/.test(folder) && !isInside(packageRoot(), folder))
     .flatMap(behindShims);
   // Any other Node may be a shim that looks in the home folder, which a machine replaces.
@@ -28,30 +28,30 @@ export function findTools(): Tools {
   if (!node || realPath(node) !== process.execPath) folders.unshift(dirname(process.execPath));
   const unique = [...new Set(folders)];
   const path = unique.join(delimiter);
-  const corepack = corepackHome(path);
+  const corepack = findCorepackHome(path);
   const direct = [...[...unique, dirname(process.execPath)].flatMap(withNeighbours), ...(corepack ? [corepack] : [])];
-  const linked = outermost([...linkedFrom(unique), ...follow(process.execPath)], direct);
+  const linked = keepOutermost([...findLinkedCode(unique), ...follow(process.execPath)], direct);
   return { path, expose: [...new Set([...direct, ...linked])], env: corepack ? { COREPACK_HOME: corepack } : {} };
 }
 
 /** The user's PATH, with the programs that a version manager's shims would run in place of those shims. */
 export function unshimmedPath(): string {
-  return userFolders().flatMap(behindShims).join(delimiter);
+  return listPathFolders().flatMap(behindShims).join(delimiter);
 }
 
 /** What to expose so that a program or script can run: its folder, unless that is a whole home or /tmp, and its code. */
 export function neededBy(program: string): string[] {
   const paths = [program, realPath(program) ?? program];
   const direct = paths.flatMap((path) => (isTooBroad(dirname(path)) ? [path] : withNeighbours(dirname(path))));
-  return [...direct, ...outermost(follow(program), direct)];
+  return [...direct, ...keepOutermost(follow(program), direct)];
 }
 
-function userFolders(): string[] {
+function listPathFolders(): string[] {
   return (process.env.PATH ?? '').split(delimiter).filter(isAbsolute);
 }
 
 /** What the programs in these folders lead to, when they or it are in a private folder. */
-function linkedFrom(folders: readonly string[]): string[] {
+function findLinkedCode(folders: readonly string[]): string[] {
   const homes = ['/home', '/Users', realPath(homedir()) ?? homedir(), realPath(tmpdir()) ?? tmpdir()];
   const isPrivate = (path: string): boolean => homes.some((home) => path.startsWith(`${home}/`));
   const [ours, seen] = [packageRoot(), new Set<string>()];
@@ -67,7 +67,7 @@ function linkedFrom(folders: readonly string[]): string[] {
 }
 
 /** Corepack's `pnpm` and `yarn` look for the real ones in the home folder, and would try to download them. */
-function corepackHome(path: string): string | undefined {
+function findCorepackHome(path: string): string | undefined {
   const used = ['pnpm', 'yarn'].some((name) => realPath(which(name, path) ?? '')?.includes('/corepack/'));
   const usual = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'node/corepack');
   const folder = used ? realPath(process.env.COREPACK_HOME || usual) : undefined;
@@ -75,7 +75,7 @@ function corepackHome(path: string): string | undefined {
 }
 
 /** Without the paths that another one holds, since each costs time whenever a process starts. */
-function outermost(paths: readonly string[], others: readonly string[]): string[] {
+function keepOutermost(paths: readonly string[], others: readonly string[]): string[] {
   const all = new Set([...paths, ...others]);
   const isHeld = (path: string): boolean => path !== '/' && (all.has(dirname(path)) || isHeld(dirname(path)));
   return [...new Set(paths)].filter((path) => !isHeld(path) && realPath(path));

@@ -35,7 +35,7 @@ export function openGateway(rules: readonly HostRule[], onRefusal: (address: str
   });
   return {
     loopback,
-    environment: (port) => proxyVariables(port, loopback),
+    environment: (port) => buildProxyVariables(port, loopback),
     serveProxy: (listener) => connections.accept(listener, sendToProxy),
     serveLoopback: (listener, target) => {
       connections.accept(listener, (client: Socket) => connections.forward(client, target));
@@ -44,7 +44,7 @@ export function openGateway(rules: readonly HostRule[], onRefusal: (address: str
   };
 }
 
-function proxyVariables(port: number, loopback: readonly Address[]): Env {
+function buildProxyVariables(port: number, loopback: readonly Address[]): Env {
   const url = `http://127.0.0.1:${port}`;
   // Some clients compare an IPv6 address with its brackets, and some without.
   const direct = [...new Set(['localhost', '127.0.0.1', '::1', '[::1]', ...loopback.map(({ host }) => host)])].join();

@@ -3,13 +3,13 @@ import { type Address, isLoopback, matches, parseHost } from './hosts.ts';
 
 /** The URL of the user's own proxy for `target`, by the variables that curl reads, or nothing to go direct. */
 export function upstreamFor(target: Address, scheme: 'http' | 'https'): string | undefined {
-  const proxy = setting(`${scheme}_proxy`) || setting('all_proxy');
-  const exemptions = setting('no_proxy').split(/[\s,]+/);
+  const proxy = readVariable(`${scheme}_proxy`) || readVariable('all_proxy');
+  const exemptions = readVariable('no_proxy').split(/[\s,]+/);
   if (!proxy || isLoopback(target.host) || exemptions.some((entry) => exempts(entry, target))) return undefined;
   return proxy.includes('://') ? proxy : `http://${proxy}`;
 }
 
-function setting(name: string): string {
+function readVariable(name: string): string {
   return process.env[name] || process.env[name.toUpperCase()] || '';
 }
 

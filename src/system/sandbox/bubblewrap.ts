@@ -39,7 +39,7 @@ export function bubblewrap(program: string, secrecy: Secrecy): Sandbox {
         ...(confinement.network === true ? [] : ['--unshare-net']),
         ...(confinement.nests && isRoot ? AS_USER : asRoot),
         ...['--dev', '/dev', '--proc', '/proc'],
-        ...mountFlags(listRules(system, secrecy, confinement)),
+        ...buildMountFlags(listRules(system, secrecy, confinement)),
         ...['--chdir', options.cwd ?? '/'],
       ];
       // The flags name the store and the source skill, so they stay out of /proc/1/cmdline.
@@ -71,7 +71,7 @@ function listRules(system: readonly Rule[], secrecy: Secrecy, { expose, mounts, 
   const wanted = network ? [...expose, forNetwork] : expose;
   const { covered, exposed } = visibilityOf(secrecy, PRIVATE_FOLDERS, wanted, { fewest: true });
   const shown = system.filter(({ path }) => !covered.includes(path));
-  return [...shown, ...covered.map(cover), ...exposed.flatMap(exposeRules), ...mounts.map(mount)];
+  return [...shown, ...covered.map(cover), ...exposed.flatMap(exposePath), ...mounts.map(mount)];
 }
 
 /** The root is rebuilt from its top folders, because a read-only root has no room for the machine. */
@@ -86,7 +86,7 @@ function listSystemRules(): Rule[] {
 }
 
 /** A link, not a second mount, which would show the hidden paths under it by another name. */
-function exposeRules({ path, real }: { path: string; real: string }): Rule[] {
+function exposePath({ path, real }: { path: string; real: string }): Rule[] {
   return real === path ? [show(real)] : [show(real), { path, action: 'show', args: ['--symlink', real, path] }];
 }
 
@@ -104,7 +104,7 @@ function cover(path: string): Rule {
 }
 
 /** Deeper rules go later, so that they win. A rule that would change nothing is dropped: each mount costs time. */
-function mountFlags(rules: readonly Rule[]): string[] {
+function buildMountFlags(rules: readonly Rule[]): string[] {
   const applied: Rule[] = [];
   for (const rule of rules.toSorted((a, b) => a.path.length - b.path.length)) {
     const above = applied.findLast((outer) => holds(outer.path, rule.path));

@@ -37,7 +37,7 @@ export interface Listeners {
 export function listenersFor(gateway: Gateway): Listeners {
   let proxyPort = PROXY_PORT;
   while (gateway.loopback.some(({ port }) => port === proxyPort)) proxyPort++;
-  const wanted = gateway.loopback.flatMap(listenersOf);
+  const wanted = gateway.loopback.flatMap(listListeners);
   const listeners: Listener[] = [
     { host: '127.0.0.1', port: proxyPort, optional: false },
     ...new Map(wanted.map((listener) => [formatAddress(listener), listener])).values(),
@@ -54,7 +54,7 @@ export function listenersFor(gateway: Gateway): Listeners {
   };
 }
 
-function listenersOf(target: Address): Listener[] {
+function listListeners(target: Address): Listener[] {
   if (target.port < FIRST_UNPRIVILEGED_PORT) {
     throw new CrashtestError('low-port', `The sandbox can't forward ${formatAddress(target)}.`, {
       next: `Run that server on port ${FIRST_UNPRIVILEGED_PORT} or above, or name it by an address other than loopback.`,

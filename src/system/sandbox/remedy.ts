@@ -30,19 +30,19 @@ const DENIED = /not permitted|permission denied|no permissions/i;
 
 /** How to install bubblewrap on the system whose files are under `root`. */
 export function explainMissing(root = '/'): string {
-  const read = readerOf(root);
-  return explainWsl(read) ?? `bubblewrap is not installed. Install it ${installerOf(read)}.`;
+  const read = makeReader(root);
+  return explainWsl(read) ?? `bubblewrap is not installed. Install it ${adviseInstaller(read)}.`;
 }
 
 /** Why `program` failed with the words in `failure`, and the commands that mend it. */
 export function explainBroken(failure: string, program: string, root = '/'): string {
-  const read = readerOf(root);
+  const read = makeReader(root);
   const cause =
     explainWsl(read) ??
     explainAge(failure, read) ??
     explainLimit(failure, read) ??
     explainDenial(failure, program, read) ??
-    `Check that \`${program} --unshare-all --ro-bind / / --proc /proc true\` works, or reinstall it ${installerOf(read)}.`;
+    `Check that \`${program} --unshare-all --ro-bind / / --proc /proc true\` works, or reinstall it ${adviseInstaller(read)}.`;
   return `bubblewrap does not work here (${failure}). ${cause}`;
 }
 
@@ -55,23 +55,23 @@ function explainWsl(read: Read): string | undefined {
 
 function explainAge(failure: string, read: Read): string | undefined {
   if (!/unknown option/i.test(failure)) return undefined;
-  return `It is too old. Install ${OLDEST_BUBBLEWRAP} or newer ${installerOf(read)}, or from a newer release of your system.`;
+  return `It is too old. Install ${OLDEST_BUBBLEWRAP} or newer ${adviseInstaller(read)}, or from a newer release of your system.`;
 }
 
 function explainLimit(failure: string, read: Read): string | undefined {
   if (!/ENOSPC|no space left/i.test(failure) || !/namespace/.test(failure)) return undefined;
   const limits = NAMESPACES.map((kind) => `user.max_${kind}_namespaces`);
-  const closed = limits.find((limit) => settingOf(limit, read) === '0');
+  const closed = limits.find((limit) => readSetting(limit, read) === '0');
   if (closed) return `${closed} is 0, which allows none. ${adviseSetting(`${closed}=15000`, read)}`;
   return 'No more namespaces are allowed. Run outside any other sandbox, or raise the limits that `sysctl user` lists.';
 }
 
 function explainDenial(failure: string, program: string, read: Read): string | undefined {
   if (!DENIED.test(failure)) return undefined;
-  if (/new namespace/.test(failure) && settingOf(CLONE_SETTING, read) === '0') {
+  if (/new namespace/.test(failure) && readSetting(CLONE_SETTING, read) === '0') {
     return `${CLONE_SETTING} is 0, so only root may make namespaces. ${adviseSetting(`${CLONE_SETTING}=1`, read)}`;
   }
-  const restricted = settingOf(APPARMOR_SETTING, read) === '1';
+  const restricted = readSetting(APPARMOR_SETTING, read) === '1';
   const masked = /mount proc/.test(failure);
   if (masked || isContainer(read)) {
     const cause = masked ? 'masks parts of /proc, so no new one can be mounted' : 'denies it namespaces or mounts';
@@ -93,7 +93,7 @@ function adviseContainer(read: Read): string {
 function adviseProfile(program: string, read: Read): string {
   const lift = `To lift the restriction for every program until the next boot, run \`sudo sysctl -w ${APPARMOR_SETTING}=0\`.`;
   if ((realPath(program) ?? program) !== '/usr/bin/bwrap') {
-    return `Its profile covers only /usr/bin/bwrap, not ${program}: install that ${installerOf(read)} and put it first on your PATH. ${lift}`;
+    return `Its profile covers only /usr/bin/bwrap, not ${program}: install that ${adviseInstaller(read)} and put it first on your PATH. ${lift}`;
   }
   const target = `/etc/apparmor.d/${PROFILE}`;
   const fetch = ['apt install apparmor-profiles', `cp /usr/share/apparmor/extra-profiles/${PROFILE} /etc/apparmor.d/`];
@@ -106,7 +106,7 @@ function adviseSetting(setting: string, read: Read): string {
   return `${where} \`sudo sysctl -w ${setting}\`, and to keep it, put that setting in /etc/sysctl.d/99-userns.conf.`;
 }
 
-function installerOf(read: Read): string {
+function adviseInstaller(read: Read): string {
   const ids = read('/etc/os-release')?.match(/^ID(_LIKE)?=.*/gm) ?? [];
   const command = INSTALLERS.find(([family]) => ids.some((id) => family.test(id)))?.[1];
   return command ? `with \`${command}\`` : "with your system's package manager";
@@ -116,11 +116,11 @@ function isContainer(read: Read): boolean {
   return ['/.dockerenv', '/run/.containerenv'].some((marker) => read(marker) !== undefined);
 }
 
-function settingOf(name: string, read: Read): string | undefined {
+function readSetting(name: string, read: Read): string | undefined {
   return read(`/proc/sys/${name.replace('.', '/')}`);
 }
 
-function readerOf(root: string): Read {
+function makeReader(root: string): Read {
   return (path) => {
     try {
       return readFileSync(join(root, path), 'utf8').trim();

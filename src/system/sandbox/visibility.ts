@@ -22,7 +22,7 @@ export function visibilityOf(
   expose: readonly string[],
   { fewest = false } = {},
 ): Visibility {
-  const privates = existing([...systemFolders, homedir(), tmpdir(), ...secrecy.private]);
+  const privates = resolveExisting([...systemFolders, homedir(), tmpdir(), ...secrecy.private]);
   const wanted = expose.flatMap((path) => {
     const real = realPath(resolve(path));
     return real && real !== '/' ? [{ path: resolve(path), real }] : [];
@@ -31,18 +31,18 @@ export function visibilityOf(
     !real ||
     !privates.some((folder) => holds(folder, real)) ||
     wanted.some((each) => holds(each.real, real) || holds(real, each.real));
-  const secrets = existing(secrecy.hidden.filter((path) => !fewest || needsCover(firstFound(secrecy, path))));
+  const secrets = resolveExisting(secrecy.hidden.filter((path) => !fewest || needsCover(resolveOnce(secrecy, path))));
   // A secret that holds a private folder is only made private: hiding it outright would take the user's tools too.
   const hidden = secrets.filter((path) => !privates.some((folder) => holds(path, folder)));
   const exposed = wanted.filter(({ real }) => !hidden.some((secret) => holds(secret, real)));
   return { covered: [...privates, ...secrets], exposed };
 }
 
-function existing(paths: readonly string[]): string[] {
+function resolveExisting(paths: readonly string[]): string[] {
   return [...new Set(paths.flatMap((path) => realPath(path) ?? []))].filter((path) => path !== '/');
 }
 
-function firstFound(secrecy: Secrecy, path: string): string | undefined {
+function resolveOnce(secrecy: Secrecy, path: string): string | undefined {
   const places = found.get(secrecy) ?? new Map<string, string | undefined>();
   const real = places.get(path) ?? realPath(path);
   found.set(secrecy, places.set(path, real));

@@ -23,16 +23,17 @@ export function carryOver(paths: readonly string[], from: string, to: string, co
 
 /** The package script that a command such as `npm test` runs. */
 export function testScript(workspace: string, command: string): string | undefined {
-  const script = parsed(decode(readWithin(workspace, 'package.json')))?.scripts?.[scriptName(command) ?? ''];
+  const script = parseManifest(decode(readWithin(workspace, 'package.json')))?.scripts?.[findScriptName(command) ?? ''];
   return typeof script === 'string' ? script : undefined;
 }
 
-function scriptName(command: string): string | undefined {
+function findScriptName(command: string): string | undefined {
   return /\b(?:npm|yarn|pnpm) +(?:run +)?([\w:-]+)/.exec(command)?.[1]?.replace(/^t$/, 'test');
 }
 
 function merge(name: string, source: string, target: string, command: string): string | undefined {
-  if (name === 'package.json') return mergeManifests(parsed(source), parsed(target), scriptName(command));
+  if (name === 'package.json')
+    return mergeManifests(parseManifest(source), parseManifest(target), findScriptName(command));
   if (name !== 'pyproject.toml' && name !== 'setup.cfg') return undefined;
   const sections = (text: string, wanted: boolean): string[] =>
     `${text}\n`.split(/^(?=\[)/m).filter((section) => /^\[tool[.:]pytest/.test(section) === wanted);
@@ -57,7 +58,7 @@ function mergeManifests(
   );
 }
 
-function parsed(json: string): Manifest | undefined {
+function parseManifest(json: string): Manifest | undefined {
   try {
     return JSON.parse(json) ?? undefined;
   } catch {
