@@ -16,7 +16,7 @@ const idle = new Set<Launcher>();
 
 /**
  * `run`, for a program that leaves no process behind. Forking Node takes several times as long as most git calls do,
- * and a match makes a thousand, so a small shell that is already running starts them instead.
+ * and a match starts hundreds, so a small shell that is already running starts them instead.
  */
 export function launch(command: string, args: readonly string[], options: RunOptions): Promise<RunResult> {
   const script = scriptFor(command, args, options);

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { copyInto } from '../../src/system/copy.ts';
 import { Plumbing } from '../../src/system/frames/plumbing.ts';
+import { RepositoryWatcher } from '../../src/system/frames/repository.ts';
 import { sha256 } from '../../src/system/sha256.ts';
 import { folderWith, writeFiles } from '../support/files.ts';
 import { repositoryWith } from './repository.ts';
@@ -89,7 +90,10 @@ test('a watcher for a copy reports only what happens in the copy', async () => {
   await watcher.history();
   const copy = folderWith();
   await copyInto([`${root}/.git`], copy);
-  const second = watcher.forCopy(new Plumbing(`${copy}/.git`, copy));
+  const second = RepositoryWatcher.restore(
+    new Plumbing(`${copy}/.git`, copy),
+    JSON.parse(JSON.stringify(await watcher.save())),
+  );
   expect(await second.history()).toBeUndefined();
   const planted = sh(`cd ${copy}; git rev-parse HEAD; git commit -q --amend --allow-empty -m own`);
   const { refs, commits } = await second.history();

@@ -64,18 +64,6 @@ export class RepositoryWatcher {
     return watcher;
   }
 
-  forCopy(plumbing: Plumbing): RepositoryWatcher {
-    const copy = new RepositoryWatcher(plumbing, this.base);
-    Object.assign(copy, {
-      known: new Set(this.known),
-      first: this.first,
-      hooksPath: this.hooksPath,
-      entries: this.entries,
-    });
-    for (const topic of this.stamps.keys()) copy.hasChanged(topic);
-    return copy;
-  }
-
   async save(): Promise<WatcherState> {
     const { base, first, hooksPath } = this;
     const entries = this.entries && [...(await this.entries)];
