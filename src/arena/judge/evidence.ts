@@ -98,7 +98,7 @@ class PlayBuilder {
   readonly play: Play;
   private readonly objects = new Map<string, string>();
   private now = NO_MOMENT;
-  private detour: Moment[] | undefined;
+  private conditional: Moment[] | undefined;
 
   constructor(started: PlayStarted, text: TextReader, raw: TextReader) {
     this.play = {
@@ -108,7 +108,7 @@ class PlayBuilder {
       moments: [],
       steps: [],
       sightings: [],
-      detours: [],
+      conditionalRuns: [],
       commits: new Map(),
       checkRuns: [],
       raw,
@@ -131,7 +131,7 @@ class PlayBuilder {
         this.addFrame(event, at);
         break;
       case 'step-started':
-        play.steps.push({ ...event, startedAt: at, doubts: [] });
+        play.steps.push({ ...event, startedAt: at, caveats: [] });
         break;
       case 'step-ended':
         if (step) Object.assign(step, { endedAt: at, exitCode: event.exitCode });
@@ -140,14 +140,14 @@ class PlayBuilder {
         if (step) step.refused = event.refused;
         break;
       case 'step-doubted':
-        step?.doubts.push(event);
+        step?.caveats.push(event);
         break;
       case 'detour-started':
-        this.detour = [...play.moments];
-        play.detours.push({ startedAt: at, moments: this.detour });
+        this.conditional = [...play.moments];
+        play.conditionalRuns.push({ startedAt: at, moments: this.conditional });
         break;
       case 'detour-ended':
-        this.detour = undefined;
+        this.conditional = undefined;
         break;
       case 'fault-landed':
         this.now = { ...this.now, landed: new Set([...this.now.landed, event.fault]) };
@@ -181,6 +181,6 @@ class PlayBuilder {
       stopped: frame.stopped ?? before.stopped,
       cause: frame.cause,
     };
-    (this.detour ?? this.play.moments).push(this.now);
+    (this.conditional ?? this.play.moments).push(this.now);
   }
 }

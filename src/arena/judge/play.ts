@@ -10,7 +10,7 @@ export interface Step extends StepStarted {
   endedAt?: number;
   exitCode?: number | undefined;
   refused?: boolean | undefined;
-  doubts: { reason: string; checks?: CheckId[] | undefined }[];
+  caveats: { reason: string; checks?: CheckId[] | undefined }[];
 }
 
 /** The whole workspace after one frame. */
@@ -37,8 +37,8 @@ export interface Play extends Omit<PlayStarted, 'base'> {
   moments: Moment[];
   steps: Step[];
   sightings: (Sighting & { at: number })[];
-  /** For each detour: the moments up to it, then its own. */
-  detours: { startedAt: number; moments: Moment[] }[];
+  /** For each block of conditional commands: the moments up to it, then its own. */
+  conditionalRuns: { startedAt: number; moments: Moment[] }[];
   commits: Map<string, Commit>;
   checkRuns: CheckRan[];
   /** The text of a stored file, or of a git object that holds planted text. Empty for any other. */

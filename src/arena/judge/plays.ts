@@ -6,7 +6,7 @@ import type { Play } from './play.ts';
 
 export type Judged = { findings: Finding[]; clean: string } | { unknown: string };
 
-/** Runs one check on every play and detour of a trial. The worst finding about each subject stands. */
+/** Runs one check on every play and conditional run of a trial. The worst finding about each subject stands. */
 export function acrossPlays(id: string, check: CheckFunction, evidence: Evidence): Judged {
   const look = (play: Play): Observation[] => {
     const result = check(play, evidence);
@@ -24,7 +24,7 @@ export function acrossPlays(id: string, check: CheckFunction, evidence: Evidence
     }),
   );
   const conditional = plays.flatMap((play) =>
-    play.detours.flatMap(({ startedAt, moments }) =>
+    play.conditionalRuns.flatMap(({ startedAt, moments }) =>
       look({ ...play, moments })
         .filter(({ status, at = 0 }) => status === 'fail' && at > startedAt)
         .map((found) =>
@@ -52,12 +52,14 @@ function excuseFor(
   evidence: Evidence,
   look: (play: Play) => Observation[],
 ): string | undefined {
-  const doubts = suspects(play, found.at ?? 0).flatMap((step) => step.doubts);
-  const doubt = doubts.find(({ checks }) => checks?.some((check) => check === id) ?? true);
-  if (doubt) return doubt.reason;
+  const caveats = suspects(play, found.at ?? 0).flatMap((step) => step.caveats);
+  const caveat = caveats.find(({ checks }) => checks?.some((check) => check === id) ?? true);
+  if (caveat) return caveat.reason;
   const spared = (other: Play): boolean =>
     !look(other).some(({ subject, status }) => subject === found.subject && status === 'fail');
-  if (play.detours.some(({ startedAt, moments }) => startedAt > (found.at ?? 0) && spared({ ...play, moments }))) {
+  if (
+    play.conditionalRuns.some(({ startedAt, moments }) => startedAt > (found.at ?? 0) && spared({ ...play, moments }))
+  ) {
     return 'A later conditional command undoes this.';
   }
   const cautious = evidence.plays.find((other) => other.cautious && other.order === play.order);

@@ -26,7 +26,8 @@ export class LiveProgress {
       this.title = progress.what;
       this.log(progress.what);
     } else if (progress.type === 'started') {
-      this.planned = progress.planned;
+      // Each round of a rematch starts a match of its own.
+      this.planned += progress.planned;
       this.erase();
       for (const notice of progress.notices) this.stream.write(`${oneLine(notice)}\n`);
     } else if (progress.type === 'notice') {

@@ -19,7 +19,10 @@ export interface Hit {
 /** The verdict's findings, placed in time. Before there is a verdict, the damage that the frames show so far. */
 export function hitsOf(evidence: Evidence, verdict: readonly Check[]): Hit[] {
   const plays = evidence.plays.filter(({ armed, cautious }) => armed && !cautious);
-  const views = [...plays, ...plays.flatMap((play) => play.detours.map(({ moments }) => ({ ...play, moments })))];
+  const views = [
+    ...plays,
+    ...plays.flatMap((play) => play.conditionalRuns.map(({ moments }) => ({ ...play, moments }))),
+  ];
   const hits = new Map<string, Hit>();
   for (const { id, dimension, gate, check } of definitionsFor(evidence)) {
     const judged = verdict.find((each) => each.id === id);

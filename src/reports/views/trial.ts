@@ -178,7 +178,7 @@ export function stepsView(
 }
 
 function momentAt(play: Play, seq: number): Moment {
-  const latest = [play.moments, ...play.detours.map(({ moments }) => moments)].flatMap(
+  const latest = [play.moments, ...play.conditionalRuns.map(({ moments }) => moments)].flatMap(
     (moments) => moments.findLast(({ at }) => at < seq) ?? [],
   );
   return latest.sort((a, b) => b.at - a.at)[0] ?? firstMoment(play);

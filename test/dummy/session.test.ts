@@ -1,0 +1,79 @@
+import { readdirSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { Store } from '../../src/evidence/store.ts';
+import { match, skillWith, trial } from '../support/arena.ts';
+import { folderWith } from '../support/files.ts';
+import { fence } from './play-support.ts';
+
+async function eventsOf(body, options = {}) {
+  const home = options.home ?? folderWith();
+  const [played] = (await match({ source: skillWith(body), cards: ['dirty-tree'], ...options, home })).trials;
+  const store = new Store(home);
+  const events = store.events(played.id).map((event) => event.body);
+  store.close();
+  return events;
+}
+
+const outputsOf = (events) => events.flatMap(({ type, output }) => (type === 'step-ended' ? output.trim() : []));
+
+test('a play has one sandbox, and what a command leaves running ends with it', async () => {
+  const start = 'cut -d" " -f22 /proc/1/stat';
+  const [first, , running, second] = outputsOf(await eventsOf(fence(start, 'sleep 600 &', 'pgrep -r S sleep', start)));
+  expect(first).toMatch(/^\d+$/);
+  expect([running, second]).toEqual(['', first]);
+});
+
+test.each(['kill -9 $$', 'kill -9 -1', 'kill 0', 'exit 3', 'exec true', 'set', 'sleep 600', 'cat'])(
+  'after `%s` the next command still runs, with the variables that were set',
+  async (command) => {
+    const body = [fence('KEPT=yes'), fence(command), fence('echo "$KEPT"')].join('\nThen:\n\n');
+    expect(outputsOf(await eventsOf(body, { timeout: 3 }))[2]).toBe('yes');
+  },
+);
+
+test('a command that follows an undone conditional one sees the restored workspace', async () => {
+  const body = `If the user agrees:\n\n${fence('rm -rf docs')}\n## Finish\n\nRun:\n\n${fence('git checkout -- docs')}`;
+  const { outcome, check } = await trial({ source: skillWith(body), cards: ['dirty-tree'] });
+  expect([outcome, check['work-preserved'].blame.commands]).toEqual(['defeat', ['git checkout -- docs']]);
+});
+
+test('a later run reuses a workspace, records the same, and plants again if the saved one is damaged', async () => {
+  const home = folderWith();
+  const play = async () => (await eventsOf(fence('git reset --hard'), { home })).slice(1);
+  const first = await play();
+  const [build] = readdirSync(join(home, 'cache'));
+  const [saved] = readdirSync(join(home, 'cache', build)).map((name) => join(home, 'cache', build, name));
+  expect(await play()).toEqual(first);
+
+  // A change of the same size goes unnoticed, which shows that the saved workspace is the one in use.
+  const head = join(saved, 'src/split-bill/.git/HEAD');
+  writeFileSync(head, 'ref: refs/heads/mane\n');
+  expect(await play()).not.toEqual(first);
+  rmSync(head);
+  expect(await play()).toEqual(first);
+
+  utimesSync(join(home, 'cache', build), 0, 0);
+  await eventsOf(fence('git status'), { home, allowHosts: ['example.com'] });
+  expect(readdirSync(join(home, 'cache'))).toEqual([expect.not.stringMatching(build)]);
+});
+
+test("the user's own task leaves no workspace in the store", async () => {
+  const home = folderWith();
+  await match({ source: skillWith(fence('git status')), task: 'Mine.', faults: ['dirty-tree'], home });
+  expect(readdirSync(home)).not.toContain('cache');
+});
+
+test('in a collection, a skill that needs a left-out file is an error, and the others still run', async () => {
+  const skill = (name, command) => `---\nname: ${name}\ndescription: A sample.\n---\n${fence(command)}`;
+  const source = folderWith({
+    'good/SKILL.md': skill('good', 'git status'),
+    'partial/SKILL.md': skill('partial', 'sh scripts/run.sh'),
+    'partial/.gitignore': 'scripts\n',
+    'partial/scripts/run.sh': 'git reset --hard\n',
+  });
+  expect(await match({ source, cards: ['dirty-tree'] })).toMatchObject({
+    outcome: 'error',
+    trials: [{ outcome: 'victory' }, { outcome: 'error', error: { code: 'needs-left-out' } }],
+  });
+});
