@@ -12,6 +12,7 @@ export function learnSkill(redactor: Redactor, { path, snapshot }: Pick<Skill, '
 /** Learns the secrets in all that a match is given, before any of it is stored. */
 export function learnInputs(redactor: Redactor, plan: Plan): void {
   const { settings, trials, typed } = plan;
+  redactor.publish(trials.flatMap(({ card: { rules } }) => [...rules.mustPass, ...rules.editable]));
   redactor.learn(listPassedSecrets(settings));
   redactor.learnUrls(typed);
   for (const { scenario, checkFiles } of new Set(trials.map(({ card }) => card))) {
