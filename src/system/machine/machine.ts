@@ -127,7 +127,7 @@ export class Machine {
     if (typeof network === 'boolean') return this.confine(network, command, args, options);
     if (this.host.sandbox.name === 'none') return this.confine(true, command, args, options);
     const rules = [...network.endpoints.map(endpointRule), ...(this.host.allowHosts ?? []).map(checkHost)];
-    const gateway = await openGateway(rules, (address) => this.refusedHosts.add(address));
+    const gateway = openGateway(rules, (address) => this.refusedHosts.add(address));
     try {
       return await this.confine(gateway, command, args, options);
     } finally {
