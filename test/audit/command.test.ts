@@ -3,8 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { chromium } from 'playwright-core';
 import { expect, onTestFinished, test } from 'vitest';
-import { summarise } from '../../src/audit/record.ts';
-import { verifyAudit } from '../../src/verify/audit.ts';
+import { recheck } from '../../src/verify/contents.ts';
 import { parseBundle } from '../../src/verify/verify.ts';
 import { openTab, serve } from '../arcade/support.ts';
 import { filesHolding, newUser } from '../support/cli.ts';
@@ -52,10 +51,12 @@ test('a folder is audited in parallel, stored without its text, exported, verifi
   expect((await user.run('verify', 'bundle.json')).code).toBe(0);
   const [record] = parseBundle(readFileSync(join(user.cwd, 'bundle.json'))).records;
   record.events[2].body.status = 'SATISFIED';
-  expect(verifyAudit(record, undefined).flatMap(({ differs }) => differs ?? [])).toEqual([
+  expect(recheck(record, undefined).flatMap(({ differs }) => differs ?? [])).toEqual([
     expect.stringContaining('"FAIL"'),
   ]);
-  expect(() => summarise('a', 'finished', [{ ...record.events[0].body, format: 2 }])).toThrow('newer Crashtest');
+  expect(() => recheck({ ...record, events: [{ body: { ...record.events[0].body, format: 2 } }] })).toThrow(
+    'newer Crashtest',
+  );
 
   const executablePath = execFileSync('sh', ['-c', 'command -v chromium'], { encoding: 'utf8' }).trim();
   const [browser, server] = await Promise.all([chromium.launch({ executablePath }), serve(user)]);

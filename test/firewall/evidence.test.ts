@@ -47,10 +47,11 @@ test('a forged bundle fails, although its hashes hold', async () => {
     ['approval', set('approved', { hash: '0'.repeat(64) })],
     ['applied', set('patch-applied', { changes: [] })],
     ['checks', set('fix-verified', { checks: [] })],
-    ['order', set('patch-applied', { type: 'refused' })],
+    ['order', set('patch-applied', { type: 'patch-undone' })],
+    ['events', set('patch-applied', { type: 'refused' })],
     ['signer', set('fix-opened', { base: '1'.repeat(40) })],
     ['signer', set('fix-opened', { checks: [] })],
-    ['signer', set('approval-signed', { type: 'unsigned' })],
+    ['signer', set('approval-signed', { type: 'superseded' })],
   ]) {
     const { problems } = await verifyBundle(forged(bundle, change), signers);
     expect(problems.map((problem) => problem.check)).toContain(check);

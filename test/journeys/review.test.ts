@@ -17,7 +17,8 @@ import { startRun } from '../../src/journeys/run/run.ts';
 import { startShop } from '../../src/journeys/shop/server.ts';
 import { packageRoot } from '../../src/system/paths.ts';
 import { quoteAll } from '../../src/system/shell.ts';
-import { VERIFIERS } from '../../src/verify/kinds.ts';
+import { recheck } from '../../src/verify/contents.ts';
+import { createContext } from '../../src/verify/kind.ts';
 import { RIGS } from '../../src/verify/rigs.ts';
 import { verifyBundle } from '../../src/verify/verify.ts';
 import { filesHolding, newUser } from '../support/cli.ts';
@@ -204,11 +205,16 @@ test('a bundle of a review verifies, and a change to what was approved, confirme
     const records = structuredClone(bundle.records).filter(({ kind }) => /review|export/.test(kind));
     for (const { body } of records.flatMap(({ events }) => events))
       if (body.type === type) Object.assign(body, changes);
-    const context = { records: new Map(records.map((each) => [each.id, each])), isParent: () => false };
-    const checks = records.flatMap((record) => VERIFIERS.get(record.kind)(record, context));
+    const context = createContext(
+      records,
+      () => undefined,
+      () => false,
+    );
+    const checks = records.flatMap((record) => recheck(record, context));
     return checks.flatMap(({ check, differs }) => (differs ? check : []));
   };
-  expect(foundAfter('draft-edited', { draft: { title: 'Something else' } })).toEqual(['approved draft']);
+  const { draft } = bundle.records.flatMap(({ events }) => events).find(({ body }) => body.draft).body;
+  expect(foundAfter('draft-edited', { draft: { ...draft, title: 'Something else' } })).toEqual(['approved draft']);
   expect(foundAfter('draft-approved', { type: 'draft-rejected' })).toEqual(['consent']);
   expect(foundAfter('issue-filed', { repo: 'acme/other' })).toEqual(['consent']);
   expect(foundAfter('issue-filed', { type: 'draft-reopened' })).toEqual(['outcome']);

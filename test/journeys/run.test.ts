@@ -2,7 +2,8 @@ import { expect, test } from 'vitest';
 import { exportBundle } from '../../src/evidence/bundle/export.ts';
 import { createModel } from '../../src/journeys/model.ts';
 import { startRun } from '../../src/journeys/run/run.ts';
-import { verifyJourney } from '../../src/verify/journey.ts';
+import { recheck } from '../../src/verify/contents.ts';
+import { createContext } from '../../src/verify/kind.ts';
 import { RIGS } from '../../src/verify/rigs.ts';
 import { startApi } from '../models/server.ts';
 import { click, FINDING, fill, LOCAL, newStore, run, scripted, startSite, step } from './engine.ts';
@@ -51,8 +52,8 @@ test("code sees frames, shadow roots and late text, stops at a stop rule, and a 
   // The verifier judges again, so a verdict that was changed, with all its hashes, is still caught.
   const { records } = await exportBundle(store, id, { rigs: RIGS, madeBy: 'test' });
   const record = records.find((each) => each.id === id);
-  const context = { records: new Map(records.map((each) => [each.id, each])), blob: store.blob };
-  const differing = () => verifyJourney(record, context).flatMap(({ check, differs }) => (differs ? check : []));
+  const context = createContext(records, store.blob, () => false);
+  const differing = () => recheck(record, context).flatMap(({ check, differs }) => (differs ? check : []));
   expect(differing()).toEqual([]);
   record.outcome = record.events.at(-2).body.status = 'pass';
   expect(differing()).toEqual(['verdict']);
