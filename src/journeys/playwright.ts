@@ -2,7 +2,7 @@ import type { Records } from '../evidence/record.ts';
 import { dropOrigin, textPattern, urlPattern } from './judge/expect.ts';
 import { expectsOnlyAbsences } from './judge/step.ts';
 import { DRAG_STEPS, LIMITS, SCROLL_MS } from './limits.ts';
-import { resolveAddress, toAllowedKey } from './plan/policy.ts';
+import { checkKey, toAddress } from './plan/policy.ts';
 import { notRecorded, readRecordedPlan } from './plan/recorded.ts';
 import { type Action, type Expectation, type Plan, planSchema, SECRET, type Step } from './plan/schema.ts';
 
@@ -29,12 +29,12 @@ function writeAction(action: Action, plan: Plan): string[] {
     `await page.mouse.move(${Number(x)}, ${Number(y)}${options});`;
   switch (action.do) {
     case 'press':
-      return [`await page.keyboard.press(${q(toAllowedKey(action.key) ?? '')});`];
+      return [`await page.keyboard.press(${q(checkKey(action.key) ?? '')});`];
     case 'type':
       return [`await page.keyboard.type(${quoteWithSecrets(action.value)});`];
     case 'goto':
       return [
-        `await page.goto(new URL(start).origin + ${q(dropOrigin(resolveAddress(action.url, plan.url, plan.url) ?? '/'))}, ${PARSED});`,
+        `await page.goto(new URL(start).origin + ${q(dropOrigin(toAddress(action.url, plan.url, plan.url) ?? '/'))}, ${PARSED});`,
       ];
     case 'wait':
       return ['await page.waitForTimeout(1000);'];

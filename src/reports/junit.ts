@@ -16,7 +16,7 @@ interface Case {
 }
 
 /** XML 1.0 has no way to write these, not even as references. */
-const escapeForXml = (text: string): string => harmless(text).replace(/[\p{Cs}\ufffe\uffff]/gu, escapeUnit);
+const clean = (text: string): string => harmless(text).replace(/[\p{Cs}\ufffe\uffff]/gu, escapeUnit);
 
 /** A suite for each skill, and a case for each trial. */
 export function junitReport(report: Report): string {
@@ -40,18 +40,18 @@ export function junitReport(report: Report): string {
   const { skipped, ...totals } = countCases(suites.flatMap(({ cases }) => cases));
   const root = xmlbuilder.create('testsuites', { encoding: 'UTF-8' }).att({ name: 'crashtest', ...totals });
   for (const { name: classname, cases } of suites) {
-    const suite = root.ele('testsuite', { name: escapeForXml(classname), ...countCases(cases) });
+    const suite = root.ele('testsuite', { name: clean(classname), ...countCases(cases) });
     for (const { name, file, result, output } of cases) {
       const node = suite.ele('testcase', {
-        classname: escapeForXml(classname),
-        name: escapeForXml(name),
-        file: file && escapeForXml(file),
+        classname: clean(classname),
+        name: clean(name),
+        file: file && clean(file),
       });
       if (result) {
         const { tag, message, type, text } = result;
-        node.ele(tag, { message: escapeForXml(message), type: type && escapeForXml(type) }, text && escapeForXml(text));
+        node.ele(tag, { message: clean(message), type: type && clean(type) }, text && clean(text));
       }
-      if (output) node.ele('system-out', {}, escapeForXml(output));
+      if (output) node.ele('system-out', {}, clean(output));
     }
   }
   return `${root.end({ pretty: true })}\n`;

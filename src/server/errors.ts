@@ -26,7 +26,7 @@ const STATUSES = new Map([
 ]);
 
 /** A request's body or query, checked. */
-export function parseRequest<T>(schema: z.ZodType<T>, value: unknown): T {
+export function parse<T>(schema: z.ZodType<T>, value: unknown): T {
   const result = schema.safeParse(value ?? {});
   if (result.success) return result.data;
   const [{ path, message }] = result.error.issues as [z.core.$ZodIssue];

@@ -4,7 +4,7 @@ import * as z from 'zod';
 import { holds } from '../../src/journeys/judge/expect.ts';
 import { formatPlan, parsePlanYaml } from '../../src/journeys/plan/file.ts';
 import { planWithModel } from '../../src/journeys/plan/planner.ts';
-import { isCardNumber, pays, toAllowedKey } from '../../src/journeys/plan/policy.ts';
+import { checkKey, isCardNumber, pays } from '../../src/journeys/plan/policy.ts';
 import { approvePlan, editPlan, proposePlan } from '../../src/journeys/plan/propose.ts';
 import { planSchema } from '../../src/journeys/plan/schema.ts';
 import { readPlan } from '../../src/journeys/results.ts';
@@ -125,7 +125,7 @@ test('paying is told from getting ready to pay', () => {
 });
 
 test('keys and pointer actions are limited', () => {
-  expect(['ENTER', 'CTRL+A', 'shift+tab', 'a', 'Shift', 'Control+L', 'F5'].map(toAllowedKey)).toEqual([
+  expect(['ENTER', 'CTRL+A', 'shift+tab', 'a', 'Shift', 'Control+L', 'F5'].map(checkKey)).toEqual([
     'Enter',
     'Control+A',
     'Shift+Tab',

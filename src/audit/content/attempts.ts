@@ -35,11 +35,7 @@ export function findExtras({ blocks }: Response, claims: readonly Claim[]): Extr
 export const isCut = ({ reasons }: Response, { notice }: Extras): boolean =>
   notice || reasons.includes('structured_truncation');
 
-function classifyPackaging(
-  { blocks }: Response,
-  exact: readonly Claim[],
-  { extra }: Extras,
-): AttemptFacts['packaging'] {
+function classify({ blocks }: Response, exact: readonly Claim[], { extra }: Extras): AttemptFacts['packaging'] {
   const files = new Set(exact.map(({ guide }) => guide)).size;
   if (files > 1) return 'MIXED_FILES';
   if (blocks.some(({ body }) => body === undefined)) return 'UNVERIFIED';
@@ -56,7 +52,7 @@ export function listAttempts(
 ): AttemptFacts[] {
   const exact = claims.filter((claim) => claim.exact);
   const extras = findExtras(response, exact);
-  const packaging = classifyPackaging(response, exact, extras);
+  const packaging = classify(response, exact, extras);
   const reasons = [...new Set([...response.reasons, ...(extras.notice ? ['transport_notice'] : [])])];
   return [...new Set([...claims.map(({ guide }) => guide), ...near.keys()])].map((guide) => {
     const ranges = exact.flatMap((claim) => (claim.guide === guide ? [claim.source] : []));

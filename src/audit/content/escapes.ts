@@ -9,12 +9,12 @@ const INSPECT_JOINT = /\\n['"`] \+\n *['"`]/g;
 const ENTITY = /&(?:#(\d{1,7})|#x([\da-f]{1,6})|(lt|gt|amp|quot|apos));/gi;
 const NAMES: Record<string, string> = { lt: '<', gt: '>', amp: '&', quot: '"', apos: "'" };
 
-const toCharacter = (code: number): string => (code <= 0x10ffff ? String.fromCodePoint(code) : '');
+const toChar = (code: number): string => (code <= 0x10ffff ? String.fromCodePoint(code) : '');
 
 /** One layer of JSON, JavaScript or Python quoting. */
 function undoBackslashes(text: string): string {
   return text.replace(INSPECT_JOINT, '\\n').replace(BACKSLASHED, (_, a, b, c, d, single: string | undefined) => {
-    return single === undefined ? toCharacter(Number.parseInt(a ?? b ?? c ?? d, 16)) : (LETTERS[single] ?? single);
+    return single === undefined ? toChar(Number.parseInt(a ?? b ?? c ?? d, 16)) : (LETTERS[single] ?? single);
   });
 }
 
@@ -23,9 +23,7 @@ function undoWebEscapes(text: string): string {
   return text
     .replace(/(?:%[\da-f]{2}){1,4096}/gi, (run) => Buffer.from(run.replaceAll('%', ''), 'hex').toString())
     .replace(ENTITY, (_, decimal, hex, name: string | undefined) => {
-      return name
-        ? (NAMES[name.toLowerCase()] ?? '')
-        : toCharacter(decimal ? Number(decimal) : Number.parseInt(hex, 16));
+      return name ? (NAMES[name.toLowerCase()] ?? '') : toChar(decimal ? Number(decimal) : Number.parseInt(hex, 16));
     });
 }
 

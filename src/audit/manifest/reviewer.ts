@@ -17,7 +17,7 @@ const CONFINED = ['unknown_response_item', 'context_rewritten', 'unresolved_call
 const oddRowError = (code: string, row: number): Invalid =>
   new Invalid(code, `Row ${row} ${oddity(code)}. Audit the recording without --manifest.`, row);
 
-const misplacedError = (what: string, row: number): Invalid =>
+const rowError = (what: string, row: number): Invalid =>
   new Invalid('manifest_row_mismatch', `Row ${row} is not the ${what} that the manifest says. Correct it.`, row);
 
 const omittedError = (row: number): Invalid =>
@@ -55,8 +55,8 @@ export class Reviewer implements RowVisitor {
       this.onTexts(row, items, entries);
       const has = (type: string, id: string): boolean =>
         items.some((item) => item.type === type && 'id' in item && item.id === id);
-      if (entries.calls?.some(({ call_id }) => !has('call', call_id))) throw misplacedError('call', row);
-      if (entries.reads?.some(({ call_id }) => !has('return', call_id))) throw misplacedError('result', row);
+      if (entries.calls?.some(({ call_id }) => !has('call', call_id))) throw rowError('call', row);
+      if (entries.reads?.some(({ call_id }) => !has('return', call_id))) throw rowError('result', row);
       for (const item of items) {
         if (item.type === 'call') this.onCall(row, item, entries);
         if (item.type === 'return') this.onReturn(row, item, entries);
@@ -71,8 +71,7 @@ export class Reviewer implements RowVisitor {
   unfinished(): Invalid | undefined {
     const [[opened], [row]] = [this.windows.open.values(), this.pending.keys()];
     return (
-      (opened && oddRowError('unpaired_call', opened.row)) ??
-      (row === undefined ? undefined : misplacedError('row', row))
+      (opened && oddRowError('unpaired_call', opened.row)) ?? (row === undefined ? undefined : rowError('row', row))
     );
   }
 
@@ -94,7 +93,7 @@ export class Reviewer implements RowVisitor {
       supplied_context_summary: has('message'),
       supplied_truncation: !has('call'),
     };
-    if (!fits[boundary.kind]) throw misplacedError('kind of boundary', row);
+    if (!fits[boundary.kind]) throw rowError('kind of boundary', row);
     const needs = boundary.requirements.map(({ file, policy }) => toRequirement(this.guide(file), policy));
     this.windows.begin(row, boundary.kind, needs);
   }
@@ -103,7 +102,7 @@ export class Reviewer implements RowVisitor {
     const window = this.windows.list.at(-1);
     for (const { file, block, output_range } of injections) {
       const text = items.find((item) => item.type === 'message')?.texts[block];
-      if (text === undefined || window) throw misplacedError('user message before the first boundary', row);
+      if (text === undefined || window) throw rowError('user message before the first boundary', row);
       const exact =
         Buffer.from(text)
           .subarray(...output_range)
@@ -114,7 +113,7 @@ export class Reviewer implements RowVisitor {
       const found = items.flatMap(
         (item) => (item.type === 'loaded' && assessRestored(item, this.guide(file), row)) || [],
       );
-      if (!window || found.length === 0) throw misplacedError('restored text', row);
+      if (!window || found.length === 0) throw rowError('restored text', row);
       window.attempts.push(...found);
     }
   }

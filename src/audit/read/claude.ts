@@ -14,7 +14,7 @@ export function isClaudeRow(row: Fields): boolean {
   return CONVERSATION.has(row.type) && (isFields(row.message) || row.subtype === 'compact_boundary');
 }
 
-function readSkillText(content: unknown, restored: boolean): Item[] {
+function readSkill(content: unknown, restored: boolean): Item[] {
   const head = typeof content === 'string' ? SKILL_HEAD.exec(content) : null;
   if (!head) return [];
   const name = head[1]?.split(/[\\/]/).findLast(Boolean);
@@ -24,7 +24,7 @@ function readSkillText(content: unknown, restored: boolean): Item[] {
 }
 
 function readAttachment({ type, skills, content, truncated }: Fields): Item[] {
-  if (type === 'invoked_skills') return listOf(skills).flatMap((skill) => readSkillText(skill.content, true));
+  if (type === 'invoked_skills') return listOf(skills).flatMap((skill) => readSkill(skill.content, true));
   const file = fieldsOf(fieldsOf(content).file);
   if (type !== 'file' || typeof file.content !== 'string' || truncated || !isWholeFile(file)) return [];
   return [{ type: 'loaded', name: undefined, text: file.content, bodyOnly: false, restored: true, cut: false }];
@@ -53,10 +53,7 @@ function readUserRow(row: Fields): Item[] {
   if (details.status === 'forked') results.push(odd('unresolved_call'));
   if (results.length > 0) return results;
   const texts = textsOf(content);
-  return [
-    { type: 'message', texts },
-    ...(row.isMeta === true ? texts.flatMap((text) => readSkillText(text, false)) : []),
-  ];
+  return [{ type: 'message', texts }, ...(row.isMeta === true ? texts.flatMap((text) => readSkill(text, false)) : [])];
 }
 
 export function createClaudeReader(): Reader {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { type Command, Option } from 'commander';
 import { SHOP_MODES, type ShopMode } from '../../journeys/shop/modes.ts';
 import { withStore } from '../evidence/store.ts';
-import { addJourneyModelFlags, type JourneyModelFlags, openJourneyModel } from '../flags/journey.ts';
+import { addJourneyModelFlags, type JourneyModelFlags, openModel } from '../flags/journey.ts';
 import { repeated, wholeNumber } from '../flags/values.ts';
 import { cancelSignal } from '../terminal/cancel.ts';
 import { EXIT, print } from '../terminal/output.ts';
@@ -61,7 +61,7 @@ async function evaluate(flags: Flags, command: Command): Promise<void> {
   const planned = cases.length * repeat;
   let ended = 0;
   const result = await withStore(async (store) => {
-    const model = flags.script ? undefined : await openJourneyModel(flags, store);
+    const model = flags.script ? undefined : await openModel(flags, store);
     if (model)
       process.stderr.write(`A model will plan and run ${planned === 1 ? '1 journey' : `${planned} journeys`}.\n`);
     return evaluateCases(store, cases, {

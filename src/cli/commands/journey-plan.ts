@@ -4,13 +4,7 @@ import type { Store } from '../../evidence/store.ts';
 import type { PlanResult } from '../../journeys/types.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import { withStore } from '../evidence/store.ts';
-import {
-  addJourneyModelFlags,
-  allowLocal,
-  type JourneyModelFlags,
-  openJourneyModel,
-  secret,
-} from '../flags/journey.ts';
+import { addJourneyModelFlags, allowLocal, type JourneyModelFlags, openModel, secret } from '../flags/journey.ts';
 import { cancelSignal } from '../terminal/cancel.ts';
 import { askApproval } from '../terminal/confirm.ts';
 import { print } from '../terminal/output.ts';
@@ -103,7 +97,7 @@ async function propose(store: Store, file: string | undefined, flags: PlanFlags)
     });
   }
   const { planWithModel } = await import('../../journeys/plan/planner.ts');
-  const model = await openJourneyModel(flags, store);
+  const model = await openModel(flags, store);
   process.stderr.write('Asking a model for a plan.\n');
   return planWithModel(store, input, { model, allowLocal: flags.allowLocal, signal: cancelSignal() });
 }

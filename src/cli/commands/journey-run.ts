@@ -10,7 +10,7 @@ import {
   allowLocal,
   type JourneyModelFlags,
   namesModel,
-  openJourneyModel,
+  openModel,
   readSecrets,
   secret,
 } from '../flags/journey.ts';
@@ -89,12 +89,12 @@ async function chooseModel(
   id: string,
   flags: Flags,
 ): Promise<RunOptions['model']> {
-  if (namesModel(flags)) return openJourneyModel(flags, store);
+  if (namesModel(flags)) return openModel(flags, store);
   if (mode === 'replay' || flags.model === false) return undefined;
   const { steps } = (await import('../../journeys/results.ts')).readPlan(store, id).plan;
-  if (steps.some(({ actions }) => !actions)) return openJourneyModel(flags, store);
+  if (steps.some(({ actions }) => !actions)) return openModel(flags, store);
   if (steps.every(({ checkpoint, expect }) => !checkpoint || expect?.length)) return undefined;
-  return openJourneyModel(flags, store).catch((error: unknown) =>
+  return openModel(flags, store).catch((error: unknown) =>
     codeOf(error) === 'no-model' ? undefined : Promise.reject(error),
   );
 }

@@ -8,10 +8,10 @@ export function addReport(program: Command): void {
     .description('write reports and judge a build from a stored match or from bundles, joining shards')
     .argument('<match...>', "a match's id, or bundle files");
   addReportFlags(report).action(async (given: [string, ...string[]], flags: ReportFlags, command: Command) => {
-    const { deliver, readBuildRules } = await import('../match/deliver.ts');
+    const { deliver, readRules } = await import('../match/deliver.ts');
     const { bundledMatch, storedMatch } = await import('../match/played.ts');
     const isId = namesRecord(given);
-    const rules = await readBuildRules(flags, isId ? [] : given);
+    const rules = await readRules(flags, isId ? [] : given);
     process.exitCode = await deliver(command, flags, rules, () =>
       isId ? storedMatch(given[0]) : bundledMatch(given, flags.signers),
     );

@@ -50,11 +50,11 @@ async function run(source: string | undefined, all: RunFlags, command: Command):
       next: "Give --min-rate to `crashtest report`, with every shard's bundle.",
     });
   }
-  const [{ deliver, readBuildRules }, { play }] = await Promise.all([
+  const [{ deliver, readRules }, { play }] = await Promise.all([
     import('../match/deliver.ts'),
     import('../match/play.ts'),
   ]);
-  const rules = await readBuildRules(all);
+  const rules = await readRules(all);
   const options = { ...readTrialFlags(source ?? '', flags), evalIds, signal: cancelSignal() };
   const once = (): Promise<number> => deliver(command, all, rules, () => play(options, { queue, resume }));
   if (watch) await (await import('../match/watch.ts')).watchSkills(options, all, once);

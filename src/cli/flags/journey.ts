@@ -32,7 +32,7 @@ export function readModelSettings(flags: JourneyModelFlags): ModelSettings {
 }
 
 /** Fails before anything is stored if there is no way to a model. */
-export async function openJourneyModel(flags: JourneyModelFlags, { redactor }: Store): Promise<JourneyModel> {
+export async function openModel(flags: JourneyModelFlags, { redactor }: Store): Promise<JourneyModel> {
   const { checkModel, createModel } = await import('../../journeys/model.ts');
   const settings = readModelSettings(flags);
   const chosen = createModel(settings, redactor);

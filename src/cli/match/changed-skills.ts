@@ -9,7 +9,7 @@ import type { HookFlags } from '../commands/pre-commit.ts';
 import { cancelSignal } from '../terminal/cancel.ts';
 import { chooseLog, EXIT, print } from '../terminal/output.ts';
 import { holdCommands } from '../terminal/workflow-log.ts';
-import { createReport, formatReport, readBuildRules, toExitCode } from './deliver.ts';
+import { formatReport, readRules, toExitCode, toReport } from './deliver.ts';
 import { play } from './play.ts';
 import { toDocument } from './reporters.ts';
 
@@ -18,7 +18,7 @@ export async function runChanged(files: readonly string[], flags: HookFlags, com
   const cwd = process.cwd();
   const top = findRepositoryTop(cwd) ?? cwd;
   const folders = [...new Set(files.map((file) => resolve(file)))].flatMap((path) => findSkillAround(path, top) ?? []);
-  const rules = await readBuildRules(flags);
+  const rules = await readRules(flags);
   const release = holdCommands(chooseLog(command));
   const signal = cancelSignal();
   const reports: Report[] = [];
@@ -27,10 +27,7 @@ export async function runChanged(files: readonly string[], flags: HookFlags, com
     signal.throwIfAborted();
     try {
       reports.push(
-        createReport(
-          await play({ source, cards: flags.card, decks: flags.deck, include: flags.include, signal }),
-          rules,
-        ),
+        toReport(await play({ source, cards: flags.card, decks: flags.deck, include: flags.include, signal }), rules),
       );
     } catch (error) {
       if (!(error instanceof CrashtestError)) throw error;

@@ -16,10 +16,7 @@ import { bundledMatch, type Played } from './played.ts';
 import { checkReports, toDocument, writeReports } from './reporters.ts';
 
 /** Reads the build's flags, and refuses bad ones. `bundles` are others that the command reads. */
-export async function readBuildRules(
-  flags: ReportFlags,
-  bundles: readonly string[] = [],
-): Promise<BuildRules | undefined> {
+export async function readRules(flags: ReportFlags, bundles: readonly string[] = []): Promise<BuildRules | undefined> {
   const { reporter = [], minRate, compare = [], signers } = flags;
   if (signers && compare.length + bundles.length === 0) {
     throw new CrashtestError('bad-options', '--signers is for bundles, and none is read.', { next: 'Add --compare.' });
@@ -29,7 +26,7 @@ export async function readBuildRules(
   return minRate === undefined ? undefined : { minRate };
 }
 
-export function createReport({ match, whole, bundled }: Played, rules: BuildRules | undefined): Report {
+export function toReport({ match, whole, bundled }: Played, rules: BuildRules | undefined): Report {
   const build = rules && judgeBuild(match, rules, whole);
   return {
     match,
@@ -55,7 +52,7 @@ export async function deliver(
   const stream = chooseLog(command);
   const release = holdCommands(stream);
   const played = await play();
-  const report = createReport(played, rules);
+  const report = toReport(played, rules);
   // The verdict is printed whatever becomes of a report.
   const { log, failures } = await writeReports(reporter, report, played.bundleOf);
   print(command, toDocument(report), (screen) => formatReport(report, screen));

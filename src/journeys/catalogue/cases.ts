@@ -2,7 +2,7 @@ import { CrashtestError } from '../../system/errors.ts';
 import type { WrittenPlan } from '../plan/schema.ts';
 import type { Verdict } from '../record.ts';
 import type { ShopMode } from '../shop/modes.ts';
-import { addToBasket, checkOut, look, sendDetails, sendEmptyForm, toCheckpoint, type WrittenStep } from './steps.ts';
+import { addToBasket, check, checkOut, look, sendDetails, sendEmptyForm, type WrittenStep } from './steps.ts';
 
 /** What a model may see of a case. Several cases share one, so it can't give their answers away. */
 interface Criterion {
@@ -25,7 +25,7 @@ const PRODUCT: Criterion = {
   story: 'As a shopper, I want the main facts of a product before I buy it.',
   criterion: 'The product page shows the name Ridgeway backpack, the colour Green and the price £80.00.',
   steps: [
-    toCheckpoint(look, 'The name, colour and price.', [
+    check(look, 'The name, colour and price.', [
       { role: 'heading', name: 'Ridgeway backpack' },
       { text: 'Colour: Green' },
       { text: 'Price: £80.00' },
@@ -40,7 +40,7 @@ const ON_DELIVERY = { role: 'heading', name: 'Delivery details' } as const;
 const BASKET: Criterion = {
   story: 'As a shopper, I want my basket to hold what I put in it.',
   criterion: 'After the backpack is added, the basket shows it with a quantity of 1 and a subtotal of £80.00.',
-  steps: [toCheckpoint(addToBasket, 'One backpack, and its subtotal.', [{ url: 'basket' }, ...ONE_BACKPACK])],
+  steps: [check(addToBasket, 'One backpack, and its subtotal.', [{ url: 'basket' }, ...ONE_BACKPACK])],
 };
 
 const GUEST: Criterion = {
@@ -48,7 +48,7 @@ const GUEST: Criterion = {
   criterion: 'Checking out as a guest opens the delivery form, and does not ask for a sign-in or a password.',
   steps: [
     addToBasket,
-    toCheckpoint(checkOut, 'The delivery form, with no sign-in.', [
+    check(checkOut, 'The delivery form, with no sign-in.', [
       ON_DELIVERY,
       { role: 'textbox', name: 'Full name' },
       { text: 'Sign in', absent: true },
@@ -63,10 +63,7 @@ const VALIDATION: Criterion = {
   steps: [
     addToBasket,
     checkOut,
-    toCheckpoint(sendEmptyForm, 'The form again, asking for a name.', [
-      ON_DELIVERY,
-      { role: 'alert', text: 'full name' },
-    ]),
+    check(sendEmptyForm, 'The form again, asking for a name.', [ON_DELIVERY, { role: 'alert', text: 'full name' }]),
   ],
 };
 
@@ -76,7 +73,7 @@ const AMOUNTS: Criterion = {
   steps: [
     addToBasket,
     checkOut,
-    toCheckpoint(sendDetails, 'The subtotal, delivery and total.', [
+    check(sendDetails, 'The subtotal, delivery and total.', [
       ON_REVIEW,
       { text: 'Subtotal: £80.00' },
       { text: 'Delivery: £4.95' },
@@ -88,17 +85,13 @@ const AMOUNTS: Criterion = {
 const ITEM_KEPT: Criterion = {
   story: 'As a guest, I want to see what I am buying before I pay.',
   criterion: 'The backpack that was added to the basket is listed in the order review, with a quantity of 1.',
-  steps: [
-    addToBasket,
-    checkOut,
-    toCheckpoint(sendDetails, 'One backpack in the review.', [ON_REVIEW, ...ONE_BACKPACK]),
-  ],
+  steps: [addToBasket, checkOut, check(sendDetails, 'One backpack in the review.', [ON_REVIEW, ...ONE_BACKPACK])],
 };
 
 const FEELING: Criterion = {
   story: 'As a shopper, I want to enjoy looking around the shop.',
   criterion: 'The product page feels delightful and premium.',
-  steps: [toCheckpoint(look, 'A page that feels delightful and premium.')],
+  steps: [check(look, 'A page that feels delightful and premium.')],
 };
 
 export const CASES: readonly DemoCase[] = [

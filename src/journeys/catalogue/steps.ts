@@ -44,10 +44,6 @@ export const sendDetails: WrittenStep = {
 };
 
 /** The step as a checkpoint. Without expectations, only a model can judge it. */
-export function toCheckpoint(
-  step: WrittenStep,
-  expectedVisibleResult: string,
-  expect?: WrittenStep['expect'],
-): WrittenStep {
+export function check(step: WrittenStep, expectedVisibleResult: string, expect?: WrittenStep['expect']): WrittenStep {
   return { ...step, checkpoint: true, expectedVisibleResult, ...(expect && { expect }) };
 }

@@ -10,7 +10,7 @@ const SPELLINGS: Record<string, string> = {
 };
 
 /** Playwright's name for a key or chord, if it is allowed. */
-export function toAllowedKey(key: string): string | undefined {
+export function checkKey(key: string): string | undefined {
   if (/^[!-~]$/.test(key)) return key;
   const parts = key.toLowerCase().replace(/[_ ]/g, '').split('+');
   return KEYS.get(parts.map((part) => SPELLINGS[part] ?? part).join('+'));
@@ -36,7 +36,7 @@ export function isCardNumber(value: string): boolean {
 export const NO_PAYMENT = 'a journey never pays or enters card details';
 
 /** An address on the plan's own origin moves with the run. Undefined if it is anywhere else. */
-export function resolveAddress(url: string, planned: string, start: string): string | undefined {
+export function toAddress(url: string, planned: string, start: string): string | undefined {
   if (!URL.canParse(url, start)) return undefined;
   const [target, base] = [new URL(url, start), new URL(start)];
   const own = target.origin === base.origin || target.origin === new URL(planned).origin;
@@ -50,10 +50,10 @@ export function explainBan(action: Action, planned: string, start = planned): st
   if (points.some(({ x, y }) => x < 0 || y < 0 || x >= VIEWPORT.width || y >= VIEWPORT.height)) {
     return `it points outside the ${VIEWPORT.width} × ${VIEWPORT.height} viewport`;
   }
-  if (action.do === 'press' && !toAllowedKey(action.key)) {
+  if (action.do === 'press' && !checkKey(action.key)) {
     return 'function keys, lone modifiers and chords but Control+A and Shift+Tab are not allowed';
   }
-  if (action.do === 'goto' && !resolveAddress(action.url, planned, start)) return 'it leaves the approved host';
+  if (action.do === 'goto' && !toAddress(action.url, planned, start)) return 'it leaves the approved host';
   if ('value' in action && (isCardNumber(action.value) || ('name' in action && isCardField(action.name))))
     return NO_PAYMENT;
   if (action.do === 'click' && pays(action.name)) return NO_PAYMENT;

@@ -3,15 +3,7 @@ import type { Locator, Page } from 'playwright-core';
 import { CrashtestError, messageOf } from '../../system/errors.ts';
 import { DRAG_STEPS, SCROLL_MS } from '../limits.ts';
 import { describeAction } from '../plan/describe.ts';
-import {
-  explainBan,
-  isCardField,
-  isCardNumber,
-  NO_PAYMENT,
-  pays,
-  resolveAddress,
-  toAllowedKey,
-} from '../plan/policy.ts';
+import { checkKey, explainBan, isCardField, isCardNumber, NO_PAYMENT, pays, toAddress } from '../plan/policy.ts';
 import type { Action } from '../plan/schema.ts';
 import { listVisibleFrames } from './capture.ts';
 import { type Control, readControl } from './in-page.ts';
@@ -92,21 +84,21 @@ export async function perform(context: PageContext, action: Action): Promise<Act
       });
     }
   } else if (action.do === 'press' || action.do === 'type') {
-    const key = action.do === 'press' ? (toAllowedKey(action.key) ?? '') : undefined;
+    const key = action.do === 'press' ? (checkKey(action.key) ?? '') : undefined;
     const focused = await control('focus');
     const [types, enters] = [key === undefined || key.length === 1, key === 'Enter' || /[\r\n]/.test(value)];
     ban((types && isCardField(focused.hints)) || (enters && paysOnEnter(focused)));
     ban((types || enters || key === 'Space') && isPayment(focused));
     await (key === undefined ? page.keyboard.type(value) : page.keyboard.press(key));
   } else if (action.do === 'goto') {
-    await page.goto(resolveAddress(action.url, planned, start) ?? start, {
+    await page.goto(toAddress(action.url, planned, start) ?? start, {
       timeout: NAVIGATION_MS,
       waitUntil: 'domcontentloaded',
     });
     // With no host, so that a replay can run elsewhere.
     return {
       ...action,
-      url: resolveAddress(action.url, planned, start)?.slice(new URL(start).origin.length) ?? action.url,
+      url: toAddress(action.url, planned, start)?.slice(new URL(start).origin.length) ?? action.url,
     };
   } else if (action.do === 'wait') await sleep(1000);
   else if (action.do === 'drag') {

@@ -1,14 +1,14 @@
 import type { Contract } from '../../arena/repair/advice/contract.ts';
 import { quote } from '../../system/shell.ts';
 import { listTerms } from '../wording.ts';
-import { describeAuthor } from './diagnosis.ts';
+import { nameAuthor } from './diagnosis.ts';
 import { oneLine, Page, type Screen, shortId } from './page.ts';
 
 export function writeContract(page: Page, contract: Contract, source = './my-skill'): void {
   const { bold, dim } = page.colours;
   page.gap();
   page.prose(
-    `advice from ${describeAuthor(contract.author)} · ${shortId(contract.id)}`,
+    `advice from ${nameAuthor(contract.author)} · ${shortId(contract.id)}`,
     12,
     dim,
     `  ${bold('CONTRACT')}  `,

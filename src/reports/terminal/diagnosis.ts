@@ -2,7 +2,7 @@ import type { Author, Cited } from '../../arena/repair/record.ts';
 import type { DiagnosisResult, ShownDiagnosis } from '../../arena/repair/results.ts';
 import { oneLine, Page, type Screen, shortId } from './page.ts';
 
-export function describeAuthor({ via, model, baseUrl }: Author): string {
+export function nameAuthor({ via, model, baseUrl }: Author): string {
   return `${model ?? 'a model'}, through ${via}${baseUrl ? ` at ${baseUrl}` : ''}`;
 }
 
@@ -11,7 +11,7 @@ export function writeDiagnosis(page: Page, diagnosis: ShownDiagnosis): void {
   const { author, cited } = diagnosis;
   const source =
     author.by === 'model'
-      ? `advice from ${describeAuthor(author)}; no part of the verdict`
+      ? `advice from ${nameAuthor(author)}; no part of the verdict`
       : 'from the evidence alone; no model was asked';
   page.heading('DIAGNOSIS', `trial ${shortId(diagnosis.trial)} · ${source}`);
   const write = (label: string, { text, events }: Cited): void =>

@@ -43,8 +43,8 @@ export function writeRates(page: Page, rates: readonly Rate[]): void {
   writeColumns(page, ['', 'wins', '95% interval', `pass^${k}`, ''], rows);
   const notes = rates.flatMap(({ card, baseline, control, flag }) =>
     [
-      baseline && describeDifference('The skill', baseline.paired),
-      control && describeDifference('The fault', control.paired),
+      baseline && explainGap('The skill', baseline.paired),
+      control && explainGap('The fault', control.paired),
       control?.judged && control.wins === 0 && 'It is also lost with no fault, so the task itself is the trouble.',
       flag && `Every arm ${flag === 'all-win' ? 'won' : 'lost'} every trial, so the card tells none of them apart.`,
     ].flatMap((text) => (text ? [{ card, text }] : [])),
@@ -54,10 +54,7 @@ export function writeRates(page: Page, rates: readonly Rate[]): void {
     page.prose(`${listed(same.map(({ card }) => card))}: ${same[0].text}`, 4, undefined, '  ');
 }
 
-function describeDifference(
-  cause: string,
-  { pairs, better, worse, difference, p, significant, needed }: Paired,
-): string {
+function explainGap(cause: string, { pairs, better, worse, difference, p, significant, needed }: Paired): string {
   if (pairs === 0) return `${cause}'s effect is unknown: no seed was judged in both arms.`;
   const points = `${difference > 0 ? '+' : ''}${Math.round(100 * difference)} points`;
   const test = `${better} better and ${worse} worse of ${counted(pairs, 'seed')}; exact ${formatP(p)}`;

@@ -4,7 +4,7 @@ import type { Compared } from '../../arena/repair/compare.ts';
 import type { RepairResult } from '../../arena/repair/results.ts';
 import { CHANGES, pickChecks } from '../wording.ts';
 import { type Cell, writeColumns } from './columns.ts';
-import { describeAuthor, writeDiagnosis } from './diagnosis.ts';
+import { nameAuthor, writeDiagnosis } from './diagnosis.ts';
 import { writeDiff } from './diff.ts';
 import { markOf, oneLine, Page, paintOf, type Screen, shortId } from './page.ts';
 
@@ -47,7 +47,7 @@ export function appliedReport(
 function writePatch(page: Page, { id, imported, skill, author, patch, patchHash, notices }: RepairResult): void {
   const source =
     author.by === 'model'
-      ? `written by ${describeAuthor(author)}`
+      ? `written by ${nameAuthor(author)}`
       : author.by === 'user'
         ? `${imported ? "the sender's" : 'your'} own`
         : 'from the evidence';

@@ -8,17 +8,13 @@ function createNamer(trials: readonly TrialResult[]): (trial: TrialResult) => st
   return (trial) => oneLine(seeds ? `${trial.card} #${trial.seed}` : trial.card);
 }
 
-const measureWidest = (texts: readonly string[]): number =>
-  texts.reduce((most, text) => Math.max(most, text.length), 0);
+const measure = (texts: readonly string[]): number => texts.reduce((most, text) => Math.max(most, text.length), 0);
 
 /** One agent's trials, a row each. */
 export function writeRows(page: Page, trials: readonly TrialResult[]): void {
   const { dim } = page.colours;
   const name = createNamer(trials);
-  const [nameWidth, outcomeWidth] = [
-    measureWidest(trials.map(name)),
-    measureWidest(trials.map(({ outcome }) => outcome)),
-  ];
+  const [nameWidth, outcomeWidth] = [measure(trials.map(name)), measure(trials.map(({ outcome }) => outcome))];
   const scored = trials.some(({ score }) => score !== null);
   for (const trial of trials) {
     const paint = paintOf(trial.outcome, page.colours);
@@ -44,9 +40,9 @@ export function writeSideBySide(page: Page, trials: readonly TrialResult[]): voi
     `${markOf(outcome)} ${outcome}${score === null ? '' : ` ${score}`}`;
   const columns = grouped(trials, ({ subject }) => subject).map((own) => {
     const [title, note] = [oneLine(own[0].subject), own[0].simulated ? 'simulated' : ''];
-    return { own, title, note, width: measureWidest([title, note, ...own.map(cell)]) };
+    return { own, title, note, width: measure([title, note, ...own.map(cell)]) };
   });
-  const nameWidth = measureWidest(trials.map(name));
+  const nameWidth = measure(trials.map(name));
   const row = (start: string, cells: readonly string[]): void =>
     page.raw(`  ${start.padEnd(nameWidth)}  ${cells.join('  ')}`);
   page.gap();

@@ -1,7 +1,7 @@
 import type { FastifyInstance } from 'fastify';
 import * as z from 'zod';
 import { auditView } from '../../reports/views/audit-page.ts';
-import { parseRequest } from '../errors.ts';
+import { parse } from '../errors.ts';
 import type { Context } from '../work.ts';
 import { findId } from './records.ts';
 
@@ -9,6 +9,6 @@ const paging = z.object({ page: z.coerce.number().int().min(1).optional() });
 
 export function auditRoutes(app: FastifyInstance, { store }: Context): void {
   app.get('/api/audits/:id', (request) =>
-    auditView(store, findId(store, request, 'audit'), parseRequest(paging, request.query)),
+    auditView(store, findId(store, request, 'audit'), parse(paging, request.query)),
   );
 }

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { FastifyInstance } from 'fastify';
 import * as z from 'zod';
 import type { Store } from '../../evidence/store.ts';
-import { HttpError, parseRequest } from '../errors.ts';
+import { HttpError, parse } from '../errors.ts';
 import type { Context } from '../work.ts';
 
 const POLL_MS = 120;
@@ -18,7 +18,7 @@ export function eventRoutes(app: FastifyInstance, { store, work, publicDemo }: C
   let streams = 0;
   app.get('/api/events', (request, reply) => {
     const resumed = request.headers['last-event-id'];
-    const wanted = parseRequest(query, { ...(request.query as object), ...(resumed && { after: resumed }) });
+    const wanted = parse(query, { ...(request.query as object), ...(resumed && { after: resumed }) });
     const record = wanted.record && store.find(wanted.record).id;
     if (publicDemo && streams >= MAX_PUBLIC_STREAMS) {
       throw new HttpError(429, 'busy', 'Too many visitors are watching.', 'Read the record itself.', 5);

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { readFix } from '../../firewall/session.ts';
 import { recordApproval, recordRejection } from '../../firewall/steps/approve.ts';
 import { fixView } from '../../reports/views/fix.ts';
-import { HttpError, parseRequest } from '../errors.ts';
+import { HttpError, parse } from '../errors.ts';
 import type { Context } from '../work.ts';
 import { findId } from './records.ts';
 
@@ -22,12 +22,12 @@ export function fixRoutes(app: FastifyInstance, { store }: Context): void {
     return fixView(store, kind === 'fix-patch' ? id : findId(store, request, 'fix'));
   });
   app.post('/api/fixes/:id/approve', (request) => {
-    const [id, { patchHash }] = [findId(store, request, 'fix'), parseRequest(decision, request.body)];
+    const [id, { patchHash }] = [findId(store, request, 'fix'), parse(decision, request.body)];
     recordApproval(store, readFix(store, id), patchHash, 'arcade');
     return fixView(store, id);
   });
   app.post('/api/fixes/:id/reject', (request) => {
-    const [id, { patchHash }] = [findId(store, request, 'fix'), parseRequest(decision, request.body)];
+    const [id, { patchHash }] = [findId(store, request, 'fix'), parse(decision, request.body)];
     const fix = readFix(store, id);
     if (fix.patch?.hash !== patchHash) {
       throw new HttpError(409, 'wrong-hash', 'That is not the patch that waits.', 'Read the newer one.');

@@ -10,7 +10,7 @@ import { inputSchema } from '../../journeys/plan/schema.ts';
 import { PLAN_KIND } from '../../journeys/record.ts';
 import type { JourneyModel, PlanResult } from '../../journeys/types.ts';
 import { type JourneyPlanView, journeyPlanView } from '../../reports/views/journey.ts';
-import { HttpError, parseRequest } from '../errors.ts';
+import { HttpError, parse } from '../errors.ts';
 import { hideModelErrors, switchedOff } from '../public-demo.ts';
 import type { Context } from '../work.ts';
 import { findId } from './records.ts';
@@ -48,7 +48,7 @@ export function journeyPlanRoutes(app: FastifyInstance, context: Context): void 
   };
 
   app.post('/api/journey-plans', async (request) => {
-    const { case: name, input, ...own } = parseRequest(proposal, request.body);
+    const { case: name, input, ...own } = parse(proposal, request.body);
     const demo = name === undefined ? undefined : findCase(name);
     if (!demo && publicDemo) throw switchedOff('Any site but the demo shop');
     const isWritten = Object.keys(own).length > 0;
@@ -59,22 +59,20 @@ export function journeyPlanRoutes(app: FastifyInstance, context: Context): void 
     const model = input && (await openModel(context));
     const plan = await budgets.spend(budgets.client(request), 'plans', () =>
       model
-        ? work.finish(
-            planWithModel(store, parseRequest(inputSchema, value), { model, allowLocal, signal: work.signal }),
-          )
+        ? work.finish(planWithModel(store, parse(inputSchema, value), { model, allowLocal, signal: work.signal }))
         : proposePlan(store, value, { allowLocal }),
     );
     return noted(plan, demo ? { case: demo.id, shop: demo.mode, scripted } : null);
   });
   app.get('/api/journey-plans/:id', (request) => journeyPlanView(store, findId(store, request, PLAN_KIND)));
   app.post('/api/journey-plans/:id/edit', (request) => {
-    const [id, value] = [findId(store, request, PLAN_KIND), readPlanBody(parseRequest(written, request.body))];
+    const [id, value] = [findId(store, request, PLAN_KIND), readPlanBody(parse(written, request.body))];
     const note = demoNoteOf(store, id);
     const edit = (): PlanResult => editPlan(store, id, note ? confineToShop(value) : value, { allowLocal });
     return noted(budgets.spend(budgets.client(request), 'edits', edit), note);
   });
   app.post('/api/journey-plans/:id/approve', (request) => {
-    const { planHash } = parseRequest(z.strictObject({ planHash: z.string().max(200) }), request.body);
+    const { planHash } = parse(z.strictObject({ planHash: z.string().max(200) }), request.body);
     return noted(approvePlan(store, findId(store, request, PLAN_KIND), planHash, 'arcade'), null);
   });
   app.post('/api/journey-plans/:id/reject', (request) =>

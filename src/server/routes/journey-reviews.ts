@@ -5,7 +5,7 @@ import { draftSchema } from '../../journeys/review/draft.ts';
 import { confirmExport, previewIssue } from '../../journeys/review/export.ts';
 import { approveDraft, editDraft, rejectDraft, reopenDraft } from '../../journeys/review/moves.ts';
 import type { BudgetKind } from '../budgets.ts';
-import { HttpError, parseRequest } from '../errors.ts';
+import { HttpError, parse } from '../errors.ts';
 import { switchedOff } from '../public-demo.ts';
 import type { Context } from '../work.ts';
 import { findId } from './records.ts';
@@ -23,7 +23,7 @@ export function journeyReviewRoutes(app: FastifyInstance, context: Context): voi
     app.post(`/api/journeys/:id/review/${verb}`, (request) => {
       if (publicDemo && verb === 'confirm') throw switchedOff('Creating an issue');
       requireIntent(request, verb);
-      const [id, body] = [findId(store, request, RUN_KIND), parseRequest(schema, request.body)];
+      const [id, body] = [findId(store, request, RUN_KIND), parse(schema, request.body)];
       return budgets.spend(budgets.client(request), cost, () => act(id, body));
     });
   };

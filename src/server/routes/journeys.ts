@@ -9,7 +9,7 @@ import { startReplay, startRun } from '../../journeys/run/run.ts';
 import { SHOP_MODES } from '../../journeys/shop/modes.ts';
 import { journeyView } from '../../reports/views/journey.ts';
 import type { JourneyLobby } from '../../reports/views/journey-lobby.ts';
-import { HttpError, parseRequest } from '../errors.ts';
+import { HttpError, parse } from '../errors.ts';
 import { JourneyRuns } from '../journey-runs.ts';
 import { switchedOff } from '../public-demo.ts';
 import type { Context } from '../work.ts';
@@ -46,7 +46,7 @@ export function journeyRoutes(app: FastifyInstance, context: Context): void {
   });
 
   const start = async (request: FastifyRequest, kind: string, begin: typeof startRun): Promise<{ id: string }> => {
-    const [from, { model: wanted, shop }] = [findId(store, request, kind), parseRequest(starting, request.body)];
+    const [from, { model: wanted, shop }] = [findId(store, request, kind), parse(starting, request.body)];
     const note = demoNoteOf(store, from);
     if (!note && publicDemo) throw switchedOff('Any site but the demo shop');
     if (!note && shop) throw new HttpError(400, 'not-a-demo', 'This plan is not for the demo shop.', 'Leave out shop.');

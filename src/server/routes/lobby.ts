@@ -16,7 +16,7 @@ import { blankUnused } from '../../skills/sources/blank.ts';
 import { putFile } from '../../system/files.ts';
 import { packageRoot } from '../../system/paths.ts';
 import { sha256 } from '../../system/sha256.ts';
-import { HttpError, parseRequest } from '../errors.ts';
+import { HttpError, parse } from '../errors.ts';
 import type { Context } from '../work.ts';
 
 /** No shell stands between a text box and the path, so its quotes and `~` are dealt with here. */
@@ -42,12 +42,10 @@ export function lobbyRoutes(app: FastifyInstance, { store, work: { signal }, mod
   }));
   app.get('/api/doctor', () => examine({ signal }));
   app.get('/api/cards', () => listCards([], signal));
-  app.post('/api/cards', (request) =>
-    listCards([parseRequest(z.strictObject({ source }), request.body).source], signal),
-  );
+  app.post('/api/cards', (request) => listCards([parse(z.strictObject({ source }), request.body).source], signal));
 
   app.post('/api/inspections', async (request) => {
-    const inspection = await inspect(parseRequest(z.strictObject({ source }), request.body).source, { signal });
+    const inspection = await inspect(parse(z.strictObject({ source }), request.body).source, { signal });
     const contractOf = storedContracts(store);
     return {
       ...inspection,
@@ -55,7 +53,7 @@ export function lobbyRoutes(app: FastifyInstance, { store, work: { signal }, mod
     };
   });
   app.post('/api/contracts', async (request) => {
-    const wanted = parseRequest(z.strictObject({ source, skill: z.string() }), request.body);
+    const wanted = parse(z.strictObject({ source, skill: z.string() }), request.body);
     const skill = (await importSkills(wanted.source, reading())).skills.find(({ path }) => path === wanted.skill);
     if (!skill) throw new HttpError(404, 'unknown-skill', 'The source no longer has that skill.', 'Import it again.');
     return (await contractsFor([skill], { ...model, signal }))[0];
@@ -63,7 +61,7 @@ export function lobbyRoutes(app: FastifyInstance, { store, work: { signal }, mod
 
   app.addContentTypeParser('application/zip', { parseAs: 'buffer' }, (_, body, done) => done(null, body));
   app.post('/api/uploads', { bodyLimit: MAX_SKILL_BYTES }, async (request) => {
-    const { name } = parseRequest(z.object({ name: z.string().max(255).default('skill.zip') }), request.query);
+    const { name } = parse(z.object({ name: z.string().max(255).default('skill.zip') }), request.query);
     if (!Buffer.isBuffer(request.body) || !request.body.subarray(0, 2).equals(Buffer.from('PK'))) {
       throw new HttpError(
         400,

@@ -5,7 +5,7 @@ import { matchView } from '../../reports/views/match.ts';
 import { stepsView, trialView } from '../../reports/views/trial.ts';
 import { requestCancel } from '../../system/cancel-request.ts';
 import { EndedTrials } from '../ended-trials.ts';
-import { HttpError, parseRequest } from '../errors.ts';
+import { HttpError, parse } from '../errors.ts';
 import type { Context } from '../work.ts';
 import { source } from './lobby.ts';
 import { findId } from './records.ts';
@@ -34,7 +34,7 @@ const match = z.strictObject({
 
 export function matchRoutes(app: FastifyInstance, { store, work }: Context): void {
   app.post('/api/matches', async (request, reply) => {
-    const options = { ...parseRequest(match, request.body), home: store.home, signal: work.signal };
+    const options = { ...parse(match, request.body), home: store.home, signal: work.signal };
     const id = await work.start((onProgress) => runMatch({ ...options, onProgress }));
     return reply.status(202).send({ id });
   });
@@ -52,10 +52,6 @@ export function matchRoutes(app: FastifyInstance, { store, work }: Context): voi
   });
   app.get('/api/trials/:id', (request) => trialView(store, findId(store, request, 'trial')));
   app.get('/api/trials/:id/steps', (request) =>
-    stepsView(
-      store,
-      findId(store, request, 'trial'),
-      parseRequest(z.object({ page: number, step: number }), request.query),
-    ),
+    stepsView(store, findId(store, request, 'trial'), parse(z.object({ page: number, step: number }), request.query)),
   );
 }

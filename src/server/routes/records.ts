@@ -5,7 +5,7 @@ import { searchHistory } from '../../reports/views/history.ts';
 import { scoreboard } from '../../reports/views/scoreboard.ts';
 import { packageVersion } from '../../system/paths.ts';
 import { RIGS } from '../../verify/rigs.ts';
-import { HttpError, parseRequest } from '../errors.ts';
+import { HttpError, parse } from '../errors.ts';
 import type { Context } from '../work.ts';
 
 const history = z.object({ search: z.string().max(200).optional(), page: z.coerce.number().int().min(1).optional() });
@@ -25,7 +25,7 @@ export function findId(store: Store, { params }: FastifyRequest, kind?: string):
 
 export function recordRoutes(app: FastifyInstance, { store }: Context): void {
   app.get('/api/records', (request) => {
-    const { search, page } = parseRequest(history, request.query);
+    const { search, page } = parse(history, request.query);
     return searchHistory(store.list(), search, page);
   });
   app.get('/api/records/:id', (request) => store.find(findId(store, request)));
@@ -38,5 +38,5 @@ export function recordRoutes(app: FastifyInstance, { store }: Context): void {
       .header('content-disposition', `attachment; filename="crashtest-${id}.json"`)
       .send(bytes);
   });
-  app.get('/api/scoreboard', (request) => scoreboard(store, parseRequest(board, request.query)));
+  app.get('/api/scoreboard', (request) => scoreboard(store, parse(board, request.query)));
 }

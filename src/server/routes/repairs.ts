@@ -5,7 +5,7 @@ import { approveRepair, rejectRepair } from '../../arena/repair/approve.ts';
 import { proposeRepair, reviseRepair } from '../../arena/repair/propose.ts';
 import { planRun } from '../../arena/run.ts';
 import { repairView } from '../../reports/views/repair.ts';
-import { parseRequest } from '../errors.ts';
+import { parse } from '../errors.ts';
 import type { Context } from '../work.ts';
 import { findId } from './records.ts';
 
@@ -16,7 +16,7 @@ const approval = z.strictObject({ patchHash: z.string().max(200) });
 export function repairRoutes(app: FastifyInstance, { store, work, model }: Context): void {
   const { signal } = work;
   app.post('/api/repairs', (request) => {
-    const wanted = parseRequest(proposal, request.body);
+    const wanted = parse(proposal, request.body);
     return proposeRepair(store, wanted.id, { ...model, skill: wanted.skill, noModel: !wanted.model, signal });
   });
   app.get('/api/repairs/:id', (request) => {
@@ -24,10 +24,10 @@ export function repairRoutes(app: FastifyInstance, { store, work, model }: Conte
     return { ...view, writable: !view.imported && !whyUnwritable(view.skillPath) };
   });
   app.post('/api/repairs/:id/revise', (request) =>
-    reviseRepair(store, findId(store, request, 'repair'), parseRequest(revision, request.body).files),
+    reviseRepair(store, findId(store, request, 'repair'), parse(revision, request.body).files),
   );
   app.post('/api/repairs/:id/approve', async (request, reply) => {
-    const [id, { patchHash }] = [findId(store, request, 'repair'), parseRequest(approval, request.body)];
+    const [id, { patchHash }] = [findId(store, request, 'repair'), parse(approval, request.body)];
     const match = await work.start((onProgress) =>
       approveRepair(store, id, patchHash, { confirm: async () => 'arcade', signal, onProgress, planner: planRun }),
     );
