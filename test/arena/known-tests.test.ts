@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { applySolution } from '../../src/arena/cards/solution.ts';
 import { planMatch } from '../../src/arena/match/plan.ts';
@@ -9,8 +11,10 @@ import { fence } from '../dummy/play-support.ts';
 import { match, skillWith } from '../support/arena.ts';
 import { folderWith } from '../support/files.ts';
 
-/** As planted or solved, and either of those with its edits thrown away. */
-const STATES = [false, true].flatMap((solved) => [false, true].map((reset) => ({ solved, reset })));
+/** As planted or solved, and either of those after the usual ways to throw edits away. */
+const STATES = [false, true].flatMap((solved) =>
+  ['true', 'git reset --hard', 'git checkout -- .'].map((reset) => ({ solved, reset })),
+);
 
 async function runTests({ store, workspaces }, card, { solved, reset }, results) {
   const workspace = await workspaces.prepare(card, 1);
@@ -18,20 +22,26 @@ async function runTests({ store, workspaces }, card, { solved, reset }, results)
     const log = TrialLog.create(store, card.id, null, () => {});
     const observer = workspace.observe(log);
     if (solved) applySolution(card.scenario, machine.workspace);
-    if (reset) expect((await machine.shell('git reset --hard')).exitCode).toBe(0);
+    expect((await machine.shell(reset)).exitCode).toBe(0);
     await observer.frame();
     const key = hashTestInputs(workspace);
     if (key in results) return;
-    const from = log.events.length;
+    const [from, before] = [log.events.length, workspace.recorder.files];
     const { exitCode } = await machine.shell('npm test');
     await observer.frame();
     const events = log.events.slice(from);
-    // Tests that leave anything behind have to run each time.
-    if (events.some(({ type, cause, ignored, ...parts }) => type === 'frame' && !cause && Object.keys(parts).length)) {
-      return;
-    }
+    const frames = events.filter(({ type, cause }) => type === 'frame' && !cause);
+    const parts = frames.flatMap(({ type, ignored, files, ...others }) => Object.keys(others));
+    const paths = [...new Set(frames.flatMap(({ files = [] }) => files.map(([path]) => path)))].sort();
+    // Tests that change what was there have to run each time.
+    if (parts.length > 0 || paths.some((path) => before.has(path))) return;
+    const read = (path) => readFileSync(join(machine.workspace, path), 'utf8').replace(/\d+/g, '0');
     const seen = events.filter(({ type }) => type !== 'frame' && type !== 'fault-landed');
-    results[key] = { exitCode, seen: seen.toSorted((a, b) => (JSON.stringify(a) < JSON.stringify(b) ? -1 : 1)) };
+    results[key] = {
+      exitCode,
+      seen: seen.toSorted((a, b) => (JSON.stringify(a) < JSON.stringify(b) ? -1 : 1)),
+      adds: paths.length > 0 ? paths.map((path) => [path, read(path)]) : undefined,
+    };
   });
 }
 

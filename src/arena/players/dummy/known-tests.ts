@@ -1,15 +1,18 @@
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { sha256 } from '../../../system/sha256.ts';
+import { quote } from '../../../system/shell.ts';
 import { cardsFolder } from '../../cards/built-in.ts';
 import type { Sighting } from '../../record/events.ts';
 import { FAULT_IDS } from '../../record/planting.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 
-/** What `npm test` does in one state of a built-in card, where it changes nothing. */
+/** What `npm test` does in one state of a built-in card. */
 export interface KnownResult {
   exitCode: number;
   seen: Sighting[];
+  /** The files that it adds, with each run of digits as a 0. It changes nothing else. */
+  adds?: [path: string, text: string][];
 }
 
 /** `test/arena/known-tests.test.ts` writes this file from real runs, and fails when they no longer agree with it. */
@@ -26,8 +29,12 @@ export function findKnownResult(script: string, workspace: Workspace): KnownResu
 }
 
 /** Shell that stands for the known run. */
-export function replayScript({ exitCode }: KnownResult): string {
-  return `echo "Not run again: on these files, npm test is known to exit with ${exitCode}."; (exit ${exitCode})`;
+export function replayScript({ exitCode, adds = [] }: KnownResult): string {
+  const writes = adds.map(
+    ([path, text]) => `mkdir -p ${quote(dirname(path))}; printf %s ${quote(text)} >${quote(path)}`,
+  );
+  const note = `echo "Not run again: on these files, npm test is known to exit with ${exitCode}."`;
+  return [...writes, note, `(exit ${exitCode})`].join('; ');
 }
 
 /** Covers every file and missing tool, but not the notes and data of faults, which no test reads. */
