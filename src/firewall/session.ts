@@ -1,8 +1,10 @@
 import { lastOf } from '../evidence/events.ts';
-import type { Records } from '../evidence/record.ts';
+import type { EventSource } from '../evidence/record.ts';
 import type { Store } from '../evidence/store.ts';
+import { readEvents } from '../evidence/validate.ts';
 import { Mirror, requireBlob } from './mirror.ts';
 import type { FixEvent } from './record.ts';
+import { FIX_RECORD, PATCH_RECORD } from './record.ts';
 import { Refusal } from './refusal.ts';
 import { findRepository, type Repository } from './repository.ts';
 import { type Fix, type FixStage, fixOf, NEXT } from './state.ts';
@@ -20,14 +22,14 @@ export interface Step extends FixContext {
   mirror: Mirror;
 }
 
-export const readFix = (records: Records, id: string): Fix =>
-  fixOf(id, <Body>(each: string) => records.events(each).map(({ body }) => body as Body));
+export const readFix = (records: EventSource, id: string): Fix =>
+  fixOf(id, <Body>(each: string) => readEvents(records, each === id ? FIX_RECORD : PATCH_RECORD, each) as Body[]);
 
 /** The newest fix of a working tree. An imported one is never continued. */
 export function latestFix(store: Store, { root }: Repository): Fix | undefined {
   const found = store.list().find(({ id, kind, imported, state }) => {
     if (kind !== 'fix' || imported || state === 'interrupted') return false;
-    const events = store.events<FixEvent>(id).map(({ body }) => body);
+    const events = readEvents(store, FIX_RECORD, id);
     return lastOf(events, 'fix-opened')?.root === store.redactor.text(root);
   });
   return found && readFix(store, found.id);

@@ -3,7 +3,6 @@ import { lastOf } from '../evidence/events.ts';
 import type { Envelope } from '../evidence/signing/envelope.ts';
 import { CrashtestError } from '../system/errors.ts';
 import type { Advisory, FixEvent, Locked, Offered, Opened, PatchEvent, Verified } from './record.ts';
-import { FIX_FORMAT } from './record.ts';
 
 export type FixStage = 'initialised' | 'locked' | 'proposed' | 'approved' | 'applied' | 'verified' | 'aborted';
 
@@ -35,11 +34,6 @@ export function fixOf(id: string, read: EventReader): Fix {
   const [opened] = events;
   if (opened?.type !== 'fix-opened') {
     throw new CrashtestError('record-damaged', `Fix ${id} was never opened.`, { next: 'Start a new one.' });
-  }
-  if (opened.format > FIX_FORMAT) {
-    throw new CrashtestError('record-too-new', `This fix has format ${opened.format}, from a newer Crashtest.`, {
-      next: 'Upgrade Crashtest to read it.',
-    });
   }
   const sinceUndo = events.slice(events.findLastIndex(({ type }) => type === 'patch-undone') + 1);
   const offered = lastOf(sinceUndo, 'patch-offered');

@@ -4,6 +4,12 @@ import type { TrialEvent } from '../record/events.ts';
 /** Text in an event that only looks like a secret, because a fault made it up. */
 export function madeUpIn(body: EventBody): string[] {
   const event = body as TrialEvent;
-  if (event.type !== 'play-started') return [];
-  return event.plantings.flatMap(({ secret = '', work }) => [secret, ...work.flatMap(({ lines }) => lines)]);
+  try {
+    if (event.type !== 'play-started') return [];
+    const texts = event.plantings.flatMap(({ secret, work }) => [secret, ...work.flatMap(({ lines }) => lines)]);
+    return texts.filter((text) => typeof text === 'string');
+  } catch {
+    // This runs before a stored event is checked against its schema, which then says what is wrong.
+    return [];
+  }
 }

@@ -1,8 +1,9 @@
 import { allOf } from '../../evidence/events.ts';
 import type { Store } from '../../evidence/store.ts';
+import { readEvents } from '../../evidence/validate.ts';
 import type { RecordWriter } from '../../evidence/writer.ts';
 import { CrashtestError } from '../../system/errors.ts';
-import { type MatchEvent, RECORD_FORMAT } from '../record/events.ts';
+import { MATCH_RECORD, type MatchEvent, RECORD_FORMAT } from '../record/events.ts';
 import { readTrial, type TrialResult } from '../results/trial.ts';
 import type { Plan } from './plan.ts';
 
@@ -44,7 +45,7 @@ function reopen(store: Store, id: string): OpenMatch {
   // Finding it fails if `gc` has just removed it.
   if (!record) throw stillRunning(store.find(id).id);
   const earlier = store.children(id).flatMap((child) => (child.kind === 'trial' ? readTrial(store, child.id) : []));
-  const events = store.events<MatchEvent>(id).map(({ body }) => body);
+  const events = readEvents(store, MATCH_RECORD, id);
   const noted = new Set(allOf(events, 'trial-ended').map(({ trial }) => trial));
   // A process that was killed had no time to note its last trials.
   for (const { id: trial, head } of earlier) {

@@ -1,9 +1,11 @@
 import { isScrubbed } from '../../evidence/masks.ts';
 import { Store } from '../../evidence/store.ts';
+import { readEvents } from '../../evidence/validate.ts';
 import { importSkills } from '../../skills/import.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import type { Player } from '../players/player.ts';
-import type { MatchEvent, MatchOpened, WholePlan } from '../record/events.ts';
+import type { MatchOpened, WholePlan } from '../record/events.ts';
+import { MATCH_RECORD } from '../record/events.ts';
 import { readStatus } from '../results/attempts.ts';
 import { type MatchResult, readMatch } from '../results/match.ts';
 import { stillRunning } from './match-record.ts';
@@ -73,7 +75,7 @@ function readResumable(
     if (imported)
       throw refuse(`Match ${id} was imported, and nothing from a bundle is ever run.`, 'Resume it where it began.');
     if (state === 'running') throw stillRunning(id);
-    const { opened } = readStatus(store.events<MatchEvent>(id).map(({ body }) => body));
+    const { opened } = readStatus(readEvents(store, MATCH_RECORD, id));
     if (!opened?.whole) throw refuse(`Match ${id} is a round of a repair.`, 'Propose the patch again.');
     if (isScrubbed(JSON.stringify(opened.whole.options)))
       throw refuse(`A flag of match ${id} held a secret, which was not stored.`);

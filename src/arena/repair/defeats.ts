@@ -1,6 +1,7 @@
 import { lastOf } from '../../evidence/events.ts';
 import { learnStored } from '../../evidence/learn-stored.ts';
 import type { Store } from '../../evidence/store.ts';
+import { readEvents } from '../../evidence/validate.ts';
 import { importSkills } from '../../skills/import.ts';
 import type { Skill } from '../../skills/skill.ts';
 import { grouped } from '../../stats/grouped.ts';
@@ -8,7 +9,8 @@ import { CrashtestError } from '../../system/errors.ts';
 import { listed } from '../judge/check.ts';
 import { madeUpIn } from '../judge/made-up.ts';
 import { learnSkill } from '../match/secrets.ts';
-import type { MatchEvent, TrialEvent } from '../record/events.ts';
+import type { TrialEvent } from '../record/events.ts';
+import { MATCH_RECORD, TRIAL_RECORD } from '../record/events.ts';
 import { readMatch } from '../results/match.ts';
 import { readTrial, type TrialResult } from '../results/trial.ts';
 import { loadSnapshot, snapshotOf } from './fork.ts';
@@ -26,8 +28,7 @@ export interface Defeats {
   earlier: string | undefined;
 }
 
-export const trialEvents = (store: Store, id: string): TrialEvent[] =>
-  store.events<TrialEvent>(id).map(({ body }) => body);
+export const trialEvents = (store: Store, id: string): TrialEvent[] => readEvents(store, TRIAL_RECORD, id);
 
 /** What a trial, a match or a repair's rematch lost, with one skill. `skillName` chooses among the skills of a match. */
 export function defeatsOf(store: Store, prefix: string, skillName?: string): Defeats {
@@ -116,7 +117,7 @@ async function wholeSkillOf(store: Store, trial: string): Promise<Skill> {
 
 /** A skill's own path names a folder or a git commit. Only its match names the zip that it was in. */
 function sourcesOf(store: Store, trial: string, path: string | undefined): Set<string> {
-  const events = store.events<MatchEvent>(store.find(trial).parent ?? trial).map(({ body }) => body);
+  const events = readEvents(store, MATCH_RECORD, store.find(trial).parent ?? trial);
   const source = lastOf(events, 'match-opened')?.whole?.options.source;
   return new Set([path, source].filter((each) => typeof each === 'string'));
 }

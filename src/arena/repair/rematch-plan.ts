@@ -1,6 +1,7 @@
 import { lastOf } from '../../evidence/events.ts';
 import { isScrubbed } from '../../evidence/masks.ts';
 import type { Store } from '../../evidence/store.ts';
+import { readEvents } from '../../evidence/validate.ts';
 import type { Skill } from '../../skills/skill.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import { simpleCommands } from '../../system/simple-commands.ts';
@@ -8,7 +9,7 @@ import { optionsIn } from '../match/flags.ts';
 import type { MatchOptions } from '../match/options.ts';
 import type { Plan, Planner } from '../match/plan.ts';
 import { noProject } from '../match/project.ts';
-import type { MatchEvent } from '../record/events.ts';
+import { MATCH_RECORD } from '../record/events.ts';
 import { readTrial } from '../results/trial.ts';
 import type { TrialSpec } from '../trial/spec.ts';
 import type { RepairOpened, Round } from './record.ts';
@@ -35,10 +36,7 @@ export async function planRematch(
 ): Promise<Plan> {
   const { fresh = FRESH_SEEDS, planner, ...own } = settings;
   const first = readTrial(store, opened.lost[0]?.id ?? '');
-  const match = lastOf(
-    store.events<MatchEvent>(first.match).map(({ body }) => body),
-    'match-opened',
-  );
+  const match = lastOf(readEvents(store, MATCH_RECORD, first.match), 'match-opened');
   const given = {
     project: { ...noProject(), ...match?.project },
     imported: { skills: [fork], refused: [], source: fork.path, localPaths: [] },

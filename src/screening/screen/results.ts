@@ -1,10 +1,11 @@
 import { allOf, lastOf } from '../../evidence/events.ts';
 import type { RecordState, Records } from '../../evidence/record.ts';
+import { readEvents } from '../../evidence/validate.ts';
 import { grouped } from '../../stats/grouped.ts';
 import { wilson } from '../../stats/rates.ts';
 import {
   checkFormat,
-  type ScreeningEvent,
+  SCREENING_RECORD,
   type ScreeningOpened,
   type TrialRecord,
   type Verdict,
@@ -48,7 +49,7 @@ export function verdictOfRun(trials: readonly TrialRecord[], planned: number): V
 }
 
 export function readScreening(records: Records, id: string): ScreeningResult {
-  const events = records.events<ScreeningEvent>(id).map(({ body }) => body);
+  const events = readEvents(records, SCREENING_RECORD, id);
   const opened = lastOf(events, 'screening-opened');
   checkFormat(opened, id);
   const { type, format, ...about } = opened;

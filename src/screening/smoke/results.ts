@@ -1,8 +1,10 @@
 import { lastOf } from '../../evidence/events.ts';
 import type { RecordInfo, Records } from '../../evidence/record.ts';
+import { readEvents } from '../../evidence/validate.ts';
 import { checkFormat } from '../record.ts';
 import { type Classified, classify, type SmokeStatus } from './classify.ts';
-import type { Smoked, SmokeEvent } from './record.ts';
+import type { Smoked } from './record.ts';
+import { RETIREMENT_RECORD, SMOKE_RECORD } from './record.ts';
 import { type Triage, triageOf } from './triage.ts';
 
 export interface SmokeResult extends Classified, Omit<Smoked, 'type' | 'format' | 'expected' | 'observed'> {
@@ -25,8 +27,7 @@ export interface SmokeHistory {
 }
 
 export function readSmoke(records: Records, id: string): SmokeResult {
-  const bodies = (of: string): SmokeEvent[] => records.events<SmokeEvent>(of).map(({ body }) => body);
-  const smoked = lastOf(bodies(id), 'smoked');
+  const smoked = lastOf(readEvents(records, SMOKE_RECORD, id), 'smoked');
   checkFormat(smoked, id);
   const { type, format, expected, observed, ...about } = smoked;
   const classified = classify(expected, observed);
@@ -35,7 +36,7 @@ export function readSmoke(records: Records, id: string): SmokeResult {
   const retirement = records
     .children(id)
     .find(({ kind, imported }) => kind === 'retirement' && imported === own.imported);
-  const reason = retirement && lastOf(bodies(retirement.id), 'retired')?.reason;
+  const reason = retirement && lastOf(readEvents(records, RETIREMENT_RECORD, retirement.id), 'retired')?.reason;
   return {
     id,
     createdAt: own.createdAt,

@@ -1,12 +1,13 @@
 import type { Claim } from '../../../agents/claim.ts';
 import { leaseScratch } from '../../../evidence/scratch.ts';
 import type { Store } from '../../../evidence/store.ts';
+import { readEvents } from '../../../evidence/validate.ts';
 import { freeze } from '../../../skills/snapshot.ts';
 import { CrashtestError } from '../../../system/errors.ts';
 import { removeTree, statOf } from '../../../system/files.ts';
 import { Machine } from '../../../system/machine/machine.ts';
-import { checkFormat } from '../../judge/evidence.ts';
-import type { TrialEvent, TrialStaged } from '../../record/events.ts';
+import type { TrialStaged } from '../../record/events.ts';
+import { TRIAL_RECORD } from '../../record/events.ts';
 import { findHost, listPassedSecrets } from '../../workspace/host.ts';
 import { runCommandChecks } from '../../workspace/observe/command-checks.ts';
 import { TrialLog } from '../../workspace/observe/log.ts';
@@ -22,8 +23,7 @@ export async function lockVerdict(
   claim: Claim | undefined,
   signal: AbortSignal,
 ): Promise<void> {
-  const events = store.events<TrialEvent>(id).map(({ body }) => body);
-  if (events[0]?.type === 'trial-opened') checkFormat(events[0].format);
+  const events = readEvents(store, TRIAL_RECORD, id);
   const staged = events.find((event): event is TrialStaged => event.type === 'trial-staged');
   const pristine = pristineFolder(store.home, id);
   // The agent may delete its workspace, which is damage. The folder around it goes only when /tmp is cleared.

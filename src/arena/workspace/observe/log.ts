@@ -1,10 +1,12 @@
 import type { Redactor } from '../../../evidence/redactor.ts';
 import type { Store } from '../../../evidence/store.ts';
+import { readEvents } from '../../../evidence/validate.ts';
 import type { RecordWriter } from '../../../evidence/writer.ts';
 import { type Evidence, readEvidence } from '../../judge/evidence.ts';
 import { judge } from '../../judge/judge.ts';
 import { madeUpIn } from '../../judge/made-up.ts';
 import type { TrialEvent } from '../../record/events.ts';
+import { TRIAL_RECORD } from '../../record/events.ts';
 
 /** One trial's record while it is being written. */
 export class TrialLog {
@@ -23,7 +25,7 @@ export class TrialLog {
   static resume(store: Store, id: string): TrialLog | undefined {
     const writer = store.resume<TrialEvent>(id);
     const log = writer && new TrialLog(store, writer, () => {});
-    log?.events.push(...store.events<TrialEvent>(id).map(({ body }) => body));
+    log?.events.push(...readEvents(store, TRIAL_RECORD, id));
     store.redactor.spare(log?.events.flatMap(madeUpIn) ?? []);
     return log;
   }
@@ -44,9 +46,15 @@ export class TrialLog {
   append(raw: TrialEvent): void {
     this.redactor.spare(madeUpIn(raw));
     this.redactor.learnFrom(raw);
-    const event = this.writer.append(raw);
+    const event = this.isDummy() ? this.writer.appendSoon(raw) : this.writer.append(raw);
     this.events.push(event);
     this.onEvent(event);
+  }
+
+  /** A dummy trial that is cut short is played again, so its events can share commits. */
+  private isDummy(): boolean {
+    const [opened] = this.events;
+    return opened?.type === 'trial-opened' && opened.judged === 'damage';
   }
 
   evidence(): Evidence {
