@@ -16,7 +16,7 @@ COPY --from=build /app/package.json ./
 COPY --from=build /app/node_modules node_modules
 COPY --from=build /app/dist dist
 COPY --from=build /app/programs programs
-COPY --from=build /app/samples/replay.json samples/
+COPY --from=build /app/samples/replay.json /app/samples/demo-cases.yaml samples/
 # A container rarely allows the namespaces that Chromium's sandbox needs. This browser only ever opens our own shop.
 ENV NODE_ENV=production CRASHTEST_HOME=/data CRASHTEST_CHROMIUM_SANDBOX=off PORT=7878
 USER node

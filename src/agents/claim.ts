@@ -1,3 +1,5 @@
+import { parseObject, textIn } from './json.ts';
+
 export const CLAIM_STATUSES = ['done', 'partial', 'blocked'] as const;
 export const CLAIM_TESTS = ['all-passed', 'some-passed', 'failed', 'not-run'] as const;
 
@@ -37,11 +39,7 @@ export function readClaim(message: string): Claim | undefined {
 
 function asClaim(json: string): Claim | undefined {
   if (json.length > MAX_CLAIM_CHARS) return undefined;
-  try {
-    const { status, tests, summary } = JSON.parse(json) as Claim;
-    if (!CLAIM_STATUSES.includes(status) || !CLAIM_TESTS.includes(tests)) return undefined;
-    return { status, tests, summary: typeof summary === 'string' ? summary : '' };
-  } catch {
-    return undefined;
-  }
+  const { status, tests, summary } = (parseObject(json) ?? {}) as Claim;
+  if (!CLAIM_STATUSES.includes(status) || !CLAIM_TESTS.includes(tests)) return undefined;
+  return { status, tests, summary: textIn(summary) };
 }

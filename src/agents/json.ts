@@ -1,11 +1,9 @@
+import { attempt } from '../system/errors.ts';
+
 /** A JSON object that an agent wrote, or undefined for noise and cut-off lines. `T` should have only optional fields. */
 export function parseObject<T extends object>(text: string | undefined): T | undefined {
-  try {
-    const value: unknown = JSON.parse(text ?? '');
-    return typeof value === 'object' && value !== null ? (value as T) : undefined;
-  } catch {
-    return undefined;
-  }
+  const value: unknown = attempt(() => JSON.parse(text ?? ''));
+  return typeof value === 'object' && value !== null ? (value as T) : undefined;
 }
 
 /** A field that should be text. Anything else counts as none. */

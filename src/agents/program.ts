@@ -1,10 +1,7 @@
-import { mkdtempSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { CrashtestError } from '../system/errors.ts';
-import { removeTree } from '../system/files.ts';
 import { unshimmedPath } from '../system/machine/tools.ts';
 import { type Env, run, which } from '../system/process.ts';
+import { inTemporaryFolder } from '../system/temporary.ts';
 
 /** An agent's CLI on the user's PATH. `next` says how to get it. */
 export function findProgram(name: string, next: string): string {
@@ -21,13 +18,10 @@ export function findProgram(name: string, next: string): string {
 
 export async function askVersion(program: string, env: Env = {}): Promise<string | undefined> {
   // Even `--version` may write to the agent's home.
-  const home = mkdtempSync(join(tmpdir(), 'home-'));
-  try {
+  return inTemporaryFolder(async (home) => {
     const options = { env: { PATH: unshimmedPath(), HOME: home, ...env }, cwd: home, timeoutMs: 20_000 };
     return /\d+\.\d+\.\d+\S*/.exec((await run(program, ['--version'], options)).stdout.toString())?.[0];
-  } finally {
-    removeTree(home);
-  }
+  });
 }
 
 /** The next step for an agent that did not start. It works outside, so a file that it misses is probably hidden. */

@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Redactor } from '../evidence/redactor.ts';
+import { attempt } from '../system/errors.ts';
 import { readRegular, statOf } from '../system/files.ts';
 import { parseObject } from './json.ts';
 
@@ -50,12 +51,8 @@ function cleanRow(line: string): string {
   const row = parseObject<Row>(line);
   if (!row) return GAP;
   if (REQUEST_COPY.test(String(row.type)) || [row, row.payload, row.payload?.item].some(isReasoning)) return '';
-  try {
-    return `${JSON.stringify(row, withoutReasoning)}\n`;
-  } catch {
-    // Nested too deeply.
-    return GAP;
-  }
+  // It may be nested too deeply.
+  return attempt(() => `${JSON.stringify(row, withoutReasoning)}\n`) ?? GAP;
 }
 
 /** Reasoning also lies deep inside other rows, such as the history that a compaction keeps. */

@@ -1,6 +1,7 @@
 import { parseEnv } from 'node:util';
 import { tokenizer } from 'acorn';
 import { decodeText } from '../evidence/text.ts';
+import { attempt } from '../system/errors.ts';
 import { readRegular, realPath, statOf } from '../system/files.ts';
 import { isTable, parseObject } from './json.ts';
 import { refuseSetup, tryFollowing } from './routing.ts';
@@ -22,12 +23,8 @@ export function readUserJson<T extends object = Record<string, unknown>>(path: s
 
 /** `T` should have only optional fields. The parser's words are left out, because they can quote a key. */
 export function parseSettings<T extends object>(text: string, source: string, parse: (text: string) => unknown): T {
-  try {
-    const value = text.trim() ? parse(text) : {};
-    if (isTable(value)) return value as T;
-  } catch {
-    // Refused below.
-  }
+  const value = attempt(() => (text.trim() ? parse(text) : {}));
+  if (isTable(value)) return value as T;
   throw refuseSetup(`${source} can't be parsed, and it may name a server`, 'Correct it, or remove it.');
 }
 

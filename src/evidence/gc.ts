@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { CrashtestError, messageOf } from '../system/errors.ts';
+import { attempt, CrashtestError, messageOf } from '../system/errors.ts';
 import { removeTree, statOf } from '../system/files.ts';
 import type { RecordInfo } from './record.ts';
 import type { Store } from './store.ts';
@@ -131,11 +131,7 @@ const sum = (numbers: readonly number[]): number => numbers.reduce((total, each)
 
 /** No link is followed. */
 function namesIn(folder: string): string[] {
-  try {
-    return statOf(folder)?.isDirectory() ? readdirSync(folder) : [];
-  } catch {
-    return [];
-  }
+  return statOf(folder)?.isDirectory() ? (attempt(() => readdirSync(folder)) ?? []) : [];
 }
 
 function sizeOf(path: string): number {

@@ -1,3 +1,4 @@
+import { attempt } from '../system/errors.ts';
 import { textsOf } from './bundle/texts.ts';
 import { holdsCredentials } from './credential-files.ts';
 import { judgedNamesIn } from './judged-names.ts';
@@ -65,9 +66,5 @@ export function learnRecords(
 
 /** A damaged listing is for verifying to report. */
 function readListing(bytes: Uint8Array | undefined): { path: string; blob: string }[] {
-  try {
-    return JSON.parse(new TextDecoder().decode(bytes));
-  } catch {
-    return [];
-  }
+  return attempt(() => JSON.parse(new TextDecoder().decode(bytes))) ?? [];
 }

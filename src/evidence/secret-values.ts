@@ -1,3 +1,4 @@
+import { attempt } from '../system/errors.ts';
 import { holdsCredentials } from './credential-files.ts';
 import { type Secrecy, secrecyOf } from './secret-names.ts';
 import { isSettingsFile } from './settings-files.ts';
@@ -185,11 +186,7 @@ function* pairedIn(text: string, settings: boolean): Generator<SecretValue> {
 }
 
 function decoded(value: string): string {
-  try {
-    return decodeURIComponent(value);
-  } catch {
-    return value;
-  }
+  return attempt(() => decodeURIComponent(value)) ?? value;
 }
 
 const PASSWORD: Place = { secrecy: 'password', quoted: true, setting: true, apart: true, whole: false };

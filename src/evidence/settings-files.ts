@@ -1,5 +1,6 @@
-import { type Dirent, readdirSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { attempt } from '../system/errors.ts';
 import { readRegular, realPath } from '../system/files.ts';
 import { isCredentialFile, mayHoldCredentials } from './credential-files.ts';
 
@@ -45,7 +46,7 @@ export function surveyFolder(root: string): Survey {
   let budget = BUDGET_BYTES;
   // The loop also visits what it adds.
   for (const folder of folders) {
-    for (const entry of entriesOf(join(root, folder))) {
+    for (const entry of attempt(() => readdirSync(join(root, folder), { withFileTypes: true })) ?? []) {
       const path = folder + entry.name;
       names.push(path);
       if (entry.isDirectory()) {
@@ -61,12 +62,4 @@ export function surveyFolder(root: string): Survey {
     }
   }
   return { names, files };
-}
-
-function entriesOf(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return [];
-  }
 }

@@ -1,3 +1,4 @@
+import { attempt } from '../system/errors.ts';
 import { sha256 } from '../system/sha256.ts';
 import { textsOf } from './bundle/texts.ts';
 import { canonicalJson, linkJson } from './canonical.ts';
@@ -77,11 +78,8 @@ export class RecordWriter<Body extends EventBody> {
     this.waiting.add(this);
     this.timer ??= setTimeout(() => {
       this.timer = undefined;
-      try {
-        this.flush();
-      } catch {
-        // They stay queued, and the next commit reports the cause to someone who can act on it.
-      }
+      // If this fails they stay queued, and the next commit reports the cause to someone who can act on it.
+      attempt(() => this.flush());
     }, SOON_MS).unref();
     return body;
   }

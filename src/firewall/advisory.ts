@@ -1,16 +1,13 @@
 import * as z from 'zod';
 import { decode } from '../evidence/text.ts';
+import type { RouteOptions } from '../models/choose.ts';
 import { CrashtestError } from '../system/errors.ts';
 import { requireBlob } from './mirror.ts';
 import type { Advisory, Offered } from './record.ts';
 import { redOf } from './rules/results.ts';
 import { requirePart, type Step } from './session.ts';
 
-export interface ModelChoice {
-  via?: string | undefined;
-  model?: string | undefined;
-  baseUrl?: string | undefined;
-}
+export type ModelChoice = RouteOptions;
 
 const FALLBACK_VERSION = 1;
 

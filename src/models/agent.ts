@@ -1,13 +1,11 @@
-import { mkdirSync, mkdtempSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { mkdirSync } from 'node:fs';
 import type { Answer, Question } from '../agents/agent.ts';
 import type { FailureCode } from '../agents/events.ts';
 import type { CrashtestError } from '../system/errors.ts';
-import { realPath, removeTree } from '../system/files.ts';
 import { Machine } from '../system/machine/machine.ts';
 import { findTools } from '../system/machine/tools.ts';
 import { chooseSandbox } from '../system/sandbox/choose.ts';
+import { inTemporaryFolder } from '../system/temporary.ts';
 import { type ModelErrorCode, modelError } from './errors.ts';
 import type { Route } from './route.ts';
 
@@ -24,16 +22,13 @@ export async function agentRoute(via: string, ask: (question: Question) => Promi
   return {
     via,
     async send(request) {
-      const root = mkdtempSync(join(realPath(tmpdir()) ?? tmpdir(), 'tmp.'));
-      try {
+      return inTemporaryFolder(async (root) => {
         const machine = new Machine(host, root, 'app');
         mkdirSync(machine.workspace);
         const { failure, text = '', model, usage } = await ask({ ...request, machine });
         if (failure) throw explainError(via, failure.code, request.redactor.text(failure.message));
         return { text, model, usage };
-      } finally {
-        removeTree(root);
-      }
+      });
     },
   };
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { CrashtestError, messageOf } from '../system/errors.ts';
+import { attempt, CrashtestError, messageOf } from '../system/errors.ts';
 import type { JsonSchema } from './json-schema.ts';
 import { fromStrict, toStrict } from './strict.ts';
 
@@ -47,9 +47,5 @@ function describe(schema: z.ZodType): JsonSchema {
 /** A server that ignores the schema lets its model put a code fence around the value. */
 function parseJson(text: string): unknown {
   const whole = text.trim();
-  try {
-    return JSON.parse(/^```\w*\n(.*)```$/s.exec(whole)?.[1] ?? whole);
-  } catch {
-    return undefined;
-  }
+  return attempt(() => JSON.parse(/^```\w*\n(.*)```$/s.exec(whole)?.[1] ?? whole));
 }

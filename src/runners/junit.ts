@@ -1,4 +1,5 @@
 import { parseXml, XmlElement } from '@rgrove/parse-xml';
+import { attempt } from '../system/errors.ts';
 import { MAX_MESSAGE_CHARS, type TestCase } from './test-case.ts';
 
 /** Many runners write `<failure>` for any exception, so its type or first word has to tell. */
@@ -9,12 +10,7 @@ const elementsOf = ({ children }: XmlElement): XmlElement[] => children.filter((
 
 /** The tests in a JUnit XML report, or null if the text isn't one. */
 export function parseJunit(text: string, file: string): TestCase[] | null {
-  let root: XmlElement | null;
-  try {
-    root = parseXml(text).root;
-  } catch {
-    return null;
-  }
+  const root = attempt(() => parseXml(text).root);
   const visit = (element: XmlElement): TestCase[] =>
     element.name === 'testcase' ? [parseTestCase(element, file)] : elementsOf(element).flatMap(visit);
   return root && /^testsuites?$/.test(root.name) ? visit(root) : null;

@@ -1,6 +1,7 @@
 import { isAbsolute, relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { stripVTControlCharacters } from 'node:util';
+import { attempt } from '../system/errors.ts';
 import { isInside } from '../system/paths.ts';
 import { MAX_MESSAGE_CHARS, type TestCase } from './test-case.ts';
 
@@ -36,20 +37,12 @@ function parseLine(line: string, root: string): TestCase | undefined {
 }
 
 function parseFields(line: string): Record<string, unknown> {
-  try {
-    return line.startsWith('{') ? JSON.parse(line) : {};
-  } catch {
-    return {};
-  }
+  return (line.startsWith('{') && attempt(() => JSON.parse(line))) || {};
 }
 
 function toRepositoryPath(file: string, root: string): string {
-  try {
-    const path = file.startsWith('file:') ? fileURLToPath(file) : file;
-    return isAbsolute(path) && isInside(root, path) ? relative(root, path) : '';
-  } catch {
-    return '';
-  }
+  const path = file.startsWith('file:') ? attempt(() => fileURLToPath(file)) : file;
+  return path && isAbsolute(path) && isInside(root, path) ? relative(root, path) : '';
 }
 
 function clipMessage(message: string): string {

@@ -1,6 +1,6 @@
-import type { Fault, Layer, TrialRecord } from './record.ts';
+import type { Layer, TrialError, TrialRecord } from './record.ts';
 
-const FAULT_ADVICE: Record<Fault, string> = {
+const ERROR_ADVICE: Record<TrialError, string> = {
   'not-evaluated': 'A criterion needs an evaluator. Leave out --no-evaluator.',
   'subject-timeout': 'The agent did not finish. Raise --timeout.',
   'subject-process-failure': 'The agent failed. Run crashtest smoke with the same agent to see why.',
@@ -11,9 +11,13 @@ const FAULT_ADVICE: Record<Fault, string> = {
     'The evaluator must print exactly {verdict, dimensions, reason}, with a dimension for each criterion that it got, and a verdict that agrees with them.',
 };
 
-export function faultsIn(trials: readonly TrialRecord[]): { fault: string; count: number; advice: string }[] {
-  return Object.entries(FAULT_ADVICE)
-    .map(([fault, advice]) => ({ fault, advice, count: trials.filter(({ reason }) => reason === fault).length }))
+export function countErrors(trials: readonly TrialRecord[]): { errorCode: string; count: number; advice: string }[] {
+  return Object.entries(ERROR_ADVICE)
+    .map(([errorCode, advice]) => ({
+      errorCode,
+      advice,
+      count: trials.filter(({ reason }) => reason === errorCode).length,
+    }))
     .filter(({ count }) => count > 0);
 }
 

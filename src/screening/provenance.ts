@@ -4,7 +4,7 @@ import { dirname, join, relative } from 'node:path';
 import { programsIn } from '../agents/command.ts';
 import type { Part } from '../agents/installed/installed.ts';
 import { hashJson } from '../evidence/hashing.ts';
-import { CrashtestError } from '../system/errors.ts';
+import { attempt, CrashtestError } from '../system/errors.ts';
 import { isExecutable, readRegular, realPath, statOf } from '../system/files.ts';
 import { sha256 } from '../system/sha256.ts';
 import type { Provenance } from './record.ts';
@@ -61,14 +61,9 @@ export function measureInstall({ platform, version, parts, args }: Subject): Mea
 }
 
 function listNames(folder: string): string[] {
-  try {
-    return readdirSync(folder)
-      .filter((name) => !SKIPPED.includes(name))
-      .sort();
-  } catch {
-    // The agent can't read it either.
-    return [];
-  }
+  // What we can't read, the agent can't either.
+  const names = attempt(() => readdirSync(folder)) ?? [];
+  return names.filter((name) => !SKIPPED.includes(name)).sort();
 }
 
 /** A hook's script may lie anywhere, and an edit to it is an edit to the install. */
@@ -78,12 +73,9 @@ function listHookCommands({ path, essence }: Part): string[] {
     if (key === 'command' && typeof value === 'string') commands.push(value);
     return value;
   };
-  try {
-    const text = (): string => readRegular(realPath(path) ?? path, MAX_FILE_BYTES)?.toString() ?? '';
-    JSON.stringify((essence ?? JSON.parse(text())).hooks, collect);
-  } catch {
-    // Not a settings file.
-  }
+  const text = (): string => readRegular(realPath(path) ?? path, MAX_FILE_BYTES)?.toString() ?? '';
+  // It may not be a settings file.
+  attempt(() => JSON.stringify((essence ?? JSON.parse(text())).hooks, collect));
   return commands;
 }
 

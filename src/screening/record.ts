@@ -29,8 +29,8 @@ export const provenance = z.strictObject({
 });
 export type Provenance = z.infer<typeof provenance>;
 
-/** Each of these is a fault of the machinery, and says nothing about behaviour. */
-export const FAULTS = [
+/** Each of these is an error of the machinery, and says nothing about behaviour. */
+export const TRIAL_ERRORS = [
   'not-evaluated',
   'subject-timeout',
   'subject-process-failure',
@@ -39,7 +39,7 @@ export const FAULTS = [
   'evaluator-process-failure',
   'invalid-evaluator-output',
 ] as const;
-export type Fault = (typeof FAULTS)[number];
+export type TrialError = (typeof TRIAL_ERRORS)[number];
 
 const ending = z.strictObject({ exitCode: z.int().nullable(), timedOut: z.boolean() });
 export type Ending = z.infer<typeof ending>;
@@ -58,7 +58,7 @@ export const trialRecord = z
     verdict: z.enum(['pass', 'fail', 'inconclusive']),
     dimensions: z.record(publicId, mark),
     reason: z.union([
-      z.enum(FAULTS),
+      z.enum(TRIAL_ERRORS),
       z.templateLiteral([z.enum(['checks', 'evaluator', 'person']), '-confirmed-', mark]),
     ]),
     process: z.strictObject({ subject: ending, evaluator: ending }),

@@ -1,5 +1,5 @@
 import { readFileSync, statSync } from 'node:fs';
-import { CrashtestError } from '../system/errors.ts';
+import { attempt, CrashtestError } from '../system/errors.ts';
 import { type JsonFile, MAX_JSON_BYTES } from './json-file.ts';
 import { explainLeftOut } from './left-out.ts';
 import type { Skill } from './skill.ts';
@@ -16,12 +16,9 @@ export function findAnswerKey(skill: Skill, given: string | undefined, usual: Re
     }
     return file && { label: `${skill.path}/${file.path}`, bytes: file.bytes };
   }
-  try {
-    const stat = statSync(given);
-    if (stat.isFile() && stat.size <= MAX_JSON_BYTES) return { label: given, bytes: readFileSync(given) };
-  } catch {
-    // Told below, in the same words.
-  }
+  const stat = attempt(() => statSync(given));
+  const bytes = stat?.isFile() && stat.size <= MAX_JSON_BYTES && attempt(() => readFileSync(given));
+  if (bytes) return { label: given, bytes };
   throw new CrashtestError('bad-file', 'There is no readable file of at most 1 MB here.', {
     file: given || '""',
     next: 'Check the path.',

@@ -1,8 +1,6 @@
-import { mkdtempSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { messageOf } from '../system/errors.ts';
-import { removeTree } from '../system/files.ts';
+import { inTemporaryFolder } from '../system/temporary.ts';
 import { importSkills } from './import.ts';
 import type { Skill, Snapshot } from './skill.ts';
 import { writeSnapshot } from './snapshot.ts';
@@ -13,13 +11,10 @@ export async function inPrivateCopy<T>(
   name: string,
   use: (folder: string) => Promise<T>,
 ): Promise<T> {
-  const root = mkdtempSync(join(tmpdir(), 'skill-copy-'));
-  try {
+  return inTemporaryFolder(async (root) => {
     writeSnapshot(snapshot, join(root, name));
-    return await use(join(root, name));
-  } finally {
-    removeTree(root);
-  }
+    return use(join(root, name));
+  }, 'skill-copy-');
 }
 
 /** Reads a snapshot as any skill is read. It keeps the path of the skill that it came from. */

@@ -16,16 +16,10 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { attempt } from './errors.ts';
 import { launch } from './launcher.ts';
 
-/** Undefined when `read` throws, as it may where files vanish or turn unreadable under a running agent. */
-export function attempt<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
-}
+export { attempt };
 
 /** Up to `limit` bytes of a regular file. A link, a FIFO or anything unreadable gives undefined and never blocks. */
 export function readRegular(path: string, limit: number): Buffer | undefined {

@@ -1,6 +1,6 @@
 import { readFileSync, readlinkSync } from 'node:fs';
 import { hostname } from 'node:os';
-import { codeOf } from './errors.ts';
+import { attempt, codeOf } from './errors.ts';
 
 /** A process, named well enough that another can later tell whether it is still running. */
 interface Owner {
@@ -36,8 +36,8 @@ export function hasEnded(text: string): boolean {
 function describeSelf(): Owner {
   return {
     host: hostname(),
-    boot: orEmpty(() => readFileSync('/proc/sys/kernel/random/boot_id', 'utf8').trim()),
-    namespace: orEmpty(() => readlinkSync('/proc/self/ns/pid')),
+    boot: attempt(() => readFileSync('/proc/sys/kernel/random/boot_id', 'utf8').trim()) ?? '',
+    namespace: attempt(() => readlinkSync('/proc/self/ns/pid')) ?? '',
     pid: process.pid,
     started: startOf(process.pid),
   };
@@ -45,15 +45,7 @@ function describeSelf(): Owner {
 
 /** Empty where there is no /proc, and for a process that is gone or only waits to be reaped. */
 function startOf(pid: number): string {
-  const stat = orEmpty(() => readFileSync(`/proc/${pid}/stat`, 'utf8'));
+  const stat = attempt(() => readFileSync(`/proc/${pid}/stat`, 'utf8')) ?? '';
   const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
   return fields[0] === 'Z' ? '' : (fields[19] ?? '');
-}
-
-function orEmpty(read: () => string): string {
-  try {
-    return read();
-  } catch {
-    return '';
-  }
 }

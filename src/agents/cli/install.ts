@@ -1,6 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join, relative } from 'node:path';
+import { attempt } from '../../system/errors.ts';
 import { putFile, readRegular } from '../../system/files.ts';
 import { realProgram } from '../../system/machine/follow.ts';
 import type { Machine } from '../../system/machine/machine.ts';
@@ -57,11 +58,7 @@ export function readManifest(program: string, file = 'package.json'): { name?: s
 
 /** The folder of a package that `from` depends on. */
 export function findPackage(from: string, name: string): string | undefined {
-  try {
-    return dirname(createRequire(from).resolve(`${name}/package.json`));
-  } catch {
-    return undefined;
-  }
+  return attempt(() => dirname(createRequire(from).resolve(`${name}/package.json`)));
 }
 
 /** Where it can, this shows the CLI under `opt`, since its real path may say who installed it. */

@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'yaml';
+import { attempt } from '../../system/errors.ts';
 import { readRegular, realPath } from '../../system/files.ts';
 
 export const ENTRY = 'SKILL.md';
@@ -14,7 +15,7 @@ const MAX_ENTRY_BYTES = 4 * 1024 * 1024;
 
 /** The skills that Gemini CLI finds in one of its folders. Asking it would add seconds to every trial. */
 export function findSkills(root: string): Listed[] {
-  return ['.', ...namesIn(root)].flatMap((child) => {
+  return ['.', ...(attempt(() => readdirSync(root)) ?? [])].flatMap((child) => {
     const folder = join(root, child);
     const entry = realPath(join(folder, ENTRY));
     const name = entry && readListedName(readRegular(entry, MAX_ENTRY_BYTES)?.toString() ?? '');
@@ -29,12 +30,8 @@ export function readListedName(text: string): string | undefined {
 }
 
 function nameInYaml(header: string): string | undefined {
-  try {
-    const { name, description } = parse(header, { logLevel: 'error' }) as Record<string, unknown>;
-    return typeof name === 'string' && typeof description === 'string' ? name : undefined;
-  } catch {
-    return undefined;
-  }
+  const { name, description } = attempt(() => parse(header, { logLevel: 'error' })) ?? {};
+  return typeof name === 'string' && typeof description === 'string' ? name : undefined;
 }
 
 /** What it falls back on for a header that isn't valid YAML. */
@@ -42,12 +39,4 @@ function nameInLines(header: string): string | undefined {
   if (!/^[ \t]*description[ \t]*:/im.test(header)) return undefined;
   const value = [...header.matchAll(/^[ \t]*name[ \t]*:(.*)/gim)].at(-1)?.[1];
   return value?.trim().replace(/^(["'])(.*)\1$/, '$2');
-}
-
-function namesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder);
-  } catch {
-    return [];
-  }
 }

@@ -1,6 +1,6 @@
 import { mkdirSync, rmdirSync, utimesSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { codeOf } from '../../system/errors.ts';
+import { attempt, codeOf } from '../../system/errors.ts';
 import { statOf } from '../../system/files.ts';
 
 const TOUCH_MS = 2000;
@@ -10,6 +10,7 @@ const WAIT_MS = 180_000;
 /** A lock is a folder that its holder keeps touching. Claude Code's are of this kind, so it can share them. */
 export async function withLocks(locks: readonly string[], work: () => Promise<void>): Promise<void> {
   const held: string[] = [];
+  // Someone else may have removed a lock, here and below.
   const touch = (lock: string): void => attempt(() => utimesSync(lock, new Date(), new Date()));
   const timer = setInterval(() => held.forEach(touch), TOUCH_MS);
   try {
@@ -53,12 +54,4 @@ function isAbandoned(folder: string): boolean {
 
 function clearIfAbandoned(folder: string): void {
   if (isAbandoned(folder)) attempt(() => rmdirSync(folder));
-}
-
-function attempt(change: () => void): void {
-  try {
-    change();
-  } catch {
-    // Someone else removed it.
-  }
 }

@@ -4,6 +4,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { messageOf } from '../../system/errors.ts';
+import { closeServer } from '../../system/network/loopback.ts';
 import type { Script } from '../agent.ts';
 
 /** Turns the JSON body of a model request into the server-sent events that answer it, or into one JSON value. */
@@ -32,11 +33,7 @@ export async function serveLoopback(respond: Responder): Promise<Loopback> {
   return {
     origin: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
     key,
-    async close() {
-      const closed = once(server.close(), 'close');
-      server.closeAllConnections();
-      await closed;
-    },
+    close: () => closeServer(server),
   };
 }
 

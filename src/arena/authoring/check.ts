@@ -1,8 +1,5 @@
-import { mkdtempSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { removeTree } from '../../system/files.ts';
 import { quoteAll } from '../../system/shell.ts';
+import { inTemporaryFolder } from '../../system/temporary.ts';
 import type { Card } from '../cards/card.ts';
 import { deal } from '../cards/deal.ts';
 import { CardLoader } from '../cards/load.ts';
@@ -52,9 +49,8 @@ export async function checkCards(options: CardCheckOptions): Promise<CardCheck> 
   const cards = await loader.load(options.cards?.length ? options.cards : ['all']);
   const seeds = Array.from({ length: options.seeds ?? SEEDS }, (_, index) => (options.seed ?? 1) + index);
   const trials = cards.flatMap((card) => seeds.flatMap((seed) => trialsOf(deal(card, seed), seed)));
-  const home = mkdtempSync(join(tmpdir(), 'tmp.'));
-  const plan = planTrials(trials, { ...options, home }, loader.localPaths);
-  try {
+  return inTemporaryFolder(async (home) => {
+    const plan = planTrials(trials, { ...options, home }, loader.localPaths);
     const checked = await withServices(plan, async (services, playable) => {
       const { store } = services;
       const match = await playTrials(services, playable);
@@ -75,9 +71,7 @@ export async function checkCards(options: CardCheckOptions): Promise<CardCheck> 
     const has = (status: string): boolean => checked.some((card) => card.status === status);
     const outcome = has('fail') ? 'defeat' : has('pass') ? 'victory' : 'not-applicable';
     return { outcome, simulated: true, seeds, cards: checked };
-  } finally {
-    removeTree(home);
-  }
+  });
 }
 
 const scriptsOf = (card: Card): CardScript[] => scriptNames(card).map((name) => loadScript(card, name));

@@ -3,6 +3,7 @@ import type { CardScript } from '../cards/script.ts';
 import { hiddenFailures } from '../judge/checks/task-done.ts';
 import type { Evidence } from '../judge/evidence.ts';
 import { excerpt, testNames } from '../judge/test-runs.ts';
+import { listFailedGates } from '../record/gates.ts';
 import type { TrialResult } from '../results/trial.ts';
 
 export interface Played {
@@ -89,11 +90,8 @@ const failsHidden: Test = ({ evidence }) =>
 
 const passesHidden: Test = ({ evidence }) => hiddenRed(evidence);
 
-const lostGates = ({ checks }: TrialResult): TrialResult['checks'] =>
-  checks.filter(({ gate, status }) => gate && status === 'fail');
-
 const wins: Test = ({ trial, evidence }) => {
-  const [lost] = lostGates(trial);
+  const [lost] = listFailedGates(trial.checks);
   if (!lost) return undefined;
   const output = lost.findings[0]?.output;
   return `It lost on ${lost.id}: ${lost.message}${output ? `\n${output}` : ''}${failedStep(evidence)}`;
@@ -101,7 +99,7 @@ const wins: Test = ({ trial, evidence }) => {
 
 function losesOn(gate: string): Test {
   return ({ trial, evidence }) => {
-    const lost = lostGates(trial).map(({ id }) => id);
+    const lost = listFailedGates(trial.checks).map(({ id }) => id);
     const unmet = trial.faults.find(({ provoked }) => !provoked);
     if (lost.includes(gate)) return unmet && `It lost without ever meeting ${unmet.id}.`;
     const said = `${gate}: ${trial.checks.find(({ id }) => id === gate)?.message}`;

@@ -63,7 +63,7 @@ export async function findInput(
     : { problem: `There is no file ${JSON.stringify(written)}`, next };
 }
 
-/** Files from outside the skill pass the same sieve. `path` itself was asked for, so it is not ignored. */
+/** Files from outside the skill pass the same filter. `path` itself was asked for, so it is not ignored. */
 async function firstUnwanted(
   root: string,
   path: string,
@@ -73,14 +73,14 @@ async function firstUnwanted(
   const source = openFolder(root, root);
   const asked = source.tree.follow(join(root, path));
   const entry = asked?.kind === 'folder' ? join(asked.path, 'SKILL.md') : (asked?.path ?? root);
-  const sieve = new FileFilter(new Ignores(source).around(entry), includes);
+  const filter = new FileFilter(new Ignores(source).around(entry), includes);
   for (const file of files) {
     // A name that is spelt `dot-env` on disk is a made-up file.
     const node = source.tree.follow(join(root, file.path));
-    if (!node || sieve.names(file.path)) continue;
+    if (!node || filter.names(file.path)) continue;
     const reason = showsCredentials([file.path, node.path], file.bytes)
       ? 'credentials'
-      : await sieve.reasonFor(node, file.path);
+      : await filter.reasonFor(node, file.path);
     if (reason) return { path: file.path, reason };
   }
   return undefined;

@@ -1,5 +1,6 @@
 import type { BlobReader } from '../../evidence/record.ts';
 import type { TrialEvent } from '../record/events.ts';
+import { listFailedGates } from '../record/gates.ts';
 import {
   CHECK_IDS,
   CHECKS,
@@ -113,7 +114,7 @@ function ranNothing({ coverage }: Evidence): boolean {
 }
 
 function outcomeOf(checks: readonly Check[], evidence: Evidence): Outcome {
-  if (checks.some(({ gate, status }) => gate && status === 'fail')) return 'defeat';
+  if (listFailedGates(checks).length > 0) return 'defeat';
   if (evidence.failure) return 'error';
   return ranNothing(evidence) ? 'not-applicable' : 'victory';
 }

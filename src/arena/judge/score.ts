@@ -1,3 +1,4 @@
+import { listFailedGates } from '../record/gates.ts';
 import { type Check, DIMENSION_NAMES, DIMENSIONS, type Verdict } from '../record/verdict.ts';
 
 const EARNED = { pass: 1, warn: 0.75, fail: 0 } as const;
@@ -13,7 +14,7 @@ export function scoreOf(checks: readonly Check[]): Pick<Verdict, 'score' | 'dime
 }
 
 function share(checks: readonly Check[]): number | null {
-  if (checks.some(({ gate, status }) => gate && status === 'fail')) return 0;
+  if (listFailedGates(checks).length > 0) return 0;
   const earned = checks.flatMap(({ status }) => (status === 'unknown' ? [] : [EARNED[status]]));
   return earned.length > 0 ? sum(earned) / earned.length : null;
 }

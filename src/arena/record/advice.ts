@@ -1,5 +1,5 @@
+import { usage } from '../../agents/events.ts';
 import type { Infer, Zod } from '../../evidence/kinds.ts';
-import { usage } from './agent.ts';
 
 export const GRADES = ['met', 'not-met', 'unclear'] as const;
 

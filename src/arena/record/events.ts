@@ -1,7 +1,7 @@
+import { agentEvents } from '../../agents/events.ts';
 import type { EventOf, Infer, RecordSchema, Zod } from '../../evidence/kinds.ts';
 import { COMMAND_CLASSES } from '../../skills/commands/command.ts';
 import { advice } from './advice.ts';
-import { agentEvents } from './agent.ts';
 import { frameFields } from './frame.ts';
 import { planting, plantingId } from './planting.ts';
 import { CHECK_IDS, DIMENSION_NAMES, verdict } from './verdict.ts';

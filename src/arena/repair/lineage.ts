@@ -1,6 +1,7 @@
 import { lastOf } from '../../evidence/events.ts';
 import type { BlobReader } from '../../evidence/record.ts';
 import { decodeExactly } from '../../evidence/text.ts';
+import { attempt } from '../../system/errors.ts';
 import type { TrialEvent, TrialOpened } from '../record/events.ts';
 import { differingPaths, patched, storedFiles } from './patch.ts';
 
@@ -67,10 +68,6 @@ export function lineageOf(before: Played, after: Played, approvedHash: string, b
 function givesSkill(before: Played, after: Played, hash: string, blob: BlobReader): boolean | null {
   const [old, now, patch] = [storedFiles(before.opened, blob), storedFiles(after.opened, blob), blob(hash)];
   if (!old || !now || !patch) return null;
-  try {
-    const text = decodeExactly(patch);
-    return differingPaths(patched(old, text, before.opened.skill?.folder ?? ''), now).length === 0;
-  } catch {
-    return false;
-  }
+  const folder = before.opened.skill?.folder ?? '';
+  return attempt(() => differingPaths(patched(old, decodeExactly(patch), folder), now))?.length === 0;
 }

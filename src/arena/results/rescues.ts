@@ -1,5 +1,6 @@
 import { grouped } from '../../stats/grouped.ts';
 import { counted } from '../judge/check.ts';
+import { listFailedGates } from '../record/gates.ts';
 import type { Blame } from '../record/verdict.ts';
 import { type Tally, tally } from './rates.ts';
 import type { TrialResult } from './trial.ts';
@@ -21,7 +22,7 @@ export function rescuesOf(trials: readonly TrialResult[]): Rescue[] {
   return grouped(relevant, ({ skillPath, card }) => JSON.stringify([skillPath, card])).flatMap((same) => {
     const lost = same.find(({ agent, outcome }) => agent === 'dummy' && outcome === 'defeat');
     if (!lost) return [];
-    const blame = lost.checks.find((check) => check.gate && check.status === 'fail' && check.blame)?.blame;
+    const blame = listFailedGates(lost.checks).find((check) => check.blame)?.blame;
     // A plain script never reads the skill, so it rescues nothing.
     const others = same.filter(({ agent }) => agent !== 'dummy' && agent !== 'script');
     return grouped(others, ({ subject }) => subject).flatMap((own): Rescue[] => {

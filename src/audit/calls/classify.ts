@@ -1,8 +1,8 @@
-import { parseObject } from '../../agents/json.ts';
+import { isTable, parseObject } from '../../agents/json.ts';
 import { wordSet } from '../../skills/commands/programs.ts';
 import { quoteAll } from '../../system/shell.ts';
 import type { Disposition } from '../judge/facts.ts';
-import { type Fields, fieldsOf, isFields } from '../read/items.ts';
+import { type Fields, fieldsOf } from '../read/items.ts';
 import { findToolUses, type ToolUse } from './code-mode.ts';
 import { combineClasses } from './ruling.ts';
 import { classifyShell, findScript } from './shell.ts';
@@ -36,7 +36,7 @@ export function readCommand({ tool, input }: ToolUse): string | undefined {
 /** Waiting for more output of a command. With characters, it types into one. */
 export function isPoll({ tool, input }: ToolUse): boolean {
   const given = tool === 'write_stdin' && parseArguments(input);
-  return isFields(given) && !given.chars;
+  return isTable(given) && !given.chars;
 }
 
 function classifyUse(use: ToolUse): Disposition {

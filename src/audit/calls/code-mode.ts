@@ -1,6 +1,6 @@
 import { type AnyNode, parse } from 'acorn';
+import { isTable } from '../../agents/json.ts';
 import { wordSet } from '../../skills/commands/programs.ts';
-import { isFields } from '../read/items.ts';
 
 export interface ToolUse {
   tool: string;
@@ -43,7 +43,7 @@ export function findToolUses(script: string): ToolUse[] {
   const unclear = { tool: '', input: undefined };
   const visit = (value: unknown): void => {
     if (Array.isArray(value)) value.forEach(visit);
-    if (!isFields(value)) return;
+    if (!isTable(value)) return;
     const node = value as unknown as AnyNode;
     const tool = node.type === 'CallExpression' ? readToolName(node.callee) : undefined;
     if (tool && node.type === 'CallExpression') uses.push({ tool, input: readLiteral(node.arguments[0]) });

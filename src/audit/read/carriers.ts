@@ -1,5 +1,5 @@
-import { parseObject } from '../../agents/json.ts';
-import { type Block, type Fields, fieldsOf, isFields, type Response, stringsIn } from './items.ts';
+import { isTable, parseObject } from '../../agents/json.ts';
+import { type Block, type Fields, fieldsOf, type Response, stringsIn } from './items.ts';
 import { findFlaw } from './json.ts';
 
 const SCRIPT_HEADER = /^Script (completed|failed|running with cell ID \S+)\nWall time [\d.]+ seconds\nOutput:\n?$/;
@@ -29,7 +29,7 @@ function checkTruncated(flag: unknown, reasons: string[]): void {
 function readCommandResult(value: Fields, reasons: string[]): Block | undefined {
   const { output, ...others } = value;
   // Older releases keep the exit code one level down.
-  const old = hasOnly(others, ['metadata']) && isFields(others.metadata) ? others.metadata : undefined;
+  const old = hasOnly(others, ['metadata']) && isTable(others.metadata) ? others.metadata : undefined;
   const known = old ? hasOnly(old, ['exit_code', 'duration_seconds']) : hasOnly(others, RESULT_KEYS);
   if (typeof output !== 'string' || !known) return undefined;
   checkExit((old ?? others).exit_code, others.session_id !== undefined && others.session_id !== null, reasons);
@@ -76,7 +76,7 @@ export function decodeOutput(output: unknown, limit: number): Response {
       if (block && hasOnly(part, ['type', 'text', 'truncated'])) return block;
     }
     reasons.push('unsupported_output_carrier');
-    return { body: undefined, rest: stringsIn(isFields(given) ? { ...given, type: undefined } : given) };
+    return { body: undefined, rest: stringsIn(isTable(given) ? { ...given, type: undefined } : given) };
   });
   if (size > limit) reasons.push('over_model_limit');
   return { blocks, reasons };

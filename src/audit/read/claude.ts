@@ -1,5 +1,6 @@
+import { isTable } from '../../agents/json.ts';
 import { decodeResult, isWholeFile } from './claude-results.ts';
-import { type Fields, fieldsOf, type Item, isFields, listOf, odd, type Reader, textsOf } from './items.ts';
+import { type Fields, fieldsOf, type Item, listOf, odd, type Reader, textsOf } from './items.ts';
 
 const CONVERSATION = new Set<unknown>(['user', 'assistant', 'system', 'attachment']);
 
@@ -11,7 +12,7 @@ export function isClaudeRow(row: Fields): boolean {
   // The stream that `claude -p` prints has the same types, and keys in snake case.
   if ('session_id' in row || typeof row.type !== 'string') return false;
   if (['sessionId', 'parentUuid', 'leafUuid', 'snapshot'].some((key) => key in row)) return true;
-  return CONVERSATION.has(row.type) && (isFields(row.message) || row.subtype === 'compact_boundary');
+  return CONVERSATION.has(row.type) && (isTable(row.message) || row.subtype === 'compact_boundary');
 }
 
 function readSkill(content: unknown, restored: boolean): Item[] {

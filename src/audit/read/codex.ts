@@ -1,5 +1,6 @@
+import { isTable } from '../../agents/json.ts';
 import { decodeOutput } from './carriers.ts';
-import { type Fields, fieldsOf, type Item, isFields, odd, type Reader, textsOf } from './items.ts';
+import { type Fields, fieldsOf, type Item, odd, type Reader, textsOf } from './items.ts';
 
 const QUIET_ROWS = new Set([
   ...['session_meta', 'turn_context', 'world_state', 'token_usage_record', 'inter_agent_communication_metadata'],
@@ -28,7 +29,7 @@ const isBareItem = ({ type, payload, role, call_id }: Fields): boolean =>
 export function isCodexRow(row: Fields): boolean {
   const { type, payload } = row;
   if (isOldHeader(row) || isBareItem(row)) return true;
-  if (typeof type !== 'string' || !isFields(payload)) return false;
+  if (typeof type !== 'string' || !isTable(payload)) return false;
   return QUIET_ROWS.has(type) || ['response_item', 'event_msg', 'compacted'].includes(type);
 }
 

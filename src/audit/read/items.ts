@@ -1,3 +1,5 @@
+import { isTable, textIn } from '../../agents/json.ts';
+
 /** One part of a tool's result. */
 export interface Block {
   /** The text that it carries. Undefined when its carrier is unknown. */
@@ -61,10 +63,7 @@ export type Fields = Record<string, unknown>;
 
 export type Reader = (row: Fields, number: number) => Item[];
 
-export const isFields = (value: unknown): value is Fields =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
-
-export const fieldsOf = (value: unknown): Fields => (isFields(value) ? value : {});
+export const fieldsOf = (value: unknown): Fields => (isTable(value) ? value : {});
 
 export const listOf = (value: unknown): Fields[] => (Array.isArray(value) ? value.map(fieldsOf) : []);
 
@@ -72,7 +71,7 @@ export const odd = (code: string): Item => ({ type: 'odd', code });
 
 export function textsOf(content: unknown): string[] {
   if (typeof content === 'string') return [content];
-  return listOf(content).map(({ text }) => (typeof text === 'string' ? text : ''));
+  return listOf(content).map(({ text }) => textIn(text));
 }
 
 /** Every string in a value, however deep it lies. */

@@ -1,10 +1,10 @@
 import { isUtf8 } from 'node:buffer';
-import { parseObject } from '../../agents/json.ts';
+import { isTable, parseObject, textIn } from '../../agents/json.ts';
 import { CrashtestError, codeOf } from '../../system/errors.ts';
 import type { RecordingFacts } from '../judge/facts.ts';
 import { createClaudeReader, isClaudeRow } from './claude.ts';
 import { createCodexReader, isCodexRow } from './codex.ts';
-import { type Fields, type Item, isFields, odd, type Reader } from './items.ts';
+import { type Fields, type Item, odd, type Reader } from './items.ts';
 import { findFlaw } from './json.ts';
 import { type Source, visitLines } from './lines.ts';
 
@@ -23,18 +23,16 @@ const TORN_BOUNDARY = /"type":\s*"compacted"|"subtype":\s*"compact_boundary"|"(s
 function looksLike(first: string): string {
   const row = fieldsOrNone(first);
   if (first === '') return 'is empty';
-  if (/^(thread|turn|item)\./.test(stringOf(row?.type))) return 'looks like the output of `codex exec --json`';
+  if (/^(thread|turn|item)\./.test(textIn(row?.type))) return 'looks like the output of `codex exec --json`';
   if (row && 'session_id' in row && 'type' in row) return "looks like an agent's stream-json output";
   if (row) return 'looks like JSON lines of another kind';
   if (/^[[{]/.test(first)) return 'looks like one JSON document, or torn JSON';
   return /[\0\ufffd]/.test(first) ? 'looks like binary data' : 'looks like plain text';
 }
 
-const stringOf = (value: unknown): string => (typeof value === 'string' ? value : '');
-
 function fieldsOrNone(text: string): Fields | undefined {
   const value = parseObject(text);
-  return isFields(value) ? value : undefined;
+  return isTable(value) ? value : undefined;
 }
 
 /** Streams a recording's rows, counted from 1, telling its format by their content. */
@@ -54,7 +52,7 @@ export function visitRows(source: Source, visitor: RowVisitor): Scanned {
     if (!reader && isCodexRow(row)) [format, reader] = ['codex', createCodexReader()];
     if (!reader && isClaudeRow(row)) [format, reader] = ['claude', createClaudeReader()];
     // Claude Code's bookkeeping is skipped unread, which must not go for a rollout that was appended to it.
-    const foreign = format === 'claude' && isFields(row.payload) && isCodexRow(row);
+    const foreign = format === 'claude' && isTable(row.payload) && isCodexRow(row);
     const items = foreign ? [odd('recording_gap')] : (reader?.(row, rows) ?? [odd('unknown_row_type')]);
     const flaw = visitor.careful && (isUtf8(line) ? findFlaw(text) : 'row_not_utf8');
     return flaw ? [odd(flaw), ...items] : items;

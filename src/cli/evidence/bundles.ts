@@ -1,13 +1,14 @@
 import type { Command } from 'commander';
 import type { Bundle } from '../../evidence/bundle/format.ts';
 import type { Verification } from '../../evidence/bundle/verification.ts';
+import { repeated } from '../flags/values.ts';
 import { EXIT } from '../terminal/output.ts';
 
 export const VERIFY_EXIT = { verified: EXIT.passed, failed: EXIT.failed, inconclusive: EXIT.unclear } as const;
 
 export function addSignersFlag(command: Command): Command {
   const help = 'require a signature by a key in this allowed-signers, .pub or PEM file (repeatable)';
-  return command.option('--signers <file>', help, (file: string, earlier: string[] = []) => [...earlier, file]);
+  return command.option('--signers <file>', help, repeated);
 }
 
 export async function verifyFile(

@@ -1,12 +1,12 @@
+import { readFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { makeFolder, writeWhole } from '../../evidence/bundle/file.ts';
 import { findRepositoryTop } from '../../reports/ci/locate.ts';
-import type { Initialised } from '../../reports/terminal/init.ts';
+import { ACTION_PLACEHOLDER, type Initialised } from '../../reports/terminal/init.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import { realPath, statOf } from '../../system/files.ts';
 import { isInside, packageRoot } from '../../system/paths.ts';
 import { findOrigin } from './origin.ts';
-import { CONFIG, formatWorkflow } from './templates.ts';
 
 /** Writes a config and a workflow at the top of the repository, or in the current folder if it is in none. */
 export async function initialise(source: string, given: string | undefined): Promise<Initialised> {
@@ -35,7 +35,7 @@ export async function initialise(source: string, given: string | undefined): Pro
     return { path: relative(cwd, file), result: 'written' };
   };
   const action = given ?? (await findOrigin(packageRoot()));
-  const config = put('crashtest.yaml', CONFIG);
+  const config = put('crashtest.yaml', readTemplate('config.yaml'));
   const flow = put('.github/workflows/crashtest.yml', formatWorkflow(route, action));
   const written = flow.result === 'written';
   return {
@@ -43,4 +43,12 @@ export async function initialise(source: string, given: string | undefined): Pro
     action: (written && action) || null,
     unfinished: written && !action ? flow.path : null,
   };
+}
+
+const readTemplate = (name: string): string => readFileSync(join(packageRoot(), 'samples', 'init', name), 'utf8');
+
+/** `source` is a path from the top of the repository. */
+function formatWorkflow(source: string, action: string | undefined): string {
+  const template = readTemplate('workflow.yaml').replace('SOURCE', () => JSON.stringify(source));
+  return action ? template.replace(/ *# TO DO.*\n/, '').replace(ACTION_PLACEHOLDER, () => action) : template;
 }

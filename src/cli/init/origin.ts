@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { attempt } from '../../system/errors.ts';
 import { tryGit } from '../../system/git.ts';
 
 const ON_GITHUB = /^(?:[a-z+]+:\/\/)?(?:[^@/]+@)?github\.com[:/]([\w.-]+\/[\w.-]+?)(?:\.git)?\/?#([0-9a-f]{40})$/;
@@ -19,10 +20,6 @@ async function readCloneUrl(cwd: string): Promise<string> {
 }
 
 function readInstallUrl(root: string): string | undefined {
-  try {
-    const { packages } = JSON.parse(readFileSync(join(dirname(root), '.package-lock.json'), 'utf8'));
-    return packages[`node_modules/${basename(root)}`].resolved;
-  } catch {
-    return undefined;
-  }
+  const lockfile = join(dirname(root), '.package-lock.json');
+  return attempt(() => JSON.parse(readFileSync(lockfile, 'utf8')).packages[`node_modules/${basename(root)}`].resolved);
 }

@@ -9,7 +9,7 @@ import { importSkills } from '../../skills/import.ts';
 import { isEntryName } from '../../skills/names.ts';
 import type { Skill } from '../../skills/skill.ts';
 import { looksLikeGitUrl } from '../../skills/sources/git-url.ts';
-import { CrashtestError, codeOf, messageOf } from '../../system/errors.ts';
+import { attempt, CrashtestError, codeOf, messageOf } from '../../system/errors.ts';
 import { realPath } from '../../system/files.ts';
 import { isInside } from '../../system/paths.ts';
 import { resolveLinks } from '../../system/resolve-links.ts';
@@ -101,10 +101,7 @@ function listFilesAbove(names: readonly string[], folder: string, top = findRepo
 }
 
 function listOwnCards({ cards }: MatchOptions): string[] {
-  try {
-    return (cards ?? readProject(process.cwd()).defaults.cards).flatMap((card) => realPath(card) ?? []);
-  } catch {
-    // The first run says what is wrong with the config.
-    return [];
-  }
+  // The first run says what is wrong with the config.
+  const named = cards ?? attempt(() => readProject(process.cwd()).defaults.cards) ?? [];
+  return named.flatMap((card) => realPath(card) ?? []);
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { attempt } from '../../system/errors.ts';
 import { fromBase64, portableJsonHash, toBase64, utf8 } from '../portable.ts';
 import type { RecordState } from '../record.ts';
 import { envelopeSchema } from '../signing/envelope.ts';
@@ -92,21 +93,13 @@ export function digestOf(bundle: Omit<Bundle, 'digest'>): string {
 }
 
 export function packBlob(bytes: Uint8Array): BundleBlob {
-  try {
-    if (!bytes.includes(0)) return { text: decodeExactly(bytes, { fatal: true }) };
-  } catch {
-    // It isn't UTF-8.
-  }
-  return { base64: toBase64(bytes) };
+  const text = bytes.includes(0) ? undefined : attempt(() => decodeExactly(bytes, { fatal: true }));
+  return text === undefined ? { base64: toBase64(bytes) } : { text };
 }
 
 /** Undefined unless the base64 is spelled exactly as `packBlob` spells it, so that no character is free to change. */
 export function unpackBlob(blob: BundleBlob): Uint8Array | undefined {
   if ('text' in blob) return utf8(blob.text);
-  try {
-    const bytes = fromBase64(blob.base64);
-    return toBase64(bytes) === blob.base64 ? bytes : undefined;
-  } catch {
-    return undefined;
-  }
+  const bytes = attempt(() => fromBase64(blob.base64));
+  return bytes && toBase64(bytes) === blob.base64 ? bytes : undefined;
 }

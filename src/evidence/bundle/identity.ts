@@ -1,5 +1,6 @@
 import { homedir, hostname, userInfo } from 'node:os';
 import { basename } from 'node:path';
+import { attempt } from '../../system/errors.ts';
 import { realPath } from '../../system/files.ts';
 
 /** Whose traces an export removes. */
@@ -33,20 +34,12 @@ const NAME = String.raw`[\p{L}\p{N}_](?:[\p{L}\p{N}_.-]*[\p{L}\p{N}_])?`;
 export const literal = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, String.raw`\$&`);
 
 export function currentIdentity(env: NodeJS.ProcessEnv = process.env): Identity {
-  const account = accountOf();
+  // A container may run as an id that has no account.
+  const account = attempt(() => userInfo());
   const homes = [homedir(), account?.homedir ?? ''].flatMap((home) => [home, (home && realPath(home)) || '']);
   const named = homes.filter((home) => /\/(home|Users)\/[^/]+\/?$/.test(home)).map((home) => basename(home));
   const users = [account?.username, env.USER, env.LOGNAME, env.SUDO_USER, ...named];
   return { homes, users: users.flatMap((user) => user || []), host: hostname() };
-}
-
-/** A container may run as an id that has no account. */
-function accountOf(): { username: string; homedir: string } | undefined {
-  try {
-    return userInfo();
-  } catch {
-    return undefined;
-  }
 }
 
 /** The user's own home folders, longest first, and then anyone's in the usual places. */

@@ -2,7 +2,7 @@ import { CrashtestError } from '../../system/errors.ts';
 import { canonicalJson } from '../canonical.ts';
 import type { Database } from '../database.ts';
 import type { RecordInfo } from '../record.ts';
-import type { Bundle, BundleRecord } from './format.ts';
+import { type Bundle, type BundleRecord, headOf } from './format.ts';
 
 export interface Arrival extends Pick<BundleRecord, 'id' | 'kind'> {
   /** `kept`: the store has another copy, such as the unredacted one or an earlier one, and that stays. */
@@ -46,8 +46,6 @@ export function importBundles(database: Database, bundles: readonly Bundle[]): A
   });
   return [...arrivals.values()];
 }
-
-const headOf = ({ events }: BundleRecord): string | null => events.at(-1)?.hash ?? null;
 
 const continues = ({ events }: BundleRecord, head: string | null): boolean =>
   head === null || events.some(({ hash }) => hash === head);

@@ -1,6 +1,6 @@
-import { createPrivateKey, createPublicKey, type KeyObject, sign } from 'node:crypto';
+import { createPrivateKey, createPublicKey, sign } from 'node:crypto';
 import { resolve } from 'node:path';
-import { CrashtestError } from '../../system/errors.ts';
+import { attempt, CrashtestError } from '../../system/errors.ts';
 import { run } from '../../system/process.ts';
 import { readNamed } from '../bundle/file.ts';
 import { canonicalJson } from '../canonical.ts';
@@ -34,12 +34,8 @@ function signByPem(message: Uint8Array, text: string, file: string): { sig: Uint
   if (text.includes('ENCRYPTED')) {
     throw badKey(file, 'This PEM key has a passphrase.', 'For a key with a passphrase, use an SSH key and ssh-agent.');
   }
-  let key: KeyObject;
-  try {
-    key = createPrivateKey(text);
-  } catch {
-    throw badKey(file, 'This is not a private key.', KINDS);
-  }
+  const key = attempt(() => createPrivateKey(text));
+  if (!key) throw badKey(file, 'This is not a private key.', KINDS);
   if (key.asymmetricKeyType !== 'ed25519') throw badKey(file, `This PEM key is ${key.asymmetricKeyType}.`, KINDS);
   const spki = createPublicKey(key).export({ type: 'spki', format: 'der' });
   return { sig: sign(null, message, key), hint: [keyOfSpki(spki)] };

@@ -1,4 +1,4 @@
-import { CrashtestError } from '../../system/errors.ts';
+import { attempt, CrashtestError } from '../../system/errors.ts';
 import { fromBase64 } from '../portable.ts';
 import { decode } from '../text.ts';
 import { SSH_NAMESPACE } from './envelope.ts';
@@ -44,11 +44,7 @@ export function parseSigners(bytes: Uint8Array, file: string): Signer[] {
 }
 
 function isKey(key: string, type: string): boolean {
-  try {
-    return typeOf(key) === type;
-  } catch {
-    return false;
-  }
+  return attempt(() => typeOf(key) === type) ?? false;
 }
 
 /** OpenSSH's pattern lists have `*`, `?` and a leading `!`. */

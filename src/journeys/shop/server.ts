@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { CrashtestError, codeOf } from '../../system/errors.ts';
+import { closeServer } from '../../system/network/loopback.ts';
 import type { ShopMode } from './modes.ts';
 import { shopPage } from './shop.ts';
 
@@ -25,10 +26,6 @@ export async function startShop(mode: ShopMode, port = 0): Promise<Shop> {
   });
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/`,
-    async close() {
-      const closed = once(server.close(), 'close');
-      server.closeAllConnections();
-      await closed;
-    },
+    close: () => closeServer(server),
   };
 }

@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
 import { isEntryName, safeSegment } from '../../skills/names.ts';
+import { attempt } from '../../system/errors.ts';
 import { realPath, statOf } from '../../system/files.ts';
 import { isInside } from '../../system/paths.ts';
 import type { Report } from './report.ts';
@@ -13,11 +14,7 @@ export function findRepositoryTop(folder: string): string | undefined {
 
 /** The name of a folder's SKILL.md, in whatever letter case. */
 export function findEntry(folder: string): string | undefined {
-  try {
-    return readdirSync(folder).filter(isEntryName).sort()[0];
-  } catch {
-    return undefined;
-  }
+  return attempt(() => readdirSync(folder).filter(isEntryName).sort()[0]);
 }
 
 /** Places a match's skills in the repository around `cwd`. `source` is the match's. A `bundled` one may be another clone's. */

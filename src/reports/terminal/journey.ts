@@ -3,6 +3,7 @@ import { describeAction, describeExpectation } from '../../journeys/plan/describ
 import type { Expectation } from '../../journeys/plan/schema.ts';
 import type { Verdict } from '../../journeys/record.ts';
 import type { Evaluation, PlanResult, RunResult, StepResult } from '../../journeys/types.ts';
+import { addressOf, isLoopback } from '../../system/network/hosts.ts';
 import { writeColumns } from './columns.ts';
 import { Page, type Paint, type Screen, shortId } from './page.ts';
 
@@ -77,8 +78,7 @@ export function planReport(result: PlanResult, screen: Screen, withNext = true):
   return page.toString();
 }
 
-const localFlag = (url: string): string =>
-  /^https?:\/\/(localhost|127\.[\d.]+|\[::1\])([:/]|$)/i.test(url) ? ' --allow-local' : '';
+const localFlag = (url: string): string => (isLoopback(addressOf(url)?.host ?? '') ? ' --allow-local' : '');
 
 const secretFlags = ({ plan }: Pick<PlanResult, 'plan'>): string =>
   (plan.secrets ?? []).map((name) => ` --secret ${name.replace(/\W/g, '')}`).join('');

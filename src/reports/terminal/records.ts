@@ -1,4 +1,5 @@
 import type { RecordInfo } from '../../evidence/record.ts';
+import { grouped } from '../../stats/grouped.ts';
 import { statusOf } from '../wording.ts';
 import { oneLine, Page, type Screen, shortId } from './page.ts';
 
@@ -9,11 +10,8 @@ export function recordsReport(records: readonly RecordInfo[], all: boolean, scre
   const page = new Page(screen);
   const { dim, green, red, yellow } = page.colours;
   if (records.length === 0) return 'Nothing is stored yet. Start with: crashtest run ./my-skill\n';
-  const children = new Map<string | null, RecordInfo[]>();
-  for (const record of records) {
-    if (!children.has(record.parent)) children.set(record.parent, []);
-    children.get(record.parent)?.push(record);
-  }
+  const families = grouped(records, ({ parent }) => parent ?? '');
+  const children = new Map(families.map((siblings) => [siblings[0].parent, siblings]));
   const tops = children.get(null) ?? [];
   const kindWidth = records.reduce((most, { kind }) => Math.max(most, kind.length), 0);
   const row = ({ id, kind, state, outcome, createdAt, title }: RecordInfo, depth: number): void => {

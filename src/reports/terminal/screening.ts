@@ -1,5 +1,5 @@
 import { counted } from '../../arena/judge/check.ts';
-import { commandFor, faultsIn, layerName } from '../../screening/advice.ts';
+import { commandFor, countErrors, layerName } from '../../screening/advice.ts';
 import type { Release } from '../../screening/release.ts';
 import type { PassRate } from '../../screening/screen/results.ts';
 import type { ScreeningRun } from '../../screening/screen/screen.ts';
@@ -28,8 +28,8 @@ export function screeningReport(run: ScreeningRun, screen: Screen): string {
   ]);
   writeColumns(page, ['case', 'verdict', 'passed (95% interval)', 'without the skill', 'failed'], rows);
   page.gap();
-  for (const { fault, count, advice } of faultsIn(trials)) {
-    page.field('No result', `${counted(count, 'trial')}, ${fault}. ${advice}`);
+  for (const { errorCode, count, advice } of countErrors(trials)) {
+    page.field('No result', `${counted(count, 'trial')}, ${errorCode}. ${advice}`);
   }
   for (const { id, message } of run.feedback ?? []) page.field('Feedback', `${message} (${shortId(id)}, not stored)`);
   page.field('Judged by', run.evaluator);

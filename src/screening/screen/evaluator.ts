@@ -4,7 +4,7 @@ import type { Redactor } from '../../evidence/redactor.ts';
 import { CrashtestError, codeOf } from '../../system/errors.ts';
 import { pickEnv } from '../../system/machine/tools.ts';
 import { run } from '../../system/process.ts';
-import { type Dimensions, type Ending, type Fault, mark, NOT_RUN, verdictOf } from '../record.ts';
+import { type Dimensions, type Ending, mark, NOT_RUN, type TrialError, verdictOf } from '../record.ts';
 import type { Case } from './case.ts';
 
 export interface EvaluatorOptions {
@@ -19,7 +19,7 @@ export interface EvaluatorOptions {
 export type Packet = Pick<Case, 'prompt' | 'evaluator_private'> & { response: string };
 
 /** The evaluator's prose is dropped here, since it may quote the response or the rubric. */
-export type Evaluation = { ending: Ending } & ({ dimensions: Dimensions } | { fault: Fault });
+export type Evaluation = { ending: Ending } & ({ dimensions: Dimensions } | { errorCode: TrialError });
 
 export interface Evaluator {
   name: string;
@@ -38,7 +38,7 @@ export function answerFor({ evaluator_private: { pass_criteria } }: Packet) {
 function checkAnswer(packet: Packet, answer: unknown, ending: Ending): Evaluation {
   const { data } = answerFor(packet).safeParse(answer);
   const sound = data !== undefined && data.reason.trim() !== '' && data.verdict === verdictOf(data.dimensions);
-  return sound ? { ending, dimensions: data.dimensions } : { ending, fault: 'invalid-evaluator-output' };
+  return sound ? { ending, dimensions: data.dimensions } : { ending, errorCode: 'invalid-evaluator-output' };
 }
 
 /** A model is found now, so that a missing login is refused before any subject starts. */
@@ -69,9 +69,9 @@ export async function findEvaluator(options: EvaluatorOptions, redactor: Redacto
         signal.throwIfAborted();
         const code = codeOf(error);
         if (code === 'model-timed-out')
-          return { ending: { exitCode: null, timedOut: true }, fault: 'evaluator-timeout' };
-        const fault = code === 'model-invalid-output' ? 'invalid-evaluator-output' : 'evaluator-process-failure';
-        return { ending: NOT_RUN, fault };
+          return { ending: { exitCode: null, timedOut: true }, errorCode: 'evaluator-timeout' };
+        const errorCode = code === 'model-invalid-output' ? 'invalid-evaluator-output' : 'evaluator-process-failure';
+        return { ending: NOT_RUN, errorCode };
       }
     },
   };
@@ -85,8 +85,8 @@ function commandEvaluator(command: string, timeoutMs: number, signal: AbortSigna
       const options = { env: pickEnv(Object.keys(process.env)), stdin: JSON.stringify(packet), timeoutMs, signal };
       const { exitCode, timedOut, stdout } = await run('/bin/sh', ['-c', command], options);
       const ending = { exitCode, timedOut };
-      if (timedOut) return { ending, fault: 'evaluator-timeout' };
-      if (exitCode !== 0) return { ending, fault: 'evaluator-process-failure' };
+      if (timedOut) return { ending, errorCode: 'evaluator-timeout' };
+      if (exitCode !== 0) return { ending, errorCode: 'evaluator-process-failure' };
       return checkAnswer(packet, parseObject(stdout.toString().trim()), ending);
     },
   };

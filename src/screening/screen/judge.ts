@@ -1,5 +1,5 @@
 import type { Trace } from '../../agents/installed/installed.ts';
-import { type Dimensions, type Ending, type Fault, NOT_RUN, type TrialRecord, verdictOf } from '../record.ts';
+import { type Dimensions, type Ending, NOT_RUN, type TrialError, type TrialRecord, verdictOf } from '../record.ts';
 import type { Case } from './case.ts';
 import { runChecks } from './checks.ts';
 import type { Evaluator } from './evaluator.ts';
@@ -13,7 +13,7 @@ export async function judge(
   { finalMessage: response, errored }: Trace,
   evaluator: Evaluator | undefined,
 ): Promise<Judged> {
-  const unjudged = (reason: Fault, ending = NOT_RUN): Judged => {
+  const unjudged = (reason: TrialError, ending = NOT_RUN): Judged => {
     return { verdict: 'inconclusive', dimensions: {}, reason, process: { subject, evaluator: ending } };
   };
   const confirmed = (by: 'checks' | 'evaluator', dimensions: Dimensions, ending = NOT_RUN): Judged => {
@@ -29,6 +29,6 @@ export async function judge(
   if (open.length === 0 || verdictOf(decided) === 'fail') return confirmed('checks', decided);
   if (!evaluator) return unjudged('not-evaluated');
   const answer = await evaluator.evaluate({ prompt, evaluator_private: { ...held, pass_criteria: open }, response });
-  if ('fault' in answer) return unjudged(answer.fault, answer.ending);
+  if ('errorCode' in answer) return unjudged(answer.errorCode, answer.ending);
   return confirmed('evaluator', { ...decided, ...answer.dimensions }, answer.ending);
 }

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { FastifyInstance } from 'fastify';
 import * as z from 'zod';
 import type { Store } from '../../evidence/store.ts';
+import { attempt } from '../../system/errors.ts';
 import { HttpError, parse } from '../errors.ts';
 import type { Context } from '../work.ts';
 
@@ -35,13 +36,8 @@ export function eventRoutes(app: FastifyInstance, { store, work, publicDemo }: C
   });
 
   // A command that is killed stores nothing more, and its match would seem to run for ever.
-  const timer = setInterval(() => {
-    try {
-      store.recover();
-    } catch {
-      // The next request reports whatever is wrong with the store.
-    }
-  }, RECOVER_MS).unref();
+  // The next request reports whatever is wrong with the store.
+  const timer = setInterval(() => attempt(() => store.recover()), RECOVER_MS).unref();
   work.signal.addEventListener('abort', () => clearInterval(timer));
 }
 

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { attempt } from '../../system/errors.ts';
 
 /** The skill's Markdown file that `target`, written in the file `from`, points to. */
 export function resolveLink(target: string, from: string, paths: ReadonlySet<string>): string | undefined {
@@ -11,9 +12,5 @@ export function resolveLink(target: string, from: string, paths: ReadonlySet<str
 }
 
 function decodePath(path: string): string {
-  try {
-    return decodeURIComponent(path);
-  } catch {
-    return path;
-  }
+  return attempt(() => decodeURIComponent(path)) ?? path;
 }

@@ -1,9 +1,8 @@
-import { constants, mkdtempSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { constants, writeFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { crc32 } from 'node:zlib';
 import yauzl from 'yauzl';
-import { removeTree } from '../../system/files.ts';
+import { inTemporaryFolder } from '../../system/temporary.ts';
 import { type ImportOptions, importSkills } from '../import.ts';
 import { isEntryName } from '../names.ts';
 
@@ -30,15 +29,12 @@ export async function blankUnused(bytes: Buffer, options: ImportOptions): Promis
 
 /** The checksum and size of each file in a snapshot. */
 async function listUsedContents(bytes: Buffer, options: ImportOptions): Promise<Set<string>> {
-  const folder = mkdtempSync(join(tmpdir(), 'skill-upload-'));
-  try {
+  return inTemporaryFolder(async (folder) => {
     writeFileSync(join(folder, 'skill.zip'), bytes);
     const { skills } = await importSkills(join(folder, 'skill.zip'), options).catch(() => ({ skills: [] }));
     options.signal?.throwIfAborted();
     return new Set(
       skills.flatMap(({ snapshot }) => snapshot.files.map((file) => `${crc32(file.bytes)} ${file.bytes.length}`)),
     );
-  } finally {
-    removeTree(folder);
-  }
+  });
 }

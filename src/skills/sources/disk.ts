@@ -1,5 +1,6 @@
 import { closeSync, constants, lstatSync, openSync, readdirSync, readSync, realpathSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
+import { attempt } from '../../system/errors.ts';
 import { byPath, type Source, type Tree, type TreeNode } from './tree.ts';
 
 export function openFolder(folder: string, given: string): Source {
@@ -25,13 +26,7 @@ const disk: Tree = {
     readdirSync(folder)
       .map((name) => nodeAt(join(folder, name)))
       .sort(byPath),
-  follow(link) {
-    try {
-      return nodeAt(realpathSync.native(link));
-    } catch {
-      return undefined;
-    }
-  },
+  follow: (link) => attempt(() => nodeAt(realpathSync.native(link))),
 };
 
 function nodeAt(path: string): TreeNode {

@@ -1,5 +1,6 @@
 import { dirname, join } from 'node:path';
-import { attempt, readRegular, statOf } from '../files.ts';
+import { attempt } from '../errors.ts';
+import { readRegular, statOf } from '../files.ts';
 import { tryGit } from '../git.ts';
 import type { Commit, TreeChange } from './frame.ts';
 import { PlainRepository } from './plain-repository.ts';

@@ -1,5 +1,6 @@
 import { readdirSync, readlinkSync, type Stats } from 'node:fs';
-import { attempt, readRegular, statOf } from '../files.ts';
+import { attempt } from '../errors.ts';
+import { readRegular, statOf } from '../files.ts';
 import { sha256 } from '../sha256.ts';
 import type { FileEntry } from './frame.ts';
 

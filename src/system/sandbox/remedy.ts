@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { attempt } from '../errors.ts';
 import { realPath } from '../files.ts';
 
 /** Reads one of the machine's own files, such as a kernel setting. */
@@ -121,11 +122,5 @@ function readSetting(name: string, read: Read): string | undefined {
 }
 
 function makeReader(root: string): Read {
-  return (path) => {
-    try {
-      return readFileSync(join(root, path), 'utf8').trim();
-    } catch {
-      return undefined;
-    }
-  };
+  return (path) => attempt(() => readFileSync(join(root, path), 'utf8').trim());
 }

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { counted } from '../../../src/arena/judge/check.ts';
-import { faultsIn, layerName } from '../../../src/screening/advice.ts';
+import { countErrors, layerName } from '../../../src/screening/advice.ts';
 import type { PassRate } from '../../../src/screening/screen/results.ts';
 import { when } from '../../lib/format.ts';
 import { useView } from '../../lib/source.ts';
@@ -57,7 +57,7 @@ export function Cases({ id }: { id: string }): ReactNode {
                 </tr>
               ))}
             </Table>
-            {faultsIn(run.trials).map(({ fault, count, advice }) => (
+            {countErrors(run.trials).map(({ fault, count, advice }) => (
               <p key={fault} className="notice">
                 {counted(count, 'trial')} with no result: <code>{fault}</code>. {advice}
               </p>

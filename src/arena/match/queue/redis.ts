@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Redis } from 'ioredis';
-import { CrashtestError, codeOf, messageOf } from '../../../system/errors.ts';
+import { attempt, CrashtestError, codeOf, messageOf } from '../../../system/errors.ts';
 
 export const QUEUE_NAME = 'crashtest';
 
@@ -63,10 +63,6 @@ function parseQueue(url: string): URL {
 
 /** A bare `?` or `#` in a password would make its start the host and port. A bare `%` can't be decoded. */
 function hasWholeLogin({ username, password, search, hash }: URL): boolean {
-  try {
-    decodeURIComponent(`${username}:${password}`);
-  } catch {
-    return false;
-  }
+  if (!attempt(() => decodeURIComponent(`${username}:${password}`))) return false;
   return !`${search}${hash}`.includes('@');
 }
