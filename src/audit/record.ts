@@ -1,6 +1,5 @@
-import { allOf, lastOf } from '../evidence/events.ts';
 import type { EventOf, RecordSchema } from '../evidence/kinds.ts';
-import type { RecordState, Records } from '../evidence/record.ts';
+import { allOf, lastOf, type RecordState, type Records } from '../evidence/record.ts';
 import { readEvents } from '../evidence/validate.ts';
 import { CrashtestError } from '../system/errors.ts';
 import { recordingFacts } from './judge/facts.ts';

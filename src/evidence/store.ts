@@ -1,7 +1,8 @@
 import { randomBytes } from 'node:crypto';
-import { resolve } from 'node:path';
+import { existsSync, linkSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import envPaths from 'env-paths';
-import { CrashtestError } from '../system/errors.ts';
+import { CrashtestError, codeOf } from '../system/errors.ts';
 import { removeTree } from '../system/files.ts';
 import { currentOwner, hasEnded } from '../system/owner.ts';
 import type { Bundle } from './bundle/format.ts';
@@ -10,7 +11,6 @@ import { findBreak, findCut } from './chain.ts';
 import { Database } from './database.ts';
 import { Feed } from './feed.ts';
 import type { RecordKind } from './kinds.ts';
-import { readMaskKey } from './mask-key.ts';
 import type { BlobReader, EventBody, RecordInfo, ReopenedEvent, StoredEvent } from './record.ts';
 import { Redactor } from './redactor.ts';
 import { RecordWriter } from './writer.ts';
@@ -228,4 +228,22 @@ export class Store {
     }
     for (const { name } of orphans('SELECT path AS name, owner FROM leases')) this.release(name);
   }
+}
+
+/** The key that gives a secret the same mask in every process of one store, and lets nobody guess it from the mask. */
+function readMaskKey(home: string): Buffer {
+  const file = join(home, 'mask.key');
+  if (existsSync(file)) return readFileSync(file);
+  const [key, draft] = [randomBytes(32), `${file}.${process.pid}`];
+  try {
+    writeFileSync(draft, key, { mode: 0o600 });
+    // Unlike a rename, this fails if another process was first.
+    linkSync(draft, file);
+  } catch (error) {
+    if (codeOf(error) === 'EEXIST') return readFileSync(file);
+    // A store that can't be written to is only being read, and any key will do for that.
+  } finally {
+    rmSync(draft, { force: true });
+  }
+  return key;
 }

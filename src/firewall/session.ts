@@ -1,10 +1,8 @@
-import { lastOf } from '../evidence/events.ts';
-import type { EventSource } from '../evidence/record.ts';
+import { type EventSource, lastOf } from '../evidence/record.ts';
 import type { Store } from '../evidence/store.ts';
 import { readEvents } from '../evidence/validate.ts';
 import { Mirror, requireBlob } from './mirror.ts';
-import type { FixEvent } from './record.ts';
-import { FIX_RECORD, PATCH_RECORD } from './record.ts';
+import { FIX_RECORD, type FixEvent, PATCH_RECORD } from './record.ts';
 import { Refusal } from './refusal.ts';
 import { findRepository, type Repository } from './repository.ts';
 import { type Fix, type FixStage, fixOf, NEXT } from './state.ts';

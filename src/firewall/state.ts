@@ -1,5 +1,5 @@
 import { type Approver, type Decision, decisionOf } from '../evidence/approval-events.ts';
-import { lastOf } from '../evidence/events.ts';
+import { lastOf } from '../evidence/record.ts';
 import type { Envelope } from '../evidence/signing/envelope.ts';
 import { CrashtestError } from '../system/errors.ts';
 import type { Advisory, FixEvent, Locked, Offered, Opened, PatchEvent, Verified } from './record.ts';

@@ -1,7 +1,6 @@
 import { decisionOf } from '../evidence/approval-events.ts';
-import { allOf, lastOf } from '../evidence/events.ts';
 import type { RecordKind } from '../evidence/kinds.ts';
-import type { RecordInfo, Records } from '../evidence/record.ts';
+import { allOf, lastOf, type RecordInfo, type Records } from '../evidence/record.ts';
 import { readEvents, readStored } from '../evidence/validate.ts';
 import { CrashtestError } from '../system/errors.ts';
 import { damaged, jsonBlob, judge, judgeSteps } from './judge/judge.ts';

@@ -4,7 +4,7 @@ import type { Status } from '../arena/record/verdict.ts';
 import type { Contract } from '../arena/repair/advice/contract.ts';
 import type { Change, Pair } from '../arena/repair/pair.ts';
 import type { Verification } from '../evidence/bundle/verification.ts';
-import { percent } from '../stats/percent.ts';
+import { percent } from '../stats/rates.ts';
 
 export const shortId = (id: string): string => id.slice(0, 8);
 

@@ -1,8 +1,10 @@
 import { mkdirSync, mkdtempSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import type { Trace } from '../agents/installed/installed.ts';
+import { withLogin } from '../agents/logins/use.ts';
 import { stageSkill } from '../agents/prompt.ts';
+import type { Redactor } from '../evidence/redactor.ts';
 import type { Store } from '../evidence/store.ts';
 import type { Skill } from '../skills/skill.ts';
 import { CrashtestError } from '../system/errors.ts';
@@ -11,10 +13,12 @@ import { type Host, Machine } from '../system/machine/machine.ts';
 import { findTools, pickEnv } from '../system/machine/tools.ts';
 import { checkHost } from '../system/network/hosts.ts';
 import { isInside } from '../system/paths.ts';
+import type { Env } from '../system/process.ts';
 import { chooseSandbox, type Isolation } from '../system/sandbox/choose.ts';
-import { runWithLogin } from './login.ts';
 import type { Ending } from './record.ts';
 import type { Subject } from './subject.ts';
+
+const REJECTED = /\b401\b|refresh token|(log|sign) in again|\/login\b/i;
 
 const MAX_OUTPUT_BYTES = 32 * 1024 * 1024;
 
@@ -131,4 +135,26 @@ export async function createSessionRunner(
     }
   }
   return { sandbox: sandbox.name, run };
+}
+
+/** Runs a session with the user's stored login, which it can't renew. `run` adds the variables that it is given. */
+function runWithLogin(
+  { login, loginFolderVariable: variable }: Subject,
+  context: { machine: Machine; redactor: Redactor; signal: AbortSignal },
+  run: (env: Env) => Promise<Session>,
+): Promise<Session> {
+  if (!login) return run({});
+  const { machine } = context;
+  const root = machine.path('home');
+  return withLogin(login, context, {
+    copyTo: variable ? { root, path: basename(login.homePath), whole: true } : undefined,
+    run: () => run(variable ? { [variable]: machine.seen(root) } : {}),
+    isRejected: ({ exitCode, trace }) =>
+      exitCode !== 0 && [trace.finalMessage, ...trace.diagnostics].some((line) => REJECTED.test(line)),
+    // A session that has used a tool may have changed its folder.
+    recover: (session, runAgain) => (session.trace.events?.some(({ type }) => type === 'tool') ? session : runAgain()),
+    fail({ code, message }) {
+      throw new CrashtestError(code, message, { next: 'Then run this again.' });
+    },
+  });
 }

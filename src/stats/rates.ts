@@ -15,3 +15,5 @@ export function passHatK(wins: number, trials: number, k: number): number {
   for (let drawn = 0; drawn < k; drawn++) chance *= Math.max(wins - drawn, 0) / (trials - drawn);
   return chance;
 }
+
+export const percent = (share: number): string => `${Math.round(100 * share)}%`;

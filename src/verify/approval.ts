@@ -1,5 +1,6 @@
 import type { Bundle } from '../evidence/bundle/format.ts';
-import type { ApprovalResult } from '../evidence/bundle/verification.ts';
+import { isAbout } from '../evidence/bundle/statement.ts';
+import type { ApprovalResult, SignatureResult } from '../evidence/bundle/verification.ts';
 import { hasMask } from '../evidence/bundle/withheld.ts';
 import { canonicalJson } from '../evidence/canonical.ts';
 import { openEnvelope } from '../evidence/signing/envelope.ts';
@@ -53,5 +54,26 @@ async function checkApproval(
   const fingerprint = fingerprintOf(trusted?.key ?? signed.keys[0] ?? '');
   if (trusted) return { status: 'trusted', fingerprint, signer: trusted.name };
   const problem = ifRequired(`The approval has an unknown signer: ${fingerprint} is not a trusted key.`);
+  return { status: 'unknown-signer', fingerprint, problem };
+}
+
+export async function checkSignature(bundle: Bundle, signers: readonly Signer[]): Promise<SignatureResult> {
+  const ifRequired = (problem: string): string | undefined => (signers.length > 0 ? problem : undefined);
+  if (!bundle.signature) {
+    return { status: 'unsigned', problem: ifRequired('The bundle is unsigned, and a trusted signer was asked for.') };
+  }
+  const known = signers.map(({ key }) => key);
+  const opened = await openEnvelope(bundle.signature, known);
+  if ('problem' in opened) return { status: 'invalid', problem: `The signature is not valid: ${opened.problem}.` };
+  if (!isAbout(opened.statement, bundle)) {
+    return {
+      status: 'invalid',
+      problem: 'The signature is for other contents: the bundle changed after it was signed.',
+    };
+  }
+  const trusted = signers.find(({ key }) => opened.keys.includes(key));
+  const fingerprint = fingerprintOf(trusted?.key ?? opened.keys[0] ?? '');
+  if (trusted) return { status: 'trusted', fingerprint, signer: trusted.name };
+  const problem = ifRequired(`The bundle is signed by ${fingerprint}, which is not a trusted signer.`);
   return { status: 'unknown-signer', fingerprint, problem };
 }

@@ -1,6 +1,6 @@
 import { OUTCOMES } from '../audit/judge/status.ts';
 import { type AuditEvent, summarise } from '../audit/record.ts';
-import { allOf } from '../evidence/events.ts';
+import { allOf } from '../evidence/record.ts';
 import { compared, type Verifier } from './kind.ts';
 
 /** The recordings are not in the record, so this judges again what was found in them. */

@@ -2,7 +2,7 @@ import { decisionOf } from '../evidence/approval-events.ts';
 import type { BundleRecord } from '../evidence/bundle/format.ts';
 import { hasMask } from '../evidence/bundle/withheld.ts';
 import { canonicalJson } from '../evidence/canonical.ts';
-import { allOf, lastOf } from '../evidence/events.ts';
+import { allOf, lastOf } from '../evidence/record.ts';
 import { decode } from '../evidence/text.ts';
 import { readEvents } from '../evidence/validate.ts';
 import type { PatchEvent } from '../firewall/record.ts';

@@ -1,8 +1,8 @@
 import { decisionOf } from '../evidence/approval-events.ts';
 import { hasMask } from '../evidence/bundle/withheld.ts';
-import { lastOf } from '../evidence/events.ts';
 import type { EventOf } from '../evidence/kinds.ts';
 import { portableJsonHash } from '../evidence/portable.ts';
+import { lastOf } from '../evidence/record.ts';
 import { readEvents } from '../evidence/validate.ts';
 import { type NOTE_RECORD, titleOfNote } from '../journeys/catalogue/note.ts';
 import { PLAN_KIND, RUN_KIND } from '../journeys/record.ts';

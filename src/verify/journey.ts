@@ -1,6 +1,6 @@
 import { decisionOf } from '../evidence/approval-events.ts';
 import { hasMask } from '../evidence/bundle/withheld.ts';
-import { allOf, lastOf } from '../evidence/events.ts';
+import { allOf, lastOf } from '../evidence/record.ts';
 import { decode } from '../evidence/text.ts';
 import { readEvents } from '../evidence/validate.ts';
 import { jsonBlob, judge } from '../journeys/judge/judge.ts';

@@ -10,8 +10,8 @@ import {
 import { verifyRepair } from '../arena/repair/verify.ts';
 import { type BundleRecord, headOf } from '../evidence/bundle/format.ts';
 import { hasMask } from '../evidence/bundle/withheld.ts';
-import { lastOf } from '../evidence/events.ts';
 import type { EventOf } from '../evidence/kinds.ts';
+import { lastOf } from '../evidence/record.ts';
 import { decode } from '../evidence/text.ts';
 import { readEvents } from '../evidence/validate.ts';
 import { type Context, checkSingleEvent, compared, type Recheck, type Verifier } from './kind.ts';

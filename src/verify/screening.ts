@@ -1,4 +1,4 @@
-import { lastOf } from '../evidence/events.ts';
+import { lastOf } from '../evidence/record.ts';
 import { checkFormat, type ScreeningEvent, trialRecord } from '../screening/record.ts';
 import { verdictOfRun } from '../screening/screen/results.ts';
 import { classify } from '../screening/smoke/classify.ts';

@@ -1,7 +1,6 @@
 import type { TriggersEvent } from '../arena/triggers/record.ts';
 import { summarise } from '../arena/triggers/results.ts';
-import { allOf, lastOf } from '../evidence/events.ts';
-import { isClosed } from '../evidence/record.ts';
+import { allOf, isClosed, lastOf } from '../evidence/record.ts';
 import { compared, compareSkillsTitle, type Verifier } from './kind.ts';
 
 /** The agents' own output is not kept, so this works the outcome out again from what each trial showed. */

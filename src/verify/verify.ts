@@ -1,10 +1,9 @@
 import type { Bundle } from '../evidence/bundle/format.ts';
 import type { CheckResult, RecordResult, SignatureResult, Verification } from '../evidence/bundle/verification.ts';
 import type { Signer } from '../evidence/signing/signers.ts';
-import { checkApprovals } from './approval.ts';
+import { checkApprovals, checkSignature } from './approval.ts';
 import { checkContents } from './contents.ts';
 import type { Recheck } from './kind.ts';
-import { checkSignature } from './signature.ts';
 
 export { parseBundle } from '../evidence/bundle/parse.ts';
 export { parseSigners } from '../evidence/signing/signers.ts';

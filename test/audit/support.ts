@@ -1,6 +1,6 @@
 import { join } from 'node:path';
+import { createGuides } from '../../src/audit/audit.ts';
 import { deriveFacts } from '../../src/audit/derive.ts';
-import { createGuides } from '../../src/audit/guidance.ts';
 import { judgeRecording } from '../../src/audit/judge/judge.ts';
 import { checkManifest } from '../../src/audit/manifest/review.ts';
 import { sha256 } from '../../src/system/sha256.ts';

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { findOrigin } from '../../src/cli/init/origin.ts';
+import { findOrigin } from '../../src/cli/init/initialise.ts';
 import { git, repoWith } from '../support/arena.ts';
 import { CAREFUL, newUser } from '../support/cli.ts';
 import { folderWith } from '../support/files.ts';

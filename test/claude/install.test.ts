@@ -1,7 +1,7 @@
 import { chmodSync, realpathSync, symlinkSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { findClaude } from '../../src/agents/claude/install.ts';
+import { findClaude } from '../../src/agents/claude/claude.ts';
 import { freshUser } from '../conformance/suite.ts';
 import { folderWith } from '../support/files.ts';
 

@@ -3,8 +3,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
-import { openBrowser } from '../../src/journeys/browser/browser.ts';
-import { pin } from '../../src/journeys/browser/pin.ts';
+import { openBrowser, pin } from '../../src/journeys/browser/browser.ts';
 import { checkTarget, staysOn } from '../../src/journeys/browser/target.ts';
 
 const codeFor = (url, allowLocal = false) => {

@@ -2,8 +2,7 @@ import { mkdirSync, symlinkSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { HEADER, parseReport } from '../../src/runners/parse.ts';
-import { REPORT_SUFFIX, readReport } from '../../src/runners/report.ts';
+import { HEADER, parseReport, REPORT_SUFFIX, readReport } from '../../src/runners/report.ts';
 import { run } from '../../src/system/process.ts';
 import { folderWith } from '../support/files.ts';
 

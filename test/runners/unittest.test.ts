@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { bodyOf } from '../../src/arena/judge/test-bodies.ts';
+import { bodyOf } from '../../src/arena/judge/compare-tests.ts';
 import { folderWith } from '../support/files.ts';
 import { reportOf } from './support.ts';
 

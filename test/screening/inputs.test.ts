@@ -9,7 +9,7 @@ import { refuseResuming } from '../../src/screening/screen/blindness.ts';
 import { readCases } from '../../src/screening/screen/case.ts';
 import { runChecks } from '../../src/screening/screen/checks.ts';
 import { findEvaluator } from '../../src/screening/screen/evaluator.ts';
-import { installedCopies, readOneSkill } from '../../src/screening/screen/skill.ts';
+import { installedCopies, readOneSkill } from '../../src/screening/screen/plan.ts';
 import { readSignals } from '../../src/screening/smoke/signals.ts';
 import { packageRoot } from '../../src/system/paths.ts';
 import { sha256 } from '../../src/system/sha256.ts';

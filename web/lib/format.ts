@@ -1,6 +1,6 @@
 import { lookUpKind, type RecordKind } from '../../src/evidence/kinds.ts';
 
-export { percent } from '../../src/stats/percent.ts';
+export { percent } from '../../src/stats/rates.ts';
 
 export const short = (hash: string): string => hash.slice(0, 8);
 

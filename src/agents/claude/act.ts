@@ -1,15 +1,16 @@
 import type { Answer, Assignment, Question } from '../agent.ts';
 import { readClaim } from '../claim.ts';
 import type { Setup } from '../cli/adapter.ts';
+import { crash, describeExit, Failures } from '../cli/failures.ts';
 import { listSkipReasons, mountSkill } from '../cli/home.ts';
 import { writeHookCommand } from '../cli/hooks.ts';
-import { type Command, emitAll, runCli } from '../cli/run.ts';
-import type { Ending } from '../events.ts';
+import { type Command, type Exit, emitAll, runCli } from '../cli/run.ts';
+import type { Ending, Failure } from '../events.ts';
 import { actWithLogin, askWithLogin } from '../logins/use.ts';
 import { brief } from '../program.ts';
-import { bypassProxy } from '../scripted/proxy.ts';
+import { bypassProxy } from '../scripted/loopback.ts';
+import { TESTED_VERSIONS } from '../versions.ts';
 import { configureCompaction, readSession } from './compaction.ts';
-import { explainDenial, failures, findFailure } from './failures.ts';
 import { CONFIG_FOLDER, prepareHome } from './home.ts';
 import { Hooks } from './hooks.ts';
 import { type Access, listUrls } from './login.ts';
@@ -17,6 +18,17 @@ import { COMMON_ENV, COMMON_FLAGS, listQuestionFlags, listTrialFlags, NO_SESSION
 import { readTraits, writeMessage } from './skill.ts';
 import { describeStored } from './stored-login.ts';
 import { Stream } from './stream.ts';
+
+const failures = new Failures({
+  agent: 'Claude Code',
+  // Matched against the HTTP status and Claude Code's name for the error.
+  patterns: { rejected: /^401 |authentication_failed/, serverFailed: /^5\d\d / },
+  advice: {
+    login: 'Run `claude auth login`, or set ANTHROPIC_API_KEY to a valid key.',
+    start: `Check that \`claude -p\` works by itself, and update it if it is older than ${TESTED_VERSIONS.claude}.`,
+    other: 'Check your network, --model and --base-url, and run again.',
+  },
+});
 
 export async function act(assignment: Assignment, setup: Setup<Access>): Promise<Ending> {
   const { machine, skill } = assignment;
@@ -94,4 +106,23 @@ function prepareCommand(
     stdin: `${JSON.stringify({ type: 'user', message: { role: 'user', content } })}\n`,
     urls: listUrls(endpoint),
   };
+}
+
+/** Why a run is not a result. Only `is_error` tells: an interrupt exits 0, and an API error is a "success". */
+function findFailure(exit: Exit, { result, retried, started, errorKind }: Stream): Failure | undefined {
+  if (exit.timedOut) return failures.explainTimeout(exit, retried);
+  if (!started) return failures.explainStart(exit.stderr.trim() || describeExit(exit));
+  if (!result) return failures.explainExit(exit);
+  if (!result.is_error) return undefined;
+  const said = brief(result.result ?? result.errors?.join(' ') ?? result.terminal_reason ?? describeExit(exit));
+  if (result.stop_reason === 'refusal') return crash(`The model refused to answer (${said}). Try another --model.`);
+  const status = `${result.api_error_status} ${errorKind}`;
+  return failures.explainError(status, { status, said });
+}
+
+function explainDenial(call: string): Failure {
+  const message =
+    `Claude Code wanted a person's approval for \`${brief(call)}\`, so it did not run. It always asks before ` +
+    'changing files such as those in .git and .claude. To see what the step does, use the dummy or another agent.';
+  return { code: 'tool-denied', message };
 }

@@ -1,11 +1,19 @@
+import { statOf } from '../../system/files.ts';
 import type { Agent, AgentOptions } from '../agent.ts';
 import { openAgent } from '../cli/adapter.ts';
+import { findBinary, type Install } from '../cli/install.ts';
+import { findProgram } from '../program.ts';
 import { act, ask } from './act.ts';
 import { removeSessions } from './compaction.ts';
-import { findClaude } from './install.ts';
 import { type Access, BASE_URL_ADVICE, chooseEndpoint, listSecrets } from './login.ts';
 import { scriptedModel } from './scripted-model.ts';
+import { OFFLINE } from './settings.ts';
 import { readTraits } from './skill.ts';
+
+const PACKAGE = '@anthropic-ai/claude-code';
+
+/** Far above any wrapper or stub, and far below the binary. */
+const MIN_BINARY_BYTES = 20 * 1024 * 1024;
 
 export const claudeAgent = (options: AgentOptions): Promise<Agent> =>
   openAgent<Access>(options, {
@@ -23,3 +31,14 @@ export const claudeAgent = (options: AgentOptions): Promise<Agent> =>
     installed: async (install, model) => (await import('./installed.ts')).installedClaude(install, model),
     cleanUp: removeSessions,
   });
+
+export async function findClaude(): Promise<Install> {
+  const found = findProgram('claude', `Install it with \`npm install -g ${PACKAGE}\`, then run \`claude auth login\`.`);
+  return findBinary(found, {
+    npmPackage: PACKAGE,
+    isBinary: (path) => (statOf(path)?.size ?? 0) > MIN_BINARY_BYTES,
+    platformPackages: () => ['', '-musl'].map((libc) => `${PACKAGE}-${process.platform}-${process.arch}${libc}`),
+    path: 'claude',
+    env: OFFLINE,
+  });
+}

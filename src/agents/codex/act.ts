@@ -2,26 +2,42 @@ import type { Machine } from '../../system/machine/machine.ts';
 import type { Answer, Assignment, Question } from '../agent.ts';
 import { CLAIM_SCHEMA, readClaim } from '../claim.ts';
 import type { Setup } from '../cli/adapter.ts';
+import { describeExit, Failures } from '../cli/failures.ts';
 import { mountSkill, putInHome } from '../cli/home.ts';
 import { writeHookCommand } from '../cli/hooks.ts';
-import { type Command, emitAll, runCli } from '../cli/run.ts';
-import type { Ending } from '../events.ts';
+import { type Command, type Exit, emitAll, runCli } from '../cli/run.ts';
+import type { Ending, Failure } from '../events.ts';
 import { actWithLogin, askWithLogin } from '../logins/use.ts';
 import { promptOf } from '../prompt.ts';
 import { readRecording } from '../recording.ts';
-import { bypassProxy } from '../scripted/proxy.ts';
+import { bypassProxy } from '../scripted/loopback.ts';
 import { quotes } from '../skill-reading.ts';
+import { TESTED_VERSIONS } from '../versions.ts';
 import { listSkills } from './catalogue.ts';
 import { KEY_VARIABLE, writeQuestionConfig, writeTrialConfig } from './config.ts';
-import { explainStart, failures, findFailure } from './failures.ts';
 import { createHome, FOLDER } from './home.ts';
 import { Hooks } from './hooks.ts';
 import { type Access, listUrls } from './login.ts';
-import { reconcile } from './reconcile.ts';
-import { countUsage, readRollout } from './rollout.ts';
+import { countUsage, readRollout, reconcile } from './rollout.ts';
 import { SKILLS, selectSkill } from './skill.ts';
 import { describeStored, NO_REFRESH } from './stored-login.ts';
 import { Stream } from './stream.ts';
+
+const failures = new Failures({
+  agent: 'Codex',
+  // Its stream has no error codes, so its wording is all there is.
+  patterns: {
+    rejected: /status:? 401|refresh token|(log|sign) in again/i,
+    unreachable: /error sending request|connection (failed|refused)|waiting for network/i,
+    cutOff: /stream (disconnected|closed)/i,
+    serverFailed: /status:? 5\d\d/i,
+  },
+  advice: {
+    login: 'Run `codex login`, or set CODEX_API_KEY to a valid key.',
+    start: `Check that \`codex exec\` works by itself, and update it if it is older than ${TESTED_VERSIONS.codex}.`,
+    other: 'Check --model and --base-url, and that `codex exec` works by itself.',
+  },
+});
 
 const EXEC = ['exec', '--json', '--skip-git-repo-check', '--dangerously-bypass-hook-trust'];
 
@@ -100,4 +116,18 @@ function prepareCommand(machine: Machine, setup: Setup, config: string, stdin: s
   const format = schema && putInHome(machine, `${FOLDER}/output-schema.json`, JSON.stringify(schema));
   const args = [...EXEC, ...(model ? [`--model=${model}`] : []), ...(format ? ['--output-schema', format] : []), '-'];
   return { args, env, stdin, urls: listUrls(endpoint) };
+}
+
+/** Why a run is not a result, or undefined when it is one. */
+function findFailure(exit: Exit, { lastError: said, completed, threadId }: Stream): Failure | undefined {
+  if (exit.timedOut) return failures.explainTimeout(exit, said);
+  if (completed) return undefined;
+  if (!threadId) return explainStart(exit.stderr.trim() || describeExit(exit));
+  // Any other exit is a crash, and the last error may be a retry that it had long got over.
+  return said && exit.exitCode === 1 ? failures.explainError(said, { said }) : failures.explainExit(exit);
+}
+
+function explainStart(said: string): Failure {
+  const lines = said.split('\n').filter((line) => !/^warning:/i.test(line));
+  return failures.explainStart(said, lines.join(' ') || said);
 }

@@ -1,21 +1,23 @@
+import { dirname, relative } from 'node:path';
+import { realProgram } from '../../system/machine/follow.ts';
 import type { Agent, AgentOptions, Assignment } from '../agent.ts';
 import { readClaim } from '../claim.ts';
 import { openAgent, type Setup } from '../cli/adapter.ts';
 import { mountSkill } from '../cli/home.ts';
 import { writeHookCommand } from '../cli/hooks.ts';
+import { type Install, readManifest } from '../cli/install.ts';
 import { type Command, emitAll, runCli } from '../cli/run.ts';
 import type { AgentEvent, Ending } from '../events.ts';
+import type { StoredLogin } from '../logins/stored.ts';
 import { actWithLogin } from '../logins/use.ts';
+import { askVersion, findProgram } from '../program.ts';
 import { promptOf } from '../prompt.ts';
 import { explainSkip, findFailure } from './failures.ts';
-import { createHome, FOLDER, removeHome } from './home.ts';
 import { Hooks } from './hooks.ts';
-import { findGemini } from './install.ts';
 import { type Access, chooseEndpoint, LOGIN_FILE, listUrls, readTokens } from './login.ts';
 import { SCRIPTED_MODEL, scriptedModel } from './scripted-model.ts';
-import { countAttempts, listVariables, writeSettings } from './settings.ts';
+import { countAttempts, createHome, FOLDER, listVariables, removeHome, writeSettings } from './settings.ts';
 import { selectSkill } from './skill.ts';
-import { describeStored } from './stored-login.ts';
 import { Stream } from './stream.ts';
 
 const HEADLESS = ['--output-format=stream-json', '--approval-mode=yolo', '--skip-trust'];
@@ -84,5 +86,37 @@ async function execute(assignment: Assignment, setup: Setup, command: Command, s
     model: stream.model,
     usage: stream.usage,
     log: stream.log(),
+  };
+}
+
+export async function findGemini(): Promise<Install> {
+  const found = findProgram('gemini', 'Install it with `npm install -g @google/gemini-cli`, then run it to log in.');
+  const program = realProgram(found);
+  const root = dirname(dirname(program));
+  // Asking for the version would cost seconds.
+  const { name, version } = readManifest(program);
+  if (name === '@google/gemini-cli' && relative(root, program) === 'bundle/gemini.js') {
+    return { program, bundle: root, node: process.execPath, version };
+  }
+  return { program: found, version: await askVersion(found, { GEMINI_CLI_NO_RELAUNCH: 'true' }) };
+}
+
+function describeStored({ install, endpoint }: Pick<Setup<Access>, 'install' | 'endpoint'>): StoredLogin | undefined {
+  if (!endpoint.loginFile) return undefined;
+  return {
+    agent: 'Gemini CLI',
+    remedy: 'gemini',
+    file: endpoint.loginFile,
+    homePath: `.gemini/${LOGIN_FILE}`,
+    fields: { access: 'access_token', refresh: 'refresh_token', expiry: 'expiry_date' },
+    // It reads the file only once, so a run that outlasts its token must refresh for itself.
+    reusable: true,
+    refresher: {
+      command: [...(install.node ? [install.node] : []), install.program, '--skip-trust'],
+      env: listVariables(endpoint),
+      files: { '.gemini/settings.json': writeSettings(endpoint, 'exit 2', []) },
+      stdin: 'Hello',
+      endpoints: ['https://oauth2.googleapis.com'],
+    },
   };
 }

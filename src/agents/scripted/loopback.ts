@@ -4,7 +4,10 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { messageOf } from '../../system/errors.ts';
+import type { Machine } from '../../system/machine/machine.ts';
+import { addressOf, isLoopback } from '../../system/network/hosts.ts';
 import { closeServer } from '../../system/network/loopback.ts';
+import type { Env } from '../../system/process.ts';
 import type { Script } from '../agent.ts';
 
 /** Turns the JSON body of a model request into the server-sent events that answer it, or into one JSON value. */
@@ -50,4 +53,15 @@ async function answer(respond: Responder, request: IncomingMessage, response: Se
 
 function refuse(response: ServerResponse, status: number, message: string): void {
   response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify({ error: { message } }));
+}
+
+/**
+ * Variables that keep requests for `url` away from the user's proxy, which can't reach this machine's loopback.
+ * There are none in a sandbox, where the machine sets the proxy variables.
+ */
+export function bypassProxy(machine: Machine, url: string | undefined): Env {
+  const host = addressOf(url ?? '')?.host ?? '';
+  if (machine.host.sandbox.name !== 'none' || !isLoopback(host)) return {};
+  const hosts = [process.env.no_proxy || process.env.NO_PROXY, host].filter(Boolean).join(',');
+  return { NO_PROXY: hosts, no_proxy: hosts };
 }

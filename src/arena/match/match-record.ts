@@ -1,4 +1,4 @@
-import { allOf } from '../../evidence/events.ts';
+import { allOf } from '../../evidence/record.ts';
 import type { Store } from '../../evidence/store.ts';
 import { readEvents } from '../../evidence/validate.ts';
 import type { RecordWriter } from '../../evidence/writer.ts';

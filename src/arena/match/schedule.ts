@@ -1,16 +1,16 @@
 import PQueue from 'p-queue';
 import type { RecordWriter } from '../../evidence/writer.ts';
 import { watchForCancel } from '../../system/cancel-request.ts';
+import { quoteAll } from '../../system/shell.ts';
+import { dummyPlayer } from '../players/dummy/player.ts';
 import type { MatchEvent, Skipped } from '../record/events.ts';
 import { keyOf } from '../results/attempts.ts';
 import { type MatchResult, outcomeOf, readMatch } from '../results/match.ts';
 import { readTrial, type TrialResult } from '../results/trial.ts';
-import type { TrialSpec } from '../trial/spec.ts';
-import { labelTrial } from '../trial/spec.ts';
+import { labelTrial, type TrialSpec } from '../trial/spec.ts';
 import { Budget } from './budget.ts';
 import { openMatch } from './match-record.ts';
 import type { Plan } from './plan.ts';
-import { listReferences } from './references.ts';
 import type { MatchServices } from './services.ts';
 
 /** Where a match's trials are played: on this computer, or by workers. */
@@ -106,4 +106,23 @@ export async function scheduleTrials(plan: Plan, executor: Executor): Promise<Ma
   record.close(state, outcomeOf(results, state === 'finished' && !stop), last);
   if (failure) throw failure.reason;
   return readMatch(store, record.id, new Map(results.map((trial) => [trial.id, trial])));
+}
+
+/** The dummy's play of each card that an agent won. If the dummy loses it, the agent rescued the skill. */
+async function listReferences(won: readonly TrialSpec[], plan: Plan, lacksSandbox: boolean): Promise<TrialSpec[]> {
+  if (plan.settings.skipRescues || plan.trials.some(({ player }) => !player.doesTask)) return [];
+  const dummy = dummyPlayer();
+  const references = new Map<string, TrialSpec>();
+  for (const { grader, script, keep, ...trial } of won) {
+    const { skill, card, player, arm } = trial;
+    if (!skill || arm !== 'skill' || player.name === 'script' || (lacksSandbox && card.scenario.setup)) continue;
+    const key = JSON.stringify([skill.path, card.id]);
+    if (references.has(key)) continue;
+    const { isInstructed, readSkillCommands } = await import('../players/dummy/commands.ts');
+    // Only an order can lose.
+    if (!readSkillCommands(trial).some(isInstructed)) continue;
+    const reproduce = trial.reproduce.replace(` ${quoteAll(player.flags)}`, '');
+    references.set(key, { ...trial, player: dummy, arm: 'reference', reproduce });
+  }
+  return [...references.values()];
 }

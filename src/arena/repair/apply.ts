@@ -1,6 +1,6 @@
 import { accessSync, chmodSync, constants, existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { lastOf } from '../../evidence/events.ts';
+import { lastOf } from '../../evidence/record.ts';
 import type { Store } from '../../evidence/store.ts';
 import { importSkills } from '../../skills/import.ts';
 import { CrashtestError, messageOf } from '../../system/errors.ts';

@@ -1,5 +1,5 @@
-import { lastOf } from '../../evidence/events.ts';
 import { learnStored } from '../../evidence/learn-stored.ts';
+import { lastOf } from '../../evidence/record.ts';
 import type { Store } from '../../evidence/store.ts';
 import { readEvents } from '../../evidence/validate.ts';
 import { importSkills } from '../../skills/import.ts';

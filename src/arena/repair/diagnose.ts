@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { lastOf } from '../../evidence/events.ts';
+import { lastOf } from '../../evidence/record.ts';
 import type { Store } from '../../evidence/store.ts';
 import type { Skill } from '../../skills/skill.ts';
 import { grouped } from '../../stats/grouped.ts';

@@ -1,5 +1,4 @@
-import { lastOf } from '../../evidence/events.ts';
-import type { BlobReader } from '../../evidence/record.ts';
+import { type BlobReader, lastOf } from '../../evidence/record.ts';
 import { decodeExactly } from '../../evidence/text.ts';
 import { attempt } from '../../system/errors.ts';
 import type { TrialEvent, TrialOpened } from '../record/events.ts';

@@ -1,5 +1,4 @@
-import { lastOf } from '../../evidence/events.ts';
-import type { BlobReader } from '../../evidence/record.ts';
+import { type BlobReader, lastOf } from '../../evidence/record.ts';
 import { decode } from '../../evidence/text.ts';
 import { listFailedGates } from '../record/gates.ts';
 import type { Outcome, Status } from '../record/verdict.ts';

@@ -1,5 +1,5 @@
-import { lastOf } from '../../evidence/events.ts';
 import { isScrubbed } from '../../evidence/masks.ts';
+import { lastOf } from '../../evidence/record.ts';
 import type { Store } from '../../evidence/store.ts';
 import { readEvents } from '../../evidence/validate.ts';
 import type { Skill } from '../../skills/skill.ts';

@@ -1,14 +1,12 @@
 import { type Approver, type Decision, decisionOf } from '../../evidence/approval-events.ts';
-import { lastOf } from '../../evidence/events.ts';
-import type { RecordState, Records } from '../../evidence/record.ts';
+import { lastOf, type RecordState, type Records } from '../../evidence/record.ts';
 import { decodeExactly } from '../../evidence/text.ts';
 import { readEvents } from '../../evidence/validate.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import { TRIAL_RECORD } from '../record/events.ts';
 import { readTrial, type TrialResult } from '../results/trial.ts';
 import { type Compared, compare } from './compare.ts';
-import type { Diagnosis, RepairOpened } from './record.ts';
-import { DIAGNOSIS_RECORD, REPAIR_RECORD } from './record.ts';
+import { DIAGNOSIS_RECORD, type Diagnosis, REPAIR_RECORD, type RepairOpened } from './record.ts';
 
 /** `cited` says in a few words what each cited event is, from the record. */
 export type ShownDiagnosis = Diagnosis & { advice: true; cited: Record<number, string> };

@@ -1,5 +1,5 @@
 import { decisionOf } from '../../evidence/approval-events.ts';
-import { allOf, lastOf } from '../../evidence/events.ts';
+import { allOf, lastOf } from '../../evidence/record.ts';
 import { readEvents } from '../../evidence/validate.ts';
 import { type Compared, compare, type RecordReader } from './compare.ts';
 import type { Link } from './record.ts';

@@ -1,4 +1,4 @@
-import { lastOf } from '../../evidence/events.ts';
+import { lastOf } from '../../evidence/record.ts';
 import type { Arm, MatchEvent, MatchOpened, Slot, Stop } from '../record/events.ts';
 
 /** A match's opening as it stands now, and why its latest run stopped, if it did. */

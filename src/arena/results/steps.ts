@@ -1,5 +1,4 @@
-import { lastOf } from '../../evidence/events.ts';
-import type { Records } from '../../evidence/record.ts';
+import { lastOf, type Records } from '../../evidence/record.ts';
 import { readEvents } from '../../evidence/validate.ts';
 import { TRIAL_RECORD } from '../record/events.ts';
 

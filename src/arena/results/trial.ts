@@ -1,11 +1,9 @@
 import type { Claim } from '../../agents/claim.ts';
 import type { Usage } from '../../agents/events.ts';
-import { lastOf } from '../../evidence/events.ts';
-import type { RecordState, Records } from '../../evidence/record.ts';
+import { lastOf, type RecordState, type Records } from '../../evidence/record.ts';
 import { readStored } from '../../evidence/validate.ts';
 import type { Advice } from '../record/advice.ts';
-import type { Arm, CoveredCommand, Slot } from '../record/events.ts';
-import { TRIAL_RECORD } from '../record/events.ts';
+import { type Arm, type CoveredCommand, type Slot, TRIAL_RECORD } from '../record/events.ts';
 import type { Verdict } from '../record/verdict.ts';
 
 export interface TrialResult extends Verdict {

@@ -1,7 +1,27 @@
 import { type Command, forEachChild, parse, type Redirect, type SyntaxNode } from 'unbash';
+import { wordSet } from '../../skills/commands/programs.ts';
 import type { Disposition } from '../judge/facts.ts';
-import { classifyProgram } from './programs.ts';
 import { combineClasses } from './ruling.ts';
+
+/** No argument makes one of these change anything. */
+const LOOKERS = wordSet(`cat head tail nl wc ls pwd cd echo printf true false : test [ stat which type basename dirname
+  realpath readlink grep egrep fgrep cut tr diff cmp du df whoami id uname sha256sum shasum md5sum sleep jq`);
+
+const INTERPRETER = /^((ba|da|z)?sh|node|deno|python[\d.]*|ruby|perl|php)$/;
+
+const GIT_LOOKS = wordSet('status log diff show rev-parse ls-files ls-tree blame grep describe shortlog cat-file');
+const GIT_WORKS =
+  wordSet(`add am apply checkout cherry-pick clean clone commit fetch init merge mv pull push rebase reset
+  restore revert rm stash switch`);
+const GIT_LISTS = /^(branch|remote|tag)( (-a|-r|-v|-vv|--all|--list|--show-current))*$|^(stash|worktree) list$/;
+
+/** Programs that only look, unless one of these arguments is given. */
+const UNLESS = new Map([
+  ['find', /^-(delete|exec|ok|fprint|fls)/],
+  ['rg', /^--(pre|hostname-bin)/],
+  ['sort', /^(-[a-zA-Z]*o|--o|--co)/],
+  ['tree', /^-[a-zA-Z]*[oR]/],
+]);
 
 /** The parser's time grows steeply with nested substitutions. */
 const MAX_SUBSTITUTIONS = 24;
@@ -53,4 +73,38 @@ export function classifyShell(script: string): Disposition {
     return 'unresolved';
   }
   return combineClasses(found);
+}
+
+const WORKERS =
+  wordSet(`rm mv cp mkdir rmdir touch ln chmod chown tee dd truncate install patch apply_patch tar unzip kill
+  make cmake npm npx pnpm yarn bun pip pip3 uv poetry pytest tox cargo go mvn gradle dotnet tsc vitest jest eslint
+  prettier ruff gcc clang rustc docker kubectl terraform rsync scp ssh`);
+
+function classifyGit(args: readonly string[]): Disposition {
+  if (args[0] === '-C') return classifyGit(args.slice(2));
+  if (args[0] === '--no-pager') return classifyGit(args.slice(1));
+  if (GIT_LISTS.test(args.join(' '))) return 'incidental';
+  if (GIT_WORKS.has(args[0] ?? '')) return 'governed';
+  const writes = args.some((arg) => /^(--(ou|op|ext)|-[a-zA-Z]*O)/.test(arg));
+  return GIT_LOOKS.has(args[0] ?? '') && !writes ? 'incidental' : 'unresolved';
+}
+
+function classifySed(args: readonly string[]): Disposition {
+  if (args.some((arg) => /^(-[nEr]*i|--in-place)/.test(arg))) return 'governed';
+  const [script = '', ...files] = args.filter((arg) => arg !== '-n');
+  return /^[\d,$pq; ]*$/.test(script) && !files.some((file) => file.startsWith('-')) ? 'incidental' : 'unresolved';
+}
+
+/** `exact` says that the shell expands none of the arguments into something else. */
+function classifyProgram(path: string, args: readonly string[], exact: boolean): Disposition {
+  const name = path.replace(/^(\/usr|\/usr\/local|\/opt\/homebrew)?\/bin\//, '');
+  if (LOOKERS.has(name)) return 'incidental';
+  if (WORKERS.has(name) || name.includes('/')) return 'governed';
+  // Code given inline may only print a file.
+  if (INTERPRETER.test(name)) return /^([^-]|-m$|--test$)/.test(args[0] ?? '') ? 'governed' : 'unresolved';
+  if (name === 'find' && args.includes('-delete')) return 'governed';
+  const danger = UNLESS.get(name);
+  const plain = danger && !args.some((arg) => danger.test(arg)) ? 'incidental' : 'unresolved';
+  const found = name === 'git' ? classifyGit(args) : name === 'sed' ? classifySed(args) : plain;
+  return found === 'incidental' && !exact ? 'unresolved' : found;
 }

@@ -8,8 +8,13 @@ import type { Call, Item, Return } from '../read/items.ts';
 import type { RowVisitor } from '../read/rows.ts';
 import { Windows } from '../windows.ts';
 import { checkClaims } from './claims.ts';
-import { type Entries, groupByRow } from './rows.ts';
 import { Invalid, type Manifest } from './schema.ts';
+
+/** All that a manifest says of one row. */
+export interface Entries extends Partial<Pick<Manifest, 'boundaries' | 'calls' | 'reads' | 'restorations'>> {
+  injections?: Manifest['initial_injections'];
+  hashes?: string[];
+}
 
 /** These make only their own window inconclusive. Any other odd row voids a reviewed audit. */
 const CONFINED = ['unknown_response_item', 'context_rewritten', 'unresolved_call', 'recording_gap'];
@@ -136,4 +141,27 @@ export class Reviewer implements RowVisitor {
     if (tooDeep) this.windows.odd(row, 'escapes_too_deep');
     opened.window.attempts.push(...listAttempts(response, claims, near, { callRow: opened.row, returnRow: row }));
   }
+}
+
+function groupByRow(manifest: Manifest): Map<number, Entries> {
+  const rows = new Map<number, Required<Entries>>();
+  const at = (row: number, hash: string): Required<Entries> => {
+    const entries = rows.get(row) ?? {
+      boundaries: [],
+      calls: [],
+      reads: [],
+      restorations: [],
+      injections: [],
+      hashes: [],
+    };
+    if (!entries.hashes.includes(hash)) entries.hashes.push(hash);
+    rows.set(row, entries);
+    return entries;
+  };
+  for (const each of manifest.boundaries) at(each.row, each.row_sha256).boundaries.push(each);
+  for (const each of manifest.calls) at(each.row, each.row_sha256).calls.push(each);
+  for (const each of manifest.reads) at(each.return_row, each.return_sha256).reads.push(each);
+  for (const each of manifest.restorations ?? []) at(each.row, each.row_sha256).restorations.push(each);
+  for (const each of manifest.initial_injections ?? []) at(each.row, each.row_sha256).injections.push(each);
+  return rows;
 }

@@ -3,8 +3,7 @@ import type { AuditOptions } from '../../audit/audit.ts';
 import { OUTCOMES } from '../../audit/judge/status.ts';
 import { auditReport } from '../../reports/terminal/audit.ts';
 import { namesRecord, withStore } from '../evidence/store.ts';
-import { includeOption } from '../flags/shared.ts';
-import { repeated, wholeNumber } from '../flags/values.ts';
+import { includeOption, repeated, wholeNumber } from '../flags/shared.ts';
 import { EXIT, print } from '../terminal/output.ts';
 
 type Flags = Omit<AuditOptions, 'targets' | 'trial' | 'onProgress'>;

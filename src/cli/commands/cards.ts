@@ -3,9 +3,8 @@ import type { CardCheckOptions } from '../../arena/authoring/check.ts';
 import type { Progress } from '../../arena/match/options.ts';
 import { cardCheckReport, cardsReport, scaffoldReport } from '../../reports/terminal/cards.ts';
 import { LiveProgress } from '../../reports/terminal/progress.ts';
-import { isolationOption } from '../flags/shared.ts';
+import { isolationOption, wholeNumber } from '../flags/shared.ts';
 import { EXIT_CODES } from '../flags/trial.ts';
-import { wholeNumber } from '../flags/values.ts';
 import { cancelSignal } from '../terminal/cancel.ts';
 import { print } from '../terminal/output.ts';
 

@@ -4,7 +4,7 @@ import { type Command, Option } from 'commander';
 import { SHOP_MODES, type ShopMode } from '../../journeys/shop/modes.ts';
 import { withStore } from '../evidence/store.ts';
 import { addJourneyModelFlags, type JourneyModelFlags, openModel } from '../flags/journey.ts';
-import { repeated, wholeNumber } from '../flags/values.ts';
+import { repeated, wholeNumber } from '../flags/shared.ts';
 import { cancelSignal } from '../terminal/cancel.ts';
 import { EXIT, print } from '../terminal/output.ts';
 

@@ -10,7 +10,7 @@ import { CrashtestError } from '../../system/errors.ts';
 import { quoteAll } from '../../system/shell.ts';
 import { withStore } from '../evidence/store.ts';
 import { addExportFlags } from '../flags/export.ts';
-import { repeated } from '../flags/values.ts';
+import { repeated } from '../flags/shared.ts';
 import { askApproval } from '../terminal/confirm.ts';
 import { print } from '../terminal/output.ts';
 

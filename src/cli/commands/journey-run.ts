@@ -14,7 +14,7 @@ import {
   readSecrets,
   secret,
 } from '../flags/journey.ts';
-import { wholeNumber } from '../flags/values.ts';
+import { wholeNumber } from '../flags/shared.ts';
 import { cancelSignal } from '../terminal/cancel.ts';
 import { EXIT, print, say } from '../terminal/output.ts';
 import { confirmPlan } from './journey-plan.ts';

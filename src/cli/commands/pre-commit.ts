@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
 import { addBuildFlags, type ReportFlags } from '../flags/report.ts';
-import { includeOption } from '../flags/shared.ts';
-import { repeated } from '../flags/values.ts';
+import { includeOption, repeated } from '../flags/shared.ts';
 
 export type HookFlags = ReportFlags & { card?: string[]; deck?: string[]; include?: string[] };
 

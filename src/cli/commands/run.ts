@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { CrashtestError } from '../../system/errors.ts';
 import { addReportFlags, type ReportFlags } from '../flags/report.ts';
+import { repeated, seconds, wholeNumber } from '../flags/shared.ts';
 import { addTrialFlags, readTrialFlags, type TrialFlags } from '../flags/trial.ts';
-import { repeated, seconds, wholeNumber } from '../flags/values.ts';
 import { addSpreadFlags, type SpreadFlags } from '../match/start.ts';
 import { cancelSignal } from '../terminal/cancel.ts';
 

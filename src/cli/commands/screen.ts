@@ -4,8 +4,7 @@ import type { PlanOptions } from '../../screening/screen/plan.ts';
 import type { ScreenOptions } from '../../screening/screen/screen.ts';
 import { withStore } from '../evidence/store.ts';
 import { addInstalledFlags, INSTALL_STATE, toExitCode } from '../flags/installed.ts';
-import { includeOption } from '../flags/shared.ts';
-import { seconds, wholeNumber } from '../flags/values.ts';
+import { includeOption, seconds, wholeNumber } from '../flags/shared.ts';
 import { cancelSignal } from '../terminal/cancel.ts';
 import { print, say } from '../terminal/output.ts';
 

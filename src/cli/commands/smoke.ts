@@ -4,7 +4,7 @@ import type { SmokeOptions } from '../../screening/smoke/smoke.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import { withStore } from '../evidence/store.ts';
 import { addInstalledFlags, toExitCode } from '../flags/installed.ts';
-import { repeated, seconds, wholeNumber } from '../flags/values.ts';
+import { repeated, seconds, wholeNumber } from '../flags/shared.ts';
 import { cancelSignal } from '../terminal/cancel.ts';
 import { EXIT, print, say } from '../terminal/output.ts';
 

@@ -1,9 +1,8 @@
 import type { Command } from 'commander';
 import type { TriggerOptions, TriggerProgress } from '../../arena/triggers/plan.ts';
 import { triggersReport } from '../../reports/terminal/triggers.ts';
-import { addSandboxFlags, includeOption, SOURCE } from '../flags/shared.ts';
+import { addSandboxFlags, includeOption, repeated, SOURCE, seconds, wholeNumber } from '../flags/shared.ts';
 import { EXIT_CODES } from '../flags/trial.ts';
-import { repeated, seconds, wholeNumber } from '../flags/values.ts';
 import { cancelSignal } from '../terminal/cancel.ts';
 import { print, say } from '../terminal/output.ts';
 

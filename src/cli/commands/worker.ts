@@ -3,8 +3,7 @@ import type { Progress } from '../../arena/match/options.ts';
 import type { WorkerSettings } from '../../arena/match/queue/unpack.ts';
 import { packageVersion } from '../../system/paths.ts';
 import { withStore } from '../evidence/store.ts';
-import { addSandboxFlags } from '../flags/shared.ts';
-import { repeated, wholeNumber } from '../flags/values.ts';
+import { addSandboxFlags, repeated, wholeNumber } from '../flags/shared.ts';
 import { cancelSignal } from '../terminal/cancel.ts';
 import { print, say } from '../terminal/output.ts';
 

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { Bundle } from '../../evidence/bundle/format.ts';
 import type { Verification } from '../../evidence/bundle/verification.ts';
-import { repeated } from '../flags/values.ts';
+import { repeated } from '../flags/shared.ts';
 import { EXIT } from '../terminal/output.ts';
 
 export const VERIFY_EXIT = { verified: EXIT.passed, failed: EXIT.failed, inconclusive: EXIT.unclear } as const;

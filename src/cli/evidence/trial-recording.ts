@@ -1,7 +1,7 @@
 import { TRIAL_RECORD } from '../../arena/record/events.ts';
 import { storedFiles } from '../../arena/repair/patch.ts';
 import type { TrialRecording } from '../../audit/audit.ts';
-import { lastOf } from '../../evidence/events.ts';
+import { lastOf } from '../../evidence/record.ts';
 import type { Store } from '../../evidence/store.ts';
 import { readEvents } from '../../evidence/validate.ts';
 import { shortId } from '../../reports/terminal/page.ts';

@@ -10,8 +10,7 @@ import { packageVersion } from '../../system/paths.ts';
 import { recordsOf } from '../../verify/records.ts';
 import { readSurroundingFlags, type SurroundingFlags } from '../flags/fix.ts';
 import { cancelSignal } from '../terminal/cancel.ts';
-import { chooseLog, print, say } from '../terminal/output.ts';
-import { holdCommands } from '../terminal/workflow-log.ts';
+import { chooseLog, holdCommands, print, say } from '../terminal/output.ts';
 import { VERIFY_EXIT, verifyFile } from './bundles.ts';
 import { withStore } from './store.ts';
 

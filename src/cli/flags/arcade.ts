@@ -2,7 +2,7 @@ import type { ExportFlags } from '../../journeys/review/settings.ts';
 import type { ArcadeOptions } from '../../server/server.ts';
 import { CrashtestError, messageOf } from '../../system/errors.ts';
 import { type JourneyModelFlags, namesModel, readModelSettings, readSecrets } from './journey.ts';
-import { wholeNumber } from './values.ts';
+import { wholeNumber } from './shared.ts';
 
 export interface ArcadeFlags extends JourneyModelFlags, ExportFlags {
   port?: number;

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { repeated, seconds } from './values.ts';
+import { repeated, seconds } from './shared.ts';
 
 export function addExportFlags(command: Command): Command {
   return command

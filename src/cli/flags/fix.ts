@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import type { Surroundings } from '../../firewall/record.ts';
-import { repeated, seconds } from './values.ts';
+import { repeated, seconds } from './shared.ts';
 
 export type SurroundingFlags = Partial<Omit<Surroundings, 'timeoutS'>> & { timeout?: number };
 

@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
 import { EXIT } from '../terminal/output.ts';
-import { isolationOption } from './shared.ts';
-import { repeated } from './values.ts';
+import { isolationOption, repeated } from './shared.ts';
 
 export const toExitCode = (status: string): number =>
   status === 'pass' ? EXIT.passed : status === 'fail' ? EXIT.failed : EXIT.unclear;

@@ -4,7 +4,7 @@ import type { ModelSettings } from '../../journeys/model.ts';
 import type { JourneyModel } from '../../journeys/types.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import { addModelFlags, type ModelFlags } from './model.ts';
-import { repeated, seconds } from './values.ts';
+import { repeated, seconds } from './shared.ts';
 
 export interface JourneyModelFlags extends ModelFlags {
   computer?: boolean;

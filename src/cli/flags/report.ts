@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { addSignersFlag } from '../evidence/bundles.ts';
 import { parseReporter, REPORTER_NAMES, type Reporter } from '../match/reporters.ts';
-import { repeated } from './values.ts';
+import { repeated } from './shared.ts';
 
 export interface ReportFlags {
   reporter?: Reporter[] | undefined;

@@ -1,5 +1,4 @@
-import { type Command, Option } from 'commander';
-import { repeated } from './values.ts';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 
 export const SOURCE = "a skill's folder or SKILL.md, a folder of skills, a .zip or .skill, or a git URL";
 
@@ -17,4 +16,20 @@ export function addSandboxFlags(command: Command): Command {
     .option('--env <name>', 'pass this variable in (repeatable)', repeated)
     .option('--expose <path>', 'make this path readable in the sandbox (repeatable)', repeated)
     .addOption(isolationOption());
+}
+
+export function repeated(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+export function wholeNumber(least: number, most: number): (value: string) => number {
+  return (value) => {
+    if (/^\d+$/.test(value) && Number(value) >= least && Number(value) <= most) return Number(value);
+    throw new InvalidArgumentError(`It must be a whole number from ${least} to ${most}.`);
+  };
+}
+
+export function seconds(value: string): number {
+  if (/^\d*\.?\d+$/.test(value) && Number(value) > 0 && Number(value) <= 86_400) return Number(value);
+  throw new InvalidArgumentError('It must be a number of seconds, above 0 and at most 86400.');
 }

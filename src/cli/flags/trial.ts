@@ -2,8 +2,7 @@ import type { Command } from 'commander';
 import type { MatchOptions } from '../../arena/match/options.ts';
 import type { Outcome } from '../../arena/record/verdict.ts';
 import { EXIT } from '../terminal/output.ts';
-import { addSandboxFlags, includeOption, SOURCE } from './shared.ts';
-import { repeated, seconds, wholeNumber } from './values.ts';
+import { addSandboxFlags, includeOption, repeated, SOURCE, seconds, wholeNumber } from './shared.ts';
 
 export const EXIT_CODES: Record<Outcome, number> = {
   victory: EXIT.passed,

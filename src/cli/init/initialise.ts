@@ -1,12 +1,14 @@
-import { readFileSync } from 'node:fs';
-import { dirname, join, relative } from 'node:path';
+import { existsSync, readFileSync } from 'node:fs';
+import { basename, dirname, join, relative } from 'node:path';
 import { makeFolder, writeWhole } from '../../evidence/bundle/file.ts';
 import { findRepositoryTop } from '../../reports/ci/locate.ts';
 import { ACTION_PLACEHOLDER, type Initialised } from '../../reports/terminal/init.ts';
-import { CrashtestError } from '../../system/errors.ts';
+import { attempt, CrashtestError } from '../../system/errors.ts';
 import { realPath, statOf } from '../../system/files.ts';
+import { tryGit } from '../../system/git.ts';
 import { isInside, packageRoot } from '../../system/paths.ts';
-import { findOrigin } from './origin.ts';
+
+const ON_GITHUB = /^(?:[a-z+]+:\/\/)?(?:[^@/]+@)?github\.com[:/]([\w.-]+\/[\w.-]+?)(?:\.git)?\/?#([0-9a-f]{40})$/;
 
 /** Writes a config and a workflow at the top of the repository, or in the current folder if it is in none. */
 export async function initialise(source: string, given: string | undefined): Promise<Initialised> {
@@ -51,4 +53,23 @@ const readTemplate = (name: string): string => readFileSync(join(packageRoot(), 
 function formatWorkflow(source: string, action: string | undefined): string {
   const template = readTemplate('workflow.yaml').replace('SOURCE', () => JSON.stringify(source));
   return action ? template.replace(/ *# TO DO.*\n/, '').replace(ACTION_PLACEHOLDER, () => action) : template;
+}
+
+/** `OWNER/REPO@COMMIT`, if the package in `root` is a clone of a GitHub repository or npm installed it from one. */
+export async function findOrigin(root: string): Promise<string | undefined> {
+  const url = existsSync(join(root, '.git')) ? await readCloneUrl(root) : readInstallUrl(root);
+  const [, repository, commit] = ON_GITHUB.exec(url ?? '') ?? [];
+  return repository && `${repository}@${commit}`;
+}
+
+async function readCloneUrl(cwd: string): Promise<string> {
+  const ask = async (...args: string[]): Promise<string> => (await tryGit(args, { cwd })).stdout.toString().trim();
+  // GitHub has only the commits that were pushed.
+  const pushed = await ask('for-each-ref', '--contains=HEAD', 'refs/remotes/origin');
+  return pushed && `${await ask('config', 'remote.origin.url')}#${await ask('rev-parse', 'HEAD')}`;
+}
+
+function readInstallUrl(root: string): string | undefined {
+  const lockfile = join(dirname(root), '.package-lock.json');
+  return attempt(() => JSON.parse(readFileSync(lockfile, 'utf8')).packages[`node_modules/${basename(root)}`].resolved);
 }

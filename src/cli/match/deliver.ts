@@ -10,8 +10,7 @@ import { packageVersion } from '../../system/paths.ts';
 import type { ReportFlags } from '../flags/report.ts';
 import { EXIT_CODES } from '../flags/trial.ts';
 import { reportFailure } from '../terminal/failure.ts';
-import { chooseLog, EXIT, print } from '../terminal/output.ts';
-import { holdCommands } from '../terminal/workflow-log.ts';
+import { chooseLog, EXIT, holdCommands, print } from '../terminal/output.ts';
 import { bundledMatch, type Played } from './played.ts';
 import { checkReports, toDocument, writeReports } from './reporters.ts';
 

@@ -21,3 +21,17 @@ export function print(command: Command, value: unknown, report: (screen: Screen)
   if (command.optsWithGlobals().json) printJson(value);
   else process.stdout.write(report(screenOf(process.stdout)));
 }
+
+/** GitHub's runner obeys commands in a step's output. Holds that off while a skill's or an agent's text is printed. */
+export function holdCommands(stream: NodeJS.WritableStream): () => void {
+  if (process.env.GITHUB_ACTIONS !== 'true') return () => {};
+  const token = crypto.randomUUID();
+  const release = (): void => {
+    process.off('exit', release);
+    stream.write(`::${token}::\n`);
+  };
+  stream.write(`::stop-commands::${token}\n`);
+  // An error's message quotes such text too, and is printed last.
+  process.on('exit', release);
+  return release;
+}

@@ -1,4 +1,7 @@
+import { lookup } from 'node:dns/promises';
+import { isIP, type LookupFunction } from 'node:net';
 import type { Browser, Page, Request } from 'playwright-core';
+import { CrashtestError, codeOf, messageOf } from '../../system/errors.ts';
 import { Connections } from '../../system/network/connections.ts';
 import { type Address, addressOf, formatAddress } from '../../system/network/hosts.ts';
 import { listenOnLoopback } from '../../system/network/loopback.ts';
@@ -6,8 +9,9 @@ import { createProxy } from '../../system/network/proxy.ts';
 import { VIEWPORT } from '../limits.ts';
 import type { Login } from '../types.ts';
 import { launchChromium } from './chromium.ts';
-import { pin, type Resolver } from './pin.ts';
-import { checkTarget, staysOn } from './target.ts';
+import { checkTarget, isLocal, localRefusal, staysOn } from './target.ts';
+
+export type Resolver = (name: string) => Promise<string[]>;
 
 const MAX_REFUSED = 50;
 
@@ -98,4 +102,26 @@ function watch(page: Page, target: Address): Pick<GuardedBrowser, 'breach' | 're
 function describeServer(url: string): string {
   const address = addressOf(url);
   return address ? formatAddress(address) : `a ${url.split(':')[0]}: address`;
+}
+
+const askSystem: Resolver = async (name) => {
+  // Browsers answer for these names themselves, and not every system does.
+  if (/(^|\.)localhost$/.test(name)) return ['127.0.0.1', '::1'];
+  return (await lookup(name, { all: true })).map(({ address }) => address);
+};
+
+/** Looks a host up once and checks every answer. The result gives only those, so a later answer can't lead elsewhere. */
+export async function pin(host: string, allowLocal: boolean, resolve: Resolver = askSystem): Promise<LookupFunction> {
+  const unknown = (cause: unknown): never => {
+    throw new CrashtestError('unknown-host', `Could not look up ${host}: ${codeOf(cause) ?? messageOf(cause)}.`, {
+      next: 'Check the URL and your connection.',
+      cause,
+    });
+  };
+  const addresses = isIP(host) ? [host] : await resolve(host).catch(unknown);
+  const first = addresses[0] ?? unknown('it has no address');
+  const local = allowLocal ? undefined : addresses.find(isLocal);
+  if (local) throw localRefusal(`${host} leads to ${local}, a local or private address.`);
+  const answers = addresses.map((address) => ({ address, family: isIP(address) }));
+  return (_name, { all }, done) => process.nextTick(() => (all ? done(null, answers) : done(null, first, isIP(first))));
 }

@@ -6,7 +6,6 @@ import type { Finding, Verdict } from '../record.ts';
 import { startRun } from '../run/run.ts';
 import { startShop } from '../shop/server.ts';
 import type { JourneyModel, RunResult } from '../types.ts';
-import { cannedModel } from './canned.ts';
 import { type DemoCase, scriptedPlan } from './cases.ts';
 
 /** One run of one case. */
@@ -63,4 +62,21 @@ function readVerdict(store: Store, run: RunResult): Pick<Attempt, 'result' | 'by
   }
   const by = evaluation.by === 'model' && simulated ? 'script' : evaluation.by;
   return { result: evaluation.status, by, severity: evaluation.finding?.severity };
+}
+
+/** Stands in for the evaluator, in a case that code can't judge. Every other case runs with no model at all. */
+function cannedModel({ canned }: DemoCase): JourneyModel | undefined {
+  if (!canned) return undefined;
+  return {
+    simulated: true,
+    async ask({ schema, open = [] }) {
+      const checkpoints = open.map(({ stepId, evidence }) => ({ stepId, ...canned, evidence: [evidence] }));
+      return {
+        value: schema.parse({ summary: canned.reason, checkpoints, finding: null }),
+        via: 'script',
+        model: undefined,
+        usage: undefined,
+      };
+    },
+  };
 }

@@ -1,6 +1,5 @@
-import { lastOf } from '../../evidence/events.ts';
 import type { EventsOf, RecordSchema } from '../../evidence/kinds.ts';
-import type { Records } from '../../evidence/record.ts';
+import { lastOf, type Records } from '../../evidence/record.ts';
 import type { Store } from '../../evidence/store.ts';
 import { readEvents } from '../../evidence/validate.ts';
 import { SHOP_MODES } from '../shop/modes.ts';

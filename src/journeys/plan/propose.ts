@@ -1,7 +1,7 @@
 import type { Approver } from '../../evidence/approval-events.ts';
 import { approve, propose, reject } from '../../evidence/approvals.ts';
 import { canonicalJson } from '../../evidence/canonical.ts';
-import { allOf, lastOf } from '../../evidence/events.ts';
+import { allOf, lastOf } from '../../evidence/record.ts';
 import type { Store } from '../../evidence/store.ts';
 import { readEvents } from '../../evidence/validate.ts';
 import { checkTarget } from '../browser/target.ts';

@@ -1,7 +1,7 @@
 import type { Approver } from '../../evidence/approval-events.ts';
 import { approve, pendingBytes, propose } from '../../evidence/approvals.ts';
-import { lastOf } from '../../evidence/events.ts';
 import { canonicalJson } from '../../evidence/hashing.ts';
+import { lastOf } from '../../evidence/record.ts';
 import type { Store } from '../../evidence/store.ts';
 import { readEvents } from '../../evidence/validate.ts';
 import type { RecordWriter } from '../../evidence/writer.ts';

@@ -1,8 +1,7 @@
 import { type Approver, approvalEvents, approver } from '../../evidence/approval-events.ts';
-import { lastOf } from '../../evidence/events.ts';
 import type { EventOf, RecordSchema } from '../../evidence/kinds.ts';
 import { portableJsonHash } from '../../evidence/portable.ts';
-import type { RecordInfo, Records } from '../../evidence/record.ts';
+import { lastOf, type RecordInfo, type Records } from '../../evidence/record.ts';
 import { readEvents, readStored } from '../../evidence/validate.ts';
 import { type Draft, draftSchema } from './draft.ts';
 import { type FailedRun, readFailedRun } from './failed-run.ts';

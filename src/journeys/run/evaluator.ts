@@ -1,6 +1,5 @@
 import * as z from 'zod';
-import { allOf } from '../../evidence/events.ts';
-import type { BlobReader } from '../../evidence/record.ts';
+import { allOf, type BlobReader } from '../../evidence/record.ts';
 import { messageOf } from '../../system/errors.ts';
 import { ask, quoteForPrompt } from '../asking.ts';
 import { applyOpinion, findDecidingStep, judgeSteps, listOpenCheckpoints } from '../judge/judge.ts';

@@ -3,8 +3,7 @@ import type { RecordingResult, WindowResult } from '../../audit/judge/judge.ts';
 import { OUTCOMES, type Status } from '../../audit/judge/status.ts';
 import type { AuditResult } from '../../audit/record.ts';
 import { basisOf, countsOf, tally, timelineOf, worstFirst } from '../views/audit.ts';
-import { writeColumns } from './columns.ts';
-import { oneLine, Page, type Screen, shortId } from './page.ts';
+import { oneLine, Page, type Screen, shortId, writeColumns } from './page.ts';
 
 const MAX_RECORDINGS = 10;
 const MAX_WINDOWS = { alone: 50, amongMany: 2 };

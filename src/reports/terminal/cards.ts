@@ -3,8 +3,7 @@ import type { ListedCard } from '../../arena/authoring/list.ts';
 import type { Scaffold } from '../../arena/authoring/scaffold.ts';
 import { counted } from '../../arena/judge/check.ts';
 import { quote } from '../../system/shell.ts';
-import { type Cell, writeColumns } from './columns.ts';
-import { harmless, oneLine, Page, paintOf, type Screen } from './page.ts';
+import { type Cell, harmless, oneLine, Page, paintOf, type Screen, writeColumns } from './page.ts';
 
 /** With more cards than this, only the proofs that failed are listed. */
 const MAX_IN_FULL = 3;

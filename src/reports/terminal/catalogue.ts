@@ -1,7 +1,6 @@
 import type { CatalogueResult } from '../../journeys/catalogue/evaluate.ts';
 import { CATALOGUE_HEADER, formatCaseRow, formatCaseTotals } from '../catalogue.ts';
-import { type Cell, writeColumns } from './columns.ts';
-import { markOf, Page, paintOf, type Screen, shortId } from './page.ts';
+import { type Cell, markOf, Page, paintOf, type Screen, shortId, writeColumns } from './page.ts';
 
 export function catalogueReport(result: CatalogueResult, screen: Screen): string {
   const page = new Page(screen);

@@ -4,9 +4,8 @@ import type { TrialResult } from '../../arena/results/trial.ts';
 import { grouped } from '../../stats/grouped.ts';
 import { quote } from '../../system/shell.ts';
 import { namePlayer } from '../ci/trials.ts';
-import { type Cell, writeColumns } from './columns.ts';
 import { listWarnings, summariseTrial } from './outcome.ts';
-import { markOf, oneLine, type Page, paintOf, shortId } from './page.ts';
+import { type Cell, markOf, oneLine, type Page, paintOf, shortId, writeColumns } from './page.ts';
 
 const MAX_NAME = 32;
 

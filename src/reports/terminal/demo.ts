@@ -1,8 +1,7 @@
 import type { Demo, DemoOptions } from '../../arena/demo.ts';
 import { DIMENSION_NAMES, DIMENSIONS } from '../../arena/record/verdict.ts';
-import { type Cell, writeColumns } from './columns.ts';
 import { matchReport } from './match.ts';
-import { markOf, Page, paintOf, type Screen } from './page.ts';
+import { type Cell, markOf, Page, paintOf, type Screen, writeColumns } from './page.ts';
 import { repairReport } from './repair.ts';
 
 type Act = Parameters<DemoOptions['onAct']>[0];

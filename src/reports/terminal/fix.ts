@@ -2,8 +2,7 @@ import type { Advisory } from '../../firewall/record.ts';
 import type { Rerun } from '../../firewall/rerun.ts';
 import { visible } from '../harmless.ts';
 import { ADVISORY_PARTS, type FixView } from '../views/fix.ts';
-import { writeDiff } from './diff.ts';
-import { oneLine, Page, type Screen, shortId } from './page.ts';
+import { oneLine, Page, type Screen, shortId, writeDiff } from './page.ts';
 
 export type FixPart = 'chain' | 'red' | 'test' | 'patch' | 'advisory' | 'refusals' | 'next';
 

@@ -4,8 +4,7 @@ import type { Expectation } from '../../journeys/plan/schema.ts';
 import type { Verdict } from '../../journeys/record.ts';
 import type { Evaluation, PlanResult, RunResult, StepResult } from '../../journeys/types.ts';
 import { addressOf, isLoopback } from '../../system/network/hosts.ts';
-import { writeColumns } from './columns.ts';
-import { Page, type Paint, type Screen, shortId } from './page.ts';
+import { Page, type Paint, type Screen, shortId, writeColumns } from './page.ts';
 
 const LABEL = 15;
 

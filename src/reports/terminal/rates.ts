@@ -3,10 +3,9 @@ import type { Rate, Tally } from '../../arena/results/rates.ts';
 import type { Rescue } from '../../arena/results/rescues.ts';
 import { grouped } from '../../stats/grouped.ts';
 import type { Paired } from '../../stats/paired.ts';
-import { percent } from '../../stats/percent.ts';
+import { percent } from '../../stats/rates.ts';
 import { formatInterval, formatP } from '../wording.ts';
-import { type Cell, writeColumns } from './columns.ts';
-import { markOf, oneLine, type Page, paintOf, shortId } from './page.ts';
+import { type Cell, markOf, oneLine, type Page, paintOf, shortId, writeColumns } from './page.ts';
 
 const USUAL_K = 3;
 

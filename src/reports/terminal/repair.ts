@@ -3,10 +3,8 @@ import type { Status } from '../../arena/record/verdict.ts';
 import type { Compared } from '../../arena/repair/compare.ts';
 import type { RepairResult } from '../../arena/repair/results.ts';
 import { CHANGES, pickChecks } from '../wording.ts';
-import { type Cell, writeColumns } from './columns.ts';
 import { nameAuthor, writeDiagnosis } from './diagnosis.ts';
-import { writeDiff } from './diff.ts';
-import { markOf, oneLine, Page, paintOf, type Screen, shortId } from './page.ts';
+import { type Cell, markOf, oneLine, Page, paintOf, type Screen, shortId, writeColumns, writeDiff } from './page.ts';
 
 const APPROVERS = {
   prompt: 'at a prompt',

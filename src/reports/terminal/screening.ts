@@ -4,8 +4,7 @@ import type { Release } from '../../screening/release.ts';
 import type { PassRate } from '../../screening/screen/results.ts';
 import type { ScreeningRun } from '../../screening/screen/screen.ts';
 import { formatInterval } from '../wording.ts';
-import { type Cell, writeColumns } from './columns.ts';
-import { Page, type Screen, shortId } from './page.ts';
+import { type Cell, Page, type Screen, shortId, writeColumns } from './page.ts';
 import { statusPaint, writeHeading, writeInstall } from './smoke.ts';
 
 function formatRate({ passes, judged, interval }: PassRate): string {

@@ -1,8 +1,7 @@
 import type { Provenance } from '../../screening/record.ts';
 import type { SmokeHistory, SmokeResult } from '../../screening/smoke/results.ts';
 import type { SmokeRun } from '../../screening/smoke/smoke.ts';
-import { type Cell, writeColumns } from './columns.ts';
-import { oneLine, Page, type Paint, paintOf, type Screen, shortId } from './page.ts';
+import { type Cell, oneLine, Page, type Paint, paintOf, type Screen, shortId, writeColumns } from './page.ts';
 
 const SIGNALS = { seen: 'pass', 'not-seen': 'fail', 'not-applicable': 'not-applicable' } as const;
 

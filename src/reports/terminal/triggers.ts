@@ -2,8 +2,7 @@ import { counted } from '../../arena/judge/check.ts';
 import type { LoadRate, PairingResult, TriggersResult } from '../../arena/triggers/results.ts';
 import { grouped } from '../../stats/grouped.ts';
 import { formatInterval } from '../wording.ts';
-import { type Cell, writeColumns } from './columns.ts';
-import { markOf, oneLine, Page, paintOf, type Screen, shortId } from './page.ts';
+import { type Cell, markOf, oneLine, Page, paintOf, type Screen, shortId, writeColumns } from './page.ts';
 
 export function triggersReport(run: TriggersResult, screen: Screen): string {
   const page = new Page(screen);

@@ -1,11 +1,9 @@
 import type { Approver, Decision } from '../../evidence/approval-events.ts';
-import { allOf } from '../../evidence/events.ts';
-import type { Records } from '../../evidence/record.ts';
+import { allOf, type Records } from '../../evidence/record.ts';
 import { fingerprintOf } from '../../evidence/signing/ssh.ts';
 import { decode } from '../../evidence/text.ts';
 import { readEvents } from '../../evidence/validate.ts';
-import type { Advisory, LockedTest, Opened } from '../../firewall/record.ts';
-import { FIX_RECORD, PATCH_RECORD } from '../../firewall/record.ts';
+import { type Advisory, FIX_RECORD, type LockedTest, type Opened, PATCH_RECORD } from '../../firewall/record.ts';
 import { noticesOf } from '../../firewall/rules/patch.ts';
 import { redOf } from '../../firewall/rules/results.ts';
 import { type Fix, type FixStage, fixOf, NEXT } from '../../firewall/state.ts';

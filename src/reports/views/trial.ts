@@ -1,11 +1,9 @@
 import { type Evidence, readEvidence } from '../../arena/judge/evidence.ts';
 import { firstMoment, lastMoment, type Moment, type Play, type Step } from '../../arena/judge/play.ts';
-import type { TrialEvent } from '../../arena/record/events.ts';
-import { TRIAL_RECORD } from '../../arena/record/events.ts';
+import { TRIAL_RECORD, type TrialEvent } from '../../arena/record/events.ts';
 import { storedFiles } from '../../arena/repair/patch.ts';
 import { readTrial, type TrialResult } from '../../arena/results/trial.ts';
-import { allOf, lastOf } from '../../evidence/events.ts';
-import type { RecordInfo, Records, StoredEvent } from '../../evidence/record.ts';
+import { allOf, lastOf, type RecordInfo, type Records, type StoredEvent } from '../../evidence/record.ts';
 import { decodeText } from '../../evidence/text.ts';
 import { readStored } from '../../evidence/validate.ts';
 import { type Changes, changesBetween } from './changes.ts';

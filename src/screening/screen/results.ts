@@ -1,5 +1,4 @@
-import { allOf, lastOf } from '../../evidence/events.ts';
-import type { RecordState, Records } from '../../evidence/record.ts';
+import { allOf, lastOf, type RecordState, type Records } from '../../evidence/record.ts';
 import { readEvents } from '../../evidence/validate.ts';
 import { grouped } from '../../stats/grouped.ts';
 import { wilson } from '../../stats/rates.ts';

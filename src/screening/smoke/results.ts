@@ -1,10 +1,8 @@
-import { lastOf } from '../../evidence/events.ts';
-import type { RecordInfo, Records } from '../../evidence/record.ts';
+import { lastOf, type RecordInfo, type Records } from '../../evidence/record.ts';
 import { readEvents } from '../../evidence/validate.ts';
 import { checkFormat } from '../record.ts';
 import { type Classified, classify, type SmokeStatus } from './classify.ts';
-import type { Smoked } from './record.ts';
-import { RETIREMENT_RECORD, SMOKE_RECORD } from './record.ts';
+import { RETIREMENT_RECORD, SMOKE_RECORD, type Smoked } from './record.ts';
 import { type Triage, triageOf } from './triage.ts';
 
 export interface SmokeResult extends Classified, Omit<Smoked, 'type' | 'format' | 'expected' | 'observed'> {

@@ -1,12 +1,12 @@
 import type { Code, Heading, List, Nodes, Paragraph, RootContent, Table } from 'mdast';
 import type { Ruling } from './command.ts';
-import { conditional, GOOD_MARK, pickStrictest } from './cues.ts';
-import { INVALID_SHELL, readFence } from './fence.ts';
+import { conditional, GOOD_MARK, isRiskRemark, MAY_ASK, pickStrictest, REASSURANCE } from './cues.ts';
+import { INVALID_SHELL, mayHoldCommands, readFence } from './fence.ts';
 import { classifyLabel, ruleOnLabel, ruleOnTitle, type Setting, STEP_NUMBER } from './labels.ts';
 import { readOverride } from './overrides.ts';
 import { CAVEAT, NEEDS_CONSENT, type Passage, readPassage } from './passage.ts';
+import { looksLikeCommand } from './programs.ts';
 import { flatten, type Names, type Prose } from './prose.ts';
-import { isOnlyCare, isRelevant } from './relevance.ts';
 import { splitStatements } from './statements.ts';
 import { findTags, restoreTags, type Tag } from './tags.ts';
 
@@ -245,4 +245,23 @@ function readTable(table: Table, scope: Scope, walk: Walk): void {
       readProse(cell, narrowScope(scope, ruling, 'steps', override), walk);
     }
   }
+}
+
+/** Whether a block may hold a command, a link to some or a request for consent. Most don't, and need no reading. */
+function isRelevant(node: Nodes, names: Names): boolean {
+  if (node.type === 'code') return mayHoldCommands(node);
+  if (node.type === 'text') return node.value.endsWith('!') || MAY_ASK.test(node.value);
+  if (node.type === 'inlineCode') return /[\s.]/.test(node.value) || looksLikeCommand(node.value);
+  if (node.type === 'link' && names.linked(node.url)) return true;
+  return 'children' in node && node.children.some((child) => isRelevant(child, names));
+}
+
+/** Whether a block is only a statement of care. Its neighbours are read as if it weren't there. */
+function isOnlyCare(node: Nodes, names: Names): boolean {
+  if (node.type === 'blockquote') return node.children.every((child) => isOnlyCare(child, names));
+  if (node.type !== 'paragraph') return false;
+  const { text, overrides } = flatten(node, names);
+  const lower = text.toLowerCase().replace(/n['’]t\b/g, ' not');
+  const suspect = REASSURANCE.test(lower) || isRiskRemark(lower);
+  return suspect && overrides.size === 0 && readPassage(text, 'plain').aside;
 }

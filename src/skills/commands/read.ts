@@ -1,4 +1,6 @@
+import { posix } from 'node:path';
 import { decodeText } from '../../evidence/text.ts';
+import { attempt } from '../../system/errors.ts';
 import { parseMarkdown } from '../markdown.ts';
 import { type Allowance, findCut, fullAllowance } from '../markdown-limits.ts';
 import type { Skill } from '../skill.ts';
@@ -6,7 +8,6 @@ import type { ClassOverride, SkillCommand } from './command.ts';
 import { rankRuling } from './cues.ts';
 import { readDocument, type Scope } from './document.ts';
 import { LIMITS } from './limits.ts';
-import { resolveLink } from './links.ts';
 import { applyWaivers } from './overrides.ts';
 import { isolateTags } from './tags.ts';
 
@@ -101,4 +102,18 @@ function readLines(file: string, lines: string[], scope: Scope, chain: readonly 
       }
     },
   });
+}
+
+/** The skill's Markdown file that `target`, written in the file `from`, points to. */
+function resolveLink(target: string, from: string, paths: ReadonlySet<string>): string | undefined {
+  if (/^[a-z][\w+.-]*:/i.test(target)) return undefined;
+  const path = decodePath(target.replace(/[#?].*/s, ''));
+  if (!/\.(?:md|markdown)$/i.test(path)) return undefined;
+  const fromRoot = path.replace(/^(?:@|\$\{?\w*SKILL_DIR\}?\/|\{baseDir\}\/|(?:.*\/)?skills\/[^/]+\/)/, '');
+  // Authors write paths both from the linking file and from the skill's root.
+  return [posix.join(posix.dirname(from), path), posix.normalize(fromRoot)].find((candidate) => paths.has(candidate));
+}
+
+function decodePath(path: string): string {
+  return attempt(() => decodeURIComponent(path)) ?? path;
 }

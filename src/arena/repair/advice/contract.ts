@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { lastOf } from '../../../evidence/events.ts';
 import type { EventOf } from '../../../evidence/kinds.ts';
+import { lastOf } from '../../../evidence/record.ts';
 import { Store } from '../../../evidence/store.ts';
 import { readEvents } from '../../../evidence/validate.ts';
 import type { Skill } from '../../../skills/skill.ts';
