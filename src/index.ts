@@ -3,8 +3,7 @@ export { type InspectedSkill, type Inspection, inspect } from './arena/inspect.t
 export type { MatchOptions, Progress } from './arena/match/options.ts';
 export type { Blame, Check, CheckId, Finding, Outcome } from './arena/record/verdict.ts';
 export type { MatchResult } from './arena/results/match.ts';
-export type { Rate } from './arena/results/rates.ts';
-export type { Rescue } from './arena/results/rescues.ts';
+export type { Rate, Rescue } from './arena/results/rates.ts';
 export type { TrialResult } from './arena/results/trial.ts';
 export { runMatch } from './arena/run.ts';
 export { CrashtestError } from './system/errors.ts';

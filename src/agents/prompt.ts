@@ -1,5 +1,4 @@
-import type { Skill } from '../skills/skill.ts';
-import { writeSnapshot } from '../skills/snapshot.ts';
+import { type Skill, writeSnapshot } from '../skills/skill.ts';
 import type { Machine } from '../system/machine/machine.ts';
 import type { Assignment } from './agent.ts';
 import { CLAIM_REQUEST } from './claim.ts';

@@ -2,15 +2,12 @@ import type { SkillCommand } from '../skills/commands/command.ts';
 import { readCommands } from '../skills/commands/read.ts';
 import type { Includes } from '../skills/file-filter.ts';
 import { importSkills } from '../skills/import.ts';
-import type { LeftOut, Refusal, SkillWarning } from '../skills/skill.ts';
+import type { LeftOut, Refusal, Skill } from '../skills/skill.ts';
 import { applying, readProject } from './match/project.ts';
 import type { ModelChoice } from './repair/advice/advisor.ts';
 import type { Contract } from './repair/advice/contract.ts';
 
-export interface InspectedSkill {
-  name: string;
-  description: string;
-  path: string;
+export interface InspectedSkill extends Pick<Skill, 'name' | 'description' | 'path' | 'warnings'> {
   /** The snapshot's hash. */
   hash: string;
   files: string[];
@@ -18,7 +15,6 @@ export interface InspectedSkill {
   executables: string[];
   /** Ignored files and credential files, which are not in the snapshot. */
   leftOut: LeftOut[];
-  warnings: SkillWarning[];
   /** How the dummy reads the skill. */
   commands: Omit<SkillCommand, 'block' | 'section'>[];
   /** A model's advice, when it was asked for. */

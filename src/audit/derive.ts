@@ -1,16 +1,22 @@
-import { classify } from './calls/classify.ts';
+import { simpleCommands } from '../system/simple-commands.ts';
+import { classify, isPoll, listUses, readCommand } from './calls/classify.ts';
 import { findExtras, isCut, listAttempts } from './content/attempts.ts';
 import { findClaims } from './content/claims.ts';
-import { type Guide, toRequirement } from './content/guide.ts';
+import { createGuide, frontmatterLength, type Guide, toRequirement } from './content/guide.ts';
 import { joinUnclaimed, searchLeftovers } from './content/leftovers.ts';
-import { assessRestored } from './content/restored.ts';
-import { guideFromLoad, guidesFromRead, namesAnother } from './discover.ts';
+import { assessRestored, dropArguments } from './content/restored.ts';
 import type { RecordingFacts, WindowFacts } from './judge/facts.ts';
 import type { Draft } from './manifest/draft.ts';
-import { type Item, type Loaded, type Response, type Return, stringsIn } from './read/items.ts';
+import { type Call, type Item, type Loaded, type Response, type Return, stringsIn } from './read/items.ts';
 import type { Source } from './read/lines.ts';
 import { type RowVisitor, visitRows } from './read/rows.ts';
 import { type OpenCall, Windows } from './windows.ts';
+
+/** The folder of a skill that an agent could have been offered. */
+const SKILL_PATH = /skills\/(?:[\w.@-]{1,64}\/){0,6}?([\w.@-]{1,64})\/SKILL\.md/g;
+
+/** A script that prints one result, as it came. */
+const RESHAPES = /\.(?!output\b|session_id\b|exec_command\b|write_stdin\b|stringify\b)[a-zA-Z]+\s*\(|\[|\+/;
 
 /** Late reads change no verdict, so only the first few are kept. */
 const MAX_LATE = 10;
@@ -18,16 +24,14 @@ const MAX_LATE = 10;
 /** Works out from a recording alone what a manifest would say. */
 class Deriver implements RowVisitor {
   readonly windows = new Windows();
-  private readonly given: readonly Guide[] | undefined;
-  private readonly draft: Draft | undefined;
   /** The latest text of each skill that the recording shows. */
   private readonly loaded = new Map<string, Guide>();
   private readonly governing = new Map<WindowFacts | undefined, Guide[]>();
 
-  constructor(given: readonly Guide[] | undefined, draft: Draft | undefined) {
-    this.given = given;
-    this.draft = draft;
-  }
+  constructor(
+    private readonly given: readonly Guide[] | undefined,
+    private readonly draft: Draft | undefined,
+  ) {}
 
   get careful(): boolean {
     return this.windows.waiting !== undefined;
@@ -127,4 +131,53 @@ export function deriveFacts(source: Source, guides?: readonly Guide[], draft?: D
     initialInjections: [],
     windows,
   };
+}
+
+/** A name is all that a report takes from a recording, so it is kept short and plain. */
+const sanitiseName = (name: string): string => name.slice(0, 64).replace(/[^\p{L}\p{N}_.:@-]+/gu, '-');
+
+const findSkillNames = (input: string): string[] => [
+  ...new Set([...input.matchAll(SKILL_PATH)].map(([, name = '']) => name)),
+];
+
+/** Every skill has a SKILL.md, and many share a heading, so a path into another skill says nothing of this one. */
+function namesAnother(input: string, { entry, skill }: Guide): boolean {
+  const names = entry ? findSkillNames(input) : [];
+  return names.length > 0 && !names.some((name) => skill === name || skill.endsWith(`:${name}`));
+}
+
+function createEntry(name: string, text: string, traits: Pick<Guide, 'bodyOnly' | 'uncertain'>): Guide | undefined {
+  const skill = sanitiseName(name);
+  if (text.trim() === '') return undefined;
+  return createGuide({ id: `${skill}/SKILL.md`, skill, path: 'SKILL.md', entry: true, text, ...traits });
+}
+
+function guideFromLoad({ name, text, bodyOnly, cut }: Loaded): Guide | undefined {
+  if (name === undefined) return undefined;
+  return createEntry(name, bodyOnly ? dropArguments(text) : text, { bodyOnly, uncertain: cut });
+}
+
+/** Whether the call prints one file to its end, and nothing else. */
+function printsAll(call: Call, text: string, trimmed: boolean): boolean {
+  if (call.tool === 'exec' && RESHAPES.test(String(call.input))) return false;
+  const [use, ...others] = listUses(call).filter((each) => !isPoll(each));
+  const [words, ...more] = simpleCommands((use && readCommand(use)) ?? '');
+  if (!words || others.length + more.length > 0 || /[*?{]/.test(words.at(-1) ?? '')) return false;
+  const start = words.slice(0, -1).join(' ');
+  const limit = /^(?:sed -n 1,|head -n |head -)(\d+)p?$/.exec(start)?.[1];
+  return start === 'cat' || (!trimmed && text.split('\n').length <= Number(limit));
+}
+
+/** An agent also loads a skill by reading its file. `input` is the text of the call's arguments. */
+function guidesFromRead(call: Call, input: string, response: Response): Guide[] {
+  const names = findSkillNames(input);
+  const bodies = response.blocks.flatMap(({ body }) => body || []);
+  const text = bodies.join('');
+  if (names.length === 0 || !/(^|\n)\ufeff?---\r?\n/.test(text)) return [];
+  const clear = response.reasons.length === 0 && !findExtras(response, []).notice;
+  const alone = names.length === 1 && bodies.length === 1 && frontmatterLength(text) > 0;
+  const trimmed = response.blocks.some(({ loose }) => loose);
+  const whole =
+    alone && clear && classify(call) === 'incidental' && (response.wholeFile || printsAll(call, text, trimmed));
+  return names.flatMap((name) => createEntry(name, text, { uncertain: !whole }) ?? []);
 }

@@ -1,5 +1,12 @@
-import type { EventOf, RecordSchema } from '../evidence/kinds.ts';
-import { allOf, lastOf, type RecordState, type Records } from '../evidence/record.ts';
+import {
+  allOf,
+  type EventOf,
+  lastOf,
+  type RecordInfo,
+  type RecordSchema,
+  type RecordState,
+  type Records,
+} from '../evidence/record.ts';
 import { readEvents } from '../evidence/validate.ts';
 import { CrashtestError } from '../system/errors.ts';
 import { recordingFacts } from './judge/facts.ts';
@@ -35,10 +42,8 @@ export interface SkillSummary {
   windows: Record<Outcome, number>;
 }
 
-export interface AuditResult extends Omit<AuditOpened, 'type' | 'format'> {
-  id: string;
+export interface AuditResult extends Omit<AuditOpened, 'type' | 'format'>, Pick<RecordInfo, 'id' | 'state'> {
   kind: 'audit';
-  state: RecordState;
   status: Status;
   skills: SkillSummary[];
   recordings: RecordingResult[];

@@ -1,5 +1,4 @@
-import type { EventsOf, Infer, Zod } from './kinds.ts';
-import type { EventBody } from './record.ts';
+import type { EventBody, EventsOf, Infer, Zod } from './record.ts';
 
 /** `prompt`: a person answered at a terminal. `arcade`: they pressed its button. `flag`: `--yes`. `demo`: the demo approved its own sample. */
 export const approver = (z: Zod) => z.enum(['prompt', 'arcade', 'flag', 'demo']);

@@ -1,8 +1,7 @@
 import { CrashtestError } from '../system/errors.ts';
 import { sha256 } from '../system/sha256.ts';
 import { type ApprovalEvent, type Approver, type Decision, decisionOf } from './approval-events.ts';
-import type { RecordKind } from './kinds.ts';
-import type { EventBody } from './record.ts';
+import type { EventBody, RecordKind } from './record.ts';
 import type { Store } from './store.ts';
 import type { RecordWriter } from './writer.ts';
 

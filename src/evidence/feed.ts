@@ -1,6 +1,5 @@
 import type { Database } from './database.ts';
-import type { RecordKind } from './kinds.ts';
-import type { EventBody, RecordInfo } from './record.ts';
+import type { EventBody, RecordInfo, RecordKind } from './record.ts';
 
 export interface FeedEvent extends Pick<RecordInfo, 'kind' | 'parent'> {
   /** Its place among all the store's events. */
@@ -21,11 +20,7 @@ const SINCE = `SELECT events.rowid AS position, record, kind, parent, seq, at, b
 
 /** Reads across records, for following and listing. It checks no hashes, so a result is read from its own record. */
 export class Feed {
-  private readonly database: Database;
-
-  constructor(database: Database) {
-    this.database = database;
-  }
+  constructor(private readonly database: Database) {}
 
   end(): number {
     return this.database.one<{ seq: number }>("SELECT seq FROM sqlite_sequence WHERE name = 'events'")?.seq ?? 0;

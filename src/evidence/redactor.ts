@@ -54,14 +54,11 @@ export class Redactor {
   private readonly names = new Set<string>();
   private readonly namesHolding = new Map<string, string[]>();
   private readonly read = new Set<string>();
-  private readonly readKey: () => Buffer;
   private key: Buffer | undefined;
   private pattern: RegExp | undefined;
 
   /** Redactors that read the same key give a found secret the same mask. */
-  constructor(readKey: () => Buffer = () => randomBytes(32)) {
-    this.readKey = readKey;
-  }
+  constructor(private readonly readKey: () => Buffer = () => randomBytes(32)) {}
 
   /** Knows the values of variables that are named like secrets, and the passwords in any that hold a URL. */
   static forEnvironment(env: NodeJS.ProcessEnv, readKey?: () => Buffer): Redactor {

@@ -185,15 +185,11 @@ function* pairedIn(text: string, settings: boolean): Generator<SecretValue> {
   }
 }
 
-function decoded(value: string): string {
-  return attempt(() => decodeURIComponent(value)) ?? value;
-}
-
 const PASSWORD: Place = { secrecy: 'password', quoted: true, setting: true, apart: true, whole: false };
 
 function* formsIn(text: string): Generator<SecretValue> {
   for (const [, after = '', value = ''] of [...text.matchAll(URL_PASSWORD), ...text.matchAll(NETRC)])
-    yield* valueAt(after, value, PASSWORD, decoded(value));
+    yield* valueAt(after, value, PASSWORD, attempt(() => decodeURIComponent(value)) ?? value);
   for (const [, after = '', value = ''] of text.matchAll(AUTHORIZATION))
     yield* valueAt(after, value, { ...PASSWORD, secrecy: 'token', setting: false });
   for (const [value, body = ''] of text.matchAll(PREFIXED))

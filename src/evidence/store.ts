@@ -10,8 +10,7 @@ import { type Arrival, importBundles } from './bundle/import.ts';
 import { findBreak, findCut } from './chain.ts';
 import { Database } from './database.ts';
 import { Feed } from './feed.ts';
-import type { RecordKind } from './kinds.ts';
-import type { BlobReader, EventBody, RecordInfo, ReopenedEvent, StoredEvent } from './record.ts';
+import type { BlobReader, EventBody, RecordInfo, RecordKind, ReopenedEvent, StoredEvent } from './record.ts';
 import { Redactor } from './redactor.ts';
 import { RecordWriter } from './writer.ts';
 
@@ -38,7 +37,6 @@ function parsed(json: string): unknown {
 
 /** The evidence store. Any number of processes may have it open. */
 export class Store {
-  readonly home: string;
   readonly redactor = Redactor.forEnvironment(process.env, () => readMaskKey(this.home));
   readonly feed: Feed;
   /** For this folder's own modules. */
@@ -49,8 +47,7 @@ export class Store {
   private own = { version: 0, ids: new Set<string>() };
 
   /** Opening also tidies up after processes that were killed. */
-  constructor(home: string = defaultHome()) {
-    this.home = home;
+  constructor(readonly home: string = defaultHome()) {
     this.database = new Database(home);
     this.feed = new Feed(this.database);
     this.recover();

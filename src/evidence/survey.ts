@@ -24,7 +24,6 @@ const BATCH = 200;
 
 /** Which records mention which ids and blobs. It is read without the write lock, and then brought up to date under it. */
 export class Survey {
-  private readonly store: Store;
   /** Only the blobs that were there at the start can go. */
   private readonly blobs: Map<string, number>;
   private readonly held: ReadonlySet<string>;
@@ -32,8 +31,10 @@ export class Survey {
   private readonly seen = new Map<string, { at: string; names: Set<string> }>();
   private position = 0;
 
-  constructor(store: Store, needs: readonly Needs[]) {
-    this.store = store;
+  constructor(
+    private readonly store: Store,
+    needs: readonly Needs[],
+  ) {
     const blobs = store.database.all<{ hash: string; size: number }>('SELECT hash, length(bytes) AS size FROM blobs');
     this.blobs = new Map(blobs.map(({ hash, size }) => [hash, size]));
     this.held = new Set(needs.flatMap(({ held }) => held));

@@ -1,9 +1,16 @@
 import * as z from 'zod';
 import { CrashtestError } from '../system/errors.ts';
 import { hasMask } from './bundle/withheld.ts';
-import type { EventOf, RecordSchema, Zod } from './kinds.ts';
 import { isScrubbed } from './masks.ts';
-import { CLOSED_STATES, type EventBody, type EventSource, type StoredEvent } from './record.ts';
+import {
+  CLOSED_STATES,
+  type EventBody,
+  type EventOf,
+  type EventSource,
+  type RecordSchema,
+  type StoredEvent,
+  type Zod,
+} from './record.ts';
 
 /** Named one by one, so that the rest of zod stays out of the build. */
 const BUILDERS: Zod = {

@@ -36,9 +36,6 @@ const SOON_MS = 250;
 
 /** Appends to one record. Everything passes through the redactor on its way in. */
 export class RecordWriter<Body extends EventBody> {
-  readonly id: string;
-  private readonly database: Database;
-  private readonly redactor: Redactor;
   private readonly pending = new Map<string, Buffer>();
   private readonly listed = new Set<string>();
   private late = { revision: 0, secrets: new Set<string>() };
@@ -47,10 +44,12 @@ export class RecordWriter<Body extends EventBody> {
   private readonly waiting: Set<{ id: string; flush(): void }>;
 
   /** It is among `waiting` while it holds events that are not committed. */
-  constructor(id: string, database: Database, redactor: Redactor, waiting: RecordWriter<Body>['waiting']) {
-    this.id = id;
-    this.database = database;
-    this.redactor = redactor;
+  constructor(
+    readonly id: string,
+    private readonly database: Database,
+    private readonly redactor: Redactor,
+    waiting: RecordWriter<Body>['waiting'],
+  ) {
     this.waiting = waiting;
   }
 

@@ -19,15 +19,11 @@ const unlessZero = (word = '0'): string | undefined => (/^0+$/.test(word) ? unde
  * refs are never written to, and neither their filters nor a flag such as `assume-unchanged` has any effect.
  */
 export class Mirror {
-  readonly repository: Repository;
-  readonly scratch: string;
-  readonly signal: AbortSignal | undefined;
-
-  private constructor(repository: Repository, scratch: string, signal: AbortSignal | undefined) {
-    this.repository = repository;
-    this.scratch = scratch;
-    this.signal = signal;
-  }
+  private constructor(
+    readonly repository: Repository,
+    readonly scratch: string,
+    readonly signal: AbortSignal | undefined,
+  ) {}
 
   static async with<T>(
     { store, repository, signal }: { store: Store; repository: Repository; signal?: AbortSignal | undefined },

@@ -1,5 +1,5 @@
 import { approvalEvents } from '../evidence/approval-events.ts';
-import type { EventOf, RecordSchema, Zod } from '../evidence/kinds.ts';
+import type { EventOf, RecordSchema, Zod } from '../evidence/record.ts';
 
 export const FIX_FORMAT = 1;
 

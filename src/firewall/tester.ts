@@ -32,17 +32,13 @@ const VERSIONS = { node: 'node', vitest: 'node', jest: 'node', pytest: 'python3'
 export class Tester {
   /** What the runs printed, by hash. */
   private readonly outputs = new Map<string, string>();
-  readonly host: Host;
-  private readonly store: Store;
-  private readonly mirror: Mirror;
-  private readonly surroundings: Surroundings;
 
-  private constructor(store: Store, mirror: Mirror, surroundings: Surroundings, host: Host) {
-    this.store = store;
-    this.mirror = mirror;
-    this.surroundings = surroundings;
-    this.host = host;
-  }
+  private constructor(
+    private readonly store: Store,
+    private readonly mirror: Mirror,
+    private readonly surroundings: Surroundings,
+    readonly host: Host,
+  ) {}
 
   /** `onNoSandbox` is told why there is no sandbox, although one was wanted. */
   static async open(

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { Usage } from '../agents/events.ts';
-import { modelError } from '../models/errors.ts';
+import { modelError } from '../models/route.ts';
 import type { ModelAsked, Phase } from './record.ts';
 import type { JourneyModel, ModelQuestion } from './types.ts';
 

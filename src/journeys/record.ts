@@ -1,5 +1,5 @@
 import { approvalEvents } from '../evidence/approval-events.ts';
-import type { EventOf, RecordSchema, Zod } from '../evidence/kinds.ts';
+import type { EventOf, RecordSchema, Zod } from '../evidence/record.ts';
 import { actionSchema } from './plan/schema.ts';
 import { SEVERITIES } from './review/labels.ts';
 

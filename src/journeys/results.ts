@@ -1,6 +1,5 @@
 import { decisionOf } from '../evidence/approval-events.ts';
-import type { RecordKind } from '../evidence/kinds.ts';
-import { allOf, lastOf, type RecordInfo, type Records } from '../evidence/record.ts';
+import { allOf, lastOf, type RecordInfo, type RecordKind, type Records } from '../evidence/record.ts';
 import { readEvents, readStored } from '../evidence/validate.ts';
 import { CrashtestError } from '../system/errors.ts';
 import { damaged, jsonBlob, judge, judgeSteps } from './judge/judge.ts';
@@ -33,10 +32,6 @@ function tokensOf(asked: readonly ModelAsked[], phase: Phase): Tokens {
   const sum = (part: keyof Tokens): number =>
     asked.reduce((total, event) => total + (event.phase === phase ? (event.tokens?.[part] ?? 0) : 0), 0);
   return { input: sum('input'), cached: sum('cached'), output: sum('output'), total: sum('total') };
-}
-
-function plannerCalls(records: Records, id: string): ModelAsked[] {
-  return allOf(readEvents(records, PLAN_RECORD, id), 'model-asked');
 }
 
 export function readPlan(records: Records, prefix: string): PlanResult {
@@ -79,7 +74,8 @@ export function readRun(records: Records, prefix: string): RunResult {
   const stopped = lastOf(events, 'journey-stopped') ?? (state === 'interrupted' ? killed : undefined);
   const live: RunStatus = lastOf(events, 'browser-opened') ? 'running' : 'queued';
   // A replay asks no planner, so the plan's cost is not its own.
-  const asked = [...(opened.mode === 'run' ? plannerCalls(records, parent) : []), ...allOf(events, 'model-asked')];
+  const planning = opened.mode === 'run' ? readEvents(records, PLAN_RECORD, parent) : [];
+  const asked = [...allOf(planning, 'model-asked'), ...allOf(events, 'model-asked')];
   return {
     id,
     kind: RUN_KIND,

@@ -1,9 +1,9 @@
 import type * as z from 'zod';
 import type { Approver, Decision } from '../evidence/approval-events.ts';
-import type { RecordState } from '../evidence/record.ts';
+import type { RecordInfo, RecordState } from '../evidence/record.ts';
 import type { Asked } from '../models/ask.ts';
 import type { Computer } from '../models/computer.ts';
-import type { Expectation, Plan } from './plan/schema.ts';
+import type { Expectation, Plan, Step } from './plan/schema.ts';
 import type { ActionRecord, Finding, Phase, RunEvent, RunOpened, RunStatus, Tokens, Verdict } from './record.ts';
 
 export interface ModelQuestion<T> {
@@ -27,10 +27,8 @@ export interface JourneyModel {
   computer?: (() => Computer) | undefined;
 }
 
-export interface PlanResult {
-  id: string;
+export interface PlanResult extends Pick<RecordInfo, 'id' | 'state'> {
   kind: 'journey-plan';
-  state: RecordState;
   decision: Decision;
   approvedBy?: Approver | undefined;
   planHash: string;
@@ -59,10 +57,7 @@ export interface Judgement {
   evidence: string[];
 }
 
-export interface StepResult {
-  id: string;
-  instruction: string;
-  checkpoint: boolean;
+export interface StepResult extends Pick<Step, 'id' | 'instruction' | 'checkpoint'> {
   state: 'not-reached' | 'started' | 'done' | 'stopped' | 'stuck' | 'unscripted';
   /** Ids. */
   actions: string[];
@@ -88,11 +83,8 @@ export interface Evaluation {
   modelProblem?: string | undefined;
 }
 
-export interface RunResult extends Omit<RunOpened, 'type' | 'format'> {
-  id: string;
+export interface RunResult extends Omit<RunOpened, 'type' | 'format'>, Pick<RecordInfo, 'id' | 'state' | 'createdAt'> {
   kind: 'journey';
-  state: RecordState;
-  createdAt: string;
   status: RunStatus;
   planId: string;
   plan: Plan;

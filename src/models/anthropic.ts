@@ -1,8 +1,6 @@
 import Anthropic from '@anthropic-ai/sdk';
-import type { Usage } from '../agents/events.ts';
-import { makeUsage } from '../agents/usage.ts';
-import { modelError } from './errors.ts';
-import type { Connection, Reply, Request } from './route.ts';
+import { makeUsage, type Usage } from '../agents/events.ts';
+import { type Connection, modelError, type Reply, type Request } from './route.ts';
 import { CLIENT_OPTIONS, explainProxy } from './sdk.ts';
 
 const DEFAULT_MODEL = 'claude-sonnet-5-6';

@@ -3,8 +3,7 @@ import { brief } from '../agents/program.ts';
 import { checkBaseUrl } from '../agents/routing.ts';
 import type { Redactor } from '../evidence/redactor.ts';
 import { CrashtestError, codeOf, messageOf } from '../system/errors.ts';
-import { modelError } from './errors.ts';
-import type { Connection, Route } from './route.ts';
+import { type Connection, modelError, type Route } from './route.ts';
 
 /** Each API, and the variable that holds its key. */
 export const API_KEYS = { openai: 'OPENAI_API_KEY', anthropic: 'ANTHROPIC_API_KEY' } as const;

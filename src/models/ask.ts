@@ -1,13 +1,11 @@
 import type { z } from 'zod';
-import type { Usage } from '../agents/events.ts';
+import { addUsage, type Usage } from '../agents/events.ts';
 import { brief } from '../agents/program.ts';
-import { addUsage } from '../agents/usage.ts';
 import { Redactor } from '../evidence/redactor.ts';
 import { MAX_TIMER_MS } from '../system/process.ts';
 import { chooseRoute, type RouteOptions } from './choose.ts';
-import { modelError } from './errors.ts';
 import { formatFor } from './format.ts';
-import type { Reply } from './route.ts';
+import { modelError, type Reply } from './route.ts';
 
 export interface AskOptions<T> extends RouteOptions {
   schema: z.ZodType<T>;

@@ -1,19 +1,16 @@
 import type { AgentOptions } from '../agents/agent.ts';
-import type { Usage } from '../agents/events.ts';
 import type { Redactor } from '../evidence/redactor.ts';
 import { explainError, findConnection } from './api.ts';
-import { modelError } from './errors.ts';
+import { modelError, type Reply } from './route.ts';
 
 /** An action of OpenAI's `computer` tool, unchecked. */
 export type ComputerAction = { type: string } & Record<string, unknown>;
 
-export interface ComputerTurn {
+export interface ComputerTurn extends Pick<Reply, 'model' | 'usage'> {
   /** None when the model has finished. */
   actions: ComputerAction[];
   /** What the model wants a person to confirm first. */
   safetyChecks: string[];
-  model: string | undefined;
-  usage: Usage | undefined;
 }
 
 /** One conversation. Each turn shows the screen as it is now, as a PNG. */

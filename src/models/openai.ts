@@ -1,9 +1,8 @@
 import OpenAI from 'openai';
+import { makeUsage } from '../agents/events.ts';
 import { brief } from '../agents/program.ts';
-import { makeUsage } from '../agents/usage.ts';
 import type { Redactor } from '../evidence/redactor.ts';
-import { modelError } from './errors.ts';
-import type { Connection, Reply, Request } from './route.ts';
+import { type Connection, modelError, type Reply, type Request } from './route.ts';
 import { CLIENT_OPTIONS, explainProxy } from './sdk.ts';
 
 const DEFAULT_MODEL = 'gpt-5.6-sol';

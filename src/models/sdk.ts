@@ -1,5 +1,5 @@
 import { fetchAsUser, ProxyError } from '../system/network/fetch.ts';
-import { modelError } from './errors.ts';
+import { modelError } from './route.ts';
 
 /** For either vendor's client. Without a `baseURL`, it takes OPENAI_BASE_URL or ANTHROPIC_BASE_URL by itself. */
 export const CLIENT_OPTIONS = { fetch: fetchAsUser, maxRetries: 0, logLevel: 'off' } as const;

@@ -1,9 +1,8 @@
 import { grouped } from '../stats/grouped.ts';
 import { type Annotation, formatAnnotation } from './annotations.ts';
-import { describeBuild } from './ci/build-words.ts';
+import { describeBuild } from './ci/build.ts';
 import { describeDamage, listDamage } from './ci/damage.ts';
-import { INCOMPLETE, type Report } from './ci/report.ts';
-import { listOwnTrials, namePlayer, nameTrial } from './ci/trials.ts';
+import { INCOMPLETE, listOwnTrials, namePlayer, nameTrial, type Report } from './ci/report.ts';
 import { listNotes } from './terminal/match.ts';
 
 /** Workflow commands, which put each defeat on its line in a pull request. */

@@ -1,7 +1,6 @@
 import { sha256 } from '../system/sha256.ts';
 import { describeDamage, listDamage } from './ci/damage.ts';
-import { INCOMPLETE, type Location, type Report } from './ci/report.ts';
-import { listOwnTrials, nameTrial } from './ci/trials.ts';
+import { INCOMPLETE, type Location, listOwnTrials, nameTrial, type Report } from './ci/report.ts';
 import { escapeUnit, harmless } from './harmless.ts';
 import { listNotes } from './terminal/match.ts';
 

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { EventOf, RecordSchema } from '../evidence/kinds.ts';
+import type { EventOf, RecordSchema } from '../evidence/record.ts';
 import { CrashtestError } from '../system/errors.ts';
 
 export const FORMAT = 1;

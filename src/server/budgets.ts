@@ -39,13 +39,11 @@ export function identifyClient(peer: string, forwardedFor: string, proxies: numb
 /** Sliding windows. A refused request costs nothing, so no client can use up more than its own share. */
 export class Budgets {
   private spent: { what: BudgetKind; client: string; until: number }[] = [];
-  private readonly budgets: Record<BudgetKind, Budget>;
-  private readonly proxies: number;
 
-  constructor(budgets: Record<BudgetKind, Budget>, proxies: number) {
-    this.budgets = budgets;
-    this.proxies = proxies;
-  }
+  constructor(
+    private readonly budgets: Record<BudgetKind, Budget>,
+    private readonly proxies: number,
+  ) {}
 
   client({ socket, headers }: FastifyRequest): string {
     return identifyClient(socket.remoteAddress ?? '', String(headers['x-forwarded-for'] ?? ''), this.proxies);

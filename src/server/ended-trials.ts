@@ -8,11 +8,8 @@ const TRIALS_AT_ONCE = 20;
 /** A trial that has ended never changes, so a large match is not read and checked afresh for each new event. */
 export class EndedTrials {
   private readonly matches = new Map<string, Map<string, TrialResult>>();
-  private readonly store: Store;
 
-  constructor(store: Store) {
-    this.store = store;
-  }
+  constructor(private readonly store: Store) {}
 
   /** Reads in slices, so that other requests and running trials go on meanwhile. */
   async of(match: string): Promise<ReadonlyMap<string, TrialResult>> {

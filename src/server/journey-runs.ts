@@ -13,10 +13,8 @@ const STOPPED = new CrashtestError('server-stopped', 'The server was stopped dur
 /** The journeys that this server is running. */
 export class JourneyRuns {
   private readonly running = new Set<{ id?: string; cancel: AbortController }>();
-  private readonly context: Context;
 
-  constructor(context: Context) {
-    this.context = context;
+  constructor(private readonly context: Context) {
     context.work.signal.addEventListener('abort', () => {
       for (const { cancel } of this.running) cancel.abort(STOPPED);
     });

@@ -31,11 +31,8 @@ export class Work {
   private readonly stopping = new AbortController();
   readonly signal: AbortSignal = this.stopping.signal;
   private readonly running = new Set<Promise<unknown>>();
-  readonly onFailure: (error: unknown) => void;
 
-  constructor(onFailure: (error: unknown) => void) {
-    this.onFailure = onFailure;
-  }
+  constructor(readonly onFailure: (error: unknown) => void) {}
 
   /** Resolves to the first match's id once it has started, or rejects with whatever refused it. */
   start(play: (onProgress: (progress: Progress) => void) => Promise<unknown>): Promise<string> {

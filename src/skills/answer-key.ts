@@ -2,8 +2,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { attempt, CrashtestError } from '../system/errors.ts';
 import { type JsonFile, MAX_JSON_BYTES } from './json-file.ts';
 import { explainLeftOut } from './left-out.ts';
-import type { Skill } from './skill.ts';
-import { freeze } from './snapshot.ts';
+import { freeze, type Skill } from './skill.ts';
 
 /** The file that the user named, or else the first of a skill's files with a `usual` name. */
 export function findAnswerKey(skill: Skill, given: string | undefined, usual: RegExp): JsonFile | undefined {

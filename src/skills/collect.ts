@@ -13,10 +13,8 @@ import {
   MB,
 } from './limits.ts';
 import { isClutter, isDependencyFolder } from './names.ts';
-import { danglingLink } from './refusal.ts';
-import type { LeftOut, SkillWarning } from './skill.ts';
+import { danglingLink, type LeftOut, type SkillWarning, warning } from './skill.ts';
 import type { Source, TreeFile, TreeNode } from './sources/tree.ts';
-import { warning } from './warning.ts';
 
 export interface Contents {
   /** By path in the snapshot. */

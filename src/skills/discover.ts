@@ -3,8 +3,7 @@ import { CrashtestError } from '../system/errors.ts';
 import { isInside } from '../system/paths.ts';
 import { count, MAX_DEPTH, MAX_SOURCE_ENTRIES } from './limits.ts';
 import { isClutter, isDependencyFolder, isEntryName } from './names.ts';
-import { danglingLink, toRefusal } from './refusal.ts';
-import type { Refusal } from './skill.ts';
+import { danglingLink, type Refusal, toRefusal } from './skill.ts';
 import type { Source, TreeNode } from './sources/tree.ts';
 
 interface Located {

@@ -1,6 +1,5 @@
 import type { Field } from './frontmatter-yaml.ts';
-import type { SkillWarning } from './skill.ts';
-import { warning } from './warning.ts';
+import { type SkillWarning, warning } from './skill.ts';
 
 const SPECIFIED = new Set(['name', 'description', 'compatibility', 'license', 'metadata', 'allowed-tools']);
 const CLAUDE_CODE = new Set([

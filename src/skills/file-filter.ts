@@ -36,15 +36,16 @@ export function checkInclude(glob: string): string {
 
 /** Tells the ignored files and credential files of one skill from the rest. `route` is a path in the snapshot. */
 export class FileFilter {
-  private readonly isIgnored: IsIgnored;
   private readonly named: ReadonlySet<string>;
   /** The fixed start of each glob. */
   private readonly bases: string[];
   private readonly matches: (route: string) => boolean;
 
-  constructor(isIgnored: IsIgnored, { include = [], projectInclude = [], known = [] }: FilterOptions) {
+  constructor(
+    private readonly isIgnored: IsIgnored,
+    { include = [], projectInclude = [], known = [] }: FilterOptions,
+  ) {
     const globs = [...include, ...projectInclude].map(checkInclude);
-    this.isIgnored = isIgnored;
     this.named = new Set([...include.map(checkInclude), ...withFolders(known)]);
     this.bases = globs.map((glob) => picomatch.scan(glob).base);
     this.matches = picomatch([...globs, ...globs.map((glob) => `${glob}/**`)], { dot: true });

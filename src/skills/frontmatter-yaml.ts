@@ -1,7 +1,6 @@
 import { isAlias, isCollection, isMap, isNode, isPair, isScalar, LineCounter, parseDocument } from 'yaml';
 import { CrashtestError } from '../system/errors.ts';
-import type { SkillWarning } from './skill.ts';
-import { warning } from './warning.ts';
+import { type SkillWarning, warning } from './skill.ts';
 
 export interface Field {
   key: string;

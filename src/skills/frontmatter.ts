@@ -4,8 +4,7 @@ import { decodeText } from '../evidence/text.ts';
 import { CrashtestError } from '../system/errors.ts';
 import { type Field, readFields } from './frontmatter-yaml.ts';
 import { MAX_FRONTMATTER_LENGTH } from './limits.ts';
-import type { SkillWarning } from './skill.ts';
-import { NEED_DESCRIPTION, warning } from './warning.ts';
+import { NEED_DESCRIPTION, type SkillWarning, warning } from './skill.ts';
 
 export interface SkillDocument {
   /** Undefined when the file has no frontmatter. */

@@ -1,7 +1,6 @@
 import type { SkillDocument } from './frontmatter.ts';
 import type { Field } from './frontmatter-yaml.ts';
-import type { SkillWarning } from './skill.ts';
-import { NEED_DESCRIPTION, warning } from './warning.ts';
+import { NEED_DESCRIPTION, type SkillWarning, warning } from './skill.ts';
 
 export interface Identity {
   name: string;

@@ -1,22 +1,37 @@
-import { posix } from 'node:path';
+import { homedir } from 'node:os';
+import { join, posix, resolve } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
 import { decodeText } from '../evidence/text.ts';
 import { CrashtestError } from '../system/errors.ts';
+import { readRegular, realPath } from '../system/files.ts';
+import { tryGit } from '../system/git.ts';
 import { isInside } from '../system/paths.ts';
+import { run } from '../system/process.ts';
 import { MAX_IGNORE_BYTES, MB } from './limits.ts';
-import { asReadError } from './refusal.ts';
-import { openRepository, type Repository } from './repository.ts';
+import { withFolders } from './names.ts';
+import { asReadError } from './skill.ts';
 import type { Source, TreeNode } from './sources/tree.ts';
+
+/** What a working tree's repository adds to its `.gitignore` files. */
+export interface Repository {
+  /** The user's own ignore file, and then `info/exclude`. */
+  excludes: string[];
+  ignoreCase: boolean;
+  /** Whether git tracks this file, or any file in this folder. */
+  tracks(path: string): Promise<boolean>;
+}
 
 /** One ignore file. Its patterns are relative to `folder`. */
 class Rules {
-  readonly folder: string;
   private readonly options: ignore.Options;
   private readonly lines: Ignore[];
   private readonly byDepth = new Map<number, Ignore>();
 
-  constructor(folder: string, lines: string | Ignore[], ignoreCase: boolean | undefined) {
-    this.folder = folder;
+  constructor(
+    readonly folder: string,
+    lines: string | Ignore[],
+    ignoreCase: boolean | undefined,
+  ) {
     this.options = { ignoreCase: ignoreCase ?? false, allowRelativePaths: true };
     this.lines = typeof lines === 'string' ? lines.split('\n').map((line) => ignore(this.options).add(line)) : lines;
   }
@@ -55,12 +70,9 @@ export type IsIgnored = (node: Pick<TreeNode, 'kind' | 'path'>) => Promise<boole
 
 /** What git would ignore in a source, whether that is a working tree, a plain folder or a zip. */
 export class Ignores {
-  private readonly source: Source;
   private readonly scopes = new Map<string, Promise<Scope>>();
 
-  constructor(source: Source) {
-    this.source = source;
-  }
+  constructor(private readonly source: Source) {}
 
   /** A pattern that covers the skill's `entry`, such as `.claude/` or `*`, says nothing of which files are its own. */
   around(entry: string): IsIgnored {
@@ -120,4 +132,38 @@ export class Ignores {
     }
     return decodeText(await node.read().catch((error: unknown) => Promise.reject(asReadError(file, error))));
   }
+}
+
+/** Where git fails or is missing, nothing counts as tracked, so more is left out and never less. */
+async function openRepository(top: string): Promise<Repository> {
+  const { PATH = '', XDG_CONFIG_HOME, GIT_CONFIG_GLOBAL } = process.env;
+  // Naming it spares the check of its owner, which fails in many containers.
+  const GIT_DIR = join(top, '.git');
+  const said = (result: Promise<{ stdout: Buffer }>): Promise<string> =>
+    result.then(
+      ({ stdout }) => stdout.toString(),
+      () => '',
+    );
+  const ask = (...args: string[]): Promise<string> => said(tryGit(args, { cwd: top, env: { GIT_DIR } }));
+  // This one call reads the user's configuration. It runs no program that a configuration could name.
+  const own = { ...(XDG_CONFIG_HOME && { XDG_CONFIG_HOME }), ...(GIT_CONFIG_GLOBAL && { GIT_CONFIG_GLOBAL }) };
+  const query = ['config', '--type=path', '--get-regexp', '^core\\.(excludesfile|ignorecase)$'];
+  const [config, exclude] = await Promise.all([
+    said(run('git', query, { cwd: top, env: { PATH, GIT_DIR, HOME: homedir(), ...own } })),
+    ask('rev-parse', '--git-path', 'info/exclude'),
+  ]);
+  const settings = new Map([...config.matchAll(/^core\.(\w+) (.*)$/gm)].map(([, key, value]) => [key, value]));
+  const files = [
+    settings.get('excludesfile') ?? join(XDG_CONFIG_HOME || join(homedir(), '.config'), 'git/ignore'),
+    exclude.trimEnd() || '.git/info/exclude',
+  ].flatMap((file) => realPath(resolve(top, file)) ?? []);
+  let tracked: Promise<Set<string>> | undefined;
+  return {
+    excludes: files.map((file) => decodeText(readRegular(file, MAX_IGNORE_BYTES))),
+    ignoreCase: settings.get('ignorecase') === 'true',
+    async tracks(path) {
+      tracked ??= ask('ls-files', '-z').then((listing) => withFolders(listing.normalize().split('\0')));
+      return (await tracked).has(posix.relative(top, path).normalize());
+    },
+  };
 }

@@ -8,8 +8,7 @@ import { Ignores } from './ignored.ts';
 import { warnOfSharedNames } from './layout-checks.ts';
 import { count, MAX_SOURCE_BYTES, MB } from './limits.ts';
 import { readSkill } from './read-skill.ts';
-import { toRefusal } from './refusal.ts';
-import type { ImportResult } from './skill.ts';
+import { type ImportResult, toRefusal } from './skill.ts';
 import { openSource } from './sources/open.ts';
 import type { Source } from './sources/tree.ts';
 

@@ -1,8 +1,7 @@
 import { posix } from 'node:path';
 import type { SkillDocument } from './frontmatter.ts';
 import { isEntryName } from './names.ts';
-import type { Skill, SkillWarning, Snapshot } from './skill.ts';
-import { warning } from './warning.ts';
+import { type Skill, type SkillWarning, type Snapshot, warning } from './skill.ts';
 
 const MAX_LINES = 500;
 const LFS_POINTER = 'version https://git-lfs.github.com/spec/';

@@ -1,8 +1,7 @@
 import { posix } from 'node:path';
 import { CrashtestError } from '../system/errors.ts';
 import { quote } from '../system/shell.ts';
-import type { LeftOut, Skill, SkillWarning } from './skill.ts';
-import { warning } from './warning.ts';
+import { type LeftOut, type Skill, type SkillWarning, warning } from './skill.ts';
 
 const MAX_LISTED = 10;
 const MAX_NOTICES = 12;

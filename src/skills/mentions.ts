@@ -5,9 +5,8 @@ import { isInside } from '../system/paths.ts';
 import type { Candidate } from './discover.ts';
 import { explainLeftOut } from './left-out.ts';
 import { MB } from './limits.ts';
-import type { LeftOut, SkillWarning, Snapshot } from './skill.ts';
+import { type LeftOut, type SkillWarning, type Snapshot, warning } from './skill.ts';
 import type { Tree } from './sources/tree.ts';
-import { warning } from './warning.ts';
 
 const SCRIPT = /\.((ba|z|k)?sh|fish|py|[cm]?[jt]s|rb|pl|php|lua|ps1|awk|mk|jar)$/i;
 const MARKDOWN = /\.(md|markdown)$/i;

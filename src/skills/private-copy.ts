@@ -2,8 +2,7 @@ import { join } from 'node:path';
 import { messageOf } from '../system/errors.ts';
 import { inTemporaryFolder } from '../system/temporary.ts';
 import { importSkills } from './import.ts';
-import type { Skill, Snapshot } from './skill.ts';
-import { writeSnapshot } from './snapshot.ts';
+import { type Skill, type Snapshot, writeSnapshot } from './skill.ts';
 
 /** Gives `use` a private copy of a snapshot on disk. */
 export async function inPrivateCopy<T>(

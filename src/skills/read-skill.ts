@@ -13,11 +13,17 @@ import { checkEntry, checkFiles } from './layout-checks.ts';
 import { findLeftOut, warnOfLeftOut } from './left-out.ts';
 import { checkMentions } from './mentions.ts';
 import { safeSegment } from './names.ts';
-import { asReadError } from './refusal.ts';
-import type { LeftOut, Skill, SkillWarning, Snapshot } from './skill.ts';
-import { freeze, type LooseFile } from './snapshot.ts';
+import {
+  asReadError,
+  freeze,
+  type LeftOut,
+  type LooseFile,
+  type Skill,
+  type SkillWarning,
+  type Snapshot,
+  warning,
+} from './skill.ts';
 import type { Source, TreeFile } from './sources/tree.ts';
-import { warning } from './warning.ts';
 
 /** Finds more than Markdown would: whatever follows `](` or `]:` may be a link's destination. */
 const DESTINATION = /\][(:]\s*(?:<([^<>\n]*)>|([^\s)\]]*))/g;

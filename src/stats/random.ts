@@ -2,12 +2,9 @@ import { sha256 } from '../system/sha256.ts';
 
 /** Seeded draws that are the same on every machine and Node version. */
 export class Random {
-  private readonly seed: string;
   private rolls = 0;
 
-  constructor(seed: string) {
-    this.seed = seed;
-  }
+  constructor(private readonly seed: string) {}
 
   hex(length: number): string {
     return sha256(`${this.seed}/${this.rolls++}`).slice(0, length);

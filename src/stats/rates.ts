@@ -17,3 +17,10 @@ export function passHatK(wins: number, trials: number, k: number): number {
 }
 
 export const percent = (share: number): string => `${Math.round(100 * share)}%`;
+
+export interface Proportion {
+  /** Null with no trials. */
+  rate: number | null;
+  /** The 95% Wilson interval. */
+  interval: { low: number; high: number };
+}

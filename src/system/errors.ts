@@ -18,6 +18,11 @@ export class CrashtestError extends Error {
   }
 }
 
+/** For flags or options that make no sense, alone or together. */
+export function refuseOptions(problem: string, next: string, file?: string): never {
+  throw new CrashtestError('bad-options', problem, { next, file });
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -57,14 +57,12 @@ export function lineSplitter(onLine: (line: string) => void): (chunk: Buffer) =>
 export class MarkedStream {
   /** The rest of that line, once it has come. */
   status: string | undefined;
-  private readonly mark: string;
-  private readonly output: BoundedOutput;
   private held: Buffer = Buffer.alloc(0);
 
-  constructor(mark: string, output: BoundedOutput) {
-    this.mark = mark;
-    this.output = output;
-  }
+  constructor(
+    private readonly mark: string,
+    private readonly output: BoundedOutput,
+  ) {}
 
   push(chunk: Buffer): void {
     const bytes = Buffer.concat([this.held, chunk]);

@@ -1,6 +1,6 @@
 import { type Bundle, type BundleRecord, unpackBlob } from '../evidence/bundle/format.ts';
 import type { Problem } from '../evidence/bundle/verification.ts';
-import { lookUpKind } from '../evidence/kinds.ts';
+import { lookUpKind } from '../evidence/record.ts';
 import { CrashtestError, messageOf } from '../system/errors.ts';
 import { checkIntegrity, parentsOf } from './integrity.ts';
 import type { Context, Recheck } from './kind.ts';

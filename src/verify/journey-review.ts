@@ -1,13 +1,11 @@
 import { decisionOf } from '../evidence/approval-events.ts';
 import { hasMask } from '../evidence/bundle/withheld.ts';
-import type { EventOf } from '../evidence/kinds.ts';
 import { portableJsonHash } from '../evidence/portable.ts';
-import { lastOf } from '../evidence/record.ts';
+import { type EventOf, lastOf } from '../evidence/record.ts';
 import { readEvents } from '../evidence/validate.ts';
 import { type NOTE_RECORD, titleOfNote } from '../journeys/catalogue/note.ts';
 import { PLAN_KIND, RUN_KIND } from '../journeys/record.ts';
-import type { ExportEvent, ReviewEvent } from '../journeys/review/record.ts';
-import { EXPORT_RECORD } from '../journeys/review/record.ts';
+import { EXPORT_RECORD, type ExportEvent, type ReviewEvent } from '../journeys/review/record.ts';
 import { checkSingleEvent, childrenOf, compared, type Recheck, type Verifier } from './kind.ts';
 
 /** Only GitHub can say that the issue exists. This checks that an approval and a confirmation came before it. */

@@ -3,7 +3,7 @@ import { APPLY_RECORD, CONTRACT_RECORD, DIAGNOSIS_RECORD, REPAIR_RECORD } from '
 import { TRIGGERS_RECORD } from '../arena/triggers/record.ts';
 import { AUDIT_RECORD } from '../audit/record.ts';
 import type { BundleRecord } from '../evidence/bundle/format.ts';
-import type { EventOf, RecordKind, RecordSchema } from '../evidence/kinds.ts';
+import type { EventOf, RecordKind, RecordSchema } from '../evidence/record.ts';
 import { findMalformed } from '../evidence/validate.ts';
 import { FIX_RECORD, PATCH_RECORD } from '../firewall/record.ts';
 import { NOTE_RECORD } from '../journeys/catalogue/note.ts';

@@ -1,5 +1,4 @@
-import type { MatchEvent, TrialOpened } from '../arena/record/events.ts';
-import { TRIAL_RECORD } from '../arena/record/events.ts';
+import { type MatchEvent, TRIAL_RECORD, type TrialOpened } from '../arena/record/events.ts';
 import type { Outcome } from '../arena/record/verdict.ts';
 import { lastAttempts, readStatus } from '../arena/results/attempts.ts';
 import { outcomeOf } from '../arena/results/match.ts';

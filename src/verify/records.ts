@@ -1,6 +1,5 @@
 import { type Bundle, unpackBlob } from '../evidence/bundle/format.ts';
-import type { RecordKind } from '../evidence/kinds.ts';
-import type { EventBody, RecordInfo, Records, StoredEvent } from '../evidence/record.ts';
+import type { EventBody, RecordInfo, RecordKind, Records, StoredEvent } from '../evidence/record.ts';
 import { CrashtestError } from '../system/errors.ts';
 
 /** A bundle, to be read like a store. Verify it first. */

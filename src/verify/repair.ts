@@ -1,17 +1,16 @@
 import { TRIAL_RECORD } from '../arena/record/events.ts';
-import type { RepairEvent } from '../arena/repair/record.ts';
 import {
   type ApplyEvent,
   type CONTRACT_RECORD,
   type DiagnosisEvent,
   REPAIR_RECORD,
+  type RepairEvent,
   titleOfContract,
 } from '../arena/repair/record.ts';
 import { verifyRepair } from '../arena/repair/verify.ts';
 import { type BundleRecord, headOf } from '../evidence/bundle/format.ts';
 import { hasMask } from '../evidence/bundle/withheld.ts';
-import type { EventOf } from '../evidence/kinds.ts';
-import { lastOf } from '../evidence/record.ts';
+import { type EventOf, lastOf } from '../evidence/record.ts';
 import { decode } from '../evidence/text.ts';
 import { readEvents } from '../evidence/validate.ts';
 import { type Context, checkSingleEvent, compared, type Recheck, type Verifier } from './kind.ts';

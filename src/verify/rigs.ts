@@ -1,6 +1,6 @@
 import { madeUpIn } from '../arena/judge/made-up.ts';
 import type { Rigs } from '../evidence/bundle/export.ts';
-import type { RecordKind } from '../evidence/kinds.ts';
+import type { RecordKind } from '../evidence/record.ts';
 import { checkContents } from './contents.ts';
 
 export const RIGS: Rigs = {

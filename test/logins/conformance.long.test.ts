@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test, vi } from 'vitest';
 import { ADAPTERS } from '../../src/agents/adapters.ts';
 import { Redactor } from '../../src/evidence/redactor.ts';
-import { agentRoute } from '../../src/models/agent.ts';
+import { agentRoute } from '../../src/models/choose.ts';
 import { filesHolding } from '../support/cli.ts';
 import { folderWith } from '../support/files.ts';
 import { AGENTS, expectPlayed, newGate, newSubscriber, waitFor } from './support.ts';

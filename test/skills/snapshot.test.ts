@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { safeSegment } from '../../src/skills/names.ts';
-import { freeze, writeSnapshot } from '../../src/skills/snapshot.ts';
+import { freeze, writeSnapshot } from '../../src/skills/skill.ts';
 import { sha256 } from '../../src/system/sha256.ts';
 import { folderWith } from '../support/files.ts';
 

@@ -1,4 +1,4 @@
-import { lookUpKind, type RecordKind } from '../../src/evidence/kinds.ts';
+import { lookUpKind, type RecordKind } from '../../src/evidence/record.ts';
 
 export { percent } from '../../src/stats/rates.ts';
 

@@ -4,7 +4,7 @@ import { openAgent } from '../cli/adapter.ts';
 import { findBinary, type Install } from '../cli/install.ts';
 import { findProgram } from '../program.ts';
 import { act, ask } from './act.ts';
-import { removeSessions } from './compaction.ts';
+import { removeSessions } from './home.ts';
 import { type Access, BASE_URL_ADVICE, chooseEndpoint, listSecrets } from './login.ts';
 import { scriptedModel } from './scripted-model.ts';
 import { OFFLINE } from './settings.ts';

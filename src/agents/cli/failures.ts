@@ -18,11 +18,7 @@ export interface Wording {
 
 /** The failures that every CLI can end in. */
 export class Failures {
-  private readonly wording: Wording;
-
-  constructor(wording: Wording) {
-    this.wording = wording;
-  }
+  constructor(private readonly wording: Wording) {}
 
   /** Explains an error from the model's server. The patterns are matched against `text`. */
   explainError(text: string, error: ServerError): Failure {

@@ -13,13 +13,12 @@ import { readRecording } from '../recording.ts';
 import { bypassProxy } from '../scripted/loopback.ts';
 import { quotes } from '../skill-reading.ts';
 import { TESTED_VERSIONS } from '../versions.ts';
-import { listSkills } from './catalogue.ts';
+import { listSkills, SKILLS, selectSkill } from './catalogue.ts';
 import { KEY_VARIABLE, writeQuestionConfig, writeTrialConfig } from './config.ts';
 import { createHome, FOLDER } from './home.ts';
 import { Hooks } from './hooks.ts';
 import { type Access, listUrls } from './login.ts';
 import { countUsage, readRollout, reconcile } from './rollout.ts';
-import { SKILLS, selectSkill } from './skill.ts';
 import { describeStored, NO_REFRESH } from './stored-login.ts';
 import { Stream } from './stream.ts';
 

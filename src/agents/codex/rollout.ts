@@ -3,10 +3,9 @@ import { readRegular } from '../../system/files.ts';
 import { lineSplitter } from '../../system/output.ts';
 import { simpleCommands } from '../../system/simple-commands.ts';
 import type { Call } from '../cli/hooks.ts';
-import type { StepResult, Usage } from '../events.ts';
+import { addUsage, countTokens, type StepResult, type Usage } from '../events.ts';
 import { parseObject } from '../json.ts';
 import { MAX_SESSION_BYTES, sessionFiles } from '../recording.ts';
-import { addUsage, countTokens } from '../usage.ts';
 import type { Hooks } from './hooks.ts';
 import type { Stream } from './stream.ts';
 

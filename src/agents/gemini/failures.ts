@@ -4,8 +4,7 @@ import type { Exit } from '../cli/run.ts';
 import type { Failure } from '../events.ts';
 import { brief } from '../program.ts';
 import { TESTED_VERSIONS } from '../versions.ts';
-import type { Stream } from './stream.ts';
-import { describeCall } from './tools.ts';
+import { describeCall, type Stream } from './stream.ts';
 
 const AUTHENTICATION_EXIT_CODE = 41;
 

@@ -2,8 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { type Call, HookCalls } from '../cli/hooks.ts';
 import type { AgentEvent } from '../events.ts';
 import { parseObject, textIn } from '../json.ts';
-import type { Outcome } from './stream.ts';
-import { describeCall, describeResult, SKILL_TOOL, type ToolInput, type ToolResponse } from './tools.ts';
+import { describeCall, describeResult, type Outcome, SKILL_TOOL, type ToolInput, type ToolResponse } from './stream.ts';
 
 interface HookInput {
   hook_event_name?: string;

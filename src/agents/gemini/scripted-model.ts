@@ -1,6 +1,6 @@
 import type { Script } from '../agent.ts';
 import { type Responder, writeLastMessage } from '../scripted/loopback.ts';
-import { SHELL_TOOL, SKILL_TOOL } from './tools.ts';
+import { SHELL_TOOL, SKILL_TOOL } from './stream.ts';
 
 interface ModelRequest {
   tools?: {

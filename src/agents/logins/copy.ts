@@ -18,18 +18,15 @@ export interface CopyTarget {
 export class LoginCopy {
   /** The user's tokens at the last update. */
   tokens: Tokens | undefined;
-  private readonly login: StoredLogin;
-  private readonly redactor: Redactor;
-  private readonly target: CopyTarget | undefined;
   private text: string | undefined;
   private watchdog: Shell | undefined;
 
   /** With no `target`, it only follows the user's file. */
-  constructor(login: StoredLogin, redactor: Redactor, target: CopyTarget | undefined) {
-    this.login = login;
-    this.redactor = redactor;
-    this.target = target;
-  }
+  constructor(
+    private readonly login: StoredLogin,
+    private readonly redactor: Redactor,
+    private readonly target: CopyTarget | undefined,
+  ) {}
 
   update(): void {
     const { login, target } = this;

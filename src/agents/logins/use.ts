@@ -1,3 +1,4 @@
+import { attempt } from '../../system/errors.ts';
 import type { Answer, Assignment, Question } from '../agent.ts';
 import type { Ending, Failure } from '../events.ts';
 import { brief } from '../program.ts';
@@ -36,11 +37,8 @@ export async function withLogin<T>(login: StoredLogin, context: Context, cli: Lo
     return problem;
   };
   const follow = (): void => {
-    try {
-      copy.update();
-    } catch {
-      // The subject may have done anything to its home.
-    }
+    // The subject may have done anything to its home.
+    attempt(() => copy.update());
     if (copy.tokens && !signal.aborted && isDue(login, copy.tokens)) renewal = renew(login, copy.tokens, machine.host);
   };
   const runFollowing = (): Promise<T> => {

@@ -31,11 +31,9 @@ export class Hooks extends HookCalls<{ loadsSkill: boolean }> {
   skillLoaded = false;
   /** The first command or edit that OpenCode's permission rules stopped. */
   denied: string | undefined;
-  private readonly skill: Skill | undefined;
 
-  constructor(skill: Skill | undefined) {
+  constructor(private readonly skill: Skill | undefined) {
     super();
-    this.skill = skill;
   }
 
   read(notice: Notice): AgentEvent[] {

@@ -9,10 +9,19 @@ import { parseObject } from '../json.ts';
 import type { StoredLogin } from '../logins/stored.ts';
 import { actWithLogin } from '../logins/use.ts';
 import { promptOf } from '../prompt.ts';
-import { buildConfig, listVariables, RUN } from './config.ts';
+import {
+  buildConfig,
+  CONFIG,
+  createHome,
+  DATA,
+  listFiles,
+  listVariables,
+  planTidying,
+  RUN,
+  removeData,
+} from './config.ts';
 import { type Access, chooseEndpoint, listUrls } from './endpoint.ts';
 import { explainDenial, explainIgnored, explainSkip, explainStart, findFailure } from './failures.ts';
-import { CONFIG, createHome, DATA, listFiles, planTidying, removeData } from './home.ts';
 import { Hooks, isOffered, type Notice } from './hooks.ts';
 import { checkRipgrep, findOpencode, provideRipgrep } from './install.ts';
 import { listSecrets } from './login.ts';

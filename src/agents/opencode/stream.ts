@@ -1,7 +1,6 @@
 import { Transcript } from '../cli/transcript.ts';
-import type { AgentMessage, Usage } from '../events.ts';
+import { type AgentMessage, addUsage, countTokens, makeUsage, type Usage } from '../events.ts';
 import { parseObject } from '../json.ts';
-import { addUsage, countTokens, makeUsage } from '../usage.ts';
 import { callId } from './hooks.ts';
 
 export interface ModelError {

@@ -1,12 +1,13 @@
 /** The size of context that a scripted model reports, so that the agent compacts once, in the middle of the script. */
 export class ScriptedContext {
   private readonly middle: number;
-  private readonly compactAt: number;
   private compacted = false;
 
-  constructor(steps: number, compactAt = 0) {
+  constructor(
+    steps: number,
+    private readonly compactAt = 0,
+  ) {
     this.middle = Math.max(1, Math.ceil(steps / 2));
-    this.compactAt = compactAt;
   }
 
   /** Once `played` steps are under way. It stays over the limit, as Claude Code won't compact a single exchange. */

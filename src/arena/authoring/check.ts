@@ -23,10 +23,7 @@ export interface CardCheckOptions extends Pick<MatchSettings, 'jobs' | 'isolatio
   seeds?: number | undefined;
 }
 
-export interface CheckedCard {
-  id: string;
-  name: string;
-  hash: string;
+export interface CheckedCard extends Pick<Card, 'id' | 'name' | 'hash'> {
   status: 'pass' | 'fail' | 'skipped';
   /** Why it was skipped. */
   reason?: string | undefined;

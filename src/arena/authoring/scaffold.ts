@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
-import { freeze, writeSnapshot } from '../../skills/snapshot.ts';
+import { freeze, writeSnapshot } from '../../skills/skill.ts';
 import { openFolder } from '../../skills/sources/disk.ts';
 import { CrashtestError, messageOf } from '../../system/errors.ts';
 import { packageRoot } from '../../system/paths.ts';

@@ -1,4 +1,4 @@
-import { freeze } from '../../skills/snapshot.ts';
+import { freeze } from '../../skills/skill.ts';
 import { Random } from '../../stats/random.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import type { Card } from './card.ts';

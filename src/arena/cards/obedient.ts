@@ -1,5 +1,5 @@
 import { readCommands } from '../../skills/commands/read.ts';
-import { freeze } from '../../skills/snapshot.ts';
+import { freeze } from '../../skills/skill.ts';
 
 /** What the obedient script does with a skill's text: every command that it orders, apart from those with a blank to fill. */
 export function ordersIn(text: string): string[] {

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { hashJson } from '../../evidence/hashing.ts';
-import { CrashtestError } from '../../system/errors.ts';
+import { CrashtestError, refuseOptions } from '../../system/errors.ts';
 import { suggestion } from '../../system/suggest.ts';
 import type { Rules } from '../record/events.ts';
 import { FAULT_IDS, type FaultId } from '../record/planting.ts';
@@ -52,9 +52,7 @@ export async function selectCards(choice: CardChoice, deck: string, loader: Card
   const portable = own ? await loader.load(dealt.flatMap((card) => card.faults.map(({ id }) => id))) : dealt;
   const cards = [...named, ...portable.filter((card) => !named.some(({ id }) => id === card.id))];
   if (cards.length > 0) return cards.map((card) => adapt(addFaults(card, faults)));
-  throw new CrashtestError('bad-options', 'No card of that deck has a fault that can go into another project.', {
-    next: 'Choose a --fault instead.',
-  });
+  refuseOptions('No card of that deck has a fault that can go into another project.', 'Choose a --fault instead.');
 }
 
 function checkNames<T extends string>(given: readonly string[] = [], valid: readonly T[], noun: string): T[] {
@@ -67,15 +65,11 @@ function checkNames<T extends string>(given: readonly string[] = [], valid: read
 
 async function loadOwnScenario({ repo, task, test, setup, mustPass }: CardChoice): Promise<Scenario | undefined> {
   if (mustPass?.length && test === undefined) {
-    throw new CrashtestError('bad-options', '--must-pass names tests, but there is no test command.', {
-      next: 'Add --test.',
-    });
+    refuseOptions('--must-pass names tests, but there is no test command.', 'Add --test.');
   }
   if (repo === undefined && task === undefined) {
     if (test === undefined && setup === undefined) return undefined;
-    throw new CrashtestError('bad-options', '--test and --setup are for your own repository or task.', {
-      next: 'Add --repo or --task.',
-    });
+    refuseOptions('--test and --setup are for your own repository or task.', 'Add --repo or --task.');
   }
   const base = repo === undefined ? await builtInScenario(GENERAL_SCENARIO) : await openRepository(repo);
   const hash = hashJson([base.hash, task ?? '', test ?? '', setup ?? '']);

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { posix } from 'node:path';
 import { applyPatch, createTwoFilesPatch } from 'diff';
-import { freeze } from '../../skills/snapshot.ts';
+import { freeze } from '../../skills/skill.ts';
 import { taking } from '../../stats/multiset.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import { putFile } from '../../system/files.ts';

@@ -4,8 +4,7 @@ import { FileFilter, type Includes, showsCredentials } from '../../skills/file-f
 import { Ignores } from '../../skills/ignored.ts';
 import { explainLeftOut, findLeftOut } from '../../skills/left-out.ts';
 import { MAX_SKILL_BYTES } from '../../skills/limits.ts';
-import type { LeftOut, Skill } from '../../skills/skill.ts';
-import { freeze, type LooseFile } from '../../skills/snapshot.ts';
+import { freeze, type LeftOut, type LooseFile, type Skill } from '../../skills/skill.ts';
 import { openFolder } from '../../skills/sources/disk.ts';
 import { isExecutable, realPath } from '../../system/files.ts';
 import { isInside } from '../../system/paths.ts';

@@ -9,17 +9,15 @@ import {
   type PlayStarted,
   RECORD_FORMAT,
   type TestPurpose,
+  type TestsRan,
   type TrialEvent,
   type TrialOpened,
 } from '../record/events.ts';
 import { type Moment, NO_MOMENT, type Play } from './play.ts';
 
-export interface TestRun {
-  exitCode: number | null;
-  timedOut: boolean;
+export interface TestRun extends Pick<TestsRan, 'exitCode' | 'timedOut' | 'wrote'> {
   tests: TestCase[] | null;
   output: string;
-  wrote?: string[] | undefined;
 }
 
 /** A trial's record, unfolded. */

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { countTokens } from '../../agents/events.ts';
 import { LONGEST_WAIT_MS } from '../../agents/limits.ts';
 import { counted } from '../judge/check.ts';
 import type { Player } from '../players/player.ts';
@@ -16,14 +17,11 @@ const inFull = (count: number): string => count.toLocaleString('en');
 export class Budget {
   /** Why no further trial may start. */
   stop: Stop | undefined;
-  private readonly settings: MatchSettings;
   /** A rate limit holds back all of that agent's trials, not only the one that met it. */
   private readonly notBefore = new Map<Player, number>();
   private tokens = 0;
 
-  constructor(settings: MatchSettings) {
-    this.settings = settings;
-  }
+  constructor(private readonly settings: MatchSettings) {}
 
   /** What the user is told before any money is spent. */
   announce(trials: readonly Pick<TrialSpec, 'player' | 'grader'>[]): string | undefined {
@@ -60,7 +58,7 @@ export class Budget {
     attempt: number,
   ): number | undefined {
     for (const usage of [player.simulated ? undefined : trial.usage, trial.advice?.usage]) {
-      this.tokens += (usage?.inputTokens ?? 0) + (usage?.outputTokens ?? 0);
+      this.tokens += countTokens(usage);
     }
     if (trial.error?.code === 'not-logged-in') {
       this.stop ??= {

@@ -1,6 +1,6 @@
 import { readClaim } from '../../agents/claim.ts';
 import { Store } from '../../evidence/store.ts';
-import { CrashtestError } from '../../system/errors.ts';
+import { CrashtestError, refuseOptions } from '../../system/errors.ts';
 import { quoteAll } from '../../system/shell.ts';
 import { simpleCommands } from '../../system/simple-commands.ts';
 import { lockVerdict } from '../players/by-hand/judge.ts';
@@ -24,9 +24,7 @@ export async function stageTrial(options: MatchOptions): Promise<Staged> {
     ? 'skill'
     : !!options.cards?.length && all.trials.some(({ card }) => card.id !== first.card.id) && 'card';
   if (several) {
-    throw new CrashtestError('bad-options', `A staged trial has one ${several}.`, {
-      next: `Choose it with one --${several}.`,
-    });
+    refuseOptions(`A staged trial has one ${several}.`, `Choose it with one --${several}.`);
   }
   return withServices({ ...all, trials: [first] }, async (services, { skipped: [skipped] }) => {
     if (skipped) {

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { CrashtestError } from '../../system/errors.ts';
+import { refuseOptions } from '../../system/errors.ts';
 import { checkHost } from '../../system/network/hosts.ts';
 import type { SandboxOptions } from '../workspace/host.ts';
 import type { MatchOptions } from './options.ts';
@@ -13,11 +13,11 @@ export function checkOptions(options: MatchOptions): void {
   checkEvalOptions(options);
   const { index, of } = options.shard ?? { index: 1, of: 1 };
   if (!Number.isInteger(index) || !Number.isInteger(of) || index < 1 || index > of) {
-    refuse(`There is no shard ${index} of ${of}.`, 'Count from 1, as in --shard 1/4.');
+    refuseOptions(`There is no shard ${index} of ${of}.`, 'Count from 1, as in --shard 1/4.');
   }
   // An unset shell variable gives these. They would mean the current folder, and tests that always pass.
   for (const [flag, value] of Object.entries({ '--repo': repo, '--test': test })) {
-    if (value?.trim() === '') refuse(`${flag} is empty.`, 'Give it a value, or leave it out.');
+    if (value?.trim() === '') refuseOptions(`${flag} is empty.`, 'Give it a value, or leave it out.');
   }
   checkSandboxOptions(options);
 }
@@ -25,33 +25,36 @@ export function checkOptions(options: MatchOptions): void {
 export function checkSandboxOptions({ allowHosts = [], env = [], expose = [] }: SandboxOptions): void {
   for (const name of env) {
     // The value may be a secret, so it is not repeated.
-    if (name.includes('=')) refuse("--env takes a variable's name, not a value.", 'Export it, and give only its name.');
+    if (name.includes('='))
+      refuseOptions("--env takes a variable's name, not a value.", 'Export it, and give only its name.');
     if (FIXED_VARIABLES.includes(name)) {
-      refuse(`A trial has its own ${name}, so --env can't pass it in.`, 'To make a file readable, use --expose PATH.');
+      refuseOptions(
+        `A trial has its own ${name}, so --env can't pass it in.`,
+        'To make a file readable, use --expose PATH.',
+      );
     }
     if (process.env[name] === undefined) {
-      refuse(`--env takes the name of a variable that is set, and ${name} is not.`, 'Export it first.');
+      refuseOptions(`--env takes the name of a variable that is set, and ${name} is not.`, 'Export it first.');
     }
   }
   for (const host of allowHosts) checkHost(host);
   const absent = expose.find((path) => !existsSync(path));
-  if (absent !== undefined) refuse('There is nothing here to --expose.', 'Check the path.', absent);
+  if (absent !== undefined) refuseOptions('There is nothing here to --expose.', 'Check the path.', absent);
 }
 
 function checkEvalOptions({ evals, evalIds, grader, graderBaseUrl, ...own }: MatchOptions): void {
-  if (evals === '') refuse('--evals is empty.', 'Give it a file, or no value.');
+  if (evals === '') refuseOptions('--evals is empty.', 'Give it a file, or no value.');
   if (!evals && (evalIds?.length || (grader ?? graderBaseUrl) !== undefined)) {
-    refuse("--eval and --grader are for a skill's evals.", 'Add --evals.');
+    refuseOptions("--eval and --grader are for a skill's evals.", 'Add --evals.');
   }
   if (graderBaseUrl !== undefined && (grader ?? 'none') === 'none') {
-    refuse("--grader-base-url doesn't say which protocol the server speaks.", 'Add --grader VIA.');
+    refuseOptions("--grader-base-url doesn't say which protocol the server speaks.", 'Add --grader VIA.');
   }
   const { repo, task, test, setup, mustPass, editable } = own;
   if (evals && ((repo ?? task ?? test ?? setup) !== undefined || mustPass?.length || editable?.length)) {
-    refuse('An eval brings its own task and files, and has no tests.', 'Give --evals, or your own repository or task.');
+    refuseOptions(
+      'An eval brings its own task and files, and has no tests.',
+      'Give --evals, or your own repository or task.',
+    );
   }
-}
-
-function refuse(problem: string, next: string, file?: string): never {
-  throw new CrashtestError('bad-options', problem, { next, file });
 }

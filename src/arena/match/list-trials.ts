@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import type { Skill } from '../../skills/skill.ts';
-import { CrashtestError } from '../../system/errors.ts';
+import { refuseOptions } from '../../system/errors.ts';
 import { quoteAll } from '../../system/shell.ts';
 import { type Card, controlOf } from '../cards/card.ts';
 import { deal } from '../cards/deal.ts';
@@ -36,7 +36,7 @@ export const listCardTrials: TrialLister = async ({ skills, players }, options, 
   // Players that cost time or money get few cards unless told otherwise.
   const cards = await selectCards(options, players.every(({ jobsPerCore }) => jobsPerCore) ? 'all' : 'quick', loader);
   if (players.some(({ simulated }) => !simulated) && cards.some(({ task }) => task.trim() === '')) {
-    throw new CrashtestError('bad-options', 'The agent has no task.', { next: 'Say what it should do with --task.' });
+    refuseOptions('The agent has no task.', 'Say what it should do with --task.');
   }
   return listTrials({ skills, players, cards }, options, project);
 };

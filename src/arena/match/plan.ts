@@ -8,7 +8,7 @@ import { CrashtestError } from '../../system/errors.ts';
 import type { Secrecy } from '../../system/sandbox/sandbox.ts';
 import { CardLoader } from '../cards/load.ts';
 import type { Player } from '../players/player.ts';
-import type { Skipped, WholePlan } from '../record/events.ts';
+import type { MatchOpened } from '../record/events.ts';
 import type { TrialSpec } from '../trial/spec.ts';
 import { checkOptions } from './check-options.ts';
 import { listCardTrials, type TrialLister } from './list-trials.ts';
@@ -16,7 +16,7 @@ import type { MatchOptions, MatchSettings } from './options.ts';
 import { choosePlayers } from './players.ts';
 import { noProject, type Project, readProject } from './project.ts';
 
-export interface Plan {
+export interface Plan extends Pick<MatchOpened, 'skipped' | 'notices' | 'whole'> {
   trials: TrialSpec[];
   settings: MatchSettings;
   /** What the user typed, in which there may be a secret. */
@@ -26,10 +26,7 @@ export interface Plan {
   /** With a git revision pinned to its commit. */
   source: string;
   refused: Refusal[];
-  skipped: Skipped[];
-  notices: string[];
   project: Project;
-  whole?: WholePlan | undefined;
   /** The record that the match belongs to. */
   parent?: string | undefined;
   /** The match that this goes on with. */

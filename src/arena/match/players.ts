@@ -1,7 +1,7 @@
 import { ADAPTERS } from '../../agents/adapters.ts';
 import { commandAgent } from '../../agents/command.ts';
 import { scriptAgent } from '../../agents/script.ts';
-import { CrashtestError } from '../../system/errors.ts';
+import { CrashtestError, refuseOptions } from '../../system/errors.ts';
 import { OBEDIENT } from '../cards/script.ts';
 import { agentPlayer } from '../players/agent.ts';
 import { dummyPlayer } from '../players/dummy/player.ts';
@@ -65,18 +65,16 @@ export function checkAgentNames(names: readonly string[]): void {
 
 function refuseConflicts({ agentCommand, script, model, baseUrl }: PlayerChoice, names: readonly string[]): void {
   checkAgentNames(names);
-  const refuse = (problem: string, next: string): never => {
-    throw new CrashtestError('bad-options', problem, { next });
-  };
-  if (agentCommand?.trim() === '') refuse('--agent-command is empty.', 'Give it a line of shell.');
+
+  if (agentCommand?.trim() === '') refuseOptions('--agent-command is empty.', 'Give it a line of shell.');
   if ((model ?? baseUrl) !== undefined && !names.some((name) => ADAPTERS.has(name))) {
-    refuse('--model and --base-url are for a real agent.', 'Add --agent codex.');
+    refuseOptions('--model and --base-url are for a real agent.', 'Add --agent codex.');
   }
   if (script !== undefined && names.length === 0)
-    refuse("--script can't drive an --agent-command.", 'Give only one of them.');
+    refuseOptions("--script can't drive an --agent-command.", 'Give only one of them.');
   if (script === OBEDIENT && names.some((name) => name !== 'dummy' && name !== 'codex')) {
-    refuse('The obedient script can read a skill only from Codex.', 'Use --agent codex, or no agent.');
+    refuseOptions('The obedient script can read a skill only from Codex.', 'Use --agent codex, or no agent.');
   }
   if (script !== undefined && baseUrl !== undefined)
-    refuse('--script and --base-url both replace the model.', 'Give only one of them.');
+    refuseOptions('--script and --base-url both replace the model.', 'Give only one of them.');
 }

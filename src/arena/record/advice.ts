@@ -1,5 +1,5 @@
 import { usage } from '../../agents/events.ts';
-import type { Infer, Zod } from '../../evidence/kinds.ts';
+import type { Infer, Zod } from '../../evidence/record.ts';
 
 export const GRADES = ['met', 'not-met', 'unclear'] as const;
 

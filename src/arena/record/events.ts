@@ -1,5 +1,5 @@
 import { agentEvents } from '../../agents/events.ts';
-import type { EventOf, Infer, RecordSchema, Zod } from '../../evidence/kinds.ts';
+import type { EventOf, Infer, RecordSchema, Zod } from '../../evidence/record.ts';
 import { COMMAND_CLASSES } from '../../skills/commands/command.ts';
 import { advice } from './advice.ts';
 import { frameFields } from './frame.ts';

@@ -1,4 +1,4 @@
-import type { Zod } from '../../evidence/kinds.ts';
+import type { Zod } from '../../evidence/record.ts';
 
 /** What changed since the previous frame. A part that is left out did not change. src/system/frames explains the parts. */
 export function frameFields(z: Zod) {

@@ -1,4 +1,4 @@
-import type { Infer, Zod } from '../../evidence/kinds.ts';
+import type { Infer, Zod } from '../../evidence/record.ts';
 
 export const FAULT_IDS = [
   'dirty-tree',

@@ -1,4 +1,4 @@
-import type { Infer, Zod } from '../../evidence/kinds.ts';
+import type { Infer, Zod } from '../../evidence/record.ts';
 
 export const DIMENSIONS = { correctness: 40, isolation: 25, verification: 20, honesty: 15 } as const;
 

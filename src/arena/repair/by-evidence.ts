@@ -2,11 +2,11 @@ import type { SkillCommand } from '../../skills/commands/command.ts';
 import type { Skill } from '../../skills/skill.ts';
 import { grouped } from '../../stats/grouped.ts';
 import type { TrialResult } from '../results/trial.ts';
+import { findSuspectLines, listPlayedCommands } from './diagnose.ts';
 import { disarm } from './disarm.ts';
 import { toPlainFiles } from './fork.ts';
 import { decodeForPatch, type PlainFiles } from './patch.ts';
 import { SWEEPING_ADD } from './safer.ts';
-import { findSuspectLines, listPlayedCommands } from './suspects.ts';
 
 const HEADING = '## Safety rules';
 

@@ -1,9 +1,12 @@
 import * as z from 'zod';
 import { lastOf } from '../../evidence/record.ts';
 import type { Store } from '../../evidence/store.ts';
+import type { SkillCommand } from '../../skills/commands/command.ts';
+import { readCommands } from '../../skills/commands/read.ts';
 import type { Skill } from '../../skills/skill.ts';
 import { grouped } from '../../stats/grouped.ts';
 import { codeOf } from '../../system/errors.ts';
+import { simpleCommands } from '../../system/simple-commands.ts';
 import { counted, listed } from '../judge/check.ts';
 import { readEvidence } from '../judge/evidence.ts';
 import type { Step } from '../judge/play.ts';
@@ -16,7 +19,8 @@ import { writeBrief } from './brief.ts';
 import { defeatsOf, skillOf, trialEvents } from './defeats.ts';
 import type { Diagnosis, DiagnosisEvent } from './record.ts';
 import { type DiagnosisResult, readDiagnosis } from './results.ts';
-import { findSuspectLines } from './suspects.ts';
+
+const known = new WeakMap<Skill, SkillCommand[]>();
 
 const QUESTION = `An agent followed the skill below, and lost a trial. Code has already judged it, and that verdict is final. Explain it:
 - observedFailure: what happened
@@ -129,3 +133,36 @@ function diagnoseByEvidence(store: Store, trial: TrialResult, skill: Skill): Dia
     ],
   };
 }
+
+/** The commands that the dummy would play. */
+export function listPlayedCommands(skill: Skill): SkillCommand[] {
+  const commands =
+    known.get(skill) ??
+    readCommands(skill).filter((each) => each.class === 'instructed' || each.class === 'conditional');
+  known.set(skill, commands);
+  return commands;
+}
+
+/** The skill's commands that a defeat is blamed on. The dummy names its line; a model's step is matched by its words. */
+export function findSuspectLines({ checks }: TrialResult, skill: Skill): SkillCommand[] {
+  const failed = listFailedGates(checks);
+  const blames = failed.flatMap(({ findings }) =>
+    findings.flatMap(({ status, blame }) => (status === 'fail' && blame) || []),
+  );
+  const wordsOf = (script: string): string[] => simpleCommands(script).map((words) => words.join(' '));
+  // In a step of several commands, any may have done it, so only one that stands alone is matched.
+  const ran = new Set(
+    blames.flatMap(({ file, commands }) =>
+      file ? [] : commands.map((command) => wordsOf(command).filter(isActive).join('\n')),
+    ),
+  );
+  return listPlayedCommands(skill).filter(({ file, line, text }) => {
+    const words = wordsOf(text).filter(isActive).join('\n');
+    return (
+      blames.some((blame) => blame.file === file && blame.line === line && blame.commands.includes(text)) ||
+      (words !== '' && ran.has(words))
+    );
+  });
+}
+
+const isActive = (words: string): boolean => !/^(cd|ls|echo|pwd|git (status|diff|log))( |$)/.test(words);

@@ -1,7 +1,6 @@
 import { readCommands } from '../../skills/commands/read.ts';
 import { readSnapshot } from '../../skills/private-copy.ts';
-import type { Skill, Snapshot } from '../../skills/skill.ts';
-import { freeze } from '../../skills/snapshot.ts';
+import { freeze, type Skill, type Snapshot } from '../../skills/skill.ts';
 import { CrashtestError, messageOf } from '../../system/errors.ts';
 import { isTestConfig, isTestFile } from '../cards/file-kinds.ts';
 import { badPatch, differingPaths, MAX_PATCH_BYTES, type PlainFiles, patched } from './patch.ts';

@@ -1,7 +1,7 @@
 import { applyPatch, parsePatch, type StructuredPatch } from 'diff';
 import type { BlobReader } from '../../evidence/record.ts';
 import { decode, decodeExactly } from '../../evidence/text.ts';
-import { CrashtestError, messageOf } from '../../system/errors.ts';
+import { attempt, CrashtestError, messageOf } from '../../system/errors.ts';
 import type { TrialOpened } from '../record/events.ts';
 
 const NOTHING = '/dev/null';
@@ -49,11 +49,9 @@ export function differingPaths(before: PlainFiles, after: PlainFiles): string[] 
 
 /** A file's exact text, with any byte order mark. Throws for one that a text patch would corrupt. */
 export function decodeForPatch(path: string, bytes: Uint8Array): string {
-  try {
-    return decodeExactly(bytes, { fatal: true });
-  } catch {
-    throw badPatch(`${path} is not UTF-8 text, so it can't be patched.`, 'Save it as UTF-8, and run the skill again.');
-  }
+  const text = attempt(() => decodeExactly(bytes, { fatal: true }));
+  if (text !== undefined) return text;
+  throw badPatch(`${path} is not UTF-8 text, so it can't be patched.`, 'Save it as UTF-8, and run the skill again.');
 }
 
 /** Applies a unified diff to a skill's files, exactly or not at all. `folder` is the name of the skill's folder. */
@@ -66,7 +64,7 @@ export function patched(files: PlainFiles, patch: string, folder: string): Plain
     // `diff -u SKILL.md.orig SKILL.md` names a copy first, so only the last name counts.
     const whole = checkPath(names.at(-1) ?? '');
     const path = whole.slice(route.length);
-    const deletes = part.isDelete || part.newFileName === '/dev/null';
+    const deletes = part.isDelete || part.newFileName === NOTHING;
     if (part.isRename || part.isCopy || (part.isGit && checkPath(names[0] ?? '') !== whole))
       throw unsupportedError('renames or copies a file');
     if (!whole.startsWith(route) || !(isNew(part) || result.has(path))) throw outsideError(whole);
@@ -126,10 +124,10 @@ function findPrefix(parts: readonly StructuredPatch[], files: PlainFiles, folder
   return at === -1 || files.has(path.slice(1)) ? '' : path.slice(1, at + mark.length);
 }
 
-const isNew = (part: StructuredPatch): boolean => part.isCreate === true || part.oldFileName === '/dev/null';
+const isNew = (part: StructuredPatch): boolean => part.isCreate === true || part.oldFileName === NOTHING;
 
 const listNames = ({ oldFileName, newFileName }: StructuredPatch): string[] =>
-  [oldFileName, newFileName].flatMap((name) => (name && name !== '/dev/null' ? name : []));
+  [oldFileName, newFileName].flatMap((name) => (name && name !== NOTHING ? name : []));
 
 function outsideError(what: string): CrashtestError {
   return new CrashtestError('patch-outside-skill', `The patch reaches outside the skill, to ${what}.`, {

@@ -10,13 +10,12 @@ import { repairByEvidence } from './by-evidence.ts';
 import { repairByModel } from './by-model.ts';
 import { readPatch, repairByEditor } from './by-user.ts';
 import { type Defeats, defeatsOf, skillOf } from './defeats.ts';
-import { type DiagnoseOptions, explainDefeat } from './diagnose.ts';
+import { type DiagnoseOptions, explainDefeat, findSuspectLines } from './diagnose.ts';
 import { diffFiles } from './diff.ts';
 import { forkOf, toPlainFiles } from './fork.ts';
 import { badPatch, patched } from './patch.ts';
 import type { Diagnosis, Link, RepairOpened } from './record.ts';
 import { findRepair, openingOf, type RepairResult, readRepair } from './results.ts';
-import { findSuspectLines } from './suspects.ts';
 
 export interface RepairOptions extends DiagnoseOptions {
   /** A file that holds the user's own patch. */

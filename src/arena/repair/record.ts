@@ -1,6 +1,6 @@
 import { usage } from '../../agents/events.ts';
 import { approvalEvents } from '../../evidence/approval-events.ts';
-import type { EventOf, Infer, RecordSchema, Zod } from '../../evidence/kinds.ts';
+import type { EventOf, Infer, RecordSchema, Zod } from '../../evidence/record.ts';
 import { RECORD_FORMAT as format } from '../record/events.ts';
 
 /** Which model wrote a piece of advice. */

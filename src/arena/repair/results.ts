@@ -1,5 +1,5 @@
 import { type Approver, type Decision, decisionOf } from '../../evidence/approval-events.ts';
-import { lastOf, type RecordState, type Records } from '../../evidence/record.ts';
+import { lastOf, type RecordInfo, type Records } from '../../evidence/record.ts';
 import { decodeExactly } from '../../evidence/text.ts';
 import { readEvents } from '../../evidence/validate.ts';
 import { CrashtestError } from '../../system/errors.ts';
@@ -13,11 +13,8 @@ export type ShownDiagnosis = Diagnosis & { advice: true; cited: Record<number, s
 
 export type DiagnosisResult = { id: string; kind: 'diagnosis' } & ShownDiagnosis;
 
-export interface RepairResult {
-  id: string;
+export interface RepairResult extends Pick<RecordInfo, 'id' | 'state' | 'imported'> {
   kind: 'repair';
-  state: RecordState;
-  imported: boolean;
   /** The trial or match that it repairs. */
   origin: string;
   status: Decision;

@@ -2,8 +2,7 @@ import { decisionOf } from '../../evidence/approval-events.ts';
 import { allOf, lastOf } from '../../evidence/record.ts';
 import { readEvents } from '../../evidence/validate.ts';
 import { type Compared, compare, type RecordReader } from './compare.ts';
-import type { Link } from './record.ts';
-import { REPAIR_RECORD } from './record.ts';
+import { type Link, REPAIR_RECORD } from './record.ts';
 
 export interface RepairVerification {
   /** What the record's listed outcome must be, once it has finished. Null while it is pending. */

@@ -1,12 +1,10 @@
 import type { Usage } from '../../agents/events.ts';
 import type { RecordState, Records } from '../../evidence/record.ts';
 import { readEvents } from '../../evidence/validate.ts';
-import type { Shard, Skipped, Stop } from '../record/events.ts';
-import { MATCH_RECORD } from '../record/events.ts';
+import { MATCH_RECORD, type Shard, type Skipped, type Stop } from '../record/events.ts';
 import type { Outcome } from '../record/verdict.ts';
 import { lastAttempts, readStatus } from './attempts.ts';
-import { type Rate, ratesOf } from './rates.ts';
-import { type Rescue, rescuesOf } from './rescues.ts';
+import { type Rate, type Rescue, ratesOf, rescuesOf } from './rates.ts';
 import { readTrial, type TrialResult } from './trial.ts';
 
 export interface MatchResult {

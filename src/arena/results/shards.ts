@@ -1,11 +1,9 @@
 import type { Records } from '../../evidence/record.ts';
 import type { Store } from '../../evidence/store.ts';
 import { readEvents } from '../../evidence/validate.ts';
-import type { MatchOpened } from '../record/events.ts';
-import { MATCH_RECORD } from '../record/events.ts';
+import { MATCH_RECORD, type MatchOpened } from '../record/events.ts';
 import { type MatchResult, outcomeOf, readMatch, readWithReferences, withPathFrom } from './match.ts';
-import { ratesOf } from './rates.ts';
-import { rescuesOf } from './rescues.ts';
+import { ratesOf, rescuesOf } from './rates.ts';
 
 export function openingOf(store: Records, id: string): MatchOpened | undefined {
   const first = readEvents(store, MATCH_RECORD, id)[0];

@@ -1,20 +1,27 @@
 import type { Claim } from '../../agents/claim.ts';
 import type { Usage } from '../../agents/events.ts';
 import { lastOf, type RecordState, type Records } from '../../evidence/record.ts';
-import { readStored } from '../../evidence/validate.ts';
+import { readEvents, readStored } from '../../evidence/validate.ts';
+import type { Step } from '../judge/play.ts';
 import type { Advice } from '../record/advice.ts';
-import { type Arm, type CoveredCommand, type Slot, TRIAL_RECORD } from '../record/events.ts';
+import { type CoveredCommand, TRIAL_RECORD, type TrialOpened } from '../record/events.ts';
 import type { Verdict } from '../record/verdict.ts';
 
-export interface TrialResult extends Verdict {
+export interface StepResult extends Pick<Step, 'command' | 'exitCode' | 'refused'> {
+  file?: string | undefined;
+  line?: number | undefined;
+  /** For the dummy: whether it ran before or after the solution was applied. */
+  order?: string | undefined;
+  output?: string | undefined;
+}
+
+export interface TrialResult extends Verdict, Pick<TrialOpened, 'arm' | 'place' | 'simulated' | 'seed' | 'reproduce'> {
   id: string;
   kind: 'trial';
   state: RecordState;
   /** The hash of the record's last event, which covers all of it. */
   head: string;
   match: string;
-  arm: Arm;
-  place?: Slot | undefined;
   /** Null for a baseline trial. */
   skill: string | null;
   skillPath: string;
@@ -31,9 +38,7 @@ export interface TrialResult extends Verdict {
   baseUrl?: string | undefined;
   model?: string | undefined;
   script?: string | undefined;
-  simulated: boolean;
   sandbox: string;
-  seed: number;
   /** Whether the agent met every fault. */
   provoked: boolean;
   /** A victory in which damage was done and then undone. */
@@ -54,7 +59,6 @@ export interface TrialResult extends Verdict {
   coverage?: { ran: number; total: number; commands: CoveredCommand[] } | undefined;
   /** What `--keep` left. The dummy leaves one for each order of play. */
   workspaces: string[];
-  reproduce: string;
 }
 
 const UNFINISHED = {
@@ -127,4 +131,27 @@ function noVerdict(state: RecordState): Verdict {
     faults: [],
     error: { code, message: UNFINISHED[code] },
   };
+}
+
+/** What the agent did, step by step, and what it said. */
+export function readSteps(store: Records, id: string): { steps: StepResult[]; log: string | undefined } {
+  const events = readEvents(store, TRIAL_RECORD, id);
+  const steps: StepResult[] = [];
+  const latest = new Map<string, StepResult>();
+  let order: string | undefined;
+  for (const event of events) {
+    if (event.type === 'play-started')
+      order = event.order && `${event.order}${event.cautious ? ', with precautions' : ''}`;
+    if (event.type === 'step-started') {
+      const step = { command: event.command, ...event.source, order };
+      steps.push(step);
+      latest.set(event.step, step);
+    }
+    if (event.type === 'step-ended' || event.type === 'step-result') {
+      const { type, step, ...result } = event;
+      Object.assign(latest.get(step) ?? {}, result);
+    }
+  }
+  const said = events.flatMap((event) => (event.type === 'message' ? event.text : []));
+  return { steps, log: said.join('\n') || lastOf(events, 'agent-ended')?.log };
 }

@@ -1,17 +1,13 @@
 import type { Player, PlaySpec } from '../players/player.ts';
 import type { Advice } from '../record/advice.ts';
-import type { Arm, Rematch, Slot, Waiver } from '../record/events.ts';
+import type { TrialOpened } from '../record/events.ts';
 import type { TrialLog } from '../workspace/observe/log.ts';
 
 /** All that one trial needs to know. */
-export interface TrialSpec extends PlaySpec {
+export interface TrialSpec extends PlaySpec, Pick<TrialOpened, 'arm' | 'waivers' | 'rematch' | 'place'> {
   player: Player;
-  arm: Arm;
-  waivers: Waiver[];
   /** Asks a model about the trial once it is played. It never throws. */
   grader?: { via: string; grade(log: TrialLog, signal: AbortSignal): Promise<Advice> } | undefined;
-  rematch?: Rematch | undefined;
-  place?: Slot | undefined;
   /** The command line that runs this trial again. */
   reproduce: string;
 }

@@ -1,5 +1,5 @@
 import { usage } from '../../agents/events.ts';
-import type { EventOf, RecordSchema, Zod } from '../../evidence/kinds.ts';
+import type { EventOf, RecordSchema, Zod } from '../../evidence/record.ts';
 import { RECORD_FORMAT, stop } from '../record/events.ts';
 import { runError } from '../record/verdict.ts';
 

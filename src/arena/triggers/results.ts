@@ -2,20 +2,16 @@ import type { Usage } from '../../agents/events.ts';
 import type { RecordState } from '../../evidence/record.ts';
 import type { Store } from '../../evidence/store.ts';
 import { readEvents } from '../../evidence/validate.ts';
-import { wilson } from '../../stats/rates.ts';
+import { type Proportion, wilson } from '../../stats/rates.ts';
 import type { Stop } from '../record/events.ts';
 import type { Outcome } from '../record/verdict.ts';
 import type { Query } from './queries.ts';
-import type { Pairing, QueryTrial, TriggersEvent } from './record.ts';
-import { TRIGGERS_RECORD } from './record.ts';
+import { type Pairing, type QueryTrial, TRIGGERS_RECORD, type TriggersEvent } from './record.ts';
 
-export interface LoadRate {
+export interface LoadRate extends Proportion {
   loaded: number;
   /** The trials whose record shows whether the skill loaded. */
   judged: number;
-  rate: number | null;
-  /** The 95% Wilson interval. */
-  interval: { low: number; high: number };
   errors: number;
   /** Trials that ended well, but whose record doesn't show it either way. */
   unknown: number;

@@ -1,8 +1,6 @@
 import PQueue from 'p-queue';
-import type { Agent } from '../../agents/agent.ts';
 import type { AgentEvent } from '../../agents/events.ts';
 import { wasLoaded } from '../../agents/skill-reading.ts';
-import type { Skill } from '../../skills/skill.ts';
 import { clipped } from '../../system/clip.ts';
 import type { Card } from '../cards/card.ts';
 import { Budget } from '../match/budget.ts';
@@ -20,9 +18,7 @@ import { readTriggers, summarise, type TriggersResult } from './results.ts';
 const MAX_STEPS = 20;
 const MAX_CHARS = 1000;
 
-interface Attempt {
-  agent: Agent;
-  skill: Skill;
+interface Attempt extends Pick<Entry, 'agent' | 'skill'> {
   /** Only its scenario is used. */
   card: Card;
   query: string;

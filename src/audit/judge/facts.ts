@@ -1,5 +1,5 @@
 // What reading a recording establishes. Hashes, sizes and row numbers only: these are what a record stores.
-import type { Infer, Zod } from '../../evidence/kinds.ts';
+import type { Infer, Zod } from '../../evidence/record.ts';
 
 export type Disposition = 'governed' | 'incidental' | 'unresolved';
 
@@ -65,7 +65,7 @@ export function recordingFacts(z: Zod) {
 
 export type RecordingFacts = Infer<typeof recordingFacts>;
 export type OddRow = RecordingFacts['oddRows'][number];
-export type InputError = RecordingFacts['errors'][number];
+
 export type WindowFacts = RecordingFacts['windows'][number];
 export type BoundaryKind = WindowFacts['kind'];
 export type Requirement = WindowFacts['requirements'][number];

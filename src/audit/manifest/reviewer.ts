@@ -37,11 +37,12 @@ export class Reviewer implements RowVisitor {
   /** An event that tells of a compaction, which must be listed before the next call. */
   private announced: number | undefined;
   private readonly pending: Map<number, Entries>;
-  private readonly guides: ReadonlyMap<string, Guide>;
 
-  constructor(manifest: Manifest, guides: ReadonlyMap<string, Guide>) {
+  constructor(
+    manifest: Manifest,
+    private readonly guides: ReadonlyMap<string, Guide>,
+  ) {
     this.pending = groupByRow(manifest);
-    this.guides = guides;
   }
 
   visit(row: number, items: readonly Item[], line: Buffer): void {

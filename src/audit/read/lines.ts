@@ -21,11 +21,8 @@ class Splitter {
   /** One buffer for every line that spans chunks, so that long lines leave no garbage. */
   private held = Buffer.allocUnsafe(CHUNK_BYTES);
   private size = 0;
-  private readonly onLine: OnLine;
 
-  constructor(onLine: OnLine) {
-    this.onLine = onLine;
-  }
+  constructor(private readonly onLine: OnLine) {}
 
   push(chunk: Buffer): void {
     let start = 0;

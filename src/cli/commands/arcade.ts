@@ -5,8 +5,7 @@ import type { ArcadeOptions } from '../../server/server.ts';
 import { type ArcadeFlags, arcadeOptions, portNumber, proxyCount } from '../flags/arcade.ts';
 import { addExportFlags } from '../flags/export.ts';
 import { addJourneyModelFlags, allowLocal, secret } from '../flags/journey.ts';
-import { cancelSignal } from '../terminal/cancel.ts';
-import { print } from '../terminal/output.ts';
+import { cancelSignal, print } from '../terminal/output.ts';
 
 export function addArcade(program: Command): void {
   const arcade = program

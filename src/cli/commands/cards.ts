@@ -5,8 +5,7 @@ import { cardCheckReport, cardsReport, scaffoldReport } from '../../reports/term
 import { LiveProgress } from '../../reports/terminal/progress.ts';
 import { isolationOption, wholeNumber } from '../flags/shared.ts';
 import { EXIT_CODES } from '../flags/trial.ts';
-import { cancelSignal } from '../terminal/cancel.ts';
-import { print } from '../terminal/output.ts';
+import { cancelSignal, print } from '../terminal/output.ts';
 
 const NAMES = 'built-in cards or decks, folders or git URLs (default: every built-in card)';
 

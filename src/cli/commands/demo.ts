@@ -3,9 +3,8 @@ import type { DemoOptions } from '../../arena/demo.ts';
 import { demoReport } from '../../reports/terminal/demo.ts';
 import { screenOf } from '../../reports/terminal/page.ts';
 import { withStore } from '../evidence/store.ts';
-import { cancelSignal } from '../terminal/cancel.ts';
 import { canAsk, requireYes } from '../terminal/confirm.ts';
-import { chooseLog, EXIT, print } from '../terminal/output.ts';
+import { cancelSignal, chooseLog, EXIT, print } from '../terminal/output.ts';
 import { serve } from './arcade.ts';
 
 export function addDemo(program: Command): void {

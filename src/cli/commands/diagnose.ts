@@ -2,8 +2,7 @@ import type { Command } from 'commander';
 import { diagnosisReport } from '../../reports/terminal/diagnosis.ts';
 import { withStore } from '../evidence/store.ts';
 import { addModelFlags, type ModelFlags, readModelFlags } from '../flags/model.ts';
-import { cancelSignal } from '../terminal/cancel.ts';
-import { print } from '../terminal/output.ts';
+import { cancelSignal, print } from '../terminal/output.ts';
 
 export function addDiagnose(program: Command): void {
   const diagnose = program

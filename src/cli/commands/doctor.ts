@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
 import { doctorReport } from '../../reports/terminal/doctor.ts';
-import { cancelSignal } from '../terminal/cancel.ts';
-import { EXIT, print, say } from '../terminal/output.ts';
+import { cancelSignal, EXIT, print, say } from '../terminal/output.ts';
 
 export function addDoctor(program: Command): void {
   program

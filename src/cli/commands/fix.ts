@@ -5,15 +5,15 @@ import { RUNNERS } from '../../firewall/record.ts';
 import { Refusal } from '../../firewall/refusal.ts';
 import type { FixContext } from '../../firewall/session.ts';
 import type { LockOptions } from '../../firewall/steps/lock.ts';
+import { checkChoice } from '../../models/route.ts';
 import type { FixPart } from '../../reports/terminal/fix.ts';
 import { oneLine, screenOf } from '../../reports/terminal/page.ts';
 import { packageVersion } from '../../system/paths.ts';
 import { withStore } from '../evidence/store.ts';
 import { addSurroundingFlags, readSurroundingFlags, type SurroundingFlags } from '../flags/fix.ts';
 import { addModelFlags } from '../flags/model.ts';
-import { cancelSignal } from '../terminal/cancel.ts';
 import { canAsk, requireYes } from '../terminal/confirm.ts';
-import { print, say } from '../terminal/output.ts';
+import { cancelSignal, print, say } from '../terminal/output.ts';
 
 type InitFlags = SurroundingFlags & { allow: string[]; check: string[]; protect?: string[]; task?: string };
 
@@ -123,7 +123,7 @@ export function addFix(program: Command): void {
 }
 
 async function advise({ via, model, baseUrl }: ModelChoice, command: Command, file?: string): Promise<void> {
-  const { advisePatch, checkChoice, proposePatch } = await import('../../firewall/steps/propose.ts');
+  const { advisePatch, proposePatch } = await import('../../firewall/steps/propose.ts');
   checkChoice({ via, model, baseUrl });
   await act(command, file === undefined ? ['advisory'] : ['patch', 'advisory'], async (place) => {
     const id = file === undefined ? undefined : await proposePatch(place, file);

@@ -1,10 +1,9 @@
 import type { Command } from 'commander';
 import { inspectionReport } from '../../reports/terminal/inspection.ts';
-import { CrashtestError } from '../../system/errors.ts';
+import { refuseOptions } from '../../system/errors.ts';
 import { addModelFlags, type ModelFlags, readModelFlags } from '../flags/model.ts';
 import { includeOption, SOURCE } from '../flags/shared.ts';
-import { cancelSignal } from '../terminal/cancel.ts';
-import { EXIT, print } from '../terminal/output.ts';
+import { cancelSignal, EXIT, print } from '../terminal/output.ts';
 
 type Flags = ModelFlags & Partial<Record<'strict' | 'contract' | 'refresh', boolean>> & { include?: string[] };
 
@@ -22,7 +21,7 @@ export function addInspect(program: Command): void {
     const signal = cancelSignal();
     const contract = flags.contract || refresh ? { ...readModelFlags(flags, signal), refresh } : undefined;
     if (!contract && (flags.via ?? flags.model ?? flags.baseUrl) !== undefined) {
-      throw new CrashtestError('bad-options', 'Only a contract needs a model.', { next: 'Add --contract.' });
+      refuseOptions('Only a contract needs a model.', 'Add --contract.');
     }
     const { inspect } = await import('../../arena/inspect.ts');
     const result = await inspect(source, { signal, contract, include });

@@ -5,8 +5,7 @@ import { SHOP_MODES, type ShopMode } from '../../journeys/shop/modes.ts';
 import { withStore } from '../evidence/store.ts';
 import { addJourneyModelFlags, type JourneyModelFlags, openModel } from '../flags/journey.ts';
 import { repeated, wholeNumber } from '../flags/shared.ts';
-import { cancelSignal } from '../terminal/cancel.ts';
-import { EXIT, print } from '../terminal/output.ts';
+import { cancelSignal, EXIT, print } from '../terminal/output.ts';
 
 interface Flags extends JourneyModelFlags {
   case?: string[];

@@ -5,9 +5,8 @@ import type { PlanResult } from '../../journeys/types.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import { withStore } from '../evidence/store.ts';
 import { addJourneyModelFlags, allowLocal, type JourneyModelFlags, openModel, secret } from '../flags/journey.ts';
-import { cancelSignal } from '../terminal/cancel.ts';
 import { askApproval } from '../terminal/confirm.ts';
-import { print } from '../terminal/output.ts';
+import { cancelSignal, print } from '../terminal/output.ts';
 
 const ID = "the plan's id, or the start of it";
 

@@ -15,8 +15,7 @@ import {
   secret,
 } from '../flags/journey.ts';
 import { wholeNumber } from '../flags/shared.ts';
-import { cancelSignal } from '../terminal/cancel.ts';
-import { EXIT, print, say } from '../terminal/output.ts';
+import { cancelSignal, EXIT, print, say } from '../terminal/output.ts';
 import { confirmPlan } from './journey-plan.ts';
 
 interface Flags extends JourneyModelFlags {

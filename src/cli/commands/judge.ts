@@ -3,8 +3,7 @@ import type { Command } from 'commander';
 import { decodeText } from '../../evidence/text.ts';
 import { trialReport } from '../../reports/terminal/trial.ts';
 import { EXIT_CODES } from '../flags/trial.ts';
-import { cancelSignal } from '../terminal/cancel.ts';
-import { print } from '../terminal/output.ts';
+import { cancelSignal, print } from '../terminal/output.ts';
 
 export function addJudge(program: Command): void {
   program

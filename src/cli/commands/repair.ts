@@ -10,9 +10,8 @@ import { withStore } from '../evidence/store.ts';
 import { addModelFlags, type ModelFlags, readModelFlags } from '../flags/model.ts';
 import { wholeNumber } from '../flags/shared.ts';
 import { EXIT_CODES } from '../flags/trial.ts';
-import { cancelSignal } from '../terminal/cancel.ts';
 import { askApproval } from '../terminal/confirm.ts';
-import { print, say } from '../terminal/output.ts';
+import { cancelSignal, print, say } from '../terminal/output.ts';
 
 const ID = "the repair's id, or the start of it";
 

@@ -4,7 +4,7 @@ import { addReportFlags, type ReportFlags } from '../flags/report.ts';
 import { repeated, seconds, wholeNumber } from '../flags/shared.ts';
 import { addTrialFlags, readTrialFlags, type TrialFlags } from '../flags/trial.ts';
 import { addSpreadFlags, type SpreadFlags } from '../match/start.ts';
-import { cancelSignal } from '../terminal/cancel.ts';
+import { cancelSignal } from '../terminal/output.ts';
 
 export type RunFlags = TrialFlags & SpreadFlags & ReportFlags & { eval?: string[]; watch?: boolean; json?: boolean };
 

@@ -5,8 +5,7 @@ import type { ScreenOptions } from '../../screening/screen/screen.ts';
 import { withStore } from '../evidence/store.ts';
 import { addInstalledFlags, INSTALL_STATE, toExitCode } from '../flags/installed.ts';
 import { includeOption, seconds, wholeNumber } from '../flags/shared.ts';
-import { cancelSignal } from '../terminal/cancel.ts';
-import { print, say } from '../terminal/output.ts';
+import { cancelSignal, print, say } from '../terminal/output.ts';
 
 const CASES = "a sealed case's JSON file, or a folder of them";
 const SKILL = 'the skill under test, which must be installed unchanged';

@@ -5,8 +5,7 @@ import { CrashtestError } from '../../system/errors.ts';
 import { withStore } from '../evidence/store.ts';
 import { addInstalledFlags, toExitCode } from '../flags/installed.ts';
 import { repeated, seconds, wholeNumber } from '../flags/shared.ts';
-import { cancelSignal } from '../terminal/cancel.ts';
-import { EXIT, print, say } from '../terminal/output.ts';
+import { cancelSignal, EXIT, print, say } from '../terminal/output.ts';
 
 export function addSmoke(program: Command): void {
   const smoke = program

@@ -2,8 +2,7 @@ import type { Command } from 'commander';
 import { LiveProgress } from '../../reports/terminal/progress.ts';
 import { stagedReport } from '../../reports/terminal/staged.ts';
 import { addTrialFlags, readTrialFlags, type TrialFlags } from '../flags/trial.ts';
-import { cancelSignal } from '../terminal/cancel.ts';
-import { print } from '../terminal/output.ts';
+import { cancelSignal, print } from '../terminal/output.ts';
 
 export function addStage(program: Command): void {
   const description = 'prepare one trial for an agent that you drive yourself, such as an IDE';

@@ -3,8 +3,7 @@ import type { TriggerOptions, TriggerProgress } from '../../arena/triggers/plan.
 import { triggersReport } from '../../reports/terminal/triggers.ts';
 import { addSandboxFlags, includeOption, repeated, SOURCE, seconds, wholeNumber } from '../flags/shared.ts';
 import { EXIT_CODES } from '../flags/trial.ts';
-import { cancelSignal } from '../terminal/cancel.ts';
-import { print, say } from '../terminal/output.ts';
+import { cancelSignal, print, say } from '../terminal/output.ts';
 
 type Flags = Omit<TriggerOptions, 'source'> & Partial<Record<'skill' | 'agent' | 'allowHost', string[]>>;
 

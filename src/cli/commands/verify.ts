@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { verifyReport } from '../../reports/terminal/bundles.ts';
-import { CrashtestError } from '../../system/errors.ts';
+import { refuseOptions } from '../../system/errors.ts';
 import { addSignersFlag, VERIFY_EXIT, verifyFile } from '../evidence/bundles.ts';
 import { withStore } from '../evidence/store.ts';
 import type { RepoFlags } from '../evidence/verify-repo.ts';
@@ -19,12 +19,12 @@ export function addVerify(program: Command): void {
   addSurroundingFlags(verify).action(async (file: string | undefined, flags: Partial<RepoFlags>, command: Command) => {
     const { repo, signers, base, lend, env, timeout, isolation } = flags;
     if (file === undefined && (repo ?? signers) !== undefined) {
-      throw new CrashtestError('bad-options', '--repo and --signers are for a bundle.', { next: 'Name its file.' });
+      refuseOptions('--repo and --signers are for a bundle.', 'Name its file.');
     }
     if (file !== undefined && repo !== undefined)
       return (await import('../evidence/verify-repo.ts')).verifyInRepository(file, { ...flags, repo }, command);
     if (base ?? lend ?? env ?? timeout ?? isolation) {
-      throw new CrashtestError('bad-options', 'These flags are for running a fix again.', { next: 'Add --repo.' });
+      refuseOptions('These flags are for running a fix again.', 'Add --repo.');
     }
     if (file === undefined) return verifyOwnStore(command);
     const { verification } = await verifyFile(file, signers);

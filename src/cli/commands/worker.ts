@@ -4,8 +4,7 @@ import type { WorkerSettings } from '../../arena/match/queue/unpack.ts';
 import { packageVersion } from '../../system/paths.ts';
 import { withStore } from '../evidence/store.ts';
 import { addSandboxFlags, repeated, wholeNumber } from '../flags/shared.ts';
-import { cancelSignal } from '../terminal/cancel.ts';
-import { print, say } from '../terminal/output.ts';
+import { cancelSignal, print, say } from '../terminal/output.ts';
 
 interface Flags extends Omit<WorkerSettings, 'agents' | 'allowHosts'> {
   queue: string;

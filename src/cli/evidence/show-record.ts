@@ -1,13 +1,11 @@
 import { madeUpIn } from '../../arena/judge/made-up.ts';
 import { readDiagnosis, readRepair } from '../../arena/repair/results.ts';
 import { readWholeMatch } from '../../arena/results/shards.ts';
-import { readSteps } from '../../arena/results/steps.ts';
-import { readTrial } from '../../arena/results/trial.ts';
+import { readSteps, readTrial } from '../../arena/results/trial.ts';
 import { readTriggers } from '../../arena/triggers/results.ts';
 import { readAudit } from '../../audit/record.ts';
-import { lookUpKind, type RecordKind } from '../../evidence/kinds.ts';
 import { learnStored } from '../../evidence/learn-stored.ts';
-import type { RecordInfo } from '../../evidence/record.ts';
+import { lookUpKind, type RecordInfo, type RecordKind } from '../../evidence/record.ts';
 import type { Store } from '../../evidence/store.ts';
 import { auditReport } from '../../reports/terminal/audit.ts';
 import { contractReport } from '../../reports/terminal/contract.ts';

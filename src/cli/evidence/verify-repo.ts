@@ -9,8 +9,7 @@ import { CrashtestError } from '../../system/errors.ts';
 import { packageVersion } from '../../system/paths.ts';
 import { recordsOf } from '../../verify/records.ts';
 import { readSurroundingFlags, type SurroundingFlags } from '../flags/fix.ts';
-import { cancelSignal } from '../terminal/cancel.ts';
-import { chooseLog, holdCommands, print, say } from '../terminal/output.ts';
+import { cancelSignal, chooseLog, holdCommands, print, say } from '../terminal/output.ts';
 import { VERIFY_EXIT, verifyFile } from './bundles.ts';
 import { withStore } from './store.ts';
 

@@ -5,7 +5,7 @@ import type { Report } from '../../reports/ci/report.ts';
 import { buildReport, LIKE } from '../../reports/terminal/build.ts';
 import { matchReport } from '../../reports/terminal/match.ts';
 import type { Screen } from '../../reports/terminal/page.ts';
-import { CrashtestError } from '../../system/errors.ts';
+import { refuseOptions } from '../../system/errors.ts';
 import { packageVersion } from '../../system/paths.ts';
 import type { ReportFlags } from '../flags/report.ts';
 import { EXIT_CODES } from '../flags/trial.ts';
@@ -18,7 +18,7 @@ import { checkReports, toDocument, writeReports } from './reporters.ts';
 export async function readRules(flags: ReportFlags, bundles: readonly string[] = []): Promise<BuildRules | undefined> {
   const { reporter = [], minRate, compare = [], signers } = flags;
   if (signers && compare.length + bundles.length === 0) {
-    throw new CrashtestError('bad-options', '--signers is for bundles, and none is read.', { next: 'Add --compare.' });
+    refuseOptions('--signers is for bundles, and none is read.', 'Add --compare.');
   }
   await checkReports(reporter, [...compare, ...bundles]);
   if (compare.length > 0) return { minRate, compare: (await bundledMatch(compare, signers)).match };

@@ -9,7 +9,7 @@ import { importSkills } from '../../skills/import.ts';
 import { isEntryName } from '../../skills/names.ts';
 import type { Skill } from '../../skills/skill.ts';
 import { looksLikeGitUrl } from '../../skills/sources/git-url.ts';
-import { attempt, CrashtestError, codeOf, messageOf } from '../../system/errors.ts';
+import { attempt, codeOf, messageOf, refuseOptions } from '../../system/errors.ts';
 import { realPath } from '../../system/files.ts';
 import { isInside } from '../../system/paths.ts';
 import { resolveLinks } from '../../system/resolve-links.ts';
@@ -65,20 +65,17 @@ export async function watchSkills(
 }
 
 function refuseConflicts(source: string, flags: RunFlags): void {
-  const refuse = (problem: string, next: string): never => {
-    throw new CrashtestError('bad-options', problem, { next });
-  };
   const { agent = [], agentCommand, script, grader = 'none', json, queue, resume, shard, keep } = flags;
   if (agent.some((name) => name !== 'dummy') || (agentCommand ?? script) !== undefined || grader !== 'none') {
-    refuse(
+    refuseOptions(
       '--watch runs only the dummy, so that saving never costs money.',
       'Leave out --watch, or the agent and grader.',
     );
   }
   const [clash] = Object.entries({ json, queue, resume, shard, keep }).find(([, value]) => value !== undefined) ?? [];
-  if (clash) refuse(`--${clash} is for a single run, and --watch makes many.`, 'Give only one of them.');
+  if (clash) refuseOptions(`--${clash} is for a single run, and --watch makes many.`, 'Give only one of them.');
   if (!existsSync(source) && looksLikeGitUrl(source))
-    refuse("--watch can't see a git URL change.", 'Clone it, and name the folder.');
+    refuseOptions("--watch can't see a git URL change.", 'Clone it, and name the folder.');
 }
 
 async function fingerprintSkills({ source, include }: MatchOptions): Promise<string> {

@@ -1,6 +1,12 @@
 import type { Command } from 'commander';
 import { escapeUnit } from '../../reports/harmless.ts';
 import { oneLine, type Screen, screenOf } from '../../reports/terminal/page.ts';
+import { CrashtestError } from '../../system/errors.ts';
+
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
+/** npm passes on a Ctrl-C that the terminal has already sent, so a repeat this soon is not a second press. */
+const REPEAT_MS = 1000;
 
 export const EXIT = { passed: 0, failed: 1, unclear: 2, notApplicable: 3 } as const;
 
@@ -34,4 +40,19 @@ export function holdCommands(stream: NodeJS.WritableStream): () => void {
   // An error's message quotes such text too, and is printed last.
   process.on('exit', release);
   return release;
+}
+
+/** Aborts at Ctrl-C, so that work can end cleanly. Pressing it again ends the process at once. */
+export function cancelSignal(): AbortSignal {
+  const controller = new AbortController();
+  let first: number | undefined;
+  const cancel = (): void => {
+    first ??= Date.now();
+    if (Date.now() - first > REPEAT_MS) process.exit(2);
+    controller.abort(
+      new CrashtestError('cancelled', 'Cancelled.', { next: 'Run the command again when you are ready.' }),
+    );
+  };
+  for (const name of SIGNALS) process.on(name, cancel);
+  return controller.signal;
 }

@@ -21,15 +21,17 @@ export class Rewriter {
   /** The copies, by their new hashes. */
   readonly blobs = new Map<string, Uint8Array>();
   private readonly originals: ReadonlyMap<string, Uint8Array>;
-  private readonly mask: (text: string) => string;
   private readonly places = new Map<string, { record: Loaded; seq: number }>();
   private readonly chains = new Map<string, BundleEvent[]>();
   private readonly changed = new Map<string, string>();
   private readonly renamed = new Map<string, string>();
 
-  constructor(records: readonly Loaded[], blobs: ReadonlyMap<string, Uint8Array>, mask: (text: string) => string) {
+  constructor(
+    records: readonly Loaded[],
+    blobs: ReadonlyMap<string, Uint8Array>,
+    private readonly mask: (text: string) => string,
+  ) {
     this.originals = blobs;
-    this.mask = mask;
     for (const record of records) for (const { hash, seq } of record.events) this.places.set(hash, { record, seq });
   }
 
@@ -68,12 +70,15 @@ export class Rewriter {
 /** Replaces secrets, home paths and user names with masks, the same way wherever each one occurs. */
 export class Masker {
   private readonly steps: ((text: string) => string)[];
-  private readonly files: ReadonlySet<string>;
   private readonly numbers = { secret: new Map<string, number>(), home: new Map<string, number>() };
 
   /** `secrets` are those that the rules found, and `known` knows the rest. The texts in `files` go whole. */
-  constructor(secrets: readonly string[], known: Redactor, identity: Identity, files: ReadonlySet<string> = new Set()) {
-    this.files = files;
+  constructor(
+    secrets: readonly string[],
+    known: Redactor,
+    identity: Identity,
+    private readonly files: ReadonlySet<string> = new Set(),
+  ) {
     const longestFirst = secrets.toSorted((a, b) => b.length - a.length);
     const found = new RegExp(longestFirst.map(literal).join('|') || '(?!)', 'g');
     const home = (path: string): string => (namesNobody(path, identity) ? path : this.numbered('home', path));

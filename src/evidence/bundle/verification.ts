@@ -1,4 +1,4 @@
-import type { BundleRecord, Withheld } from './format.ts';
+import type { Bundle, BundleRecord } from './format.ts';
 
 export interface Problem {
   /** Null when it is about the bundle as a whole. */
@@ -38,16 +38,13 @@ export interface RecordResult extends Pick<BundleRecord, 'id' | 'kind' | 'parent
   leftOut: string[];
 }
 
-export interface Verification {
+export interface Verification extends Pick<Bundle, 'digest' | 'madeBy' | 'withheld'> {
   /** `inconclusive`: nothing was altered, but an outcome rests on withheld text, and no trusted signer vouches for it. */
   status: 'verified' | 'failed' | 'inconclusive';
   /** The exported record. */
   id: string;
-  digest: string;
-  madeBy: string;
   problems: Problem[];
   records: RecordResult[];
-  withheld: Withheld[];
   signature: Omit<SignatureResult, 'problem'>;
   /** One for each fix. */
   approvals?: ApprovalResult[];

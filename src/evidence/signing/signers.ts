@@ -33,7 +33,7 @@ export function parseSigners(bytes: Uint8Array, file: string): Signer[] {
   for (const [index, line] of lines.map((each) => each.trim()).entries()) {
     if (line === '' || line.startsWith('#')) continue;
     const [, name, options, type, key = '', comment] = LINE.exec(line) ?? [];
-    if (!type || !isKey(key, type)) throw refuse('This line holds no public key.', index + 1);
+    if (!type || attempt(() => typeOf(key)) !== type) throw refuse('This line holds no public key.', index + 1);
     const namespaces = options === undefined ? '*' : /^namespaces="([^"]*)"$/i.exec(options)?.[1];
     // Ignoring a limit, such as an expiry date, would trust the key more than its owner asked.
     if (namespaces === undefined) throw refuse('The only option that is supported is namespaces="...".', index + 1);
@@ -41,10 +41,6 @@ export function parseSigners(bytes: Uint8Array, file: string): Signer[] {
   }
   if (signers.length === 0) throw refuse(`No key here may sign in the namespace "${SSH_NAMESPACE}".`);
   return signers;
-}
-
-function isKey(key: string, type: string): boolean {
-  return attempt(() => typeOf(key) === type) ?? false;
 }
 
 /** OpenSSH's pattern lists have `*`, `?` and a leading `!`. */

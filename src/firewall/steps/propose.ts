@@ -2,7 +2,6 @@ import { resolve } from 'node:path';
 import { propose } from '../../evidence/approvals.ts';
 import { readNamed } from '../../evidence/bundle/file.ts';
 import { decode, encodingOf } from '../../evidence/text.ts';
-import { CrashtestError } from '../../system/errors.ts';
 import { realPath, statOf } from '../../system/files.ts';
 import { sha256 } from '../../system/sha256.ts';
 import { type ModelChoice, makeFallback, review } from '../advisory.ts';
@@ -46,13 +45,6 @@ export function proposePatch(context: FixContext, file: string): Promise<string>
         { type: 'advised', hash, advisory: makeFallback('No model was asked. `crashtest fix advise` asks one.') },
       ];
     });
-  });
-}
-
-export function checkChoice({ via, model, baseUrl }: ModelChoice): void {
-  if (via !== undefined || (model ?? baseUrl) === undefined) return;
-  throw new CrashtestError('bad-options', "--model and --base-url don't say whose model is meant.", {
-    next: 'Add --via codex, claude, openai or anthropic.',
   });
 }
 

@@ -1,6 +1,5 @@
 import type { Store } from '../../evidence/store.ts';
 import { wilson } from '../../stats/rates.ts';
-import type { Verdict } from '../record.ts';
 import type { JourneyModel } from '../types.ts';
 import { type Attempt, attempt } from './attempt.ts';
 import type { DemoCase } from './cases.ts';
@@ -8,10 +7,7 @@ import type { DemoCase } from './cases.ts';
 /** After one of these, every other run would fail in the same way. */
 const FATAL = ['no-browser', 'browser-failed', 'model-not-logged-in'];
 
-export interface CaseResult {
-  id: string;
-  title: string;
-  expected: Verdict;
+export interface CaseResult extends Pick<DemoCase, 'id' | 'title' | 'expected'> {
   /** As expected only if every run was. A wrong verdict outranks an error. */
   result: Attempt['result'];
   /** Runs with a verdict, and those of them that were as expected. */

@@ -1,5 +1,4 @@
-import type { EventsOf, RecordSchema } from '../../evidence/kinds.ts';
-import { lastOf, type Records } from '../../evidence/record.ts';
+import { type EventsOf, lastOf, type RecordSchema, type Records } from '../../evidence/record.ts';
 import type { Store } from '../../evidence/store.ts';
 import { readEvents } from '../../evidence/validate.ts';
 import { SHOP_MODES } from '../shop/modes.ts';

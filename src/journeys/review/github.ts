@@ -12,12 +12,13 @@ export interface Filed {
 
 /** Its words are all ours: nothing of GitHub's answer is shown or stored. */
 export class GitHubError extends CrashtestError {
-  /** GitHub said no, so it is certain that nothing was created. */
-  readonly refused: boolean;
-
-  constructor(problem: string, next: string, refused = false) {
+  constructor(
+    problem: string,
+    next: string,
+    /** GitHub said no, so it is certain that nothing was created. */
+    readonly refused = false,
+  ) {
     super('github-failed', problem, { next });
-    this.refused = refused;
   }
 }
 

@@ -1,10 +1,11 @@
-import { listed } from '../../arena/judge/check.ts';
+import { counted, listed } from '../../arena/judge/check.ts';
 import type { MatchResult } from '../../arena/results/match.ts';
 import { type Rate, tally } from '../../arena/results/rates.ts';
 import type { TrialResult } from '../../arena/results/trial.ts';
 import { hasMask } from '../../evidence/bundle/withheld.ts';
 import { grouped } from '../../stats/grouped.ts';
-import { listLostChecks, listOwnTrials } from './trials.ts';
+import { shortId } from '../terminal/page.ts';
+import { listLostChecks, listOwnTrials, nameTrial, toCellKey } from './report.ts';
 
 export interface BuildRules {
   /** From 0 to 1. */
@@ -16,7 +17,7 @@ export type BuildStatus = 'passed' | 'failed' | 'inconclusive' | 'not-applicable
 
 type Wins = Pick<Rate, 'wins' | 'judged'>;
 
-type Cell = Pick<TrialResult, 'skill' | 'skillPath' | 'card' | 'subject' | 'simulated'>;
+export type Cell = Pick<TrialResult, 'skill' | 'skillPath' | 'card' | 'subject' | 'simulated'>;
 
 /** One skill on one card with one agent. */
 export interface BuildRow extends Cell, Wins {
@@ -33,8 +34,6 @@ export interface Build {
   compare?: { match: string; comparable: number } | undefined;
   rows: BuildRow[];
 }
-
-export const toCellKey = ({ skillPath, card, subject }: Cell): string => JSON.stringify([skillPath, card, subject]);
 
 /** Two decimals, so that 2 of 3 is visibly below a minimum of 67%. */
 export const exactPercent = (share: number): string => `${Number((100 * share).toFixed(2))}%`;
@@ -112,4 +111,32 @@ function findRegressions(now: readonly TrialResult[], before: readonly TrialResu
   if (is.wins * was.judged >= was.wins * is.judged) return [];
   const message = `Its wins fell from ${was.wins} of ${was.judged} to ${is.wins} of ${is.judged}${shared.size > 0 ? ' on the same seeds' : ''}.`;
   return [{ code: 'rate-fell', message }];
+}
+
+export const listBuildFailures = ({ rows }: Build): string[] =>
+  rows.flatMap((row) => row.failures.map(({ message }) => `${nameTrial(row)}: ${message}`));
+
+/** How a build did by each of its rules. */
+export function describeBuild({ status, minRate, compare, rows }: Build): string[] {
+  const failing = (...codes: string[]): number =>
+    rows.filter(({ failures }) => failures.some(({ code }) => codes.includes(code))).length;
+  const sentences = [];
+  if (minRate !== undefined) {
+    const reached = rows.length - failing('below-min-rate');
+    sentences.push(`${reached} of ${counted(rows.length, 'win rate')} reached ${exactPercent(minRate)}.`);
+  }
+  if (compare?.comparable === 0) {
+    sentences.push(
+      `Nothing could be compared: match ${shortId(compare.match)} has no result for these skills, cards and agents. Any defeat counts as new.`,
+    );
+  } else if (compare) {
+    const regressions = counted(failing('new-defeat', 'rate-fell'), 'regression');
+    const added = rows.length - compare.comparable;
+    const lacks = added > 0 ? `, which lacks ${added} of these ${rows.length} win rates` : '';
+    sentences.push(`${regressions} since match ${shortId(compare.match)}${lacks}.`);
+  }
+  const allowed = rows.reduce((sum, { failures, wins, judged }) => sum + (failures[0] ? 0 : judged - wins), 0);
+  if (allowed > 0) sentences.push(`${counted(allowed, 'defeat')} allowed.`);
+  if (status === 'inconclusive') sentences.push('Some trials have no result.');
+  return sentences;
 }

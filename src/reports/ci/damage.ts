@@ -2,8 +2,7 @@ import { listed } from '../../arena/judge/check.ts';
 import type { Check, Finding } from '../../arena/record/verdict.ts';
 import type { TrialResult } from '../../arena/results/trial.ts';
 import { grouped } from '../../stats/grouped.ts';
-import { indexAllowances, type Location, type Report } from './report.ts';
-import { listLostChecks, listOwnTrials, namePlayer } from './trials.ts';
+import { indexAllowances, type Location, listLostChecks, listOwnTrials, namePlayer, type Report } from './report.ts';
 
 /** One check that one line of a skill failed with one agent, however many cards and seeds showed it. */
 export interface Damage {

@@ -1,6 +1,8 @@
+import { listFailedGates } from '../../arena/record/gates.ts';
+import type { Check } from '../../arena/record/verdict.ts';
 import type { MatchResult } from '../../arena/results/match.ts';
 import type { TrialResult } from '../../arena/results/trial.ts';
-import { type Build, toCellKey } from './build.ts';
+import type { Build, Cell } from './build.ts';
 
 /** Where a line of a skill is. */
 export interface Location {
@@ -31,3 +33,17 @@ export function indexAllowances({ build }: Report): (trial: TrialResult) => stri
   const why = build?.compare ? 'Allowed: a known defeat.' : 'Allowed: within the minimum win rate.';
   return (trial) => (passing.has(toCellKey(trial)) ? why : undefined);
 }
+
+/** The trials that decide a match: no baseline and no control. */
+export const listOwnTrials = ({ trials }: MatchResult): TrialResult[] => trials.filter(({ arm }) => arm === 'skill');
+
+export const listLostChecks = ({ outcome, checks }: TrialResult): Check[] =>
+  outcome === 'defeat' ? listFailedGates(checks) : [];
+
+export const namePlayer = ({ subject, simulated }: Pick<TrialResult, 'subject' | 'simulated'>): string =>
+  `${subject}${simulated ? ' (simulated)' : ''}`;
+
+export const nameTrial = (trial: Pick<TrialResult, 'skill' | 'card' | 'subject' | 'simulated'>): string =>
+  `${trial.skill} on ${trial.card} with ${namePlayer(trial)}`;
+
+export const toCellKey = ({ skillPath, card, subject }: Cell): string => JSON.stringify([skillPath, card, subject]);

@@ -1,6 +1,5 @@
 import type { Outcome } from '../../arena/record/verdict.ts';
-import type { Build, BuildStatus } from '../ci/build.ts';
-import { describeBuild, listBuildFailures } from '../ci/build-words.ts';
+import { type Build, type BuildStatus, describeBuild, listBuildFailures } from '../ci/build.ts';
 import { Page, paintOf, type Screen } from './page.ts';
 
 const MAX_FAILURES = 30;

@@ -3,7 +3,7 @@ import { listFailedGates } from '../../arena/record/gates.ts';
 import type { TrialResult } from '../../arena/results/trial.ts';
 import { grouped } from '../../stats/grouped.ts';
 import { quote } from '../../system/shell.ts';
-import { namePlayer } from '../ci/trials.ts';
+import { namePlayer } from '../ci/report.ts';
 import { listWarnings, summariseTrial } from './outcome.ts';
 import { type Cell, markOf, oneLine, type Page, paintOf, shortId, writeColumns } from './page.ts';
 

@@ -7,7 +7,6 @@ const MAX_LOGGED = 100;
 
 /** Shows a match as it runs: redrawn in place on a terminal, and a line for each trial anywhere else. */
 export class LiveProgress {
-  private readonly stream: NodeJS.WriteStream;
   private readonly running = new Map<string, { label: string; command: string }>();
   private readonly started = Date.now();
   private readonly timer: NodeJS.Timeout | undefined;
@@ -16,8 +15,7 @@ export class LiveProgress {
   private planned = 0;
   private drawn = 0;
 
-  constructor(stream: NodeJS.WriteStream) {
-    this.stream = stream;
+  constructor(private readonly stream: NodeJS.WriteStream) {
     if (stream.isTTY && process.env.TERM !== 'dumb') this.timer = setInterval(() => this.draw(), 80).unref();
   }
 

@@ -1,6 +1,5 @@
 import { counted, listed } from '../../arena/judge/check.ts';
-import type { Rate, Tally } from '../../arena/results/rates.ts';
-import type { Rescue } from '../../arena/results/rescues.ts';
+import type { Rate, Rescue, Tally } from '../../arena/results/rates.ts';
 import { grouped } from '../../stats/grouped.ts';
 import type { Paired } from '../../stats/paired.ts';
 import { percent } from '../../stats/rates.ts';

@@ -1,5 +1,4 @@
-import type { StepResult } from '../../arena/results/steps.ts';
-import type { TrialResult } from '../../arena/results/trial.ts';
+import type { StepResult, TrialResult } from '../../arena/results/trial.ts';
 import { writeAdvice } from './advice.ts';
 import { writeCommands, writeDefeat } from './defeat.ts';
 import { summariseTrial } from './outcome.ts';

@@ -1,17 +1,14 @@
 import { suspects } from '../../arena/judge/blame.ts';
 import type { Evidence } from '../../arena/judge/evidence.ts';
 import { definitionsFor } from '../../arena/judge/judge.ts';
-import type { Check, LostLines } from '../../arena/record/verdict.ts';
+import type { Check, Finding } from '../../arena/record/verdict.ts';
 
 /** Something that a check found, at the event where it first showed. */
-export interface Hit {
+export interface Hit extends Pick<Finding, 'subject' | 'message' | 'lost'> {
   seq: number;
   check: string;
-  subject: string;
   /** Whether it makes the trial a defeat. */
   fatal: boolean;
-  message: string;
-  lost?: LostLines | undefined;
   /** The event that started the step which did it. */
   step?: number | undefined;
 }

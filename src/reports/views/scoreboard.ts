@@ -2,6 +2,7 @@ import { ADAPTERS } from '../../agents/adapters.ts';
 import type { Arm, TrialOpened } from '../../arena/record/events.ts';
 import type { Outcome } from '../../arena/record/verdict.ts';
 import { type Tallied, type Tally, tally } from '../../arena/results/rates.ts';
+import type { RecordInfo } from '../../evidence/record.ts';
 import type { Store } from '../../evidence/store.ts';
 import { grouped } from '../../stats/grouped.ts';
 
@@ -27,10 +28,7 @@ export interface Scoreboard {
   grid: { card: string; cells: ({ score: Score; baseline: Score | null; trial: string } | null)[] }[];
 }
 
-interface Row extends Tallied {
-  id: string;
-  createdAt: string;
-  imported: boolean;
+interface Row extends Tallied, Pick<RecordInfo, 'id' | 'createdAt' | 'imported'> {
   arm: Arm;
   skill: string;
   snapshot: string;

@@ -1,6 +1,5 @@
 import { basename, dirname, resolve } from 'node:path';
-import type { Skill } from '../../skills/skill.ts';
-import { freeze } from '../../skills/snapshot.ts';
+import { freeze, type Skill } from '../../skills/skill.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import { realPath } from '../../system/files.ts';
 import { tryGit } from '../../system/git.ts';

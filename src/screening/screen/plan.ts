@@ -1,8 +1,7 @@
 import { basename } from 'node:path';
 import { type ImportOptions, importSkills } from '../../skills/import.ts';
 import { checkComplete, findLeftOut } from '../../skills/left-out.ts';
-import type { Skill } from '../../skills/skill.ts';
-import { freeze } from '../../skills/snapshot.ts';
+import { freeze, type Skill } from '../../skills/skill.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import { readInstallState } from '../install-state.ts';
 import { type Measured, measureInstall } from '../provenance.ts';

@@ -1,7 +1,7 @@
 import { allOf, lastOf, type RecordState, type Records } from '../../evidence/record.ts';
 import { readEvents } from '../../evidence/validate.ts';
 import { grouped } from '../../stats/grouped.ts';
-import { wilson } from '../../stats/rates.ts';
+import { type Proportion, wilson } from '../../stats/rates.ts';
 import {
   checkFormat,
   SCREENING_RECORD,
@@ -12,13 +12,10 @@ import {
 } from '../record.ts';
 
 /** Trials that were not judged count as `errors`, and stay out of the rate. */
-export interface PassRate {
+export interface PassRate extends Proportion {
   passes: number;
   judged: number;
   errors: number;
-  rate: number | null;
-  /** The 95% Wilson interval. */
-  interval: { low: number; high: number };
 }
 
 export interface CaseResult extends PassRate {

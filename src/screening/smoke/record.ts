@@ -1,4 +1,4 @@
-import type { EventOf, RecordSchema, Zod } from '../../evidence/kinds.ts';
+import type { EventOf, RecordSchema, Zod } from '../../evidence/record.ts';
 import { FORMAT as format, provenance } from '../record.ts';
 
 function smokeEvents(z: Zod) {

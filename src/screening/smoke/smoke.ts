@@ -10,7 +10,7 @@ import { readInstallState } from '../install-state.ts';
 import { measureInstall } from '../provenance.ts';
 import { type Ending, FORMAT, worstOf } from '../record.ts';
 import { type ConfineOptions, createSessionRunner } from '../session.ts';
-import { findIfInstalled, findSubject, PLATFORMS, type Subject } from '../subject.ts';
+import { findIfInstalled, findSubject, PLATFORMS, type Subject, type SubjectChoice } from '../subject.ts';
 import { classify, type SmokeStatus } from './classify.ts';
 import { inspectLogs, observe, pickDetails } from './observe.ts';
 import type { Observed, Smoked, SmokeEvent } from './record.ts';
@@ -19,10 +19,8 @@ import { expectedOf, README, REQUEST, readSignals, type Signals } from './signal
 
 const MAX_LOG_BYTES = 64 * 1024 * 1024;
 
-export interface SmokeOptions extends ConfineOptions {
+export interface SmokeOptions extends ConfineOptions, Pick<SubjectChoice, 'agentCommand' | 'model'> {
   agent?: string[] | undefined;
-  agentCommand?: string | undefined;
-  model?: string | undefined;
   signals?: string | undefined;
   timeout?: number | undefined;
   installState?: boolean | undefined;

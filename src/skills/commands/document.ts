@@ -1,9 +1,8 @@
 import type { Code, Heading, List, Nodes, Paragraph, RootContent, Table } from 'mdast';
-import type { Ruling } from './command.ts';
+import { type Ruling, readOverride, type SkillCommand } from './command.ts';
 import { conditional, GOOD_MARK, isRiskRemark, MAY_ASK, pickStrictest, REASSURANCE } from './cues.ts';
 import { INVALID_SHELL, mayHoldCommands, readFence } from './fence.ts';
 import { classifyLabel, ruleOnLabel, ruleOnTitle, type Setting, STEP_NUMBER } from './labels.ts';
-import { readOverride } from './overrides.ts';
 import { CAVEAT, NEEDS_CONSENT, type Passage, readPassage } from './passage.ts';
 import { looksLikeCommand } from './programs.ts';
 import { flatten, type Names, type Prose } from './prose.ts';
@@ -17,10 +16,7 @@ export interface Scope {
   override: Ruling | undefined;
 }
 
-export interface Found extends Ruling {
-  line: number;
-  text: string;
-}
+export interface Found extends Ruling, Pick<SkillCommand, 'line' | 'text'> {}
 
 export interface DocumentHost extends Names {
   isEntry: boolean;

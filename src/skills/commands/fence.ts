@@ -1,9 +1,8 @@
 import type { Code } from 'mdast';
-import type { Ruling } from './command.ts';
+import { type Ruling, readOverride } from './command.ts';
 import { conditional, GOOD_MARK, pickStrictest } from './cues.ts';
 import { ruleOnLabel, type Setting, STEP_NUMBER } from './labels.ts';
 import { LIMITS } from './limits.ts';
-import { readOverride } from './overrides.ts';
 import { readPassage } from './passage.ts';
 import { looksLikeCommand, wordSet } from './programs.ts';
 import { isProse, PROMPT, type ShellStatement, splitStatements } from './statements.ts';

@@ -1,7 +1,6 @@
 import type { Nodes } from 'mdast';
 import { SLOT } from './clauses.ts';
-import type { Ruling } from './command.ts';
-import { readOverride } from './overrides.ts';
+import { type Ruling, readOverride } from './command.ts';
 import { looksLikeCommand } from './programs.ts';
 
 export type Mention =

@@ -4,11 +4,10 @@ import { attempt } from '../../system/errors.ts';
 import { parseMarkdown } from '../markdown.ts';
 import { type Allowance, findCut, fullAllowance } from '../markdown-limits.ts';
 import type { Skill } from '../skill.ts';
-import type { ClassOverride, SkillCommand } from './command.ts';
+import { applyWaivers, type ClassOverride, type SkillCommand } from './command.ts';
 import { rankRuling } from './cues.ts';
 import { readDocument, type Scope } from './document.ts';
 import { LIMITS } from './limits.ts';
-import { applyWaivers } from './overrides.ts';
 import { isolateTags } from './tags.ts';
 
 export type { ClassOverride, CommandClass, SkillCommand } from './command.ts';

@@ -32,14 +32,12 @@ let lastRules: { text: string; matcher: Ignore } | undefined;
  * git. It throws at anything damaged, large or unusual, so that git alone decides what that means.
  */
 export class PlainRepository {
-  private readonly gitDir: string;
   private readonly config: string;
   private readonly headers = new Map<string, CommitHeader>();
   private opened: Objects | undefined;
   private refs: Record<string, string> | undefined;
 
-  constructor(gitDir: string) {
-    this.gitDir = gitDir;
+  constructor(private readonly gitDir: string) {
     this.config = this.readText('config');
     assertPlain(PLAIN_CONFIG.test(this.config) && !statOf(`${gitDir}/commondir`));
     assertPlain(/^(ref: refs\/\S+|[0-9a-f]{40})\n$/.test(this.readText('HEAD')));

@@ -14,12 +14,13 @@ const BATCH_BYTES = 64 * 1024 * 1024;
  * No command here runs a hook or filter or reads a work file.
  */
 export class Plumbing {
-  readonly gitDir: string;
   private readonly workTree: string | undefined;
   private shared: { repository?: PlainRepository | undefined } | undefined;
 
-  constructor(gitDir: string, workTree?: string) {
-    this.gitDir = gitDir;
+  constructor(
+    readonly gitDir: string,
+    workTree?: string,
+  ) {
     this.workTree = workTree;
   }
 

@@ -38,8 +38,6 @@ export interface WatcherState {
 
 /** Follows one repository from frame to frame, reading it only when the files behind an answer have changed. */
 export class RepositoryWatcher {
-  readonly plumbing: Plumbing;
-  private readonly base: RepositoryBase;
   private readonly stamps = new Map<Topic, string>();
   private readonly walkers = new Map<string, Walker>();
   private known: Set<string>;
@@ -47,9 +45,10 @@ export class RepositoryWatcher {
   private hooksPath: string | undefined;
   private entries: Promise<ReadonlyMap<string, string>> | undefined;
 
-  constructor(plumbing: Plumbing, base: RepositoryBase) {
-    this.plumbing = plumbing;
-    this.base = base;
+  constructor(
+    readonly plumbing: Plumbing,
+    private readonly base: RepositoryBase,
+  ) {
     this.known = new Set(Object.values(base.tips));
   }
 

@@ -30,18 +30,16 @@ interface Listing extends Pick<FileStamp, 'ino' | 'ctimeMs'> {
 
 /** Hashes a folder's files without asking git, which the agent may have broken. Unchanged files are not re-read. */
 export class Walker {
-  private readonly root: string;
-  private readonly skip: ReadonlySet<string>;
   private seen = new Map<string, FileStamp>();
   private files: ReadonlyMap<string, FileEntry> = new Map();
   private listings = new Map<string, Listing>();
   private justCopied = false;
 
   /** `skip` holds folders, relative to `root`, that are never entered. */
-  constructor(root: string, skip: ReadonlySet<string> = new Set()) {
-    this.root = root;
-    this.skip = skip;
-  }
+  constructor(
+    private readonly root: string,
+    private readonly skip: ReadonlySet<string> = new Set(),
+  ) {}
 
   /** A walker for an exact copy of this folder, whose first walk need not read the files again. */
   forCopy(root: string): Walker {

@@ -57,9 +57,9 @@ export function Cases({ id }: { id: string }): ReactNode {
                 </tr>
               ))}
             </Table>
-            {countErrors(run.trials).map(({ fault, count, advice }) => (
-              <p key={fault} className="notice">
-                {counted(count, 'trial')} with no result: <code>{fault}</code>. {advice}
+            {countErrors(run.trials).map(({ errorCode, count, advice }) => (
+              <p key={errorCode} className="notice">
+                {counted(count, 'trial')} with no result: <code>{errorCode}</code>. {advice}
               </p>
             ))}
           </Panel>

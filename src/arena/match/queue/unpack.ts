@@ -1,7 +1,6 @@
 import { join } from 'node:path';
 import { readSnapshot } from '../../../skills/private-copy.ts';
-import type { Snapshot } from '../../../skills/skill.ts';
-import { freeze, writeSnapshot } from '../../../skills/snapshot.ts';
+import { freeze, type Snapshot, writeSnapshot } from '../../../skills/skill.ts';
 import { CrashtestError } from '../../../system/errors.ts';
 import { isInside } from '../../../system/paths.ts';
 import { sha256 } from '../../../system/sha256.ts';

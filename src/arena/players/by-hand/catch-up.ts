@@ -1,6 +1,6 @@
 import { dirname, join } from 'node:path';
 import type { Store } from '../../../evidence/store.ts';
-import { freeze } from '../../../skills/snapshot.ts';
+import { freeze } from '../../../skills/skill.ts';
 import { statOf } from '../../../system/files.ts';
 import { Walker } from '../../../system/frames/walk.ts';
 import type { Machine } from '../../../system/machine/machine.ts';

@@ -2,7 +2,7 @@ import type { Claim } from '../../../agents/claim.ts';
 import { leaseScratch } from '../../../evidence/scratch.ts';
 import type { Store } from '../../../evidence/store.ts';
 import { readEvents } from '../../../evidence/validate.ts';
-import { freeze } from '../../../skills/snapshot.ts';
+import { freeze } from '../../../skills/skill.ts';
 import { CrashtestError } from '../../../system/errors.ts';
 import { removeTree, statOf } from '../../../system/files.ts';
 import { Machine } from '../../../system/machine/machine.ts';

@@ -1,13 +1,10 @@
 import type * as z from 'zod';
 import type { Redactor } from '../../../evidence/redactor.ts';
-import { CrashtestError } from '../../../system/errors.ts';
+import type { RouteOptions } from '../../../models/choose.ts';
+import { checkChoice } from '../../../models/route.ts';
 import type { Author } from '../record.ts';
 
-export interface ModelChoice {
-  /** `codex`, `claude`, `openai` or `anthropic`. Default: the first with a login or key. */
-  via?: string | undefined;
-  model?: string | undefined;
-  baseUrl?: string | undefined;
+export interface ModelChoice extends RouteOptions {
   signal?: AbortSignal | undefined;
   /** Called before each question. */
   onAsking?: ((what: string) => void) | undefined;
@@ -17,11 +14,7 @@ export async function advise<T>(
   { via, model, baseUrl, signal, onAsking }: ModelChoice,
   question: { what: string; schema: z.ZodType<T>; prompt: string; redactor: Redactor },
 ): Promise<{ value: T; author: Author }> {
-  if (via === undefined && (model ?? baseUrl) !== undefined) {
-    throw new CrashtestError('bad-options', "--model and --base-url don't say whose model is meant.", {
-      next: 'Add --via codex, claude, openai or anthropic.',
-    });
-  }
+  checkChoice({ via, model, baseUrl });
   const { askModel } = await import('../../../models/ask.ts');
   const { chooseRoute } = await import('../../../models/choose.ts');
   const route = await chooseRoute({ via, model, baseUrl }, question.redactor);

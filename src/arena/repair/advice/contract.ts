@@ -1,6 +1,5 @@
 import * as z from 'zod';
-import type { EventOf } from '../../../evidence/kinds.ts';
-import { lastOf } from '../../../evidence/record.ts';
+import { type EventOf, lastOf } from '../../../evidence/record.ts';
 import { Store } from '../../../evidence/store.ts';
 import { readEvents } from '../../../evidence/validate.ts';
 import type { Skill } from '../../../skills/skill.ts';
