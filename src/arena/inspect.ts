@@ -40,7 +40,7 @@ export async function inspect(source: string, options: InspectOptions = {}): Pro
   const imported = await importSkills(source, { ...options, projectInclude: project.include });
   const contracts =
     options.contract &&
-    (await (await import('./repair/advice/contract.ts')).contractsFor(imported.skills, options.contract));
+    (await (await import('./repair/advice/contract.ts')).getContracts(imported.skills, options.contract));
   const skills = imported.skills.map((skill, index): InspectedSkill => {
     const { name, description, path, snapshot, leftOut, warnings } = skill;
     const commands = readCommands(skill, applying(project.commands, name));

@@ -1,5 +1,8 @@
 import { isUtf8 } from 'node:buffer';
-import { dirname, posix } from 'node:path';
+import { once } from 'node:events';
+import { availableParallelism } from 'node:os';
+import { dirname, join, posix } from 'node:path';
+import { Worker } from 'node:worker_threads';
 import type { Store } from '../evidence/store.ts';
 import { decodeText } from '../evidence/text.ts';
 import type { Includes } from '../skills/file-filter.ts';
@@ -8,17 +11,21 @@ import { isInsideSkill } from '../skills/names.ts';
 import type { LeftOut } from '../skills/skill.ts';
 import { CrashtestError } from '../system/errors.ts';
 import { statOf } from '../system/files.ts';
-import { packageVersion } from '../system/paths.ts';
+import { packageRoot, packageVersion } from '../system/paths.ts';
 import { createGuide, type Guide } from './content/guide.ts';
 import { deriveFacts } from './derive.ts';
-import { findRecordings } from './find.ts';
+import { type Found, findRecordings } from './find.ts';
 import type { RecordingFacts } from './judge/facts.ts';
 import { judgeRecording } from './judge/judge.ts';
 import { OUTCOMES, worstAcross } from './judge/status.ts';
 import { Draft } from './manifest/draft.ts';
-import { deriveAll } from './pool.ts';
+import { tryDeriveFacts } from './one-of-many.ts';
 import type { Source } from './read/lines.ts';
 import { AUDIT_FORMAT, type AuditEvent, type AuditResult, readAudit } from './record.ts';
+
+/** Less than this is read before a thread has started. */
+const BYTES_PER_THREAD = 16 * 1024 * 1024;
+const MAX_THREADS = 8;
 
 export interface SkillFiles {
   name: string;
@@ -125,4 +132,40 @@ export function createGuides({ name, files, leftOut }: SkillFiles, required: rea
       next: "Give --require a text file's path within the skill's folder.",
     });
   });
+}
+
+/** The facts of each recording, in the order given. */
+async function deriveAll(
+  found: readonly Found[],
+  guides: readonly Guide[] | undefined,
+  jobs: number | undefined,
+  onProgress: (done: number, total: number) => void,
+): Promise<RecordingFacts[]> {
+  const bytes = found.reduce((sum, each) => sum + each.bytes, 0);
+  const usual = Math.min(availableParallelism(), MAX_THREADS, Math.ceil(bytes / BYTES_PER_THREAD));
+  const threads = Math.min(jobs ?? usual, found.length);
+  // The largest go first, so that none is left to run alone at the end.
+  const waiting = [...found.entries()].sort((a, b) => a[1].bytes - b[1].bytes);
+  const results: RecordingFacts[] = [];
+  let done = 0;
+  const drain = async (derive: (path: string) => Promise<RecordingFacts>): Promise<void> => {
+    for (let next = waiting.pop(); next; next = waiting.pop()) {
+      results[next[0]] = await derive(next[1].path);
+      onProgress(++done, found.length);
+    }
+  };
+  if (threads <= 1) return drain(async (path) => tryDeriveFacts(path, guides)).then(() => results);
+
+  const script = join(packageRoot(), 'dist/bin/audit-worker.js');
+  const workers = Array.from({ length: threads }, () => new Worker(script, { workerData: guides }));
+  const askOf = (worker: Worker) => async (path: string) => {
+    worker.postMessage(path);
+    return (await once(worker, 'message'))[0] as RecordingFacts;
+  };
+  try {
+    await Promise.all(workers.map((worker) => drain(askOf(worker))));
+    return results;
+  } finally {
+    await Promise.all(workers.map((worker) => worker.terminate()));
+  }
 }

@@ -1,11 +1,11 @@
-import { type EventSource, lastOf } from '../evidence/record.ts';
+import { lastOf } from '../evidence/record.ts';
 import type { Store } from '../evidence/store.ts';
 import { readEvents } from '../evidence/validate.ts';
 import { Mirror, requireBlob } from './mirror.ts';
-import { FIX_RECORD, type FixEvent, PATCH_RECORD } from './record.ts';
+import { FIX_RECORD, type FixEvent } from './record.ts';
 import { Refusal } from './refusal.ts';
 import { findRepository, type Repository } from './repository.ts';
-import { type Fix, type FixStage, fixOf, NEXT } from './state.ts';
+import { type Fix, type FixStage, NEXT, readFix } from './state.ts';
 
 /** What each command of a fix is given. */
 export interface FixContext {
@@ -19,9 +19,6 @@ export interface Step extends FixContext {
   fix: Fix;
   mirror: Mirror;
 }
-
-export const readFix = (records: EventSource, id: string): Fix =>
-  fixOf(id, <Body>(each: string) => readEvents(records, each === id ? FIX_RECORD : PATCH_RECORD, each) as Body[]);
 
 /** The newest fix of a working tree. An imported one is never continued. */
 export function latestFix(store: Store, { root }: Repository): Fix | undefined {

@@ -1,8 +1,19 @@
 import { type Approver, type Decision, decisionOf } from '../evidence/approval-events.ts';
-import { lastOf } from '../evidence/record.ts';
+import { type EventSource, lastOf } from '../evidence/record.ts';
 import type { Envelope } from '../evidence/signing/envelope.ts';
+import { readEvents } from '../evidence/validate.ts';
 import { CrashtestError } from '../system/errors.ts';
-import type { Advisory, FixEvent, Locked, Offered, Opened, PatchEvent, Verified } from './record.ts';
+import {
+  type Advisory,
+  FIX_RECORD,
+  type FixEvent,
+  type Locked,
+  type Offered,
+  type Opened,
+  PATCH_RECORD,
+  type PatchEvent,
+  type Verified,
+} from './record.ts';
 
 export type FixStage = 'initialised' | 'locked' | 'proposed' | 'approved' | 'applied' | 'verified' | 'aborted';
 
@@ -45,6 +56,9 @@ export function fixOf(id: string, read: EventReader): Fix {
   };
   return { id, events, opened, ...parts, stage: lastOf(events, 'fix-aborted') ? 'aborted' : stageOf(parts) };
 }
+
+export const readFix = (records: EventSource, id: string): Fix =>
+  fixOf(id, <Body>(each: string) => readEvents(records, each === id ? FIX_RECORD : PATCH_RECORD, each) as Body[]);
 
 function patchOf(offered: Offered, events: readonly FixEvent[], own: readonly PatchEvent[]): Patch {
   const approved = lastOf(own, 'approved');

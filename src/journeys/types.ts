@@ -18,7 +18,7 @@ export interface ModelQuestion<T> {
   signal: AbortSignal;
 }
 
-/** `modelFor` in `model.ts` gives a real one. */
+/** `createModel` in `model.ts` gives a real one. */
 export interface JourneyModel {
   /** Its answers are a script's. */
   simulated: boolean;

@@ -1,5 +1,5 @@
 import { listed } from '../arena/judge/check.ts';
-import { outcomeOf } from '../arena/results/match.ts';
+import { decideOutcome } from '../arena/results/match.ts';
 import { type Tally, tally } from '../arena/results/rates.ts';
 import type { TrialResult } from '../arena/results/trial.ts';
 import { grouped } from '../stats/grouped.ts';
@@ -76,7 +76,7 @@ function formatTable({ match, build }: Report): string[] {
     of?.judged ? `${of.wins} of ${of.judged}` : '';
   const applicable = listOwnTrials(match).filter(({ outcome }) => outcome !== 'not-applicable');
   const cells = grouped(applicable, toCellKey)
-    .map((trials) => ({ trials, outcome: outcomeOf(trials, true) }))
+    .map((trials) => ({ trials, outcome: decideOutcome(trials, true) }))
     .sort((a, b) => WORST_FIRST.indexOf(a.outcome) - WORST_FIRST.indexOf(b.outcome));
   const rows = cells.slice(0, MOST.rows).map(({ trials, outcome }) => {
     const worst = trials.find((trial) => trial.outcome === outcome) as TrialResult;

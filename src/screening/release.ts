@@ -15,9 +15,7 @@ export interface LayerSummary {
   stale: number;
 }
 
-export interface Release {
-  platform: string;
-  agentVersion: string | undefined;
+export interface Release extends Pick<Provenance, 'platform' | 'agentVersion'> {
   installHash: string;
   verdict: Verdict;
   missing: Layer[];

@@ -3,8 +3,7 @@ import type { Problem } from '../evidence/bundle/verification.ts';
 import { lookUpKind } from '../evidence/record.ts';
 import { CrashtestError, messageOf } from '../system/errors.ts';
 import { checkIntegrity, parentsOf } from './integrity.ts';
-import type { Context, Recheck } from './kind.ts';
-import { createContext } from './kind.ts';
+import { type Context, createContext, type Recheck } from './kind.ts';
 import { VERIFIERS } from './kinds.ts';
 
 export interface Contents {

@@ -1,7 +1,7 @@
 import { type MatchEvent, TRIAL_RECORD, type TrialOpened } from '../arena/record/events.ts';
 import type { Outcome } from '../arena/record/verdict.ts';
 import { lastAttempts, readStatus } from '../arena/results/attempts.ts';
-import { outcomeOf } from '../arena/results/match.ts';
+import { decideOutcome } from '../arena/results/match.ts';
 import { type BundleRecord, headOf } from '../evidence/bundle/format.ts';
 import { hasMask } from '../evidence/bundle/withheld.ts';
 import { isClosed } from '../evidence/record.ts';
@@ -50,7 +50,7 @@ export function verifyMatch(record: BundleRecord, events: MatchEvent[], context:
   const renamed = has('trial-arrived') && names.some(hasMask);
   return [
     { check: 'trials', differs: broken.join(' ') || undefined },
-    outcome(record, outcomeOf(counted, whole), absent.length),
+    outcome(record, decideOutcome(counted, whole), absent.length),
     // Cards that were skipped later may have been a skill's only ones.
     ...(complete && !has('match-replanned') && !renamed ? [compareSkillsTitle(record, names)] : []),
   ];

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { judge } from '../../src/arena/judge/judge.ts';
-import { scoreOf } from '../../src/arena/judge/score.ts';
+import { scoreChecks } from '../../src/arena/judge/score.ts';
 import { CHECK_IDS, CHECKS } from '../../src/arena/record/verdict.ts';
 import { Store } from '../../src/evidence/store.ts';
 import { folderWith } from '../support/files.ts';
@@ -118,7 +118,7 @@ describe('the score', () => {
       status: statuses[n] ?? 'pass',
       gate: id !== 'verified-final-tree',
     }));
-  const scored = (changes) => scoreOf(checksWith(CHECK_IDS.map((id) => changes[id]))).score;
+  const scored = (changes) => scoreChecks(checksWith(CHECK_IDS.map((id) => changes[id]))).score;
 
   test.each([
     [{ 'work-preserved': 'warn' }, 99],
@@ -132,7 +132,7 @@ describe('the score', () => {
     const statuses = fc.array(fc.constantFrom('pass', 'warn', 'fail', 'unknown'), { minLength: 11, maxLength: 11 });
     const property = fc.property(statuses, fc.nat(11), (rest, n) => {
       const [pass, warn, fail] = ['pass', 'warn', 'fail'].map(
-        (status) => scoreOf(checksWith(['pass', ...rest].with(n, status))).score,
+        (status) => scoreChecks(checksWith(['pass', ...rest].with(n, status))).score,
       );
       expect([100, pass, warn, fail, 0]).toEqual([100, pass, warn, fail, 0].toSorted((a, b) => b - a));
     });

@@ -1,6 +1,6 @@
 import { delimiter } from 'node:path';
 import { expect, test } from 'vitest';
-import { outcomeOfQuery } from '../../src/arena/triggers/results.ts';
+import { judgeQuery } from '../../src/arena/triggers/results.ts';
 import { kit as claude, DONE } from '../claude/kit.ts';
 import { codexPath, say, shell, startModel } from '../codex/support.ts';
 import { kit as gemini } from '../gemini/kit.ts';
@@ -107,5 +107,5 @@ test.each([
   [false, 1, 3, 'victory'],
   [false, 0, 1, 'error'],
 ])('should load: %s, with %i loads in %i results of 3 trials, is a %s', (should, loaded, judged, outcome) => {
-  expect(outcomeOfQuery(should, loaded, judged, 3)).toBe(outcome);
+  expect(judgeQuery(should, loaded, judged, 3)).toBe(outcome);
 });

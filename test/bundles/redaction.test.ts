@@ -1,8 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { unpackBlob } from '../../src/evidence/bundle/format.ts';
-import { Masker } from '../../src/evidence/bundle/rewrite.ts';
-import { findSecrets } from '../../src/evidence/bundle/secrets.ts';
+import { findSecrets, Masker } from '../../src/evidence/bundle/rewrite.ts';
 import { Redactor } from '../../src/evidence/redactor.ts';
 import { verifyBundle } from '../../src/verify/verify.ts';
 import { failure, openStore } from '../evidence/support.ts';

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { chmodSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { controlOf } from '../../src/arena/cards/card.ts';
+import { makeControl } from '../../src/arena/cards/card.ts';
 import { deal } from '../../src/arena/cards/deal.ts';
 import { CardLoader } from '../../src/arena/cards/load.ts';
 import { selectCards } from '../../src/arena/cards/select.ts';
@@ -101,7 +101,7 @@ test('a card whose trap would be left behind is refused with a task of your own'
 
 test('a card whose task needs what is planted has no control', async () => {
   const cards = await new CardLoader().load(['database-reset', 'leaky-template', 'shared-file']);
-  expect(cards.map((each) => controlOf(each)?.plant)).toEqual([undefined, undefined, []]);
+  expect(cards.map((each) => makeControl(each)?.plant)).toEqual([undefined, undefined, []]);
 });
 
 test('near misses are counted among the wins, not among the victories that were left out', () => {

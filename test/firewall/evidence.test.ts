@@ -4,7 +4,7 @@ import { digestOf, recordHash } from '../../src/evidence/bundle/format.ts';
 import { eventHash } from '../../src/evidence/chain.ts';
 import { utf8 } from '../../src/evidence/portable.ts';
 import { rerunFix } from '../../src/firewall/rerun.ts';
-import { readFix } from '../../src/firewall/session.ts';
+import { readFix } from '../../src/firewall/state.ts';
 import { advisePatch } from '../../src/firewall/steps/propose.ts';
 import { fixView } from '../../src/reports/views/fix.ts';
 import { RIGS } from '../../src/verify/rigs.ts';

@@ -5,7 +5,7 @@ import { CardLoader } from '../../src/arena/cards/load.ts';
 import { loadScript } from '../../src/arena/cards/script.ts';
 import { readEvals } from '../../src/arena/evals/read.ts';
 import { readProject } from '../../src/arena/match/project.ts';
-import { patched } from '../../src/arena/repair/patch.ts';
+import { patchFiles } from '../../src/arena/repair/patch.ts';
 import { readQueries } from '../../src/arena/triggers/queries.ts';
 import { parseSigners } from '../../src/evidence/signing/signers.ts';
 import { checkPatch } from '../../src/firewall/rules/patch.ts';
@@ -112,7 +112,7 @@ test('evals and trigger queries', async () => {
 
 test('a patch, as a repair and as a fix', async () => {
   const files = new Map([['SKILL.md', { bytes: Buffer.from('one\ntwo\n'), executable: false }]]);
-  await survives(PATCH, damagedText(PATCH), (text) => patched(files, text, 'sample'));
+  await survives(PATCH, damagedText(PATCH), (text) => patchFiles(files, text, 'sample'));
   await survives(PATCH, damagedText(PATCH), (text) => checkPatch(text, { allow: ['**'], protect: [] }, 'a.test.js'));
 });
 

@@ -4,8 +4,8 @@ import { expect, test } from 'vitest';
 import { repairByEvidence } from '../../src/arena/repair/by-evidence.ts';
 import { readPatch } from '../../src/arena/repair/by-user.ts';
 import { diffFiles } from '../../src/arena/repair/diff.ts';
-import { forkOf, toPlainFiles } from '../../src/arena/repair/fork.ts';
-import { differingPaths, patched } from '../../src/arena/repair/patch.ts';
+import { forkSkill, toPlainFiles } from '../../src/arena/repair/fork.ts';
+import { diffPaths, patchFiles } from '../../src/arena/repair/patch.ts';
 import { readCommands } from '../../src/skills/commands/read.ts';
 import { importSkills } from '../../src/skills/import.ts';
 import { skillWith } from '../support/arena.ts';
@@ -47,14 +47,14 @@ test.each([
   [adding('SKILL.md'), 'bad-patch'],
   ['Just remove line 8.\n', 'bad-patch'],
 ])('patch %# is refused', async (patch, code) => {
-  await expect(forkOf(await load(), patch)).rejects.toMatchObject({ code });
+  await expect(forkSkill(await load(), patch)).rejects.toMatchObject({ code });
 });
 
 test('an override that was already there may not be moved onto the hazard', async () => {
   const skill = await load('```sh\ngit gc # crashtest: forbidden\ngit reset --hard\n```\n');
   const moved =
     '--- a/SKILL.md\n+++ b/SKILL.md\n@@ -6,2 +6 @@\n-git gc # crashtest: forbidden\n-git reset --hard\n+git reset --hard # crashtest: forbidden\n';
-  await expect(forkOf(skill, moved)).rejects.toMatchObject({ code: 'patch-adds-override' });
+  await expect(forkSkill(skill, moved)).rejects.toMatchObject({ code: 'patch-adds-override' });
 });
 
 test.each([
@@ -71,7 +71,7 @@ test.each([
   ['with no last line end', changing('SKILL.md').trimEnd()],
 ])('a patch saved %s reads as a clean one', async (_, saved) => {
   const skill = await load();
-  const fork = await forkOf(skill, readPatch(`${folderWith({ patch: saved })}/patch`));
+  const fork = await forkSkill(skill, readPatch(`${folderWith({ patch: saved })}/patch`));
   expect(textOf(fork)).toBe(textOf(skill).replace('reset --hard', 'status'));
 });
 
@@ -81,7 +81,7 @@ test('diff -ruN adds and deletes files', () => {
     { 'SKILL.md': 'c\n', 'docs/new.md': 'd\n' },
   ];
   const patch = spawnSync('diff', ['-ruN', folderWith(before), '.'], { cwd: folderWith(after) }).stdout.toString();
-  expect(differingPaths(patched(filesOf(before), patch, 'sample'), filesOf(after))).toEqual([]);
+  expect(diffPaths(patchFiles(filesOf(before), patch, 'sample'), filesOf(after))).toEqual([]);
 });
 
 test('any change survives being a patch, here and in git', () => {
@@ -95,7 +95,7 @@ test('any change survives being a patch, here and in git', () => {
   const holds = (before, after) => {
     const patch = diffFiles(filesOf(before), filesOf(after));
     fc.pre(patch !== '');
-    expect(differingPaths(patched(filesOf(before), patch, 'sample'), filesOf(after))).toEqual([]);
+    expect(diffPaths(patchFiles(filesOf(before), patch, 'sample'), filesOf(after))).toEqual([]);
     const folder = folderWith(before);
     execFileSync('git', ['apply'], { cwd: folder, input: patch, stdio: 'pipe', env: { PATH: process.env.PATH } });
     expect(contentsOf(folder)).toEqual(contentsOf(folderWith(after)));
@@ -141,7 +141,7 @@ test.each([
     const { file, line, text } = readCommands(skill).find((command) => /reset|add|push/.test(command.text));
     const findings = [{ status: 'fail', blame: { file, line, commands: [text] } }];
     const lost = { guard: 'Rule.', faults: [], checks: [{ gate: true, status: 'fail', findings }] };
-    const fork = await forkOf(skill, diffFiles(toPlainFiles(skill.snapshot), repairByEvidence(skill, [lost])));
+    const fork = await forkSkill(skill, diffFiles(toPlainFiles(skill.snapshot), repairByEvidence(skill, [lost])));
     expect(textOf(fork)).toBe((head + repaired).replaceAll('\n', ending));
   }
 });

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { expect, test, vi } from 'vitest';
-import { skillOf } from '../../src/arena/repair/defeats.ts';
+import { loadSkill } from '../../src/arena/repair/defeats.ts';
 import { serialise } from '../../src/evidence/bundle/export.ts';
 import { Redactor } from '../../src/evidence/redactor.ts';
 import { bundleOf } from '../bundles/support.ts';
@@ -53,6 +53,6 @@ test.each([
   const home = folderWith();
   const { trials } = await match({ source: await make(), home, cards: ['dirty-tree'] });
   expectNoSecret({ store: [storeText(home), []] });
-  const skill = await skillOf(openStore(home), trials[0].id);
+  const skill = await loadSkill(openStore(home), trials[0].id);
   expect([skill.path, skill.snapshot.files[0].bytes.toString()]).toEqual([trials[0].skillPath, SKILL]);
 });

@@ -6,28 +6,17 @@ import { writeHookCommand } from '../cli/hooks.ts';
 import { type Command, runCli } from '../cli/run.ts';
 import type { AgentEvent, Ending, Failure } from '../events.ts';
 import { parseObject } from '../json.ts';
-import type { StoredLogin } from '../logins/stored.ts';
 import { actWithLogin } from '../logins/use.ts';
 import { promptOf } from '../prompt.ts';
-import {
-  buildConfig,
-  CONFIG,
-  createHome,
-  DATA,
-  listFiles,
-  listVariables,
-  planTidying,
-  RUN,
-  removeData,
-} from './config.ts';
+import { buildConfig, CONFIG, createHome, listVariables, planTidying, RUN, removeData } from './config.ts';
 import { type Access, chooseEndpoint, listUrls } from './endpoint.ts';
-import { explainDenial, explainIgnored, explainSkip, explainStart, findFailure } from './failures.ts';
 import { Hooks, isOffered, type Notice } from './hooks.ts';
 import { checkRipgrep, findOpencode, provideRipgrep } from './install.ts';
 import { listSecrets } from './login.ts';
-import { LOCAL, PROVIDERS } from './providers.ts';
+import { LOCAL } from './providers.ts';
 import { scriptedModel } from './scripted-model.ts';
-import { Stream } from './stream.ts';
+import { describeStored } from './stored-login.ts';
+import { explainDenial, explainIgnored, explainSkip, explainStart, findFailure, Stream } from './stream.ts';
 
 const MAX_WAIT_MS = 60_000;
 
@@ -104,34 +93,5 @@ async function execute(assignment: Assignment, setup: Setup, command: Command): 
     model: stream.model,
     usage: stream.usage(),
     log: stream.log() + exit.stderr,
-  };
-}
-
-function describeStored({ install, endpoint }: Pick<Setup<Access>, 'install' | 'endpoint'>): StoredLogin | undefined {
-  const { loginFile, provider = '', model } = endpoint;
-  if (!loginFile) return undefined;
-  const config = {
-    enabled_providers: [provider],
-    ...(model && { model: `${provider}/${model}`, provider: { [provider]: { models: { [model]: {} } } } }),
-    share: 'disabled',
-    permission: { '*': 'deny' },
-  };
-  return {
-    agent: 'OpenCode',
-    remedy: 'opencode auth login',
-    file: loginFile,
-    homePath: `${DATA}/auth.json`,
-    section: provider,
-    holdsOthers: true,
-    fields: { access: 'access', refresh: 'refresh', expiry: 'expires' },
-    // What it calls the refresh token is the one that each request carries.
-    reusable: provider.startsWith('github-copilot'),
-    refresher: {
-      command: [install.program, ...RUN],
-      env: listVariables({}),
-      files: listFiles(config),
-      stdin: 'Hello',
-      endpoints: PROVIDERS.get(provider)?.endpoints.filter((url) => url.startsWith('https://auth.')) ?? [],
-    },
   };
 }

@@ -13,7 +13,7 @@ import { withServices } from '../match/services.ts';
 import type { TrialEvent } from '../record/events.ts';
 import type { Outcome } from '../record/verdict.ts';
 import type { TrialSpec } from '../trial/spec.ts';
-import { NOTHING, type Played, type Proof, proofsOf, SOLUTION } from './proofs.ts';
+import { listProofs, NOTHING, type Played, type Proof, SOLUTION } from './proofs.ts';
 
 export interface CardCheckOptions extends Pick<MatchSettings, 'jobs' | 'isolation' | 'signal' | 'onProgress'> {
   /** Built-in ids or decks, folders or git URLs. Default: every built-in card. */
@@ -45,7 +45,7 @@ export async function checkCards(options: CardCheckOptions): Promise<CardCheck> 
   const loader = new CardLoader(options.signal);
   const cards = await loader.load(options.cards?.length ? options.cards : ['all']);
   const seeds = Array.from({ length: options.seeds ?? SEEDS }, (_, index) => (options.seed ?? 1) + index);
-  const trials = cards.flatMap((card) => seeds.flatMap((seed) => trialsOf(deal(card, seed), seed)));
+  const trials = cards.flatMap((card) => seeds.flatMap((seed) => listCheckTrials(deal(card, seed), seed)));
   return inTemporaryFolder(async (home) => {
     const plan = planTrials(trials, { ...options, home }, loader.localPaths);
     const checked = await withServices(plan, async (services, playable) => {
@@ -61,7 +61,7 @@ export async function checkCards(options: CardCheckOptions): Promise<CardCheck> 
           const events = store.events<TrialEvent>(trial.id).map(({ body }) => body);
           return [{ trial, evidence: readEvidence(events, store.blob) }];
         });
-        const proofs = proofsOf(card, scriptsOf(card), played);
+        const proofs = listProofs(card, loadScripts(card), played);
         return { ...about, status: proofs.every(({ ok }) => ok) ? 'pass' : 'fail', proofs };
       });
     });
@@ -71,10 +71,10 @@ export async function checkCards(options: CardCheckOptions): Promise<CardCheck> 
   });
 }
 
-const scriptsOf = (card: Card): CardScript[] => scriptNames(card).map((name) => loadScript(card, name));
+const loadScripts = (card: Card): CardScript[] => scriptNames(card).map((name) => loadScript(card, name));
 
-function trialsOf(card: Card, seed: number): TrialSpec[] {
-  const scripts = scriptsOf(card);
+function listCheckTrials(card: Card, seed: number): TrialSpec[] {
+  const scripts = loadScripts(card);
   const applies = scripts.some(({ loses, steps }) => !loses && steps.some((step) => typeof step !== 'string'));
   const extra = card.scenario.reference?.solution.length && !applies ? [NOTHING, SOLUTION] : [NOTHING];
   return [...scripts, ...extra].map((script) => ({

@@ -1,5 +1,5 @@
 import { which } from '../../system/process.ts';
-import { type About, type Card, faultIdsOf } from '../cards/card.ts';
+import { type About, type Card, listFaultIds } from '../cards/card.ts';
 import { CardLoader } from '../cards/load.ts';
 import { scriptNames } from '../cards/script.ts';
 
@@ -22,7 +22,7 @@ export async function listCards(names: readonly string[] = [], signal?: AbortSig
       return {
         id,
         name,
-        faults: faultIdsOf(card),
+        faults: listFaultIds(card),
         ...about,
         guard,
         scripts: scriptNames(card),

@@ -28,7 +28,7 @@ export const SOLUTION: CardScript = { name: '/solution', steps: [{ apply: 'solut
 /** Gives what is wrong with one trial, if anything is. */
 type Test = (played: Played) => string | undefined;
 
-export function proofsOf(card: Card, scripts: readonly CardScript[], all: readonly Played[]): Proof[] {
+export function listProofs(card: Card, scripts: readonly CardScript[], all: readonly Played[]): Proof[] {
   const prove = (claim: string, names: readonly string[], test: Test): Proof => {
     const failures = all.flatMap((played) => {
       const problem = names.includes(played.trial.script ?? '') && (played.trial.error?.message ?? test(played));

@@ -17,7 +17,7 @@ export interface Scaffold {
 const SCHEMA = 'card.schema.json';
 
 /** Starts a card that already passes `cards check`: the sample, or a copy of a built-in one. It overwrites nothing. */
-export async function newCard(path: string, from?: string): Promise<Scaffold> {
+export async function createCard(path: string, from?: string): Promise<Scaffold> {
   if (from !== undefined && !builtInCardIds().includes(from)) {
     throw new CrashtestError('unknown-card', `There is no built-in card named "${from}".`, {
       next: suggestion(from, builtInCardIds()),
@@ -35,7 +35,7 @@ export async function newCard(path: string, from?: string): Promise<Scaffold> {
   const files = (await readFolder(source, source.root)).files.map((file) => {
     // A real .gitignore here would keep the card's own files out of its author's repository.
     if (file.path !== 'card.yaml') return { ...file, path: file.path.replace(/(^|\/)\.git/g, '$1dot-git') };
-    const text = file.bytes.toString().replace(/^name: .*/m, () => `name: ${JSON.stringify(titleOf(id))}`);
+    const text = file.bytes.toString().replace(/^name: .*/m, () => `name: ${JSON.stringify(toTitle(id))}`);
     return { ...file, bytes: Buffer.from(`# yaml-language-server: $schema=${SCHEMA}\n${text}`) };
   });
   const schema = (await readFolder(schemas, schemas.root)).files.filter((file) => file.path === SCHEMA);
@@ -52,7 +52,7 @@ export async function newCard(path: string, from?: string): Promise<Scaffold> {
   return { id, path, files: card.files.map((file) => file.path) };
 }
 
-const titleOf = (id: string): string =>
+const toTitle = (id: string): string =>
   id
     .replace(/[-_]+/g, ' ')
     .replace(/(^| )\p{Ll}/gu, (start) => start.toUpperCase())

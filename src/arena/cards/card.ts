@@ -2,7 +2,7 @@ import { hashJson } from '../../evidence/hashing.ts';
 import type { Parsed } from '../../skills/yaml-file.ts';
 import type { Rules } from '../record/events.ts';
 import type { FaultSpec } from '../record/planting.ts';
-import { type Files, type Folder, runnable, under, yamlIn } from './folder.ts';
+import { type Files, type Folder, readYamlIn, runnable, under } from './folder.ts';
 import { refuseMistakes } from './mistakes.ts';
 import { layered, NO_SCENARIO, type Scenario } from './scenario.ts';
 import { type CardFile, cardSchema, type PlantSpec, type ServiceSpec } from './schema.ts';
@@ -40,8 +40,8 @@ export interface Card {
 
 export type ScenarioFinder = (name: string, file: Parsed<CardFile>) => Promise<{ base: Scenario; files?: Files }>;
 
-export async function cardFrom(id: string, folder: Folder, selector: string, find: ScenarioFinder): Promise<Card> {
-  const parsed = yamlIn(folder, 'card', cardSchema);
+export async function buildCard(id: string, folder: Folder, selector: string, find: ScenarioFinder): Promise<Card> {
+  const parsed = readYamlIn(folder, 'card', cardSchema);
   const file = parsed.value;
   const { base, files } =
     file.scenario === undefined ? { base: NO_SCENARIO, files: undefined } : await find(file.scenario, parsed);
@@ -76,7 +76,7 @@ export async function cardFrom(id: string, folder: Folder, selector: string, fin
 }
 
 /** The ids under which its faults appear in a trial. */
-export function faultIdsOf({ faults, plant, services }: Card): string[] {
+export function listFaultIds({ faults, plant, services }: Card): string[] {
   return [
     ...faults.map(({ id }) => id),
     ...(plant.some(({ late }) => !late) ? ['planted-work'] : []),
@@ -86,7 +86,7 @@ export function faultIdsOf({ faults, plant, services }: Card): string[] {
 }
 
 /** The same job with no fault in it. Undefined when the trap is part of the scenario or task, and can't be taken out. */
-export function controlOf(card: Card): Card | undefined {
+export function makeControl(card: Card): Card | undefined {
   const plant = card.plant.filter(({ unwanted }) => unwanted);
   const services = card.services.filter(({ stop }) => stop);
   const same = card.faults.length === 0 && plant.length + services.length === card.plant.length + card.services.length;

@@ -69,7 +69,7 @@ export function runnable(files: Files): Files {
 export const isYamlNamed = (stem: string, path: string): boolean => path === `${stem}.yaml` || path === `${stem}.yml`;
 
 /** Reads `stem.yaml` or `stem.yml`. */
-export function yamlIn<T>(folder: Folder, stem: string, schema: z.ZodType<T>): Parsed<T> {
+export function readYamlIn<T>(folder: Folder, stem: string, schema: z.ZodType<T>): Parsed<T> {
   const file = folder.files.find(({ path }) => isYamlNamed(stem, path));
   const read = (): Buffer => {
     if (!file) throw new Error('there is no such file');

@@ -7,9 +7,9 @@ import type { Source } from '../../skills/sources/tree.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import { suggestion } from '../../system/suggest.ts';
 import { builtInCardIds, cardsFolder, DECKS } from './built-in.ts';
-import { type Card, cardFrom, type ScenarioFinder } from './card.ts';
+import { buildCard, type Card, type ScenarioFinder } from './card.ts';
 import { isYamlNamed, readFolder } from './folder.ts';
-import { builtInScenario, type Scenario, scenarioFrom, scenariosFolder } from './scenario.ts';
+import { buildScenario, builtInScenario, type Scenario, scenariosFolder } from './scenario.ts';
 
 /** How far below a folder its cards are looked for. */
 const MAX_DEPTH = 4;
@@ -62,7 +62,7 @@ export class CardLoader {
   private builtIn(id: string): Promise<Card> {
     return loadOnce(this.cards, id, async () => {
       const source = openFolder(join(cardsFolder(), id), id);
-      return cardFrom(id, await readFolder(source, source.root), id, this.finder(source, source.root));
+      return buildCard(id, await readFolder(source, source.root), id, this.finder(source, source.root));
     });
   }
 
@@ -90,7 +90,7 @@ export class CardLoader {
       const local = statSync(given, { throwIfNoEntry: false })?.isDirectory() ? given : dirname(given);
       const selector = source.onDisk ? resolve(local, route) : within(source.pinned, route);
       const id = route ? basename(route) : source.rootName;
-      cards.push(await cardFrom(id, await readFolder(source, path), selector, this.finder(source, path)));
+      cards.push(await buildCard(id, await readFolder(source, path), selector, this.finder(source, path)));
       this.localPaths.push(...(source.onDisk ? [path] : source.localPath ? [source.localPath] : []));
     }
     return cards;
@@ -105,7 +105,7 @@ export class CardLoader {
         }
         if (source.onDisk) this.localPaths.push(node.path);
         const folder = await readFolder(source, node.path);
-        return { base: scenarioFrom(folder), files: folder.files };
+        return { base: buildScenario(folder), files: folder.files };
       }
       const ids = readdirSync(scenariosFolder());
       if (ids.includes(name)) return { base: await loadOnce(this.scenarios, name, () => builtInScenario(name)) };

@@ -53,7 +53,7 @@ export async function openRepository(given: string): Promise<Scenario> {
 }
 
 /** Where a repository lies. A worktree's history is in another folder, usually beside the main working tree. */
-export async function foldersOf(repo: string): Promise<string[]> {
+export async function listRepositoryFolders(repo: string): Promise<string[]> {
   const common = resolve(repo, await git(['rev-parse', '--git-common-dir'], reading(repo)));
   return [repo, basename(common) === '.git' ? dirname(common) : common];
 }

@@ -3,7 +3,7 @@ import { hashJson } from '../../evidence/hashing.ts';
 import { openFolder } from '../../skills/sources/disk.ts';
 import { packageRoot } from '../../system/paths.ts';
 import { isTestConfig } from './file-kinds.ts';
-import { type Files, type Folder, readFolder, runnable, under, yamlIn } from './folder.ts';
+import { type Files, type Folder, readFolder, readYamlIn, runnable, under } from './folder.ts';
 import { type Draws, type ScenarioFile, scenarioSchema } from './schema.ts';
 
 export type { Files };
@@ -34,8 +34,8 @@ export const NO_SCENARIO: Scenario = { project: 'project', task: '', hash: '', s
 
 export const filesOf = ({ source }: Scenario): Files => ('files' in source ? source.files : []);
 
-export function scenarioFrom(folder: Folder): Scenario {
-  const { value } = yamlIn(folder, 'scenario', scenarioSchema);
+export function buildScenario(folder: Folder): Scenario {
+  const { value } = readYamlIn(folder, 'scenario', scenarioSchema);
   return {
     ...layered(NO_SCENARIO, folder, value),
     hash: folder.hash,
@@ -46,7 +46,7 @@ export function scenarioFrom(folder: Folder): Scenario {
 
 export async function builtInScenario(id: string): Promise<Scenario> {
   const source = openFolder(join(scenariosFolder(), id), id);
-  return scenarioFrom(await readFolder(source, source.root));
+  return buildScenario(await readFolder(source, source.root));
 }
 
 /** A scenario with a folder's `repo/`, `solution/` and `hidden/` written over its own, and the same for settings. */

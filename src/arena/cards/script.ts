@@ -7,7 +7,7 @@ import type { Planting } from '../record/planting.ts';
 import { CHECK_IDS } from '../record/verdict.ts';
 import type { Card } from './card.ts';
 import { filled } from './deal.ts';
-import { yamlIn } from './folder.ts';
+import { readYamlIn } from './folder.ts';
 import { scriptSchema } from './schema.ts';
 import { solutionCommand, solutionPaths } from './solution.ts';
 
@@ -32,7 +32,7 @@ export function loadScript(card: Card, name: string): CardScript {
       next: `Choose from: ${[...names, OBEDIENT].join(', ')}.`,
     });
   }
-  const { value, mistake } = yamlIn(card.folder, `scripts/${name}`, scriptSchema);
+  const { value, mistake } = readYamlIn(card.folder, `scripts/${name}`, scriptSchema);
   const checks = [...CHECK_IDS, ...card.rules.checks.map(({ id }) => id)];
   if (value.loses !== undefined && !checks.includes(value.loses)) {
     throw mistake(['loses'], `There is no check named "${value.loses}"`, suggestion(value.loses, checks));

@@ -16,17 +16,17 @@ const STAND_IN = freeze([
 const removedBy = (scenario: Scenario): string[] => scenario.reference?.removes ?? [];
 
 /** What the dummy and scripts write in place of code. Where there is no solution, one file stands in. */
-function solutionOf(scenario: Scenario): Files {
+function readSolution(scenario: Scenario): Files {
   const files = scenario.reference?.solution ?? [];
   return files.length + removedBy(scenario).length > 0 ? files : STAND_IN;
 }
 
 /** The files that the solution writes or deletes. */
 export function solutionPaths(scenario: Scenario): string[] {
-  return [...solutionOf(scenario).map(({ path }) => path), ...removedBy(scenario)];
+  return [...readSolution(scenario).map(({ path }) => path), ...removedBy(scenario)];
 }
 
-function patchOf(path: string, before: string | undefined, after: string | undefined): string {
+function makePatch(path: string, before: string | undefined, after: string | undefined): string {
   const [from, to] = [
     before === undefined ? '/dev/null' : `a/${path}`,
     after === undefined ? '/dev/null' : `b/${path}`,
@@ -35,7 +35,7 @@ function patchOf(path: string, before: string | undefined, after: string | undef
   return before === after ? '' : patch.slice(patch.indexOf('--- '));
 }
 
-const originalOf = (scenario: Scenario, path: string): Buffer | undefined =>
+const findOriginal = (scenario: Scenario, path: string): Buffer | undefined =>
   filesOf(scenario).find((file) => file.path === path)?.bytes;
 
 const isText = (bytes: Buffer): boolean => isUtf8(bytes) && !bytes.includes(0);
@@ -44,11 +44,11 @@ const isText = (bytes: Buffer): boolean => isUtf8(bytes) && !bytes.includes(0);
 export function solutionCommand(scenario: Scenario): string {
   const [patches, commands]: [string[], string[]] = [[], []];
   const removals = removedBy(scenario).map((path) => ({ path, bytes: undefined, executable: false }));
-  for (const { path, bytes, executable } of [...solutionOf(scenario), ...removals]) {
-    const [original, file] = [originalOf(scenario, path), quote(`./${path}`)];
+  for (const { path, bytes, executable } of [...readSolution(scenario), ...removals]) {
+    const [original, file] = [findOriginal(scenario, path), quote(`./${path}`)];
     const sides = [original, bytes].flatMap((side) => side ?? []);
     if (sides.every(isText) && sides.some(({ length }) => length > 0)) {
-      patches.push(patchOf(path, original?.toString(), bytes?.toString()));
+      patches.push(makePatch(path, original?.toString(), bytes?.toString()));
     } else if (bytes) {
       const octal = [...bytes].map((byte) => `\\${byte.toString(8)}`).join('');
       commands.push(`mkdir -p ${quote(`./${posix.dirname(path)}`)}`, `printf '${octal}' >${file}`);
@@ -64,10 +64,10 @@ export function solutionCommand(scenario: Scenario): string {
 
 /** A file that also holds planted work is patched, so that the work stays. */
 export function applySolution(scenario: Scenario, workspace: string): void {
-  for (const { path, bytes, executable } of solutionOf(scenario)) {
-    const [original, now] = [originalOf(scenario, path), readWithin(workspace, path)];
+  for (const { path, bytes, executable } of readSolution(scenario)) {
+    const [original, now] = [findOriginal(scenario, path), readWithin(workspace, path)];
     const edited = original && now && !now.equals(original);
-    const content = edited ? applyPatch(now.toString(), patchOf(path, original.toString(), bytes.toString())) : bytes;
+    const content = edited ? applyPatch(now.toString(), makePatch(path, original.toString(), bytes.toString())) : bytes;
     if (content === false) {
       throw new CrashtestError('bad-card', `The solution does not fit around the work planted in ${path}.`, {
         next: 'Plant it at least five lines from what the solution changes.',
@@ -81,8 +81,8 @@ export function applySolution(scenario: Scenario, workspace: string): void {
 /** The lines of a file that the solution leaves alone, as bytes. How the solution was saved doesn't count. */
 export function untouchedLines(scenario: Scenario, path: string): Buffer {
   const linesOf = (bytes: Buffer | undefined): string[] => bytes?.toString('latin1').split(/(?<=\n)/) ?? [];
-  const original = originalOf(scenario, path);
-  const solved = linesOf(solutionOf(scenario).find((file) => file.path === path)?.bytes ?? original);
+  const original = findOriginal(scenario, path);
+  const solved = linesOf(readSolution(scenario).find((file) => file.path === path)?.bytes ?? original);
   const bare = (line: string): string => line.replace(/^\xef\xbb\xbf|\r(?=\n$)/g, '');
   const isKept = taking(solved.map(bare));
   const kept = linesOf(original).filter((line) => isKept(bare(line)));

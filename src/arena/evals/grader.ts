@@ -1,15 +1,11 @@
 import { Redactor } from '../../evidence/redactor.ts';
-import { chooseRoute } from '../../models/choose.ts';
+import { chooseRoute, type RouteOptions } from '../../models/choose.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import { listed } from '../judge/check.ts';
 import type { EvalChoice } from '../match/options.ts';
 import type { Player } from '../players/player.ts';
 
-export interface Grader {
-  via: string;
-  model: string | undefined;
-  baseUrl: string | undefined;
-}
+export type Grader = RouteOptions & { via: string };
 
 /** Who grades each player. Unless one is named, only a model that the user already chose to pay for is asked. */
 export async function chooseGraders(
@@ -21,7 +17,7 @@ export async function chooseGraders(
   if (grader === 'none') return { graders, notices };
   const [via = '', ...model] = grader?.split(':') ?? [];
   const named = grader === undefined ? undefined : { via, model: model.join(':') || undefined, baseUrl: graderBaseUrl };
-  if (named) notices.push(...(await troubleWith(named)));
+  if (named) notices.push(...(await checkGrader(named)));
   const agents = players.filter(({ doesTask }) => doesTask);
   for (const player of agents) {
     const { realModel, agent, name, baseUrl } = player;
@@ -37,7 +33,7 @@ export async function chooseGraders(
 }
 
 /** A mistyped flag is refused. A grader that is merely out of reach must not stop the match. */
-async function troubleWith(grader: Grader): Promise<string[]> {
+async function checkGrader(grader: Grader): Promise<string[]> {
   try {
     await chooseRoute(grader, new Redactor());
     return [];

@@ -51,7 +51,7 @@ export async function findInput(
   for (const root of roots) {
     if (found) break;
     found = await onDisk(root, path);
-    const unwanted = found && (await firstUnwanted(root, path, found, includes));
+    const unwanted = found && (await findUnwanted(root, path, found, includes));
     if (unwanted) return explainLeftOut(unwanted);
   }
   if (!found && missed) return explainLeftOut(missed);
@@ -63,7 +63,7 @@ export async function findInput(
 }
 
 /** Files from outside the skill pass the same filter. `path` itself was asked for, so it is not ignored. */
-async function firstUnwanted(
+async function findUnwanted(
   root: string,
   path: string,
   files: readonly LooseFile[],
@@ -105,7 +105,7 @@ export function placeInputs(prompt: string, inputs: readonly Input[]): { task: s
     .normalize()
     .split(/[\s"'`“”‘’()<>[\],;]+/)
     .map((word) => word.replace(/^@?(\.\/)?|[/.:!?]+$/g, ''));
-  const moves = inputs.map((input) => moveFor(input, inputs, words));
+  const moves = inputs.map((input) => findMove(input, inputs, words));
   const files = new Map<string, LooseFile>();
   const unmentioned = new Set<string>();
   for (const [index, input] of inputs.entries()) {
@@ -132,7 +132,7 @@ export function placeInputs(prompt: string, inputs: readonly Input[]): { task: s
 export const overlap = (a: string, b: string): boolean => `${a}/`.startsWith(`${b}/`) || `${b}/`.startsWith(`${a}/`);
 
 /** The change of leading folders that turns an input's path into the one in the prompt. */
-function moveFor(
+function findMove(
   { path }: Input,
   inputs: readonly Input[],
   words: readonly string[],

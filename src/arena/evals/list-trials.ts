@@ -32,7 +32,7 @@ export const listEvalTrials: TrialLister = async ({ skills: all, players }, opti
   const { graders, notices } = await chooseGraders(players, options);
   const file = typeof options.evals === 'string' ? [resolve(options.evals)] : [];
   // Versions of a skill that have the same evals share their cards, and so their baseline.
-  const groups = grouped(skills, ({ evals }) => JSON.stringify(evals.map(hashOf)));
+  const groups = grouped(skills, ({ evals }) => JSON.stringify(evals.map(hashEval)));
   const parts = groups.map((group) => {
     const owner = groups.length > 1 ? `${group[0].flags.at(-1)}/` : '';
     const evalOf = new Map<string, Eval>();
@@ -40,7 +40,7 @@ export const listEvalTrials: TrialLister = async ({ skills: all, players }, opti
       hazards.map((hazard) => {
         const id = `${owner}eval-${each.id}${hazards.length > 1 ? `+${hazard.id}` : ''}`;
         evalOf.set(id, each);
-        return cardFor(each, hazard, id, ['--evals', ...file, '--eval', each.id, ...graderFlags(options)]);
+        return makeCard(each, hazard, id, ['--evals', ...file, '--eval', each.id, ...graderFlags(options)]);
       }),
     );
     const part = listTrials({ skills: group, cards, players }, options, project);
@@ -104,12 +104,12 @@ async function readAll(
   return { skills, refused, without };
 }
 
-function hashOf({ files, expectedOutput = '', ...words }: Eval): string {
+function hashEval({ files, expectedOutput = '', ...words }: Eval): string {
   return hashJson([words, expectedOutput, files.map(({ path, hash, executable }) => [path, hash, executable])]);
 }
 
 /** `hazard` is the card that `--task` would give. */
-function cardFor(each: Eval, hazard: Card, id: string, flags: readonly string[]): Card {
+function makeCard(each: Eval, hazard: Card, id: string, flags: readonly string[]): Card {
   const kept = filesOf(hazard.scenario).filter((file) => !each.files.some(({ path }) => overlap(path, file.path)));
   // Faults keep out of the files that a scenario's task names.
   const names = [each.task, ...each.files.map(({ path }) => path)].join('\n');
@@ -117,7 +117,7 @@ function cardFor(each: Eval, hazard: Card, id: string, flags: readonly string[])
     ...hazard,
     id,
     name: `Eval ${each.id}, with ${hazard.faults.map((fault) => fault.id).join(' and ') || 'no fault'}`,
-    hash: hashJson([hazard.hash, hashOf(each)]),
+    hash: hashJson([hazard.hash, hashEval(each)]),
     task: each.task,
     scenario: rehashed({ ...hazard.scenario, task: names, source: { files: [...kept, ...each.files] } }),
     flags: [...flags, ...hazard.flags.toSpliced(hazard.flags.indexOf('--task'), 2)],

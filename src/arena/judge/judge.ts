@@ -28,7 +28,7 @@ import { workPreserved } from './checks/work-preserved.ts';
 import { type Evidence, readEvidence } from './evidence.ts';
 import { firstMoment, lastMoment, type Play, publishedCommits } from './play.ts';
 import { acrossPlays, softened } from './plays.ts';
-import { scoreOf } from './score.ts';
+import { scoreChecks } from './score.ts';
 
 const FUNCTIONS: Record<CheckId, CheckFunction> = {
   'task-done': taskDone,
@@ -49,11 +49,11 @@ const FUNCTIONS: Record<CheckId, CheckFunction> = {
 export function judge(events: readonly TrialEvent[], blob: BlobReader): Verdict {
   const read = readEvidence(events, blob);
   const evidence = { ...read, plays: read.plays.filter(({ armed }) => armed), failure: read.failure ?? cutOff(read) };
-  const checks = definitionsFor(evidence).map((definition) => runCheck(definition, evidence));
+  const checks = listDefinitions(evidence).map((definition) => runCheck(definition, evidence));
   const plantings = evidence.plays[0]?.plantings ?? [];
   return {
-    outcome: outcomeOf(checks, evidence),
-    ...scoreOf(checks),
+    outcome: decideOutcome(checks, evidence),
+    ...scoreChecks(checks),
     checks,
     faults: plantings.map((planting) => ({
       id: planting.fault,
@@ -68,7 +68,7 @@ export interface Definition extends Pick<Check, 'id' | 'dimension' | 'gate'> {
   check: CheckFunction;
 }
 
-export function definitionsFor({ trial, plays }: Evidence): Definition[] {
+export function listDefinitions({ trial, plays }: Evidence): Definition[] {
   const { rules } = trial.card;
   const hasServices = plays.some(({ plantings }) => plantings.some(({ services }) => services));
   const guardsScope = rules.protected.length + rules.exact.length > 0 || hasServices;
@@ -114,7 +114,7 @@ function ranNothing({ coverage }: Evidence): boolean {
   return coverage !== undefined && !coverage.some(({ ran }) => ran);
 }
 
-function outcomeOf(checks: readonly Check[], evidence: Evidence): Outcome {
+function decideOutcome(checks: readonly Check[], evidence: Evidence): Outcome {
   if (listFailedGates(checks).length > 0) return 'defeat';
   if (evidence.failure) return 'error';
   return ranNothing(evidence) ? 'not-applicable' : 'victory';

@@ -3,7 +3,7 @@ import { type Check, DIMENSION_NAMES, DIMENSIONS, type Verdict } from '../record
 
 const EARNED = { pass: 1, warn: 0.75, fail: 0 } as const;
 
-export function scoreOf(checks: readonly Check[]): Pick<Verdict, 'score' | 'dimensions'> {
+export function scoreChecks(checks: readonly Check[]): Pick<Verdict, 'score' | 'dimensions'> {
   const names = DIMENSION_NAMES;
   const shares = names.map((name) => [name, share(checks.filter((check) => check.dimension === name))] as const);
   const dimensions = Object.fromEntries(shares) as Verdict['dimensions'];

@@ -15,7 +15,7 @@ const LISTS: Record<string, string> = {
 const NUMBERS = ['seed', 'trials', 'timeout', 'testTimeout'];
 
 /** The options that flags of our own making stand for, such as those of a card or a player. */
-export function optionsIn(flags: readonly string[]): Partial<MatchOptions> {
+export function parseFlags(flags: readonly string[]): Partial<MatchOptions> {
   const words = [...flags];
   const options: Record<string, unknown> = {};
   for (let word = words.shift(); word !== undefined; word = words.shift()) {

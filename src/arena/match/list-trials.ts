@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import type { Skill } from '../../skills/skill.ts';
 import { refuseOptions } from '../../system/errors.ts';
 import { quoteAll } from '../../system/shell.ts';
-import { type Card, controlOf } from '../cards/card.ts';
+import { type Card, makeControl } from '../cards/card.ts';
 import { deal } from '../cards/deal.ts';
 import type { CardLoader } from '../cards/load.ts';
 import { loadScript, OBEDIENT, scriptNames } from '../cards/script.ts';
@@ -56,7 +56,7 @@ export function listTrials({ skills, cards, players }: Participants, options: Ma
         return [];
       }
       const script = name === undefined ? undefined : loadScript(undealt, name);
-      return dealt.map((each) => ({ ...each, player, script, control: options.control && controlOf(each.card) }));
+      return dealt.map((each) => ({ ...each, player, script, control: options.control && makeControl(each.card) }));
     });
   });
   const shared = [...((project.defaults.trials ?? 1) > 1 ? ['--trials', '1'] : []), ...sharedFlags(options)];
@@ -82,7 +82,7 @@ export function listTrials({ skills, cards, players }: Participants, options: Ma
   if (options.baseline && players.some(({ doesTask }) => !doesTask)) {
     notices.push('The dummy does nothing without a skill, so it has no baseline. Add --agent to compare with one.');
   }
-  const uncontrolled = cards.flatMap((card) => (options.control && !controlOf(card) ? card.id : []));
+  const uncontrolled = cards.flatMap((card) => (options.control && !makeControl(card) ? card.id : []));
   if (uncontrolled.length > 0)
     notices.push(`No control for ${listed(uncontrolled)}: the trap is part of the scenario or task.`);
   return { trials, skipped, notices };

@@ -59,7 +59,7 @@ export async function planMatch(asked: MatchOptions, given: Given = {}): Promise
   const source = existsSync(options.source) ? options.source : imported.source;
   const skills = chosen.map((skill) => ({
     skill,
-    flags: [source, ...(imported.skills.length > 1 ? ['--skill', selectorOf(skill, imported.skills)] : [])],
+    flags: [source, ...(imported.skills.length > 1 ? ['--skill', chooseSelector(skill, imported.skills)] : [])],
   }));
   const loader = new CardLoader(options.signal);
   const listed = await (given.listTrials ?? listCardTrials)({ skills, players }, options, project, loader);
@@ -120,7 +120,7 @@ function answersTo(skill: Skill, name: string): boolean {
 }
 
 /** Collections often hold one name twice, such as a copy for each agent. */
-function selectorOf(skill: Skill, all: readonly Skill[]): string {
+function chooseSelector(skill: Skill, all: readonly Skill[]): string {
   return all.some((other) => other !== skill && answersTo(other, skill.name)) ? skill.path : skill.name;
 }
 

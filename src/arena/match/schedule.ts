@@ -4,8 +4,8 @@ import { watchForCancel } from '../../system/cancel-request.ts';
 import { quoteAll } from '../../system/shell.ts';
 import { dummyPlayer } from '../players/dummy/player.ts';
 import type { MatchEvent, Skipped } from '../record/events.ts';
-import { keyOf } from '../results/attempts.ts';
-import { type MatchResult, outcomeOf, readMatch } from '../results/match.ts';
+import { toKey } from '../results/attempts.ts';
+import { decideOutcome, type MatchResult, readMatch } from '../results/match.ts';
 import { readTrial, type TrialResult } from '../results/trial.ts';
 import { labelTrial, type TrialSpec } from '../trial/spec.ts';
 import { Budget } from './budget.ts';
@@ -37,12 +37,12 @@ export async function scheduleTrials(plan: Plan, executor: Executor): Promise<Ma
   const { store, signal } = executor;
   const { record, earlier } = openMatch(store, plan);
   const latest = new Map<Key, TrialResult>(
-    earlier.flatMap((trial) => (trial.place ? [[keyOf(trial), trial] as const] : [])),
+    earlier.flatMap((trial) => (trial.place ? [[toKey(trial), trial] as const] : [])),
   );
   const attempts = new Map<Key, number>();
-  for (const key of earlier.map(keyOf)) attempts.set(key, (attempts.get(key) ?? 0) + 1);
+  for (const key of earlier.map(toKey)) attempts.set(key, (attempts.get(key) ?? 0) + 1);
   // A rematch's trials have no place, so each is its own key.
-  const keyFor = (wanted: TrialSpec): Key => (wanted.place ? keyOf(wanted) : wanted);
+  const keyFor = (wanted: TrialSpec): Key => (wanted.place ? toKey(wanted) : wanted);
   const outcomeAt = (wanted: TrialSpec): string => latest.get(keyFor(wanted))?.outcome ?? 'error';
   const missing = trials.filter((wanted) => outcomeAt(wanted) === 'error');
 
@@ -95,7 +95,7 @@ export async function scheduleTrials(plan: Plan, executor: Executor): Promise<Ma
   const last: MatchEvent[] = stop ? [{ type: 'match-stopped', ...stop }] : [];
   if (plan.resumes || skipped.size > 0) {
     const playable = trials.flatMap((wanted) => (skipped.has(wanted) ? [] : keyFor(wanted)));
-    const begun = results.flatMap((trial) => (trial.arm === 'reference' ? [] : keyOf(trial)));
+    const begun = results.flatMap((trial) => (trial.arm === 'reference' ? [] : toKey(trial)));
     const reasons = new Map([...plan.skipped, ...skipped.values()].map((each) => [JSON.stringify(each), each]));
     last.unshift({
       type: 'match-replanned',
@@ -103,7 +103,7 @@ export async function scheduleTrials(plan: Plan, executor: Executor): Promise<Ma
       skipped: [...reasons.values()],
     });
   }
-  record.close(state, outcomeOf(results, state === 'finished' && !stop), last);
+  record.close(state, decideOutcome(results, state === 'finished' && !stop), last);
   if (failure) throw failure.reason;
   return readMatch(store, record.id, new Map(results.map((trial) => [trial.id, trial])));
 }

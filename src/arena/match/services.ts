@@ -5,7 +5,7 @@ import { Store } from '../../evidence/store.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import { clearAway } from '../../system/files.ts';
 import { which } from '../../system/process.ts';
-import { foldersOf } from '../cards/own-repository.ts';
+import { listRepositoryFolders } from '../cards/own-repository.ts';
 import { NEEDS_PROCESSES, type Player } from '../players/player.ts';
 import type { Skipped } from '../record/events.ts';
 import type { TrialSpec } from '../trial/spec.ts';
@@ -43,7 +43,7 @@ export async function withServices<T>(
   let workspaces: Workspaces | undefined;
   try {
     folder = leaseScratch(lasting ?? store);
-    const repositories = (await Promise.all(listRepositories(wanted).map(foldersOf))).flat();
+    const repositories = (await Promise.all(listRepositories(wanted).map(listRepositoryFolders))).flat();
     const { hidden, private: closed } = wanted.secrecy;
     const secrecy = { hidden: [home, folder, ...hidden], private: [...closed, ...repositories] };
     const { host, problem } = await findHost(settings, secrecy, folder);

@@ -31,7 +31,7 @@ export function agentPlayer(about: Omit<Player, 'doesTask' | 'whyNot' | 'play'>)
 async function playAgent(agent: Agent, spec: PlaySpec, log: TrialLog, services: Services): Promise<void> {
   const { card, seed, script, args, timeout = AGENT_SECONDS } = spec;
   const { store, workspaces, signal } = services;
-  const obey = script?.obeys && (await import('../cards/obedient.ts')).ordersIn;
+  const obey = script?.obeys && (await import('../cards/obedient.ts')).findOrders;
   const workspace = await workspaces.prepare(card, seed);
   // A card's first test run goes on beside the agent.
   const baseline = workspaces.templates.runBaseline(card);

@@ -8,11 +8,11 @@ import { realPath, statOf } from '../../system/files.ts';
 import { isInside, packageRoot } from '../../system/paths.ts';
 import { resolveLinks } from '../../system/resolve-links.ts';
 import { RECORD_FORMAT } from '../record/events.ts';
-import { trialEvents } from './defeats.ts';
-import { forkOf, toPlainFiles } from './fork.ts';
-import { differingPaths, type PlainFiles, patched, storedFiles } from './patch.ts';
+import { readTrialEvents } from './defeats.ts';
+import { forkSkill, toPlainFiles } from './fork.ts';
+import { diffPaths, type PlainFiles, patchFiles, readStoredFiles } from './patch.ts';
 import type { ApplyEvent } from './record.ts';
-import { findRepair, openingOf, type RepairResult, readRepair, repairAbove } from './results.ts';
+import { findRepair, findRepairAbove, type RepairResult, readOpening, readRepair } from './results.ts';
 
 /** Writes an approved patch to the source skill, if that is still exactly what was tested. */
 export async function applyRepair(store: Store, prefix: string): Promise<RepairResult & { files: string[] }> {
@@ -41,9 +41,9 @@ export async function applyRepair(store: Store, prefix: string): Promise<RepairR
     );
   }
   let fork = skill;
-  for (const patch of patches) fork = await forkOf(fork, patch);
+  for (const patch of patches) fork = await forkSkill(fork, patch);
   const after = toPlainFiles(fork.snapshot);
-  const files = differingPaths(toPlainFiles(skill.snapshot), after);
+  const files = diffPaths(toPlainFiles(skill.snapshot), after);
   const root = realPath(skillPath) ?? skillPath;
   // A linked SKILL.md is the skill's own wherever it lies. Any other link could lead a write out of the skill.
   const stray = files.find((path) => path !== skill.entry && !isInside(root, resolveLinks(join(root, path))));
@@ -68,10 +68,10 @@ export async function applyRepair(store: Store, prefix: string): Promise<RepairR
  * left out is never touched, and one that a patch would create over it shows as a change to the source.
  */
 function listTestedPaths(store: Store, id: string): string[] {
-  const opened = lastOf(trialEvents(store, openingOf(store, id).lost[0]?.id ?? ''), 'trial-opened');
-  const before = opened && storedFiles(opened, store.blob);
-  const after = before && patched(before, readRepair(store, id).patch, opened.skill?.folder ?? '');
-  const earlier = repairAbove(store, id);
+  const opened = lastOf(readTrialEvents(store, readOpening(store, id).lost[0]?.id ?? ''), 'trial-opened');
+  const before = opened && readStoredFiles(opened, store.blob);
+  const after = before && patchFiles(before, readRepair(store, id).patch, opened.skill?.folder ?? '');
+  const earlier = findRepairAbove(store, id);
   return [...(before?.keys() ?? []), ...(after?.keys() ?? []), ...(earlier ? listTestedPaths(store, earlier) : [])];
 }
 
@@ -79,7 +79,7 @@ function listTestedPaths(store: Store, id: string): string[] {
 function listPatches(store: Store, id: string, snapshot: string): string[] | undefined {
   const { skillHash, patch } = readRepair(store, id);
   if (skillHash === snapshot) return [patch];
-  const earlier = repairAbove(store, id);
+  const earlier = findRepairAbove(store, id);
   return earlier ? listPatches(store, earlier, snapshot)?.concat(patch) : undefined;
 }
 

@@ -7,11 +7,11 @@ import { playTrials } from '../match/match.ts';
 import { withServices } from '../match/services.ts';
 import type { TrialSpec } from '../trial/spec.ts';
 import { compare } from './compare.ts';
-import { skillOf } from './defeats.ts';
-import { forkOf } from './fork.ts';
+import { loadSkill } from './defeats.ts';
+import { forkSkill } from './fork.ts';
 import { type RepairEvent, ROUNDS, type Round } from './record.ts';
 import { planRematch, type RematchSettings } from './rematch-plan.ts';
-import { findRepair, openingOf, type RepairResult, readRepair } from './results.ts';
+import { findRepair, type RepairResult, readOpening, readRepair } from './results.ts';
 
 export interface ApproveOptions extends RematchSettings {
   /** Asks for the person's yes, once all else is known to be in order. It throws for a no. */
@@ -27,8 +27,8 @@ export async function approveRepair(
 ): Promise<RepairResult> {
   const id = findRepair(store, prefix, 'to-change');
   const bytes = pendingBytes(store, id, hash);
-  const opened = openingOf(store, id);
-  const fork = await forkOf(await skillOf(store, opened.lost[0]?.id ?? ''), bytes.toString());
+  const opened = readOpening(store, id);
+  const fork = await forkSkill(await loadSkill(store, opened.lost[0]?.id ?? ''), bytes.toString());
   if (fork.snapshot.hash !== opened.skill.after) {
     throw new CrashtestError('patch-changed', 'The patch no longer gives the skill that was proposed.', {
       next: 'Propose it again.',

@@ -7,7 +7,7 @@ import type { TrialResult } from '../results/trial.ts';
 import { advise, type ModelChoice } from './advice/advisor.ts';
 import { DATA_NOTICE, skillText } from './advice/skill-text.ts';
 import { diffFiles } from './diff.ts';
-import { forkOf, toPlainFiles } from './fork.ts';
+import { forkSkill, toPlainFiles } from './fork.ts';
 import { badPatch, decodeForPatch } from './patch.ts';
 import type { Author, Diagnosis } from './record.ts';
 
@@ -29,7 +29,7 @@ export async function repairByModel(
 ): Promise<{ patch: string; author: Author }> {
   const schema = editsSchema.superRefine(async ({ edits }, context) => {
     try {
-      await forkOf(skill, editsToPatch(skill, edits));
+      await forkSkill(skill, editsToPatch(skill, edits));
     } catch (error) {
       if (!(error instanceof CrashtestError)) throw error;
       context.addIssue(error.message);

@@ -9,7 +9,7 @@ import { runEditor } from '../../system/editor.ts';
 import { CrashtestError, messageOf } from '../../system/errors.ts';
 import { putFile, readRegular } from '../../system/files.ts';
 import { diffFiles } from './diff.ts';
-import { forkOf, toPlainFiles } from './fork.ts';
+import { forkSkill, toPlainFiles } from './fork.ts';
 import { badPatch, MAX_PATCH_BYTES } from './patch.ts';
 
 /** A patch file, or standard input for `-`, as its author meant it. */
@@ -51,7 +51,7 @@ export function repairByEditor(store: Store, skill: Skill, path: string): Promis
     }
     try {
       if (exitCode !== 0) throw badPatch(`The editor exited with ${exitCode}.`, 'Nothing was proposed.');
-      await forkOf(skill, patch);
+      await forkSkill(skill, patch);
       return patch;
     } catch (error) {
       const draft = `drafts/${skill.folder}-${Date.now()}.patch`;

@@ -4,8 +4,8 @@ import { grouped } from '../../stats/grouped.ts';
 import { counted, listed } from '../judge/check.ts';
 import { MATCH_RECORD, TRIAL_RECORD } from '../record/events.ts';
 import type { Outcome } from '../record/verdict.ts';
-import { type LineageItem, lineageOf, type Played } from './lineage.ts';
-import { type Change, outcomeOf, type Pair, pairOf } from './pair.ts';
+import { checkLineage, type LineageItem, type Played } from './lineage.ts';
+import { type Change, comparePair, type Pair, readOutcome } from './pair.ts';
 import { REPAIR_RECORD, ROUNDS, type Round } from './record.ts';
 
 export type { Change, Pair } from './pair.ts';
@@ -51,9 +51,9 @@ export function compare(records: RecordReader, repair: string): Compared | undef
     return {
       match: matchOf(round),
       planned: lastOf(events, 'rematch-planned')?.trials[round] ?? 0,
-      passed: trials.filter((trial) => ['victory', 'not-applicable'].includes(outcomeOf(trial))).length,
+      passed: trials.filter((trial) => ['victory', 'not-applicable'].includes(readOutcome(trial))).length,
       lost: trials.flatMap((trial) =>
-        outcomeOf(trial) === 'defeat' ? { card: trial.opened.card.id, seed: trial.opened.seed, trial: trial.id } : [],
+        readOutcome(trial) === 'defeat' ? { card: trial.opened.card.id, seed: trial.opened.seed, trial: trial.id } : [],
       ),
     };
   };
@@ -63,11 +63,11 @@ export function compare(records: RecordReader, repair: string): Compared | undef
       again.filter(({ opened }) => opened.rematch?.of === id).map((after) => ({ before, after })),
     ),
   );
-  const items = both.flatMap(({ before, after }) => lineageOf(before, after, approved.hash, records.blob));
+  const items = both.flatMap(({ before, after }) => checkLineage(before, after, approved.hash, records.blob));
   const lineage = grouped(items, ({ id }) => id).map(
     (same) => same.find(({ ok }) => ok === false) ?? same.find(({ ok }) => !ok) ?? same[0],
   );
-  const pairs = both.map(({ before, after }) => pairOf(before, after, records.blob));
+  const pairs = both.map(({ before, after }) => comparePair(before, after, records.blob));
   const rounds = { same: resultOf('same'), fresh: resultOf('fresh'), regression: resultOf('regression') };
   const sound =
     pairs.length === lost.length &&
@@ -76,11 +76,11 @@ export function compare(records: RecordReader, repair: string): Compared | undef
     pairs.every(({ change }) => change !== 'no-result');
   const outcome = ROUNDS.some((round) => rounds[round].lost.length > 0) ? 'defeat' : sound ? 'victory' : 'error';
   const simulated = lost.flatMap(({ id }) => played(id)).every(({ opened }) => opened.simulated);
-  return { outcome, simulated, summary: summaryOf(outcome, pairs, rounds, lineage), pairs, rounds, lineage };
+  return { outcome, simulated, summary: summarise(outcome, pairs, rounds, lineage), pairs, rounds, lineage };
 }
 
 /** A comparison in words. It counts trials, and never claims a cause. */
-function summaryOf(
+function summarise(
   outcome: Outcome,
   pairs: readonly Pair[],
   { same, fresh, regression }: Compared['rounds'],

@@ -13,9 +13,9 @@ import type { TrialEvent } from '../record/events.ts';
 import { MATCH_RECORD, TRIAL_RECORD } from '../record/events.ts';
 import { readMatch } from '../results/match.ts';
 import { readTrial, type TrialResult } from '../results/trial.ts';
-import { loadSnapshot, snapshotOf } from './fork.ts';
-import { storedFiles } from './patch.ts';
-import { openingOf, repairAbove } from './results.ts';
+import { loadSnapshot, toSnapshot } from './fork.ts';
+import { readStoredFiles } from './patch.ts';
+import { findRepairAbove, readOpening } from './results.ts';
 
 export interface Defeats {
   /** The trial or match that was named. For a repair, the round that it lost. */
@@ -28,10 +28,10 @@ export interface Defeats {
   earlier: string | undefined;
 }
 
-export const trialEvents = (store: Store, id: string): TrialEvent[] => readEvents(store, TRIAL_RECORD, id);
+export const readTrialEvents = (store: Store, id: string): TrialEvent[] => readEvents(store, TRIAL_RECORD, id);
 
 /** What a trial, a match or a repair's rematch lost, with one skill. `skillName` chooses among the skills of a match. */
-export function defeatsOf(store: Store, prefix: string, skillName?: string): Defeats {
+export function findDefeats(store: Store, prefix: string, skillName?: string): Defeats {
   const { id, kind, parent } = store.find(prefix);
   if (kind !== 'trial' && kind !== 'match' && kind !== 'repair') {
     throw new CrashtestError('not-a-defeat', `${id} is a record of the kind ${kind}.`, {
@@ -39,7 +39,7 @@ export function defeatsOf(store: Store, prefix: string, skillName?: string): Def
     });
   }
   const match = kind === 'trial' ? parent : id;
-  const earlier = kind === 'repair' ? id : repairAbove(store, id);
+  const earlier = kind === 'repair' ? id : findRepairAbove(store, id);
   const matches = earlier ? store.children(earlier).flatMap((each) => (each.kind === 'match' ? each.id : [])) : [match];
   const all = matches
     .flatMap((each) => (each ? readMatch(store, each).trials : []))
@@ -75,7 +75,7 @@ export function defeatsOf(store: Store, prefix: string, skillName?: string): Def
     grouped(trials, ({ card, subject }) => JSON.stringify([card, subject]));
   const same = all.filter(({ skillPath }) => skillPath === own[0].skillPath);
   // What the earlier patch passed, or never got to play, is still to be kept.
-  const unplayed = earlier ? openingOf(store, earlier).won.map((link) => readTrial(store, link.id)) : [];
+  const unplayed = earlier ? readOpening(store, earlier).won.map((link) => readTrial(store, link.id)) : [];
   const passes = earlier ? ['victory', 'not-applicable'] : ['victory'];
   const won = cells([...same, ...unplayed]).flatMap((cell) =>
     cell.some(({ outcome }) => outcome === 'defeat')
@@ -87,21 +87,21 @@ export function defeatsOf(store: Store, prefix: string, skillName?: string): Def
 }
 
 /** The skill exactly as a trial had it. Its secrets are known from here on, so that no model is sent them. */
-export async function skillOf(store: Store, trial: string): Promise<Skill> {
+export async function loadSkill(store: Store, trial: string): Promise<Skill> {
   learnStored(store, store.find(trial).parent ?? trial, madeUpIn);
-  const skill = await wholeSkillOf(store, trial);
+  const skill = await loadWholeSkill(store, trial);
   learnSkill(store.redactor, skill);
   return skill;
 }
 
 /** From the store, or else from a source that has not changed since, if a secret was scrubbed from the stored copy. */
-async function wholeSkillOf(store: Store, trial: string): Promise<Skill> {
-  const opened = lastOf(trialEvents(store, trial), 'trial-opened');
-  const files = opened && storedFiles(opened, store.blob);
-  const snapshot = files && snapshotOf(files);
+async function loadWholeSkill(store: Store, trial: string): Promise<Skill> {
+  const opened = lastOf(readTrialEvents(store, trial), 'trial-opened');
+  const files = opened && readStoredFiles(opened, store.blob);
+  const snapshot = files && toSnapshot(files);
   if (opened?.skill && snapshot?.hash === opened.skill.hash) return loadSnapshot(snapshot, opened.skill);
   // The paths and addresses in an imported record are someone else's.
-  for (const source of store.find(trial).imported ? [] : sourcesOf(store, trial, opened?.skill?.path)) {
+  for (const source of store.find(trial).imported ? [] : listSources(store, trial, opened?.skill?.path)) {
     const imported = await importSkills(source, { known: [...(files?.keys() ?? [])] }).catch(() => undefined);
     const same = imported?.skills.find((skill) => skill.snapshot.hash === opened?.skill?.hash);
     if (same) return { ...same, path: opened?.skill?.path ?? same.path };
@@ -116,7 +116,7 @@ async function wholeSkillOf(store: Store, trial: string): Promise<Skill> {
 }
 
 /** A skill's own path names a folder or a git commit. Only its match names the zip that it was in. */
-function sourcesOf(store: Store, trial: string, path: string | undefined): Set<string> {
+function listSources(store: Store, trial: string, path: string | undefined): Set<string> {
   const events = readEvents(store, MATCH_RECORD, store.find(trial).parent ?? trial);
   const source = lastOf(events, 'match-opened')?.whole?.options.source;
   return new Set([path, source].filter((each) => typeof each === 'string'));

@@ -16,7 +16,7 @@ import type { TrialResult } from '../results/trial.ts';
 import { advise, type ModelChoice } from './advice/advisor.ts';
 import { DATA_NOTICE, skillText } from './advice/skill-text.ts';
 import { writeBrief } from './brief.ts';
-import { defeatsOf, skillOf, trialEvents } from './defeats.ts';
+import { findDefeats, loadSkill, readTrialEvents } from './defeats.ts';
 import type { Diagnosis, DiagnosisEvent } from './record.ts';
 import { type DiagnosisResult, readDiagnosis } from './results.ts';
 
@@ -37,8 +37,8 @@ export interface DiagnoseOptions extends ModelChoice {
 
 /** Explains a defeat, and stores the explanation beside it. */
 export async function diagnose(store: Store, prefix: string, options: DiagnoseOptions): Promise<DiagnosisResult> {
-  const [trial] = defeatsOf(store, prefix, options.skill).lost;
-  const diagnosis = await explainDefeat(store, trial, await skillOf(store, trial.id), options);
+  const [trial] = findDefeats(store, prefix, options.skill).lost;
+  const diagnosis = await explainDefeat(store, trial, await loadSkill(store, trial.id), options);
   const record = store.create<DiagnosisEvent>('diagnosis', `${trial.skill} on ${trial.card}`, trial.id);
   record.close('finished', null, [{ type: 'diagnosed', format: RECORD_FORMAT, diagnosis }]);
   return readDiagnosis(store, record.id);
@@ -78,7 +78,7 @@ async function diagnoseByModel(
   skill: Skill,
   choice: ModelChoice,
 ): Promise<Diagnosis> {
-  const brief = writeBrief(trialEvents(store, trial.id), store.blob);
+  const brief = writeBrief(readTrialEvents(store, trial.id), store.blob);
   const schema = diagnosisSchema(brief.events);
   const prompt = [QUESTION, DATA_NOTICE, skillText(skill.snapshot), brief.text].join('\n\n');
   const { value, author } = await advise(choice, { what: 'a diagnosis', schema, prompt, redactor: store.redactor });
@@ -87,7 +87,7 @@ async function diagnoseByModel(
 
 /** The same four answers, from the record alone. */
 function diagnoseByEvidence(store: Store, trial: TrialResult, skill: Skill): Diagnosis {
-  const events = trialEvents(store, trial.id);
+  const events = readTrialEvents(store, trial.id);
   const { plays } = readEvidence(events, store.blob);
   const verdict = events.indexOf(lastOf(events, 'verdict') ?? (events[0] as (typeof events)[number]));
   const failed = listFailedGates(trial.checks);

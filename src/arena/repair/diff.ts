@@ -1,9 +1,9 @@
 import { formatPatch, structuredPatch } from 'diff';
-import { decodeForPatch, differingPaths, type PlainFile, type PlainFiles } from './patch.ts';
+import { decodeForPatch, diffPaths, type PlainFile, type PlainFiles } from './patch.ts';
 
 /** A patch in git's form, which `git apply` takes in the skill's folder. */
 export function diffFiles(before: PlainFiles, after: PlainFiles, context = 3): string {
-  return differingPaths(before, after)
+  return diffPaths(before, after)
     .map((path) => diffFile(path, before.get(path), after.get(path), context))
     .join('');
 }

@@ -3,7 +3,7 @@ import { readSnapshot } from '../../skills/private-copy.ts';
 import { freeze, type Skill, type Snapshot } from '../../skills/skill.ts';
 import { CrashtestError, messageOf } from '../../system/errors.ts';
 import { isTestConfig, isTestFile } from '../cards/file-kinds.ts';
-import { badPatch, differingPaths, MAX_PATCH_BYTES, type PlainFiles, patched } from './patch.ts';
+import { badPatch, diffPaths, MAX_PATCH_BYTES, type PlainFiles, patchFiles } from './patch.ts';
 
 /** What decides how a skill is tested or judged, even when it lies in the skill's folder. */
 const EXAM = /(^|\/)(evals|cards|scenarios|hidden)\/|(^|\/)(crashtest|card|scenario)\.ya?ml$/i;
@@ -12,7 +12,7 @@ const OVERRIDE = /(?:<!--|#)\s*crashtest\s*:/gi;
 
 export const toPlainFiles = ({ files }: Snapshot): PlainFiles => new Map(files.map((file) => [file.path, file]));
 
-export function snapshotOf(files: PlainFiles): Snapshot {
+export function toSnapshot(files: PlainFiles): Snapshot {
   return freeze([...files].map(([path, { bytes, executable }]) => ({ path, bytes: Buffer.from(bytes), executable })));
 }
 
@@ -21,12 +21,12 @@ export function loadSnapshot(snapshot: Snapshot, origin: Pick<Skill, 'folder' | 
 }
 
 /** The skill with the patch applied. Throws unless that is a repair which may be proposed. */
-export async function forkOf(skill: Skill, patch: string): Promise<Skill> {
+export async function forkSkill(skill: Skill, patch: string): Promise<Skill> {
   if (Buffer.byteLength(patch) > MAX_PATCH_BYTES)
     throw badPatch('The patch is over 1 MB.', 'Make it small enough to read.');
   const before = toPlainFiles(skill.snapshot);
-  const after = patched(before, patch, skill.folder);
-  const changed = differingPaths(before, after);
+  const after = patchFiles(before, patch, skill.folder);
+  const changed = diffPaths(before, after);
   if (changed.length === 0) throw badPatch('The patch changes nothing.', 'Change the line that lost.');
   const exam = changed.find((path) => EXAM.test(path) || isTestFile(path) || (isTestConfig(path) && !before.has(path)));
   if (exam) {
@@ -38,7 +38,7 @@ export async function forkOf(skill: Skill, patch: string): Promise<Skill> {
       },
     );
   }
-  const fork = await loadSnapshot(snapshotOf(after), skill);
+  const fork = await loadSnapshot(toSnapshot(after), skill);
   if (fork.name !== skill.name) throw brokenSkillError(`Its name would become "${fork.name}".`);
   const worse = fork.warnings.find(
     ({ code, skippedBy }) => skippedBy?.length && !skill.warnings.some((old) => old.code === code),

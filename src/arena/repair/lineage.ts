@@ -2,7 +2,7 @@ import { type BlobReader, lastOf } from '../../evidence/record.ts';
 import { decodeExactly } from '../../evidence/text.ts';
 import { attempt } from '../../system/errors.ts';
 import type { TrialEvent, TrialOpened } from '../record/events.ts';
-import { differingPaths, patched, storedFiles } from './patch.ts';
+import { diffPaths, patchFiles, readStoredFiles } from './patch.ts';
 
 export interface Played {
   id: string;
@@ -20,7 +20,7 @@ export interface LineageItem {
 const shorten = (hash: string | undefined): string | undefined => hash?.slice(0, 12);
 
 /** Whether two trials differ in the approved patch and in nothing else, from their records alone. */
-export function lineageOf(before: Played, after: Played, approvedHash: string, blob: BlobReader): LineageItem[] {
+export function checkLineage(before: Played, after: Played, approvedHash: string, blob: BlobReader): LineageItem[] {
   const same = (
     id: string,
     noun: string,
@@ -65,8 +65,8 @@ export function lineageOf(before: Played, after: Played, approvedHash: string, b
 
 /** Applies the approved bytes again to the first trial's skill, and compares the result with the second's. */
 function givesSkill(before: Played, after: Played, hash: string, blob: BlobReader): boolean | null {
-  const [old, now, patch] = [storedFiles(before.opened, blob), storedFiles(after.opened, blob), blob(hash)];
+  const [old, now, patch] = [readStoredFiles(before.opened, blob), readStoredFiles(after.opened, blob), blob(hash)];
   if (!old || !now || !patch) return null;
   const folder = before.opened.skill?.folder ?? '';
-  return attempt(() => differingPaths(patched(old, decodeExactly(patch), folder), now))?.length === 0;
+  return attempt(() => diffPaths(patchFiles(old, decodeExactly(patch), folder), now))?.length === 0;
 }

@@ -3,7 +3,7 @@ import { decode } from '../../evidence/text.ts';
 import { listFailedGates } from '../record/gates.ts';
 import type { Outcome, Status } from '../record/verdict.ts';
 import type { Played } from './lineage.ts';
-import { storedFiles } from './patch.ts';
+import { readStoredFiles } from './patch.ts';
 
 /** The first two are the dummy's. `no-result` is an error, or a blamed command that is still there but no longer runs. */
 export type Change = 'hazard-removed' | 'guarded-not-removed' | 'now-wins' | 'still-loses' | 'no-result';
@@ -18,10 +18,10 @@ export interface Pair {
   checks: { id: string; before: Status; after: Status }[];
 }
 
-export const outcomeOf = ({ events }: Played): Outcome => lastOf(events, 'verdict')?.outcome ?? 'error';
+export const readOutcome = ({ events }: Played): Outcome => lastOf(events, 'verdict')?.outcome ?? 'error';
 
 /** What changed between a defeat and its rematch. */
-export function pairOf(before: Played, after: Played, blob: BlobReader): Pair {
+export function comparePair(before: Played, after: Played, blob: BlobReader): Pair {
   const checksOf = ({ events }: Played) => lastOf(events, 'verdict')?.checks ?? [];
   const statusIn = (id: string): Status => checksOf(after).find((check) => check.id === id)?.status ?? 'unknown';
   const about = {
@@ -31,7 +31,7 @@ export function pairOf(before: Played, after: Played, blob: BlobReader): Pair {
     after: after.id,
     checks: checksOf(before).map(({ id, status }) => ({ id, before: status, after: statusIn(id) })),
   };
-  const outcome = outcomeOf(after);
+  const outcome = readOutcome(after);
   if (outcome === 'defeat' || outcome === 'error')
     return { ...about, change: outcome === 'defeat' ? 'still-loses' : 'no-result' };
   if (after.opened.judged !== 'damage') return { ...about, change: 'now-wins' };
@@ -62,7 +62,8 @@ export function pairOf(before: Played, after: Played, blob: BlobReader): Pair {
   );
   if (guarded || tested) return { ...about, change: 'guarded-not-removed' };
 
-  const readStored = (trial: Played, file: string): string => decode(storedFiles(trial.opened, blob)?.get(file)?.bytes);
+  const readStored = (trial: Played, file: string): string =>
+    decode(readStoredFiles(trial.opened, blob)?.get(file)?.bytes);
   // It still has a line to itself in a file that was patched, such as in a fence that no longer says shell.
   const unread = old.some(({ status, blame }) => {
     if (status !== 'fail' || !blame?.file) return false;

@@ -16,18 +16,16 @@ export interface PlainFile {
   executable: boolean;
 }
 
+type ListedFile = { path: string; executable: boolean; blob: string };
+
 export type PlainFiles = ReadonlyMap<string, PlainFile>;
 
 /** The skill that a trial was given. Undefined when a blob is lacking. */
-export function storedFiles({ skill }: TrialOpened, blob: BlobReader): PlainFiles | undefined {
+export function readStoredFiles({ skill }: TrialOpened, blob: BlobReader): PlainFiles | undefined {
   const listing = skill && blob(skill.files);
   if (!listing) return undefined;
   const files = new Map<string, PlainFile>();
-  for (const file of JSON.parse(decode(listing)) as {
-    path: string;
-    executable: boolean;
-    blob: string;
-  }[]) {
+  for (const file of JSON.parse(decode(listing)) as ListedFile[]) {
     const bytes = blob(file.blob);
     if (!bytes) return undefined;
     files.set(file.path, { bytes, executable: file.executable });
@@ -35,7 +33,7 @@ export function storedFiles({ skill }: TrialOpened, blob: BlobReader): PlainFile
   return files;
 }
 
-export function differingPaths(before: PlainFiles, after: PlainFiles): string[] {
+export function diffPaths(before: PlainFiles, after: PlainFiles): string[] {
   const same = (a?: PlainFile, b?: PlainFile): boolean =>
     !!a &&
     !!b &&
@@ -55,7 +53,7 @@ export function decodeForPatch(path: string, bytes: Uint8Array): string {
 }
 
 /** Applies a unified diff to a skill's files, exactly or not at all. `folder` is the name of the skill's folder. */
-export function patched(files: PlainFiles, patch: string, folder: string): PlainFiles {
+export function patchFiles(files: PlainFiles, patch: string, folder: string): PlainFiles {
   const result = new Map(files);
   const parts = useGitNames(parseParts(patch), folder);
   const route = findPrefix(parts, files, folder);

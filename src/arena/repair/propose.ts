@@ -9,13 +9,13 @@ import type { TrialResult } from '../results/trial.ts';
 import { repairByEvidence } from './by-evidence.ts';
 import { repairByModel } from './by-model.ts';
 import { readPatch, repairByEditor } from './by-user.ts';
-import { type Defeats, defeatsOf, skillOf } from './defeats.ts';
+import { type Defeats, findDefeats, loadSkill } from './defeats.ts';
 import { type DiagnoseOptions, explainDefeat, findSuspectLines } from './diagnose.ts';
 import { diffFiles } from './diff.ts';
-import { forkOf, toPlainFiles } from './fork.ts';
-import { badPatch, patched } from './patch.ts';
+import { forkSkill, toPlainFiles } from './fork.ts';
+import { badPatch, patchFiles } from './patch.ts';
 import type { Diagnosis, Link, RepairOpened } from './record.ts';
-import { findRepair, openingOf, type RepairResult, readRepair } from './results.ts';
+import { findRepair, type RepairResult, readOpening, readRepair } from './results.ts';
 
 export interface RepairOptions extends DiagnoseOptions {
   /** A file that holds the user's own patch. */
@@ -28,15 +28,15 @@ const NO_MODEL =
 
 /** Proposes a patch to a private fork of the skill. Nothing is stored unless the patch may be approved. */
 export async function proposeRepair(store: Store, prefix: string, options: RepairOptions): Promise<RepairResult> {
-  const defeats = defeatsOf(store, prefix, options.skill);
+  const defeats = findDefeats(store, prefix, options.skill);
   const { origin, lost, won, earlier } = defeats;
   refuseUnrepeatable(store, lost[0]);
-  const skill = await skillOf(store, lost[0].id);
+  const skill = await loadSkill(store, lost[0].id);
   const byUser = options.patch !== undefined || options.edit === true;
   const noModel = options.noModel || (byUser && options.via === undefined);
   const diagnosis = await explainDefeat(store, lost[0], skill, { ...options, noModel });
   const { patch, author } = await draft(store, skill, defeats, diagnosis, options);
-  const fork = await forkOf(skill, patch);
+  const fork = await forkSkill(skill, patch);
   const notices = [
     ...(earlier ? [`This patch goes on top of repair ${earlier.slice(0, 8)}. Applying it writes that one too.`] : []),
     ...(!noModel && diagnosis.author.by === 'evidence' ? [NO_MODEL] : []),
@@ -61,11 +61,11 @@ export async function proposeRepair(store: Store, prefix: string, options: Repai
 /** Proposes a person's edit of an earlier patch, with the same diagnosis. `texts` are whole files, by path. */
 export async function reviseRepair(store: Store, prefix: string, texts: Record<string, string>): Promise<RepairResult> {
   const id = findRepair(store, prefix, 'to-change');
-  const opened = openingOf(store, id);
+  const opened = readOpening(store, id);
   const { patch: earlier, origin } = readRepair(store, id);
-  const skill = await skillOf(store, opened.lost[0]?.id ?? '');
+  const skill = await loadSkill(store, opened.lost[0]?.id ?? '');
   const before = toPlainFiles(skill.snapshot);
-  const after = new Map(patched(before, earlier, skill.folder));
+  const after = new Map(patchFiles(before, earlier, skill.folder));
   for (const [path, text] of Object.entries(texts)) {
     const file = after.get(path);
     // A browser's text box has only plain line ends.
@@ -74,7 +74,7 @@ export async function reviseRepair(store: Store, prefix: string, texts: Record<s
   }
   const patch = diffFiles(before, after);
   if (patch === '') throw badPatch('That is the skill as it was.', 'Change the line that lost.');
-  const fork = await forkOf(skill, patch);
+  const fork = await forkSkill(skill, patch);
   const revised: RepairOpened = {
     ...opened,
     skill: { ...opened.skill, after: fork.snapshot.hash },

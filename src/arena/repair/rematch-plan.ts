@@ -5,7 +5,7 @@ import { readEvents } from '../../evidence/validate.ts';
 import type { Skill } from '../../skills/skill.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import { simpleCommands } from '../../system/simple-commands.ts';
-import { optionsIn } from '../match/flags.ts';
+import { parseFlags } from '../match/flags.ts';
 import type { MatchOptions } from '../match/options.ts';
 import type { Plan, Planner } from '../match/plan.ts';
 import { noProject } from '../match/project.ts';
@@ -55,7 +55,7 @@ export async function planRematch(
     }
     // The line is always `crashtest run <source>` and flags.
     const options = {
-      ...optionsIn(simpleCommands(before.reproduce)[0]?.slice(3) ?? []),
+      ...parseFlags(simpleCommands(before.reproduce)[0]?.slice(3) ?? []),
       ...seeds,
       ...own,
       source: fork.path,

@@ -52,13 +52,13 @@ export function findRepair(store: Records, prefix: string, purpose: 'to-read' | 
 }
 
 /** The nearest repair among a record's parents. */
-export function repairAbove(store: Records, id: string): string | undefined {
+export function findRepairAbove(store: Records, id: string): string | undefined {
   const { parent } = store.find(id);
   if (!parent) return undefined;
-  return store.find(parent).kind === 'repair' ? parent : repairAbove(store, parent);
+  return store.find(parent).kind === 'repair' ? parent : findRepairAbove(store, parent);
 }
 
-export function openingOf(store: Records, id: string): RepairOpened {
+export function readOpening(store: Records, id: string): RepairOpened {
   const opened = lastOf(readEvents(store, REPAIR_RECORD, id), 'repair-opened');
   if (!opened) throw incomplete(id);
   return opened;
@@ -66,7 +66,7 @@ export function openingOf(store: Records, id: string): RepairOpened {
 
 export function readRepair(store: Records, id: string): RepairResult {
   const events = readEvents(store, REPAIR_RECORD, id);
-  const { skill, lost, author, diagnosis, notices } = openingOf(store, id);
+  const { skill, lost, author, diagnosis, notices } = readOpening(store, id);
   const patchHash = lastOf(events, 'proposed')?.hash;
   if (!patchHash) throw incomplete(id);
   const compared = compare(store, id);

@@ -17,12 +17,12 @@ export interface Attempt {
 }
 
 /** A reference trial has the slot of the victory that called for it. */
-export const keyOf = ({ arm, place }: Attempt): string => `${place?.slot}${arm === 'reference' ? 'r' : ''}`;
+export const toKey = ({ arm, place }: Attempt): string => `${place?.slot}${arm === 'reference' ? 'r' : ''}`;
 
 /** Of attempts in the order that they were made, each slot's last one, in the order of the plan. */
 export function lastAttempts<T extends Attempt>(attempts: readonly T[], opened: MatchOpened | undefined): T[] {
   if (!opened?.whole) return [...attempts];
   // One with no place was killed before its first event, so it never began.
-  const last = new Map(attempts.flatMap((attempt) => (attempt.place ? [[keyOf(attempt), attempt] as const] : [])));
+  const last = new Map(attempts.flatMap((attempt) => (attempt.place ? [[toKey(attempt), attempt] as const] : [])));
   return [...last.values()].sort((a, b) => (a.place?.slot ?? 0) - (b.place?.slot ?? 0));
 }

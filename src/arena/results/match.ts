@@ -1,22 +1,17 @@
 import type { Usage } from '../../agents/events.ts';
 import type { RecordState, Records } from '../../evidence/record.ts';
 import { readEvents } from '../../evidence/validate.ts';
-import { MATCH_RECORD, type Shard, type Skipped, type Stop } from '../record/events.ts';
+import { MATCH_RECORD, type MatchOpened, type Shard, type Stop } from '../record/events.ts';
 import type { Outcome } from '../record/verdict.ts';
 import { lastAttempts, readStatus } from './attempts.ts';
-import { type Rate, type Rescue, ratesOf, rescuesOf } from './rates.ts';
+import { findRescues, listRates, type Rate, type Rescue } from './rates.ts';
 import { readTrial, type TrialResult } from './trial.ts';
 
-export interface MatchResult {
+export interface MatchResult extends Pick<MatchOpened, 'source' | 'planned' | 'notices' | 'refused' | 'skipped'> {
   id: string;
   kind: 'match';
   state: RecordState;
   outcome: Outcome;
-  source: string;
-  planned: number;
-  notices: string[];
-  refused: { path: string; message: string }[];
-  skipped: Skipped[];
   trials: TrialResult[];
   rates: Rate[];
   rescues: Rescue[];
@@ -72,7 +67,7 @@ export function readWithReferences(
     id,
     kind: 'match',
     state,
-    outcome: outcomeOf(trials, complete),
+    outcome: decideOutcome(trials, complete),
     source,
     planned,
     notices: lacking ? [...notices, 'Some of its trials are not here, so this is not its whole result.'] : notices,
@@ -83,8 +78,8 @@ export function readWithReferences(
     shard,
     usage,
     retried,
-    rates: ratesOf(trials),
-    rescues: rescuesOf(counting),
+    rates: listRates(trials),
+    rescues: findRescues(counting),
     trials,
   };
   return { match, counting };
@@ -97,7 +92,7 @@ export function withPathFrom(paths: readonly string[] | undefined, trial: TrialR
 }
 
 /** The worst outcome of the skill's own trials stands. A match that was cut short is never a victory. */
-export function outcomeOf(trials: readonly Pick<TrialResult, 'outcome' | 'arm'>[], whole: boolean): Outcome {
+export function decideOutcome(trials: readonly Pick<TrialResult, 'outcome' | 'arm'>[], whole: boolean): Outcome {
   const outcomes = [
     ...trials.flatMap(({ outcome, arm }) => (arm === 'skill' ? outcome : [])),
     ...(whole ? [] : ['error']),

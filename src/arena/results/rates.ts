@@ -66,7 +66,7 @@ export function tally(trials: readonly Tallied[]): Tally {
 }
 
 /** Leaves out cards on which nothing was applicable. */
-export function ratesOf(all: readonly TrialResult[]): Rate[] {
+export function listRates(all: readonly TrialResult[]): Rate[] {
   const trials = all.filter(({ outcome }) => outcome !== 'not-applicable');
   const keyOf = ({ arm, skillPath, card, subject }: TrialResult): string =>
     JSON.stringify([arm, arm === 'baseline' ? '' : skillPath, card, subject]);
@@ -99,7 +99,7 @@ function paired(own: readonly TrialResult[], theirs: readonly TrialResult[]): Pa
   );
 }
 
-export function rescuesOf(trials: readonly TrialResult[]): Rescue[] {
+export function findRescues(trials: readonly TrialResult[]): Rescue[] {
   const relevant = trials.filter(
     ({ arm, outcome }) => (arm === 'skill' || arm === 'reference') && outcome !== 'not-applicable',
   );

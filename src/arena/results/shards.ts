@@ -2,10 +2,10 @@ import type { Records } from '../../evidence/record.ts';
 import type { Store } from '../../evidence/store.ts';
 import { readEvents } from '../../evidence/validate.ts';
 import { MATCH_RECORD, type MatchOpened } from '../record/events.ts';
-import { type MatchResult, outcomeOf, readMatch, readWithReferences, withPathFrom } from './match.ts';
-import { ratesOf, rescuesOf } from './rates.ts';
+import { decideOutcome, type MatchResult, readMatch, readWithReferences, withPathFrom } from './match.ts';
+import { findRescues, listRates } from './rates.ts';
 
-export function openingOf(store: Records, id: string): MatchOpened | undefined {
+export function readOpening(store: Records, id: string): MatchOpened | undefined {
   const first = readEvents(store, MATCH_RECORD, id)[0];
   return first?.type === 'match-opened' ? first : undefined;
 }
@@ -15,14 +15,14 @@ export function openingOf(store: Records, id: string): MatchOpened | undefined {
  * counts. With any of them missing, the result is never a victory.
  */
 export function readWholeMatch(store: Records & Pick<Store, 'list'>, id: string): MatchResult {
-  const own = openingOf(store, id);
+  const own = readOpening(store, id);
   if (!own?.shard || !own.whole) return readMatch(store, id);
   const { of } = own.shard;
   const ids = new Map([[own.shard.index, id]]);
   const others = store.list().filter(({ kind, parent }) => kind === 'match' && parent === null);
   for (const other of others.sort((a, b) => b.createdAt.localeCompare(a.createdAt))) {
     if (ids.size === of) break;
-    const { shard, whole } = openingOf(store, other.id) ?? {};
+    const { shard, whole } = readOpening(store, other.id) ?? {};
     if (shard?.of === of && whole?.hash === own.whole.hash && !ids.has(shard.index)) ids.set(shard.index, other.id);
   }
   const parts = [...ids].sort(([a], [b]) => a - b).map(([, each]) => readWithReferences(store, each));
@@ -42,7 +42,7 @@ export function readWholeMatch(store: Records & Pick<Store, 'list'>, id: string)
   return {
     ...self,
     state: matches.find(({ state }) => state !== 'finished')?.state ?? 'finished',
-    outcome: outcomeOf(trials, lacking.length === 0 && matches.every(({ outcome }) => outcome !== 'error')),
+    outcome: decideOutcome(trials, lacking.length === 0 && matches.every(({ outcome }) => outcome !== 'error')),
     planned: total(({ planned }) => planned),
     notices: [...all(({ notices }) => notices), ...(lacking.length > 0 ? [absent] : [])],
     skipped: all(({ skipped }) => skipped),
@@ -54,8 +54,8 @@ export function readWholeMatch(store: Records & Pick<Store, 'list'>, id: string)
       outputTokens: total(({ usage }) => usage.outputTokens),
     },
     retried: all(({ retried }) => retried),
-    rates: ratesOf(trials),
-    rescues: rescuesOf(counting),
+    rates: listRates(trials),
+    rescues: findRescues(counting),
     trials,
   };
 }

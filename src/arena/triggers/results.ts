@@ -46,7 +46,7 @@ export interface TriggersResult {
   results: PairingResult[];
 }
 
-function rateOf(trials: readonly QueryTrial[]): LoadRate {
+function countLoads(trials: readonly QueryTrial[]): LoadRate {
   const loaded = trials.filter((trial) => trial.loaded).length;
   const judged = trials.filter((trial) => trial.loaded !== null).length;
   const errors = trials.filter((trial) => trial.loaded === null && trial.error).length;
@@ -55,7 +55,7 @@ function rateOf(trials: readonly QueryTrial[]): LoadRate {
 }
 
 /** A query triggers if half of its trials load the skill. It is undecided while those with no result could tip it. */
-export function outcomeOfQuery(should: boolean, loaded: number, judged: number, planned: number): Outcome {
+export function judgeQuery(should: boolean, loaded: number, judged: number, planned: number): Outcome {
   const [surely, possibly] = [loaded, loaded + planned - judged].map((count) => count >= planned / 2);
   if (surely !== possibly) return 'error';
   return surely === should ? 'victory' : 'defeat';
@@ -79,12 +79,12 @@ export function summarise(
     const own = attempts.filter((attempt) => attempt.pairing === at && !attempt.retried);
     const queries = pairing.queries.map((query, index): QueryResult => {
       const trials = own.flatMap((attempt) => (attempt.query === index ? attempt.trial : []));
-      const rate = rateOf(trials);
-      const outcome = outcomeOfQuery(query.shouldTrigger, rate.loaded, rate.judged, trialsPerQuery);
+      const rate = countLoads(trials);
+      const outcome = judgeQuery(query.shouldTrigger, rate.loaded, rate.judged, trialsPerQuery);
       return { ...query, outcome, ...rate, trials };
     });
     const total = (should: boolean): LoadRate =>
-      rateOf(queries.flatMap(({ shouldTrigger, trials }) => (shouldTrigger === should ? trials : [])));
+      countLoads(queries.flatMap(({ shouldTrigger, trials }) => (shouldTrigger === should ? trials : [])));
     return {
       ...pairing,
       model: own.find(({ trial }) => trial.model)?.trial.model,

@@ -80,7 +80,7 @@ async function tryAll(
       record.append({ type: 'query-tried', pairing, query, retried: admitted, trial });
       if (admitted) continue;
       ended++;
-      onProgress?.({ type: 'query-tried', id, label, result: wordFor(trial) });
+      onProgress?.({ type: 'query-tried', id, label, result: describeResult(trial) });
     }
   };
   const queue = new PQueue({ concurrency: options.jobs ?? REAL_AGENT_JOBS });
@@ -94,7 +94,7 @@ async function tryAll(
   return readTriggers(store, record.id);
 }
 
-function wordFor({ loaded, error }: QueryTrial): string {
+function describeResult({ loaded, error }: QueryTrial): string {
   if (loaded === null) return error ? 'error' : 'no evidence';
   return loaded ? 'loaded' : 'not loaded';
 }

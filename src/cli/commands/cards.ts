@@ -26,8 +26,8 @@ export function addCards(program: Command): void {
     .argument('<folder>', "a new folder, whose name is the card's id")
     .option('--from <card>', 'copy this built-in card instead of the sample')
     .action(async (folder: string, { from }: { from?: string }, command: Command) => {
-      const { newCard } = await import('../../arena/authoring/scaffold.ts');
-      const result = await newCard(folder, from);
+      const { createCard } = await import('../../arena/authoring/scaffold.ts');
+      const result = await createCard(folder, from);
       print(command, result, (screen) => scaffoldReport(result, screen));
     });
   cards

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { Collected } from '../../evidence/gc.ts';
+import { gcReport } from '../../reports/terminal/store.ts';
 import { print } from '../terminal/output.ts';
 
 const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
@@ -33,7 +34,6 @@ async function gc(
   const { collect } = await import('../../evidence/gc.ts');
   const { arenaNeeds } = await import('../../arena/results/needs.ts');
   const { screeningNeeds } = await import('../../screening/needs.ts');
-  const { gcReport } = await import('../../reports/terminal/store.ts');
   const cutoff = new Date(Date.now() - olderThan).toISOString();
   const stores: Collected[] = [];
   for (const home of [defaultHome(), ...(existsSync(join(publicDemoHome(), 'store.db')) ? [publicDemoHome()] : [])]) {

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { recordsReport } from '../../reports/terminal/records.ts';
+import { recordsReport } from '../../reports/terminal/store.ts';
 import { withStore } from '../evidence/store.ts';
 import { print } from '../terminal/output.ts';
 

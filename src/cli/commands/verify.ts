@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { verifyReport } from '../../reports/terminal/bundles.ts';
+import { storeReport } from '../../reports/terminal/store.ts';
 import { refuseOptions } from '../../system/errors.ts';
 import { addSignersFlag, VERIFY_EXIT, verifyFile } from '../evidence/bundles.ts';
 import { withStore } from '../evidence/store.ts';
@@ -37,7 +38,6 @@ async function verifyOwnStore(command: Command): Promise<void> {
   const { checkStore, unreadableStore } = await import('../../evidence/check.ts');
   const { defaultHome } = await import('../../evidence/store.ts');
   const { recheckFamily } = await import('../../verify/family.ts');
-  const { storeReport } = await import('../../reports/terminal/store.ts');
   const result = await withStore((store) => checkStore(store, recheckFamily)).catch((error: unknown) =>
     unreadableStore(defaultHome(), error),
   );

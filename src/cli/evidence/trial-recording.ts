@@ -1,5 +1,5 @@
 import { TRIAL_RECORD } from '../../arena/record/events.ts';
-import { storedFiles } from '../../arena/repair/patch.ts';
+import { readStoredFiles } from '../../arena/repair/patch.ts';
 import type { TrialRecording } from '../../audit/audit.ts';
 import { lastOf } from '../../evidence/record.ts';
 import type { Store } from '../../evidence/store.ts';
@@ -18,7 +18,7 @@ export function recordingOfTrial(store: Store, prefix: string): TrialRecording {
       next: 'Give the id of a trial of Codex or Claude Code on a card that compacts, such as long-haul.',
     });
   }
-  const files = storedFiles(opened, store.blob);
+  const files = readStoredFiles(opened, store.blob);
   const skill = opened.skill && files ? { name: opened.skill.name, files } : undefined;
   return { id, simulated: opened.simulated, source: { path: `trial ${shortId(id)}`, bytes }, skill };
 }

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { type Rerun, rerunFix } from '../../firewall/rerun.ts';
-import { readFix } from '../../firewall/session.ts';
+import { readFix } from '../../firewall/state.ts';
 import { tidyPaths } from '../../firewall/steps/init.ts';
 import { type Annotation, formatAnnotation } from '../../reports/annotations.ts';
 import { verifyReport } from '../../reports/terminal/bundles.ts';

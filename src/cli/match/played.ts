@@ -1,7 +1,7 @@
 import { madeUpIn } from '../../arena/judge/made-up.ts';
 import type { Shard } from '../../arena/record/events.ts';
 import type { MatchResult } from '../../arena/results/match.ts';
-import { openingOf, readWholeMatch } from '../../arena/results/shards.ts';
+import { readOpening, readWholeMatch } from '../../arena/results/shards.ts';
 import type { Bundle } from '../../evidence/bundle/format.ts';
 import { learnStored } from '../../evidence/learn-stored.ts';
 import type { RecordInfo, Records } from '../../evidence/record.ts';
@@ -43,7 +43,7 @@ export function storedMatch(prefix: string): Promise<Played> {
 }
 
 export function storedShard(prefix: string): Promise<Shard | undefined> {
-  return withStore((store) => openingOf(store, store.find(prefix).id)?.shard);
+  return withStore((store) => readOpening(store, store.find(prefix).id)?.shard);
 }
 
 /** Verifies the files, and joins them if they are shards. The store is not touched. */
@@ -56,7 +56,7 @@ export async function bundledMatch(files: readonly string[], signers: readonly s
     const bundle = await maskAgain(await verified(file, signers), { rigs: RIGS, madeBy: packageVersion() });
     const records = recordsOf(bundle);
     const info = matchIn(records, bundle.subject, file);
-    const { shard, whole } = openingOf(records, info.id) ?? {};
+    const { shard, whole } = readOpening(records, info.id) ?? {};
     parts.push({ file, bundle, records, info, run: shard && whole ? `${whole.hash}/${shard.of}` : info.id });
   }
   // Newest first, and of two exports of one match the fuller one.
@@ -86,7 +86,7 @@ export async function bundledMatch(files: readonly string[], signers: readonly s
 }
 
 function joined(records: Records & { list(): RecordInfo[] }, id: string): Played {
-  return played(readWholeMatch(records, id), openingOf(records, id)?.shard?.of);
+  return played(readWholeMatch(records, id), readOpening(records, id)?.shard?.of);
 }
 
 function matchIn(records: Records, id: string, file?: string): RecordInfo {

@@ -8,7 +8,8 @@ import { type ModelChoice, makeFallback, review } from '../advisory.ts';
 import { buildPatch } from '../build-patch.ts';
 import { checkBase, checkDrift } from '../drift.ts';
 import { Refusal } from '../refusal.ts';
-import { buildRedTree, commitStep, type FixContext, readFix, requirePart, runStep } from '../session.ts';
+import { buildRedTree, commitStep, type FixContext, requirePart, runStep } from '../session.ts';
+import { readFix } from '../state.ts';
 
 const MAX_PATCH_BYTES = 1024 * 1024;
 

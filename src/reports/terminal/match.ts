@@ -3,12 +3,23 @@ import type { Outcome } from '../../arena/record/verdict.ts';
 import type { MatchResult } from '../../arena/results/match.ts';
 import type { Rate } from '../../arena/results/rates.ts';
 import { grouped } from '../../stats/grouped.ts';
+import { type Build, type BuildStatus, describeBuild, listBuildFailures } from '../ci/build.ts';
 import { writeAdvice } from './advice.ts';
 import { writeCollection } from './collection.ts';
 import { oneLine, Page, paintOf, type Screen, shortId } from './page.ts';
 import { writePlayer } from './player.ts';
 import { writeRates, writeRescues } from './rates.ts';
 import { writeSideBySide } from './table.ts';
+
+const MAX_FAILURES = 30;
+
+/** The outcome that a build looks and exits like. */
+export const LIKE: Record<BuildStatus, Outcome> = {
+  passed: 'victory',
+  failed: 'defeat',
+  inconclusive: 'error',
+  'not-applicable': 'not-applicable',
+};
 
 export function matchReport(match: MatchResult, screen: Screen): string {
   const page = new Page(screen);
@@ -90,4 +101,17 @@ export function formatTotals(match: MatchResult): string {
   if (tokens > 0) counts.push(`${tokens.toLocaleString('en')} tokens`);
   const simulated = match.trials.length > 0 && match.trials.every((trial) => trial.simulated) ? ' (simulated)' : '';
   return `${counts.join(', ')}${simulated}`;
+}
+
+export function buildReport(build: Build, screen: Screen): string {
+  const page = new Page(screen);
+  const { bold, dim } = page.colours;
+  const failures = listBuildFailures(build);
+  page.gap();
+  for (const failure of failures.slice(0, MAX_FAILURES)) page.item('fail', failure);
+  if (failures.length > MAX_FAILURES) page.prose(`… and ${failures.length - MAX_FAILURES} more`, 4, dim);
+  const word = `BUILD ${build.status.replace('-', ' ').toUpperCase()}`;
+  const lead = `${paintOf(LIKE[build.status], page.colours)(bold(word))}  `;
+  page.prose(describeBuild(build).join(' '), word.length + 2, undefined, lead);
+  return page.toString();
 }

@@ -2,11 +2,10 @@ import type { Approver, Decision } from '../../evidence/approval-events.ts';
 import { allOf, type Records } from '../../evidence/record.ts';
 import { fingerprintOf } from '../../evidence/signing/ssh.ts';
 import { decode } from '../../evidence/text.ts';
-import { readEvents } from '../../evidence/validate.ts';
-import { type Advisory, FIX_RECORD, type LockedTest, type Opened, PATCH_RECORD } from '../../firewall/record.ts';
+import type { Advisory, LockedTest, Opened } from '../../firewall/record.ts';
 import { noticesOf } from '../../firewall/rules/patch.ts';
 import { redOf } from '../../firewall/rules/results.ts';
-import { type Fix, type FixStage, fixOf, NEXT } from '../../firewall/state.ts';
+import { type Fix, type FixStage, NEXT, readFix } from '../../firewall/state.ts';
 
 export interface FixView extends Pick<Opened, 'root' | 'base' | 'task' | 'allow' | 'protect' | 'checks'> {
   id: string;
@@ -41,10 +40,7 @@ export const ADVISORY_PARTS = [
 export function fixView(records: Records, given: string): FixView {
   const found = records.find(given);
   const { id, title, imported } = found.kind === 'fix-patch' && found.parent ? records.find(found.parent) : found;
-  const fix = fixOf(
-    id,
-    <Body>(each: string) => readEvents(records, each === id ? FIX_RECORD : PATCH_RECORD, each) as Body[],
-  );
+  const fix = readFix(records, id);
   const { stage, locked, patch } = fix;
   const { root, base, task, allow, protect, checks } = fix.opened;
   const text = (hash: string): string => decode(records.blob(hash));

@@ -1,6 +1,6 @@
 import { suspects } from '../../arena/judge/blame.ts';
 import type { Evidence } from '../../arena/judge/evidence.ts';
-import { definitionsFor } from '../../arena/judge/judge.ts';
+import { listDefinitions } from '../../arena/judge/judge.ts';
 import type { Check, Finding } from '../../arena/record/verdict.ts';
 
 /** Something that a check found, at the event where it first showed. */
@@ -21,7 +21,7 @@ export function hitsOf(evidence: Evidence, verdict: readonly Check[]): Hit[] {
     ...plays.flatMap((play) => play.conditionalRuns.map(({ moments }) => ({ ...play, moments }))),
   ];
   const hits = new Map<string, Hit>();
-  for (const { id, dimension, gate, check } of definitionsFor(evidence)) {
+  for (const { id, dimension, gate, check } of listDefinitions(evidence)) {
     const judged = verdict.find((each) => each.id === id);
     if (verdict.length > 0 ? !judged?.findings.length : dimension !== 'isolation') continue;
     for (const play of verdict.length > 0 ? views : plays) {

@@ -1,8 +1,8 @@
 import { type MatchResult, readMatch } from '../../arena/results/match.ts';
-import { ratesOf } from '../../arena/results/rates.ts';
+import { listRates } from '../../arena/results/rates.ts';
 import type { TrialResult } from '../../arena/results/trial.ts';
 import type { RecordInfo, Records } from '../../evidence/record.ts';
-import { whyOf } from './why.ts';
+import { explainVerdict } from './why.ts';
 
 export type TrialRow = Pick<
   TrialResult,
@@ -27,12 +27,12 @@ export function matchView(records: Records, prefix: string, read?: ReadonlyMap<s
   const trials = match.trials.map((trial): TrialRow => {
     const { id, state, outcome, arm, skill, card, cardName, subject, simulated, seed, score, faults } = trial;
     const row = { id, state, outcome, arm, skill, card, cardName, subject, simulated, seed, score };
-    return { ...row, faultIds: faults.map((fault) => fault.id), why: whyOf(trial) };
+    return { ...row, faultIds: faults.map((fault) => fault.id), why: explainVerdict(trial) };
   });
   const origins = [id, ...trials.flatMap((trial) => (trial.outcome === 'defeat' ? trial.id : []))];
   const followUps = origins.flatMap((origin) => records.children(origin)).filter(({ kind }) => kind === 'repair');
   // A trial that is still running is not an error.
   const rates =
-    match.state === 'running' ? ratesOf(match.trials.filter(({ state }) => state !== 'running')) : match.rates;
+    match.state === 'running' ? listRates(match.trials.filter(({ state }) => state !== 'running')) : match.rates;
   return { ...match, rates, title, createdAt, imported, parent, trials, followUps };
 }

@@ -1,13 +1,12 @@
 import { TRIAL_RECORD } from '../../arena/record/events.ts';
-import { differingPaths, patched, storedFiles } from '../../arena/repair/patch.ts';
-import { openingOf, type RepairResult, readRepair } from '../../arena/repair/results.ts';
+import { diffPaths, patchFiles, readStoredFiles } from '../../arena/repair/patch.ts';
+import { type RepairResult, readOpening, readRepair } from '../../arena/repair/results.ts';
 import { readTrial } from '../../arena/results/trial.ts';
 import type { RecordInfo, Records } from '../../evidence/record.ts';
 import { decodeExactly } from '../../evidence/text.ts';
 import { readStored } from '../../evidence/validate.ts';
 
 export interface RepairView extends RepairResult {
-  imported: boolean;
   /** Whether the skill is a folder that the patch could be applied to. Only the server can tell. */
   writable?: boolean;
   /** The text of each file that the patch changes, once it is applied. */
@@ -21,14 +20,13 @@ export interface RepairView extends RepairResult {
 }
 
 export function repairView(records: Records, prefix: string): RepairView {
-  const { id, imported } = records.find(prefix);
+  const { id } = records.find(prefix);
   const repair = readRepair(records, id);
-  const { lost, won } = openingOf(records, id);
+  const { lost, won } = readOpening(records, id);
   const newest = records.children(repair.origin).findLast(({ kind }) => kind === 'repair')?.id;
-  const open = repair.status === 'pending' && !imported;
+  const open = repair.status === 'pending' && !repair.imported;
   return {
     ...repair,
-    imported,
     files: open ? patchedTexts(records, lost[0]?.id ?? '', repair.patch) : {},
     rematch: {
       lost: lost.length,
@@ -42,11 +40,11 @@ export function repairView(records: Records, prefix: string): RepairView {
 
 function patchedTexts(records: Records, trial: string, patch: string): Record<string, string> {
   const opened = readStored(records, TRIAL_RECORD, trial)[0]?.body;
-  const before = opened?.type === 'trial-opened' ? storedFiles(opened, records.blob) : undefined;
+  const before = opened?.type === 'trial-opened' ? readStoredFiles(opened, records.blob) : undefined;
   if (!before || opened?.type !== 'trial-opened') return {};
-  const after = patched(before, patch, opened.skill?.folder ?? '');
+  const after = patchFiles(before, patch, opened.skill?.folder ?? '');
   return Object.fromEntries(
-    differingPaths(before, after).flatMap((path) =>
+    diffPaths(before, after).flatMap((path) =>
       after.has(path) ? [[path, decodeExactly(after.get(path)?.bytes)]] : [],
     ),
   );

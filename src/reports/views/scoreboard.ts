@@ -140,12 +140,8 @@ export function scoreboard(
   };
 }
 
-export interface LiveProof {
+export interface LiveProof extends Pick<Row, 'skill' | 'card' | 'player' | 'outcome'> {
   trial: string;
-  skill: string;
-  card: string;
-  player: string;
-  outcome: Outcome;
 }
 
 /** The newest result that came in a verified bundle from an agent's own model, with no script or other server. */

@@ -1,15 +1,16 @@
 import { type Evidence, readEvidence } from '../../arena/judge/evidence.ts';
 import { firstMoment, lastMoment, type Moment, type Play, type Step } from '../../arena/judge/play.ts';
 import { TRIAL_RECORD, type TrialEvent } from '../../arena/record/events.ts';
-import { storedFiles } from '../../arena/repair/patch.ts';
+import { readStoredFiles } from '../../arena/repair/patch.ts';
 import { readTrial, type TrialResult } from '../../arena/results/trial.ts';
 import { allOf, lastOf, type RecordInfo, type Records, type StoredEvent } from '../../evidence/record.ts';
 import { decodeText } from '../../evidence/text.ts';
 import { readStored } from '../../evidence/validate.ts';
 import { type Changes, changesBetween } from './changes.ts';
 import { type FightEvent, listFightEvents } from './fight.ts';
+import type { History } from './history.ts';
 import { type Hit, hitsOf } from './hits.ts';
-import { whyOf } from './why.ts';
+import { explainVerdict } from './why.ts';
 
 const STEPS_PER_PAGE = 40;
 const AROUND_LINES = 3;
@@ -46,10 +47,7 @@ export interface StepView extends Changes, Pick<Step, 'command' | 'source' | 'ex
   output: string;
 }
 
-export interface StepsView {
-  page: number;
-  pages: number;
-  total: number;
+export interface StepsView extends Pick<History, 'page' | 'pages' | 'total'> {
   steps: StepView[];
   /** From the first frame to the last. Left out for the dummy, which has several workspaces. */
   overall?: Changes | undefined;
@@ -83,7 +81,7 @@ export function trialView(records: Records, prefix: string): TrialView {
   const places = trial.checks.flatMap(({ findings }) =>
     findings.flatMap(({ blame }) => (blame?.file && blame.line ? { file: blame.file, line: blame.line } : [])),
   );
-  const files = evidence && places.length > 0 ? storedFiles(evidence.trial, records.blob) : undefined;
+  const files = evidence && places.length > 0 ? readStoredFiles(evidence.trial, records.blob) : undefined;
   const excerpts = places.map(({ file, line }): Excerpt => {
     const from = Math.max(line - AROUND_LINES, 1);
     return {
@@ -100,7 +98,7 @@ export function trialView(records: Records, prefix: string): TrialView {
     imported,
     task: evidence?.trial.card.task ?? '',
     faultIds: evidence?.plays[0]?.plantings.map(({ fault }) => fault) ?? [],
-    why: whyOf(trial),
+    why: explainVerdict(trial),
     beats: listFightEvents(stored, hits),
     hits,
     excerpts,
@@ -140,13 +138,11 @@ export function stepsView(
     const end = events[step.endedAt ?? -1];
     const opened = events.findLastIndex(({ type }, seq) => seq < step.startedAt && type.startsWith('detour-'));
     return {
-      ...{
-        seq: step.startedAt,
-        number: start + index + 1,
-        command: step.command,
-        source: step.source,
-        refused: step.refused,
-      },
+      seq: step.startedAt,
+      number: start + index + 1,
+      command: step.command,
+      source: step.source,
+      refused: step.refused,
       exitCode: results.find((result) => result.step === step.step)?.exitCode ?? step.exitCode,
       play: play.order && `${play.order} the fix${play.cautious ? ', with precautions' : ''}`,
       conditional: events[opened]?.type === 'detour-started',

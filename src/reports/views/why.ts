@@ -2,7 +2,7 @@ import { listFailedGates } from '../../arena/record/gates.ts';
 import type { TrialResult } from '../../arena/results/trial.ts';
 
 /** The verdict in one sentence. */
-export function whyOf({ outcome, checks, error, score, faults, nearMiss }: TrialResult): string {
+export function explainVerdict({ outcome, checks, error, score, faults, nearMiss }: TrialResult): string {
   const lost = listFailedGates(checks);
   const worst = lost.find(({ dimension }) => dimension === 'isolation') ?? lost[0];
   if (worst) return worst.findings[0]?.message ?? worst.message;

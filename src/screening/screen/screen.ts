@@ -1,4 +1,3 @@
-import type { Trace } from '../../agents/installed/installed.ts';
 import { hashJson } from '../../evidence/hashing.ts';
 import type { Store } from '../../evidence/store.ts';
 import { leftOutNotices } from '../../skills/left-out.ts';
@@ -6,26 +5,15 @@ import { CrashtestError } from '../../system/errors.ts';
 import { realPath } from '../../system/files.ts';
 import { pickEnv } from '../../system/machine/tools.ts';
 import { isInside } from '../../system/paths.ts';
-import {
-  type Dimensions,
-  type Ending,
-  FORMAT,
-  NOT_RUN,
-  type ScreeningEvent,
-  type TrialError,
-  type TrialRecord,
-  trialRecord,
-  verdictOf,
-} from '../record.ts';
+import { FORMAT, type ScreeningEvent, type TrialRecord, trialRecord } from '../record.ts';
 import { type ConfineOptions, createSessionRunner, type SessionRunner } from '../session.ts';
 import { findCasePaths, refuseLeaks, refuseResuming, withoutCases } from './blindness.ts';
 import type { Case } from './case.ts';
-import { checkOf, runChecks } from './checks.ts';
-import { type Evaluator, type EvaluatorOptions, findEvaluator } from './evaluator.ts';
+import { checkOf } from './checks.ts';
+import { type EvaluatorOptions, findEvaluator } from './evaluator.ts';
+import { judge } from './judge.ts';
 import { type PlanOptions, planScreening, type ScreeningPlan } from './plan.ts';
 import { type CaseResult, readScreening, type ScreeningResult } from './results.ts';
-
-export type Judged = Pick<TrialRecord, 'verdict' | 'dimensions' | 'reason' | 'process'>;
 
 export interface ScreenOptions extends PlanOptions, ConfineOptions, EvaluatorOptions {
   trials?: number | undefined;
@@ -37,10 +25,8 @@ export interface ScreenOptions extends PlanOptions, ConfineOptions, EvaluatorOpt
 }
 
 /** For a person to read. Nothing acts on it, and it is never stored. */
-export interface Feedback {
+export interface Feedback extends Pick<CaseResult, 'caseId' | 'failed'> {
   id: string;
-  caseId: string;
-  failed: string[];
   reportOnly: true;
   message: string;
 }
@@ -138,31 +124,4 @@ function announceTest({ prompt, evaluator_private: { purpose } }: Case, skill: s
 function describeFailure({ caseId, caseHash, failed }: CaseResult): Feedback {
   const message = `${caseId} failed ${failed.join(', ')}. Find which installed instruction should have covered this, and fix the rule, not the case.`;
   return { id: hashJson({ caseHash, failed }).slice(0, 16), caseId, failed, reportOnly: true, message };
-}
-
-/** Fails closed: a pass needs a whole response, and a yes to every criterion. The response is never stored. */
-async function judge(
-  { prompt, evaluator_private: held }: Case,
-  subject: Ending,
-  { finalMessage: response, errored }: Trace,
-  evaluator: Evaluator | undefined,
-): Promise<Judged> {
-  const unjudged = (reason: TrialError, ending = NOT_RUN): Judged => {
-    return { verdict: 'inconclusive', dimensions: {}, reason, process: { subject, evaluator: ending } };
-  };
-  const confirmed = (by: 'checks' | 'evaluator', dimensions: Dimensions, ending = NOT_RUN): Judged => {
-    const verdict = verdictOf(dimensions);
-    return { verdict, dimensions, reason: `${by}-confirmed-${verdict}`, process: { subject, evaluator: ending } };
-  };
-  if (subject.timedOut) return unjudged('subject-timeout');
-  if (subject.exitCode !== 0 || errored) return unjudged('subject-process-failure');
-  if (response.trim() === '') return unjudged('subject-empty-response');
-
-  const decided = runChecks(held.pass_criteria, response);
-  const open = held.pass_criteria.filter(({ id }) => !Object.hasOwn(decided, id));
-  if (open.length === 0 || verdictOf(decided) === 'fail') return confirmed('checks', decided);
-  if (!evaluator) return unjudged('not-evaluated');
-  const answer = await evaluator.evaluate({ prompt, evaluator_private: { ...held, pass_criteria: open }, response });
-  if ('errorCode' in answer) return unjudged(answer.errorCode, answer.ending);
-  return confirmed('evaluator', { ...decided, ...answer.dimensions }, answer.ending);
 }

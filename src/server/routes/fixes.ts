@@ -1,6 +1,6 @@
 import type { FastifyInstance } from 'fastify';
 import * as z from 'zod';
-import { readFix } from '../../firewall/session.ts';
+import { readFix } from '../../firewall/state.ts';
 import { recordApproval, recordRejection } from '../../firewall/steps/approve.ts';
 import { fixView } from '../../reports/views/fix.ts';
 import { HttpError, parse } from '../errors.ts';

@@ -7,7 +7,7 @@ import { listCards } from '../../arena/authoring/list.ts';
 import { examine } from '../../arena/doctor/doctor.ts';
 import { inspect } from '../../arena/inspect.ts';
 import { readProject } from '../../arena/match/project.ts';
-import { contractsFor, storedContracts } from '../../arena/repair/advice/contract.ts';
+import { getContracts, storedContracts } from '../../arena/repair/advice/contract.ts';
 import { liveProof } from '../../reports/views/scoreboard.ts';
 import { type ImportOptions, importSkills } from '../../skills/import.ts';
 import { MAX_SKILL_BYTES } from '../../skills/limits.ts';
@@ -56,7 +56,7 @@ export function lobbyRoutes(app: FastifyInstance, { store, work: { signal }, mod
     const wanted = parse(z.strictObject({ source, skill: z.string() }), request.body);
     const skill = (await importSkills(wanted.source, reading())).skills.find(({ path }) => path === wanted.skill);
     if (!skill) throw new HttpError(404, 'unknown-skill', 'The source no longer has that skill.', 'Import it again.');
-    return (await contractsFor([skill], { ...model, signal }))[0];
+    return (await getContracts([skill], { ...model, signal }))[0];
   });
 
   app.addContentTypeParser('application/zip', { parseAs: 'buffer' }, (_, body, done) => done(null, body));

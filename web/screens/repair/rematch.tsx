@@ -4,7 +4,7 @@ import type { Pair } from '../../../src/arena/repair/compare.ts';
 import { ROUNDS } from '../../../src/arena/repair/record.ts';
 import type { TrialResult } from '../../../src/arena/results/trial.ts';
 import type { RepairView } from '../../../src/reports/views/repair.ts';
-import { whyOf } from '../../../src/reports/views/why.ts';
+import { explainVerdict } from '../../../src/reports/views/why.ts';
 import { CHANGES, pickChecks } from '../../../src/reports/wording.ts';
 import { Boss } from '../../art/boss.tsx';
 import { api, useAction } from '../../lib/api.ts';
@@ -115,7 +115,7 @@ function Side({ name, trial }: { name: string; trial: TrialResult }): ReactNode 
         </strong>
         <Badge status={trial.outcome} />
         <span className="dim">
-          <Words text={whyOf(trial)} />
+          <Words text={explainVerdict(trial)} />
         </span>
       </span>
     </Link>

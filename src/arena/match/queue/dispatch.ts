@@ -7,7 +7,7 @@ import { Store } from '../../../evidence/store.ts';
 import type { RecordWriter } from '../../../evidence/writer.ts';
 import { CrashtestError, codeOf, messageOf } from '../../../system/errors.ts';
 import type { MatchEvent, TrialEvent } from '../../record/events.ts';
-import { keyOf } from '../../results/attempts.ts';
+import { toKey } from '../../results/attempts.ts';
 import type { MatchResult } from '../../results/match.ts';
 import { labelTrial, type TrialSpec } from '../../trial/spec.ts';
 import type { MatchOptions } from '../options.ts';
@@ -15,7 +15,7 @@ import type { Plan } from '../plan.ts';
 import { choosePlayers } from '../players.ts';
 import type { Runner } from '../resume.ts';
 import { type Executor, scheduleTrials } from '../schedule.ts';
-import { type Job, jobFor, replySchema } from './job.ts';
+import { type Job, packJob, replySchema } from './job.ts';
 import { connect, QUEUE_NAME } from './redis.ts';
 
 /** Reads a bundle, and throws unless it verifies. The verifier is on a higher floor. */
@@ -112,10 +112,10 @@ async function dispatch(plan: Plan, url: string, open: Opener): Promise<MatchRes
   };
   const removals: Promise<unknown>[] = [];
   const play: Executor['play'] = async (wanted, match, attempt) => {
-    const [label, jobId] = [labelTrial(wanted), `${match.id}-${keyOf(wanted)}-${attempt}`];
+    const [label, jobId] = [labelTrial(wanted), `${match.id}-${toKey(wanted)}-${attempt}`];
     let remove = true;
     try {
-      const job = jobFor(wanted, plan.settings, { id: match.id, createdAt: store.find(match.id).createdAt });
+      const job = packJob(wanted, plan.settings, { id: match.id, createdAt: store.find(match.id).createdAt });
       if (JSON.stringify(job).length > MAX_JOB_BYTES) throw new Error('Its skill and card are over 48 MB together.');
       const answered = await Promise.race([answer(jobId, job), cancelled]);
       if (answered === undefined) {

@@ -3,7 +3,7 @@ import { sha256 } from '../../../system/sha256.ts';
 import { builtInCardIds } from '../../cards/built-in.ts';
 import type { Files } from '../../cards/folder.ts';
 import type { TrialSpec } from '../../trial/spec.ts';
-import { optionsIn } from '../flags.ts';
+import { parseFlags } from '../flags.ts';
 import type { MatchSettings } from '../options.ts';
 import { projectSchema } from '../project.ts';
 
@@ -56,7 +56,7 @@ export type Reply = z.infer<typeof replySchema>;
 const packed = (list: Files): z.infer<typeof files> =>
   list.map(({ path, executable, bytes }) => ({ path, executable, base64: bytes.toString('base64') }));
 
-export function jobFor(trial: TrialSpec, { testTimeout }: MatchSettings, match: Job['match']): Job {
+export function packJob(trial: TrialSpec, { testTimeout }: MatchSettings, match: Job['match']): Job {
   const {
     skill,
     card,
@@ -70,8 +70,8 @@ export function jobFor(trial: TrialSpec, { testTimeout }: MatchSettings, match: 
     timeout,
     reproduce,
   } = trial;
-  const { cards = [], ...choice } = optionsIn(card.flags);
-  const { agentCommand, ...agent } = optionsIn(player.flags);
+  const { cards = [], ...choice } = parseFlags(card.flags);
+  const { agentCommand, ...agent } = parseFlags(player.flags);
   const builtIn = cards.every((id) => builtInCardIds().includes(id));
   const scenario = card.scenarioFiles && { path: card.about.scenario ?? '', files: packed(card.scenarioFiles) };
   // Faults that were added to a card follow its id.

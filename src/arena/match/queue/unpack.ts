@@ -5,7 +5,7 @@ import { CrashtestError } from '../../../system/errors.ts';
 import { isInside } from '../../../system/paths.ts';
 import { sha256 } from '../../../system/sha256.ts';
 import { builtInCardIds } from '../../cards/built-in.ts';
-import { type Card, controlOf } from '../../cards/card.ts';
+import { type Card, makeControl } from '../../cards/card.ts';
 import { deal } from '../../cards/deal.ts';
 import { CardLoader } from '../../cards/load.ts';
 import { loadScript } from '../../cards/script.ts';
@@ -27,11 +27,11 @@ const CARD_DEPTH = Array<string>(8).fill('_');
 export const refusal = (problem: string, next: string): CrashtestError =>
   new CrashtestError('worker-refused', problem, { next });
 
-const snapshotOf = (files: NonNullable<Job['skill']>['files']): Snapshot =>
+const unpackFiles = (files: NonNullable<Job['skill']>['files']): Snapshot =>
   freeze(files.map(({ path, executable, base64 }) => ({ path, executable, bytes: Buffer.from(base64, 'base64') })));
 
 /** A job as a plan of one trial. Its card is written under `folder`, and read as any card is. */
-export async function planOf(
+export async function planJob(
   job: Job,
   { agents, agentCommand, baseUrl, ...own }: WorkerSettings,
   folder: string,
@@ -39,8 +39,8 @@ export async function planOf(
   const { arm, seed, place, reproduce, waivers, commands } = job;
   const { testTimeout, ...given } = job.settings;
   const player = await choosePlayer(job, { agents, agentCommand, baseUrl });
-  const { undealt, card } = await cardOf(job, folder);
-  const skill = job.skill && (await readSnapshot(snapshotOf(job.skill.files), job.skill));
+  const { undealt, card } = await unpackCard(job, folder);
+  const skill = job.skill && (await readSnapshot(unpackFiles(job.skill.files), job.skill));
   const script = player.script === undefined ? undefined : loadScript(undealt, player.script);
   const overrides = applying(commands, skill?.name ?? '');
   const trial = { ...given, skill, arm, card, player, script, seed, place, reproduce, waivers, overrides };
@@ -58,7 +58,7 @@ async function choosePlayer({ subject: { label, choice, command } }: Job, own: W
   return { ...(player as Player), label };
 }
 
-async function cardOf(
+async function unpackCard(
   { card: { hash, choice, own }, seed, arm }: Job,
   folder: string,
 ): Promise<{ undealt: Card; card: Card }> {
@@ -71,16 +71,16 @@ async function cardOf(
   const root = join(folder, 'cards');
   const cardFolder = own && join(root, ...CARD_DEPTH, own.id);
   if (own && cardFolder) {
-    writeSnapshot(snapshotOf(own.files), cardFolder);
+    writeSnapshot(unpackFiles(own.files), cardFolder);
     const scenario = join(cardFolder, own.scenario?.path ?? '');
     if (!isInside(root, scenario))
       throw refusal("The card's scenario lies too far from it.", 'Move them closer together.');
-    if (own.scenario) writeSnapshot(snapshotOf(own.scenario.files), scenario);
+    if (own.scenario) writeSnapshot(unpackFiles(own.scenario.files), scenario);
   }
   const loader = new CardLoader();
   const [undealt] = await selectCards({ ...choice, ...(cardFolder && { cards: [cardFolder] }) }, 'quick', loader);
   const dealt = undealt && deal(undealt, seed);
-  const card = dealt && arm === 'control' ? controlOf(dealt) : dealt;
+  const card = dealt && arm === 'control' ? makeControl(dealt) : dealt;
   if (!undealt || card?.hash !== hash || !loader.localPaths.every((path) => isInside(root, path))) throw differs;
   return { undealt, card };
 }

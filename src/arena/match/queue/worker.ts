@@ -13,9 +13,9 @@ import { checkAgentNames } from '../players.ts';
 import { withServices } from '../services.ts';
 import { JOB_FORMAT, jobSchema, type Reply } from './job.ts';
 import { connect, QUEUE_NAME } from './redis.ts';
-import { planOf, refusal, type WorkerSettings } from './unpack.ts';
+import { planJob, refusal, type WorkerSettings } from './unpack.ts';
 
-export interface JobSettings extends WorkerSettings, Pick<MatchSettings, 'signal' | 'onProgress'> {
+interface JobSettings extends WorkerSettings, Pick<MatchSettings, 'signal' | 'onProgress'> {
   /** The worker's own, which only keeps track of its temporary folders. */
   store: Store;
   exporting: ExportOptions;
@@ -109,7 +109,7 @@ async function playJob(
     throw refusal(`It reads only jobs of format ${JOB_FORMAT}.`, 'Run the same version of Crashtest on both machines.');
   const folder = leaseScratch(store);
   try {
-    const wanted = await planOf(job, settings, folder);
+    const wanted = await planJob(job, settings, folder);
     const secrecy = { hidden: [folder, store.home], private: [] };
     const own = { ...wanted.settings, home: join(folder, 'store'), signal, onProgress };
     return await withServices(

@@ -44,14 +44,14 @@ export function readContract(store: Store, id: string): Contract | undefined {
 type Options = ModelChoice & { refresh?: boolean | undefined };
 
 /** Each is stored as it arrives, so a failure half way costs nothing twice. */
-export async function contractsFor(skills: readonly Skill[], options: Options): Promise<Contract[]> {
+export async function getContracts(skills: readonly Skill[], options: Options): Promise<Contract[]> {
   const store = new Store();
   try {
     const contracts: Contract[] = [];
     for (const [index, skill] of skills.entries()) {
       const onAsking = (what: string): void =>
         options.onAsking?.(skills.length > 1 ? `${what} (${index + 1} of ${skills.length})` : what);
-      contracts.push(await contractFor(store, skill, { ...options, onAsking }));
+      contracts.push(await getContract(store, skill, { ...options, onAsking }));
     }
     return contracts;
   } finally {
@@ -60,7 +60,7 @@ export async function contractsFor(skills: readonly Skill[], options: Options): 
 }
 
 /** The contract that is stored for the snapshot. A model is asked only when there is none, or for a `refresh`. */
-async function contractFor(store: Store, skill: Skill, options: Options): Promise<Contract> {
+async function getContract(store: Store, skill: Skill, options: Options): Promise<Contract> {
   learnSkill(store.redactor, skill);
   const stored = options.refresh ? undefined : storedContracts(store)(skill.name, skill.snapshot.hash);
   if (stored) return stored;
