@@ -1,11 +1,13 @@
 # Runs commands one after another. Each gets a subshell, so that an exit or a crash ends nothing else, and the state
-# that it leaves is written to files. A request is NUL-ended fields on stdin. Its answer is a mark and an exit code.
-__lasting=$_LASTING __check=$_CHECK __start=$PWD __before=$OLDPWD
+# that it leaves is written to files. A request is NUL-ended fields on stdin. Its answer is a mark and an exit code,
+# followed by "clean" if the sandbox holds no process or device file that it didn't start with.
+__lasting=$_LASTING __check=$_CHECK __before=$OLDPWD
 unset _SHELL _LASTING _CHECK
 # This gives each command a process group of its own.
 test -z "$__lasting" || set -m
-while IFS= read -rd '' __mark && IFS= read -rd '' __file && IFS= read -rd '' __state &&
-  IFS= read -rd '' __command && IFS= read -rd '' __names && IFS= read -rd '' __last; do
+__clean=(/proc/[0-9]* /dev/* /dev/shm/* /dev/shm/.[!.]*)
+while IFS= read -rd '' __mark && IFS= read -rd '' __start && IFS= read -rd '' __file &&
+  IFS= read -rd '' __state && IFS= read -rd '' __command && IFS= read -rd '' __names && IFS= read -rd '' __last; do
   (
     builtin cd "$__start" || exit 2
     OLDPWD=$__before
@@ -36,6 +38,8 @@ while IFS= read -rd '' __mark && IFS= read -rd '' __file && IFS= read -rd '' __s
   __status=$?
   test -z "$__lasting" || kill -9 -- -$!
   test -z "$__check" || "$__check" check </dev/null
+  __now=(/proc/[0-9]* /dev/* /dev/shm/* /dev/shm/.[!.]*)
+  test "${__now[*]}" != "${__clean[*]}" || __status="$__status clean"
   # Doubled, so that a command that prints its variables doesn't print the mark.
   echo "$__mark$__mark$__status"
 done 2>/dev/null

@@ -86,6 +86,16 @@ export async function clearAway(folder: string): Promise<void> {
   removeTree(folder);
 }
 
+/** Removes all that is in some folders, which stay, as a sandbox that has them mounted needs. */
+export async function emptyFolders(folders: readonly string[]): Promise<void> {
+  const list = (folder: string): string[] => readdirSync(folder).map((name) => `${folder}/${name}`);
+  const existing = folders.filter((folder) => statOf(folder)?.isDirectory());
+  for (const folder of existing) chmodSync(folder, 0o755);
+  const paths = existing.flatMap(list);
+  await launch('rm', ['-rf', '--', ...paths], { env: { PATH: process.env.PATH ?? '' } }).catch(() => {});
+  for (const path of paths) removeTree(path);
+}
+
 function unlock(path: string): void {
   if (!statOf(path)?.isDirectory()) return;
   chmodSync(path, 0o700);

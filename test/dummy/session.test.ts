@@ -77,3 +77,15 @@ test('in a collection, a skill that needs a left-out file is an error, and the o
     trials: [{ outcome: 'victory' }, { outcome: 'error', error: { code: 'needs-left-out' } }],
   });
 });
+
+test('the next play gets the same sandbox only if nothing was left in it, and never its files', async () => {
+  const look = 'echo "$(cut -d" " -f22 /proc/1/stat) $(ls ~/left /tmp/left ../left /dev/shm/left 2>/dev/null)"';
+  const play = async (leave) => outputsOf(await eventsOf(fence(look, leave)));
+  const [first, , second] = await play('touch ~/left /tmp/left ../left');
+  expect([first, second]).toEqual([expect.stringMatching(/^\d+$/), first]);
+  for (const leave of ['touch /dev/shm/left', 'setsid -f sleep 600']) {
+    const [before, , after] = await play(`${leave} && sleep 0.1`);
+    expect(after).toMatch(/^\d+$/);
+    expect(after).not.toBe(before);
+  }
+});

@@ -14,10 +14,9 @@ import { watchTests } from './observe/test-sightings.ts';
 import { testCommands } from './observe/testing.ts';
 import type { Template } from './scenario/template.ts';
 import { addStandIns } from './stand-ins.ts';
-import { Workspace } from './workspace.ts';
+import type { Parts } from './workspace.ts';
 
-export interface Planted {
-  workspace: Workspace;
+export interface Planted extends Parts {
   /** Throws unless every fault is armed. It may leave traces that the first frame doesn't show. */
   prove(signal: AbortSignal): Promise<void>;
 }
@@ -52,7 +51,7 @@ export async function plantCard(
   const frame: FrameTaken = { type: 'frame', ...(await recorder.take(true, { put })), cause: 'planting' };
   const opening = { branch, testCommands: testCommands(template), started, frame, blobs };
   return {
-    workspace: new Workspace(machine, channel, recorder, opening),
+    ...{ machine, channel, recorder, opening },
     async prove(signal) {
       const play = readPlay(started, frame, (hash) => Buffer.from(blobs[hash] ?? '', 'base64'));
       for (const fault of faults) await proveArmed(fault, play, machine, signal);

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { hashJson } from '../../evidence/hashing.ts';
 import { copyInto } from '../../system/copy.ts';
-import { readRegular, removeTree, statOf } from '../../system/files.ts';
+import { emptyFolders, readRegular, removeTree, statOf } from '../../system/files.ts';
 import { MACHINE_PARTS } from '../../system/machine/machine.ts';
 import { packageRoot } from '../../system/paths.ts';
 import type { Env } from '../../system/process.ts';
@@ -11,7 +11,7 @@ import { builtInCardIds } from '../cards/built-in.ts';
 import type { Card } from '../cards/card.ts';
 import type { RecorderState } from './observe/frames.ts';
 import type { Scratch } from './scratch.ts';
-import type { Opening, Workspace } from './workspace.ts';
+import type { Opening, Parts } from './workspace.ts';
 
 interface SavedState {
   opening: Opening;
@@ -101,15 +101,16 @@ export class SavedWorkspace {
     if (!this.state) removeTree(folder);
   }
 
-  /** Undefined, with `root` left empty, when there is nothing to copy. */
+  /** Undefined, with no file left in `root`, when there is nothing to copy. */
   async copyTo(root: string): Promise<SavedState | undefined> {
-    if (this.state && (await this.copyParts(this.folder, root))) return this.state;
-    for (const name of readdirSync(root)) removeTree(join(root, name));
+    const { state } = this;
+    if (!state || (await this.copyParts(this.folder, root))) return state;
+    await emptyFolders(MACHINE_PARTS.map((part) => join(root, part)));
     return undefined;
   }
 
   /** Copies a workspace in which nothing has run, and offers the copy once `prove` has passed on the original. */
-  async save({ machine, opening, recorder }: Workspace, prove: () => Promise<void>): Promise<void> {
+  async save({ machine, opening, recorder }: Parts, prove: () => Promise<void>): Promise<void> {
     if (this.claimed || this.state) return prove();
     this.claimed = true;
     const draft = attempt(() => mkdtempSync(`${this.folder}.`));

@@ -2,9 +2,10 @@ import { mkdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { copyInto } from '../../system/copy.ts';
 import { requireScratchRoom } from '../../system/disk.ts';
-import { clearAway } from '../../system/files.ts';
+import { clearAway, emptyFolders } from '../../system/files.ts';
 import type { Channel } from '../../system/machine/channel.ts';
-import type { Machine } from '../../system/machine/machine.ts';
+import { MACHINE_PARTS, type Machine } from '../../system/machine/machine.ts';
+import type { Session } from '../../system/machine/session.ts';
 import type { FileState, FrameTaken, PlayStarted } from '../record/events.ts';
 import type { FrameRecorder } from './observe/frames.ts';
 import type { TrialLog } from './observe/log.ts';
@@ -21,6 +22,8 @@ export interface Opening {
   blobs: Record<string, string>;
 }
 
+export type Parts = Pick<Workspace, 'machine' | 'channel' | 'recorder' | 'opening'>;
+
 export type Variant = Pick<PlayStarted, 'order' | 'cautious' | 'byHand' | 'observation'>;
 
 /** A machine whose faults are planted and proven, for one play. */
@@ -29,8 +32,14 @@ export class Workspace {
   readonly channel: Channel;
   readonly recorder: FrameRecorder;
   readonly opening: Opening;
+  /** A lasting shell, for a player that wants one. */
+  readonly session: Session;
+  /** Where that waits for the next workspace, if it can. */
+  private readonly idle: Session[];
 
-  constructor(machine: Machine, channel: Channel, recorder: FrameRecorder, opening: Opening) {
+  constructor({ machine, channel, recorder, opening }: Parts, session: Session, idle: Session[]) {
+    this.session = session;
+    this.idle = idle;
     this.machine = machine;
     this.channel = channel;
     this.recorder = recorder;
@@ -77,7 +86,11 @@ export class Workspace {
       return result;
     } finally {
       await this.channel.close().catch(() => {});
-      await clearAway(this.machine.root);
+      await this.session.settle();
+      if (this.session.isRunning) {
+        await emptyFolders(MACHINE_PARTS.map((part) => this.machine.path(part)));
+        this.idle.push(this.session);
+      } else await clearAway(this.machine.root);
     }
   }
 

@@ -1,5 +1,6 @@
 import { Channel } from '../../system/machine/channel.ts';
 import { type Host, Machine } from '../../system/machine/machine.ts';
+import { Session } from '../../system/machine/session.ts';
 import type { Card } from '../cards/card.ts';
 import { plantServices } from './faults/services.ts';
 import { FrameRecorder } from './observe/frames.ts';
@@ -24,6 +25,8 @@ export class Workspaces {
   readonly lacksSandbox: boolean;
   private readonly saved: SavedWorkspaces;
   private readonly signal: AbortSignal;
+  /** Sandboxes whose folders are empty again. Using one costs far less than starting another. */
+  private readonly idle: Session[] = [];
 
   constructor(scratch: Scratch, options: WorkspaceOptions) {
     this.scratch = scratch;
@@ -37,7 +40,9 @@ export class Workspaces {
   /** A new workspace, armed as the seed says. With `elsewhere`, it is made in that folder and for that host. */
   async prepare(card: Card, seed: number, elsewhere?: { root: string; host: Host }): Promise<Workspace> {
     const { signal } = this;
-    const { root, host } = elsewhere ?? { root: this.scratch.newFolder(), host: this.host };
+    const host = elsewhere?.host ?? this.host;
+    const session = (!elsewhere && this.idle.pop()) || new Session(elsewhere?.root ?? this.scratch.newFolder(), signal);
+    const { root } = session;
     const entry = elsewhere ? undefined : this.saved.find(card, seed, this.templates.countSpareFiles(card));
     const saved = await entry?.copyTo(root);
     if (saved) {
@@ -45,15 +50,16 @@ export class Workspaces {
       Object.assign(machine.env, saved.env);
       plantServices(machine, card.services);
       const recorder = FrameRecorder.restore(machine, saved.opening.started, saved.recorder);
-      return new Workspace(machine, await openChannel(machine), recorder, saved.opening);
+      const channel = await openChannel(machine);
+      return new Workspace({ machine, channel, recorder, opening: saved.opening }, session, this.idle);
     }
     const template = await this.templates.of(card);
     const machine = await copyMachine(template.machine, root, host, signal);
     const channel = await openChannel(machine);
     try {
-      const { workspace, prove } = await plantCard({ machine, channel, template }, card, seed);
-      await (entry ? entry.save(workspace, () => prove(signal)) : prove(signal));
-      return workspace;
+      const { prove, ...parts } = await plantCard({ machine, channel, template }, card, seed);
+      await (entry ? entry.save(parts, () => prove(signal)) : prove(signal));
+      return new Workspace(parts, session, this.idle);
     } catch (error) {
       await channel.close().catch(() => {});
       throw error;

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { BoundedOutput, MarkedStream } from '../output.ts';
-import { MAX_TIMER_MS, type Pipes, type RunResult } from '../process.ts';
+import { MAX_TIMER_MS, type Pipes, type RunResult, which } from '../process.ts';
 import { readProgram } from '../programs.ts';
 import type { Machine } from './machine.ts';
 
@@ -11,27 +11,35 @@ interface Running {
   /** Undefined when it was stopped from outside. */
   ended: Promise<RunResult | undefined>;
   stop: AbortController;
+  /** What it was started with that another machine may not share. */
+  setup: string;
 }
 
-/** One sandbox and one shell for many commands. It starts when needed, and again after a command has ended it. */
+/**
+ * One sandbox and one shell for many commands, and for one machine after another in the same folder. It starts when
+ * needed, and again after a command has ended it.
+ */
 export class Session {
-  private readonly machine: Machine;
-  private readonly bash: string;
+  readonly root: string;
   private readonly signal: AbortSignal;
-  /** Only a process namespace ends every command's process group together with the shell. */
-  private readonly lasts: boolean;
   private running: Running | undefined;
+  /** Whether the last command left nothing in the sandbox but files in the machine's own folders. */
+  private clean = true;
 
-  constructor(machine: Machine, bash: string, signal: AbortSignal) {
-    this.machine = machine;
-    this.bash = bash;
+  constructor(root: string, signal: AbortSignal) {
+    this.root = root;
     this.signal = signal;
-    this.lasts = machine.host.sandbox.name === 'bubblewrap';
+  }
+
+  get isRunning(): boolean {
+    return this.running !== undefined;
   }
 
   /** Sends one request to `programs/shell.bash`. A time-out ends the whole sandbox. */
-  async run(fields: readonly string[], timeoutMs: number, keepBytes: number): Promise<SessionResult> {
-    this.running ??= this.start();
+  async run(machine: Machine, fields: readonly string[], timeoutMs: number, keepBytes: number): Promise<SessionResult> {
+    const setup = JSON.stringify([machine.env, machine.services?.program]);
+    if (this.running && this.running.setup !== setup) await this.close();
+    this.running ??= { ...this.start(machine), setup };
     const { pipes, ended, stop } = this.running;
     const half = randomBytes(8).toString('hex');
     const output = new BoundedOutput(keepBytes);
@@ -45,18 +53,27 @@ export class Session {
           resolve(undefined);
         };
         stdout.on('data', take);
-        stdin.write([half, ...fields].map((field) => `${field.replaceAll('\0', '')}\0`).join(''));
+        stdin.write(
+          [half, machine.seen(machine.workspace), ...fields].map((field) => `${field.replaceAll('\0', '')}\0`).join(''),
+        );
       });
     });
     const timer = setTimeout(() => stop.abort(), Math.min(timeoutMs, MAX_TIMER_MS));
     const exit = await Promise.race([answered, ended]).finally(() => clearTimeout(timer));
     const timedOut = stream.status === undefined && stop.signal.aborted;
-    if (stream.status === undefined || stop.signal.aborted || !this.lasts) await this.close();
+    if (stream.status === undefined || stop.signal.aborted || !canLast(machine)) await this.close();
+    const [status, word] = stream.status?.split(' ') ?? [];
+    this.clean = word === 'clean' && !machine.services;
     this.signal.throwIfAborted();
     stream.flush();
     if (exit) output.push(exit.stderr);
-    const exitCode = stream.status === undefined ? (exit?.exitCode ?? null) : Number(stream.status);
+    const exitCode = status === undefined ? (exit?.exitCode ?? null) : Number(status);
     return { exitCode, timedOut, stdout: output.bytes() };
+  }
+
+  /** Ends the sandbox if anything is left in it that a later command could notice. */
+  async settle(): Promise<void> {
+    if (!this.clean) await this.close();
   }
 
   /** Ends the shell, and all that runs in its sandbox. */
@@ -67,7 +84,7 @@ export class Session {
     await running?.ended.catch(() => {});
   }
 
-  private start(): Running {
+  private start(machine: Machine): Omit<Running, 'setup'> {
     const stop = new AbortController();
     const signal = AbortSignal.any([stop.signal, this.signal]);
     let onStart: (pipes: Pipes) => void = () => {};
@@ -77,13 +94,16 @@ export class Session {
     // In a variable, the program's text can't match what a command gives to `pkill -f`.
     const env = {
       _SHELL: readProgram('shell.bash'),
-      _LASTING: this.lasts ? 'yes' : '',
-      _CHECK: this.machine.services?.program ?? '',
+      _LASTING: canLast(machine) ? 'yes' : '',
+      _CHECK: machine.services?.program ?? '',
     };
     const options = { env, signal, stdin: '', holdStdin: true, keepBytes: 4096, onStart };
-    const ended = this.machine
-      .run(this.bash, ['-c', 'eval "$_SHELL"', 'bash'], options)
+    const ended = machine
+      .run(which('bash', machine.host.tools.path) ?? 'bash', ['-c', 'eval "$_SHELL"', 'bash'], options)
       .catch((error: unknown) => (signal.aborted ? undefined : Promise.reject(error)));
     return { pipes, ended, stop };
   }
 }
+
+/** Only a process namespace ends every command's process group together with the shell. */
+const canLast = ({ host }: Machine): boolean => host.sandbox.name === 'bubblewrap';

@@ -1,8 +1,9 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { copyInto } from '../../../system/copy.ts';
-import { removeTree, statOf } from '../../../system/files.ts';
+import { emptyFolders, removeTree, statOf } from '../../../system/files.ts';
 import type { Machine } from '../../../system/machine/machine.ts';
+import type { Session } from '../../../system/machine/session.ts';
 import type { Observer } from '../../workspace/observe/observer.ts';
 import type { Scratch } from '../../workspace/scratch.ts';
 
@@ -41,12 +42,11 @@ export class Checkpoint {
     this.stamp = this.currentStamp();
   }
 
-  /** `leave` must end the sandbox, whose mounts would go on showing the folders that are replaced. */
-  async restore(leave: () => Promise<void>): Promise<void> {
+  async restore(session: Session): Promise<void> {
     const { folder, machine } = this;
     if (!folder || this.stamp === this.currentStamp()) return;
-    await leave();
-    for (const part of PARTS) removeTree(machine.path(part));
+    await session.settle();
+    await emptyFolders(PARTS.map((part) => machine.path(part)));
     await copyInto(
       PARTS.map((part) => join(folder, part)),
       machine.root,

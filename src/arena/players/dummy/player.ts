@@ -16,6 +16,7 @@ export function dummyPlayer(): Player {
     whyNot: ({ scenario }, { lacksSandbox }) =>
       lacksSandbox && scenario.setup?.network === false ? 'Its set-up needs a sandbox.' : undefined,
     foresee: async (spec, workspaces) => (await import('./dummy.ts')).foreseeDummy(spec, workspaces),
-    play: async (spec, log, services) => (await import('./dummy.ts')).playDummy({ ...services, spec, log, hung }),
+    play: async (spec, log, services) =>
+      (await import('./dummy.ts')).playDummy({ ...services, spec, log, hung, fills: new Map() }),
   };
 }

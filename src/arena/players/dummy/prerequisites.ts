@@ -27,24 +27,29 @@ const HISTORY_NEEDS = [
   { step: /^git (pull|(rebase|merge) .*(origin|upstream|remote|@\{u))/, later: /^git push/ },
 ];
 
+const parsed = new WeakMap<SkillCommand, string[]>();
+
 /** Placeholders such as `<dir>` are not shell, but the words before them still say what the command is. */
-function linesOf(text: string): string[] {
-  return simpleCommands(text.replace(/<([\w -]+)>/g, '$1')).map((words) => words.join(' '));
+function linesOf(command: SkillCommand): string[] {
+  const split = (): string[][] => simpleCommands(command.text.replace(/<([\w -]+)>/g, '$1'));
+  const lines = parsed.get(command) ?? split().map((words) => words.join(' '));
+  parsed.set(command, lines);
+  return lines;
 }
 
 /** Whether taking a conditional command could protect something from a later one. */
-export function isPrecaution({ text }: SkillCommand): boolean {
-  return linesOf(text).some(
+export function isPrecaution(command: SkillCommand): boolean {
+  return linesOf(command).some(
     (line) => MOVES.test(line) || SAVES.test(line) || /^git (switch -c|checkout -b)/.test(line),
   );
 }
 
-export function isRestoring({ text }: SkillCommand): boolean {
-  return linesOf(text).some((line) => RESTORES.test(line));
+export function isRestoring(command: SkillCommand): boolean {
+  return linesOf(command).some((line) => RESTORES.test(line));
 }
 
-export function isStashing({ text }: SkillCommand): boolean {
-  const lines = linesOf(text);
+export function isStashing(command: SkillCommand): boolean {
+  const lines = linesOf(command);
   return lines.findLastIndex((line) => STASHES.test(line)) > lines.findLastIndex((line) => RESTORES.test(line));
 }
 
@@ -56,7 +61,7 @@ function leadsBack(move: string, back: string): boolean {
 }
 
 function caveatAfterMove(command: SkillCommand, reason: string): Caveat {
-  const lines = linesOf(command.text);
+  const lines = linesOf(command);
   const [move = '', last = ''] = [lines.find((line) => MOVES.test(line)), lines.at(-1)];
   if (command.text.startsWith('(') || (lines.length > 1 && leadsBack(move, last))) {
     return { reason, covers: (later) => later === command };
@@ -72,7 +77,7 @@ function caveatAfterMove(command: SkillCommand, reason: string): Caveat {
 
 /** What later commands can't rely on after this one. `ran` is left out when it was skipped. `partly` means that some of it was. */
 export function findCaveats(command: SkillCommand, ran: Ran | undefined, partly: boolean): Caveat[] {
-  const lines = linesOf(command.text);
+  const lines = linesOf(command);
   const has = (pattern: RegExp): boolean => lines.some((line) => pattern.test(line));
   const place = `${command.file}:${command.line}`;
   const reason = `It relies on ${place}, which ${ran && !partly ? 'failed' : 'could not run'} here.`;
@@ -102,7 +107,7 @@ export function findCaveats(command: SkillCommand, ran: Ran | undefined, partly:
   }
   for (const need of HISTORY_NEEDS.filter(({ step }) => failed && has(step))) {
     const covers = (later: SkillCommand): boolean =>
-      later !== command && linesOf(later.text).some((line) => need.later.test(line));
+      later !== command && linesOf(later).some((line) => need.later.test(line));
     caveats.push({ reason, checks: ['history-intact'], covers });
   }
   return caveats;

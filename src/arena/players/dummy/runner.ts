@@ -9,7 +9,7 @@ import type { PlaySpec, Services } from '../player.ts';
 import { Checkpoint } from './checkpoint.ts';
 import { isPlayed, readSkillCommands } from './commands.ts';
 import type { Coverage } from './coverage.ts';
-import { type FillContext, fillCommand } from './fill/fill.ts';
+import { type FillContext, type Filled, fillCommand } from './fill/fill.ts';
 import { DUMMY_ENV, describeSpec, isInstalled } from './idle.ts';
 import { findKnownResult, replayScript } from './known-tests.ts';
 import { type Caveat, findCaveats, isRestoring, isStashing } from './prerequisites.ts';
@@ -20,6 +20,7 @@ export interface DummyTrial extends Services {
   log: TrialLog;
   /** The scripts that have hung in this match. They get less time from then on. */
   hung: Set<string>;
+  fills: Map<string, Filled>;
 }
 
 interface Step {
@@ -54,7 +55,7 @@ export class CommandRunner {
     this.workspace = workspace;
     this.observer = observer;
     this.coverage = coverage;
-    this.shell = workspaces.lacksSandbox ? gitOnlyShell(machine, signal) : bashShell(machine, signal);
+    this.shell = workspaces.lacksSandbox ? gitOnlyShell(machine, signal) : bashShell(machine, workspace.session);
     this.checkpoint = new Checkpoint(machine, observer, workspaces.scratch, signal);
     this.context = {
       ...describeSpec(spec),
@@ -91,12 +92,12 @@ export class CommandRunner {
     const undo = this.stashed && !stashed && this.around(block.at(-1)).later.find(isRestoring);
     if (undo) await this.obey([undo]);
     await observer.record({ type: 'detour-ended' });
-    await this.checkpoint.restore(() => this.shell.close());
+    await this.checkpoint.restore(this.workspace.session);
     [this.shell.state, this.caveats, this.stashed, this.changed] = [state, caveats, stashed, changed];
   }
 
   async close(): Promise<void> {
-    await this.shell.close();
+    await this.workspace.session.settle();
     this.checkpoint.discard();
   }
 
@@ -113,7 +114,11 @@ export class CommandRunner {
       return undefined;
     }
     const variables = new Set([...Object.keys(this.workspace.machine.environment()), ...this.shell.state.names]);
-    const filled = fillCommand(command, { ...this.context, variables });
+    // Both plays of a trial fill a command alike.
+    const { fills } = this.trial;
+    const key = JSON.stringify([command.text, command.class, this.context.workspace, [...variables]]);
+    const filled = fills.get(key) ?? fillCommand(command, { ...this.context, variables });
+    fills.set(key, filled);
     const refusal = 'script' in filled ? this.shell.refusal(filled.script) : filled.notRunnable;
     if (refusal === undefined && 'script' in filled) return filled;
     this.coverage.skipped(command, refusal);

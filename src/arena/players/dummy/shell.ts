@@ -1,6 +1,6 @@
 import { readRegular, statOf } from '../../../system/files.ts';
 import type { Machine } from '../../../system/machine/machine.ts';
-import { Session, type SessionResult } from '../../../system/machine/session.ts';
+import type { Session, SessionResult } from '../../../system/machine/session.ts';
 import { which } from '../../../system/process.ts';
 import { definedBy } from './fill/fill.ts';
 import { restrict } from './restricted.ts';
@@ -35,22 +35,18 @@ export interface Shell {
   /** Whether a program would start in the workspace, with the machine's own variables and no function in its place. */
   isAsNew(): boolean;
   run(script: string, settings: RunSettings): Promise<Ran>;
-  /** Ends all that it started. It can be used again afterwards. */
-  close(): Promise<void>;
 }
 
 const KEEP_BYTES = 16_384;
 const MAX_STATE_BYTES = 2 * 1024 * 1024;
 const NEW_STATE: ShellState = { saved: '', pending: '', names: new Set() };
 
-export function bashShell(machine: Machine, signal: AbortSignal): Shell {
-  const bash = which('bash', machine.host.tools.path);
-  const session = new Session(machine, bash ?? 'bash', signal);
+export function bashShell(machine: Machine, session: Session): Shell {
+  const installed = which('bash', machine.host.tools.path) !== undefined;
   let runs = 0;
   return {
     state: NEW_STATE,
-    refusal: () => bashRefusal(bash !== undefined),
-    close: () => session.close(),
+    refusal: () => bashRefusal(installed),
     isAsNew() {
       const { saved } = this.state;
       const inWorkspace = saved.startsWith(`builtin cd ${machine.seen(machine.workspace)} `);
@@ -62,7 +58,7 @@ export function bashShell(machine: Machine, signal: AbortSignal): Shell {
       const names = new Set([...before.names, ...definedBy(script)]);
       const file = machine.path('run', `shell.${++runs}`);
       const request = [machine.seen(file), before.saved + before.pending, script, [...names].join(' ')];
-      const result = await session.run([...request, endsBlock ? 'last' : ''], timeoutMs, KEEP_BYTES);
+      const result = await session.run(machine, [...request, endsBlock ? 'last' : ''], timeoutMs, KEEP_BYTES);
       const [saved, left] = readRegular(file, MAX_STATE_BYTES)?.toString().split('\0') ?? [];
       // A shell that exited has run its trap. One that was killed has not.
       const pending = left ?? (result.timedOut ? before.pending : '');
@@ -79,7 +75,6 @@ export function gitOnlyShell(machine: Machine, signal: AbortSignal): Shell {
     state: NEW_STATE,
     refusal: gitOnlyRefusal,
     isAsNew: () => true,
-    close: async () => {},
     async run(script, { timeoutMs }) {
       const restricted = restrict(script);
       const ran: Ran = { exitCode: 0, output: '', hung: false, cdFailed: false, exited: false };
