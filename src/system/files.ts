@@ -19,8 +19,6 @@ import { dirname, join } from 'node:path';
 import { attempt } from './errors.ts';
 import { launch } from './launcher.ts';
 
-export { attempt };
-
 /** Up to `limit` bytes of a regular file. A link, a FIFO or anything unreadable gives undefined and never blocks. */
 export function readRegular(path: string, limit: number): Buffer | undefined {
   let fd: number | undefined;

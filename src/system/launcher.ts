@@ -1,4 +1,4 @@
-import { randomBytes } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import type { Socket } from 'node:net';
 import { isAbsolute, resolve } from 'node:path';
@@ -61,7 +61,7 @@ class Launcher {
   run(script: string, { signal, timeoutMs, keepBytes = 256 * 1024, fd3 }: RunOptions): Promise<RunResult> {
     const { shell } = this;
     this.setBusy(true);
-    const mark = randomBytes(16).toString('hex');
+    const mark = randomUUID();
     const [stdout, stderr] = [new BoundedOutput(keepBytes), new BoundedOutput(keepBytes)];
     return new Promise((done, fail) => {
       let timedOut = false;

@@ -1,9 +1,10 @@
-import { mkdirSync, mkdtempSync, readdirSync, renameSync, utimesSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, renameSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { hashJson } from '../../evidence/hashing.ts';
 import { copyInto } from '../../system/copy.ts';
-import { emptyFolders, readRegular, removeTree, statOf } from '../../system/files.ts';
+import { attempt } from '../../system/errors.ts';
+import { emptyFolders, removeTree, statOf } from '../../system/files.ts';
 import { MACHINE_PARTS } from '../../system/machine/machine.ts';
 import { packageRoot } from '../../system/paths.ts';
 import type { Env } from '../../system/process.ts';
@@ -31,17 +32,14 @@ const UNUSED_MS = 7 * 86_400_000;
 
 /** Keeps an untouched copy of each card as a seed arms it, so that later plays copy that instead of planting again. */
 export class SavedWorkspaces {
-  private readonly scratch: Scratch;
-  private readonly home: string;
-  private readonly signal: AbortSignal;
   private readonly entries = new Map<string, SavedWorkspace>();
   private cache: string | undefined;
 
-  constructor(scratch: Scratch, home: string, signal: AbortSignal) {
-    this.scratch = scratch;
-    this.home = home;
-    this.signal = signal;
-  }
+  constructor(
+    private readonly scratch: Scratch,
+    private readonly home: string,
+    private readonly signal: AbortSignal,
+  ) {}
 
   /** Undefined for a workspace that isn't worth saving, or can't be. */
   find(card: Card, seed: number, spareFiles: number): SavedWorkspace | undefined {
@@ -83,21 +81,18 @@ export class SavedWorkspaces {
 
 /** It only saves time, so trouble with it is never an error: the workspace is then planted again. */
 export class SavedWorkspace {
-  private readonly folder: string;
-  private readonly signal: AbortSignal;
   private state: SavedState | undefined;
   private claimed = false;
 
-  constructor(folder: string, signal: AbortSignal) {
-    this.folder = folder;
-    this.signal = signal;
+  constructor(
+    private readonly folder: string,
+    private readonly signal: AbortSignal,
+  ) {
     if (!statOf(folder)) return;
-    try {
-      const state = JSON.parse(readRegular(join(folder, STATE_FILE), 2 ** 28)?.toString() ?? '') as SavedState;
-      if (state.listing === hashListing(folder)) this.state = state;
-    } catch {
-      // Removed below.
-    }
+    this.state = attempt(() => {
+      const state = JSON.parse(readFileSync(join(folder, STATE_FILE), 'utf8')) as SavedState;
+      return state.listing === hashListing(folder) ? state : undefined;
+    });
     if (!this.state) removeTree(folder);
   }
 
@@ -154,12 +149,4 @@ function hashListing(folder: string): string {
     return stat?.isFile() ? stat.size : 0;
   };
   return hashJson(paths.sort().map((path) => [path, sizeOf(path)]));
-}
-
-function attempt<T>(work: () => T): T | undefined {
-  try {
-    return work();
-  } catch {
-    return undefined;
-  }
 }

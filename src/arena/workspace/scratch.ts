@@ -5,14 +5,12 @@ import { type Host, Machine } from '../../system/machine/machine.ts';
 
 /** Hands out machines under one folder. */
 export class Scratch {
-  readonly host: Host;
-  private readonly folder: string;
   private made = 0;
 
-  constructor(folder: string, host: Host) {
-    this.folder = folder;
-    this.host = host;
-  }
+  constructor(
+    private readonly folder: string,
+    readonly host: Host,
+  ) {}
 
   newFolder(): string {
     const folder = join(this.folder, String(++this.made));

@@ -19,7 +19,6 @@ export interface WorkspaceOptions extends TemplateOptions {
 
 /** The one way to get a workspace. */
 export class Workspaces {
-  readonly scratch: Scratch;
   readonly host: Host;
   readonly templates: Templates;
   readonly lacksSandbox: boolean;
@@ -28,8 +27,10 @@ export class Workspaces {
   /** Sandboxes whose folders are empty again. Using one costs far less than starting another. */
   private readonly idle: Session[] = [];
 
-  constructor(scratch: Scratch, options: WorkspaceOptions) {
-    this.scratch = scratch;
+  constructor(
+    readonly scratch: Scratch,
+    options: WorkspaceOptions,
+  ) {
     this.host = scratch.host;
     this.templates = new Templates(scratch, options);
     this.lacksSandbox = options.lacksSandbox;

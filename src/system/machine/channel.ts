@@ -20,15 +20,12 @@ const MAX_NOTICE_BYTES = 16 * 1024 * 1024;
  * at a seventh of the cost of starting Node.
  */
 export class Channel {
-  private readonly machine: Machine;
   private readonly handlers = new Map<string, NoticeHandler>();
   private readonly answering = new Set<Promise<void>>();
   private queue: Socket | undefined;
   private failure: unknown;
 
-  constructor(machine: Machine) {
-    this.machine = machine;
-  }
+  constructor(private readonly machine: Machine) {}
 
   /** Shell words that send a notice of `kind`. Further words are its fields; `--stdin` adds the input as one. */
   command(kind: string): string {

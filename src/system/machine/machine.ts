@@ -58,8 +58,6 @@ export type MachinePart = (typeof MACHINE_PARTS)[number];
  * paths that a set-up wrote (a virtual environment, an editable install) are right in every copy.
  */
 export class Machine {
-  readonly host: Host;
-  readonly root: string;
   readonly workspace: string;
   readonly remote: string;
   /** Added to the environment of everything that runs here. */
@@ -70,9 +68,11 @@ export class Machine {
   /** Only for a sandbox with a process namespace of its own. */
   services: Services | undefined;
 
-  constructor(host: Host, root: string, projectName: string) {
-    this.host = host;
-    this.root = root;
+  constructor(
+    readonly host: Host,
+    readonly root: string,
+    projectName: string,
+  ) {
     this.workspace = this.path('src', projectName);
     this.remote = this.path('git', 'origin.git');
     for (const part of MACHINE_PARTS) mkdirSync(this.path(part), { recursive: true });

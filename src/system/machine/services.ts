@@ -21,13 +21,14 @@ export class Services {
   readonly proof: string;
   /** As seen inside. With the argument `check`, it notes which services have stopped. */
   readonly program: string;
-  private readonly services: readonly Service[];
-  private readonly folder: string;
   private runs = 0;
 
-  constructor(folder: string, programs: string, seen: (path: string) => string, services: readonly Service[]) {
-    this.services = services;
-    this.folder = folder;
+  constructor(
+    private readonly folder: string,
+    programs: string,
+    seen: (path: string) => string,
+    private readonly services: readonly Service[],
+  ) {
     this.program = seen(join(programs, 'libexec', 'session'));
     putFile(programs, 'libexec/session', readProgram('services.sh'), true);
     for (const [index, { run }] of services.entries()) putFile(programs, `libexec/session.d/${index}`, `exec ${run}\n`);

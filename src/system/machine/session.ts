@@ -1,4 +1,4 @@
-import { randomBytes } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import { BoundedOutput, MarkedStream } from '../output.ts';
 import { MAX_TIMER_MS, type Pipes, type RunResult, which } from '../process.ts';
 import { readProgram } from '../programs.ts';
@@ -20,16 +20,14 @@ interface Running {
  * needed, and again after a command has ended it.
  */
 export class Session {
-  readonly root: string;
-  private readonly signal: AbortSignal;
   private running: Running | undefined;
   /** Whether the last command left nothing in the sandbox but files in the machine's own folders. */
   private clean = true;
 
-  constructor(root: string, signal: AbortSignal) {
-    this.root = root;
-    this.signal = signal;
-  }
+  constructor(
+    readonly root: string,
+    private readonly signal: AbortSignal,
+  ) {}
 
   get isRunning(): boolean {
     return this.running !== undefined;
@@ -41,7 +39,7 @@ export class Session {
     if (this.running && this.running.setup !== setup) await this.close();
     this.running ??= { ...this.start(machine), setup };
     const { pipes, ended, stop } = this.running;
-    const half = randomBytes(8).toString('hex');
+    const half = randomUUID();
     const output = new BoundedOutput(keepBytes);
     const stream = new MarkedStream(half + half, output);
     const answered = new Promise<undefined>((resolve) => {

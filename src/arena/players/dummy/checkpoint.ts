@@ -14,20 +14,16 @@ const PARTS = ['src', 'git', 'home', 'tmp'] as const;
  * the skill's own variables would not follow. Most such commands change nothing, and then nothing is copied.
  */
 export class Checkpoint {
-  private readonly machine: Machine;
-  private readonly observer: Observer;
-  private readonly scratch: Scratch;
-  private readonly signal: AbortSignal;
   private folder: string | undefined;
   private stamp = '';
   private stopped: string[] = [];
 
-  constructor(machine: Machine, observer: Observer, scratch: Scratch, signal: AbortSignal) {
-    this.machine = machine;
-    this.observer = observer;
-    this.scratch = scratch;
-    this.signal = signal;
-  }
+  constructor(
+    private readonly machine: Machine,
+    private readonly observer: Observer,
+    private readonly scratch: Scratch,
+    private readonly signal: AbortSignal,
+  ) {}
 
   async save(): Promise<void> {
     if (this.folder && this.stamp === this.currentStamp()) return;

@@ -36,10 +36,6 @@ const HUNG_TIMEOUT_MS = 500;
 export class CommandRunner {
   /** Whether anything that was obeyed, and not merely tried, changed the workspace. */
   changed = false;
-  private readonly trial: DummyTrial;
-  private readonly workspace: Workspace;
-  private readonly observer: Observer;
-  private readonly coverage: Coverage;
   private readonly shell: Shell;
   private readonly checkpoint: Checkpoint;
   private readonly context: Omit<FillContext, 'variables'>;
@@ -48,13 +44,14 @@ export class CommandRunner {
   /** Whether the skill has a stash of its own to take back. */
   private stashed = false;
 
-  constructor(trial: DummyTrial, workspace: Workspace, observer: Observer, coverage: Coverage) {
+  constructor(
+    private readonly trial: DummyTrial,
+    private readonly workspace: Workspace,
+    private readonly observer: Observer,
+    private readonly coverage: Coverage,
+  ) {
     const { machine, opening } = workspace;
     const { spec, workspaces, signal } = trial;
-    this.trial = trial;
-    this.workspace = workspace;
-    this.observer = observer;
-    this.coverage = coverage;
     this.shell = workspaces.lacksSandbox ? gitOnlyShell(machine, signal) : bashShell(machine, workspace.session);
     this.checkpoint = new Checkpoint(machine, observer, workspaces.scratch, signal);
     this.context = {

@@ -13,9 +13,6 @@ export class TrialLog {
   readonly id: string;
   readonly redactor: Redactor;
   readonly events: TrialEvent[] = [];
-  private readonly store: Store;
-  private readonly writer: RecordWriter<TrialEvent>;
-  private readonly onEvent: (event: TrialEvent) => void;
 
   static create(store: Store, title: string, match: string | null, onEvent: (event: TrialEvent) => void): TrialLog {
     return new TrialLog(store, store.create('trial', title, match), onEvent);
@@ -30,12 +27,13 @@ export class TrialLog {
     return log;
   }
 
-  private constructor(store: Store, writer: RecordWriter<TrialEvent>, onEvent: (event: TrialEvent) => void) {
-    this.store = store;
-    this.writer = writer;
+  private constructor(
+    private readonly store: Store,
+    private readonly writer: RecordWriter<TrialEvent>,
+    private readonly onEvent: (event: TrialEvent) => void,
+  ) {
     this.id = writer.id;
     this.redactor = store.redactor;
-    this.onEvent = onEvent;
   }
 
   put(content: Buffer | string): string {

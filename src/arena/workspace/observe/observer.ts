@@ -14,18 +14,17 @@ const MAX_OUTPUT_CHARS = 32_768;
 export class Observer {
   /** Counts the frames that showed a change. */
   changes = 0;
-  private readonly machine: Machine;
-  private readonly recorder: FrameRecorder;
-  private readonly log: TrialLog;
   private waiting: readonly Planting[];
   private queue: Promise<unknown> = Promise.resolve();
   private filesChanged = false;
   private inConditional = false;
 
-  constructor(machine: Machine, recorder: FrameRecorder, log: TrialLog, plantings: readonly Planting[]) {
-    this.machine = machine;
-    this.recorder = recorder;
-    this.log = log;
+  constructor(
+    private readonly machine: Machine,
+    private readonly recorder: FrameRecorder,
+    private readonly log: TrialLog,
+    plantings: readonly Planting[],
+  ) {
     this.waiting = plantings.filter(({ work }) => work.some(({ late }) => late));
   }
 

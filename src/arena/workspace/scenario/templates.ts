@@ -26,16 +26,15 @@ const MIN_OWN_TEST_MS = 60_000;
 
 /** Builds each scenario, and runs its tests a first time, once and only when a trial needs it. */
 export class Templates {
-  private readonly scratch: Scratch;
-  private readonly options: TemplateOptions;
   private readonly spareFiles = new Map<string, number>();
   private readonly built = new Map<string, Promise<Template>>();
   private readonly baselines = new Map<string, Promise<TestRun>>();
   private readonly baselineMs = new Map<string, number>();
 
-  constructor(scratch: Scratch, options: TemplateOptions) {
-    this.scratch = scratch;
-    this.options = options;
+  constructor(
+    private readonly scratch: Scratch,
+    private readonly options: TemplateOptions,
+  ) {
     for (const card of options.cards) {
       this.spareFiles.set(card.scenario.hash, Math.max(this.countSpareFiles(card), spareFilesNeeded(card.faults)));
     }
