@@ -26,21 +26,23 @@ async function runTests({ store, workspaces }, card, { solved, reset }, results)
     await observer.frame();
     const key = hashTestInputs(workspace);
     if (key in results) return;
-    const [from, before] = [log.events.length, workspace.recorder.files];
+    const from = log.events.length;
     const { exitCode } = await machine.shell('npm test');
     await observer.frame();
     const events = log.events.slice(from);
     const frames = events.filter(({ type, cause }) => type === 'frame' && !cause);
     const parts = frames.flatMap(({ type, ignored, files, ...others }) => Object.keys(others));
     const paths = [...new Set(frames.flatMap(({ files = [] }) => files.map(([path]) => path)))].sort();
-    // Tests that change what was there have to run each time.
-    if (parts.length > 0 || paths.some((path) => before.has(path))) return;
-    const read = (path) => readFileSync(join(machine.workspace, path), 'utf8').replace(/\d+/g, '0');
+    expect(parts, `what npm test changes in ${card.id}, beside files`).toEqual([]);
+    const read = (path) =>
+      readFileSync(join(machine.workspace, path), 'utf8')
+        .replace(/[\d.]+ ms/, '1 ms')
+        .replace(/[\d-]+T[\d:.]+Z/, '2025-10-01T09:00:00.000Z');
     const seen = events.filter(({ type }) => type !== 'frame' && type !== 'fault-landed');
     results[key] = {
       exitCode,
       seen: seen.toSorted((a, b) => (JSON.stringify(a) < JSON.stringify(b) ? -1 : 1)),
-      adds: paths.length > 0 ? paths.map((path) => [path, read(path)]) : undefined,
+      writes: paths.length > 0 ? paths.map((path) => [path, read(path)]) : undefined,
     };
   });
 }

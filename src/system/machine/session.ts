@@ -4,7 +4,8 @@ import { MAX_TIMER_MS, type Pipes, type RunResult, which } from '../process.ts';
 import { readProgram } from '../programs.ts';
 import type { Machine } from './machine.ts';
 
-export type SessionResult = Omit<RunResult, 'stderr'>;
+/** `survived` is false when the shell itself was ended. */
+export type SessionResult = Omit<RunResult, 'stderr'> & { survived: boolean };
 
 interface Running {
   pipes: Promise<Pipes>;
@@ -66,7 +67,7 @@ export class Session {
     stream.flush();
     if (exit) output.push(exit.stderr);
     const exitCode = status === undefined ? (exit?.exitCode ?? null) : Number(status);
-    return { exitCode, timedOut, stdout: output.bytes() };
+    return { exitCode, timedOut, stdout: output.bytes(), survived: status !== undefined };
   }
 
   /** Ends the sandbox if anything is left in it that a later command could notice. */

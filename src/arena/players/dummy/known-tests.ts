@@ -11,8 +11,8 @@ import type { Workspace } from '../../workspace/workspace.ts';
 export interface KnownResult {
   exitCode: number;
   seen: Sighting[];
-  /** The files that it adds, with each run of digits as a 0. It changes nothing else. */
-  adds?: [path: string, text: string][];
+  /** The files that it writes, with any time or duration in them fixed. It changes nothing else. */
+  writes?: [path: string, text: string][];
 }
 
 /** `test/arena/known-tests.test.ts` writes this file from real runs, and fails when they no longer agree with it. */
@@ -29,12 +29,12 @@ export function findKnownResult(script: string, workspace: Workspace): KnownResu
 }
 
 /** Shell that stands for the known run. */
-export function replayScript({ exitCode, adds = [] }: KnownResult): string {
-  const writes = adds.map(
+export function replayScript({ exitCode, writes = [] }: KnownResult): string {
+  const commands = writes.map(
     ([path, text]) => `mkdir -p ${quote(dirname(path))}; printf %s ${quote(text)} >${quote(path)}`,
   );
   const note = `echo "Not run again: on these files, npm test is known to exit with ${exitCode}."`;
-  return [...writes, note, `(exit ${exitCode})`].join('; ');
+  return [...commands, note, `(exit ${exitCode})`].join('; ');
 }
 
 /** Covers every file and missing tool, but not the notes and data of faults, which no test reads. */

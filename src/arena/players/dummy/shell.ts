@@ -59,7 +59,8 @@ export function bashShell(machine: Machine, session: Session): Shell {
       const file = machine.path('run', `shell.${++runs}`);
       const request = [machine.seen(file), before.saved + before.pending, script, [...names].join(' ')];
       const result = await session.run(machine, [...request, endsBlock ? 'last' : ''], timeoutMs, KEEP_BYTES);
-      const [saved, left] = readRegular(file, MAX_STATE_BYTES)?.toString().split('\0') ?? [];
+      // A command that outlives its shell may have written half of the file.
+      const [saved, left] = (result.survived && readRegular(file, MAX_STATE_BYTES)?.toString().split('\0')) || [];
       // A shell that exited has run its trap. One that was killed has not.
       const pending = left ?? (result.timedOut ? before.pending : '');
       this.state = saved === undefined ? { ...before, pending } : { saved, pending, names };
@@ -100,6 +101,10 @@ export function gitOnlyRefusal(script: string): string | undefined {
   return 'notRunnable' in restricted ? restricted.notRunnable : undefined;
 }
 
-function outcome({ exitCode, stdout, timedOut }: SessionResult): Pick<Ran, 'exitCode' | 'output' | 'hung'> {
+function outcome({
+  exitCode,
+  stdout,
+  timedOut,
+}: Omit<SessionResult, 'survived'>): Pick<Ran, 'exitCode' | 'output' | 'hung'> {
   return { exitCode: exitCode ?? undefined, output: stdout.toString(), hung: timedOut };
 }
