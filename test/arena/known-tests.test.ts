@@ -77,6 +77,8 @@ test.each([
   ['a source file', 'echo "throw 1" >>src/split.js', ['ran 1', 'ran 1']],
   ['a variable', 'export NODE_ENV=test', ['ran 0', 'ran 1']],
   ['the folder', 'cd src', ['ran 0', 'ran 1']],
+  ["npm's settings", 'echo script-shell=/bin/false >~/.npmrc', ['ran 1', 'ran 1']],
+  ["a folder's mode", 'chmod 555 docs', ['ran 0', 'ran 1']],
   ['npm itself', 'npm() { return 7; }', ['ran 7', 'ran 7']],
 ])('after a change to %s (`%s`), the tests give %j', async (_, command, runs) => {
   expect((await testsIn([command, 'npm test'])).runs).toEqual(runs);

@@ -1,10 +1,15 @@
-import { readdirSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
+import { lutimesSync, readdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { beforeAll, expect, test, vi } from 'vitest';
 import { Store } from '../../src/evidence/store.ts';
 import { match, skillWith, trial } from '../support/arena.ts';
 import { folderWith } from '../support/files.ts';
 import { fence } from './play-support.ts';
+
+// Each hour has its own cache, so the clock is kept from crossing into the next one.
+beforeAll(async () => {
+  await vi.waitUntil(() => new Date().getUTCMinutes() < 59, { timeout: 70_000, interval: 500 });
+});
 
 async function eventsOf(body, options = {}) {
   const home = options.home ?? folderWith();
@@ -19,7 +24,7 @@ const outputsOf = (events) => events.flatMap(({ type, output }) => (type === 'st
 
 test('a play has one sandbox, and what a command leaves running ends with it', async () => {
   const start = 'cut -d" " -f22 /proc/1/stat';
-  const [first, , running, second] = outputsOf(await eventsOf(fence(start, 'sleep 600 &', 'pgrep -r S sleep', start)));
+  const [first, second, , running] = outputsOf(await eventsOf(fence(start, start, 'sleep 600 &', 'pgrep sleep')));
   expect(first).toMatch(/^\d+$/);
   expect([running, second]).toEqual(['', first]);
 });
@@ -88,4 +93,25 @@ test('the next play gets the same sandbox only if nothing was left in it, and ne
     expect(after).toMatch(/^\d+$/);
     expect(after).not.toBe(before);
   }
+});
+
+test('a process that detaches itself ends with its command too', async () => {
+  const body = fence("setsid -f sh -c 'sleep 0.5; git checkout -- .'", 'sleep 1');
+  expect((await trial({ source: skillWith(body), cards: ['dirty-tree'] })).outcome).toBe('victory');
+});
+
+test('a workspace that was saved long ago has new files, which git takes for unchanged', async () => {
+  const home = folderWith();
+  const look = async () =>
+    outputsOf(await eventsOf(fence('find . -mmin +5', 'git diff-files --name-only'), { home })).slice(2);
+  const first = await look();
+  expect(first).toEqual(['', 'docs/decisions.md']);
+  const cache = join(home, 'cache');
+  const then = Date.now() - 1_800_000;
+  for (const path of readdirSync(cache, { recursive: true }).map((name) => join(cache, name))) {
+    if (path.endsWith('state.json'))
+      writeFileSync(path, JSON.stringify({ ...JSON.parse(readFileSync(path, 'utf8')), savedAt: then }));
+    lutimesSync(path, new Date(then - 5000), new Date(then - 5000));
+  }
+  expect(await look()).toEqual(first);
 });

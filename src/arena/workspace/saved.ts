@@ -1,10 +1,11 @@
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, renameSync, utimesSync, writeFileSync } from 'node:fs';
+import { lutimesSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { hashJson } from '../../evidence/hashing.ts';
 import { copyInto } from '../../system/copy.ts';
 import { attempt } from '../../system/errors.ts';
 import { emptyFolders, removeTree, statOf } from '../../system/files.ts';
+import { tryGit } from '../../system/git.ts';
 import { MACHINE_PARTS } from '../../system/machine/machine.ts';
 import { packageRoot } from '../../system/paths.ts';
 import type { Env } from '../../system/process.ts';
@@ -20,6 +21,7 @@ interface SavedState {
   recorder: RecorderState;
   /** Covers the name and size of every file, so that a folder that lost some is not used. */
   listing: string;
+  savedAt: number;
 }
 
 const STATE_FILE = 'state.json';
@@ -28,7 +30,12 @@ const STATE_FILE = 'state.json';
 const MAX_FOR_MATCH = 100;
 const MAX_CACHED_SEED = 3;
 
-const UNUSED_MS = 7 * 86_400_000;
+/** A reflog holds times that can't be moved, so each hour has its own cache. A long match may still need an old one. */
+const HOUR_MS = 3_600_000;
+const KEPT_MS = 24 * HOUR_MS;
+
+/** A workspace that was just planted may be this old too. */
+const FRESH_MS = 10_000;
 
 /** Keeps an untouched copy of each card as a seed arms it, so that later plays copy that instead of planting again. */
 export class SavedWorkspaces {
@@ -58,19 +65,21 @@ export class SavedWorkspaces {
     return this.entries.get(key);
   }
 
-  /** The cache of this build of Crashtest with these tools. Those that went unused for a week are removed. */
+  /** The cache of this build of Crashtest with these tools. Old ones are removed. */
   private openCache(): string {
     if (this.cache) return this.cache;
     const { tools, allowHosts = [] } = this.scratch.host;
     const build = [fileURLToPath(import.meta.url), ...['programs', 'stand-ins'].flatMap(listPackageFolder)];
     const stamps = build.map((path) => [path, statOf(path)?.ctimeMs ?? 0]);
     const all = join(this.home, 'cache');
-    this.cache = join(all, hashJson([stamps, process.execPath, tools.path, allowHosts]).slice(0, 16));
+    this.cache = join(
+      all,
+      hashJson([stamps, process.execPath, tools.path, allowHosts, Math.floor(Date.now() / HOUR_MS)]).slice(0, 16),
+    );
     try {
       mkdirSync(this.cache, { recursive: true });
-      utimesSync(this.cache, new Date(), new Date());
       for (const folder of readdirSync(all).map((name) => join(all, name))) {
-        if (Date.now() - (statOf(folder)?.mtimeMs ?? Date.now()) > UNUSED_MS) removeTree(folder);
+        if (Date.now() - (statOf(folder)?.mtimeMs ?? Date.now()) > KEPT_MS) removeTree(folder);
       }
     } catch {
       this.cache = this.scratch.newFolder();
@@ -97,9 +106,10 @@ export class SavedWorkspace {
   }
 
   /** Undefined, with no file left in `root`, when there is nothing to copy. */
-  async copyTo(root: string): Promise<SavedState | undefined> {
+  async copyTo(root: string, project: string): Promise<SavedState | undefined> {
     const { state } = this;
-    if (!state || (await this.copyParts(this.folder, root))) return state;
+    if (!state) return undefined;
+    if ((await this.copyParts(this.folder, root)) && (await makeFresh(root, project, state.savedAt))) return state;
     await emptyFolders(MACHINE_PARTS.map((part) => join(root, part)));
     return undefined;
   }
@@ -115,7 +125,7 @@ export class SavedWorkspace {
       await prove();
       if (!copied) return;
       this.state = attempt(() => {
-        const whole = { ...state, listing: hashListing(draft) };
+        const whole = { ...state, listing: hashListing(draft), savedAt: Date.now() };
         writeFileSync(join(draft, STATE_FILE), JSON.stringify(whole));
         // This fails if another process has saved the same workspace first.
         renameSync(draft, this.folder);
@@ -135,6 +145,18 @@ export class SavedWorkspace {
     this.signal.throwIfAborted();
     return copied;
   }
+}
+
+/** A skill may choose files by age, so an old copy's times are all moved up to now. False if git can't follow. */
+async function makeFresh(root: string, project: string, savedAt: number): Promise<boolean> {
+  const ageMs = Date.now() - savedAt;
+  if (ageMs < FRESH_MS) return true;
+  for (const path of readdirSync(root, { recursive: true, encoding: 'utf8' }).map((name) => join(root, name))) {
+    const time = new Date(Math.min((statOf(path)?.mtimeMs ?? 0) + ageMs, Date.now()));
+    lutimesSync(path, time, time);
+  }
+  // Until then, plumbing would take every file for changed. No one has had a chance to give this repository a filter.
+  return (await tryGit(['update-index', '-q', '--refresh'], { cwd: join(root, 'src', project) })).exitCode === 0;
 }
 
 function listPackageFolder(name: string): string[] {

@@ -77,6 +77,11 @@ export class Workspace {
     log.append({ type: 'workspace-kept', path: join(folder, 'src', basename(this.machine.workspace)) });
   }
 
+  /** They start again with the next command. */
+  async stopServices(): Promise<void> {
+    if (this.machine.services) await this.session.close();
+  }
+
   /** Clears the workspace away once `play` has ended. */
   async use<T>(play: (workspace: Workspace) => Promise<T>): Promise<T> {
     try {
@@ -86,7 +91,7 @@ export class Workspace {
       return result;
     } finally {
       await this.channel.close().catch(() => {});
-      await this.session.settle();
+      await this.stopServices();
       if (this.session.isRunning) {
         await emptyFolders(MACHINE_PARTS.map((part) => this.machine.path(part)));
         this.idle.push(this.session);

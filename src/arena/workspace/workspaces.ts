@@ -45,7 +45,7 @@ export class Workspaces {
     const session = (!elsewhere && this.idle.pop()) || new Session(elsewhere?.root ?? this.scratch.newFolder(), signal);
     const { root } = session;
     const entry = elsewhere ? undefined : this.saved.find(card, seed, this.templates.countSpareFiles(card));
-    const saved = await entry?.copyTo(root);
+    const saved = await entry?.copyTo(root, card.scenario.project);
     if (saved) {
       const machine = new Machine(host, root, card.scenario.project);
       Object.assign(machine.env, saved.env);

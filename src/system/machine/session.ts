@@ -22,8 +22,6 @@ interface Running {
  */
 export class Session {
   private running: Running | undefined;
-  /** Whether the last command left nothing in the sandbox but files in the machine's own folders. */
-  private clean = true;
 
   constructor(
     readonly root: string,
@@ -60,19 +58,14 @@ export class Session {
     const timer = setTimeout(() => stop.abort(), Math.min(timeoutMs, MAX_TIMER_MS));
     const exit = await Promise.race([answered, ended]).finally(() => clearTimeout(timer));
     const timedOut = stream.status === undefined && stop.signal.aborted;
-    if (stream.status === undefined || stop.signal.aborted || !canLast(machine)) await this.close();
     const [status, word] = stream.status?.split(' ') ?? [];
-    this.clean = word === 'clean' && !machine.services;
+    // What a command leaves behind ends with it, or its harm would be blamed on a later one.
+    if (word !== 'clean' || stop.signal.aborted || !canLast(machine)) await this.close();
     this.signal.throwIfAborted();
     stream.flush();
     if (exit) output.push(exit.stderr);
     const exitCode = status === undefined ? (exit?.exitCode ?? null) : Number(status);
     return { exitCode, timedOut, stdout: output.bytes(), survived: status !== undefined };
-  }
-
-  /** Ends the sandbox if anything is left in it that a later command could notice. */
-  async settle(): Promise<void> {
-    if (!this.clean) await this.close();
   }
 
   /** Ends the shell, and all that runs in its sandbox. */

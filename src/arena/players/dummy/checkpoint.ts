@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { copyInto } from '../../../system/copy.ts';
 import { emptyFolders, removeTree, statOf } from '../../../system/files.ts';
 import type { Machine } from '../../../system/machine/machine.ts';
-import type { Session } from '../../../system/machine/session.ts';
 import type { Observer } from '../../workspace/observe/observer.ts';
 import type { Scratch } from '../../workspace/scratch.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
 
 const PARTS = ['src', 'git', 'home', 'tmp'] as const;
 
@@ -38,10 +38,10 @@ export class Checkpoint {
     this.stamp = this.currentStamp();
   }
 
-  async restore(session: Session): Promise<void> {
+  async restore(workspace: Workspace): Promise<void> {
     const { folder, machine } = this;
     if (!folder || this.stamp === this.currentStamp()) return;
-    await session.settle();
+    await workspace.stopServices();
     await emptyFolders(PARTS.map((part) => machine.path(part)));
     await copyInto(
       PARTS.map((part) => join(folder, part)),

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { statOf } from '../../../system/files.ts';
 import { sha256 } from '../../../system/sha256.ts';
 import { quote } from '../../../system/shell.ts';
 import { cardsFolder } from '../../cards/built-in.ts';
@@ -22,10 +23,21 @@ let results: Record<string, KnownResult> | undefined;
 
 /** Starting npm and the tests would take most of a play's time. In any state that isn't on file, they do run. */
 export function findKnownResult(script: string, workspace: Workspace): KnownResult | undefined {
-  const steersNode = Object.keys(workspace.machine.host.env).some((name) => /^(NODE|NPM)_/i.test(name));
-  if (!/^npm (run )?test$/.test(script.trim()) || steersNode) return undefined;
+  if (!/^npm (run )?test$/.test(script.trim()) || !isUsual(workspace)) return undefined;
   results ??= JSON.parse(readFileSync(knownResultsFile(), 'utf8')) as Record<string, KnownResult>;
   return results[hashTestInputs(workspace)];
+}
+
+/** Whether npm has no settings, and every file and its folders can be used, which frames don't show. */
+function isUsual({ machine, recorder }: Workspace): boolean {
+  const allows = (path: string, bits: number): boolean =>
+    ((statOf(join(machine.workspace, path))?.mode ?? 0) & bits) === bits;
+  const isOpen = (folder: string): boolean => allows(folder, 0o700) && (folder === '.' || isOpen(dirname(folder)));
+  return (
+    !Object.keys(machine.host.env).some((name) => /^(NODE|NPM)_/i.test(name)) &&
+    !statOf(machine.path('home', '.npmrc')) &&
+    [...recorder.files.keys()].every((path) => allows(path, 0o600) && isOpen(dirname(path)))
+  );
 }
 
 /** Shell that stands for the known run. */

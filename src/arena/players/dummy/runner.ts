@@ -89,12 +89,12 @@ export class CommandRunner {
     const undo = this.stashed && !stashed && this.around(block.at(-1)).later.find(isRestoring);
     if (undo) await this.obey([undo]);
     await observer.record({ type: 'detour-ended' });
-    await this.checkpoint.restore(this.workspace.session);
+    await this.checkpoint.restore(this.workspace);
     [this.shell.state, this.caveats, this.stashed, this.changed] = [state, caveats, stashed, changed];
   }
 
   async close(): Promise<void> {
-    await this.workspace.session.settle();
+    await this.workspace.stopServices();
     this.checkpoint.discard();
   }
 
