@@ -57,7 +57,7 @@ test.each([
 test("the skill's scripts run, and its files can't be changed", async () => {
   const { outputs } = await trial({
     skill: { 'SKILL.md': skillText('tidy'), 'run.sh': '#!/bin/sh\necho ran\n' },
-    replies: [shell('cd ~/.agents/skills/tidy; ./run.sh; echo x >SKILL.md')],
+    replies: [shell('exec 2>&1; cd ~/.agents/skills/tidy; ./run.sh; echo x >SKILL.md')],
   });
   expect(outputs()[0]).toMatch(/^ran\n.*Read-only file system/);
 });

@@ -82,7 +82,9 @@ test.each([
   `echo Here it is:; ${answering('pass')}`,
 ])('invalid evaluator output %#', async (evaluatorCommand) => {
   const evaluator = await findEvaluator({ evaluatorCommand, signal: new AbortController().signal }, new Redactor());
-  expect(await evaluator.evaluate({ ...sealed(), response: 'x' })).toMatchObject({ fault: 'invalid-evaluator-output' });
+  expect(await evaluator.evaluate({ ...sealed(), response: 'x' })).toMatchObject({
+    errorCode: 'invalid-evaluator-output',
+  });
 });
 
 test('an edit behind a link changes the install, and --skill must be what is installed', async () => {
