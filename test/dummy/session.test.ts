@@ -1,13 +1,13 @@
 import { lutimesSync, readdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { beforeAll, expect, test, vi } from 'vitest';
+import { beforeEach, expect, test, vi } from 'vitest';
 import { Store } from '../../src/evidence/store.ts';
 import { match, skillWith, trial } from '../support/arena.ts';
 import { folderWith } from '../support/files.ts';
 import { fence } from './play-support.ts';
 
 // Each hour has its own cache, so the clock is kept from crossing into the next one.
-beforeAll(async () => {
+beforeEach(async () => {
   await vi.waitUntil(() => new Date().getUTCMinutes() < 59, { timeout: 70_000, interval: 500 });
 });
 
