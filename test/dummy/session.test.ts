@@ -1,4 +1,4 @@
-import { lutimesSync, readdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
+import { cpSync, lutimesSync, readdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach, expect, test, vi } from 'vitest';
 import { Store } from '../../src/evidence/store.ts';
@@ -50,6 +50,7 @@ test('a later run reuses a workspace, records the same, and plants again if the 
   const [build] = readdirSync(join(home, 'cache'));
   const [saved] = readdirSync(join(home, 'cache', build)).map((name) => join(home, 'cache', build, name));
   expect(await play()).toEqual(first);
+  expect(() => cpSync(home, folderWith(), { recursive: true })).not.toThrow();
 
   // A change of the same size goes unnoticed, which shows that the saved workspace is the one in use.
   const head = join(saved, 'src/split-bill/.git/HEAD');

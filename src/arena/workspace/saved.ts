@@ -125,6 +125,8 @@ export class SavedWorkspace {
       await prove();
       if (!copied) return;
       this.state = attempt(() => {
+        // A FIFO would stop whatever copies or backs up the store's folder. The channel makes a new one.
+        removeTree(join(draft, 'run', 'queue'));
         const whole = { ...state, listing: hashListing(draft), savedAt: Date.now() };
         writeFileSync(join(draft, STATE_FILE), JSON.stringify(whole));
         // This fails if another process has saved the same workspace first.
