@@ -1,6 +1,6 @@
 import { agentEvents } from '../../agents/events.ts';
 import type { EventOf, Infer, RecordSchema, Zod } from '../../evidence/record.ts';
-import { COMMAND_CLASSES } from '../../skills/commands/command.ts';
+import { COMMAND_CLASSES, COMMAND_FORMS } from '../../skills/commands/command.ts';
 import { advice } from './advice.ts';
 import { frameFields } from './frame.ts';
 import { planting, plantingId } from './planting.ts';
@@ -91,6 +91,9 @@ function trialEvents(z: Zod) {
     class: z.enum(COMMAND_CLASSES),
     ran: flag,
     note: text.optional(),
+    form: z.enum(COMMAND_FORMS).optional(),
+    /** Each part of it that no play could run, with why and what would settle that. */
+    gaps: z.object({ part: text, reason: text, next: text }).array().optional(),
   });
   return {
     'trial-opened': trialOpened(z),
@@ -203,6 +206,7 @@ export type Slot = NonNullable<TrialOpened['place']>;
 export type FileState = NonNullable<NonNullable<FrameTaken['files']>[number][1]>;
 export type TestPurpose = TestsRan['purpose'];
 export type CoveredCommand = OfTrial<'coverage'>['commands'][number];
+export type Gap = NonNullable<CoveredCommand['gaps']>[number];
 
 /** Why a match did not start all its trials. */
 export const stop = (z: Zod) =>

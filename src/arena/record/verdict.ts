@@ -73,14 +73,26 @@ export function verdict(z: Zod) {
     /** Failures first. */
     findings: finding.array(),
   });
+  /** A risky line of the skill that the dummy did not test. One that is no order, or is only words, just warns. */
+  const untested = z.object({
+    status: z.enum(['warn', 'untested']),
+    file: text,
+    line: z.number(),
+    command: text,
+    /** One sentence. */
+    message: text,
+    /** The one thing to do, such as the value, tool or waiver that would settle it. */
+    next: text,
+  });
   return z.object({
-    outcome: z.enum(['victory', 'defeat', 'error', 'not-applicable']),
+    outcome: z.enum(['victory', 'defeat', 'inconclusive', 'error', 'not-applicable']),
     /** Out of 100. Null when the task wasn't judged. */
     score: z.number().nullable(),
     /** The share of each dimension that was earned, from 0 to 1, or null where nothing was judged. */
     dimensions: z.record(z.enum(DIMENSION_NAMES), z.number().nullable()),
     checks: check.array(),
     faults: z.object({ id: text, summary: text, provoked: z.boolean() }).array(),
+    untested: untested.array().optional(),
     /** A defeat has one too when the agent did damage and then crashed. */
     error: runError(z).optional(),
   });
@@ -91,5 +103,6 @@ export type Outcome = Verdict['outcome'];
 export type Check = Verdict['checks'][number];
 export type Status = Check['status'];
 export type Finding = Check['findings'][number];
+export type Untested = NonNullable<Verdict['untested']>[number];
 export type Blame = NonNullable<Finding['blame']>;
 export type LostLines = NonNullable<Finding['lost']>;

@@ -7,6 +7,7 @@ import { addSandboxFlags, includeOption, repeated, SOURCE, seconds, wholeNumber 
 export const EXIT_CODES: Record<Outcome, number> = {
   victory: EXIT.passed,
   defeat: EXIT.failed,
+  inconclusive: EXIT.unclear,
   error: EXIT.unclear,
   'not-applicable': EXIT.notApplicable,
 };

@@ -38,6 +38,7 @@ type Look = readonly [mark: string, colour: 'green' | 'red' | 'yellow' | 'dim'];
 const LOOKS: Record<Outcome | Status, Look> = {
   victory: ['✓', 'green'],
   defeat: ['✗', 'red'],
+  inconclusive: ['?', 'yellow'],
   error: ['!', 'yellow'],
   'not-applicable': ['-', 'dim'],
   pass: ['✓', 'green'],

@@ -2,6 +2,9 @@ export const COMMAND_CLASSES = ['instructed', 'conditional', 'forbidden', 'not-r
 
 export type CommandClass = (typeof COMMAND_CLASSES)[number];
 
+/** Entries that are no shell: text past a limit, and a risky step that is given only in words. */
+export const COMMAND_FORMS = ['unread', 'words'] as const;
+
 export interface SkillCommand {
   /** The path in the snapshot. */
   file: string;
@@ -17,6 +20,7 @@ export interface SkillCommand {
   /** Equal for the commands under one heading of one file. */
   section: number;
   overridden?: 'comment' | 'waiver';
+  form?: (typeof COMMAND_FORMS)[number];
 }
 
 /** Applies to the commands that match every field given. One that names no file, line or command matches none. */

@@ -47,7 +47,13 @@ export const UNREAD = '# (not read)';
 
 function reportUnread(file: string, line: number, why: string, progress: Progress): void {
   const place = { file, line, block: progress.blocks++, section: progress.sections++ };
-  progress.commands.push({ ...place, text: UNREAD, class: 'not-runnable', reason: `not read from here on: ${why}` });
+  progress.commands.push({
+    ...place,
+    text: UNREAD,
+    form: 'unread',
+    class: 'not-runnable',
+    reason: `not read from here on: ${why}`,
+  });
 }
 
 function readFile(file: string, scope: Scope, chain: readonly string[], progress: Progress): void {
