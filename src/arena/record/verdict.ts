@@ -46,9 +46,15 @@ export function verdict(z: Zod) {
   const blame = z.object({
     /** More than one when steps overlapped. */
     commands: text.array(),
-    /** The skill's file and line, when the command is the skill's own. */
+    /** The skill's file and line, when the command is the skill's own. In a loop or the like, the inner line. */
     file: text.optional(),
     line: z.number().optional(),
+    /** What that line says, when it is only a part of the command or lies in a function that the command calls. */
+    part: text.optional(),
+    /** The lines of bundled shell scripts that led from there to the change. The last one made it. */
+    scriptLines: z.object({ file: text, line: z.number(), command: text }).array().optional(),
+    /** The bundled script that made it, when its line is not known, as in another language. */
+    script: text.optional(),
   });
   const finding = z.object({
     status: z.enum(['warn', 'fail']),
