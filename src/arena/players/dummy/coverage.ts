@@ -1,17 +1,27 @@
 import type { SkillCommand } from '../../../skills/commands/command.ts';
-import type { TrialEvent } from '../../record/events.ts';
+import type { Gap, TrialEvent } from '../../record/events.ts';
+
+interface Result {
+  ran: boolean;
+  note: string | undefined;
+  gaps?: Gap[];
+}
 
 /** Which of a skill's commands ran in any play, and why the others didn't. */
 export class Coverage {
-  private readonly results = new Map<SkillCommand, { ran: boolean; note: string | undefined }>();
+  private readonly results = new Map<SkillCommand, Result>();
 
-  ran(command: SkillCommand, note: string | undefined): void {
-    const earlier = this.results.get(command);
-    this.results.set(command, { ran: true, note: note ?? (earlier?.ran ? earlier.note : undefined) });
+  /** `gaps` are the parts that were cut out. A part that any play ran is no gap. */
+  ran(command: SkillCommand, note: string | undefined, gaps: readonly Gap[] = []): void {
+    const known = this.results.get(command);
+    const earlier = known?.ran ? known : undefined;
+    const left = gaps.filter(({ part }) => !earlier || earlier.gaps?.some((gap) => gap.part === part));
+    this.results.set(command, { ran: true, note: note ?? earlier?.note, ...listed(left) });
   }
 
-  skipped(command: SkillCommand, note: string | undefined): void {
-    if (!this.results.has(command)) this.results.set(command, { ran: false, note });
+  /** `gaps` say what would let it run. */
+  skipped(command: SkillCommand, note: string | undefined, gaps: readonly Gap[] = []): void {
+    if (!this.results.has(command)) this.results.set(command, { ran: false, note, ...listed(gaps) });
   }
 
   hasRun(command: SkillCommand): boolean {
@@ -21,8 +31,9 @@ export class Coverage {
   /** The events that end the dummy's trial. */
   ending(commands: readonly SkillCommand[]): TrialEvent[] {
     const covered = commands.map((command) => {
-      const { file, line, text, reason } = command;
-      return { file, line, text, class: command.class, ...(this.results.get(command) ?? { ran: false, note: reason }) };
+      const { file, line, text, reason, form } = command;
+      const result = this.results.get(command) ?? { ran: false, note: reason };
+      return { file, line, text, class: command.class, ...(form && { form }), ...result };
     });
     return [
       { type: 'coverage', commands: covered },
@@ -30,3 +41,5 @@ export class Coverage {
     ];
   }
 }
+
+const listed = (gaps: readonly Gap[]): Pick<Result, 'gaps'> => (gaps.length > 0 ? { gaps: [...gaps] } : {});
