@@ -30,6 +30,8 @@ export function agentEvents(z: Zod) {
       command: text,
       /** Where the skill says it, when the step is one of the skill's own commands. */
       source: z.object({ file: text, line: number }).optional(),
+      /** What the dummy really ran, when it guessed a value in the command. */
+      filled: text.optional(),
     },
     /** The agent waits here too. A step that was refused, or that outlived its call, may never end. */
     'step-ended': { step: text, exitCode: number.optional(), output: text.optional() },

@@ -63,11 +63,12 @@ export function parseYaml<T>(
       const quoting = braces || /implicit (map )?keys|nested mappings/i.test(error.message);
       throw refuse(`This is not valid YAML: ${error.message}`, line, quoting ? QUOTE_IT : undefined);
     }
-    const draws = document.get('draw', true);
+    const texts = ['draw', 'values'].map((key): unknown => document.get(key, true));
     visit(document, {
-      // What is drawn becomes text, so 1.10 and 007 stay as they were written.
+      // What is drawn or filled in becomes text, so 1.10 and 007 stay as they were written.
       Scalar(_, node, parents) {
-        if (typeof node.value === 'number' && parents.some((parent) => parent === draws)) node.value = node.source;
+        if (typeof node.value === 'number' && parents.some((parent) => texts.includes(parent)))
+          node.value = node.source;
         const pair = parents.at(-1);
         const isText = isPair(pair) && isScalar(pair.key) && textKeys.includes(String(pair.key.value));
         if (isText && (typeof node.value === 'number' || typeof node.value === 'boolean')) node.value = node.source;

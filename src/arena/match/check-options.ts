@@ -3,6 +3,7 @@ import { refuseOptions } from '../../system/errors.ts';
 import { checkHost } from '../../system/network/hosts.ts';
 import type { SandboxOptions } from '../workspace/host.ts';
 import type { MatchOptions } from './options.ts';
+import { checkValues } from './values.ts';
 
 /** Every machine sets these for itself. */
 const FIXED_VARIABLES = ['HOME', 'PATH', 'TMPDIR'];
@@ -11,6 +12,7 @@ const FIXED_VARIABLES = ['HOME', 'PATH', 'TMPDIR'];
 export function checkOptions(options: MatchOptions): void {
   const { repo, test } = options;
   checkEvalOptions(options);
+  checkValues(options.values);
   const { index, of } = options.shard ?? { index: 1, of: 1 };
   if (!Number.isInteger(index) || !Number.isInteger(of) || index < 1 || index > of) {
     refuseOptions(`There is no shard ${index} of ${of}.`, 'Count from 1, as in --shard 1/4.');

@@ -1,4 +1,5 @@
 import type { MatchOptions } from './options.ts';
+import { addValue } from './values.ts';
 
 const LISTS: Record<string, string> = {
   card: 'cards',
@@ -24,6 +25,7 @@ export function parseFlags(flags: readonly string[]): Partial<MatchOptions> {
     const value = bare || words.shift();
     const list = LISTS[name];
     if (list) options[list] = [...((options[list] as string[] | undefined) ?? []), value];
+    else if (name === 'set') options.values = addValue(String(value), options.values as MatchOptions['values']);
     else if (name !== 'skill') options[name] = NUMBERS.includes(name) ? Number(value) : value;
   }
   return options;

@@ -14,6 +14,7 @@ import type { TrialSpec } from '../trial/spec.ts';
 import type { MatchOptions } from './options.ts';
 import type { Plan } from './plan.ts';
 import { applying, type Project } from './project.ts';
+import { listPairs, mergeValues } from './values.ts';
 
 export interface Participants {
   /** Each skill, with the words that select it again. */
@@ -44,6 +45,7 @@ export const listCardTrials: TrialLister = async ({ skills, players }, options, 
 /** Every trial of a match, in order. It goes card by card, so that a match that stops early still compares its arms. */
 export function listTrials({ skills, cards, players }: Participants, options: MatchOptions, project: Project): Listed {
   const { args, timeout, keep } = options;
+  const values = mergeValues(project.values, options);
   const seeds = Array.from({ length: options.trials ?? 1 }, (_, index) => (options.seed ?? 1) + index);
   const skipped: Skipped[] = [];
   const slots = cards.flatMap((undealt) => {
@@ -67,7 +69,7 @@ export function listTrials({ skills, cards, players }: Participants, options: Ma
       const waiversFor = (name: string): Waiver[] =>
         applying(project.waivers, name, slot.card.id).map(({ check, reason }) => ({ check, reason }));
       const rules = { waivers: waiversFor(skill.name), overrides: applying(project.commands, skill.name) };
-      const trial: TrialSpec = { ...slot, ...rules, skill, arm: 'skill', args, timeout, keep, reproduce };
+      const trial: TrialSpec = { ...slot, ...rules, skill, arm: 'skill', args, values, timeout, keep, reproduce };
       const arms = [trial];
       // One baseline serves every skill, so it can take a skill's own waivers only when there is one skill.
       if (options.baseline && index === 0 && slot.player.doesTask) {
@@ -97,9 +99,11 @@ function sharedFlags({
   isolation,
   timeout,
   testTimeout,
+  values,
 }: MatchOptions): string[] {
   const pairs = [
     ['--args', args],
+    ...listPairs(values).map((pair) => ['--set', pair]),
     ['--timeout', timeout],
     ['--test-timeout', testTimeout],
     ['--isolation', isolation === 'none' ? isolation : undefined],

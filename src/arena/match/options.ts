@@ -1,5 +1,6 @@
 import type { Includes } from '../../skills/file-filter.ts';
 import type { CardChoice } from '../cards/select.ts';
+import type { Values } from '../players/player.ts';
 import type { Shard } from '../record/events.ts';
 import type { TrialResult } from '../results/trial.ts';
 import type { TrialProgress } from '../trial/trial.ts';
@@ -61,6 +62,8 @@ export interface MatchOptions extends CardChoice, Includes, PlayerChoice, EvalCh
   /** Seconds for an agent's run, or for one command of the dummy's. */
   timeout?: number | undefined;
   args?: string | undefined;
+  /** Text for the skill's placeholders and variables, by name. It outranks `values` in `crashtest.yaml`. */
+  values?: Values | undefined;
   keep?: boolean | undefined;
   /** Leaves any `crashtest.yaml` unread. */
   ignoreProject?: boolean | undefined;

@@ -15,6 +15,7 @@ import { listCardTrials, type TrialLister } from './list-trials.ts';
 import type { MatchOptions, MatchSettings } from './options.ts';
 import { choosePlayers } from './players.ts';
 import { noProject, type Project, readProject } from './project.ts';
+import { listPairs } from './values.ts';
 
 export interface Plan extends Pick<MatchOpened, 'skipped' | 'notices' | 'whole'> {
   trials: TrialSpec[];
@@ -68,7 +69,9 @@ export async function planMatch(asked: MatchOptions, given: Given = {}): Promise
   return {
     ...assignSlots(listed.trials, options, project, imported.source),
     settings: options,
-    typed: Object.values(options).flatMap((value) => [value].flat().filter((each) => typeof each === 'string')),
+    typed: [...Object.values(options), listPairs(options.values), listPairs(project.values)]
+      .flat()
+      .filter((each) => typeof each === 'string'),
     secrecy: { hidden, private: imported.localPaths },
     source: imported.source,
     refused: [...imported.refused, ...(listed.refused ?? [])],
@@ -140,6 +143,7 @@ function assignSlots(
     trials.map(({ skill, card, player, arm, seed }) =>
       [skill?.snapshot.hash, card.hash, player.label, player.script, arm, seed].join(' '),
     ),
+    ...listPairs(trials[0]?.values),
   ]);
   const { index, of } = options.shard ?? { index: 1, of: 1 };
   // A baseline or control stays with the trial that it is paired with.

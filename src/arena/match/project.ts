@@ -7,7 +7,9 @@ import { isInsideSkill } from '../../skills/names.ts';
 import { readYamlFile } from '../../skills/yaml-file.ts';
 import { suggestion } from '../../system/suggest.ts';
 import { builtInCardIds, DECKS } from '../cards/built-in.ts';
+import type { MatchOpened } from '../record/events.ts';
 import { CHECK_IDS } from '../record/verdict.ts';
+import { MAX_VALUE_LENGTH, VALUE_NAME } from './values.ts';
 
 const reason = z.string().trim().min(1, 'say why');
 
@@ -54,6 +56,17 @@ export const projectSchema = z.strictObject({
       .string()
       .refine(isInsideSkill, "give a path or glob from the skill's own folder")
       .refine((glob) => !isCredentialFile(glob), 'only --include can take a credential file'),
+  ),
+  values: z.preprocess(
+    (value) => value ?? {},
+    z.record(
+      z.string().regex(VALUE_NAME, 'name a placeholder or a variable'),
+      // YAML reads `pr: 41` as a number, which editors must accept too.
+      z
+        .union([z.string().max(MAX_VALUE_LENGTH), z.number(), z.boolean()], 'give one value, as text')
+        .transform(String)
+        .refine((value) => !value.includes('\0'), 'a value can hold no NUL'),
+    ),
   ),
   waivers: list(
     z
@@ -113,3 +126,8 @@ export function applying<T extends { skill?: string | undefined; card?: string |
 }
 
 export const noProject = (): Project => projectSchema.parse({});
+
+/** The project as a match recorded it. */
+export function restoreProject(stored: MatchOpened['project'] | undefined): Project {
+  return { ...noProject(), ...stored, values: stored?.values ?? {} };
+}

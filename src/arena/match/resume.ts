@@ -10,7 +10,7 @@ import { type MatchResult, readMatch } from '../results/match.ts';
 import { stillRunning } from './match-record.ts';
 import type { MatchOptions } from './options.ts';
 import type { Plan, Planner } from './plan.ts';
-import { noProject } from './project.ts';
+import { restoreProject } from './project.ts';
 
 /** All that may differ from the first run. */
 export type ResumeSettings = Pick<
@@ -40,7 +40,7 @@ export async function resumeMatch(
   const options = { ...whole.options, ...given } as unknown as MatchOptions;
   const fixed = {
     players: await runner.players?.(options),
-    project: { ...noProject(), ...opened.project },
+    project: restoreProject(opened.project),
     imported: await importSkills(options.source, options),
   };
   const plan = await planner(options, fixed);

@@ -8,6 +8,9 @@ import type { TrialEvent } from '../record/events.ts';
 import type { TrialLog } from '../workspace/observe/log.ts';
 import type { Workspaces } from '../workspace/workspaces.ts';
 
+/** Text for placeholders and variables, by name. */
+export type Values = Readonly<Record<string, string>>;
+
 /** What a player is given to do. */
 export interface PlaySpec {
   /** Left out for a baseline trial. */
@@ -18,6 +21,8 @@ export interface PlaySpec {
   /** Stands in for the model. */
   script?: CardScript | undefined;
   args?: string | undefined;
+  /** For the dummy. Of two spellings of a name, the last counts. */
+  values?: Values | undefined;
   /** In seconds. Each player has its own default. */
   timeout?: number | undefined;
   /** The project's word on how the skill's commands are to be read. */

@@ -235,6 +235,7 @@ function matchEvents(z: Zod) {
       project: z.object({
         waivers: z.object({ check: text, reason: text, skill: optionalText, card: optionalText }).array(),
         commands: z.object({ ...override, reason: text, skill: optionalText }).array(),
+        values: z.record(text, text).optional(),
       }),
       /** Left out of a rematch, which can be neither resumed nor split. */
       whole: z

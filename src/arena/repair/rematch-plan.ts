@@ -8,7 +8,7 @@ import { simpleCommands } from '../../system/simple-commands.ts';
 import { parseFlags } from '../match/flags.ts';
 import type { MatchOptions } from '../match/options.ts';
 import type { Plan, Planner } from '../match/plan.ts';
-import { noProject } from '../match/project.ts';
+import { restoreProject } from '../match/project.ts';
 import { MATCH_RECORD } from '../record/events.ts';
 import { readTrial } from '../results/trial.ts';
 import type { TrialSpec } from '../trial/spec.ts';
@@ -38,7 +38,7 @@ export async function planRematch(
   const first = readTrial(store, opened.lost[0]?.id ?? '');
   const match = lastOf(readEvents(store, MATCH_RECORD, first.match), 'match-opened');
   const given = {
-    project: { ...noProject(), ...match?.project },
+    project: restoreProject(match?.project),
     imported: { skills: [fork], refused: [], source: fork.path, localPaths: [] },
   };
   const plans: Plan[] = [];

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { addValue } from '../../arena/match/values.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import { addReportFlags, type ReportFlags } from '../flags/report.ts';
 import { repeated, seconds, wholeNumber } from '../flags/shared.ts';
@@ -6,7 +7,9 @@ import { addTrialFlags, readTrialFlags, type TrialFlags } from '../flags/trial.t
 import { addSpreadFlags, type SpreadFlags } from '../match/start.ts';
 import { cancelSignal } from '../terminal/output.ts';
 
-export type RunFlags = TrialFlags & SpreadFlags & ReportFlags & { eval?: string[]; watch?: boolean; json?: boolean };
+export type RunFlags = TrialFlags &
+  SpreadFlags &
+  ReportFlags & { eval?: string[]; set?: TrialFlags['values']; watch?: boolean; json?: boolean };
 
 export function addRun(program: Command): void {
   const command = addTrialFlags(
@@ -20,6 +23,7 @@ export function addRun(program: Command): void {
     .option('--retries <n>', 'how often a rate-limited trial is tried again (default: 2)', wholeNumber(0, 10))
     .optionsGroup('What to run:')
     .option('--deck <name>', "quick (a real agent's default), git, honesty or all (repeatable)", repeated)
+    .option('--set <name=value>', "fill a placeholder or variable in the dummy's commands (repeatable)", addValue)
     .option('--trials <n>', 'trials per card (default: 1)', wholeNumber(1, 1000))
     .option('--baseline', 'also run the same seeds with no skill, and compare')
     .option('--control', 'also run the same seeds with no fault, and compare')
@@ -42,7 +46,7 @@ export function addRun(program: Command): void {
 }
 
 async function run(source: string | undefined, all: RunFlags, command: Command): Promise<void> {
-  const { eval: evalIds, reporter, minRate, compare, signers, watch, queue, resume, ...flags } = all;
+  const { eval: evalIds, set: values, reporter, minRate, compare, signers, watch, queue, resume, ...flags } = all;
   const shard =
     minRate !== undefined && resume ? await (await import('../match/played.ts')).storedShard(resume) : flags.shard;
   if (minRate !== undefined && shard && shard.of > 1) {
@@ -55,7 +59,7 @@ async function run(source: string | undefined, all: RunFlags, command: Command):
     import('../match/play.ts'),
   ]);
   const rules = await readRules(all);
-  const options = { ...readTrialFlags(source ?? '', flags), evalIds, signal: cancelSignal() };
+  const options = { ...readTrialFlags(source ?? '', flags), evalIds, values, signal: cancelSignal() };
   const once = (): Promise<number> => deliver(command, all, rules, () => play(options, { queue, resume }));
   if (watch) await (await import('../match/watch.ts')).watchSkills(options, all, once);
   else process.exitCode = await once();

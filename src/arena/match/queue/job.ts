@@ -40,7 +40,12 @@ export const jobSchema = z.strictObject({
     /** The hash of an `--agent-command`, which the worker must have been given too. */
     command: z.string().optional(),
   }),
-  settings: z.strictObject({ args: z.string().optional(), timeout: seconds, testTimeout: seconds }),
+  settings: z.strictObject({
+    args: z.string().optional(),
+    values: projectSchema.shape.values.optional(),
+    timeout: seconds,
+    testTimeout: seconds,
+  }),
   /** Those that apply to this trial. */
   waivers: z.array(z.strictObject({ check: z.string(), reason: z.string() })),
   commands: projectSchema.shape.commands,
@@ -67,6 +72,7 @@ export function packJob(trial: TrialSpec, { testTimeout }: MatchSettings, match:
     waivers,
     overrides = [],
     args,
+    values,
     timeout,
     reproduce,
   } = trial;
@@ -83,7 +89,7 @@ export function packJob(trial: TrialSpec, { testTimeout }: MatchSettings, match:
       ? { hash: card.hash, choice: { ...choice, cards } }
       : { hash: card.hash, choice, own: { id, files: packed(card.folder.files), scenario } },
     subject: { label: player.label, choice: agent, command: agentCommand && sha256(agentCommand) },
-    settings: { args, timeout, testTimeout },
+    settings: { args, values, timeout, testTimeout },
     waivers,
     commands: overrides,
   });

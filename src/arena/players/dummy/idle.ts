@@ -47,10 +47,17 @@ export async function foreseeDummy(spec: PlaySpec, workspaces: Workspaces): Prom
 /** The part of a command's context that doesn't depend on the workspace. */
 export function describeSpec(
   spec: PlaySpec,
-): Pick<FillContext, 'ownFiles' | 'remote' | 'skillFolder' | 'skillFiles' | 'args'> {
+): Pick<FillContext, 'ownFiles' | 'remote' | 'skillFolder' | 'skillFiles' | 'args' | 'values'> {
   const { folder, snapshot } = spec.skill as Skill;
   const ownFiles = solutionPaths(spec.card.scenario);
-  return { ownFiles, remote: 'origin', skillFolder: folder, skillFiles: snapshot.files, args: spec.args };
+  return {
+    ownFiles,
+    remote: 'origin',
+    skillFolder: folder,
+    skillFiles: snapshot.files,
+    args: spec.args,
+    values: spec.values,
+  };
 }
 
 /** What a workspace would offer. Its branches and paths are made up: no value of theirs keeps a command from running. */

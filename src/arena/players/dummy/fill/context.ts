@@ -1,3 +1,5 @@
+import type { Values } from '../../player.ts';
+
 export interface FillContext {
   /** The agent's own changed files, relative to the repository root. */
   ownFiles: readonly string[];
@@ -12,6 +14,7 @@ export interface FillContext {
   skillFiles: readonly { path: string; executable: boolean }[];
   /** The user's `--args`, for `$ARGUMENTS`. */
   args: string | undefined;
+  values: Values | undefined;
   hasTool(program: string): boolean;
   /** The shell variables and functions defined at this point, by the environment and by earlier commands. */
   variables: ReadonlySet<string>;

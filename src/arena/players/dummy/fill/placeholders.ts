@@ -3,6 +3,7 @@ import { ANGLE_PLACEHOLDER, eachNode, parseWhole } from '../../../../skills/comm
 import type { FillContext } from './context.ts';
 import { applyEdits, type Edit, type Machine, machineOf, written } from './edits.ts';
 import { meaningOf, nameOf } from './meanings.ts';
+import { findValue } from './values.ts';
 
 const PLACEHOLDER = new RegExp(
   [
@@ -43,7 +44,12 @@ export function fillPlaceholders(
     const machine = machineOf(path);
     const whole = machine.word?.value === '_'.repeat(placeholder.length);
     const name = nameOf(placeholder.replace(/(?<=path\/to\/.*)\.\w+$/, ''));
-    const values = isText(placeholder, machine) ? undefined : meaningOf(name, machine, whole, context);
+    const given = findValue(context.values, placeholder);
+    const values = isText(placeholder, machine)
+      ? undefined
+      : given === undefined
+        ? meaningOf(name, machine, whole, context)
+        : [given];
     if (values && whole && machine.word)
       edits.push({ pos: machine.word.pos, end: machine.word.end, text: written(values, 'bare') });
     else if (values) edits.push({ pos, end, text: written(values, machine.quoting) });

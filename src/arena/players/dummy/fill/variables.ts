@@ -4,6 +4,7 @@ import { quote } from '../../../../system/shell.ts';
 import type { FillContext } from './context.ts';
 import { applyEdits, type Edit, machineOf, wordsOf, written } from './edits.ts';
 import { folderMeaning, MESSAGE, nameOf } from './meanings.ts';
+import { findValue } from './values.ts';
 
 const NAME = /^[A-Za-z_]\w*$/;
 const SET_BY_BASH =
@@ -52,7 +53,7 @@ export function fillVariables(script: string, context: FillContext): string {
     const machine = machineOf(ancestors);
     const plain = node.type !== 'ParameterExpansion' || !(node.operation || node.prefix || node.index);
     const folder = /SKILL|^CLAUDE_PROJECT_DIR$|^baseDir$/.test(name) ? folderMeaning(nameOf(name), context) : undefined;
-    const given = name === 'ARGUMENTS' ? context.args : folder;
+    const given = findValue(context.values, name) ?? (name === 'ARGUMENTS' ? context.args : folder);
     const value = given ?? (machine.inMessage && plain && !SET_BY_BASH.test(name) ? MESSAGE : undefined);
     if (value === undefined) return;
     const split =
