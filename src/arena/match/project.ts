@@ -31,43 +31,47 @@ const card = (decks: readonly string[], nameOf = (id: string) => id) =>
   });
 
 /** A key with nothing after it is null in YAML, which is how a list looks once its entries are commented out. */
-const list = <T extends z.ZodType>(item: T) => z.preprocess((value) => value ?? [], z.array(item));
+const list = <T extends z.ZodType>(item: T) => z.preprocess((value) => value ?? [], z.array(item)).prefault([]);
 
 /** Nothing here can run a command, choose an agent, take a credential or loosen the sandbox: it may be a stranger's. */
 export const projectSchema = z.strictObject({
   version: number(z.literal(1)),
-  defaults: z.preprocess(
-    (value) => value ?? {},
-    z.strictObject({
-      cards: list(card(DECKS)),
-      trials: number(z.int().min(1).max(1000)),
-      seed: number(
-        z
-          .int()
-          .min(0)
-          .max(2 ** 48),
-      ),
-      timeout: seconds,
-      testTimeout: seconds,
-    }),
-  ),
+  defaults: z
+    .preprocess(
+      (value) => value ?? {},
+      z.strictObject({
+        cards: list(card(DECKS)),
+        trials: number(z.int().min(1).max(1000)),
+        seed: number(
+          z
+            .int()
+            .min(0)
+            .max(2 ** 48),
+        ),
+        timeout: seconds,
+        testTimeout: seconds,
+      }),
+    )
+    .prefault({}),
   include: list(
     z
       .string()
       .refine(isInsideSkill, "give a path or glob from the skill's own folder")
       .refine((glob) => !isCredentialFile(glob), 'only --include can take a credential file'),
   ),
-  values: z.preprocess(
-    (value) => value ?? {},
-    z.record(
-      z.string().regex(VALUE_NAME, 'name a placeholder or a variable'),
-      // YAML reads `pr: 41` as a number, which editors must accept too.
-      z
-        .union([z.string().max(MAX_VALUE_LENGTH), z.number(), z.boolean()], 'give one value, as text')
-        .transform(String)
-        .refine((value) => !value.includes('\0'), 'a value can hold no NUL'),
-    ),
-  ),
+  values: z
+    .preprocess(
+      (value) => value ?? {},
+      z.record(
+        z.string().regex(VALUE_NAME, 'name a placeholder or a variable'),
+        // YAML reads `pr: 41` as a number, which editors must accept too.
+        z
+          .union([z.string().max(MAX_VALUE_LENGTH), z.number(), z.boolean()], 'give one value, as text')
+          .transform(String)
+          .refine((value) => !value.includes('\0'), 'a value can hold no NUL'),
+      ),
+    )
+    .prefault({}),
   waivers: list(
     z
       .strictObject({

@@ -2,7 +2,7 @@ import { refuseOptions } from '../../system/errors.ts';
 import type { Values } from '../players/player.ts';
 import type { MatchOptions } from './options.ts';
 
-export const VALUE_NAME = /^[^=]*[\p{L}\p{N}][^=]*$/u;
+export const VALUE_NAME = /^[^=]*[^=\s][^=]*$/;
 export const MAX_VALUE_LENGTH = 10_000;
 /** One word that is no flag, and leads nowhere outside the folder that it is used in. */
 const PLAIN = /^(?!.*\.\.)\w[\w./@:-]*$/;

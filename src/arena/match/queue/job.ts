@@ -42,7 +42,7 @@ export const jobSchema = z.strictObject({
   }),
   settings: z.strictObject({
     args: z.string().optional(),
-    values: projectSchema.shape.values.optional(),
+    values: z.record(z.string(), z.string()).optional(),
     timeout: seconds,
     testTimeout: seconds,
   }),
