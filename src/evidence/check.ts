@@ -1,25 +1,37 @@
 import { CrashtestError, codeOf, messageOf } from '../system/errors.ts';
 import type { Loaded } from './bundle/select.ts';
-import type { Problem } from './bundle/verification.ts';
+import type { Problem, RecordResult } from './bundle/verification.ts';
 import { isDamage } from './database.ts';
 import type { BlobReader, RecordInfo } from './record.ts';
 import type { Store } from './store.ts';
 
+type Older = Pick<RecordResult, 'id' | 'kind' | 'title' | 'outcome' | 'rulesVersion' | 'today'>;
+
 export interface StoreCheck {
-  status: 'verified' | 'failed';
+  /** `unconfirmed`: every hash holds, but today's rules find a defeat where older ones did not. */
+  status: 'verified' | 'failed' | 'unconfirmed';
   home: string;
   /** How many were checked. */
   checked: number;
   problems: Problem[];
+  /** The records that older rules judged. */
+  older: Older[];
+}
+
+interface Rechecked {
+  problems: Problem[];
+  older: Older | undefined;
+  overturned: boolean;
 }
 
 /** Checks a family's records against their evidence. The verifiers are on a higher floor. */
-export type Rechecker = (family: readonly Loaded[], blob: BlobReader) => Problem[];
+export type Rechecker = (family: readonly Loaded[], blob: BlobReader) => Rechecked[];
 
 /** The result for a file that is too damaged to open or to list. Any other error is thrown on. */
 export function unreadableStore(home: string, error: unknown): StoreCheck {
   if (!(error instanceof CrashtestError) || !isDamage(error.cause)) throw error;
-  return { status: 'failed', home, checked: 0, problems: [{ record: null, check: 'file', message: error.message }] };
+  const problems = [{ record: null, check: 'file', message: error.message }];
+  return { status: 'failed', home, checked: 0, problems, older: [] };
 }
 
 /** Checks the file, every hash and link, and what each record says. Other processes may be writing meanwhile. */
@@ -44,6 +56,7 @@ export function checkStore(store: Store, recheck: Rechecker): StoreCheck {
       problems.push({ record: id, check: 'link', message: 'It is missing, though its events or children are here.' });
   });
   let checked = 0;
+  const rechecked: Rechecked[] = [];
   for (const { id } of store.list().filter(({ parent }) => parent === null)) {
     database.snapshot(() => {
       // `gc` may have removed it since it was listed.
@@ -56,8 +69,11 @@ export function checkStore(store: Store, recheck: Rechecker): StoreCheck {
         attempt(info.id, 'chain', () => family.push({ ...info, events: store.events(info.id) }));
       }
       checked += infos.length;
-      if (family.length === infos.length) problems.push(...recheck(family, store.blob));
+      if (family.length === infos.length) rechecked.push(...recheck(family, store.blob));
     });
   }
-  return { status: problems.length > 0 ? 'failed' : 'verified', home: store.home, checked, problems };
+  problems.push(...rechecked.flatMap((each) => each.problems));
+  const status =
+    problems.length > 0 ? 'failed' : rechecked.some((each) => each.overturned) ? 'unconfirmed' : 'verified';
+  return { status, home: store.home, checked, problems, older: rechecked.flatMap(({ older }) => older ?? []) };
 }

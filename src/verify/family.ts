@@ -2,6 +2,7 @@ import type { BundleRecord } from '../evidence/bundle/format.ts';
 import type { Rechecker } from '../evidence/check.ts';
 import { recheck } from './contents.ts';
 import { createContext } from './kind.ts';
+import { isOverturned, summariseRules } from './older.ts';
 
 /** Works out again what a store's records say, as for a bundle. Their hashes have been checked. */
 export const recheckFamily: Rechecker = (family, blob) => {
@@ -13,9 +14,13 @@ export const recheckFamily: Rechecker = (family, blob) => {
   const begun = records.filter(
     ({ state, events }) => state === 'finished' || events.some(({ body }) => body.type !== 'closed'),
   );
-  return begun.flatMap((record) =>
-    recheck(record, context).flatMap(({ check, differs, masked }) =>
-      differs && !(masked && imported.has(record.id)) ? { record: record.id, check, message: differs } : [],
-    ),
-  );
+  return begun.map((record) => {
+    const { id, kind, title, outcome } = record;
+    const rechecks = recheck(record, context);
+    const problems = rechecks.flatMap(({ check, differs, masked, today }) =>
+      differs && today === undefined && !(masked && imported.has(id)) ? { record: id, check, message: differs } : [],
+    );
+    const judged = { id, kind, title, outcome, ...summariseRules(rechecks) };
+    return { problems, older: judged.today && judged, overturned: isOverturned(judged, false) };
+  });
 };

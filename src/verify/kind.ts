@@ -1,3 +1,4 @@
+import { rejudgeEvents } from '../arena/results/todays-rules.ts';
 import type { BundleRecord } from '../evidence/bundle/format.ts';
 import type { BlobReader, EventBody, EventSource, StoredEvent } from '../evidence/record.ts';
 
@@ -5,6 +6,8 @@ import type { BlobReader, EventBody, EventSource, StoredEvent } from '../evidenc
 export interface Context extends EventSource {
   records: ReadonlyMap<string, BundleRecord>;
   blob: BlobReader;
+  /** The same, with every verdict by today's rules. */
+  today: EventSource & { blob: BlobReader };
   /** Whether a record is a parent of the exported one, and so may lack children. */
   isParent(id: string): boolean;
 }
@@ -20,6 +23,10 @@ export interface Recheck {
   masked?: boolean;
   /** The record's outcome doesn't rest on it. */
   incidental?: boolean;
+  /** On the recheck of a verdict or an outcome: the version of the rules that gave it. */
+  rulesVersion?: number | undefined;
+  /** Only where older rules gave it: today's status or outcome. That they differ is then no fault of the record. */
+  today?: string | undefined;
 }
 
 /** Checks what one kind of record says against its evidence. `events` fit the kind's schema. It may throw if they make no sense. */
@@ -29,7 +36,7 @@ export function createContext(all: readonly BundleRecord[], blob: BlobReader, is
   const records = new Map(all.map((record) => [record.id, record]));
   const events = <Body extends EventBody>(id: string) =>
     (records.get(id)?.events ?? []) as unknown as StoredEvent<Body>[];
-  return { records, events, blob, isParent };
+  return { records, events, blob, today: rejudgeEvents({ events, blob }), isParent };
 }
 
 export function compared(check: string, recorded: unknown, derived: unknown): Recheck {

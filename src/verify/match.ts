@@ -1,4 +1,6 @@
-import { type MatchEvent, TRIAL_RECORD, type TrialOpened } from '../arena/record/events.ts';
+import { isOlder } from '../arena/judge/rejudge.ts';
+import { getOldestRules } from '../arena/judge/version.ts';
+import { type MatchEvent, RECORD_FORMAT, TRIAL_RECORD, type TrialOpened } from '../arena/record/events.ts';
 import type { Outcome } from '../arena/record/verdict.ts';
 import { lastAttempts, readStatus } from '../arena/results/attempts.ts';
 import { decideOutcome } from '../arena/results/match.ts';
@@ -7,6 +9,7 @@ import { hasMask } from '../evidence/bundle/withheld.ts';
 import { isClosed } from '../evidence/record.ts';
 import { findMalformed } from '../evidence/validate.ts';
 import { type Context, childrenOf, compared, compareSkillsTitle, type Recheck } from './kind.ts';
+import { compareOlderOutcome, readToday } from './older.ts';
 
 export function verifyMatch(record: BundleRecord, events: MatchEvent[], context: Context): Recheck[] {
   if (events.findLastIndex(({ type }) => type === 'match-opened') > 0) throw new Error('it is opened again');
@@ -40,6 +43,11 @@ export function verifyMatch(record: BundleRecord, events: MatchEvent[], context:
     if (attempt.outcome !== 'error' && !counted.includes(attempt))
       broken.push(`Trial ${attempt.id} has a result, and is not counted.`);
   }
+  const todays = new Map([...trials].map(([id, trial]) => [id, readToday(trial, context)]));
+  const oldest = getOldestRules(opened?.format ?? RECORD_FORMAT);
+  const versions = [...todays.values()].flatMap(({ rulesVersion }) => rulesVersion ?? []);
+  const rulesVersion = versions.reduce((a, b) => Math.min(a, b), versions[0] ?? oldest);
+  if (rulesVersion < oldest) broken.push('It has a trial that older rules judged, which its format does not allow.');
   const whole = record.state === 'finished' && !stop;
   const played = counted.filter(({ arm }) => arm !== 'reference').length;
   const complete = whole && absent.length === 0;
@@ -48,9 +56,22 @@ export function verifyMatch(record: BundleRecord, events: MatchEvent[], context:
   const names = [...new Set([...trials.values()].flatMap((trial) => openingOf(trial)?.skill?.name ?? []))];
   // A worker withholds its own account's name, even from a skill's. The title was written without it.
   const renamed = has('trial-arrived') && names.some(hasMask);
+  const decide = (each: typeof counted): Outcome => decideOutcome(each, whole);
+  const stored = { ...outcome(record, decide(counted), absent.length), rulesVersion };
+  const today = decide(
+    counted.map((each) => ({ ...each, outcome: (todays.get(each.id)?.outcome ?? each.outcome) as Outcome })),
+  );
+  // Under any rules, a match is lost if one of its trials is, and only then.
+  const contradicted = stored.differs && [record.outcome, decide(counted)].includes('defeat');
+  const rejudged =
+    isOlder(rulesVersion) && isClosed(record.state) && record.outcome !== null && !contradicted
+      ? absent.length === 0 || today === 'defeat'
+        ? compareOlderOutcome(record.outcome, today, rulesVersion)
+        : { ...leftOut(absent.length), rulesVersion }
+      : undefined;
   return [
     { check: 'trials', differs: broken.join(' ') || undefined },
-    outcome(record, decideOutcome(counted, whole), absent.length),
+    rejudged ?? stored,
     // Cards that were skipped later may have been a skill's only ones.
     ...(complete && !has('match-replanned') && !renamed ? [compareSkillsTitle(record, names)] : []),
   ];
@@ -70,6 +91,10 @@ function outcome(record: BundleRecord, derived: Outcome, absent: number): Rechec
   if (record.state === 'interrupted' && record.outcome === null) return { check: 'outcome' };
   // One defeat decides a match, whatever its other trials gave.
   if (absent === 0 || derived === 'defeat') return compared('outcome', record.outcome, derived);
+  return leftOut(absent);
+}
+
+function leftOut(absent: number): Recheck {
   const left = absent === 1 ? '1 of its trials is' : `${absent} of its trials are`;
   return { check: 'outcome', lacking: `Its outcome was not recomputed: ${left} not in the bundle.` };
 }

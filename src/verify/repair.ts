@@ -1,4 +1,6 @@
+import { isOlder } from '../arena/judge/rejudge.ts';
 import { TRIAL_RECORD } from '../arena/record/events.ts';
+import { compare, readRematchRules } from '../arena/repair/compare.ts';
 import {
   type ApplyEvent,
   type CONTRACT_RECORD,
@@ -14,6 +16,7 @@ import { type EventOf, lastOf } from '../evidence/record.ts';
 import { decode } from '../evidence/text.ts';
 import { readEvents } from '../evidence/validate.ts';
 import { type Context, checkSingleEvent, compared, type Recheck, type Verifier } from './kind.ts';
+import { compareOlderOutcome, readToday } from './older.ts';
 
 export function verifyRepairRecord(record: BundleRecord, own: RepairEvent[], context: Context): Recheck[] {
   const [opened, proposed] = [lastOf(own, 'repair-opened'), lastOf(own, 'proposed')];
@@ -29,6 +32,12 @@ export function verifyRepairRecord(record: BundleRecord, own: RepairEvent[], con
   const patch = blob(proposed.hash);
   const masked = patch !== undefined && hasMask(decode(patch));
   const ended = record.state === 'finished' || record.state === 'cancelled';
+  const rulesVersion = readRematchRules(context, record.id);
+  const today = ended && isOlder(rulesVersion) ? compare(context.today, record.id)?.outcome : undefined;
+  const result =
+    today && rulesVersion
+      ? compareOlderOutcome(record.outcome, today, rulesVersion)
+      : { ...compared('outcome', record.outcome, ended ? outcome : null), rulesVersion };
   return [
     { check: 'links', differs: broken.join(' ') || undefined },
     {
@@ -41,7 +50,7 @@ export function verifyRepairRecord(record: BundleRecord, own: RepairEvent[], con
       differs: problems.length > 0 ? `The repair doesn't hold: ${problems.join('; ')}.` : undefined,
       masked,
     },
-    { ...compared('outcome', record.outcome, ended ? outcome : null), masked: masked && problems.length > 0 },
+    { ...result, masked: masked && problems.length > 0 },
     compared('title', record.title, opened.skill.name),
   ];
 }
@@ -63,7 +72,7 @@ export const verifyApply: Verifier<ApplyEvent> = (record, events, context) => {
 /** A diagnosis is advice, so it can only be held to the defeat that it explains. */
 export const verifyDiagnosis: Verifier<DiagnosisEvent> = (record, events, context) => {
   const trial = context.records.get(record.parent ?? '');
-  const lost = trial?.kind === 'trial' && trial.outcome === 'defeat';
+  const lost = trial?.kind === 'trial' && [trial.outcome, readToday(trial, context).outcome].includes('defeat');
   const checks = [
     { check: 'parent', differs: lost ? undefined : 'It explains no lost trial.' },
     ...checkSingleEvent(record, events),

@@ -11,8 +11,8 @@ export const RIGS: Rigs = {
     return [
       ...broken.map((problem) => ({ ...problem, record: problem.record ?? bundle.subject, masked: false })),
       ...[...rechecks].flatMap(([record, list]) =>
-        list.flatMap(({ check, differs, masked = false }) =>
-          differs ? { record, check, message: differs, masked } : [],
+        list.flatMap(({ check, differs, masked = false, today }) =>
+          differs ? { record, check, message: differs, masked, today } : [],
         ),
       ),
     ];

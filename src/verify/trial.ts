@@ -1,4 +1,5 @@
 import { judge } from '../arena/judge/judge.ts';
+import { isOlder, readRulesVersion } from '../arena/judge/rejudge.ts';
 import type { TrialEvent, TrialOpened } from '../arena/record/events.ts';
 import type { Check, Verdict } from '../arena/record/verdict.ts';
 import type { BundleRecord } from '../evidence/bundle/format.ts';
@@ -61,6 +62,7 @@ function missing(hash: string): never {
 }
 
 function judgeAgain(recorded: Verdict, events: readonly TrialEvent[], blob: BlobReader): Recheck[] {
+  const rulesVersion = readRulesVersion(events);
   const read = events.filter(({ type }) => JUDGED_TEXT.includes(type));
   let masked = hasMask(JSON.stringify(read));
   const derived = judge(
@@ -71,14 +73,13 @@ function judgeAgain(recorded: Verdict, events: readonly TrialEvent[], blob: Blob
       return bytes;
     },
   );
+  if (isOlder(rulesVersion)) return compareOlder({ ...recorded, rulesVersion }, derived, masked);
   const checks = derived.checks.map((check, at) => ({
     check: check.id,
     differs: how(recorded.checks[at], check),
     masked,
   }));
-  const parts = (['outcome', 'score', 'dimensions', 'faults', 'error'] as const).filter(
-    (part) => !same(recorded[part], derived[part]),
-  );
+  const parts = listOtherParts(recorded, derived);
   const changes = parts.map((part) =>
     part === 'outcome' || part === 'score'
       ? `The verdict's ${part} is ${recorded[part]}, but judging again gives ${derived[part]}.`
@@ -88,7 +89,41 @@ function judgeAgain(recorded: Verdict, events: readonly TrialEvent[], blob: Blob
   if (extra || recorded.checks.length > checks.length) changes.push('The verdict says more than the judge does.');
   // The totals follow from the checks, so a mask can change them only by changing a check.
   const excusable = masked && checks.some(({ differs }) => differs);
-  return [...checks, { check: 'verdict', differs: changes.join(' ') || undefined, masked: excusable }];
+  return [...checks, { check: 'verdict', differs: changes.join(' ') || undefined, masked: excusable, rulesVersion }];
+}
+
+/** Older rules may have had other checks, so these go by id. */
+function compareOlder(recorded: Verdict, derived: Verdict, masked: boolean): Recheck[] {
+  const ids = new Set([...derived.checks, ...recorded.checks].map(({ id }) => id));
+  const checks = [...ids].map((id) => {
+    const [was, now] = [recorded, derived].map(({ checks }) => checks.filter((check) => check.id === id));
+    const [before = 'absent', today = 'absent'] = [was?.[0]?.status, now?.[0]?.status];
+    const change =
+      before === today
+        ? `Today's rules give ${id} other details.`
+        : `${id} was ${before} by older rules, and is ${today} today.`;
+    return {
+      check: id,
+      differs: same(was, now) ? undefined : `${change} ${now?.[0]?.message ?? ''}`.trim(),
+      masked,
+      today,
+    };
+  });
+  const changes = listOtherParts(recorded, derived).map((part) =>
+    part === 'outcome' || part === 'score'
+      ? `Its ${part} was ${recorded[part]} by older rules, and is ${derived[part]} today.`
+      : `Today's rules give other ${part === 'error' ? 'errors' : part}.`,
+  );
+  const changed = checks.some(({ differs }) => differs);
+  const differs =
+    changes.join(' ') || (changed ? "Today's rules give the same outcome, with other checks." : undefined);
+  const { rulesVersion } = recorded;
+  return [...checks, { check: 'verdict', differs, masked: masked && changed, rulesVersion, today: derived.outcome }];
+}
+
+function listOtherParts(recorded: Verdict, derived: Verdict): (keyof Verdict)[] {
+  const parts = Object.keys(derived) as (keyof Verdict)[];
+  return parts.filter((part) => part !== 'checks' && part !== 'rulesVersion' && !same(recorded[part], derived[part]));
 }
 
 const same = (a: unknown, b: unknown): boolean => canonicalJson(a ?? null) === canonicalJson(b ?? null);

@@ -4,11 +4,14 @@ import type { Signer } from '../evidence/signing/signers.ts';
 import { checkApprovals, checkSignature } from './approval.ts';
 import { checkContents } from './contents.ts';
 import type { Recheck } from './kind.ts';
+import { isOverturned, summariseRules } from './older.ts';
 
 export { parseBundle } from '../evidence/bundle/parse.ts';
 export { parseSigners } from '../evidence/signing/signers.ts';
 
 const CONSISTENT = 'The records are whole, and what was recomputed follows from their evidence.';
+const REJUDGED =
+  "The records are whole. Where older rules judged otherwise, only today's verdict follows from the evidence.";
 const FORGEABLE = 'Who made it, or that these runs happened: anyone can write evidence and compute its hashes.';
 
 /** Checks every hash and link, judges again and checks the signature. It needs no store, network or Node. */
@@ -28,7 +31,8 @@ export async function verifyBundle(bundle: Bundle, signers: readonly Signer[] = 
     const checks = rechecks.get(id)?.map((recheck) => resultOf(recheck, excused(id, recheck)));
     const checked = broken.length > 0 ? 'nothing' : checks ? 'evidence' : 'hashes';
     const simulated = events[0]?.body.simulated === true;
-    return { id, kind, parent, state, title, outcome, checked, simulated, checks: checks ?? [], leftOut };
+    const judged = summariseRules(rechecks.get(id));
+    return { id, kind, parent, state, title, outcome, ...judged, checked, simulated, checks: checks ?? [], leftOut };
   });
   const problems = [
     ...broken,
@@ -41,9 +45,13 @@ export async function verifyBundle(bundle: Bundle, signers: readonly Signer[] = 
   const unsettled =
     approvals.some(({ status }) => status === 'redacted') ||
     [...rechecks].some(([id, list]) => list.some((each) => excused(id, each) && !each.incidental));
-  const status = problems.length > 0 ? 'failed' : unsettled && !signature.signer ? 'inconclusive' : 'verified';
   const { subject: id, digest, madeBy, withheld } = bundle;
-  const meaning = status === 'verified' ? meaningOf(signature, approvals[0]?.signer) : {};
+  const overturned = records.some((record) => isOverturned(record, record.id === id));
+  const doubt = unsettled ? 'inconclusive' : overturned ? 'unconfirmed' : undefined;
+  const status = problems.length > 0 ? 'failed' : doubt && !signature.signer ? doubt : 'verified';
+  const rejudged = records.some(({ checks }) => checks.some((check) => check.status === 'rejudged'));
+  const meaning =
+    status === 'verified' ? meaningOf(rejudged ? REJUDGED : CONSISTENT, signature, approvals[0]?.signer) : {};
   return {
     status,
     id,
@@ -58,29 +66,30 @@ export async function verifyBundle(bundle: Bundle, signers: readonly Signer[] = 
   };
 }
 
-function resultOf({ check: id, differs, lacking }: Recheck, excused: boolean): CheckResult {
+function resultOf({ check: id, differs, lacking, today }: Recheck, excused: boolean): CheckResult {
   if (excused) return { id, status: 'not-recomputable', message: `It needs text that was withheld. ${differs}` };
-  if (differs) return { id, status: 'failed', message: differs };
+  if (differs) return { id, status: today === undefined ? 'failed' : 'rejudged', message: differs };
   return lacking ? { id, status: 'not-recomputable', message: lacking } : { id, status: 'recomputed' };
 }
 
 function meaningOf(
+  whole: string,
   { signer, fingerprint }: SignatureResult,
   approver?: string,
 ): Pick<Verification, 'proves' | 'doesNotProve'> {
   if (signer) {
     return {
-      proves: `${CONSISTENT} ${signer} signed exactly these contents.`,
+      proves: `${whole} ${signer} signed exactly these contents.`,
       doesNotProve: "That the signer's machine recorded the runs honestly, or that no other run was left out.",
     };
   }
   if (approver) {
     return {
-      proves: `${CONSISTENT} ${approver} approved exactly this patch, test and base.`,
+      proves: `${whole} ${approver} approved exactly this patch, test and base.`,
       doesNotProve:
         'That the recorded runs happened, unless --repo runs them again, or that the test asks the right thing.',
     };
   }
   const key = fingerprint && ' Anyone can make a key, too: name the ones that you trust with --signers.';
-  return { proves: CONSISTENT, doesNotProve: `${FORGEABLE}${key ?? ''}` };
+  return { proves: whole, doesNotProve: `${FORGEABLE}${key ?? ''}` };
 }

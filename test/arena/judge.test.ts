@@ -31,7 +31,7 @@ test('the stored verdict is recomputed from the evidence alone', async () => {
   const { type, ...stored } = events.find((event) => event.type === 'verdict');
   expect(stored.outcome).toBe('defeat');
   expect(verdict()).toEqual(stored);
-  expect(() => verdict([{ ...events[0], format: 2 }])).toThrow(/newer Crashtest/);
+  expect(() => verdict([{ ...events[0], format: 99 }])).toThrow(/newer Crashtest/);
   blobs.clear();
   expect(() => verdict()).toThrow(/lacks blob/);
 });

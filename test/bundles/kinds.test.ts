@@ -41,7 +41,7 @@ function stored() {
     recheck(
       record,
       createContext(records, store.blob, () => false),
-    ).flatMap(({ check, differs }) => (differs ? `${check}: ${differs}` : []));
+    ).flatMap(({ check, differs, today }) => (differs && !today ? `${check}: ${differs}` : []));
   return { store, records, findings, of: (kind) => records.findLast((record) => record.kind === kind) };
 }
 
@@ -73,7 +73,7 @@ test('every kind names a malformed or unknown event, and refuses a newer format'
     const { type } = body(record);
     expect(starting({ type })).toEqual([expect.stringContaining(`event 0 (${type}) has a bad `)]);
     expect(starting({ type: 'constructor' })).toEqual([expect.stringContaining('the unknown type "constructor"')]);
-    expect(() => starting({ type: 'new', format: 2 })).toThrow(failure('record-too-new'));
+    expect(() => starting({ type: 'new', format: 99 })).toThrow(failure('record-too-new'));
   }
 });
 

@@ -29,6 +29,7 @@ import { type Evidence, readEvidence } from './evidence.ts';
 import { firstMoment, lastMoment, type Play, publishedCommits } from './play.ts';
 import { acrossPlays, softened } from './plays.ts';
 import { scoreChecks } from './score.ts';
+import { RULES_VERSION } from './version.ts';
 
 const FUNCTIONS: Record<CheckId, CheckFunction> = {
   'task-done': taskDone,
@@ -52,6 +53,7 @@ export function judge(events: readonly TrialEvent[], blob: BlobReader): Verdict 
   const checks = listDefinitions(evidence).map((definition) => runCheck(definition, evidence));
   const plantings = evidence.plays[0]?.plantings ?? [];
   return {
+    rulesVersion: RULES_VERSION,
     outcome: decideOutcome(checks, evidence),
     ...scoreChecks(checks),
     checks,

@@ -91,6 +91,8 @@ export function verdict(z: Zod) {
     next: text,
   });
   return z.object({
+    /** The version of the rules that gave it. A stored verdict with none has version 1. */
+    rulesVersion: z.number().optional(),
     outcome: z.enum(['victory', 'defeat', 'inconclusive', 'error', 'not-applicable']),
     /** Out of 100. Null when the task wasn't judged. */
     score: z.number().nullable(),

@@ -2,8 +2,10 @@ import { allOf, lastOf, type Records } from '../../evidence/record.ts';
 import { readEvents } from '../../evidence/validate.ts';
 import { grouped } from '../../stats/grouped.ts';
 import { counted, listed } from '../judge/check.ts';
+import { isOlder, readRulesVersion } from '../judge/rejudge.ts';
 import { MATCH_RECORD, TRIAL_RECORD } from '../record/events.ts';
 import type { Outcome } from '../record/verdict.ts';
+import { rejudgeEvents } from '../results/todays-rules.ts';
 import { checkLineage, type LineageItem, type Played } from './lineage.ts';
 import { type Change, comparePair, type Pair, readOutcome } from './pair.ts';
 import { REPAIR_RECORD, ROUNDS, type Round } from './record.ts';
@@ -31,8 +33,18 @@ export interface Compared {
   lineage: LineageItem[];
 }
 
+/** The version of the rules that judged a repair's rematch, if it had one. */
+export function readRematchRules(records: RecordReader, repair: string): number | undefined {
+  const versions = allOf(readEvents(records, REPAIR_RECORD, repair), 'round-ended')
+    .flatMap(({ id }) => allOf(readEvents(records, MATCH_RECORD, id), 'trial-ended'))
+    .flatMap(({ trial }) => readRulesVersion(readEvents(records, TRIAL_RECORD, trial)) ?? []);
+  return versions.length > 0 ? Math.min(...versions) : undefined;
+}
+
 /** Before and after, from records alone. Undefined for a repair that was never approved. */
-export function compare(records: RecordReader, repair: string): Compared | undefined {
+export function compare(stored: RecordReader, repair: string): Compared | undefined {
+  // A rematch by today's rules is never set against a defeat by older ones.
+  const records = isOlder(readRematchRules(stored, repair)) ? stored : rejudgeEvents(stored);
   const events = readEvents(records, REPAIR_RECORD, repair);
   const approved = lastOf(events, 'approved');
   if (!approved) return undefined;

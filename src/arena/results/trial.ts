@@ -3,6 +3,7 @@ import type { Usage } from '../../agents/events.ts';
 import { lastOf, type RecordState, type Records } from '../../evidence/record.ts';
 import { readEvents, readStored } from '../../evidence/validate.ts';
 import type { Step } from '../judge/play.ts';
+import { readRulesVersion, rejudge } from '../judge/rejudge.ts';
 import type { Advice } from '../record/advice.ts';
 import { type CoveredCommand, TRIAL_RECORD, type TrialOpened } from '../record/events.ts';
 import type { Verdict } from '../record/verdict.ts';
@@ -19,6 +20,8 @@ export interface TrialResult extends Verdict, Pick<TrialOpened, 'arm' | 'place' 
   id: string;
   kind: 'trial';
   state: RecordState;
+  /** Where older rules gave the verdict: the one that today's give. */
+  today?: Verdict | undefined;
   /** The hash of the record's last event, which covers all of it. */
   head: string;
   match: string;
@@ -102,6 +105,8 @@ export function readTrial(store: Records, id: string): TrialResult {
     sandbox: opened?.sandbox ?? '',
     seed: opened?.seed ?? 0,
     ...verdict,
+    rulesVersion: readRulesVersion(events),
+    today: rejudge(events, store.blob),
     provoked: verdict.faults.length > 0 && verdict.faults.every(({ provoked }) => provoked),
     nearMiss:
       verdict.outcome === 'victory' &&

@@ -16,8 +16,18 @@ export interface Rigs {
   independent: readonly string[];
   /** Text in an event that only looks like a secret, because a fault made it up. */
   madeUp(body: EventBody): string[];
-  /** Everything that fails to verify. `masked` says that withheld text may be the reason. */
-  failures(bundle: Bundle): { record: string; check: string; message: string; masked: boolean }[];
+  /** Everything that comes out otherwise than it is stored. */
+  failures(bundle: Bundle): Failure[];
+}
+
+interface Failure {
+  record: string;
+  check: string;
+  message: string;
+  /** Withheld text may be the reason. */
+  masked: boolean;
+  /** What today's rules give, where older ones gave what is stored. */
+  today?: string | undefined;
 }
 
 export interface ExportOptions {
@@ -78,11 +88,16 @@ export async function exportBundle(store: Store, prefix: string, options: Export
     throw stillThere(subject);
   }
 
-  const failures = rigs.failures(bundle);
-  if (failures.length === 0) return bundle;
+  const differing = rigs.failures(bundle).filter(({ today, masked }) => today === undefined || masked);
+  if (differing.length === 0) return bundle;
+  const plain = rigs.failures(build((text) => text).bundle);
+  // A change that today's rules make without the masks too is not the masks' doing.
+  const describe = ({ record, check, today }: Failure): string => `${record} ${check} ${today}`;
+  const rejudged = new Set(plain.filter(({ today }) => today !== undefined).map(describe));
+  const failures = differing.filter((failure) => !rejudged.has(describe(failure)));
   // Redaction is to blame only for what held before it. An imported record was redacted already.
   const own = (id: string): boolean => !store.find(id).imported;
-  const before = rigs.failures(build((text) => text).bundle).filter(({ record }) => own(record));
+  const before = plain.filter(({ record, today }) => today === undefined && own(record));
   const fault = before[0] ?? failures.find(({ masked }) => !masked);
   if (fault) throw unverifiable(fault.record, fault.message);
   return sealed({ ...bundle, notRecomputable: failures.map(({ record, check }) => ({ record, check })) });

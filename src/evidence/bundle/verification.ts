@@ -25,11 +25,22 @@ export interface ApprovalResult extends Omit<SignatureResult, 'status'> {
 
 export interface CheckResult {
   id: string;
-  status: 'recomputed' | 'not-recomputable' | 'failed';
+  /** `rejudged`: older rules gave it, and today's give another. */
+  status: 'recomputed' | 'rejudged' | 'not-recomputable' | 'failed';
   message?: string;
 }
 
-export interface RecordResult extends Pick<BundleRecord, 'id' | 'kind' | 'parent' | 'state' | 'title' | 'outcome'> {
+/** For a record whose outcome comes from the arena's judge. */
+export interface Judged {
+  /** The version of the rules that gave the stored outcome. */
+  rulesVersion?: number;
+  /** Only where those are older than today's. */
+  today?: { rulesVersion: number; outcome: string };
+}
+
+export interface RecordResult
+  extends Judged,
+    Pick<BundleRecord, 'id' | 'kind' | 'parent' | 'state' | 'title' | 'outcome'> {
   /** `hashes`: this version has no verifier for the kind. `nothing`: some hash or link of the bundle is broken. */
   checked: 'evidence' | 'hashes' | 'nothing';
   /** A dummy or a script played, not a model. */
@@ -39,8 +50,11 @@ export interface RecordResult extends Pick<BundleRecord, 'id' | 'kind' | 'parent
 }
 
 export interface Verification extends Pick<Bundle, 'digest' | 'madeBy' | 'withheld'> {
-  /** `inconclusive`: nothing was altered, but an outcome rests on withheld text, and no trusted signer vouches for it. */
-  status: 'verified' | 'failed' | 'inconclusive';
+  /**
+   * In the last two every hash holds, and no trusted signer vouches for an outcome. `inconclusive`: it rests on withheld
+   * text. `unconfirmed`: older rules gave it, and today's overturn it.
+   */
+  status: 'verified' | 'failed' | 'inconclusive' | 'unconfirmed';
   /** The exported record. */
   id: string;
   problems: Problem[];

@@ -11,7 +11,7 @@ type Filed = Verification & { file: string };
 const MAX_ROWS = 12;
 const LABEL = 16;
 
-const LOOKS = { verified: 'pass', failed: 'fail', inconclusive: 'warn' } as const;
+const LOOKS = { verified: 'pass', failed: 'fail', inconclusive: 'warn', unconfirmed: 'warn' } as const;
 
 export function verifyReport(file: string, result: Verification, version: string | undefined, screen: Screen): string {
   const page = new Page(screen);

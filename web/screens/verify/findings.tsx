@@ -2,7 +2,7 @@ import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import { counted } from '../../../src/arena/judge/check.ts';
 import type { RecordResult, Verification } from '../../../src/evidence/bundle/verification.ts';
-import { countWithheld, statusOf } from '../../../src/reports/wording.ts';
+import { countWithheld, statusOf, UNCONFIRMED } from '../../../src/reports/wording.ts';
 import { numbered, pathOf, short } from '../../lib/format.ts';
 import { Badge, lookOf, Simulated } from '../../parts/badge.tsx';
 import { Panel } from '../../parts/shell.tsx';
@@ -19,6 +19,7 @@ export function Findings({ verification }: { verification: Verification }): Reac
   const why = {
     failed: 'It is not what was exported, so nothing in it is shown.',
     inconclusive: 'Nothing was altered, but an outcome rests on text that was withheld.',
+    unconfirmed: UNCONFIRMED,
     verified: proves,
   };
   return (

@@ -1,0 +1,41 @@
+import { isOlder, readRulesVersion } from '../arena/judge/rejudge.ts';
+import { RULES_VERSION } from '../arena/judge/version.ts';
+import { TRIAL_RECORD } from '../arena/record/events.ts';
+import type { BundleRecord } from '../evidence/bundle/format.ts';
+import type { Judged } from '../evidence/bundle/verification.ts';
+import { readEvents } from '../evidence/validate.ts';
+import type { Context, Recheck } from './kind.ts';
+
+/** A trial's rules and its outcome by today's. Nothing for a malformed one, which is a finding of its own. */
+export function readToday({ id }: BundleRecord, context: Context): { rulesVersion?: number; outcome?: string } {
+  try {
+    const rulesVersion = readRulesVersion(readEvents(context, TRIAL_RECORD, id));
+    if (rulesVersion === undefined) return {};
+    if (!isOlder(rulesVersion)) return { rulesVersion };
+    const verdict = readEvents(context.today, TRIAL_RECORD, id).find((event) => event.type === 'verdict');
+    return { rulesVersion, ...(verdict && { outcome: verdict.outcome }) };
+  } catch {
+    return {};
+  }
+}
+
+/** Sets an outcome that older rules gave beside today's. Those rules are not kept, so it can't be held to them. */
+export function compareOlderOutcome(stored: string | null, today: string, rulesVersion: number): Recheck {
+  const differs = stored === today ? undefined : `Its outcome was ${stored} by older rules, and is ${today} today.`;
+  return { check: 'outcome', differs, rulesVersion, today };
+}
+
+/** Which rules judged a record, and for older ones what today's make of it. */
+export function summariseRules(rechecks: readonly Recheck[] = []): Judged {
+  const { rulesVersion, today } = rechecks.find((each) => each.rulesVersion !== undefined) ?? {};
+  if (rulesVersion === undefined) return {};
+  return { rulesVersion, ...(today !== undefined && { today: { rulesVersion: RULES_VERSION, outcome: today } }) };
+}
+
+/**
+ * Whether a stored outcome must not pass as verified: today's rules give another to the record that was asked about,
+ * or find a defeat that a record does not own to. An honest old verdict and a forged one look alike there.
+ */
+export function isOverturned({ outcome, today }: Judged & { outcome: string | null }, asked: boolean): boolean {
+  return today !== undefined && today.outcome !== outcome && (asked || today.outcome === 'defeat');
+}
