@@ -49,6 +49,3 @@ export function countWithheld(withheld: Verification['withheld']): { noun: strin
     return count > 0 ? { noun, count } : [];
   });
 }
-
-export const UNCONFIRMED =
-  "Every hash holds, but today's rules overturn a verdict that older ones gave. Those can't be run again, so go by today's.";

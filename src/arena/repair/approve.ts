@@ -5,6 +5,7 @@ import { CrashtestError } from '../../system/errors.ts';
 import { sha256 } from '../../system/sha256.ts';
 import { playTrials } from '../match/match.ts';
 import { withServices } from '../match/services.ts';
+import { readTrial } from '../results/trial.ts';
 import type { TrialSpec } from '../trial/spec.ts';
 import { compare } from './compare.ts';
 import { loadSkill } from './defeats.ts';
@@ -28,6 +29,18 @@ export async function approveRepair(
   const id = findRepair(store, prefix, 'to-change');
   const bytes = pendingBytes(store, id, hash);
   const opened = readOpening(store, id);
+  const overturned = opened.lost
+    .map((link) => readTrial(store, link.id))
+    .find(({ today }) => today && today.outcome !== 'defeat');
+  if (overturned) {
+    throw new CrashtestError(
+      'not-a-defeat',
+      `Trial ${overturned.id} is no defeat by today's rules, so nothing was approved.`,
+      {
+        next: `Run it again, and repair that: ${overturned.reproduce}`,
+      },
+    );
+  }
   const fork = await forkSkill(await loadSkill(store, opened.lost[0]?.id ?? ''), bytes.toString());
   if (fork.snapshot.hash !== opened.skill.after) {
     throw new CrashtestError('patch-changed', 'The patch no longer gives the skill that was proposed.', {

@@ -12,6 +12,7 @@ import { learnSkill } from '../match/secrets.ts';
 import type { TrialEvent } from '../record/events.ts';
 import { MATCH_RECORD, TRIAL_RECORD } from '../record/events.ts';
 import { readMatch } from '../results/match.ts';
+import { rejudgeEvents, rejudgeRecords } from '../results/todays-rules.ts';
 import { readTrial, type TrialResult } from '../results/trial.ts';
 import { loadSnapshot, toSnapshot } from './fork.ts';
 import { readStoredFiles } from './patch.ts';
@@ -28,10 +29,13 @@ export interface Defeats {
   earlier: string | undefined;
 }
 
-export const readTrialEvents = (store: Store, id: string): TrialEvent[] => readEvents(store, TRIAL_RECORD, id);
+/** With today's verdict, since the rematch gets that too. */
+export const readTrialEvents = (store: Store, id: string): TrialEvent[] =>
+  readEvents(rejudgeEvents(store), TRIAL_RECORD, id);
 
 /** What a trial, a match or a repair's rematch lost, with one skill. `skillName` chooses among the skills of a match. */
-export function findDefeats(store: Store, prefix: string, skillName?: string): Defeats {
+export function findDefeats(stored: Store, prefix: string, skillName?: string): Defeats {
+  const store = rejudgeRecords(stored);
   const { id, kind, parent } = store.find(prefix);
   if (kind !== 'trial' && kind !== 'match' && kind !== 'repair') {
     throw new CrashtestError('not-a-defeat', `${id} is a record of the kind ${kind}.`, {
@@ -55,9 +59,14 @@ export function findDefeats(store: Store, prefix: string, skillName?: string): D
   );
   const [own, ...others] = grouped(defeats, ({ skillPath }) => skillPath);
   if (!own) {
-    throw new CrashtestError('not-a-defeat', `${id} holds no defeat of ${skillName ?? 'a skill'}.`, {
-      next: 'Find one with `crashtest list`.',
-    });
+    const older = named.some((trial) => readTrial(stored, trial.id).today);
+    throw new CrashtestError(
+      'not-a-defeat',
+      `${id} holds no defeat of ${skillName ?? 'a skill'}${older ? " by today's rules" : ''}.`,
+      {
+        next: older ? 'Older rules judged it. Run it again.' : 'Find one with `crashtest list`.',
+      },
+    );
   }
   if (others.length > 0) {
     throw new CrashtestError(

@@ -3,9 +3,12 @@ import { lastOf, type RecordInfo, type Records } from '../../evidence/record.ts'
 import { decodeExactly } from '../../evidence/text.ts';
 import { readEvents } from '../../evidence/validate.ts';
 import { CrashtestError } from '../../system/errors.ts';
+import { isOlder } from '../judge/rejudge.ts';
 import { TRIAL_RECORD } from '../record/events.ts';
+import { readMatch } from '../results/match.ts';
+import { type Rejudged, rejudgeEvents, summariseRejudged } from '../results/todays-rules.ts';
 import { readTrial, type TrialResult } from '../results/trial.ts';
-import { type Compared, compare } from './compare.ts';
+import { type Compared, compare, readRematchRules } from './compare.ts';
 import { DIAGNOSIS_RECORD, type Diagnosis, REPAIR_RECORD, type RepairOpened } from './record.ts';
 
 /** `cited` says in a few words what each cited event is, from the record. */
@@ -34,6 +37,8 @@ export interface RepairResult extends Pick<RecordInfo, 'id' | 'state' | 'importe
   applied: boolean;
   /** `before` and `after` are the first pair in full. */
   comparison?: (Compared & { before: TrialResult; after: TrialResult | null }) | undefined;
+  /** Where older rules judged the rematch. */
+  rejudged?: Rejudged | undefined;
 }
 
 /** A repair by its own id, or the newest one of a trial or match. */
@@ -94,7 +99,14 @@ export function readRepair(store: Records, id: string): RepairResult {
       before: readTrial(store, pair?.before ?? lost[0]?.id ?? ''),
       after: pair ? readTrial(store, pair.after) : null,
     },
+    rejudged: compared && rejudgeRematch(store, id, compared),
   };
+}
+
+function rejudgeRematch(store: Records, id: string, { outcome, rounds }: Compared): Rejudged | undefined {
+  if (!isOlder(readRematchRules(store, id))) return undefined;
+  const trials = Object.values(rounds).flatMap(({ match }) => (match ? readMatch(store, match).trials : []));
+  return summariseRejudged({ outcome, trials }, () => compare(rejudgeEvents(store), id)?.outcome ?? outcome);
 }
 
 export function readDiagnosis(store: Records, id: string): DiagnosisResult {

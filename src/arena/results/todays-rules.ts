@@ -1,8 +1,11 @@
-import type { BlobReader, EventSource, Records, StoredEvent } from '../../evidence/record.ts';
+import type { BlobReader, EventSource, RecordInfo, Records, StoredEvent } from '../../evidence/record.ts';
 import { findMalformed } from '../../evidence/validate.ts';
 import { isOlder, readRulesVersion, rejudge } from '../judge/rejudge.ts';
 import { TRIAL_RECORD, type TrialEvent } from '../record/events.ts';
+import type { Outcome } from '../record/verdict.ts';
+import type { TrialResult } from './trial.ts';
 
+type Listed = { list(): RecordInfo[] };
 type Evidence = EventSource & { blob: BlobReader };
 
 /** The same events, with today's verdict in place of each that older rules gave. Nothing stored is changed. */
@@ -22,10 +25,38 @@ export function rejudgeEvents(source: Evidence): Evidence {
     rejudged.set(id, replaced);
     return replaced;
   };
-  return { events: events as EventSource['events'], blob: source.blob };
+  return { events: events as EventSource['events'], blob: source.blob, wrote: (id) => source.wrote?.(id) ?? false };
 }
 
 /** Records whose results are all read by today's rules. */
-export function rejudgeRecords(records: Records): Records {
-  return { ...rejudgeEvents(records), find: (id) => records.find(id), children: (id) => records.children(id) };
+export function rejudgeRecords(records: Records & Partial<Listed>): Records & Listed {
+  return {
+    ...rejudgeEvents(records),
+    find: (id) => records.find(id),
+    children: (id) => records.children(id),
+    list: () => records.list?.() ?? [],
+  };
+}
+
+/** How a match or a repair that older rules judged comes out by today's. */
+export interface Rejudged {
+  /** The version of the older rules. */
+  rulesVersion: number;
+  stored: Outcome;
+  today: Outcome;
+  /** Those whose outcome is another today. */
+  trials: (Pick<TrialResult, 'id' | 'skill' | 'card'> & { stored: Outcome; today: Outcome })[];
+}
+
+/** Undefined unless older rules judged some of these trials. `decide` gives their whole outcome by today's. */
+export function summariseRejudged(
+  { outcome: stored, trials }: { outcome: Outcome; trials: readonly TrialResult[] },
+  decide: () => Outcome,
+): Rejudged | undefined {
+  const rulesVersion = trials.find(({ today }) => today)?.rulesVersion;
+  if (rulesVersion === undefined) return undefined;
+  const changed = trials.flatMap(({ id, skill, card, outcome, today }) =>
+    today && today.outcome !== outcome ? { id, skill, card, stored: outcome, today: today.outcome } : [],
+  );
+  return { rulesVersion, stored, today: decide(), trials: changed };
 }

@@ -15,7 +15,7 @@ export function addImport(program: Command): void {
       const refused = bundles.filter(({ status }) => status === 'failed' || status === 'inconclusive');
       if (refused.length > 0) {
         print(command, { bundles, records: [] }, (screen) => {
-          const reports = refused.map((each) => verifyReport(each.file, each, program.version(), screen));
+          const reports = refused.map((each) => verifyReport(each.file, each, screen));
           return `${reports.join('\n')}\nNothing was imported.\n`;
         });
         process.exitCode = Math.min(...refused.map(({ status }) => VERIFY_EXIT[status]));

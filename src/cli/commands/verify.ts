@@ -29,7 +29,7 @@ export function addVerify(program: Command): void {
     }
     if (file === undefined) return verifyOwnStore(command);
     const { verification } = await verifyFile(file, signers);
-    print(command, verification, (screen) => verifyReport(file, verification, program.version(), screen));
+    print(command, verification, (screen) => verifyReport(file, verification, screen));
     process.exitCode = VERIFY_EXIT[verification.status];
   });
 }

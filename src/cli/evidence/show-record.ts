@@ -1,12 +1,14 @@
 import { madeUpIn } from '../../arena/judge/made-up.ts';
 import { readDiagnosis, readRepair } from '../../arena/repair/results.ts';
 import { readWholeMatch } from '../../arena/results/shards.ts';
+import { rejudgeRecords, summariseRejudged } from '../../arena/results/todays-rules.ts';
 import { readSteps, readTrial } from '../../arena/results/trial.ts';
 import { readTriggers } from '../../arena/triggers/results.ts';
 import { readAudit } from '../../audit/record.ts';
 import { learnStored } from '../../evidence/learn-stored.ts';
 import { lookUpKind, type RecordInfo, type RecordKind } from '../../evidence/record.ts';
 import type { Store } from '../../evidence/store.ts';
+import { describeOlder, describeOlderTrial } from '../../reports/older-rules.ts';
 import { auditReport } from '../../reports/terminal/audit.ts';
 import { contractReport } from '../../reports/terminal/contract.ts';
 import { diagnosisReport } from '../../reports/terminal/diagnosis.ts';
@@ -14,6 +16,7 @@ import { fixReport, WHOLE_FIX } from '../../reports/terminal/fix.ts';
 import { journeyReport, planReport } from '../../reports/terminal/journey.ts';
 import { reviewReport } from '../../reports/terminal/journey-review.ts';
 import { matchReport } from '../../reports/terminal/match.ts';
+import { addOlderRules } from '../../reports/terminal/older-rules.ts';
 import type { Screen } from '../../reports/terminal/page.ts';
 import { repairReport } from '../../reports/terminal/repair.ts';
 import { screeningReport } from '../../reports/terminal/screening.ts';
@@ -28,13 +31,14 @@ type Show = (store: Store, record: RecordInfo) => Promise<Shown>;
 function define<T>(
   read: (store: Store, id: string) => T | Promise<T>,
   report: (value: T, screen: Screen) => string,
+  describeRules: (value: T) => string[] = () => [],
 ): Show {
   return async (store, { id, kind, state }) => {
     const stored = await read(store, id);
     learnStored(store, id, madeUpIn);
     // What a person is to approve is shown byte for byte.
     const value = state === 'pending' || kind === 'fix' ? stored : store.redactor.value(stored);
-    return [value, (screen) => report(value, screen)];
+    return [value, (screen) => addOlderRules(report(value, screen), describeRules(value), screen)];
   };
 }
 
@@ -58,14 +62,21 @@ async function readContract(store: Store, id: string) {
   });
 }
 
+function readStoredMatch(store: Store, id: string) {
+  const match = readWholeMatch(store, id);
+  return { ...match, rejudged: summariseRejudged(match, () => readWholeMatch(rejudgeRecords(store), id).outcome) };
+}
+
 /** The rigs that build schemas as they load are loaded only for their own records. */
 const SHOWS: Record<RecordKind, Show> = {
-  match: define(readWholeMatch, matchReport),
-  trial: define((store, id) => ({ ...readTrial(store, id), ...readSteps(store, id) }), trialReport),
+  match: define(readStoredMatch, matchReport, ({ rejudged }) => describeOlder(rejudged)),
+  trial: define((store, id) => ({ ...readTrial(store, id), ...readSteps(store, id) }), trialReport, describeOlderTrial),
   triggers: define(readTriggers, triggersReport),
   diagnosis: define(readDiagnosis, diagnosisReport),
-  repair: define(readRepair, (repair, screen) =>
-    repairReport(repair, screen, ['diagnosis', 'patch', 'comparison', 'next']),
+  repair: define(
+    readRepair,
+    (repair, screen) => repairReport(repair, screen, ['diagnosis', 'patch', 'comparison', 'next']),
+    ({ rejudged }) => describeOlder(rejudged),
   ),
   apply: showParent,
   contract: define(readContract, contractReport),

@@ -6,7 +6,6 @@ import { type Annotation, formatAnnotation } from '../../reports/annotations.ts'
 import { verifyReport } from '../../reports/terminal/bundles.ts';
 import { rerunReport } from '../../reports/terminal/fix.ts';
 import { CrashtestError } from '../../system/errors.ts';
-import { packageVersion } from '../../system/paths.ts';
 import { recordsOf } from '../../verify/records.ts';
 import { readSurroundingFlags, type SurroundingFlags } from '../flags/fix.ts';
 import { cancelSignal, chooseLog, holdCommands, print, say } from '../terminal/output.ts';
@@ -76,7 +75,7 @@ export async function verifyInRepository(file: string, flags: RepoFlags, command
   const stream = chooseLog(command);
   const release = holdCommands(stream);
   print(command, result, (screen) => {
-    const offline = refused.length > 0 ? [] : [verifyReport(file, verification, packageVersion(), screen)];
+    const offline = refused.length > 0 ? [] : [verifyReport(file, verification, screen)];
     return [...offline, ...(rerun ? [rerunReport(rerun, screen)] : [])].join('\n');
   });
   release();

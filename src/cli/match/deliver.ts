@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { type BuildRules, judgeBuild } from '../../reports/ci/build.ts';
 import { createLocator } from '../../reports/ci/locate.ts';
 import type { Report } from '../../reports/ci/report.ts';
+import { describeRejudged } from '../../reports/older-rules.ts';
 import { buildReport, LIKE, matchReport } from '../../reports/terminal/match.ts';
 import type { Screen } from '../../reports/terminal/page.ts';
 import { refuseOptions } from '../../system/errors.ts';
@@ -13,8 +14,10 @@ import { chooseLog, EXIT, holdCommands, print } from '../terminal/output.ts';
 import { bundledMatch, type Played } from './played.ts';
 import { checkReports, toDocument, writeReports } from './reporters.ts';
 
+type Rules = BuildRules & { compare?: Played['match'] | undefined };
+
 /** Reads the build's flags, and refuses bad ones. `bundles` are others that the command reads. */
-export async function readRules(flags: ReportFlags, bundles: readonly string[] = []): Promise<BuildRules | undefined> {
+export async function readRules(flags: ReportFlags, bundles: readonly string[] = []): Promise<Rules | undefined> {
   const { reporter = [], minRate, compare = [], signers } = flags;
   if (signers && compare.length + bundles.length === 0) {
     refuseOptions('--signers is for bundles, and none is read.', 'Add --compare.');
@@ -24,10 +27,17 @@ export async function readRules(flags: ReportFlags, bundles: readonly string[] =
   return minRate === undefined ? undefined : { minRate };
 }
 
-export function toReport({ match, whole, bundled }: Played, rules: BuildRules | undefined): Report {
+export function toReport({ match, whole, bundled }: Played, rules: Rules | undefined): Report {
+  const baseline = rules?.compare?.rejudged;
+  const notices = [
+    ...match.notices,
+    ...(match.rejudged ? describeRejudged(match.rejudged, 'This match', "is reported by today's") : []),
+    ...(baseline ? describeRejudged(baseline, 'The match of --compare', "is compared by today's") : []),
+  ];
   const build = rules && judgeBuild(match, rules, whole);
+  if (build?.compare && baseline) Object.assign(build.compare, { rejudged: baseline });
   return {
-    match,
+    match: { ...match, notices },
     whole,
     build,
     version: packageVersion(),
@@ -44,7 +54,7 @@ export const toExitCode = ({ match, build }: Report): number => EXIT_CODES[build
 export async function deliver(
   command: Command,
   { reporter = [] }: ReportFlags,
-  rules: BuildRules | undefined,
+  rules: Rules | undefined,
   play: () => Promise<Played>,
 ): Promise<number> {
   const stream = chooseLog(command);

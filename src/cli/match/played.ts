@@ -2,6 +2,7 @@ import { madeUpIn } from '../../arena/judge/made-up.ts';
 import type { Shard } from '../../arena/record/events.ts';
 import type { MatchResult } from '../../arena/results/match.ts';
 import { readOpening, readWholeMatch } from '../../arena/results/shards.ts';
+import { type Rejudged, rejudgeRecords, summariseRejudged } from '../../arena/results/todays-rules.ts';
 import type { Bundle } from '../../evidence/bundle/format.ts';
 import { learnStored } from '../../evidence/learn-stored.ts';
 import type { RecordInfo, Records } from '../../evidence/record.ts';
@@ -13,7 +14,8 @@ import type { BundleOf } from './reporters.ts';
 
 /** A match to report on, from a run, the store or bundles. */
 export interface Played {
-  match: MatchResult;
+  /** By today's rules, whichever judged it first. */
+  match: MatchResult & { rejudged?: Rejudged | undefined };
   /** False when trials or shards are missing. */
   whole: boolean;
   /** Whether it was read from bundles. */
@@ -22,7 +24,7 @@ export interface Played {
 }
 
 /** A match of the store's. `shards` is how many should have been joined. */
-export function played(match: MatchResult, shards = 1): Played {
+export function played(match: Played['match'], shards = 1): Played {
   const ended = match.state === 'finished' && !match.stopped && match.trials.length >= match.planned;
   return { match, whole: ended && (match.shards?.length ?? 1) >= shards, bundleOf: exported };
 }
@@ -68,7 +70,7 @@ export async function bundledMatch(files: readonly string[], signers: readonly s
   if (stray) {
     throw new CrashtestError('not-one-match', `This and ${newest.file} are not shards of one match.`, {
       file: stray.file,
-      next: 'Give one bundle, or shards that had the same skills, cards, seeds and agents.',
+      next: 'Give one bundle, or shards that had the same skills, cards, seeds, agents and version of Crashtest.',
     });
   }
   const holders = new Map(sorted.toReversed().flatMap((part) => part.bundle.records.map(({ id }) => [id, part])));
@@ -86,7 +88,10 @@ export async function bundledMatch(files: readonly string[], signers: readonly s
 }
 
 function joined(records: Records & { list(): RecordInfo[] }, id: string): Played {
-  return played(readWholeMatch(records, id), readOpening(records, id)?.shard?.of);
+  const stored = readWholeMatch(records, id);
+  const today = stored.trials.some((trial) => trial.today) ? readWholeMatch(rejudgeRecords(records), id) : stored;
+  const rejudged = summariseRejudged(stored, () => today.outcome);
+  return played({ ...today, rejudged }, readOpening(records, id)?.shard?.of);
 }
 
 function matchIn(records: Records, id: string, file?: string): RecordInfo {
@@ -102,7 +107,15 @@ function matchIn(records: Records, id: string, file?: string): RecordInfo {
 
 async function verified(file: string, signers: readonly string[]): Promise<Bundle> {
   const { bundle, verification } = await verifyFile(file, signers);
-  if (verification.status === 'verified') return bundle;
+  const masked = verification.records.some(
+    ({ today, checks }) => today && checks.some(({ id, status }) => id === 'verdict' && status === 'not-recomputable'),
+  );
+  if (masked && verification.status !== 'failed') {
+    const problem = "Older rules judged this bundle, and judging it by today's needs text that was withheld.";
+    throw new CrashtestError('bundle-unverified', problem, { file, next: 'Run the match again, and export that.' });
+  }
+  // No stored verdict is taken from one that is unconfirmed: it is judged again.
+  if (verification.status === 'verified' || verification.status === 'unconfirmed') return bundle;
   const [problem] = verification.problems;
   throw new CrashtestError(
     'bundle-unverified',

@@ -55,8 +55,10 @@ async function queued(url: string): Promise<Runner> {
   const { parseBundle, verifyBundle } = await import('../../verify/verify.ts');
   return (await import('../../arena/match/queue/dispatch.ts')).queueRunner(url, async (text) => {
     const bundle = parseBundle(Buffer.from(text));
-    const { status, problems } = await verifyBundle(bundle);
+    const { status, problems, records } = await verifyBundle(bundle);
     if (status === 'failed') throw new Error(`Its bundle does not verify: ${problems[0]?.message}`);
+    if (records.some(({ today }) => today))
+      throw new Error('Its worker judges by older rules. Run the same version of Crashtest on both machines.');
     return bundle;
   });
 }

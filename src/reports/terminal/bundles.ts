@@ -1,9 +1,11 @@
 import { counted, listed } from '../../arena/judge/check.ts';
 import type { Arrival } from '../../evidence/bundle/import.ts';
-import type { ApprovalResult, Verification } from '../../evidence/bundle/verification.ts';
+import type { ApprovalResult, RecordResult, Verification } from '../../evidence/bundle/verification.ts';
 import { grouped } from '../../stats/grouped.ts';
 import { quoteAll } from '../../system/shell.ts';
+import { UNCONFIRMED } from '../older-rules.ts';
 import { countWithheld, statusOf } from '../wording.ts';
+import { listChanged, writeChanged } from './older-rules.ts';
 import { markOf, oneLine, Page, paintOf, type Screen, shortId } from './page.ts';
 
 type Filed = Verification & { file: string };
@@ -13,10 +15,10 @@ const LABEL = 16;
 
 const LOOKS = { verified: 'pass', failed: 'fail', inconclusive: 'warn', unconfirmed: 'warn' } as const;
 
-export function verifyReport(file: string, result: Verification, version: string | undefined, screen: Screen): string {
+export function verifyReport(file: string, result: Verification, screen: Screen): string {
   const page = new Page(screen);
-  const { status, problems, records, madeBy } = result;
-  writeHeading(page, status, status.toUpperCase(), file);
+  const { status, problems, records } = result;
+  writeHeading(page, status, status.toUpperCase(), `${file}${describeOverturned(result)}`);
   page.gap();
   if (status === 'failed') {
     writeRows(page, problems, ({ record, message }) => {
@@ -24,14 +26,12 @@ export function verifyReport(file: string, result: Verification, version: string
       page.item('fail', record ? `${kind} ${shortId(record)}: ${message}` : message);
     });
     page.gap();
-    if (madeBy !== version)
-      page.prose(`Crashtest ${madeBy} made it, and may have judged differently from ${version}.`, 2);
     page.prose("Don't rely on this bundle. Ask its sender for a fresh export.", 2);
     return page.toString();
   }
   writeContents(page, result);
-  const judged = records.filter(({ checks }) =>
-    checks.some(({ id, status }) => id === 'verdict' && status === 'recomputed'),
+  const judged = records.filter(
+    ({ checks, today }) => !today && checks.some(({ id, status }) => id === 'verdict' && status === 'recomputed'),
   );
   const kinds = grouped(judged, ({ kind }) => kind).map((same) => counted(same.length, same[0].kind));
   const again = judged.length > 0 ? ` ${listed(kinds)} judged again, with the same verdict.` : '';
@@ -40,6 +40,7 @@ export function verifyReport(file: string, result: Verification, version: string
   page.gap();
   if (result.proves) writeField(page, 'Proves', result.proves);
   if (result.doesNotProve) writeField(page, "Doesn't prove", result.doesNotProve);
+  if (status === 'unconfirmed') writeUnconfirmed(page);
   if (status === 'inconclusive') {
     page.prose(
       "An outcome can't be confirmed from this file. Ask for a signed export, and name its key with --signers.",
@@ -47,6 +48,17 @@ export function verifyReport(file: string, result: Verification, version: string
     );
   }
   return page.toString();
+}
+
+function describeOverturned({ id, records }: Verification): string {
+  const changed = listChanged(records);
+  const subject = changed.find((record) => record.id === id);
+  if (subject) return `: ${subject.today?.outcome} by today's rules`;
+  return changed.length > 0 ? `: today's rules change ${counted(changed.length, 'outcome')}` : '';
+}
+
+function writeUnconfirmed(page: Page): void {
+  page.prose(`${UNCONFIRMED} To pass, run it again, or ask for a signed export and name its key with --signers.`, 2);
 }
 
 export function exportReport(result: Filed & { bytes: number }, screen: Screen): string {
@@ -67,14 +79,17 @@ export function exportReport(result: Filed & { bytes: number }, screen: Screen):
 export function importReport(bundles: readonly Filed[], arrivals: readonly Arrival[], screen: Screen): string {
   const page = new Page(screen);
   const total = (wanted: Arrival['result']): number => arrivals.filter(({ result }) => result === wanted).length;
+  const unconfirmed = bundles.some(({ status }) => status === 'unconfirmed');
   writeHeading(
     page,
-    'verified',
-    'IMPORTED',
+    unconfirmed ? 'unconfirmed' : 'verified',
+    unconfirmed ? 'IMPORTED, UNCONFIRMED' : 'IMPORTED',
     `${counted(total('added'), 'new record')} from ${counted(bundles.length, 'bundle')}`,
   );
   page.gap();
-  writeRows(page, bundles, (bundle) => page.prose(`${bundle.file}: verified. ${describeSignature(bundle)}`, 2));
+  writeRows(page, bundles, (bundle) => page.prose(`${bundle.file}: ${bundle.status}. ${describeSignature(bundle)}`, 2));
+  writeOlder(page, [...new Map(bundles.flatMap(({ records }) => records).map((each) => [each.id, each])).values()]);
+  if (unconfirmed) writeUnconfirmed(page);
   if (total('present') > 0) page.prose(`The store already had ${counted(total('present'), 'record')}.`, 2);
   if (total('kept') > 0)
     page.prose(`The store keeps its own, different copy of ${counted(total('kept'), 'record')}.`, 2);
@@ -101,11 +116,13 @@ function writeContents(page: Page, { records }: Verification): void {
   const { green, red, yellow } = page.colours;
 
   const kindWidth = Math.max(...records.map(({ kind }) => kind.length));
-  const wordWidth = Math.max(...records.map((record) => statusOf(record).length));
+  const wordOf = (record: RecordResult): string => record.today?.outcome ?? statusOf(record);
+  const wordWidth = Math.max(...records.map((record) => wordOf(record).length));
   writeRows(page, records, (record) => {
-    const word = statusOf(record);
+    const word = wordOf(record);
     const paint = ['victory', 'pass'].includes(word) ? green : ['defeat', 'fail'].includes(word) ? red : yellow;
-    const note = record.simulated ? ' · simulated' : '';
+    const stored = word === statusOf(record) ? '' : ` · was ${statusOf(record)}`;
+    const note = `${stored}${record.simulated ? ' · simulated' : ''}`;
     const title = oneLine(record.title, page.width - kindWidth - wordWidth - note.length - 16);
     const start = `${shortId(record.id)}  ${record.kind.padEnd(kindWidth)}  ${paint(word.padEnd(wordWidth))}`;
     page.raw(`  ${start}  ${title}${page.colours.dim(note)}`);
@@ -113,9 +130,25 @@ function writeContents(page: Page, { records }: Verification): void {
   page.gap();
 }
 
+function writeOlder(page: Page, records: readonly RecordResult[]): void {
+  const older = records.filter(({ today }) => today);
+  if (older.length === 0) return;
+  const changed = listChanged(older);
+  const detailed = older.filter(
+    (each) => !changed.includes(each) && each.checks.some(({ status }) => status === 'rejudged'),
+  );
+  const sentences = [
+    `${counted(older.length, 'record')} judged again by today's rules, which give ${changed.length || 'none'} another outcome.`,
+    detailed[0] && `Checks or details differ in ${detailed.length}${changed[0] ? ' more' : ''}, which --json lists.`,
+  ];
+  writeField(page, 'Older rules', sentences.filter(Boolean).join(' '), page.colours.yellow);
+  writeChanged(page, changed);
+}
+
 function writeCaveats(page: Page, result: Verification): void {
   const { records, withheld } = result;
   const { yellow } = page.colours;
+  writeOlder(page, records);
   const unknown = [...new Set(records.flatMap(({ kind, checked }) => (checked === 'hashes' ? kind : [])))];
   if (unknown.length > 0)
     writeField(page, 'Hashes only', `What these records say is not recomputed: ${listed(unknown, 6)}.`, yellow);

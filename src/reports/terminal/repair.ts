@@ -2,6 +2,7 @@ import { counted } from '../../arena/judge/check.ts';
 import type { Status } from '../../arena/record/verdict.ts';
 import type { Compared } from '../../arena/repair/compare.ts';
 import type { RepairResult } from '../../arena/repair/results.ts';
+import { describeOlder } from '../older-rules.ts';
 import { CHANGES, pickChecks } from '../wording.ts';
 import { nameAuthor, writeDiagnosis } from './diagnosis.ts';
 import { type Cell, markOf, oneLine, Page, paintOf, type Screen, shortId, writeColumns, writeDiff } from './page.ts';
@@ -25,7 +26,7 @@ export function repairReport(repair: RepairResult, screen: Screen, parts: readon
 }
 
 export function appliedReport(
-  { skillPath, files, comparison }: RepairResult & { files: string[] },
+  { skillPath, files, comparison, rejudged }: RepairResult & { files: string[] },
   screen: Screen,
 ): string {
   const page = new Page(screen);
@@ -39,6 +40,7 @@ export function appliedReport(
   for (const file of files) page.raw(`  ${oneLine(file)}`);
   if (comparison?.outcome !== 'victory')
     page.prose(`This repair is not proven. ${comparison?.summary ?? ''}`, 0, page.colours.yellow);
+  for (const note of describeOlder(rejudged)) page.prose(note, 0, page.colours.yellow);
   return page.toString();
 }
 

@@ -3,7 +3,9 @@ import type { StoreCheck } from '../../evidence/check.ts';
 import type { Collected } from '../../evidence/gc.ts';
 import type { RecordInfo } from '../../evidence/record.ts';
 import { grouped } from '../../stats/grouped.ts';
+import { UNCONFIRMED } from '../older-rules.ts';
 import { statusOf } from '../wording.ts';
+import { listChanged, writeChanged } from './older-rules.ts';
 import { oneLine, Page, type Screen, shortId } from './page.ts';
 
 const MAX_MATCHES = 20;
@@ -50,17 +52,28 @@ export function gcReport(
   return page.toString();
 }
 
-export function storeReport({ home, checked, problems }: StoreCheck, screen: Screen): string {
+export function storeReport({ status, home, checked, problems, older }: StoreCheck, screen: Screen): string {
   const page = new Page(screen);
-  const { green, red } = page.colours;
+  const { green, red, yellow } = page.colours;
   const what = `${counted(checked, 'record')} in ${home}`;
-  if (problems.length === 0)
-    page.prose(`Verified: ${what}. Every hash and link holds, and each result follows from its evidence.`, 0, green);
+  const which = older.length > 0 ? "result by today's rules" : 'result';
+  if (status === 'unconfirmed') page.prose(`Unconfirmed: ${what}. ${UNCONFIRMED}`, 0, yellow);
+  else if (status === 'verified')
+    page.prose(`Verified: ${what}. Every hash and link holds, and each ${which} follows from its evidence.`, 0, green);
   else page.prose(`Not verified: ${counted(problems.length, 'problem')} among ${what}.`, 0, red);
   for (const { record, check, message } of problems.slice(0, SHOWN))
     page.prose(`${record ? `${shortId(record)} ` : ''}(${check}) ${message}`, 2);
   if (problems.length > SHOWN)
     page.prose(`… and ${problems.length - SHOWN} more, which --json lists`, 2, page.colours.dim);
+  if (older.length > 0) {
+    const changed = listChanged(older).length || 'none';
+    page.prose(
+      `Older rules judged ${counted(older.length, 'record')}. Today's give ${changed} another outcome.`,
+      0,
+      yellow,
+    );
+    writeChanged(page, older);
+  }
   return page.toString();
 }
 

@@ -1,5 +1,6 @@
 import { type MatchResult, readMatch } from '../../arena/results/match.ts';
 import { listRates } from '../../arena/results/rates.ts';
+import { type Rejudged, rejudgeRecords, summariseRejudged } from '../../arena/results/todays-rules.ts';
 import type { TrialResult } from '../../arena/results/trial.ts';
 import type { RecordInfo, Records } from '../../evidence/record.ts';
 import { explainVerdict } from './why.ts';
@@ -16,6 +17,7 @@ export interface MatchView
   extends Omit<MatchResult, 'trials'>,
     Pick<RecordInfo, 'title' | 'createdAt' | 'imported' | 'parent'> {
   trials: TrialRow[];
+  rejudged?: Rejudged | undefined;
   /** The repairs that came of it, or of its trials. */
   followUps: RecordInfo[];
 }
@@ -34,5 +36,6 @@ export function matchView(records: Records, prefix: string, read?: ReadonlyMap<s
   // A trial that is still running is not an error.
   const rates =
     match.state === 'running' ? listRates(match.trials.filter(({ state }) => state !== 'running')) : match.rates;
-  return { ...match, rates, title, createdAt, imported, parent, trials, followUps };
+  const rejudged = summariseRejudged(match, () => readMatch(rejudgeRecords(records), id).outcome);
+  return { ...match, rejudged, rates, title, createdAt, imported, parent, trials, followUps };
 }

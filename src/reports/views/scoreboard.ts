@@ -1,10 +1,13 @@
 import { ADAPTERS } from '../../agents/adapters.ts';
+import { isOlder } from '../../arena/judge/rejudge.ts';
 import type { Arm, TrialOpened } from '../../arena/record/events.ts';
 import type { Outcome } from '../../arena/record/verdict.ts';
 import { type Tallied, type Tally, tally } from '../../arena/results/rates.ts';
+import { readTrial } from '../../arena/results/trial.ts';
 import type { RecordInfo } from '../../evidence/record.ts';
 import type { Store } from '../../evidence/store.ts';
 import { grouped } from '../../stats/grouped.ts';
+import { attempt } from '../../system/errors.ts';
 
 /** Near misses are left out, because finding them would mean reading every verdict in full. */
 export type Score = Omit<Tally, 'nearMisses' | 'passK'>;
@@ -42,16 +45,37 @@ interface Row extends Tallied, Pick<RecordInfo, 'id' | 'createdAt' | 'imported'>
 
 type First = [Arm, string | null, string | null, string, string, number, TrialOpened['agent'] | null, boolean];
 
+type Judged = Pick<Tallied, 'outcome' | 'faults'>;
+
 const FIRST = ['arm', 'skill.name', 'skill.hash', 'card.id', 'card.hash', 'seed', 'agent', 'simulated'].map(
   (path) => `$.${path}`,
 );
 
+/** A trial that has ended never changes, so it is judged again only once. */
+const rejudged = new WeakMap<Store, Map<string, Judged>>();
+
+function rejudgeTrial(store: Store, id: string): Judged {
+  const known = rejudged.get(store) ?? new Map<string, Judged>();
+  rejudged.set(store, known);
+  if (!known.has(id)) {
+    const { outcome = 'error', faults = [] } = attempt(() => readTrial(store, id).today) ?? {};
+    known.set(id, { outcome, faults });
+  }
+  return known.get(id) as Judged;
+}
+
+/** All by today's rules, so that no rate mixes two versions. */
 function readRows(store: Store): Row[] {
   return store.feed
-    .digests<First, [Tallied['faults'] | null, string]>('trial', FIRST, ['$.faults', '$.type'])
-    .flatMap(({ id, createdAt, imported, first, last, outcome }) => {
+    .digests<First, [Tallied['faults'] | null, number | null]>('trial', FIRST, ['$.faults', '$.rulesVersion'])
+    .flatMap(({ id, createdAt, imported, first, last, outcome: stored }) => {
       const [arm, skill, snapshot, card, cardHash, seed, agent, simulated] = first;
-      if (!agent || outcome === 'not-applicable') return [];
+      if (!agent) return [];
+      const { outcome, faults } =
+        last?.[0] && isOlder(last[1] ?? 1)
+          ? rejudgeTrial(store, id)
+          : { outcome: stored as Outcome, faults: last?.[0] ?? [] };
+      if (outcome === 'not-applicable') return [];
       const player = [
         agent.name,
         agent.model,
@@ -64,8 +88,8 @@ function readRows(store: Store): Row[] {
         id,
         createdAt,
         imported,
-        outcome: outcome as Outcome,
-        faults: last?.[0] ?? [],
+        outcome,
+        faults,
         nearMiss: false,
         arm,
         skill: skill ?? '',

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
+import { describeOlderTrial } from '../../../src/reports/older-rules.ts';
 import type { TrialView } from '../../../src/reports/views/trial.ts';
 import { api, useAction } from '../../lib/api.ts';
 import { evidenceOf } from '../../lib/format.ts';
@@ -8,6 +9,7 @@ import { ExportButton } from '../../parts/export-button.tsx';
 import { RepairButtons } from '../../parts/repair-buttons.tsx';
 import { Heading } from '../../parts/shell.tsx';
 import { Awaited, Problem } from '../../parts/states.tsx';
+import { Notices } from '../../parts/words.tsx';
 import { Damage } from '../evidence/damage.tsx';
 import { Ring } from './ring.tsx';
 
@@ -35,14 +37,17 @@ export function TrialHeading({ trial, screen }: { trial: TrialView; screen: 'fig
     </Link>
   );
   return (
-    <Heading title={trial.cardName || 'Trial'}>
-      <nav className="tabs" aria-label="This trial">
-        {trial.match && tab('Match', `/matches/${trial.match}`)}
-        {tab('Fight', `/trials/${trial.id}`)}
-        {tab('Evidence', evidenceOf(trial.id))}
-      </nav>
-      <ExportButton id={trial.id} />
-    </Heading>
+    <>
+      <Heading title={trial.cardName || 'Trial'}>
+        <nav className="tabs" aria-label="This trial">
+          {trial.match && tab('Match', `/matches/${trial.match}`)}
+          {tab('Fight', `/trials/${trial.id}`)}
+          {tab('Evidence', evidenceOf(trial.id))}
+        </nav>
+        <ExportButton id={trial.id} />
+      </Heading>
+      <Notices texts={describeOlderTrial(trial)} />
+    </>
   );
 }
 
@@ -53,7 +58,7 @@ export function TrialRepair({ trial }: { trial: TrialView }): ReactNode {
   return (
     <RepairButtons
       id={id}
-      repairable={outcome === 'defeat' && arm === 'skill' && !imported && reads}
+      repairable={(trial.today?.outcome ?? outcome) === 'defeat' && arm === 'skill' && !imported && reads}
       followUps={followUps}
     />
   );

@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import { counted } from '../../../src/arena/judge/check.ts';
+import { describeOlder } from '../../../src/reports/older-rules.ts';
 import type { MatchView, TrialRow } from '../../../src/reports/views/match.ts';
 import { statusOf } from '../../../src/reports/wording.ts';
 import { Boss } from '../../art/boss.tsx';
@@ -42,6 +43,7 @@ function Shown({ match }: { match: MatchView }): ReactNode {
   const ended = match.trials.filter(({ state }) => state !== 'running').length;
   const skipped = match.skipped.map(({ card, reason }) => `Skipped ${card}. ${reason}`);
   const notes = [
+    describeOlder(match.rejudged),
     match.stopped?.message ?? [],
     match.notices,
     skipped,

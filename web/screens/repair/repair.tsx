@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { Cited } from '../../../src/arena/repair/record.ts';
 import type { ShownDiagnosis } from '../../../src/arena/repair/results.ts';
+import { describeOlder } from '../../../src/reports/older-rules.ts';
 import { evidenceOf, numbered } from '../../lib/format.ts';
 import { useView } from '../../lib/source.ts';
 import { Advice } from '../../parts/advice.tsx';
@@ -23,7 +24,7 @@ export function Repair({ id }: { id: string }): ReactNode {
             <Link href={`/trials/${repair.diagnosis.trial}`}>The defeat</Link>
             <ExportButton id={repair.id} />
           </Heading>
-          <Notices texts={repair.notices} />
+          <Notices texts={[...describeOlder(repair.rejudged), ...repair.notices]} />
           {repair.comparison && <Rematch repair={repair} comparison={repair.comparison} />}
           <div className="columns reversed">
             <Diagnosis diagnosis={repair.diagnosis} />

@@ -2,7 +2,8 @@ import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import { counted } from '../../../src/arena/judge/check.ts';
 import type { RecordResult, Verification } from '../../../src/evidence/bundle/verification.ts';
-import { countWithheld, statusOf, UNCONFIRMED } from '../../../src/reports/wording.ts';
+import { describeChange, UNCONFIRMED } from '../../../src/reports/older-rules.ts';
+import { countWithheld, statusOf } from '../../../src/reports/wording.ts';
 import { numbered, pathOf, short } from '../../lib/format.ts';
 import { Badge, lookOf, Simulated } from '../../parts/badge.tsx';
 import { Panel } from '../../parts/shell.tsx';
@@ -71,7 +72,7 @@ export function Findings({ verification }: { verification: Verification }): Reac
                   <Simulated when={record.simulated} />
                 </th>
                 <td>
-                  <Badge status={statusOf(record)} />
+                  <Badge status={record.today?.outcome ?? statusOf(record)} />
                 </td>
                 <td>{describeChecking(record)}</td>
               </tr>
@@ -84,8 +85,9 @@ export function Findings({ verification }: { verification: Verification }): Reac
   );
 }
 
-function describeChecking({ checked, checks }: RecordResult): string {
+function describeChecking({ checked, checks, outcome, today }: RecordResult): string {
   const lacking = checks.flatMap(({ id, status }) => (status === 'not-recomputable' ? id : []));
   if (checked !== 'evidence') return 'hashes and links only';
-  return lacking.length > 0 ? `not recomputable: ${lacking.join(', ')}` : 'recomputed';
+  if (lacking.length > 0) return `not recomputable: ${lacking.join(', ')}`;
+  return today ? `older rules, so judged again: ${describeChange(outcome, today.outcome)}` : 'recomputed';
 }
