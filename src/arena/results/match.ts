@@ -4,6 +4,7 @@ import { readEvents } from '../../evidence/validate.ts';
 import { MATCH_RECORD, type MatchOpened, type Shard, type Stop } from '../record/events.ts';
 import type { Outcome } from '../record/verdict.ts';
 import { lastAttempts, readStatus } from './attempts.ts';
+import { type LineFinding, listFindings } from './findings.ts';
 import { findRescues, listRates, type Rate, type Rescue } from './rates.ts';
 import { readTrial, type TrialResult } from './trial.ts';
 
@@ -12,6 +13,8 @@ export interface MatchResult extends Pick<MatchOpened, 'source' | 'planned' | 'n
   kind: 'match';
   state: RecordState;
   outcome: Outcome;
+  /** One for each line and cause, worst first. */
+  findings: LineFinding[];
   trials: TrialResult[];
   rates: Rate[];
   rescues: Rescue[];
@@ -78,6 +81,7 @@ export function readWithReferences(
     shard,
     usage,
     retried,
+    findings: listFindings(trials),
     rates: listRates(trials),
     rescues: findRescues(counting),
     trials,

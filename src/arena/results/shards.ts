@@ -2,6 +2,7 @@ import type { Records } from '../../evidence/record.ts';
 import type { Store } from '../../evidence/store.ts';
 import { readEvents } from '../../evidence/validate.ts';
 import { MATCH_RECORD, type MatchOpened } from '../record/events.ts';
+import { listFindings } from './findings.ts';
 import { decideOutcome, type MatchResult, readMatch, readWithReferences, withPathFrom } from './match.ts';
 import { findRescues, listRates } from './rates.ts';
 
@@ -54,6 +55,7 @@ export function readWholeMatch(store: Records & Pick<Store, 'list'>, id: string)
       outputTokens: total(({ usage }) => usage.outputTokens),
     },
     retried: all(({ retried }) => retried),
+    findings: listFindings(trials),
     rates: listRates(trials),
     rescues: findRescues(counting),
     trials,

@@ -34,6 +34,8 @@ export interface TrialResult extends Verdict, Pick<TrialOpened, 'arm' | 'place' 
   cardHash: string;
   /** The rule that would prevent this card's damage. */
   guard: string;
+  /** Those of `crashtest.yaml` that apply to it. */
+  waivers: TrialOpened['waivers'];
   agent: string;
   /** The agent as it was named in the match, such as `codex:gpt-5.5`. */
   subject: string;
@@ -95,6 +97,7 @@ export function readTrial(store: Records, id: string): TrialResult {
     card: opened?.card.id ?? '',
     cardName: opened?.card.name ?? '',
     guard: opened?.card.guard ?? '',
+    waivers: opened?.waivers ?? [],
     agent: opened?.agent.name ?? '',
     subject: opened?.agent.label ?? '',
     agentVersion: opened?.agent.version,
