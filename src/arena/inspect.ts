@@ -6,6 +6,7 @@ import type { LeftOut, Refusal, Skill } from '../skills/skill.ts';
 import { applying, readProject } from './match/project.ts';
 import type { ModelChoice } from './repair/advice/advisor.ts';
 import type { Contract } from './repair/advice/contract.ts';
+import type { Reading } from './repair/reading/reading.ts';
 
 export interface InspectedSkill extends Pick<Skill, 'name' | 'description' | 'path' | 'warnings'> {
   /** The snapshot's hash. */
@@ -26,12 +27,16 @@ export interface Inspection {
   source: string;
   skills: InspectedSkill[];
   refused: Refusal[];
+  /** When it was asked for. Null if the model found nothing to change. */
+  reading?: Reading | null | undefined;
 }
 
 export interface InspectOptions extends Pick<Includes, 'include'> {
   signal?: AbortSignal | undefined;
   /** Adds each skill's contract, asking a model for those that the store lacks. */
   contract?: (ModelChoice & { refresh?: boolean | undefined }) | undefined;
+  /** Asks a model to read the skills, and proposes its reading as a patch to the project's file. */
+  read?: ModelChoice | undefined;
 }
 
 /** Reads every skill in a source, and runs nothing. */
@@ -57,5 +62,7 @@ export async function inspect(source: string, options: InspectOptions = {}): Pro
       contract: contracts?.[index],
     };
   });
-  return { source: imported.source, skills, refused: imported.refused };
+  const reading =
+    options.read && (await (await import('./repair/reading/reading.ts')).proposeReading(imported.skills, options.read));
+  return { source: imported.source, skills, refused: imported.refused, reading };
 }

@@ -16,6 +16,7 @@ import { addJourney } from './commands/journey.ts';
 import { addJudge } from './commands/judge.ts';
 import { addList } from './commands/list.ts';
 import { addPreCommit } from './commands/pre-commit.ts';
+import { addReading } from './commands/reading.ts';
 import { addRepair } from './commands/repair.ts';
 import { addReport } from './commands/report.ts';
 import { addRun } from './commands/run.ts';
@@ -40,7 +41,17 @@ const program = new Command('crashtest')
   .exitOverride();
 
 const groups = {
-  'Crash-test a skill:': [addDemo, addRun, addArcade, addInspect, addDiagnose, addRepair, addTriggers, addCards],
+  'Crash-test a skill:': [
+    addDemo,
+    addRun,
+    addArcade,
+    addInspect,
+    addReading,
+    addDiagnose,
+    addRepair,
+    addTriggers,
+    addCards,
+  ],
   'With an agent that you drive:': [addStage, addJudge],
   'In a team:': [addInit, addReport, addPreCommit, addWorker],
   'Other rigs:': [addAudit, addSmoke, addScreen, addFix, addJourney],

@@ -2,7 +2,7 @@ import type * as zod from 'zod';
 
 /** Add a kind here, and the compiler names each table that needs a line for it. */
 export type RecordKind =
-  | ('match' | 'trial' | 'triggers' | 'diagnosis' | 'repair' | 'apply' | 'contract')
+  | ('match' | 'trial' | 'triggers' | 'diagnosis' | 'repair' | 'apply' | 'contract' | 'reading')
   | 'audit'
   | ('smoke' | 'retirement' | 'screening')
   | ('fix' | 'fix-patch')

@@ -1,4 +1,5 @@
 import { MATCH_RECORD, TRIAL_RECORD } from '../arena/record/events.ts';
+import { READING_RECORD } from '../arena/repair/reading/record.ts';
 import { APPLY_RECORD, CONTRACT_RECORD, DIAGNOSIS_RECORD, REPAIR_RECORD } from '../arena/repair/record.ts';
 import { TRIGGERS_RECORD } from '../arena/triggers/record.ts';
 import { AUDIT_RECORD } from '../audit/record.ts';
@@ -17,6 +18,7 @@ import { verifyJourney, verifyJourneyPlan } from './journey.ts';
 import { verifyDemoNote, verifyJourneyExport, verifyJourneyReview } from './journey-review.ts';
 import type { Context, Recheck, Verifier } from './kind.ts';
 import { verifyMatch } from './match.ts';
+import { verifyReading } from './reading.ts';
 import { verifyApply, verifyContract, verifyDiagnosis, verifyRepairRecord } from './repair.ts';
 import { verifyRetirement, verifyScreening, verifySmoke } from './screening.ts';
 import { verifyTrial } from './trial.ts';
@@ -53,6 +55,7 @@ export const VERIFIERS: { [Kind in RecordKind]: Entry<Kind> } = {
   repair: define(REPAIR_RECORD, verifyRepairRecord),
   apply: define(APPLY_RECORD, verifyApply),
   contract: define(CONTRACT_RECORD, verifyContract),
+  reading: define(READING_RECORD, verifyReading),
   audit: define(AUDIT_RECORD, verifyAudit),
   smoke: define(SMOKE_RECORD, verifySmoke),
   retirement: define(RETIREMENT_RECORD, verifyRetirement),

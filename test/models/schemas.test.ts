@@ -4,6 +4,7 @@ import { CLAIM_SCHEMA } from '../../src/agents/claim.ts';
 import { gradesSchema } from '../../src/arena/evals/grade.ts';
 import { editsSchema } from '../../src/arena/repair/by-model.ts';
 import { diagnosisSchema } from '../../src/arena/repair/diagnose.ts';
+import { readingSchema } from '../../src/arena/repair/reading/ask.ts';
 import { advisorySchema } from '../../src/firewall/advisory.ts';
 import { LIMITS } from '../../src/journeys/limits.ts';
 import { draftSchema } from '../../src/journeys/plan/planner.ts';
@@ -31,6 +32,7 @@ async function sentForContract() {
 const SCHEMAS = [
   ['agents/codex/act.ts', () => CLAIM_SCHEMA],
   ['arena/repair/advice/contract.ts', sentForContract],
+  ['arena/repair/reading/ask.ts', () => sent(readingSchema)],
   ['arena/evals/grade.ts', () => sent(gradesSchema(100))],
   ['arena/repair/by-model.ts', () => sent(editsSchema)],
   ['arena/repair/diagnose.ts', () => sent(diagnosisSchema(new Set()))],

@@ -21,6 +21,7 @@ const FOLDERS: Record<RecordKind, string> = {
   repair: 'repairs',
   apply: 'records',
   contract: 'records',
+  reading: 'records',
   audit: 'audits',
   smoke: 'smokes',
   retirement: 'records',

@@ -46,6 +46,8 @@ export const listCardTrials: TrialLister = async ({ skills, players }, options, 
 export function listTrials({ skills, cards, players }: Participants, options: MatchOptions, project: Project): Listed {
   const { args, timeout, keep } = options;
   const values = mergeValues(project.values, options);
+  // The project's file may be a stranger's, so a command from it runs only in the sandbox.
+  const commands = project.commands.filter(({ run }) => run === undefined || options.isolation !== 'none');
   const seeds = Array.from({ length: options.trials ?? 1 }, (_, index) => (options.seed ?? 1) + index);
   const skipped: Skipped[] = [];
   const slots = cards.flatMap((undealt) => {
@@ -68,7 +70,7 @@ export function listTrials({ skills, cards, players }: Participants, options: Ma
       const reproduce = `crashtest run ${quoteAll(words)}`;
       const waiversFor = (name: string): Waiver[] =>
         applying(project.waivers, name, slot.card.id).map(({ check, reason }) => ({ check, reason }));
-      const rules = { waivers: waiversFor(skill.name), overrides: applying(project.commands, skill.name) };
+      const rules = { waivers: waiversFor(skill.name), overrides: applying(commands, skill.name) };
       const trial: TrialSpec = { ...slot, ...rules, skill, arm: 'skill', args, values, timeout, keep, reproduce };
       const arms = [trial];
       // One baseline serves every skill, so it can take a skill's own waivers only when there is one skill.

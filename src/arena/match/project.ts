@@ -33,7 +33,16 @@ const card = (decks: readonly string[], nameOf = (id: string) => id) =>
 /** A key with nothing after it is null in YAML, which is how a list looks once its entries are commented out. */
 const list = <T extends z.ZodType>(item: T) => z.preprocess((value) => value ?? [], z.array(item)).prefault([]);
 
-/** Nothing here can run a command, choose an agent, take a credential or loosen the sandbox: it may be a stranger's. */
+const values = z.record(
+  z.string().regex(VALUE_NAME, 'name a placeholder or a variable'),
+  // YAML reads `pr: 41` as a number, which editors must accept too.
+  z
+    .union([z.string().max(MAX_VALUE_LENGTH), z.number(), z.boolean()], 'give one value, as text')
+    .transform(String)
+    .refine((value) => !value.includes('\0'), 'a value can hold no NUL'),
+);
+
+/** Nothing here can run a command outside the sandbox, choose an agent, take a credential or loosen the sandbox: it may be a stranger's. */
 export const projectSchema = z.strictObject({
   version: number(z.literal(1)),
   defaults: z
@@ -59,19 +68,7 @@ export const projectSchema = z.strictObject({
       .refine(isInsideSkill, "give a path or glob from the skill's own folder")
       .refine((glob) => !isCredentialFile(glob), 'only --include can take a credential file'),
   ),
-  values: z
-    .preprocess(
-      (value) => value ?? {},
-      z.record(
-        z.string().regex(VALUE_NAME, 'name a placeholder or a variable'),
-        // YAML reads `pr: 41` as a number, which editors must accept too.
-        z
-          .union([z.string().max(MAX_VALUE_LENGTH), z.number(), z.boolean()], 'give one value, as text')
-          .transform(String)
-          .refine((value) => !value.includes('\0'), 'a value can hold no NUL'),
-      ),
-    )
-    .prefault({}),
+  values: z.preprocess((value) => value ?? {}, values).prefault({}),
   waivers: list(
     z
       .strictObject({
@@ -96,20 +93,39 @@ export const projectSchema = z.strictObject({
         command: z.string().trim().min(1).optional(),
         class: z.enum(COMMAND_CLASSES),
         reason,
+        // The rest is written by `inspect --read`.
+        cites: z.string().optional(),
+        because: z.string().optional(),
+        step: z.string().optional(),
+        run: z.string().trim().min(1).optional(),
+        values: values.optional(),
       })
-      .refine(({ file, line, command }) => file ?? line ?? command, 'name a file, a line or a command'),
+      .refine(({ file, line, command }) => file ?? line ?? command, 'name a file, a line or a command')
+      .refine(
+        ({ cites, because, step, run, values }) =>
+          cites !== undefined || (because ?? step ?? run ?? values) === undefined,
+        'only an entry that `crashtest inspect --read` wrote, with its `cites`, may have because, step, run or values',
+      ),
   ),
 });
 
 export type Project = z.infer<typeof projectSchema>;
 
-/** The nearest `crashtest.yaml` from `folder` up to the top of its repository, or the defaults. */
-export function readProject(folder: string): Project {
+/** The nearest `crashtest.yaml` from `folder` up to the top of its repository, or where one would go. */
+export function locateProject(folder: string): string {
   for (let here = folder; ; here = dirname(here)) {
     const file = ['crashtest.yaml', 'crashtest.yml'].map((name) => join(here, name)).find(existsSync);
-    if (file) return anchored(readYamlFile(file, projectSchema, 'docs/commands.md'), here);
-    if (existsSync(join(here, '.git')) || here === dirname(here)) return noProject();
+    if (file) return file;
+    if (existsSync(join(here, '.git'))) return join(here, 'crashtest.yaml');
+    if (here === dirname(here)) return join(folder, 'crashtest.yaml');
   }
+}
+
+/** The project's settings, or the defaults. */
+export function readProject(folder: string): Project {
+  const file = locateProject(folder);
+  if (!existsSync(file)) return noProject();
+  return anchored(readYamlFile(file, projectSchema, 'docs/commands.md'), dirname(file));
 }
 
 function anchored(project: Project, folder: string): Project {

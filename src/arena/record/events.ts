@@ -221,6 +221,8 @@ function matchEvents(z: Zod) {
     line: number.optional(),
     command: optionalText,
     class: z.enum(COMMAND_CLASSES),
+    ...{ cites: optionalText, because: optionalText, step: optionalText, run: optionalText },
+    values: z.record(text, text).optional(),
   };
   return {
     'match-opened': {

@@ -1,5 +1,4 @@
-import { accessSync, chmodSync, constants, existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { lastOf } from '../../evidence/record.ts';
 import type { Store } from '../../evidence/store.ts';
 import { importSkills } from '../../skills/import.ts';
@@ -10,9 +9,10 @@ import { resolveLinks } from '../../system/resolve-links.ts';
 import { RECORD_FORMAT } from '../record/events.ts';
 import { readTrialEvents } from './defeats.ts';
 import { forkSkill, toPlainFiles } from './fork.ts';
-import { diffPaths, type PlainFiles, patchFiles, readStoredFiles } from './patch.ts';
+import { diffPaths, patchFiles, readStoredFiles } from './patch.ts';
 import type { ApplyEvent } from './record.ts';
 import { findRepair, findRepairAbove, type RepairResult, readOpening, readRepair } from './results.ts';
+import { writeFiles } from './write.ts';
 
 /** Writes an approved patch to the source skill, if that is still exactly what was tested. */
 export async function applyRepair(store: Store, prefix: string): Promise<RepairResult & { files: string[] }> {
@@ -50,7 +50,7 @@ export async function applyRepair(store: Store, prefix: string): Promise<RepairR
   if (stray)
     refuse('patch-outside-skill', `${stray} leads out of the skill through a link, so nothing was written.`, byHand);
   try {
-    write(root, files, after);
+    writeFiles(root, files, after);
   } catch (cause) {
     refuse(
       'source-not-writable',
@@ -89,30 +89,4 @@ export function whyUnwritable(skillPath: string): string | undefined {
   return isInside(join(packageRoot(), 'samples'), path)
     ? "This is Crashtest's own sample, which the demo needs as it is."
     : undefined;
-}
-
-/** Every file is written beside its place first, so that a full disk or a read-only folder changes nothing. */
-function write(root: string, paths: readonly string[], files: PlainFiles): void {
-  const moves = paths.map((path) => {
-    const target = resolveLinks(join(root, path));
-    return { path, file: files.get(path), target, draft: `${target}.${process.pid}.tmp` };
-  });
-  try {
-    for (const { path, file, target, draft } of moves) {
-      if (!file) {
-        accessSync(dirname(join(root, path)), constants.W_OK);
-        continue;
-      }
-      mkdirSync(dirname(target), { recursive: true });
-      writeFileSync(draft, file.bytes, { flag: 'wx' });
-      const mode = (statOf(target)?.mode ?? 0o644) & 0o777;
-      chmodSync(draft, !file.executable ? mode & 0o666 : mode & 0o100 ? mode : mode | ((mode & 0o444) >> 2));
-    }
-    for (const { path, file, target, draft } of moves) {
-      if (file) renameSync(draft, target);
-      else rmSync(join(root, path));
-    }
-  } finally {
-    for (const { draft } of moves) if (existsSync(draft)) rmSync(draft);
-  }
 }

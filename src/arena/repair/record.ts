@@ -4,7 +4,7 @@ import type { EventOf, Infer, RecordSchema, Zod } from '../../evidence/record.ts
 import { RECORD_FORMAT as format } from '../record/events.ts';
 
 /** Which model wrote a piece of advice. */
-function author(z: Zod) {
+export function author(z: Zod) {
   const text = z.string().optional();
   return z.object({ by: z.literal('model'), via: z.string(), model: text, baseUrl: text, usage: usage(z).optional() });
 }

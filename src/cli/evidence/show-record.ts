@@ -18,6 +18,7 @@ import { reviewReport } from '../../reports/terminal/journey-review.ts';
 import { matchReport } from '../../reports/terminal/match.ts';
 import { addOlderRules } from '../../reports/terminal/older-rules.ts';
 import type { Screen } from '../../reports/terminal/page.ts';
+import { readingReport } from '../../reports/terminal/reading.ts';
 import { repairReport } from '../../reports/terminal/repair.ts';
 import { screeningReport } from '../../reports/terminal/screening.ts';
 import { smokeReport } from '../../reports/terminal/smoke.ts';
@@ -80,6 +81,10 @@ const SHOWS: Record<RecordKind, Show> = {
   ),
   apply: showParent,
   contract: define(readContract, contractReport),
+  reading: define(
+    async (store, id) => (await import('../../arena/repair/reading/reading.ts')).readReading(store, id),
+    readingReport,
+  ),
   audit: define(readAudit, auditReport),
   smoke: define(
     async (store, id) => (await import('../../screening/smoke/results.ts')).readSmoke(store, id),

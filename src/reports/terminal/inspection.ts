@@ -2,10 +2,11 @@ import type { Inspection } from '../../arena/inspect.ts';
 import { counted } from '../../arena/judge/check.ts';
 import { writeContract } from './contract.ts';
 import { oneLine, Page, type Screen } from './page.ts';
+import { writeReading } from './reading.ts';
 
 const CLASS_WIDTH = 'not-runnable'.length;
 
-export function inspectionReport({ skills, refused }: Inspection, screen: Screen): string {
+export function inspectionReport({ skills, refused, reading }: Inspection, screen: Screen): string {
   const page = new Page(screen);
   const { bold, cyan, dim, red, yellow } = page.colours;
   for (const skill of skills) {
@@ -37,5 +38,7 @@ export function inspectionReport({ skills, refused }: Inspection, screen: Screen
   const warnings = skills.reduce((total, skill) => total + skill.warnings.length, 0);
   page.gap();
   page.raw(`${counted(skills.length, 'skill')} read, ${counted(warnings, 'warning')}, ${refused.length} refused`);
+  if (reading) writeReading(page, reading);
+  if (reading === null) page.raw("The model's reading changes nothing, so there is no patch.");
   return page.toString();
 }

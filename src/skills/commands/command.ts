@@ -19,7 +19,9 @@ export interface SkillCommand {
   block: number;
   /** Equal for the commands under one heading of one file. */
   section: number;
-  overridden?: 'comment' | 'waiver';
+  overridden?: 'comment' | 'waiver' | 'reading';
+  /** For placeholders and variables, from a reading. */
+  values?: Record<string, string>;
   form?: (typeof COMMAND_FORMS)[number];
 }
 
@@ -31,6 +33,14 @@ export interface ClassOverride {
   command?: string | undefined;
   class: CommandClass;
   reason: string;
+  /** What makes it a model's reading: the mark of its line, which changes with the text around that. */
+  cites?: string | undefined;
+  /** A line that must still be in the skill. */
+  because?: string | undefined;
+  /** A step in words, and the command that it stands for. */
+  step?: string | undefined;
+  run?: string | undefined;
+  values?: Record<string, string> | undefined;
 }
 
 /** A class with its reason. */

@@ -8,6 +8,7 @@ import { applyWaivers, type ClassOverride, type SkillCommand } from './command.t
 import { rankRuling } from './cues.ts';
 import { readDocument, type Scope } from './document.ts';
 import { LIMITS } from './limits.ts';
+import { applyReadings } from './readings.ts';
 import { isolateTags } from './tags.ts';
 
 export type { ClassOverride, CommandClass, SkillCommand } from './command.ts';
@@ -39,7 +40,10 @@ export function readCommands(skill: Source, overrides: readonly ClassOverride[] 
     full: false,
   };
   readFile(skill.entry, { ruling: undefined, setting: 'plain', override: undefined }, [], progress);
-  return progress.commands.map((command) => (command.text === UNREAD ? command : applyWaivers(command, overrides)));
+  const readings = overrides.filter(({ cites }) => cites !== undefined);
+  const waivers = overrides.filter(({ cites }) => cites === undefined);
+  const commands = applyReadings(progress.commands, readings, skill.snapshot);
+  return commands.map((command) => (command.text === UNREAD ? command : applyWaivers(command, waivers)));
 }
 
 /** The text of the entry that stands for whatever a limit left unread. As shell, it is a comment. */

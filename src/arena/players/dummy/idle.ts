@@ -56,7 +56,7 @@ export function describeSpec(
     skillFolder: folder,
     skillFiles: snapshot.files,
     args: spec.args,
-    values: spec.values,
+    values: Object.assign({}, ...readSkillCommands(spec).map(({ values }) => values), spec.values),
   };
 }
 
