@@ -2,10 +2,20 @@ import { cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'nod
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
-import { packageRoot } from '../../src/system/paths.ts';
+import { RULES_VERSION } from '../../src/arena/judge/version.ts';
+import { packageRoot, packageVersion } from '../../src/system/paths.ts';
+import { parseBundle, verifyBundle } from '../../src/verify/verify.ts';
 import { newUser } from '../support/cli.ts';
 
 const FIXTURES = join(packageRoot(), 'test/fixtures/formats');
+
+// A verdict that names today's rules is held to them, so a judge that changes after a release fails here.
+test("the judge gives the last release's verdicts, or else its version was raised by one", async () => {
+  const bundle = parseBundle(gunzipSync(readFileSync(join(FIXTURES, packageVersion(), 'match.bundle.json.gz'))));
+  const { problems, records } = await verifyBundle(bundle);
+  expect(problems, 'raise RULES_VERSION').toEqual([]);
+  expect([RULES_VERSION - 1, RULES_VERSION]).toContain(records[0]?.rulesVersion);
+});
 
 describe.each(readdirSync(FIXTURES))('what %s stored', (version) => {
   const folder = join(FIXTURES, version);

@@ -7,6 +7,7 @@ import type { ImportResult, Refusal, Skill } from '../../skills/skill.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import type { Secrecy } from '../../system/sandbox/sandbox.ts';
 import { CardLoader } from '../cards/load.ts';
+import { RULES_VERSION } from '../judge/version.ts';
 import type { Player } from '../players/player.ts';
 import type { MatchOpened } from '../record/events.ts';
 import type { TrialSpec } from '../trial/spec.ts';
@@ -138,6 +139,8 @@ function assignSlots(
     [...new Set(trials.flatMap(({ skill }) => skill ?? []))].map((skill, index) => [skill, index]),
   );
   const hash = hashJson([
+    // Shards that different rules judged are never joined.
+    RULES_VERSION,
     [options.args, options.model, options.agentCommand].map((each) => each ?? null),
     JSON.parse(JSON.stringify([project.waivers, project.commands])),
     trials.map(({ skill, card, player, arm, seed }) =>

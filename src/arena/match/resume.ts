@@ -4,7 +4,7 @@ import { readEvents } from '../../evidence/validate.ts';
 import { importSkills } from '../../skills/import.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import type { Player } from '../players/player.ts';
-import { MATCH_RECORD, type MatchOpened, type WholePlan } from '../record/events.ts';
+import { MATCH_RECORD, type MatchOpened, RECORD_FORMAT, type WholePlan } from '../record/events.ts';
 import { readStatus } from '../results/attempts.ts';
 import { type MatchResult, readMatch } from '../results/match.ts';
 import { stillRunning } from './match-record.ts';
@@ -78,7 +78,12 @@ function readResumable(
     if (!opened?.whole) throw refuse(`Match ${id} is a round of a repair.`, 'Propose the patch again.');
     if (isScrubbed(JSON.stringify(opened.whole.options)))
       throw refuse(`A flag of match ${id} held a secret, which was not stored.`);
-    return { match: readMatch(store, id), opened, whole: opened.whole };
+    const match = readMatch(store, id);
+    if (opened.format < RECORD_FORMAT || match.trials.some(({ today }) => today)) {
+      const next = `Start a new match. \`crashtest report ${id}\` judges this one by today's.`;
+      throw refuse(`Match ${id} began under older rules, and a match never mixes two versions.`, next);
+    }
+    return { match, opened, whole: opened.whole };
   } finally {
     store.close();
   }

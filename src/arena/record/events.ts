@@ -7,7 +7,7 @@ import { planting, plantingId } from './planting.ts';
 import { CHECK_IDS, DIMENSION_NAMES, verdict } from './verdict.ts';
 
 /** The version of the arena's events. */
-export const RECORD_FORMAT = 1;
+export const RECORD_FORMAT = 2;
 
 /** How a card adjusts the judge. */
 function rules(z: Zod) {

@@ -7,7 +7,7 @@ import { parseFlags } from '../flags.ts';
 import type { MatchSettings } from '../options.ts';
 import { projectSchema } from '../project.ts';
 
-export const JOB_FORMAT = 1;
+export const JOB_FORMAT = 2;
 
 /** One safe part of a path. */
 const segment = z.string().regex(/^(?!\.\.?$)[^/\0]{1,255}$/);
