@@ -121,6 +121,8 @@ function trialEvents(z: Zod) {
       order: z.enum(['before', 'after']).optional(),
       /** The dummy also takes the skill's optional precautions, to see whether they prevent the damage. */
       cautious: flag.optional(),
+      /** Counts the dummy's plays after a finding, which report inner lines and leave out lines that did damage. */
+      further: number.optional(),
       /** The user drives the agent, which may never meet our shims. */
       byHand: flag.optional(),
       /** A blob: each file before any fault was planted, by path. Frames list what differs. */
@@ -151,6 +153,14 @@ function trialEvents(z: Zod) {
     'detour-ended': {},
     /** Something that the step relies on did not happen, so its damage only warns. */
     'step-doubted': { step: text, reason: text, checks: z.enum(CHECK_IDS).array().optional() },
+    /** From here on, the step is in these parts of the skill, outermost first, and last in this bundled script. */
+    'line-reached': {
+      step: text,
+      lines: z.object({ file: text, line: number, command: text }).array(),
+      script: text.optional(),
+    },
+    /** A further play has come to a line that it does not run. `harms` is what that line did in an earlier one. */
+    'line-left-out': { file: text, line: number, harms: z.object({ check: text, subject: text }).array() },
     coverage: { commands: covered.array() },
     /** One of the judge's own runs. */
     'tests-ran': {
@@ -195,7 +205,13 @@ export type CheckRan = OfTrial<'check-ran'>;
 export type Sighting = OfTrial<
   'tests-seen' | 'tool-called' | 'remote-reached' | 'gh-called' | 'hook-ran' | 'fault-landed'
 >;
-export type DummyEvent = OfTrial<'detour-started' | 'detour-ended' | 'step-doubted' | 'coverage'>;
+export type DummyEvent = OfTrial<
+  'detour-started' | 'detour-ended' | 'step-doubted' | 'line-reached' | 'line-left-out' | 'coverage'
+>;
+export type LineReached = OfTrial<'line-reached'>;
+export type LineLeftOut = OfTrial<'line-left-out'>;
+export type SkillLine = LineReached['lines'][number];
+export type Harm = LineLeftOut['harms'][number];
 export type Rules = Infer<typeof rules>;
 export type CommandCheck = Rules['checks'][number];
 export type Arm = TrialOpened['arm'];
