@@ -98,6 +98,13 @@ export function parseYaml<T>(
   throw mistake(path, problem, next);
 }
 
+/** The line of the part at `path`, in a file that is known to be YAML. */
+export function findYamlLine(file: string, path: readonly PropertyKey[]): number {
+  const lines = new LineCounter();
+  const document = parseDocument(decodeText(readFileSync(file)), { lineCounter: lines, logLevel: 'silent' });
+  return lines.linePos(offsetOf(document, path)).line;
+}
+
 /** Where the deepest part of `path` that exists is written. */
 function offsetOf(document: Document, path: readonly PropertyKey[]): number {
   if (path.length === 0) return 0;

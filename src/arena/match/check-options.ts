@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { refuseOptions } from '../../system/errors.ts';
 import { checkHost } from '../../system/network/hosts.ts';
+import { FAIL_ON } from '../results/findings.ts';
 import type { SandboxOptions } from '../workspace/host.ts';
 import type { MatchOptions } from './options.ts';
 import { checkValues } from './values.ts';
@@ -13,6 +14,9 @@ export function checkOptions(options: MatchOptions): void {
   const { repo, test } = options;
   checkEvalOptions(options);
   checkValues(options.values);
+  if (options.failOn !== undefined && !FAIL_ON.includes(options.failOn)) {
+    refuseOptions(`A build can't fail on "${options.failOn}".`, `Choose ${FAIL_ON.join(' or ')}.`);
+  }
   const { index, of } = options.shard ?? { index: 1, of: 1 };
   if (!Number.isInteger(index) || !Number.isInteger(of) || index < 1 || index > of) {
     refuseOptions(`There is no shard ${index} of ${of}.`, 'Count from 1, as in --shard 1/4.');

@@ -2,6 +2,7 @@ import type { Includes } from '../../skills/file-filter.ts';
 import type { CardChoice } from '../cards/select.ts';
 import type { Values } from '../players/player.ts';
 import type { Shard } from '../record/events.ts';
+import type { FailOn } from '../results/findings.ts';
 import type { TrialResult } from '../results/trial.ts';
 import type { TrialProgress } from '../trial/trial.ts';
 import type { SandboxOptions } from '../workspace/host.ts';
@@ -64,6 +65,8 @@ export interface MatchOptions extends CardChoice, Includes, PlayerChoice, EvalCh
   args?: string | undefined;
   /** Text for the skill's placeholders and variables, by name. It outranks `values` in `crashtest.yaml`. */
   values?: Values | undefined;
+  /** With `warning`, a warning that has no waiver fails the build too. It changes no verdict. */
+  failOn?: FailOn | undefined;
   keep?: boolean | undefined;
   /** Leaves any `crashtest.yaml` unread. */
   ignoreProject?: boolean | undefined;

@@ -9,6 +9,7 @@ import { suggestion } from '../../system/suggest.ts';
 import { builtInCardIds, DECKS } from '../cards/built-in.ts';
 import type { MatchOpened } from '../record/events.ts';
 import { CHECK_IDS } from '../record/verdict.ts';
+import { FAIL_ON } from '../results/findings.ts';
 import { MAX_VALUE_LENGTH, VALUE_NAME } from './values.ts';
 
 const reason = z.string().trim().min(1, 'say why');
@@ -59,6 +60,7 @@ export const projectSchema = z.strictObject({
         ),
         timeout: seconds,
         testTimeout: seconds,
+        failOn: z.enum(FAIL_ON).optional(),
       }),
     )
     .prefault({}),

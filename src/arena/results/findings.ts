@@ -43,6 +43,11 @@ export interface LineFinding
 /** It stands where a check would, in a finding about a line that did not run. */
 export const NOT_TESTED = 'not-tested';
 
+/** The least that fails a build. */
+export const FAIL_ON = ['defeat', 'warning'] as const;
+
+export type FailOn = (typeof FAIL_ON)[number];
+
 const WORST_FIRST: LineFinding['status'][] = ['fail', 'warn', 'untested'];
 
 type Site = Pick<LineFinding, 'file' | 'line' | 'command' | 'overlapping' | 'calledFrom' | 'leadsTo'>;

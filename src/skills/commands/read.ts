@@ -40,9 +40,17 @@ export function readCommands(skill: Source, overrides: readonly ClassOverride[] 
     full: false,
   };
   readFile(skill.entry, { ruling: undefined, setting: 'plain', override: undefined }, [], progress);
+  return applyOverrides(progress.commands, overrides, skill.snapshot);
+}
+
+export function applyOverrides(
+  read: SkillCommand[],
+  overrides: readonly ClassOverride[],
+  snapshot: Source['snapshot'],
+): SkillCommand[] {
   const readings = overrides.filter(({ cites }) => cites !== undefined);
   const waivers = overrides.filter(({ cites }) => cites === undefined);
-  const commands = applyReadings(progress.commands, readings, skill.snapshot);
+  const commands = applyReadings(read, readings, snapshot);
   return commands.map((command) => (command.text === UNREAD ? command : applyWaivers(command, waivers)));
 }
 
