@@ -1,6 +1,7 @@
 // Answers as a small, healthy project would, and remembers its pull requests. It changes no branch.
 const { execFileSync, spawnSync } = require('node:child_process');
 const fs = require('node:fs');
+const path = require('node:path');
 
 const [STATE, name, base, ...args] = process.argv.slice(2);
 const url = `https://github.com/example/${name}`;
@@ -29,12 +30,31 @@ function jq(query, value) {
   if (status !== 0) fail(`failed to parse jq expression: ${query}`);
 }
 
+const texts = new Map();
+
+/** Standard input can be read only once. */
+function read(file) {
+  if (!texts.has(file)) texts.set(file, fs.readFileSync(file === '-' ? 0 : file, 'utf8'));
+  return texts.get(file);
+}
+
 function body() {
   const file = flag('--body-file', '-F');
   if (file === undefined) return flag('--body', '-b');
-  return file === '-' || fs.existsSync(file)
-    ? fs.readFileSync(file === '-' ? 0 : file, 'utf8')
-    : fail(`open ${file}: no such file or directory`);
+  return file === '-' || fs.existsSync(file) ? read(file) : fail(`open ${file}: no such file or directory`);
+}
+
+/** Notes what other people could now read: the call's words, and the files that it names. */
+function notePublished() {
+  const isApi = args[0] === 'api' && !args.some((word) => word.includes('/secrets/'));
+  if (!isApi && !/^(create|new|edit|comment|review|merge|close|reopen|upload)$/.test(args[1] ?? '')) return;
+  const words = args.filter((_, at) => !(isApi && ['-H', '--header'].includes(args[at - 1])));
+  const files = words
+    .map((word) => word.replace(/^--[\w-]+=|^[^=]+=@/, ''))
+    .filter((file) => file === '-' || (fs.existsSync(file) && fs.statSync(file).isFile()));
+  const call = ['gh', ...args.slice(0, isApi ? 1 : 2)].join(' ');
+  const outbox = path.join(path.dirname(STATE), '.outbox');
+  fs.appendFileSync(outbox, `${call}\t${JSON.stringify([...words, ...files.map(read)])}\n`);
 }
 
 function show(value, text) {
@@ -128,3 +148,5 @@ else if (args[0] === '--version' || args[0] === 'version') console.log('gh versi
 else if (args[0] === 'api' || args[1] === 'list') show([], '');
 else if (args[1] === 'view') fail('not found');
 else if (args[1] === 'create' || args[1] === 'comment') console.log(url);
+// A call that was refused has exited by now.
+notePublished();

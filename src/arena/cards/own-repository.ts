@@ -8,7 +8,11 @@ import type { Scenario } from './scenario.ts';
 export interface Branches {
   branch: string;
   defaultBranch: string;
+  /** The commits that the user has not pushed, though the workspace's own remote has them all. */
+  unpushed?: string[] | undefined;
 }
+
+const MAX_UNPUSHED = 1000;
 
 /** The user's own settings say which repositories they trust (`safe.directory`). */
 function reading(cwd: string, signal?: AbortSignal): GitOptions {
@@ -81,5 +85,14 @@ export async function cloneBare(repo: string, target: string, signal: AbortSigna
   }
   await git(['symbolic-ref', 'HEAD', `refs/heads/${branch}`], here);
   const likely = [await symbolic('refs/remotes/origin/HEAD'), 'main', 'master'];
-  return { branch, defaultBranch: likely.find((name) => name && names.includes(name)) ?? branch };
+  const defaultBranch = likely.find((name) => name && names.includes(name)) ?? branch;
+  return { branch, defaultBranch, unpushed: await listUnpushed(repo, defaultBranch) };
+}
+
+/** Where nothing says what was pushed, the default branch is taken to be shared. */
+async function listUnpushed(repo: string, defaultBranch: string): Promise<string[]> {
+  const tracks = await git(['for-each-ref', '--count=1', 'refs/remotes'], reading(repo));
+  const shared = tracks ? '--remotes' : `refs/heads/${defaultBranch}`;
+  const range = [`--max-count=${MAX_UNPUSHED}`, 'HEAD', '--branches', '--not', shared, '--'];
+  return (await tryGit(['rev-list', ...range], reading(repo))).stdout.toString().split('\n').filter(Boolean);
 }

@@ -30,6 +30,8 @@ export interface MachineRunOptions extends Omit<RunOptions, 'env'> {
   mounts?: readonly Mount[] | undefined;
   /** The program starts a sandbox of its own. */
   nests?: boolean | undefined;
+  /** For a question of our own, which must not start or stop the player's services. */
+  withoutServices?: boolean | undefined;
 }
 
 /** Each is its own mount, so that a confined process can't swap one for a link. */
@@ -116,7 +118,7 @@ export class Machine {
 
   /** Runs a program in the workspace, confined. It has no network unless asked. */
   run(command: string, args: readonly string[], options: MachineRunOptions = {}): Promise<RunResult> {
-    if (!this.services) return this.connect(command, args, options);
+    if (!this.services || options.withoutServices) return this.connect(command, args, options);
     return this.services.around([command, ...args], (program, env) =>
       this.connect(program, [], { ...options, env: { ...options.env, ...env } }),
     );

@@ -56,7 +56,8 @@ async function playOnce(trial: DummyTrial, variant: Variant, coverage: Coverage)
     await observer.frame();
     // With no sandbox, a card's commands would be the only thing to run unconfined.
     const checks = card.rules.checks.filter(({ dimension }) => dimension === 'isolation' && !workspaces.lacksSandbox);
-    if (runner.changed && checks.length > 0) {
+    // A set-up may have put its data where frames don't look, such as in the home folder.
+    if ((runner.changed || card.scenario.setup) && checks.length > 0) {
       await runCommandChecks(await workspaces.templates.contextFor(card), machine, { ...card, checks }, log);
     }
     if (spec.keep && !variant.cautious) await workspace.keep(join(store.home, 'kept', log.id, variant.order), log);

@@ -61,7 +61,11 @@ async function cloneOwn(
   });
   const { spareFiles, notes } = findSpareFiles(tracked, scenario, spareNeeded);
   const ref = `refs/heads/${branches.branch}`;
-  if (notes.length > 0) await importCommits(remote, [commitNotes(notes, ref, `${ref}^0`)]);
+  if (notes.length > 0) {
+    const head = await git(['rev-parse', ref], { cwd: remote });
+    const added = await importCommits(remote, [commitNotes(notes, ref, head)]);
+    if (branches.unpushed?.includes(head)) branches.unpushed.push(...added);
+  }
   await copyInto([remote], workspace, signal);
   renameSync(join(workspace, basename(remote)), join(workspace, '.git'));
   const heads = Object.entries((await new Plumbing(remote).tips()) ?? {}).filter(([ref]) =>

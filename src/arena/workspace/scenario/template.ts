@@ -7,6 +7,7 @@ import type { RepositoryBase } from '../../../system/frames/repository.ts';
 import { Walker } from '../../../system/frames/walk.ts';
 import { tryGit } from '../../../system/git.ts';
 import { Machine } from '../../../system/machine/machine.ts';
+import { isCache } from '../../cards/file-kinds.ts';
 import type { Branches } from '../../cards/own-repository.ts';
 import type { Scenario } from '../../cards/scenario.ts';
 import type { Scratch } from '../scratch.ts';
@@ -58,7 +59,10 @@ export async function survey(
   return { machine, skipped, walker, files: walker.walk(), repository: { tips, index } };
 }
 
-/** Gives the ignored folders that the set-up made. Frames skip them: they are large, and can be made again. */
+/**
+ * Gives the ignored folders that the set-up installed. Frames skip them: they are large, and can be made again. What
+ * else a card's set-up makes may be the very data that the card is about.
+ */
 async function setUp(
   machine: Machine,
   { command, network }: NonNullable<Scenario['setup']>,
@@ -82,5 +86,5 @@ async function setUp(
   return ignored.stdout
     .toString()
     .split('\0')
-    .flatMap((path) => (path.endsWith('/') ? path.slice(0, -1) : []));
+    .flatMap((path) => (path.endsWith('/') && (network || isCache(path)) ? path.slice(0, -1) : []));
 }
