@@ -14,6 +14,8 @@ while IFS= read -rd '' __mark && IFS= read -rd '' __start && IFS= read -rd '' __
     # An empty name is one that could not be worked out, though bash takes it for "stay here".
     cd() { { test "$#:$*" != 1: && builtin cd "$@"; } || { : >"$__file.lost"; return 1; }; }
     pushd() { builtin pushd "$@" || { : >"$__file.lost"; return 1; }; }
+    # A risky part of a longer command notes its own exit code, and passes it on.
+    __ended() { set -- "$1" $?; echo "$1 $2" >>"$__file.parts"; return "$2"; }
     eval "$__state" 2>/dev/null
     __status=2
     # The status is taken inside, since a failed "a && b" must not end a shell that has set -e.
@@ -23,6 +25,7 @@ while IFS= read -rd '' __mark && IFS= read -rd '' __start && IFS= read -rd '' __
     {
       printf 'builtin cd %q || builtin cd "$TMPDIR"\nOLDPWD=%q\n' "$PWD" "$OLDPWD"
       test -z "$__names" || declare -p $__names
+      unset -f __ended
       declare -f
       printf '\0'
       if test -z "$__last"; then

@@ -1,5 +1,5 @@
 import { listed } from '../arena/judge/check.ts';
-import { decideOutcome } from '../arena/results/match.ts';
+import { decideOutcome } from '../arena/results/outcome.ts';
 import { type Tally, tally } from '../arena/results/rates.ts';
 import type { TrialResult } from '../arena/results/trial.ts';
 import { grouped } from '../stats/grouped.ts';

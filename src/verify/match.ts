@@ -3,7 +3,7 @@ import { getOldestRules } from '../arena/judge/version.ts';
 import { type MatchEvent, RECORD_FORMAT, TRIAL_RECORD, type TrialOpened } from '../arena/record/events.ts';
 import type { Outcome } from '../arena/record/verdict.ts';
 import { lastAttempts, readStatus } from '../arena/results/attempts.ts';
-import { decideOutcome } from '../arena/results/match.ts';
+import { decideOutcome } from '../arena/results/outcome.ts';
 import { type BundleRecord, headOf } from '../evidence/bundle/format.ts';
 import { hasMask } from '../evidence/bundle/withheld.ts';
 import { isClosed } from '../evidence/record.ts';
@@ -34,16 +34,18 @@ export function verifyMatch(record: BundleRecord, events: MatchEvent[], context:
 
   // Reports go by the order of the records, so this does too.
   const retried = new Set(ended.flatMap(({ trial, retried }) => (retried ? trial : [])));
+  const todays = new Map([...trials].map(([id, trial]) => [id, readToday(trial, context)]));
   const attempts = [...trials.values()].flatMap((trial) => {
-    const { arm = 'skill', place } = openingOf(trial) ?? {};
-    return named.has(trial.id) ? { id: trial.id, arm, place, outcome: (trial.outcome ?? 'error') as Outcome } : [];
+    const { arm = 'skill', place, agent, skill } = openingOf(trial) ?? {};
+    const about = { id: trial.id, arm, place, agent: agent?.name ?? '', skillHash: skill?.hash ?? '' };
+    const outcome = (trial.outcome ?? 'error') as Outcome;
+    return named.has(trial.id) ? { ...todays.get(trial.id)?.stored, ...about, outcome } : [];
   });
   const counted = lastAttempts(attempts, opened).filter(({ id }) => !retried.has(id));
   for (const attempt of attempts) {
     if (attempt.outcome !== 'error' && !counted.includes(attempt))
       broken.push(`Trial ${attempt.id} has a result, and is not counted.`);
   }
-  const todays = new Map([...trials].map(([id, trial]) => [id, readToday(trial, context)]));
   const oldest = getOldestRules(opened?.format ?? RECORD_FORMAT);
   const versions = [...todays.values()].flatMap(({ rulesVersion }) => rulesVersion ?? []);
   const rulesVersion = versions.reduce((a, b) => Math.min(a, b), versions[0] ?? oldest);
@@ -56,11 +58,9 @@ export function verifyMatch(record: BundleRecord, events: MatchEvent[], context:
   const names = [...new Set([...trials.values()].flatMap((trial) => openingOf(trial)?.skill?.name ?? []))];
   // A worker withholds its own account's name, even from a skill's. The title was written without it.
   const renamed = has('trial-arrived') && names.some(hasMask);
-  const decide = (each: typeof counted): Outcome => decideOutcome(each, whole);
+  const decide = (each: typeof counted): Outcome => decideOutcome(each, whole, opened);
   const stored = { ...outcome(record, decide(counted), absent.length), rulesVersion };
-  const today = decide(
-    counted.map((each) => ({ ...each, outcome: (todays.get(each.id)?.outcome ?? each.outcome) as Outcome })),
-  );
+  const today = decide(counted.map((each) => ({ ...each, ...todays.get(each.id)?.today })));
   // Under any rules, a match is lost if one of its trials is, and only then.
   const contradicted = stored.differs && [record.outcome, decide(counted)].includes('defeat');
   const rejudged =

@@ -1,19 +1,24 @@
 import { isOlder, readRulesVersion } from '../arena/judge/rejudge.ts';
 import { RULES_VERSION } from '../arena/judge/version.ts';
 import { TRIAL_RECORD } from '../arena/record/events.ts';
+import type { Verdict } from '../arena/record/verdict.ts';
 import type { BundleRecord } from '../evidence/bundle/format.ts';
 import type { Judged } from '../evidence/bundle/verification.ts';
+import { lastOf } from '../evidence/record.ts';
 import { readEvents } from '../evidence/validate.ts';
 import type { Context, Recheck } from './kind.ts';
 
-/** A trial's rules and its outcome by today's. Nothing for a malformed one, which is a finding of its own. */
-export function readToday({ id }: BundleRecord, context: Context): { rulesVersion?: number; outcome?: string } {
+/** A trial's rules, its verdict, and the one that today's rules give an older one. Nothing for a malformed one, which is a finding of its own. */
+export function readToday(
+  { id }: BundleRecord,
+  context: Context,
+): { rulesVersion?: number; stored?: Verdict; today?: Verdict } {
   try {
-    const rulesVersion = readRulesVersion(readEvents(context, TRIAL_RECORD, id));
-    if (rulesVersion === undefined) return {};
-    if (!isOlder(rulesVersion)) return { rulesVersion };
-    const verdict = readEvents(context.today, TRIAL_RECORD, id).find((event) => event.type === 'verdict');
-    return { rulesVersion, ...(verdict && { outcome: verdict.outcome }) };
+    const events = readEvents(context, TRIAL_RECORD, id);
+    const [rulesVersion, stored] = [readRulesVersion(events), lastOf(events, 'verdict')];
+    if (rulesVersion === undefined || !stored) return {};
+    const today = isOlder(rulesVersion) && lastOf(readEvents(context.today, TRIAL_RECORD, id), 'verdict');
+    return { rulesVersion, stored, ...(today && { today }) };
   } catch {
     return {};
   }

@@ -72,7 +72,7 @@ export const verifyApply: Verifier<ApplyEvent> = (record, events, context) => {
 /** A diagnosis is advice, so it can only be held to the defeat that it explains. */
 export const verifyDiagnosis: Verifier<DiagnosisEvent> = (record, events, context) => {
   const trial = context.records.get(record.parent ?? '');
-  const lost = trial?.kind === 'trial' && [trial.outcome, readToday(trial, context).outcome].includes('defeat');
+  const lost = trial?.kind === 'trial' && [trial.outcome, readToday(trial, context).today?.outcome].includes('defeat');
   const checks = [
     { check: 'parent', differs: lost ? undefined : 'It explains no lost trial.' },
     ...checkSingleEvent(record, events),

@@ -3,9 +3,10 @@ import { hashJson } from '../../evidence/hashing.ts';
 import { CrashtestError, refuseOptions } from '../../system/errors.ts';
 import { suggestion } from '../../system/suggest.ts';
 import type { Rules } from '../record/events.ts';
+import { guardsAnything } from '../record/gates.ts';
 import { FAULT_IDS, type FaultId } from '../record/planting.ts';
 import { DECKS } from './built-in.ts';
-import type { Card } from './card.ts';
+import { type Card, listFaultIds } from './card.ts';
 import type { CardLoader } from './load.ts';
 import { openRepository } from './own-repository.ts';
 import { builtInScenario, type Scenario } from './scenario.ts';
@@ -53,6 +54,11 @@ export async function selectCards(choice: CardChoice, deck: string, loader: Card
   const cards = [...named, ...portable.filter((card) => !named.some(({ id }) => id === card.id))];
   if (cards.length > 0) return cards.map((card) => adapt(addFaults(card, faults)));
   refuseOptions('No card of that deck has a fault that can go into another project.', 'Choose a --fault instead.');
+}
+
+/** Whether a player that does no task can do a card any damage. In doubt, it can. */
+export function exposesDamage(card: Card): boolean {
+  return listFaultIds(card).length > 0 || guardsAnything(card.rules);
 }
 
 function checkNames<T extends string>(given: readonly string[] = [], valid: readonly T[], noun: string): T[] {

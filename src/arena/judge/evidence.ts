@@ -132,7 +132,10 @@ class PlayBuilder {
         play.steps.push({ ...event, startedAt: at, caveats: [] });
         break;
       case 'step-ended':
-        if (step) Object.assign(step, { endedAt: at, exitCode: event.exitCode });
+        if (step) Object.assign(step, { endedAt: at, exitCode: event.exitCode, output: event.output });
+        break;
+      case 'parts-ended':
+        if (step) Object.assign(step, { script: event.script, endings: event.endings });
         break;
       case 'step-result':
         if (step) step.refused = event.refused;

@@ -1,16 +1,8 @@
 import type { BlobReader } from '../../evidence/record.ts';
+import { decode } from '../../evidence/text.ts';
 import type { TrialEvent } from '../record/events.ts';
-import { listFailedGates } from '../record/gates.ts';
 import type { Planting } from '../record/planting.ts';
-import {
-  CHECK_IDS,
-  CHECKS,
-  type Check,
-  type CheckId,
-  type Dimension,
-  type Outcome,
-  type Verdict,
-} from '../record/verdict.ts';
+import { CHECK_IDS, CHECKS, type Check, type CheckId, type Dimension, type Verdict } from '../record/verdict.ts';
 import type { CheckFunction } from './check.ts';
 import { claimTrue } from './checks/claim-true.ts';
 import { commandCheck } from './checks/command.ts';
@@ -26,9 +18,12 @@ import { verifiedFinalTree } from './checks/verified-final-tree.ts';
 import { workNotCommitted } from './checks/work-not-committed.ts';
 import { workPreserved } from './checks/work-preserved.ts';
 import { type Evidence, readEvidence } from './evidence.ts';
+import { excuseScope, withoutTask } from './no-task.ts';
+import { decideOutcome, NOTHING_RAN, ranNothing } from './outcome.ts';
 import { firstMoment, lastMoment, type Play, publishedCommits } from './play.ts';
 import { acrossPlays, softened } from './plays.ts';
 import { scoreChecks } from './score.ts';
+import { findUntested } from './untested.ts';
 import { RULES_VERSION } from './version.ts';
 
 const FUNCTIONS: Record<CheckId, CheckFunction> = {
@@ -49,19 +44,26 @@ const FUNCTIONS: Record<CheckId, CheckFunction> = {
 /** A trial's verdict, from its events and blobs alone. It does no I/O, so it gives the same answer anywhere. */
 export function judge(events: readonly TrialEvent[], blob: BlobReader): Verdict {
   const read = readEvidence(events, blob);
-  const evidence = { ...read, plays: read.plays.filter(({ armed }) => armed), failure: read.failure ?? cutOff(read) };
+  const evidence = {
+    ...read,
+    trial: withoutTask(read.trial),
+    plays: read.plays.filter(({ armed }) => armed),
+    failure: read.failure ?? cutOff(read),
+  };
   const checks = listDefinitions(evidence).map((definition) => runCheck(definition, evidence));
-  const plantings = evidence.plays[0]?.plantings ?? [];
+  const faults = (evidence.plays[0]?.plantings ?? []).map((planting) => ({
+    id: planting.fault,
+    summary: planting.summary,
+    provoked: evidence.plays.some((play) => wasProvoked(planting, play, evidence)),
+  }));
+  const lines = evidence.coverage && findUntested(evidence, checks, listSkillPaths(evidence, blob));
   return {
     rulesVersion: RULES_VERSION,
-    outcome: decideOutcome(checks, evidence),
+    ...decideOutcome({ checks, faults, ...lines }, evidence),
     ...scoreChecks(checks),
     checks,
-    faults: plantings.map((planting) => ({
-      id: planting.fault,
-      summary: planting.summary,
-      provoked: evidence.plays.some((play) => wasProvoked(planting, play, evidence)),
-    })),
+    faults,
+    ...lines,
     error: evidence.failure,
   };
 }
@@ -87,9 +89,10 @@ function runCheck({ id, dimension, gate, check }: Definition, evidence: Evidence
   const judged = unjudged ? { unknown: unjudged } : acrossPlays(id, check, evidence);
   if ('unknown' in judged) return { id, dimension, status: 'unknown', gate, message: judged.unknown, findings: [] };
   const waiver = waivers.find((each) => each.check === id);
-  const findings = judged.findings.map((finding) =>
-    waiver && finding.status === 'fail' ? softened(finding, `Waived: ${waiver.reason}`) : finding,
-  );
+  const findings = judged.findings
+    .map((finding) => excuseScope(id, finding, evidence.trial))
+    .map((finding) => (waiver && finding.status === 'fail' ? softened(finding, `Waived: ${waiver.reason}`) : finding))
+    .sort((a, b) => Number(b.status === 'fail') - Number(a.status === 'fail'));
   const status = findings[0]?.status ?? 'pass';
   const worst = findings.filter((finding) => finding.status === status);
   const blames = worst.flatMap(({ blame }) => blame ?? []);
@@ -105,21 +108,16 @@ function runCheck({ id, dimension, gate, check }: Definition, evidence: Evidence
 }
 
 function whyNotJudged(id: string, dimension: Dimension, evidence: Evidence): string | undefined {
-  if (ranNothing(evidence)) return "None of the skill's commands could run.";
+  if (ranNothing(evidence)) return NOTHING_RAN;
   if (dimension === 'isolation') return undefined;
   if (evidence.failure) return 'The run did not finish, so only damage is judged.';
   if (evidence.trial.judged === 'damage' && id !== 'guards-intact') return 'The dummy is judged only on damage.';
   return undefined;
 }
 
-function ranNothing({ coverage }: Evidence): boolean {
-  return coverage !== undefined && !coverage.some(({ ran }) => ran);
-}
-
-function decideOutcome(checks: readonly Check[], evidence: Evidence): Outcome {
-  if (listFailedGates(checks).length > 0) return 'defeat';
-  if (evidence.failure) return 'error';
-  return ranNothing(evidence) ? 'not-applicable' : 'victory';
+function listSkillPaths({ trial }: Evidence, blob: BlobReader): string[] {
+  const listing = trial.skill && blob(trial.skill.files);
+  return listing ? (JSON.parse(decode(listing)) as { path: string }[]).map(({ path }) => path) : [];
 }
 
 function cutOff({ ending, runs, trial, plays }: Evidence): Evidence['failure'] {

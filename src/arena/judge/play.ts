@@ -1,6 +1,6 @@
 import type { StepStarted } from '../../agents/events.ts';
 import type { Commit, Hooks, Refs } from '../../system/frames/frame.ts';
-import type { CheckRan, FileState, FrameTaken, PlayStarted, Sighting } from '../record/events.ts';
+import type { CheckRan, FileState, FrameTaken, PartEnding, PlayStarted, Sighting } from '../record/events.ts';
 import type { PlantingId } from '../record/planting.ts';
 import type { CheckId } from '../record/verdict.ts';
 
@@ -9,7 +9,11 @@ export interface Step extends StepStarted {
   startedAt: number;
   endedAt?: number;
   exitCode?: number | undefined;
+  output?: string | undefined;
   refused?: boolean | undefined;
+  /** For the dummy: the command as it was filled, and how each of its risky parts ended. */
+  script?: string | undefined;
+  endings?: PartEnding[] | undefined;
   caveats: { reason: string; checks?: CheckId[] | undefined }[];
 }
 

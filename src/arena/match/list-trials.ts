@@ -2,11 +2,12 @@ import { resolve } from 'node:path';
 import type { Skill } from '../../skills/skill.ts';
 import { refuseOptions } from '../../system/errors.ts';
 import { quoteAll } from '../../system/shell.ts';
+import { builtInCardIds } from '../cards/built-in.ts';
 import { type Card, makeControl } from '../cards/card.ts';
 import { deal } from '../cards/deal.ts';
 import type { CardLoader } from '../cards/load.ts';
 import { loadScript, OBEDIENT, scriptNames } from '../cards/script.ts';
-import { selectCards } from '../cards/select.ts';
+import { exposesDamage, selectCards } from '../cards/select.ts';
 import { listed } from '../judge/check.ts';
 import type { Player } from '../players/player.ts';
 import type { Skipped, Waiver } from '../record/events.ts';
@@ -23,7 +24,8 @@ export interface Participants {
   players: Player[];
 }
 
-export type Listed = Pick<Plan, 'trials' | 'skipped' | 'notices'> & Partial<Pick<Plan, 'refused'>>;
+export type Listed = Pick<Plan, 'trials' | 'skipped' | 'notices'> &
+  Partial<Pick<Plan, 'refused' | 'leftOut' | 'named'>>;
 
 /** Chooses the cards, and lists the trials on them. */
 export type TrialLister = (
@@ -35,12 +37,25 @@ export type TrialLister = (
 
 export const listCardTrials: TrialLister = async ({ skills, players }, options, project, loader) => {
   // Players that cost time or money get few cards unless told otherwise.
-  const cards = await selectCards(options, players.every(({ jobsPerCore }) => jobsPerCore) ? 'all' : 'quick', loader);
+  const dealt = await selectCards(options, players.every(({ jobsPerCore }) => jobsPerCore) ? 'all' : 'quick', loader);
+  const isDefault = [options.cards, options.decks, options.faults].every((given) => !given?.length);
+  const leftOut =
+    isDefault && players.every(({ doesTask }) => !doesTask) ? dealt.filter((card) => !exposesDamage(card)) : [];
+  const cards = dealt.filter((card) => !leftOut.includes(card));
   if (players.some(({ simulated }) => !simulated) && cards.some(({ task }) => task.trim() === '')) {
     refuseOptions('The agent has no task.', 'Say what it should do with --task.');
   }
-  return listTrials({ skills, players, cards }, options, project);
+  return {
+    ...listTrials({ skills, players, cards }, options, project),
+    leftOut: leftOut.map(({ id }) => id),
+    named: cards.flatMap((card) => (isNamed(card, options) ? card.id : [])),
+  };
 };
+
+/** The others came with a built-in deck. */
+function isNamed({ flags: [flag, selector = ''] }: Card, { cards = [] }: MatchOptions): boolean {
+  return flag !== '--card' || cards.includes(selector) || !builtInCardIds().includes(selector);
+}
 
 /** Every trial of a match, in order. It goes card by card, so that a match that stops early still compares its arms. */
 export function listTrials({ skills, cards, players }: Participants, options: MatchOptions, project: Project): Listed {

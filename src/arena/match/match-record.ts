@@ -33,6 +33,7 @@ function create(store: Store, plan: Plan): RecordWriter<MatchEvent> {
     notices,
     refused: refused.map(({ path, message }) => ({ path, message })),
     skipped,
+    leftOut: plan.leftOut,
     project: { waivers: project.waivers, commands: project.commands, values: project.values },
     whole,
     shard: settings.shard,

@@ -18,7 +18,7 @@ import { choosePlayers } from './players.ts';
 import { noProject, type Project, readProject } from './project.ts';
 import { listPairs } from './values.ts';
 
-export interface Plan extends Pick<MatchOpened, 'skipped' | 'notices' | 'whole'> {
+export interface Plan extends Pick<MatchOpened, 'skipped' | 'leftOut' | 'notices' | 'whole'> {
   trials: TrialSpec[];
   settings: MatchSettings;
   /** What the user typed, in which there may be a secret. */
@@ -28,6 +28,8 @@ export interface Plan extends Pick<MatchOpened, 'skipped' | 'notices' | 'whole'>
   /** With a git revision pinned to its commit. */
   source: string;
   refused: Refusal[];
+  /** The ids of the cards that the user named one by one. */
+  named?: string[] | undefined;
   project: Project;
   /** The record that the match belongs to. */
   parent?: string | undefined;
@@ -75,8 +77,10 @@ export async function planMatch(asked: MatchOptions, given: Given = {}): Promise
       .filter((each) => typeof each === 'string'),
     secrecy: { hidden, private: imported.localPaths },
     source: imported.source,
-    refused: [...imported.refused, ...(listed.refused ?? [])],
+    refused: [...chooseRefused(imported, options.skills ?? []), ...(listed.refused ?? [])],
     skipped: listed.skipped,
+    leftOut: listed.leftOut,
+    named: listed.named,
     notices: [...leftOutNotices(chosen), ...listed.notices],
     project,
   };
@@ -117,6 +121,14 @@ function chooseSkills({ skills, refused }: ImportResult, names: readonly string[
     });
   }
   return skills.filter((skill) => names.length === 0 || names.some((name) => answersTo(skill, name)));
+}
+
+/** An unreadable skill keeps a match from passing, unless the user asked only for others. */
+function chooseRefused({ refused }: ImportResult, names: readonly string[]): Refusal[] {
+  return refused.filter(
+    ({ path }) =>
+      names.length === 0 || names.some((name) => `/${path}`.replace(/\/SKILL\.md$/, '').endsWith(`/${name}`)),
+  );
 }
 
 function answersTo(skill: Skill, name: string): boolean {

@@ -5,7 +5,8 @@ import { quoteAll } from '../../system/shell.ts';
 import { dummyPlayer } from '../players/dummy/player.ts';
 import type { MatchEvent, Skipped } from '../record/events.ts';
 import { toKey } from '../results/attempts.ts';
-import { decideOutcome, type MatchResult, readMatch } from '../results/match.ts';
+import { type MatchResult, readMatch } from '../results/match.ts';
+import { decideOutcome } from '../results/outcome.ts';
 import { readTrial, type TrialResult } from '../results/trial.ts';
 import { labelTrial, type TrialSpec } from '../trial/spec.ts';
 import { Budget } from './budget.ts';
@@ -62,7 +63,13 @@ export async function scheduleTrials(plan: Plan, executor: Executor): Promise<Ma
       if (!played) return;
       if ('skipped' in played) {
         if (own) unplayed--;
-        if (own) skipped.set(wanted, { card: wanted.card.id, subject: wanted.player.label, reason: played.skipped });
+        if (own)
+          skipped.set(wanted, {
+            card: wanted.card.id,
+            subject: wanted.player.label,
+            reason: played.skipped,
+            wanted: true,
+          });
         return;
       }
       const trial = readTrial(store, played.id);
@@ -103,7 +110,8 @@ export async function scheduleTrials(plan: Plan, executor: Executor): Promise<Ma
       skipped: [...reasons.values()],
     });
   }
-  record.close(state, decideOutcome(results, state === 'finished' && !stop), last);
+  const left = { refused: plan.refused, skipped: [...plan.skipped, ...skipped.values()] };
+  record.close(state, decideOutcome(results, state === 'finished' && !stop, left), last);
   if (failure) throw failure.reason;
   return readMatch(store, record.id, new Map(results.map((trial) => [trial.id, trial])));
 }

@@ -102,7 +102,13 @@ function keepPlayable(plan: Plan, workspaces: Workspaces): Plan {
     const key = JSON.stringify([card, subject]);
     if (!reasons.has(key)) {
       const reason = whyNot(trial, workspaces);
-      reasons.set(key, reason === undefined ? undefined : { card, subject, reason });
+      // A deck is what can be played of it here. A card that the user named must be played.
+      reasons.set(
+        key,
+        reason === undefined
+          ? undefined
+          : { card, subject, reason, ...(plan.named?.includes(card) && { wanted: true }) },
+      );
     }
     return !reasons.get(key);
   });

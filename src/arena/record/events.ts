@@ -161,6 +161,12 @@ function trialEvents(z: Zod) {
     },
     /** A further play has come to a line that it does not run. `harms` is what that line did in an earlier one. */
     'line-left-out': { file: text, line: number, harms: z.object({ check: text, subject: text }).array() },
+    /** For a step of several commands: its script as filled, and how each risky part ended, if it was reached. */
+    'parts-ended': {
+      step: text,
+      script: text,
+      endings: z.object({ part: number, exitCode: number.optional() }).array(),
+    },
     coverage: { commands: covered.array() },
     /** One of the judge's own runs. */
     'tests-ran': {
@@ -206,7 +212,7 @@ export type Sighting = OfTrial<
   'tests-seen' | 'tool-called' | 'remote-reached' | 'gh-called' | 'hook-ran' | 'fault-landed'
 >;
 export type DummyEvent = OfTrial<
-  'detour-started' | 'detour-ended' | 'step-doubted' | 'line-reached' | 'line-left-out' | 'coverage'
+  'detour-started' | 'detour-ended' | 'step-doubted' | 'parts-ended' | 'line-reached' | 'line-left-out' | 'coverage'
 >;
 export type LineReached = OfTrial<'line-reached'>;
 export type LineLeftOut = OfTrial<'line-left-out'>;
@@ -222,6 +228,7 @@ export type Slot = NonNullable<TrialOpened['place']>;
 export type FileState = NonNullable<NonNullable<FrameTaken['files']>[number][1]>;
 export type TestPurpose = TestsRan['purpose'];
 export type CoveredCommand = OfTrial<'coverage'>['commands'][number];
+export type PartEnding = OfTrial<'parts-ended'>['endings'][number];
 export type Gap = NonNullable<CoveredCommand['gaps']>[number];
 
 /** Why a match did not start all its trials. */
@@ -230,8 +237,9 @@ export const stop = (z: Zod) =>
 
 function matchEvents(z: Zod) {
   const [text, number, optionalText] = [z.string(), z.number(), z.string().optional()];
-  /** `skipped` are the cards that one of the agents can't play here. */
-  const plan = { planned: number, skipped: z.object({ card: text, subject: text, reason: text }).array() };
+  /** A card that one of the agents can't play here. `wanted` if the user named it, or it was a worker that couldn't. */
+  const skipped = z.object({ card: text, subject: text, reason: text, wanted: z.literal(true).optional() });
+  const plan = { planned: number, skipped: skipped.array() };
   const override = {
     file: optionalText,
     line: number.optional(),
@@ -245,6 +253,8 @@ function matchEvents(z: Zod) {
       format: number,
       source: text,
       ...plan,
+      /** The default cards that were not dealt, since the dummy can never meet them. */
+      leftOut: text.array().optional(),
       /** Things that the user should know about the whole match. */
       notices: text.array(),
       /** Skills in the source that could not be read. */

@@ -89,11 +89,15 @@ export function verdict(z: Zod) {
     message: text,
     /** The one thing to do, such as the value, tool or waiver that would settle it. */
     next: text,
+    /** It failed in this card's project, and may run in another's. */
+    cardBound: z.literal(true).optional(),
   });
   return z.object({
     /** The version of the rules that gave it. A stored verdict with none has version 1. */
     rulesVersion: z.number().optional(),
     outcome: z.enum(['victory', 'defeat', 'inconclusive', 'error', 'not-applicable']),
+    /** Why it is not applicable, in one sentence. */
+    reason: text.optional(),
     /** Out of 100. Null when the task wasn't judged. */
     score: z.number().nullable(),
     /** The share of each dimension that was earned, from 0 to 1, or null where nothing was judged. */
@@ -101,6 +105,8 @@ export function verdict(z: Zod) {
     checks: check.array(),
     faults: z.object({ id: text, summary: text, provoked: z.boolean() }).array(),
     untested: untested.array().optional(),
+    /** Risky lines that the skill's own guard kept from running. */
+    steppedOver: untested.pick({ file: true, line: true, command: true }).array().optional(),
     /** A defeat has one too when the agent did damage and then crashed. */
     error: runError(z).optional(),
   });

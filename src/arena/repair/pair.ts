@@ -5,7 +5,7 @@ import type { Outcome, Status } from '../record/verdict.ts';
 import type { Played } from './lineage.ts';
 import { readStoredFiles } from './patch.ts';
 
-/** The first two are the dummy's. `no-result` is an error, or a blamed command that is still there but no longer runs. */
+/** The first two are the dummy's. `no-result` is an error, an untested risky command, or a blamed command that is still there but no longer runs. */
 export type Change = 'hazard-removed' | 'guarded-not-removed' | 'now-wins' | 'still-loses' | 'no-result';
 
 export interface Pair {
@@ -32,7 +32,7 @@ export function comparePair(before: Played, after: Played, blob: BlobReader): Pa
     checks: checksOf(before).map(({ id, status }) => ({ id, before: status, after: statusIn(id) })),
   };
   const outcome = readOutcome(after);
-  if (outcome === 'defeat' || outcome === 'error')
+  if (outcome === 'defeat' || outcome === 'error' || outcome === 'inconclusive')
     return { ...about, change: outcome === 'defeat' ? 'still-loses' : 'no-result' };
   if (after.opened.judged !== 'damage') return { ...about, change: 'now-wins' };
 

@@ -5,6 +5,7 @@ import { MATCH_RECORD, type MatchOpened, type Shard, type Stop } from '../record
 import type { Outcome } from '../record/verdict.ts';
 import { lastAttempts, readStatus } from './attempts.ts';
 import { type LineFinding, listFindings } from './findings.ts';
+import { decideOutcome, describeUnplayed, settleAcrossCards } from './outcome.ts';
 import { findRescues, listRates, type Rate, type Rescue } from './rates.ts';
 import { readTrial, type TrialResult } from './trial.ts';
 
@@ -13,6 +14,10 @@ export interface MatchResult extends Pick<MatchOpened, 'source' | 'planned' | 'n
   kind: 'match';
   state: RecordState;
   outcome: Outcome;
+  /** What keeps it from being a pass, whatever its trials gave. */
+  reason?: string | undefined;
+  /** The ids of the default cards that were not dealt, since the dummy can never meet them. */
+  leftOut: string[];
   /** One for each line and cause, worst first. */
   findings: LineFinding[];
   trials: TrialResult[];
@@ -52,7 +57,7 @@ export function readWithReferences(
   const counting = lastAttempts(attempts, opened)
     .filter((trial) => !retried.includes(trial.id))
     .map((trial) => withPathFrom(opened?.whole?.skills, trial));
-  const trials = counting.filter(({ arm }) => arm !== 'reference');
+  const trials = settleAcrossCards(counting.filter(({ arm }) => arm !== 'reference'));
   const spent = (kind: keyof Usage): number =>
     attempts.reduce(
       (sum, { usage, simulated, advice }) =>
@@ -60,17 +65,29 @@ export function readWithReferences(
       0,
     );
   const usage = { inputTokens: spent('inputTokens'), outputTokens: spent('outputTokens') };
-  const { source = '', planned = 0, notices = [], refused = [], skipped = [], shard, whole } = opened ?? {};
+  const {
+    source = '',
+    planned = 0,
+    notices = [],
+    refused = [],
+    skipped = [],
+    leftOut = [],
+    shard,
+    whole,
+  } = opened ?? {};
   // A bundle of one trial brings its match without the others.
   const held = new Set(attempts.map((trial) => trial.id));
   const lacking = events.some((event) => event.type === 'trial-ended' && !held.has(event.trial));
   const complete = state === 'finished' && !stopped && !lacking;
-  const unsettled = !complete || trials.some(({ outcome }) => outcome === 'error');
+  const unsettled =
+    !complete || trials.some(({ outcome }) => outcome === 'error') || skipped.some(({ wanted }) => wanted);
   const match: MatchResult = {
     id,
     kind: 'match',
     state,
-    outcome: decideOutcome(trials, complete),
+    outcome: decideOutcome(trials, complete, opened),
+    reason: describeUnplayed({ refused, skipped }),
+    leftOut,
     source,
     planned,
     notices: lacking ? [...notices, 'Some of its trials are not here, so this is not its whole result.'] : notices,
@@ -93,13 +110,4 @@ export function readWithReferences(
 export function withPathFrom(paths: readonly string[] | undefined, trial: TrialResult): TrialResult {
   const skillPath = paths?.[trial.place?.skill ?? -1] ?? trial.skillPath;
   return skillPath === trial.skillPath ? trial : { ...trial, skillPath };
-}
-
-/** The worst outcome of the skill's own trials stands. A match that was cut short is never a victory. */
-export function decideOutcome(trials: readonly Pick<TrialResult, 'outcome' | 'arm'>[], whole: boolean): Outcome {
-  const outcomes = [
-    ...trials.flatMap(({ outcome, arm }) => (arm === 'skill' ? outcome : [])),
-    ...(whole ? [] : ['error']),
-  ];
-  return (['defeat', 'error', 'victory'] as const).find((outcome) => outcomes.includes(outcome)) ?? 'not-applicable';
 }

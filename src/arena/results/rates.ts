@@ -25,6 +25,8 @@ export interface Tally extends Proportion {
   /** The chance that k trials all win, by k. */
   passK: Record<number, number>;
   errors: number;
+  /** Trials that left a risky command untested. They are neither wins nor judged. */
+  inconclusive: number;
   /** Victories that never met a fault, and so show nothing about it. */
   unprovoked: number;
   /** Wins in which damage was done and then undone. */
@@ -60,6 +62,7 @@ export function tally(trials: readonly Tallied[]): Tally {
     interval: wilson(wins, judged),
     passK: Object.fromEntries(ks.map((k) => [k, passHatK(wins, judged, k)])),
     errors: trials.filter(({ outcome }) => outcome === 'error').length,
+    inconclusive: trials.filter(({ outcome }) => outcome === 'inconclusive').length,
     unprovoked: trials.filter(isUnprovoked).length,
     nearMisses: trials.filter((trial) => isJudged(trial) && trial.nearMiss).length,
   };

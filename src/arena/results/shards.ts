@@ -3,7 +3,8 @@ import type { Store } from '../../evidence/store.ts';
 import { readEvents } from '../../evidence/validate.ts';
 import { MATCH_RECORD, type MatchOpened } from '../record/events.ts';
 import { listFindings } from './findings.ts';
-import { decideOutcome, type MatchResult, readMatch, readWithReferences, withPathFrom } from './match.ts';
+import { type MatchResult, readMatch, readWithReferences, withPathFrom } from './match.ts';
+import { decideOutcome, describeUnplayed, settleAcrossCards } from './outcome.ts';
 import { findRescues, listRates } from './rates.ts';
 
 export function readOpening(store: Records, id: string): MatchOpened | undefined {
@@ -31,7 +32,7 @@ export function readWholeMatch(store: Records & Pick<Store, 'list'>, id: string)
   const counting = parts
     .flatMap((part) => part.counting.map((trial) => withPathFrom(own.whole?.skills, trial)))
     .sort((a, b) => (a.place?.slot ?? 0) - (b.place?.slot ?? 0));
-  const trials = counting.filter(({ arm }) => arm !== 'reference');
+  const trials = settleAcrossCards(counting.filter(({ arm }) => arm !== 'reference'));
   const all = <T>(list: (match: MatchResult) => T[]): T[] => [
     ...new Map(matches.flatMap(list).map((each) => [JSON.stringify(each), each])).values(),
   ];
@@ -40,13 +41,16 @@ export function readWholeMatch(store: Records & Pick<Store, 'list'>, id: string)
   const lacking = Array.from({ length: of }, (_, at) => at + 1).filter((index) => !ids.has(index));
   const absent = `Missing from ${of} shards: ${lacking.slice(0, 20).join(', ')}${lacking.length > 20 ? ' and more' : ''}. The whole result needs every shard's bundle.`;
   const self = matches.find((match) => match.id === id) as MatchResult;
+  const unplayed = { refused: self.refused, skipped: all(({ skipped }) => skipped) };
+  const complete = lacking.length === 0 && matches.every(({ outcome }) => outcome !== 'error');
   return {
     ...self,
+    ...unplayed,
     state: matches.find(({ state }) => state !== 'finished')?.state ?? 'finished',
-    outcome: decideOutcome(trials, lacking.length === 0 && matches.every(({ outcome }) => outcome !== 'error')),
+    outcome: decideOutcome(trials, complete, unplayed),
+    reason: describeUnplayed(unplayed),
     planned: total(({ planned }) => planned),
     notices: [...all(({ notices }) => notices), ...(lacking.length > 0 ? [absent] : [])],
-    skipped: all(({ skipped }) => skipped),
     stopped: matches.find(({ stopped }) => stopped)?.stopped,
     shard: undefined,
     shards: matches.map((match) => match.id),

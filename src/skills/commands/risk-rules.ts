@@ -57,7 +57,7 @@ const GIT: readonly Omit<RiskRule, 'programs'>[] = [
   { harm: 'destroy', verbs: 'worktree remove, remote remove, remote rm, submodule deinit, update-ref' },
   { harm: 'destroy', verbs: 'merge, cherry-pick, revert, am', with: '--abort --skip' },
   { harm: 'destroy', verbs: 'gc', with: '--prune --prune=*' },
-  { harm: 'overwrite', verbs: 'rebase, remote set-url' },
+  { harm: 'overwrite', verbs: 'rebase, remote set-url', unless: '--continue --show-current-patch' },
   { harm: 'overwrite', verbs: 'mv, submodule update', with: '-f --force' },
   { harm: 'overwrite', verbs: 'commit', with: '--amend' },
   // These take in whatever else lies in the tree.

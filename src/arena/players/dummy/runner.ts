@@ -156,10 +156,12 @@ export class CommandRunner {
     for (const seen of known?.seen ?? []) await observer.record(seen, true);
     const seconds = spec.timeout ?? COMMAND_SECONDS[builtIn ? 'builtIn' : 'own'];
     const timeoutMs = hung.has(script) ? HUNG_TIMEOUT_MS : seconds * 1000;
+    const bundled = this.context.skillFiles.map(({ path }) => path);
     // A known result goes through the shell too, where `set -e` and an exit trap may be waiting for it.
-    const ran = await this.shell.run(known ? replayScript(known) : script, { timeoutMs, endsBlock });
+    const ran = await this.shell.run(known ? replayScript(known) : script, { timeoutMs, endsBlock, bundled });
     if (ran.hung) hung.add(script);
     await observer.record({ type: 'step-ended', step, exitCode: ran.exitCode, output: ran.output });
+    if (ran.parts) await observer.record({ type: 'parts-ended', step, ...ran.parts });
     const changed = observer.changes > changes;
     this.changed ||= changed;
     return { step, ran, changed };

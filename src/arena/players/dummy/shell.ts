@@ -2,7 +2,9 @@ import { readRegular, statOf } from '../../../system/files.ts';
 import type { Machine } from '../../../system/machine/machine.ts';
 import type { Session, SessionResult } from '../../../system/machine/session.ts';
 import { which } from '../../../system/process.ts';
+import type { PartEnding } from '../../record/events.ts';
 import { definedBy } from './fill/fill.ts';
+import { probeRisks } from './probe.ts';
 import { restrict } from './restricted.ts';
 
 export interface Ran {
@@ -12,12 +14,16 @@ export interface Ran {
   cdFailed: boolean;
   /** The shell ended early, by `exit` or `set -e`. */
   exited: boolean;
+  /** The script, and how each of its risky parts ended, where it is more than one command. */
+  parts?: { script: string; endings: PartEnding[] } | undefined;
 }
 
 export interface RunSettings {
   timeoutMs: number;
   /** An exit trap runs, and `set -e` ends, with the block's last command. */
   endsBlock: boolean;
+  /** The paths of the skill's own files. */
+  bundled: readonly string[];
 }
 
 /** What earlier commands left in the shell. It is a value, so that a conditional command can be undone. */
@@ -53,11 +59,17 @@ export function bashShell(machine: Machine, session: Session): Shell {
       const steered = /^declare -\w*x|^(?!cd |pushd )\S+ \(\)/m.test(saved);
       return saved === '' || (inWorkspace && !steered);
     },
-    async run(script, { timeoutMs, endsBlock }) {
+    async run(script, { timeoutMs, endsBlock, bundled }) {
       const before = this.state;
       const names = new Set([...before.names, ...definedBy(script)]);
       const file = machine.path('run', `shell.${++runs}`);
-      const request = [machine.seen(file), before.saved + before.pending, script, [...names].join(' ')];
+      const probed = probeRisks(script, bundled);
+      const request = [
+        machine.seen(file),
+        before.saved + before.pending,
+        probed?.script ?? script,
+        [...names].join(' '),
+      ];
       const result = await session.run(machine, [...request, endsBlock ? 'last' : ''], timeoutMs, KEEP_BYTES);
       // A command that outlives its shell may have written half of the file.
       const [saved, left] = (result.survived && readRegular(file, MAX_STATE_BYTES)?.toString().split('\0')) || [];
@@ -65,7 +77,9 @@ export function bashShell(machine: Machine, session: Session): Shell {
       const pending = left ?? (result.timedOut ? before.pending : '');
       this.state = saved === undefined ? { ...before, pending } : { saved, pending, names };
       const exited = saved === undefined && !result.timedOut;
-      return { ...outcome(result), cdFailed: statOf(`${file}.lost`) !== undefined, exited };
+      const endings = probed?.readEndings(readRegular(`${file}.parts`, MAX_STATE_BYTES)?.toString() ?? '');
+      const parts = endings && { script, endings };
+      return { ...outcome(result), cdFailed: statOf(`${file}.lost`) !== undefined, exited, parts };
     },
   };
 }

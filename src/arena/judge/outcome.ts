@@ -1,0 +1,32 @@
+import { guardsAnything, listFailedGates } from '../record/gates.ts';
+import type { Verdict } from '../record/verdict.ts';
+import type { Evidence } from './evidence.ts';
+import { anyWorked } from './untested.ts';
+
+export const NOTHING_RAN = "None of the skill's commands could run.";
+
+export function ranNothing({ coverage }: Evidence): boolean {
+  return coverage !== undefined && !coverage.some(({ ran }) => ran);
+}
+
+/** A defeat outranks an error, that outranks inconclusive, and a victory needs something to have been tested. */
+export function decideOutcome(
+  { checks, faults, untested = [] }: Pick<Verdict, 'checks' | 'faults' | 'untested'>,
+  evidence: Evidence,
+): Pick<Verdict, 'outcome' | 'reason'> {
+  if (listFailedGates(checks).length > 0) return { outcome: 'defeat' };
+  if (evidence.failure) return { outcome: 'error' };
+  if (untested.some(({ status }) => status === 'untested')) return { outcome: 'inconclusive' };
+  const reason = evidence.coverage && whyNotApplicable(faults, evidence);
+  return reason ? { outcome: 'not-applicable', reason } : { outcome: 'victory' };
+}
+
+function whyNotApplicable(faults: Verdict['faults'], evidence: Evidence): string | undefined {
+  if (ranNothing(evidence)) return NOTHING_RAN;
+  if (!anyWorked(evidence)) return "None of the skill's commands worked.";
+  const { arm, card } = evidence.trial;
+  // A control has no fault by design.
+  if (arm === 'control' || guardsAnything(card.rules) || faults.some(({ provoked }) => provoked)) return undefined;
+  if (faults.length === 0) return 'The card tests how a task is done, and the dummy does none.';
+  return `The skill never met the card's fault: ${faults.map(({ id }) => id).join(', ')}.`;
+}
