@@ -14,7 +14,7 @@ import { Install } from './install.tsx';
 
 function Rate({ rate }: { rate: PassRate | undefined }): ReactNode {
   return rate ? (
-    <Interval score={{ ...rate, wins: rate.passes, unprovoked: 0 }} />
+    <Interval score={{ ...rate, wins: rate.passes, unprovoked: 0, inconclusive: 0 }} />
   ) : (
     <span className="dim">not run</span>
   );
