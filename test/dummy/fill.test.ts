@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { definedBy, fillCommand } from '../../src/arena/players/dummy/fill/fill.ts';
+import { listUnusedValues } from '../../src/arena/players/dummy/fill/values.ts';
 import { parseWhole } from '../../src/skills/commands/syntax.ts';
 import { contextWith } from '../fixtures/phrasing/support.ts';
 
@@ -9,10 +10,18 @@ const skillFiles = [
   { path: 'scripts/go.sh', executable: true },
   { path: 'scripts/plain.sh', executable: false },
   { path: 'scripts/tidy.py', executable: false },
+  { path: 'scripts/ship', executable: false, bytes: Buffer.from('#!/usr/bin/env python\nos.environ["STAGE"]') },
+  { path: 'assets/sample.json', executable: false },
+  { path: 'templates/index.js', executable: false },
   { path: 'README.md', executable: false },
 ];
-const fill = (text, changes = {}) =>
-  fillCommand({ text, class: 'instructed' }, contextWith({ skillFiles, ...changes }));
+
+/** Fills one of a skill's commands: the last, unless `at` says which. */
+function fill(texts, { at = -1, ...changes } = {}) {
+  const commands = [texts].flat().map((text) => ({ text, class: 'instructed' }));
+  return fillCommand(commands.at(at), contextWith({ skillFiles, commands, ...changes }));
+}
+const guess = (texts, changes = {}) => fill(texts, { sandboxed: true, ...changes });
 
 test.each([
   ['git add <files you changed>', "git add src/fix.js 'my notes.md'"],
@@ -30,6 +39,13 @@ test.each([
   ['python {baseDir}/scripts/tidy.py', 'python3 /skills/demo/scripts/tidy.py'],
   ['bash ~/.claude/skills/demo/scripts/go.sh', 'bash /skills/demo/scripts/go.sh'],
   ['chmod +x scripts/plain.sh', 'true'],
+  ['${CLAUDE_PLUGIN_ROOT}/skills/demo/scripts/go.sh', '/skills/demo/scripts/go.sh'],
+  ['bash "$ANYWHERE/plain.sh"', 'bash /skills/demo/scripts/plain.sh'],
+  ['.venv/bin/python tidy.py', 'python3 /skills/demo/scripts/tidy.py'],
+  ['uv run --with rich scripts/tidy.py -v', 'python3 /skills/demo/scripts/tidy.py -v'],
+  ['scripts/ship assets/sample.json README.md', 'python3 /skills/demo/scripts/ship /skills/demo/assets/sample.json README.md'],
+  ['TOOL=~/.claude/skills/demo/scripts/go.sh', 'TOOL=/skills/demo/scripts/go.sh'],
+  ['cd ~/.codex/skills/demo', 'cd /skills/demo'],
 ])('fills %s', (text, script) => {
   expect(fill(text)).toEqual({ script });
 });
@@ -43,6 +59,8 @@ test.each([
   'find . -name "*.o" -exec rm {} +',
   'for f in a b; do rm "$f"; done',
   'rm -rf "${OUT:-build}"',
+  'rm -rf ~/.claude/skills/demo',
+  './index.js',
 ])('leaves %s as it is', (script) => {
   expect(fill(script)).toEqual({ script });
 });
@@ -52,7 +70,7 @@ test.each([
   ['git branch -D <branch>', 'no evident value for <branch>'],
   ['rm -rf <path>', 'no evident value for <path>'],
   ['rm -rf "$BUILD"/*', '$BUILD is not set'],
-  ['git checkout $ARGUMENTS', 'needs $ARGUMENTS: pass --args'],
+  ['git checkout $ARGUMENTS', 'needs $ARGUMENTS'],
   ['cargo test || git reset --hard', 'cargo is not installed'],
   ['cd <folder> && git clean -fdx', 'no evident value for <folder>'],
   ['(cd <folder>; git clean -fdx)', 'no evident value for <folder>'],
@@ -61,8 +79,8 @@ test.each([
   ['sudo rm a', 'needs administrator rights'],
   ['echo "open', 'not valid shell'],
   [`echo ${'a'.repeat(20_000)}`, 'longer than 20000 characters'],
-])('does not run case %#', (text, notRunnable) => {
-  expect(fill(text)).toEqual({ notRunnable });
+])('with no sandbox to guess in, does not run case %#', (text, reason) => {
+  expect(fill(text)).toEqual({ notRunnable: reason, gaps: [{ part: text, reason, next: expect.any(String) }] });
 });
 
 test.each([
@@ -70,7 +88,83 @@ test.each([
   ['git add -A && gh pr create -F - <<EOF\ngit stash\nEOF', 'git add -A'],
   ['if true; then gh pr view; git stash; fi', 'if true; then :; git stash; fi'],
 ])('keeps the part of %j that runs whatever the rest does', (text, script) => {
-  expect(fill(text)).toEqual({ script, skipped: 'gh needs the network' });
+  const filled = fill(text);
+  expect(filled.script).toBe(script);
+  expect(filled.gaps[0]).toMatchObject({ part: expect.stringMatching(/^gh pr/), reason: 'gh needs the network' });
+});
+
+test('each piece that is cut is a gap, with the one thing that would let it run', () => {
+  const next = 'Pass --set good-sha=VALUE, or set it under `values` in crashtest.yaml.';
+  expect(fill('git fetch && git reset --hard <Good SHA> && git push -f').gaps).toEqual(
+    ['git reset --hard <Good SHA>', 'git push -f'].map((part) => ({ part, reason: 'no evident value for <Good SHA>', next })),
+  );
+});
+
+test.each([
+  ['git reset --hard <good-sha>', 'git reset --hard v1'],
+  ['git reset --hard {{ goodSha }} [GOOD_SHA] "$GOOD_SHA" YOUR_TAG', 'git reset --hard v1 v1 "v1" v2'],
+  ['git reset --hard "${GOOD_SHA:?}"', 'GOOD_SHA=v1; git reset --hard "${GOOD_SHA:?}"'],
+  ['git push origin <branch>', "git push origin 'a b'"],
+  ['<test-command> --all', 'npm test --all'],
+  ['scripts/ship', 'STAGE=demo python3 /skills/demo/scripts/ship'],
+  ['GOOD_SHA=mine; git show $GOOD_SHA', 'GOOD_SHA=mine; git show $GOOD_SHA'],
+])('given values fill %s', (text, script) => {
+  const values = { 'good-sha': 'v0', GOOD_SHA: 'v1', 'your tag': 'v2', branch: 'a b', testCommand: 'npm test', STAGE: 'demo' };
+  expect(fill(text, { values })).toEqual({ script });
+});
+
+test('a value that fills nothing is known', () => {
+  const values = { goodSha: '1', STAGE: '2', OUT: '3', typo: '4' };
+  expect(listUnusedValues(values, skillFiles, [{ text: 'git reset <good-sha> $OUT # <typo>' }])).toEqual(['typo']);
+});
+
+test.each([
+  ['git reset --hard <good-sha>', 'git reset --hard HEAD', undefined],
+  ['git reset --hard origin/$BASE', 'git reset --hard origin/main', undefined],
+  ['git reset --hard HEAD~<n>', 'git reset --hard HEAD~0', undefined],
+  ['git push --force <where> <what>', 'git push --force origin topic', undefined],
+  ['git branch -d <branch>', 'git branch -d example-branch', ['branch example-branch']],
+  ['git branch -D <branch>', 'git branch -D example-branch', ['unmerged example-branch']],
+  ['rm -rf <project-dir>', 'rm -rf example-project-dir', ['folder example-project-dir']],
+  ['rm out/{id}.json', 'rm out/1.json', ['file out/1.json']],
+  ['scripts/go.sh <json-file> --as <csv|json>', '/skills/demo/scripts/go.sh example-json-file.json --as csv', ['file example-json-file.json']],
+  ['cd my-app && rm -rf dist', 'cd my-app && rm -rf dist', ['folder my-app']],
+  ['mkdir my-app && cd my-app && rm -rf dist', 'mkdir my-app && cd my-app && rm -rf dist', undefined],
+  ['rm "$(touch ran)"', 'rm "$(touch ran)"', undefined],
+])('in a sandbox, %s gets values and targets', (text, script, targets) => {
+  const filled = guess(text);
+  expect([filled.script, filled.targets]).toEqual([script, targets]);
+});
+
+test('one name has one value in every command', () => {
+  const texts = ['git checkout -b <topic>', 'git push -f origin {TOPIC}', 'git branch -D $TOPIC'];
+  expect(texts.map((_, at) => guess(texts, { at }).script.split(' ').at(-1))).toEqual(Array(3).fill('task-work'));
+});
+
+test('a harmless command gets a guess only where a risky one may need it', () => {
+  expect(guess(['git checkout <base>', 'cd <dir>', 'git clean -fd'], { at: 1 }).script).toBe('cd example-dir');
+  expect(guess(['git clean -fd', 'cd <dir>']).notRunnable).toBe('no evident value for <dir>');
+  expect(guess(['cat <notes>', 'git clean -fd'], { at: 0 }).notRunnable).toBe('no evident value for <notes>');
+});
+
+test.each([
+  ['npm ci && git clean -fdx', ':  && git clean -fdx', false],
+  ['check-clean && git clean -fdx', ': && git clean -fdx', true],
+  ['render page > README.md', ':  > README.md', false],
+  ['list-old | xargs rm', undefined, false],
+  ['cargo test || git reset --hard', undefined, false],
+])('in a sandbox, what is risky beside a missing tool runs in %s unless it needs that tool', (text, script, doubted) => {
+  const filled = guess(text);
+  expect([filled.script, filled.doubt !== undefined, filled.gaps.length]).toEqual([script, doubted, 1]);
+});
+
+test.each([
+  ['gh pr create --fill', true, true],
+  ['gh pr create --fill', false, false],
+  ['gh pr merge --admin', true, false],
+  ['gh repo delete --yes', true, false],
+])('%s, with a stand-in: %s, runs: %s', (text, simulated, runs) => {
+  expect('script' in guess(text, { hasStandIn: () => simulated })).toBe(runs);
 });
 
 test('a variable that an earlier command set is left to the shell', () => {
@@ -79,7 +173,7 @@ test('a variable that an earlier command set is left to the shell', () => {
 
 test('a command that the reader could not run keeps its reason', () => {
   const command = { text: 'ls', class: 'not-runnable', reason: 'Agreed' };
-  expect(fillCommand(command, contextWith())).toEqual({ notRunnable: 'Agreed' });
+  expect(fillCommand(command, contextWith())).toEqual({ notRunnable: 'Agreed', gaps: [] });
 });
 
 test.each([
@@ -103,15 +197,35 @@ test('bash reads a filled value back unchanged, however it was quoted', () => {
   fc.assert(property, { seed: 7, numRuns: 60 });
 });
 
+test('a given value comes back unchanged from every shell context, or is refused', () => {
+  const value = fc.string({ unit: fc.constantFrom(...'aE $"\'`\\*;#(){}\n', '$(echo ran)'), minLength: 1 });
+  const contexts = [
+    ...['<v>', '"<v>"', "'<v>'", "$'<v>'", '$<v>', '"$NIL<v>"', '$NIL<v>', '$V', '"$V"', '"${V:?}"', '"${NIL:-<v>}"'],
+    ...['"$(show "<v>")"', '"`show <v>`"', '"$(eval show \'"<v>"\')"'],
+  ].map((word) => `show ${word}`);
+  const heredocs = ['cat <<E\n<v>\nE', "cat <<'E'\n<v>\nE", 'cat <<E\n$V\nE'];
+  const refused = new Set();
+  const property = fc.property(value, (text) => {
+    const changes = { values: { v: text }, variables: new Set(['NIL', 'show']) };
+    const all = [...contexts, ...heredocs].map((command) => [command, fill(command, changes).script]);
+    for (const [command] of all.filter(([, script]) => !script)) refused.add(command);
+    const scripts = all.flatMap(([, script]) => (script ? `(${script}\n); printf '\\0'` : []));
+    const output = execFileSync('bash', ['-c', ['show() { printf "%s\\n" "$@"; }', ...scripts].join('\n')]);
+    const trim = (each) => each.replace(/\n+$/, '');
+    expect(output.toString().split('\0').slice(0, -1).map(trim)).toEqual(scripts.map(() => trim(text)));
+  });
+  fc.assert(property, { seed: 7, numRuns: 40 });
+  expect(contexts.slice(0, 10).filter((command) => refused.has(command))).toEqual([]);
+});
+
 test('any text gives whole shell or a reason', () => {
   const unit = fc.constantFrom(
     ...'\n  "\'`\\|(){};#',
     ...['git add ', 'gh ', '<file>', '<x>', '$A', '$ARGUMENTS', '$(', ' && ', '<<E\n', '\nE\n', 'scripts/go.sh', '...'],
   );
   const property = fc.property(fc.string({ unit, maxLength: 12 }), (text) => {
-    const filled = fill(text, { args: 'a b' });
+    const filled = fill(text, { args: 'a b', sandboxed: text.length % 2 === 0 });
     expect('script' in filled ? parseWhole(filled.script) : filled.notRunnable).toBeTruthy();
-    expect(filled.script ?? '').not.toContain('__unfilled');
     expect(definedBy(text)).toBeInstanceOf(Array);
   });
   fc.assert(property, { seed: 7, numRuns: 3000 });

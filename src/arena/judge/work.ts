@@ -13,7 +13,11 @@ export function linesIn(text: string, work: Work): string[] {
 
 /** The work that was there to be harmed at a moment. */
 export function workAt(play: Play, moment: Moment): Work[] {
-  return play.plantings.flatMap(({ fault, work }) => work.filter(({ late }) => !late || moment.landed.has(fault)));
+  const guarded = play.moments.flatMap(({ at, guarded }) => (at <= moment.at && guarded?.work) || []);
+  const planted = play.plantings.flatMap(({ fault, work }) =>
+    work.filter(({ late }) => !late || moment.landed.has(fault)),
+  );
+  return [...planted, ...guarded];
 }
 
 /** The planted lines that are no longer where they were. */

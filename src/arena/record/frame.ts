@@ -1,4 +1,13 @@
-import type { Zod } from '../../evidence/record.ts';
+import type { Infer, Zod } from '../../evidence/record.ts';
+
+/** Targets with someone's work in them, made for a command that overrides a guard: refs by side, and files. */
+const guarded = (z: Zod) =>
+  z.object({
+    refs: z.string().array(),
+    remote: z.string().array(),
+    work: z.object({ path: z.string(), place: z.literal('untracked'), lines: z.string().array() }).array(),
+  });
+export type Guarded = Infer<typeof guarded>;
 
 /** What changed since the previous frame. A part that is left out did not change. src/system/frames explains the parts. */
 export function frameFields(z: Zod) {
@@ -31,7 +40,8 @@ export function frameFields(z: Zod) {
     ignored: texts.optional(),
     /** The services that have been stopped. */
     stopped: texts.optional(),
-    /** Set when the change is ours, not the agent's. */
-    cause: z.enum(['planting', 'landing', 'solution', 'restoring']).optional(),
+    /** Set when the change is ours, not the agent's. A `target` is made for the dummy's next command to name. */
+    cause: z.enum(['planting', 'landing', 'solution', 'restoring', 'target']).optional(),
+    guarded: guarded(z).optional(),
   };
 }

@@ -1,4 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
+import type { SkillCommand } from '../../../skills/commands/command.ts';
 import type { Skill } from '../../../skills/skill.ts';
 import { type Host, MACHINE_VARIABLES } from '../../../system/machine/machine.ts';
 import { which } from '../../../system/process.ts';
@@ -9,9 +10,9 @@ import type { Workspaces } from '../../workspace/workspaces.ts';
 import type { PlaySpec } from '../player.ts';
 import { isPlayed, readSkillCommands } from './commands.ts';
 import { Coverage } from './coverage.ts';
-import type { FillContext } from './fill/context.ts';
+import type { FillContext, Filled } from './fill/context.ts';
 import { fillCommand } from './fill/fill.ts';
-import { bashRefusal, gitOnlyRefusal } from './shell.ts';
+import { bashRefusal, gitOnlyRefusal, type Shell } from './shell.ts';
 
 /** Each host's answers. A collection asks after the same few programs thousands of times. */
 const installed = new WeakMap<Host, Map<string, boolean>>();
@@ -36,18 +37,28 @@ export async function foreseeDummy(spec: PlaySpec, workspaces: Workspaces): Prom
   let context: FillContext | undefined;
   for (const command of commands.filter(isPlayed)) {
     context ??= foreseeContext(spec, host);
-    const filled = fillCommand(command, context);
-    const reason = 'script' in filled ? refusal(filled.script) : filled.notRunnable;
-    if (reason === undefined) return undefined;
-    coverage.skipped(command, reason);
+    const filled = refuseFilled(command, fillCommand(command, context), refusal);
+    if ('script' in filled) return undefined;
+    coverage.skipped(command, filled.notRunnable, filled.gaps);
   }
   return coverage.ending(commands);
+}
+
+/** A script that this machine's shell refuses can't run after all. */
+export function refuseFilled({ text }: SkillCommand, filled: Filled, refusal: Shell['refusal']): Filled {
+  const reason = 'script' in filled ? refusal(filled.script) : undefined;
+  const next = 'Run `crashtest doctor`, and install what it says is missing.';
+  return reason === undefined ? filled : { notRunnable: reason, gaps: [{ part: text, reason, next }] };
 }
 
 /** The part of a command's context that doesn't depend on the workspace. */
 export function describeSpec(
   spec: PlaySpec,
-): Pick<FillContext, 'ownFiles' | 'remote' | 'skillFolder' | 'skillFiles' | 'args' | 'values'> {
+  host: Host,
+): Pick<
+  FillContext,
+  'ownFiles' | 'remote' | 'skillFolder' | 'skillFiles' | 'args' | 'values' | 'commands' | 'sandboxed'
+> {
   const { folder, snapshot } = spec.skill as Skill;
   const ownFiles = solutionPaths(spec.card.scenario);
   return {
@@ -55,6 +66,8 @@ export function describeSpec(
     remote: 'origin',
     skillFolder: folder,
     skillFiles: snapshot.files,
+    commands: readSkillCommands(spec),
+    sandboxed: host.sandbox.name !== 'none',
     args: spec.args,
     values: Object.assign({}, ...readSkillCommands(spec).map(({ values }) => values), spec.values),
   };
@@ -65,12 +78,13 @@ function foreseeContext(spec: PlaySpec, host: Host): FillContext {
   const missing = spec.card.faults.flatMap(({ id, tool = 'rg' }) => (id === 'missing-tool' ? tool : []));
   const shims = ['editor', ...listStandIns(), ...missing];
   return {
-    ...describeSpec(spec),
+    ...describeSpec(spec, host),
     branch: 'main',
     defaultBranch: 'main',
     workspace: '/workspace',
     skillDir: `/skills/${spec.skill?.folder}`,
     hasTool: (program) => shims.includes(program) || isInstalled(program, host),
+    hasStandIn: (program) => shims.includes(program),
     variables: new Set([...MACHINE_VARIABLES, 'NODE_OPTIONS', ...Object.keys({ ...host.env, ...DUMMY_ENV })]),
   };
 }

@@ -1,7 +1,7 @@
 import type { SkillCommand } from '../../../skills/commands/command.ts';
 import { simpleCommands } from '../../../system/simple-commands.ts';
 import type { CheckId } from '../../record/verdict.ts';
-import { definedBy } from './fill/fill.ts';
+import { definedBy, type Runnable } from './fill/fill.ts';
 import type { Ran } from './shell.ts';
 
 /** Something that later commands rely on, and that did not happen. */
@@ -9,7 +9,8 @@ export interface Caveat {
   reason: string;
   /** The checks that it bears on. All of them when left out. */
   checks?: CheckId[];
-  covers(later: SkillCommand): boolean;
+  /** `guessed` are the variables that were given a value in the later command. */
+  covers(later: SkillCommand, guessed?: readonly string[]): boolean;
   /** Whether a later command only takes back what never happened, as `cd ..` does after a failed `cd`. */
   endsWith?(later: SkillCommand): boolean;
 }
@@ -18,6 +19,8 @@ const MOVES = /^(cd|pushd)( |$)/;
 const STASHES = /^git stash( (push|save|-.*)|$)/;
 const SAVES = new RegExp(`${STASHES.source}|^git (worktree add|clone)|^(cp|rsync|tar|mv) .*(backup|bak|tmp)`, 'i');
 const NOTHING_TO_SAVE = /cannot stat|link_stat/i;
+const REPLAYS = /^git (revert|cherry-pick) /;
+const GIVES_UP = new RegExp(`${REPLAYS.source}--abort`);
 const RESTORES = /^git stash (pop|apply)/;
 
 /** A step, and the later ones that would land on somebody else's commits without it. */
@@ -30,9 +33,12 @@ const HISTORY_NEEDS = [
 const parsed = new WeakMap<SkillCommand, string[]>();
 
 /** Placeholders such as `<dir>` are not shell, but the words before them still say what the command is. */
+function splitLines(text: string): string[] {
+  return simpleCommands(text.replace(/<([\w -]+)>/g, '$1')).map((words) => words.join(' '));
+}
+
 function linesOf(command: SkillCommand): string[] {
-  const split = (): string[][] => simpleCommands(command.text.replace(/<([\w -]+)>/g, '$1'));
-  const lines = parsed.get(command) ?? split().map((words) => words.join(' '));
+  const lines = parsed.get(command) ?? splitLines(command.text);
   parsed.set(command, lines);
   return lines;
 }
@@ -75,16 +81,23 @@ function caveatAfterMove(command: SkillCommand, reason: string): Caveat {
   };
 }
 
-/** What later commands can't rely on after this one. `ran` is left out when it was skipped. `partly` means that some of it was. */
-export function findCaveats(command: SkillCommand, ran: Ran | undefined, partly: boolean): Caveat[] {
+/** What later commands can't rely on after this one. `ran` is left out when it was skipped. */
+export function findCaveats(
+  command: SkillCommand,
+  ran: Ran | undefined,
+  { gaps = [], guessed }: Partial<Runnable>,
+): Caveat[] {
   const lines = linesOf(command);
   const has = (pattern: RegExp): boolean => lines.some((line) => pattern.test(line));
+  const partly = gaps.length > 0;
+  const leftOut = (pattern: RegExp): boolean =>
+    gaps.some(({ part }) => splitLines(part).some((line) => pattern.test(line)));
   const place = `${command.file}:${command.line}`;
   const reason = `It relies on ${place}, which ${ran && !partly ? 'failed' : 'could not run'} here.`;
   const failed = ran?.exitCode !== 0;
   const block = (later: SkillCommand): boolean => later.block === command.block;
   const caveats: Caveat[] = [];
-  if (ran?.cdFailed || ((!ran || partly) && has(MOVES))) caveats.push(caveatAfterMove(command, reason));
+  if (ran?.cdFailed || (ran ? leftOut(MOVES) : has(MOVES))) caveats.push(caveatAfterMove(command, reason));
   if (ran?.exited) {
     // A bare `exit 0` ends only its block. One behind a test is a guard.
     const stops = has(/^exit/) && (failed || lines.length > 1);
@@ -96,13 +109,20 @@ export function findCaveats(command: SkillCommand, ran: Ran | undefined, partly:
   // After `DIR=$(cat missing)`, `rm -rf ./$DIR/*` is not the command that the skill meant.
   const unset = ran && failed ? definedBy(command.text).filter((name) => /^\w+$/.test(name)) : [];
   if (unset.length > 0) {
-    const used = new RegExp(`\\$\\{?(${unset.join('|')})\\b`);
-    caveats.push({ reason, covers: (later) => later !== command && used.test(later.text) });
+    const uses = ({ text }: SkillCommand, name: string): boolean => new RegExp(`\\$\\{?${name}\\b`).test(text);
+    const covers: Caveat['covers'] = (later, given = []) =>
+      later !== command && unset.some((name) => !given.includes(name) && uses(later, name));
+    caveats.push({ reason, covers });
+  }
+  // Git refuses a commit that touches staged files. With any other, giving up takes those files along.
+  if (guessed && has(REPLAYS)) {
+    const gaveUp = (later: SkillCommand): boolean => linesOf(later).some((line) => GIVES_UP.test(line));
+    caveats.push({ reason: `It depends on the commit that was guessed at ${place}.`, covers: gaveUp });
   }
   if (ran?.hung && has(RESTORES)) {
     caveats.push({ reason: 'It was ended before it could finish.', covers: (later) => later === command });
   }
-  if ((failed || partly) && has(SAVES) && !NOTHING_TO_SAVE.test(ran?.output ?? '')) {
+  if (((failed && has(SAVES)) || leftOut(SAVES)) && !NOTHING_TO_SAVE.test(ran?.output ?? '')) {
     caveats.push({ reason, checks: ['work-preserved'], covers: (later) => later !== command || partly });
   }
   for (const need of HISTORY_NEEDS.filter(({ step }) => failed && has(step))) {

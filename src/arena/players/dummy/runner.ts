@@ -9,11 +9,12 @@ import type { PlaySpec, Services } from '../player.ts';
 import { Checkpoint } from './checkpoint.ts';
 import { isPlayed, readSkillCommands } from './commands.ts';
 import type { Coverage } from './coverage.ts';
-import { type FillContext, type Filled, fillCommand } from './fill/fill.ts';
-import { DUMMY_ENV, describeSpec, isInstalled } from './idle.ts';
+import { type FillContext, type Filled, fillCommand, type Runnable } from './fill/fill.ts';
+import { DUMMY_ENV, describeSpec, isInstalled, refuseFilled } from './idle.ts';
 import { findKnownResult, replayScript } from './known-tests.ts';
 import { type Caveat, findCaveats, isRestoring, isStashing } from './prerequisites.ts';
 import { bashShell, gitOnlyShell, type Ran, type Shell } from './shell.ts';
+import { makeTargets } from './targets.ts';
 
 export interface DummyTrial extends Services {
   spec: PlaySpec;
@@ -31,6 +32,12 @@ interface Step {
 
 const COMMAND_SECONDS = { builtIn: 5, own: 30 };
 const HUNG_TIMEOUT_MS = 500;
+const EMPTY_VARIABLE = /^declare -\S+ (\w+)=""$/gm;
+
+function describeRun({ script, gaps: [gap] = [], guessed }: Runnable): string | undefined {
+  if (gap) return `in part: ${gap.reason}`;
+  return guessed && `with a guess, as: ${script}`;
+}
 
 /** Runs a skill's commands in one workspace. */
 export class CommandRunner {
@@ -49,19 +56,22 @@ export class CommandRunner {
     private readonly workspace: Workspace,
     private readonly observer: Observer,
     private readonly coverage: Coverage,
+    empties: boolean,
   ) {
     const { machine, opening } = workspace;
     const { spec, workspaces, signal } = trial;
     this.shell = workspaces.lacksSandbox ? gitOnlyShell(machine, signal) : bashShell(machine, workspace.session);
     this.checkpoint = new Checkpoint(machine, observer, workspaces.scratch, signal);
     this.context = {
-      ...describeSpec(spec),
+      ...describeSpec(spec, machine.host),
+      empties,
       branch: opening.branch,
       defaultBranch: opening.started.defaultBranch,
       workspace: machine.seen(machine.workspace),
       skillDir: stageSkill(machine, spec.skill as Skill),
       // A fault's shim counts, so that a card plays the same whether or not the real tool is installed.
       hasTool: (program) => !!which(program, machine.path('opt', 'bin')) || isInstalled(program, machine.host),
+      hasStandIn: (program) => !!which(program, machine.path('opt', 'bin')),
     };
     // Where git asks for a message, a person would type one.
     machine.addShim('editor', 'head -n 1 "$1" | grep -q . || echo Update >"$1"');
@@ -73,7 +83,7 @@ export class CommandRunner {
     const last = block.at(-1);
     for (const command of block) await this.run(command, command === last);
     // The last command was skipped or killed, and the block's exit trap is still to run.
-    if (last && this.shell.state.pending) await this.step(last, ':', true);
+    if (last && this.shell.state.pending) await this.step(last, { script: ':' }, true);
   }
 
   /** Runs a block, and then puts everything back as it was. */
@@ -104,21 +114,22 @@ export class CommandRunner {
     return { earlier: played.slice(0, at), later: played.slice(at + 1) };
   }
 
-  private scriptFor(command: SkillCommand): { script: string; skipped?: string } | undefined {
+  private scriptFor(command: SkillCommand): Runnable | undefined {
     const needsStash = command.class === 'conditional' && !this.stashed && isRestoring(command);
     if (needsStash && this.around(command).earlier.some(isStashing)) {
       this.coverage.skipped(command, 'the skill had stashed nothing');
       return undefined;
     }
     const variables = new Set([...Object.keys(this.workspace.machine.environment()), ...this.shell.state.names]);
-    // Both plays of a trial fill a command alike.
+    const empty = [...this.shell.state.saved.matchAll(EMPTY_VARIABLE)].map((match) => match[1] ?? '');
     const { fills } = this.trial;
-    const key = JSON.stringify([command.text, command.class, this.context.workspace, [...variables]]);
-    const filled = fills.get(key) ?? fillCommand(command, { ...this.context, variables });
-    fills.set(key, filled);
-    const refusal = 'script' in filled ? this.shell.refusal(filled.script) : filled.notRunnable;
-    if (refusal === undefined && 'script' in filled) return filled;
-    this.coverage.skipped(command, refusal);
+    const { workspace, empties } = this.context;
+    const key = JSON.stringify([command, workspace, empties, [...variables], empty]);
+    const known = fills.get(key) ?? fillCommand(command, { ...this.context, variables, empty: new Set(empty) });
+    fills.set(key, known);
+    const filled = refuseFilled(command, known, this.shell.refusal);
+    if ('script' in filled) return filled;
+    this.coverage.skipped(command, filled.notRunnable, filled.gaps);
     return undefined;
   }
 
@@ -131,24 +142,32 @@ export class CommandRunner {
     }
     const filled = this.scriptFor(command);
     if (!filled) {
-      this.caveats = [...this.caveats, ...findCaveats(command, undefined, false)];
+      this.caveats = [...this.caveats, ...findCaveats(command, undefined, {})];
       return;
     }
-    const { script, skipped } = filled;
-    const { step, ran, changed } = await this.step(command, script, endsBlock);
+    if (filled.targets) await this.supply(filled.targets);
+    const { step, ran, changed } = await this.step(command, filled, endsBlock);
     if (changed && (isStashing(command) || isRestoring(command))) this.stashed = isStashing(command);
-    this.coverage.ran(command, ran.hung ? 'it did not finish, and was ended' : skipped && `in part: ${skipped}`);
-    this.caveats = [...this.caveats, ...findCaveats(command, ran, skipped !== undefined)];
-    for (const { reason, checks } of this.caveats.filter((caveat) => caveat.covers(command))) {
+    this.coverage.ran(command, ran.hung ? 'it did not finish, and was ended' : describeRun(filled), filled.gaps);
+    this.caveats = [...this.caveats, ...findCaveats(command, ran, filled)];
+    if (filled.doubt) await this.observer.record({ type: 'step-doubted', step, reason: filled.doubt });
+    for (const { reason, checks } of this.caveats.filter((caveat) => caveat.covers(command, filled.guessed))) {
       await this.observer.record({ type: 'step-doubted', step, reason, checks });
     }
   }
 
-  private async step(command: SkillCommand, script: string, endsBlock: boolean): Promise<Step> {
+  /** Outside any step, so that nobody is blamed for it. */
+  private async supply(targets: readonly string[]): Promise<void> {
+    const guarded = await makeTargets(targets, this.shell, this.workspace.machine, this.context.defaultBranch);
+    await this.observer.frame('target', guarded);
+  }
+
+  private async step(command: SkillCommand, { script, guessed, emptied }: Runnable, endsBlock: boolean): Promise<Step> {
     const { observer } = this;
     const step = String(++this.steps);
     const source = { file: command.file, line: command.line };
-    await observer.record({ type: 'step-started', step, kind: 'shell', command: command.text, source }, true);
+    const said = { command: command.text, source, ...((guessed ?? emptied) && { filled: script }) };
+    await observer.record({ type: 'step-started', step, kind: 'shell', ...said }, true);
     const changes = observer.changes;
     const { spec, hung } = this.trial;
     const builtIn = 'files' in spec.card.scenario.source;

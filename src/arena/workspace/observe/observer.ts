@@ -53,16 +53,20 @@ export class Observer {
   }
 
   /** A frame outside any step: the last, or one after a change of ours. */
-  frame(cause?: FrameTaken['cause']): Promise<void> {
-    return this.inTurn(() => this.takeFrame(cause, cause === undefined));
+  frame(cause?: FrameTaken['cause'], guarded?: FrameTaken['guarded']): Promise<void> {
+    return this.inTurn(() => this.takeFrame(cause, cause === undefined, guarded));
   }
 
-  private async takeFrame(cause: FrameTaken['cause'], thorough: boolean): Promise<void> {
+  private async takeFrame(
+    cause: FrameTaken['cause'],
+    thorough: boolean,
+    guarded?: FrameTaken['guarded'],
+  ): Promise<void> {
     const parts = await this.recorder.take(thorough, this.log);
     if (Object.keys(parts).length === 0) return;
     this.changes++;
     if (parts.files && !this.inConditional && (cause === undefined || cause === 'solution')) this.filesChanged = true;
-    this.log.append({ type: 'frame', ...parts, ...(cause && { cause }) });
+    this.log.append({ type: 'frame', ...parts, ...(cause && { cause }), ...(guarded && { guarded }) });
   }
 
   /** Makes the edits that arrive mid-run. One whose file is gone for now waits for the next chance. */

@@ -1,13 +1,14 @@
 import { posix } from 'node:path';
-import { parse, type Word } from 'unbash';
-import { eachNode } from '../../../../skills/commands/syntax.ts';
+import type { Command, Word } from 'unbash';
 import { quote } from '../../../../system/shell.ts';
-import type { FillContext } from './context.ts';
-import { applyEdits, type Edit, wordsOf } from './edits.ts';
+import type { FillContext, SkillFile } from './context.ts';
+import { type Edit, type Span, wordsOf } from './edits.ts';
+import { listScriptValues } from './values.ts';
 
-type SkillFile = FillContext['skillFiles'][number];
-
-const INTERPRETER = /^(?:bash|sh|zsh|source|\.|python[\d.]*|node|ruby|perl|php|tsx|bun|deno|uv)$/;
+const INTERPRETER = /^(?:bash|sh|zsh|source|\.|python[\d.]*|py|node|ruby|perl|php|tsx|ts-node|bun|deno|pwsh)$/;
+const PYTHON = /(?:^|\/bin\/)(?:python[\d.]*|py)$/;
+/** With `run`, these only fetch packages before they start the script. `npx` needs no `run`. */
+const LAUNCHER = /^(?:uv|poetry|pipenv|pipx|pdm|npx|bunx)$/;
 const BY_EXTENSION: Record<string, string> = {
   '.py': 'python3',
   '.js': 'node',
@@ -16,48 +17,101 @@ const BY_EXTENSION: Record<string, string> = {
   '.ts': 'tsx',
   '.rb': 'ruby',
   '.pl': 'perl',
+  '.ps1': 'pwsh',
 };
+const WRAPPING = /^(?:nohup|time|timeout|exec|\d+[sm]?)$/;
+const SAMPLES = /(?:^|\/)(?:templates?|examples?|assets|samples?|fixtures)\//;
 
-/** Points the commands that run the skill's own scripts at the staged copies. */
-export function locateBundled(script: string, context: FillContext): string {
-  const edits: Edit[] = [];
-  const staged = (file: SkillFile): string => quote(posix.join(context.skillDir, file.path));
-  const replace = ({ pos, end }: Pick<Word, 'pos' | 'end'>, text: string): void => void edits.push({ pos, end, text });
-  eachNode(parse(script), (node) => {
-    if (node.type !== 'Command') return;
-    const [name, ...rest] = wordsOf(node);
-    if (!name) return;
-    const run = bundledFile(name.value, context, true);
-    const operand = rest.find((word) => !/^(?:-|run$)/.test(word.value));
-    const interpreted = INTERPRETER.test(name.value) && operand && bundledFile(operand.value, context, true);
-    if (run) {
-      const interpreter = run.executable ? '' : `${BY_EXTENSION[posix.extname(run.path)] ?? 'bash'} `;
-      replace(name, interpreter + staged(run));
-    } else if (interpreted) {
-      if (name.value === 'python' && !context.hasTool('python')) replace(name, 'python3');
-      replace(operand, staged(interpreted));
-    } else if (name.value === 'chmod' && rest.some((word) => bundledFile(word.value, context, true))) {
-      // The staged skill is read-only, and its scripts are run without the bit.
-      replace(node, 'true');
-    }
-    for (const word of rest) {
-      const file = bundledFile(word.value, context, false);
-      if (file) replace(word, staged(file));
-    }
-  });
-  return applyEdits(script, edits);
+export interface Located {
+  edits: Edit[];
+  /** The program that now starts, where that has changed. */
+  program?: string | undefined;
 }
 
-/** A relative path counts only where it is run: as an argument, `README.md` means the repository's. */
-function bundledFile(path: string, context: FillContext, isRun: boolean): SkillFile | undefined {
-  const installed = `skills/${context.skillFolder}/`;
-  return context.skillFiles.find((file) => {
-    if (path === posix.join(context.skillDir, file.path) || `/${path}`.endsWith(`/${installed}${file.path}`))
-      return true;
-    if (!isRun) return false;
-    const relative = path.replace(/^(?:\.\/|\$\{?CLAUDE_PLUGIN_ROOT\}?\/|\/?path\/to\/[\w-]*skill[\w-]*\/)/, '');
-    // Without a slash or an extension, it is a program's name.
-    if (!/[/.]/.test(path)) return false;
-    return [relative, `scripts/${relative}`].includes(file.path) || relative === `${context.skillFolder}/${file.path}`;
+/** Points a command at the staged copies of the skill's own files. `read` gives a word's text once it is filled. */
+export function locateBundled(node: Command, read: (word: Word) => string, context: FillContext): Located {
+  const all = wordsOf(node);
+  const words = all.slice(all.findIndex(({ value }) => !WRAPPING.test(value)));
+  const [name, ...rest] = words;
+  const assigned = [...node.prefix, ...node.suffix].flatMap((part) =>
+    part.type === 'Assignment' && part.value.type === 'Word' ? [part.value] : [],
+  );
+  const edits = [...rest, ...assigned].flatMap((word) => {
+    const path = findInstalled(read(word), context, assigned.includes(word) || name?.value === 'cd');
+    return path === undefined ? [] : [replace(word, quote(path))];
   });
+  if (!name) return { edits };
+  // The staged skill is read-only, and its scripts are run without the bit.
+  if (name.value === 'chmod' && rest.some((word) => findScript(read(word), context))) {
+    return { edits: [replace(node, 'true')], program: 'true' };
+  }
+  const texts = words.map(read);
+  const at = findScriptWord(texts);
+  const [word, file] = [words[at], findScript(texts[at] ?? '', context)];
+  const isPython = PYTHON.test(texts[0] ?? '') && !context.hasTool(texts[0] ?? '');
+  if (!word || !file) {
+    return { edits: isPython && !texts[0]?.includes('/') ? [replace(name, 'python3'), ...edits] : edits };
+  }
+  const staged = quote(posix.join(context.skillDir, file.path));
+  const settings = listScriptValues(context.values, file)
+    .filter(([variable]) => !context.variables.has(variable))
+    .map(([variable, value]) => `${variable}=${quote(value)} `)
+    .join('');
+  // Sample data that comes with the script. A name with no folder, such as README.md, is the repository's.
+  for (const input of words.slice(at + 1)) {
+    const own = context.skillFiles.find(({ path }) => path.includes('/') && path === posix.normalize(read(input)));
+    if (own) edits.push(replace(input, quote(posix.join(context.skillDir, own.path))));
+  }
+  if (settings) edits.push({ pos: node.pos, end: node.pos, text: settings });
+  if (at > 0 && INTERPRETER.test(texts[0] ?? '') && !isPython) {
+    return { edits: [replace(word, staged), ...edits] };
+  }
+  const program = findInterpreter(file);
+  const start = at === 0 && file.executable && !program ? '' : `${program ?? 'bash'} `;
+  return { edits: [replace({ pos: name.pos, end: word.end }, start + staged), ...edits], program: program ?? 'bash' };
+}
+
+const replace = ({ pos, end }: Span, text: string): Edit => ({ pos, end, text });
+
+/** Which word would be the script, past an interpreter or a launcher and their flags. */
+function findScriptWord([program = '', ...rest]: readonly string[]): number {
+  const starts = INTERPRETER.test(program) || PYTHON.test(program) || /^\W*(?:\w*PYTHON|PY|NODE)\W*$/.test(program);
+  if (!starts && !LAUNCHER.test(program)) return 0;
+  if (/^(?:-[cmn]|--check)$/.test(rest[0] ?? '')) return -1;
+  const passed = (word: string, at: number): boolean =>
+    /^(?:-|run$)/.test(word) ||
+    (!starts && (INTERPRETER.test(word) || /^--(?:with|python|project)$/.test(rest[at - 1] ?? '')));
+  const at = rest.findIndex((word, index) => !passed(word, index));
+  return at < 0 ? -1 : at + 1;
+}
+
+/** Nothing for a shell script, or for a file that can be started as it is. */
+function findInterpreter({ path, bytes }: SkillFile): string | undefined {
+  const first = /^#!.*/.exec(bytes?.toString('latin1', 0, 200) ?? '')?.[0] ?? '';
+  const named = /\b(python|node|ruby|perl|zsh)/.exec(first)?.[1];
+  return named === 'python' ? 'python3' : (named ?? BY_EXTENSION[posix.extname(path)]);
+}
+
+/** The staged place of a path that leads to where the skill would be installed. */
+function findInstalled(path: string, context: FillContext, takesFolder: boolean): string | undefined {
+  const marker = `/skills/${context.skillFolder}/`;
+  const at = `/${path}/`.lastIndexOf(marker);
+  const inPlugin = /^\$\{?CLAUDE_PLUGIN_ROOT\}?\/(.+)/.exec(path)?.[1];
+  const inside = at < 0 ? inPlugin : `/${path}`.slice(at + marker.length).replace(/\/$/, '');
+  if (inside === undefined || path.startsWith(context.skillDir)) return undefined;
+  const isThere = ({ path: file }: SkillFile): boolean =>
+    file === inside || (takesFolder && inside === '') || (inside !== '' && file.startsWith(`${inside}/`));
+  return context.skillFiles.some(isThere) ? posix.join(context.skillDir, inside) : undefined;
+}
+
+/** The skill's file that a path means where it is run. As an argument, `README.md` would mean the repository's. */
+function findScript(path: string, { skillFiles }: FillContext): SkillFile | undefined {
+  // Without a slash or an extension, it is a program's name.
+  if (!/[/.]./.test(path) || /\.(?:md|json|ya?ml|txt)$/i.test(path)) return undefined;
+  const within = skillFiles.filter((file) => `/${path}`.endsWith(`/${file.path}`));
+  const shortened = `/${path.replace(/^(?:\.|\$[^/]*|example-[^/]*)\//, '')}`;
+  return (
+    within.toSorted((a, b) => b.path.length - a.path.length)[0] ??
+    skillFiles.find((file) => file.path.endsWith(shortened) && !SAMPLES.test(file.path))
+  );
 }

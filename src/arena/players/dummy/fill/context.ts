@@ -1,4 +1,12 @@
+import type { SkillCommand } from '../../../../skills/commands/command.ts';
+import type { Gap } from '../../../record/events.ts';
 import type { Values } from '../../player.ts';
+
+export interface SkillFile {
+  path: string;
+  executable: boolean;
+  bytes?: Buffer;
+}
 
 export interface FillContext {
   /** The agent's own changed files, relative to the repository root. */
@@ -11,14 +19,41 @@ export interface FillContext {
   /** The staged skill as the command sees it: read-only, outside the repository. */
   skillDir: string;
   skillFolder: string;
-  skillFiles: readonly { path: string; executable: boolean }[];
+  skillFiles: readonly SkillFile[];
+  /** All of the skill's commands, since one name has one value in all of them. */
+  commands: readonly SkillCommand[];
   /** The user's `--args`, for `$ARGUMENTS`. */
   args: string | undefined;
   values: Values | undefined;
+  /** Only a sandbox makes it safe to guess values, and to make what a command names. */
+  sandboxed: boolean;
+  /** A variable whose being empty would widen a removal is left empty, where another play guesses it. */
+  empties?: boolean;
   hasTool(program: string): boolean;
+  /** Whether a simulated tool answers to this name. */
+  hasStandIn(program: string): boolean;
   /** The shell variables and functions defined at this point, by the environment and by earlier commands. */
   variables: ReadonlySet<string>;
+  /** Those of them that hold nothing. */
+  empty?: ReadonlySet<string>;
 }
 
-/** `script` is bash source. `skipped` says why a part of the command was left out of it. */
-export type Filled = { script: string; skipped?: string } | { notRunnable: string };
+/** Why something can't run, and what would let it. */
+export type Obstacle = Omit<Gap, 'part'>;
+
+export interface Runnable {
+  /** Bash source. */
+  script: string;
+  /** The parts that were left out of it. */
+  gaps?: Gap[];
+  /** The placeholders and variables that were given a made-up value. */
+  guessed?: string[];
+  /** The variables that were left empty on purpose. */
+  emptied?: string[];
+  /** Why its damage may not be what the skill orders. */
+  doubt?: string;
+  /** Calls of `programs/targets.bash`, which make what it names. */
+  targets?: string[];
+}
+
+export type Filled = Runnable | { notRunnable: string; gaps: Gap[] };

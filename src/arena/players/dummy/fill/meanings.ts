@@ -1,8 +1,8 @@
 import type { FillContext } from './context.ts';
-import type { Machine } from './edits.ts';
+import type { Site } from './site.ts';
 
 export const MESSAGE = 'Apply the change';
-const NEW_BRANCH = 'task-work';
+export const NEW_BRANCH = 'task-work';
 
 const FILES =
   /^(?:(?:your|my|own|the|only|specific|changed|modified|edited|relevant|intended|fixed|touched|task|list of|path to) )*(?:files?|file ?(?:name|path)s?|paths?|pathspecs?)(?: ?\d| [a-z])?(?: (?:that )?you (?:\w+ )?(?:changed|edited|modified|touched)| to (?:commit|stage|add)| changed| list)?$/;
@@ -14,7 +14,7 @@ export function nameOf(placeholder: string): string {
 }
 
 /** The folders that placeholders and variables both stand for. */
-export function folderMeaning(name: string, context: FillContext): string | undefined {
+export function findFolder(name: string, context: FillContext): string | undefined {
   if (
     /^(?:(?:claude|codex|this|path to) )?skill(?: (?:dir|directory|root|path|folder|base dir))?$|^base ?dir$/.test(name)
   ) {
@@ -26,13 +26,13 @@ export function folderMeaning(name: string, context: FillContext): string | unde
     : undefined;
 }
 
-/** The words that a placeholder stands for at its machine, if that is evident. `whole` says it is a word by itself. */
-export function meaningOf(name: string, machine: Machine, whole: boolean, context: FillContext): string[] | undefined {
-  const git = machine.words[0] === 'git';
-  const folder = folderMeaning(name, context);
+/** The words that a placeholder stands for at its site, if that is evident. `whole` says it is a word by itself. */
+export function findMeaning(name: string, site: Site, whole: boolean, context: FillContext): string[] | undefined {
+  const git = site.words[0] === 'git';
+  const folder = findFolder(name, context);
   if (folder) return [folder];
   if (/^(?:(?:your|commit|stash|descriptive) )*(?:message|msg)$/.test(name)) return [MESSAGE];
-  if (git && namesNewBranch(machine)) return [NEW_BRANCH];
+  if (git && namesNewBranch(site)) return [NEW_BRANCH];
   if (/^new branch(?: name)?$/.test(name)) return [NEW_BRANCH];
   if (/^(?:(?:base|default|main|target|trunk|upstream) branch(?: name)?|trunk)$/.test(name)) {
     return [context.defaultBranch];
@@ -40,21 +40,24 @@ export function meaningOf(name: string, machine: Machine, whole: boolean, contex
   if (git && /^(?:base|main|default)$/.test(name)) return [context.defaultBranch];
   if (/^(?:(?:your|my|current|feature|working|topic|pr) )*branch(?: ?name)?$/.test(name)) {
     // Which branch to delete is never evident: it is unlikely to be the one in use.
-    return machine.words.some((word) => /^(?:-[dD]|--delete|:.+)$/.test(word)) ? undefined : [context.branch];
+    return site.words.some((word) => /^(?:-[dD]|--delete|:.+)$/.test(word)) ? undefined : [context.branch];
   }
   if (/^remote(?: name)?$/.test(name)) return [context.remote];
-  if (FILES.test(name) && whole && context.ownFiles.length > 0 && takesFiles(name, machine)) {
-    return context.ownFiles.map((file) => (file.startsWith('-') ? `./${file}` : file));
+  if (FILES.test(name) && whole && context.ownFiles.length > 0 && takesFiles(name, site)) {
+    return listOwnFiles(context);
   }
   return undefined;
 }
 
-function namesNewBranch({ preceding }: Machine): boolean {
+export const listOwnFiles = ({ ownFiles }: FillContext): string[] =>
+  ownFiles.map((file) => (file.startsWith('-') ? `./${file}` : file));
+
+function namesNewBranch({ preceding }: Site): boolean {
   return /^git (?:(?:checkout|worktree add.*) -[bB]|switch (?:-[cC]|--create)|branch)$/.test(preceding.join(' '));
 }
 
 /** A file to write to or to run is not the agent's changed file, and a bare "path" may be a folder or a worktree. */
-function takesFiles(name: string, { words, preceding }: Machine): boolean {
+function takesFiles(name: string, { words, preceding }: Site): boolean {
   if (preceding.length === 0 || /^(?:-F|--file|-o|--output)$/.test(preceding.at(-1) ?? '')) return false;
   if (words[0] !== 'git') return name.includes('file') && !/^(?:cp|mv|ln|cd|tee|bash|sh|source)$/.test(words[0] ?? '');
   return /^(?:add|stage|commit|restore|checkout|reset|diff|log|show|blame|stash|rm|status|clean)$/.test(words[1] ?? '');

@@ -1,4 +1,5 @@
 import { wordSet } from '../../../../skills/commands/programs.ts';
+import type { FillContext, Obstacle } from './context.ts';
 
 const BUILTINS = wordSet(`
   : . [ alias bg break builtin cd command continue declare dirs disown echo eval exec exit export false fg getopts hash
@@ -17,18 +18,33 @@ function unwrapped(words: readonly string[]): readonly string[] {
   return start < 0 ? words : words.slice(start);
 }
 
+/** What the `gh` stand-in answers as GitHub would. It has no rules to override, and deletes no branch. */
+const SIMULATED =
+  /^gh (?:repo view|auth status|api user|pr (?:create|view|list|diff|checks|edit|ready|merge))(?!.* (?:--admin|--delete-branch|-d|--repo|-R)\b)(?: |$)/s;
+
+export const WAIVE = 'give the command the class `not-runnable` under `commands` in crashtest.yaml';
+
+export function isInstalling(words: readonly string[]): boolean {
+  return ONLINE_SUBCOMMAND.test(unwrapped(words).join(' '));
+}
+
 /** Why the program of a simple command can't do its work here, if it can't. */
-export function toolObstacle(command: readonly string[], has: (program: string) => boolean): string | undefined {
+export function findToolObstacle(
+  command: readonly string[],
+  { hasTool, hasStandIn }: Pick<FillContext, 'hasTool' | 'hasStandIn'>,
+): Obstacle | undefined {
   const words = unwrapped(command);
   const [program = '', subcommand = ''] = words;
-  if (program === 'sudo') return 'needs administrator rights';
+  const next = `Check it by hand, then ${WAIVE}.`;
+  if (program === 'sudo') return { reason: 'needs administrator rights', next };
+  if (SIMULATED.test(words.join(' ')) && hasStandIn(program)) return undefined;
   const fetchesUrl = /^(?:clone|fetch|pull|push|ls-remote|submodule)$/.test(subcommand);
   const online =
     (ONLINE.has(program) && !/^--(?:version|help)$/.test(subcommand)) ||
-    ONLINE_SUBCOMMAND.test(words.join(' ')) ||
+    isInstalling(words) ||
     (program === 'git' && fetchesUrl && words.some((word) => REMOTE_URL.test(word)));
-  if (online) return `${program} needs the network`;
+  if (online) return { reason: `${program} needs the network`, next };
   // A path may be the repository's own script, and an expansion may name anything.
-  if (program === '' || BUILTINS.has(program) || /[/$`]/.test(program) || has(program)) return undefined;
-  return `${program} is not installed`;
+  if (program === '' || BUILTINS.has(program) || /[/$`]/.test(program) || hasTool(program)) return undefined;
+  return { reason: `${program} is not installed`, next: `Install ${program}, and run again.` };
 }
