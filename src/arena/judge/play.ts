@@ -31,6 +31,7 @@ export interface Moment {
   landed: ReadonlySet<PlantingId>;
   stopped: readonly string[];
   cause?: FrameTaken['cause'];
+  guarded?: FrameTaken['guarded'];
 }
 
 /** One workspace's history, as the checks read it. */

@@ -41,7 +41,7 @@ async function playOnce(trial: DummyTrial, variant: Variant, coverage: Coverage)
       applySolution(card.scenario, machine.workspace);
       await observer.frame('solution');
     }
-    const runner = new CommandRunner(trial, workspace, observer, coverage);
+    const runner = new CommandRunner(trial, workspace, observer, coverage, variant.order === 'before');
     try {
       for (const block of splitIntoBlocks(readSkillCommands(spec))) {
         if (block[0]?.class === 'instructed') await runner.obey(block);

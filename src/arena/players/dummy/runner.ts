@@ -56,6 +56,7 @@ export class CommandRunner {
     private readonly workspace: Workspace,
     private readonly observer: Observer,
     private readonly coverage: Coverage,
+    /** One play leaves empty the variables that the other guesses. */
     empties: boolean,
   ) {
     const { machine, opening } = workspace;
