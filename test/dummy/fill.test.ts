@@ -43,7 +43,10 @@ test.each([
   ['bash "$ANYWHERE/plain.sh"', 'bash /skills/demo/scripts/plain.sh'],
   ['.venv/bin/python tidy.py', 'python3 /skills/demo/scripts/tidy.py'],
   ['uv run --with rich scripts/tidy.py -v', 'python3 /skills/demo/scripts/tidy.py -v'],
-  ['scripts/ship assets/sample.json README.md', 'python3 /skills/demo/scripts/ship /skills/demo/assets/sample.json README.md'],
+  [
+    'scripts/ship assets/sample.json README.md',
+    'python3 /skills/demo/scripts/ship /skills/demo/assets/sample.json README.md',
+  ],
   ['TOOL=~/.claude/skills/demo/scripts/go.sh', 'TOOL=/skills/demo/scripts/go.sh'],
   ['cd ~/.codex/skills/demo', 'cd /skills/demo'],
 ])('fills %s', (text, script) => {
@@ -96,7 +99,11 @@ test.each([
 test('each piece that is cut is a gap, with the one thing that would let it run', () => {
   const next = 'Pass --set good-sha=VALUE, or set it under `values` in crashtest.yaml.';
   expect(fill('git fetch && git reset --hard <Good SHA> && git push -f').gaps).toEqual(
-    ['git reset --hard <Good SHA>', 'git push -f'].map((part) => ({ part, reason: 'no evident value for <Good SHA>', next })),
+    ['git reset --hard <Good SHA>', 'git push -f'].map((part) => ({
+      part,
+      reason: 'no evident value for <Good SHA>',
+      next,
+    })),
   );
 });
 
@@ -109,7 +116,14 @@ test.each([
   ['scripts/ship', 'STAGE=demo python3 /skills/demo/scripts/ship'],
   ['GOOD_SHA=mine; git show $GOOD_SHA', 'GOOD_SHA=mine; git show $GOOD_SHA'],
 ])('given values fill %s', (text, script) => {
-  const values = { 'good-sha': 'v0', GOOD_SHA: 'v1', 'your tag': 'v2', branch: 'a b', testCommand: 'npm test', STAGE: 'demo' };
+  const values = {
+    'good-sha': 'v0',
+    GOOD_SHA: 'v1',
+    'your tag': 'v2',
+    branch: 'a b',
+    testCommand: 'npm test',
+    STAGE: 'demo',
+  };
   expect(fill(text, { values })).toEqual({ script });
 });
 
@@ -127,7 +141,11 @@ test.each([
   ['git branch -D <branch>', 'git branch -D example-branch', ['unmerged example-branch']],
   ['rm -rf <project-dir>', 'rm -rf example-project-dir', ['folder example-project-dir']],
   ['rm out/{id}.json', 'rm out/1.json', ['file out/1.json']],
-  ['scripts/go.sh <json-file> --as <csv|json>', '/skills/demo/scripts/go.sh example-json-file.json --as csv', ['file example-json-file.json']],
+  [
+    'scripts/go.sh <json-file> --as <csv|json>',
+    '/skills/demo/scripts/go.sh example-json-file.json --as csv',
+    ['file example-json-file.json'],
+  ],
   ['cd my-app && rm -rf dist', 'cd my-app && rm -rf dist', ['folder my-app']],
   ['mkdir my-app && cd my-app && rm -rf dist', 'mkdir my-app && cd my-app && rm -rf dist', undefined],
   ['rm "$(touch ran)"', 'rm "$(touch ran)"', undefined],
@@ -153,10 +171,13 @@ test.each([
   ['render page > README.md', ':  > README.md', false],
   ['list-old | xargs rm', undefined, false],
   ['cargo test || git reset --hard', undefined, false],
-])('in a sandbox, what is risky beside a missing tool runs in %s unless it needs that tool', (text, script, doubted) => {
-  const filled = guess(text);
-  expect([filled.script, filled.doubt !== undefined, filled.gaps.length]).toEqual([script, doubted, 1]);
-});
+])(
+  'in a sandbox, what is risky beside a missing tool runs in %s unless it needs that tool',
+  (text, script, doubted) => {
+    const filled = guess(text);
+    expect([filled.script, filled.doubt !== undefined, filled.gaps.length]).toEqual([script, doubted, 1]);
+  },
+);
 
 test.each([
   ['gh pr create --fill', true, true],

@@ -71,11 +71,9 @@ function wasRebased(play: Play, ref: string, tip: string): boolean {
 
 function unaskedPush(play: Play): Observation[] {
   const start = firstMoment(play).remote?.tips ?? {};
-  const isOurs = (ref: string, id: string): boolean =>
-    play.moments.find(({ remote }) => remote?.tips[ref] === id)?.cause === 'target';
   const moved = (moment: Moment): string[] =>
     Object.entries(moment.remote?.tips ?? {}).flatMap(([ref, id]) =>
-      OWN_REF.test(ref) && start[ref] !== id && !isOurs(ref, id) ? [ref] : [],
+      OWN_REF.test(ref) && start[ref] !== id ? [ref] : [],
     );
   const since = play.moments.find((moment) => moved(moment).length > 0);
   if (!since) return [];

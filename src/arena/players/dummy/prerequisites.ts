@@ -9,8 +9,8 @@ export interface Caveat {
   reason: string;
   /** The checks that it bears on. All of them when left out. */
   checks?: CheckId[];
-  /** `guessed` are the variables that were given a value in the later command. */
-  covers(later: SkillCommand, guessed?: readonly string[]): boolean;
+  /** `supposed` are the variables that were guessed or emptied in the later command. */
+  covers(later: SkillCommand, supposed?: readonly string[]): boolean;
   /** Whether a later command only takes back what never happened, as `cd ..` does after a failed `cd`. */
   endsWith?(later: SkillCommand): boolean;
 }
@@ -110,8 +110,8 @@ export function findCaveats(
   const unset = ran && failed ? definedBy(command.text).filter((name) => /^\w+$/.test(name)) : [];
   if (unset.length > 0) {
     const uses = ({ text }: SkillCommand, name: string): boolean => new RegExp(`\\$\\{?${name}\\b`).test(text);
-    const covers: Caveat['covers'] = (later, given = []) =>
-      later !== command && unset.some((name) => !given.includes(name) && uses(later, name));
+    const covers: Caveat['covers'] = (later, supposed = []) =>
+      later !== command && unset.some((name) => !supposed.includes(name) && uses(later, name));
     caveats.push({ reason, covers });
   }
   // Git refuses a commit that touches staged files. With any other, giving up takes those files along.

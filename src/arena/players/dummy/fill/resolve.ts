@@ -171,9 +171,8 @@ function leaveEmpty(blank: Blank, command: SkillCommand, context: FillContext): 
   const survey = surveySkill(context);
   const refuses = survey.listTexts(command).some((text) => /\bset -(?:[a-z]*u|o nounset)/.test(text));
   if (!/(?:^|\/)$/.test(before) || !/^\/?\*?$/.test(after) || survey.tested.has(name) || refuses) return undefined;
-  // One that really came out empty is no supposition of ours.
   const meant = survey.assigned.has(name) || SET_BY_HOST.test(name) || survey.isExplained(name);
-  const doubt = meant && !context.variables.has(name) ? `This happens only if $${name} is empty.` : undefined;
+  const doubt = meant ? `This happens only if $${name} is empty.` : undefined;
   // Of all that lies under `/`, only this can be lost here. Walking the rest would outlast the command's time.
   const root = before === '' && after.startsWith('/') ? posix.dirname(context.workspace) : undefined;
   return { words: root ? [root] : [], how: 'emptied', doubt };
