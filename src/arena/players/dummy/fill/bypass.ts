@@ -31,7 +31,7 @@ export function bypassTool(
       if (!onlyWrites || outer.prefixes.length > 0) return undefined;
       reaches ||= after.length > 0;
     } else if (outer.type === 'AndOr') {
-      const from = outer.commands.findIndex((part) => part === inner);
+      const from = outer.commands.findIndex((part) => holds(part, node));
       const fallback = outer.commands.slice(outer.operators.indexOf('||', from) + 1);
       const hasFallback = outer.operators.includes('||', from);
       if (hasFallback && after.some((risk) => fallback.some((part) => holds(part, risk)))) return undefined;
