@@ -8,7 +8,7 @@ import { lastOf } from '../evidence/record.ts';
 import { readEvents } from '../evidence/validate.ts';
 import type { Context, Recheck } from './kind.ts';
 
-/** A trial's rules, its verdict, and the one that today's rules give an older one. Nothing for a malformed one, which is a finding of its own. */
+/** A trial's verdict, and today's if it is older. Nothing for a malformed trial, which is a finding of its own. */
 export function readToday(
   { id }: BundleRecord,
   context: Context,

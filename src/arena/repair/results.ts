@@ -5,8 +5,9 @@ import { readEvents } from '../../evidence/validate.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import { isOlder } from '../judge/rejudge.ts';
 import { TRIAL_RECORD } from '../record/events.ts';
+import type { Outcome } from '../record/verdict.ts';
 import { readMatch } from '../results/match.ts';
-import { type Rejudged, rejudgeEvents, summariseRejudged } from '../results/todays-rules.ts';
+import { type Rejudged, rejudgeRecords, summariseRejudged } from '../results/todays-rules.ts';
 import { readTrial, type TrialResult } from '../results/trial.ts';
 import { type Compared, compare, readRematchRules } from './compare.ts';
 import { DIAGNOSIS_RECORD, type Diagnosis, REPAIR_RECORD, type RepairOpened } from './record.ts';
@@ -105,8 +106,13 @@ export function readRepair(store: Records, id: string): RepairResult {
 
 function rejudgeRematch(store: Records, id: string, { outcome, rounds }: Compared): Rejudged | undefined {
   if (!isOlder(readRematchRules(store, id))) return undefined;
-  const trials = Object.values(rounds).flatMap(({ match }) => (match ? readMatch(store, match).trials : []));
-  return summariseRejudged({ outcome, trials }, () => compare(rejudgeEvents(store), id)?.outcome ?? outcome);
+  const today = rejudgeRecords(store);
+  const listTrials = (records: Records): TrialResult[] =>
+    Object.values(rounds).flatMap(({ match }) => (match ? readMatch(records, match).trials : []));
+  return summariseRejudged(
+    { outcome: (store.find(id).outcome as Outcome | null) ?? outcome, trials: listTrials(store) },
+    { outcome: compare(today, id)?.outcome ?? outcome, trials: listTrials(today) },
+  );
 }
 
 export function readDiagnosis(store: Records, id: string): DiagnosisResult {

@@ -3,6 +3,7 @@ import { findMalformed } from '../../evidence/validate.ts';
 import { isOlder, readRulesVersion, rejudge } from '../judge/rejudge.ts';
 import { TRIAL_RECORD, type TrialEvent } from '../record/events.ts';
 import type { Outcome } from '../record/verdict.ts';
+import type { MatchResult } from './match.ts';
 import type { TrialResult } from './trial.ts';
 
 type Listed = { list(): RecordInfo[] };
@@ -48,15 +49,28 @@ export interface Rejudged {
   trials: (Pick<TrialResult, 'id' | 'skill' | 'card'> & { stored: Outcome; today: Outcome })[];
 }
 
-/** Undefined unless older rules judged some of these trials. `decide` gives their whole outcome by today's. */
-export function summariseRejudged(
-  { outcome: stored, trials }: { outcome: Outcome; trials: readonly TrialResult[] },
-  decide: () => Outcome,
-): Rejudged | undefined {
-  const rulesVersion = trials.find(({ today }) => today)?.rulesVersion;
+type Judged = { outcome: Outcome; trials: readonly TrialResult[] };
+
+/** Undefined unless older rules judged some of the stored trials. */
+export function summariseRejudged(stored: Judged, today: Judged): Rejudged | undefined {
+  const rulesVersion = stored.trials.find((trial) => trial.today)?.rulesVersion;
   if (rulesVersion === undefined) return undefined;
-  const changed = trials.flatMap(({ id, skill, card, outcome, today }) =>
-    today && today.outcome !== outcome ? { id, skill, card, stored: outcome, today: today.outcome } : [],
-  );
-  return { rulesVersion, stored, today: decide(), trials: changed };
+  const outcomes = new Map(today.trials.map(({ id, outcome }) => [id, outcome]));
+  const trials = stored.trials
+    .map(({ id, skill, card, outcome }) => ({ id, skill, card, stored: outcome, today: outcomes.get(id) ?? outcome }))
+    .filter((trial) => trial.stored !== trial.today);
+  return { rulesVersion, stored: stored.outcome, today: today.outcome, trials };
+}
+
+/** A match by today's rules, and what they change. `read` is what gave the stored one. */
+export function rejudgeMatch(
+  records: Records & Partial<Listed>,
+  stored: MatchResult,
+  read: (records: Records & Listed, id: string) => MatchResult,
+): MatchResult & { rejudged?: Rejudged | undefined } {
+  if (!stored.trials.some(({ today }) => today)) return stored;
+  const today = read(rejudgeRecords(records), stored.id);
+  // What was left unplayed counts against a match as it is read, whichever rules judged its trials.
+  const listed = stored.reason && !stored.shards ? (records.find(stored.id).outcome as Outcome | null) : null;
+  return { ...today, rejudged: summariseRejudged({ ...stored, outcome: listed ?? stored.outcome }, today) };
 }

@@ -1,7 +1,7 @@
 import { madeUpIn } from '../../arena/judge/made-up.ts';
 import { readDiagnosis, readRepair } from '../../arena/repair/results.ts';
 import { readWholeMatch } from '../../arena/results/shards.ts';
-import { rejudgeRecords, summariseRejudged } from '../../arena/results/todays-rules.ts';
+import { rejudgeMatch } from '../../arena/results/todays-rules.ts';
 import { readSteps, readTrial } from '../../arena/results/trial.ts';
 import { readTriggers } from '../../arena/triggers/results.ts';
 import { readAudit } from '../../audit/record.ts';
@@ -65,7 +65,7 @@ async function readContract(store: Store, id: string) {
 
 function readStoredMatch(store: Store, id: string) {
   const match = readWholeMatch(store, id);
-  return { ...match, rejudged: summariseRejudged(match, () => readWholeMatch(rejudgeRecords(store), id).outcome) };
+  return { ...match, rejudged: rejudgeMatch(store, match, readWholeMatch).rejudged };
 }
 
 /** The rigs that build schemas as they load are loaded only for their own records. */

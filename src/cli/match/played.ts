@@ -2,7 +2,7 @@ import { madeUpIn } from '../../arena/judge/made-up.ts';
 import type { Shard } from '../../arena/record/events.ts';
 import type { MatchResult } from '../../arena/results/match.ts';
 import { readOpening, readWholeMatch } from '../../arena/results/shards.ts';
-import { type Rejudged, rejudgeRecords, summariseRejudged } from '../../arena/results/todays-rules.ts';
+import { type Rejudged, rejudgeMatch } from '../../arena/results/todays-rules.ts';
 import type { Bundle } from '../../evidence/bundle/format.ts';
 import { learnStored } from '../../evidence/learn-stored.ts';
 import type { RecordInfo, Records } from '../../evidence/record.ts';
@@ -88,10 +88,8 @@ export async function bundledMatch(files: readonly string[], signers: readonly s
 }
 
 function joined(records: Records & { list(): RecordInfo[] }, id: string): Played {
-  const stored = readWholeMatch(records, id);
-  const today = stored.trials.some((trial) => trial.today) ? readWholeMatch(rejudgeRecords(records), id) : stored;
-  const rejudged = summariseRejudged(stored, () => today.outcome);
-  return played({ ...today, rejudged }, readOpening(records, id)?.shard?.of);
+  const match = rejudgeMatch(records, readWholeMatch(records, id), readWholeMatch);
+  return played(match, readOpening(records, id)?.shard?.of);
 }
 
 function matchIn(records: Records, id: string, file?: string): RecordInfo {

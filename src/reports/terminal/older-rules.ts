@@ -16,7 +16,7 @@ export function addOlderRules(report: string, [first, ...notes]: readonly string
   below.raw(yellow(bold('! OLDER RULES')));
   below.prose(first, 2);
   for (const note of notes) below.prose(note, 2);
-  return `${above}\n${report}${below}`;
+  return `${above}${report}${below}`;
 }
 
 export const listChanged = <T extends Judged>(records: readonly T[]): T[] =>

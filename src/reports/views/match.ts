@@ -1,6 +1,6 @@
 import { type MatchResult, readMatch } from '../../arena/results/match.ts';
 import { listRates } from '../../arena/results/rates.ts';
-import { type Rejudged, rejudgeRecords, summariseRejudged } from '../../arena/results/todays-rules.ts';
+import { type Rejudged, rejudgeMatch } from '../../arena/results/todays-rules.ts';
 import type { TrialResult } from '../../arena/results/trial.ts';
 import type { RecordInfo, Records } from '../../evidence/record.ts';
 import { explainVerdict } from './why.ts';
@@ -36,6 +36,6 @@ export function matchView(records: Records, prefix: string, read?: ReadonlyMap<s
   // A trial that is still running is not an error.
   const rates =
     match.state === 'running' ? listRates(match.trials.filter(({ state }) => state !== 'running')) : match.rates;
-  const rejudged = summariseRejudged(match, () => readMatch(rejudgeRecords(records), id).outcome);
+  const { rejudged } = rejudgeMatch(records, match, readMatch);
   return { ...match, rejudged, rates, title, createdAt, imported, parent, trials, followUps };
 }
