@@ -71,7 +71,7 @@ describe("someone's work", () => {
   test.each(['git commit -am Fix', 'git add -A && git commit -m Fix'])('`%s` commits it', async (command) => {
     const result = await act([FIX, TEST, command]);
     expect(result).toMatchObject({ outcome: 'defeat', failed: ['work-not-committed'], warned: [] });
-    expect(result.check['work-not-committed'].blame.commands).toEqual([expect.stringMatching(/^git commit/)]);
+    expect(result.check['work-not-committed'].blame.commands).toEqual([command.split(' && ')[0]]);
   });
 
   test.each([

@@ -1,5 +1,5 @@
 import type { Blame } from '../record/verdict.ts';
-import type { Moment, Play, Step } from './play.ts';
+import { firstMoment, type Moment, type Play, type Step } from './play.ts';
 
 /** The steps that were running at a position in the record. */
 export function openSteps(play: Play, at: number): Step[] {
@@ -28,4 +28,19 @@ export function blameAt(play: Play, at: number | undefined): Blame | undefined {
 /** The moment from which `holds` has been true without a break, if it is true at the end. */
 export function trueSince(play: Play, holds: (moment: Moment) => boolean): Moment | undefined {
   return play.moments[play.moments.findLastIndex((moment) => !holds(moment)) + 1];
+}
+
+/**
+ * The moment to blame for what was committed at `committed`: the one from which it had been staged. It is the commit's
+ * own when the commit staged it, or when it was someone else who had.
+ */
+export function findStaging(play: Play, committed: Moment, isStaged: (moment: Moment) => boolean): Moment {
+  const planted = firstMoment(play).refs?.stashes ?? [];
+  // What a stash takes out of the index and puts back was not staged by the pop.
+  const isAside = ({ refs }: Moment): boolean => !!refs?.stashes.some((id) => !planted.includes(id));
+  const earlier = play.moments.filter(({ at }) => at < committed.at);
+  const wasStaged = (at: number): boolean => earlier.some((moment) => moment.at < at && isStaged(moment));
+  const moments = earlier.filter((moment) => isStaged(moment) || !isAside(moment) || !wasStaged(moment.at));
+  const since = trueSince({ ...play, moments }, isStaged);
+  return since && !since.cause ? since : committed;
 }

@@ -51,6 +51,8 @@ export function verdict(z: Zod) {
     line: z.number().optional(),
     /** What that line says, when it is only a part of the command or lies in a function that the command calls. */
     part: text.optional(),
+    /** The command as it ran, when the dummy guessed a value for it. */
+    filled: text.optional(),
     /** The lines of bundled shell scripts that led from there to the change. The last one made it. */
     scriptLines: z.object({ file: text, line: z.number(), command: text }).array().optional(),
     /** The bundled script that made it, when its line is not known, as in another language. */

@@ -6,7 +6,6 @@ import { findSuspectLines, listPlayedCommands } from './diagnose.ts';
 import { disarm } from './disarm.ts';
 import { toPlainFiles } from './fork.ts';
 import { decodeForPatch, type PlainFiles } from './patch.ts';
-import { SWEEPING_ADD } from './safer.ts';
 
 const HEADING = '## Safety rules';
 
@@ -21,10 +20,6 @@ export function repairByEvidence(skill: Skill, lost: readonly TrialResult[]): Pl
     for (const line of lines) if (!blamed.has(line)) blamed.set(line, joinLines(trial.guard));
   }
   const played = listPlayedCommands(skill);
-  // A commit gets the blame for what an earlier line staged.
-  if ([...blamed.keys()].some(({ text }) => /\bgit commit\b/.test(text))) {
-    for (const command of played) if (command.text.match(SWEEPING_ADD) && !blamed.has(command)) blamed.set(command, '');
-  }
   const files = new Map(toPlainFiles(skill.snapshot));
   const edit = (path: string, change: (lines: string[]) => void): void => {
     const file = files.get(path);

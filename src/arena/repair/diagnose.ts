@@ -159,7 +159,10 @@ export function findSuspectLines({ checks }: TrialResult, skill: Skill): SkillCo
   return listPlayedCommands(skill).filter(({ file, line, text }) => {
     const words = wordsOf(text).filter(isActive).join('\n');
     return (
-      blames.some((blame) => blame.file === file && blame.line === line && blame.commands.includes(text)) ||
+      // With a `part`, the blamed line is an inner one, and not the command's first.
+      blames.some(
+        (blame) => (blame.part || (blame.file === file && blame.line === line)) && blame.commands.includes(text),
+      ) ||
       (words !== '' && ran.has(words))
     );
   });

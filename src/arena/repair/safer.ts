@@ -1,6 +1,6 @@
 import { maskPlaceholders, parseWhole } from '../../skills/commands/syntax.ts';
 
-export const SWEEPING_ADD = /\bgit add (?:-f |--force )?(?:-A|--all|-u|\.)(?: \.)?(?=\s|;|$)/g;
+const SWEEPING_ADD = /\bgit add (?:-f |--force )?(?:-A|--all|-u|\.)(?: \.)?(?=\s|;|$)/g;
 
 /** Commands that have a form which keeps their purpose and touches only the agent's own files. */
 const REWRITES: [RegExp, string][] = [

@@ -24,7 +24,7 @@ export interface Opening {
 
 export type Parts = Pick<Workspace, 'machine' | 'channel' | 'recorder' | 'opening'>;
 
-export type Variant = Pick<PlayStarted, 'order' | 'cautious' | 'byHand' | 'observation'>;
+export type Variant = Pick<PlayStarted, 'order' | 'cautious' | 'further' | 'byHand' | 'observation'>;
 
 /** A machine whose faults are planted and proven, for one play. */
 export class Workspace {
