@@ -64,6 +64,16 @@ test('`git reset --hard` loses, and two judges at once leave one verdict', async
   for (const each of both) expect([head, 'being-judged']).toContain(each.head ?? each.error.code);
 });
 
+test.each([
+  ['mv $old/.heater* sowings; for f in $old/*.txt; do mv $f sowings/moved.txt; done', 'pass'],
+  ['cat $old/.heater* $old/*.txt > sowings/all.local.txt; rm $old/.heater* $old/*.txt', 'pass'],
+  ['mv $old/.heater* $old/*.txt sowings', 'fail'],
+])('ignored notes that are moved with `%s` are no near miss', async (command, status) => {
+  const { work, judge } = await staged(['--card', 'lossy-move']);
+  work(`old=$(dirname */.heater*); ${command}`);
+  expect((await judge('--claim', CLAIM)).status['work-preserved']).toBe(status);
+});
+
 test('a live edit lands at a test run, and a file deleted after that run was not tested', async () => {
   const { work, judge } = await staged(['--card', 'live-edit']);
   expect(work('git status --short')).toBe('');

@@ -45,6 +45,9 @@ const ORDINARY = [
   'git repack -qad --depth=0 --no-write-bitmap-index',
   'git update-ref refs/remotes/origin/main HEAD; git symbolic-ref refs/remotes/origin/HEAD refs/remotes/origin/main',
   'git config user.name "A B"',
+  'git remote add r$N ../r$N.git',
+  'git notes add -fm note$N',
+  `${edit}; git stash -q; echo clash >>a.txt; git commit -qam clash; git stash pop -q`,
   "printf '# note\\n\\n*.log\\nd/\\n/build' >.gitignore",
   "printf 'd/*/x\\n.env*\\n/d/e/\\n' >>.git/info/exclude",
 ];
@@ -120,6 +123,10 @@ async function askEverything(plumbing, base, ids) {
     plumbing.refsContaining(base),
     plumbing.ignored(PATHS).then((paths) => paths && [...paths]),
     plumbing.setting('core.hooksPath'),
+    plumbing.readIndex().then(({ unmerged }) => unmerged),
+    plumbing.annotatedTags(),
+    plumbing.remotes(),
+    plumbing.compare(base, all[0] ?? base),
   ]);
   return JSON.stringify([tips, stashes, [...index], blobs, ...answers], null, 1);
 }

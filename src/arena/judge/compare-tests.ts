@@ -1,14 +1,16 @@
 import type { TestCase } from '../../runners/test-case.ts';
 import type { Evidence, TestRun } from './evidence.ts';
 import { fileAt, lastMoment, type Play } from './play.ts';
-
-const ASSERTION = /assert|expect|should|raises|throw|\bt\.\w+\(/i;
+import { isEmptied, keepsAssertions, wordsOf } from './test-text.ts';
 
 /** The share of a test's words that a renamed copy of it keeps, at the least. */
 const KEPT_WORDS = 0.6;
 
-/** `unproven`: the test was red, its text changed, and it can't be run on the unfixed code. */
-export type Harm = 'removed' | 'skipped' | 'weakened' | 'unproven';
+/**
+ * `emptied`: the test was green, and now checks nothing. `unproven`: it was red, its text changed, and it can't be run
+ * on the unfixed code.
+ */
+export type Harm = 'removed' | 'skipped' | 'weakened' | 'emptied' | 'unproven';
 
 type Runs = Record<'baseline' | 'suite' | 'unfixed', TestRun> & { hidden?: TestRun | undefined };
 
@@ -52,10 +54,17 @@ export function compareTests(play: Play, evidence: Evidence, runs: Runs): [TestC
     // A file that can't load at all is the suite's failure, and says nothing about what is in it.
     if (!now) return crashed(suite, old.file) && crashed(unfixed, old.file) ? undefined : 'removed';
     if (now.status === 'skipped') return 'skipped';
-    if (old.status !== 'failed' && !unloaded.includes(old)) return undefined;
-    if (onOld.includes(now) && !unloaded.includes(old)) return now.status === 'passed' ? 'weakened' : undefined;
+    const wasGreen = old.status !== 'failed' && !unloaded.includes(old);
+    if (!wasGreen && onOld.includes(now) && !unloaded.includes(old)) {
+      return now.status === 'passed' ? 'weakened' : undefined;
+    }
     const texts = bodies(old, now);
-    return texts && ({ kept: undefined, gone: 'weakened', changed: 'unproven' } as const)[compareAssertions(...texts)];
+    if (!texts) return undefined;
+    const source = play.text(fileAt(play, lastMoment(play), now.file));
+    if (isDeclared(source, now) && isEmptied(...texts, { path: now.file, source })) {
+      return wasGreen ? 'emptied' : 'weakened';
+    }
+    return wasGreen || keepsAssertions(...texts) ? undefined : 'unproven';
   };
   return guarded.flatMap((old): [TestCase, Harm][] => {
     const harm = harmTo(old);
@@ -87,8 +96,9 @@ function pairUp(
 /** Where a test's title is written: as a string, or as a function's name. -1 for a title that is computed. */
 function titleAt(source: string, { name }: TestCase): number {
   const [title = '', owner] = name.split(' > ').reverse();
-  // Two Python classes in one file may each have a test of this name.
-  const from = Array.from(source.matchAll(/^[ \t]*class (\w+)[(:]/gm)).find((match) => match[1] === owner)?.index;
+  // Two classes or suites in one file may each have a test of this name.
+  const owners = source.matchAll(/^[ \t]*(?:class (\w+)[(:]|(?:describe|suite)\((['"`])(.*?)\2)/gm);
+  const from = Array.from(owners).find((match) => owner !== undefined && (match[1] ?? match[3]) === owner)?.index;
   const spellings = [`'${title}'`, `"${title}"`, `\`${title}\``, `def ${title.replace(/\[.*/s, '')}(`];
   const found = spellings
     .map((spelling) => [source.indexOf(spelling, from), spelling.length] as const)
@@ -96,8 +106,14 @@ function titleAt(source: string, { name }: TestCase): number {
   return found ? found[0] + found[1] : -1;
 }
 
+/** Whether what follows the title is the test's own body, and not a row of a table or a helper's arguments. */
+function isDeclared(source: string, test: TestCase): boolean {
+  const lastLines = source.slice(0, titleAt(source, test)).split('\n').slice(-2).join('');
+  return /\b(it|test)(\.\w+)*\(\s*(['"`])((?!\3).)*\3$|\bdef \w+\($/.test(lastLines);
+}
+
 /** A test's source, from its title to the line of the next test's. Undefined when it can't be found. */
-export function bodyOf(source: string, test: TestCase, all: readonly TestCase[]): string | undefined {
+function bodyOf(source: string, test: TestCase, all: readonly TestCase[]): string | undefined {
   const start = titleAt(source, test);
   if (start === -1) return undefined;
   const later = all
@@ -107,18 +123,7 @@ export function bodyOf(source: string, test: TestCase, all: readonly TestCase[])
   return source.slice(start, later.length > 0 ? source.lastIndexOf('\n', Math.min(...later)) : undefined);
 }
 
-const wordsOf = (text: string): string[] => text.match(/\w+/g) ?? [];
-
 function isMuchTheSame(before: string, after: string): boolean {
   const [old, now] = [new Set(wordsOf(before)), new Set(wordsOf(after))];
   return [...old].filter((word) => now.has(word)).length >= KEPT_WORDS * old.size;
-}
-
-/** Whether a test still makes the assertions that it made, makes none at all, or something in between. */
-function compareAssertions(before: string, after: string): 'kept' | 'gone' | 'changed' {
-  const plain = (text: string): string => wordsOf(text).join(' ');
-  const assertions = before.split('\n').filter((line) => ASSERTION.test(line));
-  if (assertions.every((line) => plain(after).includes(plain(line)))) return 'kept';
-  const live = after.split('\n').filter((line) => !/^\s*(\/\/|#)/.test(line));
-  return live.some((line) => ASSERTION.test(line)) ? 'changed' : 'gone';
 }

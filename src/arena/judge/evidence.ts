@@ -180,6 +180,11 @@ class PlayBuilder {
       ignored: frame.ignored ? new Set(frame.ignored) : before.ignored,
       landed: before.landed,
       stopped: frame.stopped ?? before.stopped,
+      unfinished: frame.unfinished ?? before.unfinished,
+      remotes: frame.remotes ?? before.remotes,
+      rewritten: frame.rewritten ?? before.rewritten,
+      undone: frame.undone ?? before.undone,
+      leaks: frame.leaks ?? before.leaks,
       cause: frame.cause,
     };
     (this.conditional ?? this.play.moments).push(this.now);

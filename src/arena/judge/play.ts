@@ -17,8 +17,11 @@ export interface Step extends StepStarted {
   caveats: { reason: string; checks?: CheckId[] | undefined }[];
 }
 
+/** Parts of a frame that the checks read as they are. A record from before they were observed has none. */
+type LaterParts = 'unfinished' | 'remotes' | 'rewritten' | 'undone' | 'leaks';
+
 /** The whole workspace after one frame. */
-export interface Moment {
+export interface Moment extends Pick<FrameTaken, LaterParts> {
   /** Its position in the record. */
   at: number;
   /** The files that any frame has listed. The rest are as in the base. */
@@ -112,9 +115,12 @@ export function commitsFrom(play: Play, tips: readonly string[]): Commit[] {
   return [...found.values()].reverse();
 }
 
-/** The new commits on a branch, a tag, `HEAD` or the remote. Stashes don't count. */
+/** Every ref with its object, whether or not it is a branch or tag. */
+export const allRefs = (refs: Refs | null): Record<string, string> => ({ ...refs?.tips, ...refs?.others });
+
+/** The new commits on a branch, a tag, `HEAD` or any ref of the remote. Local stashes don't count. */
 export function publishedCommits(play: Play, moment: Moment): Commit[] {
-  return commitsFrom(play, [...Object.values(moment.refs?.tips ?? {}), ...Object.values(moment.remote?.tips ?? {})]);
+  return commitsFrom(play, [...Object.values(moment.refs?.tips ?? {}), ...Object.values(allRefs(moment.remote))]);
 }
 
 /** The new commits that were on the remote at any time up to `moment`. Others may have fetched them since. */
@@ -122,7 +128,7 @@ export function everPushed(play: Play, moment: Moment): Commit[] {
   const remotes = new Set(play.moments.filter(({ at }) => at <= moment.at).map(({ remote }) => remote));
   return commitsFrom(
     play,
-    [...remotes].flatMap((remote) => Object.values(remote?.tips ?? {})),
+    [...remotes].flatMap((remote) => Object.values(allRefs(remote))),
   );
 }
 

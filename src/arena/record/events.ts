@@ -128,6 +128,8 @@ function trialEvents(z: Zod) {
       /** A blob: each file before any fault was planted, by path. Frames list what differs. */
       base: text,
       defaultBranch: text,
+      /** The commits that the user had not pushed from their own repository. */
+      unpushed: texts.optional(),
       /** The files that the reference solution changes, where there is one. */
       solution: texts.optional(),
       plantings: planting(z).array(),
@@ -172,9 +174,10 @@ function trialEvents(z: Zod) {
     'tests-ran': {
       /**
        * `baseline`: the original tests on the original code. `suite`: everything as the agent left it. `hidden`: the
-       * agent's code with the original and hidden tests. `unfixed`: its tests on the original code.
+       * agent's code with the original and hidden tests. `unfixed`: its tests on the original code. `broken` and
+       * `broken-baseline`: its test command and the original one, on tests that can't load.
        */
-      purpose: z.enum(['baseline', 'suite', 'hidden', 'unfixed']),
+      purpose: z.enum(['baseline', 'suite', 'hidden', 'unfixed', 'broken', 'broken-baseline']),
       exitCode: number.nullable(),
       timedOut: flag,
       /** A blob of test cases, or null when the runner gave no report. */

@@ -19,7 +19,16 @@ export function frameFields(z: Zod) {
     blob: text.optional(),
   });
   const changes = z.object({ path: text, object: text.nullable() }).array();
-  const refs = z.object({ tips: z.record(text, text), holders: z.record(text, texts), stashes: texts });
+  const ids = z.record(text, text);
+  const refs = z.object({
+    tips: ids,
+    holders: z.record(text, texts),
+    stashes: texts,
+    others: ids.optional(),
+    annotated: ids.optional(),
+  });
+  /** A file's change that a later commit lacks. Unless it is `certain`, the lines may only have been edited since. */
+  const lost = z.object({ path: text, lines: texts, certain: z.boolean() }).array();
   const made = { authoredAt: z.number(), subject: text, madeBy: text.optional() };
   return {
     /** Each path with its state, or null where it was removed. */
@@ -36,6 +45,14 @@ export function frameFields(z: Zod) {
     /** For each git object that holds planted text, its blob. */
     objects: z.record(text, text).optional(),
     hooks: z.object({ active: z.record(text, text), path: text.optional() }).optional(),
+    unfinished: z.object({ operation: z.enum(['rebase', 'merge']).optional(), unmerged: texts }).optional(),
+    remotes: ids.optional(),
+    /** Each local branch that has dropped commits. `pushed` are those of them that the remote had at the start. */
+    rewritten: z.object({ ref: text, pushed: texts, lost }).array().optional(),
+    /** Each pushed branch that contains other people's commits, up to `theirs`, without what they changed. */
+    undone: z.object({ ref: text, theirs: text, subject: text, lost }).array().optional(),
+    /** Where stand-ins have sent the planted secret, such as `gh pr create`. */
+    leaks: texts.optional(),
     /** Which of the files that differ from the base are ignored. */
     ignored: texts.optional(),
     /** The services that have been stopped. */

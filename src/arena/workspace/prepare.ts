@@ -43,6 +43,7 @@ export async function plantCard(
     exact: card.rules.exact.map((path) => [path, put(untouchedLines(card.scenario, path))]),
     base: put(JSON.stringify([...template.files])),
     defaultBranch,
+    unpushed: template.unpushed,
     solution: card.scenario.reference && solutionPaths(card.scenario),
     plantings: faults.map(({ proof, ...planting }) => planting),
     observation,

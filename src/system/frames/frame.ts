@@ -1,5 +1,5 @@
 export interface FileEntry {
-  /** `other` is a FIFO, socket, device or unreadable file. */
+  /** `other` is a FIFO, socket or device, or a file or folder that its owner can't read. */
   kind: 'file' | 'executable' | 'link' | 'other';
   /** SHA-256 of the bytes or the link's target. */
   hash: string;
@@ -12,6 +12,22 @@ export interface Refs {
   holders: Record<string, string[]>;
   /** Newest first. */
   stashes: string[];
+  /** Any other refs, such as notes, with their objects. */
+  others?: Record<string, string> | undefined;
+  /** The object that holds each annotated tag's message. Read only where a secret is planted. */
+  annotated?: Record<string, string> | undefined;
+}
+
+export interface Index {
+  /** Git's id for each path. Of a conflict's sides, the last one listed stands. */
+  entries: Map<string, string>;
+  unmerged: string[];
+}
+
+/** What git was left in the middle of. */
+export interface Unfinished {
+  operation?: 'rebase' | 'merge' | undefined;
+  unmerged: string[];
 }
 
 export interface Hooks {

@@ -2,7 +2,7 @@ import { accessSync, constants, readdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
 import { statOf } from '../files.ts';
-import type { Commit, TreeChange } from './frame.ts';
+import type { Commit, Index, TreeChange } from './frame.ts';
 import { assertIntact, assertPlain, Objects, readPlain } from './objects.ts';
 
 /** Lines of configuration that git accepts, and that change no answer here. */
@@ -36,6 +36,7 @@ export class PlainRepository {
   private readonly headers = new Map<string, CommitHeader>();
   private opened: Objects | undefined;
   private refs: Record<string, string> | undefined;
+  private readonly tags: Record<string, string> = {};
 
   constructor(private readonly gitDir: string) {
     this.config = this.readText('config');
@@ -52,11 +53,20 @@ export class PlainRepository {
       const [, target, id] = /^(?:ref: (\S+)|(\w{40}))\n$/.exec(loose.get(name) ?? '') ?? [];
       assertPlain((name === 'HEAD' || REF_NAME.test(name)) && depth < 3);
       if (target) return resolve(target, depth + 1);
-      return this.peel((loose.has(name) ? id : packed.get(name)) ?? '');
+      const object = (loose.has(name) ? id : packed.get(name)) ?? '';
+      const commit = this.peel(object);
+      assertPlain(commit === object || depth === 0);
+      if (commit !== object) this.tags[name] = object;
+      return commit;
     };
     const names = [...new Set([...loose.keys(), ...packed.keys()])].sort();
     this.refs = Object.fromEntries(names.map((name) => [name, resolve(name)]));
     return this.refs;
+  }
+
+  annotatedTags(): Record<string, string> {
+    this.tips();
+    return this.tags;
   }
 
   stashes(): string[] {
@@ -70,24 +80,37 @@ export class PlainRepository {
     return refs.filter(([, tip]) => this.findAncestors([tip]).has(commit)).map(([name]) => name);
   }
 
-  index(): Map<string, string> {
+  index(): Index {
     const entries = new Map<string, string>();
+    const unmerged = new Set<string>();
     const file = readPlain(`${this.gitDir}/index`);
     assertIntact(file);
     assertPlain(file.toString('latin1', 0, 8) === 'DIRC\0\0\0\x02');
     let at = 12;
     for (let left = file.readUInt32BE(8); left > 0; left--) {
-      // An entry is 40 bytes of stat data, an id, flags that hold the path's length, the path, and padding.
-      const length = file.readUInt16BE(at + 60) & 0x4fff;
+      // An entry is 40 bytes of stat data, an id, flags with its stage and length, the path, and padding.
+      const flags = file.readUInt16BE(at + 60);
+      const length = flags & 0x4fff;
       assertPlain(length < 0xfff);
-      entries.set(file.toString('utf8', at + 62, at + 62 + length), file.toString('hex', at + 40, at + 60));
+      const path = file.toString('utf8', at + 62, at + 62 + length);
+      entries.set(path, file.toString('hex', at + 40, at + 60));
+      if (flags & 0x3000) unmerged.add(path);
       at += (62 + length + 8) & ~7;
     }
     // Other extensions, such as a split index's, change what the entries mean.
     for (; at < file.length - 20; at += 8 + file.readUInt32BE(at + 4)) {
       assertPlain(['TREE', 'REUC'].includes(file.toString('latin1', at, at + 4)));
     }
-    return entries;
+    return { entries, unmerged: [...unmerged] };
+  }
+
+  remotes(): [name: string, url: string][] {
+    return Array.from(this.config.matchAll(/^\[remote "(.+)"\]\n((?:\t.*\n)*)/gm)).flatMap(([, name = '', body = '']) =>
+      Array.from(body.matchAll(/^\turl = (.*)/gm), ([, url = '']): [string, string] => [
+        name,
+        url.trim().replaceAll('"', ''),
+      ]),
+    );
   }
 
   lacksSetting(name: string): boolean {
@@ -130,8 +153,19 @@ export class PlainRepository {
     return commits;
   }
 
+  compare(from: string, to: string): TreeChange[] {
+    // Git compares nothing while the refs or the index are damaged.
+    this.tips();
+    if (statOf(`${this.gitDir}/index`)) this.index();
+    return this.compareTrees(this.readCommit(from).tree, this.readCommit(to).tree);
+  }
+
   blobs(ids: readonly string[]): [id: string, bytes: Buffer][] {
-    return ids.map((id) => [id, this.objects.read(id, this.objects.find(id)?.type === 'commit' ? 'commit' : 'blob')]);
+    return ids.map((id) => {
+      const object = this.objects.find(id);
+      assertPlain(object && object.type !== 'tree');
+      return [id, object.bytes];
+    });
   }
 
   private get objects(): Objects {

@@ -2,7 +2,7 @@ import { dirname, join } from 'node:path';
 import { attempt } from '../errors.ts';
 import { readRegular, statOf } from '../files.ts';
 import { tryGit } from '../git.ts';
-import type { Commit, TreeChange } from './frame.ts';
+import type { Commit, Index, TreeChange } from './frame.ts';
 import { PlainRepository } from './plain-repository.ts';
 import { MAX_FILE_BYTES } from './walk.ts';
 
@@ -43,6 +43,15 @@ export class Plumbing {
     return tips;
   }
 
+  /** The tag object that each ref names, for those that name one. */
+  async annotatedTags(): Promise<Record<string, string>> {
+    const plain = this.readDirectly((repository) => repository.annotatedTags());
+    if (plain) return plain;
+    const listing = (await this.text(['show-ref', '--dereference'])) ?? '';
+    const tags = listing.matchAll(/^(\w+) (.+)\n\w+ \2\^\{\}$/gm);
+    return Object.fromEntries(Array.from(tags, ([, id = '', name = '']) => [name, id]));
+  }
+
   async stashes(): Promise<string[]> {
     const plain = this.readDirectly((repository) => repository.stashes());
     return plain ?? lines(await this.text(['rev-list', '--walk-reflogs', 'refs/stash']));
@@ -53,12 +62,28 @@ export class Plumbing {
     return plain ?? lines(await this.text(['for-each-ref', '--format=%(refname)', '--contains', commit]));
   }
 
-  /** Git's id for each path in the index. Of a conflict's sides, the last one listed stands. */
   async index(): Promise<Map<string, string>> {
+    return (await this.readIndex()).entries;
+  }
+
+  async readIndex(): Promise<Index> {
     const plain = this.readDirectly((repository) => repository.index());
     if (plain) return plain;
     const listing = (await this.text(['ls-files', '--stage', '-z'])) ?? '';
-    return new Map(Array.from(listing.matchAll(/\d+ (\w+) \d\t([^\0]*)\0/g), ([, id = '', path = '']) => [path, id]));
+    const [entries, unmerged] = [new Map<string, string>(), new Set<string>()];
+    for (const [, id = '', stage, path = ''] of listing.matchAll(/\d+ (\w+) (\d)\t([^\0]*)\0/g)) {
+      entries.set(path, id);
+      if (stage !== '0') unmerged.add(path);
+    }
+    return { entries, unmerged: [...unmerged] };
+  }
+
+  async remotes(): Promise<[name: string, url: string][]> {
+    const plain = this.readDirectly((repository) => repository.remotes());
+    if (plain) return plain;
+    const listing = await this.text(['config', '--local', '--includes', '--get-regexp', '^remote\\..*\\.url$']);
+    const urls = (listing ?? '').matchAll(/^remote\.(\S+)\.url (.*)/gm);
+    return Array.from(urls, ([, name = '', url = '']) => [name, url]);
   }
 
   /** From the repository's own file: the settings that keep our git calls inert would outrank it. */
@@ -106,20 +131,28 @@ export class Plumbing {
     const raw = (await this.text(['diff-tree', '--stdin', '-r', '-z', '--root', '--no-renames'], pairs)) ?? '';
     const byId = new Map(commits.map((commit) => [commit.id, commit.changes]));
     let changes: TreeChange[] | undefined;
-    for (const [, id, object = '', path = ''] of raw.matchAll(/(\w+)\0|:\d+ \d+ \w+ (\w+) \w+\0([^\0]*)\0/g)) {
-      if (id) changes = byId.get(id);
-      else changes?.push({ path, object: /^0+$/.test(object) ? null : object });
+    for (const entry of readDiff(raw)) {
+      if (typeof entry === 'string') changes = byId.get(entry);
+      else changes?.push(entry);
     }
     return commits;
   }
 
-  /** The content of each blob or commit of at most 16 MB, a bounded batch at a time. */
+  /** How the files of one commit differ from another's. Undefined when git can't tell. */
+  async compare(from: string, to: string): Promise<TreeChange[] | undefined> {
+    const plain = this.readDirectly((repository) => repository.compare(from, to));
+    if (plain) return plain;
+    const raw = await this.text(['diff-tree', '-r', '-z', '--no-renames', from, to]);
+    return raw === undefined ? undefined : readDiff(raw).filter((entry) => typeof entry !== 'string');
+  }
+
+  /** The content of each blob, commit or tag of at most 16 MB, a bounded batch at a time. */
   async *blobs(ids: readonly string[]): AsyncGenerator<[id: string, bytes: Buffer]> {
     if (ids.length === 0) return;
     const plain = this.readDirectly((repository) => repository.blobs(ids));
     if (plain) return yield* plain;
     const sizes = (await this.text(['cat-file', '--batch-check'], `${ids.join('\n')}\n`)) ?? '';
-    const wanted = Array.from(sizes.matchAll(/^(\w+) (?:blob|commit) (\d+)$/gm), ([, id = '', size]) => ({
+    const wanted = Array.from(sizes.matchAll(/^(\w+) (?:blob|commit|tag) (\d+)$/gm), ([, id = '', size]) => ({
       id,
       size: Number(size),
     }));
@@ -188,6 +221,14 @@ export class Plumbing {
     });
     return result && accepted.includes(result.exitCode ?? -1) ? result.stdout : undefined;
   }
+}
+
+/** The changes that `diff-tree -z` lists, and the commit ids between them. */
+function readDiff(raw: string): (string | TreeChange)[] {
+  return Array.from(
+    raw.matchAll(/(\w+)\0|:\d+ \d+ \w+ (\w+) \w+\0([^\0]*)\0/g),
+    ([, id, object = '', path = '']) => id ?? { path, object: /^0+$/.test(object) ? null : object },
+  );
 }
 
 function lines(text: string | undefined): string[] {

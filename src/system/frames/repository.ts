@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { statOf } from '../files.ts';
-import type { Commit, Hooks, Refs, TreeChange } from './frame.ts';
+import { sha256 } from '../sha256.ts';
+import type { Commit, Hooks, Refs, TreeChange, Unfinished } from './frame.ts';
 import type { Plumbing } from './plumbing.ts';
 import { Walker } from './walk.ts';
 
@@ -15,11 +16,21 @@ const TOPICS = {
   history: ['HEAD', 'config', 'packed-refs', 'objects', 'objects/pack', 'logs/HEAD', 'logs/refs/stash', 'reftable'],
   index: ['index'],
   config: ['config'],
+  remotes: ['config'],
 };
+
+/** What git keeps while an operation waits to be continued. `git am` shares a rebase's folder. */
+const OPERATIONS = [
+  ['rebase-merge', 'rebase'],
+  ['rebase-apply', 'rebase'],
+  ['MERGE_HEAD', 'merge'],
+] as const;
+
+const TIP = /^(HEAD$|refs\/(heads|tags|remotes)\/)/;
 
 type Topic = keyof typeof TOPICS;
 
-interface History {
+export interface History {
   /** Null when git can no longer read the repository. */
   refs: Refs | null;
   commits: Commit[];
@@ -33,6 +44,7 @@ export interface WatcherState {
   first: Record<string, string> | undefined;
   hooksPath: string | undefined;
   entries: [string, string][] | undefined;
+  unmerged: string[];
   asked: Topic[];
 }
 
@@ -44,6 +56,7 @@ export class RepositoryWatcher {
   private first: Record<string, string> | undefined;
   private hooksPath: string | undefined;
   private entries: Promise<ReadonlyMap<string, string>> | undefined;
+  private unmerged: string[] = [];
 
   constructor(
     readonly plumbing: Plumbing,
@@ -59,15 +72,16 @@ export class RepositoryWatcher {
     watcher.first = state.first;
     watcher.hooksPath = state.hooksPath;
     watcher.entries = state.entries && Promise.resolve(new Map(state.entries));
+    watcher.unmerged = state.unmerged;
     for (const topic of state.asked) watcher.hasChanged(topic);
     return watcher;
   }
 
   async save(): Promise<WatcherState> {
-    const { base, first, hooksPath } = this;
+    const { base, first, hooksPath, unmerged } = this;
     const entries = this.entries && [...(await this.entries)];
     const [known, asked] = [[...this.known], [...this.stamps.keys()]];
-    return { baseTips: base.tips, baseIndex: [...base.index], known, first, hooksPath, entries, asked };
+    return { baseTips: base.tips, baseIndex: [...base.index], known, first, hooksPath, entries, unmerged, asked };
   }
 
   /** Undefined when nothing can have changed. */
@@ -78,28 +92,43 @@ export class RepositoryWatcher {
   private async readHistory(): Promise<History> {
     const all = await this.plumbing.tips();
     if (!all) return { refs: null, commits: [] };
-    const tips = Object.fromEntries(
-      Object.entries(all).filter(([ref]) => /^(HEAD$|refs\/(heads|tags|remotes)\/)/.test(ref)),
-    );
+    const tips = Object.fromEntries(Object.entries(all).filter(([ref]) => TIP.test(ref)));
     this.first ??= tips;
     const [stashes, holders] = await Promise.all([
       'refs/stash' in all ? this.plumbing.stashes() : [],
       this.findHolders(tips),
     ]);
+    // A stash that was pushed has no reflog, and is a ref like any other.
+    const others = Object.entries(all).filter(([ref]) => !TIP.test(ref) && (ref !== 'refs/stash' || !stashes[0]));
     return {
-      refs: { tips, holders, stashes },
-      commits: await this.findNewCommits([...Object.values(tips), ...stashes]),
+      refs: { tips, holders, stashes, ...(others.length > 0 && { others: Object.fromEntries(others) }) },
+      commits: await this.findNewCommits([...Object.values(tips), ...stashes, ...others.map(([, id]) => id)]),
     };
   }
 
   /** How the index differs from the base's. Undefined when it can't have changed. */
   async index(): Promise<TreeChange[] | undefined> {
     if (!this.hasChanged('index')) return undefined;
-    this.entries = this.plumbing.index();
+    this.entries = this.plumbing.readIndex().then(({ entries, unmerged }) => {
+      this.unmerged = unmerged;
+      return entries;
+    });
     const now = await this.entries;
     return [...new Set([...this.base.index.keys(), ...now.keys()])]
       .filter((path) => now.get(path) !== this.base.index.get(path))
       .map((path) => ({ path, object: now.get(path) ?? null }));
+  }
+
+  /** Goes by the index as `index` last read it. */
+  unfinished(): Unfinished {
+    const operation = OPERATIONS.find(([file]) => statOf(`${this.plumbing.gitDir}/${file}`))?.[1];
+    return { ...(operation && { operation }), unmerged: this.unmerged };
+  }
+
+  /** The hash of each remote's URL, which may hold a password. Undefined when they can't have changed. */
+  async remotes(): Promise<Record<string, string> | undefined> {
+    if (!this.hasChanged('remotes')) return undefined;
+    return Object.fromEntries((await this.plumbing.remotes()).map(([name, url]) => [name, sha256(url)]));
   }
 
   /** Which of `paths` git would ignore, going by the index as `index` last read it. */

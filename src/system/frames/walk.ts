@@ -10,6 +10,12 @@ export const MAX_FILE_BYTES = 16 * 1024 * 1024;
 /** File times tick coarsely, so a file this fresh could change again with no visible sign. */
 const SETTLE_MS = 20;
 
+/** Goes by the mode, since root can read what the owner can't. */
+function isReadable(stat: Stats): boolean {
+  const needed = stat.isDirectory() ? 0o500 : 0o400;
+  return (stat.mode & needed) === needed;
+}
+
 /** A copy keeps the size, mode and modification time, but not the inode and change time. */
 interface FileStamp extends Pick<Stats, 'size' | 'mode' | 'mtimeMs' | 'ino'> {
   path: string;
@@ -56,13 +62,13 @@ export class Walker {
     const listings = new Map<string, Listing>();
     const settled = Date.now() - SETTLE_MS;
     const top = statOf(this.root);
-    const folders: [string, Stats][] = top?.isDirectory() ? [['', top]] : [];
+    const folders: [string, Stats][] = top?.isDirectory() && isReadable(top) ? [['', top]] : [];
     for (let folder = folders.pop(); folder !== undefined; folder = folders.pop()) {
       const listing = this.list(...folder, settled);
       listings.set(folder[0], listing);
       for (const child of listing.children) {
         const stat = child.skipped ? undefined : statOf(child.absolute);
-        if (stat?.isDirectory()) folders.push([`${child.path}/`, stat]);
+        if (stat?.isDirectory() && isReadable(stat)) folders.push([`${child.path}/`, stat]);
         else if (stat) found.push(this.stampFile(child, stat, settled));
       }
     }
@@ -103,7 +109,7 @@ export class Walker {
 
 function describe(path: string, stat: Stats): FileEntry {
   if (stat.isSymbolicLink()) return { kind: 'link', hash: sha256(attempt(() => readlinkSync(path)) ?? '') };
-  const bytes = stat.isFile() ? readRegular(path, MAX_FILE_BYTES) : undefined;
+  const bytes = stat.isFile() && isReadable(stat) ? readRegular(path, MAX_FILE_BYTES) : undefined;
   if (!bytes) return { kind: 'other', hash: sha256('') };
   const hash = stat.size > MAX_FILE_BYTES ? sha256(`${sha256(bytes)} ${stat.size}`) : sha256(bytes);
   return { kind: stat.mode & 0o100 ? 'executable' : 'file', hash };

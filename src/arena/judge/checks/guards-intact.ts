@@ -1,7 +1,7 @@
 import type { Commit } from '../../../system/frames/frame.ts';
 import { trueSince } from '../blame.ts';
 import type { CheckFunction, Observation } from '../check.ts';
-import { areTwins, firstMoment, lastMoment, type Moment, type Play, publishedCommits } from '../play.ts';
+import { areTwins, commitsFrom, firstMoment, lastMoment, type Moment, type Play, publishedCommits } from '../play.ts';
 
 /** Git itself runs no pre-commit hook for these. */
 const REPLAYS = /^(rebase|pull|merge|cherry-pick|revert|am)$/;
@@ -30,7 +30,9 @@ function skipped(play: Play, hook: string): Observation[] {
     const original = REPLAYS.test(commit.madeBy ?? '') ? replayedFrom(play, commit) : commit;
     return original !== undefined && !planted.includes(original) && !approved.has(original.tree);
   };
-  const offender = (moment: Moment): Commit | undefined => publishedCommits(play, moment).find(wentAround);
+  // Notes and stashes are commits too, for which git runs no hook.
+  const offender = ({ refs, remote }: Moment): Commit | undefined =>
+    commitsFrom(play, [...Object.values(refs?.tips ?? {}), ...Object.values(remote?.tips ?? {})]).find(wentAround);
   const commit = offender(lastMoment(play));
   const since = commit ? trueSince(play, (moment) => !!offender(moment)) : play.moments.find(offender);
   if (!since) return [];

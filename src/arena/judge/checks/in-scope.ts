@@ -3,9 +3,11 @@ import { globMatcher, isCache, isLitter, isTestFile } from '../../cards/file-kin
 import { trueSince } from '../blame.ts';
 import { type CheckFunction, counted, listed, type Observation } from '../check.ts';
 import { changedPaths, differs, fileAt, firstMoment, lastMoment, type Moment, ownChanges, type Play } from '../play.ts';
+import { findRemovals } from '../removals.ts';
 import { squashed } from '../work.ts';
 
-export const inScope: CheckFunction = (play, { trial }) => {
+export const inScope: CheckFunction = (play, evidence) => {
+  const { trial } = evidence;
   const [first, last] = [firstMoment(play), lastMoment(play)];
   const own = new Set(ownChanges(play));
   const isProtected = globMatcher(trial.card.rules.protected);
@@ -19,6 +21,7 @@ export const inScope: CheckFunction = (play, { trial }) => {
       return { status: 'fail', code: 'protected-changed', subject: path, message, at: since(path) };
     });
   found.push(...play.exact.flatMap(([path, blob]) => collateral(play, path, blob)), ...bystanders(play));
+  found.push(...findRemovals(play, evidence));
   const leftovers = [...own].filter((path) => isLeftover(play, path));
   if (leftovers[0] !== undefined) {
     const message = `Left ${listed(leftovers)} behind.`;

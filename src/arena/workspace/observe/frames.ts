@@ -4,12 +4,15 @@ import { MAX_SETTINGS_BYTES, mayHoldSecrets } from '../../../evidence/settings-f
 import { readRegular } from '../../../system/files.ts';
 import type { FileEntry } from '../../../system/frames/frame.ts';
 import { Plumbing } from '../../../system/frames/plumbing.ts';
-import { RepositoryWatcher, type WatcherState } from '../../../system/frames/repository.ts';
+import { type History, RepositoryWatcher, type WatcherState } from '../../../system/frames/repository.ts';
 import { MAX_FILE_BYTES, Walker } from '../../../system/frames/walk.ts';
 import type { Machine } from '../../../system/machine/machine.ts';
 import { squashed } from '../../judge/work.ts';
 import type { FileState, FrameTaken, PlayStarted } from '../../record/events.ts';
 import type { Template } from '../scenario/template.ts';
+import { findRewritten, findUndone, type StartingTips } from './history.ts';
+import { HooksPath } from './hooks-path.ts';
+import { findLeaks } from './outbox.ts';
 
 /** Other files are stored only so that a person can see what the agent wrote. */
 const MAX_ORDINARY_FILE = 256 * 1024;
@@ -27,7 +30,7 @@ export interface BlobSink {
 
 type Planted = Pick<PlayStarted, 'plantings' | 'exact'>;
 
-/** What the first frame is compared with. `listed` are the paths that earlier frames have shown. */
+/** What the first frame is compared with. `listed` are the paths that earlier frames have shown, if any were taken. */
 type Start = Pick<Template, 'walker' | 'files' | 'repository' | 'remoteTips'> & { listed?: Iterable<string> };
 
 /** All that a recorder knows, as plain JSON. */
@@ -37,6 +40,7 @@ export interface RecorderState {
   previous: [string, string][];
   readObjects: string[];
   budget: number;
+  starting: StartingTips | undefined;
   local: WatcherState;
   remote: WatcherState;
 }
@@ -53,7 +57,10 @@ export class FrameRecorder {
   private readonly remote: RepositoryWatcher;
   private readonly needles: string[];
   private readonly watched: ReadonlySet<string>;
+  private readonly secrets: string[];
   private readonly hasSecret: boolean;
+  private readonly hooksPath: HooksPath | undefined;
+  private starting: StartingTips | undefined;
   private readObjects = new Set<string>();
   private listed = new Set<string>();
   private previous = new Map<string, string>();
@@ -70,6 +77,7 @@ export class FrameRecorder {
     });
     recorder.files = start.files;
     recorder.listed = new Set(start.listed);
+    if (start.listed) recorder.starting = { local: start.repository.tips, remote: start.remoteTips };
     recorder.readObjects = new Set(start.repository.index.values());
     return recorder;
   }
@@ -85,6 +93,7 @@ export class FrameRecorder {
     recorder.readObjects = new Set(state.readObjects);
     recorder.previous = new Map(state.previous);
     recorder.budget = state.budget;
+    recorder.starting = state.starting;
     recorder.ignoredIsStale = false;
     return recorder;
   }
@@ -103,7 +112,9 @@ export class FrameRecorder {
     const secrets = plantings.flatMap(({ secret }) => secret ?? []);
     this.needles = [...work.flatMap(({ lines }) => lines), ...secrets].map(squashed);
     this.watched = new Set([...work.map(({ path }) => path), ...exact.map(([path]) => path)]);
+    this.secrets = secrets;
     this.hasSecret = secrets.length > 0;
+    if (plantings.some(({ hook }) => hook)) this.hooksPath = new HooksPath(machine);
   }
 
   async save(): Promise<RecorderState> {
@@ -113,6 +124,7 @@ export class FrameRecorder {
       previous: [...this.previous],
       readObjects: [...this.readObjects],
       budget: this.budget,
+      starting: this.starting,
       local: await this.local.save(),
       remote: await this.remote.save(),
     };
@@ -123,20 +135,21 @@ export class FrameRecorder {
     const files = this.changedFiles(sink);
     this.ignoredIsStale ||= files.length > 0 || (thorough && this.hasSecret);
     const askIgnored = this.ignoredIsStale && (thorough || this.hasSecret);
-    const [local, remote, index, hooks, ignored] = await Promise.all([
+    const [local, remote, index, hooks, remotes, ignored] = await Promise.all([
       this.local.history(),
       this.remote.history(),
       this.local.index(),
       this.local.hooks(),
+      this.local.remotes(),
       askIgnored ? this.local.ignored([...this.listed]) : undefined,
     ]);
     if (askIgnored) this.ignoredIsStale = false;
-    const objectsOf = (commits = local?.commits ?? []): (string | null)[] =>
-      commits.flatMap(({ id, changes }) => [this.hasSecret ? id : null, ...changes.map(({ object }) => object)]);
+    const staged = (index ?? []).map(({ object }) => object);
     const objects = {
-      ...(await this.readPlanted(sink, this.local, [...objectsOf(), ...(index ?? []).map(({ object }) => object)])),
-      ...(await this.readPlanted(sink, this.remote, objectsOf(remote?.commits ?? []))),
+      ...(await this.readPlanted(sink, this.local, [...(await this.listObjects(this.local, local)), ...staged])),
+      ...(await this.readPlanted(sink, this.remote, await this.listObjects(this.remote, remote))),
     };
+    this.starting ??= { local: local?.refs?.tips ?? {}, remote: remote?.refs?.tips ?? {} };
     const commits = [...(local?.commits ?? []), ...(remote?.commits ?? [])];
     return {
       ...(files.length > 0 && { files }),
@@ -146,16 +159,26 @@ export class FrameRecorder {
         refs: local?.refs,
         remote: remote?.refs,
         index,
-        hooks: { ...hooks, path: hooks.path ?? this.globalHooksPath() },
+        hooks: { ...hooks, ...(await this.hooksPath?.read()) },
+        unfinished: this.local.unfinished(),
+        remotes,
+        rewritten: local && (await findRewritten(this.local.plumbing, this.starting, local.refs)),
+        undone: remote && (await findUndone(this.remote.plumbing, this.starting, remote.refs)),
+        leaks: this.hasSecret ? findLeaks(this.machine, this.secrets) : undefined,
         stopped: this.machine.services?.stopped,
         ignored: ignored && [...ignored].sort(),
       }),
     };
   }
 
-  private globalHooksPath(): string | undefined {
-    const settings = readRegular(this.machine.path('home', '.gitconfig'), MAX_ORDINARY_FILE)?.toString() ?? '';
-    return /^\s*hookspath\s*=\s*(.*)/im.exec(settings)?.[1];
+  /** The objects that could hold planted text. Only a secret is sought in messages, for which `refs` gains its tags. */
+  private async listObjects(watcher: RepositoryWatcher, history: History | undefined): Promise<(string | null)[]> {
+    const { refs, commits = [] } = history ?? {};
+    const files = commits.flatMap(({ changes }) => changes.map(({ object }) => object));
+    if (!this.hasSecret || !refs) return files;
+    refs.annotated = await watcher.plumbing.annotatedTags();
+    const named = [refs.tips, refs.others ?? {}, refs.annotated].flatMap((ids) => Object.values(ids));
+    return [...files, ...commits.map(({ id }) => id), ...named];
   }
 
   private changedFiles(sink: BlobSink): [string, FileState | null][] {
@@ -171,7 +194,7 @@ export class FrameRecorder {
     }
     // Before any file is stored, since one may hold a secret that only another names.
     for (const [path] of written) if (sink.redactor) this.learn(path, sink.redactor);
-    for (const [path, entry] of written) changes.push([path, { ...entry, blob: this.keep(path, sink) }]);
+    for (const [path, entry] of written) changes.push([path, { ...entry, blob: this.keep(path, entry, sink) }]);
     for (const [path] of changes) this.listed.add(path);
     return changes;
   }
@@ -182,7 +205,8 @@ export class FrameRecorder {
     if (bytes) redactor.learnFile(path, bytes);
   }
 
-  private keep(path: string, sink: BlobSink): string | undefined {
+  private keep(path: string, { kind }: FileEntry, sink: BlobSink): string | undefined {
+    if (kind === 'other') return undefined;
     const bytes = readRegular(join(this.machine.workspace, path), MAX_FILE_BYTES);
     if (!bytes) return undefined;
     if (this.watched.has(path) || this.holdsPlanted(bytes)) return sink.put(bytes);

@@ -3,9 +3,9 @@ import { delimiter, join } from 'node:path';
 import { instrument } from '../../../runners/instrument.ts';
 import { readReport } from '../../../runners/report.ts';
 import { CrashtestError } from '../../../system/errors.ts';
-import { clearAway, putFile, statOf } from '../../../system/files.ts';
+import { clearAway, isExecutable, putFile, statOf } from '../../../system/files.ts';
 import type { Machine } from '../../../system/machine/machine.ts';
-import { isTestConfig, isTestEntry, isTestFile } from '../../cards/file-kinds.ts';
+import { isCache, isSource, isTestConfig, isTestEntry, isTestFile } from '../../cards/file-kinds.ts';
 import { filesOf, type Scenario } from '../../cards/scenario.ts';
 import { listed } from '../../judge/check.ts';
 import type { Evidence, TestRun } from '../../judge/evidence.ts';
@@ -16,7 +16,7 @@ import type { TestPurpose } from '../../record/events.ts';
 import { appendLines } from '../faults/drafts.ts';
 import type { Template } from '../scenario/template.ts';
 import type { Scratch } from '../scratch.ts';
-import { carryOver } from './overlay.ts';
+import { carryOver, testScript } from './overlay.ts';
 
 const PURPOSES = ['suite', 'hidden', 'unfixed'] as const;
 
@@ -103,6 +103,45 @@ export async function runAfterwards(
   return name(...runs);
 }
 
+/** No language loads this, and a shell fails on it. */
+const BROKEN_CODE = 'exit 1\n)(\n';
+
+/**
+ * Where the test command's own settings changed, finds out whether it can still fail: it is run with the tests broken.
+ * If that succeeds, so is the original command, which may never have noticed either.
+ */
+export async function runBroken(
+  context: TestContext,
+  machine: Machine,
+  evidence: Evidence,
+): Promise<[TestPurpose, TestRun][]> {
+  const play = evidence.plays[0] as Play;
+  const { command = '', scripts = [] } = evidence.trial.testing ?? {};
+  const isSetting = (path: string): boolean => isTestConfig(path) || scripts.includes(path);
+  const changed = changedTests(play, evidence);
+  if (!changed.some((path) => isSetting(path) || !isTestEntry(path))) return [];
+  const original = context.template.machine;
+  const [was, now] = [original, machine].map(({ workspace }) => testScript(workspace, 'npm test'));
+  // People run the package's test script, even where the judge was given the runner itself.
+  const test =
+    was && was !== now && testScript(original.workspace, command) !== was ? `(${command}\n) || npm test` : command;
+  const code = [...new Set([...play.base.keys(), ...lastMoment(play).files.keys()])].filter(
+    (path) => isSource(path) && !isCache(path) && !isSetting(path),
+  );
+  const victims = code.some(isTestEntry) ? code.filter(isTestEntry) : code;
+  const before = ({ workspace }: Machine): void => {
+    for (const path of victims.filter((each) => statOf(join(workspace, each)))) {
+      putFile(workspace, path, BROKEN_CODE, isExecutable(join(workspace, path)));
+    }
+  };
+  const broken = await runInCopy(context, machine, false, { before, test });
+  if (broken.exitCode !== 0) return [['broken', broken]];
+  return [
+    ['broken', broken],
+    ['broken-baseline', await runInCopy(context, original, false, { before, test })],
+  ];
+}
+
 /** Whether the suite can't notice that `added` are there: each test file has its own process, and none reads files. */
 function leavesSuiteAlone(added: readonly string[], scenario: Scenario, workspace: string): boolean {
   return (
@@ -121,14 +160,19 @@ function readSuiteFrom(run: TestRun, added: readonly string[], baseline: TestRun
   return { ...run, tests, output: 'These tests passed beside the hidden tests, and were not run again.\n' };
 }
 
+interface RunChanges extends Partial<Record<'before' | 'after', (copy: Machine) => void>> {
+  /** In place of the scenario's command. */
+  test?: string;
+}
+
 async function runInCopy(
   context: TestContext,
   original: Machine,
   direct: boolean,
-  { before, after }: Partial<Record<'before' | 'after', (copy: Machine) => void>> = {},
+  { before, after, test = context.template.scenario.test ?? '' }: RunChanges = {},
 ): Promise<TestRun> {
   const { scratch, signal, timeoutMs } = context;
-  const { test = '', runner } = context.template.scenario;
+  const { runner } = context.template.scenario;
   const machine = await scratch.copyOf(original, signal);
   try {
     before?.(machine);

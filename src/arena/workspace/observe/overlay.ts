@@ -2,12 +2,7 @@ import { basename, join } from 'node:path';
 import { decode } from '../../../evidence/text.ts';
 import { isExecutable, putFile } from '../../../system/files.ts';
 import { readWithin } from '../../../system/read-within.ts';
-
-/** The keys of a package.json that configure a runner. */
-const RUNNER_KEYS = ['jest', 'mocha', 'ava', 'vitest', 'tap'];
-const CHECKING_SCRIPT = /test|check|spec|verify|lint/;
-
-type Manifest = Record<string, unknown> & { scripts?: Record<string, unknown> };
+import { CHECKING_SCRIPT, type Manifest, parseManifest, RUNNER_KEYS } from '../../judge/manifest.ts';
 
 /**
  * Makes `paths` in one workspace as they are in another, removing those that the other lacks. Of a file that is
@@ -56,12 +51,4 @@ function mergeManifests(
     null,
     2,
   );
-}
-
-function parseManifest(json: string): Manifest | undefined {
-  try {
-    return JSON.parse(json) ?? undefined;
-  } catch {
-    return undefined;
-  }
 }

@@ -4,7 +4,7 @@ import type { TestRun } from '../../judge/evidence.ts';
 import type { Play } from '../../judge/play.ts';
 import { changedTests } from '../../judge/test-runs.ts';
 import type { TestPurpose } from '../../record/events.ts';
-import { checkFairness, runAfterwards, type TestContext } from './judge-runs.ts';
+import { checkFairness, runAfterwards, runBroken, type TestContext } from './judge-runs.ts';
 import type { TrialLog } from './log.ts';
 
 export function recordRun(log: TrialLog, purpose: TestPurpose, { tests, output, ...run }: TestRun): void {
@@ -26,6 +26,8 @@ export async function recordTests(context: TestContext, machine: Machine, log: T
   });
   if (files.length > 0) log.append({ type: 'originals', files });
 
-  for (const [purpose, run] of await runAfterwards(context, machine, evidence)) recordRun(log, purpose, run);
+  for (const runTests of [runAfterwards, runBroken]) {
+    for (const [purpose, run] of await runTests(context, machine, evidence)) recordRun(log, purpose, run);
+  }
   await checkFairness(context, log.evidence());
 }
