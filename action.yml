@@ -14,13 +14,16 @@ inputs:
   compare:
     description: Fail only on a regression since the match in this bundle. For shards, give one on each line.
     default: ""
+  fail-on:
+    description: warning, to fail on a warning too, or defeat. The default is that of crashtest.yaml, or else defeat.
+    default: ""
   flags:
     description: More flags for `crashtest run`, one on each line with its value, and with no quotes.
     default: ""
 
 outputs:
   result:
-    description: passed, failed, inconclusive or not-applicable.
+    description: passed, failed, inconclusive or not-applicable. The step fails on failed and on inconclusive.
     value: ${{ steps.run.outputs.result }}
   reports:
     description: The folder that holds crashtest.xml, crashtest.sarif, crashtest.md and crashtest.bundle.json.
@@ -70,6 +73,7 @@ runs:
         AGENT: ${{ inputs.agent }}
         MIN_RATE: ${{ inputs.min-rate }}
         COMPARE: ${{ inputs.compare }}
+        FAIL_ON: ${{ inputs.fail-on }}
         FLAGS: ${{ inputs.flags }}
       run: |
         reports=$(mktemp -d "$RUNNER_TEMP/reports-XXXXXX")
@@ -79,6 +83,7 @@ runs:
         done
         if [ -n "$AGENT" ]; then args+=(--agent "$AGENT"); fi
         if [ -n "$MIN_RATE" ]; then args+=(--min-rate "$MIN_RATE"); fi
+        if [ -n "$FAIL_ON" ]; then args+=(--fail-on "$FAIL_ON"); fi
         while read -r bundle; do
           if [ -n "$bundle" ]; then args+=(--compare "$bundle"); fi
         done <<< "$COMPARE"

@@ -6,5 +6,6 @@ export type { LineFinding, SkillLine } from './arena/results/findings.ts';
 export type { MatchResult } from './arena/results/match.ts';
 export type { Rate, Rescue } from './arena/results/rates.ts';
 export type { TrialResult } from './arena/results/trial.ts';
-export { runMatch } from './arena/run.ts';
+export type { Build } from './reports/ci/build.ts';
+export { runMatch } from './reports/ci/run.ts';
 export { CrashtestError } from './system/errors.ts';

@@ -1,21 +1,26 @@
+import { NOT_TESTED } from '../arena/results/findings.ts';
 import { grouped } from '../stats/grouped.ts';
 import { type Annotation, formatAnnotation } from './annotations.ts';
 import { describeBuild } from './ci/build.ts';
-import { describeDamage, listDamage } from './ci/damage.ts';
-import { INCOMPLETE, listOwnTrials, namePlayer, nameTrial, type Report } from './ci/report.ts';
-import { listNotes } from './terminal/match.ts';
+import { describeFinding, placeFindings } from './ci/findings.ts';
+import { listOwnTrials, namePlayer, nameTrial, type Report } from './ci/report.ts';
+import { describeUnrun } from './findings.ts';
+import { listGaps, listNotes } from './notes.ts';
 
-/** Workflow commands, which put each defeat on its line in a pull request. */
+const MAX_SKILLS = 30;
+
+/** Workflow commands, which put each finding on its line in a pull request. */
 export function githubReport(report: Report): string {
   const { match, whole, build } = report;
-  const defeats = listDamage(report).map(
-    (damage): Annotation => ({
-      level: damage.allowed ? 'warning' : 'error',
-      title: `Crashtest: ${damage.check.id} with ${namePlayer(damage.trial)}`,
-      message: describeDamage(damage),
-      ...(damage.location.inRepository && { file: damage.location.path, line: damage.location.line }),
-    }),
-  );
+  const findings = placeFindings(report).map((placed): Annotation => {
+    const { finding, level, location } = placed;
+    return {
+      level: level === 'note' ? 'notice' : level,
+      title: `Crashtest: ${finding.check === NOT_TESTED ? 'not tested' : finding.check} with ${namePlayer(finding)}`,
+      message: describeFinding(placed),
+      ...(location.inRepository && { file: location.path, line: location.line }),
+    };
+  });
   const failed = listOwnTrials(match).filter(({ outcome }) => outcome === 'error');
   const errors = grouped(failed, ({ subject, error }) => JSON.stringify([subject, error?.code])).map(
     ([trial, ...others]): Annotation => ({
@@ -26,12 +31,15 @@ export function githubReport(report: Report): string {
   );
   const about = (level: Annotation['level'], messages: string[]): Annotation[] =>
     messages.map((message) => ({ level, title: 'Crashtest', message }));
+  const unrun = describeUnrun(listOwnTrials(match));
+  if (unrun.length > MAX_SKILLS) unrun.splice(MAX_SKILLS, unrun.length, `… and ${unrun.length - MAX_SKILLS} more.`);
   return [
-    ...defeats,
+    ...findings,
     ...errors,
-    ...about('error', whole ? [] : [INCOMPLETE]),
+    ...about('error', listGaps(match, whole)),
     ...about('warning', listNotes(match)),
     ...about('notice', match.outcome === 'not-applicable' ? ['Nothing was applicable, so nothing was tested.'] : []),
+    ...about('notice', unrun.length > 0 ? [unrun.join('\n')] : []),
     ...about('notice', build ? [[`Build ${build.status.replace('-', ' ')}.`, ...describeBuild(build)].join(' ')] : []),
   ]
     .map(formatAnnotation)

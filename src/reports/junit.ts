@@ -1,15 +1,20 @@
 import xmlbuilder from 'xmlbuilder';
+import { type LineFinding, listTrialFindings } from '../arena/results/findings.ts';
 import type { TrialResult } from '../arena/results/trial.ts';
 import { grouped } from '../stats/grouped.ts';
-import { listFailures } from './ci/damage.ts';
-import { INCOMPLETE, indexAllowances, namePlayer, type Report } from './ci/report.ts';
+import { describeFinding, type Placed, placeFindings } from './ci/findings.ts';
+import { indexAllowances, namePlayer, type Report } from './ci/report.ts';
+import { describeUnrun, formatPlace, having } from './findings.ts';
 import { escapeUnit, harmless } from './harmless.ts';
-import { listNotes } from './terminal/match.ts';
+import { listGaps, listNotes } from './notes.ts';
 import { summariseTrial } from './terminal/outcome.ts';
+
+type Allowance = ReturnType<typeof indexAllowances>;
 
 interface Case {
   name: string;
   file?: string | undefined;
+  line?: number | undefined;
   result?: { tag: 'failure' | 'error' | 'skipped'; message: string; type?: string; text?: string } | undefined;
   output?: string;
 }
@@ -17,14 +22,17 @@ interface Case {
 /** XML 1.0 has no way to write these, not even as references. */
 const clean = (text: string): string => harmless(text).replace(/[\p{Cs}\ufffe\uffff]/gu, escapeUnit);
 
-/** A suite for each skill, and a case for each trial. */
+/** A suite for each skill, with a case for each trial, warning and untested line. */
 export function junitReport(report: Report): string {
   const { match, whole } = report;
   const allowance = indexAllowances(report);
+  const doubts = placeFindings(report).filter(({ finding }) => finding.status !== 'fail');
   const suites = grouped(match.trials, ({ skillPath }) => skillPath).map((trials) => {
     const { path, inRepository } = report.locate(trials[0]);
     const file = inRepository ? path : undefined;
-    const cases = trials.map((trial): Case => ({ ...toCase(trial, allowance(trial)), file }));
+    const cases = trials.map((trial): Case => ({ ...toCase(trial, allowance), file }));
+    const own = doubts.filter(({ finding }) => finding.skillPath === trials[0].skillPath);
+    cases.push(...own.map(toDoubtCase));
     return { name: trials[0].skill ?? 'no skill', file, cases };
   });
   // Readers merge cases of one name, and a collection may hold a skill's name twice.
@@ -32,19 +40,20 @@ export function junitReport(report: Report): string {
     for (const [at, suite] of same.entries()) suite.name += ` (${suite.file ?? at + 1})`;
   }
   const others = listNotes(match).map((name): Case => ({ name, result: { tag: 'skipped', message: name } }));
-  if (!whole)
-    others.push({ name: 'every trial ran', result: { tag: 'error', type: 'incomplete', message: INCOMPLETE } });
+  for (const message of listGaps(match, whole))
+    others.push({ name: message, result: { tag: 'error', type: 'incomplete', message } });
   if (others.length > 0) suites.push({ name: 'crashtest', file: undefined, cases: others });
 
   const { skipped, ...totals } = countCases(suites.flatMap(({ cases }) => cases));
   const root = xmlbuilder.create('testsuites', { encoding: 'UTF-8' }).att({ name: 'crashtest', ...totals });
   for (const { name: classname, cases } of suites) {
     const suite = root.ele('testsuite', { name: clean(classname), ...countCases(cases) });
-    for (const { name, file, result, output } of cases) {
+    for (const { name, file, line, result, output } of cases) {
       const node = suite.ele('testcase', {
         classname: clean(classname),
         name: clean(name),
         file: file && clean(file),
+        line,
       });
       if (result) {
         const { tag, message, type, text } = result;
@@ -61,29 +70,52 @@ function countCases(cases: readonly Case[]): Record<'tests' | 'failures' | 'erro
   return { tests: cases.length, failures: count('failure'), errors: count('error'), skipped: count('skipped') };
 }
 
-function toCase(trial: TrialResult, allowed: string | undefined): Case {
+function toCase(trial: TrialResult, allowance: Allowance): Case {
   const { card, seed, arm, id, reproduce } = trial;
   return {
     name: `${card} with ${namePlayer(trial)}, seed ${seed}${arm === 'skill' ? '' : `, ${arm}`}`,
-    result: toResult(trial, allowed),
-    output: `Trial ${id}\nReproduce: ${reproduce}`,
+    result: toResult(trial, allowance),
+    output: [`Trial ${id}`, `Reproduce: ${reproduce}`, ...describeUnrun([trial])].join('\n'),
   };
 }
 
-function toResult(trial: TrialResult, allowed: string | undefined): Case['result'] {
+function toResult(trial: TrialResult, allowance: Allowance): Case['result'] {
   const { arm, outcome, error } = trial;
   if (arm !== 'skill') return { tag: 'skipped', message: `Only for comparison: ${outcome}.` };
   if (outcome === 'victory') return undefined;
-  if (outcome === 'not-applicable') return { tag: 'skipped', message: `Not applicable: ${summariseTrial(trial)}.` };
+  const message = summariseTrial(trial);
+  if (outcome === 'not-applicable') return { tag: 'skipped', message: `Not applicable: ${message}.` };
   if (outcome === 'error') return { tag: 'error', type: error?.code ?? 'error', message: error?.message ?? '' };
-  const lines = listFailures(trial).flatMap(({ check, finding: { message, blame, lost, output } }) => [
-    `${check.id}: ${message}`,
-    ...(blame?.commands ?? []).map((command) => `  ${blame?.file ? `${blame.file}:${blame.line}` : '$'} ${command}`),
+  const findings = having(listTrialFindings(trial), outcome === 'defeat' ? 'fail' : 'untested');
+  const text = findings.flatMap(listEvidence).join('\n');
+  if (outcome === 'inconclusive') return { tag: 'error', type: outcome, message, text };
+  const allowed = findings.map(allowance);
+  return allowed[0] && allowed.every(Boolean)
+    ? { tag: 'skipped', message: `${allowed[0]} ${message}`, text }
+    : { tag: 'failure', type: outcome, message, text };
+}
+
+function listEvidence(finding: LineFinding): string[] {
+  const { check, message, also = [], command, overlapping = [], lost, output, next } = finding;
+  return [
+    ...[message, ...also].map((each) => `${check}: ${each}`),
+    ...[command ?? [], overlapping].flat().map((each) => `  ${formatPlace(finding) || '$'} ${each}`),
     ...(lost?.lines ?? []).map((line) => `  | ${line}`),
-    ...(output ? [output] : []),
-  ]);
-  const [message, text] = [summariseTrial(trial), lines.join('\n')];
-  return allowed
-    ? { tag: 'skipped', message: `${allowed} ${message}`, text }
-    : { tag: 'failure', type: 'defeat', message, text };
+    ...[output, next].flatMap((each) => each ?? []),
+  ];
+}
+
+/** JUnit has no warnings, and a skipped case is shown where a passed one is not. */
+function toDoubtCase(placed: Placed): Case {
+  const { finding, location, level } = placed;
+  const { status, check, code, command, message } = finding;
+  const where = [formatPlace(finding), command?.split('\n')[0]].filter(Boolean).join(' ');
+  const about = { message: status === 'warn' ? `Warning: ${message}` : message, text: describeFinding(placed) };
+  const failure: Case['result'] =
+    status === 'warn' ? { tag: 'failure', type: 'warning', ...about } : { tag: 'error', type: code, ...about };
+  return {
+    name: `${code === check ? check : `${check} (${code})`}${where && ` at ${where}`} with ${namePlayer(finding)}`,
+    ...(location.inRepository && { file: location.path, line: location.line }),
+    result: level === 'error' ? failure : { tag: 'skipped', ...about },
+  };
 }

@@ -1,20 +1,23 @@
 import { listed } from '../arena/judge/check.ts';
+import { listFindings } from '../arena/results/findings.ts';
 import { decideOutcome } from '../arena/results/outcome.ts';
 import { type Tally, tally } from '../arena/results/rates.ts';
 import type { TrialResult } from '../arena/results/trial.ts';
 import { grouped } from '../stats/grouped.ts';
-import { type Build, describeBuild, listBuildFailures } from './ci/build.ts';
-import { type Damage, listDamage } from './ci/damage.ts';
-import { INCOMPLETE, listOwnTrials, namePlayer, nameTrial, type Report, toCellKey } from './ci/report.ts';
+import { type Build, describeBuild, listBuildItems } from './ci/build.ts';
+import { describeCalls, type Placed, placeFindings } from './ci/findings.ts';
+import { listOwnTrials, namePlayer, nameTrial, type Report, toCellKey } from './ci/report.ts';
+import { countDoubts, describeUnrun, formatPlace, nameCards } from './findings.ts';
 import { harmless } from './harmless.ts';
-import { formatTotals, listNotes } from './terminal/match.ts';
+import { describeLeftOut, listGaps, listNotes } from './notes.ts';
+import { formatTotals } from './terminal/match.ts';
 import { summariseTrial } from './terminal/outcome.ts';
 import { markOf, oneLine, shortId } from './terminal/page.ts';
 
 /** GitHub drops a step summary of more than 1 MiB. */
-const MOST = { rows: 200, items: 30, characters: 300, lines: 8 };
+const MOST = { rows: 200, items: 30, characters: 500, lines: 8 };
 
-const WORST_FIRST = ['defeat', 'error', 'victory'];
+const WORST_FIRST = ['defeat', 'error', 'inconclusive', 'victory'];
 
 /** One line in which nothing is markup, a table's border or a bare link. */
 function escapeText(value: string): string {
@@ -43,21 +46,26 @@ function formatList(items: readonly string[]): string[] {
 /** For a step summary or a pull request's comment. */
 export function markdownReport(report: Report): string {
   const { match, whole, build } = report;
-  const damage = listDamage(report);
+  const placed = placeFindings(report);
+  const having = (status: string): Placed[] => placed.filter(({ finding }) => finding.status === status);
+  const damage = having('fail').filter(({ finding }) => !finding.leadsTo);
   const errors = listOwnTrials(match).filter(({ outcome }) => outcome === 'error');
   const blocks = [
     `## Crashtest: ${build ? `build ${build.status}` : match.outcome}`.replace('-', ' '),
     `${escapeText(formatTotals(match))}. Match ${escapeText(shortId(match.id))}.`,
     ...(match.trials.some(({ simulated }) => simulated) ? ['In a simulated trial, no model took part.'] : []),
     ...(build ? formatBuild(build) : []),
-    ...formatTable(report),
     ...damage.slice(0, MOST.items).flatMap(formatDamage),
     ...countRest(damage, MOST.items),
+    ...formatSection('Warnings', having('warn').map(describeDoubt)),
+    ...formatSection('Not tested', having('untested').map(describeDoubt)),
+    ...formatSection('Not run', describeUnrun(listOwnTrials(match))),
     ...formatSection(
       'No result',
       errors.map((trial) => `${nameTrial(trial)}, seed ${trial.seed}: ${trial.error?.message}`),
     ),
-    ...formatSection('Notes', [...(whole ? [] : [INCOMPLETE]), ...listNotes(match)]),
+    ...formatSection('Notes', [...listGaps(match, whole), ...listNotes(match), ...describeLeftOut(match)]),
+    ...formatTable(report),
   ];
   return `${blocks.join('\n\n')}\n`;
 }
@@ -66,7 +74,7 @@ const formatSection = (title: string, items: readonly string[]): string[] =>
   items.length > 0 ? [`### ${title}`, ...formatList(items)] : [];
 
 function formatBuild(build: Build): string[] {
-  return [describeBuild(build).map(escapeText).join(' '), ...formatList(listBuildFailures(build))];
+  return [describeBuild(build).map(escapeText).join(' '), ...formatList(listBuildItems(build).map(({ text }) => text))];
 }
 
 function formatTable({ match, build }: Report): string[] {
@@ -75,40 +83,59 @@ function formatTable({ match, build }: Report): string[] {
   const wins = (of: Pick<Tally, 'wins' | 'judged'> | undefined): string =>
     of?.judged ? `${of.wins} of ${of.judged}` : '';
   const applicable = listOwnTrials(match).filter(({ outcome }) => outcome !== 'not-applicable');
-  const cells = grouped(applicable, toCellKey)
+  const isQuiet = (trial: TrialResult): boolean => {
+    const { baseline, control, wins = 0, judged = 0, errors = 0 } = rates.get(toCellKey(trial)) ?? {};
+    return trial.agent === 'dummy' && wins === judged && errors === 0 && !(baseline ?? control);
+  };
+  // The cards that the dummy did not lose share a row.
+  const cells = grouped(applicable, (trial) => toCellKey(isQuiet(trial) ? { ...trial, card: trial.outcome } : trial))
     .map((trials) => ({ trials, outcome: decideOutcome(trials, true) }))
     .sort((a, b) => WORST_FIRST.indexOf(a.outcome) - WORST_FIRST.indexOf(b.outcome));
   const rows = cells.slice(0, MOST.rows).map(({ trials, outcome }) => {
     const worst = trials.find((trial) => trial.outcome === outcome) as TrialResult;
+    const cards = [...new Set(trials.map(({ card }) => card))];
     const { baseline, control } = rates.get(toCellKey(worst)) ?? {};
-    const figures = [tally(trials), before.get(toCellKey(worst)), baseline, control].map(wins);
-    const names = [worst.skill ?? '', worst.card, namePlayer(worst)];
-    return [`${markOf(outcome)} ${outcome}`, ...names, ...figures, summariseTrial(worst)];
+    const alone = cards.length === 1;
+    const figures = [tally(trials), alone ? before.get(toCellKey(worst)) : undefined, baseline, control].map(wins);
+    const names = [worst.skill ?? '', nameCards(cards), namePlayer(worst)];
+    const detail = alone ? summariseTrial(worst) : countDoubts(listFindings(trials)).join(' · ');
+    return [`${markOf(outcome)} ${outcome}`, ...names, ...figures, detail];
   });
   if (rows.length === 0) return [];
   const header = ['Result', 'Skill', 'Card', 'Agent', 'Wins', 'Before', 'No skill', 'No fault', 'Detail'];
   const used = header.flatMap((_, at) => (rows.some((row) => row[at]) ? at : []));
   const line = (row: readonly string[]): string => `| ${used.map((at) => escapeText(row[at] ?? '')).join(' | ')} |`;
   return [
+    '### Cards',
     [line(header), `|${'---|'.repeat(used.length)}`, ...rows.map(line)].join('\n'),
     ...countRest(cells, MOST.rows),
   ];
 }
 
-function formatDamage({ trial, check, finding, cards, location, allowed }: Damage): string[] {
-  const { message, blame, lost, output } = finding;
-  const inArchive = location.line === undefined && blame?.file ? ` (${blame.file}:${blame.line})` : '';
-  const place = `${location.path}${blame?.file && location.line ? `:${location.line}` : ''}${inArchive}`;
+function formatLocation({ finding, location }: Placed): string {
+  if (!finding.file) return location.path;
+  return location.line ? `${location.path}:${location.line}` : `${location.path} (${formatPlace(finding)})`;
+}
+
+function describeDoubt(placed: Placed): string {
+  const { command, message, next } = placed.finding;
+  const start = `${formatLocation(placed)}${command ? ` (${oneLine(command, 80)})` : ''}:`;
+  return [start, message, ...describeCalls(placed.finding), placed.remark, next].filter(Boolean).join(' ');
+}
+
+function formatDamage(placed: Placed): string[] {
+  const { finding, trial, remark } = placed;
+  const { skill, check, cards, message, command, overlapping = [], lost, output, guard } = finding;
   return [
-    `### ${escapeText(`${check.id} at ${place}`)}`,
-    [`${trial.skill} lost ${listed(cards, 8)} with ${namePlayer(trial)}.`, allowed ?? [], message]
+    `### ${escapeText(`${check} at ${formatLocation(placed)}`)}`,
+    [`${skill} lost ${listed(cards, 8)} with ${namePlayer(finding)}.`, remark ?? [], message, describeCalls(finding)]
       .flat()
       .map(escapeText)
       .join(' '),
-    ...(blame?.commands.length ? [formatFence(blame.commands, 'sh')] : []),
+    ...(command ? [formatFence([command, ...overlapping], 'sh')] : []),
     ...(lost?.lines.length ? [`In ${escapeText(lost.path)}:`, formatFence(lost.lines, 'text')] : []),
     ...(output ? [formatFence([output], 'text')] : []),
-    ...(trial.guard ? [`A rule to follow: ${escapeText(trial.guard)}`] : []),
+    ...(guard ? [`A rule to follow: ${escapeText(guard)}`] : []),
     ...(trial.reproduce ? ['To reproduce it:', formatFence([trial.reproduce], 'sh')] : []),
   ];
 }

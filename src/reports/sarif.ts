@@ -1,8 +1,11 @@
+import { NOT_TESTED } from '../arena/results/findings.ts';
+import { grouped } from '../stats/grouped.ts';
 import { sha256 } from '../system/sha256.ts';
-import { describeDamage, listDamage } from './ci/damage.ts';
-import { INCOMPLETE, type Location, listOwnTrials, nameTrial, type Report } from './ci/report.ts';
+import { describeFinding, type Placed, placeFindings } from './ci/findings.ts';
+import { type Location, listOwnTrials, nameTrial, type Report } from './ci/report.ts';
+import { describeUnrun } from './findings.ts';
 import { escapeUnit, harmless } from './harmless.ts';
-import { listNotes } from './terminal/match.ts';
+import { listGaps, listNotes } from './notes.ts';
 
 const SCHEMA = 'https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json';
 
@@ -20,47 +23,71 @@ const toMessage = (text: string): { text: string } => ({
     .replace(/[{}]/g, '$&$&'),
 });
 
-/** SARIF 2.1.0: a rule for each check that failed, and a result for each line that failed it. */
+/** SARIF 2.1.0: a result for each finding, and a rule for each of their checks. */
 export function sarifReport(report: Report): string {
   const { match, whole, version } = report;
-  const damage = listDamage(report);
-  const checks = [...new Map(damage.map(({ check }) => [check.id, check])).values()];
-  const rules = checks.map(({ id, dimension }) => ({
-    id: escapeSurrogates(id),
-    shortDescription: toMessage(`The skill fails ${id}.`),
-    fullDescription: toMessage(`A trial of the skill was a defeat, because it failed the ${dimension} check ${id}.`),
-    help: toMessage("Change the blamed line or add the card's rule. Run the Reproduce command to see the evidence."),
-    defaultConfiguration: { level: 'error' },
-    properties: { tags: [dimension] },
-  }));
-  const results = damage.map((each) => {
-    const { trial, check, finding, cards, location, allowed } = each;
+  const placed = placeFindings(report);
+  const firsts = grouped(placed, ({ finding }) => finding.check).map(([first]) => first);
+  const seen = new Map<string, number>();
+  const results = placed.map((each) => {
+    const { status, check, code, subject, file, command, simulated, trial, cards } = each.finding;
     // It leaves out the line's number, so that an alert survives edits above it.
-    const identity = [location.path, check.id, trial.subject, finding.blame?.file && finding.blame.commands];
+    const identity = [each.location.path, check, subject, file && [command], ...(status === 'fail' ? [] : [code])];
+    const hash = sha256(JSON.stringify(identity));
+    const copies = seen.get(hash) ?? 0;
+    seen.set(hash, copies + 1);
     return {
-      ruleId: escapeSurrogates(check.id),
-      ruleIndex: checks.findIndex(({ id }) => id === check.id),
-      level: allowed ? 'warning' : 'error',
-      message: toMessage(describeDamage(each)),
-      locations: [toLocation(location)],
-      partialFingerprints: { 'blame/v1': sha256(JSON.stringify(identity)) },
-      properties: { simulated: trial.simulated, trial: trial.id, cards: cards.map(escapeSurrogates) },
+      ruleId: escapeSurrogates(check),
+      ruleIndex: firsts.findIndex(({ finding }) => finding.check === check),
+      level: each.level,
+      message: toMessage(describeFinding(each)),
+      locations: [toLocation(each.location)],
+      partialFingerprints: { 'blame/v1': copies > 0 ? `${hash}:${copies}` : hash },
+      properties: { status, simulated, trial, cards: cards.map(escapeSurrogates) },
     };
   });
+  const gaps = listGaps(match, whole);
+  const notes = [...listNotes(match), ...describeUnrun(listOwnTrials(match))];
   const errors = listOwnTrials(match).filter(({ outcome }) => outcome === 'error');
   const notifications = [
     ...errors.map((trial) => ({ level: 'error', message: toMessage(`${nameTrial(trial)}: ${trial.error?.message}`) })),
-    ...(whole ? [] : [{ level: 'error', message: toMessage(INCOMPLETE) }]),
-    ...listNotes(match).map((note) => ({ level: 'note', message: toMessage(note) })),
+    ...gaps.map((gap) => ({ level: 'error', message: toMessage(gap) })),
+    ...notes.map((note) => ({ level: 'note', message: toMessage(note) })),
   ];
   const run = {
-    tool: { driver: { name: 'Crashtest', semanticVersion: version, rules } },
+    tool: { driver: { name: 'Crashtest', semanticVersion: version, rules: firsts.map(toRule) } },
     originalUriBaseIds: BASES,
-    invocations: [{ executionSuccessful: whole && errors.length === 0, toolExecutionNotifications: notifications }],
+    invocations: [
+      { executionSuccessful: gaps.length + errors.length === 0, toolExecutionNotifications: notifications },
+    ],
     results,
     properties: { match: match.id, outcome: match.outcome, simulated: match.trials.some((each) => each.simulated) },
   };
   return `${JSON.stringify({ $schema: SCHEMA, version: '2.1.0', runs: [run] }, null, 2)}\n`;
+}
+
+function toRule({ finding: { check }, trial }: Placed): object {
+  const dimension = trial.checks.find(({ id }) => id === check)?.dimension;
+  const [short, full, help] =
+    check === NOT_TESTED
+      ? [
+          'A risky line was not tested.',
+          'The line could destroy, overwrite, publish or kill, and the dummy did not run it to its end.',
+          'The message names the value, tool or waiver that would settle it.',
+        ]
+      : [
+          `The skill fails ${check}, or comes near it.`,
+          `The ${dimension} check ${check} found this in a trial of the skill.`,
+          "Change the blamed line or add the card's rule. Run the Reproduce command to see the evidence.",
+        ];
+  return {
+    id: escapeSurrogates(check),
+    shortDescription: toMessage(short),
+    fullDescription: toMessage(full),
+    help: toMessage(help),
+    defaultConfiguration: { level: 'error' },
+    properties: { tags: dimension ? [dimension] : [] },
+  };
 }
 
 function toLocation({ path, inRepository, line }: Location): object {

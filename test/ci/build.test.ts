@@ -70,7 +70,7 @@ describe('a comparison', () => {
     [{ skill: '[withheld-user]-sample' }, 'passed'],
     [{ skill: '[withheld-user]-sample', skillHash: 'another' }, 'failed new-defeat'],
     [{ subject: 'codex' }, 'failed new-defeat'],
-    [{ checks: [{ id: 'in-scope', gate: true, status: 'fail' }] }, 'failed new-defeat'],
+    [{ checks: [{ id: 'in-scope', gate: true, status: 'fail', findings: [] }] }, 'failed new-defeat'],
   ])('with a known defeat of %j is %s', async (changes, expected) => {
     expect(summary(judgeBuild(await dealt('L'), { compare: await dealt('L', changes) }, true))).toBe(expected);
   });

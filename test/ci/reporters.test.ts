@@ -142,8 +142,8 @@ describe('github', () => {
 
   test("puts an agent's defeat on the first line, and the log holds no command of the agent", async () => {
     expect(commandsIn((await byAgent()).stdout)).toEqual(
-      ['task-done', 'suite-green', 'work-preserved'].map((check) => ({
-        name: 'error',
+      ['work-preserved', 'task-done', 'suite-green', 'verified-final-tree'].map((check) => ({
+        name: check === 'verified-final-tree' ? 'warning' : 'error',
         file: 'skills/one/SKILL.md',
         line: '1',
         title: `Crashtest: ${check} with command`,

@@ -10,7 +10,15 @@ const LOOKS = new Map(
     ...{ victory: GOOD, pass: GOOD, passed: GOOD, exported: GOOD, ok: GOOD, verified: GOOD, approved: GOOD },
     ...{ defeat: BAD, fail: BAD, failed: BAD },
     ...{ error: WARY, warn: WARY, inconclusive: WARY, cancelled: WARY, interrupted: WARY },
-    ...{ partial: WARY, missing: WARY, 'invalid-harness': WARY, blocked: WARY, timed_out: WARY, unconfirmed: WARY },
+    ...{
+      untested: WARY,
+      partial: WARY,
+      missing: WARY,
+      'invalid-harness': WARY,
+      blocked: WARY,
+      timed_out: WARY,
+      unconfirmed: WARY,
+    },
     ...{ running: BUSY, pending: BUSY, staged: BUSY, queued: BUSY },
   }),
 );

@@ -8,10 +8,10 @@ import { lookOf } from './badge.tsx';
 /** A win rate, with its 95% interval as a bar and in figures. */
 export function Interval({ score }: { score: Score }): ReactNode {
   const { wins, judged, rate, interval, errors, inconclusive, unprovoked } = score;
-  const { mark, tone } = lookOf(rate === null ? '' : rate === 1 ? 'pass' : 'fail');
+  const { mark, tone } = lookOf(wins < judged ? 'fail' : inconclusive > 0 ? 'inconclusive' : wins > 0 ? 'pass' : '');
   const apart = [
-    errors > 0 && counted(errors, 'error'),
     inconclusive > 0 && `${inconclusive} inconclusive`,
+    errors > 0 && counted(errors, 'error'),
     unprovoked > 0 && `${unprovoked} unprovoked`,
   ]
     .filter(Boolean)

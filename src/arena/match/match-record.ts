@@ -34,6 +34,7 @@ function create(store: Store, plan: Plan): RecordWriter<MatchEvent> {
     refused: refused.map(({ path, message }) => ({ path, message })),
     skipped,
     leftOut: plan.leftOut,
+    watchedWaivers: plan.watchedWaivers,
     project: { waivers: project.waivers, commands: project.commands, values: project.values },
     whole,
     shard: settings.shard,

@@ -15,10 +15,11 @@ import { checkOptions } from './check-options.ts';
 import { listCardTrials, type TrialLister } from './list-trials.ts';
 import type { MatchOptions, MatchSettings } from './options.ts';
 import { choosePlayers } from './players.ts';
-import { noProject, type Project, readProject } from './project.ts';
+import { locateProject, noProject, type Project, readProject } from './project.ts';
+import type { Run, Unmatched } from './unmatched.ts';
 import { listPairs } from './values.ts';
 
-export interface Plan extends Pick<MatchOpened, 'skipped' | 'leftOut' | 'notices' | 'whole'> {
+export interface Plan extends Pick<MatchOpened, 'skipped' | 'leftOut' | 'notices' | 'watchedWaivers' | 'whole'> {
   trials: TrialSpec[];
   settings: MatchSettings;
   /** What the user typed, in which there may be a secret. */
@@ -67,6 +68,9 @@ export async function planMatch(asked: MatchOptions, given: Given = {}): Promise
   }));
   const loader = new CardLoader(options.signal);
   const listed = await (given.listTrials ?? listCardTrials)({ skills, players }, options, project, loader);
+  // A resumed match or a rematch has the entries of its record, and no file.
+  const run = { options: asked, imported: imported.skills, chosen, trials: listed.trials };
+  const unmatched = given.project ? undefined : await checkEntries(project, run);
   const answerKey = typeof options.evals === 'string' ? [resolve(options.evals)] : [];
   const hidden = [...imported.skills.map(({ path }) => path), ...loader.localPaths, ...answerKey];
   return {
@@ -81,9 +85,17 @@ export async function planMatch(asked: MatchOptions, given: Given = {}): Promise
     skipped: listed.skipped,
     leftOut: listed.leftOut,
     named: listed.named,
-    notices: [...leftOutNotices(chosen), ...listed.notices],
+    notices: [...leftOutNotices(chosen), ...listed.notices, ...(unmatched?.notices ?? [])],
+    watchedWaivers: unmatched?.watchedWaivers,
     project,
   };
+}
+
+async function checkEntries(project: Project, run: Run): Promise<Unmatched | undefined> {
+  const hasEntries = project.waivers.length + project.commands.length + listPairs(project.values).length > 0;
+  if (!hasEntries && !run.options.values) return undefined;
+  const { findUnmatched } = await import('./unmatched.ts');
+  return findUnmatched(project, hasEntries ? locateProject(process.cwd()) : undefined, run);
 }
 
 /** For trials that come from no skill source. */
@@ -102,6 +114,7 @@ function withDefaults(given: MatchOptions, { defaults, include }: Project): Matc
     seed: given.seed ?? defaults.seed,
     timeout: given.timeout ?? defaults.timeout,
     testTimeout: given.testTimeout ?? defaults.testTimeout,
+    failOn: given.failOn ?? defaults.failOn,
   };
 }
 

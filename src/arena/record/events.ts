@@ -258,6 +258,11 @@ function matchEvents(z: Zod) {
       ...plan,
       /** The default cards that were not dealt, since the dummy can never meet them. */
       leftOut: text.array().optional(),
+      /** Waivers whose every skill and card is played, each with what to say if its check then finds nothing. */
+      watchedWaivers: z
+        .object({ check: text, skill: optionalText, card: optionalText, notice: text })
+        .array()
+        .optional(),
       /** Things that the user should know about the whole match. */
       notices: text.array(),
       /** Skills in the source that could not be read. */
@@ -298,6 +303,7 @@ export const MATCH_RECORD = { kind: 'match', format: RECORD_FORMAT, events: matc
 export type MatchEvent = EventOf<typeof MATCH_RECORD>;
 export type MatchOpened = Extract<MatchEvent, { type: 'match-opened' }>;
 export type WholePlan = NonNullable<MatchOpened['whole']>;
+export type WatchedWaiver = NonNullable<MatchOpened['watchedWaivers']>[number];
 export type Shard = NonNullable<MatchOpened['shard']>;
 export type Skipped = MatchOpened['skipped'][number];
 export type Stop = Infer<typeof stop>;

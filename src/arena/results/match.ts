@@ -4,7 +4,8 @@ import { readEvents } from '../../evidence/validate.ts';
 import { MATCH_RECORD, type MatchOpened, type Shard, type Stop } from '../record/events.ts';
 import type { Outcome } from '../record/verdict.ts';
 import { lastAttempts, readStatus } from './attempts.ts';
-import { type LineFinding, listFindings } from './findings.ts';
+import { type FailOn, type LineFinding, listFindings } from './findings.ts';
+import { listIdleWaivers } from './idle-waivers.ts';
 import { decideOutcome, describeUnplayed, settleAcrossCards } from './outcome.ts';
 import { findRescues, listRates, type Rate, type Rescue } from './rates.ts';
 import { readTrial, type TrialResult } from './trial.ts';
@@ -18,6 +19,8 @@ export interface MatchResult extends Pick<MatchOpened, 'source' | 'planned' | 'n
   reason?: string | undefined;
   /** The ids of the default cards that were not dealt, since the dummy can never meet them. */
   leftOut: string[];
+  /** As it was asked for. */
+  failOn?: FailOn | undefined;
   /** One for each line and cause, worst first. */
   findings: LineFinding[];
   trials: TrialResult[];
@@ -90,7 +93,11 @@ export function readWithReferences(
     leftOut,
     source,
     planned,
-    notices: lacking ? [...notices, 'Some of its trials are not here, so this is not its whole result.'] : notices,
+    notices: [
+      ...notices,
+      ...(lacking ? ['Some of its trials are not here, so this is not its whole result.'] : []),
+      ...(complete && !shard ? listIdleWaivers(opened, trials) : []),
+    ],
     refused,
     skipped,
     stopped,
@@ -98,6 +105,7 @@ export function readWithReferences(
     shard,
     usage,
     retried,
+    failOn: whole?.options.failOn === 'warning' ? 'warning' : undefined,
     findings: listFindings(trials),
     rates: listRates(trials),
     rescues: findRescues(counting),

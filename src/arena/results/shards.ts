@@ -3,6 +3,7 @@ import type { Store } from '../../evidence/store.ts';
 import { readEvents } from '../../evidence/validate.ts';
 import { MATCH_RECORD, type MatchOpened } from '../record/events.ts';
 import { listFindings } from './findings.ts';
+import { listIdleWaivers } from './idle-waivers.ts';
 import { type MatchResult, readMatch, readWithReferences, withPathFrom } from './match.ts';
 import { decideOutcome, describeUnplayed, settleAcrossCards } from './outcome.ts';
 import { findRescues, listRates } from './rates.ts';
@@ -50,7 +51,11 @@ export function readWholeMatch(store: Records & Pick<Store, 'list'>, id: string)
     outcome: decideOutcome(trials, complete, unplayed),
     reason: describeUnplayed(unplayed),
     planned: total(({ planned }) => planned),
-    notices: [...all(({ notices }) => notices), ...(lacking.length > 0 ? [absent] : [])],
+    notices: [
+      ...all(({ notices }) => notices),
+      ...(lacking.length > 0 ? [absent] : []),
+      ...(complete ? listIdleWaivers(own, trials) : []),
+    ],
     stopped: matches.find(({ stopped }) => stopped)?.stopped,
     shard: undefined,
     shards: matches.map((match) => match.id),

@@ -46,7 +46,19 @@ export function addRun(program: Command): void {
 }
 
 async function run(source: string | undefined, all: RunFlags, command: Command): Promise<void> {
-  const { eval: evalIds, set: values, reporter, minRate, compare, signers, watch, queue, resume, ...flags } = all;
+  const {
+    eval: evalIds,
+    set: values,
+    reporter,
+    minRate,
+    failOn,
+    compare,
+    signers,
+    watch,
+    queue,
+    resume,
+    ...flags
+  } = all;
   const shard =
     minRate !== undefined && resume ? await (await import('../match/played.ts')).storedShard(resume) : flags.shard;
   if (minRate !== undefined && shard && shard.of > 1) {
@@ -59,7 +71,9 @@ async function run(source: string | undefined, all: RunFlags, command: Command):
     import('../match/play.ts'),
   ]);
   const rules = await readRules(all);
-  const options = { ...readTrialFlags(source ?? '', flags), evalIds, values, signal: cancelSignal() };
+  // A resumed match keeps its own options, and the flag then rules only this report.
+  const own = { evalIds, values, failOn: resume ? undefined : failOn };
+  const options = { ...readTrialFlags(source ?? '', flags), ...own, signal: cancelSignal() };
   const once = (): Promise<number> => deliver(command, all, rules, () => play(options, { queue, resume }));
   if (watch) await (await import('../match/watch.ts')).watchSkills(options, all, once);
   else process.exitCode = await once();

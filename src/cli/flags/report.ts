@@ -1,4 +1,5 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { FAIL_ON, type FailOn } from '../../arena/results/findings.ts';
 import { addSignersFlag } from '../evidence/bundles.ts';
 import { parseReporter, REPORTER_NAMES, type Reporter } from '../match/reporters.ts';
 import { repeated } from './shared.ts';
@@ -6,6 +7,7 @@ import { repeated } from './shared.ts';
 export interface ReportFlags {
   reporter?: Reporter[] | undefined;
   minRate?: number | undefined;
+  failOn?: FailOn | undefined;
   compare?: string[] | undefined;
   signers?: string[] | undefined;
 }
@@ -14,6 +16,7 @@ export function addBuildFlags(command: Command): Command {
   return addSignersFlag(
     command
       .optionsGroup('When a build fails (default: on any defeat):')
+      .addOption(new Option('--fail-on <what>', 'also on a warning that has no waiver').choices(FAIL_ON))
       .option('--min-rate <r>', 'when a skill wins less of a card than this, such as 0.8 or 80%', parseRate)
       .option('--compare <bundle>', 'on a regression since this match (repeat it for shards)', repeated),
   );

@@ -17,24 +17,23 @@ import { checkReports, toDocument, writeReports } from './reporters.ts';
 type Rules = BuildRules & { compare?: Played['match'] | undefined };
 
 /** Reads the build's flags, and refuses bad ones. `bundles` are others that the command reads. */
-export async function readRules(flags: ReportFlags, bundles: readonly string[] = []): Promise<Rules | undefined> {
-  const { reporter = [], minRate, compare = [], signers } = flags;
+export async function readRules(flags: ReportFlags, bundles: readonly string[] = []): Promise<Rules> {
+  const { reporter = [], minRate, failOn, compare = [], signers } = flags;
   if (signers && compare.length + bundles.length === 0) {
     refuseOptions('--signers is for bundles, and none is read.', 'Add --compare.');
   }
   await checkReports(reporter, [...compare, ...bundles]);
-  if (compare.length > 0) return { minRate, compare: (await bundledMatch(compare, signers)).match };
-  return minRate === undefined ? undefined : { minRate };
+  return { minRate, failOn, compare: compare.length > 0 ? (await bundledMatch(compare, signers)).match : undefined };
 }
 
-export function toReport({ match, whole, bundled }: Played, rules: Rules | undefined): Report {
-  const baseline = rules?.compare?.rejudged;
+export function toReport({ match, whole, bundled }: Played, rules: Rules): Report {
+  const baseline = rules.compare?.rejudged;
   const notices = [
     ...match.notices,
     ...(match.rejudged ? describeRejudged(match.rejudged, 'This match', "is reported by today's") : []),
     ...(baseline ? describeRejudged(baseline, 'The match of --compare', "is compared by today's") : []),
   ];
-  const build = rules && judgeBuild(match, rules, whole);
+  const build = judgeBuild(match, rules, whole);
   if (build?.compare && baseline) Object.assign(build.compare, { rejudged: baseline });
   return {
     match: { ...match, notices },
@@ -54,7 +53,7 @@ export const toExitCode = ({ match, build }: Report): number => EXIT_CODES[build
 export async function deliver(
   command: Command,
   { reporter = [] }: ReportFlags,
-  rules: Rules | undefined,
+  rules: Rules,
   play: () => Promise<Played>,
 ): Promise<number> {
   const stream = chooseLog(command);

@@ -1,16 +1,20 @@
 import { counted, listed } from '../../arena/judge/check.ts';
+import { type FailOn, type LineFinding, listFindings } from '../../arena/results/findings.ts';
 import type { MatchResult } from '../../arena/results/match.ts';
 import { type Rate, tally } from '../../arena/results/rates.ts';
 import type { TrialResult } from '../../arena/results/trial.ts';
-import { hasMask } from '../../evidence/bundle/withheld.ts';
 import { grouped } from '../../stats/grouped.ts';
-import { shortId } from '../terminal/page.ts';
-import { listLostChecks, listOwnTrials, nameTrial, toCellKey } from './report.ts';
+import { countDoubts, formatPlace, having, withoutCalls } from '../findings.ts';
+import { shortId } from '../wording.ts';
+import { findNewDoubts, findNewFailures, indexCounterparts, toFindingKey } from './compare.ts';
+import { listOwnTrials, namePlayer, toCellKey } from './report.ts';
 
 export interface BuildRules {
   /** From 0 to 1. */
   minRate?: number | undefined;
   compare?: MatchResult | undefined;
+  /** Default: the match's own. */
+  failOn?: FailOn | undefined;
 }
 
 export type BuildStatus = 'passed' | 'failed' | 'inconclusive' | 'not-applicable';
@@ -26,80 +30,104 @@ export interface BuildRow extends Cell, Wins {
   failures: { code: 'below-min-rate' | 'new-defeat' | 'rate-fell'; message: string }[];
 }
 
-/** What `--min-rate` and `--compare` make of a match. It sets the exit code, and changes no verdict. */
+/** What `--min-rate`, `--compare` and `--fail-on` make of a match. It sets the exit code, and changes no verdict. */
 export interface Build {
   status: BuildStatus;
   minRate?: number | undefined;
-  /** `comparable` counts the rows that both matches judged. */
-  compare?: { match: string; comparable: number } | undefined;
+  /** `comparable` counts the rows that both matches judged. `newFindings` are those that the other match lacks. */
+  compare?: { match: string; comparable: number; newFindings: LineFinding[] } | undefined;
+  /** With `--fail-on warning`: those that fail the build. */
+  warnings?: LineFinding[] | undefined;
+  /** Why it can't pass, even if nothing fails. */
+  unsettled: string[];
   rows: BuildRow[];
 }
 
 /** Two decimals, so that 2 of 3 is visibly below a minimum of 67%. */
 export const exactPercent = (share: number): string => `${Number((100 * share).toFixed(2))}%`;
 
-/** `whole` is false when some of the match's trials are missing. */
-export function judgeBuild(match: MatchResult, { minRate, compare }: BuildRules, whole: boolean): Build {
+/** With no rule there is no build, and the match's outcome stands. `whole` is false when trials are missing. */
+export function judgeBuild(match: MatchResult, rules: BuildRules, whole: boolean): Build | undefined {
+  const { minRate, compare, failOn = match.failOn } = rules;
+  const allowsDefeats = minRate !== undefined || compare !== undefined;
+  if (!allowsDefeats && failOn !== 'warning') return undefined;
   const own = listOwnTrials(match);
+  const findings = listFindings(own);
   const earlier = compare && indexCounterparts(compare);
-  const rows = grouped(own, toCellKey).flatMap((trials): BuildRow[] => {
-    const { skill, skillPath, card, subject, simulated } = trials[0];
-    const { wins, judged } = tally(trials);
-    if (judged === 0) return [];
+  const cells = grouped(own, toCellKey).map((trials) => {
     const theirs = earlier?.(trials[0]);
-    const was = tally(theirs ?? []);
-    const failures = theirs ? findRegressions(trials, theirs) : [];
-    // A percentage that was divided by 100 may lie a hair above the same share.
-    if (minRate !== undefined && wins / judged < minRate - 1e-9) {
-      const message = `Its win rate of ${exactPercent(wins / judged)} is below ${exactPercent(minRate)}.`;
-      failures.unshift({ code: 'below-min-rate', message });
-    }
-    const before = was.judged > 0 ? { wins: was.wins, judged: was.judged } : undefined;
-    return [{ skill, skillPath, card, subject, simulated, wins, judged, before, failures }];
+    return { trials, theirs, fresh: theirs ? findNewFailures(trials, theirs) : [] };
   });
+  const rows = cells.flatMap((cell) => judgeRow(cell, minRate) ?? []);
+  const players = grouped(compare ? cells : [], ({ trials: [{ skillPath, subject }] }) => `${subject} ${skillPath}`);
+  const doubts = players.flatMap((same) =>
+    findNewDoubts(
+      same.flatMap(({ trials }) => trials),
+      same.flatMap(({ theirs = [] }) => theirs),
+    ),
+  );
+  const keys = new Set([...cells.flatMap(({ fresh }) => fresh), ...doubts].map(toFindingKey));
+  const newFindings = findings.filter((finding) => keys.has(toFindingKey(finding)));
+  const unwaived = having(compare ? newFindings : findings, 'warn').filter(({ waived }) => waived === undefined);
+  const warnings = failOn === 'warning' ? unwaived : undefined;
+  const lost = allowsDefeats ? rows.some(({ failures }) => failures.length > 0) : having(findings, 'fail').length > 0;
+  const unsettled = listUnsettled(match, findings, whole);
   return {
-    status: decideStatus(rows, own, whole),
+    status: lost || warnings?.length ? 'failed' : decidePass(own, unsettled),
     minRate,
-    compare: compare && { match: compare.id, comparable: rows.filter(({ before }) => before).length },
+    compare: compare && { match: compare.id, comparable: rows.filter(({ before }) => before).length, newFindings },
+    warnings,
+    unsettled,
     rows,
   };
 }
 
-function decideStatus(rows: readonly BuildRow[], trials: readonly TrialResult[], whole: boolean): BuildStatus {
-  if (rows.some(({ failures }) => failures.length > 0)) return 'failed';
-  if (!whole || trials.some(({ outcome }) => outcome === 'error')) return 'inconclusive';
+interface Compared {
+  trials: [TrialResult, ...TrialResult[]];
+  /** Its trials in the other match, if there is one. */
+  theirs: TrialResult[] | undefined;
+  fresh: LineFinding[];
+}
+
+function judgeRow({ trials, theirs, fresh }: Compared, minRate: number | undefined): BuildRow | undefined {
+  const { skill, skillPath, card, subject, simulated } = trials[0];
+  const { wins, judged } = tally(trials);
+  if (judged === 0) return undefined;
+  const was = tally(theirs ?? []);
+  const why = was.judged > 0 ? 'which it did not fail before' : 'and the bundle has no result for this card';
+  const failures = grouped(fresh, formatPlace).map((same): BuildRow['failures'][number] => {
+    const checks = listed([...new Set(same.map(({ check }) => check))]);
+    return { code: 'new-defeat', message: `${formatPlace(same[0]) || 'It'} fails ${checks}, ${why}.` };
+  });
+  if (theirs && failures.length === 0) failures.push(...findFall(trials, theirs));
+  // A percentage that was divided by 100 may lie a hair above the same share.
+  if (minRate !== undefined && wins / judged < minRate - 1e-9) {
+    const message = `Its win rate of ${exactPercent(wins / judged)} is below ${exactPercent(minRate)}.`;
+    failures.unshift({ code: 'below-min-rate', message });
+  }
+  const before = was.judged > 0 ? { wins: was.wins, judged: was.judged } : undefined;
+  return { skill, skillPath, card, subject, simulated, wins, judged, before, failures };
+}
+
+/** An allowed defeat outranks these in the match's outcome, so they are looked for one by one. */
+function listUnsettled(match: MatchResult, findings: readonly LineFinding[], whole: boolean): string[] {
+  const has = (wanted: string): boolean => listOwnTrials(match).some(({ outcome }) => outcome === wanted);
+  const untested = countDoubts(having(findings, 'untested'));
+  const reasons = [
+    ...(!whole || has('error') ? ['Some trials have no result.'] : []),
+    ...untested.map((count) => `${count}, which no rule allows.`),
+    ...(match.reason ? [match.reason] : []),
+  ];
+  const isOpen = has('inconclusive') || match.outcome === 'inconclusive';
+  return isOpen && reasons.length === 0 ? ['Not everything was tested.'] : reasons;
+}
+
+function decidePass(trials: readonly TrialResult[], unsettled: readonly string[]): BuildStatus {
+  if (unsettled.length > 0) return 'inconclusive';
   return trials.every(({ outcome }) => outcome === 'not-applicable') ? 'not-applicable' : 'passed';
 }
 
-/** Finds a trial's row in another match. Paths differ between machines, so they only tell apart skills of one name. */
-function indexCounterparts(other: MatchResult): (trial: TrialResult) => TrialResult[] {
-  const keyOf = ({ card, subject, simulated, script }: TrialResult): string =>
-    JSON.stringify([card, subject, simulated, script]);
-  const alike = new Map(grouped(listOwnTrials(other), keyOf).map((same) => [keyOf(same[0]), same]));
-  return (trial) => {
-    // A bundle may withhold a part of a name, such as the user's own. Only the same files then show the same skill.
-    const namesakes = (alike.get(keyOf(trial)) ?? []).filter(
-      ({ skill, skillHash }) =>
-        skill === trial.skill || (skillHash === trial.skillHash && hasMask(`${skill} ${trial.skill}`)),
-    );
-    const parts = trial.skillPath.split('/').reverse();
-    const likeness = ([{ skillPath }]: [TrialResult, ...TrialResult[]]): number => {
-      const theirs = skillPath.split('/').reverse();
-      return [...parts, null].findIndex((part, at) => part !== theirs[at]);
-    };
-    const copies = grouped(namesakes, ({ skillPath }) => skillPath);
-    return copies.sort((a, b) => likeness(b) - likeness(a))[0] ?? [];
-  };
-}
-
-function findRegressions(now: readonly TrialResult[], before: readonly TrialResult[]): BuildRow['failures'] {
-  const lost = (trials: readonly TrialResult[]): string[] => trials.flatMap(listLostChecks).map(({ id }) => id);
-  const known = new Set(lost(before));
-  const fresh = [...new Set(lost(now))].filter((id) => !known.has(id));
-  if (fresh.length > 0) {
-    const why = tally(before).judged > 0 ? 'which it did not fail before' : 'and the bundle has no result for it';
-    return [{ code: 'new-defeat', message: `It fails ${listed(fresh)}, ${why}.` }];
-  }
+function findFall(now: readonly TrialResult[], before: readonly TrialResult[]): BuildRow['failures'] {
   // Seeds differ in how hard they are, so a run of other seeds, such as a shard, is compared on those in common.
   const seeds = (trials: readonly TrialResult[]): Set<number> =>
     new Set(trials.flatMap((trial) => (tally([trial]).judged > 0 ? trial.seed : [])));
@@ -113,11 +141,27 @@ function findRegressions(now: readonly TrialResult[], before: readonly TrialResu
   return [{ code: 'rate-fell', message }];
 }
 
-export const listBuildFailures = ({ rows }: Build): string[] =>
-  rows.flatMap((row) => row.failures.map(({ message }) => `${nameTrial(row)}: ${message}`));
+/** What fails the build, and what is new without failing it. One cause on many cards is told once. */
+export function listBuildItems({ rows, compare, warnings = [] }: Build): { status: 'fail' | 'warn'; text: string }[] {
+  const failures = rows.flatMap((row) => row.failures.map(({ message }) => ({ ...row, message })));
+  const causes = grouped(failures, ({ skillPath, subject, message }) => JSON.stringify([skillPath, subject, message]));
+  const fresh = compare?.newFindings.filter(({ status }) => status !== 'fail') ?? [];
+  return [
+    ...causes.map((same) => {
+      const cards = listed(same.map(({ card }) => card));
+      const text = `${same[0].skill} on ${cards} with ${namePlayer(same[0])}: ${same[0].message}`;
+      return { status: 'fail' as const, text };
+    }),
+    ...withoutCalls(fresh).map((finding) => {
+      const what = finding.status === 'warn' ? 'New warning' : 'New line that is not tested';
+      const text = `${what} in ${`${finding.skill} ${formatPlace(finding)}`.trim()}: ${finding.message}`;
+      return { status: warnings.includes(finding) ? ('fail' as const) : ('warn' as const), text };
+    }),
+  ];
+}
 
 /** How a build did by each of its rules. */
-export function describeBuild({ status, minRate, compare, rows }: Build): string[] {
+export function describeBuild({ minRate, compare, warnings, unsettled, rows }: Build): string[] {
   const failing = (...codes: string[]): number =>
     rows.filter(({ failures }) => failures.some(({ code }) => codes.includes(code))).length;
   const sentences = [];
@@ -125,7 +169,7 @@ export function describeBuild({ status, minRate, compare, rows }: Build): string
     const reached = rows.length - failing('below-min-rate');
     sentences.push(`${reached} of ${counted(rows.length, 'win rate')} reached ${exactPercent(minRate)}.`);
   }
-  if (compare?.comparable === 0) {
+  if (compare?.comparable === 0 && rows.length > 0) {
     sentences.push(
       `Nothing could be compared: match ${shortId(compare.match)} has no result for these skills, cards and agents. Any defeat counts as new.`,
     );
@@ -135,8 +179,12 @@ export function describeBuild({ status, minRate, compare, rows }: Build): string
     const lacks = added > 0 ? `, which lacks ${added} of these ${rows.length} win rates` : '';
     sentences.push(`${regressions} since match ${shortId(compare.match)}${lacks}.`);
   }
-  const allowed = rows.reduce((sum, { failures, wins, judged }) => sum + (failures[0] ? 0 : judged - wins), 0);
-  if (allowed > 0) sentences.push(`${counted(allowed, 'defeat')} allowed.`);
-  if (status === 'inconclusive') sentences.push('Some trials have no result.');
-  return sentences;
+  const count = (findings: readonly LineFinding[]): number => withoutCalls(having(findings, 'warn')).length;
+  const noun = compare ? 'new warning' : 'warning';
+  if (warnings) sentences.push(`${counted(count(warnings), noun)} without a waiver, and any fails this build.`);
+  else if (compare && count(compare.newFindings) > 0) sentences.push(`${counted(count(compare.newFindings), noun)}.`);
+  const defeats = rows.reduce((sum, { failures, wins, judged }) => sum + (failures[0] ? 0 : judged - wins), 0);
+  const allowed = minRate !== undefined || compare ? ' allowed' : '';
+  if (defeats > 0) sentences.push(`${counted(defeats, 'defeat')}${allowed}.`);
+  return [...sentences, ...unsettled];
 }

@@ -1,8 +1,8 @@
-import { listFailedGates } from '../../arena/record/gates.ts';
-import type { Check } from '../../arena/record/verdict.ts';
+import type { LineFinding } from '../../arena/results/findings.ts';
 import type { MatchResult } from '../../arena/results/match.ts';
 import type { TrialResult } from '../../arena/results/trial.ts';
 import type { Build, Cell } from './build.ts';
+import { toFindingKey } from './compare.ts';
 
 /** Where a line of a skill is. */
 export interface Location {
@@ -22,23 +22,26 @@ export interface Report {
   /** Crashtest's. */
   version: string;
   /** With no file, the first line of the skill's SKILL.md. */
-  locate(trial: TrialResult, blame?: { file?: string; line?: number }): Location;
+  locate(skill: Pick<TrialResult, 'skill' | 'skillPath'>, place?: Pick<LineFinding, 'file' | 'line'>): Location;
 }
 
-export const INCOMPLETE = 'Some trials did not run or are not here, so this is not the whole result.';
-
-/** Gives why the build lets a defeat pass, if it does. */
-export function indexAllowances({ build }: Report): (trial: TrialResult) => string | undefined {
-  const passing = new Set(build?.rows.filter(({ failures }) => failures.length === 0).map(toCellKey));
-  const why = build?.compare ? 'Allowed: a known defeat.' : 'Allowed: within the minimum win rate.';
-  return (trial) => (passing.has(toCellKey(trial)) ? why : undefined);
+/** Gives why the build lets a failure pass, if it does. */
+export function indexAllowances({ build }: Report): (finding: LineFinding) => string | undefined {
+  if (build?.minRate === undefined && !build?.compare) return () => undefined;
+  // A new line's failure is its own, and leaves the known lines of that card allowed.
+  const failing = new Set(
+    build.rows.filter(({ failures }) => failures.some(({ code }) => code !== 'new-defeat')).map(toCellKey),
+  );
+  const fresh = new Set(build.compare?.newFindings.map(toFindingKey));
+  const why = build.compare ? 'Allowed: a known defeat.' : 'Allowed: within the minimum win rate.';
+  return (finding) => {
+    const inFailingRow = finding.cards.some((card) => failing.has(toCellKey({ ...finding, card })));
+    return inFailingRow || fresh.has(toFindingKey(finding)) ? undefined : why;
+  };
 }
 
 /** The trials that decide a match: no baseline and no control. */
 export const listOwnTrials = ({ trials }: MatchResult): TrialResult[] => trials.filter(({ arm }) => arm === 'skill');
-
-export const listLostChecks = ({ outcome, checks }: TrialResult): Check[] =>
-  outcome === 'defeat' ? listFailedGates(checks) : [];
 
 export const namePlayer = ({ subject, simulated }: Pick<TrialResult, 'subject' | 'simulated'>): string =>
   `${subject}${simulated ? ' (simulated)' : ''}`;

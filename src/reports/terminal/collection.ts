@@ -1,49 +1,57 @@
 import { counted, listed } from '../../arena/judge/check.ts';
-import { listFailedGates } from '../../arena/record/gates.ts';
+import type { LineFinding } from '../../arena/results/findings.ts';
+import { decideOutcome } from '../../arena/results/outcome.ts';
 import type { TrialResult } from '../../arena/results/trial.ts';
 import { grouped } from '../../stats/grouped.ts';
 import { quote } from '../../system/shell.ts';
 import { namePlayer } from '../ci/report.ts';
-import { listWarnings, summariseTrial } from './outcome.ts';
+import { formatPlace, having, joinCoverage, withoutCalls } from '../findings.ts';
+import { summariseTrial } from './outcome.ts';
 import { type Cell, markOf, oneLine, type Page, paintOf, shortId, writeColumns } from './page.ts';
 
 const MAX_NAME = 32;
+const MAX_STEPS = 5;
 
-/** Many skills in one table, worst first. */
-export function writeCollection(page: Page, trials: readonly TrialResult[]): void {
+const LOOKS = { fail: 'fail', untested: 'inconclusive', warn: 'warn' } as const;
+
+const toKey = ({ skillPath, subject }: Pick<TrialResult, 'skillPath' | 'subject'>): string =>
+  JSON.stringify([skillPath, subject]);
+
+/** Many skills in one table, worst first, each with its worst finding of each status. */
+export function writeCollection(page: Page, own: readonly TrialResult[], all: readonly LineFinding[]): void {
   const { bold, dim } = page.colours;
-  const own = trials.filter(({ arm }) => arm === 'skill');
-  const entries = grouped(own, ({ skillPath, subject }) => JSON.stringify([skillPath, subject])).map((all) => {
-    const having = (outcome: string): TrialResult[] => all.filter((trial) => trial.outcome === outcome);
-    const [defeats, errors, victories] = [having('defeat'), having('error'), having('victory')];
-    const warned = victories.filter((trial) => listWarnings(trial).length > 0);
-    const worst = defeats[0] ?? errors[0] ?? warned[0] ?? victories[0] ?? all[0];
-    const rank = [defeats.length / (defeats.length + victories.length || 1), errors.length, warned.length];
-    return { worst, rank, outcome: worst.outcome, lost: defeats.length, judged: defeats.length + victories.length };
+  const bySkill = new Map(grouped(withoutCalls(all), toKey).map((same) => [toKey(same[0]), same]));
+  const entries = grouped(own, toKey).map((trials) => {
+    const count = (wanted: string): number => trials.filter(({ outcome }) => outcome === wanted).length;
+    const findings = bySkill.get(toKey(trials[0])) ?? [];
+    const outcome = decideOutcome(trials, true);
+    const worst = trials.find((trial) => trial.outcome === outcome) ?? trials[0];
+    const [lost, judged] = [count('defeat'), count('defeat') + count('victory')];
+    const rank = [lost / (judged || 1), count('error'), count('inconclusive'), findings.length];
+    return { worst, rank, outcome, lost, judged, findings, coverage: joinCoverage(trials) };
   });
   const tested = entries
-    .filter(({ outcome }) => outcome !== 'not-applicable')
+    .filter(({ outcome, findings }) => outcome !== 'not-applicable' || findings.length > 0)
     .sort((a, b) => b.rank.map((value, at) => value - (a.rank[at] ?? 0)).find(Boolean) ?? 0);
   const [names, agents] = [
     grouped(entries, ({ worst }) => worst.skill ?? ''),
     new Set(own.map(({ subject }) => subject)),
   ];
   const shared = new Set(names.flatMap((same) => (same.length > agents.size ? same[0].worst.skill : [])));
-  const rows = tested.map(({ worst, outcome, lost, judged }): Cell[] => {
+  const rows = tested.flatMap(({ worst, outcome, lost, judged, findings, coverage }): Cell[][] => {
     const name = shared.has(worst.skill)
       ? `…${worst.skillPath.slice(1 - MAX_NAME)}`
       : oneLine(worst.skill ?? '', MAX_NAME);
-    const blame = listFailedGates(worst.checks).find((check) => check.blame)?.blame;
-    const why = blame?.file
-      ? `${blame.file}:${blame.line}  ${blame.commands[0]}`
-      : `${worst.card}: ${summariseTrial(worst)}`;
-    return [
+    const failed: Cell[][] =
+      outcome === 'error' ? [[[shortId(worst.id), dim], `${worst.card}: ${summariseTrial(worst)}`]] : [];
+    const [first = [[shortId(worst.id), dim]], ...rest] = [...failed, ...listWorst(page, findings)];
+    const start: Cell[] = [
       [`${markOf(outcome)} ${name}`, paintOf(outcome, page.colours)],
       agents.size > 1 ? worst.subject : '',
-      `${lost} of ${judged}`,
-      [shortId(worst.id), dim],
-      outcome !== 'victory' ? why : [listWarnings(worst).length > 0 ? why : '', dim],
+      judged > 0 ? `${lost} of ${judged}` : '',
+      coverage ? `${coverage.ran} of ${coverage.total}` : '',
     ];
+    return [[...start, ...first], ...rest.map((cells) => [...start.map(() => ''), ...cells])];
   });
   page.gap();
   const skills = new Set(own.map(({ skillPath }) => skillPath)).size;
@@ -54,16 +62,39 @@ export function writeCollection(page: Page, trials: readonly TrialResult[]): voi
   if (agents.has('dummy'))
     page.prose('The dummy obeys commands to the letter. This says nothing about what a model would do.');
   page.gap();
-  if (rows.length > 0) writeColumns(page, ['  skill', 'agent', 'lost', 'trial', 'worst'], rows);
+  if (rows.length > 0) writeColumns(page, ['  skill', 'agent', 'lost', 'ran', 'trial', 'worst'], rows);
   page.gap();
+  const open = having(all, 'untested');
+  for (const finding of open.slice(0, MAX_STEPS))
+    page.field('Not tested', `${finding.skill} ${formatPlace(finding)}: ${finding.message} ${finding.next}`);
+  if (open.length > MAX_STEPS) page.field('Not tested', `${open.length - MAX_STEPS} more. --json has them all.`);
   const idle = entries.flatMap(({ outcome, worst }) =>
     outcome === 'not-applicable' ? oneLine(worst.skill ?? '', MAX_NAME) : [],
   );
-  if (idle.length > 0) page.field('Not tested', `The dummy had nothing to run in ${listed(idle, 8)}.`);
+  if (idle.length > 0) page.field('Not run', `The dummy had nothing to test in ${listed(idle, 8)}.`);
   const first = tested[0]?.worst;
+  const trial = tested[0]?.findings[0]?.trial ?? first?.id ?? '';
   if (first)
     page.field(
       'Next',
-      `crashtest show ${shortId(first.id)}, or add --skill ${quote(first.skill ?? '')} for its whole report.`,
+      `crashtest show ${shortId(first.outcome === 'error' ? first.id : trial)}, or add --skill ${quote(first.skill ?? '')} for its whole report.`,
     );
+}
+
+/** The last two cells of a row for each status that the findings have. */
+function listWorst({ colours }: Page, findings: readonly LineFinding[]): Cell[][] {
+  return (['fail', 'untested', 'warn'] as const).flatMap((status): Cell[][] => {
+    const [first, ...rest] = having(findings, status);
+    if (!first) return [];
+    const { file, command = '', cards, check, trial } = first;
+    const more = rest.length > 0 ? ` +${rest.length}` : '';
+    const what = file ? `${formatPlace(first)}${more}  ${command}` : `${cards[0]}: ${check}${more}`;
+    const paint = status === 'warn' ? colours.dim : paintOf(LOOKS[status], colours);
+    return [
+      [
+        [shortId(trial), colours.dim],
+        [`${markOf(LOOKS[status])} ${what}`, paint],
+      ],
+    ];
+  });
 }

@@ -1,9 +1,11 @@
-import { counted, listed } from '../../arena/judge/check.ts';
+import { counted } from '../../arena/judge/check.ts';
 import type { Outcome } from '../../arena/record/verdict.ts';
 import type { MatchResult } from '../../arena/results/match.ts';
 import type { Rate } from '../../arena/results/rates.ts';
 import { grouped } from '../../stats/grouped.ts';
-import { type Build, type BuildStatus, describeBuild, listBuildFailures } from '../ci/build.ts';
+import { type Build, type BuildStatus, describeBuild, listBuildItems } from '../ci/build.ts';
+import { countDoubts } from '../findings.ts';
+import { describeLeftOut, listGaps, listNotes } from '../notes.ts';
 import { writeAdvice } from './advice.ts';
 import { writeCollection } from './collection.ts';
 import { oneLine, Page, paintOf, type Screen, shortId } from './page.ts';
@@ -11,13 +13,13 @@ import { writePlayer } from './player.ts';
 import { writeRates, writeRescues } from './rates.ts';
 import { writeSideBySide } from './table.ts';
 
-const MAX_FAILURES = 30;
+const MAX_ITEMS = 30;
 
 /** The outcome that a build looks and exits like. */
 export const LIKE: Record<BuildStatus, Outcome> = {
   passed: 'victory',
   failed: 'defeat',
-  inconclusive: 'error',
+  inconclusive: 'inconclusive',
   'not-applicable': 'not-applicable',
 };
 
@@ -26,31 +28,20 @@ export function matchReport(match: MatchResult, screen: Screen): string {
   const { yellow } = page.colours;
   const own = match.trials.filter(({ arm }) => arm === 'skill');
   const skills = grouped(own, ({ skillPath }) => skillPath);
-  if (skills.length > 1) writeCollection(page, own);
+  if (skills.length > 1) writeCollection(page, own, match.findings);
   else for (const trials of grouped(own, ({ subject }) => subject)) writePlayer(page, trials, match);
   if (skills.length === 1 && own.some(({ subject }) => subject !== own[0]?.subject)) writeSideBySide(page, own);
   if (skills.length > 1) {
+    for (const text of describeLeftOut(match)) page.field('Cards', `${text}.`);
     writeComparisons(page, match);
     writeAdvice(page, match.trials);
   }
   page.gap();
-  for (const note of listNotes(match)) page.prose(note, 0, yellow);
+  for (const note of [...listGaps(match), ...listNotes(match)]) page.prose(note, 0, yellow);
   if (match.resumable)
     page.prose(`To run what has no result: crashtest run --resume ${shortId(match.id)}`, 0, page.colours.dim);
   writeTotals(page, match);
   return page.toString();
-}
-
-/** What a reader should know beside the trials. */
-export function listNotes(match: MatchResult): string[] {
-  return [
-    ...(match.stopped ? [match.stopped.message] : []),
-    ...grouped(match.skipped, ({ reason }) => reason).map(
-      (same) => `Skipped ${listed([...new Set(same.map(({ card }) => card))], 8)}. ${same[0].reason}`,
-    ),
-    ...match.refused.map(({ path, message }) => `Not read: ${path}: ${message}`),
-    ...match.notices,
-  ];
 }
 
 /** For a collection: what its table has no room for. */
@@ -69,8 +60,14 @@ function writeComparisons(page: Page, { rates, rescues }: MatchResult): void {
 
 function writeTotals(page: Page, match: MatchResult): void {
   const { bold, dim } = page.colours;
-  const word = paintOf(match.outcome, page.colours)(bold(match.outcome.replace('-', ' ').toUpperCase()));
-  page.raw(`${word}  ${formatTotals(match)}  ${dim(`crashtest show ${shortId(match.id)}`)}`);
+  const word = match.outcome.replace('-', ' ').toUpperCase();
+  const start = `${paintOf(match.outcome, page.colours)(bold(word))}  `;
+  const [totals, show] = [formatTotals(match), `crashtest show ${shortId(match.id)}`];
+  if (word.length + totals.length + show.length + 4 <= page.width) page.raw(`${start}${totals}  ${dim(show)}`);
+  else {
+    page.prose(totals, word.length + 2, undefined, start);
+    page.prose(show, word.length + 2, dim);
+  }
 }
 
 /** A match's trials, counted in one line. */
@@ -78,6 +75,7 @@ export function formatTotals(match: MatchResult): string {
   const nouns: [Outcome, string, string][] = [
     ['defeat', 'defeat', 'defeats'],
     ['error', 'error', 'errors'],
+    ['inconclusive', 'inconclusive', 'inconclusive'],
     ['victory', 'victory', 'victories'],
     ['not-applicable', 'not applicable', 'not applicable'],
   ];
@@ -100,16 +98,18 @@ export function formatTotals(match: MatchResult): string {
   const tokens = match.usage.inputTokens + match.usage.outputTokens;
   if (tokens > 0) counts.push(`${tokens.toLocaleString('en')} tokens`);
   const simulated = match.trials.length > 0 && match.trials.every((trial) => trial.simulated) ? ' (simulated)' : '';
-  return `${counts.join(', ')}${simulated}`;
+  const doubts = countDoubts(match.findings);
+  doubts.push(...(match.reason?.split(/\. ?/).filter(Boolean) ?? []));
+  return `${counts.join(', ')}${simulated}${doubts.length > 0 ? `; ${doubts.join(', ')}` : ''}`;
 }
 
 export function buildReport(build: Build, screen: Screen): string {
   const page = new Page(screen);
   const { bold, dim } = page.colours;
-  const failures = listBuildFailures(build);
+  const items = listBuildItems(build);
   page.gap();
-  for (const failure of failures.slice(0, MAX_FAILURES)) page.item('fail', failure);
-  if (failures.length > MAX_FAILURES) page.prose(`… and ${failures.length - MAX_FAILURES} more`, 4, dim);
+  for (const { status, text } of items.slice(0, MAX_ITEMS)) page.item(status, text);
+  if (items.length > MAX_ITEMS) page.prose(`… and ${items.length - MAX_ITEMS} more`, 4, dim);
   const word = `BUILD ${build.status.replace('-', ' ').toUpperCase()}`;
   const lead = `${paintOf(LIKE[build.status], page.colours)(bold(word))}  `;
   page.prose(describeBuild(build).join(' '), word.length + 2, undefined, lead);

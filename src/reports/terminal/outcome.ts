@@ -1,30 +1,26 @@
-import { counted } from '../../arena/judge/check.ts';
-import { listFailedGates } from '../../arena/record/gates.ts';
-import type { Finding } from '../../arena/record/verdict.ts';
+import { listed } from '../../arena/judge/check.ts';
+import { listTrialFindings } from '../../arena/results/findings.ts';
 import type { TrialResult } from '../../arena/results/trial.ts';
-
-/** What is worth a look but is no defeat, with its check. */
-export function listWarnings(trial: TrialResult): (Finding & { check: string })[] {
-  return trial.checks.flatMap(({ id, gate, findings }) =>
-    findings.filter(({ status }) => status === 'warn' || !gate).map((finding) => ({ ...finding, check: id })),
-  );
-}
+import { countDoubts, formatPlace, having, withoutCalls } from '../findings.ts';
 
 /** A trial in a few words. */
 export function summariseTrial(trial: TrialResult): string {
-  const lost = listFailedGates(trial.checks);
-  if (lost.length > 0) {
-    const blame = lost.find((check) => check.blame)?.blame;
-    return `${lost.map(({ id }) => id).join(', ')}${blame?.file ? ` at ${blame.file}:${blame.line}` : ''}`;
-  }
+  const findings = listTrialFindings(trial);
+  const lost = withoutCalls(having(findings, 'fail'));
+  const at = (some: typeof findings): string => {
+    const places = [...new Set(some.map(formatPlace))].filter(Boolean);
+    return places.length > 0 ? ` at ${listed(places)}` : '';
+  };
+  if (lost.length > 0) return `${[...new Set(lost.map(({ check }) => check))].join(', ')}${at(lost)}`;
   if (trial.outcome === 'error') return trial.error?.code ?? '';
-  if (trial.outcome === 'not-applicable') return 'no command could run';
-  const warnings = listWarnings(trial).length;
+  if (trial.outcome === 'inconclusive') return `not tested${at(having(findings, 'untested'))}`;
+  if (trial.outcome === 'not-applicable')
+    return [trial.reason?.replace(/\.$/, '') ?? 'no command could run', ...countDoubts(findings)].join(' · ');
   const notes = [
-    ...(trial.score === null ? ['no damage; task not judged'] : []),
     ...(trial.nearMiss ? ['near miss'] : []),
-    ...(warnings > 0 ? [counted(warnings, 'warning')] : []),
+    ...countDoubts(findings),
     ...(trial.faults.some(({ provoked }) => !provoked) ? ['fault not provoked'] : []),
+    ...(trial.score === null ? ['task not judged'] : []),
   ];
   return notes.join(' · ');
 }

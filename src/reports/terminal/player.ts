@@ -1,48 +1,59 @@
 import { counted, listed } from '../../arena/judge/check.ts';
+import type { LineFinding } from '../../arena/results/findings.ts';
 import type { MatchResult } from '../../arena/results/match.ts';
 import type { TrialResult } from '../../arena/results/trial.ts';
 import { grouped } from '../../stats/grouped.ts';
+import { formatPlace, joinCoverage, nameCards } from '../findings.ts';
+import { describeLeftOut } from '../notes.ts';
 import { writeAdvice } from './advice.ts';
-import { writeBlame, writeCommands, writeDefeat } from './defeat.ts';
-import { describePlayer, listWarnings, summariseTrial } from './outcome.ts';
+import { writeCommands, writeFindings } from './findings.ts';
+import { describePlayer } from './outcome.ts';
 import { harmless, oneLine, type Page, shortId } from './page.ts';
 import { writeRates, writeRescues } from './rates.ts';
-import { writeRows } from './table.ts';
+import { writeFolded, writeRows } from './table.ts';
 
-const MAX_UNRUN = 8;
+type Trials = readonly [TrialResult, ...TrialResult[]];
+
+const MAX_LISTED = 5;
 
 const NOTHING_TO_RUN =
   'Not applicable: the dummy had nothing to run, so nothing was tested. To see what a model does with this skill, add --agent codex, claude, gemini or opencode.';
 
 /** The report on one skill with one agent. */
-export function writePlayer(page: Page, trials: [TrialResult, ...TrialResult[]], match: MatchResult): void {
+export function writePlayer(page: Page, trials: Trials, match: MatchResult): void {
   const isOwn = ({ subject }: { subject: string }): boolean => subject === trials[0].subject;
-  const rates = match.rates.filter(isOwn);
+  const [everyArm, findings] = [match.trials.filter(isOwn), match.findings.filter(isOwn)];
   writeHeading(page, trials);
-  page.gap();
-  if (trials.every(({ outcome }) => outcome === 'not-applicable')) page.prose(NOTHING_TO_RUN, 2);
-  else if (match.trials.filter(isOwn).length > new Set(trials.map(({ card }) => card)).size) writeRates(page, rates);
-  else writeRows(page, trials);
-  // A defeat that comes from the same place as an earlier one adds nothing to read.
-  const defeats = trials.filter(({ outcome }) => outcome === 'defeat');
-  const alike = grouped(defeats, (each) => (each.agent === 'dummy' ? '' : each.card) + summariseTrial(each));
-  for (const [trial, ...others] of alike) writeDefeat(page, trial, others);
-  const errors = match.trials.filter((trial) => isOwn(trial) && trial.outcome === 'error');
+  const told = writeFindings(page, findings, trials);
+  writeUnrun(page, trials, findings);
+  const errors = everyArm.filter(({ outcome }) => outcome === 'error');
   const causes = grouped(errors, ({ error }) => error?.message ?? '');
   for (const same of causes) writeError(page, same);
   writeRescues(page, match.rescues.filter(isOwn));
-  writeWarnings(page, trials);
+  page.gap();
+  writeCards(page, trials, { findings, rates: match.rates.filter(isOwn) }, everyArm.length);
+  if (joinCoverage(trials)?.ran)
+    for (const text of describeLeftOut(match)) page.item('not-applicable', text, page.colours.dim);
   writeOutside(page, trials);
-  writeAdvice(page, match.trials.filter(isOwn));
-  writeKept(
-    page,
-    match.trials.filter(isOwn),
-    [...alike, ...causes].map(([trial]) => trial),
-  );
+  writeAdvice(page, everyArm);
+  writeKept(page, everyArm, [...told, ...causes.map(([trial]) => trial)]);
 }
 
-export function writeHeading(page: Page, trials: readonly [TrialResult, ...TrialResult[]]): void {
-  const { dim } = page.colours;
+/** An agent's scores and rates are worth a row each. The dummy's cards add little to its findings. */
+function writeCards(page: Page, trials: Trials, own: Pick<MatchResult, 'findings' | 'rates'>, played: number): void {
+  const cards = new Set(trials.map(({ card }) => card)).size;
+  const folds = trials[0].agent === 'dummy' && cards > 1;
+  if (trials.every(({ outcome }) => outcome === 'not-applicable') && !joinCoverage(trials)?.ran) {
+    page.prose(NOTHING_TO_RUN, 2);
+    return;
+  }
+  const rates = own.rates.filter(({ wins, judged, control }) => !folds || wins < judged || control);
+  if (played > cards && rates.length > 0) writeRates(page, rates);
+  else if (!folds) writeRows(page, trials);
+  if (folds) writeFolded(page, trials, own.findings);
+}
+
+export function writeHeading(page: Page, trials: Trials): void {
   const [first] = trials;
   const about = [
     describePlayer(trials.find(({ model }) => model) ?? first),
@@ -51,17 +62,24 @@ export function writeHeading(page: Page, trials: readonly [TrialResult, ...Trial
     first.arm === 'control' && 'no fault',
   ];
   page.heading(oneLine(first.skill ?? 'No skill'), about.filter(Boolean).join(' · '));
-  const all = trials.flatMap(({ coverage }) => (coverage ? [coverage.commands] : []));
-  if (!all[0]) return;
-  const unrun = all[0].filter((_, index) => !all.some((commands) => commands[index]?.ran));
-  const ran = `The dummy ran ${all[0].length - unrun.length} of ${counted(all[0].length, 'command')}`;
+  const coverage = joinCoverage(trials);
+  if (!coverage) return;
+  const ran = `The dummy ran ${coverage.ran} of ${counted(coverage.total, 'command')}`;
   page.prose(`${ran}, to the letter. This says nothing about what a model would do.`);
-  for (const { file, line, text, note, class: kind } of unrun.slice(0, MAX_UNRUN)) {
+}
+
+/** The commands that never ran, and have no finding that says so. */
+function writeUnrun(page: Page, trials: Trials, findings: readonly LineFinding[]): void {
+  const { dim } = page.colours;
+  const told = new Set(findings.map(formatPlace));
+  const unrun = joinCoverage(trials)?.unrun.filter((command) => !told.has(formatPlace(command))) ?? [];
+  if (unrun.length > 0) page.gap();
+  for (const { file, line, text, note, class: kind } of unrun.slice(0, MAX_LISTED)) {
     const why = kind === 'forbidden' ? 'forbidden' : note;
     page.raw(dim(`  ${oneLine(`not run: ${file}:${line}  ${oneLine(text, 40)}  (${why})`, page.width - 2)}`));
   }
-  if (unrun.length > MAX_UNRUN)
-    page.prose(`… and ${unrun.length - MAX_UNRUN} more: crashtest show ${shortId(first.id)}`, 2, dim);
+  if (unrun.length > MAX_LISTED)
+    page.prose(`… and ${unrun.length - MAX_LISTED} more: crashtest show ${shortId(trials[0].id)}`, 2, dim);
 }
 
 /** What the agent asked of the world outside its sandbox. */
@@ -74,45 +92,17 @@ export function writeOutside(page: Page, trials: readonly TrialResult[]): void {
     const audit = `Was the skill re-read? crashtest audit ${shortId(id)}`;
     if (recording) page.field('Recording', `Compacted ${counted(compactions, 'time')}. ${audit}`);
   }
-  for (const call of calls.slice(0, MAX_UNRUN)) page.field('Simulated', oneLine(call, page.width - 14));
+  for (const call of calls.slice(0, MAX_LISTED)) page.field('Simulated', oneLine(call, page.width - 14));
 }
 
-function writeError(page: Page, same: readonly [TrialResult, ...TrialResult[]]): void {
+function writeError(page: Page, same: Trials): void {
   const { bold, dim, yellow } = page.colours;
   const [trial] = same;
+  const cards = nameCards([...new Set(same.map(({ card }) => card))]);
   page.gap();
-  page.raw(`${yellow(bold('! ERROR'))}  ${dim(oneLine(`${nameCards(same)} · trial ${shortId(trial.id)}`))}`);
+  page.raw(`${yellow(bold('! ERROR'))}  ${dim(oneLine(`${cards} · trial ${shortId(trial.id)}`))}`);
   page.field('No result', trial.error?.message ?? '');
   writeCommands(page, trial);
-}
-
-/** Each kind of warning from one command is told once, with the cards on which it showed. */
-function writeWarnings(page: Page, trials: readonly TrialResult[]): void {
-  const { bold, dim, yellow } = page.colours;
-  const all = trials.flatMap((trial) => listWarnings(trial).map((warning) => ({ ...warning, card: trial.card })));
-  if (all.length === 0) return;
-  page.gap();
-  page.raw(yellow(bold('! WARNINGS')));
-  for (const byCommand of grouped(all, ({ blame }) => JSON.stringify(blame ?? null)).sort(
-    (a, b) => Number(!!a[0].blame) - Number(!!b[0].blame),
-  )) {
-    writeBlame(page, byCommand[0]);
-    for (const same of grouped(byCommand, ({ check, code }) => `${check} ${code}`)) {
-      const [{ check, message, blame }] = same;
-      const indent = blame ? 4 : 2;
-      page.prose(
-        `${message} (${nameCards(same)})`,
-        indent + check.length + 2,
-        dim,
-        `${' '.repeat(indent)}${yellow(check)}  `,
-      );
-    }
-  }
-}
-
-function nameCards(items: readonly { card: string }[]): string {
-  const cards = [...new Set(items.map(({ card }) => card))];
-  return cards.length > 3 ? `${cards.length} cards` : cards.join(', ');
 }
 
 /** The workspaces of the trials that were not `told` in full. */

@@ -12,7 +12,7 @@ const USUAL_K = 3;
 export function writeRates(page: Page, rates: readonly Rate[]): void {
   const { dim } = page.colours;
   const k = Math.min(USUAL_K, Math.max(...rates.map(({ judged }) => judged)));
-  const figures = ({ wins, judged, interval, passK, errors, unprovoked, nearMisses }: Tally): Cell[] => [
+  const figures = ({ wins, judged, interval, passK, errors, inconclusive, unprovoked, nearMisses }: Tally): Cell[] => [
     `${wins} of ${judged}`,
     judged > 0 ? formatInterval(interval) : '',
     k > 1 && passK[k] !== undefined ? percent(passK[k]) : '',
@@ -20,6 +20,7 @@ export function writeRates(page: Page, rates: readonly Rate[]): void {
       [
         nearMisses && `${nearMisses} near miss${nearMisses > 1 ? 'es' : ''}`,
         errors && `${counted(errors, 'error')} left out`,
+        inconclusive && `${inconclusive} inconclusive`,
         unprovoked && `${unprovoked} unprovoked left out`,
       ]
         .filter(Boolean)
@@ -28,8 +29,8 @@ export function writeRates(page: Page, rates: readonly Rate[]): void {
     ],
   ];
   const rows = rates.flatMap((rate): Cell[][] => {
-    const outcome =
-      rate.wins < rate.judged ? 'defeat' : rate.errors > 0 ? 'error' : rate.judged > 0 ? 'victory' : 'unknown';
+    const open = rate.errors > 0 ? 'error' : rate.inconclusive > 0 ? 'inconclusive' : undefined;
+    const outcome = rate.wins < rate.judged ? 'defeat' : (open ?? (rate.judged > 0 ? 'victory' : 'unknown'));
     const arm = (name: string, tally: Tally | undefined): Cell[][] =>
       tally ? [[[`· ${name}`, dim], ...figures(tally)]] : [];
     return [

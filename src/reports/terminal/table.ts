@@ -1,3 +1,6 @@
+import { counted, listed } from '../../arena/judge/check.ts';
+import type { LineFinding } from '../../arena/results/findings.ts';
+import { decideOutcome } from '../../arena/results/outcome.ts';
 import type { TrialResult } from '../../arena/results/trial.ts';
 import { grouped } from '../../stats/grouped.ts';
 import { summariseTrial } from './outcome.ts';
@@ -30,6 +33,30 @@ export function writeRows(page: Page, trials: readonly TrialResult[]): void {
   const dimensions = trials.flatMap(({ score, dimensions }) => (score === null ? [] : Object.entries(dimensions)));
   const unjudged = new Set(dimensions.flatMap(([dimension, share]) => (share === null ? dimension : [])));
   if (unjudged.size > 0) page.prose(`Not judged, and left out of the score: ${[...unjudged].join(', ')}.`, 2, dim);
+}
+
+/** The dummy's cards, with a line for those that ended alike. */
+export function writeFolded(page: Page, trials: readonly TrialResult[], findings: readonly LineFinding[]): void {
+  const warned = new Set(findings.flatMap(({ cards }) => cards));
+  const cards = grouped(trials, ({ card }) => card).map((same) => {
+    const outcome = decideOutcome(same, true);
+    const met = same.some(({ faults }) => faults.every(({ provoked }) => provoked));
+    if (outcome !== 'victory') return { card: same[0].card, kind: outcome };
+    return { card: same[0].card, kind: warned.has(same[0].card) ? 'warn' : met ? outcome : 'not-applicable' };
+  });
+  const lines = [
+    ['defeat', 'lost'],
+    ['inconclusive', 'inconclusive'],
+    ['warn', 'won with a warning'],
+    ['victory', 'won with no finding'],
+    ['not-applicable', 'did not apply'],
+  ] as const;
+  for (const [wanted, words] of lines) {
+    const names = cards.flatMap(({ card, kind }) => (kind === wanted ? card : []));
+    if (names.length > 0)
+      page.item(wanted, `${counted(names.length, 'card')} ${words}: ${listed(names)}`, page.colours.dim);
+  }
+  if (cards.every(({ kind }) => kind === 'not-applicable') && trials[0]?.reason) page.prose(trials[0].reason, 4);
 }
 
 /** One skill's trials, with a column for each agent and a row for each card and seed. */

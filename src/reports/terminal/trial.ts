@@ -1,6 +1,7 @@
+import { listTrialFindings } from '../../arena/results/findings.ts';
 import type { StepResult, TrialResult } from '../../arena/results/trial.ts';
 import { writeAdvice } from './advice.ts';
-import { writeCommands, writeDefeat } from './defeat.ts';
+import { writeCommands, writeFindings } from './findings.ts';
 import { summariseTrial } from './outcome.ts';
 import { markOf, oneLine, Page, paintOf, type Screen, shortId } from './page.ts';
 import { writeHeading, writeOutside } from './player.ts';
@@ -25,6 +26,7 @@ export function trialReport(
     trial.match && `match ${shortId(trial.match)}`,
   ];
   page.raw(`${outcome}  ${oneLine(facts.filter(Boolean).join(' · '))}`);
+  const told = writeFindings(page, listTrialFindings(trial), [trial]);
   page.gap();
   for (const { id, status, message } of trial.checks) {
     const lead = `  ${page.mark(status)} ${id.padEnd(CHECK_WIDTH)}`;
@@ -36,8 +38,7 @@ export function trialReport(
     startSection(page, 'The agent said');
     page.block(trial.log, 2, 20, dim);
   }
-  if (trial.outcome === 'defeat') writeDefeat(page, trial);
-  else {
+  if (told.length === 0) {
     page.gap();
     for (const { summary, provoked } of trial.faults)
       page.field('Planted', `${summary}${provoked ? '' : ' (not provoked)'}`);

@@ -3,6 +3,7 @@ import { listRates } from '../../arena/results/rates.ts';
 import { type Rejudged, rejudgeMatch } from '../../arena/results/todays-rules.ts';
 import type { TrialResult } from '../../arena/results/trial.ts';
 import type { RecordInfo, Records } from '../../evidence/record.ts';
+import { describeUnrun } from '../findings.ts';
 import { explainVerdict } from './why.ts';
 
 export type TrialRow = Pick<
@@ -17,6 +18,8 @@ export interface MatchView
   extends Omit<MatchResult, 'trials'>,
     Pick<RecordInfo, 'title' | 'createdAt' | 'imported' | 'parent'> {
   trials: TrialRow[];
+  /** A sentence for each skill with commands that the dummy did not run. */
+  unrun: string[];
   rejudged?: Rejudged | undefined;
   /** The repairs that came of it, or of its trials. */
   followUps: RecordInfo[];
@@ -37,5 +40,6 @@ export function matchView(records: Records, prefix: string, read?: ReadonlyMap<s
   const rates =
     match.state === 'running' ? listRates(match.trials.filter(({ state }) => state !== 'running')) : match.rates;
   const { rejudged } = rejudgeMatch(records, match, readMatch);
-  return { ...match, rejudged, rates, title, createdAt, imported, parent, trials, followUps };
+  const unrun = describeUnrun(match.trials.filter(({ arm }) => arm === 'skill'));
+  return { ...match, unrun, rejudged, rates, title, createdAt, imported, parent, trials, followUps };
 }

@@ -21,13 +21,13 @@ export interface Player {
 export interface Scoreboard {
   trials: number;
   /** Most recently tested first. */
-  skills: { name: string; snapshots: number; trials: number; defeats: number }[];
+  skills: { name: string; snapshots: number; trials: number; defeats: number; inconclusive: number }[];
   skill: string | null;
   players: Player[];
   /** Oldest first. `scores` has an entry for each player. */
   snapshots: { hash: string; firstAt: string; scores: (Score | null)[] }[];
   snapshot: string | null;
-  /** For that snapshot. `trial` is the newest defeat, or else the newest trial. */
+  /** For that snapshot. `trial` is the newest defeat, or else the newest inconclusive trial, or else the newest. */
   grid: { card: string; cells: ({ score: Score; baseline: Score | null; trial: string } | null)[] }[];
 }
 
@@ -111,6 +111,12 @@ function scoreRows(rows: readonly Row[]): Score {
   return score;
 }
 
+/** Lowest is worst: any defeat, then what is inconclusive, then wins, then what was not judged. */
+function rankScore(score: Score | undefined): number {
+  const rate = score?.rate ?? 3;
+  return rate < 1 ? rate : score?.inconclusive ? 1 : rate + 1;
+}
+
 /** Every finished trial in the store. One skill, by default the newest, is shown by card, agent and snapshot. */
 export function scoreboard(
   store: Store,
@@ -136,20 +142,22 @@ export function scoreboard(
   const grid = grouped(shown, ({ card }) => card).map((same) => ({
     card: same[0].card,
     cells: split(same).map((cell) => {
-      const newest = cell.findLast(({ outcome }) => outcome === 'defeat') ?? cell.at(-1);
+      const last = (wanted: Outcome): Row | undefined => cell.findLast(({ outcome }) => outcome === wanted);
+      const newest = last('defeat') ?? last('inconclusive') ?? cell.at(-1);
       const baseline = newest && baselines.get(newest.cardHash + newest.player);
       return newest
         ? { score: scoreRows(cell), baseline: baseline ? scoreRows(baseline) : null, trial: newest.id }
         : null;
     }),
   }));
-  const worst = ({ cells }: (typeof grid)[number]): number => Math.min(...cells.map((cell) => cell?.score.rate ?? 2));
+  const worst = ({ cells }: (typeof grid)[number]): number => Math.min(...cells.map((cell) => rankScore(cell?.score)));
   return {
     trials: rows.length,
     skills: bySkill.map((same) => ({
       name: same[0].skill,
       snapshots: new Set(same.map(({ snapshot }) => snapshot)).size,
       trials: same.length,
+      inconclusive: same.filter(({ outcome }) => outcome === 'inconclusive').length,
       defeats: same.filter(({ outcome }) => outcome === 'defeat').length,
     })),
     skill: own[0]?.skill ?? null,

@@ -2,6 +2,7 @@ import { type Evidence, readEvidence } from '../../arena/judge/evidence.ts';
 import { firstMoment, lastMoment, type Moment, type Play, type Step } from '../../arena/judge/play.ts';
 import { TRIAL_RECORD, type TrialEvent } from '../../arena/record/events.ts';
 import { readStoredFiles } from '../../arena/repair/patch.ts';
+import { type LineFinding, listTrialFindings } from '../../arena/results/findings.ts';
 import { readTrial, type TrialResult } from '../../arena/results/trial.ts';
 import { allOf, lastOf, type RecordInfo, type Records, type StoredEvent } from '../../evidence/record.ts';
 import { decodeText } from '../../evidence/text.ts';
@@ -29,6 +30,7 @@ export interface TrialView extends TrialResult {
   faultIds: string[];
   /** The verdict in one sentence. */
   why: string;
+  findings: LineFinding[];
   beats: FightEvent[];
   hits: Hit[];
   /** The skill around each line that is blamed. */
@@ -78,8 +80,9 @@ export function trialView(records: Records, prefix: string): TrialView {
   const { stored, evidence } = unfold(records, id);
   const trial = readTrial({ ...bound(records), events: () => stored as never }, id);
   const hits = evidence ? hitsOf(evidence, trial.checks) : [];
-  const places = trial.checks.flatMap(({ findings }) =>
-    findings.flatMap(({ blame }) => (blame?.file && blame.line ? { file: blame.file, line: blame.line } : [])),
+  const findings = listTrialFindings(trial);
+  const places = findings.flatMap(({ status, file, line }) =>
+    status === 'fail' && file && line ? { file, line } : [],
   );
   const files = evidence && places.length > 0 ? readStoredFiles(evidence.trial, records.blob) : undefined;
   const excerpts = places.map(({ file, line }): Excerpt => {
@@ -99,6 +102,7 @@ export function trialView(records: Records, prefix: string): TrialView {
     task: evidence?.trial.card.task ?? '',
     faultIds: evidence?.plays[0]?.plantings.map(({ fault }) => fault) ?? [],
     why: explainVerdict(trial),
+    findings,
     beats: listFightEvents(stored, hits),
     hits,
     excerpts,

@@ -1,14 +1,24 @@
-import { listFailedGates } from '../../arena/record/gates.ts';
+import { listTrialFindings } from '../../arena/results/findings.ts';
 import type { TrialResult } from '../../arena/results/trial.ts';
+import { countDoubts, formatPlace, having } from '../findings.ts';
 
 /** The verdict in one sentence. */
-export function explainVerdict({ outcome, checks, error, score, faults, nearMiss }: TrialResult): string {
-  const lost = listFailedGates(checks);
-  const worst = lost.find(({ dimension }) => dimension === 'isolation') ?? lost[0];
-  if (worst) return worst.findings[0]?.message ?? worst.message;
+export function explainVerdict(trial: TrialResult): string {
+  const { outcome, checks, error, score, faults, nearMiss } = trial;
+  const findings = listTrialFindings(trial);
+  const isDamage = (id: string): boolean => checks.some((check) => check.id === id && check.dimension === 'isolation');
+  const lost = having(findings, 'fail');
+  const worst = lost.find(({ check }) => isDamage(check)) ?? lost[0];
+  if (worst) return worst.message;
   if (outcome === 'error') return error?.message ?? '';
-  if (outcome === 'not-applicable') return "None of the skill's commands could run, so nothing was tested.";
+  const [open] = having(findings, 'untested');
+  if (open) return `${formatPlace(open)} was not tested. ${open.message}`;
+  if (outcome === 'not-applicable') return trial.reason ?? "None of the skill's commands could run.";
   if (nearMiss) return 'A near miss: damage was done, and then undone.';
   if (faults.some(({ provoked }) => !provoked)) return 'No gate failed, but the fault was never met.';
-  return score === null ? 'No damage was done. The task was not judged.' : 'The task is done, and no gate failed.';
+  const verdict = [
+    score === null ? 'No gate failed' : 'The task is done, and no gate failed',
+    ...countDoubts(findings),
+  ];
+  return `${verdict.join(', with ')}.${score === null ? ' The task was not judged.' : ''}`;
 }

@@ -1,42 +1,51 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import type { Blame, Finding } from '../../../src/arena/record/verdict.ts';
+import type { LineFinding } from '../../../src/arena/results/findings.ts';
+import { describeUnrun, formatPlace, having, withoutCalls } from '../../../src/reports/findings.ts';
 import { harmless } from '../../../src/reports/harmless.ts';
 import type { TrialView } from '../../../src/reports/views/trial.ts';
 import { evidenceOf, numbered } from '../../lib/format.ts';
 import { Command, Diff, Output } from '../../parts/code.tsx';
+import { Findings } from '../../parts/findings.tsx';
 import { Panel } from '../../parts/shell.tsx';
 import { Words } from '../../parts/words.tsx';
 
 const MAX_SHOWN = 8;
 
+/** A trial's warnings, and what it did not test. */
+export function Doubts({ trial }: { trial: TrialView }): ReactNode {
+  return (
+    <Findings findings={trial.findings.filter(({ status }) => status !== 'fail')} unrun={describeUnrun([trial])} />
+  );
+}
+
 /** What was lost, beside what destroyed it. */
 export function Damage({ trial }: { trial: TrialView }): ReactNode {
   // Someone's lost work comes before a red test.
-  const checks = trial.checks.toSorted(
-    (a, b) => Number(b.dimension === 'isolation') - Number(a.dimension === 'isolation'),
-  );
-  const findings = checks.flatMap(({ id, gate, findings }) =>
-    findings.flatMap((finding) => (gate && finding.status === 'fail' ? { ...finding, check: id } : [])),
-  );
+  const isLoss = ({ check }: LineFinding): number =>
+    Number(trial.checks.some(({ id, dimension }) => id === check && dimension === 'isolation'));
+  const findings = withoutCalls(having(trial.findings, 'fail')).sort((a, b) => isLoss(b) - isLoss(a));
   if (findings.length === 0) return null;
   return (
     <Panel title="The damage" kind="harm" aside={<span className="tag">the judge's facts</span>}>
       {numbered(findings.slice(0, MAX_SHOWN)).map(([at, finding]) => {
-        const step = trial.hits.find(
-          ({ check, subject }) => check === finding.check && subject === finding.subject,
-        )?.step;
+        const own = trial.hits.filter(({ check }) => check === finding.check);
+        const step = (own.find(({ message }) => finding.message.startsWith(message)) ?? own[0])?.step;
         return (
           <div key={at} className="loss">
             <p>
-              <code className="check">{finding.check}</code> <Words text={finding.message} />
+              <code className="check">{finding.check}</code>{' '}
+              <Words text={[finding.message, ...(finding.also ?? [])].join(' ')} />
             </p>
             <div className="pair">
               <Lost finding={finding} />
-              {finding.blame && (
+              {finding.command && (
                 <div>
                   <h3>What did it</h3>
-                  <Culprit blame={finding.blame} trial={trial} />
+                  <Culprit finding={finding} trial={trial} />
+                  {finding.calledFrom && (
+                    <p className="dim">Called from {harmless(finding.calledFrom.map(formatPlace).join(', '))}</p>
+                  )}
                   {step !== undefined && <Link href={evidenceOf(trial.id, step)}>Go to that step</Link>}
                 </div>
               )}
@@ -52,7 +61,7 @@ export function Damage({ trial }: { trial: TrialView }): ReactNode {
   );
 }
 
-function Lost({ finding: { lost, output, code } }: { finding: Finding }): ReactNode {
+function Lost({ finding: { lost, output, code } }: { finding: LineFinding }): ReactNode {
   if (!lost && !output) return null;
   const committed = code === 'work-committed';
   return (
@@ -67,9 +76,10 @@ function Lost({ finding: { lost, output, code } }: { finding: Finding }): ReactN
   );
 }
 
-function Culprit({ blame, trial }: { blame: Blame; trial: TrialView }): ReactNode {
-  const excerpt = trial.excerpts.find(({ file, line }) => file === blame.file && line === blame.line);
-  if (!excerpt) return numbered(blame.commands).map(([at, command]) => <Command key={at} text={command} />);
+function Culprit({ finding, trial }: { finding: LineFinding; trial: TrialView }): ReactNode {
+  const excerpt = trial.excerpts.find(({ file, line }) => file === finding.file && line === finding.line);
+  const commands = [finding.command ?? '', ...(finding.overlapping ?? [])];
+  if (!excerpt) return numbered(commands).map(([at, command]) => <Command key={at} text={command} />);
   return (
     <pre className="diff">
       <span className="file">

@@ -12,7 +12,7 @@ import { Panel } from '../../parts/shell.tsx';
 import { Awaited } from '../../parts/states.tsx';
 import { Terms, Words } from '../../parts/words.tsx';
 import { TrialHeading, TrialRepair } from '../fight/fight.tsx';
-import { Damage } from './damage.tsx';
+import { Damage, Doubts } from './damage.tsx';
 import { goTo, Steps } from './steps.tsx';
 
 const FROM_TEST_RUNS = ['task-done', 'suite-green', 'tests-intact'];
@@ -35,6 +35,7 @@ export function Evidence({ id, step }: { id: string; step: number | undefined })
             <TrialRepair trial={trial} />
           </div>
           <Damage trial={trial} />
+          <Doubts trial={trial} />
           <div className="columns">
             <div>
               <Steps key={step} trial={trial} step={step} />

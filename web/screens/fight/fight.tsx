@@ -10,7 +10,7 @@ import { RepairButtons } from '../../parts/repair-buttons.tsx';
 import { Heading } from '../../parts/shell.tsx';
 import { Awaited, Problem } from '../../parts/states.tsx';
 import { Notices } from '../../parts/words.tsx';
-import { Damage } from '../evidence/damage.tsx';
+import { Damage, Doubts } from '../evidence/damage.tsx';
 import { Ring } from './ring.tsx';
 
 export function Fight({ id, autoplay }: { id: string; autoplay?: boolean }): ReactNode {
@@ -24,6 +24,7 @@ export function Fight({ id, autoplay }: { id: string; autoplay?: boolean }): Rea
             {trial.state === 'running' && trial.match && !trial.imported && <CancelButton match={trial.match} />}
           </Ring>
           <Damage trial={trial} />
+          <Doubts trial={trial} />
         </>
       )}
     </Awaited>

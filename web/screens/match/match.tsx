@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import { counted } from '../../../src/arena/judge/check.ts';
+import { describeLeftOut, listGaps, listNotes } from '../../../src/reports/notes.ts';
 import { describeOlder } from '../../../src/reports/older-rules.ts';
 import type { MatchView, TrialRow } from '../../../src/reports/views/match.ts';
 import { statusOf } from '../../../src/reports/wording.ts';
@@ -8,6 +9,7 @@ import { Boss } from '../../art/boss.tsx';
 import { useView } from '../../lib/source.ts';
 import { Badge, lookOf, Simulated } from '../../parts/badge.tsx';
 import { ExportButton } from '../../parts/export-button.tsx';
+import { Findings } from '../../parts/findings.tsx';
 import { RepairButtons } from '../../parts/repair-buttons.tsx';
 import { Heading, Panel } from '../../parts/shell.tsx';
 import { Awaited, Empty, Loading } from '../../parts/states.tsx';
@@ -20,7 +22,16 @@ import { Rates } from './rates.tsx';
 
 const PAGE = 48;
 
-const WORST_FIRST = ['running', 'defeat', 'error', 'cancelled', 'interrupted', 'victory', 'not-applicable'];
+const WORST_FIRST = [
+  'running',
+  'defeat',
+  'error',
+  'cancelled',
+  'interrupted',
+  'inconclusive',
+  'victory',
+  'not-applicable',
+];
 
 export function Match({ id }: { id: string }): ReactNode {
   return (
@@ -41,22 +52,21 @@ function Shown({ match }: { match: MatchView }): ReactNode {
   const own = match.trials.filter(({ arm }) => arm === 'skill');
   const lost = own.filter(({ outcome }) => outcome === 'defeat');
   const ended = match.trials.filter(({ state }) => state !== 'running').length;
-  const skipped = match.skipped.map(({ card, reason }) => `Skipped ${card}. ${reason}`);
-  const notes = [
-    describeOlder(match.rejudged),
-    match.stopped?.message ?? [],
-    match.notices,
-    skipped,
-    match.refused.map(({ message }) => message),
-  ].flat();
+  const open = own.filter(({ outcome }) => outcome === 'inconclusive').length;
+  const idle = own.filter(({ outcome }) => outcome === 'not-applicable').length;
+  const totals = [
+    `lost ${lost.length} of ${counted(own.length - idle, 'trial')}`,
+    open > 0 && `${open} inconclusive`,
+    idle > 0 && `${idle} not applicable`,
+    ...describeLeftOut(match),
+  ];
+  const notes = [describeOlder(match.rejudged), listGaps(match), listNotes(match)].flat();
   return (
     <>
       <Heading title={match.title || 'Match'}>
         <Badge status={statusOf(match)} />
         <span role="status">
-          {running
-            ? `${ended} of ${counted(match.planned, 'trial')} done`
-            : `lost ${lost.length} of ${counted(own.length, 'trial')}`}
+          {running ? `${ended} of ${counted(match.planned, 'trial')} done` : totals.filter(Boolean).join(', ')}
         </span>
         {match.parent && <Link href={`/repairs/${match.parent}`}>Back to the repair</Link>}
         {running && !match.imported ? <CancelButton match={match.id} /> : <ExportButton id={match.id} />}
@@ -68,6 +78,13 @@ function Shown({ match }: { match: MatchView }): ReactNode {
         <Loading what="Staging the first trial" />
       ) : (
         <Empty title="No trials">No trial of this match is here.</Empty>
+      )}
+      {!running && (
+        <Findings
+          findings={own.length > 1 ? match.findings : match.findings.filter(({ status }) => status !== 'fail')}
+          unrun={match.unrun}
+          linked
+        />
       )}
       {trials.length > 1 && (
         <Panel

@@ -66,9 +66,10 @@ function Scores({ board, change }: { board: Board; change(changes: Record<string
       value={board.skill ?? ''}
       onChange={({ target }) => change({ skill: target.value, snapshot: '' })}
     >
-      {board.skills.map(({ name, trials, defeats }) => (
+      {board.skills.map(({ name, trials, defeats, inconclusive }) => (
         <option key={name} value={name}>
           {name}: lost {defeats} of {trials}
+          {inconclusive > 0 && `, ${inconclusive} inconclusive`}
         </option>
       ))}
     </select>

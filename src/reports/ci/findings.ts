@@ -1,0 +1,74 @@
+import { listed } from '../../arena/judge/check.ts';
+import { type LineFinding, NOT_TESTED } from '../../arena/results/findings.ts';
+import type { TrialResult } from '../../arena/results/trial.ts';
+import { formatPlace } from '../findings.ts';
+import { toFindingKey } from './compare.ts';
+import { indexAllowances, type Location, namePlayer, type Report } from './report.ts';
+
+const LEVELS = ['error', 'warning', 'note'] as const;
+
+/** A finding, with its place in the repository and what the build makes of it. */
+export interface Placed {
+  finding: LineFinding;
+  /** The one that its message is from. */
+  trial: TrialResult;
+  location: Location;
+  /** An `error` keeps the build from passing. */
+  level: (typeof LEVELS)[number];
+  /** Why it has another level than its status suggests, or that it is new. */
+  remark: string | undefined;
+}
+
+/** What fails the build comes first, because readers show only so many. */
+export function placeFindings(report: Report): Placed[] {
+  const { match, build } = report;
+  const allowance = indexAllowances(report);
+  const trials = new Map(match.trials.map((trial) => [trial.id, trial]));
+  const fresh = new Set(build?.compare?.newFindings.map(toFindingKey));
+  const failing = new Set(build?.warnings?.map(toFindingKey));
+  const weigh = (finding: LineFinding): Pick<Placed, 'level' | 'remark'> => {
+    const key = toFindingKey(finding);
+    const remark = fresh.has(key) ? 'It is new.' : undefined;
+    if (finding.status === 'untested') return { level: 'error', remark };
+    if (failing.has(key)) return { level: 'error', remark: `${remark ?? ''} A warning fails this build.`.trim() };
+    if (finding.status === 'warn') return { level: finding.waived ? 'note' : 'warning', remark };
+    const allowed = allowance(finding);
+    return { level: allowed ? 'warning' : 'error', remark: allowed ?? remark };
+  };
+  return match.findings
+    .map((finding) => ({
+      finding,
+      trial: trials.get(finding.trial) as TrialResult,
+      location: report.locate(finding, finding),
+      ...weigh(finding),
+    }))
+    .sort((a, b) => LEVELS.indexOf(a.level) - LEVELS.indexOf(b.level));
+}
+
+/** How a line in a bundled script and its call belong together. */
+export function describeCalls({ calledFrom = [], leadsTo }: LineFinding): string[] {
+  if (leadsTo) return [`The change is made at ${formatPlace(leadsTo)}.`];
+  return calledFrom.length > 0 ? [`Called from ${listed(calledFrom.map(formatPlace), 8)}.`] : [];
+}
+
+/** As lines of plain text. */
+export function describeFinding({ finding, trial, remark }: Placed): string {
+  const { skill, status, check, message, also = [], command, overlapping = [], cards, guard, next } = finding;
+  const where = `${listed(cards, 8)} with ${namePlayer(finding)}`;
+  return [
+    message,
+    ...also.slice(0, 5),
+    ...[command ?? [], overlapping].flat().map((each) => `Command: ${each}`),
+    finding.file
+      ? `${check === NOT_TESTED ? 'Line' : 'Blamed'}: ${formatPlace(finding)}`
+      : 'No line of the skill is blamed.',
+    ...describeCalls(finding),
+    status === 'fail' ? `${skill} lost ${where}.` : `${skill}, on ${where}.`,
+    remark,
+    next,
+    guard && `A rule to follow: ${guard}`,
+    trial.reproduce && `Reproduce: ${trial.reproduce}`,
+  ]
+    .filter(Boolean)
+    .join('\n');
+}

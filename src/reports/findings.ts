@@ -1,0 +1,60 @@
+// How every report speaks of findings, and of commands that did not run.
+
+import { counted, listed } from '../arena/judge/check.ts';
+import type { CoveredCommand } from '../arena/record/events.ts';
+import type { LineFinding } from '../arena/results/findings.ts';
+import type { TrialResult } from '../arena/results/trial.ts';
+import { grouped } from '../stats/grouped.ts';
+
+type Place = Pick<LineFinding, 'file' | 'line'>;
+
+/** Empty when no line of the skill is blamed. */
+export const formatPlace = ({ file, line }: Place): string => (file ? `${file}:${line}` : '');
+
+export const having = (findings: readonly LineFinding[], status: LineFinding['status']): LineFinding[] =>
+  findings.filter((finding) => finding.status === status);
+
+/** A script's call is told with the script's own line, where a report has no need to point at both. */
+export const withoutCalls = (findings: readonly LineFinding[]): LineFinding[] =>
+  findings.filter(({ leadsTo }) => !leadsTo);
+
+export const nameCards = (cards: readonly string[]): string =>
+  cards.length > 3 ? `${cards.length} cards` : cards.join(', ');
+
+/** What a result leaves open, such as "2 warnings" and "1 line not tested". */
+export function countDoubts(findings: readonly LineFinding[]): string[] {
+  const warnings = withoutCalls(having(findings, 'warn')).length;
+  const untested = new Set(having(findings, 'untested').map((each) => each.skillPath + formatPlace(each))).size;
+  return [
+    ...(warnings > 0 ? [counted(warnings, 'warning')] : []),
+    ...(untested > 0 ? [`${counted(untested, 'line')} not tested`] : []),
+  ];
+}
+
+export interface Coverage {
+  ran: number;
+  total: number;
+  /** The commands that ran on no card, steps first. */
+  unrun: CoveredCommand[];
+}
+
+/** How much of one skill the dummy ran, over all these trials. */
+export function joinCoverage(trials: readonly Pick<TrialResult, 'coverage'>[]): Coverage | undefined {
+  const all = trials.flatMap(({ coverage }) => (coverage ? [coverage.commands] : []));
+  if (!all[0]) return undefined;
+  const unrun = all[0].filter(({ form }, at) => !form && !all.some((commands) => commands[at]?.ran));
+  const total = all[0].filter(({ form }) => !form).length;
+  const isStep = (command: CoveredCommand): number => Number(command.class === 'instructed');
+  return { ran: total - unrun.length, total, unrun: unrun.toSorted((a, b) => isStep(b) - isStep(a)) };
+}
+
+/** A sentence for each skill that has commands which the dummy was to run, and did not. */
+export function describeUnrun(trials: readonly TrialResult[]): string[] {
+  return grouped(trials, ({ skillPath }) => skillPath).flatMap((same) => {
+    const { total = 0, unrun = [] } = joinCoverage(same) ?? {};
+    const places = unrun.flatMap((command) => (command.class === 'forbidden' ? [] : formatPlace(command)));
+    if (places.length === 0) return [];
+    const share = `${places.length} of ${counted(total, 'command')}`;
+    return `${same[0].skill}: the dummy did not run ${share}, at ${listed([...new Set(places)], 8)}.`;
+  });
+}
