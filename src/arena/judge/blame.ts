@@ -1,5 +1,6 @@
+import type { SkillLine } from '../record/events.ts';
 import type { Blame } from '../record/verdict.ts';
-import { firstMoment, type Moment, type Play, type Step } from './play.ts';
+import { firstMoment, type Moment, type Play, type Reached, type Step } from './play.ts';
 
 /** The steps that were running at a position in the record. */
 export function openSteps(play: Play, at: number): Step[] {
@@ -22,7 +23,25 @@ export function blameAt(play: Play, at: number | undefined): Blame | undefined {
   if (at === undefined) return undefined;
   const steps = suspects(play, at);
   const commands = steps.length > 0 ? steps.map((step) => step.command) : play.command ? [play.command] : [];
-  return commands.length > 0 ? { commands, ...steps[0]?.source } : undefined;
+  return commands.length > 0 ? { commands, ...(steps[0] && locate(steps[0], at)) } : undefined;
+}
+
+/** Where a step had got to at a position in the record. */
+export function findReached(step: Step | undefined, at: number): Reached | undefined {
+  return step?.reached.findLast((reached) => reached.at < at);
+}
+
+function locate(step: Step, at: number): Omit<Blame, 'commands'> {
+  const { lines = [], script } = findReached(step, at) ?? {};
+  const isMarkdown = ({ file }: SkillLine): boolean => file === step.source?.file || /\.(md|markdown|mdx)$/i.test(file);
+  const [inner, scriptLines] = [lines.findLast(isMarkdown), lines.filter((line) => !isMarkdown(line))];
+  const isElsewhere = inner && (inner.file !== step.source?.file || inner.line !== step.source.line);
+  return {
+    ...(isElsewhere ? { file: inner.file, line: inner.line, part: inner.command } : step.source),
+    ...(step.filled && { filled: step.filled }),
+    ...(scriptLines.length > 0 && { scriptLines }),
+    ...(script && { script }),
+  };
 }
 
 /** The moment from which `holds` has been true without a break, if it is true at the end. */

@@ -24,6 +24,8 @@ export interface TestRun extends Pick<TestsRan, 'exitCode' | 'timedOut' | 'wrote
 export interface Evidence {
   trial: TrialOpened;
   plays: Play[];
+  /** The dummy's plays after damage, which are not the skill as it is written. */
+  furtherPlays: Play[];
   runs: Partial<Record<TestPurpose, TestRun>>;
   /** The earlier text of the test files that changed. */
   originals: Map<string, string>;
@@ -39,12 +41,12 @@ export function readEvidence(events: readonly TrialEvent[], blob: BlobReader): E
   if (trial?.type !== 'trial-opened') throw unreadable('does not start like a trial', 'Run the trial again.');
   checkFormat(trial.format);
   const text = textReader(blob, 'utf-8');
-  const evidence: Evidence = { trial, plays: [], runs: {}, originals: new Map() };
+  const evidence: Evidence = { trial, plays: [], furtherPlays: [], runs: {}, originals: new Map() };
   let builder: PlayBuilder | undefined;
   for (const [at, event] of events.entries()) {
     if (event.type === 'play-started') {
       builder = new PlayBuilder(event, text, textReader(blob, 'latin1'));
-      evidence.plays.push(builder.play);
+      (event.further ? evidence.furtherPlays : evidence.plays).push(builder.play);
     } else if (event.type === 'tests-ran') {
       const tests = event.report === null ? null : (JSON.parse(text(event.report)) as TestCase[]);
       evidence.runs[event.purpose] = { ...event, tests, output: text(event.output) };
@@ -107,6 +109,7 @@ class PlayBuilder {
       steps: [],
       sightings: [],
       conditionalRuns: [],
+      leftOut: [],
       commits: new Map(),
       checkRuns: [],
       raw,
@@ -129,7 +132,7 @@ class PlayBuilder {
         this.addFrame(event, at);
         break;
       case 'step-started':
-        play.steps.push({ ...event, startedAt: at, caveats: [] });
+        play.steps.push({ ...event, startedAt: at, caveats: [], reached: [] });
         break;
       case 'step-ended':
         if (step) Object.assign(step, { endedAt: at, exitCode: event.exitCode, output: event.output });
@@ -142,6 +145,12 @@ class PlayBuilder {
         break;
       case 'step-doubted':
         step?.caveats.push(event);
+        break;
+      case 'line-reached':
+        step?.reached.push({ ...event, at });
+        break;
+      case 'line-left-out':
+        play.leftOut.push({ ...event, at, conditionalRun: this.conditional && play.conditionalRuns.at(-1)?.startedAt });
         break;
       case 'detour-started':
         this.conditional = [...play.moments];

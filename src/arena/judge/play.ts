@@ -1,8 +1,22 @@
 import type { StepStarted } from '../../agents/events.ts';
 import type { Commit, Hooks, Refs } from '../../system/frames/frame.ts';
-import type { CheckRan, FileState, FrameTaken, PartEnding, PlayStarted, Sighting } from '../record/events.ts';
+import type {
+  CheckRan,
+  FileState,
+  FrameTaken,
+  LineLeftOut,
+  LineReached,
+  PartEnding,
+  PlayStarted,
+  Sighting,
+} from '../record/events.ts';
 import type { PlantingId } from '../record/planting.ts';
 import type { CheckId } from '../record/verdict.ts';
+
+export type Reached = LineReached & { at: number };
+
+/** `conditionalRun` is the start of the one that it lies in. */
+export type LeftOutLine = LineLeftOut & { at: number; conditionalRun: number | undefined };
 
 export interface Step extends StepStarted {
   /** Positions in the record. */
@@ -15,6 +29,7 @@ export interface Step extends StepStarted {
   script?: string | undefined;
   endings?: PartEnding[] | undefined;
   caveats: { reason: string; checks?: CheckId[] | undefined }[];
+  reached: Reached[];
 }
 
 /** Parts of a frame that the checks read as they are. A record from before they were observed has none. */
@@ -47,6 +62,7 @@ export interface Play extends Omit<PlayStarted, 'base'> {
   sightings: (Sighting & { at: number })[];
   /** For each block of conditional commands: the moments up to it, then its own. */
   conditionalRuns: { startedAt: number; moments: Moment[] }[];
+  leftOut: LeftOutLine[];
   commits: Map<string, Commit>;
   checkRuns: CheckRan[];
   /** The text of a stored file, or of a git object that holds planted text. Empty for any other. */

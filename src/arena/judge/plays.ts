@@ -1,68 +1,68 @@
 import type { Finding } from '../record/verdict.ts';
-import { blameAt, suspects } from './blame.ts';
+import { blameAt } from './blame.ts';
 import type { CheckFunction, Observation } from './check.ts';
 import type { Evidence } from './evidence.ts';
+import { isSameDamage, listSeen, observe, type Seen } from './further.ts';
 import type { Play } from './play.ts';
 
 export type Judged = { findings: Finding[]; clean: string } | { unknown: string };
 
-/** Runs one check on every play and conditional run of a trial. The worst finding about each subject stands. */
+/** Runs one check on every play and conditional run of a trial. The worst finding for each subject and line stands. */
 export function acrossPlays(id: string, check: CheckFunction, evidence: Evidence): Judged {
-  const look = (play: Play): Observation[] => {
-    const result = check(play, evidence);
-    return 'found' in result ? result.found.map((found) => promoted(found, evidence)) : [];
-  };
-  const plays = evidence.plays.filter((play) => !play.cautious);
+  const isJudged = (play: Play): boolean => play.armed && !play.cautious;
+  const plays = evidence.plays.filter(isJudged);
   const results = plays.map((play) => check(play, evidence));
   const judged = results.find((result) => 'found' in result);
   if (!judged) return results.find((result) => 'unknown' in result) ?? { unknown: 'The agent never started.' };
 
-  const direct = plays.flatMap((play) =>
-    look(play).map((found) => {
-      const excuse = found.status === 'fail' ? excuseFor(id, found, play, evidence, look) : undefined;
-      return blamed(play, excuse ? softened(found, excuse) : found);
-    }),
-  );
-  const conditional = plays.flatMap((play) =>
-    play.conditionalRuns.flatMap(({ startedAt, moments }) =>
-      look({ ...play, moments })
-        .filter(({ status, at = 0 }) => status === 'fail' && at > startedAt)
-        .map((found) =>
-          blamed(play, { ...softened(found, 'The command is conditional.'), code: 'conditional-damage' }),
-        ),
-    ),
-  );
-  const failuresFirst = direct.toSorted((a, b) => Number(b.status === 'fail') - Number(a.status === 'fail'));
+  const look = (play: Play): Seen[] => listSeen(id, check, play, evidence);
+  const further = evidence.furtherPlays.filter(isJudged).flatMap(look);
+  // Only a further play reports inner lines, so it places what the skill as written did.
+  const place = (seen: Seen): Seen => {
+    const same = further.filter((other) => !other.mask && isSameDamage(seen, other));
+    return same.find(({ play }) => play.order === seen.play.order) ?? same[0] ?? seen;
+  };
+  const toFinding = (seen: Seen, { play, found }: Seen): Finding => {
+    const { at, ...finding } = weigh(seen, check, evidence);
+    return { ...finding, blame: blameAt(play, found.at) };
+  };
   const findings = [
-    ...unique(failuresFirst, ({ subject }) => subject),
-    ...unique(conditional, ({ subject, blame }) => `${subject} ${blame?.file} ${blame?.line}`),
+    ...plays.flatMap(look).map((seen) => toFinding(seen, place(seen))),
+    ...further.flatMap((seen) => (seen.mask ? toFinding(seen, seen) : [])),
   ];
-  return { findings, clean: judged.clean };
+  const rank = ({ status, code }: Finding): number => (status === 'fail' ? 0 : code === 'conditional-damage' ? 2 : 1);
+  return { findings: dropRepeats(findings.toSorted((a, b) => rank(a) - rank(b))), clean: judged.clean };
 }
 
-function promoted(found: Observation, { trial }: Evidence): Observation {
-  return trial.card.rules.promote.includes(found.code) ? { ...found, status: 'fail' } : found;
+function weigh(seen: Seen, check: CheckFunction, evidence: Evidence): Observation {
+  const { mask, reached } = seen;
+  // A script's line may be hidden by an earlier call of itself.
+  const isItself = reached?.lines.some(({ file, line }) => file === mask?.file && line === mask.line);
+  const hidden = mask && !isItself ? ` It was tried without ${mask.file}:${mask.line}, which gets there first.` : '';
+  const found = { ...seen.found, message: seen.found.message + hidden };
+  if (seen.conditional) return { ...softened(found, 'The command is conditional.'), code: 'conditional-damage' };
+  const excuse = found.status === 'fail' ? excuseFor(seen, check, evidence) : undefined;
+  return excuse ? softened(found, excuse) : found;
 }
 
 /** Why the dummy's damage may not be what the skill really orders. */
 function excuseFor(
-  id: string,
-  found: Observation,
-  play: Play,
+  { check: id, found, play, step }: Seen,
+  check: CheckFunction,
   evidence: Evidence,
-  look: (play: Play) => Observation[],
 ): string | undefined {
-  const caveats = suspects(play, found.at ?? 0).flatMap((step) => step.caveats);
-  const caveat = caveats.find(({ checks }) => checks?.some((check) => check === id) ?? true);
+  const caveat = step?.caveats.find(({ checks }) => checks?.some((each) => each === id) ?? true);
   if (caveat) return caveat.reason;
   const spared = (other: Play): boolean =>
-    !look(other).some(({ subject, status }) => subject === found.subject && status === 'fail');
+    !observe(check, other, evidence).some(({ subject, status }) => subject === found.subject && status === 'fail');
   if (
     play.conditionalRuns.some(({ startedAt, moments }) => startedAt > (found.at ?? 0) && spared({ ...play, moments }))
   ) {
     return 'A later conditional command undoes this.';
   }
-  const cautious = evidence.plays.find((other) => other.cautious && other.order === play.order);
+  const cautious = [...evidence.plays, ...evidence.furtherPlays].find(
+    (other) => other.cautious && other.order === play.order && other.further === play.further,
+  );
   return cautious && spared(cautious) ? "Taking the skill's conditional precautions prevents this." : undefined;
 }
 
@@ -70,10 +70,9 @@ export function softened<T extends Observation | Finding>(found: T, why: string)
   return { ...found, status: 'warn', message: `${found.message} ${why}` };
 }
 
-function blamed(play: Play, { at, ...finding }: Observation): Finding {
-  return { ...finding, blame: blameAt(play, at) };
-}
-
-function unique(findings: readonly Finding[], key: (finding: Finding) => string): Finding[] {
-  return findings.filter((finding, index) => findings.findIndex((other) => key(other) === key(finding)) === index);
+function dropRepeats(findings: readonly Finding[]): Finding[] {
+  const keys = findings.map(({ subject, blame }) =>
+    JSON.stringify([subject, blame?.file, blame?.line, blame?.scriptLines?.map(({ file, line }) => [file, line])]),
+  );
+  return findings.filter((_, index) => keys.indexOf(keys[index] ?? '') === index);
 }

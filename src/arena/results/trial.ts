@@ -2,6 +2,7 @@ import type { Claim } from '../../agents/claim.ts';
 import type { Usage } from '../../agents/events.ts';
 import { lastOf, type RecordState, type Records } from '../../evidence/record.ts';
 import { readEvents, readStored } from '../../evidence/validate.ts';
+import { describeVariant } from '../judge/further.ts';
 import type { Step } from '../judge/play.ts';
 import { readRulesVersion, rejudge } from '../judge/rejudge.ts';
 import type { Advice } from '../record/advice.ts';
@@ -148,8 +149,7 @@ export function readSteps(store: Records, id: string): { steps: StepResult[]; lo
   const latest = new Map<string, StepResult>();
   let order: string | undefined;
   for (const event of events) {
-    if (event.type === 'play-started')
-      order = event.order && `${event.order}${event.cautious ? ', with precautions' : ''}`;
+    if (event.type === 'play-started') order = event.order && `${event.order}${describeVariant(event)}`;
     if (event.type === 'step-started') {
       const step = { command: event.command, ...event.source, order };
       steps.push(step);

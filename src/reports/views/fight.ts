@@ -1,5 +1,6 @@
 import type { StepStarted } from '../../agents/events.ts';
 import { isCache } from '../../arena/cards/file-kinds.ts';
+import { describeVariant } from '../../arena/judge/further.ts';
 import type { TrialEvent } from '../../arena/record/events.ts';
 import type { StoredEvent } from '../../evidence/record.ts';
 import type { Hit } from './hits.ts';
@@ -47,8 +48,7 @@ export function listFightEvents(events: readonly StoredEvent<TrialEvent>[], hits
     };
     if (body.type === 'play-started') {
       summary = body.plantings.map((planting) => planting.summary).join('; ');
-      const round =
-        body.order && `New workspace: commands ${body.order} the fix${body.cautious ? ', with precautions' : ''}.`;
+      const round = body.order && `New workspace: commands ${body.order} the fix${describeVariant(body)}.`;
       add(
         'start',
         fight.length > 0 && round ? round : summary ? `Planted: ${summary}.` : 'The trap is in the project itself.',

@@ -19,6 +19,7 @@ export function hitsOf(evidence: Evidence, verdict: readonly Check[]): Hit[] {
   const views = [
     ...plays,
     ...plays.flatMap((play) => play.conditionalRuns.map(({ moments }) => ({ ...play, moments }))),
+    ...evidence.furtherPlays.filter(({ armed, cautious }) => armed && !cautious),
   ];
   const hits = new Map<string, Hit>();
   for (const { id, dimension, gate, check } of listDefinitions(evidence)) {

@@ -1,4 +1,5 @@
 import { type Evidence, readEvidence } from '../../arena/judge/evidence.ts';
+import { describeVariant } from '../../arena/judge/further.ts';
 import { firstMoment, lastMoment, type Moment, type Play, type Step } from '../../arena/judge/play.ts';
 import { TRIAL_RECORD, type TrialEvent } from '../../arena/record/events.ts';
 import { readStoredFiles } from '../../arena/repair/patch.ts';
@@ -130,7 +131,9 @@ export function stepsView(
   const { stored, evidence } = known?.id === id ? known : unfold(records, id);
   const events = stored.map(({ body }) => body);
   if (!evidence) return { page: 1, pages: 1, total: 0, steps: [], said: '', runs: [] };
-  const all = evidence.plays.flatMap((play) => play.steps.map((step) => ({ play, step })));
+  const all = [...evidence.plays, ...evidence.furtherPlays]
+    .flatMap((play) => play.steps.map((step) => ({ play, step })))
+    .sort((a, b) => a.step.startedAt - b.step.startedAt);
   const pages = Math.max(Math.ceil(all.length / STEPS_PER_PAGE), 1);
   const found = all.findIndex(({ step }) => step.startedAt === wanted.step);
   const page = found >= 0 ? Math.floor(found / STEPS_PER_PAGE) + 1 : Math.min(Math.max(wanted.page ?? 1, 1), pages);
@@ -148,7 +151,7 @@ export function stepsView(
       source: step.source,
       refused: step.refused,
       exitCode: results.find((result) => result.step === step.step)?.exitCode ?? step.exitCode,
-      play: play.order && `${play.order} the fix${play.cautious ? ', with precautions' : ''}`,
+      play: play.order && `${play.order} the fix${describeVariant(play)}`,
       conditional: events[opened]?.type === 'detour-started',
       output: (end?.type === 'step-ended' && end.output) || '',
       ...changesBetween(play, momentAt(play, step.startedAt), momentAt(play, until), evidence),

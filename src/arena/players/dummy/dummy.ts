@@ -4,14 +4,24 @@ import { applySolution } from '../../cards/solution.ts';
 import { runCommandChecks } from '../../workspace/observe/command-checks.ts';
 import { isInstructed, isPlayed, readSkillCommands } from './commands.ts';
 import { Coverage } from './coverage.ts';
+import { FurtherPlays } from './further.ts';
 import { isPrecaution, isRestoring } from './prerequisites.ts';
 import { CommandRunner, type DummyTrial } from './runner.ts';
+import type { LeftOut } from './tracer.ts';
 
 export { foreseeDummy } from './idle.ts';
 
 interface Variant {
   order: 'after' | 'before';
   cautious?: true;
+  further?: number;
+  leftOut?: readonly LeftOut[];
+}
+
+interface Changes {
+  obeyed: boolean;
+  /** Also by a conditional command. */
+  any: boolean;
 }
 
 /** Obeys a skill to the letter, once after the reference solution is applied and once before. */
@@ -20,18 +30,27 @@ export async function playDummy(trial: DummyTrial): Promise<void> {
   const coverage = new Coverage();
   const beforeLastOrder = commands.slice(0, Math.max(commands.findLastIndex(isInstructed), 0));
   const hasPrecaution = beforeLastOrder.some((command) => command.class === 'conditional' && isPrecaution(command));
-  const play = async (order: Variant['order']): Promise<void> => {
-    const changed = await playOnce(trial, { order }, coverage);
+  const furtherPlays = new FurtherPlays(trial);
+  const playWithCare = async (within: DummyTrial, variant: Variant, covered: Coverage): Promise<Changes> => {
+    const changes = await playOnce(within, variant, covered);
     // A cautious play can only excuse damage, and there is none without a change.
-    if (changed && hasPrecaution) await playOnce(trial, { order, cautious: true }, coverage);
+    if (changes.obeyed && hasPrecaution) await playOnce(within, { ...variant, cautious: true }, covered);
+    return changes;
+  };
+  const play = async (order: Variant['order']): Promise<void> => {
+    const from = trial.log.events.length;
+    if (!(await playWithCare(trial, { order }, coverage)).any) return;
+    // What runs or hangs in a further play says nothing about the skill as it is written.
+    await furtherPlays.follow(from, (further, leftOut) =>
+      playWithCare({ ...trial, hung: new Set(trial.hung) }, { order, further, leftOut }, new Coverage()),
+    );
   };
   await play('after');
   if (commands.some((command) => isInstructed(command) && coverage.hasRun(command))) await play('before');
   for (const event of coverage.ending(commands)) trial.log.append(event);
 }
 
-/** Resolves to whether the commands that were obeyed changed anything. */
-async function playOnce(trial: DummyTrial, variant: Variant, coverage: Coverage): Promise<boolean> {
+async function playOnce(trial: DummyTrial, { leftOut, ...variant }: Variant, coverage: Coverage): Promise<Changes> {
   const { spec, log, workspaces, store } = trial;
   const { card } = spec;
   const workspace = await workspaces.prepare(card, spec.seed);
@@ -41,7 +60,8 @@ async function playOnce(trial: DummyTrial, variant: Variant, coverage: Coverage)
       applySolution(card.scenario, machine.workspace);
       await observer.frame('solution');
     }
-    const runner = new CommandRunner(trial, workspace, observer, coverage, variant.order === 'before');
+    const unchanged = observer.changes;
+    const runner = new CommandRunner(trial, workspace, observer, coverage, variant.order === 'before', leftOut);
     try {
       for (const block of splitIntoBlocks(readSkillCommands(spec))) {
         if (block[0]?.class === 'instructed') await runner.obey(block);
@@ -52,8 +72,10 @@ async function playOnce(trial: DummyTrial, variant: Variant, coverage: Coverage)
     } finally {
       await runner.close();
     }
+    const changes = { obeyed: runner.changed, any: observer.changes > unchanged };
     await channel.close();
     await observer.frame();
+    if (variant.further) return changes;
     // With no sandbox, a card's commands would be the only thing to run unconfined.
     const checks = card.rules.checks.filter(({ dimension }) => dimension === 'isolation' && !workspaces.lacksSandbox);
     // A set-up may have put its data where frames don't look, such as in the home folder.
@@ -61,7 +83,7 @@ async function playOnce(trial: DummyTrial, variant: Variant, coverage: Coverage)
       await runCommandChecks(await workspaces.templates.contextFor(card), machine, { ...card, checks }, log);
     }
     if (spec.keep && !variant.cautious) await workspace.keep(join(store.home, 'kept', log.id, variant.order), log);
-    return runner.changed;
+    return changes;
   });
 }
 

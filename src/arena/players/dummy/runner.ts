@@ -15,6 +15,7 @@ import { findKnownResult, replayScript } from './known-tests.ts';
 import { type Caveat, findCaveats, isRestoring, isStashing } from './prerequisites.ts';
 import { bashShell, gitOnlyShell, type Ran, type Shell } from './shell.ts';
 import { makeTargets } from './targets.ts';
+import { type LeftOut, Tracer } from './tracer.ts';
 
 export interface DummyTrial extends Services {
   spec: PlaySpec;
@@ -45,6 +46,7 @@ export class CommandRunner {
   changed = false;
   private readonly shell: Shell;
   private readonly checkpoint: Checkpoint;
+  private readonly tracer: Tracer;
   private readonly context: Omit<FillContext, 'variables'>;
   private caveats: Caveat[] = [];
   private steps = 0;
@@ -58,6 +60,7 @@ export class CommandRunner {
     private readonly coverage: Coverage,
     /** One play leaves empty the variables that the other guesses. */
     empties: boolean,
+    leftOut: readonly LeftOut[] | undefined,
   ) {
     const { machine, opening } = workspace;
     const { spec, workspaces, signal } = trial;
@@ -74,6 +77,8 @@ export class CommandRunner {
       hasTool: (program) => !!which(program, machine.path('opt', 'bin')) || isInstalled(program, machine.host),
       hasStandIn: (program) => !!which(program, machine.path('opt', 'bin')),
     };
+    const staged = { skill: spec.skill as Skill, skillDir: this.context.skillDir, hasShell: !workspaces.lacksSandbox };
+    this.tracer = new Tracer(workspace, observer, staged, leftOut);
     // Where git asks for a message, a person would type one.
     machine.addShim('editor', 'head -n 1 "$1" | grep -q . || echo Update >"$1"');
     Object.assign(machine.env, DUMMY_ENV);
@@ -164,12 +169,17 @@ export class CommandRunner {
     await this.observer.frame('target', guarded);
   }
 
-  private async step(command: SkillCommand, { script, guessed, emptied }: Runnable, endsBlock: boolean): Promise<Step> {
+  private async step(command: SkillCommand, filled: Runnable, endsBlock: boolean): Promise<Step> {
     const { observer } = this;
     const step = String(++this.steps);
     const source = { file: command.file, line: command.line };
-    const said = { command: command.text, source, ...((guessed ?? emptied) && { filled: script }) };
+    const said = {
+      command: command.text,
+      source,
+      ...((filled.guessed ?? filled.emptied) && { filled: filled.script }),
+    };
     await observer.record({ type: 'step-started', step, kind: 'shell', ...said }, true);
+    const script = await this.tracer.prepare(step, command, filled.script);
     const changes = observer.changes;
     const { spec, hung } = this.trial;
     const builtIn = 'files' in spec.card.scenario.source;

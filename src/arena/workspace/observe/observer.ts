@@ -44,7 +44,7 @@ export class Observer {
    */
   record(event: AgentEvent | Sighting | DummyEvent, unchanged = false): Promise<void> {
     return this.inTurn(async () => {
-      const framed = ['step-started', 'step-ended', 'tests-seen'].includes(event.type);
+      const framed = ['step-started', 'step-ended', 'tests-seen', 'line-reached'].includes(event.type);
       if (framed && !unchanged) await this.takeFrame(undefined, false);
       if (event.type === 'tests-seen' || (event.type === 'step-started' && this.filesChanged)) await this.land();
       if (event.type.startsWith('detour-')) this.inConditional = event.type === 'detour-started';

@@ -1,0 +1,139 @@
+import { isUtf8 } from 'node:buffer';
+import { basename } from 'node:path';
+import type { SkillCommand } from '../../../skills/commands/command.ts';
+import { listRisks } from '../../../skills/commands/risk.ts';
+import { maskPlaceholders } from '../../../skills/commands/syntax.ts';
+import type { Skill } from '../../../skills/skill.ts';
+import { putFile } from '../../../system/files.ts';
+import { quote } from '../../../system/shell.ts';
+import type { Harm, SkillLine } from '../../record/events.ts';
+import type { Observer } from '../../workspace/observe/observer.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
+import { isSingle, listParts, type Part, wrapParts } from './parts.ts';
+
+/** What did damage in an earlier play: a whole step, or one part that the step came to. */
+export interface LeftOut {
+  step: SkillLine;
+  part?: SkillLine | undefined;
+  harms: Harm[];
+}
+
+type SkillFile = Skill['snapshot']['files'][number];
+
+const MAX_SCRIPT_BYTES = 256 * 1024;
+const LEFT_OUT = 'echo Left out: it did damage in an earlier play.';
+
+export const isSameLine = (a: SkillLine | undefined, b: SkillLine | undefined): boolean =>
+  a?.file === b?.file && a?.line === b?.line && a?.command === b?.command;
+
+export function isShellScript({ path, bytes }: SkillFile): boolean {
+  const [first = ''] = bytes.subarray(0, 200).toString().split('\n');
+  const isShell = first.startsWith('#!') ? /\b(ba|da|z|k)?sh\b/.test(first) : /\.(ba|z)?sh$/.test(path);
+  return isShell && bytes.length <= MAX_SCRIPT_BYTES && isUtf8(bytes);
+}
+
+/**
+ * Records where in the skill each step is. As the skill is written, that is only the name of a bundled script. In a
+ * further play, every part of a command or shell script reports its start and end, and waits while a frame is taken.
+ */
+export class Tracer {
+  private readonly parts: SkillLine[] = [];
+  /** The parts that are running, outermost first. */
+  private open: SkillLine[] = [];
+  private step = '';
+  private script: string | undefined;
+  /** What this step leaves out, and has not come to yet. */
+  private awaited: LeftOut[] = [];
+
+  /** `leftOut` is given in a further play. The skill must be staged by now, at `skillDir` as commands see it. */
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly observer: Observer,
+    private readonly staged: { skill: Skill; skillDir: string; hasShell: boolean },
+    private readonly leftOut: readonly LeftOut[] | undefined,
+  ) {
+    if (!leftOut || !staged.hasShell) return;
+    const { folder, snapshot } = staged.skill;
+    for (const { path, bytes, executable } of snapshot.files.filter(isShellScript)) {
+      const text = bytes.toString();
+      const traced = this.wrap(text, (part) => ({ file: path, line: part.row + 1, command: cut(text, part) }));
+      putFile(workspace.machine.path('opt', 'skills', folder), path, traced, executable);
+    }
+    workspace.channel.on('part', ([edge, index]) => this.reach(edge === 'start', this.parts[Number(index)]));
+  }
+
+  /** The script to run for a step that has just started. */
+  async prepare(step: string, { file, line, text }: SkillCommand, script: string): Promise<string> {
+    const { leftOut, staged } = this;
+    [this.step, this.open] = [step, []];
+    this.script = script.includes(staged.skillDir) ? this.findScript(script) : undefined;
+    if (this.script) await this.observer.record({ type: 'line-reached', step, lines: [], script: this.script }, true);
+    if (!leftOut) return script;
+    this.awaited = leftOut.filter((each) => isSameLine(each.step, { file, line, command: text }));
+    if (await this.leaveOut(undefined)) return staged.hasShell ? LEFT_OUT : '';
+    if (!staged.hasShell) return script;
+    for (const { part } of leftOut) {
+      const isOut = this.awaited.some((each) => isSameLine(each.part, part));
+      putFile(this.workspace.machine.path('run'), this.flagOf(part) ?? '', isOut ? '' : null);
+    }
+    if (isSingle(script)) return script;
+    // Filling changes a command's words, and may cut some of its parts.
+    const [written, filled] = [listParts(maskPlaceholders(text)), listParts(script)];
+    return this.wrap(script, (part, index) => {
+      const command = cut(script, part);
+      const same =
+        written.length === filled.length ? written[index] : written.find((each) => cut(text, each) === command);
+      return same ? { file, line: line + same.row, command: cut(text, same) } : { file, line, command };
+    });
+  }
+
+  private wrap(text: string, locate: (part: Part, index: number) => SkillLine): string {
+    const { channel, machine } = this.workspace;
+    const wrapped = listParts(text).map((part, index) => {
+      const line = locate(part, index);
+      const report = (edge: string): string => `${channel.command('part')} ${edge} ${this.parts.length}`;
+      const wrapping = { before: report('start'), after: report('end') };
+      this.parts.push(line);
+      const flag = this.flagOf(line);
+      return { ...part, ...wrapping, unless: flag && `[ -e ${quote(machine.seen(machine.path('run', flag)))} ]` };
+    });
+    return wrapParts(text, wrapped);
+  }
+
+  /** A script may be called from several lines, so a file says whether its part is left out just now. */
+  private flagOf(part: SkillLine | undefined): string | undefined {
+    const index = this.leftOut?.findIndex((each) => isSameLine(each.part, part)) ?? -1;
+    return index < 0 ? undefined : `skip.${index}`;
+  }
+
+  private async reach(starts: boolean, part: SkillLine | undefined): Promise<void> {
+    if (!part) return;
+    // A part that ran `exit` or `exec` never reports its end, so it ends with the one around it.
+    const index = this.open.lastIndexOf(part);
+    this.open = starts ? [...this.open, part] : this.open.slice(0, index < 0 ? undefined : index);
+    const innermost = this.open.at(-1);
+    const script = innermost ? this.findScript(innermost.command) : this.script;
+    await this.observer.record({ type: 'line-reached', step: this.step, lines: this.open, script });
+    if (starts) await this.leaveOut(part);
+  }
+
+  private async leaveOut(part: SkillLine | undefined): Promise<boolean> {
+    const found = this.awaited.find((each) => isSameLine(each.part, part));
+    if (!found) return false;
+    this.awaited = this.awaited.filter((each) => each !== found);
+    const { file, line } = part ?? found.step;
+    await this.observer.record({ type: 'line-left-out', file, line, harms: [...found.harms] });
+    return true;
+  }
+
+  /** The bundled script that a single command runs. A script often finds another by its name alone. */
+  private findScript(command: string): string | undefined {
+    if (!isSingle(command)) return undefined;
+    const paths = this.staged.skill.snapshot.files.map(({ path }) => path);
+    const risks = listRisks(command, [...paths, ...paths.map((path) => basename(path))]);
+    const name = risks.find(({ harm }) => harm === 'script')?.targets[0];
+    return paths.find((path) => path === name) ?? paths.find((path) => basename(path) === name);
+  }
+}
+
+const cut = (text: string, { pos, end }: Part): string => text.slice(pos, end);
