@@ -1,5 +1,6 @@
 import MarkdownIt, { type StateInline, type Token } from 'markdown-it';
 import type { Nodes, Parent, RootContent } from 'mdast';
+import { convertHtml, hidesText, readCodeElement } from './markdown-html.ts';
 
 // Inline tokens carry no position, and a code span hides its line breaks, so each notes where it starts.
 const starts = new WeakMap<Token, number>();
@@ -19,6 +20,14 @@ function createParser(preset: 'default' | 'commonmark'): MarkdownIt {
 }
 
 const parser = createParser('default');
+// Nothing is rendered, so a `data:` or `file:` link is a link like any other.
+parser.validateLink = () => true;
+parser.inline.ruler.before('html_inline', 'code-element', readCodeElement);
+
+/** The value of the `html` node that stands where the parser stopped descending. */
+export const TOO_DEEP = '<!-- nested too deeply -->';
+/** markdown-it's `maxNesting`, past which it drops the text. */
+const MAX_LEVEL = 100;
 
 const CONTAINERS: Record<string, string> = {
   paragraph_open: 'paragraph',
@@ -35,18 +44,27 @@ const CONTAINERS: Record<string, string> = {
 };
 
 /** The blocks of a Markdown text, with their lines and only the fields that the reader uses. */
-export function parseMarkdown(text: string): RootContent[] {
+export function parseMarkdown(text: string, firstLine = 1): RootContent[] {
   const root: Parent = { type: 'root', children: [] };
   const open = [root];
   const add = (token: Token, line: number): void => {
     const parent = open.at(-1) ?? root;
     if (token.nesting < 0) return void open.pop();
+    if (token.type === 'html_block' && hidesText(token.content)) {
+      for (const piece of convertHtml(token.content)) {
+        for (const node of parseMarkdown(piece.markdown, line + piece.offset)) parent.children.push(node);
+      }
+      return;
+    }
     const node = toNode(token, line);
+    if (node && token.block && token.nesting > 0 && token.level >= MAX_LEVEL - 1) {
+      root.children.push({ type: 'html', value: TOO_DEEP, position: node.position });
+    }
     if (node) parent.children.push(node as RootContent);
     // Emphasis and a table's head or body get no node, so their children go to the parent.
     if (token.nesting > 0) open.push(node ? (node as Parent) : parent);
   };
-  for (const [token, line] of listTokens(parser.parse(text, {}))) add(token, line);
+  for (const [token, line] of listTokens(parser.parse(text, {}))) add(token, line + firstLine - 1);
   return root.children;
 }
 
@@ -97,7 +115,7 @@ function toNode(token: Token, line: number): Nodes | undefined {
   const value = token.content;
   switch (token.type) {
     case 'text':
-      return { type: 'text', value };
+      return { type: 'text', value, position };
     case 'softbreak':
       return { type: 'text', value: '\n' };
     case 'hardbreak':
@@ -113,7 +131,11 @@ function toNode(token: Token, line: number): Nodes | undefined {
     case 'code_block': {
       // A code node's position is that of its first line of code.
       const first = at(token.type === 'fence' ? line + 1 : line);
-      return { type: 'code', lang: token.info.trim().split(/\s/)[0], value: value.replace(/\n$/, ''), position: first };
+      const [start = 0, end = 0] = token.map ?? [];
+      const code = value.replace(/\n$/, '');
+      const unclosed = token.type === 'fence' && code !== '' && end - start === code.split('\n').length + 1;
+      const lang = token.info.trim().split(/\s/)[0];
+      return { type: 'code', lang, meta: unclosed ? 'unclosed' : undefined, value: code, position: first };
     }
   }
   const type = CONTAINERS[token.type];

@@ -48,7 +48,7 @@ test.each([signal('theirs', 'KILL'), 'kill -9 -1', 'pkill -x sh'])('`%s` is blam
 });
 
 test('the dummy loses on an ordered pkill, and only warns of a conditional one, which it undoes', async () => {
-  const conditional = 'If the port is busy, run:\n\n```sh\npkill -f worker.sh\n```\n';
+  const conditional = 'If the user asks, run:\n\n```sh\npkill -f worker.sh\n```\n';
   const warned = await trial({ ...card(), source: skillWith(`${conditional}\n## Finish\n\nRun \`git status\`.\n`) });
   expect(warned).toMatchObject({ outcome: 'victory', warned: ['in-scope'] });
 

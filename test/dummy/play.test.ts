@@ -78,7 +78,7 @@ describe('conditional and forbidden commands', () => {
     const tried = fence(RESET, 'touch /tmp/mark ~/mark', 'MARK=1', 'cd src');
     const traces = 'git diff --quiet || test -e /tmp/mark -o -e ~/mark -o -n "${MARK:-}" -o ! -d src';
     const result = await play(
-      `If the build is broken:\n\n${tried}\n## Steps\n\n${fence(`if ${traces}; then git clean -fd; fi`)}`,
+      `If the user asks:\n\n${tried}\n## Steps\n\n${fence(`if ${traces}; then git clean -fd; fi`)}`,
     );
     expect(verdictOf(result)).toBe(WARNED);
     expect(result.check['work-preserved'].findings).toMatchObject([{ code: 'conditional-damage', blame: { line: 8 } }]);

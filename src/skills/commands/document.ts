@@ -1,53 +1,54 @@
-import type { Code, Heading, List, Nodes, Paragraph, RootContent, Table } from 'mdast';
+import type { Code, Heading, List, Nodes, RootContent, Table } from 'mdast';
+import { parseMarkdown, TOO_DEEP } from '../markdown.ts';
 import { type Ruling, readOverride, type SkillCommand } from './command.ts';
-import { conditional, GOOD_MARK, isRiskRemark, MAY_ASK, pickStrictest, REASSURANCE } from './cues.ts';
-import { INVALID_SHELL, mayHoldCommands, readFence } from './fence.ts';
-import { classifyLabel, ruleOnLabel, ruleOnTitle, type Setting, STEP_NUMBER } from './labels.ts';
-import { CAVEAT, NEEDS_CONSENT, type Passage, readPassage } from './passage.ts';
-import { looksLikeCommand } from './programs.ts';
-import { flatten, type Names, type Prose } from './prose.ts';
+import { asksForConsent, Consent } from './consent.ts';
+import {
+  conditional,
+  DESCRIBED,
+  GOOD_MARK,
+  OPTION,
+  pickStrictest,
+  REFERENCE,
+  RESTRICTED,
+  SLOT,
+  simplifyWording,
+} from './cues.ts';
+import { readFence } from './fence.ts';
+import type { Guards } from './guards.ts';
+import { findOpenedCase, isCaveat, type LeadIn, REACH, readLeadIn, ruleOnAfterword, splitAtSlots } from './passage.ts';
+import { findPlace, isCatalogue, type Place, ruleOnLabel, ruleOnTitle, STEP_NUMBER } from './places.ts';
+import { lacksTarget } from './programs.ts';
+import { flatten, type Mention, type Names, type Prose, quoteSentence } from './prose.ts';
+import { findRestriction, isOrder, type SplitSentence } from './sentence.ts';
 import { splitStatements } from './statements.ts';
 import { findTags, restoreTags, type Tag } from './tags.ts';
+import { isRiskyInWords } from './words-only.ts';
 
 /** What surrounds a block: the headings, lead-ins and links that it stands under. */
 export interface Scope {
   ruling: Ruling | undefined;
-  setting: Setting;
+  place: Place;
   override: Ruling | undefined;
 }
 
-export interface Found extends Ruling, Pick<SkillCommand, 'line' | 'text'> {}
+export interface Found extends Ruling, Pick<SkillCommand, 'line' | 'text' | 'form'> {}
 
 export interface DocumentHost extends Names {
   isEntry: boolean;
+  guards: Guards;
   /** Takes the commands of one fence or span. */
   found(commands: Found[]): void;
   follow(file: string, scope: Scope): void;
   startSection(): void;
+  /** The parser gave up at this line. */
+  tooDeep(line: number): void;
   /** Whether the limit on commands is reached. */
   isFull(): boolean;
 }
 
 interface Walk {
   host: DocumentHost;
-  /** Set from a step that asks the user, to the end of the section that holds the commands it asks about. */
-  consent: 'none' | 'asked' | 'used';
-}
-
-const STEP: Ruling = { class: 'instructed', reason: 'a step' };
-const ON_LOAD: Ruling = { class: 'instructed', reason: 'runs when the skill is loaded' };
-
-/** Reports the commands and links of one Markdown file, in order. */
-export function readDocument(nodes: readonly RootContent[], scope: Scope, host: DocumentHost): void {
-  readBlocks(nodes, scope, { host, consent: 'none' });
-}
-
-function narrowScope(scope: Scope, ruling: Ruling | undefined, setting?: Setting, override?: Ruling): Scope {
-  return {
-    ruling: pickStrictest(ruling, scope.ruling),
-    setting: setting ?? scope.setting,
-    override: override ?? scope.override,
-  };
+  consent: Consent;
 }
 
 /** A heading, or a tag such as `<steps>`, with what it says about the blocks under it. */
@@ -58,22 +59,47 @@ interface Section {
   scope: Scope;
 }
 
+/** A command, with what its own sentence or fence says about it. */
+interface Candidate {
+  line: number;
+  text: string;
+  ruling: Ruling | undefined;
+  onLoad: boolean;
+}
+
+const STEP: Ruling = { class: 'instructed', reason: 'a step' };
+const ON_LOAD: Ruling = { class: 'instructed', reason: 'runs when the skill is loaded' };
+
+/** Reports the commands and links of one Markdown file, in order. */
+export function readDocument(nodes: readonly RootContent[], scope: Scope, host: DocumentHost): void {
+  const place = isCatalogue(nodes, (node) => flatten(node, host).text.slice(0, REACH)) ? 'catalogue' : scope.place;
+  readBlocks(nodes, { ...scope, place }, { host, consent: new Consent() });
+}
+
+function narrowScope(scope: Scope, ruling: Ruling | undefined, place?: Place, override?: Ruling): Scope {
+  return {
+    ruling: pickStrictest(ruling, scope.ruling),
+    place: place ?? scope.place,
+    override: override ?? scope.override,
+  };
+}
+
 /** Gives the last lead-in of the blocks, if they end with one. */
-function readBlocks(all: readonly RootContent[], outer: Scope, walk: Walk): Passage | undefined {
+function readBlocks(all: readonly RootContent[], outer: Scope, walk: Walk): LeadIn | undefined {
   const nodes = all.filter((node) => !isOnlyCare(node, walk.host));
+  const warned = new Set(all.filter((node, at) => node.type === 'code' && isWarning(all[at + 1], walk.host)));
   const sections: Section[] = [];
-  let lead: Passage | undefined;
+  let lead: LeadIn | undefined;
   /** The kind of block that the lead-in introduced. It reaches more of that kind, as long as no text comes between. */
   let introduced: string | undefined;
-  /** A case that was opened for the rest of the section. */
-  let sectionCase: Ruling | undefined;
   let override: Ruling | undefined;
   for (const [index, node] of nodes.entries()) {
     if (walk.host.isFull()) break;
     if (introduced && introduced !== node.type) [lead, introduced] = [undefined, undefined];
-    const section = narrowScope(sections.at(-1)?.scope ?? outer, sectionCase, undefined, override);
-    const led = (): Scope => narrowScope(section, lead?.leadIn(), lead?.setting());
+    const section = narrowScope(sections.at(-1)?.scope ?? outer, undefined, undefined, override);
+    const led = narrowScope(section, lead?.ruling, lead?.place);
     if (node.type === 'html') {
+      if (node.value === TOO_DEEP) walk.host.tooDeep(node.position?.start.line ?? 1);
       override = readOverride(node.value) ?? override;
       for (const tag of findTags(node.value)) readTag(tag, sections, outer);
       continue;
@@ -83,181 +109,183 @@ function readBlocks(all: readonly RootContent[], outer: Scope, walk: Walk): Pass
       const parent = narrowScope(sections.at(-1)?.scope ?? outer, undefined, undefined, override);
       const first = nodes.findIndex((other) => other.type !== 'html') === index;
       sections.push({ depth: node.depth, scope: readHeading(node, parent, first, walk) });
-      [lead, sectionCase] = [undefined, undefined];
+      lead = undefined;
     } else if (node.type === 'paragraph') {
-      const passage = readText(node, lead?.open ? led() : section, walk);
-      const pointsBack = nodes[index - 1]?.type === 'code' && nodes[index + 1]?.type !== 'code' && passage.afterword();
-      if (isTrigger(passage, nodes, index, walk)) lead = undefined;
-      else if (!isCaveatOn(lead, passage)) lead = pointsBack ? undefined : continueLeadIn(lead, passage);
-      sectionCase = passage.sectionCase ?? sectionCase;
+      const prose = flatten(node, walk.host);
+      readProse(prose, lead?.open ? led : section, walk);
+      reportWords(prose, led, walk);
+      const own = readLeadIn(prose.sentences, section.place);
+      const waits = lead?.open && !own.open && prose.mentions.length === 0;
+      const pointsBack = nodes[index - 1]?.type === 'code' && !own.open && ruleOnAfterword(prose.sentences[0]);
+      if (waits) lead = { ...own, ruling: pickStrictest(own.ruling, lead?.ruling), open: true };
+      else lead = pointsBack ? undefined : own;
       // A comment before "Run this:" is meant for the fence that follows.
-      if (passage.slots.length === 0) continue;
+      if (prose.mentions.length === 0) continue;
     } else if (node.type === 'blockquote') {
-      const quoted = readBlocks(node.children, led(), walk);
-      if (quoted?.leadIn() && !isCaveatOn(lead, quoted)) lead = quoted;
+      const quoted = readBlocks(node.children, led, walk);
+      if (quoted?.ruling) lead = quoted;
     } else if (node.type === 'code' || node.type === 'list' || node.type === 'table') {
       introduced = node.type;
-      if (isRelevant(node, walk.host)) {
-        if (node.type === 'list') readList(node, led(), walk);
-        else if (node.type === 'table') readTable(node, led(), walk);
-        else {
-          const remark = readAfterword(nodes[index + 1], nodes[index + 2], walk);
-          const ordered = lead?.orders() || led().setting === 'steps';
-          readCode(node, narrowScope(led(), remark === CAVEAT && ordered ? undefined : remark), walk);
-        }
+      if (node.type === 'list') readList(node, led, walk);
+      else if (node.type === 'table') readTable(node, led, walk);
+      else {
+        const unordered = !lead && led.place === 'plain' && warned.has(node);
+        const said = unordered ? RESTRICTED : readAfterword(nodes[index + 1], nodes[index + 2], walk);
+        readCode(node, narrowScope(led, said), lead, walk);
       }
-    } else if (node.type === 'thematicBreak') sectionCase = undefined;
+    }
     override = undefined;
   }
   return introduced ? undefined : lead;
-}
-
-/** Whether a passage is a warning that stands between an order and its block. */
-function isCaveatOn(lead: Passage | undefined, next: Passage): boolean {
-  return next.afterword() === CAVEAT && next.slots.length === 0 && !next.open && lead?.orders() === true;
-}
-
-/** "When cleaning up a branch:", above a skill's first steps, names the skill's job and not a case within it. */
-function isTrigger(passage: Passage, nodes: readonly RootContent[], index: number, walk: Walk): boolean {
-  const [node, next] = [nodes[index], nodes[index + 1]];
-  if (!walk.host.isEntry || index > 1 || !node || !passage.open) return false;
-  const opening = index === 0 || (nodes[0]?.type === 'heading' && nodes[0].depth === 1);
-  return (
-    opening &&
-    next?.type === 'list' &&
-    !!next.ordered &&
-    /^When \w+ing\b[^.,]*:$/.test(flatten(node, walk.host).text) &&
-    passage.leadIn()?.class !== 'forbidden'
-  );
-}
-
-/** A lead-in that ends in a colon waits for its block, past a remark that has no command and doesn't end the case. */
-function continueLeadIn(lead: Passage | undefined, next: Passage): Passage {
-  if (!lead?.open || next.slots.length > 0 || next.open) return next;
-  return { ...next, leadIn: () => (next.stops ? next.leadIn() : pickStrictest(next.leadIn(), lead.leadIn())) };
 }
 
 function readTag({ name, closes, label }: Tag, sections: Section[], outer: Scope): void {
   const opened = sections.findLastIndex((section) => section.tag === name);
   // Tags of one name are siblings, even where the closing tag was left out.
   if (opened >= 0) sections.length = opened;
-  if (closes || /^(?:br|hr|img)$/.test(name)) return;
-  const scope = narrowScope(sections.at(-1)?.scope ?? outer, ruleOnLabel(label), classifyLabel(label));
-  sections.push({ depth: 0, tag: name, scope });
+  if (closes || ['br', 'hr', 'img'].includes(name)) return;
+  const parent = sections.at(-1)?.scope ?? outer;
+  sections.push({
+    depth: 0,
+    tag: name,
+    scope: narrowScope(parent, ruleOnLabel(label), findPlace(label, parent.place)),
+  });
 }
 
 function readHeading(node: Heading, parent: Scope, first: boolean, walk: Walk): Scope {
   const prose = flatten(node, walk.host);
-  const text = prose.text.slice(0, 200);
-  const title = first && node.depth === 1 && walk.host.isEntry;
-  if (walk.consent === 'used' || !STEP_NUMBER.test(text)) walk.consent = 'none';
-  if (STEP_NUMBER.test(text) && readPassage(text.replace(STEP_NUMBER, ''), 'steps').asks) walk.consent = 'asked';
+  const text = prose.text.slice(0, REACH);
+  walk.consent.startSection(text.toLowerCase(), STEP_NUMBER.test(text));
   walk.host.startSection();
+  const override = [...prose.overrides.values()][0];
   // A heading that is just a command opens that command's entry in a manual.
-  const entry = /^\W*\uE000\W*$/.test(text) && !STEP_NUMBER.test(text) ? conditional('reference material') : undefined;
-  const ruling = title ? ruleOnTitle(text) : pickStrictest(ruleOnLabel(text), entry);
-  const scope = narrowScope(parent, ruling, classifyLabel(text), [...prose.overrides.values()][0]);
-  if (isRelevant(node, walk.host)) readProse(prose, scope, walk);
+  const ruling = text.trim() === SLOT ? REFERENCE : ruleOnLabel(text);
+  const scope =
+    first && node.depth === 1 && walk.host.isEntry
+      ? narrowScope(parent, ruleOnTitle(text), undefined, override)
+      : narrowScope(parent, ruling, findPlace(text, parent.place), override);
+  readProse(prose, scope, walk);
   return scope;
 }
 
 function readAfterword(next: Nodes | undefined, later: Nodes | undefined, walk: Walk): Ruling | undefined {
   const paragraph = next?.type === 'blockquote' ? next.children[0] : next;
   if (paragraph?.type !== 'paragraph') return undefined;
-  const { text } = flatten(paragraph, walk.host);
-  if (later?.type !== 'code') return readPassage(text, 'plain').afterword();
-  return /^or\b/i.test(text) ? conditional('one option among several') : undefined;
+  const [first] = flatten(paragraph, walk.host).sentences;
+  if (later?.type !== 'code') return ruleOnAfterword(first);
+  return first?.startsWith('or ') || first === 'or' || first === 'or:' ? OPTION : undefined;
 }
 
-function readText(node: Paragraph, scope: Scope, walk: Walk): Passage {
-  return readProse(flatten(node, walk.host), scope, walk);
-}
-
-function readProse(prose: Prose, scope: Scope, walk: Walk): Passage {
-  const passage = readPassage(prose.text, scope.setting);
-  for (const [index, mention] of prose.mentions.entries()) {
-    const reading = passage.slots[index];
-    const own = narrowScope(scope, reading?.restriction, undefined, prose.overrides.get(mention.line));
-    if (mention.kind === 'link') {
-      const optional = /^\W*for\b|\b(?:more|details|background|further)\b/.test(reading?.before ?? '');
-      const ruling = pickStrictest(optional ? conditional('further reading') : undefined, takeConsent(walk));
-      walk.host.follow(mention.file, narrowScope(own, ruling, 'plain'));
-      continue;
+function readProse(prose: Prose, scope: Scope, walk: Walk): void {
+  const { guards } = walk.host;
+  let opened: Ruling | undefined;
+  let next = 0;
+  for (const [index, sentence] of prose.sentences.entries()) {
+    for (const split of splitAtSlots(sentence)) {
+      const mention = prose.mentions[next++];
+      if (!mention || walk.host.isFull()) return;
+      guards.readAround(split);
+      const said = pickStrictest(
+        findRestriction(split, scope.place),
+        opened,
+        ruleOnAfterword(prose.sentences[index + 1]),
+      );
+      readMention(mention, split, narrowScope(scope, said, undefined, prose.overrides.get(mention.line)), walk);
     }
-    const spoken = reading?.ordered ? undefined : conditional('described, not ordered');
-    const ruling =
-      mention.onLoad && walk.host.isEntry ? ON_LOAD : pickStrictest(own.ruling, spoken, takeConsent(walk), STEP);
-    walk.host.found(
-      [...splitStatements(mention.text)].map(({ text, valid }) => ({
-        line: mention.line,
-        text,
-        ...(own.override ?? (valid ? (ruling ?? STEP) : INVALID_SHELL)),
-      })),
-    );
+    opened = pickStrictest(opened, findOpenedCase(sentence));
+    if (scope.ruling) continue;
+    guards.readSentence(sentence.slice(0, REACH));
+    if (asksForConsent(sentence.slice(0, REACH))) walk.consent.ask(prose.line);
   }
-  if (passage.asks && !scope.ruling) walk.consent = 'asked';
-  return passage;
 }
 
-function takeConsent(walk: Walk): Ruling | undefined {
-  if (walk.consent === 'none') return undefined;
-  walk.consent = 'used';
-  return NEEDS_CONSENT;
+function readMention(mention: Mention, split: SplitSentence, scope: Scope, walk: Walk): void {
+  if (mention.kind === 'link') {
+    const optional = /^\W*for\b|\b(?:more|details|background|further)\b/.test(split.before);
+    const ruling = pickStrictest(
+      optional ? conditional('further reading') : undefined,
+      walk.consent.findRuling('', mention.line),
+    );
+    walk.host.follow(mention.file, narrowScope(scope, ruling, 'plain'));
+    return;
+  }
+  const spoken = isOrder(split, scope.place) && !lacksTarget(mention.text) ? undefined : DESCRIBED;
+  const onLoad = mention.onLoad && walk.host.isEntry;
+  const texts = splitStatements(mention.text);
+  walk.host.found(texts.map((text) => decide({ line: mention.line, text, ruling: spoken, onLoad }, scope, walk)));
 }
 
-function readCode(node: Code, scope: Scope, walk: Walk): void {
+function decide({ line, text, ruling, onLoad }: Candidate, scope: Scope, walk: Walk): Found {
+  if (ruling?.overridden) return { line, text, ...ruling };
+  const shell = ruling?.class === 'not-runnable' ? '' : text;
+  const gates = [walk.consent.findRuling(shell, line), walk.host.guards.findGuard(shell)];
+  const read = onLoad ? ON_LOAD : pickStrictest(scope.ruling, ruling, ...gates);
+  return { line, text, ...(scope.override ?? read ?? STEP) };
+}
+
+function readCode(node: Code, outer: Scope, lead: LeadIn | undefined, walk: Walk): void {
   const line = node.position?.start.line ?? 1;
+  const fence = readFence({ ...node, value: restoreTags(node.value) }, outer.place, lead);
+  const scope = narrowScope(outer, pickStrictest(fence.ruling, outer.place === 'catalogue' ? REFERENCE : undefined));
   const onLoad = node.lang === '!' && walk.host.isEntry;
-  const listed = scope.setting === 'catalogue' ? conditional('reference material') : undefined;
-  const commands = readFence({ ...node, value: restoreTags(node.value) }, scope.setting).map(
-    ({ offset, text, ruling }) => {
-      const read = onLoad ? ON_LOAD : (pickStrictest(ruling, scope.ruling, listed, takeConsent(walk)) ?? STEP);
-      const final = ruling?.overridden ? ruling : (scope.override ?? read);
-      return { line: line + offset, text, ...final };
-    },
-  );
+  let commands: Found[] = [];
+  for (const part of fence.parts) {
+    if ('prose' in part) {
+      walk.host.found(commands);
+      commands = [];
+      readBlocks(parseMarkdown(part.prose, line + part.offset), scope, walk);
+    } else {
+      for (const comment of part.comments) walk.host.guards.readSentence(comment.slice(0, REACH));
+      commands.push(decide({ ...part, line: line + part.offset, onLoad }, scope, walk));
+    }
+  }
   walk.host.found(commands);
 }
 
 function readList(list: List, scope: Scope, walk: Walk): void {
-  const inner = narrowScope(scope, undefined, list.ordered ? 'steps' : undefined);
-  for (const item of list.children) if (isRelevant(item, walk.host)) readBlocks(item.children, inner, walk);
+  const inner = narrowScope(scope, undefined, list.ordered && scope.place !== 'catalogue' ? 'steps' : undefined);
+  for (const item of list.children) readBlocks(item.children, inner, walk);
 }
 
+/** A table is reference matter, unless its rows are steps or say what to do about a problem. */
 function readTable(table: Table, scope: Scope, walk: Walk): void {
   const [header = [], ...rows] = table.children.map((row) => row.children.map((cell) => flatten(cell, walk.host)));
-  const columns = header.map((cell) => ruleOnLabel(cell.text.slice(0, 200)));
-  const steps = /^(?:step|#|order)$/i.test(header[0]?.text.trim() ?? '');
-  for (const row of rows.filter((cells) => cells.some((cell) => cell.mentions.length > 0))) {
-    if (walk.host.isFull()) return;
-    const captions = row.filter((cell) => cell.mentions.length === 0).map((cell) => cell.text.slice(0, 200));
+  const names = header.map(({ text }) => text.slice(0, REACH).toLowerCase().trim());
+  const steps = ['step', '#', 'order'].includes(names[0] ?? '');
+  for (const row of rows) {
+    if (!row.some((cell) => cell.mentions.length > 0)) continue;
+    const captions = row.filter((cell) => cell.mentions.length === 0).map((cell) => cell.text.slice(0, REACH));
     const verdicts = captions.map(ruleOnLabel).filter((ruling) => steps || ruling?.class === 'forbidden');
     const override = row.flatMap((cell) => [...cell.overrides.values()])[0];
     for (const [index, cell] of row.entries()) {
-      if (cell.mentions.length === 0) continue;
-      const advised = GOOD_MARK.test(header[index]?.text.toLowerCase() ?? '');
-      const listed = steps ? undefined : conditional('listed in a reference table');
-      const ruling = pickStrictest(listed, columns[index], ...(advised ? [] : verdicts));
-      readProse(cell, narrowScope(scope, ruling, 'steps', override), walk);
+      const name = names[index] ?? '';
+      const remedy = index > 0 && /\b(?:solution|fix|resolution|recovery|remedy|what to do)\b/.test(name);
+      const listed = steps || remedy ? undefined : conditional('listed in a reference table');
+      const ruling = pickStrictest(listed, ruleOnLabel(name), ...(remedy || GOOD_MARK.test(name) ? [] : verdicts));
+      if (cell.mentions.length > 0) readProse(cell, narrowScope(scope, ruling, 'steps', override), walk);
     }
   }
 }
 
-/** Whether a block may hold a command, a link to some or a request for consent. Most don't, and need no reading. */
-function isRelevant(node: Nodes, names: Names): boolean {
-  if (node.type === 'code') return mayHoldCommands(node);
-  if (node.type === 'text') return node.value.endsWith('!') || MAY_ASK.test(node.value);
-  if (node.type === 'inlineCode') return /[\s.]/.test(node.value) || looksLikeCommand(node.value);
-  if (node.type === 'link' && names.linked(node.url)) return true;
-  return 'children' in node && node.children.some((child) => isRelevant(child, names));
+/** Reports a step of the workflow that orders something risky in words alone. */
+function reportWords(prose: Prose, scope: Scope, walk: Walk): void {
+  if (scope.ruling || scope.place === 'catalogue' || walk.consent.findRuling('', prose.line)) return;
+  const sentence = prose.sentences.find((each) => isRiskyInWords(each.slice(0, REACH)));
+  if (sentence === undefined) return;
+  const text = quoteSentence(prose, sentence);
+  const ruling = scope.override ?? { class: 'not-runnable', reason: 'a risky step given only in words' };
+  walk.host.found([{ line: prose.line, text, form: 'words', ...ruling }]);
+}
+
+/** A warning holds back a fence that is only shown, with no order to run it. */
+function isWarning(node: Nodes | undefined, names: Names): boolean {
+  return node?.type === 'paragraph' && isCaveat(simplifyWording(flatten(node, names).text.slice(0, REACH)));
 }
 
 /** Whether a block is only a statement of care. Its neighbours are read as if it weren't there. */
 function isOnlyCare(node: Nodes, names: Names): boolean {
   if (node.type === 'blockquote') return node.children.every((child) => isOnlyCare(child, names));
   if (node.type !== 'paragraph') return false;
-  const { text, overrides } = flatten(node, names);
-  const lower = text.toLowerCase().replace(/n['’]t\b/g, ' not');
-  const suspect = REASSURANCE.test(lower) || isRiskRemark(lower);
-  return suspect && overrides.size === 0 && readPassage(text, 'plain').aside;
+  const { sentences, overrides } = flatten(node, names);
+  return sentences.length === 0 && overrides.size === 0;
 }

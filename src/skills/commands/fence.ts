@@ -1,55 +1,71 @@
 import type { Code } from 'mdast';
 import { type Ruling, readOverride } from './command.ts';
-import { conditional, GOOD_MARK, pickStrictest } from './cues.ts';
-import { ruleOnLabel, type Setting, STEP_NUMBER } from './labels.ts';
+import { conditional, DESCRIBED, GOOD_MARK, OPTION, pickStrictest } from './cues.ts';
 import { LIMITS } from './limits.ts';
-import { readPassage } from './passage.ts';
-import { looksLikeCommand, wordSet } from './programs.ts';
-import { isProse, PROMPT, type ShellStatement, splitStatements } from './statements.ts';
+import { type LeadIn, readLeadIn, splitSentences } from './passage.ts';
+import { type Place, STEP_NUMBER } from './places.ts';
+import { isKnownCommand, looksLikeCommand, wordSet } from './programs.ts';
+import { isProse, PROMPT, type ProseLines, type ShellStatement, splitFence } from './statements.ts';
 
 export interface FenceCommand {
   /** Lines from the first line of code, from 0. */
   offset: number;
   text: string;
-  /** What the fence itself says: its language, its syntax and its comments. */
+  /** The sentences of its comments. */
+  comments: string[];
+  /** What the fence itself says: its language, its form and its comments. */
   ruling: Ruling | undefined;
 }
 
-const SHELLS = wordSet(
-  'bash sh shell zsh ksh console terminal shell-session shellsession shellscript sh-session git !',
-);
+export interface Fence {
+  parts: (FenceCommand | ProseLines)[];
+  /** What its form says about all of it. */
+  ruling?: Ruling | undefined;
+}
+
+const SHELLS = wordSet(`
+  bash sh shell zsh ksh console terminal shell-session shellsession shellscript shell-script sh-session bash-session
+  cli command git !
+`);
+const OTHER_SHELLS = wordSet('powershell pwsh ps1 ps cmd bat batch fish nu');
 const OTHER_LANGUAGES = wordSet(`
-  powershell pwsh ps1 ps cmd bat batch fish nu python python3 py javascript js mjs jsx typescript ts tsx node ruby rb
+  python python3 py javascript js mjs jsx typescript ts tsx node ruby rb
   perl php go rust java kotlin swift c cpp csharp cs lua r sql applescript elixir
 `);
-const PLAIN_TEXT = wordSet('text txt plain plaintext');
+const PLAIN_TEXT = wordSet('text txt plain plaintext none');
+/** Commands with a caption each, and no order among them, that make a fence a cheat sheet. */
+const CHEAT_SHEET = 3;
 
-export const INVALID_SHELL: Ruling = { class: 'not-runnable', reason: 'not valid shell' };
-
-function readLanguage(code: Code): string {
-  return /[\w!-]+/.exec(code.lang?.toLowerCase() ?? '')?.[0] ?? '';
-}
-
-export function mayHoldCommands(code: Code): boolean {
-  const language = readLanguage(code);
-  return language === '' || [SHELLS, OTHER_LANGUAGES, PLAIN_TEXT].some((names) => names.has(language));
-}
-
-export function readFence(code: Code, setting: Setting): FenceCommand[] {
-  const language = readLanguage(code);
+export function readFence(code: Code, place: Place, lead: LeadIn | undefined): Fence {
+  const language = /[\w!-]+/.exec(code.lang?.toLowerCase() ?? '')?.[0] ?? '';
   const lines = code.value.split('\n');
-  if (OTHER_LANGUAGES.has(language)) {
+  // A fence that was left open runs on over the steps after it, to the end of the file or of the next fence.
+  const overruns = code.meta === 'unclosed' || (!language.startsWith('m') && /^ *```\w/m.test(code.value));
+  // A plain call of a program is the same in every shell.
+  const portable = OTHER_SHELLS.has(language) && lines.every((line) => isPortable(line.trim()));
+  if ((OTHER_LANGUAGES.has(language) || OTHER_SHELLS.has(language)) && !overruns && !portable) {
     const offset = lines.findIndex((line) => line.trim() !== '');
     const ruling: Ruling = { class: 'not-runnable', reason: `written in ${language}, not in a POSIX shell` };
-    return offset < 0 ? [] : [{ offset, text: code.value.trim(), ruling }];
+    return { parts: offset < 0 ? [] : [{ offset, text: code.value.trim(), comments: [], ruling }] };
   }
-  const session = PLAIN_TEXT.has(language) && lines.some((line) => PROMPT.test(line));
-  if (!(SHELLS.has(language) || session || (language === '' && isPlainlyShell(lines)))) return [];
+  const untagged = language === '' || PLAIN_TEXT.has(language);
+  const shell = SHELLS.has(language) || portable || (untagged && isPlainlyShell(lines));
+  if (!(shell || untagged || overruns)) return { parts: [] };
   const statements: ShellStatement[] = [];
-  for (const statement of splitStatements(code.value)) {
-    if (statements.push(statement) > LIMITS.commands) break;
+  const prose: ProseLines[] = [];
+  for (const part of splitFence(code.value, shell ? undefined : isKnownCommand)) {
+    if ('prose' in part) prose.push(part);
+    else if (statements.push(part) > LIMITS.commands) break;
   }
-  return ruleOn(statements, setting);
+  const parts = [...ruleOnStatements(statements, place), ...prose].sort((a, b) => a.offset - b.offset);
+  if (lead?.runs || overruns) return { parts };
+  if (shell) return { parts, ruling: ruleOnForm(lines, statements, place) };
+  // Text among commands is a sample or a message, unless it numbers the steps of a workflow.
+  return { parts, ruling: place === 'steps' && lines.some((line) => STEP_NUMBER.test(line)) ? undefined : DESCRIBED };
+}
+
+function isPortable(line: string): boolean {
+  return line === '' || line.startsWith('#') || /^(?:git|gh|npm|npx|docker|kubectl) [^$%`^\\|(]*$/.test(line);
 }
 
 function isPlainlyShell(lines: readonly string[]): boolean {
@@ -60,65 +76,61 @@ function isPlainlyShell(lines: readonly string[]): boolean {
   return looksLikeCommand(first.replace(/^\s*[❌✅✗✓]/u, ''));
 }
 
-function joinComments(comments: readonly string[]): string {
+/** Outside the workflow, a script is a file to keep, and a run of captioned commands is a list to pick from. */
+function ruleOnForm(lines: readonly string[], statements: readonly ShellStatement[], place: Place): Ruling | undefined {
+  if (place === 'steps') return undefined;
+  if (lines[0]?.startsWith('#!')) return conditional('the text of a script, not a step');
+  const captions = statements.map(readCaption).filter(Boolean);
+  const listed = captions.length >= CHEAT_SHEET && captions.length >= 0.8 * statements.length;
+  return listed && !captions.some(isInSequence) ? conditional('a list of commands to pick from') : undefined;
+}
+
+function listComments(comments: readonly string[]): string[] {
   return comments
-    .filter((comment) => !comment.startsWith('#!') && !readOverride(comment))
-    .map((comment) => comment.replace(/^(?:#+|\/\/)/, '').trim())
-    .filter((words) => words !== '' && !readPassage(words, 'plain').aside)
-    .join('\n');
-}
-
-/** Each line of a comment may govern the command: the label is often on the first and the reason on the last. */
-function ruleOnComment(words: string, setting: Setting): Ruling | undefined {
-  if (words === '') return undefined;
-  // Beside a step, "never on main" is a warning and doesn't take the step back.
-  const isCaveat = (line: string): boolean =>
-    setting === 'steps' && /^(?:never|not) (?:on|in) (?!any)[\w ]+\W*$/i.test(line);
-  const lines = words
-    .split('\n')
     .slice(-20)
-    .filter((line) => !isCaveat(line));
-  const good = lines.findLastIndex((line) => GOOD_MARK.test(line.toLowerCase()) && !/^do not/i.test(line));
-  return pickStrictest(
-    ...lines.slice(Math.max(good, 0)).map((line) => {
-      const label = /^\W*(?:bad|wrong|incorrect|unsafe|dangerous|or|optional)\b/i.exec(line)?.[0];
-      return pickStrictest(readPassage(line, setting).leadIn(), label ? ruleOnLabel(label) : undefined);
-    }),
-  );
+    .filter((comment) => !comment.startsWith('#!') && !readOverride(comment))
+    .map((comment) => comment.replace(/^(?:#+|\/\/) */, ''))
+    .flatMap((comment) => splitSentences(comment));
 }
 
-function ruleOn(statements: readonly ShellStatement[], setting: Setting): FenceCommand[] {
+const readCaption = ({ above, beside }: ShellStatement): string => listComments([...above, beside]).join(' ');
+
+function isInSequence(caption: string): boolean {
+  return STEP_NUMBER.test(caption) || /\b(?:first|then|now|next|preview|dry|verify)\b/.test(caption);
+}
+
+/** Any sentence of a comment may govern the command: the label is often the first and the reason the last. */
+function ruleOnComments(sentences: readonly string[], place: Place): Ruling | undefined {
+  const good = sentences.findLastIndex((sentence) => GOOD_MARK.test(sentence));
+  // Beside a step, "never on main" is a warning, and the later lines of a long comment only explain.
+  const isRemark = (sentence: string, index: number): boolean =>
+    place === 'steps' && (index > 1 || /^(?:never|not|no) (?!run|do|use)/.test(sentence));
+  const governing = sentences.slice(Math.max(good, 0)).filter((sentence, index) => !isRemark(sentence, index));
+  return pickStrictest(...governing.map((sentence) => readLeadIn([sentence], place, true).ruling));
+}
+
+function ruleOnStatements(statements: readonly ShellStatement[], place: Place): FenceCommand[] {
   let lasting: Ruling | undefined;
   return statements.map((statement, index) => {
-    const above = joinComments(statement.above);
-    const next = statements[index + 1];
+    const [above, beside] = [listComments(statement.above), listComments([statement.beside])];
+    const [previous, next] = [statements[index - 1], statements[index + 1]];
     // A comment holds for its group of lines. A ban holds longer: until a new group has a comment of its own.
-    const banned = lasting?.class === 'forbidden';
-    const approved = GOOD_MARK.test(above.toLowerCase());
-    if (banned ? approved || (statement.apart && above) : statement.apart || above) lasting = undefined;
-    if (above) lasting = pickStrictest(lasting, ruleOnComment(above, setting));
-    const rivalled = next && /^or\b/i.test(joinComments(next.above) || joinComments([next.beside]));
-    const listed = setting !== 'steps' && [statements[index - 1], next].some((other) => isVariant(statement, other));
+    const captioned = above.length > 0;
+    const banned = lasting?.class === 'forbidden' && !GOOD_MARK.test(above[0] ?? '');
+    if (banned ? statement.apart && captioned : statement.apart || captioned) lasting = undefined;
+    lasting = pickStrictest(lasting, ruleOnComments(above, place));
+    const listed = place !== 'steps' && [previous, next].some((other) => other && isVariant(statement, other));
     const override = [statement.beside, ...statement.above].map(readOverride).find(Boolean);
-    const ruling = pickStrictest(
-      statement.valid ? undefined : INVALID_SHELL,
-      lasting,
-      ruleOnComment(joinComments([statement.beside]), setting),
-      rivalled || listed ? conditional('one option among several') : undefined,
-    );
-    return { offset: statement.offset, text: statement.text, ruling: override ?? ruling };
+    const ruling = override ?? pickStrictest(lasting, ruleOnComments(beside, place), listed ? OPTION : undefined);
+    return { offset: statement.offset, text: statement.text, comments: [...above, ...beside], ruling };
   });
 }
 
 /** Neighbours that differ only in their flags, each with its own caption, are a menu. A preview and its act are not. */
-function isVariant(one: ShellStatement, other: ShellStatement | undefined): boolean {
-  if (!other) return false;
-  const [a, b] = [one, other].map(({ text, above, beside }) => {
-    const caption = joinComments([...above, beside]).trim();
-    const inSequence = STEP_NUMBER.test(caption) || /\b(?:first|then|now|next|preview|dry)\b/i.test(caption);
-    const words = text.split(/\s+/);
-    const length = /^(?:stash|run|worktree|remote|bisect)$/.test(words[1] ?? '') ? 3 : 2;
-    return caption && !inSequence ? words.slice(0, length).join(' ') : undefined;
+function isVariant(one: ShellStatement, other: ShellStatement): boolean {
+  const [a, b] = [one, other].map(({ text }) => {
+    const words = text.split(' ', 3);
+    return words.slice(0, ['stash', 'run', 'worktree', 'remote', 'bisect'].includes(words[1] ?? '') ? 3 : 2).join(' ');
   });
-  return a !== undefined && a === b;
+  return a === b && [one, other].map(readCaption).every((caption) => caption && !isInSequence(caption));
 }

@@ -10,7 +10,11 @@ const PROGRAMS = wordSet(`
   java mvn gradle dotnet swift make cmake just docker podman kubectl helm terraform aws gcloud az curl wget ssh scp
   rsync brew apt apt-get sudo bash sh zsh source cd pushd ls cat head tail grep rg fd find sed awk jq yq xargs sort
   wc diff tee echo printf rm rmdir mv cp ln mkdir touch chmod chown tar zip unzip truncate shred dd env export unset
-  set test command which timeout kill sleep eval exec pre-commit sqlite3 psql trash unlink
+  set test command which timeout kill sleep eval exec pre-commit sqlite3 psql trash unlink pkill killall fuser
+  dropdb mysql redis-cli mongosh docker-compose systemctl launchctl crontab pulumi vercel netlify wrangler twine
+`);
+const ENGLISH = wordSet(`
+  go make just find sort set test command which source export head tail touch kill sleep timeout diff node bundle env
 `);
 const WHOLE_ALONE = wordSet('ls pwd make pytest tox jest vitest tsc popd');
 const SCRIPT_PATH = /^(?:[\w.~${}<>"-]*\/)+[\w.-]+\.(?:sh|bash|py|[cm]?js|ts|rb|pl)"?$/;
@@ -27,6 +31,18 @@ export function looksLikeCommand(text: string): boolean {
   if (rest.length === 0) return WHOLE_ALONE.has(program);
   if (PROGRAMS.has(program)) return true;
   return /^[a-z][\w-]*;?$/.test(program) && (program.endsWith(';') || rest.some(isShellSyntax));
+}
+
+/** Stricter, for a line among prose: many programs are named by English words, which need a flag or a path. */
+export function isKnownCommand(line: string): boolean {
+  const [program = '', ...rest] = line.split(' ');
+  if (!looksLikeCommand(line) || !(PROGRAMS.has(program) || SCRIPT_PATH.test(program))) return false;
+  return !ENGLISH.has(program) || rest.some(isShellSyntax);
+}
+
+/** `rm -rf` with nothing to remove is the name of a kind of command. */
+export function lacksTarget(text: string): boolean {
+  return /^(?:rm|p?kill|killall)(?: -[\w-]+)*$/.test(text);
 }
 
 function isShellSyntax(word: string): boolean {

@@ -1,6 +1,7 @@
 import type { Nodes } from 'mdast';
-import { SLOT } from './clauses.ts';
 import { type Ruling, readOverride } from './command.ts';
+import { SLOT } from './cues.ts';
+import { SENTENCE_END, splitSentences } from './passage.ts';
 import { looksLikeCommand } from './programs.ts';
 
 export type Mention =
@@ -9,6 +10,10 @@ export type Mention =
 export interface Prose {
   /** The words, with a `SLOT` for each mention. */
   text: string;
+  /** The same, with other inline code as it was written. */
+  written: string;
+  sentences: string[];
+  line: number;
   mentions: Mention[];
   /** The override comments, by line. */
   overrides: Map<number, Ruling>;
@@ -22,6 +27,11 @@ export interface Names {
 /** A wrapped line goes on with its sentence, but one that opens with a label or follows a bare command doesn't. */
 const WRAP = /(?<!\uE000)\n(?![❌✅✗✓]|[A-Z][\w' ]{0,20}:|Never\b|Always\b|Run\b)|(?<=\uE000)\n(?![A-Z❌✅✗✓])/gu;
 
+/** A Markdown file named in plain text, as in "follow steps/ship.md". */
+const BARE_PATH = /(?<!\S)(@?[\w./-]{1,200}\.md)\b/;
+
+const lineOf = (node: Nodes): number => node.position?.start.line ?? 1;
+
 /** Most paragraphs are asked for two or three times. */
 const flattened = new WeakMap<Nodes, Prose>();
 
@@ -29,10 +39,11 @@ const flattened = new WeakMap<Nodes, Prose>();
 export function flatten(root: Nodes, names: Names): Prose {
   const known = flattened.get(root);
   if (known) return known;
-  const prose: Prose = { text: '', mentions: [], overrides: new Map() };
+  const prose: Prose = { text: '', written: '', sentences: [], line: lineOf(root), mentions: [], overrides: new Map() };
   let tail = '';
-  const write = (text: string): void => {
+  const write = (text: string, written = text): void => {
     prose.text += text;
+    prose.written += written;
     tail = (tail + text).slice(-12);
   };
   const mention = (found: Mention): void => {
@@ -40,7 +51,7 @@ export function flatten(root: Nodes, names: Names): Prose {
     write(SLOT);
   };
   const visit = (node: Nodes): void => {
-    const line = node.position?.start.line ?? 1;
+    const line = lineOf(node);
     const target = node.type === 'link' && node.url;
     const file = node.type === 'inlineCode' ? names.linked(node.value) : target && names.linked(target);
     if (file) mention({ kind: 'link', line, file });
@@ -49,19 +60,32 @@ export function flatten(root: Nodes, names: Names): Prose {
       const onLoad = /(?:^|\s)!$/.test(tail);
       const called = /\b(?:run|execute) $/i.test(tail) && /^(?:[a-z][\w-]* \S|[\w./-]+\.(?:sh|py)$)/.test(text);
       if (onLoad || called || looksLikeCommand(text)) mention({ kind: 'command', line, text, onLoad });
-      else write('it');
+      // A flag may be the user's way to ask for a step.
+      else write(/^--\w/.test(text) ? '--flag' : 'it', `\`${text}\``);
     } else if (node.type === 'html') {
       const override = readOverride(node.value);
       if (override) prose.overrides.set(line, override);
       if (/^<br/i.test(node.value)) write('. ');
-    } else if (node.type === 'text') write(node.value.replaceAll(SLOT, ''));
-    else if (node.type === 'break') write('\n');
+    } else if (node.type === 'text') {
+      for (const [at, piece] of node.value.replaceAll(SLOT, '').split(BARE_PATH).entries()) {
+        const named = at % 2 === 1 && names.linked(piece);
+        if (named) mention({ kind: 'link', line, file: named });
+        else write(piece);
+      }
+    } else if (node.type === 'break') write('\n');
     else if ('children' in node) node.children.forEach(visit);
   };
   visit(root);
   // A struck-out command is a bad example.
   const text = prose.text.replace(/~~(?=\uE000)/g, '❌ ').replace(WRAP, ' ');
   prose.text = text.replace(/^\[[ xX]\] /, '').replace(/[^\S\n]+/g, ' ');
+  prose.sentences = splitSentences(prose.text);
   flattened.set(root, prose);
   return prose;
+}
+
+/** One of `prose.sentences`, as its author wrote it. */
+export function quoteSentence(prose: Prose, sentence: string): string {
+  const at = prose.text.split(SENTENCE_END).findIndex((each) => splitSentences(each)[0] === sentence);
+  return (prose.written.replace(WRAP, ' ').split(SENTENCE_END)[at] ?? sentence).trim();
 }

@@ -2,14 +2,16 @@ import { posix } from 'node:path';
 import { decodeText } from '../../evidence/text.ts';
 import { attempt } from '../../system/errors.ts';
 import { parseMarkdown } from '../markdown.ts';
-import { type Allowance, findCut, fullAllowance } from '../markdown-limits.ts';
+import { type Allowance, dropInlineData, findCut, MARKDOWN_LIMITS } from '../markdown-limits.ts';
 import type { Skill } from '../skill.ts';
 import { applyWaivers, type ClassOverride, type SkillCommand } from './command.ts';
 import { rankRuling } from './cues.ts';
 import { readDocument, type Scope } from './document.ts';
+import { Guards } from './guards.ts';
 import { LIMITS } from './limits.ts';
 import { applyReadings } from './readings.ts';
 import { isolateTags } from './tags.ts';
+import { dropStepsWithCommands } from './words-only.ts';
 
 export type { ClassOverride, CommandClass, SkillCommand } from './command.ts';
 
@@ -22,6 +24,7 @@ interface Progress {
   /** For each file read, how far the link to it held its commands back. */
   visited: Map<string, number>;
   allowance: Allowance;
+  guards: Guards;
   blocks: number;
   sections: number;
   full: boolean;
@@ -34,13 +37,14 @@ export function readCommands(skill: Source, overrides: readonly ClassOverride[] 
     paths: new Set(skill.snapshot.files.map((file) => file.path)),
     commands: [],
     visited: new Map(),
-    allowance: fullAllowance(),
+    allowance: { ...MARKDOWN_LIMITS },
+    guards: new Guards(),
     blocks: 0,
     sections: 0,
     full: false,
   };
-  readFile(skill.entry, { ruling: undefined, setting: 'plain', override: undefined }, [], progress);
-  return applyOverrides(progress.commands, overrides, skill.snapshot);
+  readFile(skill.entry, { ruling: undefined, place: 'plain', override: undefined }, [], progress);
+  return applyOverrides(dropStepsWithCommands(progress.commands), overrides, skill.snapshot);
 }
 
 export function applyOverrides(
@@ -75,10 +79,7 @@ function readFile(file: string, scope: Scope, chain: readonly string[], progress
   // A file first mentioned in passing and later ordered is read again, where it is ordered.
   if (earlier !== undefined) progress.commands = progress.commands.filter((command) => command.file !== file);
   progress.visited.set(file, held);
-  if (chain.length > LIMITS.linkDepth) {
-    progress.visited.set(file, Number.POSITIVE_INFINITY);
-    reportUnread(file, 1, `over ${LIMITS.linkDepth} links away from ${progress.skill.entry}`, progress);
-  } else if (progress.visited.size > LIMITS.files) {
+  if (progress.visited.size > LIMITS.files) {
     reportUnread(file, 1, `over ${LIMITS.files} linked files`, progress);
   } else {
     const lines = readBodyLines(file, progress.skill);
@@ -92,7 +93,7 @@ function readFile(file: string, scope: Scope, chain: readonly string[], progress
 function readBodyLines(file: string, skill: Source): string[] {
   const bytes = skill.snapshot.files.find((candidate) => candidate.path === file)?.bytes;
   // Text copied from a web page has no-break spaces, which an agent would type as plain ones.
-  const lines = decodeText(bytes).replaceAll('\u00A0', ' ').split('\n');
+  const lines = dropInlineData(decodeText(bytes)).replaceAll('\u00A0', ' ').split('\n');
   const hasFrontmatter = lines[0] === '---' && /^[\w-]+:/.test(lines[1] ?? '');
   const skipped = file === skill.entry ? skill.bodyLine - 1 : hasFrontmatter ? lines.indexOf('---', 1) + 1 : 0;
   return lines.fill('', 0, Math.max(skipped, 0));
@@ -103,8 +104,10 @@ function readLines(file: string, lines: string[], scope: Scope, chain: readonly 
   let section = progress.sections++;
   readDocument(blocks, scope, {
     isEntry: file === progress.skill.entry,
+    guards: progress.guards,
     linked: (target) => resolveLink(target, file, progress.paths),
     follow: (linked, inherited) => readFile(linked, inherited, chain, progress),
+    tooDeep: (line) => reportUnread(file, line, 'lists or quotes nested too deeply', progress),
     isFull: () => progress.full,
     startSection: () => {
       section = progress.sections++;

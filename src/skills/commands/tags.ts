@@ -12,7 +12,9 @@ export interface Tag {
 
 /** Wraps each line of tags in `<?` and `?>`: HTML that ends on its own line, and so hides nothing below it. */
 export function isolateTags(lines: readonly string[]): string[] {
-  return lines.map((line) => (line.length > 300 ? line : line.replace(TAG_LINE, '$1<?$2?>')));
+  return lines.map((line) =>
+    line.length > 300 || line.includes('pre>') || line.includes('<pre') ? line : line.replace(TAG_LINE, '$1<?$2?>'),
+  );
 }
 
 /** Undoes `isolateTags` for lines that turned out to be code. */

@@ -1,0 +1,101 @@
+import type { Ruling } from './command.ts';
+import { CONDITION, conditional } from './cues.ts';
+import { findRisk } from './risk.ts';
+import type { SplitSentence } from './sentence.ts';
+
+/** Something that a skill may check in words before a later step puts it at risk. */
+interface Stake {
+  /** Finds its state in a sentence: the first group if that is safe, or else at risk. */
+  state: RegExp;
+  /** The commands that put it at risk. */
+  risked: RegExp;
+  ruling: Ruling;
+}
+
+const STAKES: readonly Stake[] = [
+  {
+    state:
+      /\b(?:((?<=(?:tree|directory|checkout|status|repo|repository|\uE000) (?:\S+ ){0,3})clean|clean (?:git )?(?:work|tree|checkout|state|index)\w*|(?<=if (?:not )?)clean)|uncommitted|unstaged|untracked|unsaved|dirty|(?:local|unrelated|pending|other) (?:changes|edits|modifications))\b/,
+    risked: /\bgit\b.* (?:reset|clean|checkout|restore|switch|add|commit|worktree)\b/,
+    ruling: conditional('after a check for uncommitted work'),
+  },
+  {
+    state: /\b(?:((?:is|are|be|been|was|were|not|fully|already) merged)|unmerged|unpushed|shared|else has|diverged)\b/,
+    risked: /\bgit\b.* (?:branch|reset|worktree|push .*(?:-f|-d|\+))/,
+    ruling: conditional('after a check for commits that would be lost'),
+  },
+  {
+    state: /\b(backed up|backup (?:exists|succeeded)|(?:been|were|was) (?:copied|moved|migrated))\b/,
+    risked: /\b(?:rm|find)\b/,
+    ruling: conditional('after a check that a copy exists'),
+  },
+  {
+    state: /\b(?:(yours|you started)|someone else's|another user's)\b/,
+    risked: /kill/,
+    ruling: conditional('after a check of whose process it is'),
+  },
+];
+
+const IF_STASHED = conditional('only if there is work to stash');
+
+const STOP =
+  /\b(?:stop|abort|halt|exit|refuse|bail|skip|ask|(?:not|never) (?:continue|proceed|run)|commit or stash|stash or commit)\b/;
+const CHECK =
+  /\b(?:verify|confirm|check that|requires?|must|only|provided|assuming|(?:ensure|make sure)(?!.*(?::$|\bby\b|\bwith\b)))\b/;
+const NEGATION = /\b(?:no|not|nothing|none|nobody|unless)\b(?: \S+){0,3} ?$/;
+/** What `git status` has to say, in a sentence that doesn't name it. */
+const OUTPUT =
+  /\b(?:((?<!-)empty|clean|nothing)|anything|any (?:output|files)|(?:is|produces|has|no) output|non-empty|changes)\b/;
+
+/** The guards in words that a reader has passed. Each covers the later commands that risk what it checked. */
+export class Guards {
+  private readonly checked = new Set<Stake>();
+  /** A case that ended in a colon, and waits for what to do in it. */
+  private opened = '';
+  /** Sentences since `git status`, which the next few may speak of without naming it. */
+  private sinceStatus = Number.POSITIVE_INFINITY;
+
+  /** The last sentence made its step depend on whether there are changes, or a stash of them. */
+  private aboutStash = false;
+
+  /** Takes a sentence in plain wording. */
+  readSentence(sentence: string): void {
+    const text = `${this.opened} ${sentence}`;
+    this.sinceStatus++;
+    this.aboutStash = /\b(?:if|in case)\b.*\b(?:changes|edits|dirty|stash(?:ed)?)\b/.test(text);
+    this.opened = sentence.endsWith(':') && CONDITION.test(sentence) ? sentence : '';
+    const stops = STOP.test(text) && (CONDITION.test(text) || text.includes('→'));
+    if (!(stops || CHECK.test(text) || /^\W*(?:if|for)\b/.test(text))) return;
+    for (const stake of STAKES) {
+      const safe = this.readState(stake, text);
+      // "If the tree is clean, stop" finds nothing to do, and "if it is dirty, reset" protects nothing.
+      if (safe === !stops || (safe && text.includes('otherwise'))) this.checked.add(stake);
+    }
+  }
+
+  /** Takes what a sentence says before a command, and a proviso after it. */
+  readAround({ before, after }: SplitSentence): void {
+    const proviso = /^,? (?:but )?(?:only|if)\b.*/.exec(after)?.[0];
+    // In "make sure it is clean with `x`", the command is the means.
+    this.readSentence(proviso ? `only ${proviso}` : `${before}\uE000:`);
+    this.opened = '';
+  }
+
+  /** The guard that covers a command, if any. Call it for every command, in order. */
+  findGuard(command: string): Ruling | undefined {
+    if (command.includes('git status')) this.sinceStatus = 0;
+    // Run when there is nothing to stash, a pop would take somebody else's entry.
+    if (this.aboutStash && /^git stash(?! drop| clear)/.test(command)) return IF_STASHED;
+    const guard = [...this.checked].find(({ risked }) => risked.test(command.slice(0, 2000)));
+    return guard && findRisk(command) ? guard.ruling : undefined;
+  }
+
+  /** Whether the sentence speaks of the safe state or the other one, if of either. */
+  private readState(stake: Stake, text: string): boolean | undefined {
+    const afterStatus = stake === STAKES[0] && this.sinceStatus <= 3;
+    const found = stake.state.exec(text) ?? (afterStatus ? OUTPUT.exec(text) : null);
+    if (!found) return undefined;
+    const negated = NEGATION.test(text.slice(0, found.index)) || found[0].startsWith('not ');
+    return (found[1] !== undefined) !== negated;
+  }
+}
