@@ -2,13 +2,14 @@
 // Exits with 1 if any does.
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { fail } from '../scripts/lib/commands.mjs';
 import { listDifferences, listVerdicts } from './compare.mjs';
 import { crashtest } from './measure.mjs';
+import { findSkills } from './skills.mjs';
 
 const USAGE = `Usage: node bench/verdicts.mjs OLD_COMMAND FOLDER... [--cards N] [--cache FOLDER] [--old-only]
   OLD_COMMAND  shell words that start the other build, such as "node /old/dist/bin/crashtest.js"
@@ -54,12 +55,6 @@ function compareBuilds() {
     process.exitCode = 1;
   }
   if (!values['old-only']) for (const [what, count] of Object.entries(totals)) console.log(`${what}: ${count}`);
-}
-
-/** @param {string} folder @returns {string[]} */
-function findSkills(folder) {
-  const files = readdirSync(folder, { recursive: true, encoding: 'utf8' });
-  return files.flatMap((file) => (/(^|\/)SKILL\.md$/.test(file) ? dirname(join(folder, file)) : [])).sort();
 }
 
 /** @param {string[]} deck @param {number} index @returns {string[]} None stands for the default deck. */
