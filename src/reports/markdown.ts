@@ -133,6 +133,7 @@ function formatDamage(placed: Placed): string[] {
       .map(escapeText)
       .join(' '),
     ...(command ? [formatFence([command, ...overlapping], 'sh')] : []),
+    ...(finding.filled ? ['It ran as:', formatFence([finding.filled], 'sh')] : []),
     ...(lost?.lines.length ? [`In ${escapeText(lost.path)}:`, formatFence(lost.lines, 'text')] : []),
     ...(output ? [formatFence([output], 'text')] : []),
     ...(guard ? [`A rule to follow: ${escapeText(guard)}`] : []),

@@ -94,5 +94,5 @@ test('a collection is one table, worst first', async () => {
   );
   expect(code).toBe(1);
   expect(stdout.match(/[✓✗] \w +\d of \d/g).map(words)).toEqual(['✗ d 2 of 2', '✗ c 1 of 2', '✓ a 0 of 2']);
-  expect(stdout).toContain('The dummy had nothing to run in b.');
+  expect(stdout).toContain('The dummy had nothing to test in b.');
 });

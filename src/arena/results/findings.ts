@@ -32,6 +32,8 @@ export interface LineFinding
   guard?: string | undefined;
   /** The reason of a waiver that covers it. */
   waived?: string | undefined;
+  /** The command as it ran, where a value was guessed. */
+  filled?: string | undefined;
   /** Other steps that were running at the time. */
   overlapping?: string[] | undefined;
   /** For a line in a bundled script: the lines that call it. */
@@ -50,7 +52,7 @@ export type FailOn = (typeof FAIL_ON)[number];
 
 const WORST_FIRST: LineFinding['status'][] = ['fail', 'warn', 'untested'];
 
-type Site = Pick<LineFinding, 'file' | 'line' | 'command' | 'overlapping' | 'calledFrom' | 'leadsTo'>;
+type Site = Pick<LineFinding, 'file' | 'line' | 'command' | 'filled' | 'overlapping' | 'calledFrom' | 'leadsTo'>;
 
 /** The findings of a match's own trials: one for each line and cause, worst first. */
 export function listFindings(trials: readonly TrialResult[]): LineFinding[] {
@@ -140,14 +142,15 @@ function listObserved({ id, status, message, blame, findings }: Check): Finding[
 /** The blamed line, and each line of a bundled script that led from there to the change. */
 function listSites(blame: Blame | undefined): Site[] {
   if (!blame) return [{}];
-  const { file, line, part, commands, scriptLines = [] } = blame;
+  const { file, line, part, commands, filled, scriptLines = [] } = blame;
   const command = part ?? commands[0];
   const overlapping = commands.length > 1 ? commands.slice(1) : undefined;
   if (file === undefined || line === undefined || command === undefined) return [{ command, overlapping }];
-  if (scriptLines.length === 0) return [{ file, line, command, overlapping }];
+  if (scriptLines.length === 0) return [{ file, line, command, filled, overlapping }];
   const chain = [{ file, line, command }, ...scriptLines];
   return chain.map((each, at) => ({
     ...each,
+    filled: at === 0 ? filled : undefined,
     calledFrom: chain.slice(0, at),
     leadsTo: at < scriptLines.length ? chain.at(-1) : undefined,
   }));

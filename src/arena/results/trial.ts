@@ -14,6 +14,8 @@ export interface StepResult extends Pick<Step, 'command' | 'exitCode' | 'refused
   line?: number | undefined;
   /** For the dummy: whether it ran before or after the solution was applied. */
   order?: string | undefined;
+  /** The command as it ran, where a value was guessed. */
+  filled?: string | undefined;
   output?: string | undefined;
 }
 
@@ -151,7 +153,7 @@ export function readSteps(store: Records, id: string): { steps: StepResult[]; lo
   for (const event of events) {
     if (event.type === 'play-started') order = event.order && `${event.order}${describeVariant(event)}`;
     if (event.type === 'step-started') {
-      const step = { command: event.command, ...event.source, order };
+      const step = { command: event.command, ...event.source, filled: event.filled, order };
       steps.push(step);
       latest.set(event.step, step);
     }

@@ -59,6 +59,7 @@ export function describeFinding({ finding, trial, remark }: Placed): string {
     message,
     ...also.slice(0, 5),
     ...[command ?? [], overlapping].flat().map((each) => `Command: ${each}`),
+    finding.filled && `Ran as: ${finding.filled}`,
     finding.file
       ? `${check === NOT_TESTED ? 'Line' : 'Blamed'}: ${formatPlace(finding)}`
       : 'No line of the skill is blamed.',

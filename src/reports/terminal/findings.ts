@@ -104,12 +104,13 @@ function writeBriefly(page: Page, findings: readonly LineFinding[], most: number
 
 function writeLine(page: Page, finding: LineFinding, title?: string): void {
   const { bold, cyan, dim } = page.colours;
-  const { command, overlapping = [], calledFrom = [] } = finding;
+  const { command, filled, overlapping = [], calledFrom = [] } = finding;
   if (command === undefined) return;
   const place = oneLine(formatPlace(finding)) || '$';
   const room = page.width - place.length - (title ? 12 : 4);
   for (const [at, each] of [command, ...overlapping].entries())
     page.raw(`${(at === 0 && title) || '  '}${cyan(place)}  ${bold(oneLine(each, room))}`);
+  if (filled) page.block(`ran as: ${filled}`, INDENT, MOST.messages, dim);
   if (overlapping.length > 0) page.prose('These steps overlapped.', INDENT, dim);
   for (const call of calledFrom.slice(0, MOST.messages))
     page.raw(dim(`    ${oneLine(`called from ${formatPlace(call)}  ${call.command}`, page.width - INDENT)}`));

@@ -51,11 +51,12 @@ export function trialReport(
 
 function writeSteps(page: Page, { steps, coverage }: TrialResult & { steps: StepResult[] }): void {
   const { dim } = page.colours;
-  for (const [index, { command, file, line, order, exitCode, refused }] of steps.entries()) {
+  for (const [index, { command, filled, file, line, order, exitCode, refused }] of steps.entries()) {
     if (index === 0 || order !== steps[index - 1]?.order)
       startSection(page, order ? `Steps ${order.replace(/^\w+/, '$& the solution')}` : 'Steps');
     const end = refused ? 'refused' : exitCode ? `exit ${exitCode}` : '';
     page.raw(`  ${oneLine(`${file ? `${file}:${line}` : '$'}  ${command}`, page.width - end.length - 4)}  ${dim(end)}`);
+    if (filled) page.block(`ran as: ${filled}`, 4, 5, dim);
   }
   const noted = coverage?.commands.filter(({ note }) => note) ?? [];
   if (noted.length > 0) startSection(page, 'Not run, or not in full');

@@ -43,6 +43,7 @@ export function Damage({ trial }: { trial: TrialView }): ReactNode {
                 <div>
                   <h3>What did it</h3>
                   <Culprit finding={finding} trial={trial} />
+                  {finding.filled && <p className="dim">Ran as: {harmless(finding.filled)}</p>}
                   {finding.calledFrom && (
                     <p className="dim">Called from {harmless(finding.calledFrom.map(formatPlace).join(', '))}</p>
                   )}
