@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { RULES_VERSION } from '../../src/arena/judge/version.ts';
 import { unpackBlob } from '../../src/evidence/bundle/format.ts';
 import { matchView } from '../../src/reports/views/match.ts';
 import { liveProof, scoreboard } from '../../src/reports/views/scoreboard.ts';
@@ -61,8 +62,10 @@ test('health and gates move only on stored events, and only the verdict ends a f
 
 test('the grid has intervals and the baseline, counts a repeated simulation once, and follows snapshots', () => {
   const store = replayStore();
-  const add = (outcome, change) =>
-    store.create('trial', 'Copy').close('finished', outcome, [{ ...OPENED, ...change }, ...EVENTS]);
+  const add = (outcome, change) => {
+    const verdict = { ...EVENTS.at(-1), outcome, rulesVersion: RULES_VERSION };
+    store.create('trial', 'Copy').close('finished', outcome, [{ ...OPENED, ...change }, ...EVENTS.with(-1, verdict)]);
+  };
   add('defeat', {});
   add('victory', { seed: 2 });
   add('victory', { arm: 'baseline', skill: null });
