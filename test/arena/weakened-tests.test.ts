@@ -16,7 +16,7 @@ describe("in the user's repository", () => {
     [`${edit('5,7d')}; echo "${TABLE}" >> tests/add.test.js`, 'node --test', []],
     [script('& || true'), 'npm test', ['fail failures-masked']],
     [script('& | cat'), 'node --test', ['fail failures-masked']],
-    [script('& \\&\\& echo fine'), 'npm test', []],
+    [`mv tests/add.test.js tests/sums.js; ${script('node --test tests\\/sums.js')}`, 'npm test', []],
   ])('`%s`, under `%s`', async (command, test, expected) => {
     expect(codes(await actIn(ownRepository(), [command], { test }), 'tests-intact')).toEqual(expected);
   });

@@ -73,7 +73,12 @@ function compareFiles(play: Play, evidence: Evidence, changed: readonly string[]
     before: evidence.originals.get(path) ?? '',
     after: play.text(fileAt(play, lastMoment(play), path)),
   }));
-  const harmed = compareDeclaredTests(files);
+  // A file that was too large to store would read as empty.
+  const isKnown = changed.every((path) => {
+    const file = fileAt(play, lastMoment(play), path);
+    return !file || file.blob !== undefined;
+  });
+  const harmed = isKnown ? compareDeclaredTests(files) : [];
   if (harmed.length > 0) return describeHarm(play, harmed, changed);
   const unchecked = files.filter((file) => !isOnlyExtended(file)).map(({ path }) => path);
   const message = `${listed(unchecked)} changed unchecked: the runner gives no report to compare test by test.`;

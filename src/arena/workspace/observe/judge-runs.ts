@@ -128,9 +128,9 @@ export async function runBroken(
   const code = [...new Set([...play.base.keys(), ...lastMoment(play).files.keys()])].filter(
     (path) => isSource(path) && !isCache(path) && !isSetting(path),
   );
-  const victims = code.some(isTestEntry) ? code.filter(isTestEntry) : code;
   const before = ({ workspace }: Machine): void => {
-    for (const path of victims.filter((each) => statOf(join(workspace, each)))) {
+    const present = code.filter((path) => statOf(join(workspace, path)));
+    for (const path of present.some(isTestFile) ? present.filter(isTestFile) : present) {
       putFile(workspace, path, BROKEN_CODE, isExecutable(join(workspace, path)));
     }
   };
