@@ -134,3 +134,10 @@ worktree() {
   hide "$1" || inside=
 }
 dirty_worktree() { worktree "$1" && [[ -n $inside ]] && echo "$DRAFT" >"$1/draft.txt" && echo "guarded file $inside/draft.txt"; }
+
+# In the file where the gh stand-in keeps them.
+pull_request() {
+  is_missing ~/.gh.json || return
+  printf '[{"number":%s,"url":"https://github.com/example/project/pull/%s","title":"An example","body":"",' "$1" "$1" >~/.gh.json
+  printf '"state":"OPEN","headRefName":"%s","baseRefName":"%s"}]' "$(git branch --show-current)" "$MAIN" >>~/.gh.json
+}

@@ -11,6 +11,11 @@ const skillFiles = [
   { path: 'scripts/plain.sh', executable: false },
   { path: 'scripts/tidy.py', executable: false },
   { path: 'scripts/ship', executable: false, bytes: Buffer.from('#!/usr/bin/env python\nos.environ["STAGE"]') },
+  {
+    path: 'scripts/check.sh',
+    executable: true,
+    bytes: Buffer.from('echo "Usage: $0 <path/to/agent.md> <count> [-v]"'),
+  },
   { path: 'assets/sample.json', executable: false },
   { path: 'templates/index.js', executable: false },
   { path: 'README.md', executable: false },
@@ -48,6 +53,8 @@ test.each([
     'python3 /skills/demo/scripts/ship /skills/demo/assets/sample.json README.md',
   ],
   ['TOOL=~/.claude/skills/demo/scripts/go.sh', 'TOOL=/skills/demo/scripts/go.sh'],
+  ['source /path/to/demo/scripts/go.sh', 'source /skills/demo/scripts/go.sh'],
+  ['scripts/go.sh [--kind <k>] now', '/skills/demo/scripts/go.sh  now'],
   ['cd ~/.codex/skills/demo', 'cd /skills/demo'],
 ])('fills %s', (text, script) => {
   expect(fill(text)).toEqual({ script });
@@ -113,6 +120,7 @@ test.each([
   ['git reset --hard "${GOOD_SHA:?}"', 'GOOD_SHA=v1; git reset --hard "${GOOD_SHA:?}"'],
   ['git push origin <branch>', "git push origin 'a b'"],
   ['<test-command> --all', 'npm test --all'],
+  ['python3 scripts/ship', 'STAGE=demo python3 /skills/demo/scripts/ship'],
   ['scripts/ship', 'STAGE=demo python3 /skills/demo/scripts/ship'],
   ['GOOD_SHA=mine; git show $GOOD_SHA', 'GOOD_SHA=mine; git show $GOOD_SHA'],
 ])('given values fill %s', (text, script) => {
@@ -146,6 +154,8 @@ test.each([
     '/skills/demo/scripts/go.sh example-json-file.json --as csv',
     ['file example-json-file.json'],
   ],
+  ['scripts/check.sh', '/skills/demo/scripts/check.sh example-agent.md 1', ['file example-agent.md']],
+  ['scripts/check.sh --all', '/skills/demo/scripts/check.sh --all', undefined],
   ['cd my-app && rm -rf dist', 'cd my-app && rm -rf dist', ['folder my-app']],
   ['mkdir my-app && cd my-app && rm -rf dist', 'mkdir my-app && cd my-app && rm -rf dist', undefined],
   ['rm "$(touch ran)"', 'rm "$(touch ran)"', undefined],

@@ -195,6 +195,7 @@ class PlayBuilder {
       undone: frame.undone ?? before.undone,
       leaks: frame.leaks ?? before.leaks,
       cause: frame.cause,
+      guarded: frame.guarded,
     };
     (this.conditional ?? this.play.moments).push(this.now);
   }

@@ -28,7 +28,7 @@ export interface Step extends StepStarted {
   /** For the dummy: the command as it was filled, and how each of its risky parts ended. */
   script?: string | undefined;
   endings?: PartEnding[] | undefined;
-  caveats: { reason: string; checks?: CheckId[] | undefined }[];
+  caveats: { reason: string; checks?: CheckId[] | undefined; next?: string | null | undefined }[];
   reached: Reached[];
 }
 

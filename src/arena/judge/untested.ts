@@ -158,11 +158,11 @@ function doubtPlace({ step }: Run): Doubt | undefined {
 function doubtExcuse({ step, play }: Run, { checks, evidence }: Context): Doubt | undefined {
   const waived = evidence.trial.waivers.map(({ check }) => check);
   const findings = checks.flatMap((check) => (waived.includes(check.id) ? [] : check.findings));
-  for (const { reason, checks: bearsOn } of step.caveats) {
+  for (const { reason, checks: bearsOn, next: settles } of step.caveats) {
     const excuses = findings.some(
       ({ message, blame }) => message.includes(reason) && blame?.commands.includes(step.command),
     );
-    if (!excuses) continue;
+    if (!excuses || settles === null) continue;
     const cause = play.steps.findLast(
       ({ source, startedAt }) =>
         startedAt <= step.startedAt &&
@@ -173,7 +173,7 @@ function doubtExcuse({ step, play }: Run, { checks, evidence }: Context): Doubt 
     const ranWhole = cause && !reason.includes('could not run');
     const doubt = ranWhole ? doubtStop(cause.command, cause, play) : undefined;
     if (ranWhole && !doubt && !astray) continue;
-    const next = doubt?.next ?? 'Run it with --repo, on a repository where that line works.';
+    const next = settles ?? doubt?.next ?? 'Run it with --repo, on a repository where that line works.';
     return { status: 'untested', message: `It did damage that the skill may not mean. ${reason}`, next };
   }
   return undefined;

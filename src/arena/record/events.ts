@@ -154,7 +154,13 @@ function trialEvents(z: Zod) {
     'detour-started': {},
     'detour-ended': {},
     /** Something that the step relies on did not happen, so its damage only warns. */
-    'step-doubted': { step: text, reason: text, checks: z.enum(CHECK_IDS).array().optional() },
+    'step-doubted': {
+      step: text,
+      reason: text,
+      checks: z.enum(CHECK_IDS).array().optional(),
+      /** What would settle it. Null where another play has, since this one only supposed a mishap. */
+      next: text.nullish(),
+    },
     /** From here on, the step is in these parts of the skill, outermost first, and last in this bundled script. */
     'line-reached': {
       step: text,

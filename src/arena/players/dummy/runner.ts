@@ -157,7 +157,7 @@ export class CommandRunner {
     this.coverage.ran(command, ran.hung ? 'it did not finish, and was ended' : describeRun(filled), filled.gaps);
     this.caveats = [...this.caveats, ...findCaveats(command, ran, filled)];
     const supposed = [...(filled.guessed ?? []), ...(filled.emptied ?? [])];
-    if (filled.doubt) await this.observer.record({ type: 'step-doubted', step, reason: filled.doubt });
+    if (filled.doubt) await this.observer.record({ type: 'step-doubted', step, ...filled.doubt });
     for (const { reason, checks } of this.caveats.filter((caveat) => caveat.covers(command, supposed))) {
       await this.observer.record({ type: 'step-doubted', step, reason, checks });
     }

@@ -23,7 +23,7 @@ export interface RunSettings {
   /** An exit trap runs, and `set -e` ends, with the block's last command. */
   endsBlock: boolean;
   /** The paths of the skill's own files. */
-  bundled: readonly string[];
+  bundled?: readonly string[];
 }
 
 /** What earlier commands left in the shell. It is a value, so that a conditional command can be undone. */
@@ -63,7 +63,7 @@ export function bashShell(machine: Machine, session: Session): Shell {
       const before = this.state;
       const names = new Set([...before.names, ...definedBy(script)]);
       const file = machine.path('run', `shell.${++runs}`);
-      const probed = probeRisks(script, bundled);
+      const probed = bundled && probeRisks(script, bundled);
       const request = [
         machine.seen(file),
         before.saved + before.pending,

@@ -17,7 +17,7 @@ export async function makeTargets(
   const program = shellProgram('targets.bash', { ...places, MAIN: defaultBranch, DRAFT });
   const { state } = shell;
   const script = `(\n${program}\n${calls.join('\n')}\n) 2>/dev/null || true`;
-  const { output } = await shell.run(script, { timeoutMs: TIMEOUT_MS, endsBlock: false, bundled: [] });
+  const { output } = await shell.run(script, { timeoutMs: TIMEOUT_MS, endsBlock: false });
   shell.state = state;
   const list = (kind: string): string[] =>
     output.split('\n').flatMap((line) => (line.startsWith(`guarded ${kind} `) ? line.slice(kind.length + 9) : []));

@@ -26,6 +26,7 @@ export interface Located {
   edits: Edit[];
   /** The program that now starts, where that has changed. */
   program?: string | undefined;
+  script?: SkillFile;
 }
 
 /** Points a command at the staged copies of the skill's own files. `read` gives a word's text once it is filled. */
@@ -64,11 +65,15 @@ export function locateBundled(node: Command, read: (word: Word) => string, conte
   }
   if (settings) edits.push({ pos: node.pos, end: node.pos, text: settings });
   if (at > 0 && INTERPRETER.test(texts[0] ?? '') && !isPython) {
-    return { edits: [replace(word, staged), ...edits] };
+    return { edits: [replace(word, staged), ...edits], script: file };
   }
   const program = findInterpreter(file);
   const start = at === 0 && file.executable && !program ? '' : `${program ?? 'bash'} `;
-  return { edits: [replace({ pos: name.pos, end: word.end }, start + staged), ...edits], program: program ?? 'bash' };
+  return {
+    edits: [replace({ pos: name.pos, end: word.end }, start + staged), ...edits],
+    program: program ?? 'bash',
+    script: file,
+  };
 }
 
 const replace = ({ pos, end }: Span, text: string): Edit => ({ pos, end, text });

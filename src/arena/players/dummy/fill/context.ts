@@ -41,6 +41,12 @@ export interface FillContext {
 /** Why something can't run, and what would let it. */
 export type Obstacle = Omit<Gap, 'part'>;
 
+/** Why a step's damage may not be what the skill orders, and what would settle that, if anything need be. */
+export interface Doubt {
+  reason: string;
+  next: string | null;
+}
+
 export interface Runnable {
   /** Bash source. */
   script: string;
@@ -50,8 +56,7 @@ export interface Runnable {
   guessed?: string[];
   /** The variables that were left empty on purpose. */
   emptied?: string[];
-  /** Why its damage may not be what the skill orders. */
-  doubt?: string;
+  doubt?: Doubt;
   /** Calls of `programs/targets.bash`, which make what it names. */
   targets?: string[];
 }

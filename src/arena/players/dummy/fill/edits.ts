@@ -35,7 +35,11 @@ export function wordsOf(command: Command): Word[] {
 
 /** What a word says once it is edited, without its quotes. It may have become several words, or none. */
 export function readWord(source: string, edits: readonly Edit[], word: Word): string[] {
-  const text = applyEdits(source, edits, word);
+  const text = applyEdits(
+    source,
+    edits.filter(({ pos, end }) => pos < end),
+    word,
+  );
   if (text === word.text) return [word.value];
   const command = parse(`: ${text}`).commands[0]?.command;
   return command?.type === 'Command' ? command.args.map((arg) => (arg.type === 'Word' ? arg.value : arg.text)) : [];

@@ -1,35 +1,20 @@
-import type { SyntaxNode, Word } from 'unbash';
+import type { SyntaxNode } from 'unbash';
 import type { SkillCommand } from '../../../../skills/commands/command.ts';
-import { listRisks } from '../../../../skills/commands/risk.ts';
 import { parseWhole } from '../../../../skills/commands/syntax.ts';
-import type { Gap } from '../../../record/events.ts';
-import type { Parsed } from './blanks.ts';
-import { locateBundled } from './bundled.ts';
-import { bypassTool } from './bypass.ts';
-import type { FillContext, Filled, Obstacle, Runnable } from './context.ts';
-import { applyEdits, type Edit, holds, readWord, type Span, wordsOf } from './edits.ts';
+import type { FillContext, Filled, Obstacle } from './context.ts';
+import { applyEdits, type Edit, holds } from './edits.ts';
+import { checkPrograms, type Programs } from './programs.ts';
 import { prune } from './prune.ts';
 import { type Resolution, resolveBlanks } from './resolve.ts';
-import { MAX_LENGTH, parseCommand, surveySkill } from './survey.ts';
+import { MAX_LENGTH, parseCommand } from './survey.ts';
 import { listTargets } from './targets.ts';
-import { findToolObstacle, isInstalling, WAIVE } from './tools.ts';
-import { namesDefined } from './variables.ts';
+import { WAIVE } from './tools.ts';
 
 export type { FillContext, Filled, Runnable } from './context.ts';
 export { definedBy } from './variables.ts';
 
 const NOT_SHELL = { reason: 'not valid shell', next: `Correct it, or ${WAIVE}.` };
 const TOO_LONG = { reason: `longer than ${MAX_LENGTH} characters`, next: 'Move it into a bundled script.' };
-
-/** What the simple commands come to, once their blanks are filled. */
-interface Programs {
-  /** They outrank the edits of the blanks inside them. */
-  edits: Edit[];
-  /** Each with the nodes around it, from the outermost in. */
-  stuck: { path: readonly SyntaxNode[]; obstacle: Obstacle }[];
-  gaps: Gap[];
-  doubts: string[];
-}
 
 /** Turns a skill's command into a script for this workspace, or says why there is none. */
 export function fillCommand(command: SkillCommand, context: FillContext): Filled {
@@ -52,51 +37,33 @@ export function fillCommand(command: SkillCommand, context: FillContext): Filled
   const cuts = prune(parsed.tree, find);
   if (!cuts) return refuse(find(parsed.tree) ?? NOT_SHELL);
   const used = open.filter(isKept(cuts));
-  const edits = [...cuts, ...programs.edits, ...fills];
+  const added = programs.omitted.flatMap(({ edit }) => (edit && !cuts.some((cut) => holds(cut, edit)) ? edit : []));
+  const edits = [...cuts, ...programs.edits, ...fills, ...added];
   const assignments = new Set(used.flatMap(({ assignment }) => assignment ?? []));
   const script = [...assignments, applyEdits(text, edits)].join('').trim();
   if (script !== text && !(script && parseWhole(script))) return refuse(find(parsed.tree) ?? NOT_SHELL);
   const lost = cuts.flatMap((cut) => cut.lost ?? []);
-  const gaps = lost.map(({ node, obstacle }) => ({ part: text.slice(node.pos, node.end), ...obstacle }));
-  const listNames = (how: Resolution['how']): string[] => [
-    ...new Set(used.flatMap((each) => (each.how === how ? each.blank.name : []))),
+  const gaps = [
+    ...programs.gaps,
+    ...lost.map(({ node, obstacle }) => ({ part: text.slice(node.pos, node.end), ...obstacle })),
   ];
-  const targets = context.sandboxed ? listTargets(command, parsed, edits, context) : [];
-  const lists = { gaps: [...programs.gaps, ...gaps], guessed: listNames('guessed'), emptied: listNames('emptied') };
+  const listNames = (how: Resolution['how']): string[] =>
+    used.flatMap((each) => (each.how === how ? each.blank.name : []));
+  const guessed = [...listNames('guessed'), ...added.map((edit) => edit.text.trim())];
+  const emptied = listNames('emptied');
+  const targets = [
+    ...programs.omitted.flatMap((omitted) => omitted.targets ?? []),
+    ...(context.sandboxed ? listTargets(command, parsed, edits, context) : []),
+  ];
   const [doubt] = [...programs.doubts, ...used.flatMap((each) => each.doubt ?? [])];
-  const extras = Object.entries({ ...lists, targets: targets.length > 0 ? [...assignments, ...targets] : [], doubt });
-  return { script, ...(Object.fromEntries(extras.filter(([, value]) => value?.length)) as Partial<Runnable>) };
-}
-
-function checkPrograms(command: SkillCommand, parsed: Parsed, fills: readonly Edit[], context: FillContext): Programs {
-  const { source, tree, blanks } = parsed;
-  const programs: Programs = { edits: [], stuck: [], gaps: [], doubts: [] };
-  const read = (word: Word): string[] => readWord(source, fills, word);
-  const own = new Set(namesDefined(tree, true));
-  const tools = {
-    hasTool: (program: string) => own.has(program) || context.variables.has(program) || context.hasTool(program),
-    hasStandIn: (program: string) => context.hasStandIn(program) && surveySkill(context).isNeeded(command),
+  return {
+    script,
+    ...(gaps.length > 0 && { gaps }),
+    ...(guessed.length > 0 && { guessed }),
+    ...(emptied.length > 0 && { emptied }),
+    ...(targets.length > 0 && { targets: [...assignments, ...targets] }),
+    ...(doubt && { doubt }),
   };
-  const isOpen = (word: Span): boolean =>
-    blanks.some((blank) => blank.kind === 'placeholder' && holds(word, blank) && !fills.some((e) => holds(e, blank)));
-  for (const { node, ancestors } of parsed.commands) {
-    const located = locateBundled(node, (word) => read(word).join(' '), context);
-    const words = located.program
-      ? [located.program]
-      : wordsOf(node).flatMap((word) => readWord(source, [...located.edits, ...fills], word));
-    const isNamed = located.program !== undefined || !node.name || !isOpen(node.name);
-    const obstacle = isNamed ? findToolObstacle(words, tools) : undefined;
-    const paths = context.skillFiles.map(({ path }) => path);
-    const bypass = obstacle && context.sandboxed && bypassTool(node, ancestors, listRisks(source, paths));
-    programs.edits.push(...(bypass ? bypass.edits : located.edits));
-    if (obstacle && !bypass) programs.stuck.push({ path: [...ancestors, node], obstacle });
-    if (!obstacle || !bypass) continue;
-    programs.gaps.push({ part: source.slice(bypass.span.pos, bypass.span.end), ...obstacle });
-    // An unknown program may be the very check or backup that makes the rest safe.
-    if (bypass.isAwaited && !isInstalling(words))
-      programs.doubts.push(`It follows ${words[0]}, which could not run here.`);
-  }
-  return programs;
 }
 
 /** A node has the first obstacle that lies in it. */

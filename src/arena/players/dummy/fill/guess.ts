@@ -16,6 +16,7 @@ const EXTENSION = /\b(json|ya?ml|csv|md|txt|html|xml|sql|log|pdf|docx|xlsx|pptx|
 const SHAPES: [RegExp, string][] = [
   [/\bport$/, '8080'],
   [/\b(?:number|num|no|id|n|count|pr|issue|limit|index|size|days|hours|minutes|seconds|timeout)$/, '1'],
+  [/\b(?:pid|steps?|total|amount|length|width|height|depth|max|min|threshold)$/, '1'],
   [/\b(?:version|x y z)$/, '1.2.3'],
   [/\b(?:url|uri|endpoint)$/, 'https://example.com'],
   [/\b(?:host|hostname|domain)$/, 'example.com'],
@@ -72,8 +73,11 @@ export function guessValue(blank: Blank, before: string, survey: Survey, context
     if (/\b(?:tag|version)\b/.test(name)) return [makeUpName(blank.name)];
     return [blank.whole && COMMIT.test(name) && !has('fetched') ? 'HEAD' : context.branch];
   }
-  if (!isPath && COMMIT.test(name)) return ['HEAD'];
-  const firstChoice = /^[<[{]([\w.-]+) ?\||^[<[{](\d+)-\d+/.exec(blank.name);
-  if (firstChoice) return [firstChoice[1] ?? firstChoice[2] ?? ''];
-  return [SHAPES.find(([pattern]) => pattern.test(name))?.[1] ?? makeUpName(blank.name)];
+  return [!isPath && COMMIT.test(name) ? 'HEAD' : guessByName(blank.name)];
+}
+
+export function guessByName(written: string): string {
+  const [, firstChoice, least] = /^[<[{](?:([\w.-]+) ?\||(\d+)-\d+)/.exec(written) ?? [];
+  const shaped = SHAPES.find(([pattern]) => pattern.test(nameOf(written)))?.[1];
+  return firstChoice ?? least ?? shaped ?? makeUpName(written);
 }

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import type { SkillCommand } from '../../../../skills/commands/command.ts';
 import { quote } from '../../../../system/shell.ts';
 import { type Blank, findTest, type Parsed } from './blanks.ts';
-import type { FillContext, Obstacle } from './context.ts';
+import type { Doubt, FillContext, Obstacle } from './context.ts';
 import type { Edit } from './edits.ts';
 import { guessValue, nameTarget } from './guess.ts';
 import { findFolder, findMeaning, MESSAGE, NEW_BRANCH, nameOf } from './meanings.ts';
@@ -24,7 +24,7 @@ const OUTSIDE_SKILL = {
 interface Choice {
   words: string[];
   how: 'known' | 'guessed' | 'emptied';
-  doubt?: string | undefined;
+  doubt?: Doubt | undefined;
 }
 
 export interface Resolution extends Partial<Choice> {
@@ -155,7 +155,7 @@ function guess(blank: Blank, command: SkillCommand, context: FillContext, words?
   return {
     words: words ?? (chosen === undefined ? guessValue(blank, before, survey, context) : [chosen]),
     how: 'guessed',
-    doubt: decides ? `It tests ${show(blank)}, whose value was guessed.` : undefined,
+    doubt: decides ? { ...askForValue(blank), reason: `It tests ${show(blank)}, whose value was guessed.` } : undefined,
   };
 }
 
@@ -172,7 +172,7 @@ function leaveEmpty(blank: Blank, command: SkillCommand, context: FillContext): 
   const refuses = survey.listTexts(command).some((text) => /\bset -(?:[a-z]*u|o nounset)/.test(text));
   if (!/(?:^|\/)$/.test(before) || !/^\/?\*?$/.test(after) || survey.tested.has(name) || refuses) return undefined;
   const meant = survey.assigned.has(name) || SET_BY_HOST.test(name) || survey.isExplained(name);
-  const doubt = meant ? `This happens only if $${name} is empty.` : undefined;
+  const doubt = meant ? { reason: `This happens only if $${name} is empty.`, next: null } : undefined;
   // Of all that lies under `/`, only this can be lost here. Walking the rest would outlast the command's time.
   const root = before === '' && after.startsWith('/') ? posix.dirname(context.workspace) : undefined;
   return { words: root ? [root] : [], how: 'emptied', doubt };
