@@ -59,6 +59,7 @@ function Shown({ match }: { match: MatchView }): ReactNode {
     open > 0 && `${open} inconclusive`,
     idle > 0 && `${idle} not applicable`,
     ...describeLeftOut(match),
+    match.reason,
   ];
   const notes = [describeOlder(match.rejudged), listGaps(match), listNotes(match)].flat();
   return (
