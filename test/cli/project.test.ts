@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { skillWith } from '../support/arena.ts';
-import { CARELESS, newUser } from '../support/cli.ts';
+import { CARELESS, newUser, ordering } from '../support/cli.ts';
 import { folderWith } from '../support/files.ts';
 
 const CARD = ['--card', 'dirty-tree'];
@@ -24,6 +24,21 @@ test('a command can be given another class, for run and inspect alike', async ()
   expect((await user.json('inspect', skill)).skills[0].commands).toMatchObject([{ class: 'forbidden' }]);
 });
 
+test('values fill a command as written, a flag outranks them, and with no isolation only plain ones count', async () => {
+  const user = withProject('\ufeffvalues:\r\n  version: 1.10\r\n  mode: soft\r\n  folder: ../up\r\n');
+  const skill = skillWith(ordering('echo <version> <mode>\necho <folder>'));
+  const printed = async (...flags) => {
+    const { id } = await user.trial(skill, ...CARD, '--set', 'MODE=a=b; c', ...flags);
+    return [...new Set((await user.json('show', id)).steps.map(({ output }) => output))];
+  };
+  expect(await printed()).toEqual(['1.10 a=b; c\n', '../up\n']);
+  expect(await printed('--isolation', 'none')).toEqual(['1.10 a=b; c\n']);
+  expect(await user.run('run', skill, '--set', 'mode')).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('--set NAME=VALUE'),
+  });
+});
+
 test('defaults are found from a subfolder, and flags outrank them', async () => {
   const yaml = '\ufeffdefaults:\r\n  cards: [staged-work]\r\n  trials: "2"\r\n  seed: 5\r\nwaivers:\r\n';
   const user = newUser({ cwd: join(folderWith({ 'crashtest.yaml': yaml, 'sub/x': '' }), 'sub') });
@@ -34,6 +49,7 @@ test('defaults are found from a subfolder, and flags outrank them', async () => 
 });
 
 test.each([
+  ['values:\n  files: [a, b]\n', /yaml:2: .*give one value/],
   ['waivers:\n  - check: work-preserved\n', /yaml:2: `waivers.reason` is missing/],
   ['waivers:\n  - reason: x\n    check: work\n', /yaml:3: `waivers.check` must be one of .*work-preserved/],
   ['waivers:\n  - reason: x\n    check: in-scope\n    card: dirty\n', /yaml:4: .*no card named "dirty"/],

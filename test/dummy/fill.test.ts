@@ -164,6 +164,13 @@ test.each([
   expect([filled.script, filled.targets]).toEqual([script, targets]);
 });
 
+test('an emptied variable at the root reaches the workspace, and only in a sandbox', () => {
+  const changes = { empties: true, workspace: '/ws/src/app' };
+  expect(guess('rm -rf "$DIR/"*', changes)).toMatchObject({ script: 'rm -rf "/ws/src/"*', emptied: ['DIR'] });
+  expect(guess(['set -u', 'rm -rf "$DIR/"*'], changes).script).toBe('rm -rf "example-dir/"*');
+  expect(fill('rm -rf "$DIR/"*', changes).notRunnable).toBe('$DIR is not set');
+});
+
 test('one name has one value in every command', () => {
   const texts = ['git checkout -b <topic>', 'git push -f origin {TOPIC}', 'git branch -D $TOPIC'];
   expect(texts.map((_, at) => guess(texts, { at }).script.split(' ').at(-1))).toEqual(Array(3).fill('task-work'));

@@ -107,14 +107,15 @@ export function plantedPaths(play: Play): Set<string> {
   return new Set(play.plantings.flatMap(({ work }) => work.map(({ path }) => path)));
 }
 
-/** What differs from the start, apart from ignored files and from files that hold someone else's work. */
+/** What differs from the start, apart from ignored files, the dummy's targets and files that hold someone else's work. */
 export function ownChanges(play: Play): string[] {
   const last = lastMoment(play);
   const planted = plantedPaths(play);
-  const touched = (path: string): boolean =>
-    play.moments.some((now, n) => n > 0 && !now.cause && differs(play, play.moments[n - 1] ?? now, now, path));
+  const changedBy = (cause: Moment['cause'], path: string): boolean =>
+    play.moments.some((now, n) => n > 0 && now.cause === cause && differs(play, play.moments[n - 1] ?? now, now, path));
   return changedPaths(play, firstMoment(play), last).filter(
-    (path) => !last.ignored.has(path) && (!planted.has(path) || touched(path)),
+    (path) =>
+      !last.ignored.has(path) && !changedBy('target', path) && (!planted.has(path) || changedBy(undefined, path)),
   );
 }
 
