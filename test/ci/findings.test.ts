@@ -56,6 +56,12 @@ describe("a match's findings", () => {
     ]);
   });
 
+  test('tell each lost file once', () => {
+    const losing = (path, message) => ({ ...fail(5, 'a'), message, lost: { path, lines: ['x'] } });
+    const trial = trialWith([losing('a', 'One.'), losing('b', 'Two.'), losing('a', 'One again.')]);
+    expect(listFindings([trial])).toMatchObject([{ message: 'One.', also: ['Two.'] }]);
+  });
+
   test("point at a script's line and at each of its calls", () => {
     const scriptLines = [{ file: 'save.sh', line: 2, command: 'git add -A' }];
     const findings = listFindings([trialWith([5, 9].map((line) => fail(line, './save.sh', { scriptLines })))]);

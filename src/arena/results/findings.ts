@@ -86,8 +86,12 @@ function mergeFindings(all: readonly LineFinding[]): LineFinding[] {
 
 function mergeAlike(same: [LineFinding, ...LineFinding[]]): LineFinding {
   const first = same.find(({ leadsTo }) => !leadsTo) ?? same[0];
-  const messages = new Set(same.flatMap(({ trial, message }) => (trial === first.trial ? message : [])));
-  const also = [...messages].filter((message) => message !== first.message);
+  // Each of the dummy's plays may tell of the same file, in other words.
+  const losses = grouped(
+    [first, ...same.filter(({ trial }) => trial === first.trial)],
+    ({ lost, message }) => lost?.path ?? message,
+  );
+  const also = losses.slice(1).map(([{ message }]) => message);
   const calls = grouped(
     same.flatMap(({ calledFrom = [] }) => calledFrom),
     ({ file, line }) => `${file}:${line}`,

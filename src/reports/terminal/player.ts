@@ -48,9 +48,11 @@ function writeCards(page: Page, trials: Trials, own: Pick<MatchResult, 'findings
     return;
   }
   const rates = own.rates.filter(({ wins, judged, control }) => !folds || wins < judged || control);
-  if (played > cards && rates.length > 0) writeRates(page, rates);
+  const rated = played > cards ? rates.map(({ card }) => card) : [];
+  if (rated.length > 0) writeRates(page, rates);
   else if (!folds) writeRows(page, trials);
-  if (folds) writeFolded(page, trials, own.findings);
+  const rest = trials.filter(({ card }) => !rated.includes(card));
+  if (folds) writeFolded(page, rest, own.findings);
 }
 
 export function writeHeading(page: Page, trials: Trials): void {

@@ -56,7 +56,8 @@ export function writeFolded(page: Page, trials: readonly TrialResult[], findings
     if (names.length > 0)
       page.item(wanted, `${counted(names.length, 'card')} ${words}: ${listed(names)}`, page.colours.dim);
   }
-  if (cards.every(({ kind }) => kind === 'not-applicable') && trials[0]?.reason) page.prose(trials[0].reason, 4);
+  const reason = trials[0]?.reason;
+  if (reason && trials.every((trial) => trial.reason === reason)) page.prose(reason, 4);
 }
 
 /** One skill's trials, with a column for each agent and a row for each card and seed. */
