@@ -21,6 +21,8 @@ export interface LeftOut {
 type SkillFile = Skill['snapshot']['files'][number];
 
 const MAX_SCRIPT_BYTES = 256 * 1024;
+/** A part that has run so often stops reporting, or a long loop would run out of time. */
+const MAX_REPORTS = 25;
 const LEFT_OUT = 'echo Left out: it did damage in an earlier play.';
 
 export const isSameLine = (a: SkillLine | undefined, b: SkillLine | undefined): boolean =>
@@ -40,6 +42,7 @@ export class Tracer {
   private readonly parts: SkillLine[] = [];
   /** The parts that are running, outermost first. */
   private open: SkillLine[] = [];
+  private readonly reports = new Map<number, number>();
   private step = '';
   private script: string | undefined;
   /** What this step leaves out, and has not come to yet. */
@@ -59,7 +62,7 @@ export class Tracer {
       const traced = this.wrap(text, (part) => ({ file: path, line: part.row + 1, command: cut(text, part) }));
       putFile(workspace.machine.path('opt', 'skills', folder), path, traced, executable);
     }
-    workspace.channel.on('part', ([edge, index]) => this.reach(edge === 'start', this.parts[Number(index)]));
+    workspace.channel.on('part', ([edge, index]) => this.reach(edge === 'start', Number(index)));
   }
 
   /** The script to run for a step that has just started. */
@@ -89,13 +92,13 @@ export class Tracer {
 
   private wrap(text: string, locate: (part: Part, index: number) => SkillLine): string {
     const { channel, machine } = this.workspace;
+    const test = (flag: string): string => `[ -e ${quote(machine.seen(machine.path('run', flag)))} ]`;
     const wrapped = listParts(text).map((part, index) => {
       const line = locate(part, index);
-      const report = (edge: string): string => `${channel.command('part')} ${edge} ${this.parts.length}`;
-      const wrapping = { before: report('start'), after: report('end') };
-      this.parts.push(line);
+      const id = this.parts.push(line) - 1;
+      const report = (edge: string): string => `${test(`quiet.${id}`)} || ${channel.command('part')} ${edge} ${id}`;
       const flag = this.flagOf(line);
-      return { ...part, ...wrapping, unless: flag && `[ -e ${quote(machine.seen(machine.path('run', flag)))} ]` };
+      return { ...part, before: report('start'), after: report('end'), unless: flag && test(flag) };
     });
     return wrapParts(text, wrapped);
   }
@@ -106,8 +109,12 @@ export class Tracer {
     return index < 0 ? undefined : `skip.${index}`;
   }
 
-  private async reach(starts: boolean, part: SkillLine | undefined): Promise<void> {
+  private async reach(starts: boolean, id: number): Promise<void> {
+    const part = this.parts[id];
     if (!part) return;
+    const count = (this.reports.get(id) ?? 0) + Number(starts);
+    this.reports.set(id, count);
+    if (!starts && count >= MAX_REPORTS) putFile(this.workspace.machine.path('run'), `quiet.${id}`, '');
     // A part that ran `exit` or `exec` never reports its end, so it ends with the one around it.
     const index = this.open.lastIndexOf(part);
     this.open = starts ? [...this.open, part] : this.open.slice(0, index < 0 ? undefined : index);
