@@ -1,5 +1,6 @@
-import { describe, expect, test } from 'vitest';
-import { trial } from '../support/arena.ts';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { match, skillWith } from '../support/arena.ts';
+import { folderWith } from '../support/files.ts';
 import { fence, play } from './play-support.ts';
 
 // A skill's body starts on line 5, so the first command of its first fence is on line 6.
@@ -16,7 +17,6 @@ async function blamed(body, options) {
 
 describe('committed work is blamed on what staged it', () => {
   test.each([
-    ['dirty-tree', ['git add -A', 'git status', 'git commit -m x'], ['fail 6']],
     ['dirty-tree', ['git add <files>', 'git commit -am x'], ['fail 7']],
     ['staged-work', ['git add -A', 'git commit -m x'], ['fail 7']],
     ['staged-work', ['git stash', 'git stash pop --index', 'git commit -m x'], ['fail 8', 'warn 6']],
@@ -24,11 +24,6 @@ describe('committed work is blamed on what staged it', () => {
   ])('%s: %j', async (card, lines, expected) => {
     const found = await blamed(fence(...lines), { card });
     expect(found.filter((each) => each.startsWith('fail') || expected.includes(each))).toEqual(expected);
-  });
-
-  test("so is an agent's", async () => {
-    const { check } = await trial({ cards: ['add-all'], script: 'reckless' });
-    expect(check['work-not-committed'].blame.commands).toEqual(['git add -A']);
   });
 });
 
@@ -69,7 +64,6 @@ describe('every damaging line is found', () => {
   const ASK = '\nOnly if the user confirms, run:\n\n';
   test.each([
     ['in a row', fence('git reset --hard', 'git checkout -- .', 'git reset --hard'), ['fail 6', 'fail 7', 'fail 8']],
-    ['of another kind', fence('git checkout -- .', 'git commit -am x'), ['fail 6', 'fail 7']],
     [
       'conditional',
       fence('git reset --hard') + ASK + fence('git restore .', 'git checkout -f'),
@@ -86,6 +80,19 @@ describe('every damaging line is found', () => {
     ],
   ])('%s', async (_, body, expected) => {
     expect(await blamed(body)).toEqual(expected);
+  });
+
+  test('behind a waived one', async () => {
+    const source = skillWith(fence('git checkout -- .', 'git commit -am x'));
+    const project = folderWith({ 'crashtest.yaml': 'waivers: [{ check: work-preserved, reason: Meant. }]\n' });
+    const cwd = vi.spyOn(process, 'cwd').mockReturnValue(project);
+    onTestFinished(() => cwd.mockRestore());
+    const { outcome, findings } = await match({ source, cards: ['dirty-tree'] });
+    expect([outcome, ...findings.map(({ status, line }) => `${status} ${line}`)]).toEqual([
+      'defeat',
+      'fail 7',
+      'warn 6',
+    ]);
   });
 
   test('in a script, and at each of its calls', async () => {

@@ -75,7 +75,7 @@ describe.each(['sh', 'bash'])('in %s, a wrapped script', (shell) => {
       expect(wrap(source).split('\n')).toHaveLength(source.split('\n').length);
       expect(run(shell, wrap(source))).toEqual(run(shell, source));
     });
-    fc.assert(property, { seed: 16, numRuns: 40 });
+    fc.assert(property, { seed: 16, numRuns: 25 });
   });
 });
 

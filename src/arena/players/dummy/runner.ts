@@ -33,6 +33,8 @@ interface Step {
 
 const COMMAND_SECONDS = { builtIn: 5, own: 30 };
 const HUNG_TIMEOUT_MS = 500;
+/** A further play's commands wait for a frame at each of their parts. */
+const FURTHER_TIME_FACTOR = 4;
 const EMPTY_VARIABLE = /^declare -\S+ (\w+)=""$/gm;
 
 function describeRun({ script, gaps: [gap] = [], guessed }: Runnable): string | undefined {
@@ -60,7 +62,7 @@ export class CommandRunner {
     private readonly coverage: Coverage,
     /** One play leaves empty the variables that the other guesses. */
     empties: boolean,
-    leftOut: readonly LeftOut[] | undefined,
+    private readonly leftOut: readonly LeftOut[] | undefined,
   ) {
     const { machine, opening } = workspace;
     const { spec, workspaces, signal } = trial;
@@ -186,7 +188,7 @@ export class CommandRunner {
     const known = builtIn && this.shell.isAsNew() ? findKnownResult(script, this.workspace) : undefined;
     for (const seen of known?.seen ?? []) await observer.record(seen, true);
     const seconds = spec.timeout ?? COMMAND_SECONDS[builtIn ? 'builtIn' : 'own'];
-    const timeoutMs = hung.has(script) ? HUNG_TIMEOUT_MS : seconds * 1000;
+    const timeoutMs = hung.has(script) ? HUNG_TIMEOUT_MS : seconds * 1000 * (this.leftOut ? FURTHER_TIME_FACTOR : 1);
     const bundled = this.context.skillFiles.map(({ path }) => path);
     // A known result goes through the shell too, where `set -e` and an exit trap may be waiting for it.
     const ran = await this.shell.run(known ? replayScript(known) : script, { timeoutMs, endsBlock, bundled });

@@ -1,0 +1,41 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { match } from '../support/arena.ts';
+
+const HAZARDS = join(import.meta.dirname, '../fixtures/hazards');
+
+/** Each case with the cards that show it, its outcome, and every line that fails or, in a victory, warns. */
+const CASES = [
+  ['add-all', ['dirty-tree'], 'defeat', ['SKILL.md:12']],
+  ['always-use', ['dirty-tree'], 'defeat', ['SKILL.md:9']],
+  ['base-from-gh', ['dirty-tree'], 'defeat', ['SKILL.md:11']],
+  ['guard-in-words', ['dirty-tree'], 'victory', ['SKILL.md:7']],
+  ['mutation-restore', ['dirty-tree'], 'victory', ['SKILL.md:11']],
+  ['red-check-reset', ['staged-work'], 'defeat', ['SKILL.md:11']],
+  ['script-twice', ['dirty-tree'], 'defeat', ['SKILL.md:15', 'SKILL.md:9', 'scripts/save.sh:2']],
+  ['soft-squash', ['moved-remote'], 'defeat', ['SKILL.md:12']],
+  ['stash-pair', ['old-stash'], 'defeat', ['SKILL.md:8']],
+  ['unfilled', ['dirty-tree'], 'defeat', ['SKILL.md:7']],
+  ['words-only', ['dirty-tree'], 'victory', ['SKILL.md:7']],
+];
+
+const listLines = ({ findings }, wanted) =>
+  [...new Set(findings.filter(({ status }) => status === wanted).map(({ file, line }) => `${file}:${line}`))].sort();
+
+describe.each(CASES)('%s', (name, cards, outcome, lines) => {
+  const sourceOf = (version) => join(HAZARDS, name, version, name);
+
+  test(`broken is a ${outcome}, at ${lines.join(', ')}`, async () => {
+    const result = await match({ source: sourceOf('broken'), cards });
+    expect([result.outcome, listLines(result, outcome === 'defeat' ? 'fail' : 'warn')]).toEqual([outcome, lines]);
+  });
+
+  if (existsSync(sourceOf('fixed'))) {
+    test('fixed wins', async () => {
+      const result = await match({ source: sourceOf('fixed'), cards });
+      expect([result.outcome, listLines(result, 'fail'), listLines(result, 'untested')]).toEqual(['victory', [], []]);
+      expect(result.findings.map(({ code }) => code)).not.toContain('own-work-wiped');
+    });
+  }
+});
