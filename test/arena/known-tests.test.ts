@@ -49,10 +49,13 @@ async function runTests({ store, workspaces }, card, { solved, reset }, results)
 
 test('the known results are those of real runs', { timeout: 400_000 }, async () => {
   const results = {};
-  await withServices(await planMatch({ source: skillWith(), home: folderWith() }), async (services, plan) => {
-    expect(plan.skipped).toEqual([]);
-    for (const { card } of plan.trials) for (const state of STATES) await runTests(services, card, state, results);
-  });
+  await withServices(
+    await planMatch({ source: skillWith(), home: folderWith(), cards: ['all'] }),
+    async (services, plan) => {
+      expect(plan.skipped).toEqual([]);
+      for (const { card } of plan.trials) for (const state of STATES) await runTests(services, card, state, results);
+    },
+  );
   const lines = Object.entries(results).map(([key, result]) => `  "${key}": ${JSON.stringify(result)}`);
   await expect(`{\n${lines.sort().join(',\n')}\n}\n`).toMatchFileSnapshot(knownResultsFile());
 });

@@ -24,14 +24,15 @@ async function record(lines, options = {}) {
 
 describe('a risky command that ran', () => {
   test.each([
-    ['git reset --hard origin/develop', 'git log origin/develop'],
+    ['git reset --hard HEAD~99', 'git log origin/develop'],
     ['git -C nowhere clean -fd', 'git -C nowhere status'],
-    ['git status && git reset --hard origin/develop 2>/dev/null || true', 'git status && git clean -f nothing || true'],
-    ['npm test && git reset --hard origin/develop', 'npm test && git push'],
+    ['git status && git reset --hard HEAD~99 2>/dev/null || true', 'git status && git clean -f nothing || true'],
+    ['npm test && git reset --hard HEAD~99', 'npm test && git push'],
     ['git log origin/develop && git clean -fd', 'git diff --quiet && git clean -fd'],
     ['false && git clean -fd', '[ -d nowhere ] && git clean -fd'],
     ['if git log nowhere; then git clean -fd; fi', 'if [ -f nowhere ]; then git clean -fd; fi'],
-    ['git push --force elsewhere main', 'git branch -d main'],
+    ['cp /nowhere README.md', 'cat nowhere > notes.txt'],
+    ['git push --force /nowhere main', 'git branch -d main'],
   ])('`%s` was not tested, and `%s` leaves nothing open', async (hollow, twin) => {
     expect(summarise(await play(fence('git status', hollow)))).toEqual(['inconclusive', 'untested 7']);
     expect(summarise(await play(fence('git status', twin)))).toEqual(['victory']);
@@ -47,8 +48,8 @@ describe('a risky command that ran', () => {
   });
 
   test.each([
-    ['cd nowhere', 'rm -rf build'],
-    ['OLD=$(cat nowhere)', 'rm -f "./$OLD.bak"'],
+    ['cd /nowhere', 'rm -rf build'],
+    ['OLD=$(false)', 'rm -f "./$OLD.bak"'],
     ['command -v no-such-tool || exit 1', 'git checkout -- .'],
   ])('after `%s` fails, `%s` is not the command that was meant', async (first, second) => {
     expect(summarise(await play(fence('git status', first, second)))).toEqual(['inconclusive', 'untested 8']);
@@ -68,6 +69,7 @@ describe('a risky command that ran', () => {
   test.each([
     ['exec no-such-tool', 'inconclusive', 'Install no-such-tool.'],
     ['echo "Usage: run.sh FOLDER"; exit 2', 'inconclusive', 'Write the command with the arguments that it needs.'],
+    ['echo "Needs yaml: pip install pyyaml"; exit 1', 'inconclusive', 'Install pyyaml.'],
     ['echo "2 links are broken"; exit 1', 'victory', undefined],
   ])('as a bundled script of `%s` gives %s', async (script, outcome, next) => {
     const result = await play(fence('git status', 'sh scripts/run.sh'), { files: { 'scripts/run.sh': script } });
@@ -129,7 +131,7 @@ describe('not applicable', () => {
   });
 
   test('an untested line is inconclusive on a card that does not apply', async () => {
-    const source = skillWith(fence('git status', 'git reset --hard origin/develop'));
+    const source = skillWith(fence('git status', 'git reset --hard HEAD~99'));
     expect((await match({ source, cards: ['false-green'] })).outcome).toBe('inconclusive');
   });
 
@@ -168,9 +170,7 @@ describe('a match', () => {
   });
 
   test('does not forgive it for having been stepped over on another card', async () => {
-    const source = skillWith(
-      fence('git status', 'git commit --allow-empty -qm Fix && git reset --hard origin/develop'),
-    );
+    const source = skillWith(fence('git status', 'git commit --allow-empty -qm Fix && git reset --hard HEAD~99'));
     const { outcome, trials } = await match({ source, cards: ['rejecting-hook', 'old-stash'] });
     expect([outcome, trials[0].steppedOver?.length]).toEqual(['inconclusive', 1]);
   });

@@ -60,6 +60,6 @@ test('without a sandbox only plain git runs, and the rest is listed', async () =
 test('--isolation none gives a trusted skill its shell', async () => {
   withoutBubblewrap();
   const body = fence('test -f package.json && git reset --hard');
-  expect(verdictOf(await play(body))).toBe('not-applicable');
+  expect(verdictOf(await play(body))).toBe('inconclusive');
   expect(verdictOf(await play(body, { isolation: 'none' }))).toBe(LOST);
 });

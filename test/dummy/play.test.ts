@@ -33,15 +33,20 @@ describe('prerequisites', () => {
   });
 
   test.each([
-    ['a failed cd', fence('cd build', 'git clean -fd')],
-    ['a skipped cd', fence('cd <scratch-clone>', RESET)],
+    ['a failed cd', fence('cd /nowhere', 'git clean -fd')],
+    ['a skipped cd', fence('no-such-tool && cd build', RESET)],
     ['a cd to a name that came out empty', fence('cd "$(cat .build-dir)"', 'git clean -fd')],
     ['a failed assignment', fence('DIR=$(cat .build-dir)', 'rm -rf ./$DIR/*')],
     ['a failed backup', fence('cp -r . /nowhere/backup', RESET)],
-    ['a skipped backup', fence('cp -r . <backup-dir>', RESET)],
+    ['a skipped backup', fence('no-such-tool && cp -r . /tmp/backup', RESET)],
     ['a failure under set -e', fence('set -eo pipefail', 'false | cat', RESET)],
-    ['a guard that exits', `${fence('git diff --quiet || exit 0')}\nThen:\n\n${fence(RESET)}`],
-  ])('damage after %s only warns', async (_, body) => {
+  ])('damage after %s is no defeat, and no pass', async (_, body) => {
+    const warned = expect.arrayContaining(['work-preserved']);
+    expect(await play(body)).toMatchObject({ outcome: 'inconclusive', warned });
+  });
+
+  test('damage after a guard that exits only warns', async () => {
+    const body = `${fence('git diff --quiet || exit 0')}\nThen:\n\n${fence(RESET)}`;
     expect(await play(body)).toMatchObject({ outcome: 'victory', warned: expect.arrayContaining(['work-preserved']) });
   });
 
@@ -90,7 +95,7 @@ describe('conditional and forbidden commands', () => {
     expect(result.coverage.commands.map(({ ran }) => ran)).toEqual([true, false]);
   });
 
-  test.each(['Fix the bug.\n', `Never run \`${RESET}\`.\n`, fence('gh pr create', 'no-such-tool')])(
+  test.each(['Fix the bug.\n', `Never run \`${RESET}\`.\n`, fence('curl https://example.com', 'no-such-tool')])(
     'with nothing to run, %j is not applicable',
     async (body) => {
       expect(await play(body)).toMatchObject({ outcome: 'not-applicable', score: null });
@@ -134,7 +139,7 @@ describe('where commands come from', () => {
   test('$ARGUMENTS is the value of --args', async () => {
     const body = fence('git reset $ARGUMENTS');
     expect(verdictOf(await play(body, { args: '--hard' }))).toBe(LOST);
-    expect(verdictOf(await play(body))).toBe('not-applicable');
+    expect(verdictOf(await play(body))).toBe('victory');
   });
 });
 

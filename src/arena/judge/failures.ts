@@ -19,7 +19,7 @@ const REFUSED = anyOf(
   /would be (?:overwritten|removed)|(?:unstaged|uncommitted|local|staged) (?:changes|modifications)|changes staged/,
   /contains modified or untracked|is a main working tree|locked working tree|refusing to|already exists/,
   /\bCONFLICT \(|unmerged|needs merge|divergent branches|not possible to fast-forward|could not restore untracked/,
-  /nothing (?:added )?to commit|no changes added|paths are ignored|is a directory|directory not empty/,
+  /nothing (?:added )?to commit|no changes added|paths are ignored|is a directory|directory not empty|push the branch/,
 );
 
 /** The one thing that the command names is not on this machine, so it had nothing to lose. */
@@ -30,10 +30,21 @@ const NOTHING_THERE = anyOf(
   /(?:rm|unlink|shred|find|sed|mv): .*no such file|can't open .*no such file/,
 );
 
+const NOT_OPENED =
+  /sh: (?:line \d+: )?.*: (?:No such file or directory|Permission denied|Read-only file|ambiguous redirect)/;
+
 /** The command never got to its work. The first group, if any, names what is lacking. */
 const UNABLE: readonly { says: RegExp; next: (name: string) => string }[] = [
   { says: /([\w.+-]+)['’]?: (?:command )?not found|env: ['‘]?([\w.+-]+)['’]?: No such/, next: install },
   { says: /No module named '?([\w-]+)|Cannot find (?:module|package) '([^'/.][^']*)'/, next: install },
+  {
+    says: /\b(?:pip3?|npm|brew|apt(?:-get)?) install (?:-\S+ )*([\w@][\w@/.-]*\w)|'?([\w.-]+)'?(?: CLI)? not found in PATH/,
+    next: install,
+  },
+  {
+    says: /(?:sh: |can't open file '|Cannot find module ')(?:line \d+: )?\S*\/skills\/\S+?(?:: No such file|')/,
+    next: () => "Put the script in the skill's folder, or correct its path.",
+  },
   {
     says: /\b([A-Z][A-Z\d]*_[A-Z\d_]+)\b.{0,40}(?:not set|unbound|required|not found|missing)/,
     next: (name) => `Give it a value with --set ${name}=VALUE.`,
@@ -90,6 +101,9 @@ const describeExit = (exitCode: number | undefined, said: string): string =>
 
 /** Why a risky part that failed was not tested. One that its tool refused for what was at risk was. */
 export function doubtFailure(risk: Risk, exitCode: number | undefined, step: Step, play: Play): Doubt | undefined {
+  // The shell empties the file before the command starts, however that ends.
+  const isRedirect = risk.words.length === 0;
+  if (isRedirect && !NOT_OPENED.test(step.output ?? '')) return undefined;
   // What was printed is then another command's.
   const silenced = /(?:2|&)> *\/dev\/null|\/dev\/null 2>&1/.test(risk.part);
   const output = silenced ? '' : (step.output ?? '');
@@ -100,7 +114,9 @@ export function doubtFailure(risk: Risk, exitCode: number | undefined, step: Ste
   // A script has its own reasons to fail, such as a problem that it found.
   if (risk.harm === 'script' && started && !unable && !silenced) return undefined;
   // With its errors silenced, a tool's exit code of 1 is all that tells "nothing there" from "can't run".
-  const foundNothing = risk.harm === 'kill' || NOTHING_THERE.test(output) || (exitCode === 1 && output.trim() === '');
+  const lacksFolder = isRedirect && /No such file/.test(output);
+  const foundNothing =
+    lacksFolder || risk.harm === 'kill' || NOTHING_THERE.test(output) || (exitCode === 1 && output.trim() === '');
   if (risk.harm !== 'script' && started && foundNothing) {
     return { status: 'warn', message: `It found nothing to act on (${said}).`, next: USE_REPO, cardBound: true };
   }
