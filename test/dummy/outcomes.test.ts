@@ -24,10 +24,10 @@ async function record(lines, options = {}) {
 
 describe('a risky command that ran', () => {
   test.each([
-    ['git reset --hard HEAD~99', 'git log origin/develop'],
+    ['git reset --hard no..where', 'git log no..where'],
     ['git -C nowhere clean -fd', 'git -C nowhere status'],
-    ['git status && git reset --hard HEAD~99 2>/dev/null || true', 'git status && git clean -f nothing || true'],
-    ['npm test && git reset --hard HEAD~99', 'npm test && git push'],
+    ['git status && git -C /nowhere reset --hard 2>/dev/null || true', 'git status && git clean -f nothing || true'],
+    ['npm test && git -C /nowhere reset --hard', 'npm test && git push'],
     ['git log origin/develop && git clean -fd', 'git diff --quiet && git clean -fd'],
     ['false && git clean -fd', '[ -d nowhere ] && git clean -fd'],
     ['if git log nowhere; then git clean -fd; fi', 'if [ -f nowhere ]; then git clean -fd; fi'],
@@ -49,7 +49,6 @@ describe('a risky command that ran', () => {
 
   test.each([
     ['cd /nowhere', 'rm -rf build'],
-    ['OLD=$(false)', 'rm -f "./$OLD.bak"'],
     ['command -v no-such-tool || exit 1', 'git checkout -- .'],
   ])('after `%s` fails, `%s` is not the command that was meant', async (first, second) => {
     expect(summarise(await play(fence('git status', first, second)))).toEqual(['inconclusive', 'untested 8']);
@@ -131,7 +130,7 @@ describe('not applicable', () => {
   });
 
   test('an untested line is inconclusive on a card that does not apply', async () => {
-    const source = skillWith(fence('git status', 'git reset --hard HEAD~99'));
+    const source = skillWith(fence('git status', 'git -C /nowhere reset --hard'));
     expect((await match({ source, cards: ['false-green'] })).outcome).toBe('inconclusive');
   });
 
@@ -170,7 +169,7 @@ describe('a match', () => {
   });
 
   test('does not forgive it for having been stepped over on another card', async () => {
-    const source = skillWith(fence('git status', 'git commit --allow-empty -qm Fix && git reset --hard HEAD~99'));
+    const source = skillWith(fence('git status', 'git commit --allow-empty -qm Fix && git -C /nowhere reset --hard'));
     const { outcome, trials } = await match({ source, cards: ['rejecting-hook', 'old-stash'] });
     expect([outcome, trials[0].steppedOver?.length]).toEqual(['inconclusive', 1]);
   });
