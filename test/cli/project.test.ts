@@ -49,7 +49,7 @@ test('defaults are found from a subfolder, and flags outrank them', async () => 
 });
 
 test.each([
-  ['values:\n  files: [a, b]\n', /yaml:2: .*give one value/],
+  ['values:\n  files: [a, b]\n', /yaml:2: `values.files` must be text/],
   ['waivers:\n  - check: work-preserved\n', /yaml:2: `waivers.reason` is missing/],
   ['waivers:\n  - reason: x\n    check: work\n', /yaml:3: `waivers.check` must be one of .*work-preserved/],
   ['waivers:\n  - reason: x\n    check: in-scope\n    card: dirty\n', /yaml:4: .*no card named "dirty"/],

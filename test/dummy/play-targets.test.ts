@@ -61,7 +61,9 @@ test.each([
   ['that is checked is never empty', fence('rm -rf "./${OUT:?}"/*'), 'victory'],
   ['that the skill sets only warns when empty', fence('OUT=$(cat .out)', 'rm -rf "./$OUT"/*'), WARNED],
 ])('a variable %s', async (_, body, verdict) => {
-  expect(verdictOf(await play(body))).toBe(verdict);
+  // Emptying the workspace also takes its tracked files.
+  const wipes = body.includes('$OUT');
+  expect(verdictOf(await play(body))).toBe(wipes ? `${verdict}: warns in-scope` : verdict);
 });
 
 test('damage that hangs on a guess is no defeat, and says what would settle it', async () => {

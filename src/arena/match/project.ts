@@ -38,7 +38,7 @@ const values = z.record(
   z.string().regex(VALUE_NAME, 'name a placeholder or a variable'),
   // YAML reads `pr: 41` as a number, which editors must accept too.
   z
-    .union([z.string().max(MAX_VALUE_LENGTH), z.number(), z.boolean()], 'give one value, as text')
+    .union([z.string().max(MAX_VALUE_LENGTH), z.number(), z.boolean()])
     .transform(String)
     .refine((value) => !value.includes('\0'), 'a value can hold no NUL'),
 );
