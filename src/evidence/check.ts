@@ -5,11 +5,10 @@ import { isDamage } from './database.ts';
 import type { BlobReader, RecordInfo } from './record.ts';
 import type { Store } from './store.ts';
 
-type Older = Pick<RecordResult, 'id' | 'kind' | 'title' | 'outcome' | 'rulesVersion' | 'today'>;
+type Older = Pick<RecordResult, 'id' | 'kind' | 'title' | 'outcome' | 'rulesVersion' | 'recorded'>;
 
 export interface StoreCheck {
-  /** `unconfirmed`: every hash holds, but today's rules find a defeat where older ones did not. */
-  status: 'verified' | 'failed' | 'unconfirmed';
+  status: 'verified' | 'failed';
   home: string;
   /** How many were checked. */
   checked: number;
@@ -21,7 +20,6 @@ export interface StoreCheck {
 interface Rechecked {
   problems: Problem[];
   older: Older | undefined;
-  overturned: boolean;
 }
 
 /** Checks a family's records against their evidence. The verifiers are on a higher floor. */
@@ -73,7 +71,6 @@ export function checkStore(store: Store, recheck: Rechecker): StoreCheck {
     });
   }
   problems.push(...rechecked.flatMap((each) => each.problems));
-  const status =
-    problems.length > 0 ? 'failed' : rechecked.some((each) => each.overturned) ? 'unconfirmed' : 'verified';
+  const status = problems.length > 0 ? 'failed' : 'verified';
   return { status, home: store.home, checked, problems, older: rechecked.flatMap(({ older }) => older ?? []) };
 }

@@ -3,12 +3,35 @@
 import { counted, listed } from '../arena/judge/check.ts';
 import type { Rejudged } from '../arena/results/todays-rules.ts';
 import type { TrialResult } from '../arena/results/trial.ts';
+import type { Judged, Verification } from '../evidence/bundle/verification.ts';
 import { grouped } from '../stats/grouped.ts';
 
-export const UNCONFIRMED =
-  "Every hash holds, but today's rules overturn a verdict that older ones gave. Go by today's.";
+/** The records that don't have today the outcome that older rules gave them. */
+export const listChanged = <T extends Judged>(records: readonly T[]): T[] =>
+  records.filter(({ outcome, recorded }) => recorded && recorded.outcome !== outcome);
 
-export function describeChange(stored: string | null, today: string): string {
+export function describeOutcomes({ outcome, recorded }: Judged): string {
+  const today = outcome === null ? "no outcome by today's rules" : `${outcome} by today's rules`;
+  return `${today} (older rules recorded ${recorded?.outcome}, not recomputed)`;
+}
+
+export function countChanges(older: readonly Judged[]): string {
+  const unknown = older.filter(({ outcome }) => outcome === null).length;
+  const changed = listChanged(older).length - unknown || 'none';
+  const rest = unknown > 0 ? `, and lack the evidence for ${unknown}` : '';
+  return `Older rules judged ${counted(older.length, 'record')}. Today's give ${changed} another outcome${rest}.`;
+}
+
+/** For a headline: both outcomes of the exported record, or else how many others changed. Empty if none did. */
+export function summariseChanges({ id, records }: Pick<Verification, 'records'> & { id?: string }): string {
+  const changed = listChanged(records);
+  const subject = changed.find((record) => record.id === id);
+  if (subject) return describeOutcomes(subject);
+  const known = changed.filter(({ outcome }) => outcome !== null).length;
+  return known > 0 ? `today's rules change ${counted(known, 'outcome')}` : '';
+}
+
+function describeChange(stored: string, today: string): string {
   return stored === today ? `${today} by both` : `${stored} by older rules, ${today} by today's`;
 }
 

@@ -2,7 +2,7 @@ import type { BundleRecord } from '../evidence/bundle/format.ts';
 import type { Rechecker } from '../evidence/check.ts';
 import { recheck } from './contents.ts';
 import { createContext } from './kind.ts';
-import { isOverturned, summariseRules } from './older.ts';
+import { chooseOutcome } from './older.ts';
 
 /** Works out again what a store's records say, as for a bundle. Their hashes have been checked. */
 export const recheckFamily: Rechecker = (family, blob) => {
@@ -15,12 +15,12 @@ export const recheckFamily: Rechecker = (family, blob) => {
     ({ state, events }) => state === 'finished' || events.some(({ body }) => body.type !== 'closed'),
   );
   return begun.map((record) => {
-    const { id, kind, title, outcome } = record;
+    const { id, kind, title } = record;
     const rechecks = recheck(record, context);
     const problems = rechecks.flatMap(({ check, differs, masked, today }) =>
       differs && today === undefined && !(masked && imported.has(id)) ? { record: id, check, message: differs } : [],
     );
-    const judged = { id, kind, title, outcome, ...summariseRules(rechecks) };
-    return { problems, older: judged.today && judged, overturned: isOverturned(judged, false) };
+    const judged = { id, kind, title, ...chooseOutcome(record, rechecks) };
+    return { problems, older: judged.recorded && judged };
   });
 };

@@ -30,17 +30,15 @@ export function compareOlderOutcome(stored: string | null, today: string, rulesV
   return { check: 'outcome', differs, rulesVersion, today };
 }
 
-/** Which rules judged a record, and for older ones what today's make of it. */
-export function summariseRules(rechecks: readonly Recheck[] = []): Judged {
-  const { rulesVersion, today } = rechecks.find((each) => each.rulesVersion !== undefined) ?? {};
-  if (rulesVersion === undefined) return {};
-  return { rulesVersion, ...(today !== undefined && { today: { rulesVersion: RULES_VERSION, outcome: today } }) };
-}
-
 /**
- * Whether a stored outcome must not pass as verified: today's rules give another to the record that was asked about,
- * or find a defeat that a record does not own to. An honest old verdict and a forged one look alike there.
+ * The outcome to report. An honest old verdict and a forged one look alike, so neither is ever given as the outcome.
+ * `withheld`: judging it again needs text that was withheld.
  */
-export function isOverturned({ outcome, today }: Judged & { outcome: string | null }, asked: boolean): boolean {
-  return today !== undefined && today.outcome !== outcome && (asked || today.outcome === 'defeat');
+export function chooseOutcome({ outcome }: BundleRecord, rechecks: readonly Recheck[] = [], withheld = false): Judged {
+  const { rulesVersion, today } = rechecks.find((each) => each.rulesVersion !== undefined) ?? {};
+  if (rulesVersion === undefined) return { outcome };
+  // A match that is open, or was killed, has no outcome by any rules.
+  if (!isOlder(rulesVersion) || (today ?? outcome) === null) return { outcome, rulesVersion };
+  const recorded = { rulesVersion, outcome };
+  return { outcome: withheld ? null : (today ?? null), rulesVersion: RULES_VERSION, recorded };
 }

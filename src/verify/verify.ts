@@ -3,8 +3,9 @@ import type { CheckResult, RecordResult, SignatureResult, Verification } from '.
 import type { Signer } from '../evidence/signing/signers.ts';
 import { checkApprovals, checkSignature } from './approval.ts';
 import { checkContents } from './contents.ts';
+import { parentsOf } from './integrity.ts';
 import type { Recheck } from './kind.ts';
-import { isOverturned, summariseRules } from './older.ts';
+import { chooseOutcome } from './older.ts';
 
 export { parseBundle } from '../evidence/bundle/parse.ts';
 export { parseSigners } from '../evidence/signing/signers.ts';
@@ -27,12 +28,19 @@ export async function verifyBundle(bundle: Bundle, signers: readonly Signer[] = 
   const excused = (record: string, { check, differs, masked }: Recheck): boolean =>
     differs !== undefined && masked === true && claimed.has(`${record} ${check}`);
 
-  const records = bundle.records.map(({ id, kind, parent, state, title, outcome, leftOut, events }): RecordResult => {
+  const unjudged = [...rechecks].flatMap(([id, list]) =>
+    list.some((each) => each.check === 'verdict' && excused(id, each)) ? id : [],
+  );
+  // A match's outcome follows from its trials', and a repair's from its matches'.
+  const unknown = new Set(unjudged.flatMap((subject) => [subject, ...parentsOf({ ...bundle, subject })]));
+
+  const records = bundle.records.map((record): RecordResult => {
+    const { id, kind, parent, state, title, leftOut, events } = record;
     const checks = rechecks.get(id)?.map((recheck) => resultOf(recheck, excused(id, recheck)));
     const checked = broken.length > 0 ? 'nothing' : checks ? 'evidence' : 'hashes';
     const simulated = events[0]?.body.simulated === true;
-    const judged = summariseRules(rechecks.get(id));
-    return { id, kind, parent, state, title, outcome, ...judged, checked, simulated, checks: checks ?? [], leftOut };
+    const judged = chooseOutcome(record, rechecks.get(id), unknown.has(id));
+    return { id, kind, parent, state, title, ...judged, checked, simulated, checks: checks ?? [], leftOut };
   });
   const problems = [
     ...broken,
@@ -46,9 +54,7 @@ export async function verifyBundle(bundle: Bundle, signers: readonly Signer[] = 
     approvals.some(({ status }) => status === 'redacted') ||
     [...rechecks].some(([id, list]) => list.some((each) => excused(id, each) && !each.incidental));
   const { subject: id, digest, madeBy, withheld } = bundle;
-  const overturned = records.some((record) => isOverturned(record, record.id === id));
-  const doubt = unsettled ? 'inconclusive' : overturned ? 'unconfirmed' : undefined;
-  const status = problems.length > 0 ? 'failed' : doubt && !signature.signer ? doubt : 'verified';
+  const status = problems.length > 0 ? 'failed' : unsettled && !signature.signer ? 'inconclusive' : 'verified';
   const rejudged = records.some(({ checks }) => checks.some((check) => check.status === 'rejudged'));
   const meaning =
     status === 'verified' ? meaningOf(rejudged ? REJUDGED : CONSISTENT, signature, approvals[0]?.signer) : {};

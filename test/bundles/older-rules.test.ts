@@ -13,6 +13,7 @@ import { trialView } from '../../src/reports/views/trial.ts';
 import { packageRoot } from '../../src/system/paths.ts';
 import { recordsOf } from '../../src/verify/records.ts';
 import { parseBundle, parseSigners, verifyBundle } from '../../src/verify/verify.ts';
+import { bundleSource } from '../../web/lib/bundle-source.ts';
 import { failure, openStore } from '../evidence/support.ts';
 import { newUser } from '../support/cli.ts';
 import { sshKey } from './keys.ts';
@@ -59,26 +60,26 @@ describe('an honest old bundle', () => {
     const judged = records.filter(({ kind }) => ['match', 'trial', 'repair'].includes(kind));
     expect(new Set(judged.map(({ kind }) => kind)).size).toBe(3);
     for (const record of judged)
-      expect(record).toMatchObject({ rulesVersion: 1, today: { rulesVersion: RULES_VERSION } });
-    expect(judged[0]).toMatchObject({ outcome: 'defeat', today: { outcome: 'defeat' } });
+      expect(record).toMatchObject({ rulesVersion: RULES_VERSION, recorded: { rulesVersion: 1 } });
+    expect(judged[0]).toMatchObject({ outcome: 'defeat', recorded: { outcome: 'defeat' } });
   });
 
-  test('with a hollow victory is unconfirmed, and not forged', async () => {
+  test("with a hollow victory verifies, with today's outcome", async () => {
     const { status, problems, records, proves } = await verifyBundle(hollow());
-    expect({ status, problems, proves }).toEqual({ status: 'unconfirmed', problems: [], proves: undefined });
-    const both = { outcome: 'victory', today: { outcome: 'inconclusive' } };
+    expect({ status, problems }).toEqual({ status: 'verified', problems: [] });
+    expect(proves).toContain("only today's verdict follows");
+    const both = { outcome: 'inconclusive', recorded: { rulesVersion: 1, outcome: 'victory' } };
     expect(records).toMatchObject([both, both]);
     expect(records[1].checks).toContainEqual(expect.objectContaining({ id: 'verdict', status: 'rejudged' }));
   });
 
-  test('verifies with both verdicts when a trusted signer vouches for it', async () => {
+  test("has today's outcome even if a trusted signer vouches for it", async () => {
     const [bundle, key] = [hollow(), sshKey('ed25519')];
     bundle.signature = await signStatement(statementOf(bundle), key.file);
-    expect((await verifyBundle(bundle)).status).toBe('unconfirmed');
     expect(await verifyBundle(bundle, parseSigners(Buffer.from(key.public), 'f'))).toMatchObject({
       status: 'verified',
       proves: expect.stringContaining("only today's verdict follows"),
-      records: [{ today: { outcome: 'inconclusive' } }, {}],
+      records: [{ outcome: 'inconclusive' }, { outcome: 'inconclusive' }],
     });
   });
 
@@ -87,13 +88,37 @@ describe('an honest old bundle', () => {
     store.import([bundle]);
     const again = await bundleOf(store, bundle.subject);
     expect(again.notRecomputable).toEqual(bundle.notRecomputable);
-    expect((await verifyBundle(again)).status).toBe('unconfirmed');
+    expect((await verifyBundle(again)).status).toBe('verified');
   });
 
-  test("gives its repair today's outcome too", () => {
+  test('gives no outcome to a match whose trials are left out', async () => {
+    const bundle = hollow();
+    const [match, trial] = bundle.records;
+    const ended = match.events.findIndex(({ body }) => body.type === 'trial-ended');
+    const other = structuredClone(match.events[ended]);
+    other.body.trial = '0123456789abcdef';
+    match.events.splice(ended, 0, other);
+    match.leftOut = [other.body.trial];
+    bundle.subject = trial.id;
+    expect(await verifyBundle(resealed(bundle))).toMatchObject({
+      status: 'verified',
+      records: [{ outcome: null, recorded: { outcome: 'victory' } }, { outcome: 'inconclusive' }],
+    });
+  });
+
+  test("is not joined with a shard of today's", async () => {
+    const user = newUser({ files: { 'old.json': read('older-rules/shard-0.1.0.bundle.json').toString() } });
+    const { id } = await user.json('run', CARELESS, '--card', 'dirty-tree', '--trials', '2', '--shard', '2/2');
+    expect((await user.run('export', id, '--out', 'new.json')).code).toBe(0);
+    expect(await user.json('report', 'old.json', 'new.json')).toMatchObject({ error: { code: 'not-one-match' } });
+  });
+
+  test("gives its repair today's outcome too", async () => {
     const bundle = repaired();
     const { id } = bundle.records.find(({ kind }) => kind === 'repair');
     expect(repairView(recordsOf(bundle), id).rejudged).toMatchObject({ rulesVersion: 1, stored: 'victory' });
+    const { outcome } = (await verifyBundle(bundle)).records.find((record) => record.id === id);
+    expect(await bundleSource(bundle).read('repair', id, {})).toMatchObject({ comparison: { outcome } });
   });
 });
 
@@ -103,14 +128,21 @@ describe('a defeat that is passed off as an old victory', () => {
     const [match, trial] = bundle.records;
     const user = holding(bundle);
     const verified = await user.run('verify', 'old.json');
-    expect(verified.code).toBe(2);
-    expect(verified.stdout).toMatch(/^! UNCONFIRMED {2}old.json: defeat by today's rules\n/);
+    const headline = "defeat by today's rules (older rules recorded victory, not recomputed)";
+    expect(verified.code).toBe(0);
+    expect(verified.stdout.split('\n')[0]).toBe(`✓ VERIFIED  old.json: ${headline}`);
     expect(verified.stdout).not.toContain('the same verdict');
-
     const imported = await user.run('import', 'old.json');
-    expect(imported.code).toBe(2);
-    expect(flat(imported.stdout)).toMatch(/^! IMPORTED, UNCONFIRMED .* victory by older rules, defeat by today's/);
-    expect(await user.json('verify')).toMatchObject({ code: 2, status: 'unconfirmed', problems: [] });
+    expect(imported.code).toBe(0);
+    expect(imported.stdout.split('\n')[0]).toBe(`✓ IMPORTED  2 new records from 1 bundle: ${headline}`);
+
+    const lost = { outcome: 'defeat', recorded: { rulesVersion: 1, outcome: 'victory' } };
+    const records = [lost, lost];
+    expect(await user.json('verify', 'old.json')).toMatchObject({ code: 0, status: 'verified', records });
+    expect(await user.json('import', 'old.json')).toMatchObject({ code: 0, bundles: [{ records }] });
+    expect(await user.json('verify')).toMatchObject({ code: 0, status: 'verified', older: records });
+    expect(flat((await user.run('verify')).stdout)).toContain(headline);
+    expect(flat((await user.run('list')).stdout)).toMatch(/match victory\* .* trial victory\* .* \* Recorded by older/);
     for (const { id } of [match, trial])
       expect(flat((await user.run('show', id)).stdout)).toMatch(/^Th.* older rules .* give defeat, not victory\./);
     for (const given of [match.id, 'old.json'])
@@ -119,6 +151,23 @@ describe('a defeat that is passed off as an old victory', () => {
         outcome: 'defeat',
         rejudged: { stored: 'victory', today: 'defeat', trials: [{ id: trial.id }] },
       });
+  });
+
+  test('has no outcome if it claims that the evidence was withheld', async () => {
+    const bundle = forged(({ trial }) => {
+      bodyOf(trial, 'step-started').command += ' # [withheld-secret-1]';
+    });
+    bundle.notRecomputable = [{ record: bundle.records[1].id, check: 'verdict' }];
+    const unknown = { outcome: null, recorded: { outcome: 'victory' } };
+    expect(await verifyBundle(resealed(bundle))).toMatchObject({ status: 'inconclusive', records: [unknown, unknown] });
+  });
+
+  test("is a defeat in the browser's verifier", async () => {
+    const bundle = forged();
+    const source = bundleSource(bundle);
+    const [match, trial] = bundle.records;
+    expect(await source.read('match', match.id, {})).toMatchObject({ outcome: 'defeat' });
+    expect(await source.read('trial', trial.id, {})).toMatchObject({ outcome: 'defeat' });
   });
 
   test("is a defeat in the Arcade's views", () => {
@@ -182,6 +231,12 @@ describe('in an old store', () => {
     expect(comparison).toMatchObject({ outcome: 'victory', after: { rulesVersion: RULES_VERSION } });
     const checks = comparison.before.today.checks.map(({ id, status }) => ({ id, before: status }));
     expect(comparison.pairs[0].checks).toMatchObject(checks);
-    expect(await user.json('verify')).toMatchObject({ code: 0, problems: [] });
+    const { older, ...verified } = await user.json('verify');
+    expect(verified).toMatchObject({ code: 0, problems: [] });
+    const { records } = await user.json('list');
+    const marked = records.filter(({ olderRules }) => olderRules);
+    expect(new Set(marked.map(({ kind }) => kind))).toEqual(new Set(['match', 'trial', 'repair']));
+    expect(marked.map((each) => each.id).sort()).toEqual(older.map((each) => each.id).sort());
+    expect(marked).not.toContainEqual(expect.objectContaining({ id }));
   });
 });

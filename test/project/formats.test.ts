@@ -14,7 +14,7 @@ test("the judge gives the last release's verdicts, or else its version was raise
   const bundle = parseBundle(gunzipSync(readFileSync(join(FIXTURES, packageVersion(), 'match.bundle.json.gz'))));
   const { problems, records } = await verifyBundle(bundle);
   expect(problems, 'raise RULES_VERSION').toEqual([]);
-  expect([RULES_VERSION - 1, RULES_VERSION]).toContain(records[0]?.rulesVersion);
+  expect([RULES_VERSION - 1, RULES_VERSION]).toContain((records[0]?.recorded ?? records[0])?.rulesVersion);
 });
 
 describe.each(readdirSync(FIXTURES))('what %s stored', (version) => {

@@ -1,3 +1,4 @@
+import { rejudgeRecords } from '../../src/arena/results/todays-rules.ts';
 import type { Bundle } from '../../src/evidence/bundle/format.ts';
 import { toBase64 } from '../../src/evidence/portable.ts';
 import type { Records } from '../../src/evidence/record.ts';
@@ -26,9 +27,9 @@ const READERS: { [Name in keyof Views]: (records: Records, id: string, query: Vi
   journeyPlan: journeyPlanView,
 };
 
-/** The same views as the server gives, worked out here. */
+/** The same views as the server gives, worked out here. They stand under "verified", so they go by today's rules. */
 export function bundleSource(bundle: Bundle): Source {
-  const records = recordsOf(bundle);
+  const records = rejudgeRecords(recordsOf(bundle));
   const images = new Map<string, string>();
   const screenshot = (_: string, hash: string): string => {
     const known = images.get(hash) ?? `data:image/png;base64,${toBase64(records.blob(hash) ?? new Uint8Array())}`;

@@ -1,4 +1,6 @@
 import type { ReactNode } from 'react';
+import type { Listed } from '../../src/reports/views/history.ts';
+import { statusOf } from '../../src/reports/wording.ts';
 
 const GOOD = ['✓', 'good'];
 const BAD = ['✗', 'bad'];
@@ -10,15 +12,7 @@ const LOOKS = new Map(
     ...{ victory: GOOD, pass: GOOD, passed: GOOD, exported: GOOD, ok: GOOD, verified: GOOD, approved: GOOD },
     ...{ defeat: BAD, fail: BAD, failed: BAD },
     ...{ error: WARY, warn: WARY, inconclusive: WARY, cancelled: WARY, interrupted: WARY },
-    ...{
-      untested: WARY,
-      partial: WARY,
-      missing: WARY,
-      'invalid-harness': WARY,
-      blocked: WARY,
-      timed_out: WARY,
-      unconfirmed: WARY,
-    },
+    ...{ untested: WARY, partial: WARY, missing: WARY, 'invalid-harness': WARY, blocked: WARY, timed_out: WARY },
     ...{ running: BUSY, pending: BUSY, staged: BUSY, queued: BUSY },
   }),
 );
@@ -36,6 +30,12 @@ export function Badge({ status, children }: { status: string; children?: ReactNo
       <span aria-hidden="true">{mark}</span> {children ?? status.replace(/[-_]/, ' ')}
     </span>
   );
+}
+
+/** A listed record's status. What older rules recorded has no mark or colour, since today's may be another. */
+export function ListedBadge({ record }: { record: Listed }): ReactNode {
+  const status = statusOf(record);
+  return record.olderRules ? <Badge status="older">{status} by older rules</Badge> : <Badge status={status} />;
 }
 
 export function Simulated({ when = true }: { when?: boolean }): ReactNode {

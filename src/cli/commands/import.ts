@@ -12,7 +12,7 @@ export function addImport(program: Command): void {
       const checked = [];
       for (const file of files) checked.push({ file, ...(await verifyFile(file, signers)) });
       const bundles = checked.map(({ file, verification }) => ({ file, ...verification }));
-      const refused = bundles.filter(({ status }) => status === 'failed' || status === 'inconclusive');
+      const refused = bundles.filter(({ status }) => status !== 'verified');
       if (refused.length > 0) {
         print(command, { bundles, records: [] }, (screen) => {
           const reports = refused.map((each) => verifyReport(each.file, each, screen));
@@ -24,6 +24,5 @@ export function addImport(program: Command): void {
       const verified = checked.map(({ bundle }) => bundle);
       const records = await withStore((store) => store.import(verified));
       print(command, { bundles, records }, (screen) => importReport(bundles, records, screen));
-      process.exitCode = Math.max(...bundles.map(({ status }) => VERIFY_EXIT[status]));
     });
 }

@@ -9,7 +9,8 @@ export function addList(program: Command): void {
     .description('list the stored records, newest first')
     .option('--all', 'every record, as --json always gives')
     .action(async ({ all = false }: { all?: boolean }, command: Command) => {
-      const records = await withStore((store) => store.list());
+      const { listRecords } = await import('../../reports/views/history.ts');
+      const records = await withStore(listRecords);
       print(command, { records }, (screen) => recordsReport(records, all, screen));
     });
 }

@@ -4,12 +4,7 @@ import type { Verification } from '../../evidence/bundle/verification.ts';
 import { repeated } from '../flags/shared.ts';
 import { EXIT } from '../terminal/output.ts';
 
-export const VERIFY_EXIT = {
-  verified: EXIT.passed,
-  failed: EXIT.failed,
-  inconclusive: EXIT.unclear,
-  unconfirmed: EXIT.unclear,
-} as const;
+export const VERIFY_EXIT = { verified: EXIT.passed, failed: EXIT.failed, inconclusive: EXIT.unclear } as const;
 
 export function addSignersFlag(command: Command): Command {
   const help = 'require a signature by a key in this allowed-signers, .pub or PEM file (repeatable)';

@@ -106,14 +106,14 @@ function matchIn(records: Records, id: string, file?: string): RecordInfo {
 async function verified(file: string, signers: readonly string[]): Promise<Bundle> {
   const { bundle, verification } = await verifyFile(file, signers);
   const masked = verification.records.some(
-    ({ today, checks }) => today && checks.some(({ id, status }) => id === 'verdict' && status === 'not-recomputable'),
+    ({ recorded, checks }) =>
+      recorded && checks.some(({ id, status }) => id === 'verdict' && status === 'not-recomputable'),
   );
   if (masked && verification.status !== 'failed') {
     const problem = "Older rules judged this bundle, and judging it by today's needs text that was withheld.";
     throw new CrashtestError('bundle-unverified', problem, { file, next: 'Run the match again, and export that.' });
   }
-  // No stored verdict is taken from one that is unconfirmed: it is judged again.
-  if (verification.status === 'verified' || verification.status === 'unconfirmed') return bundle;
+  if (verification.status === 'verified') return bundle;
   const [problem] = verification.problems;
   throw new CrashtestError(
     'bundle-unverified',

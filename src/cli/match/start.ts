@@ -57,7 +57,7 @@ async function queued(url: string): Promise<Runner> {
     const bundle = parseBundle(Buffer.from(text));
     const { status, problems, records } = await verifyBundle(bundle);
     if (status === 'failed') throw new Error(`Its bundle does not verify: ${problems[0]?.message}`);
-    if (records.some(({ today }) => today))
+    if (records.some(({ recorded }) => recorded))
       throw new Error('Its worker judges by older rules. Run the same version of Crashtest on both machines.');
     return bundle;
   });

@@ -30,17 +30,16 @@ export interface CheckResult {
   message?: string;
 }
 
-/** For a record whose outcome comes from the arena's judge. */
 export interface Judged {
-  /** The version of the rules that gave the stored outcome. */
+  /** Where older rules judged the record, this is today's, and null if the evidence for that is not all here. */
+  outcome: string | null;
+  /** For an outcome from the arena's judge: the version of the rules that gave it. */
   rulesVersion?: number;
-  /** Only where those are older than today's. */
-  today?: { rulesVersion: number; outcome: string };
+  /** What older rules gave, as it was stored. It can't be recomputed, so anyone could have written it. */
+  recorded?: { rulesVersion: number; outcome: string | null };
 }
 
-export interface RecordResult
-  extends Judged,
-    Pick<BundleRecord, 'id' | 'kind' | 'parent' | 'state' | 'title' | 'outcome'> {
+export interface RecordResult extends Judged, Pick<BundleRecord, 'id' | 'kind' | 'parent' | 'state' | 'title'> {
   /** `hashes`: this version has no verifier for the kind. `nothing`: some hash or link of the bundle is broken. */
   checked: 'evidence' | 'hashes' | 'nothing';
   /** A dummy or a script played, not a model. */
@@ -50,11 +49,8 @@ export interface RecordResult
 }
 
 export interface Verification extends Pick<Bundle, 'digest' | 'madeBy' | 'withheld'> {
-  /**
-   * In the last two every hash holds, and no trusted signer vouches for an outcome. `inconclusive`: it rests on withheld
-   * text. `unconfirmed`: older rules gave it, and today's overturn it.
-   */
-  status: 'verified' | 'failed' | 'inconclusive' | 'unconfirmed';
+  /** `inconclusive`: every hash holds, but an outcome rests on withheld text, and no trusted signer vouches for it. */
+  status: 'verified' | 'failed' | 'inconclusive';
   /** The exported record. */
   id: string;
   problems: Problem[];

@@ -3,9 +3,9 @@ import type { Arrival } from '../../evidence/bundle/import.ts';
 import type { ApprovalResult, RecordResult, Verification } from '../../evidence/bundle/verification.ts';
 import { grouped } from '../../stats/grouped.ts';
 import { quoteAll } from '../../system/shell.ts';
-import { UNCONFIRMED } from '../older-rules.ts';
+import { countChanges, listChanged, summariseChanges } from '../older-rules.ts';
 import { countWithheld, statusOf } from '../wording.ts';
-import { listChanged, writeChanged } from './older-rules.ts';
+import { writeChanged } from './older-rules.ts';
 import { markOf, oneLine, Page, paintOf, type Screen, shortId } from './page.ts';
 
 type Filed = Verification & { file: string };
@@ -13,12 +13,12 @@ type Filed = Verification & { file: string };
 const MAX_ROWS = 12;
 const LABEL = 16;
 
-const LOOKS = { verified: 'pass', failed: 'fail', inconclusive: 'warn', unconfirmed: 'warn' } as const;
+const LOOKS = { verified: 'pass', failed: 'fail', inconclusive: 'warn' } as const;
 
 export function verifyReport(file: string, result: Verification, screen: Screen): string {
   const page = new Page(screen);
   const { status, problems, records } = result;
-  writeHeading(page, status, status.toUpperCase(), `${file}${describeOverturned(result)}`);
+  writeHeading(page, status, status.toUpperCase(), file, status === 'failed' ? '' : summariseChanges(result));
   page.gap();
   if (status === 'failed') {
     writeRows(page, problems, ({ record, message }) => {
@@ -31,7 +31,7 @@ export function verifyReport(file: string, result: Verification, screen: Screen)
   }
   writeContents(page, result);
   const judged = records.filter(
-    ({ checks, today }) => !today && checks.some(({ id, status }) => id === 'verdict' && status === 'recomputed'),
+    ({ checks, recorded }) => !recorded && checks.some(({ id, status }) => id === 'verdict' && status === 'recomputed'),
   );
   const kinds = grouped(judged, ({ kind }) => kind).map((same) => counted(same.length, same[0].kind));
   const again = judged.length > 0 ? ` ${listed(kinds)} judged again, with the same verdict.` : '';
@@ -40,7 +40,6 @@ export function verifyReport(file: string, result: Verification, screen: Screen)
   page.gap();
   if (result.proves) writeField(page, 'Proves', result.proves);
   if (result.doesNotProve) writeField(page, "Doesn't prove", result.doesNotProve);
-  if (status === 'unconfirmed') writeUnconfirmed(page);
   if (status === 'inconclusive') {
     page.prose(
       "An outcome can't be confirmed from this file. Ask for a signed export, and name its key with --signers.",
@@ -48,17 +47,6 @@ export function verifyReport(file: string, result: Verification, screen: Screen)
     );
   }
   return page.toString();
-}
-
-function describeOverturned({ id, records }: Verification): string {
-  const changed = listChanged(records);
-  const subject = changed.find((record) => record.id === id);
-  if (subject) return `: ${subject.today?.outcome} by today's rules`;
-  return changed.length > 0 ? `: today's rules change ${counted(changed.length, 'outcome')}` : '';
-}
-
-function writeUnconfirmed(page: Page): void {
-  page.prose(`${UNCONFIRMED} To pass, run it again, or ask for a signed export and name its key with --signers.`, 2);
 }
 
 export function exportReport(result: Filed & { bytes: number }, screen: Screen): string {
@@ -79,17 +67,13 @@ export function exportReport(result: Filed & { bytes: number }, screen: Screen):
 export function importReport(bundles: readonly Filed[], arrivals: readonly Arrival[], screen: Screen): string {
   const page = new Page(screen);
   const total = (wanted: Arrival['result']): number => arrivals.filter(({ result }) => result === wanted).length;
-  const unconfirmed = bundles.some(({ status }) => status === 'unconfirmed');
-  writeHeading(
-    page,
-    unconfirmed ? 'unconfirmed' : 'verified',
-    unconfirmed ? 'IMPORTED, UNCONFIRMED' : 'IMPORTED',
-    `${counted(total('added'), 'new record')} from ${counted(bundles.length, 'bundle')}`,
-  );
+  const records = [...new Map(bundles.flatMap((each) => each.records).map((each) => [each.id, each])).values()];
+  const added = `${counted(total('added'), 'new record')} from ${counted(bundles.length, 'bundle')}`;
+  const only = bundles.length === 1 ? bundles[0] : undefined;
+  writeHeading(page, 'verified', 'IMPORTED', added, summariseChanges(only ?? { records }));
   page.gap();
   writeRows(page, bundles, (bundle) => page.prose(`${bundle.file}: ${bundle.status}. ${describeSignature(bundle)}`, 2));
-  writeOlder(page, [...new Map(bundles.flatMap(({ records }) => records).map((each) => [each.id, each])).values()]);
-  if (unconfirmed) writeUnconfirmed(page);
+  writeOlder(page, records);
   if (total('present') > 0) page.prose(`The store already had ${counted(total('present'), 'record')}.`, 2);
   if (total('kept') > 0)
     page.prose(`The store keeps its own, different copy of ${counted(total('kept'), 'record')}.`, 2);
@@ -98,9 +82,11 @@ export function importReport(bundles: readonly Filed[], arrivals: readonly Arriv
   return page.toString();
 }
 
-function writeHeading(page: Page, status: Verification['status'], word: string, rest: string): void {
+function writeHeading(page: Page, status: Verification['status'], word: string, rest: string, changes = ''): void {
   const paint = paintOf(LOOKS[status], page.colours);
-  page.raw(`${page.colours.bold(paint(`${markOf(LOOKS[status])} ${word}`))}  ${oneLine(rest)}`);
+  page.raw(
+    `${page.colours.bold(paint(`${markOf(LOOKS[status])} ${word}`))}  ${oneLine(changes ? `${rest}: ${changes}` : rest)}`,
+  );
 }
 
 function writeField(page: Page, label: string, text: string, paint = page.colours.dim): void {
@@ -115,13 +101,13 @@ function writeRows<T>(page: Page, items: readonly T[], row: (item: T) => void): 
 function writeContents(page: Page, { records }: Verification): void {
   const { green, red, yellow } = page.colours;
 
+  const changed = new Set(listChanged(records));
   const kindWidth = Math.max(...records.map(({ kind }) => kind.length));
-  const wordOf = (record: RecordResult): string => record.today?.outcome ?? statusOf(record);
-  const wordWidth = Math.max(...records.map((record) => wordOf(record).length));
+  const wordWidth = Math.max(...records.map((record) => statusOf(record).length));
   writeRows(page, records, (record) => {
-    const word = wordOf(record);
+    const word = statusOf(record);
     const paint = ['victory', 'pass'].includes(word) ? green : ['defeat', 'fail'].includes(word) ? red : yellow;
-    const stored = word === statusOf(record) ? '' : ` · was ${statusOf(record)}`;
+    const stored = changed.has(record) ? ` · recorded as ${record.recorded?.outcome}` : '';
     const note = `${stored}${record.simulated ? ' · simulated' : ''}`;
     const title = oneLine(record.title, page.width - kindWidth - wordWidth - note.length - 16);
     const start = `${shortId(record.id)}  ${record.kind.padEnd(kindWidth)}  ${paint(word.padEnd(wordWidth))}`;
@@ -131,14 +117,14 @@ function writeContents(page: Page, { records }: Verification): void {
 }
 
 function writeOlder(page: Page, records: readonly RecordResult[]): void {
-  const older = records.filter(({ today }) => today);
+  const older = records.filter(({ recorded }) => recorded);
   if (older.length === 0) return;
   const changed = listChanged(older);
   const detailed = older.filter(
     (each) => !changed.includes(each) && each.checks.some(({ status }) => status === 'rejudged'),
   );
   const sentences = [
-    `${counted(older.length, 'record')} judged again by today's rules, which give ${changed.length || 'none'} another outcome.`,
+    countChanges(older),
     detailed[0] && `Checks or details differ in ${detailed.length}${changed[0] ? ' more' : ''}, which --json lists.`,
   ];
   writeField(page, 'Older rules', sentences.filter(Boolean).join(' '), page.colours.yellow);

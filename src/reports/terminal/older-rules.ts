@@ -1,10 +1,10 @@
 import type { Verification } from '../../evidence/bundle/verification.ts';
-import { describeChange } from '../older-rules.ts';
+import { describeOutcomes, listChanged } from '../older-rules.ts';
 import { oneLine, Page, type Screen, shortId } from './page.ts';
 
 const MAX_LINES = 12;
 
-type Judged = Pick<Verification['records'][number], 'id' | 'kind' | 'title' | 'outcome' | 'today'>;
+type Judged = Pick<Verification['records'][number], 'id' | 'kind' | 'title' | 'outcome' | 'recorded'>;
 
 /** Puts a report of stored verdicts between a warning and what today's rules give. With no notes, it is left alone. */
 export function addOlderRules(report: string, [first, ...notes]: readonly string[], screen: Screen): string {
@@ -19,19 +19,13 @@ export function addOlderRules(report: string, [first, ...notes]: readonly string
   return `${above}${report}${below}`;
 }
 
-export const listChanged = <T extends Judged>(records: readonly T[]): T[] =>
-  records.filter(({ outcome, today }) => today && today.outcome !== outcome);
-
 /** Both outcomes of each record whose outcome is another today. Defeats come first, so that none is cut off. */
 export function writeChanged(page: Page, records: readonly Judged[]): void {
-  const isLost = ({ today }: Judged): number => Number(today?.outcome === 'defeat');
+  const isLost = ({ outcome }: Judged): number => Number(outcome === 'defeat');
   const changed = listChanged(records).sort((a, b) => isLost(b) - isLost(a));
-  for (const { id, kind, title, outcome, today } of changed.slice(0, MAX_LINES)) {
-    const change = describeChange(outcome, today?.outcome ?? '');
-    page.item(
-      today?.outcome === 'defeat' ? 'fail' : 'warn',
-      `${kind} ${shortId(id)}: ${change}. ${oneLine(title, 80)}`,
-    );
+  for (const record of changed.slice(0, MAX_LINES)) {
+    const text = `${record.kind} ${shortId(record.id)}: ${describeOutcomes(record)}. ${oneLine(record.title, 80)}`;
+    page.item(isLost(record) ? 'fail' : 'warn', text);
   }
   if (changed.length > MAX_LINES)
     page.prose(`… and ${changed.length - MAX_LINES} more, which --json lists`, 4, page.colours.dim);

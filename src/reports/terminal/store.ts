@@ -1,11 +1,11 @@
 import { counted } from '../../arena/judge/check.ts';
 import type { StoreCheck } from '../../evidence/check.ts';
 import type { Collected } from '../../evidence/gc.ts';
-import type { RecordInfo } from '../../evidence/record.ts';
 import { grouped } from '../../stats/grouped.ts';
-import { UNCONFIRMED } from '../older-rules.ts';
+import { countChanges } from '../older-rules.ts';
+import type { Listed } from '../views/history.ts';
 import { statusOf } from '../wording.ts';
-import { listChanged, writeChanged } from './older-rules.ts';
+import { writeChanged } from './older-rules.ts';
 import { oneLine, Page, type Screen, shortId } from './page.ts';
 
 const MAX_MATCHES = 20;
@@ -57,8 +57,7 @@ export function storeReport({ status, home, checked, problems, older }: StoreChe
   const { green, red, yellow } = page.colours;
   const what = `${counted(checked, 'record')} in ${home}`;
   const which = older.length > 0 ? "result by today's rules" : 'result';
-  if (status === 'unconfirmed') page.prose(`Unconfirmed: ${what}. ${UNCONFIRMED}`, 0, yellow);
-  else if (status === 'verified')
+  if (status === 'verified')
     page.prose(`Verified: ${what}. Every hash and link holds, and each ${which} follows from its evidence.`, 0, green);
   else page.prose(`Not verified: ${counted(problems.length, 'problem')} among ${what}.`, 0, red);
   for (const { record, check, message } of problems.slice(0, SHOWN))
@@ -66,19 +65,14 @@ export function storeReport({ status, home, checked, problems, older }: StoreChe
   if (problems.length > SHOWN)
     page.prose(`… and ${problems.length - SHOWN} more, which --json lists`, 2, page.colours.dim);
   if (older.length > 0) {
-    const changed = listChanged(older).length || 'none';
-    page.prose(
-      `Older rules judged ${counted(older.length, 'record')}. Today's give ${changed} another outcome.`,
-      0,
-      yellow,
-    );
+    page.prose(countChanges(older), 0, yellow);
     writeChanged(page, older);
   }
   return page.toString();
 }
 
 /** The newest records that have no parent, each followed by its children. */
-export function recordsReport(records: readonly RecordInfo[], all: boolean, screen: Screen): string {
+export function recordsReport(records: readonly Listed[], all: boolean, screen: Screen): string {
   const page = new Page(screen);
   const { dim, green, red, yellow } = page.colours;
   if (records.length === 0) return 'Nothing is stored yet. Start with: crashtest run ./my-skill\n';
@@ -86,21 +80,24 @@ export function recordsReport(records: readonly RecordInfo[], all: boolean, scre
   const children = new Map(families.map((siblings) => [siblings[0].parent, siblings]));
   const tops = children.get(null) ?? [];
   const kindWidth = records.reduce((most, { kind }) => Math.max(most, kind.length), 0);
-  const row = ({ id, kind, state, outcome, createdAt, title }: RecordInfo, depth: number): void => {
-    const word = statusOf({ state, outcome });
+  let marked = false;
+  const row = ({ id, kind, state, outcome, createdAt, title, olderRules }: Listed, depth: number): void => {
+    marked ||= olderRules === true;
+    const word = `${statusOf({ state, outcome })}${olderRules ? '*' : ''}`;
     const paint = /^(victory|pass|verified)$/.test(word) ? green : /^(defeat|fail)$/.test(word) ? red : yellow;
     const when = depth > 0 ? ' '.repeat(17) : `${createdAt.slice(0, 16).replace('T', ' ')}Z`;
     const indent = '  '.repeat(Math.max(depth - 1, 0));
     page.raw(
-      `${shortId(id)}  ${dim(when)}  ${oneLine(kind).padEnd(kindWidth)}  ${paint(oneLine(word).padEnd(14))}  ${indent}${oneLine(title, page.width - 47 - kindWidth - indent.length)}`,
+      `${shortId(id)}  ${dim(when)}  ${oneLine(kind).padEnd(kindWidth)}  ${paint(oneLine(word).padEnd(15))} ${indent}${oneLine(title, page.width - 47 - kindWidth - indent.length)}`,
     );
   };
   // A repair may be waiting for its approval, so it is listed whichever match it belongs to.
-  const visit = (record: RecordInfo, depth: number, open: boolean): void => {
+  const visit = (record: Listed, depth: number, open: boolean): void => {
     if (depth === 0 || all || (open && depth === 1) || record.kind === 'repair') row(record, depth);
     for (const child of children.get(record.id)?.toReversed() ?? []) visit(child, depth + 1, open);
   };
   for (const [index, top] of (all ? tops : tops.slice(0, MAX_MATCHES)).entries()) visit(top, 0, index === 0);
+  if (marked) page.prose("* Recorded by older rules. `crashtest show ID` gives today's outcome.", 0, yellow);
   if (!all && tops.length > 1) page.raw(dim('Add --all for every match and its trials.'));
   return page.toString();
 }

@@ -7,11 +7,10 @@ import type { Inspection } from '../../../src/arena/inspect.ts';
 import { counted } from '../../../src/arena/judge/check.ts';
 import type { History } from '../../../src/reports/views/history.ts';
 import type { LiveProof } from '../../../src/reports/views/scoreboard.ts';
-import { statusOf } from '../../../src/reports/wording.ts';
 import { api, SERVER, useAction } from '../../lib/api.ts';
 import { pathOf } from '../../lib/format.ts';
 import { useRemembered } from '../../lib/remembered.ts';
-import { Badge } from '../../parts/badge.tsx';
+import { Badge, ListedBadge } from '../../parts/badge.tsx';
 import { Heading, Panel } from '../../parts/shell.tsx';
 import { Awaited, Problem } from '../../parts/states.tsx';
 import { Agents, Machine } from './agents.tsx';
@@ -167,7 +166,7 @@ function Recent(): ReactNode {
         <ul className="checks tight">
           {records.slice(0, 4).map((record) => (
             <li key={record.id}>
-              <Badge status={statusOf(record)} />{' '}
+              <ListedBadge record={record} />{' '}
               <Link href={pathOf(record)}>
                 {record.kind}: {record.title}
               </Link>

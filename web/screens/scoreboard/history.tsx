@@ -2,10 +2,9 @@ import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import type { History } from '../../../src/reports/views/history.ts';
-import { statusOf } from '../../../src/reports/wording.ts';
 import { api, SERVER, withQuery } from '../../lib/api.ts';
 import { pathOf, short, when } from '../../lib/format.ts';
-import { Badge } from '../../parts/badge.tsx';
+import { ListedBadge } from '../../parts/badge.tsx';
 import { ExportButton } from '../../parts/export-button.tsx';
 import { Panel } from '../../parts/shell.tsx';
 import { Awaited, Empty } from '../../parts/states.tsx';
@@ -43,7 +42,7 @@ export function HistoryPanel({ search, onSearch }: { search: string; onSearch(te
             <ul className="history">
               {records.map((record) => (
                 <li key={record.id}>
-                  <Badge status={statusOf(record)} />
+                  <ListedBadge record={record} />
                   <span>
                     <Link href={pathOf(record)}>{record.title || short(record.id)}</Link>
                     <span className="dim">

@@ -2,7 +2,7 @@ import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import { counted } from '../../../src/arena/judge/check.ts';
 import type { RecordResult, Verification } from '../../../src/evidence/bundle/verification.ts';
-import { describeChange, UNCONFIRMED } from '../../../src/reports/older-rules.ts';
+import { describeOutcomes, summariseChanges } from '../../../src/reports/older-rules.ts';
 import { countWithheld, statusOf } from '../../../src/reports/wording.ts';
 import { numbered, pathOf, short } from '../../lib/format.ts';
 import { Badge, lookOf, Simulated } from '../../parts/badge.tsx';
@@ -17,10 +17,10 @@ export function Findings({ verification }: { verification: Verification }): Reac
   const { mark, tone } = lookOf(status);
   const subject = records.find((record) => record.id === id);
   const masked = countWithheld(withheld).map(({ noun, count }) => counted(count, noun));
+  const changes = status !== 'failed' && summariseChanges(verification);
   const why = {
     failed: 'It is not what was exported, so nothing in it is shown.',
     inconclusive: 'Nothing was altered, but an outcome rests on text that was withheld.',
-    unconfirmed: UNCONFIRMED,
     verified: proves,
   };
   return (
@@ -30,6 +30,11 @@ export function Findings({ verification }: { verification: Verification }): Reac
           <p className="pixel verdict">
             <span aria-hidden="true">{mark}</span> {status === 'failed' ? 'Rejected' : status}
           </p>
+          {changes && (
+            <p className="why">
+              <strong>Outcome: {changes}.</strong>
+            </p>
+          )}
           <p className="why">{why[status]}</p>
         </div>
         {status !== 'failed' && subject && (
@@ -72,7 +77,7 @@ export function Findings({ verification }: { verification: Verification }): Reac
                   <Simulated when={record.simulated} />
                 </th>
                 <td>
-                  <Badge status={record.today?.outcome ?? statusOf(record)} />
+                  <Badge status={statusOf(record)} />
                 </td>
                 <td>{describeChecking(record)}</td>
               </tr>
@@ -85,9 +90,12 @@ export function Findings({ verification }: { verification: Verification }): Reac
   );
 }
 
-function describeChecking({ checked, checks, outcome, today }: RecordResult): string {
-  const lacking = checks.flatMap(({ id, status }) => (status === 'not-recomputable' ? id : []));
-  if (checked !== 'evidence') return 'hashes and links only';
-  if (lacking.length > 0) return `not recomputable: ${lacking.join(', ')}`;
-  return today ? `older rules, so judged again: ${describeChange(outcome, today.outcome)}` : 'recomputed';
+function describeChecking(record: RecordResult): string {
+  const lacking = record.checks.flatMap(({ id, status }) => (status === 'not-recomputable' ? id : []));
+  if (record.checked !== 'evidence') return 'hashes and links only';
+  const notes = [
+    ...(record.recorded ? [describeOutcomes(record)] : []),
+    ...(lacking.length > 0 ? [`not recomputable: ${lacking.join(', ')}`] : []),
+  ];
+  return notes.join('; ') || 'recomputed';
 }

@@ -2,6 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useMemo, useState } from 'react';
 import { Link, useLocation } from 'wouter';
 import { MAX_BUNDLE_BYTES } from '../../../src/evidence/bundle/format.ts';
+import { summariseChanges } from '../../../src/reports/older-rules.ts';
 import { pathOf } from '../../lib/format.ts';
 import { SourceContext } from '../../lib/source.ts';
 import { Badge } from '../../parts/badge.tsx';
@@ -47,10 +48,12 @@ export function Verify({ given }: { given?: Given | undefined }): ReactNode {
   const subject = data?.bundle.records.find(({ id }) => id === data.bundle.subject);
   const onRecord = location !== '/check' && (location !== '/' || (file === given && !tampered));
   if (data?.source && subject && onRecord) {
+    const changes = summariseChanges(data.verification);
     return (
       <SourceContext value={data.source}>
         <p className="notice proof">
           <Badge status={data.verification.status} /> {file?.name} was checked and judged again in this browser.{' '}
+          {changes && <strong>Outcome: {changes}. </strong>}
           <Link href="/check">What that proves</Link>
         </p>
         <RecordScreens location={location === '/' ? pathOf(subject) : location} />
