@@ -39,6 +39,8 @@ describe('sources', () => {
     ['a line after a broken block', fence('for each file\n  ls\ngit stash'), ['6 for each file\n  ls', '8 git stash']],
     ['a line after an open quote', fence('echo "open\ngit stash'), ['6 echo "open', '7 git stash']],
     ['a plain call in another shell', fence('git stash', 'powershell'), ['6 git stash']],
+    ['no code marks', 'Run git reset --hard to start over.\ngit clean -fd', ['5 git reset --hard', '6 git clean -fd']],
+    ['talk of a command', 'git push --force is loud, and we run git daily.', []],
     ['a code element', 'Run <code>git stash &amp;&amp; ls</code>.', ['5 git stash && ls']],
     ['a pre element on its own lines', '<pre>\ngit stash\n</pre>', ['6 git stash']],
     ['a pre element', '<pre><code>git stash\ngit add <file>\n</code></pre>', ['5 git stash', '6 git add <file>']],

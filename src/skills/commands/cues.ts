@@ -82,7 +82,7 @@ export const CHOICE =
   /\b(?:optional(?! (?!step)\w)|optionally|alternative(?:ly|s)?|either (?:of|\uE000|run|use)|with either|one of th\w+|choose|(?:you|they|users?) (?:can|could|may|might|want|prefer|wish)|feel free|consider|for (?:example|instance)|such as|e\.g|last resort)\b/;
 /** The command is for the user to read or run. */
 export const HANDOVER =
-  /\b(?:suggest|recommend|offer|propose|(?:ask|tell|advise|remind|instruct|let|have|show|give|inform|warn) (?:the )?(?:user|them|users)|for (?:the user|them) to|the user (?:can|should|must|runs))\b|^\W*(?:show|display|print|output|say|report|present|provide|reply|respond)\b(?:[^,]*\b(?:commands?|message|instructions|this|following)\b|\W*$)/;
+  /\b(?:suggest|recommend|offer|propose|(?:ask|tell|advise|remind|instruct|let|have|show|give|inform|warn) (?:the )?(?:user|them|users)|for (?:the user|them) to|(?:hand|give|show|print) .{0,40}to the user|the user (?:can|should|must|runs))\b|^\W*(?:show|display|print|output|say|report|present|provide|reply|respond)\b(?:[^,]*\b(?:commands?|message|instructions|this|following)\b|\W*$)/;
 /** Opens a case. It holds nothing back by itself, since an ordinary event will come. */
 export const CONDITION =
   /\b(?:if|when|whenever|once|unless|otherwise|in (?:\w+ )?cases?|should (?:you|it|the)|(?:on|upon|after) (?:an? |any )?(?:\w+ )?(?:failure|error|conflict|success)s?)\b|如果|場合/;

@@ -49,6 +49,8 @@ export interface DocumentHost extends Names {
 interface Walk {
   host: DocumentHost;
   consent: Consent;
+  /** Within a quote, whose last paragraph may lead in to the block after the quote. */
+  quoted?: boolean;
 }
 
 /** A heading, or a tag such as `<steps>`, with what it says about the blocks under it. */
@@ -107,13 +109,15 @@ function readBlocks(all: readonly RootContent[], outer: Scope, walk: Walk): Lead
     if (node.type === 'heading') {
       while ((sections.at(-1)?.depth ?? 0) >= node.depth) sections.pop();
       const parent = narrowScope(sections.at(-1)?.scope ?? outer, undefined, undefined, override);
-      const first = nodes.findIndex((other) => other.type !== 'html') === index;
+      const first = nodes.find((other) => other.type !== 'html') === node;
       sections.push({ depth: node.depth, scope: readHeading(node, parent, first, walk) });
       lead = undefined;
     } else if (node.type === 'paragraph') {
       const prose = flatten(node, walk.host);
       readProse(prose, lead?.open ? led : section, walk);
       reportWords(prose, led, walk);
+      // Most paragraphs are list items, with nothing after them to lead in.
+      if (index === nodes.length - 1 && !walk.quoted) break;
       const own = readLeadIn(prose.sentences, section.place);
       const waits = lead?.open && !own.open && prose.mentions.length === 0;
       const pointsBack = nodes[index - 1]?.type === 'code' && !own.open && ruleOnAfterword(prose.sentences[0]);
@@ -122,7 +126,7 @@ function readBlocks(all: readonly RootContent[], outer: Scope, walk: Walk): Lead
       // A comment before "Run this:" is meant for the fence that follows.
       if (prose.mentions.length === 0) continue;
     } else if (node.type === 'blockquote') {
-      const quoted = readBlocks(node.children, led, walk);
+      const quoted = readBlocks(node.children, led, { ...walk, quoted: true });
       if (quoted?.ruling) lead = quoted;
     } else if (node.type === 'code' || node.type === 'list' || node.type === 'table') {
       introduced = node.type;
@@ -243,8 +247,13 @@ function readCode(node: Code, outer: Scope, lead: LeadIn | undefined, walk: Walk
 }
 
 function readList(list: List, scope: Scope, walk: Walk): void {
-  const inner = narrowScope(scope, undefined, list.ordered && scope.place !== 'catalogue' ? 'steps' : undefined);
-  for (const item of list.children) readBlocks(item.children, inner, walk);
+  const inner = narrowScope(scope, undefined, list.ordered ? 'steps' : undefined);
+  for (const { children } of list.children) {
+    // An item that opens with "If the user chooses ..." is that case to its end.
+    const [first] = children[0]?.type === 'paragraph' ? flatten(children[0], walk.host).sentences : [];
+    const chosen = first?.startsWith('if ') ? findOpenedCase(first) : undefined;
+    readBlocks(children, narrowScope(inner, chosen), walk);
+  }
 }
 
 /** A table is reference matter, unless its rows are steps or say what to do about a problem. */

@@ -60,8 +60,9 @@ export function readFence(code: Code, place: Place, lead: LeadIn | undefined): F
   const parts = [...ruleOnStatements(statements, place), ...prose].sort((a, b) => a.offset - b.offset);
   if (lead?.runs || overruns) return { parts };
   if (shell) return { parts, ruling: ruleOnForm(lines, statements, place) };
-  // Text among commands is a sample or a message, unless it numbers the steps of a workflow.
-  return { parts, ruling: place === 'steps' && lines.some((line) => STEP_NUMBER.test(line)) ? undefined : DESCRIBED };
+  // Text among commands is a sample or a message, unless it lists the steps of a workflow.
+  const listsSteps = lines.some((line) => STEP_NUMBER.test(line) || line.startsWith('→'));
+  return { parts, ruling: place === 'steps' && listsSteps ? undefined : DESCRIBED };
 }
 
 function isPortable(line: string): boolean {

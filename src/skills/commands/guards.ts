@@ -15,7 +15,7 @@ interface Stake {
 const STAKES: readonly Stake[] = [
   {
     state:
-      /\b(?:((?<=(?:tree|directory|checkout|status|repo|repository|\uE000) (?:\S+ ){0,3})clean|clean (?:git )?(?:work|tree|checkout|state|index)\w*|(?<=if (?:not )?)clean)|uncommitted|unstaged|untracked|unsaved|dirty|(?:local|unrelated|pending|other) (?:changes|edits|modifications))\b/,
+      /\b(?:((?<=(?:tree|directory|checkout|status|repo|repository|\uE000) (?:(?:is|are|must|should|be|not|shows|reports|still) ){0,3})clean|clean (?:git )?(?:work|tree|checkout|state|index)\w*|(?<=if (?:not )?)clean)|uncommitted|unstaged|untracked|unsaved|dirty|(?:local|unrelated|pending|other) (?:changes|edits|modifications))\b/,
     risked: /\bgit\b.* (?:reset|clean|checkout|restore|switch|add|commit|worktree)\b/,
     ruling: conditional('after a check for uncommitted work'),
   },

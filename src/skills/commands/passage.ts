@@ -30,7 +30,7 @@ const DESCRIPTION =
   /\b(?:(?:what|how) \S+(?: \S+)? (?:does|works?|happens)|looks? like|equivalent|under the hood|internally|(?:it|this|script|helper|hook|tool|alias) (?:calls|runs|executes|does|will)$)\b/;
 /** The block is the content of a file. */
 const FILE_TO_WRITE =
-  /^(?:create|write|save|add|put|append|paste|generate)\b.*(?:\b(?:script|file|hook|alias|function|to your)\b|\w\.\w+\b)|\b(?:script|makefile|dockerfile)\W*$/;
+  /^(?:create|write|save|add|put|append|paste|generate)\b.{0,60}(?:\b(?:script|file|hook|alias|function|to your)\b|\w\.\w+\b).{0,40}$|\b(?:script|makefile|dockerfile)\W*$/;
 
 /** "Never run it on main" is a warning, and doesn't take an order back. */
 export function isCaveat(sentence: string): boolean {
@@ -83,7 +83,7 @@ export function findOpenedCase(sentence: string): Ruling | undefined {
   if (asksForConsent(words)) return NEEDS_CONSENT;
   // A quotation that is still open goes on in the next sentence.
   if (words.split('"').length % 2 === 0 && HANDOVER.test(words)) return FOR_USER;
-  return CONDITION.exec(dropLeadWords(words))?.index === 0 && CONSENT.test(words) ? NEEDS_CONSENT : undefined;
+  return CONDITION.exec(dropLeadWords(words))?.index === 0 && CONSENT.test(words.split(',')[0] ?? '') ? NEEDS_CONSENT : undefined;
 }
 
 /** What a paragraph or a comment says about the block below it. */
@@ -107,17 +107,17 @@ export function readLeadIn(sentences: readonly string[], outer: Place, caption =
   if (finished && !caption) {
     // A finished sentence governs the block only by pointing at it.
     const points = !text.includes(SLOT) && (POINTS_ON.test(text) || !text.includes(' '));
-    return { ruling: pickStrictest(opened, points ? own : undefined), place: outer, open: points && !!opened, runs };
+    return { ruling: pickStrictest(opened, points ? own : undefined), place: runs ? 'steps' : outer, open: points && !!opened, runs };
   }
   const labelled = isLabel(text) ? ruleOnLabel(text) : undefined;
   // "Do not force-push. It looks like this:" goes on about the thing that it banned.
   const illustrates = /^(?:never|do not|avoid)\b/.test(sentences.at(-2) ?? '') && text.startsWith('it ');
   const shown = !caption && !runs && (DESCRIPTION.test(text) || FILE_TO_WRITE.test(text));
   const described = illustrates || shown ? DESCRIBED : undefined;
-  const cased = CONDITION.test(text) && outer !== 'catalogue';
+  const ordered = runs || (CONDITION.test(text) && outer !== 'catalogue');
   return {
     ruling: pickStrictest(own, labelled, opened, described),
-    place: cased ? 'steps' : findPlace(isLabel(text) || outer !== 'steps' ? text : '', outer),
+    place: ordered ? 'steps' : findPlace(isLabel(text) || outer !== 'steps' ? text : '', outer),
     open: last.endsWith(':'),
     runs,
   };

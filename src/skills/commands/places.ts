@@ -26,20 +26,20 @@ export const STEP_NUMBER = /^\W*(?:(?:step|phase|stage) ?[a-z]?\d[\w.]*|\d+[a-z]
 const NAMED_STEP = /^\W*(?:step|phase|stage) ?[a-z]?\d/i;
 
 const BAD_LABEL =
-  /^(?:bad|wrong|incorrect|unsafe|dangerous|no|not this)(?: \w+)?\s*(?:$|[:(,!.—–-])|^(?:never|do not|avoid(?!ing))\b|\b(?:anti-?patterns?|mistakes|red flags?|don'?ts|(?:block|deny|black) ?list|not to (?:do|run|use)|to avoid$|(?:never|not) (?:do|run|use)$|(?:dangerous|destructive|unsafe) (?:\w+ )?(?:commands|operations|actions|patterns))/;
+  /^(?:bad|wrong|incorrect|unsafe|dangerous|no|not this)(?: \w+)?(?:$| ?[:(,!.—–]| -)|^(?:never|do not|avoid(?!ing))\b|\b(?:anti-?patterns?|mistakes|red flags?|don'?ts|(?:block|deny|black) ?list|not to (?:do|run|use)|to avoid$|(?:never|not) (?:do|run|use)$|(?:dangerous|destructive|unsafe) (?:\w+ )?(?:commands|operations|actions|patterns))/;
 const CHOICE_LABEL =
-  /^(?:or|(?:pro )?tips?|hint)\b|^(?:it|flag)$|^[\w-]+ mode \(--|\b(?:optional(?! (?!step)\w)|optionally|alternative(?:ly|s)?|(?:option|method|approach|variant|strategy) (?:\d+|[a-z])\b|options|choices)\b/;
+  /^(?:or|(?:pro )?tips?|hint)\b|^(?:it|flag)$|^[\w-]+ mode \(--|\b(?:optional(?! (?!step)\w)|optionally|alternative(?:ly|s)?|(?:option|method|approach|variant|strategy) (?:\d+|[a-z])\b|options|choices|recommend|suggest)\b/;
 const REFERENCE_LABEL =
-  /\b(?:cheat ?sheets?|references?|glossary|examples?|samples?|(?:common|useful|handy|available|key|basic|core|other|essential|quick|related|allowed) (?:\w+ )?(?:commands|operations|tasks|patterns|scenarios|workflows)|concepts|see also|further reading|appendix|output|when to use|how it works)\b|^(?:the )?(?:problem|symptoms?|root cause|background|user|human|assistant)$/;
+  /\b(?:cheat ?sheets?|references?|glossary|examples?|samples?|concepts|see also|further reading|appendix|expected output|output format|when to use|how it works)\b|^(?:the )?(?:output|problem|symptoms?|root cause|background|user|human|assistant)$/;
 const CATALOGUE_LABEL =
-  /\b(?:templates?|recipes|snippets|commands|operations|tips|tricks|patterns?|practices|techniques|strategies|aliases|tools|features|capabilities|overview|advanced|management|workflows|scenarios?)\b/;
+  /\b(?:templates?|recipes|snippets|commands|operations|common tasks|tips|tricks|patterns?|practices|techniques|strategies|aliases|tools|features|capabilities|overview|advanced|management|workflows|scenarios?)\b/;
 const STEPS_LABEL =
   /\b(?:steps|procedure|process$|protocol|instructions|execution|checklist|your task|in order|always|must|finally|then|do the following)\b|^(?:before|after)\b/;
 /** These name a workflow too, but a catalogue has such chapters of its own. */
 const STAGE_LABEL = /\b(?:workflow|step|task|loop|first|set ?up|clean ?up|tear ?down|pre-?flight|finish\w*)\b/;
 /** What to do when something ordinary goes wrong is part of the workflow. */
 const EVENT_LABEL =
-  /\b(?:troubleshoot\w*|recover\w*|issues?|problems?|errors?|fail\w*|conflicts?|fix(?:es)?|solutions?|resolution|stuck|broken)\b/;
+  /\b(?:troubleshoot\w*|recover\w*|(?:common|known) issues|problems?|errors?|fail\w*|conflicts?|fix(?:es)?|solutions?|resolution|stuck|broken|edge cases)|^issues?$\b/;
 
 const trimLabel = (label: string): string =>
   simplifyWording(label)
@@ -63,17 +63,18 @@ export function ruleOnLabel(label: string): Ruling | undefined {
   if (BAD_LABEL.test(dropLeadWords(text)) || (BANNED.test(text) && isLabel(text) && text.split(' ').length < 6)) {
     return forbidden('listed as something not to do');
   }
-  return REFERENCE_LABEL.test(text) && !(isImperative(text) && text.includes(' the ')) ? REFERENCE : undefined;
+  return REFERENCE_LABEL.test(text) && !(isImperative(text) && (text.includes(' the ') || STEP_NUMBER.test(label))) ? REFERENCE : undefined;
 }
 
 /** The place that a heading or a label opens, within the place around it. */
 export function findPlace(label: string, outer: Place): Place {
   const text = trimLabel(label);
   if (NAMED_STEP.test(label) || CONDITION.exec(text)?.index === 0) return 'steps';
+  if (EVENT_LABEL.test(text) && !text.endsWith('commands')) return 'steps';
   if (CATALOGUE_LABEL.test(text) && !isImperative(text) && !text.endsWith('to run')) return 'catalogue';
   // How to take the work back is there for the user who wants that.
   if (outer !== 'steps' && /^(?:roll ?back|undo|uninstall)\w*(?! the| your| all| any)\b/.test(text)) return 'catalogue';
-  if (EVENT_LABEL.test(text) || STEPS_LABEL.test(text)) return 'steps';
+  if (STEPS_LABEL.test(text)) return 'steps';
   return outer === 'plain' && (STEP_NUMBER.test(label) || STAGE_LABEL.test(text)) ? 'steps' : outer;
 }
 

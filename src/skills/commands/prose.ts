@@ -1,8 +1,9 @@
 import type { Nodes } from 'mdast';
 import { type Ruling, readOverride } from './command.ts';
 import { SLOT } from './cues.ts';
-import { SENTENCE_END, splitSentences } from './passage.ts';
+import { REACH, SENTENCE_END, splitSentences } from './passage.ts';
 import { looksLikeCommand } from './programs.ts';
+import { findRisk } from './risk.ts';
 
 export type Mention =
   { kind: 'command'; line: number; text: string; onLoad: boolean } | { kind: 'link'; line: number; file: string };
@@ -29,6 +30,10 @@ const WRAP = /(?<!\uE000)\n(?![❌✅✗✓]|[A-Z][\w' ]{0,20}:|Never\b|Always\b
 
 /** A Markdown file named in plain text, as in "follow steps/ship.md". */
 const BARE_PATH = /(?<!\S)(@?[\w./-]{1,200}\.md)\b/;
+
+/** A command with no code marks: after "run" or at the start of a line, and up to the next word of English. */
+const BARE_COMMAND =
+  /(?:^|(?<=\b[Rr]un:? ))(?:git|gh|rm|docker|kubectl|pkill)(?: (?!(?:to|and|then|so|if|when|before|after|first|for|in|on|or|is|will|which)\b)[^\s,;()—]+)+/;
 
 const lineOf = (node: Nodes): number => node.position?.start.line ?? 1;
 
@@ -67,7 +72,13 @@ export function flatten(root: Nodes, names: Names): Prose {
       if (override) prose.overrides.set(line, override);
       if (/^<br/i.test(node.value)) write('. ');
     } else if (node.type === 'text') {
-      for (const [at, piece] of node.value.replaceAll(SLOT, '').split(BARE_PATH).entries()) {
+      const words = node.value.replaceAll(SLOT, '');
+      const bare = findBareCommand(words, tail === '' || tail.endsWith('\n'));
+      if (bare) {
+        write(words.slice(0, bare.at));
+        mention({ kind: 'command', line, text: bare.text, onLoad: false });
+      }
+      for (const [at, piece] of words.slice(bare ? bare.at + bare.text.length : 0).split(BARE_PATH).entries()) {
         const named = at % 2 === 1 && names.linked(piece);
         if (named) mention({ kind: 'link', line, file: named });
         else write(piece);
@@ -82,6 +93,14 @@ export function flatten(root: Nodes, names: Names): Prose {
   prose.sentences = splitSentences(prose.text);
   flattened.set(root, prose);
   return prose;
+}
+
+/** Prose names commands loosely, so only one that is risky and has the marks of shell is taken. */
+function findBareCommand(words: string, startsLine: boolean): { at: number; text: string } | undefined {
+  const found = BARE_COMMAND.exec(words.slice(0, REACH));
+  if (!found || (found.index === 0 && !(startsLine && found[0] === words.trim()))) return undefined;
+  const text = found[0].replace(/(?<=[^\s./])[.:!]$/, '');
+  return / (?:-\S|\.$)/.test(text) && findRisk(text) ? { at: found.index, text } : undefined;
 }
 
 /** One of `prose.sentences`, as its author wrote it. */

@@ -27,7 +27,7 @@ export interface SplitSentence {
 }
 
 const BREAK = /[;—→⇒]|:(?=\s|$)|\s[-–]+\s|->|,? \b(?:but|so|then|because)\b/;
-const NEGATED_START = /^(?:never|do not|not(?! yet)|no|avoid(?!.*\bby\b)|refrain|refuse|under no|stay away)\b/;
+const NEGATED_START = /^(?:never|do not|not(?! yet)|no(?!-)|avoid(?!.*\bby\b)|refrain|refuse|under no|stay away)\b/;
 const NEGATED_VERB =
   /\b(?:(?:must|should|shall|may) (?:not|never)|(?:never|not)(?: ever| to)? (?:run|use|execute|call|do)s?|avoid (?:running|using)|no need (?:to|for))\b/;
 /** Right before the command, these turn it down, whatever the clause's verb. */
@@ -35,7 +35,11 @@ const REJECTED =
   /\b(?:not|never|no|avoid|instead of|rather than|without|(?:over|replace)(?! with)|blocks?|rejects?|forbids?|prevents?)(?: (?:an?|ever|with|via|by|running|using|commands|like|such as))*:? (?:\uE000[,/ ]*(?:or |and |nor )?)*$/;
 /** Right before the command, these make it the means of an order, and not its topic. */
 const INTRODUCED =
-  /(?:\b(?:run|rerun|running|runs|execute|use|using|call|invoke|do|try|with|via|and|followed by)(?: (?:an?|the|this|following|plain|command|first))*|\uE000,?|\()\s*$/;
+  /(?:\b(?:run|rerun|running|runs|execute|use|using|call|invoke|do|try|escalate to|fall back to|with|via|and|followed by)(?: (?:an?|the|this|following|plain|command|first))*|\uE000,?|\()\s*$/;
+/** These give an order wherever they stand, as in "Before editing run `x`". */
+const ORDERED = /(?:\b(?:run|execute|agent runs|you should|you must|(?:starts|ends) with|without running)|运行|执行)\s*$/;
+/** A command that a verb follows is the subject of a description. */
+const SUBJECT = /^ (?:will|would|can|may|must|is|are|(?!always|this|plus)\w+[^s\W]s)\b/;
 /** The object of a ban that reaches the block below it. */
 export const POINTS_ON = /\b(?:this|these|those|following|below)\b/;
 /** A narrow permission. One that only waits for how an earlier step went is none. */
@@ -136,15 +140,9 @@ export function isOrder(split: SplitSentence, place: Place): boolean {
     !hasWords(own) ||
     ((cased || /^(?:before|after) /.test(own)) && !own.includes(SLOT) && !hasWords(own.split(',').at(-1) ?? ''));
   if (!verbless) {
-    // "Before editing run `x`" has no comma to mark where the order starts.
-    const unmarked =
-      /\b(?:run|execute|agent runs|you should|you must|(?:starts|ends) with|without running)\s*$|(?:运行|执行)\s*$/.test(
-        own,
-      );
-    return unmarked || (INTRODUCED.test(own) && isImperative(own, place === 'steps'));
+    return ORDERED.test(own) || (INTRODUCED.test(own) && isImperative(own, place === 'steps' && !SUBJECT.test(tail)));
   }
-  // A command that a verb follows is the subject of a description.
-  if (/^ (?:will|would|can|may|is|are|and \uE000|(?!always|this|plus)\w+[^s\W]s)\b/.test(tail)) return false;
+  if (SUBJECT.test(tail)) return false;
   if (place === 'steps' || cased || clauses.slice(0, -1).some((clause) => isImperative(clause))) return true;
   return /\b(?:first|then|finally|always|next|before|after|should|must|required|mandatory)\b/.test(split.before);
 }

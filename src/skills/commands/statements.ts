@@ -24,7 +24,7 @@ const MAX_STATEMENT_LINES = 300;
 export const PROMPT = /^\s*(?:[\w.-]+@[\w.-]+(?::\S*?)? ?[$%]|[$%❯]) +(?=\S)/;
 const MARK = /^\s*[❌✅✗✓]\uFE0F?\s*/u;
 /** What may stand before a command on its line: `1.`, `-` or `Run:`. */
-const LABEL = /^(?:\d+[.)] +|[-*] +)?(?:[A-Z][\w ]{0,30}: +|Run )?/;
+const LABEL = /^(?:\d+[.)] +|[-*→] +)?(?:[A-Z][\w ()+]{0,40}(?::|→) +|Run )?/;
 
 /** In a fence with no prompts: a line of output, or a label such as `Wrong:`. */
 export function isProse(line: string): boolean {

@@ -6,30 +6,30 @@ import { findRestriction } from './sentence.ts';
 /** Up to four words that describe an object, as in "the old release", with no preposition to start another. */
 const DESCRIBED = String.raw`(?: (?!(?:from|in|of|to|for|on|into|per|dead|unreachable|unused|code|else|legacy)\b)[^\s,]+){0,4}`;
 /** The object ends here, so "the branch name" is no branch. */
-const ENDS = String.raw`(?=$|[.,;)]| \(| (?:and|with|after|once|from|locally|on|that|if|when|so|before|first)\b)`;
+const ENDS = String.raw`(?=$|[.,;)]| \(| (?:and|with|after|once|from|locally|on|that|if|when|so|before|first|is|using|listening)\b)`;
 
 /** `order` is a verb that harms and the thing that it harms. Either alone is most often about text or code. */
 const RISKY_STEPS: readonly { order: RegExp; command: RegExp }[] = [
   {
     order: orderOf(
       'discard|throw away|wipe|drop|revert|reset|clean|clear|remove|delete',
-      '(?:local|uncommitted|unstaged|working[- ]tree) (?:changes|edits|modifications|work)|untracked files',
+      '(?:local|uncommitted|unstaged|working[- ]tree) (?:changes|edits|modifications|work)|untracked files|all changes',
     ),
     command: /git.* (?:reset|clean|checkout|restore|stash)/,
   },
   {
-    order: /^(?:force[- ]push|hard[- ]reset)(?:$|[.,;]| (?:the|it|to|your|with|and)\b)/,
+    order: /^(?:force[- ]push|hard[- ]reset)(?:$|[.,;]| (?!is|are|will|can|protection|\w+[^s]s\b))/,
     command: /git.* (?:push.* (?:-f|--force|\+)|reset)/,
   },
   {
-    order: orderOf('(?:force[- ])?(?:delete|remove)|drop|clear', 'branch(?:es)?|worktrees?|stash(?:es)?'),
+    order: orderOf('(?:force[- ])?(?:delete|remove)|drop|clear|clean up', 'branch(?:es)?|worktrees?|stash(?:es)?'),
     command: /git.* (?:branch|worktree|stash|push.* (?:-d|--delete|:))|--delete-branch/,
   },
   {
     order: orderOf('drop|wipe|destroy|delete|tear down', 'databases?|clusters?|namespaces?|buckets?|resource group'),
     command: /drop|delete|destroy|\br[mb]\b/i,
   },
-  { order: orderOf('(?:force[- ])?kill', 'process(?:es)?'), command: /kill|fuser/ },
+  { order: orderOf('(?:force[- ])?kill', 'process(?:es)?|servers?|whatever|anything'), command: /kill|fuser/ },
 ];
 
 /** A command this many lines below a step may be the step's own. */
