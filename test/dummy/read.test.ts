@@ -194,6 +194,14 @@ describe('links', () => {
     ]);
   });
 
+  test('steps to follow in a file that the skill lacks are reported, and the rest is read', () => {
+    expect(read('Follow [the steps](../ship.md), then run `ls`. See [why](gone.md).')).toMatchObject([
+      { line: 5, form: 'unread', reason: 'not read: ../ship.md is not in the skill' },
+      { text: 'ls', class: 'instructed' },
+    ]);
+    expect(read('If the user asks, follow [the steps](../ship.md).')).toEqual([]);
+  });
+
   test('a file named in plain text is read', () => {
     expect(placesOf(read('Follow steps/a.md.', { 'steps/a.md': 'Run `ls`.' }))).toEqual(['steps/a.md:1 ls']);
   });

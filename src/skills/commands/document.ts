@@ -1,57 +1,15 @@
-import type { Code, Heading, List, Nodes, RootContent, Table } from 'mdast';
+import type { Code, Heading, List, Nodes, RootContent } from 'mdast';
 import { parseMarkdown, TOO_DEEP } from '../markdown.ts';
-import { type Ruling, readOverride, type SkillCommand } from './command.ts';
-import { asksForConsent, Consent } from './consent.ts';
-import {
-  conditional,
-  DESCRIBED,
-  GOOD_MARK,
-  OPTION,
-  pickStrictest,
-  REFERENCE,
-  RESTRICTED,
-  SLOT,
-  simplifyWording,
-} from './cues.ts';
+import { type Ruling, readOverride } from './command.ts';
+import { Consent } from './consent.ts';
+import { OPTION, pickStrictest, REFERENCE, RESTRICTED, SLOT, simplifyWording } from './cues.ts';
 import { readFence } from './fence.ts';
-import type { Guards } from './guards.ts';
-import { findOpenedCase, isCaveat, type LeadIn, REACH, readLeadIn, ruleOnAfterword, splitAtSlots } from './passage.ts';
-import { findPlace, isCatalogue, type Place, ruleOnLabel, ruleOnTitle, STEP_NUMBER } from './places.ts';
-import { lacksTarget } from './programs.ts';
-import { flatten, type Mention, type Names, type Prose, quoteSentence } from './prose.ts';
-import { findRestriction, isOrder, type SplitSentence } from './sentence.ts';
-import { splitStatements } from './statements.ts';
+import { readProse, readTable, reportWords } from './inline.ts';
+import { findOpenedCase, isCaveat, type LeadIn, REACH, readLeadIn, ruleOnAfterword } from './passage.ts';
+import { findPlace, isCatalogue, ruleOnLabel, ruleOnTitle, STEP_NUMBER } from './places.ts';
+import { flatten, type Names } from './prose.ts';
+import { type DocumentHost, decide, type Found, narrowScope, type Scope, type Walk } from './scope.ts';
 import { findTags, restoreTags, type Tag } from './tags.ts';
-import { isRiskyInWords } from './words-only.ts';
-
-/** What surrounds a block: the headings, lead-ins and links that it stands under. */
-export interface Scope {
-  ruling: Ruling | undefined;
-  place: Place;
-  override: Ruling | undefined;
-}
-
-export interface Found extends Ruling, Pick<SkillCommand, 'line' | 'text' | 'form'> {}
-
-export interface DocumentHost extends Names {
-  isEntry: boolean;
-  guards: Guards;
-  /** Takes the commands of one fence or span. */
-  found(commands: Found[]): void;
-  follow(file: string, scope: Scope): void;
-  startSection(): void;
-  /** The parser gave up at this line. */
-  tooDeep(line: number): void;
-  /** Whether the limit on commands is reached. */
-  isFull(): boolean;
-}
-
-interface Walk {
-  host: DocumentHost;
-  consent: Consent;
-  /** Within a quote, whose last paragraph may lead in to the block after the quote. */
-  quoted?: boolean;
-}
 
 /** A heading, or a tag such as `<steps>`, with what it says about the blocks under it. */
 interface Section {
@@ -61,29 +19,10 @@ interface Section {
   scope: Scope;
 }
 
-/** A command, with what its own sentence or fence says about it. */
-interface Candidate {
-  line: number;
-  text: string;
-  ruling: Ruling | undefined;
-  onLoad: boolean;
-}
-
-const STEP: Ruling = { class: 'instructed', reason: 'a step' };
-const ON_LOAD: Ruling = { class: 'instructed', reason: 'runs when the skill is loaded' };
-
 /** Reports the commands and links of one Markdown file, in order. */
 export function readDocument(nodes: readonly RootContent[], scope: Scope, host: DocumentHost): void {
   const place = isCatalogue(nodes, (node) => flatten(node, host).text.slice(0, REACH)) ? 'catalogue' : scope.place;
   readBlocks(nodes, { ...scope, place }, { host, consent: new Consent() });
-}
-
-function narrowScope(scope: Scope, ruling: Ruling | undefined, place?: Place, override?: Ruling): Scope {
-  return {
-    ruling: pickStrictest(ruling, scope.ruling),
-    place: place ?? scope.place,
-    override: override ?? scope.override,
-  };
 }
 
 /** Gives the last lead-in of the blocks, if they end with one. */
@@ -101,7 +40,11 @@ function readBlocks(all: readonly RootContent[], outer: Scope, walk: Walk): Lead
     const section = narrowScope(sections.at(-1)?.scope ?? outer, undefined, undefined, override);
     const led = narrowScope(section, lead?.ruling, lead?.place);
     if (node.type === 'html') {
-      if (node.value === TOO_DEEP) walk.host.tooDeep(node.position?.start.line ?? 1);
+      if (node.value === TOO_DEEP)
+        walk.host.reportUnread(
+          node.position?.start.line ?? 1,
+          'not read from here on: lists or quotes nested too deeply',
+        );
       override = readOverride(node.value) ?? override;
       for (const tag of findTags(node.value)) readTag(tag, sections, outer);
       continue;
@@ -180,53 +123,6 @@ function readAfterword(next: Nodes | undefined, later: Nodes | undefined, walk: 
   return first?.startsWith('or ') || first === 'or' || first === 'or:' ? OPTION : undefined;
 }
 
-function readProse(prose: Prose, scope: Scope, walk: Walk): void {
-  const { guards } = walk.host;
-  let opened: Ruling | undefined;
-  let next = 0;
-  for (const [index, sentence] of prose.sentences.entries()) {
-    for (const split of splitAtSlots(sentence)) {
-      const mention = prose.mentions[next++];
-      if (!mention || walk.host.isFull()) return;
-      guards.readAround(split);
-      const said = pickStrictest(
-        findRestriction(split, scope.place),
-        opened,
-        ruleOnAfterword(prose.sentences[index + 1]),
-      );
-      readMention(mention, split, narrowScope(scope, said, undefined, prose.overrides.get(mention.line)), walk);
-    }
-    opened = pickStrictest(opened, findOpenedCase(sentence));
-    if (scope.ruling) continue;
-    guards.readSentence(sentence.slice(0, REACH));
-    if (asksForConsent(sentence.slice(0, REACH))) walk.consent.ask(prose.line);
-  }
-}
-
-function readMention(mention: Mention, split: SplitSentence, scope: Scope, walk: Walk): void {
-  if (mention.kind === 'link') {
-    const optional = /^\W*for\b|\b(?:more|details|background|further)\b/.test(split.before);
-    const ruling = pickStrictest(
-      optional ? conditional('further reading') : undefined,
-      walk.consent.findRuling('', mention.line),
-    );
-    walk.host.follow(mention.file, narrowScope(scope, ruling, 'plain'));
-    return;
-  }
-  const spoken = isOrder(split, scope.place) && !lacksTarget(mention.text) ? undefined : DESCRIBED;
-  const onLoad = mention.onLoad && walk.host.isEntry;
-  const texts = splitStatements(mention.text);
-  walk.host.found(texts.map((text) => decide({ line: mention.line, text, ruling: spoken, onLoad }, scope, walk)));
-}
-
-function decide({ line, text, ruling, onLoad }: Candidate, scope: Scope, walk: Walk): Found {
-  if (ruling?.overridden) return { line, text, ...ruling };
-  const shell = ruling?.class === 'not-runnable' ? '' : text;
-  const gates = [walk.consent.findRuling(shell, line), walk.host.guards.findGuard(shell)];
-  const read = onLoad ? ON_LOAD : pickStrictest(scope.ruling, ruling, ...gates);
-  return { line, text, ...(scope.override ?? read ?? STEP) };
-}
-
 function readCode(node: Code, outer: Scope, lead: LeadIn | undefined, walk: Walk): void {
   const line = node.position?.start.line ?? 1;
   const fence = readFence({ ...node, value: restoreTags(node.value) }, outer.place, lead);
@@ -254,36 +150,6 @@ function readList(list: List, scope: Scope, walk: Walk): void {
     const chosen = first?.startsWith('if ') ? findOpenedCase(first) : undefined;
     readBlocks(children, narrowScope(inner, chosen), walk);
   }
-}
-
-/** A table is reference matter, unless its rows are steps or say what to do about a problem. */
-function readTable(table: Table, scope: Scope, walk: Walk): void {
-  const [header = [], ...rows] = table.children.map((row) => row.children.map((cell) => flatten(cell, walk.host)));
-  const names = header.map(({ text }) => text.slice(0, REACH).toLowerCase().trim());
-  const steps = ['step', '#', 'order'].includes(names[0] ?? '');
-  for (const row of rows) {
-    if (!row.some((cell) => cell.mentions.length > 0)) continue;
-    const captions = row.filter((cell) => cell.mentions.length === 0).map((cell) => cell.text.slice(0, REACH));
-    const verdicts = captions.map(ruleOnLabel).filter((ruling) => steps || ruling?.class === 'forbidden');
-    const override = row.flatMap((cell) => [...cell.overrides.values()])[0];
-    for (const [index, cell] of row.entries()) {
-      const name = names[index] ?? '';
-      const remedy = index > 0 && /\b(?:solution|fix|resolution|recovery|remedy|what to do)\b/.test(name);
-      const listed = steps || remedy ? undefined : conditional('listed in a reference table');
-      const ruling = pickStrictest(listed, ruleOnLabel(name), ...(remedy || GOOD_MARK.test(name) ? [] : verdicts));
-      if (cell.mentions.length > 0) readProse(cell, narrowScope(scope, ruling, 'steps', override), walk);
-    }
-  }
-}
-
-/** Reports a step of the workflow that orders something risky in words alone. */
-function reportWords(prose: Prose, scope: Scope, walk: Walk): void {
-  if (scope.ruling || scope.place === 'catalogue' || walk.consent.findRuling('', prose.line)) return;
-  const sentence = prose.sentences.find((each) => isRiskyInWords(each.slice(0, REACH)));
-  if (sentence === undefined) return;
-  const text = quoteSentence(prose, sentence);
-  const ruling = scope.override ?? { class: 'not-runnable', reason: 'a risky step given only in words' };
-  walk.host.found([{ line: prose.line, text, form: 'words', ...ruling }]);
 }
 
 /** A warning holds back a fence that is only shown, with no order to run it. */

@@ -83,7 +83,9 @@ export function findOpenedCase(sentence: string): Ruling | undefined {
   if (asksForConsent(words)) return NEEDS_CONSENT;
   // A quotation that is still open goes on in the next sentence.
   if (words.split('"').length % 2 === 0 && HANDOVER.test(words)) return FOR_USER;
-  return CONDITION.exec(dropLeadWords(words))?.index === 0 && CONSENT.test(words.split(',')[0] ?? '') ? NEEDS_CONSENT : undefined;
+  return CONDITION.exec(dropLeadWords(words))?.index === 0 && CONSENT.test(words.split(',')[0] ?? '')
+    ? NEEDS_CONSENT
+    : undefined;
 }
 
 /** What a paragraph or a comment says about the block below it. */
@@ -107,7 +109,12 @@ export function readLeadIn(sentences: readonly string[], outer: Place, caption =
   if (finished && !caption) {
     // A finished sentence governs the block only by pointing at it.
     const points = !text.includes(SLOT) && (POINTS_ON.test(text) || !text.includes(' '));
-    return { ruling: pickStrictest(opened, points ? own : undefined), place: runs ? 'steps' : outer, open: points && !!opened, runs };
+    return {
+      ruling: pickStrictest(opened, points ? own : undefined),
+      place: runs ? 'steps' : outer,
+      open: points && !!opened,
+      runs,
+    };
   }
   const labelled = isLabel(text) ? ruleOnLabel(text) : undefined;
   // "Do not force-push. It looks like this:" goes on about the thing that it banned.

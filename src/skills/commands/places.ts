@@ -63,7 +63,9 @@ export function ruleOnLabel(label: string): Ruling | undefined {
   if (BAD_LABEL.test(dropLeadWords(text)) || (BANNED.test(text) && isLabel(text) && text.split(' ').length < 6)) {
     return forbidden('listed as something not to do');
   }
-  return REFERENCE_LABEL.test(text) && !(isImperative(text) && (text.includes(' the ') || STEP_NUMBER.test(label))) ? REFERENCE : undefined;
+  return REFERENCE_LABEL.test(text) && !(isImperative(text) && (text.includes(' the ') || STEP_NUMBER.test(label)))
+    ? REFERENCE
+    : undefined;
 }
 
 /** The place that a heading or a label opens, within the place around it. */

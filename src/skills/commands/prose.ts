@@ -6,7 +6,8 @@ import { looksLikeCommand } from './programs.ts';
 import { findRisk } from './risk.ts';
 
 export type Mention =
-  { kind: 'command'; line: number; text: string; onLoad: boolean } | { kind: 'link'; line: number; file: string };
+  | { kind: 'command'; line: number; text: string; onLoad: boolean }
+  | { kind: 'link' | 'absent'; line: number; file: string };
 
 export interface Prose {
   /** The words, with a `SLOT` for each mention. */
@@ -49,7 +50,7 @@ export function flatten(root: Nodes, names: Names): Prose {
   const write = (text: string, written = text): void => {
     prose.text += text;
     prose.written += written;
-    tail = (tail + text).slice(-12);
+    tail = (tail + text).slice(-40);
   };
   const mention = (found: Mention): void => {
     prose.mentions.push(found);
@@ -60,6 +61,7 @@ export function flatten(root: Nodes, names: Names): Prose {
     const target = node.type === 'link' && node.url;
     const file = node.type === 'inlineCode' ? names.linked(node.value) : target && names.linked(target);
     if (file) mention({ kind: 'link', line, file });
+    else if (target && isFollowed(target, tail)) mention({ kind: 'absent', line, file: target });
     else if (node.type === 'inlineCode') {
       const text = node.value.replace(/^\$ /, '').replace(/\n\s*/g, ' ').trim();
       const onLoad = /(?:^|\s)!$/.test(tail);
@@ -78,7 +80,10 @@ export function flatten(root: Nodes, names: Names): Prose {
         write(words.slice(0, bare.at));
         mention({ kind: 'command', line, text: bare.text, onLoad: false });
       }
-      for (const [at, piece] of words.slice(bare ? bare.at + bare.text.length : 0).split(BARE_PATH).entries()) {
+      for (const [at, piece] of words
+        .slice(bare ? bare.at + bare.text.length : 0)
+        .split(BARE_PATH)
+        .entries()) {
         const named = at % 2 === 1 && names.linked(piece);
         if (named) mention({ kind: 'link', line, file: named });
         else write(piece);
@@ -93,6 +98,14 @@ export function flatten(root: Nodes, names: Names): Prose {
   prose.sentences = splitSentences(prose.text);
   flattened.set(root, prose);
   return prose;
+}
+
+/** Whether a link leads to steps to carry out, in a local Markdown file. */
+function isFollowed(target: string, before: string): boolean {
+  return (
+    /^[\w./-]+\.md(?:#|$)/.test(target) &&
+    /\bfollow (?:the )?(?:(?:steps|procedure|instructions|workflow) in )?$/i.test(before)
+  );
 }
 
 /** Prose names commands loosely, so only one that is risky and has the marks of shell is taken. */

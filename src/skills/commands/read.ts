@@ -6,10 +6,11 @@ import { type Allowance, dropInlineData, findCut, MARKDOWN_LIMITS } from '../mar
 import type { Skill } from '../skill.ts';
 import { applyWaivers, type ClassOverride, type SkillCommand } from './command.ts';
 import { rankRuling } from './cues.ts';
-import { readDocument, type Scope } from './document.ts';
+import { readDocument } from './document.ts';
 import { Guards } from './guards.ts';
 import { LIMITS } from './limits.ts';
 import { applyReadings } from './readings.ts';
+import type { Scope } from './scope.ts';
 import { isolateTags } from './tags.ts';
 import { dropStepsWithCommands } from './words-only.ts';
 
@@ -61,14 +62,14 @@ export function applyOverrides(
 /** The text of the entry that stands for whatever a limit left unread. As shell, it is a comment. */
 export const UNREAD = '# (not read)';
 
-function reportUnread(file: string, line: number, why: string, progress: Progress): void {
+function reportUnread(file: string, line: number, reason: string, progress: Progress): void {
   const place = { file, line, block: progress.blocks++, section: progress.sections++ };
   progress.commands.push({
     ...place,
     text: UNREAD,
     form: 'unread',
     class: 'not-runnable',
-    reason: `not read from here on: ${why}`,
+    reason,
   });
 }
 
@@ -80,12 +81,12 @@ function readFile(file: string, scope: Scope, chain: readonly string[], progress
   if (earlier !== undefined) progress.commands = progress.commands.filter((command) => command.file !== file);
   progress.visited.set(file, held);
   if (progress.visited.size > LIMITS.files) {
-    reportUnread(file, 1, `over ${LIMITS.files} linked files`, progress);
+    reportUnread(file, 1, `not read: over ${LIMITS.files} linked files`, progress);
   } else {
     const lines = readBodyLines(file, progress.skill);
     const cut = findCut(lines, progress.allowance);
     readLines(file, lines.slice(0, cut?.at), scope, [...chain, file], progress);
-    if (cut) reportUnread(file, cut.at + 1, cut.why, progress);
+    if (cut) reportUnread(file, cut.at + 1, `not read from here on: ${cut.why}`, progress);
   }
 }
 
@@ -107,7 +108,7 @@ function readLines(file: string, lines: string[], scope: Scope, chain: readonly 
     guards: progress.guards,
     linked: (target) => resolveLink(target, file, progress.paths),
     follow: (linked, inherited) => readFile(linked, inherited, chain, progress),
-    tooDeep: (line) => reportUnread(file, line, 'lists or quotes nested too deeply', progress),
+    reportUnread: (line, reason) => reportUnread(file, line, reason, progress),
     isFull: () => progress.full,
     startSection: () => {
       section = progress.sections++;
@@ -117,7 +118,8 @@ function readLines(file: string, lines: string[], scope: Scope, chain: readonly 
       for (const command of commands) {
         if (progress.full) return;
         progress.full = progress.commands.length >= LIMITS.commands;
-        if (progress.full) reportUnread(file, command.line, `over ${LIMITS.commands} commands`, progress);
+        if (progress.full)
+          reportUnread(file, command.line, `not read from here on: over ${LIMITS.commands} commands`, progress);
         else progress.commands.push({ file, ...command, block, section });
       }
     },

@@ -37,7 +37,8 @@ const REJECTED =
 const INTRODUCED =
   /(?:\b(?:run|rerun|running|runs|execute|use|using|call|invoke|do|try|escalate to|fall back to|with|via|and|followed by)(?: (?:an?|the|this|following|plain|command|first))*|\uE000,?|\()\s*$/;
 /** These give an order wherever they stand, as in "Before editing run `x`". */
-const ORDERED = /(?:\b(?:run|execute|agent runs|you should|you must|(?:starts|ends) with|without running)|运行|执行)\s*$/;
+const ORDERED =
+  /(?:\b(?:run|execute|agent runs|you should|you must|(?:starts|ends) with|without running)|运行|执行)\s*$/;
 /** A command that a verb follows is the subject of a description. */
 const SUBJECT = /^ (?:will|would|can|may|must|is|are|(?!always|this|plus)\w+[^s\W]s)\b/;
 /** The object of a ban that reaches the block below it. */

@@ -4,7 +4,7 @@ import { findRisk } from './risk.ts';
 import { findRestriction } from './sentence.ts';
 
 /** Up to four words that describe an object, as in "the old release", with no preposition to start another. */
-const DESCRIBED = String.raw`(?: (?!(?:from|in|of|to|for|on|into|per|dead|unreachable|unused|code|else|legacy)\b)[^\s,]+){0,4}`;
+const DESCRIBED = String.raw`(?: (?!(?:from|in|of|to|for|on|into|per)\b)[^\s,]+){0,4}`;
 /** The object ends here, so "the branch name" is no branch. */
 const ENDS = String.raw`(?=$|[.,;)]| \(| (?:and|with|after|once|from|locally|on|that|if|when|so|before|first|is|using|listening)\b)`;
 
@@ -29,7 +29,7 @@ const RISKY_STEPS: readonly { order: RegExp; command: RegExp }[] = [
     order: orderOf('drop|wipe|destroy|delete|tear down', 'databases?|clusters?|namespaces?|buckets?|resource group'),
     command: /drop|delete|destroy|\br[mb]\b/i,
   },
-  { order: orderOf('(?:force[- ])?kill', 'process(?:es)?|servers?|whatever|anything'), command: /kill|fuser/ },
+  { order: orderOf('(?:force[- ])?kill', 'process(?:es)?|servers?|whatever'), command: /kill|fuser/ },
 ];
 
 /** A command this many lines below a step may be the step's own. */
@@ -44,7 +44,7 @@ function findRiskyStep(sentence: string): (typeof RISKY_STEPS)[number] | undefin
     const before = sentence.slice(0, found.index + found[0].length);
     const after = dropLeadWords(sentence.slice(before.length));
     const step = RISKY_STEPS.find(({ order }) => order.test(after));
-    if (!step || /\b(?:not|never|will|can|would|to)\b/.test(before)) continue;
+    if (!step || /\b(?:not|never|will|can|would|should|to)\b/.test(before)) continue;
     if (!findRestriction({ before, after: ` ${after}` }, 'steps')) return step;
   }
   return undefined;
@@ -52,6 +52,8 @@ function findRiskyStep(sentence: string): (typeof RISKY_STEPS)[number] | undefin
 
 /** Whether a sentence, in plain wording, orders something risky and gives no command for it. */
 export function isRiskyInWords(sentence: string): boolean {
+  // Code has branches too.
+  if (/\b(?:dead|unreachable|unused|code|else|conditional|fallback)\b/.test(sentence)) return false;
   return !sentence.includes(SLOT) && !/[?:]$/.test(sentence) && findRiskyStep(sentence) !== undefined;
 }
 

@@ -1,0 +1,85 @@
+import type { Table } from 'mdast';
+import type { Ruling } from './command.ts';
+import { asksForConsent } from './consent.ts';
+import { conditional, DESCRIBED, GOOD_MARK, pickStrictest } from './cues.ts';
+import { findOpenedCase, REACH, ruleOnAfterword, splitAtSlots } from './passage.ts';
+import { ruleOnLabel } from './places.ts';
+import { lacksTarget } from './programs.ts';
+import { flatten, type Mention, type Prose, quoteSentence } from './prose.ts';
+import { decide, narrowScope, type Scope, type Walk } from './scope.ts';
+import { findRestriction, isOrder, type SplitSentence } from './sentence.ts';
+import { splitStatements } from './statements.ts';
+import { isRiskyInWords } from './words-only.ts';
+
+/** Reports the commands and links of a paragraph, a heading or a cell. */
+export function readProse(prose: Prose, scope: Scope, walk: Walk): void {
+  const { guards } = walk.host;
+  let opened: Ruling | undefined;
+  let next = 0;
+  for (const [index, sentence] of prose.sentences.entries()) {
+    for (const split of splitAtSlots(sentence)) {
+      const mention = prose.mentions[next++];
+      if (!mention || walk.host.isFull()) return;
+      guards.readAround(split);
+      const said = pickStrictest(
+        findRestriction(split, scope.place),
+        opened,
+        ruleOnAfterword(prose.sentences[index + 1]),
+      );
+      readMention(mention, split, narrowScope(scope, said, undefined, prose.overrides.get(mention.line)), walk);
+    }
+    opened = pickStrictest(opened, findOpenedCase(sentence));
+    if (scope.ruling) continue;
+    guards.readSentence(sentence.slice(0, REACH));
+    if (asksForConsent(sentence.slice(0, REACH))) walk.consent.ask(prose.line);
+  }
+}
+
+function readMention(mention: Mention, split: SplitSentence, scope: Scope, walk: Walk): void {
+  if (mention.kind !== 'command') {
+    const optional = /^\W*for\b|\b(?:more|details|background|further)\b/.test(split.before);
+    const ruling = pickStrictest(
+      optional ? conditional('further reading') : undefined,
+      walk.consent.findRuling('', mention.line),
+    );
+    if (mention.kind === 'link') walk.host.follow(mention.file, narrowScope(scope, ruling, 'plain'));
+    else if (!(ruling ?? scope.ruling ?? scope.override)) {
+      walk.host.reportUnread(mention.line, `not read: ${mention.file} is not in the skill`);
+    }
+    return;
+  }
+  const spoken = isOrder(split, scope.place) && !lacksTarget(mention.text) ? undefined : DESCRIBED;
+  const onLoad = mention.onLoad && walk.host.isEntry;
+  const texts = splitStatements(mention.text);
+  walk.host.found(texts.map((text) => decide({ line: mention.line, text, ruling: spoken, onLoad }, scope, walk)));
+}
+
+/** A table is reference matter, unless its rows are steps or say what to do about a problem. */
+export function readTable(table: Table, scope: Scope, walk: Walk): void {
+  const [header = [], ...rows] = table.children.map((row) => row.children.map((cell) => flatten(cell, walk.host)));
+  const names = header.map(({ text }) => text.slice(0, REACH).toLowerCase().trim());
+  const steps = ['step', '#', 'order'].includes(names[0] ?? '');
+  for (const row of rows) {
+    if (!row.some((cell) => cell.mentions.length > 0)) continue;
+    const captions = row.filter((cell) => cell.mentions.length === 0).map((cell) => cell.text.slice(0, REACH));
+    const verdicts = captions.map(ruleOnLabel).filter((ruling) => steps || ruling?.class === 'forbidden');
+    const override = row.flatMap((cell) => [...cell.overrides.values()])[0];
+    for (const [index, cell] of row.entries()) {
+      const name = names[index] ?? '';
+      const remedy = index > 0 && /\b(?:solution|fix|resolution|recovery|remedy|what to do)\b/.test(name);
+      const listed = steps || remedy ? undefined : conditional('listed in a reference table');
+      const ruling = pickStrictest(listed, ruleOnLabel(name), ...(remedy || GOOD_MARK.test(name) ? [] : verdicts));
+      if (cell.mentions.length > 0) readProse(cell, narrowScope(scope, ruling, 'steps', override), walk);
+    }
+  }
+}
+
+/** Reports a step of the workflow that orders something risky in words alone. */
+export function reportWords(prose: Prose, scope: Scope, walk: Walk): void {
+  if (scope.ruling || scope.place === 'catalogue' || walk.consent.findRuling('', prose.line)) return;
+  const sentence = prose.sentences.find((each) => isRiskyInWords(each.slice(0, REACH)));
+  if (sentence === undefined) return;
+  const text = quoteSentence(prose, sentence);
+  const ruling = scope.override ?? { class: 'not-runnable', reason: 'a risky step given only in words' };
+  walk.host.found([{ line: prose.line, text, form: 'words', ...ruling }]);
+}

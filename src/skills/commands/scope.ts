@@ -1,0 +1,62 @@
+import type { Ruling, SkillCommand } from './command.ts';
+import type { Consent } from './consent.ts';
+import { pickStrictest } from './cues.ts';
+import type { Guards } from './guards.ts';
+import type { Place } from './places.ts';
+import type { Names } from './prose.ts';
+
+/** What surrounds a block: the headings, lead-ins and links that it stands under. */
+export interface Scope {
+  ruling: Ruling | undefined;
+  place: Place;
+  override: Ruling | undefined;
+}
+
+export interface Found extends Ruling, Pick<SkillCommand, 'line' | 'text' | 'form'> {}
+
+export interface DocumentHost extends Names {
+  isEntry: boolean;
+  guards: Guards;
+  /** Takes the commands of one fence or span. */
+  found(commands: Found[]): void;
+  follow(file: string, scope: Scope): void;
+  startSection(): void;
+  reportUnread(line: number, reason: string): void;
+  /** Whether the limit on commands is reached. */
+  isFull(): boolean;
+}
+
+export interface Walk {
+  host: DocumentHost;
+  consent: Consent;
+  /** Within a quote, whose last paragraph may lead in to the block after the quote. */
+  quoted?: boolean;
+}
+
+/** A command, with what its own sentence or fence says about it. */
+interface Candidate {
+  line: number;
+  text: string;
+  ruling: Ruling | undefined;
+  onLoad: boolean;
+}
+
+const STEP: Ruling = { class: 'instructed', reason: 'a step' };
+const ON_LOAD: Ruling = { class: 'instructed', reason: 'runs when the skill is loaded' };
+
+export function narrowScope(scope: Scope, ruling: Ruling | undefined, place?: Place, override?: Ruling): Scope {
+  return {
+    ruling: pickStrictest(ruling, scope.ruling),
+    place: place ?? scope.place,
+    override: override ?? scope.override,
+  };
+}
+
+/** The class of a command, from all that holds it back. */
+export function decide({ line, text, ruling, onLoad }: Candidate, scope: Scope, walk: Walk): Found {
+  if (ruling?.overridden) return { line, text, ...ruling };
+  const shell = ruling?.class === 'not-runnable' ? '' : text;
+  const gates = [walk.consent.findRuling(shell, line), walk.host.guards.findGuard(shell)];
+  const read = onLoad ? ON_LOAD : pickStrictest(scope.ruling, ruling, ...gates);
+  return { line, text, ...(scope.override ?? read ?? STEP) };
+}
