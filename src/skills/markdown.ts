@@ -105,6 +105,8 @@ function* listTokens(tokens: readonly Token[]): Generator<[Token, number]> {
       const start = starts.get(child) ?? 0;
       for (; lineEnd >= 0 && lineEnd < start; lineEnd = content.indexOf('\n', lineEnd + 1)) line++;
       yield [child, line];
+      // Text notes no start, so the break before it must count.
+      if (child.type.endsWith('break')) [line, lineEnd] = [line + 1, content.indexOf('\n', lineEnd + 1)];
     }
   }
 }
