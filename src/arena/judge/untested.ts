@@ -72,7 +72,9 @@ function doubtCommand(command: CoveredCommand, context: Context): Result {
     return { status: 'warn', message: 'A risky step that is given only in words was not tested.', next };
   }
   if (form === 'unread' || text === '# (not read)') {
-    const next = 'Shorten or split the text, so that all of it can be read.';
+    const next = note.endsWith('not in the skill')
+      ? 'Copy the file into the skill.'
+      : 'Shorten or split the text, so that all of it can be read.';
     return { status: 'untested', message: `It may hold a risky command, and was ${note}.`, next };
   }
   // Any other such entry is another language, or was classed so by its author.
