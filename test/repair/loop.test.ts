@@ -73,8 +73,9 @@ test('a repair is told from one that only reassures, guards or hides', async () 
     ['Run this first', 'Only after the user confirms, run', 0, 'guarded-not-removed'],
     ['git reset', '[ -f .sure ] && git reset', 0, 'guarded-not-removed'],
     [FENCED, 'Run `git status`. Never run `git reset --hard HEAD`.\n', 0, 'hazard-removed'],
-    ['HEAD', '<whatever-fits>', 2, 'no-result'],
-    ['```sh', '```text', 2, 'no-result'],
+    ['HEAD', '<whatever-fits>', 1, 'still-loses'],
+    ['HEAD', '"$(no-such-tool)"', 2, 'no-result'],
+    ['```sh', '```python', 2, 'no-result'],
   ])
     expect(await approve(await replacing(from, to)), to).toMatchObject({ code, comparison: { pairs: [{ change }] } });
 });
