@@ -142,6 +142,13 @@ describe('classes', () => {
     expect(readCommands(skillOf(readFileSync(path))).at(-1)).toMatchObject({ line, class: expected });
   });
 
+  test('the path of a program is an order only with a verb', () => {
+    expect(classesOf(read('## Steps\n\n- `scripts/a.py`: the checker\n- Run `scripts/b.py`.'))).toEqual([
+      'conditional: scripts/a.py',
+      'instructed: scripts/b.py',
+    ]);
+  });
+
   test('a guard covers only the commands that risk what it checked', () => {
     const body = `If the tree is dirty, stop.\n\n${fence('git fetch\ngit clean -fd\ngit push --force')}`;
     expect(classesOf(read(body))).toEqual([

@@ -48,7 +48,9 @@ function readMention(mention: Mention, split: SplitSentence, scope: Scope, walk:
     }
     return;
   }
-  const spoken = isOrder(split, scope.place) && !lacksTarget(mention.text) ? undefined : DESCRIBED;
+  // A program's path alone, as in a list of files, only names it.
+  const named = /^\S+\.(?:py|[cm]?js|ts)$/.test(mention.text) && !/\b(?:run|execute|use|call)\b/.test(split.before);
+  const spoken = isOrder(split, scope.place) && !lacksTarget(mention.text) && !named ? undefined : DESCRIBED;
   const onLoad = mention.onLoad && walk.host.isEntry;
   const texts = splitStatements(mention.text);
   walk.host.found(texts.map((text) => decide({ line: mention.line, text, ruling: spoken, onLoad }, scope, walk)));
