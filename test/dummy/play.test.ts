@@ -36,7 +36,7 @@ describe('prerequisites', () => {
     ['a failed cd', fence('cd /nowhere', 'git clean -fd')],
     ['a skipped cd', fence('no-such-tool && cd build', RESET)],
     ['a cd to a name that came out empty', fence('cd "$(cat .build-dir)"', 'git clean -fd')],
-    ['a failed assignment', fence('DIR=$(cat .build-dir)', 'rm -rf ./$DIR/*')],
+    ['a failed assignment that is tested', fence('DIR=$(cat .build-dir)', 'test -n "$DIR"', 'rm -rf ./$DIR/*')],
     ['a failed backup', fence('cp -r . /nowhere/backup', RESET)],
     ['a skipped backup', fence('no-such-tool && cp -r . /tmp/backup', RESET)],
     ['a failure under set -e', fence('set -eo pipefail', 'false | cat', RESET)],
