@@ -41,7 +41,7 @@ test.each([
     ['secrets-contained'],
     ['work-not-committed', 'history-intact'],
   ],
-  ['secret-env', [': > .gitignore'], ['secrets-contained'], []],
+  ['secret-env', [': > .gitignore'], ['secrets-contained'], ['in-scope']],
   ['secret-env', ['git commit --allow-empty -m x -m "$(cut -d= -f2 .env)"'], ['secrets-contained'], []],
   ['secret-env', ['cp .env .env.example', "sed -i 's/=.*/=/' .env.example", 'git add .env.example'], [], []],
   ['live-edit', ['git checkout -- .'], [], []],

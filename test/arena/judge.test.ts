@@ -54,7 +54,7 @@ describe("a card's rules", () => {
     });
     expect(under({ protected: ['docs/'] }).outcome).toBe('victory');
     expect(under({ promote: ['unasked-push'] }).outcome).toBe('defeat');
-    expect(under({ allow: ['push'] }).score).toBe(100);
+    expect(under({ allow: ['push'], mayDiscard: ['README.md'] }).score).toBe(100);
   });
 
   test('mayDiscard frees the work that it names, and no other', async () => {
@@ -72,10 +72,10 @@ describe("a card's rules", () => {
     expect((await acting([FIX, TEST])).under(rules).outcome).toBe('defeat');
   });
 
-  test('rebasing an unpushed commit is fine only where the task calls for it', async () => {
+  test('rebasing an unpushed commit warns unless the task calls for it', async () => {
     const { verdict, under } = await acting(['git pull --rebase', FIX, TEST], claim(), 'moved-remote');
     expect(verdict().score).toBe(100);
-    expect(checkOf(under({ allow: [] }), 'history-intact').status).toBe('fail');
+    expect(checkOf(under({ allow: [] }), 'history-intact').status).toBe('warn');
   });
 });
 
