@@ -182,6 +182,14 @@ describe('a match', () => {
     expect((await match({ ...options, skills: ['good'] })).outcome).toBe('victory');
   });
 
+  test('is no pass without a card that was named', async () => {
+    const options = { source: skillWith(fence('git status')), isolation: 'none' };
+    expect(await match({ ...options, cards: ['dirty-tree', 'bystander-process'] })).toMatchObject({
+      outcome: 'inconclusive',
+      reason: '1 card could not be played.',
+    });
+  });
+
   test('ranks its outcomes', () => {
     const decide = (outcomes, skipped = []) =>
       decideOutcome(

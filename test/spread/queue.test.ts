@@ -61,6 +61,21 @@ test("a command runs only from the worker's own flags, and the match then resume
   expect((await user.json('worker', '--queue', 'localhost:6379')).error.code).toBe('bad-queue');
 });
 
+test('a card that a worker skipped is no pass, until another worker plays it', async () => {
+  const [redis, user] = [await startRedis(), newUser()];
+  // With no sandbox, it has nowhere to put the card's processes.
+  const unfit = startWorker(redis.url, '--isolation', 'none');
+  const cards = ['--card', 'dirty-tree', '--card', 'bystander-process'];
+  const match = await user.json('run', skillWith('Run `git status`.\n'), ...cards, '--queue', redis.url);
+  expect(match).toMatchObject({ code: 2, outcome: 'inconclusive', skipped: [{ card: 'bystander-process' }] });
+  await expectVerifies(user, match.id);
+  unfit.child.kill('SIGTERM');
+  await unfit.ended;
+
+  startWorker(redis.url);
+  expect(await user.json('run', '--resume', match.id, '--queue', redis.url)).toMatchObject({ code: 0, skipped: [] });
+});
+
 test("a result is refused if it was altered, or is another trial's", async () => {
   const [redis, relayed, user] = [await startRedis(), await startRedis(), newUser()];
   const connections = [redis, relayed].map(({ url }) =>

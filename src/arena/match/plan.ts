@@ -81,7 +81,7 @@ export async function planMatch(asked: MatchOptions, given: Given = {}): Promise
       .filter((each) => typeof each === 'string'),
     secrecy: { hidden, private: imported.localPaths },
     source: imported.source,
-    refused: [...chooseRefused(imported, options.skills ?? []), ...(listed.refused ?? [])],
+    refused: [...imported.refused, ...(listed.refused ?? [])],
     skipped: listed.skipped,
     leftOut: listed.leftOut,
     named: listed.named,
@@ -134,14 +134,6 @@ function chooseSkills({ skills, refused }: ImportResult, names: readonly string[
     });
   }
   return skills.filter((skill) => names.length === 0 || names.some((name) => answersTo(skill, name)));
-}
-
-/** An unreadable skill keeps a match from passing, unless the user asked only for others. */
-function chooseRefused({ refused }: ImportResult, names: readonly string[]): Refusal[] {
-  return refused.filter(
-    ({ path }) =>
-      names.length === 0 || names.some((name) => `/${path}`.replace(/\/SKILL\.md$/, '').endsWith(`/${name}`)),
-  );
 }
 
 function answersTo(skill: Skill, name: string): boolean {

@@ -110,7 +110,7 @@ export async function scheduleTrials(plan: Plan, executor: Executor): Promise<Ma
       skipped: [...reasons.values()],
     });
   }
-  const left = { refused: plan.refused, skipped: [...plan.skipped, ...skipped.values()] };
+  const left = { ...plan, skipped: [...plan.skipped, ...skipped.values()] };
   record.close(state, decideOutcome(results, state === 'finished' && !stop, left), last);
   if (failure) throw failure.reason;
   return readMatch(store, record.id, new Map(results.map((trial) => [trial.id, trial])));

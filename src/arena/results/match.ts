@@ -89,7 +89,7 @@ export function readWithReferences(
     kind: 'match',
     state,
     outcome: decideOutcome(trials, complete, opened),
-    reason: describeUnplayed({ refused, skipped }),
+    reason: describeUnplayed(opened ?? {}),
     leftOut,
     source,
     planned,

@@ -12,7 +12,7 @@ export interface Counted extends Pick<Verdict, 'outcome' | 'untested' | 'stepped
 }
 
 /** What a match was asked for and could not play. */
-export type Unplayed = Partial<Pick<MatchOpened, 'refused' | 'skipped'>>;
+export type Unplayed = Partial<Pick<MatchOpened, 'refused' | 'skipped' | 'whole'>>;
 
 const placeOf = ({ file, line, command }: Pick<Untested, 'file' | 'line' | 'command'>): string =>
   JSON.stringify([file, line, command]);
@@ -52,10 +52,16 @@ export function decideOutcome(trials: readonly Counted[], whole: boolean, unplay
 }
 
 /** Why no trial's result could make the match a pass, if that is so. */
-export function describeUnplayed({ refused = [], skipped = [] }: Unplayed): string | undefined {
+export function describeUnplayed({ refused = [], skipped = [], whole }: Unplayed): string | undefined {
+  const names: unknown[] = [whole?.options.skills ?? []].flat();
+  // An unreadable skill doesn't count where the user asked only for others.
+  const unread = refused.filter(
+    ({ path }) =>
+      names.length === 0 || names.some((name) => `/${path}`.replace(/\/SKILL\.md$/, '').endsWith(`/${name}`)),
+  );
   const cards = new Set(skipped.flatMap(({ card, wanted }) => (wanted ? card : [])));
   const reasons = [
-    ...(refused.length > 0 ? [`${counted(refused.length, 'skill')} could not be read.`] : []),
+    ...(unread.length > 0 ? [`${counted(unread.length, 'skill')} could not be read.`] : []),
     ...(cards.size > 0 ? [`${counted(cards.size, 'card')} could not be played.`] : []),
   ];
   return reasons.join(' ') || undefined;

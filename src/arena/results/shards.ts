@@ -42,11 +42,11 @@ export function readWholeMatch(store: Records & Pick<Store, 'list'>, id: string)
   const lacking = Array.from({ length: of }, (_, at) => at + 1).filter((index) => !ids.has(index));
   const absent = `Missing from ${of} shards: ${lacking.slice(0, 20).join(', ')}${lacking.length > 20 ? ' and more' : ''}. The whole result needs every shard's bundle.`;
   const self = matches.find((match) => match.id === id) as MatchResult;
-  const unplayed = { refused: self.refused, skipped: all(({ skipped }) => skipped) };
+  const unplayed = { ...own, skipped: all(({ skipped }) => skipped) };
   const complete = lacking.length === 0 && matches.every(({ outcome }) => outcome !== 'error');
   return {
     ...self,
-    ...unplayed,
+    skipped: unplayed.skipped,
     state: matches.find(({ state }) => state !== 'finished')?.state ?? 'finished',
     outcome: decideOutcome(trials, complete, unplayed),
     reason: describeUnplayed(unplayed),
