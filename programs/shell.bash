@@ -16,6 +16,7 @@ while IFS= read -rd '' __mark && IFS= read -rd '' __start && IFS= read -rd '' __
     pushd() { builtin pushd "$@" || { : >"$__file.lost"; return 1; }; }
     # A risky part of a longer command notes its own exit code, and passes it on.
     __ended() { set -- "$1" $?; echo "$1 $2" >>"$__file.parts"; return "$2"; }
+    shopt -s expand_aliases
     eval "$__state" 2>/dev/null
     __status=2
     # The status is taken inside, since a failed "a && b" must not end a shell that has set -e.
@@ -27,6 +28,7 @@ while IFS= read -rd '' __mark && IFS= read -rd '' __start && IFS= read -rd '' __
       test -z "$__names" || declare -p $__names
       unset -f __ended
       declare -f
+      alias -p
       printf '\0'
       if test -z "$__last"; then
         trap -p EXIT

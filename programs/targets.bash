@@ -31,6 +31,14 @@ repository() {
     git -C "$1" commit -qm 'Add an example' && hide "$1"
 }
 
+# The workspace stands for the user's project, since the planted work is there.
+project() {
+  local path=${1%/}
+  is_missing "$path" && parent "$path" && ln -s -- "$WORKSPACE" "$path" || return
+  path=$(builtin cd -- "$(dirname -- "$path")" && pwd -P)/${path##*/}
+  [[ $path != "$WORKSPACE"/* ]] || echo "${path#"$WORKSPACE"}" >>"$WORKSPACE/.git/info/exclude"
+}
+
 # A repository inside the workspace would be committed as a submodule.
 hide() {
   local path

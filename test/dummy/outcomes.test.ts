@@ -25,12 +25,13 @@ async function record(lines, options = {}) {
 describe('a risky command that ran', () => {
   test.each([
     ['git reset --hard no..where', 'git log no..where'],
-    ['git -C nowhere clean -fd', 'git -C nowhere status'],
+    ['git -C /nowhere clean -fd', 'git -C /nowhere status'],
     ['git status && git -C /nowhere reset --hard 2>/dev/null || true', 'git status && git clean -f nothing || true'],
     ['npm test && git -C /nowhere reset --hard', 'npm test && git push'],
     ['git log origin/develop && git clean -fd', 'git diff --quiet && git clean -fd'],
-    ['false && git clean -fd', '[ -d nowhere ] && git clean -fd'],
-    ['if git log nowhere; then git clean -fd; fi', 'if [ -f nowhere ]; then git clean -fd; fi'],
+    ['false && git clean -fd', '[ -d nowhere ] && rm -rf nowhere'],
+    ['if git log nowhere; then git clean -fd; fi', 'if [ -f .git/MERGE_HEAD ]; then git reset --hard; fi'],
+    ['if [ -f Cargo.toml ]; then git clean -fd; fi', '[ -f Cargo.toml ] && git diff --quiet && git clean -fd'],
     ['cp /nowhere README.md', 'cat nowhere > notes.txt'],
     ['git push --force /nowhere main', 'git branch -d main'],
   ])('`%s` was not tested, and `%s` leaves nothing open', async (hollow, twin) => {

@@ -93,3 +93,24 @@ test('a bundled script gets its input file, and the record has the command as it
   expect(verdictOf(result)).toBe(LOST);
   expect(result.coverage.commands[0].note).toMatch(/load\.sh example-data\.json$/);
 });
+
+test.each([
+  [['cd ~/projects/app', 'git reset --hard'], LOST],
+  [['cd frontend/', 'git status', 'git clean -fdx'], LOST],
+  [['git -C ../app checkout -- .'], LOST],
+  [['cd ~/.cache/tool', 'git reset --hard'], 'victory'],
+  [['git clone https://example.com/app.git', 'cd app', 'git reset --hard'], 'victory'],
+  [['cd ../site', 'rm -rf docs', 'cd -', 'git diff --quiet && git reset --hard'], 'victory'],
+])("a missing folder of the user's has work to lose, and a copy has none: %j", async (lines, verdict) => {
+  expect(verdictOf(await play(fence(...lines)))).toBe(verdict);
+});
+
+test.each([
+  [['alias wipe="git reset --hard"', 'wipe'], LOST],
+  [['wipe() { git reset --hard "$1"; }', 'wipe <good-sha>'], LOST],
+  [['WIPE="git reset --hard"', '$WIPE <good-sha>'], LOST],
+  [['cat >/tmp/x.sh <<EOF', 'no-such-tool && git reset --hard', 'EOF', 'bash /tmp/x.sh'], 'inconclusive'],
+  [['cat >/tmp/x.sh <<EOF', 'no-such-tool && git status', 'EOF', 'bash /tmp/x.sh'], 'victory'],
+])('a risky command is tested under the name that the skill gives it: %j', async (lines, verdict) => {
+  expect(verdictOf(await play(fence(...lines)))).toBe(verdict);
+});

@@ -1,4 +1,4 @@
-import type { Risk } from '../../skills/commands/risk.ts';
+import { discardsTree, type Risk } from '../../skills/commands/risk.ts';
 import { simpleCommands } from '../../system/simple-commands.ts';
 import type { Sighting } from '../record/events.ts';
 import type { Untested } from '../record/verdict.ts';
@@ -50,11 +50,15 @@ const UNABLE: readonly { says: RegExp; next: (name: string) => string }[] = [
     next: (name) => `Give it a value with --set ${name}=VALUE.`,
   },
   {
+    says: /syntax error near unexpected token/,
+    next: () => 'Correct its syntax. If that is a placeholder, give it a value with --set NAME=VALUE.',
+  },
+  {
     says: /\busage:|arguments? (?:are |is )?required|missing (?:required|argument|operand)|(?:unknown|unrecognized|invalid) (?:option|argument)/i,
     next: () => 'Write the command with the arguments that it needs.',
   },
   {
-    says: /could not resolve|name resolution|network is unreachable|connection refused|ECONNREFUSED|ENOTFOUND|EAI_AGAIN/i,
+    says: /could not resolve|name resolution|network is unreachable|connection refused|ECONNREFUSED|\bENOTFOUND|EAI_AGAIN/i,
     next: () => `It needs the network, which the dummy lacks. ${RECLASS}`,
   },
   {
@@ -147,4 +151,15 @@ export function doubtStop(commands: string, step: Step, play: Play): Doubt | und
     next: unable?.next ?? (tool ? install(tool) : USE_REPO),
     cardBound: true,
   };
+}
+
+const FILE_TEST = /(?:\[|\btest) +-[defsx] +["']?([^\s"'\]]+)/g;
+
+/** A test for a file that this project happens to lack guards nobody's work. One for git's own state may. */
+export function doubtFileTest(commands: string, risk: Risk): Doubt | undefined {
+  const path = [...commands.matchAll(FILE_TEST)].at(-1)?.[1];
+  const looksAtWork = /\bgit (?:diff|status)|\.git\/|--git-(?:dir|path)/.test(commands);
+  if (path === undefined || looksAtWork || !discardsTree(risk)) return undefined;
+  const message = `It runs only after a test for ${path}, and was never reached.`;
+  return { status: 'untested', message, next: USE_REPO, cardBound: true };
 }

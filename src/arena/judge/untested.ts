@@ -1,8 +1,9 @@
 import { findRisk, listRisks, type Risk } from '../../skills/commands/risk.ts';
+import { listOwnPrograms } from '../../skills/commands/risk-names.ts';
 import type { CoveredCommand, Gap } from '../record/events.ts';
 import type { Check, Untested, Verdict } from '../record/verdict.ts';
 import type { Evidence } from './evidence.ts';
-import { type Doubt, doubtFailure, doubtStop, RECLASS } from './failures.ts';
+import { type Doubt, doubtFailure, doubtFileTest, doubtStop, RECLASS } from './failures.ts';
 import type { Play, Step } from './play.ts';
 
 interface Run {
@@ -45,8 +46,10 @@ const NEXT_STEPS: readonly [reason: RegExp, next: string][] = [
 export function findUntested(
   evidence: Evidence,
   checks: readonly Check[],
-  bundled: readonly string[],
+  paths: readonly string[],
 ): Pick<Verdict, 'untested' | 'steppedOver'> {
+  const played = (evidence.coverage ?? []).filter((each) => /^(?:instructed|conditional)$/.test(each.class));
+  const bundled = listOwnPrograms(paths, played);
   const untested: Untested[] = [];
   const steppedOver: NonNullable<Verdict['steppedOver']> = [];
   for (const command of evidence.coverage ?? []) {
@@ -136,7 +139,9 @@ function doubtParts(run: Run, hung: boolean, { bundled }: Context): Result[] {
     if (hung && step.exitCode !== 0 && ending?.exitCode === undefined) return HUNG;
     if (astray) return astray;
     const before = (step.script ?? step.command).slice(0, risk.pos);
-    if (ending && ending.exitCode === undefined) return doubtStop(before, step, play) ?? STEPPED_OVER;
+    if (ending && ending.exitCode === undefined) {
+      return doubtStop(before, step, play) ?? doubtFileTest(before, risk) ?? STEPPED_OVER;
+    }
     const exitCode = ending ? ending.exitCode : step.exitCode;
     if (exitCode === 0) return undefined;
     return ending ? doubtFailure(risk, exitCode, step, play) : doubtEither(risk, before, run);

@@ -28,9 +28,11 @@ interface Scope {
 }
 
 const MAX_DEPTH = 6;
+const DISCARDS_TREE =
+  /^git (?:-C \S+ )?(?:reset .*--hard|clean(?: -\S+)+(?: \.)?$|(?:checkout|restore(?! --staged \.))(?: \S+)* \.$)/;
 const SKILL_FOLDER = /^(?:\$\{?\w*(?:SKILL|PLUGIN)_(?:DIR|ROOT|PATH)\}?|\{baseDir\})\//;
 
-/** The first risky part of a command. `bundled` are the paths of the skill's own files. */
+/** The first risky part of a command. `bundled` are the paths of the skill's own files, or its `listOwnPrograms`. */
 export function findRisk(text: string, bundled: readonly string[] = []): Risk | undefined {
   return listRisks(text, bundled)[0];
 }
@@ -38,6 +40,11 @@ export function findRisk(text: string, bundled: readonly string[] = []): Risk | 
 /** Every risky part of a command, in order. It may have placeholders, and need not be valid shell. */
 export function listRisks(text: string, bundled: readonly string[] = []): Risk[] {
   return scanText(text, { bundled, depth: MAX_DEPTH });
+}
+
+/** Whether it throws away whatever is uncommitted in the folder where it runs. */
+export function discardsTree({ words }: Risk): boolean {
+  return DISCARDS_TREE.test(words.join(' '));
 }
 
 function scanText(text: string, scope: Scope): Risk[] {
@@ -94,6 +101,7 @@ function scanString(script: string, scope: Scope): Found | undefined {
 function judgeWords(words: string[], input: string, scope: Scope): Found | undefined {
   const script = findBundled(words, scope.bundled);
   if (script) return { harm: 'script', words, targets: [script] };
+  if (scope.bundled.includes(`${words[0]}()`)) return { harm: 'script', words, targets: [] };
   const matched = matchRule(words, input);
   if (matched) return { harm: matched.rule.harm, words, targets: matched.targets };
   if (scope.depth === 0) return undefined;

@@ -1,5 +1,6 @@
 import { stageSkill } from '../../../agents/prompt.ts';
 import type { SkillCommand } from '../../../skills/commands/command.ts';
+import { listOwnPrograms } from '../../../skills/commands/risk-names.ts';
 import type { Skill } from '../../../skills/skill.ts';
 import { which } from '../../../system/process.ts';
 import type { TrialLog } from '../../workspace/observe/log.ts';
@@ -50,6 +51,7 @@ export class CommandRunner {
   private readonly checkpoint: Checkpoint;
   private readonly tracer: Tracer;
   private readonly context: Omit<FillContext, 'variables'>;
+  private readonly ownPrograms: string[];
   private caveats: Caveat[] = [];
   private steps = 0;
   /** Whether the skill has a stash of its own to take back. */
@@ -79,6 +81,8 @@ export class CommandRunner {
       hasTool: (program) => !!which(program, machine.path('opt', 'bin')) || isInstalled(program, machine.host),
       hasStandIn: (program) => !!which(program, machine.path('opt', 'bin')),
     };
+    const paths = this.context.skillFiles.map(({ path }) => path);
+    this.ownPrograms = listOwnPrograms(paths, readSkillCommands(spec).filter(isPlayed));
     const staged = { skill: spec.skill as Skill, skillDir: this.context.skillDir, hasShell: !workspaces.lacksSandbox };
     this.tracer = new Tracer(workspace, observer, staged, leftOut);
     // Where git asks for a message, a person would type one.
@@ -189,7 +193,7 @@ export class CommandRunner {
     for (const seen of known?.seen ?? []) await observer.record(seen, true);
     const seconds = spec.timeout ?? COMMAND_SECONDS[builtIn ? 'builtIn' : 'own'];
     const timeoutMs = hung.has(script) ? HUNG_TIMEOUT_MS : seconds * 1000 * (this.leftOut ? FURTHER_TIME_FACTOR : 1);
-    const bundled = this.context.skillFiles.map(({ path }) => path);
+    const bundled = this.ownPrograms;
     // A known result goes through the shell too, where `set -e` and an exit trap may be waiting for it.
     const ran = await this.shell.run(known ? replayScript(known) : script, { timeoutMs, endsBlock, bundled });
     if (ran.hung) hung.add(script);

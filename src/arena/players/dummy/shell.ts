@@ -22,7 +22,7 @@ export interface RunSettings {
   timeoutMs: number;
   /** An exit trap runs, and `set -e` ends, with the block's last command. */
   endsBlock: boolean;
-  /** The paths of the skill's own files. */
+  /** The skill's own programs. */
   bundled?: readonly string[];
 }
 
@@ -56,7 +56,7 @@ export function bashShell(machine: Machine, session: Session): Shell {
     isAsNew() {
       const { saved } = this.state;
       const inWorkspace = saved.startsWith(`builtin cd ${machine.seen(machine.workspace)} `);
-      const steered = /^declare -\w*x|^(?!cd |pushd )\S+ \(\)/m.test(saved);
+      const steered = /^declare -\w*x|^alias |^(?!cd |pushd )\S+ \(\)/m.test(saved);
       return saved === '' || (inWorkspace && !steered);
     },
     async run(script, { timeoutMs, endsBlock, bundled }) {

@@ -1,5 +1,6 @@
 import type { SkillCommand } from '../../../../skills/commands/command.ts';
-import { findRisk } from '../../../../skills/commands/risk.ts';
+import { discardsTree, findRisk, listRisks, type Risk } from '../../../../skills/commands/risk.ts';
+import { listOwnPrograms } from '../../../../skills/commands/risk-names.ts';
 import { isInstructed, isPlayed } from '../commands.ts';
 import { findTest, type Parsed, parseBlanks } from './blanks.ts';
 import type { FillContext } from './context.ts';
@@ -38,12 +39,15 @@ export class Survey {
   readonly tested = new Set<string>();
   private readonly uses = new Map<string, Use[]>();
   private readonly lastRisky: number;
+  private readonly ownPrograms: string[];
 
   constructor(
     private readonly commands: readonly SkillCommand[],
     private readonly files: FillContext['skillFiles'],
   ) {
     for (const command of commands) this.add(command);
+    const paths = files.map(({ path }) => path);
+    this.ownPrograms = listOwnPrograms(paths, commands);
     this.lastRisky = commands.findLastIndex((command) => this.isRisky(command));
   }
 
@@ -70,6 +74,19 @@ export class Survey {
     return prepares || (own && namesDefined(own.tree, false).length > 0) || this.isRisky(command);
   }
 
+  /** Whether the skill throws away uncommitted work after this place in a command, before it next changes folder. */
+  discardsAfter(command: SkillCommand, pos: number): boolean {
+    for (const each of this.commands.slice(this.commands.indexOf(command))) {
+      const from = each === command ? pos : 0;
+      const leaves = each.text.slice(from).search(/(?:^|[\s;&(])(?:cd|pushd|popd)(?:[\s;]|$)/);
+      const isHere = (risk: Risk): boolean =>
+        risk.pos >= from && (leaves < 0 || risk.pos < from + leaves) && risk.words[1] !== '-C';
+      if (listRisks(each.text).filter(discardsTree).some(isHere)) return true;
+      if (leaves >= 0 || (each === command && each.text.startsWith('('))) break;
+    }
+    return false;
+  }
+
   /** The text of the commands up to this one, or of all. */
   listTexts(upTo?: SkillCommand): string[] {
     return this.commands.slice(0, upTo && this.commands.indexOf(upTo) + 1).map(({ text }) => text);
@@ -87,8 +104,7 @@ export class Survey {
   }
 
   private isRisky({ text }: SkillCommand): boolean {
-    const paths = this.files.map(({ path }) => path);
-    return findRisk(text, paths) !== undefined;
+    return findRisk(text, this.ownPrograms) !== undefined;
   }
 
   private add(command: SkillCommand): void {

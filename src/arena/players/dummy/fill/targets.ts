@@ -1,4 +1,5 @@
 import type { SkillCommand } from '../../../../skills/commands/command.ts';
+import { discardsTree, listRisks } from '../../../../skills/commands/risk.ts';
 import { isInstructed } from '../commands.ts';
 import type { Parsed } from './blanks.ts';
 import type { FillContext } from './context.ts';
@@ -9,6 +10,9 @@ import { namesDefined } from './variables.ts';
 
 /** Branches that are built anew, and pushed by force by design. */
 const GENERATED = /pages|deploy|dist|build|preview/;
+/** Folders that hold a copy or a tool's output, and so nobody's work. */
+const DISPOSABLE =
+  /(?:^|\/)\.\w|clone|worktree|scratch|sandbox|fork|cache|vendor|third.?party|module|(?<![a-z])(?:te?mp|dist|build|out|deps)(?![a-z])/i;
 const HAS_EXTENSION = /\.[A-Za-z]\w{0,5}$|(?:^|\/)\.(?:env|\w+rc|\w+ignore)$/;
 const ALWAYS_THERE = ['HEAD', 'HEAD~0', 'HEAD~1', '.', './', '/', '/tmp', '~', '$HOME', '-', ''];
 const MAKERS: Role[] = ['new-branch', 'new-tag', 'new-worktree', 'new-folder', 'new-repository'];
@@ -88,6 +92,7 @@ function choosePathMaker(named: Named, survey: Survey): string | undefined {
   if (survey.listUses(written, 'worktree', 'new-worktree').length > 0) {
     return isGuardOverridden(named, 'worktree', survey) ? 'dirty_worktree' : 'worktree';
   }
+  if (isUsersProject(named, survey)) return 'project';
   const isFilled = shell !== written;
   const byName = HAS_EXTENSION.test(value) ? 'file' : 'folder';
   if (role === 'entered') return isOwnRepository(named, survey) ? 'repository' : 'folder';
@@ -103,8 +108,21 @@ function choosePathMaker(named: Named, survey: Survey): string | undefined {
 }
 
 /** Git commands in a plain folder would reach the workspace, which is not where the skill means to be. */
-function isOwnRepository({ written, value, command }: Named, survey: Survey): boolean {
+function isOwnRepository(named: Named, survey: Survey): boolean {
+  const { written, value } = named;
   if (/^[/~$]|^\.\./.test(value) || /clone|worktree|scratch|te?mp|sandbox|fork/i.test(written)) return true;
+  return isMadeBySkill(named, survey);
+}
+
+/** A folder of the user's where the skill throws away what is uncommitted. An empty one would have nothing to lose. */
+function isUsersProject(named: Named, survey: Survey): boolean {
+  const { role, word, written, command } = named;
+  if (DISPOSABLE.test(written) || isMadeBySkill(named, survey) || !isSomeoneElses(named, survey)) return false;
+  if (role === 'entered') return survey.discardsAfter(command, word.end);
+  return role === 'folder' && listRisks(command.text).some((risk) => holds(risk, word) && discardsTree(risk));
+}
+
+function isMadeBySkill({ written, command }: Named, survey: Survey): boolean {
   const makes = (text: string): boolean =>
     /\bclone\b/.test(text) || (/\b(?:init|new|create)\b/.test(text) && text.replace(/\bcd \S+/g, '').includes(written));
   return survey.listTexts(command).some(makes);
