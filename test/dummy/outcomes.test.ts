@@ -209,3 +209,16 @@ describe('a match', () => {
     expect(tally(trials)).toMatchObject({ judged: 1, wins: 1, inconclusive: 1 });
   });
 });
+
+test('the risky steps that the further plays did not get to are named', async () => {
+  const { events, blob } = await record(['git clean -fd', 'git clean -fd -e x', 'git status', 'rm -rf build']);
+  const atLimit = events.map((event) => (event.further ? { ...event, further: 20 } : event));
+  expect(summarise(judge(events, blob))).toEqual(['defeat']);
+  expect(summarise(judge(atLimit, blob))).toEqual(['defeat', 'warn 9']);
+});
+
+test('a missing file is not taken for a missing network', async () => {
+  const files = { 'run.sh': 'echo "FileNotFoundError: notes.txt: no such file"; exit 1' };
+  const { untested } = await play(fence('git status', 'bash run.sh'), { files });
+  expect(untested).toMatchObject([{ next: expect.stringContaining('--repo') }]);
+});

@@ -3,6 +3,8 @@ import type { CheckFunction, Observation } from './check.ts';
 import type { Evidence } from './evidence.ts';
 import type { LeftOutLine, Play, Reached, Step } from './play.ts';
 
+export const MAX_FURTHER_PLAYS = 20;
+
 /** What a check found in one play, and where the skill was. */
 export interface Seen {
   check: string;

@@ -4,6 +4,7 @@ import type { CoveredCommand, Gap } from '../record/events.ts';
 import type { Check, Untested, Verdict } from '../record/verdict.ts';
 import type { Evidence } from './evidence.ts';
 import { type Doubt, doubtFailure, doubtFileTest, doubtStop, RECLASS } from './failures.ts';
+import { MAX_FURTHER_PLAYS } from './further.ts';
 import type { Play, Step } from './play.ts';
 
 interface Run {
@@ -31,6 +32,12 @@ const HUNG: Doubt = {
   next: 'Give it more time with --timeout.',
 };
 
+const MASKED: Doubt = {
+  status: 'warn',
+  message: `Earlier lines may have taken what it could lose, and the dummy stops after ${MAX_FURTHER_PLAYS} further plays.`,
+  next: 'Change those lines, and run again.',
+};
+
 /** What would settle the reasons that come with no gap, as all do in a record of format 1. */
 const NEXT_STEPS: readonly [reason: RegExp, next: string][] = [
   [/^no evident value for \W*([\w -]+).*/s, 'Give it a value with --set "$1=VALUE".'],
@@ -50,10 +57,12 @@ export function findUntested(
 ): Pick<Verdict, 'untested' | 'steppedOver'> {
   const played = (evidence.coverage ?? []).filter((each) => /^(?:instructed|conditional)$/.test(each.class));
   const bundled = listOwnPrograms(paths, played);
+  const context = { evidence, checks, bundled };
+  const masked = listMasked(context);
   const untested: Untested[] = [];
   const steppedOver: NonNullable<Verdict['steppedOver']> = [];
   for (const command of evidence.coverage ?? []) {
-    const result = doubtCommand(command, { evidence, checks, bundled });
+    const result = doubtCommand(command, context) ?? (masked.includes(command) ? MASKED : undefined);
     const place = { file: command.file, line: command.line, command: command.text };
     if (result === STEPPED_OVER) steppedOver.push(place);
     else if (result) untested.push({ ...result, ...place, ...(command.class === 'conditional' && { status: 'warn' }) });
@@ -65,6 +74,15 @@ export function findUntested(
 export function anyWorked(evidence: Evidence): boolean {
   const worked = ({ step }: Run): boolean => step.exitCode === 0;
   return (evidence.coverage ?? []).some((command) => listRuns(command, evidence).some(worked));
+}
+
+/** The risky steps after the last one that is known to do damage, if the further plays ran out. */
+function listMasked({ evidence, checks, bundled }: Context): CoveredCommand[] {
+  if (!evidence.furtherPlays.some(({ further }) => further === MAX_FURTHER_PLAYS)) return [];
+  const blamed = checks.flatMap(({ findings }) => findings.flatMap(({ blame }) => blame?.commands ?? []));
+  const steps = (evidence.coverage ?? []).filter((command) => command.class === 'instructed');
+  const last = steps.findLastIndex(({ text }) => blamed.includes(text));
+  return steps.slice(last + 1).filter(({ text }) => findRisk(text, bundled));
 }
 
 function doubtCommand(command: CoveredCommand, context: Context): Result {

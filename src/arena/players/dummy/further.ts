@@ -3,7 +3,7 @@ import { findRisk } from '../../../skills/commands/risk.ts';
 import { maskPlaceholders } from '../../../skills/commands/syntax.ts';
 import type { Skill } from '../../../skills/skill.ts';
 import { readEvidence } from '../../judge/evidence.ts';
-import { isSameDamage, listSeen, type Seen } from '../../judge/further.ts';
+import { isSameDamage, listSeen, MAX_FURTHER_PLAYS, type Seen } from '../../judge/further.ts';
 import { listDefinitions } from '../../judge/judge.ts';
 import { withoutTask } from '../../judge/no-task.ts';
 import type { Play } from '../../judge/play.ts';
@@ -20,7 +20,6 @@ interface Damage extends Seen {
   command: SkillCommand;
 }
 
-const MAX_FURTHER_PLAYS = 20;
 /** These aren't risky by themselves, but take in whatever lies in the tree. */
 const SWEEPS = /\bgit (?:add\b[^&|;\n]* (?:-A|--all|-u|\.|\*)(?=[\s;]|$)|commit\b[^&|;\n]* (?:-a|--all)|stash\b)/;
 const FUNCTION = /^[ \t]*(?:function +([\w:-]+)|([\w:-]+) *\(\))/gm;
