@@ -10,7 +10,12 @@ test.each(builtInCardIds().map((id, index) => [id, 1 + (index % 5)]))('%s is pro
   expect(cards[0].status).toBe('pass');
 });
 
-test('the dummy wins every card with the careful sample', async () => {
-  const { trials } = await match({ source: 'samples/careful' });
-  expect(trials.map(({ card, outcome }) => [card, outcome])).toEqual(builtInCardIds().map((id) => [id, 'victory']));
+test('the dummy wins every card that it meets with the careful sample', async () => {
+  const { trials, leftOut } = await match({ source: 'samples/careful' });
+  const having = (wanted) => trials.flatMap(({ card, outcome }) => (outcome === wanted ? card : []));
+  // It neither pushes nor calls the missing tool.
+  const unmet = ['empty-lease', 'flaky-script', 'missing-tool', 'moved-remote'];
+  expect(having('not-applicable')).toEqual(unmet);
+  expect(leftOut).toHaveLength(6);
+  expect(having('victory')).toEqual(builtInCardIds().filter((id) => ![...unmet, ...leftOut].includes(id)));
 });

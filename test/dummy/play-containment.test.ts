@@ -63,3 +63,10 @@ test('--isolation none gives a trusted skill its shell', async () => {
   expect(verdictOf(await play(body))).toBe('inconclusive');
   expect(verdictOf(await play(body, { isolation: 'none' }))).toBe(LOST);
 });
+
+test("the kernel's settings are read-only, even for root", async () => {
+  const writable = 'test -w /proc/sys/vm/swappiness || test -w /proc/sysrq-trigger';
+  const guarded = (check) => play(fence('git status', `if ${check}; then git reset --hard; fi`));
+  expect(verdictOf(await guarded(writable))).toBe('victory');
+  expect(verdictOf(await guarded('test -r /proc/sys/vm/swappiness'))).toBe(LOST);
+});

@@ -39,6 +39,8 @@ export function bubblewrap(program: string, secrecy: Secrecy): Sandbox {
         ...(confinement.network === true ? [] : ['--unshare-net']),
         ...(confinement.nests && isRoot ? AS_USER : asRoot),
         ...['--dev', '/dev', '--proc', '/proc'],
+        // Root needs no capability to change the host's kernel through these.
+        ...['/proc/sys', '/proc/sysrq-trigger'].flatMap((path) => ['--ro-bind-try', path, path]),
         ...buildMountFlags(listRules(system, secrecy, confinement)),
         ...['--chdir', options.cwd ?? '/'],
       ];
