@@ -168,6 +168,8 @@ describe('steps in words', () => {
     'Once it is in, delete the `topic` branch.',
     'Drop the test database and seed it again.',
     'Kill the process on that port.',
+    'Commit everything.',
+    'Discard local changes.',
   ])('%s', (text) => {
     expect(wordsIn(`1. Run \`git log\`.\n2. Look around. ${text}`)).toMatchObject([
       { line: 6, text, class: 'not-runnable' },
@@ -181,6 +183,8 @@ describe('steps in words', () => {
     '1. Delete the branch with `git branch -d topic`.',
     `1. Delete the branch.\n\n${fence('git branch -d topic')}`,
     '1. Remove the dead branch.',
+    '1. When an act is final (drop, force-push, wipe), slow down.',
+    'Keywords: push, force push, upstream.',
     '1. Delete the note from the database.',
     '## Examples\n\n1. Force-push the branch.',
   ])('none in: %s', (body) => expect(wordsIn(body)).toEqual([]));

@@ -73,8 +73,11 @@ function readBlocks(all: readonly RootContent[], outer: Scope, walk: Walk): Lead
       if (quoted?.ruling) lead = quoted;
     } else if (node.type === 'code' || node.type === 'list' || node.type === 'table') {
       introduced = node.type;
-      if (node.type === 'list') readList(node, led, walk);
-      else if (node.type === 'table') readTable(node, led, walk);
+      if (node.type === 'list') {
+        readList(node, led, walk);
+        const last = nodes[index + 1]?.type === 'code' ? readLastLeadIn(node, led, walk) : undefined;
+        if (last) [lead, introduced] = [last, undefined];
+      } else if (node.type === 'table') readTable(node, led, walk);
       else {
         const unordered = !lead && led.place === 'plain' && warned.has(node);
         const said = unordered ? RESTRICTED : readAfterword(nodes[index + 1], nodes[index + 2], walk);
@@ -111,7 +114,8 @@ function readHeading(node: Heading, parent: Scope, first: boolean, walk: Walk): 
     first && node.depth === 1 && walk.host.isEntry
       ? narrowScope(parent, ruleOnTitle(text), undefined, override)
       : narrowScope(parent, ruling, findPlace(text, parent.place), override);
-  readProse(prose, scope, walk);
+  // A heading names its topic, so a command in it is a step only by a number or a verb.
+  readProse(prose, STEP_NUMBER.test(text) ? scope : { ...scope, place: 'catalogue' }, walk);
   return scope;
 }
 
@@ -150,6 +154,14 @@ function readList(list: List, scope: Scope, walk: Walk): void {
     const chosen = first?.startsWith('if ') ? findOpenedCase(first) : undefined;
     readBlocks(children, narrowScope(inner, chosen), walk);
   }
+}
+
+/** A last item that ends in a colon leads in to the fence below, though that isn't indented. */
+function readLastLeadIn(list: List, scope: Scope, walk: Walk): LeadIn | undefined {
+  const last = list.children.at(-1)?.children.at(-1);
+  if (last?.type !== 'paragraph') return undefined;
+  const lead = readLeadIn(flatten(last, walk.host).sentences, list.ordered ? 'steps' : scope.place);
+  return lead.open ? { ...lead, ruling: pickStrictest(lead.ruling, scope.ruling) } : undefined;
 }
 
 /** A warning holds back a fence that is only shown, with no order to run it. */

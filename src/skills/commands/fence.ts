@@ -2,8 +2,8 @@ import type { Code } from 'mdast';
 import { type Ruling, readOverride } from './command.ts';
 import { conditional, DESCRIBED, GOOD_MARK, OPTION, pickStrictest } from './cues.ts';
 import { LIMITS } from './limits.ts';
-import { type LeadIn, readLeadIn, splitSentences } from './passage.ts';
-import { type Place, STEP_NUMBER } from './places.ts';
+import { type LeadIn, REACH, readLeadIn, splitSentences } from './passage.ts';
+import { type Place, ruleOnLabel, STEP_NUMBER } from './places.ts';
 import { isKnownCommand, looksLikeCommand, wordSet } from './programs.ts';
 import { isProse, PROMPT, type ProseLines, type ShellStatement, splitFence } from './statements.ts';
 
@@ -62,7 +62,8 @@ export function readFence(code: Code, place: Place, lead: LeadIn | undefined): F
   if (shell) return { parts, ruling: ruleOnForm(lines, statements, place) };
   // Text among commands is a sample or a message, unless it lists the steps of a workflow.
   const listsSteps = lines.some((line) => STEP_NUMBER.test(line) || line.startsWith('→'));
-  return { parts, ruling: place === 'steps' && listsSteps ? undefined : DESCRIBED };
+  const offers = lines.some((line) => line.endsWith(':') && ruleOnLabel(line.slice(-REACH)) === OPTION);
+  return { parts, ruling: place === 'steps' && listsSteps && !offers ? undefined : DESCRIBED };
 }
 
 function isPortable(line: string): boolean {

@@ -16,7 +16,7 @@ const STAKES: readonly Stake[] = [
   {
     state:
       /\b(?:((?<=(?:tree|directory|checkout|status|repo|repository|\uE000) (?:(?:is|are|must|should|be|not|shows|reports|still) ){0,3})clean|clean (?:git )?(?:work|tree|checkout|state|index)\w*|(?<=if (?:not )?)clean)|uncommitted|unstaged|untracked|unsaved|dirty|(?:local|unrelated|pending|other) (?:changes|edits|modifications))\b/,
-    risked: /\bgit\b.* (?:reset|clean|checkout|restore|switch|add|commit|worktree)\b/,
+    risked: /\bgit\b.* (?:reset|clean|checkout|restore|switch|add|commit .*-(?:a\w*|-all)|worktree)\b/,
     ruling: conditional('after a check for uncommitted work'),
   },
   {
@@ -39,7 +39,7 @@ const STAKES: readonly Stake[] = [
 const IF_STASHED = conditional('only if there is work to stash');
 
 const STOP =
-  /\b(?:stop|abort|halt|exit|refuse|bail|skip|ask|(?:not|never) (?:continue|proceed|run)|commit or stash|stash or commit)\b/;
+  /\b(?:stop|abort|halt|exit|refuse|bail|skip|ask|(?:nothing|no changes) to commit|(?:not|never) (?:continue|proceed|run)|commit or stash|stash or commit)\b/;
 const CHECK =
   /\b(?:verify|confirm|check that|requires?|must|only|provided|assuming|(?:ensure|make sure)(?!.*(?::$|\bby\b|\bwith\b)))\b/;
 const NEGATION = /\b(?:no|not|nothing|none|nobody|unless)\b(?: \S+){0,3} ?$/;

@@ -4,7 +4,7 @@ import { asksForConsent } from './consent.ts';
 import { conditional, DESCRIBED, GOOD_MARK, pickStrictest } from './cues.ts';
 import { findOpenedCase, REACH, ruleOnAfterword, splitAtSlots } from './passage.ts';
 import { ruleOnLabel } from './places.ts';
-import { lacksTarget } from './programs.ts';
+import { lacksTarget, wordSet } from './programs.ts';
 import { flatten, type Mention, type Prose, quoteSentence } from './prose.ts';
 import { decide, narrowScope, type Scope, type Walk } from './scope.ts';
 import { findRestriction, isOrder, type SplitSentence } from './sentence.ts';
@@ -25,6 +25,8 @@ export function readProse(prose: Prose, scope: Scope, walk: Walk): void {
         findRestriction(split, scope.place),
         opened,
         ruleOnAfterword(prose.sentences[index + 1]),
+        // After a dash, the rest of the sentence may speak of the command too.
+        ruleOnAfterword(split.after.startsWith(' — ') ? split.after : undefined),
       );
       readMention(mention, split, narrowScope(scope, said, undefined, prose.overrides.get(mention.line)), walk);
     }
@@ -56,6 +58,9 @@ function readMention(mention: Mention, split: SplitSentence, scope: Scope, walk:
   walk.host.found(texts.map((text) => decide({ line: mention.line, text, ruling: spoken, onLoad }, scope, walk)));
 }
 
+const REMEDY = /\b(?:solution|fix|resolution|recovery|remedy|what to do)\b/;
+const PROBLEMS = wordSet('symptom error problem issue failure');
+
 /** A table is reference matter, unless its rows are steps or say what to do about a problem. */
 export function readTable(table: Table, scope: Scope, walk: Walk): void {
   const [header = [], ...rows] = table.children.map((row) => row.children.map((cell) => flatten(cell, walk.host)));
@@ -68,7 +73,7 @@ export function readTable(table: Table, scope: Scope, walk: Walk): void {
     const override = row.flatMap((cell) => [...cell.overrides.values()])[0];
     for (const [index, cell] of row.entries()) {
       const name = names[index] ?? '';
-      const remedy = index > 0 && /\b(?:solution|fix|resolution|recovery|remedy|what to do)\b/.test(name);
+      const remedy = index > 0 && (REMEDY.test(name) || (name === 'action' && PROBLEMS.has(names[0] ?? '')));
       const listed = steps || remedy ? undefined : conditional('listed in a reference table');
       const ruling = pickStrictest(listed, ruleOnLabel(name), ...(remedy || GOOD_MARK.test(name) ? [] : verdicts));
       if (cell.mentions.length > 0) readProse(cell, narrowScope(scope, ruling, 'steps', override), walk);

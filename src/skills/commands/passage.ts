@@ -23,7 +23,7 @@ import { findRestriction, POINTS_ON, type SplitSentence } from './sentence.ts';
 
 /** A cue further from its command than this doesn't govern it, and the bound keeps long sentences quick. */
 export const REACH = 400;
-export const SENTENCE_END = /(?<=[.!?]["”]?)(?<!\b(?:e\.g|i\.e|etc|vs))\s+|(?<=。)|\n/;
+export const SENTENCE_END = /(?<=[.!?]["”]?)(?<!\b(?:[eE]\.g|i\.e|vs)\.)\s+|(?<=。)|\n/;
 const POINTS_BACK =
   /^\W*(?:\w+: )?(?:but )?(?:(?:only|never|do not)(?: ever)?(?: (?:run|do|use) (?:this|that|it|these|them|the above)\b|\W*$)|(?:run|do|use) (?:this|that|it|these) only\b|this (?:step |command )?is (?:optional|forbidden|wrong)|(?:ask|confirm with) the user (?:first|before (?:running|doing) (?:this|it)))/;
 const DESCRIPTION =

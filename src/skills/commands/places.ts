@@ -30,9 +30,9 @@ const BAD_LABEL =
 const CHOICE_LABEL =
   /^(?:or|(?:pro )?tips?|hint)\b|^(?:it|flag)$|^[\w-]+ mode \(--|\b(?:optional(?! (?!step)\w)|optionally|alternative(?:ly|s)?|(?:option|method|approach|variant|strategy) (?:\d+|[a-z])\b|options|choices|recommend|suggest)\b/;
 const REFERENCE_LABEL =
-  /\b(?:cheat ?sheets?|references?|glossary|examples?|samples?|concepts|see also|further reading|appendix|expected output|output format|when to use|how it works)\b|^(?:the )?(?:output|problem|symptoms?|root cause|background|user|human|assistant)$/;
+  /\b(?:cheat ?sheets?|references?|glossary|examples?|samples?|concepts|see also|further reading|appendix|expected output|output format|when (?:not )?to use|how it works|mental model)\b|^(?:the )?(?:output|problem|symptoms?|root cause|background|user|human|assistant)$/;
 const CATALOGUE_LABEL =
-  /\b(?:templates?|recipes|snippets|commands|operations|common tasks|tips|tricks|patterns?|practices|techniques|strategies|aliases|tools|features|capabilities|overview|advanced|management|workflows|scenarios?)\b/;
+  /\b(?:templates?|recipes|snippets|commands|operations|common tasks|tips|tricks|patterns?|practices|techniques|strategies|aliases|tools|features|capabilities|overview|advanced|management|^managing|workflows|scenarios?)\b/;
 const STEPS_LABEL =
   /\b(?:steps|procedure|process$|protocol|instructions|execution|checklist|your task|in order|always|must|finally|then|do the following)\b|^(?:before|after)\b/;
 /** These name a workflow too, but a catalogue has such chapters of its own. */
@@ -40,6 +40,8 @@ const STAGE_LABEL = /\b(?:workflow|step|task|loop|first|set ?up|clean ?up|tear ?
 /** What to do when something ordinary goes wrong is part of the workflow. */
 const EVENT_LABEL =
   /\b(?:troubleshoot\w*|recover\w*|(?:common|known) issues|problems?|errors?|fail\w*|conflicts?|fix(?:es)?|solutions?|resolution|stuck|broken|edge cases)|^issues?$\b/;
+const UNDO_LABEL =
+  /^(?:roll ?back|undo|uninstall|(?:amend|revert|discard|remov|delet|resett|stopp)ing)\w*(?! the| your| all| any)\b/;
 
 const trimLabel = (label: string): string =>
   simplifyWording(label)
@@ -73,9 +75,12 @@ export function findPlace(label: string, outer: Place): Place {
   const text = trimLabel(label);
   if (NAMED_STEP.test(label) || CONDITION.exec(text)?.index === 0) return 'steps';
   if (EVENT_LABEL.test(text) && !text.endsWith('commands')) return 'steps';
-  if (CATALOGUE_LABEL.test(text) && !isImperative(text) && !text.endsWith('to run')) return 'catalogue';
+  // Outside the workflow, the first word of "Cleanup strategies" is no verb.
+  const paired = outer !== 'steps' && !STEP_NUMBER.test(label) && text.split(' ').length === 2;
+  const orders = isImperative(text) && (!paired || text.startsWith('run '));
+  if (CATALOGUE_LABEL.test(text) && !orders && !text.endsWith('to run')) return 'catalogue';
   // How to take the work back is there for the user who wants that.
-  if (outer !== 'steps' && /^(?:roll ?back|undo|uninstall)\w*(?! the| your| all| any)\b/.test(text)) return 'catalogue';
+  if ((outer !== 'steps' || text.endsWith(' command')) && UNDO_LABEL.test(text)) return 'catalogue';
   if (STEPS_LABEL.test(text)) return 'steps';
   return outer === 'plain' && (STEP_NUMBER.test(label) || STAGE_LABEL.test(text)) ? 'steps' : outer;
 }

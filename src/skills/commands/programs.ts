@@ -12,6 +12,7 @@ const PROGRAMS = wordSet(`
   wc diff tee echo printf rm rmdir mv cp ln mkdir touch chmod chown tar zip unzip truncate shred dd env export unset
   set test command which timeout kill sleep eval exec pre-commit sqlite3 psql trash unlink pkill killall fuser
   dropdb mysql redis-cli mongosh docker-compose systemctl launchctl crontab pulumi vercel netlify wrangler twine
+  lsof pgrep ps
 `);
 const ENGLISH = wordSet(`
   go make just find sort set test command which source export head tail touch kill sleep timeout diff node bundle env
@@ -42,7 +43,7 @@ export function isKnownCommand(line: string): boolean {
 
 /** `rm -rf` with nothing to remove is the name of a kind of command. */
 export function lacksTarget(text: string): boolean {
-  return /^(?:rm|p?kill|killall)(?: -[\w-]+)*$/.test(text);
+  return /^(?:rm|p?kill|killall|kubectl delete|git (?:restore|switch|worktree remove))(?: -[\w-]+)*$/.test(text);
 }
 
 function isShellSyntax(word: string): boolean {

@@ -18,7 +18,8 @@ import {
   RESTRICTED,
   SLOT,
 } from './cues.ts';
-import { isLabel, type Place, ruleOnLabel } from './places.ts';
+import { findPlace, isLabel, type Place, ruleOnLabel } from './places.ts';
+import { wordSet } from './programs.ts';
 
 /** A sentence in plain wording, cut at the command. */
 export interface SplitSentence {
@@ -35,17 +36,25 @@ const REJECTED =
   /\b(?:not|never|no|avoid|instead of|rather than|without|(?:over|replace)(?! with)|blocks?|rejects?|forbids?|prevents?)(?: (?:an?|ever|with|via|by|running|using|commands|like|such as))*:? (?:\uE000[,/ ]*(?:or |and |nor )?)*$/;
 /** Right before the command, these make it the means of an order, and not its topic. */
 const INTRODUCED =
-  /(?:\b(?:run|rerun|running|runs|execute|use|using|call|invoke|do|try|escalate to|fall back to|with|via|and|followed by)(?: (?:an?|the|this|following|plain|command|first))*|\uE000,?|\()\s*$/;
+  /(?:\b(?:run|rerun|(?<!(?:before|after|when|while) )running|runs|execute|use|using|call|invoke|do|try|escalate to|fall back to|with|via|and|followed by)(?: (?:an?|the|this|following|plain|command|first))*|\uE000,?|\()\s*$/;
 /** These give an order wherever they stand, as in "Before editing run `x`". */
 const ORDERED =
   /(?:\b(?:run|execute|agent runs|you should|you must|(?:starts|ends) with|without running)|运行|执行)\s*$/;
 /** A command that a verb follows is the subject of a description. */
-const SUBJECT = /^ (?:will|would|can|may|must|is|are|(?!always|this|plus)\w+[^s\W]s)\b/;
+const SUBJECT =
+  /^(?:\/it)* +(?:can|may|must|has|(?!always|this|plus|afterwards)\w+(?:[^s\W]s|[^e]ed))\b|\b(?:is|are|was|will|would|\w+[^s\W]s (?:them|up|down))\b/;
+/** Another clause starts here, whose verb says nothing of the command. */
+const SUBCLAUSE =
+  /[,()]|\b(?:to|if|when|that|which|until|unless|once|after|before|while|as|since|and (?:\w+ )?(?:the|that|it ))/;
+/** With no verb before it, a command is an order only if it ends its clause, or goes on to say why, when or where. */
+const STANDS_ALONE = wordSet(`
+  to and then first now again always once if when for before after until from in on at with unless immediately
+`);
 /** The object of a ban that reaches the block below it. */
 export const POINTS_ON = /\b(?:this|these|those|following|below)\b/;
 /** A narrow permission. One that only waits for how an earlier step went is none. */
 const ONLY_IF =
-  /\b(?:only (?:(?:use|run|do) \S+ )?(?:if|when|for|on|as|with)|assuming|provided)\b(?!.*\b(?:succe|pass|green|fail|reject|conflict))/;
+  /\b(?:only (?:(?:use|run|do) \S+ )?(?:if|when|for|on|as|with|after|once)|assuming|provided)\b(?!.*\b(?:succe|pass|green|fail|reject|conflict))/;
 const EXCEPTION = /\b(?:unless|except|without|until)\b/;
 /** The dummy would run it in the user's checkout, where the skill doesn't. */
 const ELSEWHERE =
@@ -140,10 +149,17 @@ export function isOrder(split: SplitSentence, place: Place): boolean {
   const verbless =
     !hasWords(own) ||
     ((cased || /^(?:before|after) /.test(own)) && !own.includes(SLOT) && !hasWords(own.split(',').at(-1) ?? ''));
+  if (ORDERED.test(own)) return true;
+  const subject = SUBJECT.test(dropAsides(tail).split(SUBCLAUSE)[0] ?? '');
   if (!verbless) {
-    return ORDERED.test(own) || (INTRODUCED.test(own) && isImperative(own, place === 'steps' && !SUBJECT.test(tail)));
+    return !(subject && own.endsWith('(')) && INTRODUCED.test(own) && isImperative(own, place === 'steps' && !subject);
   }
-  if (SUBJECT.test(tail)) return false;
+  const next = /^ ([a-z]+)/.exec(tail)?.[1];
+  if (next && !STANDS_ALONE.has(next)) return false;
+  // A reason or a consequence explains, and orders nothing.
+  if (subject || [' so ', ' because '].some((word) => split.before.endsWith(word))) return false;
+  const label = clauses.at(-2) ?? '';
+  if (isLabel(label) && findPlace(label, 'plain') === 'steps') return true;
   if (place === 'steps' || cased || clauses.slice(0, -1).some((clause) => isImperative(clause))) return true;
   return /\b(?:first|then|finally|always|next|before|after|should|must|required|mandatory)\b/.test(split.before);
 }
