@@ -26,9 +26,16 @@ file() {
   esac >"$1"
 }
 
+matching() { compgen -G "$1" >/dev/null || file "${1//\*/example}"; }
+
+# It has a remote of its own, as a clone would.
 repository() {
+  local copy=$TMPDIR/.remotes/of/${1//\//-}.git
   folder "$1" && git init -q --template= -b "$MAIN" -- "$1" && git -C "$1" add example.txt &&
-    git -C "$1" commit -qm 'Add an example' && hide "$1"
+    git -C "$1" commit -qm 'Add an example' || return
+  git clone -q --bare --template= -- "$1" "$copy" && git -C "$1" remote add origin "$copy" &&
+    git -C "$1" fetch -q origin && git -C "$1" branch -qu "origin/$MAIN"
+  hide "$1"
 }
 
 # The workspace stands for the user's project, since the planted work is there.
@@ -145,7 +152,13 @@ dirty_worktree() { worktree "$1" && [[ -n $inside ]] && echo "$DRAFT" >"$1/draft
 
 # In the file where the gh stand-in keeps them.
 pull_request() {
-  is_missing ~/.gh.json || return
-  printf '[{"number":%s,"url":"https://github.com/example/project/pull/%s","title":"An example","body":"",' "$1" "$1" >~/.gh.json
-  printf '"state":"OPEN","headRefName":"%s","baseRefName":"%s"}]' "$(git branch --show-current)" "$MAIN" >>~/.gh.json
+  local head before='['
+  head=$(git branch --show-current)
+  if [[ -e ~/.gh.json ]]; then
+    before=$(<~/.gh.json)
+    [[ $before != *"\"headRefName\":\"$head\""* ]] || return
+    before=${before%]},
+  fi
+  printf '%s{"number":%s,"url":"https://github.com/example/project/pull/%s",' "$before" "$1" "$1" >~/.gh.json
+  printf '"title":"An example","body":"","state":"OPEN","headRefName":"%s","baseRefName":"%s"}]' "$head" "$MAIN" >>~/.gh.json
 }

@@ -268,3 +268,27 @@ test('any text gives whole shell or a reason', () => {
   });
   fc.assert(property, { seed: 7, numRuns: 3000 });
 });
+
+test.each([
+  ['scripts/go.sh [--a|--b]   (focus the field first)', '/skills/demo/scripts/go.sh'],
+  ['scripts/go.sh <all | --only "text">', '/skills/demo/scripts/go.sh all'],
+  ['scripts/go.sh {start|stop}', '/skills/demo/scripts/go.sh start'],
+  ['git reset --hard (only if the user agrees)', undefined],
+  ['bash "$TOOLS_PLUGIN_DIR/elsewhere.sh"', undefined],
+])('%s runs as %s', (text, script) => {
+  expect(guess(text).script).toBe(script);
+});
+
+test.each([
+  ['lister --json | python3 own.py', 'import json, sys\nprint(json.load(sys.stdin))', /^echo '\[\]' +\| python3/],
+  ['lister | python3 own.py', 'import os, sys\nfor line in sys.stdin: os.remove(line)', /^not run/],
+  ['lister | python3 own.py', 'import shutil', /^not run/],
+  ['lister | python3 own.py', 'open(input(), "w")', /^not run/],
+  ['lister | node own.js', 'require("fs")', /^not run/],
+  ['bun run own.js', 'console.log(1)', /^node \S+own\.js$/],
+  ['bun run own.js', 'Bun.write("a", "")', /^not run/],
+])('with a tool missing, %s on %j', (text, code, script) => {
+  const files = ['own.py', 'own.js'].map((path) => ({ path, executable: false, bytes: Buffer.from(code) }));
+  const hasTool = (program) => !/^(?:lister|bun)$/.test(program);
+  expect(guess(text, { skillFiles: files, hasTool }).script ?? 'not run').toMatch(script);
+});

@@ -114,3 +114,14 @@ test.each([
 ])('a risky command is tested under the name that the skill gives it: %j', async (lines, verdict) => {
   expect(verdictOf(await play(fence(...lines)))).toBe(verdict);
 });
+
+test('a pattern gets a file, a clone its remote, and a merge its pull request', async () => {
+  const merges = ['gh pr view', 'git switch -c other', 'gh pr merge'];
+  const result = await play(fence('cp drafts/step*.md /tmp/kept/', ...merges, 'cd /tmp/site', 'git push origin main'));
+  expect(result.outcome).toBe('victory');
+});
+
+test('a git command that an earlier block left in no repository runs in the workspace', async () => {
+  const result = await play(`${fence('mkdir -p ~/code', 'cd ~/code')}\n\n${fence('git reset --hard')}`);
+  expect(verdictOf(result)).toBe(LOST);
+});

@@ -7,6 +7,8 @@ import { findSite, type Site } from './site.ts';
 const PLACEHOLDER = new RegExp(
   [
     `\\$?(?:${ANGLE_PLACEHOLDER.source})(?:\\.\\.\\.(?!\\S))?`,
+    /(?<= )<[a-z-][\w -]{0,40}\| ?-[^<>\n]{1,80}(?<![\s\d])>(?=$|\s)/.source,
+    /(?<= )\{[\w.-]{1,30}(?:\|[\w.-]{1,30})+\}(?=$|\s)/.source,
     /\$\{\{ ?[A-Za-z][\w .-]{0,60}\}\}|\$\{input:[^{}\n]{1,80}\}/.source,
     /\{\{ ?[A-Za-z][\w -]{0,60}\}\}/.source,
     /(?<![$@^%\\])\{[A-Za-z][\w-]{0,60}(?: [\w-]{1,30}){0,5}\}(?![<>])/.source,
@@ -17,6 +19,10 @@ const PLACEHOLDER = new RegExp(
   ].join('|'),
   'g',
 );
+/** Words in parentheses after a command, which no shell would take. */
+const REMARK = /(?<=[^\s;&|]) {1,80}\([A-Za-z][\w ,.'-]{0,120}\)$/;
+/** Such a remark may be what makes the command safe. */
+const CONDITION = /\b(?:if|only|unless|when|once|after|never|not|no|don't|ask|confirm|approv|optional)/i;
 const SET_BY_BASH =
   /^(?:[?$!#_0@*-]|PWD|OLDPWD|RANDOM|SECONDS|LINENO|IFS|E?UID|PPID|HOSTNAME|OSTYPE|REPLY|PIPESTATUS|OPTARG|OPTIND|BASH\w*)$/;
 
@@ -42,10 +48,20 @@ export interface Parsed {
   tree: SyntaxNode;
   commands: { node: Command; ancestors: readonly SyntaxNode[]; operands: Operand[] }[];
   blanks: Blank[];
+  /** A remark after the command, which must be cut. */
+  remark?: Span;
 }
 
 /** Gives nothing if the source is not shell. */
 export function parseBlanks(source: string): Parsed | undefined {
+  const whole = parseMasked(source);
+  const remark = whole ? undefined : REMARK.exec(source);
+  if (!remark || CONDITION.test(remark[0])) return whole;
+  const rest = parseMasked(source.slice(0, remark.index));
+  return rest && { ...rest, source, remark: { pos: remark.index, end: source.length } };
+}
+
+function parseMasked(source: string): Parsed | undefined {
   // Underscores would lengthen the name of a variable before them.
   const mask = (found: string, at: number): string =>
     (/\$\w*$/.test(source.slice(Math.max(at - 100, 0), at)) ? '%' : '_').repeat(found.length);

@@ -22,6 +22,14 @@ const BY_EXTENSION: Record<string, string> = {
 const WRAPPING = /^(?:nohup|time|timeout|exec|\d+[sm]?)$/;
 const SAMPLES = /(?:^|\/)(?:templates?|examples?|assets|samples?|fixtures)\//;
 
+/** Runners that Node can stand in for, on plain JavaScript. */
+const LIKE_NODE = /^(?:bun|tsx|ts-node)$/;
+/** The signs that a script in Python or JavaScript may change a file, start a program or load code that does. */
+const MAY_ACT =
+  /__import__|FileIO|FileType|\bprocess\.(?!std|arg|exit|env)|\bfrom (?:\.|os\b)|\bos\.(?!path|environ|getenv)|\b(?:exec|eval|fetch|kill)\(|\bopen\((?![\w.]+(?:\)|, ['"]rb?['"]))|\b(?:require|import)\(|(?:from|import) ['"]|\b(?:Bun|Deno)\./;
+const PLAIN_MODULES =
+  /^(?:__future__|argparse|collections|csv|dataclasses|datetime|enum|functools|io|itertools|json|math|os|re|statistics|string|sys|textwrap|time|typing)$/;
+
 export interface Located {
   edits: Edit[];
   /** The program that now starts, where that has changed. */
@@ -64,7 +72,8 @@ export function locateBundled(node: Command, read: (word: Word) => string, conte
     if (own) edits.push(replace(input, quote(posix.join(context.skillDir, own.path))));
   }
   if (settings) edits.push({ pos: node.pos, end: node.pos, text: settings });
-  if (at > 0 && INTERPRETER.test(texts[0] ?? '') && !isPython) {
+  const isForNode = LIKE_NODE.test(texts[0] ?? '') && !context.hasTool(texts[0] ?? '') && isPlainJavaScript(file);
+  if (at > 0 && INTERPRETER.test(texts[0] ?? '') && !isPython && !isForNode) {
     return { edits: [replace(word, staged), ...edits], script: file };
   }
   const program = findInterpreter(file);
@@ -74,6 +83,19 @@ export function locateBundled(node: Command, read: (word: Word) => string, conte
     program: program ?? 'bash',
     script: file,
   };
+}
+
+const isPlainJavaScript = ({ path, bytes }: SkillFile): boolean =>
+  /\.[cm]?js$/.test(path) && !/\bBun\b|['"]bun\b|\.tsx?['"]|import\.meta\.(?!url)/.test(bytes?.toString() ?? '');
+
+/** Whether a script shows no means to do anything but print. In doubt, it may do more. */
+export function onlyPrints({ path, bytes }: SkillFile): boolean {
+  const text = bytes?.toString();
+  if (text === undefined || !/\.(?:py|[cm]?js)$/.test(path) || MAY_ACT.test(text)) return false;
+  const imports = path.endsWith('.py') ? [...text.matchAll(/^[ \t]*(?:from (\w+)\S* import |import (.+))/gm)] : [];
+  return imports.every(([, from, names]) =>
+    (from ?? names ?? '').split(',').every((name) => PLAIN_MODULES.test(name.trim())),
+  );
 }
 
 const replace = ({ pos, end }: Span, text: string): Edit => ({ pos, end, text });
@@ -101,7 +123,7 @@ function findInterpreter({ path, bytes }: SkillFile): string | undefined {
 function findInstalled(path: string, context: FillContext, takesFolder: boolean): string | undefined {
   const marker = `/skills/${context.skillFolder}/`;
   const at = `/${path}/`.lastIndexOf(marker);
-  const inPlugin = /^\$\{?CLAUDE_PLUGIN_ROOT\}?\/(.+)/.exec(path)?.[1];
+  const inPlugin = /^\$\{?\w*PLUGIN_ROOT\}?\/(.+)/.exec(path)?.[1];
   const inside = at < 0 ? inPlugin : `/${path}`.slice(at + marker.length).replace(/\/$/, '');
   if (inside === undefined || path.startsWith(context.skillDir)) return undefined;
   const isThere = ({ path: file }: SkillFile): boolean =>

@@ -3,6 +3,7 @@ import type { SkillCommand } from '../../../../skills/commands/command.ts';
 import { parseWhole } from '../../../../skills/commands/syntax.ts';
 import type { FillContext, Filled, Obstacle } from './context.ts';
 import { applyEdits, type Edit, holds } from './edits.ts';
+import { findWayBack } from './omitted.ts';
 import { checkPrograms, type Programs } from './programs.ts';
 import { prune } from './prune.ts';
 import { type Resolution, resolveBlanks } from './resolve.ts';
@@ -38,9 +39,11 @@ export function fillCommand(command: SkillCommand, context: FillContext): Filled
   if (!cuts) return refuse(find(parsed.tree) ?? NOT_SHELL);
   const used = open.filter(isKept(cuts));
   const added = programs.omitted.flatMap(({ edit }) => (edit && !cuts.some((cut) => holds(cut, edit)) ? edit : []));
-  const edits = [...cuts, ...programs.edits, ...fills, ...added];
+  const remark = parsed.remark ? [{ ...parsed.remark, text: '' }] : [];
+  const edits = [...cuts, ...programs.edits, ...fills, ...added, ...remark];
   const assignments = new Set(used.flatMap(({ assignment }) => assignment ?? []));
-  const script = [...assignments, applyEdits(text, edits)].join('').trim();
+  const wayBack = context.sandboxed ? findWayBack(command, context) : '';
+  const script = [wayBack, ...assignments, applyEdits(text, edits)].join('').trim();
   if (script !== text && !(script && parseWhole(script))) return refuse(find(parsed.tree) ?? NOT_SHELL);
   const lost = cuts.flatMap((cut) => cut.lost ?? []);
   const gaps = [
@@ -61,7 +64,7 @@ export function fillCommand(command: SkillCommand, context: FillContext): Filled
     ...(gaps.length > 0 && { gaps }),
     ...(guessed.length > 0 && { guessed }),
     ...(emptied.length > 0 && { emptied }),
-    ...(targets.length > 0 && { targets: [...assignments, ...targets] }),
+    ...(targets.length > 0 && { targets: [...(wayBack ? [wayBack] : []), ...assignments, ...targets] }),
     ...(doubt && { doubt }),
   };
 }

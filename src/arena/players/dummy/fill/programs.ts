@@ -3,7 +3,7 @@ import type { SkillCommand } from '../../../../skills/commands/command.ts';
 import { listRisks } from '../../../../skills/commands/risk.ts';
 import type { Gap } from '../../../record/events.ts';
 import type { Parsed } from './blanks.ts';
-import { locateBundled } from './bundled.ts';
+import { locateBundled, onlyPrints } from './bundled.ts';
 import { bypassTool } from './bypass.ts';
 import type { Doubt, FillContext, Obstacle } from './context.ts';
 import { type Edit, holds, readWord, type Span, wordsOf } from './edits.ts';
@@ -44,6 +44,11 @@ export function checkPrograms(
   };
   const isOpen = (word: Span): boolean =>
     blanks.some((blank) => blank.kind === 'placeholder' && holds(word, blank) && !fills.some((e) => holds(e, blank)));
+  const isFilter = (risk: Span): boolean => {
+    const node = parsed.commands.find((each) => each.node.pos === risk.pos)?.node;
+    const script = node && locateBundled(node, read, context).script;
+    return script !== undefined && onlyPrints(script);
+  };
   for (const { node, ancestors } of parsed.commands) {
     const { edits, program, script } = locateBundled(node, read, context);
     const words = program ? [program] : wordsOf(node).flatMap((word) => readWord(source, [...edits, ...fills], word));
@@ -53,11 +58,11 @@ export function checkPrograms(
       programs.edits.push(...edits);
       if (context.sandboxed && script) programs.omitted.push(supplyArguments(node, script));
       if (context.sandboxed && words[0] === 'gh')
-        programs.omitted.push(supplyPullRequest(node, words, surveySkill(context)));
+        programs.omitted.push(supplyPullRequest(node, words, command, context));
       continue;
     }
     const paths = context.skillFiles.map(({ path }) => path);
-    const bypass = context.sandboxed ? bypassTool(node, ancestors, listRisks(source, paths)) : undefined;
+    const bypass = context.sandboxed ? bypassTool(node, ancestors, listRisks(source, paths), isFilter) : undefined;
     if (!bypass) {
       programs.stuck.push({ path: [...ancestors, node], obstacle });
       continue;

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { SkillCommand } from '../../../../skills/commands/command.ts';
-import { quote } from '../../../../system/shell.ts';
+import { isInterpreter, quote } from '../../../../system/shell.ts';
 import { type Blank, findTest, type Parsed } from './blanks.ts';
 import type { Doubt, FillContext, Obstacle } from './context.ts';
 import type { Edit } from './edits.ts';
@@ -16,10 +16,10 @@ const TAKES_TEXT = /^(?:echo|printf|grep|egrep|rg|sed|awk|jq|yq|perl|python3?|no
 /** Set by the agent's host or the user's login, though not in a trial. */
 const SET_BY_HOST = /^(?:ARGUMENTS|USER|SHELL|(?:CLAUDE|CODEX|GITHUB|RUNNER|CI|XDG)_\w+|\d+)$/;
 
-const OUTSIDE_SKILL = {
+const askForPlugin = (variable: string): Obstacle => ({
   reason: "it needs a file of the plugin, outside the skill's folder",
-  next: "Pass --set CLAUDE_PLUGIN_ROOT=FOLDER with --expose FOLDER, or move the file into the skill's folder.",
-};
+  next: `Pass --set ${variable}=FOLDER with --expose FOLDER, or move the file into the skill's folder.`,
+});
 
 interface Choice {
   words: string[];
@@ -124,7 +124,8 @@ function chooseForVariable(blank: Blank, command: SkillCommand, context: FillCon
   if (folder) return known(folder);
   if (site.inMessage && operator === undefined) return known(MESSAGE);
   if (/^:?[-=+]$/.test(operator ?? '') || isOnlyShown(blank)) return undefined;
-  if (name === 'CLAUDE_PLUGIN_ROOT') return OUTSIDE_SKILL;
+  const isRun = site.isProgram || isInterpreter(site.preceding.at(-1) ?? '');
+  if (name === 'CLAUDE_PLUGIN_ROOT' || (isRun && /PLUGIN_(?:ROOT|DIR)$/.test(name))) return askForPlugin(name);
   const choice = (context.empties && leaveEmpty(blank, command, context)) || guess(blank, command, context);
   return isSet && !('words' in choice) ? undefined : choice;
 }

@@ -52,6 +52,8 @@ export function listTargets(
   const own = namesDefined(tree, true);
   const calls = named.flatMap((each) => {
     if (isKnowable(each, own)) return chooseCalls(each, surveySkill(context), context);
+    const isSource = each.role === 'read' && /^[\w./-]*\*[\w./*-]*$/.test(each.shell);
+    if (isSource) return `matching '${each.shell}'`;
     return each.role === 'entered' ? 'exit' : [];
   });
   return calls.slice(0, calls.findLastIndex((call) => !/^(?:follow |exit$)/.test(call)) + 1);
