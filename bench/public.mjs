@@ -12,7 +12,8 @@ import { fail } from '../scripts/lib/commands.mjs';
 import { crashtest } from './measure.mjs';
 import { findSkills } from './skills.mjs';
 
-const USAGE = `Usage: node bench/public.mjs FOLDER... [--skills N] [--seed N] [--keep FOLDER]
+const USAGE = `Usage: node bench/public.mjs FOLDER... [--skills N] [--seed N] [--keep FOLDER] [--card ID]...
+  --card    play these cards, and not the default run
   --skills  how many to draw (default: 300)
   --keep    keep each result here, and play only the skills that have none`;
 
@@ -26,6 +27,7 @@ const { values, positionals } = parseArgs({
     skills: { type: 'string', default: '300' },
     seed: { type: 'string', default: '1' },
     keep: { type: 'string' },
+    card: { type: 'string', multiple: true, default: [] },
   },
 });
 if (positionals.length === 0 || !/^[1-9]\d*$/.test(values.skills)) fail(USAGE);
@@ -56,7 +58,7 @@ function drawSkills() {
 async function play({ folder, hash }) {
   const kept = values.keep && join(values.keep, `${hash}.json`);
   if (kept && existsSync(kept)) return JSON.parse(readFileSync(kept, 'utf8'));
-  const [program, ...args] = [...crashtest, 'run', folder, '--json'];
+  const [program, ...args] = [...crashtest, 'run', folder, '--json', ...values.card.flatMap((id) => ['--card', id])];
   const env = { PATH: process.env.PATH, HOME: scratch, CRASHTEST_HOME: join(scratch, 'store') };
   const started = performance.now();
   const child = spawn(program, args, { cwd: scratch, env, stdio: ['ignore', 'pipe', 'ignore'] });
