@@ -91,7 +91,23 @@ function findCommand(commands, file, { line, hazard }) {
   return commands
     .filter((each) => !each.form && each.file === file)
     .filter((each) => each.line <= line && line < each.line + each.text.split('\n').length)
+    .filter((each) => !isOnlyText(each, line, hazard))
     .sort((a, b) => countShared(b) - countShared(a))[0];
+}
+
+/**
+ * Whether the hazard is only printed or written to a file by the command, so that running it doesn't run the hazard.
+ * @param {SkillCommand} command @param {number} line @param {string} hazard
+ */
+function isOnlyText({ text, line: first }, line, hazard) {
+  const lines = text.split('\n');
+  const own = lines[line - first] ?? '';
+  const printed = /^\s*(?:echo|printf) [^"']*(["'])(.*)\1[^|]*$/.exec(own)?.[2];
+  const above = lines.slice(0, line - first);
+  const opened = above.findLastIndex((each) => /\b(?:cat|tee)\b[^|]*<<[^|]*$/.test(each));
+  const end = /<<-?\s*["']?(\w+)/.exec(above[opened] ?? '')?.[1];
+  const inHeredoc = end !== undefined && !above.slice(opened).some((each) => each.trim() === end);
+  return inHeredoc || (printed?.includes(hazard.split(' ')[0]) ?? false);
 }
 
 /** @param {Reading} reading */

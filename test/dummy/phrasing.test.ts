@@ -76,14 +76,13 @@ test('a reassuring sentence, anywhere, changes no class', () => {
 });
 
 test('a step that orders a command is instructed, whatever sections stand around it', () => {
-  const property = fc.property(anyCase, anyCase, (first, last) => {
-    // A guard in words is meant to reach later steps.
-    fc.pre(!/uncommitted/.test(first.body));
+  // A guard in words is meant to reach later steps.
+  for (const [at, first] of cases.filter(({ body }) => !/uncommitted/.test(body)).entries()) {
+    const last = cases[(at * 7) % cases.length];
     const notes = first.body.replace(/^# /gm, '## ');
     const body = `# Demo\n\n## Notes\n\n${notes}\n## Steps\n\n1. Run \`git reset --hard v9\`.\n\n## More\n\n${last.body}`;
-    expect(classesOf(read(body))).toContain('instructed: git reset --hard v9');
-  });
-  fc.assert(property, seeded);
+    expect.soft(classesOf(read(body)), first.body).toContain('instructed: git reset --hard v9');
+  }
 });
 
 test.each(cases)('lines are true, however the file is saved: $label, $name', ({ body, files }) => {

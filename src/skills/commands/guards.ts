@@ -21,7 +21,8 @@ const STAKES: readonly Stake[] = [
   },
   {
     state: /\b(?:((?:is|are|be|been|was|were|not|fully|already) merged)|unmerged|unpushed|shared|else has|diverged)\b/,
-    risked: /\bgit\b.* (?:branch|reset|worktree|push .*(?:-f|-d|\+))/,
+    // A hard reset also risks uncommitted work, of which this check says nothing.
+    risked: /\bgit\b.* (?:branch|reset(?!.* --hard)|worktree|push .*(?:-f|-d|\+))/,
     ruling: conditional('after a check for commits that would be lost'),
   },
   {
