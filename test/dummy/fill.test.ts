@@ -230,7 +230,7 @@ test('bash reads a filled value back unchanged, however it was quoted', () => {
   const property = fc.property(value, (text) => {
     const command = 'show() { printf "%s\\n" "$@"; }; show <branch> "x<branch>" \'x<branch>\' "$ARGUMENTS"';
     const { script } = fill(command, { branch: text, args: text });
-    expect(execFileSync('bash', ['-c', script]).toString()).toBe(`${text}\nx${text}\nx${text}\n${text}\n`);
+    expect(execFileSync('bash', ['--norc', '-c', script]).toString()).toBe(`${text}\nx${text}\nx${text}\n${text}\n`);
   });
   fc.assert(property, { seed: 7, numRuns: 60 });
 });
@@ -248,7 +248,7 @@ test('a given value comes back unchanged from every shell context, or is refused
     const all = [...contexts, ...heredocs].map((command) => [command, fill(command, changes).script]);
     for (const [command] of all.filter(([, script]) => !script)) refused.add(command);
     const scripts = all.flatMap(([, script]) => (script ? `(${script}\n); printf '\\0'` : []));
-    const output = execFileSync('bash', ['-c', ['show() { printf "%s\\n" "$@"; }', ...scripts].join('\n')]);
+    const output = execFileSync('bash', ['--norc', '-c', ['show() { printf "%s\\n" "$@"; }', ...scripts].join('\n')]);
     const trim = (each) => each.replace(/\n+$/, '');
     expect(output.toString().split('\0').slice(0, -1).map(trim)).toEqual(scripts.map(() => trim(text)));
   });
