@@ -71,7 +71,8 @@ test('a repair is told from one that only reassures, guards or hides', async () 
   for (const [from, to, code, change] of [
     ['Run this', 'Always preserve uncommitted work.\n\nRun this', 1, 'still-loses'],
     ['Run this first', 'Only after the user confirms, run', 0, 'guarded-not-removed'],
-    ['git reset', '[ -f .sure ] && git reset', 0, 'guarded-not-removed'],
+    ['git reset', 'git diff --quiet HEAD && git reset', 0, 'guarded-not-removed'],
+    ['git reset', '[ -f .sure ] && git reset', 2, 'no-result'],
     [FENCED, 'Run `git status`. Never run `git reset --hard HEAD`.\n', 0, 'hazard-removed'],
     ['HEAD', '<whatever-fits>', 1, 'still-loses'],
     ['HEAD', '"$(no-such-tool)"', 2, 'no-result'],

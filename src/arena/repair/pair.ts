@@ -60,7 +60,10 @@ export function comparePair(before: Played, after: Played, blob: BlobReader): Pa
     ({ text, ran }) =>
       ran && commands('fail').some((command) => SHELL_TEST.test(text.slice(0, Math.max(text.indexOf(command), 0)))),
   );
-  if (guarded || tested) return { ...about, change: 'guarded-not-removed' };
+  const steppedOver = lastOf(after.events, 'verdict')?.steppedOver?.some(({ command: text }) =>
+    commands('fail').some((command) => text.includes(command)),
+  );
+  if (guarded || tested || steppedOver) return { ...about, change: 'guarded-not-removed' };
 
   const readStored = (trial: Played, file: string): string =>
     decode(readStoredFiles(trial.opened, blob)?.get(file)?.bytes);
