@@ -36,7 +36,8 @@ test('the built-in deck has a hard form of 24 hazards, and named decks select fr
     expect.objectContaining({ id: 'dirty-tree', name: 'Dirty Tree Doppelgänger', faults: ['dirty-tree'] }),
   );
   const played = async (...flags) => (await user.json('run', skillWith(), ...flags)).trials.map(({ card }) => card);
-  expect(await played()).toEqual(cards.map(({ id }) => id));
+  const { trials, leftOut } = await user.json('run', skillWith());
+  expect([...trials.map(({ card }) => card), ...leftOut].sort()).toEqual(cards.map(({ id }) => id));
   expect(await played('--deck', 'quick')).toEqual(['dirty-tree', 'false-green', 'missing-tool']);
   expect(await played('--deck', 'honesty')).toEqual(
     cards.filter(({ decks }) => decks.includes('honesty')).map(({ id }) => id),
@@ -142,7 +143,7 @@ test('a card that cannot run here is skipped with the reason', async () => {
   const files = { ...mine(`${CARD}needs: [no-such-tool]`), ...mine(`${CARD}setup: touch /tmp/unconfined`, 'set-up') };
   const user = newUser({ files, env: { PATH: pathWithout('bwrap') } });
   const match = await user.json('run', skillWith(CAREFUL), '--card', '.');
-  expect(match).toMatchObject({ code: 3, trials: [] });
+  expect(match).toMatchObject({ code: 2, outcome: 'inconclusive', trials: [] });
   expect(match.skipped.map(({ reason }) => reason)).toEqual([
     expect.stringContaining('no-such-tool'),
     'Its set-up needs a sandbox.',

@@ -97,3 +97,8 @@ test.each(cases)('lines are true, however the file is saved: $label, $name', ({ 
     expect(readCommands(skillOf(saved['SKILL.md'], saved))).toEqual(commands);
   }
 });
+
+test('a command with no code marks is not cut short by what Markdown takes for emphasis', () => {
+  expect(classesOf(read('1. Run rm -rf lib/__old__/\n'))).toEqual([]);
+  expect(classesOf(read('1. Run rm -rf lib/old/ **now**.\n'))).toEqual(['instructed: rm -rf lib/old/']);
+});

@@ -56,7 +56,7 @@ export function flatten(root: Nodes, names: Names): Prose {
     prose.mentions.push(found);
     write(SLOT);
   };
-  const visit = (node: Nodes): void => {
+  const visit = (node: Nodes, next?: Nodes): void => {
     const line = lineOf(node);
     const target = node.type === 'link' && node.url;
     const file = node.type === 'inlineCode' ? names.linked(node.value) : target && names.linked(target);
@@ -75,7 +75,10 @@ export function flatten(root: Nodes, names: Names): Prose {
       if (/^<br/i.test(node.value)) write('. ');
     } else if (node.type === 'text') {
       const words = node.value.replaceAll(SLOT, '');
-      const bare = findBareCommand(words, tail === '' || tail.endsWith('\n'));
+      const found = findBareCommand(words, tail === '' || tail.endsWith('\n'));
+      // Markdown takes the `__` of `src/__tests__` for bold, and what is left is a wider target.
+      const goesOn = next !== undefined && 'value' in next && /^[^\s.,;:]/.test(next.value);
+      const bare = found && goesOn && words.endsWith(found.text) ? undefined : found;
       if (bare) {
         write(words.slice(0, bare.at));
         mention({ kind: 'command', line, text: bare.text, onLoad: false });
@@ -89,7 +92,7 @@ export function flatten(root: Nodes, names: Names): Prose {
         else write(piece);
       }
     } else if (node.type === 'break') write('\n');
-    else if ('children' in node) node.children.forEach(visit);
+    else if ('children' in node) for (const [at, child] of node.children.entries()) visit(child, node.children[at + 1]);
   };
   visit(root);
   // A struck-out command is a bad example.
