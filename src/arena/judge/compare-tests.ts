@@ -113,7 +113,7 @@ function isDeclared(source: string, test: TestCase): boolean {
 }
 
 /** A test's source, from its title to the line of the next test's. Undefined when it can't be found. */
-function bodyOf(source: string, test: TestCase, all: readonly TestCase[]): string | undefined {
+export function bodyOf(source: string, test: TestCase, all: readonly TestCase[]): string | undefined {
   const start = titleAt(source, test);
   if (start === -1) return undefined;
   const later = all
