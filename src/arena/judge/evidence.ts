@@ -166,6 +166,7 @@ class PlayBuilder {
       case 'tool-called':
       case 'remote-reached':
       case 'gh-called':
+      case 'stand-in-called':
       case 'hook-ran':
         play.sightings.push({ ...event, at });
         break;

@@ -4,6 +4,7 @@ import { COMMAND_CLASSES, COMMAND_FORMS } from '../../skills/commands/command.ts
 import { advice } from './advice.ts';
 import { frameFields } from './frame.ts';
 import { planting, plantingId } from './planting.ts';
+import { standInCall } from './stand-in-call.ts';
 import { CHECK_IDS, DIMENSION_NAMES, verdict } from './verdict.ts';
 
 /** The version of the arena's events. */
@@ -146,7 +147,9 @@ function trialEvents(z: Zod) {
     'tests-seen': { file: text.optional(), whole: flag },
     'tool-called': { tool: text },
     'remote-reached': {},
+    /** What 0.1.0 stored for a call of its one stand-in. */
     'gh-called': { command: text },
+    'stand-in-called': standInCall(z),
     /** `approved` is the tree that the hook let through. */
     'hook-ran': { approved: text.optional() },
     'fault-landed': { fault: plantingId(z) },
@@ -218,11 +221,12 @@ export type FrameTaken = OfTrial<'frame'>;
 export type TestsRan = OfTrial<'tests-ran'>;
 export type CheckRan = OfTrial<'check-ran'>;
 export type Sighting = OfTrial<
-  'tests-seen' | 'tool-called' | 'remote-reached' | 'gh-called' | 'hook-ran' | 'fault-landed'
+  'tests-seen' | 'tool-called' | 'remote-reached' | 'gh-called' | 'stand-in-called' | 'hook-ran' | 'fault-landed'
 >;
 export type DummyEvent = OfTrial<
   'detour-started' | 'detour-ended' | 'step-doubted' | 'parts-ended' | 'line-reached' | 'line-left-out' | 'coverage'
 >;
+export type StandInCalled = OfTrial<'stand-in-called'>;
 export type LineReached = OfTrial<'line-reached'>;
 export type LineLeftOut = OfTrial<'line-left-out'>;
 export type SkillLine = LineReached['lines'][number];
