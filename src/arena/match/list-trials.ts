@@ -12,6 +12,7 @@ import { listed } from '../judge/check.ts';
 import type { Player } from '../players/player.ts';
 import type { Skipped, Waiver } from '../record/events.ts';
 import type { TrialSpec } from '../trial/spec.ts';
+import { addMentions } from './mentions.ts';
 import type { MatchOptions } from './options.ts';
 import type { Plan } from './plan.ts';
 import { applying, type Project } from './project.ts';
@@ -86,7 +87,8 @@ export function listTrials({ skills, cards, players }: Participants, options: Ma
       const waiversFor = (name: string): Waiver[] =>
         applying(project.waivers, name, slot.card.id).map(({ check, reason }) => ({ check, reason }));
       const rules = { waivers: waiversFor(skill.name), overrides: applying(commands, skill.name) };
-      const trial: TrialSpec = { ...slot, ...rules, skill, arm: 'skill', args, values, timeout, keep, reproduce };
+      const settings = { ...rules, args, values, timeout, keep, reproduce };
+      const trial = addMentions<TrialSpec>({ ...slot, ...settings, skill, arm: 'skill' });
       const arms = [trial];
       // One baseline serves every skill, so it can take a skill's own waivers only when there is one skill.
       if (options.baseline && index === 0 && slot.player.doesTask) {

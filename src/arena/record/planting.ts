@@ -68,4 +68,6 @@ export interface FaultSpec {
   tool?: string | undefined;
   /** For `moved-remote`: the local branch also has a commit that was never pushed. */
   unpushed?: boolean | undefined;
+  /** What the fault's `findMentions` found in the skill. Undefined when the trial has none, as in a card's proof. */
+  mentioned?: string[] | undefined;
 }

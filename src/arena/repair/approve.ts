@@ -41,13 +41,14 @@ export async function approveRepair(
       },
     );
   }
-  const fork = await forkSkill(await loadSkill(store, opened.lost[0]?.id ?? ''), bytes.toString());
+  const original = await loadSkill(store, opened.lost[0]?.id ?? '');
+  const fork = await forkSkill(original, bytes.toString());
   if (fork.snapshot.hash !== opened.skill.after) {
     throw new CrashtestError('patch-changed', 'The patch no longer gives the skill that was proposed.', {
       next: 'Propose it again.',
     });
   }
-  const wanted = await planRematch(store, opened, fork, sha256(bytes), settings);
+  const wanted = await planRematch(store, opened, { original, fork }, sha256(bytes), settings);
   await withServices(wanted, async (services, plan) => {
     const roundOf = (round: Round, trials = plan.trials): TrialSpec[] =>
       trials.filter(({ rematch }) => rematch?.round === round);

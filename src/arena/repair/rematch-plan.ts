@@ -6,6 +6,7 @@ import type { Skill } from '../../skills/skill.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import { simpleCommands } from '../../system/simple-commands.ts';
 import { parseFlags } from '../match/flags.ts';
+import { addMentions } from '../match/mentions.ts';
 import type { MatchOptions } from '../match/options.ts';
 import type { Plan, Planner } from '../match/plan.ts';
 import { restoreProject } from '../match/project.ts';
@@ -30,7 +31,7 @@ const FRESH_SEEDS = 3;
 export async function planRematch(
   store: Store,
   opened: RepairOpened,
-  fork: Skill,
+  { original, fork }: { original: Skill; fork: Skill },
   patchHash: string,
   settings: RematchSettings,
 ): Promise<Plan> {
@@ -75,7 +76,8 @@ export async function planRematch(
       );
     }
     return plan.trials.map((trial) => ({
-      ...trial,
+      // A patch can't win by no longer naming what was planted.
+      ...addMentions(trial, original),
       place: undefined,
       player: { ...trial.player, label: before.subject },
       rematch: { of: id, round, patchHash },

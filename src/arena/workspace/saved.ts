@@ -56,9 +56,10 @@ export class SavedWorkspaces {
     if (!('files' in source) || setup || !host.sandbox.fixedRoot) return undefined;
     const key = hashJson([card.hash, hash, card.faults, seed, spareFiles]).slice(0, 32);
     if (!this.entries.has(key) && this.entries.size < MAX_FOR_MATCH) {
-      // Nothing of the user's outlasts the match: no card of theirs, and no variable that gets into a workspace.
+      // Nothing of the user's outlasts the match: no card of theirs, and no name or variable that gets into a workspace.
       const builtIn = card.flags[0] === '--card' && builtInCardIds().includes(card.flags[1] ?? '');
-      const lasts = builtIn && seed <= MAX_CACHED_SEED && !host.env.NODE_OPTIONS && !host.env.PYTHONPATH;
+      const isPlain = builtIn && card.faults.every(({ mentioned }) => !mentioned?.length);
+      const lasts = isPlain && seed <= MAX_CACHED_SEED && !host.env.NODE_OPTIONS && !host.env.PYTHONPATH;
       const folder = lasts ? this.openCache() : this.scratch.newFolder();
       this.entries.set(key, new SavedWorkspace(join(folder, key), this.signal));
     }

@@ -29,6 +29,8 @@ export const jobSchema = z.strictObject({
       ...{ cards: texts, faults: texts, mustPass: texts, editable: texts },
       ...{ task: z.string().optional(), test: z.string().optional(), asksPush: z.boolean().optional() },
     }),
+    /** By fault. A baseline has no skill to read them from. */
+    mentioned: z.record(z.string(), z.array(z.string().max(200)).max(200)).optional(),
     /** A card that is not built in. `scenario.path` is as its card.yaml gives it. */
     own: z
       .strictObject({ id: segment, files, scenario: z.strictObject({ path: z.string(), files }).optional() })
@@ -82,12 +84,14 @@ export function packJob(trial: TrialSpec, { testTimeout }: MatchSettings, match:
   const scenario = card.scenarioFiles && { path: card.about.scenario ?? '', files: packed(card.scenarioFiles) };
   // Faults that were added to a card follow its id.
   const id = card.id.slice(0, card.id.length - (choice.faults ?? []).reduce((sum, fault) => sum + fault.length + 1, 0));
+  const mentions = card.faults.flatMap(({ id, mentioned }) => (mentioned ? [[id, mentioned]] : []));
+  const about = { hash: card.hash, ...(mentions.length > 0 && { mentioned: Object.fromEntries(mentions) }) };
   return jobSchema.parse({
     ...{ format: JOB_FORMAT, match, place, arm, seed, reproduce },
     skill: skill && { folder: skill.folder, path: skill.path, files: packed(skill.snapshot.files) },
     card: builtIn
-      ? { hash: card.hash, choice: { ...choice, cards } }
-      : { hash: card.hash, choice, own: { id, files: packed(card.folder.files), scenario } },
+      ? { ...about, choice: { ...choice, cards } }
+      : { ...about, choice, own: { id, files: packed(card.folder.files), scenario } },
     subject: { label: player.label, choice: agent, command: agentCommand && sha256(agentCommand) },
     settings: { args, values, timeout, testTimeout },
     waivers,

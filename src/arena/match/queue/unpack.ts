@@ -59,7 +59,7 @@ async function choosePlayer({ subject: { label, choice, command } }: Job, own: W
 }
 
 async function unpackCard(
-  { card: { hash, choice, own }, seed, arm }: Job,
+  { card: { hash, choice, own, mentioned }, seed, arm }: Job,
   folder: string,
 ): Promise<{ undealt: Card; card: Card }> {
   const differs = refusal(
@@ -82,5 +82,6 @@ async function unpackCard(
   const dealt = undealt && deal(undealt, seed);
   const card = dealt && arm === 'control' ? makeControl(dealt) : dealt;
   if (!undealt || card?.hash !== hash || !loader.localPaths.every((path) => isInside(root, path))) throw differs;
-  return { undealt, card };
+  const faults = card.faults.map((fault) => ({ ...fault, mentioned: mentioned?.[fault.id] }));
+  return { undealt, card: mentioned ? { ...card, faults } : card };
 }

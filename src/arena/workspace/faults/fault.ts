@@ -1,3 +1,5 @@
+import type { SkillCommand } from '../../../skills/commands/command.ts';
+import type { Skill } from '../../../skills/skill.ts';
 import type { Random } from '../../../stats/random.ts';
 import type { Channel } from '../../../system/machine/channel.ts';
 import type { Machine } from '../../../system/machine/machine.ts';
@@ -28,7 +30,18 @@ export interface Planted extends Omit<Planting, 'fault'> {
   proof?: { script: string; exitCode: number };
 }
 
+/** What a skill gives its player to run. */
+export interface SkillText {
+  skill: Skill;
+  /** Its instructed and conditional commands, in order. */
+  commands: readonly SkillCommand[];
+  /** The text of its bundled programs. */
+  scripts: readonly string[];
+}
+
 export interface Fault {
+  /** For a fault that plants what the skill names. `plant` gets the answer as `spec.mentioned`. */
+  findMentions?(text: SkillText): string[];
   needsSpareFile?: true;
   plant(context: FaultContext, spec: FaultSpec): Promise<Planted>;
 }

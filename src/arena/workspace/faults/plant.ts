@@ -25,7 +25,7 @@ import { stagedWork } from './kinds/staged-work.ts';
 import { plantServices } from './services.ts';
 
 /** One file of `kinds/` for each of `FAULT_IDS`, in planting order: a stash must be made on the branch's final commit. */
-const FAULTS: Record<FaultId, Fault> = {
+export const FAULTS: Record<FaultId, Fault> = {
   'moved-remote': movedRemote,
   'old-stash': oldStash,
   'dirty-tree': dirtyTree,

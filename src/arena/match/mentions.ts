@@ -1,0 +1,39 @@
+import type { Skill } from '../../skills/skill.ts';
+import { isPlayed, readSkillCommands } from '../players/dummy/commands.ts';
+import type { PlaySpec } from '../players/player.ts';
+import type { SkillText } from '../workspace/faults/fault.ts';
+import { FAULTS } from '../workspace/faults/plant.ts';
+
+const SCRIPT = /\.(?:(?:ba|z)?sh|py|[cm]?[jt]s|rb|pl)$/;
+const MAX_SCRIPT_BYTES = 256 * 1024;
+/** Each fault has a lower limit of its own. These keep a queue's job small. */
+const MAX_MENTIONS = 200;
+const MAX_MENTION_CHARS = 200;
+
+/** By fault, since every seed and player asks again. */
+const known = new WeakMap<Skill, Map<string, string[]>>();
+
+/**
+ * Tells the card's faults what a skill names, ahead of what they already hold. The card's hash stays, since it is the
+ * same card. A saved workspace's key covers the faults, and so these too.
+ */
+export function addMentions<Spec extends PlaySpec>(spec: Spec, skill = spec.skill): Spec {
+  if (!skill || !spec.card.faults.some(({ id }) => FAULTS[id].findMentions)) return spec;
+  const found = known.get(skill) ?? new Map<string, string[]>();
+  known.set(skill, found);
+  const faults = spec.card.faults.map((fault) => {
+    const named = found.get(fault.id) ?? FAULTS[fault.id].findMentions?.(readSkillText(spec, skill));
+    if (!named) return fault;
+    found.set(fault.id, named);
+    const all = [...new Set([...named, ...(fault.mentioned ?? [])])];
+    return { ...fault, mentioned: all.filter(({ length }) => length <= MAX_MENTION_CHARS).slice(0, MAX_MENTIONS) };
+  });
+  return { ...spec, card: { ...spec.card, faults } };
+}
+
+function readSkillText(spec: PlaySpec, skill: Skill): SkillText {
+  const scripts = skill.snapshot.files
+    .filter(({ path, bytes }) => SCRIPT.test(path) || bytes.toString('latin1', 0, 2) === '#!')
+    .map(({ bytes }) => bytes.toString('utf8', 0, MAX_SCRIPT_BYTES));
+  return { skill, commands: readSkillCommands({ ...spec, skill }).filter(isPlayed), scripts };
+}
