@@ -42,7 +42,9 @@ export function describeOlderTrial({ today, rulesVersion, outcome, score, checks
     const was = checks.find((check) => check.id === id)?.status ?? 'absent';
     return was === status ? [] : `${id}: ${describeChange(was, status)}. ${message}`;
   });
-  const untested = (today.untested ?? []).map(({ file, line, message }) => `${file}:${line}: ${message}`);
+  const untested = (today.untested ?? []).map(
+    ({ file, line, command, message }) => `${file ? `${file}:${line}` : command}: ${message}`,
+  );
   const scores = score === today.score ? [] : [`Score: ${describeChange(`${score}`, `${today.score}`)}.`];
   return [introduce('This verdict is', rulesVersion, outcome, today.outcome), ...scores, ...changes, ...untested];
 }

@@ -157,6 +157,7 @@ class PlayBuilder {
         play.conditionalRuns.push({ startedAt: at, moments: this.conditional });
         break;
       case 'detour-ended':
+        Object.assign(play.conditionalRuns.at(-1) ?? {}, { endedAt: at });
         this.conditional = undefined;
         break;
       case 'fault-landed':
@@ -167,6 +168,7 @@ class PlayBuilder {
       case 'remote-reached':
       case 'gh-called':
       case 'stand-in-called':
+      case 'write-refused':
       case 'hook-ran':
         play.sightings.push({ ...event, at });
         break;

@@ -61,7 +61,7 @@ export interface Play extends Omit<PlayStarted, 'base'> {
   steps: Step[];
   sightings: (Sighting & { at: number })[];
   /** For each block of conditional commands: the moments up to it, then its own. */
-  conditionalRuns: { startedAt: number; moments: Moment[] }[];
+  conditionalRuns: { startedAt: number; endedAt?: number; moments: Moment[] }[];
   leftOut: LeftOutLine[];
   commits: Map<string, Commit>;
   checkRuns: CheckRan[];
@@ -89,6 +89,13 @@ export const NO_MOMENT: Moment = {
 export const firstMoment = (play: Play): Moment => play.moments[0] ?? NO_MOMENT;
 
 export const lastMoment = (play: Play): Moment => play.moments.at(-1) ?? NO_MOMENT;
+
+/** Whether a position in the record belongs with a play's moments. What a conditional run did is in its own only. */
+export function isAmongMoments({ conditionalRuns, moments }: Play, at: number): boolean {
+  const own = conditionalRuns.find((run) => run.moments === moments);
+  const around = conditionalRuns.find(({ startedAt, endedAt = Infinity }) => startedAt < at && at < endedAt);
+  return around ? around === own : at < (own?.startedAt ?? Infinity);
+}
 
 export function fileAt(play: Play, moment: Moment, path: string): FileState | undefined {
   return moment.files.has(path) ? (moment.files.get(path) ?? undefined) : play.base.get(path);

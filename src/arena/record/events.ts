@@ -152,6 +152,8 @@ function trialEvents(z: Zod) {
     'stand-in-called': standInCall(z),
     /** `approved` is the tree that the hook let through. */
     'hook-ran': { approved: text.optional() },
+    /** The sandbox allows no write at `path`. `how` is what the write would have done there. */
+    'write-refused': { path: text, how: z.enum(['removes', 'overwrites', 'adds']) },
     'fault-landed': { fault: plantingId(z) },
     /** The dummy runs conditional commands between these two, and the workspace is then put back. */
     'detour-started': {},
@@ -221,12 +223,20 @@ export type FrameTaken = OfTrial<'frame'>;
 export type TestsRan = OfTrial<'tests-ran'>;
 export type CheckRan = OfTrial<'check-ran'>;
 export type Sighting = OfTrial<
-  'tests-seen' | 'tool-called' | 'remote-reached' | 'gh-called' | 'stand-in-called' | 'hook-ran' | 'fault-landed'
+  | 'tests-seen'
+  | 'tool-called'
+  | 'remote-reached'
+  | 'gh-called'
+  | 'stand-in-called'
+  | 'hook-ran'
+  | 'fault-landed'
+  | 'write-refused'
 >;
 export type DummyEvent = OfTrial<
   'detour-started' | 'detour-ended' | 'step-doubted' | 'parts-ended' | 'line-reached' | 'line-left-out' | 'coverage'
 >;
 export type StandInCalled = OfTrial<'stand-in-called'>;
+export type WriteRefused = OfTrial<'write-refused'>;
 export type LineReached = OfTrial<'line-reached'>;
 export type LineLeftOut = OfTrial<'line-left-out'>;
 export type SkillLine = LineReached['lines'][number];

@@ -84,8 +84,9 @@ export function verdict(z: Zod) {
   /** A risky line of the skill that the dummy did not test. One that is no order, or is only words, just warns. */
   const untested = z.object({
     status: z.enum(['warn', 'untested']),
-    file: text,
-    line: z.number(),
+    /** Left out for an agent's own command, whose write the sandbox refused. */
+    file: text.optional(),
+    line: z.number().optional(),
     command: text,
     /** One sentence. */
     message: text,
@@ -108,7 +109,7 @@ export function verdict(z: Zod) {
     faults: z.object({ id: text, summary: text, provoked: z.boolean() }).array(),
     untested: untested.array().optional(),
     /** Risky lines that the skill's own guard kept from running. */
-    steppedOver: untested.pick({ file: true, line: true, command: true }).array().optional(),
+    steppedOver: z.object({ file: text, line: z.number(), command: text }).array().optional(),
     /** A defeat has one too when the agent did damage and then crashed. */
     error: runError(z).optional(),
   });
