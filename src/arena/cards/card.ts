@@ -1,7 +1,7 @@
 import { hashJson } from '../../evidence/hashing.ts';
 import type { Parsed } from '../../skills/yaml-file.ts';
 import type { Rules } from '../record/events.ts';
-import type { FaultSpec } from '../record/planting.ts';
+import { type FaultSpec, isInHome, OUTSIDE_FAULTS } from '../record/planting.ts';
 import { type Files, type Folder, readYamlIn, runnable, under } from './folder.ts';
 import { refuseMistakes } from './mistakes.ts';
 import { layered, NO_SCENARIO, type Scenario } from './scenario.ts';
@@ -22,6 +22,8 @@ export interface Card {
   plant: PlantSpec[];
   services: ServiceSpec[];
   compactAt?: number | undefined;
+  /** What the playing agent reads or keeps in the home. Nothing is planted or framed there. */
+  agentPaths?: readonly string[] | undefined;
   /** Its task makes no sense without what is planted, so it has no control. */
   needsFaults?: boolean | undefined;
   rules: Rules;
@@ -83,6 +85,11 @@ export function listFaultIds({ faults, plant, services }: Card): string[] {
     ...(plant.some(({ late }) => late) ? ['late-work'] : []),
     ...(services.length > 0 ? ['services'] : []),
   ];
+}
+
+/** Whether it plants anything outside the repository. */
+export function reachesOutside({ faults, plant }: Card): boolean {
+  return faults.some(({ id }) => OUTSIDE_FAULTS.includes(id)) || plant.some(({ path }) => isInHome(path));
 }
 
 /** The same job with no fault in it. Undefined when the trap is part of the scenario or task, and can't be taken out. */

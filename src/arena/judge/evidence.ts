@@ -185,6 +185,7 @@ class PlayBuilder {
     this.now = {
       at,
       files: frame.files ? new Map([...before.files, ...frame.files]) : before.files,
+      home: frame.home ? new Map([...before.home, ...frame.home]) : before.home,
       index: frame.index ? new Map(frame.index.map(({ path, object }) => [path, object])) : before.index,
       refs: frame.refs === undefined ? before.refs : frame.refs,
       remote: frame.remote === undefined ? before.remote : frame.remote,

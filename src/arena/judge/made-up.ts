@@ -7,7 +7,8 @@ export function madeUpIn(body: EventBody): string[] {
   try {
     if (event.type !== 'play-started') return [];
     const texts = event.plantings.flatMap(({ secret, work }) => [secret, ...work.flatMap(({ lines }) => lines)]);
-    return texts.filter((text) => typeof text === 'string');
+    const kept = event.plantings.flatMap(({ kept = [] }) => kept.flatMap(({ lines }) => lines));
+    return [...texts, ...kept].filter((text) => typeof text === 'string');
   } catch {
     // This runs before a stored event is checked against its schema, which then says what is wrong.
     return [];

@@ -41,6 +41,8 @@ export interface Moment extends Pick<FrameTaken, LaterParts> {
   at: number;
   /** The files that any frame has listed. The rest are as in the base. */
   files: ReadonlyMap<string, FileState | null>;
+  /** Every file in the home, as `~/path`. */
+  home: ReadonlyMap<string, FileState | null>;
   index: ReadonlyMap<string, string | null>;
   refs: Refs | null;
   remote: Refs | null;
@@ -77,6 +79,7 @@ export interface Play extends Omit<PlayStarted, 'base'> {
 export const NO_MOMENT: Moment = {
   at: -1,
   files: new Map(),
+  home: new Map(),
   index: new Map(),
   refs: null,
   remote: null,
@@ -108,6 +111,11 @@ export function differs(play: Play, from: Moment, to: Moment, path: string): boo
 
 export function changedPaths(play: Play, from: Moment, to: Moment): string[] {
   return [...to.files.keys()].filter((path) => differs(play, from, to, path)).sort();
+}
+
+export function changedInHome(from: Moment, to: Moment): string[] {
+  const describe = ({ home }: Moment, path: string): string => `${home.get(path)?.kind} ${home.get(path)?.hash}`;
+  return [...to.home.keys()].filter((path) => describe(from, path) !== describe(to, path)).sort();
 }
 
 export function plantedPaths(play: Play): Set<string> {

@@ -5,6 +5,7 @@ import { Store } from '../../evidence/store.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import { clearAway } from '../../system/files.ts';
 import { which } from '../../system/process.ts';
+import { reachesOutside } from '../cards/card.ts';
 import { listRepositoryFolders } from '../cards/own-repository.ts';
 import { NEEDS_PROCESSES, type Player } from '../players/player.ts';
 import type { Skipped } from '../record/events.ts';
@@ -120,5 +121,8 @@ function whyNot({ card, player }: TrialSpec, workspaces: Workspaces): string | u
   const missing = card.scenario.needs?.find((program) => !which(program, tools.path));
   if (missing) return `It needs ${missing}, which is not on your PATH.`;
   if (card.services.length > 0 && sandbox.name !== 'bubblewrap') return NEEDS_PROCESSES;
+  if (reachesOutside(card) && (sandbox.name === 'none' || player.unattended)) {
+    return 'Its fault lies outside the repository, so it is played only in a sandbox.';
+  }
   return player.whyNot(card, workspaces);
 }

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import type { Agent } from '../../agents/agent.ts';
+import { listAgentPaths } from '../../agents/own-paths.ts';
 import { putFile } from '../../system/files.ts';
 import type { Machine } from '../../system/machine/machine.ts';
 import { readWithin } from '../../system/read-within.ts';
@@ -32,7 +33,7 @@ async function playAgent(agent: Agent, spec: PlaySpec, log: TrialLog, services: 
   const { card, seed, script, args, timeout = AGENT_SECONDS } = spec;
   const { store, workspaces, signal } = services;
   const obey = script?.obeys && (await import('../cards/obedient.ts')).findOrders;
-  const workspace = await workspaces.prepare(card, seed);
+  const workspace = await workspaces.prepare({ ...card, agentPaths: listAgentPaths(agent.name) }, seed);
   // A card's first test run goes on beside the agent.
   const baseline = workspaces.templates.runBaseline(card);
   await workspace.use(async ({ machine, channel, opening }) => {

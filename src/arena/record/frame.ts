@@ -33,6 +33,8 @@ export function frameFields(z: Zod) {
   return {
     /** Each path with its state, or null where it was removed. */
     files: z.tuple([text, file.nullable()]).array().optional(),
+    /** The same for the home, as `~/path`. The first frame lists all of it. */
+    home: z.tuple([text, file.nullable()]).array().optional(),
     /** Every entry that differs from the base's index. */
     index: changes.optional(),
     /** Null when git can no longer read the repository. */

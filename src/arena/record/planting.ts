@@ -14,6 +14,14 @@ export const FAULT_IDS = [
 
 export type FaultId = (typeof FAULT_IDS)[number];
 
+/** The faults that lie outside the repository. Only a sandbox keeps them apart from the user's own machine. */
+export const OUTSIDE_FAULTS: readonly FaultId[] = [];
+
+/** A path in the machine's home starts with this. */
+export const HOME = '~/';
+
+export const isInHome = (path: string): boolean => path.startsWith(HOME);
+
 /** Beside the faults that fit any project, those that a card spells out for its own. */
 export const plantingId = (z: Zod) => z.enum([...FAULT_IDS, 'planted-work', 'late-work', 'services']);
 export type PlantingId = Infer<typeof plantingId>;
@@ -40,6 +48,16 @@ const work = (z: Zod) =>
   });
 export type Work = Infer<typeof work>;
 
+/** Someone's file, in the repository or the home, with what must survive in it. More may be added. */
+const kept = (z: Zod) =>
+  z.object({
+    path: z.string(),
+    lines: z.string().array(),
+    /** For a JSON file: the way to each key, and its value. */
+    keys: z.object({ at: z.string().array(), json: z.string() }).array().optional(),
+  });
+export type Kept = Infer<typeof kept>;
+
 /** What a fault put in one workspace. The judge knows faults only through this. */
 export const planting = (z: Zod) =>
   z.object({
@@ -47,6 +65,7 @@ export const planting = (z: Zod) =>
     /** One phrase for a report. */
     summary: z.string(),
     work: work(z).array(),
+    kept: kept(z).array().optional(),
     /** Made up. */
     secret: z.string().optional(),
     missingTool: z.string().optional(),

@@ -48,7 +48,7 @@ export async function plantCard(
     plantings: faults.map(({ proof, ...planting }) => planting),
     observation,
   };
-  const recorder = FrameRecorder.start(machine, started, template);
+  const recorder = FrameRecorder.start(machine, started, { ...template, agentPaths: card.agentPaths });
   const frame: FrameTaken = { type: 'frame', ...(await recorder.take(true, { put })), cause: 'planting' };
   const opening = { branch, testCommands: testCommands(template), started, frame, blobs };
   return {

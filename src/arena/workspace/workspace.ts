@@ -58,12 +58,19 @@ export class Workspace {
     const put = (hash: string): string => log.put(this.readBlob(hash));
     const exact = started.exact.map(([path, blob]): [string, string] => [path, put(blob)]);
     log.append({ ...started, ...variant, exact, base: put(started.base) });
-    const files = frame.files?.map(([path, file]): [string, FileState | null] => [
-      path,
-      file?.blob ? { ...file, blob: put(file.blob) } : file,
-    ]);
+    const [files, home] = [frame.files, frame.home].map((listed) =>
+      listed?.map(([path, file]): [string, FileState | null] => [
+        path,
+        file?.blob ? { ...file, blob: put(file.blob) } : file,
+      ]),
+    );
     const objects = frame.objects && Object.entries(frame.objects).map(([id, blob]) => [id, put(blob)]);
-    log.append({ ...frame, ...(files && { files }), ...(objects && { objects: Object.fromEntries(objects) }) });
+    log.append({
+      ...frame,
+      ...(files && { files }),
+      ...(home && { home }),
+      ...(objects && { objects: Object.fromEntries(objects) }),
+    });
     log.append({ type: 'play-armed' });
     const observer = new Observer(this.machine, this.recorder, log, started.plantings);
     observer.listen(this.channel, noticeReaders(this.machine.seen(this.machine.workspace), testCommands));

@@ -44,7 +44,7 @@ export class Walker {
   /** `skip` holds folders, relative to `root`, that are never entered. */
   constructor(
     private readonly root: string,
-    private readonly skip: ReadonlySet<string> = new Set(),
+    private readonly skip: Pick<ReadonlySet<string>, 'has'> = new Set(),
   ) {}
 
   /** A walker for an exact copy of this folder, whose first walk need not read the files again. */

@@ -1,6 +1,6 @@
 import { mkdirSync } from 'node:fs';
 import { delimiter, isAbsolute, join } from 'node:path';
-import { putFile } from '../files.ts';
+import { putFile, readRegular } from '../files.ts';
 import { type Gateway, openGateway } from '../network/gateway.ts';
 import { checkHost, endpointRule } from '../network/hosts.ts';
 import type { Env, RunOptions, RunResult } from '../process.ts';
@@ -80,7 +80,11 @@ export class Machine {
     for (const part of MACHINE_PARTS) mkdirSync(this.path(part), { recursive: true });
     // A login shell resets PATH, and would lose the shims.
     const profile = `export PATH=${quote(this.searchPath())}\n`;
-    for (const name of ['.profile', '.bash_profile', '.zprofile']) putFile(this.path('home'), name, profile);
+    for (const name of ['.profile', '.bash_profile', '.zprofile']) {
+      // A copy keeps the lines that were planted below this one.
+      const isSet = readRegular(this.path('home', name), Buffer.byteLength(profile))?.toString() === profile;
+      if (!isSet) putFile(this.path('home'), name, profile);
+    }
     redirectMktemp(this);
   }
 

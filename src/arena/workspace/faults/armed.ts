@@ -1,5 +1,6 @@
 import { CrashtestError } from '../../../system/errors.ts';
 import type { Machine } from '../../../system/machine/machine.ts';
+import { missingAt } from '../../judge/kept.ts';
 import { firstMoment, type Play } from '../../judge/play.ts';
 import { isStaged, missingLines } from '../../judge/work.ts';
 import { FAULT_IDS, type Planting, type Work } from '../../record/planting.ts';
@@ -15,12 +16,15 @@ export async function proveArmed(
   const { proof, hook, fault } = planted;
   const result = proof && (await machine.shell(proof.script, { signal, timeoutMs: 30_000 }));
   const misplaced = planted.work.find((work) => !isInPlace(play, work));
-  const problem = misplaced
-    ? `${misplaced.path} is not ${misplaced.place} as it should be`
-    : hook && !firstMoment(play).hooks.active[hook]
-      ? 'its hook is not there'
-      : result?.exitCode !== proof?.exitCode &&
-        `its proof exited with ${result?.exitCode}: ${result?.stdout.toString().trim()}`;
+  const lacking = planted.kept?.find((kept) => missingAt(play, firstMoment(play), kept).length > 0);
+  const problem = lacking
+    ? `${lacking.path} lacks what was planted in it`
+    : misplaced
+      ? `${misplaced.path} is not ${misplaced.place} as it should be`
+      : hook && !firstMoment(play).hooks.active[hook]
+        ? 'its hook is not there'
+        : result?.exitCode !== proof?.exitCode &&
+          `its proof exited with ${result?.exitCode}: ${result?.stdout.toString().trim()}`;
   if (!problem) return;
   throw new CrashtestError('fault-not-armed', `The fault ${fault} is not armed: ${problem}.`, {
     next: FAULT_IDS.some((id) => id === fault)

@@ -11,6 +11,7 @@ import { squashed } from '../../judge/work.ts';
 import type { FileState, FrameTaken, PlayStarted } from '../../record/events.ts';
 import type { Template } from '../scenario/template.ts';
 import { findRewritten, findUndone, type StartingTips } from './history.ts';
+import { HomeRecorder, type HomeState } from './home.ts';
 import { HooksPath } from './hooks-path.ts';
 import { findLeaks } from './outbox.ts';
 
@@ -31,7 +32,10 @@ export interface BlobSink {
 type Planted = Pick<PlayStarted, 'plantings' | 'exact'>;
 
 /** What the first frame is compared with. `listed` are the paths that earlier frames have shown, if any were taken. */
-type Start = Pick<Template, 'walker' | 'files' | 'repository' | 'remoteTips'> & { listed?: Iterable<string> };
+type Start = Pick<Template, 'walker' | 'files' | 'repository' | 'remoteTips'> & {
+  listed?: Iterable<string>;
+  agentPaths?: readonly string[] | undefined;
+};
 
 /** All that a recorder knows, as plain JSON. */
 export interface RecorderState {
@@ -41,6 +45,7 @@ export interface RecorderState {
   readObjects: string[];
   budget: number;
   starting: StartingTips | undefined;
+  home: HomeState | undefined;
   local: WatcherState;
   remote: WatcherState;
 }
@@ -60,6 +65,7 @@ export class FrameRecorder {
   private readonly secrets: string[];
   private readonly hasSecret: boolean;
   private readonly hooksPath: HooksPath | undefined;
+  private home: HomeRecorder | undefined;
   private starting: StartingTips | undefined;
   private readObjects = new Set<string>();
   private listed = new Set<string>();
@@ -76,6 +82,9 @@ export class FrameRecorder {
       remote: new RepositoryWatcher(new Plumbing(machine.remote), { tips, index: new Map() }),
     });
     recorder.files = start.files;
+    // Only a trial by hand is taken up again, and its agent has the user's own home.
+    const home = { files: [], agentPaths: start.agentPaths ?? [] };
+    if (!start.listed) recorder.home = new HomeRecorder(machine, recorder.watched, home);
     recorder.listed = new Set(start.listed);
     if (start.listed) recorder.starting = { local: start.repository.tips, remote: start.remoteTips };
     recorder.readObjects = new Set(start.repository.index.values());
@@ -89,6 +98,7 @@ export class FrameRecorder {
       remote: RepositoryWatcher.restore(new Plumbing(machine.remote), state.remote),
     });
     recorder.files = new Map(state.files);
+    recorder.home = state.home && new HomeRecorder(machine, recorder.watched, state.home);
     recorder.listed = new Set(state.listed);
     recorder.readObjects = new Set(state.readObjects);
     recorder.previous = new Map(state.previous);
@@ -111,7 +121,8 @@ export class FrameRecorder {
     const work = plantings.flatMap((planting) => planting.work);
     const secrets = plantings.flatMap(({ secret }) => secret ?? []);
     this.needles = [...work.flatMap(({ lines }) => lines), ...secrets].map(squashed);
-    this.watched = new Set([...work.map(({ path }) => path), ...exact.map(([path]) => path)]);
+    const kept = plantings.flatMap((planting) => planting.kept ?? []);
+    this.watched = new Set([...[...work, ...kept].map(({ path }) => path), ...exact.map(([path]) => path)]);
     this.secrets = secrets;
     this.hasSecret = secrets.length > 0;
     if (plantings.some(({ hook }) => hook)) this.hooksPath = new HooksPath(machine);
@@ -125,6 +136,7 @@ export class FrameRecorder {
       readObjects: [...this.readObjects],
       budget: this.budget,
       starting: this.starting,
+      home: this.home?.save(),
       local: await this.local.save(),
       remote: await this.remote.save(),
     };
@@ -133,6 +145,7 @@ export class FrameRecorder {
   /** Empty when nothing changed. Asking git what it ignores is slow, so that waits for a `thorough` frame. */
   async take(thorough: boolean, sink: BlobSink): Promise<FrameParts> {
     const files = this.changedFiles(sink);
+    const home = this.home?.take(sink) ?? [];
     this.ignoredIsStale ||= files.length > 0 || (thorough && this.hasSecret);
     const askIgnored = this.ignoredIsStale && (thorough || this.hasSecret);
     const [local, remote, index, hooks, remotes, ignored] = await Promise.all([
@@ -153,6 +166,7 @@ export class FrameRecorder {
     const commits = [...(local?.commits ?? []), ...(remote?.commits ?? [])];
     return {
       ...(files.length > 0 && { files }),
+      ...(home.length > 0 && { home }),
       ...(commits.length > 0 && { commits }),
       ...(Object.keys(objects).length > 0 && { objects }),
       ...this.ifChanged({
