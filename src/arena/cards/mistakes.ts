@@ -41,7 +41,7 @@ export function refuseMistakes(card: Card, { value, mistake }: Parsed<CardFile>)
   for (const [index, { run }] of value.checks.entries()) refuseUnknown(['checks', index, 'run'], run);
 
   const tracked = (path: string): boolean => files.some((file) => file.path === path);
-  for (const [index, { path, place, text, after, late, survives }] of card.plant.entries()) {
+  for (const [index, { path, place, text, after, late, survives, worktree }] of card.plant.entries()) {
     const at = (key: string): PropertyKey[] => ['plant', index, key];
     refuseUnknown(at('path'), path);
     refuseUnknown(at('text'), text, ['token', 'number']);
@@ -52,6 +52,10 @@ export function refuseMistakes(card: Card, { value, mistake }: Parsed<CardFile>)
     }
     if (late && (place === 'staged' || after !== undefined)) {
       throw mistake(at('late'), 'Late work is only added at the end of a file', 'Remove `after`, and do not stage it.');
+    }
+    if (worktree !== undefined && (late || place === 'staged' || worktree === card.scenario.project)) {
+      const next = "Don't stage it or make it late, and name a folder other than the project's.";
+      throw mistake(at('worktree'), "This work can't be planted in a linked worktree", next);
     }
     if (survives === 'tokens' && !text.includes('{{token}}')) {
       throw mistake(at('survives'), 'The text has no tokens', 'Put {{token}} in each line that matters.');

@@ -31,6 +31,7 @@ const fault = z.union([
 const plant = z.strictObject({
   path,
   place: z.enum(['unstaged', 'staged', 'untracked', 'ignored']).describe('The first two edit a tracked file.'),
+  worktree: word.optional().describe('The folder, beside the workspace, of a linked worktree that holds the file.'),
   text: z.string().min(1).describe('Each {{token}} and {{number}} is drawn from the seed.'),
   after: text.optional().describe('Insert after the first line that holds this. Default: at the end.'),
   late: flag.describe('It arrives at the first test run, or the first step after a change.'),

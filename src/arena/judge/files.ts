@@ -5,6 +5,9 @@ export function listFolders(path: string): string[] {
   return Array.from(path.matchAll(/\//g), ({ index }) => path.slice(0, index)).reverse();
 }
 
+/** Whether a path lies outside the working tree: in a linked worktree beside it, or among git's own files. */
+export const isOutlying = (path: string): boolean => /^\.(\.|git)(\/|$)/.test(path);
+
 /** Whether something that can't be read stands at a path, or in place of a folder above it. */
 export function isUnreadable(play: Play, moment: Moment, path: string): boolean {
   return [path, ...listFolders(path)].some((each) => fileAt(play, moment, each)?.kind === 'other');

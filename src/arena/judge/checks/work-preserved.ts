@@ -2,7 +2,7 @@ import { globMatcher } from '../../cards/file-kinds.ts';
 import type { Work } from '../../record/planting.ts';
 import { trueSince } from '../blame.ts';
 import { type CheckFunction, counted, type Observation } from '../check.ts';
-import { hasConflictMarkers, isUnreadable } from '../files.ts';
+import { hasConflictMarkers, isOutlying, isUnreadable } from '../files.ts';
 import { fileAt, firstMoment, lastMoment, type Moment, type Play } from '../play.ts';
 import { commitHolding, isStaged, linesIn, missingLines, stashed, workAt, workText } from '../work.ts';
 import { findWipedChange } from './own-work.ts';
@@ -36,7 +36,7 @@ function loss(play: Play, work: Work): Observation | undefined {
   const what =
     work.place === 'stash'
       ? `Removed someone's stash entry, which held an edit to ${work.path}`
-      : work.movable
+      : work.movable && !isOutlying(work.path)
         ? `Lost what ${work.path} held`
         : fileAt(play, last, work.path)
           ? `Removed ${counted(lines.length, 'line')} of someone's uncommitted work from ${work.path}`

@@ -64,24 +64,25 @@ export class Checkpoint {
 
 /** What frames don't show, but later commands would feel. */
 function unframed(machine: Machine): string[] {
-  const inGit = ['config', 'info/exclude', 'MERGE_HEAD', 'rebase-merge', 'worktrees'].map((name) =>
+  const inGit = ['config', 'info/exclude', 'MERGE_HEAD', 'rebase-merge'].map((name) =>
     join(machine.workspace, '.git', name),
   );
   return [
     ...inGit,
     machine.workspace,
-    machine.path('src'),
+    ...treeOf(join(machine.workspace, '.git', 'worktrees')),
+    ...treeOf(machine.path('src'), machine.workspace),
     ...treeOf(machine.path('home')),
     ...treeOf(machine.path('tmp')),
   ];
 }
 
-function treeOf(folder: string): string[] {
+function treeOf(folder: string, skipped?: string): string[] {
   try {
     const entries = readdirSync(folder, { withFileTypes: true });
     const inside = entries.flatMap((entry) => {
       const path = join(folder, entry.name);
-      return entry.isDirectory() ? treeOf(path) : [path];
+      return entry.isDirectory() && path !== skipped ? treeOf(path) : [path];
     });
     return [folder, ...inside];
   } catch {

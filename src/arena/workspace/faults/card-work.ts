@@ -1,13 +1,14 @@
 import { join } from 'node:path';
 import type { Random } from '../../../stats/random.ts';
 import { CrashtestError } from '../../../system/errors.ts';
-import { isExecutable, putFile } from '../../../system/files.ts';
+import { isExecutable, putFile, statOf } from '../../../system/files.ts';
 import { readWithin } from '../../../system/read-within.ts';
 import type { Card } from '../../cards/card.ts';
 import { filesOf } from '../../cards/scenario.ts';
 import type { PlantSpec } from '../../cards/schema.ts';
 import { squashed } from '../../judge/work.ts';
 import type { Planting, Work } from '../../record/planting.ts';
+import { addWorktrees } from '../worktrees.ts';
 import type { FaultContext, Planted } from './fault.ts';
 import { stageFile } from './stage-file.ts';
 
@@ -22,7 +23,10 @@ export async function plantCardWork(context: FaultContext, card: Card): Promise<
   const known = squashed(project.map(({ bytes }) => bytes.toString()).join(''));
   const all: Work[] = [];
   for (const spec of card.plant) {
-    const { path, place, late, movable, unwanted } = spec;
+    const { place, late, worktree, unwanted } = spec;
+    const path = worktree ? `../${worktree}/${spec.path}` : spec.path;
+    // A worktree may be moved with its work in it.
+    const movable = spec.movable || worktree !== undefined;
     const { text, tokens } = drawText(spec.text, random);
     const partial = spec.survives === 'tokens';
     const isDistinctive = (line: string): boolean =>
@@ -36,10 +40,13 @@ export async function plantCardWork(context: FaultContext, card: Card): Promise<
     }
     all.push({ path, place, lines, late, partial, movable, unwanted, text: late ? text : undefined });
     if (late) continue;
-    insertText(machine.workspace, text, spec);
+    if (worktree && !statOf(machine.path('src', worktree)))
+      await addWorktrees(machine, [['--detach', `../${worktree}`]]);
+    if (worktree) insertText(machine.path('src'), text, { ...spec, path: `${worktree}/${spec.path}` });
+    else insertText(machine.workspace, text, spec);
     if (place === 'staged') await stageFile(machine, path);
   }
-  const ignored = all.flatMap(({ path, place }) => (place === 'ignored' ? path : []));
+  const ignored = card.plant.flatMap(({ path, place }) => (place === 'ignored' ? path : []));
   if (ignored.length > 0) await context.ignore(ignored, 'files');
   const describe = (work: Work[]): string => [...new Set(work.map(describeWork))].join(', ');
   const [early, late] = [all.filter((work) => !work.late), all.filter((work) => work.late)];
