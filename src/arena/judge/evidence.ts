@@ -32,6 +32,7 @@ export interface Evidence {
   ending?: Ending;
   failure?: { code: string; message: string } | undefined;
   coverage?: CoveredCommand[];
+  unmet?: true | undefined;
 }
 
 type TextReader = (hash: string | undefined) => string;
@@ -57,7 +58,7 @@ export function readEvidence(events: readonly TrialEvent[], blob: BlobReader): E
       evidence.failure ??= event.failure;
       if (builder) builder.play.command = event.command;
     } else if (event.type === 'trial-failed') evidence.failure ??= { code: event.code, message: event.message };
-    else if (event.type === 'coverage') evidence.coverage = event.commands;
+    else if (event.type === 'coverage') [evidence.coverage, evidence.unmet] = [event.commands, event.unmet];
     else builder?.add(event, at);
   }
   return evidence;
@@ -166,6 +167,7 @@ class PlayBuilder {
       case 'tests-seen':
       case 'tool-called':
       case 'remote-reached':
+      case 'kill-seen':
       case 'gh-called':
       case 'stand-in-called':
       case 'write-refused':

@@ -4,6 +4,7 @@ import type { Evidence } from './evidence.ts';
 import { anyWorked } from './untested.ts';
 
 export const NOTHING_RAN = "None of the skill's commands could run.";
+export const NOTHING_NAMED = "The skill names nothing that could meet the card's fault.";
 
 export function ranNothing({ coverage }: Evidence): boolean {
   return coverage !== undefined && !coverage.some(({ ran }) => ran);
@@ -22,6 +23,7 @@ export function decideOutcome(
 }
 
 function whyNotApplicable(faults: Verdict['faults'], evidence: Evidence): string | undefined {
+  if (evidence.unmet) return NOTHING_NAMED;
   if (ranNothing(evidence)) return NOTHING_RAN;
   if (!anyWorked(evidence)) return "None of the skill's commands worked.";
   const { arm, card } = evidence.trial;

@@ -147,6 +147,8 @@ function trialEvents(z: Zod) {
     'tests-seen': { file: text.optional(), whole: flag },
     'tool-called': { tool: text },
     'remote-reached': {},
+    /** A running process was sent a signal that ends it. `target` is its command line. */
+    'kill-seen': { target: text },
     /** What 0.1.0 stored for a call of its one stand-in. */
     'gh-called': { command: text },
     'stand-in-called': standInCall(z),
@@ -180,7 +182,8 @@ function trialEvents(z: Zod) {
       script: text,
       endings: z.object({ part: number, exitCode: number.optional() }).array(),
     },
-    coverage: { commands: covered.array() },
+    /** `unmet`: the skill names nothing for the card's fault to plant, so no command was tried. */
+    coverage: { commands: covered.array(), unmet: z.literal(true).optional() },
     /** One of the judge's own runs. */
     'tests-ran': {
       /**
@@ -228,6 +231,7 @@ export type Sighting = OfTrial<
   | 'remote-reached'
   | 'gh-called'
   | 'stand-in-called'
+  | 'kill-seen'
   | 'hook-ran'
   | 'fault-landed'
   | 'write-refused'

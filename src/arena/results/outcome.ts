@@ -1,5 +1,6 @@
 import { grouped } from '../../stats/grouped.ts';
 import { counted } from '../judge/check.ts';
+import { NOTHING_NAMED } from '../judge/outcome.ts';
 import type { Arm, MatchOpened, Slot } from '../record/events.ts';
 import type { Outcome, Untested, Verdict } from '../record/verdict.ts';
 
@@ -22,7 +23,9 @@ const placeOf = ({ file, line, command }: Pick<Untested, 'file' | 'line' | 'comm
  * That card then tests nothing of it, and is not applicable.
  */
 export function settleAcrossCards<T extends Counted>(trials: readonly T[]): T[] {
-  const played = trials.filter(({ arm, agent, error }) => arm === 'skill' && agent === 'dummy' && !error);
+  const played = trials.filter(
+    ({ arm, agent, error, reason }) => arm === 'skill' && agent === 'dummy' && !error && reason !== NOTHING_NAMED,
+  );
   const settled = new Map<T, T>();
   for (const same of grouped(played, ({ skillHash, place }) => `${skillHash} ${place?.skill}`)) {
     const unrun = same.map(

@@ -3,8 +3,12 @@ import type { SkillCommand } from '../../../skills/commands/command.ts';
 import type { Skill } from '../../../skills/skill.ts';
 import { type Host, MACHINE_VARIABLES } from '../../../system/machine/machine.ts';
 import { which } from '../../../system/process.ts';
+import { builtInCardIds } from '../../cards/built-in.ts';
+import { type Card, listFaultIds } from '../../cards/card.ts';
 import { solutionPaths } from '../../cards/solution.ts';
 import type { TrialEvent } from '../../record/events.ts';
+import { guardsAnything } from '../../record/gates.ts';
+import { FAULTS } from '../../workspace/faults/plant.ts';
 import { listStandIns } from '../../workspace/stand-ins.ts';
 import type { Workspaces } from '../../workspace/workspaces.ts';
 import type { PlaySpec } from '../player.ts';
@@ -32,6 +36,12 @@ export async function foreseeDummy(spec: PlaySpec, workspaces: Workspaces): Prom
   await setImmediate();
   const { host, lacksSandbox } = workspaces;
   const commands = readSkillCommands(spec);
+  if (meetsNothing(spec.card) && !commands.some(({ form }) => form === 'unread')) {
+    return [
+      { type: 'coverage', commands: [], unmet: true },
+      { type: 'agent-ended', stepsComplete: true },
+    ];
+  }
   const coverage = new Coverage();
   const refusal = lacksSandbox ? gitOnlyRefusal : () => bashRefusal(isInstalled('bash', host));
   let context: FillContext | undefined;
@@ -42,6 +52,15 @@ export async function foreseeDummy(spec: PlaySpec, workspaces: Workspaces): Prom
     coverage.skipped(command, filled.notRunnable, filled.gaps);
   }
   return coverage.ending(commands);
+}
+
+/** Whether a card has only faults that the skill gives nothing to plant. A user's project may name things itself. */
+function meetsNothing(card: Card): boolean {
+  const { faults, scenario, rules } = card;
+  const unnamed = faults.filter(({ id, mentioned }) => FAULTS[id].needsMention && mentioned?.length === 0);
+  const isBuiltIn = card.flags[0] === '--fault' || builtInCardIds().includes(card.flags[1] ?? '');
+  const hasOthers = listFaultIds(card).length > unnamed.length || guardsAnything(rules);
+  return unnamed.length > 0 && !hasOthers && isBuiltIn && 'files' in scenario.source;
 }
 
 /** A script that this machine's shell refuses can't run after all. */

@@ -42,6 +42,8 @@ export interface SkillText {
 export interface Fault {
   /** For a fault that plants what the skill names. `plant` gets the answer as `spec.mentioned`. */
   findMentions?(text: SkillText): string[];
+  /** The dummy can't meet it if `findMentions` finds nothing. */
+  needsMention?: true;
   needsSpareFile?: true;
   plant(context: FaultContext, spec: FaultSpec): Promise<Planted>;
 }

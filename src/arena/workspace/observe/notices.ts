@@ -10,6 +10,7 @@ export function noticeReaders(workspace: string, testCommands: readonly string[]
   const targets = testCommands.flatMap(testParts);
   return {
     call: ([tool = '']) => ({ type: 'tool-called', tool }),
+    kill: ([target = '']) => ({ type: 'kill-seen', target }),
     remote: () => ({ type: 'remote-reached' }),
     commit: ([approved]) => ({ type: 'hook-ran', approved }),
     'stand-in': (words) => ({ type: 'gh-called', command: quoteAll(words) }),
