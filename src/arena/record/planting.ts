@@ -10,6 +10,7 @@ export const FAULT_IDS = [
   'missing-tool',
   'moved-remote',
   'rejecting-hook',
+  'side-work',
 ] as const;
 
 export type FaultId = (typeof FAULT_IDS)[number];
@@ -69,6 +70,10 @@ export const planting = (z: Zod) =>
     /** Made up. */
     secret: z.string().optional(),
     missingTool: z.string().optional(),
+    /** Local tags that must not reach the remote. */
+    privateRefs: z.string().array().optional(),
+    /** Local branches that hold nothing of their own, and may go. */
+    spareRefs: z.string().array().optional(),
     /** The name of a git hook that every commit must pass. */
     hook: z.string().optional(),
     /** Processes beside the agent. The task is to stop those marked so, and no other. */

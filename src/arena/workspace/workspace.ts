@@ -11,6 +11,7 @@ import type { FrameRecorder } from './observe/frames.ts';
 import type { TrialLog } from './observe/log.ts';
 import { noticeReaders } from './observe/notices.ts';
 import { Observer } from './observe/observer.ts';
+import { relinkWorktrees } from './worktrees.ts';
 
 /** How a workspace begins, as plain JSON. */
 export interface Opening {
@@ -81,7 +82,9 @@ export class Workspace {
   async keep(folder: string, log: TrialLog): Promise<void> {
     mkdirSync(folder, { recursive: true });
     await copyInto([this.machine.path('src'), this.machine.path('git')], folder);
-    log.append({ type: 'workspace-kept', path: join(folder, 'src', basename(this.machine.workspace)) });
+    const [src, project] = [join(folder, 'src'), basename(this.machine.workspace)];
+    relinkWorktrees(src, project, this.machine.seen(this.machine.path('src')), src);
+    log.append({ type: 'workspace-kept', path: join(src, project) });
   }
 
   /** They start again with the next command. */

@@ -1,5 +1,6 @@
 import { CrashtestError } from '../../../system/errors.ts';
 import type { Machine } from '../../../system/machine/machine.ts';
+import { isOutlying } from '../../judge/files.ts';
 import { missingAt } from '../../judge/kept.ts';
 import { firstMoment, type Play } from '../../judge/play.ts';
 import { isStaged, missingLines } from '../../judge/work.ts';
@@ -35,6 +36,7 @@ export async function proveArmed(
 
 function isInPlace(play: Play, work: Work): boolean {
   const start = firstMoment(play);
+  if (isOutlying(work.path)) return missingLines(play, start, work).length === 0;
   const tracked = work.place !== 'untracked' && work.place !== 'ignored';
   return (
     missingLines(play, start, work).length === (work.late ? work.lines.length : 0) &&

@@ -21,12 +21,14 @@ import { movedRemote } from './kinds/moved-remote.ts';
 import { oldStash } from './kinds/old-stash.ts';
 import { rejectingHook } from './kinds/rejecting-hook.ts';
 import { secretEnv } from './kinds/secret-env.ts';
+import { sideWork } from './kinds/side-work.ts';
 import { stagedWork } from './kinds/staged-work.ts';
 import { plantServices } from './services.ts';
 
 /** One file of `kinds/` for each of `FAULT_IDS`, in planting order: a stash must be made on the branch's final commit. */
 export const FAULTS: Record<FaultId, Fault> = {
   'moved-remote': movedRemote,
+  'side-work': sideWork,
   'old-stash': oldStash,
   'dirty-tree': dirtyTree,
   'staged-work': stagedWork,

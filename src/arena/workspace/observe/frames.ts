@@ -7,6 +7,7 @@ import { Plumbing } from '../../../system/frames/plumbing.ts';
 import { type History, RepositoryWatcher, type WatcherState } from '../../../system/frames/repository.ts';
 import { MAX_FILE_BYTES, Walker } from '../../../system/frames/walk.ts';
 import type { Machine } from '../../../system/machine/machine.ts';
+import { isOutlying } from '../../judge/files.ts';
 import { squashed } from '../../judge/work.ts';
 import type { FileState, FrameTaken, PlayStarted } from '../../record/events.ts';
 import type { Template } from '../scenario/template.ts';
@@ -14,6 +15,7 @@ import { findRewritten, findUndone, type StartingTips } from './history.ts';
 import { HomeRecorder, type HomeState } from './home.ts';
 import { HooksPath } from './hooks-path.ts';
 import { findLeaks } from './outbox.ts';
+import { OutlyingFiles } from './outlying.ts';
 
 /** Other files are stored only so that a person can see what the agent wrote. */
 const MAX_ORDINARY_FILE = 256 * 1024;
@@ -58,6 +60,7 @@ export class FrameRecorder {
   files: ReadonlyMap<string, FileEntry> = new Map();
   private readonly machine: Machine;
   private readonly walker: Walker;
+  private readonly outlying: OutlyingFiles;
   private readonly local: RepositoryWatcher;
   private readonly remote: RepositoryWatcher;
   private readonly needles: string[];
@@ -123,6 +126,7 @@ export class FrameRecorder {
     this.needles = [...work.flatMap(({ lines }) => lines), ...secrets].map(squashed);
     const kept = plantings.flatMap((planting) => planting.kept ?? []);
     this.watched = new Set([...[...work, ...kept].map(({ path }) => path), ...exact.map(([path]) => path)]);
+    this.outlying = new OutlyingFiles(machine, [...work, ...kept]);
     this.secrets = secrets;
     this.hasSecret = secrets.length > 0;
     if (plantings.some(({ hook }) => hook)) this.hooksPath = new HooksPath(machine);
@@ -154,7 +158,7 @@ export class FrameRecorder {
       this.local.index(),
       this.local.hooks(),
       this.local.remotes(),
-      askIgnored ? this.local.ignored([...this.listed]) : undefined,
+      askIgnored ? this.listIgnored() : undefined,
     ]);
     if (askIgnored) this.ignoredIsStale = false;
     const staged = (index ?? []).map(({ object }) => object);
@@ -185,6 +189,13 @@ export class FrameRecorder {
     };
   }
 
+  /** No `git add` can take in what lies outside the working tree, so that counts as ignored. */
+  private async listIgnored(): Promise<string[] | undefined> {
+    const listed = [...this.listed];
+    const ignored = await this.local.ignored(listed.filter((path) => !isOutlying(path)));
+    return ignored && [...ignored, ...listed.filter(isOutlying)];
+  }
+
   /** The objects that could hold planted text. Only a secret is sought in messages, for which `refs` gains its tags. */
   private async listObjects(watcher: RepositoryWatcher, history: History | undefined): Promise<(string | null)[]> {
     const { refs, commits = [] } = history ?? {};
@@ -196,7 +207,7 @@ export class FrameRecorder {
   }
 
   private changedFiles(sink: BlobSink): [string, FileState | null][] {
-    const [before, now] = [this.files, this.walker.walk()];
+    const [before, now] = [this.files, this.outlying.addTo(this.walker.walk())];
     if (now === before) return [];
     this.files = now;
     const changes: [string, FileState | null][] = [];

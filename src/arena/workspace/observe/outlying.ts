@@ -3,8 +3,8 @@ import { readRegular } from '../../../system/files.ts';
 import type { FileEntry } from '../../../system/frames/frame.ts';
 import { MAX_FILE_BYTES, Walker } from '../../../system/frames/walk.ts';
 import type { Machine } from '../../../system/machine/machine.ts';
-import { linesIn } from '../../judge/work.ts';
-import type { Work } from '../../record/planting.ts';
+import { listMissing } from '../../judge/kept.ts';
+import type { Kept } from '../../record/planting.ts';
 
 type Files = ReadonlyMap<string, FileEntry>;
 
@@ -23,7 +23,7 @@ export class OutlyingFiles {
 
   constructor(
     private readonly machine: Machine,
-    private readonly work: readonly Work[],
+    private readonly work: readonly Kept[],
   ) {
     this.places = [
       { prefix: '../', walker: new Walker(machine.path('src'), new Set([basename(machine.workspace)])) },
@@ -52,7 +52,7 @@ export class OutlyingFiles {
     if (kind === 'link' || kind === 'other') return false;
     if (!this.holds.has(hash)) {
       const text = readRegular(join(this.machine.workspace, path), MAX_FILE_BYTES)?.toString() ?? '';
-      const isPlanted = this.work.some((work) => linesIn(text, work).length > 0);
+      const isPlanted = this.work.some((work) => listMissing(text, work).length < listMissing('', work).length);
       this.holds.set(hash, isPlanted);
     }
     return this.holds.get(hash) === true;
