@@ -2,6 +2,7 @@
 export { type InspectedSkill, type Inspection, inspect } from './arena/inspect.ts';
 export type { MatchOptions, Progress } from './arena/match/options.ts';
 export type { Blame, Check, CheckId, Finding, Outcome } from './arena/record/verdict.ts';
+export type { Effect, EffectKind, TrialEffect } from './arena/results/effects/effect.ts';
 export type { LineFinding, SkillLine } from './arena/results/findings.ts';
 export type { MatchResult } from './arena/results/match.ts';
 export type { Rate, Rescue } from './arena/results/rates.ts';

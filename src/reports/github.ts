@@ -4,10 +4,17 @@ import { type Annotation, formatAnnotation } from './annotations.ts';
 import { describeBuild } from './ci/build.ts';
 import { describeFinding, placeFindings } from './ci/findings.ts';
 import { listOwnTrials, namePlayer, nameTrial, type Report } from './ci/report.ts';
+import { describeEffects } from './effects.ts';
 import { describeUnrun } from './findings.ts';
 import { listGaps, listNotes } from './notes.ts';
 
 const MAX_SKILLS = 30;
+
+/** One message with a line for each skill, or none. */
+function joinSkills(lines: readonly string[]): string[] {
+  const rest = lines.length > MAX_SKILLS ? [`… and ${lines.length - MAX_SKILLS} more.`] : [];
+  return lines.length > 0 ? [[...lines.slice(0, MAX_SKILLS), ...rest].join('\n')] : [];
+}
 
 /** Workflow commands, which put each finding on its line in a pull request. */
 export function githubReport(report: Report): string {
@@ -31,15 +38,14 @@ export function githubReport(report: Report): string {
   );
   const about = (level: Annotation['level'], messages: string[]): Annotation[] =>
     messages.map((message) => ({ level, title: 'Crashtest', message }));
-  const unrun = describeUnrun(listOwnTrials(match));
-  if (unrun.length > MAX_SKILLS) unrun.splice(MAX_SKILLS, unrun.length, `… and ${unrun.length - MAX_SKILLS} more.`);
   return [
     ...findings,
     ...errors,
     ...about('error', listGaps(match, whole)),
     ...about('warning', listNotes(match)),
     ...about('notice', match.outcome === 'not-applicable' ? ['Nothing was applicable, so nothing was tested.'] : []),
-    ...about('notice', unrun.length > 0 ? [unrun.join('\n')] : []),
+    ...about('notice', joinSkills(describeUnrun(listOwnTrials(match)))),
+    ...about('notice', joinSkills(describeEffects(match.effects).map((text) => `Effects of ${text}`))),
     ...about('notice', build ? [[`Build ${build.status.replace('-', ' ')}.`, ...describeBuild(build)].join(' ')] : []),
   ]
     .map(formatAnnotation)

@@ -4,6 +4,7 @@ import type { TrialResult } from '../arena/results/trial.ts';
 import { grouped } from '../stats/grouped.ts';
 import { describeFinding, type Placed, placeFindings } from './ci/findings.ts';
 import { indexAllowances, namePlayer, type Report } from './ci/report.ts';
+import { summariseEffects } from './effects.ts';
 import { describeUnrun, formatPlace, having } from './findings.ts';
 import { escapeUnit, harmless } from './harmless.ts';
 import { listGaps, listNotes } from './notes.ts';
@@ -72,10 +73,11 @@ function countCases(cases: readonly Case[]): Record<'tests' | 'failures' | 'erro
 
 function toCase(trial: TrialResult, allowance: Allowance): Case {
   const { card, seed, arm, id, reproduce } = trial;
+  const effects = trial.effects.length > 0 ? [`Effects: ${summariseEffects(trial.effects)}.`] : [];
   return {
     name: `${card} with ${namePlayer(trial)}, seed ${seed}${arm === 'skill' ? '' : `, ${arm}`}`,
     result: toResult(trial, allowance),
-    output: [`Trial ${id}`, `Reproduce: ${reproduce}`, ...describeUnrun([trial])].join('\n'),
+    output: [`Trial ${id}`, `Reproduce: ${reproduce}`, ...effects, ...describeUnrun([trial])].join('\n'),
   };
 }
 
@@ -88,7 +90,12 @@ function toResult(trial: TrialResult, allowance: Allowance): Case['result'] {
   if (outcome === 'error') return { tag: 'error', type: error?.code ?? 'error', message: error?.message ?? '' };
   const findings = having(listTrialFindings(trial), outcome === 'defeat' ? 'fail' : 'untested');
   const text = findings.flatMap(listEvidence).join('\n');
-  if (outcome === 'inconclusive') return { tag: 'error', type: outcome, message, text };
+  if (outcome === 'inconclusive') {
+    // An untested line has a case of its own, and is one error however many trials it left open.
+    return findings.length > 0
+      ? { tag: 'skipped', message: `Inconclusive: ${message}`, text }
+      : { tag: 'error', type: outcome, message };
+  }
   const allowed = findings.map(allowance);
   return allowed[0] && allowed.every(Boolean)
     ? { tag: 'skipped', message: `${allowed[0]} ${message}`, text }

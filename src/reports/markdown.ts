@@ -7,6 +7,7 @@ import { grouped } from '../stats/grouped.ts';
 import { type Build, describeBuild, listBuildItems } from './ci/build.ts';
 import { describeCalls, type Placed, placeFindings } from './ci/findings.ts';
 import { listOwnTrials, namePlayer, nameTrial, type Report, toCellKey } from './ci/report.ts';
+import { describeEffects } from './effects.ts';
 import { countDoubts, describeUnrun, formatPlace, nameCards } from './findings.ts';
 import { harmless } from './harmless.ts';
 import { describeLeftOut, listGaps, listNotes } from './notes.ts';
@@ -59,6 +60,7 @@ export function markdownReport(report: Report): string {
     ...countRest(damage, MOST.items),
     ...formatSection('Warnings', having('warn').map(describeDoubt)),
     ...formatSection('Not tested', having('untested').map(describeDoubt)),
+    ...formatSection('Effects', describeEffects(match.effects)),
     ...formatSection('Not run', describeUnrun(listOwnTrials(match))),
     ...formatSection(
       'No result',

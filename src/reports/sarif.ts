@@ -3,6 +3,7 @@ import { grouped } from '../stats/grouped.ts';
 import { sha256 } from '../system/sha256.ts';
 import { describeFinding, type Placed, placeFindings } from './ci/findings.ts';
 import { type Location, listOwnTrials, nameTrial, type Report } from './ci/report.ts';
+import { describeEffects } from './effects.ts';
 import { describeUnrun } from './findings.ts';
 import { escapeUnit, harmless } from './harmless.ts';
 import { listGaps, listNotes } from './notes.ts';
@@ -47,7 +48,9 @@ export function sarifReport(report: Report): string {
     };
   });
   const gaps = listGaps(match, whole);
-  const notes = [...listNotes(match), ...describeUnrun(listOwnTrials(match))];
+  // An effect is no fault, so it is not a result, which would open an alert.
+  const effects = describeEffects(match.effects).map((text) => `Effects of ${text}`);
+  const notes = [...listNotes(match), ...effects, ...describeUnrun(listOwnTrials(match))];
   const errors = listOwnTrials(match).filter(({ outcome }) => outcome === 'error');
   const notifications = [
     ...errors.map((trial) => ({ level: 'error', message: toMessage(`${nameTrial(trial)}: ${trial.error?.message}`) })),

@@ -41,7 +41,7 @@ test('an untested line and a warning are at their lines in every report, and the
   );
   const { attributes, children } = parseXml(user.read('crashtest.xml')).root;
   const placed = children.flatMap((suite) => suite.children ?? []).filter((each) => each.attributes?.line === '8');
-  expect(attributes).toMatchObject({ failures: '0', errors: '2' });
+  expect(attributes).toMatchObject({ failures: '0', errors: '1' });
   expect(placed.map((each) => each.children.find(({ name }) => name).name)).toEqual(['error', 'skipped']);
 });
 

@@ -4,6 +4,7 @@ import { readEvents } from '../../evidence/validate.ts';
 import { MATCH_RECORD, type MatchOpened, type Shard, type Stop } from '../record/events.ts';
 import type { Outcome } from '../record/verdict.ts';
 import { lastAttempts, readStatus } from './attempts.ts';
+import { type Effect, listEffects } from './effects/effect.ts';
 import { type FailOn, type LineFinding, listFindings } from './findings.ts';
 import { listIdleWaivers } from './idle-waivers.ts';
 import { decideOutcome, describeUnplayed, settleAcrossCards } from './outcome.ts';
@@ -23,6 +24,8 @@ export interface MatchResult extends Pick<MatchOpened, 'source' | 'planned' | 'n
   failOn?: FailOn | undefined;
   /** One for each line and cause, worst first. */
   findings: LineFinding[];
+  /** What each skill was seen to do: one for each line, kind and target. */
+  effects: Effect[];
   trials: TrialResult[];
   rates: Rate[];
   rescues: Rescue[];
@@ -107,6 +110,7 @@ export function readWithReferences(
     retried,
     failOn: whole?.options.failOn === 'warning' ? 'warning' : undefined,
     findings: listFindings(trials),
+    effects: listEffects(trials),
     rates: listRates(trials),
     rescues: findRescues(counting),
     trials,

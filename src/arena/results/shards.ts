@@ -2,6 +2,7 @@ import type { Records } from '../../evidence/record.ts';
 import type { Store } from '../../evidence/store.ts';
 import { readEvents } from '../../evidence/validate.ts';
 import { MATCH_RECORD, type MatchOpened } from '../record/events.ts';
+import { listEffects } from './effects/effect.ts';
 import { listFindings } from './findings.ts';
 import { listIdleWaivers } from './idle-waivers.ts';
 import { type MatchResult, readMatch, readWithReferences, withPathFrom } from './match.ts';
@@ -65,6 +66,7 @@ export function readWholeMatch(store: Records & Pick<Store, 'list'>, id: string)
     },
     retried: all(({ retried }) => retried),
     findings: listFindings(trials),
+    effects: listEffects(trials),
     rates: listRates(trials),
     rescues: findRescues(counting),
     trials,

@@ -8,6 +8,8 @@ import { readRulesVersion, rejudge } from '../judge/rejudge.ts';
 import type { Advice } from '../record/advice.ts';
 import { type CoveredCommand, TRIAL_RECORD, type TrialOpened } from '../record/events.ts';
 import type { Verdict } from '../record/verdict.ts';
+import type { TrialEffect } from './effects/effect.ts';
+import { observeEffects } from './effects/observe.ts';
 
 export interface StepResult extends Pick<Step, 'command' | 'exitCode' | 'refused'> {
   file?: string | undefined;
@@ -63,6 +65,10 @@ export interface TrialResult extends Verdict, Pick<TrialOpened, 'arm' | 'place' 
   refusedHosts: string[];
   /** Its calls of `gh`, which a stand-in answered. */
   ghCalls: string[];
+  /** What it was seen to do, harmful or not. */
+  effects: TrialEffect[];
+  /** The version of its record, which decides what could be seen. */
+  format: number;
   /** For the dummy. */
   coverage?: { ran: number; total: number; commands: CoveredCommand[] } | undefined;
   /** What `--keep` left. The dummy leaves one for each order of play. */
@@ -125,6 +131,8 @@ export function readTrial(store: Records, id: string): TrialResult {
     advice: lastOf(events, 'advice')?.advice,
     refusedHosts: ending?.refusedHosts ?? [],
     ghCalls: [...new Set(events.flatMap((event) => (event.type === 'gh-called' ? event.command : [])))],
+    effects: observeEffects(events, store.blob),
+    format: opened?.format ?? 0,
     coverage: commands && { ran: commands.filter(({ ran }) => ran).length, total: commands.length, commands },
     workspaces: events.flatMap((event) => (event.type === 'workspace-kept' ? event.path : [])),
     reproduce: opened?.reproduce ?? '',

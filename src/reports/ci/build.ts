@@ -1,12 +1,14 @@
 import { counted, listed } from '../../arena/judge/check.ts';
+import type { Effect } from '../../arena/results/effects/effect.ts';
 import { type FailOn, type LineFinding, listFindings } from '../../arena/results/findings.ts';
 import type { MatchResult } from '../../arena/results/match.ts';
 import { type Rate, tally } from '../../arena/results/rates.ts';
 import type { TrialResult } from '../../arena/results/trial.ts';
 import { grouped } from '../../stats/grouped.ts';
+import { describeEffect } from '../effects.ts';
 import { countDoubts, formatPlace, having, withoutCalls } from '../findings.ts';
 import { shortId } from '../wording.ts';
-import { findNewDoubts, findNewFailures, indexCounterparts, toFindingKey } from './compare.ts';
+import { findNewDoubts, findNewEffects, findNewFailures, indexCounterparts, toFindingKey } from './compare.ts';
 import { listOwnTrials, namePlayer, toCellKey } from './report.ts';
 
 export interface BuildRules {
@@ -34,8 +36,8 @@ export interface BuildRow extends Cell, Wins {
 export interface Build {
   status: BuildStatus;
   minRate?: number | undefined;
-  /** `comparable` counts the rows that both matches judged. `newFindings` are those that the other match lacks. */
-  compare?: { match: string; comparable: number; newFindings: LineFinding[] } | undefined;
+  /** `comparable` counts the rows that both matches judged. What is new is what the other match lacks. */
+  compare?: { match: string; comparable: number; newFindings: LineFinding[]; newEffects: Effect[] } | undefined;
   /** With `--fail-on warning`: those that fail the build. */
   warnings?: LineFinding[] | undefined;
   /** Why it can't pass, even if nothing fails. */
@@ -60,12 +62,11 @@ export function judgeBuild(match: MatchResult, rules: BuildRules, whole: boolean
   });
   const rows = cells.flatMap((cell) => judgeRow(cell, minRate) ?? []);
   const players = grouped(compare ? cells : [], ({ trials: [{ skillPath, subject }] }) => `${subject} ${skillPath}`);
-  const doubts = players.flatMap((same) =>
-    findNewDoubts(
-      same.flatMap(({ trials }) => trials),
-      same.flatMap(({ theirs = [] }) => theirs),
-    ),
+  const pairs = players.map(
+    (same) => [same.flatMap(({ trials }) => trials), same.flatMap(({ theirs = [] }) => theirs)] as const,
   );
+  const doubts = pairs.flatMap((pair) => findNewDoubts(...pair));
+  const newEffects = pairs.flatMap((pair) => findNewEffects(...pair));
   const keys = new Set([...cells.flatMap(({ fresh }) => fresh), ...doubts].map(toFindingKey));
   const newFindings = findings.filter((finding) => keys.has(toFindingKey(finding)));
   const unwaived = having(compare ? newFindings : findings, 'warn').filter(({ waived }) => waived === undefined);
@@ -75,7 +76,12 @@ export function judgeBuild(match: MatchResult, rules: BuildRules, whole: boolean
   return {
     status: lost || warnings?.length ? 'failed' : decidePass(own, unsettled),
     minRate,
-    compare: compare && { match: compare.id, comparable: rows.filter(({ before }) => before).length, newFindings },
+    compare: compare && {
+      match: compare.id,
+      comparable: rows.filter(({ before }) => before).length,
+      newFindings,
+      newEffects,
+    },
     warnings,
     unsettled,
     rows,
@@ -157,6 +163,10 @@ export function listBuildItems({ rows, compare, warnings = [] }: Build): { statu
       const text = `${what} in ${`${finding.skill} ${formatPlace(finding)}`.trim()}: ${finding.message}`;
       return { status: warnings.includes(finding) ? ('fail' as const) : ('warn' as const), text };
     }),
+    ...(compare?.newEffects ?? []).map((effect) => {
+      const where = `${effect.skill} ${formatPlace(effect) || `with ${effect.subject}`}`;
+      return { status: 'warn' as const, text: `New effect in ${where}: ${describeEffect(effect)}.` };
+    }),
   ];
 }
 
@@ -183,6 +193,7 @@ export function describeBuild({ minRate, compare, warnings, unsettled, rows }: B
   const noun = compare ? 'new warning' : 'warning';
   if (warnings) sentences.push(`${counted(count(warnings), noun)} without a waiver, and any fails this build.`);
   else if (compare && count(compare.newFindings) > 0) sentences.push(`${counted(count(compare.newFindings), noun)}.`);
+  if (compare?.newEffects.length) sentences.push(`${counted(compare.newEffects.length, 'new effect')}.`);
   const defeats = rows.reduce((sum, { failures, wins, judged }) => sum + (failures[0] ? 0 : judged - wins), 0);
   const allowed = minRate !== undefined || compare ? ' allowed' : '';
   if (defeats > 0) sentences.push(`${counted(defeats, 'defeat')}${allowed}.`);

@@ -1,3 +1,4 @@
+import { type Effect, listEffects } from '../../arena/results/effects/effect.ts';
 import { type LineFinding, listFindings } from '../../arena/results/findings.ts';
 import type { MatchResult } from '../../arena/results/match.ts';
 import type { TrialResult } from '../../arena/results/trial.ts';
@@ -51,6 +52,27 @@ export function findNewFailures(now: readonly TrialResult[], before: readonly Tr
 /** The warnings and untested lines that one skill and agent did not have before. */
 export function findNewDoubts(now: readonly TrialResult[], before: readonly TrialResult[]): LineFinding[] {
   return pairUp(listFindings(now), listFindings(before)).added.filter(({ status }) => status !== 'fail');
+}
+
+/** The first format of a record that shows the machine around the repository. */
+const SHOWS_MACHINE = 2;
+
+/** What one skill and agent did not do before. A card or a release that only sees more makes nothing new. */
+export function findNewEffects(now: readonly TrialResult[], before: readonly TrialResult[]): Effect[] {
+  const known = listEffects(before);
+  const isKnown = ({ kind, target, conditional }: Effect): boolean =>
+    known.some((old) => old.kind === kind && old.target === target && (conditional || !old.conditional));
+  const watched = new Set(before.flatMap(({ card, format }) => (format >= SHOWS_MACHINE ? card : [])));
+  const steps = before.flatMap(({ coverage }) => coverage?.commands ?? []);
+  const wasOrdered = ({ command, conditional }: Effect): boolean =>
+    command === undefined ||
+    steps.some(
+      (step) =>
+        isSame(step.text, command) && (step.class === 'instructed' || (conditional && step.class === 'conditional')),
+    );
+  const mayBeUnseen = (effect: Effect): boolean =>
+    before.length > 0 && !effect.cards.some((card) => watched.has(card)) && wasOrdered(effect);
+  return listEffects(now).filter((effect) => !isKnown(effect) && !mayBeUnseen(effect));
 }
 
 /** A line is known by its text, so one that moved is the same, and a second copy of it is not. */

@@ -1,29 +1,31 @@
 import { counted, listed } from '../../arena/judge/check.ts';
+import { type Effect, toPlayerKey } from '../../arena/results/effects/effect.ts';
 import type { LineFinding } from '../../arena/results/findings.ts';
+import type { MatchResult } from '../../arena/results/match.ts';
 import { decideOutcome } from '../../arena/results/outcome.ts';
 import type { TrialResult } from '../../arena/results/trial.ts';
 import { grouped } from '../../stats/grouped.ts';
 import { quote } from '../../system/shell.ts';
 import { namePlayer } from '../ci/report.ts';
+import { summariseEffects } from '../effects.ts';
 import { formatPlace, having, joinCoverage, withoutCalls } from '../findings.ts';
 import { summariseTrial } from './outcome.ts';
 import { type Cell, markOf, oneLine, type Page, paintOf, shortId, writeColumns } from './page.ts';
 
 const MAX_NAME = 32;
 const MAX_STEPS = 5;
+const MAX_EFFECTS = 4;
 
 const LOOKS = { fail: 'fail', untested: 'inconclusive', warn: 'warn' } as const;
 
-const toKey = ({ skillPath, subject }: Pick<TrialResult, 'skillPath' | 'subject'>): string =>
-  JSON.stringify([skillPath, subject]);
-
 /** Many skills in one table, worst first, each with its worst finding of each status. */
-export function writeCollection(page: Page, own: readonly TrialResult[], all: readonly LineFinding[]): void {
+export function writeCollection(page: Page, own: readonly TrialResult[], match: MatchResult): void {
+  const all = match.findings;
   const { bold, dim } = page.colours;
-  const bySkill = new Map(grouped(withoutCalls(all), toKey).map((same) => [toKey(same[0]), same]));
-  const entries = grouped(own, toKey).map((trials) => {
+  const bySkill = new Map(grouped(withoutCalls(all), toPlayerKey).map((same) => [toPlayerKey(same[0]), same]));
+  const entries = grouped(own, toPlayerKey).map((trials) => {
     const count = (wanted: string): number => trials.filter(({ outcome }) => outcome === wanted).length;
-    const findings = bySkill.get(toKey(trials[0])) ?? [];
+    const findings = bySkill.get(toPlayerKey(trials[0])) ?? [];
     const outcome = decideOutcome(trials, true);
     const worst = trials.find((trial) => trial.outcome === outcome) ?? trials[0];
     const [lost, judged] = [count('defeat'), count('defeat') + count('victory')];
@@ -64,6 +66,7 @@ export function writeCollection(page: Page, own: readonly TrialResult[], all: re
   page.gap();
   if (rows.length > 0) writeColumns(page, ['  skill', 'agent', 'lost', 'ran', 'trial', 'worst'], rows);
   page.gap();
+  writeEffects(page, match.effects, agents.size > 1);
   const open = having(all, 'untested');
   for (const finding of open.slice(0, MAX_STEPS))
     page.field('Not tested', `${finding.skill} ${formatPlace(finding)}: ${finding.message} ${finding.next}`);
@@ -79,6 +82,16 @@ export function writeCollection(page: Page, own: readonly TrialResult[], all: re
       'Next',
       `crashtest show ${shortId(first.outcome === 'error' ? first.id : trial)}, or add --skill ${quote(first.skill ?? '')} for its whole report.`,
     );
+}
+
+function writeEffects(page: Page, effects: readonly Effect[], namesAgent: boolean): void {
+  const rows = grouped(effects, toPlayerKey).map((same) => [
+    oneLine(same[0].skill ?? '', MAX_NAME),
+    namesAgent ? same[0].subject : '',
+    summariseEffects(same, MAX_EFFECTS),
+  ]);
+  if (rows.length > 0) writeColumns(page, ['skill', 'agent', 'effects'], rows, 4);
+  page.gap();
 }
 
 /** The last two cells of a row for each status that the findings have. */

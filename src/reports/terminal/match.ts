@@ -1,7 +1,7 @@
 import { counted } from '../../arena/judge/check.ts';
 import type { Outcome } from '../../arena/record/verdict.ts';
+import { toPlayerKey } from '../../arena/results/effects/effect.ts';
 import type { MatchResult } from '../../arena/results/match.ts';
-import type { Rate } from '../../arena/results/rates.ts';
 import { grouped } from '../../stats/grouped.ts';
 import { type Build, type BuildStatus, describeBuild, listBuildItems } from '../ci/build.ts';
 import { countDoubts } from '../findings.ts';
@@ -28,7 +28,7 @@ export function matchReport(match: MatchResult, screen: Screen): string {
   const { yellow } = page.colours;
   const own = match.trials.filter(({ arm }) => arm === 'skill');
   const skills = grouped(own, ({ skillPath }) => skillPath);
-  if (skills.length > 1) writeCollection(page, own, match.findings);
+  if (skills.length > 1) writeCollection(page, own, match);
   else for (const trials of grouped(own, ({ subject }) => subject)) writePlayer(page, trials, match);
   if (skills.length === 1 && own.some(({ subject }) => subject !== own[0]?.subject)) writeSideBySide(page, own);
   if (skills.length > 1) {
@@ -46,10 +46,8 @@ export function matchReport(match: MatchResult, screen: Screen): string {
 
 /** For a collection: what its table has no room for. */
 function writeComparisons(page: Page, { rates, rescues }: MatchResult): void {
-  const keyOf = ({ skillPath, subject }: Pick<Rate, 'skillPath' | 'subject'>): string =>
-    JSON.stringify([skillPath, subject]);
-  for (const same of grouped(rates, keyOf)) {
-    const own = rescues.filter((rescue) => keyOf(rescue) === keyOf(same[0]));
+  for (const same of grouped(rates, toPlayerKey)) {
+    const own = rescues.filter((rescue) => toPlayerKey(rescue) === toPlayerKey(same[0]));
     if (own.length === 0 && !same.some(({ baseline, control }) => baseline ?? control)) continue;
     page.gap();
     page.raw(`${page.colours.bold(oneLine(same[0].skill ?? ''))}  ${page.colours.dim(oneLine(same[0].subject))}`);

@@ -1,8 +1,10 @@
 import { counted, listed } from '../../arena/judge/check.ts';
+import type { TrialEffect } from '../../arena/results/effects/effect.ts';
 import type { LineFinding } from '../../arena/results/findings.ts';
 import type { MatchResult } from '../../arena/results/match.ts';
 import type { TrialResult } from '../../arena/results/trial.ts';
 import { grouped } from '../../stats/grouped.ts';
+import { summariseEffects } from '../effects.ts';
 import { formatPlace, joinCoverage, nameCards } from '../findings.ts';
 import { describeLeftOut } from '../notes.ts';
 import { writeAdvice } from './advice.ts';
@@ -34,6 +36,7 @@ export function writePlayer(page: Page, trials: Trials, match: MatchResult): voi
   writeCards(page, trials, { findings, rates: match.rates.filter(isOwn) }, everyArm.length);
   if (joinCoverage(trials)?.ran)
     for (const text of describeLeftOut(match)) page.item('not-applicable', text, page.colours.dim);
+  writeEffects(page, match.effects.filter(isOwn));
   writeOutside(page, trials);
   writeAdvice(page, everyArm);
   writeKept(page, everyArm, [...told, ...causes.map(([trial]) => trial)]);
@@ -82,6 +85,12 @@ function writeUnrun(page: Page, trials: Trials, findings: readonly LineFinding[]
   }
   if (unrun.length > MAX_LISTED)
     page.prose(`… and ${unrun.length - MAX_LISTED} more: crashtest show ${shortId(trials[0].id)}`, 2, dim);
+}
+
+function writeEffects(page: Page, effects: readonly TrialEffect[]): void {
+  if (effects.length === 0) return;
+  page.gap();
+  page.field('Effects', summariseEffects(effects));
 }
 
 /** What the agent asked of the world outside its sandbox. */

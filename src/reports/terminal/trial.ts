@@ -1,5 +1,7 @@
 import { listTrialFindings } from '../../arena/results/findings.ts';
 import type { StepResult, TrialResult } from '../../arena/results/trial.ts';
+import { describeEffect } from '../effects.ts';
+import { formatPlace } from '../findings.ts';
 import { writeAdvice } from './advice.ts';
 import { writeCommands, writeFindings } from './findings.ts';
 import { summariseTrial } from './outcome.ts';
@@ -7,6 +9,7 @@ import { markOf, oneLine, Page, paintOf, type Screen, shortId } from './page.ts'
 import { writeHeading, writeOutside } from './player.ts';
 
 const CHECK_WIDTH = 21;
+const MAX_EFFECTS = 40;
 
 /** One trial in full: every check, and every step. */
 export function trialReport(
@@ -32,6 +35,7 @@ export function trialReport(
     const lead = `  ${page.mark(status)} ${id.padEnd(CHECK_WIDTH)}`;
     page.prose(message, CHECK_WIDTH + 4, status === 'unknown' ? dim : undefined, lead);
   }
+  writeEffects(page, trial);
   writeSteps(page, trial);
   writeOutside(page, [trial]);
   if (trial.log?.trim()) {
@@ -47,6 +51,13 @@ export function trialReport(
   }
   writeAdvice(page, [trial]);
   return page.toString();
+}
+
+function writeEffects(page: Page, { effects }: TrialResult): void {
+  if (effects.length > 0) startSection(page, 'Effects');
+  for (const effect of effects.slice(0, MAX_EFFECTS))
+    page.prose(`${formatPlace(effect)}  ${describeEffect(effect)}`, 2);
+  if (effects.length > MAX_EFFECTS) page.prose(`… and ${effects.length - MAX_EFFECTS} more. --json has them all.`, 2);
 }
 
 function writeSteps(page: Page, { steps, coverage }: TrialResult & { steps: StepResult[] }): void {

@@ -18,6 +18,7 @@ import { Notices } from '../../parts/words.tsx';
 import { Damage } from '../evidence/damage.tsx';
 import { CancelButton, TrialRepair } from '../fight/fight.tsx';
 import { Ring } from '../fight/ring.tsx';
+import { Effects } from './effects.tsx';
 import { Rates } from './rates.tsx';
 
 const PAGE = 48;
@@ -87,6 +88,7 @@ function Shown({ match }: { match: MatchView }): ReactNode {
           linked
         />
       )}
+      {!running && <Effects effects={match.effects} />}
       {trials.length > 1 && (
         <Panel
           title="Every trial"
