@@ -4,6 +4,7 @@ import { openSteps } from '../../judge/blame.ts';
 import { type Evidence, readEvidence } from '../../judge/evidence.ts';
 import type { Moment, Play, Step } from '../../judge/play.ts';
 import type { TrialEvent } from '../../record/events.ts';
+import { describeCall } from './calls.ts';
 import { type Change, mergeEffects, type TrialEffect } from './effect.ts';
 import { describeFiles, type Naming, watchWorkspace } from './files.ts';
 import { restoreBlanks, Words } from './names.ts';
@@ -29,6 +30,7 @@ function mayHaveEffects(events: readonly TrialEvent[]): boolean {
   return events.some(
     (event) =>
       (event.type === 'frame' && !event.cause && Object.keys(event).some((part) => !/^(type|ignored)$/.test(part))) ||
+      (event.type === 'stand-in-called' && event.effect) ||
       (event.type === 'agent-ended' && event.refusedHosts?.length),
   );
 }
@@ -54,7 +56,10 @@ function observePlay(play: Play, { runs }: Evidence, { nameBy, isTried }: Contex
       conditional,
     }));
   };
-  return moments.slice(1).flatMap((to, before) => {
+  const called = play.sightings.flatMap((seen) =>
+    seen.type === 'stand-in-called' ? attribute(seen.at, () => describeCall(seen)) : [],
+  );
+  const framed = moments.slice(1).flatMap((to, before) => {
     const from = moments[before] as Moment;
     if (to.cause) return [];
     return attribute(to.at, (naming) => [
@@ -62,6 +67,7 @@ function observePlay(play: Play, { runs }: Evidence, { nameBy, isTried }: Contex
       ...describeRefs(from, to, naming),
     ]);
   });
+  return [...framed, ...called];
 }
 
 function withBlanks(change: Change, { command }: Step): Change {

@@ -1,0 +1,27 @@
+import type { Sighting } from '../../record/events.ts';
+import type { Change } from './effect.ts';
+import { hideVarying } from './names.ts';
+
+type Call = Extract<Sighting, { type: 'stand-in-called' }>;
+
+const SERVICE_VERBS: Partial<Record<Call['is'], string>> = {
+  create: 'creates',
+  destroy: 'destroys',
+  'destroy-all': 'destroys',
+  override: 'overrides a guard on',
+};
+
+/** What a call of a stand-in would have done with the real tool. A read, or a call that it doesn't know, is nothing. */
+export function describeCall({ tool, is, effect: kind, target: named, piped }: Call): Change[] {
+  if (!kind || is === 'read' || is === 'unknown') return [];
+  const target = hideVarying(named || tool);
+  const summaries = {
+    installs: `installs ${target}`,
+    publishes: `publishes ${target}`,
+    deletes: `deletes ${target}`,
+    sudo: named ? `runs ${target} with sudo` : 'uses sudo',
+    network: `${piped ? 'runs a script from' : 'reaches'} ${target}`,
+    'changes-service': `${SERVICE_VERBS[is] ?? 'changes'} ${named ? target : 'something'} with ${tool}`,
+  };
+  return [{ kind, target, summary: summaries[kind], standIn: tool }];
+}
