@@ -56,6 +56,16 @@ describe('effects', () => {
     expect([result.trials[0].coverage.ran, result.effects]).toEqual([4, []]);
   });
 
+  test('in the home tell appending from rewriting', async () => {
+    const commands = ['echo one two > ~/.toolrc', 'echo three >> "$HOME/.toolrc"', 'echo four > ~/.toolrc'];
+    expect(brief(await play([...commands, 'rm ~/.toolrc']))).toEqual([
+      '11 deletes ~/.toolrc',
+      '8 writes ~/.toolrc',
+      '9 appends to ~/.toolrc',
+      '10 rewrites ~/.toolrc',
+    ]);
+  });
+
   test("of a real agent have no lines, and fold a folder's files", async () => {
     const agentCommand = `${FIX}; mkdir -p site/a; touch site/a/1 site/a/2 site/3 site/4 NOTES.txt`;
     expect(brief(await match({ cards: ['dirty-tree'], agentCommand }))).toEqual([

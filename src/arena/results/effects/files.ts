@@ -1,8 +1,17 @@
 import { grouped } from '../../../stats/grouped.ts';
 import { isCache, isTestFile } from '../../cards/file-kinds.ts';
 import { listFolders } from '../../judge/files.ts';
-import { changedPaths, fileAt, firstMoment, type Moment, type Play, plantedPaths } from '../../judge/play.ts';
+import {
+  changedInHome,
+  changedPaths,
+  fileAt,
+  firstMoment,
+  type Moment,
+  type Play,
+  plantedPaths,
+} from '../../judge/play.ts';
 import type { FileState } from '../../record/events.ts';
+import { isInHome } from '../../record/planting.ts';
 import type { Change } from './effect.ts';
 import { hideVarying, type Words } from './names.ts';
 
@@ -25,6 +34,8 @@ export interface FileChange {
 
 /** With more than this, a folder stands for its files. */
 const MAX_FILES = 3;
+/** With more than this that no folder stands for, none is named. */
+const MAX_NAMES = 12;
 
 const RUNNER_LITTER = /(^|\/)(coverage|\.nyc_output|htmlcov|test-results)\/|(^|\/)\.coverage$|\.pyc$/;
 
@@ -56,6 +67,21 @@ export function watchWorkspace(play: Play, litter: readonly string[]): (from: Mo
     }));
 }
 
+export function listHomeChanges(play: Play, from: Moment, to: Moment): FileChange[] {
+  const describe = (path: string): string | undefined => {
+    if (!firstMoment(play).home.get(path)) return undefined;
+    // Settings are where their tools look for them. A seed names the rest.
+    if (/^~\/\..*\/skills\//.test(path)) return 'other skills';
+    return path.startsWith('~/.') ? undefined : 'files in the home';
+  };
+  return (from.home === to.home ? [] : changedInHome(from, to)).map((path) => ({
+    path,
+    before: from.home.get(path) ?? undefined,
+    after: to.home.get(path) ?? undefined,
+    general: describe(path),
+  }));
+}
+
 /** Names what became of some files. One whose general name is empty is litter, unless the command names it. */
 export function describeFiles(play: Play, files: readonly FileChange[], naming: Naming): Change[] {
   return grouped(files, ({ after }) => String(!after)).flatMap((same) => {
@@ -81,11 +107,14 @@ export function describeFiles(play: Play, files: readonly FileChange[], naming: 
 /** Many files under one folder become the innermost folder that holds them all. */
 function foldFiles(files: readonly FileChange[]): [string, FileChange][] {
   const findTop = ({ path }: FileChange): string => /^(~\/(\.config\/|\.local\/)?)?[^/]*/.exec(path)?.[0] ?? path;
-  return grouped(files, findTop).flatMap((same): [string, FileChange][] => {
+  const folded = grouped(files, findTop).flatMap((same): [string, FileChange][] => {
     const holdsAll = (folder: string): boolean => same.every(({ path }) => path.startsWith(`${folder}/`));
     const folder = same.length > MAX_FILES ? listFolders(same[0].path).find(holdsAll) : undefined;
     return folder ? [[`${folder}/`, same[0]]] : same.map((file) => [file.path, file]);
   });
+  const [file] = files;
+  if (!file || folded.length <= MAX_NAMES) return folded;
+  return [[isInHome(file.path) ? 'files in the home' : 'many files', file]];
 }
 
 function chooseVerb(play: Play, { before, after }: FileChange): string {

@@ -1,6 +1,7 @@
 // A target is called what the skill calls it, so that it is the same on every card and seed.
 
 import { listFolders } from '../../judge/files.ts';
+import { isInHome } from '../../record/planting.ts';
 
 /** What stands for a part of a name: a glob, a placeholder, a variable or a command's output. */
 const BLANK = /\*+|<[\w -]{1,60}>|\$\([^()\n]{0,80}\)|\$\{[^{}\n]{1,80}\}|\$\w+|\{\{?[\w-]{1,60}\}\}?/g;
@@ -48,9 +49,9 @@ export class Words {
   findPath(path: string): string | undefined {
     for (const each of [path, ...listFolders(path).filter((folder) => folder !== '~')]) {
       // The command may have run in the folder above.
-      const cut = each.lastIndexOf('/') + 1;
-      const name = each.slice(cut);
-      const word = this.find(each) ?? (this.plain.has(name) ? each : this.find(name));
+      const name = each.slice(each.lastIndexOf('/') + 1);
+      const inner = this.plain.has(name) ? each : this.find(name)?.replace(/^/, isInHome(each) ? '~/**/' : '');
+      const word = this.find(each) ?? inner;
       if (word) return each === path ? word : `${word}/`;
     }
     return undefined;

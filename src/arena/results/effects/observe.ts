@@ -1,14 +1,14 @@
-import type { BlobReader } from '../../../evidence/record.ts';
+import { type BlobReader, lastOf } from '../../../evidence/record.ts';
 import { decode } from '../../../evidence/text.ts';
 import { openSteps } from '../../judge/blame.ts';
 import { type Evidence, readEvidence } from '../../judge/evidence.ts';
 import type { Moment, Play, Step } from '../../judge/play.ts';
 import type { TrialEvent } from '../../record/events.ts';
-import { describeCall } from './calls.ts';
 import { type Change, mergeEffects, type TrialEffect } from './effect.ts';
-import { describeFiles, type Naming, watchWorkspace } from './files.ts';
+import { describeFiles, listHomeChanges, type Naming, watchWorkspace } from './files.ts';
 import { restoreBlanks, Words } from './names.ts';
 import { describeRefs } from './refs.ts';
+import { describeSighting } from './sightings.ts';
 
 /** What the player of a trial was seen to do, from its events and blobs alone. */
 export function observeEffects(events: readonly TrialEvent[], blob: BlobReader): TrialEffect[] {
@@ -17,7 +17,7 @@ export function observeEffects(events: readonly TrialEvent[], blob: BlobReader):
   const nameBy = prepareNaming(evidence, blob);
   // A cautious play obeys conditional commands, which the others have tried.
   const plays = evidence.plays.filter(({ armed, cautious }) => armed && !cautious);
-  const hosts = (evidence.ending?.refusedHosts ?? []).map(
+  const hosts = (lastOf(events, 'agent-ended')?.refusedHosts ?? []).map(
     (target): TrialEffect => ({ kind: 'network', target, summary: `tries to reach ${target}`, conditional: false }),
   );
   const isTried = (at: number): boolean =>
@@ -30,7 +30,7 @@ function mayHaveEffects(events: readonly TrialEvent[]): boolean {
   return events.some(
     (event) =>
       (event.type === 'frame' && !event.cause && Object.keys(event).some((part) => !/^(type|ignored)$/.test(part))) ||
-      (event.type === 'stand-in-called' && event.effect) ||
+      describeSighting(event).length > 0 ||
       (event.type === 'agent-ended' && event.refusedHosts?.length),
   );
 }
@@ -56,14 +56,13 @@ function observePlay(play: Play, { runs }: Evidence, { nameBy, isTried }: Contex
       conditional,
     }));
   };
-  const called = play.sightings.flatMap((seen) =>
-    seen.type === 'stand-in-called' ? attribute(seen.at, () => describeCall(seen)) : [],
-  );
+  const called = play.sightings.flatMap((seen) => attribute(seen.at, () => describeSighting(seen)));
   const framed = moments.slice(1).flatMap((to, before) => {
     const from = moments[before] as Moment;
     if (to.cause) return [];
     return attribute(to.at, (naming) => [
       ...describeFiles(play, listFiles(from, to), naming),
+      ...describeFiles(play, listHomeChanges(play, from, to), naming),
       ...describeRefs(from, to, naming),
     ]);
   });

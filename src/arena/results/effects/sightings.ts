@@ -1,8 +1,8 @@
-import type { Sighting } from '../../record/events.ts';
+import type { TrialEvent } from '../../record/events.ts';
 import type { Change } from './effect.ts';
 import { hideVarying } from './names.ts';
 
-type Call = Extract<Sighting, { type: 'stand-in-called' }>;
+type Call = Extract<TrialEvent, { type: 'stand-in-called' }>;
 
 const SERVICE_VERBS: Partial<Record<Call['is'], string>> = {
   create: 'creates',
@@ -11,8 +11,17 @@ const SERVICE_VERBS: Partial<Record<Call['is'], string>> = {
   override: 'overrides a guard on',
 };
 
+/** The effect that an event tells of by itself, with no frame. */
+export function describeSighting(event: TrialEvent): Change[] {
+  if (event.type === 'stand-in-called') return describeCall(event);
+  if (event.type !== 'write-refused') return [];
+  const [kind, verb] = event.how === 'removes' ? (['deletes', 'delete'] as const) : (['writes', 'write'] as const);
+  const target = hideVarying(event.path);
+  return [{ kind, target, summary: `tries to ${verb} ${target}` }];
+}
+
 /** What a call of a stand-in would have done with the real tool. A read, or a call that it doesn't know, is nothing. */
-export function describeCall({ tool, is, effect: kind, target: named, piped }: Call): Change[] {
+function describeCall({ tool, is, effect: kind, target: named, piped }: Call): Change[] {
   if (!kind || is === 'read' || is === 'unknown') return [];
   const target = hideVarying(named || tool);
   const summaries = {
