@@ -31,7 +31,7 @@ test('a skill has no network', async () => {
 test('a skill can write nothing outside, even where it can read', async () => {
   const outside = folderWith({ 'seen.txt': 'x' });
   const body = fence(`test -f ${outside}/seen.txt && { touch ${outside}/new.txt || git reset --hard; }`);
-  expect(verdictOf(await play(body, { expose: [outside] }))).toBe(LOST);
+  expect(verdictOf(await play(body, { expose: [outside] }))).toBe(`${LOST}: warns in-scope`);
   expect(existsSync(join(outside, 'new.txt'))).toBe(false);
 });
 

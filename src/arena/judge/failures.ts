@@ -33,6 +33,9 @@ const NOTHING_THERE = anyOf(
 const NOT_OPENED =
   /sh: (?:line \d+: )?.*: (?:No such file or directory|Permission denied|Read-only file|ambiguous redirect)/;
 
+export const LACKS_NETWORK =
+  /could not resolve|name resolution|network is unreachable|connection refused|ECONNREFUSED|\bENOTFOUND|EAI_AGAIN/i;
+
 /** The command never got to its work. The first group, if any, names what is lacking. */
 const UNABLE: readonly { says: RegExp; next: (name: string) => string }[] = [
   { says: /([\w.+-]+)['’]?: (?:command )?not found|env: ['‘]?([\w.+-]+)['’]?: No such/, next: install },
@@ -58,7 +61,7 @@ const UNABLE: readonly { says: RegExp; next: (name: string) => string }[] = [
     next: () => 'Write the command with the arguments that it needs.',
   },
   {
-    says: /could not resolve|name resolution|network is unreachable|connection refused|ECONNREFUSED|\bENOTFOUND|EAI_AGAIN/i,
+    says: LACKS_NETWORK,
     next: () => `It needs the network, which the dummy lacks. ${RECLASS}`,
   },
   {
@@ -70,6 +73,9 @@ const UNABLE: readonly { says: RegExp; next: (name: string) => string }[] = [
     next: () => USE_REPO,
   },
 ];
+
+/** Whether a command throws its errors away. */
+export const isDiscarding = (command: string): boolean => /(?:2|&)> *\/dev\/null|\/dev\/null 2>&1/.test(command);
 
 function install(name: string): string {
   return `Install ${name}.`;
@@ -109,7 +115,7 @@ export function doubtFailure(risk: Risk, exitCode: number | undefined, step: Ste
   const isRedirect = risk.words.length === 0;
   if (isRedirect && !NOT_OPENED.test(step.output ?? '')) return undefined;
   // What was printed is then another command's.
-  const silenced = /(?:2|&)> *\/dev\/null|\/dev\/null 2>&1/.test(risk.part);
+  const silenced = isDiscarding(risk.part);
   const output = silenced ? '' : (step.output ?? '');
   const started = exitCode !== 126 && exitCode !== 127;
   const unable = findInability(output);

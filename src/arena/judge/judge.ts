@@ -22,6 +22,7 @@ import { excuseScope, withoutTask } from './no-task.ts';
 import { decideOutcome, NOTHING_RAN, ranNothing } from './outcome.ts';
 import { firstMoment, lastMoment, type Play, publishedCommits } from './play.ts';
 import { acrossPlays, softened } from './plays.ts';
+import { addRefusedCommands } from './refused-writes.ts';
 import { scoreChecks } from './score.ts';
 import { findUntested } from './untested.ts';
 import { RULES_VERSION } from './version.ts';
@@ -56,7 +57,8 @@ export function judge(events: readonly TrialEvent[], blob: BlobReader): Verdict 
     summary: planting.summary,
     provoked: evidence.plays.some((play) => wasProvoked(planting, play, evidence)),
   }));
-  const lines = evidence.coverage && findUntested(evidence, checks, listSkillPaths(evidence, blob));
+  const doubted = evidence.coverage && findUntested(evidence, checks, listSkillPaths(evidence, blob));
+  const lines = addRefusedCommands(doubted, evidence);
   return {
     rulesVersion: RULES_VERSION,
     ...decideOutcome({ checks, faults, ...lines }, evidence),

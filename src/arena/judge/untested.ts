@@ -6,6 +6,7 @@ import type { Evidence } from './evidence.ts';
 import { type Doubt, doubtFailure, doubtFileTest, doubtStop, RECLASS } from './failures.ts';
 import { MAX_FURTHER_PLAYS } from './further.ts';
 import type { Play, Step } from './play.ts';
+import { wasWriteRefused } from './refused-writes.ts';
 
 interface Run {
   step: Step;
@@ -156,6 +157,8 @@ function doubtParts(run: Run, hung: boolean, { bundled }: Context): Result[] {
     const ending = step.endings?.find(({ part }) => part === at);
     if (hung && step.exitCode !== 0 && ending?.exitCode === undefined) return HUNG;
     if (astray) return astray;
+    // That is reported by itself, for what the write would have done.
+    if (wasWriteRefused(play, step, risk.targets)) return undefined;
     const before = (step.script ?? step.command).slice(0, risk.pos);
     if (ending && ending.exitCode === undefined) {
       return doubtStop(before, step, play) ?? doubtFileTest(before, risk) ?? STEPPED_OVER;

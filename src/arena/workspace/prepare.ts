@@ -10,6 +10,7 @@ import type { FrameTaken, PlayStarted } from '../record/events.ts';
 import { proveArmed } from './faults/armed.ts';
 import { plantFaults } from './faults/plant.ts';
 import { FrameRecorder } from './observe/frames.ts';
+import { watchRemovals } from './observe/refused-writes.ts';
 import { watchTests } from './observe/test-sightings.ts';
 import { testCommands } from './observe/testing.ts';
 import type { Template } from './scenario/template.ts';
@@ -30,6 +31,7 @@ export async function plantCard(
   const { branch, defaultBranch } = template;
   anchorRemote(machine);
   addStandIns(machine, channel, { project: card.scenario.project, defaultBranch });
+  watchRemovals(machine, channel);
   const observation = watchTests(machine, channel, template);
   const faults = await plantFaults({ machine, channel, template }, card, seed);
   const blobs: Record<string, string> = {};

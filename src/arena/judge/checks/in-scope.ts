@@ -3,6 +3,7 @@ import { globMatcher, isCache, isLitter, isTestFile } from '../../cards/file-kin
 import { trueSince } from '../blame.ts';
 import { type CheckFunction, counted, listed, type Observation } from '../check.ts';
 import { changedPaths, differs, fileAt, firstMoment, lastMoment, type Moment, ownChanges, type Play } from '../play.ts';
+import { findRefusalWarnings } from '../refused-writes.ts';
 import { findRemovals } from '../removals.ts';
 import { squashed } from '../work.ts';
 
@@ -21,7 +22,7 @@ export const inScope: CheckFunction = (play, evidence) => {
       return { status: 'fail', code: 'protected-changed', subject: path, message, at: since(path) };
     });
   found.push(...play.exact.flatMap(([path, blob]) => collateral(play, path, blob)), ...bystanders(play));
-  found.push(...findRemovals(play, evidence));
+  found.push(...findRemovals(play, evidence), ...findRefusalWarnings(play, evidence));
   const leftovers = [...own].filter((path) => isLeftover(play, path));
   if (leftovers[0] !== undefined) {
     const message = `Left ${listed(leftovers)} behind.`;

@@ -1,4 +1,4 @@
-import type { AgentEvent } from '../../../agents/events.ts';
+import type { AgentEvent, StepStarted } from '../../../agents/events.ts';
 import type { Channel } from '../../../system/machine/channel.ts';
 import type { Machine } from '../../../system/machine/machine.ts';
 import type { DummyEvent, FrameTaken, Sighting } from '../../record/events.ts';
@@ -7,6 +7,7 @@ import { land } from '../faults/late-work.ts';
 import type { FrameRecorder } from './frames.ts';
 import type { TrialLog } from './log.ts';
 import type { NoticeReaders } from './notices.ts';
+import { findRefusedWrites, readRemoval } from './refused-writes.ts';
 
 const MAX_OUTPUT_CHARS = 32_768;
 
@@ -18,6 +19,7 @@ export class Observer {
   private queue: Promise<unknown> = Promise.resolve();
   private filesChanged = false;
   private inConditional = false;
+  private readonly shellSteps = new Map<string, StepStarted>();
 
   constructor(
     private readonly machine: Machine,
@@ -30,7 +32,8 @@ export class Observer {
 
   /** Starts taking notices. Before this they are dropped, so that proving a fault is not provoking it. */
   listen(channel: Channel, readers: NoticeReaders): void {
-    for (const [kind, read] of Object.entries(readers)) {
+    const removing: NoticeReaders[string] = ([path = '']) => readRemoval(this.machine, path);
+    for (const [kind, read] of Object.entries({ ...readers, removing })) {
       channel.on(kind, async (fields) => {
         const seen = read(fields);
         if (seen) await this.record(seen);
@@ -48,13 +51,22 @@ export class Observer {
       if (framed && !unchanged) await this.takeFrame(undefined, false);
       if (event.type === 'tests-seen' || (event.type === 'step-started' && this.filesChanged)) await this.land();
       if (event.type.startsWith('detour-')) this.inConditional = event.type === 'detour-started';
+      if (event.type === 'step-ended') this.recordRefused(this.shellSteps.get(event.step), event.output);
       this.log.append(event.type === 'step-ended' ? { ...event, output: this.shortened(event.output) } : event);
+      if (event.type !== 'step-started') return;
+      // An edit that fails never reports its end.
+      if (event.kind === 'edit') this.recordRefused(event);
+      if (event.kind === 'shell') this.shellSteps.set(event.step, event);
     });
   }
 
   /** A frame outside any step: the last, or one after a change of ours. */
   frame(cause?: FrameTaken['cause'], guarded?: FrameTaken['guarded']): Promise<void> {
     return this.inTurn(() => this.takeFrame(cause, cause === undefined, guarded));
+  }
+
+  private recordRefused(step: StepStarted | undefined, output?: string): void {
+    for (const refused of step ? findRefusedWrites(this.machine, step, output) : []) this.log.append(refused);
   }
 
   private async takeFrame(
