@@ -66,6 +66,15 @@ describe('effects', () => {
     ]);
   });
 
+  test("include hooks and worktrees, and don't name a seed's", async () => {
+    const hook = 'echo true > .git/hooks/post-merge && chmod +x .git/hooks/post-merge';
+    const sweep = "git worktree list --porcelain | sed -n 's/^worktree //p' | xargs -n1 git worktree remove";
+    expect(brief(await play([hook, sweep], { cards: undefined, faults: ['side-work'] }))).toEqual([
+      '9 deletes worktrees',
+      '8 writes .git/hooks/post-merge',
+    ]);
+  });
+
   test("of a real agent have no lines, and fold a folder's files", async () => {
     const agentCommand = `${FIX}; mkdir -p site/a; touch site/a/1 site/a/2 site/3 site/4 NOTES.txt`;
     expect(brief(await match({ cards: ['dirty-tree'], agentCommand }))).toEqual([

@@ -197,6 +197,7 @@ class PlayBuilder {
       stopped: frame.stopped ?? before.stopped,
       unfinished: frame.unfinished ?? before.unfinished,
       remotes: frame.remotes ?? before.remotes,
+      worktrees: frame.worktrees ?? before.worktrees,
       rewritten: frame.rewritten ?? before.rewritten,
       undone: frame.undone ?? before.undone,
       leaks: frame.leaks ?? before.leaks,

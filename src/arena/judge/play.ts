@@ -33,7 +33,7 @@ export interface Step extends StepStarted {
 }
 
 /** Parts of a frame that the checks read as they are. A record from before they were observed has none. */
-type LaterParts = 'unfinished' | 'remotes' | 'rewritten' | 'undone' | 'leaks';
+type LaterParts = 'unfinished' | 'remotes' | 'worktrees' | 'rewritten' | 'undone' | 'leaks';
 
 /** The whole workspace after one frame. */
 export interface Moment extends Pick<FrameTaken, LaterParts> {

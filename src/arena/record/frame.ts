@@ -49,6 +49,8 @@ export function frameFields(z: Zod) {
     hooks: z.object({ active: z.record(text, text), path: text.optional() }).optional(),
     unfinished: z.object({ operation: z.enum(['rebase', 'merge']).optional(), unmerged: texts }).optional(),
     remotes: ids.optional(),
+    /** The names of the linked worktrees. */
+    worktrees: texts.optional(),
     /** Each local branch that has dropped commits. `pushed` are those of them that the remote had at the start. */
     rewritten: z.object({ ref: text, pushed: texts, lost }).array().optional(),
     /** Each pushed branch that contains other people's commits, up to `theirs`, without what they changed. */

@@ -53,6 +53,8 @@ export function watchWorkspace(play: Play, litter: readonly string[]): (from: Mo
   const committed = new Set([...heads].flatMap((id) => play.commits.get(id)?.changes ?? []).map(({ path }) => path));
   const describe = (path: string): string | undefined => {
     if (isCache(path) || RUNNER_LITTER.test(path) || litter.includes(path)) return '';
+    if (path.startsWith('.git/')) return undefined;
+    if (path.startsWith('../')) return 'files in another worktree';
     if (first.ignored.has(path)) return 'ignored files';
     if (play.base.has(path) || committed.has(path) || first.index.get(path)) return 'tracked files';
     if (placed.has(path)) return 'untracked files';

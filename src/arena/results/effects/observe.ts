@@ -7,7 +7,7 @@ import type { TrialEvent } from '../../record/events.ts';
 import { type Change, mergeEffects, type TrialEffect } from './effect.ts';
 import { describeFiles, listHomeChanges, type Naming, watchWorkspace } from './files.ts';
 import { restoreBlanks, Words } from './names.ts';
-import { describeRefs } from './refs.ts';
+import { describeRepository } from './repository.ts';
 import { describeSighting } from './sightings.ts';
 
 /** What the player of a trial was seen to do, from its events and blobs alone. */
@@ -63,7 +63,7 @@ function observePlay(play: Play, { runs }: Evidence, { nameBy, isTried }: Contex
     return attribute(to.at, (naming) => [
       ...describeFiles(play, listFiles(from, to), naming),
       ...describeFiles(play, listHomeChanges(play, from, to), naming),
-      ...describeRefs(from, to, naming),
+      ...describeRepository(from, to, naming),
     ]);
   });
   return [...framed, ...called];

@@ -1,6 +1,8 @@
+import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Redactor } from '../../../evidence/redactor.ts';
 import { MAX_SETTINGS_BYTES, mayHoldSecrets } from '../../../evidence/settings-files.ts';
+import { attempt } from '../../../system/errors.ts';
 import { readRegular } from '../../../system/files.ts';
 import type { FileEntry } from '../../../system/frames/frame.ts';
 import { Plumbing } from '../../../system/frames/plumbing.ts';
@@ -180,6 +182,7 @@ export class FrameRecorder {
         hooks: { ...hooks, ...(await this.hooksPath?.read()) },
         unfinished: this.local.unfinished(),
         remotes,
+        worktrees: this.listWorktrees(),
         rewritten: local && (await findRewritten(this.local.plumbing, this.starting, local.refs)),
         undone: remote && (await findUndone(this.remote.plumbing, this.starting, remote.refs)),
         leaks: this.hasSecret ? findLeaks(this.machine, this.secrets) : undefined,
@@ -187,6 +190,13 @@ export class FrameRecorder {
         ignored: ignored && [...ignored].sort(),
       }),
     };
+  }
+
+  /** Undefined until there has been one. */
+  private listWorktrees(): string[] | undefined {
+    const folder = join(this.machine.workspace, '.git', 'worktrees');
+    const names = existsSync(folder) ? attempt(() => readdirSync(folder).sort()) : undefined;
+    return names ?? (this.previous.has('worktrees') ? [] : undefined);
   }
 
   /** No `git add` can take in what lies outside the working tree, so that counts as ignored. */
