@@ -7,6 +7,7 @@ import { benchArcade } from './arcade.mjs';
 import { benchAudit } from './audit.mjs';
 import { benchCollection } from './collection.mjs';
 import { benchDummy } from './dummy.mjs';
+import { benchGuard } from './guard.mjs';
 import { benchHelp } from './help.mjs';
 import { benchInspect } from './inspect.mjs';
 import { benchJourney } from './journey.mjs';
@@ -26,6 +27,7 @@ const benches = {
   arcade: benchArcade,
   audit: benchAudit,
   journey: benchJourney,
+  guard: benchGuard,
 };
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(benches);
 const unknown = wanted.find((name) => !Object.hasOwn(benches, name));
