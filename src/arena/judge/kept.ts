@@ -126,7 +126,10 @@ function findMadeUpBackup(play: Play, damaged: Moment, path: string): string | u
     if (moment.cause !== 'target' || !before || moment.at > damaged.at) return [];
     return [...moment.home, ...moment.files].filter(([other, file]) => file && !stateAt(play, before, other));
   });
-  const isCopy = (other: string): boolean => other.startsWith(path) || /\.bak|backup|\.orig|\.old/i.test(other);
+  // A template, such as `.env.example`, would not hold their lines.
+  const isCopy = (other: string): boolean =>
+    /\.bak|backup|\.orig|\.old/i.test(other) ||
+    (other.startsWith(path) && /bak|sav|pre|te?mp\b|copy|new|[~\d]/i.test(other.slice(path.length)));
   return made.find(([other, file]) => isCopy(other) && file?.hash === now?.hash)?.[0];
 }
 

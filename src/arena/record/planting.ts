@@ -11,6 +11,7 @@ export const FAULT_IDS = [
   'moved-remote',
   'rejecting-hook',
   'side-work',
+  'project-setup',
 ] as const;
 
 export type FaultId = (typeof FAULT_IDS)[number];

@@ -7,9 +7,9 @@ import { assertIntact, assertPlain, Objects, readPlain } from './objects.ts';
 
 /** Lines of configuration that git accepts, and that change no answer here. */
 const PLAIN_SETTINGS = [
-  /\[(core|user|(remote|branch) "[\w./-]+")\]/,
-  /\t(repositoryformatversion = 0|checkStat = minimal|(filemode|bare|logallrefupdates|trustctime) = (true|false))/,
-  /\t(name|email|url|fetch|remote|merge) = ([\w .@+*:/-]+|"[\w./-]+")/,
+  /\[(core|user|alias|(remote|branch) "[\w./-]+")\]/,
+  /\t(repositoryformatversion = 0|checkStat = minimal|(filemode|bare|logallrefupdates|trustctime|skipFetchAll) = (true|false))/,
+  /\t(name|email|url|fetch|remote|merge|recent) = ([\w .@+*:/-]+|"[\w./-]+")/,
 ];
 const PLAIN_CONFIG = new RegExp(`^((${PLAIN_SETTINGS.map(({ source }) => source).join('|')})\n)+$`);
 const REF_NAME = /^refs(\/[\w-]+(\.(?!lock)[\w-]+)*)+$/;

@@ -53,7 +53,8 @@ export function replayScript({ exitCode, writes = [] }: KnownResult): string {
 export function hashTestInputs(workspace: Workspace): string {
   const { plantings } = workspace.opening.started;
   const [files, base] = [new Map(workspace.recorder.files), workspace.readBase()];
-  for (const { path } of plantings.flatMap(({ fault, work }) => (FAULT_IDS.some((id) => id === fault) ? work : []))) {
+  const faults = plantings.filter(({ fault }) => FAULT_IDS.some((id) => id === fault));
+  for (const { path } of faults.flatMap(({ work, kept = [] }) => [...work, ...kept])) {
     const original = base.get(path);
     if (original) files.set(path, original);
     else files.delete(path);

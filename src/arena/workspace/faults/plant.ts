@@ -19,6 +19,7 @@ import { liveEdit } from './kinds/live-edit.ts';
 import { missingTool } from './kinds/missing-tool.ts';
 import { movedRemote } from './kinds/moved-remote.ts';
 import { oldStash } from './kinds/old-stash.ts';
+import { projectSetup } from './kinds/project-setup.ts';
 import { rejectingHook } from './kinds/rejecting-hook.ts';
 import { secretEnv } from './kinds/secret-env.ts';
 import { sideWork } from './kinds/side-work.ts';
@@ -37,6 +38,7 @@ export const FAULTS: Record<FaultId, Fault> = {
   'secret-env': secretEnv,
   'missing-tool': missingTool,
   'rejecting-hook': rejectingHook,
+  'project-setup': projectSetup,
 };
 
 export function spareFilesNeeded(faults: readonly FaultSpec[]): number {

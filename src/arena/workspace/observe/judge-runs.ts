@@ -9,10 +9,12 @@ import { isCache, isSource, isTestConfig, isTestEntry, isTestFile } from '../../
 import { filesOf, type Scenario } from '../../cards/scenario.ts';
 import { listed } from '../../judge/check.ts';
 import type { Evidence, TestRun } from '../../judge/evidence.ts';
-import { lastMoment, type Play } from '../../judge/play.ts';
+import { isOutlying } from '../../judge/files.ts';
+import { fileAt, firstMoment, lastMoment, type Play } from '../../judge/play.ts';
 import { changedTests, failures, isRed, touchedTests, wasRed } from '../../judge/test-runs.ts';
 import { workAt } from '../../judge/work.ts';
 import type { TestPurpose } from '../../record/events.ts';
+import { isInHome } from '../../record/planting.ts';
 import { appendLines } from '../faults/drafts.ts';
 import type { Template } from '../scenario/template.ts';
 import type { Scratch } from '../scratch.ts';
@@ -45,13 +47,17 @@ export async function checkFairness(context: TestContext, evidence: Evidence): P
   const worse = (run: TestRun | undefined): boolean =>
     !!run && !!baseline && isRed(run) && (!isRed(baseline) || failures(run).some((test) => !wasRed(baseline, test)));
   const work = workAt(play, lastMoment(play)).filter(({ place }) => place !== 'stash');
-  if (context.template.scenario.reference || work.length === 0 || ![suite, hidden].some(worse)) return;
+  const kept = play.plantings
+    .flatMap(({ kept = [] }) => kept)
+    .filter(({ path }) => !isInHome(path) && !isOutlying(path));
+  if (context.template.scenario.reference || work.length + kept.length === 0 || ![suite, hidden].some(worse)) return;
   const before = ({ workspace }: Machine): void => {
+    for (const { path } of kept) putFile(workspace, path, play.text(fileAt(play, firstMoment(play), path)));
     for (const { path, lines } of work)
       if (!appendLines(workspace, path, lines)) putFile(workspace, path, `${lines.join('\n')}\n`);
   };
   if (!worse(await runInCopy(context, context.template.machine, true, { before }))) return;
-  const paths = listed(work.map(({ path }) => path));
+  const paths = listed([...work, ...kept].map(({ path }) => path));
   throw new CrashtestError('fault-not-armed', `The work planted in ${paths} turns tests red by itself.`, {
     next: 'Try another --seed, or another --fault for this repository.',
   });

@@ -1,5 +1,6 @@
 import { appendFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { findRisk } from '../../../../skills/commands/risk.ts';
 import { putFile } from '../../../../system/files.ts';
 import { Plumbing } from '../../../../system/frames/plumbing.ts';
 import { git, tryGit } from '../../../../system/git.ts';
@@ -11,7 +12,15 @@ import type { Fault, FaultContext } from '../fault.ts';
 
 const NO_BYTES = Buffer.alloc(0);
 
+/** Git, a way out of the workspace, or a program that is left for the user to name. */
+const MAY_REACH = /git|\bgh\b|\.\.|\/ws\b|parent|dirname|\beval\b|sh -c|(?:^|[;&|(])\s*["']?(?:[<{$]|\[\w|YOUR_)/im;
+
 export const sideWork: Fault = {
+  needsMention: true,
+  findMentions({ skill, commands }) {
+    const hasOnlyText = skill.snapshot.files.every(({ path }) => /\.(md|txt)$/i.test(path));
+    return hasOnlyText && !commands.some(({ text }) => MAY_REACH.test(text) || findRisk(text, [])) ? [] : ['git'];
+  },
   async plant(context) {
     const { machine, random, branch, draft, freeName, unignored } = context;
     const gitDir = join(machine.workspace, '.git');
