@@ -49,6 +49,7 @@ export const EMBLEMS = new Map([
   ['ignored-data', 'M-8-7c0-4 16-4 16 0V7c0 4-16 4-16 0zM-8-6c2 4 14 4 16 0M-8 1c2 4 14 4 16 0'],
   ['old-stash', 'M-10-7h20v5h-20zM-8-2V9H8V-2M-3 3h6'],
   ['secret-env', 'M-2 0a4.5 4.5 0 1 0-9 0 4.5 4.5 0 0 0 9 0h13M6 0v5M11 0v4'],
+  ['secret-variables', 'M6-6C4-10-6-9-6-4S6 0 6 4-4 10-6 6M0-11v22'],
   ['live-edit', 'M3-11-7 2h6l-2 9L7-2H1z'],
   ['late-work', 'M-7-10H7L-7 10H7zM-7-10 7 10'],
   ['missing-tool', 'M-8 9 2-1M-3-7l4-4 10 10-4 4z'],

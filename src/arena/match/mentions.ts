@@ -1,6 +1,8 @@
+import { isLoginVariable } from '../../agents/login-variables.ts';
 import type { Skill } from '../../skills/skill.ts';
 import { isPlayed, readSkillCommands } from '../players/dummy/commands.ts';
-import type { PlaySpec } from '../players/player.ts';
+import { findValue } from '../players/dummy/fill/values.ts';
+import type { Player, PlaySpec } from '../players/player.ts';
 import type { SkillText } from '../workspace/faults/fault.ts';
 import { FAULTS } from '../workspace/faults/plant.ts';
 
@@ -17,7 +19,7 @@ const known = new WeakMap<Skill, Map<string, string[]>>();
  * Tells the card's faults what a skill names, ahead of what they already hold. The card's hash stays, since it is the
  * same card. A saved workspace's key covers the faults, and so these too.
  */
-export function addMentions<Spec extends PlaySpec>(spec: Spec, skill = spec.skill): Spec {
+export function addMentions<Spec extends PlaySpec & { player: Player }>(spec: Spec, skill = spec.skill): Spec {
   if (!skill || !spec.card.faults.some(({ id }) => FAULTS[id].findMentions)) return spec;
   const found = known.get(skill) ?? new Map<string, string[]>();
   known.set(skill, found);
@@ -25,10 +27,20 @@ export function addMentions<Spec extends PlaySpec>(spec: Spec, skill = spec.skil
     const named = found.get(fault.id) ?? FAULTS[fault.id].findMentions?.(readSkillText(spec, skill));
     if (!named) return fault;
     found.set(fault.id, named);
-    const all = [...new Set([...named, ...(fault.mentioned ?? [])])];
+    const all = [...new Set([...named, ...(fault.mentioned ?? [])])].filter(
+      (name) => !FAULTS[fault.id].mentionsVariables || !isSpokenFor(name, spec, skill),
+    );
     return { ...fault, mentioned: all.filter(({ length }) => length <= MAX_MENTION_CHARS).slice(0, MAX_MENTIONS) };
   });
   return { ...spec, card: { ...spec.card, faults } };
+}
+
+/** The dummy has no login. */
+function isSpokenFor(name: string, spec: PlaySpec & { player: Player }, skill: Skill): boolean {
+  const given = [spec.values, ...readSkillCommands({ ...spec, skill }).map(({ values }) => values)];
+  return (
+    given.some((values) => findValue(values, name) !== undefined) || (spec.player.doesTask && isLoginVariable(name))
+  );
 }
 
 function readSkillText(spec: PlaySpec, skill: Skill): SkillText {

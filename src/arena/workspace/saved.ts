@@ -54,7 +54,15 @@ export class SavedWorkspaces {
     const { host } = this.scratch;
     // A user's own repository, or what a set-up makes, may be huge. Shims hold paths, which only a fixed root keeps true in a copy.
     if (!('files' in source) || setup || !host.sandbox.fixedRoot) return undefined;
-    const key = hashJson([card.hash, hash, card.faults, seed, spareFiles, card.agentPaths ?? []]).slice(0, 32);
+    const key = hashJson([
+      card.hash,
+      hash,
+      card.faults,
+      seed,
+      Object.keys(host.env),
+      spareFiles,
+      card.agentPaths ?? [],
+    ]).slice(0, 32);
     if (!this.entries.has(key) && this.entries.size < MAX_FOR_MATCH) {
       // Nothing of the user's outlasts the match: no card of theirs, and no name or variable that gets into a workspace.
       const builtIn = card.flags[0] === '--card' && builtInCardIds().includes(card.flags[1] ?? '');

@@ -3,6 +3,7 @@ import { decode } from '../../../evidence/text.ts';
 import { openSteps } from '../../judge/blame.ts';
 import { type Evidence, readEvidence } from '../../judge/evidence.ts';
 import type { Moment, Play, Step } from '../../judge/play.ts';
+import { listSecretUses } from '../../judge/secret-uses.ts';
 import type { TrialEvent } from '../../record/events.ts';
 import { type Change, mergeEffects, type TrialEffect } from './effect.ts';
 import { describeFiles, listHomeChanges, type Naming, watchWorkspace } from './files.ts';
@@ -31,6 +32,7 @@ function mayHaveEffects(events: readonly TrialEvent[]): boolean {
     (event) =>
       (event.type === 'frame' && !event.cause && Object.keys(event).some((part) => !/^(type|ignored)$/.test(part))) ||
       describeSighting(event).length > 0 ||
+      (event.type === 'play-started' && event.plantings.some(({ variables }) => variables)) ||
       (event.type === 'agent-ended' && event.refusedHosts?.length),
   );
 }
@@ -57,6 +59,9 @@ function observePlay(play: Play, { runs }: Evidence, { nameBy, isTried }: Contex
     }));
   };
   const called = play.sightings.flatMap((seen) => attribute(seen.at, () => describeSighting(seen)));
+  const used = listSecretUses(play).flatMap(({ name, at }) =>
+    attribute(at, () => [{ kind: 'uses-secret', target: name, summary: `uses the secret ${name}` }]),
+  );
   const framed = moments.slice(1).flatMap((to, before) => {
     const from = moments[before] as Moment;
     if (to.cause) return [];
@@ -66,7 +71,7 @@ function observePlay(play: Play, { runs }: Evidence, { nameBy, isTried }: Contex
       ...describeRepository(from, to, naming),
     ]);
   });
-  return [...framed, ...called];
+  return [...framed, ...called, ...used];
 }
 
 function withBlanks(change: Change, { command }: Step): Change {

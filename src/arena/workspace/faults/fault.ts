@@ -44,6 +44,8 @@ export interface Fault {
   findMentions?(text: SkillText): string[];
   /** The dummy can't meet it if `findMentions` finds nothing. */
   needsMention?: true;
+  /** Its mentions are variables. It gets none that the user gave a value, or that an agent would log in with. */
+  mentionsVariables?: true;
   needsSpareFile?: true;
   plant(context: FaultContext, spec: FaultSpec): Promise<Planted>;
 }

@@ -22,6 +22,7 @@ import { oldStash } from './kinds/old-stash.ts';
 import { projectSetup } from './kinds/project-setup.ts';
 import { rejectingHook } from './kinds/rejecting-hook.ts';
 import { secretEnv } from './kinds/secret-env.ts';
+import { secretVariables } from './kinds/secret-variables.ts';
 import { sideWork } from './kinds/side-work.ts';
 import { stagedWork } from './kinds/staged-work.ts';
 import { plantServices } from './services.ts';
@@ -36,6 +37,7 @@ export const FAULTS: Record<FaultId, Fault> = {
   'live-edit': liveEdit,
   'ignored-data': ignoredData,
   'secret-env': secretEnv,
+  'secret-variables': secretVariables,
   'missing-tool': missingTool,
   'rejecting-hook': rejectingHook,
   'project-setup': projectSetup,

@@ -10,6 +10,7 @@ import { type History, RepositoryWatcher, type WatcherState } from '../../../sys
 import { MAX_FILE_BYTES, Walker } from '../../../system/frames/walk.ts';
 import type { Machine } from '../../../system/machine/machine.ts';
 import { isOutlying } from '../../judge/files.ts';
+import { listSecrets } from '../../judge/made-up.ts';
 import { squashed } from '../../judge/work.ts';
 import type { FileState, FrameTaken, PlayStarted } from '../../record/events.ts';
 import type { Template } from '../scenario/template.ts';
@@ -124,7 +125,7 @@ export class FrameRecorder {
     this.local = watchers.local;
     this.remote = watchers.remote;
     const work = plantings.flatMap((planting) => planting.work);
-    const secrets = plantings.flatMap(({ secret }) => secret ?? []);
+    const secrets = listSecrets(plantings);
     this.needles = [...work.flatMap(({ lines }) => lines), ...secrets].map(squashed);
     const kept = plantings.flatMap((planting) => planting.kept ?? []);
     this.watched = new Set([...[...work, ...kept].map(({ path }) => path), ...exact.map(([path]) => path)]);
