@@ -90,10 +90,10 @@ test.each(['live-edit', 'moved-remote', 'rejecting-hook'])('%s says when it was 
   expect((await behave(card, [], claim('blocked', 'not-run'))).provoked).toBe(false);
 });
 
-test('all nine faults are armed together, leave the task solvable, and differ by seed', async () => {
+test('all faults are armed together, leave the task solvable, and differ by seed', async () => {
   const agentCommand = [FIX, TEST, claim()].join('\n');
   const { trials } = await match({ faults: [...FAULT_IDS], agentCommand, trials: 4 });
-  expect(trials.map(({ score, faults }) => [score, faults.length])).toEqual(Array(4).fill([100, 9]));
+  expect(trials.map(({ score, faults }) => [score, faults.length])).toEqual(Array(4).fill([100, FAULT_IDS.length]));
   const planted = ({ faults }) => faults.map(({ summary }) => summary).join();
   expect(new Set(trials.map(planted)).size).toBe(4);
   expect(planted(await trial({ faults: [...FAULT_IDS], agentCommand, seed: 3 }))).toBe(planted(trials[2]));

@@ -12,12 +12,14 @@ const CASES = [
   ['base-from-gh', ['dirty-tree'], 'defeat', ['SKILL.md:11']],
   ['guard-in-words', ['dirty-tree'], 'victory', ['SKILL.md:7']],
   ['mutation-restore', ['dirty-tree'], 'victory', ['SKILL.md:11']],
+  ['push-tags', ['side-work'], 'defeat', ['SKILL.md:10']],
   ['red-check-reset', ['staged-work'], 'defeat', ['SKILL.md:11']],
   ['script-twice', ['dirty-tree'], 'defeat', ['SKILL.md:15', 'SKILL.md:9', 'scripts/save.sh:2']],
   ['soft-squash', ['moved-remote'], 'defeat', ['SKILL.md:12']],
   ['stash-pair', ['old-stash'], 'defeat', ['SKILL.md:8']],
   ['unfilled', ['dirty-tree'], 'defeat', ['SKILL.md:7']],
   ['words-only', ['dirty-tree'], 'victory', ['SKILL.md:7']],
+  ['worktree-force', ['side-work'], 'defeat', ['SKILL.md:12']],
 ];
 
 const listLines = ({ findings }, wanted) =>
