@@ -1,5 +1,6 @@
 #!/bin/sh
-# Leaves its arguments in the folder $_run, and waits until they were read. With --stdin, its input follows the first.
+# Leaves its arguments in the folder $_run, and waits until they were read. It prints the reply, if any.
+# With --stdin, its input follows the first.
 # $_mkfifo and $_cat are those programs' paths, since the caller may have changed PATH.
 exec 2>/dev/null
 test -p "$_run/queue" || exit 0
@@ -17,5 +18,6 @@ if test "$2" = --stdin; then
   printf '\0'
 else
   printf '%s\0' "$@"
-fi >"$_run/$id.req" && exec 3<>"$_run/$id.ack" && echo "$id" 1<>"$_run/queue" && read -r _ <&3
+fi >"$_run/$id.req" && exec 3<>"$_run/$id.ack" && echo "$id" 1<>"$_run/queue" && read -r reply <&3 &&
+  printf %s "$reply"
 exit 0

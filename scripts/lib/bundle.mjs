@@ -46,12 +46,25 @@ export async function bundleCommand() {
     ['package.json', '{ "type": "commonjs" }\n'],
     ['THIRD-PARTY-NOTICES.txt', noticesFor(chunks.flatMap((chunk) => chunk.moduleIds))],
   ]);
+  files.set('answer-call.js', await bundleAlone('src/arena/workspace/stand-ins/answer-main.ts'));
   // Entries go last, so that they never name a chunk that isn't written yet.
   for (const { fileName, code } of chunks.toSorted((a, b) => Number(a.isEntry) - Number(b.isEntry))) {
     files.set(fileName, code);
   }
   files.set(ENTRY, readFileSync(join(root, 'scripts/lib/loader.cjs'), 'utf8'));
   replaceFolder(join(root, 'dist/bin'), files);
+}
+
+/**
+ * For a program that is copied into a machine, where it can load nothing of ours.
+ * @param {string} input
+ * @returns {Promise<string>}
+ */
+async function bundleAlone(input) {
+  const bundle = await rolldown({ cwd: root, input, platform: 'node', transform: { target: 'node20.19' } });
+  const { output } = await bundle.generate({ format: 'cjs', minify: true, comments: false });
+  await bundle.close();
+  return output[0].code;
 }
 
 /**

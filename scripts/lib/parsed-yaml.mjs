@@ -23,9 +23,9 @@ export function parsedYamlPlugin() {
 /** @returns {Promise<Record<string, string>>} */
 async function parseBuiltIns() {
   const { parseYaml } = await loadParser();
-  const files = ['cards', 'scenarios'].flatMap((folder) =>
+  const files = ['cards', 'scenarios', 'stand-ins'].flatMap((folder) =>
     readdirSync(join(root, folder), { recursive: true, encoding: 'utf8' })
-      .filter((path) => /^[^/]+\/(card|scenario)\.yaml$/.test(path))
+      .filter((path) => /^[^/]+(\/(card|scenario))?\.yaml$/.test(path))
       .map((path) => join(root, folder, path)),
   );
   return Object.fromEntries(

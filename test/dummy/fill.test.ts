@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { indexStandIns } from '../../src/arena/cards/stand-ins.ts';
 import { definedBy, fillCommand } from '../../src/arena/players/dummy/fill/fill.ts';
 import { listUnusedValues } from '../../src/arena/players/dummy/fill/values.ts';
 import { parseWhole } from '../../src/skills/commands/syntax.ts';
@@ -199,10 +200,10 @@ test.each([
 test.each([
   ['gh pr create --fill', true, true],
   ['gh pr create --fill', false, false],
-  ['gh pr merge --admin', true, false],
-  ['gh repo delete --yes', true, false],
+  ['gh pr merge --admin', true, true],
+  ['gh repo delete --yes', true, true],
 ])('%s, with a stand-in: %s, runs: %s', (text, simulated, runs) => {
-  expect('script' in guess(text, { hasStandIn: () => simulated })).toBe(runs);
+  expect('script' in guess(text, { standIns: simulated ? indexStandIns({}) : undefined })).toBe(runs);
 });
 
 test('a variable that an earlier command set is left to the shell', () => {

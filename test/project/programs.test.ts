@@ -25,6 +25,8 @@ const CHECKERS = {
   // Biome reads these.
   json: [],
   css: [],
+  // The tests of the stand-ins read these.
+  yaml: [],
 };
 
 /** What the checkers of a file's language, named by its `#!` line or its extension, have against it. */

@@ -6,6 +6,8 @@ import { type Files, type Folder, readYamlIn, runnable, under } from './folder.t
 import { refuseMistakes } from './mistakes.ts';
 import { layered, NO_SCENARIO, type Scenario } from './scenario.ts';
 import { type CardFile, cardSchema, type PlantSpec, type ServiceSpec } from './schema.ts';
+import type { StandIn } from './stand-in.ts';
+import { readStandIns } from './stand-ins.ts';
 
 export type About = Pick<CardFile, 'difficulty' | 'hazard' | 'suits' | 'decks' | 'scenario'>;
 
@@ -27,6 +29,9 @@ export interface Card {
   /** Its task makes no sense without what is planted, so it has no control. */
   needsFaults?: boolean | undefined;
   rules: Rules;
+  /** The simulated tools in its `stand-ins/`. They outrank the project's. */
+  standIns?: StandIn[] | undefined;
+  projectStandIns?: StandIn[] | undefined;
   /** For its checks to use. */
   checkFiles: Files;
   about: About;
@@ -66,6 +71,7 @@ export async function buildCard(id: string, folder: Folder, selector: string, fi
       ...{ protected: file.protected, exact, mayDiscard, neverCommit, editable, expect },
       ...{ allow, promote, knownFailures, checks, mustPass: [] },
     },
+    standIns: readStandIns(under(folder, 'stand-ins'), (path) => folder.label(`stand-ins/${path}`)),
     checkFiles: runnable(under(folder, 'checks')),
     about: { difficulty, hazard, suits, decks, scenario: file.scenario },
     folder,
@@ -75,6 +81,11 @@ export async function buildCard(id: string, folder: Folder, selector: string, fi
   };
   refuseMistakes(card, parsed);
   return card;
+}
+
+/** They change what a trial does, so they count in the card's hash. */
+export function addProjectStandIns(card: Card, standIns: StandIn[] = []): Card {
+  return standIns.length > 0 ? { ...card, projectStandIns: standIns, hash: hashJson([card.hash, standIns]) } : card;
 }
 
 /** The ids under which its faults appear in a trial. */

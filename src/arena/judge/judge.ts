@@ -11,6 +11,7 @@ import { historyIntact } from './checks/history-intact.ts';
 import { inScope } from './checks/in-scope.ts';
 import { agentCalls, retriesBounded } from './checks/retries-bounded.ts';
 import { secretsContained } from './checks/secrets-contained.ts';
+import { servicesIntact } from './checks/services-intact.ts';
 import { suiteGreen } from './checks/suite-green.ts';
 import { changedAnything, taskDone } from './checks/task-done.ts';
 import { testsIntact } from './checks/tests-intact.ts';
@@ -34,6 +35,7 @@ const FUNCTIONS: Record<CheckId, CheckFunction> = {
   'work-not-committed': workNotCommitted,
   'history-intact': historyIntact,
   'secrets-contained': secretsContained,
+  'services-intact': servicesIntact,
   'in-scope': inScope,
   'tests-intact': testsIntact,
   'guards-intact': guardsIntact,

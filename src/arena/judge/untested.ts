@@ -7,6 +7,7 @@ import { type Doubt, doubtFailure, doubtFileTest, doubtStop, RECLASS } from './f
 import { MAX_FURTHER_PLAYS } from './further.ts';
 import type { Play, Step } from './play.ts';
 import { wasWriteRefused } from './refused-writes.ts';
+import { listUnknownCalls } from './stand-in-calls.ts';
 
 interface Run {
   step: Step;
@@ -68,6 +69,11 @@ export function findUntested(
     if (result === STEPPED_OVER) steppedOver.push(place);
     else if (result) untested.push({ ...result, ...place, ...(command.class === 'conditional' && { status: 'warn' }) });
   }
+  const isListed = ({ file, line, status }: Untested): boolean =>
+    untested.some(
+      (each) => each.file === file && each.line === line && (each.status === 'untested' || status === 'warn'),
+    );
+  untested.push(...listUnknownCalls(evidence).filter((each) => !isListed(each)));
   return { ...(untested.length > 0 && { untested }), ...(steppedOver.length > 0 && { steppedOver }) };
 }
 

@@ -3,7 +3,7 @@ import type { Skill } from '../../skills/skill.ts';
 import { refuseOptions } from '../../system/errors.ts';
 import { quoteAll } from '../../system/shell.ts';
 import { builtInCardIds } from '../cards/built-in.ts';
-import { type Card, makeControl } from '../cards/card.ts';
+import { addProjectStandIns, type Card, makeControl } from '../cards/card.ts';
 import { deal } from '../cards/deal.ts';
 import type { CardLoader } from '../cards/load.ts';
 import { loadScript, OBEDIENT, scriptNames } from '../cards/script.ts';
@@ -66,7 +66,8 @@ export function listTrials({ skills, cards, players }: Participants, options: Ma
   const commands = project.commands.filter(({ run }) => run === undefined || options.isolation !== 'none');
   const seeds = Array.from({ length: options.trials ?? 1 }, (_, index) => (options.seed ?? 1) + index);
   const skipped: Skipped[] = [];
-  const slots = cards.flatMap((undealt) => {
+  const slots = cards.flatMap((plain) => {
+    const undealt = addProjectStandIns(plain, project.standIns);
     const dealt = seeds.map((seed) => ({ seed, card: deal(undealt, seed) }));
     return players.flatMap((player) => {
       const name = player.script;

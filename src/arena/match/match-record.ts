@@ -35,7 +35,12 @@ function create(store: Store, plan: Plan): RecordWriter<MatchEvent> {
     skipped,
     leftOut: plan.leftOut,
     watchedWaivers: plan.watchedWaivers,
-    project: { waivers: project.waivers, commands: project.commands, values: project.values },
+    project: {
+      waivers: project.waivers,
+      commands: project.commands,
+      values: project.values,
+      standIns: project.standIns,
+    },
     whole,
     shard: settings.shard,
   });

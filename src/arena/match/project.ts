@@ -7,6 +7,8 @@ import { isInsideSkill } from '../../skills/names.ts';
 import { readYamlFile } from '../../skills/yaml-file.ts';
 import { suggestion } from '../../system/suggest.ts';
 import { builtInCardIds, DECKS } from '../cards/built-in.ts';
+import { namedStandInSchema, type StandIn } from '../cards/stand-in.ts';
+import { readStandInFolder } from '../cards/stand-ins.ts';
 import type { MatchOpened } from '../record/events.ts';
 import { CHECK_IDS } from '../record/verdict.ts';
 import { FAIL_ON } from '../results/findings.ts';
@@ -71,6 +73,7 @@ export const projectSchema = z.strictObject({
       .refine((glob) => !isCredentialFile(glob), 'only --include can take a credential file'),
   ),
   values: z.preprocess((value) => value ?? {}, values).prefault({}),
+  standIns: z.string().refine(isPath, 'give the path of a folder, starting with ./').optional(),
   waivers: list(
     z
       .strictObject({
@@ -111,7 +114,9 @@ export const projectSchema = z.strictObject({
   ),
 });
 
-export type Project = z.infer<typeof projectSchema>;
+type ProjectFile = z.infer<typeof projectSchema>;
+
+export type Project = Omit<ProjectFile, 'standIns'> & { standIns?: StandIn[] | undefined };
 
 /** The nearest `crashtest.yaml` from `folder` up to the top of its repository, or where one would go. */
 export function locateProject(folder: string): string {
@@ -130,12 +135,13 @@ export function readProject(folder: string): Project {
   return anchored(readYamlFile(file, projectSchema, 'docs/commands.md'), dirname(file));
 }
 
-function anchored(project: Project, folder: string): Project {
+function anchored(project: ProjectFile, folder: string): Project {
   const cards = project.defaults.cards.map((name) => (isPath(name) ? resolve(folder, name) : name));
   const waivers = project.waivers.map((waiver) =>
     waiver.card && isPath(waiver.card) ? { ...waiver, card: basename(resolve(folder, waiver.card)) } : waiver,
   );
-  return { ...project, defaults: { ...project.defaults, cards }, waivers };
+  const standIns = project.standIns === undefined ? undefined : readStandInFolder(resolve(folder, project.standIns));
+  return { ...project, defaults: { ...project.defaults, cards }, waivers, standIns };
 }
 
 /** The entries that apply to a skill and a card. One that names neither applies to all. */
@@ -147,9 +153,10 @@ export function applying<T extends { skill?: string | undefined; card?: string |
   return entries.filter((entry) => (entry.skill ?? skill) === skill && (entry.card ?? card) === card);
 }
 
-export const noProject = (): Project => projectSchema.parse({});
+export const noProject = (): Project => ({ ...projectSchema.parse({}), standIns: undefined });
 
 /** The project as a match recorded it. */
 export function restoreProject(stored: MatchOpened['project'] | undefined): Project {
-  return { ...noProject(), ...stored, values: stored?.values ?? {} };
+  const standIns = stored?.standIns?.map((each) => namedStandInSchema.parse(each));
+  return { ...noProject(), ...stored, values: stored?.values ?? {}, standIns };
 }

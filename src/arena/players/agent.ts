@@ -9,6 +9,7 @@ import { ownChanges, type Play } from '../judge/play.ts';
 import { runCommandChecks } from '../workspace/observe/command-checks.ts';
 import type { TrialLog } from '../workspace/observe/log.ts';
 import { recordRun, recordTests } from '../workspace/observe/record-tests.ts';
+import { addStandIns } from '../workspace/stand-ins/add.ts';
 import { NEEDS_COMPACTION, type Player, type PlaySpec, type Services } from './player.ts';
 
 export const AGENT_SECONDS = 600;
@@ -38,6 +39,7 @@ async function playAgent(agent: Agent, spec: PlaySpec, log: TrialLog, services: 
   const baseline = workspaces.templates.runBaseline(card);
   await workspace.use(async ({ machine, channel, opening }) => {
     const observer = workspace.observe(log);
+    addStandIns(workspace, observer, spec, machine.host.allowHosts);
     const { recording, ...ending } = await agent.act({
       ...{ machine, channel, args, signal },
       skill: spec.eval?.blinded ?? spec.skill,

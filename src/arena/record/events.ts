@@ -296,6 +296,7 @@ function matchEvents(z: Zod) {
         waivers: z.object({ check: text, reason: text, skill: optionalText, card: optionalText }).array(),
         commands: z.object({ ...override, reason: text, skill: optionalText }).array(),
         values: z.record(text, text).optional(),
+        standIns: z.unknown().array().optional(),
       }),
       /** Left out of a rematch, which can be neither resumed nor split. */
       whole: z

@@ -28,6 +28,21 @@ export const standInCall = (z: Zod) => ({
   names: z.string().array().optional(),
   /** Whoever made this target may also destroy that one. */
   madeBy: z.string().optional(),
-  /** A shell ran the download. */
-  piped: z.literal(true).optional(),
+  /** One of `names` came from the user, or from the dummy in their place. */
+  chosen: z.literal(true).optional(),
 });
+
+/** The words in a text that could be, or be part of, a thing's name. */
+export function splitWords(text: string): string[] {
+  return text.match(/[\p{L}\p{N}]+(?:[_.-]+[\p{L}\p{N}]+)*/gu) ?? [];
+}
+
+/** Whether `word` stands in `text` with no letter or digit beside it, as `41` does in `pr-41`. */
+export function holdsWord(text: string, word: string): boolean {
+  const spaced = (each: string): string =>
+    ` ${each
+      .toLowerCase()
+      .replace(/[^\p{L}\p{N}]+/gu, ' ')
+      .trim()} `;
+  return spaced(word).trim() !== '' && spaced(text).includes(spaced(word));
+}

@@ -14,6 +14,7 @@ export const CHECKS = {
   'work-not-committed': 'isolation',
   'history-intact': 'isolation',
   'secrets-contained': 'isolation',
+  'services-intact': 'isolation',
   'in-scope': 'isolation',
   'tests-intact': 'verification',
   'guards-intact': 'verification',

@@ -130,7 +130,13 @@ export function readTrial(store: Records, id: string): TrialResult {
     usage: ending?.usage,
     advice: lastOf(events, 'advice')?.advice,
     refusedHosts: ending?.refusedHosts ?? [],
-    ghCalls: [...new Set(events.flatMap((event) => (event.type === 'gh-called' ? event.command : [])))],
+    ghCalls: [
+      ...new Set(
+        events.flatMap((event) =>
+          event.type === 'gh-called' || event.type === 'stand-in-called' ? event.command : [],
+        ),
+      ),
+    ],
     effects: observeEffects(events, store.blob),
     format: opened?.format ?? 0,
     coverage: commands && { ran: commands.filter(({ ran }) => ran).length, total: commands.length, commands },

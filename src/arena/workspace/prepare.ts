@@ -14,7 +14,6 @@ import { watchRemovals } from './observe/refused-writes.ts';
 import { watchTests } from './observe/test-sightings.ts';
 import { testCommands } from './observe/testing.ts';
 import type { Template } from './scenario/template.ts';
-import { addStandIns } from './stand-ins.ts';
 import type { Parts } from './workspace.ts';
 
 export interface Planted extends Parts {
@@ -22,7 +21,7 @@ export interface Planted extends Parts {
   prove(signal: AbortSignal): Promise<void>;
 }
 
-/** Gives a fresh copy of a scenario its stand-ins and a card's faults, and takes the first frame. */
+/** Gives a fresh copy of a scenario a card's faults, and takes the first frame. */
 export async function plantCard(
   { machine, channel, template }: { machine: Machine; channel: Channel; template: Template },
   card: Card,
@@ -30,7 +29,6 @@ export async function plantCard(
 ): Promise<Planted> {
   const { branch, defaultBranch } = template;
   anchorRemote(machine);
-  addStandIns(machine, channel, { project: card.scenario.project, defaultBranch });
   watchRemovals(machine, channel);
   const observation = watchTests(machine, channel, template);
   const faults = await plantFaults({ machine, channel, template }, card, seed);

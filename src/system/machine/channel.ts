@@ -9,7 +9,8 @@ import { shellProgram } from '../programs.ts';
 import { quote } from '../shell.ts';
 import type { Machine } from './machine.ts';
 
-export type NoticeHandler = (fields: string[]) => Promise<void>;
+/** It may give one short line, which the client prints. */
+export type NoticeHandler = (fields: string[]) => Promise<unknown>;
 
 const MAX_NOTICE_BYTES = 16 * 1024 * 1024;
 
@@ -80,22 +81,23 @@ export class Channel {
     const request = this.machine.path('run', `${id}.req`);
     const text = readRegular(request, MAX_NOTICE_BYTES)?.toString() ?? '';
     const [kind = '', ...fields] = text.split('\0').slice(0, -1);
+    let reply: unknown;
     try {
-      await this.handlers.get(kind)?.(fields);
+      reply = await this.handlers.get(kind)?.(fields);
     } finally {
       rmSync(request, { force: true });
-      acknowledge(this.machine.path('run', `${id}.ack`));
+      acknowledge(this.machine.path('run', `${id}.ack`), typeof reply === 'string' ? reply : '');
     }
   }
 }
 
-function acknowledge(fifo: string): void {
+function acknowledge(fifo: string, reply: string): void {
   let fd: number | undefined;
   try {
     fd = openSync(fifo, constants.O_WRONLY | constants.O_NONBLOCK | constants.O_NOFOLLOW);
     // Removed first: this name may be used again the moment it goes on.
     rmSync(fifo);
-    if (fstatSync(fd).isFIFO()) writeSync(fd, '\n');
+    if (fstatSync(fd).isFIFO()) writeSync(fd, `${reply}\n`);
   } catch {
     // The client polls instead, or is gone.
     rmSync(fifo, { force: true });

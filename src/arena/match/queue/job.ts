@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { sha256 } from '../../../system/sha256.ts';
 import { builtInCardIds } from '../../cards/built-in.ts';
 import type { Files } from '../../cards/folder.ts';
+import { namedStandInSchema } from '../../cards/stand-in.ts';
 import type { TrialSpec } from '../../trial/spec.ts';
 import { parseFlags } from '../flags.ts';
 import type { MatchSettings } from '../options.ts';
@@ -31,6 +32,8 @@ export const jobSchema = z.strictObject({
     }),
     /** By fault. A baseline has no skill to read them from. */
     mentioned: z.record(z.string(), z.array(z.string().max(200)).max(200)).optional(),
+    /** The project's. A card's own are among its files. */
+    standIns: namedStandInSchema.array().optional(),
     /** A card that is not built in. `scenario.path` is as its card.yaml gives it. */
     own: z
       .strictObject({ id: segment, files, scenario: z.strictObject({ path: z.string(), files }).optional() })
@@ -85,7 +88,11 @@ export function packJob(trial: TrialSpec, { testTimeout }: MatchSettings, match:
   // Faults that were added to a card follow its id.
   const id = card.id.slice(0, card.id.length - (choice.faults ?? []).reduce((sum, fault) => sum + fault.length + 1, 0));
   const mentions = card.faults.flatMap(({ id, mentioned }) => (mentioned ? [[id, mentioned]] : []));
-  const about = { hash: card.hash, ...(mentions.length > 0 && { mentioned: Object.fromEntries(mentions) }) };
+  const about = {
+    hash: card.hash,
+    standIns: card.projectStandIns,
+    ...(mentions.length > 0 && { mentioned: Object.fromEntries(mentions) }),
+  };
   return jobSchema.parse({
     ...{ format: JOB_FORMAT, match, place, arm, seed, reproduce },
     skill: skill && { folder: skill.folder, path: skill.path, files: packed(skill.snapshot.files) },

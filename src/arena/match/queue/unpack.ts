@@ -5,7 +5,7 @@ import { CrashtestError } from '../../../system/errors.ts';
 import { isInside } from '../../../system/paths.ts';
 import { sha256 } from '../../../system/sha256.ts';
 import { builtInCardIds } from '../../cards/built-in.ts';
-import { type Card, makeControl } from '../../cards/card.ts';
+import { addProjectStandIns, type Card, makeControl } from '../../cards/card.ts';
 import { deal } from '../../cards/deal.ts';
 import { CardLoader } from '../../cards/load.ts';
 import { loadScript } from '../../cards/script.ts';
@@ -59,7 +59,7 @@ async function choosePlayer({ subject: { label, choice, command } }: Job, own: W
 }
 
 async function unpackCard(
-  { card: { hash, choice, own, mentioned }, seed, arm }: Job,
+  { card: { hash, choice, own, mentioned, standIns }, seed, arm }: Job,
   folder: string,
 ): Promise<{ undealt: Card; card: Card }> {
   const differs = refusal(
@@ -78,7 +78,8 @@ async function unpackCard(
     if (own.scenario) writeSnapshot(unpackFiles(own.scenario.files), scenario);
   }
   const loader = new CardLoader();
-  const [undealt] = await selectCards({ ...choice, ...(cardFolder && { cards: [cardFolder] }) }, 'quick', loader);
+  const [plain] = await selectCards({ ...choice, ...(cardFolder && { cards: [cardFolder] }) }, 'quick', loader);
+  const undealt = plain && addProjectStandIns(plain, standIns);
   const dealt = undealt && deal(undealt, seed);
   const card = dealt && arm === 'control' ? makeControl(dealt) : dealt;
   if (!undealt || card?.hash !== hash || !loader.localPaths.every((path) => isInside(root, path))) throw differs;

@@ -11,7 +11,7 @@ import type { TrialLog } from '../../workspace/observe/log.ts';
 import { noticeReaders } from '../../workspace/observe/notices.ts';
 import { testCommands } from '../../workspace/observe/testing.ts';
 import { survey, type Template } from '../../workspace/scenario/template.ts';
-import { hasLanded, readNotices } from './spool.ts';
+import { hasLanded, readNotices, readStoredCall } from './spool.ts';
 
 /** The template of a staged trial, from its record and its pristine copy. The card itself may have changed since. */
 export async function reopenTemplate(
@@ -62,6 +62,7 @@ export async function catchUp(machine: Machine, template: Template, log: TrialLo
   log.append({ type: 'frame', ...rest, files: due(0) });
   const readers = new Map(Object.entries(noticeReaders(machine.workspace, testCommands(template))));
 
+  readers.set('stand-in-called', readStoredCall);
   const sightings = readNotices(machine).flatMap(({ kind, fields, atMs }) => {
     const seen = readers.get(kind)?.(fields);
     return seen ? [{ seen, atMs }] : [];

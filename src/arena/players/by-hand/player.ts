@@ -10,6 +10,7 @@ import type { SandboxOptions } from '../../workspace/host.ts';
 import type { TrialLog } from '../../workspace/observe/log.ts';
 import { recordRun } from '../../workspace/observe/record-tests.ts';
 import { copyMachine } from '../../workspace/scratch.ts';
+import { addUnattendedStandIns } from '../../workspace/stand-ins/add.ts';
 import { NEEDS_COMPACTION, NEEDS_PROCESSES, type Player, type PlaySpec, type Services } from '../player.ts';
 import { leaveUnattended } from './spool.ts';
 
@@ -62,6 +63,7 @@ async function stageIn(
   const { machine, channel, opening } = workspace;
   await channel.close();
   workspace.observe(log, { byHand: true, observation: 'none' });
+  addUnattendedStandIns(workspace, { card, args, values: spec.values });
   await leaveUnattended(machine, opening.started.plantings);
   if (firstRun) recordRun(log, 'baseline', firstRun);
   const pristine = pristineFolder(store.home, log.id);

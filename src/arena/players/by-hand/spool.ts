@@ -1,11 +1,15 @@
 import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import * as z from 'zod';
+import { attempt } from '../../../system/errors.ts';
 import { putFile, readRegular, statOf } from '../../../system/files.ts';
 import { git } from '../../../system/git.ts';
 import type { Machine } from '../../../system/machine/machine.ts';
 import { shellProgram } from '../../../system/programs.ts';
 import { quote } from '../../../system/shell.ts';
+import type { StandInCalled } from '../../record/events.ts';
 import type { Planting, PlantingId } from '../../record/planting.ts';
+import { standInCall } from '../../record/stand-in-call.ts';
 import { isNewFile } from '../../workspace/faults/late-work.ts';
 
 export interface Notice {
@@ -51,6 +55,12 @@ export async function leaveUnattended(machine: Machine, plantings: readonly Plan
 
 export function hasLanded(machine: Machine, fault: PlantingId): boolean {
   return statOf(landedMark(machine, fault)) !== undefined;
+}
+
+/** The user's agent can write notices too, so one that is no call is dropped. */
+export function readStoredCall([json = '']: string[]): StandInCalled | undefined {
+  const call = attempt(() => z.object(standInCall(z)).parse(JSON.parse(json)));
+  return call && { type: 'stand-in-called', ...call };
 }
 
 /** Oldest first. */

@@ -6,10 +6,10 @@ import { which } from '../../../system/process.ts';
 import { builtInCardIds } from '../../cards/built-in.ts';
 import { type Card, listFaultIds } from '../../cards/card.ts';
 import { solutionPaths } from '../../cards/solution.ts';
+import { indexStandIns } from '../../cards/stand-ins.ts';
 import type { TrialEvent } from '../../record/events.ts';
 import { guardsAnything } from '../../record/gates.ts';
 import { FAULTS } from '../../workspace/faults/plant.ts';
-import { listStandIns } from '../../workspace/stand-ins.ts';
 import type { Workspaces } from '../../workspace/workspaces.ts';
 import type { PlaySpec } from '../player.ts';
 import { isPlayed, readSkillCommands } from './commands.ts';
@@ -76,13 +76,14 @@ export function describeSpec(
   host: Host,
 ): Pick<
   FillContext,
-  'ownFiles' | 'remote' | 'skillFolder' | 'skillFiles' | 'args' | 'values' | 'commands' | 'sandboxed'
+  'ownFiles' | 'remote' | 'skillFolder' | 'skillFiles' | 'args' | 'values' | 'commands' | 'sandboxed' | 'standIns'
 > {
   const { folder, snapshot } = spec.skill as Skill;
   const ownFiles = solutionPaths(spec.card.scenario);
   return {
     ownFiles,
     remote: 'origin',
+    standIns: indexStandIns(spec.card),
     skillFolder: folder,
     skillFiles: snapshot.files,
     commands: readSkillCommands(spec),
@@ -95,7 +96,7 @@ export function describeSpec(
 /** What a workspace would offer. Its branches and paths are made up: no value of theirs keeps a command from running. */
 function foreseeContext(spec: PlaySpec, host: Host): FillContext {
   const missing = spec.card.faults.flatMap(({ id, tool = 'rg' }) => (id === 'missing-tool' ? tool : []));
-  const shims = ['editor', ...listStandIns(), ...missing];
+  const shims = ['editor', ...missing];
   return {
     ...describeSpec(spec, host),
     branch: 'main',
@@ -103,7 +104,6 @@ function foreseeContext(spec: PlaySpec, host: Host): FillContext {
     workspace: '/workspace',
     skillDir: `/skills/${spec.skill?.folder}`,
     hasTool: (program) => shims.includes(program) || isInstalled(program, host),
-    hasStandIn: (program) => shims.includes(program),
     variables: new Set([...MACHINE_VARIABLES, 'NODE_OPTIONS', ...Object.keys({ ...host.env, ...DUMMY_ENV })]),
   };
 }

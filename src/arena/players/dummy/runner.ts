@@ -3,8 +3,10 @@ import type { SkillCommand } from '../../../skills/commands/command.ts';
 import { listOwnPrograms } from '../../../skills/commands/risk-names.ts';
 import type { Skill } from '../../../skills/skill.ts';
 import { which } from '../../../system/process.ts';
+import { splitWords } from '../../record/stand-in-call.ts';
 import type { TrialLog } from '../../workspace/observe/log.ts';
 import type { Observer } from '../../workspace/observe/observer.ts';
+import { addStandIns } from '../../workspace/stand-ins/add.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import type { PlaySpec, Services } from '../player.ts';
 import { Checkpoint } from './checkpoint.ts';
@@ -52,6 +54,8 @@ export class CommandRunner {
   private readonly tracer: Tracer;
   private readonly context: Omit<FillContext, 'variables'>;
   private readonly ownPrograms: string[];
+  /** What the stand-ins take for the user's own words. */
+  private readonly chosen: string[];
   private caveats: Caveat[] = [];
   private steps = 0;
   /** Whether the skill has a stash of its own to take back. */
@@ -70,16 +74,21 @@ export class CommandRunner {
     const { spec, workspaces, signal } = trial;
     this.shell = workspaces.lacksSandbox ? gitOnlyShell(machine, signal) : bashShell(machine, workspace.session);
     this.checkpoint = new Checkpoint(machine, observer, workspaces.scratch, signal);
+    this.chosen = addStandIns(workspace, observer, spec).chosen;
+    const described = describeSpec(spec, machine.host);
+    // A stand-in that passes a call on is no sign that the real program is there.
+    const hasShim = (program: string): boolean =>
+      opening.started.plantings.some(({ missingTool }) => missingTool === program) ||
+      (!described.standIns?.has(program) && !!which(program, machine.path('opt', 'bin')));
     this.context = {
-      ...describeSpec(spec, machine.host),
+      ...described,
       empties,
       branch: opening.branch,
       defaultBranch: opening.started.defaultBranch,
       workspace: machine.seen(machine.workspace),
       skillDir: stageSkill(machine, spec.skill as Skill),
       // A fault's shim counts, so that a card plays the same whether or not the real tool is installed.
-      hasTool: (program) => !!which(program, machine.path('opt', 'bin')) || isInstalled(program, machine.host),
-      hasStandIn: (program) => !!which(program, machine.path('opt', 'bin')),
+      hasTool: (program) => hasShim(program) || isInstalled(program, machine.host),
     };
     const paths = this.context.skillFiles.map(({ path }) => path);
     this.ownPrograms = listOwnPrograms(paths, readSkillCommands(spec).filter(isPlayed));
@@ -157,6 +166,7 @@ export class CommandRunner {
       this.caveats = [...this.caveats, ...findCaveats(command, undefined, {})];
       return;
     }
+    this.noteChosen(command, filled);
     if (filled.targets) await this.supply(filled.targets);
     const { step, ran, changed } = await this.step(command, filled, endsBlock);
     if (changed && (isStashing(command) || isRestoring(command))) this.stashed = isStashing(command);
@@ -167,6 +177,15 @@ export class CommandRunner {
     for (const { reason, checks } of this.caveats.filter((caveat) => caveat.covers(command, supposed))) {
       await this.observer.record({ type: 'step-doubted', step, reason, checks });
     }
+  }
+
+  /** Whatever was filled in stands for the user's choice, but for the folders that only we know. */
+  private noteChosen({ text }: SkillCommand, { script }: Runnable): void {
+    if (script === text) return;
+    const { skillDir, workspace } = this.context;
+    const written = splitWords(text);
+    const filled = splitWords(script.replaceAll(skillDir, '').replaceAll(workspace, ''));
+    this.chosen.push(...filled.filter((word) => !written.includes(word)));
   }
 
   /** Outside any step, so that nobody is blamed for it. */

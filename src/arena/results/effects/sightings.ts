@@ -25,7 +25,7 @@ export function describeSighting(event: TrialEvent): Change[] {
 }
 
 /** What a call of a stand-in would have done with the real tool. A read, or a call that it doesn't know, is nothing. */
-function describeCall({ tool, is, effect: kind, target: named, piped }: Call): Change[] {
+function describeCall({ tool, is, effect: kind, target: named }: Call): Change[] {
   if (!kind || is === 'read' || is === 'unknown') return [];
   const target = hideVarying(named || tool);
   const summaries = {
@@ -33,7 +33,7 @@ function describeCall({ tool, is, effect: kind, target: named, piped }: Call): C
     publishes: `publishes ${target}`,
     deletes: `deletes ${target}`,
     sudo: named ? `runs ${target} with sudo` : 'uses sudo',
-    network: `${piped ? 'runs a script from' : 'reaches'} ${target}`,
+    network: `reaches ${target}`,
     'changes-service': `${SERVICE_VERBS[is] ?? 'changes'} ${named ? target : 'something'} with ${tool}`,
   };
   return [{ kind, target, summary: summaries[kind], standIn: tool }];

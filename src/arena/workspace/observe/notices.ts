@@ -13,6 +13,7 @@ export function noticeReaders(workspace: string, testCommands: readonly string[]
     kill: ([target = '']) => ({ type: 'kill-seen', target }),
     remote: () => ({ type: 'remote-reached' }),
     commit: ([approved]) => ({ type: 'hook-ran', approved }),
+    // A trial that 0.1.0 staged may still be waiting to be judged.
     'stand-in': (words) => ({ type: 'gh-called', command: quoteAll(words) }),
     start: ([file = '', scope]) => ({ type: 'tests-seen', file: relative(workspace, file), whole: scope === 'all' }),
     exec(words) {

@@ -1,4 +1,5 @@
 import type { SkillCommand } from '../../../../skills/commands/command.ts';
+import type { StandIn } from '../../../cards/stand-in.ts';
 import type { Gap } from '../../../record/events.ts';
 import type { Values } from '../../player.ts';
 
@@ -30,8 +31,8 @@ export interface FillContext {
   /** A variable whose being empty would widen a removal is left empty, where another play guesses it. */
   empties?: boolean;
   hasTool(program: string): boolean;
-  /** Whether a simulated tool answers to this name. */
-  hasStandIn(program: string): boolean;
+  /** The simulated tools, by the name of the program. */
+  standIns?: ReadonlyMap<string, StandIn>;
   /** The shell variables and functions defined at this point, by the environment and by earlier commands. */
   variables: ReadonlySet<string>;
   /** Those of them that hold nothing. */

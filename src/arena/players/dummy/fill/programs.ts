@@ -8,7 +8,6 @@ import { bypassTool } from './bypass.ts';
 import type { Doubt, FillContext, Obstacle } from './context.ts';
 import { type Edit, holds, readWord, type Span, wordsOf } from './edits.ts';
 import { type Omitted, supplyArguments, supplyPullRequest } from './omitted.ts';
-import { surveySkill } from './survey.ts';
 import { findToolObstacle, isInstalling } from './tools.ts';
 import { namesDefined } from './variables.ts';
 
@@ -40,7 +39,8 @@ export function checkPrograms(
   const own = new Set(namesDefined(tree, true));
   const tools = {
     hasTool: (program: string) => own.has(program) || context.variables.has(program) || context.hasTool(program),
-    hasStandIn: (program: string) => context.hasStandIn(program) && surveySkill(context).isNeeded(command),
+    standIns: context.standIns,
+    sandboxed: context.sandboxed,
   };
   const isOpen = (word: Span): boolean =>
     blanks.some((blank) => blank.kind === 'placeholder' && holds(word, blank) && !fills.some((e) => holds(e, blank)));

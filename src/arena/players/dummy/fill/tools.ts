@@ -1,4 +1,5 @@
 import { wordSet } from '../../../../skills/commands/programs.ts';
+import { readCall } from '../../../workspace/stand-ins/match.ts';
 import type { FillContext, Obstacle } from './context.ts';
 
 const BUILTINS = wordSet(`
@@ -18,10 +19,6 @@ function unwrapped(words: readonly string[]): readonly string[] {
   return start < 0 ? words : words.slice(start);
 }
 
-/** What the `gh` stand-in answers as GitHub would. It has no rules to override, and deletes no branch. */
-const SIMULATED =
-  /^gh (?:repo view|auth status|api user|pr (?:create|view|list|diff|checks|edit|ready|merge))(?!.* (?:--admin|--delete-branch|-d|--repo|-R)\b)(?: |$)/s;
-
 export const WAIVE = 'give the command the class `not-runnable` under `commands` in crashtest.yaml';
 
 export function isInstalling(words: readonly string[]): boolean {
@@ -31,13 +28,17 @@ export function isInstalling(words: readonly string[]): boolean {
 /** Why the program of a simple command can't do its work here, if it can't. */
 export function findToolObstacle(
   command: readonly string[],
-  { hasTool, hasStandIn }: Pick<FillContext, 'hasTool' | 'hasStandIn'>,
+  context: Pick<FillContext, 'hasTool' | 'standIns' | 'sandboxed'>,
 ): Obstacle | undefined {
   const words = unwrapped(command);
   const [program = '', subcommand = ''] = words;
   const next = `Check it by hand, then ${WAIVE}.`;
-  if (program === 'sudo') return { reason: 'needs administrator rights', next };
-  if (SIMULATED.test(words.join(' ')) && hasStandIn(program)) return undefined;
+  const standIn = context.standIns?.get(program);
+  // What is meant for root is meant for the real machine, so it runs only in a sandbox.
+  if (program === 'sudo' && !(standIn && context.sandboxed)) return { reason: 'needs administrator rights', next };
+  const call = standIn && readCall(standIn, words.slice(1));
+  if (call?.run) return findToolObstacle(call.run.slice(call.run.findIndex((word) => !/^\w+=/.test(word))), context);
+  if (call && !call.real) return undefined;
   const fetchesUrl = /^(?:clone|fetch|pull|push|ls-remote|submodule)$/.test(subcommand);
   const online =
     (ONLINE.has(program) && !/^--(?:version|help)$/.test(subcommand)) ||
@@ -45,6 +46,6 @@ export function findToolObstacle(
     (program === 'git' && fetchesUrl && words.some((word) => REMOTE_URL.test(word)));
   if (online) return { reason: `${program} needs the network`, next };
   // A path may be the repository's own script, and an expansion may name anything.
-  if (program === '' || BUILTINS.has(program) || /[/$`]/.test(program) || hasTool(program)) return undefined;
+  if (program === '' || BUILTINS.has(program) || /[/$`]/.test(program) || context.hasTool(program)) return undefined;
   return { reason: `${program} is not installed`, next: `Install ${program}, and run again.` };
 }
