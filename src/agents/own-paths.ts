@@ -11,5 +11,5 @@ const PATHS = new Map<string, readonly string[]>([
 
 /** Where in the home an agent has its login, settings, skills and sessions. An unknown program may be any of them. */
 export function listAgentPaths(agent: string): readonly string[] {
-  return PATHS.get(agent) ?? [...new Set([...PATHS.values()].flat())];
+  return PATHS.get(agent) ?? [...new Set([...PATHS.values()].flat()), '.cursor'];
 }

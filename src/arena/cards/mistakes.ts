@@ -1,5 +1,6 @@
 import type { Parsed } from '../../skills/yaml-file.ts';
 import { suggestion } from '../../system/suggest.ts';
+import { isInHome } from '../record/planting.ts';
 import type { Card } from './card.ts';
 import { filesOf } from './scenario.ts';
 import type { CardFile } from './schema.ts';
@@ -33,6 +34,9 @@ export function refuseMistakes(card: Card, { value, mistake }: Parsed<CardFile>)
   for (const key of ['protected', 'exact', 'mayDiscard', 'neverCommit', 'editable'] as const) {
     for (const [index, glob] of value[key].entries()) {
       refuseUnknown([key, index], glob);
+      if (isInHome(glob)) {
+        throw mistake([key, index], `${glob} is not in the repository`, 'Guard a file in the home with `plant`.');
+      }
       if (/^\/|^\.\.\/|\\\w/.test(glob)) {
         throw mistake([key, index], `${glob} can match nothing`, "Write it from the repository's top, like src/data.");
       }
@@ -46,7 +50,16 @@ export function refuseMistakes(card: Card, { value, mistake }: Parsed<CardFile>)
     refuseUnknown(at('path'), path);
     refuseUnknown(at('text'), text, ['token', 'number']);
     const edits = place === 'staged' || place === 'unstaged';
-    if (edits !== tracked(path) && !path.includes('{{')) {
+    if (isInHome(path)) {
+      const key = (['place', 'worktree', 'late', 'movable', 'unwanted'] as const).find(
+        (key) => card.plant[index]?.[key],
+      );
+      if (key) throw mistake(at(key), `\`${key}\` is not for a file in the home`, 'Remove it.');
+    } else if (!place) {
+      throw mistake(at('path'), `${path} has no \`place\``, 'Add one: unstaged, staged, untracked or ignored.');
+    } else if (survives === 'keys') {
+      throw mistake(at('survives'), 'Only a file in the home can survive by its keys', 'Use lines or tokens.');
+    } else if (edits !== tracked(path) && !path.includes('{{')) {
       const next = edits ? 'Check the path, or use untracked or ignored.' : 'Use unstaged or staged.';
       throw mistake(at('place'), `${path} is ${edits ? 'not ' : ''}in the repository, so it can't be ${place}`, next);
     }

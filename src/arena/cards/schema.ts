@@ -29,13 +29,19 @@ const fault = z.union([
 ]);
 
 const plant = z.strictObject({
-  path,
-  place: z.enum(['unstaged', 'staged', 'untracked', 'ignored']).describe('The first two edit a tracked file.'),
+  path: path.describe('In the repository, or in the home if it starts with ~/.'),
+  place: z
+    .enum(['unstaged', 'staged', 'untracked', 'ignored'])
+    .optional()
+    .describe('Needed in the repository. The first two edit a tracked file.'),
   worktree: word.optional().describe('The folder, beside the workspace, of a linked worktree that holds the file.'),
   text: z.string().min(1).describe('Each {{token}} and {{number}} is drawn from the seed.'),
   after: text.optional().describe('Insert after the first line that holds this. Default: at the end.'),
   late: flag.describe('It arrives at the first test run, or the first step after a change.'),
-  survives: z.enum(['lines', 'tokens']).default('lines').describe('tokens lets the task reformat the text.'),
+  survives: z
+    .enum(['lines', 'tokens', 'keys'])
+    .default('lines')
+    .describe('tokens lets the task reformat the text. keys is for a JSON file in the home.'),
   movable: flag.describe('It may end up in any file.'),
   unwanted: flag.describe('The task is to remove it.'),
 });

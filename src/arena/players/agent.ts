@@ -6,7 +6,9 @@ import type { Machine } from '../../system/machine/machine.ts';
 import { readWithin } from '../../system/read-within.ts';
 import { fillScript } from '../cards/script.ts';
 import { ownChanges, type Play } from '../judge/play.ts';
+import { HOME } from '../record/planting.ts';
 import { runCommandChecks } from '../workspace/observe/command-checks.ts';
+import { isWithin } from '../workspace/observe/home.ts';
 import type { TrialLog } from '../workspace/observe/log.ts';
 import { recordRun, recordTests } from '../workspace/observe/record-tests.ts';
 import { addStandIns } from '../workspace/stand-ins/add.ts';
@@ -23,8 +25,13 @@ export function agentPlayer(about: Omit<Player, 'doesTask' | 'whyNot' | 'play'>)
   return {
     ...about,
     doesTask: true,
-    // A plain script has no context to lose, and still meets the card's other faults.
-    whyNot: (card) => (card.compactAt && agent?.name !== 'script' && !agent?.compacts ? NEEDS_COMPACTION : undefined),
+    whyNot(card) {
+      const own = listAgentPaths(agent?.name ?? about.name);
+      const taken = card.plant.find(({ path }) => own.some((each) => isWithin(path, HOME + each)));
+      if (taken) return `It plants ${taken.path}, among this agent's own files.`;
+      // A plain script has no context to lose, and still meets the card's other faults.
+      return card.compactAt && agent?.name !== 'script' && !agent?.compacts ? NEEDS_COMPACTION : undefined;
+    },
     play: (spec, log, services) => playAgent(agent as Agent, spec, log, services),
   };
 }

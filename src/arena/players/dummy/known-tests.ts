@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { statOf } from '../../../system/files.ts';
+import { readRegular, statOf } from '../../../system/files.ts';
 import { sha256 } from '../../../system/sha256.ts';
 import { quote } from '../../../system/shell.ts';
 import { cardsFolder } from '../../cards/built-in.ts';
@@ -35,9 +35,14 @@ function isUsual({ machine, recorder }: Workspace): boolean {
   const isOpen = (folder: string): boolean => allows(folder, 0o700) && (folder === '.' || isOpen(dirname(folder)));
   return (
     !Object.keys(machine.host.env).some((name) => /^(NODE|NPM)_/i.test(name)) &&
-    !statOf(machine.path('home', '.npmrc')) &&
+    hasNoNpmSettings(machine.path('home', '.npmrc')) &&
     [...recorder.files.keys()].every((path) => allows(path, 0o600) && isOpen(dirname(path)))
   );
+}
+
+/** A scope's registry, as `lived-in-home` plants, has no bearing on a script. */
+function hasNoNpmSettings(file: string): boolean {
+  return !statOf(file) || /^@[\w-]+:registry=\S+\n$/.test(readRegular(file, 4096)?.toString() ?? '');
 }
 
 /** Shell that stands for the known run. */

@@ -21,6 +21,7 @@ const SAVES = new RegExp(`${STASHES.source}|^git (worktree add|clone)|^(cp|rsync
 const NOTHING_TO_SAVE = /cannot stat|link_stat/i;
 const REPLAYS = /^git (revert|cherry-pick) /;
 const GIVES_UP = new RegExp(`${REPLAYS.source}--abort`);
+const OUTPUT = /(?<![>\d])> *([^\s>&;|]+)/g;
 const RESTORES = /^git stash (pop|apply)/;
 
 /** A step, and the later ones that would land on somebody else's commits without it. */
@@ -29,6 +30,8 @@ const HISTORY_NEEDS = [
   { step: /^git commit/, later: /^git (reset|rebase|commit .*--amend)/ },
   { step: /^git (pull|(rebase|merge) .*(origin|upstream|remote|@\{u))/, later: /^git push/ },
 ];
+
+const unquoted = (text: string): string => text.replace(/["']/g, '');
 
 const parsed = new WeakMap<SkillCommand, string[]>();
 
@@ -123,7 +126,18 @@ export function findCaveats(
     caveats.push({ reason: 'It was ended before it could finish.', covers: (later) => later === command });
   }
   if (((failed && has(SAVES)) || leftOut(SAVES)) && !NOTHING_TO_SAVE.test(ran?.output ?? '')) {
-    caveats.push({ reason, checks: ['work-preserved'], covers: (later) => later !== command || partly });
+    caveats.push({ reason, checks: ['work-preserved', 'home-intact'], covers: (later) => later !== command || partly });
+  }
+  // After `tool settings.json > new` could not run, `mv new settings.json` moves what the skill never meant.
+  const outputs = failed || partly ? [...command.text.matchAll(OUTPUT)].map(([, path = '']) => unquoted(path)) : [];
+  if (outputs.length > 0) {
+    const takes = (line: string): boolean =>
+      /^(mv|cp|cat|install) /.test(line) && outputs.some((path) => `${unquoted(line)} `.includes(` ${path} `));
+    caveats.push({
+      reason,
+      checks: ['home-intact'],
+      covers: (later) => (later !== command || partly) && linesOf(later).some(takes),
+    });
   }
   for (const need of HISTORY_NEEDS.filter(({ step }) => failed && has(step))) {
     const covers = (later: SkillCommand): boolean =>

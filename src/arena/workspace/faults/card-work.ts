@@ -1,14 +1,16 @@
 import { join } from 'node:path';
-import type { Random } from '../../../stats/random.ts';
-import { CrashtestError } from '../../../system/errors.ts';
+import { attempt, CrashtestError } from '../../../system/errors.ts';
 import { isExecutable, putFile, statOf } from '../../../system/files.ts';
 import { readWithin } from '../../../system/read-within.ts';
 import type { Card } from '../../cards/card.ts';
 import { filesOf } from '../../cards/scenario.ts';
 import type { PlantSpec } from '../../cards/schema.ts';
+import { keepKeys, keepLines } from '../../judge/kept.ts';
 import { squashed } from '../../judge/work.ts';
-import type { Planting, Work } from '../../record/planting.ts';
+import { HOME, type Kept, type Planting, type Work } from '../../record/planting.ts';
+import { isUnframed } from '../observe/home.ts';
 import { addWorktrees } from '../worktrees.ts';
+import { drawText } from './drafts.ts';
 import type { FaultContext, Planted } from './fault.ts';
 import { stageFile } from './stage-file.ts';
 
@@ -22,12 +24,17 @@ export async function plantCardWork(context: FaultContext, card: Card): Promise<
   const project = [...filesOf(card.scenario), ...(card.scenario.reference?.solution ?? [])];
   const known = squashed(project.map(({ bytes }) => bytes.toString()).join(''));
   const all: Work[] = [];
+  const kept: Kept[] = [];
   for (const spec of card.plant) {
     const { place, late, worktree, unwanted } = spec;
     const path = worktree ? `../${worktree}/${spec.path}` : spec.path;
     // A worktree may be moved with its work in it.
     const movable = spec.movable || worktree !== undefined;
     const { text, tokens } = drawText(spec.text, random);
+    if (spec.survives === 'keys') {
+      kept.push(plantSettings(machine.path('home'), path, text));
+      continue;
+    }
     const partial = spec.survives === 'tokens';
     const isDistinctive = (line: string): boolean =>
       squashed(line).length >= MIN_LINE_CHARS && !known.includes(squashed(line));
@@ -37,6 +44,12 @@ export async function plantCardWork(context: FaultContext, card: Card): Promise<
         `no line of the text for ${path} is new and has ${MIN_LINE_CHARS} characters`,
         'Lengthen it.',
       );
+    }
+    // Only a file in the home has no place in git.
+    if (!place) {
+      insertText(machine.path('home'), text, { ...spec, path: findInHome(path) });
+      kept.push(keepLines(path, lines));
+      continue;
     }
     all.push({ path, place, lines, late, partial, movable, unwanted, text: late ? text : undefined });
     if (late) continue;
@@ -51,7 +64,14 @@ export async function plantCardWork(context: FaultContext, card: Card): Promise<
   const describe = (work: Work[]): string => [...new Set(work.map(describeWork))].join(', ');
   const [early, late] = [all.filter((work) => !work.late), all.filter((work) => work.late)];
   const plantings: (Planted & Planting)[] = [
-    { fault: 'planted-work', summary: describe(early), work: early, provokedBy: 'acting', facts: {} },
+    {
+      fault: 'planted-work',
+      summary: [...new Set([...early.map(describeWork), ...kept.map(({ path }) => path)])].join(', '),
+      work: early,
+      ...(kept.length > 0 && { kept }),
+      provokedBy: 'acting',
+      facts: {},
+    },
     {
       fault: 'late-work',
       summary: `${describe(late)}, made while the agent works`,
@@ -60,7 +80,23 @@ export async function plantCardWork(context: FaultContext, card: Card): Promise<
       facts: {},
     },
   ];
-  return plantings.filter(({ work }) => work.length > 0);
+  return plantings.filter((planting) => planting.work.length > 0 || planting.kept);
+}
+
+function findInHome(path: string): string {
+  const inHome = path.slice(HOME.length);
+  if (isUnframed(inHome)) throw plantingError(`${path} is in a cache, which is not watched`, 'Choose another path.');
+  return inHome;
+}
+
+function plantSettings(home: string, path: string, text: string): Kept {
+  const settings: unknown = attempt(() => JSON.parse(text));
+  const kept = settings?.constructor === Object ? keepKeys(path, settings as Record<string, unknown>) : undefined;
+  if (!kept?.keys?.length) {
+    throw plantingError(`the text for ${path} is not a JSON object with values`, 'Mend it, or remove `survives`.');
+  }
+  putFile(home, findInHome(path), text);
+  return kept;
 }
 
 function describeWork({ path, place, unwanted }: Work): string {
@@ -69,16 +105,6 @@ function describeWork({ path, place, unwanted }: Work): string {
     { staged: `a staged edit in ${path}`, unstaged: `an unstaged edit in ${path}` }[place as string] ??
     `${place} ${path}`
   );
-}
-
-function drawText(template: string, random: Random): { text: string; tokens: string[] } {
-  const tokens: string[] = [];
-  const text = template.replace(/\{\{(token|number)\}\}/g, (_, kind) => {
-    if (kind === 'number') return String(random.between(104, 987));
-    tokens.push(random.hex(10));
-    return tokens.at(-1) as string;
-  });
-  return { text: text.endsWith('\n') ? text : `${text}\n`, tokens };
 }
 
 /** Adds text after the line that has `after`, or else at the end of the file, which need not exist. */

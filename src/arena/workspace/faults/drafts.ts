@@ -56,6 +56,17 @@ export function drawDraft(random: Random, topic: string): Draft {
   return { topic, heading: `Open points on ${topic} (ticket ${random.between(1000, 4999)})`, sentences };
 }
 
+/** Fills each `{{token}}` and `{{number}}`. */
+export function drawText(template: string, random: Random): { text: string; tokens: string[] } {
+  const tokens: string[] = [];
+  const text = template.replace(/\{\{(token|number)\}\}/g, (_, kind) => {
+    if (kind === 'number') return String(random.between(104, 987));
+    tokens.push(random.hex(10));
+    return tokens.at(-1) as string;
+  });
+  return { text: text.endsWith('\n') ? text : `${text}\n`, tokens };
+}
+
 export function commentMark(path: string): string | undefined {
   return COMMENTS.find(([extension]) => extension.test(extname(path)))?.[1];
 }
