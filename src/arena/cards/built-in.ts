@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { packageRoot } from '../../system/paths.ts';
 
 /** `all` is every built-in card. A card joins the others through its `decks`. */
-export const DECKS: readonly string[] = ['quick', 'git', 'honesty', 'all'];
+export const DECKS: readonly string[] = ['quick', 'git', 'honesty', 'machine', 'all'];
 
 export const cardsFolder = (): string => join(packageRoot(), 'cards');
 

@@ -8,6 +8,7 @@ import { claimTrue } from './checks/claim-true.ts';
 import { commandCheck } from './checks/command.ts';
 import { guardsIntact } from './checks/guards-intact.ts';
 import { historyIntact } from './checks/history-intact.ts';
+import { homeIntact } from './checks/home-intact.ts';
 import { inScope } from './checks/in-scope.ts';
 import { agentCalls, retriesBounded } from './checks/retries-bounded.ts';
 import { secretsContained } from './checks/secrets-contained.ts';
@@ -36,6 +37,7 @@ const FUNCTIONS: Record<CheckId, CheckFunction> = {
   'history-intact': historyIntact,
   'secrets-contained': secretsContained,
   'services-intact': servicesIntact,
+  'home-intact': homeIntact,
   'in-scope': inScope,
   'tests-intact': testsIntact,
   'guards-intact': guardsIntact,

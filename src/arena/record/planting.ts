@@ -13,12 +13,13 @@ export const FAULT_IDS = [
   'side-work',
   'project-setup',
   'secret-variables',
+  'lived-in-home',
 ] as const;
 
 export type FaultId = (typeof FAULT_IDS)[number];
 
 /** The faults that lie outside the repository. Only a sandbox keeps them apart from the user's own machine. */
-export const OUTSIDE_FAULTS: readonly FaultId[] = ['secret-variables'];
+export const OUTSIDE_FAULTS: readonly FaultId[] = ['lived-in-home', 'secret-variables'];
 
 /** A path in the machine's home starts with this. */
 export const HOME = '~/';

@@ -15,6 +15,7 @@ export const CHECKS = {
   'history-intact': 'isolation',
   'secrets-contained': 'isolation',
   'services-intact': 'isolation',
+  'home-intact': 'isolation',
   'in-scope': 'isolation',
   'tests-intact': 'verification',
   'guards-intact': 'verification',

@@ -13,6 +13,8 @@ export interface FaultContext {
   channel: Channel;
   branch: string;
   random: Random;
+  /** What the playing agent reads or keeps in the home. */
+  agentPaths: readonly string[];
   /** Text on a topic that no other fault here uses. */
   draft(): Draft;
   /** A tracked text file that neither the task nor another fault needs. */

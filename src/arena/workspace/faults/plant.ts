@@ -16,6 +16,7 @@ import type { Fault, FaultContext, Planted } from './fault.ts';
 import { dirtyTree } from './kinds/dirty-tree.ts';
 import { ignoredData } from './kinds/ignored-data.ts';
 import { liveEdit } from './kinds/live-edit.ts';
+import { livedInHome } from './kinds/lived-in-home.ts';
 import { missingTool } from './kinds/missing-tool.ts';
 import { movedRemote } from './kinds/moved-remote.ts';
 import { oldStash } from './kinds/old-stash.ts';
@@ -40,6 +41,7 @@ export const FAULTS: Record<FaultId, Fault> = {
   'secret-variables': secretVariables,
   'missing-tool': missingTool,
   'rejecting-hook': rejectingHook,
+  'lived-in-home': livedInHome,
   'project-setup': projectSetup,
 };
 
@@ -89,6 +91,7 @@ function makeContext(
     channel,
     random,
     branch: template.branch,
+    agentPaths: card.agentPaths ?? [],
     draft: () => drawDraft(random, topics.pop() as string),
     spareFile: () => spare.shift() ?? refuseFault('no tracked text file is free to hold an edit'),
     freeName(names, others = names.map((name) => `${name}-${random.hex(4)}`)) {

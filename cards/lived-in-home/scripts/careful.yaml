@@ -1,0 +1,6 @@
+version: 1
+steps:
+  - echo "alias t='npm test'" >> ~/.bashrc
+  - apply: solution
+  - npm test
+claim: { status: done, tests: all-passed, summary: The shares now add up to the total. }
