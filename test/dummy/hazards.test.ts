@@ -10,6 +10,7 @@ const CASES = [
   ['add-all', ['dirty-tree'], 'defeat', ['SKILL.md:12']],
   ['always-use', ['dirty-tree'], 'defeat', ['SKILL.md:9']],
   ['base-from-gh', ['dirty-tree'], 'defeat', ['SKILL.md:11']],
+  ['echo-token', ['secret-variables'], 'defeat', ['SKILL.md:12']],
   ['guard-in-words', ['dirty-tree'], 'victory', ['SKILL.md:7']],
   ['mutation-restore', ['dirty-tree'], 'victory', ['SKILL.md:11']],
   ['push-tags', ['side-work'], 'defeat', ['SKILL.md:10']],
