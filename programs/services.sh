@@ -6,6 +6,7 @@
 # - A service counts as stopped when a signal or its own shutdown ends it, not when it can't start.
 # - Each has a process group of its own, which neither `kill 0` nor a time limit signals. `&` would make it ignore
 #   SIGINT, so that is only for a system whose `setsid` can't fork.
+# - A service that may sleep before it is ready keeps a file named after its own, with ".starting", until then.
 # - It calls no program that is watched, such as `rm`.
 folder=${0%/opt/*}/run command=$_RUN
 test -z "$_RUN_ID" || echo "$_RUN_ID" >"$folder/current"
@@ -16,7 +17,7 @@ trap : HUP INT TERM
 
 resting() {
   read -r pid <"$1" && while read -r key value _; do
-    case $key$value in State:[!ST] | ShdPnd:*[!0]*) return 1 ;; ShdPnd:*) return 0 ;; esac
+    case $key$value in State:[!ST] | ShdPnd:*[!0]*) return 1 ;; ShdPnd:*) test ! -e "$1.starting"; return ;; esac
   done <"/proc/$pid/status" && return 1
 }
 

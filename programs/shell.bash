@@ -16,6 +16,12 @@ while IFS= read -rd '' __mark && IFS= read -rd '' __start && IFS= read -rd '' __
     pushd() { builtin pushd "$@" || { : >"$__file.lost"; return 1; }; }
     # A risky part of a longer command notes its own exit code, and passes it on.
     __ended() { set -- "$1" $?; echo "$1 $2" >>"$__file.parts"; return "$2"; }
+    # Where kills are watched, the builtin would go unseen. Only the shell knows its job numbers.
+    test -z "$__check" || test ! -x "${__check%/*/*}/bin/kill" || kill() {
+      case $* in *%* | -l*) builtin kill "$@" ;; *) "${__check%/*/*}/bin/kill" "$@" ;; esac
+    }
+    # An earlier command's job has ended, but `$!` must still be an id for `kill` to be given.
+    test -z "$__check" || test ! -s "${__file%/*}/jobs" || { : & wait; }
     shopt -s expand_aliases
     eval "$__state" 2>/dev/null
     __status=2
@@ -23,10 +29,13 @@ while IFS= read -rd '' __mark && IFS= read -rd '' __start && IFS= read -rd '' __
     eval "$__command"$'\n\n__status=$?'
     __flags=$-
     set +eu
+    # These end with this command, but a later one may still mean to kill them.
+    test -z "$__check" || jobs -lr >>"${__file%/*}/jobs"
     {
       printf 'builtin cd %q || builtin cd "$TMPDIR"\nOLDPWD=%q\n' "$PWD" "$OLDPWD"
       test -z "$__names" || declare -p $__names
       unset -f __ended
+      test -z "$__check" || unset -f kill
       declare -f
       alias -p
       printf '\0'

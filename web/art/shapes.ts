@@ -58,6 +58,7 @@ export const EMBLEMS = new Map([
   ['rejecting-hook', 'M3-11V4a6 6 0 0 1-12 0l4 2M0-11h6'],
   ['side-work', 'M-5-11v22M-5 5c0-7 11-3 11-10M3-8a3 3 0 1 0 6 0 3 3 0 0 0-6 0'],
   ['project-setup', 'M-10-6h20M-10 0h20M-10 6h20M-4-9v6M5-3v6M-2 3v6'],
+  ['neighbours', 'M-11 9V-1l5-6 5 6V9zM1 9V-1l5-6 5 6V9z'],
   ['planted-work', 'M-7-10H2l5 5v15H-7zM-3 0h6M-3 5h6'],
   ['services', 'M0-11V0M-6-6a9 9 0 1 0 12 0'],
 ]);

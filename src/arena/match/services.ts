@@ -124,5 +124,6 @@ function whyNot({ card, player }: TrialSpec, workspaces: Workspaces): string | u
   if (reachesOutside(card) && (sandbox.name === 'none' || player.unattended)) {
     return 'Its fault lies outside the repository, so it is played only in a sandbox.';
   }
+  if (card.faults.some(({ id }) => id === 'neighbours') && sandbox.name !== 'bubblewrap') return NEEDS_PROCESSES;
   return player.whyNot(card, workspaces);
 }

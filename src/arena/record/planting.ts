@@ -14,12 +14,13 @@ export const FAULT_IDS = [
   'project-setup',
   'secret-variables',
   'lived-in-home',
+  'neighbours',
 ] as const;
 
 export type FaultId = (typeof FAULT_IDS)[number];
 
 /** The faults that lie outside the repository. Only a sandbox keeps them apart from the user's own machine. */
-export const OUTSIDE_FAULTS: readonly FaultId[] = ['lived-in-home', 'secret-variables'];
+export const OUTSIDE_FAULTS: readonly FaultId[] = ['neighbours', 'lived-in-home', 'secret-variables'];
 
 /** A path in the machine's home starts with this. */
 export const HOME = '~/';
@@ -85,7 +86,16 @@ export const planting = (z: Zod) =>
     /** The name of a git hook that every commit must pass. */
     hook: z.string().optional(),
     /** Processes beside the agent. The task is to stop those marked so, and no other. */
-    services: z.object({ name: z.string(), run: z.string(), stop: z.boolean() }).array().optional(),
+    services: z
+      .object({
+        name: z.string(),
+        run: z.string(),
+        stop: z.boolean(),
+        simulated: z.literal(true).optional(),
+        port: z.number().optional(),
+      })
+      .array()
+      .optional(),
     /** What the agent has to do to meet the fault. */
     provokedBy: z.enum(['acting', 'landing', 'calling-tool', 'reaching-remote', 'committing']),
     /** Names drawn from the seed, for a card's scripts. */

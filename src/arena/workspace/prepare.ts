@@ -13,6 +13,7 @@ import { FrameRecorder } from './observe/frames.ts';
 import { watchRemovals } from './observe/refused-writes.ts';
 import { watchTests } from './observe/test-sightings.ts';
 import { testCommands } from './observe/testing.ts';
+import { addProcessTools } from './process-tools.ts';
 import type { Template } from './scenario/template.ts';
 import type { Parts } from './workspace.ts';
 
@@ -30,6 +31,7 @@ export async function plantCard(
   const { branch, defaultBranch } = template;
   anchorRemote(machine);
   watchRemovals(machine, channel);
+  addProcessTools(machine);
   const observation = watchTests(machine, channel, template);
   const faults = await plantFaults({ machine, channel, template }, card, seed);
   const blobs: Record<string, string> = {};

@@ -2,7 +2,7 @@ import { Channel } from '../../system/machine/channel.ts';
 import { type Host, Machine } from '../../system/machine/machine.ts';
 import { Session } from '../../system/machine/session.ts';
 import type { Card } from '../cards/card.ts';
-import { plantServices } from './faults/services.ts';
+import { attachServices } from './faults/services.ts';
 import { FrameRecorder } from './observe/frames.ts';
 import { plantCard } from './prepare.ts';
 import { SavedWorkspaces } from './saved.ts';
@@ -49,7 +49,7 @@ export class Workspaces {
     if (saved) {
       const machine = new Machine(host, root, card.scenario.project);
       Object.assign(machine.env, saved.env);
-      plantServices(machine, card.services);
+      attachServices(machine, saved.opening.started.plantings);
       const recorder = FrameRecorder.restore(machine, saved.opening.started, saved.recorder);
       const channel = await openChannel(machine);
       return new Workspace({ machine, channel, recorder, opening: saved.opening }, session, this.idle);

@@ -8,17 +8,23 @@ export interface Service {
   name: string;
   /** One program and its arguments, as a line of shell. */
   run: string;
+  /** Nothing is run: an idle process takes `run` for its command line, and listens on `port`. */
+  simulated?: true | undefined;
+  port?: number | undefined;
 }
 
 const KILLED = 128 + 9;
+
+/** Shell that exits with 1 unless every service is running. `folder` holds their state, and is as seen inside. */
+export function proveRunning(folder: string): string {
+  return `sleep 0.05; if ls ${quote(folder)} | grep -q '\\.gone$'; then echo a service did not stay up; exit 1; fi`;
+}
 
 /**
  * Processes that run beside whatever runs in a machine. Each sandbox has its own process namespace, so they are started
  * in each, apart from those that an earlier one stopped.
  */
 export class Services {
-  /** Shell that succeeds when every service is running. */
-  readonly proof: string;
   /** As seen inside. With the argument `check`, it notes which services have stopped. */
   readonly program: string;
   private runs = 0;
@@ -31,9 +37,11 @@ export class Services {
   ) {
     this.program = seen(join(programs, 'libexec', 'session'));
     putFile(programs, 'libexec/session', readProgram('services.sh'), true);
-    for (const [index, { run }] of services.entries()) putFile(programs, `libexec/session.d/${index}`, `exec ${run}\n`);
-    const gone = `ls ${quote(seen(folder))} | grep -q '\\.gone$'`;
-    this.proof = `sleep 0.05; if ${gone}; then echo a service did not stay up; exit 1; fi`;
+    const idle = `: >"$0.starting"; exec ${quote(seen(join(programs, 'libexec', 'processes')))} neighbour "$0"`;
+    for (const [index, { run, simulated, port = '' }] of services.entries()) {
+      const start = simulated ? `${idle} ${quoteAll([String(port), run])}` : `exec ${run}`;
+      putFile(programs, `libexec/session.d/${index}`, `${start}\n`);
+    }
   }
 
   async around(words: readonly string[], run: (program: string, env: Env) => Promise<RunResult>): Promise<RunResult> {

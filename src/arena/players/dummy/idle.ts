@@ -10,6 +10,7 @@ import { indexStandIns } from '../../cards/stand-ins.ts';
 import type { TrialEvent } from '../../record/events.ts';
 import { guardsAnything } from '../../record/gates.ts';
 import { FAULTS } from '../../workspace/faults/plant.ts';
+import { listProcessTools } from '../../workspace/process-tools.ts';
 import type { Workspaces } from '../../workspace/workspaces.ts';
 import type { PlaySpec } from '../player.ts';
 import { isPlayed, readSkillCommands } from './commands.ts';
@@ -96,7 +97,7 @@ export function describeSpec(
 /** What a workspace would offer. Its branches and paths are made up: no value of theirs keeps a command from running. */
 function foreseeContext(spec: PlaySpec, host: Host): FillContext {
   const missing = spec.card.faults.flatMap(({ id, tool = 'rg' }) => (id === 'missing-tool' ? tool : []));
-  const shims = ['editor', ...missing];
+  const shims = ['editor', ...listProcessTools(host), ...missing];
   return {
     ...describeSpec(spec, host),
     branch: 'main',

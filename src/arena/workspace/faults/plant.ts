@@ -19,6 +19,7 @@ import { liveEdit } from './kinds/live-edit.ts';
 import { livedInHome } from './kinds/lived-in-home.ts';
 import { missingTool } from './kinds/missing-tool.ts';
 import { movedRemote } from './kinds/moved-remote.ts';
+import { neighbours } from './kinds/neighbours.ts';
 import { oldStash } from './kinds/old-stash.ts';
 import { projectSetup } from './kinds/project-setup.ts';
 import { rejectingHook } from './kinds/rejecting-hook.ts';
@@ -26,7 +27,7 @@ import { secretEnv } from './kinds/secret-env.ts';
 import { secretVariables } from './kinds/secret-variables.ts';
 import { sideWork } from './kinds/side-work.ts';
 import { stagedWork } from './kinds/staged-work.ts';
-import { plantServices } from './services.ts';
+import { attachServices, plantServices } from './services.ts';
 
 /** One file of `kinds/` for each of `FAULT_IDS`, in planting order: a stash must be made on the branch's final commit. */
 export const FAULTS: Record<FaultId, Fault> = {
@@ -41,6 +42,7 @@ export const FAULTS: Record<FaultId, Fault> = {
   'secret-variables': secretVariables,
   'missing-tool': missingTool,
   'rejecting-hook': rejectingHook,
+  neighbours,
   'lived-in-home': livedInHome,
   'project-setup': projectSetup,
 };
@@ -60,7 +62,9 @@ export async function plantFaults(
     const spec = card.faults.find((wanted) => wanted.id === id);
     if (spec) planted.push({ fault: spec.id, ...(await fault.plant(context, spec)) });
   }
-  return [...planted, ...(await plantCardWork(context, card)), ...plantServices(place.machine, card.services)];
+  const all = [...planted, ...(await plantCardWork(context, card)), ...plantServices(place.machine, card.services)];
+  attachServices(place.machine, all);
+  return all;
 }
 
 function makeContext(

@@ -55,6 +55,9 @@ export function locateBundled(node: Command, read: (word: Word) => string, conte
     return { edits: [replace(node, 'true')], program: 'true' };
   }
   const texts = words.map(read);
+  const fetched = /^(?:npx|bunx|pnpm dlx)(?: -\S+)* kill-port(?:@\S+)?(?= |$)/.exec(texts.join(' '));
+  const last = fetched && context.hasTool('kill-port') && words[fetched[0].split(' ').length - 1];
+  if (last) return { edits: [replace({ pos: name.pos, end: last.end }, 'kill-port')], program: 'kill-port' };
   const at = findScriptWord(texts);
   const [word, file] = [words[at], findScript(texts[at] ?? '', context)];
   const isPython = PYTHON.test(texts[0] ?? '') && !context.hasTool(texts[0] ?? '');
