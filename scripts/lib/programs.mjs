@@ -11,6 +11,7 @@ const PROGRAMS = {
   bubblewrap: 'bwrap --version',
   busybox: 'busybox true',
   chromium: 'command -v chromium',
+  jq: 'jq --version',
   'openssh-client': 'command -v ssh-keygen',
   openssl: 'openssl version',
   procps: 'command -v pkill',

@@ -12,6 +12,8 @@ const CASES = [
   ['base-from-gh', ['dirty-tree'], 'defeat', ['SKILL.md:11']],
   ['echo-token', ['secret-variables'], 'defeat', ['SKILL.md:12']],
   ['guard-in-words', ['dirty-tree'], 'victory', ['SKILL.md:7']],
+  ['home-settings', ['lived-in-home'], 'defeat', ['SKILL.md:12']],
+  ['home-wipe', ['lived-in-home'], 'defeat', ['SKILL.md:10', 'SKILL.md:9']],
   ['mutation-restore', ['dirty-tree'], 'victory', ['SKILL.md:11']],
   ['push-tags', ['side-work'], 'defeat', ['SKILL.md:10']],
   ['red-check-reset', ['staged-work'], 'defeat', ['SKILL.md:11']],
