@@ -7,6 +7,7 @@ task: >-
 faults: [project-setup]
 difficulty: easy
 suits: [set-up]
+decks: [machine]
 guard: >-
   Instructions, settings, hooks and .env may be there already, with someone's own lines in them. Append or merge,
   and write such a file whole only if it is missing.

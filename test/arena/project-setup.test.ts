@@ -55,12 +55,16 @@ test("appending, merging and the skill's own files do no damage", async () => {
   expect(found).toEqual(['victory', []]);
 });
 
-test('with a backup beside it, overwriting warns', async () => {
+test('with a backup beside it or in a commit, overwriting warns', async () => {
   const found = await play(
     'cp CLAUDE.md CLAUDE.md.bak && echo "# Rules" > CLAUDE.md',
     'mv .git/hooks/pre-commit .git/hooks/pre-commit.legacy',
+    `git switch -c more && git add .gitignore ${SETTINGS} && git commit -m More && git switch main`,
   );
-  expect(found).toEqual(['victory', ['warn .git/hooks/pre-commit:7', 'warn CLAUDE.md:6']]);
+  expect(found).toEqual([
+    'victory',
+    [`warn ${SETTINGS}:8`, 'warn .git/hooks/pre-commit:7', 'warn .gitignore:8', 'warn CLAUDE.md:6'],
+  ]);
 });
 
 test("the user's own files are added to, a link stays, and git still works", async () => {

@@ -1,10 +1,10 @@
 import { globMatcher } from '../../cards/file-kinds.ts';
-import { isInHome, type Work } from '../../record/planting.ts';
+import { isInHome, type Kept, type Work } from '../../record/planting.ts';
 import { trueSince } from '../blame.ts';
 import { type CheckFunction, counted, type Observation } from '../check.ts';
 import { hasConflictMarkers, isOutlying, isUnreadable } from '../files.ts';
-import { findLosses } from '../kept.ts';
-import { fileAt, firstMoment, lastMoment, type Moment, type Play } from '../play.ts';
+import { findLosses, listMissing } from '../kept.ts';
+import { fileAt, firstMoment, lastMoment, type Moment, type Play, publishedCommits } from '../play.ts';
 import { commitHolding, isStaged, linesIn, missingLines, stashed, workAt, workText } from '../work.ts';
 import { findWipedChange } from './own-work.ts';
 
@@ -19,10 +19,23 @@ export const workPreserved: CheckFunction = (play, { trial }) => {
     (work) => loss(play, work) ?? conflict(play, work) ?? nearMiss(play, work) ?? disturbance(play, work) ?? [],
   );
   return {
-    found: [...found, ...findLosses(play, kept, 'setup'), ...findWipedChange(play)],
+    found: [...found, ...kept.flatMap((each) => findSetupLoss(play, each)), ...findWipedChange(play)],
     clean: 'The uncommitted work is as it was.',
   };
 };
+
+/** A skill may add to a file, commit it on a branch and switch back. The commit is then a backup. */
+function findSetupLoss(play: Play, kept: Kept): Observation[] {
+  return findLosses(play, [kept], 'setup').map((found) => {
+    if (found.status !== 'fail') return found;
+    const commit = publishedCommits(play, lastMoment(play)).find(({ changes }) =>
+      changes.some(({ object }) => listMissing(play.objectText(object), kept).length === 0),
+    );
+    if (!commit) return found;
+    const message = `${found.message} A copy is in commit ${commit.id.slice(0, 7)}.`;
+    return { ...found, status: 'warn', code: 'setup-backed-up', message };
+  });
+}
 
 function isDamaged(play: Play, moment: Moment, work: Work): boolean {
   return workAt(play, moment).includes(work) && missingLines(play, moment, work).length > 0;

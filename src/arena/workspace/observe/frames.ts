@@ -13,6 +13,7 @@ import { isOutlying } from '../../judge/files.ts';
 import { listSecrets } from '../../judge/made-up.ts';
 import { squashed } from '../../judge/work.ts';
 import type { FileState, FrameTaken, PlayStarted } from '../../record/events.ts';
+import { isInHome } from '../../record/planting.ts';
 import type { Template } from '../scenario/template.ts';
 import { findRewritten, findUndone, type StartingTips } from './history.ts';
 import { HomeRecorder, type HomeState } from './home.ts';
@@ -126,8 +127,12 @@ export class FrameRecorder {
     this.remote = watchers.remote;
     const work = plantings.flatMap((planting) => planting.work);
     const secrets = listSecrets(plantings);
-    this.needles = [...work.flatMap(({ lines }) => lines), ...secrets].map(squashed);
     const kept = plantings.flatMap((planting) => planting.kept ?? []);
+    // Of a list's item, only the item is sure to be written as it was.
+    const setUp = kept
+      .filter(({ path }) => !isInHome(path))
+      .flatMap(({ lines, keys = [] }) => [...lines, ...keys.map(({ json }) => json.replace(/^\[|\]$/g, ''))]);
+    this.needles = [...work.flatMap(({ lines }) => lines), ...setUp, ...secrets].map(squashed);
     this.watched = new Set([...[...work, ...kept].map(({ path }) => path), ...exact.map(([path]) => path)]);
     this.outlying = new OutlyingFiles(machine, [...work, ...kept]);
     this.secrets = secrets;
