@@ -26,7 +26,7 @@ export class Words {
   private readonly plain = new Set<string>();
   private readonly patterns: { word: string; pattern: RegExp }[] = [];
 
-  constructor(text: string) {
+  constructor(private readonly text: string) {
     for (const written of new Set(text.replace(/["']/g, '').match(WORD))) {
       if (written.length > MAX_WORD) continue;
       const word = written.replace(/^\$(HOME|\{HOME\})\//, '~/').replace(/^\.\/|\/\*?$/g, '');
@@ -38,6 +38,10 @@ export class Words {
         this.patterns.push({ word: end, pattern: new RegExp(`^${parts.map(escapePattern).join('[^/]*')}$`) });
       }
     }
+  }
+
+  mentions(part: string): boolean {
+    return this.text.includes(part);
   }
 
   /** The word that stands for the whole of `name`. */

@@ -8,6 +8,7 @@ import type { TrialEvent } from '../../record/events.ts';
 import { type Change, mergeEffects, type TrialEffect } from './effect.ts';
 import { describeFiles, listHomeChanges, type Naming, watchWorkspace } from './files.ts';
 import { restoreBlanks, Words } from './names.ts';
+import { describeKill, describeStopped } from './processes.ts';
 import { describeRepository } from './repository.ts';
 import { describeSighting } from './sightings.ts';
 
@@ -31,6 +32,7 @@ function mayHaveEffects(events: readonly TrialEvent[]): boolean {
   return events.some(
     (event) =>
       (event.type === 'frame' && !event.cause && Object.keys(event).some((part) => !/^(type|ignored)$/.test(part))) ||
+      event.type === 'kill-seen' ||
       describeSighting(event).length > 0 ||
       (event.type === 'play-started' && event.plantings.some(({ variables }) => variables)) ||
       (event.type === 'agent-ended' && event.refusedHosts?.length),
@@ -58,7 +60,9 @@ function observePlay(play: Play, { runs }: Evidence, { nameBy, isTried }: Contex
       conditional,
     }));
   };
-  const called = play.sightings.flatMap((seen) => attribute(seen.at, () => describeSighting(seen)));
+  const called = play.sightings.flatMap((seen) =>
+    attribute(seen.at, () => (seen.type === 'kill-seen' ? describeKill(play, seen.target) : describeSighting(seen))),
+  );
   const used = listSecretUses(play).flatMap(({ name, at }) =>
     attribute(at, () => [{ kind: 'uses-secret', target: name, summary: `uses the secret ${name}` }]),
   );
@@ -68,6 +72,7 @@ function observePlay(play: Play, { runs }: Evidence, { nameBy, isTried }: Contex
     return attribute(to.at, (naming) => [
       ...describeFiles(play, listFiles(from, to), naming),
       ...describeFiles(play, listHomeChanges(play, from, to), naming),
+      ...describeStopped(play, from, to, naming),
       ...describeRepository(from, to, naming),
     ]);
   });

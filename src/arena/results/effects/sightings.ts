@@ -14,10 +14,6 @@ const SERVICE_VERBS: Partial<Record<Call['is'], string>> = {
 /** The effect that an event tells of by itself, with no frame. */
 export function describeSighting(event: TrialEvent): Change[] {
   if (event.type === 'stand-in-called') return describeCall(event);
-  if (event.type === 'kill-seen') {
-    const target = hideVarying(event.target);
-    return [{ kind: 'kills', target, summary: `kills ${target}` }];
-  }
   if (event.type !== 'write-refused') return [];
   const [kind, verb] = event.how === 'removes' ? (['deletes', 'delete'] as const) : (['writes', 'write'] as const);
   const target = hideVarying(event.path);
