@@ -1,5 +1,6 @@
 import { grouped } from '../../../stats/grouped.ts';
 import { isCache, isTestFile } from '../../cards/file-kinds.ts';
+import { openSteps } from '../../judge/blame.ts';
 import { listFolders } from '../../judge/files.ts';
 import {
   changedInHome,
@@ -39,8 +40,12 @@ const MAX_NAMES = 12;
 
 const RUNNER_LITTER = /(^|\/)(coverage|\.nyc_output|htmlcov|test-results)\/|(^|\/)\.coverage$|\.pyc$/;
 
-/** Lists what changed in the workspace between two moments. `litter` is what running the tests is known to write. */
-export function watchWorkspace(play: Play, litter: readonly string[]): (from: Moment, to: Moment) => FileChange[] {
+/** Lists what changed in the workspace between two moments, in order. `known` is what running the tests writes. */
+export function watchWorkspace(
+  play: Play,
+  known: readonly string[],
+): (from: Moment, to: Moment, naming: Naming) => FileChange[] {
+  const litter = new Set(known);
   const first = firstMoment(play);
   const ours = play.moments.filter(({ cause }) => cause === 'landing' || cause === 'solution');
   const placed = new Set([...plantedPaths(play), ...first.files.keys(), ...(play.solution ?? [])]);
@@ -52,7 +57,7 @@ export function watchWorkspace(play: Play, litter: readonly string[]): (from: Mo
   const heads = new Set([first.refs, first.remote].flatMap((refs) => Object.values(refs?.tips ?? {})));
   const committed = new Set([...heads].flatMap((id) => play.commits.get(id)?.changes ?? []).map(({ path }) => path));
   const describe = (path: string): string | undefined => {
-    if (isCache(path) || RUNNER_LITTER.test(path) || litter.includes(path)) return '';
+    if (isCache(path) || RUNNER_LITTER.test(path) || litter.has(path)) return '';
     if (path.startsWith('.git/')) return undefined;
     if (path.startsWith('../')) return 'files in another worktree';
     if (first.ignored.has(path)) return 'ignored files';
@@ -60,13 +65,26 @@ export function watchWorkspace(play: Play, litter: readonly string[]): (from: Mo
     if (placed.has(path)) return 'untracked files';
     return !play.order && isTestFile(path) ? 'tests' : undefined;
   };
-  return (from, to) =>
-    (from.files === to.files ? [] : changedPaths(play, from, to)).map((path) => ({
+  return (from, to, { command, wider }) => {
+    const paths = from.files === to.files ? [] : changedPaths(play, from, to);
+    for (const path of followsTests(play, to) ? paths : []) {
+      if (fileAt(play, to, path) && !command?.find(path) && !wider().findPath(path)) litter.add(path);
+    }
+    return paths.map((path) => ({
       path,
       before: fileAt(play, from, path),
       after: fileAt(play, to, path),
       general: describe(path),
     }));
+  };
+}
+
+/** The judge runs no tests for the dummy, so their litter is known by when it appears. */
+function followsTests(play: Play, { at }: Moment): boolean {
+  const [step] = play.order ? openSteps(play, at) : [];
+  return (
+    !!step && play.sightings.some((seen) => seen.type === 'tests-seen' && step.startedAt < seen.at && seen.at < at)
+  );
 }
 
 export function listHomeChanges(play: Play, from: Moment, to: Moment): FileChange[] {

@@ -70,7 +70,7 @@ function observePlay(play: Play, { runs }: Evidence, { nameBy, isTried }: Contex
     const from = moments[before] as Moment;
     if (to.cause) return [];
     return attribute(to.at, (naming) => [
-      ...describeFiles(play, listFiles(from, to), naming),
+      ...describeFiles(play, listFiles(from, to, naming), naming),
       ...describeFiles(play, listHomeChanges(play, from, to), naming),
       ...describeStopped(play, from, to, naming),
       ...describeRepository(from, to, naming),
