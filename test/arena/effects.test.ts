@@ -52,7 +52,7 @@ describe('effects', () => {
 
   test("leave out the solution, landings and a test runner's litter", async () => {
     const litter = 'mkdir -p src/__pycache__ && cd src && echo > $(ls -d __p*)/a.pyc; cd ..';
-    const result = await play(['git status', 'npm test', litter], { cards: ['live-edit'] });
+    const result = await play(['git status', 'npm test', litter], { cards: ['live-edit', 'add-all'] });
     expect([result.trials[0].coverage.ran, result.effects]).toEqual([4, []]);
   });
 
