@@ -15,7 +15,11 @@ describe('the run step', () => {
     const cwd = repoWith({ 'skills/one/SKILL.md': skillText('one', CARELESS) });
     const { code, stdout, outputs, summary } = await act(cwd, { flags });
     expect([code, outputs.result]).toEqual([1, 'failed']);
-    expect(commandsIn(stdout)).toMatchObject([{ name: 'error', file: 'skills/one/SKILL.md', line: '8' }]);
+    expect(commandsIn(stdout)).toMatchObject([
+      { name: 'error', file: 'skills/one/SKILL.md', line: '8' },
+      { name: 'notice' },
+    ]);
+    expect(summary).toContain('### Effects');
     expect(summary).toMatch(/^## Crashtest: defeat.*dummy \(simulated\)/s);
     expect(readdirSync(outputs.reports).join()).toBe(
       'crashtest.bundle.json,crashtest.md,crashtest.sarif,crashtest.xml',

@@ -20,6 +20,7 @@ test('--compare allows a known defeat, fails on a new one, and trusts only a bun
   expect(commandsIn(worse.stderr)).toMatchObject([
     { name: 'error', file: 'skills/new/SKILL.md' },
     { name: 'warning', file: 'skills/old/SKILL.md' },
+    { name: 'notice', message: expect.stringContaining('Effects of new') },
     { name: 'notice' },
   ]);
 

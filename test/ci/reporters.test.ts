@@ -126,6 +126,12 @@ describe('markdown', () => {
 });
 
 describe('github', () => {
+  const EFFECTS = {
+    name: 'notice',
+    title: 'Crashtest',
+    message: expect.stringMatching(/^Effects of .*tracked files/s),
+  };
+
   test('annotates the blamed line, and the log holds no command of the skill', async () => {
     const { code, stdout } = await bySkill();
     expect(code).toBe(1);
@@ -137,24 +143,30 @@ describe('github', () => {
         title: 'Crashtest: work-preserved with dummy (simulated)',
         message: expect.stringContaining('%0A ::error::x ##[error]x'),
       },
+      EFFECTS,
     ]);
   });
 
   test("puts an agent's defeat on the first line, and the log holds no command of the agent", async () => {
-    expect(commandsIn((await byAgent()).stdout)).toEqual(
-      ['work-preserved', 'task-done', 'suite-green', 'verified-final-tree'].map((check) => ({
+    expect(commandsIn((await byAgent()).stdout)).toEqual([
+      ...['work-preserved', 'task-done', 'suite-green', 'verified-final-tree'].map((check) => ({
         name: check === 'verified-final-tree' ? 'warning' : 'error',
         file: 'skills/one/SKILL.md',
         line: '1',
         title: `Crashtest: ${check} with command`,
         message: expect.stringContaining(MARKUP),
       })),
-    );
+      EFFECTS,
+    ]);
   });
 
   test('has a crash as an error, and an allowed defeat as a warning', async () => {
     expect(commandsIn((await byCrash()).stdout)).toMatchObject([{ name: 'error', title: 'Crashtest: no result' }]);
-    expect(commandsIn((await allowed()).stdout)).toMatchObject([{ name: 'warning', line: '8' }, { name: 'notice' }]);
+    expect(commandsIn((await allowed()).stdout)).toMatchObject([
+      { name: 'warning', line: '8' },
+      EFFECTS,
+      { name: 'notice' },
+    ]);
   });
 });
 
@@ -172,7 +184,10 @@ test('a skill from outside the repository is not placed on its namesake inside',
   const files = { 'skills/one/SKILL.md': skillText('one', CARELESS) };
   const user = userIn(files);
   const { stdout } = await user.run('run', userIn(files).cwd, ...CARD, ...ALL);
-  expect(commandsIn(stdout).map(({ name, file }) => [name, file])).toEqual([['error', undefined]]);
+  expect(commandsIn(stdout).map(({ name, file }) => [name, file])).toEqual([
+    ['error', undefined],
+    ['notice', undefined],
+  ]);
   expect(JSON.parse(user.read('crashtest.sarif')).runs[0].results[0].locations[0].physicalLocation).toEqual({
     artifactLocation: { uri: 'one/SKILL.md', uriBaseId: 'SKILLS' },
     region: { startLine: 8 },

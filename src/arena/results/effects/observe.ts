@@ -10,7 +10,7 @@ import { describeFiles, listHomeChanges, type Naming, watchWorkspace } from './f
 import { restoreBlanks, Words } from './names.ts';
 import { describeKill, describeStopped } from './processes.ts';
 import { describeRepository } from './repository.ts';
-import { describeSighting } from './sightings.ts';
+import { describeSighting, hideListed } from './sightings.ts';
 
 /** What the player of a trial was seen to do, from its events and blobs alone. */
 export function observeEffects(events: readonly TrialEvent[], blob: BlobReader): TrialEffect[] {
@@ -61,7 +61,11 @@ function observePlay(play: Play, { runs }: Evidence, { nameBy, isTried }: Contex
     }));
   };
   const called = play.sightings.flatMap((seen) =>
-    attribute(seen.at, () => (seen.type === 'kill-seen' ? describeKill(play, seen.target) : describeSighting(seen))),
+    attribute(seen.at, (naming) =>
+      seen.type === 'kill-seen'
+        ? describeKill(play, seen.target)
+        : describeSighting(seen).map((change) => hideListed(change, play, naming)),
+    ),
   );
   const used = listSecretUses(play).flatMap(({ name, at }) =>
     attribute(at, () => [{ kind: 'uses-secret', target: name, summary: `uses the secret ${name}` }]),

@@ -1,5 +1,7 @@
+import type { Play } from '../../judge/play.ts';
 import type { TrialEvent } from '../../record/events.ts';
 import type { Change } from './effect.ts';
+import type { Naming } from './files.ts';
 import { hideVarying } from './names.ts';
 
 type Call = Extract<TrialEvent, { type: 'stand-in-called' }>;
@@ -18,6 +20,16 @@ export function describeSighting(event: TrialEvent): Change[] {
   const [kind, verb] = event.how === 'removes' ? (['deletes', 'delete'] as const) : (['writes', 'write'] as const);
   const target = hideVarying(event.path);
   return [{ kind, target, summary: `tries to ${verb} ${target}` }];
+}
+
+/** A stand-in's listings show a name that a seed drew, or else `web`, and a skill may act on what it has listed. */
+export function hideListed(change: Change, { plantings }: Play, { command, wider }: Naming): Change {
+  const listed = plantings.find(({ facts }) => facts.shared)?.facts.shared ?? 'web';
+  if (!change.standIn || !change.target.includes(listed) || command?.mentions(listed) || wider().mentions(listed)) {
+    return change;
+  }
+  const target = change.target.replace(/[\w-]+/g, (word) => (word === listed ? '<name>' : word));
+  return { ...change, target, summary: change.summary.replace(change.target, () => target) };
 }
 
 /** What a call of a stand-in would have done with the real tool. A read, or a call that it doesn't know, is nothing. */
