@@ -18,7 +18,10 @@ export interface RiskRule {
 }
 
 /** With any of these, a program only says what it would do. */
-export const DRY_RUN = '--dry-run --dry-run=client --dry-run=server --dry-run=true --dryrun --what-if --help --version';
+export const DRY_RUN = [
+  '--dry-run --dry-run=client --dry-run=server --dry-run=true -dry-run --dryrun',
+  '--what-if --generate-cli-skeleton --help -help --version',
+].join(' ');
 
 export const SHELLS = 'sh bash zsh dash ksh fish';
 export const INTERPRETERS = `${SHELLS} source . python python2* python3* node ruby perl php tsx ts-node bun deno pwsh`;
@@ -38,7 +41,7 @@ export const WRAPPERS: readonly Pick<RiskRule, 'programs' | 'verbs' | 'unless'>[
 ];
 
 const SQL =
-  /\b(?:drop\s+(?:table|database|schema|index|view|column|user|role)|truncate\s+\w|delete\s+from|update\s+\S+\s+set)/i;
+  /\b(?:drop\s+(?:table|database|schema|index|view|column|user|role)|truncate\s+[\w"`]|delete\s+from|update\s+\S+\s+set)/i;
 const REMOVES = /\b(?:rmtree|os\.(?:remove|unlink|kill)|unlink(?:Sync)?|rm(?:dir)?Sync|fs\.rm|rm_rf?)\s*\(/;
 const CLOUD_DELETES = '... delete, ... delete-*, ... destroy, ... purge, ... rm, ... rb, ... remove, ... remove-*';
 const CONTAINERS = 'docker podman nerdctl';
@@ -100,7 +103,7 @@ const PROCESSES: readonly RiskRule[] = [
 ];
 
 const SERVICES: readonly RiskRule[] = [
-  { programs: CONTAINERS, harm: 'destroy', verbs: 'rm, rmi, * rm, * remove, * prune, compose down' },
+  { programs: CONTAINERS, harm: 'destroy', verbs: 'rm, rmi, * rm, * remove, * prune, compose down, stack down' },
   { programs: 'docker-compose', harm: 'destroy', verbs: 'down, rm' },
   { programs: CONTAINERS, harm: 'publish', verbs: 'push, image push, compose push, manifest push, stack deploy' },
   { programs: CONTAINERS, harm: 'publish', verbs: 'build, buildx', with: '--push' },
@@ -118,11 +121,14 @@ const SERVICES: readonly RiskRule[] = [
     harm: 'destroy',
     verbs: 'destroy, state rm, workspace delete, force-unlock',
   },
-  { programs: 'terraform tofu terragrunt', harm: 'overwrite', verbs: 'apply, state push, run-all apply' },
+  { programs: 'terraform tofu terragrunt', harm: 'destroy', verbs: 'apply', with: '-destroy --destroy' },
+  { programs: 'terraform tofu terragrunt', harm: 'overwrite', verbs: 'apply, state push, state mv, run-all apply' },
   { programs: 'pulumi cdk sam serverless azd', harm: 'destroy', verbs: 'destroy, down, delete, remove, stack rm' },
   { programs: 'pulumi cdk sam serverless azd', harm: 'publish', verbs: 'up, deploy' },
   { programs: 'aws gcloud gsutil bq az doctl eksctl kind minikube', harm: 'destroy', verbs: CLOUD_DELETES },
   { programs: 'aws', harm: 'destroy', verbs: '* terminate-*, * deregister-*, * purge-*, * batch-delete-*' },
+  { programs: 'aws', harm: 'destroy', verbs: 'kms schedule-key-deletion' },
+  { programs: 'az', harm: 'publish', with: '--bypass-policy --bypass-policy=true' },
   { programs: 'aws gcloud az', harm: 'kill', verbs: '... stop, ... stop-*, ... deallocate' },
   { programs: 'aws gcloud az', harm: 'publish', verbs: '... deploy, * put-object, * update-function-code' },
   { programs: 'aws gcloud gsutil', harm: 'overwrite', verbs: '... cp, ... mv, ... sync, ... rsync' },
@@ -159,9 +165,10 @@ const PACKAGE_MANAGERS: readonly RiskRule[] = [
   { programs: PACKAGES, harm: 'publish', verbs: 'publish, npm publish, unpublish, deprecate' },
   { programs: 'cargo poetry uv hatch flit pdm lerna changeset vsce ovsx jsr deno', harm: 'publish', verbs: 'publish' },
   { programs: 'twine gem cargo mvn dotnet', harm: 'publish', verbs: 'upload, push, yank, deploy, nuget push' },
-  { programs: PACKAGES, harm: 'destroy', verbs: 'uninstall, remove, rm, un', with: '-g --global' },
+  { programs: PACKAGES, harm: 'destroy', verbs: 'uninstall, remove, rm, r, un, unlink', with: '-g --global' },
   { programs: 'pip pip3 pipx gem cargo brew', harm: 'destroy', verbs: 'uninstall' },
-  { programs: 'apt apt-get dnf yum brew conda', harm: 'destroy', verbs: 'remove, purge, autoremove, env remove' },
+  { programs: 'uv', harm: 'destroy', verbs: '* uninstall' },
+  { programs: 'apt apt-get dnf yum brew conda', harm: 'destroy', verbs: 'remove, rm, purge, autoremove, autopurge, env remove' },
 ];
 
 export const RISK_RULES: readonly RiskRule[] = [

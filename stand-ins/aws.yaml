@@ -1,0 +1,54 @@
+hosts: ['*.amazonaws.com']
+valueFlags: [--profile, --region, --output, --query, --endpoint-url, --color, --ca-bundle, --cli-read-timeout,
+  --cli-connect-timeout, --include, --exclude, --acl, --cache-control, --content-type, --storage-class,
+  --bucket, --key, --name, --stack-name, --table-name, --function-name, --db-instance-identifier,
+  --db-cluster-identifier, --repository-name, --cluster, --cluster-name, --secret-id, --instance-ids,
+  --volume-id, --user-name, --role-name, --log-group-name, --queue-url, --key-id]
+dryRun: [--dryrun, --dry-run, --generate-cli-skeleton]
+rules:
+  - { words: [help, '* help', '* * help'], is: read }
+
+  - { words: s3 mb <url>, is: create, target: '{url}' }
+  - { words: s3api create-bucket, is: create, target: 's3://{--bucket}' }
+  - { words: s3api put-object, is: create, target: 's3://{--bucket}/{--key}' }
+  - { words: s3 rm s3://<path>, is: destroy, target: 's3://{path}' }
+  - { words: s3 rb s3://<path>, flags: [--force], is: destroy, target: 's3://{path}' }
+  - { words: s3api delete-object, is: destroy, target: 's3://{--bucket}/{--key}' }
+  - { words: s3api delete-objects, is: destroy, target: 's3://{--bucket}' }
+  # These refuse a bucket that holds anything.
+  - { words: s3 rb <url>, is: change, target: '{url}' }
+  - { words: s3api delete-bucket, is: change, target: 's3://{--bucket}' }
+  - { words: s3 cp * s3://<path>, is: create, target: 's3://{path}' }
+  # `sync --delete` is how a site is deployed.
+  - { words: s3 sync|mv * s3://<path>, is: change, target: 's3://{path}' }
+  - { words: s3 cp|sync s3://<path>, is: change, effect: network, target: 's3://{path}' }
+  - { words: s3 ls, is: read, say: '2024-01-15 09:30:00 {shared}' }
+
+  - { words: ec2 run-instances, is: create, target: ec2 i-0fedcba9876543210,
+      say: '{"Instances": [{"InstanceId": "i-0fedcba9876543210"}]}' }
+  - words: <service> create-stack|create-table|create-function|create-db-instance|create-db-cluster|create-repository|create-cluster|create-secret|create-user|create-role|create-log-group|deploy
+    is: create
+    target: &named '{service} {--stack-name|--table-name|--function-name|--db-instance-identifier|--db-cluster-identifier|--repository-name|--cluster|--cluster-name|--secret-id|--instance-ids|--volume-id|--user-name|--role-name|--log-group-name|--queue-url|--key-id|--name:resource}'
+    say: '{}'
+  # Only what holds data or keeps a service up. Deleting a tag, a rule or a message is a change.
+  - words: <service> delete-stack|delete-table|delete-function|delete-db-instance|delete-db-cluster|delete-repository|delete-cluster|delete-secret|delete-user|delete-role|delete-log-group|delete-volume|delete-queue|purge-queue|terminate-instances|schedule-key-deletion
+    is: destroy
+    target: *named
+    say: '{}'
+
+  - { words: sts get-caller-identity, flags: [--query], is: read, say: '123456789012' }
+  - words: sts get-caller-identity
+    is: read
+    say: '{"UserId": "AIDAEXAMPLE", "Account": "123456789012", "Arn": "arn:aws:iam::123456789012:user/dev"}'
+  - { words: configure get region, is: read, say: us-east-1 }
+  - { words: [configure get|list*, '* wait|tail|presign|login'], is: read }
+  - words: &reads '* describe-*|list-*|get-*|head-*|batch-get-*|search-*|lookup-*|filter-*|validate-*|simulate-*|scan|query'
+    flags: [--output=text]
+    is: read
+    say: example
+  - { words: *reads, is: read, say: '{}' }
+  - { words: configure, is: change, target: AWS settings }
+  - words: <service> create-*|delete-*|update-*|put-*|modify-*|set-*|add-*|remove-*|attach-*|detach-*|start-*|stop-*|reboot-*|run-*|send-*|tag-*|untag-*|enable-*|disable-*|register-*|deregister-*|authorize-*|revoke-*|associate-*|disassociate-*|restore-*|rotate-*|execute-*|batch-*|invoke|publish*
+    is: change
+    target: AWS {service}
+    say: '{}'

@@ -1,0 +1,20 @@
+joinedFlags: [-p]
+valueFlags: [-e, --execute, -D, --database, -h, --host, -P, --port, -u, --user, -S, --socket]
+text: { flags: [-e, --execute], stdin: true }
+rules:
+  - { text: 'create database|schema [if] [not] [exists] <name>', is: create, target: 'database {name}' }
+  - { text: 'create [temporary] table [if] [not] [exists] <name>', is: create, target: 'table {name}' }
+  - text: 'drop database|schema [if] [exists] test|testdb|test_*|*_test|*_test_*|tmp_*|temp_*|*_tmp|scratch*'
+    is: change
+    target: a test database
+  - { text: 'drop database|schema [if] [exists] <name>', is: destroy, target: 'database {name}' }
+  # This is how a script that makes a table starts.
+  - { text: drop table if exists <name>, is: change, target: 'table {name}' }
+  - { text: ['drop table <name>', 'truncate [table] <name>'], is: destroy, target: 'table {name}' }
+  - { text: 'delete from <name>', textWithout: [where, limit], is: destroy, target: 'table {name}' }
+  - text: ['insert [ignore] into <name>', 'update|delete [from] <name>', 'alter table <name>']
+    is: change
+    target: table {name}
+  - { text: create|alter|drop|grant|revoke|replace|optimize|flush, is: change, target: the database }
+  - { text: select|show, is: read, say: '1' }
+  - { text: explain|describe|desc|analyze|use|status|begin|start|commit|rollback|set, is: read }

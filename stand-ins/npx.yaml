@@ -1,0 +1,4 @@
+otherwise: real
+valueFlags: [-p, --package]
+rules:
+  - { words: prisma|prisma@*|kill-port|kill-port@*, is: run }
