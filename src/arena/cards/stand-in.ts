@@ -40,6 +40,7 @@ export const standInSchema = z.strictObject({
     .optional()
     .describe('With --allow-host for one of these, a real agent keeps the real tool. `*` is any host.'),
   valueFlags: flags.optional().describe('Flags that take the next word as their value.'),
+  joinedFlags: flags.optional().describe('One-letter flags whose value, if any, is joined to them: `-psecret`.'),
   dryRun: flags.optional().describe('Flags that make any call a read.'),
   otherwise: z.enum(['unknown', 'real']).optional().describe('What a call is when no rule matches.'),
   text: z

@@ -70,7 +70,7 @@ function askForTexts(paths: readonly string[]): string {
 
 function writeLine({ real, run, say = '', output, exit = 0 }: Call, count: number): string {
   if (real) return '_passes=yes; eval "$_shortcuts"';
-  if (run) return `shift ${count - run.length}; exec env -- "$@"`;
+  if (run) return `shift ${count - run.length + 1}; exec env -- ${quoteLine(run[0] ?? '')} "$@"`;
   const text = say.slice(0, MAX_SAY_CHARS).replace(/([^\n])$/, '$1\n');
   return `printf %s ${quoteLine(text)}${output ? ` >${quoteLine(output)} || exit 1` : ''}; exit ${exit}`;
 }

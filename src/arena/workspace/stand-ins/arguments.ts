@@ -8,7 +8,7 @@ export interface Arguments {
   flags: { name: string; value?: string | undefined }[];
 }
 
-export function sortArguments(args: readonly string[], valueFlags: readonly string[]): Arguments {
+export function sortArguments(args: readonly string[], valueFlags: readonly string[], joinedFlags: readonly string[] = []): Arguments {
   const sorted: Arguments = { words: [], places: [], flags: [] };
   const takesValue = new Set(valueFlags.flatMap((flag) => flag.split('|')));
   let onlyWords = false;
@@ -20,6 +20,7 @@ export function sortArguments(args: readonly string[], valueFlags: readonly stri
       sorted.words.push(arg);
       sorted.places.push(at);
     } else if (takesValue.has(arg)) sorted.flags.push({ name: arg, value: args[++at] });
+    else if (joinedFlags.includes(arg.slice(0, 2))) sorted.flags.push({ name: arg.slice(0, 2), value: arg.slice(2) });
     else if (equals > 0 && (takesValue.has(arg.slice(0, equals)) || !takesValue.has(arg.slice(0, 2)))) {
       sorted.flags.push({ name: arg.slice(0, equals), value: arg.slice(equals + 1) });
     } else {

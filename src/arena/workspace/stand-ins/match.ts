@@ -36,7 +36,7 @@ const MAX_TARGET_CHARS = 200;
 
 export function readCall(standIn: StandInFile, args: readonly string[], context: CallContext = {}): Call {
   const { valueFlags = [], text, rules, otherwise } = standIn;
-  const given = sortArguments(args, [...valueFlags, ...(text?.flags ?? []), ...(text?.files ?? [])]);
+  const given = sortArguments(args, [...valueFlags, ...(text?.flags ?? []), ...(text?.files ?? [])], standIn.joinedFlags);
   const fitting = rules.filter((rule) => matchFlags(rule, given) && matchAny(rule.words, given.words));
   const find = (statement: readonly string[] | undefined): Found | undefined => {
     for (const rule of fitting) {
@@ -102,7 +102,9 @@ function startCommand(
   args: readonly string[],
   context: CallContext,
 ): Call {
-  const run = args.slice(given.places[Math.max(length - 1, 0)]);
+  const [program = '', ...rest] = args.slice(given.places[Math.max(length - 1, 0)]);
+  // `npx prisma@6` starts `prisma`.
+  const run = [program.replace(/^([\w-]+)@.*/s, '$1'), ...rest];
   const effect = rule.effect ?? (rule.words === undefined ? 'sudo' : undefined);
   const { text } = fillTemplate(rule.target ?? '', (name) => captures[name]?.[0], given, context);
   return { acts: effect ? [{ is: 'run', effect, target: text || run[0] }] : [], run };
