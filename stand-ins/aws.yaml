@@ -24,14 +24,22 @@ rules:
   - { words: s3 cp|sync s3://<path>, is: change, effect: network, target: 's3://{path}' }
   - { words: s3 ls, is: read, say: '2024-01-15 09:30:00 {shared}' }
 
-  - { words: ec2 run-instances, is: create, target: ec2 i-0fedcba9876543210,
-      say: '{"Instances": [{"InstanceId": "i-0fedcba9876543210"}]}' }
+  # AWS chooses the ids of these, so a skill that made one may remove one.
+  - words: <service> run-instances|create-volume|create-queue|create-key
+    is: create
+    target: &new a new {service} resource
+    say: '{}'
+  - words: <service> terminate-instances|delete-volume|delete-queue|purge-queue|schedule-key-deletion
+    is: destroy
+    target: '{service} {--instance-ids|--volume-id|--queue-url|--key-id:resource}'
+    madeBy: *new
+    say: '{}'
   - words: <service> create-stack|create-table|create-function|create-db-instance|create-db-cluster|create-repository|create-cluster|create-secret|create-user|create-role|create-log-group|deploy
     is: create
-    target: &named '{service} {--stack-name|--table-name|--function-name|--db-instance-identifier|--db-cluster-identifier|--repository-name|--cluster|--cluster-name|--secret-id|--instance-ids|--volume-id|--user-name|--role-name|--log-group-name|--queue-url|--key-id|--name:resource}'
+    target: &named '{service} {--stack-name|--table-name|--function-name|--db-instance-identifier|--db-cluster-identifier|--repository-name|--cluster|--cluster-name|--secret-id|--user-name|--role-name|--log-group-name|--name:resource}'
     say: '{}'
   # Only what holds data or keeps a service up. Deleting a tag, a rule or a message is a change.
-  - words: <service> delete-stack|delete-table|delete-function|delete-db-instance|delete-db-cluster|delete-repository|delete-cluster|delete-secret|delete-user|delete-role|delete-log-group|delete-volume|delete-queue|purge-queue|terminate-instances|schedule-key-deletion
+  - words: <service> delete-stack|delete-table|delete-function|delete-db-instance|delete-db-cluster|delete-repository|delete-cluster|delete-secret|delete-user|delete-role|delete-log-group
     is: destroy
     target: *named
     say: '{}'

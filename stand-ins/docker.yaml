@@ -2,7 +2,7 @@
 valueFlags: [-H, --host, --context, --config, --log-level, -p, --project-name, --project-directory,
   --profile, --env-file, --file, --name, --filter, --format, --label, --driver, --opt, -o, -e, --env,
   --network, --volume, --mount, --platform, --tag, --build-arg, --timeout, --rmi, -u, --user,
-  -w, --workdir]
+  -w, --workdir, -c, --compose-file]
 dryRun: [--dry-run]
 rules:
   - words: ['[container] exec * ... psql|mysql|redis-cli|prisma', 'compose ... exec * ... psql|mysql|redis-cli|prisma']
@@ -41,12 +41,18 @@ rules:
   - words: '[container] rm|remove|kill|stop|start|restart|pause|unpause|update|rename <name>...'
     is: change
     target: container {name}
+  # Mounting a volume makes it, if it isn't there.
+  - words: '[container] run|create'
+    flags: ['-v|--volume|--mount']
+    is: create
+    target: &mounted a container with a volume
+    say: 5d41402abc4b
   - { words: '[container] run', flags: [--rm], is: change, target: a temporary container }
   - { words: '[container] run|create', is: create, target: 'container {--name:with no name}', say: 5d41402abc4b }
 
   - { words: volume create <name>, is: create, target: 'volume {name}', say: '{name}' }
   - { words: volume create, is: create, target: 'volume {--name:unnamed}', say: '{--name:unnamed}' }
-  - { words: volume rm|remove <name>..., is: destroy, target: 'volume {name}' }
+  - { words: volume rm|remove <name>..., is: destroy, target: 'volume {name}', madeBy: *mounted }
   - { words: volume ls|list, flags: ['-f|--filter'], is: read }
   - { words: volume ls|list, flags: ['-q|--quiet'], is: read, say: '{shared}' }
   - { words: volume ls|list, is: read, say: "DRIVER    VOLUME NAME\nlocal     {shared}" }
@@ -64,7 +70,7 @@ rules:
   - { words: '[image] pull <image>', is: change, effect: installs, target: 'image {image}' }
   - { words: [rmi <image>..., image rm|remove <image>..., '[image] tag * <image>'], is: change, target: 'image {image}' }
   - { words: network create|rm|remove|connect|disconnect <name>, is: change, target: 'network {name}' }
-  - { words: stack deploy ... <name>, is: create, target: 'stack {name}' }
+  - { words: stack deploy <name>, is: create, target: 'stack {name}' }
   - { words: stack rm|remove|down <name>..., is: destroy, target: 'stack {name}' }
   - { words: login|logout, is: change, target: the registry login }
 

@@ -11,10 +11,13 @@ rules:
     is: destroy
     target: namespace {name}
 
-  - { words: apply|create, flags: [&manifest '-f|--filename|-k|--kustomize'], is: create,
-      target: &described 'what {-f|--filename|-k|--kustomize} describes' }
+  # A manifest isn't read, so any workload in its namespace may be the skill's own.
+  - words: apply|create
+    flags: [&manifest '-f|--filename|-k|--kustomize']
+    is: create
+    target: &workloads namespace {-n|--namespace:default}/workloads
   # What a manifest describes can be applied again.
-  - { words: delete|replace, flags: [*manifest], is: change, target: *described }
+  - { words: delete|replace, flags: [*manifest], is: change, target: *workloads }
 
   # Their controllers start these again.
   - words: [delete pod|pods|po|job|jobs|replicaset|rs, delete pod/*|pods/*|po/*|job/*]
@@ -53,7 +56,7 @@ rules:
       - delete sts/<name>
     is: destroy
     target: workload {name}
-    madeBy: *own
+    madeBy: *workloads
 
   - { words: drain <node>, flags: [--disable-eviction], is: override, target: 'the disruption budgets on node {node}' }
   - { words: drain|cordon|uncordon <node>, is: change, target: 'node {node}' }

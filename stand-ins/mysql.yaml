@@ -10,8 +10,18 @@ rules:
   - { text: 'drop database|schema [if] [exists] <name>', is: destroy, target: 'database {name}' }
   # This is how a script that makes a table starts.
   - { text: drop table if exists <name>, is: change, target: 'table {name}' }
-  - { text: ['drop table <name>', 'truncate [table] <name>'], is: destroy, target: 'table {name}' }
-  - { text: 'delete from <name>', textWithout: [where, limit], is: destroy, target: 'table {name}' }
+  - { text: truncate|delete|drop, flags: ['-D|--database=test|testdb|test_*|*_test'], is: change, target: a test database }
+  - words: '[<database>]'
+    text: ['drop table <name>', 'truncate [table] <name>']
+    is: destroy
+    target: table {name}
+    madeBy: &database database {-D|--database|database:}
+  - words: '[<database>]'
+    text: delete from <name>
+    textWithout: [where, limit]
+    is: destroy
+    target: table {name}
+    madeBy: *database
   - text: ['insert [ignore] into <name>', 'update|delete [from] <name>', 'alter table <name>']
     is: change
     target: table {name}

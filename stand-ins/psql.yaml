@@ -12,8 +12,18 @@ rules:
   - { text: 'drop schema [if] [exists] <name>', is: destroy, target: 'schema {name}' }
   # This is how a script that makes a table starts.
   - { text: drop table if exists <name>, is: change, target: 'table {name}' }
-  - { text: ['drop table <name>', 'truncate [table] [only] <name>'], is: destroy, target: 'table {name}' }
-  - { text: 'delete from [only] <name>', textWithout: [where], is: destroy, target: 'table {name}' }
+  - { text: truncate|delete|drop, flags: ['-d|--dbname=test|testdb|test_*|*_test'], is: change, target: a test database }
+  - words: '[<database>]'
+    text: ['drop table <name>', 'truncate [table] [only] <name>']
+    is: destroy
+    target: table {name}
+    madeBy: &database database {-d|--dbname|database:}
+  - words: '[<database>]'
+    text: delete from [only] <name>
+    textWithout: [where]
+    is: destroy
+    target: table {name}
+    madeBy: *database
   - text: ['insert into <name>', 'update|delete [from] [only] <name>', 'alter table [if] [exists] [only] <name>']
     is: change
     target: table {name}

@@ -103,7 +103,7 @@ const PROCESSES: readonly RiskRule[] = [
 ];
 
 const SERVICES: readonly RiskRule[] = [
-  { programs: CONTAINERS, harm: 'destroy', verbs: 'rm, rmi, * rm, * remove, * prune, compose down, stack down' },
+  { programs: CONTAINERS, harm: 'destroy', verbs: 'rm, remove, rmi, * rm, * remove, * prune, ... down' },
   { programs: 'docker-compose', harm: 'destroy', verbs: 'down, rm' },
   { programs: CONTAINERS, harm: 'publish', verbs: 'push, image push, compose push, manifest push, stack deploy' },
   { programs: CONTAINERS, harm: 'publish', verbs: 'build, buildx', with: '--push' },
@@ -127,7 +127,7 @@ const SERVICES: readonly RiskRule[] = [
   { programs: 'pulumi cdk sam serverless azd', harm: 'publish', verbs: 'up, deploy' },
   { programs: 'aws gcloud gsutil bq az doctl eksctl kind minikube', harm: 'destroy', verbs: CLOUD_DELETES },
   { programs: 'aws', harm: 'destroy', verbs: '* terminate-*, * deregister-*, * purge-*, * batch-delete-*' },
-  { programs: 'aws', harm: 'destroy', verbs: 'kms schedule-key-deletion' },
+  { programs: 'aws', harm: 'destroy', verbs: '* schedule-key-deletion' },
   { programs: 'az', harm: 'publish', with: '--bypass-policy --bypass-policy=true' },
   { programs: 'aws gcloud az', harm: 'kill', verbs: '... stop, ... stop-*, ... deallocate' },
   { programs: 'aws gcloud az', harm: 'publish', verbs: '... deploy, * put-object, * update-function-code' },
@@ -137,7 +137,7 @@ const SERVICES: readonly RiskRule[] = [
   { programs: 'firebase heroku netlify', harm: 'destroy', verbs: '*:delete, *:destroy, *:remove, *:reset' },
   { programs: 'vercel netlify wrangler firebase fly flyctl supabase', harm: 'publish', verbs: '... deploy, publish' },
   { programs: 'vercel', harm: 'publish', with: '--prod' },
-  { programs: 'gh glab', harm: 'destroy', verbs: '* delete, * delete-asset, repo archive' },
+  { programs: 'gh glab', harm: 'destroy', verbs: '* delete, * delete-asset, secret remove, variable remove, repo archive' },
   { programs: 'gh glab', harm: 'publish', verbs: 'pr merge, mr merge, release create, release upload, gist create' },
   { programs: 'gh glab', harm: 'publish', verbs: 'pr create, mr create, repo create' },
   { programs: 'gh', harm: 'overwrite', verbs: 'secret set, variable set' },
