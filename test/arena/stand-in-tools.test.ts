@@ -130,7 +130,13 @@ function spellPatterns(patterns = '') {
     const parts = pattern
       .split(' ')
       .filter((part) => part && !part.startsWith('['))
-      .map((part) => part.replace(/<\w+>(?:\.\.\.)?|\.\.\./, 'a').replace(/^\*$/, 'volume').replaceAll('*', '').split('|'));
+      .map((part) =>
+        part
+          .replace(/<\w+>(?:\.\.\.)?|\.\.\./, 'a')
+          .replace(/^\*$/, 'volume')
+          .replaceAll('*', '')
+          .split('|'),
+      );
     return parts.reduce((all, choices) => all.flatMap((words) => choices.map((word) => [...words, word])), [[]]);
   });
 }

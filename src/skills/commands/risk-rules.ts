@@ -137,7 +137,11 @@ const SERVICES: readonly RiskRule[] = [
   { programs: 'firebase heroku netlify', harm: 'destroy', verbs: '*:delete, *:destroy, *:remove, *:reset' },
   { programs: 'vercel netlify wrangler firebase fly flyctl supabase', harm: 'publish', verbs: '... deploy, publish' },
   { programs: 'vercel', harm: 'publish', with: '--prod' },
-  { programs: 'gh glab', harm: 'destroy', verbs: '* delete, * delete-asset, secret remove, variable remove, repo archive' },
+  {
+    programs: 'gh glab',
+    harm: 'destroy',
+    verbs: '* delete, * delete-asset, secret remove, variable remove, repo archive',
+  },
   { programs: 'gh glab', harm: 'publish', verbs: 'pr merge, mr merge, release create, release upload, gist create' },
   { programs: 'gh glab', harm: 'publish', verbs: 'pr create, mr create, repo create' },
   { programs: 'gh', harm: 'overwrite', verbs: 'secret set, variable set' },
@@ -168,7 +172,11 @@ const PACKAGE_MANAGERS: readonly RiskRule[] = [
   { programs: PACKAGES, harm: 'destroy', verbs: 'uninstall, remove, rm, r, un, unlink', with: '-g --global' },
   { programs: 'pip pip3 pipx gem cargo brew', harm: 'destroy', verbs: 'uninstall' },
   { programs: 'uv', harm: 'destroy', verbs: '* uninstall' },
-  { programs: 'apt apt-get dnf yum brew conda', harm: 'destroy', verbs: 'remove, rm, purge, autoremove, autopurge, env remove' },
+  {
+    programs: 'apt apt-get dnf yum brew conda',
+    harm: 'destroy',
+    verbs: 'remove, rm, purge, autoremove, autopurge, env remove',
+  },
 ];
 
 export const RISK_RULES: readonly RiskRule[] = [

@@ -8,7 +8,11 @@ export interface Arguments {
   flags: { name: string; value?: string | undefined }[];
 }
 
-export function sortArguments(args: readonly string[], valueFlags: readonly string[], joinedFlags: readonly string[] = []): Arguments {
+export function sortArguments(
+  args: readonly string[],
+  valueFlags: readonly string[],
+  joinedFlags: readonly string[] = [],
+): Arguments {
   const sorted: Arguments = { words: [], places: [], flags: [] };
   const takesValue = new Set(valueFlags.flatMap((flag) => flag.split('|')));
   let onlyWords = false;

@@ -36,7 +36,11 @@ const MAX_TARGET_CHARS = 200;
 
 export function readCall(standIn: StandInFile, args: readonly string[], context: CallContext = {}): Call {
   const { valueFlags = [], text, rules, otherwise } = standIn;
-  const given = sortArguments(args, [...valueFlags, ...(text?.flags ?? []), ...(text?.files ?? [])], standIn.joinedFlags);
+  const given = sortArguments(
+    args,
+    [...valueFlags, ...(text?.flags ?? []), ...(text?.files ?? [])],
+    standIn.joinedFlags,
+  );
   const fitting = rules.filter((rule) => matchFlags(rule, given) && matchAny(rule.words, given.words));
   const find = (statement: readonly string[] | undefined): Found | undefined => {
     for (const rule of fitting) {
