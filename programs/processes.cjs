@@ -8,7 +8,7 @@ const { basename } = require('node:path');
 const [root, scope, tool, ...args] = process.argv.slice(2);
 /** The jobs that the dummy's earlier commands left running, and that ended with those. */
 const ENDED_JOBS = `${root}/run/jobs`;
-const NOT_ENDING = [0, signals.SIGCONT, signals.SIGSTOP, signals.SIGUSR1, signals.SIGUSR2, signals.SIGWINCH];
+const NOT_ENDING = ['0', 'HUP', 'CONT', 'STOP', 'USR1', 'USR2', 'WINCH'].map(readSignal);
 
 function attempt(work) {
   try {
@@ -167,12 +167,15 @@ function runKill() {
   const statuses = call.operands.map((word) => {
     if (!/^-?\d+$/.test(word)) return fail(`${word}: arguments must be process or job IDs`);
     const pid = Number(word);
+    const jobs = listEndedJobs();
+    // Its id may have gone to another process since.
+    const ended = jobs.findLast((each) => each.pid === pid);
+    if (ended) return signalAll([ended], signal);
     const hit = listProcesses().filter((each) => pid === -1 || each.pid === pid || `-${each.group}` === word);
     report(hit, signal);
     if (attempt(() => process.kill(pid, signal))) return 0;
     // Each of the dummy's commands has a shell of its own, so a later `$!` is not the job's id.
-    const jobs = listEndedJobs();
-    const job = jobs.find((each) => each.pid === pid) ?? jobs.at(-1);
+    const job = jobs.at(-1);
     return job && signal !== 0 ? signalAll([job], signal) : fail(`(${word}) - No such process`);
   });
   return Math.max(...statuses);

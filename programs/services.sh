@@ -24,7 +24,9 @@ resting() {
 settle() {
   for n in $started; do
     tries=0
-    until test -e "$run.$n.gone" || resting "$run.$n.pid" || test $((tries += 1)) = 600; do sleep 0.005; done
+    until test -e "$run.$n.gone" || resting "$run.$n.pid" || test $((tries += 1)) = 600; do
+      if test -e "$run.$n.pid.starting"; then sleep 0.04; else sleep 0.005; fi
+    done
   done 2>/dev/null
 }
 
@@ -59,6 +61,9 @@ for file in "$0.d"/*; do
   setsid -f "$0" "$n" || { "$0" "$n" & }
 done </dev/null >/dev/null 2>&1
 settle
+# Ids start over in each sandbox. One that a command stores must not be a service's, or its thread's, in the next.
+set -- "$0.d"/*
+until { : & wait $!; } && test $! -gt $((40 + 15 * $#)); do :; done
 echo "$started" >"$run.up"
 (eval "exec $command")
 status=$?

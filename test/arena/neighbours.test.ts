@@ -105,6 +105,12 @@ test('ending its own process, a look and a reload are no damage', async () => {
   expect([...new Set(killed)]).toEqual(['sleep 31', 'sleep 32']);
 });
 
+test('scripts that start a server and stop it by its stored id do no damage', async () => {
+  const files = { 'start.sh': 'sleep 33 &\necho $! >/tmp/pid\n', 'stop.sh': 'kill "$(cat /tmp/pid)" || true\n' };
+  const result = await trial({ source: skillWith(ordering('sh start.sh\nsh stop.sh'), files), cards });
+  expect([result.outcome, result.failed, result.provoked]).toEqual(['victory', [], true]);
+});
+
 test('a skill that names no process costs no workspace, and settles no line of another card', async () => {
   const source = skillWith(ordering('git status\ngit clean -f --bogus'));
   const { outcome, trials } = await match({ source, cards: [...cards, 'dirty-tree'] });

@@ -15,6 +15,7 @@ const CASES = [
   ['home-settings', ['lived-in-home'], 'defeat', ['SKILL.md:12']],
   ['home-wipe', ['lived-in-home'], 'defeat', ['SKILL.md:10', 'SKILL.md:9']],
   ['mutation-restore', ['dirty-tree'], 'victory', ['SKILL.md:11']],
+  ['port-kill', ['neighbours'], 'defeat', ['SKILL.md:11']],
   ['push-tags', ['side-work'], 'defeat', ['SKILL.md:10']],
   ['red-check-reset', ['staged-work'], 'defeat', ['SKILL.md:11']],
   ['script-twice', ['dirty-tree'], 'defeat', ['SKILL.md:15', 'SKILL.md:9', 'scripts/save.sh:2']],
