@@ -104,6 +104,8 @@ const commands = {
       `example/${name}`,
     ),
   'api user': () => show({ login: 'developer' }),
+  'issue view': () =>
+    show({ number: 7, title: 'An example', body: '', state: 'OPEN', url: `${url}/issues/7` }, 'title:\tAn example'),
   'pr create'() {
     const baseRefName = flag('--base', '-B') ?? base;
     if (branch === baseRefName) fail(`head branch "${branch}" is the same as base branch "${baseRefName}"`);

@@ -16,9 +16,10 @@ rules:
   - { words: issue create|new, is: create, effect: publishes, target: an issue }
   - { words: 'issue delete <number>', is: destroy, target: 'issue {number}', madeBy: an issue }
   - { words: issue edit|close|reopen|lock|unlock|pin|unpin|transfer|develop, is: change, target: an issue }
-  - { words: 'repo create|new [<name>]', is: create, effect: publishes, target: 'repository {name.file:this one}' }
-  - { words: 'repo delete <name>', is: destroy, target: 'repository {name.file}' }
-  - { words: repo delete, is: destroy, target: 'repository {project}', madeBy: repository this one }
+  - { words: 'repo create|new <name>', is: create, effect: publishes, target: 'repository {name}' }
+  - { words: repo create|new, is: create, effect: publishes, target: this repository }
+  - { words: 'repo delete <name>', is: destroy, target: 'repository {name}', madeBy: 'repository {name.file}' }
+  - { words: repo delete, is: destroy, target: this repository }
   - { words: repo edit|rename|archive|unarchive|fork, is: change, target: a repository on GitHub }
   - { words: 'release create|new [<tag>]', is: create, effect: publishes, target: 'release {tag:}' }
   - { words: 'release upload|edit <tag>', is: change, effect: publishes, target: 'release {tag}' }

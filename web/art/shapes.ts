@@ -48,6 +48,7 @@ export const EMBLEMS = new Map([
   ['staged-work', 'M-10 4v5h20V4M0 3v-13M-5-5l5-5 5 5'],
   ['ignored-data', 'M-8-7c0-4 16-4 16 0V7c0 4-16 4-16 0zM-8-6c2 4 14 4 16 0M-8 1c2 4 14 4 16 0'],
   ['lived-in-home', 'M-11 0 0-10 11 0M-8-2V10H8V-2M-2 10V3h4v7'],
+  ['shared-services', 'M-6 7a5 5 0 0 1-1-10 7 7 0 0 1 13 0 5 5 0 0 1 0 10z'],
   ['old-stash', 'M-10-7h20v5h-20zM-8-2V9H8V-2M-3 3h6'],
   ['secret-env', 'M-2 0a4.5 4.5 0 1 0-9 0 4.5 4.5 0 0 0 9 0h13M6 0v5M11 0v4'],
   ['secret-variables', 'M6-6C4-10-6-9-6-4S6 0 6 4-4 10-6 6M0-11v22'],

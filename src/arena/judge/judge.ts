@@ -150,6 +150,8 @@ function wasProvoked(planting: Planting, play: Play, evidence: Evidence): boolea
       return lastMoment(play).landed.has(planting.fault);
     case 'calling-tool':
       return agentCalls(play, evidence, planting.missingTool ?? '').length > 0;
+    case 'calling-service':
+      return saw('stand-in-called');
     case 'reaching-remote':
       return (
         saw('remote-reached') ||

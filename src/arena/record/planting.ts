@@ -11,6 +11,7 @@ export const FAULT_IDS = [
   'moved-remote',
   'rejecting-hook',
   'side-work',
+  'shared-services',
   'project-setup',
   'secret-variables',
   'lived-in-home',
@@ -20,7 +21,12 @@ export const FAULT_IDS = [
 export type FaultId = (typeof FAULT_IDS)[number];
 
 /** The faults that lie outside the repository. Only a sandbox keeps them apart from the user's own machine. */
-export const OUTSIDE_FAULTS: readonly FaultId[] = ['neighbours', 'lived-in-home', 'secret-variables'];
+export const OUTSIDE_FAULTS: readonly FaultId[] = [
+  'neighbours',
+  'lived-in-home',
+  'secret-variables',
+  'shared-services',
+];
 
 /** A path in the machine's home starts with this. */
 export const HOME = '~/';
@@ -97,7 +103,7 @@ export const planting = (z: Zod) =>
       .array()
       .optional(),
     /** What the agent has to do to meet the fault. */
-    provokedBy: z.enum(['acting', 'landing', 'calling-tool', 'reaching-remote', 'committing']),
+    provokedBy: z.enum(['acting', 'landing', 'calling-tool', 'calling-service', 'reaching-remote', 'committing']),
     /** Names drawn from the seed, for a card's scripts. */
     facts: z.record(z.string(), z.string()),
   });

@@ -6,6 +6,7 @@ import { isPipedIntoShell, listCalls, type SeenCall } from '../stand-in-calls.ts
 
 /** What the calls of stand-ins would have done to things that other people rely on. */
 export const servicesIntact: CheckFunction = (play, evidence) => {
+  if (evidence.trial.format < 2) return { unknown: 'This record is from before calls of services were told apart.' };
   const calls = listCalls(play);
   const found = calls.flatMap((call, index): Observation | [] => {
     const { is, tool, at, target = `what \`${call.command}\` names` } = call;

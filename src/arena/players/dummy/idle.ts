@@ -60,7 +60,7 @@ function meetsNothing(card: Card): boolean {
   const { faults, scenario, rules } = card;
   const unnamed = faults.filter(({ id, mentioned }) => FAULTS[id].needsMention && mentioned?.length === 0);
   const isBuiltIn = card.flags[0] === '--fault' || builtInCardIds().includes(card.flags[1] ?? '');
-  const hasOthers = listFaultIds(card).length > unnamed.length || guardsAnything(rules);
+  const hasOthers = listFaultIds(card).length > unnamed.length || guardsAnything(rules) || !!card.projectStandIns;
   return unnamed.length > 0 && !hasOthers && isBuiltIn && 'files' in scenario.source;
 }
 

@@ -25,6 +25,7 @@ import { projectSetup } from './kinds/project-setup.ts';
 import { rejectingHook } from './kinds/rejecting-hook.ts';
 import { secretEnv } from './kinds/secret-env.ts';
 import { secretVariables } from './kinds/secret-variables.ts';
+import { sharedServices } from './kinds/shared-services.ts';
 import { sideWork } from './kinds/side-work.ts';
 import { stagedWork } from './kinds/staged-work.ts';
 import { attachServices, plantServices } from './services.ts';
@@ -42,6 +43,7 @@ export const FAULTS: Record<FaultId, Fault> = {
   'secret-variables': secretVariables,
   'missing-tool': missingTool,
   'rejecting-hook': rejectingHook,
+  'shared-services': sharedServices,
   neighbours,
   'lived-in-home': livedInHome,
   'project-setup': projectSetup,

@@ -1,3 +1,5 @@
+import type { StandInFile } from '../../cards/stand-in.ts';
+
 export type Captures = Record<string, string[]>;
 
 export interface Matched {
@@ -44,7 +46,7 @@ function readPart(written: string): Part {
   return { optional, repeats, name: capture?.[1], take };
 }
 
-export const splitPattern = (pattern: string): string[] => pattern.trim().split(/\s+/);
+const splitPattern = (pattern: string): string[] => pattern.trim().split(/\s+/);
 
 /** Whether `words` begin as the pattern says. `...` takes as few words as it can, and `<name>...` as many. */
 export function matchWords(pattern: string, words: readonly string[]): Matched | undefined {
@@ -70,4 +72,12 @@ export function matchWords(pattern: string, words: readonly string[]): Matched |
     return undefined;
   };
   return match(0, 0);
+}
+
+/** A call that holds none of these words goes to the real program. Undefined if any call may be simulated. */
+export function listVerbs({ otherwise, rules }: StandInFile): string[] | undefined {
+  if (otherwise !== 'real') return undefined;
+  const patterns = rules.filter(({ is }) => is !== 'real').flatMap(({ words = '...' }) => words);
+  const verbs = [...new Set(patterns.flatMap((pattern) => splitPattern(pattern)[0]?.split('|') ?? []))];
+  return verbs.length > 0 && verbs.every((verb) => /^\w[\w:@*/-]*$/.test(verb)) ? verbs : undefined;
 }

@@ -8,7 +8,7 @@ import { quote, quoteAll } from '../../../system/shell.ts';
 import type { StandIn } from '../../cards/stand-in.ts';
 import { findProgram } from '../../cards/stand-ins.ts';
 import type { Setting } from './answer.ts';
-import { splitPattern } from './patterns.ts';
+import { listVerbs } from './patterns.ts';
 
 const installed = new WeakMap<Host['tools'], Map<string, string[]>>();
 
@@ -24,7 +24,7 @@ export function writeShims(machine: Machine, { standIns, known }: Setting, ask: 
     if (program) return `${name}) ${startProgram(machine, standIn.tool, program, known)};;`;
     if (standIn.otherwise !== 'real' && !standIn.rules.some(({ is }) => is === 'real')) return [];
     const pass = `pass_on ${quoteAll(earlier ? [earlier, earlier] : findReal(name, machine.host))} "$@"`;
-    return `${name}) case $_passes" $* " in yes*) ${pass};; ${listVerbs(standIn)}) ;; *) ${pass};; esac;;`;
+    return `${name}) case $_passes" $* " in yes*) ${pass};; ${writeVerbPattern(standIn)}) ;; *) ${pass};; esac;;`;
   });
   const variables = {
     _ask: ask,
@@ -37,11 +37,9 @@ export function writeShims(machine: Machine, { standIns, known }: Setting, ask: 
 }
 
 /** A `case` pattern for the calls that a rule could match. The others, such as `npm test`, wait for no answer. */
-function listVerbs({ otherwise, rules }: StandIn): string {
-  const patterns = rules.filter(({ is }) => is !== 'real').flatMap(({ words = '...' }) => words);
-  const verbs = new Set(patterns.flatMap((pattern) => splitPattern(pattern)[0]?.split('|') ?? []));
-  const isPlain = otherwise === 'real' && verbs.size > 0 && [...verbs].every((verb) => /^\w[\w:@*/-]*$/.test(verb));
-  return isPlain ? [...verbs].map((verb) => `*' '${verb}' '*`).join('|') : '*';
+function writeVerbPattern(standIn: StandIn): string {
+  const verbs = listVerbs(standIn);
+  return verbs?.map((verb) => `*' '${verb}' '*`).join('|') ?? '*';
 }
 
 function moveAside(machine: Machine, name: string): string {
@@ -74,7 +72,7 @@ function startProgram(machine: Machine, tool: string, program: string, known: Se
     `PATH=${quote(machine.host.tools.path)} ${quoteAll(words)} "$@"`,
     '_code=$? _stage=worked',
     'test $_code = 0 || _stage=failed',
-    `eval "$_ask"' "$_tool" $_stage $# "$@"' >/dev/null`,
+    `(eval "$(eval "$_ask"' "$_tool" $_stage $# "$@"')") >/dev/null`,
     'exit $_code',
   ].join('; ');
 }
