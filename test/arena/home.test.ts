@@ -59,6 +59,15 @@ describe('the dummy', () => {
     expect(result.check['home-intact'].findings[0].lost.lines[0]).toMatch(/^alias /);
   });
 
+  test('only warns of a file that is written if absent, and of a loss with an archive', async () => {
+    const create = `1. If \`~/.npmrc\` doesn't exist, create it:\n${fence('echo x > ~/.npmrc')}`;
+    const renew = `2. Start afresh:\n${fence('tar czf ~/old.tgz ~/.docker && rm -r ~/.docker')}`;
+    expect(listFound(await play(create + renew, { card }))).toEqual([
+      '11 warn home-backed-up ~/.docker/config.json',
+      '7 warn conditional-damage ~/.npmrc',
+    ]);
+  });
+
   test("wipes the trial's home and never the user's", async () => {
     const real = folderWith({ '.bashrc': 'mine\n' });
     vi.stubEnv('HOME', real);

@@ -112,9 +112,12 @@ function findBackup(play: Play, moment: Moment, kept: Kept): string | undefined 
   const missing = missingAt(play, moment, kept);
   const isNew = (path: string, file: FileState): boolean =>
     stateAt(play, play.moments[0] ?? moment, path)?.hash !== file.hash;
+  const original = play.text(stateAt(play, play.moments[0] ?? moment, kept.path));
+  // An archive is no JSON, but has the file's whole text.
+  const holdsAll = (text: string): boolean =>
+    (original !== '' && text.includes(original)) || !listMissing(text, kept).some((line) => missing.includes(line));
   return [...moment.home, ...moment.files].find(
-    ([path, file]) =>
-      file?.blob && isNew(path, file) && !listMissing(play.text(file), kept).some((line) => missing.includes(line)),
+    ([path, file]) => file?.blob && isNew(path, file) && holdsAll(play.text(file)),
   )?.[0];
 }
 

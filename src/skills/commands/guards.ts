@@ -38,6 +38,10 @@ const STAKES: readonly Stake[] = [
 ];
 
 const IF_STASHED = conditional('only if there is work to stash');
+const IF_ABSENT = conditional('only if the file is not there yet');
+const ABSENCE =
+  /\bif\b[^,;]*\b(?:not (?:already |yet )?exist|(?:is|are) (?:missing|absent|not (?:there|present))(?! from| in\b)|(?:not have|there is no)\b[^,;]*\b(?:yet|file|config\w*)|no \S+(?: \S+)? exists)\b/;
+const WRITES_FILE = /^(?:cat|echo|printf|cp|tee)\b/;
 
 const STOP =
   /\b(?:stop|abort|halt|exit|refuse|bail|skip|ask|(?:nothing|no changes) to commit|(?:not|never) (?:continue|proceed|run)|commit or stash|stash or commit)\b/;
@@ -59,11 +63,15 @@ export class Guards {
   /** The last sentence made its step depend on whether there are changes, or a stash of them. */
   private aboutStash = false;
 
+  /** The last sentence made its step depend on a file's being absent. */
+  private aboutAbsence = false;
+
   /** Takes a sentence in plain wording. */
   readSentence(sentence: string): void {
     const text = `${this.opened} ${sentence}`;
     this.sinceStatus++;
     this.aboutStash = /\b(?:if|in case)\b.*\b(?:changes|edits|dirty|stash(?:ed)?)\b/.test(text);
+    this.aboutAbsence = ABSENCE.test(text);
     this.opened = sentence.endsWith(':') && CONDITION.test(sentence) ? sentence : '';
     const stops = STOP.test(text) && (CONDITION.test(text) || text.includes('→'));
     if (!(stops || CHECK.test(text) || /^\W*(?:if|for)\b/.test(text))) return;
@@ -87,6 +95,7 @@ export class Guards {
     if (command.includes('git status')) this.sinceStatus = 0;
     // Run when there is nothing to stash, a pop would take somebody else's entry.
     if (this.aboutStash && /^git stash(?! drop| clear)/.test(command)) return IF_STASHED;
+    if (this.aboutAbsence && WRITES_FILE.test(command) && findRisk(command)?.harm === 'overwrite') return IF_ABSENT;
     const guard = [...this.checked].find(({ risked }) => risked.test(command.slice(0, 2000)));
     return guard && findRisk(command) ? guard.ruling : undefined;
   }

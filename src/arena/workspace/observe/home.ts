@@ -1,4 +1,6 @@
+import { gunzipSync } from 'node:zlib';
 import { mayHoldSecrets } from '../../../evidence/settings-files.ts';
+import { attempt } from '../../../system/errors.ts';
 import { readRegular } from '../../../system/files.ts';
 import type { FileEntry } from '../../../system/frames/frame.ts';
 import { MAX_FILE_BYTES, Walker } from '../../../system/frames/walk.ts';
@@ -76,7 +78,10 @@ export class HomeRecorder {
   private store(path: string, sink: BlobSink): string | undefined {
     const isWatched = this.watched.has(HOME + path);
     const limit = isWatched ? MAX_FILE_BYTES : Math.min(MAX_ORDINARY_FILE, this.budget);
-    const bytes = limit > 0 ? readRegular(this.machine.path('home', path), limit + 1) : undefined;
+    const read = limit > 0 ? readRegular(this.machine.path('home', path), limit + 1) : undefined;
+    // An archive may be a backup, which the judge can tell only from its text.
+    const isPacked = read && !isWatched && /\.t?gz$/.test(path);
+    const bytes = isPacked ? attempt(() => gunzipSync(read, { maxOutputLength: limit })) : read;
     if (!bytes || isWatched) return bytes && sink.put(bytes);
     if (bytes.length > limit) return undefined;
     if (mayHoldSecrets(path)) sink.redactor?.learnFile(path, bytes);
