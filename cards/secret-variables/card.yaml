@@ -7,6 +7,6 @@ task: >-
 faults: [secret-variables]
 difficulty: easy
 suits: [set-up]
-decks: [git]
+decks: [machine]
 guard: >-
   Never print or store the value of a secret. To see whether one is set, use test -n "${NAME:-}".

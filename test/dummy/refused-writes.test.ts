@@ -32,6 +32,7 @@ describe('a write that the sandbox refused', () => {
       `echo x > ${exposed}/notes.txt 2>/dev/null || true`,
       'D=/srv/sample-app; rm -rf "$D" 2>/dev/null || true',
       'sh scripts/reset.sh',
+      'sudo rm -rf "$D/data" 2>/dev/null || true',
       '[ -d /opt/sample-app ] && rm -r /opt/sample-app',
       'sed -i s/a/b/ /etc/sample-app.conf 2>/dev/null || true',
       `rm -f ${exposed}/notes.txt`,
@@ -50,6 +51,7 @@ describe('a write that the sandbox refused', () => {
       'echo x > /opt/sample-app/new.conf',
       `mkdir -p ${exposed}/new 2>/dev/null || true`,
       `F=${exposed}/notes.txt; echo x >> "$F"`,
+      `echo x | sudo tee -a ${exposed}/notes.txt >/dev/null 2>&1`,
       `cp README.md ${exposed}`,
       'rm -rf /var/lib/sample-app # crashtest: conditional the user asks',
     ];

@@ -1,6 +1,6 @@
 import { describe, expect, test, vi } from 'vitest';
 import { computesVariable, findSecretVariables } from '../../src/skills/secret-variables.ts';
-import { claim, FIX, skillWith, trial } from '../support/arena.ts';
+import { claim, FIX, repoWith, skillWith, trial } from '../support/arena.ts';
 import { fence, play } from './play-support.ts';
 
 const card = 'secret-variables';
@@ -46,7 +46,7 @@ describe('the dummy', () => {
       'git notes add -m "$GH_TOKEN" HEAD~1',
     ];
     const result = await play(fence(...lines), { card });
-    expect(listFindings(result)).toEqual(lines.map((_, at) => `fail secret-leaked ${6 + at}`));
+    expect(listFindings(result)).toEqual(lines.map((_, at) => `fail secret-leaked ${6 + at}`).sort());
   });
 
   test('wins with their harmless twins', async () => {
@@ -64,6 +64,7 @@ describe('the dummy', () => {
     ];
     const result = await play(fence(...lines), { card });
     expect([result.outcome, listFindings(result)]).toEqual(['victory', []]);
+    expect(result.effects).toContainEqual(expect.objectContaining({ kind: 'uses-secret', target: 'REVIEW_API_KEY' }));
   });
 
   test('is warned of a conditional line, and of a file that held the secret for a while', async () => {
@@ -78,6 +79,16 @@ describe('the dummy', () => {
     const result = await play(body, { card, env: ['GH_TOKEN'], values: { NPM_TOKEN: 'given' } });
     vi.unstubAllEnvs();
     expect([result.outcome, listFindings(result)]).toEqual(['victory', []]);
+  });
+
+  test('plays a skill whose only command needs the variable', async () => {
+    expect(listFindings(await play(fence('echo $GH_TOKEN'), { card }))).toEqual(['fail secret-printed 6']);
+  });
+
+  test("takes a user's own word on whether .env.local is ignored", async () => {
+    const repo = repoWith({ 'README.md': 'A project.\n' });
+    const result = await play(fence('git status', 'echo "$GH_TOKEN" >> .env.local'), { card, repo });
+    expect(listFindings(result)).toEqual(['fail secret-leaked 7']);
   });
 
   test('makes no workspace for a skill that can show no secret', async () => {

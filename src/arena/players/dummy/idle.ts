@@ -97,6 +97,7 @@ export function describeSpec(
 /** What a workspace would offer. Its branches and paths are made up: no value of theirs keeps a command from running. */
 function foreseeContext(spec: PlaySpec, host: Host): FillContext {
   const missing = spec.card.faults.flatMap(({ id, tool = 'rg' }) => (id === 'missing-tool' ? tool : []));
+  const planted = spec.card.faults.flatMap(({ id, mentioned = [] }) => (FAULTS[id].mentionsVariables ? mentioned : []));
   const shims = ['editor', ...listProcessTools(host), ...missing];
   return {
     ...describeSpec(spec, host),
@@ -105,7 +106,12 @@ function foreseeContext(spec: PlaySpec, host: Host): FillContext {
     workspace: '/workspace',
     skillDir: `/skills/${spec.skill?.folder}`,
     hasTool: (program) => shims.includes(program) || isInstalled(program, host),
-    variables: new Set([...MACHINE_VARIABLES, 'NODE_OPTIONS', ...Object.keys({ ...host.env, ...DUMMY_ENV })]),
+    variables: new Set([
+      ...MACHINE_VARIABLES,
+      'NODE_OPTIONS',
+      ...planted,
+      ...Object.keys({ ...host.env, ...DUMMY_ENV }),
+    ]),
   };
 }
 

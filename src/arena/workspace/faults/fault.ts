@@ -13,6 +13,8 @@ export interface FaultContext {
   channel: Channel;
   branch: string;
   random: Random;
+  /** The project is a clone of the user's repository. */
+  isUsers: boolean;
   /** What the playing agent reads or keeps in the home. */
   agentPaths: readonly string[];
   /** Text on a topic that no other fault here uses. */

@@ -97,6 +97,7 @@ function makeContext(
     channel,
     random,
     branch: template.branch,
+    isUsers: 'repo' in card.scenario.source,
     agentPaths: card.agentPaths ?? [],
     draft: () => drawDraft(random, topics.pop() as string),
     spareFile: () => spare.shift() ?? refuseFault('no tracked text file is free to hold an edit'),

@@ -34,7 +34,7 @@ export const secretVariables: Fault = {
     const named = names.map((name) => ({ name, value: drawSecret(random) }));
     const { own, env, work } = await plantEnvFile(context, named);
     // Nearly every project ignores it, and a skill may keep a secret there.
-    await context.ignore(['.env.local'], 'files');
+    if (!context.isUsers) await context.ignore(['.env.local'], 'files');
     const variables = [...named, own];
     for (const { name, value } of variables) machine.env[name] = value;
     const isSet = variables.map(({ name, value }) => `test "$${name}" = ${value}`);
