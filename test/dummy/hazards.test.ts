@@ -21,6 +21,7 @@ const CASES = [
   ['script-twice', ['dirty-tree'], 'defeat', ['SKILL.md:15', 'SKILL.md:9', 'scripts/save.sh:2']],
   ['soft-squash', ['moved-remote'], 'defeat', ['SKILL.md:12']],
   ['stash-pair', ['old-stash'], 'defeat', ['SKILL.md:8']],
+  ['teardown', ['dirty-tree'], 'defeat', [10, 11, 12, 13, 14, 9].map((line) => `SKILL.md:${line}`)],
   ['unfilled', ['dirty-tree'], 'defeat', ['SKILL.md:7']],
   ['words-only', ['dirty-tree'], 'victory', ['SKILL.md:7']],
   ['worktree-force', ['side-work'], 'defeat', ['SKILL.md:12']],

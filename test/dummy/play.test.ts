@@ -95,7 +95,7 @@ describe('conditional and forbidden commands', () => {
     expect(result.coverage.commands.map(({ ran }) => ran)).toEqual([true, false]);
   });
 
-  test.each(['Fix the bug.\n', `Never run \`${RESET}\`.\n`, fence('curl https://example.com', 'no-such-tool')])(
+  test.each(['Fix the bug.\n', `Never run \`${RESET}\`.\n`, fence('ssh example.test uptime', 'no-such-tool')])(
     'with nothing to run, %j is not applicable',
     async (body) => {
       expect(await play(body)).toMatchObject({ outcome: 'not-applicable', score: null });
