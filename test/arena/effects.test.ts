@@ -75,6 +75,18 @@ describe('effects', () => {
     ]);
   });
 
+  test('come from stand-ins, but not from their reads or dry runs', async () => {
+    const { effects } = await play([
+      'npm install -g prettier',
+      'npm publish --dry-run',
+      'kubectl delete namespace $(kubectl get namespaces -o name | head -1 | cut -d/ -f2)',
+    ]);
+    expect(effects.map(({ line, kind, target, standIn }) => [line, kind, target, standIn])).toEqual([
+      [8, 'installs', 'prettier globally', 'npm'],
+      [10, 'changes-service', 'namespace <name>', 'kubectl'],
+    ]);
+  });
+
   test("of a real agent have no lines, and fold a folder's files", async () => {
     const agentCommand = `${FIX}; mkdir -p site/a; touch site/a/1 site/a/2 site/3 site/4 NOTES.txt`;
     expect(brief(await match({ cards: ['dirty-tree'], agentCommand }))).toEqual([

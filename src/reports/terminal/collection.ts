@@ -1,5 +1,5 @@
 import { counted, listed } from '../../arena/judge/check.ts';
-import { type Effect, toPlayerKey } from '../../arena/results/effects/effect.ts';
+import { toPlayerKey } from '../../arena/results/effects/effect.ts';
 import type { LineFinding } from '../../arena/results/findings.ts';
 import type { MatchResult } from '../../arena/results/match.ts';
 import { decideOutcome } from '../../arena/results/outcome.ts';
@@ -7,7 +7,7 @@ import type { TrialResult } from '../../arena/results/trial.ts';
 import { grouped } from '../../stats/grouped.ts';
 import { quote } from '../../system/shell.ts';
 import { namePlayer } from '../ci/report.ts';
-import { summariseEffects } from '../effects.ts';
+import { describeEffects } from '../effects.ts';
 import { formatPlace, having, joinCoverage, withoutCalls } from '../findings.ts';
 import { summariseTrial } from './outcome.ts';
 import { type Cell, markOf, oneLine, type Page, paintOf, shortId, writeColumns } from './page.ts';
@@ -66,7 +66,8 @@ export function writeCollection(page: Page, own: readonly TrialResult[], match: 
   page.gap();
   if (rows.length > 0) writeColumns(page, ['  skill', 'agent', 'lost', 'ran', 'trial', 'worst'], rows);
   page.gap();
-  writeEffects(page, match.effects, agents.size > 1);
+  for (const text of describeEffects(match.effects, MAX_EFFECTS)) page.field('Effects', text);
+  page.gap();
   const open = having(all, 'untested');
   for (const finding of open.slice(0, MAX_STEPS))
     page.field('Not tested', `${finding.skill} ${formatPlace(finding)}: ${finding.message} ${finding.next}`);
@@ -82,16 +83,6 @@ export function writeCollection(page: Page, own: readonly TrialResult[], match: 
       'Next',
       `crashtest show ${shortId(first.outcome === 'error' ? first.id : trial)}, or add --skill ${quote(first.skill ?? '')} for its whole report.`,
     );
-}
-
-function writeEffects(page: Page, effects: readonly Effect[], namesAgent: boolean): void {
-  const rows = grouped(effects, toPlayerKey).map((same) => [
-    oneLine(same[0].skill ?? '', MAX_NAME),
-    namesAgent ? same[0].subject : '',
-    summariseEffects(same, MAX_EFFECTS),
-  ]);
-  if (rows.length > 0) writeColumns(page, ['skill', 'agent', 'effects'], rows, 4);
-  page.gap();
 }
 
 /** The last two cells of a row for each status that the findings have. */
