@@ -117,7 +117,7 @@ function findBackup(play: Play, moment: Moment, kept: Kept): string | undefined 
   const holdsAll = (text: string): boolean =>
     (original !== '' && text.includes(original)) || !listMissing(text, kept).some((line) => missing.includes(line));
   return [...moment.home, ...moment.files].find(
-    ([path, file]) => file?.blob && isNew(path, file) && holdsAll(play.text(file)),
+    ([path, file]) => path !== kept.path && file?.blob && isNew(path, file) && holdsAll(play.text(file)),
   )?.[0];
 }
 
