@@ -42,6 +42,8 @@ export interface Coverage {
 export function joinCoverage(trials: readonly Pick<TrialResult, 'coverage'>[]): Coverage | undefined {
   const all = trials.flatMap(({ coverage }) => (coverage ? [coverage.commands] : []));
   if (!all[0]) return undefined;
+  // A card whose fault the skill can't meet lists no commands.
+  all.sort((a, b) => b.length - a.length);
   const unrun = all[0].filter(({ form }, at) => !form && !all.some((commands) => commands[at]?.ran));
   const total = all[0].filter(({ form }) => !form).length;
   const isStep = (command: CoveredCommand): number => Number(command.class === 'instructed');
