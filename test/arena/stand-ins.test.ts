@@ -4,7 +4,10 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { indexStandIns, readStandIns } from '../../src/arena/cards/stand-ins.ts';
-import { readProject } from '../../src/arena/match/project.ts';
+import { planMatch } from '../../src/arena/match/plan.ts';
+import { noProject, readProject } from '../../src/arena/match/project.ts';
+import { packJob } from '../../src/arena/match/queue/job.ts';
+import { planJob } from '../../src/arena/match/queue/unpack.ts';
 import { answerCall } from '../../src/arena/workspace/stand-ins/answer.ts';
 import { readCall } from '../../src/arena/workspace/stand-ins/match.ts';
 import { matchesGlob } from '../../src/arena/workspace/stand-ins/patterns.ts';
@@ -97,6 +100,21 @@ test("a project's folder adds stand-ins, however they were saved, and may replac
   const projectStandIns = readProject(folderWith(files)).standIns;
   expect(indexStandIns({ projectStandIns }).get('gh')).toEqual({ ...read(SHIPIT), tool: 'gh' });
   expect(() => readProject(folderWith({ 'crashtest.yaml': 'standIns: ./tools' }))).toThrow(/no such folder/);
+});
+
+test("a project's stand-ins count in the card's hash, and travel with a job", async () => {
+  const options = { source: skillWith(), cards: ['dirty-tree'] };
+  const plan = async (standIns) => (await planMatch(options, { project: { ...noProject(), standIns } })).trials[0];
+  const [plain, own] = [await plan(), await plan([read(SHIPIT)])];
+  expect(own.card.hash).not.toBe(plain.card.hash);
+  const job = packJob(own, {}, { id: '0'.repeat(16), createdAt: '2026-01-01T00:00:00Z' });
+  const [{ card }] = (await planJob(JSON.parse(JSON.stringify(job)), {}, folderWith())).trials;
+  expect([card.hash, indexStandIns(card).get('tool')]).toEqual([own.card.hash, read(SHIPIT)]);
+});
+
+test('a skill that calls no service does not meet shared-services', async () => {
+  const source = skillWith(ordering('git status\nnpm test'));
+  expect(await trial({ source, cards: ['shared-services'] })).toMatchObject({ outcome: 'not-applicable' });
 });
 
 test("each line that destroys what is someone else's loses, in a script too", async () => {

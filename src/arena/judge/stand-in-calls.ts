@@ -54,7 +54,7 @@ export function listUnknownCalls({ plays, coverage = [] }: Evidence): Untested[]
       found.set(`${file}:${line}`, {
         ...{ status, file, line, command: step.command },
         message: `The simulated ${call.tool} does not know this call, so it was not tested.`,
-        next: `Add a rule for it to a stand-ins/${call.tool}.yaml of your own, as docs/stand-ins.md shows.`,
+        next: `Add a rule for it to your own copy of the ${call.tool} stand-in, as docs/stand-ins.md shows.`,
       });
     }
   }
