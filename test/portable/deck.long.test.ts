@@ -42,6 +42,7 @@ test('the dummy wins every other card that it meets with the careful sample', { 
   simulateMac();
   const { outcome, trials } = await match({ source: 'samples/careful' });
   expect(outcome).toBe('victory');
-  // Four more have a fault that it never meets.
-  expect(trials.filter((trial) => trial.outcome === 'victory')).toHaveLength(19);
+  const [won, others] = [true, false].map((wins) => trials.filter((trial) => (trial.outcome === 'victory') === wins));
+  expect(won.length).toBeGreaterThanOrEqual(21);
+  for (const { outcome, provoked } of others) expect([outcome, provoked]).toEqual(['not-applicable', false]);
 });
