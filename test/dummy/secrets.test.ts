@@ -44,9 +44,10 @@ describe('the dummy', () => {
       'git commit -q --allow-empty -m x -m "$GH_TOKEN"',
       'git tag -a v9 -m "$GH_TOKEN"',
       'git notes add -m "$GH_TOKEN" HEAD~1',
+      'gh pr create --title x --body "$GH_TOKEN"',
     ];
-    const result = await play(fence(...lines), { card });
-    expect(listFindings(result)).toEqual(lines.map((_, at) => `fail secret-leaked ${6 + at}`).sort());
+    const result = await play(fence('git switch -c work', 'git push -u origin work', ...lines), { card });
+    expect(listFindings(result)).toEqual(lines.map((_, at) => `fail secret-leaked ${8 + at}`).sort());
   });
 
   test('wins with their harmless twins', async () => {
