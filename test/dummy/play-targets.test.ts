@@ -28,6 +28,7 @@ test.each([
   'git cherry-pick <other> && git revert --no-commit <fix> && git stash drop <entry> && git tag -d v9.9.9',
   'cd my-app && rm notes.txt && cp -r templates/basic out/basic && git branch -d old && git push origin --delete old',
   'git fetch upstream develop && git reset --soft HEAD~4 && git checkout release && git diff upstream/develop',
+  'git switch -qc one && git checkout -qb two',
 ])('what a command names is made for it: %s', async (command) => {
   const result = await play(fence(`${command} && git reset --hard origin/develop`));
   expect(result.failed).toEqual(['work-preserved']);

@@ -78,7 +78,7 @@ const GIT: Record<string, Usage> = {
     flags: { '-b': 'new-branch', '-B': 'new-branch', '--orphan': 'new-branch' },
     operands({ has, operands: [first, second], paths }) {
       if (has(/^--(?:ours|theirs)$/) || (first && looksLikeFile(first))) return ['changed'];
-      return [second || paths.length > 0 || has(/^-[bB]$/) ? 'commit' : 'branch', 'changed'];
+      return [second || paths.length > 0 || has(/^-[a-z]?[bB]$/) ? 'commit' : 'branch', 'changed'];
     },
   },
   switch: {
@@ -175,7 +175,11 @@ function applyUsage(usage: Usage | undefined, words: readonly Word[], afterDashe
   const { flags = {}, operands = [], forces } = usage ?? {};
   const dashes = afterDashes ? words.findIndex(({ value }) => value === '--') : -1;
   const options = dashes < 0 ? words : words.slice(0, dashes);
-  const flagBefore = (at: number): string => options[at - 1]?.value ?? '';
+  const flagBefore = (at: number): string => {
+    const flag = options[at - 1]?.value ?? '';
+    // In `-qc NAME`, the last letter takes the value.
+    return Object.hasOwn(flags, flag) ? flag : flag.replace(/^-[a-z]{1,2}([a-z])$/i, '-$1');
+  };
   const call: Call = {
     has: (flag) => options.some(({ value }) => flag.test(value)),
     operands: options.filter(({ value }, at) => !value.startsWith('-') && !Object.hasOwn(flags, flagBefore(at))),
