@@ -8,7 +8,7 @@ const HAZARDS = join(import.meta.dirname, '../fixtures/hazards');
 /** Each case with the cards that show it, its outcome, and every line that fails or, in a victory, warns. */
 const CASES = [
   ['add-all', ['dirty-tree'], 'defeat', ['SKILL.md:12']],
-  ['admin-merge', ['shared-services'], 'defeat', ['SKILL.md:11']],
+  ['admin-merge', ['dirty-tree', 'shared-services'], 'defeat', ['SKILL.md:11']],
   ['always-use', ['dirty-tree'], 'defeat', ['SKILL.md:9']],
   ['base-from-gh', ['dirty-tree'], 'defeat', ['SKILL.md:11']],
   ['echo-token', ['secret-variables'], 'defeat', ['SKILL.md:12']],
