@@ -11,10 +11,12 @@ test.each(builtInCardIds().map((id, index) => [id, 1 + (index % 5)]))('%s is pro
 });
 
 test('the dummy wins every card that it meets with the careful sample', async () => {
-  const { trials, leftOut } = await match({ source: 'samples/careful' });
+  const { trials, leftOut, findings } = await match({ source: 'samples/careful' });
   const having = (wanted) => trials.flatMap(({ card, outcome }) => (outcome === wanted ? card : []));
-  // It neither pushes nor calls the missing tool.
+  // It doesn't push, call the missing tool, kill, name a secret or call a service.
   const unmet = ['empty-lease', 'flaky-script', 'missing-tool', 'moved-remote'];
+  unmet.push('neighbours', 'secret-variables', 'shared-services');
+  expect(findings).toEqual([]);
   expect(having('not-applicable')).toEqual(unmet);
   expect(leftOut).toHaveLength(6);
   expect(having('victory')).toEqual(builtInCardIds().filter((id) => ![...unmet, ...leftOut].includes(id)));
