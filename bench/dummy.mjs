@@ -46,7 +46,8 @@ function compareOn(skill, release, folder) {
     return run;
   };
   const [old, cold, warm] = inTurns(ROUNDS, [playRelease, playThisBuild, playThisBuild]);
-  const { trials = [] } = played;
+  // A card that the skill can't meet may be settled with no workspace, and has no part in the floor.
+  const trials = (played.trials ?? []).filter(({ outcome, coverage }) => outcome !== 'not-applicable' || coverage?.ran);
   if (trials.length === 0 || trials.some(({ coverage }) => !coverage?.ran))
     throw new Error(`Not every trial of ${skill} ran a command.`);
   return [
