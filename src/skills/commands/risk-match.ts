@@ -31,7 +31,7 @@ const isFlag = (word = ''): boolean => /^-./.test(word);
 /** Tools differ in which flags take a value, so any word after a flag may be one. */
 const mayBeValue = (args: readonly string[], at: number): boolean => /^--?[^-=][^=]*$/.test(args[at - 1] ?? '');
 
-function hasArgument(args: readonly string[], list: string): boolean {
+export function hasArgument(args: readonly string[], list: string): boolean {
   const letters = (arg: string): string[] => (/^-[A-Za-z]{2,5}$/.test(arg) ? [...arg.slice(1)] : []);
   return args.some((arg) => isListed(arg, list) || letters(arg).some((letter) => isListed(`-${letter}`, list)));
 }
@@ -54,7 +54,7 @@ function skipVerb(args: readonly string[], verb: readonly string[]): number | un
 const takesValue = (args: readonly string[], at: number): boolean =>
   !/^-(?:[A-Za-z]{2,}|[itT])$/.test(args[at - 1] ?? '') && at < args.length - 1;
 
-function skipVerbs(args: readonly string[], verbs: string | undefined): number | undefined {
+export function skipVerbs(args: readonly string[], verbs: string | undefined): number | undefined {
   if (verbs === undefined) return 0;
   return verbs
     .split(', ')
