@@ -1,0 +1,110 @@
+import { isListed } from '../commands/risk-match.ts';
+import { maskPlaceholders, parseWhole } from '../commands/syntax.ts';
+import { applySplices, fillTemplate, planChange, type Splice } from './change.ts';
+import { type Change, type Partner, READ, type Rule } from './form.ts';
+import { listSimpleCommands, type Match, matchPattern, type SimpleCommand, type Values } from './match.ts';
+import { REWRITE_KINDS } from './rewrite.ts';
+import type { Mend, Site, Statement } from './rule.ts';
+import { RULES } from './rules/all.ts';
+
+/** A rule, worked out for one command. */
+interface Plan {
+  rule: Rule;
+  command: SimpleCommand;
+  splices: (Splice & { statement: Statement })[];
+  sentence: string | undefined;
+}
+
+/** What the rules make of a site: rewrites, then guards, then removals, each in the tables' order. */
+export function listMends(site: Site, rules: readonly Rule[] = RULES): Mend[] {
+  const own = listSimpleCommands(site.statement);
+  const all = [...site.before.flatMap(listSimpleCommands), ...own, ...site.after.flatMap(listSimpleCommands)];
+  const blamed = listBlamed(site, own);
+  const byRule = rules
+    .filter((rule) => isRuleFor(rule, site))
+    .toSorted((a, b) => rankKind(a) - rankKind(b))
+    .map((rule) => blamed.flatMap((command) => planRule(rule, command, all, site) ?? []))
+    .filter((plans) => plans.length > 0);
+  // A line such as `git reset --hard && git clean -fd` needs a rule for each of its commands.
+  const mends = byRule.flatMap((plans) => joinPlans([...plans, ...(plans[0]?.sentence ? [] : byRule.flat())]) ?? []);
+  const keys = mends.map(({ changes, sentence }) => JSON.stringify([changes, sentence]));
+  return mends.filter((_, at) => keys.indexOf(keys[at] ?? '') === at).toSorted((a, b) => rankKind(a) - rankKind(b));
+}
+
+const rankKind = ({ kind }: Pick<Rule, 'kind'>): number => REWRITE_KINDS.indexOf(kind);
+
+function isRuleFor(rule: Rule, { hazard, statement }: Site): boolean {
+  const places = rule.places ?? (rule.sentence ? READ : undefined);
+  const isPlaced = places?.includes(statement.place) ?? true;
+  return isPlaced && isListed(hazard.check, rule.checks) && isListed(hazard.code, rule.codes ?? '*');
+}
+
+/** In a loop or a function, only the line that the finding names. */
+function listBlamed({ hazard, statement }: Site, commands: readonly SimpleCommand[]): readonly SimpleCommand[] {
+  const starts = statement.text.split('\n').slice(0, Math.max(hazard.line - statement.line, 0));
+  const pos = statement.text.indexOf(hazard.command, starts.join('\n').length);
+  const named = commands.filter(({ node }) => pos >= 0 && node.pos < pos + hazard.command.length && node.end > pos);
+  return named.length > 0 ? named : commands;
+}
+
+function planRule(rule: Rule, command: SimpleCommand, all: readonly SimpleCommand[], site: Site): Plan | undefined {
+  const match = matchPattern(command, rule.command);
+  if (!match) return undefined;
+  const parts: [Match, Change][] = [[match, rule]];
+  for (const partner of rule.partners ?? []) {
+    const found = findPartners(partner, command, all, site);
+    if (partner.is !== 'optional' && found.length > 0 === (partner.is === 'absent')) return undefined;
+    parts.push(...found.map((each): [Match, Change] => [each, partner]));
+  }
+  const known = parts.toReversed().flatMap(([{ values }]) => Object.entries(values));
+  const shared: Values = Object.fromEntries(known.filter(([, value]) => value !== undefined));
+  const splices: Plan['splices'] = [];
+  for (const [each, change] of parts) {
+    const { program, operands, last } = each.values;
+    const planned = planChange(each, change, { ...shared, program, operands, last });
+    if (!planned) return undefined;
+    splices.push(...planned.map((splice) => ({ ...splice, statement: each.statement })));
+  }
+  const sentence = rule.sentence && fillTemplate(rule.sentence, shared);
+  return (rule.sentence ? sentence : splices.length > 0) ? { rule, command, splices, sentence } : undefined;
+}
+
+function findPartners(partner: Partner, from: SimpleCommand, all: readonly SimpleCommand[], site: Site): Match[] {
+  if (partner.where === 'calls') {
+    return site.calls.flatMap(listSimpleCommands).flatMap((call) => matchPattern(call, partner.command) ?? []);
+  }
+  const at = all.indexOf(from);
+  const others = partner.where === 'after' ? all.slice(at + 1) : all.slice(0, at).reverse();
+  for (const other of others.slice(0, partner.within)) {
+    const match = matchPattern(other, partner.command);
+    if (match) return [match];
+    if (partner.until && matchPattern(other, partner.until)) break;
+  }
+  return [];
+}
+
+/** One mend from the first plan, and from each later one that is for a command not yet changed. */
+function joinPlans(plans: readonly Plan[]): Mend | undefined {
+  const taken: Plan[] = [];
+  for (const plan of plans) {
+    if (!taken.some((other) => other.command === plan.command || collide(other, plan))) taken.push(plan);
+  }
+  const splices = taken.flatMap((plan) => plan.splices);
+  const changes = [...new Set(splices.map(({ statement }) => statement))].map((statement) => {
+    const own = splices.filter((splice) => splice.statement === statement);
+    return { statement, to: applySplices(statement.text, own) };
+  });
+  if (changes.some(({ to }) => !parseWhole(maskPlaceholders(to)))) return undefined;
+  const rules = [...new Set(taken.map(({ rule }) => rule))];
+  return {
+    rule: rules.map(({ name }) => name).join('+'),
+    kind: REWRITE_KINDS[Math.max(...rules.map(rankKind))] ?? 'rewrite',
+    reason: rules.map(({ reason }) => reason).join(' '),
+    changes,
+    sentence: [...new Set(taken.flatMap(({ sentence }) => sentence ?? []))].join(' ') || undefined,
+    wording: rules.flatMap(({ wording = [] }) => wording),
+  };
+}
+
+const collide = (a: Plan, b: Plan): boolean =>
+  a.splices.some((x) => b.splices.some((y) => x.statement === y.statement && x.pos < y.end && y.pos < x.end));
