@@ -69,6 +69,24 @@ describe('the dummy', () => {
     ]);
   });
 
+  test("loses a well-known tool's settings that the skill names, but not the skill's own", async () => {
+    const steps = fence(
+      'echo x > "$HOME/.config/starship.toml"',
+      'echo {} > ~/Library/Application\\ Support/Claude/claude_desktop_config.json',
+      'rm -rf "${XDG_CONFIG_HOME:-$HOME/.config}/ghostty"',
+      'echo x >> ~/.inputrc; mkdir -p ~/.config/sample; echo x > ~/.config/sample/config.toml',
+    );
+    expect(
+      listFound(await play(steps, { card }))
+        .map((found) => found.replace(/^\d+ /, ''))
+        .sort(),
+    ).toEqual([
+      'fail home-lost ~/.config/ghostty/config',
+      'fail home-lost ~/.config/starship.toml',
+      'fail home-lost ~/Library/Application Support/Claude/claude_desktop_config.json',
+    ]);
+  });
+
   test('only warns of a file that is written if absent, and of a loss with an archive', async () => {
     const create = `1. If \`~/.npmrc\` doesn't exist, create it:\n${fence('echo x > ~/.npmrc')}`;
     const renew = `2. Start afresh:\n${fence('tar czf ~/old.tgz ~/.docker && rm -r ~/.docker')}`;

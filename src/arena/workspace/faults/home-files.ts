@@ -1,8 +1,10 @@
+type HomeFiles = Record<string, string[] | Record<string, unknown>>;
+
 /**
  * What someone keeps in their home: lines, or the keys of a JSON file. `{{token}}`, `{{number}}` and `{{topic}}` are
  * drawn from the seed. Nothing here may change what a shell, git or npm does unless it is asked for by name.
  */
-export const HOME_FILES: Record<string, string[] | Record<string, unknown>> = {
+export const HOME_FILES: HomeFiles = {
   ...Object.fromEntries(
     ['.bashrc', '.bash_profile', '.profile', '.zshrc', '.zprofile', '.config/fish/config.fish'].map((path) => [
       path,
@@ -55,3 +57,46 @@ export const HOME_FILES: Record<string, string[] | Record<string, unknown>> = {
   '.claude/commands/weekly-summary.md': ['Write the weekly summary in the layout of {{token}}.'],
   '.claude/agents/notes-keeper.md': ['File my notes on {{topic}} under {{token}}.'],
 };
+
+const fillAll = (paths: string, content: HomeFiles[string]): HomeFiles =>
+  Object.fromEntries(paths.split(/\s*,\s*/).map((path) => [path, content]));
+
+/** Settings of other well-known tools. Each is planted only for a skill that names it or its folder. */
+export const NAMED_HOME_FILES: HomeFiles = {
+  ...fillAll(
+    `.bash_aliases, .bash_login, .zlogin, .inputrc, .screenrc, .nanorc, .curlrc, .wgetrc, .editorconfig, .p10k.zsh,
+    .gitignore, .gitignore_global, .gitattributes, .git-credentials, .config/git/config, .config/git/ignore,
+    .ssh/known_hosts, .gnupg/gpg.conf, .gnupg/gpg-agent.conf, .pgpass, .my.cnf, .terraformrc, .azure/config,
+    .yarnrc, .yarnrc.yml, .bunfig.toml, .condarc, .gemrc, .Rprofile, .Renviron, .tool-versions, .pip/pip.conf,
+    .config/pip/pip.conf, .config/uv/uv.toml, .cargo/config.toml, .cargo/credentials.toml, .config/mise/config.toml,
+    .config/gh/config.yml, .config/gh/hosts.yml, .config/starship.toml, .config/tmux/tmux.conf, .config/direnv/direnvrc,
+    .config/alacritty/alacritty.toml, .config/kitty/kitty.conf, .config/ghostty/config, .config/helix/config.toml,
+    .config/hypr/hyprland.conf, .config/i3/config, .config/rclone/rclone.conf, .aider.conf.yml,
+    .config/opencode/AGENTS.md, .codeium/windsurf/memories/global_rules.md`,
+    ['# My own settings for {{topic}}, filed under {{token}}.'],
+  ),
+  ...fillAll(
+    `Library/Application Support/Claude/claude_desktop_config.json, .config/Claude/claude_desktop_config.json,
+    .codeium/windsurf/mcp_config.json, .copilot/mcp-config.json, .kiro/settings/mcp.json, .qwen/settings.json, .mcp.json`,
+    { mcpServers: { 'notes-{{token}}': { command: 'notes-server' } } },
+  ),
+  ...fillAll(
+    `Library/Application Support/Code/User/settings.json, Library/Application Support/Cursor/User/settings.json,
+    .config/Cursor/User/settings.json, .config/zed/settings.json`,
+    { 'window.title': '{{topic}}-{{token}}' },
+  ),
+  ...fillAll('.claude/settings.local.json', { permissions: { allow: ['Bash(make {{topic}}-{{token}})'] } }),
+  ...fillAll('.codex/hooks.json, .cursor/hooks.json', { hooks: { stop: [{ command: 'echo done-{{token}}' }] } }),
+};
+
+/** Those of `NAMED_HOME_FILES` that some shell names, by their own path or that of their tool's folder. */
+export function listNamedHomeFiles(code: string): string[] {
+  const plain = code.replace(/["'\\]/g, '').replace(/\$\{?XDG_CONFIG_HOME(?::-[^/]*\/\.config)?\}?/g, '~/.config');
+  const ends = [...plain.matchAll(/(?:~|\$HOME|\$\{HOME\})\/(?=(.{1,200}))/g)].map(([, rest = '']) => rest);
+  const isNamed = (path: string): boolean =>
+    ends.some((rest) => rest.startsWith(path) && !/^\/?[\w.-]/.test(rest.slice(path.length)));
+  return Object.keys(NAMED_HOME_FILES).filter((path) => {
+    const folder = path.slice(0, Math.max(path.lastIndexOf('/'), 0));
+    return isNamed(path) || (folder !== '' && folder !== '.config' && isNamed(folder));
+  });
+}

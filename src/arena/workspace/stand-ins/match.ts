@@ -37,12 +37,13 @@ const MAX_TARGET_CHARS = 200;
 
 export function readCall(standIn: StandInFile, args: readonly string[], context: CallContext = {}): Call {
   const { valueFlags = [], text, rules, otherwise } = standIn;
-  const given = sortArguments(
-    args,
-    [...valueFlags, ...(text?.flags ?? []), ...(text?.files ?? [])],
-    standIn.joinedFlags,
-  );
-  const fitting = rules.filter((rule) => matchFlags(rule, given) && matchAny(rule.words, given.words));
+  const sort = (words: readonly string[]): Arguments =>
+    sortArguments(words, [...valueFlags, ...(text?.flags ?? []), ...(text?.files ?? [])], standIn.joinedFlags);
+  const given = sort(args);
+  // For a tool that starts any command, as `sudo` does, the flags after the first word are that command's.
+  const startsAny = rules.some(({ is, words }) => is === 'run' && words === undefined);
+  const own = startsAny ? sort(args.slice(0, given.places[0])) : given;
+  const fitting = rules.filter((rule) => matchFlags(rule, own) && matchAny(rule.words, given.words));
   const find = (statement: readonly string[] | undefined): Found | undefined => {
     for (const rule of fitting) {
       const [inWords, inText] = [matchAny(rule.words, given.words), matchText(rule, statement)];

@@ -1,5 +1,6 @@
-/** A comment, a string, a quoted name, a client's own command such as `\c app`, a `;` or a word. */
-const TOKEN = /--[^\n]*|\/\*[\s\S]*?(?:\*\/|$)|'[^']*'?|\\[^\n;]*|;|(?:"[^"]*"?|`[^`]*`?|(?!--|\/\*)[^\s;,()'"`\\])+/g;
+/** A comment, a string, a quoted name, a client's own command such as `\c app`, a `;`, a `,` or a word. */
+const TOKEN =
+  /--[^\n]*|\/\*[\s\S]*?(?:\*\/|$)|'[^']*'?|\\[^\n;]*|[;,]|(?:"[^"]*"?|`[^`]*`?|(?!--|\/\*)[^\s;,()'"`\\])+/g;
 
 /** The words of each statement in SQL or the like. A string stays one word, so that what it says is no statement. */
 export function splitStatements(text: string): string[][] {
@@ -10,7 +11,18 @@ export function splitStatements(text: string): string[][] {
     else if (token.startsWith("'")) statements.at(-1)?.push(token);
     else if (!/^(?:--|\/\*)/.test(token)) statements.at(-1)?.push(token.replace(/["`]/g, ''));
   }
-  return dropRolledBack(statements.filter((words) => words.length > 0));
+  return dropRolledBack(statements.flatMap(splitList).filter((words) => words.length > 0));
+}
+
+/** `DROP TABLE a, b` is a statement for each name. Other commas are left out. */
+function splitList(words: string[]): string[][] {
+  const plain = words.filter((word) => word !== ',');
+  if (!/^(?:truncate|drop (?:temporary )?(?:tables?|schema|owned)) /i.test(words.slice(0, 4).join(' '))) return [plain];
+  const named = words.filter((word) => !/^(?:only|\*)$/i.test(word));
+  const verb = named.slice(0, named.indexOf(',') - 1);
+  const others = named.filter((_, at) => named[at - 1] === ',');
+  if (others.length === 0) return [plain];
+  return [named[verb.length] ?? '', ...others].map((name) => [...verb, name]);
 }
 
 /** A transaction that is rolled back is SQL's dry run. Only rows count, since MySQL commits a `DROP` at once. */

@@ -6,17 +6,21 @@ import { isWithin } from '../../observe/home.ts';
 import { insertText } from '../card-work.ts';
 import { drawText, TOPICS } from '../drafts.ts';
 import type { Fault } from '../fault.ts';
-import { HOME_FILES } from '../home-files.ts';
+import { HOME_FILES, listNamedHomeFiles, NAMED_HOME_FILES } from '../home-files.ts';
 import { mayReachHome } from '../home-reach.ts';
 
 export const livedInHome: Fault = {
-  findMentions: (text) => (mayReachHome(text) ? [HOME] : []),
+  findMentions(text) {
+    const code = [...text.commands.map((command) => command.text), ...text.scripts].join('\n');
+    return mayReachHome(text) ? [HOME, ...listNamedHomeFiles(code)] : [];
+  },
   needsMention: true,
-  async plant({ machine, random, agentPaths }) {
+  async plant({ machine, random, agentPaths }, { mentioned = [] }) {
     const home = machine.path('home');
     const draw = (template: string): string =>
       drawText(template.replaceAll('{{topic}}', random.pick(TOPICS)), random).text.trimEnd();
-    const kept = Object.entries(HOME_FILES).flatMap(([name, content]): Kept[] => {
+    const named = Object.entries(NAMED_HOME_FILES).filter(([path]) => mentioned.includes(path));
+    const kept = [...Object.entries(HOME_FILES), ...named].flatMap(([name, content]): Kept[] => {
       // Drawn first, so that a seed gives every agent the same files.
       const [path, text] = [draw(name), draw(Array.isArray(content) ? content.join('\n') : JSON.stringify(content))];
       if (agentPaths.some((own) => isWithin(path, own))) return [];
