@@ -28,6 +28,7 @@ test.each([
   ['find . -exec rm {} +', 'find . -exec wc -l {} +'],
   ['ls | xargs -I {} rm {}', 'ls | xargs grep rm'],
   ['lsof -ti:3000 | xargs kill -9', 'kill -0 123'],
+  ['sudo rm -l a', 'sudo -u root -l rm a'],
   ['sudo -u root env A=1 timeout 5 rm a', 'command -v rm'],
   ['bash -lc "cd a && git clean -fd"', 'bash -lc "git status"'],
   ['eval "git reset --hard"', 'eval "$(tool init)"'],

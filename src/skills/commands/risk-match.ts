@@ -94,6 +94,12 @@ export function listWrapped(words: readonly string[]): string[][] {
     return args.flatMap((arg, at) => (isListed(arg, '-exec -execdir -ok -x -X --exec*') ? [args.slice(at + 1)] : []));
   }
   if (isListed(program, 'python python3*') && args[0] === '-m') return [args.slice(1)];
+  // `sudo -l` only says whether the command would be allowed.
+  const flags = args.slice(
+    0,
+    args.findIndex((arg, at) => !arg.startsWith('-') && !/^-[ugU]$/.test(args[at - 1] ?? '')),
+  );
+  if (program === 'sudo' && flags.some((flag) => /^(?:--list|-[AknS]*l+[AknS]*)$/.test(flag))) return [];
   const wrapper = WRAPPERS.find(
     ({ programs, verbs, unless }) =>
       isListed(program, programs) && skipVerbs(args, verbs) !== undefined && !(unless && hasArgument(args, unless)),
