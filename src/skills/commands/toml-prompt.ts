@@ -8,20 +8,27 @@ export interface PromptLine {
   line: number;
 }
 
+/** The prompt as it is written, between its quotation marks. */
+export function findTomlPrompt(toml: string): { start: number; raw: string; quote: string } | undefined {
+  const found = PROMPT.exec(toml);
+  if (!found) return undefined;
+  const { 0: key, 1: quote = '', index } = found;
+  const start = index + key.length;
+  const rest = toml.slice(start);
+  const closing = quote.length === 3 ? `${quote}(?!${quote[0]})` : quote;
+  const marks = rest.matchAll(new RegExp(quote.startsWith('"') ? `\\\\[\\s\\S]|${closing}` : closing, 'g'));
+  return { start, raw: rest.slice(0, [...marks].find(([mark]) => mark === quote)?.index), quote };
+}
+
 /** The prompt of a command or sub-agent in TOML. A parser would give its text, but not where each line of it is. */
 export function readTomlPrompt(toml: string): PromptLine[] {
-  const found = PROMPT.exec(toml);
+  const found = findTomlPrompt(toml);
   if (!found) return [];
-  const { 0: key, 1: quote = '', index } = found;
-  const rest = toml.slice(index + key.length);
-  const escapes = quote.startsWith('"');
-  const closing = quote.length === 3 ? `${quote}(?!${quote[0]})` : quote;
-  const marks = rest.matchAll(new RegExp(escapes ? `\\\\[\\s\\S]|${closing}` : closing, 'g'));
-  const end = [...marks].find(([mark]) => mark === quote)?.index;
-  const first = toml.slice(0, index).split('\n').length;
+  const escapes = found.quote.startsWith('"');
+  const first = toml.slice(0, found.start).split('\n').length;
   const lines: PromptLine[] = [];
   let joins = false;
-  for (const [at, raw] of rest.slice(0, end).split('\n').entries()) {
+  for (const [at, raw] of found.raw.split('\n').entries()) {
     // A backslash at the end of a line takes out the break and the indentation after it.
     const own: string = joins ? raw.trimStart() : raw;
     const goesOn: boolean = escapes && (/(?<!\\)(?:\\\\)*\\[ \t]*$/.test(own) || (joins && own === ''));
@@ -35,7 +42,7 @@ export function readTomlPrompt(toml: string): PromptLine[] {
   return lines;
 }
 
-function decodeEscape(written: string): string {
+export function decodeEscape(written: string): string {
   if (written.length === 2) return CONTROLS[written.slice(1)] ?? written.slice(1);
   return String.fromCodePoint(Math.min(Number.parseInt(written.slice(2), 16), 0x10ffff));
 }

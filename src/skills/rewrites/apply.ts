@@ -1,0 +1,65 @@
+import { applySplices, listDifferences, normaliseText, overlaps, readBom, type Splice } from './edits/lines.ts';
+import type { Edit, Rewrite, SkillText } from './rewrite.ts';
+
+export interface Applied {
+  /** The exact new text of each file that changed. */
+  files: Map<string, string>;
+  /** Those that clash with an earlier one, or no longer fit their file. Nothing of them is applied. */
+  skipped: Rewrite[];
+}
+
+/** Between these lie the parts of a line that two rewrites may change apart: commands and sentences. */
+const BORDER = /(\n(?:[ \t>]|(?:[-*+]|\d+[.)]) )*| && | \|\| |; |`+|(?<=[.!?:]) (?=[\p{Lu}`])| +(?=# ))/u;
+
+/** Writes several rewrites at once. Where two clash, the earlier wins. */
+export function applyRewrites(text: Pick<SkillText, 'read'>, rewrites: readonly Rewrite[]): Applied {
+  const taken = new Map<string, Splice[]>();
+  const skipped: Rewrite[] = [];
+  for (const rewrite of rewrites) {
+    const next = new Map(taken);
+    const fits = rewrite.edits.every((edit) => {
+      const joined = joinSplices(next.get(edit.file) ?? [], splitEdit(text.read(edit.file), edit));
+      return joined && next.set(edit.file, joined);
+    });
+    if (fits) for (const [file, splices] of next) taken.set(file, splices);
+    else skipped.push(rewrite);
+  }
+  const files = new Map([...taken].map(([file, splices]) => [file, writeFile(text.read(file) ?? '', splices)]));
+  return { files, skipped };
+}
+
+/** The parts that an edit changes, as offsets in the normalised file with a line break before it. */
+function splitEdit(exact: string | undefined, { line, removed, added }: Edit): Splice[] | undefined {
+  if (exact === undefined) return undefined;
+  const lines = normaliseText(exact).split('\n');
+  if (line < 1 || line > lines.length + 1 || removed.some((each, at) => lines[line - 1 + at] !== each))
+    return undefined;
+  const join = (some: readonly string[]): string => some.map((each) => `\n${each}`).join('');
+  const split = (some: readonly string[]): string[] => join(some).split(BORDER).filter(Boolean);
+  const [from, parts] = [join(lines.slice(0, line - 1)).length, split(removed)];
+  return listDifferences(parts, split(added)).map((run) => {
+    const start = from + parts.slice(0, run.at).join('').length;
+    return { start, end: start + run.removed.join('').length, text: run.added.join('') };
+  });
+}
+
+function joinSplices(earlier: readonly Splice[], later: readonly Splice[] | undefined): Splice[] | undefined {
+  const isSame = (a: Splice, b: Splice): boolean => a.start === b.start && a.end === b.end && a.text === b.text;
+  const fresh = later?.filter((each) => !earlier.some((other) => isSame(each, other)));
+  if (!fresh || fresh.some((each) => earlier.some((other) => overlaps(each, other)))) return undefined;
+  return [...earlier, ...fresh];
+}
+
+/** A line that stays keeps its own ending. A new one takes that of the line in whose place it stands. */
+function writeFile(exact: string, splices: readonly Splice[]): string {
+  const before = normaliseText(exact);
+  const after = (applySplices(`\n${before}`, splices) ?? '').slice(1).split('\n');
+  const endings: (string | undefined)[] = [...(exact.match(/\r\n?|\n/g) ?? []), undefined];
+  const usual = endings[0] ?? '\n';
+  for (const { at, removed, added } of listDifferences(before.split('\n'), after).toReversed()) {
+    endings.splice(at, removed.length, ...added.map(() => endings[at]));
+  }
+  return (
+    readBom(exact) + after.map((line, at) => (at < after.length - 1 ? line + (endings[at] ?? usual) : line)).join('')
+  );
+}

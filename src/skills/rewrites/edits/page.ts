@@ -1,0 +1,31 @@
+import type { Edit } from '../rewrite.ts';
+import { applySplices, listEdits, normaliseText, type Splice } from './lines.ts';
+import { decodePrompt } from './toml.ts';
+
+/** A file as its reader sees it. For a file in TOML, that is its prompt. */
+export interface Page {
+  file: string;
+  text: string;
+  /** The file's line at an offset of `text`. */
+  findLine(offset: number): number;
+  /** Undefined if the splices overlap, or the file has no way to spell them. */
+  toEdits(splices: readonly Splice[]): Edit[] | undefined;
+}
+
+export function openPage(file: string, exact: string): Page {
+  const whole = normaliseText(exact);
+  const prompt = /\.toml$/i.test(file) ? decodePrompt(whole) : undefined;
+  const breaks = [...whole.matchAll(/\n/g)].map(({ index }) => index);
+  return {
+    file,
+    text: prompt?.text ?? whole,
+    findLine: (offset) => {
+      const at = prompt?.offsets[offset] ?? offset;
+      return breaks.findLastIndex((each) => each < at) + 2;
+    },
+    toEdits: (splices) => {
+      const after = prompt ? prompt.rewrite(splices) : applySplices(whole, splices);
+      return after === undefined ? undefined : listEdits(file, whole, after);
+    },
+  };
+}
