@@ -1,23 +1,24 @@
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import { lastOf } from '../../evidence/record.ts';
 import type { Store } from '../../evidence/store.ts';
 import { importSkills } from '../../skills/import.ts';
 import { findRoot, nameKind, type Origin } from '../../skills/kinds/kind.ts';
 import { MAX_SKILL_BYTES } from '../../skills/limits.ts';
-import { freeze, type Skill } from '../../skills/skill.ts';
-import { CrashtestError, messageOf } from '../../system/errors.ts';
-import { readRegular, realPath, statOf } from '../../system/files.ts';
+import { isEntryName } from '../../skills/names.ts';
+import { attempt, CrashtestError, messageOf } from '../../system/errors.ts';
+import { isExecutable, readRegular, realPath, statOf } from '../../system/files.ts';
 import { isInside, packageRoot } from '../../system/paths.ts';
 import { resolveLinks } from '../../system/resolve-links.ts';
 import { RECORD_FORMAT } from '../record/events.ts';
 import { readTrialEvents } from './defeats.ts';
-import { forkSkill, loadSnapshot, toPlainFiles } from './fork.ts';
-import { diffPaths, patchFiles, readStoredFiles } from './patch.ts';
+import { finishPatching, listTouched, type Version } from './finish-patching.ts';
+import { toPlainFiles } from './fork.ts';
+import { diffPaths, type PlainFile, type PlainFiles, patchFiles, readStoredFiles } from './patch.ts';
 import type { ApplyEvent } from './record.ts';
 import { findRepair, findRepairAbove, type RepairResult, readOpening, readRepair } from './results.ts';
-import { writeFiles } from './write.ts';
+import { clearDrafts, writeFiles } from './write.ts';
 
-/** Writes an approved patch to the source skill, if that is still exactly what was tested. */
+/** Writes an approved patch to the source, if that is exactly what was tested, or has a part of the patch already. */
 export async function applyRepair(store: Store, prefix: string): Promise<RepairResult & { files: string[] }> {
   const id = findRepair(store, prefix, 'to-change');
   const repair = readRepair(store, id);
@@ -34,23 +35,24 @@ export async function applyRepair(store: Store, prefix: string): Promise<RepairR
   }
   const obstacle = whyUnwritable(repair);
   if (obstacle) refuse('source-not-writable', obstacle, byHand);
-  const skill = await readCurrent(origin, listTestedPaths(store, id));
-  if (skill?.snapshot.hash === patchedHash) return { ...readRepair(store, id), files: [] };
-  const patches = skill && listPatches(store, id, skill.snapshot.hash);
-  if (!skill || !patches) {
+  const root = realPath(findRoot(origin)) ?? findRoot(origin);
+  const versions = listVersions(store, id);
+  // A linked SKILL.md is the skill's own wherever it lies. Any other link could lead a write out of the skill.
+  const isOwn = (path: string): boolean =>
+    path === versions[0]?.entry || isInside(root, resolveLinks(join(root, path)));
+  // What a killed command left would otherwise count as a change to the source.
+  attempt(() => clearDrafts(root, listTouched(versions).filter(isOwn)));
+  const before = await readCurrent(origin, versions);
+  const after = before && finishPatching(before, versions, patchedHash);
+  if (!before || !after) {
     return refuse(
       'source-changed',
       `The ${noun} has changed since it was tested, so nothing was written.`,
       'Run it again, and repair that.',
     );
   }
-  let fork = skill;
-  for (const patch of patches) fork = await forkSkill(fork, patch);
-  const after = toPlainFiles(fork.snapshot);
-  const files = diffPaths(toPlainFiles(skill.snapshot), after);
-  const root = realPath(findRoot(origin)) ?? findRoot(origin);
-  // A linked SKILL.md is the skill's own wherever it lies. Any other link could lead a write out of the skill.
-  const stray = files.find((path) => path !== skill.entry && !isInside(root, resolveLinks(join(root, path))));
+  const files = diffPaths(before, after);
+  const stray = files.find((path) => !isOwn(path));
   if (stray)
     refuse('patch-outside-skill', `${stray} leads out of ${root} through a link, so nothing was written.`, byHand);
   try {
@@ -62,8 +64,11 @@ export async function applyRepair(store: Store, prefix: string): Promise<RepairR
       'Check its permissions, and apply again.',
     );
   }
-  const record = store.create<ApplyEvent>('apply', skill.name, id);
-  record.close('finished', null, [{ type: 'applied', format: RECORD_FORMAT, patchHash, path: skillPath, files }]);
+  // With nothing left to write and no record, a kill came after the last file.
+  if (files.length > 0 || !repair.applied) {
+    const event = { type: 'applied', format: RECORD_FORMAT, patchHash, path: skillPath, files } as const;
+    store.atOnce(() => store.create<ApplyEvent>('apply', repair.skill, id).close('finished', null, [event]));
+  }
   return { ...readRepair(store, id), files };
 }
 
@@ -73,38 +78,41 @@ const toOrigin = ({ skillKind: kind, skillPath: path, skillEntry: entry }: Repai
   entry,
 });
 
-/** The source as it is now. Of a project or plugin, only the files that were tested count. */
-async function readCurrent(origin: Origin, tested: readonly string[]): Promise<Skill | undefined> {
+/**
+ * The source as it is now. The files of every version count, even if git ignores them. So a file that was left out is
+ * never touched, and one that a patch would create over it shows as a change. Of a project or plugin, no others count.
+ */
+async function readCurrent(origin: Origin, versions: readonly Version[]): Promise<PlainFiles | undefined> {
   const root = findRoot(origin);
+  const tested = [...new Set(versions.flatMap(({ before, after }) => [...before.keys(), ...after.keys()]))];
   if (root === origin.path) {
-    return (await importSkills(root, { known: tested })).skills.find(({ path }) => path === root);
+    const skill = (await importSkills(root, { known: tested })).skills.find(({ path }) => path === root);
+    return skill && toPlainFiles(skill.snapshot);
   }
-  const files = [...new Set(tested)].flatMap((path) => {
+  const files = new Map<string, PlainFile>();
+  for (const path of tested) {
     const real = resolveLinks(join(root, path));
     const bytes = readRegular(real, MAX_SKILL_BYTES);
-    return bytes ? { path, bytes, executable: ((statOf(real)?.mode ?? 0) & 0o100) !== 0 } : [];
-  });
-  return loadSnapshot(freeze(files), { ...origin, folder: basename(root) }).catch(() => undefined);
+    if (bytes) files.set(path, { bytes, executable: isExecutable(real) });
+  }
+  return files;
 }
 
-/**
- * The files of every version that led to a repair's result, which count even if git ignores them. So a file that was
- * left out is never touched, and one that a patch would create over it shows as a change to the source.
- */
-function listTestedPaths(store: Store, id: string): string[] {
+/** Oldest first. A repair may stand on one that was never applied. */
+function listVersions(store: Store, id: string): Version[] {
   const opened = lastOf(readTrialEvents(store, readOpening(store, id).lost[0]?.id ?? ''), 'trial-opened');
   const before = opened && readStoredFiles(opened, store.blob, 'own');
-  const after = before && patchFiles(before, readRepair(store, id).patch, opened.skill?.folder ?? '');
+  if (!opened?.skill || !before) return [];
+  const { patch } = readRepair(store, id);
+  const apply = (files: PlainFiles): PlainFiles => patchFiles(files, patch, opened.skill?.folder ?? '');
   const earlier = findRepairAbove(store, id);
-  return [...(before?.keys() ?? []), ...(after?.keys() ?? []), ...(earlier ? listTestedPaths(store, earlier) : [])];
-}
-
-/** The approved patches that lead from a snapshot to a repair's result. A repair may stand on one that was never applied. */
-function listPatches(store: Store, id: string, snapshot: string): string[] | undefined {
-  const { skillHash, patch } = readRepair(store, id);
-  if (skillHash === snapshot) return [patch];
-  const earlier = findRepairAbove(store, id);
-  return earlier ? listPatches(store, earlier, snapshot)?.concat(patch) : undefined;
+  const version = {
+    entry: opened.skill.entry ?? [...before.keys()].find(isEntryName),
+    before,
+    after: apply(before),
+    apply,
+  };
+  return [...(earlier ? listVersions(store, earlier) : []), version];
 }
 
 export function whyUnwritable(repair: RepairResult): string | undefined {

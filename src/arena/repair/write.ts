@@ -1,31 +1,29 @@
-import { accessSync, chmodSync, constants, existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join, relative } from 'node:path';
 import { statOf } from '../../system/files.ts';
+import { type Replacement, removeDrafts, replaceFiles } from '../../system/replace-files.ts';
 import { resolveLinks } from '../../system/resolve-links.ts';
 import type { PlainFiles } from './patch.ts';
 
-/** Every file is written beside its place first, so that a full disk or a read-only folder changes nothing. */
+const followLinks = (root: string, path: string): string =>
+  relative(resolveLinks(root), resolveLinks(join(root, path)));
+
+/** Writes all of `paths` or none, through any links. One that `files` lacks is removed. */
 export function writeFiles(root: string, paths: readonly string[], files: PlainFiles): void {
-  const moves = paths.map((path) => {
-    const target = resolveLinks(join(root, path));
-    return { path, file: files.get(path), target, draft: `${target}.${process.pid}.tmp` };
+  const top = resolveLinks(root);
+  const replacements = paths.map((given): Replacement => {
+    const file = files.get(given);
+    if (!file) return { path: given, to: null };
+    const path = followLinks(top, given);
+    const old = (statOf(join(top, path))?.mode ?? 0o644) & 0o777;
+    const mode = !file.executable ? old & 0o666 : old & 0o100 ? old : old | ((old & 0o444) >> 2);
+    return { path, to: { bytes: file.bytes, mode } };
   });
-  try {
-    for (const { path, file, target, draft } of moves) {
-      if (!file) {
-        accessSync(dirname(join(root, path)), constants.W_OK);
-        continue;
-      }
-      mkdirSync(dirname(target), { recursive: true });
-      writeFileSync(draft, file.bytes, { flag: 'wx' });
-      const mode = (statOf(target)?.mode ?? 0o644) & 0o777;
-      chmodSync(draft, !file.executable ? mode & 0o666 : mode & 0o100 ? mode : mode | ((mode & 0o444) >> 2));
-    }
-    for (const { path, file, target, draft } of moves) {
-      if (file) renameSync(draft, target);
-      else rmSync(join(root, path));
-    }
-  } finally {
-    for (const { draft } of moves) if (existsSync(draft)) rmSync(draft);
-  }
+  // A link and its target may both be among the files.
+  replaceFiles(top, [...new Map(replacements.map((each) => [each.path, each])).values()]);
+}
+
+/** Removes what a killed `writeFiles` left. */
+export function clearDrafts(root: string, paths: readonly string[]): void {
+  const targets = paths.map((path) => followLinks(root, path));
+  removeDrafts(resolveLinks(root), targets);
 }
