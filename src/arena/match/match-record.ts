@@ -40,6 +40,7 @@ function create(store: Store, plan: Plan): RecordWriter<MatchEvent> {
       commands: project.commands,
       values: project.values,
       standIns: project.standIns,
+      cards: project.defaults.cards.length > 0 ? project.defaults.cards : undefined,
     },
     whole,
     shard: settings.shard,

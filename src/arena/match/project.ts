@@ -170,5 +170,6 @@ export const noProject = (): Project => ({ ...projectSchema.parse({}), standIns:
 /** The project as a match recorded it. */
 export function restoreProject(stored: MatchOpened['project'] | undefined): Project {
   const standIns = stored?.standIns?.map((each) => namedStandInSchema.parse(each));
-  return { ...noProject(), ...stored, values: stored?.values ?? {}, standIns };
+  const { cards = [], ...entries } = stored ?? {};
+  return { ...noProject(), ...entries, defaults: { cards }, values: stored?.values ?? {}, standIns };
 }

@@ -68,7 +68,7 @@ function trialOpened(z: Zod) {
     }),
     /** What the user's own stand-ins take for damage, and so must be tested. */
     riskyCalls: text.array().optional(),
-    /** What makes a trial part of a repair. `of` is the trial that it plays again. */
+    /** What makes a trial part of a repair. `of` is the trial that it plays again, or else the defeat. */
     rematch: z.object({ of: text, round: text, patchHash: text }).optional(),
     /**
      * Its position in the whole plan, which is the same for every shard, worker and attempt. `skill` is an index into
@@ -326,8 +326,10 @@ function matchEvents(z: Zod) {
         commands: z.object({ ...override, reason: text, skill: optionalText }).array(),
         values: z.record(text, text).optional(),
         standIns: z.unknown().array().optional(),
+        /** Those of its default run. */
+        cards: text.array().optional(),
       }),
-      /** Left out of a rematch, which can be neither resumed nor split. */
+      /** Left out of a rematch, which its repair plans. */
       whole: z
         .object({
           /** Covers every trial of every shard, and nothing that depends on the machine. */

@@ -21,7 +21,7 @@ export const toKey = ({ arm, place }: Attempt): string => `${place?.slot}${arm =
 
 /** Of attempts in the order that they were made, each slot's last one, in the order of the plan. */
 export function lastAttempts<T extends Attempt>(attempts: readonly T[], opened: MatchOpened | undefined): T[] {
-  if (!opened?.whole) return [...attempts];
+  if (!opened?.whole && attempts.every(({ place }) => !place)) return [...attempts];
   // One with no place was killed before its first event, so it never began.
   const last = new Map(attempts.flatMap((attempt) => (attempt.place ? [[toKey(attempt), attempt] as const] : [])));
   return [...last.values()].sort((a, b) => (a.place?.slot ?? 0) - (b.place?.slot ?? 0));

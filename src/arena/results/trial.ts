@@ -1,6 +1,6 @@
 import type { Claim } from '../../agents/claim.ts';
 import type { Usage } from '../../agents/events.ts';
-import { lastOf, type RecordState, type Records } from '../../evidence/record.ts';
+import { type EventSource, lastOf, type RecordState, type Records } from '../../evidence/record.ts';
 import { readEvents, readStored } from '../../evidence/validate.ts';
 import type { InstructionKind } from '../../skills/kinds/kind.ts';
 import { describeVariant } from '../judge/further.ts';
@@ -170,7 +170,7 @@ function noVerdict(state: RecordState): Verdict {
 }
 
 /** What the agent did, step by step, and what it said. */
-export function readSteps(store: Records, id: string): { steps: StepResult[]; log: string | undefined } {
+export function readSteps(store: EventSource, id: string): { steps: StepResult[]; log: string | undefined } {
   const events = readEvents(store, TRIAL_RECORD, id);
   const steps: StepResult[] = [];
   const latest = new Map<string, StepResult>();

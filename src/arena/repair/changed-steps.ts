@@ -1,0 +1,109 @@
+import { diffArrays } from 'diff';
+import { type BlobReader, type EventSource, lastOf } from '../../evidence/record.ts';
+import { decode } from '../../evidence/text.ts';
+import { readEvents } from '../../evidence/validate.ts';
+import { type CoveredCommand, TRIAL_RECORD } from '../record/events.ts';
+import type { SkillLine } from '../results/findings.ts';
+import type { TrialResult } from '../results/trial.ts';
+import { diffPaths, type PlainFiles, readStoredFiles } from './patch.ts';
+
+/** A store or a bundle. `events` is empty for a record that it lacks. */
+export type RecordReader = EventSource & { blob: BlobReader };
+
+/** What a patch did to a skill's commands, and to the lines of its shell scripts. */
+export interface ChangedSteps {
+  /** Deleted or forbidden, with nothing in their place. The lines are the original's. */
+  removed: SkillLine[];
+  /** Each old step with the new ones that stand for it. */
+  rewritten: { from: SkillLine; to: SkillLine[] }[];
+  /** Still written there, but no longer read as a command, as in a fence that now says Python. */
+  unread: SkillLine[];
+}
+
+/** It only prints fixed words, or does nothing, so it stands for no step. */
+const IDLE = /^(?::|true|exit 0|(?:echo|printf)\b[^$`>|;&\n]*|#.*|fi|done|else|esac|\}|)$/;
+
+export const isIdle = ({ command }: SkillLine): boolean => IDLE.test(command);
+
+export const toLine = ({ file, line, text }: CoveredCommand): SkillLine => ({ file, line, command: text });
+
+export const isSameStep = (a: SkillLine, b: SkillLine): boolean => a.file === b.file && a.command === b.command;
+
+export const isPlayed = (step: CoveredCommand): boolean => step.class === 'instructed' || step.class === 'conditional';
+
+/** A trial that was spared its play lists no command. */
+export const listSteps = (trials: readonly TrialResult[]): CoveredCommand[] =>
+  trials.map(({ coverage }) => coverage?.commands ?? []).sort((a, b) => b.length - a.length)[0] ?? [];
+
+export function findChangedSteps(
+  before: readonly TrialResult[],
+  after: readonly TrialResult[],
+  records: RecordReader,
+): ChangedSteps {
+  const [was, now] = [readFiles(before, records), readFiles(after, records)];
+  const [old, next] = [listSteps(before), listSteps(after)];
+  const scripts = diffPaths(was, now).filter((path) => isShellScript(path, was));
+  const listLines = (steps: CoveredCommand[], files: PlainFiles): SkillLine[][] => [
+    steps.map(toLine),
+    ...scripts.map((file) => readLines(file, files)),
+  ];
+  const kept = next.filter((step) => step.class !== 'forbidden' && step.form !== 'words');
+  const news = listLines(kept, now);
+  const changes = listLines(old.filter(isPlayed), was).flatMap((lines, at) => pairLines(lines, news[at] ?? []));
+  const countIn = (files: PlainFiles, step: SkillLine): number =>
+    readLines(step.file, files).filter((line) => isSameStep(line, step)).length;
+  const isUnread = (step: SkillLine): boolean =>
+    countIn(now, step) >= Math.max(countIn(was, step), 1) && !next.some((each) => isSameStep(toLine(each), step));
+  const gone = changes.flatMap(({ from, to }) => (to.length === 0 ? from : []));
+  return {
+    removed: gone.filter((step) => !isUnread(step)),
+    rewritten: changes.filter(({ to }) => to.length > 0),
+    unread: gone.filter(isUnread),
+  };
+}
+
+function readFiles([trial]: readonly TrialResult[], records: RecordReader): PlainFiles {
+  const opened = trial && lastOf(readEvents(records, TRIAL_RECORD, trial.id), 'trial-opened');
+  return (opened && readStoredFiles(opened, records.blob, 'own')) ?? new Map();
+}
+
+const isShellScript = (path: string, files: PlainFiles): boolean =>
+  /\.(?:ba|z)?sh$/.test(path) || /^#!.*\b(?:ba|z)?sh\b/.test(decode(files.get(path)?.bytes.subarray(0, 100)));
+
+const readLines = (file: string, files: PlainFiles): SkillLine[] =>
+  decode(files.get(file)?.bytes)
+    .split('\n')
+    .map((text, at) => ({ file, line: at + 1, command: text.trim().replace(/^\$ /, '') }));
+
+/** Each old line that is gone, with what took its place. One that only moved is not gone. */
+function pairLines(before: SkillLine[], after: SkillLine[]): ChangedSteps['rewritten'] {
+  const [old, next] = [before, after].map((lines) => lines.filter((line) => !isIdle(line)));
+  const parts = diffArrays(old ?? [], next ?? [], { comparator: isSameStep });
+  const added = new Set(parts.flatMap((part) => (part.added ? part.value : [])));
+  const hasMoved = (line: SkillLine): boolean => {
+    const twin = [...added].find((each) => isSameStep(each, line));
+    return twin !== undefined && added.delete(twin);
+  };
+  const hunks = parts.flatMap(({ removed, value }, at) => {
+    const following = parts[at + 1]?.added ? (parts[at + 1]?.value ?? []) : [];
+    return removed ? { gone: value.filter((line) => !hasMoved(line)), following } : [];
+  });
+  const stashing = [...added].filter(({ command }) => /\s--autostash\b/.test(command));
+  return hunks.flatMap(({ gone, following }) => {
+    const own = following.filter((line) => added.has(line));
+    const spare = own.filter((line) => !gone.some((from) => isKin(from, line)));
+    return gone.map((from) => {
+      const kin = own.filter((line) => isKin(from, line));
+      if (kin.length > 0) return { from, to: kin };
+      // Git then stashes and pops by itself.
+      if (stashing.length > 0 && /^git stash\b/.test(from.command)) return { from, to: stashing };
+      return { from, to: spare.splice(0, gone.length === 1 ? spare.length : 1) };
+    });
+  });
+}
+
+/** Whether the new line still holds the old one's program, and its verb if it has one. */
+function isKin({ command: old }: SkillLine, { command }: SkillLine): boolean {
+  const start = /^\S+(?: [a-z][a-z-]*(?= |$))?/.exec(old)?.[0] ?? old;
+  return ` ${command.replace(/\s/g, ' ')} `.includes(` ${start} `);
+}

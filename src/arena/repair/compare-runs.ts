@@ -1,0 +1,157 @@
+import { grouped } from '../../stats/grouped.ts';
+import type { Outcome } from '../record/verdict.ts';
+import { listFindings, type SkillLine } from '../results/findings.ts';
+import { settleAcrossCards } from '../results/outcome.ts';
+import { readSteps, type TrialResult } from '../results/trial.ts';
+import { type ChangedEffects, findChangedEffects } from './changed-effects.ts';
+import {
+  findChangedSteps,
+  isIdle,
+  isPlayed,
+  isSameStep,
+  listSteps,
+  type RecordReader,
+  toLine,
+} from './changed-steps.ts';
+
+/**
+ * What became of one trial. Only `won` is a pass. A trial that is not applicable now is `never-applied` if it was
+ * so before, `avoided` if a rewrite that was seen to work keeps clear of the card's fault, and otherwise `untested`.
+ */
+export type Standing = 'won' | 'lost' | 'avoided' | 'never-applied' | 'untested' | 'error';
+
+/** What one line still loses. The line is left out where an agent's own command lost. */
+export interface Loss extends Partial<SkillLine> {
+  cards: string[];
+  /** Those of them that the original did not lose. */
+  regressions: string[];
+  trial: string;
+}
+
+export interface UntestedLine extends SkillLine {
+  /** Whether the patch brought that about. */
+  isNew: boolean;
+}
+
+export interface RunComparison {
+  /** A victory has a trial that was won, none that was lost, and nothing untested. It may still do less. */
+  outcome: Exclude<Outcome, 'not-applicable'>;
+  trials: { trial: string; card: string; standing: Standing }[];
+  losses: Loss[];
+  /** Lines that were not tested, no longer run or no longer work. */
+  untested: UntestedLine[];
+  /** Steps that are gone with nothing in their place, by the original's lines. */
+  removed: SkillLine[];
+  noCommandLeft: boolean;
+  effects: ChangedEffects;
+}
+
+/** Sets a patched skill's trials against the original's, card by card. Only the dummy's show steps and effects. */
+export function compareRuns(
+  original: readonly TrialResult[],
+  patched: readonly TrialResult[],
+  records: RecordReader,
+): RunComparison {
+  const [before, after] = [settleAcrossCards(original), settleAcrossCards(patched)];
+  const [old, next] = [listDummyTrials(before), listDummyTrials(after)];
+  const hasBoth = listSteps(old).length > 0 && next.length > 0;
+  const { removed, rewritten, unread } = findChangedSteps(hasBoth ? old : [], hasBoth ? next : [], records);
+  const effects = findChangedEffects(old, next, records);
+  const [was, now] = [watchSteps(old, records), watchSteps(next, records)];
+  const isListed = (line: SkillLine): boolean => now.steps.some((step) => isSameStep(step, line));
+  // A line of a script is no step of its own. It is shown to work by its call.
+  const unproven = rewritten.flatMap(({ from, to }) =>
+    to.some((line) => !isListed(line) || now.worked(line) || (now.ran(line) && !was.worked(from))) ? [] : to,
+  );
+  const isOld = (line: SkillLine): boolean => was.steps.some((step) => isSameStep(step, line));
+  const broken = now.steps.filter((line) =>
+    isOld(line) ? (was.worked(line) && !now.worked(line)) || (was.ran(line) && !now.ran(line)) : false,
+  );
+  const fresh = [...unread, ...unproven, ...broken, ...now.doubted.filter((line) => !was.isDoubted(line))];
+  const untested = grouped(
+    [...fresh.map((line) => ({ ...line, isNew: true })), ...now.open.map((line) => ({ ...line, isNew: false }))],
+    ({ file, command }) => `${file} ${command}`,
+  ).map(([first]) => first);
+  const noCommandLeft = removed.length > 0 && unread.length === 0 && now.steps.every(isIdle);
+  const keepsItsJob = rewritten.length > 0 && removed.length + effects.dropped.length + fresh.length === 0;
+  const findEarlier = ({ card, subject }: TrialResult): TrialResult[] =>
+    before.filter((trial) => trial.card === card && trial.subject === subject);
+  const decide = (trial: TrialResult): Standing => {
+    if (trial.outcome !== 'not-applicable') return STANDINGS[trial.outcome];
+    const earlier = findEarlier(trial);
+    if (earlier.length > 0 && earlier.every(({ outcome }) => outcome === 'not-applicable')) return 'never-applied';
+    return keepsItsJob ? 'avoided' : 'untested';
+  };
+  const trials = after.map((trial) => ({ trial: trial.id, card: trial.card, standing: decide(trial) }));
+  const has = (standing: Standing): boolean => trials.some((trial) => trial.standing === standing);
+  const isProven = has('won') && !has('untested') && untested.length === 0 && !noCommandLeft;
+  const isRegression = (trial: TrialResult): boolean =>
+    findEarlier(trial).length > 0 && findEarlier(trial).every(({ outcome }) => !/^(?:defeat|error)$/.test(outcome));
+  return {
+    outcome: has('lost') ? 'defeat' : has('error') ? 'error' : isProven ? 'victory' : 'inconclusive',
+    trials,
+    losses: listLosses(after, isRegression),
+    untested,
+    removed,
+    noCommandLeft,
+    effects,
+  };
+}
+
+const STANDINGS = { victory: 'won', defeat: 'lost', inconclusive: 'untested', error: 'error' } as const;
+
+const listDummyTrials = (trials: readonly TrialResult[]): TrialResult[] =>
+  trials.filter(({ agent, outcome }) => agent === 'dummy' && outcome !== 'error');
+
+function listLosses(trials: readonly TrialResult[], isRegression: (trial: TrialResult) => boolean): Loss[] {
+  const lost = trials.filter(({ outcome }) => outcome === 'defeat');
+  const regressions = lost.filter(isRegression).map(({ card }) => card);
+  const failures = listFindings(lost).filter(({ status, leadsTo }) => status === 'fail' && !leadsTo);
+  return grouped(failures, ({ file, line }) => `${file}:${line}`).map((same) => {
+    const [{ file, line, command, trial }] = same;
+    const cards = [...new Set(same.flatMap((each) => each.cards))].sort();
+    return { file, line, command, cards, regressions: cards.filter((card) => regressions.includes(card)), trial };
+  });
+}
+
+/** How each of a skill's commands fared over a whole run. */
+interface Watched {
+  steps: SkillLine[];
+  ran(line: SkillLine): boolean;
+  /** It ended well on some card, or the skill's own guard kept it from running. */
+  worked(line: SkillLine): boolean;
+  /** Risky lines that make a trial inconclusive. */
+  open: SkillLine[];
+  /** Those, and the risky lines that no card tested, as when they found nothing to act on. */
+  doubted: SkillLine[];
+  isDoubted(line: SkillLine): boolean;
+}
+
+function watchSteps(trials: readonly TrialResult[], records: RecordReader): Watched {
+  const among =
+    (lines: readonly Partial<SkillLine>[]) =>
+    ({ file, command }: SkillLine): boolean =>
+      lines.some((line) => line.file === file && line.command === command);
+  const covered = trials.flatMap(({ coverage }) => coverage?.commands ?? []);
+  const stopped = [
+    ...trials.flatMap(({ steppedOver = [] }) => steppedOver),
+    ...covered.filter(({ stoppedBy }) => stoppedBy).map(toLine),
+  ];
+  const ended = trials.flatMap(({ id }) => readSteps(records, id).steps.filter(({ exitCode }) => exitCode === 0));
+  const doubts = trials
+    .filter(({ coverage }) => coverage?.total)
+    .map(({ untested = [] }) => untested.filter(({ code }) => !code));
+  const toLines = (all: readonly Partial<SkillLine>[]): SkillLine[] =>
+    all.flatMap(({ file, line, command }) => (file && line && command ? { file, line, command } : []));
+  const open = toLines(doubts.flat().filter(({ status }) => status === 'untested'));
+  const doubted = [...open, ...toLines(doubts[0] ?? []).filter((line) => doubts.every((each) => among(each)(line)))];
+  const steps = listSteps(trials).filter((step) => isPlayed(step) || (step.class !== 'forbidden' && !step.form));
+  return {
+    steps: steps.map(toLine),
+    ran: among([...covered.filter(({ ran }) => ran).map(toLine), ...stopped]),
+    worked: among([...ended, ...stopped]),
+    open,
+    doubted,
+    isDoubted: among(doubted),
+  };
+}
