@@ -6,6 +6,8 @@ export interface Applied {
   files: Map<string, string>;
   /** Those that clash with an earlier one, or no longer fit their file. Nothing of them is applied. */
   skipped: Rewrite[];
+  /** The stale lines of those applied, each once, less the lines that another of them changes. */
+  stale: Rewrite['stale'];
 }
 
 /** Between these lie the parts of a line that two rewrites may change apart: commands and sentences. */
@@ -25,8 +27,20 @@ export function applyRewrites(text: Pick<SkillText, 'read'>, rewrites: readonly 
     else skipped.push(rewrite);
   }
   const files = new Map([...taken].map(([file, splices]) => [file, writeFile(text.read(file) ?? '', splices)]));
-  return { files, skipped };
+  return { files, skipped, stale: listStale(rewrites.filter((each) => !skipped.includes(each))) };
 }
+
+function listStale(rewrites: readonly Rewrite[]): Rewrite['stale'] {
+  const left = rewrites.flatMap((own) => {
+    const isMended = ({ file, line }: Rewrite['stale'][number]): boolean =>
+      !changesLine(own, file, line) && rewrites.some((other) => changesLine(other, file, line));
+    return own.stale.filter((each) => !isMended(each));
+  });
+  return [...new Map(left.map((each) => [`${each.file}:${each.line}`, each])).values()];
+}
+
+const changesLine = ({ edits }: Rewrite, file: string, line: number): boolean =>
+  edits.some((edit) => edit.file === file && edit.line <= line && line < edit.line + edit.removed.length);
 
 /** The parts that an edit changes, as offsets in the normalised file with a line break before it. */
 function splitEdit(exact: string | undefined, { line, removed, added }: Edit): Splice[] | undefined {

@@ -1,23 +1,30 @@
-import { placeMends } from './edits/place.ts';
+import { grouped } from '../../stats/grouped.ts';
+import { placeMends, type SiteMend } from './edits/place.ts';
+import { planRemoval } from './edits/removal.ts';
 import { listSites, type PlacedSite } from './edits/site.ts';
+import { readFileShell } from './edits/statements.ts';
 import { listMends } from './mends.ts';
 import { type Hazard, REWRITE_KINDS, type Rewrite, type SkillText } from './rewrite.ts';
+import type { Mend, Site } from './rule.ts';
 
 /** The safe changes that are known for a blamed line, best first. */
-export function suggestRewrites(text: SkillText, hazard: Hazard): Rewrite[] {
+export function suggestRewrites(
+  text: SkillText,
+  hazard: Hazard,
+  mendSite: (site: Site) => Mend[] = listMends,
+): Rewrite[] {
   const [whole, ...inner] = listSites(text, hazard);
   if (!whole) return [];
-  const own = listMends(whole.site).flatMap((mend) => placeMends([{ ...whole, mend }]) ?? []);
-  const all = [...own, ...(own.some(({ kind }) => kind === 'rewrite') ? [] : mendInner(inner))];
+  const mend = (each: PlacedSite): SiteMend[] => mendSite(each.site).map((found) => ({ ...each, mend: found }));
+  const place = (mends: readonly SiteMend[]): Rewrite[] => [placeMends(mends, readFileShell(text)) ?? []].flat();
+  const own = mend(whole).flatMap((each) => place([each]));
+  // The blame on a block doesn't say which line did it, so each rule mends all the lines that it knows.
+  const within = own.some(({ kind }) => kind === 'rewrite') ? [] : inner.flatMap(mend);
+  const byRule = grouped(within, (each) => each.mend.rule).flatMap(place);
+  const removal = planRemoval(whole.site);
+  const all = [...own, ...byRule, ...(removal ? place([{ ...whole, mend: removal }]) : [])];
   const rank = ({ kind }: Rewrite): number => REWRITE_KINDS.indexOf(kind);
-  const keys = all.map(({ edits }) => JSON.stringify(edits));
-  return all.filter((_, at) => keys.indexOf(keys[at] ?? '') === at).sort((a, b) => rank(a) - rank(b));
-}
-
-/** The blame on a block doesn't say which line did it, so each rule mends all the lines that it knows. */
-function mendInner(sites: readonly PlacedSite[]): Rewrite[] {
-  const found = sites.flatMap((each) => listMends(each.site).map((mend) => ({ ...each, mend })));
-  return [...new Set(found.map(({ mend }) => mend.rule))].flatMap(
-    (rule) => placeMends(found.filter(({ mend }) => mend.rule === rule)) ?? [],
-  );
+  return grouped(all, ({ edits }) => JSON.stringify(edits))
+    .map(([first]) => first)
+    .sort((a, b) => rank(a) - rank(b));
 }

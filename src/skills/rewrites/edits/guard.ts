@@ -1,11 +1,9 @@
 import { type Block, blankMarkers, findBlock, listBlocks, readMargin } from './blocks.ts';
 import { type Range, readHead, type Splice } from './lines.ts';
 import type { Page } from './page.ts';
-import { findSentence, listSentences } from './sentences.ts';
+import { findSentence, LABEL, listSentences } from './sentences.ts';
 import type { Snippet } from './snippet.ts';
 
-/** A step's name, such as `**Clean up**:` or `Step 3 -`. It stays at the front. */
-const LABEL = /^(?:\*\*[^*\n]+(?::\*\*|\*\*:|\*\* [-–—])|(?:Step|Phase) \d+(?::| [-–—]))(?:\s[\s>]*|$)/;
 /** A sentence that is only a name in bold. */
 const TITLE = /^\*\*[^*\n]+\*\*[:.]?$/;
 

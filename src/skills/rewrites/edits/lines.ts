@@ -74,3 +74,14 @@ export function listEdits(file: string, before: string, after: string): Edit[] {
     ...lines,
   }));
 }
+
+/** Removals, with those that overlap made one. */
+export function mergeCuts(cuts: readonly Range[]): Splice[] {
+  const merged: Splice[] = [];
+  for (const { start, end } of cuts.toSorted((a, b) => a.start - b.start)) {
+    const last = merged.at(-1);
+    if (last && start <= last.end) last.end = Math.max(last.end, end);
+    else merged.push({ start, end, text: '' });
+  }
+  return merged;
+}

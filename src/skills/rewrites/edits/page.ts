@@ -1,5 +1,5 @@
 import type { Edit } from '../rewrite.ts';
-import { applySplices, listEdits, normaliseText, type Splice } from './lines.ts';
+import { applySplices, findLineStart, listEdits, normaliseText, readTail, type Splice } from './lines.ts';
 import { decodePrompt } from './toml.ts';
 
 /** A file as its reader sees it. For a file in TOML, that is its prompt. */
@@ -8,6 +8,8 @@ export interface Page {
   text: string;
   /** The file's line at an offset of `text`. */
   findLine(offset: number): number;
+  /** That line's text. */
+  readLine(offset: number): string;
   /** Undefined if the splices overlap, or the file has no way to spell them. */
   toEdits(splices: readonly Splice[]): Edit[] | undefined;
 }
@@ -23,6 +25,7 @@ export function openPage(file: string, exact: string): Page {
       const at = prompt?.offsets[offset] ?? offset;
       return breaks.findLastIndex((each) => each < at) + 2;
     },
+    readLine: (offset) => readTail(whole, findLineStart(whole, prompt?.offsets[offset] ?? offset)),
     toEdits: (splices) => {
       const after = prompt ? prompt.rewrite(splices) : applySplices(whole, splices);
       return after === undefined ? undefined : listEdits(file, whole, after);

@@ -1,36 +1,48 @@
 import type { Rewrite } from '../rewrite.ts';
 import type { Mend } from '../rule.ts';
 import { type Change, changeShell } from './changes.ts';
+import { cutSteps } from './cut-steps.ts';
 import { placeGuard } from './guard.ts';
-import type { Splice } from './lines.ts';
+import { overlaps, type Range, type Splice } from './lines.ts';
+import { listOldMentions } from './mentions.ts';
 import type { Page } from './page.ts';
 import type { PlacedSite } from './site.ts';
+import type { Snippet } from './snippet.ts';
+import type { FileShell, Placed } from './statements.ts';
+import { listRemarks, swapWords } from './wording.ts';
 
 export type SiteMend = PlacedSite & { mend: Mend };
 
+/** Splices of one page, and the offsets of the words that they may make false. */
+interface Draft {
+  splices: Splice[];
+  stale: number[];
+}
+
 /** Turns mends of one rule into line edits. Undefined unless every change can be made. */
-export function placeMends(mends: readonly SiteMend[]): Rewrite | undefined {
+export function placeMends(
+  mends: readonly SiteMend[],
+  shellOf: (file: string) => FileShell | undefined,
+): Rewrite | undefined {
   const [first] = mends;
   const changes = listChanges(mends);
   if (!first || !changes) return undefined;
-  const { rule, kind, reason, sentence } = first.mend;
-  const splices = new Map<Page, Splice[]>();
-  const add = (page: Page, more: Splice[]): void => void splices.set(page, [...(splices.get(page) ?? []), ...more]);
-  if (sentence) {
-    const guard = placeGuard(first.blamed.snippet, sentence);
-    if (!guard) return undefined;
-    add(first.blamed.snippet.page, [guard]);
+  const { rule, kind, reason } = first.mend;
+  const rewrite: Rewrite = { rule, kind, reason, edits: [], stale: [] };
+  for (const page of new Set(
+    [first.blamed, ...changes.map(({ placed }) => placed)].map(({ snippet }) => snippet.page),
+  )) {
+    const own = changes.filter(({ placed }) => placed.snippet.page === page);
+    const draft = draftPage(page, shellOf(page.file), own, first);
+    const edits = draft && page.toEdits(draft.splices);
+    if (!draft || !edits) return undefined;
+    rewrite.edits.push(...edits);
+    const lines = new Map(
+      draft.stale.toSorted((a, b) => a - b).map((at) => [page.findLine(at), page.readLine(at).trim()]),
+    );
+    rewrite.stale.push(...[...lines].map(([line, text]) => ({ file: page.file, line, text })));
   }
-  for (const snippet of new Set(changes.map(({ placed }) => placed.snippet))) {
-    const own = changes.filter(({ placed }) => placed.snippet === snippet);
-    const shell = changeShell(snippet, own);
-    const written = shell ? snippet.write(shell) : undefined;
-    if (!written) return undefined;
-    add(snippet.page, written);
-  }
-  const edits = [...splices].map(([page, own]) => page.toEdits(own));
-  if (!edits.every((each) => each !== undefined) || edits.flat().length === 0) return undefined;
-  return { rule, kind, reason, edits: edits.flat(), stale: [] };
+  return rewrite.edits.length > 0 ? rewrite : undefined;
 }
 
 /** Both halves of a pair give the same changes, so a statement takes its first. */
@@ -45,3 +57,59 @@ function listChanges(mends: readonly SiteMend[]): Change[] | undefined {
   }
   return changes;
 }
+
+function draftPage(
+  page: Page,
+  file: FileShell | undefined,
+  changes: readonly Change[],
+  { mend, blamed }: SiteMend,
+): Draft | undefined {
+  const commands = file?.commands.map(({ snippet }) => snippet) ?? [];
+  const steps = draftSteps(
+    page,
+    changes,
+    commands.filter((each) => !file?.unplayed.has(each)),
+  );
+  if (!steps) return undefined;
+  const near = changes.flatMap(({ placed }) => listRemarks(placed.snippet, findInPage(placed)));
+  const swapped = swapWords(page, near, mend.wording ?? [], steps.splices);
+  const splices = [...steps.splices, ...swapped.splices];
+  if (mend.sentence && blamed.snippet.page === page) {
+    const guard = placeGuard(blamed.snippet, mend.sentence);
+    if (!guard) return undefined;
+    // New words may stand where the guard would have put a capital.
+    const isTaken = splices.some((each) => overlaps(each, guard));
+    splices.unshift(isTaken ? { start: guard.start, end: guard.start, text: `${mend.sentence} ` } : guard);
+  }
+  const exempt = [...splices, ...(file?.forbidden ?? [])];
+  const isProse = commands.length > 0 && !/\.json$/i.test(page.file);
+  const mentions = isProse ? listOldMentions(page, changes, near, exempt) : [];
+  return { splices, stale: [...steps.stale, ...swapped.stale, ...mentions] };
+}
+
+function draftSteps(page: Page, changes: readonly Change[], played: readonly Snippet[]): Draft | undefined {
+  const splices: Splice[] = [];
+  const cut: Snippet[] = [];
+  for (const snippet of new Set(changes.map(({ placed }) => placed.snippet))) {
+    const changed = changeShell(
+      snippet,
+      changes.filter(({ placed }) => placed.snippet === snippet),
+    );
+    if (!changed) return undefined;
+    const { shell } = changed;
+    const written = shell.trim() === '' ? [] : snippet.write(shell);
+    if (!written) return undefined;
+    if (written.length === 0) cut.push(snippet);
+    splices.push(...(snippet.place === 'script' ? changed.splices : written));
+  }
+  if (cut.length === 0) return { splices, stale: [] };
+  const gone = cutSteps(
+    page,
+    cut,
+    played.filter((each) => !cut.includes(each)),
+  );
+  return gone && { splices: [...splices, ...gone.splices], stale: gone.stale };
+}
+
+/** Only a script's statements have a range of their own in the page. */
+const findInPage = (placed: Placed): Range => (placed.snippet.place === 'script' ? placed : placed.snippet);

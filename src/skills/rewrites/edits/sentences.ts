@@ -18,3 +18,9 @@ export function listSentences({ text }: Page, block: Block): Range[] {
 
 export const findSentence = (page: Page, block: Block, at: number): Range | undefined =>
   listSentences(page, block).findLast(({ start }) => start <= at);
+
+/** A sentence that goes on about the step before it. */
+export const POINTS_BACK = /^[*_(]*(?:Note[*_:]* +)?(?:This|That|It)\b/i;
+
+/** A step's name, such as `**Clean up**:` or `Step 3 -`. */
+export const LABEL = /^(?:\*\*[^*\n]+(?::\*\*|\*\*:|\*\* [-–—])|(?:Step|Phase) \d+(?::| [-–—]))(?:\s[\s>]*|$)/;

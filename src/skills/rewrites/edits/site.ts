@@ -7,7 +7,6 @@ import { type FileShell, type Placed, readFileShell } from './statements.ts';
 export interface PlacedSite {
   site: Site;
   blamed: Placed;
-  file: FileShell;
   places: ReadonlyMap<Statement, Placed>;
 }
 
@@ -41,7 +40,7 @@ export function listSites(text: SkillText, hazard: Hazard): PlacedSite[] {
       calls: calls.map(([statement]) => statement),
     };
     const all = [own, ...others, ...calls.flatMap(([, placed]) => placed ?? [])];
-    return { site, blamed: own, file, places: new Map(all.map((each) => [each.statement, each])) };
+    return { site, blamed: own, places: new Map(all.map((each) => [each.statement, each])) };
   };
   return [blamed, ...file.simple.filter((each) => each !== blamed && isIn(blamed, each))].map(toSite);
 }

@@ -25,6 +25,7 @@ export interface FileShell {
   simple: Placed[];
   /** Those of commands that the skill only warns against or shows. */
   unplayed: ReadonlySet<Snippet>;
+  forbidden: Snippet[];
 }
 
 const SHELL_SCRIPT = /^#!.*\b(?:ba|z|k|da)?sh\b/;
@@ -47,7 +48,7 @@ function readScript(page: Page): FileShell | undefined {
   }
   const range = { start: 0, end: shell.length };
   const snippet: Snippet = { page, ...range, shell, place: 'script', write: (text) => [{ ...range, text }] };
-  return { commands: [], simple: placeSimple(snippet), unplayed: new Set() };
+  return { commands: [], simple: placeSimple(snippet), unplayed: new Set(), forbidden: [] };
 }
 
 function readCommands(page: Page, commands: SkillText['commands']): FileShell {
@@ -56,6 +57,7 @@ function readCommands(page: Page, commands: SkillText['commands']): FileShell {
   const strings = isJson ? listJsonSnippets(page) : listYamlSnippets(page, frontmatter);
   const snippets: Snippet[] = [];
   const unplayed = new Set<Snippet>();
+  const forbidden: Snippet[] = [];
   for (const command of commands) {
     const isIts = (each: Snippet): boolean =>
       each.shell.trim() === command.text.trim() &&
@@ -65,6 +67,7 @@ function readCommands(page: Page, commands: SkillText['commands']): FileShell {
     const snippet = isHook ? strings.find(isIts) : findInMarkdown(page, command, snippets);
     if (snippet) snippets.push(snippet);
     if (snippet && !['instructed', 'conditional'].includes(command.class)) unplayed.add(snippet);
+    if (snippet && command.class === 'forbidden') forbidden.push(snippet);
   }
   snippets.sort((a, b) => a.start - b.start);
   const simple = snippets.flatMap(placeSimple);
@@ -72,7 +75,7 @@ function readCommands(page: Page, commands: SkillText['commands']): FileShell {
     const whole = place(snippet, { start: 0, end: snippet.shell.trimEnd().length, isNeeded: false });
     return simple.find((each) => each.snippet === snippet && each.statement.text === whole.statement.text) ?? whole;
   });
-  return { commands: wholes, simple, unplayed };
+  return { commands: wholes, simple, unplayed, forbidden };
 }
 
 const placeSimple = (snippet: Snippet): Placed[] => listSimple(snippet.shell).map((each) => place(snippet, each));
