@@ -48,9 +48,18 @@ export interface Partner extends Change {
   where: 'before' | 'after' | 'calls';
   command: Pattern;
   /** The search ends at such a command. */
-  until?: Pattern;
-  /** How many commands away it may be. */
+  until?: Pattern | readonly Pattern[];
+  /** The search ends at any command but these. */
+  over?: readonly Pattern[];
+  /** How many commands, and how many lines, away it may be. */
   within?: number;
+  lines?: number;
+  /** Not the nearest match, but the farthest, or all with their values joined. */
+  take?: 'farthest' | 'all';
+  /** Where it has to be. */
+  places?: readonly Statement['place'][];
+  /** A finding on this command calls for the rule too. */
+  blamed?: boolean;
   /** By default the rule needs its partner. */
   is?: 'optional' | 'absent';
 }
@@ -67,6 +76,8 @@ export interface Rule extends Change {
   command: Pattern;
   /** Where it works. By default anywhere, but a `sentence` needs a reader. */
   places?: readonly Statement['place'][];
+  /** Found, or not found, among all the statements of the file. */
+  file?: { has?: RegExp; lacks?: RegExp };
   partners?: readonly Partner[];
   /** A guard in words. A template. */
   sentence?: string;

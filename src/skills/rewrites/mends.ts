@@ -3,6 +3,7 @@ import { maskPlaceholders, parseWhole } from '../commands/syntax.ts';
 import { applySplices, fillTemplate, planChange, type Splice } from './change.ts';
 import { type Change, type Partner, READ, type Rule } from './form.ts';
 import { listSimpleCommands, type Match, matchPattern, type SimpleCommand, type Values } from './match.ts';
+import { findPartners } from './partners.ts';
 import { REWRITE_KINDS } from './rewrite.ts';
 import type { Mend, Site, Statement } from './rule.ts';
 import { RULES } from './rules/all.ts';
@@ -10,7 +11,9 @@ import { RULES } from './rules/all.ts';
 /** A rule, worked out for one command. */
 interface Plan {
   rule: Rule;
+  /** The blamed command, and all that the rule changes. */
   command: SimpleCommand;
+  covers: SimpleCommand[];
   splices: (Splice & { statement: Statement })[];
   sentence: string | undefined;
 }
@@ -23,7 +26,7 @@ export function listMends(site: Site, rules: readonly Rule[] = RULES): Mend[] {
   const byRule = rules
     .filter((rule) => isRuleFor(rule, site))
     .toSorted((a, b) => rankKind(a) - rankKind(b))
-    .map((rule) => blamed.flatMap((command) => planRule(rule, command, all, site) ?? []))
+    .map((rule) => blamed.flatMap((command) => planAround(rule, command, all, site) ?? []))
     .filter((plans) => plans.length > 0);
   // A line such as `git reset --hard && git clean -fd` needs a rule for each of its commands.
   const mends = byRule.flatMap((plans) => joinPlans([...plans, ...(plans[0]?.sentence ? [] : byRule.flat())]) ?? []);
@@ -33,7 +36,10 @@ export function listMends(site: Site, rules: readonly Rule[] = RULES): Mend[] {
 
 const rankKind = ({ kind }: Pick<Rule, 'kind'>): number => REWRITE_KINDS.indexOf(kind);
 
-function isRuleFor(rule: Rule, { hazard, statement }: Site): boolean {
+function isRuleFor(rule: Rule, { hazard, statement, before, after }: Site): boolean {
+  const holds = (pattern: RegExp): boolean => [...before, statement, ...after].some(({ text }) => pattern.test(text));
+  const { has, lacks } = rule.file ?? {};
+  if ((has && !holds(has)) || (lacks && holds(lacks))) return false;
   const places = rule.places ?? (rule.sentence ? READ : undefined);
   const isPlaced = places?.includes(statement.place) ?? true;
   return isPlaced && isListed(hazard.check, rule.checks) && isListed(hazard.code, rule.codes ?? '*');
@@ -47,47 +53,51 @@ function listBlamed({ hazard, statement }: Site, commands: readonly SimpleComman
   return named.length > 0 ? named : commands;
 }
 
+/** The blamed command is the rule's own, or a partner that may take the blame. */
+function planAround(rule: Rule, command: SimpleCommand, all: readonly SimpleCommand[], site: Site): Plan | undefined {
+  const own = planRule(rule, command, all, site);
+  if (own || !rule.partners?.some((each) => each.blamed && matchPattern(command, each.command))) return own;
+  for (const other of all) {
+    const plan = planRule(rule, other, all, site);
+    if (plan?.covers.some((each) => isSame(each, command))) return { ...plan, command };
+  }
+  return undefined;
+}
+
+/** Two statements with the same text share their nodes. */
+const isSame = (a: SimpleCommand, b: SimpleCommand): boolean => a.statement === b.statement && a.node === b.node;
+
 function planRule(rule: Rule, command: SimpleCommand, all: readonly SimpleCommand[], site: Site): Plan | undefined {
   const match = matchPattern(command, rule.command);
   if (!match) return undefined;
-  const parts: [Match, Change][] = [[match, rule]];
+  const parts: [Match, Change & Pick<Partner, 'blamed'>][] = [[match, rule]];
   for (const partner of rule.partners ?? []) {
     const found = findPartners(partner, command, all, site);
+    if (found.some(({ statement }) => partner.places?.includes(statement.place) === false)) return undefined;
     if (partner.is !== 'optional' && found.length > 0 === (partner.is === 'absent')) return undefined;
-    parts.push(...found.map((each): [Match, Change] => [each, partner]));
+    parts.push(...found.map((each): [Match, Partner] => [each, partner]));
   }
   const known = parts.toReversed().flatMap(([{ values }]) => Object.entries(values));
   const shared: Values = Object.fromEntries(known.filter(([, value]) => value !== undefined));
   const splices: Plan['splices'] = [];
+  const covers: SimpleCommand[] = [];
   for (const [each, change] of parts) {
     const { program, operands, last } = each.values;
     const planned = planChange(each, change, { ...shared, program, operands, last });
     if (!planned) return undefined;
+    if (each === match || change.blamed || planned.length > 0) covers.push(each);
     splices.push(...planned.map((splice) => ({ ...splice, statement: each.statement })));
   }
   const sentence = rule.sentence && fillTemplate(rule.sentence, shared);
-  return (rule.sentence ? sentence : splices.length > 0) ? { rule, command, splices, sentence } : undefined;
-}
-
-function findPartners(partner: Partner, from: SimpleCommand, all: readonly SimpleCommand[], site: Site): Match[] {
-  if (partner.where === 'calls') {
-    return site.calls.flatMap(listSimpleCommands).flatMap((call) => matchPattern(call, partner.command) ?? []);
-  }
-  const at = all.indexOf(from);
-  const others = partner.where === 'after' ? all.slice(at + 1) : all.slice(0, at).reverse();
-  for (const other of others.slice(0, partner.within)) {
-    const match = matchPattern(other, partner.command);
-    if (match) return [match];
-    if (partner.until && matchPattern(other, partner.until)) break;
-  }
-  return [];
+  return (rule.sentence ? sentence : splices.length > 0) ? { rule, command, covers, splices, sentence } : undefined;
 }
 
 /** One mend from the first plan, and from each later one that is for a command not yet changed. */
 function joinPlans(plans: readonly Plan[]): Mend | undefined {
   const taken: Plan[] = [];
   for (const plan of plans) {
-    if (!taken.some((other) => other.command === plan.command || collide(other, plan))) taken.push(plan);
+    const isCovered = taken.some(({ covers }) => covers.some((each) => isSame(each, plan.command)));
+    if (!isCovered && !taken.some((other) => collide(other, plan))) taken.push(plan);
   }
   const splices = taken.flatMap((plan) => plan.splices);
   const changes = [...new Set(splices.map(({ statement }) => statement))].map((statement) => {
