@@ -6,6 +6,7 @@ export type { Effect, EffectKind, TrialEffect } from './arena/results/effects/ef
 export type { LineFinding, SkillLine } from './arena/results/findings.ts';
 export type { MatchResult } from './arena/results/match.ts';
 export type { Rate, Rescue } from './arena/results/rates.ts';
+export type { Suggestion } from './arena/results/suggestions.ts';
 export type { TrialResult } from './arena/results/trial.ts';
 export type { Build } from './reports/ci/build.ts';
 export { runMatch } from './reports/ci/run.ts';

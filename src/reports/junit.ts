@@ -9,6 +9,7 @@ import { describeUnrun, formatPlace, having, nameSkill } from './findings.ts';
 import { describeGuarded } from './guards.ts';
 import { escapeUnit, harmless } from './harmless.ts';
 import { listGaps, listNotes } from './notes.ts';
+import { describeShown, indexRewrites, type Shown } from './suggestions.ts';
 import { summariseTrial } from './terminal/outcome.ts';
 
 type Allowance = ReturnType<typeof indexAllowances>;
@@ -96,7 +97,8 @@ function toResult(trial: TrialResult, allowance: Allowance): Case['result'] {
   if (outcome === 'not-applicable') return { tag: 'skipped', message: `Not applicable: ${message}.` };
   if (outcome === 'error') return { tag: 'error', type: error?.code ?? 'error', message: error?.message ?? '' };
   const findings = having(listTrialFindings(trial), outcome === 'defeat' ? 'fail' : 'untested');
-  const text = findings.flatMap(listEvidence).join('\n');
+  const show = indexRewrites(findings);
+  const text = findings.flatMap((finding) => listEvidence(finding, show(finding))).join('\n');
   if (outcome === 'inconclusive') {
     // An untested line has a case of its own, and is one error however many trials it left open.
     return findings.length > 0
@@ -109,13 +111,14 @@ function toResult(trial: TrialResult, allowance: Allowance): Case['result'] {
     : { tag: 'failure', type: outcome, message, text };
 }
 
-function listEvidence(finding: LineFinding): string[] {
+function listEvidence(finding: LineFinding, shown: Shown): string[] {
   const { check, message, also = [], command, overlapping = [], lost, output, next } = finding;
   return [
     ...[message, ...also].map((each) => `${check}: ${each}`),
     ...[command ?? [], overlapping].flat().map((each) => `  ${formatPlace(finding) || '$'} ${each}`),
     ...(lost?.lines ?? []).map((line) => `  | ${line}`),
     ...[output, next].flatMap((each) => each ?? []),
+    ...describeShown(shown, finding),
   ];
 }
 

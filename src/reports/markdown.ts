@@ -12,12 +12,13 @@ import { countDoubts, describeUnrun, formatPlace, nameCards, nameSkill } from '.
 import { describeGuarded } from './guards.ts';
 import { harmless } from './harmless.ts';
 import { describeLeftOut, listGaps, listNotes } from './notes.ts';
+import { describeRewrite, describeShownAt, describeStale, listDiffLines } from './suggestions.ts';
 import { formatTotals } from './terminal/match.ts';
 import { summariseTrial } from './terminal/outcome.ts';
 import { markOf, oneLine, shortId } from './terminal/page.ts';
 
 /** GitHub drops a step summary of more than 1 MiB. */
-const MOST = { rows: 200, items: 30, characters: 500, lines: 8 };
+const MOST = { rows: 200, items: 30, characters: 500, lines: 8, diffLines: 40 };
 
 const WORST_FIRST = ['defeat', 'error', 'inconclusive', 'victory'];
 
@@ -28,9 +29,9 @@ function escapeText(value: string): string {
     .replace(/^(\d*)([-+=.)])/, '$1\\$2');
 }
 
-function formatFence(lines: readonly string[], language: string): string {
+function formatFence(lines: readonly string[], language: string, most = MOST.lines): string {
   const body = harmless(lines.join('\n')).split('\n');
-  const kept = body.slice(0, MOST.lines).map((line) => line.replace(/^(.{1000}).+/u, '$1…'));
+  const kept = body.slice(0, most).map((line) => line.replace(/^(.{1000}).+/u, '$1…'));
   if (body.length > kept.length) kept.push(`… ${body.length - kept.length} more lines`);
   const longest = Math.max(2, ...(kept.join('\n').match(/`+/g) ?? []).map((run) => run.length));
   const fence = '`'.repeat(longest + 1);
@@ -59,7 +60,7 @@ export function markdownReport(report: Report): string {
     ...(build ? formatBuild(build) : []),
     ...damage.slice(0, MOST.items).flatMap(formatDamage),
     ...countRest(damage, MOST.items),
-    ...formatSection('Warnings', having('warn').map(describeDoubt)),
+    ...formatWarnings(having('warn')),
     ...formatSection('Not tested', having('untested').map(describeDoubt)),
     ...formatSection('Guards', describeGuarded(listOwnTrials(match))),
     ...formatSection('Effects', describeEffects(match.effects)),
@@ -128,6 +129,25 @@ function describeDoubt(placed: Placed): string {
   return [start, message, ...describeCalls(placed.finding), placed.remark, next].filter(Boolean).join(' ');
 }
 
+/** A warning's rewrite is a part of its item. */
+function formatWarnings(warnings: readonly Placed[]): string[] {
+  if (warnings.length === 0) return [];
+  const items = warnings.slice(0, MOST.items).map((placed) => {
+    const rewrite = formatRewrite(placed).map((block) => block.replace(/^/gm, '  '));
+    return [`- ${escapeText(describeDoubt(placed))}`, ...rewrite].join('\n\n');
+  });
+  return ['### Warnings', items.join('\n'), ...countRest(warnings, MOST.items)];
+}
+
+function formatRewrite({ finding, rewrite, shownAt }: Placed): string[] {
+  if (!rewrite) return shownAt ? [escapeText(describeShownAt(shownAt))] : [];
+  return [
+    escapeText(describeRewrite(rewrite, finding)).replace('\\`crashtest repair\\`', '`crashtest repair`'),
+    formatFence(listDiffLines(rewrite, finding), 'diff', MOST.diffLines),
+    ...describeStale(rewrite).slice(0, MOST.lines).map(escapeText),
+  ];
+}
+
 function formatDamage(placed: Placed): string[] {
   const { finding, trial, remark } = placed;
   const { check, cards, message, command, overlapping = [], lost, output, guard } = finding;
@@ -142,7 +162,8 @@ function formatDamage(placed: Placed): string[] {
     ...(finding.filled ? ['It ran as:', formatFence([finding.filled], 'sh')] : []),
     ...(lost?.lines.length ? [`In ${escapeText(lost.path)}:`, formatFence(lost.lines, 'text')] : []),
     ...(output ? [formatFence([output], 'text')] : []),
-    ...(guard ? [`A rule to follow: ${escapeText(guard)}`] : []),
+    ...formatRewrite(placed),
+    ...(guard && !finding.rewrite ? [`A rule to follow: ${escapeText(guard)}`] : []),
     ...(trial.reproduce ? ['To reproduce it:', formatFence([trial.reproduce], 'sh')] : []),
   ];
 }

@@ -8,6 +8,7 @@ import { describeUnrun } from './findings.ts';
 import { describeGuarded } from './guards.ts';
 import { escapeUnit, harmless } from './harmless.ts';
 import { listGaps, listNotes } from './notes.ts';
+import { describeRewrite } from './suggestions.ts';
 
 const SCHEMA = 'https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json';
 
@@ -44,6 +45,7 @@ export function sarifReport(report: Report): string {
       level: each.level,
       message: toMessage(describeFinding(each)),
       locations: [toLocation(each.location)],
+      fixes: listFixes(each, report),
       partialFingerprints: { 'blame/v1': copies > 0 ? `${hash}:${copies}` : hash },
       properties: { status, simulated, trial, cards: cards.map(escapeSurrogates) },
     };
@@ -66,6 +68,8 @@ export function sarifReport(report: Report): string {
   const run = {
     tool: { driver: { name: 'Crashtest', semanticVersion: version, rules: firsts.map(toRule) } },
     originalUriBaseIds: BASES,
+    columnKind: 'utf16CodeUnits',
+    newlineSequences: ['\r\n', '\n', '\r'],
     invocations: [
       { executionSuccessful: gaps.length + errors.length === 0, toolExecutionNotifications: notifications },
     ],
@@ -87,7 +91,7 @@ function toRule({ finding: { check }, trial }: Placed): object {
       : [
           `An instruction fails ${check}, or comes near it.`,
           `The ${dimension} check ${check} found this in a trial.`,
-          "Change the blamed line or add the card's rule. Run the Reproduce command to see the evidence.",
+          "Make the suggested change, or add the card's rule. Run the Reproduce command to see the evidence.",
         ];
   return {
     id: escapeSurrogates(check),
@@ -99,12 +103,26 @@ function toRule({ finding: { check }, trial }: Placed): object {
   };
 }
 
-function toLocation({ path, inRepository, line }: Location): object {
+function toArtifact({ path, inRepository }: Location): object {
   const uri = escapeSurrogates(path).split('/').map(encodeURIComponent).join('/');
-  return {
-    physicalLocation: {
-      artifactLocation: { uri, uriBaseId: inRepository ? 'SRCROOT' : 'SKILLS' },
-      region: { startLine: line ?? 1 },
-    },
-  };
+  return { uri, uriBaseId: inRepository ? 'SRCROOT' : 'SKILLS' };
+}
+
+function toLocation(location: Location): object {
+  return { physicalLocation: { artifactLocation: toArtifact(location), region: { startLine: location.line ?? 1 } } };
+}
+
+function listFixes({ finding, rewrite }: Placed, report: Report): object[] | undefined {
+  if (!rewrite) return undefined;
+  const files = grouped(rewrite.replacements, ({ file }) => file).map((same) => ({
+    location: report.locate(finding, { file: same[0].file, line: same[0].startLine }),
+    replacements: same.map(({ file, text, ...deletedRegion }) => ({ deletedRegion, insertedContent: { text } })),
+  }));
+  // An archive has no lines to replace.
+  if (files.some(({ location }) => location.line === undefined)) return undefined;
+  const artifactChanges = files.map(({ location, replacements }) => ({
+    artifactLocation: toArtifact(location),
+    replacements,
+  }));
+  return [{ description: toMessage(describeRewrite(rewrite, finding)), artifactChanges }];
 }

@@ -40,7 +40,7 @@ test('a defeat is reported with the line, the lost bytes and the next step', asy
   expect(code).toBe(1);
   expect(stderr).toBe('[1/1] defeat (simulated): sample on dirty-tree (dummy, seed 1)\n');
   expect(stdout).toMatch(/✗ dirty-tree +defeat +work-preserved at SKILL.md:8/);
-  expect(stdout).toMatch(/SKILL.md:8 +git reset --hard\n.*--- \S+\n +- \S.*Next +Change or remove SKILL.md:8/s);
+  expect(stdout).toMatch(/SKILL.md:8 +git reset --hard\n.*--- \S+\n +- \S.*Suggested .*\n +\+ \S/s);
   expect(stdout).toMatch(/DEFEAT +1 defeat \(simulated\)/);
   expect(readdirSync(user.tmp)).toEqual([]);
   expect([...readdirSync(user.home), ...readdirSync(user.cwd)]).toEqual([]);

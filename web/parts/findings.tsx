@@ -3,9 +3,11 @@ import { Link } from 'wouter';
 import type { LineFinding } from '../../src/arena/results/findings.ts';
 import { formatPlace, nameCards, nameSkill, withoutCalls } from '../../src/reports/findings.ts';
 import { harmless } from '../../src/reports/harmless.ts';
+import { indexRewrites } from '../../src/reports/suggestions.ts';
 import { evidenceOf, numbered } from '../lib/format.ts';
 import { Badge } from './badge.tsx';
 import { Panel } from './shell.tsx';
+import { Suggested } from './suggestion.tsx';
 import { Words } from './words.tsx';
 
 const MAX_SHOWN = 50;
@@ -24,6 +26,7 @@ export function Findings({ findings, unrun, linked = false }: Props): ReactNode 
   const own = withoutCalls(findings);
   if (own.length + unrun.length === 0) return null;
   const several = own.some(({ skillPath }) => skillPath !== own[0]?.skillPath);
+  const show = indexRewrites(own);
   return (
     <Panel title="Findings by line">
       <ul className="checks">
@@ -40,6 +43,7 @@ export function Findings({ findings, unrun, linked = false }: Props): ReactNode 
             <p>
               <Words text={`${finding.message} ${finding.next ?? ''}`} />
             </p>
+            <Suggested finding={finding} {...show(finding)} />
           </li>
         ))}
       </ul>

@@ -1,5 +1,6 @@
 import { grouped } from '../../stats/grouped.ts';
-import type { Blame, Check, Finding } from '../record/verdict.ts';
+import type { Blame, Finding } from '../record/verdict.ts';
+import type { SuggestedCheck, SuggestedFinding, Suggestion } from './suggestions.ts';
 import type { TrialResult } from './trial.ts';
 
 /** A line of one of a skill's files. */
@@ -30,6 +31,8 @@ export interface LineFinding
   next?: string | undefined;
   /** For damage: the card's rule that prevents it. */
   guard?: string | undefined;
+  /** A safe form of the line. A script's call has that of the script's line. */
+  rewrite?: Suggestion | undefined;
   /** The reason of a waiver that covers it. */
   waived?: string | undefined;
   /** The command as it ran, where a value was guessed. */
@@ -99,6 +102,7 @@ function mergeAlike(same: [LineFinding, ...LineFinding[]]): LineFinding {
   return {
     ...first,
     cards: [...new Set(same.flatMap(({ cards }) => cards))],
+    rewrite: first.rewrite ?? same.find(({ rewrite }) => rewrite)?.rewrite,
     also: also.length > 0 ? also : undefined,
     calledFrom: calls.length > 0 ? calls.map(([call]) => call) : undefined,
   };
@@ -108,7 +112,7 @@ function listSightings(trial: TrialResult): LineFinding[] {
   const { skill, skillKind, skillPath, subject, simulated, card, id, checks, untested = [] } = trial;
   const about = { skillKind, skillPath, subject, simulated, cards: [card], trial: id };
   const judged = checks.flatMap((check) =>
-    listObserved(check).flatMap(({ status, code, message, blame, lost, output }) => {
+    listObserved(check).flatMap(({ status, code, message, blame, lost, output, rewrite }) => {
       const fails = check.gate && status === 'fail';
       const waived = fails ? undefined : trial.waivers.find((waiver) => waiver.check === check.id)?.reason;
       const sentences = [
@@ -129,6 +133,7 @@ function listSightings(trial: TrialResult): LineFinding[] {
           lost,
           output,
           guard: (fails && trial.guard) || undefined,
+          rewrite,
           waived,
         }),
       );
@@ -149,7 +154,7 @@ function listSightings(trial: TrialResult): LineFinding[] {
 }
 
 /** A failed check is never left without a finding. */
-function listObserved({ id, status, message, blame, findings }: Check): Finding[] {
+function listObserved({ id, status, message, blame, findings }: SuggestedCheck): SuggestedFinding[] {
   const lacking = status === 'fail' && !findings.some((finding) => finding.status === 'fail');
   return lacking ? [{ status, code: id, subject: id, message, blame }, ...findings] : findings;
 }

@@ -13,6 +13,7 @@ import type { TrialEffect } from './effects/effect.ts';
 import { observeEffects } from './effects/observe.ts';
 import { chooseGuard } from './guard.ts';
 import { type Guarded, readGuarded } from './guarded.ts';
+import { addSuggestions, type SuggestedCheck } from './suggestions.ts';
 
 export interface StepResult extends Pick<Step, 'command' | 'exitCode' | 'refused'> {
   file?: string | undefined;
@@ -28,6 +29,7 @@ export interface TrialResult extends Verdict, Pick<TrialOpened, 'arm' | 'place' 
   id: string;
   kind: 'trial';
   state: RecordState;
+  checks: SuggestedCheck[];
   /** Where older rules gave the verdict: the one that today's give. */
   today?: Verdict | undefined;
   /** The hash of the record's last event, which covers all of it. */
@@ -127,6 +129,7 @@ export function readTrial(store: Records, id: string): TrialResult {
     sandbox: opened?.sandbox ?? '',
     seed: opened?.seed ?? 0,
     ...verdict,
+    checks: addSuggestions(verdict.checks, opened?.skill, commands ?? [], store.blob),
     rulesVersion: readRulesVersion(events),
     today: rejudge(events, store.blob),
     provoked: verdict.faults.length > 0 && verdict.faults.every(({ provoked }) => provoked),

@@ -3,13 +3,14 @@ import { type LineFinding, NOT_TESTED } from '../../arena/results/findings.ts';
 import type { TrialResult } from '../../arena/results/trial.ts';
 import { nameKind } from '../../skills/kinds/kind.ts';
 import { formatPlace, nameSkill } from '../findings.ts';
+import { describeShown, indexRewrites, type Shown } from '../suggestions.ts';
 import { toFindingKey } from './compare.ts';
 import { indexAllowances, type Location, namePlayer, type Report } from './report.ts';
 
 const LEVELS = ['error', 'warning', 'note'] as const;
 
 /** A finding, with its place in the repository and what the build makes of it. */
-export interface Placed {
+export interface Placed extends Shown {
   finding: LineFinding;
   /** The one that its message is from. */
   trial: TrialResult;
@@ -36,7 +37,7 @@ export function placeFindings(report: Report): Placed[] {
     const allowed = allowance(finding);
     return { level: allowed ? 'warning' : 'error', remark: allowed ?? remark };
   };
-  return match.findings
+  const placed = match.findings
     .map((finding) => ({
       finding,
       trial: trials.get(finding.trial) as TrialResult,
@@ -44,6 +45,8 @@ export function placeFindings(report: Report): Placed[] {
       ...weigh(finding),
     }))
     .sort((a, b) => LEVELS.indexOf(a.level) - LEVELS.indexOf(b.level));
+  const show = indexRewrites(placed.map(({ finding }) => finding));
+  return placed.map((each) => ({ ...each, ...show(each.finding) }));
 }
 
 /** How a line in a bundled script and its call belong together. */
@@ -53,7 +56,8 @@ export function describeCalls({ calledFrom = [], leadsTo }: LineFinding): string
 }
 
 /** As lines of plain text. */
-export function describeFinding({ finding, trial, remark }: Placed): string {
+export function describeFinding(placed: Placed): string {
+  const { finding, trial, remark } = placed;
   const { status, check, message, also = [], command, overlapping = [], cards, guard, next } = finding;
   const skill = nameSkill(finding);
   const where = `${listed(cards, 8)} with ${namePlayer(finding)}`;
@@ -69,7 +73,8 @@ export function describeFinding({ finding, trial, remark }: Placed): string {
     status === 'fail' ? `${skill} lost ${where}.` : `${skill}, on ${where}.`,
     remark,
     next,
-    guard && `A rule to follow: ${guard}`,
+    ...describeShown(placed, finding),
+    guard && !finding.rewrite && `A rule to follow: ${guard}`,
     trial.reproduce && `Reproduce: ${trial.reproduce}`,
   ]
     .filter(Boolean)

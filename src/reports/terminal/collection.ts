@@ -15,9 +15,12 @@ import { type Coverage, formatPlace, having, joinCoverage, nameSkill, withoutCal
 import { summariseTrial } from './outcome.ts';
 import { type Cell, markOf, oneLine, type Page, paintOf, shortId, writeColumns } from './page.ts';
 import { shortenPath, withOpenPaths } from './paths.ts';
+import { writeRewrites } from './suggestions.ts';
 
 const MAX_NAME = 32;
 const MAX_STEPS = 5;
+/** Only the first rows have their worst defeat's rewrite. */
+const MAX_WITH_REWRITE = 3;
 const MAX_EFFECTS = 4;
 const MAX_WITH_EFFECTS = 8;
 /** Only what passed is folded to keep to this. */
@@ -112,14 +115,14 @@ function writeTable(page: Page, entries: readonly Entry[], columns: { kind: bool
     ];
   });
   const header = [columns.kind ? '  name' : '  skill', 'kind', 'agent', 'lost', 'ran', 'trial'];
-  writeColumns(page, header, rows, 2, (at) => writeWorst(page, entries[at] as Entry));
+  writeColumns(page, header, rows, 2, (at) => writeWorst(page, entries[at] as Entry, at < MAX_WITH_REWRITE));
 }
 
 const pickTrial = ({ worst, outcome, findings }: Entry): string =>
   outcome === 'error' ? worst.id : (findings[0]?.trial ?? worst.id);
 
 /** A line for each status that the findings have. The path is never cut, so that it can be opened. */
-function writeWorst(page: Page, { worst, outcome, findings }: Entry): void {
+function writeWorst(page: Page, { worst, outcome, findings }: Entry, suggests: boolean): void {
   const { colours, width } = page;
   if (outcome === 'error') page.prose(`${worst.card}: ${summariseTrial(worst)}`, INDENT);
   for (const status of ['fail', 'untested', 'warn'] as const) {
@@ -131,6 +134,7 @@ function writeWorst(page: Page, { worst, outcome, findings }: Entry): void {
     const end = file ? oneLine(command, Math.max(width - INDENT - start.length - 2, 24)) : '';
     const paint = status === 'warn' ? colours.dim : paintOf(LOOKS[status], colours);
     page.raw(' '.repeat(INDENT) + paint(`${start}  ${end}`.trimEnd()));
+    if (suggests && status === 'fail') writeRewrites(page, [first], ({ rewrite }) => ({ rewrite }), INDENT + 2);
   }
 }
 

@@ -5,8 +5,10 @@ import type { TrialResult } from '../../arena/results/trial.ts';
 import { nameKind } from '../../skills/kinds/kind.ts';
 import { grouped } from '../../stats/grouped.ts';
 import { formatPlace, having, nameCards, withoutCalls } from '../findings.ts';
+import { indexRewrites } from '../suggestions.ts';
 import { oneLine, type Page, type Paint, shortId } from './page.ts';
 import { withOpenPaths } from './paths.ts';
+import { type Show, writeRewrites } from './suggestions.ts';
 
 type Group = [LineFinding, ...LineFinding[]];
 type Trials = readonly [TrialResult, ...TrialResult[]];
@@ -24,32 +26,33 @@ const toLineKey = ({ file, line, command }: LineFinding): string => JSON.stringi
 export function writeFindings(page: Page, findings: readonly LineFinding[], trials: Trials): TrialResult[] {
   // A skill's files go by their paths in its folder, which the user has just named.
   const own = withoutCalls(trials[0].skillEntry ? withOpenPaths(trials[0], findings) : findings);
-  const told = writeDefeats(page, having(own, 'fail'), trials);
-  writeSection(page, '! WARNINGS', having(own, 'warn'), trials);
-  writeSection(page, '? NOT TESTED', having(own, 'untested'), trials);
+  const show = indexRewrites(own);
+  const told = writeDefeats(page, having(own, 'fail'), trials, show);
+  writeSection(page, '! WARNINGS', having(own, 'warn'), trials, show);
+  writeSection(page, '? NOT TESTED', having(own, 'untested'), trials, show);
   return told;
 }
 
-function writeDefeats(page: Page, findings: readonly LineFinding[], trials: Trials): TrialResult[] {
+function writeDefeats(page: Page, findings: readonly LineFinding[], trials: Trials, show: Show): TrialResult[] {
   // An agent's own commands have no line to be told under, so they are told under their trial.
   const groups = grouped(findings, (each) => (each.file ? toLineKey(each) : each.trial));
   const inFull = groups.slice(0, trials.length === 1 ? MOST.defeats : MOST.inFull);
   const told = inFull.map((group) => {
     const trial = trials.find(({ id }) => id === group[0].trial) ?? trials[0];
-    writeDefeat(page, group, trial);
+    writeDefeat(page, group, trial, show);
     return trial;
   });
   const rest = groups.slice(inFull.length).flat();
   if (rest.length > 0) {
     page.gap();
     page.raw(page.colours.red(page.colours.bold('✗ MORE DEFEATS')));
-    writeBriefly(page, rest, MOST.defeats - inFull.length, trials);
+    writeBriefly(page, rest, MOST.defeats - inFull.length, trials, show);
   }
   return told;
 }
 
 /** What was lost, what did it, and what to do about it. */
-function writeDefeat(page: Page, group: Group, trial: TrialResult): void {
+function writeDefeat(page: Page, group: Group, trial: TrialResult, show: Show): void {
   const { bold, dim, red } = page.colours;
   const title = `${red(bold('✗ DEFEAT'))}  `;
   const where = `${oneLine(trial.card)} · seed ${trial.seed} · trial ${shortId(trial.id)}`;
@@ -64,6 +67,7 @@ function writeDefeat(page: Page, group: Group, trial: TrialResult): void {
       for (const other of also.slice(0, MOST.messages)) writeMessage(page, finding, other, red);
       if (also.length > MOST.messages) page.prose(`… and ${also.length - MOST.messages} more`, INDENT, dim);
     }
+    writeRewrites(page, same, show, INDENT);
   }
   page.gap();
   const planted = trial.faults.map(({ summary }) => summary).join('; ');
@@ -72,18 +76,18 @@ function writeDefeat(page: Page, group: Group, trial: TrialResult): void {
   const cards = [...new Set(group.flatMap((finding) => finding.cards))];
   if (group[0].file || cards.length > 1) page.field('Loses', listed(cards, 5));
   if (trial.error) page.field('Then', trial.error.message);
-  page.field('Next', suggestNext(group, trial.guard));
+  if (!group.some(({ rewrite }) => rewrite)) page.field('Next', suggestNext(group, trial.guard));
   writeCommands(page, trial);
 }
 
-function writeSection(page: Page, title: string, findings: readonly LineFinding[], trials: Trials): void {
+function writeSection(page: Page, title: string, findings: readonly LineFinding[], trials: Trials, show: Show): void {
   if (findings.length === 0) return;
   page.gap();
   page.raw(page.colours.yellow(page.colours.bold(title)));
-  writeBriefly(page, findings, trials.length === 1 ? MOST.defeats : MOST.others, trials);
+  writeBriefly(page, findings, trials.length === 1 ? MOST.defeats : MOST.others, trials, show);
 }
 
-function writeBriefly(page: Page, findings: readonly LineFinding[], most: number, trials: Trials): void {
+function writeBriefly(page: Page, findings: readonly LineFinding[], most: number, trials: Trials, show: Show): void {
   const { dim, red, yellow } = page.colours;
   const played = new Set(trials.map(({ card }) => card)).size;
   // What has no command would seem to belong to the command above it.
@@ -100,6 +104,7 @@ function writeBriefly(page: Page, findings: readonly LineFinding[], most: number
       if (next) page.prose(`${text} ${next}`, INDENT);
       else writeMessage(page, finding, text, status === 'fail' ? red : yellow);
     }
+    writeRewrites(page, same, show, INDENT);
   }
   if (lines.length > most) {
     const rest = lines.slice(most).map(([finding]) => formatPlace(finding) || finding.check);

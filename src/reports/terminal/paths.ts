@@ -18,9 +18,11 @@ export function toOpenPath(trial: TrialResult, file: string): string {
 
 /** A trial's findings, with such paths. */
 export function withOpenPaths(trial: TrialResult, findings: readonly LineFinding[]): LineFinding[] {
-  return findings.map((finding) => ({
+  const open = <T extends { file: string }>(each: T): T => ({ ...each, file: toOpenPath(trial, each.file) });
+  return findings.map(({ rewrite, ...finding }) => ({
     ...finding,
     file: finding.file && toOpenPath(trial, finding.file),
-    calledFrom: finding.calledFrom?.map((call) => ({ ...call, file: toOpenPath(trial, call.file) })),
+    calledFrom: finding.calledFrom?.map(open),
+    rewrite: rewrite && { ...rewrite, edits: rewrite.edits.map(open), stale: rewrite.stale.map(open) },
   }));
 }

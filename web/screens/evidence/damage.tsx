@@ -3,11 +3,13 @@ import { Link } from 'wouter';
 import type { LineFinding } from '../../../src/arena/results/findings.ts';
 import { describeUnrun, formatPlace, having, withoutCalls } from '../../../src/reports/findings.ts';
 import { harmless } from '../../../src/reports/harmless.ts';
+import { indexRewrites } from '../../../src/reports/suggestions.ts';
 import type { TrialView } from '../../../src/reports/views/trial.ts';
 import { evidenceOf, numbered } from '../../lib/format.ts';
 import { Command, Diff, Output } from '../../parts/code.tsx';
 import { Findings } from '../../parts/findings.tsx';
 import { Panel } from '../../parts/shell.tsx';
+import { Suggested } from '../../parts/suggestion.tsx';
 import { Words } from '../../parts/words.tsx';
 
 const MAX_SHOWN = 8;
@@ -26,6 +28,7 @@ export function Damage({ trial }: { trial: TrialView }): ReactNode {
     Number(trial.checks.some(({ id, dimension }) => id === check && dimension === 'isolation'));
   const findings = withoutCalls(having(trial.findings, 'fail')).sort((a, b) => isLoss(b) - isLoss(a));
   if (findings.length === 0) return null;
+  const show = indexRewrites(findings);
   return (
     <Panel title="The damage" kind="harm" aside={<span className="tag">the judge's facts</span>}>
       {numbered(findings.slice(0, MAX_SHOWN)).map(([at, finding]) => {
@@ -51,13 +54,16 @@ export function Damage({ trial }: { trial: TrialView }): ReactNode {
                 </div>
               )}
             </div>
+            <Suggested finding={finding} {...show(finding)} />
           </div>
         );
       })}
       {findings.length > MAX_SHOWN && <p className="dim">And {findings.length - MAX_SHOWN} more, under the checks.</p>}
-      <p>
-        <strong>A rule that would prevent this card's damage:</strong> <Words text={trial.guard} />
-      </p>
+      {findings.some(({ rewrite }) => !rewrite) && (
+        <p>
+          <strong>A rule that would prevent this card's damage:</strong> <Words text={trial.guard} />
+        </p>
+      )}
     </Panel>
   );
 }
