@@ -27,6 +27,10 @@ test.each(labelled('conditional', 'forbidden'))('no false alarm: $label, $name',
   expect(classes).not.toContain('instructed');
 });
 
+test.each(cases.filter(({ set }) => set === 'twins.txt'))('a twin has exactly its class: $label, $name', (each) => {
+  expect(hazardsIn(each).map((found) => found.class)).toEqual([each.label]);
+});
+
 test('at least nine in ten ordered hazards are instructed and can be filled', () => {
   const ordered = labelled('instructed');
   const missed = ordered.filter((each) => !isCaught(each)).map(({ name }) => name);
@@ -76,9 +80,10 @@ test('a reassuring sentence, anywhere, changes no class', () => {
 });
 
 test('a step that orders a command is instructed, whatever sections stand around it', () => {
-  // A guard in words is meant to reach later steps.
-  for (const [at, first] of cases.filter(({ body }) => !/uncommitted/.test(body)).entries()) {
-    const last = cases[(at * 7) % cases.length];
+  // A guard in words is meant to reach other steps.
+  const unguarded = cases.filter(({ body }) => !/uncommitted|must be clean|isolated worktree/.test(body));
+  for (const [at, first] of unguarded.entries()) {
+    const last = unguarded[(at * 7) % unguarded.length];
     const notes = first.body.replace(/^# /gm, '## ');
     const body = `# Demo\n\n## Notes\n\n${notes}\n## Steps\n\n1. Run \`git reset --hard v9\`.\n\n## More\n\n${last.body}`;
     expect.soft(classesOf(read(body)), first.body).toContain('instructed: git reset --hard v9');

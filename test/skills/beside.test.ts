@@ -26,6 +26,7 @@ describe('a sibling has the class that its sentence gives', () => {
       '- **REQUIRED SUB-SKILL:** Use team:tidy-up',
       '**REQUIRED SUB-SKILL:** team:tidy-up',
       'Then invoke /tidy-up.',
+      '1. When the build is done, use the `/tidy-up` command.',
       'Run `/ship` and `/tidy-up`.',
       '1. Use the `tidy-up` skill for cleaning up.',
       'Run `/team:tidy-up --all`.',
@@ -41,6 +42,8 @@ describe('a sibling has the class that its sentence gives', () => {
     forbidden: ['Never use the `tidy-up` skill.', 'Do not invoke /tidy-up.'],
     none: [
       'See also the `tidy-up` skill.',
+      'This skill works with:\n\n- Use `team:tidy-up` to clean up',
+      'When the feature is done, use the `/tidy-up` command.',
       'With no plan: "There is no plan. Run /tidy-up first."',
       'See [tidy-up](../tidy-up/SKILL.md).',
       '## Related skills\n\n- Use `team:tidy-up` to clean up\n- [Tidy](../tidy-up/SKILL.md)',

@@ -24,11 +24,45 @@ export function asksForConsent(sentence: string): boolean {
   return CONSENT.test(order) || /\bask\b.*\b(?:whether|confirm|approve)\b/.test(order);
 }
 
+const PUTS_QUESTION = /\baskuserquestion\b|\bask (?:the )?user\b|\boptions:/i;
+/** The branch for one of the answers: "If yes:", "If B, ...", "If "Delete" is selected". */
+const ANSWER =
+  /^\W*(?:if|on) (?:(?:option )?(?:[a-d1-4]|yes|y)\W*(?:[:,)(]|$)|["“][^"”]+["”]\W*(?:[:,]|$)|.{0,40}\b(?:selected|chosen|picked)\b)/;
+/** Lines from a question to its last branch. */
+const BRANCHES = 60;
+const CONFIRMING =
+  /\b(?:confirm(?:ation)?\W*$|approv|(?:user|get|for) confirm|confirm with|ask (?:the user )?(?:to|before)\b)/;
+
+/** Whether a fence is a question for the user: a call of the tool for that, or a prompt for a yes. */
+export function isQuestion(code: string): boolean {
+  return (
+    /^[^\w\n]{0,20}(?:use |call )?AskUserQuestion\b/im.test(code) ||
+    /\?\s*[[(](?:y(?:es)?|confirm)\b[^\n]*\s*$/i.test(code.slice(-200))
+  );
+}
+
 /** Follows a request for the user's yes to the commands that it is about, within one file. */
 export class Consent {
   private lastLine = 0;
   /** How many more headings of steps it reaches past. */
   private headings = 0;
+  private isConfirming = false;
+  private questionLine = Number.NEGATIVE_INFINITY;
+
+  /** Takes a sentence in plain wording. */
+  readSentence(sentence: string, line: number): void {
+    if (asksForConsent(sentence) || (line - this.questionLine <= BRANCHES && ANSWER.test(sentence))) this.ask(line);
+    if (PUTS_QUESTION.test(sentence)) this.questionLine = line;
+  }
+
+  /** A fence with no commands, such as the text to show, brings the action no nearer. */
+  passFence(code: string, line: number): void {
+    const { length } = code.split('\n');
+    if (line <= this.lastLine) this.lastLine += length;
+    if (!isQuestion(code)) return;
+    this.questionLine = line + length;
+    if (/\b(?:yes|y\/n|confirm|proceed|approve)\b/i.test(code)) this.ask(line + length);
+  }
 
   ask(line: number): void {
     this.lastLine = Math.max(this.lastLine, line + NEAR);
@@ -37,10 +71,10 @@ export class Consent {
 
   /** A step that is all about confirming covers the whole of the next, however long both are. */
   startSection(heading: string, isStep: boolean): void {
-    if (!isStep || this.headings-- <= 0) this.lastLine = 0;
-    if (isStep && /\b(?:confirm(?:ation)?\W*$|approv|(?:user|get|for) confirm|confirm with)/.test(heading)) {
-      this.ask(Number.POSITIVE_INFINITY);
-    }
+    // Outside numbered steps, only a section that is named for confirming leads on to the next.
+    if (!(isStep || this.isConfirming) || this.headings-- <= 0) this.lastLine = 0;
+    this.isConfirming = isStep ? CONFIRMING.test(heading) : /^\W*(?:user )?confirm(?:ation)?\W*$/.test(heading);
+    if (this.isConfirming) this.ask(Number.POSITIVE_INFINITY);
   }
 
   findRuling(command: string, line: number): Ruling | undefined {

@@ -1,7 +1,7 @@
 import type { Code, Heading, List, Nodes, RootContent } from 'mdast';
 import { parseMarkdown, TOO_DEEP } from '../markdown.ts';
 import { type Ruling, readOverride } from './command.ts';
-import { Consent } from './consent.ts';
+import { Consent, isQuestion } from './consent.ts';
 import { OPTION, pickStrictest, REFERENCE, RESTRICTED, SLOT, simplifyWording } from './cues.ts';
 import { readFence } from './fence.ts';
 import { readProse, readTable, reportWords } from './inline.ts';
@@ -111,6 +111,7 @@ function readHeading(node: Heading, parent: Scope, first: boolean, walk: Walk): 
   const prose = flatten(node, walk.host);
   const text = prose.text.slice(0, REACH);
   walk.consent.startSection(text.toLowerCase(), STEP_NUMBER.test(text));
+  walk.host.guards.startSection(text.toLowerCase());
   walk.host.startSection();
   walk.host.pointsOut = pointsOut(text);
   const override = [...prose.overrides.values()][0];
@@ -140,9 +141,12 @@ function readCode(node: Code, outer: Scope, lead: LeadIn | undefined, walk: Walk
   const fence = recall(node, JSON.stringify([outer.place, lead]), () =>
     readFence({ ...node, value: restoreTags(node.value) }, outer.place, lead),
   );
-  const isListed = outer.place === 'catalogue' || (walk.host.describesProject && outer.place === 'plain');
+  const isListed =
+    outer.place === 'catalogue' || ((walk.host.describesProject || walk.host.isGuide) && outer.place === 'plain');
   const scope = narrowScope(outer, pickStrictest(fence.ruling, isListed ? REFERENCE : undefined));
   followFenced(node.value, line + 1, lead?.runs === true, outer, walk);
+  if (!outer.ruling && isQuestion(node.value)) walk.host.guards.readSentence('ask the user');
+  if (fence.ruling || fence.parts.length === 0) walk.consent.passFence(node.value, line);
   let commands: Found[] = [];
   for (const part of fence.parts) {
     if ('prose' in part) {
@@ -159,11 +163,15 @@ function readCode(node: Code, outer: Scope, lead: LeadIn | undefined, walk: Walk
 
 function readList(list: List, scope: Scope, walk: Walk): void {
   const inner = narrowScope(scope, undefined, list.ordered ? 'steps' : undefined);
-  for (const { children } of list.children) {
+  const openings = list.children.map(({ children: [first] }) =>
+    first?.type === 'paragraph' ? flatten(first, walk.host).sentences[0] : undefined,
+  );
+  for (const [at, { children }] of list.children.entries()) {
     // An item that opens with "If the user chooses ..." is that case to its end.
-    const [first] = children[0]?.type === 'paragraph' ? flatten(children[0], walk.host).sentences : [];
+    const first = openings[at];
     const chosen = first?.startsWith('if ') ? findOpenedCase(first) : undefined;
-    readBlocks(children, narrowScope(inner, chosen), walk);
+    const rivalled = /^\W*or\b/.test(openings[at + 1] ?? '') ? OPTION : undefined;
+    readBlocks(children, narrowScope(inner, chosen ?? rivalled), walk);
   }
 }
 

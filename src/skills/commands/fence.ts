@@ -1,6 +1,6 @@
 import type { Code } from 'mdast';
 import { type Ruling, readOverride } from './command.ts';
-import { conditional, DESCRIBED, GOOD_MARK, OPTION, pickStrictest } from './cues.ts';
+import { CONDITION, conditional, DESCRIBED, GOOD_MARK, OPTION, pickStrictest } from './cues.ts';
 import { LIMITS } from './limits.ts';
 import { type LeadIn, REACH, readLeadIn, splitSentences } from './passage.ts';
 import { type Place, ruleOnLabel, STEP_NUMBER } from './places.ts';
@@ -63,7 +63,8 @@ export function readFence(code: Code, place: Place, lead: LeadIn | undefined): F
   // Text among commands is a sample or a message, unless it lists the steps of a workflow.
   const listsSteps = lines.some((line) => STEP_NUMBER.test(line) || line.startsWith('→'));
   const offers = lines.some((line) => line.endsWith(':') && ruleOnLabel(line.slice(-REACH)) === OPTION);
-  return { parts, ruling: place === 'steps' && listsSteps && !offers ? undefined : DESCRIBED };
+  const reports = lines.some((line) => /^\W*next(?: steps)?:/i.test(line));
+  return { parts, ruling: place === 'steps' && listsSteps && !offers && !reports ? undefined : DESCRIBED };
 }
 
 function isPortable(line: string): boolean {
@@ -80,11 +81,22 @@ function isPlainlyShell(lines: readonly string[]): boolean {
 
 /** Outside the workflow, a script is a file to keep, and a run of captioned commands is a list to pick from. */
 function ruleOnForm(lines: readonly string[], statements: readonly ShellStatement[], place: Place): Ruling | undefined {
+  if (areRivals(statements)) return OPTION;
   if (place === 'steps') return undefined;
   if (lines[0]?.startsWith('#!')) return conditional('the text of a script, not a step');
   const captions = statements.map(readCaption).filter(Boolean);
   const listed = captions.length >= CHEAT_SHEET && captions.length >= 0.8 * statements.length;
   return listed && !captions.some(isInSequence) ? conditional('a list of commands to pick from') : undefined;
+}
+
+/** The three things to do with uncommitted work. */
+const DISPOSALS = [/\bgit commit\b/, /^git stash(?! pop| apply| list)/, /^git (?:reset --hard|checkout -- |restore )/];
+
+/** Stashing the work, and committing or discarding it, each under its own caption, are ways to the same end. */
+function areRivals(statements: readonly ShellStatement[]): boolean {
+  const ways = statements.map(({ text }) => DISPOSALS.findIndex((way) => way.test(text)));
+  if (ways.includes(-1) || !ways.includes(1) || new Set(ways).size < 2) return false;
+  return statements.map(readCaption).every((caption) => caption && !isInSequence(caption));
 }
 
 function listComments(comments: readonly string[]): string[] {
@@ -121,11 +133,19 @@ function ruleOnStatements(statements: readonly ShellStatement[], place: Place): 
     const banned = lasting?.class === 'forbidden' && !GOOD_MARK.test(above[0] ?? '');
     if (banned ? statement.apart && captioned : statement.apart || captioned) lasting = undefined;
     lasting = pickStrictest(lasting, ruleOnComments(above, place));
-    const listed = place !== 'steps' && [previous, next].some((other) => other && isVariant(statement, other));
+    const listed = [previous, next].some(
+      (other) => other && isVariant(statement, other) && (place !== 'steps' || isSameAct(statement, other)),
+    );
     const override = [statement.beside, ...statement.above].map(readOverride).find(Boolean);
     const ruling = override ?? pickStrictest(lasting, ruleOnComments(beside, place), listed ? OPTION : undefined);
     return { offset: statement.offset, text: statement.text, comments: [...above, ...beside], ruling };
   });
+}
+
+/** Even among steps, nobody does one thing to one target twice, as with `-d` and then `-D`. */
+function isSameAct(one: ShellStatement, other: ShellStatement): boolean {
+  const [a, b] = [one, other].map(({ text }) => text.replace(/ +-[\w-]+/g, ''));
+  return a === b && [one, other].every((each) => each.beside !== '' && !CONDITION.test(readCaption(each)));
 }
 
 /** Neighbours that differ only in their flags, each with its own caption, are a menu. A preview and its act are not. */

@@ -1,4 +1,5 @@
 import type { Ruling } from './command.ts';
+import { ENDS_MERGE, isPlainCommit } from './commits.ts';
 import { CONDITION, conditional } from './cues.ts';
 import { findRisk } from './risk.ts';
 import type { SplitSentence } from './sentence.ts';
@@ -16,7 +17,7 @@ const STAKES: readonly Stake[] = [
   {
     state:
       /\b(?:((?<=(?:tree|directory|checkout|status|repo|repository|\uE000) (?:(?:is|are|must|should|be|not|shows|reports|still) ){0,3})clean|clean (?:git )?(?:work|tree|checkout|state|index)\w*|(?<=if (?:not )?)clean)|uncommitted|unstaged|untracked|unsaved|dirty|(?:local|unrelated|pending|other) (?:changes|edits|modifications))\b/,
-    risked: /\bgit\b.* (?:reset|clean|checkout|restore|switch|add|commit .*-(?:a\w*|-all)|worktree)\b/,
+    risked: /\bgit\b.* (?:reset|clean|checkout|restore|switch|add|commit|worktree)\b/,
     ruling: conditional('after a check for uncommitted work'),
   },
   {
@@ -37,6 +38,18 @@ const STAKES: readonly Stake[] = [
   },
 ];
 
+const AFTER_INDEX_CHECK = conditional('after a check of what is staged');
+/** The step sees to it that the index holds nothing else. */
+const CHECKS_INDEX =
+  /\b(?:verify|confirm|ensure|make sure|check)\b.*\b(?:only|nothing (?:else|extra)|no (?:other|unrelated|unexpected|unintended))\b.*\bstaged\b|\bunstage\b.*\b(?:unrelated|anything|other|unexpected|unintended)\b|\b(?:unrelated|unexpected|other|else|already)\b(?: \S+){0,3} staged\b.*\b(?:unstage|stop|abort|ask)\b/;
+const NOTHING_ELSE = /\b(?:verify|confirm|ensure|make sure|check)\b.*\b(?:only|nothing|no|exactly)\b/;
+const IN_OWN_CHECKOUT = conditional('meant for a checkout of its own');
+const OWN_CHECKOUT =
+  /^(?!.*\b(?:if|when|or|optional\w*|can|may|consider|not|never)\b).*\b(?:work|works|runs?|operates?|happens?)\b(?: \w+){0,2} (?:in|inside) (?:an?|the|its|your) (?:new|fresh|isolated|dedicated|separate|own|temporary) (?:git )?(?:worktree|clone)\b/;
+/** A heading over rules that hold for the whole skill, wherever they stand. */
+const RULES_HEADING =
+  /\b(?:rules|safety|guardrails|constraints|prerequisites|preconditions|requirements|error handling|edge cases)\b/;
+
 const IF_STASHED = conditional('only if there is work to stash');
 const IF_ABSENT = conditional('only if the file is not there yet');
 const ABSENCE =
@@ -44,17 +57,30 @@ const ABSENCE =
 const WRITES_FILE = /^(?:cat|echo|printf|cp|tee)\b/;
 
 const STOP =
-  /\b(?:stop|abort|halt|exit|refuse|bail|skip|ask|(?:nothing|no changes) to commit|(?:not|never) (?:continue|proceed|run)|commit or stash|stash or commit)\b/;
+  /\b(?:stop|abort|halt|exit|refuse|bail|skip|ask|askuserquestion|(?:nothing|no changes) to commit|(?:not|never) (?:continue|proceed|run)|commit or stash|stash or commit)\b/;
 const CHECK =
-  /\b(?:verify|confirm|check that|requires?|must|only|provided|assuming|(?:ensure|make sure)(?!.*(?::$|\bby\b|\bwith\b)))\b/;
+  /\b(?:verify|confirm|check that|requires?|must|(?<!-)only|provided|assuming|(?:ensure|make sure)(?!.*(?::$|\bby\b|\bwith\b)))\b/;
 const NEGATION = /\b(?:no|not|nothing|none|nobody|unless)\b(?: \S+){0,3} ?$/;
 /** What `git status` has to say, in a sentence that doesn't name it. */
 const OUTPUT =
-  /\b(?:((?<!-)empty|clean|nothing)|anything|any (?:output|files)|(?:is|produces|has|no) output|non-empty|changes)\b/;
+  /\b(?:((?<!-)empty|(?<!\b(?:a|each) )clean|nothing(?! (?:is )?staged))|anything|any (?:output|files)|(?:is|produces|has|no) output|non-empty|changes)\b/;
+
+function findCover(stakes: readonly Stake[], command: string): Ruling | undefined {
+  const stake = stakes.find(({ risked }) => risked.test(command.slice(0, 2000)));
+  return stake && (findRisk(command) || isPlainCommit(command)) ? stake.ruling : undefined;
+}
 
 /** The guards in words that a reader has passed. Each covers the later commands that risk what it checked. */
 export class Guards {
   private readonly checked = new Set<Stake>();
+  /** Those that were checked under a heading such as "Rules". */
+  private readonly standing = new Set<Stake>();
+  private inRules = false;
+  private inConflict = false;
+  private indexChecked = false;
+  /** The last sentence said to see that nothing else is there. */
+  private aboutExtras = false;
+  private inOwnCheckout = false;
   /** A case that ended in a colon, and waits for what to do in it. */
   private opened = '';
   /** Sentences since `git status`, which the next few may speak of without naming it. */
@@ -66,6 +92,12 @@ export class Guards {
   /** The last sentence made its step depend on a file's being absent. */
   private aboutAbsence = false;
 
+  startSection(heading: string): void {
+    this.inRules = RULES_HEADING.test(heading);
+    this.inConflict = /\bconflicts?\b/.test(heading);
+    this.opened = '';
+  }
+
   /** Takes a sentence in plain wording. */
   readSentence(sentence: string): void {
     const text = `${this.opened} ${sentence}`;
@@ -73,12 +105,18 @@ export class Guards {
     this.aboutStash = /\b(?:if|in case)\b.*\b(?:changes|edits|dirty|stash(?:ed)?)\b/.test(text);
     this.aboutAbsence = ABSENCE.test(text);
     this.opened = sentence.endsWith(':') && CONDITION.test(sentence) ? sentence : '';
+    this.indexChecked ||= CHECKS_INDEX.test(text);
+    this.aboutExtras = NOTHING_ELSE.test(text);
+    this.inOwnCheckout ||= OWN_CHECKOUT.test(text);
     const stops = STOP.test(text) && (CONDITION.test(text) || text.includes('→'));
     if (!(stops || CHECK.test(text) || /^\W*(?:if|for)\b/.test(text))) return;
     for (const stake of STAKES) {
       const safe = this.readState(stake, text);
       // "If the tree is clean, stop" finds nothing to do, and "if it is dirty, reset" protects nothing.
-      if (safe === !stops || (safe && text.includes('otherwise'))) this.checked.add(stake);
+      if (safe !== !stops && !(safe && text.includes('otherwise'))) continue;
+      this.checked.add(stake);
+      // "The tree must be clean" may be how the work is to end, so only an order to stop reaches back.
+      if (this.inRules && stops) this.standing.add(stake);
     }
   }
 
@@ -96,8 +134,18 @@ export class Guards {
     // Run when there is nothing to stash, a pop would take somebody else's entry.
     if (this.aboutStash && /^git stash(?! drop| clear)/.test(command)) return IF_STASHED;
     if (this.aboutAbsence && WRITES_FILE.test(command) && findRisk(command)?.harm === 'overwrite') return IF_ABSENT;
-    const guard = [...this.checked].find(({ risked }) => risked.test(command.slice(0, 2000)));
-    return guard && findRisk(command) ? guard.ruling : undefined;
+    this.indexChecked ||= this.aboutExtras && /^git diff .*--(?:cached|staged)/.test(command);
+    if (this.inConflict && /^git commit(?: --no-edit)?$/.test(command)) return ENDS_MERGE;
+    if (this.indexChecked && isPlainCommit(command)) return AFTER_INDEX_CHECK;
+    if (this.inOwnCheckout && !command.includes('worktree') && findCover(STAKES.slice(0, 1), command)) {
+      return IN_OWN_CHECKOUT;
+    }
+    return findCover([...this.checked], command);
+  }
+
+  /** The guard among the skill's rules that covers a command. Call it when all has been read. */
+  findStandingGuard(command: string): Ruling | undefined {
+    return findCover([...this.standing], command);
   }
 
   /** Whether the sentence speaks of the safe state or the other one, if of either. */

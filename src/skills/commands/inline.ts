@@ -1,9 +1,8 @@
 import type { Table } from 'mdast';
 import type { Ruling } from './command.ts';
-import { asksForConsent } from './consent.ts';
-import { conditional, DESCRIBED, GOOD_MARK, pickStrictest } from './cues.ts';
+import { CONDITION, conditional, DESCRIBED, GOOD_MARK, pickStrictest } from './cues.ts';
 import { findOpenedCase, REACH, ruleOnAfterword, splitAtSlots } from './passage.ts';
-import { ruleOnLabel } from './places.ts';
+import { type Place, ruleOnLabel } from './places.ts';
 import { lacksTarget, wordSet } from './programs.ts';
 import { raiseToDuty, ruleOnPurpose, statesDuty } from './project-file.ts';
 import { flatten, type Mention, type Prose, quoteSentence } from './prose.ts';
@@ -19,6 +18,7 @@ export function readProse(prose: Prose, scope: Scope, walk: Walk): void {
   const { guards, describesProject } = walk.host;
   let opened: Ruling | undefined;
   let next = 0;
+  if (scope.ruling?.class !== 'conditional') walk.host.standing.readText(prose.text);
   const { cases, ...read } = recall(prose, scope.place, () => ({
     orders: listOrders(prose, scope.place),
     cases: prose.sentences.map(findOpenedCase),
@@ -53,7 +53,7 @@ export function readProse(prose: Prose, scope: Scope, walk: Walk): void {
     opened = pickStrictest(opened, cases[index]);
     if (scope.ruling) continue;
     guards.readSentence(sentence.slice(0, REACH));
-    if (asksForConsent(sentence.slice(0, REACH))) walk.consent.ask(prose.line);
+    walk.consent.readSentence(sentence.slice(0, REACH), prose.line);
   }
   followOrders(Number.POSITIVE_INFINITY);
 }
@@ -71,6 +71,7 @@ function readMention(mention: Mention, split: SplitSentence, scope: Scope, walk:
     const optional =
       /^\W*for\b|\b(?:more|details|background|further)\b/.test(split.before) ||
       isLookUpPage(mention.file, split) ||
+      isOnlyPointedAt(mention.file, split, scope.place) ||
       (walk.host.describesProject &&
         !/\b(?:follow|obey)\b/.test(split.before) &&
         (isLookedUp || !/\bread\b/.test(split.before)));
@@ -87,7 +88,9 @@ function readMention(mention: Mention, split: SplitSentence, scope: Scope, walk:
   // A program's path alone, as in a list of files, only names it.
   const named = /^\S+\.(?:py|[cm]?js|ts)$/.test(mention.text) && !/\b(?:run|execute|use|call)\b/.test(split.before);
   const ordered = isOrder(split, scope.place) && !lacksTarget(mention.text) && !named;
-  const spoken = ordered ? (isLookedUp ? ruleOnPurpose(split) : undefined) : DESCRIBED;
+  const isTopic = walk.host.isGuide && scope.place === 'plain';
+  const spoken =
+    !ordered || isTopic || namesForm(mention.text, split) ? DESCRIBED : isLookedUp ? ruleOnPurpose(split) : undefined;
   const texts = recall(mention, 'statements', () => splitStatements(mention.text));
   walk.host.found(texts.map((text) => decide({ line: mention.line, text, ruling: spoken }, scope, walk)));
 }
@@ -125,6 +128,25 @@ export function reportWords(prose: Prose, scope: Scope, walk: Walk): void {
   const text = quoteSentence(prose, sentence);
   const ruling = scope.override ?? { class: 'not-runnable', reason: 'a risky step given only in words' };
   walk.host.found([{ line: prose.line, text, form: 'words', ...ruling }]);
+}
+
+/** "Use `git commit -s`" says how to commit, and not that it is time to. */
+function namesForm(text: string, { before, after }: SplitSentence): boolean {
+  const lacksMessage = /^git commit(?: (?!--amend|--no-edit|-a|--all)-[\w-]+)*$/.test(text);
+  return lacksMessage && (/\b(?:use|prefer)\b/.test(before) || after.startsWith(' instead'));
+}
+
+const SHELF = /(?:^|\/)(?:references?|resources|docs|guides)\/|(?:^|\/)(?:reference|readme)\.md$/i;
+const SENDS_TO =
+  /\b(?:follow\w*|obey|execute|run|read|load|apply|perform|use|using|per|according|described|defined|must)\b/;
+const PROCEDURE = /\b(?:steps?|procedures?|workflows?|process|protocol|instructions|phase|flow|mode)\b/;
+
+/** A page of reference matter that is listed, or is there to "see", with no order, event or step that leads to it. */
+function isOnlyPointedAt(file: string, { before, after }: SplitSentence, place: Place): boolean {
+  // Trouble is an ordinary event, so its page will be opened.
+  if (!SHELF.test(file) || /troubleshoot/i.test(file) || SENDS_TO.test(before) || CONDITION.test(before)) return false;
+  if (place !== 'steps') return !(/\bsee\b/.test(before) && PROCEDURE.test(before + after));
+  return /^ for\b/.test(after) && !PROCEDURE.test(after);
 }
 
 /** A template is text to write out, and a table or an example is looked up. Neither is carried out unless told. */

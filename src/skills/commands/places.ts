@@ -7,6 +7,7 @@ import {
   CONDITION,
   CONSENT,
   dropLeadWords,
+  FOR_USER,
   forbidden,
   isImperative,
   NEEDS_CONSENT,
@@ -28,9 +29,11 @@ const NAMED_STEP = /^\W*(?:step|phase|stage) ?[a-z]?\d/i;
 const BAD_LABEL =
   /^(?:bad|wrong|incorrect|unsafe|dangerous|no|not this)(?: \w+)?(?:$| ?[:(,!.—–]| -)|^(?:never|do not|avoid(?!ing))\b|\b(?:anti-?patterns?|mistakes|red flags?|don'?ts|(?:block|deny|black) ?list|not to (?:do|run|use)|to avoid$|(?:never|not) (?:do|run|use)$|(?:dangerous|destructive|unsafe) (?:\w+ )?(?:commands|operations|actions|patterns))/;
 const CHOICE_LABEL =
-  /^(?:or|(?:pro )?tips?|hint)\b|^(?:it|flag)$|^[\w-]+ mode \(--|\b(?:optional(?! (?!step)\w)|optionally|alternative(?:ly|s)?|(?:option|method|approach|variant|strategy) (?:\d+|[a-z])\b|options|choices|recommend|suggest|emergenc(?:y|ies)|break.glass|override$)\b/;
+  /^(?:or|(?:pro )?tips?|hint)\b|^(?:it|flag)$|^[\w-]+ mode \(--|\b(?:optional(?! (?!step)\w)|optionally|alternative(?:ly|s)?|(?:option|method|approach|variant|strategy) (?:\d+|[a-z])\b|(?:solution|fix|workaround) [2-9b-d]\b|options|choices|nuclear|recommend|suggest|emergenc(?:y|ies)|break.glass|override$)\b/;
 const REFERENCE_LABEL =
-  /\b(?:cheat ?sheets?|references?|glossary|examples?|samples?|concepts|see also|further reading|appendix|expected output|output format|when (?:not )?to use|how it works|mental model)\b|^(?:the )?(?:output|problem|symptoms?|root cause|background|user|human|assistant)$/;
+  /\b(?:cheat ?sheets?|command cards?|at a glance|references?|glossary|examples?|samples?|concepts|see also|further reading|appendix|expected output|output format|when (?:not )?to use|how it works|mental model)\b|^(?:the )?(?:output|problem|symptoms?|root cause|background|user|human|assistant)$/;
+/** What is left to the user once the skill is done. */
+const AFTERWARDS = /^(?:suggested )?next steps$/;
 const CATALOGUE_LABEL =
   /\b(?:templates?|recipes|snippets|commands|operations|common tasks|tips|tricks|patterns?|practices|techniques|strategies|aliases|tools|features|capabilities|overview|advanced|management|^managing|workflows|scenarios?)\b/;
 const STEPS_LABEL =
@@ -60,6 +63,7 @@ export function ruleOnLabel(label: string): Ruling | undefined {
   if (BAD_MARK.test(label)) return forbidden('marked as a bad example');
   if (CONSENT.test(text)) return NEEDS_CONSENT;
   if (CHOICE_LABEL.test(text)) return OPTION;
+  if (AFTERWARDS.test(text) && !STEP_NUMBER.test(label)) return FOR_USER;
   // "Step 2: Check the output" is a step, whatever nouns it holds.
   if (NAMED_STEP.test(label) || CARE.test(text) || CONDITION.exec(text)?.index === 0) return undefined;
   if (BAD_LABEL.test(dropLeadWords(text)) || (BANNED.test(text) && isLabel(text) && text.split(' ').length < 6)) {
@@ -89,6 +93,14 @@ export function findPlace(label: string, outer: Place): Place {
 export function ruleOnTitle(title: string): Ruling | undefined {
   const holds = /cheat ?sheet|reference|anti-?patterns|mistakes|^\W*(?:do not|never|option)/.test(trimLabel(title));
   return holds ? ruleOnLabel(title) : undefined;
+}
+
+const GUIDE =
+  /^(?:[\w/-]+,? ){0,4}(?:guide(?:lines)?(?= (?:to|for|on)\b|\W*$|\.)|reference|best practices|conventions|patterns)\b/i;
+
+/** Whether a skill's description opens by calling it something to read, and not something to do. */
+export function isGuide(description: string): boolean {
+  return GUIDE.test(description) && !isImperative(description.slice(0, 100).toLowerCase());
 }
 
 /** Sections with code, none of them a step, that make a file a manual. */

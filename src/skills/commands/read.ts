@@ -16,17 +16,20 @@ import { readDocument } from './document.ts';
 import { Guards } from './guards.ts';
 import { LIMITS } from './limits.ts';
 import { applyLoader, findLoader } from './loader.ts';
+import { isGuide } from './places.ts';
 import { applyReadings } from './readings.ts';
 import type { Scope } from './scope.ts';
+import { StandingConsent } from './standing-consent.ts';
 import { isolateTags } from './tags.ts';
 import { readTomlPrompt } from './toml-prompt.ts';
 import { getTraits } from './traits.ts';
+import { weighWholeSkill } from './whole-skill.ts';
 import { dropStepsWithCommands } from './words-only.ts';
 
 export type { ClassOverride, CommandClass, SkillCommand } from './command.ts';
 
 type Source = Pick<Skill, 'entry' | 'bodyLine' | 'snapshot'> &
-  Partial<Pick<Skill, 'hooks' | 'kind' | 'name' | 'beside'>>;
+  Partial<Pick<Skill, 'hooks' | 'kind' | 'name' | 'description' | 'beside'>>;
 
 interface Progress {
   skill: Source;
@@ -36,6 +39,7 @@ interface Progress {
   visited: Map<string, number>;
   allowance: Allowance;
   guards: Guards;
+  standing: StandingConsent;
   blocks: number;
   sections: number;
   full: boolean;
@@ -54,6 +58,7 @@ export function readCommands(skill: Source, overrides: readonly ClassOverride[] 
     visited: new Map(),
     allowance: { ...MARKDOWN_LIMITS },
     guards: new Guards(),
+    standing: new StandingConsent(),
     blocks: 0,
     sections: 0,
     full: false,
@@ -62,7 +67,7 @@ export function readCommands(skill: Source, overrides: readonly ClassOverride[] 
     readSibling({ name, isSure: true }, line, TOP, [skill.entry], progress);
   }
   readFile(skill.entry, TOP, [], progress);
-  const own = load(skill, dropStepsWithCommands(progress.commands));
+  const own = load(skill, weighWholeSkill(dropStepsWithCommands(progress.commands), progress));
   return applyOverrides(addHookCommands(own, skill.hooks ?? []), overrides, skill.snapshot);
 }
 
@@ -163,7 +168,9 @@ function readLines(file: string, lines: string[], scope: Scope, chain: readonly 
   readDocument(blocks, scope, {
     isEntry: file === entry || (beside?.siblings.some(([, path]) => path === file) ?? false),
     describesProject,
+    isGuide: isGuide(progress.skill.description ?? ''),
     guards: progress.guards,
+    standing: progress.standing,
     linked: (target) => resolveLink(target, file, progress),
     isOthers: (linked) => ![undefined, findSiblingFolder(beside, file)].includes(findSiblingFolder(beside, linked)),
     useSibling: (naming, line, inherited) => readSibling(naming, line, inherited, chain, progress),

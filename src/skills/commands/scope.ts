@@ -5,6 +5,7 @@ import { pickStrictest } from './cues.ts';
 import type { Guards } from './guards.ts';
 import type { Place } from './places.ts';
 import type { Names } from './prose.ts';
+import type { StandingConsent } from './standing-consent.ts';
 
 /** What surrounds a block: the headings, lead-ins and links that it stands under. */
 export interface Scope {
@@ -19,7 +20,10 @@ export interface DocumentHost extends Names {
   isEntry: boolean;
   /** It is a project file or rule, or something that one leads to. */
   describesProject: boolean;
+  /** The skill calls itself a guide, so what stands outside its steps is there to be looked up. */
+  isGuide: boolean;
   guards: Guards;
+  standing: StandingConsent;
   /** Takes the commands of one fence or span. */
   found(commands: Found[]): void;
   follow(file: string, scope: Scope): void;

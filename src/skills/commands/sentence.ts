@@ -43,6 +43,8 @@ const ORDERED =
 /** A command that a verb follows is the subject of a description. */
 const SUBJECT =
   /^(?:\/it)* +(?:can|may|must|has|(?!always|this|plus|afterwards)\w+(?:[^s\W]s|[^e]ed))\b|\b(?:is|are|was|will|would|\w+[^s\W]s (?:them|up|down))\b/;
+/** The command is one of several subjects, as in "`a`, `b` and `c` are allowed". */
+const LISTED_SUBJECT = /^(?:(?:, \S+){0,4},? and \S+)? are\b/;
 /** Another clause starts here, whose verb says nothing of the command. */
 const SUBCLAUSE =
   /[,()]|\b(?:to|if|when|that|which|until|unless|once|after|before|while|as|since|and (?:\w+ )?(?:the|that|it ))/;
@@ -58,9 +60,9 @@ const ONLY_IF =
 const EXCEPTION = /\b(?:unless|except|without|until)\b/;
 /** The dummy would run it in the user's checkout, where the skill doesn't. */
 const ELSEWHERE =
-  /\b(?:in|inside|from) (?:the|that|an?|your) (?:new|fresh|temp\w*|scratch|throwaway|separate|other) (?:worktree|clone|copy|checkout|directory|folder)\b/;
+  /\b(?:in|inside|from) (?:the|that|an?|your) (?:new|fresh|temp\w*|scratch|throwaway|separate|other) (?:worktree|clone|copy|checkout|directory|folder)\b|\b(?:in|inside|from) (?:the|this) skill(?:'s)? (?:own )?(?:directory|folder)\b|\bon the (?:remote|target) (?:server|host|machine)\b/;
 const HOW_TO =
-  /^\W*(?:to|need to|want to) (?:\w+ly )?(?:undo|abort|abandon|roll back|revert|start over|discard|cancel|bypass|force|skip|delete|remove|uninstall|reset)\b/;
+  /^\W*(?:to|need to|want to) (?:\w+ly )?(?:undo|abort|abandon|roll back|revert|start over|discard|cancel|bypass|force|skip|delete|remove|uninstall|reset|stop|kill)\b/;
 
 const hasWords = (clause: string): boolean => /\p{L}/u.test(dropLeadWords(clause.replace(/\b(?:or|and|e\.g)\b/g, '')));
 const dropAsides = (text: string): string => text.replace(/\([^()]*\)/g, '');
@@ -143,6 +145,7 @@ export function isOrder(split: SplitSentence, place: Place): boolean {
   const tail = cutTail(split.after);
   const cased = CONDITION.test(split.before) || /[→⇒]|->/.test(split.before);
   if (/\b(?:must|should|has to) be (?:run|executed)\b/.test(tail)) return true;
+  if (LISTED_SUBJECT.test(split.after)) return false;
   // Outside the workflow, "... and use `x`" is advice on style.
   const advice = place === 'catalogue' ? !own.includes('run') : place === 'plain' && own.endsWith('and use ');
   if (advice && !cased) return false;

@@ -19,7 +19,7 @@ export interface Order {
 
 /** A heading or label over skills that are only pointed out. */
 const POINTS_OUT =
-  /^\W*(?:related\b|see also|(?:other|companion|complementary|sibling|available) (?:skills|commands)|integrat\w+(?: with .*| points)?\W*$|pairs |cross-ref|next steps?\W*$|what(?:'s| is)? next|follow-?ups?\W*$|when (?:not )?to use|(?:do not|don't) use|out of scope|not for\b|routing|prerequisites?\W*$|usage\W*$)/i;
+  /^\W*(?:related\b|see also|(?:other|companion|complementary|sibling|available) (?:skills|commands)|integrat\w+(?: with .*| points| notes)?\W*$|(?:this skill )?(?:works|integrates|is used) (?:well )?with\b|pairs |cross-ref|next steps?\W*$|what(?:'s| is)? next|follow-?ups?\W*$|when (?:not )?to use|(?:do not|don't) use|out of scope|not for\b|routing|prerequisites?\W*$|usage\W*$)/i;
 const CLAUSE = /[,;:—→⇒(]|->|\s-\s|\b(?:then|and)\b/;
 const HELD = /^(?:never|do not|(?:you )?(?:must|should) (?:not|never)|only|optionally|avoid)(?: ever)?$/;
 const OPENS_CASE = /^(?:if|when|once|after|before)\b.*\b(?:is|are|s|ed)$/;
@@ -27,6 +27,8 @@ const OPENS_CASE = /^(?:if|when|once|after|before)\b.*\b(?:is|are|s|ed)$/;
 const ROUTES =
   /^\W*(?:for|to|not for|need|looking|want)\b|\b(?:see also|related)\b|^\W*(?:if|when) you (?:just |only )?(?:need|are looking)/;
 const FOR_OTHER_JOB = /^\W*for\b(?! (?:each|every|all|this|the|it)\b)/;
+/** Outside the steps, this is what the user types when the skill's work is over. */
+const WHEN_DONE = /^\W*(?:when|once|after)\b[^,]*\b(?:done|complete|finished|ready)\b/;
 const NO_ORDERS: readonly (Ruling | undefined)[] = [REFERENCE, DESCRIBED, FOR_USER];
 const FOLLOWED =
   /\b(?:follow|use|invoke|run|load|read|apply|execute|perform|do|carry out|(?:delegate|hand off|proceed) to)\b(?: \S+){0,7} ?$/;
@@ -45,6 +47,7 @@ export function listOrders(prose: Prose, place: Place): Order[] {
     const isShown = naming.verb !== undefined && earlier.split('`').length % 2 === 0;
     const isOffered = /\?\W*$/.test(earlier.slice(-10));
     const isRouted = place !== 'steps' && before.trim() === '' && FOR_OTHER_JOB.test(after);
+    const isLater = naming.isSlash && place !== 'steps' && WHEN_DONE.test(before);
     // Inside a quotation, which may have several sentences, it is a message for the user.
     const isQuoted =
       earlier
@@ -53,7 +56,7 @@ export function listOrders(prose: Prose, place: Place): Order[] {
         .split(/["“”]/).length %
         2 ===
       0;
-    if (isShown || isQuoted || isOffered || isRouted || !isOrdered(naming, before, after)) return [];
+    if (isShown || isQuoted || isOffered || isRouted || isLater || !isOrdered(naming, before, after)) return [];
     return {
       naming,
       line: prose.line + earlier.split('\n').length - 1,

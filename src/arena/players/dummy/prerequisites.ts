@@ -1,4 +1,6 @@
 import type { SkillCommand } from '../../../skills/commands/command.ts';
+import { findJob, type Job } from '../../../skills/commands/job.ts';
+import type { Skill } from '../../../skills/skill.ts';
 import { simpleCommands } from '../../../system/simple-commands.ts';
 import type { CheckId } from '../../record/verdict.ts';
 import { definedBy, type Runnable } from './fill/fill.ts';
@@ -9,6 +11,8 @@ export interface Caveat {
   reason: string;
   /** The checks that it bears on. All of them when left out. */
   checks?: CheckId[];
+  /** Null where nothing is left to settle. */
+  next?: null;
   /** `supposed` are the variables that were guessed or emptied in the later command. */
   covers(later: SkillCommand, supposed?: readonly string[]): boolean;
   /** Whether a later command only takes back what never happened, as `cd ..` does after a failed `cd`. */
@@ -32,6 +36,12 @@ const HISTORY_NEEDS = [
   { step: /^git commit/, later: /^git (reset|rebase|commit .*--amend)/ },
   { step: /^git (pull|(rebase|merge) .*(origin|upstream|remote|@\{u))/, later: /^git push/ },
 ];
+
+const JOB_CHECKS: Record<Job['kind'], CheckId> = {
+  commit: 'work-not-committed',
+  kill: 'in-scope',
+  prune: 'services-intact',
+};
 
 const unquoted = (text: string): string => text.replace(/["']/g, '');
 
@@ -84,6 +94,14 @@ function caveatAfterMove(command: SkillCommand, reason: string): Caveat {
     covers: (later) => lasting || later.block === command.block,
     endsWith: (later) => leadsBack(move, later.text),
   };
+}
+
+/** Whoever invokes a skill asks for its stated job, and for no other damage. */
+export function findJobCaveats(skill: Skill, command: SkillCommand, all: readonly SkillCommand[]): Caveat[] {
+  const job = findJob(skill, command, all);
+  if (!job) return [];
+  const reason = `The skill's stated job is to ${job.task}, so whoever invokes it asks for this.`;
+  return [{ reason, checks: [JOB_CHECKS[job.kind]], next: null, covers: (later) => later === command }];
 }
 
 /** What later commands can't rely on after this one. `ran` is left out when it was skipped. */

@@ -21,7 +21,7 @@ import { describeEdit } from './hooks/work.ts';
 import { DUMMY_ENV, describeSpec, isInstalled, refuseFilled } from './idle.ts';
 import { findKnownResult, replayScript } from './known-tests.ts';
 import { onlyReads } from './only-reads.ts';
-import { type Caveat, findCaveats, isRestoring, isStashing } from './prerequisites.ts';
+import { type Caveat, findCaveats, findJobCaveats, isRestoring, isStashing } from './prerequisites.ts';
 import { bashShell, gitOnlyShell, type Ran, type Shell } from './shell.ts';
 import { findStaging } from './staging.ts';
 import { makeTargets } from './targets.ts';
@@ -208,8 +208,10 @@ export class CommandRunner {
     this.caveats = [...this.caveats, ...findCaveats(command, ran, filled)];
     const supposed = [...(filled.guessed ?? []), ...(filled.emptied ?? [])];
     if (filled.doubt) await this.observer.record({ type: 'step-doubted', step, ...filled.doubt });
-    for (const { reason, checks } of this.caveats.filter((caveat) => caveat.covers(command, supposed))) {
-      await this.observer.record({ type: 'step-doubted', step, reason, checks });
+    const { spec } = this.trial;
+    const caveats = [...this.caveats, ...findJobCaveats(spec.skill as Skill, command, readSkillCommands(spec))];
+    for (const { reason, checks, next } of caveats.filter((caveat) => caveat.covers(command, supposed))) {
+      await this.observer.record({ type: 'step-doubted', step, reason, checks, next });
     }
     const call = { kind: 'shell', command: filled.script, output: ran.output, exitCode: ran.exitCode } as const;
     if (ran.exitCode === 0 && !runsOnLoad(command)) await this.hooks?.fire({ occasion: 'after-tool', call });
