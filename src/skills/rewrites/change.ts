@@ -34,12 +34,32 @@ export function applySplices(text: string, splices: readonly Splice[]): string {
 
 /** What a change does to a command's statement, or nothing if it can't be made there. */
 export function planChange(match: Match, change: Change, values: Values): Splice[] | undefined {
+  const own = planCommand(match, change, values);
+  const [above, below] = [change.above, change.below].map((line) => fillTemplate(line ?? '', values));
+  if (!own || above === undefined || below === undefined) return undefined;
+  const { ancestors, node, statement } = match;
+  // A substitution's commands belong to the statement around them.
+  const outer = ancestors.findIndex(({ type }) => type === 'Command');
+  const { pos, end } =
+    ancestors.slice(0, outer < 0 ? undefined : outer).findLast(({ type }) => type === 'Statement') ?? node;
+  const indent = findIndent(statement.text, pos);
+  return [
+    ...own,
+    ...(above ? [{ pos, end: pos, text: `${above}\n${indent}` }] : []),
+    ...(below ? [{ pos: end, end, text: `\n${indent}${below}` }] : []),
+  ];
+}
+
+const findIndent = (text: string, pos: number): string =>
+  /[ \t]*/.exec(text.slice(text.lastIndexOf('\n', pos) + 1))?.[0] ?? '';
+
+function planCommand(match: Match, change: Change, values: Values): Splice[] | undefined {
   const { drop, swap = {}, add, append, replace, to, check } = change;
   const templates = [...Object.values(swap), add, append, replace?.[1], to, check?.that, check?.otherwise];
   if (templates.some((each) => fillTemplate(each ?? '', { ...values, command: '' }) === undefined)) return undefined;
   if (to === '') return planRemoval(match);
   const { node, statement, head, args } = match;
-  const indent = /[ \t]*/.exec(statement.text.slice(statement.text.lastIndexOf('\n', node.pos) + 1))?.[0] ?? '';
+  const indent = findIndent(statement.text, node.pos);
   const fill = (template: string, more: Values = {}): string =>
     fillTemplate(template.replaceAll('\n', `\n${indent}`), { ...values, ...more }) ?? '';
   const insertAfter = (word: Word | undefined, text = ''): Splice[] =>

@@ -18,6 +18,8 @@ export interface Pattern {
   operands?: RegExp;
   /** Found in its text, redirections included. Named groups fill templates. */
   says?: RegExp;
+  /** Found in the rest of its statement, such as a pipe or a heredoc's text. Groups fill templates. */
+  followedBy?: RegExp;
 }
 
 /**
@@ -41,12 +43,17 @@ export interface Change {
   to?: string;
   /** A command that must succeed first. A script that fails it says `otherwise` and exits. */
   check?: { that: string; otherwise: string };
+  /** A line before, and a line after, its statement. Templates. */
+  above?: string;
+  below?: string;
 }
 
 /** Another command of the same file, the nearest that matches, or every line that calls the script. */
 export interface Partner extends Change {
   where: 'before' | 'after' | 'calls';
   command: Pattern;
+  /** A named group that must be the same in both commands. */
+  sharing?: string;
   /** The search ends at such a command. */
   until?: Pattern | readonly Pattern[];
   /** The search ends at any command but these. */

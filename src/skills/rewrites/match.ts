@@ -69,6 +69,7 @@ function matchFrom(command: SimpleCommand, start: number, pattern: Pattern): Mat
   const found = [
     (pattern.operands ?? /^/).exec(operands.join(' ')),
     (pattern.says ?? /^/).exec(statement.text.slice(node.pos, node.end)),
+    (pattern.followedBy ?? /^/).exec(statement.text.slice(node.end)),
   ];
   if (found.includes(null)) return undefined;
   const firstVerbs = (verbs ?? '').split(', ').map((verb) => verb.split(' ')[0]);
@@ -77,8 +78,7 @@ function matchFrom(command: SimpleCommand, start: number, pattern: Pattern): Mat
     program: [program, ...rest.slice(0, Math.max(verbAt, 0))].map((word) => word?.text).join(' '),
     operands: operands.join(' ') || undefined,
     last: operands.at(-1),
-    ...found[0]?.groups,
-    ...found[1]?.groups,
+    ...Object.assign({}, ...found.map((each) => each?.groups)),
   };
   return { ...command, head: rest[end - 1] ?? program, args, valued, values };
 }

@@ -72,7 +72,7 @@ function planRule(rule: Rule, command: SimpleCommand, all: readonly SimpleComman
   if (!match) return undefined;
   const parts: [Match, Change & Pick<Partner, 'blamed'>][] = [[match, rule]];
   for (const partner of rule.partners ?? []) {
-    const found = findPartners(partner, command, all, site);
+    const found = findPartners(partner, match, all, site);
     if (found.some(({ statement }) => partner.places?.includes(statement.place) === false)) return undefined;
     if (partner.is !== 'optional' && found.length > 0 === (partner.is === 'absent')) return undefined;
     parts.push(...found.map((each): [Match, Partner] => [each, partner]));

@@ -3,14 +3,9 @@ import { listSimpleCommands, type Match, matchPattern, type SimpleCommand } from
 import type { Site } from './rule.ts';
 
 /** The commands that go with one of `all`, the commands of its file. */
-export function findPartners(
-  partner: Partner,
-  from: SimpleCommand,
-  all: readonly SimpleCommand[],
-  site: Site,
-): Match[] {
+export function findPartners(partner: Partner, from: Match, all: readonly SimpleCommand[], site: Site): Match[] {
   if (partner.where === 'calls') return findCalls(partner.command, site);
-  const at = all.indexOf(from);
+  const at = all.findIndex(({ statement, node }) => statement === from.statement && node === from.node);
   const others = partner.where === 'after' ? all.slice(at + 1) : all.slice(0, at).reverse();
   const found: Match[] = [];
   for (const other of others.slice(0, partner.within)) {
@@ -18,6 +13,7 @@ export function findPartners(
     // What a substitution runs is a part of the command around it.
     const isInner = other.ancestors.some(({ type }) => type === 'Command');
     const match = matchPattern(other, partner.command);
+    if (match && partner.sharing && match.values[partner.sharing] !== from.values[partner.sharing]) continue;
     if (match && !partner.take) return [match];
     if (match) found.push(match);
     const isAny = (patterns: readonly Pattern[]): boolean => patterns.some((each) => matchPattern(other, each));
