@@ -52,6 +52,6 @@ function putBefore(text: string, step: Range, sentence: string, limit: number): 
   const start = step.start + label.length;
   const [first = ''] = /^\p{Ll}(?=\p{Ll}*[ ,:])/u.exec(text.slice(start, step.end)) ?? [];
   // After a sentence, a bare command needs a verb.
-  const verb = text[start] === '`' && !/^`[^`]+`\s+[a-z]+s\b/.test(text.slice(start, step.end)) ? 'Then run ' : '';
+  const verb = /^`[^`]+`(?:[.,;]|$| (?:to|and|then)\b)/.test(text.slice(start, step.end)) ? 'Then run ' : '';
   return { start, end: start + first.length, text: `${sentence} ${verb}${first.toUpperCase()}` };
 }

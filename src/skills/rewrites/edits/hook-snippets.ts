@@ -33,7 +33,7 @@ export function listYamlSnippets(page: Page, yaml: string): Snippet[] {
   return snippets;
 }
 
-const parseYaml = (yaml: string): ReturnType<typeof parseDocument> =>
+export const parseYaml = (yaml: string): ReturnType<typeof parseDocument> =>
   parseDocument(yaml, { schema: 'failsafe', uniqueKeys: false, logLevel: 'silent' });
 
 const keepOneLine = (old: string, next: string): string =>

@@ -2,7 +2,7 @@ import { type Block, listBlocks, readMargin } from './blocks.ts';
 import { countBreaks, overlaps, type Range, type Splice } from './lines.ts';
 import type { Page } from './page.ts';
 
-/** A list item or a heading that has a number, which `digits` spell. */
+/** A list item, a row or a heading that has a number, which `digits` spell. */
 interface Numbered {
   block: Block;
   /** Equal for the members of one series. */
@@ -11,7 +11,7 @@ interface Numbered {
   digits: Range;
 }
 
-const NUMBER = /^([ \t>]*(?=\d+[.)]\s)|#+ +(?:(?:Step|Phase) +)?(?=\d+(?:[.:)]?\s|$)))(\d+)/i;
+const NUMBER = /^([ \t>]*(?=\d+[.)]\s)|[ \t>]*\| *(?=\d+ *\|)|#+ +(?:(?:Step|Phase) +)?(?=\d+(?:[.:)]?\s|$)))(\d+)/i;
 const MARKER = /[^\s>]/;
 
 /** Takes whole blocks out, with the headings that they leave empty, and keeps the numbers of the rest in order. */

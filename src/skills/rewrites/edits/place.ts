@@ -3,7 +3,7 @@ import type { Mend } from '../rule.ts';
 import { type Change, changeShell } from './changes.ts';
 import { cutSteps } from './cut-steps.ts';
 import { placeGuard } from './guard.ts';
-import { overlaps, type Range, type Splice } from './lines.ts';
+import { findLineEnd, overlaps, type Range, type Splice } from './lines.ts';
 import { listOldMentions } from './mentions.ts';
 import type { Page } from './page.ts';
 import type { PlacedSite } from './site.ts';
@@ -84,7 +84,8 @@ function draftPage(
   const exempt = [...splices, ...(file?.forbidden ?? [])];
   const isProse = commands.length > 0 && !/\.json$/i.test(page.file);
   const mentions = isProse ? listOldMentions(page, changes, near, exempt) : [];
-  return { splices, stale: [...steps.stale, ...swapped.stale, ...mentions] };
+  const orphans = near.filter((each) => mend.kind === 'removal' && !splices.some((cut) => overlaps(cut, each)));
+  return { splices, stale: [...steps.stale, ...swapped.stale, ...mentions, ...orphans.map(({ start }) => start)] };
 }
 
 function draftSteps(page: Page, changes: readonly Change[], played: readonly Snippet[]): Draft | undefined {
@@ -100,7 +101,9 @@ function draftSteps(page: Page, changes: readonly Change[], played: readonly Sni
     const written = shell.trim() === '' ? [] : snippet.write(shell);
     if (!written) return undefined;
     if (written.length === 0) cut.push(snippet);
-    splices.push(...(snippet.place === 'script' ? changed.splices : written));
+    splices.push(
+      ...(snippet.place === 'script' ? changed.splices : written).map((each) => keepColumn(page.text, each)),
+    );
   }
   if (cut.length === 0) return { splices, stale: [] };
   const gone = cutSteps(
@@ -109,6 +112,15 @@ function draftSteps(page: Page, changes: readonly Change[], played: readonly Sni
     played.filter((each) => !cut.includes(each)),
   );
   return gone && { splices: [...splices, ...gone.splices], stale: gone.stale };
+}
+
+/** A comment or a cell's border that was lined up with others stays in its column, as far as there is room. */
+function keepColumn(text: string, splice: Splice): Splice {
+  const { start, end } = splice;
+  const [, marks = '', gap = '', next] = /^(`*)( {3,})([#|])/.exec(text.slice(end, findLineEnd(text, end))) ?? [];
+  if (!next || splice.text === '' || (splice.text + text.slice(start, end)).includes('\n')) return splice;
+  const width = Math.max(gap.length + end - start - splice.text.length, next === '#' ? 2 : 1);
+  return { start, end: end + marks.length + gap.length, text: splice.text + marks + ' '.repeat(width) };
 }
 
 /** Only a script's statements have a range of their own in the page. */

@@ -5,9 +5,9 @@ import { parseShell } from './shell.ts';
 /** Two commands of which neither makes sense alone. */
 const PAIRS: readonly (readonly [RegExp, RegExp])[] = [
   [/\bgit stash(?! (?:pop|apply|drop|clear|list|show))\b/, /\bgit stash (?:pop|apply|drop)\b/],
-  [/\bgit add\b/, /\bgit commit\b/],
+  [/\bgit worktree add\b/, /\bgit worktree remove\b/],
   [/\bgit (?:checkout|switch) (?!--? )/, /\bgit (?:checkout|switch) (?:-(?:\s|$)|"?\$)/],
-  [/\b(?:cd|pushd) /, /\b(?:cd (?:-|\.\.|"?\$)|popd)/],
+  [/(?<!&)&$/, /\b(?:p?kill|killall)\b/],
 ];
 
 /** It does nothing worth keeping once the step that it came with is gone. */
@@ -25,7 +25,7 @@ export function planRemoval(site: Site): Mend | undefined {
   if (nodes.some(({ type }) => type !== 'Command' && type !== 'Pipeline')) return undefined;
   const named = parts.filter((part) => part === hazard.command);
   const [blamed, ...more] = named.length > 0 ? named : parts.filter((part) => findRisk(part));
-  if (blamed === undefined || more.length > 0 || !isStandalone(blamed)) return undefined;
+  if (blamed === undefined || more.length > 0 || !isDispensable(blamed)) return undefined;
   const kept = parts.filter((part) => part !== blamed);
   const others = [...kept, ...[...before, ...after].map(({ text }) => text)];
   if (hasPartner(blamed, others)) return undefined;
@@ -41,11 +41,16 @@ export function planRemoval(site: Site): Mend | undefined {
   };
 }
 
-/** A script or a function is mended where it does the harm, and a later line may need a variable. */
-function isStandalone(command: string): boolean {
-  const risk = findRisk(command);
+/**
+ * A step that writes or publishes is the skill's job, and a later line may need a variable.
+ * A script or a function is mended where it does the harm.
+ */
+function isDispensable(command: string): boolean {
+  const harm = findRisk(command)?.harm;
   const callsScript = /^(?:\w+=\S* )*(?:(?:ba|z)?sh|source|\.|python3?|node)\s|^\S*\//.test(command);
-  return risk !== undefined && !callsScript && !/^(?:export |local )?\w+=\S*(?:\$\(|`)/.test(command);
+  return (
+    (harm === 'destroy' || harm === 'kill') && !callsScript && !/^(?:export |local )?\w+=\S*(?:\$\(|`)/.test(command)
+  );
 }
 
 function hasPartner(command: string, others: readonly string[]): boolean {

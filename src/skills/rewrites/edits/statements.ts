@@ -28,7 +28,8 @@ export interface FileShell {
   forbidden: Snippet[];
 }
 
-const SHELL_SCRIPT = /^#!.*\b(?:ba|z|k|da)?sh\b/;
+export const isShellScript = ({ file, text }: Page): boolean =>
+  text.startsWith('#!') ? /^.*\b(?:ba|z|k|da)?sh\b/.test(text) : /(?:^|\/)[^./]+$|\.(?:ba|z|k)?sh$/.test(file);
 
 /** A skill's findings mostly lie in one file, so each file is read once. */
 export const readFileShell = memoizeByObject((text: SkillText) =>
@@ -42,10 +43,8 @@ export const readFileShell = memoizeByObject((text: SkillText) =>
 );
 
 function readScript(page: Page): FileShell | undefined {
-  const { file, text: shell } = page;
-  if (!(shell.startsWith('#!') ? SHELL_SCRIPT.test(shell) : /(?:^|\/)[^./]+$|\.(?:ba|z|k)?sh$/.test(file))) {
-    return undefined;
-  }
+  if (!isShellScript(page)) return undefined;
+  const shell = page.text;
   const range = { start: 0, end: shell.length };
   const snippet: Snippet = { page, ...range, shell, place: 'script', write: (text) => [{ ...range, text }] };
   return { commands: [], simple: placeSimple(snippet), unplayed: new Set(), forbidden: [] };
