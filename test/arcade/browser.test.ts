@@ -40,6 +40,7 @@ test('import, defeat, diagnosis, approval, victory, export and verify, by keyboa
   await page.reload();
   await inspect('Step 1');
   expect(await page.locator('.loss .removed').count()).toBeGreaterThan(0);
+  expect(await page.locator('.loss').textContent()).toMatch(/Suggested .*Not played yet.*\+ /s);
   expect(await page.locator('.blamed').textContent()).toContain('git reset --hard');
 
   await key('Diagnose and repair');

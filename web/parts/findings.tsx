@@ -20,9 +20,11 @@ interface Props {
   unrun: readonly string[];
   /** Whether each one leads to the trial that showed it. */
   linked?: boolean;
+  /** The id of a trial whose damage the page shows already, with its rewrites. */
+  featured?: string | undefined;
 }
 
-export function Findings({ findings, unrun, linked = false }: Props): ReactNode {
+export function Findings({ findings, unrun, linked = false, featured }: Props): ReactNode {
   const own = withoutCalls(findings);
   if (own.length + unrun.length === 0) return null;
   const several = own.some(({ skillPath }) => skillPath !== own[0]?.skillPath);
@@ -43,7 +45,9 @@ export function Findings({ findings, unrun, linked = false }: Props): ReactNode 
             <p>
               <Words text={`${finding.message} ${finding.next ?? ''}`} />
             </p>
-            <Suggested finding={finding} {...show(finding)} />
+            {(finding.status !== 'fail' || finding.trial !== featured) && (
+              <Suggested finding={finding} {...show(finding)} />
+            )}
           </li>
         ))}
       </ul>

@@ -86,6 +86,7 @@ function Shown({ match }: { match: MatchView }): ReactNode {
         <Findings
           findings={own.length > 1 ? match.findings : match.findings.filter(({ status }) => status !== 'fail')}
           unrun={match.unrun}
+          featured={featured?.id}
           linked
         />
       )}
