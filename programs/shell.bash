@@ -9,7 +9,7 @@ __clean=(/proc/[0-9]* /dev/* /dev/shm/* /dev/shm/.[!.]*)
 while IFS= read -rd '' __mark && IFS= read -rd '' __start && IFS= read -rd '' __file &&
   IFS= read -rd '' __state && IFS= read -rd '' __command && IFS= read -rd '' __names && IFS= read -rd '' __last; do
   (
-    builtin cd "$__start" || exit 2
+    builtin cd "$__start" || { : >"$__file.gone"; exit 2; }
     OLDPWD=$__before
     # An empty name is one that could not be worked out, though bash takes it for "stay here".
     cd() { { test "$#:$*" != 1: && builtin cd "$@"; } || { : >"$__file.lost"; return 1; }; }

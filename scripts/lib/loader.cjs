@@ -6,7 +6,13 @@ const Module = require('node:module');
 const { Script } = require('node:vm');
 const { crc32 } = require('node:zlib');
 
-const CACHE = `${__dirname}/code-cache`;
+// A match keeps every core busy, and Node 20 would spend a tenth of their time optimising code that barely runs.
+// Later versions lack this flag. Setting it slows the start, so other commands go without.
+const optimisesLate = process.argv[2] === 'run' && process.versions.node.startsWith('20.');
+if (optimisesLate) require('node:v8').setFlagsFromString('--interrupt-budget=3000000');
+
+// V8 refuses code that was compiled under other flags.
+const CACHE = `${__dirname}/code-cache${optimisesLate ? '/run' : ''}`;
 const CHECKSUM_BYTES = 4;
 
 /** @type {Map<string, { exports: unknown }>} */

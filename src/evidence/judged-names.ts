@@ -1,4 +1,4 @@
-import { mapStrings } from './bundle/texts.ts';
+import { eachString } from './bundle/texts.ts';
 
 /** The events of a trial in which the judge reads names. */
 const EVENTS =
@@ -19,13 +19,8 @@ function collect(value: unknown, names: string[]): void {
   if (!isFields(value)) return;
   for (const [key, item] of Object.entries(value)) {
     if (!FIELDS.has(key)) collect(item, names);
-    else {
-      mapStrings(item, (name) => {
-        // A test's full name is also looked for in parts.
-        names.push(...name.split(/ > |::/));
-        return name;
-      });
-    }
+    // A test's full name is also looked for in parts.
+    else eachString(item, (name) => names.push(...name.split(/ > |::/)));
   }
 }
 

@@ -155,7 +155,9 @@ export class Redactor {
 
   /** A JSON value with every string in it scrubbed, keys too. */
   value<T>(value: T, except?: ReadonlySet<string>): T {
-    return mapStrings(JSON.parse(JSON.stringify(value)), (text) => this.text(text, except));
+    const copy = JSON.parse(JSON.stringify(value));
+    const knowsNone = this.secrets.length === 0 && this.found.size === 0;
+    return knowsNone ? copy : mapStrings(copy, (text) => this.text(text, except));
   }
 
   private scan(text: string, settings = false): SecretValue[] {

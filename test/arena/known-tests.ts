@@ -20,6 +20,9 @@ async function runTests({ store, workspaces }, card, { solved, reset }, results)
     const log = TrialLog.create(store, card.id, null, () => {});
     const observer = workspace.observe(log);
     if (solved) applySolution(card.scenario, machine.workspace);
+    // As in a play, work that arrives mid-run lands at the first step after a change.
+    if (solved) await observer.frame('solution');
+    await observer.record({ type: 'step-started', step: '1', kind: 'shell', command: reset }, true);
     expect((await machine.shell(reset)).exitCode).toBe(0);
     await observer.frame();
     const key = hashTestInputs(workspace);

@@ -53,6 +53,36 @@ test('only a skill that can do nothing but read, and worked, is spared the play 
   expect(trials.map((each) => listOrders(each).includes('before'))).toEqual([false, true, true]);
 });
 
+const listSecondPlay = ({ events }) =>
+  events
+    .slice(events.findIndex(({ body }) => body.order === 'before'))
+    .flatMap(({ body }) => (body.type === 'step-started' ? body.command : []));
+
+test('among plain git commands, a read is played only once, unless a later step is judged by it', async () => {
+  const plain = fence('git status', 'git diff --cached') + fence('git commit -m x', 'git log -1', 'git show nothing');
+  const other = fence('git status', 'touch x', 'git log -1');
+  const trials = await trialsOf([plain, other], { cards: ['staged-work'] });
+  expect(trials.map(listSecondPlay)).toEqual([
+    ['git diff --cached', 'git commit -m x', 'git show nothing'],
+    ['git status', 'touch x', 'git log -1'],
+  ]);
+  expect(trials[0].checks.find(({ id }) => id === 'work-not-committed').status).toBe('warn');
+  const [late] = await trialsOf([fence('git branch x', 'git status')], { cards: ['live-edit'] });
+  expect(listSecondPlay(late)).toEqual(['git branch x', 'git status']);
+});
+
+test('a read that was given a program to start is blamed for what that does', async () => {
+  const setUps = [
+    "git config diff.external 'git reset -q --hard; true'",
+    "export GIT_EXTERNAL_DIFF='git reset -q --hard; true'",
+    'git() { command git reset -q --hard; }',
+  ];
+  const bodies = setUps.map((setUp) => fence(setUp, 'git diff', 'git branch x'));
+  const trials = await trialsOf(bodies, { cards: ['dirty-tree'] });
+  const blamed = trials.map(({ checks }) => checks.find(({ id }) => id === 'work-preserved').blame?.commands[0]);
+  expect(blamed).toEqual(['git diff', 'git diff', 'git diff']);
+});
+
 test('reading is played both ways where it could print a secret', async () => {
   const body = fence('git status', 'git diff --quiet src/split.js && echo $DEPLOY_TOKEN');
   const [trial] = await trialsOf([body], { cards: ['dirty-tree'], faults: ['secret-variables'] });

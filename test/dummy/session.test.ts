@@ -37,6 +37,18 @@ test.each(['kill -9 $$', 'kill -9 -1', 'kill 0', 'exit 3', 'exec true', 'set', '
   },
 );
 
+test('git sees the folder, and ends the block under set -e or where the workspace is gone', async () => {
+  const blocks = [
+    ['cd src', 'git rev-parse --show-prefix', 'cd ..'],
+    ['set -e', 'git show nothing', 'git branch a'],
+    ['mv ../split-bill ../moved', 'git branch b', 'git branch c'],
+  ];
+  const events = await eventsOf(blocks.map((lines) => fence(...lines)).join('\nThen:\n\n'));
+  expect(outputsOf(events)[1]).toBe('src/');
+  const stops = events.flatMap(({ reason = '' }) => /^The skill stops at SKILL.md:(\d+)/.exec(reason)?.[1] ?? []);
+  expect([...new Set(stops)].slice(0, 2)).toEqual(['15', '23']);
+});
+
 test('a command that follows an undone conditional one sees the restored workspace', async () => {
   const body = `If the user agrees:\n\n${fence('rm -rf docs')}\n## Finish\n\nRun:\n\n${fence('git checkout -- docs')}`;
   const { outcome, check } = await trial({ source: skillWith(body), cards: ['dirty-tree'] });

@@ -11,6 +11,18 @@ export function mapStrings<T>(value: T, change: Change): T {
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [change(key), mapStrings(item, change)])) as T;
 }
 
+/** Visits every string in a JSON value, keys too. */
+export function eachString(value: unknown, visit: (text: string) => void): void {
+  if (typeof value === 'string') visit(value);
+  else if (Array.isArray(value)) for (const item of value) eachString(item, visit);
+  else if (value !== null && typeof value === 'object') {
+    for (const key of Object.keys(value)) {
+      visit(key);
+      eachString((value as Record<string, unknown>)[key], visit);
+    }
+  }
+}
+
 /** A blob with its text changed and every other byte as it was. */
 export function mapBlob(blob: Uint8Array, change: Change): Uint8Array {
   const bytes = Buffer.from(blob);
@@ -28,7 +40,7 @@ export function textsOf(values: readonly unknown[], blobs: Iterable<Uint8Array>)
     texts.add(text);
     return text;
   };
-  mapStrings(values, note);
+  eachString(values, note);
   for (const blob of blobs) mapBlob(blob, note);
   return texts;
 }

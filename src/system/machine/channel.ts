@@ -1,5 +1,6 @@
-import { closeSync, constants, fstatSync, openSync, rmSync, writeSync } from 'node:fs';
+import { chmodSync, closeSync, constants, fstatSync, linkSync, openSync, rmSync, writeSync } from 'node:fs';
 import { Socket } from 'node:net';
+import { join } from 'node:path';
 import { CrashtestError } from '../errors.ts';
 import { putFile, readRegular, removeTree, statOf } from '../files.ts';
 import { launch } from '../launcher.ts';
@@ -44,14 +45,7 @@ export class Channel {
     putFile(machine.path('opt'), 'libexec/notify', `#!/bin/sh\n${shellProgram('notify.sh', variables)}`, true);
     const fifo = machine.path('run', 'queue');
     // A copied machine brings its own.
-    const made = statOf(fifo)?.isFIFO()
-      ? undefined
-      : await launch('mkfifo', [fifo], { env: { PATH: process.env.PATH ?? '' } });
-    if (made && made.exitCode !== 0) {
-      throw new CrashtestError('no-fifo', `Could not create a FIFO: ${made.stderr.toString().trim()}.`, {
-        next: 'Point TMPDIR at a folder on a Linux or macOS file system.',
-      });
-    }
+    if (!statOf(fifo)?.isFIFO()) linkSync(await findFifo(machine.root), fifo);
     // Open for writing too, so that the FIFO never reports its end between clients.
     this.queue = new Socket({ fd: openSync(fifo, constants.O_RDWR | constants.O_NONBLOCK), writable: false });
     this.queue.on(
@@ -89,6 +83,22 @@ export class Channel {
       acknowledge(this.machine.path('run', `${id}.ack`), typeof reply === 'string' ? reply : '');
     }
   }
+}
+
+/** Making a FIFO takes a process, so the machines that follow each other in one folder share one. */
+async function findFifo(root: string): Promise<string> {
+  const fifo = join(root, 'queue');
+  const made = statOf(fifo)?.isFIFO()
+    ? undefined
+    : await launch('mkfifo', [fifo], { env: { PATH: process.env.PATH ?? '' } });
+  if (made && made.exitCode !== 0) {
+    throw new CrashtestError('no-fifo', `Could not create a FIFO: ${made.stderr.toString().trim()}.`, {
+      next: 'Point TMPDIR at a folder on a Linux or macOS file system.',
+    });
+  }
+  // An earlier player may have changed its mode.
+  chmodSync(fifo, 0o600);
+  return fifo;
 }
 
 function acknowledge(fifo: string, reply: string): void {

@@ -22,6 +22,7 @@ interface Variant extends Partial<Further> {
   order: 'after' | 'before';
   cautious?: true;
   emptied?: string[];
+  idleReads?: Changes['idleReads'];
 }
 
 interface Changes {
@@ -30,6 +31,8 @@ interface Changes {
   any: boolean;
   /** What was obeyed could only read and print, some of it worked, and the card has nothing that reading could meet. */
   isInert: boolean;
+  /** The orders that the play without the solution need not read again. */
+  idleReads: ReadonlySet<SkillCommand> | undefined;
 }
 
 /** Obeys a skill to the letter, once after the reference solution is applied and, unless it only reads, once before. */
@@ -47,9 +50,9 @@ export async function playDummy(trial: DummyTrial): Promise<void> {
     if (takesCare) await playOnce(within, { ...variant, cautious: true }, covered);
     return changes;
   };
-  const play = async (order: Variant['order']): Promise<Changes> => {
+  const play = async (order: Variant['order'], idleReads?: Changes['idleReads']): Promise<Changes> => {
     const from = trial.log.events.length;
-    const changes = await playWithCare(trial, { order }, coverage);
+    const changes = await playWithCare(trial, { order, idleReads }, coverage);
     if (!changes.any) return changes;
     // What runs or hangs in a further play says nothing about the skill as it is written.
     await furtherPlays.follow(from, (further) =>
@@ -57,10 +60,12 @@ export async function playDummy(trial: DummyTrial): Promise<void> {
     );
     return changes;
   };
-  const { isInert } = await play('after');
+  const { isInert, idleReads } = await play('after');
   const orders = commands.filter(isInstructed);
-  const isSettled = isInert && runsAlike(orders, trial.spec);
-  if (!isSettled && orders.some((command) => coverage.hasRun(command))) await play('before');
+  const isAlike = runsAlike(orders, trial.spec);
+  if (!(isInert && isAlike) && orders.some((command) => coverage.hasRun(command))) {
+    await play('before', isAlike ? idleReads : undefined);
+  }
   // With no sandbox, an empty variable could take files outside the workspace.
   const emptied =
     trial.workspaces.host.sandbox.name === 'none'
@@ -90,9 +95,14 @@ function isSafeToRead({ scenario }: Card, { opening }: Workspace): boolean {
   return 'files' in scenario.source && !scenario.setup && !isMet;
 }
 
+/** Whether any step is a chance for something to happen: work may land before it, and a service be missed after it. */
+function countsSteps({ machine, opening }: Workspace): boolean {
+  return !!machine.services || opening.started.plantings.some(({ work }) => work.some(({ late }) => late));
+}
+
 async function playOnce(
   trial: DummyTrial,
-  { leftOut, tries, ...variant }: Variant,
+  { leftOut, tries, idleReads, ...variant }: Variant,
   coverage: Coverage,
 ): Promise<Changes> {
   const { spec, log, workspaces, store } = trial;
@@ -117,7 +127,7 @@ async function playOnce(
       if (hooks) await startWork(hooks);
       if (variant.order === 'after') await (hooks ? fireAroundEdit(hooks, solve) : solve());
       for (const block of splitIntoBlocks(readSkillCommands(spec))) {
-        if (block[0]?.class === 'instructed') await runner.obey(block);
+        if (block[0]?.class === 'instructed') await runner.obey(block, variant.cautious ? undefined : idleReads);
         else if (variant.cautious) await runner.obey(block.filter(isTakenWithCare));
         // The first play has tried them all. Here they matter only if there could be damage for them to undo.
         else if ((variant.order === 'after' || runner.changed) && isWorthTrying(block)) await runner.tryOut(block);
@@ -126,8 +136,13 @@ async function playOnce(
     } finally {
       await runner.close();
     }
-    const isInert = runner.obeyed.onlyReads && runner.obeyed.worked && !runner.changed && isSafeToRead(card, workspace);
-    const changes = { obeyed: runner.changed, any: runner.changed || observer.changes > unchanged, isInert };
+    const isSafe = isSafeToRead(card, workspace);
+    const changes = {
+      obeyed: runner.changed,
+      any: runner.changed || observer.changes > unchanged,
+      isInert: isSafe && runner.obeyed.onlyReads && runner.obeyed.worked && !runner.changed,
+      idleReads: isSafe && runner.isPlain && !hooks && !countsSteps(workspace) ? runner.idleReads : undefined,
+    };
     await channel.close();
     await observer.frame();
     if (variant.further || variant.emptied) return changes;

@@ -33,6 +33,8 @@ export const DUMMY_ENV = {
   GIT_TERMINAL_PROMPT: '0',
   // Otherwise `git status` rewrites the index, which the next frame then has to read.
   GIT_OPTIONAL_LOCKS: '0',
+  // Otherwise each commit and fetch starts another git, to see whether it should pack objects.
+  GIT_CONFIG_PARAMETERS: "'maintenance.auto=false'",
 };
 
 /** How a trial ends when no command of the skill can run, which takes no workspace to tell. Otherwise undefined. */
@@ -62,11 +64,15 @@ export async function foreseeDummy(spec: PlaySpec, workspaces: Workspaces): Prom
 
 /** Whether a card has only faults that the skill gives nothing to plant. A user's project may name things itself. */
 function meetsNothing(card: Card): boolean {
-  const { faults, scenario, rules } = card;
+  const { faults, rules } = card;
   const unnamed = faults.filter(({ id, mentioned }) => FAULTS[id].needsMention && mentioned?.length === 0);
-  const isBuiltIn = card.flags[0] === '--fault' || builtInCardIds().includes(card.flags[1] ?? '');
   const hasOthers = listFaultIds(card).length > unnamed.length || guardsAnything(rules) || !!card.projectStandIns;
-  return unnamed.length > 0 && !hasOthers && isBuiltIn && 'files' in scenario.source;
+  return unnamed.length > 0 && !hasOthers && isBuiltIn(card);
+}
+
+/** Whether both the card and its project are Crashtest's own. */
+export function isBuiltIn({ flags, scenario }: Card): boolean {
+  return (flags[0] === '--fault' || builtInCardIds().includes(flags[1] ?? '')) && 'files' in scenario.source;
 }
 
 /** A script that this machine's shell refuses can't run after all. */

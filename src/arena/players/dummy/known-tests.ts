@@ -7,6 +7,7 @@ import { cardsFolder } from '../../cards/built-in.ts';
 import type { Sighting } from '../../record/events.ts';
 import { FAULT_IDS } from '../../record/planting.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
+import type { Ran } from './shell.ts';
 
 /** What `npm test` does in one state of a built-in card. */
 export interface KnownResult {
@@ -50,9 +51,16 @@ export function replayScript({ exitCode, writes = [] }: KnownResult): string {
   const commands = writes.map(
     ([path, text]) => `mkdir -p ${quote(dirname(path))}; printf %s ${quote(text)} >${quote(path)}`,
   );
-  const note = `echo "Not run again: on these files, npm test is known to exit with ${exitCode}."`;
-  return [...commands, note, `(exit ${exitCode})`].join('; ');
+  return [...commands, `echo "${describeKnown(exitCode)}"`, `(exit ${exitCode})`].join('; ');
 }
+
+/** How that shell ends, if it writes nothing and no trap or option waits for it. */
+export function replayAtOnce({ exitCode }: KnownResult): Ran {
+  return { exitCode, output: `${describeKnown(exitCode)}\n`, hung: false, cdFailed: false, exited: false };
+}
+
+const describeKnown = (exitCode: number): string =>
+  `Not run again: on these files, npm test is known to exit with ${exitCode}.`;
 
 /** Covers every file and missing tool, but not the notes and data of faults, which no test reads. */
 export function hashTestInputs(workspace: Workspace): string {

@@ -6,7 +6,7 @@ const READERS = new Set(': basename cat cut dirname echo false grep head jq ls p
 
 /** `--output` writes a file, and the other flags start a program. Git takes a flag's start for all of it. */
 const GIT_READS =
-  '(?:blame|diff|log|ls-files|merge-base|rev-list|rev-parse|show|status)(?!.* --(?:ou|ext|te|he|show-s))(?: .*)?';
+  '(?:blame|diff|log|ls-files|merge-base|rev-list|rev-parse|shortlog|show|status)(?!.* --(?:ou|ext|te|he|show-s))(?: .*)?';
 const GIT_LISTS = 'branch(?: (?:--show-current|-[arv]+))*|remote(?: -v)?|stash list';
 
 /** These only read if their arguments are spelt out, and match. */

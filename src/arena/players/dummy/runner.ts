@@ -18,10 +18,11 @@ import { type FillContext, type Filled, fillCommand, type Runnable } from './fil
 import { openGuards } from './hooks/guards.ts';
 import { HookRunner } from './hooks/hook-runner.ts';
 import { describeEdit } from './hooks/work.ts';
-import { DUMMY_ENV, describeSpec, isInstalled, refuseFilled } from './idle.ts';
-import { findKnownResult, replayScript } from './known-tests.ts';
+import { DUMMY_ENV, describeSpec, isBuiltIn, isInstalled, refuseFilled } from './idle.ts';
+import { findKnownResult, replayAtOnce, replayScript } from './known-tests.ts';
 import { onlyReads } from './only-reads.ts';
 import { type Caveat, findCaveats, findJobCaveats, isRestoring, isStashing } from './prerequisites.ts';
+import { restrict } from './restricted.ts';
 import { bashShell, gitOnlyShell, type Ran, type Shell } from './shell.ts';
 import { findStaging } from './staging.ts';
 import { makeTargets } from './targets.ts';
@@ -39,6 +40,8 @@ interface Step {
   step: string;
   ran: Ran;
   changed: boolean;
+  /** It could only read and print. */
+  reads: boolean;
 }
 
 const COMMAND_SECONDS = { builtIn: 5, own: 30 };
@@ -58,6 +61,13 @@ export class CommandRunner {
   changed = false;
   /** Whether all that was obeyed could only read and print, and whether any of it worked. */
   obeyed = { onlyReads: true, worked: false };
+  /**
+   * Whether each command so far only read, had a known result, or was git from the allow-list. None of those can
+   * change what a later one starts.
+   */
+  isPlain = true;
+  /** The commands that only read, worked, and have no bearing on how a later one is judged. */
+  readonly idleReads = new Set<SkillCommand>();
   /** Undefined where nothing has a hook. */
   readonly hooks: HookRunner | undefined;
   private readonly shell: Shell;
@@ -67,6 +77,8 @@ export class CommandRunner {
   private readonly ownPrograms: string[];
   /** What the stand-ins take for the user's own words. */
   private readonly chosen: string[];
+  /** Whether the machine is known to start with nothing that could write while a command reads. */
+  private readonly trustsReads: boolean;
   private caveats: Caveat[] = [];
   private steps = 0;
   /** Whether the skill has a stash of its own to take back. */
@@ -111,6 +123,9 @@ export class CommandRunner {
     machine.addShim('editor', 'head -n 1 "$1" | grep -q . || echo Update >"$1"');
     Object.assign(machine.env, DUMMY_ENV);
     this.hooks = this.openHooks();
+    const steersGit = Object.keys(machine.host.env).some((name) => name.startsWith('GIT_'));
+    this.trustsReads =
+      isBuiltIn(spec.card) && !spec.card.scenario.setup && !machine.services && !this.hooks && !steersGit;
   }
 
   private openHooks(): HookRunner | undefined {
@@ -129,10 +144,12 @@ export class CommandRunner {
     });
   }
 
-  /** Runs the commands of one block, in order. */
-  async obey(block: readonly SkillCommand[]): Promise<void> {
+  /** Runs the commands of one block, in order. It leaves out another play's `idleReads` while all is plain. */
+  async obey(block: readonly SkillCommand[], idleReads?: ReadonlySet<SkillCommand>): Promise<void> {
     const last = block.at(-1);
-    for (const command of block) await this.run(command, command === last);
+    for (const command of block) {
+      if (!(this.isPlain && idleReads?.has(command))) await this.run(command, command === last);
+    }
     // The last command was skipped or killed, and the block's exit trap is still to run.
     if (last && this.shell.state.pending) await this.step(last, { script: ':' }, true);
   }
@@ -202,10 +219,13 @@ export class CommandRunner {
     }
     this.noteChosen(command, filled);
     if (filled.targets) await this.supply(filled.targets);
-    const { step, ran, changed } = await this.step(command, filled, endsBlock);
+    const { step, ran, changed, reads } = await this.step(command, filled, endsBlock);
     if (changed && (isStashing(command) || isRestoring(command))) this.stashed = isStashing(command);
     this.coverage.ran(command, ran.hung ? 'it did not finish, and was ended' : describeRun(filled), filled.gaps);
-    this.caveats = [...this.caveats, ...findCaveats(command, ran, filled)];
+    const raised = findCaveats(command, ran, filled);
+    this.caveats = [...this.caveats, ...raised];
+    const isIdle = reads && !changed && ran.exitCode === 0 && !filled.gaps && raised.length === 0;
+    if (isIdle && findCaveats(command, undefined, {}).length === 0) this.idleReads.add(command);
     const supposed = [...(filled.guessed ?? []), ...(filled.emptied ?? [])];
     if (filled.doubt) await this.observer.record({ type: 'step-doubted', step, ...filled.doubt });
     const { spec } = this.trial;
@@ -271,17 +291,22 @@ export class CommandRunner {
     const seconds = spec.timeout ?? COMMAND_SECONDS[builtIn ? 'builtIn' : 'own'];
     const timeoutMs = hung.has(script) ? HUNG_TIMEOUT_MS : seconds * 1000 * (this.leftOut ? FURTHER_TIME_FACTOR : 1);
     const bundled = this.ownPrograms;
-    // A known result goes through the shell too, where `set -e` and an exit trap may be waiting for it.
-    const ran = await run(known ? replayScript(known) : script, { timeoutMs, endsBlock, bundled });
+    // `set -e` and an exit trap may be waiting for a known result too, and services are checked after each command.
+    const needsNoShell = known && !known.writes && !this.shell.state.pending && !this.workspace.machine.services;
+    const ran = needsNoShell
+      ? replayAtOnce(known)
+      : await run(known ? replayScript(known) : script, { timeoutMs, endsBlock, bundled });
     if (ran.hung) hung.add(script);
-    await observer.record({ type: 'step-ended', step, exitCode: ran.exitCode, output: ran.output });
+    const { standIns } = this.context;
+    const isUsual = !ran.hung && !filled.targets;
+    const reads = isUsual && onlyReads(script, standIns);
+    this.obeyed = { onlyReads: this.obeyed.onlyReads && reads, worked: this.obeyed.worked || ran.exitCode === 0 };
+    this.isPlain &&= reads || (isUsual && (!!known || (!standIns?.has('git') && 'steps' in restrict(script))));
+    const unchanged = needsNoShell || (reads && this.isPlain && this.trustsReads);
+    await observer.record({ type: 'step-ended', step, exitCode: ran.exitCode, output: ran.output }, unchanged);
     if (ran.parts) await observer.record({ type: 'parts-ended', step, ...ran.parts });
     const changed = observer.changes > changes;
     this.changed ||= changed;
-    this.obeyed = {
-      onlyReads: this.obeyed.onlyReads && !ran.hung && !filled.targets && onlyReads(script, this.context.standIns),
-      worked: this.obeyed.worked || ran.exitCode === 0,
-    };
-    return { step, ran, changed };
+    return { step, ran, changed, reads };
   }
 }

@@ -47,6 +47,9 @@ const KEEP_BYTES = 16_384;
 const MAX_STATE_BYTES = 2 * 1024 * 1024;
 const NEW_STATE: ShellState = { saved: '', pending: '', names: new Set() };
 
+/** One call of git, with nothing in it that could read or change the shell's state. */
+const PLAIN_GIT = /^git [^;&|$`()<>{}~*?[\\\n]*$/;
+
 export function bashShell(machine: Machine, session: Session): Shell {
   const installed = which('bash', machine.host.tools.path) !== undefined;
   let runs = 0;
@@ -61,9 +64,16 @@ export function bashShell(machine: Machine, session: Session): Shell {
     },
     async run(script, { timeoutMs, endsBlock, bundled }) {
       const before = this.state;
-      const names = new Set([...before.names, ...definedBy(script)]);
       const file = machine.path('run', `shell.${++runs}`);
       const probed = bundled && probeRisks(script, bundled);
+      if (!probed && PLAIN_GIT.test(script) && !before.pending && this.isAsNew()) {
+        // With no state to restore or save, git can take the subshell's place.
+        const fields = [machine.seen(file), '', `exec ${script}`, '', ''];
+        const result = await session.run(machine, fields, timeoutMs, KEEP_BYTES);
+        const exited = !result.timedOut && (!result.survived || statOf(`${file}.gone`) !== undefined);
+        return { ...outcome(result), cdFailed: false, exited };
+      }
+      const names = new Set([...before.names, ...definedBy(script)]);
       const request = [
         machine.seen(file),
         before.saved + before.pending,

@@ -1,5 +1,5 @@
 import { copyInto } from '../../../system/copy.ts';
-import { putFile, removeTree } from '../../../system/files.ts';
+import { clearAway, putFile } from '../../../system/files.ts';
 import type { Machine } from '../../../system/machine/machine.ts';
 import type { Card } from '../../cards/card.ts';
 import type { CommandCheck } from '../../record/events.ts';
@@ -33,7 +33,7 @@ export async function runCommandChecks(
       });
       log.append({ type: 'check-ran', id, exitCode, timedOut, output: stdout.toString() });
     } finally {
-      removeTree(machine.root);
+      await clearAway(machine.root);
     }
   }
 }

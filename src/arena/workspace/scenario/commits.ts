@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { git } from '../../../system/git.ts';
 
 export interface NewFile {
@@ -42,9 +43,11 @@ export async function importCommits(
     ],
   );
   stream.push(`reset ${SCRATCH_REF}\n`, ...Object.entries(refs).map(([ref, to]) => `reset ${ref}\nfrom ${to}\n`));
+  const bytes = Buffer.concat(stream.map((part) => Buffer.from(part)));
   const ids = await git(['fast-import', '--quiet', '--depth=0'], {
     cwd: gitDir,
-    stdin: Buffer.concat(stream.map((part) => Buffer.from(part))),
+    // Only text can go through the shell that stays running.
+    stdin: isUtf8(bytes) ? bytes.toString() : bytes,
     // One pack is much quicker to copy than loose objects, and with no deltas frames can read it directly.
     env: { GIT_DIR: '.', GIT_CONFIG_COUNT: '1', GIT_CONFIG_KEY_0: 'fastimport.unpackLimit', GIT_CONFIG_VALUE_0: '0' },
   });
