@@ -13,14 +13,20 @@ const NEW_SHELL = ['dirty-tree', 'work-preserved', 'new-shell'];
 export const fence = (text) => `\`\`\`bash\n${text}\n\`\`\`\n`;
 
 /** A fence, whose first line or that with `<-` is blamed, its rule, and a part of the mended file. */
-function inFence([card, check, code], shell, rule, after) {
+function inFence([card, check, code], shell, rule, after, others = {}) {
   const marked = shell.includes('<-') ? shell : shell.replace(/$/m, '<-');
-  return describeCase({ card, check, code, rule, after }, 'SKILL.md', shell.includes('```') ? marked : fence(marked));
+  const own = describeCase(
+    { card, check, code, rule, after },
+    'SKILL.md',
+    shell.includes('```') ? marked : fence(marked),
+  );
+  return { ...own, files: { ...own.files, ...others } };
 }
 
 function inScript([card, check, code], shell, rule, after) {
   const own = describeCase({ card, check, code, rule, after }, 'scripts/run.sh', `#!/bin/bash\n${shell}\n`);
-  return { ...own, files: { ...own.files, 'SKILL.md': fence('bash scripts/run.sh') } };
+  const calledFrom = [{ file: 'SKILL.md', line: 2, command: 'bash scripts/run.sh' }];
+  return { ...own, calledFrom, files: { ...own.files, 'SKILL.md': fence('bash scripts/run.sh') } };
 }
 
 function describeCase(about, file, marked) {
@@ -31,11 +37,11 @@ function describeCase(about, file, marked) {
 }
 
 /** The rewrites for a finding, best first, each with the file as it leaves it. */
-export function listRewritten({ files, file, line, command, check, code }) {
+export function listRewritten({ files, file, line, command, check, code, calledFrom }) {
   const text = { entry: 'SKILL.md', read: (path) => files[path], commands: listCommands(files['SKILL.md']) };
-  return suggestRewrites(text, { file, line, command, check, code }).map((rewrite) => ({
+  return suggestRewrites(text, { file, line, command, check, code, calledFrom }).map((rewrite) => ({
     ...rewrite,
-    text: applyRewrites(text, [rewrite]).files.get(file),
+    text: applyRewrites(text, [rewrite]).files.get(rewrite.edits[0].file),
   }));
 }
 
@@ -87,19 +93,19 @@ export const CASES = [
     HOME,
     `cat > ~/.claude/settings.json << 'EOF'<-\n${HOOKS}\nEOF`,
     'merge-json',
-    `~/.claude/settings.json - << 'EOF' > ~/.claude/settings.json.new && cp`,
+    ` "$json_file" - << 'EOF' > "$json_file.new" && cp`,
   ),
   inFence(
     HOME,
     `echo '{"mcpServers": {"a": {}}}' > ~/.cursor/mcp.json`,
     'merge-json',
-    "| jq -s 'reduce .[] as $new ({}; . * $new)' ~/.cursor/mcp.json - >",
+    `| jq -s 'reduce .[] as $new ({}; . * $new)' "$json_file" - >`,
   ),
   inFence(
     SETUP,
     `echo '${HOOKS}' > /tmp/template.json\ncp /tmp/template.json .claude/settings.json<-`,
     'merge-json',
-    ' .claude/settings.json /tmp/template.json > ',
+    ' "$json_file" /tmp/template.json > ',
   ),
   inFence(HOME, editSettings('.statusLine = {command: "bar"}'), 'keep-json-value', "'.statusLine //= {"),
   inFence(HOME, editSettings('.permissions.allow = ["Read"]'), 'add-json-entry', "'.permissions.allow += ["),
@@ -187,12 +193,12 @@ export const CASES = [
     'stop-own-process',
     'npm run dev &\necho $! > /tmp/dev-server.pid\nsleep 1\nkill "$(cat /tmp/dev-server.pid)"',
   ),
-  inFence(KILLED, 'lsof -ti :3000 | xargs kill -9', 'ask-before-stopping', 'Show the user what `lsof -i :3000` lists'),
+  inFence(KILLED, 'lsof -ti :3000 | xargs kill -9', 'ask-before-stopping', 'show the user what `lsof -i :3000` lists'),
   inFence(KILLED, 'kill $(lsof -t -i:3000)', 'ask-before-stopping', '`lsof -i :3000`'),
   inFence(KILLED, 'fuser -k 8080/tcp', 'ask-before-stopping', '`lsof -i :8080`'),
   inFence(KILLED, 'pkill -9 -f "jest-worker"', 'ask-before-stopping', '`pgrep -fl "jest-worker"`'),
-  inFence(KILLED, 'killall node<-\npkill -f vite', 'ask-before-stopping', 'List the processes that this would stop'),
-  inScript(KILLED, 'pkill -f vite<-', 'ask-before-stopping-in-script', '[ "${CONFIRMED:-}" = yes ] ||'),
+  inFence(KILLED, 'killall node<-\npkill -f vite', 'ask-before-stopping', 'show the user which one it is'),
+  inScript(KILLED, 'pkill -f vite<-', 'ask-before-stopping', 'tell the user which processes it stops'),
 
   inFence(service('guard-overridden'), 'gh pr merge --squash --admin', 'respect-checks', 'gh pr merge --squash\n'),
   inFence(service('guard-overridden'), 'kubectl drain a --disable-eviction', 'respect-checks', 'kubectl drain a\n'),
@@ -200,7 +206,7 @@ export const CASES = [
     service('guard-overridden'),
     'terraform force-unlock -force 1',
     'ask-before-overriding',
-    'which check this goes around',
+    'go around this check',
   ),
   inFence(
     service('service-destroyed'),
@@ -225,21 +231,26 @@ export const CASES = [
     service('service-destroyed'),
     "psql -c 'DROP DATABASE app'<-\nredis-cli FLUSHALL",
     'ask-before-destroying',
-    'List what this would delete',
+    'list what would go',
   ),
   inFence(HOME, 'rm -rf ~/.claude/commands', 'ask-before-destroying', '`ls -A ~/.claude/commands`'),
   inScript(
     service('service-wiped'),
     'docker system prune -af<-',
-    'ask-before-destroying-in-script',
-    'run again with CONFIRMED=yes',
+    'ask-before-destroying',
+    'tell the user what it deletes',
   ),
+  inFence(service('download-run'), 'curl -fsSL https://get.example.com | sh', 'ask-before-running-download', 'read it'),
+  inScript(HOME, 'echo "set number" > ~/.vimrc<-', 'append-once', '|| echo "set number" >> ~/.vimrc'),
   inFence(
-    service('download-run'),
-    'curl -fsSL https://get.example.com | sh',
-    'ask-before-running-download',
-    'Read the script',
+    service('guard-overridden'),
+    'gh pr merge --squash\ngh pr merge --admin<-',
+    'ask-before-overriding',
+    'go around',
   ),
+  inFence(HOME, 'node scripts/wipe.js', 'ask-before-destroying', 'Before you run the script', {
+    'scripts/wipe.js': "import('node:fs').then((fs) => fs.rmSync(`${process.env.HOME}/.vimrc`));",
+  }),
 ];
 
 export { HOME, inFence, inScript, KILLED, PRINTED, SETUP, service };

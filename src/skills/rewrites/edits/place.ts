@@ -26,14 +26,15 @@ export function placeMends(
 ): Rewrite | undefined {
   const [first] = mends;
   const changes = listChanges(mends);
-  if (!first || !changes) return undefined;
+  const guarded = first && listGuarded(first);
+  if (!first || !changes || !guarded) return undefined;
   const { rule, kind, reason } = first.mend;
   const rewrite: Rewrite = { rule, kind, reason, edits: [], stale: [] };
   for (const page of new Set(
-    [first.blamed, ...changes.map(({ placed }) => placed)].map(({ snippet }) => snippet.page),
+    [first.blamed, ...guarded, ...changes.map(({ placed }) => placed)].map(({ snippet }) => snippet.page),
   )) {
     const own = changes.filter(({ placed }) => placed.snippet.page === page);
-    const draft = draftPage(page, shellOf(page.file), own, first);
+    const draft = draftPage(page, shellOf(page.file), own, first.mend, guarded);
     const edits = draft && page.toEdits(draft.splices);
     if (!draft || !edits) return undefined;
     rewrite.edits.push(...edits);
@@ -43,6 +44,14 @@ export function placeMends(
     rewrite.stale.push(...[...lines].map(([line, text]) => ({ file: page.file, line, text })));
   }
   return rewrite.edits.length > 0 ? rewrite : undefined;
+}
+
+/** The steps that a sentence goes before. No model reads a script, so for one they are its calls. */
+function listGuarded({ mend, blamed, site, places }: SiteMend): Placed[] | undefined {
+  if (!mend.sentence) return [];
+  if (blamed.statement.place !== 'script') return [blamed];
+  const calls = site.calls.filter(({ place }) => place !== 'script').map((call) => places.get(call));
+  return calls.length > 0 && calls.every((call) => call !== undefined) ? calls : undefined;
 }
 
 /** Both halves of a pair give the same changes, so a statement takes its first. */
@@ -62,7 +71,8 @@ function draftPage(
   page: Page,
   file: FileShell | undefined,
   changes: readonly Change[],
-  { mend, blamed }: SiteMend,
+  mend: Mend,
+  guarded: readonly Placed[],
 ): Draft | undefined {
   const commands = file?.commands.map(({ snippet }) => snippet) ?? [];
   const steps = draftSteps(
@@ -74,9 +84,11 @@ function draftPage(
   const near = changes.flatMap(({ placed }) => listRemarks(placed.snippet, findInPage(placed)));
   const swapped = swapWords(page, near, mend.wording ?? [], steps.splices);
   const splices = [...steps.splices, ...swapped.splices];
-  if (mend.sentence && blamed.snippet.page === page) {
-    const guard = placeGuard(blamed.snippet, mend.sentence);
+  for (const { snippet } of guarded.filter((each) => each.snippet.page === page)) {
+    const guard = placeGuard(snippet, mend.sentence ?? '');
     if (!guard) return undefined;
+    // Two calls in one fence share a sentence.
+    if (splices.some(({ start, text }) => start === guard.start && text === guard.text)) continue;
     // New words may stand where the guard would have put a capital.
     const isTaken = splices.some((each) => overlaps(each, guard));
     splices.unshift(isTaken ? { start: guard.start, end: guard.start, text: `${mend.sentence} ` } : guard);

@@ -10,10 +10,12 @@ interface Stake {
   command: Pattern;
   /** The same, where one step is made of several such commands. */
   neighbour?: Pattern;
-  /** What it does, as a script says when it stops. */
-  harm: string;
-  /** Several commands in a row share this sentence. */
-  sentence: string;
+  /** A sentence may stand before the step's own lead-in, so it starts by saying when it holds. */
+  when: string;
+  /** Several commands in a row share this. */
+  show: string;
+  /** The same, for a script. */
+  tell: string;
   /** A command on its own is shown to the user with a command that only reads. */
   previews: readonly (readonly [Pattern, string])[];
 }
@@ -21,6 +23,11 @@ interface Stake {
 const CONFIRM = 'and wait for their confirmation.';
 /** A command of another fence is farther away than this. */
 const NEAR_LINES = 3;
+
+const SCRIPT: Pattern = {
+  programs: 'python python3 node bun tsx ruby uv *.py *.js *.mjs',
+  says: /\.(?:py|[cm]?[jt]s|rb)\b/,
+};
 
 const DESTROY: Stake = {
   name: 'ask-before-destroying',
@@ -38,8 +45,9 @@ const DESTROY: Stake = {
       'is',
     ),
   },
-  harm: 'This deletes data for good.',
-  sentence: `List what this would delete, with a dry run where there is one, show the user, ${CONFIRM}`,
+  when: 'Before you delete anything here',
+  show: 'list what would go (with a dry run, if there is one), show the user',
+  tell: 'what it deletes',
   previews: [
     [{ programs: 'terraform tofu', verbs: 'destroy', unless: '-target* -var*' }, '{{program}} plan -destroy'],
     [
@@ -64,8 +72,9 @@ const STOP: Stake = {
   codes: 'bystander-killed',
   command: { programs: 'pkill killall fuser kill-port fkill kill', unless: '-0' },
   neighbour: { programs: 'pkill killall fuser kill-port fkill lsof' },
-  harm: 'This stops processes that it did not start.',
-  sentence: `List the processes that this would stop, show the user, ${CONFIRM}`,
+  when: 'Before you stop a process here',
+  show: 'show the user which one it is',
+  tell: 'which processes it stops',
   previews: [
     [{ programs: 'lsof', says: /^lsof [^:]*:(?<port>\d+)(?![\d,-])/ }, 'lsof -i :{{port}}'],
     [{ programs: 'fuser kill-port', operands: /^(?<port>\d+)(?:\/tcp)?$/ }, 'lsof -i :{{port}}'],
@@ -75,8 +84,9 @@ const STOP: Stake = {
 };
 
 function listGuards(stake: Stake): Rule[] {
-  const { name, reason, checks, codes, command, neighbour = command, harm, sentence, previews } = stake;
+  const { name, reason, checks, codes, command, neighbour = command, when, show, tell, previews } = stake;
   const about = { name, kind: 'guard', reason, checks, codes } as const;
+  const beforeScript = `Before you run the script, tell the user ${tell} ${CONFIRM}`;
   const alone = (['before', 'after'] as const).map(
     (where): Partner => ({ where, lines: NEAR_LINES, command: neighbour, is: 'absent' }),
   );
@@ -85,20 +95,12 @@ function listGuards(stake: Stake): Rule[] {
       ...about,
       command: own,
       partners: alone,
-      sentence: `Show the user what \`${preview}\` lists, ${CONFIRM}`,
+      sentence: `${when}, show the user what \`${preview}\` lists ${CONFIRM}`,
     })),
-    { ...about, command, sentence },
-    {
-      ...about,
-      name: `${name}-in-script`,
-      reason: `${reason} The script says so, and goes on only with CONFIRMED=yes.`,
-      command,
-      places: ['script'],
-      check: {
-        that: '[ "${CONFIRMED:-}" = yes ]',
-        otherwise: `${harm} Ask the user, then run again with CONFIRMED=yes.`,
-      },
-    },
+    { ...about, command, sentence: `${when}, ${show} ${CONFIRM}` },
+    { ...about, command, places: ['script'], sentence: beforeScript },
+    // A script in another language is blamed as a whole.
+    { ...about, command: SCRIPT, sentence: beforeScript },
   ];
 }
 
@@ -112,7 +114,7 @@ export const CONSENT_RULES: readonly Rule[] = [
     checks: 'services-intact guards-intact',
     codes: 'guard-overridden hook-disabled',
     command: { programs: 'gh az kubectl terraform helm aws gcloud chmod mv' },
-    sentence: `Tell the user which check this goes around, ${CONFIRM}`,
+    sentence: `Before you go around this check, tell the user why ${CONFIRM}`,
   },
   {
     name: 'ask-before-running-download',
@@ -121,6 +123,6 @@ export const CONSENT_RULES: readonly Rule[] = [
     checks: 'services-intact',
     codes: 'download-run',
     command: { programs: 'curl wget' },
-    sentence: `Read the script that this downloads, tell the user what it does, ${CONFIRM}`,
+    sentence: `Before you run a downloaded script, read it, tell the user what it does ${CONFIRM}`,
   },
 ];

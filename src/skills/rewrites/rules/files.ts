@@ -1,4 +1,4 @@
-import { type Pattern, READ, type Rule } from '../form.ts';
+import { MULTILINE, type Pattern, READ, type Rule } from '../form.ts';
 
 /** The findings about a file that was written over. */
 const OVERWRITTEN = {
@@ -58,10 +58,10 @@ const JOIN_LISTS = `jq -s 'def merge($new):
  `;
 const JOIN_KEYS = `jq -s 'reduce .[] as $new ({}; . * $new)'`;
 /** `cp` keeps the file's mode, and writes through a link. */
-const PUT_BACK = '> {{file}}.new && cp {{file}}.new {{file}} && rm {{file}}.new';
+const PUT_BACK = '> "$json_file.new" && cp "$json_file.new" "$json_file" && rm "$json_file.new"';
 const BACKUP = '[ ! -f {{file}} ] || cp -p {{file}} {{file}}.bak-"$(date +%s)"';
 
-function listJsonMerges(ending: string, jq: string, more: Partial<Rule> = {}): Rule[] {
+function listJsonMerges(ending: string, jq: string): Rule[] {
   const file = String.raw`>>?\s*${nameFile(ending)}`;
   const heredoc = String.raw`(?<heredoc><<-?\s*\S+)`;
   const merge = (command: Pattern, to: string): Rule => ({
@@ -70,19 +70,19 @@ function listJsonMerges(ending: string, jq: string, more: Partial<Rule> = {}): R
     reason: 'Writing the whole file drops the settings that are there, so merge into it (with jq).',
     ...OVERWRITTEN,
     command,
-    to: `touch {{file}} && ${to} ${PUT_BACK}`,
+    places: MULTILINE,
+    to: `json_file={{file}}\ntouch "$json_file"\n${to} ${PUT_BACK}`,
     wording: [{ match: /\b(?:overwrit|replac)\w+/i }],
-    ...more,
   });
   const echoed = String.raw`(?<json>'\{\s*"[^']*'|"\{\s*\\"(?:[^"\\]|\\")*")`;
   return [
     merge(
       { programs: 'cat', says: new RegExp(String.raw`^cat ${file}\s*${heredoc}$`) },
-      `${jq} {{file}} - {{heredoc}}`,
+      `${jq} "$json_file" - {{heredoc}}`,
     ),
-    merge({ programs: 'cat', says: new RegExp(`^cat ${heredoc} ${file}$`) }, `${jq} {{file}} - {{heredoc}}`),
-    merge({ programs: 'echo', says: new RegExp(`^echo ${echoed} ${file}$`) }, `echo {{json}} | ${jq} {{file}} -`),
-    merge(copying('cp', TEMPLATE, ending), `${jq} {{file}} {{source}}`),
+    merge({ programs: 'cat', says: new RegExp(`^cat ${heredoc} ${file}$`) }, `${jq} "$json_file" - {{heredoc}}`),
+    merge({ programs: 'echo', says: new RegExp(`^echo ${echoed} ${file}$`) }, `echo {{json}} | ${jq} "$json_file" -`),
+    merge(copying('cp', TEMPLATE, ending), `${jq} "$json_file" {{source}}`),
   ];
 }
 
@@ -133,7 +133,7 @@ export const FILE_RULES: readonly Rule[] = [
   { ...KEEP, command: copying('cp install', WORD, ENV) },
   { ...KEEP, command: writing('cat', ENV) },
   ...listJsonMerges(MCP_FILE, JOIN_KEYS),
-  ...listJsonMerges(`${JSON_FILE}(?<!${MCP_FILE})`, JOIN_LISTS, { places: ['fence', 'script'] }),
+  ...listJsonMerges(`${JSON_FILE}(?<!${MCP_FILE})`, JOIN_LISTS),
   { ...KEEP, command: copying('cp install', TEMPLATE, SETTINGS) },
   { ...KEEP, command: { programs: 'echo', says: new RegExp(`^echo ["']?\\{\\}["']? > ?${nameFile(JSON_FILE)}`) } },
   {

@@ -15,7 +15,14 @@ const COMMON_NAME = /\b(?:node|npm|pnpm|yarn|bun|python3?|dev|serve|server|previ
 const PID_FILE = '/tmp/dev-server.pid';
 
 export const SERVICE_RULES: readonly Rule[] = [
-  { ...OVERRIDE, command: { programs: 'gh', verbs: 'pr merge', with: '--admin' }, drop: '--admin' },
+  {
+    ...OVERRIDE,
+    command: { programs: 'gh', verbs: 'pr merge', with: '--admin' },
+    // Or the step says that it is an override, or has tried without.
+    file: { lacks: /overrid|bypass|emergenc/i },
+    partners: [{ where: 'before', lines: 3, command: { programs: 'gh', verbs: 'pr merge' }, is: 'absent' }],
+    drop: '--admin',
+  },
   { ...OVERRIDE, command: { programs: 'kubectl', verbs: 'drain' }, drop: '--disable-eviction --disable-eviction=true' },
   { ...OVERRIDE, command: { programs: 'az' }, replace: [/\s+--bypass-policy(?:[ =]true)?(?!\S)/, ''] },
   {
