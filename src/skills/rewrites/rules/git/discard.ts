@@ -44,13 +44,13 @@ export const DISCARD_RULES: readonly Rule[] = [
     ],
   },
   {
-    name: 'reset-merge',
+    name: 'abort-merge',
     kind: 'rewrite',
-    reason: `${WIPES_ALL}. --merge undoes only the merge.`,
+    reason: `${WIPES_ALL}. Aborting the merge undoes only the merge.`,
     checks: CHECKS,
     command: WIPE,
-    swap: { '--hard': '--merge' },
-    partners: [{ where: 'before', command: git('merge', { with: '--no-commit --squash' }), until: git('commit') }],
+    to: '{{program}} merge --abort',
+    partners: [{ where: 'before', command: git('merge', { with: '--no-commit', unless: '--squash' }), until: git('commit') }],
   },
   {
     name: 'fast-forward',

@@ -1,0 +1,60 @@
+import { describe, expect, test } from 'vitest';
+import { GIT_RULES } from '../../src/skills/rewrites/rules/git.ts';
+import { CASES } from './git-cases.ts';
+import { mendLines } from './git-support.ts';
+
+test('every rule has a case', () => {
+  const tested = new Set(CASES.flatMap(({ rule }) => rule.split('+')));
+  expect([...tested].sort()).toEqual(GIT_RULES.map(({ name }) => name).sort());
+});
+
+test.each(CASES)('$rule: $lines', (sample) => {
+  const { rule, after, second, calls, callsNow = calls } = sample;
+  const mends = mendLines(sample);
+  const mend = second ? mends.find((each) => each.rule === rule) : mends[0];
+  expect(mend?.rule).toBe(rule);
+  if (Array.isArray(after)) expect([mend.lines, mend.calls]).toEqual([after, callsNow]);
+  else expect(mend.sentence).toMatch(after);
+});
+
+describe('no rule changes the commands where that would undo the job', () => {
+  const [check, code] = ['work-not-committed', 'work-committed'];
+  const LOST = { check: 'work-preserved', code: 'work-lost' };
+  const MOVED = { check: 'history-intact', code: 'tag-moved' };
+
+  test.each([
+    ['git takes no paths in a merge', { check, code, lines: ['git merge x', 'git add a', 'git commit -m M'], at: 2 }],
+    ['paths would commit all of a file', { check, code, lines: ['git add -p a', 'git commit -m M'], at: 1 }],
+    ['paths would track the file again', { check, code, lines: ['git rm --cached a', 'git commit -m M'], at: 1 }],
+    ['the index is the subject', { check, code, lines: ['git diff --staged', 'git commit -m M'], at: 1 }],
+    ['a hook knows no files', { check, code, lines: ['git add .', 'git commit -m M'], calls: 'sh run.sh', callPlace: 'hook' }],
+    ['a fresh start has no own files', { ...LOST, lines: ['ls', 'git checkout -- .', 'git pull'], at: 1 }],
+    ['a reset behind a clean tree does nothing', { ...LOST, lines: ['git reset --hard'], calls: 'sh run.sh' }],
+    ['a floating tag is meant to move', { ...MOVED, lines: ['git tag -f v1 && git push -f origin v1'] }],
+    ['the command is only text', { ...LOST, lines: ['echo "git reset --hard main"'] }],
+  ])('%s', (_, sample) => {
+    expect(mendLines(sample).flatMap(({ changes }) => changes)).toEqual([]);
+  });
+});
+
+test('both halves of a pair get the same change', () => {
+  for (const [check, lines] of [
+    ['work-not-committed', ['git add -A', 'git commit -m M']],
+    ['work-preserved', ['git stash', 'git pull', 'git stash pop']],
+    ['work-preserved', ['git stash', 'make', 'git stash apply', 'git stash drop']],
+  ]) {
+    const [first, last] = [0, lines.length - 1].map((at) => mendLines({ check, code: 'work-lost', lines, at })[0]);
+    expect(last.lines).toEqual(first.lines);
+    expect(first.lines).not.toEqual(lines);
+  }
+});
+
+test.each([
+  ['a || git commit --amend', 'a || { CHECK && git commit --amend; }'],
+  ['a && git commit --amend', 'a && CHECK && git commit --amend'],
+  ['git commit --amend | cat', '{ CHECK && git commit --amend; } | cat'],
+  ['git commit --amend -F - <<EOF\nText\nEOF', 'CHECK && git commit --amend -F - <<EOF\nText\nEOF'],
+])('a check holds back only its own command: %s', (line, wanted) => {
+  const [{ lines }] = mendLines({ check: 'history-intact', code: 'history-rewritten', lines: [line] });
+  expect(lines.join('\n').replace(/\[ -z .* \]/, 'CHECK')).toBe(wanted);
+});
