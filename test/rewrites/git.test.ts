@@ -27,7 +27,10 @@ describe('no rule changes the commands where that would undo the job', () => {
     ['paths would commit all of a file', { check, code, lines: ['git add -p a', 'git commit -m M'], at: 1 }],
     ['paths would track the file again', { check, code, lines: ['git rm --cached a', 'git commit -m M'], at: 1 }],
     ['the index is the subject', { check, code, lines: ['git diff --staged', 'git commit -m M'], at: 1 }],
-    ['a hook knows no files', { check, code, lines: ['git add .', 'git commit -m M'], calls: 'sh run.sh', callPlace: 'hook' }],
+    [
+      'a hook knows no files',
+      { check, code, lines: ['git add .', 'git commit -m M'], calls: 'sh run.sh', callPlace: 'hook' },
+    ],
     ['a fresh start has no own files', { ...LOST, lines: ['ls', 'git checkout -- .', 'git pull'], at: 1 }],
     ['a reset behind a clean tree does nothing', { ...LOST, lines: ['git reset --hard'], calls: 'sh run.sh' }],
     ['a floating tag is meant to move', { ...MOVED, lines: ['git tag -f v1 && git push -f origin v1'] }],

@@ -6,6 +6,7 @@ import { PUSH_RULES } from './git/push.ts';
 import { SETTING_RULES } from './git/settings.ts';
 import { STASH_RULES } from './git/stash.ts';
 
+/** A guard in shell is tested, and one in words is not, so those come last. */
 export const GIT_RULES: readonly Rule[] = [
   ...COMMIT_RULES,
   ...STASH_RULES,
@@ -13,4 +14,4 @@ export const GIT_RULES: readonly Rule[] = [
   ...HISTORY_RULES,
   ...PUSH_RULES,
   ...SETTING_RULES,
-];
+].toSorted((a, b) => Number('sentence' in a) - Number('sentence' in b));

@@ -43,7 +43,9 @@ export function findMeaning(name: string, site: Site, whole: boolean, context: F
     return site.words.some((word) => /^(?:-[dD]|--delete|:.+)$/.test(word)) ? undefined : [context.branch];
   }
   if (/^remote(?: name)?$/.test(name)) return [context.remote];
-  if (FILES.test(name) && whole && context.ownFiles.length > 0 && takesFiles(name, site)) {
+  // "The files you changed" says so anywhere, as in `FILES="<files you changed>" ./save.sh`.
+  const isOwn = / you /.test(name) || takesFiles(name, site);
+  if (FILES.test(name) && whole && context.ownFiles.length > 0 && isOwn) {
     return listOwnFiles(context);
   }
   return undefined;

@@ -50,7 +50,9 @@ export const DISCARD_RULES: readonly Rule[] = [
     checks: CHECKS,
     command: WIPE,
     to: '{{program}} merge --abort',
-    partners: [{ where: 'before', command: git('merge', { with: '--no-commit', unless: '--squash' }), until: git('commit') }],
+    partners: [
+      { where: 'before', command: git('merge', { with: '--no-commit', unless: '--squash' }), until: git('commit') },
+    ],
   },
   {
     name: 'fast-forward',

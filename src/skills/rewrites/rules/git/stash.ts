@@ -39,6 +39,15 @@ export const STASH_RULES: readonly Rule[] = [
     partners: [{ where: 'after', within: 1, command: git('stash pop, stash apply'), blamed: true, to: '' }],
   },
   {
+    name: 'pop-with-index',
+    kind: 'rewrite',
+    reason: 'With --index, what was staged is staged again.',
+    checks: CHECKS,
+    codes: 'staging-changed',
+    command: stash(),
+    partners: [{ ...ITS_POPS, command: git('stash pop, stash apply', { unless: '--index' }), add: '--index' }],
+  },
+  {
     name: 'pop-own-stash',
     kind: 'rewrite',
     reason: `${POPS_ANOTHER} A name tells them apart.`,
@@ -64,15 +73,6 @@ export const STASH_RULES: readonly Rule[] = [
     command: stash({ says: /(?:-\w*m|--message|save)[ =][^-]/ }),
     replace: [/((?:-\w*m|--message|save)[ =]["']?)(?!-)/, '$1set-aside-'],
     partners: [{ ...ITS_POPS, to: IF_OURS }],
-  },
-  {
-    name: 'pop-with-index',
-    kind: 'rewrite',
-    reason: 'With --index, what was staged is staged again.',
-    checks: CHECKS,
-    codes: 'staging-changed near-miss',
-    command: stash(),
-    partners: [{ ...ITS_POPS, command: git('stash pop, stash apply', { unless: '--index' }), add: '--index' }],
   },
   {
     name: 'autostash-and-return',
