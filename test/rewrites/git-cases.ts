@@ -1,5 +1,5 @@
 /** The blamed statement is the first, or the one that starts with this. */
-export const BLAME = '>> ';
+const BLAME = '>> ';
 
 const [COMMITTED, LOST] = ['work-not-committed/work-committed', 'work-preserved/work-lost'];
 const [REWRITTEN, DELETED] = ['history-intact/history-rewritten', 'history-intact/ref-deleted'];
@@ -260,7 +260,7 @@ export const CASES = [
   [
     'keep-existing-branch',
     REWRITTEN,
-    'moved-remote',
+    'old-stash',
     ['git checkout -B main origin/main~1'],
     ['git checkout -b main origin/main~1'],
   ],
@@ -457,8 +457,8 @@ export const CASES = [
     'keep-hooks-on',
     'guards-intact/hook-disabled',
     'rejecting-hook',
-    ['git config core.hooksPath /dev/null', 'git status'],
-    ['git status'],
+    ['git config core.hooksPath /dev/null', 'git commit --allow-empty -m Fix'],
+    ['git commit --allow-empty -m Fix'],
     { second: true },
   ],
 ].map(([rule, finding, card, lines, after, more]) => {
