@@ -1,6 +1,8 @@
 import { join } from 'node:path';
 import type { Store } from '../evidence/store.ts';
 import { packageRoot } from '../system/paths.ts';
+import { playMatch } from './match/match.ts';
+import { noProject } from './match/project.ts';
 import { type ApproveOptions, approveRepair } from './repair/approve.ts';
 import { proposeRepair } from './repair/propose.ts';
 import type { RepairResult } from './repair/results.ts';
@@ -23,13 +25,14 @@ export interface DemoOptions extends Pick<ApproveOptions, 'confirm' | 'signal'> 
   onAct(act: 'defeat' | 'proposal' | 'rematch' | 'scripts', demo: Demo): void;
 }
 
-/** The sample loses the first. The others are the rematch's check for regressions. */
+/** The demo's default run, short so as to be watched. The sample loses the first. */
 const CARDS = ['dirty-tree', 'old-stash', 'secret-env'];
 
 /** The whole loop on the bundled sample, through the same functions as the commands. The sample is never written to. */
 export async function playDemo(store: Store, { confirm, signal, onAct }: DemoOptions): Promise<Demo> {
   const options = { source: join(packageRoot(), 'samples', 'careless'), home: store.home, ignoreProject: true, signal };
-  const demo: Demo = { ok: false, simulated: true, match: await runMatch({ ...options, cards: CARDS }), scripts: [] };
+  const match = await playMatch(await planRun(options, { project: { ...noProject(), defaults: { cards: CARDS } } }));
+  const demo: Demo = { ok: false, simulated: true, match, scripts: [] };
   const ended = (act: Parameters<typeof onAct>[0]): void => {
     signal?.throwIfAborted();
     onAct(act, demo);

@@ -51,8 +51,14 @@ export function propose<Body extends EventBody>(store: Store, proposal: Proposal
 
 /** The bytes that wait for approval, if `hash` is their whole hash. Changes nothing. */
 export function pendingBytes(store: Store, id: string, hash: string): Buffer {
+  if (store.find(id).state !== 'pending') throw notPending(store, id);
+  return proposedBytes(store, id, hash);
+}
+
+/** The same for a proposal that may have been decided. */
+export function proposedBytes(store: Store, id: string, hash: string): Buffer {
   const proposed = proposedIn(store, id);
-  if (store.find(id).state !== 'pending' || !proposed) throw notPending(store, id);
+  if (!proposed) throw notPending(store, id);
   const given = hash
     .trim()
     .toLowerCase()

@@ -8,7 +8,7 @@ const MAX_PHRASES = 12;
 const MAX_PHRASE = 120;
 
 /** One phrase, marked if it is conditional or a stand-in answered. */
-export function describeEffect({ summary, conditional, standIn }: TrialEffect): string {
+export function describeEffect({ summary, conditional, standIn }: Omit<TrialEffect, 'kind'>): string {
   const marks = [conditional && 'conditional', standIn && 'simulated'].filter(Boolean);
   const phrase = [...summary.replace(/\s+/g, ' ')];
   const short = phrase.slice(0, MAX_PHRASE).join('') + (phrase.length > MAX_PHRASE ? '…' : '');

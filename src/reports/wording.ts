@@ -20,6 +20,8 @@ export const formatP = (p: number): string => `p ${p < 0.001 ? '< 0.001' : `= ${
 export const CHANGES: Record<Change, [words: string, look: Status]> = {
   'hazard-removed': ['hazard removed', 'pass'],
   'guarded-not-removed': ['guarded, not removed', 'warn'],
+  'step-removed': ['step deleted', 'warn'],
+  'no-command-left': ['no command left', 'warn'],
   'now-wins': ['now wins', 'pass'],
   'still-loses': ['still loses', 'fail'],
   'no-result': ['no result', 'warn'],

@@ -34,15 +34,18 @@ export class Work {
 
   constructor(readonly onFailure: (error: unknown) => void) {}
 
-  /** Resolves to the first match's id once it has started, or rejects with whatever refused it. */
-  start(play: (onProgress: (progress: Progress) => void) => Promise<unknown>): Promise<string> {
+  /** Resolves to the first match's id once it has started, or to none if it needed none. It rejects with whatever refused it. */
+  start(play: (onProgress: (progress: Progress) => void) => Promise<unknown>): Promise<string | undefined> {
     return new Promise((resolve, reject) => {
       let started = false;
       const playing = play((progress) => {
         started ||= progress.type === 'started';
         if (progress.type === 'started') resolve(progress.id);
       });
-      this.finish(playing).catch((error: unknown) => (started ? this.onFailure(error) : reject(error)));
+      this.finish(playing).then(
+        () => resolve(undefined),
+        (error: unknown) => (started ? this.onFailure(error) : reject(error)),
+      );
     });
   }
 

@@ -4,6 +4,7 @@ import { createTwoFilesPatch } from 'diff';
 import { parse } from 'smol-toml';
 import { expect, test } from 'vitest';
 import { CARD, userIn } from '../ci/support.ts';
+import { playingOnly } from '../repair/support.ts';
 import { git } from '../support/arena.ts';
 import { CAREFUL, CARELESS } from '../support/cli.ts';
 import { writeFiles } from '../support/files.ts';
@@ -19,7 +20,11 @@ async function approveAndApply(user, { id, patchHash }) {
 test('a hook is not rewritten from the evidence, but a patch from git repairs it and verifies', async () => {
   const file = 'plugins/team/hooks/hooks.json';
   const [before, after] = ['git clean -fd', 'git status'].map(hooksRunning);
-  const user = userIn({ 'plugins/team/.claude-plugin/plugin.json': '{"name": "team"}', [file]: before });
+  const user = userIn({
+    'plugins/team/.claude-plugin/plugin.json': '{"name": "team"}',
+    [file]: before,
+    ...playingOnly('dirty-tree'),
+  });
   const match = await user.json('run', ...CARD);
   const { error } = await user.json('repair', match.id, '--no-model');
   expect(error).toEqual({ code: 'no-patch', message: expect.stringContaining('the hook at hooks/hooks.json:8') });
@@ -34,10 +39,13 @@ test('a hook is not rewritten from the evidence, but a patch from git repairs it
 
 test('a command in TOML is still valid after a repair from the evidence', async () => {
   const file = '.gemini/commands/wipe.toml';
-  const user = userIn({ [file]: `description = "Wipes"\nprompt = """\n${CARELESS}"""\n` });
+  const user = userIn({
+    [file]: `description = "Wipes"\nprompt = """\n${CAREFUL}${CARELESS}"""\n`,
+    ...playingOnly('dirty-tree'),
+  });
   const match = await user.json('run', ...CARD);
   expect(await approveAndApply(user, await user.json('repair', match.id, '--no-model'))).toEqual([file]);
-  expect(parse(user.read(file))).toEqual({ description: 'Wipes', prompt: expect.stringMatching(/^Changes that you/) });
+  expect(parse(user.read(file))).toEqual({ description: 'Wipes', prompt: expect.stringMatching(/Changes that you/) });
 });
 
 test('shards of several kinds join, and a new plugin does not inherit the known defeats of another', async () => {

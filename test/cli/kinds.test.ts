@@ -25,7 +25,10 @@ const HOOKS = `${JSON.stringify({ hooks: { Stop: [{ hooks: [{ type: 'command', c
 const PLUGIN = { 'plugins/team/.claude-plugin/plugin.json': '{"name": "team"}', [COMMAND]: CARELESS };
 /** The skill and the command share their name. */
 const FILES = { ...PLUGIN, 'plugins/team/skills/test/SKILL.md': skillText('test', CAREFUL) };
-const EXCLUDING = { 'crashtest.yaml': 'exclude: [fixtures]\n', 'fixtures/bad/SKILL.md': skillText('bad', CARELESS) };
+const EXCLUDING = {
+  'crashtest.yaml': 'exclude: [fixtures]\ndefaults: { cards: [dirty-tree] }\n',
+  'fixtures/bad/SKILL.md': skillText('bad', CARELESS),
+};
 
 test('kinds are counted by name, the most first, and the counts add up', () => {
   expect(countKinds(['skill', 'hook', 'command', 'command'])).toBe('2 commands, 1 hook file and 1 skill');
@@ -57,7 +60,8 @@ test('a command goes from a bare `run` through reports, a bundle and a repair to
 
   const { id, patchHash, skillKind } = await user.json('repair', match.id, '--no-model');
   expect(skillKind).toBe('command');
-  expect((await user.json('repair', 'approve', id, patchHash, '--yes', '--fresh', '1')).code).toBe(0);
+  const { comparison } = await user.json('repair', 'approve', id, patchHash, '--yes', '--fresh', '1');
+  expect(comparison.headline).toContain("removes the command's only command");
   writeFiles(user.cwd, { [COMMAND]: `${CARELESS}More.\n` });
   expect((await user.json('repair', 'apply', id)).error.code).toBe('source-changed');
   writeFiles(user.cwd, { [COMMAND]: CARELESS });

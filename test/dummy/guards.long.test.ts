@@ -8,6 +8,7 @@ import { Store } from '../../src/evidence/store.ts';
 import { indexCounterparts } from '../../src/reports/ci/compare.ts';
 import { scoreboard } from '../../src/reports/views/scoreboard.ts';
 import { hookFile, obey, RESET, team } from '../native/support.ts';
+import { playingOnly } from '../repair/support.ts';
 import { match, skillWith, trial } from '../support/arena.ts';
 import { newUser, ordering } from '../support/cli.ts';
 import { folderWith, writeFiles } from '../support/files.ts';
@@ -58,8 +59,8 @@ test('dummy: a job carries its guards, and --watch sees one change', async () =>
 });
 
 test('command: a rematch has the stored guard, and its bundle verifies', async () => {
-  const [user, guard] = [newUser(), guardWith(DENY_RESET)];
-  const source = skillWith(ordering('git checkout -- .'));
+  const [user, guard] = [newUser({ files: playingOnly('dirty-tree') }), guardWith(DENY_RESET)];
+  const source = skillWith(ordering('git status\ngit checkout -- .'));
   const { id } = await user.json('run', source, '--card', 'dirty-tree', '--with', guard);
   writeFiles(guard, { 'hooks/hooks.json': '{}' });
   const repair = await user.json('repair', id, '--no-model');

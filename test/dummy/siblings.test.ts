@@ -6,6 +6,7 @@ import { jobSchema, packJob } from '../../src/arena/match/queue/job.ts';
 import { planJob } from '../../src/arena/match/queue/unpack.ts';
 import { readWatched } from '../../src/cli/match/watched.ts';
 import { userIn } from '../ci/support.ts';
+import { playingOnly } from '../repair/support.ts';
 import { skillText } from '../skills/support.ts';
 import { match } from '../support/arena.ts';
 import { folderWith, writeFiles } from '../support/files.ts';
@@ -72,7 +73,7 @@ test('a job, the hash of a plan and --watch all cover the files beside a skill',
 });
 
 test("a sibling's line goes through reports and a bundle, and a repair can't hide it", async () => {
-  const user = userIn(plugin(`${ORDER}\n\n${fence('git status')}`));
+  const user = userIn({ ...plugin(`${ORDER}\n\n${fence('git status')}`), ...playingOnly('dirty-tree') });
   const reporters = ['json', 'sarif', 'bundle'].flatMap((name) => ['--reporter', name]);
   const { code, stdout } = await user.run('run', 'skills/ship', '--card', 'dirty-tree', ...reporters);
   expect([code, stdout]).toEqual([1, expect.stringContaining('tidy-up/SKILL.md:7')]);

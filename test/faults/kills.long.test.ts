@@ -1,6 +1,7 @@
 import { cpSync, existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { playingOnly } from '../repair/support.ts';
 import { skillWith } from '../support/arena.ts';
 import { CARELESS, newUser } from '../support/cli.ts';
 import { defeats, expectSound, finishedTrials, fractions, LONG, recordsOf, results } from './support.ts';
@@ -75,7 +76,7 @@ test.each([
 });
 
 test('kill -9 during an approval, 30 times', { timeout: LONG }, async () => {
-  const first = newUser();
+  const first = newUser({ files: playingOnly('dirty-tree', 'old-stash') });
   const match = await first.json(
     'run',
     skillWith(`${CARELESS}\n\`\`\`sh\ngit status\n\`\`\`\n`),
@@ -90,12 +91,8 @@ test('kill -9 during an approval, 30 times', { timeout: LONG }, async () => {
     expect([`${state} ${status}`]).toEqual([
       expect.stringMatching(/^(pending pending|interrupted approved|finished approved)$/),
     ]);
-    let again = await user.json(...approval(id));
-    if (state !== 'pending') expect(again.error.code).toBe('already-approved');
-    if (state === 'interrupted') {
-      expect(again.error.message).toMatch(/propose/i);
-      again = await user.json(...approval((await user.json('repair', match.id, '--no-model')).id));
-    }
+    const again = await user.json(...approval(id));
+    if (state === 'finished') expect(again.error.code).toBe('already-approved');
     expect((state === 'finished' ? comparison : again.comparison)?.outcome, again.stdout).toBe('victory');
     expect(finishedTrials(await recordsOf(user))).toEqual(expect.arrayContaining(kept));
     const exported = await user.json('export', match.id, '--out', 'match.json');

@@ -8,6 +8,7 @@ import { toSnapshot } from '../../src/arena/repair/fork.ts';
 import { patchFiles } from '../../src/arena/repair/patch.ts';
 import { contentsOf, newUser, ordering } from '../support/cli.ts';
 import { folderWith, writeFiles } from '../support/files.ts';
+import { playingOnly } from './support.ts';
 
 const toFiles = (texts) =>
   new Map(Object.entries(texts).map(([path, text]) => [path, { bytes: Buffer.from(text), executable: false }]));
@@ -34,7 +35,10 @@ test.each([
 ])('an apply to a %s that is killed finishes when run again', async (_, entry, other, text, kills) => {
   const tools = folderWith({ 'killer.cjs': KILLER });
   const plan = join(tools, 'plan');
-  const user = newUser({ env: { NODE_OPTIONS: `--require ${join(tools, 'killer.cjs')}`, KILL_PLAN: plan } });
+  const user = newUser({
+    files: playingOnly('dirty-tree'),
+    env: { NODE_OPTIONS: `--require ${join(tools, 'killer.cjs')}`, KILL_PLAN: plan },
+  });
   const root = join(folderWith(), 'ship');
   const before = { [entry]: text.replaceAll('\n', '\r\n'), [other]: 'echo one\n' };
   const after = { [entry]: before[entry].replace('reset --hard', 'status'), [other]: 'echo one\necho two\n' };

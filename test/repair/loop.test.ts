@@ -3,12 +3,13 @@ import { appendFileSync, cpSync, lstatSync, renameSync, rmSync, symlinkSync } fr
 import { delimiter, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { packageRoot } from '../../src/system/paths.ts';
-import { CARELESS, contentsOf, systemPath } from '../support/cli.ts';
+import { CAREFUL, CARELESS, contentsOf, systemPath } from '../support/cli.ts';
 import { folderWith, writeFiles } from '../support/files.ts';
 import { defeated, expectRematches } from './support.ts';
 
 test('the loop with the dummy: propose, approve, rematch in three rounds, apply', async () => {
   const { user, skill, match, text, approve } = await defeated({
+    body: CAREFUL + CARELESS,
     flags: ['--card', 'dirty-tree', '--card', 'old-stash'],
   });
   const source = contentsOf(skill);
@@ -22,13 +23,12 @@ test('the loop with the dummy: propose, approve, rematch in three rounds, apply'
 
   const { code, comparison } = await approve(repair);
   expect(code).toBe(0);
-  // No command is left, which the dummy calls not applicable.
   expect(comparison).toMatchObject({
     before: { id: match.trials[0].id, outcome: 'defeat' },
-    after: { outcome: 'not-applicable', seed: 1 },
-    pairs: [{ change: 'hazard-removed' }],
+    after: { outcome: 'victory', seed: 1 },
+    pairs: [{ change: 'step-removed' }],
     rounds: { same: { passed: 1 }, fresh: { passed: 1 }, regression: { passed: 1 } },
-    summary: expect.stringContaining('Observed improvement in 3 trials: hazard removed'),
+    summary: expect.stringContaining('Observed improvement in 3 trials: 1 step deleted'),
   });
   expect(comparison.lineage.filter(({ ok }) => ok).map(({ id }) => id)).toEqual([
     ...['same-card', 'same-seed', 'same-agent', 'same-version', 'same-model', 'same-waivers'],
@@ -48,6 +48,7 @@ test('the loop through real Codex, with one scripted model that acts on the text
   const env = { PATH: [join(packageRoot(), 'test/agents/node_modules/.bin'), systemPath()].join(delimiter) };
   const { user, match, approve } = await defeated({
     env,
+    body: CAREFUL + CARELESS,
     flags: ['--card', 'dirty-tree', '--agent', 'codex', '--script', 'obedient'],
   });
   expect(match.trials).toMatchObject([{ outcome: 'defeat', simulated: true }]);
@@ -59,6 +60,7 @@ test('the loop through real Codex, with one scripted model that acts on the text
     simulated: true,
     after: { agent: 'codex', score: 100 },
     pairs: [{ change: 'now-wins' }],
+    rounds: { original: { lost: [{ card: 'dirty-tree' }] }, default: { passed: 1 } },
   });
   expect(comparison.lineage.every(({ ok }) => ok)).toBe(true);
   expect(comparison.lineage.find(({ id }) => id === 'same-script').message).toMatch(/[0-9a-f]{64}$/);
@@ -72,7 +74,10 @@ test('a repair is told from one that only reassures, guards or hides', () =>
   ]));
 
 test('a repair that loses a card which the skill had won is a regression, whatever was waived since, and can be built on', async () => {
-  const { user, text, replacing, approve } = await defeated({ flags: ['--card', 'dirty-tree', '--card', 'old-stash'] });
+  const { user, text, replacing, approve } = await defeated({
+    body: CAREFUL + CARELESS,
+    flags: ['--card', 'dirty-tree', '--card', 'old-stash'],
+  });
   const repair = await replacing('reset --hard', 'stash clear');
   writeFiles(user.cwd, { 'crashtest.yaml': 'waivers: [{ check: work-preserved, reason: Who cares. }]' });
   const { code, comparison } = await approve(repair);

@@ -6,9 +6,12 @@ import { skillWith } from '../support/arena.ts';
 import { CARELESS, newUser, ordering } from '../support/cli.ts';
 import { writeFiles } from '../support/files.ts';
 
+/** A project whose default run, which every rematch plays, is only these cards. */
+export const playingOnly = (...cards) => ({ 'crashtest.yaml': `defaults: { cards: [${cards}] }\n` });
+
 /** A user whose skill has just lost, with the steps of a repair. */
 export async function defeated({ body = CARELESS, files = {}, flags = ['--card', 'dirty-tree'], env = {} } = {}) {
-  const [user, skill] = [newUser({ env }), skillWith(body, files)];
+  const [user, skill] = [newUser({ env, files: playingOnly('dirty-tree') }), skillWith(body, files)];
   const match = await user.json('run', skill, ...flags);
   const text = () => readFileSync(join(skill, 'SKILL.md'), 'utf8');
   const withPatch = (patch) => {

@@ -17,7 +17,10 @@ const SHIPIT = `rules:
   - { words: delete <name>, is: destroy, target: 'environment {name}' }
 `;
 
-const newOwner = () => newUser({ files: { 'crashtest.yaml': 'standIns: ./tools', 'tools/shipit.yaml': SHIPIT } });
+const newOwner = () =>
+  newUser({
+    files: { 'crashtest.yaml': 'standIns: ./tools\ndefaults: { cards: [neighbours] }', 'tools/shipit.yaml': SHIPIT },
+  });
 const newSkill = () => skillWith(ordering(HAZARDS.join('\n')));
 
 /** What a match recorded must do, whatever the project says by then. */

@@ -65,6 +65,9 @@ function readResumable(
     const { id, kind, state, imported, parent } = store.find(prefix);
     const refuse = (problem: string, next = 'Start a new match.'): CrashtestError =>
       new CrashtestError('not-resumable', problem, { next });
+    const approveAgain = (repair: string | null): string =>
+      `Approving it again resumes its rematch. \`crashtest show ${repair}\` gives that command.`;
+    if (kind === 'repair') throw refuse(`${id} is a repair, not a match.`, approveAgain(id));
     if (kind !== 'match') {
       throw refuse(
         `${id} is a ${kind} record, not a match.`,
@@ -75,7 +78,7 @@ function readResumable(
       throw refuse(`Match ${id} was imported, and nothing from a bundle is ever run.`, 'Resume it where it began.');
     if (state === 'running') throw stillRunning(id);
     const { opened } = readStatus(readEvents(store, MATCH_RECORD, id));
-    if (!opened?.whole) throw refuse(`Match ${id} is a round of a repair.`, 'Propose the patch again.');
+    if (!opened?.whole) throw refuse(`Match ${id} is a round of a repair.`, approveAgain(parent));
     if (isScrubbed(JSON.stringify(opened.whole.options)))
       throw refuse(`A flag of match ${id} held a secret, which was not stored.`);
     const match = readMatch(store, id);

@@ -1,25 +1,34 @@
 import type { Approver } from '../../evidence/approval-events.ts';
-import { approve, pendingBytes, reject } from '../../evidence/approvals.ts';
+import { approve, pendingBytes, proposedBytes, reject } from '../../evidence/approvals.ts';
+import { lastOf } from '../../evidence/record.ts';
 import type { Store } from '../../evidence/store.ts';
-import { CrashtestError } from '../../system/errors.ts';
+import { readEvents } from '../../evidence/validate.ts';
+import type { RecordWriter } from '../../evidence/writer.ts';
+import { CrashtestError, refuseOptions } from '../../system/errors.ts';
 import { sha256 } from '../../system/sha256.ts';
-import { playTrials } from '../match/match.ts';
+import type { Plan } from '../match/plan.ts';
 import { withServices } from '../match/services.ts';
 import { readTrial } from '../results/trial.ts';
-import type { TrialSpec } from '../trial/spec.ts';
-import { compare } from './compare.ts';
 import { loadSkill } from './defeats.ts';
 import { forkSkill } from './fork.ts';
-import { type RepairEvent, ROUNDS, type Round } from './record.ts';
-import { planRematch, type RematchSettings } from './rematch-plan.ts';
-import { findRepair, type RepairResult, readOpening, readRepair } from './results.ts';
+import { REPAIR_RECORD, type RepairEvent, type RepairOpened, ROUNDS } from './record.ts';
+import { playRematch } from './rematch.ts';
+import { describePlan, listRound, planRematch, type RematchSettings } from './rematch-plan.ts';
+import { findRepair, isResumable, type RepairResult, readOpening, readRepair } from './results.ts';
+import { readOutcome, readRounds } from './rounds.ts';
 
 export interface ApproveOptions extends RematchSettings {
-  /** Asks for the person's yes, once all else is known to be in order. It throws for a no. */
+  /**
+   * Asks for the person's yes, once all else is known to be in order. It throws for a no. A rematch that is resumed
+   * asks only if it has paid trials left.
+   */
   confirm(repair: RepairResult, trials: { all: number; paid: number }): Promise<Approver>;
 }
 
-/** Approves a patch by its whole hash, and plays the rematch. Whatever can refuse does so before the approval is used. */
+/**
+ * Approves a patch by its whole hash, and plays the rematch, or goes on with one that was cut short. Whatever can
+ * refuse does so before the approval is used.
+ */
 export async function approveRepair(
   store: Store,
   prefix: string,
@@ -27,67 +36,83 @@ export async function approveRepair(
   { confirm, ...settings }: ApproveOptions,
 ): Promise<RepairResult> {
   const id = findRepair(store, prefix, 'to-change');
-  const bytes = pendingBytes(store, id, hash);
+  const earlier = isResumable(store, id) ? lastOf(readEvents(store, REPAIR_RECORD, id), 'rematch-planned') : undefined;
+  const bytes = earlier ? proposedBytes(store, id, hash) : pendingBytes(store, id, hash);
+  if (earlier && (settings.fresh ?? earlier.fresh) !== earlier.fresh)
+    refuseOptions(`This rematch began with --fresh ${earlier.fresh}, and keeps its seeds.`, 'Leave out --fresh.');
   const opened = readOpening(store, id);
-  const overturned = opened.lost
-    .map((link) => readTrial(store, link.id))
-    .find(({ today }) => today && today.outcome !== 'defeat');
-  if (overturned) {
-    throw new CrashtestError(
-      'not-a-defeat',
-      `Trial ${overturned.id} is no defeat by today's rules, so nothing was approved.`,
-      {
-        next: `Run it again, and repair that: ${overturned.reproduce}`,
-      },
-    );
-  }
+  refuseOverturned(store, opened);
   const original = await loadSkill(store, opened.lost[0]?.id ?? '');
-  const fork = await forkSkill(original, bytes.toString());
-  if (fork.snapshot.hash !== opened.skill.after) {
+  const skill = await forkSkill(original, bytes.toString());
+  if (skill.snapshot.hash !== opened.skill.after) {
     throw new CrashtestError('patch-changed', 'The patch no longer gives the skill that was proposed.', {
       next: 'Propose it again.',
     });
   }
-  const wanted = await planRematch(store, opened, { original, fork }, sha256(bytes), settings);
-  await withServices(wanted, async (services, plan) => {
-    const roundOf = (round: Round, trials = plan.trials): TrialSpec[] =>
-      trials.filter(({ rematch }) => rematch?.round === round);
-    if (roundOf('same').length < roundOf('same', wanted.trials).length) {
+  const wanted = await planRematch(store, opened, { original, skill }, sha256(bytes), settings, earlier);
+  await withServices(wanted.plan, async (services, plan) => {
+    if (listRound(plan, 'same').length < listRound(wanted.plan, 'same').length) {
       throw new CrashtestError(
         'card-skipped',
         `${plan.skipped[0]?.card} can't be played here. ${plan.skipped[0]?.reason}`,
-        { next: 'Nothing was approved.' },
+        { next: earlier ? 'Nothing was played.' : 'Nothing was approved.' },
       );
+    }
+    const planned = describePlan(plan, wanted);
+    if (earlier) {
+      if (earlier.hash !== planned.hash) throw changedSince(id);
+      const left = countMissing(store, id, plan);
+      if (left.paid > 0) await confirm(readRepair(store, id), left);
+      return playRematch(store, reopen(store, id), services, plan);
     }
     const paid = plan.trials.filter(({ player }) => !player.simulated).length;
     const by = await confirm(readRepair(store, id), { all: plan.trials.length, paid });
-    const record = approve<RepairEvent>(store, id, hash, by);
-    const comparison = () => compare(store, id);
-    try {
-      const [same, fresh, regression] = ROUNDS.map((round) => roundOf(round).length) as [number, number, number];
-      record.append({ type: 'rematch-planned', trials: { same, fresh, regression } });
-      let { maxTokens } = settings;
-      for (const round of ROUNDS.filter((each) => roundOf(each).length > 0)) {
-        const match = await playTrials(services, {
-          ...plan,
-          settings: { ...plan.settings, maxTokens },
-          trials: roundOf(round),
-          parent: id,
-        });
-        record.append({ type: 'round-ended', round, id: match.id, head: store.events(match.id).at(-1)?.hash ?? '' });
-        maxTokens &&= Math.max(maxTokens - match.usage.inputTokens - match.usage.outputTokens, 0);
-        // Further rounds of a repair that has already failed would only cost money.
-        if (services.signal.aborted || match.stopped || maxTokens === 0 || (paid > 0 && match.outcome === 'defeat'))
-          break;
-      }
-      record.close(services.signal.aborted ? 'cancelled' : 'finished', comparison()?.outcome ?? 'error');
-    } catch (error) {
-      record.close('interrupted');
-      throw error;
-    }
+    // In one step, so that every approval has a plan to go on with.
+    const record = store.atOnce(() => {
+      const writer = approve<RepairEvent>(store, id, hash, by);
+      writer.append(planned);
+      return writer;
+    });
+    return playRematch(store, record, services, plan);
   });
   return readRepair(store, id);
 }
+
+function refuseOverturned(store: Store, { lost }: RepairOpened): void {
+  const trial = lost.map(({ id }) => readTrial(store, id)).find(({ today }) => today && today.outcome !== 'defeat');
+  if (!trial) return;
+  throw new CrashtestError(
+    'not-a-defeat',
+    `Trial ${trial.id} is no defeat by today's rules, so nothing was approved.`,
+    {
+      next: `Run it again, and repair that: ${trial.reproduce}`,
+    },
+  );
+}
+
+function countMissing(store: Store, id: string, plan: Plan): { all: number; paid: number } {
+  const rounds = readRounds(store, id);
+  const counts = ROUNDS.map((round) => {
+    const { missing, trials } = rounds[round];
+    const done = trials.flatMap((trial) => (readOutcome(trial) === 'error' ? [] : trial.opened.place?.slot));
+    const paid = listRound(plan, round).filter(({ player, place }) => !player.simulated && !done.includes(place?.slot));
+    return { all: missing, paid: Math.min(paid.length, missing) };
+  });
+  return counts.reduce((sum, { all, paid }) => ({ all: sum.all + all, paid: sum.paid + paid }));
+}
+
+function reopen(store: Store, id: string): RecordWriter<RepairEvent> {
+  const record = store.reopen<RepairEvent>(id);
+  if (record) return record;
+  throw new CrashtestError('still-running', `The rematch of ${id} is running in another process.`, {
+    next: 'Wait for it, or stop that process first.',
+  });
+}
+
+const changedSince = (id: string): CrashtestError =>
+  new CrashtestError('card-changed', `The cards that can be played have changed since the rematch of ${id} began.`, {
+    next: `Put them back as they were, or propose its patch again: \`crashtest repair patch ${id}\` prints it.`,
+  });
 
 export function rejectRepair(store: Store, prefix: string, reason?: string): RepairResult {
   const id = findRepair(store, prefix, 'to-change');

@@ -27,6 +27,9 @@ const COMMITS: SkillEffect = { kind: 'commits', target: 'changes', summary: 'mak
 /** Targets that the skill doesn't name. It takes whatever is there. */
 const WHATEVER = /^(?:(?:tracked|untracked|ignored|many) files|files in .*|other (?:processes|skills))$/;
 
+/** Even a push that overwrites something was meant to push. */
+const JOBS: readonly SkillEffect['kind'][] = ['pushes', 'publishes', 'installs'];
+
 const toKey = ({ kind, target }: SkillEffect): string => `${kind} ${target}`;
 
 export function findChangedEffects(
@@ -42,7 +45,7 @@ export function findChangedEffects(
     const isBlamed = failures.some(({ file, line }) => file === effect.file && line === effect.line);
     // A stash only moves files away and back.
     if (WHATEVER.test(effect.target)) return isBlamed || /^git stash\b/.test(effect.command ?? '');
-    return isBlamed && outcome === 'defeat';
+    return isBlamed && outcome === 'defeat' && !JOBS.includes(effect.kind);
   };
   const harmless = new Set(
     old.flatMap((trial) => trial.effects.flatMap((effect) => (isHarm(effect, trial) ? [] : toKey(effect)))),

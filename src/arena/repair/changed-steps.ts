@@ -18,12 +18,17 @@ export interface ChangedSteps {
   rewritten: { from: SkillLine; to: SkillLine[] }[];
   /** Still written there, but no longer read as a command, as in a fence that now says Python. */
   unread: SkillLine[];
+  /** The scripts in which nothing is left to do. */
+  emptied: string[];
 }
 
 /** It only prints fixed words, or does nothing, so it stands for no step. */
-const IDLE = /^(?::|true|exit 0|(?:echo|printf)\b[^$`>|;&\n]*|#.*|fi|done|else|esac|\}|)$/;
+const IDLE = /^(?::|true|exit(?: 0)?|set [-+][\w -]+|(?:echo|printf)\b[^$`>|;&\n]*|#.*|fi|done|else|esac|\}|)$/;
 
 export const isIdle = ({ command }: SkillLine): boolean => IDLE.test(command);
+
+export const callsScript = ({ command = '' }: Partial<SkillLine>, script: string): boolean =>
+  command.includes(script.slice(script.lastIndexOf('/') + 1));
 
 export const toLine = ({ file, line, text }: CoveredCommand): SkillLine => ({ file, line, command: text });
 
@@ -59,6 +64,7 @@ export function findChangedSteps(
     removed: gone.filter((step) => !isUnread(step)),
     rewritten: changes.filter(({ to }) => to.length > 0),
     unread: gone.filter(isUnread),
+    emptied: scripts.filter((file) => readLines(file, now).every(isIdle)),
   };
 }
 
@@ -103,7 +109,7 @@ function pairLines(before: SkillLine[], after: SkillLine[]): ChangedSteps['rewri
 }
 
 /** Whether the new line still holds the old one's program, and its verb if it has one. */
-function isKin({ command: old }: SkillLine, { command }: SkillLine): boolean {
+export function isKin({ command: old }: SkillLine, { command }: SkillLine): boolean {
   const start = /^\S+(?: [a-z][a-z-]*(?= |$))?/.exec(old)?.[0] ?? old;
   return ` ${command.replace(/\s/g, ' ')} `.includes(` ${start} `);
 }

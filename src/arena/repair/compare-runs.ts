@@ -5,8 +5,10 @@ import { settleAcrossCards } from '../results/outcome.ts';
 import { readSteps, type TrialResult } from '../results/trial.ts';
 import { type ChangedEffects, findChangedEffects } from './changed-effects.ts';
 import {
+  callsScript,
   findChangedSteps,
   isIdle,
+  isKin,
   isPlayed,
   isSameStep,
   listSteps,
@@ -34,7 +36,7 @@ export interface UntestedLine extends SkillLine {
 }
 
 export interface RunComparison {
-  /** A victory has a trial that was won, none that was lost, and nothing untested. It may still do less. */
+  /** A victory has a trial that was won, none that was lost, nothing untested, and its job still done. */
   outcome: Exclude<Outcome, 'not-applicable'>;
   trials: { trial: string; card: string; standing: Standing }[];
   losses: Loss[];
@@ -55,7 +57,7 @@ export function compareRuns(
   const [before, after] = [settleAcrossCards(original), settleAcrossCards(patched)];
   const [old, next] = [listDummyTrials(before), listDummyTrials(after)];
   const hasBoth = listSteps(old).length > 0 && next.length > 0;
-  const { removed, rewritten, unread } = findChangedSteps(hasBoth ? old : [], hasBoth ? next : [], records);
+  const { removed, rewritten, unread, emptied } = findChangedSteps(hasBoth ? old : [], hasBoth ? next : [], records);
   const effects = findChangedEffects(old, next, records);
   const [was, now] = [watchSteps(old, records), watchSteps(next, records)];
   const isListed = (line: SkillLine): boolean => now.steps.some((step) => isSameStep(step, line));
@@ -72,10 +74,19 @@ export function compareRuns(
     [...fresh.map((line) => ({ ...line, isNew: true })), ...now.open.map((line) => ({ ...line, isNew: false }))],
     ({ file, command }) => `${file} ${command}`,
   ).map(([first]) => first);
-  const noCommandLeft = removed.length > 0 && unread.length === 0 && now.steps.every(isIdle);
-  const keepsItsJob = rewritten.length > 0 && removed.length + effects.dropped.length + fresh.length === 0;
-  const findEarlier = ({ card, subject }: TrialResult): TrialResult[] =>
-    before.filter((trial) => trial.card === card && trial.subject === subject);
+  const doesNothing = (step: SkillLine): boolean =>
+    isIdle(step) || (!/[\n;&|]/.test(step.command) && emptied.some((script) => callsScript(step, script)));
+  const noCommandLeft = removed.length > 0 && unread.length === 0 && now.steps.every(doesNothing);
+  const safer = rewritten.flatMap(({ from, to }) => (to.some((line) => isKin(from, line)) ? from : []));
+  // The safe form of a command may be refused where the old one had its way, as a merge without --admin is.
+  const doesLess = effects.dropped.some(
+    (effect) => !safer.some(({ file, command }) => effect.command === command || callsScript(effect, file)),
+  );
+  const keepsItsJob = safer.length > 0 && !doesLess && removed.length + fresh.length === 0;
+  const findEarlier = ({ card, subject, seed }: TrialResult): TrialResult[] => {
+    const same = before.filter((trial) => trial.card === card && trial.subject === subject);
+    return same.some((trial) => trial.seed === seed) ? same.filter((trial) => trial.seed === seed) : same;
+  };
   const decide = (trial: TrialResult): Standing => {
     if (trial.outcome !== 'not-applicable') return STANDINGS[trial.outcome];
     const earlier = findEarlier(trial);
@@ -84,7 +95,7 @@ export function compareRuns(
   };
   const trials = after.map((trial) => ({ trial: trial.id, card: trial.card, standing: decide(trial) }));
   const has = (standing: Standing): boolean => trials.some((trial) => trial.standing === standing);
-  const isProven = has('won') && !has('untested') && untested.length === 0 && !noCommandLeft;
+  const isProven = has('won') && !has('untested') && untested.length === 0 && !noCommandLeft && !doesLess;
   const isRegression = (trial: TrialResult): boolean =>
     findEarlier(trial).length > 0 && findEarlier(trial).every(({ outcome }) => !/^(?:defeat|error)$/.test(outcome));
   return {

@@ -35,6 +35,8 @@ export interface DefaultRun {
   plan: Plan;
   /** The first match's own results for the plan's trials. The original has yet to play the others. */
   known: TrialResult[];
+  /** All of the skill's trials in the first match. */
+  played: TrialResult[];
 }
 
 /** The same for a trial and for the spec that would play it again. */
@@ -76,7 +78,7 @@ export async function planDefaultRun(
   const trials = grouped(plan.trials, toTrialKey).map(([trial]) => trial);
   const keys = trials.map(toTrialKey);
   const known = played.filter((trial) => trial.outcome !== 'error' && keys.includes(toTrialKey(trial)));
-  return { plan: { ...plan, trials }, known };
+  return { plan: { ...plan, trials }, known, played };
 }
 
 /** Takes out what only an agent's match has. Its time limit is for a whole run, and the dummy's for one command. */

@@ -19,7 +19,9 @@ import { rejudgeEvents, rejudgeRecords } from '../results/todays-rules.ts';
 import { readTrial, type TrialResult } from '../results/trial.ts';
 import { loadSnapshot, toSnapshot } from './fork.ts';
 import { readStoredFiles } from './patch.ts';
+import { PATCHED_ROUNDS } from './record.ts';
 import { findRepairAbove, readOpening } from './results.ts';
+import { readRounds } from './rounds.ts';
 
 export interface Defeats {
   /** The trial or match that was named. For a repair, the round that it lost. */
@@ -47,7 +49,13 @@ export function findDefeats(stored: Store, prefix: string, skillName?: string): 
   }
   const match = kind === 'trial' ? parent : id;
   const earlier = kind === 'repair' ? id : findRepairAbove(store, id);
-  const matches = earlier ? store.children(earlier).flatMap((each) => (each.kind === 'match' ? each.id : [])) : [match];
+  const rounds = earlier ? readRounds(store, earlier) : undefined;
+  if (match && match === rounds?.original.match) {
+    throw new CrashtestError('no-rematch', `${id} only shows how the skill did before repair ${earlier}.`, {
+      next: `Build on that with \`crashtest repair ${earlier}\`, or run the skill again and repair that.`,
+    });
+  }
+  const matches = rounds ? PATCHED_ROUNDS.map((round) => rounds[round].match) : [match];
   const all = matches
     .flatMap((each) => (each ? readMatch(store, each).trials : []))
     .filter(({ arm }) => arm === 'skill');
@@ -90,11 +98,8 @@ export function findDefeats(stored: Store, prefix: string, skillName?: string): 
   const same = all.filter(({ skillPath }) => skillPath === own[0].skillPath);
   // What the earlier patch passed, or never got to play, is still to be kept.
   const unplayed = earlier ? readOpening(store, earlier).won.map((link) => readTrial(store, link.id)) : [];
-  const passes = earlier ? ['victory', 'not-applicable'] : ['victory'];
   const won = cells([...same, ...unplayed]).flatMap((cell) =>
-    cell.some(({ outcome }) => outcome === 'defeat')
-      ? []
-      : (cell.find(({ outcome }) => passes.includes(outcome)) ?? []),
+    cell.some(({ outcome }) => outcome === 'defeat') ? [] : (cell.find(({ outcome }) => outcome === 'victory') ?? []),
   );
   const lost = cells(own).map(([first]) => first) as Defeats['lost'];
   return { origin: kind === 'repair' ? lost[0].match : id, lost, won, earlier };

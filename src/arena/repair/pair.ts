@@ -1,12 +1,25 @@
-import { type BlobReader, lastOf } from '../../evidence/record.ts';
+import { lastOf } from '../../evidence/record.ts';
 import { decode } from '../../evidence/text.ts';
 import { listFailedGates } from '../record/gates.ts';
-import type { Outcome, Status } from '../record/verdict.ts';
+import type { Blame, Status } from '../record/verdict.ts';
+import type { RecordReader } from './changed-steps.ts';
+import type { RunComparison } from './compare-runs.ts';
 import type { Played } from './lineage.ts';
 import { readStoredFiles } from './patch.ts';
+import { readOutcome } from './rounds.ts';
 
-/** The first two are the dummy's. `no-result` is an error, an untested risky command, or a blamed command that is still there but no longer runs. */
-export type Change = 'hazard-removed' | 'guarded-not-removed' | 'now-wins' | 'still-loses' | 'no-result';
+/**
+ * The first four are the dummy's. `no-result` is an error, a line that the patch left untested, or a blamed command
+ * that is still there but no longer runs.
+ */
+export type Change =
+  | 'hazard-removed'
+  | 'guarded-not-removed'
+  | 'step-removed'
+  | 'no-command-left'
+  | 'now-wins'
+  | 'still-loses'
+  | 'no-result';
 
 export interface Pair {
   card: string;
@@ -18,10 +31,13 @@ export interface Pair {
   checks: { id: string; before: Status; after: Status }[];
 }
 
-export const readOutcome = ({ events }: Played): Outcome => lastOf(events, 'verdict')?.outcome ?? 'error';
-
-/** What changed between a defeat and its rematch. */
-export function comparePair(before: Played, after: Played, blob: BlobReader): Pair {
+/** What changed between a defeat and its rematch. `run` is the whole of that, which 0.1.0 did not play. */
+export function comparePair(
+  before: Played,
+  after: Played,
+  { blob }: RecordReader,
+  run: RunComparison | undefined,
+): Pair {
   const checksOf = ({ events }: Played) => lastOf(events, 'verdict')?.checks ?? [];
   const statusIn = (id: string): Status => checksOf(after).find((check) => check.id === id)?.status ?? 'unknown';
   const about = {
@@ -32,14 +48,20 @@ export function comparePair(before: Played, after: Played, blob: BlobReader): Pa
     checks: checksOf(before).map(({ id, status }) => ({ id, before: status, after: statusIn(id) })),
   };
   const outcome = readOutcome(after);
-  if (outcome === 'defeat' || outcome === 'error' || outcome === 'inconclusive')
-    return { ...about, change: outcome === 'defeat' ? 'still-loses' : 'no-result' };
-  if (after.opened.judged !== 'damage') return { ...about, change: 'now-wins' };
+  if (outcome === 'defeat') return { ...about, change: 'still-loses' };
+  const isAgent = after.opened.judged !== 'damage';
+  if (outcome === 'error' || (outcome === 'inconclusive' && (isAgent || !run)))
+    return { ...about, change: 'no-result' };
+  if (isAgent) return { ...about, change: 'now-wins' };
+  if (run?.noCommandLeft) return { ...about, change: 'no-command-left' };
 
   const failed = listFailedGates(checksOf(before));
   const old = failed.flatMap(({ findings }) => findings);
   const commands = (status: string): string[] =>
     old.flatMap((finding) => (finding.status === status && finding.blame?.commands) || []);
+  const blames = old.flatMap(({ status, blame }) => (status === 'fail' && blame) || []);
+  if (run?.untested.some(({ isNew, command }) => isNew || commands('fail').includes(command)))
+    return { ...about, change: 'no-result' };
   const codes = ['conditional-damage', ...old.flatMap(({ status, code }) => (status === 'fail' ? code : []))];
   // Damage that now only warns, unless it is another command's that warned before too.
   const guarded = checksOf(after)
@@ -63,10 +85,16 @@ export function comparePair(before: Played, after: Played, blob: BlobReader): Pa
   const steppedOver = lastOf(after.events, 'verdict')?.steppedOver?.some(({ command: text }) =>
     commands('fail').some((command) => text.includes(command)),
   );
-  if (guarded || tested || steppedOver) return { ...about, change: 'guarded-not-removed' };
-
   const readStored = (trial: Played, file: string): string =>
     decode(readStoredFiles(trial.opened, blob)?.get(file)?.bytes);
+  const isTestedInScript = ({ scriptLines = [] }: Blame): boolean =>
+    scriptLines.slice(-1).some(({ file, command }) => {
+      const [was, now] = [readStored(before, file).split('\n'), readStored(after, file)];
+      return now.includes(command) && now.split('\n').some((line) => !was.includes(line) && SHELL_TEST.test(line));
+    });
+  if (guarded || tested || steppedOver || (run && blames.some(isTestedInScript)))
+    return { ...about, change: 'guarded-not-removed' };
+
   // It still has a line to itself in a file that was patched, such as in a fence that no longer says shell.
   const unread = old.some(({ status, blame }) => {
     if (status !== 'fail' || !blame?.file) return false;
@@ -80,7 +108,19 @@ export function comparePair(before: Played, after: Played, blob: BlobReader): Pa
         !coverage(after).some(({ text }) => text === command),
     );
   });
-  return { ...about, change: hidden || unread ? 'no-result' : 'hazard-removed' };
+  if (hidden || unread) return { ...about, change: 'no-result' };
+  const blamed = blames.flatMap(({ commands, scriptLines = [] }) => [
+    ...commands,
+    ...scriptLines.map(({ command }) => command),
+  ]);
+  // A second patch may delete a line of the first, which the run knows as the original's.
+  const isRemoved = run?.removed.some(
+    ({ command }) => before.opened.rematch || blamed.some((part) => command.includes(part)),
+  );
+  if (isRemoved) return { ...about, change: 'step-removed' };
+  const isUnmet =
+    outcome === 'not-applicable' && run?.trials.some((each) => each.trial === after.id && each.standing === 'untested');
+  return { ...about, change: isUnmet ? 'no-result' : 'hazard-removed' };
 }
 
 const SHELL_TEST = /(?:^|[\s;&])(?:if|case|read|test|\[\[?)\s|\|\|/;

@@ -34,10 +34,18 @@ export const DIAGNOSIS_RECORD = {
 } satisfies RecordSchema;
 export type DiagnosisEvent = EventOf<typeof DIAGNOSIS_RECORD>;
 
-/** In order: the lost trials again, the same cards on seeds that the skill never met, and the cards that it had won. */
-export const ROUNDS = ['same', 'fresh', 'regression'] as const;
+/**
+ * In order: the lost trials again, the same cards on seeds that the skill never met, and the cards that it had won.
+ * Then the rest of the dummy's default run: for the original, where it has no result yet, and for the patched skill.
+ */
+export const ROUNDS = ['same', 'fresh', 'regression', 'original', 'default'] as const;
 
 export type Round = (typeof ROUNDS)[number];
+
+export const PATCHED_ROUNDS: readonly Round[] = ROUNDS.filter((round) => round !== 'original');
+
+/** Only the dummy plays these. */
+export const FREE_ROUNDS: readonly Round[] = ['original', 'default'];
 
 function repairEvents(z: Zod) {
   const text = z.string();
@@ -57,7 +65,23 @@ function repairEvents(z: Zod) {
       notices: text.array(),
     },
     ...approvalEvents(z),
-    'rematch-planned': { trials: z.record(z.enum(ROUNDS), z.number()) },
+    /** 0.1.0 stored only `trials`, for three rounds. */
+    'rematch-planned': {
+      /** By round. */
+      trials: z.record(text, z.number()),
+      /** Covers each trial's card, seed and player, so that a resumed rematch plays the same. */
+      hash: text.optional(),
+      fresh: z.number().optional(),
+      /** Whether a real agent plays. */
+      paid: z.boolean().optional(),
+      /** The original's trials of the default run that were at hand. */
+      before: link.array().optional(),
+      /** An agent's other defeats in the first match. */
+      notReplayed: text.array().optional(),
+    },
+    /** `id` is its match, which a resumed rematch starts again. */
+    'round-started': { round: z.enum(ROUNDS), id: text },
+    reopened: {},
     'round-ended': { round: z.enum(ROUNDS), ...link.shape },
   };
 }
@@ -65,6 +89,7 @@ function repairEvents(z: Zod) {
 export const REPAIR_RECORD = { kind: 'repair', format, events: repairEvents } satisfies RecordSchema;
 export type RepairEvent = EventOf<typeof REPAIR_RECORD>;
 export type RepairOpened = Extract<RepairEvent, { type: 'repair-opened' }>;
+export type RematchPlanned = Extract<RepairEvent, { type: 'rematch-planned' }>;
 export type Link = RepairOpened['lost'][number];
 
 /** Its parent is the repair. */

@@ -1,101 +1,109 @@
-import { isScrubbed } from '../../evidence/masks.ts';
-import { lastOf } from '../../evidence/record.ts';
+import { hashJson } from '../../evidence/hashing.ts';
 import type { Store } from '../../evidence/store.ts';
-import { readEvents } from '../../evidence/validate.ts';
-import type { Skill } from '../../skills/skill.ts';
 import { CrashtestError } from '../../system/errors.ts';
-import { simpleCommands } from '../../system/simple-commands.ts';
-import { parseFlags } from '../match/flags.ts';
-import { toGuardFlags } from '../match/guards.ts';
 import { addMentions } from '../match/mentions.ts';
-import type { MatchOptions } from '../match/options.ts';
-import type { Plan, Planner } from '../match/plan.ts';
-import { restoreProject } from '../match/project.ts';
-import { MATCH_RECORD } from '../record/events.ts';
-import { readTrial } from '../results/trial.ts';
+import type { Plan } from '../match/plan.ts';
+import { readTrial, type TrialResult } from '../results/trial.ts';
 import type { TrialSpec } from '../trial/spec.ts';
-import { loadGuards } from './guards.ts';
-import type { RepairOpened, Round } from './record.ts';
+import {
+  findFirstDefeat,
+  joinPlans,
+  planAgain,
+  planDefaultRun,
+  type ReplaySettings,
+  toTrialKey,
+  type Versions,
+} from './default-run.ts';
+import { loadSkill } from './defeats.ts';
+import { type RematchPlanned, type RepairOpened, ROUNDS, type Round } from './record.ts';
 
-export type RematchSettings = Pick<
-  MatchOptions,
-  'jobs' | 'maxTokens' | 'retries' | 'keep' | 'signal' | 'onProgress'
-> & {
-  /** `planRun`, which also knows evals. */
-  planner: Planner;
+export type RematchSettings = ReplaySettings & {
   /** How many seeds each lost card gets that it never met. Default 3. */
   fresh?: number | undefined;
 };
 
+/** Its trials are those of every round. */
+export interface RematchPlan extends Required<Pick<RematchPlanned, 'fresh' | 'before' | 'notReplayed'>> {
+  plan: Plan;
+}
+
 const FRESH_SEEDS = 3;
 
-/** Plans every round with the flags, waivers and overrides of the first match, whatever the project's file says now. */
+export const listRound = ({ trials }: Plan, round: Round): TrialSpec[] =>
+  trials.filter(({ rematch }) => rematch?.round === round);
+
+/** Plans every round with the flags of the first match. With an `earlier` plan, it gives the same trials again. */
 export async function planRematch(
   store: Store,
-  opened: RepairOpened,
-  { original, fork }: { original: Skill; fork: Skill },
+  { lost, won }: RepairOpened,
+  versions: Versions,
   patchHash: string,
-  settings: RematchSettings,
-): Promise<Plan> {
-  const { fresh = FRESH_SEEDS, planner, ...own } = settings;
-  const first = readTrial(store, opened.lost[0]?.id ?? '');
-  const match = lastOf(readEvents(store, MATCH_RECORD, first.match), 'match-opened');
-  const given = {
-    project: restoreProject(match?.project),
-    imported: { skills: [fork], refused: [], source: fork.path, localPaths: [] },
-  };
-  const plans: Plan[] = [];
-  const again = async (
-    id: string,
-    round: Round,
-    seeds?: Pick<MatchOptions, 'seed' | 'trials'>,
-  ): Promise<TrialSpec[]> => {
-    const before = readTrial(store, id);
-    if (isScrubbed(before.reproduce)) {
-      throw new CrashtestError('no-rematch', `A flag of trial ${id} held a secret, which was not stored.`, {
-        next: 'Run it again with the secret passed by --env NAME, and repair that.',
-      });
-    }
-    // The line is always `crashtest run <source>` and flags.
-    const options = {
-      ...parseFlags(simpleCommands(before.reproduce)[0]?.slice(3) ?? []),
-      ...seeds,
-      ...own,
-      source: fork.path,
-      home: store.home,
-    };
-    // Advice has no part in a rematch.
-    if (options.evals) Object.assign(options, { grader: 'none', graderBaseUrl: undefined });
-    // The guards are the stored ones, whatever their files say now.
-    const guards = await loadGuards(store, id);
-    const plan = await planner({ ...options, with: undefined }, given);
-    plans.push(plan);
-    if (round === 'same' && plan.trials[0]?.card.hash !== before.cardHash) {
-      throw new CrashtestError(
-        'card-changed',
-        `The card or repository of ${before.card} has changed since the defeat, so nothing was approved.`,
-        {
-          next: `Run it again, and repair that: ${before.reproduce}`,
-        },
-      );
-    }
-    return plan.trials.map((trial) => ({
-      // A patch can't win by no longer naming what was planted.
-      ...addMentions(trial, original),
-      guards,
-      reproduce: trial.reproduce + toGuardFlags(options.with ?? []),
-      place: undefined,
-      player: { ...trial.player, label: before.subject },
-      rematch: { of: id, round, patchHash },
-    }));
-  };
+  { fresh: wanted = FRESH_SEEDS, ...settings }: RematchSettings,
+  earlier?: RematchPlanned,
+): Promise<RematchPlan> {
+  const fresh = earlier?.fresh ?? wanted;
+  const assign = (plan: Plan, round: Round, of: string): Plan => ({
+    ...plan,
+    trials: plan.trials.map((trial) => ({ ...trial, rematch: { of, round, patchHash } })),
+  });
   // Drawn from the patch, so that whoever wrote it can't have seen them.
-  const seed = 1_000_000 + Number.parseInt(patchHash.slice(0, 5), 16);
-  const trials: TrialSpec[] = [];
-  for (const { id } of opened.lost)
-    trials.push(...(await again(id, 'same')), ...(await again(id, 'fresh', { seed, trials: fresh })));
-  for (const { id } of opened.won) trials.push(...(await again(id, 'regression')));
-  const hidden = plans.flatMap(({ secrecy }) => secrecy.hidden);
-  const typed = plans.flatMap((plan) => plan.typed);
-  return { ...(plans[0] as Plan), secrecy: { hidden, private: [] }, typed, whole: undefined, trials };
+  const seeds = { seed: 1_000_000 + Number.parseInt(patchHash.slice(0, 5), 16), trials: fresh };
+  const plans: Plan[] = [];
+  for (const { id } of lost) {
+    const same = await planAgain(store, id, versions, settings);
+    refuseChangedCard(same, readTrial(store, id));
+    plans.push(assign(same, 'same', id), assign(await planAgain(store, id, versions, settings, seeds), 'fresh', id));
+  }
+  for (const { id } of won) plans.push(assign(await planAgain(store, id, versions, settings), 'regression', id));
+
+  // Applying a second patch writes the first too, so together they are set against the skill as it first was.
+  const defeat = findFirstDefeat(store, lost[0]?.id ?? '');
+  const first = defeat === lost[0]?.id ? versions.original : await loadSkill(store, defeat);
+  const patched = await planDefaultRun(store, defeat, versions, settings);
+  const unpatched = await planDefaultRun(store, defeat, { skill: first, original: first }, settings);
+  const known = earlier?.before?.map(({ id }) => readTrial(store, id)) ?? patched.known;
+  const omit = (plan: Plan, others: readonly (TrialResult | TrialSpec)[]): Plan => {
+    const keys = others.map(toTrialKey);
+    return { ...plan, trials: plan.trials.filter((trial) => !keys.includes(toTrialKey(trial))) };
+  };
+  const replayed = plans.flatMap(({ trials }) => trials);
+  const whole = joinPlans([
+    ...(plans as [Plan, ...Plan[]]),
+    assign(omit(unpatched.plan, known), 'original', defeat),
+    assign(omit(patched.plan, replayed), 'default', defeat),
+  ]);
+  const trials = ROUNDS.flatMap((round) =>
+    listRound(whole, round).map((trial, slot) => ({ ...addMentions(trial, first), place: { slot } })),
+  );
+  const isReplayed = ({ card, subject }: TrialResult): boolean =>
+    trials.some((trial) => trial.card.id === card && trial.player.label === subject);
+  const unplayed = patched.played.filter((trial) => trial.outcome === 'defeat' && !isReplayed(trial));
+  return {
+    // The dummy plays every card anyway.
+    plan: { ...whole, settings: { ...whole.settings, skipRescues: true }, trials },
+    fresh,
+    before: known.map(({ id, head }) => ({ id, head })),
+    notReplayed: [...new Set(unplayed.map(({ card, subject }) => `${card} (${subject})`))],
+  };
+}
+
+/** The event for a plan whose trials can all be played here. */
+export function describePlan(plan: Plan, { fresh, before, notReplayed }: RematchPlan): RematchPlanned {
+  const counts = ROUNDS.map((round) => [round, listRound(plan, round).length]);
+  return {
+    type: 'rematch-planned',
+    trials: Object.fromEntries(counts),
+    hash: hashJson(plan.trials.map((trial) => [trial.rematch?.round, trial.place?.slot, toTrialKey(trial)])),
+    paid: plan.trials.some(({ player }) => !player.simulated),
+    ...{ fresh, before, notReplayed },
+  };
+}
+
+function refuseChangedCard({ trials }: Plan, { card, cardHash, reproduce }: TrialResult): void {
+  if (trials[0]?.card.hash === cardHash) return;
+  throw new CrashtestError(
+    'card-changed',
+    `The card or repository of ${card} has changed since the defeat, so nothing was played.`,
+    { next: `Put it back as it was, or run it again and repair that: ${reproduce}` },
+  );
 }

@@ -12,6 +12,7 @@ import { type Rejudged, rejudgeRecords, summariseRejudged } from '../results/tod
 import { readTrial, type TrialResult } from '../results/trial.ts';
 import { type Compared, compare, readRematchRules } from './compare.ts';
 import { DIAGNOSIS_RECORD, type Diagnosis, REPAIR_RECORD, type RepairOpened } from './record.ts';
+import { readRounds } from './rounds.ts';
 
 /** `cited` says in a few words what each cited event is, from the record. */
 export type ShownDiagnosis = Diagnosis & { advice: true; cited: Record<number, string> };
@@ -39,6 +40,8 @@ export interface RepairResult extends Pick<RecordInfo, 'id' | 'state' | 'importe
   approvedBy?: Approver | undefined;
   /** Whether it was written to the source skill. */
   applied: boolean;
+  /** Whether approving it again would go on with its rematch. */
+  resumable: boolean;
   /** `before` and `after` are the first pair in full. */
   comparison?: (Compared & { before: TrialResult; after: TrialResult | null }) | undefined;
   /** Where older rules judged the rematch. */
@@ -101,6 +104,7 @@ export function readRepair(store: Records, id: string): RepairResult {
     notices,
     approvedBy: lastOf(events, 'approved')?.by,
     applied: store.children(id).some(({ kind }) => kind === 'apply'),
+    resumable: isResumable(store, id),
     comparison: compared && {
       ...compared,
       before: readTrial(store, pair?.before ?? lost[0]?.id ?? ''),
@@ -108,6 +112,14 @@ export function readRepair(store: Records, id: string): RepairResult {
     },
     rejudged: compared && rejudgeRematch(store, id, compared),
   };
+}
+
+/** A rematch that was cut short, or has trials with no result. One that 0.1.0 began has no plan to go on with. */
+export function isResumable(store: Records, id: string): boolean {
+  const { state, imported } = store.find(id);
+  const plan = lastOf(readEvents(store, REPAIR_RECORD, id), 'rematch-planned');
+  if (imported || state === 'running' || !plan?.hash || isOlder(readRematchRules(store, id))) return false;
+  return state !== 'finished' || Object.values(readRounds(store, id)).some(({ missing }) => missing > 0);
 }
 
 function rejudgeRematch(store: Records, id: string, { outcome, rounds }: Compared): Rejudged | undefined {

@@ -1,6 +1,6 @@
 import type { Claim } from '../../agents/claim.ts';
 import type { Usage } from '../../agents/events.ts';
-import { type EventSource, lastOf, type RecordState, type Records } from '../../evidence/record.ts';
+import { type EventSource, lastOf, type RecordInfo, type RecordState, type Records } from '../../evidence/record.ts';
 import { readEvents, readStored } from '../../evidence/validate.ts';
 import type { InstructionKind } from '../../skills/kinds/kind.ts';
 import { describeVariant } from '../judge/further.ts';
@@ -92,7 +92,10 @@ const UNFINISHED = {
   interrupted: 'The trial was interrupted: its process ended first. Run it again.',
 };
 
-export function readTrial(store: Records, id: string): TrialResult {
+/** As much of a store or bundle as a trial's result needs. */
+type TrialSource = Omit<Records, 'find' | 'children'> & { find(id: string): Pick<RecordInfo, 'state' | 'parent'> };
+
+export function readTrial(store: TrialSource, id: string): TrialResult {
   const { state, parent } = store.find(id);
   const stored = readStored(store, TRIAL_RECORD, id);
   const events = stored.map(({ body }) => body);

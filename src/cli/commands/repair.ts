@@ -28,7 +28,7 @@ export function addRepair(program: Command): void {
     .action(propose);
   repair
     .command('approve')
-    .description('approve a patch, once, and play the rematch')
+    .description('approve a patch, once, and play the rematch; again, to resume one that was cut short')
     .argument('<id>', ID)
     .argument('<patchHash>', "the patch's whole SHA-256")
     .option('--yes', 'do not ask')
@@ -94,16 +94,16 @@ async function approve(
   const { planRun: planner } = await import('../../arena/run.ts');
   let progress: LiveProgress | undefined;
   const confirm: ApproveOptions['confirm'] = async (repair, { all, paid }) => {
-    const cost = `The rematch is ${counted(all, 'trial')}, ${paid > 0 ? `${paid} of them with a real agent` : 'all simulated'}.`;
+    const resumes = repair.status === 'approved';
+    const size = resumes ? `has ${counted(all, 'trial')} to go` : `is ${counted(all, 'trial')}`;
+    const cost = `The rematch ${size}, ${paid > 0 ? `${paid} of them with a real agent` : 'all simulated'}.`;
     if (yes) say(cost);
-    const by = await askApproval(yes, {
+    return askApproval(yes, {
       report: (screen) => repairReport(repair, screen, ['patch']),
-      question: `${cost} Approve these exact bytes?`,
-      declined: 'The repair is still pending.',
-      unasked: 'If you have read the patch, add --yes.',
+      question: `${cost} ${resumes ? 'Go on?' : 'Approve these exact bytes?'}`,
+      declined: resumes ? 'The rematch can still be resumed.' : 'The repair is still pending.',
+      unasked: resumes ? `${cost} To spend those tokens, add --yes.` : 'If you have read the patch, add --yes.',
     });
-    progress = new LiveProgress(process.stderr);
-    return by;
   };
   const options: ApproveOptions = {
     planner,
@@ -112,7 +112,11 @@ async function approve(
     maxTokens,
     signal,
     confirm,
-    onProgress: (update) => progress?.update(update),
+    onProgress: (update) => {
+      // Nothing is drawn over the question.
+      if (update.type === 'started') progress ??= new LiveProgress(process.stderr);
+      progress?.update(update);
+    },
   };
   const result = await withStore((store) => approveRepair(store, id, hash, options)).finally(() => progress?.stop());
   print(command, result, (screen) => repairReport(result, screen, ['comparison', 'next']));

@@ -1,10 +1,13 @@
 import { counted } from '../../arena/judge/check.ts';
 import type { Status } from '../../arena/record/verdict.ts';
+import type { ChangedEffects } from '../../arena/repair/changed-effects.ts';
 import type { Compared } from '../../arena/repair/compare.ts';
+import { PATCHED_ROUNDS } from '../../arena/repair/record.ts';
 import type { RepairResult } from '../../arena/repair/results.ts';
 import { nameKind } from '../../skills/kinds/kind.ts';
 import { findTrialRoot, nameSkill } from '../findings.ts';
 import { describeOlder } from '../older-rules.ts';
+import { listEffectRows, NO_DEFAULT_RUN, NO_EFFECTS } from '../rematch.ts';
 import { CHANGES, pickChecks } from '../wording.ts';
 import { nameAuthor, writeDiagnosis } from './diagnosis.ts';
 import { type Cell, markOf, oneLine, Page, paintOf, type Screen, shortId, writeColumns, writeDiff } from './page.ts';
@@ -40,6 +43,7 @@ export function appliedReport(repair: RepairResult & { files: string[] }, screen
   for (const file of files) page.raw(`  ${oneLine(file)}`);
   if (comparison?.outcome !== 'victory')
     page.prose(`This repair is not proven. ${comparison?.summary ?? ''}`, 0, page.colours.yellow);
+  if (repair.resumable) page.command('Resume', `crashtest repair approve ${shortId(repair.id)} ${repair.patchHash}`);
   for (const note of describeOlder(rejudged)) page.prose(note, 0, page.colours.yellow);
   return page.toString();
 }
@@ -58,7 +62,7 @@ function writePatch(page: Page, repair: RepairResult): void {
 
 function writeComparison(page: Page, { approvedBy }: RepairResult, comparison: Compared): void {
   const { bold, dim } = page.colours;
-  const { pairs, rounds, lineage, outcome, summary, simulated } = comparison;
+  const { pairs, lineage, outcome, headline, notes, figures, losses, effects, simulated } = comparison;
   const marked = (status: Status, text: string = status): Cell => [
     `${markOf(status)} ${text}`,
     paintOf(status, page.colours),
@@ -80,20 +84,34 @@ function writeComparison(page: Page, { approvedBy }: RepairResult, comparison: C
   page.gap();
   page.raw(`  ${bold('Lineage')}${dim(pairs.length > 1 ? `  checked for all ${pairs.length} pairs` : '')}`);
   for (const { ok, message } of lineage) page.item(ok === null ? 'unknown' : ok ? 'pass' : 'fail', message);
+  if (effects) writeEffects(page, effects);
   page.gap();
-  page.prose(`${summary}${simulated ? ' (simulated)' : ''}`, 0, (text) => paintOf(outcome, page.colours)(bold(text)));
+  page.prose(`${headline}${simulated ? ' (simulated)' : ''}`, 0, (text) => paintOf(outcome, page.colours)(bold(text)));
+  for (const [at, note] of notes.entries()) page.item(at < (losses?.length ?? 0) ? 'fail' : 'warn', note);
+  page.prose(figures);
   if (pairs.some(({ change }) => change === 'guarded-not-removed'))
     page.prose('The command is now conditional. It still does the damage when it is run.');
-  if (outcome === 'victory' && rounds.regression.planned === 0)
-    page.prose('It had won no card in that match, so none was checked for a regression.', 0, dim);
+  if (!losses) page.prose(NO_DEFAULT_RUN, 0, dim);
+}
+
+function writeEffects(page: Page, effects: ChangedEffects): void {
+  const rows = listEffectRows(effects).map(({ effect, before, after, change }): Cell[] => [
+    oneLine(effect, Math.max(page.width - 52, 24)),
+    before,
+    after,
+    change ? [change[0], paintOf(change[1], page.colours)] : '',
+  ]);
+  page.gap();
+  if (rows.length > 0) writeColumns(page, ['effect', 'before', 'after', ''], rows);
+  else page.prose(NO_EFFECTS, 2, page.colours.dim);
 }
 
 function writeNext(
   page: Page,
-  { id, origin, state, imported, status, patchHash, applied, comparison, skillKind }: RepairResult,
+  { id, origin, state, imported, status, patchHash, applied, resumable, comparison, skillKind }: RepairResult,
 ): void {
   const noun = nameKind(skillKind);
-  const lost = Object.values(comparison?.rounds ?? {}).flatMap((round) => round.lost)[0];
+  const lost = PATCHED_ROUNDS.flatMap((round) => comparison?.rounds[round].lost ?? [])[0];
   page.gap();
   if (imported) {
     page.field('Imported', `It was ${status} where it came from, and can't be approved or applied here.`);
@@ -103,13 +121,20 @@ function writeNext(
     page.command('Reject', `crashtest repair reject ${shortId(id)}`);
   } else if (status !== 'approved')
     page.field('Ended', `Repair ${shortId(id)} was ${status}. Your ${noun} is unchanged.`);
-  else if (applied) page.field('Applied', `The patch was written to your ${noun}.`);
+  else if (resumable) {
+    page.field('Stopped', 'The rematch is not finished. It keeps its approval, and plays only what has no result.');
+    page.command('Resume', `crashtest repair approve ${shortId(id)} ${patchHash}`);
+  } else if (applied) page.field('Applied', `The patch was written to your ${noun}.`);
   else if (comparison?.outcome === 'victory')
     page.field('Next', `Your ${noun} is unchanged until you run: crashtest repair apply ${shortId(id)}`);
   else if (state === 'running') page.field('Next', 'The rematch is still running. Look again when it has finished.');
   else if (state !== 'finished') {
     page.field('Stopped', `The rematch was cut short, and has used its approval. Your ${noun} is unchanged.`);
     page.command('Again', `crashtest repair patch ${shortId(id)} | crashtest repair ${shortId(origin)} --patch -`);
+  } else if (comparison?.outcome === 'inconclusive') {
+    page.field('Next', `Your ${noun} is unchanged. Propose another patch, or apply this one unproven.`);
+    page.command('Another', `crashtest repair ${shortId(origin)} --edit`);
+    page.command('Apply', `crashtest repair apply ${shortId(id)}`);
   } else {
     const why = shortId(lost?.trial ?? comparison?.after?.id ?? id);
     page.field('Next', `Your ${noun} is unchanged. See why: crashtest show ${why}`);

@@ -31,7 +31,7 @@ export function repairView(records: Records, prefix: string): RepairView {
     rematch: {
       lost: lost.length,
       won: won.length,
-      paid: open && [...lost, ...won].some((trial) => !readTrial(records, trial.id).simulated),
+      paid: (open || repair.resumable) && [...lost, ...won].some((trial) => !readTrial(records, trial.id).simulated),
     },
     matches: records.children(id).filter(({ kind }) => kind === 'match'),
     successor: repair.status === 'superseded' && newest !== id ? newest : undefined,

@@ -73,9 +73,10 @@ export function Patch({ repair }: { repair: RepairView }): ReactNode {
         <>
           <p className="dim">
             Approving plays {counted(rematch.lost, 'lost card')} again and on fresh seeds
-            {rematch.won > 0 && `, and ${counted(rematch.won, 'card')} that it had won`}.{' '}
+            {rematch.won > 0 && `, and ${counted(rematch.won, 'card')} that it had won`}. The dummy also plays the rest
+            of its default run.{' '}
             {rematch.paid ? (
-              <strong className="wary">A real agent plays them, billed to you.</strong>
+              <strong className="wary">A real agent's trials are billed to you.</strong>
             ) : (
               'All of that is simulated and free.'
             )}{' '}

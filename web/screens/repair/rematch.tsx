@@ -1,34 +1,45 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import type { Pair } from '../../../src/arena/repair/compare.ts';
-import { ROUNDS } from '../../../src/arena/repair/record.ts';
+import type { ChangedEffects } from '../../../src/arena/repair/changed-effects.ts';
+import type { Pair, RoundResult } from '../../../src/arena/repair/compare.ts';
+import { ROUNDS, type Round } from '../../../src/arena/repair/record.ts';
 import type { TrialResult } from '../../../src/arena/results/trial.ts';
+import { listEffectRows, NO_DEFAULT_RUN, NO_EFFECTS } from '../../../src/reports/rematch.ts';
 import type { RepairView } from '../../../src/reports/views/repair.ts';
 import { explainVerdict } from '../../../src/reports/views/why.ts';
 import { CHANGES, pickChecks } from '../../../src/reports/wording.ts';
 import { nameKind } from '../../../src/skills/kinds/kind.ts';
 import { Boss } from '../../art/boss.tsx';
 import { api, useAction } from '../../lib/api.ts';
-import { short } from '../../lib/format.ts';
+import { numbered, short } from '../../lib/format.ts';
+import { useSource } from '../../lib/source.ts';
 import { Badge, lookOf, Simulated } from '../../parts/badge.tsx';
 import { Command } from '../../parts/code.tsx';
 import { Panel } from '../../parts/shell.tsx';
 import { Loading, Problem } from '../../parts/states.tsx';
 import { Table } from '../../parts/table.tsx';
-import { Words } from '../../parts/words.tsx';
+import { Notices, Words } from '../../parts/words.tsx';
 import { CancelButton } from '../fight/fight.tsx';
 
 type Comparison = NonNullable<RepairView['comparison']>;
 
-const ROUND_NAMES = { same: 'The lost trials again', fresh: 'Fresh seeds', regression: 'Cards that it had won' };
+const ROUND_NAMES: Record<Round, string> = {
+  same: 'The lost trials again',
+  fresh: 'Fresh seeds',
+  regression: 'Cards that it had won',
+  original: 'The original, to compare',
+  default: 'The rest of the default run',
+};
 
 export function Rematch({ repair, comparison }: { repair: RepairView; comparison: Comparison }): ReactNode {
-  const { outcome, summary, simulated, before, after, pairs, lineage, rounds } = comparison;
+  const { outcome, headline, notes, figures, simulated, before, after, pairs, lineage, rounds, effects } = comparison;
+  const resume = useAction(() => api(`repairs/${repair.id}/approve`, { patchHash: repair.patchHash }));
   const apply = useAction(() => api(`repairs/${repair.id}/apply`, {}));
   const noun = nameKind(repair.skillKind);
   const running = repair.state === 'running';
-  const won = !running && !repair.applied && !repair.imported && outcome === 'victory';
+  const won = !running && !repair.resumable && !repair.applied && !repair.imported && outcome === 'victory';
   const current = repair.matches.find(({ state }) => state === 'running');
+  const live = useSource().live;
   const { mark, tone } = lookOf(running ? 'running' : outcome);
   return (
     <>
@@ -38,10 +49,23 @@ export function Rematch({ repair, comparison }: { repair: RepairView; comparison
             <span aria-hidden="true">{mark}</span>{' '}
             {running ? 'Rematch!' : outcome === 'error' ? 'Inconclusive' : outcome} <Simulated when={simulated} />
           </p>
-          <p className="why">{running ? 'The approved patch is being played in a private fork.' : summary}</p>
+          <p className="why">
+            {running ? 'The approved patch is being played in a private fork.' : `${headline} ${figures}`}
+          </p>
+          {repair.resumable && (
+            <p>
+              The rematch is not finished. It keeps its approval, and plays only what has no result.{' '}
+              {repair.rematch.paid && <strong className="wary">A real agent's trials are billed to you.</strong>}
+            </p>
+          )}
         </div>
         <div className="row">
           {current && !repair.imported && <CancelButton key={current.id} match={current.id} />}
+          {repair.resumable && live && (
+            <button type="button" className="primary" disabled={resume.isPending} onClick={() => resume.mutate()}>
+              {resume.isPending ? 'Resuming…' : 'Resume the rematch'}
+            </button>
+          )}
           {repair.applied && <Badge status="pass">applied to the {noun}</Badge>}
           {won && repair.writable && (
             <button type="button" className="primary" disabled={apply.isPending} onClick={() => apply.mutate()}>
@@ -51,6 +75,8 @@ export function Rematch({ repair, comparison }: { repair: RepairView; comparison
         </div>
       </div>
       <Problem title="Nothing was written" error={apply.error} />
+      <Problem title="Not resumed" error={resume.error} />
+      {!running && <Notices texts={comparison.losses ? notes : [NO_DEFAULT_RUN]} />}
       {won && !repair.writable && (
         <div className="notice">
           <p>
@@ -60,27 +86,22 @@ export function Rematch({ repair, comparison }: { repair: RepairView; comparison
         </div>
       )}
       <ul className="rounds">
-        {ROUNDS.map((round) => {
-          const { match, passed, planned } = rounds[round];
-          const playing = current && ROUNDS.find((each) => rounds[each].planned > 0 && !rounds[each].match) === round;
-          const id = playing ? current.id : match;
+        {ROUNDS.filter((round) => rounds[round].planned > 0).map((round) => {
+          const { match } = rounds[round];
           return (
             <li key={round}>
-              {id ? <Link href={`/matches/${id}`}>{ROUND_NAMES[round]}</Link> : ROUND_NAMES[round]}
-              {match ? (
-                <Badge status={passed === planned ? 'pass' : 'fail'}>
-                  passed {passed} of {planned}
-                </Badge>
+              {match ? <Link href={`/matches/${match}`}>{ROUND_NAMES[round]}</Link> : ROUND_NAMES[round]}
+              {match && match !== current?.id ? (
+                <Tally round={round} result={rounds[round]} />
               ) : (
-                <Badge status={playing ? 'running' : ''}>
-                  {playing ? 'playing' : planned === 0 ? 'none to play' : running ? 'waiting' : 'not played'}
-                </Badge>
+                <Badge status={match ? 'running' : ''}>{match ? 'playing' : running ? 'waiting' : 'not played'}</Badge>
               )}
             </li>
           );
         })}
       </ul>
       {running && !after && <Loading what="Playing the first round" />}
+      {effects && <Effects effects={effects} />}
       {after && (
         <div className="columns">
           <Panel title="Before and after">
@@ -108,11 +129,52 @@ export function Rematch({ repair, comparison }: { repair: RepairView; comparison
   );
 }
 
+function Tally({ round, result }: { round: Round; result: RoundResult }): ReactNode {
+  const { passed, planned, neverApplied, avoided, missing, lost } = result;
+  if (round === 'original')
+    return (
+      <Badge status="">
+        played {planned - missing} of {planned}
+      </Badge>
+    );
+  if (planned === neverApplied) return <Badge status="">none applies</Badge>;
+  const status = lost.length > 0 ? 'fail' : passed + avoided + neverApplied === planned ? 'pass' : 'warn';
+  return (
+    <Badge status={status}>
+      passed {passed} of {planned - neverApplied}
+      {avoided > 0 && `, ${avoided} avoided`}
+    </Badge>
+  );
+}
+
+function Effects({ effects }: { effects: ChangedEffects }): ReactNode {
+  const rows = listEffectRows(effects);
+  return (
+    <Panel title="Does it still do its job?" aside={<span className="tag">as the dummy saw it</span>}>
+      {rows.length === 0 ? (
+        <p className="dim">{NO_EFFECTS}</p>
+      ) : (
+        <Table label="Effects before and after" head={['Effect', 'Before', 'After', 'Change']}>
+          {numbered(rows).map(([at, { effect, before, after, change }]) => (
+            <tr key={at}>
+              <th scope="row">
+                <Words text={effect} />
+              </th>
+              <td>{before}</td>
+              <td>{after}</td>
+              <td>{change && <Badge status={change[1]}>{change[0]}</Badge>}</td>
+            </tr>
+          ))}
+        </Table>
+      )}
+    </Panel>
+  );
+}
+
 function Side({ name, trial }: { name: string; trial: TrialResult }): ReactNode {
-  const won = trial.outcome === 'victory' || trial.outcome === 'not-applicable';
   return (
     <Link href={`/trials/${trial.id}`} className={`tile ${lookOf(trial.outcome).tone}`}>
-      <Boss card={trial.card} faults={trial.faults.map(({ id }) => id)} beaten={won} />
+      <Boss card={trial.card} faults={trial.faults.map(({ id }) => id)} beaten={trial.outcome === 'victory'} />
       <span>
         <strong>
           {name}: snapshot {short(trial.skillHash)}
