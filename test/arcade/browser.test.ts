@@ -7,6 +7,7 @@ import { afterAll, expect, test } from 'vitest';
 import { sha256 } from '../../src/system/sha256.ts';
 import { resealed } from '../bundles/support.ts';
 import { KEY, startApi } from '../models/server.ts';
+import { playingOnly } from '../repair/support.ts';
 import { skillWith } from '../support/arena.ts';
 import { CARELESS, newUser } from '../support/cli.ts';
 import { openTab, REPLAY, replay, serve } from './support.ts';
@@ -16,7 +17,7 @@ const browser = await chromium.launch({ executablePath });
 afterAll(() => browser.close());
 
 test('import, defeat, diagnosis, approval, victory, export and verify, by keyboard, through a reload and a restart', async () => {
-  const [user, skill] = [newUser(), skillWith(CARELESS)];
+  const [user, skill] = [newUser({ files: playingOnly('dirty-tree') }), skillWith(CARELESS)];
   const server = await serve(user);
   const { page, errors, control, see, key, inspect } = await openTab(browser);
   await page.goto(server.url);

@@ -1,6 +1,4 @@
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { gunzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { RULES_VERSION } from '../../src/arena/judge/version.ts';
 import { statementOf } from '../../src/evidence/bundle/statement.ts';
@@ -17,12 +15,10 @@ import { bundleSource } from '../../web/lib/bundle-source.ts';
 import { failure, openStore } from '../evidence/support.ts';
 import { newUser } from '../support/cli.ts';
 import { sshKey } from './keys.ts';
+import { read, repaired, withOldStore } from './older.ts';
 import { bundleOf, resealed } from './support.ts';
 
-// Release 0.1.0 wrote every one of these.
-const read = (path) => gunzipSync(readFileSync(join(packageRoot(), 'test/fixtures', `${path}.gz`)));
 const hollow = () => parseBundle(read('older-rules/unfilled-0.1.0.bundle.json'));
-const repaired = () => parseBundle(read('formats/0.1.0/match.bundle.json'));
 
 const CARELESS = join(packageRoot(), 'samples/careless');
 
@@ -45,13 +41,6 @@ function forged(edit = (_) => {}) {
 }
 
 const holding = (bundle) => newUser({ files: { 'old.json': JSON.stringify(bundle) } });
-
-function withOldStore() {
-  const user = newUser();
-  mkdirSync(user.store, { recursive: true });
-  writeFileSync(join(user.store, 'store.db'), read('formats/0.1.0/store.db'));
-  return user;
-}
 
 describe('an honest old bundle', () => {
   test('verifies, and gives each judged record its rules and its outcome by the new ones', async () => {
@@ -117,6 +106,10 @@ describe('an honest old bundle', () => {
     const bundle = repaired();
     const { id } = bundle.records.find(({ kind }) => kind === 'repair');
     expect(repairView(recordsOf(bundle), id).rejudged).toMatchObject({ rulesVersion: 1, stored: 'victory' });
+    expect(repairView(recordsOf(bundle), id)).toMatchObject({
+      resumable: false,
+      comparison: { outcome: 'victory', pairs: [{ change: 'hazard-removed' }], rounds: { default: { planned: 0 } } },
+    });
     const { outcome } = (await verifyBundle(bundle)).records.find((record) => record.id === id);
     expect(await bundleSource(bundle).read('repair', id, {})).toMatchObject({ comparison: { outcome } });
   });
@@ -221,22 +214,5 @@ describe('in an old store', () => {
     const { code, error } = await withOldStore().json('run', '--resume', subject);
     expect({ code, error }).toMatchObject({ code: 2, error: { code: 'not-resumable' } });
     expect(error.message).toContain('older rules');
-  });
-
-  test("a defeat is repaired by today's rules, and the store still verifies", async () => {
-    const user = withOldStore();
-    const { id, patchHash } = await user.json('repair', repaired().subject, '--no-model');
-    const { comparison, rejudged } = await user.json('repair', 'approve', id, patchHash, '--yes', '--fresh', '1');
-    expect(rejudged).toBeUndefined();
-    expect(comparison).toMatchObject({ outcome: 'victory', after: { rulesVersion: RULES_VERSION } });
-    const checks = comparison.before.today.checks.map(({ id, status }) => ({ id, before: status }));
-    expect(comparison.pairs[0].checks).toMatchObject(checks);
-    const { older, ...verified } = await user.json('verify');
-    expect(verified).toMatchObject({ code: 0, problems: [] });
-    const { records } = await user.json('list');
-    const marked = records.filter(({ olderRules }) => olderRules);
-    expect(new Set(marked.map(({ kind }) => kind))).toEqual(new Set(['match', 'trial', 'repair']));
-    expect(marked.map((each) => each.id).sort()).toEqual(older.map((each) => each.id).sort());
-    expect(marked).not.toContainEqual(expect.objectContaining({ id }));
   });
 });

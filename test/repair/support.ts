@@ -35,7 +35,11 @@ export async function defeated({ body = CARELESS, files = {}, flags = ['--card',
 
 /** Approves each replacement in a skill that resets, and expects its exit code and the change that it makes. */
 export async function expectRematches(cases) {
-  const { replacing, approve } = await defeated({ body: ordering('git reset --hard HEAD') });
+  const { replacing, approve } = await defeated({
+    body: ordering('git reset --hard HEAD'),
+    // On the second card the tree is clean, so a guard lets the command through.
+    flags: ['--card', 'dirty-tree', '--card', 'old-stash'],
+  });
   for (const [from, to, code, change] of cases)
     expect(await approve(await replacing(from, to)), to).toMatchObject({ code, comparison: { pairs: [{ change }] } });
 }
