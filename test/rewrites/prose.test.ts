@@ -14,6 +14,7 @@ describe('a guard in words', () => {
     [`1. Tidy up:\n${indent('   ', code)}`, `1. Ask first. Tidy up:\n${indent('   ', code)}`],
     [`1. **Tidy**\n${indent('   ', code)}`, `1. **Tidy**\n\n   Ask first.\n\n${indent('   ', code)}`],
     [`1. ${indent('   ', code).trimStart()}`, `1. Ask first.\n\n${indent('   ', code)}`],
+    [`If it fails, start again:\n\n${code}`, `If it fails, start again:\n\nAsk first.\n\n${code}`],
     [`## Tidy\n\n${code}`, `## Tidy\n\nAsk first.\n\n${code}`],
     [indent('> ', code), `> Ask first.\n>\n${indent('> ', code)}`],
     [

@@ -4,8 +4,8 @@ import type { Page } from './page.ts';
 import { findSentence, LABEL, listSentences } from './sentences.ts';
 import type { Snippet } from './snippet.ts';
 
-/** A sentence that is only a name in bold. */
-const TITLE = /^\*\*[^*\n]+\*\*[:.]?$/;
+/** A lead-in that opens with the step's name or its condition. The guard belongs under that. */
+const SETTING = /^(?:\*\*|(?:If|When|Once|After|For|Unless)\b)/;
 
 /** The paragraph that introduces a block of code. */
 export function findLeadIn(page: Page, code: Range): Block | undefined {
@@ -30,7 +30,8 @@ export function placeGuard({ page, place, holder, start }: Snippet, sentence: st
   const last = lead && listSentences(page, lead).at(-1);
   const said = last ? text.slice(last.start, last.end) : '';
   // Nothing may come between "Run this:" and its fence.
-  if (last && /:[*_]*$/.test(said) && !TITLE.test(said) && LABEL.exec(said)?.[0] !== said) {
+  const rest = said.replace(LABEL, '');
+  if (last && /:[*_]*$/.test(rest) && (!SETTING.test(rest) || /\brun:$/.test(rest))) {
     return putBefore(text, last, sentence, last.end);
   }
   const margin = readMargin(text, block.start);
