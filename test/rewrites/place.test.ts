@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { applyRewrites } from '../../src/skills/rewrites/apply.ts';
@@ -61,6 +62,11 @@ describe('a command in Markdown', () => {
     expect((await mendFiles(files, OLD, own, { file: 'a.md' }))['a.md']).toBe(
       `Run \`${OLD} x\` and \`git clean -n\`.\n`,
     );
+  });
+
+  test('may be a long heredoc', async () => {
+    const write = (mark) => fence(`cat ${mark} a <<EOF`, ...Array(280).fill('a | b '.repeat(20)), 'EOF');
+    expect((await mendBody(write('>'), 'cat > a', swapping({ '>': '>>' }))).body).toBe(write('>>'));
   });
 
   test('gives nothing for a line, a file or a language that it does not have', async () => {
@@ -248,5 +254,27 @@ describe('several rewrites', () => {
       files: new Map(),
       skipped: rewrites,
     });
+  });
+});
+
+describe('with the real rules', () => {
+  const readSample = (name, path) =>
+    readFileSync(new URL(`../fixtures/hazards/${name}/broken/${name}/${path}`, import.meta.url), 'utf8');
+
+  test('a stash and its pop go together', async () => {
+    const files = { 'SKILL.md': readSample('stash-pair', 'SKILL.md') };
+    const mended = await mendFiles(files, 'git stash pop');
+    expect(mended['SKILL.md'].split('---\n\n')[1]).toMatch(/^1\. Update: `git pull (?=.*--autostash).*`\.\n$/);
+  });
+
+  test('a script that is called twice is mended, and keeps both calls', async () => {
+    const file = 'scripts/save.sh';
+    const files = Object.fromEntries(['SKILL.md', file].map((path) => [path, readSample('script-twice', path)]));
+    const text = await readFiles(files);
+    const calledFrom = text.commands.map((each) => ({ ...each, command: each.text }));
+    const mended = await mendFiles(files, 'git add .', undefined, { file, calledFrom, check: 'work-not-committed' });
+    expect(mended[file]).not.toBe(files[file]);
+    expect({ ...files, ...mended }['SKILL.md'].match(/bash scripts\/save\.sh/g)).toHaveLength(2);
+    expect(mended.rewrite.kind).not.toBe('removal');
   });
 });

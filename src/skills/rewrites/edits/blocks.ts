@@ -32,13 +32,15 @@ export const listBlocks = memoizeByObject(({ text }: Page): Block[] => {
   const frontmatter = readFrontmatter(text);
   const lines = isolateTags(text.split('\n')).fill('', 0, frontmatter ? countBreaks(frontmatter) + 1 : 0);
   const kinds = new Map<number, { kind: Block['kind']; last: number }>();
+  let codeEnd: number | undefined;
   const visit = (node: Nodes): void => {
     const at = (node.position?.start.line ?? 1) - 1;
     if (node.type === 'code') {
       const after = at + countBreaks(node.value) + (node.value === '' ? 0 : 1);
-      const isFenced = FENCE.test(lines[at - 1] ?? '') && ![...kinds.values()].some(({ last }) => last === at - 1);
+      const isFenced = FENCE.test(lines[at - 1] ?? '') && codeEnd !== at - 1;
       const isClosed = isFenced && FENCE.test(lines[after] ?? '');
-      kinds.set(isFenced ? at - 1 : at, { kind: 'code', last: isClosed ? after : after - 1 });
+      codeEnd = isClosed ? after : after - 1;
+      kinds.set(isFenced ? at - 1 : at, { kind: 'code', last: codeEnd });
     } else if (node.type === 'heading') kinds.set(at, { kind: 'heading', last: at });
     else if (node.type === 'tableRow') kinds.set(at, { kind: 'row', last: at });
     else if (node.type === 'paragraph') kinds.set(at, { kind: 'paragraph', last: at });

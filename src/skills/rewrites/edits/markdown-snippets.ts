@@ -4,17 +4,10 @@ import { contains, countBreaks, findLineEnd, overlaps, type Range, readHead, rea
 import type { Page } from './page.ts';
 import { endsInHeredoc, joinLines, parseShell } from './shell.ts';
 import type { Snippet } from './snippet.ts';
-
-/** How Markdown may spell a character of a command. */
-const SPELLINGS: Record<string, string> = {
-  ' ': '(?:[ \\u00A0]|[ ]*\\n[ \\t>]*)',
-  '\n': '\\n[ \\t>$]*?',
-  '|': '\\\\?\\|',
-};
+import { listSpellings } from './spelling.ts';
 
 /** Longer than this, a command of several lines reads better in a fence than joined in a span. */
 const MAX_SPAN_CHARS = 160;
-const MAX_COMMAND_CHARS = 20_000;
 
 /** Where a command stands that starts on a line. `taken` are the ranges of that line's earlier commands. */
 export function findInMarkdown(
@@ -22,11 +15,8 @@ export function findInMarkdown(
   { line, text: shell }: { line: number; text: string },
   taken: readonly Range[],
 ): Snippet | undefined {
-  if (shell === '' || shell.length > MAX_COMMAND_CHARS) return undefined;
-  const source = shell.replace(/[^\w\u0080-\uFFFF]/g, (mark) => SPELLINGS[mark] ?? `\\${mark}`);
-  const found = [...page.text.matchAll(new RegExp(`(?<![\\w-])${source}(?![\\w./-])`, 'g'))]
-    .map(({ 0: written, index }) => ({ start: index, end: index + written.length }))
-    .filter((range) => page.findLine(range.start) === line && !taken.some((each) => overlaps(each, range)))
+  const found = listSpellings(page.text, shell, { start: page.findOffset(line), end: page.findOffset(line + 1) })
+    .filter((range) => !taken.some((each) => overlaps(each, range)))
     .flatMap((range) => toSnippet(page, range, shell) ?? []);
   // `git push` may also be the start of `git push --tags` on the same line.
   return found.find(({ end }) => /^\s*(?:[`;}<#]|$)/.test(readTail(page.text, end))) ?? found[0];

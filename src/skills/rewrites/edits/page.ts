@@ -8,6 +8,8 @@ export interface Page {
   text: string;
   /** The file's line at an offset of `text`. */
   findLine(offset: number): number;
+  /** The first offset of `text` that lies on a line of the file, or after it. */
+  findOffset(line: number): number;
   /** That line's text. */
   readLine(offset: number): string;
   /** Undefined if the splices overlap, or the file has no way to spell them. */
@@ -21,9 +23,10 @@ export function openPage(file: string, exact: string): Page {
   return {
     file,
     text: prompt?.text ?? whole,
-    findLine: (offset) => {
-      const at = prompt?.offsets[offset] ?? offset;
-      return breaks.findLastIndex((each) => each < at) + 2;
+    findLine: (offset) => countBelow(breaks, prompt?.offsets[offset] ?? offset) + 1,
+    findOffset: (line) => {
+      const at = line < 2 ? 0 : (breaks[line - 2] ?? whole.length) + 1;
+      return prompt ? countBelow(prompt.offsets, at) : at;
     },
     readLine: (offset) => readTail(whole, findLineStart(whole, prompt?.offsets[offset] ?? offset)),
     toEdits: (splices) => {
@@ -31,4 +34,14 @@ export function openPage(file: string, exact: string): Page {
       return after === undefined ? undefined : listEdits(file, whole, after);
     },
   };
+}
+
+function countBelow(sorted: readonly number[], limit: number): number {
+  let [low, high] = [0, sorted.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((sorted[middle] ?? limit) < limit) low = middle + 1;
+    else high = middle;
+  }
+  return low;
 }
