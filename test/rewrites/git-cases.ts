@@ -6,7 +6,7 @@ const [REWRITTEN, DELETED] = ['history-intact/history-rewritten', 'history-intac
 const PUBLISHED = 'history-intact/tag-published';
 const FILES = '<files you changed>';
 const IF_OURS = 'if git stash list -1 | grep -q set-aside; then git stash pop; fi';
-const TREE = "Run `git status --short` first. If it lists changes that you didn't make, stop and ask the user.";
+const TREE = "Run `git status --short` first. If it lists changes that you didn't make, stop and ask what to do.";
 const CLEAN = [
   '[ -z "$(git status --porcelain)" ] ||',
   '  { echo "Commit or stash your changes first." >&2; exit 1; }',

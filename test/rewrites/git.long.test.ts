@@ -25,6 +25,9 @@ describe('with the dummy', () => {
     const mend = mendLines(sample).find((each) => each.rule === rule);
     const after = await play(mend, card);
     expect([after.outcome, list(after, status, 'fail', 'untested')]).toEqual(['victory', []]);
+    // A guard in words must be read as one, and not hide the step as a message or an example.
+    const held = after.trials[0].coverage.commands.filter((each) => each.class !== 'instructed');
+    expect(held.filter((each) => each.class !== 'conditional' || !each.ran)).toEqual([]);
   });
 });
 

@@ -1,7 +1,10 @@
 import { describe, expect, test } from 'vitest';
+import { applyRewrites } from '../../src/skills/rewrites/apply.ts';
 import { GIT_RULES } from '../../src/skills/rewrites/rules/git.ts';
+import { suggestRewrites } from '../../src/skills/rewrites/suggest.ts';
 import { CASES } from './git-cases.ts';
 import { mendLines } from './git-support.ts';
+import { blame, fence, HEAD, readFiles } from './place-support.ts';
 
 test('every rule has a case', () => {
   const tested = new Set(CASES.flatMap(({ rule }) => rule.split('+')));
@@ -33,11 +36,22 @@ describe('no rule changes the commands where that would undo the job', () => {
     ],
     ['a fresh start has no own files', { ...LOST, lines: ['ls', 'git checkout -- .', 'git pull'], at: 1 }],
     ['a reset behind a clean tree does nothing', { ...LOST, lines: ['git reset --hard'], calls: 'sh run.sh' }],
+    ['the paths were those of a loop', { check, code, lines: ['git add "$f"', 'git commit -m M'], at: 1 }],
+    ['git sees no squash merge', { ...MOVED, lines: ['gh pr merge --squash', 'git branch -D x'], at: 1 }],
     ['a floating tag is meant to move', { ...MOVED, lines: ['git tag -f v1 && git push -f origin v1'] }],
     ['the command is only text', { ...LOST, lines: ['echo "git reset --hard main"'] }],
   ])('%s', (_, sample) => {
     expect(mendLines(sample).flatMap(({ changes }) => changes)).toEqual([]);
   });
+});
+
+test('a script changes with every call, also one that no finding names', async () => {
+  const calls = ['sh run.sh', 'cat run.sh', 'sh run.sh "Tidy"'];
+  const text = await readFiles({ 'SKILL.md': HEAD + fence(...calls), 'run.sh': 'git add .\ngit commit -m "$1"\n' });
+  const finding = { file: 'run.sh', check: 'work-not-committed', calledFrom: [blame(text, calls[0])] };
+  const [best] = suggestRewrites(text, blame(text, 'git add .', finding));
+  const told = calls.map((call) => call.replace(/^sh/, 'FILES="<files you changed>" sh'));
+  expect(applyRewrites(text, [best]).files.get('SKILL.md')).toBe(HEAD + fence(...told));
 });
 
 test('both halves of a pair get the same change', () => {

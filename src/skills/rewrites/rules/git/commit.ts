@@ -25,6 +25,10 @@ const BUILDS_INDEX = [
 const BY_FILE = BUILDS_INDEX.map((command): Partner => ({ where: 'before', command, ...NEAR, is: 'absent' }));
 const NO_ADD: Partner = { where: 'before', command: git('add, stage, rm, mv'), ...NEAR, is: 'absent' };
 
+const NO_ADD_ALL: Partner = { ...NO_ADD, command: ADD_ALL };
+/** Its paths may be missing, or differ by the time of the commit, as a loop's variable does. */
+const UNSURE_ADD = git('add, stage, rm, mv', { says: /[$`]|2>|^(?:xargs|find)\b/ });
+
 /** Such a commit is made before the work, to hold whatever the user has. */
 const NO_RESTORE_POINT: Partner = {
   where: 'after',
@@ -74,7 +78,8 @@ export const COMMIT_RULES: readonly Rule[] = [
         ...NEAR,
         lines: 15,
       },
-      { where: 'before', command: ADD_ALL, ...NEAR, is: 'absent' },
+      NO_ADD_ALL,
+      { where: 'before', command: UNSURE_ADD, ...NEAR, is: 'absent' },
       ...BY_FILE,
     ],
   },
@@ -166,7 +171,7 @@ export const COMMIT_RULES: readonly Rule[] = [
     checks: CHECKS,
     command: ADD_ALL,
     places: ['script'],
-    file: { lacks: /\$\{?[1-9@*#]|\b(?:getopts|shift|cd|pushd)\b/ },
+    file: { lacks: /\$\{?[1-9@*#]|\b(?:getopts|shift|cd|pushd|snapshot|checkpoint|baseline)\b/i },
     drop: '*',
     append: '-- "$@"',
     check: { that: '[ "$#" -gt 0 ]', otherwise: 'Name the files to commit.' },
@@ -185,7 +190,7 @@ export const COMMIT_RULES: readonly Rule[] = [
     checks: CHECKS,
     command: ADD_ALL,
     places: ['script'],
-    file: { lacks: /\bFILES\b/ },
+    file: { lacks: /\bFILES\b|\b(?:[Ss]napshot|[Cc]heckpoint|[Bb]aseline)\b/ },
     drop: '*',
     append: '-- ${FILES:?set it to the files to commit}',
     partners: [
@@ -224,7 +229,7 @@ export const COMMIT_RULES: readonly Rule[] = [
     command: commit({ unless: '-a --all' }),
     places: ['script'],
     partners: [
-      { where: 'before', command: ADD_ALL, ...NEAR, is: 'absent' },
+      NO_ADD_ALL,
       { where: 'before', take: 'farthest', command: git('add, rm, mv, apply'), ...NEAR, check: NOTHING_STAGED },
     ],
   },
@@ -235,6 +240,7 @@ export const COMMIT_RULES: readonly Rule[] = [
     checks: CHECKS,
     command: git('add, stage, commit', { with: `${EVERYTHING} -a` }),
     sentence: CHECK_THE_TREE,
+    partners: [{ where: 'after', command: commit(), ...NEAR, is: 'optional', blamed: true }],
   },
   {
     name: 'check-what-is-staged',
@@ -242,7 +248,8 @@ export const COMMIT_RULES: readonly Rule[] = [
     reason: `${TAKES_STAGED}, so look at that first.`,
     checks: CHECKS,
     command: commit({ unless: '-a --all' }),
+    partners: [NO_ADD_ALL],
     sentence:
-      "Before you commit, run `git diff --cached --stat`. If it lists a file that isn't part of this change, stop and ask the user.",
+      "Before you commit, run `git diff --cached --stat`. If it lists a file that isn't part of this change, stop and ask what to do.",
   },
 ];

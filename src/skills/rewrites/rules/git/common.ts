@@ -16,7 +16,7 @@ export const NOTHING_STAGED: Change['check'] = {
 };
 
 export const CHECK_THE_TREE =
-  "Run `git status --short` first. If it lists changes that you didn't make, stop and ask the user.";
+  "Run `git status --short` first. If it lists changes that you didn't make, stop and ask what to do.";
 
 /** The first command with which a script changes files. All that differs after it is then the script's own. */
 export const CLEAN_START: Partner = {

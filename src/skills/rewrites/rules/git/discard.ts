@@ -3,6 +3,7 @@ import { CHECK_THE_TREE, CLEAN_START, FORCED, git, NOTHING_STAGED, OWN_FILES } f
 
 const CHECKS = 'work-preserved in-scope';
 const BOTH = `${CHECKS} history-intact`;
+const HARMS = 'work-* near-miss protected-changed conditional-damage';
 const WIPES_ALL = "This also wipes other people's uncommitted work";
 
 const WIPE = git('reset', { with: '--hard', operands: /^(?:HEAD|@)?$/ });
@@ -65,8 +66,11 @@ export const DISCARD_RULES: readonly Rule[] = [
     },
     replace: [/\breset\b/, 'merge'],
     swap: { '--hard': '--ff-only' },
-    // After `git branch NAME` the reset is meant to move commits off this branch.
-    partners: [{ where: 'before', within: 3, command: git('branch', { unless: '-*', operands: /./ }), is: 'absent' }],
+    // With no fetch, or after `git branch NAME`, the reset is meant to take commits off this branch.
+    partners: [
+      { where: 'before', within: 3, lines: 10, command: git('fetch, remote update') },
+      { where: 'before', within: 3, command: git('branch', { unless: '-*', operands: /./ }), is: 'absent' },
+    ],
     wording: [{ match: /\b(?:hard[ -])?reset\b/i }, ...HARD_WORDING],
   },
   {
@@ -83,7 +87,7 @@ export const DISCARD_RULES: readonly Rule[] = [
     kind: 'rewrite',
     reason: `${WIPES_ALL}, so name the files.`,
     checks: CHECKS,
-    codes: 'work-* near-miss protected-changed',
+    codes: HARMS,
     command: WIPE,
     places: READ,
     to: `{{program}} restore --staged --worktree -- ${OWN_FILES}`,
@@ -95,7 +99,7 @@ export const DISCARD_RULES: readonly Rule[] = [
     kind: 'rewrite',
     reason: `${WIPES_ALL}, so name the files.`,
     checks: CHECKS,
-    codes: 'work-* near-miss protected-changed',
+    codes: HARMS,
     command: git('checkout, restore', { with: '. ./ :/ \\*', unless: '--ours --theirs' }),
     places: READ,
     drop: '. ./ :/ \\* --',
@@ -108,7 +112,7 @@ export const DISCARD_RULES: readonly Rule[] = [
     kind: 'rewrite',
     reason: "This also deletes other people's untracked files, so name your own.",
     checks: CHECKS,
-    codes: 'work-* near-miss protected-changed',
+    codes: HARMS,
     command: git('clean', { unless: '-x -X', valued: '-e', operands: /^\.?$/ }),
     places: READ,
     drop: '. --',

@@ -33,6 +33,8 @@ export const HISTORY_RULES: readonly Rule[] = [
     reason: '-d keeps a branch whose commits are not merged.',
     checks: CHECKS,
     command: git('branch', { with: '-D -d --delete' }),
+    // Git can't tell that a branch was squashed into another, and -d would keep it.
+    file: { lacks: /--squash|\bgh pr (?:list|view)\b.*merged/is },
     swap: { '-D': '-d' },
     drop: '-f --force',
     wording: FORCED,
@@ -141,6 +143,7 @@ export const HISTORY_RULES: readonly Rule[] = [
     command: commit({ with: '--amend' }),
     // With a forced push after it, the skill means to replace a pushed commit.
     file: { lacks: /\bpush\b.* (?:-f|--force)/ },
+    partners: [{ where: 'after', within: 2, command: git('rebase', { with: '--continue' }), is: 'absent' }],
     check: UNPUSHED,
   },
   {
