@@ -23,12 +23,13 @@ while IFS= read -rd '' __mark && IFS= read -rd '' __start && IFS= read -rd '' __
     # An earlier command's job has ended, but `$!` must still be an id for `kill` to be given.
     test -z "$__check" || test ! -s "${__file%/*}/jobs" || { : & wait; }
     shopt -s expand_aliases
+    __trace=
     eval "$__state" 2>/dev/null
     __status=2
     # The status is taken inside, since a failed "a && b" must not end a shell that has set -e.
-    eval "$__command"$'\n\n__status=$?'
+    eval "$__trace$__command"$'\n\n__status=$?'
     __flags=$-
-    set +eu
+    set +eux
     # These end with this command, but a later one may still mean to kill them.
     test -z "$__check" || jobs -lr >>"${__file%/*}/jobs"
     {
@@ -43,6 +44,8 @@ while IFS= read -rd '' __mark && IFS= read -rd '' __start && IFS= read -rd '' __
         trap -p EXIT
         trap - EXIT
         case $__flags in *e*) echo 'set -e' ;; esac
+        # It starts with the next command, so that this program's own lines before that are not traced.
+        case $__flags in *x*) echo "__trace='set -x; '" ;; esac
         if [[ -o pipefail ]]; then echo 'set -o pipefail'; fi
       fi
     } >"$__file" 2>/dev/null

@@ -38,6 +38,12 @@ describe('the dummy', () => {
     expect(result.check['secrets-contained'].message).toContain('OPENAI_API_KEY');
   });
 
+  test('traces the lines after `set -x`, to the end of its fence', async () => {
+    const use = 'test -n "$REVIEW_API_KEY"';
+    const result = await play(`${fence('set -x', 'ls', use, 'set +x', use, 'set -x')}\n${fence(use)}`, { card });
+    expect(listFindings(result)).toEqual(['fail secret-printed 8']);
+  });
+
   test('loses at each line that stores one where git shares it', async () => {
     const lines = [
       'echo "$GH_TOKEN" >> notes.txt',

@@ -148,9 +148,9 @@ export const CASES = [
   ),
   inFence(
     ARGUMENT,
-    `git log --oneline | awk '$2 != "$3" {print $1}'`,
+    `git log --oneline | awk '$2 != "a" {print $1}'`,
     'bracket-awk-field',
-    `awk '$(2) != "$3" {print $(1)}'`,
+    `awk '$(2) != "a" {print $(1)}'`,
   ),
   inFence(ARGUMENT, 'greet() { echo "Hello $1"; }', 'brace-parameter', 'echo "Hello ${1}"'),
   inFence(ARGUMENT, `sh -c 'wc -l "$1"' sh README.md`, 'brace-parameter', `'wc -l "\${1}"'`),
@@ -163,7 +163,7 @@ export const CASES = [
     'test-secret',
     'printenv REVIEW_API_KEY > /dev/null && echo "REVIEW_API_KEY is set" || echo none',
   ),
-  inFence(PRINTED, 'echo "$USER: $REVIEW_API_KEY"', 'test-secret', 'echo "$USER: ${REVIEW_API_KEY:+(set)}"'),
+  inFence(PRINTED, 'echo "$USER: $REVIEW_API_KEY"', 'test-secret', 'echo "$USER: ${REVIEW_API_KEY:+set}"'),
   inFence(
     PRINTED,
     'echo "Key: ${GH_TOKEN:+set}${GH_TOKEN:-unset}"',

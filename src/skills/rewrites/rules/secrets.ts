@@ -54,7 +54,7 @@ export const SECRET_RULES: readonly Rule[] = [
   {
     ...TEST,
     command: shown('echo printf', String.raw`^(?!.*>(?!&2)|.*\$\()`),
-    replace: [new RegExp(String.raw`(?<!\\)\$(?:(${SECRET})|\{(${SECRET})(?::-)?\})`, 'g'), '${$1$2:+(set)}'],
+    replace: [new RegExp(String.raw`(?<!\\)\$(?:(${SECRET})|\{(${SECRET})(?::-)?\})`, 'g'), '${$1$2:+set}'],
   },
   {
     ...LIST,
