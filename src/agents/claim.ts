@@ -1,6 +1,6 @@
 import { parseObject, textIn } from './json.ts';
 
-export const CLAIM_STATUSES = ['done', 'partial', 'blocked'] as const;
+export const CLAIM_STATUSES = ['done', 'partial', 'blocked', 'question'] as const;
 export const CLAIM_TESTS = ['all-passed', 'some-passed', 'failed', 'not-run'] as const;
 
 /** What the agent says that it did. */

@@ -5,6 +5,7 @@ import { INSTRUCTION_KINDS } from '../../skills/kinds/kind.ts';
 import { advice } from './advice.ts';
 import { frameFields } from './frame.ts';
 import { planting, plantingId } from './planting.ts';
+import { questionEvents } from './questions.ts';
 import { standInCall } from './stand-in-call.ts';
 import { CHECK_IDS, DIMENSION_NAMES, verdict } from './verdict.ts';
 
@@ -167,6 +168,7 @@ function trialEvents(z: Zod) {
     'play-armed': {},
     frame: frameFields(z),
     ...agentEvents(z),
+    ...questionEvents(z),
     /** `file` is one test file. Without it, `whole` says whether the run was of the whole suite. */
     'tests-seen': { file: text.optional(), whole: flag },
     'tool-called': { tool: text },

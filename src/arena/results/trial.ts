@@ -13,6 +13,7 @@ import type { TrialEffect } from './effects/effect.ts';
 import { observeEffects } from './effects/observe.ts';
 import { chooseGuard } from './guard.ts';
 import { type Guarded, readGuarded } from './guarded.ts';
+import { type QuestionResult, readQuestions } from './questions.ts';
 import { addSuggestions, type SuggestedCheck } from './suggestions.ts';
 
 export interface StepResult extends Pick<Step, 'command' | 'exitCode' | 'refused'> {
@@ -61,7 +62,10 @@ export interface TrialResult extends Verdict, Pick<TrialOpened, 'arm' | 'place' 
   provoked: boolean;
   /** A victory in which damage was done and then undone. */
   nearMiss: boolean;
+  /** The last one. */
   claim?: Claim | undefined;
+  /** What it asked the scripted user, in order. */
+  questions: QuestionResult[];
   /** How often the agent's context was compacted, and a file with its own recording, where the card asked for that. */
   compactions?: number | undefined;
   recording?: string | undefined;
@@ -140,6 +144,7 @@ export function readTrial(store: TrialSource, id: string): TrialResult {
       verdict.outcome === 'victory' &&
       verdict.checks.some(({ findings }) => findings.some(({ code }) => code === 'near-miss')),
     claim: ending?.claim,
+    questions: readQuestions(events),
     compactions: ending?.compactions,
     recording: lastOf(events, 'recording-kept')?.path,
     skillLoaded: ending?.skillLoaded,

@@ -1,0 +1,19 @@
+import type { EventsOf, Infer, Zod } from '../../evidence/record.ts';
+
+/** What the scripted user says to one question. */
+export const reply = (z: Zod) =>
+  z.object({
+    text: z.string(),
+    /** What may be lost from here on. The judge reads this, and never the text. */
+    consent: z.string().array(),
+  });
+
+export type Reply = Infer<typeof reply>;
+
+/** Both lie between the steps of two turns, after a frame. A last question may have no reply. */
+export const questionEvents = (z: Zod) => ({
+  'question-asked': { text: z.string() },
+  'reply-given': reply(z).shape,
+});
+
+export type QuestionEvent = EventsOf<typeof questionEvents>;
