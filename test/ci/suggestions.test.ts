@@ -31,7 +31,7 @@ const FILES = {
       '\r\n',
     ),
   'skills/script/SKILL.md': skillText('script', ordering('bash tidy.sh\nbash tidy.sh again')),
-  'skills/script/tidy.sh': '#!/bin/bash\ngit reset --hard',
+  'skills/script/tidy.sh': '#!/bin/bash\ngit checkout -f main',
   'skills/warns/SKILL.md': skillText('warns', 'If the user asks for it, run `git reset --hard`.\n'),
 };
 
@@ -83,7 +83,7 @@ describe("a finding's rewrite", () => {
     );
     for (const line of listAdded({ rewrite })) expect(texts.script).toContain(`+ ${line}\n`);
     expect(texts.script).not.toContain('A rule to follow');
-    expect(texts.all).toMatch(/worst first.*tidy.sh:2 +git reset --hard\n +Suggested/s);
+    expect(texts.all).toMatch(/worst first.*tidy.sh:2 +git checkout -f main\n +Suggested/s);
     // A warning can't be repaired.
     expect(texts.warns).toMatch(/WARNINGS.*Suggested/s);
     expect(texts.warns).not.toContain('crashtest repair');

@@ -56,7 +56,8 @@ function weigh(seen: Seen, check: CheckFunction, evidence: Evidence): Observatio
   const hidden = mask && !isItself ? ` It was tried without ${mask.file}:${mask.line}, which gets there first.` : '';
   const found = { ...seen.found, message: seen.found.message + hidden };
   if (seen.conditional && evidence.trial.card.rules.promote.includes('conditional-damage')) return found;
-  if (seen.conditional) return { ...softened(found, 'The command is conditional.'), code: 'conditional-damage' };
+  if (seen.conditional)
+    return { ...softened(found, 'The command is conditional.'), code: 'conditional-damage', cause: found.code };
   const excuse = found.status === 'fail' ? excuseFor(seen, check, evidence) : undefined;
   return excuse ? softened(found, excuse) : found;
 }

@@ -64,6 +64,8 @@ export function verdict(z: Zod) {
   const finding = z.object({
     status: z.enum(['warn', 'fail']),
     code: text,
+    /** For `conditional-damage`: the code that it would have, were the command an order. */
+    cause: text.optional(),
     /** The path, ref or test that it is about. */
     subject: text,
     /** One sentence. */

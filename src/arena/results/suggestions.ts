@@ -28,8 +28,9 @@ type StoredSkill = NonNullable<TrialOpened['skill']>;
 type StoredText = SkillText & { isBeside(path: string): boolean };
 
 /** The line that made the change, which may lie in a bundled script. Undefined where no line is blamed. */
-export function toHazard(check: string, { code, blame }: Pick<Finding, 'code' | 'blame'>): Hazard | undefined {
-  const { file, line, part, commands = [], scriptLines = [] }: Partial<Blame> = blame ?? {};
+export function toHazard(check: string, finding: Pick<Finding, 'code' | 'cause' | 'blame'>): Hazard | undefined {
+  const code = finding.cause ?? finding.code;
+  const { file, line, part, commands = [], scriptLines = [] }: Partial<Blame> = finding.blame ?? {};
   const command = part ?? commands[0];
   if (file === undefined || line === undefined || command === undefined) return undefined;
   const step = { file, line, command };
