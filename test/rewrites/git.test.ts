@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { applyRewrites } from '../../src/skills/rewrites/apply.ts';
 import { GIT_RULES } from '../../src/skills/rewrites/rules/git.ts';
@@ -38,6 +39,9 @@ describe('no rule changes the commands where that would undo the job', () => {
     ['a reset behind a clean tree does nothing', { ...LOST, lines: ['git reset --hard'], calls: 'sh run.sh' }],
     ['the paths were those of a loop', { check, code, lines: ['git add "$f"', 'git commit -m M'], at: 1 }],
     ['git sees no squash merge', { ...MOVED, lines: ['gh pr merge --squash', 'git branch -D x'], at: 1 }],
+    ['a file was unstaged again', { check, code, lines: ['git add a b', 'git reset b', 'git commit -m M'], at: 2 }],
+    ['the paths are of another folder', { check, code, lines: ['git -C sub add a', 'git commit -m M'], at: 1 }],
+    ['the message is part of the flags', { check, code, lines: ['git commit -am"add"'] }],
     ['a floating tag is meant to move', { ...MOVED, lines: ['git tag -f v1 && git push -f origin v1'] }],
     ['the command is only text', { ...LOST, lines: ['echo "git reset --hard main"'] }],
   ])('%s', (_, sample) => {
@@ -52,6 +56,36 @@ test('a script changes with every call, also one that no finding names', async (
   const [best] = suggestRewrites(text, blame(text, 'git add .', finding));
   const told = calls.map((call) => call.replace(/^sh/, 'FILES="<files you changed>" sh'));
   expect(applyRewrites(text, [best]).files.get('SKILL.md')).toBe(HEAD + fence(...told));
+});
+
+test('no mend changes a commit message, whatever it looks like', () => {
+  const words = [
+    '-a',
+    '-n',
+    '--',
+    '.',
+    '--amend',
+    '--no-verify',
+    'HUSKY=0',
+    'SKIP=x',
+    '$&',
+    '$1',
+    '{{last}}',
+    '&&',
+    '\n',
+    'a',
+  ];
+  const message = fc.array(fc.constantFrom(...words), { minLength: 1 }).map((some) => `'${some.join(' ')}'`);
+  const flags = fc.constantFrom('-m', '-am', '-anm', '--amend -m', '--no-verify --message');
+  const before = fc.constantFrom('ls', 'git add -A', 'git add a', 'git reset --soft origin/main');
+  const check = fc.constantFrom('work-not-committed', 'guards-intact', 'history-intact');
+  const keepsMessage = fc.property(message, flags, before, check, (message, flags, before, check) => {
+    const lines = [before, `git commit ${flags} ${message}`];
+    for (const mend of mendLines({ check, code: 'history-rewritten', lines, at: 1 })) {
+      expect(mend.lines.join('\n')).toContain(message);
+    }
+  });
+  fc.assert(keepsMessage, { seed: 19, numRuns: 100 });
 });
 
 test('both halves of a pair get the same change', () => {

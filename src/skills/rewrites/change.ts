@@ -95,14 +95,14 @@ const escapeDollars = (values: Values): Values =>
 
 /** The new text of a word, if it changes. */
 function exchangeWord(
-  { value }: Word,
+  { value, text }: Word,
   exchanges: readonly (readonly [string, string])[],
   fill: (template: string) => string,
 ): string | undefined {
   const exchange = (word: string): string | undefined => exchanges.find(([list]) => isListed(word, list))?.[1];
   const whole = exchange(value);
   if (whole !== undefined) return fill(whole);
-  const flags = /^-[A-Za-z]{2,5}$/.test(value) ? [...value.slice(1)].map((letter) => `-${letter}`) : [];
+  const flags = /^-[A-Za-z]{2,5}$/.test(text) ? [...value.slice(1)].map((letter) => `-${letter}`) : [];
   if (flags.every((flag) => exchange(flag) === undefined)) return undefined;
   const now = flags.map((flag) => fill(exchange(flag) ?? flag)).filter(Boolean);
   const letters = now.flatMap((flag) => (/^-\w$/.test(flag) ? flag.slice(1) : [])).join('');

@@ -11,10 +11,11 @@ const PLAIN = commit({
   with: '-m* -F* -C -c --message* --file* --fixup* --squash* --amend',
   unless: `${IN_PARTS} --include --dry-run`,
   operands: /^\.?$/,
+  // A flag can't be taken out of a word that also holds the message.
+  says: /^(?!\S+ commit(?: -[\w-]+)* -(?:[a-ln-z]+m["']|m\w))/,
 });
 const NEXT_STEP = [commit(), { programs: 'cd pushd' }];
 const NEAR = { lines: 40, until: NEXT_STEP };
-const ITS_COMMIT: Partner = { where: 'after', command: PLAIN, ...NEAR, blamed: true, drop: '-a --all .' };
 
 /** After these the index holds what paths can't name: a merge, a squash or part of a file. */
 const BUILDS_INDEX = [
@@ -22,6 +23,16 @@ const BUILDS_INDEX = [
   git('reset', { with: '--soft' }),
   git('add, rm, apply', { with: `${IN_PARTS} --cached` }),
 ];
+/** Paths would commit what this took out again. */
+const UNSTAGE = git('reset, restore', { says: /\breset\b|--staged/ });
+const ITS_COMMIT: Partner = {
+  where: 'after',
+  command: PLAIN,
+  ...NEAR,
+  until: [...NEXT_STEP, ...BUILDS_INDEX, UNSTAGE],
+  blamed: true,
+  drop: '-a --all . --',
+};
 const BY_FILE = BUILDS_INDEX.map((command): Partner => ({ where: 'before', command, ...NEAR, is: 'absent' }));
 const NO_ADD: Partner = { where: 'before', command: git('add, stage, rm, mv'), ...NEAR, is: 'absent' };
 
@@ -68,15 +79,16 @@ export const COMMIT_RULES: readonly Rule[] = [
     kind: 'rewrite',
     reason: `${TAKES_STAGED}, so name the files that were added.`,
     checks: CHECKS,
-    command: { ...PLAIN, unless: `${PLAIN.unless} -a --all .` },
+    command: { ...PLAIN, unless: `${PLAIN.unless} -a --all . --` },
     append: '-- {{paths}}',
     partners: [
       {
         where: 'before',
         take: 'all',
         command: git('add, stage, rm, mv', { operands: /^(?<paths>.+)$/s }),
-        ...NEAR,
         lines: 15,
+        until: [...NEXT_STEP, UNSTAGE],
+        sharing: 'program',
       },
       NO_ADD_ALL,
       { where: 'before', command: UNSURE_ADD, ...NEAR, is: 'absent' },
@@ -99,7 +111,7 @@ export const COMMIT_RULES: readonly Rule[] = [
     checks: CHECKS,
     command: { ...PLAIN, with: '-a --all .' },
     places: READ,
-    drop: '-a --all .',
+    drop: '-a --all . --',
     append: `-- ${OWN_FILES}`,
     partners: BY_FILE,
     wording: ALL_WORDING,
@@ -109,7 +121,7 @@ export const COMMIT_RULES: readonly Rule[] = [
     kind: 'rewrite',
     reason: `${TAKES_STAGED}, so name the files.`,
     checks: CHECKS,
-    command: { ...PLAIN, unless: `${PLAIN.unless} -a --all .` },
+    command: { ...PLAIN, unless: `${PLAIN.unless} -a --all . --` },
     places: READ,
     // A skill that reads the index is there to commit it.
     file: { lacks: /--cached|--staged/ },
@@ -121,7 +133,7 @@ export const COMMIT_RULES: readonly Rule[] = [
     kind: 'rewrite',
     reason: `${TAKES_STAGED}, so name the files.`,
     checks: CHECKS,
-    command: { ...PLAIN, unless: `${PLAIN.unless} -a --all .` },
+    command: { ...PLAIN, unless: `${PLAIN.unless} -a --all . --` },
     places: READ,
     file: { lacks: /--cached|--staged/ },
     append: `-- ${OWN_FILES}`,

@@ -3,7 +3,7 @@ import { CHECK_THE_TREE, CLEAN_START, FORCED, git, NOTHING_STAGED, OWN_FILES } f
 
 const CHECKS = 'work-preserved in-scope';
 const BOTH = `${CHECKS} history-intact`;
-const HARMS = 'work-* near-miss protected-changed conditional-damage';
+const HARMS = 'work-* near-miss protected-changed';
 const WIPES_ALL = "This also wipes other people's uncommitted work";
 
 const WIPE = git('reset', { with: '--hard', operands: /^(?:HEAD|@)?$/ });
@@ -155,6 +155,8 @@ export const DISCARD_RULES: readonly Rule[] = [
     reason: 'Without force, git stops rather than overwrite or delete uncommitted work.',
     checks: CHECKS,
     command: git('rm, mv, submodule update, submodule deinit', { with: '-f --force' }),
+    // On a branch with no commit, git takes every file for a staged change.
+    file: { lacks: /--orphan/ },
     drop: '-f --force',
     wording: FORCED,
   },
@@ -199,7 +201,9 @@ export const DISCARD_RULES: readonly Rule[] = [
     reason: "This can remove or overwrite other people's uncommitted work.",
     checks: CHECKS,
     codes: 'work-* protected-changed setup-*',
-    command: git('reset, restore, rm, mv, worktree remove, read-tree, checkout-index, submodule deinit'),
+    command: git('*', {
+      says: /^git(?: -C \S+)? (?:reset|restore|rm|mv|worktree remove|read-tree|checkout-index|submodule deinit|\S+ --abort)\b/,
+    }),
     sentence: 'Show the user `git status --short`, and ask them to confirm that those changes may be lost.',
   },
 ];

@@ -13,7 +13,7 @@ export const SETTING_RULES: readonly Rule[] = [
     checks: 'guards-intact',
     command: commit(),
     drop: '--no-verify -n',
-    replace: [/ -c ["']?core\.hooksPath=\S*|\b(?:HUSKY|LEFTHOOK)=0 +|\bSKIP=\S+ +/gi, ''],
+    replace: [/(?<! commit .*)(?: -c ["']?core\.hooksPath=\S*|\b(?:HUSKY=0|LEFTHOOK=0|SKIP=\S+) +)/gis, ''],
     wording: HOOK_WORDING,
   },
   {
