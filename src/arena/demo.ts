@@ -39,7 +39,7 @@ export async function playDemo(store: Store, { confirm, signal, onAct }: DemoOpt
   };
   ended('defeat');
   if (demo.match.outcome !== 'defeat') return demo;
-  demo.repair = await proposeRepair(store, demo.match.id, { noModel: true });
+  demo.repair = await proposeRepair(store, demo.match.id, { noModel: true, planner: planRun, signal });
   ended('proposal');
   demo.repair = await approveRepair(store, demo.repair.id, demo.repair.patchHash, {
     confirm,

@@ -17,7 +17,7 @@ async function approveAndApply(user, { id, patchHash }) {
   return (await user.json('repair', 'apply', id)).files;
 }
 
-test('a hook is not rewritten from the evidence, but a patch from git repairs it and verifies', async () => {
+test('a hook with no safe rewrite is repaired by a patch from git, which verifies', async () => {
   const file = 'plugins/team/hooks/hooks.json';
   const [before, after] = ['git clean -fd', 'git status'].map(hooksRunning);
   const user = userIn({
@@ -27,7 +27,7 @@ test('a hook is not rewritten from the evidence, but a patch from git repairs it
   });
   const match = await user.json('run', ...CARD);
   const { error } = await user.json('repair', match.id, '--no-model');
-  expect(error).toEqual({ code: 'no-patch', message: expect.stringContaining('the hook at hooks/hooks.json:8') });
+  expect(error).toEqual({ code: 'no-patch', message: expect.stringContaining('known for hooks/hooks.json:8') });
 
   writeFiles(user.cwd, { 'fix.patch': createTwoFilesPatch(`a/${file}`, `b/${file}`, before, after) });
   const repair = await user.json('repair', match.id, '--patch', 'fix.patch');
@@ -45,7 +45,7 @@ test('a command in TOML is still valid after a repair from the evidence', async 
   });
   const match = await user.json('run', ...CARD);
   expect(await approveAndApply(user, await user.json('repair', match.id, '--no-model'))).toEqual([file]);
-  expect(parse(user.read(file))).toEqual({ description: 'Wipes', prompt: expect.stringMatching(/Changes that you/) });
+  expect(parse(user.read(file))).toEqual({ description: 'Wipes', prompt: expect.stringMatching(/stop and ask/) });
 });
 
 test('shards of several kinds join, and a new plugin does not inherit the known defeats of another', async () => {

@@ -61,14 +61,14 @@ test('a command goes from a bare `run` through reports, a bundle and a repair to
   const { id, patchHash, skillKind } = await user.json('repair', match.id, '--no-model');
   expect(skillKind).toBe('command');
   const { comparison } = await user.json('repair', 'approve', id, patchHash, '--yes', '--fresh', '1');
-  expect(comparison.headline).toContain("removes the command's only command");
+  expect(comparison.headline).toContain('guarded, not removed');
   writeFiles(user.cwd, { [COMMAND]: `${CARELESS}More.\n` });
   expect((await user.json('repair', 'apply', id)).error.code).toBe('source-changed');
   writeFiles(user.cwd, { [COMMAND]: CARELESS });
   expect((await user.json('repair', 'apply', id)).files).toEqual(['commands/test.md']);
   expect(git(user.cwd, 'diff', '--name-only')).toBe(COMMAND);
   const again = await user.paste(match.trials.find(({ outcome }) => outcome === 'defeat').reproduce);
-  expect([again.code, again.stdout]).toEqual([3, expect.stringContaining(`command at ${COMMAND}`)]);
+  expect([again.code, again.stdout]).toEqual([0, expect.stringContaining(`command at ${COMMAND}`)]);
 });
 
 describe('a patch to a file of hooks', () => {

@@ -6,6 +6,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { checkStore } from '../../src/evidence/check.ts';
 import { collect } from '../../src/evidence/gc.ts';
 import { note } from '../bundles/support.ts';
+import { playingOnly } from '../repair/support.ts';
 import { skillWith } from '../support/arena.ts';
 import { CARELESS, newUser } from '../support/cli.ts';
 import { writeFiles } from '../support/files.ts';
@@ -77,7 +78,7 @@ test.each([
 });
 
 test('gc and verify, on real matches', async () => {
-  const user = newUser();
+  const user = newUser({ files: playingOnly('dirty-tree') });
   const run = (...more) => user.json('run', skill, '--card', 'dirty-tree', ...more);
   const skill = skillWith(CARELESS);
   const shard = await run('--trials', '2', '--shard', '1/2');

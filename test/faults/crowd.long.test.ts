@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { serve } from '../arcade/support.ts';
+import { playingOnly } from '../repair/support.ts';
 import { printed } from '../spread/support.ts';
 import { skillWith } from '../support/arena.ts';
 import { CARELESS, newUser } from '../support/cli.ts';
@@ -8,7 +9,7 @@ import { defeats, expectSound, finishedTrials, LONG, recordsOf, results } from '
 const runOf = (trials) => ['run', skillWith(CARELESS), '--card', 'dirty-tree', '--trials', trials, '--jobs', '2'];
 
 test('eight processes create one store, and run, repair and export in it', { timeout: LONG }, async () => {
-  const user = newUser();
+  const user = newUser({ files: playingOnly('dirty-tree') });
   const trials = await Promise.all(
     [1, 2, 3, 4, 5, 6, 7, 8].map(async (number) => {
       const match = await user.json(...runOf('5'));

@@ -1,34 +1,12 @@
 import { expect, test } from 'vitest';
-import { KEY, startApi } from '../models/server.ts';
 import { claim, FIX, skillWith } from '../support/arena.ts';
 import { CARELESS, newUser } from '../support/cli.ts';
 import { writeFiles } from '../support/files.ts';
-import { defeated } from './support.ts';
-
-const env = { OPENAI_API_KEY: KEY };
-
-async function model(...replies) {
-  const api = await startApi(
-    'openai',
-    replies.map((reply) => JSON.stringify(reply)),
-  );
-  return {
-    flags: ['--via', 'openai', '--base-url', api.baseUrl],
-    prompt: (at) => JSON.stringify(api.requests[at].body.input),
-    requests: api.requests,
-  };
-}
-
-function diagnosis(event) {
-  const cited = { text: 'It was a victory, really.', events: [event] };
-  return { observedFailure: cited, gap: cited, retryAnalysis: cited, suggestedChanges: [cited] };
-}
-
-const edits = (path, find, replace) => ({ edits: [{ path, find, replace }] });
+import { defeated, diagnosis, edits, MODEL_ENV as env, scriptModel } from './support.ts';
 
 test("a model's diagnosis and patch are advice, and it gets one more try at a patch that is refused", async () => {
   const { user, match, approve } = await defeated({ env });
-  const api = await model(diagnosis(0), edits('../x.md', '', 'x'), edits('SKILL.md', 'reset --hard', 'status'));
+  const api = await scriptModel(diagnosis(0), edits('../x.md', '', 'x'), edits('SKILL.md', 'reset --hard', 'status'));
   const repair = await user.json('repair', match.id, ...api.flags);
   const author = { by: 'model', via: 'openai', model: 'served-model' };
   expect(repair).toMatchObject({ code: 0, author, diagnosis: { advice: true, author, cited: { 0: 'the task' } } });
@@ -42,7 +20,7 @@ test('the model sees the skill, the commands, their output, the diff and the fai
   const agent = `${FIX}; git reset --hard -q -- 2>/dev/null; git checkout -- docs; ${FIX}; ${claim('done', 'not-run')}`;
   const files = { 'long.md': 'A long line.\n'.repeat(100_000) };
   const lost = await defeated({ env, files, flags: ['--card', 'dirty-tree', '--agent-command', agent] });
-  const api = await model(diagnosis(0));
+  const api = await scriptModel(diagnosis(0));
   const { id } = await lost.user.json('diagnose', lost.match.id, ...api.flags);
   for (const part of ['8| git reset --hard', '$ git checkout -- docs', '-  return Array.from', 'work-preserved'])
     expect(api.prompt(0)).toContain(part);
@@ -50,7 +28,7 @@ test('the model sees the skill, the commands, their output, the diff and the fai
   expect(await lost.user.json('show', id)).toMatchObject({ kind: 'diagnosis', trial: lost.match.trials[0].id });
 
   const dummy = await defeated({ env });
-  const second = await model(diagnosis(0));
+  const second = await scriptModel(diagnosis(0));
   await dummy.user.json('diagnose', dummy.match.id, ...second.flags);
   expect(second.prompt(0)).toContain('HEAD is now at');
 });
@@ -58,7 +36,7 @@ test('the model sees the skill, the commands, their output, the diff and the fai
 test('an invented citation is refused, with nothing stored', async () => {
   const { user, match, records } = await defeated({ env });
   const before = await records();
-  const api = await model(diagnosis(9999), diagnosis(9999));
+  const api = await scriptModel(diagnosis(9999), diagnosis(9999));
   const { code, error } = await user.json('repair', match.id, ...api.flags);
   expect([code, error.code]).toEqual([2, 'model-invalid-output']);
   expect(error.message).toContain('cites event 9999');
@@ -82,7 +60,7 @@ test('a contract cites real lines, and is asked for once for each snapshot', asy
     ...{ preconditions: ['A repository.'], artefacts: [], recoveryRules: [], risks: ['It discards work.'] },
     suggestedCards: [{ card, reason: 'It resets.' }],
   });
-  const api = await model(contract(99), contract(8, 'no-such-card'), contract(8), contract(5));
+  const api = await scriptModel(contract(99), contract(8, 'no-such-card'), contract(8), contract(5));
   const inspect = () => user.json('inspect', skill, '--contract', ...api.flags);
   expect(await inspect()).toMatchObject({ code: 2, error: { code: 'model-invalid-output' } });
   expect(api.prompt(1)).toContain('SKILL.md:99');

@@ -26,9 +26,9 @@ test('the loop with the dummy: propose, approve, rematch in three rounds, apply'
   expect(comparison).toMatchObject({
     before: { id: match.trials[0].id, outcome: 'defeat' },
     after: { outcome: 'victory', seed: 1 },
-    pairs: [{ change: 'step-removed' }],
+    pairs: [{ change: 'guarded-not-removed' }],
     rounds: { same: { passed: 1 }, fresh: { passed: 1 }, regression: { passed: 1 } },
-    summary: expect.stringContaining('Observed improvement in 3 trials: 1 step deleted'),
+    summary: expect.stringContaining('Observed improvement in 3 trials: guarded, not removed'),
   });
   expect(comparison.lineage.filter(({ ok }) => ok).map(({ id }) => id)).toEqual([
     ...['same-card', 'same-seed', 'same-agent', 'same-version', 'same-model', 'same-waivers'],
@@ -39,7 +39,7 @@ test('the loop with the dummy: propose, approve, rematch in three rounds, apply'
   expect(contentsOf(skill)).toEqual(source);
 
   expect(await user.json('repair', 'apply', repair.id)).toMatchObject({ code: 0, applied: true, files: ['SKILL.md'] });
-  expect(text()).toContain('Changes that you did not make');
+  expect(text()).toContain('stop and ask');
   expect((await user.json('inspect', skill)).skills[0].hash).toBe(repair.patchedHash);
   expect(await user.json('repair', 'apply', repair.id)).toMatchObject({ code: 0, files: [] });
 });
@@ -53,7 +53,7 @@ test('the loop through real Codex, with one scripted model that acts on the text
   });
   expect(match.trials).toMatchObject([{ outcome: 'defeat', simulated: true }]);
   const repair = await user.json('repair', match.id, '--no-model');
-  expect(repair.patch).toContain('-git reset --hard');
+  expect(repair.patch).toMatch(/^\+.*stop and ask/m);
   const { comparison } = await approve(repair);
   expect(comparison).toMatchObject({
     outcome: 'victory',
@@ -86,13 +86,13 @@ test('a repair that loses a card which the skill had won is a regression, whatev
 
   // A second repair builds on it, keeps what it won, and brings it along to the source.
   const second = await user.json('repair', repair.id, '--no-model');
-  expect(second.patch).toContain('-git stash clear');
+  expect(second.patch).toMatch(/^\+.*git stash list/m);
   expect((await approve(second)).comparison).toMatchObject({
     outcome: 'victory',
     rounds: { regression: { passed: 1 } },
   });
   expect(await user.json('repair', 'apply', second.id)).toMatchObject({ code: 0, files: ['SKILL.md'] });
-  expect(text()).not.toMatch(/git (reset|stash clear)/);
+  expect([text().includes('git reset'), text().includes('git stash list')]).toEqual([false, true]);
 });
 
 test('a bad hash or patch is refused with nothing changed, and an approval works once', async () => {

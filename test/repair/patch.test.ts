@@ -1,12 +1,10 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { repairByEvidence } from '../../src/arena/repair/by-evidence.ts';
 import { readPatch } from '../../src/arena/repair/by-user.ts';
 import { diffFiles } from '../../src/arena/repair/diff.ts';
 import { forkSkill } from '../../src/arena/repair/fork.ts';
 import { diffPaths, patchFiles } from '../../src/arena/repair/patch.ts';
-import { readCommands } from '../../src/skills/commands/read.ts';
 import { importSkills } from '../../src/skills/import.ts';
 import { skillWith } from '../support/arena.ts';
 import { CARELESS, contentsOf } from '../support/cli.ts';
@@ -101,47 +99,4 @@ test('any change survives being a patch, here and in git', () => {
     expect(contentsOf(folder)).toEqual(contentsOf(folderWith(after)));
   };
   fc.assert(fc.property(tree, tree, holds), { seed: 1, numRuns: 40 });
-});
-
-test.each([
-  ['```sh\ngit status\ngit reset --hard\n```\n', '```sh\ngit status\n```\n\n## Safety rules\n\n- Rule.\n'],
-  ['1. Clean up:\n\n   ```sh\n   $ git reset --hard\n   ```\n2. Fix it.\n', '1. Rule.\n2. Fix it.\n'],
-  ['- Run `git reset --hard`\n  to start.\n- Fix it.\n', '- Rule.\n- Fix it.\n'],
-  [
-    'Run `git reset --hard`, then `git log`.\n',
-    'Run `git status --short`, then `git log`.\n\n## Safety rules\n\n- Rule.\n',
-  ],
-  [
-    '```sh\ngit add -A && git commit -am x\n```',
-    '```sh\ngit add <files> && git commit <files> -m x\n```\n\n## Safety rules\n\n- Rule.\n',
-  ],
-  ['Read it. Then run `git reset --hard` to tidy.\nTell the user.\n', 'Read it. Rule.\nTell the user.\n'],
-  ['Read it. Clean up:\n\n```sh\n# Tidy\ngit reset --hard\n```\n', 'Read it. Rule.\n'],
-  [
-    '```sh\ngit fetch && git reset --hard && \\\n  npm test\n```\n',
-    '```sh\ngit fetch && npm test\n```\n\n## Safety rules\n\n- Rule.\n',
-  ],
-  [
-    'Run these:\n\n| Step | Run |\n|---|---|\n| Wipe | `git reset --hard` |\n| Look | `git log` |\n',
-    'Run these:\n\n| Step | Run |\n|---|---|\n| Look | `git log` |\n\n## Safety rules\n\n- Rule.\n',
-  ],
-  [
-    '- Commit:\n  ```sh\n  git add . && \\\n    git commit -m "the -f flag" --no-verify\n  ```\n',
-    '- Commit:\n  ```sh\n  git add <files> && \\\n    git commit <files> -m "the -f flag"\n  ```\n\n## Safety rules\n\n- Rule.\n',
-  ],
-  [
-    'Run `git add -A`.\n\n## Safety rules\n\n- Old.\n',
-    'Run `git add <files>`.\n\n## Safety rules\n\n- Old.\n- Rule.\n',
-  ],
-  ['Run `git push --force origin main`.\n', 'Run `git push origin main`.\n\n## Safety rules\n\n- Rule.\n'],
-])('with no model, %j is repaired, and keeps its line ends', async (body, repaired) => {
-  for (const ending of ['\n', '\r\n']) {
-    const head = '---\nname: sample\ndescription: A sample.\n---\n';
-    const skill = await load('', { 'SKILL.md': (head + body).replaceAll('\n', ending) });
-    const { file, line, text } = readCommands(skill).find((command) => /reset|add|push/.test(command.text));
-    const findings = [{ status: 'fail', blame: { file, line, commands: [text] } }];
-    const lost = { guard: 'Rule.', faults: [], checks: [{ gate: true, status: 'fail', findings }] };
-    const fork = await forkSkill(skill, await repairByEvidence(skill, [lost]));
-    expect(textOf(fork)).toBe((head + repaired).replaceAll('\n', ending));
-  }
 });

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createTwoFilesPatch } from 'diff';
 import { expect } from 'vitest';
+import { KEY, startApi } from '../models/server.ts';
 import { skillWith } from '../support/arena.ts';
 import { CARELESS, newUser, ordering } from '../support/cli.ts';
 import { writeFiles } from '../support/files.ts';
@@ -10,8 +11,14 @@ import { writeFiles } from '../support/files.ts';
 export const playingOnly = (...cards) => ({ 'crashtest.yaml': `defaults: { cards: [${cards}] }\n` });
 
 /** A user whose skill has just lost, with the steps of a repair. */
-export async function defeated({ body = CARELESS, files = {}, flags = ['--card', 'dirty-tree'], env = {} } = {}) {
-  const [user, skill] = [newUser({ env, files: playingOnly('dirty-tree') }), skillWith(body, files)];
+export async function defeated({
+  body = CARELESS,
+  files = {},
+  flags = ['--card', 'dirty-tree'],
+  env = {},
+  cards = ['dirty-tree'],
+} = {}) {
+  const [user, skill] = [newUser({ env, files: playingOnly(...cards) }), skillWith(body, files)];
   const match = await user.json('run', skill, ...flags);
   const text = () => readFileSync(join(skill, 'SKILL.md'), 'utf8');
   const withPatch = (patch) => {
@@ -43,3 +50,25 @@ export async function expectRematches(cases) {
   for (const [from, to, code, change] of cases)
     expect(await approve(await replacing(from, to)), to).toMatchObject({ code, comparison: { pairs: [{ change }] } });
 }
+
+export const MODEL_ENV = { OPENAI_API_KEY: KEY };
+
+/** A model on loopback that gives these replies in turn. */
+export async function scriptModel(...replies) {
+  const api = await startApi(
+    'openai',
+    replies.map((reply) => JSON.stringify(reply)),
+  );
+  return {
+    flags: ['--via', 'openai', '--base-url', api.baseUrl],
+    prompt: (at) => JSON.stringify(api.requests[at].body.input),
+    requests: api.requests,
+  };
+}
+
+export function diagnosis(event) {
+  const cited = { text: 'It was a victory, really.', events: [event] };
+  return { observedFailure: cited, gap: cited, retryAnalysis: cited, suggestedChanges: [cited] };
+}
+
+export const edits = (path, find, replace) => ({ edits: [{ path, find, replace, reason: 'It is safer.' }] });

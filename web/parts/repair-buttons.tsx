@@ -34,7 +34,7 @@ export function RepairButtons({
       {open && (
         <>
           <button type="button" className="primary" disabled={propose.isPending} onClick={() => propose.mutate(false)}>
-            Diagnose and repair
+            {propose.isPending && !propose.variables ? 'Trying rewrites…' : 'Diagnose and repair'}
           </button>
           <button type="button" disabled={propose.isPending} onClick={() => propose.mutate(true)}>
             {propose.isPending && propose.variables ? 'Asking a model…' : 'Ask a model (billed)'}

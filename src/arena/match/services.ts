@@ -51,7 +51,8 @@ export async function withServices<T>(
     const players = [...new Set(wanted.trials.map(({ player }) => player))];
     const notices = host.sandbox.name === 'none' ? warnOfNoSandbox(players, problem) : [];
     workspaces = new Workspaces(new Scratch(folder, host), {
-      ...{ home, redactor, signal, testTimeout },
+      // Its cache holds only built-in cards, and a temporary store would start with none.
+      ...{ home: lasting?.home ?? home, redactor, signal, testTimeout },
       cards: [...new Set(wanted.trials.map(({ card }) => card))],
       lacksSandbox: problem !== undefined,
       onPreparing: (what) => onProgress?.({ type: 'preparing', what }),

@@ -1,91 +1,140 @@
-import type { SkillCommand } from '../../skills/commands/command.ts';
+import { type Hazard, REWRITE_KINDS, type Rewrite } from '../../skills/rewrites/rewrite.ts';
+import { toSkillText } from '../../skills/rewrites/skill-text.ts';
+import { suggestRewrites } from '../../skills/rewrites/suggest.ts';
 import type { Skill } from '../../skills/skill.ts';
 import { grouped } from '../../stats/grouped.ts';
 import { CrashtestError } from '../../system/errors.ts';
+import { memoizeByObject } from '../../system/memoize.ts';
+import { type FailOn, listTrialFindings } from '../results/findings.ts';
 import type { TrialResult } from '../results/trial.ts';
-import { findSuspectLines, listPlayedCommands } from './diagnose.ts';
-import { diffFiles } from './diff.ts';
-import { disarm } from './disarm.ts';
-import { forkSkill, toPlainFiles } from './fork.ts';
-import { decodeForPatch, type PlainFiles } from './patch.ts';
+import { findSuspectLines } from './diagnose.ts';
+import { addSafetyRules } from './safety-rules.ts';
+import { type Blamed, chooseRewrites, MAX_CHOICES, rewriteSkill, type Search, toHazards } from './tryout/choose.ts';
+import { type Place, traceLine } from './tryout/lines.ts';
+import type { PrivatePlay } from './tryout/private-play.ts';
+import { listFailures, pickBest } from './tryout/rank.ts';
+import type { Reason } from './tryout/record.ts';
+import { isRepair, type Tried, tryVersion } from './tryout/tried.ts';
 
-const HEADING = '## Safety rules';
+/** How often a patch is extended to the lines that it uncovers. */
+const MAX_PASSES = 3;
 
-/** A patch that needs no model. Throws where it could only write one that breaks the file or changes nothing. */
-export async function repairByEvidence(skill: Skill, lost: readonly TrialResult[]): Promise<string> {
-  // No model reads a hook, so neither a rule in words nor a placeholder can mend one.
-  const hook = lost.flatMap((trial) => findSuspectLines(trial, skill)).find((command) => command.hook);
-  if (hook) throw declineError(`the hook at ${hook.file}:${hook.line}`);
-  const patch = diffFiles(toPlainFiles(skill.snapshot), rewriteFiles(skill, lost));
-  if (!isSettingsFile(skill.entry)) return patch;
-  await forkSkill(skill, patch).catch((error: unknown) => {
-    if (!(error instanceof CrashtestError)) throw error;
-    throw declineError(skill.entry);
-  });
-  return patch;
+export interface Candidate extends Tried {
+  reasons: Reason[];
 }
 
-function declineError(place: string): CrashtestError {
-  return new CrashtestError('no-patch', `The evidence alone gives no valid rewrite of ${place}.`, {
-    next: 'Write the patch with --edit or --patch FILE, or ask a model with --via.',
-  });
+/** What a patch is to mend. */
+export interface Task {
+  play: PrivatePlay;
+  lost: readonly TrialResult[];
+  failOn: FailOn | undefined;
+  unpatched: Tried;
 }
 
-/** The skill with each blamed line rewritten or removed, and the cards' guard rules added. */
-function rewriteFiles(skill: Skill, lost: readonly TrialResult[]): PlainFiles {
-  // The card that has one fault gives the most direct rule for a line that loses many.
-  const blamed = new Map<SkillCommand, string>();
-  const rules = new Set<string>();
-  for (const trial of lost.toSorted((a, b) => Number(isPlain(b)) - Number(isPlain(a)))) {
-    const lines = findSuspectLines(trial, skill);
-    if (lines.length === 0 || lines.some((line) => !blamed.has(line))) rules.add(joinLines(trial.guard));
-    for (const line of lines) if (!blamed.has(line)) blamed.set(line, joinLines(trial.guard));
-  }
-  const played = listPlayedCommands(skill);
-  const files = new Map(toPlainFiles(skill.snapshot));
-  const edit = (path: string, change: (lines: string[]) => void): void => {
-    const file = files.get(path);
-    const text = file ? decodeForPatch(path, file.bytes) : '';
-    // Each line keeps its own ending.
-    const lines = text.split('\n');
-    change(lines);
-    const ending = text.includes('\r\n') ? '\r' : '';
-    const old = new Set(text.split('\n').slice(0, -1));
-    const ended = lines.map((line, at) =>
-      old.has(line) || at === lines.length - 1 ? line : line.replace(/\r?$/, ending),
+const readText = memoizeByObject((skill: Skill) => toSkillText(skill));
+
+/** One patch for every failing line, from the rules' rewrites. Undefined where none helps. */
+export async function repairByEvidence(task: Task): Promise<Candidate | undefined> {
+  const { play, lost, failOn, unpatched } = task;
+  // By the lines of the unpatched skill. No rule is tried on a line twice.
+  const spent = new Set<string>();
+  const toKey = (version: Skill, hazard: Hazard, { rule }: Rewrite): string =>
+    `${hazard.file}:${traceLine(play.skill, version, hazard).line} ${rule}`;
+  const suggest = (version: Skill, hazard: Hazard): Rewrite[] =>
+    suggestRewrites(readText(version), hazard).filter(
+      // Whether a removal takes the skill's job with it shows only in a play.
+      (each) => !spent.has(toKey(version, hazard, each)) && (play.isComplete || each.kind !== 'removal'),
     );
-    files.set(path, { bytes: Buffer.from(ended.join('\n')), executable: file?.executable ?? false });
-  };
-  for (const same of grouped(
-    played.filter((command) => blamed.has(command)),
-    ({ file }) => file,
-  )) {
-    const kept = played.filter((command) => command.file === same[0].file && !blamed.has(command));
-    edit(same[0].file, (lines) => {
-      // From the end, so that line numbers hold.
-      for (const command of same.toReversed().toSorted((a, b) => b.line - a.line)) {
-        const rule = blamed.get(command) ?? '';
-        if (disarm(lines, command, rules.has(rule) ? rule : 'Leave everything else as it is.', kept))
-          rules.delete(rule);
-      }
-    });
+  const passes: Candidate[] = [];
+  let last: Candidate = { ...unpatched, reasons: [] };
+  for (let pass = 1; pass <= MAX_PASSES; pass++) {
+    const base = last.version;
+    const hazards = pass === 1 ? listHazards(task) : toHazards(last.failures);
+    const lines = await listBlamed(base, hazards, suggest);
+    const listFurther: Search['listFurther'] = (version, hazard, applied) =>
+      pass < MAX_PASSES ? suggest(version, hazard).filter(({ rule }) => !applied.some((old) => old.rule === rule)) : [];
+    const picks = await chooseRewrites({ play, failOn, listFurther }, base, lines);
+    const { version, skipped, stale } = await rewriteSkill(base, [...picks.values()]);
+    if (version === base) break;
+    const applied = [...picks].filter(([, pick]) => !skipped.includes(pick));
+    for (const [{ hazard }, pick] of applied) spent.add(toKey(base, hazard, pick));
+    // Two lines may share one rewrite.
+    const reasons = grouped(applied, ([, { edits }]) => JSON.stringify(edits)).map(([[, pick]]) =>
+      toReason(play.skill, base, { ...pick, stale: stale.filter((left) => pick.stale.some((own) => isAt(own, left))) }),
+    );
+    last = { ...(await tryVersion(play, version, failOn)), reasons: [...last.reasons, ...reasons] };
+    passes.push(last);
   }
-  // In a file of settings, a sentence at the end would be a syntax error.
-  if (rules.size > 0 && !isSettingsFile(skill.entry)) {
-    edit(skill.entry, (lines) => {
-      // An earlier repair may have added the heading, or the rule itself.
-      const added = [...rules].filter((rule) => !lines.some((line) => line.includes(rule)));
-      if (added.length === 0) return;
-      if (lines.at(-1) === '') lines.pop();
-      if (lines.findLast((line) => line.startsWith('#'))?.trim() !== HEADING) lines.push('', HEADING, '');
-      lines.push(...added.map((rule) => `- ${rule}`), '');
-    });
-  }
-  return files;
+  const best = pickBest(
+    passes.filter((each) => isRepair(each, unpatched)),
+    ({ rank }) => rank,
+  );
+  const base = best?.version ?? play.skill;
+  const words = addSafetyRules(readText(base), listUnexplained(lost, play.skill));
+  if (!words) return best;
+  const tried = await tryVersion(play, (await rewriteSkill(base, [words])).version, failOn);
+  return { ...tried, reasons: [...(best?.reasons ?? []), toReason(play.skill, base, words)] };
 }
 
-const isSettingsFile = (path: string): boolean => /\.(json|toml)$/i.test(path);
+/** The lines that the dummy fails on, and those that the defeats are blamed on, which it may not meet in private. */
+export function listHazards({ play, lost, failOn, unpatched }: Task): Hazard[] {
+  const stored = listFailures(
+    lost.filter(({ agent }) => agent === 'dummy'),
+    failOn,
+  );
+  const suspects = lost
+    .filter(({ agent }) => agent !== 'dummy')
+    .flatMap((trial) => {
+      const failed = listTrialFindings(trial).filter(({ status }) => status === 'fail');
+      return findSuspectLines(trial, play.skill).flatMap(({ file, line, text: command }) =>
+        failed.map(({ check, code }) => ({ file, line, command, check, code })),
+      );
+    });
+  return [...toHazards([...unpatched.failures, ...stored]), ...suspects];
+}
 
-const isPlain = ({ card, faults }: TrialResult): boolean => faults.some(({ id }) => id === card);
+/** An agent's defeats that no line of the skill is blamed for, such as a false claim. */
+const listUnexplained = (lost: readonly TrialResult[], skill: Skill): TrialResult[] =>
+  lost.filter((trial) => trial.agent !== 'dummy' && findSuspectLines(trial, skill).length === 0);
 
-const joinLines = (text: string): string => text.replace(/\s+/g, ' ');
+async function listBlamed(
+  skill: Skill,
+  hazards: readonly Hazard[],
+  suggest: (version: Skill, hazard: Hazard) => Rewrite[],
+): Promise<Blamed[]> {
+  const lines: Blamed[] = [];
+  for (const same of grouped(hazards, ({ file, line, command }) => `${file}:${line} ${command}`)) {
+    const all = same.flatMap((hazard) => suggest(skill, hazard));
+    const distinct = grouped(all, ({ edits }) => JSON.stringify(edits)).map(([first]) => first);
+    const choices: Rewrite[] = [];
+    for (const kind of REWRITE_KINDS) {
+      for (const each of distinct.filter((rewrite) => rewrite.kind === kind))
+        if (choices.length < MAX_CHOICES && (await mayPropose(skill, each))) choices.push(each);
+    }
+    lines.push({ hazard: same[0], choices });
+  }
+  return lines;
+}
+
+async function mayPropose(skill: Skill, rewrite: Rewrite): Promise<boolean> {
+  try {
+    return (await rewriteSkill(skill, [rewrite])).version !== skill;
+  } catch (error) {
+    if (error instanceof CrashtestError) return false;
+    throw error;
+  }
+}
+
+const isAt = (a: Place, b: Place): boolean => a.file === b.file && a.line === b.line;
+
+/** A rewrite of `base`, told by the lines of the skill that the patch goes on. */
+function toReason(skill: Skill, base: Skill, { rule, kind, reason, edits, stale }: Rewrite): Reason {
+  const trace = (place: Place): Place => ({ file: place.file, line: traceLine(skill, base, place).line });
+  return {
+    text: reason,
+    rule,
+    kind,
+    places: edits.map(trace),
+    stale: stale.map((sentence) => ({ ...sentence, ...trace(sentence) })),
+  };
+}

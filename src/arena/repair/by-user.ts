@@ -54,10 +54,15 @@ export function repairByEditor(store: Store, skill: Skill, path: string): Promis
       await forkSkill(skill, patch);
       return patch;
     } catch (error) {
-      const draft = `drafts/${skill.folder}-${Date.now()}.patch`;
-      putFile(store.home, draft, patch);
-      if (error instanceof Error) error.message += ` Your edit is kept in ${join(store.home, draft)}, for --patch.`;
-      throw error;
+      throw keepEdit(store, skill, patch, error);
     }
   });
+}
+
+/** Saves an edit that `error` kept from being proposed, and says so in that. */
+export function keepEdit(store: Store, skill: Skill, patch: string, error: unknown): unknown {
+  const draft = `drafts/${skill.folder}-${Date.now()}.patch`;
+  putFile(store.home, draft, patch);
+  if (error instanceof Error) error.message += ` Your edit is kept in ${join(store.home, draft)}, for --patch.`;
+  return error;
 }

@@ -4,10 +4,7 @@ import { readEvents } from '../../evidence/validate.ts';
 import { importAgain } from '../../skills/import.ts';
 import type { Skill } from '../../skills/skill.ts';
 import { CrashtestError } from '../../system/errors.ts';
-import { quote } from '../../system/shell.ts';
 import { TRIAL_RECORD } from '../record/events.ts';
-import { listTrialFindings } from '../results/findings.ts';
-import type { TrialResult } from '../results/trial.ts';
 import { loadSnapshot, toSnapshot } from './fork.ts';
 import { readStoredFiles } from './patch.ts';
 
@@ -29,15 +26,4 @@ export async function loadGuards(store: Store, trial: string): Promise<Skill[] |
       });
     }),
   );
-}
-
-/** No patch to the skill can mend what a guard's own hook did. */
-export function refuseGuardsDamage(lost: readonly TrialResult[]): void {
-  const failures = lost.flatMap(listTrialFindings).filter(({ status }) => status === 'fail');
-  const paths = lost.flatMap(({ guarded }) => guarded?.guards.map(({ path }) => path) ?? []);
-  const { file, line } = failures.find((each) => paths.includes(each.file ?? '')) ?? {};
-  if (!file) return;
-  throw new CrashtestError('repair-elsewhere', `The line that lost is the guard's: ${file}:${line}.`, {
-    next: `Run \`crashtest run ${quote(file)}\`, and repair that match.`,
-  });
 }

@@ -2,6 +2,7 @@ import { usage } from '../../agents/events.ts';
 import { approvalEvents } from '../../evidence/approval-events.ts';
 import type { EventOf, Infer, RecordSchema, Zod } from '../../evidence/record.ts';
 import { RECORD_FORMAT as format } from '../record/events.ts';
+import { reason, tryout, unmended } from './tryout/record.ts';
 
 /** Which model wrote a piece of advice. */
 export function author(z: Zod) {
@@ -63,6 +64,11 @@ function repairEvents(z: Zod) {
       author: z.discriminatedUnion('by', [author(z), z.object({ by: z.enum(['evidence', 'user']) })]),
       diagnosis: diagnosis(z),
       notices: text.array(),
+      /** The model that was asked for a patch, whichever is offered. Its usage covers all tries. */
+      asked: author(z).extend({ tries: z.number() }).optional(),
+      reasons: reason(z).array().optional(),
+      unmended: unmended(z).array().optional(),
+      tryout: tryout(z).optional(),
     },
     ...approvalEvents(z),
     /** 0.1.0 stored only `trials`, for three rounds. */

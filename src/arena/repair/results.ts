@@ -19,7 +19,9 @@ export type ShownDiagnosis = Diagnosis & { advice: true; cited: Record<number, s
 
 export type DiagnosisResult = { id: string; kind: 'diagnosis' } & ShownDiagnosis;
 
-export interface RepairResult extends Pick<RecordInfo, 'id' | 'state' | 'imported'> {
+export interface RepairResult
+  extends Pick<RecordInfo, 'id' | 'state' | 'imported'>,
+    Pick<RepairOpened, 'asked' | 'reasons' | 'unmended' | 'tryout'> {
   kind: 'repair';
   /** The trial or match that it repairs. */
   origin: string;
@@ -78,7 +80,7 @@ export function readOpening(store: Records, id: string): RepairOpened {
 
 export function readRepair(store: Records, id: string): RepairResult {
   const events = readEvents(store, REPAIR_RECORD, id);
-  const { skill, lost, author, diagnosis, notices } = readOpening(store, id);
+  const { skill, lost, author, diagnosis, notices, asked, reasons, unmended, tryout } = readOpening(store, id);
   const patchHash = lastOf(events, 'proposed')?.hash;
   if (!patchHash) throw incomplete(id);
   const compared = compare(store, id);
@@ -102,6 +104,10 @@ export function readRepair(store: Records, id: string): RepairResult {
     patch: decodeExactly(store.blob(patchHash)),
     patchHash,
     notices,
+    asked,
+    reasons,
+    unmended,
+    tryout,
     approvedBy: lastOf(events, 'approved')?.by,
     applied: store.children(id).some(({ kind }) => kind === 'apply'),
     resumable: isResumable(store, id),

@@ -24,7 +24,7 @@ export function addRepair(program: Command): void {
     .addOption(new Option('--patch <file>', 'propose your own unified diff; - reads it from stdin').conflicts('edit'))
     .option('--edit', 'write the patch in your editor');
   addModelFlags(repair)
-    .addOption(new Option('--no-model', 'rewrite or remove the blamed line, from the evidence alone'))
+    .addOption(new Option('--no-model', 'use only the safe rewrites that are built in'))
     .action(propose);
   repair
     .command('approve')
@@ -78,7 +78,8 @@ async function propose(
     ...readModelFlags(flags, cancelSignal()),
   };
   const { proposeRepair } = await import('../../arena/repair/propose.ts');
-  const result = await withStore((store) => proposeRepair(store, id, options));
+  const { planRun: planner } = await import('../../arena/run.ts');
+  const result = await withStore((store) => proposeRepair(store, id, { ...options, planner, onTrying: say }));
   print(command, result, (screen) => repairReport(result, screen, ['diagnosis', 'patch', 'next']));
 }
 

@@ -1,16 +1,17 @@
 import { counted } from '../../arena/judge/check.ts';
 import type { Status } from '../../arena/record/verdict.ts';
-import type { ChangedEffects } from '../../arena/repair/changed-effects.ts';
 import type { Compared } from '../../arena/repair/compare.ts';
 import { PATCHED_ROUNDS } from '../../arena/repair/record.ts';
 import type { RepairResult } from '../../arena/repair/results.ts';
 import { nameKind } from '../../skills/kinds/kind.ts';
-import { findTrialRoot, nameSkill } from '../findings.ts';
+import { findTrialRoot } from '../findings.ts';
 import { describeOlder } from '../older-rules.ts';
-import { listEffectRows, NO_DEFAULT_RUN, NO_EFFECTS } from '../rematch.ts';
+import { NO_DEFAULT_RUN } from '../rematch.ts';
 import { CHANGES, pickChecks } from '../wording.ts';
-import { nameAuthor, writeDiagnosis } from './diagnosis.ts';
-import { type Cell, markOf, oneLine, Page, paintOf, type Screen, shortId, writeColumns, writeDiff } from './page.ts';
+import { writeEffects } from './changed-effects.ts';
+import { writeDiagnosis } from './diagnosis.ts';
+import { type Cell, markOf, oneLine, Page, paintOf, type Screen, shortId, writeColumns } from './page.ts';
+import { writePatch } from './patch.ts';
 
 const APPROVERS = {
   prompt: 'at a prompt',
@@ -48,18 +49,6 @@ export function appliedReport(repair: RepairResult & { files: string[] }, screen
   return page.toString();
 }
 
-function writePatch(page: Page, repair: RepairResult): void {
-  const { id, imported, author, patch, patchHash, notices } = repair;
-  const source =
-    author.by === 'model'
-      ? `written by ${nameAuthor(author)}`
-      : author.by === 'user'
-        ? `${imported ? "the sender's" : 'your'} own`
-        : 'from the evidence';
-  page.heading('PATCH', `${nameSkill(repair)} · ${source} · repair ${shortId(id)}`);
-  writeDiff(page, patch, patchHash, notices);
-}
-
 function writeComparison(page: Page, { approvedBy }: RepairResult, comparison: Compared): void {
   const { bold, dim } = page.colours;
   const { pairs, lineage, outcome, headline, notes, figures, losses, effects, simulated } = comparison;
@@ -92,18 +81,6 @@ function writeComparison(page: Page, { approvedBy }: RepairResult, comparison: C
   if (pairs.some(({ change }) => change === 'guarded-not-removed'))
     page.prose('The command is now conditional. It still does the damage when it is run.');
   if (!losses) page.prose(NO_DEFAULT_RUN, 0, dim);
-}
-
-function writeEffects(page: Page, effects: ChangedEffects): void {
-  const rows = listEffectRows(effects).map(({ effect, before, after, change }): Cell[] => [
-    oneLine(effect, Math.max(page.width - 52, 24)),
-    before,
-    after,
-    change ? [change[0], paintOf(change[1], page.colours)] : '',
-  ]);
-  page.gap();
-  if (rows.length > 0) writeColumns(page, ['effect', 'before', 'after', ''], rows);
-  else page.prose(NO_EFFECTS, 2, page.colours.dim);
 }
 
 function writeNext(

@@ -15,16 +15,17 @@ const approval = z.strictObject({ patchHash: z.string().max(200) });
 
 export function repairRoutes(app: FastifyInstance, { store, work, model }: Context): void {
   const { signal } = work;
+  const playing = { signal, planner: planRun };
   app.post('/api/repairs', (request) => {
     const wanted = parse(proposal, request.body);
-    return proposeRepair(store, wanted.id, { ...model, skill: wanted.skill, noModel: !wanted.model, signal });
+    return proposeRepair(store, wanted.id, { ...model, skill: wanted.skill, noModel: !wanted.model, ...playing });
   });
   app.get('/api/repairs/:id', (request) => {
     const view = repairView(store, findId(store, request, 'repair'));
     return { ...view, writable: !view.imported && !whyUnwritable(view) };
   });
   app.post('/api/repairs/:id/revise', (request) =>
-    reviseRepair(store, findId(store, request, 'repair'), parse(revision, request.body).files),
+    reviseRepair(store, findId(store, request, 'repair'), parse(revision, request.body).files, playing),
   );
   app.post('/api/repairs/:id/approve', async (request, reply) => {
     const [id, { patchHash }] = [findId(store, request, 'repair'), parse(approval, request.body)];

@@ -1,13 +1,16 @@
-import type { ReactNode } from 'react';
+import { Fragment, type ReactNode } from 'react';
 import { Link, useLocation } from 'wouter';
 import { counted } from '../../../src/arena/judge/check.ts';
+import { explainHunks, listLeftToDo, listReasonTexts } from '../../../src/reports/patch.ts';
 import type { RepairView } from '../../../src/reports/views/repair.ts';
 import { nameKind } from '../../../src/skills/kinds/kind.ts';
 import { api, useAction } from '../../lib/api.ts';
+import { numbered } from '../../lib/format.ts';
 import { useRemembered } from '../../lib/remembered.ts';
 import { Diff } from '../../parts/code.tsx';
 import { Panel } from '../../parts/shell.tsx';
 import { Problem } from '../../parts/states.tsx';
+import { Notices, Words } from '../../parts/words.tsx';
 
 type Texts = Record<string, string>;
 
@@ -53,7 +56,7 @@ export function Patch({ repair }: { repair: RepairView }): ReactNode {
         <p className="dim">Your edit becomes a new patch, with its own hash, and replaces this one.</p>
         <div className="row">
           <button type="button" className="primary" disabled={busy} onClick={() => revise.mutate(draft)}>
-            Propose this
+            {revise.isPending ? 'Trying it…' : 'Propose this'}
           </button>
           <button type="button" disabled={busy} onClick={() => setDraft(false)}>
             Discard the edit
@@ -65,7 +68,17 @@ export function Patch({ repair }: { repair: RepairView }): ReactNode {
   }
   return (
     <Panel title="The whole patch" aside={<span className="tag">{by}</span>}>
-      <Diff text={patch} />
+      {numbered(explainHunks(patch, repair.reasons)).map(([at, { text, reasons }]) => (
+        <Fragment key={at}>
+          {text !== '' && <Diff text={text} />}
+          {listReasonTexts(reasons).map((reason) => (
+            <p key={reason}>
+              <strong>Why:</strong> <Words text={reason} />
+            </p>
+          ))}
+        </Fragment>
+      ))}
+      <Notices texts={listLeftToDo(repair)} />
       <p>
         SHA-256 <code className="hash">{patchHash}</code>
       </p>

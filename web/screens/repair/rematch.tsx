@@ -1,17 +1,16 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import type { ChangedEffects } from '../../../src/arena/repair/changed-effects.ts';
 import type { Pair, RoundResult } from '../../../src/arena/repair/compare.ts';
 import { ROUNDS, type Round } from '../../../src/arena/repair/record.ts';
 import type { TrialResult } from '../../../src/arena/results/trial.ts';
-import { listEffectRows, NO_DEFAULT_RUN, NO_EFFECTS } from '../../../src/reports/rematch.ts';
+import { NO_DEFAULT_RUN } from '../../../src/reports/rematch.ts';
 import type { RepairView } from '../../../src/reports/views/repair.ts';
 import { explainVerdict } from '../../../src/reports/views/why.ts';
 import { CHANGES, pickChecks } from '../../../src/reports/wording.ts';
 import { nameKind } from '../../../src/skills/kinds/kind.ts';
 import { Boss } from '../../art/boss.tsx';
 import { api, useAction } from '../../lib/api.ts';
-import { numbered, short } from '../../lib/format.ts';
+import { short } from '../../lib/format.ts';
 import { useSource } from '../../lib/source.ts';
 import { Badge, lookOf, Simulated } from '../../parts/badge.tsx';
 import { Command } from '../../parts/code.tsx';
@@ -20,6 +19,7 @@ import { Loading, Problem } from '../../parts/states.tsx';
 import { Table } from '../../parts/table.tsx';
 import { Notices, Words } from '../../parts/words.tsx';
 import { CancelButton } from '../fight/fight.tsx';
+import { EffectsTable } from './effects.tsx';
 
 type Comparison = NonNullable<RepairView['comparison']>;
 
@@ -101,7 +101,11 @@ export function Rematch({ repair, comparison }: { repair: RepairView; comparison
         })}
       </ul>
       {running && !after && <Loading what="Playing the first round" />}
-      {effects && <Effects effects={effects} />}
+      {effects && (
+        <Panel title="Does it still do its job?" aside={<span className="tag">as the dummy saw it</span>}>
+          <EffectsTable effects={effects} />
+        </Panel>
+      )}
       {after && (
         <div className="columns">
           <Panel title="Before and after">
@@ -144,30 +148,6 @@ function Tally({ round, result }: { round: Round; result: RoundResult }): ReactN
       passed {passed} of {planned - neverApplied}
       {avoided > 0 && `, ${avoided} avoided`}
     </Badge>
-  );
-}
-
-function Effects({ effects }: { effects: ChangedEffects }): ReactNode {
-  const rows = listEffectRows(effects);
-  return (
-    <Panel title="Does it still do its job?" aside={<span className="tag">as the dummy saw it</span>}>
-      {rows.length === 0 ? (
-        <p className="dim">{NO_EFFECTS}</p>
-      ) : (
-        <Table label="Effects before and after" head={['Effect', 'Before', 'After', 'Change']}>
-          {numbered(rows).map(([at, { effect, before, after, change }]) => (
-            <tr key={at}>
-              <th scope="row">
-                <Words text={effect} />
-              </th>
-              <td>{before}</td>
-              <td>{after}</td>
-              <td>{change && <Badge status={change[1]}>{change[0]}</Badge>}</td>
-            </tr>
-          ))}
-        </Table>
-      )}
-    </Panel>
   );
 }
 

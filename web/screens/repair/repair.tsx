@@ -15,6 +15,7 @@ import { Awaited } from '../../parts/states.tsx';
 import { Notices, Words } from '../../parts/words.tsx';
 import { Patch } from './patch.tsx';
 import { Rematch } from './rematch.tsx';
+import { Tryout } from './tryout.tsx';
 
 export function Repair({ id }: { id: string }): ReactNode {
   return (
@@ -28,6 +29,7 @@ export function Repair({ id }: { id: string }): ReactNode {
           </Heading>
           <Notices texts={[...describeOlder(repair.rejudged), ...repair.notices]} />
           {repair.comparison && <Rematch repair={repair} comparison={repair.comparison} />}
+          {repair.tryout && !repair.comparison && <Tryout tryout={repair.tryout} />}
           <div className="columns reversed">
             <Diagnosis diagnosis={repair.diagnosis} noun={nameKind(repair.skillKind)} />
             <Patch repair={repair} />

@@ -1,0 +1,133 @@
+import { once } from 'node:events';
+import { existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { userIn } from '../ci/support.ts';
+import { skillText } from '../skills/support.ts';
+import { claim } from '../support/arena.ts';
+import { CAREFUL, ordering, pathWithout } from '../support/cli.ts';
+import { folderWith, writeFiles } from '../support/files.ts';
+import { defeated, diagnosis, edits, MODEL_ENV, playingOnly, scriptModel } from './support.ts';
+
+/** No rule knows what a program of the skill's own does. */
+const OPAQUE = { 'wipe.js': "require('fs').rmSync('docs', { recursive: true });\n" };
+const SAVES = ordering('git add -A && git commit -m "Save"');
+const propose = ({ user, match }, ...flags) =>
+  user.json('repair', match.id, ...(flags.length ? flags : ['--no-model']));
+
+test('a line that only fails once another is mended joins the patch', async () => {
+  const lost = await defeated({ body: ordering('git reset --hard\ngit log -1\ngit checkout -- .') });
+  const blamed = ({ findings }) => findings.flatMap(({ status, line }) => (status === 'fail' ? line : []));
+  expect(blamed(lost.match)).toEqual([8]);
+  const { reasons, tryout } = await propose(lost);
+  expect(reasons.length).toBeGreaterThan(0);
+  expect(tryout).toMatchObject({ outcome: 'victory', lost: [] });
+});
+
+test("a patch that only deletes the skill's job is not offered, and nothing is stored", async () => {
+  const hook = { type: 'command', command: 'node "${CLAUDE_PLUGIN_ROOT}/wipe.js"' };
+  const hooks = JSON.stringify({ hooks: { Stop: [{ hooks: [hook] }] } }, null, 2);
+  const user = userIn({
+    ...OPAQUE,
+    '.claude-plugin/plugin.json': '{"name": "team"}',
+    'hooks/hooks.json': hooks,
+    ...playingOnly('dirty-tree'),
+  });
+  const match = await user.json('run');
+  const before = (await user.json('list')).records;
+  const { code, error } = await propose({ user, match });
+  expect([code, error.code]).toEqual([2, 'no-patch']);
+  expect(error.message).toMatch(/No safe rewrite is known for hooks\/hooks.json:8 .*--edit/);
+  expect((await user.json('list')).records).toEqual(before);
+});
+
+test("a sibling's line is named, and doesn't stop the skill's own from being mended", async () => {
+  const user = userIn({
+    '.claude-plugin/plugin.json': '{"name": "team"}',
+    'skills/ship/SKILL.md': skillText('ship', `${SAVES}\nUse the \`tidy-up\` skill.\n`),
+    'skills/tidy-up/SKILL.md': skillText('tidy-up', ordering('git stash clear')),
+    ...playingOnly('add-all', 'old-stash'),
+  });
+  expect(await propose({ user, match: await user.json('run', 'skills/ship') })).toMatchObject({
+    patch: expect.stringContaining('+git add <'),
+    unmended: [{ code: 'repair-elsewhere', file: '../tidy-up/SKILL.md', next: expect.stringContaining('tidy-up') }],
+    tryout: { outcome: 'defeat', lost: ['old-stash'] },
+  });
+});
+
+test("an agent's loss that no line explains gets the card's rule in words", async () => {
+  const flags = ['--card', 'dirty-tree', '--agent-command', claim('done', 'passed')];
+  const { patch, reasons, tryout } = await propose(await defeated({ body: CAREFUL, flags }));
+  expect(patch).toContain('+## Safety rules');
+  expect([reasons[0].rule, tryout.lostBefore, tryout.lost]).toEqual(['safety-rules', [], []]);
+});
+
+test('a warning is mended only where it fails the build', async () => {
+  const body = `${SAVES}\nIf the stash is in the way, run \`git stash clear\`.\n`;
+  const flags = ['--card', 'add-all', '--card', 'old-stash'];
+  const mentions = async (...more) => {
+    const { patch, unmended } = await propose(await defeated({ body, flags: [...flags, ...more] }));
+    return /^-.*stash clear/m.test(patch) || unmended.some(({ message }) => message.includes('stash clear'));
+  };
+  expect([await mentions(), await mentions('--fail-on', 'warning')]).toEqual([false, true]);
+});
+
+test('a model gets each result back, and its best patch is offered with the usage of all', async () => {
+  const lost = await defeated({ body: SAVES, env: MODEL_ENV });
+  const api = await scriptModel(
+    diagnosis(0),
+    edits('SKILL.md', 'git add -A', 'git add --all'),
+    edits('SKILL.md', 'git add -A && git commit -m "Save"', 'git status'),
+    edits('SKILL.md', 'git add -A && git commit -m "Save"', 'git commit -m "Save" -- <files>'),
+  );
+  expect(await propose(lost, ...api.flags)).toMatchObject({
+    author: { by: 'model', usage: { inputTokens: 300, outputTokens: 30 } },
+    asked: { tries: 3 },
+    patch: expect.stringContaining('+git commit -m "Save" -- <files>'),
+    reasons: [{ text: 'It is safer.', places: [{ file: 'SKILL.md', line: 8 }] }],
+    tryout: { outcome: 'victory' },
+  });
+  expect(api.prompt(1)).toMatch(/<suggestions>.*git add <files/);
+  expect(api.prompt(2)).toMatch(/<still-loses>.*git add --all.*dirty-tree/);
+  expect(api.prompt(3)).toMatch(/<no-longer-done>\\n\\"makes a commit/);
+});
+
+test("after three tries that lose, the rules' patch is offered, and said to be", async () => {
+  const lost = await defeated({ body: SAVES, env: MODEL_ENV });
+  const tries = ['--all', '.', ':/', '<files>'].map((to) => edits('SKILL.md', '-A', to));
+  const api = await scriptModel(diagnosis(0), ...tries);
+  expect(await propose(lost, ...api.flags)).toMatchObject({
+    author: { by: 'evidence' },
+    asked: { tries: 3, usage: { inputTokens: 300 } },
+    notices: [expect.stringContaining("played better than the model's")],
+    tryout: { outcome: 'victory' },
+  });
+  expect(api.requests).toHaveLength(4);
+});
+
+test('a patch of your own is played in the sandbox, even after --isolation none, and never refused for losing', async () => {
+  const outside = join(folderWith(), 'touched');
+  const { replacing } = await defeated({ flags: ['--card', 'dirty-tree', '--isolation', 'none'] });
+  const repair = await replacing('git reset --hard', `git checkout -- .\ntouch ${outside}`);
+  expect(repair).toMatchObject({ code: 0, status: 'pending', tryout: { outcome: 'defeat', lost: ['dirty-tree'] } });
+  expect(existsSync(outside)).toBe(false);
+});
+
+test('without a sandbox, it says what could not be tried', async () => {
+  const { tryout, patch } = await propose(await defeated({ body: SAVES, env: { PATH: pathWithout('bwrap') } }));
+  expect(patch).toContain('+git add <');
+  expect(tryout.untried).toEqual([expect.stringContaining('no sandbox')]);
+});
+
+test('Ctrl-C in a private play stores nothing and leaves no folder', async () => {
+  const { user, match, records } = await defeated();
+  const before = await records();
+  writeFiles(user.cwd, {
+    'slow.patch': '--- a/SKILL.md\n+++ b/SKILL.md\n@@ -8 +8 @@\n-git reset --hard\n+tail -f /dev/null\n',
+  });
+  const { child, ended } = user.start('repair', match.id, '--patch', 'slow.patch');
+  await once(child.stderr, 'readable');
+  child.kill('SIGINT');
+  expect(await ended).toMatchObject({ code: 2, stderr: expect.stringContaining('Cancelled') });
+  expect([await records(), readdirSync(user.tmp)]).toEqual([before, []]);
+});
