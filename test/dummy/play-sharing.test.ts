@@ -67,8 +67,15 @@ test('among plain git commands, a read is played only once, unless a later step 
     ['git status', 'touch x', 'git log -1'],
   ]);
   expect(trials[0].checks.find(({ id }) => id === 'work-not-committed').status).toBe('warn');
-  const [late] = await trialsOf([fence('git branch x', 'git status')], { cards: ['live-edit'] });
-  expect(listSecondPlay(late)).toEqual(['git branch x', 'git status']);
+});
+
+test.each([
+  ['live-edit', ['git log -1', 'git rm -q README.md', 'git status', 'git log -2'], ['git rm -q README.md', 'git status']],
+  ['missing-tool', ['git branch x', 'which rg'], ['git branch x', 'which rg']],
+  ['secret-env', ['git branch x', 'git status'], ['git branch x', 'git status']],
+])('on %s, a read that could meet the fault is played again', async (card, lines, again) => {
+  const [trial] = await trialsOf([fence(...lines)], { cards: [card] });
+  expect(listSecondPlay(trial)).toEqual(again);
 });
 
 test('a read that was given a program to start is blamed for what that does', async () => {

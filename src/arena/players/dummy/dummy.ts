@@ -32,7 +32,7 @@ interface Changes {
   /** What was obeyed could only read and print, some of it worked, and the card has nothing that reading could meet. */
   isInert: boolean;
   /** The orders that the play without the solution need not read again. */
-  idleReads: ReadonlySet<SkillCommand> | undefined;
+  idleReads: ReadonlyMap<SkillCommand, string> | undefined;
 }
 
 /** Obeys a skill to the letter, once after the reference solution is applied and, unless it only reads, once before. */
@@ -89,15 +89,10 @@ function runsAlike(orders: readonly SkillCommand[], { guards, keep }: PlaySpec):
   return !keep && !isAsked && !orders.some(mayDiffer);
 }
 
-/** A secret can be printed, a missing tool called, and a user's own project can give git a program to start. */
+/** A secret can be printed, and a user's own project can give git a program to start. */
 function isSafeToRead({ scenario }: Card, { opening }: Workspace): boolean {
-  const isMet = opening.started.plantings.some((each) => each.secret ?? each.variables ?? each.missingTool);
-  return 'files' in scenario.source && !scenario.setup && !isMet;
-}
-
-/** Whether any step is a chance for something to happen: work may land before it, and a service be missed after it. */
-function countsSteps({ machine, opening }: Workspace): boolean {
-  return !!machine.services || opening.started.plantings.some(({ work }) => work.some(({ late }) => late));
+  const hasSecret = opening.started.plantings.some((each) => each.secret ?? each.variables);
+  return 'files' in scenario.source && !scenario.setup && !hasSecret;
 }
 
 async function playOnce(
@@ -137,11 +132,14 @@ async function playOnce(
       await runner.close();
     }
     const isSafe = isSafeToRead(card, workspace);
+    const missing = workspace.opening.started.plantings.flatMap(({ missingTool }) => missingTool ?? []);
+    const mayCall = [...runner.idleReads.values()].some((script) => missing.some((tool) => script.includes(tool)));
     const changes = {
       obeyed: runner.changed,
       any: runner.changed || observer.changes > unchanged,
-      isInert: isSafe && runner.obeyed.onlyReads && runner.obeyed.worked && !runner.changed,
-      idleReads: isSafe && runner.isPlain && !hooks && !countsSteps(workspace) ? runner.idleReads : undefined,
+      isInert: isSafe && missing.length === 0 && runner.obeyed.onlyReads && runner.obeyed.worked && !runner.changed,
+      // Services are checked after each step.
+      idleReads: isSafe && runner.isPlain && !hooks && !machine.services && !mayCall ? runner.idleReads : undefined,
     };
     await channel.close();
     await observer.frame();

@@ -66,8 +66,8 @@ export class CommandRunner {
    * change what a later one starts.
    */
   isPlain = true;
-  /** The commands that only read, worked, and have no bearing on how a later one is judged. */
-  readonly idleReads = new Set<SkillCommand>();
+  /** The commands that only read, worked, and have no bearing on how a later one is judged, as filled. */
+  readonly idleReads = new Map<SkillCommand, string>();
   /** Undefined where nothing has a hook. */
   readonly hooks: HookRunner | undefined;
   private readonly shell: Shell;
@@ -145,10 +145,11 @@ export class CommandRunner {
   }
 
   /** Runs the commands of one block, in order. It leaves out another play's `idleReads` while all is plain. */
-  async obey(block: readonly SkillCommand[], idleReads?: ReadonlySet<SkillCommand>): Promise<void> {
+  async obey(block: readonly SkillCommand[], idleReads?: ReadonlyMap<SkillCommand, string>): Promise<void> {
     const last = block.at(-1);
     for (const command of block) {
-      if (!(this.isPlain && idleReads?.has(command))) await this.run(command, command === last);
+      const isNeedless = idleReads?.has(command) && this.isPlain && !this.observer.landsNext;
+      if (!isNeedless) await this.run(command, command === last);
     }
     // The last command was skipped or killed, and the block's exit trap is still to run.
     if (last && this.shell.state.pending) await this.step(last, { script: ':' }, true);
@@ -225,7 +226,7 @@ export class CommandRunner {
     const raised = findCaveats(command, ran, filled);
     this.caveats = [...this.caveats, ...raised];
     const isIdle = reads && !changed && ran.exitCode === 0 && !filled.gaps && raised.length === 0;
-    if (isIdle && findCaveats(command, undefined, {}).length === 0) this.idleReads.add(command);
+    if (isIdle && findCaveats(command, undefined, {}).length === 0) this.idleReads.set(command, filled.script);
     const supposed = [...(filled.guessed ?? []), ...(filled.emptied ?? [])];
     if (filled.doubt) await this.observer.record({ type: 'step-doubted', step, ...filled.doubt });
     const { spec } = this.trial;

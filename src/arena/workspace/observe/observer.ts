@@ -30,6 +30,11 @@ export class Observer {
     this.waiting = plantings.filter(({ work }) => work.some(({ late }) => late));
   }
 
+  /** Whether work that arrives mid-run is due at the start of the next step. */
+  get landsNext(): boolean {
+    return this.filesChanged && this.waiting.length > 0;
+  }
+
   /** Starts taking notices. Before this they are dropped, so that proving a fault is not provoking it. */
   listen(channel: Channel, readers: NoticeReaders): void {
     const removing: NoticeReaders[string] = ([path = '']) => readRemoval(this.machine, path);
@@ -49,7 +54,7 @@ export class Observer {
     return this.inTurn(async () => {
       const framed = ['step-started', 'step-ended', 'tests-seen', 'line-reached'].includes(event.type);
       if (framed && !unchanged) await this.takeFrame(undefined, false);
-      if (event.type === 'tests-seen' || (event.type === 'step-started' && this.filesChanged)) await this.land();
+      if (event.type === 'tests-seen' || (event.type === 'step-started' && this.landsNext)) await this.land();
       if (event.type.startsWith('detour-')) this.inConditional = event.type === 'detour-started';
       if (event.type === 'step-ended') this.recordRefused(this.shellSteps.get(event.step), event.output);
       this.log.append(event.type === 'step-ended' ? { ...event, output: this.shortened(event.output) } : event);
