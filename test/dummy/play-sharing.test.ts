@@ -70,7 +70,11 @@ test('among plain git commands, a read is played only once, unless a later step 
 });
 
 test.each([
-  ['live-edit', ['git log -1', 'git rm -q README.md', 'git status', 'git log -2'], ['git rm -q README.md', 'git status']],
+  [
+    'live-edit',
+    ['git log -1', 'git rm -q README.md', 'git status', 'git log -2'],
+    ['git rm -q README.md', 'git status'],
+  ],
   ['missing-tool', ['git branch x', 'which rg'], ['git branch x', 'which rg']],
   ['secret-env', ['git branch x', 'git status'], ['git branch x', 'git status']],
 ])('on %s, a read that could meet the fault is played again', async (card, lines, again) => {
