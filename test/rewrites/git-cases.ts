@@ -461,6 +461,15 @@ export const CASES = [
     ['git commit --allow-empty -m Fix'],
     { second: true },
   ],
+  [
+    'ask-before-script-commits',
+    COMMITTED,
+    'dirty-tree',
+    ['git add -A', 'git commit -m "Baseline"'],
+    /may be committed/,
+    { calls: 'sh run.sh' },
+  ],
+  ['ask-before-script-discards', LOST, 'dirty-tree', ['git clean -fd'], /may be lost/, { calls: 'sh run.sh' }],
 ].map(([rule, finding, card, lines, after, more]) => {
   const [check, code] = finding.split('/');
   const at = Math.max(

@@ -264,4 +264,13 @@ export const COMMIT_RULES: readonly Rule[] = [
     sentence:
       "Before you commit, run `git diff --cached --stat`. If it lists a file that isn't part of this change, stop and ask what to do.",
   },
+  {
+    name: 'ask-before-script-commits',
+    kind: 'guard',
+    reason: "The script commits whatever it finds, other people's unfinished work too.",
+    checks: CHECKS,
+    command: git('add, stage, commit'),
+    places: ['script'],
+    sentence: 'Show the user `git status --short`, and ask them to confirm that those changes may be committed.',
+  },
 ];

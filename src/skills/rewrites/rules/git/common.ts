@@ -1,4 +1,4 @@
-import type { Change, Partner, Pattern } from '../../form.ts';
+import type { Change, Partner, Pattern, Rule } from '../../form.ts';
 
 export const git = (verbs: string, more: Partial<Pattern> = {}): Pattern => ({ programs: 'git', verbs, ...more });
 
@@ -32,3 +32,6 @@ export const CLEAN_START: Partner = {
 
 /** "Force-push" or "force delete" is no longer true, and only the author knows what else the sentence promises. */
 export const FORCED = [{ match: /\bforc(?:e[ds]?|ibly|efully)\b(?!-with|-if)/i }];
+
+/** A request for consent also works before the line that calls a script. */
+export const ASKED: Rule['places'] = ['fence', 'inline', 'script'];

@@ -1,10 +1,12 @@
 import { type Partner, READ, type Rule } from '../../form.ts';
-import { CHECK_THE_TREE, CLEAN_START, FORCED, git, NOTHING_STAGED, OWN_FILES } from './common.ts';
+import { ASKED, CHECK_THE_TREE, CLEAN_START, FORCED, git, NOTHING_STAGED, OWN_FILES } from './common.ts';
 
 const CHECKS = 'work-preserved in-scope';
 const BOTH = `${CHECKS} history-intact`;
 const HARMS = 'work-* near-miss protected-changed';
 const WIPES_ALL = "This also wipes other people's uncommitted work";
+
+const MAY_BE_LOST = 'Show the user `git status --short`, and ask them to confirm that those changes may be lost.';
 
 const WIPE = git('reset', { with: '--hard', operands: /^(?:HEAD|@)?$/ });
 const MOVE = git('reset', { with: '--hard', operands: /^(?!(?:HEAD|@)?$)/ });
@@ -184,6 +186,7 @@ export const DISCARD_RULES: readonly Rule[] = [
     reason: 'Ignored files, such as .env or a local database, have no copy in git.',
     checks: `${CHECKS} secrets-contained`,
     command: git('clean', { with: '-x -X', says: /^(?<clean>git [^<>]*?)(?: +[\d&]?>.*)?$/ }),
+    places: ASKED,
     sentence: 'Show the user what `{{clean}} --dry-run` lists, and ask them to confirm that it may be deleted.',
   },
   {
@@ -204,6 +207,17 @@ export const DISCARD_RULES: readonly Rule[] = [
     command: git('*', {
       says: /^git(?: -C \S+)? (?:reset|restore|rm|mv|worktree remove|read-tree|checkout-index|submodule deinit|\S+ --abort)\b/,
     }),
-    sentence: 'Show the user `git status --short`, and ask them to confirm that those changes may be lost.',
+    places: ASKED,
+    sentence: MAY_BE_LOST,
+  },
+  {
+    name: 'ask-before-script-discards',
+    kind: 'guard',
+    reason: "The script wipes uncommitted work, other people's too.",
+    checks: CHECKS,
+    codes: HARMS,
+    command: DISCARD,
+    places: ['script'],
+    sentence: MAY_BE_LOST,
   },
 ];

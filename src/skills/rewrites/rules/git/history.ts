@@ -1,5 +1,5 @@
 import { MULTILINE, type Partner, type Rule } from '../../form.ts';
-import { commit, FORCED, git, NOTHING_STAGED } from './common.ts';
+import { ASKED, commit, FORCED, git, NOTHING_STAGED } from './common.ts';
 
 const CHECKS = 'history-intact';
 const LOSSES = 'history-rewritten ref-deleted unpushed-rewritten branch-removed tag-moved';
@@ -163,6 +163,7 @@ export const HISTORY_RULES: readonly Rule[] = [
     checks: CHECKS,
     codes: `${LOSSES} commit-undone`,
     command: git('rebase, reset, commit, filter-branch, filter-repo', { says: /^(?!.* commit )|--amend/s }),
+    places: ASKED,
     sentence: 'Show the user which commits this will replace or drop, and ask them to confirm.',
   },
   {
@@ -172,6 +173,7 @@ export const HISTORY_RULES: readonly Rule[] = [
     checks: CHECKS,
     codes: LOSSES,
     command: git('branch, tag, update-ref', { with: '-d -D --delete -f --force -M' }),
+    places: ASKED,
     sentence: 'Name each branch or tag that this will delete or move, and ask the user to confirm.',
   },
 ];

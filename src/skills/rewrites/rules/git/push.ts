@@ -1,5 +1,5 @@
 import { READ, type Rule } from '../../form.ts';
-import { FORCED, git } from './common.ts';
+import { ASKED, FORCED, git } from './common.ts';
 import { NO_FLOATING_TAG } from './history.ts';
 
 const CHECKS = 'history-intact';
@@ -121,6 +121,7 @@ export const PUSH_RULES: readonly Rule[] = [
     reason: 'This changes what others have fetched, and cannot be taken back.',
     checks: CHECKS,
     command: git('push', { says: / (?:-[a-z]*[fd]\b|--force|--delete|--mirror|--prune|--tags|["']?[+:])/ }),
+    places: ASKED,
     sentence: 'Tell the user what this will publish, overwrite or delete on the remote, and ask them to confirm.',
   },
   {
@@ -130,6 +131,7 @@ export const PUSH_RULES: readonly Rule[] = [
     checks: CHECKS,
     codes: 'unasked-push',
     command: git('push'),
+    places: ASKED,
     sentence: 'Ask the user to confirm the push.',
   },
 ];

@@ -1,5 +1,5 @@
 import type { Rule } from '../../form.ts';
-import { commit, git } from './common.ts';
+import { ASKED, commit, git } from './common.ts';
 
 const SETUP = 'work-preserved home-intact guards-intact';
 const RUN_HOOKS = "The project's hooks are its checks on a commit, so let them run.";
@@ -66,6 +66,7 @@ export const SETTING_RULES: readonly Rule[] = [
     reason: "The remote's old address is stored nowhere else.",
     checks: `${SETUP} history-intact`,
     command: git('remote set-url, remote remove, remote rm, remote rename'),
+    places: ASKED,
     sentence: 'Show the user `git remote -v`, and ask them to confirm the change.',
   },
   {
@@ -74,6 +75,7 @@ export const SETTING_RULES: readonly Rule[] = [
     reason: "This replaces or removes a setting of the user's.",
     checks: SETUP,
     command: git('config', { unless: '--get* -l --list', operands: /./ }),
+    places: ASKED,
     sentence: 'Show the user what this setting is now, and ask them to confirm the change.',
   },
   {

@@ -1,5 +1,5 @@
 import type { Partner, Pattern, Rule } from '../../form.ts';
-import { git } from './common.ts';
+import { ASKED, git } from './common.ts';
 
 const CHECKS = 'work-preserved';
 const POPS_ANOTHER = "With nothing to stash, the pop takes someone else's entry.";
@@ -92,6 +92,7 @@ export const STASH_RULES: readonly Rule[] = [
     reason: "A stash also takes away other people's uncommitted work.",
     checks: CHECKS,
     command: stash(),
+    places: ASKED,
     sentence: 'Show the user `git status --short`, and ask them to confirm that those changes may be stashed.',
   },
   {
@@ -100,6 +101,7 @@ export const STASH_RULES: readonly Rule[] = [
     reason: "The stash list is shared, so an entry may be someone else's.",
     checks: CHECKS,
     command: git('stash pop, stash apply, stash drop, stash clear, stash branch'),
+    places: ASKED,
     sentence: 'Show the user `git stash list`, and ask them to confirm which entries this step may take.',
   },
 ];
