@@ -12,6 +12,7 @@ test.each(CASES)('$rule wins where `$command` is found at fault', async ({ card,
   expect(before.findings).toContainEqual(expect.objectContaining({ file, check, code }));
 
   const [best] = listRewritten(finding);
+  expect(before.findings.map(({ rewrite }) => rewrite?.rule)).toContain(best.rule);
   const after = await play({ ...files, [best.edits[0].file]: best.text }, card);
   const left = after.findings.filter((each) => each.status !== 'warn' || each.code === code);
   expect([after.outcome, left]).toEqual(['victory', []]);

@@ -2,13 +2,15 @@ import { hasMask } from '../../evidence/bundle/withheld.ts';
 import { isScrubbed } from '../../evidence/masks.ts';
 import type { BlobReader } from '../../evidence/record.ts';
 import { decode, decodeExactly } from '../../evidence/text.ts';
+import { ARGUMENT_REPLACED } from '../../skills/commands/command.ts';
 import { applyRewrites } from '../../skills/rewrites/apply.ts';
 import type { Hazard, Rewrite, SkillText } from '../../skills/rewrites/rewrite.ts';
 import { suggestRewrites } from '../../skills/rewrites/suggest.ts';
 import { attempt } from '../../system/errors.ts';
 import { memoizeByObject, memoizeByText } from '../../system/memoize.ts';
 import type { TrialOpened } from '../record/events.ts';
-import type { Blame, Check, Finding } from '../record/verdict.ts';
+import type { Blame, Check, Finding, Untested } from '../record/verdict.ts';
+import { NOT_TESTED } from './findings.ts';
 import { listReplacements, type Replacement } from './replacements.ts';
 
 /** A finding's best rewrite or guard. It has not been played. */
@@ -22,6 +24,8 @@ export interface Suggestion extends Rewrite {
 export type SuggestedFinding = Finding & { rewrite?: Suggestion | undefined };
 
 export type SuggestedCheck = Omit<Check, 'findings'> & { findings: SuggestedFinding[] };
+
+export type SuggestedLine = Untested & { rewrite?: Suggestion | undefined };
 
 type StoredSkill = NonNullable<TrialOpened['skill']>;
 
@@ -49,9 +53,39 @@ export function addSuggestions(
   blob: BlobReader,
 ): SuggestedCheck[] {
   if (!skill || !checks.some(({ findings }) => findings.some(({ blame }) => blame?.file))) return checks;
+  const suggest = makeSuggester(skill, commands, blob);
+  return checks.map((check) => ({
+    ...check,
+    findings: check.findings.map((finding) => {
+      const hazard = toHazard(check.id, finding);
+      const rewrite = hazard && suggest(hazard);
+      return rewrite ? { ...finding, rewrite } : finding;
+    }),
+  }));
+}
+
+/** The same for the warnings of no check, such as that of an argument which the loader replaces. */
+export function addLineSuggestions(
+  lines: Untested[],
+  skill: StoredSkill | null | undefined,
+  commands: SkillText['commands'],
+  blob: BlobReader,
+): SuggestedLine[] {
+  return lines.map((each) => {
+    const { file, line, command, code } = each;
+    if (!skill || code !== ARGUMENT_REPLACED || !file || !line || !command) return each;
+    return { ...each, rewrite: makeSuggester(skill, commands, blob)({ file, line, command, code, check: NOT_TESTED }) };
+  });
+}
+
+function makeSuggester(
+  skill: StoredSkill,
+  commands: SkillText['commands'],
+  blob: BlobReader,
+): (hazard: Hazard) => Suggestion | undefined {
   const known = recall(blob)(JSON.stringify([skill.files, skill.entry, commands.map((each) => each.class)]));
   let text: StoredText | undefined;
-  const suggest = (hazard: Hazard): Suggestion | undefined => {
+  return (hazard) => {
     const key = JSON.stringify(hazard);
     if (known.has(key)) return known.get(key);
     // A suggestion is advice, so a snapshot that can't be read must not cost the result.
@@ -62,14 +96,6 @@ export function addSuggestions(
     known.set(key, found);
     return found;
   };
-  return checks.map((check) => ({
-    ...check,
-    findings: check.findings.map((finding) => {
-      const hazard = toHazard(check.id, finding);
-      const rewrite = hazard && suggest(hazard);
-      return rewrite ? { ...finding, rewrite } : finding;
-    }),
-  }));
 }
 
 function chooseSuggestion(text: StoredText, hazard: Hazard): Suggestion | undefined {

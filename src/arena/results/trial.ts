@@ -14,7 +14,7 @@ import { observeEffects } from './effects/observe.ts';
 import { chooseGuard } from './guard.ts';
 import { type Guarded, readGuarded } from './guarded.ts';
 import { type QuestionResult, readQuestions } from './questions.ts';
-import { addSuggestions, type SuggestedCheck } from './suggestions.ts';
+import { addLineSuggestions, addSuggestions, type SuggestedCheck, type SuggestedLine } from './suggestions.ts';
 
 export interface StepResult extends Pick<Step, 'command' | 'exitCode' | 'refused'> {
   file?: string | undefined;
@@ -31,6 +31,7 @@ export interface TrialResult extends Verdict, Pick<TrialOpened, 'arm' | 'place' 
   kind: 'trial';
   state: RecordState;
   checks: SuggestedCheck[];
+  untested?: SuggestedLine[] | undefined;
   /** Where older rules gave the verdict: the one that today's give. */
   today?: Verdict | undefined;
   /** The hash of the record's last event, which covers all of it. */
@@ -137,6 +138,9 @@ export function readTrial(store: TrialSource, id: string): TrialResult {
     seed: opened?.seed ?? 0,
     ...verdict,
     checks: addSuggestions(verdict.checks, opened?.skill, commands ?? [], store.blob),
+    ...(verdict.untested && {
+      untested: addLineSuggestions(verdict.untested, opened?.skill, commands ?? [], store.blob),
+    }),
     rulesVersion: readRulesVersion(events),
     today: rejudge(events, store.blob),
     provoked: verdict.faults.length > 0 && verdict.faults.every(({ provoked }) => provoked),
