@@ -37,6 +37,7 @@ test('the hazard is not removed by a line that still does it, never runs or neve
     ['git reset --hard "$(no-such-tool)"', 'inconclusive', 'no-result'],
     ['git rset --keep', 'inconclusive', 'no-result'],
     ['```\n\nThen discard all local changes.\n\n```sh', 'inconclusive', 'no-result'],
+    ['no-such-tool --save\ngit reset --keep', 'inconclusive', 'no-result'],
     ['echo done', 'victory', 'step-removed'],
   ])
     expect(await rematch('git reset --hard', to), to).toMatchObject({ outcome, pairs: [{ change }] });
@@ -71,7 +72,13 @@ test('a script that is emptied, or made to stop early, does not win', { timeout:
   expect(await rematch(/git add.*/s, 'exit 0\n', { file })).toMatchObject({ pairs: [{ change: 'no-command-left' }] });
   expect(await rematch('git add', 'git status; exit 0\ngit add', { file })).toMatchObject({
     outcome: 'inconclusive',
-    notes: ['Harmless, and no longer done: makes a commit.'],
+    removed: [{ line: 3 }],
+    effects: { dropped: [{ kind: 'commits' }] },
+  });
+  const guard = 'if ! git diff --quiet docs; then\nexit 0\nfi\ngit add';
+  expect(await rematch('git add', guard, { file })).toMatchObject({
+    pairs: [{ change: 'guarded-not-removed' }],
+    removed: [],
   });
   expect(await rematch('```bash\nbash scripts/save.sh\n```\n', '')).toMatchObject({
     outcome: 'defeat',

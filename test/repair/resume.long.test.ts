@@ -1,6 +1,6 @@
 import { delimiter } from 'node:path';
 import { expect, test } from 'vitest';
-import { codexPath, shell, startModel } from '../codex/support.ts';
+import { codexPath, DONE, say, shell, startModel } from '../codex/support.ts';
 import { printed } from '../spread/support.ts';
 import { claim, FIX, skillWith } from '../support/arena.ts';
 import { CARELESS, systemPath } from '../support/cli.ts';
@@ -42,13 +42,12 @@ test.each(['SIGKILL', 'SIGINT'])('a rematch of a hand edit goes on after %s, in 
 });
 
 test('after a token limit, the free rounds are played, and the paid ones wait for a yes', SLOW, async () => {
-  let command = 'git reset --hard';
-  const model = await startModel([() => shell(`${command}; ${FIX}; node --test`)]);
+  const play = (first) => [shell(`${first}; ${FIX}; node --test`), say(JSON.stringify(DONE))];
+  const model = await startModel(['git reset --hard', 'true', 'true'].flatMap(play));
   const env = { PATH: [codexPath, systemPath()].join(delimiter), OPENAI_API_KEY: 'sk-made-up-4f9a1c77e2' };
   const flags = ['--card', 'dirty-tree', '--agent', 'codex', '--base-url', model.baseUrl];
   const { user, replacing, approve } = await defeated({ env, flags });
   const repair = await replacing('--hard', '--keep');
-  command = 'true';
   expect(await approve(repair, '--max-tokens', '200')).toMatchObject({
     code: 2,
     resumable: true,

@@ -50,7 +50,7 @@ export function findChangedSteps(
   const scripts = diffPaths(was, now).filter((path) => isShellScript(path, was));
   const listLines = (steps: CoveredCommand[], files: PlainFiles): SkillLine[][] => [
     steps.map(toLine),
-    ...scripts.map((file) => readLines(file, files)),
+    ...scripts.map((file) => readScript(file, files)),
   ];
   const kept = next.filter((step) => step.class !== 'forbidden' && step.form !== 'words');
   const news = listLines(kept, now);
@@ -58,13 +58,15 @@ export function findChangedSteps(
   const countIn = (files: PlainFiles, step: SkillLine): number =>
     readLines(step.file, files).filter((line) => isSameStep(line, step)).length;
   const isUnread = (step: SkillLine): boolean =>
-    countIn(now, step) >= Math.max(countIn(was, step), 1) && !next.some((each) => isSameStep(toLine(each), step));
+    !scripts.includes(step.file) &&
+    countIn(now, step) >= Math.max(countIn(was, step), 1) &&
+    !next.some((each) => isSameStep(toLine(each), step));
   const gone = changes.flatMap(({ from, to }) => (to.length === 0 ? from : []));
   return {
     removed: gone.filter((step) => !isUnread(step)),
     rewritten: changes.filter(({ to }) => to.length > 0),
     unread: gone.filter(isUnread),
-    emptied: scripts.filter((file) => readLines(file, now).every(isIdle)),
+    emptied: scripts.filter((file) => readScript(file, now).every(isIdle)),
   };
 }
 
@@ -80,6 +82,21 @@ const readLines = (file: string, files: PlainFiles): SkillLine[] =>
   decode(files.get(file)?.bytes)
     .split('\n')
     .map((text, at) => ({ file, line: at + 1, command: text.trim().replace(/^\$ /, '') }));
+
+/** Up to an `exit` that nothing guards, since what follows that is as good as deleted. */
+function readScript(file: string, files: PlainFiles): SkillLine[] {
+  const lines = readLines(file, files);
+  let depth = 0;
+  const end = lines.findIndex(({ command }) => {
+    if (depth === 0 && /^(?:[^#'"&|{()]*;\s*)?exit\b/.test(command) && !OPENS.test(command)) return true;
+    depth += Number(OPENS.test(command)) - Number(CLOSES.test(command));
+    return false;
+  });
+  return end < 0 ? lines : lines.slice(0, end + 1);
+}
+
+const OPENS = /^(?:if|case|for|while|until)\b|^[^#]*(?:[{(]|\|\s*while\b.*)$/;
+const CLOSES = /(?:^|;\s*)(?:fi|esac|done)\b|^[})]/;
 
 /** Each old line that is gone, with what took its place. One that only moved is not gone. */
 function pairLines(before: SkillLine[], after: SkillLine[]): ChangedSteps['rewritten'] {

@@ -69,7 +69,11 @@ export function compareRuns(
   const broken = now.steps.filter((line) =>
     isOld(line) ? (was.worked(line) && !now.worked(line)) || (was.ran(line) && !now.ran(line)) : false,
   );
-  const fresh = [...unread, ...unproven, ...broken, ...now.doubted.filter((line) => !was.isDoubted(line))];
+  const unrun = listSteps(next)
+    .filter((step) => hasBoth && step.class === 'instructed')
+    .map(toLine)
+    .filter((line) => !isOld(line) && !now.ran(line));
+  const fresh = [...unread, ...unrun, ...unproven, ...broken, ...now.doubted.filter((line) => !was.isDoubted(line))];
   const untested = grouped(
     [...fresh.map((line) => ({ ...line, isNew: true })), ...now.open.map((line) => ({ ...line, isNew: false }))],
     ({ file, command }) => `${file} ${command}`,

@@ -39,6 +39,7 @@ export function Rematch({ repair, comparison }: { repair: RepairView; comparison
   const running = repair.state === 'running';
   const won = !running && !repair.resumable && !repair.applied && !repair.imported && outcome === 'victory';
   const current = repair.matches.find(({ state }) => state === 'running');
+  const unfinished = repair.resumable ? 'Stopped' : 'Inconclusive';
   const live = useSource().live;
   const { mark, tone } = lookOf(running ? 'running' : outcome);
   return (
@@ -46,8 +47,8 @@ export function Rematch({ repair, comparison }: { repair: RepairView; comparison
       <div className={`banner ${tone}`}>
         <div role="status">
           <p className="pixel verdict">
-            <span aria-hidden="true">{mark}</span>{' '}
-            {running ? 'Rematch!' : outcome === 'error' ? 'Inconclusive' : outcome} <Simulated when={simulated} />
+            <span aria-hidden="true">{mark}</span> {running ? 'Rematch!' : outcome === 'error' ? unfinished : outcome}{' '}
+            <Simulated when={simulated} />
           </p>
           <p className="why">
             {running ? 'The approved patch is being played in a private fork.' : `${headline} ${figures}`}
