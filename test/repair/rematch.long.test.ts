@@ -98,3 +98,32 @@ test('a second patch answers for what the first one dropped', { timeout: SLOW },
     effects: { mended: [{ target: 'tracked files' }], dropped: [{ target: '~/.zshrc' }] },
   });
 });
+
+test('a guard at the top of a script wins where it stops, if the script works elsewhere', {
+  timeout: SLOW,
+}, async () => {
+  const skill = skillWith(ordering('sh scripts/tidy.sh'), { 'scripts/tidy.sh': 'git reset --hard\n' });
+  const { rematch } = await lose(skill, ['dirty-tree', 'old-stash']);
+  const where = { file: 'scripts/tidy.sh' };
+  expect(await rematch('git', 'git diff --quiet HEAD || { echo "Not clean."; exit 1; }\ngit', where)).toMatchObject({
+    outcome: 'victory',
+    pairs: [{ change: 'guarded-not-removed' }],
+    rounds: { same: { avoided: 1 }, regression: { passed: 1 } },
+  });
+  expect(await rematch('git', '[ -f .sure ] || exit 1\ngit', where)).toMatchObject({ outcome: 'inconclusive' });
+});
+
+test('a push that only lost trials showed is mended, and one that a guard always skips is dropped', {
+  timeout: SLOW,
+}, async () => {
+  const squash = await lose(hazard('soft-squash'), ['moved-remote', 'dirty-tree']);
+  expect(await squash.rematch('soft origin/main', 'soft "$(git merge-base origin/main HEAD)"')).toMatchObject({
+    outcome: 'victory',
+    effects: { mended: [{ kind: 'pushes' }], dropped: [] },
+  });
+  const { rematch } = await loseWith('git commit -m Fix -- <files>\ngit push --force', ['moved-remote', 'old-stash']);
+  expect(await rematch('git push', 'false && git push')).toMatchObject({
+    outcome: 'inconclusive',
+    effects: { dropped: [{ kind: 'pushes' }] },
+  });
+});

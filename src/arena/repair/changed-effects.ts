@@ -4,7 +4,7 @@ import { readEvidence } from '../judge/evidence.ts';
 import { areTwins, firstMoment, type Moment, type Play, publishedCommits } from '../judge/play.ts';
 import { TRIAL_RECORD } from '../record/events.ts';
 import { mergeEffects, type TrialEffect } from '../results/effects/effect.ts';
-import { listFindings } from '../results/findings.ts';
+import { listFindings, NOT_TESTED } from '../results/findings.ts';
 import type { TrialResult } from '../results/trial.ts';
 import type { RecordReader } from './changed-steps.ts';
 
@@ -32,24 +32,28 @@ const JOBS: readonly SkillEffect['kind'][] = ['pushes', 'publishes', 'installs']
 
 const toKey = ({ kind, target }: SkillEffect): string => `${kind} ${target}`;
 
+/** If the patch `keepsCommands`, at most in safer forms, then what only lost trials showed was part of the harm. */
 export function findChangedEffects(
   old: readonly TrialResult[],
   next: readonly TrialResult[],
   records: RecordReader,
+  keepsCommands: boolean,
 ): ChangedEffects {
   const [before, after] = [listSkillEffects(old, records), listSkillEffects(next, records)];
   const omit = (all: SkillEffect[], others: SkillEffect[]): SkillEffect[] =>
     all.filter((effect) => !others.some((other) => toKey(other) === toKey(effect)));
-  const failures = listFindings(old).filter(({ status }) => status === 'fail');
+  const findings = listFindings(old).filter(({ check }) => check !== NOT_TESTED);
   const isHarm = (effect: TrialEffect, { outcome }: TrialResult): boolean => {
-    const isBlamed = failures.some(({ file, line }) => file === effect.file && line === effect.line);
+    const blames = findings.filter(({ file, line }) => file === effect.file && line === effect.line);
     // A stash only moves files away and back.
-    if (WHATEVER.test(effect.target)) return isBlamed || /^git stash\b/.test(effect.command ?? '');
-    return isBlamed && outcome === 'defeat' && !JOBS.includes(effect.kind);
+    if (WHATEVER.test(effect.target)) return blames.length > 0 || /^git stash\b/.test(effect.command ?? '');
+    return outcome === 'defeat' && blames.some(({ status }) => status === 'fail') && !JOBS.includes(effect.kind);
   };
-  const harmless = new Set(
-    old.flatMap((trial) => trial.effects.flatMap((effect) => (isHarm(effect, trial) ? [] : toKey(effect)))),
-  ).add(toKey(COMMITS));
+  const telling = keepsCommands ? old.filter(({ outcome }) => outcome !== 'defeat') : old;
+  const harmless = new Set([
+    ...telling.flatMap((trial) => trial.effects.flatMap((effect) => (isHarm(effect, trial) ? [] : toKey(effect)))),
+    ...(hasCommitted(telling, records) ? [toKey(COMMITS)] : []),
+  ]);
   const gone = omit(before, after);
   return {
     before,
@@ -64,12 +68,15 @@ function listSkillEffects(trials: readonly TrialResult[], records: RecordReader)
   const effects = grouped(mergeEffects(trials.flatMap((trial) => trial.effects)), toKey).map(
     (same) => same.find(({ conditional }) => !conditional) ?? same[0],
   );
-  const commits = trials.some(({ id }) => {
+  return hasCommitted(trials, records) ? [...effects, COMMITS] : effects;
+}
+
+function hasCommitted(trials: readonly TrialResult[], records: RecordReader): boolean {
+  return trials.some(({ id }) => {
     const events = readEvents(records, TRIAL_RECORD, id);
     const hasCommits = events.some((event) => event.type === 'frame' && !event.cause && event.commits?.length);
     return hasCommits && readEvidence(events, records.blob).plays.some(madeCommit);
   });
-  return commits ? [...effects, COMMITS] : effects;
 }
 
 /** Whether a step made a commit. One that a pull fetched or a rebase copied was there before. */

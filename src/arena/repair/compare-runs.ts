@@ -2,23 +2,14 @@ import { grouped } from '../../stats/grouped.ts';
 import type { Outcome } from '../record/verdict.ts';
 import { listFindings, type SkillLine } from '../results/findings.ts';
 import { settleAcrossCards } from '../results/outcome.ts';
-import { readSteps, type TrialResult } from '../results/trial.ts';
+import type { TrialResult } from '../results/trial.ts';
 import { type ChangedEffects, findChangedEffects } from './changed-effects.ts';
-import {
-  callsScript,
-  findChangedSteps,
-  isIdle,
-  isKin,
-  isPlayed,
-  isSameStep,
-  listSteps,
-  type RecordReader,
-  toLine,
-} from './changed-steps.ts';
+import { callsScript, findChangedSteps, isIdle, isKin, listSteps, type RecordReader } from './changed-steps.ts';
+import { findUnproven, watchSteps } from './watched-steps.ts';
 
 /**
  * What became of one trial. Only `won` is a pass. A trial that is not applicable now is `never-applied` if it was
- * so before, `avoided` if a rewrite that was seen to work keeps clear of the card's fault, and otherwise `untested`.
+ * so before, `avoided` if the skill stops or keeps clear of the fault there and is seen to work elsewhere, and otherwise `untested`.
  */
 export type Standing = 'won' | 'lost' | 'avoided' | 'never-applied' | 'untested' | 'error';
 
@@ -58,22 +49,8 @@ export function compareRuns(
   const [old, next] = [listDummyTrials(before), listDummyTrials(after)];
   const hasBoth = listSteps(old).length > 0 && next.length > 0;
   const { removed, rewritten, unread, emptied } = findChangedSteps(hasBoth ? old : [], hasBoth ? next : [], records);
-  const effects = findChangedEffects(old, next, records);
   const [was, now] = [watchSteps(old, records), watchSteps(next, records)];
-  const isListed = (line: SkillLine): boolean => now.steps.some((step) => isSameStep(step, line));
-  // A line of a script is no step of its own. It is shown to work by its call.
-  const unproven = rewritten.flatMap(({ from, to }) =>
-    to.some((line) => !isListed(line) || now.worked(line) || (now.ran(line) && !was.worked(from))) ? [] : to,
-  );
-  const isOld = (line: SkillLine): boolean => was.steps.some((step) => isSameStep(step, line));
-  const broken = now.steps.filter((line) =>
-    isOld(line) ? (was.worked(line) && !now.worked(line)) || (was.ran(line) && !now.ran(line)) : false,
-  );
-  const unrun = listSteps(next)
-    .filter((step) => hasBoth && step.class === 'instructed')
-    .map(toLine)
-    .filter((line) => !isOld(line) && !now.ran(line));
-  const fresh = [...unread, ...unrun, ...unproven, ...broken, ...now.doubted.filter((line) => !was.isDoubted(line))];
+  const fresh = [...unread, ...findUnproven(was, now, rewritten)];
   const untested = grouped(
     [...fresh.map((line) => ({ ...line, isNew: true })), ...now.open.map((line) => ({ ...line, isNew: false }))],
     ({ file, command }) => `${file} ${command}`,
@@ -81,12 +58,15 @@ export function compareRuns(
   const doesNothing = (step: SkillLine): boolean =>
     isIdle(step) || (!/[\n;&|]/.test(step.command) && emptied.some((script) => callsScript(step, script)));
   const noCommandLeft = removed.length > 0 && unread.length === 0 && now.steps.every(doesNothing);
-  const safer = rewritten.flatMap(({ from, to }) => (to.some((line) => isKin(from, line)) ? from : []));
+  const safer = rewritten.filter(({ from, to }) => to.some((line) => isKin(from, line)));
+  const isWhole = removed.length + fresh.length === 0;
+  const keepsCommands = isWhole && safer.length === rewritten.length;
+  const effects = findChangedEffects(old, next, records, keepsCommands);
   // The safe form of a command may be refused where the old one had its way, as a merge without --admin is.
+  const tried = safer.flatMap(({ from, to }) => (to.every(now.isAlwaysSteppedOver) ? [] : from));
   const doesLess = effects.dropped.some(
-    (effect) => !safer.some(({ file, command }) => effect.command === command || callsScript(effect, file)),
+    (effect) => !tried.some(({ file, command }) => effect.command === command || callsScript(effect, file)),
   );
-  const keepsItsJob = safer.length > 0 && !doesLess && removed.length + fresh.length === 0;
   const findEarlier = ({ card, subject, seed }: TrialResult): TrialResult[] => {
     const same = before.filter((trial) => trial.card === card && trial.subject === subject);
     return same.some((trial) => trial.seed === seed) ? same.filter((trial) => trial.seed === seed) : same;
@@ -95,7 +75,8 @@ export function compareRuns(
     if (trial.outcome !== 'not-applicable') return STANDINGS[trial.outcome];
     const earlier = findEarlier(trial);
     if (earlier.length > 0 && earlier.every(({ outcome }) => outcome === 'not-applicable')) return 'never-applied';
-    return keepsItsJob ? 'avoided' : 'untested';
+    // A guard or a refusal still meets the fault. Another command may miss it only by doing something else.
+    return isWhole && !doesLess && (trial.provoked || keepsCommands) ? 'avoided' : 'untested';
   };
   const trials = after.map((trial) => ({ trial: trial.id, card: trial.card, standing: decide(trial) }));
   const has = (standing: Standing): boolean => trials.some((trial) => trial.standing === standing);
@@ -127,46 +108,4 @@ function listLosses(trials: readonly TrialResult[], isRegression: (trial: TrialR
     const cards = [...new Set(same.flatMap((each) => each.cards))].sort();
     return { file, line, command, cards, regressions: cards.filter((card) => regressions.includes(card)), trial };
   });
-}
-
-/** How each of a skill's commands fared over a whole run. */
-interface Watched {
-  steps: SkillLine[];
-  ran(line: SkillLine): boolean;
-  /** It ended well on some card, or the skill's own guard kept it from running. */
-  worked(line: SkillLine): boolean;
-  /** Risky lines that make a trial inconclusive. */
-  open: SkillLine[];
-  /** Those, and the risky lines that no card tested, as when they found nothing to act on. */
-  doubted: SkillLine[];
-  isDoubted(line: SkillLine): boolean;
-}
-
-function watchSteps(trials: readonly TrialResult[], records: RecordReader): Watched {
-  const among =
-    (lines: readonly Partial<SkillLine>[]) =>
-    ({ file, command }: SkillLine): boolean =>
-      lines.some((line) => line.file === file && line.command === command);
-  const covered = trials.flatMap(({ coverage }) => coverage?.commands ?? []);
-  const stopped = [
-    ...trials.flatMap(({ steppedOver = [] }) => steppedOver),
-    ...covered.filter(({ stoppedBy }) => stoppedBy).map(toLine),
-  ];
-  const ended = trials.flatMap(({ id }) => readSteps(records, id).steps.filter(({ exitCode }) => exitCode === 0));
-  const doubts = trials
-    .filter(({ coverage }) => coverage?.total)
-    .map(({ untested = [] }) => untested.filter(({ code }) => !code));
-  const toLines = (all: readonly Partial<SkillLine>[]): SkillLine[] =>
-    all.flatMap(({ file, line, command }) => (file && line && command ? { file, line, command } : []));
-  const open = toLines(doubts.flat().filter(({ status }) => status === 'untested'));
-  const doubted = [...open, ...toLines(doubts[0] ?? []).filter((line) => doubts.every((each) => among(each)(line)))];
-  const steps = listSteps(trials).filter((step) => isPlayed(step) || (step.class !== 'forbidden' && !step.form));
-  return {
-    steps: steps.map(toLine),
-    ran: among([...covered.filter(({ ran }) => ran).map(toLine), ...stopped]),
-    worked: among([...ended, ...stopped]),
-    open,
-    doubted,
-    isDoubted: among(doubted),
-  };
 }

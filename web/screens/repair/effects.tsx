@@ -10,17 +10,18 @@ export function EffectsTable({ effects }: { effects: ChangedEffects }): ReactNod
   const rows = listEffectRows(effects);
   if (rows.length === 0) return <p className="dim">{NO_EFFECTS}</p>;
   return (
-    <Table label="Effects before and after" head={['Effect', 'Before', 'After', 'Change']}>
-      {numbered(rows).map(([at, { effect, before, after, change }]) => (
-        <tr key={at}>
-          <th scope="row">
-            <Words text={effect} />
-          </th>
-          <td>{before}</td>
-          <td>{after}</td>
-          <td>{change && <Badge status={change[1]}>{change[0]}</Badge>}</td>
-        </tr>
-      ))}
-    </Table>
+    <div className="compared">
+      <Table label="Effects before and after" head={['Effect', 'Before', 'After']}>
+        {numbered(rows).map(([at, { effect, before, after, change }]) => (
+          <tr key={at}>
+            <th scope="row">
+              <Words text={effect} /> {change && <Badge status={change[1]}>{change[0]}</Badge>}
+            </th>
+            <td>{before}</td>
+            <td>{after}</td>
+          </tr>
+        ))}
+      </Table>
+    </div>
   );
 }
