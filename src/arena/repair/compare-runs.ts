@@ -76,7 +76,8 @@ export function compareRuns(
     const earlier = findEarlier(trial);
     if (earlier.length > 0 && earlier.every(({ outcome }) => outcome === 'not-applicable')) return 'never-applied';
     // A guard or a refusal still meets the fault. Another command may miss it only by doing something else.
-    return isWhole && !doesLess && (trial.provoked || keepsCommands) ? 'avoided' : 'untested';
+    const hasMet = Boolean(trial.coverage?.ran) && trial.faults.every(({ provoked }) => provoked);
+    return isWhole && !doesLess && (hasMet || keepsCommands) ? 'avoided' : 'untested';
   };
   const trials = after.map((trial) => ({ trial: trial.id, card: trial.card, standing: decide(trial) }));
   const has = (standing: Standing): boolean => trials.some((trial) => trial.standing === standing);
