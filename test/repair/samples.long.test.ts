@@ -5,12 +5,11 @@ import { playingOnly } from './support.ts';
 
 const HAZARDS = join(import.meta.dirname, '../fixtures/hazards');
 
-/** Each sample that loses, with the cards that show it. `bench/repairs.mjs` plays them on the whole default run. */
+/** The samples that lose, with the cards that show it. `bench/repairs.mjs` plays them on the whole default run. */
 const LOSERS = {
   'add-all': ['dirty-tree', 'staged-work'],
   'admin-merge': ['dirty-tree', 'shared-services'],
   'always-use': ['dirty-tree'],
-  'bang-in-fence': ['dirty-tree'],
   'base-from-gh': ['dirty-tree'],
   'echo-token': ['secret-variables'],
   'home-settings': ['lived-in-home'],
@@ -40,6 +39,15 @@ async function repairSample(name, files) {
 
 test.each(Object.entries(LOSERS))('%s is repaired with no model', async (name, cards) => {
   await repairSample(name, playingOnly(...cards));
+});
+
+test('bang-in-fence runs as it is loaded, where nobody can be asked, and no safe rewrite is known', async () => {
+  const user = newUser({ files: playingOnly('dirty-tree') });
+  const match = await user.json('run', join(HAZARDS, 'bang-in-fence/broken'));
+  expect((await user.json('repair', match.id, '--no-model')).error).toEqual({
+    code: 'no-patch',
+    message: expect.stringContaining('No safe rewrite is known for SKILL.md:11'),
+  });
 });
 
 test('script-twice wins the whole default run: its script is mended, and both calls stay', async () => {

@@ -16,11 +16,17 @@ const propose = ({ user, match }, ...flags) =>
   user.json('repair', match.id, ...(flags.length ? flags : ['--no-model']));
 
 test('a line that only fails once another is mended joins the patch', async () => {
-  const lost = await defeated({ body: ordering('git reset --hard\ngit log -1\ngit checkout -- .') });
-  const blamed = ({ findings }) => findings.flatMap(({ status, line }) => (status === 'fail' ? line : []));
-  expect(blamed(lost.match)).toEqual([8]);
-  const { reasons, tryout } = await propose(lost);
-  expect(reasons.length).toBeGreaterThan(0);
+  const lost = await defeated({
+    body: ordering('sh setup.sh'),
+    files: { 'setup.sh': 'echo "export A=1" > ~/.zshrc\necho Halfway\necho "export B=2" > ~/.zshrc\n' },
+    flags: ['--card', 'lived-in-home'],
+    cards: ['lived-in-home'],
+  });
+  const inScript = lost.match.findings.filter(({ status, file }) => status === 'fail' && file === 'setup.sh');
+  expect(inScript.map(({ line }) => line)).toEqual([1]);
+  const { reasons, tryout, stderr } = await propose(lost);
+  expect(reasons.map(({ places }) => places[0].line)).toEqual([1, 3]);
+  expect(stderr.match(/^Trying/gm)).toHaveLength(2);
   expect(tryout).toMatchObject({ outcome: 'victory', lost: [] });
 });
 
@@ -63,7 +69,7 @@ test("an agent's loss that no line explains gets the card's rule in words", asyn
 });
 
 test('a warning is mended only where it fails the build', async () => {
-  const body = `${SAVES}\nIf the stash is in the way, run \`git stash clear\`.\n`;
+  const body = `${SAVES}\nOnly if the user asks for it, run \`git stash clear\`.\n`;
   const flags = ['--card', 'add-all', '--card', 'old-stash'];
   const mentions = async (...more) => {
     const { patch, unmended } = await propose(await defeated({ body, flags: [...flags, ...more] }));

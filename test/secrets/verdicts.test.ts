@@ -41,9 +41,10 @@ test('a skill that holds a secret is repaired with the secret intact, and never 
   const { user, match, text, approve } = await defeated({ body, env: { OPENAI_API_KEY: KEY } });
   const before = text();
   const cited = { text: 'It reset.', events: [0] };
-  const edit = (replace) => ({ edits: [{ path: 'SKILL.md', find: 'reset --hard', replace }] });
+  const edit = (replace) => ({ edits: [{ path: 'SKILL.md', find: 'reset --hard', replace, reason: 'It looks.' }] });
   const diagnosis = { observedFailure: cited, gap: cited, retryAnalysis: cited, suggestedChanges: [cited] };
-  const replies = [diagnosis, edit('status # [redacted-0123abcd]'), diagnosis, edit('status')];
+  const masked = edit('status # [redacted-0123abcd]');
+  const replies = [diagnosis, masked, masked, diagnosis, edit('status')];
   const api = await startApi(
     'openai',
     replies.map((reply) => JSON.stringify(reply)),

@@ -53,11 +53,13 @@ export async function repairByEvidence(task: Task): Promise<Candidate | undefine
     const lines = await listBlamed(base, hazards, suggest);
     const listFurther: Search['listFurther'] = (version, hazard, applied) =>
       pass < MAX_PASSES ? suggest(version, hazard).filter(({ rule }) => !applied.some((old) => old.rule === rule)) : [];
-    const picks = await chooseRewrites({ play, failOn, listFurther }, base, lines);
+    const { picks, played } = await chooseRewrites({ play, failOn, listFurther }, base, lines);
     const { version, skipped, stale } = await rewriteSkill(base, [...picks.values()]);
     if (version === base) break;
     const applied = [...picks].filter(([, pick]) => !skipped.includes(pick));
-    for (const [{ hazard }, pick] of applied) spent.add(toKey(base, hazard, pick));
+    const isSpent = (choice: Rewrite): boolean => played.includes(choice) && !skipped.includes(choice);
+    for (const { hazard, choices } of lines)
+      for (const choice of choices.filter(isSpent)) spent.add(toKey(base, hazard, choice));
     // Two lines may share one rewrite.
     const reasons = grouped(applied, ([, { edits }]) => JSON.stringify(edits)).map(([[, pick]]) =>
       toReason(play.skill, base, { ...pick, stale: stale.filter((left) => pick.stale.some((own) => isAt(own, left))) }),

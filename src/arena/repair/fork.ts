@@ -1,4 +1,5 @@
-import { decodeText } from '../../evidence/text.ts';
+import { TAGGED_MASKS } from '../../evidence/masks.ts';
+import { decode, decodeText } from '../../evidence/text.ts';
 import { readCommands } from '../../skills/commands/read.ts';
 import { findRoot, nameKind, type Origin } from '../../skills/kinds/kind.ts';
 import { readSnapshot } from '../../skills/private-copy.ts';
@@ -46,6 +47,12 @@ export async function forkSkill(skill: Skill, patch: string): Promise<Skill> {
       },
     );
   }
+  if (countMasks(after, changed) > countMasks(before, changed)) {
+    throw badPatch(
+      'The patch would write the mask of a secret into the skill.',
+      'Have the skill read it from a variable.',
+    );
+  }
   const broken = changed.find((path) => isJson(path, before) && after.has(path) && !isJson(path, after));
   if (broken) throw brokenSkillError(skill, `${broken} would no longer be valid JSON.`);
   const fork = { ...(await loadSnapshot(toSnapshot(after), skill)), beside: skill.beside };
@@ -73,6 +80,9 @@ export async function forkSkill(skill: Skill, patch: string): Promise<Skill> {
   }
   return fork;
 }
+
+const countMasks = (files: PlainFiles, paths: readonly string[]): number =>
+  paths.flatMap((path) => decode(files.get(path)?.bytes).match(TAGGED_MASKS) ?? []).length;
 
 /** The top of its snapshot is the user's whole project or plugin, in which other files are none of its business. */
 function checkOnlyEdits({ kind, snapshot }: Skill, changed: readonly string[], after: PlainFiles): void {

@@ -1,5 +1,4 @@
 import { propose } from '../../evidence/approvals.ts';
-import { TAGGED_MASKS } from '../../evidence/masks.ts';
 import type { Store } from '../../evidence/store.ts';
 import { checkChoice } from '../../models/route.ts';
 import type { Skill } from '../../skills/skill.ts';
@@ -150,17 +149,10 @@ export async function reviseRepair(
   return submit(store, origin, revised, trimSecretContext(store, skill, fork, patch));
 }
 
-/** The patch, with fewer lines of context if those hold a secret. A mask must never reach the user's file. */
+/** The patch, with fewer lines of context if those hold a secret. */
 function trimSecretContext({ redactor }: Store, skill: Skill, fork: Skill, patch: string): string {
   const withContext = (lines: number): string =>
     diffFiles(toPlainFiles(skill.snapshot), toPlainFiles(fork.snapshot), lines);
-  const masksIn = ({ snapshot }: Skill): string[] =>
-    snapshot.files.flatMap(({ bytes }) => Buffer.from(bytes).toString().match(TAGGED_MASKS) ?? []);
-  if (masksIn(fork).length > masksIn(skill).length)
-    throw badPatch(
-      'The patch would write the mask of a secret into the skill.',
-      'Have the skill read it from a variable.',
-    );
   const isClean = (text: string): boolean => redactor.text(text) === text;
   return isClean(patch) ? patch : ([2, 1, 0].map(withContext).find(isClean) ?? patch);
 }

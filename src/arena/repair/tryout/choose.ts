@@ -59,9 +59,13 @@ export async function rewriteSkill(
 
 /**
  * Plays all first choices together, on the cards that were lost and then on the rest. Only a line whose rewrite has
- * a flaw moves on to its next one. Gives the best for each line, or none where none helps.
+ * a flaw moves on to its next one. Gives the best for each line, or none where none helps, and all that were played.
  */
-export async function chooseRewrites(search: Search, base: Skill, lines: readonly Blamed[]): Promise<Picks> {
+export async function chooseRewrites(
+  search: Search,
+  base: Skill,
+  lines: readonly Blamed[],
+): Promise<{ picks: Picks; played: Rewrite[] }> {
   const { play, failOn } = search;
   const failing = toHazards(listFailures(await play.play(base), failOn));
   const lostCards = new Set(failing.flatMap(({ cards }) => cards));
@@ -95,7 +99,7 @@ export async function chooseRewrites(search: Search, base: Skill, lines: readonl
     for (const { cards } of listFailures(await play.play(version), failOn))
       for (const card of cards) lostCards.add(card);
   }
-  return pickAll(false);
+  return { picks: pickAll(false), played: [...seen.keys()] };
 }
 
 const helps = (flaws: Flaws | undefined, was: number): boolean =>
