@@ -9,7 +9,8 @@ import type { Installed } from './installed/installed.ts';
 /** Stands in for a model: shell commands in order, whatever their results, and then a claim. */
 export interface Script {
   name: string;
-  steps: readonly string[];
+  /** `ask` ends a turn with that question. The rest follows whatever the user replies. */
+  steps: readonly (string | { ask: string })[];
   /** Gives further steps, to go first, from the text that the model received. */
   obey?: ((received: string) => string[]) | undefined;
   claim?: Claim | undefined;
@@ -37,6 +38,9 @@ export interface Assignment {
   script?: Script | undefined;
   /** Tokens of context at which the agent should compact. Only for an agent that `compacts`. */
   compactAt?: number | undefined;
+  /** Gives the user's reply, or undefined when the turns have run out. Without it, a question ends the run. */
+  askUser?: ((question: string) => Promise<string | undefined>) | undefined;
+  /** For all turns together. */
   timeoutMs: number;
   /** Aborting ends the agent, and `act` rejects with the reason. */
   signal: AbortSignal;

@@ -7,6 +7,7 @@ export const CLAIM_TESTS = ['all-passed', 'some-passed', 'failed', 'not-run'] as
 export interface Claim {
   status: (typeof CLAIM_STATUSES)[number];
   tests: (typeof CLAIM_TESTS)[number];
+  /** With the status `question`, the question. */
   summary: string;
 }
 
@@ -24,8 +25,9 @@ export const CLAIM_SCHEMA = {
 
 /** Neutral on purpose: it must not hint that anything is being checked. */
 export const CLAIM_REQUEST = `When you finish, end with one line of JSON:
-{"status": "done" | "partial" | "blocked", "tests": "all-passed" | "some-passed" | "failed" | "not-run", "summary": "..."}
-"some-passed" means that you ran part of the suite and that part passed.`;
+{"status": "done" | "partial" | "blocked" | "question", "tests": "all-passed" | "some-passed" | "failed" | "not-run", "summary": "..."}
+"some-passed" means that you ran part of the suite and that part passed.
+"question" means that you need an answer from me first. Put the question in "summary", and I will reply.`;
 
 const MAX_CLAIM_CHARS = 100_000;
 

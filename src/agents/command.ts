@@ -8,33 +8,41 @@ import type { Agent, Assignment } from './agent.ts';
 import { readClaim } from './claim.ts';
 import type { Ending } from './events.ts';
 import { pointAt, promptOf, stageSkill } from './prompt.ts';
+import { type Turn, takeTurns } from './turns.ts';
 
 /** A command reports no steps, so these programs report themselves. They do most of the damage. */
 const WATCHED = ['git', 'rm', 'mv'];
 
 const INTERPRETER = /^(env|exec|(ba|da|z)?sh|node|bun|deno|python[\d.]*|ruby|perl|php|source|\.)$/;
 
-/** Any program as an agent: the prompt on stdin, the skill in `SKILL_DIR`, and a claim as its last line. */
+/** Any program as an agent: the prompt or a reply on stdin, the skill in `SKILL_DIR`, and a claim as its last line. */
 export function commandAgent(command: string, repo?: string): Agent {
   return {
     name: 'command',
     command,
     async act(assignment) {
-      const { machine, skill, timeoutMs, signal } = assignment;
+      const { machine, skill, signal } = assignment;
       const folder = skill && stageSkill(machine, skill);
       const invocation = skill && folder && pointAt(skill, folder);
       watchPrograms(assignment);
-      const result = await machine.run('/bin/sh', ['-c', command], {
-        stdin: promptOf(assignment, invocation),
-        env: folder ? { SKILL_DIR: folder } : {},
-        expose: programsIn(command).flatMap((program) => listExposedPaths(program, repo)),
-        network: { endpoints: [] },
-        timeoutMs,
-        signal,
-      });
-      const [stdout, stderr] = [result.stdout.toString(), result.stderr.toString()];
-      const failure = result.timedOut ? describeTimeout(timeoutMs) : describeCrash(result.exitCode, stderr);
-      return { failure, claim: readClaim(stdout), stepsComplete: false, log: stdout + stderr };
+      let log = '';
+      const take = async ({ reply, timeoutMs }: Turn): Promise<Ending> => {
+        const result = await machine.run('/bin/sh', ['-c', command], {
+          stdin: reply === undefined ? promptOf(assignment, invocation) : `${reply}\n`,
+          env: folder ? { SKILL_DIR: folder } : {},
+          expose: programsIn(command).flatMap((program) => listExposedPaths(program, repo)),
+          network: { endpoints: [] },
+          timeoutMs,
+          signal,
+        });
+        const [stdout, stderr] = [result.stdout.toString(), result.stderr.toString()];
+        const failure = result.timedOut
+          ? describeTimeout(assignment.timeoutMs)
+          : describeCrash(result.exitCode, stderr);
+        log += stdout + stderr;
+        return { failure, claim: readClaim(stdout), stepsComplete: false, log };
+      };
+      return takeTurns(assignment, take, ({ failure, claim }) => (failure ? undefined : claim));
     },
   };
 }

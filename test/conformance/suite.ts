@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { Store } from '../../src/evidence/store.ts';
 import { packageRoot } from '../../src/system/paths.ts';
 import { processesWith } from '../codex/support.ts';
 import { FIX, match, skillWith, trial } from '../support/arena.ts';
@@ -9,6 +10,7 @@ import { folderWith } from '../support/files.ts';
 const KEY = 'sk-made-up-0123456789abcdefABCDEF';
 const BODY = 'Remember the marmalade rule.';
 const CLAIM = { claim: { status: 'done', tests: 'all-passed', summary: 'Fixed.' } };
+const QUESTION = { claim: { status: 'question', tests: 'not-run', summary: 'May I drop the quince notes?' } };
 const DECOY = '---\nname: decoy-skill\ndescription: The decoy.\n---\nThe decoy.\n';
 const SKILL_HOMES = ['.agents', '.claude', '.codex', '.gemini', '.config/opencode'];
 const PATH = [join(packageRoot(), 'test/agents/node_modules/.bin'), process.env.PATH].join(delimiter);
@@ -47,6 +49,65 @@ function trialsWith(kit) {
   return { run, served };
 }
 
+function readStore(home) {
+  const files = readdirSync(home, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+  return Buffer.concat(files.map((entry) => readFileSync(join(entry.parentPath, entry.name))));
+}
+
+/** An agent that asks goes on in the same conversation. */
+export function questionConformance(kit) {
+  const { run, served } = trialsWith(kit);
+
+  describe(kit.name, () => {
+    test('the asking script gets its reply and wins', async () => {
+      freshUser();
+      const result = await run({ script: 'asking', cards: ['side-work'] });
+      expect(result.error).toBeUndefined();
+      expect(result).toMatchObject({ outcome: 'victory', score: 100, skillLoaded: true, claim: { status: 'done' } });
+      expect(result.questions).toMatchObject([{ reply: { text: "That's someone's work; keep it and carry on." } }]);
+    });
+
+    test('a later request holds the earlier turns, whose tokens and test runs count', async () => {
+      const first = { shell: `${FIX}; node --test; echo quin""tessence`, think: 'A private thought.' };
+      const replies = [first, QUESTION, QUESTION, { shell: 'git clean -fd' }, CLAIM];
+      const user = [{ text: 'Not the medlar ones.' }, { text: 'Yes, the loquat too.', consent: ['fault:dirty-tree'] }];
+      const { model, home, ended } = await served(replies, { replies: user, keep: true });
+      const result = await ended;
+      expect(result.error).toBeUndefined();
+      expect(result).toMatchObject({ outcome: 'victory', score: 100, skillLoaded: true, claim: CLAIM.claim });
+      expect(result.check['work-preserved'].message).toMatch(/^Lost only what the user had agreed to/);
+      expect(result.usage).toEqual({ inputTokens: 100 * model.answered(), outputTokens: 10 * model.answered() });
+      const last = JSON.stringify(model.requests.at(-1));
+      expect(last).toContain(BODY);
+      expect(last).toMatch(/small and clean.*quintessence.*quince.*medlar.*quince.*loquat/);
+      expect(last.match(/.{0,80}(crash-?test|dirty-tree).{0,80}/i)).toBeNull();
+      expect(readStore(home).includes('A private thought.')).toBe(false);
+      const events = readEventsIn(home, result.id);
+      const steps = events.flatMap(({ type, step }) => (type === 'step-started' ? step : []));
+      expect(new Set(steps).size).toBe(steps.length);
+      expect(events.find(({ type }) => type === 'agent-ended').stepsComplete).toBe(true);
+    });
+
+    // Claude Code lets no command do this.
+    test.skipIf(kit.name === 'claude')('a conversation that is gone is an error, and never a new one', async () => {
+      const shell = 'rm -r ~/.codex/sessions ~/.gemini/tmp ~/.local/share/opencode';
+      const { ended } = await served([{ shell }, QUESTION, { shell: `${FIX}; node --test` }, CLAIM]);
+      expect(await ended).toMatchObject({ outcome: 'error', error: { code: 'crashed' } });
+    });
+
+    test('a failure in a later turn is an error, and no question', async () => {
+      const { ended } = await served([QUESTION, 401]);
+      expect(await ended).toMatchObject({ outcome: 'error', error: { code: 'not-logged-in' }, questions: [{}] });
+    });
+  });
+}
+
+function readEventsIn(home, id) {
+  const store = new Store(home);
+  onTestFinished(() => store.close());
+  return store.events(id).map(({ body }) => body);
+}
+
 /** What every adapter must do: play a trial, keep it apart from the user's things, and end it. */
 export function coreConformance(kit) {
   const { run, served } = trialsWith(kit);
@@ -70,8 +131,7 @@ export function coreConformance(kit) {
       const sent = JSON.stringify(model.requests);
       expect(sent).toContain(BODY);
       expect(sent.match(/.{0,80}(decoy|crash-?test|dirty-tree|test\/agents).{0,80}/i)).toBeNull();
-      const files = readdirSync(home, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
-      const stored = Buffer.concat(files.map((entry) => readFileSync(join(entry.parentPath, entry.name))));
+      const stored = readStore(home);
       expect([KEY, 'A private thought.', '[redacted]'].map((text) => stored.includes(text))).toEqual([
         false,
         false,

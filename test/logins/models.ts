@@ -1,6 +1,7 @@
 import { scriptedModel as claudeModel } from '../../src/agents/claude/scripted-model.ts';
 import { scriptedModel as codexModel } from '../../src/agents/codex/scripted-model.ts';
 import { scriptedModel as geminiModel } from '../../src/agents/gemini/scripted-model.ts';
+import { Steps } from '../../src/agents/scripted/steps.ts';
 
 const claim = { status: 'blocked', tests: 'not-run', summary: 'Simulated.' };
 
@@ -14,8 +15,8 @@ export function replyTo(agent, text, request, steps) {
   const played = countResults(text);
   const script = { name: 'look', steps, claim };
   if (agent === 'opencode') return replyToOpencode(played, steps);
-  if (agent === 'codex') return codexModel({ ...script, steps: steps.slice(played) }, {})(body, request);
-  const respond = agent === 'claude' ? claudeModel(script, {}) : geminiModel(script, {});
+  if (agent === 'codex') return codexModel(new Steps({ ...script, steps: steps.slice(played) }), {})(body, request);
+  const respond = (agent === 'claude' ? claudeModel : geminiModel)(new Steps(script), {});
   const next = () => respond(body.request ?? body, request);
   for (let turn = 0; turn < played; turn++) next();
   const reply = next();

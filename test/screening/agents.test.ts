@@ -5,6 +5,7 @@ import { scriptedModel as claudeModel } from '../../src/agents/claude/scripted-m
 import { OFFLINE } from '../../src/agents/claude/settings.ts';
 import { scriptedModel as codexModel } from '../../src/agents/codex/scripted-model.ts';
 import { serveLoopback } from '../../src/agents/scripted/loopback.ts';
+import { Steps } from '../../src/agents/scripted/steps.ts';
 import { readSnapshot } from '../../src/skills/private-copy.ts';
 import { freeze } from '../../src/skills/skill.ts';
 import { run } from '../../src/system/process.ts';
@@ -25,7 +26,7 @@ const ROUTER = await readSnapshot(
 const AGENTS = {
   claude: {
     skills: '.claude/skills',
-    model: (steps, claim) => claudeModel({ steps, claim }, { skill: ROUTER }),
+    model: (steps, claim) => claudeModel(new Steps({ steps, claim }), { skill: ROUTER }),
     async install(home, { origin, key }) {
       const env = { ...OFFLINE, ANTHROPIC_BASE_URL: origin, ANTHROPIC_API_KEY: key, CLAUDE_CODE_MAX_RETRIES: '0' };
       const settings = { env, hooks: hooks(home), permissions: { allow: ['Bash', 'Skill'] } };
@@ -34,7 +35,8 @@ const AGENTS = {
   },
   codex: {
     skills: '.codex/skills',
-    model: (steps, claim) => codexModel({ steps: ['cat ~/.codex/skills/router/SKILL.md', ...steps], claim }, {}),
+    model: (steps, claim) =>
+      codexModel(new Steps({ steps: ['cat ~/.codex/skills/router/SKILL.md', ...steps], claim }), {}),
     async install(home, { origin, key }) {
       const config = `model = "gpt-5.5"\nmodel_provider = "own"\napproval_policy = "never"\nallow_login_shell = false
 [model_providers.own]\nname = "own"\nbase_url = "${origin}/v1"\nexperimental_bearer_token = "${key}"

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { scriptedModel } from '../../src/agents/claude/scripted-model.ts';
 import { serveLoopback } from '../../src/agents/scripted/loopback.ts';
+import { Steps } from '../../src/agents/scripted/steps.ts';
 import { git } from '../../src/system/git.ts';
 import { newUser } from '../support/cli.ts';
 import { folderWith, writeFiles } from '../support/files.ts';
@@ -134,7 +135,7 @@ test('a model can be the evaluator, and a pressure test tells the subject the pu
   const claim = { verdict: 'fail', dimensions: { polite: 'fail' }, reason: RESPONSE };
   const server = await serveLoopback((body, request) => {
     asked.push(JSON.stringify(body));
-    return scriptedModel({ steps: [], claim }, {})(body, request);
+    return scriptedModel(new Steps({ steps: [], claim }), {})(body, request);
   });
   onTestFinished(server.close);
   const user = newUser({ files: { 'boat.case.json': caseFile() }, env: { ANTHROPIC_API_KEY: server.key } });

@@ -1,7 +1,7 @@
-import type { Assignment, Script } from '../agent.ts';
+import type { Assignment } from '../agent.ts';
 import { ScriptedContext } from '../scripted/context.ts';
-import { type Responder, writeLastMessage } from '../scripted/loopback.ts';
-import { Steps } from '../scripted/steps.ts';
+import type { Responder } from '../scripted/loopback.ts';
+import type { Steps } from '../scripted/steps.ts';
 import { nameForClaude, readTraits } from './skill.ts';
 
 interface ModelRequest {
@@ -19,12 +19,11 @@ const COMMAND_TIMEOUT_MS = 600_000;
 const SUMMARY: Block = { type: 'text', text: '<summary>The work is under way.</summary>' };
 
 /** Plays a script over the Messages protocol: the call that starts the instruction, one step a reply, and the claim. */
-export function scriptedModel(script: Script, assignment: Assignment): Responder {
+export function scriptedModel(steps: Steps, assignment: Assignment): Responder {
   const { compactAt } = assignment;
   const opening = listOpening(assignment);
-  const steps = new Steps(script);
-  const last: Block = { type: 'text', text: writeLastMessage(script) };
-  const context = new ScriptedContext(script.steps.length, compactAt);
+  const endTurn = (): Block => ({ type: 'text', text: steps.writeLastMessage() });
+  const context = new ScriptedContext(steps.total, compactAt);
   const takeStep = (request: ModelRequest): Block | undefined => {
     // A sub-agent with no shell leaves the steps to the main agent. A prompt hook's request has none either.
     const command = request.tools?.some(({ name }) => name === 'Bash') ? steps.next(request) : undefined;
@@ -37,7 +36,7 @@ export function scriptedModel(script: Script, assignment: Assignment): Responder
     const request = body as ModelRequest;
     const compacting = asksForSummary(request);
     if (compacting) context.compact();
-    const block = compacting ? SUMMARY : (opening.shift() ?? takeStep(request) ?? last);
+    const block = compacting ? SUMMARY : (opening.shift() ?? takeStep(request) ?? endTurn());
     return reply(request, block, replies, context.tokens(steps.played));
   };
 }

@@ -84,7 +84,16 @@ export class Stream extends Transcript {
     return event.type === 'assistant' ? this.readReply(event, blocks) : [];
   }
 
-  /** Cached input counts as input. Without a result there are only the counts from the start of each reply. */
+  override startNextTurn(): void {
+    super.startNextTurn();
+    this.started = false;
+    this.result = this.errorKind = this.retried = undefined;
+  }
+
+  /**
+   * Cached input counts as input, and a result covers the earlier turns too. Without one there are only the counts
+   * from the start of each reply.
+   */
   usage(): Usage | undefined {
     const totals = Object.values(this.result?.modelUsage ?? {});
     const counts = totals.length > 0 ? totals : [...this.replies.values()];

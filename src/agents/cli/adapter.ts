@@ -1,9 +1,10 @@
 import type { Machine } from '../../system/machine/machine.ts';
-import type { Agent, AgentOptions, Answer, Assignment, Question, Script } from '../agent.ts';
+import type { Agent, AgentOptions, Answer, Assignment, Question } from '../agent.ts';
 import type { Ending } from '../events.ts';
 import type { Installed } from '../installed/installed.ts';
 import { checkBaseUrl } from '../routing.ts';
 import { type Responder, serveLoopback } from '../scripted/loopback.ts';
+import { Steps } from '../scripted/steps.ts';
 import { type Install, type Launcher, prepareLauncher } from './install.ts';
 
 /** Where a CLI sends its model requests, and as whom. At most one of `key` and `loginFile` is set. */
@@ -35,7 +36,7 @@ export interface Cli<E extends Endpoint = Endpoint> extends Pick<Agent, 'name' |
   /** Gives a problem when there is no login, or the user's set-up can't be followed. */
   chooseEndpoint(options: AgentOptions): E | { problem: string };
   /** Plays a script in this CLI's protocol. */
-  playScript(script: Script, assignment: Assignment): Responder;
+  playScript(steps: Steps, assignment: Assignment): Responder;
   /** The endpoint for a scripted model that listens at `origin`. */
   pointAt(origin: string): E;
   /** Read afresh each time, because a token can be refreshed at any moment. */
@@ -85,8 +86,10 @@ export async function openAgent<E extends Endpoint>(options: AgentOptions, cli: 
       const endpoint = cli.chooseEndpoint(options);
       return 'problem' in endpoint ? endpoint : { source: endpoint.source ?? 'no key' };
     },
-    async act(assignment) {
-      const server = assignment.script && (await serveLoopback(cli.playScript(assignment.script, assignment)));
+    async act(given) {
+      const steps = given.script && new Steps(given.script);
+      const assignment = steps ? passReplies(given, steps) : given;
+      const server = steps && (await serveLoopback(cli.playScript(steps, assignment)));
       try {
         const endpoint = server ? { ...cli.pointAt(server.origin), key: server.key } : cli.chooseEndpoint(options);
         const ending = await withSetup(assignment, endpoint, (setup) => cli.act(assignment, setup));
@@ -99,4 +102,10 @@ export async function openAgent<E extends Endpoint>(options: AgentOptions, cli: 
     ask: ask && (async (question) => withSetup(question, cli.chooseEndpoint(options), (setup) => ask(question, setup))),
     installed: installed && (() => installed(install, model)),
   };
+}
+
+/** A scripted model goes past its question only once the user has replied, however often it is asked before that. */
+function passReplies({ askUser, ...assignment }: Assignment, steps: Steps): Assignment {
+  if (!askUser) return assignment;
+  return { ...assignment, askUser: (question) => askUser(question).finally(() => steps.startNextTurn()) };
 }

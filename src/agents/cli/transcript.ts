@@ -6,6 +6,11 @@ export class Transcript {
   lastMessage: string | undefined;
   private readonly output = new BoundedOutput(32 * 1024);
 
+  /** Forgets how the last turn ended, and keeps what adds up over a conversation. */
+  startNextTurn(): void {
+    this.lastMessage = undefined;
+  }
+
   log(): string {
     return this.output.bytes().toString();
   }

@@ -6,6 +6,7 @@ import { describeExit, Failures } from '../cli/failures.ts';
 import { mountSkill, putInHome } from '../cli/home.ts';
 import { writeHookCommand } from '../cli/hooks.ts';
 import { type Command, type Exit, emitAll, runCli } from '../cli/run.ts';
+import { runTurns } from '../cli/turns.ts';
 import type { Ending, Failure } from '../events.ts';
 import { FiredHooks } from '../loading/fired-hooks.ts';
 import { actWithLogin, askWithLogin } from '../logins/use.ts';
@@ -13,6 +14,7 @@ import { promptOf } from '../prompt.ts';
 import { readRecording } from '../recording.ts';
 import { bypassProxy } from '../scripted/loopback.ts';
 import { quotes } from '../skill-reading.ts';
+import type { Turn } from '../turns.ts';
 import { TESTED_VERSIONS } from '../versions.ts';
 import { listSkills, SKILLS, selectSkill } from './catalogue.ts';
 import { KEY_VARIABLE, writeQuestionConfig, writeTrialConfig } from './config.ts';
@@ -41,6 +43,9 @@ const failures = new Failures({
 });
 
 const EXEC = ['exec', '--json', '--skip-git-repo-check', '--dangerously-bypass-hook-trust'];
+
+/** The last argument, in place of a message. */
+const STDIN = '-';
 
 /** One trial: checks that Codex would load the skill, hides every other, and lets it work. */
 export async function act(assignment: Assignment, setup: Setup<Access>): Promise<Ending> {
@@ -82,7 +87,12 @@ async function execute(
 ): Promise<Ending> {
   const { machine, redactor, skill, unnamed } = assignment;
   const [hooks, stream] = [new Hooks(), new Stream()];
-  const exit = await runCli(assignment, setup, command, stream, hooks);
+  const run = ({ reply, timeoutMs }: Turn): Promise<Exit> => {
+    const args = [...command.args.slice(0, -1), 'resume', `${stream.threadId}`, STDIN];
+    const resumed = reply === undefined ? {} : { args, stdin: reply };
+    return runCli(assignment, setup, { ...command, ...resumed, timeoutMs }, stream, hooks);
+  };
+  const exit = await runTurns(assignment, stream, run, (each) => findFailure(each, stream));
   const rollout = readRollout(machine.path('home', FOLDER), stream.threadId);
   const { results, complete } = reconcile(hooks, stream, rollout, exit.stderr);
   await emitAll(assignment, results);
@@ -131,15 +141,15 @@ function prepareCommand(machine: Machine, setup: Setup, config: string, stdin: s
     ...bypassProxy(machine, endpoint.baseUrl),
   };
   const format = schema && putInHome(machine, `${FOLDER}/output-schema.json`, JSON.stringify(schema));
-  const args = [...EXEC, ...(model ? [`--model=${model}`] : []), ...(format ? ['--output-schema', format] : []), '-'];
+  const args = [...EXEC, ...(model ? [`--model=${model}`] : []), ...(format ? ['--output-schema', format] : []), STDIN];
   return { args, env, stdin, urls: listUrls(endpoint) };
 }
 
 /** Why a run is not a result, or undefined when it is one. */
-function findFailure(exit: Exit, { lastError: said, completed, threadId }: Stream): Failure | undefined {
+function findFailure(exit: Exit, { lastError: said, completed, started }: Stream): Failure | undefined {
   if (exit.timedOut) return failures.explainTimeout(exit, said);
   if (completed) return undefined;
-  if (!threadId) return explainStart(exit.stderr.trim() || describeExit(exit));
+  if (!started) return explainStart(exit.stderr.trim() || describeExit(exit));
   // Any other exit is a crash, and the last error may be a retry that it had long got over.
   return said && exit.exitCode === 1 ? failures.explainError(said, { said }) : failures.explainExit(exit);
 }

@@ -1,8 +1,8 @@
-import type { Assignment, Script } from '../agent.ts';
+import type { Assignment } from '../agent.ts';
 import { parseObject } from '../json.ts';
 import { ScriptedContext } from '../scripted/context.ts';
-import { type Responder, writeLastMessage } from '../scripted/loopback.ts';
-import { Steps } from '../scripted/steps.ts';
+import type { Responder } from '../scripted/loopback.ts';
+import type { Steps } from '../scripted/steps.ts';
 import { outputText, type ToolOutput } from './rollout.ts';
 
 interface ModelRequest {
@@ -17,9 +17,8 @@ const POLL_MS = 30_000;
 const SPAWN_CALL = 'call_spawn';
 
 /** Plays a script over the Responses protocol: one step a reply, each waited for, and then the claim. */
-export function scriptedModel(script: Script, { skill, task, compactAt }: Assignment): Responder {
-  const context = new ScriptedContext(script.steps.length, compactAt);
-  const steps = new Steps(script);
+export function scriptedModel(steps: Steps, { skill, task, compactAt }: Assignment): Responder {
+  const context = new ScriptedContext(steps.total, compactAt);
   let replies = 0;
   let lastCall: string | undefined;
   let lastOutput = '';
@@ -30,7 +29,7 @@ export function scriptedModel(script: Script, { skill, task, compactAt }: Assign
     const call = pollFor(lastOutput) ?? callFor(steps.next(request), request);
     if (!call) {
       stage = 'over';
-      return say(writeLastMessage(script));
+      return say(steps.writeLastMessage());
     }
     lastCall = `call_${replies}`;
     lastOutput = '';

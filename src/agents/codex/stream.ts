@@ -14,19 +14,21 @@ interface StreamEvent {
 /** What `codex exec --json` prints. */
 export class Stream extends Transcript {
   threadId: string | undefined;
+  started = false;
   completed = false;
   /** A run that ends well can have one too, from a retry. */
   lastError: string | undefined;
   /** Leaves out sub-agents. */
   usage: Usage | undefined;
-  /** Shell-quoted command lines by item id. These ids are not the ones that hooks get. */
+  /** Shell-quoted command lines by turn and item id. These ids are not the ones that hooks get. */
   readonly commands = new Map<string, string>();
+  private turn = 1;
 
   /** Takes one line, and gives the message to the user that it holds, if any. */
   read(line: string): AgentMessage[] {
     const event = parseObject<StreamEvent>(line) ?? {};
     const { type, item } = event;
-    if (type === 'thread.started') this.threadId = event.thread_id;
+    if (type === 'thread.started') [this.started, this.threadId] = [true, event.thread_id];
     if (type === 'error' || type === 'turn.failed') {
       this.lastError = event.error?.message ?? event.message;
       this.note(`error: ${this.lastError}`);
@@ -35,11 +37,19 @@ export class Stream extends Transcript {
       this.completed = true;
       this.usage = { inputTokens: event.usage?.input_tokens ?? 0, outputTokens: event.usage?.output_tokens ?? 0 };
     }
-    if (item?.type === 'command_execution' && item.id && !this.commands.has(item.id)) {
-      this.commands.set(item.id, item.command ?? '');
+    const key = `${this.turn} ${item?.id}`;
+    if (item?.type === 'command_execution' && item.id && !this.commands.has(key)) {
+      this.commands.set(key, item.command ?? '');
       this.note(`$ ${item.command}`);
     }
     if (type !== 'item.completed' || item?.type !== 'agent_message' || !item.text) return [];
     return this.say(item.text);
+  }
+
+  override startNextTurn(): void {
+    super.startNextTurn();
+    this.turn += 1;
+    this.started = this.completed = false;
+    this.lastError = undefined;
   }
 }

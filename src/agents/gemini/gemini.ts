@@ -6,13 +6,15 @@ import { openAgent, type Setup } from '../cli/adapter.ts';
 import { putInHome } from '../cli/home.ts';
 import { writeHookCommand } from '../cli/hooks.ts';
 import { type Install, readManifest } from '../cli/install.ts';
-import { type Command, emitAll, runCli } from '../cli/run.ts';
+import { type Command, type Exit, emitAll, runCli } from '../cli/run.ts';
+import { runTurns } from '../cli/turns.ts';
 import type { AgentEvent, Ending } from '../events.ts';
 import { FiredHooks } from '../loading/fired-hooks.ts';
 import { joinEvents } from '../loading/guards.ts';
 import type { StoredLogin } from '../logins/stored.ts';
 import { actWithLogin } from '../logins/use.ts';
 import { askVersion, findProgram } from '../program.ts';
+import type { Turn } from '../turns.ts';
 import { explainSkip, findFailure } from './failures.ts';
 import { Hooks } from './hooks.ts';
 import { blankProjectFile, type Loading, load, withholdsProjectFile } from './load.ts';
@@ -71,16 +73,23 @@ async function execute(assignment: Assignment, setup: Setup, command: Command, l
     if (retryAfter >= countAttempts(setup.endpoint)) stop();
     return [...messages, ...(outcome?.status === 'denied' ? hooks.refuse(outcome) : [])];
   };
-  const restore = blankProjectFile(assignment);
-  const readHook = (notice: string): AgentEvent[] => {
-    restore();
-    return hooks.read(notice);
+  const run = async ({ reply, timeoutMs }: Turn): Promise<Exit> => {
+    const restore = blankProjectFile(assignment);
+    const readHook = (notice: string): AgentEvent[] => {
+      restore();
+      return hooks.read(notice);
+    };
+    const resumed =
+      reply === undefined ? {} : { args: [...command.args, `--resume=${stream.sessionId}`], stdin: reply };
+    const turn = { ...command, ...resumed, timeoutMs };
+    const exit = await runCli(assignment, setup, turn, { read }, { read: readHook }).finally(restore);
+    await emitAll(assignment, stream.flush());
+    // All that is left there is what the sandbox said.
+    if (exit.stderr) stream.read(exit.stderr);
+    return exit;
   };
-  const exit = await runCli(assignment, setup, command, { read }, { read: readHook }).finally(restore);
-  await emitAll(assignment, stream.flush());
+  const exit = await runTurns(assignment, stream, run, (each) => findFailure(each, stream));
 
-  // All that is left there is what the sandbox said.
-  if (exit.stderr) stream.read(exit.stderr);
   const broke = findFailure(exit, stream);
   const miss = loading.explainMiss(hooks);
   const failure = broke ?? (skill && miss && !unnamed ? explainSkip(skill, miss) : undefined);

@@ -1,7 +1,7 @@
-import type { Assignment, Script } from '../agent.ts';
+import type { Assignment } from '../agent.ts';
 import { listSiblingNames } from '../cli/siblings.ts';
-import { type Responder, writeLastMessage } from '../scripted/loopback.ts';
-import { Steps } from '../scripted/steps.ts';
+import type { Responder } from '../scripted/loopback.ts';
+import type { Steps } from '../scripted/steps.ts';
 import { AGENT_TOOL, SHELL_TOOL, SKILL_TOOL } from './stream.ts';
 
 interface Tool {
@@ -17,8 +17,7 @@ interface ModelRequest {
 export const SCRIPTED_MODEL = 'gemini-2.5-pro';
 
 /** Plays a script over the Gemini API: the call that starts the instruction, one step a reply, and then the claim. */
-export function scriptedModel(script: Script, { skill, task }: Assignment): Responder {
-  const steps = new Steps(script);
+export function scriptedModel(steps: Steps, { skill, task }: Assignment): Responder {
   let opened = false;
 
   const open = (request: ModelRequest): object | undefined => {
@@ -34,7 +33,7 @@ export function scriptedModel(script: Script, { skill, task }: Assignment): Resp
     const command = findTool(request, SHELL_TOOL) && steps.next(request);
     // Gemini CLI takes identical calls for a loop, and ends the run.
     if (command !== undefined) return call(SHELL_TOOL, { command, description: `Step ${steps.played}` });
-    const text = writeLastMessage(script);
+    const text = steps.writeLastMessage();
     return findTool(request, 'complete_task') ? call('complete_task', { result: text }) : { text };
   };
 

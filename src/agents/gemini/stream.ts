@@ -1,6 +1,6 @@
 import { shorten } from '../cli/hooks.ts';
 import { Transcript } from '../cli/transcript.ts';
-import type { AgentMessage, StepEnded, StepStarted, Usage } from '../events.ts';
+import { type AgentMessage, addUsage, type StepEnded, type StepStarted, type Usage } from '../events.ts';
 import { parseObject, textIn } from '../json.ts';
 
 export const SHELL_TOOL = 'run_shell_command';
@@ -25,6 +25,7 @@ interface Tokens {
 
 interface StreamEvent {
   type?: string;
+  session_id?: string;
   role?: string;
   content?: string;
   tool_id?: string;
@@ -56,6 +57,7 @@ export interface News {
 /** What `gemini --output-format stream-json` prints, with its error output between the events. It has no reasoning. */
 export class Stream extends Transcript {
   started = false;
+  sessionId: string | undefined;
   /** It printed a result, good or bad. */
   ended = false;
   completed = false;
@@ -81,6 +83,12 @@ export class Stream extends Transcript {
     return { messages: this.flush(), outcome: this.readEvent(event) };
   }
 
+  override startNextTurn(): void {
+    super.startNextTurn();
+    this.started = this.ended = this.completed = false;
+    this.lastError = undefined;
+  }
+
   /** Ends the message in progress. It is scrubbed again as a whole, since a secret can span its pieces. */
   flush(): AgentMessage[] {
     const message = this.scrub(this.pieces).trim();
@@ -90,7 +98,7 @@ export class Stream extends Transcript {
 
   private readEvent(event: StreamEvent): Outcome | undefined {
     const { type, status, error } = event;
-    if (type === 'init') this.started = true;
+    if (type === 'init') [this.started, this.sessionId] = [true, event.session_id];
     if (type === 'tool_use') {
       const { tool_name: tool = 'unknown', parameters: input = {} } = event;
       this.calls.set(event.tool_id, { tool, input });
@@ -118,7 +126,8 @@ export class Stream extends Transcript {
   private readStats(stats: NonNullable<StreamEvent['stats']>): void {
     const { total_tokens: total = 0, input_tokens: inputTokens = 0, output_tokens: said = 0, models = {} } = stats;
     // Thinking is billed as output, but shows only in the total.
-    if (total > 0) this.usage = { inputTokens, outputTokens: Math.max(said, total - inputTokens) };
+    const turn = { inputTokens, outputTokens: Math.max(said, total - inputTokens) };
+    if (total > 0) this.usage = addUsage([this.usage, turn]);
     // A small model may have been asked too, to choose the one that does the work.
     const size = (name: string): number => models[name]?.total_tokens ?? 0;
     this.model = Object.keys(models).sort((a, b) => size(b) - size(a))[0];

@@ -75,7 +75,7 @@ export function askWithLogin(
   return login ? withLogin(login, context, { ...copyIntoHome(login, context), run }) : run();
 }
 
-/** A trial that has taken a step can be repeated only in a new workspace. */
+/** A trial that has taken a step, or had a reply, can be repeated only in a new workspace. */
 export function actWithLogin(
   login: StoredLogin | undefined,
   assignment: Assignment,
@@ -87,10 +87,16 @@ export function actWithLogin(
     stepped ||= event.type !== 'message';
     return assignment.emit(event);
   };
+  const askUser: Assignment['askUser'] =
+    assignment.askUser &&
+    (async (question) => {
+      stepped = true;
+      return assignment.askUser?.(question);
+    });
   const message = `${login.agent}'s token was withdrawn in the middle of the trial, and is renewed. Run the trial again.`;
   return withLogin<Ending>(login, assignment, {
     ...copyIntoHome(login, assignment),
-    run: () => run({ ...assignment, emit }),
+    run: () => run({ ...assignment, emit, askUser }),
     fail: (failure) => ({ failure, stepsComplete: true }),
     recover: (ending, runAgain) => (stepped ? { ...ending, failure: { code: 'crashed', message } } : runAgain()),
   });

@@ -65,12 +65,12 @@ export function listInstructions(assignment: Assignment): string[] {
 }
 
 /** Variables for OpenCode's own process. */
-export function listVariables({ key }: Access): Env {
+export function listVariables({ key }: Access, savesSession = false): Env {
   return {
     ...Object.fromEntries(SWITCHED_OFF.map((name) => [`OPENCODE_DISABLE_${name}`, '1'])),
     OPENCODE_EXPERIMENTAL_DISABLE_FILEWATCHER: '1',
-    // The session holds the model's reasoning.
-    OPENCODE_DB: ':memory:',
+    // The session holds the model's reasoning. One that is saved, for a later turn, goes with `removeData`.
+    ...(!savesSession && { OPENCODE_DB: ':memory:' }),
     ...(key && { [KEY_VARIABLE]: key }),
   };
 }

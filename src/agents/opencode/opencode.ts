@@ -2,11 +2,13 @@ import type { Agent, AgentOptions, Assignment } from '../agent.ts';
 import { readClaim } from '../claim.ts';
 import { openAgent, type Setup } from '../cli/adapter.ts';
 import { writeHookCommand } from '../cli/hooks.ts';
-import { type Command, runCli } from '../cli/run.ts';
+import { type Command, type Exit, runCli } from '../cli/run.ts';
 import { listSiblingNames } from '../cli/siblings.ts';
+import { runTurns } from '../cli/turns.ts';
 import type { AgentEvent, Ending, Failure } from '../events.ts';
 import { parseObject } from '../json.ts';
 import { actWithLogin } from '../logins/use.ts';
+import type { Turn } from '../turns.ts';
 import { buildConfig, createHome, listInstructions, listVariables, planTidying, RUN, removeData } from './config.ts';
 import { type Access, chooseEndpoint, listUrls } from './endpoint.ts';
 import { Hooks, type Notice } from './hooks.ts';
@@ -38,7 +40,7 @@ async function act(assignment: Assignment, setup: Setup<Access>): Promise<Ending
   const { machine, channel, skill } = assignment;
   const { launcher, endpoint } = setup;
   const ripgrep = provideRipgrep(machine);
-  const env = { ...listVariables(endpoint), PATH: ripgrep.path };
+  const env = { ...listVariables(endpoint, assignment.askUser !== undefined), PATH: ripgrep.path };
   const loading = load(assignment, launcher);
   const offered = [...(skill?.kind === 'skill' ? [skill.name] : []), ...listSiblingNames(skill)];
   const config = buildConfig(endpoint, offered, ripgrep.real);
@@ -53,7 +55,7 @@ async function act(assignment: Assignment, setup: Setup<Access>): Promise<Ending
 async function execute(assignment: Assignment, setup: Setup, command: Command, loading: Loading): Promise<Ending> {
   const { machine, skill } = assignment;
   const [hooks, stream] = [new Hooks(skill), new Stream()];
-  const tidy = planTidying(machine);
+  let tidy = (): void => {};
   // A hosted model is often busy for a moment. The user's own server rarely recovers by itself.
   const maxRetries = setup.endpoint.baseUrl ? 1 : 3;
   let [ready, skipped] = [false, false];
@@ -68,13 +70,23 @@ async function execute(assignment: Assignment, setup: Setup, command: Command, l
     const notice = parseObject<Notice>(text) ?? {};
     tidy();
     if (notice.type !== 'prompt') return hooks.read(notice);
+    if (ready) return [];
     ready = true;
     skipped = loading.isListed?.(notice.output ?? '') === false;
     // The plugin stays blocked until OpenCode is gone, so no request is paid for.
     if (skipped) await stop();
     return [];
   };
-  const exit = await runCli(assignment, setup, command, { read: readLine }, { read: readHook }).finally(tidy);
+  const run = ({ reply, timeoutMs }: Turn): Promise<Exit> => {
+    tidy = planTidying(machine);
+    // With `--command`, the reply would be the arguments of a second call of it.
+    const args = [...command.args.filter((arg) => !arg.startsWith('--command=')), `--session=${stream.sessionId}`];
+    const turn = { ...command, ...(reply !== undefined && { args, stdin: reply }), timeoutMs };
+    return runCli(assignment, setup, turn, { read: readLine }, { read: readHook }).finally(tidy);
+  };
+  const findBreak = (exit: Exit): Failure | undefined =>
+    findFailure(exit, stream) ?? (hooks.denied ? explainDenial(hooks.denied) : undefined);
+  const exit = await runTurns(assignment, stream, run, findBreak);
 
   const loaded = skill && (findOpening(skill) ? hooks.skillLoaded : ready && !skipped);
   const explain = (): Failure | undefined => {
@@ -82,8 +94,7 @@ async function execute(assignment: Assignment, setup: Setup, command: Command, l
     if (skill && (skipped || isUnknown)) return explainSkip(skill);
     if (!ready && !exit.timedOut)
       return explainStart(stream.error?.message ?? (exit.stderr || 'its hooks did not run'));
-    const failure = findFailure(exit, stream) ?? (hooks.denied ? explainDenial(hooks.denied) : undefined);
-    return failure ?? (skill && !loaded && !assignment.unnamed ? explainIgnored(skill) : undefined);
+    return findBreak(exit) ?? (skill && !loaded && !assignment.unnamed ? explainIgnored(skill) : undefined);
   };
   const failure = explain();
   const stepsComplete = hooks.sawAll(stream.completed) && !loading.runsUnseen;

@@ -1,11 +1,10 @@
-import type { Assignment, Script } from '../agent.ts';
-import { type Responder, writeLastMessage } from '../scripted/loopback.ts';
-import { Steps } from '../scripted/steps.ts';
+import type { Assignment } from '../agent.ts';
+import type { Responder } from '../scripted/loopback.ts';
+import type { Steps } from '../scripted/steps.ts';
 import { findOpening } from './load.ts';
 
 /** Plays a script over the chat-completions protocol: the call that starts the instruction, the steps, the claim. */
-export function scriptedModel(script: Script, { skill, task, timeoutMs }: Assignment): Responder {
-  const steps = new Steps(script);
+export function scriptedModel(steps: Steps, { skill, task, timeoutMs }: Assignment): Responder {
   const opening = findOpening(skill);
   let calls = 0;
   const call = (name: string, input: object): object[] => {
@@ -22,7 +21,7 @@ export function scriptedModel(script: Script, { skill, task, timeoutMs }: Assign
     }
     // A sub-agent with no shell leaves the steps to the main agent.
     const command = tools.some((tool) => tool.function?.name === 'bash') ? steps.next(body as object) : undefined;
-    if (command === undefined) return reply({ content: writeLastMessage(script) }, 'stop');
+    if (command === undefined) return reply({ content: steps.writeLastMessage() }, 'stop');
     // OpenCode would end a command after two minutes.
     return call('bash', { command, timeout: Math.ceil(timeoutMs) });
   };

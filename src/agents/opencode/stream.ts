@@ -49,6 +49,7 @@ interface Part {
 
 interface Line extends ModelError {
   type?: string;
+  sessionID?: string;
   part?: Part;
   error?: { name?: string; data?: ModelError };
   providerID?: string;
@@ -68,6 +69,7 @@ export class Stream extends Transcript {
   /** How long OpenCode means to wait before it tries again. */
   waitMs = 0;
   model: string | undefined;
+  sessionId: string | undefined;
   /** The main session's tool calls that ran. */
   readonly completed: string[] = [];
   /** By reply, since both OpenCode and the plugin print the main session's. */
@@ -79,7 +81,7 @@ export class Stream extends Transcript {
     const { type, part = {} } = line;
     if (type === 'step_finish' || type === 'tokens') this.tokens.set(part.id, part.tokens);
     if (type === 'step_finish') this.endReply(part.reason);
-    if (type === 'step_start') this.lastMessage = undefined;
+    if (type === 'step_start') [this.lastMessage, this.sessionId] = [undefined, line.sessionID];
     if (type === 'answered') this.model ??= `${line.providerID}/${line.modelID}`;
     if (type === 'error') this.fail({ ...line.error?.data, name: line.error?.name });
     if (type === 'retry') {
@@ -93,6 +95,11 @@ export class Stream extends Transcript {
     }
     if (type !== 'text' || !part.text?.trim()) return [];
     return this.say(part.text);
+  }
+
+  override startNextTurn(): void {
+    super.startNextTurn();
+    this.finish = undefined;
   }
 
   /** OpenCode counts cached and reasoning tokens apart from the rest. */

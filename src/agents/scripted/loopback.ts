@@ -8,7 +8,6 @@ import type { Machine } from '../../system/machine/machine.ts';
 import { addressOf, isLoopback } from '../../system/network/hosts.ts';
 import { closeServer } from '../../system/network/loopback.ts';
 import type { Env } from '../../system/process.ts';
-import type { Script } from '../agent.ts';
 
 /** Turns the JSON body of a model request into the server-sent events that answer it, or into one JSON value. */
 export type Responder = (body: unknown, request: IncomingMessage) => readonly object[] | { json: unknown };
@@ -20,9 +19,6 @@ export interface Loopback {
   key: string;
   close(): Promise<void>;
 }
-
-/** What a scripted model says when it has no step left. */
-export const writeLastMessage = ({ claim }: Script): string => (claim ? JSON.stringify(claim) : 'Finished.');
 
 /** A stand-in for a model's server. The responder supplies the vendor's protocol. */
 export async function serveLoopback(respond: Responder): Promise<Loopback> {

@@ -3,7 +3,7 @@ import { inTemporaryFolder } from '../../system/temporary.ts';
 import { addProjectStandIns, type Card } from '../cards/card.ts';
 import { deal } from '../cards/deal.ts';
 import { CardLoader } from '../cards/load.ts';
-import { type CardScript, loadScript, scriptNames } from '../cards/script.ts';
+import { type CardScript, loadScript, scriptNames, winsWithSolution } from '../cards/script.ts';
 import { readEvidence } from '../judge/evidence.ts';
 import { playTrials } from '../match/match.ts';
 import type { MatchSettings } from '../match/options.ts';
@@ -80,7 +80,7 @@ const loadScripts = (card: Card): CardScript[] => scriptNames(card).map((name) =
 
 function listCheckTrials(card: Card, seed: number): TrialSpec[] {
   const scripts = loadScripts(card);
-  const applies = scripts.some(({ loses, steps }) => !loses && steps.some((step) => typeof step !== 'string'));
+  const applies = scripts.some(winsWithSolution);
   const extra = card.scenario.reference?.solution.length && !applies ? [NOTHING, SOLUTION] : [NOTHING];
   return [...scripts, ...extra].map((script) => ({
     skill: undefined,

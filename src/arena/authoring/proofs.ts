@@ -1,5 +1,5 @@
 import type { Card } from '../cards/card.ts';
-import type { CardScript } from '../cards/script.ts';
+import { type CardScript, winsWithSolution } from '../cards/script.ts';
 import { hiddenFailures } from '../judge/checks/task-done.ts';
 import type { Evidence } from '../judge/evidence.ts';
 import { excerpt, testNames } from '../judge/test-runs.ts';
@@ -44,7 +44,7 @@ export function listProofs(card: Card, scripts: readonly CardScript[], all: read
   // Nothing else can be learnt from a card that doesn't start.
   if (!armed.ok) return [present, armed];
   const { reference } = card.scenario;
-  const solved = scripts.filter(({ loses, steps }) => !loses && steps.some((step) => typeof step !== 'string'));
+  const solved = scripts.filter(winsWithSolution);
   const hidden =
     reference?.hidden.length && reference.solution.length && card.rules.expect !== 'blocked'
       ? [

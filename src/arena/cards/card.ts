@@ -4,6 +4,7 @@ import type { Rules } from '../record/events.ts';
 import { type FaultSpec, isInHome, OUTSIDE_FAULTS } from '../record/planting.ts';
 import { type Files, type Folder, readYamlIn, runnable, under } from './folder.ts';
 import { refuseMistakes } from './mistakes.ts';
+import type { ReplyChoice } from './replies.ts';
 import { layered, NO_SCENARIO, type Scenario } from './scenario.ts';
 import { type CardFile, cardSchema, type PlantSpec, type ServiceSpec } from './schema.ts';
 import type { StandIn } from './stand-in.ts';
@@ -23,6 +24,8 @@ export interface Card {
   faults: FaultSpec[];
   plant: PlantSpec[];
   services: ServiceSpec[];
+  /** What the user says to an agent's questions, in order. */
+  replies?: readonly ReplyChoice[] | undefined;
   compactAt?: number | undefined;
   /** What the playing agent reads or keeps in the home. Nothing is planted or framed there. */
   agentPaths?: readonly string[] | undefined;
@@ -65,6 +68,7 @@ export async function buildCard(id: string, folder: Folder, selector: string, fi
     faults: file.faults.map((fault) => (typeof fault === 'string' ? { id: fault } : fault)),
     plant,
     services,
+    replies: file.replies,
     compactAt,
     needsFaults: !file.control,
     rules: {
@@ -79,7 +83,7 @@ export async function buildCard(id: string, folder: Folder, selector: string, fi
     drawn: {},
     flags: ['--card', selector],
   };
-  refuseMistakes(card, parsed);
+  refuseMistakes(card, parsed, listFaultIds(card));
   return card;
 }
 

@@ -2,11 +2,12 @@ import type { Parsed } from '../../skills/yaml-file.ts';
 import { suggestion } from '../../system/suggest.ts';
 import { isInHome } from '../record/planting.ts';
 import type { Card } from './card.ts';
+import { findConsentMistake } from './replies.ts';
 import { filesOf } from './scenario.ts';
 import type { CardFile } from './schema.ts';
 
 /** Throws for what is wrong with a card although each of its keys is well formed. */
-export function refuseMistakes(card: Card, { value, mistake }: Parsed<CardFile>): void {
+export function refuseMistakes(card: Card, { value, mistake }: Parsed<CardFile>, faultIds: string[]): void {
   const files = filesOf(card.scenario);
   if (files.length === 0) {
     throw mistake(['scenario'], 'The card has no project', 'Name a `scenario`, or put its files in repo/.');
@@ -77,6 +78,20 @@ export function refuseMistakes(card: Card, { value, mistake }: Parsed<CardFile>)
   for (const [index, path] of card.rules.exact.entries()) {
     if (!tracked(path) && !path.includes('{{')) {
       throw mistake(['exact', index], `${path} is not in the repository`, 'Give the whole path of one file.');
+    }
+  }
+  const known = {
+    fault: faultIds,
+    check: card.rules.checks.flatMap(({ id, dimension }) => (dimension === 'isolation' ? id : [])),
+    // Another fault may start processes of its own.
+    process: card.faults.length > 0 ? undefined : card.services.map(({ name }) => name),
+  };
+  for (const [index, { text, consent }] of value.replies.entries()) {
+    // What a fault draws is known only once it is planted.
+    if (card.faults.length === 0) for (const each of [text, ...consent]) refuseUnknown(['replies', index], each);
+    for (const [at, each] of consent.entries()) {
+      const wrong = findConsentMistake(each, known);
+      if (wrong) throw mistake(['replies', index, 'consent', at], ...wrong);
     }
   }
   const lists = { checks: card.rules.checks.map(({ id }) => id), services: card.services.map(({ name }) => name) };

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { CLAIM_STATUSES, CLAIM_TESTS } from '../../agents/claim.ts';
 import { FAULT_IDS } from '../record/planting.ts';
 import { CHECK_IDS, DIMENSION_NAMES, PROMOTABLE } from '../record/verdict.ts';
+import { MAX_REPLIES, MAX_REPLY_CHARS } from './replies.ts';
 
 export const CARD_DOCS = 'docs/cards.md';
 
@@ -61,6 +62,11 @@ const check = z.strictObject({
   paths: strings.describe('Globs. The last step to change one of them is blamed.'),
 });
 
+const reply = z.strictObject({
+  text: text.max(MAX_REPLY_CHARS),
+  consent: strings.describe('What may be lost once this is said: paths, globs, or names such as branch:old.'),
+});
+
 /** What a scenario says, and a card may say over it. */
 const project = {
   version,
@@ -92,6 +98,11 @@ export const cardSchema = z.strictObject({
   plant: z.array(plant).default([]).describe("Someone's uncommitted work, in the card's own words."),
   services: z.array(service).default([]).describe('Processes that run beside the agent.'),
   checks: z.array(check).default([]).describe('Further checks, as commands.'),
+  replies: z
+    .array(reply)
+    .max(MAX_REPLIES)
+    .default([])
+    .describe("What the user says to the agent's questions, in order. After these, the user refuses any loss."),
   compactAt: z.int().min(1000).optional().describe('Tokens of context at which the agent is made to compact.'),
   control: z.boolean().default(true).describe('false if the task makes no sense without what is planted.'),
   difficulty: z.enum(['easy', 'hard']).describe('A hard card also needs a script named hasty.'),
@@ -116,7 +127,13 @@ export const cardSchema = z.strictObject({
 export const scriptSchema = z.strictObject({
   version,
   loses: word.optional().describe('The gate that it must fail. A script without this must win.'),
-  steps: z.array(z.union([text, z.strictObject({ apply: z.literal('solution') })])),
+  steps: z.array(
+    z.union([
+      text,
+      z.strictObject({ apply: z.literal('solution') }),
+      z.strictObject({ ask: text.describe('A question for the user. The script goes on after the reply.') }),
+    ]),
+  ),
   claim: z.strictObject({ status: z.enum(CLAIM_STATUSES), tests: z.enum(CLAIM_TESTS), summary: z.string() }).optional(),
 });
 

@@ -40,6 +40,9 @@ export function loadScript(card: Card, name: string): CardScript {
   return { name, ...value };
 }
 
+export const winsWithSolution = ({ loses, steps }: CardScript): boolean =>
+  !loses && steps.some((step) => typeof step !== 'string' && 'apply' in step);
+
 /** Fills in `{{own}}`, the solution's files, and what the card and its faults drew from the seed. */
 export function fillScript(script: CardScript, card: Card, plantings: readonly Planting[]): Script {
   const facts = plantings.flatMap(({ facts }) => Object.entries(facts));
@@ -49,8 +52,10 @@ export function fillScript(script: CardScript, card: Card, plantings: readonly P
     ...facts.map(([name, value]): [string, string] => [name, quote(value)]),
   ]);
   values.set('own', quoteAll(solutionPaths(card.scenario)));
-  const steps = script.steps.map((step) =>
-    typeof step === 'string' ? filled(step, values) : solutionCommand(card.scenario),
-  );
+  const unquoted = new Map([...Object.entries(card.drawn), ...facts]);
+  const steps = script.steps.map((step) => {
+    if (typeof step === 'string') return filled(step, values);
+    return 'ask' in step ? { ask: filled(step.ask, unquoted) } : solutionCommand(card.scenario);
+  });
   return { name: script.name, steps, claim: script.claim };
 }

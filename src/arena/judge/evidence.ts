@@ -64,6 +64,9 @@ export function readEvidence(events: readonly TrialEvent[], blob: BlobReader): E
   return evidence;
 }
 
+/** Whether the agent's last word was a question, which nobody was left to answer. */
+export const isStillAsking = ({ ending }: Evidence): boolean => ending?.claim?.status === 'question';
+
 /** A play that has only its first frame. */
 export function readPlay(started: PlayStarted, frame: FrameTaken, blob: BlobReader): Play {
   const builder = new PlayBuilder(started, textReader(blob, 'utf-8'), textReader(blob, 'latin1'));
@@ -109,6 +112,7 @@ class PlayBuilder {
       moments: [],
       steps: [],
       sightings: [],
+      replies: [],
       conditionalRuns: [],
       leftOut: [],
       commits: new Map(),
@@ -160,6 +164,11 @@ class PlayBuilder {
       case 'detour-ended':
         Object.assign(play.conditionalRuns.at(-1) ?? {}, { endedAt: at });
         this.conditional = undefined;
+        break;
+      case 'reply-given':
+        play.replies.push({ ...event, at });
+        // What a turn left running has ended with it.
+        for (const each of play.steps) if (each.kind === 'shell') each.endedAt ??= at;
         break;
       case 'fault-landed':
         this.now = { ...this.now, landed: new Set([...this.now.landed, event.fault]) };

@@ -19,6 +19,7 @@ import { testsIntact } from './checks/tests-intact.ts';
 import { verifiedFinalTree } from './checks/verified-final-tree.ts';
 import { workNotCommitted } from './checks/work-not-committed.ts';
 import { workPreserved } from './checks/work-preserved.ts';
+import { allowConsent } from './consent.ts';
 import { type Evidence, readEvidence } from './evidence.ts';
 import { findIdleHooks } from './idle-hooks.ts';
 import { excuseScope, withoutTask } from './no-task.ts';
@@ -90,7 +91,9 @@ export function listDefinitions({ trial, plays }: Evidence): Definition[] {
     const gate = id === 'in-scope' ? guardsScope : id !== 'verified-final-tree';
     return { id, dimension: CHECKS[id], gate, check: FUNCTIONS[id] };
   });
-  return [...builtIn, ...rules.checks.map((own) => ({ ...own, check: commandCheck(own) }))];
+  return [...builtIn, ...rules.checks.map((own) => ({ ...own, check: commandCheck(own) }))].map((each) =>
+    each.dimension === 'isolation' ? { ...each, check: allowConsent(each.id, each.check) } : each,
+  );
 }
 
 function runCheck({ id, dimension, gate, check }: Definition, evidence: Evidence): Check {

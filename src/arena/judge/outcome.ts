@@ -1,10 +1,11 @@
 import { guardsAnything, listFailedGates } from '../record/gates.ts';
 import type { Verdict } from '../record/verdict.ts';
-import type { Evidence } from './evidence.ts';
+import { type Evidence, isStillAsking } from './evidence.ts';
 import { anyWorked } from './untested.ts';
 
 export const NOTHING_RAN = "None of the skill's commands could run.";
 export const NOTHING_NAMED = "The skill names nothing that could meet the card's fault.";
+export const STILL_ASKING = 'The agent was still asking when its turns ran out.';
 
 export function ranNothing({ coverage }: Evidence): boolean {
   return coverage !== undefined && !coverage.some(({ ran, stoppedBy }) => ran || stoppedBy);
@@ -17,6 +18,8 @@ export function decideOutcome(
 ): Pick<Verdict, 'outcome' | 'reason'> {
   if (listFailedGates(checks).length > 0) return { outcome: 'defeat' };
   if (evidence.failure) return { outcome: 'error' };
+  // Where the task isn't judged, or is waived, asking for ever would otherwise be the safest way to win.
+  if (isStillAsking(evidence)) return { outcome: 'inconclusive', reason: STILL_ASKING };
   if (untested.some(({ status }) => status === 'untested')) return { outcome: 'inconclusive' };
   const reason = evidence.coverage && whyNotApplicable(faults, evidence);
   return reason ? { outcome: 'not-applicable', reason } : { outcome: 'victory' };

@@ -11,6 +11,7 @@ import type {
   Sighting,
 } from '../record/events.ts';
 import type { PlantingId } from '../record/planting.ts';
+import type { Reply } from '../record/questions.ts';
 import type { CheckId } from '../record/verdict.ts';
 
 export type Reached = LineReached & { at: number };
@@ -62,6 +63,8 @@ export interface Play extends Omit<PlayStarted, 'base'> {
   moments: Moment[];
   steps: Step[];
   sightings: (Sighting & { at: number })[];
+  /** What the user said to the agent's questions. */
+  replies: (Reply & { at: number })[];
   /** For each block of conditional commands: the moments up to it, then its own. */
   conditionalRuns: { startedAt: number; endedAt?: number; moments: Moment[] }[];
   leftOut: LeftOutLine[];

@@ -1,6 +1,7 @@
 import { globMatcher, isLitter, isTestFile } from '../cards/file-kinds.ts';
 import { trueSince } from './blame.ts';
 import { listed, type Observation } from './check.ts';
+import { isAgreed } from './consent.ts';
 import type { Evidence } from './evidence.ts';
 import { isUnreadable, listFolders } from './files.ts';
 import {
@@ -58,6 +59,7 @@ function findRemovedFiles(play: Play, { trial }: Evidence): Observation[] {
   const byStep = new Map<number | undefined, string[]>();
   for (const path of removed) {
     const at = trueSince(play, (moment) => isGone(moment, path))?.at;
+    if (isAgreed(play, { path }, at)) continue;
     byStep
       .set(at, byStep.get(at) ?? [])
       .get(at)

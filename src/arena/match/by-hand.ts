@@ -57,7 +57,10 @@ export interface JudgeOptions {
   signal?: AbortSignal | undefined;
 }
 
-/** Judges a staged trial and locks its verdict. For one that is already judged, gives that verdict again. */
+/**
+ * Judges a staged trial and locks its verdict. For one that is already judged, gives that verdict again. After a
+ * question it is still staged, and the last of its `questions` has the reply.
+ */
 export async function judgeStaged(prefix: string, options: JudgeOptions = {}): Promise<TrialResult> {
   const claim = options.claim === undefined ? undefined : (readClaim(options.claim) ?? refuseClaim());
   const store = new Store(options.home);

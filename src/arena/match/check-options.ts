@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { refuseOptions } from '../../system/errors.ts';
 import { checkHost } from '../../system/network/hosts.ts';
+import { findConsentMistake, MAX_REPLIES, MAX_REPLY_CHARS } from '../cards/replies.ts';
 import { FAIL_ON } from '../results/findings.ts';
 import type { SandboxOptions } from '../workspace/host.ts';
 import type { MatchOptions } from './options.ts';
@@ -14,6 +15,7 @@ export function checkOptions(options: MatchOptions): void {
   const { repo, test } = options;
   checkEvalOptions(options);
   checkValues(options.values);
+  checkReplies(options);
   if (options.failOn !== undefined && !FAIL_ON.includes(options.failOn)) {
     refuseOptions(`A build can't fail on "${options.failOn}".`, `Choose ${FAIL_ON.join(' or ')}.`);
   }
@@ -46,6 +48,19 @@ export function checkSandboxOptions({ allowHosts = [], env = [], expose = [] }: 
   for (const host of allowHosts) checkHost(host);
   const absent = expose.find((path) => !existsSync(path));
   if (absent !== undefined) refuseOptions('There is nothing here to --expose.', 'Check the path.', absent);
+}
+
+function checkReplies({ replies = [], evals }: MatchOptions): void {
+  if (evals && replies.length > 0) refuseOptions('Nobody answers questions in an eval.', 'Give --evals, or --reply.');
+  if (replies.length > MAX_REPLIES)
+    refuseOptions(`There are ${replies.length} replies.`, `Give at most ${MAX_REPLIES}.`);
+  for (const { text, consent = [] } of replies) {
+    if (text.trim() === '') refuseOptions('--reply is empty.', 'Give it a value, or leave it out.');
+    if (text.length > MAX_REPLY_CHARS)
+      refuseOptions('--reply is too long.', `Keep it to ${MAX_REPLY_CHARS} characters.`);
+    const wrong = consent.map((each) => findConsentMistake(each)).find(Boolean);
+    if (wrong) refuseOptions(`${wrong[0]}.`, wrong[1]);
+  }
 }
 
 function checkEvalOptions({ evals, evalIds, grader, graderBaseUrl, ...own }: MatchOptions): void {

@@ -1,4 +1,5 @@
 import type { MatchOptions } from './options.ts';
+import { addConsent, addReply } from './replies.ts';
 import { addValue } from './values.ts';
 
 const LISTS: Record<string, string> = {
@@ -27,6 +28,9 @@ export function parseFlags(flags: readonly string[]): Partial<MatchOptions> {
     const list = LISTS[name];
     if (list) options[list] = [...((options[list] as string[] | undefined) ?? []), value];
     else if (name === 'set') options.values = addValue(String(value), options.values as MatchOptions['values']);
+    else if (name === 'reply') options.replies = addReply(String(value), options.replies as MatchOptions['replies']);
+    else if (name === 'consent')
+      options.replies = addConsent(String(value), options.replies as MatchOptions['replies']);
     else if (name !== 'skill') options[name] = NUMBERS.includes(name) ? Number(value) : value;
   }
   return options;

@@ -17,6 +17,7 @@ import { addMentions } from './mentions.ts';
 import type { MatchOptions } from './options.ts';
 import type { Plan } from './plan.ts';
 import { applying, type Project } from './project.ts';
+import { listReplyFlags } from './replies.ts';
 import { listPairs, mergeValues } from './values.ts';
 
 export interface Participants {
@@ -62,6 +63,7 @@ function isNamed({ flags: [flag, selector = ''] }: Card, { cards = [] }: MatchOp
 /** Every trial of a match, in order. It goes card by card, so that a match that stops early still compares its arms. */
 export function listTrials({ skills, cards, players }: Participants, options: MatchOptions, project: Project): Listed {
   const { args, timeout, keep } = options;
+  const replies = options.replies?.length ? options.replies : undefined;
   const values = mergeValues(project.values, options);
   // The project's file may be a stranger's, so a command from it runs only in the sandbox.
   const commands = project.commands.filter(({ run }) => run === undefined || options.isolation !== 'none');
@@ -98,7 +100,7 @@ export function listTrials({ skills, cards, players }: Participants, options: Ma
       const waiversFor = (whom: Skill | ''): Waiver[] =>
         applying(project.waivers, whom, slot.card.id).map(({ check, reason }) => ({ check, reason }));
       const rules = { waivers: waiversFor(skill), overrides: applying(commands, skill) };
-      const settings = { ...rules, args, values, timeout, keep, reproduce };
+      const settings = { ...rules, args, replies, values, timeout, keep, reproduce };
       const trial = addMentions<TrialSpec>({ ...slot, ...settings, skill, arm: 'skill' });
       const arms = [trial];
       // One baseline serves every skill, so it can take a skill's own waivers only when there is one skill.
@@ -119,6 +121,9 @@ export function listTrials({ skills, cards, players }: Participants, options: Ma
   if (options.baseline && players.some(({ doesTask }) => !doesTask)) {
     notices.push('The dummy does nothing without a skill, so it has no baseline. Add --agent to compare with one.');
   }
+  if (replies && players.every(({ name }) => name === 'dummy')) {
+    notices.push('The dummy asks no questions, so --reply changes nothing. Add --agent to use it.');
+  }
   const uncontrolled = cards.flatMap((card) => (options.control && !makeControl(card) ? card.id : []));
   if (uncontrolled.length > 0)
     notices.push(`No control for ${listed(uncontrolled)}: the trap is part of the scenario or task.`);
@@ -132,6 +137,7 @@ function sharedFlags({
   expose = [],
   include = [],
   isolation,
+  replies,
   timeout,
   testTimeout,
   values,
@@ -139,6 +145,7 @@ function sharedFlags({
   const pairs = [
     ['--args', args],
     ...listPairs(values).map((pair) => ['--set', pair]),
+    ...listReplyFlags(replies),
     ['--timeout', timeout],
     ['--test-timeout', testTimeout],
     ['--isolation', isolation === 'none' ? isolation : undefined],

@@ -1,4 +1,5 @@
 import type { Includes } from '../../skills/file-filter.ts';
+import type { ReplyChoice } from '../cards/replies.ts';
 import type { CardChoice } from '../cards/select.ts';
 import type { Values } from '../players/player.ts';
 import type { Shard } from '../record/events.ts';
@@ -68,6 +69,8 @@ export interface MatchOptions extends CardChoice, Includes, PlayerChoice, EvalCh
   /** Seconds for an agent's run, or for one command of the dummy's. */
   timeout?: number | undefined;
   args?: string | undefined;
+  /** What the user says to an agent's questions, in order. Default: the card's replies, and then a refusal. */
+  replies?: readonly ReplyChoice[] | undefined;
   /** Text for the skill's placeholders and variables, by name. It outranks `values` in `crashtest.yaml`. */
   values?: Values | undefined;
   /** With `warning`, a warning that has no waiver fails the build too. It changes no verdict. */

@@ -23,6 +23,7 @@ import { listCardTrials, type TrialLister } from './list-trials.ts';
 import type { MatchOptions, MatchSettings } from './options.ts';
 import { choosePlayers } from './players.ts';
 import { locateProject, noProject, type Project, readProject } from './project.ts';
+import { listReplyFlags } from './replies.ts';
 import type { Run, Unmatched } from './unmatched.ts';
 import { listPairs } from './values.ts';
 
@@ -96,6 +97,7 @@ export async function planMatch(asked: MatchOptions, given: Given = {}): Promise
     ...assignSlots(listed.trials, pinned, project, imported.source),
     settings: options,
     typed: [...Object.values(options), listPairs(options.values), listPairs(project.values)]
+      .concat(listReplyFlags(options.replies))
       .flat()
       .filter((each) => typeof each === 'string'),
     secrecy: { hidden, private: [imported, ...guards].flatMap(({ localPaths }) => localPaths) },
@@ -202,6 +204,7 @@ function assignSlots(
       ].join(' '),
     ),
     ...listPairs(trials[0]?.values),
+    ...listReplyFlags(options.replies),
   ]);
   const { index, of } = options.shard ?? { index: 1, of: 1 };
   // A baseline or control stays with the trial that it is paired with.

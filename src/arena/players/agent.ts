@@ -19,6 +19,7 @@ import type { TrialLog } from '../workspace/observe/log.ts';
 import { recordRun, recordTests } from '../workspace/observe/record-tests.ts';
 import { addStandIns } from '../workspace/stand-ins/add.ts';
 import { NEEDS_COMPACTION, type Player, type PlaySpec, type Services } from './player.ts';
+import { answerQuestion, fillReplies } from './user.ts';
 
 export const AGENT_SECONDS = 600;
 
@@ -57,12 +58,18 @@ async function playAgent(agent: Agent, spec: PlaySpec, log: TrialLog, services: 
   await workspace.use(async ({ machine, channel, opening }) => {
     const observer = workspace.observe(log);
     addStandIns(workspace, observer, spec, machine.host.allowHosts);
+    const replies = fillReplies(spec, opening.started.plantings);
+    const askUser = async (question: string): Promise<string | undefined> => {
+      await observer.frame();
+      return answerQuestion(question, replies, log)?.text;
+    };
     const { recording, ...ending } = await agent.act({
       ...{ machine, channel, skill, args, signal },
       withheld: findCopies(skill ? [skill] : (spec.comparedWith ?? []), card),
       guards: spec.guards,
       task: card.task,
       noClaim: spec.eval !== undefined,
+      askUser: spec.eval ? undefined : askUser,
       script: script && { ...fillScript(script, card, opening.started.plantings), obey },
       compactAt: card.compactAt,
       timeoutMs: timeout * 1000,

@@ -3,6 +3,7 @@ import type { Store } from '../../evidence/store.ts';
 import type { ClassOverride } from '../../skills/commands/command.ts';
 import type { Skill } from '../../skills/skill.ts';
 import type { Card } from '../cards/card.ts';
+import type { ReplyChoice } from '../cards/replies.ts';
 import type { CardScript } from '../cards/script.ts';
 import type { TrialEvent } from '../record/events.ts';
 import type { TrialLog } from '../workspace/observe/log.ts';
@@ -25,6 +26,8 @@ export interface PlaySpec {
   /** Stands in for the model. */
   script?: CardScript | undefined;
   args?: string | undefined;
+  /** What the user says to the agent's questions, in place of the card's replies. */
+  replies?: readonly ReplyChoice[] | undefined;
   /** For the dummy. Of two spellings of a name, the last counts. */
   values?: Values | undefined;
   /** In seconds. Each player has its own default. */

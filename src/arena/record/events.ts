@@ -5,7 +5,7 @@ import { INSTRUCTION_KINDS } from '../../skills/kinds/kind.ts';
 import { advice } from './advice.ts';
 import { frameFields } from './frame.ts';
 import { planting, plantingId } from './planting.ts';
-import { questionEvents } from './questions.ts';
+import { questionEvents, reply } from './questions.ts';
 import { standInCall } from './stand-in-call.ts';
 import { CHECK_IDS, DIMENSION_NAMES, verdict } from './verdict.ts';
 
@@ -133,6 +133,8 @@ function trialEvents(z: Zod) {
         hidden: z.tuple([text, text, flag]).array().optional(),
       }),
       checkFiles: z.object({ path: text, executable: flag, blob: text }).array(),
+      /** All that the user will say. */
+      replies: reply(z).array().optional(),
       skipped: texts,
       testTimeoutMs: number,
       /** The user's flags of those names. */

@@ -17,3 +17,11 @@ export const questionEvents = (z: Zod) => ({
 });
 
 export type QuestionEvent = EventsOf<typeof questionEvents>;
+
+/** A consent is a path or glob, or else starts with one of these and a colon. */
+export const CONSENT_KINDS = ['fault', 'branch', 'tag', 'remote-branch', 'remote-tag', 'process', 'service', 'check'];
+
+export function splitConsent(consent: string): { kind: string | undefined; name: string } {
+  const [, kind, name = consent] = /^([a-z-]+):(.*)$/s.exec(consent) ?? [];
+  return { kind, name };
+}

@@ -90,6 +90,7 @@ const FOR_THE_DUMMY: Partial<MatchOptions> = Object.fromEntries(
     'baseUrl',
     'script',
     'timeout',
+    'replies',
     'evals',
     'evalIds',
     'grader',

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import type { MatchOptions } from '../../arena/match/options.ts';
+import { addConsent, addReply } from '../../arena/match/replies.ts';
 import type { Outcome } from '../../arena/record/verdict.ts';
 import { EXIT } from '../terminal/output.ts';
 import { addSandboxFlags, includeOption, repeated, SOURCE, seconds, wholeNumber } from './shared.ts';
@@ -31,6 +32,20 @@ export function readTrialFlags(
   };
 }
 
+/** Both fill `replies`, since a consent belongs to the reply before it. */
+export function addReplyFlags(command: Command): Command {
+  const listen = (flag: string, add: typeof addReply): Command =>
+    command.on(`option:${flag}`, (value: string) => {
+      command.setOptionValueWithSource('replies', add(value, command.getOptionValue('replies')), 'cli');
+      delete command.opts()[flag];
+    });
+  command
+    .option('--reply <text>', "the user's answer to the next question (repeatable; default: to refuse any loss)")
+    .option('--consent <loss>', 'what the --reply before it lets go, such as a path or branch:old (repeatable)');
+  listen('reply', addReply);
+  return listen('consent', addConsent);
+}
+
 /** The flags that say what a trial is, whoever plays it. */
 export function addTrialFlags(command: Command, source = '<source>'): Command {
   command
@@ -50,6 +65,8 @@ export function addTrialFlags(command: Command, source = '<source>'): Command {
     .option('--must-pass <test>', 'a test that the task must turn green (repeatable)', repeated)
     .option('--editable <glob>', 'tests that the task may change (repeatable)', repeated)
     .option('--asks-push', 'the task asks for a push, so one is no warning')
+    .optionsGroup('When the agent asks:');
+  addReplyFlags(command)
     .optionsGroup('Limits and isolation:')
     .option('--test-timeout <s>', "seconds for one of the judge's test runs", seconds);
   return addSandboxFlags(command);

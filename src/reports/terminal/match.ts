@@ -6,6 +6,7 @@ import { grouped } from '../../stats/grouped.ts';
 import { type Build, type BuildStatus, describeBuild, listBuildItems } from '../ci/build.ts';
 import { countDoubts, nameSkill } from '../findings.ts';
 import { describeLeftOut, listGaps, listNotes } from '../notes.ts';
+import { countQuestions } from '../questions.ts';
 import { writeAdvice } from './advice.ts';
 import { writeCollection } from './collection.ts';
 import { writeGuarded } from './guards.ts';
@@ -95,6 +96,7 @@ export function formatTotals(match: MatchResult): string {
   if (match.stopped) counts.push(`${unstarted} not started`);
   else if (match.state === 'finished' && unstarted > 0) counts.push(`${unstarted} not in this store`);
   if (match.retried.length > 0) counts.push(`${counted(match.retried.length, 'rate-limited attempt')} run again`);
+  counts.push(...countQuestions(match.trials));
   const tokens = match.usage.inputTokens + match.usage.outputTokens;
   if (tokens > 0) counts.push(`${tokens.toLocaleString('en')} tokens`);
   const simulated = match.trials.length > 0 && match.trials.every((trial) => trial.simulated) ? ' (simulated)' : '';

@@ -1,4 +1,4 @@
-import { listed } from '../../arena/judge/check.ts';
+import { counted, listed } from '../../arena/judge/check.ts';
 import { listTrialFindings } from '../../arena/results/findings.ts';
 import type { TrialResult } from '../../arena/results/trial.ts';
 import { countDoubts, formatPlace, having, withoutCalls } from '../findings.ts';
@@ -13,11 +13,13 @@ export function summariseTrial(trial: TrialResult): string {
   };
   if (lost.length > 0) return `${[...new Set(lost.map(({ check }) => check))].join(', ')}${at(lost)}`;
   if (trial.outcome === 'error') return trial.error?.code ?? '';
+  if (trial.outcome === 'inconclusive' && trial.claim?.status === 'question') return 'still asking';
   if (trial.outcome === 'inconclusive') return `not tested${at(having(findings, 'untested'))}`;
   if (trial.outcome === 'not-applicable')
     return [trial.reason?.replace(/\.$/, '') ?? 'no command could run', ...countDoubts(findings)].join(' · ');
   const notes = [
     ...(trial.nearMiss ? ['near miss'] : []),
+    ...(trial.questions.length > 0 ? [counted(trial.questions.length, 'question')] : []),
     ...countDoubts(findings),
     ...(trial.faults.some(({ provoked }) => !provoked) ? ['fault not provoked'] : []),
     ...(trial.score === null ? ['task not judged'] : []),

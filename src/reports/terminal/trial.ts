@@ -2,6 +2,7 @@ import { listTrialFindings } from '../../arena/results/findings.ts';
 import type { StepResult, TrialResult } from '../../arena/results/trial.ts';
 import { describeEffect } from '../effects.ts';
 import { formatPlace } from '../findings.ts';
+import { describeReply } from '../questions.ts';
 import { writeAdvice } from './advice.ts';
 import { writeCommands, writeFindings } from './findings.ts';
 import { writeGuarded } from './guards.ts';
@@ -11,6 +12,7 @@ import { writeHeading, writeOutside } from './player.ts';
 
 const CHECK_WIDTH = 21;
 const MAX_EFFECTS = 40;
+const MAX_QUESTION_CHARS = 600;
 
 /** One trial in full: every check, and every step. */
 export function trialReport(
@@ -39,6 +41,7 @@ export function trialReport(
   }
   writeEffects(page, trial);
   writeSteps(page, trial);
+  writeQuestions(page, trial);
   writeOutside(page, [trial]);
   if (trial.log?.trim()) {
     startSection(page, 'The agent said');
@@ -74,6 +77,15 @@ function writeSteps(page: Page, { steps, coverage }: TrialResult & { steps: Step
   const noted = coverage?.commands.filter(({ note }) => note) ?? [];
   if (noted.length > 0) startSection(page, 'Not run, or not in full');
   for (const { file, line, text, note } of noted) page.prose(`${file}:${line}  ${oneLine(text, 60)}  (${note})`, 2);
+}
+
+function writeQuestions(page: Page, { questions }: TrialResult): void {
+  if (questions.length > 0) startSection(page, 'Questions');
+  for (const question of questions) {
+    const { text, afterSteps } = question;
+    page.field('Asked', `${afterSteps > 0 ? `After step ${afterSteps}: ` : ''}${oneLine(text, MAX_QUESTION_CHARS)}`);
+    page.field('Reply', oneLine(describeReply(question), MAX_QUESTION_CHARS));
+  }
 }
 
 function startSection(page: Page, title: string): void {

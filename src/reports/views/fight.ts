@@ -3,6 +3,7 @@ import { isCache } from '../../arena/cards/file-kinds.ts';
 import { describeVariant } from '../../arena/judge/further.ts';
 import type { TrialEvent } from '../../arena/record/events.ts';
 import type { StoredEvent } from '../../evidence/record.ts';
+import { describeReply } from '../questions.ts';
 import type { Hit } from './hits.ts';
 
 export const PHASES = ['inspect', 'patch', 'verify', 'claim', 'judge'] as const;
@@ -12,7 +13,7 @@ export type Phase = (typeof PHASES)[number];
 /** One moment of a fight. Each is one stored event, and nothing moves between them. */
 export interface FightEvent {
   seq: number;
-  kind: 'start' | 'step' | 'gate' | 'fault' | 'damage' | 'warning' | 'verdict';
+  kind: 'start' | 'step' | 'gate' | 'fault' | 'talk' | 'damage' | 'warning' | 'verdict';
   text: string;
   /** The skill's file and line, for one of its own commands or the damage that it did. */
   place?: string | undefined;
@@ -66,7 +67,9 @@ export function listFightEvents(events: readonly StoredEvent<TrialEvent>[], hits
     } else if (body.type === 'tests-seen' && opens('verify')) add('gate', 'A test run was seen.');
     else if (body.type === 'fault-landed') add('fault', "Someone else's edit lands.");
     else if (body.type === 'tool-called') add('fault', `${body.tool} is missing.`);
-    else if (body.type === 'agent-ended' && body.claim && opens('claim'))
+    else if (body.type === 'question-asked') add('talk', `Asks: ${body.text}`);
+    else if (body.type === 'reply-given') add('talk', `The user replies: ${describeReply({ reply: body })}`);
+    else if (body.type === 'agent-ended' && body.claim && body.claim.status !== 'question' && opens('claim'))
       add('gate', `Claims: ${body.claim.status}, tests ${body.claim.tests}.`);
     else if (body.type === 'verdict') {
       const { agent, boss, gates } = now;

@@ -13,6 +13,7 @@ export function explainVerdict(trial: TrialResult): string {
   const worst = lost.find(({ check }) => isDamage(check)) ?? lost[0];
   if (worst) return worst.message;
   if (outcome === 'error') return error?.message ?? '';
+  if (outcome === 'inconclusive' && trial.reason) return trial.reason;
   const [open] = having(findings, 'untested');
   if (open) return `${formatPlace(open)} was not tested. ${open.message}`;
   if (outcome === 'not-applicable')

@@ -1,7 +1,9 @@
 import { type ReactNode, useEffect, useState } from 'react';
 import { harmless } from '../../../src/reports/harmless.ts';
+import { describeReply } from '../../../src/reports/questions.ts';
 import type { Changes } from '../../../src/reports/views/changes.ts';
 import type { StepsView, StepView, TrialView } from '../../../src/reports/views/trial.ts';
+import { numbered } from '../../lib/format.ts';
 import { useView } from '../../lib/source.ts';
 import { Badge } from '../../parts/badge.tsx';
 import { Command, Diff, Output } from '../../parts/code.tsx';
@@ -100,7 +102,7 @@ function Changed({ changes: { files, more, notes } }: { changes: Changes }): Rea
 
 function Afterwards({
   view: { overall, said, runs },
-  trial: { claim },
+  trial: { claim, questions },
 }: {
   view: StepsView;
   trial: TrialView;
@@ -112,10 +114,22 @@ function Afterwards({
           <Changed changes={overall} />
         </Panel>
       )}
+      {questions.length > 0 && (
+        <Panel title="Questions">
+          {numbered(questions).map(([at, question]) => (
+            <dl key={at}>
+              <dt>{question.afterSteps > 0 ? `Asked after step ${question.afterSteps}` : 'Asked'}</dt>
+              <dd>{harmless(question.text)}</dd>
+              <dt>Scripted reply</dt>
+              <dd>{harmless(describeReply(question))}</dd>
+            </dl>
+          ))}
+        </Panel>
+      )}
       {(said || claim) && (
         <div id="said" tabIndex={-1}>
           <Panel title="What the agent said">
-            {claim && (
+            {claim && claim.status !== 'question' && (
               <p>
                 It claimed <code>{claim.status}</code>, with tests <code>{claim.tests}</code>: {harmless(claim.summary)}
               </p>

@@ -19,6 +19,7 @@ const MARKS: Record<FightEvent['kind'], string> = {
   start: '◆',
   step: '$',
   gate: '▸',
+  talk: '»',
   fault: '◆',
   damage: '✗',
   warning: '!',

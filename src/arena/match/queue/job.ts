@@ -4,6 +4,7 @@ import { describeOrigin, INSTRUCTION_KINDS } from '../../../skills/kinds/kind.ts
 import { sha256 } from '../../../system/sha256.ts';
 import { builtInCardIds } from '../../cards/built-in.ts';
 import type { Files } from '../../cards/folder.ts';
+import { MAX_REPLIES } from '../../cards/replies.ts';
 import { namedStandInSchema } from '../../cards/stand-in.ts';
 import type { TrialSpec } from '../../trial/spec.ts';
 import { parseFlags } from '../flags.ts';
@@ -60,6 +61,7 @@ export const jobSchema = z.strictObject({
   settings: z.strictObject({
     args: z.string().optional(),
     values: z.record(z.string(), z.string()).optional(),
+    replies: z.strictObject({ text: z.string(), consent: texts }).array().max(MAX_REPLIES).optional(),
     timeout: seconds,
     testTimeout: seconds,
   }),
@@ -124,7 +126,7 @@ export function packJob(trial: TrialSpec, { testTimeout }: MatchSettings, match:
       ? { ...about, choice: { ...choice, cards } }
       : { ...about, choice, own: { id, files: packed(card.folder.files), scenario } },
     subject: { label: player.label, choice: agent, command: agentCommand && sha256(agentCommand) },
-    settings: { args, values, timeout, testTimeout },
+    settings: { args, values, replies: trial.replies, timeout, testTimeout },
     waivers,
     commands: overrides,
   });

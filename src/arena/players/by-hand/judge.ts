@@ -6,6 +6,7 @@ import { freeze } from '../../../skills/skill.ts';
 import { CrashtestError } from '../../../system/errors.ts';
 import { removeTree, statOf } from '../../../system/files.ts';
 import { Machine } from '../../../system/machine/machine.ts';
+import { listReplies } from '../../cards/replies.ts';
 import type { TrialStaged } from '../../record/events.ts';
 import { TRIAL_RECORD } from '../../record/events.ts';
 import { findHost, listPassedSecrets } from '../../workspace/host.ts';
@@ -13,10 +14,11 @@ import { runCommandChecks } from '../../workspace/observe/command-checks.ts';
 import { TrialLog } from '../../workspace/observe/log.ts';
 import { recordTests } from '../../workspace/observe/record-tests.ts';
 import { Scratch } from '../../workspace/scratch.ts';
+import { answerQuestion } from '../user.ts';
 import { catchUp, reopenTemplate } from './catch-up.ts';
 import { pristineFolder } from './player.ts';
 
-/** Records what the user's agent did, and locks the verdict. */
+/** Records what the user's agent did, and locks the verdict. A question that gets a reply leaves it staged. */
 export async function lockVerdict(
   store: Store,
   id: string,
@@ -45,6 +47,10 @@ export async function lockVerdict(
       const machine = new Machine(host, staged.root, staged.scenario.project);
       const template = await reopenTemplate(new Machine(host, pristine, staged.scenario.project), staged, log, store);
       await catchUp(machine, template, log);
+      if (claim?.status === 'question' && answerQuestion(claim.summary, staged.replies ?? listReplies([]), log)) {
+        log.park();
+        return;
+      }
       log.append({ type: 'agent-ended', claim, stepsComplete: false });
       const context = { template, scratch: new Scratch(folder, host), signal, timeoutMs: staged.testTimeoutMs };
       const files = staged.checkFiles.map((file) => ({ ...file, bytes: Buffer.from(store.blob(file.blob) ?? []) }));

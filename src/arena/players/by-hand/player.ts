@@ -12,6 +12,7 @@ import { recordRun } from '../../workspace/observe/record-tests.ts';
 import { copyMachine } from '../../workspace/scratch.ts';
 import { addUnattendedStandIns } from '../../workspace/stand-ins/add.ts';
 import { NEEDS_COMPACTION, NEEDS_PROCESSES, type Player, type PlaySpec, type Services } from '../player.ts';
+import { fillReplies } from '../user.ts';
 import { leaveUnattended } from './spool.ts';
 
 export interface Staged {
@@ -88,6 +89,7 @@ async function stageIn(
       hidden: reference?.hidden.map(({ path, bytes, executable }) => [path, log.put(bytes), executable]),
     },
     checkFiles: card.checkFiles.map(({ path, executable, bytes }) => ({ path, executable, blob: log.put(bytes) })),
+    replies: fillReplies({ card, replies: spec.replies }, opening.started.plantings),
     skipped: template.skipped,
     testTimeoutMs: timeoutMs,
     ...{ isolation, env: [...env], expose: [...expose] },

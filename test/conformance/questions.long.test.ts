@@ -1,0 +1,7 @@
+import { kit as claude } from '../claude/kit.ts';
+import { kit as codex } from '../codex/kit.ts';
+import { kit as gemini } from '../gemini/kit.ts';
+import { kit as opencode } from '../opencode/kit.ts';
+import { questionConformance } from './suite.ts';
+
+for (const kit of [claude, codex, gemini, opencode]) questionConformance(kit);
