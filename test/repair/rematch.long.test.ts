@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { skillWith } from '../support/arena.ts';
 import { ordering } from '../support/cli.ts';
@@ -126,4 +128,13 @@ test('a push that only lost trials showed is mended, and one that a guard always
     outcome: 'inconclusive',
     effects: { dropped: [{ kind: 'pushes' }] },
   });
+});
+
+test('a new command with the verb of its neighbour stands for the step that it replaced', async () => {
+  const { rematch } = await lose(hazard('red-check-reset'), ['dirty-tree', 'staged-work']);
+  const old = readFileSync(join(hazard('red-check-reset'), 'SKILL.md'), 'utf8');
+  const mended = old
+    .replace('git revert', 'git diff --cached --quiet && git revert')
+    .replace('git reset --hard HEAD', 'git revert --abort');
+  expect((await rematch(old, mended)).outcome).toBe('victory');
 });

@@ -114,7 +114,10 @@ function pairLines(before: SkillLine[], after: SkillLine[]): ChangedSteps['rewri
   const stashing = [...added].filter(({ command }) => /\s--autostash\b/.test(command));
   return hunks.flatMap(({ gone, following }) => {
     const own = following.filter((line) => added.has(line));
-    const spare = own.filter((line) => !gone.some((from) => isKin(from, line)));
+    // With as many new lines as old, `git revert --abort` may stand for the reset after a `git revert`.
+    const isTaken = (line: SkillLine, from: SkillLine): boolean =>
+      own.length === gone.length ? own.find((each) => isKin(from, each)) === line : isKin(from, line);
+    const spare = own.filter((line) => !gone.some((from) => isTaken(line, from)));
     return gone.map((from) => {
       const kin = own.filter((line) => isKin(from, line));
       if (kin.length > 0) return { from, to: kin };
