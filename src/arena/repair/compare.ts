@@ -44,9 +44,12 @@ export interface Compared extends Summary, Partial<Omit<RunComparison, 'outcome'
 
 /** The version of the rules that judged a repair's rematch, if it had one. */
 export function readRematchRules(records: RecordReader, repair: string): number | undefined {
+  // Checking the shape of every frame would take most of the time.
+  const events = (id: string) => records.events(id).filter(({ body }) => /^(?:trial-opened|verdict)$/.test(body.type));
+  const ends = { events: events as RecordReader['events'] };
   const versions = allOf(readEvents(records, REPAIR_RECORD, repair), 'round-ended')
     .flatMap(({ id }) => allOf(readEvents(records, MATCH_RECORD, id), 'trial-ended'))
-    .flatMap(({ trial }) => readRulesVersion(readEvents(records, TRIAL_RECORD, trial)) ?? []);
+    .flatMap(({ trial }) => readRulesVersion(readEvents(ends, TRIAL_RECORD, trial)) ?? []);
   return versions.length > 0 ? Math.min(...versions) : undefined;
 }
 
@@ -54,7 +57,8 @@ export function readRematchRules(records: RecordReader, repair: string): number 
 export function compare(stored: RecordReader, repair: string): Compared | undefined {
   if (!lastOf(readEvents(stored, REPAIR_RECORD, repair), 'approved')) return undefined;
   // A rematch by today's rules is never set against a defeat by older ones.
-  const records = readOnce(isOlder(readRematchRules(stored, repair)) ? stored : rejudgeEvents(stored));
+  const once = readOnce(stored);
+  const records = isOlder(readRematchRules(once, repair)) ? once : rejudgeEvents(once);
   const events = readEvents(records, REPAIR_RECORD, repair);
   const [opened, plan] = [lastOf(events, 'repair-opened'), lastOf(events, 'rematch-planned')];
   const follow = (links: readonly { id: string }[] = []): Played[] =>
@@ -104,7 +108,7 @@ export function compare(stored: RecordReader, repair: string): Compared | undefi
 }
 
 /** A comparison goes over each trial several times. */
-function readOnce(records: RecordReader): RecordReader {
+export function readOnce(records: RecordReader): RecordReader {
   const known = new Map<string, ReturnType<RecordReader['events']>>();
   const events = (id: string) => known.get(id) ?? known.set(id, records.events(id)).get(id);
   return { events: events as RecordReader['events'], blob: records.blob, wrote: (id) => records.wrote?.(id) ?? false };

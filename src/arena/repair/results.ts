@@ -10,7 +10,7 @@ import type { Outcome } from '../record/verdict.ts';
 import { readMatch } from '../results/match.ts';
 import { type Rejudged, rejudgeRecords, summariseRejudged } from '../results/todays-rules.ts';
 import { readTrial, type TrialResult } from '../results/trial.ts';
-import { type Compared, compare, readRematchRules } from './compare.ts';
+import { type Compared, compare, readOnce, readRematchRules } from './compare.ts';
 import { DIAGNOSIS_RECORD, type Diagnosis, REPAIR_RECORD, type RepairOpened } from './record.ts';
 import { readRounds } from './rounds.ts';
 
@@ -78,7 +78,12 @@ export function readOpening(store: Records, id: string): RepairOpened {
   return opened;
 }
 
-export function readRepair(store: Records, id: string): RepairResult {
+export function readRepair(records: Records, id: string): RepairResult {
+  const store: Records = {
+    ...readOnce(records),
+    find: (each) => records.find(each),
+    children: (each) => records.children(each),
+  };
   const events = readEvents(store, REPAIR_RECORD, id);
   const { skill, lost, author, diagnosis, notices, asked, reasons, unmended, tryout } = readOpening(store, id);
   const patchHash = lastOf(events, 'proposed')?.hash;
