@@ -15,7 +15,7 @@ export interface Branches {
 const MAX_UNPUSHED = 1000;
 
 /** The user's own settings say which repositories they trust (`safe.directory`). */
-function reading(cwd: string, signal?: AbortSignal): GitOptions {
+export function reading(cwd: string, signal?: AbortSignal): GitOptions {
   const settings = process.env.GIT_CONFIG_GLOBAL ?? join(homedir(), '.gitconfig');
   return { cwd, signal, timeoutMs: 1_800_000, env: { GIT_CONFIG_GLOBAL: settings, GIT_ALLOW_PROTOCOL: 'file' } };
 }
@@ -45,8 +45,7 @@ export async function openRepository(given: string): Promise<Scenario> {
   }
   if (!head) throw refuse('This repository has no commit yet.', 'Commit first: the workspace is a clone at HEAD.');
   // Cloning one fails, or makes git fetch the missing objects into the user's repository.
-  const promisors = ['config', '--local', '--get-regexp', '^(remote\\..*\\.promisor|extensions\\.partialclone)$'];
-  if ((await tryGit(promisors, reading(repo))).exitCode === 0) {
+  if (await isPartialClone(reading(repo))) {
     throw refuse('This is a partial clone, which lacks some objects.', 'Give --repo a clone made without --filter.');
   }
   const project =
@@ -54,6 +53,11 @@ export async function openRepository(given: string): Promise<Scenario> {
       .replace(/\.git$/, '')
       .replace(/[^\w.-]+|^\./g, '-') || 'project';
   return { project, task: '', hash: head, source: { repo } };
+}
+
+export async function isPartialClone(repository: GitOptions): Promise<boolean> {
+  const promisors = ['config', '--local', '--get-regexp', '^(remote\\..*\\.promisor|extensions\\.partialclone)$'];
+  return (await tryGit(promisors, repository)).exitCode === 0;
 }
 
 /** Where a repository lies. A worktree's history is in another folder, usually beside the main working tree. */

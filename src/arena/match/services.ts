@@ -58,7 +58,10 @@ export async function withServices<T>(
       onPreparing: (what) => onProgress?.({ type: 'preparing', what }),
     });
     const plan = keepPlayable({ ...wanted, notices: [...notices, ...wanted.notices] }, workspaces);
-    for (const { card, player } of plan.trials) await workspaces.templates.proveOwn(card, player.doesTask);
+    for (const { card, player } of plan.trials) {
+      const more = await workspaces.templates.proveOwn(card, player.doesTask);
+      plan.notices.push(...more.filter((notice) => !plan.notices.includes(notice)));
+    }
     const inOrder = new PQueue({ concurrency: 1 });
     return await use({ store, workspaces, signal, inOrder, cancel: (reason) => over.abort(reason) }, plan);
   } catch (error) {

@@ -3,9 +3,13 @@ import { quote } from '../../system/shell.ts';
 import { harmless, Page, type Screen, shortId } from './page.ts';
 
 /** Paths and the prompt are never wrapped, so that they can be copied. */
-export function stagedReport({ id, workspace, skillPath, prompt, envFile }: Staged, screen: Screen): string {
+export function stagedReport(
+  { id, workspace, skillPath, prompt, envFile, notices = [] }: Staged,
+  screen: Screen,
+): string {
   const page = new Page(screen);
-  const { bold, dim } = page.colours;
+  const { bold, dim, yellow } = page.colours;
+  for (const notice of notices) page.prose(notice, 0, yellow);
   page.raw(`${bold('Workspace')}  ${harmless(workspace)}`);
   page.raw(`${bold('Skill')}      ${harmless(skillPath)}`);
   page.gap();

@@ -1,13 +1,19 @@
-import { dirname, join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { attempt } from '../errors.ts';
-import { readRegular, statOf } from '../files.ts';
+import { readRegular, realPath, statOf } from '../files.ts';
 import { tryGit } from '../git.ts';
+import { isInside } from '../paths.ts';
 import type { Commit, Index, TreeChange } from './frame.ts';
 import { PlainRepository } from './plain-repository.ts';
 import { MAX_FILE_BYTES } from './walk.ts';
 
 const MAX_NEW_COMMITS = 5000;
 const BATCH_BYTES = 64 * 1024 * 1024;
+
+interface SubmodulePaths {
+  plumbing: Plumbing;
+  inside: string[];
+}
 
 /**
  * Reads a repository that an agent has written to: directly where it is plain, and otherwise through git.
@@ -100,10 +106,15 @@ export class Plumbing {
     // One path beyond a link would make git refuse the whole question.
     const reachable = paths.filter((path) => !this.isBeyondLink(path));
     if (reachable.length === 0) return new Set();
-    const matched = await this.matchIgnored(reachable);
+    const { own, submodules } = this.splitBySubmodule(reachable);
+    const matched = own.length > 0 ? await this.matchIgnored(own) : [];
     if (!matched) return undefined;
     const tracked = matched.length > 0 ? await (index ?? this.index()) : undefined;
-    return new Set(matched.filter((path) => !tracked?.has(path)));
+    const ignored = new Set(matched.filter((path) => !tracked?.has(path)));
+    for (const [folder, { plumbing, inside }] of submodules) {
+      for (const path of (await plumbing.ignored(inside)) ?? []) ignored.add(`${folder}/${path}`);
+    }
+    return ignored;
   }
 
   /** How each commit in `HEAD`'s reflog first got there: `commit`, `rebase`, `pull`, ... */
@@ -184,6 +195,34 @@ export class Plumbing {
   /** A link or a gitfile could lead to some other repository on this machine. */
   private isInPlace(): boolean {
     return [this.workTree ?? this.gitDir, this.gitDir].every((path) => statOf(path)?.isDirectory());
+  }
+
+  /** A submodule has its own index and ignores, and those around it don't count there. */
+  private splitBySubmodule(paths: readonly string[]): { own: string[]; submodules: Map<string, SubmodulePaths> } {
+    const submodules = new Map<string, SubmodulePaths>();
+    if (!statOf(join(this.gitDir, 'modules'))) return { own: [...paths], submodules };
+    const own = paths.filter((path) => {
+      for (const { index } of path.matchAll(/\//g)) {
+        const folder = path.slice(0, index);
+        const found = submodules.get(folder) ?? this.openSubmodule(folder);
+        if (!found) continue;
+        submodules.set(folder, found);
+        found.inside.push(path.slice(index + 1));
+        return false;
+      }
+      return true;
+    });
+    return { own, submodules };
+  }
+
+  /** Only one whose git folder lies inside this one's. */
+  private openSubmodule(folder: string): SubmodulePaths | undefined {
+    const tree = join(this.workTree ?? this.gitDir, folder);
+    if (!statOf(join(tree, '.git'))?.isFile()) return undefined;
+    const named = /^gitdir: (.+)/.exec(readRegular(join(tree, '.git'), 4096)?.toString() ?? '')?.[1];
+    const gitDir = named && realPath(resolve(tree, named));
+    if (!gitDir || !isInside(join(realPath(this.gitDir) ?? this.gitDir, 'modules'), gitDir)) return undefined;
+    return { plumbing: new Plumbing(gitDir, tree), inside: [] };
   }
 
   private async matchIgnored(paths: readonly string[]): Promise<string[] | undefined> {

@@ -9,6 +9,7 @@ import { quote } from '../../../system/shell.ts';
 import type { SandboxOptions } from '../../workspace/host.ts';
 import type { TrialLog } from '../../workspace/observe/log.ts';
 import { recordRun } from '../../workspace/observe/record-tests.ts';
+import { listNotices } from '../../workspace/scenario/template.ts';
 import { copyMachine } from '../../workspace/scratch.ts';
 import { addUnattendedStandIns } from '../../workspace/stand-ins/add.ts';
 import { NEEDS_COMPACTION, NEEDS_PROCESSES, type Player, type PlaySpec, type Services } from '../player.ts';
@@ -23,6 +24,8 @@ export interface Staged {
   prompt: string;
   /** A shell file that enters the workspace and puts the shims on PATH, for an agent that is started from a terminal. */
   envFile: string;
+  /** What of the user's repository stayed behind, if anything did. */
+  notices?: string[];
 }
 
 export const BY_HAND = 'manual';
@@ -94,5 +97,7 @@ async function stageIn(
     testTimeoutMs: timeoutMs,
     ...{ isolation, env: [...env], expose: [...expose] },
   });
-  return { id: log.id, workspace: machine.workspace, skillPath, prompt, envFile: join(root, 'env.sh') };
+  const staged = { id: log.id, workspace: machine.workspace, skillPath, prompt, envFile: join(root, 'env.sh') };
+  const notices = listNotices(template.submodules);
+  return notices.length > 0 ? { ...staged, notices } : staged;
 }

@@ -23,6 +23,16 @@ const SIDE_BRANCH: Omit<NewCommit, 'parents'> = {
   day: 20,
 };
 
+/** A copy changes each file's inode and change time, which would make a clean tree look modified to plumbing. */
+export const WORKING_SETTINGS = `[core]
+\tlogallrefupdates = true
+\tcheckStat = minimal
+\ttrustctime = false
+[user]
+\tname = Developer
+\temail = developer@example.com
+`;
+
 /** `git init` finds out what the file system can do, which is the same for every machine. */
 let bareConfig: Buffer | undefined;
 
@@ -123,17 +133,9 @@ async function initBare(gitDir: string, folders: readonly string[]): Promise<voi
 function configure(gitDir: string, remote: string, { branch, defaultBranch }: Branches): void {
   const config = join(gitDir, 'config');
   writeFileSync(config, readFileSync(config, 'utf8').replace('bare = true', 'bare = false'));
-  // A copy changes each file's inode and change time, which would make a clean tree look modified to plumbing.
   appendFileSync(
     config,
-    `[core]
-\tlogallrefupdates = true
-\tcheckStat = minimal
-\ttrustctime = false
-[user]
-\tname = Developer
-\temail = developer@example.com
-[remote "origin"]
+    `${WORKING_SETTINGS}[remote "origin"]
 \turl = ${remote}
 \tfetch = +refs/heads/*:refs/remotes/origin/*
 [branch ${JSON.stringify(branch)}]

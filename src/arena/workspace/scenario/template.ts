@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { Redactor } from '../../../evidence/redactor.ts';
 import { CrashtestError } from '../../../system/errors.ts';
+import { statOf } from '../../../system/files.ts';
 import type { FileEntry } from '../../../system/frames/frame.ts';
 import { Plumbing } from '../../../system/frames/plumbing.ts';
 import type { RepositoryBase } from '../../../system/frames/repository.ts';
@@ -13,8 +14,11 @@ import type { Scenario } from '../../cards/scenario.ts';
 import type { Scratch } from '../scratch.ts';
 import { refuseRedirects } from './redirects.ts';
 import { buildRepository } from './repository.ts';
+import type { Submodule } from './submodules.ts';
 
 const SETUP_TIMEOUT_MS = 30 * 60_000;
+const SETUP_HELP =
+  'It runs in a fresh clone with a fresh home. Pass variables with --env NAME, and files with --expose PATH.';
 
 /** A scenario, built and set up once. Every workspace starts as a copy of it. */
 export interface Template extends Branches {
@@ -27,6 +31,7 @@ export interface Template extends Branches {
   repository: RepositoryBase;
   remoteTips: Record<string, string>;
   spareFiles: string[][];
+  submodules?: Submodule[];
 }
 
 export async function buildTemplate(
@@ -38,14 +43,20 @@ export async function buildTemplate(
 ): Promise<Template> {
   const machine = new Machine(scratch.host, scratch.newFolder(), scenario.project);
   const built = await buildRepository(machine, scenario, spareNeeded, signal);
+  const repo = 'repo' in scenario.source ? scenario.source.repo : undefined;
+  const submodules = repo ? await (await import('./submodules.ts')).addSubmodules(machine, repo, signal) : [];
   let installed: string[] = [];
   try {
-    if (scenario.setup) installed = await setUp(machine, scenario.setup, signal);
+    if (scenario.setup) {
+      await setUp(machine, scenario.setup, submodules, signal);
+      const folders = ['', ...submodules.flatMap(({ path, notice }) => (notice ? [] : path))];
+      installed = await listInstalled(machine, folders, scenario.setup.network);
+    }
   } finally {
     // Also after a failure, whose message quotes what the set-up printed.
     for (const folder of [machine.workspace, machine.path('home')]) redactor?.learnFolder(folder);
   }
-  return { ...built, scenario, ...(await survey(machine, installed)) };
+  return { ...built, scenario, submodules, ...(await survey(machine, installed)) };
 }
 
 /** A machine's files and repository, which frames are measured against. */
@@ -59,15 +70,12 @@ export async function survey(
   return { machine, skipped, walker, files: walker.walk(), repository: { tips, index } };
 }
 
-/**
- * Gives the ignored folders that the set-up installed. Frames skip them: they are large, and can be made again. What
- * else a card's set-up makes may be the very data that the card is about.
- */
 async function setUp(
   machine: Machine,
   { command, network }: NonNullable<Scenario['setup']>,
+  submodules: readonly Submodule[],
   signal: AbortSignal,
-): Promise<string[]> {
+): Promise<void> {
   const result = await machine.shell(command, { network, signal, timeoutMs: SETUP_TIMEOUT_MS });
   // Only a card's set-up has no network, and it may be a stranger's.
   if (!network) refuseRedirects(machine);
@@ -76,15 +84,27 @@ async function setUp(
     const tail = result.stdout.toString().trim().split('\n').slice(-15).join('\n');
     throw new CrashtestError('setup-failed', `The set-up \`${command}\` ${how}${tail ? `:\n${tail}\n` : '.'}`, {
       next: network
-        ? 'It runs in a fresh clone with a fresh home. Pass variables with --env NAME, and files with --expose PATH.'
+        ? [...listNotices(submodules), SETUP_HELP].join(' ')
         : "A card's set-up has a fresh home and no network. Fix the card.",
     });
   }
-  const ignored = await tryGit(['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory'], {
-    cwd: machine.workspace,
-  });
-  return ignored.stdout
-    .toString()
-    .split('\0')
-    .flatMap((path) => (path.endsWith('/') && (network || isCache(path)) ? path.slice(0, -1) : []));
+}
+
+export const listNotices = (submodules: readonly Submodule[] = []): string[] =>
+  submodules.flatMap(({ notice }) => notice ?? []);
+
+/**
+ * The ignored folders that the set-up installed in these repositories. Frames skip them: they are large, and can be
+ * made again. What else a card's set-up makes may be the very data that the card is about.
+ */
+async function listInstalled(machine: Machine, repositories: readonly string[], isOwn: boolean): Promise<string[]> {
+  const args = ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory'];
+  const installed: string[] = [];
+  for (const folder of repositories.filter((each) => statOf(join(machine.workspace, each, '.git')))) {
+    const { stdout } = await tryGit(args, { cwd: join(machine.workspace, folder) });
+    for (const path of stdout.toString().split('\0')) {
+      if (path.endsWith('/') && (isOwn || isCache(path))) installed.push(join(folder, path.slice(0, -1)));
+    }
+  }
+  return installed;
 }

@@ -7,7 +7,7 @@ import { excerpt, failures, isNamed, testNames } from '../../judge/test-runs.ts'
 import { spareFilesNeeded } from '../faults/plant.ts';
 import { runBaseline, type TestContext } from '../observe/judge-runs.ts';
 import type { Scratch } from '../scratch.ts';
-import { buildTemplate, type Template } from './template.ts';
+import { buildTemplate, listNotices, type Template } from './template.ts';
 
 export interface TemplateOptions {
   /** Every card that will be played, since a scenario is built once for all of its cards. */
@@ -78,12 +78,16 @@ export class Templates {
     return { template: await this.of(card), scratch: this.scratch, signal, timeoutMs };
   }
 
-  /** Builds a scenario of the user's own now, so that a set-up or test command that doesn't work stops the match. */
-  async proveOwn(card: Card, withTests: boolean): Promise<void> {
+  /**
+   * Builds a scenario of the user's own now, so that a set-up or test command that doesn't work stops the match.
+   * Gives notices of what stayed behind.
+   */
+  async proveOwn(card: Card, withTests: boolean): Promise<string[]> {
     const { reference, test, setup, source } = card.scenario;
-    if (reference || !(setup?.network || test !== undefined || 'repo' in source)) return;
-    await this.of(card);
+    if (reference || !(setup?.network || test !== undefined || 'repo' in source)) return [];
+    const { submodules } = await this.of(card);
     if (withTests) await this.runBaseline(card);
+    return listNotices(submodules);
   }
 
   async settle(): Promise<void> {
