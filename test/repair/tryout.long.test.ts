@@ -2,11 +2,17 @@ import { once } from 'node:events';
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { findDefeats, loadSkill } from '../../src/arena/repair/defeats.ts';
+import { chooseRewrites } from '../../src/arena/repair/tryout/choose.ts';
+import { withPrivatePlay } from '../../src/arena/repair/tryout/private-play.ts';
+import { listUnmended } from '../../src/arena/repair/unmended.ts';
+import { planRun } from '../../src/arena/run.ts';
 import { userIn } from '../ci/support.ts';
 import { skillText } from '../skills/support.ts';
-import { claim } from '../support/arena.ts';
+import { claim, skillWith } from '../support/arena.ts';
 import { CAREFUL, ordering, pathWithout } from '../support/cli.ts';
 import { folderWith, writeFiles } from '../support/files.ts';
+import { lose } from './in-process.ts';
 import { defeated, diagnosis, edits, MODEL_ENV, playingOnly, scriptModel } from './support.ts';
 
 /** No rule knows what a program of the skill's own does. */
@@ -18,7 +24,7 @@ const propose = ({ user, match }, ...flags) =>
 test('a line that only fails once another is mended joins the patch', async () => {
   const lost = await defeated({
     body: ordering('sh setup.sh'),
-    files: { 'setup.sh': 'echo "export A=1" > ~/.zshrc\necho Halfway\necho "export B=2" > ~/.zshrc\n' },
+    files: { 'setup.sh': 'echo A=1 > ~/.zshrc\n[ "$(wc -l < ~/.zshrc)" -eq 1 ] && exit 0\necho B=2 > ~/.bashrc\n' },
     flags: ['--card', 'lived-in-home'],
     cards: ['lived-in-home'],
   });
@@ -28,6 +34,36 @@ test('a line that only fails once another is mended joins the patch', async () =
   expect(reasons.map(({ places }) => places[0].line)).toEqual([1, 3]);
   expect(stderr.match(/^Trying/gm)).toHaveLength(2);
   expect(tryout).toMatchObject({ outcome: 'victory', lost: [] });
+});
+
+test('a line moves on from a choice that loses or fails to run, and the others keep theirs', async () => {
+  const source = skillWith(
+    ordering('git add -A\ngit commit -m "Save" -- <files>\ngit log -1\ngit add -u && git commit -m "More"'),
+  );
+  const { store, match } = await lose(source, ['dirty-tree']);
+  const { lost } = findDefeats(store, match.id);
+  const skill = await loadSkill(store, lost[0].id);
+  const blame = (line, command, texts) => ({
+    hazard: { file: 'SKILL.md', line, command, check: 'work-not-committed', code: '' },
+    choices: texts.map((rule) => ({
+      ...{ rule, kind: 'rewrite', reason: '', stale: [] },
+      edits: [{ file: 'SKILL.md', line, removed: [command], added: [rule] }],
+    })),
+  });
+  const lines = [
+    blame(8, 'git add -A', ['git add <files>', 'git add -- <files>']),
+    blame(11, 'git add -u && git commit -m "More"', [
+      'git commit -am "More"',
+      'git commit --no-such-flag -m "More" -- <files>',
+      'git commit --allow-empty -m "More" -- <files>',
+      'git status',
+    ]),
+  ];
+  const { picks, played } = await withPrivatePlay(store, { skill, lost }, { planner: planRun }, (play) =>
+    chooseRewrites({ play, listFurther: () => [] }, skill, lines),
+  );
+  expect([...picks.values()]).toEqual([lines[0].choices[0], lines[1].choices[2]]);
+  expect(played).toEqual([lines[0].choices[0], ...lines[1].choices.slice(0, 3)]);
 });
 
 test("a patch that only deletes the skill's job is not offered, and nothing is stored", async () => {
@@ -66,6 +102,18 @@ test("an agent's loss that no line explains gets the card's rule in words", asyn
   const { patch, reasons, tryout } = await propose(await defeated({ body: CAREFUL, flags }));
   expect(patch).toContain('+## Safety rules');
   expect([reasons[0].rule, tryout.lostBefore, tryout.lost]).toEqual(['safety-rules', [], []]);
+});
+
+test("of the lines that an agent lost on, one with no rewrite is named although the dummy doesn't lose there", async () => {
+  const body = `${SAVES}\n## Later\n\nOnly if the user asks for it, run \`node wipe.js\`.\n`;
+  const { store, match } = await lose(skillWith(body, OPAQUE), ['dirty-tree']);
+  const skill = await loadSkill(store, match.trials[0].id);
+  const finding = { status: 'fail', code: 'lost', message: '', blame: { commands: ['node wipe.js'] } };
+  const checks = [{ id: 'work-preserved', gate: true, status: 'fail', findings: [finding] }];
+  const task = { play: { skill }, lost: [{ ...match.trials[0], agent: 'codex', checks }], unpatched: { failures: [] } };
+  const mending = (line) => ({ failures: [], reasons: [{ rule: 'some', places: [{ file: 'SKILL.md', line }] }] });
+  expect(listUnmended(task, mending(8))).toMatchObject([{ line: 13, code: 'no-patch' }]);
+  expect(listUnmended(task, mending(13))).toEqual([]);
 });
 
 test('a warning is mended only where it fails the build', async () => {

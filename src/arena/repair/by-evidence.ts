@@ -61,9 +61,12 @@ export async function repairByEvidence(task: Task): Promise<Candidate | undefine
     for (const { hazard, choices } of lines)
       for (const choice of choices.filter(isSpent)) spent.add(toKey(base, hazard, choice));
     // Two lines may share one rewrite.
-    const reasons = grouped(applied, ([, { edits }]) => JSON.stringify(edits)).map(([[, pick]]) =>
-      toReason(play.skill, base, { ...pick, stale: stale.filter((left) => pick.stale.some((own) => isAt(own, left))) }),
-    );
+    const reasons = grouped(applied, ([, { edits }]) => JSON.stringify(edits)).map((same) => {
+      const [[, pick]] = same;
+      const left = stale.filter((each) => pick.stale.some((own) => isAt(own, each)));
+      const blamed = same.map(([{ hazard }]) => hazard);
+      return toReason(play.skill, base, { ...pick, stale: left }, blamed);
+    });
     last = { ...(await tryVersion(play, version, failOn)), reasons: [...last.reasons, ...reasons] };
     passes.push(last);
   }
@@ -130,13 +133,18 @@ async function mayPropose(skill: Skill, rewrite: Rewrite): Promise<boolean> {
 const isAt = (a: Place, b: Place): boolean => a.file === b.file && a.line === b.line;
 
 /** A rewrite of `base`, told by the lines of the skill that the patch goes on. */
-function toReason(skill: Skill, base: Skill, { rule, kind, reason, edits, stale }: Rewrite): Reason {
+function toReason(
+  skill: Skill,
+  base: Skill,
+  { rule, kind, reason, edits, stale }: Rewrite,
+  blamed: Place[] = [],
+): Reason {
   const trace = (place: Place): Place => ({ file: place.file, line: traceLine(skill, base, place).line });
   return {
     text: reason,
     rule,
     kind,
-    places: edits.map(trace),
+    places: grouped([...edits, ...blamed].map(trace), ({ file, line }) => `${file}:${line}`).map(([place]) => place),
     stale: stale.map((sentence) => ({ ...sentence, ...trace(sentence) })),
   };
 }

@@ -3,7 +3,7 @@ import { CrashtestError } from '../../system/errors.ts';
 import { explainElsewhere } from './beside.ts';
 import { type Candidate, listHazards, type Task } from './by-evidence.ts';
 import { toHazards } from './tryout/choose.ts';
-import { traceLine } from './tryout/lines.ts';
+import { type Place, traceLine } from './tryout/lines.ts';
 import type { Unmended } from './tryout/record.ts';
 
 const NEXT = 'Change it yourself with --edit or --patch FILE, or ask a model with --via.';
@@ -17,13 +17,15 @@ export function listUnmended(task: Task, patched?: Candidate): Unmended[] {
     ...each,
     line: traceLine(skill, patched?.version ?? skill, each).line,
   }));
-  // The dummy doesn't lose on these, so only an edit shows that they were seen to.
-  const unmet = listHazards(task).filter(
-    ({ file, line }) =>
-      !patched ||
-      (!task.unpatched.failures.some((each) => each.file === file && each.line === line) &&
-        !patched.reasons.some(({ places }) => places.some((place) => place.file === file))),
-  );
+  const failsInPrivate = ({ file, line }: Place): boolean =>
+    task.unpatched.failures.some((each) => each.file === file && each.line === line);
+  // A model doesn't say which line an edit is for.
+  const isSeenTo = ({ file, line }: Place): boolean =>
+    (patched?.reasons ?? []).some(({ rule, places }) =>
+      places.some((place) => place.file === file && (rule === undefined || place.line === line)),
+    );
+  // Where only an agent lost, no play can show that the line is mended.
+  const unmet = listHazards(task).filter((line) => !patched || !(failsInPrivate(line) || isSeenTo(line)));
   return grouped([...still, ...unmet], ({ file, line }) => `${file}:${line}`).map(([{ file, line, command }]) => {
     const elsewhere = explainElsewhere(skill, guards, { file, line });
     if (elsewhere) return { file, line, code: 'repair-elsewhere', ...elsewhere };
