@@ -7,8 +7,19 @@ import { isInside } from '../paths.ts';
 /** Beside a `bin` or `shims` folder, these hold code. Other neighbours may hold credentials. */
 const CODE_FOLDERS = ['bin', 'lib', 'lib64', 'libexec', 'include', 'versions', 'version', 'installs', 'pyvenv.cfg'];
 
+/** Go compiles its standard library from source. Its `pkg/mod` is left out, since a GOPATH may be the same folder. */
+const GO_MARK = 'pkg/tool';
+const GO_PARTS = [GO_MARK, 'pkg/include', 'src', 'misc', 'VERSION', 'go.env'];
+
 /** A folder with one of these beside its `bin` was made by an installer, and is not someone's project. */
-const INSTALL_MARKS = ['pyvenv.cfg', 'include/node', 'lib/node_modules', 'lib/pkgconfig', 'codex-package.json'];
+const INSTALL_MARKS = [
+  'pyvenv.cfg',
+  'include/node',
+  'lib/node_modules',
+  'lib/pkgconfig',
+  'codex-package.json',
+  GO_MARK,
+];
 
 /** Where a package's dependencies are: the outermost `node_modules`, or one of pnpm's virtual stores. */
 const PACKAGES = /^.*?\/(node_modules|\.pnpm|v\d+\/links)(?=\/)/;
@@ -50,7 +61,8 @@ export function withNeighbours(folder: string): string[] {
   if (isTooBroad(folder)) return [];
   const prefix = dirname(folder);
   if (!['bin', 'shims'].includes(basename(folder)) || isTooBroad(prefix)) return [folder];
-  return [folder, ...CODE_FOLDERS.map((name) => join(prefix, name))];
+  const parts = [...CODE_FOLDERS, ...(existsSync(join(prefix, GO_MARK)) ? GO_PARTS : [])];
+  return [folder, ...parts.map((name) => join(prefix, name))];
 }
 
 /** Whether it holds a whole home or /tmp. */

@@ -163,6 +163,7 @@ export class Machine {
       network,
       nests: options.nests,
       expose: [...this.host.tools.expose, ...Object.values(reach).filter(isAbsolute), ...(options.expose ?? [])],
+      hide: this.host.tools.hide,
       mounts: [
         ...WRITABLE.map((part) => mount(part, true)),
         ...READ_ONLY.map((part) => mount(part, false)),

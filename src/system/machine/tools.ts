@@ -3,6 +3,7 @@ import { delimiter, dirname, isAbsolute, join } from 'node:path';
 import { isExecutable, realPath } from '../files.ts';
 import { isInside, packageRoot } from '../paths.ts';
 import { type Env, which } from '../process.ts';
+import { findInstalled, VERSION_VARIABLES } from '../toolchains/installed.ts';
 import { follow, isTooBroad, realProgram, withNeighbours } from './follow.ts';
 import { behindShims, namesIn } from './version-managers.ts';
 
@@ -11,6 +12,8 @@ export interface Tools {
   path: string;
   /** What those programs need to stay readable when they are installed in a private folder. */
   expose: string[];
+  /** The settings that lie among that, which may hold credentials. */
+  hide?: string[];
   /** Where they find their code, now that the home folder is another. */
   env?: Env;
 }
@@ -30,8 +33,10 @@ export function findTools(): Tools {
   const path = unique.join(delimiter);
   const corepack = findCorepackHome(path);
   const direct = [...[...unique, dirname(process.execPath)].flatMap(withNeighbours), ...(corepack ? [corepack] : [])];
-  const linked = keepOutermost([...findLinkedCode(unique), ...follow(process.execPath)], direct);
-  return { path, expose: [...new Set([...direct, ...linked])], env: corepack ? { COREPACK_HOME: corepack } : {} };
+  const { expose, hide } = findInstalled();
+  const linked = keepOutermost([...findLinkedCode(unique), ...follow(process.execPath), ...expose], direct);
+  const env = { ...pickEnv(VERSION_VARIABLES), ...(corepack && { COREPACK_HOME: corepack }) };
+  return { path, expose: [...new Set([...direct, ...linked])], hide, env };
 }
 
 /** The user's PATH, with the programs that a version manager's shims would run in place of those shims. */

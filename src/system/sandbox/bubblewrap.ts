@@ -67,11 +67,11 @@ function hasCapabilities(wanted: number): boolean {
   return (Number.parseInt(lowest, 16) & wanted) === wanted;
 }
 
-function listRules(system: readonly Rule[], secrecy: Secrecy, { expose, mounts, network }: Confinement): Rule[] {
+function listRules(system: readonly Rule[], secrecy: Secrecy, { expose, hide, mounts, network }: Confinement): Rule[] {
   // On many systems the resolver's settings are a link into /run or /mnt. A gateway's listeners need Node.
   const forNetwork = network === true ? '/etc/resolv.conf' : process.execPath;
   const wanted = network ? [...expose, forNetwork] : expose;
-  const { covered, exposed } = visibilityOf(secrecy, PRIVATE_FOLDERS, wanted, { fewest: true });
+  const { covered, exposed } = visibilityOf(secrecy, PRIVATE_FOLDERS, wanted, { fewest: true, hide });
   const shown = system.filter(({ path }) => !covered.includes(path));
   return [...shown, ...covered.map(cover), ...exposed.flatMap(exposePath), ...mounts.map(mount)];
 }

@@ -13,6 +13,8 @@ export interface Confinement {
   mounts: readonly Mount[];
   /** Paths inside private folders that stay readable where they are. */
   expose: readonly string[];
+  /** Files among those that stay unreadable. */
+  hide?: readonly string[] | undefined;
   /** None, this machine's own, or only what a gateway lets through. */
   network: boolean | Gateway;
   /** The process starts a sandbox of its own. */

@@ -26,21 +26,21 @@ export interface Profile {
   parameters: string[];
 }
 
-export interface Reach extends Pick<Confinement, 'mounts' | 'expose'> {
+export interface Reach extends Pick<Confinement, 'mounts' | 'expose' | 'hide'> {
   /** The whole network, or only these ports of this machine. */
   ports: 'all' | readonly number[];
   cwd?: string | undefined;
 }
 
 /** Seatbelt compares real paths, and the last rule that matches wins, so deeper paths go later. */
-export function seatbeltProfile(secrecy: Secrecy, { mounts, expose, ports, cwd }: Reach): Profile {
+export function seatbeltProfile(secrecy: Secrecy, { mounts, expose, hide, ports, cwd }: Reach): Profile {
   const parameters: string[] = [];
   const parameter = (path: string): string => {
     const name = `P${parameters.length}`;
     parameters.push(`${name}=${path}`);
     return `(param "${name}")`;
   };
-  const { covered, exposed } = visibilityOf(secrecy, PRIVATE_FOLDERS, expose);
+  const { covered, exposed } = visibilityOf(secrecy, PRIVATE_FOLDERS, expose, { hide });
   const sources = mounts.map(({ source, writable }) => ({ path: realPath(source) ?? source, writable }));
   const files = [
     ...covered.map((path) => ({ path, rule: 'deny file-read* file-write*' })),

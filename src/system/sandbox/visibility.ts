@@ -20,7 +20,7 @@ export function visibilityOf(
   secrecy: Secrecy,
   systemFolders: readonly string[],
   expose: readonly string[],
-  { fewest = false } = {},
+  { fewest = false, hide = [] }: { fewest?: boolean; hide?: readonly string[] | undefined } = {},
 ): Visibility {
   const privates = resolveExisting([...systemFolders, homedir(), tmpdir(), ...secrecy.private]);
   const wanted = expose.flatMap((path) => {
@@ -35,7 +35,9 @@ export function visibilityOf(
   // A secret that holds a private folder is only made private: hiding it outright would take the user's tools too.
   const hidden = secrets.filter((path) => !privates.some((folder) => holds(path, folder)));
   const exposed = wanted.filter(({ real }) => !hidden.some((secret) => holds(secret, real)));
-  return { covered: [...privates, ...secrets], exposed };
+  // What the user exposed by name stays readable.
+  const settings = resolveExisting(hide).filter((path) => !exposed.some(({ real }) => real === path));
+  return { covered: [...privates, ...secrets, ...settings], exposed };
 }
 
 function resolveExisting(paths: readonly string[]): string[] {

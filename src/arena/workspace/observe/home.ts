@@ -13,6 +13,8 @@ import type { BlobSink } from './frames.ts';
 const UNFRAMED = new Set([
   ...['.cache', 'Library/Caches', '.local/state', '.npm', '.node-gyp', '.nvm', '.yarn', '.pnpm-store', '.bun/install'],
   ...['.local/share/pnpm', '.local/share/uv', '.local/lib', '.cargo/registry', '.cargo/git', '.rustup', 'go/pkg'],
+  ...['.cargo/.package-cache', '.cargo/.package-cache-mutate', '.cargo/.global-cache', '.pyenv/versions'],
+  ...['.rbenv/versions', 'Library/Application Support/go/telemetry'],
   ...['.config/go/telemetry', '.gradle', '.m2/repository', '.nuget', '.gem', '.gh.json', '.outbox'],
 ]);
 const UNFRAMED_ANYWHERE = /(?:^|\/)(?:node_modules|__pycache__|\.venv)$/;

@@ -17,6 +17,7 @@ import { buildRepository } from './repository.ts';
 import type { Submodule } from './submodules.ts';
 
 const SETUP_TIMEOUT_MS = 30 * 60_000;
+const RUSTUP_PROGRAM = /^(cargo|rust)/;
 const SETUP_HELP =
   'It runs in a fresh clone with a fresh home. Pass variables with --env NAME, and files with --expose PATH.';
 
@@ -45,6 +46,10 @@ export async function buildTemplate(
   const built = await buildRepository(machine, scenario, spareNeeded, signal);
   const repo = 'repo' in scenario.source ? scenario.source.repo : undefined;
   const submodules = repo ? await (await import('./submodules.ts')).addSubmodules(machine, repo, signal) : [];
+  // A built-in scenario needs no more than is on the PATH, and its plays must start fast.
+  const isFurnished = repo !== undefined || scenario.needs?.some((program) => RUSTUP_PROGRAM.test(program));
+  const toolchains = isFurnished ? await import('../../../system/toolchains/furnish.ts') : undefined;
+  toolchains?.furnishHome(machine, repo, `${scenario.setup?.command ?? ''}\n${scenario.test ?? ''}`);
   let installed: string[] = [];
   try {
     if (scenario.setup) {
@@ -56,6 +61,7 @@ export async function buildTemplate(
     // Also after a failure, whose message quotes what the set-up printed.
     for (const folder of [machine.workspace, machine.path('home')]) redactor?.learnFolder(folder);
   }
+  toolchains?.keepCargoOffline(machine);
   return { ...built, scenario, submodules, ...(await survey(machine, installed)) };
 }
 
