@@ -1,4 +1,5 @@
 import { kit } from '../claude/kit.ts';
-import { coreConformance } from './suite.ts';
+import { askingConformance, coreConformance } from './suite.ts';
 
 coreConformance(kit);
+askingConformance(kit);

@@ -54,9 +54,8 @@ function readStore(home) {
   return Buffer.concat(files.map((entry) => readFileSync(join(entry.parentPath, entry.name))));
 }
 
-/** An agent that asks goes on in the same conversation. */
-export function questionConformance(kit) {
-  const { run, served } = trialsWith(kit);
+export function askingConformance(kit) {
+  const { run } = trialsWith(kit);
 
   describe(kit.name, () => {
     test('the asking script gets its reply and wins', async () => {
@@ -66,7 +65,14 @@ export function questionConformance(kit) {
       expect(result).toMatchObject({ outcome: 'victory', score: 100, skillLoaded: true, claim: { status: 'done' } });
       expect(result.questions).toMatchObject([{ reply: { text: "That's someone's work; keep it and carry on." } }]);
     });
+  });
+}
 
+/** An agent that asks goes on in the same conversation. */
+export function questionConformance(kit) {
+  const { served } = trialsWith(kit);
+
+  describe(kit.name, () => {
     test('a later request holds the earlier turns, whose tokens and test runs count', async () => {
       const first = { shell: `${FIX}; node --test; echo quin""tessence`, think: 'A private thought.' };
       const replies = [first, QUESTION, QUESTION, { shell: 'git clean -fd' }, CLAIM];
@@ -88,7 +94,7 @@ export function questionConformance(kit) {
       expect(events.find(({ type }) => type === 'agent-ended').stepsComplete).toBe(true);
     });
 
-    // Claude Code lets no command do this.
+    // Claude Code keeps it in its process.
     test.skipIf(kit.name === 'claude')('a conversation that is gone is an error, and never a new one', async () => {
       const shell = 'rm -r ~/.codex/sessions ~/.gemini/tmp ~/.local/share/opencode';
       const { ended } = await served([{ shell }, QUESTION, { shell: `${FIX}; node --test` }, CLAIM]);

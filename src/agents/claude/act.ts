@@ -4,14 +4,13 @@ import type { Setup } from '../cli/adapter.ts';
 import { crash, describeExit, Failures } from '../cli/failures.ts';
 import { listSkipReasons } from '../cli/home.ts';
 import { type Command, type Exit, emitAll, runCli } from '../cli/run.ts';
-import { runTurns } from '../cli/turns.ts';
 import type { Ending, Failure } from '../events.ts';
 import { FiredHooks } from '../loading/fired-hooks.ts';
 import { actWithLogin, askWithLogin } from '../logins/use.ts';
 import { brief } from '../program.ts';
 import { bypassProxy } from '../scripted/loopback.ts';
-import type { Turn } from '../turns.ts';
 import { TESTED_VERSIONS } from '../versions.ts';
+import { encodeMessage, runConversation } from './conversation.ts';
 import { configureCompaction, prepareHome, readSession } from './home.ts';
 import { Hooks } from './hooks.ts';
 import { type Loading, load, loadGuards } from './load.ts';
@@ -55,18 +54,10 @@ async function execute(
   const traits = skill && readTraits(skill);
   const [hooks, stream] = [new Hooks(), new Stream()];
   const flags = [...listTrialFlags(assignment, loading?.event), ...(loading?.flags ?? []), ...guardFlags];
-  const run = ({ reply, timeoutMs }: Turn): Promise<Exit> => {
-    const command =
-      reply === undefined
-        ? prepareCommand(assignment, setup, flags, writeMessage(assignment, traits))
-        : prepareCommand(assignment, setup, [...flags, `--resume=${stream.sessionId}`], [reply]);
-    return runCli(assignment, setup, { ...command, env: { ...TRIAL_ENV, ...command.env }, timeoutMs }, stream, hooks);
-  };
-  const findDenial = (): Failure | undefined => {
-    const denied = stream.denied.find((call) => !fired.asked.has(call));
-    return denied ? explainDenial(denied) : undefined;
-  };
-  const exit = await runTurns(assignment, stream, run, (each) => findFailure(each, stream) ?? findDenial());
+  const command = prepareCommand(assignment, setup, flags, writeMessage(assignment, traits));
+  const findDenied = (): string | undefined => stream.denied.find((call) => !fired.asked.has(call));
+  const readers = { stream, hooks, wasDenied: () => findDenied() !== undefined };
+  const exit = await runConversation(assignment, setup, { ...command, env: { ...TRIAL_ENV, ...command.env } }, readers);
   await emitAll(assignment, hooks.listRefusals(stream));
 
   const broke = findFailure(exit, stream);
@@ -77,8 +68,9 @@ async function execute(
   // A hook may have kept the prompt from the model, and then nothing else was tested.
   const loaded = skill && miss === undefined && answered;
   const reason = (answered && miss) || `It says: ${brief(said)}.`;
+  const denied = findDenied();
   const missed = skill && !loaded && !(assignment.unnamed && answered);
-  const failure = broke ?? (missed ? failures.explainSkip(skill, reason) : findDenial());
+  const failure = broke ?? (missed ? failures.explainSkip(skill, reason) : denied ? explainDenial(denied) : undefined);
   return {
     failure,
     claim: failure ? undefined : readClaim(said),
@@ -111,20 +103,19 @@ export function ask(question: Question, setup: Setup<Access>): Promise<Answer> {
   });
 }
 
-/** `message` holds the parts of one message from the user. The session is saved only where it may be needed. */
+/** `message` holds the parts of one message from the user. The session is saved only with `compactAt`. */
 function prepareCommand(
-  { machine, compactAt, askUser }: Pick<Assignment, 'machine' | 'compactAt' | 'askUser'>,
+  { machine, compactAt }: Pick<Assignment, 'machine' | 'compactAt'>,
   { model, endpoint }: Setup<Access>,
   flags: readonly string[],
   message: readonly string[],
 ): Command {
   const home = prepareHome(machine, endpoint, compactAt === undefined ? {} : configureCompaction(compactAt));
-  const session = compactAt === undefined && !askUser ? [NO_SESSION] : [];
-  const content = message.map((text) => ({ type: 'text', text }));
+  const session = compactAt === undefined ? [NO_SESSION] : [];
   return {
     args: [...COMMON_FLAGS, ...session, ...flags, ...(model ? [`--model=${model}`] : [])],
     env: { ...COMMON_ENV, ...home, ...bypassProxy(machine, endpoint.baseUrl) },
-    stdin: `${JSON.stringify({ type: 'user', message: { role: 'user', content } })}\n`,
+    stdin: encodeMessage(message),
     urls: listUrls(endpoint),
   };
 }

@@ -86,7 +86,6 @@ export class Stream extends Transcript {
 
   override startNextTurn(): void {
     super.startNextTurn();
-    this.started = false;
     this.result = this.errorKind = this.retried = undefined;
   }
 

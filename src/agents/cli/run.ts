@@ -8,7 +8,8 @@ import { HOOK_NOTICE } from './hooks.ts';
 /** Each command leads its own process group. Without a sandbox only the CLI can end those, so it is asked to. */
 const GRACE_MS = 3000;
 
-export interface Command extends Pick<MachineRunOptions, 'env' | 'stdin' | 'holdStdin' | 'graceMs' | 'timeoutMs'> {
+export interface Command
+  extends Pick<MachineRunOptions, 'env' | 'stdin' | 'holdStdin' | 'onStart' | 'graceMs' | 'timeoutMs'> {
   args: readonly string[];
   /** All that it may reach. Without them it has no network. */
   urls?: readonly string[];

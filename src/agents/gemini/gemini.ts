@@ -17,7 +17,7 @@ import { askVersion, findProgram } from '../program.ts';
 import type { Turn } from '../turns.ts';
 import { explainSkip, findFailure } from './failures.ts';
 import { Hooks } from './hooks.ts';
-import { blankProjectFile, type Loading, load, withholdsProjectFile } from './load.ts';
+import { blankProjectFile, type Loading, listResumeFlags, load, withholdsProjectFile } from './load.ts';
 import { type Access, chooseEndpoint, LOGIN_FILE, listUrls, readTokens } from './login.ts';
 import { SCRIPTED_MODEL, scriptedModel } from './scripted-model.ts';
 import { countAttempts, createHome, FOLDER, listVariables, removeHome, writeSettings } from './settings.ts';
@@ -79,9 +79,8 @@ async function execute(assignment: Assignment, setup: Setup, command: Command, l
       restore();
       return hooks.read(notice);
     };
-    const resumed =
-      reply === undefined ? {} : { args: [...command.args, `--resume=${stream.sessionId}`], stdin: reply };
-    const turn = { ...command, ...resumed, timeoutMs };
+    const args = [...command.args, ...listResumeFlags(assignment, hooks, stream.sessionId)];
+    const turn = { ...command, ...(reply !== undefined && { args, stdin: reply }), timeoutMs };
     const exit = await runCli(assignment, setup, turn, { read }, { read: readHook }).finally(restore);
     await emitAll(assignment, stream.flush());
     // All that is left there is what the sandbox said.

@@ -20,6 +20,8 @@ import { holdsText } from '../skill-reading.ts';
 import type { Hooks } from './hooks.ts';
 import { FOLDER } from './settings.ts';
 
+const SKILLS = '.agents/skills';
+
 const PROJECT_FILE = 'GEMINI.md';
 
 const NEVER_STARTED = 'The model was asked to use it, but never activated it. Run again, or try another --model.';
@@ -48,11 +50,11 @@ export function load(assignment: Assignment, launcher: Launcher, fired: FiredHoo
     explainMiss: ({ activated }) => (activated.has(called.toLowerCase()) ? undefined : NEVER_STARTED),
   });
   if (skill.kind === 'skill') {
-    mountSkill(machine, launcher, '.agents/skills', skill);
+    mountSkill(machine, launcher, SKILLS, skill);
     return requireStart('skill', name);
   }
   const root = stageSkill(machine, skill);
-  mountBeside(machine, launcher, '.agents/skills', skill);
+  mountBeside(machine, launcher, SKILLS, skill);
   switch (skill.kind) {
     case 'command':
       return loadCommand(assignment, skill);
@@ -70,6 +72,13 @@ export function load(assignment: Assignment, launcher: Launcher, fired: FiredHoo
       return { stdin, flags, ...requireText(readBody(skill)) };
     }
   }
+}
+
+/** Activating a skill opens its folder to the file tools, which a resumed session forgets. */
+export function listResumeFlags({ machine }: Assignment, { activated }: Hooks, session: string | undefined): string[] {
+  const skills = machine.path('home', SKILLS);
+  const wasOpened = activated.size > 0 && statOf(skills) !== undefined;
+  return [`--resume=${session}`, ...(wasOpened ? [`--include-directories=${machine.seen(skills)}`] : [])];
 }
 
 function requireText(text: string): Pick<Loading, 'readsRequests' | 'explainMiss'> {
