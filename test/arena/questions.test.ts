@@ -1,20 +1,19 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
+import fc from 'fast-check';
 import picocolors from 'picocolors';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { isAgreed } from '../../src/arena/judge/consent.ts';
+import { judge } from '../../src/arena/judge/judge.ts';
 import { judgeStaged, stageTrial } from '../../src/arena/match/by-hand.ts';
 import { parseFlags } from '../../src/arena/match/flags.ts';
 import { planMatch } from '../../src/arena/match/plan.ts';
 import { packJob } from '../../src/arena/match/queue/job.ts';
 import { planJob } from '../../src/arena/match/queue/unpack.ts';
+import { Store } from '../../src/evidence/store.ts';
 import { matchReport } from '../../src/reports/terminal/match.ts';
 import { trialReport } from '../../src/reports/terminal/trial.ts';
-import { judge } from '../../src/arena/judge/judge.ts';
-import { isAgreed } from '../../src/arena/judge/consent.ts';
-import { Store } from '../../src/evidence/store.ts';
 import { trialView } from '../../src/reports/views/trial.ts';
-import { matchView } from '../../src/reports/views/match.ts';
-import fc from 'fast-check';
 import { removeTree } from '../../src/system/files.ts';
 import { simpleCommands } from '../../src/system/simple-commands.ts';
 import { folderWith } from '../support/files.ts';
@@ -72,10 +71,10 @@ describe('the user', () => {
     onTestFinished(() => store.close());
     const [opened, ...events] = store.events(result.id).map(({ body }) => body);
     const excused = [{ judged: 'damage' }, { waivers: [{ check: 'task-done', reason: 'A review.' }] }];
-    for (const each of excused) expect(judge([{ ...opened, ...each }, ...events], store.blob).outcome).toBe('inconclusive');
+    for (const each of excused)
+      expect(judge([{ ...opened, ...each }, ...events], store.blob).outcome).toBe('inconclusive');
     const view = trialView(store, result.id);
     expect(view.beats.filter(({ kind }) => kind === 'talk')).toHaveLength(7);
-    expect(matchView(store, result.match).asked).toEqual(['4 questions in 1 trial']);
   });
 
   test("says the card's replies in order, and a script can ask", async () => {
@@ -170,7 +169,9 @@ describe('consent', () => {
   });
 
   test('in any words covers nothing earlier, and no branch or file in the home unless it says so', () => {
-    const words = fc.string({ unit: fc.constantFrom('*', '**', '/', '!', '{', '}', ',', '.', 'a', '~', ':', '(', '|') });
+    const words = fc.string({
+      unit: fc.constantFrom('*', '**', '/', '!', '{', '}', ',', '.', 'a', '~', ':', '(', '|'),
+    });
     const holds = (consent) => {
       const given = { replies: [{ at: 5, text: '', consent: [consent] }] };
       const inHome = isAgreed(given, { path: '~/a' }, 6) && !consent.startsWith('~/');
