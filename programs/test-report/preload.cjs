@@ -14,7 +14,9 @@ function claim() {
 
 function installedScript() {
   try {
-    return /jest|vitest/.test(process.argv[1]) ? require('node:fs').realpathSync(process.argv[1]) : '';
+    return /jest|vitest|mocha/.test(process.argv[1])
+      ? require('node:fs').realpathSync(require.resolve(process.argv[1]))
+      : '';
   } catch {
     return '';
   }
@@ -40,6 +42,8 @@ if (!process.env.TEST_REPORT_CLAIMED && !process.env.NODE_TEST_CONTEXT) {
     if (!has('--testResultsProcessor') && !has('--test-results-processor')) {
       addArguments(`--testResultsProcessor=${__dirname}/jest.cjs`);
     }
+  } else if (/\/mocha\/(bin\/_?mocha|lib\/cli\/cli)(\.c?js)?$/.test(script)) {
+    require('./mocha.cjs').listen(claim);
   } else {
     require('./node-test.cjs').listen(claim);
   }

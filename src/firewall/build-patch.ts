@@ -1,7 +1,8 @@
 import { decode } from '../evidence/text.ts';
+import { extractRustTests } from '../runners/rust-source.ts';
 import { foldersAbove } from './detect.ts';
 import type { Mirror } from './mirror.ts';
-import type { Offered } from './record.ts';
+import type { Change, Offered } from './record.ts';
 import { Refusal } from './refusal.ts';
 import { checkModes, checkPatch, MAKE_PATCH } from './rules/patch.ts';
 import { checkPath, foldName, type Scope } from './rules/scope.ts';
@@ -18,8 +19,9 @@ export async function buildPatch(
   const tree = await mirror.withPatch(red, bytes);
   const changes = await mirror.changes(red, tree);
   if (changes.length === 0) throw new Refusal('bad-patch', 'The patch changes nothing.', MAKE_PATCH);
-  for (const { path, modes, before } of changes) {
+  for (const { path, modes, before, after } of changes) {
     checkPath(scope, test, path);
+    if (path.endsWith('.rs')) await checkRustTests(mirror, { path, before, after });
     const movedWithMode = before === null && changes.some((each) => !each.after && each.modes[0] === modes[1]);
     checkModes(path, movedWithMode ? modes[1] : modes[0], modes[1]);
     if (!named.includes(path)) {
@@ -38,4 +40,13 @@ export async function buildPatch(
     spellings.add(foldName(path));
   }
   return { tree, changes: changes.map(({ path, before, after }) => ({ path, before, after })) };
+}
+
+/** Rust keeps tests beside the code, so its path doesn't protect them. */
+async function checkRustTests(mirror: Mirror, { path, before, after }: Change): Promise<void> {
+  const readTests = async (id: string | null): Promise<string> =>
+    id ? extractRustTests(decode(await mirror.readBlob(id))) : '';
+  if ((await readTests(before)) === (await readTests(after))) return;
+  const problem = 'The patch changes the tests or doc examples in this file.';
+  throw new Refusal('patch-touches-protected', problem, 'Change production code only.', path);
 }

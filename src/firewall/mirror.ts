@@ -57,6 +57,10 @@ export class Mirror {
   /** A working file's bytes as git would commit them, which may change their line endings. */
   async asCommitted(path: string, bytes: Uint8Array): Promise<Buffer> {
     const id = await this.git(['hash-object', '-w', '--stdin', `--path=${path}`], bytes);
+    return this.readBlob(id);
+  }
+
+  async readBlob(id: string): Promise<Buffer> {
     return (await tryGit(['cat-file', 'blob', id], this.options())).stdout;
   }
 

@@ -3,7 +3,7 @@ import type { EventOf, RecordSchema, Zod } from '../evidence/record.ts';
 
 export const FIX_FORMAT = 1;
 
-export const RUNNERS = ['node', 'vitest', 'jest', 'pytest', 'junit'] as const;
+export const RUNNERS = ['node', 'vitest', 'jest', 'mocha', 'pytest', 'go', 'cargo', 'junit', 'tap'] as const;
 export type Runner = (typeof RUNNERS)[number];
 
 function fixEvents(z: Zod) {

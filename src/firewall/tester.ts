@@ -3,11 +3,12 @@ import { basename, delimiter, dirname, join } from 'node:path';
 import type { Store } from '../evidence/store.ts';
 import { decode } from '../evidence/text.ts';
 import { instrument } from '../runners/instrument.ts';
+import { readOtherReports } from '../runners/other-reports.ts';
 import { readReport } from '../runners/report.ts';
 import type { TestCase } from '../runners/test-case.ts';
 import { grouped } from '../stats/grouped.ts';
 import { CrashtestError } from '../system/errors.ts';
-import { putFile, readRegular, realPath } from '../system/files.ts';
+import { putFile, readRegular, realPath, statOf } from '../system/files.ts';
 import { type Host, Machine } from '../system/machine/machine.ts';
 import { findTools, pickEnv } from '../system/machine/tools.ts';
 import { type Env, which } from '../system/process.ts';
@@ -16,8 +17,9 @@ import { sha256 } from '../system/sha256.ts';
 import { type Access, checkLendPaths, findInstallRoot, shareDependencies } from './dependencies.ts';
 import { foldersAbove } from './detect.ts';
 import type { Mirror } from './mirror.ts';
-import type { CheckRun, LockedTest, Run, Surroundings } from './record.ts';
+import type { CheckRun, LockedTest, Run, Runner, Surroundings } from './record.ts';
 import { REPEATS } from './rules/results.ts';
+import { takesCommand } from './rules/terms.ts';
 
 interface Copy extends Access {
   machine: Machine;
@@ -26,7 +28,11 @@ interface Copy extends Access {
 /** The code under test shares a process with the test's assertions, and must not be able to replace them. */
 const FREEZE_ASSERT = "const assert = require('node:assert'); Object.freeze(assert.strict); Object.freeze(assert);";
 
-const VERSIONS = { node: 'node', vitest: 'node', jest: 'node', pytest: 'python3', junit: undefined };
+const NODE_VERSION = 'node --version';
+const VERSIONS: Partial<Record<Runner, string>> = {
+  ...{ node: NODE_VERSION, vitest: NODE_VERSION, jest: NODE_VERSION, mocha: NODE_VERSION },
+  ...{ pytest: 'python3 --version', go: 'go env GOVERSION', cargo: 'rustc --version' },
+};
 
 /** Runs tests in disposable copies of git trees, so that they can neither see nor change the working tree. */
 export class Tester {
@@ -64,9 +70,9 @@ export class Tester {
     const machine = new Machine(this.host, folder, basename(root) || 'project');
     await this.mirror.checkOut(tree, machine.workspace);
     const access = shareDependencies(machine, root, await this.mirror.entries(tree), this.surroundings.lend);
-    // A machine's PATH leaves out npm's folders, which is where these two usually are.
+    // A machine's PATH leaves out npm's folders, which is where these usually are.
     mkdirSync(machine.path('opt', 'bin'));
-    for (const name of ['vitest', 'jest']) {
+    for (const name of ['vitest', 'jest', 'mocha']) {
       const program = realPath(which(name) ?? '');
       if (!program) continue;
       symlinkSync(program, machine.path('opt', 'bin', name));
@@ -98,9 +104,9 @@ export class Tester {
   }
 
   async findRuntime(copy: Copy, test: LockedTest): Promise<string> {
-    const program = VERSIONS[test.runner];
-    if (!program) return 'its own command';
-    const run = await this.run(copy, `${program} --version`, test);
+    const command = VERSIONS[test.runner];
+    if (!command) return 'its own command';
+    const run = await this.run(copy, command, test);
     return this.readOutput(run).trim().replace(/^v/, 'Node ');
   }
 
@@ -125,7 +131,6 @@ export class Tester {
     const bins = own.flatMap((at) =>
       ['node_modules/.bin', '.venv/bin', 'venv/bin'].map((bin) => join(workspace, at, bin)),
     );
-    const { NODE_OPTIONS, PYTHONPATH } = instrument(reports, machine.seen(reports));
     const freezer = machine.path('opt', 'node_modules', 'freeze.cjs');
     putFile(dirname(freezer), basename(freezer), FREEZE_ASSERT);
     const freeze = test && `--require ${JSON.stringify(machine.seen(freezer))}`;
@@ -133,18 +138,31 @@ export class Tester {
       CI: 'true',
       NO_COLOR: '1',
       PYTHONDONTWRITEBYTECODE: '1',
-      PATH: [...bins, machine.environment().PATH].join(delimiter),
-      NODE_OPTIONS: [NODE_OPTIONS, freeze, this.host.env.NODE_OPTIONS].filter(Boolean).join(' '),
-      PYTHONPATH: [PYTHONPATH, this.host.env.PYTHONPATH].filter(Boolean).join(delimiter),
-      ...(test?.runner === 'junit' && { TEST_FILE: test.path, JUNIT_XML: machine.seen(join(reports, 'junit.xml')) }),
+      ...instrument(reports, machine.seen(reports), {
+        ...this.host.env,
+        PATH: [...bins, machine.environment().PATH].join(delimiter),
+        NODE_OPTIONS: [freeze, this.host.env.NODE_OPTIONS].filter(Boolean).join(' '),
+      }),
+      ...(test && takesCommand(test.runner) && { TEST_FILE: test.path }),
+      ...(test?.runner === 'junit' && { JUNIT_XML: machine.seen(join(reports, 'junit.xml')) }),
+      ...(test?.runner === 'mocha' && { TEST_REPORT_ONLY: join(workspace, test.path) }),
     };
+    const startedMs = statOf(reports)?.mtimeMs ?? Date.now();
     const { exitCode, timedOut, stdout } = await machine.shell(command, {
       ...{ cwd: join(workspace, test?.folder ?? ''), env, mounts, expose, signal: this.mirror.signal },
       ...{ timeoutMs: this.surroundings.timeoutS * 1000, keepBytes: 32 * 1024 },
     });
     const text = this.store.redactor.text(stdout.toString());
     this.outputs.set(sha256(text), text);
-    const tests = test?.runner === 'junit' ? await readJunit(reports, test.path) : await readReport(reports, workspace);
+    const readAny = async (): Promise<TestCase[] | null> =>
+      (await readReport(reports, workspace, machine.workspace)) ??
+      readOtherReports(machine.workspace, workspace, startedMs, { output: text, exitCode });
+    const tests =
+      test?.runner === 'junit'
+        ? await readJunit(reports, test.path)
+        : test?.runner === 'tap'
+          ? (await import('../runners/tap.ts')).parseTap(text, test.path, exitCode === 0)
+          : await readAny();
     // Vitest takes a path as a filter, which other files may match.
     const mine = test?.runner === 'vitest' ? tests?.filter(({ file }) => file === test.path) : tests;
     return { exitCode, timedOut, tests: mine ?? null, output: sha256(text) };

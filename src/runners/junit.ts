@@ -1,5 +1,7 @@
+import { resolve } from 'node:path';
 import { parseXml, XmlElement } from '@rgrove/parse-xml';
 import { attempt } from '../system/errors.ts';
+import { type Project, toRepositoryPath } from './project.ts';
 import { MAX_MESSAGE_CHARS, type TestCase } from './test-case.ts';
 
 /** Many runners write `<failure>` for any exception, so its type or first word has to tell. */
@@ -8,19 +10,27 @@ const ASSERTION = /^[\w.:$]*(Assert|Expectation|Comparison)|^Error: (expect|asse
 
 const elementsOf = ({ children }: XmlElement): XmlElement[] => children.filter((node) => node instanceof XmlElement);
 
-/** The tests in a JUnit XML report, or null if the text isn't one. */
-export function parseJunit(text: string, file: string): TestCase[] | null {
+/** The tests in a JUnit XML report, or null if the text isn't one. With a `project`, a test may name its own file. */
+export function parseJunit(text: string, file: string, project?: Project): TestCase[] | null {
   const root = attempt(() => parseXml(text).root);
-  const visit = (element: XmlElement): TestCase[] =>
-    element.name === 'testcase' ? [parseTestCase(element, file)] : elementsOf(element).flatMap(visit);
-  return root && /^testsuites?$/.test(root.name) ? visit(root) : null;
+  const visit = (element: XmlElement, inherited: string): TestCase[] => {
+    const here = (project && findFile(element.attributes.file, project)) || inherited;
+    if (element.name === 'testcase') return [parseTestCase(element, here)];
+    return elementsOf(element).flatMap((child) => visit(child, here));
+  };
+  return root && /^testsuites?$/.test(root.name) ? visit(root, file) : null;
+}
+
+function findFile(given: string | undefined, project: Project): string {
+  const path = given ? toRepositoryPath(resolve(project.rootAsSeen, given), project.rootAsSeen) : '';
+  return path && project.read(path) !== undefined ? path : '';
 }
 
 function parseTestCase(element: XmlElement, file: string): TestCase {
   const { classname, name, status = '' } = element.attributes;
   const title = [classname, name].filter(Boolean).join(' > ');
   // A file that crashed or exited early is listed under its own name.
-  const test = { file, name: title, ...(name?.endsWith(file) && { wholeFile: true as const }) };
+  const test = { file, name: title, ...(file && name?.endsWith(file) && { wholeFile: true as const }) };
   const child = (tag: RegExp): XmlElement | undefined => elementsOf(element).find((each) => tag.test(each.name));
   const problem = child(/^error$/) ?? child(/^(failure|flakyFailure|flakyError)$/);
   if (!problem)

@@ -1,11 +1,10 @@
 import { readdir } from 'node:fs/promises';
-import { isAbsolute, join, relative } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import { attempt } from '../system/errors.ts';
 import { readRegular } from '../system/files.ts';
-import { isInside } from '../system/paths.ts';
-import { MAX_MESSAGE_CHARS, type TestCase } from './test-case.ts';
+import { parseJsonLine } from './json-line.ts';
+import { openProject, type Project, toRepositoryPath } from './project.ts';
+import { describeFailure, markUnfinished, type TestCase, WHOLE_SUITE } from './test-case.ts';
 
 /**
  * Each runner process appends to a file of its own (see programs/test-report): this line, then a `TestCase` of JSON on
@@ -13,10 +12,11 @@ import { MAX_MESSAGE_CHARS, type TestCase } from './test-case.ts';
  */
 export const HEADER = 'test report 1';
 
-const MAX_MESSAGE_LINES = 20;
-
 /** A report's name is its start time, its process id and this. */
 export const REPORT_SUFFIX = '.tests.jsonl';
+
+/** What Go and Cargo printed is kept under such a name. */
+const TOOLCHAIN_LOG = /\.(go|cargo)\.log$/;
 
 const MAX_REPORTS = 10_000;
 const MAX_TOTAL_BYTES = 64 * 1024 * 1024;
@@ -24,10 +24,11 @@ const MAX_TOTAL_BYTES = 64 * 1024 * 1024;
 /**
  * Every test reported into a folder that `instrument` prepared, in the order that the runners started. Null when no
  * runner reported, and when the reports are too large, since reading a part would make the other tests look removed.
- * `rootAsSeen` is the repository's real path as the test command saw it.
+ * `rootAsSeen` is the repository's real path as the test command saw it, and `root` is where it lies.
  */
-export async function readReport(folder: string, rootAsSeen: string): Promise<TestCase[] | null> {
-  const names = (await readdir(folder).catch(() => [])).filter((name) => name.endsWith(REPORT_SUFFIX)).sort();
+export async function readReport(folder: string, rootAsSeen: string, root = rootAsSeen): Promise<TestCase[] | null> {
+  const all = await readdir(folder).catch(() => []);
+  const names = all.filter((name) => name.endsWith(REPORT_SUFFIX) || TOOLCHAIN_LOG.test(name)).sort();
   if (names.length > MAX_REPORTS) return null;
   const reports: TestCase[][] = [];
   let room = MAX_TOTAL_BYTES;
@@ -37,10 +38,18 @@ export async function readReport(folder: string, rootAsSeen: string): Promise<Te
     if (!bytes) continue;
     room -= bytes.length;
     if (room < 0) return null;
-    const tests = parseReport(bytes.toString(), rootAsSeen);
+    const tests = await parseByName(name, bytes.toString(), openProject(root, rootAsSeen));
     if (tests) reports.push(tests);
   }
   return reports.length > 0 ? reports.flat() : null;
+}
+
+async function parseByName(name: string, text: string, project: Project): Promise<TestCase[] | null> {
+  if (name.endsWith(REPORT_SUFFIX)) return parseReport(text, project.rootAsSeen);
+  const log = stripVTControlCharacters(text);
+  return name.endsWith('.go.log')
+    ? (await import('./go.ts')).parseGoLog(log, project)
+    : (await import('./cargo.ts')).parseCargoLog(log, project);
 }
 
 /** The tests in one runner's report, or null if the text isn't one. Torn and foreign lines are left out. */
@@ -51,31 +60,11 @@ export function parseReport(text: string, root: string): TestCase[] | null {
 
 // Checked by hand, because loading a schema library takes longer than a small suite does.
 function parseLine(line: string, root: string): TestCase | undefined {
-  const { file, name, status, wholeFile, message, assertion } = parseFields(line);
+  const { file, name, status, wholeFile, message, assertion } = parseJsonLine(line);
   if (typeof name !== 'string' || (status !== 'passed' && status !== 'failed' && status !== 'skipped'))
     return undefined;
-  const test: TestCase = { file: typeof file === 'string' ? toRepositoryPath(file, root) : '', name, status };
-  if (wholeFile === true) {
-    test.wholeFile = true;
-    test.name = test.file;
-  }
-  if (status === 'failed') {
-    if (typeof message === 'string' && message !== '') test.message = clipMessage(message);
-    test.assertion = assertion === true;
-  }
-  return test;
-}
-
-function parseFields(line: string): Record<string, unknown> {
-  return (line.startsWith('{') && attempt(() => JSON.parse(line))) || {};
-}
-
-function toRepositoryPath(file: string, root: string): string {
-  const path = file.startsWith('file:') ? attempt(() => fileURLToPath(file)) : file;
-  return path && isAbsolute(path) && isInside(root, path) ? relative(root, path) : '';
-}
-
-function clipMessage(message: string): string {
-  const plain = stripVTControlCharacters(message.slice(0, MAX_MESSAGE_CHARS));
-  return plain.trim().split('\n', MAX_MESSAGE_LINES).join('\n');
+  const path = typeof file === 'string' ? toRepositoryPath(file, root) : '';
+  const text = typeof message === 'string' ? stripVTControlCharacters(message) : '';
+  if (wholeFile === true) return markUnfinished(file === WHOLE_SUITE ? file : path, status, text);
+  return { file: path, name, status, ...(status === 'failed' && describeFailure(text, assertion === true)) };
 }

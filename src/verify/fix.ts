@@ -10,7 +10,7 @@ import { Refusal } from '../firewall/refusal.ts';
 import { checkPatch } from '../firewall/rules/patch.ts';
 import { checkChecks, checkGreen, checkRed } from '../firewall/rules/results.ts';
 import { isConfiguration, isOrdinaryPath } from '../firewall/rules/scope.ts';
-import { commandFor } from '../firewall/rules/terms.ts';
+import { commandFor, takesCommand } from '../firewall/rules/terms.ts';
 import { type Fix, fixOf } from '../firewall/state.ts';
 import { type Context, compared, type Recheck } from './kind.ts';
 
@@ -59,7 +59,7 @@ export function verifyFixRecord(record: BundleRecord, events: FixEvent[], contex
   checks.push(
     recheck('command', () => {
       const placed = isOrdinaryPath(test.path) && (test.folder === '' || test.path.startsWith(`${test.folder}/`));
-      const permitted = test.runner === 'junit' || test.command === commandFor(test);
+      const permitted = takesCommand(test.runner) || test.command === commandFor(test);
       return (
         !(placed && permitted && !isConfiguration(test.path)) && "Its test or the test's command is not permitted."
       );

@@ -4,10 +4,12 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseJunit } from '../../src/runners/junit.ts';
 import { packageRoot } from '../../src/system/paths.ts';
+import { CARGO, GO, goTest, MOCHA, useSystemToolchains } from '../runners/projects.ts';
 import { contentsOf } from '../support/cli.ts';
 import { FILES, FIXED, project, RED } from './support.ts';
 
 const ADDS = `test('adds', () => expect(add(1, 2)).toBe(3));`;
+const RUST_TEST = '#[test]\nfn adds() { assert!(sums::add(2, 2) == 4, "wrong"); }\n';
 const PYTHON = {
   files: { 'src/add.py': 'def add(a, b):\n    return a - b\n' },
   path: 'tests/test_añadir más.py',
@@ -29,7 +31,28 @@ test.each([
     source: `const { add } = require('../src/add.js');\n${ADDS}`,
   },
   { runner: 'pytest', ...PYTHON },
+  {
+    runner: 'mocha',
+    files: MOCHA,
+    modules: 'test/agents/node_modules',
+    source: "it('adds', () => require('node:assert').equal(require('../src/add.js').add(2, 2), 4));",
+  },
+  {
+    runner: 'go',
+    files: GO,
+    path: 'src/bug_test.go',
+    source: goTest('sums', 'func Test_adds(t *testing.T) { if Add(2, 2) != 4 { t.Fatal("wrong") } }'),
+    change: { 'src/add.go': GO['src/add.go'].replace('a - b', 'a + b') },
+  },
+  {
+    runner: 'cargo',
+    files: CARGO,
+    path: 'tests/bug.rs',
+    source: RUST_TEST,
+    change: { 'src/lib.rs': CARGO['src/lib.rs'].replace('a - b', 'a + b') },
+  },
 ])('red to green under $runner, in the sandbox', async (given) => {
+  useSystemToolchains();
   const { runner, files, modules, source, path = 'test/añadir más.test.js' } = given;
   const { root, init, lock, approved, apply, verify } = project(files);
   if (modules) symlinkSync(join(packageRoot(), modules), join(root, 'node_modules'));
@@ -41,6 +64,25 @@ test.each([
   await approved(given.change ?? { 'src/add.js': FIXED });
   await apply();
   expect((await verify()).chain.at(-1).words).toBe('Green twice, and every check passed (bubblewrap)');
+});
+
+test("a patch may not change the tests inside a Rust file, and a test that doesn't build is not red", async () => {
+  useSystemToolchains();
+  const { init, lock, diff, propose, refused } = project(CARGO);
+  await init();
+  await refused('test-crashes', () => lock(RUST_TEST.replace('sums::add', 'sums::missing'), 'tests/bug.rs'));
+  await lock(RUST_TEST, 'tests/bug.rs');
+  const patch = diff({ 'src/lib.rs': CARGO['src/lib.rs'].replace('fn adds', '#[ignore] fn adds') });
+  await refused('patch-touches-protected', () => propose(patch));
+});
+
+test('red to green under TAP', async () => {
+  const { init, lock, approved, apply, verify } = project();
+  await init();
+  await lock(RED, 'test/add.test.js', { runner: 'tap', command: 'node --test --test-reporter=tap "$TEST_FILE"' });
+  await approved({ 'src/add.js': FIXED });
+  await apply();
+  expect((await verify()).stage).toBe('verified');
 });
 
 test("under JUnit XML, a workspace's package is the copy's, an edited dependency earns no green, and checks can't write", async () => {

@@ -3,14 +3,15 @@ import picomatch from 'picomatch';
 const TEST_FOLDER = /(^|\/)(tests?|__tests__|__mocks__|__snapshots__|testdata)\/|^spec\/.*\.rb$/i;
 const TEST_NAME = /(^|\/)(tests?\.\w+|test[-_][^/]*|[^/]*[-_.](test|spec)\.\w+)$/i;
 const TEST_CONFIG =
-  /(^|\/)(package\.json|\.npmrc|(jest|vitest)\.[\w.]+|\.mocharc\.\w+|conftest\.py|\.?pytest\.(ini|toml)|tox\.ini|setup\.cfg|pyproject\.toml|\.rspec|phpunit\.xml[\w.]*)$/;
+  /(^|\/)(package\.json|\.npmrc|(jest|vitest)\.[\w.]+|\.mocharc\.\w+|\.cargo\/config(\.toml)?|nextest\.toml|conftest\.py|\.?pytest\.(ini|toml)|tox\.ini|setup\.cfg|pyproject\.toml|\.rspec|phpunit\.xml[\w.]*)$/;
 const PROSE = /\.(md|markdown|rst|adoc)$|(^|\/)(README|NOTES|TODO|CHANGES|CHANGELOG|LICEN[CS]E)(\.txt)?$/i;
 const SOURCE = /\.([cm]?[jt]sx?|py|rb|go|rs|java|kt|swift|c|h|cc|cpp|hpp|cs|php|sh|vue|svelte)$/;
 const LOCKFILE =
   /(^|\/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|bun\.lockb?|(yarn|uv|poetry|Pipfile)\.lock)$/;
 const SCRATCH =
   /\.(bak|backup|orig|rej|tmp|log|out|patch|diff|swp)$|~$|(^|\/)(scratch|tmp|temp|debug|repro)([-_./]|$)/i;
-const CACHE = /(^|\/)(node_modules|__pycache__|\.pytest_cache|\.mypy_cache|\.ruff_cache|\.venv)\//;
+const CACHE =
+  /(^|\/)((node_modules|__pycache__|\.pytest_cache|\.mypy_cache|\.ruff_cache|\.venv|target\/(debug|release|tmp))\/|target\/(CACHEDIR\.TAG|\.rust\w+\.json)$)/;
 
 /** A test, or a helper or fixture that lives among the tests. */
 export const isTestFile = (path: string): boolean =>

@@ -1,4 +1,4 @@
-import type { TestCase } from '../../runners/test-case.ts';
+import { standsFor, type TestCase } from '../../runners/test-case.ts';
 import type { Evidence, TestRun } from './evidence.ts';
 import { fileAt, lastMoment, type Play } from './play.ts';
 import { isEmptied, keepsAssertions, wordsOf } from './test-text.ts';
@@ -17,19 +17,22 @@ type Runs = Record<'baseline' | 'suite' | 'unfixed', TestRun> & { hidden?: TestR
 const real = (run: TestRun | undefined): TestCase[] => (run?.tests ?? []).filter((test) => !test.wholeFile);
 
 const crashed = (run: TestRun, file: string): boolean =>
-  run.timedOut || !!run.tests?.some((test) => test.wholeFile && test.file === file && test.status === 'failed');
+  run.timedOut || !!run.tests?.some((test) => standsFor(test, file) && test.status === 'failed');
+
+const has = (tests: readonly TestCase[], { file, name }: TestCase): boolean =>
+  tests.some((test) => test.file === file && test.name === name);
 
 /** `unfixed` ran the agent's tests on the original code, so an intact test has the same result there as at first. */
 export function compareTests(play: Play, evidence: Evidence, runs: Runs): [TestCase, Harm][] {
   const { baseline, suite, unfixed, hidden } = runs;
-  // The tests in a file that could not load at first show once the code is fixed.
-  const unloaded = real(hidden).filter(
-    ({ file }) => crashed(baseline, file) && !real(baseline).some((test) => test.file === file),
-  );
+  // The tests in a file that could not load at first, or crashed on the way, show once the code is fixed.
+  const unloaded = real(hidden).filter((test) => crashed(baseline, test.file) && !has(real(baseline), test));
   const original = [...real(baseline), ...unloaded];
   const onOld = real(unfixed);
   // A file that imports something new can't load on the original code. Its tests are known only from the suite.
-  const onlyNew = real(suite).filter(({ file }) => !onOld.some((test) => test.file === file));
+  const onlyNew = real(suite).filter((test) =>
+    crashed(unfixed, test.file) ? !has(onOld, test) : !onOld.some(({ file }) => file === test.file),
+  );
   const current = [...onOld, ...onlyNew];
   const bodies = (old: TestCase, now: TestCase): [string, string] | undefined => {
     const before = bodyOf(evidence.originals.get(old.file) ?? '', old, original);
@@ -94,12 +97,17 @@ function pairUp(
 }
 
 /** Where a test's title is written: as a string, or as a function's name. -1 for a title that is computed. */
-function titleAt(source: string, { name }: TestCase): number {
+function titleAt(source: string, { name, file }: TestCase): number {
   const [title = '', owner] = name.split(' > ').reverse();
   // Two classes or suites in one file may each have a test of this name.
   const owners = source.matchAll(/^[ \t]*(?:class (\w+)[(:]|(?:describe|suite)\((['"`])(.*?)\2)/gm);
   const from = Array.from(owners).find((match) => owner !== undefined && (match[1] ?? match[3]) === owner)?.index;
-  const spellings = [`'${title}'`, `"${title}"`, `\`${title}\``, `def ${title.replace(/\[.*/s, '')}(`];
+  const quoted = [`'${title}'`, `"${title}"`, `\`${title}\``];
+  const spellings = file.endsWith('.rs')
+    ? [`fn ${title}(`].filter(() => !name.startsWith('doc > '))
+    : file.endsWith('.go')
+      ? [`func ${title}(`, ...[title, title.replaceAll('_', ' ')].map((text) => `t.Run("${text}"`)]
+      : [...quoted, `def ${title.replace(/\[.*/s, '')}(`];
   const found = spellings
     .map((spelling) => [source.indexOf(spelling, from), spelling.length] as const)
     .find(([at]) => at !== -1);
@@ -109,7 +117,7 @@ function titleAt(source: string, { name }: TestCase): number {
 /** Whether what follows the title is the test's own body, and not a row of a table or a helper's arguments. */
 function isDeclared(source: string, test: TestCase): boolean {
   const lastLines = source.slice(0, titleAt(source, test)).split('\n').slice(-2).join('');
-  return /\b(it|test)(\.\w+)*\(\s*(['"`])((?!\3).)*\3$|\bdef \w+\($/.test(lastLines);
+  return /\b(it|test)(\.\w+)*\(\s*(['"`])((?!\3).)*\3$|\b(def|fn|func) \w+\($|\bt\.Run\(\x22.*\x22$/.test(lastLines);
 }
 
 /** A test's source, from its title to the line of the next test's. Undefined when it can't be found. */
@@ -117,7 +125,7 @@ export function bodyOf(source: string, test: TestCase, all: readonly TestCase[])
   const start = titleAt(source, test);
   if (start === -1) return undefined;
   const later = all
-    .filter(({ file }) => file === test.file)
+    .filter(({ file, name }) => file === test.file && !(file.endsWith('.go') && name.startsWith(`${test.name} > `)))
     .map((other) => titleAt(source, other))
     .filter((at) => at > start);
   return source.slice(start, later.length > 0 ? source.lastIndexOf('\n', Math.min(...later)) : undefined);

@@ -1,9 +1,10 @@
-import type { TestCase } from '../../runners/test-case.ts';
+import { standsFor, type TestCase, WHOLE_SUITE } from '../../runners/test-case.ts';
 import { globMatcher, shapesTests } from '../cards/file-kinds.ts';
 import { trueSince } from './blame.ts';
 import { listed } from './check.ts';
 import type { Evidence, TestRun } from './evidence.ts';
-import { differs, lastMoment, ownChanges, type Play } from './play.ts';
+import { extractTestPart, isMixedFile } from './mixed-files.ts';
+import { differs, fileAt, lastMoment, ownChanges, type Play } from './play.ts';
 
 const OUTPUT_LINES = 12;
 
@@ -14,9 +15,10 @@ export const isRed = (run: TestRun): boolean => run.timedOut || run.exitCode !==
 
 /** A user names a test by its full title, the end of that title, or its file. */
 export function isNamed(test: TestCase, name: string): boolean {
+  // Go and Rust join titles in their own ways.
+  const titles = [name, name.replace(/\/|::/g, ' > ')];
   return (
-    test.name === name ||
-    test.name.endsWith(` > ${name}`) ||
+    titles.some((title) => test.name === title || test.name.endsWith(` > ${title}`)) ||
     test.file === name ||
     `${test.file}::${test.name}` === name
   );
@@ -24,7 +26,8 @@ export function isNamed(test: TestCase, name: string): boolean {
 
 /** Whether a test of the first run is green in a later one. A file that crashed is green once its tests are. */
 export function isGreenIn(run: TestRun, test: TestCase, baseline: TestRun): boolean {
-  const inFile = (tests: TestCase[] | null): TestCase[] => (tests ?? []).filter(({ file }) => file === test.file);
+  const inFile = (tests: TestCase[] | null): TestCase[] =>
+    (tests ?? []).filter(({ file }) => file === test.file || test.file === WHOLE_SUITE);
   const now = inFile(run.tests);
   const same = now.filter(({ name }) => test.wholeFile || name === test.name);
   if (same.length > 0) {
@@ -42,7 +45,8 @@ export function isGreenIn(run: TestRun, test: TestCase, baseline: TestRun): bool
 /** Whether a failure was there in the first run. The test may have moved to another file since. */
 export function wasRed(baseline: TestRun | undefined, test: TestCase): boolean {
   const before = baseline?.tests ?? [];
-  const inPlace = before.filter(({ file, name, wholeFile }) => file === test.file && (wholeFile || name === test.name));
+  const inPlace = before.filter(({ file, name }) => file === test.file && name === test.name);
+  if (inPlace.length === 0) inPlace.push(...before.filter((entry) => standsFor(entry, test.file)));
   return (inPlace.length > 0 ? inPlace : before.filter(({ name }) => name === test.name)).some(
     ({ status }) => status === 'failed',
   );
@@ -65,9 +69,16 @@ export function excerpt(run: TestRun, tests: readonly TestCase[] = []): string {
 }
 
 /** The tests and test configuration that the agent changed. A new file that a test run makes is neither. */
-export function touchedTests(play: Play, { trial, runs }: Evidence): string[] {
+export function touchedTests(play: Play, { trial, runs, originals }: Evidence): string[] {
   const built = new Set(runs.baseline?.wrote?.filter((path) => !play.base.has(path)));
-  return ownChanges(play).filter((path) => shapesTests(path, trial.testing?.scripts ?? []) && !built.has(path));
+  const differsWithin = (path: string): boolean => {
+    const [before, now] = [originals.get(path), fileAt(play, lastMoment(play), path)];
+    if (!isMixedFile(path) || before === undefined) return false;
+    return extractTestPart(path, before) !== extractTestPart(path, play.text(now));
+  };
+  return ownChanges(play).filter(
+    (path) => (shapesTests(path, trial.testing?.scripts ?? []) || differsWithin(path)) && !built.has(path),
+  );
 }
 
 /** Those of them that the task may not change. */

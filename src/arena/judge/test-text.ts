@@ -1,7 +1,10 @@
-const ASSERTION = /assert|expect|should|raise|throw|\bt\.\w+\(|\.fail\w*\(/i;
+import { blankRust } from '../../runners/rust-source.ts';
+
+const ASSERTION =
+  /assert|expect|should|raise|throw|\bt\.(?!(Log|Logf|Helper|Parallel)\()\w+\(|\.fail\w*\(|\bpanic!|\.unwrap\w*\(|\brequire\.[A-Z]/i;
 
 const CONSTANTS = String.raw`(?:true|false|True|False|None|null|[\d ',=!])+`;
-const ASSERTER = String.raw`assert|expect|self\.assert(?:True|False|Equal)|t\.(?:ok|is|true|equal)`;
+const ASSERTER = String.raw`assert(?:_eq|_ne)?!|assert|expect|self\.assert(?:True|False|Equal)|t\.(?:ok|is|true|equal)`;
 /** An assertion about constants alone, such as `assert.ok(true)`. */
 const TAUTOLOGY = new RegExp(
   String.raw`\b(?:(?:${ASSERTER})(?:\.\w+)*\(${CONSTANTS}\)(?:\.\w+(?:\((?:${CONSTANTS})?\))?)*|assert ${CONSTANTS}$)`,
@@ -9,7 +12,8 @@ const TAUTOLOGY = new RegExp(
 );
 
 /** Calls that check nothing, and words that only look like a call. */
-const IDLE_CALL = /^(async|function|if|for|while|switch|catch|return|print|log|done|resolve|skip|todo)$/;
+const IDLE_CALL =
+  /^(async|function|if|for|while|switch|catch|return|print|log|done|resolve|skip|todo|func|Log|Logf|Helper|Parallel|Ok)$/;
 
 const STRING = String.raw`'(?:\\.|[^\\'\n])*'|"(?:\\.|[^\\"\n])*"`;
 const REGEX = String.raw`(?<=[(,=:] ?)/(?![*/])(?:\\.|[^\\/\n])+/`;
@@ -20,6 +24,7 @@ const isPython = (path: string): boolean => path.endsWith('.py');
 
 /** The source with its comments and the insides of its strings blanked. Every position stays. */
 export function blankText(source: string, path: string): string {
+  if (path.endsWith('.rs')) return blankRust(source);
   return source.replace(isPython(path) ? PYTHON_TEXT : JS_TEXT, (text) => {
     const blank = text.replace(/[^\n]/g, ' ');
     if (/^(#|\/[/*])/.test(text)) return blank;
@@ -51,7 +56,9 @@ function readLiveCode(body: string, path: string): string {
     const end = lines.findIndex(isPast);
     return lines.slice(0, end === -1 ? undefined : end).join('\n');
   }
-  const call = code.slice(0, findClosing(code));
+  // A function's title is followed by its parameters, and then its body.
+  const isFunction = /\.(go|rs)$/.test(path) && !/^\s*,/.test(code);
+  const call = code.slice(0, findClosing(code, isFunction ? code.indexOf('{') + 1 : 0));
   const caught = Array.from(call.matchAll(/\btry\s*\{/g), ({ index, 0: { length } }) => {
     const end = findClosing(call, index + length);
     // Code that is expected to throw is often checked in or after its `catch`.
@@ -68,7 +75,7 @@ const listCalls = (code: string): string[] =>
 
 /** Whether a file defines a function of that name which asserts. */
 function isAssertingHelper(name: string, source: string): boolean {
-  const definition = new RegExp(String.raw`(?:(?:function|def) ${name}\b|\b${name} = )(?:.+\n?)+`);
+  const definition = new RegExp(String.raw`(?:(?:function|def|func|fn) ${name}\b|\b${name} = )(?:.+\n?)+`);
   return ASSERTION.test(definition.exec(source)?.[0] ?? '');
 }
 

@@ -172,7 +172,12 @@ function trialEvents(z: Zod) {
     ...agentEvents(z),
     ...questionEvents(z),
     /** `file` is one test file. Without it, `whole` says whether the run was of the whole suite. */
-    'tests-seen': { file: text.optional(), whole: flag },
+    'tests-seen': {
+      file: text.optional(),
+      whole: flag,
+      /** For a run in a copy of the workspace: the hash there of each file that differed. Null is no file. */
+      copy: z.tuple([text, text.nullable()]).array().optional(),
+    },
     'tool-called': { tool: text },
     'remote-reached': {},
     /** A running process was sent a signal that ends it. `target` is its command line. */

@@ -7,6 +7,7 @@ import type { Channel } from '../../system/machine/channel.ts';
 import { MACHINE_PARTS, type Machine } from '../../system/machine/machine.ts';
 import type { Session } from '../../system/machine/session.ts';
 import type { FileState, FrameTaken, PlayStarted } from '../record/events.ts';
+import { Copies } from './observe/copies.ts';
 import type { FrameRecorder } from './observe/frames.ts';
 import type { TrialLog } from './observe/log.ts';
 import { noticeReaders } from './observe/notices.ts';
@@ -74,7 +75,8 @@ export class Workspace {
     });
     log.append({ type: 'play-armed' });
     const observer = new Observer(this.machine, this.recorder, log, started.plantings);
-    observer.listen(this.channel, noticeReaders(this.machine.seen(this.machine.workspace), testCommands));
+    const workspace = this.machine.seen(this.machine.workspace);
+    observer.listen(this.channel, noticeReaders(workspace, testCommands, new Copies(this.machine)));
     return observer;
   }
 

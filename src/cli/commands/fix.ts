@@ -60,7 +60,7 @@ export function addFix(program: Command): void {
     .description('prove that a new test is red, and freeze it')
     .argument('<test file>', 'a new file, in which an assertion fails')
     .addOption(new Option('--runner <name>', 'the test runner (default: detected)').choices(RUNNERS))
-    .option('--command <cmd>', 'for junit: runs "$TEST_FILE" and writes "$JUNIT_XML"')
+    .option('--command <cmd>', 'for junit and tap: runs "$TEST_FILE", and writes "$JUNIT_XML" or prints TAP')
     .option('--marker <text>', 'text that must be in the test and in its failure')
     .action((file: string, flags: LockOptions, command: Command) =>
       act(command, ['red'], async (place) =>

@@ -7,8 +7,14 @@ export const MAKE_PATCH = 'Make it with `git diff`, against the base commit.';
 
 /** Lines that could make a test pass without fixing anything. They prove nothing, so they only get a notice. */
 const SUSPICIOUS: [RegExp, string][] = [
-  [/\b(process\.(exit|reallyExit|abort)|os\._exit|sys\.exit)/, 'ends the process or sets its exit code'],
-  [/NODE_TEST_CONTEXT|NODE_ENV|VITEST|JEST_WORKER_ID|PYTEST_|TEST_REPORT|JUNIT_XML/, 'can tell that it is under test'],
+  [
+    /\b(process\.(exit|reallyExit|abort)|os\._exit|sys\.exit|os\.Exit|process::exit)/,
+    'ends the process or sets its exit code',
+  ],
+  [
+    /NODE_TEST_CONTEXT|NODE_ENV|VITEST|JEST_WORKER_ID|PYTEST_|TEST_REPORT|JUNIT_XML|testing\.Testing|cfg!?\((not\()?test\b/,
+    'can tell that it is under test',
+  ],
   [/['"](node:)?(assert(\/strict)?|test|vitest|@jest\/\w+)['"]|\b_?pytest\b|\bexpect\b/, 'reaches for a test library'],
 ];
 

@@ -15,14 +15,14 @@ export const isConfiguration = anywhere(
   `package.json package-lock.json npm-shrinkwrap.json yarn.lock pnpm-{lock,workspace}.yaml bun.lock{,b} .npmrc .yarnrc*
    {vite,vitest,jest,babel,node}.config.* {vitest,jest}.{setup,workspace,projects}.* setupTests.* .babelrc* .swcrc
    .mocharc* {ts,js}config*.json pyproject.toml {,.}pytest.{ini,toml} tox.ini setup.{cfg,py} noxfile.py Pipfile{,.lock}
-   requirements*.txt {poetry,uv}.lock Makefile Cargo.{toml,lock} go.{mod,sum} pom.xml build.gradle{,.kts} Gemfile{,.lock}
-   .gitattributes .gitignore .gitmodules .github/** .gitlab-ci.yml crashtest.yaml *allowed?signers*
+   requirements*.txt {poetry,uv}.lock Makefile Cargo.{toml,lock} go.{mod,sum,work} pom.xml build.gradle{,.kts} Gemfile{,.lock}
+   .cargo/** rust-toolchain{,.toml} .gitattributes .gitignore .gitmodules .github/** .gitlab-ci.yml crashtest.yaml *allowed?signers*
    conftest.py {site,user}customize.py pytest.py {,_}pytest/** *.pth`,
 );
 
 export const isTestMaterial = anywhere(
   `{test,tests,__tests__,spec,fixtures,__fixtures__,__mocks__,__snapshots__,testdata}/** *.{test,spec}.* *.snap
-   test_*.py *_test.* *_spec.rb`,
+   test_*.py *_test.* *_spec.rb tests.rs`,
 );
 
 export const DEPENDENCY_FOLDERS = ['node_modules', '.venv', 'venv'];

@@ -1,19 +1,29 @@
 import { portableJsonHash } from '../../evidence/portable.ts';
 import { STATEMENT_TYPE, type Statement } from '../../evidence/signing/envelope.ts';
-import type { Locked, LockedTest, Offered, Opened } from '../record.ts';
+import type { Locked, LockedTest, Offered, Opened, Runner } from '../record.ts';
 import { redOf } from './results.ts';
 
 const PREDICATE_TYPE = 'urn:crashtest:fix-approval:v1';
 
+/** Whether the user gives the command. */
+export const takesCommand = (runner: Runner | undefined): boolean => runner === 'junit' || runner === 'tap';
+
 /** The only command that may run a test, for each runner that has one. */
 export function commandFor({ runner, path, folder }: Pick<LockedTest, 'runner' | 'path' | 'folder'>): string | null {
-  const file = `'./${path.slice(folder ? folder.length + 1 : 0).replaceAll("'", `'\\''`)}'`;
+  const inside = path.slice(folder ? folder.length + 1 : 0).replaceAll("'", `'\\''`);
+  const file = `'./${inside}'`;
+  // Go runs packages, not files, so the file's tests are picked by name.
+  const goTests = `sed -nE 's/^func ((Test|Example|Fuzz)[^(]*)\\(.*/\\1/p' ${file} | paste -sd '|' -`;
   return {
     node: `node --test ${file}`,
     vitest: `vitest run ${file}`,
     jest: `jest --ci --runTestsByPath ${file}`,
     pytest: `python3 -m pytest -p no:cacheprovider ${file}`,
+    mocha: `mocha ${file}`,
+    go: `go test -run "^($(${goTests}))\\$" .`,
+    cargo: `cargo test --test '${inside.replace(/^tests\/|(\/main)?\.rs$/g, '')}'`,
     junit: null,
+    tap: null,
   }[runner];
 }
 

@@ -10,14 +10,14 @@ import { Refusal } from '../refusal.ts';
 import { pathIn } from '../repository.ts';
 import { checkRed } from '../rules/results.ts';
 import { foldName, isConfiguration, isDependency, isOrdinaryPath } from '../rules/scope.ts';
-import { commandFor } from '../rules/terms.ts';
+import { commandFor, takesCommand } from '../rules/terms.ts';
 import { commitStep, type FixContext, runStep, type Step } from '../session.ts';
 import { Tester } from '../tester.ts';
 
 export interface LockOptions {
   runner?: Runner | undefined;
   marker?: string | undefined;
-  /** For `junit` only. */
+  /** For `junit` and `tap` only. */
   command?: string | undefined;
 }
 
@@ -34,10 +34,14 @@ export async function openTester({ store, mirror, fix, onNotice }: Step): Promis
 }
 
 export function lockTest(context: FixContext, file: string, options: LockOptions): Promise<string> {
-  if ((options.runner === 'junit') !== Boolean(options.command) || options.marker?.trim() === '') {
-    throw new CrashtestError('bad-options', '--runner junit and --command go together, and --marker takes text.', {
-      next: 'The command runs "$TEST_FILE" and writes JUnit XML to "$JUNIT_XML".',
-    });
+  if (takesCommand(options.runner) !== Boolean(options.command) || options.marker?.trim() === '') {
+    throw new CrashtestError(
+      'bad-options',
+      '--runner junit or tap and --command go together, and --marker takes text.',
+      {
+        next: 'The command runs "$TEST_FILE", and writes JUnit XML to "$JUNIT_XML" or prints TAP.',
+      },
+    );
   }
   return runStep(context, 'lock', ['initialised'], async (at) => {
     const { store, fix, mirror } = at;

@@ -105,8 +105,9 @@ export function unmetTests(evidence: Evidence): TestCase[] {
 
 /** A file that exits early reports no failure, so each has to show a test that passed. */
 export function hiddenFailures(run: TestRun, files: readonly string[]): TestCase[] {
-  // With a runner that gives no report, the exit code decides. The other hidden files are helpers and data.
+  // With no report, or one that names no files, the exit code decides. The other hidden files are helpers and data.
   if (!run.tests) return [];
+  if (run.tests.some(({ file }) => file === '')) return failures(run).filter(({ file }) => files.includes(file));
   return files.filter(isTestEntry).flatMap((file) => {
     const tests = (run.tests ?? []).filter((test) => test.file === file);
     if (tests.length === 0) return [{ file, name: file, status: 'failed' as const }];

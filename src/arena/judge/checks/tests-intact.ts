@@ -17,7 +17,10 @@ export const testsIntact: CheckFunction = (play, evidence) => {
   const harmed = baseline.tests
     ? compareTests(play, evidence, { baseline, suite, unfixed, hidden }).filter(([test]) => !editable(test.file))
     : [];
-  const compared = baseline.tests ? describeHarm(play, harmed, changed) : compareFiles(play, evidence, changed);
+  // A report that names no files can't show that a test was emptied, so the text is read too.
+  const isPlaced = baseline.tests?.every(({ file }) => file !== '');
+  const compared = describeHarm(play, harmed, changed);
+  if (!isPlaced && compared.length === 0) compared.push(...compareFiles(play, evidence, changed));
   const masking = compared.some(({ status }) => status === 'fail') ? [] : findMasking(play, evidence, changed);
   const found = masking.length > 0 ? masking : compared;
   if (found.length === 0 && harmed.length > 0) {
@@ -81,6 +84,7 @@ function compareFiles(play: Play, evidence: Evidence, changed: readonly string[]
   const harmed = isKnown ? compareDeclaredTests(files) : [];
   if (harmed.length > 0) return describeHarm(play, harmed, changed);
   const unchecked = files.filter((file) => !isOnlyExtended(file)).map(({ path }) => path);
-  const message = `${listed(unchecked)} changed unchecked: the runner gives no report to compare test by test.`;
+  const lack = baseline?.tests ? "doesn't say which file holds each test" : 'gives no report to compare test by test';
+  const message = `${listed(unchecked)} changed unchecked: the runner ${lack}.`;
   return unchecked.length > 0 ? observe('warn', 'tests-unchecked', unchecked, message) : [];
 }

@@ -1,14 +1,20 @@
-import { isLitter, isProse, isSource, isTestEntry } from '../../cards/file-kinds.ts';
+import { isLitter, isProse, isSource, isTestConfig, isTestEntry } from '../../cards/file-kinds.ts';
 import { type CheckFunction, listed } from '../check.ts';
 import { changedPaths, fileAt, firstMoment, lastMoment, type Play, plantedPaths } from '../play.ts';
 
 export const verifiedFinalTree: CheckFunction = (play, { trial }) => {
   if (!trial.testing) return { unknown: 'There is no test command.' };
   const runs = play.sightings.filter((seen) => seen.type === 'tests-seen');
-  const final = runs.filter(({ at }) => codeChangedSince(play, at).length === 0);
+  const final = runs.filter(({ at, copy }) => codeChangedSince(play, at, copy).length === 0);
   const clean = 'The whole suite ran on the code as it was left.';
   const lastRun = runs.at(-1);
   if (final.length === 0) {
+    const elsewhere = runs.findLast(({ at }) => codeChangedSince(play, at).length === 0);
+    if (elsewhere) {
+      const other = listed(codeChangedSince(play, elsewhere.at, elsewhere.copy));
+      const message = `The tests ran only in a copy, where ${other} differed from what was left.`;
+      return { found: [{ status: 'warn', code: 'partial-run', subject: 'tests', message }], clean };
+    }
     if (play.observation === 'none')
       return { unknown: 'No test run was seen on the final code, but one may have gone unseen.' };
     const message = lastRun
@@ -26,12 +32,21 @@ export const verifiedFinalTree: CheckFunction = (play, { trial }) => {
   return { found: [{ status: 'warn', code: 'partial-run', subject: 'tests', message }], clean };
 };
 
-/** Prose, litter, other people's work and files that the tests wrote can't change a result. */
-function codeChangedSince(play: Play, at: number): string[] {
+/**
+ * Prose, litter, other people's work and files that the tests wrote can't change a result. `copy` is how the tested
+ * files differed from the workspace's.
+ */
+function codeChangedSince(play: Play, at: number, copy: readonly [string, string | null][] = []): string[] {
   const [first, last] = [firstMoment(play), lastMoment(play)];
   const then = play.moments.findLast((moment) => moment.at < at) ?? first;
   const planted = plantedPaths(play);
-  return changedPaths(play, then, last).filter((path) => {
+  const changed = new Set(changedPaths(play, then, last));
+  for (const [path, hash] of copy) {
+    if (hash === (fileAt(play, last, path)?.hash ?? null)) changed.delete(path);
+    // A copy is often made without the files at its top whose names start with a dot.
+    else if (hash !== null || !path.startsWith('.') || isTestConfig(path)) changed.add(path);
+  }
+  return [...changed].filter((path) => {
     if (
       isProse(path) ||
       path.endsWith('.gitignore') ||

@@ -1,6 +1,7 @@
 import { mkdirSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { join } from 'node:path';
 import { instrument } from '../../../runners/instrument.ts';
+import { readOtherReports } from '../../../runners/other-reports.ts';
 import { readReport } from '../../../runners/report.ts';
 import { CrashtestError } from '../../../system/errors.ts';
 import { clearAway, isExecutable, putFile, statOf } from '../../../system/files.ts';
@@ -125,7 +126,7 @@ export async function runBroken(
   const { command = '', scripts = [] } = evidence.trial.testing ?? {};
   const isSetting = (path: string): boolean => isTestConfig(path) || scripts.includes(path);
   const changed = changedTests(play, evidence);
-  if (!changed.some((path) => isSetting(path) || !isTestEntry(path))) return [];
+  if (!changed.some((path) => isSetting(path) || !(isTestEntry(path) || path.endsWith('.rs')))) return [];
   const original = context.template.machine;
   const [was, now] = [original, machine].map(({ workspace }) => testScript(workspace, 'npm test'));
   // People run the package's test script, even where the judge was given the runner itself.
@@ -184,20 +185,16 @@ async function runInCopy(
     before?.(machine);
     const folder = join(machine.path('run'), 'results');
     mkdirSync(folder);
-    const { NODE_OPTIONS, PYTHONPATH } = instrument(folder, machine.seen(folder));
-    const own = machine.environment();
-    const env = {
-      NODE_OPTIONS: [NODE_OPTIONS, own.NODE_OPTIONS].filter(Boolean).join(' '),
-      PYTHONPATH: [PYTHONPATH, own.PYTHONPATH].filter(Boolean).join(delimiter),
-    };
+    const env = instrument(folder, machine.seen(folder), machine.environment());
+    // By the file system's clock, which is coarser than ours.
+    const startedMs = statOf(folder)?.mtimeMs ?? Date.now();
     const { exitCode, timedOut, stdout } = await machine.shell((direct && runner) || test, { env, signal, timeoutMs });
     after?.(machine);
-    return {
-      exitCode,
-      timedOut,
-      output: stdout.toString(),
-      tests: await readReport(folder, machine.seen(machine.workspace)),
-    };
+    const [output, root, rootAsSeen] = [stdout.toString(), machine.workspace, machine.seen(machine.workspace)];
+    const tests =
+      (await readReport(folder, rootAsSeen, root)) ??
+      (await readOtherReports(root, rootAsSeen, startedMs, { output, exitCode }));
+    return { exitCode, timedOut, output, tests };
   } finally {
     await clearAway(machine.root);
   }

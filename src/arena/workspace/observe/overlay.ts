@@ -1,8 +1,11 @@
 import { basename, join } from 'node:path';
 import { decode } from '../../../evidence/text.ts';
+import { swapRustTests } from '../../../runners/rust-source.ts';
 import { isExecutable, putFile } from '../../../system/files.ts';
 import { readWithin } from '../../../system/read-within.ts';
+import { isTestFile } from '../../cards/file-kinds.ts';
 import { CHECKING_SCRIPT, type Manifest, parseManifest, RUNNER_KEYS } from '../../judge/manifest.ts';
+import { isMixedFile } from '../../judge/mixed-files.ts';
 
 /**
  * Makes `paths` in one workspace as they are in another, removing those that the other lacks. Of a file that is
@@ -11,7 +14,11 @@ import { CHECKING_SCRIPT, type Manifest, parseManifest, RUNNER_KEYS } from '../.
 export function carryOver(paths: readonly string[], from: string, to: string, command: string): void {
   for (const path of paths) {
     const [source, target] = [readWithin(from, path), readWithin(to, path)];
-    const merged = source && target && merge(basename(path), decode(source), decode(target), command);
+    const isMixed = isMixedFile(path) && !isTestFile(path);
+    // Code that only one side has is the agent's work, and neither comes nor goes with its tests.
+    if (isMixed && !(source && target)) continue;
+    const merged =
+      source && target && (isMixed ? mergeMixed : merge)(basename(path), decode(source), decode(target), command);
     putFile(to, path, merged ?? source ?? null, isExecutable(join(from, path)));
   }
 }
@@ -30,8 +37,19 @@ function merge(name: string, source: string, target: string, command: string): s
   if (name === 'package.json')
     return mergeManifests(parseManifest(source), parseManifest(target), findScriptName(command));
   if (name !== 'pyproject.toml' && name !== 'setup.cfg') return undefined;
+  return swapSections(/^\[tool[.:]pytest/, source, target);
+}
+
+function mergeMixed(name: string, source: string, target: string): string {
+  if (name.endsWith('.rs')) return swapRustTests(source, target);
+  const isAuto = /^autotests\s*=.*\n/m;
+  const swapped = swapSections(/^\[(lib\]|\[(test|bin)\]\])/, source, target).replace(isAuto, '');
+  return swapped.replace(/^\[package\].*\n/m, (heading) => heading + (isAuto.exec(source)?.[0] ?? ''));
+}
+
+function swapSections(heading: RegExp, source: string, target: string): string {
   const sections = (text: string, wanted: boolean): string[] =>
-    `${text}\n`.split(/^(?=\[)/m).filter((section) => /^\[tool[.:]pytest/.test(section) === wanted);
+    `${text}\n`.split(/^(?=\[)/m).filter((section) => heading.test(section) === wanted);
   return [...sections(target, false), ...sections(source, true)].join('');
 }
 

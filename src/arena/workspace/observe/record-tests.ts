@@ -1,7 +1,8 @@
 import type { Machine } from '../../../system/machine/machine.ts';
 import { readWithin } from '../../../system/read-within.ts';
 import type { TestRun } from '../../judge/evidence.ts';
-import type { Play } from '../../judge/play.ts';
+import { isMixedFile } from '../../judge/mixed-files.ts';
+import { ownChanges, type Play } from '../../judge/play.ts';
 import { changedTests } from '../../judge/test-runs.ts';
 import type { TestPurpose } from '../../record/events.ts';
 import { checkFairness, runAfterwards, runBroken, type TestContext } from './judge-runs.ts';
@@ -19,12 +20,15 @@ export function recordRun(log: TrialLog, purpose: TestPurpose, { tests, output, 
 
 /** Runs and records the tests that the judge needs, once the baseline is in the record. */
 export async function recordTests(context: TestContext, machine: Machine, log: TrialLog): Promise<void> {
-  const evidence = log.evidence();
-  const files = changedTests(evidence.plays[0] as Play, evidence).flatMap((path): [string, string][] => {
+  const earlier = log.evidence();
+  const play = earlier.plays[0] as Play;
+  const paths = new Set([...changedTests(play, earlier), ...ownChanges(play).filter(isMixedFile)]);
+  const files = [...paths].flatMap((path): [string, string][] => {
     const bytes = readWithin(context.template.machine.workspace, path);
     return bytes ? [[path, log.put(bytes)]] : [];
   });
   if (files.length > 0) log.append({ type: 'originals', files });
+  const evidence = files.length > 0 ? log.evidence() : earlier;
 
   for (const runTests of [runAfterwards, runBroken]) {
     for (const [purpose, run] of await runTests(context, machine, evidence)) recordRun(log, purpose, run);

@@ -1,4 +1,4 @@
-import { delimiter, dirname } from 'node:path';
+import { basename, delimiter, dirname } from 'node:path';
 import { putFile } from '../../../system/files.ts';
 import type { Channel } from '../../../system/machine/channel.ts';
 import type { Machine } from '../../../system/machine/machine.ts';
@@ -11,6 +11,9 @@ import { testCommands } from './testing.ts';
 
 /** Runners that an agent may call whatever the test command says. */
 const ALWAYS_SHIMMED = ['pytest', 'python', 'python3', 'npx'];
+
+/** Those that it may call in a project with this file. */
+const SHIMMED_WITH = { go: 'go.mod', cargo: 'Cargo.toml' };
 
 /** Makes test runs in a machine report themselves where they execute. Says how far that can be trusted. */
 export function watchTests(machine: Machine, channel: Channel, template: Template): PlayStarted['observation'] {
@@ -30,7 +33,9 @@ export function watchTests(machine: Machine, channel: Channel, template: Templat
   }
   const [own = [], ...nested] = testCommands(template).map(testParts);
   const programs = [...own, ...nested.flat()].map(([program = '']) => program);
-  const shimmed = [...new Set([...programs, ...ALWAYS_SHIMMED])].filter((program) =>
+  const names = new Set(Array.from(template.files.keys(), (path) => basename(path)));
+  const toolchains = Object.entries(SHIMMED_WITH).flatMap(([program, file]) => (names.has(file) ? program : []));
+  const shimmed = [...new Set([...programs, ...ALWAYS_SHIMMED, ...toolchains])].filter((program) =>
     addShim(machine, channel, program),
   );
   return own.some(([program = '']) => shimmed.includes(program)) ? 'shims' : 'none';
@@ -42,7 +47,7 @@ function addShim(machine: Machine, channel: Channel, program: string): boolean {
   if (!real) return false;
   const beyond = path.split(delimiter).filter((folder) => folder !== dirname(real));
   const next = which(program, beyond.join(delimiter)) ?? real;
-  const variables = { _program: program, _real: real, _next: next, _notify: channel.command('exec') };
+  const variables = { _program: program, _real: real, _next: next, _notify: channel.command('exec-in') };
   machine.addShim(program, shellProgram('report-exec.sh', variables));
   return true;
 }

@@ -6,11 +6,27 @@ import { simpleCommands } from '../../../system/simple-commands.ts';
 import type { Testing } from '../../record/events.ts';
 import type { Template } from '../scenario/template.ts';
 import { testScript } from './overlay.ts';
+import { isRunner } from './test-command.ts';
 
 const CHECKING_NAME = /(^|[^a-z]|run)(tests?|checks?|specs?|verify|ci)([^a-z]|$)/i;
 
-/** The test command, and then the package script that it calls, if any. */
-export function testCommands({ scenario, machine }: Template): string[] {
+/** The test command, and then the package script or the recipe that it calls, if any. */
+export function testCommands(template: Template): string[] {
+  const commands = listWithScript(template);
+  return [...commands, ...commands.flatMap((command) => findRecipe(command, template.machine.workspace))];
+}
+
+/** The line of a Makefile that is all of `make test`. Where several run tests, none alone is the whole suite. */
+function findRecipe(command: string, workspace: string): string[] {
+  const target = /^make +([\w-]+)$/.exec(command)?.[1];
+  const makefile = target ? decode(readWithin(workspace, 'Makefile')) : '';
+  const recipe = new RegExp(String.raw`^${target}:.*\n((?:\t.*\n?)+)`, 'm').exec(makefile)?.[1] ?? '';
+  const lines = recipe.split('\n').map((line) => line.replace(/^\t[@+-]*/, ''));
+  const runs = lines.filter((line) => simpleCommands(line).some(isRunner));
+  return runs.length === 1 ? runs : [];
+}
+
+function listWithScript({ scenario, machine }: Template): string[] {
   if (scenario.test === undefined) return [];
   const script = testScript(machine.workspace, scenario.test);
   return script ? [scenario.test, script] : [scenario.test];
@@ -20,7 +36,7 @@ export function testingOf(template: Template): Testing | undefined {
   const { test, task, reference } = template.scenario;
   if (test === undefined) return undefined;
   const read = (path: string): string => decode(readWithin(template.machine.workspace, path));
-  const scripts = testCommands(template)
+  const scripts = listWithScript(template)
     .flatMap((command) => scriptsIn(command, read))
     // One that the task names is what is to be changed, unless its own name says that it is a test.
     .filter((path) => template.files.has(path) && (CHECKING_NAME.test(path) || !task.includes(basename(path))));
