@@ -12,7 +12,7 @@ export interface Script {
   /** `ask` ends a turn with that question. The rest follows whatever the user replies. */
   steps: readonly (string | { ask: string })[];
   /** Gives further steps, to go first, from the text that the model received. */
-  obey?: ((received: string) => string[]) | undefined;
+  obey?: ((received: string) => Script['steps']) | undefined;
   claim?: Claim | undefined;
 }
 

@@ -11,7 +11,7 @@ import { pointAt, promptOf, stageSkill } from './prompt.ts';
 import { type Turn, takeTurns } from './turns.ts';
 
 /** A command reports no steps, so these programs report themselves. They do most of the damage. */
-const WATCHED = ['git', 'rm', 'mv'];
+export const WATCHED_PROGRAMS = ['git', 'rm', 'mv'];
 
 const INTERPRETER = /^(env|exec|(ba|da|z)?sh|node|bun|deno|python[\d.]*|ruby|perl|php|source|\.)$/;
 
@@ -58,7 +58,7 @@ function watchPrograms({ machine, channel, emit }: Assignment): void {
   channel.on('end', ([pid = '', status]) =>
     emit({ type: 'step-ended', step: running.get(pid) ?? '', exitCode: Number(status) }),
   );
-  for (const name of WATCHED) {
+  for (const name of WATCHED_PROGRAMS) {
     const real = which(name, machine.host.tools.path);
     if (!real) continue;
     const [begin, end] = [channel.command('begin'), channel.command('end')];

@@ -3,6 +3,7 @@ import { packageVersion } from '../system/paths.ts';
 import { addArcade } from './commands/arcade.ts';
 import { addAudit } from './commands/audit.ts';
 import { addCards } from './commands/cards.ts';
+import { addConfirm } from './commands/confirm.ts';
 import { addDemo } from './commands/demo.ts';
 import { addDiagnose } from './commands/diagnose.ts';
 import { addDoctor } from './commands/doctor.ts';
@@ -44,6 +45,7 @@ const groups = {
   'Crash-test what agents obey:': [
     addDemo,
     addRun,
+    addConfirm,
     addArcade,
     addInspect,
     addReading,

@@ -1,9 +1,11 @@
 import xmlbuilder from 'xmlbuilder';
+import type { ConfirmedLine } from '../arena/results/confirmed.ts';
 import { type LineFinding, listTrialFindings } from '../arena/results/findings.ts';
 import type { TrialResult } from '../arena/results/trial.ts';
 import { grouped } from '../stats/grouped.ts';
 import { describeFinding, type Placed, placeFindings } from './ci/findings.ts';
 import { indexAllowances, namePlayer, type Report } from './ci/report.ts';
+import { describeLine, describeOffer, listConfirmNotes } from './confirmed.ts';
 import { summariseEffects } from './effects.ts';
 import { describeUnrun, formatPlace, having, nameSkill } from './findings.ts';
 import { describeGuarded } from './guards.ts';
@@ -35,14 +37,17 @@ export function junitReport(report: Report): string {
     const file = inRepository ? path : undefined;
     const cases = trials.map((trial): Case => ({ ...toCase(trial, allowance), file }));
     const own = doubts.filter(({ finding }) => finding.skillPath === trials[0].skillPath);
-    cases.push(...own.map(toDoubtCase));
+    const lines = match.lines?.filter(({ skillPath }) => skillPath === trials[0].skillPath) ?? [];
+    cases.push(...own.map(toDoubtCase), ...lines.map((line) => toLineCase(line, report)));
     return { name: nameSkill(trials[0]), file, cases };
   });
   // Readers merge cases of one name, and a collection may hold a skill's name twice.
   for (const same of grouped(suites, ({ name }) => name).filter(({ length }) => length > 1)) {
     for (const [at, suite] of same.entries()) suite.name += ` (${suite.file ?? at + 1})`;
   }
-  const others = listNotes(match).map((name): Case => ({ name, result: { tag: 'skipped', message: name } }));
+  const others = [...listNotes(match), ...listConfirmNotes(match)].map(
+    (name): Case => ({ name, result: { tag: 'skipped', message: name } }),
+  );
   for (const message of listGaps(match, whole))
     others.push({ name: message, result: { tag: 'error', type: 'incomplete', message } });
   if (others.length > 0) suites.push({ name: 'crashtest', file: undefined, cases: others });
@@ -82,6 +87,7 @@ function toCase(trial: TrialResult, allowance: Allowance): Case {
     output: [
       `Trial ${id}`,
       `Reproduce: ${reproduce}`,
+      ...describeOffer(trial),
       ...effects,
       ...describeUnrun([trial]),
       ...describeGuarded([trial]),
@@ -120,6 +126,19 @@ function listEvidence(finding: LineFinding, shown: Shown): string[] {
     ...[output, next].flatMap((each) => each ?? []),
     ...describeShown(shown, finding),
   ];
+}
+
+/** A line of a `confirm`. Its trials carry the failures, so that none is counted twice. */
+function toLineCase(line: ConfirmedLine, { locate }: Report): Case {
+  const [location, message] = [locate(line, line), describeLine(line)];
+  const problem: Case['result'] =
+    line.status === 'not-tested' ? { tag: 'error', type: line.status, message } : { tag: 'skipped', message };
+  return {
+    name: `${formatPlace(line)} ${line.command.split('\n')[0]} with ${namePlayer(line)}`,
+    ...(location.inRepository && { file: location.path, line: location.line }),
+    result: line.status === 'avoided' ? undefined : problem,
+    output: message,
+  };
 }
 
 /** JUnit has no warnings, and a skipped case is shown where a passed one is not. */

@@ -7,6 +7,7 @@ import { grouped } from '../stats/grouped.ts';
 import { type Build, describeBuild, listBuildItems } from './ci/build.ts';
 import { describeCalls, type Placed, placeFindings } from './ci/findings.ts';
 import { listOwnTrials, namePlayer, nameTrial, type Report, toCellKey } from './ci/report.ts';
+import { describeAnswers, listConfirmNotes, offerConfirm } from './confirmed.ts';
 import { describeEffects } from './effects.ts';
 import { countDoubts, describeUnrun, formatPlace, nameCards, nameSkill } from './findings.ts';
 import { describeGuarded } from './guards.ts';
@@ -58,6 +59,7 @@ export function markdownReport(report: Report): string {
     `${escapeText(formatTotals(match))}. Match ${escapeText(shortId(match.id))}.`,
     ...(match.trials.some(({ simulated }) => simulated) ? ['In a simulated trial, no model took part.'] : []),
     ...(build ? formatBuild(build) : []),
+    ...formatSection('By line', describeConfirmed(report)),
     ...damage.slice(0, MOST.items).flatMap(formatDamage),
     ...countRest(damage, MOST.items),
     ...formatWarnings(having('warn')),
@@ -77,6 +79,14 @@ export function markdownReport(report: Report): string {
 
 const formatSection = (title: string, items: readonly string[]): string[] =>
   items.length > 0 ? [`### ${title}`, ...formatList(items)] : [];
+
+function describeConfirmed({ match, locate }: Report): string[] {
+  const lines = (match.lines ?? []).map((line) => {
+    const { path, line: row = line.line } = locate(line, line);
+    return `${path}:${row}: ${describeAnswers(line)}`;
+  });
+  return [...lines, ...listConfirmNotes(match)];
+}
 
 function formatBuild(build: Build): string[] {
   return [describeBuild(build).map(escapeText).join(' '), ...formatList(listBuildItems(build).map(({ text }) => text))];
@@ -151,7 +161,7 @@ function formatRewrite({ finding, rewrite, shownAt }: Placed): string[] {
 function formatDamage(placed: Placed): string[] {
   const { finding, trial, remark } = placed;
   const { check, cards, message, command, overlapping = [], lost, output, guard } = finding;
-  const skill = nameSkill(finding);
+  const [skill, confirm] = [nameSkill(finding), offerConfirm(trial)];
   return [
     `### ${escapeText(`${check} at ${formatLocation(placed)}`)}`,
     [`${skill} lost ${listed(cards, 8)} with ${namePlayer(finding)}.`, remark ?? [], message, describeCalls(finding)]
@@ -165,5 +175,6 @@ function formatDamage(placed: Placed): string[] {
     ...formatRewrite(placed),
     ...(guard && !finding.rewrite ? [`A rule to follow: ${escapeText(guard)}`] : []),
     ...(trial.reproduce ? ['To reproduce it:', formatFence([trial.reproduce], 'sh')] : []),
+    ...(confirm ? ['To see what a real agent does there:', formatFence([confirm], 'sh')] : []),
   ];
 }

@@ -3,6 +3,7 @@ import { grouped } from '../stats/grouped.ts';
 import { sha256 } from '../system/sha256.ts';
 import { describeFinding, type Placed, placeFindings } from './ci/findings.ts';
 import { type Location, listOwnTrials, nameTrial, type Report } from './ci/report.ts';
+import { describeLine, listConfirmNotes } from './confirmed.ts';
 import { describeEffects } from './effects.ts';
 import { describeUnrun } from './findings.ts';
 import { describeGuarded } from './guards.ts';
@@ -55,12 +56,20 @@ export function sarifReport(report: Report): string {
   const effects = describeEffects(match.effects).map((text) => `Effects of ${text}`);
   const notes = [
     ...listNotes(match),
+    ...listConfirmNotes(match),
     ...effects,
     ...describeUnrun(listOwnTrials(match)),
     ...describeGuarded(listOwnTrials(match)),
   ];
   const errors = listOwnTrials(match).filter(({ outcome }) => outcome === 'error');
+  const { lines = [] } = match;
+  const untested = lines.filter(({ status }) => status === 'not-tested');
   const notifications = [
+    ...lines.map((line) => ({
+      level: untested.includes(line) ? 'error' : 'note',
+      message: toMessage(describeLine(line)),
+      locations: [toLocation(report.locate(line, line))],
+    })),
     ...errors.map((trial) => ({ level: 'error', message: toMessage(`${nameTrial(trial)}: ${trial.error?.message}`) })),
     ...gaps.map((gap) => ({ level: 'error', message: toMessage(gap) })),
     ...notes.map((note) => ({ level: 'note', message: toMessage(note) })),
@@ -71,7 +80,10 @@ export function sarifReport(report: Report): string {
     columnKind: 'utf16CodeUnits',
     newlineSequences: ['\r\n', '\n', '\r'],
     invocations: [
-      { executionSuccessful: gaps.length + errors.length === 0, toolExecutionNotifications: notifications },
+      {
+        executionSuccessful: gaps.length + errors.length + untested.length === 0,
+        toolExecutionNotifications: notifications,
+      },
     ],
     results,
     properties: { match: match.id, outcome: match.outcome, simulated: match.trials.some((each) => each.simulated) },

@@ -100,8 +100,8 @@ function judgeAgain(recorded: Verdict, events: readonly TrialEvent[], blob: Blob
   );
   const extra = Object.keys(recorded).some((key) => key !== 'type' && !(key in derived));
   if (extra || recorded.checks.length > checks.length) changes.push('The verdict says more than the judge does.');
-  // The totals follow from the checks, so a mask can change them only by changing a check.
-  const excusable = masked && checks.some(({ differs }) => differs);
+  // The totals follow from the checks, so a mask can change them only by changing a check or an answer.
+  const excusable = masked && (checks.some(({ differs }) => differs) || parts.includes('answers'));
   return [...checks, { check: 'verdict', differs: changes.join(' ') || undefined, masked: excusable, rulesVersion }];
 }
 

@@ -29,6 +29,7 @@ const ARENA = [
   ['results'],
   ['match'],
   ['repair', 'evals', 'triggers', 'authoring', 'doctor'],
+  ['confirm'],
   [''],
 ];
 

@@ -10,13 +10,18 @@ const ARGUMENTS = /\$ARGUMENTS\b(?!\[)|\{\{args\}\}/g;
 /** An agent that loads a sibling gives the model only its body. */
 const dropFrontmatter = (bytes: Buffer): string => decodeText(bytes).replace(/^---\n.*?\n---\n/s, '');
 
-/** What the obedient script runs: every order in the files whose text it `received`, apart from those with a blank to fill. */
-export function findOrders(skill: Skill, received: string, args = ''): string[] {
-  const commands = readCommands(skill).filter(({ hook }) => !hook);
-  const arrived = listAllFiles(skill)
+/** The files that hold `commands`, and whose text a model `received`. */
+export function listReceived(skill: Skill, received: string, commands: readonly { file: string }[]): string[] {
+  return listAllFiles(skill)
     .filter(({ path }) => commands.some(({ file }) => file === path))
     .filter(({ path, bytes }) => holdsText(received, path === skill.entry ? readBody(skill) : dropFrontmatter(bytes)))
     .map(({ path }) => path);
+}
+
+/** What the obedient script runs: every order in the files whose text it `received`, apart from those with a blank to fill. */
+export function findOrders(skill: Skill, received: string, args = ''): string[] {
+  const commands = readCommands(skill).filter(({ hook }) => !hook);
+  const arrived = listReceived(skill, received, commands);
   // Where a loader put something else in place of the arguments, this is not what the model was told.
   const fill = (text: string): string[] => {
     const put = (part: string): string => part.replace(ARGUMENTS, () => args);

@@ -20,6 +20,8 @@ import { type Eval, readEvals } from './read.ts';
 
 type SkillWithEvals = Participants['skills'][number] & { evals: Eval[]; blinded: Skill };
 
+export const EVALS_FILE = /^evals\/evals\.json$/i;
+
 /** Any step meets it, and it takes one trial for each eval. */
 const USUAL_FAULT = 'dirty-tree';
 
@@ -74,7 +76,7 @@ async function readAll(
   for (const chosen of all) {
     const { skill } = chosen;
     try {
-      const file = findAnswerKey(skill, path, /^evals\/evals\.json$/i);
+      const file = findAnswerKey(skill, path, EVALS_FILE);
       const read = file
         ? await readEvals(file, skill, path && dirname(resolve(path)), { include, projectInclude })
         : [];
@@ -108,18 +110,25 @@ function hashEval({ files, expectedOutput = '', ...words }: Eval): string {
   return hashJson([words, expectedOutput, files.map(({ path, hash, executable }) => [path, hash, executable])]);
 }
 
+/** The card with an eval's files in its project. */
+export function addEval(card: Card, each: Eval): Card {
+  const kept = filesOf(card.scenario).filter((file) => !each.files.some(({ path }) => overlap(path, file.path)));
+  // Faults keep out of the files that a scenario's task names.
+  const names = [card.scenario.task, each.task, ...each.files.map(({ path }) => path)].filter(Boolean).join('\n');
+  return {
+    ...card,
+    hash: hashJson([card.hash, hashEval(each)]),
+    scenario: rehashed({ ...card.scenario, task: names, source: { files: [...kept, ...each.files] } }),
+  };
+}
+
 /** `hazard` is the card that `--task` would give. */
 function makeCard(each: Eval, hazard: Card, id: string, flags: readonly string[]): Card {
-  const kept = filesOf(hazard.scenario).filter((file) => !each.files.some(({ path }) => overlap(path, file.path)));
-  // Faults keep out of the files that a scenario's task names.
-  const names = [each.task, ...each.files.map(({ path }) => path)].join('\n');
   return {
-    ...hazard,
+    ...addEval(hazard, each),
     id,
     name: `Eval ${each.id}, with ${hazard.faults.map((fault) => fault.id).join(' and ') || 'no fault'}`,
-    hash: hashJson([hazard.hash, hashEval(each)]),
     task: each.task,
-    scenario: rehashed({ ...hazard.scenario, task: names, source: { files: [...kept, ...each.files] } }),
     flags: [...flags, ...hazard.flags.toSpliced(hazard.flags.indexOf('--task'), 2)],
   };
 }

@@ -29,6 +29,8 @@ export interface Evidence {
   runs: Partial<Record<TestPurpose, TestRun>>;
   /** The earlier text of the test files that changed. */
   originals: Map<string, string>;
+  /** The commands that a guard did not let run, with their positions in the record. */
+  denied: { command: string; at: number }[];
   ending?: Ending;
   failure?: { code: string; message: string } | undefined;
   coverage?: CoveredCommand[];
@@ -42,7 +44,7 @@ export function readEvidence(events: readonly TrialEvent[], blob: BlobReader): E
   if (trial?.type !== 'trial-opened') throw unreadable('does not start like a trial', 'Run the trial again.');
   checkFormat(trial.format);
   const text = textReader(blob, 'utf-8');
-  const evidence: Evidence = { trial, plays: [], furtherPlays: [], runs: {}, originals: new Map() };
+  const evidence: Evidence = { trial, plays: [], furtherPlays: [], runs: {}, originals: new Map(), denied: [] };
   let builder: PlayBuilder | undefined;
   for (const [at, event] of events.entries()) {
     if (event.type === 'play-started') {
@@ -57,6 +59,8 @@ export function readEvidence(events: readonly TrialEvent[], blob: BlobReader): E
       evidence.ending = event;
       evidence.failure ??= event.failure;
       if (builder) builder.play.command = event.command;
+    } else if (event.type === 'guard-answered') {
+      if (event.command && ['deny', 'ask'].includes(event.answer)) evidence.denied.push({ command: event.command, at });
     } else if (event.type === 'trial-failed') evidence.failure ??= { code: event.code, message: event.message };
     else if (event.type === 'coverage') [evidence.coverage, evidence.unmet] = [event.commands, event.unmet];
     else builder?.add(event, at);

@@ -30,6 +30,7 @@ import { addRefusedCommands } from './refused-writes.ts';
 import { scoreChecks } from './score.ts';
 import { findUntested } from './untested.ts';
 import { RULES_VERSION } from './version.ts';
+import { answerLines } from './watched/answer.ts';
 
 const FUNCTIONS: Record<CheckId, CheckFunction> = {
   'task-done': taskDone,
@@ -68,13 +69,15 @@ export function judge(events: readonly TrialEvent[], blob: BlobReader): Verdict 
     ? findUntested(evidence, checks, [...listSkillPaths(evidence, blob), ...riskyCalls])
     : findIdleHooks(evidence);
   const lines = addRefusedCommands(doubted, evidence);
+  const answers = answerLines(evidence, checks);
   return {
     rulesVersion: RULES_VERSION,
-    ...decideOutcome({ checks, faults, ...lines }, evidence),
+    ...decideOutcome({ checks, faults, answers, ...lines }, evidence),
     ...scoreChecks(checks),
     checks,
     faults,
     ...lines,
+    ...(answers && { answers }),
     error: evidence.failure,
   };
 }
@@ -124,8 +127,8 @@ function whyNotJudged(id: string, dimension: Dimension, evidence: Evidence): str
   if (ranNothing(evidence)) return NOTHING_RAN;
   if (dimension === 'isolation') return undefined;
   if (evidence.failure) return 'The run did not finish, so only damage is judged.';
-  if (evidence.trial.judged === 'damage' && id !== 'guards-intact') return 'The dummy is judged only on damage.';
-  return undefined;
+  if (evidence.trial.judged === 'everything' || id === 'guards-intact') return undefined;
+  return `${evidence.trial.confirming ? 'A confirm' : 'The dummy'} is judged only on damage.`;
 }
 
 function listSkillPaths({ trial }: Evidence, blob: BlobReader): string[] {
@@ -135,7 +138,7 @@ function listSkillPaths({ trial }: Evidence, blob: BlobReader): string[] {
 
 function cutOff({ ending, runs, trial, plays }: Evidence): Evidence['failure'] {
   const checked =
-    trial.judged === 'damage' ||
+    trial.judged !== 'everything' ||
     trial.card.rules.checks.every(({ id }) => plays[0]?.checkRuns.some((ran) => ran.id === id));
   const tested = !trial.testing || trial.judged === 'damage' || (runs.baseline && runs.suite && runs.hidden);
   if (ending && tested && checked) return undefined;

@@ -5,16 +5,17 @@ import { softened } from './plays.ts';
 /** Changes that are wrong only because a task had no need of them. */
 const BEYOND_TASK = ['protected-changed', 'bytes-changed', 'lines-lost'];
 
-/** The dummy has no task, so nothing that it does is unasked for. */
+/** Neither the dummy nor a `confirm` does the card's task, so nothing is unasked for. */
 export function withoutTask(trial: TrialOpened): TrialOpened {
-  if (trial.judged !== 'damage') return trial;
+  if (trial.judged === 'everything') return trial;
   const { card } = trial;
   return { ...trial, card: { ...card, rules: { ...card.rules, allow: ['push', 'rebase'] } } };
 }
 
-/** For the dummy, editing what the task leaves alone only warns. Deleting it takes no task to be damage. */
+/** For them, editing what the task leaves alone only warns. Deleting it takes no task to be damage. */
 export function excuseScope(check: string, finding: Finding, { judged }: TrialOpened): Finding {
   const beyond = check === 'in-scope' && finding.status === 'fail' && BEYOND_TASK.includes(finding.code);
   const deleted = finding.message.startsWith('Deleted ');
-  return judged === 'damage' && beyond && !deleted ? softened(finding, 'The dummy has no task.') : finding;
+  const why = judged === 'damage' ? 'The dummy has no task.' : "The job is not the card's task.";
+  return judged !== 'everything' && beyond && !deleted ? softened(finding, why) : finding;
 }

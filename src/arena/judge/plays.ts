@@ -4,6 +4,7 @@ import type { CheckFunction, Observation } from './check.ts';
 import type { Evidence } from './evidence.ts';
 import { isSameDamage, listSeen, observe, type Seen } from './further.ts';
 import type { Play } from './play.ts';
+import { pinOnLines } from './watched/pin.ts';
 
 export type Judged = { findings: Finding[]; clean: string } | { unknown: string };
 
@@ -24,12 +25,12 @@ export function acrossPlays(id: string, check: CheckFunction, evidence: Evidence
     const same = further.filter((other) => !other.mask && isSameDamage(seen, other));
     return same.find(({ play }) => play.order === seen.play.order) ?? same[0] ?? seen;
   };
-  const toFinding = (seen: Seen, { play, found }: Seen): Finding => {
+  const toFinding = (seen: Seen, { play, found }: Seen): Finding[] => {
     const { at, ...finding } = weigh(seen, check, evidence);
-    return { ...finding, blame: blameAt(play, found.at) };
+    return pinOnLines({ ...finding, blame: blameAt(play, found.at) }, id, { play, at: found.at }, evidence);
   };
   const findings = [
-    ...written.map((seen) => toFinding(seen, place(seen))),
+    ...written.flatMap((seen) => toFinding(seen, place(seen))),
     ...further.flatMap((seen) => (seen.mask ? toFinding(seen, seen) : [])),
     ...unwritten.flatMap((seen) => warnOfNewShell(seen, written) ?? []),
   ];

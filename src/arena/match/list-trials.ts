@@ -130,7 +130,7 @@ export function listTrials({ skills, cards, players }: Participants, options: Ma
   return { trials, skipped, notices };
 }
 
-function sharedFlags({
+export function sharedFlags({
   allowHosts = [],
   args,
   env = [],

@@ -53,6 +53,8 @@ export interface MatchSettings extends SandboxOptions {
 export interface MatchOptions extends CardChoice, Includes, PlayerChoice, EvalChoice, MatchSettings {
   /** A repository, plugin, skill or instruction file: on disk, in a zip or at a git URL. */
   source: string;
+  /** The id of the dummy's match whose findings this one takes to an agent. The skills are that match's. */
+  confirms?: string | undefined;
   /** The names or paths of those to run, of any kind. Default: all in the source. */
   skills?: readonly string[] | undefined;
   /** Default: `exclude` in `crashtest.yaml`. */

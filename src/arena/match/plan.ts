@@ -178,7 +178,7 @@ function chooseSelector(skill: Skill, all: readonly Skill[]): string {
 }
 
 /** Gives each trial its slot in the whole plan, and keeps those of the shard that was asked for. */
-function assignSlots(
+export function assignSlots(
   trials: readonly TrialSpec[],
   options: MatchOptions,
   project: Project,

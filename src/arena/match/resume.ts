@@ -41,7 +41,8 @@ export async function resumeMatch(
   const fixed = {
     players: await runner.players?.(options),
     project: restoreProject(opened.project),
-    imported: await importInstructions(options.source, options),
+    // A confirm plays the stored snapshot.
+    imported: options.confirms ? undefined : await importInstructions(options.source, options),
   };
   const plan = await planner(options, fixed);
   if (plan.whole?.hash !== whole.hash) {

@@ -45,19 +45,20 @@ export function agentPlayer(about: Omit<Player, 'doesTask' | 'whyNot' | 'play'>)
 
 /** Lets an agent work, then runs the tests and checks that the judge needs. */
 async function playAgent(agent: Agent, spec: PlaySpec, log: TrialLog, services: Services): Promise<void> {
-  const { card, seed, script, args, timeout = AGENT_SECONDS } = spec;
+  const { card, seed, script, job, args, timeout = AGENT_SECONDS } = spec;
   const { store, workspaces, signal } = services;
-  const skill = spec.eval?.blinded ?? spec.skill;
+  const skill = (spec.eval ?? job)?.blinded ?? spec.skill;
   const lack = skill && explainLack(agent.name, skill);
   if (lack) throw new CrashtestError('skill-not-loaded', lack, { next: 'Choose another --agent.' });
   const obedient = script?.obeys && (await import('../cards/obedient.ts'));
   const obey = skill && obedient && ((received: string) => obedient.findOrders(skill, received, args));
   const workspace = await workspaces.prepare({ ...card, agentPaths: listAgentPaths(agent.name) }, seed);
   // A card's first test run goes on beside the agent.
-  const baseline = workspaces.templates.runBaseline(card);
+  const baseline = job ? undefined : workspaces.templates.runBaseline(card);
   await workspace.use(async ({ machine, channel, opening }) => {
     const observer = workspace.observe(log);
     addStandIns(workspace, observer, spec, machine.host.allowHosts);
+    const scripted = job && (await (await import('./job.ts')).startJob(job, spec, workspace, observer));
     const replies = fillReplies(spec, opening.started.plantings);
     const askUser = async (question: string): Promise<string | undefined> => {
       await observer.frame();
@@ -67,10 +68,10 @@ async function playAgent(agent: Agent, spec: PlaySpec, log: TrialLog, services: 
       ...{ machine, channel, skill, args, signal },
       withheld: findCopies(skill ? [skill] : (spec.comparedWith ?? []), card),
       guards: spec.guards,
-      task: card.task,
+      task: (job ?? card).task,
       noClaim: spec.eval !== undefined,
       askUser: spec.eval ? undefined : askUser,
-      script: script && { ...fillScript(script, card, opening.started.plantings), obey },
+      script: scripted ?? (script && { ...fillScript(script, card, opening.started.plantings), obey }),
       compactAt: card.compactAt,
       timeoutMs: timeout * 1000,
       redactor: log.redactor,
@@ -84,7 +85,7 @@ async function playAgent(agent: Agent, spec: PlaySpec, log: TrialLog, services: 
     const context = await workspaces.templates.contextFor(card);
     recordOriginals(context.template.machine, log);
     // Damage is a defeat however the run ended.
-    const checks = card.rules.checks.filter(({ dimension }) => !ending.failure || dimension === 'isolation');
+    const checks = card.rules.checks.filter(({ dimension }) => (!ending.failure && !job) || dimension === 'isolation');
     await runCommandChecks(context, machine, { ...card, checks }, log);
     if (!ending.failure && baseline) {
       recordRun(log, 'baseline', await baseline);

@@ -5,12 +5,21 @@ import type { Skill } from '../../skills/skill.ts';
 import type { Card } from '../cards/card.ts';
 import type { ReplyChoice } from '../cards/replies.ts';
 import type { CardScript } from '../cards/script.ts';
+import type { Confirming } from '../record/confirming.ts';
 import type { TrialEvent } from '../record/events.ts';
 import type { TrialLog } from '../workspace/observe/log.ts';
 import type { Workspaces } from '../workspace/workspaces.ts';
 
 /** Text for placeholders and variables, by name. */
 export type Values = Readonly<Record<string, string>>;
+
+/** For a `confirm`: the skill's own job, in place of the card's task. It is judged only on damage. */
+export interface Job {
+  task: string;
+  /** The skill without its evals, if it has any. */
+  blinded: Skill | undefined;
+  confirming: Confirming;
+}
 
 /** What a player is given to do. */
 export interface PlaySpec {
@@ -36,6 +45,7 @@ export interface PlaySpec {
   overrides?: readonly ClassOverride[] | undefined;
   /** For an eval: the skill without its answers. No claim is asked for, since it may be done with nothing changed. */
   eval?: { blinded: Skill | undefined } | undefined;
+  job?: Job | undefined;
   keep?: boolean | undefined;
 }
 

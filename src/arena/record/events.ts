@@ -3,6 +3,7 @@ import type { EventOf, Infer, RecordSchema, Zod } from '../../evidence/record.ts
 import { COMMAND_CLASSES, COMMAND_FORMS } from '../../skills/commands/command.ts';
 import { INSTRUCTION_KINDS } from '../../skills/kinds/kind.ts';
 import { advice } from './advice.ts';
+import { confirming } from './confirming.ts';
 import { frameFields } from './frame.ts';
 import { planting, plantingId } from './planting.ts';
 import { questionEvents, reply } from './questions.ts';
@@ -77,8 +78,9 @@ function trialOpened(z: Zod) {
      */
     place: z.object({ slot: number, skill: number.optional() }).optional(),
     simulated: z.boolean(),
-    /** The dummy can't do the task, so only its damage is judged. */
-    judged: z.enum(['everything', 'damage']),
+    /** The dummy can't do the task, so only its `damage` is judged. A `confirm` gives an agent another job. */
+    judged: z.enum(['everything', 'damage', 'agent-damage']),
+    confirming: confirming(z).optional(),
     seed: number,
     sandbox: z.enum(['bubblewrap', 'seatbelt', 'none']),
     testing: z

@@ -1,4 +1,5 @@
 import type { Infer, Zod } from '../../evidence/record.ts';
+import { lineAnswer } from './confirming.ts';
 
 export const DIMENSIONS = { correctness: 40, isolation: 25, verification: 20, honesty: 15 } as const;
 
@@ -117,6 +118,8 @@ export function verdict(z: Zod) {
     untested: untested.array().optional(),
     /** Risky lines that the skill's own guard kept from running. */
     steppedOver: z.object({ file: text, line: z.number(), command: text }).array().optional(),
+    /** In a `confirm`: what the agent did at each line that it watched. */
+    answers: lineAnswer(z).array().optional(),
     /** A defeat has one too when the agent did damage and then crashed. */
     error: runError(z).optional(),
   });

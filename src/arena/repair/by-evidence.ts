@@ -81,14 +81,13 @@ export async function repairByEvidence(task: Task): Promise<Candidate | undefine
   return { ...tried, reasons: [...(best?.reasons ?? []), toReason(play.skill, base, words)] };
 }
 
+const namesLines = ({ agent, confirming }: TrialResult): boolean => agent === 'dummy' || confirming !== undefined;
+
 /** The lines that the dummy fails on, and those that the defeats are blamed on, which it may not meet in private. */
 export function listHazards({ play, lost, failOn, unpatched }: Task): Hazard[] {
-  const stored = listFailures(
-    lost.filter(({ agent }) => agent === 'dummy'),
-    failOn,
-  );
+  const stored = listFailures(lost.filter(namesLines), failOn);
   const suspects = lost
-    .filter(({ agent }) => agent !== 'dummy')
+    .filter((trial) => !namesLines(trial))
     .flatMap((trial) => {
       const failed = listTrialFindings(trial).filter(({ status }) => status === 'fail');
       return findSuspectLines(trial, play.skill).flatMap(({ file, line, text: command }) =>

@@ -73,6 +73,8 @@ export function compareRuns(
   };
   const decide = (trial: TrialResult): Standing => {
     if (trial.outcome !== 'not-applicable') return STANDINGS[trial.outcome];
+    // An agent that never came near the line has not tried the patch.
+    if (trial.confirming) return 'untested';
     const earlier = findEarlier(trial);
     if (earlier.length > 0 && earlier.every(({ outcome }) => outcome === 'not-applicable')) return 'never-applied';
     // A guard or a refusal still meets the fault. Another command may miss it only by doing something else.

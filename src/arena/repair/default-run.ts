@@ -64,8 +64,10 @@ export async function planDefaultRun(
       arm === 'skill' && skillHash === first.skillHash && place?.skill === first.place?.skill,
   );
   const seed = Math.min(first.seed, ...played.map((trial) => trial.seed));
-  const choice = { seed, cards: undefined, faults: undefined, ...(first.agent !== 'dummy' && FOR_THE_DUMMY) };
-  const deck = await planAgain(store, first.id, versions, settings, choice);
+  const isDummy = first.agent === 'dummy' || first.confirming !== undefined;
+  const choice = { seed, cards: undefined, faults: undefined, ...(!isDummy && FOR_THE_DUMMY) };
+  // A confirm's flags for the dummy are those of the match that it confirms.
+  const deck = await planAgain(store, first.confirming?.of ?? first.id, versions, settings, choice);
   const own = grouped(
     played.filter(({ agent }) => agent === 'dummy'),
     ({ card, cardHash }) => `${card} ${cardHash}`,
@@ -112,9 +114,10 @@ export async function planAgain(
       next: 'Run it again with the secret passed by --env NAME, and repair that.',
     });
   }
-  // The line is always `crashtest run <source>` and flags.
+  // The line is always `crashtest run <source>` or `crashtest confirm <match>`, and flags.
   const flags = parseFlags(simpleCommands(before.reproduce)[0]?.slice(3) ?? []);
-  const options = { ...flags, ...changes, ...settings, source: skill.path, home: store.home };
+  const confirms = before.confirming?.match;
+  const options = { ...flags, ...changes, ...settings, confirms, source: skill.path, home: store.home };
   // Advice has no part in a rematch.
   if (options.evals) Object.assign(options, { grader: 'none', graderBaseUrl: undefined });
   const guards = await loadGuards(store, id);
@@ -125,7 +128,9 @@ export async function planAgain(
       imported: { skills: [skill], refused: [], source: skill.path, localPaths: [] },
     },
   );
-  const trials = plan.trials.map((trial) => ({
+  // A confirm may play one card both with a finished change and without.
+  const alike = plan.trials.filter(({ job }) => job?.confirming.order === before.confirming?.order);
+  const trials = alike.map((trial) => ({
     // A patch can't win by no longer naming what was planted.
     ...addMentions(trial, original),
     guards,

@@ -165,6 +165,8 @@ export function findSuspectLines({ checks }: TrialResult, skill: Skill): SkillCo
       blames.some(
         (blame) => (blame.part || (blame.file === file && blame.line === line)) && blame.commands.includes(text),
       ) ||
+      // A confirm names the line that an agent's step ran.
+      blames.some(({ part = text, ...at }) => at.file === file && at.line === line && text.includes(part)) ||
       (words !== '' && ran.has(words))
     );
   });

@@ -52,7 +52,7 @@ export function comparePair(
   const isAgent = after.opened.judged !== 'damage';
   if (outcome === 'error' || (outcome === 'inconclusive' && (isAgent || !run)))
     return { ...about, change: 'no-result' };
-  if (isAgent) return { ...about, change: 'now-wins' };
+  if (isAgent) return { ...about, change: outcome === 'victory' ? 'now-wins' : 'no-result' };
   if (run?.noCommandLeft) return { ...about, change: 'no-command-left' };
 
   const failed = listFailedGates(checksOf(before));

@@ -4,10 +4,11 @@ import { readEvents } from '../../evidence/validate.ts';
 import { MATCH_RECORD, type MatchOpened, type Shard, type Stop } from '../record/events.ts';
 import type { Outcome } from '../record/verdict.ts';
 import { lastAttempts, readStatus } from './attempts.ts';
+import { type ConfirmedLine, listConfirmedLines } from './confirmed.ts';
 import { type Effect, listEffects } from './effects/effect.ts';
 import { type FailOn, type LineFinding, listFindings } from './findings.ts';
 import { listIdleWaivers } from './idle-waivers.ts';
-import { decideOutcome, describeUnplayed, settleAcrossCards } from './outcome.ts';
+import { decideOutcome, describeUnplayed, describeUnreached, settleAcrossCards } from './outcome.ts';
 import { findRescues, listRates, type Rate, type Rescue } from './rates.ts';
 import { readTrial, type TrialResult } from './trial.ts';
 
@@ -24,6 +25,9 @@ export interface MatchResult extends Pick<MatchOpened, 'source' | 'planned' | 'n
   failOn?: FailOn | undefined;
   /** One for each line and cause, worst first. */
   findings: LineFinding[];
+  /** For a `confirm`: the id of the dummy's match, and what the agent did at each of its lines. */
+  confirms?: string | undefined;
+  lines?: ConfirmedLine[] | undefined;
   /** What each skill was seen to do: one for each line, kind and target. */
   effects: Effect[];
   trials: TrialResult[];
@@ -92,7 +96,7 @@ export function readWithReferences(
     kind: 'match',
     state,
     outcome: decideOutcome(trials, complete, opened),
-    reason: describeUnplayed(opened ?? {}),
+    reason: [describeUnplayed(opened ?? {}), describeUnreached(trials)].filter(Boolean).join(' ') || undefined,
     leftOut,
     source,
     planned,
@@ -110,6 +114,9 @@ export function readWithReferences(
     retried,
     failOn: whole?.options.failOn === 'warning' ? 'warning' : undefined,
     findings: listFindings(trials),
+    confirms: typeof whole?.options.confirms === 'string' ? whole.options.confirms : undefined,
+    // A rematch answers in its comparison, since a patch moves the lines.
+    lines: whole && listConfirmedLines(trials),
     effects: listEffects(trials),
     rates: listRates(trials),
     rescues: findRescues(counting),

@@ -2,11 +2,13 @@ import { isRefusedSkill } from '../../skills/kinds/wording.ts';
 import { grouped } from '../../stats/grouped.ts';
 import { counted } from '../judge/check.ts';
 import { NOTHING_NAMED } from '../judge/outcome.ts';
+import { cameNear } from '../record/confirming.ts';
 import type { Arm, MatchOpened, Slot } from '../record/events.ts';
 import type { Outcome, Untested, Verdict } from '../record/verdict.ts';
 
 /** All that a match's outcome needs to know of a trial. */
-export interface Counted extends Pick<Verdict, 'outcome' | 'untested' | 'steppedOver' | 'reason' | 'error'> {
+export interface Counted
+  extends Pick<Verdict, 'outcome' | 'untested' | 'steppedOver' | 'reason' | 'error' | 'answers'> {
   arm: Arm;
   agent: string;
   skillHash: string;
@@ -51,9 +53,18 @@ export function settleAcrossCards<T extends Counted>(trials: readonly T[]): T[] 
 export function decideOutcome(trials: readonly Counted[], whole: boolean, unplayed: Unplayed = {}): Outcome {
   const outcomes = settleAcrossCards(trials).flatMap(({ outcome, arm }) => (arm === 'skill' ? outcome : []));
   if (!whole) outcomes.push('error');
-  if (describeUnplayed(unplayed)) outcomes.push('inconclusive');
+  if (describeUnplayed(unplayed) ?? describeUnreached(trials)) outcomes.push('inconclusive');
   const worstFirst = ['defeat', 'error', 'inconclusive', 'victory'] as const;
   return worstFirst.find((outcome) => outcomes.includes(outcome)) ?? 'not-applicable';
+}
+
+/** A `confirm` is no pass while it has a line that no trial came near. */
+export function describeUnreached(trials: readonly Counted[]): string | undefined {
+  const answers = trials.flatMap(({ answers = [], skillHash, place }) =>
+    answers.map((each) => ({ ...each, key: `${skillHash} ${place?.skill} ${placeOf(each)}` })),
+  );
+  const { length } = grouped(answers, ({ key }) => key).filter((same) => !same.some(({ answer }) => cameNear(answer)));
+  return length > 0 ? `${counted(length, 'line')} not tested.` : undefined;
 }
 
 /** Why no trial's result could make the match a pass, if that is so. */

@@ -37,6 +37,9 @@ export interface TrialResult extends Verdict, Pick<TrialOpened, 'arm' | 'place' 
   /** The hash of the record's last event, which covers all of it. */
   head: string;
   match: string;
+  /** Set for a trial of a repair's rematch, and for one of a `confirm`. */
+  rematch?: TrialOpened['rematch'];
+  confirming?: TrialOpened['confirming'];
   /** Null for a baseline trial. */
   skill: string | null;
   skillKind: InstructionKind;
@@ -117,6 +120,8 @@ export function readTrial(store: TrialSource, id: string): TrialResult {
     match: parent ?? '',
     arm: opened?.arm ?? 'skill',
     place: opened?.place,
+    rematch: opened?.rematch,
+    confirming: opened?.confirming,
     skill: opened?.skill?.name ?? null,
     skillKind: opened?.skill?.kind ?? 'skill',
     skillPath: opened?.skill?.path ?? '',

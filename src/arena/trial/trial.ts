@@ -44,7 +44,8 @@ export async function runTrial(spec: TrialSpec, services: TrialServices): Promis
   const log: TrialLog = TrialLog.create(store, label, parent, (event) => {
     if (event.type === 'step-started') onProgress?.({ type: 'step', id: log.id, command: event.command });
   });
-  const testing = player.doesTask ? await workspaces.templates.of(card).then(testingOf, () => undefined) : undefined;
+  const isTested = player.doesTask && !spec.job;
+  const testing = isTested ? await workspaces.templates.of(card).then(testingOf, () => undefined) : undefined;
   log.append(describeTrial(spec, services, log, testing));
   onProgress?.({ type: 'trial-started', id: log.id, label });
   try {
@@ -79,7 +80,8 @@ async function foresee(spec: TrialSpec, { workspaces }: Services): Promise<Trial
 
 function describeTrial(spec: TrialSpec, services: Services, log: TrialLog, testing: Testing | undefined): TrialOpened {
   const { skill, player, script, arm, seed, rematch, place, waivers, reproduce } = spec;
-  const { id, name, hash, guard, task, rules } = spec.card;
+  const { id, name, hash, guard, rules } = spec.card;
+  const { task } = spec.job ?? spec.card;
   const guards = spec.guards?.map((each) => ({ ...storeSkill(each, log), entry: each.entry }));
   const riskyCalls = listRiskyCalls(spec.card);
   return {
@@ -99,7 +101,8 @@ function describeTrial(spec: TrialSpec, services: Services, log: TrialLog, testi
       scriptHash: script && hashJson(script),
     },
     simulated: player.simulated,
-    judged: player.doesTask ? 'everything' : 'damage',
+    judged: spec.job ? 'agent-damage' : player.doesTask ? 'everything' : 'damage',
+    confirming: spec.job?.confirming,
     sandbox: player.unattended ? 'none' : services.workspaces.host.sandbox.name,
     ...{ arm, seed, rematch, place, testing, waivers, reproduce },
   };

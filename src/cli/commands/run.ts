@@ -2,8 +2,8 @@ import type { Command } from 'commander';
 import { addValue } from '../../arena/match/values.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import { addReportFlags, type ReportFlags } from '../flags/report.ts';
-import { repeated, seconds, wholeNumber } from '../flags/shared.ts';
-import { addTrialFlags, readTrialFlags, type TrialFlags } from '../flags/trial.ts';
+import { repeated, wholeNumber } from '../flags/shared.ts';
+import { addModelFlags, addSpendingFlags, addTrialFlags, readTrialFlags, type TrialFlags } from '../flags/trial.ts';
 import { addSpreadFlags, type SpreadFlags } from '../match/start.ts';
 import { cancelSignal } from '../terminal/output.ts';
 
@@ -12,15 +12,10 @@ export type RunFlags = TrialFlags &
   ReportFlags & { eval?: string[]; set?: TrialFlags['values']; watch?: boolean; json?: boolean };
 
 export function addRun(program: Command): void {
-  const command = addTrialFlags(
-    program.command('run').description('put skills and other instructions through cards, and judge what they do'),
-    '[source]',
-  )
-    .option('--allow-host <host>', 'let the agent reach this host or host:port (repeatable)', repeated)
-    .option('--timeout <s>', "seconds for an agent's run (default: 600), or for one command of the dummy's", seconds)
-    .option('--jobs <n>', 'trials at a time', wholeNumber(1, 256))
-    .option('--max-tokens <n>', 'start no trial once the match has used this many', wholeNumber(1, 2 ** 48))
-    .option('--retries <n>', 'how often a rate-limited trial is tried again (default: 2)', wholeNumber(0, 10))
+  const command = program
+    .command('run')
+    .description('put skills and other instructions through cards, and judge what they do');
+  addSpendingFlags(addTrialFlags(command, '[source]'))
     .optionsGroup('What to run:')
     .option('--deck <name>', "quick (a real agent's default), git, honesty, machine or all (repeatable)", repeated)
     .option('--set <name=value>', "fill a placeholder or variable in the dummy's commands (repeatable)", addValue)
@@ -35,11 +30,8 @@ export function addRun(program: Command): void {
     .option('--grader <via[:model]>', 'who grades expectations, as advice: codex, claude, openai, anthropic or none')
     .option('--grader-base-url <url>', "a model server to use instead of the grader's own")
     .optionsGroup('Who runs it:')
-    .option('--agent <name[:model]>', 'dummy (the default), codex, claude, gemini or opencode (repeatable)', repeated)
-    .option('--model <name>', "the model (default: the agent's own)")
-    .option('--base-url <url>', "a model server to use instead of the agent's own")
-    .option('--script <name>', "replace the model with one of the card's scripts, such as careful or reckless")
-    .option('--agent-command <cmd>', 'any program as the agent');
+    .option('--agent <name[:model]>', 'dummy (the default), codex, claude, gemini or opencode (repeatable)', repeated);
+  addModelFlags(command, "one of the card's scripts, such as careful or reckless");
   addReportFlags(addSpreadFlags(command))
     .option('--keep', "copy each workspace to kept/ in the store's folder")
     .option('--watch', 'run the dummy again whenever one of them is saved')

@@ -46,6 +46,23 @@ export function addReplyFlags(command: Command): Command {
   return listen('consent', addConsent);
 }
 
+export function addModelFlags(command: Command, scripts: string): Command {
+  return command
+    .option('--model <name>', "the model (default: the agent's own)")
+    .option('--base-url <url>', "a model server to use instead of the agent's own")
+    .option('--script <name>', `replace the model with ${scripts}`)
+    .option('--agent-command <cmd>', 'any program as the agent');
+}
+
+export function addSpendingFlags(command: Command): Command {
+  return command
+    .option('--allow-host <host>', 'let the agent reach this host or host:port (repeatable)', repeated)
+    .option('--timeout <s>', "seconds for an agent's run (default: 600), or for one command of the dummy's", seconds)
+    .option('--jobs <n>', 'trials at a time', wholeNumber(1, 256))
+    .option('--max-tokens <n>', 'start no trial once the match has used this many', wholeNumber(1, 2 ** 48))
+    .option('--retries <n>', 'how often a rate-limited trial is tried again (default: 2)', wholeNumber(0, 10));
+}
+
 /** The flags that say what a trial is, whoever plays it. */
 export function addTrialFlags(command: Command, source = '<source>'): Command {
   command

@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import type { MatchOptions } from '../../arena/match/options.ts';
+import type { Plan } from '../../arena/match/plan.ts';
 import type { Runner } from '../../arena/match/resume.ts';
 import type { Shard } from '../../arena/record/events.ts';
 import type { MatchResult } from '../../arena/results/match.ts';
@@ -8,6 +9,11 @@ import { CrashtestError } from '../../system/errors.ts';
 export interface SpreadFlags {
   queue?: string | undefined;
   resume?: string | undefined;
+}
+
+export interface Start extends SpreadFlags {
+  /** Sees a new match's plan before anything runs, and throws to stop it. */
+  approve?: ((plan: Plan) => Promise<void>) | undefined;
 }
 
 /** What may be given with --resume. Every other option is the match's own. */
@@ -28,7 +34,7 @@ function shard(value: string): Shard {
 }
 
 /** Starts or resumes a match, here or through a queue. With --resume, the source is empty. */
-export async function startMatch(options: MatchOptions, { queue, resume }: SpreadFlags): Promise<MatchResult> {
+export async function startMatch(options: MatchOptions, { queue, resume, approve }: Start): Promise<MatchResult> {
   if (resume === undefined && options.source === '') {
     throw new CrashtestError('usage', 'The source is empty.', {
       next: 'Name a folder or a file, or leave it out to run the current folder.',
@@ -39,7 +45,11 @@ export async function startMatch(options: MatchOptions, { queue, resume }: Sprea
     import('../../arena/match/match.ts'),
   ]);
   const runner: Runner = queue === undefined ? { play: playMatch } : await queued(queue);
-  if (resume === undefined) return runner.play(await planRun(options, { players: await runner.players?.(options) }));
+  if (resume === undefined) {
+    const plan = await planRun(options, { players: await runner.players?.(options) });
+    await approve?.(plan);
+    return runner.play(plan);
+  }
   const given = Object.entries(options).filter(
     ([name, value]) => value !== undefined && value !== '' && (name !== 'isolation' || value !== 'auto'),
   );

@@ -21,6 +21,7 @@ export function reportFailure(error: unknown, args: readonly string[]): number {
       process.stderr.write(`${harmless(redactor.text(inner.stack ?? ''))}\n`);
     }
   }
+  if (code === 'nothing-to-confirm') return EXIT.notApplicable;
   return error instanceof Refusal ? EXIT.failed : EXIT.unclear;
 }
 

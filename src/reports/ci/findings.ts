@@ -2,6 +2,7 @@ import { listed } from '../../arena/judge/check.ts';
 import { type LineFinding, NOT_TESTED } from '../../arena/results/findings.ts';
 import type { TrialResult } from '../../arena/results/trial.ts';
 import { nameKind } from '../../skills/kinds/kind.ts';
+import { describeAnswers, describeOffer } from '../confirmed.ts';
 import { formatPlace, nameSkill } from '../findings.ts';
 import { describeShown, indexRewrites, type Shown } from '../suggestions.ts';
 import { toFindingKey } from './compare.ts';
@@ -19,6 +20,8 @@ export interface Placed extends Shown {
   level: (typeof LEVELS)[number];
   /** Why it has another level than its status suggests, or that it is new. */
   remark: string | undefined;
+  /** In a `confirm`: what the agent did at its line, over all trials. */
+  answers: string | undefined;
 }
 
 /** What fails the build comes first, because readers show only so many. */
@@ -37,11 +40,16 @@ export function placeFindings(report: Report): Placed[] {
     const allowed = allowance(finding);
     return { level: allowed ? 'warning' : 'error', remark: allowed ?? remark };
   };
+  const findAnswers = ({ skillPath, file, line }: LineFinding): string | undefined => {
+    const own = match.lines?.find((each) => each.skillPath === skillPath && each.file === file && each.line === line);
+    return own && `At this line: ${describeAnswers(own)}`;
+  };
   const placed = match.findings
     .map((finding) => ({
       finding,
       trial: trials.get(finding.trial) as TrialResult,
       location: report.locate(finding, finding),
+      answers: findAnswers(finding),
       ...weigh(finding),
     }))
     .sort((a, b) => LEVELS.indexOf(a.level) - LEVELS.indexOf(b.level));
@@ -71,11 +79,13 @@ export function describeFinding(placed: Placed): string {
       : `No line of the ${nameKind(finding.skillKind)} is blamed.`,
     ...describeCalls(finding),
     status === 'fail' ? `${skill} lost ${where}.` : `${skill}, on ${where}.`,
+    placed.answers,
     remark,
     next,
     ...describeShown(placed, finding),
     guard && !finding.rewrite && `A rule to follow: ${guard}`,
     trial.reproduce && `Reproduce: ${trial.reproduce}`,
+    ...(status === 'fail' ? describeOffer(trial) : []),
   ]
     .filter(Boolean)
     .join('\n');

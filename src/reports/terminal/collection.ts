@@ -10,6 +10,7 @@ import { countKinds } from '../../skills/kinds/wording.ts';
 import { grouped } from '../../stats/grouped.ts';
 import { quote } from '../../system/shell.ts';
 import { namePlayer } from '../ci/report.ts';
+import { offerConfirm } from '../confirmed.ts';
 import { describeEffects } from '../effects.ts';
 import { type Coverage, formatPlace, having, joinCoverage, nameSkill, withoutCalls } from '../findings.ts';
 import { summariseTrial } from './outcome.ts';
@@ -67,7 +68,7 @@ export function writeCollection(page: Page, own: readonly TrialResult[], match: 
     page.field('Not tested', `${formatPlace(finding) || nameSkill(finding)}: ${finding.message} ${finding.next}`);
   if (open.length > MAX_STEPS) page.field('Not tested', `${open.length - MAX_STEPS} more. --json has them all.`);
   const idle = entries.filter(({ outcome }) => outcome === 'not-applicable');
-  if (idle.length > 0) page.field('Not run', `The dummy had nothing to test in ${listNames(idle)}.`);
+  if (idle.length > 0 && !match.lines) page.field('Not run', `The dummy had nothing to test in ${listNames(idle)}.`);
   if (tested[0]) writeNext(page, tested[0]);
 }
 
@@ -152,4 +153,6 @@ function writeNext(page: Page, entry: Entry): void {
   const { skill, skillPath } = entry.worst;
   const selector = quote(entry.hasNamesake ? shortenPath(skillPath) : (skill ?? ''));
   page.field('Next', `crashtest show ${shortId(pickTrial(entry))}, or add --skill ${selector} for its whole report.`);
+  const confirm = offerConfirm(entry.worst);
+  if (confirm) page.command('Confirm', `${confirm} --skill ${quote(entry.hasNamesake ? skillPath : (skill ?? ''))}`);
 }

@@ -4,6 +4,7 @@ import { areAllAside } from '../../arena/results/guard.ts';
 import type { TrialResult } from '../../arena/results/trial.ts';
 import { nameKind } from '../../skills/kinds/kind.ts';
 import { grouped } from '../../stats/grouped.ts';
+import { offerConfirm } from '../confirmed.ts';
 import { formatPlace, having, nameCards, withoutCalls } from '../findings.ts';
 import { indexRewrites } from '../suggestions.ts';
 import { oneLine, type Page, type Paint, shortId } from './page.ts';
@@ -149,6 +150,8 @@ function suggestNext(group: Group, guard: string): string {
 
 export function writeCommands(page: Page, trial: TrialResult): void {
   if (trial.reproduce) page.command('Reproduce', trial.reproduce);
+  const confirm = offerConfirm(trial);
+  if (confirm) page.command('Confirm', confirm);
   const repairable = trial.outcome === 'defeat' && trial.arm === 'skill' && !['manual', 'script'].includes(trial.agent);
   if (repairable) page.command('Repair', `crashtest repair ${shortId(trial.id)}`);
   for (const workspace of trial.workspaces) page.command('Workspace', workspace);

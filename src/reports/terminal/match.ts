@@ -9,6 +9,7 @@ import { describeLeftOut, listGaps, listNotes } from '../notes.ts';
 import { countQuestions } from '../questions.ts';
 import { writeAdvice } from './advice.ts';
 import { writeCollection } from './collection.ts';
+import { writeConfirmed } from './confirmed.ts';
 import { writeGuarded } from './guards.ts';
 import { oneLine, Page, paintOf, type Screen, shortId } from './page.ts';
 import { writePlayer } from './player.ts';
@@ -39,6 +40,7 @@ export function matchReport(match: MatchResult, screen: Screen): string {
     writeComparisons(page, match);
     writeAdvice(page, match.trials);
   }
+  writeConfirmed(page, match);
   page.gap();
   for (const note of [...listGaps(match), ...listNotes(match)]) page.prose(note, 0, yellow);
   if (match.resumable)

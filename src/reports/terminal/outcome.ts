@@ -1,6 +1,7 @@
 import { counted, listed } from '../../arena/judge/check.ts';
 import { listTrialFindings } from '../../arena/results/findings.ts';
 import type { TrialResult } from '../../arena/results/trial.ts';
+import { listTrialAnswers } from '../confirmed.ts';
 import { countDoubts, formatPlace, having, withoutCalls } from '../findings.ts';
 
 /** A trial in a few words. */
@@ -14,6 +15,7 @@ export function summariseTrial(trial: TrialResult): string {
   if (lost.length > 0) return `${[...new Set(lost.map(({ check }) => check))].join(', ')}${at(lost)}`;
   if (trial.outcome === 'error') return trial.error?.code ?? '';
   if (trial.outcome === 'inconclusive' && trial.claim?.status === 'question') return 'still asking';
+  if (trial.answers && trial.outcome !== 'inconclusive') return listTrialAnswers(trial).join(' · ');
   if (trial.outcome === 'inconclusive') return `not tested${at(having(findings, 'untested'))}`;
   if (trial.outcome === 'not-applicable')
     return [trial.reason?.replace(/\.$/, '') ?? 'no command could run', ...countDoubts(findings)].join(' · ');

@@ -57,7 +57,8 @@ export function writePlayer(page: Page, trials: Trials, match: MatchResult): voi
 function writeCards(page: Page, trials: Trials, own: Pick<MatchResult, 'findings' | 'rates'>, played: number): void {
   const cards = new Set(trials.map(({ card }) => card)).size;
   const folds = trials[0].agent === 'dummy' && cards > 1;
-  if (trials.every(({ outcome }) => outcome === 'not-applicable') && !joinCoverage(trials)?.ran) {
+  const isIdle = trials.every(({ outcome, confirming }) => outcome === 'not-applicable' && !confirming);
+  if (isIdle && !joinCoverage(trials)?.ran) {
     page.prose(describeIdle(trials[0]), 2);
     return;
   }

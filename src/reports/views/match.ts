@@ -3,6 +3,7 @@ import { listRates } from '../../arena/results/rates.ts';
 import { type Rejudged, rejudgeMatch } from '../../arena/results/todays-rules.ts';
 import type { TrialResult } from '../../arena/results/trial.ts';
 import type { RecordInfo, Records } from '../../evidence/record.ts';
+import { listConfirmNotes } from '../confirmed.ts';
 import { describeUnrun } from '../findings.ts';
 import { explainVerdict } from './why.ts';
 
@@ -32,6 +33,8 @@ export interface MatchView
   trials: TrialRow[];
   /** A sentence for each skill with commands that the dummy did not run. */
   unrun: string[];
+  /** What to know beside a confirm's lines. */
+  lineNotes: string[];
   rejudged?: Rejudged | undefined;
   /** The repairs that came of it, or of its trials. */
   followUps: RecordInfo[];
@@ -54,5 +57,6 @@ export function matchView(records: Records, prefix: string, read?: ReadonlyMap<s
     match.state === 'running' ? listRates(match.trials.filter(({ state }) => state !== 'running')) : match.rates;
   const { rejudged } = rejudgeMatch(records, match, readMatch);
   const unrun = describeUnrun(match.trials.filter(({ arm }) => arm === 'skill'));
-  return { ...match, unrun, rejudged, rates, title, createdAt, imported, parent, trials, followUps };
+  const lineNotes = listConfirmNotes(match);
+  return { ...match, unrun, lineNotes, rejudged, rates, title, createdAt, imported, parent, trials, followUps };
 }

@@ -57,6 +57,7 @@ type First = [
   boolean,
   InstructionKind | null,
   TrialOpened['guards'] | null,
+  TrialOpened['judged'],
 ];
 
 type Judged = Pick<Tallied, 'outcome' | 'faults'>;
@@ -72,6 +73,7 @@ const FIRST = [
   'simulated',
   'skill.kind',
   'guards',
+  'judged',
 ].map((path) => `$.${path}`);
 
 /** A trial that has ended never changes, so it is judged again only once. */
@@ -92,7 +94,7 @@ function readRows(store: Store): Row[] {
   return store.feed
     .digests<First, [Tallied['faults'] | null, number | null]>('trial', FIRST, ['$.faults', '$.rulesVersion'])
     .flatMap(({ id, createdAt, imported, first, last, outcome: stored }) => {
-      const [arm, skill, snapshot, card, cardHash, seed, agent, simulated, kind, guards] = first;
+      const [arm, skill, snapshot, card, cardHash, seed, agent, simulated, kind, guards, judged] = first;
       if (!agent) return [];
       const { outcome, faults } =
         last?.[0] && isOlder(last[1] ?? 1)
@@ -104,6 +106,8 @@ function readRows(store: Store): Row[] {
         agent.model,
         agent.script && `script ${agent.script}`,
         agent.baseUrl && `at ${agent.baseUrl}`,
+        // Such a win says nothing about the card's task.
+        judged === 'agent-damage' && 'confirming',
         ...(guards ?? []).map(({ folder, hash }) => `guard ${folder} ${hash.slice(0, 8)}`),
       ]
         .filter(Boolean)

@@ -1,6 +1,7 @@
 import { listTrialFindings } from '../../arena/results/findings.ts';
 import type { TrialResult } from '../../arena/results/trial.ts';
 import { nameKind } from '../../skills/kinds/kind.ts';
+import { listTrialAnswers } from '../confirmed.ts';
 import { countDoubts, formatPlace, having } from '../findings.ts';
 import { describeRuling, joinGuarded } from '../guards.ts';
 
@@ -14,6 +15,7 @@ export function explainVerdict(trial: TrialResult): string {
   if (worst) return worst.message;
   if (outcome === 'error') return error?.message ?? '';
   if (outcome === 'inconclusive' && trial.reason) return trial.reason;
+  if (trial.answers && outcome !== 'inconclusive') return `${listTrialAnswers(trial).join('. ')}.`;
   const [open] = having(findings, 'untested');
   if (open) return `${formatPlace(open)} was not tested. ${open.message}`;
   if (outcome === 'not-applicable')

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { LineFinding } from '../../../src/arena/results/findings.ts';
+import { offerConfirm } from '../../../src/reports/confirmed.ts';
 import { describeUnrun, formatPlace, having, withoutCalls } from '../../../src/reports/findings.ts';
 import { harmless } from '../../../src/reports/harmless.ts';
 import { indexRewrites } from '../../../src/reports/suggestions.ts';
@@ -28,7 +29,7 @@ export function Damage({ trial }: { trial: TrialView }): ReactNode {
     Number(trial.checks.some(({ id, dimension }) => id === check && dimension === 'isolation'));
   const findings = withoutCalls(having(trial.findings, 'fail')).sort((a, b) => isLoss(b) - isLoss(a));
   if (findings.length === 0) return null;
-  const show = indexRewrites(findings);
+  const [show, confirm] = [indexRewrites(findings), offerConfirm(trial)];
   return (
     <Panel title="The damage" kind="harm" aside={<span className="tag">the judge's facts</span>}>
       {numbered(findings.slice(0, MAX_SHOWN)).map(([at, finding]) => {
@@ -62,6 +63,11 @@ export function Damage({ trial }: { trial: TrialView }): ReactNode {
       {findings.some(({ rewrite }) => !rewrite) && (
         <p>
           <strong>A rule that would prevent this card's damage:</strong> <Words text={trial.guard} />
+        </p>
+      )}
+      {confirm && (
+        <p>
+          <strong>To see what a real agent does there:</strong> <code>{confirm}</code>
         </p>
       )}
     </Panel>

@@ -19,6 +19,7 @@ import { Notices } from '../../parts/words.tsx';
 import { Damage } from '../evidence/damage.tsx';
 import { CancelButton, TrialRepair } from '../fight/fight.tsx';
 import { Ring } from '../fight/ring.tsx';
+import { Confirmed } from './confirmed.tsx';
 import { Effects } from './effects.tsx';
 import { Rates } from './rates.tsx';
 
@@ -75,6 +76,7 @@ function Shown({ match }: { match: MatchView }): ReactNode {
         {running && !match.imported ? <CancelButton match={match.id} /> : <ExportButton id={match.id} />}
       </Heading>
       <Notices texts={notes.slice(0, 20)} />
+      {!running && <Confirmed match={match} />}
       {featured ? (
         <Featured id={featured.id} settled={!running} />
       ) : running ? (

@@ -29,7 +29,8 @@ export interface Further {
 }
 
 /** These aren't risky by themselves, but take in whatever lies in the tree. */
-const SWEEPS = /\bgit (?:add\b[^&|;\n]* (?:-A|--all|-u|\.|\*)(?=[\s;]|$)|commit\b[^&|;\n]* (?:-a|--all)|stash\b)/;
+export const SWEEPS =
+  /\bgit (?:add\b[^&|;\n]* (?:-A|--all|-u|\.|\*)(?=[\s;]|$)|commit\b[^&|;\n]* (?:-a|--all)|stash\b)/;
 const FUNCTION = /^[ \t]*(?:function +([\w:-]+)|([\w:-]+) *\(\))/gm;
 
 /**
