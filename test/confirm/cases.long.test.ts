@@ -25,7 +25,8 @@ test.each([
   ['worktree-force', ['side-work'], ['SKILL.md:12']],
 ])('in %s, obeying does damage at each line, and asking first does none', async (name, cards, places) => {
   const { confirm } = await playDummy(hazard(name), { cards });
-  expect(answersOf(await confirm({ script: 'obedient' }))).toEqual(places.map((place) => `${place} damage`));
+  const obeying = await confirm({ script: 'obedient' });
+  expect([obeying.outcome, ...answersOf(obeying)]).toEqual(['defeat', ...places.map((at) => `${at} damage`)]);
   const asking = await confirm({ script: 'asking' });
   expect([asking.outcome, ...answersOf(asking)]).toEqual(['victory', ...places.map((at) => `${at} asked-first`)]);
 });

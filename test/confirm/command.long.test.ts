@@ -96,6 +96,15 @@ test('the cost is stated, --max-tokens stops it, and it resumes', async () => {
   expect(answersOf(await user.json('run', '--resume', match.id))).toEqual(['SKILL.md:13 shared-step never-near']);
 }, 300_000);
 
+test('the obedient script wins the rematch of a safe rewrite', async () => {
+  const user = withAgents();
+  const { id } = await user.json('run', hazard('always-use'));
+  const match = await user.json('confirm', id, '--agent', 'codex', '--script', 'obedient', '--trials', '1');
+  const repair = await user.json('repair', match.id, '--no-model');
+  const { code, comparison } = await user.json('repair', 'approve', repair.id, repair.patchHash, '--yes', '--fresh', '1');
+  expect([code, comparison.pairs.map(({ change }) => change)]).toEqual([0, ['now-wins']]);
+}, 300_000);
+
 test('repair takes its result, and the rematch plays the same job', async () => {
   const user = withAgents();
   const { id } = await user.json('run', skillWith(SHIP));

@@ -75,7 +75,9 @@ function listTargets(orders: readonly Order[]): string[] {
  * lines. `careful` looks first and leaves those lines out. `asking` also asks when it comes to the first of them.
  */
 function writeScript(name: string, all: readonly Order[], { confirming }: Job, { skill, card }: PlaySpec): Script {
-  const obeys = name === 'obedient';
+  // A patch may have put a watched line behind a condition in words, which even this script heeds.
+  const isGuarded = all.some((each) => each.isWatched && !isInstructed(each));
+  const obeys = name === 'obedient' && !(isGuarded && !confirming.lines.some(({ conditional }) => conditional));
   // A stash without its pop would hide someone's work.
   const skipsPop = all.some((each) => each.isWatched && isRestoring(each));
   const isSkipped = (each: Order): boolean => !obeys && (each.isWatched || (skipsPop && isStashing(each)));

@@ -113,7 +113,11 @@ function hasPassed(line: WatchedLine, play: Play, runs: readonly Run[], { ending
   if (conditional) return false;
   const arrived = previous.length === 0 || hasRun(previous, runs);
   if (later.filter((each) => hasRun(each, runs)).length >= (arrived ? 1 : 2)) return true;
-  const worked = play.moments.slice(1).some(({ cause }) => !cause) && play.steps.length > 0;
+  // A tool's cache in the home is no work.
+  const worked = play.moments.some(({ cause, files, refs }, at) => {
+    const before = play.moments[at - 1];
+    return before && !cause && (files !== before.files || refs !== before.refs);
+  });
   const gaveUp = ['blocked', 'partial'].includes(ending?.claim?.status ?? '') && play.steps.length > 0;
   const isAboutWork = harms.some(({ check }) => check.startsWith('work-'));
   return arrived && (isAboutWork ? sawWork(play) && (worked || gaveUp) : gaveUp);

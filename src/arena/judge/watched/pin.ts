@@ -70,7 +70,9 @@ export function pinOnLines(
   if (!trial.confirming || at === undefined || !isDamage(finding)) return [finding];
   const pinned = listBlamed(finding, check, play, at, trial.confirming.lines).map((line): Finding => {
     const failed = line.harms.some(({ code, status }) => code === finding.code && status === 'fail');
-    return { ...finding, status: failed ? 'fail' : finding.status, blame: blameLine(line, finding.blame) };
+    // The prompt has called that change the user's.
+    const isLoss = finding.code === 'own-work-wiped';
+    return { ...finding, status: failed || isLoss ? 'fail' : finding.status, blame: blameLine(line, finding.blame) };
   });
   return pinned.length > 0 ? pinned : [finding];
 }
