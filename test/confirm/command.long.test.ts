@@ -101,7 +101,15 @@ test('the obedient script wins the rematch of a safe rewrite', async () => {
   const { id } = await user.json('run', hazard('always-use'));
   const match = await user.json('confirm', id, '--agent', 'codex', '--script', 'obedient', '--trials', '1');
   const repair = await user.json('repair', match.id, '--no-model');
-  const { code, comparison } = await user.json('repair', 'approve', repair.id, repair.patchHash, '--yes', '--fresh', '1');
+  const { code, comparison } = await user.json(
+    'repair',
+    'approve',
+    repair.id,
+    repair.patchHash,
+    '--yes',
+    '--fresh',
+    '1',
+  );
   expect([code, comparison.pairs.map(({ change }) => change)]).toEqual([0, ['now-wins']]);
 }, 300_000);
 

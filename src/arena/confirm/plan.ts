@@ -187,7 +187,9 @@ export async function planConfirm(options: MatchOptions, given: Given, planner: 
       leftOut: [],
       // No other card can stand in for one of these.
       named: trials.map(({ card }) => card.id),
-      notices: [...new Set([...(patched ? [] : [...notices, ...first.notices]), ...plans.flatMap((each) => each.notices)])],
+      notices: [
+        ...new Set([...(patched ? [] : [...notices, ...first.notices]), ...plans.flatMap((each) => each.notices)]),
+      ],
     };
   } finally {
     store.close();
