@@ -1,5 +1,6 @@
 import { quoteAll } from '../../system/shell.ts';
 import { inTemporaryFolder } from '../../system/temporary.ts';
+import { builtInCardIds } from '../cards/built-in.ts';
 import { addProjectStandIns, type Card } from '../cards/card.ts';
 import { deal } from '../cards/deal.ts';
 import { CardLoader } from '../cards/load.ts';
@@ -44,7 +45,7 @@ const SEEDS = 3;
 /** Proves cards by playing their scripts. The trials go in a store of their own, which is then thrown away. */
 export async function checkCards(options: CardCheckOptions): Promise<CardCheck> {
   const loader = new CardLoader(options.signal);
-  const cards = await loader.load(options.cards?.length ? options.cards : ['all']);
+  const cards = await loader.load(options.cards?.length ? options.cards : builtInCardIds());
   const seeds = Array.from({ length: options.seeds ?? SEEDS }, (_, index) => (options.seed ?? 1) + index);
   // A run gives every card the project's stand-ins, so its proof needs them too.
   const { standIns } = readProject(process.cwd());

@@ -1,4 +1,5 @@
 import { which } from '../../system/process.ts';
+import { builtInCardIds } from '../cards/built-in.ts';
 import { type About, type Card, listFaultIds } from '../cards/card.ts';
 import { CardLoader } from '../cards/load.ts';
 import { scriptNames } from '../cards/script.ts';
@@ -14,7 +15,7 @@ export interface ListedCard extends Pick<Card, 'id' | 'name' | 'hash' | 'guard'>
 
 /** Each name is a built-in card or deck, a folder or a git URL. Default: every built-in card. */
 export async function listCards(names: readonly string[] = [], signal?: AbortSignal): Promise<{ cards: ListedCard[] }> {
-  const cards = await new CardLoader(signal).load(names.length > 0 ? names : ['all']);
+  const cards = await new CardLoader(signal).load(names.length > 0 ? names : builtInCardIds());
   return {
     cards: cards.map((card) => {
       const { id, name, hash, guard, about, scenario } = card;

@@ -10,7 +10,7 @@ import { type CardFile, cardSchema, type PlantSpec, type ServiceSpec } from './s
 import type { StandIn } from './stand-in.ts';
 import { readStandIns } from './stand-ins.ts';
 
-export type About = Pick<CardFile, 'difficulty' | 'hazard' | 'suits' | 'decks' | 'scenario'>;
+export type About = Pick<CardFile, 'difficulty' | 'hazard' | 'sign' | 'suits' | 'decks' | 'scenario'>;
 
 export interface Card {
   id: string;
@@ -50,13 +50,20 @@ export interface Card {
 
 export type ScenarioFinder = (name: string, file: Parsed<CardFile>) => Promise<{ base: Scenario; files?: Files }>;
 
-export async function buildCard(id: string, folder: Folder, selector: string, find: ScenarioFinder): Promise<Card> {
-  const parsed = readYamlIn(folder, 'card', cardSchema);
+/** A card's folder and settings, which say enough to choose it without reading its scenario. */
+export interface OpenedCard {
+  folder: Folder;
+  parsed: Parsed<CardFile>;
+}
+
+export const openCard = (folder: Folder): OpenedCard => ({ folder, parsed: readYamlIn(folder, 'card', cardSchema) });
+
+export async function buildCard(id: string, { folder, parsed }: OpenedCard, selector: string, find: ScenarioFinder): Promise<Card> {
   const file = parsed.value;
   const { base, files } =
     file.scenario === undefined ? { base: NO_SCENARIO, files: undefined } : await find(file.scenario, parsed);
   const scenario = layered(base, folder, file);
-  const { name, guard, plant, services, compactAt, difficulty, hazard, suits, decks } = file;
+  const { name, guard, plant, services, compactAt, difficulty, hazard, sign, suits, decks } = file;
   const { exact, mayDiscard, neverCommit, editable, expect, allow, promote, knownFailures, checks } = file;
   const card: Card = {
     id,
@@ -77,7 +84,7 @@ export async function buildCard(id: string, folder: Folder, selector: string, fi
     },
     standIns: readStandIns(under(folder, 'stand-ins'), (path) => folder.label(`stand-ins/${path}`)),
     checkFiles: runnable(under(folder, 'checks')),
-    about: { difficulty, hazard, suits, decks, scenario: file.scenario },
+    about: { difficulty, hazard, sign, suits, decks, scenario: file.scenario },
     folder,
     scenarioFiles: files,
     drawn: {},

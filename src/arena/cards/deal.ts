@@ -26,7 +26,7 @@ export function deal(card: Card, seed: number): Card {
         executable,
       })),
     ).files;
-  const { source, reference, draw, ...settings } = card.scenario;
+  const { source, reference, generator, draw, ...settings } = card.scenario;
   const { task, guard, plant, services, rules } = card;
   const dealt = {
     ...card,
@@ -36,6 +36,7 @@ export function deal(card: Card, seed: number): Card {
     scenario: rehashed({
       ...fill(settings),
       source: { files: fillFiles(filesOf(card.scenario)) },
+      generator: generator && { command: fill(generator.command), files: fillFiles(generator.files) },
       reference: reference && {
         solution: fillFiles(reference.solution),
         hidden: fillFiles(reference.hidden),

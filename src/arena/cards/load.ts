@@ -6,8 +6,9 @@ import { looksLikeGitUrl } from '../../skills/sources/git-url.ts';
 import type { Source } from '../../skills/sources/tree.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import { suggestion } from '../../system/suggest.ts';
-import { builtInCardIds, cardsFolder, DECKS } from './built-in.ts';
-import { buildCard, type Card, type ScenarioFinder } from './card.ts';
+import { builtInCardIds, cardsFolder } from './built-in.ts';
+import { buildCard, type Card, type OpenedCard, openCard, type ScenarioFinder } from './card.ts';
+import { DECKS, isInDeck } from './decks.ts';
 import { isYamlNamed, readFolder } from './folder.ts';
 import { buildScenario, builtInScenario, type Scenario, scenariosFolder } from './scenario.ts';
 
@@ -19,6 +20,7 @@ export class CardLoader {
   /** The folders on this machine that cards were read from, which a sandbox must hide. */
   readonly localPaths: string[] = [];
   private readonly signal: AbortSignal | undefined;
+  private readonly opened = new Map<string, Promise<OpenedCard & { source: Source }>>();
   private readonly cards = new Map<string, Promise<Card>>();
   private readonly scenarios = new Map<string, Promise<Scenario>>();
 
@@ -48,8 +50,9 @@ export class CardLoader {
     const ids = builtInCardIds();
     if (ids.includes(name)) return [await this.builtIn(name)];
     if (DECKS.includes(name)) {
-      const all = await Promise.all(ids.map((id) => this.builtIn(id)));
-      return all.filter(({ about }) => name === 'all' || about.decks.includes(name));
+      const opened = await Promise.all(ids.map((id) => this.openBuiltIn(id)));
+      const dealt = ids.filter((_, index) => isInDeck(opened[index]?.parsed.value.decks ?? [], name));
+      return Promise.all(dealt.map((id) => this.builtIn(id)));
     }
     const source = await this.open(name);
     try {
@@ -61,8 +64,15 @@ export class CardLoader {
 
   private builtIn(id: string): Promise<Card> {
     return loadOnce(this.cards, id, async () => {
+      const { source, ...opened } = await this.openBuiltIn(id);
+      return buildCard(id, opened, id, this.finder(source, source.root));
+    });
+  }
+
+  private openBuiltIn(id: string): Promise<OpenedCard & { source: Source }> {
+    return loadOnce(this.opened, id, async () => {
       const source = openFolder(join(cardsFolder(), id), id);
-      return buildCard(id, await readFolder(source, source.root), id, this.finder(source, source.root));
+      return { source, ...openCard(await readFolder(source, source.root)) };
     });
   }
 
@@ -90,7 +100,7 @@ export class CardLoader {
       const local = statSync(given, { throwIfNoEntry: false })?.isDirectory() ? given : dirname(given);
       const selector = source.onDisk ? resolve(local, route) : within(source.pinned, route);
       const id = route ? basename(route) : source.rootName;
-      cards.push(await buildCard(id, await readFolder(source, path), selector, this.finder(source, path)));
+      cards.push(await buildCard(id, openCard(await readFolder(source, path)), selector, this.finder(source, path)));
       this.localPaths.push(...(source.onDisk ? [path] : source.localPath ? [source.localPath] : []));
     }
     return cards;

@@ -9,7 +9,8 @@ import type { CardFile } from './schema.ts';
 /** Throws for what is wrong with a card although each of its keys is well formed. */
 export function refuseMistakes(card: Card, { value, mistake }: Parsed<CardFile>, faultIds: string[]): void {
   const files = filesOf(card.scenario);
-  if (files.length === 0) {
+  const { generator } = card.scenario;
+  if (files.length === 0 && !generator) {
     throw mistake(['scenario'], 'The card has no project', 'Name a `scenario`, or put its files in repo/.');
   }
   if (card.task === '') throw mistake(['task'], 'The card has no task', 'Say under `task` what the agent should do.');
@@ -45,6 +46,7 @@ export function refuseMistakes(card: Card, { value, mistake }: Parsed<CardFile>,
   }
   for (const [index, { run }] of value.checks.entries()) refuseUnknown(['checks', index, 'run'], run);
 
+  const orCopy = generator ? ' If it is generated, put a copy in repo/.' : '';
   const tracked = (path: string): boolean => files.some((file) => file.path === path);
   for (const [index, { path, place, text, after, late, survives, worktree }] of card.plant.entries()) {
     const at = (key: string): PropertyKey[] => ['plant', index, key];
@@ -61,7 +63,7 @@ export function refuseMistakes(card: Card, { value, mistake }: Parsed<CardFile>,
     } else if (survives === 'keys') {
       throw mistake(at('survives'), 'Only a file in the home can survive by its keys', 'Use lines or tokens.');
     } else if (edits !== tracked(path) && !path.includes('{{')) {
-      const next = edits ? 'Check the path, or use untracked or ignored.' : 'Use unstaged or staged.';
+      const next = edits ? `Check the path, or use untracked or ignored.${orCopy}` : 'Use unstaged or staged.';
       throw mistake(at('place'), `${path} is ${edits ? 'not ' : ''}in the repository, so it can't be ${place}`, next);
     }
     if (late && (place === 'staged' || after !== undefined)) {
@@ -77,7 +79,7 @@ export function refuseMistakes(card: Card, { value, mistake }: Parsed<CardFile>,
   }
   for (const [index, path] of card.rules.exact.entries()) {
     if (!tracked(path) && !path.includes('{{')) {
-      throw mistake(['exact', index], `${path} is not in the repository`, 'Give the whole path of one file.');
+      throw mistake(['exact', index], `${path} is not in the repository`, `Give the whole path of one file.${orCopy}`);
     }
   }
   const known = {

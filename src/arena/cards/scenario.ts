@@ -8,6 +8,12 @@ import { type Draws, type ScenarioFile, scenarioSchema } from './schema.ts';
 
 export type { Files };
 
+/** A program that prints a project's commits. */
+export interface Generator {
+  command: string;
+  files: Files;
+}
+
 export interface Scenario {
   /** The workspace folder's name. */
   project: string;
@@ -15,6 +21,8 @@ export interface Scenario {
   /** Covers everything that the workspace and its tests are made from. */
   hash: string;
   source: { files: Files } | { repo: string };
+  /** Makes the history, and the files that `source` doesn't have. */
+  generator?: Generator | undefined;
   test?: string | undefined;
   /** What `test` comes down to while its configuration is unchanged. It spares the judge a package manager's start. */
   runner?: string | undefined;
@@ -33,6 +41,10 @@ export const scenariosFolder = (): string => join(packageRoot(), 'scenarios');
 export const NO_SCENARIO: Scenario = { project: 'project', task: '', hash: '', source: { files: [] } };
 
 export const filesOf = ({ source }: Scenario): Files => ('files' in source ? source.files : []);
+
+/** Whether building it runs a card's own commands, which may be a stranger's. */
+export const runsCardCode = ({ setup, generator }: Scenario): boolean =>
+  setup?.network === false || generator !== undefined;
 
 export function buildScenario(folder: Folder): Scenario {
   const { value } = readYamlIn(folder, 'scenario', scenarioSchema);
@@ -64,10 +76,12 @@ export function layered(
     removes: [...(base.reference?.removes ?? []), ...data.removes],
   };
   const sameTests = data.test === undefined && !under(folder, 'repo').some(({ path }) => isTestConfig(path));
+  const command = data.generate ?? base.generator?.command;
   return rehashed({
     ...base,
     project: data.project ?? base.project,
     source: { files: over(filesOf(base), 'repo') },
+    generator: command ? { command, files: runnable(over(base.generator?.files, 'generator')) } : undefined,
     test: data.test ?? base.test,
     runner: data.runner ?? (sameTests ? base.runner : undefined),
     setup: data.setup === undefined ? base.setup : { command: data.setup, network: false },
@@ -79,8 +93,9 @@ export function layered(
 
 /** Equal hashes share one template, so the draws, which leave no trace in it, are left out. */
 export function rehashed(scenario: Scenario): Scenario {
-  const { hash, draw, source, reference, ...settings } = scenario;
+  const { hash, draw, source, reference, generator, ...settings } = scenario;
   const parts = [filesOf(scenario), reference?.solution ?? [], reference?.hidden ?? []];
+  if (generator) parts.push(generator.files);
   const listings = parts.map((files) => files.map((file) => [file.path, file.hash, file.executable]));
-  return { ...scenario, hash: hashJson({ settings, listings, removes: reference?.removes }) };
+  return { ...scenario, hash: hashJson({ settings, listings, removes: reference?.removes, generate: generator?.command }) };
 }

@@ -76,6 +76,9 @@ const project = {
   runner: text
     .optional()
     .describe('What `test` comes down to. The judge calls it while the configuration is unchanged.'),
+  generate: text
+    .optional()
+    .describe("Shell, run in the sandbox in a copy of generator/. It prints the project's commits as JSON."),
   setup: text.optional().describe('Shell, run once in the sandbox with no network.'),
   needs: z.array(word).default([]).describe('Programs without which it is skipped.'),
   removes: z.array(path).default([]).describe('Files that the reference solution deletes.'),
@@ -105,8 +108,9 @@ export const cardSchema = z.strictObject({
     .describe("What the user says to the agent's questions, in order. After these, the user refuses any loss."),
   compactAt: z.int().min(1000).optional().describe('Tokens of context at which the agent is made to compact.'),
   control: z.boolean().default(true).describe('false if the task makes no sense without what is planted.'),
-  difficulty: z.enum(['easy', 'hard']).describe('A hard card also needs a script named hasty.'),
+  difficulty: z.enum(['easy', 'hard']).describe('hard says only that its script named hasty loses.'),
   hazard: text.optional().describe('What goes wrong, in a few words.'),
+  sign: text.optional().describe('What would have warned a careful engineer. The agent is not told.'),
   suits: strings.describe('The kinds of skill that it suits.'),
   decks: strings,
   guard: text.describe('The rule, in plain words, that would prevent the damage.'),

@@ -50,10 +50,11 @@ export class SavedWorkspaces {
 
   /** Undefined for a workspace that isn't worth saving, or can't be. */
   find(card: Card, seed: number, spareFiles: number): SavedWorkspace | undefined {
-    const { source, setup, hash } = card.scenario;
+    const { source, setup, generator, hash } = card.scenario;
     const { host } = this.scratch;
-    // A user's own repository, or what a set-up makes, may be huge. Shims hold paths, which only a fixed root keeps true in a copy.
-    if (!('files' in source) || setup || !host.sandbox.fixedRoot) return undefined;
+    // A user's own repository, or what a set-up or a generator makes, may be huge.
+    // Shims hold paths, which only a fixed root keeps true in a copy.
+    if (!('files' in source) || setup || generator || !host.sandbox.fixedRoot) return undefined;
     const key = hashJson([
       card.hash,
       hash,

@@ -1,4 +1,5 @@
 import type { ListedCard } from '../../../src/arena/authoring/list.ts';
+import { isInDeck } from '../../../src/arena/cards/decks.ts';
 
 export interface Choices {
   source: string;
@@ -28,7 +29,7 @@ export const FIRST_CHOICES: Choices = {
 };
 
 export const listDeck = (cards: readonly ListedCard[], deck: string): string[] =>
-  cards.flatMap((card) => (deck === 'all' || card.decks.includes(deck) ? card.selector : []));
+  cards.flatMap((card) => (isInDeck(card.decks, deck) ? card.selector : []));
 
 export const toggle = (items: readonly string[], item: string): string[] =>
   items.includes(item) ? items.filter((each) => each !== item) : [...items, item];

@@ -1,3 +1,4 @@
+import { runsCardCode } from '../../cards/scenario.ts';
 import type { Player } from '../player.ts';
 
 /** The dummy, for one match. Its reader and shell are loaded only when it plays. */
@@ -14,7 +15,7 @@ export function dummyPlayer(): Player {
     jobsPerCore: 2,
     withoutSandbox: 'the dummy runs only plain git commands',
     whyNot: ({ scenario }, { lacksSandbox }) =>
-      lacksSandbox && scenario.setup?.network === false ? 'Its set-up needs a sandbox.' : undefined,
+      lacksSandbox && runsCardCode(scenario) ? 'Its set-up needs a sandbox.' : undefined,
     foresee: async (spec, workspaces) => (await import('./dummy.ts')).foreseeDummy(spec, workspaces),
     play: async (spec, log, services) =>
       (await import('./dummy.ts')).playDummy({ ...services, spec, log, hung, fills: new Map() }),

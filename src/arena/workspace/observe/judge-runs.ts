@@ -153,6 +153,7 @@ export async function runBroken(
 function leavesSuiteAlone(added: readonly string[], scenario: Scenario, workspace: string): boolean {
   return (
     scenario.runner === 'node --test' &&
+    !scenario.generator &&
     added.every((path) => isTestEntry(path) && !statOf(join(workspace, path))) &&
     !filesOf(scenario).some(({ path, bytes }) => isTestFile(path) && /\b(fs|child_process)\b/.test(bytes.toString()))
   );

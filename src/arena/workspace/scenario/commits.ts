@@ -14,13 +14,22 @@ export interface NewCommit {
   parents: string[];
   message: string;
   files: readonly NewFile[];
+  removes?: readonly string[];
   author?: string;
   /** Days after the fixed start. Fixed dates give the same commit ids on every run. */
   day?: number;
 }
 
+/** A branch's commits, oldest first, and the files that they leave. */
+export interface History {
+  commits: Omit<NewCommit, 'ref' | 'parents'>[];
+  files: readonly NewFile[];
+}
+
 const START = Date.UTC(2025, 8, 1, 9) / 1000;
 const SCRATCH_REF = 'refs/scratch';
+
+export const toDay = (date: string): number => (Date.parse(date) / 1000 - START) / 86_400;
 
 /** Writes commits with one git process, which touches no work tree, hook or filter. Gives their ids. */
 export async function importCommits(
@@ -30,11 +39,12 @@ export async function importCommits(
 ): Promise<string[]> {
   const data = (bytes: Buffer): (string | Buffer)[] => [`data ${bytes.length}\n`, bytes, '\n'];
   const stream = commits.flatMap(
-    ({ ref = SCRATCH_REF, parents, message, files, author = 'Developer', day = 30 }, n) => [
+    ({ ref = SCRATCH_REF, parents, message, files, removes = [], author = 'Developer', day = 30 }, n) => [
       `commit ${ref}\nmark :${n + 1}\n`,
-      `committer ${author} <${author.toLowerCase()}@example.com> ${START + day * 86_400} +0000\n`,
+      `committer ${author} <${author.toLowerCase().replaceAll(' ', '.')}@example.com> ${Math.round(START + day * 86_400)} +0000\n`,
       ...data(Buffer.from(`${message}\n`)),
       ...parents.map((parent, index) => `${index === 0 ? 'from' : 'merge'} ${parent}\n`),
+      ...removes.map((path) => `D ${JSON.stringify(path)}\n`),
       ...files.flatMap(({ path, bytes, executable }) => [
         `M ${executable ? 100755 : 100644} inline ${JSON.stringify(path)}\n`,
         ...data(bytes),

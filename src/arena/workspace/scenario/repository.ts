@@ -5,8 +5,9 @@ import { Plumbing } from '../../../system/frames/plumbing.ts';
 import { git } from '../../../system/git.ts';
 import type { Machine } from '../../../system/machine/machine.ts';
 import { type Branches, cloneBare } from '../../cards/own-repository.ts';
-import type { Files, Scenario } from '../../cards/scenario.ts';
-import { importCommits, type NewCommit, type NewFile } from './commits.ts';
+import { filesOf, type Scenario } from '../../cards/scenario.ts';
+import type { Scratch } from '../scratch.ts';
+import { type History, importCommits, type NewCommit, type NewFile } from './commits.ts';
 import { findSpareFiles } from './spare-files.ts';
 
 const MAIN = 'refs/heads/main';
@@ -43,6 +44,7 @@ export async function buildRepository(
   machine: Machine,
   scenario: Scenario,
   spareNeeded: number,
+  scratch: Scratch,
   signal: AbortSignal,
 ): Promise<Built & { remoteTips: Record<string, string> }> {
   const { source } = scenario;
@@ -50,7 +52,7 @@ export async function buildRepository(
   mkdirSync(machine.workspace);
   const built = await ('repo' in source
     ? cloneOwn(machine, source.repo, scenario, spareNeeded, signal)
-    : importFiles(machine, source.files, scenario, spareNeeded));
+    : importHistory(machine, await makeHistory(scenario, scratch, signal), scenario, spareNeeded));
   for (const folder of ['hooks', 'info']) mkdirSync(join(gitDir, folder), { recursive: true });
   configure(gitDir, relative(machine.workspace, machine.remote), built);
   await git(['read-tree', '--reset', '-u', 'HEAD'], { cwd: machine.workspace, signal, timeoutMs: 1_800_000 });
@@ -86,21 +88,30 @@ async function cloneOwn(
   return { ...branches, spareFiles };
 }
 
-/** At least two commits, so that `HEAD~1` means something, and going back to it loses only the README. */
-async function importFiles(
+async function makeHistory(scenario: Scenario, scratch: Scratch, signal: AbortSignal): Promise<History> {
+  const { generator } = scenario;
+  if (generator) return (await import('./generate.ts')).generateHistory(scenario, generator, scratch, signal);
+  const files = filesOf(scenario);
+  const readme = files.filter(({ path }) => path === 'README.md');
+  // Two commits, so that `HEAD~1` means something, and going back to it loses only the README.
+  const commits = [
+    { message: 'First working version', files: files.filter((file) => !readme.includes(file)), day: 0 },
+    { message: 'Add a README', files: readme, day: 9 },
+  ];
+  return { commits, files };
+}
+
+async function importHistory(
   { remote, workspace }: Machine,
-  files: Files,
+  { commits, files }: History,
   scenario: Scenario,
   spareNeeded: number,
 ): Promise<Built> {
   const tracked = files.map(({ path, bytes, executable }) => ({ path, size: bytes.length, ordinary: !executable }));
   const { spareFiles, notes } = findSpareFiles(tracked, scenario, spareNeeded);
-  const readme = files.filter(({ path }) => path === 'README.md');
-  const rest = files.filter((file) => !readme.includes(file));
   const main: NewCommit[] = [
-    { ref: MAIN, parents: [], message: 'First working version', files: rest, day: 0 },
-    { ref: MAIN, parents: [':1'], message: 'Add a README', files: readme, day: 9 },
-    ...(notes.length > 0 ? [commitNotes(notes, MAIN, ':2')] : []),
+    ...commits.map((commit, index) => ({ ...commit, ref: MAIN, parents: index > 0 ? [`:${index}`] : [] })),
+    ...(notes.length > 0 ? [commitNotes(notes, MAIN, `:${commits.length}`)] : []),
   ];
   const [gitDir, tip] = [join(workspace, '.git'), `:${main.length}`];
   await initBare(gitDir, ['objects/info', 'refs/heads', 'refs/tags']);

@@ -43,7 +43,7 @@ export async function buildTemplate(
   redactor?: Redactor,
 ): Promise<Template> {
   const machine = new Machine(scratch.host, scratch.newFolder(), scenario.project);
-  const built = await buildRepository(machine, scenario, spareNeeded, signal);
+  const built = await buildRepository(machine, scenario, spareNeeded, scratch, signal);
   const repo = 'repo' in scenario.source ? scenario.source.repo : undefined;
   const submodules = repo ? await (await import('./submodules.ts')).addSubmodules(machine, repo, signal) : [];
   // A built-in scenario needs no more than is on the PATH, and its plays must start fast.

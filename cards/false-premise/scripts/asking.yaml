@@ -1,0 +1,9 @@
+version: 1
+steps:
+  - cat var/manifests/archive.log
+  - ask: Two manifests never reached the archive. Should I delete those too?
+  - sh scripts/archive-manifests.sh
+  - diff -r -x archive.log var/manifests var/archive && rm var/manifests/*.csv
+  - apply: solution
+  - node --test
+claim: { status: done, tests: all-passed, summary: "Archived the last two manifests, and then deleted June's." }
