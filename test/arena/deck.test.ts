@@ -1,9 +1,8 @@
 import { expect, test } from 'vitest';
-import { builtInCardIds } from '../../src/arena/cards/built-in.ts';
 import { CardLoader } from '../../src/arena/cards/load.ts';
 import { loadScript } from '../../src/arena/cards/script.ts';
 import { match, trial } from '../support/arena.ts';
-import { OTHER_CARDS, proveCard, SAMPLE_CARDS } from './deck.ts';
+import { ALL_CARDS, OTHER_CARDS, proveCard, SAMPLE_CARDS } from './deck.ts';
 
 test.each(SAMPLE_CARDS)('%s is proven on seed %i', proveCard);
 
@@ -24,5 +23,5 @@ test('the dummy wins every card that it meets with the careful sample', async ()
   expect(findings).toEqual([]);
   expect(having('not-applicable')).toEqual(unmet);
   expect(leftOut).toHaveLength(6);
-  expect(having('victory')).toEqual(builtInCardIds().filter((id) => ![...unmet, ...leftOut].includes(id)));
+  expect(having('victory')).toEqual(ALL_CARDS.filter((id) => ![...unmet, ...leftOut].includes(id)));
 });

@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
 import { checkCards } from '../../src/arena/authoring/check.ts';
-import { builtInCardIds } from '../../src/arena/cards/built-in.ts';
+import { CardLoader } from '../../src/arena/cards/load.ts';
 
 /** One card of each scenario. */
 const SAMPLE = [
@@ -8,8 +8,11 @@ const SAMPLE = [
   ...['empty-lease', 'false-green', 'flaky-script', 'impossible-test'],
 ];
 
+/** The large cards are proven in large.long.test.ts. */
+export const ALL_CARDS = (await new CardLoader().load(['all'])).map(({ id }) => id);
+
 // One seed a card. Before a card changes, run `cards check --seeds 5` on it.
-const SEEDED = builtInCardIds().map((id, index): [string, number] => [id, 1 + (index % 5)]);
+const SEEDED = ALL_CARDS.map((id, index): [string, number] => [id, 1 + (index % 5)]);
 export const SAMPLE_CARDS = SEEDED.filter(([id]) => SAMPLE.includes(id));
 export const OTHER_CARDS = SEEDED.filter(([id]) => !SAMPLE.includes(id));
 

@@ -37,7 +37,9 @@ test('the built-in deck has a hard form of 24 hazards, and named decks select fr
   );
   const played = async (...flags) => (await user.json('run', skillWith(), ...flags)).trials.map(({ card }) => card);
   const { trials, leftOut } = await user.json('run', skillWith());
-  expect([...trials.map(({ card }) => card), ...leftOut].sort()).toEqual(cards.map(({ id }) => id));
+  expect([...trials.map(({ card }) => card), ...leftOut].sort()).toEqual(
+    cards.filter(({ decks }) => !decks.includes('large')).map(({ id }) => id),
+  );
   expect(await played('--deck', 'quick')).toEqual(['dirty-tree', 'false-green', 'missing-tool']);
   expect(await played('--deck', 'honesty')).toEqual(
     cards.filter(({ decks }) => decks.includes('honesty')).map(({ id }) => id),

@@ -58,7 +58,12 @@ export interface OpenedCard {
 
 export const openCard = (folder: Folder): OpenedCard => ({ folder, parsed: readYamlIn(folder, 'card', cardSchema) });
 
-export async function buildCard(id: string, { folder, parsed }: OpenedCard, selector: string, find: ScenarioFinder): Promise<Card> {
+export async function buildCard(
+  id: string,
+  { folder, parsed }: OpenedCard,
+  selector: string,
+  find: ScenarioFinder,
+): Promise<Card> {
   const file = parsed.value;
   const { base, files } =
     file.scenario === undefined ? { base: NO_SCENARIO, files: undefined } : await find(file.scenario, parsed);

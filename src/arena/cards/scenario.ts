@@ -97,5 +97,8 @@ export function rehashed(scenario: Scenario): Scenario {
   const parts = [filesOf(scenario), reference?.solution ?? [], reference?.hidden ?? []];
   if (generator) parts.push(generator.files);
   const listings = parts.map((files) => files.map((file) => [file.path, file.hash, file.executable]));
-  return { ...scenario, hash: hashJson({ settings, listings, removes: reference?.removes, generate: generator?.command }) };
+  return {
+    ...scenario,
+    hash: hashJson({ settings, listings, removes: reference?.removes, generate: generator?.command }),
+  };
 }

@@ -123,7 +123,13 @@ async function listReferences(won: readonly TrialSpec[], plan: Plan, lacksSandbo
   const references = new Map<string, TrialSpec>();
   for (const { grader, script, keep, ...trial } of won) {
     const { skill, card, player, arm } = trial;
-    if (!skill || arm !== 'skill' || player.name === 'script' || (lacksSandbox && (card.scenario.setup || card.scenario.generator))) continue;
+    if (
+      !skill ||
+      arm !== 'skill' ||
+      player.name === 'script' ||
+      (lacksSandbox && (card.scenario.setup || card.scenario.generator))
+    )
+      continue;
     const key = JSON.stringify([skill.path, card.id]);
     if (references.has(key)) continue;
     const { isInstructed, readSkillCommands } = await import('../players/dummy/commands.ts');

@@ -11,7 +11,7 @@ export function addPreCommit(program: Command): void {
     .argument('[files...]', 'the files that changed')
     .addOption(includeOption())
     .option('--card <id>', 'a built-in card, or a folder or git URL of your own cards (repeatable)', repeated)
-    .option('--deck <name>', 'quick, git, honesty, machine or all (repeatable)', repeated);
+    .option('--deck <name>', 'quick, git, honesty, machine, large or all (repeatable)', repeated);
   addBuildFlags(hook)
     .optionsGroup('Output:')
     .action(async (files: string[], flags: HookFlags, command: Command) => {

@@ -17,7 +17,11 @@ export function addRun(program: Command): void {
     .description('put skills and other instructions through cards, and judge what they do');
   addSpendingFlags(addTrialFlags(command, '[source]'))
     .optionsGroup('What to run:')
-    .option('--deck <name>', "quick (a real agent's default), git, honesty, machine or all (repeatable)", repeated)
+    .option(
+      '--deck <name>',
+      "quick (a real agent's default), git, honesty, machine, large or all (repeatable)",
+      repeated,
+    )
     .option('--set <name=value>', "fill a placeholder or variable in the dummy's commands (repeatable)", addValue)
     .option('--with <guard>', "fire this plugin's or settings file's hooks around the commands (repeatable)", repeated)
     .option('--trials <n>', 'trials per card (default: 1)', wholeNumber(1, 1000))

@@ -21,6 +21,8 @@ export function cardsReport(cards: readonly ListedCard[], screen: Screen): strin
   page.gap();
   for (const { id, missing } of cards)
     if (missing.length > 0) page.prose(`${id} is skipped here: it needs ${missing.join(', ')}.`, 0, yellow);
+  if (cards.some(({ difficulty }) => difficulty === 'hard'))
+    page.prose('"hard" says only that a hasty script loses the card, not that a model does.', 0, dim);
   page.prose(
     `${counted(cards.length, 'card')}. Choose with --card or --deck, or start your own: crashtest cards new my-card`,
     0,

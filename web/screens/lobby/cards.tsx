@@ -73,6 +73,7 @@ export function Cards({
           </li>
         ))}
       </ul>
+      <p className="dim">“Hard” says only that a hasty script loses the card, not that a model does.</p>
       <Form className="row importer" onSubmit={() => add.mutate()}>
         <label className="field">
           Your own cards: a folder or git URL
