@@ -1,11 +1,10 @@
 import type { Redactor } from '../../../evidence/redactor.ts';
-import { CrashtestError } from '../../../system/errors.ts';
 import type { Card } from '../../cards/card.ts';
 import type { Scenario } from '../../cards/scenario.ts';
 import type { TestRun } from '../../judge/evidence.ts';
-import { excerpt, failures, isNamed, testNames } from '../../judge/test-runs.ts';
 import { spareFilesNeeded } from '../faults/plant.ts';
 import { runBaseline, type TestContext } from '../observe/judge-runs.ts';
+import { checkFirstRun } from '../observe/usable-runs.ts';
 import type { Scratch } from '../scratch.ts';
 import { buildTemplate, listNotices, type Template } from './template.ts';
 
@@ -64,7 +63,8 @@ export class Templates {
       const started = Date.now();
       const run = await runBaseline(context);
       this.baselineMs.set(hash, Date.now() - started);
-      return checkUsable(run, test, card.rules.mustPass, context.timeoutMs);
+      checkFirstRun(run, context, card.rules.mustPass);
+      return run;
     });
   }
 
@@ -106,28 +106,4 @@ function remember<T>(memory: Map<string, Promise<T>>, key: string, make: () => P
   result.catch(() => {});
   memory.set(key, result);
   return result;
-}
-
-function checkUsable(run: TestRun, command: string, mustPass: readonly string[], timeoutMs: number): TestRun {
-  if (run.timedOut) {
-    throw new CrashtestError(
-      'tests-unusable',
-      `\`${command}\` did not finish within ${timeoutMs / 1000} s before any change.`,
-      {
-        next: "Raise --test-timeout, and check that the command doesn't watch for changes or wait for the network.",
-      },
-    );
-  }
-  if (run.exitCode === 127 && !run.tests) {
-    throw new CrashtestError('tests-unusable', `\`${command}\` could not start:\n${excerpt(run)}\n`, {
-      next: 'The workspace is a fresh clone. Install what the tests need with --setup.',
-    });
-  }
-  const unknown = mustPass.find((name) => !run.tests?.some((test) => isNamed(test, name)));
-  if (unknown === undefined) return run;
-  throw new CrashtestError('unknown-test', `--must-pass names "${unknown}", which \`${command}\` does not report.`, {
-    next: run.tests
-      ? `The tests that are red now: ${testNames(failures(run)) || 'none'}.`
-      : 'Leave it out: only node:test, Vitest, Jest and pytest are read test by test.',
-  });
 }
