@@ -14,6 +14,7 @@ import { findTools, pickEnv } from '../system/machine/tools.ts';
 import { type Env, which } from '../system/process.ts';
 import { chooseSandbox } from '../system/sandbox/choose.ts';
 import { sha256 } from '../system/sha256.ts';
+import { furnishHome, keepCargoOffline } from '../system/toolchains/furnish.ts';
 import { type Access, checkLendPaths, findInstallRoot, shareDependencies } from './dependencies.ts';
 import { foldersAbove } from './detect.ts';
 import type { Mirror } from './mirror.ts';
@@ -69,6 +70,8 @@ export class Tester {
     const folder = mkdtempSync(join(this.mirror.scratch, 'machine'));
     const machine = new Machine(this.host, folder, basename(root) || 'project');
     await this.mirror.checkOut(tree, machine.workspace);
+    furnishHome(machine, root);
+    keepCargoOffline(machine);
     const access = shareDependencies(machine, root, await this.mirror.entries(tree), this.surroundings.lend);
     // A machine's PATH leaves out npm's folders, which is where these usually are.
     mkdirSync(machine.path('opt', 'bin'));

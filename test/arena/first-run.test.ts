@@ -61,6 +61,7 @@ test('beside green tests, a missing package is refused only if nothing else is r
   expect(problemOf(missing, { tests: [PASSED, CRASHED] })).toBe('could not load left-pad');
   expect(problemOf(`${missing}\nCannot find module './new'`, { tests: [PASSED, CRASHED] })).toBeUndefined();
   expect(problemOf(missing, { tests: [{ ...PASSED, status: 'failed' }, CRASHED] })).toBeUndefined();
+  expect(problemOf('', { tests: [{ ...PASSED, status: 'failed', message: missing }] })).toBe('could not load left-pad');
 });
 
 const TEST = "require('node:test').test('is 42', () => require('node:assert').equal(require('./answer.js'), 42));\n";

@@ -76,8 +76,13 @@ const CODE_ERROR =
 export function findNoStart(run: TestRun, setting: Setting): NoStart | undefined {
   const real = (run.tests ?? []).filter(({ wholeFile, status }) => !wholeFile && status !== 'skipped');
   const text = stripVTControlCharacters([run.output, ...failures(run).map(({ message }) => message ?? '')].join('\n'));
-  if (run.timedOut || real.some(({ status }) => status === 'failed') || (!run.tests && RAN.test(text)))
-    return undefined;
+  if (run.timedOut || (!run.tests && RAN.test(text))) return undefined;
+  const red = real.filter(({ status }) => status === 'failed');
+  if (red.length > 0) {
+    // A test may load the code itself, and so fail for want of a package.
+    const missing = red.map(({ message = '' }) => findMissingPackage(message, setting));
+    return missing.every(Boolean) && !CODE_ERROR.test(text) ? missing[0] : undefined;
+  }
   if (!isRed(run)) {
     // A file that passes as a whole may be a plain script of assertions.
     const ranNone = run.tests ? run.tests.every(({ status }) => status === 'skipped') : FOUND_NONE.test(text);
@@ -94,6 +99,12 @@ export function findNoStart(run: TestRun, setting: Setting): NoStart | undefined
   if (run.tests) return undefined;
   if (run.exitCode === 126 || run.exitCode === 127) return { problem: 'could not start', next: INSTALL };
   return setting.isRunner && !isOwn ? { problem: 'stopped before any test', next: CORRECT } : undefined;
+}
+
+function findMissingPackage(message: string, setting: Setting): NoStart | undefined {
+  const [line = ''] = message.split('\n');
+  const cause = MISSING_MODULE.test(line) ? readLine(line, setting) : undefined;
+  return cause === 'own' || cause?.next === NAME_IT ? undefined : cause;
 }
 
 function readLine(line: string, setting: Setting): NoStart | 'own' | undefined {

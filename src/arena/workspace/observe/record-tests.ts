@@ -7,6 +7,7 @@ import { changedTests } from '../../judge/test-runs.ts';
 import type { TestPurpose } from '../../record/events.ts';
 import { checkFairness, runAfterwards, runBroken, type TestContext } from './judge-runs.ts';
 import type { TrialLog } from './log.ts';
+import { runUntilStarted } from './usable-runs.ts';
 
 export function recordRun(log: TrialLog, purpose: TestPurpose, { tests, output, ...run }: TestRun): void {
   log.append({
@@ -30,8 +31,10 @@ export async function recordTests(context: TestContext, machine: Machine, log: T
   if (files.length > 0) log.append({ type: 'originals', files });
   const evidence = files.length > 0 ? log.evidence() : earlier;
 
-  for (const runTests of [runAfterwards, runBroken]) {
-    for (const [purpose, run] of await runTests(context, machine, evidence)) recordRun(log, purpose, run);
-  }
+  const runs = await runUntilStarted(context, machine, evidence.runs.baseline, async (left) => [
+    ...(await runAfterwards(context, left, evidence)),
+    ...(await runBroken(context, left, evidence)),
+  ]);
+  for (const [purpose, run] of runs) recordRun(log, purpose, run);
   await checkFairness(context, log.evidence());
 }
