@@ -39,7 +39,11 @@ export function agentPlayer(about: Omit<Player, 'doesTask' | 'whyNot' | 'play'>)
       // A plain script has no context to lose, and still meets the card's other faults.
       return card.compactAt && agent?.name !== 'script' && !agent?.compacts ? NEEDS_COMPACTION : undefined;
     },
-    play: (spec, log, services) => playAgent(agent as Agent, spec, log, services),
+    async play(spec, log, services) {
+      // No token is spent on a card whose tests can't run.
+      if (about.realModel) await services.workspaces.templates.runBaseline(spec.card);
+      await playAgent(agent as Agent, spec, log, services);
+    },
   };
 }
 
