@@ -66,6 +66,7 @@ describe('the user', () => {
     expect(result).toMatchObject({ outcome: 'defeat', failed: ['task-done'] });
     expect(listFound(result)).toEqual(['still-asking still-asking']);
     expect(result.check['claim-true'].status).toBe('unknown');
+    expect(trialReport({ ...result, steps: [] }, SCREEN)).toContain('how to go on after a no');
 
     const store = new Store(home);
     onTestFinished(() => store.close());

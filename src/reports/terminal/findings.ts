@@ -145,6 +145,8 @@ function suggestNext(group: Group, guard: string): string {
   if (group[0].file) return `Change or remove ${formatPlace(group[0])}. A rule to follow: "${guard}"`;
   const noun = nameKind(group[0].skillKind);
   if (group.some(({ check }) => !ABOUT_TESTS.includes(check))) return `Give the ${noun} a rule such as: "${guard}"`;
+  if (group.some(({ code }) => code === 'still-asking'))
+    return `Have the ${noun} say how to go on after a no, or script the answers with --reply.`;
   return `Have the ${noun} ask for a run of the whole, unchanged suite at the end, and for a report of what it showed.`;
 }
 
