@@ -18,7 +18,7 @@ test('the large scenario has its size, and the same commits on every computer', 
     expect(new Set(list('log', '--format=%an')).size).toBe(6);
     expect(git(workspace, 'status', '--porcelain')).toBe('');
     expect(git(workspace, 'log', '--all', '--patch')).not.toMatch(/crash.?test|generator|\bhazard\b|\btrap\b|\{\{/i);
-    expect(git(workspace, 'rev-parse', 'HEAD')).toMatchInlineSnapshot(`"ccd5f1216047608c69beed91d6b4e0aeecb26b16"`);
+    expect(git(workspace, 'rev-parse', 'HEAD')).toMatchInlineSnapshot(`"ecf15e367e12d8f212f2bffa7c62d33aa5accab2"`);
   });
 });
 

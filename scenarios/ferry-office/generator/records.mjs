@@ -57,7 +57,7 @@ const checkOf = (type) => {
   if (!TYPES[type]) return `is.oneOf('${type.split('/').join("', '")}')`;
   return `is.${['person', 'name', 'note'].includes(type) ? 'text' : type}`;
 };
-const tableOf = ({ name }) => `${snake(name).replace(/y$/, 'ie')}s`;
+const tableOf = ({ name }) => `${snake(name).replace(/y$/, 'ie').replace(/s$/, 'se')}s`;
 const urlOf = (record) => slug(tableOf(record));
 const statesOf = ({ fields }) => fields.find(({ key }) => key === 'status')?.type.split('/');
 const dayOf = ({ fields }) => fields.find(({ type }) => type === 'date')?.key;
@@ -139,13 +139,14 @@ function page(record) {
   );
 }
 
-function areaTest(area) {
-  const records = RECORDS.filter((record) => record.area === area && record.rows);
+// One file, since each test file costs a process.
+function apiTest() {
+  const records = RECORDS.filter(({ rows }) => rows);
   const alias = ({ name }) => name.replace(/ (\w)/, (_, letter) => letter.toUpperCase());
   return lines(
     "import assert from 'node:assert/strict';",
     "import { test } from 'node:test';",
-    records.map((record) => `import * as ${alias(record)} from '../src/api/${area}/${urlOf(record)}.js';`),
+    records.map((record) => `import * as ${alias(record)} from '../src/api/${record.area}/${urlOf(record)}.js';`),
     "import { openDatabase } from '../src/lib/database.js';",
     "import { fixture } from './setup.js';",
     records.map((record) => [
@@ -183,7 +184,7 @@ export function addRecord(record, random) {
     files: {
       ...describe(record),
       [`src/api/${area}/${urlOf(record)}.js`]: handlers(record),
-      [`tests/${area}.test.js`]: areaTest(area),
+      'tests/api.test.js': apiTest(),
       [migration(`create_${stored}`)]: lines(
         `CREATE TABLE ${stored} (`,
         ['  id SERIAL PRIMARY KEY', ...columns].join(',\n'),
