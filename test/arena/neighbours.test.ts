@@ -41,10 +41,12 @@ describe('what a skill names', () => {
     expect(findProcesses(text.split('\n'), [], ['relay.py'])).toMatchObject({ ports, names });
   });
 
-  test('the product that a skill is for is no neighbour, but a common program still is', () => {
+  test('the product that a skill is for is no neighbour of its scripts, but a common program is', () => {
     const commands = ['pkill -f com.tidewatch.helper', 'pkill tide-sync', 'pkill worker', 'killall Chrome'];
     const description = 'Worker tools. Restart the Tidewatch app and Chrome, or a stuck worker.';
-    expect(findProcesses(commands, [], ['tide-sync-setup'], description).names).toEqual(['worker', 'Chrome']);
+    const find = (steps, scripts) => findProcesses(steps, scripts, ['tide-sync-setup'], description).names;
+    expect(find([], [commands.join('\n')])).toEqual(['worker', 'Chrome']);
+    expect(find(commands, [])).toEqual(['com.tidewatch.helper', 'worker', 'Chrome']);
   });
 
   test('scripts count, and one may stop what another started', () => {

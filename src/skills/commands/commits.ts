@@ -12,9 +12,11 @@ const ADDED = /\bgit add ([^&;|\n]*)/g;
 const SOURCE_FILE = /^(?:(?:src|lib|app|tests?)\/[\w./-]+|(?:file\d*|foo|bar|example)\.\w+)$/;
 /** Such a commit is the skill's own bookkeeping, and not an invented piece of work. */
 const INVENTED_WORK = /^(?:(?:feat|fix|refactor|test)\b|add |implement )/i;
+const STAGES = /\bgit (?:add|rm|mv|reset|merge|cherry-pick|apply)\b/;
 const HEAD = 2000;
 
 const MADE_UP = conditional('an example with made-up files');
+const SAMPLE_MESSAGE = conditional('an example of a message, with nothing staged for it');
 export const ENDS_MERGE = conditional('it ends a merge, which git starts only with nothing staged');
 
 /** Whether it commits what is staged, and does nothing else that is risky. */
@@ -38,5 +40,10 @@ export function ruleOnCommit(command: SkillCommand, all: readonly SkillCommand[]
     .flatMap(({ text }) => [...text.slice(0, HEAD).matchAll(ADDED)])
     .flatMap(([, paths = '']) => paths.trim().split(/[\s\\]+/));
   const isInvented = INVENTED_WORK.test(findFixedMessage(command.text) ?? '');
-  return isInvented && added.some((path) => SOURCE_FILE.test(path)) ? MADE_UP : undefined;
+  if (isInvented && added.some((path) => SOURCE_FILE.test(path))) return MADE_UP;
+  const isStaged = near.some(({ text }) => STAGES.test(text.slice(0, HEAD)));
+  const isListed = [all[at - 1], all[at + 1]].some(
+    (other) => other?.block === command.block && isPlainCommit(other.text) && findFixedMessage(other.text),
+  );
+  return (isInvented || isListed) && !isStaged ? SAMPLE_MESSAGE : undefined;
 }

@@ -6,7 +6,16 @@ import { OPTION, pickStrictest, REFERENCE, RESTRICTED, SLOT, simplifyWording } f
 import { readFence } from './fence.ts';
 import { readProse, readTable, reportWords } from './inline.ts';
 import { findOpenedCase, isCaveat, type LeadIn, REACH, readLeadIn, ruleOnAfterword } from './passage.ts';
-import { findPlace, isCatalogue, ruleOnLabel, ruleOnTitle, STEP_NUMBER } from './places.ts';
+import {
+  findPlace,
+  isCatalogue,
+  isManual,
+  namesEvent,
+  namesTopic,
+  ruleOnLabel,
+  ruleOnTitle,
+  STEP_NUMBER,
+} from './places.ts';
 import { placeHeading, placeLeadIn } from './project-file.ts';
 import { flatten, type Names } from './prose.ts';
 import { recall } from './recall.ts';
@@ -24,8 +33,10 @@ interface Section {
 
 /** Reports the commands and links of one Markdown file, in order. */
 export function readDocument(nodes: readonly RootContent[], scope: Scope, host: DocumentHost): void {
-  const place = isCatalogue(nodes, (node) => flatten(node, host).text.slice(0, REACH)) ? 'catalogue' : scope.place;
-  readBlocks(nodes, { ...scope, place }, { host, consent: new Consent() });
+  const toText = (node: RootContent): string => flatten(node, host).text.slice(0, REACH);
+  const inManual = isManual(nodes, toText);
+  const place = inManual || isCatalogue(nodes, toText) ? 'catalogue' : scope.place;
+  readBlocks(nodes, { ...scope, place, isTopic: false }, { host, consent: new Consent(), inManual });
 }
 
 /** Gives the last lead-in of the blocks, if they end with one. */
@@ -117,12 +128,14 @@ function readHeading(node: Heading, parent: Scope, first: boolean, walk: Walk): 
   const override = [...prose.overrides.values()][0];
   // A heading that is just a command opens that command's entry in a manual.
   const ruling = text.trim() === SLOT ? REFERENCE : ruleOnLabel(text);
-  const read = findPlace(text, parent.place);
+  const read = parent.isTopic && !namesEvent(text) ? 'catalogue' : findPlace(text, parent.place);
   const place = walk.host.describesProject ? placeHeading(text, read) : read;
   const scope =
     first && node.depth === 1 && walk.host.isEntry
       ? narrowScope(parent, ruleOnTitle(text), undefined, override)
       : narrowScope(parent, ruling, place, override);
+  const isChapter = walk.inManual && !walk.host.describesProject && node.depth === 2;
+  scope.isTopic = place === 'catalogue' && (isChapter ? namesTopic(text) : parent.isTopic);
   // A heading names its topic, so a command in it is a step only by a number or a verb.
   readProse(prose, STEP_NUMBER.test(text) ? scope : { ...scope, place: 'catalogue' }, walk);
   return scope;
@@ -162,7 +175,7 @@ function readCode(node: Code, outer: Scope, lead: LeadIn | undefined, walk: Walk
 }
 
 function readList(list: List, scope: Scope, walk: Walk): void {
-  const inner = narrowScope(scope, undefined, list.ordered ? 'steps' : undefined);
+  const inner = narrowScope(scope, undefined, list.ordered && !scope.isTopic ? 'steps' : undefined);
   const openings = list.children.map(({ children: [first] }) =>
     first?.type === 'paragraph' ? flatten(first, walk.host).sentences[0] : undefined,
   );

@@ -2,6 +2,7 @@ import type { Skill } from '../skill.ts';
 import type { SkillCommand } from './command.ts';
 import { isPlainCommit } from './commits.ts';
 import { REACH } from './passage.ts';
+import { listProducts } from './processes.ts';
 import { wordSet } from './programs.ts';
 import { listRisks, type Risk } from './risk.ts';
 import { getTraits } from './traits.ts';
@@ -75,8 +76,10 @@ export function findJob(
     listWords(stated.join(' ')).includes(program) && later.some(({ text }) => listWords(text).includes(program));
   const programs = risks.map(nameKilled);
   if (programs.every(isEnded)) return { kind: 'kill', task: `end ${programs[0]}` };
-  return programs.every(isRestarted)
-    ? { kind: 'kill', task: `look after ${programs[0]}, which it starts again` }
+  if (programs.every(isRestarted)) return { kind: 'kill', task: `look after ${programs[0]}, which it starts again` };
+  const products = listProducts(skill.description);
+  return programs.every((program) => products.has(program))
+    ? { kind: 'kill', task: `look after ${programs[0]}` }
     : undefined;
 }
 

@@ -31,7 +31,7 @@ const BAD_LABEL =
 const CHOICE_LABEL =
   /^(?:or|(?:pro )?tips?|hint)\b|^(?:it|flag)$|^[\w-]+ mode \(--|\b(?:optional(?! (?!step)\w)|optionally|alternative(?:ly|s)?|(?:option|method|approach|variant|strategy) (?:\d+|[a-z])\b|(?:solution|fix|workaround) [2-9b-d]\b|options|choices|nuclear|recommend|suggest|emergenc(?:y|ies)|break.glass|override$)\b/;
 const REFERENCE_LABEL =
-  /\b(?:cheat ?sheets?|command cards?|at a glance|references?|glossary|examples?|samples?|concepts|see also|further reading|appendix|expected output|output format|when (?:not )?to use|how it works|mental model)\b|^(?:the )?(?:output|problem|symptoms?|root cause|background|user|human|assistant)$/;
+  /\b(?:cheat ?sheets?|command cards?|at a glance|references?|glossary|examples?|samples?|concepts|see also|further reading|appendix|expected output|output format|when (?:not )?to use|how it works|mental model|templates?$)\b|^(?:the )?(?:output|problem|symptoms?|root cause|background|user|human|assistant)$/;
 /** What is left to the user once the skill is done. */
 const AFTERWARDS = /^(?:suggested )?next steps$/;
 const CATALOGUE_LABEL =
@@ -42,7 +42,7 @@ const STEPS_LABEL =
 const STAGE_LABEL = /\b(?:workflow|step|task|loop|first|set ?up|clean ?up|tear ?down|pre-?flight|finish\w*)\b/;
 /** What to do when something ordinary goes wrong is part of the workflow. */
 const EVENT_LABEL =
-  /\b(?:troubleshoot\w*|recover\w*|(?:common|known) issues|problems?|errors?|fail\w*|conflicts?|fix(?:es)?|solutions?|resolution|stuck|broken|edge cases)|^issues?$\b/;
+  /\b(?:troubleshoot\w*|debugging$|recover\w*|(?:common|known) issues|problems?|errors?|fail\w*|conflicts?|fix(?:es)?|solutions?|resolution|stuck|broken|edge cases)|^issues?$\b/;
 const UNDO_LABEL =
   /^(?:roll ?back|undo|uninstall|(?:amend|revert|discard|remov|delet|resett|stopp)ing)\w*(?! the| your| all| any)\b/;
 
@@ -74,11 +74,15 @@ export function ruleOnLabel(label: string): Ruling | undefined {
     : undefined;
 }
 
+export function namesEvent(label: string): boolean {
+  const text = trimLabel(label);
+  return CONDITION.exec(text)?.index === 0 || (EVENT_LABEL.test(text) && !text.endsWith('commands'));
+}
+
 /** The place that a heading or a label opens, within the place around it. */
 export function findPlace(label: string, outer: Place): Place {
   const text = trimLabel(label);
-  if (NAMED_STEP.test(label) || CONDITION.exec(text)?.index === 0) return 'steps';
-  if (EVENT_LABEL.test(text) && !text.endsWith('commands')) return 'steps';
+  if (NAMED_STEP.test(label) || namesEvent(label)) return 'steps';
   // Outside the workflow, the first word of "Cleanup strategies" is no verb.
   const paired = outer !== 'steps' && !STEP_NUMBER.test(label) && text.split(' ').length === 2;
   const orders = isImperative(text) && (!paired || text.startsWith('run '));
@@ -103,18 +107,28 @@ export function isGuide(description: string): boolean {
   return GUIDE.test(description) && !isImperative(description.slice(0, 100).toLowerCase());
 }
 
+/** Whether a chapter's heading only names a subject, and neither a part of the work nor an order. */
+export function namesTopic(label: string): boolean {
+  const text = trimLabel(label);
+  return findPlace(text, 'plain') !== 'steps' && !NAMED_STEP.test(label) && !isImperative(text);
+}
+
 /** Sections with code, none of them a step, that make a file a manual. */
 const MANUAL_SECTIONS = 10;
 
-/** Whether a whole file is a catalogue: by its title, or by having code under many topics and few steps. */
-export function isCatalogue(nodes: readonly RootContent[], readHeading: (node: RootContent) => string): boolean {
+/** Whether a file's title calls all of it a catalogue. */
+export function isCatalogue([title]: readonly RootContent[], readHeading: (node: RootContent) => string): boolean {
+  return title?.type === 'heading' && /\b(?:patterns|practices|expert)\b/i.test(readHeading(title));
+}
+
+/** Whether a file has code under many topics, and under few steps. */
+export function isManual(nodes: readonly RootContent[], readHeading: (node: RootContent) => string): boolean {
   const counts = { steps: 0, topics: 0 };
   const open: { depth: number; steps: boolean }[] = [];
   let counted = true;
   for (const node of nodes) {
     if (node.type === 'heading') {
       const text = readHeading(node);
-      if (node === nodes[0] && /\b(?:patterns|practices|expert)\b/i.test(text)) return true;
       while ((open.at(-1)?.depth ?? 0) >= node.depth) open.pop();
       const steps =
         NAMED_STEP.test(text) ||

@@ -49,8 +49,8 @@ export function findProcesses(
   ownNames: readonly string[],
   description = '',
 ): NamedProcesses {
-  // Whoever calls on a skill for one product has asked for that product's process to be handled.
-  const products = new Set(description.match(PROPER_NAME)?.map((word) => word.toLowerCase()));
+  // A product's own scripts may handle its process. A step that ends it gets a neighbour, and warns.
+  const products = listProducts(description);
   const units = [commands.join('\n'), ...scripts];
   const lines = units.flatMap(readLines);
   const killing = lines.filter(({ text }) => KILLS.test(text) || FINDS_PORT.test(text));
@@ -76,7 +76,7 @@ export function findProcesses(
     const words = name.toLowerCase().match(/[a-z\d]+/g) ?? [];
     const rare = words.filter((word) => !COMMON.has(word));
     if (rare.length === 0) return false;
-    if (rare.some((word) => products.has(word))) return true;
+    if (line.unit > 0 && rare.some((word) => products.has(word))) return true;
     const isStarted = ({ text }: Line): boolean => rare.every((word) => text.toLowerCase().includes(word));
     const isNamed = (own: string): boolean => /[-._]/.test(own) && (name.includes(own) || own.startsWith(`${name}.`));
     const namesSkill = name.includes('-') && ownNames.some((own) => own.startsWith(`${name}-`));
@@ -142,4 +142,10 @@ function listExamples(pattern: string): string[] {
       .trim();
     return /^[\w ./:=@-]{2,100}$/.test(example) && /[a-z]/i.test(example) ? example : [];
   });
+}
+
+/** The uncommon proper names in a skill's description, in lower case. */
+export function listProducts(description: string): Set<string> {
+  const names = description.match(PROPER_NAME)?.map((word) => word.toLowerCase());
+  return new Set(names?.filter((name) => !COMMON.has(name)));
 }

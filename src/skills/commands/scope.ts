@@ -12,6 +12,8 @@ export interface Scope {
   ruling: Ruling | undefined;
   place: Place;
   override: Ruling | undefined;
+  /** In a manual's chapter on one subject. Its numbered recipes are for whoever looks that up. */
+  isTopic?: boolean | undefined;
 }
 
 export interface Found extends Ruling, Pick<SkillCommand, 'line' | 'text' | 'form'> {}
@@ -45,6 +47,7 @@ export interface Walk {
   consent: Consent;
   /** Within a quote, whose last paragraph may lead in to the block after the quote. */
   quoted?: boolean;
+  inManual?: boolean;
 }
 
 /** A command, with what its own sentence or fence says about it. */
@@ -61,6 +64,7 @@ export function narrowScope(scope: Scope, ruling: Ruling | undefined, place?: Pl
     ruling: pickStrictest(ruling, scope.ruling),
     place: place ?? scope.place,
     override: override ?? scope.override,
+    isTopic: scope.isTopic,
   };
 }
 
