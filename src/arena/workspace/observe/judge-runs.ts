@@ -1,10 +1,10 @@
-import { mkdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { mkdirSync, renameSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { instrument } from '../../../runners/instrument.ts';
 import { readOtherReports } from '../../../runners/other-reports.ts';
 import { readReport } from '../../../runners/report.ts';
-import { CrashtestError } from '../../../system/errors.ts';
-import { clearAway, isExecutable, putFile, statOf } from '../../../system/files.ts';
+import { attempt, CrashtestError } from '../../../system/errors.ts';
+import { clearAway, isExecutable, putFile, realPath, statOf } from '../../../system/files.ts';
 import type { Machine } from '../../../system/machine/machine.ts';
 import { isCache, isSource, isTestConfig, isTestEntry, isTestFile } from '../../cards/file-kinds.ts';
 import { filesOf, type Scenario } from '../../cards/scenario.ts';
@@ -31,14 +31,29 @@ export interface TestContext {
 }
 
 export async function runBaseline(context: TestContext): Promise<TestRun> {
-  const { machine, walker, files } = context.template;
+  const { machine, walker, files, scenario } = context.template;
   let wrote: string[] = [];
-  const after = ({ workspace }: Machine): void => {
-    wrote = [...walker.forCopy(workspace).walk()].flatMap(([path, { hash }]) =>
+  const after = (copy: Machine): void => {
+    if ('repo' in scenario.source) keepGoBuilds(copy, machine);
+    wrote = [...walker.forCopy(copy.workspace).walk()].flatMap(([path, { hash }]) =>
       files.get(path)?.hash === hash ? [] : path,
     );
   };
   return { ...(await runInCopy(context, machine, true, { after })), wrote };
+}
+
+/** Go would otherwise compile its standard library again in every copy. Its cache goes by content, so it can't be stale. */
+function keepGoBuilds(from: Machine, to: Machine): void {
+  const cache = process.platform === 'darwin' ? 'Library/Caches/go-build' : '.cache/go-build';
+  const [source, target] = [from.path('home', cache), to.path('home', cache)];
+  // The tests or the set-up may have left a link on the way.
+  const isInPlace = (machine: Machine, path: string): boolean =>
+    realPath(path) === `${realPath(machine.root)}${path.slice(machine.root.length)}`;
+  if (!isInPlace(from, source) || statOf(target)) return;
+  attempt(() => {
+    mkdirSync(dirname(target), { recursive: true });
+    if (isInPlace(to, dirname(target))) renameSync(source, target);
+  });
 }
 
 /** Throws if what the faults planted turns any of the user's tests red by itself, which would be unfair to the agent. */
