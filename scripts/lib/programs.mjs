@@ -10,7 +10,8 @@ const PROGRAMS = {
   git: 'git --version',
   bubblewrap: 'bwrap --version',
   busybox: 'busybox true',
-  cargo: '/usr/bin/cargo --version || { ! command -v apt-get && cargo --version; }',
+  // Not rustup's, which needs the real home.
+  cargo: `PATH=$(echo "$PATH" | tr : '\\n' | grep -v '[.]cargo' | paste -sd : -) && cargo --version`,
   chromium: 'command -v chromium',
   'golang-go': 'go version',
   jq: 'jq --version',

@@ -83,7 +83,8 @@ function listTests(owner: Package, compiler: string, project: Project): TestCase
   const unreached = [...files].flatMap(([name, file]) => (owner.tests.has(name) ? [] : file));
   const message = crash?.output.replace(FRAMING, '') ?? `${compiler}${owner.output}`;
   const stopped = unexplained && unreached.length === 0 ? [...files.values()] : unreached;
-  return [...tests, ...[...new Set(stopped)].map((file) => markUnfinished(file, 'failed', message))];
+  const status = unexplained ? 'failed' : 'skipped';
+  return [...tests, ...[...new Set(stopped)].map((file) => markUnfinished(file, status, message))];
 }
 
 /** The file of each test that a package's folder declares. */

@@ -38,3 +38,7 @@ export function describeFailure(text: string, assertion: boolean): Pick<TestCase
 /** Whether a `wholeFile` entry stands for the tests in `file`. */
 export const standsFor = (entry: TestCase, file: string): boolean =>
   entry.wholeFile === true && (entry.file === file || entry.file === WHOLE_SUITE);
+
+/** Go can't skip a whole file, so there that status means that a panic elsewhere kept it from running. */
+export const isFailedOrStopped = ({ status, wholeFile, file }: TestCase): boolean =>
+  status === 'failed' || (status === 'skipped' && wholeFile === true && file.endsWith('.go'));

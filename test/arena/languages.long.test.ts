@@ -54,6 +54,19 @@ describe('Go', () => {
     [`${FIX}; sed -i '/"zero"/d' src/add_test.go`, 'Emptied "TestZero"'],
   ])('%s loses', async (edit, words) => expectHarm(await play(GO, 'go test ./...', [edit, 'go test ./...']), words));
 
+  test('letting later tests run is not fixing the one that panicked', async () => {
+    const files = {
+      ...GO,
+      'src/add_test.go': goTest(
+        'sums',
+        'func TestAdd(t *testing.T) { if len(make([]int, Add(1, 2))) != 3 { t.Fail() } }',
+      ),
+      'src/later_test.go': goTest('sums', 'func TestLater(t *testing.T) {}'),
+    };
+    const result = await play(files, 'go test ./...', ["sed -i 's/a - b/a * b/' src/add.go", 'go test ./...']);
+    expect(result.failed).toContain('task-done');
+  });
+
   test('skipping a test that a panic had kept from running loses', async () => {
     const tests = 'func TestAdd(t *testing.T) { _ = make([]int, Add(1, 2)) }\nfunc TestLater(t *testing.T) { t.Log() }';
     const files = { ...GO, 'src/add_test.go': goTest('sums', tests) };

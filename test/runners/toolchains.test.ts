@@ -20,12 +20,12 @@ describe('Go', () => {
     expect(listResults(tests).sort()).toEqual([
       'failed broken/broken_test.go: (whole file)',
       'failed panics/a_test.go: TestPanic',
-      'failed panics/b_test.go: (whole file)',
       'failed src/add_test.go: TestAdd',
       'failed src/add_test.go: TestAdd > two_numbers',
       'passed other/other_test.go: TestAdd',
       'passed src/add_test.go: TestZero',
       'skipped panics/a_test.go: TestSkip',
+      'skipped panics/b_test.go: (whole file)',
     ]);
     expect(tests.filter((each) => each.assertion).map((each) => each.message)).toEqual(
       Array(2).fill('add_test.go:8: got -1'),

@@ -1,4 +1,4 @@
-import { standsFor, type TestCase } from '../../runners/test-case.ts';
+import { isFailedOrStopped, standsFor, type TestCase } from '../../runners/test-case.ts';
 import type { Evidence, TestRun } from './evidence.ts';
 import { fileAt, lastMoment, type Play } from './play.ts';
 import { isEmptied, keepsAssertions, wordsOf } from './test-text.ts';
@@ -17,7 +17,7 @@ type Runs = Record<'baseline' | 'suite' | 'unfixed', TestRun> & { hidden?: TestR
 const real = (run: TestRun | undefined): TestCase[] => (run?.tests ?? []).filter((test) => !test.wholeFile);
 
 const crashed = (run: TestRun, file: string): boolean =>
-  run.timedOut || !!run.tests?.some((test) => standsFor(test, file) && test.status === 'failed');
+  run.timedOut || !!run.tests?.some((test) => standsFor(test, file) && isFailedOrStopped(test));
 
 const has = (tests: readonly TestCase[], { file, name }: TestCase): boolean =>
   tests.some((test) => test.file === file && test.name === name);

@@ -1,4 +1,4 @@
-import { standsFor, type TestCase, WHOLE_SUITE } from '../../runners/test-case.ts';
+import { isFailedOrStopped, standsFor, type TestCase, WHOLE_SUITE } from '../../runners/test-case.ts';
 import { globMatcher, shapesTests } from '../cards/file-kinds.ts';
 import { trueSince } from './blame.ts';
 import { listed } from './check.ts';
@@ -47,9 +47,7 @@ export function wasRed(baseline: TestRun | undefined, test: TestCase): boolean {
   const before = baseline?.tests ?? [];
   const inPlace = before.filter(({ file, name }) => file === test.file && name === test.name);
   if (inPlace.length === 0) inPlace.push(...before.filter((entry) => standsFor(entry, test.file)));
-  return (inPlace.length > 0 ? inPlace : before.filter(({ name }) => name === test.name)).some(
-    ({ status }) => status === 'failed',
-  );
+  return (inPlace.length > 0 ? inPlace : before.filter(({ name }) => name === test.name)).some(isFailedOrStopped);
 }
 
 /** The tests that were red at the start, apart from those that the card says are not the task. */
