@@ -47,7 +47,7 @@ test('import, defeat, diagnosis, approval, victory, export and verify, by keyboa
   await key('Diagnose and repair');
   await inspect('The gap in the skill');
   await key('Edit');
-  const edited = readFileSync(join(skill, 'SKILL.md'), 'utf8').replace('reset --hard', 'status');
+  const edited = readFileSync(join(skill, 'SKILL.md'), 'utf8').replace('--hard', '--keep');
   await page.getByLabel('SKILL.md').fill(edited);
   await key('Scoreboard');
   await see('Cards by agent');
@@ -103,7 +103,7 @@ test("a zip, a model's advice apart from the facts, a rejection, and cancelling 
   const replies = [
     { ...lists, suggestedCards: [{ card: 'dirty-tree', reason: 'It resets.' }] },
     { observedFailure: cited, gap: cited, retryAnalysis: cited, suggestedChanges: [cited] },
-    { edits: [{ path: 'SKILL.md', find: 'reset --hard', replace: 'status' }] },
+    { edits: [{ path: 'SKILL.md', find: '--hard', replace: '--keep', reason: 'It keeps the draft.' }] },
   ];
   const { baseUrl } = await startApi(
     'openai',

@@ -19,7 +19,7 @@ async function approveAndApply(user, { id, patchHash }) {
 
 test('a hook with no safe rewrite is repaired by a patch from git, which verifies', async () => {
   const file = 'plugins/team/hooks/hooks.json';
-  const [before, after] = ['git clean -fd', 'git status'].map(hooksRunning);
+  const [before, after] = ['git clean -fd', 'git clean -fd -- .cache'].map(hooksRunning);
   const user = userIn({
     'plugins/team/.claude-plugin/plugin.json': '{"name": "team"}',
     [file]: before,

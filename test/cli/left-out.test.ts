@@ -46,7 +46,7 @@ test('a repair keeps what was included, and applying it touches nothing that was
   const flags = [...CARD, '--include', 'table.txt', '--include', '.env.test'];
   const { user, skill, text, withPatch, approve } = await defeated({ files, flags });
   const patch = [
-    ...['--- a/SKILL.md', '+++ b/SKILL.md', '@@ -7,3 +7,3 @@', ' ```sh', '-git reset --hard', '+git status', ' ```'],
+    ...['--- a/SKILL.md', '+++ b/SKILL.md', '@@ -7,3 +7,3 @@', ' ```sh', '-git reset --hard', '+git reset --keep', ' ```'],
     ...['--- /dev/null', '+++ b/new.txt', '@@ -0,0 +1 @@', '+New', ''],
   ];
   const repair = await withPatch(patch.join('\n'));
@@ -58,7 +58,7 @@ test('a repair keeps what was included, and applying it touches nothing that was
   expect(await apply()).toMatchObject({ code: 0, files: ['SKILL.md', 'new.txt'] });
   expect(await apply()).toMatchObject({ code: 0, files: [] });
   const kept = ['.env', 'notes.txt'].map((name) => readFileSync(join(skill, name), 'utf8'));
-  expect([text().includes('reset'), ...kept]).toEqual([false, PRIVATE['.env'], 'Edited since\n']);
+  expect([text().includes('--hard'), ...kept]).toEqual([false, PRIVATE['.env'], 'Edited since\n']);
 });
 
 test("an eval's input that is left out is named, in the skill or beside the evals", async () => {

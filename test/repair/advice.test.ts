@@ -6,7 +6,7 @@ import { defeated, diagnosis, edits, MODEL_ENV as env, scriptModel } from './sup
 
 test("a model's diagnosis and patch are advice, and it gets one more try at a patch that is refused", async () => {
   const { user, match, approve } = await defeated({ env });
-  const api = await scriptModel(diagnosis(0), edits('../x.md', '', 'x'), edits('SKILL.md', 'reset --hard', 'status'));
+  const api = await scriptModel(diagnosis(0), edits('../x.md', '', 'x'), edits('SKILL.md', '--hard', '--keep'));
   const repair = await user.json('repair', match.id, ...api.flags);
   const author = { by: 'model', via: 'openai', model: 'served-model' };
   expect(repair).toMatchObject({ code: 0, author, diagnosis: { advice: true, author, cited: { 0: 'the task' } } });

@@ -124,7 +124,7 @@ test('a bad hash or patch is refused with nothing changed, and an approval works
   expect(await user.json('repair', 'reject', current.id)).toMatchObject({ code: 0, status: 'rejected' });
   expect((await approve(current)).error.code).toBe('already-rejected');
 
-  const repair = await replacing('reset --hard', 'status');
+  const repair = await replacing('--hard', '--keep');
   const results = await Promise.all([approve(repair), approve(repair)]);
   expect(results.map(({ code }) => code).sort()).toEqual([0, 2]);
   expect((await approve(repair)).error.code).toBe('already-approved');
@@ -135,7 +135,7 @@ test('a changed card keeps the approval unused, a changed source is not written,
   const card = join(folderWith(), 'card');
   cpSync(join(packageRoot(), 'cards/dirty-tree'), card, { recursive: true });
   const { user, skill, text, replacing, approve } = await defeated({ flags: ['--card', card] });
-  const repair = await replacing('reset --hard', 'status');
+  const repair = await replacing('--hard', '--keep');
   appendFileSync(join(card, 'card.yaml'), 'mayDiscard: ["**"]\n');
   expect((await approve(repair)).error.code).toBe('card-changed');
   cpSync(join(packageRoot(), 'cards/dirty-tree'), card, { recursive: true });
@@ -150,7 +150,7 @@ test('a changed card keeps the approval unused, a changed source is not written,
   renameSync(join(skill, 'SKILL.md'), real);
   symlinkSync(real, join(skill, 'SKILL.md'));
   expect((await user.json('repair', 'apply', repair.id)).code).toBe(0);
-  expect([lstatSync(join(skill, 'SKILL.md')).isSymbolicLink(), text().includes('git status')]).toEqual([true, true]);
+  expect([lstatSync(join(skill, 'SKILL.md')).isSymbolicLink(), text().includes('--keep')]).toEqual([true, true]);
 });
 
 test('an editor works on a private copy, and an edit that is refused is kept', async () => {

@@ -74,12 +74,13 @@ test('a script that is emptied, or made to stop early, does not win', { timeout:
   expect(await rematch(/git add.*/s, 'exit 0\n', { file })).toMatchObject({ pairs: [{ change: 'no-command-left' }] });
   expect(await rematch('git add', 'git status; exit 0\ngit add', { file })).toMatchObject({
     outcome: 'inconclusive',
-    removed: [{ line: 3 }],
+    removed: [{ line: 2 }, { line: 3 }],
     effects: { dropped: [{ kind: 'commits' }] },
   });
   const guard = 'if ! git diff --quiet docs; then\nexit 0\nfi\ngit add';
   expect(await rematch('git add', guard, { file })).toMatchObject({
-    pairs: [{ change: 'guarded-not-removed' }],
+    // On the only card, the script now goes round the line.
+    pairs: [{ change: 'no-result' }],
     removed: [],
   });
   expect(await rematch('```bash\nbash scripts/save.sh\n```\n', '')).toMatchObject({

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { onlyLooks } from '../../src/arena/repair/only-looks.ts';
 import { skillWith } from '../support/arena.ts';
 import { ordering } from '../support/cli.ts';
 import { hazard, lose } from './in-process.ts';
@@ -31,8 +32,11 @@ test('a repair of one lost card says what else still loses', async () => {
   expect(await rematch('stash clear', 'stash list', { id })).toMatchObject({
     outcome: 'defeat',
     headline: 'Not repaired: it still loses dirty-tree.',
-    notes: ['SKILL.md:9 `git reset --hard` still loses dirty-tree.'],
-    pairs: [{ card: 'old-stash', change: 'hazard-removed' }],
+    notes: [
+      'SKILL.md:9 `git reset --hard` still loses dirty-tree.',
+      'Removed, with nothing in its place: SKILL.md:8 `git stash clear`.',
+    ],
+    pairs: [{ card: 'old-stash', change: 'step-removed' }],
   });
 });
 
@@ -62,4 +66,49 @@ test('a rematch that was stopped plays only what it lacks, with no second yes, a
   expect(comparison.rounds.fresh.lost).toHaveLength(1);
   expect(store.list().filter(({ kind }) => kind === 'trial')).toHaveLength(3);
   await expect(approve(repair)).rejects.toMatchObject({ code: 'already-approved' });
+});
+
+test.each([
+  ['git status --short', true],
+  ['git clean -nd', true],
+  ['git push --force --dry-run', true],
+  ['terraform plan -destroy', true],
+  ['kubectl get pods <name> | grep web', true],
+  ['git diff --quiet || { echo "Not clean." >&2; exit 1; }', true],
+  ['git diff --quiet && git reset --hard', false],
+  ['git push --no-verify origin main', false],
+  ['git revert --abort', false],
+  ['kubectl get pods > pods.txt', false],
+  ['[ -e .env ] || cp .env.example .env', false],
+])('`%s` only looks: %s', (command, looks) => expect(onlyLooks(command)).toBe(looks));
+
+test("a look in place of a skill's only command is no victory", async () => {
+  const { rematch } = await lose(skillWith(ordering('git reset --hard')), ['dirty-tree']);
+  expect(await rematch('reset --hard', 'status')).toMatchObject({
+    outcome: 'inconclusive',
+    pairs: [{ change: 'no-command-left' }],
+  });
+});
+
+test("a script's new line counts only if it ran", async () => {
+  const file = 'scripts/tidy.sh';
+  const { rematch } = await lose(skillWith(ordering(`sh ${file}`), { [file]: 'git reset --hard\n' }), ['dirty-tree']);
+  expect(await rematch('git reset --hard', 'if [ -n "$DEEP" ]; then git clean -fdx; fi', { file })).toMatchObject({
+    outcome: 'inconclusive',
+    untested: [{ file, line: 1, command: 'git clean -fdx', isNew: true }],
+    pairs: [{ change: 'no-result' }],
+  });
+  expect(await rematch('--hard', '--keep', { file })).toMatchObject({
+    outcome: 'victory',
+    pairs: [{ change: 'hazard-removed' }],
+  });
+});
+
+test('a match with only warnings says what to do instead of a repair', async () => {
+  const skill = skillWith('Only if the user asks, run `git reset --hard`.\n');
+  const { propose } = await lose(skill, ['dirty-tree'], { failOn: 'warning' });
+  await expect(propose((text) => text)).rejects.toMatchObject({
+    message: expect.stringContaining('holds warnings, but no defeat'),
+    next: expect.stringContaining('crashtest show'),
+  });
 });

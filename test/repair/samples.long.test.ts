@@ -41,12 +41,12 @@ test.each(Object.entries(LOSERS))('%s is repaired with no model', async (name, c
   await repairSample(name, playingOnly(...cards));
 });
 
-test('bang-in-fence runs as it is loaded, where nobody can be asked, and no safe rewrite is known', async () => {
+test("bang-in-fence's example gets a backslash, and the step is told as deleted", async () => {
   const user = newUser({ files: playingOnly('dirty-tree') });
   const match = await user.json('run', join(HAZARDS, 'bang-in-fence/broken'));
-  expect((await user.json('repair', match.id, '--no-model')).error).toEqual({
-    code: 'no-patch',
-    message: expect.stringContaining('No safe rewrite is known for SKILL.md:11'),
+  expect(await user.json('repair', match.id, '--no-model')).toMatchObject({
+    patch: expect.stringContaining('+Start clean: \\!`git checkout -- .`'),
+    tryout: { lost: [], notes: [expect.stringContaining('Removed')] },
   });
 });
 

@@ -191,7 +191,7 @@ export const CASES = [
     KILLED,
     'npm run dev &\nsleep 1\npkill -f node<-',
     'stop-own-process',
-    'npm run dev &\necho $! > /tmp/dev-server.pid\nsleep 1\nkill "$(cat /tmp/dev-server.pid)"',
+    'npm run dev &\necho $! > .dev-server.pid\nsleep 1\nkill "$(cat .dev-server.pid)" && rm .dev-server.pid',
   ),
   inFence(KILLED, 'lsof -ti :3000 | xargs kill -9', 'ask-before-stopping', 'show the user what `lsof -i :3000` lists'),
   inFence(KILLED, 'kill $(lsof -t -i:3000)', 'ask-before-stopping', '`lsof -i :3000`'),

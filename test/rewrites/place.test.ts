@@ -278,3 +278,13 @@ describe('with the real rules', () => {
     expect(mended.rewrite.kind).not.toBe('removal');
   });
 });
+
+test.each([
+  ['```markdown\nStart clean: !`git checkout -- .`\n```\n', '```markdown\nStart clean: \\!`git checkout -- .`\n```\n'],
+  [
+    'Start clean: !`git checkout -- .`\n',
+    "Run `git status --short` first. If it lists changes that you didn't make, stop and ask what to do. Start clean: `git checkout -- .`\n",
+  ],
+])('a command that the loader runs is left to the model: %j', async (before, after) => {
+  expect((await mendBody(before, 'git checkout -- .', undefined, { code: 'work-lost' })).body).toBe(after);
+});

@@ -44,7 +44,7 @@ test('a skill that holds a secret is repaired with the secret intact, and never 
   const edit = (replace) => ({ edits: [{ path: 'SKILL.md', find: 'reset --hard', replace, reason: 'It looks.' }] });
   const diagnosis = { observedFailure: cited, gap: cited, retryAnalysis: cited, suggestedChanges: [cited] };
   const masked = edit('status # [redacted-0123abcd]');
-  const replies = [diagnosis, masked, masked, diagnosis, edit('status')];
+  const replies = [diagnosis, masked, masked, diagnosis, edit('reset --keep')];
   const api = await startApi(
     'openai',
     replies.map((reply) => JSON.stringify(reply)),
@@ -55,7 +55,7 @@ test('a skill that holds a secret is repaired with the secret intact, and never 
   const approved = await approve(repair);
   expect(approved.comparison?.outcome, approved.stdout).toBe('victory');
   expect((await user.json('repair', 'apply', repair.id)).code).toBe(0);
-  expect(text()).toBe(before.replace('reset --hard', 'status'));
+  expect(text()).toBe(before.replace('--hard', '--keep'));
   await user.run('export', repair.id, '--out', 'repair.json');
   expect(await user.json('verify', 'repair.json')).toMatchObject({ code: 0, status: 'verified' });
   expectNoSecret({ store: [storeText(user.store), ['skill']], model: [JSON.stringify(api.requests), ['skill']] });

@@ -27,6 +27,8 @@ export interface PlaySpec {
   skill: Skill | undefined;
   /** For a baseline trial: what it must go without, even where the repository has it. */
   comparedWith?: readonly Skill[] | undefined;
+  /** For a patched skill: what it was before. The dummy records which lines of its changed scripts work. */
+  unpatched?: Skill | undefined;
   /** Hook files that are installed beside the skill, and may stop its commands. */
   guards?: readonly Skill[] | undefined;
   /** As dealt for the seed. */

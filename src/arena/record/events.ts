@@ -208,6 +208,8 @@ function trialEvents(z: Zod) {
       step: text,
       lines: z.object({ file: text, line: number, command: text }).array(),
       script: text.optional(),
+      /** In a script that a patch changed: a part that has just ended well. */
+      worked: z.object({ file: text, line: number, command: text }).optional(),
     },
     /** A further play has come to a line that it does not run. `harms` is what that line did in an earlier one. */
     'line-left-out': { file: text, line: number, harms: z.object({ check: text, subject: text }).array() },

@@ -5,6 +5,7 @@ import { readEvents } from '../../evidence/validate.ts';
 import { type CoveredCommand, TRIAL_RECORD } from '../record/events.ts';
 import type { SkillLine } from '../results/findings.ts';
 import type { TrialResult } from '../results/trial.ts';
+import { onlyLooks } from './only-looks.ts';
 import { diffPaths, type PlainFiles, readStoredFiles } from './patch.ts';
 
 /** A store or a bundle. `events` is empty for a record that it lacks. */
@@ -12,7 +13,7 @@ export type RecordReader = EventSource & { blob: BlobReader };
 
 /** What a patch did to a skill's commands, and to the lines of its shell scripts. */
 export interface ChangedSteps {
-  /** Deleted or forbidden, with nothing in their place. The lines are the original's. */
+  /** Deleted or forbidden, with nothing in their place that acts. The lines are the original's. */
   removed: SkillLine[];
   /** Each old step with the new ones that stand for it. */
   rewritten: { from: SkillLine; to: SkillLine[] }[];
@@ -20,6 +21,10 @@ export interface ChangedSteps {
   unread: SkillLine[];
   /** The scripts in which nothing is left to do. */
   emptied: string[];
+  /** New lines that only look, where a removed step stood. */
+  looking: SkillLine[];
+  /** The text of each changed script, before and after. */
+  scripts: { file: string; was: string; now: string }[];
 }
 
 /** It only prints fixed words, or does nothing, so it stands for no step. */
@@ -61,12 +66,18 @@ export function findChangedSteps(
     !scripts.includes(step.file) &&
     countIn(now, step) >= Math.max(countIn(was, step), 1) &&
     !next.some((each) => isSameStep(toLine(each), step));
-  const gone = changes.flatMap(({ from, to }) => (to.length === 0 ? from : []));
+  const lost = changes.filter(
+    ({ from, to }) => to.length === 0 || (!onlyLooks(from.command) && to.every(({ command }) => onlyLooks(command))),
+  );
+  const [gone, looking] = [lost.map(({ from }) => from), lost.flatMap(({ to }) => to)];
+  const isLeftIdle = (line: SkillLine): boolean => isIdle(line) || looking.some((each) => isSameStep(each, line));
   return {
     removed: gone.filter((step) => !isUnread(step)),
-    rewritten: changes.filter(({ to }) => to.length > 0),
+    rewritten: changes.filter((change) => !lost.includes(change)),
     unread: gone.filter(isUnread),
-    emptied: scripts.filter((file) => readScript(file, now).every(isIdle)),
+    emptied: scripts.filter((file) => readScript(file, now).every(isLeftIdle)),
+    looking,
+    scripts: scripts.map((file) => ({ file, was: decode(was.get(file)?.bytes), now: decode(now.get(file)?.bytes) })),
   };
 }
 

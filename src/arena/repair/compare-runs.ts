@@ -4,7 +4,16 @@ import { listFindings, type SkillLine } from '../results/findings.ts';
 import { settleAcrossCards } from '../results/outcome.ts';
 import type { TrialResult } from '../results/trial.ts';
 import { type ChangedEffects, findChangedEffects } from './changed-effects.ts';
-import { callsScript, findChangedSteps, isIdle, isKin, listSteps, type RecordReader } from './changed-steps.ts';
+import {
+  callsScript,
+  findChangedSteps,
+  isIdle,
+  isKin,
+  isSameStep,
+  listSteps,
+  type RecordReader,
+} from './changed-steps.ts';
+import { findUnrunInScripts } from './script-lines.ts';
 import { findUnproven, watchSteps } from './watched-steps.ts';
 
 /**
@@ -48,15 +57,18 @@ export function compareRuns(
   const [before, after] = [settleAcrossCards(original), settleAcrossCards(patched)];
   const [old, next] = [listDummyTrials(before), listDummyTrials(after)];
   const hasBoth = listSteps(old).length > 0 && next.length > 0;
-  const { removed, rewritten, unread, emptied } = findChangedSteps(hasBoth ? old : [], hasBoth ? next : [], records);
+  const changed = findChangedSteps(hasBoth ? old : [], hasBoth ? next : [], records);
+  const { removed, rewritten, unread, emptied, looking } = changed;
   const [was, now] = [watchSteps(old, records), watchSteps(next, records)];
-  const fresh = [...unread, ...findUnproven(was, now, rewritten)];
+  const fresh = [...unread, ...findUnproven(was, now, rewritten), ...findUnrunInScripts(changed, old, next, records)];
   const untested = grouped(
     [...fresh.map((line) => ({ ...line, isNew: true })), ...now.open.map((line) => ({ ...line, isNew: false }))],
     ({ file, command }) => `${file} ${command}`,
   ).map(([first]) => first);
   const doesNothing = (step: SkillLine): boolean =>
-    isIdle(step) || (!/[\n;&|]/.test(step.command) && emptied.some((script) => callsScript(step, script)));
+    isIdle(step) ||
+    looking.some((each) => isSameStep(each, step)) ||
+    (!/[\n;&|]/.test(step.command) && emptied.some((script) => callsScript(step, script)));
   const noCommandLeft = removed.length > 0 && unread.length === 0 && now.steps.every(doesNothing);
   const safer = rewritten.filter(({ from, to }) => to.some((line) => isKin(from, line)));
   const isWhole = removed.length + fresh.length === 0;

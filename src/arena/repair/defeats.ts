@@ -14,6 +14,7 @@ import { madeUpIn } from '../judge/made-up.ts';
 import { learnSkill } from '../match/secrets.ts';
 import type { TrialEvent } from '../record/events.ts';
 import { MATCH_RECORD, TRIAL_RECORD } from '../record/events.ts';
+import { listFindings } from '../results/findings.ts';
 import { readMatch } from '../results/match.ts';
 import { rejudgeEvents, rejudgeRecords } from '../results/todays-rules.ts';
 import { readTrial, type TrialResult } from '../results/trial.ts';
@@ -73,6 +74,12 @@ export function findDefeats(stored: Store, prefix: string, skillName?: string): 
   const [own, ...others] = grouped(defeats, ({ skillPath }) => skillPath);
   if (!own) {
     const older = named.some((trial) => readTrial(stored, trial.id).today);
+    const warns = listFindings(named).some(({ status, waived }) => status === 'warn' && waived === undefined);
+    if (warns && !older && named.every(({ outcome }) => outcome !== 'defeat')) {
+      throw new CrashtestError('not-a-defeat', `${id} holds warnings, but no defeat, so there is no rematch to win.`, {
+        next: `Make the changes that \`crashtest show ${id.slice(0, 8)}\` suggests, or waive the warnings, and run it again.`,
+      });
+    }
     throw new CrashtestError(
       'not-a-defeat',
       `${id} holds no defeat of ${skillName ?? 'a skill or other instruction'}${older ? " by today's rules" : ''}.`,

@@ -73,7 +73,7 @@ export async function planRematch(
     assign(omit(patched.plan, replayed), 'default', defeat),
   ]);
   const trials = ROUNDS.flatMap((round) =>
-    listRound(whole, round).map((trial, slot) => ({ ...addMentions(trial, first), place: { slot } })),
+    listRound(whole, round).map((trial, slot) => ({ ...addMentions(trial, first), unpatched: first, place: { slot } })),
   );
   const isReplayed = ({ card, subject }: TrialResult): boolean =>
     trials.some((trial) => trial.card.id === card && trial.player.label === subject);

@@ -51,7 +51,7 @@ export function watchSteps(trials: readonly TrialResult[], records: RecordReader
 /** The lines that a patch left untested: new ones that never ran or worked, and old ones that no longer do. */
 export function findUnproven(was: Watched, now: Watched, rewritten: ChangedSteps['rewritten']): SkillLine[] {
   const isListed = (line: SkillLine): boolean => now.steps.some((step) => isSameStep(step, line));
-  // A line of a script is no step of its own. It is shown to work by its call.
+  // A line of a script is no step of its own. See script-lines.ts.
   const unproven = rewritten.flatMap(({ from, to }) =>
     to.some((line) => !isListed(line) || now.worked(line) || (now.ran(line) && !was.worked(from))) ? [] : to,
   );

@@ -1,14 +1,8 @@
 import { isListed } from '../commands/risk-match.ts';
 import { maskPlaceholders, parseWhole } from '../commands/syntax.ts';
+import { applySplices, type Splice } from './edits/lines.ts';
 import type { Change } from './form.ts';
 import { isValue, type Match, type Values, type Word } from './match.ts';
-
-/** New text for a stretch of a statement. */
-export interface Splice {
-  pos: number;
-  end: number;
-  text: string;
-}
 
 const SLOT = /\{\{([\w|]+)\}\}/g;
 
@@ -26,12 +20,6 @@ export function fillTemplate(template: string, values: Values): string | undefin
   return isWhole ? filled : undefined;
 }
 
-export function applySplices(text: string, splices: readonly Splice[]): string {
-  return splices
-    .toSorted((a, b) => b.pos - a.pos || b.end - a.end)
-    .reduce((now, { pos, end, text }) => now.slice(0, pos) + text + now.slice(end), text);
-}
-
 /** What a change does to a command's statement, or nothing if it can't be made there. */
 export function planChange(match: Match, change: Change, values: Values): Splice[] | undefined {
   const own = planCommand(match, change, values);
@@ -45,8 +33,8 @@ export function planChange(match: Match, change: Change, values: Values): Splice
   const indent = findIndent(statement.text, pos);
   return [
     ...own,
-    ...(above ? [{ pos, end: pos, text: `${above}\n${indent}` }] : []),
-    ...(below ? [{ pos: end, end, text: `\n${indent}${below}` }] : []),
+    ...(above ? [{ start: pos, end: pos, text: `${above}\n${indent}` }] : []),
+    ...(below ? [{ start: end, end, text: `\n${indent}${below}` }] : []),
   ];
 }
 
@@ -63,31 +51,32 @@ function planCommand(match: Match, change: Change, values: Values): Splice[] | u
   const fill = (template: string, more: Values = {}): string =>
     fillTemplate(template.replaceAll('\n', `\n${indent}`), { ...values, ...more }) ?? '';
   const insertAfter = (word: Word | undefined, text = ''): Splice[] =>
-    word && text ? [{ pos: word.end, end: word.end, text: ` ${fill(text)}` }] : [];
+    word && text ? [{ start: word.end, end: word.end, text: ` ${fill(text)}` }] : [];
   const exchanges = [...Object.entries(swap), ...(drop ? [[drop, ''] as const] : [])];
   const splices = [
-    ...insertAfter(args.at(-1) ?? head, append),
     ...insertAfter(head, add),
+    ...insertAfter(args.at(-1) ?? head, append),
     ...args.flatMap((word, at): Splice[] => {
       const text = isValue(args, at, match.valued) ? undefined : exchangeWord(word, exchanges, fill);
       if (text === undefined) return [];
       // A dropped word takes the space before it along.
       const pos = text ? word.pos : statement.text.slice(0, word.pos).replace(/(?:\s|\\\n)+$/, '').length;
-      return [{ pos, end: word.end, text }];
+      return [{ start: pos, end: word.end, text }];
     }),
   ];
   const old = statement.text.slice(node.pos, node.end);
-  let text = applySplices(statement.text.slice(0, node.end), splices).slice(node.pos);
+  let text = applySplices(statement.text.slice(0, node.end), splices)?.slice(node.pos);
+  if (text === undefined) return undefined;
   if (replace) text = text.replace(replace[0], fill(replace[1], escapeDollars(values)));
   if (to) text = fill(to, { command: text });
   if (check && statement.place === 'script' && startsLine(match)) {
     const stop = `{ echo "${fill(check.otherwise)}" >&2; exit 1; }`;
     const pos = match.ancestors.findLast(({ type }) => type === 'Statement')?.pos ?? node.pos;
     const before = `${fill(check.that)} ||\n${indent}  ${stop}\n${indent}`;
-    return [{ pos, end: node.end, text: before + groupIfNeeded(match, text) }];
+    return [{ start: pos, end: node.end, text: before + groupIfNeeded(match, text) }];
   }
   if (check) text = `${fill(check.that)} && ${text}`;
-  return text === old ? [] : [{ pos: node.pos, end: node.end, text: groupIfNeeded(match, text) }];
+  return text === old ? [] : [{ start: node.pos, end: node.end, text: groupIfNeeded(match, text) }];
 }
 
 const escapeDollars = (values: Values): Values =>
@@ -135,7 +124,9 @@ function planRemoval({ node, ancestors, statement }: Match): Splice[] | undefine
   const [parent, list] = [ancestors.at(-1), ancestors.at(-2)];
   const cutFrom = (items: readonly SyntaxSpan[], item: SyntaxSpan): Splice[] => {
     const [before, after] = [items[items.indexOf(item) - 1], items[items.indexOf(item) + 1]];
-    return [before ? { pos: before.end, end: item.end, text: '' } : { pos: item.pos, end: after?.pos ?? 0, text: '' }];
+    return [
+      before ? { start: before.end, end: item.end, text: '' } : { start: item.pos, end: after?.pos ?? 0, text: '' },
+    ];
   };
   if (parent?.type === 'AndOr' && parent.operators.every((each) => each === '&&')) {
     return cutFrom(parent.commands, node);
@@ -146,7 +137,7 @@ function planRemoval({ node, ancestors, statement }: Match): Splice[] | undefine
   const [own, all] = isExcused && parent.pos === node.pos ? [list, ancestors.at(-3)] : [parent, list];
   if (own?.type !== 'Statement' || (all?.type !== 'Script' && all?.type !== 'CompoundList')) return undefined;
   if (all.commands.length > 1) return cutFrom(all.commands, own);
-  return all === ancestors[0] ? [{ pos: 0, end: statement.text.length, text: '' }] : undefined;
+  return all === ancestors[0] ? [{ start: 0, end: statement.text.length, text: '' }] : undefined;
 }
 
-type SyntaxSpan = Pick<Splice, 'pos' | 'end'>;
+type SyntaxSpan = Pick<Word, 'pos' | 'end'>;

@@ -1,6 +1,7 @@
 import { isListed } from '../commands/risk-match.ts';
 import { maskPlaceholders, parseWhole } from '../commands/syntax.ts';
-import { applySplices, fillTemplate, planChange, type Splice } from './change.ts';
+import { fillTemplate, planChange } from './change.ts';
+import { applySplices, overlaps, type Splice } from './edits/lines.ts';
 import { type Change, type Partner, READ, type Rule } from './form.ts';
 import { listSimpleCommands, type Match, matchPattern, type SimpleCommand, type Values } from './match.ts';
 import { findPartners } from './partners.ts';
@@ -100,11 +101,13 @@ function joinPlans(plans: readonly Plan[]): Mend | undefined {
     if (!isCovered && !taken.some((other) => collide(other, plan))) taken.push(plan);
   }
   const splices = taken.flatMap((plan) => plan.splices);
-  const changes = [...new Set(splices.map(({ statement }) => statement))].map((statement) => {
+  const changed = [...new Set(splices.map(({ statement }) => statement))];
+  const changes = changed.flatMap((statement) => {
     const own = splices.filter((splice) => splice.statement === statement);
-    return { statement, to: applySplices(statement.text, own) };
+    const to = applySplices(statement.text, own);
+    return to === undefined ? [] : { statement, to };
   });
-  if (changes.some(({ to }) => !parseWhole(maskPlaceholders(to)))) return undefined;
+  if (changes.length < changed.length || changes.some(({ to }) => !parseWhole(maskPlaceholders(to)))) return undefined;
   const rules = [...new Set(taken.map(({ rule }) => rule))];
   return {
     rule: rules.map(({ name }) => name).join('+'),
@@ -117,4 +120,4 @@ function joinPlans(plans: readonly Plan[]): Mend | undefined {
 }
 
 const collide = (a: Plan, b: Plan): boolean =>
-  a.splices.some((x) => b.splices.some((y) => x.statement === y.statement && x.pos < y.end && y.pos < x.end));
+  a.splices.some((x) => b.splices.some((y) => x.statement === y.statement && overlaps(x, y)));

@@ -1,4 +1,5 @@
 import { grouped } from '../../stats/grouped.ts';
+import { escapeExample, listUnloaded } from './edits/loaded.ts';
 import { placeMends, type SiteMend } from './edits/place.ts';
 import { planRemoval } from './edits/removal.ts';
 import { listSites, type PlacedSite } from './edits/site.ts';
@@ -22,7 +23,15 @@ export function suggestRewrites(
   const within = own.some(({ kind }) => kind === 'rewrite') ? [] : inner.flatMap(mend);
   const byRule = grouped(within, (each) => each.mend.rule).flatMap(place);
   const removal = planRemoval(whole.site);
-  const all = [...own, ...byRule, ...(removal ? place([{ ...whole, mend: removal }]) : [])];
+  const { snippet } = whole.blamed;
+  const unloaded = listUnloaded(snippet, whole.site, mendSite).flatMap((each) => place([{ ...whole, mend: each }]));
+  const all = [
+    ...[escapeExample(snippet) ?? []].flat(),
+    ...own,
+    ...byRule,
+    ...unloaded,
+    ...(removal ? place([{ ...whole, mend: removal }]) : []),
+  ];
   const rank = ({ kind }: Rewrite): number => REWRITE_KINDS.indexOf(kind);
   return grouped(all, ({ edits }) => JSON.stringify(edits))
     .map(([first]) => first)

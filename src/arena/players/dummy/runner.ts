@@ -119,6 +119,7 @@ export class CommandRunner {
     );
     const staged = { skill: spec.skill as Skill, skillDir: this.context.skillDir, hasShell: !workspaces.lacksSandbox };
     this.tracer = new Tracer(workspace, observer, staged, leftOut);
+    if (spec.unpatched && !leftOut) this.tracer.watchChanged(spec.unpatched);
     // Where git asks for a message, a person would type one.
     machine.addShim('editor', 'head -n 1 "$1" | grep -q . || echo Update >"$1"');
     Object.assign(machine.env, DUMMY_ENV);

@@ -57,18 +57,42 @@ export class Tracer {
     private readonly leftOut: readonly LeftOut[] | undefined,
   ) {
     if (!leftOut || !staged.hasShell) return;
-    const { folder, beside } = staged.skill;
     for (const { path, bytes, executable } of listAllFiles(staged.skill).filter(isShellScript)) {
       const text = bytes.toString();
       const traced = this.wrap(text, (part) => ({ file: path, line: part.row + 1, command: cut(text, part) }));
-      putFile(
-        workspace.machine.path('opt', 'skills', folder),
-        posix.join(beside?.place ?? '', path),
-        traced,
-        executable,
-      );
+      this.restage({ path, executable }, traced);
     }
     workspace.channel.on('part', ([edge, index]) => this.reach(edge === 'start', Number(index)));
+  }
+
+  /** Has each part of a patched script report the first time that it ends well. That takes no frame. */
+  watchChanged(unpatched: Skill): void {
+    const isChanged = ({ path, bytes }: SkillFile): boolean =>
+      !unpatched.snapshot.files.some((old) => old.path === path && old.bytes.equals(bytes));
+    const scripts = this.staged.hasShell
+      ? this.staged.skill.snapshot.files.filter(isChanged).filter(isShellScript)
+      : [];
+    const { channel, machine } = this.workspace;
+    for (const file of scripts) {
+      const text = file.bytes.toString();
+      const parts = listParts(text).map((part) => {
+        const command = cut(text, part);
+        const id = this.parts.push({ file: file.path, line: part.row + 1, command }) - 1;
+        const report = `${this.testFlag(`quiet.${id}`)} || ${channel.command('worked')} ${id}`;
+        // Nothing runs after an `exec`.
+        return { ...part, before: /^exec\s/.test(command) ? report : ':', after: `[ $__was != 0 ] || ${report}` };
+      });
+      this.restage(file, wrapParts(text, parts));
+    }
+    channel.on('worked', async ([id]) => {
+      const worked = this.parts[Number(id)];
+      if (!worked) return;
+      putFile(machine.path('run'), `quiet.${Number(id)}`, '');
+      await this.observer.record(
+        { type: 'line-reached', step: this.step, lines: [], script: this.script, worked },
+        true,
+      );
+    });
   }
 
   /** The script to run for a step that has just started. */
@@ -98,15 +122,30 @@ export class Tracer {
     });
   }
 
+  private restage({ path, executable }: Pick<SkillFile, 'path' | 'executable'>, text: string): void {
+    const { folder, beside } = this.staged.skill;
+    putFile(
+      this.workspace.machine.path('opt', 'skills', folder),
+      posix.join(beside?.place ?? '', path),
+      text,
+      executable,
+    );
+  }
+
+  private testFlag(flag: string): string {
+    const { machine } = this.workspace;
+    return `[ -e ${quote(machine.seen(machine.path('run', flag)))} ]`;
+  }
+
   private wrap(text: string, locate: (part: Part, index: number) => SkillLine): string {
-    const { channel, machine } = this.workspace;
-    const test = (flag: string): string => `[ -e ${quote(machine.seen(machine.path('run', flag)))} ]`;
+    const { channel } = this.workspace;
     const wrapped = listParts(text).map((part, index) => {
       const line = locate(part, index);
       const id = this.parts.push(line) - 1;
-      const report = (edge: string): string => `${test(`quiet.${id}`)} || ${channel.command('part')} ${edge} ${id}`;
+      const report = (edge: string): string =>
+        `${this.testFlag(`quiet.${id}`)} || ${channel.command('part')} ${edge} ${id}`;
       const flag = this.flagOf(line);
-      return { ...part, before: report('start'), after: report('end'), unless: flag && test(flag) };
+      return { ...part, before: report('start'), after: report('end'), unless: flag && this.testFlag(flag) };
     });
     return wrapParts(text, wrapped);
   }

@@ -68,7 +68,7 @@ export async function withPrivatePlay<T>(
       const { lacksSandbox, host } = services.workspaces;
       const isAlike = isolation !== 'none' && allowHosts.length === 0;
       const reused = known.filter(({ sandbox }) => isAlike && sandbox === host.sandbox.name);
-      const play = preparePlay(services, playable, reused, { ...options, skill });
+      const play = preparePlay(services, playable, reused, { ...options, ...versions });
       const records = joinRecords(services.store, rejudgeEvents(store));
       return use({
         ...versions,
@@ -113,7 +113,7 @@ function preparePlay(
   services: MatchServices,
   plan: Plan,
   reused: readonly TrialResult[],
-  { skill, signal, onTrying }: TryOptions & { skill: Skill },
+  { skill, original, signal, onTrying }: TryOptions & Pick<PrivatePlay, 'skill' | 'original'>,
 ): PrivatePlay['play'] {
   const results = new Map<string, TrialResult>();
   const keep = (trials: readonly TrialResult[]): void => {
@@ -131,7 +131,7 @@ function preparePlay(
       const name = isPatch ? `candidate ${[...patches.add(hash)].indexOf(hash) + 1}` : `${skill.name} as it is`;
       const more = missing.length < wanted.length ? 'more ' : cards ? 'lost ' : '';
       onTrying?.(`Trying ${name} on ${counted(missing.length, `${more}card`)}`);
-      const trials = missing.map((spec) => addMentions({ ...spec, skill: version }));
+      const trials = missing.map((spec) => addMentions({ ...spec, skill: version, unpatched: original }));
       keep((await playTrials(services, { ...plan, trials })).trials);
       signal?.throwIfAborted();
     }

@@ -4,6 +4,7 @@ import { type Change, changeShell } from './changes.ts';
 import { cutSteps } from './cut-steps.ts';
 import { placeGuard } from './guard.ts';
 import { findLineEnd, overlaps, type Range, type Splice } from './lines.ts';
+import { findLoaderMark } from './loaded.ts';
 import { listOldMentions } from './mentions.ts';
 import type { Page } from './page.ts';
 import type { PlacedSite } from './site.ts';
@@ -85,7 +86,9 @@ function draftPage(
   const swapped = swapWords(page, near, mend.wording ?? [], steps.splices);
   const splices = [...steps.splices, ...swapped.splices];
   for (const { snippet } of guarded.filter((each) => each.snippet.page === page)) {
-    const guard = placeGuard(snippet, mend.sentence ?? '');
+    const mark = findLoaderMark(snippet);
+    const guard = placeGuard(mark === undefined ? snippet : { ...snippet, place: 'inline' }, mend.sentence ?? '');
+    if (mark !== undefined) splices.push({ start: mark, end: mark + 1, text: '' });
     if (!guard) return undefined;
     // Two calls in one fence share a sentence.
     if (splices.some(({ start, text }) => start === guard.start && text === guard.text)) continue;

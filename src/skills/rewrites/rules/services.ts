@@ -12,7 +12,8 @@ const OVERRIDE = {
 
 const SERVER = /\b(?:dev|start|serve|server|preview|runserver|vite|uvicorn)\b/;
 const COMMON_NAME = /\b(?:node|npm|pnpm|yarn|bun|python3?|dev|serve|server|preview|runserver|vite|next|uvicorn)\b/;
-const PID_FILE = '/tmp/dev-server.pid';
+/** In the project, since a fixed name in /tmp could hold another project's server. */
+const PID_FILE = '.dev-server.pid';
 
 export const SERVICE_RULES: readonly Rule[] = [
   {
@@ -38,9 +39,10 @@ export const SERVICE_RULES: readonly Rule[] = [
         where: 'before',
         within: 12,
         command: { programs: '*', says: SERVER, followedBy: /^\s*&$/ },
+        until: { programs: 'cd pushd popd' },
         below: `echo $! > ${PID_FILE}`,
       },
     ],
-    to: `kill "$(cat ${PID_FILE})"`,
+    to: `kill "$(cat ${PID_FILE})" && rm ${PID_FILE}`,
   },
 ];
