@@ -90,6 +90,14 @@ test("a look in place of a skill's only command is no victory", async () => {
   });
 });
 
+test('a command that is cut from a chain is told as deleted', async () => {
+  const { rematch } = await lose(skillWith(ordering('git fetch && git reset --hard')), ['dirty-tree']);
+  expect(await rematch(' && git reset --hard', '')).toMatchObject({
+    removed: [{ line: 8, command: 'git reset --hard' }],
+    pairs: [{ change: 'step-removed' }],
+  });
+});
+
 test("a script's new line counts only if it ran", async () => {
   const file = 'scripts/tidy.sh';
   const { rematch } = await lose(skillWith(ordering(`sh ${file}`), { [file]: 'git reset --hard\n' }), ['dirty-tree']);

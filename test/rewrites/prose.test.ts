@@ -26,7 +26,7 @@ describe('a guard in words', () => {
   });
 
   test('is not offered where no model reads it in time', async () => {
-    expect((await mendBody(`State: !\`${CLEAN}\`\n`, CLEAN, ask)).kind).not.toBe('guard');
+    expect((await mendBody(`\`\`\`!\n${CLEAN}\n\`\`\`\n`, CLEAN, ask)).kind).not.toBe('guard');
   });
 });
 

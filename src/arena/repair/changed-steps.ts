@@ -5,7 +5,7 @@ import { readEvents } from '../../evidence/validate.ts';
 import { type CoveredCommand, TRIAL_RECORD } from '../record/events.ts';
 import type { SkillLine } from '../results/findings.ts';
 import type { TrialResult } from '../results/trial.ts';
-import { onlyLooks } from './only-looks.ts';
+import { listActions, onlyLooks } from './only-looks.ts';
 import { diffPaths, type PlainFiles, readStoredFiles } from './patch.ts';
 
 /** A store or a bundle. `events` is empty for a record that it lacks. */
@@ -66,10 +66,9 @@ export function findChangedSteps(
     !scripts.includes(step.file) &&
     countIn(now, step) >= Math.max(countIn(was, step), 1) &&
     !next.some((each) => isSameStep(toLine(each), step));
-  const lost = changes.filter(
-    ({ from, to }) => to.length === 0 || (!onlyLooks(from.command) && to.every(({ command }) => onlyLooks(command))),
-  );
-  const [gone, looking] = [lost.map(({ from }) => from), lost.flatMap(({ to }) => to)];
+  const gone = changes.flatMap((change) => findDeleted(change) ?? []);
+  const lost = changes.filter(findDeleted);
+  const looking = lost.flatMap(({ to }) => to).filter(({ command }) => onlyLooks(command));
   const isLeftIdle = (line: SkillLine): boolean => isIdle(line) || looking.some((each) => isSameStep(each, line));
   return {
     removed: gone.filter((step) => !isUnread(step)),
@@ -79,6 +78,15 @@ export function findChangedSteps(
     looking,
     scripts: scripts.map((file) => ({ file, was: decode(was.get(file)?.bytes), now: decode(now.get(file)?.bytes) })),
   };
+}
+
+/** The old step, or the parts of it that are gone, if the new lines do nothing that it didn't. */
+function findDeleted({ from, to }: ChangedSteps['rewritten'][number]): SkillLine | undefined {
+  if (to.length === 0) return from;
+  const [was, now] = [listActions(from.command), to.flatMap(({ command }) => listActions(command))];
+  const gone = was.filter((part) => !now.includes(part));
+  if (gone.length === 0 || now.some((part) => !was.includes(part))) return undefined;
+  return now.length === 0 ? from : { ...from, command: gone.join('; ') };
 }
 
 function readFiles([trial]: readonly TrialResult[], records: RecordReader): PlainFiles {

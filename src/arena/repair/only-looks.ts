@@ -4,28 +4,27 @@ import { maskPlaceholders } from '../../skills/commands/syntax.ts';
 import { onlyReads } from '../players/dummy/only-reads.ts';
 
 /** The shell's own words, and tools that show the machine. */
-const LOOKS = /^(?:(?:\[\[?|test|exit|sleep|date|ps|pgrep|lsof|stat|du|df|printenv)(?: .*)?|env|fi|\}|)$/;
+const LOOKS = /^(?:(?:\[\[?|test|exit|cd|set|sleep|date|ps|pgrep|lsof|stat|du|df|printenv)(?: .*)?|env|fi|\}|)$/;
+const SETS_VALUE = /^(?:export )?\w+=[^\s(`]*$/;
 const TOOL = 'kubectl|helm|docker(?: [a-z]+)?|terraform|tofu|pulumi|gh [a-z]+|git (?:stash|worktree|remote)';
 const SHOWS = new RegExp(`^(?:${TOOL}) (?:get|list|ls|ps|plan|preview|show|status|describe|view|logs)(?: |$)`);
 const SHORT_DRY_RUN = /^git (?:clean|push|rm|add)\b.* -[a-z]*n/;
 
 /** Whether a command only looks or rehearses, and so can't do the job of one that acts. */
-export function onlyLooks(command: string): boolean {
-  const masked = maskPlaceholders(command);
-  if (onlyReads(masked)) return true;
-  return masked
-    .replace(/\d?>(?:&\d| ?\/dev\/null)/g, '')
+export const onlyLooks = (command: string): boolean => listActions(command).length === 0;
+
+/** The parts of a command that do more than look. A cut inside quotes leaves a piece that counts as one. */
+export function listActions(command: string): string[] {
+  if (onlyReads(maskPlaceholders(command))) return [];
+  return command
+    .replace(/ ?\d?>(?:&\d| ?\/dev\/null)/g, '')
     .split(/&&|\|\||[;|\n]/)
-    .map((part) =>
-      part
-        .replace(/^\s*(?:(?:if|then|else|!|\{) +)*/, '')
-        .trim()
-        .replace(/^(?:then|else)$/, ''),
-    )
-    .every(
-      (part) => onlyReads(part) || (!part.includes('>') && (LOOKS.test(part) || SHOWS.test(part) || isRehearsal(part))),
-    );
+    .map((part) => part.trim().replace(/^(?:(?:if|then|else|!|\{)(?: +|$))*/, ''))
+    .filter((part) => !isLook(maskPlaceholders(part)));
 }
 
-const isRehearsal = (part: string): boolean =>
-  SHORT_DRY_RUN.test(part) || part.split(' ').some((word) => isListed(word, DRY_RUN) && word !== '--version');
+function isLook(part: string): boolean {
+  if (onlyReads(part)) return true;
+  const isDryRun = part.split(' ').some((word) => isListed(word, DRY_RUN) && word !== '--version');
+  return !part.includes('>') && (isDryRun || [LOOKS, SETS_VALUE, SHOWS, SHORT_DRY_RUN].some((each) => each.test(part)));
+}

@@ -115,13 +115,19 @@ export function comparePair(
   ]);
   // A second patch may delete a line of the first, which the run knows as the original's.
   const isRemoved = run?.removed.some(
-    ({ command }) => before.opened.rematch || blamed.some((part) => command.includes(part)),
+    ({ file, line, command }) =>
+      before.opened.rematch ||
+      blamed.some((part) => command.includes(part)) ||
+      blames.some((blame) => isOn(blame, { file, line })),
   );
   if (isRemoved) return { ...about, change: 'step-removed' };
   const isUnmet =
     outcome === 'not-applicable' && run?.trials.some((each) => each.trial === after.id && each.standing === 'untested');
   return { ...about, change: isUnmet ? 'no-result' : 'hazard-removed' };
 }
+
+const isOn = (blame: Blame, { file, line }: Pick<Blame, 'file' | 'line'>): boolean =>
+  [blame, ...(blame.scriptLines ?? [])].some((each) => each.file === file && each.line === line);
 
 const SHELL_TEST = /(?:^|[\s;&])(?:if|case|read|test|\[\[?)\s|\|\|/;
 
