@@ -25,10 +25,11 @@ export async function lose(source, deck, options = {}) {
     const folder = folderWith({ patch: createTwoFilesPatch(`a/${file}`, `b/${file}`, text, edit(text)) });
     return proposeRepair(store, id, { patch: join(folder, 'patch'), planner: planRun });
   };
+  const proposeByRules = () => proposeRepair(store, match.id, { noModel: true, planner: planRun });
   const approve = ({ id, patchHash }, settings = {}) =>
     approveRepair(store, id, patchHash, { planner: planRun, fresh: 1, confirm: async () => 'flag', ...settings });
   /** The comparison, once `from` is replaced by `to`. */
   const rematch = async (from, to, where = {}) =>
     (await approve(await propose((text) => text.replace(from, () => to), where))).comparison;
-  return { store, match, propose, approve, rematch };
+  return { store, match, propose, proposeByRules, approve, rematch };
 }

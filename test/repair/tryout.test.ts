@@ -8,7 +8,9 @@ import { addSafetyRules } from '../../src/arena/repair/safety-rules.ts';
 import { traceLine } from '../../src/arena/repair/tryout/lines.ts';
 import { explainHunks } from '../../src/reports/patch.ts';
 import { applyRewrites } from '../../src/skills/rewrites/apply.ts';
+import { skillWith } from '../support/arena.ts';
 import { ordering } from '../support/cli.ts';
+import { lose } from './in-process.ts';
 import { defeated } from './support.ts';
 
 const skillOf = (lines) => ({
@@ -73,4 +75,11 @@ test('one patch mends a card that the match never played, and its private plays 
   const input = (await user.run('repair', 'patch', repair.id)).stdout;
   execFileSync('git', ['apply'], { cwd: skill, input, env: { PATH: process.env.PATH } });
   expect((await user.json('inspect', skill)).skills[0].hash).toBe(repair.patchedHash);
+});
+
+test('a guard in words speaks of every harm that its line does', async () => {
+  const { proposeByRules } = await lose(skillWith(ordering('git reset --hard HEAD~1')), ['dirty-tree']);
+  const { patch, tryout } = await proposeByRules();
+  expect(patch).toMatch(/^\+Run `git status --short` first.* which commits this will replace or drop/m);
+  expect(tryout.lost).toEqual([]);
 });

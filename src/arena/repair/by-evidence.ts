@@ -1,3 +1,4 @@
+import { listMendsForAll } from '../../skills/rewrites/mends.ts';
 import { type Hazard, REWRITE_KINDS, type Rewrite } from '../../skills/rewrites/rewrite.ts';
 import { toSkillText } from '../../skills/rewrites/skill-text.ts';
 import { suggestRewrites } from '../../skills/rewrites/suggest.ts';
@@ -40,8 +41,8 @@ export async function repairByEvidence(task: Task): Promise<Candidate | undefine
   const spent = new Set<string>();
   const toKey = (version: Skill, hazard: Hazard, { rule }: Rewrite): string =>
     `${hazard.file}:${traceLine(play.skill, version, hazard).line} ${rule}`;
-  const suggest = (version: Skill, hazard: Hazard): Rewrite[] =>
-    suggestRewrites(readText(version), hazard).filter(
+  const suggest = (version: Skill, hazard: Hazard, all: readonly Hazard[] = []): Rewrite[] =>
+    suggestRewrites(readText(version), hazard, (site) => listMendsForAll(site, all)).filter(
       // Whether a removal takes the skill's job with it shows only in a play.
       (each) => !spent.has(toKey(version, hazard, each)) && (play.isComplete || each.kind !== 'removal'),
     );
@@ -67,7 +68,8 @@ export async function repairByEvidence(task: Task): Promise<Candidate | undefine
       const blamed = same.map(([{ hazard }]) => hazard);
       return toReason(play.skill, base, { ...pick, stale: left }, blamed);
     });
-    last = { ...(await tryVersion(play, version, failOn)), reasons: [...last.reasons, ...reasons] };
+    const inOrder = [...last.reasons, ...reasons].toSorted((a, b) => findFirstLine(a) - findFirstLine(b));
+    last = { ...(await tryVersion(play, version, failOn)), reasons: inOrder };
     passes.push(last);
   }
   const best = pickBest(
@@ -80,6 +82,8 @@ export async function repairByEvidence(task: Task): Promise<Candidate | undefine
   const tried = await tryVersion(play, (await rewriteSkill(base, [words])).version, failOn);
   return { ...tried, reasons: [...(best?.reasons ?? []), toReason(play.skill, base, words)] };
 }
+
+const findFirstLine = ({ places }: Reason): number => Math.min(...places.map(({ line }) => line));
 
 const namesLines = ({ agent, confirming }: TrialResult): boolean => agent === 'dummy' || confirming !== undefined;
 
@@ -104,11 +108,11 @@ const listUnexplained = (lost: readonly TrialResult[], skill: Skill): TrialResul
 async function listBlamed(
   skill: Skill,
   hazards: readonly Hazard[],
-  suggest: (version: Skill, hazard: Hazard) => Rewrite[],
+  suggest: (version: Skill, hazard: Hazard, all: readonly Hazard[]) => Rewrite[],
 ): Promise<Blamed[]> {
   const lines: Blamed[] = [];
   for (const same of grouped(hazards, ({ file, line, command }) => `${file}:${line} ${command}`)) {
-    const all = same.flatMap((hazard) => suggest(skill, hazard));
+    const all = same.flatMap((hazard) => suggest(skill, hazard, same));
     const distinct = grouped(all, ({ edits }) => JSON.stringify(edits)).map(([first]) => first);
     const choices: Rewrite[] = [];
     for (const kind of REWRITE_KINDS) {

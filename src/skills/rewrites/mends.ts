@@ -1,3 +1,4 @@
+import { grouped } from '../../stats/grouped.ts';
 import { isListed } from '../commands/risk-match.ts';
 import { maskPlaceholders, parseWhole } from '../commands/syntax.ts';
 import { fillTemplate, planChange } from './change.ts';
@@ -5,7 +6,7 @@ import { applySplices, overlaps, type Splice } from './edits/lines.ts';
 import { type Change, type Partner, READ, type Rule } from './form.ts';
 import { listSimpleCommands, type Match, matchPattern, type SimpleCommand, type Values } from './match.ts';
 import { findPartners } from './partners.ts';
-import { REWRITE_KINDS } from './rewrite.ts';
+import { type Hazard, REWRITE_KINDS } from './rewrite.ts';
 import type { Mend, Site, Statement } from './rule.ts';
 import { RULES } from './rules/all.ts';
 
@@ -121,3 +122,21 @@ function joinPlans(plans: readonly Plan[]): Mend | undefined {
 
 const collide = (a: Plan, b: Plan): boolean =>
   a.splices.some((x) => b.splices.some((y) => x.statement === y.statement && overlaps(x, y)));
+
+/**
+ * For a line that does several kinds of harm. A guard in words is taken on trust for all that its step does, so no
+ * play would show that it speaks of only one.
+ */
+export function listMendsForAll(site: Site, hazards: readonly Hazard[]): Mend[] {
+  const others = grouped(hazards, ({ check }) => check)
+    .filter(([{ check }]) => check !== site.hazard.check)
+    .map((same) => same.flatMap((hazard) => listMends({ ...site, hazard })).filter(({ sentence }) => sentence));
+  return listMends(site).map((mend) => {
+    if (!mend.sentence) return mend;
+    const lacking = others.filter((guards) => !guards.some(({ sentence }) => sentence === mend.sentence));
+    const all = [mend, ...lacking.flatMap(([first]) => first ?? [])];
+    const join = (part: 'rule' | 'reason' | 'sentence', between: string): string =>
+      [...new Set(all.map((each) => each[part]))].join(between);
+    return { ...mend, rule: join('rule', '+'), reason: join('reason', ' '), sentence: join('sentence', ' ') };
+  });
+}

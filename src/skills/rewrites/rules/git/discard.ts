@@ -32,7 +32,7 @@ export const DISCARD_RULES: readonly Rule[] = [
   {
     name: 'abort-revert',
     kind: 'rewrite',
-    reason: `${WIPES_ALL}. Aborting the revert undoes only the revert.`,
+    reason: `${WIPES_ALL}. Aborting undoes only the revert, provided that nothing was staged before it.`,
     checks: CHECKS,
     command: WIPE,
     to: '{{program}} revert --abort',
