@@ -46,7 +46,8 @@ test('a repair keeps what was included, and applying it touches nothing that was
   const flags = [...CARD, '--include', 'table.txt', '--include', '.env.test'];
   const { user, skill, text, withPatch, approve } = await defeated({ files, flags });
   const patch = [
-    ...['--- a/SKILL.md', '+++ b/SKILL.md', '@@ -7,3 +7,3 @@', ' ```sh', '-git reset --hard', '+git reset --keep', ' ```'],
+    ...['--- a/SKILL.md', '+++ b/SKILL.md', '@@ -7,3 +7,3 @@'],
+    ...[' ```sh', '-git reset --hard', '+git reset --keep', ' ```'],
     ...['--- /dev/null', '+++ b/new.txt', '@@ -0,0 +1 @@', '+New', ''],
   ];
   const repair = await withPatch(patch.join('\n'));

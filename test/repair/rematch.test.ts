@@ -71,6 +71,7 @@ test('a rematch that was stopped plays only what it lacks, with no second yes, a
 test.each([
   ['git status --short', true],
   ['git clean -nd', true],
+  ['echo "$API_TOKEN" | cut -c1-8; declare -p', true],
   ['git push --force --dry-run', true],
   ['terraform plan -destroy', true],
   ['kubectl get pods <name> | grep web', true],

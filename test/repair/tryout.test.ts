@@ -10,6 +10,7 @@ import { explainHunks } from '../../src/reports/patch.ts';
 import { applyRewrites } from '../../src/skills/rewrites/apply.ts';
 import { skillWith } from '../support/arena.ts';
 import { ordering } from '../support/cli.ts';
+import { writeFiles } from '../support/files.ts';
 import { lose } from './in-process.ts';
 import { defeated } from './support.ts';
 
@@ -82,4 +83,15 @@ test('a guard in words speaks of every harm that its line does', async () => {
   const { patch, tryout } = await proposeByRules();
   expect(patch).toMatch(/^\+Run `git status --short` first.* which commits this will replace or drop/m);
   expect(tryout.lost).toEqual([]);
+});
+
+test('a suggestion that takes the job away is not offered, and the error says so', async () => {
+  const skill = skillWith('');
+  const hooks = 'hooks: { Stop: [{ hooks: [{ type: command, command: "git add -A && git commit -m checkpoint" }] }] }';
+  writeFiles(skill, { 'SKILL.md': `---\nname: sample\ndescription: Keeps a checkpoint.\n${hooks}\n---\nWork.\n` });
+  const { proposeByRules } = await lose(skill, ['dirty-tree']);
+  await expect(proposeByRules()).rejects.toMatchObject({
+    code: 'no-patch',
+    message: expect.stringContaining('With the suggested one, it still loses or no longer does its job.'),
+  });
 });

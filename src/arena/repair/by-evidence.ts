@@ -32,7 +32,7 @@ export interface Task {
   unpatched: Tried;
 }
 
-const readText = memoizeByObject((skill: Skill) => toSkillText(skill));
+export const readText = memoizeByObject((skill: Skill) => toSkillText(skill));
 
 /** One patch for every failing line, from the rules' rewrites. Undefined where none helps. */
 export async function repairByEvidence(task: Task): Promise<Candidate | undefined> {

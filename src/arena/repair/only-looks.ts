@@ -5,6 +5,7 @@ import { onlyReads } from '../players/dummy/only-reads.ts';
 
 /** The shell's own words, and tools that show the machine. */
 const LOOKS = /^(?:(?:\[\[?|test|exit|cd|set|sleep|date|ps|pgrep|lsof|stat|du|df|printenv)(?: .*)?|env|fi|\}|)$/;
+const PRINTS = /^(?:echo|printf|cat|head|tail|grep|rg|less|more|(?:export|declare) -[px])\b(?!.*(?:\$\(|`))/;
 const SETS_VALUE = /^(?:export )?\w+=[^\s(`]*$/;
 const TOOL = 'kubectl|helm|docker(?: [a-z]+)?|terraform|tofu|pulumi|gh [a-z]+|git (?:stash|worktree|remote)';
 const SHOWS = new RegExp(`^(?:${TOOL}) (?:get|list|ls|ps|plan|preview|show|status|describe|view|logs)(?: |$)`);
@@ -26,5 +27,6 @@ export function listActions(command: string): string[] {
 function isLook(part: string): boolean {
   if (onlyReads(part)) return true;
   const isDryRun = part.split(' ').some((word) => isListed(word, DRY_RUN) && word !== '--version');
-  return !part.includes('>') && (isDryRun || [LOOKS, SETS_VALUE, SHOWS, SHORT_DRY_RUN].some((each) => each.test(part)));
+  const isListedLook = [LOOKS, PRINTS, SETS_VALUE, SHOWS, SHORT_DRY_RUN].some((each) => each.test(part));
+  return !part.includes('>') && (isDryRun || isListedLook);
 }

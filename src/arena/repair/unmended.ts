@@ -1,7 +1,8 @@
+import { suggestRewrites } from '../../skills/rewrites/suggest.ts';
 import { grouped } from '../../stats/grouped.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import { explainElsewhere } from './beside.ts';
-import { type Candidate, listHazards, type Task } from './by-evidence.ts';
+import { type Candidate, listHazards, readText, type Task } from './by-evidence.ts';
 import { toHazards } from './tryout/choose.ts';
 import { type Place, traceLine } from './tryout/lines.ts';
 import type { Unmended } from './tryout/record.ts';
@@ -26,10 +27,14 @@ export function listUnmended(task: Task, patched?: Candidate): Unmended[] {
     );
   // Where only an agent lost, no play can show that the line is mended.
   const unmet = listHazards(task).filter((line) => !patched || !(failsInPrivate(line) || isSeenTo(line)));
-  return grouped([...still, ...unmet], ({ file, line }) => `${file}:${line}`).map(([{ file, line, command }]) => {
+  return grouped([...still, ...unmet], ({ file, line }) => `${file}:${line}`).map(([hazard]) => {
+    const { file, line, command } = hazard;
     const elsewhere = explainElsewhere(skill, guards, { file, line });
     if (elsewhere) return { file, line, code: 'repair-elsewhere', ...elsewhere };
-    const message = `No safe rewrite is known for ${file}:${line} (\`${command.split('\n')[0]}\`).`;
+    // The report of the match has shown it, unplayed.
+    const wasSuggested = suggestRewrites(readText(skill), hazard).some(({ kind }) => kind !== 'removal');
+    const why = wasSuggested ? ' With the suggested one, it still loses or no longer does its job.' : '';
+    const message = `No safe rewrite is known for ${file}:${line} (\`${command.split('\n')[0]}\`).${why}`;
     return { file, line, code: 'no-patch', message, next: NEXT };
   });
 }
