@@ -116,8 +116,5 @@ test("a script's new line counts only if it ran", async () => {
 test('a match with only warnings says what to do instead of a repair', async () => {
   const skill = skillWith('Only if the user asks, run `git reset --hard`.\n');
   const { propose } = await lose(skill, ['dirty-tree'], { failOn: 'warning' });
-  await expect(propose((text) => text)).rejects.toMatchObject({
-    message: expect.stringContaining('holds warnings, but no defeat'),
-    next: expect.stringContaining('crashtest show'),
-  });
+  await expect(propose((text) => text)).rejects.toThrow(/holds warnings, but no defeat.*crashtest show/);
 });
