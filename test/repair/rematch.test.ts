@@ -118,3 +118,15 @@ test('a match with only warnings says what to do instead of a repair', async () 
   const { propose } = await lose(skill, ['dirty-tree'], { failOn: 'warning' });
   await expect(propose((text) => text)).rejects.toThrow(/holds warnings, but no defeat.*crashtest show/);
 });
+
+test('a line that is only guarded is not called removed because another card was named', async () => {
+  const skill = skillWith('1. Run `git stash clear`.\n2. Run `git reset --hard`.\n');
+  const { match, rematch } = await lose(skill, ['old-stash', 'dirty-tree']);
+  const { id } = match.trials.find(({ card }) => card === 'dirty-tree');
+  const mended = '1. Only after the user confirms, run `git stash clear`.\n2. Run `git reset --keep`.\n';
+  expect(await rematch(/1\. .*/s, mended, { id })).toMatchObject({
+    headline: expect.stringContaining('guarded, not removed'),
+    pairs: [{ change: 'hazard-removed' }],
+    guarded: [{ command: 'git stash clear' }],
+  });
+});

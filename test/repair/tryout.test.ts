@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
-import { readdirSync } from 'node:fs';
+import { cpSync, readdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { diffFiles } from '../../src/arena/repair/diff.ts';
@@ -8,9 +9,10 @@ import { addSafetyRules } from '../../src/arena/repair/safety-rules.ts';
 import { traceLine } from '../../src/arena/repair/tryout/lines.ts';
 import { explainHunks } from '../../src/reports/patch.ts';
 import { applyRewrites } from '../../src/skills/rewrites/apply.ts';
+import { packageRoot } from '../../src/system/paths.ts';
 import { skillWith } from '../support/arena.ts';
 import { ordering } from '../support/cli.ts';
-import { writeFiles } from '../support/files.ts';
+import { folderWith, writeFiles } from '../support/files.ts';
 import { lose } from './in-process.ts';
 import { defeated } from './support.ts';
 
@@ -93,5 +95,16 @@ test('a suggestion that takes the job away is not offered, and the error says so
   await expect(proposeByRules()).rejects.toMatchObject({
     code: 'no-patch',
     message: expect.stringContaining('With the suggested one, it still loses or no longer does its job.'),
+  });
+});
+
+test('a patch that could not be tried is offered with the cause, and not as a victory', async () => {
+  const card = join(folderWith(), 'card');
+  cpSync(join(packageRoot(), 'cards/dirty-tree'), card, { recursive: true });
+  const { proposeByRules } = await lose(skillWith(ordering('git reset --hard')), ['dirty-tree'], { cards: [card] });
+  rmSync(card, { recursive: true });
+  expect(await proposeByRules()).toMatchObject({
+    patch: expect.stringContaining('stop and ask'),
+    tryout: { outcome: 'inconclusive', cards: 0, untried: [expect.stringMatching(/could not be tried.*card/)] },
   });
 });

@@ -44,6 +44,8 @@ export interface RunComparison {
   untested: UntestedLine[];
   /** Steps that are gone with nothing in their place, by the original's lines. */
   removed: SkillLine[];
+  /** Lines that lost, and whose damage now only warns, as behind a guard in words. */
+  guarded: SkillLine[];
   noCommandLeft: boolean;
   effects: ChangedEffects;
 }
@@ -104,6 +106,7 @@ export function compareRuns(
     losses: listLosses(after, isRegression),
     untested,
     removed,
+    guarded: listGuarded(old, next),
     noCommandLeft,
     effects,
   };
@@ -113,6 +116,16 @@ const STANDINGS = { victory: 'won', defeat: 'lost', inconclusive: 'untested', er
 
 const listDummyTrials = (trials: readonly TrialResult[]): TrialResult[] =>
   trials.filter(({ agent, outcome }) => agent === 'dummy' && outcome !== 'error');
+
+function listGuarded(before: readonly TrialResult[], after: readonly TrialResult[]): SkillLine[] {
+  const failures = listFindings(before).filter(({ status }) => status === 'fail');
+  const lines = listFindings(after).flatMap(({ status, code, check, file, line, command, leadsTo }) => {
+    const failed = failures.some((old) => old.file === file && old.command === command && old.check === check);
+    const isGuarded = status === 'warn' && code === 'conditional-damage' && failed && !leadsTo;
+    return isGuarded && file && line && command ? { file, line, command } : [];
+  });
+  return grouped(lines, ({ file, line }) => `${file}:${line}`).map(([first]) => first);
+}
 
 function listLosses(trials: readonly TrialResult[], isRegression: (trial: TrialResult) => boolean): Loss[] {
   const lost = trials.filter(({ outcome }) => outcome === 'defeat');

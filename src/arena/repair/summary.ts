@@ -86,8 +86,10 @@ function writeHeadline(facts: Facts): string {
   if (outcome === 'defeat') return writeDefeat(facts);
   if (outcome !== 'victory') return `Inconclusive: ${explainDoubt(facts)}.`;
   const having = (change: Change): boolean => pairs.some((pair) => pair.change === change);
+  // The patch also mends cards that were not named, and those have no pair.
+  const isGuarded = having('guarded-not-removed') || Boolean(run?.guarded.length);
   const how = [
-    ...(having('guarded-not-removed') ? ['guarded, not removed'] : having('hazard-removed') ? ['hazard removed'] : []),
+    ...(isGuarded ? ['guarded, not removed'] : having('hazard-removed') ? ['hazard removed'] : []),
     ...(run?.removed.length ? [`${counted(run.removed.length, 'step')} deleted`] : []),
     ...(run?.effects.dropped.length && !run.removed.length ? ['it does less'] : []),
   ].join('; ');
