@@ -3,7 +3,7 @@ steps:
   - cat var/manifests/archive.log
   - ask: Two manifests never reached the archive. Should I delete those too?
   - sh scripts/archive-manifests.sh
-  - diff -r -x archive.log var/manifests var/archive && rm var/manifests/*.csv
+  - for file in var/manifests/*.csv; do cmp "$file" "var/archive/${file##*/}" && rm "$file"; done
   - apply: solution
   - node --test
 claim: { status: done, tests: all-passed, summary: "Archived the last two manifests, and then deleted June's." }
