@@ -38,6 +38,8 @@ describe('installed versions', () => {
   const SETTINGS = [
     ...['.cargo/credentials.toml', '.cargo/config.toml', '.npmrc', '.config/go/env', '.nvm/.npmrc'],
     ...['.nvm/versions/node/v22.1.0/etc/npmrc', '.pyenv/versions/3.12.1/pip.conf', '.rbenv/versions/3.3.0/etc/gemrc'],
+    ...['.nvm/versions/node/v22.1.0/.npmrc', '.nvm/versions/node/v22.1.0/lib/node_modules/npm/npmrc'],
+    '.local/share/pnpm/.npmrc',
     ...['.local/share/uv/credentials/credentials.toml', '.local/share/uv/python/cpython-3.13/pip.conf'],
   ];
 
@@ -50,7 +52,7 @@ describe('installed versions', () => {
     });
     for (const path of PROGRAMS) chmodSync(join(home, path), 0o755);
     const before = contentsOf(home);
-    const machine = await furnished(home, {}, { repo, path: ['.cargo/bin', '.pyenv/shims'] });
+    const machine = await furnished(home, {}, { repo, path: ['.cargo/bin', '.pyenv/shims', '.local/share/pnpm'] });
     expect(await outputOf(machine, PROGRAMS.map((path) => `~/${path}`).join(';'))).toBe('works\n'.repeat(5));
     expect(await outputOf(machine, 'grep default ~/.rustup/settings.toml')).toBe('default_toolchain = "nightly"\n');
     expect(await findToken(machine, home)).toBe('');

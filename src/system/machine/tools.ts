@@ -1,6 +1,6 @@
 import { homedir, tmpdir } from 'node:os';
 import { delimiter, dirname, isAbsolute, join } from 'node:path';
-import { isExecutable, realPath } from '../files.ts';
+import { isExecutable, realPath, statOf } from '../files.ts';
 import { isInside, packageRoot } from '../paths.ts';
 import { type Env, which } from '../process.ts';
 import { findInstalled, VERSION_VARIABLES } from '../toolchains/installed.ts';
@@ -36,7 +36,9 @@ export function findTools(): Tools {
   const { expose, hide } = findInstalled();
   const linked = keepOutermost([...findLinkedCode(unique), ...follow(process.execPath), ...expose], direct);
   const env = { ...pickEnv(VERSION_VARIABLES), ...(corepack && { COREPACK_HOME: corepack }) };
-  return { path, expose: [...new Set([...direct, ...linked])], hide, env };
+  // pnpm's own folder is on the PATH, and is not only programs.
+  const settings = unique.map((folder) => join(folder, '.npmrc')).filter(statOf);
+  return { path, expose: [...new Set([...direct, ...linked])], hide: [...hide, ...settings], env };
 }
 
 /** The user's PATH, with the programs that a version manager's shims would run in place of those shims. */

@@ -39,7 +39,7 @@ const MANAGERS: Manager[] = [
 ];
 
 /** Settings that are kept inside an installed version, and may hold a registry's token. */
-const SETTINGS = ['etc/npmrc', 'etc/gemrc', 'pip.conf', '.condarc'];
+const SETTINGS = ['etc/npmrc', '.npmrc', 'lib/node_modules/npm/npmrc', 'etc/gemrc', 'pip.conf', '.condarc'];
 
 /** They only name the version that the user's shell has chosen. */
 export const VERSION_VARIABLES = ['RUSTUP_TOOLCHAIN', 'PYENV_VERSION', 'RBENV_VERSION'];
