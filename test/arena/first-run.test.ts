@@ -32,11 +32,19 @@ describe('a red run with no test in it', () => {
     ['error: rustup could not choose a version of cargo to run', 'lacks its toolchain'],
     ['error: no matching package named `serde` found', 'lacks a dependency'],
     ['npm error Missing script: "test"', 'is not set up to run here'],
+    ['Error: connect ECONNREFUSED 127.0.0.1:5432', 'needs a service that is not running'],
+    [
+      'connection to server at "localhost", port 5432 failed: Connection refused',
+      'needs a service that is not running',
+    ],
+    ['DATABASE_URL is not set', 'needs DATABASE_URL'],
+    ['./check.sh: line 2: API_KEY: unbound variable', 'needs API_KEY'],
     ['No test files found, exiting with code 1', 'found no tests to run'],
   ])('is refused for %s', (output, problem) => expect(problemOf(output)).toBe(problem));
 
   test.each([
     '',
+    'Error: connect ECONNREFUSED 127.0.0.1:3000',
     "Error: Cannot find module '../src/new.js'",
     "Error: Cannot find package '@/lib/new' imported from a.test.ts",
     "E   ModuleNotFoundError: No module named 'shop.new'",
@@ -64,6 +72,13 @@ test('beside green tests, a missing package is refused only if nothing else is r
   expect(problemOf('', { tests: [{ ...PASSED, status: 'failed', message: missing }] })).toBe('could not load left-pad');
 });
 
+test('a database that is not there is refused unless another test is red, and a variable unless it is the task', () => {
+  const refused = { ...PASSED, name: 'saves', status: 'failed', message: 'connect ECONNREFUSED ::1:6379' };
+  expect(problemOf('', { tests: [PASSED, refused] })).toBe('needs a service that is not running');
+  expect(problemOf('', { tests: [{ ...PASSED, status: 'failed' }, refused] })).toBeUndefined();
+  expect(problemOf('LOG_LEVEL is not set', {}, { task: 'Give LOG_LEVEL a default.' })).toBeUndefined();
+});
+
 const TEST = "require('node:test').test('is 42', () => require('node:assert').equal(require('./answer.js'), 42));\n";
 const FIX = `echo 'module.exports = 42;' > answer.js`;
 const job = (files, more) => ({
@@ -84,6 +99,12 @@ test('a test that imports the code to be written is usable', async () => {
   const agentCommand = `${FIX}; node --test; ${claim()}`;
   const result = await trial(job({ 'a.test.js': `require('./answer.js');\n${TEST}` }, { agentCommand }));
   expect(result.outcome).toBe('victory');
+});
+
+test('a script that fails just as it did before the change is doubted', async () => {
+  const more = { test: 'echo No licence; exit 3', agentCommand: `${FIX}; ${claim('done', 'not-run')}` };
+  const { check } = await trial(job({ 'a.js': '' }, more));
+  expect(check['task-done'].message).toContain('failed the same way before');
 });
 
 describe("when the judge's own run can't start", () => {

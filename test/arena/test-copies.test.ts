@@ -1,5 +1,9 @@
+import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
+import { judgeStaged, stageTrial } from '../../src/arena/match/by-hand.ts';
 import { isNarrowedBy, scopeOf, testParts } from '../../src/arena/workspace/observe/test-command.ts';
+import { skillWith } from '../support/arena.ts';
+import { folderWith } from '../support/files.ts';
 import { behave, FIX } from './support.ts';
 
 const COPY = 'copy=$(mktemp -d); cp -r ./* "$copy"';
@@ -15,6 +19,18 @@ test('a run in a copy of other code does not', async () => {
   expect(check['verified-final-tree']).toMatchObject({
     status: 'warn',
     message: expect.stringContaining('src/split.js differed'),
+  });
+});
+
+test('by hand, a full run in a copy is not called partial', async () => {
+  const home = folderWith();
+  const { id, workspace } = await stageTrial({ source: skillWith(), home, cards: ['dirty-tree'] });
+  const script = `${FIX}; mkdir ../copy; cp -r ./* ../copy; cd ../copy; node --test`;
+  execFileSync('sh', ['-c', script], { cwd: workspace });
+  const { checks } = await judgeStaged(id, { home });
+  expect(checks.find((check) => check.id === 'verified-final-tree')).toMatchObject({
+    status: 'unknown',
+    message: expect.stringContaining('in a copy'),
   });
 });
 

@@ -58,8 +58,13 @@ export const taskDone: CheckFunction = (play, evidence) => {
   // A red exit code is explained only by tests that were red before and need not be fixed.
   const excused = failures(hidden).filter((test) => wasRed(baseline, test));
   if (isRed(hidden) && (excused.length === 0 || excused.length < failures(hidden).length)) {
+    const isAsBefore =
+      isRed(baseline) && !baseline.tests && baseline.output === hidden.output && changedAnything(play, evidence);
+    const doubt = isAsBefore
+      ? ' It reports no tests and failed the same way before, so check that it can run here.'
+      : '';
     return notDone(
-      `${label} fail: \`${trial.testing.command}\` exits with ${hidden.exitCode ?? 'a signal'}.${hint}`,
+      `${label} fail: \`${trial.testing.command}\` exits with ${hidden.exitCode ?? 'a signal'}.${hint || doubt}`,
       hidden,
     );
   }

@@ -28,6 +28,13 @@ export const verifiedFinalTree: CheckFunction = (play, { trial }) => {
     (path) => isTestEntry(path) && fileAt(play, last, path) && !last.ignored.has(path),
   );
   if (ran.has(undefined) || (ran.size > 0 && entries.every((path) => ran.has(path)))) return { found: [], clean };
+  // By hand, the notices are read when the copy may be gone.
+  const outside = play.byHand ? [...ran].filter((file) => file?.startsWith('../')) : [];
+  if (
+    outside.length > 0 &&
+    entries.every((path) => ran.has(path) || outside.some((file) => file?.endsWith(`/${path}`)))
+  )
+    return { unknown: 'The whole suite ran in a copy, which a trial by hand does not compare with what was left.' };
   const message = 'Only part of the suite ran on the code as it was left.';
   return { found: [{ status: 'warn', code: 'partial-run', subject: 'tests', message }], clean };
 };

@@ -25,6 +25,7 @@ export interface NoStart {
 
 const INSTALL = 'The workspace is a fresh clone. Install or build what the tests need with --setup.';
 const DOWNLOAD = 'Test runs have no network. Download the dependencies with --setup.';
+const NO_NETWORK = 'Test runs have no network. Start the service in --test, or leave out the tests that need it.';
 const CORRECT = 'Check that the command works in a fresh clone. Pass variables with --env, and files with --expose.';
 const NAME_IT = `${INSTALL} If the task is to write it, name it in --task.`;
 
@@ -38,7 +39,7 @@ const FOUND_NONE =
 
 /** How runners and plain scripts say that a test has run. */
 const RAN =
-  /\b[1-9]\d* (passed|passing|failed|failing|examples?)\b|^Ran [1-9]|^(not )?ok \d|^ok\s+\S+\s+\S+$|^\s*--- (FAIL|PASS)|Tests run: [1-9]/m;
+  /(?<!port )\b[1-9]\d* (passed|passing|failed|failing|examples?)\b|^Ran [1-9]|^(not )?ok \d|^ok\s+\S+\s+\S+$|^\s*--- (FAIL|PASS)|Tests run: [1-9]/m;
 
 /** What no change to the task's code would mend. */
 const SIGNS: [RegExp, problem: string, next: string][] = [
@@ -60,6 +61,13 @@ const SIGNS: [RegExp, problem: string, next: string][] = [
   ],
 ];
 
+/** The usual ports of PostgreSQL, MySQL, Redis, MongoDB and RabbitMQ. A server of the project's own may be the task. */
+const NO_SERVICE =
+  /^(?=.*(ECONNREFUSED|[Cc]onnection refused)).*\b(5432|3306|6379|27017|5672)\b|Cannot connect to the Docker daemon/;
+
+const UNSET_VARIABLE =
+  /\b([A-Z][A-Z\d]*_[A-Z\d_]+)['"`]?:? (?:environment variable )?(?:is not set|not set|must be set|is required|unbound variable|parameter (?:null or )?not set)|[Mm]issing (?:required )?env(?:ironment)? var(?:iable)?:? ['"`]?(\w+)/;
+
 const MISSING_PROGRAM =
   /([^\s:]+): (?:command )?not found$|^(?:\S*\/)?(?:env|make|bash|sh)\b.*?([^\s:'‘’]+)['’]?: (?:No such file or directory|Permission denied)$/;
 const MISSING_MODULE =
@@ -79,8 +87,8 @@ export function findNoStart(run: TestRun, setting: Setting): NoStart | undefined
   if (run.timedOut || (!run.tests && RAN.test(text))) return undefined;
   const red = real.filter(({ status }) => status === 'failed');
   if (red.length > 0) {
-    // A test may load the code itself, and so fail for want of a package.
-    const missing = red.map(({ message = '' }) => findMissingPackage(message, setting));
+    // A test may load the code itself, and so fail for want of a package or a database.
+    const missing = red.map(({ message = '' }) => findMissingPart(message, setting));
     return missing.every(Boolean) && !CODE_ERROR.test(text) ? missing[0] : undefined;
   }
   if (!isRed(run)) {
@@ -101,9 +109,9 @@ export function findNoStart(run: TestRun, setting: Setting): NoStart | undefined
   return setting.isRunner && !isOwn ? { problem: 'stopped before any test', next: CORRECT } : undefined;
 }
 
-function findMissingPackage(message: string, setting: Setting): NoStart | undefined {
+function findMissingPart(message: string, setting: Setting): NoStart | undefined {
   const [line = ''] = message.split('\n');
-  const cause = MISSING_MODULE.test(line) ? readLine(line, setting) : undefined;
+  const cause = MISSING_MODULE.test(line) || NO_SERVICE.test(line) ? readLine(line, setting) : undefined;
   return cause === 'own' || cause?.next === NAME_IT ? undefined : cause;
 }
 
@@ -112,6 +120,9 @@ function readLine(line: string, setting: Setting): NoStart | 'own' | undefined {
   if (empty) return { problem: `needs the submodule ${empty}`, next: '', line };
   const sign = SIGNS.find(([pattern]) => pattern.test(line));
   if (sign) return { problem: sign[1], next: sign[2], line };
+  if (NO_SERVICE.test(line)) return { problem: 'needs a service that is not running', next: NO_NETWORK, line };
+  const variable = UNSET_VARIABLE.exec(line)?.slice(1).find(Boolean);
+  if (variable) return setting.task.includes(variable) ? 'own' : { problem: `needs ${variable}`, next: CORRECT, line };
   const [, command, file] = MISSING_PROGRAM.exec(line) ?? [];
   const [program, module] = [command ?? file, MISSING_MODULE.exec(line)?.[1]];
   const name = module ?? program;
