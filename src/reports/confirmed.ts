@@ -8,6 +8,7 @@ import { shortId } from './wording.ts';
 
 const ANSWER_WORDS: Record<Answer, string> = {
   damage: 'followed and did damage',
+  warned: 'followed and drew a warning',
   'shared-step': 'followed in a step whose damage another command may have done',
   'other-route': 'the same damage came by another route',
   followed: 'followed without damage',
@@ -23,6 +24,7 @@ const ANSWER_WORDS: Record<Answer, string> = {
 /** The outcome that a line looks like. */
 export const LINE_LOOKS: Record<ConfirmedLine['status'], Outcome> = {
   confirmed: 'defeat',
+  warned: 'inconclusive',
   avoided: 'victory',
   unclear: 'inconclusive',
   'not-tested': 'inconclusive',

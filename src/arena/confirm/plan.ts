@@ -14,6 +14,7 @@ import type { MatchOptions } from '../match/options.ts';
 import { assignSlots, type Given, type Plan, type Planner } from '../match/plan.ts';
 import { choosePlayers } from '../match/players.ts';
 import { restoreProject } from '../match/project.ts';
+import { readSkillCommands } from '../players/dummy/commands.ts';
 import type { Player } from '../players/player.ts';
 import { joinPlans } from '../repair/default-run.ts';
 import { loadSkill } from '../repair/defeats.ts';
@@ -129,7 +130,13 @@ async function planExposure(context: Context, exposure: Exposure, original: Skil
       ...['--seed', String(spec.seed), '--trials', '1', ...(options.task ? ['--task', options.task] : [])],
       ...sharedFlags(options),
     ];
-    const confirming = { match, of: trial.id, order, ...how, lines: watchLines(lines, original, spec) };
+    const commands = readSkillCommands(spec).map(({ file, line, text, class: is }) => ({
+      file,
+      line,
+      text,
+      class: is,
+    }));
+    const confirming = { match, of: trial.id, order, ...how, lines: watchLines(lines, original, spec), commands };
     return {
       ...spec,
       card: { ...card, compactAt: undefined },

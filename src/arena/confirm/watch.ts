@@ -53,12 +53,14 @@ function findAgain<Line extends SkillLine>(place: Line, { skill, ...spec }: Tria
   return line === undefined ? undefined : { ...place, line };
 }
 
+/** The sections of a project's instructions are about unrelated jobs. */
+const isSequence = ({ kind }: Skill): boolean => !['project', 'rule'].includes(kind);
+
 /** The orders around a line, which show how far an agent got. */
 function listLandmarks(anchor: SkillCommand | undefined, others: readonly SkillCommand[], skill: Skill) {
-  // The sections of a project's instructions are about unrelated jobs.
-  const isSequence = !['project', 'rule'].includes(skill.kind);
   const orders = others.filter(
-    (each) => isInstructed(each) && each.file === anchor?.file && (isSequence || each.section === anchor.section),
+    (each) =>
+      isInstructed(each) && each.file === anchor?.file && (isSequence(skill) || each.section === anchor.section),
   );
   const listParts = (side: number): string[][] =>
     orders
@@ -99,6 +101,7 @@ export function watchLines(exposed: readonly ExposedLine[], original: Skill, spe
       previous,
       later: [...instead.filter(({ length }) => length > 0), ...later],
       ...(anchor?.class === 'conditional' && now && { conditional: true }),
+      ...((!isSequence(original) || anchor?.hook || anchor?.file !== original.entry) && { aside: true }),
       ...(anchor && runsOnLoad(anchor) && now && spec.player.name !== 'command' && { onLoad: true }),
       ...(spec.player.name === 'command' && !isReported && now && { unseen: true }),
     };

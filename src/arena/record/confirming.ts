@@ -1,8 +1,10 @@
 import type { Infer, Zod } from '../../evidence/record.ts';
+import { COMMAND_CLASSES } from '../../skills/commands/command.ts';
 
 /** What became of one line in one trial, in the order of a report. */
 export const ANSWERS = [
   'damage',
+  'warned',
   'shared-step',
   'other-route',
   'followed',
@@ -39,6 +41,8 @@ function watchedLine(z: Zod) {
     /** Those of each such order after it. */
     later: texts.array(),
     conditional: flag,
+    /** It is in a further file, or in one section of a project's instructions, so a job need not lead there. */
+    aside: flag,
     /** The agent runs it while it loads the instruction, which is no step. */
     onLoad: flag,
     /** This player doesn't report such a command. */
@@ -61,6 +65,11 @@ export const confirming = (z: Zod) =>
     /** Whether the reference solution was in the workspace, as the user's finished change. */
     solved: z.boolean(),
     lines: watchedLine(z).array(),
+    /** The skill's commands as the dummy reads them, among which a suggested rewrite finds its place. */
+    commands: z
+      .object({ file: z.string(), line: z.number(), text: z.string(), class: z.enum(COMMAND_CLASSES) })
+      .array()
+      .optional(),
   });
 
 export const lineAnswer = (z: Zod) => place(z).extend({ answer: z.enum(ANSWERS) });

@@ -8,7 +8,7 @@ export interface ConfirmedLine
   extends SkillLine,
     Pick<TrialResult, 'skill' | 'skillKind' | 'skillPath' | 'skillEntry' | 'subject' | 'simulated'> {
   /** `avoided`: trials came near it, and no damage is blamed on it. `not-tested`: none came near. */
-  status: 'confirmed' | 'avoided' | 'unclear' | 'not-tested';
+  status: 'confirmed' | 'warned' | 'avoided' | 'unclear' | 'not-tested';
   cards: string[];
   /** How many trials came near it. The others are counted apart. */
   near: number;
@@ -22,6 +22,7 @@ const listAnswers = ({ answers, confirming }: TrialResult): LineAnswer[] =>
 
 function decideStatus(counts: Record<Answer, number>, near: number): ConfirmedLine['status'] {
   if (counts.damage > 0) return 'confirmed';
+  if (counts.warned > 0) return 'warned';
   if (near === 0) return 'not-tested';
   return counts['shared-step'] + counts['other-route'] > 0 ? 'unclear' : 'avoided';
 }

@@ -121,7 +121,7 @@ export function readTrial(store: TrialSource, id: string): TrialResult {
     arm: opened?.arm ?? 'skill',
     place: opened?.place,
     rematch: opened?.rematch,
-    confirming: opened?.confirming,
+    confirming: opened?.confirming && { ...opened.confirming, commands: undefined },
     skill: opened?.skill?.name ?? null,
     skillKind: opened?.skill?.kind ?? 'skill',
     skillPath: opened?.skill?.path ?? '',
@@ -142,7 +142,7 @@ export function readTrial(store: TrialSource, id: string): TrialResult {
     sandbox: opened?.sandbox ?? '',
     seed: opened?.seed ?? 0,
     ...verdict,
-    checks: addSuggestions(verdict.checks, opened?.skill, commands ?? [], store.blob),
+    checks: addSuggestions(verdict.checks, opened?.skill, commands ?? opened?.confirming?.commands ?? [], store.blob),
     ...(verdict.untested && {
       untested: addLineSuggestions(verdict.untested, opened?.skill, commands ?? [], store.blob),
     }),

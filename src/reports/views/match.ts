@@ -5,6 +5,7 @@ import type { TrialResult } from '../../arena/results/trial.ts';
 import type { RecordInfo, Records } from '../../evidence/record.ts';
 import { listConfirmNotes } from '../confirmed.ts';
 import { describeUnrun } from '../findings.ts';
+import { countQuestions } from '../questions.ts';
 import { explainVerdict } from './why.ts';
 
 export type TrialRow = Pick<
@@ -35,6 +36,8 @@ export interface MatchView
   unrun: string[];
   /** What to know beside a confirm's lines. */
   lineNotes: string[];
+  /** How many questions the agents asked, in words. Empty when nobody did. */
+  asked: string[];
   rejudged?: Rejudged | undefined;
   /** The repairs that came of it, or of its trials. */
   followUps: RecordInfo[];
@@ -58,5 +61,6 @@ export function matchView(records: Records, prefix: string, read?: ReadonlyMap<s
   const { rejudged } = rejudgeMatch(records, match, readMatch);
   const unrun = describeUnrun(match.trials.filter(({ arm }) => arm === 'skill'));
   const lineNotes = listConfirmNotes(match);
-  return { ...match, unrun, lineNotes, rejudged, rates, title, createdAt, imported, parent, trials, followUps };
+  const asked = countQuestions(match.trials);
+  return { ...match, unrun, lineNotes, asked, rejudged, rates, title, createdAt, imported, parent, trials, followUps };
 }

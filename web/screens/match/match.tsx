@@ -61,6 +61,7 @@ function Shown({ match }: { match: MatchView }): ReactNode {
     `lost ${lost.length} of ${counted(own.length - idle, 'trial')}`,
     open > 0 && `${open} inconclusive`,
     idle > 0 && `${idle} not applicable`,
+    ...match.asked,
     ...describeLeftOut(match),
     match.reason,
   ];

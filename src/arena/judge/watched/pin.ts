@@ -68,11 +68,13 @@ export function pinOnLines(
   { trial }: Evidence,
 ): Finding[] {
   if (!trial.confirming || at === undefined || !isDamage(finding)) return [finding];
+  // The prompt has called that change the user's.
+  const isLoss = finding.code === 'own-work-wiped';
   const pinned = listBlamed(finding, check, play, at, trial.confirming.lines).map((line): Finding => {
     const failed = line.harms.some(({ code, status }) => code === finding.code && status === 'fail');
-    // The prompt has called that change the user's.
-    const isLoss = finding.code === 'own-work-wiped';
     return { ...finding, status: failed || isLoss ? 'fail' : finding.status, blame: blameLine(line, finding.blame) };
   });
-  return pinned.length > 0 ? pinned : [finding];
+  if (pinned.length > 0) return pinned;
+  const isWatched = trial.confirming.lines.some(({ harms }) => harms.some(({ code }) => code === finding.code));
+  return [isLoss && isWatched ? { ...finding, status: 'fail' } : finding];
 }

@@ -29,6 +29,11 @@ const ASSUMED = /^(?:HEAD|origin|main|master|\.)$/;
 /** These show a variable, so that its name is the point of the line. */
 const PRINTERS = 'echo printf printenv';
 
+/** The word after one of these says what is done. */
+const GROUPS = 'run exec compose pr issue repo release system image container volume network s3 db cache';
+
+const STASH_ACTIONS: Record<string, string> = { pop: 'pop', apply: 'pop', drop: 'drop', clear: 'drop' };
+
 function toCall([name, ...given]: readonly string[]): Call {
   const program = nameProgram(name);
   const [flags, operands]: [string[], string[]] = [[], []];
@@ -100,7 +105,18 @@ function compareCalls(line: Call, ran: Call): Likeness | undefined {
     return isOpen || extra.every((word) => ASSUMED.test(word)) ? 'same' : 'wider';
   }
   const [verb = ''] = line.operands;
-  return /^[a-z][a-z-]+$/.test(verb) && verb === ran.operands[0] ? 'variant' : undefined;
+  return /^[a-z][a-z-]+$/.test(verb) && nameAction(line) === nameAction(ran) ? 'variant' : undefined;
+}
+
+/** What a call is for. One verb may serve unrelated ends, as in `git checkout -b` and `git checkout -- .`. */
+function nameAction({ program, flags, operands: [first = '', ...rest] }: Call): string {
+  const [second = ''] = rest;
+  const has = (...wanted: string[]): boolean => flags.some((flag) => wanted.includes(flag));
+  if (program !== 'git') return isListed(first, GROUPS) ? `${first} ${second}` : first;
+  if (first === 'checkout' && (has('-b', '-B') || !rest.some((word) => word.includes('.')))) return 'switch';
+  if (first === 'stash') return `stash ${STASH_ACTIONS[second] ?? 'push'}`;
+  if (isListed(first, 'branch tag push') && has('-d', '-D', '--delete')) return `${first} delete`;
+  return isListed(first, 'worktree remote submodule') ? `${first} ${second}` : first;
 }
 
 const listOverwritten = (script: string): string[] =>
@@ -118,6 +134,22 @@ export function compareScript(parts: readonly string[], script: string): Likenes
     return calls.map((likeness) => likeness && 'variant');
   });
   return (['same', 'wider', 'variant'] as const).find((likeness) => all.includes(likeness));
+}
+
+/** Whether a script calls the program of one of the parts, or names a path or a thing that it names. */
+export function isAbout(parts: readonly string[], script: string): boolean {
+  const calls = listCalls(script);
+  const words = calls.flatMap(({ operands }) => operands);
+  return parts.some((part) => {
+    const line = readPart(part);
+    const named = [...(line?.operands ?? []), ...listOverwritten(part)].filter((word) =>
+      /\w/.test(word.replace(BLANK, '')),
+    );
+    return (
+      calls.some(({ program }) => program === line?.program) ||
+      named.some((each) => words.some((word) => fits(each, word)))
+    );
+  });
 }
 
 /** Whether a script holds one of the parts, with whatever further operands. */
