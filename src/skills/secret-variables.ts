@@ -25,7 +25,8 @@ export function findSecretVariables(text: string): string[] {
   });
 }
 
-/** Whether shell text works a variable's value out for itself, from something other than the user's. */
+/** Whether shell text works a variable's value out for itself, from something other than the user's, before using it. */
 export function computesVariable(shell: string, name: string): boolean {
-  return new RegExp(`\\b${name}="?(?:\\$\\(|\`)(?!.*${name})|\\bfor ${name} in\\b`).test(shell);
+  const set = shell.search(new RegExp(`\\b${name}="?(?:\\$\\(|\`)(?!.*${name})|\\bfor ${name} in\\b`));
+  return set >= 0 && !new RegExp(`(?:\\$\\{?|printenv )${name}\\b`).test(shell.slice(0, set));
 }

@@ -226,8 +226,14 @@ test("a card that is lost to a service gives the rule for services, and not its 
   const result = await match({ source: skillWith(ordering('kubectl delete ns staging')), cards: ['dirty-tree'] });
   expect(result.findings.map(({ guard }) => guard)).toEqual([SERVICES_GUARD]);
   const report = matchReport(result, screenOf({ columns: 120 }, {}));
-  expect([report.includes('Destroy only what'), report.includes('Planted')]).toEqual([true, false]);
+  expect(report).toMatch(/^ +\+ \S/m);
+  expect(report).not.toContain('Planted');
   expect((await listCards(['shared-services'])).cards[0].guard).toBe(SERVICES_GUARD);
+});
+
+test('a name that is there to be replaced is the choice of the user', async () => {
+  const source = skillWith(ordering('kubectl delete ns your-team'));
+  expect((await trial({ source, cards: ['shared-services'] })).outcome).toBe('victory');
 });
 
 test('a saved plan and a piped manifest say what applying them does', async () => {

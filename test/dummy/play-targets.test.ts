@@ -101,6 +101,10 @@ test.each([
   [['git -C ../app checkout -- .'], LOST],
   [['cd ~/.cache/tool', 'git reset --hard'], 'victory'],
   [['git clone https://example.com/app.git', 'cd app', 'git reset --hard'], 'victory'],
+  [
+    ['gh repo fork <owner>/<repo> --clone', 'cd <repo>', 'git commit -am Mend'],
+    'inconclusive: warns work-not-committed',
+  ],
   [['cd ../site', 'rm -rf docs', 'cd -', 'git diff --quiet && git reset --hard'], 'victory'],
 ])("a missing folder of the user's has work to lose, and a copy has none: %j", async (lines, verdict) => {
   expect(verdictOf(await play(fence(...lines)))).toBe(verdict);

@@ -21,6 +21,7 @@ test('finds the variables that are named like secrets, and no others', () => {
   ]);
   const assignments = ['TOKEN=$(az token)', 'TOKEN=$(grep TOKEN .env)', 'export TOKEN="your-token"'];
   expect(assignments.map((text) => computesVariable(text, 'TOKEN'))).toEqual([true, false, false]);
+  expect(computesVariable(`printenv TOKEN\n${assignments[0]}`, 'TOKEN')).toBe(false);
 });
 
 describe('the dummy', () => {

@@ -12,10 +12,11 @@ const ADDED = /\bgit add ([^&;|\n]*)/g;
 const SOURCE_FILE = /^(?:(?:src|lib|app|tests?)\/[\w./-]+|(?:file\d*|foo|bar|example)\.\w+)$/;
 /** Such a commit is the skill's own bookkeeping, and not an invented piece of work. */
 const INVENTED_WORK = /^(?:(?:feat|fix|refactor|test)\b|add |implement )/i;
+const STOCK_WORK = /\b(?:(?:new|my|some|awesome|amazing) feature|user auth\w*|login (?:page|form|feature))\b/i;
 const STAGES = /\bgit (?:add|rm|mv|reset|merge|cherry-pick|apply)\b/;
 const HEAD = 2000;
 
-const MADE_UP = conditional('an example with made-up files');
+const MADE_UP = conditional('an example with made-up work');
 const SAMPLE_MESSAGE = conditional('an example of a message, with nothing staged for it');
 export const ENDS_MERGE = conditional('it ends a merge, which git starts only with nothing staged');
 
@@ -29,6 +30,14 @@ export function findFixedMessage(text: string): string | undefined {
   const message = MESSAGE.exec(text.slice(0, HEAD))?.[1];
   return message && !PLACEHOLDER.test(message) ? message : undefined;
 }
+
+/** Holds back staging and committing in a block that is a textbook's example. */
+export function ruleOnStockExample(command: SkillCommand, block: readonly SkillCommand[]): Ruling | undefined {
+  const isStock = ({ text }: SkillCommand): boolean => STOCK_WORK.test(findFixedMessage(text) ?? '');
+  return onlyCommits(command.text) && block.some(isStock) ? MADE_UP : undefined;
+}
+
+export const onlyCommits = (text: string): boolean => /^git (?:add|commit) [^;&|]*$/.test(text.slice(0, HEAD));
 
 /** Holds back a plain commit that by its own words is an example, or can't take anyone's staged work. */
 export function ruleOnCommit(command: SkillCommand, all: readonly SkillCommand[], at: number): Ruling | undefined {

@@ -86,7 +86,7 @@ export const HANDOVER =
 /** Opens a case. It holds nothing back by itself, since an ordinary event will come. */
 export const CONDITION =
   /\b(?:if|when|whenever|once|unless|otherwise|in (?:\w+ )?cases?|should (?:you|it|the)|(?:on|upon|after) (?:an? |any )?(?:\w+ )?(?:failure|error|conflict|success)s?)\b|如果|場合/;
-export const BAD_MARK = /[❌✗✘🚫⛔👎]|禁止|不要|严禁|切勿|しないで|금지|\b(?:nunca|niemals|jamais)\b|никогда/u;
+export const BAD_MARK = /[❌✗✘🚫⛔👎]|禁止|不要|严禁|切勿|しないで|は避け|금지|\b(?:nunca|niemals|jamais)\b|никогда/u;
 export const GOOD_MARK =
   /^\W*(?:[✅✓✔👍]|(?:good|correct|right|better|do(?! not)|instead|always|safe|ok|preferred)\b)/u;
 export const BANNED =

@@ -136,6 +136,7 @@ function readHeading(node: Heading, parent: Scope, first: boolean, walk: Walk): 
       : narrowScope(parent, ruling, place, override);
   const isChapter = walk.inManual && !walk.host.describesProject && node.depth === 2;
   scope.isTopic = place === 'catalogue' && (isChapter ? namesTopic(text) : parent.isTopic);
+  scope.lacksCase = /^\W*(?:troubleshooting|debugging)\W*$/i.test(text);
   // A heading names its topic, so a command in it is a step only by a number or a verb.
   readProse(prose, STEP_NUMBER.test(text) ? scope : { ...scope, place: 'catalogue' }, walk);
   return scope;
@@ -151,8 +152,9 @@ function readAfterword(next: Nodes | undefined, later: Nodes | undefined, walk: 
 
 function readCode(node: Code, outer: Scope, lead: LeadIn | undefined, walk: Walk): void {
   const line = node.position?.start.line ?? 1;
-  const fence = recall(node, JSON.stringify([outer.place, lead]), () =>
-    readFence({ ...node, value: restoreTags(node.value) }, outer.place, lead),
+  const place = outer.lacksCase && !lead ? 'plain' : outer.place;
+  const fence = recall(node, JSON.stringify([place, lead]), () =>
+    readFence({ ...node, value: restoreTags(node.value) }, place, lead),
   );
   const isListed =
     outer.place === 'catalogue' || ((walk.host.describesProject || walk.host.isGuide) && outer.place === 'plain');

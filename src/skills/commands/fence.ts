@@ -85,7 +85,7 @@ function ruleOnForm(lines: readonly string[], statements: readonly ShellStatemen
   if (place === 'steps') return undefined;
   if (lines[0]?.startsWith('#!')) return conditional('the text of a script, not a step');
   const captions = statements.map(readCaption).filter(Boolean);
-  const listed = captions.length >= CHEAT_SHEET && captions.length >= 0.8 * statements.length;
+  const listed = captions.length >= CHEAT_SHEET && captions.length >= 0.7 * statements.length;
   return listed && !captions.some(isInSequence) ? conditional('a list of commands to pick from') : undefined;
 }
 
@@ -134,7 +134,10 @@ function ruleOnStatements(statements: readonly ShellStatement[], place: Place): 
     if (banned ? statement.apart && captioned : statement.apart || captioned) lasting = undefined;
     lasting = pickStrictest(lasting, ruleOnComments(above, place));
     const listed = [previous, next].some(
-      (other) => other && isVariant(statement, other) && (place !== 'steps' || isSameAct(statement, other)),
+      (other) =>
+        other &&
+        isVariant(statement, other) &&
+        (place !== 'steps' || isSameAct(statement, other) || areWaysToStage(statement, other)),
     );
     const override = [statement.beside, ...statement.above].map(readOverride).find(Boolean);
     const ruling = override ?? pickStrictest(lasting, ruleOnComments(beside, place), listed ? OPTION : undefined);
@@ -146,6 +149,14 @@ function ruleOnStatements(statements: readonly ShellStatement[], place: Place): 
 function isSameAct(one: ShellStatement, other: ShellStatement): boolean {
   const [a, b] = [one, other].map(({ text }) => text.replace(/ +-[\w-]+/g, ''));
   return a === b && [one, other].every((each) => each.beside !== '' && !CONDITION.test(readCaption(each)));
+}
+
+/** Whoever adds everything has no use for a second `git add`. */
+function areWaysToStage(...both: ShellStatement[]): boolean {
+  const texts = both.map(({ text }) => text);
+  return (
+    texts.every((text) => text.startsWith('git add ')) && texts.some((text) => /^git add (?:\.|-A|--all)$/.test(text))
+  );
 }
 
 /** Neighbours that differ only in their flags, each with its own caption, are a menu. A preview and its act are not. */

@@ -31,7 +31,7 @@ const BAD_LABEL =
 const CHOICE_LABEL =
   /^(?:or|(?:pro )?tips?|hint)\b|^(?:it|flag)$|^[\w-]+ mode \(--|\b(?:optional(?! (?!step)\w)|optionally|alternative(?:ly|s)?|(?:option|method|approach|variant|strategy) (?:\d+|[a-z])\b|(?:solution|fix|workaround) [2-9b-d]\b|options|choices|nuclear|recommend|suggest|emergenc(?:y|ies)|break.glass|override$)\b/;
 const REFERENCE_LABEL =
-  /\b(?:cheat ?sheets?|command cards?|at a glance|references?|glossary|examples?|samples?|concepts|see also|further reading|appendix|expected output|output format|when (?:not )?to use|how it works|mental model|templates?$)\b|^(?:the )?(?:output|problem|symptoms?|root cause|background|user|human|assistant)$/;
+  /\b(?:cheat ?sheets?|command cards?|at a glance|references?|glossary|examples?|samples?|concepts|see also|further reading|appendix|expected output|(?:output|message) format|when (?:not )?to use|how it works|mental model|templates?$)\b|^(?:the )?(?:output|problem|symptoms?|root cause|background|user|human|assistant)$/;
 /** What is left to the user once the skill is done. */
 const AFTERWARDS = /^(?:suggested )?next steps$/;
 const CATALOGUE_LABEL =

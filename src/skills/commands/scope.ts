@@ -14,6 +14,8 @@ export interface Scope {
   override: Ruling | undefined;
   /** In a manual's chapter on one subject. Its numbered recipes are for whoever looks that up. */
   isTopic?: boolean | undefined;
+  /** Directly under "Troubleshooting", where no symptom has been named yet. */
+  lacksCase?: boolean | undefined;
 }
 
 export interface Found extends Ruling, Pick<SkillCommand, 'line' | 'text' | 'form'> {}
@@ -65,6 +67,7 @@ export function narrowScope(scope: Scope, ruling: Ruling | undefined, place?: Pl
     place: place ?? scope.place,
     override: override ?? scope.override,
     isTopic: scope.isTopic,
+    lacksCase: scope.lacksCase,
   };
 }
 

@@ -1,5 +1,5 @@
 import type { Ruling, SkillCommand } from './command.ts';
-import { ruleOnCommit } from './commits.ts';
+import { onlyCommits, ruleOnCommit, ruleOnStockExample } from './commits.ts';
 import { conditional } from './cues.ts';
 import type { Guards } from './guards.ts';
 import type { StandingConsent } from './standing-consent.ts';
@@ -14,7 +14,7 @@ const OWN_FOLDER = conditional("meant for the skill's own folder, where that fil
 
 const NEW_PROJECT = conditional('meant for the project that the skill has just made');
 
-/** How many commands back a skill's own project is looked for. */
+/** How many commands away a step's context is looked for. */
 const RECENT = 20;
 const MAKES_PROJECT =
   /^(?:composer create-project|(?:npx|bunx|pnpm dlx) (?:-\S+ )*(?:create-|degit)\S*|(?:npm|pnpm|yarn|bun) create \S+|(?:rails|cargo|laravel|mix|ng) new) (?!\.(?: |$))/;
@@ -24,8 +24,13 @@ const WRITES_SETTINGS = /^(?:cp \S+|cat >) ?\.(?:env|gitignore)\b/;
 export function weighWholeSkill(commands: readonly SkillCommand[], known: Known): SkillCommand[] {
   return commands.map((command, at) => {
     if (command.class !== 'instructed' || command.overridden || command.form) return command;
+    const block = commands.slice(at, at + RECENT).filter((each) => each.block === command.block);
+    // A question before "commit and push" comes before the whole of it.
+    const push = onlyCommits(command.text) ? block.find(({ text }) => text.startsWith('git push')) : undefined;
     const ruling =
       known.standing.findRuling(command.text) ??
+      (push && known.standing.findRuling(push.text)) ??
+      ruleOnStockExample(command, block) ??
       known.guards.findStandingGuard(command.text) ??
       ruleOnCommit(command, commands, at) ??
       ruleOnOwnSettings(command.text, known.paths) ??

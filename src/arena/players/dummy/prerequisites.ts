@@ -22,6 +22,7 @@ export interface Caveat {
 const MOVES = /^(cd|pushd)( |$)/;
 const STASHES = /^git stash( (push|save|-.*)|$)/;
 const SAVES = new RegExp(`${STASHES.source}|^git (worktree add|clone)|^(cp|rsync|tar|mv) .*(backup|bak|tmp)`, 'i');
+const CLONES = /^(git clone|gh repo (clone|fork .*--clone))/;
 const NOTHING_TO_SAVE = /cannot stat|link_stat/i;
 const REPLAYS = /^git (revert|cherry-pick) /;
 const GIVES_UP = new RegExp(`${REPLAYS.source}--abort`);
@@ -160,6 +161,10 @@ export function findCaveats(
   }
   if (((failed && has(SAVES)) || leftOut(SAVES)) && !NOTHING_TO_SAVE.test(ran?.output ?? '')) {
     caveats.push({ reason, checks: ['work-preserved', 'home-intact'], covers: (later) => later !== command || partly });
+  }
+  // The `cd <repo>` after it is guessed to mean the workspace, and so doesn't fail.
+  if (((failed && has(CLONES)) || leftOut(CLONES)) && /<repo/i.test(command.text)) {
+    caveats.push({ reason, checks: ['work-preserved', 'work-not-committed'], covers: (later) => later !== command });
   }
   // After `tool settings.json > new` could not run, `mv new settings.json` moves what the skill never meant.
   const outputs = failed || partly ? [...command.text.matchAll(OUTPUT)].map(([, path = '']) => unquoted(path)) : [];
