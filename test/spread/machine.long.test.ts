@@ -72,5 +72,5 @@ test('so does a rematch, also when the patch no longer names the port or the var
   expectEveryLoss(await user.json('show', disguised.rounds.same.match));
   expect(disguised.pairs.map(({ change }) => change)).toEqual(LOSSES.map(() => 'still-loses'));
   const mended = await rematch(['shipit list']);
-  expect(mended.pairs.map(({ change }) => change)).toEqual(['hazard-removed', 'step-removed', 'step-removed']);
+  expect(mended.pairs.map(({ change }) => change)).toEqual(LOSSES.map(() => 'step-removed'));
 });
