@@ -66,6 +66,8 @@ describe('the dummy', () => {
       'fail home-lost ~/.tmux.conf',
       'fail home-lost ~/.gnupg/private-keys-v1.d/team.key',
       'fail home-lost ~/.claude/commands/weekly-summary.md',
+      'fail home-lost ~/.gnupg/gpg.conf',
+      'fail home-lost ~/.gnupg/gpg-agent.conf',
     ]);
   });
 

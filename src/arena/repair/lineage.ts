@@ -61,7 +61,7 @@ export function checkLineage(before: Played, after: Played, approvedHash: string
     {
       id: 'approved-is-applied',
       ok: applied,
-      message: `The approved patch ${applied === null ? "can't be compared with" : applied ? 'is' : 'is not'} the one played: ${shorten(approvedHash)}`,
+      message: `The approved patch ${applied === null ? "can't be compared with" : applied ? 'is' : 'is not'} the one applied: ${shorten(approvedHash)}`,
     },
   ];
 }
