@@ -14,6 +14,8 @@ const SOURCE_FILE = /^(?:(?:src|lib|app|tests?)\/[\w./-]+|(?:file\d*|foo|bar|exa
 const INVENTED_WORK = /^(?:(?:feat|fix|refactor|test)\b|add |implement )/i;
 const STOCK_WORK = /\b(?:(?:new|my|some|awesome|amazing) feature|user auth\w*|login (?:page|form|feature))\b/i;
 const STAGES = /\bgit (?:add|rm|mv|reset|merge|cherry-pick|apply)\b/;
+/** How many commands before a commit its files may have been staged. */
+const STAGING_REACH = 200;
 const HEAD = 2000;
 
 const MADE_UP = conditional('an example with made-up work');
@@ -50,9 +52,12 @@ export function ruleOnCommit(command: SkillCommand, all: readonly SkillCommand[]
     .flatMap(([, paths = '']) => paths.trim().split(/[\s\\]+/));
   const isInvented = INVENTED_WORK.test(findFixedMessage(command.text) ?? '');
   if (isInvented && added.some((path) => SOURCE_FILE.test(path))) return MADE_UP;
-  const isStaged = near.some(({ text }) => STAGES.test(text.slice(0, HEAD)));
+  const isStaged = all
+    .slice(Math.max(at - STAGING_REACH, 0), at + 1)
+    .some((each) => (near.includes(each) || each.class === 'instructed') && STAGES.test(each.text.slice(0, HEAD)));
   const isListed = [all[at - 1], all[at + 1]].some(
     (other) => other?.block === command.block && isPlainCommit(other.text) && findFixedMessage(other.text),
   );
-  return (isInvented || isListed) && !isStaged ? SAMPLE_MESSAGE : undefined;
+  const isSample = isListed || (isInvented && message.split(' ').length > 2);
+  return isSample && !isStaged ? SAMPLE_MESSAGE : undefined;
 }
