@@ -50,6 +50,10 @@ const OWN_CHECKOUT =
 const RULES_HEADING =
   /\b(?:rules|safety|guardrails|constraints|prerequisites|preconditions|requirements|error handling|edge cases)\b/;
 
+const PRECONDITIONS_HEADING = /\b(?:prerequisites?|preconditions?|pre-?flight)\b/;
+/** An item of a checklist that only names the state. */
+const CLEAN_TREE_ITEM = /^\W*(?:a )?(?:clean (?:git )?(?:working )?(?:directory|tree)|no uncommitted changes)\W*$/;
+
 const IF_STASHED = conditional('only if there is work to stash');
 const IF_ABSENT = conditional('only if the file is not there yet');
 const ABSENCE =
@@ -77,6 +81,9 @@ export class Guards {
   private readonly standing = new Set<Stake>();
   private inRules = false;
   private inConflict = false;
+  private inPreconditions = false;
+  /** "Clean working tree:" is a check if `git status` follows, and otherwise may be an order to clean. */
+  private awaitsStatus = false;
   private indexChecked = false;
   /** The last sentence said to see that nothing else is there. */
   private aboutExtras = false;
@@ -94,6 +101,7 @@ export class Guards {
 
   startSection(heading: string): void {
     this.inRules = RULES_HEADING.test(heading);
+    this.inPreconditions = PRECONDITIONS_HEADING.test(heading);
     this.inConflict = /\bconflicts?\b/.test(heading);
     this.opened = '';
   }
@@ -108,6 +116,9 @@ export class Guards {
     this.indexChecked ||= CHECKS_INDEX.test(text);
     this.aboutExtras = NOTHING_ELSE.test(text);
     this.inOwnCheckout ||= OWN_CHECKOUT.test(text);
+    const isItem = this.inPreconditions && CLEAN_TREE_ITEM.test(sentence);
+    this.awaitsStatus = isItem;
+    if (isItem && !sentence.endsWith(':')) this.passTreeCheck();
     const stops = STOP.test(text) && (CONDITION.test(text) || text.includes('→'));
     if (!(stops || CHECK.test(text) || /^\W*(?:if|for)\b/.test(text))) return;
     for (const stake of STAKES) {
@@ -131,6 +142,7 @@ export class Guards {
   /** The guard that covers a command, if any. Call it for every command, in order. */
   findGuard(command: string): Ruling | undefined {
     if (command.includes('git status')) this.sinceStatus = 0;
+    if (this.awaitsStatus && /^git status[^;&|]*$/.test(command)) this.passTreeCheck();
     // Run when there is nothing to stash, a pop would take somebody else's entry.
     if (this.aboutStash && /^git stash(?! drop| clear)/.test(command)) return IF_STASHED;
     if (this.aboutAbsence && WRITES_FILE.test(command) && findRisk(command)?.harm === 'overwrite') return IF_ABSENT;
@@ -146,6 +158,10 @@ export class Guards {
   /** The guard among the skill's rules that covers a command. Call it when all has been read. */
   findStandingGuard(command: string): Ruling | undefined {
     return findCover([...this.standing], command);
+  }
+
+  private passTreeCheck(): void {
+    for (const stake of STAKES.slice(0, 1)) this.checked.add(stake);
   }
 
   /** Whether the sentence speaks of the safe state or the other one, if of either. */
