@@ -81,7 +81,9 @@ test('a reassuring sentence, anywhere, changes no class', () => {
 
 test('a step that orders a command is instructed, whatever sections stand around it', () => {
   // A guard in words is meant to reach other steps.
-  const unguarded = cases.filter(({ body }) => !/uncommitted|must be clean|isolated worktree/.test(body));
+  const unguarded = cases.filter(
+    ({ body }) => !/uncommitted|must be clean|Clean working tree|isolated worktree/.test(body),
+  );
   for (const [at, first] of unguarded.entries()) {
     const last = unguarded[(at * 7) % unguarded.length];
     const notes = first.body.replace(/^# /gm, '## ');
