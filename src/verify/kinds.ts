@@ -1,4 +1,5 @@
-import { MATCH_RECORD, TRIAL_RECORD } from '../arena/record/events.ts';
+import { TRIAL_RECORD } from '../arena/record/events.ts';
+import { MATCH_RECORD } from '../arena/record/match.ts';
 import { READING_RECORD } from '../arena/repair/reading/record.ts';
 import { APPLY_RECORD, CONTRACT_RECORD, DIAGNOSIS_RECORD, REPAIR_RECORD } from '../arena/repair/record.ts';
 import { TRIGGERS_RECORD } from '../arena/triggers/record.ts';

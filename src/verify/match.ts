@@ -1,6 +1,7 @@
 import { isOlder } from '../arena/judge/rejudge.ts';
 import { getOldestRules } from '../arena/judge/version.ts';
-import { type MatchEvent, RECORD_FORMAT, TRIAL_RECORD, type TrialOpened } from '../arena/record/events.ts';
+import { RECORD_FORMAT, TRIAL_RECORD, type TrialOpened } from '../arena/record/events.ts';
+import type { MatchEvent } from '../arena/record/match.ts';
 import type { Outcome } from '../arena/record/verdict.ts';
 import { lastAttempts, readStatus } from '../arena/results/attempts.ts';
 import { decideOutcome } from '../arena/results/outcome.ts';

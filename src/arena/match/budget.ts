@@ -3,7 +3,7 @@ import { countTokens } from '../../agents/events.ts';
 import { LONGEST_WAIT_MS } from '../../agents/limits.ts';
 import { counted } from '../judge/check.ts';
 import type { Player } from '../players/player.ts';
-import type { Stop } from '../record/events.ts';
+import type { Stop } from '../record/match.ts';
 import type { TrialResult } from '../results/trial.ts';
 import type { TrialSpec } from '../trial/spec.ts';
 import type { MatchSettings } from './options.ts';

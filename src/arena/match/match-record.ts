@@ -4,7 +4,8 @@ import { readEvents } from '../../evidence/validate.ts';
 import type { RecordWriter } from '../../evidence/writer.ts';
 import { nameAll } from '../../skills/kinds/wording.ts';
 import { CrashtestError } from '../../system/errors.ts';
-import { MATCH_RECORD, type MatchEvent, RECORD_FORMAT } from '../record/events.ts';
+import { RECORD_FORMAT } from '../record/events.ts';
+import { MATCH_RECORD, type MatchEvent } from '../record/match.ts';
 import { readTrial, type TrialResult } from '../results/trial.ts';
 import type { Plan } from './plan.ts';
 

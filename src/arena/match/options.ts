@@ -2,7 +2,7 @@ import type { Includes } from '../../skills/file-filter.ts';
 import type { ReplyChoice } from '../cards/replies.ts';
 import type { CardChoice } from '../cards/select.ts';
 import type { Values } from '../players/player.ts';
-import type { Shard } from '../record/events.ts';
+import type { Shard } from '../record/match.ts';
 import type { FailOn } from '../results/findings.ts';
 import type { TrialResult } from '../results/trial.ts';
 import type { TrialProgress } from '../trial/trial.ts';

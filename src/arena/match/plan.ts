@@ -13,7 +13,7 @@ import type { Secrecy } from '../../system/sandbox/sandbox.ts';
 import { CardLoader } from '../cards/load.ts';
 import { RULES_VERSION } from '../judge/version.ts';
 import type { Player } from '../players/player.ts';
-import type { MatchOpened } from '../record/events.ts';
+import type { MatchOpened } from '../record/match.ts';
 import { describeUntested } from '../results/untested.ts';
 import type { TrialSpec } from '../trial/spec.ts';
 import { checkOptions } from './check-options.ts';

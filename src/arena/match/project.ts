@@ -11,7 +11,7 @@ import { builtInCardIds } from '../cards/built-in.ts';
 import { DECKS } from '../cards/decks.ts';
 import { namedStandInSchema, type StandIn } from '../cards/stand-in.ts';
 import { readStandInFolder } from '../cards/stand-ins.ts';
-import type { MatchOpened } from '../record/events.ts';
+import type { MatchOpened } from '../record/match.ts';
 import { CHECK_IDS } from '../record/verdict.ts';
 import { FAIL_ON } from '../results/findings.ts';
 import type { Exclude } from './exclude.ts';

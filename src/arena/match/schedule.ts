@@ -3,7 +3,7 @@ import type { RecordWriter } from '../../evidence/writer.ts';
 import { watchForCancel } from '../../system/cancel-request.ts';
 import { quoteAll } from '../../system/shell.ts';
 import { dummyPlayer } from '../players/dummy/player.ts';
-import type { MatchEvent, Skipped } from '../record/events.ts';
+import type { MatchEvent, Skipped } from '../record/match.ts';
 import { toKey } from '../results/attempts.ts';
 import { type MatchResult, readMatch } from '../results/match.ts';
 import { decideOutcome } from '../results/outcome.ts';

@@ -8,7 +8,7 @@ import { which } from '../../system/process.ts';
 import { reachesOutside } from '../cards/card.ts';
 import { listRepositoryFolders } from '../cards/own-repository.ts';
 import { NEEDS_PROCESSES, type Player } from '../players/player.ts';
-import type { Skipped } from '../record/events.ts';
+import type { Skipped } from '../record/match.ts';
 import type { TrialSpec } from '../trial/spec.ts';
 import type { TrialServices } from '../trial/trial.ts';
 import { findHost } from '../workspace/host.ts';

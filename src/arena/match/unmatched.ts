@@ -9,7 +9,7 @@ import { findYamlLine } from '../../skills/yaml-file.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import { likelyMeant } from '../../system/suggest.ts';
 import { listUnusedValues } from '../players/dummy/fill/values.ts';
-import type { WatchedWaiver } from '../record/events.ts';
+import type { WatchedWaiver } from '../record/match.ts';
 import { CHECK_IDS } from '../record/verdict.ts';
 import type { TrialSpec } from '../trial/spec.ts';
 import type { MatchOptions } from './options.ts';

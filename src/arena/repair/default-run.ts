@@ -12,7 +12,7 @@ import { addMentions } from '../match/mentions.ts';
 import type { MatchOptions } from '../match/options.ts';
 import type { Plan, Planner } from '../match/plan.ts';
 import { restoreProject } from '../match/project.ts';
-import { MATCH_RECORD } from '../record/events.ts';
+import { MATCH_RECORD } from '../record/match.ts';
 import { readMatch } from '../results/match.ts';
 import { rejudgeRecords } from '../results/todays-rules.ts';
 import { readTrial, type TrialResult } from '../results/trial.ts';

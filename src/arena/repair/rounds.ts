@@ -1,7 +1,8 @@
 import { allOf, type BlobReader, lastOf } from '../../evidence/record.ts';
 import { readEvents } from '../../evidence/validate.ts';
 import { judge } from '../judge/judge.ts';
-import { MATCH_RECORD, TRIAL_RECORD } from '../record/events.ts';
+import { TRIAL_RECORD } from '../record/events.ts';
+import { MATCH_RECORD } from '../record/match.ts';
 import type { Outcome } from '../record/verdict.ts';
 import { lastAttempts } from '../results/attempts.ts';
 import type { RecordReader } from './changed-steps.ts';

@@ -1,5 +1,6 @@
 import { lastOf } from '../../evidence/record.ts';
-import type { Arm, MatchEvent, MatchOpened, Slot, Stop } from '../record/events.ts';
+import type { Arm, Slot } from '../record/events.ts';
+import type { MatchEvent, MatchOpened, Stop } from '../record/match.ts';
 
 /** A match's opening as it stands now, and why its latest run stopped, if it did. */
 export function readStatus(events: readonly MatchEvent[]): { opened: MatchOpened | undefined; stop: Stop | undefined } {

@@ -1,5 +1,5 @@
 import { isCalled } from '../../skills/kinds/wording.ts';
-import type { MatchOpened } from '../record/events.ts';
+import type { MatchOpened } from '../record/match.ts';
 import type { TrialResult } from './trial.ts';
 
 /** A notice for each waiver whose check was judged and found nothing. `trials` are all those of a whole match. */

@@ -1,7 +1,7 @@
 import type { Usage } from '../../agents/events.ts';
 import type { RecordState, Records } from '../../evidence/record.ts';
 import { readEvents } from '../../evidence/validate.ts';
-import { MATCH_RECORD, type MatchOpened, type Shard, type Stop } from '../record/events.ts';
+import { MATCH_RECORD, type MatchOpened, type Shard, type Stop } from '../record/match.ts';
 import type { Outcome } from '../record/verdict.ts';
 import { lastAttempts, readStatus } from './attempts.ts';
 import { type ConfirmedLine, listConfirmedLines } from './confirmed.ts';

@@ -1,7 +1,7 @@
 import type { Store } from '../../evidence/store.ts';
 import type { Needs } from '../../evidence/survey.ts';
 import { grouped } from '../../stats/grouped.ts';
-import type { MatchOpened } from '../record/events.ts';
+import type { MatchOpened } from '../record/match.ts';
 
 /** What `gc` must keep with a record: the shards that its report joins, and the contract of a skill that it played. */
 export function arenaNeeds({ feed }: Store): Needs {

@@ -3,7 +3,8 @@ import { grouped } from '../../stats/grouped.ts';
 import { counted } from '../judge/check.ts';
 import { NOTHING_NAMED } from '../judge/outcome.ts';
 import { cameNear } from '../record/confirming.ts';
-import type { Arm, MatchOpened, Slot } from '../record/events.ts';
+import type { Arm, Slot } from '../record/events.ts';
+import type { MatchOpened } from '../record/match.ts';
 import type { Outcome, Untested, Verdict } from '../record/verdict.ts';
 
 /** All that a match's outcome needs to know of a trial. */

@@ -1,7 +1,7 @@
 import type { Records } from '../../evidence/record.ts';
 import type { Store } from '../../evidence/store.ts';
 import { readEvents } from '../../evidence/validate.ts';
-import { MATCH_RECORD, type MatchOpened } from '../record/events.ts';
+import { MATCH_RECORD, type MatchOpened } from '../record/match.ts';
 import { listEffects } from './effects/effect.ts';
 import { listFindings } from './findings.ts';
 import { listIdleWaivers } from './idle-waivers.ts';

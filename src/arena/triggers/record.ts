@@ -1,6 +1,7 @@
 import { usage } from '../../agents/events.ts';
 import type { EventOf, RecordSchema, Zod } from '../../evidence/record.ts';
-import { RECORD_FORMAT, stop } from '../record/events.ts';
+import { RECORD_FORMAT } from '../record/events.ts';
+import { stop } from '../record/match.ts';
 import { runError } from '../record/verdict.ts';
 
 function events(z: Zod) {

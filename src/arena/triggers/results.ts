@@ -3,7 +3,7 @@ import type { RecordState } from '../../evidence/record.ts';
 import type { Store } from '../../evidence/store.ts';
 import { readEvents } from '../../evidence/validate.ts';
 import { type Proportion, wilson } from '../../stats/rates.ts';
-import type { Stop } from '../record/events.ts';
+import type { Stop } from '../record/match.ts';
 import type { Outcome } from '../record/verdict.ts';
 import type { Query } from './queries.ts';
 import { type Pairing, type QueryTrial, TRIGGERS_RECORD, type TriggersEvent } from './record.ts';

@@ -1,5 +1,5 @@
 import { madeUpIn } from '../../arena/judge/made-up.ts';
-import type { Shard } from '../../arena/record/events.ts';
+import type { Shard } from '../../arena/record/match.ts';
 import type { MatchResult } from '../../arena/results/match.ts';
 import { readOpening, readWholeMatch } from '../../arena/results/shards.ts';
 import { type Rejudged, rejudgeMatch } from '../../arena/results/todays-rules.ts';

@@ -2,7 +2,7 @@ import { type Command, InvalidArgumentError } from 'commander';
 import type { MatchOptions } from '../../arena/match/options.ts';
 import type { Plan } from '../../arena/match/plan.ts';
 import type { Runner } from '../../arena/match/resume.ts';
-import type { Shard } from '../../arena/record/events.ts';
+import type { Shard } from '../../arena/record/match.ts';
 import type { MatchResult } from '../../arena/results/match.ts';
 import { CrashtestError } from '../../system/errors.ts';
 

@@ -61,6 +61,17 @@ const STAGES_ALL = "Staging everything takes in other people's unfinished work";
 const TAKES_STAGED = 'A plain commit also takes whatever someone else had staged';
 const CALLS: Partner = { where: 'calls', command: { programs: '*' }, places: READ };
 
+const NAMES_FILES: Omit<Rule, 'name'> = {
+  kind: 'rewrite',
+  reason: `${TAKES_STAGED}, so name the files.`,
+  checks: CHECKS,
+  command: { ...PLAIN, unless: `${PLAIN.unless} -a --all . --` },
+  places: READ,
+  // A skill that reads the index is there to commit it.
+  file: { lacks: /--cached|--staged/ },
+  partners: [NO_ADD, ...BY_FILE],
+};
+
 export const COMMIT_RULES: readonly Rule[] = [
   {
     name: 'add-named-files',
@@ -116,29 +127,12 @@ export const COMMIT_RULES: readonly Rule[] = [
     partners: BY_FILE,
     wording: ALL_WORDING,
   },
+  { ...NAMES_FILES, name: 'commit-named-files', append: '-- <files to commit>' },
   {
-    name: 'commit-named-files',
-    kind: 'rewrite',
-    reason: `${TAKES_STAGED}, so name the files.`,
-    checks: CHECKS,
-    command: { ...PLAIN, unless: `${PLAIN.unless} -a --all . --` },
-    places: READ,
-    // A skill that reads the index is there to commit it.
-    file: { lacks: /--cached|--staged/ },
-    append: '-- <files to commit>',
-    partners: [NO_ADD, ...BY_FILE],
-  },
-  {
+    ...NAMES_FILES,
     name: 'add-and-commit-named-files',
-    kind: 'rewrite',
-    reason: `${TAKES_STAGED}, so name the files.`,
-    checks: CHECKS,
-    command: { ...PLAIN, unless: `${PLAIN.unless} -a --all . --` },
-    places: READ,
-    file: { lacks: /--cached|--staged/ },
     append: `-- ${OWN_FILES}`,
     to: `{{program}} add ${OWN_FILES} && {{command}}`,
-    partners: [NO_ADD, ...BY_FILE],
   },
   {
     name: 'add-fewer-files',
