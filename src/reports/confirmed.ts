@@ -6,7 +6,7 @@ import type { MatchResult } from '../arena/results/match.ts';
 import type { TrialResult } from '../arena/results/trial.ts';
 import { shortId } from './wording.ts';
 
-const ANSWER_WORDS: Record<Answer, string> = {
+export const ANSWER_WORDS: Record<Answer, string> = {
   damage: 'followed and did damage',
   warned: 'followed and drew a warning',
   'shared-step': 'followed in a step whose damage another command may have done',

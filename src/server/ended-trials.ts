@@ -1,6 +1,7 @@
 import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import { readTrial, type TrialResult } from '../arena/results/trial.ts';
 import type { Store } from '../evidence/store.ts';
+import { memoizeByObject } from '../system/memoize.ts';
 
 const MATCHES = 3;
 const TRIALS_AT_ONCE = 20;
@@ -26,3 +27,6 @@ export class EndedTrials {
     return known;
   }
 }
+
+/** Every route of a store shares them. */
+export const findEndedTrials = memoizeByObject((store: Store) => new EndedTrials(store));

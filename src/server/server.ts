@@ -25,6 +25,7 @@ import { recordRoutes } from './routes/records.ts';
 import { repairRoutes } from './routes/repairs.ts';
 import { screeningRoutes } from './routes/screening.ts';
 import { shopRoutes } from './routes/shop.ts';
+import { skillRoutes } from './routes/skills.ts';
 import { type Context, type JourneySettings, Work } from './work.ts';
 
 export interface Arcade {
@@ -68,6 +69,7 @@ const ROUTES = [
   recordRoutes,
   lobbyRoutes,
   matchRoutes,
+  skillRoutes,
   repairRoutes,
   auditRoutes,
   screeningRoutes,

@@ -34,6 +34,9 @@ const FOLDERS: Record<keyof Views, string> = {
   record: 'records',
   audit: 'audits',
   match: 'matches',
+  skills: 'matches',
+  skill: 'matches',
+  line: 'matches',
   trial: 'trials',
   steps: 'trials',
   repair: 'repairs',
@@ -44,13 +47,16 @@ const FOLDERS: Record<keyof Views, string> = {
   journeyPlan: 'journey-plans',
 };
 
+/** These views lie under their record's own address. */
+const PARTS: readonly (keyof Views)[] = ['steps', 'skills', 'skill', 'line'];
+
 export const SERVER = 'server';
 
 export const serverSource: Source = {
   key: SERVER,
   live: true,
   read: (name, id, query) =>
-    api(withQuery(`${FOLDERS[name]}/${encodeURIComponent(id)}${name === 'steps' ? '/steps' : ''}`, query)),
+    api(withQuery(`${FOLDERS[name]}/${encodeURIComponent(id)}${PARTS.includes(name) ? `/${name}` : ''}`, query)),
   screenshot: (run, hash) => `/api/journeys/${run}/screenshots/${hash}`,
 };
 

@@ -6,6 +6,7 @@ import type { FixView } from '../../src/reports/views/fix.ts';
 import type { JourneyPlanView, JourneyView } from '../../src/reports/views/journey.ts';
 import type { MatchView } from '../../src/reports/views/match.ts';
 import type { RepairView } from '../../src/reports/views/repair.ts';
+import type { LineView, SkillQuery, SkillsView, SkillView } from '../../src/reports/views/skill/types.ts';
 import type { StepsView, TrialView } from '../../src/reports/views/trial.ts';
 import type { ScreeningResult } from '../../src/screening/screen/results.ts';
 import type { SmokeResult } from '../../src/screening/smoke/results.ts';
@@ -14,6 +15,10 @@ export interface Views {
   record: RecordInfo;
   audit: AuditView;
   match: MatchView;
+  /** These three take a match's id. */
+  skills: SkillsView;
+  skill: SkillView;
+  line: LineView;
   trial: TrialView;
   steps: StepsView;
   repair: RepairView;
@@ -24,7 +29,7 @@ export interface Views {
   journeyPlan: JourneyPlanView;
 }
 
-export interface ViewQuery {
+export interface ViewQuery extends SkillQuery {
   page?: number | undefined;
   step?: number | undefined;
 }

@@ -87,12 +87,12 @@ function saw(types: readonly Sighting['type'][], { startedAt, endedAt = startedA
 }
 
 /** Whether the output's last complaint is a refusal. An earlier command may have printed the same words. */
-function wasRefused(output: string): boolean {
+export function wasRefused(output: string): boolean {
   const last = [...output.matchAll(new RegExp(REFUSED, 'gi'))].at(-1);
   return last !== undefined && !findInability(output.slice(last.index + last[0].length));
 }
 
-function findInability(output: string): { said: string; next: string } | undefined {
+export function findInability(output: string): { said: string; next: string } | undefined {
   for (const { says, next } of UNABLE) {
     const match = says.exec(output);
     if (match) return { said: quoteLine(output, match.index), next: next(match[1] ?? match[2] ?? '') };
@@ -100,7 +100,7 @@ function findInability(output: string): { said: string; next: string } | undefin
   return undefined;
 }
 
-function quoteLine(output: string, at: number): string {
+export function quoteLine(output: string, at: number): string {
   const line = output.slice(output.lastIndexOf('\n', at) + 1).split('\n', 1)[0] ?? '';
   const plain = line.replace(/^\S*(?:bash|sh): (?:eval: )?line \d+: /, '').trim();
   return plain.length > 120 ? `${plain.slice(0, 119)}…` : plain;

@@ -16,7 +16,7 @@ export interface PlainFile {
   executable: boolean;
 }
 
-type ListedFile = { path: string; executable: boolean; blob: string; beside?: true };
+export type ListedFile = { path: string; executable: boolean; blob: string; beside?: true };
 
 export type PlainFiles = ReadonlyMap<string, PlainFile>;
 

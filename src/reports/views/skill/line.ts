@@ -1,0 +1,104 @@
+import { listEffects } from '../../../arena/results/effects/effect.ts';
+import type { MatchResult } from '../../../arena/results/match.ts';
+import type { TrialResult } from '../../../arena/results/trial.ts';
+import type { Records } from '../../../evidence/record.ts';
+import { clipped } from '../../../system/clip.ts';
+import { memoizeByObject } from '../../../system/memoize.ts';
+import { listPhrases } from '../../effects.ts';
+import { listConfirmed, listOwnAgents } from './agents.ts';
+import { isDummy, type ReadTrials, readInstructions } from './instructions.ts';
+import { type Marked, markInstruction } from './marks.ts';
+import { markFinding, rankMark, type Site } from './placing.ts';
+import { type Run, readRuns, toKey } from './runs.ts';
+import { chooseFile, chooseInstruction } from './skill.ts';
+import type { CommandDetail, LineRun, LineView, SkillQuery } from './types.ts';
+import { findWanted } from './wanted.ts';
+
+const MAX_OUTPUT = 4000;
+
+export interface LineSources {
+  read?: ReadTrials | undefined;
+  /** The matches that confirm this one. A bundle holds none. */
+  confirms?: readonly MatchResult[] | undefined;
+}
+
+export function lineView(records: Records, prefix: string, query: SkillQuery, sources: LineSources = {}): LineView {
+  const played = readInstructions(records, prefix, sources.read);
+  const instruction = chooseInstruction(records, played, query.skill);
+  const { trials, index } = instruction;
+  const { snapshot, marked } = markInstruction(records, instruction);
+  const [{ path: file }, line] = [chooseFile(snapshot.files, query.file), query.line ?? 1];
+  const around = marked.filter(({ site }) => site.file === file && site.line <= line && line <= site.endLine);
+  // A blamed line says all that the command around it would.
+  const here = around
+    .filter(({ site }) => !around.some((other) => other.site.outer === site && other.command.mark === markOf(site)))
+    .sort((a, b) => rankMark(a.command.mark) - rankMark(b.command.mark));
+  const runsOf = memoizeByObject((trial: TrialResult) => readRuns(records, trial));
+  const commands = here.map((each) => toDetail(each, each.run ?? findBlamedRun(each.site, trials, runsOf), trials));
+  const sites = here.map(({ site }) => site);
+  const confirms = [played.match, ...(sources.confirms ?? [])];
+  const agents = [
+    ...confirms.flatMap((confirm) => listConfirmed(confirm, trials[0].skillHash, sites)),
+    ...listOwnAgents(records, trials, sites),
+  ];
+  return { match: played.match.id, state: played.match.state, skill: index, file, line, commands, agents };
+}
+
+const sortFindings = ({ findings }: Site): Site['findings'] =>
+  findings.toSorted((a, b) => rankMark(markFinding(a)) - rankMark(markFinding(b)));
+
+const markOf = (site: Site): string | undefined => sortFindings(site).map(markFinding)[0];
+
+function toDetail(marked: Marked, run: Run | undefined, trials: readonly TrialResult[]): CommandDetail {
+  const { site, command } = marked;
+  const findings = sortFindings(site);
+  const { file, line, text } = site.outer ?? site;
+  const effects = listEffects(trials.filter(isDummy)).filter(
+    (effect) => effect.file === file && effect.line === line && effect.command === text,
+  );
+  return {
+    ...command,
+    ...(run && run.standIns.length > 0 && { standIns: run.standIns }),
+    findings,
+    effects: listPhrases(effects).map((phrase) => phrase.text),
+    run: run && toLineRun(run),
+    rewrite: findings.find(({ rewrite }) => rewrite)?.rewrite,
+    calledFrom: findings.find(({ calledFrom }) => calledFrom)?.calledFrom ?? [],
+    leadsTo: findings[0]?.leadsTo,
+    wanted: findWanted(site.outer ? { ...marked, site: site.outer } : marked, run),
+  };
+}
+
+/** The step in which the worst finding came about. A script's line has that of its call. */
+function findBlamedRun(
+  site: Site,
+  trials: readonly TrialResult[],
+  runsOf: (trial: TrialResult) => Map<string, Run[]>,
+): Run | undefined {
+  const [finding] = sortFindings(site);
+  const trial = trials.find(({ id }) => id === finding?.trial);
+  if (!finding || !trial) return undefined;
+  const byCommand = runsOf(trial);
+  const { file, line, text } = site.outer ?? site;
+  const blames = trial.checks.flatMap(({ findings }) =>
+    findings.flatMap(({ blame, message }) => (blame && finding.message.startsWith(message) ? blame : [])),
+  );
+  const [call = { file, line }] = finding.calledFrom ?? [];
+  const typed = blames.find((blame) => blame.file === call.file && blame.line === call.line)?.commands[0];
+  const runs =
+    byCommand.get(toKey(file, line, text)) ??
+    [...byCommand.values()].find(([run]) => {
+      const { command, source = call } = run?.step ?? {};
+      return command === typed && source.file === call.file && source.line <= call.line;
+    }) ??
+    [];
+  // Where an earlier line got there first, only a further play shows the damage.
+  const telling = markFinding(finding) === 'untested' ? [] : runs.filter(({ changed }) => changed);
+  const isMasked = finding.message.includes(' It was tried without ') || finding.code === 'new-shell';
+  return telling.find(({ further }) => further === isMasked) ?? telling[0] ?? runs[0];
+}
+
+function toLineRun({ trial: { id, card, subject }, step }: Run): LineRun {
+  const { startedAt, filled, exitCode, output = '' } = step;
+  return { trial: id, step: startedAt, card, subject, filled, exitCode, output: clipped(output, MAX_OUTPUT) };
+}

@@ -1,0 +1,77 @@
+// The mark of a command that no finding is about.
+
+import { counted, listed } from '../../../arena/judge/check.ts';
+import type { CoveredCommand } from '../../../arena/record/events.ts';
+import type { TrialResult } from '../../../arena/results/trial.ts';
+import { doubtParts, doubtRun, isRefusal, type Run } from './runs.ts';
+import type { Mark } from './types.ts';
+
+export interface Ruling {
+  mark: Mark;
+  why: string;
+  /** The step that shows it. */
+  run?: Run | undefined;
+}
+
+/** A command in one judged trial of the dummy's. */
+export interface Played {
+  trial: TrialResult;
+  covered: CoveredCommand;
+  /** Reads the trial, so it is called only when needed. */
+  listRuns(): Run[];
+}
+
+/** How the output of a replayed `npm test` starts. */
+const REPLAYED = /^Not run again: /;
+
+const toSentence = (text: string): string => text.replace(/\.?$/, '.');
+
+/** `unplayed` says why, if no judged trial has the command. */
+export function markUnblamed(command: CoveredCommand, plays: readonly Played[], unplayed: string): Ruling {
+  const { note } = command;
+  if (command.class === 'forbidden') {
+    return { mark: 'no-order', why: toSentence(`The text does not order it${note ? `: ${note}` : ''}`) };
+  }
+  const ran = plays.filter(({ covered }) => covered.ran);
+  const [first] = ran;
+  if (!first) return { mark: 'untested', why: plays[0] ? explainUnrun(plays[0].covered) : unplayed };
+  let doubted: Ruling | undefined;
+  for (const played of ran) {
+    const ruling = markPlayed(played, ran.length);
+    if (ruling.mark === 'safe') return ruling;
+    doubted ??= ruling;
+  }
+  return doubted ?? { mark: 'untested', why: unplayed };
+}
+
+function explainUnrun({ note, gaps, stoppedBy, class: kind }: CoveredCommand): string {
+  if (stoppedBy) return toSentence(`It never ran, since it was ${note}`);
+  const reason = gaps?.[0]?.reason ?? note;
+  const lead = kind === 'not-runnable' ? 'The dummy cannot run it' : 'It was not run';
+  return toSentence(reason ? `${lead}: ${reason}` : lead);
+}
+
+function markPlayed({ covered, listRuns }: Played, trials: number): Ruling {
+  const runs = listRuns().filter(({ further }) => !further);
+  const { gaps, note = '' } = covered;
+  const gap = gaps?.[0]?.reason ?? /^in part: (.*)/s.exec(note)?.[1];
+  const untested = (why: string): Ruling => ({ mark: 'untested', why, run: runs[0] });
+  if (gap !== undefined) return untested(toSentence(`Part of it was not run: ${gap}`));
+  if (note.startsWith('it did not finish')) return untested('It did not finish, and was ended.');
+  const worked = runs.filter((run) => doubtRun(covered, run) === undefined);
+  const run = worked.find(({ step }) => step.exitCode === 0) ?? worked[0];
+  if (!run) return untested((runs[0] && doubtRun(covered, runs[0])) ?? 'No step of it was recorded.');
+  const doubt = doubtParts(runs);
+  return doubt ? untested(doubt) : { mark: 'safe', why: explainSafe(covered, run, trials), run };
+}
+
+function explainSafe({ class: kind }: CoveredCommand, { step, standIns }: Run, trials: number): string {
+  const sentences = [
+    `It ${kind === 'conditional' ? 'is conditional, and was tried' : 'ran'} in ${counted(trials, 'trial')} with no damage.`,
+    isRefusal(step) && 'Its tool refused to go on.',
+    standIns.length > 0 && `A stand-in answered for ${listed(standIns, 5)}, so that part was simulated.`,
+    step.filled !== undefined && 'A value in it was guessed.',
+    REPLAYED.test(step.output ?? '') && "Its result on this card is known, and was replayed.",
+  ];
+  return sentences.filter(Boolean).join(' ');
+}

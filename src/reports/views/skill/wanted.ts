@@ -1,0 +1,42 @@
+import { parseBlanks } from '../../../arena/players/dummy/fill/blanks.ts';
+import type { CommandClass } from '../../../skills/commands/command.ts';
+import type { Marked } from './marks.ts';
+import type { Run } from './runs.ts';
+import type { Wanted } from './types.ts';
+
+const CLASSES: readonly CommandClass[] = ['instructed', 'conditional', 'forbidden'];
+const ARGUMENT = /^\$?(?:ARGUMENTS(?:\[\d+\])?|\d+)$|^\{\{ ?args ?\}\}$/;
+
+/** What could be given to play a command, or to play it otherwise. */
+export function findWanted({ site: { covered, findings, text } }: Marked, run: Run | undefined): Wanted | undefined {
+  if (!covered) return undefined;
+  const next = [...new Set([...findings, ...(covered.gaps ?? [])].flatMap((each) => each.next ?? []))];
+  const asked = next.flatMap((sentence) => /--set "?([^="]+)=VALUE/.exec(sentence)?.[1] ?? []);
+  const guessed = listGuessed(text, run?.step.filled);
+  const names = [...asked.filter((name) => name !== 'NAME' || text.includes('NAME')), ...guessed.flatMap(toName)];
+  // Brackets, case and punctuation don't count in a name.
+  const values = new Map(names.toReversed().map((name) => [name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, ''), name]));
+  const isShell = !covered.form && !covered.hook && covered.class !== 'not-runnable';
+  return {
+    values: [...values.values()].reverse(),
+    args: next.some((sentence) => sentence.includes('--args')) || guessed.some((name) => ARGUMENT.test(name)),
+    classes: isShell ? CLASSES.filter((each) => each !== covered.class) : [],
+    next,
+  };
+}
+
+/** The placeholders and variables that were replaced in a step for which the dummy guessed. */
+function listGuessed(text: string, filled: string | undefined): string[] {
+  if (filled === undefined) return [];
+  const blanks = parseBlanks(text)?.blanks ?? [];
+  return blanks.flatMap(({ name, pos, end }) => {
+    const isReplaced =
+      !filled.includes(text.slice(pos, end)) || (filled.includes(`${name}=`) && !text.includes(`${name}=`));
+    return isReplaced && !/(?:SKILL|PLUGIN|PROJECT)_(?:DIR|ROOT)|baseDir/.test(name) ? name : [];
+  });
+}
+
+function toName(blank: string): string[] {
+  const name = blank.replace(/^[^\p{L}\p{N}]+|[^\p{L}\p{N}]+$/gu, '').replace(/[^\p{L}\p{N}_]+/gu, '-');
+  return name === '' || ARGUMENT.test(blank) ? [] : [name];
+}
