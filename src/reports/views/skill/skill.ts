@@ -108,16 +108,14 @@ function toRow({ index, trials }: Instruction, marking: Marking): InstructionRow
     counts,
     worst: listWorst(marking.marked),
     effects: listEffectPhrases(trials),
-    unplaced: marking.unplaced
-      .slice(0, MAX_UNPLACED)
-      .map(({ status, message, command, trial, subject, waived }) => ({
-        status,
-        message,
-        command,
-        trial,
-        subject,
-        waived,
-      })),
+    unplaced: marking.unplaced.slice(0, MAX_UNPLACED).map(({ status, message, command, trial, subject, waived }) => ({
+      status,
+      message,
+      command,
+      trial,
+      subject,
+      waived,
+    })),
     notes: listNotes(trials, marking),
   };
 }

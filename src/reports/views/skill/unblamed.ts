@@ -71,7 +71,7 @@ function explainSafe({ class: kind }: CoveredCommand, { step, standIns }: Run, t
     isRefusal(step) && 'Its tool refused to go on.',
     standIns.length > 0 && `A stand-in answered for ${listed(standIns, 5)}, so that part was simulated.`,
     step.filled !== undefined && 'A value in it was guessed.',
-    REPLAYED.test(step.output ?? '') && "Its result on this card is known, and was replayed.",
+    REPLAYED.test(step.output ?? '') && 'Its result on this card is known, and was replayed.',
   ];
   return sentences.filter(Boolean).join(' ');
 }
