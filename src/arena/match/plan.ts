@@ -54,6 +54,8 @@ export interface Given {
   listTrials?: TrialLister | undefined;
   /** The command or flag that keeps the match to skills. */
   onlySkills?: string | undefined;
+  /** The words that select the one skill of `imported` from its whole source. */
+  selector?: string[] | undefined;
 }
 
 export type Planner = (options: MatchOptions, given?: Given) => Promise<Plan>;
@@ -77,7 +79,7 @@ export async function planMatch(asked: MatchOptions, given: Given = {}): Promise
   const source = existsSync(options.source) ? options.source : imported.source;
   const skills = chosen.map((skill) => ({
     skill,
-    flags: [source, ...(imported.skills.length > 1 ? ['--skill', chooseSelector(skill, imported.skills)] : [])],
+    flags: given.selector ?? [source, ...(imported.skills.length > 1 ? ['--skill', chooseSelector(skill, imported.skills)] : [])],
   }));
   const loader = new CardLoader(options.signal);
   const unguarded = await (given.listTrials ?? listCardTrials)({ skills, players }, options, project, loader);

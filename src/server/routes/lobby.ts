@@ -7,6 +7,7 @@ import { listCards } from '../../arena/authoring/list.ts';
 import { examine } from '../../arena/doctor/doctor.ts';
 import { type InspectedSkill, inspect } from '../../arena/inspect.ts';
 import { readProject } from '../../arena/match/project.ts';
+import { MAX_VALUE_LENGTH } from '../../arena/match/values.ts';
 import { getContracts, storedContracts } from '../../arena/repair/advice/contract.ts';
 import { liveProof } from '../../reports/views/scoreboard.ts';
 import { type ImportOptions, importInstructions } from '../../skills/import.ts';
@@ -26,6 +27,16 @@ export const source = z
   .min(1)
   .max(4096)
   .transform((text) => text.replace(/^(["'])(.*)\1$/, '$2').replace(/^~(?=\/|$)/, () => homedir()));
+
+/** As `--args` and `--set`. Planning checks the values. */
+export const filling = {
+  args: z
+    .string()
+    .max(MAX_VALUE_LENGTH)
+    .refine((text) => !text.includes('\0'), 'it can hold no NUL')
+    .optional(),
+  values: z.record(z.string().max(200), z.string()).optional(),
+};
 
 const sample = (...parts: string[]): string => join(packageRoot(), 'samples', ...parts);
 

@@ -7,7 +7,7 @@ import { requestCancel } from '../../system/cancel-request.ts';
 import { EndedTrials } from '../ended-trials.ts';
 import { HttpError, parse } from '../errors.ts';
 import type { Context } from '../work.ts';
-import { source } from './lobby.ts';
+import { filling, source } from './lobby.ts';
 import { findId } from './records.ts';
 
 const names = z.array(z.string().min(1).max(4096)).max(1000).optional();
@@ -16,6 +16,7 @@ const number = z.coerce.number().int().min(0).optional();
 /** Commands, endpoints and isolation come only from flags, so a page can't give them. */
 const match = z.strictObject({
   source,
+  ...filling,
   skills: names,
   cards: names,
   decks: names,
