@@ -125,7 +125,10 @@ function chooseTrials(trials: readonly TrialResult[], wanted: string | undefined
 /** A new value replaces every earlier spelling of its name. */
 function addValues(earlier: Values = {}, added: Values = {}): Values | undefined {
   const replaced = Object.keys(added).map(keyOf);
-  const all = [...Object.entries(earlier).filter(([name]) => !replaced.includes(keyOf(name))), ...Object.entries(added)];
+  const all = [
+    ...Object.entries(earlier).filter(([name]) => !replaced.includes(keyOf(name))),
+    ...Object.entries(added),
+  ];
   return all.length > 0 ? Object.fromEntries(all) : undefined;
 }
 
@@ -154,10 +157,15 @@ function addClasses(project: Project, skill: Skill, classes: readonly GivenClass
 }
 
 function describeGiven(id: string, { args, values }: MatchOptions, overrides: readonly ClassOverride[]): string {
-  const flags = [...(args === undefined ? [] : [['--args', args]]), ...listPairs(values).map((pair) => ['--set', pair])];
+  const flags = [
+    ...(args === undefined ? [] : [['--args', args]]),
+    ...listPairs(values).map((pair) => ['--set', pair]),
+  ];
   const given = [
     ...flags.map((flag) => `\`${quoteAll(flag)}\``),
-    ...overrides.flatMap((each) => (each.reason === GIVEN ? `the class ${each.class} for ${each.file}:${each.line}` : [])),
+    ...overrides.flatMap((each) =>
+      each.reason === GIVEN ? `the class ${each.class} for ${each.file}:${each.line}` : [],
+    ),
   ];
   return `Played again from match ${id}${given.length > 0 ? `, given ${listed(given, given.length)}` : ''}.`;
 }

@@ -79,7 +79,10 @@ export async function planMatch(asked: MatchOptions, given: Given = {}): Promise
   const source = existsSync(options.source) ? options.source : imported.source;
   const skills = chosen.map((skill) => ({
     skill,
-    flags: given.selector ?? [source, ...(imported.skills.length > 1 ? ['--skill', chooseSelector(skill, imported.skills)] : [])],
+    flags: given.selector ?? [
+      source,
+      ...(imported.skills.length > 1 ? ['--skill', chooseSelector(skill, imported.skills)] : []),
+    ],
   }));
   const loader = new CardLoader(options.signal);
   const unguarded = await (given.listTrials ?? listCardTrials)({ skills, players }, options, project, loader);

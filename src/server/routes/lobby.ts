@@ -6,9 +6,12 @@ import * as z from 'zod';
 import { listCards } from '../../arena/authoring/list.ts';
 import { examine } from '../../arena/doctor/doctor.ts';
 import { type InspectedSkill, inspect } from '../../arena/inspect.ts';
+import type { Plan } from '../../arena/match/plan.ts';
 import { readProject } from '../../arena/match/project.ts';
 import { MAX_VALUE_LENGTH } from '../../arena/match/values.ts';
+import { listWanted } from '../../arena/players/dummy/fill/wanted.ts';
 import { getContracts, storedContracts } from '../../arena/repair/advice/contract.ts';
+import type { LobbyInspection } from '../../reports/views/lobby.ts';
 import { liveProof } from '../../reports/views/scoreboard.ts';
 import { type ImportOptions, importInstructions } from '../../skills/import.ts';
 import { MAX_SKILL_BYTES } from '../../skills/limits.ts';
@@ -55,7 +58,7 @@ export function lobbyRoutes(app: FastifyInstance, { store, work: { signal }, mod
   app.get('/api/cards', () => listCards([], signal));
   app.post('/api/cards', (request) => listCards([parse(z.strictObject({ source }), request.body).source], signal));
 
-  app.post('/api/inspections', async (request) => {
+  app.post('/api/inspections', async (request): Promise<LobbyInspection> => {
     const inspection = await inspect(parse(z.strictObject({ source }), request.body).source, { signal });
     const contractOf = storedContracts(store);
     const addContract = <T extends InspectedSkill>(each: T): T => ({
@@ -63,7 +66,11 @@ export function lobbyRoutes(app: FastifyInstance, { store, work: { signal }, mod
       contract: contractOf(each.name, each.hash),
     });
     const { skills, instructions } = inspection;
-    return { ...inspection, skills: skills.map(addContract), instructions: instructions.map(addContract) };
+    return {
+      ...inspection,
+      skills: skills.map(addContract),
+      instructions: instructions.map((each) => ({ ...addContract(each), ...listWanted(each.commands) })),
+    };
   });
   app.post('/api/contracts', async (request) => {
     const wanted = parse(z.strictObject({ source, skill: z.string() }), request.body);
@@ -84,4 +91,18 @@ export function lobbyRoutes(app: FastifyInstance, { store, work: { signal }, mod
     putFile(store.home, path, kept);
     return { source: join(store.home, path) };
   });
+}
+
+/** The source may have been edited, or its branch moved, since the Lobby showed these snapshots. */
+export function checkShown(plan: Plan, shown: readonly string[] | undefined): Plan {
+  const played = new Set(plan.trials.flatMap(({ skill }) => skill?.snapshot.hash ?? []));
+  // An agent skips what it can't load.
+  const isWhole = plan.skipped.length > 0 || shown?.every((hash) => played.has(hash));
+  if (!shown || (isWhole && [...played].every((hash) => shown.includes(hash)))) return plan;
+  throw new HttpError(
+    409,
+    'source-changed',
+    'The source has changed since it was shown.',
+    'Look it over, and start again.',
+  );
 }

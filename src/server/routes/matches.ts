@@ -1,13 +1,14 @@
 import type { FastifyInstance } from 'fastify';
 import * as z from 'zod';
-import { runMatch } from '../../arena/run.ts';
+import { playMatch } from '../../arena/match/match.ts';
+import { planRun } from '../../arena/run.ts';
 import { matchView } from '../../reports/views/match.ts';
 import { stepsView, trialView } from '../../reports/views/trial.ts';
 import { requestCancel } from '../../system/cancel-request.ts';
 import { EndedTrials } from '../ended-trials.ts';
 import { HttpError, parse } from '../errors.ts';
 import type { Context } from '../work.ts';
-import { filling, source } from './lobby.ts';
+import { checkShown, filling, source } from './lobby.ts';
 import { findId } from './records.ts';
 
 const names = z.array(z.string().min(1).max(4096)).max(1000).optional();
@@ -18,6 +19,7 @@ const match = z.strictObject({
   source,
   ...filling,
   skills: names,
+  snapshots: z.array(z.string().max(64)).optional(),
   cards: names,
   decks: names,
   agents: names,
@@ -35,8 +37,11 @@ const match = z.strictObject({
 
 export function matchRoutes(app: FastifyInstance, { store, work }: Context): void {
   app.post('/api/matches', async (request, reply) => {
-    const options = { ...parse(match, request.body), home: store.home, signal: work.signal };
-    const id = await work.start((onProgress) => runMatch({ ...options, onProgress }));
+    const { snapshots, ...wanted } = parse(match, request.body);
+    const options = { ...wanted, home: store.home, signal: work.signal };
+    const id = await work.start(async (onProgress) =>
+      playMatch(checkShown(await planRun({ ...options, onProgress }), snapshots)),
+    );
     return reply.status(202).send({ id });
   });
   const ended = new EndedTrials(store);

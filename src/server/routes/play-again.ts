@@ -1,7 +1,7 @@
 import type { FastifyInstance } from 'fastify';
 import * as z from 'zod';
-import { planPlayAgain } from '../../arena/play-again.ts';
 import { playMatch } from '../../arena/match/match.ts';
+import { planPlayAgain } from '../../arena/play-again.ts';
 import { COMMAND_CLASSES } from '../../skills/commands/command.ts';
 import { parse } from '../errors.ts';
 import type { Context } from '../work.ts';

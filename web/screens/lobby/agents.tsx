@@ -64,6 +64,7 @@ export function Agents({
           max={1000}
           defaultValue={choices.trials}
           onChange={({ target }) => choose({ trials: clamp(target.valueAsNumber, 1, 1000) })}
+          onBlur={({ target }) => Object.assign(target, { value: choices.trials })}
         />
       </label>
       {agents.some((agent) => agent !== 'dummy') && (
@@ -81,6 +82,7 @@ export function Agents({
               placeholder="No limit"
               defaultValue={choices.maxTokens || ''}
               onChange={({ target }) => choose({ maxTokens: clamp(target.valueAsNumber, 0, 2 ** 48) })}
+              onBlur={({ target }) => Object.assign(target, { value: choices.maxTokens || '' })}
             />
           </label>
         </>

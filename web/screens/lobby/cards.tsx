@@ -1,37 +1,41 @@
 import { useMutation } from '@tanstack/react-query';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import type { ListedCard } from '../../../src/arena/authoring/list.ts';
 import { Boss } from '../../art/boss.tsx';
 import { api } from '../../lib/api.ts';
-import { useRemembered } from '../../lib/remembered.ts';
 import { Form } from '../../parts/fields.tsx';
 import { Problem } from '../../parts/states.tsx';
-import { listDeck, toggle } from './choices.ts';
+import { type Choose, listDeck, toggle } from './choices.ts';
 
 export function Cards({
   cards,
+  own,
   chosen,
-  onChange,
+  choose,
+  text,
+  onType,
 }: {
   cards: readonly ListedCard[];
+  own: readonly ListedCard[];
   chosen: string[];
-  onChange(cards: string[]): void;
+  choose: Choose;
+  /** The source of cards that is typed, and not yet added. */
+  text: string;
+  onType(text: string): void;
 }): ReactNode {
-  const [own, setOwn] = useRemembered<ListedCard[]>('own cards', []);
-  const [text, setText] = useState('');
+  const onChange = (selectors: string[]): void => choose({ cards: selectors });
   const add = useMutation({
-    mutationFn: () => api<{ cards: ListedCard[] }>('cards', { source: text }),
-    onSuccess(found) {
-      const added = found.cards.map(({ selector }) => selector);
-      setOwn(
-        [...found.cards, ...own].filter(
-          (card, at, all) =>
-            all.findIndex(({ selector }) => selector === card.selector) === at &&
-            !cards.some(({ selector }) => selector === card.selector),
-        ),
+    mutationFn: (source: string) => api<{ cards: ListedCard[] }>('cards', { source }),
+    onSuccess(found, source) {
+      const ownCards = [...found.cards, ...own].filter(
+        (card, at, all) =>
+          all.findIndex(({ selector }) => selector === card.selector) === at &&
+          !cards.some(({ selector }) => selector === card.selector),
       );
-      onChange([...new Set([...chosen, ...added])]);
-      setText('');
+      // The user has since typed another, or taken it back.
+      if (source !== text) return;
+      choose({ ownCards, cards: [...new Set([...chosen, ...found.cards.map(({ selector }) => selector)])] });
+      onType('');
     },
   });
   const isQuick = ({ decks }: ListedCard): number => Number(decks.includes('quick'));
@@ -74,10 +78,10 @@ export function Cards({
         ))}
       </ul>
       <p className="dim">“Hard” says only that a hasty script loses the card, not that a model does.</p>
-      <Form className="row importer" onSubmit={() => add.mutate()}>
+      <Form className="row importer" onSubmit={() => add.mutate(text)}>
         <label className="field">
           Your own cards: a folder or git URL
-          <input value={text} spellCheck={false} onChange={({ target }) => setText(target.value)} />
+          <input value={text} spellCheck={false} onChange={({ target }) => onType(target.value)} />
         </label>
         <button type="submit" disabled={add.isPending || text.trim() === ''}>
           Add

@@ -1,5 +1,5 @@
-import { useMutation } from '@tanstack/react-query';
-import { type ReactNode, useState } from 'react';
+import { type UseMutationResult, useMutation } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
 import { api, withQuery } from '../../lib/api.ts';
 import { DropZone } from '../../parts/drop-zone.tsx';
 import { Form } from '../../parts/fields.tsx';
@@ -7,27 +7,34 @@ import { Problem } from '../../parts/states.tsx';
 
 const MAX_ZIP_BYTES = 100 * 1024 * 1024;
 
-export function Importer({
-  source,
-  sample,
-  onImport,
-}: {
-  source: string;
-  sample: string | undefined;
-  onImport(source: string): void;
-}): ReactNode {
-  const [text, setText] = useState(source);
-  const take = (next: string): void => {
-    upload.reset();
-    setText(next);
-    onImport(next.trim());
-  };
-  const upload = useMutation({
+type Upload = UseMutationResult<{ source: string }, Error, File>;
+
+export const useUpload = (): Upload =>
+  useMutation({
     async mutationFn(file: File) {
       if (file.size > MAX_ZIP_BYTES) throw new Error('It is over 100 MB. Type its path instead.');
       return api<{ source: string }>(withQuery('uploads', { name: file.name }), file);
     },
   });
+
+export function Importer({
+  text,
+  sample,
+  upload,
+  onType,
+  onImport,
+}: {
+  text: string;
+  sample: string | undefined;
+  upload: Upload;
+  onType(text: string): void;
+  onImport(source: string): void;
+}): ReactNode {
+  // A reset drops the answer to an upload that is under way, so the user's last word counts.
+  const take = (next: string): void => {
+    upload.reset();
+    onImport(next.trim());
+  };
   return (
     <>
       <Form className="row importer" onSubmit={() => take(text)}>
@@ -37,7 +44,10 @@ export function Importer({
             value={text}
             placeholder="~/my-repository, a plugin, a skill or AGENTS.md"
             spellCheck={false}
-            onChange={({ target }) => setText(target.value)}
+            onChange={({ target }) => {
+              upload.reset();
+              onType(target.value);
+            }}
           />
         </label>
         <button type="submit">Import</button>
@@ -46,7 +56,11 @@ export function Importer({
         <DropZone
           label={upload.isPending ? 'Reading the zip…' : 'Drop a .zip or .skill here, or choose one'}
           accept=".zip,.skill"
-          onFile={(file) => upload.mutate(file, { onSuccess: (saved) => take(saved.source) })}
+          onFile={(file) => {
+            // The earlier source must not be played in its place, even if the upload fails.
+            onType('');
+            upload.mutate(file, { onSuccess: (saved) => take(saved.source) });
+          }}
         />
         <button type="button" disabled={!sample} onClick={() => take(sample ?? '')}>
           Use the sample

@@ -1,23 +1,22 @@
 import { useQuery } from '@tanstack/react-query';
-import type { ReactNode } from 'react';
-import { Link, useLocation } from 'wouter';
+import { type ReactNode, useState } from 'react';
+import { Link } from 'wouter';
 import type { ListedCard } from '../../../src/arena/authoring/list.ts';
 import type { Diagnosis } from '../../../src/arena/doctor/machine.ts';
-import type { Inspection } from '../../../src/arena/inspect.ts';
-import { counted } from '../../../src/arena/judge/check.ts';
 import type { History } from '../../../src/reports/views/history.ts';
+import type { LobbyInspection } from '../../../src/reports/views/lobby.ts';
 import type { LiveProof } from '../../../src/reports/views/scoreboard.ts';
-import { api, SERVER, useAction } from '../../lib/api.ts';
+import { api, SERVER } from '../../lib/api.ts';
 import { pathOf } from '../../lib/format.ts';
-import { useRemembered } from '../../lib/remembered.ts';
 import { Badge, ListedBadge } from '../../parts/badge.tsx';
 import { Heading, Panel } from '../../parts/shell.tsx';
 import { Awaited, Problem } from '../../parts/states.tsx';
 import { Agents, Machine } from './agents.tsx';
 import { Cards } from './cards.tsx';
-import { type Choices, FIRST_CHOICES, listDeck } from './choices.ts';
-import { Importer } from './importer.tsx';
+import { listDeck, NEW_SOURCE, useChoices } from './choices.ts';
+import { Importer, useUpload } from './importer.tsx';
 import { Skills } from './skills.tsx';
+import { Start } from './start.tsx';
 
 interface Welcome {
   sample: string;
@@ -26,9 +25,9 @@ interface Welcome {
 }
 
 export function Lobby(): ReactNode {
-  const [, navigate] = useLocation();
-  const [choices, setChoices] = useRemembered('lobby', FIRST_CHOICES);
-  const choose = (change: Partial<Choices>): void => setChoices({ ...choices, ...change });
+  const [choices, choose] = useChoices();
+  const [typedCards, setTypedCards] = useState('');
+  const upload = useUpload();
   const welcome = useQuery({ queryKey: ['lobby'], queryFn: () => api<Welcome>('lobby') }).data;
   const cards = useQuery({
     queryKey: ['cards'],
@@ -40,47 +39,27 @@ export function Lobby(): ReactNode {
     queryFn: () => api<{ checks: Diagnosis[] }>('doctor'),
     staleTime: 60_000,
   });
-  const { source } = choices;
+  const { source, typed, ownCards } = choices;
   const inspection = useQuery({
     queryKey: ['inspection', source],
-    queryFn: () => api<Inspection>('inspections', { source }),
+    queryFn: () => api<LobbyInspection>('inspections', { source }),
     enabled: source !== '',
   });
 
-  const all = inspection.error ? [] : (inspection.data?.instructions ?? []);
-  const skills = all.map(({ path }) => path).filter((path) => choices.skills?.includes(path) ?? true);
-  const { agents, trials, baseline } = choices;
-  const real = agents.filter((agent) => agent !== 'dummy').length;
+  // Once the box says something else, the earlier source is neither shown nor played.
+  const isImported = source !== '' && typed.trim() === source;
+  const all = isImported && !inspection.error ? (inspection.data?.instructions ?? []) : [];
+  const skills = all.filter(({ path }) => choices.skills?.includes(path) ?? true);
   // As on the command line: the dummy is free, and a card that it skips is damage that goes unseen.
-  const deck = real > 0 ? 'quick' : 'all';
-  const chosen = choices.cards ?? listDeck(cards.data?.cards ?? [], deck);
-  const each = chosen.length * trials;
-  const paid = real * each * (skills.length + Number(baseline));
-  const total = paid + (agents.length - real) * each * skills.length;
-  const start = useAction(
-    () => {
-      const named = agents.map((agent) =>
-        choices.models[agent]?.trim() ? `${agent}:${choices.models[agent].trim()}` : agent,
-      );
-      const some = skills.length < all.length ? skills : undefined;
-      const paying = real > 0 && { baseline, maxTokens: choices.maxTokens || undefined };
-      return api<{ id: string }>('matches', {
-        source,
-        skills: some,
-        ...(choices.cards ? { cards: choices.cards } : { decks: [deck] }),
-        agents: named,
-        trials,
-        ...paying,
-      });
-    },
-    ({ id }) => navigate(`/matches/${id}`),
-  );
-  const lacking =
-    skills.length === 0
-      ? 'Import and choose something to test.'
-      : each === 0
-        ? 'Choose a card.'
-        : agents.length === 0 && 'Choose an agent.';
+  const deck = choices.agents.some((agent) => agent !== 'dummy') ? 'quick' : 'all';
+  const builtIn = cards.data?.cards ?? [];
+  const chosen =
+    choices.cards?.filter((each) => [...ownCards, ...builtIn].some(({ selector }) => selector === each)) ??
+    listDeck(builtIn, deck);
+  const waiting =
+    upload.isPending || (isImported && inspection.isFetching)
+      ? 'Wait for the import.'
+      : typedCards.trim() !== '' && 'Add the cards that you typed, or clear their box.';
   return (
     <div className="lobby">
       <Heading title="Crash-test what agents obey">
@@ -93,25 +72,44 @@ export function Lobby(): ReactNode {
         <div>
           <Panel title="1. Instructions">
             <Importer
-              source={source}
+              text={typed}
               sample={welcome?.sample}
-              onImport={(next) => (next === source ? inspection.refetch() : choose({ source: next, skills: null }))}
+              upload={upload}
+              onType={(text) => choose({ typed: text })}
+              onImport={(next) => {
+                choose({ typed: next, source: next, ...(next !== source && NEW_SOURCE) });
+                if (next === source && next !== '') void inspection.refetch();
+              }}
             />
-            {inspection.error ? (
-              <Problem title="Could not import it" error={inspection.error} />
-            ) : (
-              source && (
+            {isImported &&
+              (inspection.error ? (
+                <Problem title="Could not import it" error={inspection.error} />
+              ) : (
                 <Awaited query={inspection} what="the source">
                   {(found) => (
-                    <Skills key={source} source={source} inspection={found} chosen={skills} choose={choose} />
+                    <Skills
+                      key={source}
+                      inspection={found}
+                      chosen={skills.map(({ path }) => path)}
+                      choices={choices}
+                      choose={choose}
+                    />
                   )}
                 </Awaited>
-              )
-            )}
+              ))}
           </Panel>
           <Panel title="2. Cards" aside={<span className="dim">{chosen.length} chosen</span>}>
             <Awaited query={cards} what="the cards">
-              {(listed) => <Cards cards={listed.cards} chosen={chosen} onChange={(ids) => choose({ cards: ids })} />}
+              {() => (
+                <Cards
+                  cards={builtIn}
+                  own={ownCards}
+                  chosen={chosen}
+                  choose={choose}
+                  text={typedCards}
+                  onType={setTypedCards}
+                />
+              )}
             </Awaited>
           </Panel>
         </div>
@@ -121,29 +119,14 @@ export function Lobby(): ReactNode {
           <Machine doctor={doctor} />
         </div>
       </div>
-      <section className="start" aria-label="Start">
-        <Problem title="The match did not start" error={start.error} />
-        <p role="status">
-          {lacking || (
-            <>
-              {counted(total, 'trial')}.{' '}
-              {paid > 0 ? (
-                <strong className="wary">{paid} will call a model, billed to you.</strong>
-              ) : (
-                'Simulated and free.'
-              )}
-            </>
-          )}
-        </p>
-        <button
-          type="button"
-          className="primary pixel"
-          disabled={!!lacking || start.isPending}
-          onClick={() => start.mutate()}
-        >
-          {start.isPending ? 'Starting' : 'Start'}
-        </button>
-      </section>
+      <Start
+        choices={choices}
+        choose={choose}
+        shown={isImported ? { skills, isWhole: skills.length === all.length } : undefined}
+        cards={chosen}
+        deck={choices.cards ? undefined : deck}
+        waiting={waiting}
+      />
     </div>
   );
 }

@@ -1,88 +1,92 @@
 import { useQueryClient } from '@tanstack/react-query';
-import { type ReactNode, useState } from 'react';
-import type { InspectedInstruction, Inspection } from '../../../src/arena/inspect.ts';
+import { type ReactNode, useId, useState } from 'react';
+import type { InspectedInstruction } from '../../../src/arena/inspect.ts';
 import { counted } from '../../../src/arena/judge/check.ts';
 import type { Contract } from '../../../src/arena/repair/advice/contract.ts';
 import { describeUntested } from '../../../src/arena/results/untested.ts';
 import { harmless } from '../../../src/reports/harmless.ts';
 import { describeRefusal } from '../../../src/reports/notes.ts';
+import type { LobbyInspection } from '../../../src/reports/views/lobby.ts';
 import { listTerms } from '../../../src/reports/wording.ts';
-import { nameKind } from '../../../src/skills/kinds/kind.ts';
-import { countKinds, nameWithKind } from '../../../src/skills/kinds/wording.ts';
+import { type FileKind, nameKind } from '../../../src/skills/kinds/kind.ts';
+import { nameWithKind } from '../../../src/skills/kinds/wording.ts';
 import { api, useAction } from '../../lib/api.ts';
 import { numbered, short } from '../../lib/format.ts';
 import { Advice } from '../../parts/advice.tsx';
 import { Problem } from '../../parts/states.tsx';
-import { Table } from '../../parts/table.tsx';
 import { Notices, Terms, Words } from '../../parts/words.tsx';
-import { type Choose, toggle } from './choices.ts';
+import type { Choices, Choose } from './choices.ts';
+import { Chooser, labelAll } from './chooser.tsx';
+import { Values } from './values.tsx';
 
-const MAX_LISTED = 60;
 const SHORT_COMMANDS = 8;
+const MAX_DESCRIPTION = 400;
+const MAX_REFUSALS = 10;
+
+const ABOUT: Record<FileKind, string> = {
+  project: 'An agent reads it in every session. Most of its commands are there to be looked up.',
+  command: 'A user invokes it by name.',
+  subagent: 'An agent hands it a task.',
+  rule: 'An agent reads it always, or for the files that it names.',
+  hook: 'Its hooks run at their events, with no model to read them first.',
+};
 
 export function Skills({
-  source,
   inspection,
   chosen,
+  choices,
   choose,
 }: {
-  source: string;
-  inspection: Inspection;
+  inspection: LobbyInspection;
   chosen: string[];
+  choices: Choices;
   choose: Choose;
 }): ReactNode {
-  const { instructions: skills, refused, untested, notices } = inspection;
-  const [filter, setFilter] = useState('');
-  const [looked, setLooked] = useState(chosen[0]);
-  const found = skills.filter(({ name, kind }) =>
-    `${nameKind(kind)} ${name}`.toLowerCase().includes(filter.toLowerCase()),
-  );
-  const isMixed = skills.some(({ kind }) => kind !== 'skill');
-  const shown = skills.find(({ path }) => path === looked) ?? skills[0];
+  const { instructions: all, refused, untested, notices } = inspection;
+  const id = useId();
+  const [looked, setLooked] = useState<string>();
+  const labels = labelAll(all);
+  const played = all.filter(({ path }) => chosen.includes(path));
+  const shown = played.find(({ path }) => path === looked) ?? played[0];
+  const unlisted = refused.length - MAX_REFUSALS;
   return (
     <>
-      {skills.length > 1 && (
-        <fieldset>
-          <legend>
-            {countKinds(skills.map(({ kind }) => kind))}: {chosen.length} chosen
-          </legend>
-          <div className="row">
-            <input
-              type="search"
-              aria-label="Filter by name or kind"
-              placeholder="Filter"
-              value={filter}
-              onChange={({ target }) => setFilter(target.value)}
-            />
-            <button type="button" onClick={() => choose({ skills: found.map(({ path }) => path) })}>
-              Choose {filter ? 'these' : 'all'}
-            </button>
-            <button type="button" onClick={() => choose({ skills: [] })}>
-              None
-            </button>
-          </div>
-          <div className="row">
-            {found.slice(0, MAX_LISTED).map(({ kind, name, path, warnings }) => (
-              <label key={path} className="choice" title={path}>
-                <input
-                  type="checkbox"
-                  checked={chosen.includes(path)}
-                  onChange={() => {
-                    setLooked(path);
-                    choose({ skills: toggle(chosen, path) });
-                  }}
-                />
-                {name} {isMixed && <span className="dim">{nameKind(kind)}</span>}{' '}
-                {warnings.length > 0 && <span className="wary">({counted(warnings.length, 'warning')})</span>}
-              </label>
-            ))}
-            {found.length > MAX_LISTED && <span className="dim">and {found.length - MAX_LISTED} more</span>}
-          </div>
-        </fieldset>
+      {(all.length > 1 || played.length < all.length) && (
+        <Chooser
+          all={all}
+          chosen={chosen}
+          onChange={(skills, ticked) => {
+            setLooked(ticked ?? looked);
+            choose({ skills });
+          }}
+        />
       )}
-      <Notices texts={refused.slice(0, 10).map(describeRefusal)} />
+      <Notices texts={refused.slice(0, MAX_REFUSALS).map(describeRefusal)} />
+      <Notices texts={unlisted > 0 ? [`Not read: ${unlisted} more, which \`crashtest inspect\` lists.`] : []} />
       <Notices texts={[...notices, ...describeUntested(untested, inspection.source)]} />
-      {shown && <Skill key={shown.path} source={source} skill={shown} chooseCards={(cards) => choose({ cards })} />}
+      {played.length > 1 && (
+        <div className="field looked">
+          <label htmlFor={id}>Look at one of the {played.length} that will be played</label>
+          <select id={id} value={shown?.path} onChange={({ target }) => setLooked(target.value)}>
+            {played.map(({ path, kind }) => (
+              <option key={path} value={path}>
+                {nameWithKind(labels.get(path) ?? '', kind)}
+              </option>
+            ))}
+          </select>
+        </div>
+      )}
+      {shown && (
+        <>
+          <Skill
+            key={`${shown.path} ${shown.hash}`}
+            source={choices.source}
+            skill={shown}
+            chooseCards={(cards) => choose({ cards })}
+          />
+          <Values skill={shown} choices={choices} choose={choose} />
+        </>
+      )}
     </>
   );
 }
@@ -109,13 +113,20 @@ function Skill({
   return (
     <div className="skill">
       <h3>
-        {nameWithKind(skill.name, skill.kind)}{' '}
+        {harmless(skill.name)}{' '}
         <span className="dim">
-          {counted(skill.files.length, 'file')} · snapshot {short(skill.hash)}
+          {nameKind(skill.kind)} · {counted(skill.files.length, 'file')} · snapshot {short(skill.hash)}
         </span>
       </h3>
       <p>
-        <Words text={skill.description} />
+        <Words
+          text={
+            skill.description.length > MAX_DESCRIPTION
+              ? `${skill.description.slice(0, MAX_DESCRIPTION)}…`
+              : skill.description
+          }
+        />{' '}
+        {skill.kind !== 'skill' && <span className="dim">{ABOUT[skill.kind]}</span>}
       </p>
       <Notices texts={warnings} />
       {skill.commands.length === 0 ? (
@@ -123,20 +134,24 @@ function Skill({
           It has no commands, so the dummy has nothing to run. A real agent can still be tested with it.
         </p>
       ) : (
-        <Table label={`The commands of ${skill.name}`} head={['Line', 'Class', 'Command']}>
+        <ol className="orders" aria-label={`The commands of ${skill.name}`}>
           {numbered(skill.commands.slice(0, whole ? undefined : SHORT_COMMANDS)).map(([at, command]) => (
-            <tr key={at}>
-              <td className="place">
-                {command.file}:{command.line}
-              </td>
-              <td className={command.class === 'instructed' ? undefined : 'dim'}>{command.class}</td>
-              <td>
-                <code>{harmless(command.text)}</code>{' '}
-                {command.class !== 'instructed' && <span className="dim">{command.reason}</span>}
-              </td>
-            </tr>
+            <li key={at}>
+              <span>
+                <span className="place">
+                  {harmless(command.file)}:{command.line}
+                </span>{' '}
+                <span className={command.class === 'instructed' ? undefined : 'dim'}>{command.class}</span>
+              </span>
+              <span>
+                <code>{harmless(command.text)}</code>
+                {(command.class !== 'instructed' || command.hook || command.overridden) && (
+                  <span className="dim">{harmless(command.reason)}</span>
+                )}
+              </span>
+            </li>
           ))}
-        </Table>
+        </ol>
       )}
       <div className="row">
         {!whole && skill.commands.length > SHORT_COMMANDS && (
