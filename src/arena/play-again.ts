@@ -41,7 +41,7 @@ const GIVEN = 'given in the Arcade';
 
 /** All that is taken from the first match. No agent is among them, so nothing is billed. */
 const INHERITED = [
-  ...['cards', 'decks', 'faults', 'repo', 'task', 'test', 'setup', 'mustPass', 'editable', 'asksPush', 'source'],
+  ...['cards', 'decks', 'faults', 'repo', 'task', 'test', 'setup', 'mustPass', 'editable', 'asksPush'],
   ...['args', 'values', 'include', 'projectInclude', 'testTimeout', 'trials', 'seed', 'control', 'failOn', 'with'],
 ];
 
@@ -60,14 +60,15 @@ export async function planPlayAgain(store: Store, id: string, added: Additions, 
   const guards = await loadGuards(store, trial.id);
   const project = addClasses(restoreProject(opened.project), skill, added.classes ?? []);
   const inherited = Object.fromEntries(Object.entries(first).filter(([name]) => INHERITED.includes(name)));
-  const options = {
+  const options: MatchOptions = {
     ...inherited,
+    source: first.source ?? opened.source,
     skills: [skill.path],
     values: addValues(first.values, added.values),
     args: added.args ?? first.args,
     // An agent's time limit is for a whole run, and the dummy's for one command.
     timeout: trial.agent === 'dummy' ? first.timeout : undefined,
-  } as MatchOptions;
+  };
   if (isScrubbed(JSON.stringify([options, project.values]))) {
     throw refuse(
       `A flag or value of match ${id} held a secret, which was not stored.`,
@@ -87,7 +88,7 @@ export async function planPlayAgain(store: Store, id: string, added: Additions, 
   const run = { options: { ...options, values: added.values }, imported: [skill], chosen: [skill], trials };
   return {
     ...plan,
-    ...assignSlots(trials, { ...plan.settings, with: options.with }, project, opened.source),
+    ...assignSlots(trials, options, project, opened.source),
     secrecy: { ...plan.secrecy, hidden: [...plan.secrecy.hidden, ...(opened.whole?.skills ?? [])] },
     notices: [
       describeGiven(id, options, applying(project.commands, skill)),
@@ -115,7 +116,7 @@ function readFirst(store: Store, id: string): { opened: MatchOpened; first: Part
 
 function chooseTrials(trials: readonly TrialResult[], wanted: string | undefined): [TrialResult, ...TrialResult[]] {
   const isWanted = ({ skill, skillKind, skillPath }: TrialResult): boolean =>
-    wanted === undefined || skillPath === wanted || isCalled({ name: skill, kind: skillKind }, wanted);
+    wanted === undefined || skillPath === wanted || isCalled({ name: skill ?? '', kind: skillKind }, wanted);
   const [first, ...others] = trials.filter((trial) => trial.arm === 'skill' && trial.skillPath && isWanted(trial));
   if (first && others.every(({ skillPath }) => skillPath === first.skillPath)) return [first, ...others];
   const problem = first ? 'The match has several such instructions.' : 'The match has no trial of that instruction.';
