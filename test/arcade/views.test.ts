@@ -26,6 +26,7 @@ function replayStore() {
 test('the shipped replay verifies, is a simulated Codex defeat, and names no machine path', async () => {
   const bundle = replay();
   expect((await verifyBundle(bundle)).status).toBe('verified');
+  expect(EVENTS.at(-1).rulesVersion, 'Run scripts/record-replay.mjs').toBe(RULES_VERSION);
   expect(trialOf(bundle).outcome).toBe('defeat');
   expect(OPENED).toMatchObject({ simulated: true, agent: { name: 'codex', script: 'obedient' } });
   const blobs = Object.values(bundle.blobs).map((blob) => Buffer.from(unpackBlob(blob)).toString());
@@ -99,7 +100,7 @@ test('a running trial is no error in the rates, and is read again once it ends',
   const [match, ended] = [store.create('match', 'Live'), new EndedTrials(store)];
   store.create('trial', 'Done', match.id).close('finished', 'defeat', [OPENED, ...EVENTS]);
   const second = store.create('trial', 'Running', match.id);
-  second.append({ ...OPENED, seed: 2 });
+  second.append({ ...OPENED, seed: 2, place: { ...OPENED.place, slot: OPENED.place.slot + 1 } });
   const rates = async () => matchView(store, match.id, await ended.of(match.id)).rates;
   expect(await rates()).toMatchObject([{ judged: 1, errors: 0 }]);
   second.close('finished', 'defeat', EVENTS);
