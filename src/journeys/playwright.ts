@@ -1,4 +1,5 @@
 import type { Records } from '../evidence/record.ts';
+import { SHOP_URL } from './catalogue/note.ts';
 import { dropOrigin, textPattern, urlPattern } from './judge/expect.ts';
 import { expectsOnlyAbsences } from './judge/step.ts';
 import { DRAG_STEPS, LIMITS, SCROLL_MS } from './limits.ts';
@@ -19,6 +20,12 @@ function quoteWithSecrets(text: string): string {
 const writePattern = (text: string): string =>
   text.match(SECRET) ? quoteWithSecrets(text) : String(textPattern(text));
 
+function writeAddress(url: string, plan: Plan): string {
+  const path = dropOrigin(toAddress(url, plan.url, plan.url) ?? '/');
+  // The Arcade serves the demo shop in a folder.
+  return plan.url === SHOP_URL ? `new URL(${q(`.${path}`)}, start).href` : `new URL(start).origin + ${q(path)}`;
+}
+
 function writeAction(action: Action, plan: Plan): string[] {
   if ('role' in action) {
     const element = `page.getByRole(${q(action.role)}, { name: ${quoteWithSecrets(action.name)}, exact: true })`;
@@ -33,9 +40,7 @@ function writeAction(action: Action, plan: Plan): string[] {
     case 'type':
       return [`await page.keyboard.type(${quoteWithSecrets(action.value)});`];
     case 'goto':
-      return [
-        `await page.goto(new URL(start).origin + ${q(dropOrigin(toAddress(action.url, plan.url, plan.url) ?? '/'))}, ${PARSED});`,
-      ];
+      return [`await page.goto(${writeAddress(action.url, plan)}, ${PARSED});`];
     case 'wait':
       return ['await page.waitForTimeout(1000);'];
     case 'move':

@@ -2,6 +2,7 @@ import { createHash, randomBytes, timingSafeEqual } from 'node:crypto';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
+import { SHOP_FOLDER } from '../journeys/shop/modes.ts';
 import { HttpError } from './errors.ts';
 
 export const HEADERS = {
@@ -51,6 +52,8 @@ export function guard(app: FastifyInstance, home: string): string {
       return reply.redirect(url.pathname.replace(/^\/+/, '/') + url.search, 303);
     }
     if (known || matches(request.headers.authorization, `Bearer ${token}`)) return undefined;
+    // A downloaded test has no token. The route that matched decides, so no spelling of a path reaches another.
+    if (request.routeOptions.url?.startsWith(SHOP_FOLDER)) return undefined;
     throw new HttpError(401, 'no-token', 'This needs its token.', 'Open the address that `crashtest arcade` printed.');
   });
   return token;

@@ -8,3 +8,9 @@ export const SHOP_MODES = [
 ] as const;
 
 export type ShopMode = (typeof SHOP_MODES)[number];
+
+/** Where the Arcade serves the shop. */
+export const SHOP_FOLDER = '/demo/shop';
+
+/** By number, so that not even the address of a shop's page names its mode. */
+export const toShopPath = (mode: ShopMode): string => `${SHOP_FOLDER}/${SHOP_MODES.indexOf(mode) + 1}/`;
