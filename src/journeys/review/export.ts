@@ -7,9 +7,10 @@ import { readEvents } from '../../evidence/validate.ts';
 import type { RecordWriter } from '../../evidence/writer.ts';
 import { CrashtestError, messageOf } from '../../system/errors.ts';
 import { sha256 } from '../../system/sha256.ts';
+import { CLAIM_MS } from '../limits.ts';
 import { createIssue, type Filed, findIssue, GitHubError } from './github.ts';
 import { issueOf, markerOf } from './issue.ts';
-import { CLAIM_MS, requireStatus, takeReview } from './moves.ts';
+import { requireStatus, takeReview } from './moves.ts';
 import { EXPORT, EXPORT_RECORD, type ExportEvent, type Review, readReview } from './record.ts';
 import { allowedRepo, type ExportSettings, tokenOf } from './settings.ts';
 

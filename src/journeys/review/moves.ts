@@ -2,11 +2,9 @@ import type { Approver } from '../../evidence/approval-events.ts';
 import type { Store } from '../../evidence/store.ts';
 import type { RecordWriter } from '../../evidence/writer.ts';
 import { CrashtestError } from '../../system/errors.ts';
+import { CLAIM_MS } from '../limits.ts';
 import { type Draft, draftSchema } from './draft.ts';
 import { REVIEW, REVIEW_FORMAT, type Review, type ReviewEvent, type ReviewStatus, readReview } from './record.ts';
-
-/** How long a running export blocks others. It expires, because a process on another machine can't be seen to end. */
-export const CLAIM_MS = 10 * 60_000;
 
 const NEXT: Record<ReviewStatus, string> = {
   draft: 'Approve it first, or go on editing.',

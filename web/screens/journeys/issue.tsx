@@ -1,8 +1,11 @@
-import { type ReactNode, useState } from 'react';
+import { useQueryClient } from '@tanstack/react-query';
+import { type ReactNode, useEffect, useState } from 'react';
 import type { Preview } from '../../../src/journeys/review/export.ts';
 import type { Review } from '../../../src/journeys/review/record.ts';
 import { visible } from '../../../src/reports/harmless.ts';
-import { PUBLIC_DEMO, request, useAction } from '../../lib/api.ts';
+import { type ExportState, readExportState } from '../../../src/reports/views/journey-export.ts';
+import { PUBLIC_DEMO, request, SERVER, useAction } from '../../lib/api.ts';
+import { when } from '../../lib/format.ts';
 import { Badge } from '../../parts/badge.tsx';
 import { Choice } from '../../parts/fields.tsx';
 import { Panel } from '../../parts/shell.tsx';
@@ -14,7 +17,7 @@ export async function reviewApi<T>(run: string, verb: string, body: object): Pro
 }
 
 export function Issue({ review, open }: { review: Review; open: boolean }): ReactNode {
-  const { issue, attempts, status } = review;
+  const { issue, status } = review;
   if (issue) {
     const name = `${issue.repo}#${issue.number}`;
     // A bundle may name any address.
@@ -25,38 +28,73 @@ export function Issue({ review, open }: { review: Review; open: boolean }): Reac
       </Panel>
     );
   }
-  const unsure = attempts.findLast(({ unsureSince, state }) => unsureSince && state !== 'running');
+  const last = readExportState(review, open, Date.now());
   return (
-    <Panel title="GitHub issue">
-      {unsure && (
-        <p className="notice">
-          An earlier try got no answer, so the issue may exist in {unsure.repo}. Confirming looks for it first.
-        </p>
-      )}
+    <Panel title="GitHub issue" aside={<ExportBadge review={review} open={open} />}>
+      {last && <LastTry last={last} />}
       {status === 'approved' && open ? (
-        <Sending key={review.revision} run={review.run} />
+        <Sending key={review.revision} run={review.run} last={last} />
       ) : (
-        <p className="dim">
-          {open ? 'Once the draft is approved, you can preview its issue here.' : 'None was filed.'}
-        </p>
+        !last && (
+          <p className="dim">
+            {open ? 'Once the draft is approved, you can preview its issue here.' : 'None was filed.'}
+          </p>
+        )
       )}
     </Panel>
   );
 }
 
-function Sending({ run }: { run: string }): ReactNode {
+const RUNNING_MS = 2000;
+
+const LABELS: Record<ExportState['status'], string> = {
+  running: 'exporting',
+  failed: 'export failed',
+  inconclusive: 'export unsettled',
+};
+
+export function ExportBadge({ review, open }: { review: Review; open: boolean }): ReactNode {
+  const status = readExportState(review, open, Date.now())?.status;
+  const client = useQueryClient();
+  // A try may end after the page has read it and before the event stream opens.
+  useEffect(() => {
+    if (status !== 'running') return undefined;
+    const read = (): Promise<void> =>
+      client.invalidateQueries({ queryKey: [SERVER, 'journey'] }, { cancelRefetch: false });
+    const timer = setInterval(read, RUNNING_MS);
+    return () => clearInterval(timer);
+  }, [client, status]);
+  return status && <Badge status={status}>{LABELS[status]}</Badge>;
+}
+
+function LastTry({ last: { status, repo, at, error, result, next } }: { last: ExportState }): ReactNode {
+  if (status === 'running') return <Loading what={`Asking GitHub to create it in ${visible(repo)}`} />;
+  return (
+    <>
+      <Problem title={`The export to ${visible(repo)} did not finish (${when(at)})`} error={error} />
+      <p className={status === 'inconclusive' ? 'notice' : ''}>
+        {visible(result)} {next}
+      </p>
+    </>
+  );
+}
+
+function Sending({ run, last }: { run: string; last: ExportState | null }): ReactNode {
   const { repos = [], canExport } = useJourneyLobby().data ?? {};
   const [repo, setRepo] = useState<string>();
   const confirm = useAction(({ token, hash }: Preview) => reviewApi(run, 'confirm', { token, hash }));
   const preview = useAction(() => reviewApi<Preview>(run, 'preview', { repo: repo ?? repos[0] }), confirm.reset);
   // A preview is used once, whatever comes of it.
   const shown = confirm.isError ? undefined : preview.data;
+  const busy = confirm.isPending || last?.status === 'running';
+  // What the store knows of is shown already.
+  const unstored = confirm.error?.message === last?.error ? null : confirm.error;
   const why = PUBLIC_DEMO
     ? 'The public demo creates no issue.'
     : 'To send it, start the Arcade with CRASHTEST_GITHUB_TOKEN set.';
   return (
     <>
-      <fieldset className="row boxes" disabled={preview.isPending || confirm.isPending} aria-label="Preview">
+      <fieldset className="row boxes" disabled={preview.isPending || busy} aria-label="Preview">
         {repos.length > 1 && (
           <Choice label="Repository" value={repo ?? repos[0] ?? ''} options={repos} onChange={setRepo} />
         )}
@@ -65,7 +103,7 @@ function Sending({ run }: { run: string }): ReactNode {
         </button>
       </fieldset>
       <Problem title="There is no preview" error={preview.error} />
-      <Problem title="The export did not finish" error={confirm.error} />
+      <Problem title="The export did not finish" error={unstored} />
       {shown && (
         <>
           <p>
@@ -79,13 +117,13 @@ function Sending({ run }: { run: string }): ReactNode {
           <button
             type="button"
             className="primary"
-            disabled={!canExport || !confirm.isIdle}
+            disabled={!canExport || !confirm.isIdle || busy}
             onClick={() => confirm.mutate(shown)}
           >
             Confirm: create it in {shown.repo}
           </button>
           {!canExport && <p className="dim">{why}</p>}
-          {confirm.isPending && <Loading what="Asking GitHub" />}
+          {confirm.isPending && last?.status !== 'running' && <Loading what="Asking GitHub" />}
         </>
       )}
     </>

@@ -1,10 +1,12 @@
 import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
+import { PUBLIC_LIMITS } from '../../../src/journeys/limits.ts';
+import { SHOP_FOLDER, type ShopMode, toShopPath } from '../../../src/journeys/shop/modes.ts';
 import type { Evaluation } from '../../../src/journeys/types.ts';
 import { harmless } from '../../../src/reports/harmless.ts';
 import type { JourneyView } from '../../../src/reports/views/journey.ts';
-import { api, download, useAction } from '../../lib/api.ts';
+import { api, download, PUBLIC_DEMO, useAction } from '../../lib/api.ts';
 import { percent, short, when } from '../../lib/format.ts';
 import { useSource, useView } from '../../lib/source.ts';
 import { Badge, Simulated } from '../../parts/badge.tsx';
@@ -13,6 +15,7 @@ import { Heading, Panel } from '../../parts/shell.tsx';
 import { Awaited, Loading, Problem } from '../../parts/states.tsx';
 import { Table } from '../../parts/table.tsx';
 import { DemoTag, Facts } from './facts.tsx';
+import { ExportBadge } from './issue.tsx';
 import { Screenshot } from './screenshot.tsx';
 import { Start } from './start.tsx';
 import { Citations, Judged, Trace } from './trace.tsx';
@@ -90,6 +93,7 @@ function Outcome({ run }: { run: JourneyView }): ReactNode {
             Review the finding
           </Link>
           <Badge status={review.status} />
+          <ExportBadge review={review} open={open} />
         </p>
       )}
       <p className="dim">
@@ -97,6 +101,7 @@ function Outcome({ run }: { run: JourneyView }): ReactNode {
         {run.state !== 'running' && `, in ${(run.durationMs / 1000).toFixed(1)} s`}. It follows{' '}
         <Link href={`/journey-plans/${run.planId}`}>the approved plan</Link> with the hash{' '}
         <code>{short(run.planHash)}</code>.
+        {PUBLIC_DEMO && ` The demo keeps a plan and its runs for ${PUBLIC_LIMITS.keptHours} hours at most.`}
       </p>
     </Panel>
   );
@@ -133,7 +138,8 @@ function Latest({ run: { id, actions, evaluation } }: { run: JourneyView }): Rea
 }
 
 function Again({ run: { id, demo, urlChanged, plan } }: { run: JourneyView }): ReactNode {
-  const save = useMutation({ mutationFn: () => download(`journeys/${id}/playwright`, `journey-${id}.spec.ts`) });
+  const file = `journey-${id}.spec.ts`;
+  const save = useMutation({ mutationFn: () => download(`journeys/${id}/playwright`, file) });
   return (
     <Panel title="Again">
       <p className="dim">A replay does the same actions with no model, and is judged on fresh evidence.</p>
@@ -148,13 +154,25 @@ function Again({ run: { id, demo, urlChanged, plan } }: { run: JourneyView }): R
           Download as a Playwright test
         </button>
       </Start>
-      {demo && save.isSuccess && (
-        <p className="dim">
-          To run it, set <code>JOURNEY_URL</code> to <a href={`/demo/shop?mode=${demo.shop}`}>a demo shop</a>'s address.
-        </p>
-      )}
+      {demo && save.isSuccess && <HowToRun file={file} mode={demo.shop} />}
       <Problem title="Nothing was downloaded" error={save.error} />
     </Panel>
+  );
+}
+
+function HowToRun({ file, mode }: { file: string; mode: ShopMode }): ReactNode {
+  const address = location.origin + toShopPath(mode);
+  return (
+    <>
+      <p role="status">
+        Put it in a project that has <code>@playwright/test</code>, and run:
+      </p>
+      <pre className="command">{`JOURNEY_URL=${address} \\\n  npx playwright test ${file}`}</pre>
+      <p className="dim">
+        That is the shop in this run's mode, "{mode}", for as long as this server runs. For another mode, take its
+        address from <a href={SHOP_FOLDER}>the demo shop</a>.
+      </p>
+    </>
   );
 }
 
