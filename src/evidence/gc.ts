@@ -13,6 +13,8 @@ export interface GcOptions {
   dryRun: boolean;
   /** One for each rig that has any. */
   needs: readonly ((store: Store) => Needs)[];
+  /** Every family that began before the cutoff goes, unless it is running: no later use or mention keeps it. */
+  strict?: boolean;
 }
 
 /** A family, by its topmost record. `records` counts them all. */
@@ -39,13 +41,14 @@ const TURN_MS = 500;
 const PAUSE_MS = 120;
 
 /** Removes the families that are old and that nothing needs, with their blobs and files. It can be killed at any point. */
-export async function collect(store: Store, { cutoff, dryRun, needs }: GcOptions): Promise<Collected> {
+export async function collect(store: Store, { cutoff, dryRun, needs, strict }: GcOptions): Promise<Collected> {
   const { database, home } = store;
   const fileBytes = (): number => sum(['store.db', 'store.db-wal'].map((name) => sizeOf(join(home, name))));
   const before = fileBytes();
   const survey = new Survey(
     store,
     needs.map((of) => of(store)),
+    strict,
   );
   const going = (): Family[] => survey.families(cutoff).filter(({ reason }) => !reason);
   const removed = dryRun ? going() : [];

@@ -22,6 +22,8 @@ export interface Family {
 const NAME = /(?<![0-9a-f])(?:[0-9a-f]{64}|[0-9a-f]{16})(?![0-9a-f])/g;
 const BATCH = 200;
 
+const byLastActive = (a: Family, b: Family): number => b.lastActive.localeCompare(a.lastActive);
+
 /** Which records mention which ids and blobs. It is read without the write lock, and then brought up to date under it. */
 export class Survey {
   /** Only the blobs that were there at the start can go. */
@@ -34,6 +36,7 @@ export class Survey {
   constructor(
     private readonly store: Store,
     needs: readonly Needs[],
+    private readonly strict = false,
   ) {
     const blobs = store.database.all<{ hash: string; size: number }>('SELECT hash, length(bytes) AS size FROM blobs');
     this.blobs = new Map(blobs.map(({ hash, size }) => [hash, size]));
@@ -58,6 +61,13 @@ export class Survey {
         if (at > family.lastActive) family.lastActive = at;
     }
     const families = [...new Set(familyOf.values())];
+    if (this.strict) {
+      for (const family of families) {
+        if (family.records[0].createdAt >= cutoff) family.reason = 'recent';
+        else if (family.records.some(({ state }) => state === 'running')) family.reason = 'open';
+      }
+      return families.sort(byLastActive);
+    }
     for (const family of families) {
       if (family.lastActive >= cutoff) family.reason = 'recent';
       else if (family.records.some(({ state, imported }) => !imported && !isClosed(state))) family.reason = 'open';
@@ -75,7 +85,7 @@ export class Survey {
         }
       }
     }
-    return families.sort((a, b) => b.lastActive.localeCompare(a.lastActive));
+    return families.sort(byLastActive);
   }
 
   /** The ids and hashes that these records have or mention. */

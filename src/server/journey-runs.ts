@@ -1,4 +1,5 @@
 import { type DemoNote, noteDemo } from '../journeys/catalogue/note.ts';
+import { PUBLIC_LIMITS } from '../journeys/limits.ts';
 import { startShop } from '../journeys/shop/server.ts';
 import type { RunOptions, StartedRun } from '../journeys/types.ts';
 import { requestCancel } from '../system/cancel-request.ts';
@@ -38,7 +39,8 @@ export class JourneyRuns {
     try {
       const shop = await opening;
       const where = shop ? { url: shop.url, allowLocal: true } : journeys.access;
-      const { id, finished } = budgets.spend(client, 'runs', () => begin({ ...where, signal: slot.cancel.signal }));
+      const options = { ...where, ...(publicDemo && { timeoutMs: PUBLIC_LIMITS.runMs }), signal: slot.cancel.signal };
+      const { id, finished } = budgets.spend(client, 'runs', () => begin(options));
       slot.id = id;
       if (demo) noteDemo(store, id, demo);
       work.follow(finished.finally(release));

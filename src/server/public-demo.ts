@@ -1,6 +1,8 @@
 import type { FastifyInstance } from 'fastify';
+import { PUBLIC_LIMITS } from '../journeys/limits.ts';
 import type { JourneyModel } from '../journeys/types.ts';
 import { CrashtestError, codeOf } from '../system/errors.ts';
+import { type Budgets, identifyClient, Shares } from './budgets.ts';
 import { describe, HttpError } from './errors.ts';
 import { HEADERS, refuseForeign } from './guard.ts';
 
@@ -10,6 +12,11 @@ export interface PublicDemo {
   /** How many proxies of the operator's own stand in front. */
   proxies: number;
 }
+
+const CONNECTIONS = { each: 100, overall: 4000 };
+
+/** Longer than a model may take over a plan. A browser opens a silent event stream again by itself. */
+const IDLE_MS = 150_000;
 
 export const switchedOff = (what: string): HttpError =>
   new HttpError(403, 'public-demo', `${what} is switched off in the public demo.`, 'Run `crashtest arcade` yourself.');
@@ -31,8 +38,25 @@ export function guardPublic(app: FastifyInstance, { host }: PublicDemo, publicUr
   });
 }
 
-const unknownRecordError = (): HttpError =>
-  new HttpError(404, 'unknown-record', 'The demo has no record with that whole id.', 'Start from a demo case.');
+/** Keeps one client from taking the server's connections or time. */
+export function limitClients(app: FastifyInstance, { proxies }: PublicDemo, budgets: Budgets): void {
+  app.server.setTimeout(IDLE_MS);
+  // A proxy's connections carry everyone's requests.
+  const connections = new Shares(proxies > 0 ? { ...CONNECTIONS, each: CONNECTIONS.overall } : CONNECTIONS);
+  app.server.on('connection', (socket) => {
+    const share = connections.take(identifyClient(socket.remoteAddress ?? '', '', 0));
+    if (typeof share === 'string') socket.destroy();
+    else socket.once('close', share);
+  });
+  app.addHook('onRequest', async (request) => {
+    if (request.routeOptions.url !== '/api/health') budgets.spend(budgets.client(request), 'requests', () => {});
+  });
+}
+
+function unknownRecordError(): HttpError {
+  const problem = `The demo has no record with that whole id. It keeps a plan and its runs for ${PUBLIC_LIMITS.keptHours} hours at most.`;
+  return new HttpError(404, 'unknown-record', problem, 'Start from a demo case.');
+}
 
 /** What these would say is about the operator's machine or model account. */
 const PRIVATE = /^(internal|store-|record-damaged|model-|no-model|no-browser|browser-failed|bad-base-url)/;

@@ -11,7 +11,8 @@ import { packageRoot } from '../system/paths.ts';
 import { Budgets, PUBLIC_BUDGETS, USUAL_BUDGETS } from './budgets.ts';
 import { answerErrors, describe, HttpError } from './errors.ts';
 import { guard } from './guard.ts';
-import { describePublicly, guardPublic, type PublicDemo, switchedOff } from './public-demo.ts';
+import { keepPruning } from './pruning.ts';
+import { describePublicly, guardPublic, limitClients, type PublicDemo, switchedOff } from './public-demo.ts';
 import { auditRoutes } from './routes/audits.ts';
 import { eventRoutes } from './routes/events.ts';
 import { fixRoutes } from './routes/fixes.ts';
@@ -100,12 +101,13 @@ export async function startArcade(options: ArcadeOptions): Promise<Arcade> {
   answerErrors(app, store.redactor, publicDemo ? (error) => describePublicly(error, report) : describe);
   await app.register(cookie);
   if (publicDemo) guardPublic(app, publicDemo, journeys.github.publicUrl);
+  const budgets = new Budgets(publicDemo ? PUBLIC_BUDGETS : USUAL_BUDGETS, publicDemo?.proxies ?? 0);
+  if (publicDemo) limitClients(app, publicDemo, budgets);
   const key = publicDemo ? '' : `?token=${guard(app, store.home)}`;
   app.addHook('onRequest', async () => {
     if (work.signal.aborted) throw new HttpError(503, 'stopping', 'The server is stopping.', 'Try again soon.', 5);
   });
   await app.register(files, { root: web, cacheControl: false });
-  const budgets = new Budgets(publicDemo ? PUBLIC_BUDGETS : USUAL_BUDGETS, publicDemo?.proxies ?? 0);
   const context = { store, work, model, journeys, budgets, publicDemo: publicDemo !== undefined };
   for (const add of publicDemo ? PUBLIC_ROUTES : ROUTES) add(app, context);
   const page = (reply: FastifyReply): FastifyReply => {
@@ -141,6 +143,7 @@ export async function startArcade(options: ArcadeOptions): Promise<Arcade> {
       cause,
     });
   }
+  if (publicDemo) keepPruning(store.home, work);
   const name = ['0.0.0.0', '::'].includes(host) ? '127.0.0.1' : host.replace(/.*:.*/, '[$&]');
   return { url: `http://${name}:${(app.server.address() as AddressInfo).port}/${key}`, routes, close };
 }

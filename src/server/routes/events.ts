@@ -1,33 +1,38 @@
-import { Readable } from 'node:stream';
+import { finished, Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { FastifyInstance } from 'fastify';
 import * as z from 'zod';
 import type { Store } from '../../evidence/store.ts';
 import { attempt } from '../../system/errors.ts';
+import { Shares } from '../budgets.ts';
 import { HttpError, parse } from '../errors.ts';
 import type { Context } from '../work.ts';
 
 const POLL_MS = 120;
 const BATCH = 500;
 const RECOVER_MS = 3000;
-const MAX_PUBLIC_STREAMS = 50;
+const PUBLIC_STREAMS = { each: 5, overall: 200 };
+
+const BUSY = {
+  each: `You are watching ${PUBLIC_STREAMS.each} runs already.`,
+  overall: 'Too many visitors are watching.',
+};
 
 const query = z.object({ after: z.coerce.number().int().min(0).optional(), record: z.string().optional() });
 
 /** The stream reads the store, so it carries only what is stored, whichever process stored it. */
-export function eventRoutes(app: FastifyInstance, { store, work, publicDemo }: Context): void {
-  let streams = 0;
+export function eventRoutes(app: FastifyInstance, { store, work, budgets, publicDemo }: Context): void {
+  const streams = publicDemo ? new Shares(PUBLIC_STREAMS) : undefined;
   app.get('/api/events', (request, reply) => {
     const resumed = request.headers['last-event-id'];
     const wanted = parse(query, { ...(request.query as object), ...(resumed && { after: resumed }) });
     const record = wanted.record && store.find(wanted.record).id;
-    if (publicDemo && streams >= MAX_PUBLIC_STREAMS) {
-      throw new HttpError(429, 'busy', 'Too many visitors are watching.', 'Read the record itself.', 5);
-    }
+    const share = streams?.take(budgets.client(request));
+    if (typeof share === 'string') throw new HttpError(429, 'busy', BUSY[share], 'Read the record itself.', 5);
     const gone = new AbortController();
-    streams++;
-    reply.raw.on('close', () => {
-      streams--;
+    // Unlike a listener for `close`, this also hears of a client that has left already.
+    finished(reply.raw, () => {
+      share?.();
       gone.abort();
     });
     const after = Math.min(wanted.after ?? (record ? 0 : Number.POSITIVE_INFINITY), store.feed.end());
