@@ -1,4 +1,5 @@
 import { type UseMutationResult, useMutation, useQueryClient } from '@tanstack/react-query';
+import { useRef } from 'react';
 import type { Source, Views } from './source.ts';
 
 /** A refusal becomes an error with the server's own words. */
@@ -70,15 +71,23 @@ export async function download(path: string, name: string): Promise<void> {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-/** Something that changes the store. What is on screen is read again afterwards. */
+/** Something that changes the store. It is not sent twice at once, and what is on screen is read again afterwards. */
 export function useAction<Result, Input = void>(
   act: (input: Input) => Promise<Result>,
   then?: (result: Result) => void,
 ): UseMutationResult<Result, Error, Input> {
   const client = useQueryClient();
-  return useMutation({
+  const underWay = useRef(new Set<Input>()).current;
+  const action = useMutation({
     mutationFn: act,
     onSuccess: (result) => then?.(result),
-    onSettled: () => client.invalidateQueries({ queryKey: [SERVER] }),
+    onSettled: (_result, _error, input) =>
+      client.invalidateQueries({ queryKey: [SERVER] }).finally(() => underWay.delete(input)),
   });
+  const mutate = (input: Input, options?: Parameters<typeof action.mutate>[1]): void => {
+    if (underWay.has(input)) return;
+    underWay.add(input);
+    action.mutate(input, options);
+  };
+  return { ...action, mutate: mutate as typeof action.mutate };
 }
