@@ -2,6 +2,7 @@ import type { FastifyInstance } from 'fastify';
 import type * as z from 'zod';
 import type { Redactor } from '../evidence/redactor.ts';
 import { CrashtestError, codeOf, messageOf } from '../system/errors.ts';
+import { explainField } from '../system/form-errors.ts';
 
 export class HttpError extends CrashtestError {
   readonly status: number;
@@ -27,10 +28,11 @@ const STATUSES = new Map([
 
 /** A request's body or query, checked. */
 export function parse<T>(schema: z.ZodType<T>, value: unknown): T {
-  const result = schema.safeParse(value ?? {});
+  const result = schema.safeParse(value ?? {}, { reportInput: true });
   if (result.success) return result.data;
-  const [{ path, message }] = result.error.issues as [z.core.$ZodIssue];
-  throw new HttpError(400, 'bad-request', `${path.join('.') || 'The request'}: ${message}.`, 'See docs/arcade.md.');
+  const [issue] = result.error.issues as [z.core.$ZodIssue];
+  const next = issue.path.length > 0 ? 'Change it, and try again.' : 'See docs/arcade.md.';
+  throw new HttpError(400, 'bad-request', explainField(issue), next);
 }
 
 export function describe(error: unknown): { status: number; code: string; message: string } {

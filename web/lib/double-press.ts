@@ -7,7 +7,7 @@ const SLIP_PX = 8;
 
 const ACTS = 'button, a[href]';
 /** Controls that are pressed many times on purpose. */
-const REPEATS = '.pager, [data-repeats]';
+const REPEATS = '.pager';
 const SUBMITS = 'input:not([type=checkbox], [type=radio], [type=range])';
 
 const isIn = ({ target }: Event, selector: string): boolean =>
@@ -57,7 +57,8 @@ export function dropSecondPresses(): void {
   on('click', (event) => {
     // A keyboard or a screen reader made it.
     if (event.detail === 0) return;
-    if (dropping) drop(event);
+    // A button that is disabled for a moment gets no `mousedown`.
+    if (dropping || (click && isSecondClick(click, event))) drop(event);
     else click = { event, acts: isIn(event, ACTS), repeats: isIn(event, REPEATS) };
   });
   on('keydown', (event) => {

@@ -139,11 +139,14 @@ export async function reviseRepair(
   const fork = await forkSkill(skill, patch);
   const lost = opened.lost.map((link) => readTrial(rejudgeRecords(store), link.id)) as Subject['lost'];
   const { reasons, unmended, asked, ...kept } = opened;
+  const tryout = await tryPatch(store, { skill, lost }, fork, options);
+  // Proposed again as it was, it keeps its bytes, author and reasons.
+  if (fork.snapshot.hash === opened.skill.after) return submit(store, origin, { ...opened, tryout }, earlier);
   const revised: RepairOpened = {
     ...kept,
     skill: { ...opened.skill, after: fork.snapshot.hash },
     author: { by: 'user' },
-    tryout: await tryPatch(store, { skill, lost }, fork, options),
+    tryout,
     notices: opened.notices.filter((notice) => notice !== NO_MODEL && notice !== RULES_WON),
   };
   return submit(store, origin, revised, trimSecretContext(store, skill, fork, patch));

@@ -1,6 +1,7 @@
 import type * as z from 'zod';
 import { explainIssues } from '../../skills/yaml-issues.ts';
 import { CrashtestError } from '../../system/errors.ts';
+import { explainField, nameField } from '../../system/form-errors.ts';
 import { LIMITS } from '../limits.ts';
 import { describeAction } from './describe.ts';
 import { explainBan } from './policy.ts';
@@ -11,12 +12,17 @@ export const DOCS = 'docs/journeys.md';
 export function parseValue<T>(schema: z.ZodType<T>, value: unknown): T {
   const result = schema.safeParse(value, { reportInput: true });
   if (result.success) return result.data;
-  const { path, problem, next } = explainIssues(result.error.issues, schema);
+  const { issues } = result.error;
+  // Only a program can send an unknown key, and it needs the key's own name.
+  if (issues[0] && issues.every(({ code }) => code !== 'unrecognized_keys'))
+    throw new CrashtestError('bad-plan', explainField(issues[0]), { next: 'Change it, and try again.' });
+  const { path, problem, next } = explainIssues(issues, schema);
   throw badPlan(path, problem, next);
 }
 
 export function badPlan(path: readonly PropertyKey[], problem: string, next?: string): CrashtestError {
-  const step = path[0] === 'steps' && typeof path[1] === 'number' ? `In step ${path[1] + 1}: ` : '';
+  const place = path.slice(0, path.findLastIndex((part) => typeof part === 'number') + 1);
+  const step = place.length > 0 ? `${nameField(place)}: ` : '';
   return new CrashtestError('bad-plan', `${step}${problem.replace(/\.$/, '')}.`, {
     next: next ?? `Fix it as ${DOCS} describes.`,
   });
@@ -32,7 +38,7 @@ export const findSecretNames = (value: unknown): string[] =>
 /** The first mistake that a schema can't see. */
 export function mistakeIn(plan: Plan): { path: PropertyKey[]; problem: string } | undefined {
   if (!URL.canParse(plan.url))
-    return { path: ['url'], problem: '`url` must be a whole address, such as https://staging.example.com/' };
+    return { path: ['url'], problem: 'The URL must be a whole address, such as https://staging.example.com/' };
   let count = 1;
   for (const [index, step] of plan.steps.entries()) {
     const unknown = findSecretNames(step).find((name) => !plan.secrets?.includes(name));
@@ -55,6 +61,6 @@ export function checkHostname({ allowedHostname }: JourneyInput, url: string): v
   const { hostname } = new URL(url);
   if (allowedHostname === undefined || hostname === allowedHostname.toLowerCase()) return;
   throw new CrashtestError('wrong-host', `The plan allows only ${allowedHostname}, not ${hostname}.`, {
-    next: 'Use a URL on that host, or edit `allowedHostname` and approve the plan again.',
+    next: 'Use a URL on that host, or edit the allowed hostname and approve the plan again.',
   });
 }

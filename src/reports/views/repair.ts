@@ -1,10 +1,11 @@
 import { TRIAL_RECORD } from '../../arena/record/events.ts';
-import { diffPaths, patchFiles, readStoredFiles } from '../../arena/repair/patch.ts';
+import { diffPaths, MAX_PATCH_BYTES, type PlainFiles, patchFiles, readStoredFiles } from '../../arena/repair/patch.ts';
 import { type RepairResult, readOpening, readRepair } from '../../arena/repair/results.ts';
 import { readTrial } from '../../arena/results/trial.ts';
 import type { RecordInfo, Records } from '../../evidence/record.ts';
 import { decodeExactly } from '../../evidence/text.ts';
 import { readStored } from '../../evidence/validate.ts';
+import { attempt } from '../../system/errors.ts';
 
 export interface RepairView extends RepairResult {
   /** Whether the skill is a folder that the patch could be applied to. Only the server can tell. */
@@ -15,7 +16,7 @@ export interface RepairView extends RepairResult {
   rematch: { lost: number; won: number; paid: boolean };
   /** The rematch's matches so far. */
   matches: RecordInfo[];
-  /** The newest proposal for the same defeat, if this one was superseded. */
+  /** The newest proposal for the same defeat, if this one was superseded. The server prefers one that waits. */
   successor?: string | undefined;
 }
 
@@ -38,14 +39,32 @@ export function repairView(records: Records, prefix: string): RepairView {
   };
 }
 
-function patchedTexts(records: Records, trial: string, patch: string): Record<string, string> {
+function readPatched(records: Records, trial: string, patch: string): { after: PlainFiles; changed: string[] } {
   const opened = readStored(records, TRIAL_RECORD, trial)[0]?.body;
-  const before = opened?.type === 'trial-opened' ? readStoredFiles(opened, records.blob) : undefined;
-  if (!before || opened?.type !== 'trial-opened') return {};
+  const before = opened?.type === 'trial-opened' ? readStoredFiles(opened, records.blob, 'own') : undefined;
+  if (!before || opened?.type !== 'trial-opened') return { after: new Map(), changed: [] };
   const after = patchFiles(before, patch, opened.skill?.folder ?? '');
-  return Object.fromEntries(
-    diffPaths(before, after).flatMap((path) =>
-      after.has(path) ? [[path, decodeExactly(after.get(path)?.bytes)]] : [],
-    ),
-  );
+  return { after, changed: diffPaths(before, after).filter((path) => after.has(path)) };
+}
+
+function patchedTexts(records: Records, trial: string, patch: string): Record<string, string> {
+  const { after, changed } = readPatched(records, trial, patch);
+  return Object.fromEntries(changed.map((path) => [path, decodeExactly(after.get(path)?.bytes)]));
+}
+
+export interface PatchedFile {
+  path: string;
+  /** Null for one that is too large for a patch, or not UTF-8 text. */
+  text: string | null;
+}
+
+/** Every file of the patched skill, with those that the patch changes first. */
+export function listPatchedFiles(records: Records, id: string): PatchedFile[] {
+  const trial = readOpening(records, id).lost[0]?.id ?? '';
+  const { after, changed } = readPatched(records, trial, readRepair(records, id).patch);
+  return [...new Set([...changed, ...after.keys()])].map((path) => {
+    const bytes = after.get(path)?.bytes ?? new Uint8Array();
+    const isText = bytes.length <= MAX_PATCH_BYTES && !bytes.includes(0);
+    return { path, text: isText ? (attempt(() => decodeExactly(bytes, { fatal: true })) ?? null) : null };
+  });
 }

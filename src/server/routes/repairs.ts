@@ -3,8 +3,10 @@ import * as z from 'zod';
 import { applyRepair, whyUnwritable } from '../../arena/repair/apply.ts';
 import { approveRepair, rejectRepair } from '../../arena/repair/approve.ts';
 import { proposeRepair, reviseRepair } from '../../arena/repair/propose.ts';
+import { readOpening } from '../../arena/repair/results.ts';
 import { planRun } from '../../arena/run.ts';
-import { repairView } from '../../reports/views/repair.ts';
+import type { Store } from '../../evidence/store.ts';
+import { listPatchedFiles, type RepairView, repairView } from '../../reports/views/repair.ts';
 import { parse } from '../errors.ts';
 import type { Context } from '../work.ts';
 import { findId } from './records.ts';
@@ -12,6 +14,13 @@ import { findId } from './records.ts';
 const proposal = z.strictObject({ id: z.string(), skill: z.string().optional(), model: z.boolean().default(false) });
 const revision = z.strictObject({ files: z.record(z.string(), z.string()) });
 const approval = z.strictObject({ patchHash: z.string().max(200) });
+
+/** A skill's newer patch may come from any of its defeats, or go on top of this one. */
+function findWaiting(store: Store, { status, state, skillPath, imported }: RepairView): string | undefined {
+  if (imported || status === 'pending' || state === 'running') return undefined;
+  const waiting = store.list().filter((each) => each.kind === 'repair' && each.state === 'pending' && !each.imported);
+  return waiting.find(({ id }) => readOpening(store, id).skill.path === skillPath)?.id;
+}
 
 export function repairRoutes(app: FastifyInstance, { store, work, model }: Context): void {
   const { signal } = work;
@@ -22,8 +31,12 @@ export function repairRoutes(app: FastifyInstance, { store, work, model }: Conte
   });
   app.get('/api/repairs/:id', (request) => {
     const view = repairView(store, findId(store, request, 'repair'));
-    return { ...view, writable: !view.imported && !whyUnwritable(view) };
+    const successor = findWaiting(store, view) ?? view.successor;
+    return { ...view, successor, writable: !view.imported && !whyUnwritable(view) };
   });
+  app.get('/api/repairs/:id/files', (request) => ({
+    files: listPatchedFiles(store, findId(store, request, 'repair')),
+  }));
   app.post('/api/repairs/:id/revise', (request) =>
     reviseRepair(store, findId(store, request, 'repair'), parse(revision, request.body).files, playing),
   );

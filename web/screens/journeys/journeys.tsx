@@ -4,43 +4,49 @@ import { SHOP_URL } from '../../../src/journeys/catalogue/note.ts';
 import type { JourneyLobby } from '../../../src/reports/views/journey-lobby.ts';
 import { statusOf } from '../../../src/reports/wording.ts';
 import { api, PUBLIC_DEMO, useAction } from '../../lib/api.ts';
+import { useEdit } from '../../lib/edit.ts';
 import { pathOf, when } from '../../lib/format.ts';
 import { useRemembered } from '../../lib/remembered.ts';
 import { useView } from '../../lib/source.ts';
 import { Badge } from '../../parts/badge.tsx';
+import { EditNotices } from '../../parts/edit-notices.tsx';
 import { Field, Form, Tick } from '../../parts/fields.tsx';
 import { Heading, Panel } from '../../parts/shell.tsx';
 import { Awaited, Loading, Problem } from '../../parts/states.tsx';
 import { InputFields, type InputForm } from './input-fields.tsx';
 import { BILLED, useJourneyLobby, useOwnRuns } from './lobby.ts';
 import { newStep, PlanEditor } from './plan-editor.tsx';
-import { dropBlanks } from './plan-form.ts';
+import { dropBlanks, type PlanForm } from './plan-form.ts';
 
 export function Journeys(): ReactNode {
   const [form, setForm] = useRemembered<InputForm>('journey', { url: '', story: '', criterion: '', secrets: '' });
   const [inShop, setInShop] = useRemembered('journey-in-shop', PUBLIC_DEMO);
-  const [byHand, setByHand] = useState(false);
+  const byHand = useEdit<PlanForm>('a new plan');
   const lobby = useJourneyLobby();
   const input = inShop ? { ...form, url: SHOP_URL, allowedHostname: '', secrets: '' } : form;
   const extra = inShop ? { case: lobby.data?.cases[0]?.id } : {};
   const { propose, state } = useProposal();
-  if (byHand) {
+  const writeByHand = (): void => {
     const rest = {
       objective: form.criterion.slice(0, 2000),
       preconditions: 'The site is reachable.',
       stopWhen: [],
       waitSeconds: '',
     };
-    const initial = { version: 1 as const, ...input, ...rest, steps: [newStep([])] };
+    byHand.change({ version: 1, ...input, ...rest, steps: [newStep([])] });
+  };
+  if (byHand.value) {
     return (
       <>
         <Heading title="Write a plan" />
+        <EditNotices stored={byHand.stored} />
         <PlanEditor
-          initial={initial}
+          form={byHand.value}
           demo={inShop}
           path="journey-plans"
           extra={extra}
-          onClose={() => setByHand(false)}
+          onChange={byHand.change}
+          onClose={byHand.clear}
         />
       </>
     );
@@ -83,7 +89,7 @@ export function Journeys(): ReactNode {
                         Plan with a model{BILLED}
                       </button>
                     )}
-                    <button type="button" onClick={() => setByHand(true)}>
+                    <button type="button" onClick={writeByHand}>
                       Write the plan by hand
                     </button>
                   </fieldset>
@@ -101,11 +107,17 @@ export function Journeys(): ReactNode {
   );
 }
 
-function useProposal(): { propose(body: object): void; state: { isPending: boolean; error: unknown } } {
+function useProposal(onSaved?: () => void): {
+  propose(body: object): void;
+  state: { isPending: boolean; error: unknown };
+} {
   const [, navigate] = useLocation();
   const state = useAction(
     (body: object) => api<{ id: string }>('journey-plans', body),
-    ({ id }) => navigate(`/journey-plans/${id}`),
+    ({ id }) => {
+      onSaved?.();
+      navigate(`/journey-plans/${id}`);
+    },
   );
   return { propose: state.mutate, state };
 }
@@ -140,13 +152,15 @@ function Cases({ offer }: { offer: JourneyLobby }): ReactNode {
 }
 
 function Pasted(): ReactNode {
-  const [yaml, setYaml] = useState('');
-  const { propose, state } = useProposal();
+  const { value: yaml = '', stored, change, clear } = useEdit<string>('a pasted plan');
+  const [kept] = useState(yaml !== '');
+  const { propose, state } = useProposal(clear);
   return (
-    <details>
+    <details open={kept}>
       <summary>Paste a plan in YAML</summary>
       <div className="stack">
-        <Field label="YAML" rows={10} value={yaml} onChange={setYaml} />
+        <EditNotices stored={stored} />
+        <Field label="YAML" rows={10} value={yaml} onChange={(text) => (text ? change(text) : clear())} />
         <Problem title="No plan was made" error={state.error} />
         <p>
           <button type="button" disabled={state.isPending} onClick={() => propose({ yaml })}>

@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { useLocation } from 'wouter';
 import { api, useAction } from '../../lib/api.ts';
 import { numbered } from '../../lib/format.ts';
@@ -17,22 +17,26 @@ export function newStep(steps: readonly StepForm[]): StepForm {
 }
 
 interface Props {
-  initial: PlanForm;
+  form: PlanForm;
   demo: boolean;
   /** Where it is sent, and with what. */
   path: string;
   extra?: object;
+  onChange(form: PlanForm): void;
+  /** Once it is saved or discarded. */
   onClose(): void;
 }
 
-export function PlanEditor({ initial, demo, path, extra, onClose }: Props): ReactNode {
+export function PlanEditor({ form, demo, path, extra, onChange, onClose }: Props): ReactNode {
   const [, navigate] = useLocation();
-  const [form, setForm] = useState(initial);
-  const change = (changes: Partial<PlanForm>): void => setForm({ ...form, ...changes });
+  const change = (changes: Partial<PlanForm>): void => onChange({ ...form, ...changes });
   const { steps } = form;
   const save = useAction(
     () => api<{ id: string }>(path, { ...extra, plan: toPlan(form) }),
-    ({ id }) => navigate(`/journey-plans/${id}`),
+    ({ id }) => {
+      onClose();
+      navigate(`/journey-plans/${id}`);
+    },
   );
   return (
     <Form onSubmit={() => save.mutate()}>

@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { describeAction, describeExpectation } from '../../../src/journeys/plan/describe.ts';
 import type { Action, Step } from '../../../src/journeys/plan/schema.ts';
@@ -6,14 +6,16 @@ import { visible } from '../../../src/reports/harmless.ts';
 import type { JourneyPlanView } from '../../../src/reports/views/journey.ts';
 import { statusOf } from '../../../src/reports/wording.ts';
 import { api, useAction } from '../../lib/api.ts';
+import { useEdit } from '../../lib/edit.ts';
 import { numbered, short } from '../../lib/format.ts';
 import { useSource, useView } from '../../lib/source.ts';
 import { Badge, Simulated } from '../../parts/badge.tsx';
+import { EditNotices } from '../../parts/edit-notices.tsx';
 import { Heading, Panel } from '../../parts/shell.tsx';
 import { Awaited, Problem } from '../../parts/states.tsx';
 import { DemoTag, Facts } from './facts.tsx';
 import { PlanEditor } from './plan-editor.tsx';
-import { toForm } from './plan-form.ts';
+import { type PlanForm, toForm } from './plan-form.ts';
 import { Start } from './start.tsx';
 
 /** With what is typed and where, since the hash covers that too. */
@@ -25,56 +27,66 @@ function describeInFull(action: Action): string {
 }
 
 export function PlanScreen({ id }: { id: string }): ReactNode {
-  const [editing, setEditing] = useState(false);
   return (
     <Awaited query={useView('journeyPlan', id)} what="the plan">
-      {(view) => {
-        const { plan, demo } = view;
-        return (
-          <>
-            <Heading title={`${editing ? 'Edit plan' : 'Plan'} ${short(view.id)}`}>
-              <DemoTag demo={demo} />
-              {view.author === 'model' && <span className="tag">written by a model</span>}
-              {view.edits && <span className="tag">edited</span>}
-              <Simulated when={view.simulated} />
-            </Heading>
-            {editing ? (
-              <PlanEditor
-                initial={toForm(plan)}
-                demo={demo !== null}
-                path={`journey-plans/${view.id}/edit`}
-                onClose={() => setEditing(false)}
-              />
-            ) : (
-              <div className="columns">
-                <div>
-                  <Panel title="What is tested">
-                    <Facts
-                      of={{
-                        Criterion: plan.criterion,
-                        Story: plan.story,
-                        Where: demo ? 'The demo shop. Each run gets a new one.' : plan.url,
-                        'Allowed hostname': plan.allowedHostname,
-                        'Starting instructions': plan.startingInstructions,
-                        Secrets: plan.secrets?.join(', '),
-                        Objective: plan.objective,
-                        Preconditions: plan.preconditions,
-                        'Seconds to wait': plan.waitSeconds?.toString(),
-                        'Stop the run when': plan.stopWhen?.map(describeExpectation),
-                      }}
-                    />
-                  </Panel>
-                  {numbered(plan.steps).map(([at, step]) => (
-                    <StepPanel key={step.id} number={at + 1} step={step} />
-                  ))}
-                </div>
-                <Approval view={view} onEdit={() => setEditing(true)} />
-              </div>
-            )}
-          </>
-        );
-      }}
+      {(view) => <Loaded view={view} />}
     </Awaited>
+  );
+}
+
+function Loaded({ view }: { view: JourneyPlanView }): ReactNode {
+  const { plan, demo, decision } = view;
+  const edit = useEdit<{ decision: string; form: PlanForm }>(`plan ${view.id}`);
+  const editing = useSource().live ? edit.value : undefined;
+  return (
+    <>
+      <Heading title={`${editing ? 'Edit plan' : 'Plan'} ${short(view.id)}`}>
+        <DemoTag demo={demo} />
+        {view.author === 'model' && <span className="tag">written by a model</span>}
+        {view.edits && <span className="tag">edited</span>}
+        <Simulated when={view.simulated} />
+      </Heading>
+      {editing ? (
+        <>
+          <EditNotices stored={edit.stored}>
+            {editing.decision !== decision &&
+              `This plan was ${decision} while you were editing it. Your edit is kept, and still starts from this plan.`}
+          </EditNotices>
+          <PlanEditor
+            form={editing.form}
+            demo={demo !== null}
+            path={`journey-plans/${view.id}/edit`}
+            onChange={(form) => edit.change({ ...editing, form })}
+            onClose={edit.clear}
+          />
+        </>
+      ) : (
+        <div className="columns">
+          <div>
+            <Panel title="What is tested">
+              <Facts
+                of={{
+                  Criterion: plan.criterion,
+                  Story: plan.story,
+                  Where: demo ? 'The demo shop. Each run gets a new one.' : plan.url,
+                  'Allowed hostname': plan.allowedHostname,
+                  'Starting instructions': plan.startingInstructions,
+                  Secrets: plan.secrets?.join(', '),
+                  Objective: plan.objective,
+                  Preconditions: plan.preconditions,
+                  'Seconds to wait': plan.waitSeconds?.toString(),
+                  'Stop the run when': plan.stopWhen?.map(describeExpectation),
+                }}
+              />
+            </Panel>
+            {numbered(plan.steps).map(([at, step]) => (
+              <StepPanel key={step.id} number={at + 1} step={step} />
+            ))}
+          </div>
+          <Approval view={view} onEdit={() => edit.change({ decision, form: toForm(plan) })} />
+        </div>
+      )}
+    </>
   );
 }
 

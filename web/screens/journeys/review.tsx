@@ -1,22 +1,19 @@
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
-import type { Draft } from '../../../src/journeys/review/draft.ts';
-import { DRAFT_FIELDS, DRAFT_LABELS, SEVERITIES } from '../../../src/journeys/review/labels.ts';
+import { DRAFT_LABELS } from '../../../src/journeys/review/labels.ts';
 import type { Review } from '../../../src/journeys/review/record.ts';
 import { useAction } from '../../lib/api.ts';
+import { useEdit } from '../../lib/edit.ts';
 import { short } from '../../lib/format.ts';
 import { useSource, useView } from '../../lib/source.ts';
 import { Badge } from '../../parts/badge.tsx';
-import { Choice, Field, Form } from '../../parts/fields.tsx';
 import { Heading, Panel } from '../../parts/shell.tsx';
 import { Awaited, Empty, Problem } from '../../parts/states.tsx';
 import { Facts } from './facts.tsx';
 import { Issue, reviewApi } from './issue.tsx';
 import { splitLines } from './plan-form.ts';
+import { type DraftEdit, DraftEditor, labelFields } from './review-editor.tsx';
 import { Screenshot } from './screenshot.tsx';
-
-const labelFields = (draft: Draft): Record<string, string | string[]> =>
-  Object.fromEntries(DRAFT_FIELDS.map((field) => [DRAFT_LABELS[field], draft[field]]));
 
 export function ReviewScreen({ id }: { id: string }): ReactNode {
   const { live } = useSource();
@@ -64,7 +61,8 @@ export function ReviewScreen({ id }: { id: string }): ReactNode {
 
 function DraftPanel({ review, open }: { review: Review; open: boolean }): ReactNode {
   const { run, status, draft, draftHash, edited } = review;
-  const [editing, setEditing] = useState(false);
+  const edit = useEdit<DraftEdit>(`finding ${run}`);
+  const editing = open ? edit.value : undefined;
   // The screen is live, so the draft could be changed elsewhere between the reading and the click.
   const [read, setRead] = useState(draftHash);
   const move = useAction((verb: string) => reviewApi(run, verb, verb === 'approve' ? { draftHash: read } : {}));
@@ -79,15 +77,26 @@ function DraftPanel({ review, open }: { review: Review; open: boolean }): ReactN
         {label}
       </button>
     );
-  const close = (saved?: Review): void => {
-    setEditing(false);
-    if (saved) setRead(saved.draftHash);
+  const save = useAction(
+    () => {
+      const { reproductionSteps: steps, ...rest } = editing?.changes ?? {};
+      return reviewApi<Review>(run, 'edit', {
+        ...rest,
+        ...(steps !== undefined && { reproductionSteps: splitLines(steps) }),
+      });
+    },
+    (saved) => {
+      edit.clear();
+      setRead(saved.draftHash);
+    },
+  );
+  const startEditing = (): void => {
+    save.reset();
+    edit.change({ base: draft, changes: {} });
   };
   return (
     <Panel title="Draft" aside={<Badge status={status} />}>
-      {editing && status === 'draft' ? (
-        <DraftEditor review={review} onClose={close} />
-      ) : (
+      {(!editing || status !== 'draft') && (
         <>
           <p className="dim">
             {edited.length > 0 ? `Edited: ${edited.map((field) => DRAFT_LABELS[field]).join(', ')}.` : 'Not edited.'}{' '}
@@ -95,7 +104,7 @@ function DraftPanel({ review, open }: { review: Review; open: boolean }): ReactN
             {status === 'approved' && open && 'To edit it, reject and reopen it.'}
           </p>
           <Facts of={{ ...labelFields(draft), 'Rejected because': review.reason }} />
-          {open && status === 'draft' && read !== draftHash && (
+          {open && status === 'draft' && read !== draftHash && !save.isPending && (
             <p className="notice">
               The draft changed after you opened the page.{' '}
               <button type="button" onClick={() => setRead(draftHash)}>
@@ -107,7 +116,7 @@ function DraftPanel({ review, open }: { review: Review; open: boolean }): ReactN
             <fieldset className="row" disabled={move.isPending} aria-label="Decision">
               {button('approve', 'Approve the draft', status === 'draft')}
               {status === 'draft' && (
-                <button type="button" onClick={() => setEditing(true)}>
+                <button type="button" onClick={startEditing}>
                   Edit the draft
                 </button>
               )}
@@ -118,46 +127,7 @@ function DraftPanel({ review, open }: { review: Review; open: boolean }): ReactN
           <Problem title="Nothing was changed" error={move.error} />
         </>
       )}
+      {editing && <DraftEditor review={review} edit={edit} value={editing} save={save} />}
     </Panel>
-  );
-}
-
-function DraftEditor({
-  review: { run, draft },
-  onClose,
-}: {
-  review: Review;
-  onClose(saved?: Review): void;
-}): ReactNode {
-  const [changes, setChanges] = useState<Partial<Record<keyof Draft, string>>>({});
-  const form = { ...draft, reproductionSteps: draft.reproductionSteps.join('\n'), ...changes };
-  const steps = changes.reproductionSteps === undefined ? undefined : splitLines(changes.reproductionSteps);
-  const save = useAction(() => reviewApi<Review>(run, 'edit', { ...changes, reproductionSteps: steps }), onClose);
-  return (
-    <Form onSubmit={() => save.mutate()}>
-      {DRAFT_FIELDS.map((field) => {
-        const box = { value: form[field], onChange: (value: string) => setChanges({ ...changes, [field]: value }) };
-        const label = DRAFT_LABELS[field] + (field === 'reproductionSteps' ? ', one a line' : '');
-        if (field === 'severity') return <Choice key={field} label={label} {...box} options={SEVERITIES} />;
-        return (
-          <Field
-            key={field}
-            label={label}
-            {...box}
-            rows={field === 'title' ? 1 : 4}
-            required={field !== 'suggestedNextTest'}
-          />
-        );
-      })}
-      <Problem title="The draft was not saved" error={save.error} />
-      <div className="row">
-        <button type="submit" className="primary" disabled={save.isPending}>
-          Save the draft
-        </button>
-        <button type="button" onClick={() => onClose()}>
-          Discard
-        </button>
-      </div>
-    </Form>
   );
 }

@@ -31,7 +31,8 @@ const ROUND_NAMES: Record<Round, string> = {
   default: 'The rest of the default run',
 };
 
-export function Rematch({ repair, comparison }: { repair: RepairView; comparison: Comparison }): ReactNode {
+export function Rematch(props: { repair: RepairView; comparison: Comparison; next: ReactNode }): ReactNode {
+  const { repair, comparison, next } = props;
   const { outcome, headline, notes, figures, simulated, before, after, pairs, lineage, rounds, effects } = comparison;
   const resume = useAction(() => api(`repairs/${repair.id}/approve`, { patchHash: repair.patchHash }));
   const apply = useAction(() => api(`repairs/${repair.id}/apply`, {}));
@@ -78,6 +79,7 @@ export function Rematch({ repair, comparison }: { repair: RepairView; comparison
       <Problem title="Nothing was written" error={apply.error} />
       <Problem title="Not resumed" error={resume.error} />
       {!running && <Notices texts={comparison.losses ? notes : [NO_DEFAULT_RUN]} />}
+      {next}
       {won && !repair.writable && (
         <div className="notice">
           <p>

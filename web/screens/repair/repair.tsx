@@ -4,39 +4,56 @@ import type { Cited } from '../../../src/arena/repair/record.ts';
 import type { ShownDiagnosis } from '../../../src/arena/repair/results.ts';
 import { nameSkill } from '../../../src/reports/findings.ts';
 import { describeOlder } from '../../../src/reports/older-rules.ts';
+import type { RepairView } from '../../../src/reports/views/repair.ts';
 import { nameKind } from '../../../src/skills/kinds/kind.ts';
+import { useEdit } from '../../lib/edit.ts';
 import { evidenceOf, numbered } from '../../lib/format.ts';
-import { useView } from '../../lib/source.ts';
+import { useSource, useView } from '../../lib/source.ts';
 import { Advice } from '../../parts/advice.tsx';
 import { Badge } from '../../parts/badge.tsx';
 import { ExportButton } from '../../parts/export-button.tsx';
 import { Heading, Panel } from '../../parts/shell.tsx';
 import { Awaited } from '../../parts/states.tsx';
 import { Notices, Words } from '../../parts/words.tsx';
+import { Next } from './next.tsx';
 import { Patch } from './patch.tsx';
+import { type PatchEdit, PatchEditor } from './patch-editor.tsx';
 import { Rematch } from './rematch.tsx';
 import { Tryout } from './tryout.tsx';
 
 export function Repair({ id }: { id: string }): ReactNode {
   return (
     <Awaited query={useView('repair', id)} what="the repair">
-      {(repair) => (
-        <>
-          <Heading title={`Repair of ${nameSkill(repair)}`}>
-            <Badge status={repair.status} />
-            <Link href={`/trials/${repair.diagnosis.trial}`}>The defeat</Link>
-            <ExportButton id={repair.id} />
-          </Heading>
-          <Notices texts={[...describeOlder(repair.rejudged), ...repair.notices]} />
-          {repair.comparison && <Rematch repair={repair} comparison={repair.comparison} />}
-          {repair.tryout && !repair.comparison && <Tryout tryout={repair.tryout} />}
-          <div className="columns reversed">
-            <Diagnosis diagnosis={repair.diagnosis} noun={nameKind(repair.skillKind)} />
-            <Patch repair={repair} />
-          </div>
-        </>
-      )}
+      {(repair) => <Loaded repair={repair} />}
     </Awaited>
+  );
+}
+
+function Loaded({ repair }: { repair: RepairView }): ReactNode {
+  const { live } = useSource();
+  const edit = useEdit<PatchEdit>(`patch ${repair.id}`);
+  const editing = live ? edit.value : undefined;
+  const onEdit = (): void => edit.change({ status: repair.status, texts: {} });
+  const next = live && !editing && <Next repair={repair} onEdit={onEdit} />;
+  return (
+    <>
+      <Heading title={`Repair of ${nameSkill(repair)}`}>
+        <Badge status={repair.status} />
+        <Link href={`/trials/${repair.diagnosis.trial}`}>The defeat</Link>
+        <ExportButton id={repair.id} />
+      </Heading>
+      <Notices texts={[...describeOlder(repair.rejudged), ...repair.notices]} />
+      {repair.comparison ? <Rematch repair={repair} comparison={repair.comparison} next={next} /> : next}
+      {repair.tryout && !repair.comparison && <Tryout tryout={repair.tryout} />}
+      <div className="columns reversed">
+        <Diagnosis diagnosis={repair.diagnosis} noun={nameKind(repair.skillKind)} />
+        {editing ? (
+          <PatchEditor repair={repair} edit={edit} value={editing} />
+        ) : (
+          <Patch repair={repair} onEdit={onEdit} />
+        )}
+      </div>
+    </>
   );
 }
 
