@@ -80,6 +80,8 @@ function describeIssue(issue: z.core.$ZodIssue): string {
       return issue.input === undefined ? 'is missing' : `must be ${TYPES[issue.expected] ?? 'an object'}`;
     case 'invalid_value':
       return `must be one of ${issue.values.map(String).join(', ')}`;
+    case 'invalid_union':
+      return 'options' in issue && issue.options ? `must be one of ${issue.options.join(', ')}` : 'is not valid';
     case 'unrecognized_keys':
       return `has no field ${JSON.stringify(issue.keys[0])}`;
     case 'invalid_key':

@@ -100,7 +100,7 @@ test('large and bad bodies are refused in words, and a page can name no command'
   expect((await answer('POST /api/matches', { ...bearer, 'content-type': 'text/plain' }, '{}')).status).toBe(415);
   for (const extra of [{ agentCommand: 'true' }, { isolation: 'none' }, { trials: 0 }]) {
     const { status, error } = await post('/api/matches', { source: skillWith(), ...extra });
-    expect([status, error.message]).toEqual([400, expect.stringContaining(Object.keys(extra)[0])]);
+    expect([status, error.message]).toEqual([400, expect.stringMatching(new RegExp(Object.keys(extra)[0], 'i'))]);
   }
   expect(await answer('GET /api/trials/abc')).toMatchObject({ status: 404, error: { code: 'unknown-record' } });
   expect(store.list()).toEqual([]);

@@ -53,7 +53,7 @@ test.each([
   [{ expects: [] }, 'Did you mean expect?'],
   [{ expect: [{ name: 'Total' }] }, 'needs a role'],
   [{ expect: [{ text: ' ' }] }, 'empty text'],
-  [{ retryLimit: 3 }, 'retryLimit'],
+  [{ retryLimit: 3 }, /`steps.retryLimit`|Step 1, retries/],
   [{ actions: [{ do: 'tap' }] }, 'click'],
   [{ actions: [click('Pay now')] }, 'never pays'],
   [{ actions: [fill('Note', '4242 4242 4242 4242')] }, 'never pays'],
