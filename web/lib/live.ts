@@ -1,12 +1,10 @@
 import { useQueryClient } from '@tanstack/react-query';
 import { useEffect, useState } from 'react';
+import { listChanged, type Notice } from '../../src/reports/views/live.ts';
 import { SERVER } from './api.ts';
 
 const GAP_MS = 150;
 const REOPEN_MS = 3000;
-
-/** These list many records, so any record's start or end can change them. */
-const LISTS = ['fixes', 'history', 'journeys', 'scoreboard', 'repair'];
 
 /** Reads again whatever a stored event has changed. Says whether the server is there. */
 export function useLive(path: string | undefined): boolean {
@@ -62,21 +60,7 @@ export function useLive(path: string | undefined): boolean {
         if (stream?.readyState === EventSource.CLOSED) timer = setTimeout(open, REOPEN_MS);
       };
       stream.onmessage = ({ data }) => {
-        const { record, parent, seq, type } = JSON.parse(data) as {
-          record: string;
-          parent: string | null;
-          seq: number;
-          type: string;
-        };
-        for (const name of [
-          record,
-          ...(seq === 0 ||
-          ['closed', 'test-locked', 'patch-applied', 'patch-undone'].includes(type) ||
-          type.startsWith('draft-')
-            ? [parent, ...LISTS]
-            : []),
-        ])
-          changed.add(name);
+        for (const name of listChanged(JSON.parse(data) as Notice)) changed.add(name);
         void refresh();
       };
     };
