@@ -2,7 +2,7 @@ import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import type { RecordingResult, WindowResult } from '../../src/audit/judge/judge.ts';
 import { OUTCOMES, type Status } from '../../src/audit/judge/status.ts';
-import { basisOf, tally, timelineOf } from '../../src/reports/views/audit.ts';
+import { basisOf, messagesOf, tally, timelineOf } from '../../src/reports/views/audit.ts';
 import type { AuditView } from '../../src/reports/views/audit-page.ts';
 import { numbered, short } from '../lib/format.ts';
 import { useSource, useView } from '../lib/source.ts';
@@ -25,7 +25,9 @@ function Window({ window, title }: { window: WindowResult; title: string }): Rea
         <h3>{title}</h3>
         <Verdict status={window.status} />
       </div>
-      <p>{window.message}</p>
+      {messagesOf(window).map((message) => (
+        <p key={message}>{message}</p>
+      ))}
       <ol className="audit-timeline">
         {numbered(timelineOf(window)).map(([at, { row, kind, text }]) => (
           <li key={at} data-kind={kind}>

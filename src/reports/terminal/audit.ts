@@ -2,7 +2,7 @@ import { counted, listed } from '../../arena/judge/check.ts';
 import type { RecordingResult, WindowResult } from '../../audit/judge/judge.ts';
 import { OUTCOMES, type Status } from '../../audit/judge/status.ts';
 import type { AuditResult } from '../../audit/record.ts';
-import { basisOf, countsOf, tally, timelineOf, worstFirst } from '../views/audit.ts';
+import { basisOf, countsOf, messagesOf, tally, timelineOf, worstFirst } from '../views/audit.ts';
 import { oneLine, Page, type Screen, shortId, writeColumns } from './page.ts';
 
 const MAX_RECORDINGS = 10;
@@ -30,8 +30,7 @@ function writeWindow(page: Page, window: WindowResult, title: string): void {
   const { colours } = page;
   page.gap();
   page.raw(`  ${formatBadge(page, window.status)}  ${colours.dim(title)}`);
-  const others = window.requirements.filter(({ status }) => OUTCOMES[status] !== 'pass').map(({ message }) => message);
-  for (const message of new Set([window.message, ...others])) page.prose(message, 4);
+  for (const message of messagesOf(window)) page.prose(message, 4);
   const moments = timelineOf(window);
   const width = String(moments.at(-1)?.row).length;
   for (const { row, kind, text } of moments) {

@@ -38,6 +38,11 @@ export function timelineOf(window: WindowResult): Moment[] {
   return moments.sort((a, b) => a.row - b.row);
 }
 
+/** The window's own sentence speaks of one file only, so each other file that it requires gets its own. */
+export function messagesOf({ message, requirements }: WindowResult): string[] {
+  return [...new Set([message, ...worstFirst(requirements).map((each) => each.message)])];
+}
+
 export function worstFirst<T extends Pick<RecordingResult, 'status'>>(results: readonly T[]): T[] {
   return results.toSorted((a, b) => ORDER.indexOf(OUTCOMES[a.status]) - ORDER.indexOf(OUTCOMES[b.status]));
 }
