@@ -1,6 +1,7 @@
 import { lastOf } from '../evidence/record.ts';
 import type { Store } from '../evidence/store.ts';
 import { readEvents } from '../evidence/validate.ts';
+import { attempt, CrashtestError } from '../system/errors.ts';
 import { Mirror, requireBlob } from './mirror.ts';
 import { FIX_RECORD, type FixEvent } from './record.ts';
 import { Refusal } from './refusal.ts';
@@ -44,7 +45,7 @@ export function checkStage({ stage }: Fix, name: string, stages: readonly FixSta
   throw new Refusal(code, `The fix is ${stage}, so \`fix ${name}\` is not the next step.`, next);
 }
 
-/** Runs one step of the open fix, and gives the fix's id. A refusal is noted in the record, and leaves the stage as it was. */
+/** Runs one step of the open fix, and gives the fix's id. A refusal or error is noted, and leaves the stage as it was. */
 export async function runStep(
   context: FixContext,
   name: string,
@@ -62,15 +63,20 @@ export async function runStep(
     await Mirror.with({ ...context, repository }, (mirror) => act({ ...context, fix, mirror }));
     return fix.id;
   } catch (error) {
-    if (error instanceof Refusal) {
-      store.atOnce(() => {
-        const writer = store.resume<FixEvent>(fix.id);
-        writer?.append({ type: 'refused', step: name, code: error.code, message: error.message });
-        writer?.park();
-      });
+    if (error instanceof CrashtestError && !context.signal?.aborted) {
+      // The store itself may be what failed, and the first error says more.
+      attempt(() => noteRefusal(store, fix, name, error));
     }
     throw error;
   }
+}
+
+function noteRefusal(store: Store, fix: Fix, step: string, { code, message }: CrashtestError): void {
+  store.atOnce(() => {
+    const writer = store.resume<FixEvent>(fix.id);
+    writer?.append({ type: 'refused', step, code, message });
+    writer?.park();
+  });
 }
 
 const progressOf = ({ events, stage }: Fix): string =>

@@ -57,8 +57,11 @@ export function fixOf(id: string, read: EventReader): Fix {
   return { id, events, opened, ...parts, stage: lastOf(events, 'fix-aborted') ? 'aborted' : stageOf(parts) };
 }
 
-export const readFix = (records: EventSource, id: string): Fix =>
-  fixOf(id, <Body>(each: string) => readEvents(records, each === id ? FIX_RECORD : PATCH_RECORD, each) as Body[]);
+export function readerOf(records: EventSource, fix: string): EventReader {
+  return <Body>(id: string) => readEvents(records, id === fix ? FIX_RECORD : PATCH_RECORD, id) as Body[];
+}
+
+export const readFix = (records: EventSource, id: string): Fix => fixOf(id, readerOf(records, id));
 
 function patchOf(offered: Offered, events: readonly FixEvent[], own: readonly PatchEvent[]): Patch {
   const approved = lastOf(own, 'approved');

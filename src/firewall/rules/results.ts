@@ -7,7 +7,7 @@ export const REPEATS = 2;
 
 const firstLine = ({ message = '' }: TestCase): string => (message.split('\n')[0] ?? '').replace(/[.:]$/, '');
 
-const UNDO = 'Run `crashtest fix undo`, and propose another patch.';
+export const UNDO = 'Run `crashtest fix undo`, and propose another patch.';
 
 const within = (tests: readonly TestCase[], group: string): TestCase[] =>
   tests.filter(({ name }) => name.startsWith(`${group} > `));

@@ -1,7 +1,7 @@
 import type { Advisory } from '../../firewall/record.ts';
 import type { Rerun } from '../../firewall/rerun.ts';
 import { visible } from '../harmless.ts';
-import { ADVISORY_PARTS, type FixView } from '../views/fix.ts';
+import { ADVISORY_PARTS, describeStuck, type FixView } from '../views/fix.ts';
 import { oneLine, Page, type Screen, shortId, writeDiff } from './page.ts';
 
 export type FixPart = 'chain' | 'red' | 'test' | 'patch' | 'advisory' | 'refusals' | 'next';
@@ -12,9 +12,18 @@ export function fixReport(fix: FixView, screen: Screen, parts: readonly FixPart[
   const page = new Page(screen);
   const { bold, dim, green, red, yellow } = page.colours;
   if (parts.includes('chain')) {
-    page.raw(`${bold(`FIX ${shortId(fix.id)}`)}  ${fix.stage}  ${dim(oneLine(fix.title, page.width - 28))}`);
+    const status = [fix.earlier ? `patch ${fix.earlier.fate}` : fix.stage, describeStuck(fix.chain)]
+      .filter(Boolean)
+      .join(', ');
+    page.raw(
+      `${bold(`FIX ${shortId(fix.id)}`)}  ${status}  ${dim(oneLine(fix.title, page.width - status.length - 17))}`,
+    );
     page.gap();
-    for (const { step, done, words } of fix.chain) {
+    for (const { step, done, words, failure } of fix.chain) {
+      if (failure) {
+        page.prose(`${failure.word}: ${oneLine(failure.message)}`, 13, undefined, `  ${red('✗')} ${step.padEnd(9)}`);
+        continue;
+      }
       const paint = step === 'approve' && !fix.approval?.attested ? yellow : undefined;
       page.prose(words, 13, paint, done ? `  ${green('✓')} ${step.padEnd(9)}` : dim(`  · ${step}`));
     }
@@ -30,7 +39,7 @@ export function fixReport(fix: FixView, screen: Screen, parts: readonly FixPart[
     for (const line of visible(fix.test.source).trimEnd().split('\n')) page.raw(`  ${line}`);
   }
   if (fix.patch !== null && parts.includes('patch')) {
-    page.heading('PATCH', fix.decision ?? '');
+    page.heading('PATCH', fix.earlier?.fate ?? fix.decision ?? '');
     writeDiff(page, fix.patch, fix.patchHash ?? '', fix.notices);
   }
   if (fix.advisory && parts.includes('advisory')) writeAdvisory(page, fix.advisory);
@@ -38,7 +47,7 @@ export function fixReport(fix: FixView, screen: Screen, parts: readonly FixPart[
     page.heading('REFUSED', 'These moved nothing.');
     for (const { step, message } of fix.refusals) page.item('fail', `${step}: ${oneLine(message)}`, dim);
   }
-  if (parts.includes('next') && !fix.imported) {
+  if (parts.includes('next') && (fix.earlier || !fix.imported)) {
     page.heading('NEXT', fix.next.advice);
     if (fix.next.command) page.raw(`      ${fix.next.command}`);
   }

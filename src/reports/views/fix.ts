@@ -2,10 +2,20 @@ import type { Approver, Decision } from '../../evidence/approval-events.ts';
 import { allOf, type Records } from '../../evidence/record.ts';
 import { fingerprintOf } from '../../evidence/signing/ssh.ts';
 import { decode } from '../../evidence/text.ts';
+import { type Earlier, findStandingRefusal, readEarlier } from '../../firewall/history.ts';
 import type { Advisory, LockedTest, Opened } from '../../firewall/record.ts';
 import { noticesOf } from '../../firewall/rules/patch.ts';
-import { redOf } from '../../firewall/rules/results.ts';
+import { redOf, UNDO } from '../../firewall/rules/results.ts';
 import { type Fix, type FixStage, NEXT, readFix } from '../../firewall/state.ts';
+
+export interface ChainStep {
+  step: string;
+  done: boolean;
+  /** Empty unless it is done. */
+  words: string;
+  /** Why it is not done, if it was tried. */
+  failure?: { word: 'failed' | 'refused' | 'rejected'; message: string } | undefined;
+}
 
 export interface FixView extends Pick<Opened, 'root' | 'base' | 'task' | 'allow' | 'protect' | 'checks'> {
   id: string;
@@ -21,8 +31,10 @@ export interface FixView extends Pick<Opened, 'root' | 'base' | 'task' | 'allow'
   advisory: Advisory | null;
   /** `attested` means signed. Whether its key is to be trusted is for `verify --signers` to say. */
   approval: { by: Approver; attested: boolean; fingerprint: string | null } | null;
-  /** The six steps. One that is not done has no words. */
-  chain: { step: string; done: boolean; words: string }[];
+  /** Set for a patch that is no longer the fix's own. All else is then as it was while it was. */
+  earlier?: Earlier | undefined;
+  /** The six steps. */
+  chain: ChainStep[];
   refusals: { step: string; code: string; message: string }[];
   next: { advice: string; command: string | null };
 }
@@ -40,15 +52,13 @@ export const ADVISORY_PARTS = [
 export function fixView(records: Records, given: string): FixView {
   const found = records.find(given);
   const { id, title, imported } = found.kind === 'fix-patch' && found.parent ? records.find(found.parent) : found;
-  const fix = readFix(records, id);
+  const now = readFix(records, id);
+  const { fix = now, earlier } = readEarlier(records, now, found.id) ?? {};
   const { stage, locked, patch } = fix;
   const { root, base, task, allow, protect, checks } = fix.opened;
   const text = (hash: string): string => decode(records.blob(hash));
   const red = redOf(locked?.runs[0] ?? { tests: [] }).map(({ name, message = '' }) => ({ name, message }));
-  const key = patch?.approval?.envelope?.signatures[0]?.keyid?.split(' ')[1];
-  const approval = patch?.approval
-    ? { by: patch.approval.by, attested: Boolean(key), fingerprint: key ? fingerprintOf(key) : null }
-    : null;
+  const chain = chainOf(fix);
   return {
     ...{ id, title, stage, imported, root, base, task, allow, protect, checks },
     test: locked ? { ...locked.test, source: text(locked.test.hash), red } : null,
@@ -58,26 +68,79 @@ export function fixView(records: Records, given: string): FixView {
     files: patch?.changes.map(({ path }) => path) ?? [],
     notices: patch ? noticesOf(text(patch.hash)) : [],
     advisory: patch?.advisory ?? null,
-    approval,
-    chain: Object.entries(wordsOf(fix, approval)).map(([step, words]) => ({ step, done: !!words, words: words || '' })),
+    approval: approvalOf(fix),
+    earlier,
+    chain,
     refusals: allOf(fix.events, 'refused').map(({ step, code, message }) => ({ step, code, message })),
-    next: nextOf(fix),
+    next: earlier ? { advice: describeEarlier(earlier), command: `crashtest show ${id}` } : nextOf(fix, chain),
   };
 }
 
-function nextOf({ stage, applied, patch }: Fix): FixView['next'] {
+function approvalOf({ patch }: Fix): FixView['approval'] {
+  if (!patch?.approval) return null;
+  const key = patch.approval.envelope?.signatures[0]?.keyid?.split(' ')[1];
+  return { by: patch.approval.by, attested: Boolean(key), fingerprint: key ? fingerprintOf(key) : null };
+}
+
+function chainOf(fix: Fix): ChainStep[] {
+  const steps = Object.entries(wordsOf(fix));
+  // Only the step that is due can stand refused: a later one was tried on a patch that has since been rejected.
+  const due = steps.find(([, words]) => !words)?.[0];
+  return steps.map(([step, words]) => {
+    return { step, done: !!words, words: words || '', failure: step === due ? failureOf(fix, step) : undefined };
+  });
+}
+
+function failureOf(fix: Fix, step: string): ChainStep['failure'] {
+  const refusal = findStandingRefusal(fix, step);
+  if (refusal) return { word: step === 'verify' ? 'failed' : 'refused', message: refusal.message };
+  if (step !== 'propose' || fix.patch?.decision !== 'rejected') return undefined;
+  const { hash, reason } = fix.patch;
+  return {
+    word: 'rejected',
+    message: `A person said no to patch ${hash.slice(0, 12)}${reason ? ` ("${reason}")` : ''}.`,
+  };
+}
+
+/** The step at which a fix is stuck, in two words. A rejected patch is a decision, and no failure. */
+export function describeStuck(chain: readonly ChainStep[]): string | null {
+  const { step, failure } = chain.find((each) => each.failure) ?? {};
+  return failure && failure.word !== 'rejected' ? `${step} ${failure.word}` : null;
+}
+
+/** What a list says of a fix. */
+export function summariseFix(records: Records, id: string): { stage: FixStage; stuck: string | null } {
+  const fix = readFix(records, id);
+  return { stage: fix.stage, stuck: describeStuck(chainOf(fix)) };
+}
+
+function describeEarlier({ fate, stage, later }: Earlier): string {
+  const now = stage === 'proposed' ? 'waits for approval' : `is ${stage}`;
+  return `This patch was ${fate}. The fix ${now}${later ? ', with a later patch' : ''}.`;
+}
+
+function nextOf({ stage, applied, patch }: Fix, chain: readonly ChainStep[]): FixView['next'] {
   if (stage === 'aborted' && applied) {
     return { advice: 'This fix has ended. Its patch is still in the working tree, unverified.', command: null };
+  }
+  const failure = chain.find((each) => each.failure)?.failure;
+  if (stage === 'applied' && failure?.message.includes(UNDO)) {
+    return { advice: 'The patch did not pass. Take it out, and propose another.', command: 'crashtest fix undo' };
+  }
+  // A refused approval leaves nothing to mend: the patch still waits.
+  if (failure && failure.word !== 'rejected' && stage !== 'aborted' && stage !== 'proposed') {
+    return { ...NEXT[stage], advice: 'Mend what stopped this step, and try it again.' };
   }
   if (stage !== 'locked' || patch?.decision !== 'rejected') return NEXT[stage];
   const why = patch.reason ? ` ("${patch.reason}")` : '';
   return { ...NEXT.locked, advice: `The patch was rejected${why}. Write another as a diff, without applying it.` };
 }
 
-function wordsOf(fix: Fix, approval: FixView['approval']): Record<string, string | false | null | undefined> {
+function wordsOf(fix: Fix): Record<string, string | false | null | undefined> {
   const { opened, locked, patch, applied, verified } = fix;
+  const approval = approvalOf(fix);
   const where = (sandbox: string): string => (sandbox === 'none' ? 'no sandbox' : sandbox);
-  const stands = patch?.decision === 'pending' || patch?.decision === 'approved';
+  const stands = patch?.decision !== 'rejected';
   const checks = opened.checks.join('; ');
   return {
     init: `Base ${opened.base.slice(0, 12)}. May change ${opened.allow.join(', ')}. Checks: ${checks}`,

@@ -2,7 +2,7 @@ import type { FastifyInstance } from 'fastify';
 import * as z from 'zod';
 import { readFix } from '../../firewall/state.ts';
 import { recordApproval, recordRejection } from '../../firewall/steps/approve.ts';
-import { fixView } from '../../reports/views/fix.ts';
+import { fixView, summariseFix } from '../../reports/views/fix.ts';
 import { HttpError, parse } from '../errors.ts';
 import type { Context } from '../work.ts';
 import { findId } from './records.ts';
@@ -15,7 +15,7 @@ const MAX_LISTED = 100;
 export function fixRoutes(app: FastifyInstance, { store }: Context): void {
   app.get('/api/fixes', () => {
     const records = store.list().filter(({ kind, state }) => kind === 'fix' && state !== 'interrupted');
-    return { fixes: records.slice(0, MAX_LISTED).map((info) => ({ ...info, stage: readFix(store, info.id).stage })) };
+    return { fixes: records.slice(0, MAX_LISTED).map((info) => ({ ...info, ...summariseFix(store, info.id) })) };
   });
   app.get('/api/fixes/:id', (request) => {
     const { id, kind } = store.find(findId(store, request));

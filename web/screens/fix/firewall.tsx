@@ -9,14 +9,25 @@ import { Badge } from '../../parts/badge.tsx';
 import { Heading, Panel } from '../../parts/shell.tsx';
 import { Awaited, Empty } from '../../parts/states.tsx';
 
-export function StageBadge({ stage }: { stage: FixStage }): ReactNode {
-  return stage === 'proposed' ? <Badge status="pending">waits for approval</Badge> : <Badge status={stage} />;
+interface Standing {
+  stage: FixStage;
+  /** The step that failed or was refused, in words. */
+  stuck: string | null;
+}
+
+export function StageBadge({ stage, stuck }: Standing): ReactNode {
+  return (
+    <>
+      {stage === 'proposed' ? <Badge status="pending">waits for approval</Badge> : <Badge status={stage} />}
+      {stuck && <Badge status="fail">{stuck}</Badge>}
+    </>
+  );
 }
 
 export function Firewall(): ReactNode {
   const query = useQuery({
     queryKey: [SERVER, 'fixes'],
-    queryFn: () => api<{ fixes: (RecordInfo & { stage: FixStage })[] }>('fixes'),
+    queryFn: () => api<{ fixes: (RecordInfo & Standing)[] }>('fixes'),
   });
   return (
     <>
@@ -30,9 +41,9 @@ export function Firewall(): ReactNode {
             </Empty>
           ) : (
             <Panel title="Fixes, newest first">
-              {fixes.map(({ id, title, stage, createdAt }) => (
+              {fixes.map(({ id, title, stage, stuck, createdAt }) => (
                 <p key={id} className="row">
-                  <StageBadge stage={stage} />
+                  <StageBadge stage={stage} stuck={stuck} />
                   <Link href={`~/fixes/${id}`}>{title}</Link>
                   <span className="dim">{when(createdAt)}</span>
                 </p>

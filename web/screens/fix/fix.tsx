@@ -1,15 +1,17 @@
 import type { ReactNode } from 'react';
+import { Link } from 'wouter';
 import { visible } from '../../../src/reports/harmless.ts';
-import { ADVISORY_PARTS, type FixView } from '../../../src/reports/views/fix.ts';
+import { ADVISORY_PARTS, describeStuck, type FixView } from '../../../src/reports/views/fix.ts';
 import { numbered } from '../../lib/format.ts';
 import { useView } from '../../lib/source.ts';
 import { Advice } from '../../parts/advice.tsx';
 import { Badge } from '../../parts/badge.tsx';
-import { Command, Output } from '../../parts/code.tsx';
+import { Output } from '../../parts/code.tsx';
 import { ExportButton } from '../../parts/export-button.tsx';
 import { Heading, Panel } from '../../parts/shell.tsx';
 import { Awaited } from '../../parts/states.tsx';
 import { Terms, Words } from '../../parts/words.tsx';
+import { Chain, Reason } from './chain.tsx';
 import { StageBadge } from './firewall.tsx';
 import { Review } from './review.tsx';
 
@@ -19,9 +21,21 @@ export function Fix({ id }: { id: string }): ReactNode {
       {(fix) => (
         <>
           <Heading title={`Fix: ${fix.title}`}>
-            <StageBadge stage={fix.stage} />
+            {fix.earlier ? (
+              <Badge status={fix.earlier.fate === 'rejected' ? 'fail' : fix.earlier.fate}>
+                patch {fix.earlier.fate}
+              </Badge>
+            ) : (
+              <StageBadge stage={fix.stage} stuck={describeStuck(fix.chain)} />
+            )}
             <ExportButton id={fix.id} />
           </Heading>
+          {fix.earlier && (
+            <p className="notice" role="status">
+              {fix.next.advice}{' '}
+              <Link href={`/fixes/${fix.id}`}>{fix.earlier.later ? 'Open the later patch' : 'Open the fix'}</Link>
+            </p>
+          )}
           <Chain fix={fix} />
           <div className="columns even">
             <div>
@@ -33,9 +47,9 @@ export function Fix({ id }: { id: string }): ReactNode {
               {fix.refusals.length > 0 && (
                 <Panel title="Refused on the way">
                   {numbered(fix.refusals).map(([at, { step, message }]) => (
-                    <p key={at}>
-                      <Badge status="fail">{step}</Badge> <Words text={message} />
-                    </p>
+                    <div key={at}>
+                      <Reason lead={<Badge status="fail">{step}</Badge>} message={message} />
+                    </div>
                   ))}
                 </Panel>
               )}
@@ -44,23 +58,6 @@ export function Fix({ id }: { id: string }): ReactNode {
         </>
       )}
     </Awaited>
-  );
-}
-
-function Chain({ fix: { chain, approval, next, imported } }: { fix: FixView }): ReactNode {
-  return (
-    <Panel title="The chain">
-      <ol className="chain">
-        {chain.map(({ step, done, words }) => (
-          <li key={step}>
-            <Badge status={done ? (step === 'approve' && !approval?.attested ? 'warn' : 'pass') : 'open'}>{step}</Badge>
-            <span className={done ? undefined : 'dim'}>{done ? visible(words) : 'Not yet'}</span>
-          </li>
-        ))}
-      </ol>
-      {!imported && <p role="status">Next: {next.advice}</p>}
-      {!imported && next.command && <Command text={next.command} />}
-    </Panel>
   );
 }
 

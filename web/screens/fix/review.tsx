@@ -6,14 +6,14 @@ import { Panel } from '../../parts/shell.tsx';
 import { Problem } from '../../parts/states.tsx';
 
 export function Review({ fix }: { fix: FixView }): ReactNode {
-  const { id, patch, patchHash, stage, decision, notices, imported } = fix;
+  const { id, patch, patchHash, stage, decision, notices, imported, earlier } = fix;
   // The screen is live, so an agent could swap the patch between the reading and the click.
   const [read, setRead] = useState(patchHash);
   const decide = useAction((verb: 'approve' | 'reject') => api(`fixes/${id}/${verb}`, { patchHash: read }));
   if (patch === null) return null;
-  const waits = stage === 'proposed' && !imported;
+  const waits = stage === 'proposed' && !imported && !earlier;
   return (
-    <Panel title="The whole patch" aside={<span className="tag">{decision}</span>}>
+    <Panel title="The whole patch" aside={<span className="tag">{earlier?.fate ?? decision}</span>}>
       <Diff text={patch} />
       <p>
         SHA-256 <code className="hash">{patchHash}</code>
