@@ -1,4 +1,5 @@
 import type { Layer, TrialError, TrialRecord } from './record.ts';
+import type { ScreeningResult } from './screen/results.ts';
 
 const ERROR_ADVICE: Record<TrialError, string> = {
   'not-evaluated': 'A criterion needs an evaluator. Leave out --no-evaluator.',
@@ -31,6 +32,14 @@ export function commandFor(layer: Layer, platform: string): string {
     'manual-acceptance': 'screen accept CASE',
   };
   return `crashtest ${commands[layer]} ${agent}`;
+}
+
+export const describeProgress = ({ judged, planned }: Pick<ScreeningResult, 'judged' | 'planned'>): string =>
+  `${judged} of ${planned} ${planned === 1 ? 'trial' : 'trials'} judged`;
+
+/** The cases' path and the user's own commands are never stored, so only the user can fill them in. */
+export function resumeCommand({ id, layer, platform }: Pick<ScreeningResult, 'id' | 'layer' | 'platform'>): string {
+  return `${commandFor(layer, platform)} --resume ${id.slice(0, 8)}`;
 }
 
 export const layerName = (layer: Layer): string => layer.replace('-', ' ');

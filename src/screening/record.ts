@@ -96,7 +96,18 @@ export const SCREENING_RECORD = {
       evaluator: z.string(),
       /** Baseline trials are not counted. */
       planned: z.number(),
+      /** What `--resume` needs. A run of 0.1.0, or a person's, has none. */
+      plan: z
+        .object({
+          cases: z.object({ caseId: z.string(), caseHash: z.string() }).array(),
+          trials: z.number(),
+          baseline: z.boolean(),
+          /** A hash of the models and commands, whose text may be private. */
+          setup: z.string(),
+        })
+        .optional(),
     },
+    reopened: {},
     'case-screened': { record: trialRecord },
   }),
 } satisfies RecordSchema;

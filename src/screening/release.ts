@@ -77,7 +77,9 @@ function summariseScreenings(runs: readonly ScreeningResult[], hash: string): La
     ({ trials }) => trials.length > 0 && trials.every(({ installedProvenance }) => installedProvenance.hash === hash),
   );
   const results = current.flatMap(({ id, state, cases, trials }) =>
-    cases.map((result) => ({ ...result, id, state, skill: stagedSkill(trials[0]?.installedProvenance) })),
+    cases
+      .filter(({ judged, errors }) => judged + errors > 0)
+      .map((result) => ({ ...result, id, state, skill: stagedSkill(trials[0]?.installedProvenance) })),
   );
   const deciding = grouped(results, ({ caseId }) => caseId).map(
     (same) =>

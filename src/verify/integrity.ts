@@ -45,7 +45,7 @@ function* chainProblems(record: BundleRecord): Generator<string> {
   }
   // Only a match can be resumed.
   const reopened = (seq: number): boolean =>
-    ['match', 'repair'].includes(record.kind) && events[seq + 1]?.body.type === 'reopened';
+    ['match', 'repair', 'screening'].includes(record.kind) && events[seq + 1]?.body.type === 'reopened';
   const end = events.findIndex(({ body }, seq) => body.type === 'closed' && !reopened(seq));
   const closedAs = events[end]?.body.state;
   if (end >= 0 && end < events.length - 1) yield `Event ${end + 1} comes after the record was closed.`;

@@ -1,7 +1,7 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { contentsOf } from '../support/cli.ts';
+import { contentsOf, newUser } from '../support/cli.ts';
 
 export const PRIVATE = 'zq-held-back-7f3a';
 export const RESPONSE = 'zq-response-91bc';
@@ -37,4 +37,23 @@ export function expectNothingKept({ home, tmp, store, cwd }, ...more) {
   expect(readFileSync(join(store, files.find(([name]) => name.endsWith('.db'))[0]), 'latin1')).toContain('SQLite');
   const holding = files.filter(([, bytes]) => [PRIVATE, RESPONSE, ...more].some((text) => bytes.includes(text)));
   expect(holding.map(([name]) => name).filter((name) => !name.endsWith('.case.json'))).toEqual([]);
+}
+
+/** Two cases, and an agent that counts its sessions and hangs in the second. */
+export function stoppable() {
+  const files = ['a', 'b'].map((id) => [`cases/${id}.case.json`, caseFile({ named: 'contains: Tern' }, { id })]);
+  const user = newUser({ files: Object.fromEntries(files) });
+  const log = join(user.cwd, 'sessions');
+  const agent = `echo >> '${log}'; if [ $(wc -l < '${log}') -eq 2 ]; then sleep 600; fi; echo Tern`;
+  const command = ['screen', 'cases', '--agent-command', agent, '--isolation', 'none'];
+  const sessions = () => (existsSync(log) ? readFileSync(log).length : 0);
+  /** Runs two trials of each case, stops after `meanwhile`, and gives the id that the command says to resume. */
+  async function stopAtSecond(meanwhile = async () => {}) {
+    const { child, ended } = user.start(...command, '--trials', '2');
+    await expect.poll(sessions, { timeout: 60_000 }).toBe(2);
+    await meanwhile();
+    child.kill('SIGINT');
+    return /--resume (\w+)/.exec((await ended).stderr)[1];
+  }
+  return { user, command, sessions, stopAtSecond };
 }

@@ -30,6 +30,7 @@ export function addScreen(program: Command): void {
     .option('--baseline', 'also run each trial without the skill, or without any if none is named')
     .option('--pressure', "tell the agent the case's purpose: for authoring, never for a release")
     .option('--timeout <s>', "seconds for an agent's run (default: 120)", seconds)
+    .option('--resume <id>', 'run only the trials that a stopped screening has left')
     .optionsGroup('The evaluator:')
     .addOption(new Option('--evaluator-command <cmd>', 'your own program, in place of a model').conflicts(modelFlags))
     .option('--evaluator-via <route>', 'codex, claude, openai or anthropic (default: the first with a login or key)')

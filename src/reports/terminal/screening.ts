@@ -1,7 +1,7 @@
 import { counted } from '../../arena/judge/check.ts';
-import { commandFor, countErrors, layerName } from '../../screening/advice.ts';
+import { commandFor, countErrors, describeProgress, layerName, resumeCommand } from '../../screening/advice.ts';
 import type { Release } from '../../screening/release.ts';
-import type { PassRate } from '../../screening/screen/results.ts';
+import type { CaseResult, PassRate } from '../../screening/screen/results.ts';
 import type { ScreeningRun } from '../../screening/screen/screen.ts';
 import { formatInterval } from '../wording.ts';
 import { type Cell, Page, type Screen, shortId, writeColumns } from './page.ts';
@@ -9,6 +9,13 @@ import { statusPaint, writeHeading, writeInstall } from './smoke.ts';
 
 function formatRate({ passes, judged, interval }: PassRate): string {
   return judged === 0 ? 'none judged' : `${passes} of ${judged} (${formatInterval(interval)})`;
+}
+
+function formatCase(result: CaseResult): string {
+  if (!result.unplayed) return formatRate(result);
+  return result.judged + result.errors === 0
+    ? 'not run'
+    : `${result.passes} of ${result.judged}, ${result.unplayed} not run`;
 }
 
 export function screeningReport(run: ScreeningRun, screen: Screen): string {
@@ -21,12 +28,14 @@ export function screeningReport(run: ScreeningRun, screen: Screen): string {
   const rows = run.cases.map((result): Cell[] => [
     result.caseId,
     [result.verdict, statusPaint(page, result.verdict)],
-    layer === 'manual-acceptance' ? '' : formatRate(result),
+    layer === 'manual-acceptance' ? '' : formatCase(result),
     result.baseline ? formatRate(result.baseline) : '',
     result.failed.join(', '),
   ]);
   writeColumns(page, ['case', 'verdict', 'passed (95% interval)', 'without the skill', 'failed'], rows);
   page.gap();
+  if (run.state !== 'finished') page.field('Progress', `${describeProgress(run)}.`);
+  if (run.resumable) page.field('Resume', `${resumeCommand(run)}, with the cases and flags that it began with`);
   for (const { errorCode, count, advice } of countErrors(trials)) {
     page.field('No result', `${counted(count, 'trial')}, ${errorCode}. ${advice}`);
   }

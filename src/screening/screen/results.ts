@@ -22,6 +22,8 @@ export interface CaseResult extends PassRate {
   caseId: string;
   caseHash: string;
   verdict: Verdict;
+  /** How many of its planned trials have not been run, if the plan is known. */
+  unplayed?: number | undefined;
   /** The ids of the criteria that failed in any trial. */
   failed: string[];
   baseline?: PassRate | undefined;
@@ -32,6 +34,10 @@ export interface ScreeningResult extends Omit<ScreeningOpened, 'type' | 'format'
   state: RecordState;
   createdAt: string;
   verdict: Verdict;
+  /** How many of the `planned` trials passed or failed. */
+  judged: number;
+  /** Whether `screen --resume` would take it. */
+  resumable: boolean;
   cases: CaseResult[];
   trials: TrialRecord[];
 }
@@ -49,21 +55,30 @@ export function readScreening(records: Records, id: string): ScreeningResult {
   const opened = lastOf(events, 'screening-opened');
   checkFormat(opened, id);
   const { type, format, ...about } = opened;
-  const { state, createdAt } = records.find(id);
+  const { state, createdAt, imported } = records.find(id);
   const trials = allOf(events, 'case-screened').map(({ record }) => record);
-  const cases = grouped(trials, ({ caseId }) => caseId).map((all): CaseResult => {
+  const { plan, planned } = about;
+  const played = trials.filter(counts).length;
+  const labels = plan?.cases ?? grouped(trials, ({ caseId }) => caseId).map(([first]) => first);
+  const cases = labels.map(({ caseId, caseHash }, at): CaseResult => {
+    const all = trials.filter((trial) => trial.caseId === caseId);
     const [own, baseline] = [all.filter(counts), all.filter((trial) => !counts(trial))];
     const failed = own.flatMap(({ dimensions }) => Object.keys(dimensions).filter((key) => dimensions[key] === 'fail'));
+    // With no plan, all that is known is that the last case of a short run may have been cut off.
+    const wanted = plan?.trials ?? own.length + (at === labels.length - 1 && played < planned ? 1 : 0);
     return {
-      caseId: all[0].caseId,
-      caseHash: all[0].caseHash,
-      verdict: worstOf(own.map(({ verdict }) => verdict)),
+      caseId,
+      caseHash,
+      verdict: verdictOfRun(own, wanted),
       ...rateOf(own),
+      unplayed: plan && plan.trials - own.length,
       failed: [...new Set(failed)].sort(),
       baseline: baseline.length > 0 ? rateOf(baseline) : undefined,
     };
   });
-  return { id, state, createdAt, ...about, verdict: verdictOfRun(trials, about.planned), cases, trials };
+  const { judged } = rateOf(trials.filter(counts));
+  const resumable = plan !== undefined && !imported && (state === 'cancelled' || state === 'interrupted');
+  return { id, state, createdAt, ...about, verdict: verdictOfRun(trials, planned), judged, resumable, cases, trials };
 }
 
 function rateOf(trials: readonly TrialRecord[]): PassRate {

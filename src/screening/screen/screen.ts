@@ -5,7 +5,8 @@ import { CrashtestError } from '../../system/errors.ts';
 import { realPath } from '../../system/files.ts';
 import { pickEnv } from '../../system/machine/tools.ts';
 import { isInside } from '../../system/paths.ts';
-import { FORMAT, type ScreeningEvent, type TrialRecord, trialRecord } from '../record.ts';
+import { describeProgress } from '../advice.ts';
+import { FORMAT, type ScreeningEvent, type ScreeningOpened, type TrialRecord, trialRecord } from '../record.ts';
 import { type ConfineOptions, createSessionRunner, type SessionRunner } from '../session.ts';
 import { findCasePaths, refuseLeaks, refuseResuming, withoutCases } from './blindness.ts';
 import type { Case } from './case.ts';
@@ -14,12 +15,15 @@ import { type EvaluatorOptions, findEvaluator } from './evaluator.ts';
 import { judge } from './judge.ts';
 import { type PlanOptions, planScreening, type ScreeningPlan } from './plan.ts';
 import { type CaseResult, readScreening, type ScreeningResult } from './results.ts';
+import { findStopped, reopenStopped } from './resume.ts';
 
 export interface ScreenOptions extends PlanOptions, ConfineOptions, EvaluatorOptions {
   trials?: number | undefined;
   baseline?: boolean | undefined;
   pressure?: boolean | undefined;
   timeout?: number | undefined;
+  /** The id of a stopped screening, whose remaining trials are to be run. */
+  resume?: string | undefined;
   /** False leaves the criteria that code can't decide unjudged. */
   evaluator?: boolean | undefined;
 }
@@ -33,7 +37,14 @@ export interface Feedback extends Pick<CaseResult, 'caseId' | 'failed'> {
 
 export type ScreeningRun = ScreeningResult & { feedback?: Feedback[] };
 
-export async function runScreening(store: Store, path: string, options: ScreenOptions): Promise<ScreeningRun> {
+export async function runScreening(store: Store, path: string, given: ScreenOptions): Promise<ScreeningRun> {
+  const stopped = given.resume === undefined ? undefined : findStopped(store, given.resume);
+  const options = {
+    ...given,
+    trials: given.trials ?? stopped?.plan?.trials,
+    baseline: given.baseline ?? stopped?.plan?.baseline,
+    pressure: given.pressure ?? stopped?.layer === 'pressure-test',
+  };
   const { trials = 3, timeout = 120, agentCommand = '', model = '', pressure, signal } = options;
   const plan = await planScreening(path, options);
   const { cases, subject, skill } = plan;
@@ -45,19 +56,33 @@ export async function runScreening(store: Store, path: string, options: ScreenOp
   const needed = options.evaluator !== false && !criteria.every(checkOf);
   const evaluator = needed ? await findEvaluator(options, store.redactor) : undefined;
 
-  const [layer, planned] = [pressure ? 'pressure-test' : 'blind-screening', cases.length * trials] as const;
-  const about = { layer, planned, platform: subject.platform, sandbox: arms[0]?.runner.sandbox };
-  const writer = store.atOnce(() => {
-    const created = store.create<ScreeningEvent>('screening', `${layer} of ${subject.platform}`);
-    created.append({ type: 'screening-opened', format: FORMAT, ...about, evaluator: evaluator?.name ?? 'checks' });
-    return created;
-  });
+  const layer = pressure ? 'pressure-test' : 'blind-screening';
+  const labels = cases.map(({ label: { caseId, caseHash } }) => ({ caseId, caseHash }));
+  const opened: ScreeningOpened = {
+    type: 'screening-opened',
+    format: FORMAT,
+    layer,
+    planned: cases.length * trials,
+    platform: subject.platform,
+    sandbox: arms[0]?.runner.sandbox,
+    evaluator: evaluator?.name ?? 'checks',
+    plan: { cases: labels, trials, baseline: arms.length > 1, setup: hashSetup(plan, options) },
+  };
+  const writer = stopped
+    ? reopenStopped(store, stopped, opened, (await plan.measureNow()).provenance)
+    : store.atOnce(() => {
+        const created = store.create<ScreeningEvent>('screening', `${layer} of ${subject.platform}`);
+        created.append(opened);
+        return created;
+      });
   // One at a time, because the sessions share the user's own agent folder.
   const queue = cases.flatMap((sealed) =>
     Array.from({ length: trials }, () => arms.map((arm) => ({ sealed, ...arm }))).flat(),
   );
   try {
     for (const [index, { sealed, mode, runner }] of queue.entries()) {
+      // The same plan gives the same order, so what is stored is the start of the queue.
+      if (index < (stopped?.trials.length ?? 0)) continue;
       const { provenance, reached } = await plan.measureNow();
       const withSkill = mode === 'no-skill-baseline' ? undefined : skill;
       const session = await runner.run({
@@ -75,11 +100,19 @@ export async function runScreening(store: Store, path: string, options: ScreenOp
     }
   } catch (error) {
     writer.close(signal.aborted ? 'cancelled' : 'interrupted');
+    const progress = describeProgress(readScreening(store, writer.id));
+    options.onProgress(`${progress}. For the rest, run the same command with --resume ${writer.id.slice(0, 8)}`);
     throw error;
   }
   writer.close('finished', readScreening(store, writer.id).verdict);
   const result = readScreening(store, writer.id);
   return { ...result, feedback: result.cases.filter(({ verdict }) => verdict === 'fail').map(describeFailure) };
+}
+
+function hashSetup({ skill }: ScreeningPlan, options: ScreenOptions): string {
+  const { agentCommand, model, evaluatorCommand, evaluatorModel, evaluatorBaseUrl } = options;
+  const parts = [agentCommand, model, evaluatorCommand, evaluatorModel, evaluatorBaseUrl, skill?.snapshot.hash];
+  return hashJson(parts.map((part) => part ?? null));
 }
 
 type Arm = { mode: TrialRecord['mode']; runner: SessionRunner };

@@ -1,16 +1,18 @@
 import type { ReactNode } from 'react';
 import { counted } from '../../../src/arena/judge/check.ts';
-import { countErrors, layerName } from '../../../src/screening/advice.ts';
-import type { PassRate } from '../../../src/screening/screen/results.ts';
+import { countErrors, describeProgress, layerName, resumeCommand } from '../../../src/screening/advice.ts';
+import type { CaseResult, PassRate } from '../../../src/screening/screen/results.ts';
 import { when } from '../../lib/format.ts';
 import { useView } from '../../lib/source.ts';
 import { Badge } from '../../parts/badge.tsx';
+import { Command } from '../../parts/code.tsx';
 import { ExportButton } from '../../parts/export-button.tsx';
 import { Interval } from '../../parts/interval.tsx';
 import { Heading, Panel } from '../../parts/shell.tsx';
 import { Awaited } from '../../parts/states.tsx';
 import { Table } from '../../parts/table.tsx';
 import { Install } from './install.tsx';
+import { RunBadge } from './run-badge.tsx';
 
 function Rate({ rate }: { rate: PassRate | undefined }): ReactNode {
   return rate ? (
@@ -18,6 +20,20 @@ function Rate({ rate }: { rate: PassRate | undefined }): ReactNode {
   ) : (
     <span className="dim">not run</span>
   );
+}
+
+/** A case that is part-way gets no mark and no interval, since it has not passed yet. */
+function CaseRate({ result }: { result: CaseResult }): ReactNode {
+  const { passes, judged, errors, unplayed, verdict } = result;
+  const isCut = unplayed === undefined ? verdict === 'inconclusive' && errors === 0 : unplayed > 0;
+  if (!isCut) return <Rate rate={result} />;
+  if (judged + errors === 0) return <Rate rate={undefined} />;
+  const counts = [
+    `${passes} passed`,
+    judged > passes && `${judged - passes} failed`,
+    errors > 0 && counted(errors, 'error'),
+  ];
+  return [...counts, `${unplayed ?? 'the rest'} not run`].filter(Boolean).join(', ');
 }
 
 export function Cases({ id }: { id: string }): ReactNode {
@@ -28,12 +44,19 @@ export function Cases({ id }: { id: string }): ReactNode {
       {(run) => (
         <>
           <Heading title={`Screening of ${run.platform}`}>
+            <span role="status">{describeProgress(run)}</span>
             <ExportButton id={run.id} />
           </Heading>
-          <Panel
-            title={layerName(run.layer)}
-            aside={<Badge status={run.state === 'finished' ? run.verdict : run.state} />}
-          >
+          {run.resumable && (
+            <Panel title="Resume">
+              <p>
+                It stopped part-way. To run only what is left, repeat your command with its cases and flags, and add
+                this id:
+              </p>
+              <Command text={resumeCommand(run)} />
+            </Panel>
+          )}
+          <Panel title={layerName(run.layer)} aside={<RunBadge run={run} />}>
             <p className="dim">
               {when(run.createdAt)} · judged by {run.evaluator}
               {run.sandbox && ` · sandbox: ${run.sandbox}`}. Prompts and responses are never stored.
@@ -43,11 +66,17 @@ export function Cases({ id }: { id: string }): ReactNode {
                 <tr key={result.caseId}>
                   <th scope="row" style={{ overflowWrap: 'anywhere' }}>
                     <div>{result.caseId}</div>
-                    <Badge status={result.verdict} />
+                    <Badge
+                      status={
+                        run.state === 'running' && result.unplayed && result.verdict !== 'fail'
+                          ? 'pending'
+                          : result.verdict
+                      }
+                    />
                     {result.failed.length > 0 && <div className="dim">Failed: {result.failed.join(', ')}</div>}
                   </th>
                   <td>
-                    <Rate rate={result} />
+                    <CaseRate result={result} />
                   </td>
                   {compared && (
                     <td>

@@ -1,8 +1,9 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
+import { counted } from '../../../src/arena/judge/check.ts';
 import type { ScreeningOverview } from '../../../src/reports/views/screening.ts';
-import { commandFor, layerName } from '../../../src/screening/advice.ts';
+import { commandFor, describeProgress, layerName } from '../../../src/screening/advice.ts';
 import type { Release } from '../../../src/screening/release.ts';
 import type { SmokeHistory } from '../../../src/screening/smoke/results.ts';
 import { api, SERVER } from '../../lib/api.ts';
@@ -12,6 +13,7 @@ import { Command } from '../../parts/code.tsx';
 import { Heading, Panel } from '../../parts/shell.tsx';
 import { Awaited, Empty } from '../../parts/states.tsx';
 import { Table } from '../../parts/table.tsx';
+import { RunBadge } from './run-badge.tsx';
 
 export function Screening(): ReactNode {
   const query = useQuery({ queryKey: [SERVER, 'screening'], queryFn: () => api<ScreeningOverview>('screening') });
@@ -34,22 +36,9 @@ export function Screening(): ReactNode {
             ))}
             {screenings.length > 0 && (
               <Panel title="Sealed cases">
-                <Table label="The newest screenings" head={['Run', 'Verdict', 'Cases passed', 'When']}>
-                  {screenings.map(({ id, layer, platform, state, verdict, cases, createdAt }) => (
-                    <tr key={id}>
-                      <th scope="row">
-                        <Link href={`~/screenings/${id}`}>
-                          {layerName(layer)} of {platform}
-                        </Link>
-                      </th>
-                      <td>
-                        <Badge status={state === 'finished' ? verdict : state} />
-                      </td>
-                      <td>
-                        {cases.filter((each) => each.verdict === 'pass').length} of {cases.length}
-                      </td>
-                      <td>{when(createdAt)}</td>
-                    </tr>
+                <Table label="The newest screenings" head={['Run', 'Verdict', 'Result']}>
+                  {screenings.map((run) => (
+                    <Run key={run.id} run={run} />
                   ))}
                 </Table>
               </Panel>
@@ -61,8 +50,30 @@ export function Screening(): ReactNode {
   );
 }
 
+function Run({ run }: { run: ScreeningOverview['screenings'][number] }): ReactNode {
+  const { id, layer, platform, state, cases, resumable, createdAt } = run;
+  const passed = cases.filter(({ verdict }) => verdict === 'pass').length;
+  return (
+    <tr>
+      <th scope="row">
+        <Link href={`~/screenings/${id}`}>
+          {layerName(layer)} of {platform}
+        </Link>
+        <div className="dim">{when(createdAt)}</div>
+      </th>
+      <td>
+        <RunBadge run={run} />
+      </td>
+      <td>
+        {state === 'finished' ? `${passed} of ${counted(cases.length, 'case')} passed` : describeProgress(run)}{' '}
+        {resumable && <Link href={`~/screenings/${id}`}>Resume</Link>}
+      </td>
+    </tr>
+  );
+}
+
 function Layers({
-  release: { platform, agentVersion, installHash, verdict, layers },
+  release: { platform, agentVersion, installHash, verdict, layers, missing },
 }: {
   release: Release;
 }): ReactNode {
@@ -88,12 +99,15 @@ function Layers({
                     {short(id)}
                   </Link>
                 ))}
-                {status === 'missing' && <code>{commandFor(layer, platform)}</code>}
               </span>
             </td>
           </tr>
         ))}
       </Table>
+      {missing.length > 0 && <p>For what is missing, run:</p>}
+      {missing.map((layer) => (
+        <Command key={layer} text={commandFor(layer, platform)} />
+      ))}
     </Panel>
   );
 }
