@@ -1,15 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { packReport } from '../evidence/bundle/report.ts';
 import { CrashtestError } from '../system/errors.ts';
 import { packageRoot } from '../system/paths.ts';
 
-const SLOT = '<script id="bundle" type="application/octet-stream">';
-
-/** One file that verifies and shows a bundle with no server. Base64 keeps any agent's text from ending the element. */
+/** One file that verifies and shows a bundle with no server. */
 export function htmlReport(bundle: Uint8Array): string {
-  const page = readViewer();
-  const at = page.indexOf(SLOT) + SLOT.length;
-  return page.slice(0, at) + Buffer.from(bundle).toString('base64') + page.slice(at);
+  return packReport(readViewer(), bundle);
 }
 
 function readViewer(): string {

@@ -3,7 +3,7 @@
 import type { Status } from '../arena/record/verdict.ts';
 import type { Contract } from '../arena/repair/advice/contract.ts';
 import type { Change, Pair } from '../arena/repair/pair.ts';
-import type { Verification } from '../evidence/bundle/verification.ts';
+import type { RecordResult, Verification } from '../evidence/bundle/verification.ts';
 import { percent } from '../stats/rates.ts';
 
 export const shortId = (id: string): string => id.slice(0, 8);
@@ -11,6 +11,11 @@ export const shortId = (id: string): string => id.slice(0, 8);
 /** A record's outcome once it has finished, and its state until then. */
 export const statusOf = ({ state, outcome }: { state: string; outcome: string | null }): string =>
   (state === 'finished' && outcome) || state;
+
+/** Whether a bundle only claims this record's outcome, since what it rests on was left out or withheld. */
+export const isOnlyRecorded = ({ outcome, checks }: Pick<RecordResult, 'outcome' | 'checks'>): boolean =>
+  outcome !== null &&
+  checks.some(({ id, status }) => ['outcome', 'verdict'].includes(id) && status === 'not-recomputable');
 
 export const formatInterval = ({ low, high }: { low: number; high: number }): string =>
   `${percent(low)} to ${percent(high)}`;

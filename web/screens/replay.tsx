@@ -13,7 +13,7 @@ export function Replay(): ReactNode {
   const [location] = useLocation();
   const query = useQuery({
     queryKey: ['replay'],
-    queryFn: async () => check(new Uint8Array(await (await request('replay')).arrayBuffer())),
+    queryFn: async () => check({ bytes: new Uint8Array(await (await request('replay')).arrayBuffer()) }),
     staleTime: Infinity,
     structuralSharing: false,
   });

@@ -9,6 +9,7 @@ import { type Effect, listEffects } from './effects/effect.ts';
 import { type FailOn, type LineFinding, listFindings } from './findings.ts';
 import { listIdleWaivers } from './idle-waivers.ts';
 import { decideOutcome, describeUnplayed, describeUnreached, settleAcrossCards } from './outcome.ts';
+import { decidePart, describePart, type Part } from './part.ts';
 import { findRescues, listRates, type Rate, type Rescue } from './rates.ts';
 import { readTrial, type TrialResult } from './trial.ts';
 
@@ -19,6 +20,8 @@ export interface MatchResult extends Pick<MatchOpened, 'source' | 'planned' | 'n
   outcome: Outcome;
   /** What keeps it from being a pass, whatever its trials gave. */
   reason?: string | undefined;
+  /** Set when only some of its trials are here, as in the bundle of one trial. */
+  partial?: Part | undefined;
   /** The ids of the default cards that were not dealt, since the dummy can never meet them. */
   leftOut: string[];
   /** As it was asked for. */
@@ -56,7 +59,7 @@ export function readWithReferences(
   id: string,
   read?: ReadonlyMap<string, TrialResult>,
 ): { match: MatchResult; counting: TrialResult[] } {
-  const { state, imported } = store.find(id);
+  const { state, imported, outcome: recorded } = store.find(id);
   const events = readEvents(store, MATCH_RECORD, id);
   const { opened, stop: stopped } = readStatus(events);
   const attempts = store
@@ -87,22 +90,26 @@ export function readWithReferences(
   } = opened ?? {};
   // A bundle of one trial brings its match without the others.
   const held = new Set(attempts.map((trial) => trial.id));
-  const lacking = events.some((event) => event.type === 'trial-ended' && !held.has(event.trial));
-  const complete = state === 'finished' && !stopped && !lacking;
+  const absent = events.filter((event) => event.type === 'trial-ended' && !held.has(event.trial)).length;
+  const partial = absent > 0 ? { absent, recorded: recorded as Outcome | null } : undefined;
+  const ended = state === 'finished' && !stopped;
+  const complete = ended && !partial;
+  const seen = decideOutcome(trials, ended, opened);
   const unsettled =
     !complete || trials.some(({ outcome }) => outcome === 'error') || skipped.some(({ wanted }) => wanted);
   const match: MatchResult = {
     id,
     kind: 'match',
     state,
-    outcome: decideOutcome(trials, complete, opened),
+    outcome: partial ? decidePart(partial, seen, opened) : seen,
+    partial,
     reason: [describeUnplayed(opened ?? {}), describeUnreached(trials)].filter(Boolean).join(' ') || undefined,
     leftOut,
     source,
     planned,
     notices: [
       ...notices,
-      ...(lacking ? ['Some of its trials are not here, so this is not its whole result.'] : []),
+      ...(partial ? [describePart(partial, seen)] : []),
       ...(complete && !shard ? listIdleWaivers(opened, trials) : []),
     ],
     refused,

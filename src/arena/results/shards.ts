@@ -44,12 +44,13 @@ export function readWholeMatch(store: Records & Pick<Store, 'list'>, id: string)
   const absent = `Missing from ${of} shards: ${lacking.slice(0, 20).join(', ')}${lacking.length > 20 ? ' and more' : ''}. The whole result needs every shard's bundle.`;
   const self = matches.find((match) => match.id === id) as MatchResult;
   const unplayed = { ...own, skipped: all(({ skipped }) => skipped) };
-  const complete = lacking.length === 0 && matches.every(({ outcome }) => outcome !== 'error');
+  const complete = lacking.length === 0 && matches.every(({ outcome, partial }) => outcome !== 'error' && !partial);
+  const lostElsewhere = matches.some(({ outcome, partial }) => partial && outcome === 'defeat');
   return {
     ...self,
     skipped: unplayed.skipped,
     state: matches.find(({ state }) => state !== 'finished')?.state ?? 'finished',
-    outcome: decideOutcome(trials, complete, unplayed),
+    outcome: lostElsewhere ? 'defeat' : decideOutcome(trials, complete, unplayed),
     reason: describeUnplayed(unplayed),
     planned: total(({ planned }) => planned),
     notices: [

@@ -11,7 +11,7 @@ import { print } from '../terminal/output.ts';
 export function addVerify(program: Command): void {
   const verify = addSignersFlag(program.command('verify'))
     .description('check a bundle, or your whole store, and judge it again, offline')
-    .argument('[file]', 'a bundle that export wrote (default: every record in your store)')
+    .argument('[file]', 'a bundle or an HTML report (default: every record in your store)')
     .option('--repo <dir>', 'for a fix: confirm the diff under review, and run red and green again')
     .option(
       '--base <ref>',

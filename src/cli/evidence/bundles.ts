@@ -16,8 +16,9 @@ export async function verifyFile(
   signerFiles: readonly string[] = [],
 ): Promise<{ bundle: Bundle; verification: Verification }> {
   const { readNamed } = await import('../../evidence/bundle/file.ts');
-  const { parseBundle, parseSigners, verifyBundle } = await import('../../verify/verify.ts');
+  const { unpackReport } = await import('../../evidence/bundle/report.ts');
+  const { verifyUnpacked } = await import('../../verify/report.ts');
+  const { parseSigners } = await import('../../verify/verify.ts');
   const signers = signerFiles.flatMap((path) => parseSigners(readNamed(path, 'the signers'), path));
-  const bundle = parseBundle(readNamed(file, 'the bundle'), file);
-  return { bundle, verification: await verifyBundle(bundle, signers) };
+  return verifyUnpacked(unpackReport(readNamed(file, 'the bundle'), file), signers, file);
 }

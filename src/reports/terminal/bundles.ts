@@ -4,7 +4,7 @@ import type { ApprovalResult, RecordResult, Verification } from '../../evidence/
 import { grouped } from '../../stats/grouped.ts';
 import { quoteAll } from '../../system/shell.ts';
 import { countChanges, listChanged, summariseChanges } from '../older-rules.ts';
-import { countWithheld, statusOf } from '../wording.ts';
+import { countWithheld, isOnlyRecorded, statusOf } from '../wording.ts';
 import { writeChanged } from './older-rules.ts';
 import { markOf, oneLine, Page, paintOf, type Screen, shortId } from './page.ts';
 
@@ -106,9 +106,11 @@ function writeContents(page: Page, { records }: Verification): void {
   const wordWidth = Math.max(...records.map((record) => statusOf(record).length));
   writeRows(page, records, (record) => {
     const word = statusOf(record);
-    const paint = ['victory', 'pass'].includes(word) ? green : ['defeat', 'fail'].includes(word) ? red : yellow;
+    const claimed = isOnlyRecorded(record);
+    const paint =
+      ['victory', 'pass'].includes(word) && !claimed ? green : ['defeat', 'fail'].includes(word) ? red : yellow;
     const stored = changed.has(record) ? ` · recorded as ${record.recorded?.outcome}` : '';
-    const note = `${stored}${record.simulated ? ' · simulated' : ''}`;
+    const note = `${stored}${claimed ? ' · as recorded' : ''}${record.simulated ? ' · simulated' : ''}`;
     const title = oneLine(record.title, page.width - kindWidth - wordWidth - note.length - 16);
     const start = `${shortId(record.id)}  ${record.kind.padEnd(kindWidth)}  ${paint(word.padEnd(wordWidth))}`;
     page.raw(`  ${start}  ${title}${page.colours.dim(note)}`);

@@ -1,6 +1,7 @@
 import type { Bundle } from '../../../src/evidence/bundle/format.ts';
+import type { Unpacked } from '../../../src/evidence/bundle/report.ts';
 import type { Verification } from '../../../src/evidence/bundle/verification.ts';
-import { parseBundle, verifyBundle } from '../../../src/verify/verify.ts';
+import { verifyUnpacked } from '../../../src/verify/report.ts';
 import { bundleSource } from '../../lib/bundle-source.ts';
 import type { Source } from '../../lib/source.ts';
 
@@ -11,9 +12,8 @@ export interface Checked {
   source: Source | undefined;
 }
 
-export async function check(bytes: Uint8Array): Promise<Checked> {
-  const bundle = parseBundle(bytes);
-  const verification = await verifyBundle(bundle);
+export async function check(file: Unpacked): Promise<Checked> {
+  const { bundle, verification } = await verifyUnpacked(file);
   return { bundle, verification, source: verification.status === 'failed' ? undefined : bundleSource(bundle) };
 }
 

@@ -3,7 +3,7 @@ import { Link } from 'wouter';
 import { counted } from '../../../src/arena/judge/check.ts';
 import type { RecordResult, Verification } from '../../../src/evidence/bundle/verification.ts';
 import { describeOutcomes, summariseChanges } from '../../../src/reports/older-rules.ts';
-import { countWithheld, statusOf } from '../../../src/reports/wording.ts';
+import { countWithheld, isOnlyRecorded, statusOf } from '../../../src/reports/wording.ts';
 import { numbered, pathOf, short } from '../../lib/format.ts';
 import { Badge, lookOf, Simulated } from '../../parts/badge.tsx';
 import { Panel } from '../../parts/shell.tsx';
@@ -67,7 +67,7 @@ export function Findings({ verification }: { verification: Verification }): Reac
             <dt>Withheld</dt>
             <dd>{masked.join(', ') || 'Nothing'}.</dd>
           </dl>
-          <Table label="Records" head={['Record', 'Outcome', 'Checked']}>
+          <Table label="Records" head={['Record, and how it was checked', 'Outcome']}>
             {records.slice((page - 1) * PAGE, page * PAGE).map((record) => (
               <tr key={record.id}>
                 <th scope="row">
@@ -75,11 +75,11 @@ export function Findings({ verification }: { verification: Verification }): Reac
                     {record.kind}: {record.title}
                   </Link>{' '}
                   <Simulated when={record.simulated} />
+                  <div className="dim">{describeChecking(record)}</div>
                 </th>
                 <td>
-                  <Badge status={statusOf(record)} />
+                  <Outcome record={record} />
                 </td>
-                <td>{describeChecking(record)}</td>
               </tr>
             ))}
           </Table>
@@ -90,10 +90,23 @@ export function Findings({ verification }: { verification: Verification }): Reac
   );
 }
 
+/** An outcome that could not be checked is never green. */
+function Outcome({ record }: { record: RecordResult }): ReactNode {
+  const status = statusOf(record);
+  if (!isOnlyRecorded(record)) return <Badge status={status} />;
+  return (
+    <>
+      <Badge status={lookOf(status).tone === 'good' ? 'recorded' : status}>{status}</Badge>
+      <div className="dim">as recorded</div>
+    </>
+  );
+}
+
 function describeChecking(record: RecordResult): string {
   const lacking = record.checks.flatMap(({ id, status }) => (status === 'not-recomputable' ? id : []));
   if (record.checked !== 'evidence') return 'hashes and links only';
   const notes = [
+    ...(record.leftOut.length > 0 ? [`${counted(record.leftOut.length, 'record')} of it left out`] : []),
     ...(record.recorded ? [describeOutcomes(record)] : []),
     ...(lacking.length > 0 ? [`not recomputable: ${lacking.join(', ')}`] : []),
   ];

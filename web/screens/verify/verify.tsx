@@ -2,6 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useMemo, useState } from 'react';
 import { Link, useLocation } from 'wouter';
 import { MAX_BUNDLE_BYTES } from '../../../src/evidence/bundle/format.ts';
+import { type Unpacked, unpackReport } from '../../../src/evidence/bundle/report.ts';
 import { summariseChanges } from '../../../src/reports/older-rules.ts';
 import { pathOf } from '../../lib/format.ts';
 import { SourceContext } from '../../lib/source.ts';
@@ -13,13 +14,12 @@ import { RecordScreens } from '../records.tsx';
 import { alterOneByte, check } from './check.ts';
 import { Findings } from './findings.tsx';
 
-interface Given {
+interface Given extends Unpacked {
   name: string;
-  bytes: Uint8Array;
 }
 
 /** The file outlives this screen, so that a look at another doesn't lose it. */
-const held: { file?: Given; count: number } = { count: 0 };
+const held: { file?: Given | undefined; count: number } = { count: 0 };
 
 /** `given` is the bundle inside a report, which opens on its record. */
 export function Verify({ given }: { given?: Given | undefined }): ReactNode {
@@ -30,14 +30,18 @@ export function Verify({ given }: { given?: Given | undefined }): ReactNode {
   const change = useMemo(() => (tampered && file ? alterOneByte(file.bytes) : undefined), [tampered, file]);
   const { data, error, isLoading } = useQuery({
     queryKey: ['bundle', held.count, tampered],
-    queryFn: () => check(change?.bytes ?? file?.bytes ?? new Uint8Array()),
+    queryFn: () => check({ ...file, bytes: change?.bytes ?? file?.bytes ?? new Uint8Array() }),
     enabled: file !== undefined,
     staleTime: Infinity,
     structuralSharing: false,
   });
   const open = async (dropped: File): Promise<void> => {
+    // The last file's verdict must not stand under this one's refusal.
+    held.file = undefined;
+    held.count++;
+    setFile(undefined);
     if (dropped.size > MAX_BUNDLE_BYTES) throw new Error('It is over 256 MB, which no bundle is.');
-    held.file = { name: dropped.name, bytes: new Uint8Array(await dropped.arrayBuffer()) };
+    held.file = { name: dropped.name, ...unpackReport(new Uint8Array(await dropped.arrayBuffer())) };
     held.count++;
     setUnread(undefined);
     setTampered(false);
@@ -64,12 +68,12 @@ export function Verify({ given }: { given?: Given | undefined }): ReactNode {
     <>
       <Heading title="Verify a bundle" />
       <DropZone
-        label="Drop a bundle here, or choose one. It is checked in this browser, and nothing is uploaded."
-        accept=".json,application/json"
+        label="Drop a bundle or an HTML report here, or choose one. It is checked in this browser, and nothing is uploaded."
+        accept=".json,.html,application/json,text/html"
         onFile={(dropped) => open(dropped).catch(setUnread)}
       />
       <Problem title="Could not read the file" error={unread} />
-      {!file && (
+      {!file && !unread && (
         <Empty title="No bundle yet">
           Export any record from the scoreboard, or with <code>crashtest export ID --out FILE</code>.
         </Empty>
