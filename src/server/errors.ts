@@ -22,6 +22,7 @@ const CONFLICTS =
 const STATUSES = new Map([
   ['unknown-record', 404],
   ['repo-not-allowed', 403],
+  ['not-playable-again', 409],
   ['github-failed', 502],
   ['export-not-set-up', 503],
 ]);

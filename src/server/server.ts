@@ -22,6 +22,7 @@ import { journeyReviewRoutes } from './routes/journey-reviews.ts';
 import { journeyRoutes } from './routes/journeys.ts';
 import { lobbyRoutes, replayRoutes } from './routes/lobby.ts';
 import { matchRoutes } from './routes/matches.ts';
+import { playAgainRoutes } from './routes/play-again.ts';
 import { recordRoutes } from './routes/records.ts';
 import { repairRoutes } from './routes/repairs.ts';
 import { screeningRoutes } from './routes/screening.ts';
@@ -70,6 +71,7 @@ const ROUTES = [
   recordRoutes,
   lobbyRoutes,
   matchRoutes,
+  playAgainRoutes,
   skillRoutes,
   repairRoutes,
   auditRoutes,

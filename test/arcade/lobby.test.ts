@@ -23,9 +23,9 @@ test('one plugin is grouped by kind, and several by plugin', () => {
   expect(titles(one)).toEqual(['1 skill', '1 command', '1 hook file']);
   const two = [...one, ['subagent', 'plugins/b/agents/x.md'], ['project', 'CLAUDE.md']];
   expect(titles(two)).toEqual([
+    'At the top: 1 project file',
     'plugins/a: 1 command, 1 hook file and 1 skill',
     'plugins/b: 1 sub-agent',
-    'At the top: 1 project file',
   ]);
   expect(titles(two, 'PLUGINS/A hook')).toEqual(['plugins/a: 1 hook file']);
 });

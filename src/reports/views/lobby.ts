@@ -39,7 +39,8 @@ export function groupInstructions<T extends Listed>(all: readonly T[], filter = 
   const found = all.filter(({ kind, name, path }) =>
     words.every((word) => `${nameKind(kind)} ${name} ${paths.get(path)}`.toLowerCase().includes(word)),
   );
-  return grouped(found, isByRoot ? rootOf : ({ kind }) => kind).map((members) => {
+  const sorted = isByRoot ? found.toSorted((a, b) => rootOf(a).localeCompare(rootOf(b))) : found;
+  return grouped(sorted, isByRoot ? rootOf : ({ kind }) => kind).map((members) => {
     const counts = countKinds(members.map(({ kind }) => kind));
     return { title: isByRoot ? `${rootOf(members[0]) || 'At the top'}: ${counts}` : counts, members };
   });
