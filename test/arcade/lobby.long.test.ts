@@ -46,7 +46,7 @@ async function openLobby() {
     },
     /** Holds back the real answers to a route's POSTs, until the function that it gives is called. */
     async delay(route) {
-      let release;
+      let release: (value?: unknown) => void;
       const released = new Promise((resolve) => (release = resolve));
       await page.route(`**/api/${route}*`, (held) => released.then(() => held.continue()), { times: 1 });
       return async () => {

@@ -29,7 +29,7 @@ export function Chooser({
   onChange(chosen: string[], ticked?: string): void;
 }): ReactNode {
   const [filter, setFilter] = useState('');
-  const [groups, labels, isChosen] = [groupInstructions(all, filter), labelAll(all), new Set(chosen)];
+  const [groups, isChosen] = [groupInstructions(all, filter), new Set(chosen)];
   const found = groups.flatMap(({ members }) => members.map(({ path }) => path));
   const unseen = chosen.length - found.filter((path) => isChosen.has(path)).length;
   const isMixed = all.some(({ kind }) => kind !== 'skill');
@@ -57,6 +57,8 @@ export function Chooser({
       <div className="groups">
         {groups.map(({ title, members }) => {
           const paths = members.map(({ path }) => path);
+          // With one group there is no title to say where they are.
+          const labels = labelAll(groups.length > 1 ? members : all);
           const others = chosen.filter((path) => !paths.includes(path));
           const isWhole = paths.every((path) => isChosen.has(path));
           return (

@@ -21,6 +21,7 @@ import { Values } from './values.tsx';
 
 const SHORT_COMMANDS = 8;
 const MAX_DESCRIPTION = 400;
+const MAX_UNFOLDED = 2;
 const MAX_REFUSALS = 10;
 
 const ABOUT: Record<FileKind, string> = {
@@ -48,6 +49,7 @@ export function Skills({
   const labels = labelAll(all);
   const played = all.filter(({ path }) => chosen.includes(path));
   const shown = played.find(({ path }) => path === looked) ?? played[0];
+  const unplayed = describeUntested(untested, inspection.source);
   const unlisted = refused.length - MAX_REFUSALS;
   return (
     <>
@@ -63,7 +65,19 @@ export function Skills({
       )}
       <Notices texts={refused.slice(0, MAX_REFUSALS).map(describeRefusal)} />
       <Notices texts={unlisted > 0 ? [`Not read: ${unlisted} more, which \`crashtest inspect\` lists.`] : []} />
-      <Notices texts={[...notices, ...describeUntested(untested, inspection.source)]} />
+      <Notices texts={notices} />
+      {unplayed.length > MAX_UNFOLDED ? (
+        <details>
+          <summary className="wary">
+            Found and not tested: {counted(untested.length, 'thing')} that no trial plays
+          </summary>
+          <div className="stack">
+            <Notices texts={unplayed} />
+          </div>
+        </details>
+      ) : (
+        <Notices texts={unplayed} />
+      )}
       {played.length > 1 && (
         <div className="field looked">
           <label htmlFor={id}>Look at one of the {played.length} that will be played</label>
