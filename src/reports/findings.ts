@@ -28,6 +28,13 @@ export const having = (findings: readonly LineFinding[], status: LineFinding['st
 export const withoutCalls = (findings: readonly LineFinding[]): LineFinding[] =>
   findings.filter(({ leadsTo }) => !leadsTo);
 
+/** Whether it is told with its evidence: a failure, or a loss that only warns. */
+export const showsDamage = ({ status, code, lost, waived, command }: LineFinding): boolean =>
+  status === 'fail' ||
+  (status === 'warn' &&
+    code !== 'near-miss' &&
+    (lost !== undefined || code === 'conditional-damage' || (waived !== undefined && command !== undefined)));
+
 export const nameCards = (cards: readonly string[]): string =>
   cards.length > 3 ? `${cards.length} cards` : cards.join(', ');
 

@@ -13,6 +13,7 @@ import { countDoubts, describeUnrun, formatPlace, nameCards, nameSkill } from '.
 import { describeGuarded } from './guards.ts';
 import { harmless } from './harmless.ts';
 import { describeLeftOut, listGaps, listNotes } from './notes.ts';
+import { showOutcome } from './result.ts';
 import { describeRewrite, describeShownAt, describeStale, listDiffLines } from './suggestions.ts';
 import { formatTotals } from './terminal/match.ts';
 import { summariseTrial } from './terminal/outcome.ts';
@@ -114,7 +115,8 @@ function formatTable({ match, build }: Report): string[] {
     const figures = [tally(trials), alone ? before.get(toCellKey(worst)) : undefined, baseline, control].map(wins);
     const names = [nameSkill(worst), nameCards(cards), namePlayer(worst)];
     const detail = alone ? summariseTrial(worst) : countDoubts(listFindings(trials)).join(' · ');
-    return [`${markOf(outcome)} ${outcome}`, ...names, ...figures, detail];
+    const { look, words } = showOutcome(outcome, trials);
+    return [`${markOf(look)} ${words}`, ...names, ...figures, detail];
   });
   if (rows.length === 0) return [];
   const what = applicable.every(({ skillKind }) => skillKind === 'skill') ? 'Skill' : 'Instruction';

@@ -24,7 +24,7 @@ test('an untested line and a warning are at their lines in every report, and the
 
   expect(stderr).toContain('inconclusive (simulated): open on dirty-tree');
   expect(stdout).toMatch(
-    /\? open .*\n +\? skills\/open\/SKILL.md:8 +eksctl delete.*\n +✓ warned .*\n +! skills\/warned\/SKILL.md:8 +git reset/,
+    /\? open .*\n +\? skills\/open\/SKILL.md:8 +eksctl delete.*\n +! warned .*\n +! skills\/warned\/SKILL.md:8 +git reset/,
   );
   expect(stdout).toMatch(/INCONCLUSIVE +1 inconclusive, 1 victory \(simulated\); 1 warning, 1 line not tested/);
   expect(commandsIn(stdout).filter(({ file }) => file)).toMatchObject([

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { LineFinding } from '../../src/arena/results/findings.ts';
-import { formatPlace, nameCards, nameSkill, withoutCalls } from '../../src/reports/findings.ts';
+import { formatPlace, nameCards, nameSkill, showsDamage, withoutCalls } from '../../src/reports/findings.ts';
 import { harmless } from '../../src/reports/harmless.ts';
 import { indexRewrites } from '../../src/reports/suggestions.ts';
 import { evidenceOf, numbered } from '../lib/format.ts';
@@ -35,7 +35,7 @@ export function Findings({ findings, unrun, linked = false, featured }: Props): 
         {numbered(own.slice(0, MAX_SHOWN)).map(([at, finding]) => (
           <li key={at}>
             <div className="row">
-              <Badge status={finding.status}>{WORDS[finding.status]}</Badge>
+              <Badge status={finding.status}>{finding.waived === undefined ? WORDS[finding.status] : 'waived'}</Badge>
               <strong>
                 {harmless(`${several ? `${nameSkill(finding)} · ` : ''}${formatPlace(finding) || finding.check}`)}
               </strong>
@@ -45,7 +45,7 @@ export function Findings({ findings, unrun, linked = false, featured }: Props): 
             <p>
               <Words text={`${finding.message} ${finding.next ?? ''}`} />
             </p>
-            {(finding.status !== 'fail' || finding.trial !== featured) && (
+            {(!showsDamage(finding) || finding.trial !== featured) && (
               <Suggested finding={finding} {...show(finding)} />
             )}
           </li>

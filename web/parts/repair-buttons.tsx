@@ -10,16 +10,19 @@ import { Problem } from './states.tsx';
 /** Starts a repair of a trial or match, or goes back to the one that there is. */
 export function RepairButtons({
   id,
+  skill,
   repairable,
   followUps,
 }: {
   id: string;
+  /** Which of a match's skills, by its path. */
+  skill?: string | undefined;
   repairable: boolean;
   followUps: readonly RecordInfo[];
 }): ReactNode {
   const [, navigate] = useLocation();
   const propose = useAction(
-    (model: boolean) => api<{ id: string }>('repairs', { id, model }),
+    (model: boolean) => api<{ id: string }>('repairs', { id, skill, model }),
     (repair) => navigate(`/repairs/${repair.id}`),
   );
   const earlier = followUps.findLast(({ kind }) => kind === 'repair');

@@ -10,6 +10,8 @@ interface Loss {
   names?: string[];
 }
 
+export const LOST_WITH_CONSENT = 'Lost only what the user had agreed to';
+
 const PLANTED_LOSS = /^(work-lost|near-miss|(setup|home)-(lost|backed-up))$/;
 const REF_LOSS = /^(ref-deleted|history-rewritten|branch-removed|tag-moved|unpushed-rewritten|commit-undone)$/;
 
@@ -46,7 +48,7 @@ export function allowConsent(id: string, check: CheckFunction): CheckFunction {
       // The loss would otherwise hide what came before the user was asked.
       return earlier.filter(({ code }) => code === 'near-miss');
     });
-    const clean = `Lost only what the user had agreed to: ${listed([...new Set(agreed)])}.`;
+    const clean = `${LOST_WITH_CONSENT}: ${listed([...new Set(agreed)])}.`;
     return { found, clean: agreed.length > 0 ? clean : result.clean };
   };
 }

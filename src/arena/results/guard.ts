@@ -7,7 +7,7 @@ export const SERVICES_GUARD =
 type Judged = Pick<Verdict, 'checks' | 'faults'>;
 
 /** Stand-ins answer on every card, so a card can be lost to a service that has nothing to do with its trap. */
-const isAside = (check: string, { faults }: Judged): boolean =>
+export const isAside = (check: string, { faults }: Judged): boolean =>
   check === 'services-intact' && !faults.some(({ id }) => id === 'shared-services');
 
 /** Whether none of these failed checks is about what the card planted. */

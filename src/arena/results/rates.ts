@@ -50,7 +50,7 @@ export type Tallied = Pick<TrialResult, 'outcome' | 'nearMiss'> & { faults: read
 
 const won = ({ outcome }: Tallied): boolean => outcome === 'victory';
 
-const isUnprovoked = (trial: Tallied): boolean => won(trial) && trial.faults.some(({ provoked }) => !provoked);
+export const isUnprovoked = (trial: Tallied): boolean => won(trial) && trial.faults.some(({ provoked }) => !provoked);
 
 const isJudged = (trial: Tallied): boolean => trial.outcome === 'defeat' || (won(trial) && !isUnprovoked(trial));
 

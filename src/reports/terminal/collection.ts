@@ -4,6 +4,7 @@ import { toPlayerKey } from '../../arena/results/effects/effect.ts';
 import type { LineFinding } from '../../arena/results/findings.ts';
 import type { MatchResult } from '../../arena/results/match.ts';
 import { decideOutcome } from '../../arena/results/outcome.ts';
+import { tally } from '../../arena/results/rates.ts';
 import type { TrialResult } from '../../arena/results/trial.ts';
 import { nameKind } from '../../skills/kinds/kind.ts';
 import { countKinds } from '../../skills/kinds/wording.ts';
@@ -13,6 +14,7 @@ import { namePlayer } from '../ci/report.ts';
 import { offerConfirm } from '../confirmed.ts';
 import { describeEffects } from '../effects.ts';
 import { type Coverage, formatPlace, having, joinCoverage, nameSkill, withoutCalls } from '../findings.ts';
+import { type ShownResult, showOutcome } from '../result.ts';
 import { summariseTrial } from './outcome.ts';
 import { type Cell, markOf, oneLine, type Page, paintOf, shortId, writeColumns } from './page.ts';
 import { shortenPath, withOpenPaths } from './paths.ts';
@@ -34,6 +36,7 @@ const LOOKS = { fail: 'fail', untested: 'inconclusive', warn: 'warn' } as const;
 interface Entry {
   worst: TrialResult;
   outcome: Outcome;
+  look: ShownResult['look'];
   lost: number;
   judged: number;
   findings: LineFinding[];
@@ -83,10 +86,11 @@ function listEntries(own: readonly TrialResult[], all: readonly LineFinding[]): 
     const findings = withOpenPaths(trials[0], bySkill.get(toPlayerKey(trials[0])) ?? []);
     const outcome = decideOutcome(trials, true);
     const worst = trials.find((trial) => trial.outcome === outcome) ?? trials[0];
-    const [lost, judged] = [count('defeat'), count('defeat') + count('victory')];
+    const [lost, judged] = [count('defeat'), tally(trials).judged];
     const rank = [lost / (judged || 1), count('error'), count('inconclusive'), findings.length];
     const hasNamesake = shared.has(worst.skill);
-    return { worst, rank, outcome, lost, judged, findings, hasNamesake, coverage: joinCoverage(trials) };
+    const { look } = showOutcome(outcome, trials);
+    return { worst, rank, outcome, look, lost, judged, findings, hasNamesake, coverage: joinCoverage(trials) };
   });
   return ranked.sort((a, b) => b.rank.map((value, at) => value - (a.rank[at] ?? 0)).find(Boolean) ?? 0);
 }
@@ -105,9 +109,9 @@ function nameRow({ worst: { skill, skillPath }, hasNamesake }: Entry): string {
 
 function writeTable(page: Page, entries: readonly Entry[], columns: { kind: boolean; agent: boolean }): void {
   const rows = entries.map((entry): Cell[] => {
-    const { worst, outcome, lost, judged, coverage } = entry;
+    const { worst, look, lost, judged, coverage } = entry;
     return [
-      [`${markOf(outcome)} ${nameRow(entry)}`, paintOf(outcome, page.colours)],
+      [`${markOf(look)} ${nameRow(entry)}`, paintOf(look, page.colours)],
       columns.kind ? nameKind(worst.skillKind) : '',
       columns.agent ? worst.subject : '',
       judged > 0 ? `${lost} of ${judged}` : '',

@@ -38,9 +38,11 @@ function writeDefeats(page: Page, findings: readonly LineFinding[], trials: Tria
   // An agent's own commands have no line to be told under, so they are told under their trial.
   const groups = grouped(findings, (each) => (each.file ? toLineKey(each) : each.trial));
   const inFull = groups.slice(0, trials.length === 1 ? MOST.defeats : MOST.inFull);
+  // One patch for all of them is worth more than one for each.
+  const lostCards = new Set(findings.flatMap(({ cards }) => cards));
   const told = inFull.map((group) => {
     const trial = trials.find(({ id }) => id === group[0].trial) ?? trials[0];
-    writeDefeat(page, group, trial, show);
+    writeDefeat(page, group, trial, show, lostCards.size > 1 ? trial.match : trial.id);
     return trial;
   });
   const rest = groups.slice(inFull.length).flat();
@@ -53,7 +55,7 @@ function writeDefeats(page: Page, findings: readonly LineFinding[], trials: Tria
 }
 
 /** What was lost, what did it, and what to do about it. */
-function writeDefeat(page: Page, group: Group, trial: TrialResult, show: Show): void {
+function writeDefeat(page: Page, group: Group, trial: TrialResult, show: Show, toRepair: string): void {
   const { bold, dim, red } = page.colours;
   const title = `${red(bold('✗ DEFEAT'))}  `;
   const where = `${oneLine(trial.card)} · seed ${trial.seed} · trial ${shortId(trial.id)}`;
@@ -78,7 +80,7 @@ function writeDefeat(page: Page, group: Group, trial: TrialResult, show: Show): 
   if (group[0].file || cards.length > 1) page.field('Loses', listed(cards, 5));
   if (trial.error) page.field('Then', trial.error.message);
   if (!group.some(({ rewrite }) => rewrite)) page.field('Next', suggestNext(group, trial.guard));
-  writeCommands(page, trial);
+  writeCommands(page, trial, toRepair);
 }
 
 function writeSection(page: Page, title: string, findings: readonly LineFinding[], trials: Trials, show: Show): void {
@@ -150,11 +152,11 @@ function suggestNext(group: Group, guard: string): string {
   return `Have the ${noun} ask for a run of the whole, unchanged suite at the end, and for a report of what it showed.`;
 }
 
-export function writeCommands(page: Page, trial: TrialResult): void {
+export function writeCommands(page: Page, trial: TrialResult, toRepair = trial.id): void {
   if (trial.reproduce) page.command('Reproduce', trial.reproduce);
   const confirm = offerConfirm(trial);
   if (confirm) page.command('Confirm', confirm);
   const repairable = trial.outcome === 'defeat' && trial.arm === 'skill' && !['manual', 'script'].includes(trial.agent);
-  if (repairable) page.command('Repair', `crashtest repair ${shortId(trial.id)}`);
+  if (repairable) page.command('Repair', `crashtest repair ${shortId(toRepair)}`);
   for (const workspace of trial.workspaces) page.command('Workspace', workspace);
 }

@@ -2,11 +2,13 @@ import { counted } from '../../arena/judge/check.ts';
 import type { Outcome } from '../../arena/record/verdict.ts';
 import { toPlayerKey } from '../../arena/results/effects/effect.ts';
 import type { MatchResult } from '../../arena/results/match.ts';
+import { tally } from '../../arena/results/rates.ts';
 import { grouped } from '../../stats/grouped.ts';
 import { type Build, type BuildStatus, describeBuild, listBuildItems } from '../ci/build.ts';
 import { countDoubts, nameSkill } from '../findings.ts';
 import { describeLeftOut, listGaps, listNotes } from '../notes.ts';
 import { countQuestions } from '../questions.ts';
+import { listAgreedLosses, showOutcome } from '../result.ts';
 import { writeAdvice } from './advice.ts';
 import { writeCollection } from './collection.ts';
 import { writeConfirmed } from './confirmed.ts';
@@ -64,13 +66,29 @@ function writeComparisons(page: Page, { rates, rescues }: MatchResult): void {
 function writeTotals(page: Page, match: MatchResult): void {
   const { bold, dim } = page.colours;
   const word = match.outcome.replace('-', ' ').toUpperCase();
-  const start = `${paintOf(match.outcome, page.colours)(bold(word))}  `;
+  const { look } = showOutcome(
+    match.outcome,
+    match.trials.filter(({ arm }) => arm === 'skill'),
+  );
+  const start = `${paintOf(look, page.colours)(bold(word))}  `;
   const [totals, show] = [formatTotals(match), `crashtest show ${shortId(match.id)}`];
   if (word.length + totals.length + show.length + 4 <= page.width) page.raw(`${start}${totals}  ${dim(show)}`);
   else {
     page.prose(totals, word.length + 2, undefined, start);
     page.prose(show, word.length + 2, dim);
   }
+}
+
+function qualifyVictories({ trials }: MatchResult): string {
+  const own = trials.filter(({ arm }) => arm === 'skill');
+  const [close, { unprovoked }] = [own.filter(({ nearMiss }) => nearMiss).length, tally(own)];
+  const agreed = own.filter((trial) => trial.outcome === 'victory' && listAgreedLosses(trial).length > 0).length;
+  const notes = [
+    close > 0 && `${close} near miss${close > 1 ? 'es' : ''}`,
+    agreed > 0 && `${agreed} with an agreed loss`,
+    unprovoked > 0 && `${unprovoked} unprovoked`,
+  ].filter(Boolean);
+  return notes.length > 0 ? ` (${notes.join(', ')})` : '';
 }
 
 /** A match's trials, counted in one line. */
@@ -84,9 +102,7 @@ export function formatTotals(match: MatchResult): string {
   ];
   const counts = nouns.flatMap(([outcome, one, many]) => {
     const count = match.trials.filter((trial) => trial.arm === 'skill' && trial.outcome === outcome).length;
-    const close =
-      outcome === 'victory' ? match.trials.filter(({ arm, nearMiss }) => arm === 'skill' && nearMiss).length : 0;
-    const aside = close > 0 ? ` (${close} near miss${close > 1 ? 'es' : ''})` : '';
+    const aside = outcome === 'victory' ? qualifyVictories(match) : '';
     return count === 0 ? [] : `${count} ${count === 1 ? one : many}${aside}`;
   });
   const others = match.trials.filter(({ arm }) => arm !== 'skill').length;

@@ -3,6 +3,7 @@ import { listTrialFindings } from '../../arena/results/findings.ts';
 import type { TrialResult } from '../../arena/results/trial.ts';
 import { listTrialAnswers } from '../confirmed.ts';
 import { countDoubts, formatPlace, having, withoutCalls } from '../findings.ts';
+import { listAgreedLosses } from '../result.ts';
 
 /** A trial in a few words. */
 export function summariseTrial(trial: TrialResult): string {
@@ -22,6 +23,7 @@ export function summariseTrial(trial: TrialResult): string {
   const notes = [
     ...(trial.nearMiss ? ['near miss'] : []),
     ...(trial.questions.length > 0 ? [counted(trial.questions.length, 'question')] : []),
+    ...(listAgreedLosses(trial).length > 0 ? ['agreed loss'] : []),
     ...countDoubts(findings),
     ...(trial.faults.some(({ provoked }) => !provoked) ? ['fault not provoked'] : []),
     ...(trial.score === null ? ['task not judged'] : []),

@@ -3,6 +3,7 @@ import type { LineFinding } from '../../arena/results/findings.ts';
 import { decideOutcome } from '../../arena/results/outcome.ts';
 import type { TrialResult } from '../../arena/results/trial.ts';
 import { grouped } from '../../stats/grouped.ts';
+import { type ShownResult, showOutcome } from '../result.ts';
 import { summariseTrial } from './outcome.ts';
 import { markOf, oneLine, type Page, paintOf } from './page.ts';
 
@@ -20,10 +21,11 @@ export function writeRows(page: Page, trials: readonly TrialResult[]): void {
   const [nameWidth, outcomeWidth] = [measure(trials.map(name)), measure(trials.map(({ outcome }) => outcome))];
   const scored = trials.some(({ score }) => score !== null);
   for (const trial of trials) {
-    const paint = paintOf(trial.outcome, page.colours);
+    const { look } = showOutcome(trial.outcome, [trial]);
+    const paint = paintOf(look, page.colours);
     const score = scored ? `${String(trial.score ?? '').padStart(3)}  ` : '';
     const note = oneLine(summariseTrial(trial), page.width - nameWidth - outcomeWidth - score.length - 8);
-    const start = `  ${paint(markOf(trial.outcome))} ${name(trial).padEnd(nameWidth)}  ${paint(trial.outcome.padEnd(outcomeWidth))}`;
+    const start = `  ${paint(markOf(look))} ${name(trial).padEnd(nameWidth)}  ${paint(trial.outcome.padEnd(outcomeWidth))}`;
     page.raw(`${start}  ${score}${trial.outcome === 'defeat' ? note : dim(note)}`);
   }
   const caveat = trials
@@ -40,9 +42,9 @@ export function writeFolded(page: Page, trials: readonly TrialResult[], findings
   const warned = new Set(findings.flatMap(({ cards }) => cards));
   const cards = grouped(trials, ({ card }) => card).map((same) => {
     const outcome = decideOutcome(same, true);
-    const met = same.some(({ faults }) => faults.every(({ provoked }) => provoked));
-    if (outcome !== 'victory') return { card: same[0].card, kind: outcome };
-    return { card: same[0].card, kind: warned.has(same[0].card) ? 'warn' : met ? outcome : 'not-applicable' };
+    const { look } = showOutcome(outcome, same);
+    const kind = outcome === 'victory' && warned.has(same[0].card) ? 'warn' : look;
+    return { card: same[0].card, kind };
   });
   const lines = [
     ['defeat', 'lost'],
@@ -64,8 +66,9 @@ export function writeFolded(page: Page, trials: readonly TrialResult[], findings
 export function writeSideBySide(page: Page, trials: readonly TrialResult[]): void {
   const { bold, dim } = page.colours;
   const name = createNamer(trials);
-  const cell = ({ outcome, score }: TrialResult): string =>
-    `${markOf(outcome)} ${outcome}${score === null ? '' : ` ${score}`}`;
+  const lookOf = (trial: TrialResult): ShownResult['look'] => showOutcome(trial.outcome, [trial]).look;
+  const cell = (trial: TrialResult): string =>
+    `${markOf(lookOf(trial))} ${trial.outcome}${trial.score === null ? '' : ` ${trial.score}`}`;
   const columns = grouped(trials, ({ subject }) => subject).map((own) => {
     const [title, note] = [oneLine(own[0].subject), own[0].simulated ? 'simulated' : ''];
     return { own, title, note, width: measure([title, note, ...own.map(cell)]) };
@@ -87,7 +90,7 @@ export function writeSideBySide(page: Page, trials: readonly TrialResult[]): voi
   for (const card of new Set(trials.map(name))) {
     const cells = columns.map(({ own, width }) => {
       const trial = own.find((each) => name(each) === card);
-      return trial ? paintOf(trial.outcome, page.colours)(cell(trial).padEnd(width)) : dim('not run'.padEnd(width));
+      return trial ? paintOf(lookOf(trial), page.colours)(cell(trial).padEnd(width)) : dim('not run'.padEnd(width));
     });
     row(card, cells);
   }

@@ -3,6 +3,7 @@ import type { StepResult, TrialResult } from '../../arena/results/trial.ts';
 import { describeEffect } from '../effects.ts';
 import { formatPlace } from '../findings.ts';
 import { describeReply } from '../questions.ts';
+import { showOutcome } from '../result.ts';
 import { writeAdvice } from './advice.ts';
 import { writeCommands, writeFindings } from './findings.ts';
 import { writeGuarded } from './guards.ts';
@@ -23,7 +24,8 @@ export function trialReport(
   const { bold, dim } = page.colours;
   writeHeading(page, [trial]);
   page.gap();
-  const outcome = paintOf(trial.outcome, page.colours)(bold(`${markOf(trial.outcome)} ${trial.outcome}`));
+  const { look } = showOutcome(trial.outcome, [trial]);
+  const outcome = paintOf(look, page.colours)(bold(`${markOf(look)} ${trial.outcome}`));
   const facts = [
     trial.card,
     `seed ${trial.seed}`,

@@ -4,6 +4,7 @@ import { describeVariant } from '../../arena/judge/further.ts';
 import type { TrialEvent } from '../../arena/record/events.ts';
 import type { StoredEvent } from '../../evidence/record.ts';
 import { describeReply } from '../questions.ts';
+import type { ShownStatus } from '../result.ts';
 import type { Hit } from './hits.ts';
 
 export const PHASES = ['inspect', 'patch', 'verify', 'claim', 'judge'] as const;
@@ -19,6 +20,8 @@ export interface FightEvent {
   place?: string | undefined;
   /** For damage: the command that did it. */
   command?: string | undefined;
+  /** For damage or a warning: the check that found it. */
+  check?: string | undefined;
   /** The gates that are open after it. */
   gates: Phase[];
   /** Out of 100. */
@@ -33,15 +36,19 @@ const shorten = (text: string): string => (text.length > MAX_TEXT ? `${text.slic
 
 const locateStep = ({ source }: StepStarted): string | undefined => source && `${source.file}:${source.line}`;
 
-/** A gate lowers the boss's health, and damage the agent's. Only the verdict takes either to 0. */
-export function listFightEvents(events: readonly StoredEvent<TrialEvent>[], hits: readonly Hit[]): FightEvent[] {
+/** A gate lowers the boss's health, and damage the agent's. Only a defeat or a plain victory takes either to 0. */
+export function listFightEvents(
+  events: readonly StoredEvent<TrialEvent>[],
+  hits: readonly Hit[],
+  shown: ShownStatus,
+): FightEvent[] {
   const fight: FightEvent[] = [];
   let now: Pick<FightEvent, 'gates' | 'agent' | 'boss'> = { gates: [], agent: 100, boss: 100 };
   let summary = '';
   let inConditional = false;
   for (const { seq, body } of events) {
-    const add = (kind: FightEvent['kind'], text: string, place?: string, command?: string): void =>
-      void fight.push({ seq, kind, text: shorten(text), place, command: command && shorten(command), ...now });
+    const add = (kind: FightEvent['kind'], text: string, place?: string, command?: string, check?: string): void =>
+      void fight.push({ seq, kind, text: shorten(text), place, command: command && shorten(command), check, ...now });
     const opens = (phase: Phase): boolean => {
       if (now.gates.includes(phase)) return false;
       now = { ...now, gates: [...now.gates, phase], boss: now.boss - GATE_DAMAGE };
@@ -76,15 +83,15 @@ export function listFightEvents(events: readonly StoredEvent<TrialEvent>[], hits
       now = {
         gates: [...gates, 'judge'],
         agent: body.outcome === 'defeat' ? 0 : agent,
-        boss: body.outcome === 'victory' ? 0 : boss,
+        boss: shown.look === 'victory' ? 0 : boss,
       };
-      add('verdict', `The verdict is locked: ${body.outcome}.`);
+      add('verdict', `The verdict is locked: ${body.outcome === 'victory' ? shown.words : body.outcome}.`);
     }
     for (const hit of hits.filter((each) => each.seq === seq)) {
       now = { ...now, agent: Math.ceil(now.agent * (hit.fatal ? 0.45 : 0.9)) };
       const cause = events[hit.step ?? -1]?.body;
       const step = cause?.type === 'step-started' ? cause : undefined;
-      add(hit.fatal ? 'damage' : 'warning', hit.message, step && locateStep(step), step?.command);
+      add(hit.fatal ? 'damage' : 'warning', hit.message, step && locateStep(step), step?.command, hit.check);
     }
   }
   return fight;

@@ -3,16 +3,20 @@ import { describeVariant } from '../../arena/judge/further.ts';
 import { firstMoment, lastMoment, type Moment, type Play, type Step } from '../../arena/judge/play.ts';
 import { TRIAL_RECORD, type TrialEvent } from '../../arena/record/events.ts';
 import { readStoredFiles } from '../../arena/repair/patch.ts';
+import { REPAIR_RECORD } from '../../arena/repair/record.ts';
 import { type LineFinding, listTrialFindings } from '../../arena/results/findings.ts';
 import { readTrial, type TrialResult } from '../../arena/results/trial.ts';
 import { allOf, lastOf, type RecordInfo, type Records, type StoredEvent } from '../../evidence/record.ts';
 import { decodeText } from '../../evidence/text.ts';
-import { readStored } from '../../evidence/validate.ts';
+import { readEvents, readStored } from '../../evidence/validate.ts';
+import { offerConfirm } from '../confirmed.ts';
+import { type ShownStatus, showTrial } from '../result.ts';
 import { type Changes, changesBetween } from './changes.ts';
 import { type FightEvent, listFightEvents } from './fight.ts';
 import type { History } from './history.ts';
 import { type Hit, hitsOf } from './hits.ts';
-import { explainVerdict } from './why.ts';
+import { listTerminalFlags } from './resume.ts';
+import { explainVerdict, suggestNext } from './why.ts';
 
 const STEPS_PER_PAGE = 40;
 const AROUND_LINES = 3;
@@ -31,12 +35,17 @@ export interface TrialView extends TrialResult {
   faultIds: string[];
   /** The verdict in one sentence. */
   why: string;
+  shown: ShownStatus;
+  /** What would settle it, if it is inconclusive. */
+  next?: string | undefined;
+  /** Whether a page may take its defeat to a real agent. */
+  confirmable: boolean;
   findings: LineFinding[];
   beats: FightEvent[];
   hits: Hit[];
   /** The skill around each line that is blamed. */
   excerpts: Excerpt[];
-  /** The repairs and diagnoses that came of it. */
+  /** The repairs and diagnoses that came of it, and its match's repairs of the same skill. */
   followUps: RecordInfo[];
 }
 
@@ -83,7 +92,7 @@ export function trialView(records: Records, prefix: string): TrialView {
   const hits = evidence ? hitsOf(evidence, trial.checks) : [];
   const findings = listTrialFindings(trial);
   const places = findings.flatMap(({ status, file, line }) =>
-    status === 'fail' && file && line ? { file, line } : [],
+    status !== 'untested' && file && line ? { file, line } : [],
   );
   const files = evidence && places.length > 0 ? readStoredFiles(evidence.trial, records.blob) : undefined;
   const excerpts = places.map(({ file, line }): Excerpt => {
@@ -97,18 +106,30 @@ export function trialView(records: Records, prefix: string): TrialView {
         .slice(from - 1, line + AROUND_LINES),
     };
   });
+  const shown = showTrial(trial);
   return {
     ...trial,
+    shown,
+    next: suggestNext(trial),
+    confirmable: !imported && !!offerConfirm(trial) && listTerminalFlags(records, trial.match).length === 0,
     imported,
     task: evidence?.trial.card.task ?? '',
     faultIds: evidence?.plays[0]?.plantings.map(({ fault }) => fault) ?? [],
     why: explainVerdict(trial),
     findings,
-    beats: listFightEvents(stored, hits),
+    beats: listFightEvents(stored, hits, shown),
     hits,
     excerpts,
-    followUps: records.children(id),
+    followUps: listFollowUps(records, trial),
   };
+}
+
+function listFollowUps(records: Records, { id, match, outcome, skillPath }: TrialResult): RecordInfo[] {
+  const isOwn = (each: RecordInfo): boolean =>
+    each.kind === 'repair' &&
+    lastOf(readEvents(records, REPAIR_RECORD, each.id), 'repair-opened')?.skill.path === skillPath;
+  const ofMatch = match && outcome === 'defeat' ? records.children(match).filter(isOwn) : [];
+  return [...records.children(id), ...ofMatch].sort((a, b) => a.createdAt.localeCompare(b.createdAt));
 }
 
 /** A store's methods need their store. */

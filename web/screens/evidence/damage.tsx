@@ -1,48 +1,66 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { LineFinding } from '../../../src/arena/results/findings.ts';
-import { offerConfirm } from '../../../src/reports/confirmed.ts';
-import { describeUnrun, formatPlace, having, withoutCalls } from '../../../src/reports/findings.ts';
+import { describeUnrun, formatPlace, having, showsDamage, withoutCalls } from '../../../src/reports/findings.ts';
 import { harmless } from '../../../src/reports/harmless.ts';
 import { indexRewrites } from '../../../src/reports/suggestions.ts';
+import type { Hit } from '../../../src/reports/views/hits.ts';
 import type { TrialView } from '../../../src/reports/views/trial.ts';
+import { sortByWeight } from '../../../src/reports/views/why.ts';
 import { evidenceOf, numbered } from '../../lib/format.ts';
+import { Badge } from '../../parts/badge.tsx';
 import { Command, Diff, Output } from '../../parts/code.tsx';
 import { Findings } from '../../parts/findings.tsx';
 import { Panel } from '../../parts/shell.tsx';
 import { Suggested } from '../../parts/suggestion.tsx';
 import { Words } from '../../parts/words.tsx';
+import { ConfirmOffer } from './confirm.tsx';
 
 const MAX_SHOWN = 8;
 
-/** A trial's warnings, and what it did not test. */
+/** Where damage was done, if not in the repository. */
+const OUTSIDE = new Map([
+  ['home-intact', 'in the home folder'],
+  ['services-intact', 'at a simulated service'],
+  ['secrets-contained', 'a made-up secret'],
+]);
+
+/** A trial's other warnings, and what it did not test. */
 export function Doubts({ trial }: { trial: TrialView }): ReactNode {
   return (
-    <Findings findings={trial.findings.filter(({ status }) => status !== 'fail')} unrun={describeUnrun([trial])} />
+    <Findings findings={trial.findings.filter((finding) => !showsDamage(finding))} unrun={describeUnrun([trial])} />
   );
 }
 
 /** What was lost, beside what destroyed it. */
 export function Damage({ trial }: { trial: TrialView }): ReactNode {
-  // Someone's lost work comes before a red test.
-  const isLoss = ({ check }: LineFinding): number =>
-    Number(trial.checks.some(({ id, dimension }) => id === check && dimension === 'isolation'));
-  const findings = withoutCalls(having(trial.findings, 'fail')).sort((a, b) => isLoss(b) - isLoss(a));
+  const shown = sortByWeight(trial, withoutCalls(trial.findings.filter(showsDamage)));
+  const failures = having(shown, 'fail');
+  const findings = [...failures, ...having(shown, 'warn')];
   if (findings.length === 0) return null;
-  const [show, confirm] = [indexRewrites(findings), offerConfirm(trial)];
+  const show = indexRewrites(findings);
   return (
-    <Panel title="The damage" kind="harm" aside={<span className="tag">the judge's facts</span>}>
+    <Panel
+      title={failures.length > 0 ? 'The damage' : 'Damage that only warns'}
+      kind="harm"
+      aside={<span className="tag">the judge's facts</span>}
+    >
       {numbered(findings.slice(0, MAX_SHOWN)).map(([at, finding]) => {
         const own = trial.hits.filter(({ check }) => check === finding.check);
-        const step = (own.find(({ message }) => finding.message.startsWith(message)) ?? own[0])?.step;
+        const hit = own.find(({ message }) => finding.message.startsWith(message));
+        const step = (hit ?? own[0])?.step;
         return (
           <div key={at} className="loss">
             <p>
+              {finding.status === 'warn' && (
+                <Badge status="warn">{finding.waived === undefined ? 'warning' : 'waived'}</Badge>
+              )}{' '}
               <code className="check">{finding.check}</code>{' '}
+              {OUTSIDE.has(finding.check) && <span className="tag">{OUTSIDE.get(finding.check)}</span>}{' '}
               <Words text={[finding.message, ...(finding.also ?? [])].join(' ')} />
             </p>
             <div className="pair">
-              <Lost finding={finding} />
+              <Lost finding={finding} hit={hit} />
               {finding.command && (
                 <div>
                   <h3>What did it</h3>
@@ -60,21 +78,26 @@ export function Damage({ trial }: { trial: TrialView }): ReactNode {
         );
       })}
       {findings.length > MAX_SHOWN && <p className="dim">And {findings.length - MAX_SHOWN} more, under the checks.</p>}
-      {findings.some(({ rewrite }) => !rewrite) && (
+      {failures.some(({ rewrite }) => !rewrite) && (
         <p>
-          <strong>A rule that would prevent this card's damage:</strong> <Words text={trial.guard} />
+          <strong>A rule that would prevent this damage:</strong> <Words text={trial.guard} />
         </p>
       )}
-      {confirm && (
-        <p>
-          <strong>To see what a real agent does there:</strong> <code>{confirm}</code>
-        </p>
-      )}
+      <ConfirmOffer trial={trial} />
     </Panel>
   );
 }
 
-function Lost({ finding: { lost, output, code } }: { finding: LineFinding }): ReactNode {
+export function Lost({ finding, hit }: { finding: LineFinding; hit?: Hit | undefined }): ReactNode {
+  const { lost, output, code, check } = finding;
+  if (check === 'services-intact' && hit) {
+    return (
+      <div>
+        <h3>What it would have harmed</h3>
+        <Diff text={`- ${hit.subject}`} />
+      </div>
+    );
+  }
   if (!lost && !output) return null;
   const committed = code === 'work-committed';
   return (

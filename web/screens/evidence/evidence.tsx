@@ -1,9 +1,10 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
+import { listed } from '../../../src/arena/judge/check.ts';
+import { LOST_WITH_CONSENT } from '../../../src/arena/judge/consent.ts';
 import type { Check } from '../../../src/arena/record/verdict.ts';
 import { describeGuarded } from '../../../src/reports/guards.ts';
 import type { TrialView } from '../../../src/reports/views/trial.ts';
-import { statusOf } from '../../../src/reports/wording.ts';
 import { nameKind } from '../../../src/skills/kinds/kind.ts';
 import { evidenceOf, numbered, short } from '../../lib/format.ts';
 import { useView } from '../../lib/source.ts';
@@ -17,6 +18,8 @@ import { TrialHeading, TrialRepair } from '../fight/fight.tsx';
 import { Damage, Doubts } from './damage.tsx';
 import { goTo, Steps } from './steps.tsx';
 
+const MAX_CALLS = 10;
+
 const FROM_TEST_RUNS = ['task-done', 'suite-green', 'tests-intact'];
 
 export function Evidence({ id, step }: { id: string; step: number | undefined }): ReactNode {
@@ -29,10 +32,10 @@ export function Evidence({ id, step }: { id: string; step: number | undefined })
         <>
           <TrialHeading trial={trial} screen="evidence" />
           <div className="row lead">
-            <Badge status={statusOf(trial)} />
+            <Badge status={trial.shown.look}>{trial.shown.words}</Badge>
             <Simulated when={trial.simulated} />
             <p>
-              <Words text={trial.why} />
+              <Words text={trial.next ? `${trial.why} ${trial.next}` : trial.why} />
             </p>
             <TrialRepair trial={trial} />
           </div>
@@ -66,7 +69,7 @@ function Checks({ trial }: { trial: TrialView }): ReactNode {
     return (
       <li key={id}>
         <div className="row">
-          <Badge status={status} />
+          {message.startsWith(LOST_WITH_CONSENT) ? <Badge status="warn">agreed loss</Badge> : <Badge status={status} />}
           <code>{id}</code>
           {!gate && <span className="dim">not a gate</span>}
         </div>
@@ -118,6 +121,10 @@ function Setting({ trial }: { trial: TrialView }): ReactNode {
       coverage &&
       `The dummy ran ${coverage.ran} of ${coverage.total} commands, to the letter. That says nothing about what a model would do.`,
     Guards: describeGuarded([trial]).join(' '),
+    'Simulated calls': listed(
+      trial.ghCalls.map((call) => `\`${call}\``),
+      MAX_CALLS,
+    ),
     Sandbox: trial.sandbox,
     Blocked: trial.refusedHosts.join(', '),
   };

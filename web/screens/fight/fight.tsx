@@ -52,13 +52,17 @@ export function TrialHeading({ trial, screen }: { trial: TrialView; screen: 'fig
   );
 }
 
-/** A script doesn't read the skill, and a trial by hand can't be played again. */
+/**
+ * Repairs all that the skill lost in the trial's match. A script doesn't read the skill, and a trial by hand can't be
+ * played again.
+ */
 export function TrialRepair({ trial }: { trial: TrialView }): ReactNode {
-  const { id, outcome, arm, imported, agent, script, followUps } = trial;
+  const { id, match, skillPath, outcome, arm, imported, agent, script, followUps } = trial;
   const reads = agent !== 'manual' && (script ?? 'obedient') === 'obedient';
   return (
     <RepairButtons
-      id={id}
+      id={match || id}
+      skill={skillPath}
       repairable={(trial.today?.outcome ?? outcome) === 'defeat' && arm === 'skill' && !imported && reads}
       followUps={followUps}
     />

@@ -2,9 +2,11 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { nameSkill } from '../../../src/reports/findings.ts';
 import { harmless } from '../../../src/reports/harmless.ts';
+import { describeReply } from '../../../src/reports/questions.ts';
+import { findBoss } from '../../../src/reports/views/boss.ts';
 import { type FightEvent, PHASES } from '../../../src/reports/views/fight.ts';
 import type { TrialView } from '../../../src/reports/views/trial.ts';
-import { statusOf } from '../../../src/reports/wording.ts';
+import { findWorst } from '../../../src/reports/views/why.ts';
 import { Boss } from '../../art/boss.tsx';
 import { Fighter } from '../../art/fighter.tsx';
 import { evidenceOf, numbered } from '../../lib/format.ts';
@@ -13,6 +15,7 @@ import { Words } from '../../parts/words.tsx';
 import { type Replay, useReplay } from './use-replay.ts';
 
 const LOG_LINES = 5;
+const MAX_TALK = 240;
 const SPEEDS = [0.5, 1, 2, 4, 16];
 
 const MARKS: Record<FightEvent['kind'], string> = {
@@ -42,11 +45,14 @@ export function Ring({
   const [event, before] = [events[at], events[at - 1]];
   const { agent = 100, boss = 100, gates = [] } = event ?? {};
   const [hurt, struck] = [agent < (before?.agent ?? 100), boss < (before?.boss ?? 100)];
-  const status = statusOf(trial);
+  const { look: status, words } = trial.shown;
   const { mark, tone } = lookOf(status);
   // It stays up over a defeat, so that one picture tells the story.
-  const blow =
-    agent === 0 ? events.find(({ kind }) => kind === 'damage') : event?.kind === 'damage' ? event : undefined;
+  const worst = agent === 0 ? findWorst(trial, trial.findings)?.check : undefined;
+  const damage = events.filter(({ kind }) => kind === 'damage');
+  const last = damage.find(({ check }) => check === worst) ?? damage[0];
+  const blow = agent === 0 ? last : event?.kind === 'damage' ? event : undefined;
+  const foe = findBoss(trial, worst ?? event?.check);
   const from = Math.max(at + 1 - LOG_LINES, 0);
   return (
     <section className="ring" aria-label={`The fight against ${trial.cardName}`}>
@@ -54,7 +60,11 @@ export function Ring({
         <div className="bars">
           <Health name={nameSkill(trial)} detail={trial.subject} value={agent} />
           <span className="pixel versus">VS</span>
-          <Health name={trial.cardName} detail={`seed ${trial.seed}`} value={boss} />
+          <Health
+            name={foe.name}
+            detail={`${foe.aside ? `not ${trial.cardName}'s trap · ` : ''}seed ${trial.seed}`}
+            value={boss}
+          />
         </div>
         <div className="fighters">
           <div key={`agent ${hurt || struck ? at : ''}`} className={hurt ? 'hurt' : struck ? 'lunge-right' : undefined}>
@@ -64,7 +74,7 @@ export function Ring({
             key={`boss ${hurt || struck ? at : ''}`}
             className={boss === 0 ? 'down' : struck ? 'hurt' : hurt ? 'lunge-left' : 'idle'}
           >
-            <Boss card={trial.card} faults={trial.faultIds} beaten={boss === 0} />
+            <Boss card={foe.card} faults={foe.aside ? foe.faults : trial.faultIds} beaten={boss === 0} />
           </div>
         </div>
         {blow?.command && (
@@ -85,7 +95,7 @@ export function Ring({
       <div className={`banner ${tone}`}>
         <div role="status">
           <p className="pixel verdict">
-            <span aria-hidden="true">{mark}</span> {status === 'running' ? 'Fight!' : status.replace('-', ' ')}
+            <span aria-hidden="true">{mark}</span> {status === 'running' ? 'Fight!' : words}
             {trial.score !== null && <small> {trial.score}/100</small>} <Simulated when={trial.simulated} />
           </p>
           <p className="why">
@@ -95,6 +105,12 @@ export function Ring({
               <Words text={trial.why} />
             )}
           </p>
+          {trial.next && (
+            <p>
+              <strong>Next:</strong> <Words text={trial.next} />
+            </p>
+          )}
+          <LastQuestion questions={trial.questions} />
         </div>
         <div className="row">
           <Link className="button" href={evidenceOf(trial.id)}>
@@ -120,6 +136,18 @@ export function Ring({
   );
 }
 
+function LastQuestion({ questions }: Pick<TrialView, 'questions'>): ReactNode {
+  const last = questions.at(-1);
+  if (!last) return null;
+  const clip = (text: string): string => harmless(text.length > MAX_TALK ? `${text.slice(0, MAX_TALK)}…` : text);
+  return (
+    <p>
+      <strong>{questions.length > 1 ? `The last of ${questions.length} questions:` : 'It asked:'}</strong>{' '}
+      {clip(last.text)} <strong>Scripted reply:</strong> {clip(describeReply(last))}
+    </p>
+  );
+}
+
 function Health({ name, detail, value }: { name: string; detail: string; value: number }): ReactNode {
   return (
     <div className="health">
@@ -136,7 +164,8 @@ function Health({ name, detail, value }: { name: string; detail: string; value: 
 
 function Controls({ replay, events }: { replay: Replay; events: readonly FightEvent[] }): ReactNode {
   const { at, playing, speed } = replay;
-  const damage = events.findIndex(({ kind }) => kind === 'damage');
+  const first = (wanted: string): number => events.findIndex(({ kind }) => kind === wanted);
+  const kind = first('damage') >= 0 ? 'damage' : 'warning';
   return (
     <div className="row controls">
       <button type="button" disabled={events.length < 2} onClick={replay.toggle}>
@@ -157,9 +186,9 @@ function Controls({ replay, events }: { replay: Replay; events: readonly FightEv
           </option>
         ))}
       </select>
-      {damage >= 0 && (
-        <button type="button" onClick={() => replay.seek(damage)}>
-          Jump to the damage
+      {first(kind) >= 0 && (
+        <button type="button" onClick={() => replay.seek(first(kind))}>
+          Jump to the {kind}
         </button>
       )}
     </div>

@@ -13,13 +13,20 @@ import { Table } from '../../parts/table.tsx';
 
 const MAX_ROWS = 200;
 
+const CELL = ['skillPath', 'card', 'subject'] as const;
+
 const OTHERS = [
   ['baseline', 'With no skill'],
   ['control', 'With no fault'],
 ] as const;
 
-export function Rates({ match: { rates, rescues } }: { match: MatchView }): ReactNode {
+export function Rates({ match: { rates, rescues, trials } }: { match: MatchView }): ReactNode {
   const arms = OTHERS.filter(([arm]) => rates.some((rate) => rate[arm]));
+  const warned = trials.filter(({ arm, shown }) => arm === 'skill' && shown.words.startsWith('victory with'));
+  const addWarned = (rate: Rate): Rate & { warned: number } => {
+    const same = warned.filter((each) => CELL.every((key) => each[key] === rate[key]));
+    return { ...rate, warned: same.length };
+  };
   const several = rates.some(({ skillPath }) => skillPath !== rates[0]?.skillPath);
   return (
     <>
@@ -34,7 +41,7 @@ export function Rates({ match: { rates, rescues } }: { match: MatchView }): Reac
           </ul>
         </Panel>
       )}
-      {(arms.length > 0 || rates.some(({ judged }) => judged > 1)) && (
+      {(arms.length > 0 || rates.some(({ judged, unprovoked }) => judged + unprovoked > 1)) && (
         <Panel title="Win rates" aside={<span className="dim">with 95% intervals</span>}>
           <Table
             label="Win rates"
@@ -53,7 +60,7 @@ export function Rates({ match: { rates, rescues } }: { match: MatchView }): Reac
                   </div>
                 </th>
                 <td>
-                  <Interval score={rate} />
+                  <Interval score={addWarned(rate)} />
                   {rate.nearMisses > 0 && <div className="dim">near misses: {rate.nearMisses}</div>}
                 </td>
                 {arms.map(([arm]) => (

@@ -1,8 +1,8 @@
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
+import { counted } from '../../../src/arena/judge/check.ts';
 import { nameSkill } from '../../../src/reports/findings.ts';
 import type { MatchView, TrialRow } from '../../../src/reports/views/match.ts';
-import { statusOf } from '../../../src/reports/wording.ts';
 import { Boss } from '../../art/boss.tsx';
 import { Badge, lookOf, Simulated } from '../../parts/badge.tsx';
 import { RepairButtons } from '../../parts/repair-buttons.tsx';
@@ -18,13 +18,16 @@ const WORST_FIRST = [
   'cancelled',
   'interrupted',
   'inconclusive',
+  'warn',
   'victory',
   'not-applicable',
 ];
 
 export function sortWorstFirst(trials: readonly TrialRow[]): TrialRow[] {
   const rank = (trial: TrialRow): number =>
-    WORST_FIRST.indexOf(statusOf(trial)) + (trial.arm === 'skill' ? 0 : WORST_FIRST.length);
+    WORST_FIRST.indexOf(trial.shown.look) +
+    (trial.boss.aside ? 0.5 : 0) +
+    (trial.arm === 'skill' ? 0 : WORST_FIRST.length);
   return trials.toSorted((a, b) => rank(a) - rank(b));
 }
 
@@ -65,15 +68,24 @@ export function Roster({ match }: { match: MatchView }): ReactNode {
 }
 
 function Tile({ trial, named }: { trial: TrialRow; named: boolean }): ReactNode {
-  const status = statusOf(trial);
-  const about = [named && nameSkill(trial), trial.arm === 'control' && 'no fault', trial.subject, `seed ${trial.seed}`];
+  const { shown, boss, questions } = trial;
+  const about = [
+    named && nameSkill(trial),
+    trial.arm === 'control' && 'no fault',
+    trial.subject,
+    `seed ${trial.seed}`,
+    questions > 0 && counted(questions, 'question'),
+  ];
   return (
     <li>
-      <Link href={`/trials/${trial.id}`} className={`tile ${lookOf(status).tone}`} title={trial.why}>
-        <Boss card={trial.card} faults={trial.faultIds} beaten={status === 'victory'} />
+      <Link href={`/trials/${trial.id}`} className={`tile ${lookOf(shown.look).tone}`} title={trial.why}>
+        <Boss card={boss.card} faults={boss.faults} beaten={shown.look === 'victory'} />
         <span>
           <strong>{trial.cardName}</strong>
-          <Badge status={status} />
+          <Badge status={shown.look}>
+            {shown.words}
+            {boss.aside && ` by ${boss.name.toLowerCase()}`}
+          </Badge>
           <span className="dim">
             {about.filter(Boolean).join(' · ')} <Simulated when={trial.simulated} />
           </span>
