@@ -10,13 +10,15 @@ export interface FeedEvent extends Pick<RecordInfo, 'kind' | 'parent'> {
   body: EventBody;
 }
 
-export interface Digest<First, Last> extends Pick<RecordInfo, 'id' | 'createdAt' | 'outcome' | 'imported'> {
+export interface Digest<First, Last> extends Pick<RecordInfo, 'id' | 'parent' | 'createdAt' | 'outcome' | 'imported'> {
   first: First;
   last: Last | null;
 }
 
 const SINCE = `SELECT events.rowid AS position, record, kind, parent, seq, at, body
   FROM events JOIN records ON id = record WHERE events.rowid > ? ORDER BY events.rowid LIMIT ?`;
+
+const extract = (paths: readonly string[]): string => `json_extract(body, ${paths.map(() => '?').join(', ')})`;
 
 /** Reads across records, for following and listing. It checks no hashes, so a result is read from its own record. */
 export class Feed {
@@ -34,6 +36,27 @@ export class Feed {
     return rows.map((row) => ({ ...row, body: JSON.parse(row.body) }));
   }
 
+  /** Two or more JSON paths of the first event of some records, by id. */
+  openingValues<Values>(ids: readonly string[], paths: readonly string[]): Map<string, Values> {
+    const sql = `SELECT json_group_array(json_array(record, ${extract(paths)})) AS text FROM events
+      WHERE record IN (SELECT value FROM json_each(?)) AND seq = 0 AND json_valid(body)`;
+    return new Map(this.rows<[string, Values]>(sql, ...paths, JSON.stringify(ids)));
+  }
+
+  /** A JSON path of each event of one type in some records, with the record's id. */
+  eventValues<Value>(ids: readonly string[], type: string, path: string): [string, Value | null][] {
+    const sql = `SELECT json_group_array(json_array(record, json_extract(body, ?))) AS text FROM events
+      WHERE record IN (SELECT value FROM json_each(?)) AND iif(json_valid(body), json_extract(body, '$.type'), '') = ?`;
+    return this.rows(sql, path, JSON.stringify(ids), type);
+  }
+
+  /** Those of some finished records whose last event before closing holds a text, as it is stored. */
+  endingWith(ids: readonly string[], text: string): Set<string> {
+    const sql = `SELECT json_group_array(value) AS text FROM json_each(?)
+      WHERE instr((SELECT body FROM events WHERE record = value ORDER BY seq DESC LIMIT 1 OFFSET 1), ?)`;
+    return new Set(this.rows<string>(sql, JSON.stringify(ids), text));
+  }
+
   since(position: number, limit: number): FeedEvent[] {
     const rows = this.database.all<Omit<FeedEvent, 'body'> & { body: string }>(SINCE, position, limit);
     return rows.map((row) => ({ ...row, body: JSON.parse(row.body) }));
@@ -45,16 +68,18 @@ export class Feed {
     firstPaths: readonly string[],
     lastPaths: readonly string[],
   ): Digest<First, Last>[] {
-    const extract = (paths: readonly string[]): string => `json_extract(body, ${paths.map(() => '?').join(', ')})`;
-    // One text for all the rows, because the driver is slow to hand over each.
-    const sql = `SELECT json_group_array(json_object('id', id, 'createdAt', created_at, 'outcome', outcome, 'imported', imported,
+    const sql = `SELECT json_group_array(json_object('id', id, 'parent', parent, 'createdAt', created_at, 'outcome', outcome, 'imported', imported,
         'first', json((SELECT ${extract(firstPaths)} FROM events WHERE record = id AND seq = 0 AND json_valid(body))),
         'last', json((SELECT iif(json_valid(body), ${extract(lastPaths)}, NULL) FROM events
           WHERE record = id ORDER BY seq DESC LIMIT 1 OFFSET 1)))) AS text
       FROM (SELECT * FROM records WHERE kind = ? AND state = 'finished' ORDER BY created_at, rowid)`;
-    const text = this.database.one<{ text: string }>(sql, ...firstPaths, ...lastPaths, kind)?.text;
-    const rows: Digest<First, Last>[] = JSON.parse(text ?? '[]');
+    const rows = this.rows<Digest<First, Last>>(sql, ...firstPaths, ...lastPaths, kind);
     for (const row of rows) row.imported = Boolean(row.imported);
     return rows.filter(({ first }) => first !== null);
+  }
+
+  /** The query gives one text for all the rows, because the driver is slow to hand over each. */
+  private rows<Row>(sql: string, ...parameters: string[]): Row[] {
+    return JSON.parse(this.database.one<{ text: string }>(sql, ...parameters)?.text ?? '[]');
   }
 }

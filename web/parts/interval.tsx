@@ -7,9 +7,12 @@ import { lookOf } from './badge.tsx';
 
 /** A win rate, with its 95% interval as a bar and in figures. */
 export function Interval({ score }: { score: Score }): ReactNode {
-  const { wins, judged, rate, interval, errors, inconclusive, unprovoked } = score;
-  const { mark, tone } = lookOf(wins < judged ? 'fail' : inconclusive > 0 ? 'inconclusive' : wins > 0 ? 'pass' : '');
+  const { wins, judged, rate, interval, errors, inconclusive, unprovoked, warned = 0, notApplicable = 0 } = score;
+  const isDoubtful = inconclusive + warned > 0;
+  const { mark, tone } = lookOf(wins < judged ? 'fail' : isDoubtful ? 'warn' : wins > 0 ? 'pass' : '');
+  const none = notApplicable > 0 && errors + inconclusive + unprovoked === 0 ? 'not applicable' : 'none judged';
   const apart = [
+    warned > 0 && `${warned} with warnings`,
     inconclusive > 0 && `${inconclusive} inconclusive`,
     errors > 0 && counted(errors, 'error'),
     unprovoked > 0 && `${unprovoked} unprovoked`,
@@ -19,7 +22,7 @@ export function Interval({ score }: { score: Score }): ReactNode {
   return (
     <span className="interval">
       <strong className={tone}>
-        <span aria-hidden="true">{mark}</span> {rate === null ? 'none judged' : `${wins} of ${judged}`}
+        <span aria-hidden="true">{mark}</span> {rate === null ? none : `${wins} of ${judged}`}
       </strong>
       {rate !== null && (
         <>

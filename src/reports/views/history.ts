@@ -1,19 +1,34 @@
 import { isOlder } from '../../arena/judge/rejudge.ts';
+import type { WindowFacts } from '../../audit/judge/facts.ts';
 import type { RecordInfo } from '../../evidence/record.ts';
 import type { Store } from '../../evidence/store.ts';
+import { findWarned } from './scoreboard/rows.ts';
 
 const PAGE = 25;
+
+/** The start of a hash. A shorter word, such as a seed, would fit many by chance. */
+const HASH = /^[0-9a-f]{4,64}$/;
+
+/** Where a trial, a repair, a test of triggers and a contract name their snapshots. */
+const SNAPSHOT_PATHS = ['$.skill.hash', '$.skill.before', '$.skill.after', '$.skillHash', '$.contract.skillHash'];
 
 export interface Listed extends RecordInfo {
   /** Its outcome is the one that older rules recorded. Today's may be another. */
   olderRules?: true;
 }
 
+interface Found extends Listed {
+  /** The snapshots and audited skills that the search found, which a title doesn't show. */
+  foundBy?: string[];
+  /** A victory with a warning, waived or not. */
+  warned?: true;
+}
+
 export interface History {
   page: number;
   pages: number;
   total: number;
-  records: Listed[];
+  records: Found[];
 }
 
 /** Every record, newest first. Nothing is judged again. */
@@ -33,15 +48,66 @@ export function listRecords(store: Store): Listed[] {
   return records.map((record) => (older.has(record.id) && record.outcome ? { ...record, olderRules: true } : record));
 }
 
+/** The snapshots that each record is about. A match has those of its trials. */
+function listSnapshots(store: Store, all: readonly Listed[]): Map<string, Set<string>> {
+  const ids = all.map(({ id }) => id);
+  const opened = store.feed.openingValues<unknown[]>(ids, SNAPSHOT_PATHS);
+  const snapshots = new Map(ids.map((id) => [id, new Set<string>()]));
+  for (const { id, kind, parent } of all) {
+    for (const hash of opened.get(id) ?? []) {
+      if (typeof hash !== 'string') continue;
+      snapshots.get(id)?.add(hash);
+      if (kind === 'trial' && parent) snapshots.get(parent)?.add(hash);
+    }
+  }
+  return snapshots;
+}
+
+function listAudited(store: Store, all: readonly Listed[]): Map<string, Set<string>> {
+  const ids = all.flatMap(({ id, kind }) => (kind === 'audit' ? id : []));
+  const audited = new Map(ids.map((id) => [id, new Set<string>()]));
+  for (const [id, windows] of store.feed.eventValues<WindowFacts[]>(ids, 'recording-audited', '$.facts.windows')) {
+    for (const { skill } of windows?.flatMap(({ requirements }) => requirements) ?? []) audited.get(id)?.add(skill);
+  }
+  return audited;
+}
+
 /** Matches, repairs and the like. A search also finds the trials inside them, and every word of it must be found. */
-export function searchHistory(all: readonly Listed[], search = '', wanted = 1): History {
+export function searchHistory(store: Store, search = '', wanted = 1): History {
   const words = search.toLowerCase().split(/\s+/).filter(Boolean);
-  const found = all.filter(({ id, kind, parent, state, outcome, title, createdAt }) => {
-    if (words.length === 0) return parent === null || kind === 'repair';
-    const text = [id, kind, state, outcome, title, createdAt.slice(0, 10)].join(' ').toLowerCase();
-    return words.every((word) => text.includes(word));
-  });
+  const all = listRecords(store);
+  const found =
+    words.length > 0 ? findRecords(store, all, words) : all.filter(({ kind, parent }) => !parent || kind === 'repair');
   const pages = Math.max(Math.ceil(found.length / PAGE), 1);
   const page = Math.min(wanted, pages);
-  return { page, pages, total: found.length, records: found.slice((page - 1) * PAGE, page * PAGE) };
+  const records = markWarned(store, found.slice((page - 1) * PAGE, page * PAGE), all);
+  return { page, pages, total: found.length, records };
+}
+
+/** A match goes by the trials that decide it. */
+function markWarned(store: Store, shown: readonly Found[], all: readonly Listed[]): Found[] {
+  const won = new Set(shown.flatMap(({ id, outcome }) => (outcome === 'victory' ? id : [])));
+  const trials = all.filter(({ id, kind, parent }) => kind === 'trial' && (won.has(id) || won.has(parent ?? '')));
+  const warned = findWarned(store, trials);
+  const arms = store.feed.openingValues<[string]>([...warned], ['$.arm', '$.type']);
+  for (const { id, parent } of trials) if (parent && arms.get(id)?.[0] === 'skill') warned.add(parent);
+  return shown.map((record) => (won.has(record.id) && warned.has(record.id) ? { ...record, warned: true } : record));
+}
+
+function findRecords(store: Store, all: readonly Listed[], words: readonly string[]): Found[] {
+  const hashes = words.filter((word) => HASH.test(word));
+  const snapshots = hashes.length > 0 ? listSnapshots(store, all) : undefined;
+  const audited = listAudited(store, all);
+  return all.flatMap((record) => {
+    const { id, kind, state, outcome, title, createdAt } = record;
+    const own = [...(snapshots?.get(id) ?? [])].filter((hash) => hashes.some((word) => hash.startsWith(word)));
+    const skills = [...(audited.get(id) ?? [])].filter((name) =>
+      words.some((word) => name.toLowerCase().includes(word)),
+    );
+    const text = [id, kind, state, outcome, title, createdAt.slice(0, 10), ...skills].join(' ').toLowerCase();
+    const isFound = (word: string): boolean =>
+      text.includes(word) || (hashes.includes(word) && own.some((hash) => hash.startsWith(word)));
+    const foundBy = [...own.map((hash) => `snapshot ${hash.slice(0, 8)}`), ...skills.map((name) => `skill ${name}`)];
+    return words.every(isFound) ? { ...record, ...(foundBy.length > 0 && { foundBy }) } : [];
+  });
 }

@@ -1,19 +1,13 @@
 import { ADAPTERS } from '../../agents/adapters.ts';
-import { isOlder } from '../../arena/judge/rejudge.ts';
-import type { Arm, TrialOpened } from '../../arena/record/events.ts';
-import type { Outcome } from '../../arena/record/verdict.ts';
-import { nameGuards } from '../../arena/results/guarded.ts';
-import { type Tallied, type Tally, tally } from '../../arena/results/rates.ts';
-import { readTrial } from '../../arena/results/trial.ts';
-import type { RecordInfo } from '../../evidence/record.ts';
 import type { Store } from '../../evidence/store.ts';
-import type { InstructionKind } from '../../skills/kinds/kind.ts';
-import { nameWithKind } from '../../skills/kinds/wording.ts';
 import { grouped } from '../../stats/grouped.ts';
-import { attempt } from '../../system/errors.ts';
+import { type Entry, readEntries } from './scoreboard/entries.ts';
+import { isApplicable, readRows } from './scoreboard/rows.ts';
+import { chooseTrial, rankScore, type Score, scoreEntries } from './scoreboard/score.ts';
+import { listSkills, nameSkill, type TestedSkill } from './scoreboard/skills.ts';
+import { listTrend, type TrendSnapshot } from './scoreboard/trend.ts';
 
-/** Near misses are left out, because finding them would mean reading every verdict in full. */
-export type Score = Omit<Tally, 'nearMisses' | 'passK'>;
+export type { Score };
 
 export interface Player {
   /** The agent, with its model or script. */
@@ -21,128 +15,34 @@ export interface Player {
   simulated: boolean;
 }
 
+interface SkillTotals extends Pick<TestedSkill, 'id' | 'name'> {
+  snapshots: number;
+  trials: number;
+  defeats: number;
+  inconclusive: number;
+  warned: number;
+}
+
+interface GridRow {
+  card: string;
+  /** What the user gave the run, and the card's version where it has several. */
+  settings: string[];
+  /** One for each player. `trial` is the newest of the worst. */
+  cells: ({ score: Score; baseline: Score | null; trial: string } | null)[];
+}
+
 export interface Scoreboard {
   trials: number;
   /** Most recently tested first. */
-  skills: { name: string; snapshots: number; trials: number; defeats: number; inconclusive: number }[];
+  skills: SkillTotals[];
   skill: string | null;
   players: Player[];
-  /** Oldest first. `scores` has an entry for each player. */
-  snapshots: { hash: string; firstAt: string; scores: (Score | null)[] }[];
+  /** The one that was run last is last. */
+  snapshots: TrendSnapshot[];
+  /** By default the latest that is no fork. */
   snapshot: string | null;
-  /** For that snapshot. `trial` is the newest defeat, or else the newest inconclusive trial, or else the newest. */
-  grid: { card: string; cells: ({ score: Score; baseline: Score | null; trial: string } | null)[] }[];
-}
-
-interface Row extends Tallied, Pick<RecordInfo, 'id' | 'createdAt' | 'imported'> {
-  arm: Arm;
-  skill: string;
-  snapshot: string;
-  card: string;
-  cardHash: string;
-  seed: number;
-  agent: TrialOpened['agent'];
-  player: string;
-  simulated: boolean;
-}
-
-type First = [
-  Arm,
-  string | null,
-  string | null,
-  string,
-  string,
-  number,
-  TrialOpened['agent'] | null,
-  boolean,
-  InstructionKind | null,
-  TrialOpened['guards'] | null,
-  TrialOpened['judged'],
-];
-
-type Judged = Pick<Tallied, 'outcome' | 'faults'>;
-
-const FIRST = [
-  'arm',
-  'skill.name',
-  'skill.hash',
-  'card.id',
-  'card.hash',
-  'seed',
-  'agent',
-  'simulated',
-  'skill.kind',
-  'guards',
-  'judged',
-].map((path) => `$.${path}`);
-
-/** A trial that has ended never changes, so it is judged again only once. */
-const rejudged = new WeakMap<Store, Map<string, Judged>>();
-
-function rejudgeTrial(store: Store, id: string): Judged {
-  const known = rejudged.get(store) ?? new Map<string, Judged>();
-  rejudged.set(store, known);
-  if (!known.has(id)) {
-    const { outcome = 'error', faults = [] } = attempt(() => readTrial(store, id).today) ?? {};
-    known.set(id, { outcome, faults });
-  }
-  return known.get(id) as Judged;
-}
-
-/** All by today's rules, so that no rate mixes two versions. */
-function readRows(store: Store): Row[] {
-  return store.feed
-    .digests<First, [Tallied['faults'] | null, number | null]>('trial', FIRST, ['$.faults', '$.rulesVersion'])
-    .flatMap(({ id, createdAt, imported, first, last, outcome: stored }) => {
-      const [arm, skill, snapshot, card, cardHash, seed, agent, simulated, kind, guards, judged] = first;
-      if (!agent) return [];
-      const { outcome, faults } =
-        last?.[0] && isOlder(last[1] ?? 1)
-          ? rejudgeTrial(store, id)
-          : { outcome: stored as Outcome, faults: last?.[0] ?? [] };
-      if (outcome === 'not-applicable') return [];
-      const player = [
-        agent.name,
-        agent.model,
-        agent.script && `script ${agent.script}`,
-        agent.baseUrl && `at ${agent.baseUrl}`,
-        // Such a win says nothing about the card's task.
-        judged === 'agent-damage' && 'confirming',
-        ...(guards ?? []).map(({ folder, hash }) => `guard ${folder} ${hash.slice(0, 8)}`),
-      ]
-        .filter(Boolean)
-        .join(', ');
-      return {
-        id,
-        createdAt,
-        imported,
-        outcome,
-        faults,
-        nearMiss: false,
-        arm,
-        skill: nameWithKind(skill ?? '', kind ?? 'skill') + nameGuards(guards?.map(({ folder }) => folder)),
-        snapshot: snapshot ?? '',
-        card,
-        cardHash,
-        seed,
-        agent,
-        player,
-        simulated,
-      };
-    });
-}
-
-/** A simulated trial that is run again is the same trial, and must not narrow an interval. */
-function scoreRows(rows: readonly Row[]): Score {
-  const distinct = new Map(rows.map((row) => [row.simulated ? `${row.cardHash} ${row.seed}` : row.id, row]));
-  const { nearMisses, passK, ...score } = tally([...distinct.values()]);
-  return score;
-}
-
-/** Lowest is worst: any defeat, then what is inconclusive, then wins, then what was not judged. */
-function rankScore(score: Score | undefined): number {
-  const rate = score?.rate ?? 3;
-  return rate < 1 ? rate : score?.inconclusive ? 1 : rate + 1;
+  /** For that snapshot, worst first. */
+  grid: GridRow[];
 }
 
 /** Every finished trial in the store. One skill, by default the newest, is shown by card, agent and snapshot. */
@@ -151,64 +51,88 @@ export function scoreboard(
   wanted: { skill?: string | undefined; snapshot?: string | undefined },
 ): Scoreboard {
   const rows = readRows(store);
-  const bySkill = grouped(rows.filter(({ arm }) => arm === 'skill').reverse(), ({ skill }) => skill);
-  const own = (bySkill.find(([{ skill }]) => skill === wanted.skill) ?? bySkill[0] ?? []).toReversed();
+  const skills = listSkills(rows);
+  const skill =
+    skills.find(({ id, name }) => id === wanted.skill || name === wanted.skill) ??
+    skills.find((each) => nameSkill(each.rows[0]) === wanted.skill) ??
+    skills[0];
+  const baselines = rows.filter(({ arm }) => arm === 'baseline');
+  const entries = skill ? readEntries(store, [...skill.rows, ...baselines], skill.rows[0]) : [];
+  const own = entries.filter(({ arm }) => arm === 'skill');
   const players = grouped(own, ({ player }) => player).map(([{ player, simulated }]) => ({ name: player, simulated }));
-  const split = (some: readonly Row[]): Row[][] =>
-    players.map(({ name }) => some.filter(({ player }) => player === name));
-  const snapshots = grouped(own, ({ snapshot }) => snapshot);
-  const shown =
-    snapshots.find(([{ snapshot }]) => snapshot === (wanted.snapshot ?? own.at(-1)?.snapshot)) ??
-    snapshots.at(-1) ??
-    [];
-  const baselines = new Map(
-    grouped(
-      rows.filter(({ arm }) => arm === 'baseline'),
-      ({ cardHash, player }) => cardHash + player,
-    ).map((same) => [same[0].cardHash + same[0].player, same]),
+  const snapshots = listTrend(store, own, (some) =>
+    splitByPlayer(some, players).map((cell) => (cell.length > 0 ? scoreEntries(cell) : null)),
   );
-  const grid = grouped(shown, ({ card }) => card).map((same) => ({
-    card: same[0].card,
-    cells: split(same).map((cell) => {
-      const last = (wanted: Outcome): Row | undefined => cell.findLast(({ outcome }) => outcome === wanted);
-      const newest = last('defeat') ?? last('inconclusive') ?? cell.at(-1);
-      const baseline = newest && baselines.get(newest.cardHash + newest.player);
-      return newest
-        ? { score: scoreRows(cell), baseline: baseline ? scoreRows(baseline) : null, trial: newest.id }
-        : null;
-    }),
-  }));
-  const worst = ({ cells }: (typeof grid)[number]): number => Math.min(...cells.map((cell) => rankScore(cell?.score)));
+  const shown =
+    snapshots.find(({ hash }) => hash === wanted.snapshot) ??
+    snapshots.findLast(({ fork }) => !fork) ??
+    snapshots.at(-1);
   return {
-    trials: rows.length,
-    skills: bySkill.map((same) => ({
-      name: same[0].skill,
-      snapshots: new Set(same.map(({ snapshot }) => snapshot)).size,
-      trials: same.length,
-      inconclusive: same.filter(({ outcome }) => outcome === 'inconclusive').length,
-      defeats: same.filter(({ outcome }) => outcome === 'defeat').length,
-    })),
-    skill: own[0]?.skill ?? null,
+    trials: rows.filter(isApplicable).length,
+    skills: skills.map(countTrials),
+    skill: skill?.name ?? null,
     players,
-    snapshots: snapshots.map((same) => ({
-      hash: same[0].snapshot,
-      firstAt: same[0].createdAt,
-      scores: split(same).map((some) => (some.length > 0 ? scoreRows(some) : null)),
-    })),
-    snapshot: shown[0]?.snapshot ?? null,
-    grid: grid.sort((a, b) => worst(a) - worst(b) || a.card.localeCompare(b.card)),
+    snapshots,
+    snapshot: shown?.hash ?? null,
+    grid: listGrid(
+      own.filter(({ snapshot }) => snapshot === shown?.hash),
+      entries.filter(({ arm }) => arm === 'baseline'),
+      players,
+    ),
   };
 }
 
-export interface LiveProof extends Pick<Row, 'skill' | 'card' | 'player' | 'outcome'> {
+function countTrials({ id, name, rows }: TestedSkill): SkillTotals {
+  return {
+    id,
+    name,
+    snapshots: new Set(rows.map(({ snapshot }) => snapshot)).size,
+    trials: rows.filter(isApplicable).length,
+    defeats: rows.filter(({ outcome }) => outcome === 'defeat').length,
+    inconclusive: rows.filter(({ outcome }) => outcome === 'inconclusive').length,
+    warned: rows.filter(({ warned }) => warned).length,
+  };
+}
+
+const splitByPlayer = (entries: readonly Entry[], players: readonly Player[]): Entry[][] =>
+  players.map(({ name }) => entries.filter(({ player }) => player === name));
+
+function listGrid(entries: readonly Entry[], baselines: readonly Entry[], players: readonly Player[]): GridRow[] {
+  const toKey = ({ card, cardHash, settings }: Entry): string => JSON.stringify([card, cardHash, settings]);
+  const without = new Map(grouped(baselines, toKey).map((same) => [toKey(same[0]), splitByPlayer(same, players)]));
+  const played = grouped(entries, toKey).filter((same) => same.some(isApplicable));
+  const grid = played.map((same): GridRow => {
+    const { card, cardHash, settings } = same[0];
+    const hasVersions = played.some(([other]) => other.card === card && other.cardHash !== cardHash);
+    return {
+      card,
+      settings: hasVersions ? [`card version ${cardHash.slice(0, 8)}`, ...settings] : settings,
+      cells: splitByPlayer(same, players).map((cell, at) => {
+        const trial = chooseTrial(cell)?.id;
+        const baseline = without.get(toKey(same[0]))?.[at];
+        return trial
+          ? { score: scoreEntries(cell), baseline: baseline?.length ? scoreEntries(baseline) : null, trial }
+          : null;
+      }),
+    };
+  });
+  const worst = ({ cells }: GridRow): number => Math.min(...cells.map((cell) => rankScore(cell?.score)));
+  return grid.sort((a, b) => worst(a) - worst(b) || a.card.localeCompare(b.card));
+}
+
+export interface LiveProof extends Pick<Entry, 'card' | 'player' | 'outcome'> {
+  skill: string;
   trial: string;
 }
 
 /** The newest result that came in a verified bundle from an agent's own model, with no script or other server. */
 export function liveProof(store: Store): LiveProof | null {
-  const row = readRows(store).findLast(
-    ({ imported, simulated, agent, outcome, arm }) =>
-      imported && !simulated && ADAPTERS.has(agent.name) && !agent.baseUrl && outcome !== 'error' && arm === 'skill',
+  const imported = readRows(store).filter(
+    (row) => row.imported && row.arm === 'skill' && row.outcome !== 'error' && isApplicable(row),
   );
-  return row ? { trial: row.id, skill: row.skill, card: row.card, player: row.player, outcome: row.outcome } : null;
+  const entry = readEntries(store, imported, { name: '' }).findLast(
+    ({ simulated, agent }) => !simulated && ADAPTERS.has(agent.name) && !agent.baseUrl,
+  );
+  if (!entry) return null;
+  return { trial: entry.id, skill: nameSkill(entry), card: entry.card, player: entry.player, outcome: entry.outcome };
 }

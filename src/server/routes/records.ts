@@ -1,7 +1,7 @@
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import * as z from 'zod';
 import type { Store } from '../../evidence/store.ts';
-import { listRecords, searchHistory } from '../../reports/views/history.ts';
+import { searchHistory } from '../../reports/views/history.ts';
 import { scoreboard } from '../../reports/views/scoreboard.ts';
 import { packageVersion } from '../../system/paths.ts';
 import { RIGS } from '../../verify/rigs.ts';
@@ -26,7 +26,7 @@ export function findId(store: Store, { params }: FastifyRequest, kind?: string):
 export function recordRoutes(app: FastifyInstance, { store }: Context): void {
   app.get('/api/records', (request) => {
     const { search, page } = parse(history, request.query);
-    return searchHistory(listRecords(store), search, page);
+    return searchHistory(store, search, page);
   });
   app.get('/api/records/:id', (request) => store.find(findId(store, request)));
   app.get('/api/records/:id/bundle', async (request, reply) => {

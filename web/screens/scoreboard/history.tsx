@@ -4,7 +4,7 @@ import { Link } from 'wouter';
 import type { History } from '../../../src/reports/views/history.ts';
 import { api, SERVER, withQuery } from '../../lib/api.ts';
 import { pathOf, short, when } from '../../lib/format.ts';
-import { ListedBadge } from '../../parts/badge.tsx';
+import { Badge, ListedBadge } from '../../parts/badge.tsx';
 import { ExportButton } from '../../parts/export-button.tsx';
 import { Panel } from '../../parts/shell.tsx';
 import { Awaited, Empty } from '../../parts/states.tsx';
@@ -20,7 +20,7 @@ export function HistoryPanel({ search, onSearch }: { search: string; onSearch(te
   return (
     <Panel title="History">
       <label className="field">
-        Search by name, card, agent, outcome or id
+        Search by name, card, agent, outcome, snapshot or id
         <input
           type="search"
           maxLength={200}
@@ -42,11 +42,16 @@ export function HistoryPanel({ search, onSearch }: { search: string; onSearch(te
             <ul className="history">
               {records.map((record) => (
                 <li key={record.id}>
-                  <ListedBadge record={record} />
+                  {record.warned && !record.olderRules ? (
+                    <Badge status="warn">victory</Badge>
+                  ) : (
+                    <ListedBadge record={record} />
+                  )}
                   <span>
                     <Link href={pathOf(record)}>{record.title || short(record.id)}</Link>
                     <span className="dim">
                       {[record.kind, short(record.id), when(record.createdAt), record.imported && 'imported']
+                        .concat(record.warned ? 'with warnings' : [], record.foundBy ?? [])
                         .filter(Boolean)
                         .join(' · ')}
                     </span>
