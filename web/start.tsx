@@ -3,6 +3,7 @@ import './styles/parts.css';
 import './styles/audit.css';
 import './styles/fight.css';
 import './styles/journeys.css';
+import './styles/scoreboard.css';
 import './styles/screens.css';
 import { QueryClient, QueryClientProvider } from '@tanstack/react-query';
 import { type ReactNode, StrictMode } from 'react';

@@ -13,6 +13,14 @@ export interface FeedEvent extends Pick<RecordInfo, 'kind' | 'parent'> {
 export interface Digest<First, Last> extends Pick<RecordInfo, 'id' | 'parent' | 'createdAt' | 'outcome' | 'imported'> {
   first: First;
   last: Last | null;
+  hasText: boolean;
+}
+
+interface DigestOptions {
+  /** The ids of the records to read. Default: all. */
+  only?: readonly string[];
+  /** `hasText` says whether the last event holds this, as it is stored. */
+  text?: string;
 }
 
 const SINCE = `SELECT events.rowid AS position, record, kind, parent, seq, at, body
@@ -50,13 +58,6 @@ export class Feed {
     return this.rows(sql, path, JSON.stringify(ids), type);
   }
 
-  /** Those of some finished records whose last event before closing holds a text, as it is stored. */
-  endingWith(ids: readonly string[], text: string): Set<string> {
-    const sql = `SELECT json_group_array(value) AS text FROM json_each(?)
-      WHERE instr((SELECT body FROM events WHERE record = value ORDER BY seq DESC LIMIT 1 OFFSET 1), ?)`;
-    return new Set(this.rows<string>(sql, JSON.stringify(ids), text));
-  }
-
   since(position: number, limit: number): FeedEvent[] {
     const rows = this.database.all<Omit<FeedEvent, 'body'> & { body: string }>(SINCE, position, limit);
     return rows.map((row) => ({ ...row, body: JSON.parse(row.body) }));
@@ -67,15 +68,27 @@ export class Feed {
     kind: RecordKind,
     firstPaths: readonly string[],
     lastPaths: readonly string[],
+    { only, text = '' }: DigestOptions = {},
   ): Digest<First, Last>[] {
-    const sql = `SELECT json_group_array(json_object('id', id, 'parent', parent, 'createdAt', created_at, 'outcome', outcome, 'imported', imported,
-        'first', json((SELECT ${extract(firstPaths)} FROM events WHERE record = id AND seq = 0 AND json_valid(body))),
-        'last', json((SELECT iif(json_valid(body), ${extract(lastPaths)}, NULL) FROM events
+    const [among, ...ids] = only ? ['AND id IN (SELECT value FROM json_each(?))', JSON.stringify(only)] : [''];
+    const sql = `SELECT json_group_array(json_array(id, parent, created_at, outcome, imported,
+        json((SELECT ${extract(firstPaths)} FROM events WHERE record = id AND seq = 0 AND json_valid(body))),
+        json((SELECT iif(json_valid(body), json_array(${extract(lastPaths)}, instr(body, ?)), NULL) FROM events
           WHERE record = id ORDER BY seq DESC LIMIT 1 OFFSET 1)))) AS text
-      FROM (SELECT * FROM records WHERE kind = ? AND state = 'finished' ORDER BY created_at, rowid)`;
-    const rows = this.rows<Digest<First, Last>>(sql, ...firstPaths, ...lastPaths, kind);
-    for (const row of rows) row.imported = Boolean(row.imported);
-    return rows.filter(({ first }) => first !== null);
+      FROM (SELECT * FROM records WHERE kind = ? AND state = 'finished' ${among} ORDER BY created_at, rowid)`;
+    type Columns = [string, string | null, string, string | null, number, First, [Last, number] | null];
+    return this.rows<Columns>(sql, ...firstPaths, ...lastPaths, text, kind, ...ids)
+      .map(([id, parent, createdAt, outcome, imported, first, end]) => ({
+        id,
+        parent,
+        createdAt,
+        outcome,
+        imported: Boolean(imported),
+        first,
+        last: end?.[0] ?? null,
+        hasText: Boolean(end?.[1]),
+      }))
+      .filter(({ first }) => first !== null);
   }
 
   /** The query gives one text for all the rows, because the driver is slow to hand over each. */

@@ -1,8 +1,9 @@
 import { isOlder } from '../../arena/judge/rejudge.ts';
+import type { Arm } from '../../arena/record/events.ts';
 import type { WindowFacts } from '../../audit/judge/facts.ts';
 import type { RecordInfo } from '../../evidence/record.ts';
 import type { Store } from '../../evidence/store.ts';
-import { findWarned } from './scoreboard/rows.ts';
+import { WARNING } from './scoreboard/rows.ts';
 
 const PAGE = 25;
 
@@ -32,11 +33,15 @@ export interface History {
 }
 
 /** Every record, newest first. Nothing is judged again. */
-export function listRecords(store: Store): Listed[] {
-  const records = store.list();
+export const listRecords = (store: Store): Listed[] => markOlder(store, store.list());
+
+function markOlder(store: Store, records: readonly RecordInfo[]): Listed[] {
+  const only = records.map(({ id }) => id);
   const older = new Set(
     store.feed
-      .digests<unknown, [string, number | null]>('trial', ['$.type', '$.format'], ['$.type', '$.rulesVersion'])
+      .digests<unknown, [string, number | null]>('trial', ['$.type', '$.format'], ['$.type', '$.rulesVersion'], {
+        only,
+      })
       .flatMap(({ id, last }) => (last?.[0] !== 'verdict' || isOlder(last[1] ?? 1) ? id : [])),
   );
   // A match goes by its trials, and a repair by its rematch. Children are listed before their parents.
@@ -75,23 +80,29 @@ function listAudited(store: Store, all: readonly Listed[]): Map<string, Set<stri
 /** Matches, repairs and the like. A search also finds the trials inside them, and every word of it must be found. */
 export function searchHistory(store: Store, search = '', wanted = 1): History {
   const words = search.toLowerCase().split(/\s+/).filter(Boolean);
-  const all = listRecords(store);
+  const all = store.list();
   const found =
     words.length > 0 ? findRecords(store, all, words) : all.filter(({ kind, parent }) => !parent || kind === 'repair');
   const pages = Math.max(Math.ceil(found.length / PAGE), 1);
   const page = Math.min(wanted, pages);
-  const records = markWarned(store, found.slice((page - 1) * PAGE, page * PAGE), all);
-  return { page, pages, total: found.length, records };
+  const shown = found.slice((page - 1) * PAGE, page * PAGE);
+  // Verdicts are read only for this page's records and what lies in them.
+  const ids = new Set(shown.map(({ id }) => id));
+  for (const { id, parent } of all.toReversed()) if (parent && ids.has(parent)) ids.add(id);
+  const within = all.filter(({ id }) => ids.has(id));
+  const marked = new Map(markWarned(store, markOlder(store, within)).map((record) => [record.id, record]));
+  return { page, pages, total: found.length, records: shown.map((each) => ({ ...each, ...marked.get(each.id) })) };
 }
 
 /** A match goes by the trials that decide it. */
-function markWarned(store: Store, shown: readonly Found[], all: readonly Listed[]): Found[] {
-  const won = new Set(shown.flatMap(({ id, outcome }) => (outcome === 'victory' ? id : [])));
-  const trials = all.filter(({ id, kind, parent }) => kind === 'trial' && (won.has(id) || won.has(parent ?? '')));
-  const warned = findWarned(store, trials);
-  const arms = store.feed.openingValues<[string]>([...warned], ['$.arm', '$.type']);
-  for (const { id, parent } of trials) if (parent && arms.get(id)?.[0] === 'skill') warned.add(parent);
-  return shown.map((record) => (won.has(record.id) && warned.has(record.id) ? { ...record, warned: true } : record));
+function markWarned(store: Store, records: readonly Listed[]): Found[] {
+  const options = { only: records.map(({ id }) => id), text: WARNING };
+  const warned = new Set(
+    store.feed
+      .digests<[Arm], unknown>('trial', ['$.arm', '$.type'], ['$.type', '$.outcome'], options)
+      .flatMap(({ id, parent, first: [arm], hasText }) => (hasText ? [id, arm === 'skill' && parent] : [])),
+  );
+  return records.map((each) => (each.outcome === 'victory' && warned.has(each.id) ? { ...each, warned: true } : each));
 }
 
 function findRecords(store: Store, all: readonly Listed[], words: readonly string[]): Found[] {

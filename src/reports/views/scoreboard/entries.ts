@@ -65,7 +65,8 @@ export function readEntries(store: Store, rows: readonly Row[], skill: Named): E
     const given = listSettings(flags, project, skill);
     const confirms = judged === 'agent-damage';
     const entry = {
-      ...{ ...row, card, cardHash, seed, agent, simulated, rematch, order, confirms },
+      ...row,
+      ...{ card, cardHash, seed, agent, simulated, rematch, order, confirms },
       player: namePlayer(agent, findCommand(flags, name), confirms, row.guards),
       settings: [...given, ...describeWaivers(waivers ?? [])],
       runSettings: [

@@ -27,13 +27,7 @@ type Judged = Pick<Row, 'outcome' | 'faults' | 'warned'>;
 const FIRST = ['$.arm', '$.skill.name', '$.skill.kind', '$.skill.path', '$.skill.hash', '$.guards'];
 
 /** Searching a verdict's text is much faster than parsing it. In a string, these quotes would be escaped. */
-const WARNING = '"status":"warn"';
-
-/** The ids of those trials whose stored verdict is a victory with a warning. */
-export function findWarned(store: Store, trials: readonly Pick<RecordInfo, 'id' | 'outcome'>[]): Set<string> {
-  const victories = trials.filter(({ outcome }) => outcome === 'victory').map(({ id }) => id);
-  return store.feed.endingWith(victories, WARNING);
-}
+export const WARNING = '"status":"warn"';
 
 /** A trial that has ended never changes, so it is judged again only once. */
 const rejudged = new WeakMap<Store, Map<string, Judged>>();
@@ -51,15 +45,14 @@ function rejudgeTrial(store: Store, id: string): Judged {
 
 /** Every finished trial, oldest first. All by today's rules, so that no rate mixes two versions. */
 export function readRows(store: Store): Row[] {
-  const digests = store.feed.digests<First, Last>('trial', FIRST, ['$.faults', '$.rulesVersion']);
-  const warnings = findWarned(store, digests);
-  return digests.flatMap(({ id, parent, createdAt, imported, first, last, outcome: stored }) => {
+  const digests = store.feed.digests<First, Last>('trial', FIRST, ['$.faults', '$.rulesVersion'], { text: WARNING });
+  return digests.flatMap(({ id, parent, createdAt, imported, first, last, hasText, outcome: stored }) => {
     const [arm, name, kind, path, snapshot, guards] = first;
     if (!arm) return [];
     const { outcome, faults, warned } =
       last?.[0] && isOlder(last[1] ?? 1)
         ? rejudgeTrial(store, id)
-        : { outcome: stored as Outcome, faults: last?.[0] ?? [], warned: warnings.has(id) };
+        : { outcome: stored as Outcome, faults: last?.[0] ?? [], warned: hasText && stored === 'victory' };
     return {
       id,
       parent,
