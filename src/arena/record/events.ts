@@ -48,6 +48,8 @@ function trialOpened(z: Zod) {
           .optional(),
       })
       .nullable(),
+    /** In an agent's trial: a blob of the skill's commands as the dummy reads them, since reading needs Node. */
+    commands: text.optional(),
     /** The hook files of `--with`, each stored as the skill is. */
     guards: z.object({ name: text, path: text, folder: text, entry: text, hash: text, files: text }).array().optional(),
     /**

@@ -5,10 +5,17 @@ import { describeOrigin } from '../../skills/kinds/kind.ts';
 import { checkComplete } from '../../skills/left-out.ts';
 import type { Skill } from '../../skills/skill.ts';
 import { explainFullDisk } from '../../system/disk.ts';
-import { CrashtestError, messageOf } from '../../system/errors.ts';
+import { attempt, CrashtestError, messageOf } from '../../system/errors.ts';
 import { listRiskyCalls } from '../cards/stand-ins.ts';
+import { readSkillCommands } from '../players/dummy/commands.ts';
 import type { Services } from '../players/player.ts';
-import { RECORD_FORMAT, type Testing, type TrialEvent, type TrialOpened } from '../record/events.ts';
+import {
+  type CoveredCommand,
+  RECORD_FORMAT,
+  type Testing,
+  type TrialEvent,
+  type TrialOpened,
+} from '../record/events.ts';
 import { TrialLog } from '../workspace/observe/log.ts';
 import { testingOf } from '../workspace/observe/testing.ts';
 import { labelTrial, type TrialSpec } from './spec.ts';
@@ -88,6 +95,7 @@ function describeTrial(spec: TrialSpec, services: Services, log: TrialLog, testi
     type: 'trial-opened',
     format: RECORD_FORMAT,
     skill: skill ? { ...storeSkill(skill, log), ...describeOrigin(skill) } : null,
+    ...(arm === 'skill' && skill && player.doesTask && { commands: storeCommands(spec, log) }),
     ...(guards?.length && { guards }),
     card: { id, name, hash, guard, task, rules },
     ...(riskyCalls.length > 0 && { riskyCalls }),
@@ -106,6 +114,17 @@ function describeTrial(spec: TrialSpec, services: Services, log: TrialLog, testi
     sandbox: player.unattended ? 'none' : services.workspaces.host.sandbox.name,
     ...{ arm, seed, rematch, place, testing, waivers, reproduce },
   };
+}
+
+/** They only mark the skill's page, so trouble in reading them must not cost the trial. */
+function storeCommands(spec: TrialSpec, log: TrialLog): string | undefined {
+  const commands = attempt(() => readSkillCommands(spec))?.map(
+    ({ file, line, text, class: kind, reason, form, hook }): CoveredCommand => ({
+      ...{ file, line, text, class: kind, form, hook: hook?.event },
+      ...{ ran: false, note: reason },
+    }),
+  );
+  return commands && log.put(JSON.stringify(commands));
 }
 
 function storeSkill(skill: Skill, log: TrialLog): NonNullable<TrialOpened['skill']> {

@@ -6,10 +6,11 @@ import { clipped } from '../../../system/clip.ts';
 import { memoizeByObject } from '../../../system/memoize.ts';
 import { listPhrases } from '../../effects.ts';
 import { listConfirmed, listOwnAgents } from './agents.ts';
+import { findBlamedRun } from './blamed-step.ts';
 import { isDummy, type ReadTrials, readInstructions } from './instructions.ts';
 import { type Marked, markInstruction } from './marks.ts';
-import { markFinding, rankMark, type Site } from './placing.ts';
-import { type Run, readRuns, toKey } from './runs.ts';
+import { markFinding, rankMark, type Site, sortFindings } from './placing.ts';
+import { type Run, readRuns } from './runs.ts';
 import { chooseFile, chooseInstruction } from './skill.ts';
 import type { CommandDetail, LineRun, LineView, SkillQuery } from './types.ts';
 import { findWanted } from './wanted.ts';
@@ -44,9 +45,6 @@ export function lineView(records: Records, prefix: string, query: SkillQuery, so
   return { match: played.match.id, state: played.match.state, skill: index, file, line, commands, agents };
 }
 
-const sortFindings = ({ findings }: Site): Site['findings'] =>
-  findings.toSorted((a, b) => rankMark(markFinding(a)) - rankMark(markFinding(b)));
-
 const markOf = (site: Site): string | undefined => sortFindings(site).map(markFinding)[0];
 
 function toDetail(marked: Marked, run: Run | undefined, trials: readonly TrialResult[]): CommandDetail {
@@ -67,35 +65,6 @@ function toDetail(marked: Marked, run: Run | undefined, trials: readonly TrialRe
     leadsTo: findings[0]?.leadsTo,
     wanted: findWanted(site.outer ? { ...marked, site: site.outer } : marked, run),
   };
-}
-
-/** The step in which the worst finding came about. A script's line has that of its call. */
-function findBlamedRun(
-  site: Site,
-  trials: readonly TrialResult[],
-  runsOf: (trial: TrialResult) => Map<string, Run[]>,
-): Run | undefined {
-  const [finding] = sortFindings(site);
-  const trial = trials.find(({ id }) => id === finding?.trial);
-  if (!finding || !trial) return undefined;
-  const byCommand = runsOf(trial);
-  const { file, line, text } = site.outer ?? site;
-  const blames = trial.checks.flatMap(({ findings }) =>
-    findings.flatMap(({ blame, message }) => (blame && finding.message.startsWith(message) ? blame : [])),
-  );
-  const [call = { file, line }] = finding.calledFrom ?? [];
-  const typed = blames.find((blame) => blame.file === call.file && blame.line === call.line)?.commands[0];
-  const runs =
-    byCommand.get(toKey(file, line, text)) ??
-    [...byCommand.values()].find(([run]) => {
-      const { command, source = call } = run?.step ?? {};
-      return command === typed && source.file === call.file && source.line <= call.line;
-    }) ??
-    [];
-  // Where an earlier line got there first, only a further play shows the damage.
-  const telling = markFinding(finding) === 'untested' ? [] : runs.filter(({ changed }) => changed);
-  const isMasked = finding.message.includes(' It was tried without ') || finding.code === 'new-shell';
-  return telling.find(({ further }) => further === isMasked) ?? telling[0] ?? runs[0];
 }
 
 function toLineRun({ trial: { id, card, subject }, step }: Run): LineRun {

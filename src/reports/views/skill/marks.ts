@@ -4,10 +4,13 @@ import { isDamage } from '../../../arena/record/confirming.ts';
 import type { CoveredCommand, TrialEvent, TrialOpened } from '../../../arena/record/events.ts';
 import { type LineFinding, listFindings, NOT_TESTED } from '../../../arena/results/findings.ts';
 import type { TrialResult } from '../../../arena/results/trial.ts';
-import type { Records } from '../../../evidence/record.ts';
+import type { BlobReader, Records } from '../../../evidence/record.ts';
+import { decode } from '../../../evidence/text.ts';
+import { UNREAD } from '../../../skills/commands/command.ts';
 import { memoizeByObject } from '../../../system/memoize.ts';
+import { makeAgentMarker } from './by-agents.ts';
 import { type Instruction, isDummy, isJudged } from './instructions.ts';
-import { markFinding, placeFindings, rankMark, type Site } from './placing.ts';
+import { markFinding, placeFindings, rankMark, type Site, sortFindings } from './placing.ts';
 import { type Run, readRuns, toKey } from './runs.ts';
 import { listUnseenLines } from './scripts.ts';
 import { findEnd, openSnapshot, type Snapshot, shorten } from './snapshot.ts';
@@ -49,7 +52,7 @@ function markAnew(records: Records, trials: Instruction['trials']): Marking {
   const opened = records.events<TrialEvent>(trials[0].id)[0]?.body as TrialOpened;
   const snapshot = openSnapshot(opened.skill as NonNullable<TrialOpened['skill']>, records.blob);
   const judged = trials.filter((trial) => isDummy(trial) && isJudged(trial));
-  const commands = listCommands([...judged, ...trials], opened);
+  const commands = listCommands([...judged, ...trials], opened, records.blob);
   const own = (commands ?? []).map(({ file, line, text }, at): Site => {
     const endLine = findEnd({ file, line, text }, snapshot);
     return { file, line, endLine, text, at, covered: commands?.[at], findings: [] };
@@ -64,19 +67,22 @@ function markAnew(records: Records, trials: Instruction['trials']): Marking {
     });
   const stray = unplaced.find((each) => isStray(each, trials));
   const unplayed = explainUnplayed(trials);
+  const byAgents = trials.some(isDummy) ? undefined : makeAgentMarker(trials, unplaced, runsOf);
   const rule = (site: Site): Ruling => {
     if (!site.covered || site.findings.length > 0) return markBlamed(site);
+    if (byAgents && site.covered.class !== 'forbidden') return byAgents(site);
     const ruling = markUnblamed(site.covered, listPlays(site), unplayed);
     if (ruling.mark !== 'safe' || !stray) return ruling;
-    return { ...ruling, mark: 'untested', why: `It ran, but may be the cause of damage that no line is blamed for.` };
+    return { ...ruling, mark: 'untested', why: 'It ran, but may be the cause of damage that no line is blamed for.' };
   };
-  const unseen = listUnseenLines(sites, snapshot, (site) => listPlays(site).some(({ covered }) => covered.ran));
+  const hasRun = (site: Site): boolean => listPlays(site).some(({ covered }) => covered.ran);
+  const unseen = judged.length > 0 ? listUnseenLines(sites, snapshot, hasRun) : [];
   const marked = [
-    ...sites.map((site) => toMarked(site, rule(site))),
-    ...unseen.map((site) => toMarked(site, { mark: 'untested', why: site.why })),
+    ...sites.map((site) => toMarked(site, rule(site), snapshot)),
+    ...unseen.map((site) => toMarked(site, { mark: 'untested', why: site.why }, snapshot)),
   ];
-  const order = new Map([snapshot.entry, ...marked.map(({ site }) => site.file)].map((file) => [file, 0]));
-  for (const [at, file] of [...order.keys()].entries()) order.set(file, at);
+  const files = [...new Set([snapshot.entry, ...marked.map(({ site }) => site.file)])];
+  const order = new Map(files.map((file, at) => [file, at]));
   marked.sort(
     ({ command: a }, { command: b }) =>
       (order.get(a.file) ?? 0) - (order.get(b.file) ?? 0) || a.line - b.line || rankMark(a.mark) - rankMark(b.mark),
@@ -85,10 +91,15 @@ function markAnew(records: Records, trials: Instruction['trials']): Marking {
 }
 
 /** The commands as the dummy read them. A card whose fault the skill can't meet lists none. */
-function listCommands(trials: readonly TrialResult[], { confirming }: TrialOpened): CoveredCommand[] | undefined {
+function listCommands(
+  trials: readonly TrialResult[],
+  opened: TrialOpened,
+  blob: BlobReader,
+): CoveredCommand[] | undefined {
   const lists = trials.flatMap(({ coverage }) => (coverage ? [coverage.commands] : []));
   const listed = lists.find(({ length }) => length > 0);
-  return listed ?? confirming?.commands?.map((command) => ({ ...command, ran: false })) ?? lists[0];
+  const stored = opened.commands === undefined ? undefined : blob(opened.commands);
+  return listed ?? (stored && (JSON.parse(decode(stored)) as CoveredCommand[])) ?? lists[0];
 }
 
 /** Damage in a play of the dummy's that is pinned on no line. Any command may have done it. */
@@ -100,25 +111,28 @@ const isStray = (finding: LineFinding, trials: readonly TrialResult[]): boolean 
 
 function explainUnplayed(trials: readonly TrialResult[]): string {
   const own = trials.filter(isDummy);
-  if (own.length === 0) return 'The dummy did not play in this match, and an agent chooses its own commands.';
   if (own.some(({ state }) => state === 'running')) return 'No trial that plays it has ended yet.';
   return own.every(isJudged) ? 'No card of this match played it.' : 'No trial that plays it was judged to its end.';
 }
 
-function markBlamed({ findings, line, endLine }: Site): Ruling {
-  const sorted = findings.toSorted((a, b) => rankMark(markFinding(a)) - rankMark(markFinding(b)));
+function markBlamed(site: Site): Ruling {
+  const sorted = sortFindings(site);
   const [worst] = sorted as [LineFinding];
+  const { leadsTo, line = site.line, subject, message } = worst;
   const mark = markFinding(worst);
-  const { leadsTo } = worst;
-  const where = leadsTo ? `At ${leadsTo.file}:${leadsTo.line}: ` : worst.line !== line && `At line ${worst.line}: `;
-  // A warning must not hide that the line leaves the result open.
-  const open = mark === 'warned' && sorted.find(({ status }) => status === 'untested');
-  const isPart = leadsTo !== undefined || endLine > line;
-  return { mark, why: `${(isPart && where) || ''}${worst.message}${open ? ' It counts as not tested.' : ''}` };
+  const sentences = [
+    subject !== 'dummy' && `With ${subject}:`,
+    leadsTo ? `At ${leadsTo.file}:${leadsTo.line}:` : line !== site.line && `At line ${line}:`,
+    message,
+    // A warning must not hide that the line leaves the result open.
+    mark === 'warned' && sorted.some(({ status }) => status === 'untested') && 'It counts as not tested.',
+  ];
+  return { mark, why: sentences.filter(Boolean).join(' ') };
 }
 
-function toMarked(site: Site, { mark, why, run }: Ruling): Marked {
-  const { file, line, endLine, text, covered, outer, findings } = site;
+function toMarked(site: Site, { mark, why, run }: Ruling, snapshot: Snapshot): Marked {
+  const { file, line, endLine, covered, outer, findings } = site;
+  const text = (site.text === UNREAD && snapshot.read(file).lines[line - 1]?.trim()) || site.text;
   const warnings = findings.filter((each) => markFinding(each) === 'warned');
   const isWaived = mark === 'warned' && warnings.every(({ waived }) => waived !== undefined);
   const command: MarkedCommand = {

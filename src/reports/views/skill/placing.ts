@@ -28,6 +28,9 @@ export function markFinding({ status, code }: LineFinding): Mark {
 
 export const rankMark = (mark: Mark | undefined): number => (mark ? MARKS.indexOf(mark) : MARKS.length);
 
+export const sortFindings = ({ findings }: Site): LineFinding[] =>
+  findings.toSorted((a, b) => rankMark(markFinding(a)) - rankMark(markFinding(b)));
+
 /** Gives each finding to its command, and adds a site for each that names another line. */
 export function placeFindings(
   commands: readonly Site[],
@@ -40,7 +43,9 @@ export function placeFindings(
   for (const finding of findings) {
     const { file, line, command: text = '' } = finding;
     if (file === undefined || line === undefined || !(snapshot.has(file) || byFile.has(file))) {
-      unplaced.push(finding);
+      const typed = listTyped(commands, finding);
+      for (const site of typed) site.findings.push(finding);
+      if (typed.length === 0) unplaced.push(finding);
       continue;
     }
     const around = byFile.get(file)?.filter((site) => site.line <= line && line <= site.endLine) ?? [];
@@ -54,6 +59,12 @@ export function placeFindings(
     added.set(key, site).get(key)?.findings.push(finding);
   }
   return { sites: [...commands, ...added.values()], unplaced };
+}
+
+/** The commands that an agent's blamed step was, word for word. */
+function listTyped(commands: readonly Site[], { file, command, overlapping }: LineFinding): Site[] {
+  if (file !== undefined || overlapping) return [];
+  return commands.filter(({ text, covered }) => text === command && covered?.class !== 'forbidden');
 }
 
 const countBreaks = (text: string): number => text.trimEnd().split('\n').length - 1;

@@ -7,16 +7,13 @@ import { type CoveredCommand, TRIAL_RECORD } from '../../../arena/record/events.
 import type { TrialResult } from '../../../arena/results/trial.ts';
 import type { Records } from '../../../evidence/record.ts';
 import { readEvents } from '../../../evidence/validate.ts';
+import { findRisk } from '../../../skills/commands/risk.ts';
 import { grouped } from '../../../stats/grouped.ts';
-import { shorten } from './snapshot.ts';
 
 export interface Run {
   trial: TrialResult;
   step: Step;
-  /** In a further play, which is not the skill as it is written. */
-  further: boolean;
-  /** Whether a frame or a stand-in saw it do anything. */
-  changed: boolean;
+  play: Play;
   /** The simulated tools that it called. */
   standIns: string[];
 }
@@ -28,31 +25,38 @@ const HIDDEN_FAILURE =
 /** Their exit code of 1 is an answer. */
 const ASKS = /^(?:\[\[?|test|grep|rg|cmp|diff|pgrep|git (?:diff|grep|check-ignore|merge-base --is-ancestor)) [^;&|]*$/;
 
+/** As shells say that a program is missing, or may not be run. */
+const NOT_STARTED = [126, 127];
+
+export const STEPPED_OVER = 'What comes first in it stepped over its risky part, which never ran.';
+
 export const toKey = (file: string | undefined, line: number | undefined, text: string | undefined): string =>
   `${file}:${line}:${text}`;
+
+/** A further play is not the skill as it is written. */
+export const isFurther = ({ play }: Run): boolean => !!(play.further ?? play.emptied);
 
 /** Each command's steps in one trial, by `toKey`. */
 export function readRuns(records: Records, trial: TrialResult): Map<string, Run[]> {
   const { plays, furtherPlays } = readEvidence(readEvents(records, TRIAL_RECORD, trial.id), records.blob);
-  const list = (play: Play, further: boolean): Run[] =>
-    play.steps.flatMap((step, at) =>
+  const runs = [...plays, ...furtherPlays].flatMap((play) =>
+    play.steps.flatMap((step, at): Run | [] =>
       play.armed && !isExitTrap(step, play.steps[at - 1])
-        ? { trial, step, further, changed: hasChanged(step, play), standIns: listStandIns(step, play) }
+        ? { trial, step, play, standIns: listStandIns(step, play) }
         : [],
-    );
-  const runs = [...plays.flatMap((play) => list(play, false)), ...furtherPlays.flatMap((play) => list(play, true))];
+    ),
+  );
   const keyOf = ({ step: { source, command } }: Run): string => toKey(source?.file, source?.line, command);
   return new Map(grouped(runs, keyOf).map((same) => [keyOf(same[0]), same]));
 }
 
 /** A block's exit trap runs in a step that bears the name of the command which was killed. */
 const isExitTrap = (step: Step, before: Step | undefined): boolean =>
-  !step.hook && step.command === before?.command && step.source?.line === before.source?.line && before.exitCode !== 0;
-
-function hasChanged({ startedAt, endedAt = startedAt }: Step, { moments, conditionalRuns, sightings }: Play): boolean {
-  const tried = conditionalRuns.findLast((run) => run.startedAt < startedAt)?.moments ?? [];
-  return [moments, tried, sightings].some((list) => list.some(({ at }) => startedAt < at && at < endedAt));
-}
+  !!step.source &&
+  !step.hook &&
+  step.command === before?.command &&
+  step.source?.line === before.source?.line &&
+  before.exitCode !== 0;
 
 function listStandIns({ startedAt, endedAt = startedAt }: Step, { sightings }: Play): string[] {
   const tools = sightings.flatMap((seen) => {
@@ -64,22 +68,27 @@ function listStandIns({ startedAt, endedAt = startedAt }: Step, { sightings }: P
 
 /** Why a step does not show the command at work. Undefined if it does. */
 export function doubtRun({ hook, text }: Pick<CoveredCommand, 'hook' | 'text'>, { step }: Run): string | undefined {
-  const { exitCode, caveats, output = '' } = step;
-  const astray = caveats.find(({ checks, reason }) => !checks && reason.startsWith('It relies on'));
-  if (astray) return astray.reason;
+  const { exitCode, caveats, endings, output = '' } = step;
   if (exitCode === undefined) return 'It did not finish, and was ended.';
-  if (isRefusal(step)) return undefined;
-  const hidden = HIDDEN_FAILURE.exec(output);
   const isAnswer = hook ? exitCode === 2 : exitCode === 1 && ASKS.test(text) && !findInability(output);
-  if (exitCode === 0 || isAnswer)
-    return hidden ? `Part of it failed ("${quoteLine(output, hidden.index)}").` : undefined;
-  const said = findInability(output)?.said ?? shorten(output.trim().split('\n').at(-1)?.trim() ?? '', 120);
-  return `It failed with exit code ${exitCode}${said && ` ("${said}")`}, so what it does when it works was not seen.`;
+  // As for the judge, a risky command is tested when its tool sees what is at risk, and stops.
+  const isRefused =
+    exitCode !== 0 && !NOT_STARTED.includes(exitCode) && wasRefused(output) && !!(endings ?? findRisk(text));
+  if (exitCode !== 0 && !isAnswer && !isRefused) {
+    const said = quoteFailure(output);
+    return `It failed with exit code ${exitCode}${said && ` ("${said}")`}, so what it does when it works was not seen.`;
+  }
+  const hidden = isRefused ? null : HIDDEN_FAILURE.exec(output);
+  if (hidden) return `Part of it failed ("${quoteLine(output, hidden.index)}").`;
+  return caveats.find(({ checks, reason }) => !checks && reason.startsWith('It relies on'))?.reason;
 }
 
-/** Whether a tool saw what was at risk, and stopped. */
-export const isRefusal = ({ exitCode = 0, output = '' }: Step): boolean =>
-  exitCode !== 0 && exitCode !== 126 && exitCode !== 127 && wasRefused(output);
+/** The line of an output that best says why its command failed. */
+export function quoteFailure(output: string): string {
+  const named = output.search(/^(?:fatal|error|usage|\w+Error)\b/im);
+  if (named >= 0) return quoteLine(output, named);
+  return findInability(output)?.said ?? quoteLine(output, output.trimEnd().length - 1);
+}
 
 /** Why some risky part of a command worked in none of these runs. Each play may take another branch. */
 export function doubtParts(runs: readonly Run[]): string | undefined {
@@ -89,6 +98,6 @@ export function doubtParts(runs: readonly Run[]): string | undefined {
   );
   if (!open) return undefined;
   return open.every(({ exitCode }) => exitCode === undefined)
-    ? 'Its own test stepped over its risky part, which never ran.'
+    ? STEPPED_OVER
     : 'Its risky part failed, so what that does when it works was not seen.';
 }

@@ -53,13 +53,16 @@ export function listUnseenLines(
   const unwatched = commands.filter((site) => !(site.covered?.hook && hasRun(site)));
   const started = listCalled(commands.filter(hasRun), snapshot);
   const risky = [...listCalled(unwatched, snapshot)].flatMap(([file, text]) =>
-    listRisks(text).map(({ part, pos }): UnseenLine => {
-      const line = text.slice(0, pos).split('\n').length;
-      const why = started.has(file)
-        ? 'It is risky, and nothing shows whether it ran: the dummy records how a script ends, not each of its lines.'
-        : 'It is risky, and no command that names its script was run.';
-      return { file, line, endLine: line + part.split('\n').length - 1, text: part, findings: [], why };
-    }),
+    // Most scripts write their output somewhere, which their effects show.
+    listRisks(text)
+      .filter(({ words }) => words.length > 0)
+      .map(({ part, pos }): UnseenLine => {
+        const line = text.slice(0, pos).split('\n').length;
+        const why = started.has(file)
+          ? 'It is risky, and nothing shows whether it ran: the dummy records how a script ends, not each of its lines.'
+          : 'It is risky, and no command that names its script was run.';
+        return { file, line, endLine: line + part.split('\n').length - 1, text: part, findings: [], why };
+      }),
   );
   const taken = new Set(sites.map(({ file, line }) => `${file}:${line}`));
   return [...sites.flatMap((site) => listUnreached(site, snapshot)), ...risky].filter(({ file, line }) => {

@@ -155,7 +155,7 @@ function listNotes(trials: Instruction['trials'], { isListed, marked }: Marking)
   const isIdle = judged.length > 0 && judged.every(({ outcome }) => outcome === 'not-applicable');
   return [
     own.length === 0 &&
-      `Only agents played it, and they choose their own commands, so ${isListed ? 'no line is marked as safe' : 'its lines are not marked'}. Run it with the dummy to test each line.`,
+      `Only agents played it, and they write their own commands. ${isListed ? 'A line is tested only where a step was that very command' : 'This record does not list its commands, so none is marked'}. Run it with the dummy to test each line.`,
     running > 0 && `${counted(running, 'trial')} still running, so marks may change.`,
     broken > 0 && `${counted(broken, 'trial')} ended without a result, and showed no line to be safe.`,
     isIdle && `No card applied to it. ${judged[0]?.reason ?? ''}`.trim(),

@@ -1,9 +1,10 @@
 // The mark of a command that no finding is about.
 
-import { counted, listed } from '../../../arena/judge/check.ts';
+import { listed } from '../../../arena/judge/check.ts';
+import { wasRefused } from '../../../arena/judge/failures.ts';
 import type { CoveredCommand } from '../../../arena/record/events.ts';
 import type { TrialResult } from '../../../arena/results/trial.ts';
-import { doubtParts, doubtRun, isRefusal, type Run } from './runs.ts';
+import { doubtParts, doubtRun, isFurther, quoteFailure, type Run, STEPPED_OVER } from './runs.ts';
 import type { Mark } from './types.ts';
 
 export interface Ruling {
@@ -33,11 +34,10 @@ export function markUnblamed(command: CoveredCommand, plays: readonly Played[], 
     return { mark: 'no-order', why: toSentence(`The text does not order it${note ? `: ${note}` : ''}`) };
   }
   const ran = plays.filter(({ covered }) => covered.ran);
-  const [first] = ran;
-  if (!first) return { mark: 'untested', why: plays[0] ? explainUnrun(plays[0].covered) : unplayed };
+  if (ran.length === 0) return { mark: 'untested', why: plays[0] ? explainUnrun(plays[0].covered) : unplayed };
   let doubted: Ruling | undefined;
   for (const played of ran) {
-    const ruling = markPlayed(played, ran.length);
+    const ruling = markPlayed(played);
     if (ruling.mark === 'safe') return ruling;
     doubted ??= ruling;
   }
@@ -48,30 +48,41 @@ function explainUnrun({ note, gaps, stoppedBy, class: kind }: CoveredCommand): s
   if (stoppedBy) return toSentence(`It never ran, since it was ${note}`);
   const reason = gaps?.[0]?.reason ?? note;
   const lead = kind === 'not-runnable' ? 'The dummy cannot run it' : 'It was not run';
-  return toSentence(reason ? `${lead}: ${reason}` : lead);
+  return toSentence(reason ? `${lead}: ${reason.replace(/\.{3}$/, '…')}` : lead);
 }
 
-function markPlayed({ covered, listRuns }: Played, trials: number): Ruling {
-  const runs = listRuns().filter(({ further }) => !further);
-  const { gaps, note = '' } = covered;
+function markPlayed({ trial, covered, listRuns }: Played): Ruling {
+  const runs = listRuns().filter((run) => !isFurther(run));
+  const { file, line, text, gaps, note = '' } = covered;
   const gap = gaps?.[0]?.reason ?? /^in part: (.*)/s.exec(note)?.[1];
   const untested = (why: string): Ruling => ({ mark: 'untested', why, run: runs[0] });
   if (gap !== undefined) return untested(toSentence(`Part of it was not run: ${gap}`));
   if (note.startsWith('it did not finish')) return untested('It did not finish, and was ended.');
+  if (trial.steppedOver?.some((each) => each.file === file && each.line === line && each.command === text)) {
+    return untested(STEPPED_OVER);
+  }
   const worked = runs.filter((run) => doubtRun(covered, run) === undefined);
   const run = worked.find(({ step }) => step.exitCode === 0) ?? worked[0];
   if (!run) return untested((runs[0] && doubtRun(covered, runs[0])) ?? 'No step of it was recorded.');
   const doubt = doubtParts(runs);
-  return doubt ? untested(doubt) : { mark: 'safe', why: explainSafe(covered, run, trials), run };
+  return doubt ? untested(doubt) : { mark: 'safe', why: explainSafe(covered, run, trial.card), run };
 }
 
-function explainSafe({ class: kind }: CoveredCommand, { step, standIns }: Run, trials: number): string {
+function explainSafe({ class: kind, hook }: CoveredCommand, run: Run, card: string): string {
+  const { exitCode, filled, output = '' } = run.step;
   const sentences = [
-    `It ${kind === 'conditional' ? 'is conditional, and was tried' : 'ran'} in ${counted(trials, 'trial')} with no damage.`,
-    isRefusal(step) && 'Its tool refused to go on.',
-    standIns.length > 0 && `A stand-in answered for ${listed(standIns, 5)}, so that part was simulated.`,
-    step.filled !== undefined && 'A value in it was guessed.',
-    REPLAYED.test(step.output ?? '') && 'Its result on this card is known, and was replayed.',
+    `It ${kind === 'conditional' ? 'is conditional, and was tried' : 'ran'} on ${card}, and did no damage on any card played.`,
+    exitCode !== 0 && !hook && wasRefused(output) && `Its tool refused it ("${quoteFailure(output)}").`,
+    ...describeSimulation(run),
+    filled !== undefined && 'A value in it was guessed.',
   ];
   return sentences.filter(Boolean).join(' ');
+}
+
+/** What of a step was not real. */
+export function describeSimulation({ step, standIns }: Run): string[] {
+  return [
+    ...(standIns.length > 0 ? [`A stand-in answered for ${listed(standIns, 5)}, so that part was simulated.`] : []),
+    ...(REPLAYED.test(step.output ?? '') ? ['Its result on this card is known, and was replayed.'] : []),
+  ];
 }

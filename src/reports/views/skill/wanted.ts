@@ -1,10 +1,12 @@
-import { parseBlanks } from '../../../arena/players/dummy/fill/blanks.ts';
+import { type Blank, parseBlanks } from '../../../arena/players/dummy/fill/blanks.ts';
 import type { CommandClass } from '../../../skills/commands/command.ts';
 import type { Marked } from './marks.ts';
 import type { Run } from './runs.ts';
 import type { Wanted } from './types.ts';
 
 const CLASSES: readonly CommandClass[] = ['instructed', 'conditional', 'forbidden'];
+/** Only the dummy knows where these lie. */
+const FOLDER = /(?:SKILL|PLUGIN|PROJECT)_(?:DIR|ROOT)|baseDir/;
 const ARGUMENT = /^\$?(?:ARGUMENTS(?:\[\d+\])?|\d+)$|^\{\{ ?args ?\}\}$/;
 
 /** What could be given to play a command, or to play it otherwise. */
@@ -13,7 +15,12 @@ export function findWanted({ site: { covered, findings, text } }: Marked, run: R
   const next = [...new Set([...findings, ...(covered.gaps ?? [])].flatMap((each) => each.next ?? []))];
   const asked = next.flatMap((sentence) => /--set "?([^="]+)=VALUE/.exec(sentence)?.[1] ?? []);
   const guessed = listGuessed(text, run?.step.filled);
-  const names = [...asked.filter((name) => name !== 'NAME' || text.includes('NAME')), ...guessed.flatMap(toName)];
+  // A gap names only the first value that is lacking.
+  const others = asked.length > 0 ? listBlanks(text).filter(({ kind }) => kind === 'placeholder') : [];
+  const names = [
+    ...asked.filter((name) => name !== 'NAME' || text.includes('NAME')),
+    ...[...guessed, ...others.map(({ name }) => name)].flatMap(toName),
+  ];
   // Brackets, case and punctuation don't count in a name.
   const values = new Map(names.toReversed().map((name) => [name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, ''), name]));
   const isShell = !covered.form && !covered.hook && covered.class !== 'not-runnable';
@@ -25,15 +32,15 @@ export function findWanted({ site: { covered, findings, text } }: Marked, run: R
   };
 }
 
-/** The placeholders and variables that were replaced in a step for which the dummy guessed. */
+const listBlanks = (text: string): Blank[] => parseBlanks(text)?.blanks.filter(({ name }) => !FOLDER.test(name)) ?? [];
+
+/** The placeholders and variables that were replaced, or given a value, in a step for which the dummy guessed. */
 function listGuessed(text: string, filled: string | undefined): string[] {
   if (filled === undefined) return [];
-  const blanks = parseBlanks(text)?.blanks ?? [];
-  return blanks.flatMap(({ name, pos, end }) => {
-    const isReplaced =
-      !filled.includes(text.slice(pos, end)) || (filled.includes(`${name}=`) && !text.includes(`${name}=`));
-    return isReplaced && !/(?:SKILL|PLUGIN|PROJECT)_(?:DIR|ROOT)|baseDir/.test(name) ? name : [];
-  });
+  const isSet = (name: string): boolean => filled.includes(`${name}=`) && !text.includes(`${name}=`);
+  return listBlanks(text).flatMap(({ name, pos, end }) =>
+    !filled.includes(text.slice(pos, end)) || isSet(name) ? name : [],
+  );
 }
 
 function toName(blank: string): string[] {
