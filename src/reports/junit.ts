@@ -11,6 +11,7 @@ import { describeUnrun, formatPlace, having, nameSkill } from './findings.ts';
 import { describeGuarded } from './guards.ts';
 import { escapeUnit, harmless } from './harmless.ts';
 import { listGaps, listNotes } from './notes.ts';
+import { showTrial } from './result.ts';
 import { describeShown, indexRewrites, type Shown } from './suggestions.ts';
 import { summariseTrial } from './terminal/outcome.ts';
 
@@ -79,13 +80,15 @@ function countCases(cases: readonly Case[]): Record<'tests' | 'failures' | 'erro
 }
 
 function toCase(trial: TrialResult, allowance: Allowance): Case {
-  const { card, seed, arm, id, reproduce } = trial;
+  const { card, seed, arm, id, outcome, reproduce } = trial;
+  const { look, words } = showTrial(trial);
   const effects = trial.effects.length > 0 ? [`Effects: ${summariseEffects(trial.effects)}.`] : [];
   return {
     name: `${card} with ${namePlayer(trial)}, seed ${seed}${arm === 'skill' ? '' : `, ${arm}`}`,
     result: toResult(trial, allowance),
     output: [
       `Trial ${id}`,
+      ...(outcome === 'victory' && look !== 'victory' ? [`Result: ${words}.`] : []),
       `Reproduce: ${reproduce}`,
       ...describeOffer(trial),
       ...effects,

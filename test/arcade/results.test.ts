@@ -1,5 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { readMatch } from '../../src/arena/results/match.ts';
+import { listRates } from '../../src/arena/results/rates.ts';
 import { Store } from '../../src/evidence/store.ts';
 import { showMatch, showTrial } from '../../src/reports/result.ts';
 import { matchReport } from '../../src/reports/terminal/match.ts';
@@ -63,6 +64,12 @@ test('a waived or agreed loss is no plain victory', () => {
     ['warn', 'victory with a waiver', 'Lost. Waived: In CI.'],
     ['warn', 'victory with an agreed loss', agreed],
   ]);
+});
+
+test('a rate in the terminal has no tick where a win drew a warning', () => {
+  const findings = [{ status: 'warn', code: 'conditional-damage', message: 'Lost.' }];
+  const warned = matchWith({}, { checks: checkWith({ findings }) });
+  expect(matchReport({ ...warned, rates: listRates(warned.trials) }, screenOf({}, {}))).toMatch(/! \S+ +2 of 2/);
 });
 
 test('a fault that was never provoked is no win in a tile, the totals or the terminal', () => {

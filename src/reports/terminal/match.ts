@@ -52,13 +52,14 @@ export function matchReport(match: MatchResult, screen: Screen): string {
 }
 
 /** For a collection: what its table has no room for. */
-function writeComparisons(page: Page, { rates, rescues }: MatchResult): void {
+function writeComparisons(page: Page, { rates, rescues, trials }: MatchResult): void {
   for (const same of grouped(rates, toPlayerKey)) {
     const own = rescues.filter((rescue) => toPlayerKey(rescue) === toPlayerKey(same[0]));
     if (own.length === 0 && !same.some(({ baseline, control }) => baseline ?? control)) continue;
     page.gap();
     page.raw(`${page.colours.bold(oneLine(nameSkill(same[0])))}  ${page.colours.dim(oneLine(same[0].subject))}`);
-    writeRates(page, same);
+    const played = trials.filter((trial) => trial.arm === 'skill' && toPlayerKey(trial) === toPlayerKey(same[0]));
+    writeRates(page, same, played);
     writeRescues(page, own);
   }
 }

@@ -64,7 +64,7 @@ function writeCards(page: Page, trials: Trials, own: Pick<MatchResult, 'findings
   }
   const rates = own.rates.filter(({ wins, judged, control }) => !folds || wins < judged || control);
   const rated = played > cards ? rates.map(({ card }) => card) : [];
-  if (rated.length > 0) writeRates(page, rates);
+  if (rated.length > 0) writeRates(page, rates, trials);
   else if (!folds) writeRows(page, trials);
   const rest = trials.filter(({ card }) => !rated.includes(card));
   if (folds) writeFolded(page, rest, own.findings);

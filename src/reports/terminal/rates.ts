@@ -1,15 +1,17 @@
 import { counted, listed } from '../../arena/judge/check.ts';
 import type { Rate, Rescue, Tally } from '../../arena/results/rates.ts';
+import type { TrialResult } from '../../arena/results/trial.ts';
 import { grouped } from '../../stats/grouped.ts';
 import type { Paired } from '../../stats/paired.ts';
 import { percent } from '../../stats/rates.ts';
+import { showOutcome } from '../result.ts';
 import { formatInterval, formatP } from '../wording.ts';
 import { type Cell, markOf, oneLine, type Page, paintOf, shortId, writeColumns } from './page.ts';
 
 const USUAL_K = 3;
 
 /** One agent's rates with one skill: a row for each card, and under it a row for each other arm. */
-export function writeRates(page: Page, rates: readonly Rate[]): void {
+export function writeRates(page: Page, rates: readonly Rate[], trials: readonly TrialResult[]): void {
   const { dim } = page.colours;
   const k = Math.min(USUAL_K, Math.max(...rates.map(({ judged }) => judged)));
   const figures = ({ wins, judged, interval, passK, errors, inconclusive, unprovoked, nearMisses }: Tally): Cell[] => [
@@ -30,7 +32,9 @@ export function writeRates(page: Page, rates: readonly Rate[]): void {
   ];
   const rows = rates.flatMap((rate): Cell[][] => {
     const open = rate.errors > 0 ? 'error' : rate.inconclusive > 0 ? 'inconclusive' : undefined;
-    const outcome = rate.wins < rate.judged ? 'defeat' : (open ?? (rate.judged > 0 ? 'victory' : 'unknown'));
+    const own = trials.filter(({ card }) => card === rate.card);
+    const won = rate.judged > 0 ? showOutcome('victory', own).look : 'unknown';
+    const outcome = rate.wins < rate.judged ? 'defeat' : (open ?? won);
     const arm = (name: string, tally: Tally | undefined): Cell[][] =>
       tally ? [[[`· ${name}`, dim], ...figures(tally)]] : [];
     return [
