@@ -42,7 +42,6 @@ test.each([
       const file = join(cwd, download.suggestedFilename());
       await download.saveAs(file);
       await inspect('JOURNEY_URL=');
-      //SHOT howto
       const line = await page.getByText('JOURNEY_URL=').textContent();
       expect(line + readFileSync(file, 'utf8')).not.toContain(new URL(url).searchParams.get('token') ?? 'token');
       return paste(line);

@@ -19,6 +19,7 @@ test('a refusal gives its error, and the next step that the finding allows', () 
   });
   expect(stateOf([REFUSED], { status: 'rejected' }).next).toContain('reopen');
   expect(stateOf([REFUSED], { open: false }).next).toBe('');
+  expect(stateOf([tried({ error: 'No answer. Preview and confirm again.' })]).next).toBe('');
   expect([stateOf([]), stateOf([REFUSED], { issue: { number: 1 } })]).toEqual([null, null]);
 });
 

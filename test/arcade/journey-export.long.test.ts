@@ -38,13 +38,11 @@ test('a reload shows an export that is under way, refused or unanswered, and one
   const refusing = await confirmAndReload();
   await other.see('Asking GitHub to create it in acme/shop');
   await inspect('exporting');
-  //SHOT running
   refusing.answer(403, { message: 'Resource not accessible' });
   await see('GitHub answered 403 for acme/shop. Give the token write access');
   await other.see('GitHub answered 403');
   await page.reload();
   await inspect('No issue was created. To try again, preview and confirm.');
-  //SHOT refused
   await press('Back to the report');
   await inspect('export failed');
   await press('Review the finding');
@@ -61,7 +59,6 @@ test('a reload shows an export that is under way, refused or unanswered, and one
   await see('GitHub answered 502');
   await page.reload();
   await inspect('the issue may exist in acme/shop');
-  //SHOT unsure
   expect(await page.getByText('No issue was created').count()).toBe(0);
   await press('Preview the issue');
   await press('Confirm');

@@ -37,7 +37,6 @@ test('a visitor watches a run while another client takes all that it can, and is
   expect(store.list()).toEqual([]);
   await page.reload();
   await inspect('The demo has no record with that whole id. It keeps a plan and its runs for 24 hours');
-  //SHOT pruned
 });
 
 test('a slow plan gives the one slot back after two minutes', { timeout: 300_000 }, async () => {

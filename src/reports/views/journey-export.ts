@@ -10,7 +10,7 @@ export interface ExportState {
   error: string | null;
   /** Whether there is an issue, in words. Empty while the try runs. */
   result: string;
-  /** Empty when there is nothing to do but wait or read. */
+  /** Empty when the error gives it, or there is nothing to do but wait or read. */
   next: string;
 }
 
@@ -34,7 +34,8 @@ export function readExportState(review: Review, open: boolean, now: number): Exp
   const error = last.error ?? 'Its end was not recorded.';
   // A later refusal says nothing of an earlier try that got no answer.
   const unsure = new Set(attempts.flatMap((each) => (each.unsureSince || each.state === 'running' ? each.repo : [])));
-  const next = open ? NEXT[review.status] : '';
+  const isSaid = review.status === 'approved' && error.includes('Preview and confirm again');
+  const next = open && !isSaid ? NEXT[review.status] : '';
   if (unsure.size === 0) return { status: 'failed', repo, at, error, result: 'No issue was created.', next };
   const result = `A try got no clear answer, so the issue may exist in ${[...unsure].join(' or ')}.`;
   return { status: 'inconclusive', repo, at, error, result, next: next && `${next} Confirming looks for it first.` };

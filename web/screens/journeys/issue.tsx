@@ -84,9 +84,9 @@ function Sending({ run, last }: { run: string; last: ExportState | null }): Reac
   const [repo, setRepo] = useState<string>();
   const confirm = useAction(({ token, hash }: Preview) => reviewApi(run, 'confirm', { token, hash }));
   const preview = useAction(() => reviewApi<Preview>(run, 'preview', { repo: repo ?? repos[0] }), confirm.reset);
+  const running = last?.status === 'running';
   // A preview is used once, whatever comes of it.
-  const shown = confirm.isError ? undefined : preview.data;
-  const busy = confirm.isPending || last?.status === 'running';
+  const shown = confirm.isError || running ? undefined : preview.data;
   // What the store knows of is shown already.
   const unstored = confirm.error?.message === last?.error ? null : confirm.error;
   const why = PUBLIC_DEMO
@@ -94,7 +94,7 @@ function Sending({ run, last }: { run: string; last: ExportState | null }): Reac
     : 'To send it, start the Arcade with CRASHTEST_GITHUB_TOKEN set.';
   return (
     <>
-      <fieldset className="row boxes" disabled={preview.isPending || busy} aria-label="Preview">
+      <fieldset className="row boxes" disabled={preview.isPending || confirm.isPending || running} aria-label="Preview">
         {repos.length > 1 && (
           <Choice label="Repository" value={repo ?? repos[0] ?? ''} options={repos} onChange={setRepo} />
         )}
@@ -117,13 +117,13 @@ function Sending({ run, last }: { run: string; last: ExportState | null }): Reac
           <button
             type="button"
             className="primary"
-            disabled={!canExport || !confirm.isIdle || busy}
+            disabled={!canExport || !confirm.isIdle}
             onClick={() => confirm.mutate(shown)}
           >
             Confirm: create it in {shown.repo}
           </button>
           {!canExport && <p className="dim">{why}</p>}
-          {confirm.isPending && last?.status !== 'running' && <Loading what="Asking GitHub" />}
+          {confirm.isPending && <Loading what="Asking GitHub" />}
         </>
       )}
     </>
