@@ -6,7 +6,7 @@ import type { MatchView } from '../../src/reports/views/match.ts';
 import type { CommandDetail, InstructionRow, Wanted } from '../../src/reports/views/skill/types.ts';
 import type { CommandClass } from '../../src/skills/commands/command.ts';
 import { quoteAll } from '../../src/system/shell.ts';
-import { api, useAction } from '../lib/api.ts';
+import { api, useAction, withQuery } from '../lib/api.ts';
 import { useSource, useView } from '../lib/source.ts';
 import { Command } from './code.tsx';
 import { Field, Form } from './fields.tsx';
@@ -57,7 +57,7 @@ function Giving(props: Omit<Props, 'match'> & { view: MatchView; wanted: Wanted 
   };
   const play = useAction(
     () => api<{ id: string }>(`matches/${view.id}/again`, { skill: skill.path, ...given }),
-    (match) => navigate(`/matches/${match.id}`),
+    (match) => navigate(withQuery(`/matches/${match.id}`, { file, line })),
   );
   const canPlay = useSource().live && !view.imported;
   const [flags, lines] = [quoteAll(listGivenFlags(given)), writeProjectLines(skill, given)];
@@ -71,7 +71,7 @@ function Giving(props: Omit<Props, 'match'> & { view: MatchView; wanted: Wanted 
     classes: [],
   };
   return (
-    <Form onSubmit={() => canPlay && !isEmpty && !play.isPending && play.mutate()}>
+    <Form onSubmit={() => canPlay && !isEmpty && play.mutate()}>
       <div className="row">
         {wanted.values.map((name) => (
           <Field
