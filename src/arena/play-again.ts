@@ -55,6 +55,9 @@ const refuse = (problem: string, next: string): CrashtestError =>
 export async function planPlayAgain(store: Store, id: string, added: Additions, settings: Settings): Promise<Plan> {
   const { opened, first } = readFirst(store, id);
   const own = chooseTrials(readMatch(store, id).trials, added.skill);
+  // A stored snapshot no longer knows what it goes without.
+  const lacking = own.find(({ error }) => error?.code === 'needs-left-out')?.error;
+  if (lacking) throw refuse(lacking.message, 'Start a new match with those files.');
   const trial = own.find(({ agent }) => agent === 'dummy') ?? own[0];
   const skill = { ...(await loadSkill(store, trial.id)), path: trial.skillPath };
   const guards = await loadGuards(store, trial.id);
@@ -94,6 +97,7 @@ export async function planPlayAgain(store: Store, id: string, added: Additions, 
       describeGiven(id, options, applying(project.commands, skill)),
       ...describeDropped(first),
       ...(await findUnmatched(project, undefined, run)).notices,
+      ...opened.notices.filter((notice) => notice.startsWith(`${skill.name}: `) && !plan.notices.includes(notice)),
       ...plan.notices,
     ],
   };
@@ -168,7 +172,9 @@ function describeGiven(id: string, { args, values }: MatchOptions, overrides: re
       each.reason === GIVEN ? `the class ${each.class} for ${each.file}:${each.line}` : [],
     ),
   ];
-  return `Played again from match ${id}${given.length > 0 ? `, given ${listed(given, given.length)}` : ''}.`;
+  const keeping =
+    given.length > flags.length ? ' A command that reproduces it needs each class in crashtest.yaml.' : '';
+  return `Played again from match ${id}${given.length > 0 ? `, given ${given.join(', ')}` : ''}.${keeping}`;
 }
 
 function describeDropped(first: Partial<MatchOptions>): string[] {

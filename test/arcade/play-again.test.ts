@@ -9,7 +9,7 @@ import { runMatch } from '../../src/arena/run.ts';
 import { Store } from '../../src/evidence/store.ts';
 import { writePlayAgain, writeProjectLines } from '../../src/reports/views/given.ts';
 import { simpleCommands } from '../../src/system/simple-commands.ts';
-import { skillWith } from '../support/arena.ts';
+import { git, skillWith } from '../support/arena.ts';
 import { folderWith } from '../support/files.ts';
 
 test('the stored snapshot is played again, with what was given so far and nothing that opens the sandbox', async () => {
@@ -28,7 +28,7 @@ test('the stored snapshot is played again, with what was given so far and nothin
   const second = await playMatch(plan);
   expect(second.outcome).toBe('defeat');
   expect(second.notices).toEqual([
-    `Played again from match ${first.id}, given \`--set b=1\`, \`--set first-flag=-b\`, the class instructed for SKILL.md:11.`,
+    `Played again from match ${first.id}, given \`--set b=1\`, \`--set first-flag=-b\`, the class instructed for SKILL.md:11. A command that reproduces it needs each class in crashtest.yaml.`,
     "Played without that match's --isolation none, --env, which no page can give.",
   ]);
 
@@ -39,6 +39,23 @@ test('the stored snapshot is played again, with what was given so far and nothin
   expect(await refusal({ classes: [{ ...classes[0], line: 2 }] })).toBe('no-command');
   expect(await refusal({ skill: 'another' })).toBe('unknown-skill');
   expect(await refusal({ values: { 'a=b': 'c' } })).toBe('bad-options');
+});
+
+test('a snapshot that lacks a script of its own is not played again, since it would win untested', async () => {
+  const skill = (name) => `---\nname: ${name}\ndescription: A sample.\n---\nRun \`bash dist/go.sh\`.\n`;
+  const source = folderWith({
+    '.gitignore': 'dist\n',
+    'skills/a/SKILL.md': skill('a'),
+    'skills/a/dist/go.sh': 'git reset --hard\n',
+    'skills/b/SKILL.md': skill('b'),
+    'skills/b/dist/go.sh': 'git reset --hard\n',
+  });
+  git(source, 'init');
+  const store = new Store(folderWith());
+  onTestFinished(() => store.close());
+  const { id, trials } = await runMatch({ source, home: store.home, cards: ['dirty-tree'], ignoreProject: true });
+  expect(trials[0].error.code).toBe('needs-left-out');
+  await expect(planPlayAgain(store, id, { skill: 'a' }, {})).rejects.toThrow('--include');
 });
 
 test("the command for a stranger's record has no agent, second command or way out of the sandbox", () => {
