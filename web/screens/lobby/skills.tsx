@@ -139,9 +139,9 @@ function Skill({
               ? `${skill.description.slice(0, MAX_DESCRIPTION)}…`
               : skill.description
           }
-        />{' '}
-        {skill.kind !== 'skill' && <span className="dim">{ABOUT[skill.kind]}</span>}
+        />
       </p>
+      {skill.kind !== 'skill' && <p className="dim">{ABOUT[skill.kind]}</p>}
       <Notices texts={warnings} />
       {skill.commands.length === 0 ? (
         <p className="dim">
