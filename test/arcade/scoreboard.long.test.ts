@@ -3,6 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { chromium } from 'playwright-core';
 import { afterAll, expect, test } from 'vitest';
+import { withOldStore } from '../bundles/older.ts';
 import { defeated } from '../repair/support.ts';
 import { claim, FIX, match, skillWith } from '../support/arena.ts';
 import { CAREFUL, CARELESS, newUser, ordering } from '../support/cli.ts';
@@ -119,4 +120,16 @@ test('the trend says when it shows only the last 20', async () => {
   await press('Show all');
   await see('Showing all 21 snapshots.');
   expect(await trend.first().textContent()).toContain('0 of 1');
+});
+
+test('a store of 0.1.0 opens, and search finds its audit by the skill', async () => {
+  const user = withOldStore();
+  const { records } = await user.json('list');
+  const [{ name }] = (await user.json('show', records.find(({ kind }) => kind === 'audit').id)).skills;
+  const { page, grid, inspect, errors } = await openBoard(user);
+  expect(await grid.first().textContent()).toMatch(/\d of \d/);
+  await page.getByLabel('Search by').fill(`audit ${name}`);
+  await expectTexts(page.locator('.history li'), [`audit · .*skill ${name}`]);
+  await inspect('by agent');
+  expect(errors).toEqual([]);
 });

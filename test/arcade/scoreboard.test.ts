@@ -201,3 +201,16 @@ test('the history tells a victory with a warning from a clean one', () => {
     [true, false, true],
   ]);
 });
+
+test('a page of the history marks what older rules judged, from a trial up to its repair', () => {
+  const store = openStore();
+  const repair = store.create('repair', 'old');
+  const match = store.create('match', 'old', repair.id);
+  store.create('trial', 'old', match.id).close('finished', 'victory', [{ type: 'trial-opened' }, { type: 'verdict' }]);
+  for (const record of [match, repair]) record.close('finished', 'victory');
+  add(store, 'victory');
+  expect(searchHistory(store).records.map(({ kind, olderRules }) => [kind, olderRules])).toEqual([
+    ['match', undefined],
+    ['repair', true],
+  ]);
+});
