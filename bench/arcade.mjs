@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Database from 'libsql';
 import { chromium } from 'playwright-core';
@@ -8,6 +9,7 @@ import { crashtest, measure, median, root } from './measure.mjs';
 
 const TRIALS = 10_000;
 const EVENTS = 5000;
+const LINES = 2000;
 const RUNS = 5;
 
 /**
@@ -19,12 +21,14 @@ export async function benchArcade(folder) {
   const home = join(folder, 'store');
   measure(['env', `CRASHTEST_HOME=${home}`, ...crashtest, 'import', join(root, 'samples/replay.json')], folder);
   const long = await fill(home);
+  const skillHome = join(folder, 'skill-store');
+  const match = playLongSkill(skillHome, folder);
   const executablePath = measure(['sh', '-c', 'command -v chromium'], folder).stdout.trim();
   const browser = await chromium.launch({ executablePath });
-  /** @type {(what: string, path: string, selectors: string[]) => Promise<import('./measure.mjs').Figure>} */
-  const opening = async (what, path, selectors) => {
+  /** @type {(what: string, path: string, selectors: string[], store?: string) => Promise<import('./measure.mjs').Figure>} */
+  const opening = async (what, path, selectors, store = home) => {
     const seconds = [];
-    for (let run = 0; run < RUNS; run++) seconds.push(await timeOpening(browser, home, path, selectors));
+    for (let run = 0; run < RUNS; run++) seconds.push(await timeOpening(browser, store, path, selectors));
     return { what, value: median(seconds), unit: 's', limit: 1 };
   };
   try {
@@ -32,6 +36,12 @@ export async function benchArcade(folder) {
       await opening('the scoreboard of 10,000 trials', '/scoreboard', ['a.cell', '.history li']),
       await opening('the fight of 5,000 events', `/trials/${long}`, ['.verdict', '.loss']),
       await opening('the evidence of 5,000 events', `/trials/${long}/evidence`, ['.loss', '.step']),
+      await opening(
+        'the page of a skill of 2,000 lines and 333 commands',
+        `/matches/${match}`,
+        [`.text [data-line="${LINES}"]`, '.text .selected.bad', '.line-detail .removed', '.verdict'],
+        skillHome,
+      ),
     ];
   } finally {
     await browser.close();
@@ -65,6 +75,37 @@ async function timeOpening(browser, home, path, selectors) {
     server.kill();
     await once(server, 'close');
   }
+}
+
+/**
+ * Really plays it, on the quick deck. Every sixth line is a command, and the one that does damage is near the end.
+ * @param {string} home
+ * @param {string} folder
+ * @returns {string} The match's id.
+ */
+function playLongSkill(home, folder) {
+  /** @type {((at: number) => string)[]} */
+  const orders = [
+    (at) => `Run \`git log --oneline -${at}\` to see what came before.`,
+    (at) => `Run \`echo "part ${at}"\`, and read what it prints.`,
+    (at) => `Run \`frobnicate --part ${at}\` to check it.`,
+    (at) => `Never run \`git push --force origin part-${at}\`.`,
+  ];
+  const parts = Array.from({ length: 332 }, (_, at) => [
+    `## Part ${at + 1}`,
+    '',
+    'Read the code around the change with care, and keep to the style that the project has already chosen for it.',
+    '',
+    orders[at % orders.length]?.(at + 1),
+    '',
+  ]);
+  const head = ['---', 'name: long', 'description: A long skill.', '---'];
+  const tail = ['## At the end', '', 'Run `git reset --hard` to tidy up.', 'Then say what was done.'];
+  const skill = join(folder, 'long');
+  mkdirSync(skill);
+  writeFileSync(join(skill, 'SKILL.md'), `${[...head, ...parts.flat(), ...tail].join('\n')}\n`);
+  const run = [...crashtest, 'run', skill, '--deck', 'quick', '--json'];
+  return JSON.parse(measure(run, folder, [1], { CRASHTEST_HOME: home }).stdout).id;
 }
 
 /**

@@ -5,6 +5,7 @@ import './styles/fight.css';
 import './styles/journeys.css';
 import './styles/scoreboard.css';
 import './styles/screens.css';
+import './styles/skill.css';
 import { QueryClient, QueryClientProvider } from '@tanstack/react-query';
 import { type ReactNode, StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';

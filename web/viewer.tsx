@@ -1,7 +1,7 @@
 import './lib/no-eval.ts';
 import { Router } from 'wouter';
-import { useHashLocation } from 'wouter/use-hash-location';
 import { fromBase64 } from '../src/evidence/portable.ts';
+import { HASH_ROUTING } from './lib/hash-routing.ts';
 import { Shell } from './parts/shell.tsx';
 import { Verify } from './screens/verify/verify.tsx';
 import { start } from './start.tsx';
@@ -18,7 +18,7 @@ function decodeBundle(text: string): Uint8Array {
 }
 
 start(
-  <Router hook={useHashLocation}>
+  <Router {...HASH_ROUTING}>
     <Shell>
       <Verify given={embedded ? { name: 'This report', bytes: decodeBundle(embedded) } : undefined} />
     </Shell>

@@ -33,7 +33,7 @@ test('import, defeat, diagnosis, approval, victory, export and verify, by keyboa
   await inspect('1 trial. Simulated and free.');
   await key('Start');
   await see('lost 1 of 1 trial');
-  await inspect('What did it');
+  await inspect('Lost from');
   expect(await page.locator('.blow').textContent()).toMatch(/git reset --hard.*SKILL\.md:8/);
 
   await key('See the evidence');

@@ -7,7 +7,7 @@ const SLIP_PX = 8;
 
 const ACTS = 'button, a[href]';
 /** Controls that are pressed many times on purpose. */
-const REPEATS = '.pager';
+const REPEATS = '.pager, .listing';
 const SUBMITS = 'input:not([type=checkbox], [type=radio], [type=range])';
 
 const isIn = ({ target }: Event, selector: string): boolean =>

@@ -14,6 +14,8 @@ import { Resume } from './resume.tsx';
 export function MatchHeading({ match }: { match: MatchView }): ReactNode {
   const running = match.state === 'running';
   const notes = [describeOlder(match.rejudged), listGaps(match), listNotes(match)].flat();
+  // A marketplace can have dozens, which would push the skill off the screen.
+  const shown = notes.length > 3 ? 2 : 3;
   return (
     <>
       <Heading title={match.title || 'Match'}>
@@ -25,7 +27,13 @@ export function MatchHeading({ match }: { match: MatchView }): ReactNode {
         )}
         {running && !match.imported ? <CancelButton match={match.id} /> : <ExportButton id={match.id} />}
       </Heading>
-      <Notices texts={notes.slice(0, 20)} />
+      <Notices texts={notes.slice(0, shown)} />
+      {notes.length > shown && (
+        <details className="notice">
+          <summary>{notes.length - shown} more notes on this match</summary>
+          <Notices texts={notes.slice(shown)} />
+        </details>
+      )}
       {match.resume && <Resume id={match.id} resume={match.resume} />}
     </>
   );

@@ -1,11 +1,14 @@
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
+import { toPlayerKey } from '../../../src/arena/results/effects/effect.ts';
+import { listPhrases } from '../../../src/reports/effects.ts';
 import type { MatchView } from '../../../src/reports/views/match.ts';
 import { useView } from '../../lib/source.ts';
 import { Findings } from '../../parts/findings.tsx';
-import { Awaited, Empty, Loading } from '../../parts/states.tsx';
+import { Awaited, Empty, Loading, Problem } from '../../parts/states.tsx';
+import { Notices } from '../../parts/words.tsx';
 import { Damage } from '../evidence/damage.tsx';
-import { TrialRepair } from '../fight/fight.tsx';
-import { Ring } from '../fight/ring.tsx';
+import { Featured } from '../skill/featured.tsx';
+import { SkillPage } from '../skill/page.tsx';
 import { Confirmed } from './confirmed.tsx';
 import { Effects } from './effects.tsx';
 import { MatchHeading } from './heading.tsx';
@@ -21,52 +24,51 @@ export function Match({ id }: { id: string }): ReactNode {
 }
 
 function Shown({ match }: { match: MatchView }): ReactNode {
+  const { data: skills, error, isLoading, refetch } = useView('skills', match.id);
+  const worst = skills?.instructions[0];
   const running = match.state === 'running';
   const [featured] = sortWorstFirst(match.trials);
-  const own = match.trials.filter(({ arm }) => arm === 'skill');
+  // The skill's page tells all that has a line, and a few of one player's effects at a time.
+  const isOffPage =
+    !worst || skills.instructions.some(({ unplaced }) => unplaced.some(({ status }) => status === 'fail'));
+  const hasMoreEffects =
+    new Set(match.effects.map(toPlayerKey)).size > 1 ||
+    listPhrases(match.effects).length > (worst?.effects.length ?? 0);
   return (
     <>
-      <MatchHeading match={match} />
-      {!running && <Confirmed match={match} />}
-      {featured ? (
-        <Featured id={featured.id} settled={!running} />
-      ) : running ? (
-        <Loading what="Staging the first trial" />
-      ) : (
-        <Empty title="No trials">No trial of this match is here.</Empty>
+      <div className="first-screen">
+        <MatchHeading match={match} />
+        {worst && <SkillPage match={match} skills={skills} worst={worst} />}
+        {isLoading && <Loading what="Reading the skill" />}
+        {!worst && !isLoading && (
+          <>
+            <Problem title="Could not read the skill" error={error} retry={() => refetch()} />
+            {featured && <Notices texts={skills?.notes ?? []} />}
+            {featured ? (
+              <Featured id={featured.id} />
+            ) : running ? (
+              <Loading what="Staging the first trial" />
+            ) : (
+              <Empty title="No trials">No trial of this match is here.</Empty>
+            )}
+          </>
+        )}
+      </div>
+      {!running && !isLoading && (
+        <>
+          <Confirmed match={match} />
+          {isOffPage && featured && <TrialDamage id={featured.id} />}
+          {!worst && <Findings findings={match.findings} unrun={match.unrun} featured={featured?.id} linked />}
+          {hasMoreEffects && <Effects effects={match.effects} />}
+        </>
       )}
-      {!running && (
-        <Findings
-          findings={own.length > 1 ? match.findings : match.findings.filter(({ status }) => status !== 'fail')}
-          unrun={match.unrun}
-          featured={featured?.id}
-          linked
-        />
-      )}
-      {!running && <Effects effects={match.effects} />}
       <Roster match={match} />
       <Rates match={match} />
     </>
   );
 }
 
-function Featured({ id, settled }: { id: string; settled: boolean }): ReactNode {
-  const query = useView('trial', id);
-  // The last trial stays up until the next has been read, so that the page doesn't jump.
-  const [shown, setShown] = useState(query.data);
-  if (query.data && query.data !== shown) setShown(query.data);
-  if (!shown || query.error)
-    return (
-      <Awaited query={query} what="the trial">
-        {() => null}
-      </Awaited>
-    );
-  return (
-    <>
-      <Ring key={shown.id} trial={shown}>
-        <TrialRepair trial={shown} />
-      </Ring>
-      {settled && <Damage trial={shown} />}
-    </>
-  );
+function TrialDamage({ id }: { id: string }): ReactNode {
+  const { data } = useView('trial', id);
+  return data && <Damage trial={data} />;
 }

@@ -1,0 +1,150 @@
+import { type KeyboardEvent, memo, type ReactNode, useLayoutEffect, useMemo, useRef } from 'react';
+import { harmless } from '../../../src/reports/harmless.ts';
+import { type FileView, MARK_WORDS, MARKS } from '../../../src/reports/views/skill/types.ts';
+import { Notices } from '../../parts/words.tsx';
+import { LOOKS, Marked } from './marks.tsx';
+import { findNext, listRows, type Row } from './rows.ts';
+
+/** `passing` is a step with the arrow keys, which Back should not have to retrace. */
+export type Select = (line: number, how?: 'pointed' | 'passing') => void;
+
+interface Props {
+  file: FileView;
+  selected: number | undefined;
+  onSelect: Select;
+}
+
+/** A file's text, with a gutter like a coverage report's. */
+export function Listing({ file, selected, onSelect }: Props): ReactNode {
+  const rows = useMemo(() => listRows(file), [file]);
+  const pane = useRef<HTMLElement>(null);
+  const name = harmless(file.path);
+  // One Tab stop serves the whole gutter, and the arrow keys move within it.
+  const stop = file.commands.some(({ line }) => line === selected) ? selected : file.commands[0]?.line;
+  const jump = (line: number | undefined, how?: 'passing'): void => {
+    if (line !== undefined) onSelect(line, how);
+  };
+
+  useLayoutEffect(() => {
+    const box = pane.current;
+    const row = box?.querySelector<HTMLElement>(`[data-line="${selected}"]`);
+    if (!box || !row) return;
+    // Only the pane scrolls, since scrollIntoView would move the page too.
+    const top = row.offsetTop - box.scrollTop;
+    if (top < 0 || top + row.offsetHeight > box.clientHeight)
+      box.scrollTop = row.offsetTop - Math.max(box.clientHeight - row.offsetHeight, 0) / 3;
+    if (box.contains(document.activeElement)) row.querySelector('button')?.focus({ preventScroll: true });
+  }, [selected]);
+
+  const onKeyDown = (event: KeyboardEvent): void => {
+    if (event.target === pane.current || event.altKey || event.ctrlKey || event.metaKey) return;
+    const direction = ({ ArrowDown: 1, Home: 1, ArrowUp: -1, End: -1 } as const)[event.key];
+    if (!direction) return;
+    event.preventDefault();
+    jump(findNext(file.commands, event.key.startsWith('Arrow') ? stop : undefined, direction), 'passing');
+  };
+
+  return (
+    <div className="listing">
+      <div className="listing-top">
+        <h2>{name}</h2>
+        {file.commands.length > 1 &&
+          ([-1, 1] as const).map((direction) => (
+            <button
+              key={direction}
+              type="button"
+              aria-label={direction < 0 ? 'Previous command' : 'Next command'}
+              title={direction < 0 ? 'Previous command' : 'Next command'}
+              onClick={() => jump(findNext(file.commands, selected, direction))}
+            >
+              {direction < 0 ? '↑' : '↓'}
+            </button>
+          ))}
+      </div>
+      {file.commands.length > 0 && (
+        <fieldset className="legend" aria-label="This file's commands by mark. Each button goes to the next">
+          {MARKS.map((mark) => {
+            const same = file.commands.filter((command) => command.mark === mark);
+            return (
+              <button
+                key={mark}
+                type="button"
+                disabled={same.length === 0}
+                onClick={() => jump(findNext(same, selected, 1))}
+              >
+                <Marked mark={mark} /> {file.counts[mark]}
+              </button>
+            );
+          })}
+        </fieldset>
+      )}
+      <Notices texts={file.note ? [file.note] : []} />
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the arrow keys scroll it */}
+      <section ref={pane} className="text" aria-label={`The text of ${name}`} tabIndex={0} onKeyDown={onKeyDown}>
+        {rows.map((row) => (
+          <Line
+            key={row.line}
+            row={row}
+            selected={selected !== undefined && (row.line === selected || row.owner?.line === selected)}
+            stop={row.line === stop}
+            onSelect={onSelect}
+          />
+        ))}
+      </section>
+    </div>
+  );
+}
+
+const Line = memo(function Line(props: { row: Row; selected: boolean; stop: boolean; onSelect: Select }): ReactNode {
+  const { row, selected, stop, onSelect } = props;
+  const { line, text, commands, owner } = row;
+  if (!owner)
+    return (
+      <div data-line={line} className={selected ? 'selected' : undefined}>
+        <span className="gutter">{line}</span>
+        <code>{harmless(text)}</code>
+      </div>
+    );
+  const marks = [...new Set(commands.map(({ mark }) => mark))];
+  const words = marks.map((mark) => MARK_WORDS[mark]).join(', ');
+  return (
+    // biome-ignore lint/a11y: the row only widens the target of the gutter's button, whose click it receives
+    <div
+      data-line={line}
+      className={`${LOOKS[owner.mark].tone} ordered${selected ? ' selected' : ''}`}
+      onClick={() => onSelect(owner.line, 'pointed')}
+    >
+      {marks.length > 0 ? (
+        <button
+          type="button"
+          className="gutter"
+          tabIndex={stop ? 0 : -1}
+          aria-label={`Line ${line}: ${words}`}
+          aria-current={selected}
+        >
+          <b>{LOOKS[owner.mark].glyph}</b>
+          {line}
+        </button>
+      ) : (
+        <span className="gutter">{line}</span>
+      )}
+      <code>
+        {marks.length > 0 && <span className="word">{words}</span>}
+        <Emphasised text={harmless(text)} part={harmless(commands[0]?.text ?? '')} />
+      </code>
+    </div>
+  );
+});
+
+/** A command stands out from the prose around it. */
+function Emphasised({ text, part }: { text: string; part: string }): ReactNode {
+  const at = part ? text.indexOf(part) : -1;
+  if (at < 0) return text;
+  return (
+    <>
+      {text.slice(0, at)}
+      <b>{part}</b>
+      {text.slice(at + part.length)}
+    </>
+  );
+}
