@@ -205,7 +205,7 @@ test.each([
 });
 
 test("a finding's edit outlasts a reload, and an edit and an approval in another tab", async () => {
-  const { page, errors, see, press, inspect, elsewhere, id } = await visitReview();
+  const { page, errors, see, press, key, inspect, elsewhere, id } = await visitReview();
   await press('Edit the draft');
   await page.getByLabel('Title').fill('My title');
   await page.reload();
@@ -215,7 +215,8 @@ test("a finding's edit outlasts a reload, and an edit and an approval in another
   await elsewhere(`journeys/${id()}/review/approve`, { draftHash });
   await inspect('The finding was approved without your edit');
   await press('Reject');
-  await press('Reopen');
+  // It stands where Reject stood, so a click this soon would be half of a double click.
+  await key('Reopen');
   expect(await page.getByLabel('Title').inputValue()).toBe('My title');
   await press('Save the draft');
   await see('Edited: Title, Summary');

@@ -51,8 +51,8 @@ export function dropSecondPresses(): void {
   on('mousedown', (event) => {
     key = undefined;
     dropping = event.button === 0 && click !== undefined && isSecondClick(click, event);
-    // Or it would take the focus, open a list or select a word.
-    if (dropping) drop(event);
+    // On anything new it would take the focus or open a list. On the same text it may select a word.
+    if (dropping && event.target !== click?.event.target) drop(event);
   });
   on('click', (event) => {
     // A keyboard or a screen reader made it.
