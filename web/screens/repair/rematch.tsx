@@ -4,6 +4,7 @@ import type { Pair, RoundResult } from '../../../src/arena/repair/compare.ts';
 import { ROUNDS, type Round } from '../../../src/arena/repair/record.ts';
 import type { TrialResult } from '../../../src/arena/results/trial.ts';
 import { NO_DEFAULT_RUN } from '../../../src/reports/rematch.ts';
+import { showTrial } from '../../../src/reports/result.ts';
 import type { RepairView } from '../../../src/reports/views/repair.ts';
 import { explainVerdict } from '../../../src/reports/views/why.ts';
 import { CHANGES, pickChecks } from '../../../src/reports/wording.ts';
@@ -155,14 +156,15 @@ function Tally({ round, result }: { round: Round; result: RoundResult }): ReactN
 }
 
 function Side({ name, trial }: { name: string; trial: TrialResult }): ReactNode {
+  const { look, words } = showTrial(trial);
   return (
-    <Link href={`/trials/${trial.id}`} className={`tile ${lookOf(trial.outcome).tone}`}>
+    <Link href={`/trials/${trial.id}`} className={`tile ${lookOf(look).tone}`}>
       <Boss card={trial.card} faults={trial.faults.map(({ id }) => id)} beaten={trial.outcome === 'victory'} />
       <span>
         <strong>
           {name}: snapshot {short(trial.skillHash)}
         </strong>
-        <Badge status={trial.outcome} />
+        <Badge status={look}>{words}</Badge>
         <span className="dim">
           <Words text={explainVerdict(trial)} />
         </span>
