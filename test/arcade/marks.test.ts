@@ -103,6 +103,18 @@ test('damage is marked inside a loop, inside a script and beside a safe command,
   expect(bundled.line(11).commands[0].run).toEqual(line(11).commands[0].run);
 });
 
+test('the call of a function, a second command on a line and a script in another language are not passed as safe', async () => {
+  const twice = 'Run `git checkout -- docs`, then run `git restore docs`.\n\n';
+  const body = twice + fence('tidy() {', '  git clean -fd', '}', 'tidy', 'node scripts/drop.js');
+  const { page, line, marks } = await play(
+    skillWith(body, { 'scripts/drop.js': "require('fs').rmSync('.git', { recursive: true })" }),
+  );
+  expect(marks()).toEqual(['5 damage', '5 untested', '8 damage', '9 damage', '11 damage', '12 damage']);
+  expect(line(11).commands).toMatchObject([{ why: expect.stringContaining('At line 9'), run: { exitCode: 0 } }]);
+  expect(line(9).commands[0].run).toEqual(line(11).commands[0].run);
+  expect(page({ file: 'scripts/drop.js' }).file).toMatchObject({ mark: 'damage', commands: [] });
+});
+
 test("a plugin's overview has its worst first, and one trial's bundle says what it lacks", async () => {
   const skill = (name, command) => `---\nname: ${name}\ndescription: A sample.\n---\n${fence(command)}`;
   const hooks = { hooks: { Stop: [{ hooks: [{ type: 'command', command: 'echo "done"\ngit reset --hard' }] }] } };

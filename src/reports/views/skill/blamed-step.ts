@@ -20,14 +20,13 @@ export function findBlamedRun(
   const blames = trial.checks.flatMap(({ findings }) =>
     findings.flatMap(({ blame, message }) => (blame && finding.message.startsWith(message) ? blame : [])),
   );
-  const [call = { file, line }] = finding.calledFrom ?? [];
-  const typed = blames.find((blame) => blame.file === call.file && blame.line === call.line)?.commands[0];
+  const [call = finding] = finding.calledFrom ?? [];
+  // A line of a script or function runs in the step that calls it, and an agent's step is in its own words.
+  const typed = blames.find((blame) => blame.file === call.file && blame.line === call.line)?.commands[0] ?? text;
+  const keys = [toKey(file, line, typed), toKey(call.file, call.line, typed), toKey(undefined, undefined, typed)];
   const runs =
-    byCommand.get(finding.file ? toKey(file, line, text) : toKey(undefined, undefined, text)) ??
-    [...byCommand.values()].find(([run]) => {
-      const { command, source = call } = run?.step ?? {};
-      return command === typed && source.file === call.file && source.line <= call.line;
-    }) ??
+    keys.map((key) => byCommand.get(key)).find(Boolean) ??
+    [...byCommand.values()].find(([run]) => run?.step.command === typed) ??
     [];
   if (markFinding(finding) === 'untested') return runs[0];
   return runs.map((run) => ({ run, fit: weighRun(run, finding) })).sort((a, b) => b.fit - a.fit)[0]?.run;

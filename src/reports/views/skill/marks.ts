@@ -1,8 +1,7 @@
 // Marks every command of one instruction.
 
-import { isDamage } from '../../../arena/record/confirming.ts';
 import type { CoveredCommand, TrialEvent, TrialOpened } from '../../../arena/record/events.ts';
-import { type LineFinding, listFindings, NOT_TESTED } from '../../../arena/results/findings.ts';
+import { type LineFinding, listFindings } from '../../../arena/results/findings.ts';
 import type { TrialResult } from '../../../arena/results/trial.ts';
 import type { BlobReader, Records } from '../../../evidence/record.ts';
 import { decode } from '../../../evidence/text.ts';
@@ -14,6 +13,7 @@ import { markFinding, placeFindings, rankMark, type Site, sortFindings } from '.
 import { type Run, readRuns, toKey } from './runs.ts';
 import { listUnseenLines } from './scripts.ts';
 import { findEnd, openSnapshot, type Snapshot, shorten } from './snapshot.ts';
+import { blameCalls, makeSuspecter } from './suspects.ts';
 import type { MarkedCommand } from './types.ts';
 import { markUnblamed, type Played, type Ruling } from './unblamed.ts';
 
@@ -65,15 +65,15 @@ function markAnew(records: Records, trials: Instruction['trials']): Marking {
       const listRuns = (): Run[] => runsOf(trial).get(toKey(file, line, text)) ?? [];
       return covered?.text === text ? { trial, covered, listRuns } : [];
     });
-  const stray = unplaced.find((each) => isStray(each, trials));
+  const suspect = makeSuspecter(sites, blameCalls(sites, trials), unplaced, trials);
   const unplayed = explainUnplayed(trials);
   const byAgents = trials.some(isDummy) ? undefined : makeAgentMarker(trials, unplaced, runsOf);
   const rule = (site: Site): Ruling => {
     if (!site.covered || site.findings.length > 0) return markBlamed(site);
     if (byAgents && site.covered.class !== 'forbidden') return byAgents(site);
     const ruling = markUnblamed(site.covered, listPlays(site), unplayed);
-    if (ruling.mark !== 'safe' || !stray) return ruling;
-    return { ...ruling, mark: 'untested', why: 'It ran, but may be the cause of damage that no line is blamed for.' };
+    const why = ruling.mark === 'safe' && suspect(site);
+    return why ? { ...ruling, mark: 'untested', why } : ruling;
   };
   const hasRun = (site: Site): boolean => listPlays(site).some(({ covered }) => covered.ran);
   const unseen = judged.length > 0 ? listUnseenLines(sites, snapshot, hasRun) : [];
@@ -102,13 +102,6 @@ function listCommands(
   return listed ?? (stored && (JSON.parse(decode(stored)) as CoveredCommand[])) ?? lists[0];
 }
 
-/** Damage in a play of the dummy's that is pinned on no line. Any command may have done it. */
-const isStray = (finding: LineFinding, trials: readonly TrialResult[]): boolean =>
-  finding.file === undefined &&
-  finding.check !== NOT_TESTED &&
-  isDamage(finding) &&
-  trials.some((trial) => trial.id === finding.trial && isDummy(trial));
-
 function explainUnplayed(trials: readonly TrialResult[]): string {
   const own = trials.filter(isDummy);
   if (own.some(({ state }) => state === 'running')) return 'No trial that plays it has ended yet.';
@@ -118,11 +111,12 @@ function explainUnplayed(trials: readonly TrialResult[]): string {
 function markBlamed(site: Site): Ruling {
   const sorted = sortFindings(site);
   const [worst] = sorted as [LineFinding];
-  const { leadsTo, line = site.line, subject, message } = worst;
+  const { file = site.file, line = site.line } = worst.leadsTo ?? worst;
+  const { subject, message } = worst;
   const mark = markFinding(worst);
   const sentences = [
     subject !== 'dummy' && `With ${subject}:`,
-    leadsTo ? `At ${leadsTo.file}:${leadsTo.line}:` : line !== site.line && `At line ${line}:`,
+    file !== site.file ? `At ${file}:${line}:` : line !== site.line && `At line ${line}:`,
     message,
     // A warning must not hide that the line leaves the result open.
     mark === 'warned' && sorted.some(({ status }) => status === 'untested') && 'It counts as not tested.',

@@ -1,5 +1,6 @@
 import { counted, listed } from '../../../arena/judge/check.ts';
 import { listEffects } from '../../../arena/results/effects/effect.ts';
+import type { LineFinding } from '../../../arena/results/findings.ts';
 import type { Records } from '../../../evidence/record.ts';
 import { CrashtestError } from '../../../system/errors.ts';
 import { listPhrases } from '../../effects.ts';
@@ -12,7 +13,7 @@ import {
   readInstructions,
 } from './instructions.ts';
 import { type Marked, type Marking, markInstruction } from './marks.ts';
-import { rankMark } from './placing.ts';
+import { markFinding, rankMark } from './placing.ts';
 import { namesFile } from './scripts.ts';
 import {
   type Counts,
@@ -180,14 +181,20 @@ function listMatchNotes({ match, absent }: PlayedMatch): string[] {
 function listFiles({ snapshot, marked }: Marking): FileRow[] {
   const byFile = new Map<string, Marked[]>(snapshot.files.map(({ path }) => [path, []]));
   for (const each of marked) byFile.get(each.site.file)?.push(each);
+  const blamed = marked.flatMap(({ site }) => site.findings);
   const rows = snapshot.files.map((file): FileRow => {
     const counts = countMarks(byFile.get(file.path) ?? []);
-    return { ...file, mark: findWorst(counts), counts };
+    const [mark] = [findWorst(counts), ...listScriptMarks(file.path, blamed)].sort((a, b) => rankMark(a) - rankMark(b));
+    return { ...file, mark, counts };
   });
   const rank = ({ role, mark }: FileRow): number => (role === 'entry' ? -1 : rankMark(mark));
   const roles: FileRow['role'][] = ['entry', 'script', 'text', 'other'];
   return rows.sort((a, b) => rank(a) - rank(b) || roles.indexOf(a.role) - roles.indexOf(b.role));
 }
+
+/** A script in another language is blamed by name, with no line. */
+const listScriptMarks = (path: string, findings: readonly LineFinding[]): Mark[] =>
+  findings.filter(({ message }) => message.includes(` It happened in ${path}.`)).map(markFinding);
 
 /** What a file's marks leave out. */
 function explainFile({ path, role, mark }: FileRow, { marked, isListed }: Marking): string | undefined {
