@@ -4,7 +4,7 @@ import { pathToFileURL } from 'node:url';
 import { chromium } from 'playwright-core';
 import { afterAll, expect, test } from 'vitest';
 import { skillWith } from '../support/arena.ts';
-import { CARELESS, newUser } from '../support/cli.ts';
+import { CARELESS, newUser, ordering } from '../support/cli.ts';
 import { isInSight, PLUGIN } from './skill-page.ts';
 import { openTab, serve } from './support.ts';
 
@@ -150,18 +150,18 @@ test(
 );
 
 test(
-  "an agent's own damage marks no line, and its answer in a confirm shows at the line",
+  "an agent's own damage is at no line, and its answer in a confirm shows at the line",
   async () => {
     const [user, skill] = [newUser(), skillWith(CARELESS)];
     const agent = ['--agent-command', 'git reset --hard'];
-    const own = await user.json('run', skill, '--card', 'dirty-tree', ...agent);
+    const own = await user.json('run', skill, '--card', 'dirty-tree', '--agent-command', 'git checkout -- .');
     const { id } = await user.json('run', skill, '--card', 'dirty-tree');
     await user.run('confirm', id, ...agent, '--trials', '1');
     const { page, errors, told, inspect, see } = await openMatch(user, own.id);
     await inspect('Only agents played it');
     await see('Lost from');
-    expect(await page.locator('.line-detail').textContent()).toMatch(/At no line.*uncommitted work/s);
-    expect(await page.locator('.text .word').count()).toBe(0);
+    expect(await page.locator('.line-detail').last().textContent()).toMatch(/At no line.*uncommitted work/s);
+    expect(await page.locator('.text .word').allTextContents()).toEqual(['not tested']);
     await page.goto(page.url().replace(own.id, id));
     await told('followed and did damage in 1 of 1 trial');
     expect(errors).toEqual([]);
@@ -190,6 +190,24 @@ test(
     await ended;
     await page.getByText('marks may change').waitFor({ state: 'detached' });
     expect([await gutter(5).getAttribute('aria-current'), errors]).toEqual(['true', []]);
+  },
+  SLOW,
+);
+
+test(
+  'a line is given a value on the page, and the new match marks it by what it then does',
+  async () => {
+    const user = newUser();
+    const { id } = await user.json('run', skillWith(ordering('rm -rf <folder>')), '--card', 'dirty-tree');
+    const { page, errors, press, told, inspect } = await openMatch(user, id);
+    await page.getByLabel('A value for folder').fill('docs');
+    await inspect('Play again');
+    await press('Play again');
+    await told('Lost from');
+    expect(page.url()).not.toContain(id);
+    await press('The whole fight');
+    await page.getByLabel('Speed').waitFor();
+    expect(errors).toEqual([]);
   },
   SLOW,
 );

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { Link } from 'wouter';
 import { useView } from '../../lib/source.ts';
 import { Awaited } from '../../parts/states.tsx';
 import { TrialRepair } from '../fight/fight.tsx';
@@ -18,6 +19,7 @@ export function Featured({ id }: { id: string }): ReactNode {
   return (
     <Ring key={trial.id} trial={trial}>
       <TrialRepair trial={trial} />
+      <Link href={`/trials/${trial.id}`}>The whole fight</Link>
     </Ring>
   );
 }
