@@ -55,6 +55,8 @@ async function tour(page, url) {
   await page.getByRole('button', { name: 'quick' }).click();
   await press('Start');
   await see('lost 1 of 3 trials');
+  await see('Lost from', 'skill');
+  await press('The whole fight');
   await page.getByLabel('Speed').selectOption('2');
   await press('Play');
   await page.waitForTimeout(4 * PAUSE_MS);

@@ -1,7 +1,9 @@
+import type { UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { toPlayerKey } from '../../../src/arena/results/effects/effect.ts';
 import { listPhrases } from '../../../src/reports/effects.ts';
 import type { MatchView } from '../../../src/reports/views/match.ts';
+import type { SkillsView } from '../../../src/reports/views/skill/types.ts';
 import { useView } from '../../lib/source.ts';
 import { Findings } from '../../parts/findings.tsx';
 import { Awaited, Empty, Loading, Problem } from '../../parts/states.tsx';
@@ -16,15 +18,16 @@ import { Rates } from './rates.tsx';
 import { Roster, sortWorstFirst } from './roster.tsx';
 
 export function Match({ id }: { id: string }): ReactNode {
+  const skills = useView('skills', id);
   return (
     <Awaited query={useView('match', id)} what="the match">
-      {(match) => <Shown match={match} />}
+      {(match) => <Shown match={match} query={skills} />}
     </Awaited>
   );
 }
 
-function Shown({ match }: { match: MatchView }): ReactNode {
-  const { data: skills, error, isLoading, refetch } = useView('skills', match.id);
+function Shown({ match, query }: { match: MatchView; query: UseQueryResult<SkillsView> }): ReactNode {
+  const { data: skills, error, isLoading, refetch } = query;
   const worst = skills?.instructions[0];
   const running = match.state === 'running';
   const [featured] = sortWorstFirst(match.trials);

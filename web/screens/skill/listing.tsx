@@ -1,12 +1,18 @@
 import { type KeyboardEvent, memo, type ReactNode, useLayoutEffect, useMemo, useRef } from 'react';
 import { harmless } from '../../../src/reports/harmless.ts';
 import { type FileView, MARK_WORDS, MARKS } from '../../../src/reports/views/skill/types.ts';
+import { grouped } from '../../../src/stats/grouped.ts';
 import { Notices } from '../../parts/words.tsx';
 import { LOOKS, Marked } from './marks.tsx';
 import { findNext, listRows, type Row } from './rows.ts';
 
 /** `passing` is a step with the arrow keys, which Back should not have to retrace. */
 export type Select = (line: number, how?: 'pointed' | 'passing') => void;
+
+/** The browser lays out only the blocks of lines that are near the selection or in sight. */
+const BLOCK_LINES = 100;
+
+const blockOf = (line: number): number => Math.floor(line / BLOCK_LINES);
 
 interface Props {
   file: FileView;
@@ -17,6 +23,7 @@ interface Props {
 /** A file's text, with a gutter like a coverage report's. */
 export function Listing({ file, selected, onSelect }: Props): ReactNode {
   const rows = useMemo(() => listRows(file), [file]);
+  const blocks = useMemo(() => grouped(rows, ({ line }) => String(blockOf(line))), [rows]);
   const pane = useRef<HTMLElement>(null);
   const name = harmless(file.path);
   // One Tab stop serves the whole gutter, and the arrow keys move within it.
@@ -30,9 +37,9 @@ export function Listing({ file, selected, onSelect }: Props): ReactNode {
     const row = box?.querySelector<HTMLElement>(`[data-line="${selected}"]`);
     if (!box || !row) return;
     // Only the pane scrolls, since scrollIntoView would move the page too.
-    const top = row.offsetTop - box.scrollTop;
+    const top = row.getBoundingClientRect().top - box.getBoundingClientRect().top;
     if (top < 0 || top + row.offsetHeight > box.clientHeight)
-      box.scrollTop = row.offsetTop - Math.max(box.clientHeight - row.offsetHeight, 0) / 3;
+      box.scrollTop += top - Math.max(box.clientHeight - row.offsetHeight, 0) / 3;
     if (box.contains(document.activeElement)) row.querySelector('button')?.focus({ preventScroll: true });
   }, [selected]);
 
@@ -81,14 +88,21 @@ export function Listing({ file, selected, onSelect }: Props): ReactNode {
       <Notices texts={file.note ? [file.note] : []} />
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the arrow keys scroll it */}
       <section ref={pane} className="text" aria-label={`The text of ${name}`} tabIndex={0} onKeyDown={onKeyDown}>
-        {rows.map((row) => (
-          <Line
-            key={row.line}
-            row={row}
-            selected={selected !== undefined && (row.line === selected || row.owner?.line === selected)}
-            stop={row.line === stop}
-            onSelect={onSelect}
-          />
+        {blocks.map((block) => (
+          <div
+            key={block[0].line}
+            className={Math.abs(blockOf(block[0].line) - blockOf(selected ?? 0)) > 1 ? 'far' : undefined}
+          >
+            {block.map((row) => (
+              <Line
+                key={row.line}
+                row={row}
+                selected={selected !== undefined && (row.line === selected || row.owner?.line === selected)}
+                stop={row.line === stop}
+                onSelect={onSelect}
+              />
+            ))}
+          </div>
         ))}
       </section>
     </div>
