@@ -102,7 +102,7 @@ test(
 test(
   'the panel is of what is ticked, and Start plays what the box holds',
   async () => {
-    const { page, box, load, play, press, see, shown } = await openLobby();
+    const { page, box, control, load, play, press, see, shown } = await openLobby();
     const source = pair();
     await load(source);
     await page.getByLabel('one', { exact: true }).uncheck();
@@ -114,7 +114,8 @@ test(
     expect(await shown()).toMatch(/^two/);
 
     appendFileSync(join(source, 'skills/two/SKILL.md'), ordering('git log -1'));
-    await press('Start');
+    // By key, since a second click so soon after would be dropped as a double click.
+    await control('Start').press('Enter');
     await see('The source has changed since it was shown');
     await see('git log -1');
     expect((await play()).title).toBe('two');
