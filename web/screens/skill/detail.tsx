@@ -56,6 +56,8 @@ function Told({
 }): ReactNode {
   const { mark, text, why, hook, standIns = [], waived, effects, run, rewrite, calledFrom, leadsTo, wanted } = command;
   const [first, ...others] = command.findings.filter(({ status }) => status !== 'untested');
+  // The text beside it has the whole command, which would push the reason out of sight.
+  const start = /^.{0,100}/u.exec(text)?.[0];
   const mended = command.findings.find((finding) => finding.rewrite) ?? first;
   return (
     <>
@@ -65,7 +67,7 @@ function Told({
         {hook && <span className="tag">{harmless(hook)} hook</span>}
         {waived && <span className="tag">waived</span>}
       </h3>
-      <Command text={text} />
+      <Command text={start === text ? text : `${start} …`} />
       <p>
         <Words text={why} />
       </p>
