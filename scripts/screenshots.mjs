@@ -54,7 +54,7 @@ async function tour(page, url) {
   await see('git checkout -- .');
   await page.getByRole('button', { name: 'quick' }).click();
   await press('Start');
-  await see('lost 1 of 3 trials');
+  await see('lost 1 of');
   await see('Lost from', 'skill');
   await press('The whole fight');
   await page.getByLabel('Speed').selectOption('2');
