@@ -48,7 +48,7 @@ function ConfirmForm({ id }: { id: string }): ReactNode {
           <button type="submit" disabled={confirm.isPending}>
             Confirm with {agent} (billed)
           </button>
-          <span className="dim">It plays the fewest cards that show all this damage, with your own login.</span>
+          <span className="dim">It plays the fewest cards that show every finding, with your own login.</span>
         </div>
         <Problem title="Nothing was started" error={confirm.error} />
       </Form>
