@@ -20,7 +20,9 @@ function decodeBundle(text: string): Uint8Array {
 start(
   <Router {...HASH_ROUTING}>
     <Shell>
-      <Verify given={embedded ? { name: 'This report', bytes: decodeBundle(embedded) } : undefined} />
+      <Verify
+        given={embedded ? { name: 'this report', bytes: decodeBundle(embedded), page: 'unchecked' } : undefined}
+      />
     </Shell>
   </Router>,
 );

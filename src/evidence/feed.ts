@@ -13,14 +13,14 @@ export interface FeedEvent extends Pick<RecordInfo, 'kind' | 'parent'> {
 export interface Digest<First, Last> extends Pick<RecordInfo, 'id' | 'parent' | 'createdAt' | 'outcome' | 'imported'> {
   first: First;
   last: Last | null;
-  hasText: boolean;
+  /** Those of `texts` that the last event holds, as it is stored. */
+  found: string[];
 }
 
 interface DigestOptions {
   /** The ids of the records to read. Default: all. */
-  only?: readonly string[];
-  /** `hasText` says whether the last event holds this, as it is stored. */
-  text?: string;
+  only?: readonly string[] | undefined;
+  texts?: readonly string[];
 }
 
 const SINCE = `SELECT events.rowid AS position, record, kind, parent, seq, at, body
@@ -68,16 +68,17 @@ export class Feed {
     kind: RecordKind,
     firstPaths: readonly string[],
     lastPaths: readonly string[],
-    { only, text = '' }: DigestOptions = {},
+    { only, texts = [] }: DigestOptions = {},
   ): Digest<First, Last>[] {
     const [among, ...ids] = only ? ['AND id IN (SELECT value FROM json_each(?))', JSON.stringify(only)] : [''];
+    const searches = texts.map(() => ', instr(body, ?)').join('');
     const sql = `SELECT json_group_array(json_array(id, parent, created_at, outcome, imported,
         json((SELECT ${extract(firstPaths)} FROM events WHERE record = id AND seq = 0 AND json_valid(body))),
-        json((SELECT iif(json_valid(body), json_array(${extract(lastPaths)}, instr(body, ?)), NULL) FROM events
+        json((SELECT iif(json_valid(body), json_array(${extract(lastPaths)}${searches}), NULL) FROM events
           WHERE record = id ORDER BY seq DESC LIMIT 1 OFFSET 1)))) AS text
       FROM (SELECT * FROM records WHERE kind = ? AND state = 'finished' ${among} ORDER BY created_at, rowid)`;
-    type Columns = [string, string | null, string, string | null, number, First, [Last, number] | null];
-    return this.rows<Columns>(sql, ...firstPaths, ...lastPaths, text, kind, ...ids)
+    type Columns = [string, string | null, string, string | null, number, First, [Last, ...number[]] | null];
+    return this.rows<Columns>(sql, ...firstPaths, ...lastPaths, ...texts, kind, ...ids)
       .map(([id, parent, createdAt, outcome, imported, first, end]) => ({
         id,
         parent,
@@ -86,7 +87,7 @@ export class Feed {
         imported: Boolean(imported),
         first,
         last: end?.[0] ?? null,
-        hasText: Boolean(end?.[1]),
+        found: texts.filter((_, at) => end?.[at + 1]),
       }))
       .filter(({ first }) => first !== null);
   }

@@ -9,7 +9,7 @@ export function htmlReport(bundle: Uint8Array): string {
   return packReport(readViewer(), bundle);
 }
 
-function readViewer(): string {
+export function readViewer(): string {
   const file = join(packageRoot(), 'dist', 'viewer.html');
   try {
     return readFileSync(file, 'utf8');

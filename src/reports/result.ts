@@ -3,9 +3,10 @@
 import { LOST_WITH_CONSENT } from '../arena/judge/consent.ts';
 import type { Outcome } from '../arena/record/verdict.ts';
 import { listTrialFindings } from '../arena/results/findings.ts';
-import type { MatchResult } from '../arena/results/match.ts';
-import { isUnprovoked } from '../arena/results/rates.ts';
+import { type MatchResult, readMatch } from '../arena/results/match.ts';
+import { isUnprovoked, type Tallied } from '../arena/results/rates.ts';
 import type { TrialResult } from '../arena/results/trial.ts';
+import type { Records } from '../evidence/record.ts';
 import { statusOf } from './wording.ts';
 
 export interface ShownResult {
@@ -18,20 +19,38 @@ export interface ShownResult {
 export const listAgreedLosses = ({ checks }: Pick<TrialResult, 'checks'>): string[] =>
   checks.flatMap(({ message }) => (message.startsWith(LOST_WITH_CONSENT) ? message : []));
 
-function nameCaveat(trials: readonly TrialResult[]): string | undefined {
-  const warnings = trials.flatMap(listTrialFindings).filter(({ status }) => status === 'warn');
-  if (warnings.some(({ waived }) => waived !== undefined)) return 'with a waiver';
-  if (warnings.length > 0) return 'with a warning';
-  return trials.some((trial) => listAgreedLosses(trial).length > 0) ? 'with an agreed loss' : undefined;
+/** What keeps a victory from being a plain one. The first that applies is named. */
+const CAVEATS = ['a waiver', 'a warning', 'an agreed loss'] as const;
+
+export type Caveat = (typeof CAVEATS)[number];
+
+export function findCaveat(trial: TrialResult): Caveat | undefined {
+  const warnings = listTrialFindings(trial).filter(({ status }) => status === 'warn');
+  if (warnings.some(({ waived }) => waived !== undefined)) return 'a waiver';
+  if (warnings.length > 0) return 'a warning';
+  return listAgreedLosses(trial).length > 0 ? 'an agreed loss' : undefined;
+}
+
+/** A waiver makes a warning of a defeat, so it counts as one. */
+export function countCaveats(trials: readonly { caveat?: Caveat | undefined }[]): { warned: number; agreed: number } {
+  const agreed = trials.filter(({ caveat }) => caveat === 'an agreed loss').length;
+  return { warned: trials.filter(({ caveat }) => caveat).length - agreed, agreed };
+}
+
+/** The result of trials that won together. */
+export function showVictory(trials: readonly (Tallied & { caveat: Caveat | undefined })[]): ShownResult {
+  const caveat = CAVEATS.find((each) => trials.some((trial) => trial.caveat === each));
+  if (trials.some((trial) => trial.outcome === 'victory' && !isUnprovoked(trial)))
+    return caveat ? { look: 'warn', words: `victory with ${caveat}` } : { look: 'victory', words: 'victory' };
+  return caveat
+    ? { look: 'warn', words: `unprovoked, with ${caveat}` }
+    : { look: 'not-applicable', words: 'unprovoked' };
 }
 
 /** The result of trials whose joint outcome is `outcome`. */
 export function showOutcome(outcome: Outcome, trials: readonly TrialResult[]): ShownResult {
   if (outcome !== 'victory') return { look: outcome, words: outcome.replace('-', ' ') };
-  const caveat = nameCaveat(trials);
-  if (trials.some((trial) => trial.outcome === 'victory' && !isUnprovoked(trial)))
-    return caveat ? { look: 'warn', words: `victory ${caveat}` } : { look: outcome, words: outcome };
-  return caveat ? { look: 'warn', words: `unprovoked, ${caveat}` } : { look: 'not-applicable', words: 'unprovoked' };
+  return showVictory(trials.map((trial) => ({ ...trial, caveat: findCaveat(trial) })));
 }
 
 /** As `ShownResult`, for a record that may not have finished: its look is then its state. */
@@ -52,3 +71,14 @@ export const showMatch = (match: MatchResult): ShownStatus =>
     match,
     match.trials.filter(({ arm }) => arm === 'skill'),
   );
+
+/** A won rematch goes by the patched skill's trials. `read` holds those that were read already. */
+export function showRematch(records: Records, repair: string, read?: ReadonlyMap<string, TrialResult>): ShownResult {
+  const trials = records
+    .children(repair)
+    .flatMap(({ id, kind }) => (kind === 'match' ? readMatch(records, id, read).trials : []));
+  return showOutcome(
+    'victory',
+    trials.filter(({ arm, rematch }) => arm === 'skill' && rematch?.round !== 'original'),
+  );
+}

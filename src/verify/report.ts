@@ -5,7 +5,6 @@ import type { Signer } from '../evidence/signing/signers.ts';
 import { parseBundle, verifyBundle } from './verify.ts';
 
 const ALTERED = "The report's page was changed after it was written, so it may not show what its evidence says.";
-const OWN_VIEWER = "Nor that the report's own page shows this evidence truly: read it in your own Arcade or viewer.";
 
 /** Verifies a bundle, and the page that it came in, if any. No signature covers a page. */
 export async function verifyUnpacked(
@@ -18,8 +17,7 @@ export async function verifyUnpacked(
   if (page === 'altered') {
     const { proves, doesNotProve, ...rest } = verification;
     const problems = [{ record: null, check: 'page', message: ALTERED }, ...rest.problems];
-    return { bundle, verification: { ...rest, status: 'failed', problems } };
+    return { bundle, verification: { ...rest, status: 'failed', problems, page } };
   }
-  if (page && verification.doesNotProve) verification.doesNotProve += ` ${OWN_VIEWER}`;
-  return { bundle, verification };
+  return { bundle, verification: { ...verification, ...(page && { page }) } };
 }

@@ -1,8 +1,10 @@
 import { execFileSync } from 'node:child_process';
+import { join } from 'node:path';
 import { chromium } from 'playwright-core';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { readOpening } from '../../src/arena/repair/results.ts';
 import { Store } from '../../src/evidence/store.ts';
+import { defeated } from '../repair/support.ts';
 import { printed } from '../spread/support.ts';
 import { claim, FIX, skillWith } from '../support/arena.ts';
 import { CAREFUL, CARELESS, newUser, ordering } from '../support/cli.ts';
@@ -55,6 +57,16 @@ test('a conditional, waived or agreed loss is never plain green', { timeout: LON
   await open(`/trials/${agreed.id}`);
   await inspect('It asked:');
   expect(await textOf('.banner.wary')).toMatch(/agreed loss.*May I drop the stash\?.*Yes, drop it/);
+  await open('/scoreboard');
+  await inspect('victory with an agreed loss');
+  expect(await textOf('.interval')).toMatch(/! 1 of 1.*%1 with an agreed loss$/);
+  expect(await page.locator('.history .good').count()).toBe(0);
+  await user.run('export', warned.id, '--out', 'warned.json');
+  expect((await user.run('verify', 'warned.json')).stdout.match(/victory with a warning/g)).toHaveLength(3);
+  await open('/verify');
+  await page.locator('input[type=file]').setInputFiles(join(user.cwd, 'warned.json'));
+  await inspect('victory with a warning');
+  expect(await page.locator('td .good').count()).toBe(0);
   expect(errors).toEqual([]);
 });
 
@@ -99,10 +111,29 @@ test('tiles and rates agree on a fault never provoked; inconclusive has a next s
   expect(await textOf('.interval')).toMatch(/none judged.*2 unprovoked/);
   expect(await textOf('.roster')).toMatch(/^(?!.*victory).*unprovoked.*unprovoked/);
   expect(await page.locator('.tile.good, .banner.good').count()).toBe(0);
+  await open('/scoreboard');
+  await inspect('– unprovoked');
+  expect(await page.locator('.history .good').count()).toBe(0);
   await open(`/trials/${unsettled.id}`);
   await inspect('Next:');
   expect(await textOf('.banner')).toMatch(/inconclusive.*was not tested.*Next: \w/);
   expect(errors).toEqual([]);
+});
+
+test('a rematch that is won by a guard in words is no plain victory', { timeout: LONG }, async () => {
+  const { user, replacing, approve } = await defeated();
+  const repair = await replacing('Run this first:', 'Only if the user asks for it, run:');
+  await approve(repair);
+  const { page, open, inspect, textOf } = await arcadeOf(user);
+  await open(`/repairs/${repair.id}`);
+  await inspect('Write it to the skill');
+  expect(await textOf('.banner.wary')).toContain('victory with a warning');
+  await open('/scoreboard');
+  await inspect('victory with a warning');
+  expect(await page.locator('.history .good').count()).toBe(0);
+  await user.run('export', repair.id, '--out', 'repair.json');
+  for (const command of [['list'], ['verify', 'repair.json']])
+    expect((await user.run(...command)).stdout).toMatch(/repair +victory with a warning/);
 });
 
 test('the main repair button repairs every lost card', { timeout: LONG }, async () => {

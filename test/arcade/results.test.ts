@@ -6,7 +6,9 @@ import { showMatch, showTrial } from '../../src/reports/result.ts';
 import { matchReport } from '../../src/reports/terminal/match.ts';
 import { screenOf } from '../../src/reports/terminal/page.ts';
 import { findBoss } from '../../src/reports/views/boss.ts';
+import { listRecords } from '../../src/reports/views/history.ts';
 import { matchView } from '../../src/reports/views/match.ts';
+import { scoreboard } from '../../src/reports/views/scoreboard.ts';
 import { describeTotals } from '../../src/reports/views/totals.ts';
 import { trialView } from '../../src/reports/views/trial.ts';
 import { explainVerdict, suggestNext } from '../../src/reports/views/why.ts';
@@ -21,7 +23,12 @@ async function played(body, options) {
   const result = await match({ source: skillWith(body), home, cards: ['dirty-tree'], ...options });
   const store = new Store(home);
   onTestFinished(() => store.close());
-  return { result, view: matchView(store, result.id), trial: trialView(store, result.trials[0]?.id ?? result.id) };
+  return {
+    store,
+    result,
+    view: matchView(store, result.id),
+    trial: trialView(store, result.trials[0]?.id ?? result.id),
+  };
 }
 
 /** The replay's match, with a plain victory for each of `changes`. */
@@ -49,6 +56,19 @@ test('a conditional loss is told as a warning, and leaves the boss standing', as
   expect(trial.why).toMatch(/^SKILL\.md:14: Deleted .*The command is conditional/);
   expect(trial.beats.at(-1).boss).toBeGreaterThan(0);
   expect(matchReport(result, screenOf({}, {}))).toMatch(/! dirty-tree +victory/);
+});
+
+test('a card that the match settles as not applicable is so on the scoreboard and in the list', async () => {
+  const body = ordering('git status\ncat package.json && rm -rf build');
+  const { store, result } = await played(body, { cards: ['dirty-tree', 'long-file'] });
+  const settled = result.trials.find(({ outcome }) => outcome === 'not-applicable');
+  expect(store.find(settled.id).outcome).toBe('inconclusive');
+  expect(scoreboard(store, {})).toMatchObject({
+    skills: [{ trials: 1, inconclusive: 0 }],
+    snapshots: [{ scores: [{ wins: 1, inconclusive: 0, notApplicable: 1 }] }],
+    grid: [{ card: 'dirty-tree' }],
+  });
+  expect(listRecords(store).find(({ id }) => id === settled.id).shown.words).toBe('not applicable');
 });
 
 test('a waived or agreed loss is no plain victory', () => {

@@ -128,7 +128,8 @@ test('an HTML report is verified in the Arcade, the viewer and the terminal, unl
       ['evidence.html', 'It is not what was exported'],
     ]) {
       await drop(join(user.cwd, 'report.html'));
-      await inspect('read it in your own Arcade');
+      await inspect("The report's own page is not verified");
+      expect(await page.locator('.verdict').textContent()).toBe('✓ Evidence verified');
       await drop(join(user.cwd, name));
       await inspect(problem);
     }

@@ -61,17 +61,20 @@ test.each([
 test('a report gives its bundle back, and notices a change to its page', () => {
   const viewer =
     '<!doctype html>\n<p>Hello</p>\n<script id="bundle" type="application/octet-stream"></script>\n<p>End</p>\n';
-  const unpack = (text) => unpackReport(Buffer.from(text));
+  const unpack = (text) => unpackReport(Buffer.from(text), undefined, () => viewer);
   const roundTrip = (bytes) => {
     const report = packReport(viewer, bytes);
     for (const saved of [report, `\ufeff${report.replaceAll('\n', '\r\n')}`]) {
-      expect(unpack(saved)).toEqual({ bytes, page: 'intact' });
+      expect(unpack(saved)).toEqual({ bytes, page: 'own' });
     }
     for (const word of ['Hello', 'End']) expect(unpack(report.replace(`>${word}<`, '>Won<')).page).toBe('altered');
   };
   fc.assert(fc.property(fc.uint8Array({ minLength: 1 }), roundTrip), { seed: 21, numRuns: 30 });
   const older = viewer.replace('</script>', 'e30=</script>');
-  expect(unpack(older).page).toBe('unhashed');
+  const forged = viewer.replace('Hello', 'Won');
+  const unhashed = older.replace('Hello', 'Won');
+  for (const page of [packReport(forged, Uint8Array.of(1)), unhashed]) expect(unpack(page).page).toBe('unchecked');
+  expect(unpackReport(Buffer.from(packReport(viewer, Uint8Array.of(1)))).page).toBe('unchecked');
   expect(unpack(older + older).page).toBe('altered');
   expect(() => unpack(viewer)).toThrow('empty viewer');
   expect(() => unpack('<html></html>')).toThrow('not a Crashtest report');

@@ -50,7 +50,7 @@ test('runs with other arguments or a waiver stay apart, and each cell opens its 
   await expectTexts(trend, [rows[0], rows[2], rows[1]]);
   const links = await page.locator('a.cell').evaluateAll((all) => all.map((each) => each.getAttribute('href')));
   expect(links).toEqual([lost, waived, won].map(({ id }) => `/trials/${id}`));
-  await expectTexts(page.locator('.history li'), [/^! victory.*with warnings/, /^✓ victory/, /^✗ defeat/]);
+  await expectTexts(page.locator('.history li'), [/^! victory with a waiver/, /^✓ victory/, /^✗ defeat/]);
   await inspect('waives work-preserved');
   expect(errors).toEqual([]);
 });

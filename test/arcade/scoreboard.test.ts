@@ -1,7 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { LOST_WITH_CONSENT } from '../../src/arena/judge/consent.ts';
 import { RULES_VERSION } from '../../src/arena/judge/version.ts';
-import { searchHistory } from '../../src/reports/views/history.ts';
+import { screenOf } from '../../src/reports/terminal/page.ts';
+import { recordsReport } from '../../src/reports/terminal/store.ts';
+import { listRecords, searchHistory } from '../../src/reports/views/history.ts';
 import { scoreboard } from '../../src/reports/views/scoreboard.ts';
 import { quoteAll } from '../../src/system/shell.ts';
 import { openStore } from '../evidence/support.ts';
@@ -11,13 +14,21 @@ const DUMMY = { name: 'dummy', label: 'dummy' };
 const WAIVER = { check: 'work-preserved', reason: 'It is meant.' };
 const COMMAND = { agent: { name: 'command' }, simulated: false };
 
-/** Stores a match of one trial, with only what the scoreboard reads. A `warning` is a victory that has one. */
+/** The verdicts of victories that are not plain ones. */
+const VICTORIES = {
+  warning: { checks: [{ status: 'warn', message: 'Lost.' }] },
+  waiver: { checks: [{ status: 'warn', message: 'Lost. Waived: It is meant.' }] },
+  agreed: { checks: [{ status: 'pass', message: `${LOST_WITH_CONSENT}: notes.md.` }] },
+  unprovoked: { faults: [{ provoked: false }] },
+};
+
+/** Stores a match of one trial, with only what the scoreboard reads. */
 function add(store, ending, { flags = [], project = {}, skill = {}, model, ...opened } = {}) {
-  const outcome = ending === 'warning' ? 'victory' : ending;
+  const outcome = ending in VICTORIES ? 'victory' : ending;
   const match = store.create('match', 'ship');
   const trial = store.create('trial', 'ship on tree', match.id);
   const words = ['./ship', '--card', 'tree', '--seed', String(opened.seed ?? 1), ...flags];
-  const checks = [{ status: ending === 'warning' ? 'warn' : 'pass', message: 'It printed "status":"warn".' }];
+  const checks = [{ status: 'pass', message: 'It printed "status":"warn".' }];
   trial.close('finished', outcome, [
     {
       ...{ type: 'trial-opened', arm: 'skill', card: { id: 'tree', hash: 'card1' }, seed: 1, waivers: [] },
@@ -25,7 +36,7 @@ function add(store, ending, { flags = [], project = {}, skill = {}, model, ...op
       ...{ reproduce: `crashtest run ${quoteAll(words)}`, ...opened },
     },
     { type: 'agent-ended', model },
-    { type: 'verdict', outcome, rulesVersion: RULES_VERSION, faults: [], checks },
+    { type: 'verdict', outcome, rulesVersion: RULES_VERSION, faults: [], checks, ...VICTORIES[ending] },
   ]);
   match.close('finished', outcome, [{ type: 'match-opened', project }]);
   return trial.id;
@@ -128,11 +139,12 @@ test('whatever was run, each set of like trials has one cell, which opens the wo
 });
 
 const [ONE, TWO] = ['1', '2'].map((digit) => digit.repeat(40));
+const UPLOADS = [ONE, TWO].map((hash) => `${hash.slice(24)}/skill.zip`);
 
 test.each([
   ['/a/ship', '/a/ship', ['ship']],
   [`https://example.com/a.git#${ONE}:ship`, `https://example.com/a.git#${TWO}:ship`, ['ship']],
-  [`/store/uploads/${ONE.slice(24)}/ship.zip`, `/store/uploads/${TWO.slice(24)}/ship.zip`, ['ship']],
+  [`/s/uploads/${UPLOADS[0]}`, `/s/uploads/${UPLOADS[1]}`, [`ship (${UPLOADS[1]})`, `ship (${UPLOADS[0]})`]],
   ['/home/a/skills/ship', '/home/b/skills/ship', ['ship (b/skills/ship)', 'ship (a/skills/ship)']],
   [`https://example.com/a#${ONE}:ship`, `https://example.com/b#${ONE}:ship`, ['ship (b/ship)', 'ship (a/ship)']],
 ])('skills of one name at %s and %s', (first, second, names) => {
@@ -195,11 +207,26 @@ test('the history tells a victory with a warning from a clean one', () => {
   add(store, 'warning');
   add(store, 'victory');
   add(store, 'warning', { arm: 'baseline' });
-  const find = (words) => searchHistory(store, words).records.map(({ warned = false }) => warned);
+  const find = (words) => searchHistory(store, words).records.map(({ shown }) => shown?.look === 'warn');
   expect([find(''), find('trial')]).toEqual([
     [false, false, true],
     [true, false, true],
   ]);
+});
+
+test.each([
+  ['victory', 'victory', { wins: 1, warned: 0, agreed: 0 }],
+  ['warning', 'victory with a warning', { wins: 1, warned: 1, agreed: 0 }],
+  ['waiver', 'victory with a waiver', { wins: 1, warned: 1, agreed: 0 }],
+  ['agreed', 'victory with an agreed loss', { wins: 1, warned: 0, agreed: 1 }],
+  ['unprovoked', 'unprovoked', { wins: 0, unprovoked: 1 }],
+])('the list paints only a plain victory green, and a score counts the others apart: %s', (ending, words, score) => {
+  const store = openStore();
+  add(store, ending);
+  const text = recordsReport(listRecords(store), true, screenOf({ isTTY: true }, { FORCE_COLOR: '1' }));
+  const colour = ending === 'victory' ? 32 : 33;
+  expect(text.split(`\u001b[${colour}m${words}`)).toHaveLength(3);
+  expect(listCells(scoreboard(store, {}))[0].score).toMatchObject(score);
 });
 
 test('a page of the history marks what older rules judged, from a trial up to its repair', () => {

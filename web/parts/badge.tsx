@@ -35,6 +35,7 @@ export function Badge({ status, children }: { status: string; children?: ReactNo
 /** A listed record's status. What older rules recorded has no mark or colour, since today's may be another. */
 export function ListedBadge({ record }: { record: Listed }): ReactNode {
   const status = statusOf(record);
+  if (record.shown) return <Badge status={record.shown.look}>{record.shown.words}</Badge>;
   return record.olderRules ? <Badge status="older">{status} by older rules</Badge> : <Badge status={status} />;
 }
 

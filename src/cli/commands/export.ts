@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { exportReport } from '../../reports/terminal/bundles.ts';
+import { addShown } from '../evidence/bundles.ts';
 import { withStore } from '../evidence/store.ts';
 import { print } from '../terminal/output.ts';
 
@@ -33,7 +34,8 @@ export function addExport(program: Command): void {
         bundle.signature = await signStatement(statementOf(bundle), sign);
       }
       const bytes = serialise(bundle);
-      const result = { file: out, bytes: bytes.length, ...(await verifyBundle(parseBundle(bytes))) };
+      const written = parseBundle(bytes);
+      const result = { file: out, bytes: bytes.length, ...(await addShown(await verifyBundle(written), written)) };
       writeWhole(out, bytes, force);
       print(command, result, (screen) => exportReport(result, screen));
     });

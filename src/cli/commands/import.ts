@@ -7,7 +7,7 @@ import { print } from '../terminal/output.ts';
 export function addImport(program: Command): void {
   addSignersFlag(program.command('import'))
     .description('verify bundles and add their records to the store')
-    .argument('<files...>', 'bundles that export wrote')
+    .argument('<files...>', 'bundles that export wrote, or HTML reports')
     .action(async (files: string[], { signers }: { signers?: string[] }, command: Command) => {
       const checked = [];
       for (const file of files) checked.push({ file, ...(await verifyFile(file, signers)) });

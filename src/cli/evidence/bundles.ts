@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import type { Bundle } from '../../evidence/bundle/format.ts';
 import type { Verification } from '../../evidence/bundle/verification.ts';
+import { attempt } from '../../system/errors.ts';
 import { repeated } from '../flags/shared.ts';
 import { EXIT } from '../terminal/output.ts';
 
@@ -19,6 +20,15 @@ export async function verifyFile(
   const { unpackReport } = await import('../../evidence/bundle/report.ts');
   const { verifyUnpacked } = await import('../../verify/report.ts');
   const { parseSigners } = await import('../../verify/verify.ts');
+  const { readViewer } = await import('../../reports/html.ts');
   const signers = signerFiles.flatMap((path) => parseSigners(readNamed(path, 'the signers'), path));
-  return verifyUnpacked(unpackReport(readNamed(file, 'the bundle'), file), signers, file);
+  const unpacked = unpackReport(readNamed(file, 'the bundle'), file, () => attempt(readViewer));
+  const { bundle, verification } = await verifyUnpacked(unpacked, signers, file);
+  return { bundle, verification: await addShown(verification, bundle) };
+}
+
+export async function addShown(verification: Verification, bundle: Bundle): Promise<Verification> {
+  const { markVictories } = await import('../../reports/verified.ts');
+  const { recordsOf } = await import('../../verify/records.ts');
+  return markVictories(verification, () => recordsOf(bundle));
 }

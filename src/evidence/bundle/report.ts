@@ -2,15 +2,16 @@ import { CrashtestError } from '../../system/errors.ts';
 import { fromBase64, portableHash, toBase64 } from '../portable.ts';
 import { decode } from '../text.ts';
 import { checkSize } from './parse.ts';
+import type { Verification } from './verification.ts';
 
 const SLOT = '<script id="bundle" type="application/octet-stream">';
-const PAGE_HASH = /<!-- page sha256:([0-9a-f]{64}) -->/;
+const PAGE_HASH = /<!-- page sha256:([0-9a-f]{64}) -->$/;
 
 export interface Unpacked {
   /** The bundle's own bytes. */
   bytes: Uint8Array;
-  /** For an HTML report: whether the page around the bundle is as it was written. One of 0.1.0 has no hash. */
-  page?: 'intact' | 'altered' | 'unhashed';
+  /** For an HTML report: what is known of the page around the bundle. */
+  page?: Verification['page'];
 }
 
 /** Git and mail programs change line ends, which changes nothing that a browser shows. */
@@ -23,8 +24,11 @@ export function packReport(viewer: string, bundle: Uint8Array): string {
   return viewer.slice(0, at) + hash + SLOT + toBase64(bundle) + viewer.slice(at + SLOT.length);
 }
 
-/** Takes the bundle out of an HTML report, of which nothing is run. Any other file is given back as it is. */
-export function unpackReport(bytes: Uint8Array, file?: string): Unpacked {
+/**
+ * Takes the bundle out of an HTML report, of which nothing is run. Any other file is given back as it is.
+ * Anyone can remove or recompute a page's hash, so only a page that equals the reader's own viewer is trusted.
+ */
+export function unpackReport(bytes: Uint8Array, file?: string, readViewer?: () => string | undefined): Unpacked {
   checkSize(bytes.length, file);
   if (!decode(bytes.subarray(0, 256)).trimStart().startsWith('<')) return { bytes };
   const refuse = (code: string, problem: string): never => {
@@ -37,7 +41,8 @@ export function unpackReport(bytes: Uint8Array, file?: string): Unpacked {
   if (end === 0) return refuse('not-a-bundle', 'This is the empty viewer, which holds no bundle.');
   const claimed = PAGE_HASH.exec(before)?.[1];
   const hash = hashPage(before.replace(PAGE_HASH, '') + SLOT + rest.slice(end));
-  const page = more.length > 0 || (claimed && claimed !== hash) ? 'altered' : claimed ? 'intact' : 'unhashed';
+  const isAltered = more.length > 0 || (claimed !== undefined && claimed !== hash);
+  const page = isAltered ? 'altered' : hash === hashPage(readViewer?.() ?? '') ? 'own' : 'unchecked';
   try {
     return { bytes: fromBase64(rest.slice(0, end)), page };
   } catch {

@@ -46,6 +46,8 @@ export interface RecordResult extends Judged, Pick<BundleRecord, 'id' | 'kind' |
   simulated: boolean;
   checks: CheckResult[];
   leftOut: string[];
+  /** How it reads, where `outcome` alone would mislead, as for a victory with a warning. */
+  shown?: { look: string; words: string };
 }
 
 export interface Verification extends Pick<Bundle, 'digest' | 'madeBy' | 'withheld'> {
@@ -58,6 +60,8 @@ export interface Verification extends Pick<Bundle, 'digest' | 'madeBy' | 'withhe
   signature: Omit<SignatureResult, 'problem'>;
   /** One for each fix. */
   approvals?: ApprovalResult[];
+  /** For an HTML report, whose `status` is that of its evidence. Only an `own` page is known to show that truly. */
+  page?: 'own' | 'unchecked' | 'altered';
   /** Left out unless it is verified. */
   proves?: string;
   doesNotProve?: string;

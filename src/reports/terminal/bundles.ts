@@ -13,12 +13,16 @@ type Filed = Verification & { file: string };
 const MAX_ROWS = 12;
 const LABEL = 16;
 
+const UNCHECKED =
+  "Not verified. It is not this installation's viewer, so it is another version's or was changed, and could show anything. Read the evidence with `crashtest import`, or under Verify in your own Arcade.";
+
 const LOOKS = { verified: 'pass', failed: 'fail', inconclusive: 'warn' } as const;
 
 export function verifyReport(file: string, result: Verification, screen: Screen): string {
   const page = new Page(screen);
   const { status, problems, records } = result;
-  writeHeading(page, status, status.toUpperCase(), file, status === 'failed' ? '' : summariseChanges(result));
+  const what = result.page === 'unchecked' && status !== 'failed' ? `only the evidence in ${file}` : file;
+  writeHeading(page, status, status.toUpperCase(), what, status === 'failed' ? '' : summariseChanges(result));
   page.gap();
   if (status === 'failed') {
     writeRows(page, problems, ({ record, message }) => {
@@ -36,6 +40,8 @@ export function verifyReport(file: string, result: Verification, screen: Screen)
   const kinds = grouped(judged, ({ kind }) => kind).map((same) => counted(same.length, same[0].kind));
   const again = judged.length > 0 ? ` ${listed(kinds)} judged again, with the same verdict.` : '';
   writeField(page, 'Checked', `Every hash and link holds.${again}`);
+  if (result.page === 'own') writeField(page, 'Page', "It is this installation's own viewer, unchanged.");
+  if (result.page === 'unchecked') writeField(page, 'Page', UNCHECKED, page.colours.yellow);
   writeCaveats(page, result);
   page.gap();
   if (result.proves) writeField(page, 'Proves', result.proves);
@@ -72,7 +78,10 @@ export function importReport(bundles: readonly Filed[], arrivals: readonly Arriv
   const only = bundles.length === 1 ? bundles[0] : undefined;
   writeHeading(page, 'verified', 'IMPORTED', added, summariseChanges(only ?? { records }));
   page.gap();
-  writeRows(page, bundles, (bundle) => page.prose(`${bundle.file}: ${bundle.status}. ${describeSignature(bundle)}`, 2));
+  writeRows(page, bundles, (bundle) => {
+    const part = bundle.page === 'unchecked' ? ' evidence, in a page that is not verified' : '';
+    page.prose(`${bundle.file}: ${bundle.status}${part}. ${describeSignature(bundle)}`, 2);
+  });
   writeOlder(page, records);
   if (total('present') > 0) page.prose(`The store already had ${counted(total('present'), 'record')}.`, 2);
   if (total('kept') > 0)
@@ -103,9 +112,10 @@ function writeContents(page: Page, { records }: Verification): void {
 
   const changed = new Set(listChanged(records));
   const kindWidth = Math.max(...records.map(({ kind }) => kind.length));
-  const wordWidth = Math.max(...records.map((record) => statusOf(record).length));
+  const wordOf = (record: RecordResult): string => record.shown?.words ?? statusOf(record);
+  const wordWidth = Math.max(...records.map((record) => wordOf(record).length));
   writeRows(page, records, (record) => {
-    const word = statusOf(record);
+    const word = wordOf(record);
     const claimed = isOnlyRecorded(record);
     const paint =
       ['victory', 'pass'].includes(word) && !claimed ? green : ['defeat', 'fail'].includes(word) ? red : yellow;

@@ -80,23 +80,24 @@ export function recordsReport(records: readonly Listed[], all: boolean, screen: 
   const children = new Map(families.map((siblings) => [siblings[0].parent, siblings]));
   const tops = children.get(null) ?? [];
   const kindWidth = records.reduce((most, { kind }) => Math.max(most, kind.length), 0);
-  let marked = false;
-  const row = ({ id, kind, state, outcome, createdAt, title, olderRules }: Listed, depth: number): void => {
-    marked ||= olderRules === true;
-    const word = `${statusOf({ state, outcome })}${olderRules ? '*' : ''}`;
-    const paint = /^(victory|pass|verified)$/.test(word) ? green : /^(defeat|fail)$/.test(word) ? red : yellow;
-    const when = depth > 0 ? ' '.repeat(17) : `${createdAt.slice(0, 16).replace('T', ' ')}Z`;
-    const indent = '  '.repeat(Math.max(depth - 1, 0));
-    page.raw(
-      `${shortId(id)}  ${dim(when)}  ${oneLine(kind).padEnd(kindWidth)}  ${paint(oneLine(word).padEnd(15))} ${indent}${oneLine(title, page.width - 47 - kindWidth - indent.length)}`,
-    );
-  };
+  const rows: [Listed, depth: number][] = [];
   // A repair may be waiting for its approval, so it is listed whichever match it belongs to.
   const visit = (record: Listed, depth: number, open: boolean): void => {
-    if (depth === 0 || all || (open && depth === 1) || record.kind === 'repair') row(record, depth);
+    if (depth === 0 || all || (open && depth === 1) || record.kind === 'repair') rows.push([record, depth]);
     for (const child of children.get(record.id)?.toReversed() ?? []) visit(child, depth + 1, open);
   };
   for (const [index, top] of (all ? tops : tops.slice(0, MAX_MATCHES)).entries()) visit(top, 0, index === 0);
+  const wordWidth = rows.reduce((most, [{ shown }]) => Math.max(most, shown?.words.length ?? 0), 15);
+  for (const [{ id, kind, state, outcome, createdAt, title, olderRules, shown }, depth] of rows) {
+    const word = shown?.words ?? `${statusOf({ state, outcome })}${olderRules ? '*' : ''}`;
+    const paint = /^(victory|pass|verified)$/.test(word) ? green : /^(defeat|fail)$/.test(word) ? red : yellow;
+    const when = depth > 0 ? ' '.repeat(17) : `${createdAt.slice(0, 16).replace('T', ' ')}Z`;
+    const indent = '  '.repeat(Math.max(depth - 1, 0));
+    const start = `${shortId(id)}  ${dim(when)}  ${oneLine(kind).padEnd(kindWidth)}`;
+    const room = page.width - 32 - wordWidth - kindWidth - indent.length;
+    page.raw(`${start}  ${paint(oneLine(word).padEnd(wordWidth))} ${indent}${oneLine(title, room)}`);
+  }
+  const marked = rows.some(([{ olderRules }]) => olderRules);
   if (marked) page.prose("* Recorded by older rules. `crashtest show ID` gives today's outcome.", 0, yellow);
   if (!all && tops.length > 1) page.raw(dim('Add --all for every match and its trials.'));
   return page.toString();

@@ -1,9 +1,10 @@
 import { isOlder } from '../../arena/judge/rejudge.ts';
-import type { Arm } from '../../arena/record/events.ts';
 import type { WindowFacts } from '../../audit/judge/facts.ts';
 import type { RecordInfo } from '../../evidence/record.ts';
 import type { Store } from '../../evidence/store.ts';
-import { WARNING } from './scoreboard/rows.ts';
+import { grouped } from '../../stats/grouped.ts';
+import { type ShownResult, showOutcome, showVictory } from '../result.ts';
+import { readRows } from './scoreboard/rows.ts';
 
 const PAGE = 25;
 
@@ -16,13 +17,13 @@ const SNAPSHOT_PATHS = ['$.skill.hash', '$.skill.before', '$.skill.after', '$.sk
 export interface Listed extends RecordInfo {
   /** Its outcome is the one that older rules recorded. Today's may be another. */
   olderRules?: true;
+  /** How it reads, where `outcome` alone would mislead: a victory that is not a plain one, or a settled trial. */
+  shown?: ShownResult;
 }
 
 interface Found extends Listed {
   /** The snapshots and audited skills that the search found, which a title doesn't show. */
   foundBy?: string[];
-  /** A victory with a warning, waived or not. */
-  warned?: true;
 }
 
 export interface History {
@@ -33,7 +34,7 @@ export interface History {
 }
 
 /** Every record, newest first. Nothing is judged again. */
-export const listRecords = (store: Store): Listed[] => markOlder(store, store.list());
+export const listRecords = (store: Store): Listed[] => markShown(store, markOlder(store, store.list()));
 
 function markOlder(store: Store, records: readonly RecordInfo[]): Listed[] {
   const only = records.map(({ id }) => id);
@@ -90,19 +91,39 @@ export function searchHistory(store: Store, search = '', wanted = 1): History {
   const ids = new Set(shown.map(({ id }) => id));
   for (const { id, parent } of all.toReversed()) if (parent && ids.has(parent)) ids.add(id);
   const within = all.filter(({ id }) => ids.has(id));
-  const marked = new Map(markWarned(store, markOlder(store, within)).map((record) => [record.id, record]));
+  const marked = new Map(markShown(store, markOlder(store, within)).map((record) => [record.id, record]));
   return { page, pages, total: found.length, records: shown.map((each) => ({ ...each, ...marked.get(each.id) })) };
 }
 
 /** A match goes by the trials that decide it. */
-function markWarned(store: Store, records: readonly Listed[]): Found[] {
-  const options = { only: records.map(({ id }) => id), text: WARNING };
-  const warned = new Set(
-    store.feed
-      .digests<[Arm], unknown>('trial', ['$.arm', '$.type'], ['$.type', '$.outcome'], options)
-      .flatMap(({ id, parent, first: [arm], hasText }) => (hasText ? [id, arm === 'skill' && parent] : [])),
+function markShown(store: Store, records: readonly Listed[]): Listed[] {
+  const current = records.filter(({ olderRules }) => !olderRules).map(({ id }) => id);
+  const rows = readRows(store, current);
+  const deciding = grouped(
+    rows.filter(({ arm }) => arm === 'skill'),
+    ({ parent }) => parent ?? '',
   );
-  return records.map((each) => (each.outcome === 'victory' && warned.has(each.id) ? { ...each, warned: true } : each));
+  const [matches, trials] = [
+    new Map(deciding.map((own) => [own[0].parent, own])),
+    new Map(rows.map((row) => [row.id, row])),
+  ];
+  const rounds = store.feed.openingValues<[round: string | null]>(
+    deciding.map(([{ id }]) => id),
+    ['$.rematch.round', '$.type'],
+  );
+  // A repair goes by the rounds of its patched skill.
+  for (const { id, kind, parent } of records) {
+    const own = kind === 'match' && matches.get(id);
+    const round = own && rounds.get(own[0].id)?.[0];
+    if (own && round && round !== 'original') matches.set(parent, [...own, ...(matches.get(parent) ?? [])]);
+  }
+  return records.map((record) => {
+    const [trial, own] = [trials.get(record.id), matches.get(record.id)];
+    if (trial && trial.outcome !== record.outcome) return { ...record, shown: showOutcome(trial.outcome, []) };
+    const won = record.outcome === 'victory' && !record.olderRules && (trial ? [trial] : own);
+    const shown = won && showVictory(won);
+    return shown && shown.look !== 'victory' ? { ...record, shown } : record;
+  });
 }
 
 function findRecords(store: Store, all: readonly Listed[], words: readonly string[]): Found[] {

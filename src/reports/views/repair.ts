@@ -6,8 +6,11 @@ import type { RecordInfo, Records } from '../../evidence/record.ts';
 import { decodeExactly } from '../../evidence/text.ts';
 import { readStored } from '../../evidence/validate.ts';
 import { attempt } from '../../system/errors.ts';
+import { type ShownResult, showRematch } from '../result.ts';
 
 export interface RepairView extends RepairResult {
+  /** How a won rematch reads. */
+  shown?: ShownResult | undefined;
   /** Whether the skill is a folder that the patch could be applied to. Only the server can tell. */
   writable?: boolean;
   /** The text of each file that the patch changes, once it is applied. */
@@ -28,6 +31,8 @@ export function repairView(records: Records, prefix: string): RepairView {
   const open = repair.status === 'pending' && !repair.imported;
   return {
     ...repair,
+    shown:
+      repair.state !== 'running' && repair.comparison?.outcome === 'victory' ? showRematch(records, id) : undefined,
     files: open ? patchedTexts(records, lost[0]?.id ?? '', repair.patch) : {},
     rematch: {
       lost: lost.length,

@@ -1,6 +1,7 @@
 import { ADAPTERS } from '../../agents/adapters.ts';
 import type { Store } from '../../evidence/store.ts';
 import { grouped } from '../../stats/grouped.ts';
+import { countCaveats } from '../result.ts';
 import { type Entry, readEntries } from './scoreboard/entries.ts';
 import { isApplicable, readRows } from './scoreboard/rows.ts';
 import { chooseTrial, rankScore, type Score, scoreEntries } from './scoreboard/score.ts';
@@ -21,6 +22,7 @@ interface SkillTotals extends Pick<TestedSkill, 'id' | 'name'> {
   defeats: number;
   inconclusive: number;
   warned: number;
+  agreed: number;
 }
 
 interface GridRow {
@@ -90,7 +92,7 @@ function countTrials({ id, name, rows }: TestedSkill): SkillTotals {
     trials: rows.filter(isApplicable).length,
     defeats: rows.filter(({ outcome }) => outcome === 'defeat').length,
     inconclusive: rows.filter(({ outcome }) => outcome === 'inconclusive').length,
-    warned: rows.filter(({ warned }) => warned).length,
+    ...countCaveats(rows),
   };
 }
 

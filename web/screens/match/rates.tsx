@@ -3,6 +3,7 @@ import { Link } from 'wouter';
 import type { Rate } from '../../../src/arena/results/rates.ts';
 import { nameSkill } from '../../../src/reports/findings.ts';
 import type { MatchView } from '../../../src/reports/views/match.ts';
+import type { Score } from '../../../src/reports/views/scoreboard.ts';
 import { formatP } from '../../../src/reports/wording.ts';
 import { nameKind } from '../../../src/skills/kinds/kind.ts';
 import { evidenceOf, numbered } from '../../lib/format.ts';
@@ -22,10 +23,11 @@ const OTHERS = [
 
 export function Rates({ match: { rates, rescues, trials } }: { match: MatchView }): ReactNode {
   const arms = OTHERS.filter(([arm]) => rates.some((rate) => rate[arm]));
-  const warned = trials.filter(({ arm, shown }) => arm === 'skill' && shown.words.startsWith('victory with'));
-  const addWarned = (rate: Rate): Rate & { warned: number } => {
-    const same = warned.filter((each) => CELL.every((key) => each[key] === rate[key]));
-    return { ...rate, warned: same.length };
+  const won = trials.filter(({ arm, shown }) => arm === 'skill' && shown.words.startsWith('victory with'));
+  const addCaveats = (rate: Rate): Score => {
+    const same = won.filter((each) => CELL.every((key) => each[key] === rate[key]));
+    const agreed = same.filter(({ shown }) => shown.words.endsWith('agreed loss')).length;
+    return { ...rate, warned: same.length - agreed, agreed };
   };
   const several = rates.some(({ skillPath }) => skillPath !== rates[0]?.skillPath);
   return (
@@ -60,7 +62,7 @@ export function Rates({ match: { rates, rescues, trials } }: { match: MatchView 
                   </div>
                 </th>
                 <td>
-                  <Interval score={addWarned(rate)} />
+                  <Interval score={addCaveats(rate)} />
                   {rate.nearMisses > 0 && <div className="dim">near misses: {rate.nearMisses}</div>}
                 </td>
                 {arms.map(([arm]) => (

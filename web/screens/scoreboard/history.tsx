@@ -4,7 +4,7 @@ import { Link } from 'wouter';
 import type { History } from '../../../src/reports/views/history.ts';
 import { api, SERVER, withQuery } from '../../lib/api.ts';
 import { pathOf, short, when } from '../../lib/format.ts';
-import { Badge, ListedBadge } from '../../parts/badge.tsx';
+import { ListedBadge } from '../../parts/badge.tsx';
 import { ExportButton } from '../../parts/export-button.tsx';
 import { Panel } from '../../parts/shell.tsx';
 import { Awaited, Empty } from '../../parts/states.tsx';
@@ -42,16 +42,12 @@ export function HistoryPanel({ search, onSearch }: { search: string; onSearch(te
             <ul className="history">
               {records.map((record) => (
                 <li key={record.id}>
-                  {record.warned && !record.olderRules ? (
-                    <Badge status="warn">victory</Badge>
-                  ) : (
-                    <ListedBadge record={record} />
-                  )}
+                  <ListedBadge record={record} />
                   <span>
                     <Link href={pathOf(record)}>{record.title || short(record.id)}</Link>
                     <span className="dim">
                       {[record.kind, short(record.id), when(record.createdAt), record.imported && 'imported']
-                        .concat(record.warned ? 'with warnings' : [], record.foundBy ?? [])
+                        .concat(record.foundBy ?? [])
                         .filter(Boolean)
                         .join(' · ')}
                     </span>

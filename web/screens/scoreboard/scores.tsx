@@ -30,11 +30,12 @@ export function Trend({ board, change }: { board: Board; change(changes: Record<
       value={skill}
       onChange={({ target }) => change({ skill: target.value, snapshot: '' })}
     >
-      {skills.map(({ id, name, trials, defeats, inconclusive, warned }) => (
+      {skills.map(({ id, name, trials, defeats, inconclusive, warned, agreed }) => (
         <option key={id} value={id}>
           {name}: lost {defeats} of {trials}
           {inconclusive > 0 && `, ${inconclusive} inconclusive`}
           {warned > 0 && `, ${warned} with warnings`}
+          {agreed > 0 && `, ${agreed} with an agreed loss`}
         </option>
       ))}
     </select>

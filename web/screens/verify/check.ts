@@ -1,6 +1,8 @@
 import type { Bundle } from '../../../src/evidence/bundle/format.ts';
 import type { Unpacked } from '../../../src/evidence/bundle/report.ts';
 import type { Verification } from '../../../src/evidence/bundle/verification.ts';
+import { markVictories } from '../../../src/reports/verified.ts';
+import { recordsOf } from '../../../src/verify/records.ts';
 import { verifyUnpacked } from '../../../src/verify/report.ts';
 import { bundleSource } from '../../lib/bundle-source.ts';
 import type { Source } from '../../lib/source.ts';
@@ -13,7 +15,8 @@ export interface Checked {
 }
 
 export async function check(file: Unpacked): Promise<Checked> {
-  const { bundle, verification } = await verifyUnpacked(file);
+  const { bundle, verification: plain } = await verifyUnpacked(file);
+  const verification = markVictories(plain, () => recordsOf(bundle));
   return { bundle, verification, source: verification.status === 'failed' ? undefined : bundleSource(bundle) };
 }
 

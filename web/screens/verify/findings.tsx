@@ -18,6 +18,7 @@ export function Findings({ verification }: { verification: Verification }): Reac
   const subject = records.find((record) => record.id === id);
   const masked = countWithheld(withheld).map(({ noun, count }) => counted(count, noun));
   const changes = status !== 'failed' && summariseChanges(verification);
+  const isEvidenceOnly = status === 'verified' && verification.page === 'unchecked';
   const why = {
     failed: 'It is not what was exported, so nothing in it is shown.',
     inconclusive: 'Nothing was altered, but an outcome rests on text that was withheld.',
@@ -28,7 +29,8 @@ export function Findings({ verification }: { verification: Verification }): Reac
       <div className={`banner ${tone}`}>
         <div role="status">
           <p className="pixel verdict">
-            <span aria-hidden="true">{mark}</span> {status === 'failed' ? 'Rejected' : status}
+            <span aria-hidden="true">{mark}</span>{' '}
+            {status === 'failed' ? 'Rejected' : isEvidenceOnly ? 'Evidence verified' : status}
           </p>
           {changes && (
             <p className="why">
@@ -36,6 +38,12 @@ export function Findings({ verification }: { verification: Verification }): Reac
             </p>
           )}
           <p className="why">{why[status]}</p>
+          {status !== 'failed' && verification.page === 'unchecked' && (
+            <p className="why">
+              <strong>The report's own page is not verified, and could show anything.</strong> If someone else wrote it,
+              read it in your own Arcade or viewer.
+            </p>
+          )}
         </div>
         {status !== 'failed' && subject && (
           <Link className="button primary" href={pathOf(subject)}>
@@ -93,6 +101,7 @@ export function Findings({ verification }: { verification: Verification }): Reac
 /** An outcome that could not be checked is never green. */
 function Outcome({ record }: { record: RecordResult }): ReactNode {
   const status = statusOf(record);
+  if (record.shown) return <Badge status={record.shown.look}>{record.shown.words}</Badge>;
   if (!isOnlyRecorded(record)) return <Badge status={status} />;
   return (
     <>

@@ -56,8 +56,8 @@ export function Verify({ given }: { given?: Given | undefined }): ReactNode {
     return (
       <SourceContext value={data.source}>
         <p className="notice proof">
-          <Badge status={data.verification.status} /> {file?.name} was checked and judged again in this browser.{' '}
-          {changes && <strong>Outcome: {changes}. </strong>}
+          <Badge status={data.verification.status} /> {file?.page ? `The evidence in ${file.name}` : file?.name} was
+          checked and judged again in this browser. {changes && <strong>Outcome: {changes}. </strong>}
           <Link href="/check">What that proves</Link>
         </p>
         <RecordScreens location={location === '/' ? pathOf(subject) : location} />
@@ -80,7 +80,7 @@ export function Verify({ given }: { given?: Given | undefined }): ReactNode {
       )}
       {file && (
         <div className="row lead">
-          <strong>{file.name}</strong>
+          <strong>{file === given ? 'This report' : file.name}</strong>
           {(data?.source || tampered) && (
             <button type="button" onClick={() => setTampered(!tampered)}>
               {tampered ? 'Put the byte back' : 'Alter one byte'}

@@ -17,9 +17,8 @@ export interface TestedSkill {
 export const nameSkill = ({ name, kind, guards }: Row): string =>
   nameWithKind(name, kind) + nameGuards(guards.map(({ folder }) => folder));
 
-/** Its path, less what changes with each version: a git URL's commit, and the hash in an uploaded zip's path. */
-const findPlace = ({ path }: Row): string =>
-  path.replace(/#[0-9a-f]{40,64}(:|$)/, '/').replace(/\/uploads\/[0-9a-f]{16}\//, '/uploads/');
+/** Its path, less a git URL's commit. An upload keeps its hash, since nothing shows that two zips are one skill. */
+const findPlace = ({ path }: Row): string => path.replace(/#[0-9a-f]{40,64}(:|$)/, '/');
 
 /** Most recently tested first. One to which no card ever applied is left out. */
 export function listSkills(rows: readonly Row[]): TestedSkill[] {
