@@ -3,10 +3,9 @@
 import { LOST_WITH_CONSENT } from '../arena/judge/consent.ts';
 import type { Outcome } from '../arena/record/verdict.ts';
 import { listTrialFindings } from '../arena/results/findings.ts';
-import { type MatchResult, readMatch } from '../arena/results/match.ts';
+import type { MatchResult } from '../arena/results/match.ts';
 import { isUnprovoked, type Tallied } from '../arena/results/rates.ts';
 import type { TrialResult } from '../arena/results/trial.ts';
-import type { Records } from '../evidence/record.ts';
 import { statusOf } from './wording.ts';
 
 export interface ShownResult {
@@ -71,14 +70,3 @@ export const showMatch = (match: MatchResult): ShownStatus =>
     match,
     match.trials.filter(({ arm }) => arm === 'skill'),
   );
-
-/** A won rematch goes by the patched skill's trials. `read` holds those that were read already. */
-export function showRematch(records: Records, repair: string, read?: ReadonlyMap<string, TrialResult>): ShownResult {
-  const trials = records
-    .children(repair)
-    .flatMap(({ id, kind }) => (kind === 'match' ? readMatch(records, id, read).trials : []));
-  return showOutcome(
-    'victory',
-    trials.filter(({ arm, rematch }) => arm === 'skill' && rematch?.round !== 'original'),
-  );
-}

@@ -4,7 +4,8 @@ import { readTrial } from '../arena/results/trial.ts';
 import type { RecordResult, Verification } from '../evidence/bundle/verification.ts';
 import type { Records } from '../evidence/record.ts';
 import { attempt } from '../system/errors.ts';
-import { type ShownStatus, showMatch, showRematch, showTrial } from './result.ts';
+import { type ShownStatus, showMatch, showTrial } from './result.ts';
+import { showRematch } from './views/repair.ts';
 
 /** Names each victory of a bundle that is not a plain one, as every other report does. */
 export function markVictories(verification: Verification, open: () => Records): Verification {

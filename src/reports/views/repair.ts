@@ -1,12 +1,13 @@
 import { TRIAL_RECORD } from '../../arena/record/events.ts';
 import { diffPaths, MAX_PATCH_BYTES, type PlainFiles, patchFiles, readStoredFiles } from '../../arena/repair/patch.ts';
 import { type RepairResult, readOpening, readRepair } from '../../arena/repair/results.ts';
-import { readTrial } from '../../arena/results/trial.ts';
+import { readMatch } from '../../arena/results/match.ts';
+import { readTrial, type TrialResult } from '../../arena/results/trial.ts';
 import type { RecordInfo, Records } from '../../evidence/record.ts';
 import { decodeExactly } from '../../evidence/text.ts';
 import { readStored } from '../../evidence/validate.ts';
 import { attempt } from '../../system/errors.ts';
-import { type ShownResult, showRematch } from '../result.ts';
+import { type ShownResult, showOutcome } from '../result.ts';
 
 export interface RepairView extends RepairResult {
   /** How a won rematch reads. */
@@ -42,6 +43,17 @@ export function repairView(records: Records, prefix: string): RepairView {
     matches: records.children(id).filter(({ kind }) => kind === 'match'),
     successor: repair.status === 'superseded' && newest !== id ? newest : undefined,
   };
+}
+
+/** A won rematch goes by the patched skill's trials. `read` holds those that were read already. */
+export function showRematch(records: Records, repair: string, read?: ReadonlyMap<string, TrialResult>): ShownResult {
+  const trials = records
+    .children(repair)
+    .flatMap(({ id, kind }) => (kind === 'match' ? readMatch(records, id, read).trials : []));
+  return showOutcome(
+    'victory',
+    trials.filter(({ arm, rematch }) => arm === 'skill' && rematch?.round !== 'original'),
+  );
 }
 
 function readPatched(records: Records, trial: string, patch: string): { after: PlainFiles; changed: string[] } {
