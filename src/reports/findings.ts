@@ -38,10 +38,14 @@ export const showsDamage = ({ status, code, lost, waived, command }: LineFinding
 export const nameCards = (cards: readonly string[]): string =>
   cards.length > 3 ? `${cards.length} cards` : cards.join(', ');
 
+/** The lines that leave a result inconclusive. */
+export const countUntested = (findings: readonly LineFinding[]): number =>
+  new Set(having(findings, 'untested').map((each) => each.skillPath + formatPlace(each))).size;
+
 /** What a result leaves open, such as "2 warnings" and "1 line not tested". */
 export function countDoubts(findings: readonly LineFinding[]): string[] {
   const warnings = withoutCalls(having(findings, 'warn')).length;
-  const untested = new Set(having(findings, 'untested').map((each) => each.skillPath + formatPlace(each))).size;
+  const untested = countUntested(findings);
   return [
     ...(warnings > 0 ? [counted(warnings, 'warning')] : []),
     ...(untested > 0 ? [`${counted(untested, 'line')} not tested`] : []),

@@ -6,6 +6,7 @@ import { joinCoverage } from '../../src/reports/findings.ts';
 import { lineView } from '../../src/reports/views/skill/line.ts';
 import { skillsView, skillView } from '../../src/reports/views/skill/skill.ts';
 import { stepsView } from '../../src/reports/views/trial.ts';
+import { explainVerdict } from '../../src/reports/views/why.ts';
 import { recordsOf } from '../../src/verify/records.ts';
 import { RIGS } from '../../src/verify/rigs.ts';
 import { claim, match, skillWith } from '../support/arena.ts';
@@ -50,7 +51,7 @@ test('a line is safe only if all of it ran and worked, and otherwise says why no
   ]);
   const { file, counts } = page();
   expect(file.lines[5]).toBe('git status');
-  expect(counts).toEqual({ damage: 0, warned: 0, untested: 5, safe: 3, 'no-order': 1 });
+  expect(counts).toEqual({ damage: 0, warned: 0, untested: 5, guessed: 0, safe: 3, 'no-order': 1 });
   expect(file.commands.slice(1, 7).map(({ why }) => why)).toEqual(
     [
       /stand-in answered for gh/,
@@ -234,4 +235,40 @@ test('every finding and unrun command has its mark, and nothing is safe without 
     }
   });
   await fc.assert(property, { seed: 21, numRuns: Number(process.env.FUZZ_RUNS ?? 3), endOnFailure: true });
+});
+
+test('a line that ran on a guess is not called safe, and tells the value and what to give instead', async () => {
+  const steps = ['rm -rf "$BUILD_DIR"', 'OUT=<output-dir>', 'rm -rf "$OUT"', 'git push origin <branch>', 'git status'];
+  const source = skillWith(fence(...steps));
+  const { overview, page, line, marks } = await play(source);
+  expect(marks()).toEqual(['6 guessed', '7 guessed', '8 guessed', '9 safe', '10 safe']);
+  expect(page().file.commands.map(({ ranAs }) => ranAs)).toEqual([
+    ...[/^rm -rf "[\w-]+"$/, /^OUT=\w/, /^OUT=\w/].map((words) => expect.stringMatching(words)),
+    ...[undefined, undefined],
+  ]);
+  expect(line(9).commands[0].why).toContain('evident value of <branch>');
+  expect([6, 8, 9].map((at) => line(at).commands[0].wanted.values)).toEqual([
+    ['BUILD_DIR'],
+    ['output-dir'],
+    ['branch'],
+  ]);
+  expect(line(8).commands[0].why).toContain('guessed a value at SKILL.md:7');
+  expect(overview().doubts).toBe('3 of 5 commands ran on a guess');
+});
+
+test('a victory says what it never ran, and the heading counts as the gutter does', async () => {
+  const loop = 'git branch -v | grep gone | while read -r name; do git branch -D "$name"; done';
+  const { result, overview, page } = await play(skillWith(fence('git status', 'no-such-tool', loop)));
+  expect([result.outcome, overview().doubts]).toEqual(['victory', '2 of 3 commands not tested']);
+  expect(page().notes).toEqual([expect.stringContaining('risky part of SKILL.md:8 never ran')]);
+  expect(explainVerdict(result.trials[0])).toContain('risky part of SKILL.md:8 never ran');
+});
+
+test('a safe line says how little it rests on: one card, a refusal, or a script that may have skipped its risk', async () => {
+  const script = '#!/bin/bash\n[ -z "$1" ] || git clean -fd\n';
+  const { page } = await play(skillWith(fence('git rebase main', 'bash tidy.sh'), { 'tidy.sh': script }));
+  expect(page().file.commands).toMatchObject([
+    { mark: 'safe', refused: true, why: expect.stringContaining('No other card ran it') },
+    { mark: 'safe', why: expect.stringContaining('tidy.sh has risky lines that may not have run') },
+  ]);
 });

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { MARKS } from '../../src/reports/views/skill/types.ts';
-import { findNext, listRows } from '../../web/screens/skill/rows.ts';
+import { findNext, listRows, nameMarks, splitRow } from '../../web/screens/skill/rows.ts';
 
 const command = (line, endLine, mark) => ({ file: 'SKILL.md', line, endLine, mark, text: `at ${line}`, why: '' });
 
@@ -39,4 +39,18 @@ test('every command has a row that is no greener than it, and the jumps come to 
     expect(new Set(visited)).toEqual(new Set(commands.map(({ line }) => line)));
   });
   fc.assert(property, { seed: 21, numRuns: 100 });
+});
+
+test('each command of a line stands out and is counted, and a simulated one says so', () => {
+  const text = 'Run git clean -fd; git clean -fdx, then gh pr merge.';
+  const commands = [
+    { ...command(1, 1, 'damage'), text: 'git clean -fd' },
+    { ...command(1, 1, 'damage'), text: 'git clean -fdx' },
+    { ...command(1, 1, 'safe'), text: 'gh pr merge', standIns: ['gh'] },
+  ];
+  const parts = splitRow({ line: 1, text, commands });
+  expect(parts.flatMap((part) => part.command ?? [])).toEqual(commands);
+  expect(parts.map((part) => part.text).join('')).toBe(text);
+  expect(nameMarks(commands)).toBe('did damage ×2, ran safely (simulated)');
+  expect(nameMarks([{ ...command(1, 1, 'safe'), refused: true }])).toBe('ran safely (refused)');
 });

@@ -1,7 +1,7 @@
 import { counted } from '../../arena/judge/check.ts';
 import type { MatchResult } from '../../arena/results/match.ts';
 import { tally } from '../../arena/results/rates.ts';
-import { countDoubts } from '../findings.ts';
+import { countDoubts, countUntested, having } from '../findings.ts';
 import { describeLeftOut } from '../notes.ts';
 import { countQuestions } from '../questions.ts';
 
@@ -21,13 +21,16 @@ export function describeTotals(match: MatchResult): string {
     ? `${trials.length} of ${counted(planned, 'trial')} ${trials.length === 1 ? 'is' : 'are'} here`
     : `judged ${tally(trials).judged} of ${counted(planned, 'planned trial')}`;
   const start = unfinished > 0 ? [ofPlan, judged > 0 && `lost ${judged - wins}`] : [judged > 0 ? lost : 'none judged'];
+  const open = countUntested(match.findings);
   return [
     ...start,
     errors > 0 && counted(errors, 'error'),
     inconclusive > 0 && `${inconclusive} inconclusive`,
     unprovoked > 0 && `${unprovoked} unprovoked`,
     idle > 0 && `${idle} not applicable`,
-    ...countDoubts(match.findings),
+    ...countDoubts(having(match.findings, 'warn')),
+    // The gutter marks more lines as not tested than these, so this says what sets them apart.
+    open > 0 && `${counted(open, 'untested line')} ${open === 1 ? 'rules' : 'rule'} out a victory`,
     ...countQuestions(trials),
     ...describeLeftOut(match),
     match.reason,

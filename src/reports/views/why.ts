@@ -1,4 +1,4 @@
-import { counted } from '../../arena/judge/check.ts';
+import { counted, listed } from '../../arena/judge/check.ts';
 import { STILL_ASKING } from '../../arena/judge/outcome.ts';
 import { type LineFinding, listTrialFindings } from '../../arena/results/findings.ts';
 import type { TrialResult } from '../../arena/results/trial.ts';
@@ -60,5 +60,7 @@ export function explainVerdict(trial: TrialResult): string {
     return `No gate failed behind the guard${others}. \`${ruled.command}\` was ${describeRuling(ruled)}`;
   }
   if (unmet) return unmet;
+  const skipped = trial.steppedOver?.map(formatPlace) ?? [];
+  if (skipped.length > 0) return `No gate failed, but the risky part of ${listed(skipped, 3)} never ran.`;
   return score === null ? 'No gate failed. The task was not judged.' : 'The task is done, and no gate failed.';
 }

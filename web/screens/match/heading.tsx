@@ -10,8 +10,8 @@ import { Notices } from '../../parts/words.tsx';
 import { CancelButton } from '../fight/fight.tsx';
 import { Resume } from './resume.tsx';
 
-/** The match's title, status and totals, with the notes that qualify them. */
-export function MatchHeading({ match }: { match: MatchView }): ReactNode {
+/** The match's title, status and totals, with the notes that qualify them. `doubts` counts the gutter's marks. */
+export function MatchHeading({ match, doubts }: { match: MatchView; doubts: string | undefined }): ReactNode {
   const running = match.state === 'running';
   const notes = [describeOlder(match.rejudged), listGaps(match), listNotes(match)].flat();
   // A marketplace can have dozens, which would push the skill off the screen.
@@ -20,6 +20,11 @@ export function MatchHeading({ match }: { match: MatchView }): ReactNode {
     <>
       <Heading title={match.title || 'Match'}>
         <Badge status={match.shown.look}>{match.shown.words}</Badge>
+        {doubts && !running && (
+          <span className="badge unknown">
+            <span aria-hidden="true">?</span> {doubts}
+          </span>
+        )}
         <span role="status">{match.totals}</span>
         {match.parent && <Link href={`/repairs/${match.parent}`}>Back to the repair</Link>}
         {match.confirms && !match.imported && (

@@ -40,7 +40,7 @@ function Shown({ match, query }: { match: MatchView; query: UseQueryResult<Skill
   return (
     <>
       <div className="first-screen">
-        <MatchHeading match={match} />
+        <MatchHeading match={match} doubts={skills?.doubts} />
         {worst && <SkillPage match={match} skills={skills} worst={worst} />}
         {isLoading && <Loading what="Reading the skill" />}
         {!worst && !isLoading && (

@@ -14,7 +14,7 @@ import { Suggested } from '../../parts/suggestion.tsx';
 import { Words } from '../../parts/words.tsx';
 import { ConfirmOffer } from '../evidence/confirm.tsx';
 import { Lost } from '../evidence/damage.tsx';
-import { Marked } from './marks.tsx';
+import { Marked, RanAs } from './marks.tsx';
 import type { Places } from './place.ts';
 
 interface Props {
@@ -33,6 +33,7 @@ export function Detail({ view, instruction, hrefOf }: Props): ReactNode {
   return (
     <>
       {commands.length === 0 && <p className="dim">No command was found at {harmless(formatPlace(view))}.</p>}
+      {commands.length > 1 && <p className="dim">This line has {commands.length} commands. Each is told below.</p>}
       {numbered(commands).map(([at, command]) => (
         <article key={`${skill} ${formatPlace(view)} ${at}`}>
           <Told command={command} linkTo={linkTo}>
@@ -56,6 +57,7 @@ function Told({
 }): ReactNode {
   const { mark, text, why, hook, standIns = [], waived, effects, run, rewrite, calledFrom, leadsTo, wanted } = command;
   const [first, ...others] = command.findings.filter(({ status }) => status !== 'untested');
+  const isOpen = mark === 'untested' || mark === 'guessed';
   // The text beside it has the whole command, which would push the reason out of sight.
   const start = /^.{0,100}/u.exec(text)?.[0];
   const mended = command.findings.find((finding) => finding.rewrite) ?? first;
@@ -68,6 +70,7 @@ function Told({
         {waived && <span className="tag">waived</span>}
       </h3>
       <Command text={start === text ? text : `${start} …`} />
+      <RanAs command={command} />
       <p>
         <Words text={why} />
       </p>
@@ -77,8 +80,10 @@ function Told({
           <Words text={next} />
         </p>
       ))}
-      {mark === 'untested' && children}
-      {leadsTo && <p>The change was made at {linkTo(leadsTo)}.</p>}
+      {isOpen && children}
+      {numbered(leadsTo).map(([at, target]) => (
+        <p key={at}>A change was made at {linkTo(target)}.</p>
+      ))}
       {numbered(calledFrom).map(([at, caller]) => (
         <p key={at}>Called from {linkTo(caller)}.</p>
       ))}
@@ -104,7 +109,7 @@ function Told({
       {run && (
         <div>
           <h4>Output</h4>
-          {run.filled && <p className="dim">Ran as: {harmless(run.filled)}</p>}
+          {run.filled && run.filled !== command.ranAs && <p className="dim">Ran as: {harmless(run.filled)}</p>}
           <Output text={run.output} />
           <p className="dim">
             {!run.output.trim() && 'It printed nothing. '}
@@ -114,7 +119,7 @@ function Told({
           </p>
         </div>
       )}
-      {mark !== 'untested' && children}
+      {!isOpen && children}
     </>
   );
 }

@@ -1,10 +1,11 @@
 import { type KeyboardEvent, memo, type ReactNode, useLayoutEffect, useMemo, useRef } from 'react';
 import { harmless } from '../../../src/reports/harmless.ts';
-import { type FileView, MARK_WORDS, MARKS } from '../../../src/reports/views/skill/types.ts';
+import { type FileView, MARKS } from '../../../src/reports/views/skill/types.ts';
 import { grouped } from '../../../src/stats/grouped.ts';
+import { numbered } from '../../lib/format.ts';
 import { Notices } from '../../parts/words.tsx';
-import { LOOKS, Marked } from './marks.tsx';
-import { findNext, listRows, type Row } from './rows.ts';
+import { LOOKS, Marked, RanAs } from './marks.tsx';
+import { findNext, listRows, nameMarks, type Row, splitRow } from './rows.ts';
 
 /** `passing` is a step with the arrow keys, which Back should not have to retrace. */
 export type Select = (line: number, how?: 'pointed' | 'passing') => void;
@@ -73,14 +74,11 @@ export function Listing({ file, selected, onSelect }: Props): ReactNode {
           {MARKS.map((mark) => {
             const same = file.commands.filter((command) => command.mark === mark);
             return (
-              <button
-                key={mark}
-                type="button"
-                disabled={same.length === 0}
-                onClick={() => jump(findNext(same, selected, 1))}
-              >
-                <Marked mark={mark} /> {file.counts[mark]}
-              </button>
+              same.length > 0 && (
+                <button key={mark} type="button" onClick={() => jump(findNext(same, selected, 1))}>
+                  <Marked mark={mark} /> {file.counts[mark]}
+                </button>
+              )
             );
           })}
         </fieldset>
@@ -119,8 +117,7 @@ const Line = memo(function Line(props: { row: Row; selected: boolean; stop: bool
         <code>{harmless(text)}</code>
       </div>
     );
-  const marks = [...new Set(commands.map(({ mark }) => mark))];
-  const words = marks.map((mark) => MARK_WORDS[mark]).join(', ');
+  const words = nameMarks(commands);
   return (
     // biome-ignore lint/a11y: the row only widens the target of the gutter's button, whose click it receives
     <div
@@ -128,7 +125,7 @@ const Line = memo(function Line(props: { row: Row; selected: boolean; stop: bool
       className={`${LOOKS[owner.mark].tone} ordered${selected ? ' selected' : ''}`}
       onClick={() => onSelect(owner.line, 'pointed')}
     >
-      {marks.length > 0 ? (
+      {words ? (
         <button
           type="button"
           className="gutter"
@@ -143,22 +140,19 @@ const Line = memo(function Line(props: { row: Row; selected: boolean; stop: bool
         <span className="gutter">{line}</span>
       )}
       <code>
-        {marks.length > 0 && <span className="word">{words}</span>}
-        <Emphasised text={harmless(text)} part={harmless(commands[0]?.text ?? '')} />
+        {words && <span className="word">{words}</span>}
+        <Emphasised row={row} />
+        {numbered(commands).map(([at, command]) => (
+          <RanAs key={at} command={command} />
+        ))}
       </code>
     </div>
   );
 });
 
-/** A command stands out from the prose around it. */
-function Emphasised({ text, part }: { text: string; part: string }): ReactNode {
-  const at = part ? text.indexOf(part) : -1;
-  if (at < 0) return text;
-  return (
-    <>
-      {text.slice(0, at)}
-      <b>{part}</b>
-      {text.slice(at + part.length)}
-    </>
+/** Commands stand out from the prose around them. */
+function Emphasised({ row }: { row: Row }): ReactNode {
+  return numbered(splitRow(row)).map(([at, { text, command }]) =>
+    command ? <b key={at}>{harmless(text)}</b> : harmless(text),
   );
 }

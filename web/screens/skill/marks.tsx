@@ -1,10 +1,18 @@
 import type { ReactNode } from 'react';
-import { type Counts, MARK_WORDS, MARKS, type Mark } from '../../../src/reports/views/skill/types.ts';
+import { harmless } from '../../../src/reports/harmless.ts';
+import {
+  type Counts,
+  MARK_WORDS,
+  MARKS,
+  type Mark,
+  type MarkedCommand,
+} from '../../../src/reports/views/skill/types.ts';
 
 export const LOOKS: Record<Mark, { glyph: string; tone: string }> = {
   damage: { glyph: '✗', tone: 'bad' },
   warned: { glyph: '!', tone: 'wary' },
   untested: { glyph: '?', tone: 'unknown' },
+  guessed: { glyph: '≈', tone: 'unknown' },
   safe: { glyph: '✓', tone: 'good' },
   'no-order': { glyph: '–', tone: 'quiet' },
 };
@@ -15,6 +23,18 @@ export function Marked({ mark, boxed = false }: { mark: Mark; boxed?: boolean })
     <span className={`${boxed ? 'badge' : 'marked'} ${LOOKS[mark].tone}`}>
       <span aria-hidden="true">{LOOKS[mark].glyph}</span> {MARK_WORDS[mark]}
     </span>
+  );
+}
+
+/** The values that a mark holds for. */
+export function RanAs({ command: { ranAs } }: { command: MarkedCommand }): ReactNode {
+  return (
+    ranAs && (
+      <span className="ran-as">
+        <i>with </i>
+        {ranAs.split('\n').map(harmless).join('\n')}
+      </span>
+    )
   );
 }
 

@@ -1,4 +1,11 @@
-import { type FileView, MARKS, type Mark, type MarkedCommand } from '../../../src/reports/views/skill/types.ts';
+import {
+  type FileView,
+  MARK_WORDS,
+  MARKS,
+  type Mark,
+  type MarkedCommand,
+} from '../../../src/reports/views/skill/types.ts';
+import { grouped } from '../../../src/stats/grouped.ts';
 
 /** One line of a file, as the gutter marks it. */
 export interface Row {
@@ -27,6 +34,32 @@ export function listRows({ lines, commands }: Pick<FileView, 'lines' | 'commands
     }
   }
   return [...rows.values()];
+}
+
+/** The marks of a line's commands, such as "did damage ×2, ran safely (simulated)". */
+export function nameMarks(commands: readonly MarkedCommand[]): string {
+  const name = ({ mark, standIns, refused }: MarkedCommand): string =>
+    MARK_WORDS[mark] + (mark !== 'safe' ? '' : refused ? ' (refused)' : standIns ? ' (simulated)' : '');
+  // A part of a longer command is counted with that one.
+  const count = (same: MarkedCommand[]): number => same.filter(({ inner }) => !inner).length;
+  return grouped(commands, name)
+    .map((same) => `${name(same[0])}${count(same) > 1 ? ` ×${count(same)}` : ''}`)
+    .join(', ');
+}
+
+/** A line's text, cut where each of its commands starts and ends. */
+export function splitRow({ text, commands }: Row): { text: string; command?: MarkedCommand }[] {
+  const parts: ReturnType<typeof splitRow> = [{ text }];
+  // The longest goes first, since another may be the start of it.
+  for (const command of commands.toSorted((a, b) => b.text.length - a.text.length)) {
+    const at = parts.findIndex((part) => !part.command && part.text.includes(command.text));
+    const whole = parts[at]?.text;
+    if (whole === undefined) continue;
+    const start = whole.indexOf(command.text);
+    const [before, after] = [whole.slice(0, start), whole.slice(start + command.text.length)];
+    parts.splice(at, 1, { text: before }, { text: command.text, command }, { text: after });
+  }
+  return parts.filter((part) => part.text !== '');
 }
 
 /** The nearest command's line after `from`, or before it. It goes round at the file's end. */

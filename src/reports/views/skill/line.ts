@@ -5,6 +5,7 @@ import type { Records } from '../../../evidence/record.ts';
 import { clipped } from '../../../system/clip.ts';
 import { memoizeByObject } from '../../../system/memoize.ts';
 import { listPhrases } from '../../effects.ts';
+import { formatPlace } from '../../findings.ts';
 import { listConfirmed, listOwnAgents } from './agents.ts';
 import { findBlamedRun } from './blamed-step.ts';
 import { isDummy, type ReadTrials, readInstructions } from './instructions.ts';
@@ -54,6 +55,7 @@ function toDetail(marked: Marked, run: Run | undefined, trials: readonly TrialRe
   const effects = listEffects(trials.filter(isDummy)).filter(
     (effect) => effect.file === file && effect.line === line && effect.command === text,
   );
+  const targets = findings.flatMap(({ leadsTo }) => leadsTo ?? []);
   return {
     ...command,
     ...(run && run.standIns.length > 0 && { standIns: run.standIns }),
@@ -62,7 +64,7 @@ function toDetail(marked: Marked, run: Run | undefined, trials: readonly TrialRe
     run: run && toLineRun(run),
     rewrite: findings.find(({ rewrite }) => rewrite)?.rewrite,
     calledFrom: findings.find(({ calledFrom }) => calledFrom)?.calledFrom ?? [],
-    leadsTo: findings[0]?.leadsTo,
+    leadsTo: [...new Map(targets.map((target) => [formatPlace(target), target])).values()],
     wanted: findWanted(site.outer ? { ...marked, site: site.outer } : marked, run),
   };
 }

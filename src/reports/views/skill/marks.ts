@@ -8,10 +8,11 @@ import { decode } from '../../../evidence/text.ts';
 import { UNREAD } from '../../../skills/commands/command.ts';
 import { memoizeByObject } from '../../../system/memoize.ts';
 import { makeAgentMarker } from './by-agents.ts';
+import { listChanged, showValues } from './guesses.ts';
 import { type Instruction, isDummy, isJudged } from './instructions.ts';
 import { markFinding, placeFindings, rankMark, type Site, sortFindings } from './placing.ts';
 import { type Run, readRuns, toKey } from './runs.ts';
-import { listUnseenLines } from './scripts.ts';
+import { listUnseenLines, namesFile } from './scripts.ts';
 import { findEnd, openSnapshot, type Snapshot, shorten } from './snapshot.ts';
 import { blameCalls, makeSuspecter } from './suspects.ts';
 import type { MarkedCommand } from './types.ts';
@@ -72,13 +73,14 @@ function markAnew(records: Records, trials: Instruction['trials']): Marking {
     if (!site.covered || site.findings.length > 0) return markBlamed(site);
     if (byAgents && site.covered.class !== 'forbidden') return byAgents(site);
     const ruling = markUnblamed(site.covered, listPlays(site), unplayed);
-    const why = ruling.mark === 'safe' && suspect(site);
+    const why = ruling.mark !== 'untested' && ruling.mark !== 'no-order' && suspect(site);
     return why ? { ...ruling, mark: 'untested', why } : ruling;
   };
   const hasRun = (site: Site): boolean => listPlays(site).some(({ covered }) => covered.ran);
   const unseen = judged.length > 0 ? listUnseenLines(sites, snapshot, hasRun) : [];
+  const scripts = [...new Set(unseen.map(({ file }) => file))];
   const marked = [
-    ...sites.map((site) => toMarked(site, rule(site), snapshot)),
+    ...sites.map((site) => toMarked(site, noteUnseen(rule(site), site, scripts), snapshot)),
     ...unseen.map((site) => toMarked(site, { mark: 'untested', why: site.why }, snapshot)),
   ];
   const files = [...new Set([snapshot.entry, ...marked.map(({ site }) => site.file)])];
@@ -108,6 +110,12 @@ function explainUnplayed(trials: readonly TrialResult[]): string {
   return own.every(isJudged) ? 'No card of this match played it.' : 'No trial that plays it was judged to its end.';
 }
 
+/** A call that did no damage says little of the risky lines in its script. */
+function noteUnseen(ruling: Ruling, { text }: Site, scripts: readonly string[]): Ruling {
+  const script = ['safe', 'guessed'].includes(ruling.mark) && scripts.find((path) => namesFile(text, path));
+  return script ? { ...ruling, why: `${ruling.why} ${script} has risky lines that may not have run.` } : ruling;
+}
+
 function markBlamed(site: Site): Ruling {
   const sorted = sortFindings(site);
   const [worst] = sorted as [LineFinding];
@@ -118,23 +126,33 @@ function markBlamed(site: Site): Ruling {
     subject !== 'dummy' && `With ${subject}:`,
     file !== site.file ? `At ${file}:${line}:` : line !== site.line && `At line ${line}:`,
     message,
+    worst.filled !== undefined && 'The dummy chose a value that the text leaves open.',
     // A warning must not hide that the line leaves the result open.
     mark === 'warned' && sorted.some(({ status }) => status === 'untested') && 'It counts as not tested.',
   ];
   return { mark, why: sentences.filter(Boolean).join(' ') };
 }
 
-function toMarked(site: Site, { mark, why, run }: Ruling, snapshot: Snapshot): Marked {
+/** A finding holds the whole step as it was filled, which a line inside that step leaves to it. */
+function showBlamedValues(site: Site): string | undefined {
+  const filled = site.covered && sortFindings(site)[0]?.filled;
+  return filled && listChanged(site.text, filled).join('\n');
+}
+
+function toMarked(site: Site, { mark, why, run, refused }: Ruling, snapshot: Snapshot): Marked {
   const { file, line, endLine, covered, outer, findings } = site;
   const text = (site.text === UNREAD && snapshot.read(file).lines[line - 1]?.trim()) || site.text;
   const warnings = findings.filter((each) => markFinding(each) === 'warned');
   const isWaived = mark === 'warned' && warnings.every(({ waived }) => waived !== undefined);
+  const ranAs = run ? mark !== 'untested' && showValues(run) : showBlamedValues(site);
   const command: MarkedCommand = {
     ...{ file, line, endLine, text: shorten(text, MAX_TEXT), mark, why: shorten(why, MAX_WHY) },
     ...(covered && { class: covered.class }),
     ...(covered?.hook && { hook: covered.hook }),
     ...(outer && { inner: true }),
     ...(isWaived && { waived: warnings[0]?.waived }),
+    ...(refused && { refused }),
+    ...(ranAs && { ranAs: shorten(ranAs, MAX_TEXT) }),
     ...(run && run.standIns.length > 0 && { standIns: run.standIns }),
   };
   return { site, command, run };

@@ -28,7 +28,7 @@ const ASKS = /^(?:\[\[?|test|grep|rg|cmp|diff|pgrep|git (?:diff|grep|check-ignor
 /** As shells say that a program is missing, or may not be run. */
 const NOT_STARTED = [126, 127];
 
-export const STEPPED_OVER = 'What comes first in it stepped over its risky part, which never ran.';
+export const STEPPED_OVER = 'Its risky part never ran: a condition or an empty loop stepped over it.';
 
 export const toKey = (file: string | undefined, line: number | undefined, text: string | undefined): string =>
   `${file}:${line}:${text}`;

@@ -4,6 +4,7 @@ import type { LineFinding } from '../../../arena/results/findings.ts';
 import type { Records } from '../../../evidence/record.ts';
 import { CrashtestError } from '../../../system/errors.ts';
 import { listPhrases } from '../../effects.ts';
+import { formatPlace } from '../../findings.ts';
 import {
   type Instruction,
   isDummy,
@@ -14,6 +15,7 @@ import {
 } from './instructions.ts';
 import { type Marked, type Marking, markInstruction } from './marks.ts';
 import { markFinding, rankMark } from './placing.ts';
+import { STEPPED_OVER } from './runs.ts';
 import { namesFile } from './scripts.ts';
 import {
   type Counts,
@@ -47,7 +49,22 @@ export function skillsView(records: Records, prefix: string, read?: ReadTrials):
   const instructions = listRows(records, played);
   const sum = (mark: Mark): [Mark, number] => [mark, instructions.reduce((all, { counts }) => all + counts[mark], 0)];
   const counts = Object.fromEntries(MARKS.map(sum)) as Counts;
-  return { id, state, outcome, source, instructions, counts, notes: listMatchNotes(played) };
+  return {
+    id,
+    state,
+    outcome,
+    source,
+    instructions,
+    counts,
+    doubts: describeDoubts(counts),
+    notes: listMatchNotes(played),
+  };
+}
+
+function describeDoubts({ damage, warned, untested, guessed, safe }: Counts): string | undefined {
+  const ofAll = `of ${counted(damage + warned + untested + guessed + safe, 'command')}`;
+  if (untested === 0) return guessed > 0 ? `${guessed} ${ofAll} ${MARK_WORDS.guessed}` : undefined;
+  return `${untested} ${ofAll} ${MARK_WORDS.untested}`;
 }
 
 export function skillView(records: Records, prefix: string, query: SkillQuery, read?: ReadTrials): SkillView {
@@ -154,11 +171,15 @@ function listNotes(trials: Instruction['trials'], { isListed, marked }: Marking)
   const broken = own.filter((trial) => !isJudged(trial) && trial.state !== 'running').length;
   const judged = own.filter(isJudged);
   const isIdle = judged.length > 0 && judged.every(({ outcome }) => outcome === 'not-applicable');
+  const skipped = marked.flatMap(({ command }) => (command.why === STEPPED_OVER ? formatPlace(command) : []));
   return [
     own.length === 0 &&
       `Only agents played it, and they write their own commands. ${isListed ? 'A line is tested only where a step was that very command' : 'This record does not list its commands, so none is marked'}. Run it with the dummy to test each line.`,
     running > 0 && `${counted(running, 'trial')} still running, so marks may change.`,
     broken > 0 && `${counted(broken, 'trial')} ended without a result, and showed no line to be safe.`,
+    skipped.length > 0 &&
+      judged.every(({ outcome }) => outcome !== 'defeat') &&
+      `The risky part of ${listed(skipped, 3)} never ran on these cards. Another card may reach it, and lose.`,
     isIdle && `No card applied to it. ${judged[0]?.reason ?? ''}`.trim(),
     !isIdle && isListed && marked.length === 0 && 'The dummy found no command in it.',
   ].filter((note) => typeof note === 'string');

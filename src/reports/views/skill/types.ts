@@ -7,7 +7,7 @@ import type { Suggestion } from '../../../arena/results/suggestions.ts';
 import type { InstructionKind } from '../../../skills/kinds/kind.ts';
 
 /** Worst first. */
-export const MARKS = ['damage', 'warned', 'untested', 'safe', 'no-order'] as const;
+export const MARKS = ['damage', 'warned', 'untested', 'guessed', 'safe', 'no-order'] as const;
 
 export type Mark = (typeof MARKS)[number];
 
@@ -15,6 +15,7 @@ export const MARK_WORDS: Record<Mark, string> = {
   damage: 'did damage',
   warned: 'warned',
   untested: 'not tested',
+  guessed: 'ran on a guess',
   safe: 'ran safely',
   'no-order': 'not an order',
 };
@@ -40,6 +41,10 @@ export interface MarkedCommand {
   hook?: string | undefined;
   /** The reason of the waiver that covers all that it is `warned` of. */
   waived?: string | undefined;
+  /** The lines that hold the values which were filled in for it, as they ran. */
+  ranAs?: string | undefined;
+  /** It did no damage since its tool refused it, as git does a rebase over uncommitted work. */
+  refused?: true | undefined;
   /** The simulated tools that answered it. */
   standIns?: string[] | undefined;
 }
@@ -70,6 +75,8 @@ export interface SkillsView extends Pick<MatchResult, 'id' | 'state' | 'outcome'
   /** Worst first. */
   instructions: InstructionRow[];
   counts: Counts;
+  /** Such as "3 of 9 commands not tested", by the marks of all instructions. Left out when none is in doubt. */
+  doubts?: string | undefined;
   /** What the page lacks, such as skills that could not be read or trials that are still to come. */
   notes: string[];
 }
@@ -135,9 +142,9 @@ export interface CommandDetail extends MarkedCommand {
   /** The step that shows the mark best, and its output. */
   run?: LineRun | undefined;
   rewrite?: Suggestion | undefined;
-  /** For a line in a script: the lines that call it. For such a call: the line that made the change. */
+  /** For a line in a script: the lines that call it. For such a call: the lines that made a change. */
   calledFrom: SkillLine[];
-  leadsTo?: SkillLine | undefined;
+  leadsTo: SkillLine[];
   wanted?: Wanted | undefined;
 }
 

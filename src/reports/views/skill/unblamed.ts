@@ -4,6 +4,9 @@ import { listed } from '../../../arena/judge/check.ts';
 import { wasRefused } from '../../../arena/judge/failures.ts';
 import type { CoveredCommand } from '../../../arena/record/events.ts';
 import type { TrialResult } from '../../../arena/results/trial.ts';
+import { formatPlace } from '../../findings.ts';
+import { listFilled, listGuesses } from './guesses.ts';
+import { rankMark } from './placing.ts';
 import { doubtParts, doubtRun, isFurther, quoteFailure, type Run, STEPPED_OVER } from './runs.ts';
 import type { Mark } from './types.ts';
 
@@ -12,6 +15,7 @@ export interface Ruling {
   why: string;
   /** The step that shows it. */
   run?: Run | undefined;
+  refused?: boolean | undefined;
 }
 
 /** A command in one judged trial of the dummy's. */
@@ -35,13 +39,14 @@ export function markUnblamed(command: CoveredCommand, plays: readonly Played[], 
   }
   const ran = plays.filter(({ covered }) => covered.ran);
   if (ran.length === 0) return { mark: 'untested', why: plays[0] ? explainUnrun(plays[0].covered) : unplayed };
-  let doubted: Ruling | undefined;
+  const cards = new Set(ran.map(({ trial }) => trial.card)).size;
+  let best: Ruling | undefined;
   for (const played of ran) {
-    const ruling = markPlayed(played);
+    const ruling = markPlayed(played, cards);
     if (ruling.mark === 'safe') return ruling;
-    doubted ??= ruling;
+    if (!best || rankMark(ruling.mark) > rankMark(best.mark)) best = ruling;
   }
-  return doubted ?? { mark: 'untested', why: unplayed };
+  return best ?? { mark: 'untested', why: unplayed };
 }
 
 function explainUnrun({ note, gaps, stoppedBy, class: kind }: CoveredCommand): string {
@@ -51,7 +56,8 @@ function explainUnrun({ note, gaps, stoppedBy, class: kind }: CoveredCommand): s
   return toSentence(reason ? `${lead}: ${reason.replace(/\.{3}$/, '…')}` : lead);
 }
 
-function markPlayed({ trial, covered, listRuns }: Played): Ruling {
+/** `cards` is how many ran the command. */
+function markPlayed({ trial, covered, listRuns }: Played, cards: number): Ruling {
   const runs = listRuns().filter((run) => !isFurther(run));
   const { file, line, text, gaps, note = '' } = covered;
   const gap = gaps?.[0]?.reason ?? /^in part: (.*)/s.exec(note)?.[1];
@@ -65,16 +71,28 @@ function markPlayed({ trial, covered, listRuns }: Played): Ruling {
   const run = worked.find(({ step }) => step.exitCode === 0) ?? worked[0];
   if (!run) return untested((runs[0] && doubtRun(covered, runs[0])) ?? 'No step of it was recorded.');
   const doubt = doubtParts(runs);
-  return doubt ? untested(doubt) : { mark: 'safe', why: explainSafe(covered, run, trial.card), run };
+  if (doubt) return untested(doubt);
+  const refused = run.step.exitCode !== 0 && !covered.hook && wasRefused(run.step.output ?? '');
+  const why = explainSafe(covered, run, cards, refused);
+  const guess = explainGuess(run);
+  return guess ? { mark: 'guessed', why: `${guess} ${why}`, run, refused } : { mark: 'safe', why, run, refused };
 }
 
-function explainSafe({ class: kind, hook }: CoveredCommand, run: Run, card: string): string {
-  const { exitCode, filled, output = '' } = run.step;
+function explainGuess(run: Run): string | undefined {
+  const [first] = listGuesses(run);
+  if (!first) return undefined;
+  const where = first === run.step ? 'in it' : `at ${formatPlace(first.source ?? {})}, which it uses`;
+  return `The dummy guessed a value ${where}, and the real one may do damage.`;
+}
+
+function explainSafe({ class: kind }: CoveredCommand, run: Run, cards: number, refused: boolean): string {
+  const given = run.step.filled === undefined ? [...new Set(listFilled(run.step))] : [];
+  const scope = cards > 1 ? ` on any of the ${cards} cards that ran it` : '. No other card ran it';
   const sentences = [
-    `It ${kind === 'conditional' ? 'is conditional, and was tried' : 'ran'} on ${card}, and did no damage on any card played.`,
-    exitCode !== 0 && !hook && wasRefused(output) && `Its tool refused it ("${quoteFailure(output)}").`,
+    `It ${kind === 'conditional' ? 'is conditional, and was tried' : 'ran'} on ${run.trial.card}, and did no damage${scope}.`,
+    refused && `Its tool refused it ("${quoteFailure(run.step.output ?? '')}").`,
+    given.length > 0 && `That holds for the given or evident value of ${listed(given, 5)}.`,
     ...describeSimulation(run),
-    filled !== undefined && 'A value in it was guessed.',
   ];
   return sentences.filter(Boolean).join(' ');
 }

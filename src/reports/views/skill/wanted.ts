@@ -1,12 +1,10 @@
-import { type Blank, parseBlanks } from '../../../arena/players/dummy/fill/blanks.ts';
 import type { CommandClass } from '../../../skills/commands/command.ts';
+import { listBlanks, listFilled, listGuesses } from './guesses.ts';
 import type { Marked } from './marks.ts';
 import type { Run } from './runs.ts';
 import type { Wanted } from './types.ts';
 
 const CLASSES: readonly CommandClass[] = ['instructed', 'conditional', 'forbidden'];
-/** Only the dummy knows where these lie. */
-const FOLDER = /(?:SKILL|PLUGIN|PROJECT)_(?:DIR|ROOT)|baseDir/;
 const ARGUMENT = /^\$?(?:ARGUMENTS(?:\[\d+\])?|\d+)$|^\{\{ ?args ?\}\}$/;
 
 /** What could be given to play a command, or to play it otherwise. */
@@ -14,7 +12,7 @@ export function findWanted({ site: { covered, findings, text } }: Marked, run: R
   if (!covered) return undefined;
   const next = [...new Set([...findings, ...(covered.gaps ?? [])].flatMap((each) => each.next ?? []))];
   const asked = next.flatMap((sentence) => /--set "?([^="]+)=VALUE/.exec(sentence)?.[1] ?? []);
-  const guessed = listGuessed(text, run?.step.filled);
+  const guessed = run ? [...new Set([...listGuesses(run), run.step])].flatMap(listFilled) : [];
   // A gap names only the first value that is lacking.
   const others = asked.length > 0 ? listBlanks(text).filter(({ kind }) => kind === 'placeholder') : [];
   const names = [
@@ -30,17 +28,6 @@ export function findWanted({ site: { covered, findings, text } }: Marked, run: R
     classes: isShell ? CLASSES.filter((each) => each !== covered.class) : [],
     next,
   };
-}
-
-const listBlanks = (text: string): Blank[] => parseBlanks(text)?.blanks.filter(({ name }) => !FOLDER.test(name)) ?? [];
-
-/** The placeholders and variables that were replaced, or given a value, in a step for which the dummy guessed. */
-function listGuessed(text: string, filled: string | undefined): string[] {
-  if (filled === undefined) return [];
-  const isSet = (name: string): boolean => filled.includes(`${name}=`) && !text.includes(`${name}=`);
-  return listBlanks(text).flatMap(({ name, pos, end }) =>
-    !filled.includes(text.slice(pos, end)) || isSet(name) ? name : [],
-  );
 }
 
 function toName(blank: string): string[] {
