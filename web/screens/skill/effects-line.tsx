@@ -11,14 +11,15 @@ interface Props {
   running: boolean;
 }
 
-export function EffectsLine({ row: { name, effects }, named, running }: Props): ReactNode {
+export function EffectsLine({ row: { name, effects, mark }, named, running }: Props): ReactNode {
   const [whole, setWhole] = useState(false);
   const shown = effects.filter((_, at) => whole || at === 0 || effects.slice(0, at + 1).join('; ').length < MAX_LENGTH);
+  const none = mark === 'damage' ? 'none but the damage that is marked' : 'none were seen';
   const isCut = shown.length < effects.length;
   return (
     <p>
       <strong>Effects{named && ` of ${harmless(name)}`}:</strong>{' '}
-      {harmless(shown.join('; ')) || (running ? 'none so far' : 'none were seen')}
+      {harmless(shown.join('; ')) || (running ? 'none so far' : none)}
       {isCut ? '; … ' : '. '}
       {(isCut || whole) && (
         <button type="button" className="link" aria-expanded={whole} onClick={() => setWhole(!whole)}>

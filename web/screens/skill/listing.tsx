@@ -1,10 +1,10 @@
 import { type KeyboardEvent, memo, type ReactNode, useLayoutEffect, useMemo, useRef } from 'react';
 import { harmless } from '../../../src/reports/harmless.ts';
-import { type FileView, MARKS } from '../../../src/reports/views/skill/types.ts';
+import { type FileView, MARK_WORDS, MARKS } from '../../../src/reports/views/skill/types.ts';
 import { grouped } from '../../../src/stats/grouped.ts';
 import { numbered } from '../../lib/format.ts';
 import { Notices } from '../../parts/words.tsx';
-import { LOOKS, Marked, RanAs } from './marks.tsx';
+import { LOOKS, RanAs } from './marks.tsx';
 import { findNext, listRows, nameMarks, type Row, splitRow } from './rows.ts';
 
 /** `passing` is a step with the arrow keys, which Back should not have to retrace. */
@@ -76,7 +76,10 @@ export function Listing({ file, selected, onSelect }: Props): ReactNode {
             return (
               same.length > 0 && (
                 <button key={mark} type="button" onClick={() => jump(findNext(same, selected, 1))}>
-                  <Marked mark={mark} /> {file.counts[mark]}
+                  <span className={LOOKS[mark].tone} aria-hidden="true">
+                    {LOOKS[mark].glyph}
+                  </span>{' '}
+                  <span className={LOOKS[mark].tone}>{MARK_WORDS[mark]}</span> <b>{file.counts[mark]}</b>
                 </button>
               )
             );

@@ -1,4 +1,5 @@
 import { listEffects } from '../../../arena/results/effects/effect.ts';
+import type { SkillLine } from '../../../arena/results/findings.ts';
 import type { MatchResult } from '../../../arena/results/match.ts';
 import type { TrialResult } from '../../../arena/results/trial.ts';
 import type { Records } from '../../../evidence/record.ts';
@@ -36,7 +37,10 @@ export function lineView(records: Records, prefix: string, query: SkillQuery, so
     .filter(({ site }) => !around.some((other) => other.site.outer === site && other.command.mark === markOf(site)))
     .sort((a, b) => rankMark(a.command.mark) - rankMark(b.command.mark));
   const runsOf = memoizeByObject((trial: TrialResult) => readRuns(records, trial));
-  const commands = here.map((each) => toDetail(each, each.run ?? findBlamedRun(each.site, trials, runsOf), trials));
+  const commands = here.map((each) => ({
+    ...toDetail(each, each.run ?? findBlamedRun(each.site, trials, runsOf), trials),
+    leadsTo: listChanges(each.site, marked),
+  }));
   const sites = here.map(({ site }) => site);
   const confirms = [played.match, ...(sources.confirms ?? [])];
   const agents = [
@@ -48,14 +52,27 @@ export function lineView(records: Records, prefix: string, query: SkillQuery, so
 
 const markOf = (site: Site): string | undefined => sortFindings(site).map(markFinding)[0];
 
-function toDetail(marked: Marked, run: Run | undefined, trials: readonly TrialResult[]): CommandDetail {
+/** The blamed lines of the scripts that a command calls. Its own finding leads to only one of them. */
+function listChanges(call: Site, marked: readonly Marked[]): SkillLine[] {
+  const isCall = ({ file, line }: SkillLine): boolean => file === call.file && line === call.line;
+  const own = call.findings.flatMap(({ leadsTo }) => leadsTo ?? []);
+  const called = marked.flatMap(({ site: { file, line, text, findings } }) =>
+    own.length > 0 && findings.some(({ calledFrom }) => calledFrom?.some(isCall)) ? { file, line, command: text } : [],
+  );
+  return [...new Map([...own, ...called].map((each) => [formatPlace(each), each])).values()];
+}
+
+function toDetail(
+  marked: Marked,
+  run: Run | undefined,
+  trials: readonly TrialResult[],
+): Omit<CommandDetail, 'leadsTo'> {
   const { site, command } = marked;
   const findings = sortFindings(site);
   const { file, line, text } = site.outer ?? site;
   const effects = listEffects(trials.filter(isDummy)).filter(
     (effect) => effect.file === file && effect.line === line && effect.command === text,
   );
-  const targets = findings.flatMap(({ leadsTo }) => leadsTo ?? []);
   return {
     ...command,
     ...(run && run.standIns.length > 0 && { standIns: run.standIns }),
@@ -64,7 +81,6 @@ function toDetail(marked: Marked, run: Run | undefined, trials: readonly TrialRe
     run: run && toLineRun(run),
     rewrite: findings.find(({ rewrite }) => rewrite)?.rewrite,
     calledFrom: findings.find(({ calledFrom }) => calledFrom)?.calledFrom ?? [],
-    leadsTo: [...new Map(targets.map((target) => [formatPlace(target), target])).values()],
     wanted: findWanted(site.outer ? { ...marked, site: site.outer } : marked, run),
   };
 }
