@@ -43,13 +43,16 @@ export function Rematch(props: { repair: RepairView; comparison: Comparison; nex
   const current = repair.matches.find(({ state }) => state === 'running');
   const unfinished = repair.resumable ? 'Stopped' : 'Inconclusive';
   const live = useSource().live;
-  const { mark, tone } = lookOf(running ? 'running' : outcome);
+  // A guarded line still does its damage when its condition is ignored.
+  const warned = outcome === 'victory' && pairs.some(({ change }) => change === 'guarded-not-removed');
+  const verdict = warned ? 'victory with a warning' : outcome === 'error' ? unfinished : outcome;
+  const { mark, tone } = lookOf(running ? 'running' : warned ? 'warn' : outcome);
   return (
     <>
       <div className={`banner ${tone}`}>
         <div role="status">
           <p className="pixel verdict">
-            <span aria-hidden="true">{mark}</span> {running ? 'Rematch!' : outcome === 'error' ? unfinished : outcome}{' '}
+            <span aria-hidden="true">{mark}</span> {running ? 'Rematch!' : verdict}{' '}
             <Simulated when={simulated} />
           </p>
           <p className="why">
