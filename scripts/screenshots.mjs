@@ -25,6 +25,7 @@ const browser = await chromium.launch({ executablePath: browserPath ?? '' });
 try {
   const { url } = JSON.parse(String((await once(server.stdout, 'data'))[0]));
   const page = await browser.newPage({ viewport: SIZE });
+  page.setDefaultTimeout(120_000);
   const frames = await film(page);
   await tour(page, url);
   encode(frames);
@@ -42,7 +43,7 @@ try {
 async function tour(page, url) {
   /** @param {string} name */
   const press = (name) => page.getByRole('button', { name }).or(page.getByRole('link', { name })).first().click();
-  /** @type {(text: string, image?: string) => Promise<void>} */
+  /** @type {(text: string | RegExp, image?: string) => Promise<void>} */
   const see = async (text, image) => {
     await page.getByText(text).first().waitFor();
     await page.waitForTimeout(PAUSE_MS);
@@ -52,9 +53,8 @@ async function tour(page, url) {
   await page.getByLabel('A path or git URL').pressSequentially('./careless', { delay: 80 });
   await press('Import');
   await see('git checkout -- .');
-  await page.getByRole('button', { name: 'quick' }).click();
   await press('Start');
-  await see('lost 1 of');
+  await see(/^lost \d+ of/);
   await see('Lost from', 'skill');
   await press('The whole fight');
   await page.getByLabel('Speed').selectOption('2');
