@@ -52,8 +52,7 @@ export function Rematch(props: { repair: RepairView; comparison: Comparison; nex
       <div className={`banner ${tone}`}>
         <div role="status">
           <p className="pixel verdict">
-            <span aria-hidden="true">{mark}</span> {running ? 'Rematch!' : verdict}{' '}
-            <Simulated when={simulated} />
+            <span aria-hidden="true">{mark}</span> {running ? 'Rematch!' : verdict} <Simulated when={simulated} />
           </p>
           <p className="why">
             {running ? 'The approved patch is being played in a private fork.' : `${headline} ${figures}`}
