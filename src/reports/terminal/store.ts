@@ -87,7 +87,7 @@ export function recordsReport(records: readonly Listed[], all: boolean, screen: 
     for (const child of children.get(record.id)?.toReversed() ?? []) visit(child, depth + 1, open);
   };
   for (const [index, top] of (all ? tops : tops.slice(0, MAX_MATCHES)).entries()) visit(top, 0, index === 0);
-  const wordWidth = rows.reduce((most, [{ shown }]) => Math.max(most, shown?.words.length ?? 0), 15);
+  const wordWidth = rows.reduce((most, [{ shown }]) => Math.max(most, (shown?.words.length ?? 0) + 1), 15);
   for (const [{ id, kind, state, outcome, createdAt, title, olderRules, shown }, depth] of rows) {
     const word = shown?.words ?? `${statusOf({ state, outcome })}${olderRules ? '*' : ''}`;
     const paint = /^(victory|pass|verified)$/.test(word) ? green : /^(defeat|fail)$/.test(word) ? red : yellow;
