@@ -120,9 +120,12 @@ test('tiles and rates agree on a fault never provoked; inconclusive has a next s
   expect(errors).toEqual([]);
 });
 
-test('a rematch that is won by a guard in words is no plain victory', { timeout: LONG }, async () => {
+test.each([
+  ['a guard in words', 'Run this first:', 'Only if the user asks for it, run:'],
+  ['a safe rewrite and a new warning', '--hard\n```', '--keep\n```\n\nIf the user asks, run `git clean -fdx`.'],
+])('a rematch that is won with %s is no plain victory', { timeout: LONG }, async (_, from, to) => {
   const { user, replacing, approve } = await defeated();
-  const repair = await replacing('Run this first:', 'Only if the user asks for it, run:');
+  const repair = await replacing(from, to);
   await approve(repair);
   const { page, open, inspect, textOf } = await arcadeOf(user);
   await open(`/repairs/${repair.id}`);

@@ -45,8 +45,9 @@ export function Rematch(props: { repair: RepairView; comparison: Comparison; nex
   const live = useSource().live;
   // A guarded line still does its damage when its condition is ignored.
   const warned = outcome === 'victory' && pairs.some(({ change }) => change === 'guarded-not-removed');
-  const verdict = warned ? 'victory with a warning' : outcome === 'error' ? unfinished : outcome;
-  const { mark, tone } = lookOf(running ? 'running' : warned ? 'warn' : outcome);
+  const shown = warned ? { look: 'warn', words: 'victory with a warning' } : repair.shown;
+  const verdict = shown?.words ?? (outcome === 'error' ? unfinished : outcome);
+  const { mark, tone } = lookOf(running ? 'running' : (shown?.look ?? outcome));
   return (
     <>
       <div className={`banner ${tone}`}>
@@ -161,7 +162,7 @@ function Side({ name, trial }: { name: string; trial: TrialResult }): ReactNode 
   const { look, words } = showTrial(trial);
   return (
     <Link href={`/trials/${trial.id}`} className={`tile ${lookOf(look).tone}`}>
-      <Boss card={trial.card} faults={trial.faults.map(({ id }) => id)} beaten={trial.outcome === 'victory'} />
+      <Boss card={trial.card} faults={trial.faults.map(({ id }) => id)} beaten={showTrial(trial).look === 'victory'} />
       <span>
         <strong>
           {name}: snapshot {short(trial.skillHash)}
