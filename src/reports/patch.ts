@@ -46,11 +46,12 @@ export function listLeftToDo({ reasons = [], unmended = [] }: Pick<RepairResult,
 }
 
 /** The result of the private play, in one sentence. */
-export function describeTryout({ outcome, cards, lostBefore, lost }: Tryout): string {
+export function describeTryout({ outcome, cards, lostBefore, lost, guarded }: Tryout): string {
   if (cards === 0) return 'It was not played.';
   const all = counted(cards, 'card');
   const before = lostBefore.length > 0 ? `it lost ${lostBefore.length}` : 'the dummy lost none either';
   if (lost.length > 0) return `It loses ${lost.length} of ${all}: ${listed(lost)}. Before the patch ${before}.`;
   const doubt = outcome === 'error' ? ', but some gave no result' : outcome === 'victory' ? '' : ', but is not proven';
-  return `It loses none of ${all}${doubt}. Before the patch ${before}.`;
+  const left = guarded > 0 ? ` It guards ${counted(guarded, 'line')} that can still do damage.` : '';
+  return `It loses none of ${all}${doubt}. Before the patch ${before}.${left}`;
 }

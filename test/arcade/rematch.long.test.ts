@@ -16,6 +16,8 @@ test('a rematch whose hazard is only guarded is not plain green', { timeout: 300
   const [server, { page, press, inspect }] = [await serve(user), await openTab(browser)];
   await page.goto(server.url);
   await page.goto(`${server.origin}/repairs/${repair.id}`);
+  await inspect('It guards 1 line that can still do damage');
+  expect(await page.locator('.badge.wary', { hasText: 'victory' }).count()).toBe(1);
   await press('Approve these exact bytes');
   await inspect('guarded, not removed');
   await page.locator('.banner.wary').getByText('victory with a warning').waitFor();

@@ -75,11 +75,12 @@ function writeComparison(page: Page, { approvedBy }: RepairResult, comparison: C
   for (const { ok, message } of lineage) page.item(ok === null ? 'unknown' : ok ? 'pass' : 'fail', message);
   if (effects) writeEffects(page, effects);
   page.gap();
-  page.prose(`${headline}${simulated ? ' (simulated)' : ''}`, 0, (text) => paintOf(outcome, page.colours)(bold(text)));
+  const guarded = pairs.some(({ change }) => change === 'guarded-not-removed');
+  const paint = paintOf(guarded && outcome === 'victory' ? 'warn' : outcome, page.colours);
+  page.prose(`${headline}${simulated ? ' (simulated)' : ''}`, 0, (text) => paint(bold(text)));
   for (const [at, note] of notes.entries()) page.item(at < (losses?.length ?? 0) ? 'fail' : 'warn', note);
   page.prose(figures);
-  if (pairs.some(({ change }) => change === 'guarded-not-removed'))
-    page.prose('The command is now conditional. It still does the damage when it is run.');
+  if (guarded) page.prose('The command is now conditional. It still does the damage when it is run.');
   if (!losses) page.prose(NO_DEFAULT_RUN, 0, dim);
 }
 

@@ -43,9 +43,7 @@ export function Rematch(props: { repair: RepairView; comparison: Comparison; nex
   const current = repair.matches.find(({ state }) => state === 'running');
   const unfinished = repair.resumable ? 'Stopped' : 'Inconclusive';
   const live = useSource().live;
-  // A guarded line still does its damage when its condition is ignored.
-  const warned = outcome === 'victory' && pairs.some(({ change }) => change === 'guarded-not-removed');
-  const shown = warned ? { look: 'warn', words: 'victory with a warning' } : repair.shown;
+  const { shown } = repair;
   const verdict = shown?.words ?? (outcome === 'error' ? unfinished : outcome);
   const { mark, tone } = lookOf(running ? 'running' : (shown?.look ?? outcome));
   return (

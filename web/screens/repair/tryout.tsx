@@ -7,11 +7,12 @@ import { Notices } from '../../parts/words.tsx';
 import { EffectsTable } from './effects.tsx';
 
 export function Tryout({ tryout }: { tryout: Result }): ReactNode {
-  const { outcome, cards, notes, untried, effects } = tryout;
+  const { outcome, cards, notes, untried, effects, guarded } = tryout;
   return (
     <Panel title="Tried by the dummy, in private" aside={<span className="tag">only the rematch counts</span>}>
       <p>
-        <Badge status={outcome} /> {describeTryout(tryout)} <Simulated when={cards > 0} />
+        <Badge status={outcome === 'victory' && guarded > 0 ? 'warn' : outcome}>{outcome}</Badge>{' '}
+        {describeTryout(tryout)} <Simulated when={cards > 0} />
       </p>
       <Notices texts={[...notes, ...untried]} />
       {cards > 0 && <EffectsTable effects={effects} />}

@@ -44,6 +44,8 @@ export function tryout(z: Zod) {
     lost: texts,
     /** What still loses, is untested or is no longer done, in a sentence each. */
     notes: texts,
+    /** How many failing lines are only guarded, and still do their damage when they are run. */
+    guarded: z.number(),
     effects: z.object({ before: effects, after: effects, mended: effects, dropped: effects, added: effects }),
     /** What could not be tried, and why. */
     untried: texts,

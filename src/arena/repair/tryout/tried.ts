@@ -46,6 +46,7 @@ export async function toTryout({ version, comparison }: Tried, play: PrivatePlay
     lostBefore: await listLost(play.original),
     lost: await listLost(version),
     notes: describeRun(comparison),
+    guarded: comparison.guarded.length,
     effects: comparison.effects,
     untried: play.untried,
   };
