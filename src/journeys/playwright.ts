@@ -3,6 +3,7 @@ import { SHOP_URL } from './catalogue/note.ts';
 import { dropOrigin, textPattern, urlPattern } from './judge/expect.ts';
 import { expectsOnlyAbsences } from './judge/step.ts';
 import { DRAG_STEPS, LIMITS, SCROLL_MS } from './limits.ts';
+import { isTargeted } from './plan/describe.ts';
 import { checkKey, toAddress } from './plan/policy.ts';
 import { notRecorded, readRecordedPlan } from './plan/recorded.ts';
 import { type Action, type Expectation, type Plan, planSchema, SECRET, type Step } from './plan/schema.ts';
@@ -27,7 +28,9 @@ function writeAddress(url: string, plan: Plan): string {
 }
 
 function writeAction(action: Action, plan: Plan): string[] {
-  if ('role' in action) {
+  if (isTargeted(action)) {
+    if (!action.role || action.name === undefined || action.text || action.within)
+      throw new Error('Only a role and a name are exported');
     const element = `page.getByRole(${q(action.role)}, { name: ${quoteWithSecrets(action.name)}, exact: true })`;
     const call = `${action.do === 'select' ? 'selectOption' : action.do}(${'value' in action ? quoteWithSecrets(action.value) : ''})`;
     return [`await ${element}${action.nth ? `.nth(${action.nth - 1})` : ''}.${call};`];
@@ -41,6 +44,8 @@ function writeAction(action: Action, plan: Plan): string[] {
       return [`await page.keyboard.type(${quoteWithSecrets(action.value)});`];
     case 'goto':
       return [`await page.goto(${writeAddress(action.url, plan)}, ${PARSED});`];
+    case 'reload':
+      return [`await page.reload(${PARSED});`];
     case 'wait':
       return ['await page.waitForTimeout(1000);'];
     case 'move':

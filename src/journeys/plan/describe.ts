@@ -1,20 +1,33 @@
-import type { Action, Expectation } from './schema.ts';
+import type { Action, Expectation, Target, TargetedAction } from './schema.ts';
 
 const quote = (text: string): string => JSON.stringify(text);
 
+const VERBS: Record<TargetedAction['do'], string> = {
+  click: 'Click',
+  dblclick: 'Double-click',
+  check: 'Check',
+  uncheck: 'Uncheck',
+  hover: 'Point at',
+  fill: 'Fill in',
+  select: 'Choose in',
+};
+
+export const isTargeted = (action: Action): action is TargetedAction => action.do in VERBS;
+
+function describeTarget({ role, name, text, within, nth }: Target): string {
+  const parts = [
+    role && `the ${role}`,
+    name !== undefined && quote(name),
+    text !== undefined && `${role ? 'with ' : ''}the text ${quote(text)}`,
+    within && `in ${describeTarget(within)}`,
+    nth && `(number ${nth})`,
+  ];
+  return parts.filter(Boolean).join(' ');
+}
+
 /** Typed values are left out. */
 export function describeAction(action: Action): string {
-  if ('role' in action) {
-    const verb = {
-      click: 'Click',
-      check: 'Check',
-      uncheck: 'Uncheck',
-      hover: 'Point at',
-      fill: 'Fill in',
-      select: 'Choose in',
-    };
-    return `${verb[action.do]} the ${action.role} ${quote(action.name)}${action.nth ? ` (number ${action.nth})` : ''}`;
-  }
+  if (isTargeted(action)) return `${VERBS[action.do]} ${describeTarget(action)}`;
   switch (action.do) {
     case 'press':
       return action.key.length === 1 ? 'Type 1 character' : `Press ${action.key}`;
@@ -22,6 +35,8 @@ export function describeAction(action: Action): string {
       return `Go to ${action.url}`;
     case 'wait':
       return 'Wait a second';
+    case 'reload':
+      return 'Reload the page';
     case 'type':
       return 'Type into the focused field';
     case 'move':
@@ -36,17 +51,21 @@ export function describeAction(action: Action): string {
 }
 
 /** A statement that is true when the expectation holds. */
-export function describeExpectation({ text, role, name, value, checked, disabled, url, absent }: Expectation): string {
+export function describeExpectation(expectation: Expectation): string {
+  const { text, role, name, value, checked, disabled, count, nth, url, absent } = expectation;
   if (url !== undefined) return `the address ${absent ? 'does not contain' : 'contains'} ${quote(url)}`;
   if (!role) return `the text ${quote(text ?? '')} is ${absent ? 'not ' : ''}visible`;
+  const article = /^[aeiou]/.test(role) && !disabled && checked === undefined ? 'an' : 'a';
+  const several = count !== undefined && count !== 1;
   const parts = [
-    absent ? 'no' : /^[aeiou]/.test(role) && !disabled && checked === undefined ? 'an' : 'a',
+    count === undefined ? (absent ? 'no' : article) : `exactly ${count}`,
     disabled !== undefined && (disabled ? 'disabled' : 'usable'),
     checked !== undefined && (checked ? 'checked' : 'clear'),
-    role,
+    several ? `${role} elements` : role,
     name !== undefined && quote(name),
+    nth && `(number ${nth})`,
     text !== undefined && `with the text ${quote(text)}`,
     value !== undefined && `with the value ${quote(value)}`,
   ];
-  return `there is ${parts.filter(Boolean).join(' ')}`;
+  return `there ${several ? 'are' : 'is'} ${parts.filter(Boolean).join(' ')}`;
 }

@@ -27,7 +27,7 @@ const condition = z.strictObject({
 
 /** One list stands for a step's three, which would each repeat every optional field: more than Anthropic allows. */
 const draftStep = stepSchema
-  .omit({ actions: true, expect: true, blockedWhen: true, stopWhen: true })
+  .omit({ actions: true, pays: true, expect: true, blockedWhen: true, stopWhen: true })
   .extend({ conditions: z.array(condition).optional() });
 
 function toWrittenStep({ conditions = [], ...step }: z.output<typeof draftStep>): z.input<typeof stepSchema> {

@@ -54,8 +54,8 @@ export function explainBan(action: Action, planned: string, start = planned): st
     return 'function keys, lone modifiers and chords but Control+A and Shift+Tab are not allowed';
   }
   if (action.do === 'goto' && !toAddress(action.url, planned, start)) return 'it leaves the approved host';
-  if ('value' in action && (isCardNumber(action.value) || ('name' in action && isCardField(action.name))))
+  if ('value' in action && (isCardNumber(action.value) || ('name' in action && isCardField(action.name ?? ''))))
     return NO_PAYMENT;
-  if (action.do === 'click' && pays(action.name)) return NO_PAYMENT;
+  if (action.do === 'click' && pays(action.name ?? '')) return NO_PAYMENT;
   return undefined;
 }

@@ -18,11 +18,27 @@ export const ROLES = [
 
 const role = z.enum(ROLES);
 
-const target = {
-  role,
-  name: z.string().trim().max(1000).describe('The whole accessible name.'),
-  nth: z.int().min(1).max(1000).optional().describe('Which one, counted from 1, if several have this role and name.'),
-};
+const nth = z.int().min(1).max(1000).optional();
+
+const target = z.strictObject({
+  role: role.optional(),
+  name: z.string().trim().max(1000).optional().describe('The whole accessible name. Needs a role.'),
+  text: text(1000).optional().describe("Visible text: part of the element's if there is a role, else all of it."),
+  within: z
+    .strictObject({
+      role,
+      name: text(1000).optional().describe('The whole accessible name.'),
+      text: text(1000).optional().describe('Part of its visible text.'),
+    })
+    .optional()
+    .describe('The row, list item or other element that holds the target.'),
+  nth: nth.describe('Which one, counted from 1, if several match.'),
+});
+
+function checkTarget({ role, name, text }: Target, context: z.RefinementCtx): void {
+  if (role || (text && name === undefined)) return;
+  context.addIssue({ code: 'custom', message: name ? 'needs a role, to go with name' : 'needs a role or a text' });
+}
 
 export const expectationSchema = z
   .strictObject({
@@ -32,12 +48,17 @@ export const expectationSchema = z
     value: typed(1000).optional().describe("A field's whole value. Needs a role."),
     checked: z.boolean().optional(),
     disabled: z.boolean().optional(),
+    count: z.int().min(0).max(5000).optional().describe('Exactly this many elements match. Needs a role.'),
+    nth: nth.describe('Only this one, counted from 1, of the elements with the role and name. Needs a role.'),
     url: text(2048).optional().describe("Part of the address's path, query or fragment. Stands alone."),
     absent: z.boolean().optional().describe('True if this must not be there.'),
   })
   .superRefine(({ absent, role, text, url, ...ofElement }, context) => {
     const refuse = (message: string): void => context.addIssue({ code: 'custom', message });
-    if (!role && Object.keys(ofElement).length > 0) refuse('needs a role, to go with name, value, checked or disabled');
+    if (!role && Object.keys(ofElement).length > 0)
+      refuse('needs a role, to go with name, value, checked, disabled, count or nth');
+    else if (ofElement.count !== undefined && (absent || ofElement.nth))
+      refuse("has a count, which can't go with absent or nth");
     else if (text?.trim() === '') refuse('has an empty text, which every page holds');
     else if (!role && !text && !url) refuse('needs a text, a role or a url');
     else if (url && (role || text)) refuse('has a url, which must be an expectation of its own');
@@ -45,10 +66,13 @@ export const expectationSchema = z
 
 /** What any model can ask for, from the accessibility tree. */
 export const NAMED_ACTIONS = [
-  z.strictObject({ do: z.enum(['click', 'check', 'uncheck', 'hover']), ...target }),
-  z.strictObject({ do: z.enum(['fill', 'select']), ...target, value: typed(4000) }),
+  z
+    .strictObject({ do: z.enum(['click', 'dblclick', 'check', 'uncheck', 'hover']), ...target.shape })
+    .superRefine(checkTarget),
+  z.strictObject({ do: z.enum(['fill', 'select']), ...target.shape, value: typed(4000) }).superRefine(checkTarget),
   z.strictObject({ do: z.literal('press'), key: text(40).describe('Such as Enter, Tab or Shift+Tab.') }),
   z.strictObject({ do: z.literal('goto'), url: text(2048).describe('A path on the approved host.') }),
+  z.strictObject({ do: z.literal('reload') }),
   z.strictObject({ do: z.literal('wait') }),
 ] as const;
 
@@ -76,6 +100,7 @@ export const stepSchema = z.strictObject({
   evidenceRequirement: text(1000).optional(),
   stopRule: text(1000).optional(),
   checkpoint: z.boolean().default(false).describe('Whether the verdict rests on this step.'),
+  pays: z.boolean().optional().describe('True if its written actions may make a payment.'),
   retryLimit: z.int().min(0).max(2).default(1).describe('How often a failed action may be tried again.'),
   actions: z.array(actionSchema).max(40).optional().describe('Left out, a model acts. Empty, the step only looks.'),
   expect: expectations.optional().describe('All must hold after the step. Without any, a model judges a checkpoint.'),
@@ -124,6 +149,8 @@ export const planSchema = z.strictObject({
 
 export type Expectation = z.output<typeof expectationSchema>;
 export type Action = z.output<typeof actionSchema>;
+export type Target = z.output<typeof target>;
+export type TargetedAction = z.output<(typeof NAMED_ACTIONS)[0 | 1]>;
 export type Step = z.output<typeof stepSchema>;
 export type JourneyInput = z.output<typeof inputSchema>;
 export type Plan = z.output<typeof planSchema>;

@@ -2,14 +2,15 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Locator, Page } from 'playwright-core';
 import { CrashtestError, messageOf } from '../../system/errors.ts';
 import { DRAG_STEPS, SCROLL_MS } from '../limits.ts';
-import { describeAction } from '../plan/describe.ts';
+import { describeAction, isTargeted } from '../plan/describe.ts';
 import { checkKey, explainBan, isCardField, isCardNumber, NO_PAYMENT, pays, toAddress } from '../plan/policy.ts';
-import type { Action } from '../plan/schema.ts';
+import type { Action, Target } from '../plan/schema.ts';
 import { listVisibleFrames } from './capture.ts';
 import { type Control, readControl } from './in-page.ts';
 import type { Secrets } from './secrets.ts';
 
 export const NAVIGATION_MS = 30_000;
+const LOADING = { timeout: NAVIGATION_MS, waitUntil: 'domcontentloaded' } as const;
 /** Once an element is there, a busy machine may still need this long to act on it. */
 const LEAST_ACTING_MS = 3000;
 
@@ -31,8 +32,9 @@ export function breachError(what: string, why: string): CrashtestError {
 /** Exactly this role and name. Nothing similar is ever taken in its place. */
 async function locate(
   { page, secrets, waitMs }: PageContext,
-  { role, name, nth }: Extract<Action, { role: string }>,
+  { role, name, nth, text, within }: Target,
 ): Promise<Locator> {
+  if (!role || name === undefined || text || within) throw new Error('Only a role and a name are sought');
   for (const deadline = Date.now() + waitMs; ; await sleep(50)) {
     const found: Locator[] = [];
     for (const frame of await listVisibleFrames(page)) {
@@ -70,7 +72,7 @@ export async function perform(context: PageContext, action: Action): Promise<Act
   const value = 'value' in action ? secrets.reveal(action.value) : '';
   ban(isCardNumber(value));
 
-  if ('role' in action) {
+  if (isTargeted(action)) {
     const element = await locate(context, action);
     const options = { timeout: Math.max(context.waitMs, LEAST_ACTING_MS) };
     const target = await element.evaluate(readControl, 'self' as const, options);
@@ -91,16 +93,15 @@ export async function perform(context: PageContext, action: Action): Promise<Act
     ban((types || enters || key === 'Space') && isPayment(focused));
     await (key === undefined ? page.keyboard.type(value) : page.keyboard.press(key));
   } else if (action.do === 'goto') {
-    await page.goto(toAddress(action.url, planned, start) ?? start, {
-      timeout: NAVIGATION_MS,
-      waitUntil: 'domcontentloaded',
-    });
+    // With no response, only the fragment changed, and the old document is still there.
+    if (!(await page.goto(toAddress(action.url, planned, start) ?? start, LOADING))) await page.reload(LOADING);
     // With no host, so that a replay can run elsewhere.
     return {
       ...action,
       url: toAddress(action.url, planned, start)?.slice(new URL(start).origin.length) ?? action.url,
     };
-  } else if (action.do === 'wait') await sleep(1000);
+  } else if (action.do === 'reload') await page.reload(LOADING);
+  else if (action.do === 'wait') await sleep(1000);
   else if (action.do === 'drag') {
     for (const point of action.path) ban(isPayment(await control(point)));
     for (const [index, { x, y }] of action.path.entries()) {

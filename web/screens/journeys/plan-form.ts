@@ -1,24 +1,27 @@
+import { isTargeted } from '../../../src/journeys/plan/describe.ts';
 import type { Action, Expectation, Plan, Step } from '../../../src/journeys/plan/schema.ts';
 
 /** An action or expectation as its boxes hold it, so that a number that is half typed stays as it is. */
 export type Row = Record<string, string>;
 
-const TARGET = ['role', 'name', 'nth'];
+const WITHIN = { 'within role': 'role', 'within name': 'name', 'within text': 'text' } as const;
+const TARGET = ['role', 'name', 'text', 'nth', ...Object.keys(WITHIN)];
 
 export const ACTION_FIELDS: Record<Action['do'], string[]> = {
-  ...{ click: TARGET, check: TARGET, uncheck: TARGET, hover: TARGET },
-  ...{ fill: [...TARGET, 'value'], select: [...TARGET, 'value'], press: ['key'], goto: ['url'], wait: [] },
+  ...{ click: TARGET, dblclick: TARGET, check: TARGET, uncheck: TARGET, hover: TARGET },
+  ...{ fill: [...TARGET, 'value'], select: [...TARGET, 'value'], press: ['key'], goto: ['url'] },
+  ...{ reload: [], wait: [] },
   ...{ 'click-at': ['x', 'y', 'on'], 'double-click-at': ['x', 'y', 'on'], move: ['x', 'y'] },
   ...{ scroll: ['x', 'y', 'right', 'down'], drag: ['path'], type: ['value'] },
 };
 
 export const FLAGS = ['checked', 'disabled', 'absent'];
-const NUMBERS = ['nth', 'x', 'y', 'right', 'down'];
+const NUMBERS = ['nth', 'count', 'x', 'y', 'right', 'down'];
 
 /** Each kind of expectation, and its fields. */
 export const EXPECTATION_FIELDS: Record<string, string[]> = {
   text: ['text', 'absent'],
-  element: ['role', 'name', 'text', 'value', ...FLAGS],
+  element: ['role', 'name', 'text', 'value', 'count', 'nth', ...FLAGS],
   address: ['url', 'absent'],
 };
 
@@ -46,6 +49,10 @@ function toRow(item: Action | Expectation): Row {
       do: item.role ? 'element' : item.url ? 'address' : 'text',
     };
   }
+  if (isTargeted(item)) {
+    const within = Object.entries(WITHIN).map(([box, key]) => [box, item.within?.[key] ?? '']);
+    return { role: '', ...row, ...Object.fromEntries(within), ...(item.name === '' && { name: '""' }) };
+  }
   return item.do === 'drag' ? { ...row, path: item.path.map(({ x, y }) => `${x},${y}`).join(' ') } : row;
 }
 
@@ -61,8 +68,20 @@ function readFilled(row: Row, names: readonly string[] = []): Record<string, unk
 
 function toAction(row: Row): object {
   const names = ACTION_FIELDS[row.do as Action['do']];
-  const empty = names.filter((name) => name === 'name' || name === 'value').map((name) => [name, '']);
-  return { do: row.do, ...Object.fromEntries(empty), ...readFilled(row, names) };
+  const own = readFilled(
+    row,
+    names.filter((name) => !(name in WITHIN)),
+  );
+  const within = Object.entries(WITHIN).flatMap(([box, key]) =>
+    names.includes(box) && row[box] ? [[key, row[box]]] : [],
+  );
+  return {
+    do: row.do,
+    ...(names.includes('value') && { value: '' }),
+    ...own,
+    ...(own.name === '""' && { name: '' }),
+    ...(within.length > 0 && { within: Object.fromEntries(within) }),
+  };
 }
 
 function toExpectations(rows: readonly Row[]): object[] | undefined {

@@ -37,9 +37,9 @@ export function Rows(props: {
               />
             );
           }
-          if (name === 'role') return <Choice key={name} {...shared} value={row.role ?? 'button'} options={ROLES} />;
+          if (name.endsWith('role')) return <Choice key={name} {...shared} options={['', ...ROLES]} />;
           if (FLAGS.includes(name)) return <Choice key={name} {...shared} options={['', 'true', 'false']} />;
-          const hint = of === 'condition' && name === 'value' ? 'any, or "" for none' : HINTS[name];
+          const hint = name === (of === 'action' ? 'name' : 'value') ? 'any, or "" for none' : HINTS[name];
           return <Field key={name} {...shared} placeholder={hint} />;
         };
         const choose = (kind: string): void => onChange(rows.with(at, { role: 'button', ...row, do: kind }));
