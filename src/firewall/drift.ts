@@ -1,14 +1,15 @@
 import { join } from 'node:path';
 import { readRegular, statOf } from '../system/files.ts';
 import { sha256 } from '../system/sha256.ts';
-import type { Mirror } from './mirror.ts';
+import { foldersAbove } from './detect.ts';
+import { readDocumentation } from './documentation.ts';
+import type { ChangeWithModes, Mirror } from './mirror.ts';
 import type { Opened } from './record.ts';
 import { Refusal } from './refusal.ts';
 import { isConfiguration, isDependency, isProtected, matches, type Scope } from './rules/scope.ts';
 import type { Fix } from './state.ts';
 
 const IGNORED = /(^|\/)(__pycache__|\.pytest_cache)\/|(^|\/)\.DS_Store$|\.(patch|diff)$/;
-const PROSE = /\.(md|rst|txt|adoc)$/i;
 
 /** Tests run in a copy that holds no untracked file, so one matters only if it looks like part of the fix. */
 function looksLikeFix(scope: Scope, path: string): boolean {
@@ -42,8 +43,16 @@ export function checkBase({ repository: { head } }: Mirror, { base }: Opened): v
   throw new Refusal('base-drifted', problem, 'Go back to that commit, or run `crashtest fix abort` and start again.');
 }
 
+/** What a working tree holds beside a fix. */
+export interface OtherEdits {
+  /** It may be committed with the fix. */
+  documentation: ChangeWithModes[];
+  /** Untracked files and earlier work. No test sees them, so CI refuses a change that holds one. */
+  leaveOut: string[];
+}
+
 /** Throws unless the working tree is `tree`, wherever that matters. The caller checks the `skipped` paths itself. */
-export async function checkDrift(mirror: Mirror, fix: Fix, tree: string, skipped: string[] = []): Promise<void> {
+export async function checkDrift(mirror: Mirror, fix: Fix, tree: string, skipped: string[] = []): Promise<OtherEdits> {
   const { opened, locked, applied } = fix;
   checkBase(mirror, opened);
   const found = (await mirror.differences(tree)).filter(({ path }) => !skipped.includes(path));
@@ -52,7 +61,9 @@ export async function checkDrift(mirror: Mirror, fix: Fix, tree: string, skipped
   };
   const test = found.find(({ path }) => path === locked?.test.path);
   if (test) refuse('test-changed', 'The test was edited after the lock.', test.path);
-  for (const { path, tracked } of found) {
+  const documentation = await readDocumentation(mirror, opened, tree, found);
+  const others = found.filter(({ path }) => !documentation.some((each) => each.path === path));
+  for (const { path, tracked } of others) {
     if (applied?.changes.some((change) => change.path === path)) {
       const problem = 'These are not the approved bytes: the file changed after the patch was applied.';
       refuse('applied-changed', problem, path);
@@ -63,8 +74,10 @@ export async function checkDrift(mirror: Mirror, fix: Fix, tree: string, skipped
       if (spared === hashFile(mirror.repository.root, path)) continue;
       refuse('protected-changed', 'This protected file has changed since `fix init`.', path);
     }
-    if (!matches(opened.allow, path) && (spared !== undefined || PROSE.test(path))) continue;
+    if (!matches(opened.allow, path) && spared !== undefined) continue;
     if (!locked) refuse('production-edited', 'Production code was edited before the test was locked.', path);
     refuse('base-drifted', 'The base has drifted: this file was edited outside the patch.', path);
   }
+  const outermost = (path: string): string => foldersAbove(path).findLast(isDependency) ?? path;
+  return { documentation, leaveOut: [...new Set(others.map(({ path }) => outermost(path)))].sort() };
 }

@@ -79,6 +79,28 @@ export class Mirror {
     throw new Refusal('patch-does-not-apply', `The patch does not apply to the base (${said}).`, MAKE_PATCH);
   }
 
+  async withChanges(tree: string, changes: readonly ChangeWithModes[]): Promise<string> {
+    const lines = changes.map(({ path, before, after, modes }) => `${modes[1] ?? 0} ${after ?? before}\t${path}\0`);
+    await this.git(['read-tree', tree]);
+    await this.git(['update-index', '-z', '--index-info'], lines.join(''));
+    return this.git(['write-tree']);
+  }
+
+  /** `tree`, with these paths as the user would commit them. */
+  async withWorkingFiles(tree: string, paths: readonly string[]): Promise<string> {
+    await this.git(['read-tree', tree]);
+    await this.git(['update-index', '--add', '--remove', '--replace', '-z', '--stdin'], `${paths.join('\0')}\0`);
+    return this.git(['write-tree']);
+  }
+
+  /** The id of the blob that holds both edits of `base`. Undefined if they conflict. */
+  async mergeBlobs(base: string, ours: string, theirs: string): Promise<string | undefined> {
+    const files = [ours, base, theirs].map((id) => ({ id, file: join(this.scratch, id) }));
+    for (const { id, file } of files) writeFileSync(file, await this.readBlob(id));
+    const { exitCode, stdout } = await tryGit(['merge-file', '-p', ...files.map(({ file }) => file)], this.options());
+    return exitCode === 0 ? this.git(['hash-object', '-w', '--stdin', '--no-filters'], stdout) : undefined;
+  }
+
   /** A rename is a removal and an addition, so both of its sides are seen. */
   async changes(from: string, to: string): Promise<ChangeWithModes[]> {
     const raw = await this.git(['diff-tree', '-r', '-z', '--no-renames', '--ignore-submodules=none', from, to]);
@@ -90,11 +112,11 @@ export class Mirror {
     }));
   }
 
-  async entries(tree: string): Promise<{ path: string; submodule: boolean }[]> {
-    return fields(await this.git(['ls-tree', '-r', '-z', tree])).map((line) => ({
-      path: line.slice(line.indexOf('\t') + 1),
-      submodule: line.startsWith('160000'),
-    }));
+  async entries(tree: string): Promise<{ path: string; id: string; mode: string; submodule: boolean }[]> {
+    return fields(await this.git(['ls-tree', '-r', '-z', tree])).map((line) => {
+      const [mode = '', , id = ''] = line.split(/\s/, 3);
+      return { path: line.slice(line.indexOf('\t') + 1), id, mode, submodule: mode === '160000' };
+    });
   }
 
   /** Where the user's working tree differs from `tree`. Ignored files are left out. */

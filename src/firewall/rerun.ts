@@ -3,8 +3,10 @@ import { decode } from '../evidence/text.ts';
 import { CrashtestError } from '../system/errors.ts';
 import { realPath } from '../system/files.ts';
 import { buildPatch } from './build-patch.ts';
+import { addDocumentation, pickDocumentation } from './documentation.ts';
 import { checkDrift } from './drift.ts';
 import { type ChangeWithModes, Mirror, requireBlob } from './mirror.ts';
+import { type Rebased, rebaseTree } from './rebase.ts';
 import type { Surroundings } from './record.ts';
 import { Refusal } from './refusal.ts';
 import { findRepository, pathIn, queryGit } from './repository.ts';
@@ -28,13 +30,18 @@ export interface Rerun {
   /** What has been confirmed so far, as sentences. */
   confirmed: string[];
   refusals: Refusal[];
+  rebased: Rebased | null;
+  /** The documentation that comes with the fix, which the approval does not cover. */
+  documentation: string[];
+  /** What a working tree under review holds that may not be committed with the fix. */
+  leaveOut: string[];
 }
 
-const AGAIN = 'Make the branch hold only the locked test and the approved patch.';
+const AGAIN = 'Make the branch hold only the locked test, the approved patch and documentation.';
 
 /** Confirms that the change under review is the approved one, and runs red, green and the checks again. */
 export async function rerunFix(context: FixContext, records: Records, fix: Fix, options: RerunOptions): Promise<Rerun> {
-  const result: Rerun = { confirmed: [], refusals: [] };
+  const result: Rerun = { confirmed: [], refusals: [], rebased: null, documentation: [], leaveOut: [] };
   const repository = await findRepository(context.cwd);
   try {
     if (fix.stage !== 'verified') {
@@ -43,7 +50,7 @@ export async function rerunFix(context: FixContext, records: Records, fix: Fix, 
     await Mirror.with({ ...context, repository }, async (mirror) => {
       const { test, runs: recorded } = requirePart(fix.locked);
       const source = requireBlob(records, test.hash);
-      const { from, to } = await compareReview(mirror, records, fix, options, result);
+      const { from, green, documentation, ...trees } = await compareReview(mirror, records, fix, options, result);
       if (result.refusals.length > 0) return;
       const tester = await Tester.open(context.store, mirror, options.surroundings, (problem) => {
         if (!options.trusted) {
@@ -53,15 +60,16 @@ export async function rerunFix(context: FixContext, records: Records, fix: Fix, 
         }
         context.onNotice?.(`No sandbox: tests run with your own permissions. ${problem}`);
       });
-      const red = await tester.runTest(await tester.makeCopy(await mirror.withTest(from, test, source)), test);
+      const red = await tester.runTest(await tester.makeCopy(trees.red), test);
       checkRed(red, test, decode(source));
       checkStillRed(red, recorded, test);
       result.confirmed.push(`The test is red at ${from.slice(0, 12)}, twice.`);
-      const copy = await tester.makeCopy(to);
+      const copy = await tester.makeCopy(green);
       checkGreen(await tester.runTest(copy, test), red, test);
       result.confirmed.push('It is green with the patch, twice.');
       const { checks } = fix.opened;
-      checkChecks(await tester.runChecks(copy, from, checks), checks, tester.readOutput);
+      const whole = await addDocumentation(tester, mirror, { copy, tree: green, documentation }, test, red);
+      checkChecks(await tester.runChecks(whole, from, checks), checks, tester.readOutput);
       result.confirmed.push(...checks.map((check) => `\`${check}\` passes.`));
     });
   } catch (error) {
@@ -84,46 +92,63 @@ async function findMergeBase({ repository: { root, head } }: Mirror, fix: Fix, g
   throw new Refusal('base-drifted', `HEAD does not descend from ${given ?? base}.`, 'Check out the branch of the fix.');
 }
 
+/** What to run: the trees of the fix on the base under review, and the documentation that comes with it. */
+interface Review {
+  from: string;
+  red: string;
+  green: string;
+  documentation: ChangeWithModes[];
+}
+
 async function compareReview(
   mirror: Mirror,
   records: Records,
   fix: Fix,
   options: RerunOptions,
-  { confirmed, refusals }: Rerun,
-): Promise<{ from: string; to: string }> {
+  result: Rerun,
+): Promise<Review> {
   const { root, head } = mirror.repository;
   const [{ test }, patch, { base }] = [requirePart(fix.locked), requirePart(fix.patch), fix.opened];
   const from = await findMergeBase(mirror, fix, options.base);
-  const red = await mirror.withTest(base, test, requireBlob(records, test.hash));
-  const { tree } = await buildPatch(mirror, red, requireBlob(records, patch.hash), fix.opened, test.path);
+  const locked = await mirror.withTest(base, test, requireBlob(records, test.hash));
+  const { tree } = await buildPatch(mirror, locked, requireBlob(records, patch.hash), fix.opened, test.path);
   if (tree !== patch.tree) {
     throw new Refusal('patch-changed', 'The patch does not give the tree that was approved.', 'Ask for a new bundle.');
   }
   const approved = await mirror.changes(base, tree);
+  const next = options.base === undefined ? `${AGAIN} If it was rebased, name its target with --base.` : AGAIN;
   const refuse = (path: string, problem: string, code = 'diff-differs'): number =>
-    refusals.push(new Refusal(code, problem, AGAIN, path));
+    result.refusals.push(new Refusal(code, problem, next, path));
   if (approved.some(({ path, before }) => path === test.path && before)) {
     refuse(test.path, 'This test existed at the base.', 'test-existed');
   }
+  const red = (await rebaseTree(mirror, base, locked, from)).tree;
+  const { tree: green, merged } = await rebaseTree(mirror, base, tree, from);
   const uncommitted = head === base && from === base;
   const bundle = pathIn(root, options.bundleFile);
   const isBundle = ({ path, before }: ChangeWithModes): boolean =>
     path === bundle && before === null && !isProtected(fix.opened, path);
-  const reviewed = uncommitted ? approved : (await mirror.changes(from, head)).filter((change) => !isBundle(change));
+  const isApproved = ({ path }: { path: string }): boolean => approved.some((each) => each.path === path);
+  const unlike = uncommitted ? [] : (await mirror.changes(green, head)).filter((change) => !isBundle(change));
+  const beside = unlike.filter((change) => !isApproved(change));
+  let documentation = await pickDocumentation(mirror, fix.opened, green, beside);
   const signers = options.signerFiles.flatMap((file) => [pathIn(root, file), pathIn(root, realPath(file) ?? file)]);
-  for (const path of new Set([...approved, ...reviewed].map((change) => change.path))) {
-    const [wanted, found] = [approved, reviewed].map((list) => list.find((change) => change.path === path));
+  for (const path of new Set([...approved, ...unlike].map((change) => change.path))) {
+    const change = unlike.find((each) => each.path === path);
     if (signers.includes(path)) refuse(path, 'The change edits the list of its own signers.', 'signers-changed');
-    else if (!wanted) refuse(path, 'The diff under review changes this file, and the approved one does not.');
-    else if (!found) refuse(path, 'The diff under review lacks the approved change to this file.');
-    else if (JSON.stringify(found) !== JSON.stringify(wanted)) refuse(path, 'This is not the approved change.');
+    else if (!change || documentation.includes(change)) continue;
+    else if (isApproved(change)) refuse(path, 'This is not the approved change.');
+    else refuse(path, 'The diff under review changes this file, and the approved one does not.');
   }
-  for (const { path } of await mirror.differences(uncommitted ? tree : head)) {
-    if (approved.some((each) => each.path === path))
-      refuse(path, 'In the working tree, this is not what was approved.');
+  for (const { path } of (await mirror.differences(uncommitted ? tree : head)).filter(isApproved)) {
+    refuse(path, 'In the working tree, this is not what was approved.');
   }
-  if (uncommitted && refusals.length === 0) await checkDrift(mirror, fix, tree, bundle ? [bundle] : []);
+  if (result.refusals.length > 0) return { from, red, green, documentation };
+  if (uncommitted)
+    ({ documentation, leaveOut: result.leaveOut } = await checkDrift(mirror, fix, tree, bundle ? [bundle] : []));
+  result.documentation = documentation.map(({ path }) => path);
   const range = uncommitted ? 'The working tree' : `The diff ${from.slice(0, 12)}..${head.slice(0, 12)}`;
-  if (refusals.length === 0) confirmed.push(`${range} holds the locked test and the approved patch.`);
-  return { from, to: uncommitted ? tree : head };
+  result.confirmed.push(`${range} holds the locked test and the approved patch.`);
+  if (from !== base) result.rebased = { from: base, onto: from, merged };
+  return { from, red, green, documentation };
 }

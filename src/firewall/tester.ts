@@ -22,7 +22,7 @@ import type { CheckRun, LockedTest, Run, Runner, Surroundings } from './record.t
 import { REPEATS } from './rules/results.ts';
 import { takesCommand } from './rules/terms.ts';
 
-interface Copy extends Access {
+export interface Copy extends Access {
   machine: Machine;
 }
 

@@ -17,15 +17,18 @@ import { cancelSignal, print, say } from '../terminal/output.ts';
 
 type InitFlags = SurroundingFlags & { allow: string[]; check: string[]; protect?: string[]; task?: string };
 
+/** What `fix verify` adds to its report. */
+type Verified = { bundle: string | undefined; documentation: string[]; leaveOut: string[] };
+
 /** Runs a step, and prints where the fix then stands. */
 async function act(
   command: Command,
   parts: FixPart[],
   step: (place: FixContext) => Promise<string | undefined>,
-  bundle?: string,
+  verified?: Verified,
 ): Promise<void> {
   const { fixView } = await import('../../reports/views/fix.ts');
-  const { fixReport } = await import('../../reports/terminal/fix.ts');
+  const { describeDifferences, fixReport } = await import('../../reports/terminal/fix.ts');
   const fix = await withStore(async (store) => {
     const id = await step({ store, cwd: process.cwd(), signal: cancelSignal(), onNotice: say });
     return id === undefined ? undefined : fixView(store, id);
@@ -34,9 +37,12 @@ async function act(
     const next = { advice: 'No fix has begun here.', command: 'crashtest fix init --allow <glob> --check <command>' };
     return print(command, { id: null, stage: 'none', next }, () => `${next.advice} Start with: ${next.command}\n`);
   }
-  const wrote = bundle === undefined ? '' : `\nWrote ${oneLine(bundle)}, which \`crashtest verify\` checks.\n`;
+  const notes = verified ? describeDifferences(verified) : [];
+  if (verified?.bundle !== undefined)
+    notes.push(`Wrote ${oneLine(verified.bundle)}, which \`crashtest verify\` checks.`);
+  const after = notes.map((note) => `\n${note}\n`).join('');
   const shown: FixPart[] = ['chain', ...parts.filter((part) => part !== 'patch' || fix.stage === 'proposed'), 'next'];
-  return print(command, { ...fix, bundle }, (screen) => fixReport(fix, screen, shown) + wrote);
+  return print(command, { ...fix, ...verified }, (screen) => fixReport(fix, screen, shown) + after);
 }
 
 export function addFix(program: Command): void {
@@ -155,8 +161,10 @@ function approve(hash: string, { yes, key }: { yes?: boolean; key?: string }, co
 async function verify({ out, force = false }: { out?: string; force?: boolean }, command: Command): Promise<void> {
   const { checkTarget, writeWhole } = await import('../../evidence/bundle/file.ts');
   if (out !== undefined) checkTarget(out, force);
+  const verified: Verified = { bundle: out, documentation: [], leaveOut: [] };
   const step = async (place: FixContext): Promise<string> => {
-    const id = await (await import('../../firewall/steps/verify.ts')).verifyFix(place);
+    const { verifyFix } = await import('../../firewall/steps/verify.ts');
+    const id = await verifyFix(place, { out, onOtherEdits: (edits) => Object.assign(verified, edits) });
     if (out === undefined) return id;
     const { exportBundle, serialise } = await import('../../evidence/bundle/export.ts');
     const { RIGS } = await import('../../verify/rigs.ts');
@@ -169,5 +177,5 @@ async function verify({ out, force = false }: { out?: string; force?: boolean },
     }
     return id;
   };
-  await act(command, [], step, out);
+  await act(command, [], step, verified);
 }

@@ -4,7 +4,7 @@ import { readFix } from '../../firewall/state.ts';
 import { tidyPaths } from '../../firewall/steps/init.ts';
 import { type Annotation, formatAnnotation } from '../../reports/annotations.ts';
 import { verifyReport } from '../../reports/terminal/bundles.ts';
-import { rerunReport } from '../../reports/terminal/fix.ts';
+import { describeDifferences, rerunReport } from '../../reports/terminal/fix.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import { recordsOf } from '../../verify/records.ts';
 import { readSurroundingFlags, type SurroundingFlags } from '../flags/fix.ts';
@@ -64,13 +64,15 @@ export async function verifyInRepository(file: string, flags: RepoFlags, command
     const who = approval?.signer
       ? `${approval.signer} approved it.`
       : 'No trusted signer is known to have approved it.';
-    const message = [...(rerun?.confirmed ?? []), who].join(' ');
+    const message = [...(rerun ? [...rerun.confirmed, ...describeDifferences(rerun)] : []), who].join(' ');
     annotations.push({ level: approval?.signer ? 'notice' : 'warning', title: 'Firewall verified', message });
   }
 
   const onGitHub = process.env.GITHUB_ACTIONS === 'true';
   const meaning = status === 'failed' ? { proves: undefined, doesNotProve: undefined } : {};
-  const result = { ...verification, ...meaning, status, problems, confirmed: rerun?.confirmed ?? [], annotations };
+  const { confirmed = [], rebased = null, documentation = [], leaveOut = [] } = rerun ?? {};
+  const found = { status, problems, confirmed, rebased, documentation, leaveOut, annotations };
+  const result = { ...verification, ...meaning, ...found };
   // The report quotes the bundle and the tests, whose text must not count as workflow commands.
   const stream = chooseLog(command);
   const release = holdCommands(stream);

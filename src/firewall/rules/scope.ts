@@ -4,7 +4,7 @@ import { Refusal } from '../refusal.ts';
 
 export type Scope = Pick<Opened, 'allow' | 'protect'>;
 
-const anywhere = (globs: string): ((path: string) => boolean) =>
+export const anywhere = (globs: string): ((path: string) => boolean) =>
   picomatch(
     globs.split(/\s+/).map((glob) => `**/${glob}`),
     { dot: true, nocase: true },

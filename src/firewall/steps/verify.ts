@@ -1,14 +1,21 @@
-import { checkBase, checkDrift } from '../drift.ts';
+import { addDocumentation } from '../documentation.ts';
+import { checkBase, checkDrift, type OtherEdits } from '../drift.ts';
 import { Refusal } from '../refusal.ts';
-import { findRepository } from '../repository.ts';
+import { findRepository, pathIn } from '../repository.ts';
 import { checkChecks, checkGreen, checkStillRed } from '../rules/results.ts';
 import { commitStep, type FixContext, requirePart, runStep } from '../session.ts';
 import { readContent } from '../swap.ts';
 import { buildApprovedTrees } from './apply.ts';
 import { openTester } from './lock.ts';
 
+export interface VerifyOptions {
+  /** Where the bundle goes. It may be committed with the fix. */
+  out?: string | undefined;
+  onOtherEdits?(edits: { documentation: string[]; leaveOut: string[] }): void;
+}
+
 /** A fix that is verified already is only compared with the working tree again, so that its bundle can be written. */
-export function verifyFix(context: FixContext): Promise<string> {
+export function verifyFix(context: FixContext, { out, onOtherEdits }: VerifyOptions = {}): Promise<string> {
   return runStep(context, 'verify', ['applied', 'verified'], async (at) => {
     const { store, fix, mirror } = at;
     const [locked, { root }] = [requirePart(fix.locked), mirror.repository];
@@ -18,12 +25,18 @@ export function verifyFix(context: FixContext): Promise<string> {
     }
     checkBase(mirror, fix.opened);
     const { red, green: tree } = await buildApprovedTrees(at);
-    const checkTree = async (): Promise<void> => {
-      await checkDrift(mirror, fix, tree);
+    const checkTree = async (): Promise<OtherEdits> => {
+      const edits = await checkDrift(mirror, fix, tree);
       const back = requirePart(fix.patch).changes.find(({ path, after }) => !after && readContent(root, path));
       if (back) throw new Refusal('applied-changed', 'The patch removed this file.', 'Remove it again.', back.path);
+      const bundle = out && pathIn(root, out);
+      onOtherEdits?.({
+        documentation: edits.documentation.map(({ path }) => path),
+        leaveOut: edits.leaveOut.filter((path) => path !== bundle),
+      });
+      return edits;
     };
-    await checkTree();
+    const { documentation } = await checkTree();
     if (fix.verified) return;
 
     const tester = await openTester(at);
@@ -39,7 +52,8 @@ export function verifyFix(context: FixContext): Promise<string> {
     if (copy.readsUncommitted || fix.opened.surroundings.env.length > 0) {
       checkStillRed(await tester.runTest(await tester.makeCopy(red), locked.test, 1), locked.runs, locked.test);
     }
-    const checks = await tester.runChecks(copy, fix.opened.base, fix.opened.checks);
+    const whole = await addDocumentation(tester, mirror, { copy, tree, documentation }, locked.test, locked.runs);
+    const checks = await tester.runChecks(whole, fix.opened.base, fix.opened.checks);
     checkChecks(checks, fix.opened.checks, tester.readOutput);
     // The runs may have taken minutes.
     mirror.repository.head = (await findRepository(root)).head;

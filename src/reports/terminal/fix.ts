@@ -67,12 +67,33 @@ function writeAdvisory(page: Page, advisory: Advisory): void {
   }
 }
 
-export function rerunReport({ confirmed, refusals }: Rerun, screen: Screen): string {
+function listPaths(paths: readonly string[]): string {
+  const more = paths.length > 10 ? ` and ${paths.length - 10} more` : '';
+  return oneLine(paths.slice(0, 10).join(', ')) + more;
+}
+
+/** What differs from the approved tree, as sentences. */
+export function describeDifferences({
+  rebased,
+  documentation,
+  leaveOut,
+}: Pick<Rerun, 'documentation' | 'leaveOut'> & Partial<Rerun>): string[] {
+  const merged = rebased?.merged.length ? `, over other changes to ${listPaths(rebased.merged)}` : '';
+  return [
+    rebased && `It was rebased from ${rebased.from.slice(0, 12)} onto ${rebased.onto.slice(0, 12)}${merged}.`,
+    documentation.length > 0 && `Documentation comes with it, outside the approval: ${listPaths(documentation)}.`,
+    leaveOut.length > 0 && `Leave these out of the fix's branch, or CI will refuse it: ${listPaths(leaveOut)}.`,
+  ].flatMap((sentence) => sentence || []);
+}
+
+export function rerunReport(rerun: Rerun, screen: Screen): string {
+  const { confirmed, refusals } = rerun;
   const page = new Page(screen);
   const { bold, green, red } = page.colours;
   page.raw(bold(refusals.length > 0 ? red('✗ REFUSED IN THIS REPOSITORY') : green('✓ CONFIRMED IN THIS REPOSITORY')));
   page.gap();
   for (const words of confirmed) page.item('pass', words);
+  for (const words of describeDifferences(rerun)) page.item('warn', words);
   for (const { message } of refusals) page.item('fail', message);
   return page.toString();
 }
