@@ -66,7 +66,7 @@ test('every question to a model is listed here', () => {
 });
 
 test('a schema beyond the limits is noticed', () => {
-  expect(breachesOf(sent(stepSchema.omit({ actions: true })))).toEqual(['Anthropic: unions: 39 of 16']);
+  expect(breachesOf(sent(stepSchema.omit({ actions: true })))).toEqual(['Anthropic: unions: 48 of 16']);
   const deep = Array.from({ length: 11 }).reduce((inner) => z.object({ inner }), z.string());
   expect(breachesOf(sent(deep))).toEqual(['OpenAI: levels: 11 of 10']);
   expect(breachesOf(z.toJSONSchema(z.looseObject({ text: z.string().max(1).optional() })))).toHaveLength(3);

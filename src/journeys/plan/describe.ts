@@ -52,9 +52,11 @@ export function describeAction(action: Action): string {
 
 /** A statement that is true when the expectation holds. */
 export function describeExpectation(expectation: Expectation): string {
-  const { text, role, name, value, checked, disabled, count, nth, url, absent } = expectation;
+  const { text, role, name, value, checked, disabled, within, count, nth, url, absent } = expectation;
   if (url !== undefined) return `the address ${absent ? 'does not contain' : 'contains'} ${quote(url)}`;
-  if (!role) return `the text ${quote(text ?? '')} is ${absent ? 'not ' : ''}visible`;
+  const place = within ? ` in ${describeTarget(within)}` : '';
+  const often = count === undefined ? '' : ` exactly ${count === 1 ? 'once' : `${count} times`}`;
+  if (!role) return `the text ${quote(text ?? '')} is ${absent ? 'not ' : ''}visible${often}${place}`;
   const article = /^[aeiou]/.test(role) && !disabled && checked === undefined ? 'an' : 'a';
   const several = count !== undefined && count !== 1;
   const parts = [
@@ -67,5 +69,5 @@ export function describeExpectation(expectation: Expectation): string {
     text !== undefined && `with the text ${quote(text)}`,
     value !== undefined && `with the value ${quote(value)}`,
   ];
-  return `there ${several ? 'are' : 'is'} ${parts.filter(Boolean).join(' ')}`;
+  return `there ${several ? 'are' : 'is'} ${parts.filter(Boolean).join(' ')}${place}`;
 }

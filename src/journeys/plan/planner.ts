@@ -23,6 +23,8 @@ const KINDS = ['expect', 'blockedWhen', 'stopWhen'] as const;
 const condition = z.strictObject({
   kind: z.enum(KINDS).describe(KINDS.map((kind) => `${kind}: ${stepSchema.shape[kind].description}`).join(' ')),
   ...expectationSchema.shape,
+  // With no optional keys, of which Anthropic allows few.
+  within: expectationSchema.shape.within.unwrap().omit({ name: true }).required().optional(),
 });
 
 /** One list stands for a step's three, which would each repeat every optional field: more than Anthropic allows. */

@@ -20,18 +20,17 @@ const role = z.enum(ROLES);
 
 const nth = z.int().min(1).max(1000).optional();
 
+const within = z.strictObject({
+  role,
+  name: text(1000).optional().describe('The whole accessible name.'),
+  text: text(1000).optional().describe('Part of its visible text.'),
+});
+
 const target = z.strictObject({
   role: role.optional(),
   name: z.string().trim().max(1000).optional().describe('The whole accessible name. Needs a role.'),
   text: text(1000).optional().describe("Visible text: part of the element's if there is a role, else all of it."),
-  within: z
-    .strictObject({
-      role,
-      name: text(1000).optional().describe('The whole accessible name.'),
-      text: text(1000).optional().describe('Part of its visible text.'),
-    })
-    .optional()
-    .describe('The row, list item or other element that holds the target.'),
+  within: within.optional().describe('The row, list item or other element that holds the target.'),
   nth: nth.describe('Which one, counted from 1, if several match.'),
 });
 
@@ -48,20 +47,21 @@ export const expectationSchema = z
     value: typed(1000).optional().describe("A field's whole value. Needs a role."),
     checked: z.boolean().optional(),
     disabled: z.boolean().optional(),
-    count: z.int().min(0).max(5000).optional().describe('Exactly this many elements match. Needs a role.'),
+    within: within.optional().describe('The row, list item or other element to look in.'),
+    count: z.int().min(0).max(5000).optional().describe('Exactly how many elements match, or how often a text shows.'),
     nth: nth.describe('Only this one, counted from 1, of the elements with the role and name. Needs a role.'),
     url: text(2048).optional().describe("Part of the address's path, query or fragment. Stands alone."),
     absent: z.boolean().optional().describe('True if this must not be there.'),
   })
-  .superRefine(({ absent, role, text, url, ...ofElement }, context) => {
+  .superRefine(({ absent, role, text, url, within, count, ...ofElement }, context) => {
     const refuse = (message: string): void => context.addIssue({ code: 'custom', message });
     if (!role && Object.keys(ofElement).length > 0)
-      refuse('needs a role, to go with name, value, checked, disabled, count or nth');
-    else if (ofElement.count !== undefined && (absent || ofElement.nth))
-      refuse("has a count, which can't go with absent or nth");
+      refuse('needs a role, to go with name, value, checked, disabled or nth');
+    else if (count !== undefined && (absent || ofElement.nth)) refuse("has a count, which can't go with absent or nth");
     else if (text?.trim() === '') refuse('has an empty text, which every page holds');
     else if (!role && !text && !url) refuse('needs a text, a role or a url');
-    else if (url && (role || text)) refuse('has a url, which must be an expectation of its own');
+    else if (url && (role || text || within || count !== undefined))
+      refuse('has a url, which must be an expectation of its own');
   });
 
 /** What any model can ask for, from the accessibility tree. */

@@ -5,7 +5,8 @@ import type { Action, Expectation, Plan, Step } from '../../../src/journeys/plan
 export type Row = Record<string, string>;
 
 const WITHIN = { 'within role': 'role', 'within name': 'name', 'within text': 'text' } as const;
-const TARGET = ['role', 'name', 'text', 'nth', ...Object.keys(WITHIN)];
+const PLACE = Object.keys(WITHIN);
+const TARGET = ['role', 'name', 'text', 'nth', ...PLACE];
 
 export const ACTION_FIELDS: Record<Action['do'], string[]> = {
   ...{ click: TARGET, dblclick: TARGET, check: TARGET, uncheck: TARGET, hover: TARGET },
@@ -20,8 +21,8 @@ const NUMBERS = ['nth', 'count', 'x', 'y', 'right', 'down'];
 
 /** Each kind of expectation, and its fields. */
 export const EXPECTATION_FIELDS: Record<string, string[]> = {
-  text: ['text', 'absent'],
-  element: ['role', 'name', 'text', 'value', 'count', 'nth', ...FLAGS],
+  text: ['text', 'count', ...PLACE, 'absent'],
+  element: ['role', 'name', 'text', 'value', 'count', 'nth', ...PLACE, ...FLAGS],
   address: ['url', 'absent'],
 };
 
@@ -41,6 +42,7 @@ export type PlanForm = Omit<Plan, 'preconditions' | 'secrets' | 'stopWhen' | 'st
 
 function toRow(item: Action | Expectation): Row {
   const row = Object.fromEntries(Object.entries(item).map(([name, value]) => [name, String(value)]));
+  if ('within' in item) for (const [box, key] of Object.entries(WITHIN)) row[box] = item.within?.[key] ?? '';
   if (!('do' in item)) {
     // An empty box means "any value", so an empty value needs a spelling.
     return {
@@ -49,10 +51,7 @@ function toRow(item: Action | Expectation): Row {
       do: item.role ? 'element' : item.url ? 'address' : 'text',
     };
   }
-  if (isTargeted(item)) {
-    const within = Object.entries(WITHIN).map(([box, key]) => [box, item.within?.[key] ?? '']);
-    return { role: '', ...row, ...Object.fromEntries(within), ...(item.name === '' && { name: '""' }) };
-  }
+  if (isTargeted(item)) return { role: '', ...row, ...(item.name === '' && { name: '""' }) };
   return item.do === 'drag' ? { ...row, path: item.path.map(({ x, y }) => `${x},${y}`).join(' ') } : row;
 }
 
@@ -63,24 +62,20 @@ function parseValue(name: string, text: string): unknown {
 }
 
 function readFilled(row: Row, names: readonly string[] = []): Record<string, unknown> {
-  return Object.fromEntries(names.flatMap((name) => (row[name] ? [[name, parseValue(name, row[name])]] : [])));
+  const filled = names.filter((name) => row[name]);
+  const own = filled.flatMap((name) => (name in WITHIN ? [] : [[name, parseValue(name, row[name] ?? '')]]));
+  const within = Object.entries(WITHIN).flatMap(([box, key]) => (filled.includes(box) ? [[key, row[box]]] : []));
+  return { ...Object.fromEntries(own), ...(within.length > 0 && { within: Object.fromEntries(within) }) };
 }
 
 function toAction(row: Row): object {
   const names = ACTION_FIELDS[row.do as Action['do']];
-  const own = readFilled(
-    row,
-    names.filter((name) => !(name in WITHIN)),
-  );
-  const within = Object.entries(WITHIN).flatMap(([box, key]) =>
-    names.includes(box) && row[box] ? [[key, row[box]]] : [],
-  );
+  const filled = readFilled(row, names);
   return {
     do: row.do,
     ...(names.includes('value') && { value: '' }),
-    ...own,
-    ...(own.name === '""' && { name: '' }),
-    ...(within.length > 0 && { within: Object.fromEntries(within) }),
+    ...filled,
+    ...(filled.name === '""' && { name: '' }),
   };
 }
 
