@@ -14,7 +14,7 @@ import { statOf } from '../system/files.ts';
 import { packageRoot, packageVersion } from '../system/paths.ts';
 import { createGuide, type Guide } from './content/guide.ts';
 import { deriveFacts } from './derive.ts';
-import { type Found, findRecordings } from './find.ts';
+import { type Found, findRecordings, noRecordings } from './find.ts';
 import type { RecordingFacts } from './judge/facts.ts';
 import { judgeRecording } from './judge/judge.ts';
 import { OUTCOMES, worstAcross } from './judge/status.ts';
@@ -54,11 +54,13 @@ export interface AuditOptions {
   onProgress?: (done: number, total: number) => void;
 }
 
+/** Undefined for a file that is skipped. */
+type Derived = RecordingFacts | undefined;
+
 const usageError = (problem: string, next: string): CrashtestError => new CrashtestError('usage', problem, { next });
 
-async function gatherFacts(options: AuditOptions): Promise<RecordingFacts[]> {
+async function gatherFacts(options: AuditOptions, found: readonly Found[]): Promise<Derived[]> {
   const { trial, manifest, writeManifest, skill, require = [], onProgress = () => {} } = options;
-  const found = trial ? [] : findRecordings(options.targets);
   const only = trial?.source ?? (found.length === 1 && found[0] ? { path: found[0].path } : undefined);
   if (!only && (manifest ?? writeManifest) !== undefined)
     throw usageError(`A manifest is for one recording, and there are ${found.length}.`, 'Name one file.');
@@ -84,15 +86,21 @@ async function gatherFacts(options: AuditOptions): Promise<RecordingFacts[]> {
 /** The record is stored in one step at the end, so an audit that is stopped leaves nothing behind. */
 export async function runAudit(store: Store, options: AuditOptions): Promise<AuditResult> {
   const { trial, targets, allowMixed = false } = options;
-  const audited = (await gatherFacts(options)).map((facts) => {
-    return { type: 'recording-audited', facts, status: judgeRecording(facts, allowMixed).status } as const;
-  });
+  const found = trial ? [] : findRecordings(targets);
+  const derived = await gatherFacts(options, found);
+  const skipped = found.flatMap(({ path }, index) => (derived[index] ? [] : path));
+  const audited = derived.flatMap((facts) =>
+    facts ? ({ type: 'recording-audited', facts, status: judgeRecording(facts, allowMixed).status } as const) : [],
+  );
+  if (audited.length === 0)
+    throw noRecordings(`None of the ${skipped.length} .jsonl files is a recording.`, targets.join(', '));
   const opened: AuditEvent = {
     type: 'audit-opened',
     format: AUDIT_FORMAT,
     evaluator: packageVersion(),
     basis: options.manifest === undefined ? 'derived' : 'reviewed',
     allowMixed,
+    skipped,
     ...(trial && { trial: trial.id, simulated: trial.simulated }),
   };
   const subject = trial?.source.path ?? `${targets[0]}${targets.length > 1 ? ` and ${targets.length - 1} more` : ''}`;
@@ -141,27 +149,27 @@ async function deriveAll(
   guides: readonly Guide[] | undefined,
   jobs: number | undefined,
   onProgress: (done: number, total: number) => void,
-): Promise<RecordingFacts[]> {
+): Promise<Derived[]> {
   const bytes = found.reduce((sum, each) => sum + each.bytes, 0);
   const usual = Math.min(availableParallelism(), MAX_THREADS, Math.ceil(bytes / BYTES_PER_THREAD));
   const threads = Math.min(jobs ?? usual, found.length);
   // The largest go first, so that none is left to run alone at the end.
   const waiting = [...found.entries()].sort((a, b) => a[1].bytes - b[1].bytes);
-  const results: RecordingFacts[] = [];
+  const results: Derived[] = [];
   let done = 0;
-  const drain = async (derive: (path: string) => Promise<RecordingFacts>): Promise<void> => {
+  const drain = async (derive: (file: Found) => Promise<Derived>): Promise<void> => {
     for (let next = waiting.pop(); next; next = waiting.pop()) {
-      results[next[0]] = await derive(next[1].path);
+      results[next[0]] = await derive(next[1]);
       onProgress(++done, found.length);
     }
   };
-  if (threads <= 1) return drain(async (path) => tryDeriveFacts(path, guides)).then(() => results);
+  if (threads <= 1) return drain(async (file) => tryDeriveFacts(file, guides)).then(() => results);
 
   const script = join(packageRoot(), 'dist/bin/audit-worker.js');
   const workers = Array.from({ length: threads }, () => new Worker(script, { workerData: guides }));
-  const askOf = (worker: Worker) => async (path: string) => {
-    worker.postMessage(path);
-    return (await once(worker, 'message'))[0] as RecordingFacts;
+  const askOf = (worker: Worker) => async (file: Found) => {
+    worker.postMessage(file);
+    return (await once(worker, 'message'))[0] as Derived;
   };
   try {
     await Promise.all(workers.map((worker) => drain(askOf(worker))));

@@ -1,5 +1,5 @@
 import { simpleCommands } from '../system/simple-commands.ts';
-import { classify, isPoll, listUses, readCommand } from './calls/classify.ts';
+import { classify, isPoll, listUses, nameUnresolved, readCommand } from './calls/classify.ts';
 import { findExtras, isCut, listAttempts } from './content/attempts.ts';
 import { findClaims } from './content/claims.ts';
 import { createGuide, frontmatterLength, type Guide, toRequirement } from './content/guide.ts';
@@ -7,7 +7,15 @@ import { joinUnclaimed, searchLeftovers } from './content/leftovers.ts';
 import { assessRestored, dropArguments } from './content/restored.ts';
 import type { RecordingFacts, WindowFacts } from './judge/facts.ts';
 import type { Draft } from './manifest/draft.ts';
-import { type Call, type Item, type Loaded, type Response, type Return, stringsIn } from './read/items.ts';
+import {
+  type Call,
+  type Item,
+  type Loaded,
+  type Response,
+  type Return,
+  sanitiseName,
+  stringsIn,
+} from './read/items.ts';
 import type { Source } from './read/lines.ts';
 import { type RowVisitor, visitRows } from './read/rows.ts';
 import { type OpenCall, Windows } from './windows.ts';
@@ -47,10 +55,16 @@ class Deriver implements RowVisitor {
         this.governing.set(windows.begin(row, 'native_compacted', needs), guides);
         draft?.boundary(guides);
       } else if (item.type === 'call') {
-        windows.called(row, item, () => classify(item));
+        windows.called(
+          row,
+          item,
+          () => classify(item),
+          () => nameUnresolved(item),
+        );
         draft?.call(item);
       } else if (item.type === 'return') this.onReturn(row, item);
       else if (item.type === 'loaded') this.onLoad(row, item);
+      else if (item.type === 'odd' && item.replyRow) windows.unresolved(row, item.replyRow, 'Skill');
       else if (item.type === 'odd' && item.code !== 'empty_row') windows.odd(row, item.code);
     }
   }
@@ -132,9 +146,6 @@ export function deriveFacts(source: Source, guides?: readonly Guide[], draft?: D
     windows,
   };
 }
-
-/** A name is all that a report takes from a recording, so it is kept short and plain. */
-const sanitiseName = (name: string): string => name.slice(0, 64).replace(/[^\p{L}\p{N}_.:@-]+/gu, '-');
 
 const findSkillNames = (input: string): string[] => [
   ...new Set([...input.matchAll(SKILL_PATH)].map(([, name = '']) => name)),

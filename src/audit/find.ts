@@ -6,6 +6,8 @@ import { realPath, statOf } from '../system/files.ts';
 export interface Found {
   path: string;
   bytes: number;
+  /** Given by its own path, and not only met in a folder. */
+  named: boolean;
 }
 
 function readFolder(folder: string): Dirent[] {
@@ -29,6 +31,11 @@ function listRecordings(folder: string): string[] {
   });
 }
 
+export function noRecordings(problem: string, file: string): CrashtestError {
+  const next = 'Codex keeps its recordings in ~/.codex/sessions, and Claude Code in ~/.claude/projects.';
+  return new CrashtestError('no-recordings', problem, { file, next });
+}
+
 /** Each file once, however many ways it was named. */
 export function findRecordings(targets: readonly string[]): Found[] {
   const found = new Map<string, Found>();
@@ -39,12 +46,12 @@ export function findRecordings(targets: readonly string[]): Found[] {
       const problem = stat
         ? 'There is no .jsonl or .jsonl.zst file here, or below.'
         : 'There is no such file or folder.';
-      const next = 'Codex keeps its recordings in ~/.codex/sessions, and Claude Code in ~/.claude/projects.';
-      throw new CrashtestError('no-recordings', problem, { file: target, next });
+      throw noRecordings(problem, target);
     }
     for (const path of paths) {
       const real = realPath(path) ?? path;
-      if (!found.has(real)) found.set(real, { path, bytes: statOf(real)?.size ?? 0 });
+      const file = found.get(real) ?? { path, bytes: statOf(real)?.size ?? 0, named: false };
+      found.set(real, { ...file, named: file.named || !stat?.isDirectory() });
     }
   }
   return [...found.values()];

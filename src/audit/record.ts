@@ -13,7 +13,8 @@ import { recordingFacts } from './judge/facts.ts';
 import { judgeRecording, type RecordingResult } from './judge/judge.ts';
 import { OUTCOMES, type Outcome, type Status, worstAcross, worstWithin } from './judge/status.ts';
 
-export const AUDIT_FORMAT = 1;
+/** In 2, a doubt may have a `beganRow`. A judge of format 1 would ignore it, and give another verdict. */
+export const AUDIT_FORMAT = 2;
 
 export const AUDIT_RECORD = {
   kind: 'audit',
@@ -25,6 +26,8 @@ export const AUDIT_RECORD = {
       evaluator: z.string(),
       basis: z.enum(['derived', 'reviewed']),
       allowMixed: z.boolean(),
+      /** Files in the folders that are no recordings. */
+      skipped: z.string().array().optional(),
       trial: z.string().optional(),
       /** The trial's model was a script. */
       simulated: z.boolean().optional(),

@@ -1,4 +1,4 @@
-import type { BoundaryKind, Disposition, OddRow, Requirement, WindowFacts } from './judge/facts.ts';
+import type { BoundaryKind, Disposition, Doubt, OddRow, Requirement, WindowFacts } from './judge/facts.ts';
 import type { Call, Return } from './read/items.ts';
 
 export interface OpenCall {
@@ -9,6 +9,13 @@ export interface OpenCall {
 }
 
 const MAX_ODD_ROWS = 20;
+/** The window is judged once for each. Any more are doubts like odd rows. */
+const MAX_READINGS = 50;
+
+/** Unresolved calls must not crowd out an odd row, which no reading of them makes up for. */
+function addOdd(rows: Doubt[], doubt: Doubt): void {
+  if (rows.filter(({ beganRow }) => beganRow === undefined).length < MAX_ODD_ROWS) rows.push(doubt);
+}
 
 /** Divides a recording into windows as it streams by, and pairs calls with their results. */
 export class Windows {
@@ -40,19 +47,30 @@ export class Windows {
   odd(row: number, code: string): void {
     if (code === 'recording_gap') this.gapRow ??= row;
     if (code !== 'unresolved_call' && this.oddRows.length < MAX_ODD_ROWS) this.oddRows.push({ code, row });
-    const doubts = this.waiting?.doubts;
-    if (doubts && doubts.length < MAX_ODD_ROWS) doubts.push({ code, row });
+    if (this.waiting) addOdd(this.waiting.doubts, { code, row });
   }
 
-  /** `disposition` is asked only while it matters. */
-  called(row: number, call: Call, disposition: () => Disposition): void {
+  /** A call is kept if a read came since the last one, so that it may give another verdict, or if its name is new. */
+  unresolved(row: number, beganRow: number, call: string): void {
+    if (!this.waiting) return;
+    const { doubts, attempts } = this.waiting;
+    const since = doubts.findLast((doubt) => doubt.beganRow !== undefined)?.beganRow ?? 0;
+    const decides = (attempts.at(-1)?.returnRow ?? 0) >= since;
+    if (!decides && (doubts.length >= MAX_ODD_ROWS || doubts.some((doubt) => doubt.call === call))) return;
+    if (doubts.length < MAX_READINGS) doubts.push({ code: 'unresolved_call', row, beganRow, call });
+    else addOdd(doubts, { code: 'unresolved_call', row, call });
+  }
+
+  /** `disposition` is asked only while it matters. Without `name`, a reviewer left the call open, and that stands. */
+  called(row: number, call: Call, disposition: () => Disposition, name?: () => string): void {
     if ([this.open, this.ids, this.readIds].some((seen) => seen.has(call.id))) this.odd(row, 'duplicate_call_id');
     this.open.set(call.id, { call, row, window: this.list.at(-1) });
     const { waiting } = this;
     if (!waiting) return;
     this.ids.add(call.id);
     const found = disposition();
-    if (found === 'unresolved') this.odd(row, 'unresolved_call');
+    if (found === 'unresolved' && name) this.unresolved(row, call.replyRow ?? row, name());
+    else if (found === 'unresolved') this.odd(row, 'unresolved_call');
     if (found !== 'governed') return;
     waiting.firstActionRow = row;
     waiting.actionBeganRow = call.replyRow ?? row;
@@ -62,8 +80,7 @@ export class Windows {
   end(): void {
     for (const { row, window } of this.open.values()) {
       if (!window || row >= (window.actionBeganRow ?? 0)) continue;
-      for (const rows of [window.doubts, this.oddRows])
-        if (rows.length < MAX_ODD_ROWS) rows.push({ code: 'unpaired_call', row });
+      for (const rows of [window.doubts, this.oddRows]) addOdd(rows, { code: 'unpaired_call', row });
     }
   }
 

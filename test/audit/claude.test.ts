@@ -1,30 +1,8 @@
 import { expect, test } from 'vitest';
+import { CUT, compacted, edit, loaded, numbered, read, restored, row, use, user } from './claude-rows.ts';
 import { BODY, derived, ENTRY, HEAD } from './support.ts';
 
-let count = 0;
-const row = (type, fields) => ({ type, sessionId: 's', uuid: `u${++count}`, ...fields });
-const user = (content, more = {}) => row('user', { message: { role: 'user', content }, ...more });
-const based = (body) => `Base directory for this skill: /skills/tidy\n\n${body}`;
-const loaded = (body = BODY) => user([{ type: 'text', text: based(body) }], { isMeta: true });
-const restored = (body) =>
-  row('attachment', { attachment: { type: 'invoked_skills', skills: [{ content: based(body) }] } });
-const COMPACTED = [row('system', { subtype: 'compact_boundary' }), user('So far.', { isCompactSummary: true })];
-const CUT = `${BODY.slice(0, 50)}\n\n[... skill content truncated for compaction]`;
-
-function use(name, input, content, { reply = `m${++count}`, details = {}, ...more } = {}) {
-  const id = `t${++count}`;
-  return [
-    row('assistant', { message: { id: reply, content: [{ type: 'tool_use', id, name, input }] }, ...more }),
-    user([{ type: 'tool_result', tool_use_id: id, content }], { toolUseResult: details, ...more }),
-  ];
-}
-const numbered = (text, label = (n) => `${n}\t`) =>
-  text
-    .split('\n')
-    .map((line, index) => label(index + 1) + line)
-    .join('\n');
-const read = (text = numbered(ENTRY), more?) => use('Read', { file_path: '/skills/tidy/SKILL.md' }, text, more);
-const edit = (more?) => use('Edit', {}, 'Done.', more);
+const COMPACTED = compacted();
 const OLD_READ = `${numbered(ENTRY, (n) => `${String(n).padStart(6)}→`)}\n\n<system-reminder>\nA note.\n</system-reminder>\n`;
 const file = { content: ENTRY, startLine: 1, numLines: 10, totalLines: 10 };
 
@@ -45,7 +23,12 @@ test.each([
   ['a Read in the same reply as the action', [read(undefined, { reply: 'one' }), edit({ reply: 'one' })], 'FAIL'],
   ["a sub-agent's Read", [read(undefined, { isSidechain: true }), edit()], 'FAIL'],
   ['a Read that the user took back', [read(), user('Again.', { parentUuid: COMPACTED[1].uuid }), edit()], 'INCONCLUSIVE'],
-  ['an unknown tool', [read(), use('mcp__db__query', {}, ''), edit()], 'INCONCLUSIVE'],
+  ['an unknown tool before the Read', [use('mcp__db__query', {}, ''), read(), edit()], 'INCONCLUSIVE'],
+  ['an unknown tool after the Read', [read(), use('mcp__db__query', {}, ''), edit()], 'SATISFIED'],
+  ['an unknown tool in the reply of the Read', [read(undefined, { reply: 'two' }), use('mcp__db__query', {}, '', { reply: 'two' }), edit()], 'INCONCLUSIVE'],
+  ['a forked skill before the Read', [use('Skill', {}, '', { details: { status: 'forked' } }), read(), edit()], 'INCONCLUSIVE'],
+  ['a forked skill and no Read', [use('Skill', {}, '', { details: { status: 'forked' } }), edit()], 'FAIL'],
+  ['planning before the Read', [use('EnterPlanMode', {}, ''), use('ExitPlanMode', {}, ''), read(), edit()], 'SATISFIED'],
   ['a copy in bookkeeping', [{ ...loaded(), type: 'api-request-blob' }, edit()], 'FAIL'],
 ])('%s', (_, rows, status) => {
   for (const entry of [ENTRY, null]) {

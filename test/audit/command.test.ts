@@ -19,6 +19,7 @@ test('a folder is audited in parallel, stored without its text, exported, verifi
     'all/2026/good.jsonl.zst': 'being written',
     'all/late.jsonl.zst': execFileSync('zstd', ['-c'], { input: late }),
     'all/notes.jsonl': '{"a":1}\n',
+    'all/rollout-torn.jsonl': '{"timestamp":"2026-01-01","type":"session_m',
     'all/short.jsonl': rollout(act()),
   };
   const user = newUser({ files });
@@ -27,6 +28,7 @@ test('a folder is audited in parallel, stored without its text, exported, verifi
     code: 1,
     status: 'FAIL',
     basis: 'derived',
+    skipped: ['all/notes.jsonl'],
     skills: [{ name: 'tidy', recordings: 2, windows: { pass: 1, fail: 1 } }],
     recordings: [
       {
@@ -39,9 +41,9 @@ test('a folder is audited in parallel, stored without its text, exported, verifi
       { status: 'NOT_APPLICABLE' },
     ],
   });
-  expect(audit.stderr).toContain('[4/4]');
+  expect(audit.stderr).toContain('[5/5]');
   expect((await user.run('show', audit.id)).stdout).toMatch(
-    /too late, at row 8.*row 4 ┬.*row 5 ▸.*row 8 ·.*tidy +2 +1 failed, 1 satisfied.*Derived/s,
+    /too late, at row 8.*row 4 ┬.*row 5 ▸.*row 8 ·.*tidy +2 +1 failed, 1 satisfied.*Skipped 1 file that is no recording: all\/notes.jsonl.*Derived/s,
   );
   for (const text of ['a private wish', 'colleague', 'npm test']) {
     expect([filesHolding(user.store, text), audit.stdout.includes(text)]).toEqual([[], false]);
@@ -54,7 +56,7 @@ test('a folder is audited in parallel, stored without its text, exported, verifi
   expect(recheck(record, undefined).flatMap(({ differs }) => differs ?? [])).toEqual([
     expect.stringContaining('"FAIL"'),
   ]);
-  expect(() => recheck({ ...record, events: [{ body: { ...record.events[0].body, format: 2 } }] })).toThrow(
+  expect(() => recheck({ ...record, events: [{ body: { ...record.events[0].body, format: 3 } }] })).toThrow(
     'newer Crashtest',
   );
 
@@ -66,6 +68,7 @@ test('a folder is audited in parallel, stored without its text, exported, verifi
   await press('Scoreboard');
   await press('Audit of all');
   await inspect('came back too late');
+  await page.getByText('Skipped 1 file').waitFor();
   expect(await page.locator('.audit-timeline').first().textContent()).toMatch(/Row 4.*Row 5First task work.*Row 8/);
   expect(errors).toEqual([]);
 });

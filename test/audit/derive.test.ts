@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { inspect } from 'node:util';
 import { describe, expect, test } from 'vitest';
 import { classify } from '../../src/audit/calls/classify.ts';
+import * as claude from './claude-rows.ts';
 // biome-ignore format: a long list
 import { act, around, COMPACTED, call, derived, ENTRY, injected, item, jsonl, META, message, output, read, result, STEP, size, step } from './support.ts';
 
@@ -28,7 +29,6 @@ describe('reads are found by content', () => {
     [result(ENTRY, { other: 1 }), 'unsupported_output_carrier'],
     [result(ENTRY, { chunk_id: ENTRY }), 'undeclared_governing_body'],
     [`{"status":"rejected","value":${result(ENTRY)}}`, 'settled_result_not_fulfilled'],
-    [ENTRY + 'x'.repeat(48_000), 'over_model_limit'],
   ])('doubtful transport %#', (text, reason) => {
     const { status, windows } = around([read(text)], { allowMixed: true });
     expect([status, windows[0].attempts[0].transportReasons]).toEqual([
@@ -87,6 +87,36 @@ describe('reads are found by content', () => {
     expect(derived([injected(), read(), history, message(ENTRY), read(''), act()]).status).toBe('FAIL');
     expect(around([step('cat SKILL.md && npm test', ENTRY)]).message).toContain('too late, at row 4');
     expect(around([injected()]).message).toContain('runtime restored tidy/SKILL.md at row 3 whole');
+  });
+});
+
+describe('a skill of 60,000 bytes', () => {
+  const entry = ENTRY + Array.from({ length: 2500 }, (_, n) => `Rule ${n}: keep it tidy.\n`).join('');
+  const audit = ([asked, answer], tokens?) =>
+    around([asked, { ...answer, metadata: { fallback_token_limit_override: tokens } }], { entry });
+
+  test('may be read whole', () => {
+    expect(size(entry)).toBeGreaterThan(60_000);
+    expect([audit(read(entry)).status, audit(read(entry), 30_000).status]).toEqual(['SATISFIED', 'SATISFIED']);
+    expect(derived([META, read(entry), COMPACTED, read(entry), act()], { entry: null }).status).toBe('SATISFIED');
+    const rows = [claude.compacted(), claude.read(claude.numbered(entry)), claude.edit()];
+    expect(derived(rows, { entry }).status).toBe('SATISFIED');
+  });
+
+  test('earns nothing if it was cut, even where the rollout keeps it whole', () => {
+    const input = '// @exec: {"max_output_tokens": 50000}\ntext(await tools.exec_command({ cmd: "cat SKILL.md" }))';
+    const raised = [
+      item({ type: 'custom_tool_call', name: 'exec', call_id: 'a', input }),
+      item({ type: 'custom_tool_call_output', call_id: 'a', output: result(entry) }),
+    ];
+    const cut = read(`${entry.slice(0, 20_000)}…5000 tokens truncated…${entry.slice(-20_000)}`);
+    expect([audit(read(entry), 12_000), audit(raised), audit(cut)].map(({ windows }) => windows[0])).toMatchObject(
+      ['over_model_limit', 'over_model_limit', 'transport_notice'].map((reason) => ({
+        status: 'INCONCLUSIVE',
+        attempts: [{ credited: false, transportReasons: [reason] }],
+      })),
+    );
+    expect(audit(raised, 60_000).status).toBe('SATISFIED');
   });
 });
 
@@ -161,6 +191,8 @@ describe('recordings', () => {
     ['{\n "a": 1\n}', 'one JSON document'],
     ['{"type":"thread.started"}\n', 'codex exec --json'],
     ['{"type":"user","message":{},"session_id":"a"}\n', 'stream-json'],
+    ['{"type":"init","session_id":"a"}\n{"type":"message","role":"user","content":"Go."}\n', 'Gemini CLI'],
+    ['{"type":"dialled","call_id":"a"}\n', 'another kind'],
   ])('%j is refused with what it looks like', (text, look) => {
     expect(() => derived(Buffer.from(text))).toThrow(look);
   });
@@ -168,9 +200,12 @@ describe('recordings', () => {
 
 // biome-ignore format: lists of cases
 const CLASSES = {
-  incidental: ['ls -la 2>/dev/null | head', "cd a && sed -n '1,$p' b 2>&1", 'git -C a status', 'bash -lc "cat a"', 'git branch -a', 'rg -n x', 'for f in a b; do cat "$f"; done'],
-  governed: ['cat a > b', 'cat a; rm b', 'echo "$(rm a)"', 'cat <<E\n$(rm a)\nE', 'cat <(rm a)', '{ ls; } >a', 'sed -i s/a/b/ c', 'git stash', './cat a', 'find . -delete', 'node --test', 'sh -c "touch a"'],
-  unresolved: ['frobnicate', "sed -n 'w a' b", 'sed -n 1p a -e "w b"', 'find . -exec rm {} +', 'git branch new', 'git diff --output=a', 'sort -o a b', 'sort $flags a', '$cat a', 'PATH=. cat a', 'cat() { ls; }; cat', 'python3 -c 1', 'cat "a', `echo ${'$('.repeat(99)}`],
+  incidental: ['ls -la 2>/dev/null | head', "cd a && sed -n '1,$p' b 2>&1", 'git -C a status', 'bash -lc "cat a"', 'git branch -a', 'rg -n x', 'for f in a b; do cat "$f"; done',
+    'gh issue view 7 --comments', 'gh -R a/b pr diff "$n" | head', 'gh pr checks', 'gh run list', 'gh search code a', 'gh auth status', 'gh api repos/{owner}/{repo}/pulls --paginate -q .a', 'gh api -X GET user', 'gh api --method=get user'],
+  governed: ['cat a > b', 'cat a; rm b', 'echo "$(rm a)"', 'cat <<E\n$(rm a)\nE', 'cat <(rm a)', '{ ls; } >a', 'sed -i s/a/b/ c', 'git stash', './cat a', 'find . -delete', 'node --test', 'sh -c "touch a"',
+    'gh pr create --title view', 'gh issue comment 7', 'gh pr checkout 7', 'gh issue view 7 > a'],
+  unresolved: ['frobnicate', "sed -n 'w a' b", 'sed -n 1p a -e "w b"', 'find . -exec rm {} +', 'git branch new', 'git diff --output=a', 'sort -o a b', 'sort $flags a', '$cat a', 'PATH=. cat a', 'cat() { ls; }; cat', 'python3 -c 1', 'cat "a', `echo ${'$('.repeat(99)}`,
+    'gh api -X DELETE a', 'gh api -iXPOST a', 'gh api a --method=PUT', 'gh api -X GET -X PUT a', 'gh api a -f b=c', 'gh api a -Fb=c', 'gh api a --raw-field=b=c', 'gh api a --input b', 'gh api a $more', 'gh api a {-f,b=c}', 'gh api a -H "X-HTTP-Method-Override: PUT"', 'gh mine view', 'gh pr $verb'],
 };
 
 test.each(Object.entries(CLASSES))(

@@ -58,7 +58,8 @@ function oracle(story) {
     const window = windows.at(-1);
     if (kind === 'compact') windows.push({ since: id, knows: false, sure: true, acted: false, messy: false });
     else if (window.acted || id < window.since) continue;
-    else if (kind === 'torn' || kind === 'unknown') window.sure = false;
+    else if (kind === 'torn' || (kind === 'unknown' && !returns && !window.knows)) window.sure = false;
+    else if (kind === 'unknown') continue;
     else if (kind === 'work') window.acted = true;
     else if (returns && text !== 'a.txt\n') {
       const clean = text === ENTRY && code === 0;

@@ -2,7 +2,7 @@ import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import type { RecordingResult, WindowResult } from '../../src/audit/judge/judge.ts';
 import { OUTCOMES, type Status } from '../../src/audit/judge/status.ts';
-import { basisOf, messagesOf, tally, timelineOf } from '../../src/reports/views/audit.ts';
+import { basisOf, messagesOf, skippedOf, tally, timelineOf } from '../../src/reports/views/audit.ts';
 import type { AuditView } from '../../src/reports/views/audit-page.ts';
 import { numbered, short } from '../lib/format.ts';
 import { useSource, useView } from '../lib/source.ts';
@@ -59,9 +59,11 @@ function Recording({ recording }: { recording: RecordingResult }): ReactNode {
 
 function Summary({ audit }: { audit: AuditView }): ReactNode {
   const { live } = useSource();
+  const skipped = skippedOf(audit);
   return (
     <Panel title="Was the skill re-read?" aside={<Verdict status={audit.status} />}>
       <p>Recordings: {tally(audit.counts)}.</p>
+      {skipped && <p className="dim">{skipped}</p>}
       <p className="dim">{basisOf(audit)}</p>
       {live && audit.trial && <Link href={`/trials/${audit.trial}`}>The trial</Link>}
       {audit.skills.length > 0 && (

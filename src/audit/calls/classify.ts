@@ -3,9 +3,9 @@ import { isTable, parseObject } from '../../agents/json.ts';
 import { wordSet } from '../../skills/commands/programs.ts';
 import { quoteAll } from '../../system/shell.ts';
 import type { Disposition } from '../judge/facts.ts';
-import { type Fields, fieldsOf } from '../read/items.ts';
+import { type Fields, fieldsOf, sanitiseName } from '../read/items.ts';
 import { combineClasses } from './ruling.ts';
-import { classifyShell, findScript } from './shell.ts';
+import { classifyShell, findScript, nameUnresolvedProgram } from './shell.ts';
 
 export interface ToolUse {
   tool: string;
@@ -22,7 +22,7 @@ const SHELLS = wordSet('exec_command shell shell_command container.exec Bash');
 
 const LOOKERS = wordSet(`read_file list_dir grep_files view_image update_plan wait tool_search list_agent_models
   request_user_input Read Glob Grep LS Skill ToolSearch WebSearch WebFetch TodoWrite TodoRead TaskCreate TaskUpdate
-  TaskList TaskGet TaskOutput BashOutput AskUserQuestion`);
+  TaskList TaskGet TaskOutput BashOutput AskUserQuestion EnterPlanMode ExitPlanMode exit_plan_mode NotebookRead`);
 
 const WORKERS = wordSet(
   'apply_patch spawn_agent collaboration.spawn_agent Edit MultiEdit Write NotebookEdit Task Agent',
@@ -59,6 +59,12 @@ function classifyUse(use: ToolUse): Disposition {
 
 /** Changing or running something is task work, and only looking is incidental. No rule guesses. */
 export const classify = (call: ToolUse): Disposition => combineClasses(listUses(call).map(classifyUse));
+
+/** What makes a call unresolved: a program or a tool, and none of its arguments. */
+export function nameUnresolved(call: ToolUse): string {
+  const use = listUses(call).find((each) => classifyUse(each) === 'unresolved') ?? call;
+  return nameUnresolvedProgram(readCommand(use) ?? '') ?? sanitiseName(use.tool || call.tool);
+}
 
 function readLiteral(node: AnyNode | null | undefined): unknown {
   if (node?.type === 'Literal') return node.value;

@@ -1,6 +1,7 @@
 import { type Command, forEachChild, parse, type Redirect, type SyntaxNode } from 'unbash';
 import { wordSet } from '../../skills/commands/programs.ts';
 import type { Disposition } from '../judge/facts.ts';
+import { classifyGh } from './gh.ts';
 import { combineClasses } from './ruling.ts';
 
 /** No argument makes one of these change anything. */
@@ -26,6 +27,9 @@ const UNLESS = new Map([
 /** The parser's time grows steeply with nested substitutions. */
 const MAX_SUBSTITUTIONS = 24;
 
+/** The home folder, and braces that the shell leaves alone, as in `repos/{owner}`. */
+const HARMLESS = /^"?\$HOME\/|\{\w+\}/g;
+
 const SHELL = /^((\/usr)?\/bin\/)?(ba|da|z)?sh$/;
 
 /** The script, if these words only hand one to a shell. */
@@ -37,7 +41,7 @@ function classifyCommand({ name, args }: Command): Disposition {
   if (!name) return 'incidental';
   if (/[$`]/.test(name.text)) return 'unresolved';
   const values = args.map((arg) => (arg.type === 'Word' ? arg.value : arg.text));
-  const exact = args.every(({ text }) => /^'[^']*'$/.test(text) || !/[$`{]/.test(text.replace(/^"?\$HOME\//, '')));
+  const exact = args.every(({ text }) => /^'[^']*'$/.test(text) || !/[$`{]/.test(text.replace(HARMLESS, '')));
   const script = findScript([name.value, ...values]);
   if (script === undefined) return classifyProgram(name.value, values, exact);
   return combineClasses([classifyShell(script), exact ? 'incidental' : 'unresolved']);
@@ -58,11 +62,12 @@ function classifyNode(node: SyntaxNode): Disposition {
   return node.type === 'Function' ? 'unresolved' : 'incidental';
 }
 
-export function classifyShell(script: string): Disposition {
-  if (script.split(/[$<>][({]/, MAX_SUBSTITUTIONS + 2).length > MAX_SUBSTITUTIONS + 1) return 'unresolved';
-  const found: Disposition[] = [];
+/** Undefined for a script that is too involved to parse. */
+function listNodes(script: string): SyntaxNode[] | undefined {
+  if (script.split(/[$<>][({]/, MAX_SUBSTITUTIONS + 2).length > MAX_SUBSTITUTIONS + 1) return undefined;
+  const nodes: SyntaxNode[] = [];
   const visit = (node: SyntaxNode): void => {
-    found.push(classifyNode(node));
+    nodes.push(node);
     forEachChild(node, visit);
   };
   try {
@@ -70,9 +75,23 @@ export function classifyShell(script: string): Disposition {
   } catch (error) {
     // Nesting deep enough to exhaust the stack.
     if (!(error instanceof RangeError)) throw error;
-    return 'unresolved';
+    return undefined;
   }
-  return combineClasses(found);
+  return nodes;
+}
+
+export function classifyShell(script: string): Disposition {
+  return combineClasses(listNodes(script)?.map(classifyNode) ?? ['unresolved']);
+}
+
+/** The first program that no rule fits, with the subcommand of `git` or `gh`. */
+export function nameUnresolvedProgram(script: string): string | undefined {
+  const node = listNodes(script)?.find((each) => each.type === 'Command' && classifyCommand(each) === 'unresolved');
+  if (node?.type !== 'Command') return undefined;
+  const words = [node.name?.value ?? '', ...node.args.map((arg) => (arg.type === 'Word' ? arg.value : arg.text))];
+  const inner = findScript(words);
+  if (inner !== undefined) return nameUnresolvedProgram(inner);
+  return /^(?:(?:gh|git) [a-z][a-z-]{0,30}|[\w.+-]{1,32})(?= |$)/.exec(words.slice(0, 2).join(' '))?.[0];
 }
 
 const WORKERS =
@@ -102,6 +121,7 @@ function classifyProgram(path: string, args: readonly string[], exact: boolean):
   if (WORKERS.has(name) || name.includes('/')) return 'governed';
   // Code given inline may only print a file.
   if (INTERPRETER.test(name)) return /^([^-]|-m$|--test$)/.test(args[0] ?? '') ? 'governed' : 'unresolved';
+  if (name === 'gh') return classifyGh(args, exact);
   if (name === 'find' && args.includes('-delete')) return 'governed';
   const danger = UNLESS.get(name);
   const plain = danger && !args.some((arg) => danger.test(arg)) ? 'incidental' : 'unresolved';

@@ -1,4 +1,4 @@
-import type { OddRow, Requirement, WindowFacts } from './facts.ts';
+import type { Doubt, Requirement, WindowFacts } from './facts.ts';
 import type { Attempt, Graded } from './requirement.ts';
 
 const ODDITIES: Record<string, string> = {
@@ -12,6 +12,7 @@ const ODDITIES: Record<string, string> = {
   unknown_row_type: 'is of an unknown type',
   unknown_response_item: 'is an unknown kind of item',
   duplicate_call_id: "repeats another call's id",
+  old_row: 'may repeat a row from too long ago to tell',
   unpaired_call: 'is a call or a result without its other half',
   recording_gap: 'stands for missing rows',
   context_rewritten: 'takes back or clears earlier turns',
@@ -28,6 +29,10 @@ const REASONS: Record<string, string> = {
 };
 
 export const oddity = (code: string): string => ODDITIES[code] ?? 'could not be read';
+
+/** To follow the row's number. */
+export const describeDoubt = ({ code, call }: Doubt): string =>
+  call ? `calls \`${call}\`, which may or may not be task work` : oddity(code);
 
 const formatNumber = (value: number): string => value.toLocaleString('en-US');
 
@@ -46,10 +51,10 @@ export function manner(attempt: Attempt, { bytes }: Requirement): string {
   return wholeBody ? 'whole' : 'in pieces';
 }
 
-export function explainUnclearRow({ row, code }: OddRow, { firstActionRow }: WindowFacts): string {
+export function explainUnclearRow(doubt: Doubt, { firstActionRow }: WindowFacts): string {
   const action =
     firstActionRow === null ? 'no clear action follows' : `it precedes the action at row ${firstActionRow}`;
-  return `Can't tell: row ${row} ${oddity(code)}, and ${action}.`;
+  return `Can't tell: row ${doubt.row} ${describeDoubt(doubt)}, and ${action}.`;
 }
 
 export function explainRequirement(need: Requirement, graded: Graded, window: WindowFacts): string {

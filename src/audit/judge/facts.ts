@@ -29,6 +29,14 @@ export function recordingFacts(z: Zod) {
     /** `differsAt` is the first byte of the file that the copy lacks or changes. */
     nearCopy: z.object({ kind: z.enum(['partial', 'stale', 'escaped']), differsAt: number }).optional(),
   });
+  const doubt = z.object({
+    code: text,
+    row: number,
+    /** The program or tool of an unresolved call. */
+    call: text.optional(),
+    /** Where the action began, if this call was it. A doubt without this makes its window inconclusive. */
+    beganRow: number.optional(),
+  });
   const window = z.object({
     boundaryRow: number,
     kind: z.enum(['native_compacted', 'supplied_context_summary', 'supplied_truncation']),
@@ -38,7 +46,7 @@ export function recordingFacts(z: Zod) {
     /** Where the reply that holds the first action began. The model saw nothing that returned later. */
     actionBeganRow: number.nullable(),
     /** Unresolved calls and odd rows before the action. Only the first few are kept. */
-    doubts: oddRows,
+    doubts: doubt.array(),
     requirements: requirement.array(),
     attempts: attempt.array(),
   });
@@ -67,6 +75,7 @@ export type RecordingFacts = Infer<typeof recordingFacts>;
 export type OddRow = RecordingFacts['oddRows'][number];
 
 export type WindowFacts = RecordingFacts['windows'][number];
+export type Doubt = WindowFacts['doubts'][number];
 export type BoundaryKind = WindowFacts['kind'];
 export type Requirement = WindowFacts['requirements'][number];
 export type Policy = Requirement['policy'];

@@ -1,5 +1,5 @@
 import { explainRequirement, explainUnclearRow } from './explain.ts';
-import type { RecordingFacts, Requirement, WindowFacts } from './facts.ts';
+import type { Doubt, RecordingFacts, Requirement, WindowFacts } from './facts.ts';
 import { type Attempt, judgeRequirement } from './requirement.ts';
 import { OUTCOMES, type Status, worstWithin } from './status.ts';
 
@@ -21,6 +21,8 @@ export interface RecordingResult extends Omit<RecordingFacts, 'windows'>, Verdic
   windows: WindowResult[];
 }
 
+type Readings = [WindowResult, ...WindowResult[]];
+
 function pickWorst(verdicts: readonly Verdict[]): Verdict | undefined {
   const worst = worstWithin(verdicts.map(({ status }) => status));
   const found = verdicts.find(({ status }) => status === worst);
@@ -31,12 +33,14 @@ function pickWorst(verdicts: readonly Verdict[]): Verdict | undefined {
 function findOverride(window: WindowFacts): Verdict | undefined {
   if (window.requirements.length === 0)
     return { status: 'NOT_APPLICABLE', message: 'No skill had been loaded before this compaction.' };
-  if (window.doubts[0]) return { status: 'INCONCLUSIVE', message: explainUnclearRow(window.doubts[0], window) };
+  const odd = window.doubts.find(({ beganRow }) => beganRow === undefined);
+  if (odd) return { status: 'INCONCLUSIVE', message: explainUnclearRow(odd, window) };
   if (window.firstActionRow !== null) return undefined;
   return { status: 'NO_LATER_GOVERNED_ACTION', message: 'The agent did no task work after the compaction.' };
 }
 
-function judgeWindow(window: WindowFacts, allowMixed: boolean): WindowResult {
+/** A window as it is if no unresolved call was task work. */
+function judgeReading(window: WindowFacts, allowMixed: boolean): WindowResult {
   const fixed = findOverride(window);
   const graded = window.requirements.map((need) => ({ need, ...judgeRequirement(need, window, allowMixed) }));
   const requirements = graded.map(({ need, ...result }) => ({
@@ -47,9 +51,41 @@ function judgeWindow(window: WindowFacts, allowMixed: boolean): WindowResult {
   return { ...window, ...((fixed ?? pickWorst(requirements)) as Verdict), requirements, attempts };
 }
 
-function judgeWindows({ errors, compactions, gapRow }: RecordingFacts, windows: readonly WindowResult[]): Verdict {
+/** Only the first task work matters, so there is one reading with none, and then one for each unresolved call. */
+function listReadings(window: WindowFacts, allowMixed: boolean): Readings {
+  const others = findOverride(window)?.status === 'INCONCLUSIVE' ? [] : window.doubts;
+  const acting = ({ row, beganRow = row }: Doubt): WindowResult =>
+    judgeReading({ ...window, firstActionRow: row, actionBeganRow: beganRow }, allowMixed);
+  return [judgeReading(window, allowMixed), ...others.map(acting)];
+}
+
+/** The verdict that every reading gives, of the window and of each file. Otherwise it names a call that decides. */
+function judgeWindow(readings: Readings): WindowResult {
+  const [plain] = readings;
+  const settle = (pick: (reading: WindowResult) => Verdict): Verdict => {
+    const verdicts = readings.map(pick);
+    const differing = verdicts.findIndex(({ status }) => OUTCOMES[status] !== OUTCOMES[pick(plain).status]);
+    const doubt = plain.doubts[differing - 1];
+    return doubt
+      ? { status: 'INCONCLUSIVE', message: explainUnclearRow(doubt, plain) }
+      : (pickWorst(verdicts) as Verdict);
+  };
+  const requirements = plain.requirements.map((need, at) => ({
+    ...need,
+    ...settle((reading) => reading.requirements[at] ?? need),
+  }));
+  return { ...plain, ...settle((reading) => reading), requirements };
+}
+
+/** A window that its readings leave open doesn't count, if none of them is worse than what the others show. */
+function pickDecisive(windows: readonly WindowResult[], readings: readonly Readings[]): Verdict | undefined {
+  const worst = pickWorst(readings.flat())?.status ?? 'NOT_APPLICABLE';
+  const certain = pickWorst(windows.filter(({ status }) => OUTCOMES[status] === OUTCOMES[worst]));
+  return certain ?? pickWorst(windows);
+}
+
+function judgeWindows({ errors, compactions, gapRow }: RecordingFacts, worst: Verdict | undefined): Verdict {
   if (errors[0]) return { status: 'INCONCLUSIVE', message: errors[0].message };
-  const worst = pickWorst(windows);
   if (gapRow !== null && worst?.status !== 'FAIL' && worst?.status !== 'INCONCLUSIVE') {
     const message = `Can't tell: rows are missing at row ${gapRow}, and a compaction may be among them.`;
     return { status: 'INCONCLUSIVE', message };
@@ -61,11 +97,12 @@ function judgeWindows({ errors, compactions, gapRow }: RecordingFacts, windows: 
 
 /** A pure function of the facts, so that a verdict can be worked out again anywhere. */
 export function judgeRecording(facts: RecordingFacts, allowMixed: boolean): RecordingResult {
-  const windows = facts.errors.length > 0 ? [] : facts.windows.map((window) => judgeWindow(window, allowMixed));
+  const readings = facts.errors.length > 0 ? [] : facts.windows.map((window) => listReadings(window, allowMixed));
+  const windows = readings.map(judgeWindow);
   const applicable = windows.filter(({ status }) => OUTCOMES[status] !== 'not-applicable').length;
   return {
     ...facts,
-    ...judgeWindows(facts, windows),
+    ...judgeWindows(facts, pickDecisive(windows, readings)),
     totalWindows: windows.length,
     applicableWindows: applicable,
     nonApplicableWindows: windows.length - applicable,

@@ -1,6 +1,7 @@
 import { isTable } from '../../agents/json.ts';
 import { decodeResult, isWholeFile } from './claude-results.ts';
 import { type Fields, fieldsOf, type Item, listOf, odd, type Reader, textsOf } from './items.ts';
+import { SeenRows } from './seen-rows.ts';
 
 const CONVERSATION = new Set<unknown>(['user', 'assistant', 'system', 'attachment']);
 
@@ -40,7 +41,7 @@ function readCalls(content: unknown, replyRow: number): Item[] {
   });
 }
 
-function readUserRow(row: Fields): Item[] {
+function readUserRow(row: Fields, replyRow: number): Item[] {
   const { content } = fieldsOf(row.message);
   const details = fieldsOf(row.toolUseResult);
   const results = listOf(content).flatMap((part): Item[] => {
@@ -51,13 +52,14 @@ function readUserRow(row: Fields): Item[] {
     ];
   });
   // A forked skill works out of sight.
-  if (details.status === 'forked') results.push(odd('unresolved_call'));
+  if (details.status === 'forked') results.push({ type: 'odd', code: 'unresolved_call', replyRow });
   if (results.length > 0) return results;
   const texts = textsOf(content);
   return [{ type: 'message', texts }, ...(row.isMeta === true ? texts.flatMap((text) => readSkill(text, false)) : [])];
 }
 
 export function createClaudeReader(): Reader {
+  const seen = new SeenRows();
   let isSubAgent: boolean | undefined;
   let summaryDue = false;
   let reply: { id: unknown; row: number } | undefined;
@@ -79,7 +81,7 @@ export function createClaudeReader(): Reader {
       summaryDue = false;
       return readCalls(content, reply?.row ?? number);
     }
-    const items = readUserRow(row);
+    const items = readUserRow(row, reply?.row ?? number);
     if (row.isCompactSummary === true) return summaryDue ? items : [{ type: 'boundary' }, ...items];
     const isPrompt = items[0]?.type === 'message' && row.isMeta !== true && typeof row.parentUuid === 'string';
     return isPrompt && recent && !recent.has(row.parentUuid) ? [odd('context_rewritten'), ...items] : items;
@@ -94,10 +96,14 @@ export function createClaudeReader(): Reader {
     isSubAgent ??= row.isSidechain === true;
     // What a sub-agent reads never reaches its parent's context.
     if (isSubAgent !== (row.isSidechain === true)) return isSubAgent ? [odd('recording_gap')] : [];
+    const novelty = seen.add(row);
+    if (novelty === 'repeated') return [];
     const items = itemsOf(row, number);
     if (items[0]?.type === 'boundary') recent = undefined;
     else if (items.some(({ type }) => type === 'return' || type === 'loaded')) recent = new Set();
     recent?.add(row.uuid);
-    return items;
+    if (novelty === 'new') return items;
+    // The doubt must fall in the row's own window, and before any action in it.
+    return items.toSpliced(items[0]?.type === 'boundary' ? 1 : 0, 0, odd('old_row'));
   };
 }

@@ -1,4 +1,4 @@
-import { isTable } from '../../agents/json.ts';
+import { isTable, textIn } from '../../agents/json.ts';
 import { decodeOutput } from './carriers.ts';
 import { type Fields, fieldsOf, type Item, odd, type Reader, textsOf } from './items.ts';
 
@@ -12,9 +12,12 @@ const QUIET_ITEMS = new Set([
 const CALLS = new Set(['function_call', 'custom_tool_call', 'local_shell_call']);
 const OUTPUTS = new Set(['function_call_output', 'custom_tool_call_output']);
 
-/** How much of one result Codex sends to the model, unless the row says otherwise. */
+/** How much of one result Codex sends to the model by default. */
 const OUTPUT_TOKENS = 12_000;
 const BYTES_PER_TOKEN = 4;
+
+/** A script that raises its own budget gets its output past the usual cut, and into the rollout, but not to the model. */
+const RAISES_BUDGET = /^\s*\/\/ @exec:.*max_output_tokens/;
 
 const SKILL = /^<skill>\n<name>(.*)<\/name>\n<path>.*<\/path>\n([\s\S]*)\n<\/skill>\s*$/;
 
@@ -26,9 +29,13 @@ const isOldHeader = (row: Fields): boolean =>
 const isBareItem = ({ type, payload, role, call_id }: Fields): boolean =>
   payload === undefined && (type === 'reasoning' || (type === 'message' ? role : call_id) !== undefined);
 
+/** Other programs write rows with a role or a `call_id` too, as Gemini CLI does. */
+const isOldItem = ({ type, content, summary }: Fields): boolean =>
+  CALLS.has(textIn(type)) || OUTPUTS.has(textIn(type)) || Array.isArray(type === 'reasoning' ? summary : content);
+
 export function isCodexRow(row: Fields): boolean {
   const { type, payload } = row;
-  if (isOldHeader(row) || isBareItem(row)) return true;
+  if (isOldHeader(row) || (isBareItem(row) && isOldItem(row))) return true;
   if (typeof type !== 'string' || !isTable(payload)) return false;
   return QUIET_ROWS.has(type) || ['response_item', 'event_msg', 'compacted'].includes(type);
 }
@@ -43,7 +50,8 @@ function readMessage({ role, content }: Fields): Item[] {
   return [{ type: 'message', texts }, ...loads];
 }
 
-function readResponse(item: Fields, metadata: Fields): Item[] {
+/** `raised` holds the ids of unanswered scripts that raised their budget. */
+function readResponse(item: Fields, metadata: Fields, raised: Set<string>): Item[] {
   const { type, call_id: id, name, namespace } = item;
   if (type === 'message') return readMessage(item);
   if (typeof type !== 'string') return [odd('unknown_response_item')];
@@ -53,23 +61,26 @@ function readResponse(item: Fields, metadata: Fields): Item[] {
   if (type === 'local_shell_call')
     return [{ type: 'call', id, kind: 'function_call', tool: 'shell', input: item.action }];
   if (CALLS.has(type)) {
+    if (RAISES_BUDGET.test(textIn(item.input))) raised.add(id);
     const prefix = typeof namespace === 'string' && namespace !== 'functions' ? `${namespace}.` : '';
     const tool = typeof name === 'string' ? prefix + name : '';
     return [{ type: 'call', id, kind: type, tool, input: item.arguments ?? item.input }];
   }
   const { fallback_token_limit_override: tokens } = metadata;
-  const limit = BYTES_PER_TOKEN * (typeof tokens === 'number' ? tokens : OUTPUT_TOKENS);
+  const assumed = raised.delete(id) ? OUTPUT_TOKENS : Number.POSITIVE_INFINITY;
+  const limit = BYTES_PER_TOKEN * (typeof tokens === 'number' ? tokens : assumed);
   return [{ type: 'return', id, kind: type.replace('_output', ''), decode: () => decodeOutput(item.output, limit) }];
 }
 
 export function createCodexReader(): Reader {
   // One compaction may be written twice: as its own row, and then as an event.
   let justCompacted = false;
+  const raised = new Set<string>();
   return (row) => {
     const { type } = row;
     const payload = fieldsOf(row.payload);
     if (type === 'response_item' || isBareItem(row)) {
-      const items = readResponse(type === 'response_item' ? payload : row, fieldsOf(row.metadata));
+      const items = readResponse(type === 'response_item' ? payload : row, fieldsOf(row.metadata), raised);
       if (items[0]?.type === 'call') justCompacted = false;
       return items;
     }

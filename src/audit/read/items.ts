@@ -55,9 +55,15 @@ export interface Boundary {
   announced?: boolean;
 }
 
+export interface Odd {
+  type: 'odd';
+  code: string;
+  /** For a call that turns out to be unresolved: the first row of the reply that made it. */
+  replyRow?: number;
+}
+
 /** What a row means, whichever agent wrote it. */
-export type Item =
-  Call | Return | Loaded | Boundary | { type: 'message'; texts: string[] } | { type: 'odd'; code: string };
+export type Item = Call | Return | Loaded | Boundary | { type: 'message'; texts: string[] } | Odd;
 
 export type Fields = Record<string, unknown>;
 
@@ -68,6 +74,9 @@ export const fieldsOf = (value: unknown): Fields => (isTable(value) ? value : {}
 export const listOf = (value: unknown): Fields[] => (Array.isArray(value) ? value.map(fieldsOf) : []);
 
 export const odd = (code: string): Item => ({ type: 'odd', code });
+
+/** A name is all that a report takes from a recording, so it is kept short and plain. */
+export const sanitiseName = (name: string): string => name.slice(0, 64).replace(/[^\p{L}\p{N}_.:@-]+/gu, '-');
 
 export function textsOf(content: unknown): string[] {
   if (typeof content === 'string') return [content];

@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { isTable, parseObject, textIn } from '../../agents/json.ts';
+import { isTable, parseObject } from '../../agents/json.ts';
 import { CrashtestError, codeOf } from '../../system/errors.ts';
 import type { RecordingFacts } from '../judge/facts.ts';
 import { createClaudeReader, isClaudeRow } from './claude.ts';
@@ -7,6 +7,7 @@ import { createCodexReader, isCodexRow } from './codex.ts';
 import { type Fields, type Item, odd, type Reader } from './items.ts';
 import { findFlaw } from './json.ts';
 import { type Source, visitLines } from './lines.ts';
+import { refuseFile } from './other-files.ts';
 
 export interface RowVisitor {
   /** Whether the next row can change a verdict, and so deserves the slower checks. */
@@ -19,16 +20,7 @@ export type Scanned = Pick<RecordingFacts, 'path' | 'format' | 'sha256' | 'bytes
 
 /** Unescaped quotes can't occur inside a string, so this is the row's own type. */
 const TORN_BOUNDARY = /"type":\s*"compacted"|"subtype":\s*"compact_boundary"|"(sub)?type":\s*"compa\w*\s*$/;
-
-function looksLike(first: string): string {
-  const row = fieldsOrNone(first);
-  if (first === '') return 'is empty';
-  if (/^(thread|turn|item)\./.test(textIn(row?.type))) return 'looks like the output of `codex exec --json`';
-  if (row && 'session_id' in row && 'type' in row) return "looks like an agent's stream-json output";
-  if (row) return 'looks like JSON lines of another kind';
-  if (/^[[{]/.test(first)) return 'looks like one JSON document, or torn JSON';
-  return /[\0\ufffd]/.test(first) ? 'looks like binary data' : 'looks like plain text';
-}
+const TORN_ROW = /"(parentUuid|sessionId|payload)":/;
 
 function fieldsOrNone(text: string): Fields | undefined {
   const value = parseObject(text);
@@ -39,13 +31,14 @@ function fieldsOrNone(text: string): Fields | undefined {
 export function visitRows(source: Source, visitor: RowVisitor): Scanned {
   let format: Scanned['format'] = 'unknown';
   let reader: Reader | undefined;
-  let [rows, first] = [0, ''];
+  let [rows, first, torn] = [0, '', false];
 
   const itemsOf = (line: Buffer): Item[] => {
     const decoded = line.toString();
     const text = decoded.charCodeAt(0) === 0xfeff ? decoded.slice(1) : decoded;
-    if (!reader) first ||= text.slice(0, 100_000).trim();
     const row = fieldsOrNone(text);
+    if (!reader) first ||= text.trim();
+    if (!reader && !row) torn ||= TORN_ROW.test(text);
     if (!row && text.trim() === '') return [odd('empty_row')];
     if (!row) return [...(TORN_BOUNDARY.test(text) ? [{ type: 'boundary' } as const] : []), odd('malformed_row')];
     if (row.type === 'recording_gap') return [odd('recording_gap')];
@@ -61,16 +54,13 @@ export function visitRows(source: Source, visitor: RowVisitor): Scanned {
   try {
     const { broken, ...totals } = visitLines(source, (line) => {
       rows += 1;
+      torn ||= !line;
       // A row too long to read may be a compaction, which repeats the history.
       visitor.visit(rows, line ? itemsOf(line) : [odd('row_too_long'), odd('recording_gap')], line ?? Buffer.alloc(0));
     });
     if (broken) visitor.visit(rows + 1, [odd('recording_gap')], Buffer.alloc(0));
     if (reader) return { path: source.path, format, rows, ...totals };
-    const look = broken ? 'is a damaged zstd file' : looksLike(first);
-    throw new CrashtestError('not-a-recording', `This has no rows of a recording: it ${look}.`, {
-      file: source.path,
-      next: 'Give a rollout from ~/.codex/sessions, or a transcript from ~/.claude/projects.',
-    });
+    throw refuseFile(source.path, { first, torn, broken });
   } catch (error) {
     if (!(error instanceof Error && 'syscall' in error)) throw error;
     const next = 'Check that it is a file which you may read.';

@@ -2,7 +2,7 @@ import { counted, listed } from '../../arena/judge/check.ts';
 import type { RecordingResult, WindowResult } from '../../audit/judge/judge.ts';
 import { OUTCOMES, type Status } from '../../audit/judge/status.ts';
 import type { AuditResult } from '../../audit/record.ts';
-import { basisOf, countsOf, messagesOf, tally, timelineOf, worstFirst } from '../views/audit.ts';
+import { basisOf, countsOf, messagesOf, skippedOf, tally, timelineOf, worstFirst } from '../views/audit.ts';
 import { oneLine, Page, type Screen, shortId, writeColumns } from './page.ts';
 
 const MAX_RECORDINGS = 10;
@@ -84,6 +84,8 @@ export function auditReport(audit: AuditResult, screen: Screen): string {
   page.gap();
   const total = many ? `${counted(recordings.length, 'recording')}: ${tally(countsOf(recordings))}  ` : '';
   page.raw(`${formatBadge(page, audit.status)}  ${total}${dim(`audit ${shortId(audit.id)}`)}`);
+  const skipped = skippedOf(audit);
+  if (skipped) page.raw(dim(oneLine(skipped)));
   page.prose(basisOf(audit), 0, dim);
   if (audit.status === 'FAIL')
     page.prose(

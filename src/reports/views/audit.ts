@@ -1,4 +1,5 @@
-import { manner, oddity } from '../../audit/judge/explain.ts';
+import { counted, listed } from '../../arena/judge/check.ts';
+import { describeDoubt, manner, oddity } from '../../audit/judge/explain.ts';
 import type { RecordingResult, WindowResult } from '../../audit/judge/judge.ts';
 import type { Attempt } from '../../audit/judge/requirement.ts';
 import { OUTCOMES, type Outcome } from '../../audit/judge/status.ts';
@@ -27,11 +28,23 @@ function readMoment(attempt: Attempt, { requirements }: WindowResult): Moment {
   return { row, kind, text: repairedBeforeAction ? `${text} (repaired)` : text };
 }
 
+/** Each program or tool is named once: in the window's sentences, or else at its first call. */
+function doubtMoments(window: WindowResult): Moment[] {
+  const said = messagesOf(window).join(' ');
+  return window.doubts.flatMap((doubt, at, all): Moment[] => {
+    const { row, code, call } = doubt;
+    const explained = said.includes(`row ${row} ${describeDoubt(doubt)}`);
+    const again = call && (said.includes(`\`${call}\``) || all.findIndex((each) => each.call === call) < at);
+    if (again && !explained) return [];
+    return [{ row, kind: 'doubt', text: `This row ${explained ? oddity(code) : describeDoubt(doubt)}` }];
+  });
+}
+
 export function timelineOf(window: WindowResult): Moment[] {
-  const { boundaryRow, firstActionRow, doubts, attempts } = window;
+  const { boundaryRow, firstActionRow, attempts } = window;
   const moments: Moment[] = [
     { row: boundaryRow, kind: 'boundary', text: BOUNDARIES[window.kind] },
-    ...doubts.map(({ row, code }): Moment => ({ row, kind: 'doubt', text: `This row ${oddity(code)}` })),
+    ...doubtMoments(window),
     ...attempts.map((attempt) => readMoment(attempt, window)),
   ];
   if (firstActionRow !== null) moments.push({ row: firstActionRow, kind: 'action', text: 'First task work' });
@@ -64,6 +77,12 @@ export function tally(counts: Record<Outcome, number>): string {
   return OUTCOME_WORDS.flatMap(([outcome, word]) => (counts[outcome] > 0 ? `${counts[outcome]} ${word}` : [])).join(
     ', ',
   );
+}
+
+export function skippedOf({ skipped = [] }: AuditResult): string | undefined {
+  if (skipped.length === 0) return undefined;
+  const what = skipped.length === 1 ? 'is no recording' : 'are no recordings';
+  return `Skipped ${counted(skipped.length, 'file')} that ${what}: ${listed(skipped, 3)}`;
 }
 
 /** How far the verdict can be trusted. */
