@@ -20,11 +20,12 @@ const BRIEF = `Write a browser test plan for one acceptance criterion. A person 
 
 const KINDS = ['expect', 'blockedWhen', 'stopWhen'] as const;
 
+/** The planner has not seen how the page is laid out, and Anthropic allows no further optional key. */
+const { within: _, ...unplaced } = expectationSchema.shape;
+
 const condition = z.strictObject({
   kind: z.enum(KINDS).describe(KINDS.map((kind) => `${kind}: ${stepSchema.shape[kind].description}`).join(' ')),
-  ...expectationSchema.shape,
-  // With no optional keys, of which Anthropic allows few.
-  within: expectationSchema.shape.within.unwrap().omit({ name: true }).required().optional(),
+  ...unplaced,
 });
 
 /** One list stands for a step's three, which would each repeat every optional field: more than Anthropic allows. */
