@@ -1,37 +1,16 @@
-import { closeSync, existsSync, mkdirSync, openSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import type Libsql from 'libsql';
 import { hasNoRoom } from '../system/disk.ts';
 import { CrashtestError, codeOf, messageOf } from '../system/errors.ts';
+import { MIGRATIONS } from './migrations.ts';
+import { copyAtRest, createIfNew, damage, findWriteBar, PAGE_BYTES, sizeOf } from './store-file.ts';
 
 // Importing a CommonJS package makes Node start a parser for its exports, which slows every command's start.
 const Connection = createRequire(import.meta.url)('libsql') as typeof Libsql;
-
-/** Step n takes a store from version n to n + 1. Released steps never change. */
-const MIGRATIONS = [
-  `CREATE TABLE records (
-     id TEXT PRIMARY KEY, kind TEXT NOT NULL, parent TEXT REFERENCES records, state TEXT NOT NULL,
-     created_at TEXT NOT NULL, title TEXT NOT NULL, outcome TEXT, owner TEXT, imported INTEGER NOT NULL DEFAULT 0);
-   CREATE INDEX records_by_parent ON records (parent);
-   CREATE INDEX records_running ON records (owner) WHERE state = 'running';
-   CREATE TABLE events (
-     record TEXT NOT NULL REFERENCES records, seq INTEGER NOT NULL, at TEXT NOT NULL, body TEXT NOT NULL,
-     blobs TEXT NOT NULL, hash TEXT NOT NULL, PRIMARY KEY (record, seq));
-   CREATE TRIGGER events_are_append_only BEFORE UPDATE ON events
-     BEGIN SELECT RAISE(ABORT, 'events are append-only'); END;
-   CREATE TABLE blobs (hash TEXT PRIMARY KEY, bytes BLOB NOT NULL);
-   CREATE TABLE leases (path TEXT PRIMARY KEY, owner TEXT NOT NULL);`,
-  // Followers resume from a position, so none may be used again or renumbered once `gc` has removed events.
-  `ALTER TABLE events RENAME TO old_events;
-   CREATE TABLE events (
-     record TEXT NOT NULL REFERENCES records, seq INTEGER NOT NULL, at TEXT NOT NULL, body TEXT NOT NULL,
-     blobs TEXT NOT NULL, hash TEXT NOT NULL, position INTEGER PRIMARY KEY AUTOINCREMENT, UNIQUE (record, seq));
-   INSERT INTO events SELECT *, rowid FROM old_events;
-   DROP TABLE old_events;
-   CREATE TRIGGER events_are_append_only BEFORE UPDATE ON events
-     BEGIN SELECT RAISE(ABORT, 'events are append-only'); END;`,
-];
 
 const BUSY_MS = 30_000;
 
@@ -39,6 +18,9 @@ const SHRINKABLE = 'PRAGMA auto_vacuum = INCREMENTAL';
 
 /** Few enough to fit on a disk that is nearly full. */
 const SHRINK_PAGES = 512;
+
+const ELSEWHERE = 'point CRASHTEST_HOME at another folder.';
+const RESTORE = `Restore it from a backup. To start afresh, move its whole folder away, or ${ELSEWHERE}`;
 
 type Parameter = string | number | Buffer | null;
 
@@ -51,15 +33,32 @@ export class Database {
   private readonly connection: Libsql.Database;
   private readonly statements = new Map<string, Libsql.Statement<unknown[]>>();
 
+  /** Why the store is read-only, if it is. A private copy is then read, which can be migrated and take in the log. */
+  readonly writeBar: string | undefined;
+
   constructor(home: string) {
-    this.file = join(home, 'store.db');
-    this.connection = this.explained(() => {
-      mkdirSync(home, { recursive: true, mode: 0o700 });
-      // SQLite gives its side files the mode of this one. Closing an existing file would drop this process's locks.
-      if (!existsSync(this.file)) closeSync(openSync(this.file, 'a', 0o600));
-      return new Connection(this.file, { timeout: BUSY_MS });
-    });
-    this.explained(() => this.prepareSchema());
+    const file = join(home, 'store.db');
+    this.file = file;
+    this.explained(() => createIfNew(file, writeSchema));
+    this.writeBar = findWriteBar(file);
+    const folder = this.writeBar && this.copying(() => mkdtempSync(join(tmpdir(), 'crashtest-store-')));
+    try {
+      const path = folder ? join(folder, 'store.db') : file;
+      if (folder) this.copying(() => copyWhole(file, path));
+      this.connection = this.explained(() => {
+        refuseCut(path);
+        return new Connection(path, { timeout: BUSY_MS });
+      });
+      this.explained(() => this.prepareSchema());
+    } finally {
+      // The open file stays readable, and not even a kill leaves it behind from here on.
+      if (folder) rmSync(folder, { recursive: true, force: true });
+    }
+  }
+
+  /** From now on a read-only store's copy refuses every write, which would be lost. */
+  seal(): void {
+    if (this.writeBar) this.connection.exec('PRAGMA query_only = ON');
   }
 
   all<Row>(sql: string, ...parameters: Parameter[]): Row[] {
@@ -119,7 +118,9 @@ export class Database {
 
   private prepareSchema(): void {
     const version = this.version();
-    this.useWriteAheadLog(version === 0);
+    if (version === 0) throw damage('the file holds no store');
+    if (this.writeBar) this.connection.exec('PRAGMA journal_mode = MEMORY');
+    else this.useWriteAheadLog();
     this.connection.exec('PRAGMA synchronous = NORMAL');
     if (version === MIGRATIONS.length) return;
     this.transaction(() => {
@@ -137,16 +138,15 @@ export class Database {
     });
   }
 
-  /** SQLite doesn't wait for the lock that this needs, and several processes may be creating the store at once. */
-  private useWriteAheadLog(isNew: boolean): void {
+  /** SQLite doesn't wait for the lock that this needs, and several processes may be opening a new store at once. */
+  private useWriteAheadLog(): void {
     for (const deadline = Date.now() + BUSY_MS; ; ) {
       try {
-        if (isNew) this.connection.exec(SHRINKABLE);
         this.connection.exec('PRAGMA journal_mode = WAL');
         return;
       } catch (error) {
         if (!codeOf(error)?.startsWith('SQLITE_BUSY') || Date.now() > deadline) throw error;
-        Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5 + Math.random() * 20);
+        pause();
       }
     }
   }
@@ -162,17 +162,81 @@ export class Database {
       return work();
     } catch (cause) {
       if (cause instanceof CrashtestError) throw cause;
-      const full = hasNoRoom(dirname(this.file));
-      const reason = full ? 'its disk is full' : messageOf(cause);
-      throw new CrashtestError('store-failed', `Could not use the store: ${reason}.`, {
-        file: this.file,
-        next: full
-          ? 'What it holds is safe. Free a few megabytes, after which `crashtest gc` can free more.'
-          : isDamage(cause)
-            ? 'Restore it from a backup, or point CRASHTEST_HOME at another folder.'
-            : 'Check that the disk has room and the file is yours, or point CRASHTEST_HOME at another folder.',
-        cause,
-      });
+      throw this.failure(cause, ...this.explain(cause));
     }
+  }
+
+  private explain(cause: unknown): [reason: string, next: string] {
+    if (isDamage(cause)) return [messageOf(cause), RESTORE];
+    if (this.writeBar && codeOf(cause)?.startsWith('SQLITE_READONLY')) {
+      return [`this command must write to it, and ${this.writeBar}`, `It can still be read. To write, ${ELSEWHERE}`];
+    }
+    if (!this.writeBar && hasNoRoom(dirname(this.file))) {
+      return [
+        'its disk is full',
+        'What it holds is safe. Free a few megabytes, after which `crashtest gc` can free more.',
+      ];
+    }
+    return [messageOf(cause), `Check that the disk has room and the file is yours, or ${ELSEWHERE}`];
+  }
+
+  private failure(cause: unknown, reason: string, next: string): CrashtestError {
+    return new CrashtestError('store-failed', `Could not use the store: ${reason}.`, { file: this.file, next, cause });
+  }
+
+  private copying<T>(work: () => T): T {
+    try {
+      return work();
+    } catch (cause) {
+      const next = 'Check that you may read its files, and that TMPDIR names a folder with room for them.';
+      throw this.failure(cause, `it is read-only, and could not be copied for reading (${messageOf(cause)})`, next);
+    }
+  }
+}
+
+function pause(): void {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5 + Math.random() * 20);
+}
+
+function copyWhole(file: string, copy: string): void {
+  for (const deadline = Date.now() + BUSY_MS; !copyAtRest(file, copy); pause())
+    if (Date.now() > deadline) throw new Error('another process keeps changing it');
+}
+
+/** A prepared statement would keep the file open after `close`, so `sql` gives no rows. */
+function execute(name: string, sql: string): void {
+  const connection = new Connection(name, { timeout: BUSY_MS });
+  try {
+    connection.exec(sql);
+  } finally {
+    connection.close();
+  }
+}
+
+function writeSchema(draft: string): void {
+  const steps = [...MIGRATIONS, `PRAGMA user_version = ${MIGRATIONS.length}`].join(';');
+  execute(draft, `PRAGMA journal_mode = MEMORY; ${SHRINKABLE}; BEGIN; ${steps}; COMMIT`);
+}
+
+/** SQLite takes an empty file for a new one and deletes its log. It misses a cut in the last page, or behind a log. */
+function refuseCut(file: string): void {
+  const [logged, size] = [sizeOf(`${file}-wal`) > 0, sizeOf(file)];
+  const ragged = size % PAGE_BYTES !== 0;
+  if (size < PAGE_BYTES || (ragged && !logged)) throw damage(`the file is cut short, at ${size} bytes, or is no store`);
+  if (!logged) return;
+  const { href } = pathToFileURL(file);
+  try {
+    execute(`${href}?immutable=1`, 'SELECT 1 FROM sqlite_schema LIMIT 0');
+    if (!ragged) return;
+  } catch (error) {
+    if (!isDamage(error)) throw error;
+  }
+  // The file alone is short, as it also is during a checkpoint. The log then has the rest.
+  const connection = new Connection(`${href}?mode=ro`, { timeout: BUSY_MS });
+  try {
+    const [row] = connection.prepare('PRAGMA quick_check(1)').all() as { quick_check: string }[];
+    if (row?.quick_check !== 'ok') throw damage(`the file is cut short, at ${size} bytes, or damaged`);
+  } finally {
+    connection.close();
   }
 }

@@ -5,6 +5,7 @@ import { attempt, CrashtestError, messageOf } from '../system/errors.ts';
 import { removeTree, statOf } from '../system/files.ts';
 import type { RecordInfo } from './record.ts';
 import type { Store } from './store.ts';
+import { RECORD_FOLDERS } from './store-file.ts';
 import { type Family, type Needs, Survey } from './survey.ts';
 
 export interface GcOptions {
@@ -32,9 +33,6 @@ export interface Collected {
   /** By how much the store shrank. A dry run gives an estimate. */
   freedBytes: number;
 }
-
-/** Each entry of these is named after its record. */
-const RECORD_FOLDERS = ['kept', 'recordings', 'staged', 'cancel'];
 
 /** The write lock is held for about this long at a time. The pause outlasts the longest nap of a writer that waits. */
 const TURN_MS = 500;

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { existsSync, linkSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import envPaths from 'env-paths';
-import { CrashtestError, codeOf } from '../system/errors.ts';
+import { attempt, CrashtestError, codeOf } from '../system/errors.ts';
 import { removeTree } from '../system/files.ts';
 import { currentOwner, hasEnded } from '../system/owner.ts';
 import type { Bundle } from './bundle/format.ts';
@@ -37,7 +37,7 @@ function parsed(json: string): unknown {
 
 /** The evidence store. Any number of processes may have it open. */
 export class Store {
-  readonly redactor = Redactor.forEnvironment(process.env, () => readMaskKey(this.home));
+  readonly redactor = Redactor.forEnvironment(process.env, () => readMaskKey(this.home, !this.database.writeBar));
   readonly feed: Feed;
   /** For this folder's own modules. */
   readonly database: Database;
@@ -51,6 +51,7 @@ export class Store {
     this.database = new Database(home);
     this.feed = new Feed(this.database);
     this.recover();
+    this.database.seal();
   }
 
   create<Body extends EventBody>(kind: RecordKind, title: string, parent: string | null = null): RecordWriter<Body> {
@@ -223,13 +224,16 @@ export class Store {
         for (const { name } of orphans(running)) this.writer(name).close('interrupted');
       });
     }
+    // The folders of a read-only store are for its owner to clear.
+    if (this.database.writeBar) return;
     for (const { name } of orphans('SELECT path AS name, owner FROM leases')) this.release(name);
   }
 }
 
 /** The key that gives a secret the same mask in every process of one store, and lets nobody guess it from the mask. */
-function readMaskKey(home: string): Buffer {
+function readMaskKey(home: string, writable: boolean): Buffer {
   const file = join(home, 'mask.key');
+  if (!writable) return attempt(() => readFileSync(file)) ?? randomBytes(32);
   if (existsSync(file)) return readFileSync(file);
   const [key, draft] = [randomBytes(32), `${file}.${process.pid}`];
   try {

@@ -1,8 +1,10 @@
 import { createHash, randomBytes, timingSafeEqual } from 'node:crypto';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
+import type { Store } from '../evidence/store.ts';
 import { SHOP_FOLDER } from '../journeys/shop/modes.ts';
+import { attempt } from '../system/errors.ts';
 import { HttpError } from './errors.ts';
 
 export const HEADERS = {
@@ -25,18 +27,19 @@ const matches = (given: unknown, secret: string): boolean =>
   typeof given === 'string' && timingSafeEqual(digest(given), digest(secret));
 
 /** The cookie's value outlives the server, so that an open tab goes on working after a restart. */
-function loadSession(home: string): string {
+function loadSession({ home, database }: Store): string {
   const file = join(home, 'arcade-session');
-  const known = existsSync(file) ? readFileSync(file, 'utf8').trim() : '';
+  const known = attempt(() => readFileSync(file, 'utf8').trim()) ?? '';
   if (known.length >= 32) return known;
   const session = newSecret();
-  writeFileSync(file, session, { mode: 0o600 });
+  // In a read-only store, it lasts only as long as this server.
+  if (!database.writeBar) writeFileSync(file, session, { mode: 0o600 });
   return session;
 }
 
 /** Lets in only this machine's user, from the Arcade's own pages. Gives the token for this start's URL. */
-export function guard(app: FastifyInstance, home: string): string {
-  const [token, session] = [newSecret(), loadSession(home)];
+export function guard(app: FastifyInstance, store: Store): string {
+  const [token, session] = [newSecret(), loadSession(store)];
   app.addHook('onRequest', async (request, reply) => {
     reply.headers(HEADERS);
     const port = request.socket.localPort;

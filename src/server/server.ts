@@ -105,7 +105,7 @@ export async function startArcade(options: ArcadeOptions): Promise<Arcade> {
   if (publicDemo) guardPublic(app, publicDemo, journeys.github.publicUrl);
   const budgets = new Budgets(publicDemo ? PUBLIC_BUDGETS : USUAL_BUDGETS, publicDemo?.proxies ?? 0);
   if (publicDemo) limitClients(app, publicDemo, budgets);
-  const key = publicDemo ? '' : `?token=${guard(app, store.home)}`;
+  const key = publicDemo ? '' : `?token=${guard(app, store)}`;
   app.addHook('onRequest', async () => {
     if (work.signal.aborted) throw new HttpError(503, 'stopping', 'The server is stopping.', 'Try again soon.', 5);
   });
