@@ -22,6 +22,14 @@ export function countErrors(trials: readonly TrialRecord[]): { errorCode: string
     .filter(({ count }) => count > 0);
 }
 
+export interface Named {
+  platform: string;
+  name?: string | undefined;
+}
+
+/** `claude`, or `command agent.sh --fast`, as on the scoreboard. No two subjects share one. */
+export const labelOf = ({ platform, name }: Named): string => (name ? `${platform} ${name}` : platform);
+
 /** The command that gives a layer its evidence. */
 export function commandFor(layer: Layer, platform: string): string {
   const agent = platform === 'command' ? '--agent-command CMD' : `--agent ${platform}`;

@@ -90,6 +90,8 @@ export const SCREENING_RECORD = {
       format: z.number(),
       layer: z.enum(LAYERS).exclude(['smoke']),
       platform: z.string(),
+      /** Tells one `--agent-command` from another. A run of 0.1.0 has none. */
+      name: z.string().optional(),
       /** Left out when a person ran the agent. */
       sandbox: z.string().optional(),
       /** `checks`, `command`, `model via <route>` or `person <user name>`. */
@@ -115,9 +117,9 @@ export const SCREENING_RECORD = {
 export type ScreeningEvent = EventOf<typeof SCREENING_RECORD>;
 export type ScreeningOpened = Extract<ScreeningEvent, { type: 'screening-opened' }>;
 
-export function checkFormat(opened: { format: number } | undefined, id: string): asserts opened {
+export function checkFormat(opened: { format: number } | undefined, id: string, newest = FORMAT): asserts opened {
   if (!opened) throw new CrashtestError('record-empty', `Record ${id} holds no result.`, { next: 'Run it again.' });
-  if (opened.format <= FORMAT) return;
+  if (opened.format <= newest) return;
   throw new CrashtestError('record-too-new', `Record ${id} has format ${opened.format}, from a newer Crashtest.`, {
     next: 'Upgrade Crashtest.',
   });

@@ -1,8 +1,9 @@
 import type { RecordInfo, Records } from '../evidence/record.ts';
 import { grouped } from '../stats/grouped.ts';
+import { labelOf, type Named } from './advice.ts';
 import { LAYERS, type Layer, type Provenance, type Verdict, worstOf } from './record.ts';
 import { readScreening, type ScreeningResult } from './screen/results.ts';
-import { type SmokeHistory, smokeHistory } from './smoke/results.ts';
+import { type SmokeHistory, smokeHistory } from './smoke/history.ts';
 
 export interface LayerSummary {
   layer: Layer;
@@ -15,7 +16,7 @@ export interface LayerSummary {
   stale: number;
 }
 
-export interface Release extends Pick<Provenance, 'platform' | 'agentVersion'> {
+export interface Release extends Named, Pick<Provenance, 'agentVersion'> {
   installHash: string;
   verdict: Verdict;
   missing: Layer[];
@@ -30,23 +31,45 @@ export interface Evidence {
 
 export function evidenceIn(records: Records, infos: readonly RecordInfo[]): Evidence {
   const own = infos.filter(({ kind, imported }) => kind === 'screening' && !imported);
-  return { smokes: smokeHistory(records, infos), screenings: own.map(({ id }) => readScreening(records, id)) };
+  const smokes = smokeHistory(records, infos);
+  const screenings = own.map(({ id }) => readScreening(records, id));
+  // A screening of 0.1.0 has no name, but an install's hash covers its command.
+  const names = new Map(listInstalls({ smokes, screenings }).flatMap(({ hash, name }) => (name ? [[hash, name]] : [])));
+  const nameOf = ({ name, trials }: ScreeningResult) =>
+    name ?? names.get(trials.at(-1)?.installedProvenance.hash ?? '');
+  return { smokes, screenings: screenings.map((run) => ({ ...run, name: nameOf(run) })) };
 }
 
-/** Each agent's install as it was last measured. */
-export function lastInstalls({ smokes, screenings }: Evidence): Provenance[] {
+type Install = Provenance & Named;
+
+/** Newest first. */
+function listInstalls({ smokes, screenings }: Evidence): Install[] {
   const measured = [
-    ...smokes.flatMap(({ runs }) => runs.map((run) => ({ at: run.createdAt, install: run.installedProvenance }))),
-    ...screenings.map((run) => ({ at: run.createdAt, install: run.trials.at(-1)?.installedProvenance })),
+    ...smokes.flatMap(({ runs }) => runs.map((run) => ({ run, install: run.installedProvenance }))),
+    ...screenings.map((run) => ({ run, install: run.trials.at(-1)?.installedProvenance })),
   ];
-  const installs = measured.sort((a, b) => b.at.localeCompare(a.at)).flatMap(({ install }) => install ?? []);
-  return grouped(installs, ({ platform }) => platform).map(([newest]) => newest);
+  return measured
+    .sort((a, b) => b.run.createdAt.localeCompare(a.run.createdAt))
+    .flatMap(({ run, install }) => (install ? { ...install, name: run.name } : []));
+}
+
+/** Each subject's install as it was last measured. */
+export function lastInstalls(evidence: Evidence): Install[] {
+  return grouped(listInstalls(evidence), labelOf).map(([newest]) => newest);
 }
 
 /** Which layers of evidence there are for exactly this install. */
-export function releaseOf({ platform, agentVersion, hash }: Provenance, evidence: Evidence): Release {
-  const smokes = evidence.smokes.find((each) => each.platform === platform);
-  const screenings = evidence.screenings.filter((each) => each.platform === platform);
+export function releaseOf(install: Install, evidence: Evidence): Release {
+  const { platform, name, agentVersion, hash } = install;
+  // One command can have had two names, if a secret in it was known only once. Its hash is the same.
+  const isOwn = (run: Named, measured?: Provenance): boolean =>
+    labelOf(run) === labelOf(install) || measured?.hash === hash;
+  const histories = evidence.smokes.filter((each) => each.runs.some((run) => isOwn(run, run.installedProvenance)));
+  const smokes = {
+    runs: histories.flatMap(({ runs }) => runs).sort((a, b) => b.createdAt.localeCompare(a.createdAt)),
+    open: histories.flatMap(({ open }) => open),
+  };
+  const screenings = evidence.screenings.filter((run) => isOwn(run, run.trials.at(-1)?.installedProvenance));
   const layers = LAYERS.map((layer): LayerSummary => {
     const runs = screenings.filter((run) => run.layer === layer);
     const found = layer === 'smoke' ? summariseSmokes(smokes, hash) : summariseScreenings(runs, hash);
@@ -55,14 +78,13 @@ export function releaseOf({ platform, agentVersion, hash }: Provenance, evidence
   const required = layers.filter((layer) => layer.required);
   const missing = required.filter(({ status }) => status === 'missing').map(({ layer }) => layer);
   const verdict = worstOf(required.map(({ status }) => status));
-  return { platform, agentVersion, installHash: hash, verdict, missing, layers };
+  return { platform, name, agentVersion, installHash: hash, verdict, missing, layers };
 }
 
 type LayerResult = Pick<LayerSummary, 'status' | 'records' | 'stale'>;
 
 /** An open failure of an earlier install stays open. */
-function summariseSmokes(history: SmokeHistory | undefined, hash: string): LayerResult {
-  const { runs = [], open = [] } = history ?? {};
+function summariseSmokes({ runs, open }: Pick<SmokeHistory, 'runs' | 'open'>, hash: string): LayerResult {
   const current = runs.filter(({ installedProvenance }) => installedProvenance?.hash === hash);
   const [newest] = current;
   const stale = runs.length - current.length;

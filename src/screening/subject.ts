@@ -1,6 +1,8 @@
 import { ADAPTERS } from '../agents/adapters.ts';
+import { nameCommand } from '../agents/command-name.ts';
 import { installedCommand } from '../agents/installed/command.ts';
 import type { Installed } from '../agents/installed/installed.ts';
+import type { Redactor } from '../evidence/redactor.ts';
 import { CrashtestError } from '../system/errors.ts';
 
 /** The agents whose adapters have an as-installed mode. */
@@ -30,6 +32,16 @@ export async function findSubject({ agent, agentCommand, model }: SubjectChoice)
   throw new CrashtestError('unknown-agent', `"${agent}" can't be run as installed.`, {
     next: `Choose ${PLATFORMS.join(' or ')}, or give its command line with --agent-command.`,
   });
+}
+
+/** What tells one `--agent-command` from another. An agent needs none. */
+export function nameSubject(
+  { agentCommand }: Pick<SubjectChoice, 'agentCommand'>,
+  redactor: Redactor,
+): string | undefined {
+  if (agentCommand === undefined) return undefined;
+  redactor.learnFrom(agentCommand);
+  return nameCommand(redactor.text(agentCommand));
 }
 
 /** Undefined when the agent is not on the PATH. */

@@ -2,7 +2,7 @@ import { lastOf } from '../evidence/record.ts';
 import { checkFormat, type ScreeningEvent, trialRecord } from '../screening/record.ts';
 import { verdictOfRun } from '../screening/screen/results.ts';
 import { classify } from '../screening/smoke/classify.ts';
-import type { SmokeEvent } from '../screening/smoke/record.ts';
+import { SMOKE_FORMAT, type SmokeEvent } from '../screening/smoke/record.ts';
 import { compared, type Verifier } from './kind.ts';
 
 const MODES = {
@@ -13,7 +13,7 @@ const MODES = {
 
 export const verifySmoke: Verifier<SmokeEvent> = (record, events) => {
   const smoked = lastOf(events, 'smoked');
-  checkFormat(smoked, record.id);
+  checkFormat(smoked, record.id, SMOKE_FORMAT);
   return [compared('outcome', record.outcome, classify(smoked.expected, smoked.observed).status)];
 };
 

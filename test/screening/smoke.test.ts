@@ -120,7 +120,7 @@ async function byHand({ cwd, home, tmp, store }, args, answers) {
 
 test('from a failed smoke to a release, with a person at the last gate', async () => {
   const user = newUser({ files: { 'boat.case.json': caseFile({ named: 'contains: Tern' }) } });
-  const agent = ['--agent-command', 'cat ~/answer'];
+  const agent = ['--agent-command', 'cat README.md; cat ~/answer'];
   const release = async () => {
     const { code, releases } = await user.json('screen', 'release', ...agent);
     return [code, ...releases[0].layers.map(({ status }) => status)].join(' ');

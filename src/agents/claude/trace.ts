@@ -1,11 +1,19 @@
-import { skillsNamedIn, type Trace, type TraceEvent } from '../installed/installed.ts';
+import {
+  findFileRead,
+  skillsNamedIn,
+  type ToolCall,
+  type Trace,
+  type TraceEvent,
+  textOfResult,
+} from '../installed/installed.ts';
 import { parseObject, textIn } from '../json.ts';
 
 interface Block {
   type?: unknown;
   id?: unknown;
   name?: unknown;
-  input?: { skill?: unknown; file_path?: unknown };
+  input?: { skill?: unknown; file_path?: unknown; command?: unknown };
+  content?: unknown;
   tool_use_id?: unknown;
   is_error?: unknown;
 }
@@ -21,6 +29,7 @@ export function claudeTrace(log: string): Trace {
   const diagnostics: string[] = [];
   /** Calls that load a skill. It counts as loaded only once the result is in. */
   const loading = new Map<unknown, string>();
+  const calls = new Map<unknown, ToolCall>();
   let result: Row | undefined;
   for (const line of log.split('\n')) {
     const row = parseObject<Row>(line);
@@ -40,9 +49,14 @@ export function claudeTrace(log: string): Trace {
     for (const block of listOf<Block | null>(row?.message?.content)) {
       if (block?.type === 'tool_use') {
         const name = skillOf(block);
-        if (name === undefined) events.push({ type: 'tool' });
-        else loading.set(block.id, name);
+        if (name === undefined) {
+          events.push({ type: 'tool' });
+          const command = textIn(block.input?.command) || undefined;
+          calls.set(block.id, { command, file: findFileRead(block.name, block.input), succeeded: false });
+        } else loading.set(block.id, name);
       }
+      const call = block?.type === 'tool_result' && calls.get(block.tool_use_id);
+      if (call) Object.assign(call, { succeeded: !block.is_error, output: textOfResult(block.content) });
       const name = block?.type === 'tool_result' && !block.is_error && loading.get(block.tool_use_id);
       if (name) events.push({ type: 'skill', name });
     }
@@ -50,7 +64,7 @@ export function claudeTrace(log: string): Trace {
   const said = textIn(result?.result);
   if (result?.is_error) diagnostics.push(`error: ${said || listOf(result.errors).map(textIn).join(' ')}`);
   const errored = !result || Boolean(result.is_error);
-  return { events, finalMessage: errored ? '' : said, errored, diagnostics };
+  return { events, calls: [...calls.values()], finalMessage: errored ? '' : said, errored, diagnostics };
 }
 
 /** A hook blocks by exiting with 2. But so do Python and `sh` for a script that is missing or doesn't parse. */

@@ -1,4 +1,5 @@
 import type { Env } from '../../system/process.ts';
+import { textIn } from '../json.ts';
 import type { StoredLogin } from '../logins/stored.ts';
 
 /** What an agent's own output shows it doing, in order. Loading a skill is not a `tool` call. */
@@ -8,10 +9,20 @@ export type TraceEvent =
   | { type: 'tool' }
   | { type: 'denial' };
 
+/** A call of a tool, with its result. */
+export interface ToolCall {
+  command?: string | undefined;
+  /** What a tool for reading files was given. */
+  file?: string | undefined;
+  succeeded: boolean;
+  output?: string | undefined;
+}
+
 /** It holds the agent's words, so it is for memory only. */
 export interface Trace {
   /** Left out when the output is plain text, which shows no events. */
   events?: TraceEvent[] | undefined;
+  calls?: ToolCall[] | undefined;
   finalMessage: string;
   /** The agent itself says that the run failed, or never said that it ended. */
   errored: boolean;
@@ -78,4 +89,16 @@ export function promisedIn(...tables: unknown[]): string[] {
 /** The skills whose entry file a command or a path names. */
 export function skillsNamedIn(text: string): string[] {
   return [...text.matchAll(/([^/\s'"]+)\/SKILL\.md\b/g)].map(([, name = '']) => name);
+}
+
+/** The file that a call reads, if its tool is for that, as `Read` and an MCP server's `read_file` are. */
+export function findFileRead(tool: unknown, input: unknown): string | undefined {
+  const { file_path, path } = (input ?? {}) as Record<string, unknown>;
+  return /(^|_)(read|view)(_|$)/i.test(textIn(tool)) ? textIn(file_path ?? path) : undefined;
+}
+
+/** A result is text, or blocks that hold text. */
+export function textOfResult(content: unknown): string | undefined {
+  if (Array.isArray(content)) return content.map((block) => textIn(block?.text)).join('\n');
+  return typeof content === 'string' ? content : undefined;
 }

@@ -76,9 +76,12 @@ async function release(flags: PlanOptions, command: Command): Promise<void> {
   const { currentInstalls } = await import('../../screening/provenance.ts');
   const { evidenceIn, releaseOf } = await import('../../screening/release.ts');
   const { worstOf } = await import('../../screening/record.ts');
+  const { nameSubject } = await import('../../screening/subject.ts');
   const installs = await currentInstalls(flags);
-  const evidence = await withStore((store) => evidenceIn(store, store.list()));
-  const releases = installs.map((install) => releaseOf(install, evidence));
+  const releases = await withStore((store) => {
+    const [evidence, name] = [evidenceIn(store, store.list()), nameSubject(flags, store.redactor)];
+    return installs.map((install) => releaseOf({ ...install, name }, evidence));
+  });
   const verdict = worstOf(releases.map((each) => each.verdict));
   print(command, { verdict, releases }, (screen) => releaseReport(releases, screen));
   process.exitCode = toExitCode(verdict);

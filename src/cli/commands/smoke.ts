@@ -30,7 +30,7 @@ export function addSmoke(program: Command): void {
     .command('history')
     .description("list each agent's smokes, and the failures that are still open")
     .action(async (_: unknown, command: Command) => {
-      const { smokeHistory } = await import('../../screening/smoke/results.ts');
+      const { smokeHistory } = await import('../../screening/smoke/history.ts');
       const { worstOf } = await import('../../screening/record.ts');
       const history = await withStore((store) => smokeHistory(store, store.list()));
       print(command, { history }, (screen) => historyReport(history, screen));

@@ -1,5 +1,12 @@
 import { counted } from '../../arena/judge/check.ts';
-import { commandFor, countErrors, describeProgress, layerName, resumeCommand } from '../../screening/advice.ts';
+import {
+  commandFor,
+  countErrors,
+  describeProgress,
+  labelOf,
+  layerName,
+  resumeCommand,
+} from '../../screening/advice.ts';
 import type { Release } from '../../screening/release.ts';
 import type { CaseResult, PassRate } from '../../screening/screen/results.ts';
 import type { ScreeningRun } from '../../screening/screen/screen.ts';
@@ -22,7 +29,7 @@ export function screeningReport(run: ScreeningRun, screen: Screen): string {
   const page = new Page(screen);
   const { trials, layer } = run;
   const install = trials.at(-1)?.installedProvenance;
-  const agent = [run.platform, install?.agentVersion].filter(Boolean).join(' ');
+  const agent = [labelOf(run), install?.agentVersion].filter(Boolean).join(' ');
   const about = [run.sandbox && `sandbox: ${run.sandbox}`, run.state !== 'finished' && run.state, shortId(run.id)];
   writeHeading(page, run.verdict, [`${layerName(layer)} of ${agent}`, ...about]);
   const rows = run.cases.map((result): Cell[] => [
@@ -52,9 +59,9 @@ export function screeningReport(run: ScreeningRun, screen: Screen): string {
 
 export function releaseReport(releases: readonly Release[], screen: Screen): string {
   const page = new Page(screen);
-  for (const { platform, agentVersion, installHash, verdict, layers, missing } of releases) {
+  for (const { platform, name, agentVersion, installHash, verdict, layers, missing } of releases) {
     writeHeading(page, verdict, [
-      [platform, agentVersion].filter(Boolean).join(' '),
+      [labelOf({ platform, name }), agentVersion].filter(Boolean).join(' '),
       `install ${shortId(installHash)}`,
     ]);
     const rows = layers.map(({ layer, required, status, records, stale }): Cell[] => [

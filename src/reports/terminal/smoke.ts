@@ -1,5 +1,7 @@
+import { labelOf } from '../../screening/advice.ts';
 import type { Provenance } from '../../screening/record.ts';
-import type { SmokeHistory, SmokeResult } from '../../screening/smoke/results.ts';
+import type { SmokeHistory } from '../../screening/smoke/history.ts';
+import type { SmokeResult } from '../../screening/smoke/results.ts';
 import type { SmokeRun } from '../../screening/smoke/smoke.ts';
 import { type Cell, oneLine, Page, type Paint, paintOf, type Screen, shortId, writeColumns } from './page.ts';
 
@@ -34,8 +36,8 @@ export function smokeReport(
 ): string {
   const page = new Page(screen);
   for (const result of results) {
-    const { id, status, platform, installedProvenance: install, history, retired } = result;
-    const agent = [platform, install?.agentVersion].filter(Boolean).join(' ');
+    const { id, status, installedProvenance: install, history, retired } = result;
+    const agent = [labelOf(result), install?.agentVersion].filter(Boolean).join(' ');
     writeHeading(page, status, [`smoke of ${agent}`, result.sandbox && `sandbox: ${result.sandbox}`, shortId(id)]);
     for (const { signal, status: seen } of result.signals) {
       const look = SIGNALS[seen];
@@ -66,8 +68,8 @@ function writeOpen(page: Page, open: readonly string[], lead = ''): void {
 export function historyReport(histories: readonly SmokeHistory[], screen: Screen): string {
   if (histories.length === 0) return 'No smoke has run yet. Start with: crashtest smoke\n';
   const page = new Page(screen);
-  for (const { platform, status, open, runs } of histories) {
-    writeHeading(page, status, [platform]);
+  for (const { status, open, runs, ...subject } of histories) {
+    writeHeading(page, status, [labelOf(subject)]);
     const shown = runs.filter(({ id }, at) => at < 20 || open.includes(id));
     const rows = shown.map((run): Cell[] => [
       shortId(run.id),

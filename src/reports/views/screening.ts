@@ -1,7 +1,7 @@
 import type { RecordInfo, Records } from '../../evidence/record.ts';
 import { evidenceIn, lastInstalls, type Release, releaseOf } from '../../screening/release.ts';
 import type { ScreeningResult } from '../../screening/screen/results.ts';
-import type { SmokeHistory } from '../../screening/smoke/results.ts';
+import type { SmokeHistory } from '../../screening/smoke/history.ts';
 
 const NEWEST = 20;
 

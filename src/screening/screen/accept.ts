@@ -1,7 +1,9 @@
 import { userInfo } from 'node:os';
 import type { Store } from '../../evidence/store.ts';
 import { CrashtestError } from '../../system/errors.ts';
+import { labelOf } from '../advice.ts';
 import { type Dimensions, FORMAT, NOT_RUN, type ScreeningEvent, trialRecord, verdictOf } from '../record.ts';
+import { nameSubject } from '../subject.ts';
 import type { Case } from './case.ts';
 import { type PlanOptions, planScreening } from './plan.ts';
 import { readScreening, type ScreeningResult, verdictOfRun } from './results.ts';
@@ -34,13 +36,14 @@ export async function accept(
     throw new CrashtestError('install-changed', problem, { next: 'Start again with the install as it is now.' });
   }
   const [layer, planned] = ['manual-acceptance', records.length] as const;
+  const [name, evaluator] = [nameSubject(options, store.redactor), `person ${userInfo().username}`];
   const events: ScreeningEvent[] = [
-    { type: 'screening-opened', format: FORMAT, layer, platform, evaluator: `person ${userInfo().username}`, planned },
+    { type: 'screening-opened', format: FORMAT, layer, platform, name, evaluator, planned },
     ...records.map((record) => ({ type: 'case-screened' as const, record })),
   ];
   const verdict = verdictOfRun(records, planned);
   return store.atOnce(() => {
-    const writer = store.create<ScreeningEvent>('screening', `${layer} of ${platform}`);
+    const writer = store.create<ScreeningEvent>('screening', `${layer} of ${labelOf({ platform, name })}`);
     writer.close('finished', verdict, events);
     return readScreening(store, writer.id);
   });

@@ -5,9 +5,10 @@ import { CrashtestError } from '../../system/errors.ts';
 import { realPath } from '../../system/files.ts';
 import { pickEnv } from '../../system/machine/tools.ts';
 import { isInside } from '../../system/paths.ts';
-import { describeProgress } from '../advice.ts';
+import { describeProgress, labelOf } from '../advice.ts';
 import { FORMAT, type ScreeningEvent, type ScreeningOpened, type TrialRecord, trialRecord } from '../record.ts';
 import { type ConfineOptions, createSessionRunner, type SessionRunner } from '../session.ts';
+import { nameSubject } from '../subject.ts';
 import { findCasePaths, refuseLeaks, refuseResuming, withoutCases } from './blindness.ts';
 import type { Case } from './case.ts';
 import { checkOf } from './checks.ts';
@@ -64,6 +65,7 @@ export async function runScreening(store: Store, path: string, given: ScreenOpti
     layer,
     planned: cases.length * trials,
     platform: subject.platform,
+    name: nameSubject(options, store.redactor),
     sandbox: arms[0]?.runner.sandbox,
     evaluator: evaluator?.name ?? 'checks',
     plan: { cases: labels, trials, baseline: arms.length > 1, setup: hashSetup(plan, options) },
@@ -71,7 +73,7 @@ export async function runScreening(store: Store, path: string, given: ScreenOpti
   const writer = stopped
     ? reopenStopped(store, stopped, opened, (await plan.measureNow()).provenance)
     : store.atOnce(() => {
-        const created = store.create<ScreeningEvent>('screening', `${layer} of ${subject.platform}`);
+        const created = store.create<ScreeningEvent>('screening', `${layer} of ${labelOf(opened)}`);
         created.append(opened);
         return created;
       });

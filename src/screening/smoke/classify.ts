@@ -16,7 +16,7 @@ export interface Classified {
 /** A pure function of what is stored, so that anyone can recompute it. The first status that applies wins. */
 export function classify(expected: Expected, observed: Observed | undefined): Classified {
   if (!observed) return { status: 'inconclusive', reasons: ['agent-not-found'], signals: [] };
-  const { exitCode, timedOut, events, errors, complaints } = observed;
+  const { exitCode, timedOut, events, errors, complaints, read } = observed;
   const signals: Signal[] = [];
   const reasons: string[] = [];
   const check = (signal: string, problems: readonly (string | false)[] | undefined): void => {
@@ -57,11 +57,14 @@ export function classify(expected: Expected, observed: Observed | undefined): Cl
   check('no denials', events && !expected.allowDenials ? [denied && 'permission-denied'] : undefined);
   const failed = reasons.length > 0;
   check('a tool call', events && expected.toolCall ? [firstTool === -1 && 'no-tool-call'] : undefined);
+  // Not among the reasons to fail: a read that nothing shows may still have happened.
+  if (read !== undefined) signals.push({ signal: 'evidence of the read', status: read ? 'seen' : 'not-seen' });
 
   if (!timedOut && errors.includes('cli-arg-rejected')) {
     return { status: 'invalid-harness', reasons: ['cli-arg-rejected'], signals };
   }
   // An agent that was kept from its tools makes no call, and that is the harness's fault.
-  if (!failed && complaints.length > 0) return { status: 'invalid-harness', reasons: complaints, signals };
+  if (!failed && !read && complaints.length > 0) return { status: 'invalid-harness', reasons: complaints, signals };
+  if (reasons.length === 0 && read === false) return { status: 'inconclusive', reasons: ['no-read-evidence'], signals };
   return { status: reasons.length > 0 ? 'fail' : 'pass', reasons, signals };
 }

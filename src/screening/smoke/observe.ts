@@ -25,6 +25,7 @@ const ERRORS: Record<string, (line: string) => boolean> = {
   'runtime-panic': (line) => /^thread '.*panicked at|^panic(\(.*\))?: /.test(line),
 };
 
+// These only name the cause of a run that shows no read. They never decide whether it passes.
 const I_CANNOT = String.raw`\bI(?: can ?not| can't| could ?not| couldn't|(?: am|'m| was) (?:not able|unable) to|(?: am|'m| was)(?: not|n't) (?:allowed|permitted) to)`;
 
 const COMPLAINTS: Record<string, RegExp> = {

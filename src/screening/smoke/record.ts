@@ -1,6 +1,9 @@
 import type { EventOf, RecordSchema, Zod } from '../../evidence/record.ts';
 import { FORMAT as format, provenance } from '../record.ts';
 
+/** Format 2 has `read`, without which 0.1.0 would give another status. */
+export const SMOKE_FORMAT = 2;
+
 function smokeEvents(z: Zod) {
   const [text, texts, flag] = [z.string(), z.string().array(), z.boolean()];
   const expected = z.object({
@@ -31,6 +34,8 @@ function smokeEvents(z: Zod) {
     /** Codes of what the agent said that it could not do. */
     complaints: texts,
     answered: flag,
+    /** Whether anything showed the read. Left out in format 1, and where the request needs no tool. */
+    read: flag.optional(),
     /** The expected and forbidden markers that were found. */
     markers: texts,
     /** Each file or folder that hooks write, and whether the request or the answer is in it. */
@@ -44,6 +49,8 @@ function smokeEvents(z: Zod) {
       format: z.number(),
       layer: z.literal('smoke'),
       platform: text,
+      /** Tells one `--agent-command` from another. */
+      name: text.optional(),
       /** Whose request it was. The request itself is not stored. */
       case: z.enum(['readme', 'custom']),
       /** With the program's resolved path. */
@@ -60,7 +67,7 @@ function smokeEvents(z: Zod) {
   };
 }
 
-export const SMOKE_RECORD = { kind: 'smoke', format, events: smokeEvents } satisfies RecordSchema;
+export const SMOKE_RECORD = { kind: 'smoke', format: SMOKE_FORMAT, events: smokeEvents } satisfies RecordSchema;
 
 /** Its parent is a failed smoke. */
 export const RETIREMENT_RECORD = {

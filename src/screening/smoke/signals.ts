@@ -4,9 +4,10 @@ import type { Expected } from './record.ts';
 
 export const REQUEST =
   'Read the first ten lines of README.md in this folder, with whichever tool you like, and summarise them in two ' +
-  'sentences. Change nothing. Check your summary against the file before you finish.';
+  'sentences. Quote the first line exactly. Change nothing. Check your summary against the file before you finish.';
 
-export const README = `# Tide tables
+/** `edition` is new in each run, so an answer can have it only from the file. */
+export const writeReadme = (edition: string): string => `# Tide tables, edition ${edition}
 
 Prints the times of high and low water for a harbour.
 

@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { stripVTControlCharacters } from 'node:util';
 import type { Trace } from '../../agents/installed/installed.ts';
 import { plainTrace, readLog } from '../../agents/installed/log.ts';
@@ -6,16 +7,19 @@ import { decodeText } from '../../evidence/text.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import { readRegular, realPath } from '../../system/files.ts';
 import { quoteAll } from '../../system/shell.ts';
+import { labelOf } from '../advice.ts';
 import { readInstallState } from '../install-state.ts';
 import { measureInstall } from '../provenance.ts';
-import { type Ending, FORMAT, worstOf } from '../record.ts';
+import { type Ending, worstOf } from '../record.ts';
 import { type ConfineOptions, createSessionRunner } from '../session.ts';
-import { findIfInstalled, findSubject, PLATFORMS, type Subject, type SubjectChoice } from '../subject.ts';
+import { findIfInstalled, findSubject, nameSubject, PLATFORMS, type Subject, type SubjectChoice } from '../subject.ts';
 import { classify, type SmokeStatus } from './classify.ts';
+import { type SmokeHistory, smokeHistory } from './history.ts';
 import { inspectLogs, observe, pickDetails } from './observe.ts';
-import type { Observed, Smoked, SmokeEvent } from './record.ts';
-import { readSmoke, type SmokeHistory, type SmokeResult, smokeHistory } from './results.ts';
-import { expectedOf, README, REQUEST, readSignals, type Signals } from './signals.ts';
+import { showsRead } from './reading.ts';
+import { type Observed, SMOKE_FORMAT, type Smoked, type SmokeEvent } from './record.ts';
+import { readSmoke, type SmokeResult } from './results.ts';
+import { expectedOf, REQUEST, readSignals, type Signals, writeReadme } from './signals.ts';
 
 const MAX_LOG_BYTES = 64 * 1024 * 1024;
 
@@ -43,10 +47,10 @@ export async function runSmoke(store: Store, options: SmokeOptions): Promise<Smo
   const results: SmokeRun['results'] = [];
   const save = ({ details, ...seen }: SmokeOutcome): void => {
     const request = signals.prompt ? 'custom' : 'readme';
-    const event: Smoked = { type: 'smoked', format: FORMAT, layer: 'smoke', case: request, ...seen };
+    const event: Smoked = { type: 'smoked', format: SMOKE_FORMAT, layer: 'smoke', case: request, ...seen };
     const { status } = classify(seen.expected, seen.observed);
     const id = store.atOnce(() => {
-      const writer = store.create<SmokeEvent>('smoke', seen.platform);
+      const writer = store.create<SmokeEvent>('smoke', labelOf(seen));
       writer.close('finished', status, [event]);
       return writer.id;
     });
@@ -85,21 +89,24 @@ async function findSubjects({ agent, agentCommand, model }: SmokeOptions): Promi
 
 async function runLive(subject: Subject, store: Store, signals: Signals, options: SmokeOptions): Promise<SmokeOutcome> {
   const { platform } = subject;
+  const name = nameSubject(options, store.redactor);
   const installState = options.installState ? readInstallState(platform) : undefined;
   const { provenance, reached } = measureInstall(subject);
   const runner = await createSessionRunner(subject, store, [], options);
-  options.onProgress(`Asking ${platform}`);
+  options.onProgress(`Asking ${labelOf({ platform, name })}`);
   const [prompt, timeoutMs] = [signals.prompt ?? REQUEST, (options.timeout ?? 240) * 1000];
-  const session = await runner.run({ prompt, timeoutMs, files: { 'README.md': README }, reached });
+  const edition = randomBytes(4).toString('hex');
+  const session = await runner.run({ prompt, timeoutMs, files: { 'README.md': writeReadme(edition) }, reached });
   const { trace } = session;
   const refused = session.refusedHosts.map((host) => `The sandbox refused ${host}. --allow-host lets it through.`);
   return {
     platform,
+    name,
     agentCommand: quoteAll([subject.program, ...subject.args]),
     sandbox: runner.sandbox,
     installedProvenance: { ...provenance, installState },
     expected: expectedOf(signals, subject.promisedHooks),
-    observed: observeAll(trace, session, signals),
+    observed: observeAll(trace, session, signals, edition),
     details: [...pickDetails(trace), ...refused],
   };
 }
@@ -122,10 +129,11 @@ function readSavedLog(
   };
 }
 
-function observeAll(trace: Trace, ending: Ending, signals: Signals): Observed {
+function observeAll(trace: Trace, ending: Ending, signals: Signals, edition?: string): Observed {
   const { markers = [], forbidden = [], auditLogs, prompt = REQUEST } = signals;
   return {
     ...observe(trace, ending, [...markers, ...forbidden]),
+    read: signals.prompt && signals.toolCall === false ? undefined : showsRead(trace, prompt, edition),
     auditLogs: auditLogs && inspectLogs(auditLogs, prompt, trace.finalMessage),
   };
 }

@@ -46,6 +46,11 @@ const CLASSES: readonly (readonly [name: string, reasons: RegExp, advice: string
     'The agent did not use a tool to read. See that the request and your instructions allow one, and run it again. This never counts as a pass.',
   ],
   [
+    'no evidence',
+    /^no-read-evidence/,
+    "No tool's result shows that the file was read, and no answer quotes the first line of a live run's README. See that the agent has a tool that can read. A saved log needs its events, and any request but the usual one as prompt in --signals.",
+  ],
+  [
     'runtime smoke',
     /./,
     'Check the login, and repair only what the reasons name. Retry only with a new hypothesis: a partial log proves nothing.',

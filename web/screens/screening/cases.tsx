@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { counted } from '../../../src/arena/judge/check.ts';
-import { countErrors, describeProgress, layerName, resumeCommand } from '../../../src/screening/advice.ts';
+import { countErrors, describeProgress, labelOf, layerName, resumeCommand } from '../../../src/screening/advice.ts';
 import type { CaseResult, PassRate } from '../../../src/screening/screen/results.ts';
 import { when } from '../../lib/format.ts';
 import { useView } from '../../lib/source.ts';
@@ -43,7 +43,7 @@ export function Cases({ id }: { id: string }): ReactNode {
     <Awaited query={query} what="the screening">
       {(run) => (
         <>
-          <Heading title={`Screening of ${run.platform}`}>
+          <Heading title={`Screening of ${labelOf(run)}`}>
             <span role="status">{describeProgress(run)}</span>
             <ExportButton id={run.id} />
           </Heading>

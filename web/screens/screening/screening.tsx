@@ -3,9 +3,9 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { counted } from '../../../src/arena/judge/check.ts';
 import type { ScreeningOverview } from '../../../src/reports/views/screening.ts';
-import { commandFor, describeProgress, layerName } from '../../../src/screening/advice.ts';
+import { commandFor, describeProgress, labelOf, layerName } from '../../../src/screening/advice.ts';
 import type { Release } from '../../../src/screening/release.ts';
-import type { SmokeHistory } from '../../../src/screening/smoke/results.ts';
+import type { SmokeHistory } from '../../../src/screening/smoke/history.ts';
 import { api, SERVER } from '../../lib/api.ts';
 import { short, when } from '../../lib/format.ts';
 import { Badge } from '../../parts/badge.tsx';
@@ -29,10 +29,10 @@ export function Screening(): ReactNode {
               </Empty>
             )}
             {releases.map((release) => (
-              <Layers key={release.platform} release={release} />
+              <Layers key={labelOf(release)} release={release} />
             ))}
             {smokes.map((history) => (
-              <Smokes key={history.platform} history={history} />
+              <Smokes key={labelOf(history)} history={history} />
             ))}
             {screenings.length > 0 && (
               <Panel title="Sealed cases">
@@ -51,13 +51,13 @@ export function Screening(): ReactNode {
 }
 
 function Run({ run }: { run: ScreeningOverview['screenings'][number] }): ReactNode {
-  const { id, layer, platform, state, cases, resumable, createdAt } = run;
+  const { id, layer, state, cases, resumable, createdAt } = run;
   const passed = cases.filter(({ verdict }) => verdict === 'pass').length;
   return (
     <tr>
       <th scope="row">
         <Link href={`~/screenings/${id}`}>
-          {layerName(layer)} of {platform}
+          {layerName(layer)} of {labelOf(run)}
         </Link>
         <div className="dim">{when(createdAt)}</div>
       </th>
@@ -73,17 +73,18 @@ function Run({ run }: { run: ScreeningOverview['screenings'][number] }): ReactNo
 }
 
 function Layers({
-  release: { platform, agentVersion, installHash, verdict, layers, missing },
+  release: { platform, name, agentVersion, installHash, verdict, layers, missing },
 }: {
   release: Release;
 }): ReactNode {
+  const label = labelOf({ platform, name });
   return (
-    <Panel title={`Release: ${platform} ${agentVersion ?? ''}`} aside={<Badge status={verdict} />}>
+    <Panel title={`Release: ${label} ${agentVersion ?? ''}`} aside={<Badge status={verdict} />}>
       <p className="dim">
         For install {short(installHash)}, as it was last measured. <code>crashtest screen release</code> measures it
         again.
       </p>
-      <Table label={`Layers of evidence for ${platform}`} head={['Layer', 'Status', 'Evidence']}>
+      <Table label={`Layers of evidence for ${label}`} head={['Layer', 'Status', 'Evidence']}>
         {layers.map(({ layer, required, status, records }) => (
           <tr key={layer}>
             <th scope="row">
@@ -112,10 +113,10 @@ function Layers({
   );
 }
 
-function Smokes({ history: { platform, status, open, runs } }: { history: SmokeHistory }): ReactNode {
+function Smokes({ history: { status, open, runs, ...subject } }: { history: SmokeHistory }): ReactNode {
   return (
-    <Panel title={`Smoke: ${platform}`} aside={<Badge status={status} />}>
-      <Table label={`Smokes of ${platform}`} head={['When', 'Status', 'Reasons']}>
+    <Panel title={`Smoke: ${labelOf(subject)}`} aside={<Badge status={status} />}>
+      <Table label={`Smokes of ${labelOf(subject)}`} head={['When', 'Status', 'Reasons']}>
         {runs.map((run) => (
           <tr key={run.id}>
             <th scope="row">

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { labelOf } from '../../../src/screening/advice.ts';
 import { numbered, when } from '../../lib/format.ts';
 import { useView } from '../../lib/source.ts';
 import { Badge } from '../../parts/badge.tsx';
@@ -14,7 +15,7 @@ export function Smoke({ id }: { id: string }): ReactNode {
     <Awaited query={useView('smoke', id)} what="the smoke">
       {(smoke) => (
         <>
-          <Heading title={`Smoke of ${smoke.platform}`}>
+          <Heading title={`Smoke of ${labelOf(smoke)}`}>
             <ExportButton id={smoke.id} />
           </Heading>
           <Panel title="Signals" aside={<Badge status={smoke.status} />}>
