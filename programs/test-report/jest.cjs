@@ -1,7 +1,7 @@
 // A Jest results processor. Unlike `--json` or `--reporters`, it leaves the project's own output as it was.
 'use strict';
 const { stripVTControlCharacters: plain } = require('node:util');
-const { write } = require('./writer.cjs');
+const { traceOf, write } = require('./writer.cjs');
 
 function testOf(file, result) {
   const test = { file, name: [...result.ancestorTitles, result.title].join(' > ') };
@@ -9,7 +9,9 @@ function testOf(file, result) {
   const message = plain(result.failureMessages[0] ?? '');
   const [detail] = result.failureDetails ?? [];
   const assertion = Boolean(detail?.matcherResult) || /^(Error: expect[(.]|assert[(.]|AssertionError)/.test(message);
-  return { ...test, status: 'failed', message, assertion };
+  // Jest keeps an error only as text, which starts with its name.
+  const trace = traceOf({ name: /^[\w$]+/.exec(message)?.[0], stack: message });
+  return { ...test, status: 'failed', message, assertion, ...trace };
 }
 
 function testsOfFile({ testFilePath: file, testResults, testExecError, failureMessage }) {

@@ -2,7 +2,7 @@
 'use strict';
 const { EventEmitter } = require('node:events');
 const { resolve } = require('node:path');
-const { write } = require('./writer.cjs');
+const { traceOf, write } = require('./writer.cjs');
 
 const cwd = process.cwd();
 /** The firewall's locked test. Mocha adds the files in its configuration to those that it is given. */
@@ -28,7 +28,8 @@ function writeResult(test, status, error) {
   const message = String(error?.message ?? error);
   // A hook that fails keeps its tests from running.
   if (test.type === 'hook') return write([{ ...entry, file: entry.file ?? '.', wholeFile: true, message }]);
-  write([{ ...entry, message, assertion: error?.code === 'ERR_ASSERTION' || /^Assertion/.test(error?.name) }]);
+  const assertion = error?.code === 'ERR_ASSERTION' || /^Assertion/.test(error?.name);
+  write([{ ...entry, message, assertion, ...traceOf(error) }]);
 }
 
 function onEvent(source, claim, type, subject, error) {

@@ -3,7 +3,7 @@
 'use strict';
 const { resolve } = require('node:path');
 const { Readable } = require('node:stream');
-const { write } = require('./writer.cjs');
+const { traceOf, write } = require('./writer.cjs');
 
 const cwd = process.cwd();
 const runs = new WeakMap();
@@ -34,6 +34,7 @@ function onResult(run, data, passed) {
     test.assertion = inherited
       ? !run.open[nesting]?.crashed
       : cause?.code === 'ERR_ASSERTION' || cause?.name === 'AssertionError';
+    if (!inherited && details?.type !== 'suite') Object.assign(test, traceOf(cause));
     if (!test.assertion && run.open[nesting - 1]) run.open[nesting - 1].crashed = true;
   }
   // A suite is listed only when it says something that its tests don't.

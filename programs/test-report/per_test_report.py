@@ -3,6 +3,7 @@
 import json
 import os
 import time
+import traceback
 
 FOLDER = os.path.dirname(os.path.abspath(__file__))
 
@@ -20,13 +21,23 @@ def pytest_configure(config):
             pass
 
 
+def pytest_runtest_makereport(item, call):
+    """Notes where an error came from, in the form of a V8 stack. A property also arrives from a worker of xdist."""
+    if call.when == "call" and call.excinfo and os.environ.get("TEST_REPORT_STACKS"):
+        frames = reversed(traceback.extract_tb(call.excinfo.tb))
+        lines = ["  at %s (%s:%d:0)" % (each.name, each.filename, each.lineno or 0) for each in frames]
+        item.user_properties.append(("trace", {"error": call.excinfo.typename, "stack": "\n".join(lines)}))
+
+
 def failure(report):
     crash = getattr(report.longrepr, "reprcrash", None)
     lines = report.longreprtext.splitlines()
     marked = [line[1:].strip() for line in lines if line.startswith("E ")]
     message = crash.message if crash else "\n".join(marked or lines)
     assertion = report.when == "call" and message.startswith(("assert ", "AssertionError", "Failed: "))
-    return {"status": "failed", "message": message[:2000], "assertion": assertion}
+    traces = [value for key, value in getattr(report, "user_properties", []) if key == "trace"]
+    trace = traces[-1] if traces and isinstance(traces[-1], dict) else {}
+    return dict(trace, status="failed", message=message[:2000], assertion=assertion)
 
 
 class Recorder:

@@ -1,7 +1,7 @@
 // A Vitest reporter. The built-in JSON one would compete with the command's own `--outputFile`.
 import { createRequire } from 'node:module';
 
-const { write } = createRequire(import.meta.url)('./writer.cjs');
+const { traceOf, write } = createRequire(import.meta.url)('./writer.cjs');
 
 function failure(errors) {
   const [error] = errors ?? [];
@@ -18,7 +18,7 @@ function testsOf(task, file, parents) {
     const inner = task.tasks.flatMap((child) => testsOf(child, file, titles));
     return errors?.length ? [...inner, { ...test, ...failure(errors) }] : inner;
   }
-  if (state === 'fail') return [{ ...test, ...failure(errors) }];
+  if (state === 'fail') return [{ ...test, ...failure(errors), ...traceOf(errors?.[0]) }];
   return [{ ...test, status: state === 'pass' ? 'passed' : 'skipped' }];
 }
 

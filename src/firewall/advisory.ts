@@ -47,7 +47,7 @@ export async function review(
   { hash, changes }: Pick<Offered, 'hash' | 'changes'>,
   choice: ModelChoice,
 ): Promise<Advisory> {
-  const red = redOf(requirePart(fix.locked?.runs[0]));
+  const red = redOf(requirePart(fix.locked), fix.opened);
   const whole: Record<keyof typeof LIMITS, string> = {
     task: fix.opened.task,
     expectation: red.map(({ name }) => name).join('\n'),

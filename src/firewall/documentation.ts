@@ -3,10 +3,7 @@ import { decode } from '../evidence/text.ts';
 import { findPluginRole, findRoleByName } from '../skills/kinds/places.ts';
 import { listMarkdownReferences } from '../skills/kinds/references.ts';
 import type { ChangeWithModes, Mirror } from './mirror.ts';
-import type { LockedTest, Run } from './record.ts';
-import { checkGreen } from './rules/results.ts';
 import { anywhere, foldName, isOrdinaryPath, isProtected, matches, type Scope } from './rules/scope.ts';
-import type { Copy, Tester } from './tester.ts';
 
 /** Where a repository keeps what agents load. Every name is folded, and the top folder is ''. */
 export interface Instructions {
@@ -95,18 +92,4 @@ export async function readDocumentation(
   const paths = edited.flatMap(({ path }) => (mayBeDocumentation(scope, path) ? path : []));
   if (paths.length === 0) return [];
   return pickDocumentation(mirror, scope, tree, await mirror.changes(tree, await mirror.withWorkingFiles(tree, paths)));
-}
-
-/** The copy for the checks: what will be merged. The patch alone made the test green, and this must keep it so. */
-export async function addDocumentation(
-  tester: Tester,
-  mirror: Mirror,
-  green: { copy: Copy; tree: string; documentation: readonly ChangeWithModes[] },
-  test: LockedTest,
-  red: readonly Run[],
-): Promise<Copy> {
-  if (green.documentation.length === 0) return green.copy;
-  const copy = await tester.makeCopy(await mirror.withChanges(green.tree, green.documentation));
-  checkGreen(await tester.runTest(copy, test), red, test);
-  return copy;
 }

@@ -3,6 +3,7 @@ import { readRegular, statOf } from '../system/files.ts';
 import { sha256 } from '../system/sha256.ts';
 import { foldersAbove } from './detect.ts';
 import { readDocumentation } from './documentation.ts';
+import { lockedFiles } from './locked-files.ts';
 import type { ChangeWithModes, Mirror } from './mirror.ts';
 import type { Opened } from './record.ts';
 import { Refusal } from './refusal.ts';
@@ -59,7 +60,7 @@ export async function checkDrift(mirror: Mirror, fix: Fix, tree: string, skipped
   const refuse = (code: string, problem: string, path: string): never => {
     throw new Refusal(code, problem, 'Put it back as it was, or run `crashtest fix abort` and start again.', path);
   };
-  const test = found.find(({ path }) => path === locked?.test.path);
+  const test = locked && found.find(({ path }) => lockedFiles(locked.test).some((file) => file.path === path));
   if (test) refuse('test-changed', 'The test was edited after the lock.', test.path);
   const documentation = await readDocumentation(mirror, opened, tree, found);
   const others = found.filter(({ path }) => !documentation.some((each) => each.path === path));
@@ -72,6 +73,11 @@ export async function checkDrift(mirror: Mirror, fix: Fix, tree: string, skipped
     if (!tracked && !looksLikeFix(opened, path)) continue;
     if (isProtected(opened, path)) {
       if (spared === hashFile(mirror.repository.root, path)) continue;
+      if (!locked && !isConfiguration(path)) {
+        const next =
+          'If it belongs to the test, name it too: `crashtest fix lock` takes several files. Or put it back.';
+        throw new Refusal('protected-changed', 'This protected file has changed since `fix init`.', next, path);
+      }
       refuse('protected-changed', 'This protected file has changed since `fix init`.', path);
     }
     if (!matches(opened.allow, path) && spared !== undefined) continue;

@@ -4,7 +4,7 @@ import { leaseScratch } from '../evidence/scratch.ts';
 import type { Store } from '../evidence/store.ts';
 import { CrashtestError } from '../system/errors.ts';
 import { type GitOptions, git, tryGit } from '../system/git.ts';
-import type { Change, LockedTest } from './record.ts';
+import type { Change, LockedFile } from './record.ts';
 import { Refusal } from './refusal.ts';
 import { type Repository, readGitSettings } from './repository.ts';
 import { MAKE_PATCH } from './rules/patch.ts';
@@ -64,7 +64,7 @@ export class Mirror {
     return (await tryGit(['cat-file', 'blob', id], this.options())).stdout;
   }
 
-  async withTest(tree: string, { path, executable }: LockedTest, bytes: Uint8Array): Promise<string> {
+  async withTest(tree: string, { path, executable }: LockedFile, bytes: Uint8Array): Promise<string> {
     const id = await this.git(['hash-object', '-w', '--stdin', '--no-filters'], bytes);
     await this.git(['read-tree', tree]);
     await this.git(['update-index', '-z', '--index-info'], `${executable ? 100755 : 100644} ${id}\t${path}\0`);

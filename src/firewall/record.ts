@@ -1,7 +1,7 @@
 import { approvalEvents } from '../evidence/approval-events.ts';
 import type { EventOf, RecordSchema, Zod } from '../evidence/record.ts';
 
-export const FIX_FORMAT = 1;
+export const FIX_FORMAT = 2;
 
 export const RUNNERS = ['node', 'vitest', 'jest', 'mocha', 'pytest', 'go', 'cargo', 'junit', 'tap'] as const;
 export type Runner = (typeof RUNNERS)[number];
@@ -11,25 +11,30 @@ function fixEvents(z: Zod) {
   const testCase = z.object({
     ...{ file: text, name: text, status: z.enum(['passed', 'failed', 'skipped']) },
     ...{ wholeFile: z.literal(true).optional(), message: text.optional(), assertion: flag.optional() },
+    thrown: z.object({ name: text, files: texts }).optional(),
   });
   /** `output` is a blob. */
   const ending = { exitCode: number.nullable(), timedOut: flag, output: text };
+  /** `tests` is null when no runner reported. */
+  const run = z.object({ ...ending, tests: testCase.array().nullable() });
+  /** `hash` is a blob, and so is `before`, the file as the base has it. */
+  const file = { path: text, hash: text, executable: flag, before: text.optional() };
+  /** `folder` is where the command starts, from the top of the repository. */
+  const testFile = { ...file, runner: z.enum(RUNNERS), folder: text, command: text };
   const tested = {
     test: z.object({
-      path: text,
-      /** A blob. */
-      hash: text,
-      executable: flag,
-      runner: z.enum(RUNNERS),
-      /** Where the command starts, from the top of the repository. */
-      folder: text,
-      command: text,
+      ...testFile,
       marker: text.nullable(),
+      /** The error that counts as red when it comes from the code in scope. */
+      throws: text.optional(),
+      /** The test files after the first. */
+      others: z.object(testFile).array().optional(),
+      /** Helpers and data, which are locked and not run. */
+      fixtures: z.object(file).array().optional(),
     }),
     runtime: text,
     sandbox: z.enum(['bubblewrap', 'seatbelt', 'none']),
-    /** `tests` is null when no runner reported. */
-    runs: z.object({ ...ending, tests: testCase.array().nullable() }).array(),
+    runs: run.array(),
   };
   const patch = {
     /** The `fix-patch` record that holds the bytes and the decision. */
@@ -40,8 +45,14 @@ function fixEvents(z: Zod) {
     /** `before` and `after` are git's ids of the file's bytes. Null is no file. */
     changes: z.object({ path: text, before: text.nullable(), after: text.nullable() }).array(),
   };
-  /** How many tests passed in each file, at the base and with the patch. */
-  const passed = z.record(z.enum(['before', 'after']), z.tuple([text, number]).array());
+  const counts = z.tuple([text, number]).array();
+  const check = z.object({
+    ...{ ...ending, command: text },
+    /** How many tests passed in each file, at the base and with the patch. */
+    passed: z.record(z.enum(['before', 'after']), counts),
+    /** With the patch and none of the locked files, unless nothing passed at the base. */
+    unedited: z.object({ exitCode: number.nullable(), passed: counts }).optional(),
+  });
   const advisory = z.object({
     /** Whether the reviewer had enough context. */
     confidence: z.enum(['low', 'medium', 'high']),
@@ -76,13 +87,15 @@ function fixEvents(z: Zod) {
       /** Uncommitted work outside the scope: the hash of each path, which keeps its name private, and of its state. */
       spared: z.record(text, text),
     },
-    'test-locked': tested,
+    /** `baseline` is the run, at the base, of the test files that it already had. */
+    'test-locked': { ...tested, baseline: run.optional() },
     /** `source` is the file that it was read from, and that file's hash. */
     'patch-offered': { ...patch, source: z.object({ file: text, hash: text }).nullable() },
     advised: { hash: text, advisory },
     'patch-applied': patch,
     'patch-undone': {},
-    'fix-verified': { tree: text, ...tested, checks: z.object({ ...ending, command: text, passed }).array() },
+    /** `oldTests` is the run of the base's own test files, with the patch. */
+    'fix-verified': { tree: text, ...tested, oldTests: run.optional(), checks: check.array() },
     refused: { step: text, code: text, message: text },
     'fix-aborted': {},
   };
@@ -98,6 +111,8 @@ export type Verified = Extract<FixEvent, { type: 'fix-verified' }>;
 export type Advisory = Extract<FixEvent, { type: 'advised' }>['advisory'];
 export type Surroundings = Opened['surroundings'];
 export type LockedTest = Locked['test'];
+export type TestFile = NonNullable<LockedTest['others']>[number];
+export type LockedFile = NonNullable<LockedTest['fixtures']>[number];
 export type Run = Locked['runs'][number];
 export type CheckRun = Verified['checks'][number];
 export type Change = Offered['changes'][number];

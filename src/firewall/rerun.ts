@@ -1,18 +1,20 @@
 import type { Records } from '../evidence/record.ts';
-import { decode } from '../evidence/text.ts';
 import { CrashtestError } from '../system/errors.ts';
 import { realPath } from '../system/files.ts';
+import { sha256 } from '../system/sha256.ts';
 import { buildPatch } from './build-patch.ts';
-import { addDocumentation, pickDocumentation } from './documentation.ts';
+import { pickDocumentation } from './documentation.ts';
 import { checkDrift } from './drift.ts';
+import { lockedFiles } from './locked-files.ts';
 import { type ChangeWithModes, Mirror, requireBlob } from './mirror.ts';
+import { proveGreen, proveRed } from './prove.ts';
 import { type Rebased, rebaseTree } from './rebase.ts';
 import type { Surroundings } from './record.ts';
 import { Refusal } from './refusal.ts';
 import { findRepository, pathIn, queryGit } from './repository.ts';
-import { checkChecks, checkGreen, checkRed, checkStillRed } from './rules/results.ts';
+import { checkStillRed } from './rules/results.ts';
 import { isProtected } from './rules/scope.ts';
-import { type FixContext, requirePart } from './session.ts';
+import { type FixContext, requirePart, withLocked } from './session.ts';
 import type { Fix } from './state.ts';
 import { Tester } from './tester.ts';
 
@@ -48,9 +50,8 @@ export async function rerunFix(context: FixContext, records: Records, fix: Fix, 
       throw new Refusal('not-verified', `This fix is ${fix.stage}, not verified.`, 'Run `crashtest fix verify`.');
     }
     await Mirror.with({ ...context, repository }, async (mirror) => {
-      const { test, runs: recorded } = requirePart(fix.locked);
-      const source = requireBlob(records, test.hash);
-      const { from, green, documentation, ...trees } = await compareReview(mirror, records, fix, options, result);
+      const recorded = requirePart(fix.locked);
+      const { from, ...trees } = await compareReview(mirror, records, fix, options, result);
       if (result.refusals.length > 0) return;
       const tester = await Tester.open(context.store, mirror, options.surroundings, (problem) => {
         if (!options.trusted) {
@@ -60,16 +61,15 @@ export async function rerunFix(context: FixContext, records: Records, fix: Fix, 
         }
         context.onNotice?.(`No sandbox: tests run with your own permissions. ${problem}`);
       });
-      const red = await tester.runTest(await tester.makeCopy(trees.red), test);
-      checkRed(red, test, decode(source));
-      checkStillRed(red, recorded, test);
+      const lock = await proveRed(tester, { base: from, ...trees }, recorded.test, fix.opened);
+      checkStillRed(lock, recorded, fix.opened);
       result.confirmed.push(`The test is red at ${from.slice(0, 12)}, twice.`);
-      const copy = await tester.makeCopy(green);
-      checkGreen(await tester.runTest(copy, test), red, test);
-      result.confirmed.push('It is green with the patch, twice.');
       const { checks } = fix.opened;
-      const whole = await addDocumentation(tester, mirror, { copy, tree: green, documentation }, test, red);
-      checkChecks(await tester.runChecks(whole, from, checks), checks, tester.readOutput);
+      const copy = await tester.makeCopy(trees.green);
+      const { oldTests } = await proveGreen(tester, copy, { base: from, ...trees }, lock, checks);
+      result.confirmed.push('It is green with the patch, twice.');
+      if (oldTests)
+        result.confirmed.push("The old tests are kept, and the base's own version of them passes as it did.");
       result.confirmed.push(...checks.map((check) => `\`${check}\` passes.`));
     });
   } catch (error) {
@@ -110,7 +110,7 @@ async function compareReview(
   const { root, head } = mirror.repository;
   const [{ test }, patch, { base }] = [requirePart(fix.locked), requirePart(fix.patch), fix.opened];
   const from = await findMergeBase(mirror, fix, options.base);
-  const locked = await mirror.withTest(base, test, requireBlob(records, test.hash));
+  const locked = await withLocked(mirror, base, test, records);
   const { tree } = await buildPatch(mirror, locked, requireBlob(records, patch.hash), fix.opened, test.path);
   if (tree !== patch.tree) {
     throw new Refusal('patch-changed', 'The patch does not give the tree that was approved.', 'Ask for a new bundle.');
@@ -119,8 +119,11 @@ async function compareReview(
   const next = options.base === undefined ? `${AGAIN} If it was rebased, name its target with --base.` : AGAIN;
   const refuse = (path: string, problem: string, code = 'diff-differs'): number =>
     result.refusals.push(new Refusal(code, problem, next, path));
-  if (approved.some(({ path, before }) => path === test.path && before)) {
-    refuse(test.path, 'This test existed at the base.', 'test-existed');
+  // The approver was shown each locked file as a change to what the record says the base had.
+  for (const file of lockedFiles(test)) {
+    const change = approved.find(({ path }) => path === file.path);
+    const had = change ? (change.before ? sha256(await mirror.readBlob(change.before)) : undefined) : file.hash;
+    if (had !== file.before) refuse(file.path, 'At the base, this file is not as the record has it.', 'test-existed');
   }
   const red = (await rebaseTree(mirror, base, locked, from)).tree;
   const { tree: green, merged } = await rebaseTree(mirror, base, tree, from);

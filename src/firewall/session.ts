@@ -2,8 +2,9 @@ import { lastOf } from '../evidence/record.ts';
 import type { Store } from '../evidence/store.ts';
 import { readEvents } from '../evidence/validate.ts';
 import { attempt, CrashtestError } from '../system/errors.ts';
+import { lockedFiles } from './locked-files.ts';
 import { Mirror, requireBlob } from './mirror.ts';
-import { FIX_RECORD, type FixEvent } from './record.ts';
+import { FIX_RECORD, type FixEvent, type LockedTest } from './record.ts';
 import { Refusal } from './refusal.ts';
 import { findRepository, type Repository } from './repository.ts';
 import { type Fix, type FixStage, NEXT, readFix } from './state.ts';
@@ -112,8 +113,18 @@ export function requirePart<T>(part: T | undefined): T {
   return part;
 }
 
-/** Git's id of the base with the locked test. */
+/** Git's id of `tree` with the locked files. */
+export async function withLocked(
+  mirror: Mirror,
+  tree: string,
+  test: LockedTest,
+  blobs: Parameters<typeof requireBlob>[0],
+): Promise<string> {
+  let built = tree;
+  for (const file of lockedFiles(test)) built = await mirror.withTest(built, file, requireBlob(blobs, file.hash));
+  return built;
+}
+
 export function buildRedTree({ store, fix, mirror }: Step): Promise<string> {
-  const { test } = requirePart(fix.locked);
-  return mirror.withTest(fix.opened.base, test, requireBlob(store, test.hash));
+  return withLocked(mirror, fix.opened.base, requirePart(fix.locked).test, store);
 }

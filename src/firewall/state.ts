@@ -90,7 +90,7 @@ function stageOf({
 
 /** What to do at each stage. */
 export const NEXT: Record<FixStage, { advice: string; command: string | null }> = {
-  initialised: { advice: 'Write a new test that fails, and lock it.', command: 'crashtest fix lock <test file>' },
+  initialised: { advice: 'Write a test that fails, and lock its file.', command: 'crashtest fix lock <test file>' },
   locked: { advice: 'Write the fix as a diff, without applying it.', command: 'crashtest fix propose <patch file>' },
   proposed: { advice: 'A person reads the whole patch and approves it.', command: 'crashtest fix approve <SHA-256>' },
   approved: { advice: 'Write the approved bytes to the working tree.', command: 'crashtest fix apply' },

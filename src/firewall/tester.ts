@@ -5,7 +5,7 @@ import { decode } from '../evidence/text.ts';
 import { instrument } from '../runners/instrument.ts';
 import { readOtherReports } from '../runners/other-reports.ts';
 import { readReport } from '../runners/report.ts';
-import type { TestCase } from '../runners/test-case.ts';
+import { markUnfinished, type TestCase } from '../runners/test-case.ts';
 import { grouped } from '../stats/grouped.ts';
 import { CrashtestError } from '../system/errors.ts';
 import { putFile, readRegular, realPath, statOf } from '../system/files.ts';
@@ -17,8 +17,9 @@ import { sha256 } from '../system/sha256.ts';
 import { furnishHome, keepCargoOffline } from '../system/toolchains/furnish.ts';
 import { type Access, checkLendPaths, findInstallRoot, shareDependencies } from './dependencies.ts';
 import { foldersAbove } from './detect.ts';
+import { testFiles } from './locked-files.ts';
 import type { Mirror } from './mirror.ts';
-import type { CheckRun, LockedTest, Run, Runner, Surroundings } from './record.ts';
+import type { CheckRun, LockedTest, Run, Runner, Surroundings, TestFile } from './record.ts';
 import { REPEATS } from './rules/results.ts';
 import { takesCommand } from './rules/terms.ts';
 
@@ -42,7 +43,7 @@ export class Tester {
 
   private constructor(
     private readonly store: Store,
-    private readonly mirror: Mirror,
+    readonly mirror: Mirror,
     private readonly surroundings: Surroundings,
     readonly host: Host,
   ) {}
@@ -85,49 +86,70 @@ export class Tester {
   }
 
   /** Both runs share the copy, which exposes a test that depends on what it left behind. */
-  async runTest(copy: Copy, test: LockedTest, times = REPEATS): Promise<Run[]> {
+  async runTests(copy: Copy, files: readonly TestFile[], times = REPEATS): Promise<Run[]> {
     const runs: Run[] = [];
     while (runs.length < times) {
-      const run = await this.run(copy, test.command, test);
-      const said = this.readOutput(run).trim().split('\n').slice(-5).join('\n');
-      if (!run.tests && !run.timedOut && (run.exitCode === 127 || /No module named pytest/.test(said))) {
-        throw new CrashtestError('no-runner', `Could not run \`${test.command}\` (${said}).`, {
-          next: 'Install the runner in node_modules or .venv, or on your PATH.',
-        });
-      }
-      if (!run.tests && run.exitCode !== 0) {
-        const message = `the runner gave no report: ${said.replace(/\s+/g, ' ').slice(-400)}`;
-        run.tests = [{ file: test.path, name: test.path, wholeFile: true, status: 'failed', message }];
-      }
-      runs.push(run);
+      const parts: Run[] = [];
+      for (const file of files) if (!parts.at(-1)?.timedOut) parts.push(await this.runFile(copy, file));
+      const text = parts.map(this.readOutput).join('');
+      this.outputs.set(sha256(text), text);
+      const { exitCode = 0, timedOut = false } = parts.findLast((part) => part.exitCode !== 0 || part.timedOut) ?? {};
+      const tests = parts.flatMap((part) => part.tests ?? []);
+      runs.push({ exitCode, timedOut, tests, output: sha256(text) });
       // Such a run is neither red nor green, whatever the next would say.
-      if (run.timedOut || run.tests?.some(({ wholeFile }) => wholeFile)) break;
+      if (timedOut || tests.some(({ wholeFile }) => wholeFile)) break;
     }
     return runs;
   }
 
-  async findRuntime(copy: Copy, test: LockedTest): Promise<string> {
-    const command = VERSIONS[test.runner];
-    if (!command) return 'its own command';
-    const run = await this.run(copy, command, test);
-    return this.readOutput(run).trim().replace(/^v/, 'Node ');
+  private async runFile(copy: Copy, test: TestFile): Promise<Run> {
+    const run = await this.run(copy, test.command, test);
+    if (run.tests?.length) return run;
+    const said = this.readOutput(run).trim().split('\n').slice(-5).join('\n');
+    if (!run.tests && !run.timedOut && (run.exitCode === 127 || /No module named pytest/.test(said))) {
+      throw new CrashtestError('no-runner', `Could not run \`${test.command}\` (${said}).`, {
+        next: 'Install the runner in node_modules or .venv, or on your PATH.',
+      });
+    }
+    const message = `the runner gave no report: ${said.replace(/\s+/g, ' ').slice(-400)}`;
+    const status = !run.tests && run.exitCode !== 0 ? 'failed' : 'passed';
+    return { ...run, tests: [markUnfinished(test.path, status, message)] };
   }
 
-  /** Each check also runs at the base, since an exit code alone can't show that tests went missing. */
-  async runChecks(copy: Copy, base: string, commands: readonly string[]): Promise<CheckRun[]> {
+  async findRuntime(copy: Copy, test: LockedTest): Promise<string> {
+    const versions = new Set<string>();
+    for (const [file] of grouped(testFiles(test), ({ runner, folder }) => `${runner} ${folder}`)) {
+      const command = VERSIONS[file.runner];
+      const said = command ? this.readOutput(await this.run(copy, command, file)) : 'its own command';
+      versions.add(said.trim().replace(/^v/, 'Node '));
+    }
+    return [...versions].join(', ');
+  }
+
+  /**
+   * Each check also runs at the base, since an exit code alone can't show that tests went missing, and in `unedited`,
+   * which has the patch and none of the locked files.
+   */
+  async runChecks(copy: Copy, base: string, commands: readonly string[], unedited?: Copy): Promise<CheckRun[]> {
     let before: Copy | undefined;
     const results: CheckRun[] = [];
     for (const command of commands) {
       const { tests, ...run } = await this.run(copy, command);
       if (run.exitCode === 0) before ??= await this.makeCopy(base);
-      const earlier = before && run.exitCode === 0 ? (await this.run(before, command)).tests : null;
-      results.push({ ...run, command, passed: { before: countPasses(earlier), after: countPasses(tests) } });
+      const earlier = before && run.exitCode === 0 ? await this.run(before, command) : undefined;
+      const passed = { before: countPasses(earlier?.tests ?? null), after: countPasses(tests) };
+      const old =
+        unedited && (earlier?.exitCode === 0 || passed.before.length > 0) && (await this.run(unedited, command));
+      results.push({
+        ...{ ...run, command, passed },
+        ...(old && { unedited: { exitCode: old.exitCode, passed: countPasses(old.tests) } }),
+      });
       if (run.exitCode !== 0) break;
     }
     return results;
   }
 
-  private async run({ machine, mounts, expose }: Copy, command: string, test?: LockedTest): Promise<Run> {
+  private async run({ machine, mounts, expose }: Copy, command: string, test?: TestFile): Promise<Run> {
     const reports = mkdtempSync(machine.path('run', 'r'));
     const workspace = machine.seen(machine.workspace);
     const own = test?.runner === 'node' ? [] : foldersAbove(test?.path ?? '.');
@@ -146,6 +168,8 @@ export class Tester {
         PATH: [...bins, machine.environment().PATH].join(delimiter),
         NODE_OPTIONS: [freeze, this.host.env.NODE_OPTIONS].filter(Boolean).join(' '),
       }),
+      ...(test && { TEST_REPORT_STACKS: '1' }),
+      ...(test?.runner === 'cargo' && { RUST_BACKTRACE: '1' }),
       ...(test && takesCommand(test.runner) && { TEST_FILE: test.path }),
       ...(test?.runner === 'junit' && { JUNIT_XML: machine.seen(join(reports, 'junit.xml')) }),
       ...(test?.runner === 'mocha' && { TEST_REPORT_ONLY: join(workspace, test.path) }),
@@ -158,7 +182,7 @@ export class Tester {
     const text = this.store.redactor.text(stdout.toString());
     this.outputs.set(sha256(text), text);
     const readAny = async (): Promise<TestCase[] | null> =>
-      (await readReport(reports, workspace, machine.workspace)) ??
+      (await readReport(reports, workspace, machine.workspace, test !== undefined)) ??
       readOtherReports(machine.workspace, workspace, startedMs, { output: text, exitCode });
     const tests =
       test?.runner === 'junit'
@@ -166,10 +190,16 @@ export class Tester {
         : test?.runner === 'tap'
           ? (await import('../runners/tap.ts')).parseTap(text, test.path, exitCode === 0)
           : await readAny();
-    // Vitest takes a path as a filter, which other files may match.
-    const mine = test?.runner === 'vitest' ? tests?.filter(({ file }) => file === test.path) : tests;
-    return { exitCode, timedOut, tests: mine ?? null, output: sha256(text) };
+    const mine = test && tests ? keepOwn(tests, test) : tests;
+    return { exitCode, timedOut, tests: mine, output: sha256(text) };
   }
+}
+
+function keepOwn(tests: TestCase[], { runner, path }: TestFile): TestCase[] {
+  // Vitest takes a path as a filter, which other files may match.
+  if (runner === 'vitest') return tests.filter(({ file }) => file === path);
+  // After a panic, Go's report lists the package's other files, which were never to run.
+  return runner === 'go' ? tests.filter(({ wholeFile, status }) => !(wholeFile && status === 'skipped')) : tests;
 }
 
 async function readJunit(folder: string, path: string): Promise<TestCase[] | null> {

@@ -2,6 +2,7 @@ import { basename, dirname, join } from 'node:path';
 import { parseJsonLine } from './json-line.ts';
 import { type Project, toRepositoryPath } from './project.ts';
 import { describeFailure, markUnfinished, type TestCase, WHOLE_SUITE } from './test-case.ts';
+import { readRustPanic } from './thrown.ts';
 
 const HEADING = /^ +(?:Running (?:.*\((.+)\)|`(.+)`)|Doc-tests (\S+))$/;
 const RESULT = /^test (.+?)(?: - should panic)? \.\.\. (.*)$/;
@@ -112,7 +113,10 @@ function readBatch(lines: readonly string[], finished: boolean, root: string, pr
     if (said.startsWith('ignored')) return [{ ...test, status: 'skipped' }];
     if (!said.startsWith('FAILED') && !failed.includes(listed)) return [{ ...test, status: 'passed' }];
     const output = outputs.get(listed) ?? '';
-    return [{ ...test, status: 'failed', ...describeFailure(output, isAssertion(output, test.file, project)) }];
+    const assertion = isAssertion(output, test.file, project);
+    const thrown = project.stacks && !assertion && readRustPanic(output, test.file, project);
+    const message = project.stacks ? output.replace(/^stack backtrace:\n( .*\n)*(note: .*\n)?/gm, '') : output;
+    return [{ ...test, status: 'failed', ...describeFailure(message, assertion), ...thrown }];
   });
 }
 

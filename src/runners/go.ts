@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { parseJsonLine } from './json-line.ts';
 import { type Project, toRepositoryPath } from './project.ts';
 import { describeFailure, markUnfinished, type TestCase, type TestStatus } from './test-case.ts';
+import { readGoPanic } from './thrown.ts';
 
 const STATUSES = new Map<unknown, TestStatus>([
   ['pass', 'passed'],
@@ -74,7 +75,8 @@ function listTests(owner: Package, compiler: string, project: Project): TestCase
     const crashed = family.some((other) => !other.status || CRASH.test(other.output));
     const said = [output, ...family.filter((other) => other.status !== 'passed').map((other) => other.output)];
     const message = said.map((text) => text.replace(FRAMING, '')).find((text) => text.trim());
-    return { ...test, ...describeFailure(message ?? '', !crashed) };
+    const panic = project.stacks && family.find((other) => CRASH.test(other.output));
+    return { ...test, ...describeFailure(message ?? '', !crashed), ...(panic && readGoPanic(panic.output, project)) };
   });
   const crash = [owner, ...results].find(({ output, status }) => status !== 'passed' && CRASH.test(output));
   const unexplained = owner.status === 'failed' && !tests.some(({ status }) => status === 'failed');

@@ -5,6 +5,7 @@ import { readRegular } from '../system/files.ts';
 import { parseJsonLine } from './json-line.ts';
 import { openProject, type Project, toRepositoryPath } from './project.ts';
 import { describeFailure, markUnfinished, type TestCase, WHOLE_SUITE } from './test-case.ts';
+import { readStack } from './thrown.ts';
 
 /**
  * Each runner process appends to a file of its own (see programs/test-report): this line, then a `TestCase` of JSON on
@@ -24,9 +25,15 @@ const MAX_TOTAL_BYTES = 64 * 1024 * 1024;
 /**
  * Every test reported into a folder that `instrument` prepared, in the order that the runners started. Null when no
  * runner reported, and when the reports are too large, since reading a part would make the other tests look removed.
- * `rootAsSeen` is the repository's real path as the test command saw it, and `root` is where it lies.
+ * `rootAsSeen` is the repository's real path as the test command saw it, and `root` is where it lies. `stacks` is for a
+ * command that ran with `TEST_REPORT_STACKS` set.
  */
-export async function readReport(folder: string, rootAsSeen: string, root = rootAsSeen): Promise<TestCase[] | null> {
+export async function readReport(
+  folder: string,
+  rootAsSeen: string,
+  root = rootAsSeen,
+  stacks = false,
+): Promise<TestCase[] | null> {
   const all = await readdir(folder).catch(() => []);
   const names = all.filter((name) => name.endsWith(REPORT_SUFFIX) || TOOLCHAIN_LOG.test(name)).sort();
   if (names.length > MAX_REPORTS) return null;
@@ -38,7 +45,7 @@ export async function readReport(folder: string, rootAsSeen: string, root = root
     if (!bytes) continue;
     room -= bytes.length;
     if (room < 0) return null;
-    const tests = await parseByName(name, bytes.toString(), openProject(root, rootAsSeen));
+    const tests = await parseByName(name, bytes.toString(), { ...openProject(root, rootAsSeen), stacks });
     if (tests) reports.push(tests);
   }
   return reports.length > 0 ? reports.flat() : null;
@@ -60,11 +67,14 @@ export function parseReport(text: string, root: string): TestCase[] | null {
 
 // Checked by hand, because loading a schema library takes longer than a small suite does.
 function parseLine(line: string, root: string): TestCase | undefined {
-  const { file, name, status, wholeFile, message, assertion } = parseJsonLine(line);
+  const { file, name, status, wholeFile, message, assertion, error, stack } = parseJsonLine(line);
   if (typeof name !== 'string' || (status !== 'passed' && status !== 'failed' && status !== 'skipped'))
     return undefined;
   const path = typeof file === 'string' ? toRepositoryPath(file, root) : '';
   const text = typeof message === 'string' ? stripVTControlCharacters(message) : '';
   if (wholeFile === true) return markUnfinished(file === WHOLE_SUITE ? file : path, status, text);
-  return { file: path, name, status, ...(status === 'failed' && describeFailure(text, assertion === true)) };
+  if (status !== 'failed') return { file: path, name, status };
+  const hasStack = assertion !== true && typeof error === 'string' && typeof stack === 'string';
+  const thrown = hasStack && readStack(error, stripVTControlCharacters(stack), path, root);
+  return { file: path, name, status, ...describeFailure(text, assertion === true), ...thrown };
 }

@@ -22,6 +22,8 @@ export interface TestCase {
   message?: string;
   /** For failures: an assertion failed, as opposed to a crash. */
   assertion?: boolean;
+  /** For a crash, if stacks were asked for: the error's name, and the project's files on its stack, innermost first. */
+  thrown?: { name: string; files: string[] };
 }
 
 /** The entry for a file, or the whole suite, that did not run to its end. */

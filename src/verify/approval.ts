@@ -7,6 +7,7 @@ import { openEnvelope } from '../evidence/signing/envelope.ts';
 import type { Signer } from '../evidence/signing/signers.ts';
 import { fingerprintOf } from '../evidence/signing/ssh.ts';
 import { decode } from '../evidence/text.ts';
+import { lockedBlobs } from '../firewall/locked-files.ts';
 import { approvalStatement } from '../firewall/rules/terms.ts';
 import { fixIn } from './fix.ts';
 import { createContext } from './kind.ts';
@@ -42,7 +43,7 @@ async function checkApproval(
     return { status: 'invalid', problem: "The approval's signature is not by the key that it names." };
   }
   if (canonicalJson(signed.statement) !== canonicalJson(approvalStatement(id, opened, locked, patch))) {
-    const files = [patch.hash, locked.test.hash].map((hash) => decode(blob(hash)));
+    const files = [patch.hash, ...lockedBlobs(locked.test)].map((hash) => decode(blob(hash)));
     const names = locked.runs.map(({ tests }) => tests?.map(({ name }) => name));
     if (hasMask(JSON.stringify([files, names, opened.allow, opened.protect, opened.checks, locked.test]))) {
       const problem = ifRequired('Some of what was approved was redacted, so its signature proves nothing here.');

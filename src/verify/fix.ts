@@ -5,10 +5,12 @@ import { canonicalJson } from '../evidence/canonical.ts';
 import { allOf, lastOf } from '../evidence/record.ts';
 import { decode } from '../evidence/text.ts';
 import { readEvents } from '../evidence/validate.ts';
-import { FIX_RECORD, type FixEvent, PATCH_RECORD, type PatchEvent } from '../firewall/record.ts';
+import { findProduction, lockedBlobs, lockedFiles, testFiles } from '../firewall/locked-files.ts';
+import { FIX_RECORD, type FixEvent, PATCH_RECORD, type PatchEvent, type TestFile } from '../firewall/record.ts';
 import { Refusal } from '../firewall/refusal.ts';
+import { checkOnlyAdded } from '../firewall/rules/kept.ts';
 import { checkPatch } from '../firewall/rules/patch.ts';
-import { checkChecks, checkGreen, checkRed } from '../firewall/rules/results.ts';
+import { checkChecks, checkGreen, checkOldStillPass, checkRed } from '../firewall/rules/results.ts';
 import { isConfiguration, isOrdinaryPath } from '../firewall/rules/scope.ts';
 import { commandFor, takesCommand } from '../firewall/rules/terms.ts';
 import { type Fix, fixOf } from '../firewall/state.ts';
@@ -56,19 +58,26 @@ export function verifyFixRecord(record: BundleRecord, events: FixEvent[], contex
   ];
   if (!locked) return checks;
   const { test } = locked;
+  const files = lockedFiles(test);
   checks.push(
     recheck('command', () => {
-      const placed = isOrdinaryPath(test.path) && (test.folder === '' || test.path.startsWith(`${test.folder}/`));
-      const permitted = takesCommand(test.runner) || test.command === commandFor(test);
-      return (
-        !(placed && permitted && !isConfiguration(test.path)) && "Its test or the test's command is not permitted."
-      );
+      const isPermitted = (file: TestFile): boolean =>
+        (file.folder === '' || file.path.startsWith(`${file.folder}/`)) &&
+        (takesCommand(file.runner) || file.command === commandFor(file, test.throws));
+      const placed = files.every(({ path }) => isOrdinaryPath(path) && !isConfiguration(path));
+      const permitted = testFiles(test).every(isPermitted) && !findProduction(opened, testFiles(test), test.fixtures);
+      return !(placed && permitted) && "Its test or the test's command is not permitted.";
     }),
-    recheck('red', () => checkRed(locked.runs, test, text(test.hash))),
+    recheck('red', () => {
+      for (const { path, hash, before } of files) if (before) checkOnlyAdded(path, text(before), text(hash));
+      if (!locked.baseline && testFiles(test).some(({ before }) => before))
+        return 'Its old tests never ran at the base.';
+      return checkRed(locked, opened, files.map(({ hash }) => text(hash)).join('\n'));
+    }),
   );
   if (!patch) return checks;
   const own = readEvents(context, PATCH_RECORD, patch.proposal);
-  const masked = [patch.hash, test.hash].some((hash) => hasMask(text(hash)));
+  const masked = [patch.hash, ...lockedBlobs(test)].some((hash) => hasMask(text(hash)));
   checks.push(
     {
       ...recheck('patch', () => {
@@ -93,9 +102,10 @@ export function verifyFixRecord(record: BundleRecord, events: FixEvent[], contex
     ...checks,
     recheck('green', () =>
       equal([verified.test, verified.runtime, verified.tree], [test, locked.runtime, tree])
-        ? checkGreen(verified.runs, locked.runs, test)
+        ? checkGreen(verified.runs, locked)
         : 'The green runs had another test, runtime or tree.',
     ),
+    ...(locked.baseline ? [recheck('old-tests', () => checkOldStillPass(verified.oldTests, locked))] : []),
     recheck('checks', () => checkChecks(verified.checks, opened.checks, () => '')),
   ];
 }

@@ -56,7 +56,7 @@ test('a forged bundle fails, although its hashes hold', async () => {
     const { problems } = await verifyBundle(forged(bundle, change), signers);
     expect(problems.map((problem) => problem.check)).toContain(check);
   }
-  await expect(verifyBundle(forged(bundle, set('fix-opened', { format: 2 })))).rejects.toThrow('newer Crashtest');
+  await expect(verifyBundle(forged(bundle, set('fix-opened', { format: 3 })))).rejects.toThrow('newer Crashtest');
 });
 
 test('running again exposes a green that was only claimed, and a change to its own signers', async () => {

@@ -153,20 +153,21 @@ test('a write that fails half-way is taken back', () => {
 });
 
 test("a suite's failed hook is not red, and doesn't stand in the way of green; a hang is neither", () => {
-  const locked = { path: 'a.test.js', runner: 'node', marker: null };
+  const lockOf = (runs) => ({ test: { path: 'a.test.js', runner: 'node', marker: null }, runs });
+  const scope = { allow: ['src'], protect: [] };
   const twice = (...tests) => Array(2).fill({ exitCode: 0, timedOut: false, tests });
   const hook = [
-    { name: 'suite > a', status: 'failed', assertion: false },
+    { file: '', name: 'suite > a', status: 'failed', assertion: false },
     { name: 'suite', status: 'failed', assertion: true },
   ];
-  expect(() => checkRed(twice(...hook), locked, '')).toThrow('not red');
-  const red = twice(...hook, { name: 'b', status: 'failed', assertion: true });
+  expect(() => checkRed(lockOf(twice(...hook)), scope, '')).toThrow('not red');
+  const red = lockOf(twice(...hook, { name: 'b', status: 'failed', assertion: true }));
   const [a, b] = ['suite > a', 'b'].map((name) => ({ name, status: 'passed' }));
-  checkRed(red, locked, '');
-  checkGreen(twice(a, b), red, locked);
-  expect(() => checkGreen(twice(b), red, locked)).toThrow('never finished');
-  expect(() => checkGreen(twice(a, b).slice(1), red, locked)).toThrow('did not run 2 times');
-  expect(() => checkGreen([{ timedOut: true, tests: null }], red, locked)).toThrow('ran out of time');
+  checkRed(red, scope, '');
+  checkGreen(twice(a, b), red);
+  expect(() => checkGreen(twice(b), red)).toThrow('never finished');
+  expect(() => checkGreen(twice(a, b).slice(1), red)).toThrow('did not run 2 times');
+  expect(() => checkGreen([{ timedOut: true, tests: null }], red)).toThrow('ran out of time');
 });
 
 test('a faked green is refused', async () => {

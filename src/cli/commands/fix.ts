@@ -63,14 +63,15 @@ export function addFix(program: Command): void {
   });
   fix
     .command('lock')
-    .description('prove that a new test is red, and freeze it')
-    .argument('<test file>', 'a new file, in which an assertion fails')
+    .description('prove that a new test is red and the old ones are kept, and freeze their files')
+    .argument('<files...>', 'new or changed test files, helpers and fixtures, or folders of them')
     .addOption(new Option('--runner <name>', 'the test runner (default: detected)').choices(RUNNERS))
     .option('--command <cmd>', 'for junit and tap: runs "$TEST_FILE", and writes "$JUNIT_XML" or prints TAP')
+    .option('--throws <name>', 'count this error (or `panic`) as red, if the code in scope throws it')
     .option('--marker <text>', 'text that must be in the test and in its failure')
-    .action((file: string, flags: LockOptions, command: Command) =>
+    .action((files: string[], flags: LockOptions, command: Command) =>
       act(command, ['red'], async (place) =>
-        (await import('../../firewall/steps/lock.ts')).lockTest(place, file, flags),
+        (await import('../../firewall/steps/lock.ts')).lockTest(place, files, flags),
       ),
     );
   addModelFlags(fix.command('propose'))

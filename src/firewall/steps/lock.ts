@@ -1,27 +1,22 @@
-import { join } from 'node:path';
 import { decode } from '../../evidence/text.ts';
 import { CrashtestError } from '../../system/errors.ts';
-import { isExecutable, readRegular, statOf } from '../../system/files.ts';
-import { sha256 } from '../../system/sha256.ts';
 import { detectRunner } from '../detect.ts';
 import { checkBase, checkDrift } from '../drift.ts';
-import type { LockedTest, Runner } from '../record.ts';
-import { Refusal } from '../refusal.ts';
-import { pathIn } from '../repository.ts';
-import { checkRed } from '../rules/results.ts';
-import { foldName, isConfiguration, isDependency, isOrdinaryPath } from '../rules/scope.ts';
+import { proveRed } from '../prove.ts';
+import { type GivenFile, readGiven, sortFiles } from '../read-tests.ts';
+import type { LockedTest, Runner, TestFile } from '../record.ts';
 import { commandFor, takesCommand } from '../rules/terms.ts';
-import { commitStep, type FixContext, runStep, type Step } from '../session.ts';
+import { commitStep, type FixContext, requirePart, runStep, type Step, withLocked } from '../session.ts';
 import { Tester } from '../tester.ts';
 
 export interface LockOptions {
   runner?: Runner | undefined;
   marker?: string | undefined;
+  /** The name of an error, or `panic`. */
+  throws?: string | undefined;
   /** For `junit` and `tap` only. */
   command?: string | undefined;
 }
-
-const MAX_TEST_BYTES = 1024 * 1024;
 
 export async function openTester({ store, mirror, fix, onNotice }: Step): Promise<Tester> {
   const tester = await Tester.open(store, mirror, fix.opened.surroundings, (problem) =>
@@ -33,7 +28,12 @@ export async function openTester({ store, mirror, fix, onNotice }: Step): Promis
   return tester;
 }
 
-export function lockTest(context: FixContext, file: string, options: LockOptions): Promise<string> {
+export function lockTest(
+  context: FixContext,
+  files: string | readonly string[],
+  options: LockOptions,
+): Promise<string> {
+  const { throws } = options;
   if (takesCommand(options.runner) !== Boolean(options.command) || options.marker?.trim() === '') {
     throw new CrashtestError(
       'bad-options',
@@ -43,55 +43,45 @@ export function lockTest(context: FixContext, file: string, options: LockOptions
       },
     );
   }
+  if (throws !== undefined && (!/^[\p{L}_$][\p{L}\p{N}_$]*$/u.test(throws) || takesCommand(options.runner))) {
+    throw new CrashtestError('bad-options', "--throws takes an error's name, and junit and tap report no stack.", {
+      next: 'Give a name such as TypeError, without its module, or `panic` for Go and Rust.',
+    });
+  }
   return runStep(context, 'lock', ['initialised'], async (at) => {
     const { store, fix, mirror } = at;
+    const { base } = fix.opened;
     checkBase(mirror, fix.opened);
-    const { path, bytes } = await readTest(at, file);
-    await checkDrift(mirror, fix, fix.opened.base, [path]);
-    const { root } = mirror.repository;
-    const found = { path, ...detectRunner(root, path, decode(bytes), options.runner) };
+    const given = await readGiven(at, [files].flat());
+    const { tests, fixtures } = sortFiles(given, takesCommand(options.runner), fix.opened);
+    await checkDrift(
+      mirror,
+      fix,
+      base,
+      given.map(({ file }) => file.path),
+    );
+    const [first, ...others] = tests.map(({ file, bytes }: GivenFile): TestFile => {
+      const found = { ...file, ...detectRunner(mirror.repository.root, file.path, decode(bytes), options.runner) };
+      return { ...found, command: commandFor(found, throws) ?? options.command ?? '' };
+    });
     const test: LockedTest = {
-      ...found,
-      hash: sha256(bytes),
-      executable: isExecutable(join(root, path)),
-      command: commandFor(found) ?? options.command ?? '',
+      ...requirePart(first),
       marker: options.marker ?? null,
+      ...(throws && { throws }),
+      ...(others.length > 0 && { others }),
+      ...(fixtures.length > 0 && { fixtures: fixtures.map(({ file }) => file) }),
     };
+    const blob = (hash: string): Buffer | undefined => given.find(({ file }) => file.hash === hash)?.bytes;
     const tester = await openTester(at);
-    const copy = await tester.makeCopy(await mirror.withTest(fix.opened.base, test, bytes));
-    const runs = await tester.runTest(copy, test);
-    checkRed(runs, test, decode(bytes));
-    const runtime = await tester.findRuntime(copy, test);
-    const sandbox = tester.host.sandbox.name;
-    commitStep(store, fix, () => [{ type: 'test-locked', test, runtime, sandbox, runs }], [
-      bytes,
-      ...runs.map(tester.readOutput),
+    const lock = await proveRed(
+      tester,
+      { base, red: await withLocked(mirror, base, test, { blob }) },
+      test,
+      fix.opened,
+    );
+    commitStep(store, fix, () => [{ type: 'test-locked', ...lock, sandbox: tester.host.sandbox.name }], [
+      ...given.flatMap(({ bytes, old }) => (old ? [bytes, old] : [bytes])),
+      ...lock.runs.concat(lock.baseline ?? []).map(tester.readOutput),
     ]);
   });
-}
-
-async function readTest({ store, fix, mirror, cwd }: Step, file: string): Promise<{ path: string; bytes: Buffer }> {
-  const { root } = mirror.repository;
-  const path = pathIn(root, file, cwd);
-  if (path !== undefined && !statOf(join(root, path))) {
-    throw new CrashtestError('unreadable-file', 'There is no such file.', { file, next: 'Write the test first.' });
-  }
-  const refuse = (code: string, problem: string, next = 'Write the test in a new file of its own.'): never => {
-    throw new Refusal(code, problem, next, path ?? file);
-  };
-  if (path === undefined || !isOrdinaryPath(path)) return refuse('bad-test', 'This is outside the working tree.');
-  const committed = (await mirror.entries(fix.opened.base)).some((each) => foldName(each.path) === foldName(path));
-  if (committed || Object.hasOwn(fix.opened.spared, sha256(path))) {
-    refuse('test-existed', 'This test existed at `fix init`.');
-  }
-  const bytes = readRegular(join(root, path), MAX_TEST_BYTES + 1);
-  if (!bytes || bytes.length > MAX_TEST_BYTES) return refuse('bad-test', 'This is not a plain file of at most 1 MB.');
-  if (isConfiguration(path) || isDependency(path)) refuse('bad-test', 'This is configuration or a dependency.');
-  if (!(await mirror.differences(fix.opened.base)).some((each) => each.path === path)) {
-    refuse('bad-test', 'Git ignores this file, so it would not be committed.');
-  }
-  if (!store.redactor.bytes(bytes).equals(bytes)) {
-    refuse('holds-secret', 'The test holds one of your secrets, which is never stored.', 'Take it out.');
-  }
-  return { path, bytes: await mirror.asCommitted(path, bytes) };
 }

@@ -1,8 +1,9 @@
-import { addDocumentation } from '../documentation.ts';
 import { checkBase, checkDrift, type OtherEdits } from '../drift.ts';
+import { testFiles } from '../locked-files.ts';
+import { proveGreen } from '../prove.ts';
 import { Refusal } from '../refusal.ts';
 import { findRepository, pathIn } from '../repository.ts';
-import { checkChecks, checkGreen, checkStillRed } from '../rules/results.ts';
+import { checkStillRed } from '../rules/results.ts';
 import { commitStep, type FixContext, requirePart, runStep } from '../session.ts';
 import { readContent } from '../swap.ts';
 import { buildApprovedTrees } from './apply.ts';
@@ -46,19 +47,18 @@ export function verifyFix(context: FixContext, { out, onOtherEdits }: VerifyOpti
       const problem = `The test was red on ${locked.runtime}, and this is ${runtime}.`;
       throw new Refusal('runtime-changed', problem, 'Verify with the same runtime.');
     }
-    const runs = await tester.runTest(copy, locked.test);
-    checkGreen(runs, locked.runs, locked.test);
+    const trees = { base: fix.opened.base, red, green: tree, documentation };
+    const proof = await proveGreen(tester, copy, trees, locked, fix.opened.checks);
     // Dependencies and variables are not locked, so a change to them, and not the patch, may have made it green.
     if (copy.readsUncommitted || fix.opened.surroundings.env.length > 0) {
-      checkStillRed(await tester.runTest(await tester.makeCopy(red), locked.test, 1), locked.runs, locked.test);
+      const runs = await tester.runTests(await tester.makeCopy(red), testFiles(locked.test), 1);
+      checkStillRed({ ...locked, runs }, locked, fix.opened);
     }
-    const whole = await addDocumentation(tester, mirror, { copy, tree, documentation }, locked.test, locked.runs);
-    const checks = await tester.runChecks(whole, fix.opened.base, fix.opened.checks);
-    checkChecks(checks, fix.opened.checks, tester.readOutput);
     // The runs may have taken minutes.
     mirror.repository.head = (await findRepository(root)).head;
     await checkTree();
-    const verified = { tree, test: locked.test, runtime, sandbox: tester.host.sandbox.name, runs, checks };
-    commitStep(store, fix, () => [{ type: 'fix-verified', ...verified }], [...runs, ...checks].map(tester.readOutput));
+    const verified = { tree, test: locked.test, runtime, sandbox: tester.host.sandbox.name, ...proof };
+    const outputs = [...proof.runs.concat(proof.oldTests ?? []), ...proof.checks].map(tester.readOutput);
+    commitStep(store, fix, () => [{ type: 'fix-verified', ...verified }], outputs);
   });
 }

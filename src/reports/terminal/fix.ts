@@ -2,7 +2,8 @@ import type { Advisory } from '../../firewall/record.ts';
 import type { Rerun } from '../../firewall/rerun.ts';
 import { visible } from '../harmless.ts';
 import { ADVISORY_PARTS, describeStuck, type FixView } from '../views/fix.ts';
-import { oneLine, Page, type Screen, shortId, writeDiff } from './page.ts';
+import { describeFile, describeLock } from '../views/locked.ts';
+import { oneLine, Page, type Screen, shortId, writeDiff, writeDiffLines } from './page.ts';
 
 export type FixPart = 'chain' | 'red' | 'test' | 'patch' | 'advisory' | 'refusals' | 'next';
 
@@ -33,10 +34,17 @@ export function fixReport(fix: FixView, screen: Screen, parts: readonly FixPart[
       page.heading('RED', name);
       page.block(message, 5, 8, red);
     }
+    const notes = describeLock(fix.test);
+    if (notes.length > 0) page.gap();
+    for (const words of notes) page.prose(words, 2);
   }
   if (fix.test && parts.includes('test')) {
-    page.heading('TEST', fix.test.path);
-    for (const line of visible(fix.test.source).trimEnd().split('\n')) page.raw(`  ${line}`);
+    for (const file of fix.test.files) {
+      page.heading(file.role.toUpperCase(), `${file.path} (${describeFile(file)})`);
+      if (file.text === null) continue;
+      if (file.change === 'changed') writeDiffLines(page, file.text);
+      else for (const line of visible(file.text).trimEnd().split('\n')) page.raw(`  ${line}`);
+    }
   }
   if (fix.patch !== null && parts.includes('patch')) {
     page.heading('PATCH', fix.earlier?.fate ?? fix.decision ?? '');

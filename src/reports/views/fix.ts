@@ -3,10 +3,12 @@ import { allOf, type Records } from '../../evidence/record.ts';
 import { fingerprintOf } from '../../evidence/signing/ssh.ts';
 import { decode } from '../../evidence/text.ts';
 import { type Earlier, findStandingRefusal, readEarlier } from '../../firewall/history.ts';
-import type { Advisory, LockedTest, Opened } from '../../firewall/record.ts';
+import { testFiles } from '../../firewall/locked-files.ts';
+import type { Advisory, Opened } from '../../firewall/record.ts';
 import { noticesOf } from '../../firewall/rules/patch.ts';
-import { redOf, UNDO } from '../../firewall/rules/results.ts';
+import { UNDO } from '../../firewall/rules/results.ts';
 import { type Fix, type FixStage, NEXT, readFix } from '../../firewall/state.ts';
+import { type LockedView, lockedView } from './locked.ts';
 
 export interface ChainStep {
   step: string;
@@ -22,7 +24,7 @@ export interface FixView extends Pick<Opened, 'root' | 'base' | 'task' | 'allow'
   title: string;
   stage: FixStage;
   imported: boolean;
-  test: (LockedTest & { source: string; red: { name: string; message: string }[] }) | null;
+  test: LockedView | null;
   patch: string | null;
   patchHash: string | null;
   decision: Decision | null;
@@ -57,11 +59,10 @@ export function fixView(records: Records, given: string): FixView {
   const { stage, locked, patch } = fix;
   const { root, base, task, allow, protect, checks } = fix.opened;
   const text = (hash: string): string => decode(records.blob(hash));
-  const red = redOf(locked?.runs[0] ?? { tests: [] }).map(({ name, message = '' }) => ({ name, message }));
   const chain = chainOf(fix);
   return {
     ...{ id, title, stage, imported, root, base, task, allow, protect, checks },
-    test: locked ? { ...locked.test, source: text(locked.test.hash), red } : null,
+    test: locked ? lockedView(records, locked, fix.opened) : null,
     patch: patch ? text(patch.hash) : null,
     patchHash: patch?.hash ?? null,
     decision: patch?.decision ?? null,
@@ -142,9 +143,10 @@ function wordsOf(fix: Fix): Record<string, string | false | null | undefined> {
   const where = (sandbox: string): string => (sandbox === 'none' ? 'no sandbox' : sandbox);
   const stands = patch?.decision !== 'rejected';
   const checks = opened.checks.join('; ');
+  const commands = locked && [...new Set(testFiles(locked.test).map(({ command }) => command))];
   return {
     init: `Base ${opened.base.slice(0, 12)}. May change ${opened.allow.join(', ')}. Checks: ${checks}`,
-    lock: locked && `Red twice: ${locked.test.command} (${locked.runtime}, ${where(locked.sandbox)})`,
+    lock: locked && `Red twice: ${commands?.join('; ')} (${locked.runtime}, ${where(locked.sandbox)})`,
     propose:
       patch && stands && `Patch ${patch.hash.slice(0, 12)} to ${patch.changes.map(({ path }) => path).join(', ')}`,
     approve:

@@ -2,11 +2,12 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { visible } from '../../../src/reports/harmless.ts';
 import { ADVISORY_PARTS, describeStuck, type FixView } from '../../../src/reports/views/fix.ts';
+import { describeFile, describeLock } from '../../../src/reports/views/locked.ts';
 import { numbered } from '../../lib/format.ts';
 import { useView } from '../../lib/source.ts';
 import { Advice } from '../../parts/advice.tsx';
 import { Badge } from '../../parts/badge.tsx';
-import { Output } from '../../parts/code.tsx';
+import { Diff, Output } from '../../parts/code.tsx';
 import { ExportButton } from '../../parts/export-button.tsx';
 import { Heading, Panel } from '../../parts/shell.tsx';
 import { Awaited } from '../../parts/states.tsx';
@@ -64,10 +65,25 @@ export function Fix({ id }: { id: string }): ReactNode {
 function Test({ test }: { test: NonNullable<FixView['test']> }): ReactNode {
   return (
     <Panel title="The locked test" aside={<span className="tag">{test.runner}</span>}>
-      <p>
-        <code>{test.path}</code>
-      </p>
-      <pre className="output">{visible(test.source)}</pre>
+      {test.files.map((file) => (
+        <div key={file.path}>
+          <p>
+            <code>{visible(file.path)}</code>{' '}
+            <span className="dim">
+              {file.role}, {describeFile(file)}
+            </span>
+          </p>
+          {file.text !== null &&
+            (file.change === 'changed' ? (
+              <Diff text={file.text} />
+            ) : (
+              <pre className="output">{visible(file.text)}</pre>
+            ))}
+        </div>
+      ))}
+      {describeLock(test).map((words) => (
+        <p key={words}>{visible(words)}</p>
+      ))}
       {numbered(test.red).map(([at, { name, message }]) => (
         <div key={at}>
           <p>

@@ -1,0 +1,66 @@
+import { createTwoFilesPatch } from 'diff';
+import type { Records } from '../../evidence/record.ts';
+import { decode, encodingOf } from '../../evidence/text.ts';
+import { lockedFiles, testFiles } from '../../firewall/locked-files.ts';
+import type { Locked, LockedFile, LockedTest } from '../../firewall/record.ts';
+import { namedTests } from '../../firewall/rules/kept.ts';
+import { failingBefore, redOf } from '../../firewall/rules/results.ts';
+import type { Scope } from '../../firewall/rules/scope.ts';
+
+export interface LockedFileView extends Pick<LockedFile, 'path' | 'hash'> {
+  /** A fixture, which may be a helper, is not run. */
+  role: 'test' | 'fixture';
+  change: 'new' | 'changed' | 'unchanged';
+  bytes: number;
+  /** A new file's text, or a changed one's diff from the base. Null if it is binary or unchanged. */
+  text: string | null;
+}
+
+export interface LockedView extends LockedTest {
+  /** The text of the first test file. */
+  source: string;
+  files: LockedFileView[];
+  red: { name: string; message: string }[];
+  /** How many of the files' tests passed at the base. */
+  oldPassed: number;
+  /** The old tests that failed at the base, and may go on failing. */
+  oldFailing: string[];
+}
+
+const isBinary = (bytes: Uint8Array): boolean => encodingOf(bytes) === 'utf-8' && bytes.includes(0);
+
+function fileView(records: Records, { path, hash, before }: LockedFile, role: LockedFileView['role']): LockedFileView {
+  const [now, old] = [records.blob(hash) ?? new Uint8Array(), before ? records.blob(before) : undefined];
+  const change = before === undefined ? 'new' : before === hash ? 'unchanged' : 'changed';
+  const view = { path, hash, role, change, bytes: now.length } as const;
+  if (change === 'unchanged' || isBinary(now)) return { ...view, text: null };
+  const diff = old && createTwoFilesPatch(path, path, decode(old), decode(now), '', '', { maxEditLength: 3000 });
+  return { ...view, text: diff?.includes('\n@@') ? diff.slice(diff.indexOf('\n@@') + 1) : decode(now) };
+}
+
+export function lockedView(records: Records, locked: Locked, scope: Scope): LockedView {
+  const { test, baseline } = locked;
+  const runCount = testFiles(test).length;
+  return {
+    ...test,
+    source: decode(records.blob(test.hash)),
+    files: lockedFiles(test).map((file, at) => fileView(records, file, at < runCount ? 'test' : 'fixture')),
+    red: redOf(locked, scope).map(({ name, message = '' }) => ({ name, message })),
+    oldPassed: namedTests(baseline).filter(({ status }) => status === 'passed').length,
+    oldFailing: failingBefore(locked).map(({ name }) => name),
+  };
+}
+
+/** What stands beside a locked file's name. */
+export function describeFile({ change, text, bytes, hash }: LockedFileView): string {
+  return change === 'unchanged' || text !== null ? change : `${change}, binary, ${bytes} bytes, SHA-256 ${hash}`;
+}
+
+/** What a person should know of the red tests and the old ones, as sentences. */
+export function describeLock({ throws, oldPassed, oldFailing }: LockedView): string[] {
+  return [
+    throws && `${throws === 'panic' ? 'A panic' : throws} from the code in scope counts as red.`,
+    oldPassed > 0 && `Old tests that passed at the base, and must pass with the patch: ${oldPassed}.`,
+    oldFailing.length > 0 && `Already failing at the base, and not required to pass: ${oldFailing.join('; ')}.`,
+  ].filter((words) => typeof words === 'string');
+}

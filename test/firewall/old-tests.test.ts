@@ -1,0 +1,67 @@
+import { expect, test } from 'vitest';
+import { checkOnlyAdded } from '../../src/firewall/rules/kept.ts';
+import { lockTest } from '../../src/firewall/steps/lock.ts';
+import { fixView } from '../../src/reports/views/fix.ts';
+import { FILES, FIXED, project, testOf } from './support.ts';
+
+const ZERO = `test('keeps zero', () => {\n  assert.equal(add(1, 0), 1);\n});`;
+const BROKEN = `test('is broken', () => assert.fail('for years'));`;
+const ADDS = `test('adds', () => assert.equal(add(1, 2), 3));`;
+const PATH = 'test/add.test.js';
+
+test('a test added to an old file is the red one, and the old ones must be kept', async () => {
+  const old = `${ZERO}\n${BROKEN}`;
+  const { place, store, write, init, lock, approved, apply, verify, refused } = project({
+    ...FILES,
+    [PATH]: testOf(old),
+  });
+  await init();
+  await refused('test-weakened', () => lock(testOf(`${BROKEN}\n${ADDS}`)));
+  await refused('test-weakened', () => lock(testOf(`${old.replace('test(', 'test.skip(')}\n${ADDS}`)));
+  await refused('bad-test', () => lockTest(place, [PATH, 'src/add.js'], {}));
+  write({ [PATH]: testOf(`${old}\n${ADDS}`), 'test/fixtures/a.bin': '\0\x01' });
+  expect(fixView(store, await lockTest(place, [PATH, 'test/fixtures'], {})).test).toMatchObject({
+    ...{ red: [{ name: 'adds' }], oldPassed: 1, oldFailing: ['is broken'] },
+    files: [
+      { role: 'test', change: 'changed', text: expect.stringContaining(`\n+${ADDS}`) },
+      { role: 'fixture', change: 'new', text: null, bytes: 2 },
+    ],
+  });
+  await approved({ 'src/add.js': FIXED });
+  write({ 'test/fixtures/a.bin': '\0\x02' });
+  await refused('test-changed', apply);
+  write({ 'test/fixtures/a.bin': '\0\x01' });
+  await apply();
+  expect((await verify()).stage).toBe('verified');
+});
+
+test.each([
+  ['a.js', "import { a } from './a';\nit('a', () => {});", "import {\n  b,\n  c,\n} from './b';\nit('a', () => {});"],
+  ['a.js', "it('a', () => { expect(f(1)).toBe(2) }) // why", 'it("a", () => {\r\n  expect(f(1)).toBe(2);\r\n});'],
+  ['a.js', "it.skip('a', () => f());", "it('a', () => f());\nit('b', () => {\n  return g();\n});"],
+  [
+    'a.py',
+    '@mark.parametrize("v", [1, 2])\ndef test_a(v): ...',
+    '@mark.parametrize("v", [1, 3, 2])\ndef test_a(v): ...',
+  ],
+  ['a.py', 'import os\n@pytest.mark.xfail(reason="bug")\ndef test_a(): ...', 'from x import (\n y)\ndef test_a(): ...'],
+  ['a_test.go', 'import "a"\nfunc TestA() {\n\tt.Skip("bug")\n}', 'import (\n\t"b"\n)\nfunc TestA() {\n}'],
+  ['fixtures/a.js', 'one', 'two'],
+])('%s may change from %j', (path, before, after) => {
+  expect(() => checkOnlyAdded(path, before, after)).not.toThrow();
+});
+
+test.each([
+  ['emptied', ZERO.replace('assert.equal(add(1, 0), 1);', '')],
+  ['commented out', ZERO.replace('assert', '// assert')],
+  ['in a block comment', `/*\n${ZERO}\n*/`],
+  ['loosened', ZERO.replace('equal', 'ok')],
+  ['given another value', ZERO.replace('), 1)', '), 2)')],
+  ['renamed', ZERO.replace('zero', 'one')],
+  ['cut short', ZERO.replace('  assert', '  return;\n  assert')],
+  ['cut short on its line', ZERO.replace('  assert', '  return; assert')],
+])('an old test may not be %s', (_, after) => {
+  for (const whole of [`${after}\n${ADDS}`, `${ADDS}\n${after}`]) {
+    expect(() => checkOnlyAdded(PATH, ZERO, whole)).toThrow(/Line \d/);
+  }
+});
