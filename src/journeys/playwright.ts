@@ -1,12 +1,13 @@
 import type { Records } from '../evidence/record.ts';
+import { readProgram } from '../system/programs.ts';
 import { SHOP_URL } from './catalogue/note.ts';
-import { dropOrigin, textPattern, urlPattern } from './judge/expect.ts';
+import { dropOrigin, textPattern, urlPattern, wholeTextPattern } from './judge/expect.ts';
 import { expectsOnlyAbsences } from './judge/step.ts';
 import { DRAG_STEPS, LIMITS, SCROLL_MS } from './limits.ts';
-import { isTargeted } from './plan/describe.ts';
+import { describeExpectation, isTargeted } from './plan/describe.ts';
 import { checkKey, toAddress } from './plan/policy.ts';
 import { notRecorded, readRecordedPlan } from './plan/recorded.ts';
-import { type Action, type Expectation, type Plan, planSchema, SECRET, type Step } from './plan/schema.ts';
+import { type Action, type Expectation, type Plan, planSchema, SECRET, type Step, type Target } from './plan/schema.ts';
 
 /** Whatever a plan holds goes through this, so that it can never be code. */
 const q = (text: string): string => JSON.stringify(text);
@@ -18,8 +19,31 @@ function quoteWithSecrets(text: string): string {
   return parts.filter(Boolean).join(' + ') || '""';
 }
 
-const writePattern = (text: string): string =>
-  text.match(SECRET) ? quoteWithSecrets(text) : String(textPattern(text));
+function writePattern(pattern: RegExp): string {
+  if (!pattern.source.match(SECRET)) return String(pattern);
+  const parts = pattern.source.split(SECRET).map((part, at) => (at % 2 ? `literally(secret(${q(part)}))` : q(part)));
+  return `new RegExp(${parts.join(' + ')}, "i")`;
+}
+
+/** The argument of `target` and `count`, in `programs/journey/assert.cjs`. */
+function writeQuery(
+  query: Target & Pick<Expectation, 'value' | 'checked' | 'disabled'>,
+  pattern = textPattern,
+): string {
+  const { role, name, text, within, nth, value, checked, disabled } = query;
+  const fields = {
+    role: role && q(role),
+    name: name === undefined ? name : quoteWithSecrets(name),
+    text: text && writePattern(pattern(text)),
+    within: within && writeQuery(within),
+    nth,
+    value: value === undefined ? value : quoteWithSecrets(value),
+    checked,
+    disabled,
+  };
+  const given = Object.entries(fields).filter(([, source]) => source !== undefined);
+  return `{ ${given.map(([key, source]) => `${key}: ${source}`).join(', ')} }`;
+}
 
 function writeAddress(url: string, plan: Plan): string {
   const path = dropOrigin(toAddress(url, plan.url, plan.url) ?? '/');
@@ -29,11 +53,10 @@ function writeAddress(url: string, plan: Plan): string {
 
 function writeAction(action: Action, plan: Plan): string[] {
   if (isTargeted(action)) {
-    if (!action.role || action.name === undefined || action.text || action.within)
-      throw new Error('Only a role and a name are exported');
-    const element = `page.getByRole(${q(action.role)}, { name: ${quoteWithSecrets(action.name)}, exact: true })`;
+    const { role, name, text, within, nth } = action;
+    const query = writeQuery({ role, name, text, within, nth }, role ? textPattern : wholeTextPattern);
     const call = `${action.do === 'select' ? 'selectOption' : action.do}(${'value' in action ? quoteWithSecrets(action.value) : ''})`;
-    return [`await ${element}${action.nth ? `.nth(${action.nth - 1})` : ''}.${call};`];
+    return [`await (await target(page, ${query})).${call};`];
   }
   const move = ({ x, y }: { x: number; y: number }, options = ''): string =>
     `await page.mouse.move(${Number(x)}, ${Number(y)}${options});`;
@@ -43,7 +66,8 @@ function writeAction(action: Action, plan: Plan): string[] {
     case 'type':
       return [`await page.keyboard.type(${quoteWithSecrets(action.value)});`];
     case 'goto':
-      return [`await page.goto(${writeAddress(action.url, plan)}, ${PARSED});`];
+      // With no response, only the fragment changed.
+      return [`if (!(await page.goto(${writeAddress(action.url, plan)}, ${PARSED}))) await page.reload(${PARSED});`];
     case 'reload':
       return [`await page.reload(${PARSED});`];
     case 'wait':
@@ -71,41 +95,23 @@ function writeAction(action: Action, plan: Plan): string[] {
   }
 }
 
-function writeLocator({ role = 'list', name, checked, disabled }: Expectation): string {
-  const options = [
-    name !== undefined && `name: ${quoteWithSecrets(name)}, exact: true`,
-    checked !== undefined && `checked: ${checked}`,
-    disabled !== undefined && `disabled: ${disabled}`,
-  ].filter(Boolean);
-  return `page.getByRole(${q(role)}${options.length > 0 ? `, { ${options.join(', ')} }` : ''})`;
-}
+/** Undefined stands for at least one. */
+const countWanted = ({ absent, count }: Expectation): number | undefined => (absent ? 0 : count);
 
 /** An expression for whether it holds now. */
 function writeCondition(expectation: Expectation): string {
-  const { url, role, text, value, absent } = expectation;
-  const has = (wanted: string, subject: string): string =>
-    wanted.match(SECRET) ? `${subject}.includes(${writePattern(wanted)})` : `${writePattern(wanted)}.test(${subject})`;
-  let found = `(await ${writeLocator(expectation)}.count()) > 0`;
-  if (url !== undefined) found = `${urlPattern(url)}.test(page.url())`;
-  else if (!role) found = has(text ?? '', '(await page.locator("body").innerText())');
-  else if (value !== undefined)
-    found = `(await valuesOf(${writeLocator(expectation)})).includes(${quoteWithSecrets(value)})`;
-  else if (text !== undefined)
-    found = `(await ${writeLocator(expectation)}.allInnerTexts()).some((text) => ${has(text, 'text')})`;
-  return absent ? `!(${found})` : found;
+  const { url, absent } = expectation;
+  if (url !== undefined) return `${absent ? '!' : ''}${urlPattern(url)}.test(page.url())`;
+  const wanted = countWanted(expectation);
+  return `(await count(page, ${writeQuery(expectation)})) ${wanted === undefined ? '> 0' : `=== ${wanted}`}`;
 }
 
 function writeAssertion(expectation: Expectation): string {
-  const { url, role, text, value, absent } = expectation;
-  const not = absent ? '.not' : '';
-  if (url !== undefined) return `await expect(page)${not}.toHaveURL(${urlPattern(url)});`;
-  if (!role)
-    return `await expect(page.locator("body"))${not}.toContainText(${writePattern(text ?? '')}, { useInnerText: true });`;
-  if (value !== undefined)
-    return `await expect.poll(() => valuesOf(${writeLocator(expectation)}))${not}.toContain(${quoteWithSecrets(value)});`;
-  if (text !== undefined)
-    return `await expect(${writeLocator(expectation)})${not}.toContainText([${writePattern(text)}], { useInnerText: true });`;
-  return `await expect(${writeLocator(expectation)}.first())${not}.toBeVisible();`;
+  const { url, absent } = expectation;
+  if (url !== undefined) return `await expect(page)${absent ? '.not' : ''}.toHaveURL(${urlPattern(url)});`;
+  const wanted = countWanted(expectation);
+  const matcher = wanted === undefined ? 'toBeGreaterThan(0)' : `toBe(${wanted})`;
+  return `await expect.poll(() => count(page, ${writeQuery(expectation)}), ${q(describeExpectation(expectation))}).${matcher};`;
 }
 
 const writeAnyOf = (expectations: readonly Expectation[]): string => expectations.map(writeCondition).join(' || ');
@@ -134,6 +140,7 @@ function writeStep(step: Step, plan: Plan): string[] {
         ? [`if (${writeAnyOf(blockedWhen)}) throw new Error("Blocked: a prerequisite is unavailable.");`]
         : []),
       ...expect.map(writeAssertion),
+      ...(expectsOnlyAbsences(step) ? ['expect(await isBlank(page), "A blank page proves nothing").toBe(false);'] : []),
       // A test that passed here would claim what nothing checked.
       ...(step.checkpoint && expect.length === 0
         ? [`expect.soft(false, ${q(`${unchecked} Replace this line with an assertion.`)}).toBe(true);`]
@@ -148,9 +155,16 @@ const HELPERS = {
   if (!process.env[name]) throw new Error("Set the environment variable " + name + ".");
   return process.env[name];
 };`,
-  'valuesOf(': `const valuesOf = (fields) =>
-  fields.evaluateAll((all) => all.map((field) => field.selectedOptions?.[0]?.label ?? field.value));`,
+  'literally(': String.raw`const literally = (text) => tidy(text).replace(/[!-/:-@[-^{-~]/g, "\\$&");`,
 };
+
+/** The very code that a run reads pages with, as one file. */
+const writeSight = (): string[] =>
+  ['assert', 'find', 'see'].map((name) =>
+    readProgram(`journey/${name}.cjs`)
+      .replace(/^(const .* = require\(|module\.exports = ).*\n/gm, '')
+      .trim(),
+  );
 
 /** The source of a test for `@playwright/test`, which needs neither Crashtest nor a model. */
 export function writePlaywrightTest(records: Records, planOrRunId: string): string {
@@ -171,5 +185,7 @@ export function writePlaywrightTest(records: Records, planOrRunId: string): stri
     ...Object.entries(HELPERS).flatMap(([call, source]) => (body.includes(call) ? source : [])),
     'test.use({ viewport: { width: 1440, height: 900 } });\nif (process.env.JOURNEY_LOGIN) test.use({ storageState: process.env.JOURNEY_LOGIN });',
     `test(${q(plan.objective)}, async ({ page }) => {\n  ${body}\n});`,
+    '// What follows is how Crashtest decides what is visible.',
+    ...writeSight(),
   ].join('\n\n')}\n`;
 }

@@ -25,7 +25,10 @@ export interface PageElement {
 export interface PageState {
   url: string;
   text: string;
+  /** What a model is shown. */
   elements: PageElement[];
+  /** The visible elements that the step's expectations ask about, by `keyOf`. A page of 0.1.0 has only `elements`. */
+  found?: Record<string, PageElement[]> | undefined;
   /** The page was too big to keep whole, or a mask covers sought words, so not finding something proves nothing. */
   cut: boolean;
 }

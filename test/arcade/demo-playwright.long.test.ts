@@ -56,7 +56,7 @@ test.each([
     await press('Approve this hash and run');
     await see('Review the finding');
     // It got as far as the page that the defect leads to.
-    expect(await downloadAndRun()).toMatchObject({ code: 1, output: expect.stringMatching(/expect\(locator\)/) });
+    expect(await downloadAndRun()).toMatchObject({ code: 1, output: expect.stringMatching(/Received: /) });
 
     await page.getByLabel("The shop's mode").selectOption('passing');
     await page.getByRole('button', { name: 'Replay' }).click();

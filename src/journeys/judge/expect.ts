@@ -1,5 +1,5 @@
 import { describeExpectation } from '../plan/describe.ts';
-import type { Expectation } from '../plan/schema.ts';
+import type { Expectation, Target } from '../plan/schema.ts';
 import type { PageElement, PageState } from '../record.ts';
 import type { CheckResult } from '../types.ts';
 
@@ -44,10 +44,31 @@ export function urlPattern(url: string): RegExp {
   return new RegExp(`^(?:\\w+:\\/\\/[^/]*)?(?=\\/)${before}${spelt}${after}`);
 }
 
-function matches(element: PageElement, { role, name, text, value, checked, disabled }: Expectation): boolean {
+/** All of an element's text, as a target that has no role gives it. */
+export const wholeTextPattern = (text: string): RegExp => new RegExp(`^${textPattern(text).source}$`, 'i');
+
+export const keyOf = ({ role, name, text, within }: Target): string =>
+  JSON.stringify([role, name, text, within && [within.role, within.name, within.text]]);
+
+/** The elements that a page must be asked for, before these can be judged by it. */
+export function listSought(expectations: readonly Expectation[]): Target[] {
+  const all = expectations.flatMap(({ role, name, within }): Target[] => [
+    ...(within ? [within] : []),
+    ...(role ? [{ role, name, within }] : []),
+  ]);
+  return [...new Map(all.map((target) => [keyOf(target), target])).values()];
+}
+
+function listElements(page: PageState, target: Target): PageElement[] | undefined {
+  if (page.found) return page.found[keyOf(target)];
+  const { role, name } = target;
+  return page.elements.filter(
+    (each) => each.role === role && (name === undefined || each.name === normaliseText(name)),
+  );
+}
+
+function matches(element: PageElement, { text, value, checked, disabled }: Expectation): boolean {
   return (
-    element.role === role &&
-    (name === undefined || element.name === normaliseText(name)) &&
     (text === undefined || textPattern(text).test(element.text)) &&
     (value === undefined || (element.value ?? '') === normaliseText(value)) &&
     (checked === undefined || Boolean(element.checked) === checked) &&
@@ -57,12 +78,18 @@ function matches(element: PageElement, { role, name, text, value, checked, disab
 
 /** Null when the part of the page that was kept can't tell. */
 export function holds(expectation: Expectation, page: PageState): boolean | null {
-  const { url, role, text = '', absent = false } = expectation;
+  const { url, role, name, text = '', within, nth, count, absent = false } = expectation;
   if (url !== undefined) return urlPattern(url).test(page.url) !== absent;
+  const holders = within ? listElements(page, within) : [page];
+  const elements = role ? listElements(page, { role, name, within }) : [];
+  if (!holders || !elements) return null;
+  // What a missing row lacks proves nothing.
+  if (holders.length === 0) return page.cut ? null : false;
   const found = role
-    ? page.elements.some((element) => matches(element, expectation))
-    : textPattern(text).test(page.text);
-  return !found && page.cut ? null : found !== absent;
+    ? (nth ? elements.slice(nth - 1, nth) : elements).filter((element) => matches(element, expectation)).length
+    : holders.flatMap((holder) => holder.text.match(new RegExp(textPattern(text), 'gi')) ?? []).length;
+  if (page.cut && found <= (count ?? 0)) return null;
+  return count === undefined ? found > 0 !== absent : found === count;
 }
 
 export const findHolding = (

@@ -1,5 +1,5 @@
 import { describeExpectation } from '../plan/describe.ts';
-import type { Step } from '../plan/schema.ts';
+import type { Expectation, Step } from '../plan/schema.ts';
 import type { PageState, StepEnded, Verdict } from '../record.ts';
 import type { CheckResult, Judgement } from '../types.ts';
 import { checkAll, findHolding } from './expect.ts';
@@ -7,9 +7,11 @@ import { checkAll, findHolding } from './expect.ts';
 export const describeChecks = (checks: readonly CheckResult[]): string =>
   checks.map(({ description }) => description).join('; ');
 
+const isAbsence = ({ absent, count }: Expectation): boolean => absent || count === 0;
+
 /** Such a step holds on a page that has not been drawn yet. */
 export const expectsOnlyAbsences = ({ expect = [] }: Step): boolean =>
-  expect.some(({ absent }) => absent) && expect.every(({ absent, url }) => absent || url);
+  expect.some(isAbsence) && expect.every((each) => isAbsence(each) || each.url);
 
 /** No judgement means that the run may go on and, for a checkpoint, that it is left to a model. */
 export function judgeStep(

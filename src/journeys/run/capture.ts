@@ -1,8 +1,10 @@
 import type { CDPSession, Frame, Page } from 'playwright-core';
-import { normaliseText } from '../judge/expect.ts';
+import { escapeRegExp, keyOf, listSought, normaliseText } from '../judge/expect.ts';
+import type { Expectation } from '../plan/schema.ts';
 import type { PageElement, PageState } from '../record.ts';
-import { readPieces, readText } from './in-page.ts';
+import { readPieces } from './in-page.ts';
 import type { Secrets } from './secrets.ts';
+import { findTargets, listLoadedFrames, listVisibleFrames, type Reading, see } from './sight.ts';
 
 const MAX_CHARS = 200_000;
 const MAX_ELEMENTS = 5000;
@@ -18,42 +20,28 @@ interface AriaNode {
   checked?: boolean | 'mixed';
   disabled?: boolean;
   selected?: boolean;
+  box?: Record<'x' | 'y' | 'width' | 'height', number>;
 }
 
-/** A frame that is lazy or still waits for its server has no document to ask, and a refused one has Chromium's. */
-const listLoadedFrames = (page: Page): Frame[] =>
-  page.frames().filter((frame) => frame === page.mainFrame() || !/^(chrome-error:|$)/.test(frame.url()));
-
-/** The main frame first. */
-export async function listVisibleFrames(page: Page): Promise<Frame[]> {
-  const shown = (frame: Frame): Promise<boolean> | true =>
-    frame === page.mainFrame() ||
-    frame
-      .frameElement()
-      .then((element) => element.isVisible())
-      .catch(() => false);
-  const frames = listLoadedFrames(page);
-  const visible = await Promise.all(frames.map(shown));
-  return frames.filter((_, index) => visible[index]);
-}
-
-/** Adds a node and its descendants to `elements`, and gives their text. */
-function flatten(node: AriaNode | string, elements: PageElement[], passwords: readonly string[]): string {
-  if (typeof node === 'string') return node;
-  const { role, name = '', text = '', children = [] } = node;
-  if (role === 'text') return text;
+/** A node of the accessibility tree and its descendants, without those whose box is one that no one can see. */
+function flatten(node: AriaNode | string, unseen: ReadonlySet<string>, passwords: readonly string[]): PageElement[] {
+  if (typeof node === 'string' || node.role === 'text') return [];
+  const { role, name = '', text = '', children = [], box } = node;
+  if (box && unseen.has([box.x, box.y, box.width, box.height].join())) return [];
   const element: PageElement = { role, name, text: '' };
-  elements.push(element);
-  const inner = children.map((child) => flatten(child, elements, passwords)).join(' ');
   if (node.checked === true) element.checked = true;
   if (node.disabled) element.disabled = true;
-  if (!FIELDS.includes(role)) {
-    element.text = text || inner || name;
-    return element.text;
+  if (FIELDS.includes(role)) {
+    const chosen = children.find((child): child is AriaNode => typeof child === 'object' && child.selected === true);
+    element.value = passwords.includes(text) ? '[password]' : (chosen?.name ?? text);
   }
-  const chosen = children.find((child): child is AriaNode => typeof child === 'object' && child.selected === true);
-  element.value = passwords.includes(text) ? '[password]' : (chosen?.name ?? text);
-  return '';
+  return [element, ...children.flatMap((child) => flatten(child, unseen, passwords))];
+}
+
+function listUnseenBoxes({ parts }: Reading): Set<string> {
+  const unseen = new Set(parts.map(({ box }) => box));
+  for (const { box, visible } of parts) if (visible) unseen.delete(box);
+  return unseen;
 }
 
 interface Shown {
@@ -78,20 +66,21 @@ async function findShown(frames: readonly Frame[], secrets: Secrets): Promise<Sh
 }
 
 /** What code judges by, with no secret in it. */
-export async function readPage(page: Page, secrets: Secrets): Promise<PageState> {
+export async function readPage(page: Page, secrets: Secrets, expectations: readonly Expectation[]): Promise<PageState> {
   const url = page.url();
   const frames = await listVisibleFrames(page);
   const [texts, trees, shown] = await Promise.all([
-    Promise.all(frames.map((frame) => frame.evaluate(readText))),
-    Promise.all(frames.map((frame) => frame.locator(':root').ariaSnapshotJSON({ timeout: TIMEOUT_MS }))),
+    Promise.all(frames.map((frame) => frame.locator('*').evaluateAll(see))),
+    Promise.all(frames.map((frame) => frame.locator(':root').ariaSnapshotJSON({ boxes: true, timeout: TIMEOUT_MS }))),
     findShown(frames, secrets),
   ]);
   const text = texts.map((each) => each.text).join('\n');
   const passwords = texts.flatMap((each) => each.passwords);
-  if (page.url() !== url) throw new Error('The page kept changing');
-  const elements: PageElement[] = [];
   const hidden = passwords.map(normaliseText);
-  for (const node of trees.flat() as AriaNode[]) flatten(node, elements, hidden);
+  const elements = texts.flatMap((reading, at) => {
+    const unseen = listUnseenBoxes(reading);
+    return (trees[at] as AriaNode[]).flatMap((node) => flatten(node, unseen, hidden));
+  });
   // An element may hold so little of a secret that only its neighbours give it away.
   const known = new Map(shown.map((each) => [each.text, each.masked]));
   let obscured = false;
@@ -111,15 +100,34 @@ export async function readPage(page: Page, secrets: Secrets): Promise<PageState>
     secrets.noteName(raw, name);
     return name;
   };
+  const names = elements.map(({ name }) => ({ raw: name, masked: safe(name) }));
+  const keep = (all: readonly PageElement[]): PageElement[] =>
+    all.slice(0, MAX_ELEMENTS).map(({ role, name, text, value, checked, disabled }) => ({
+      role,
+      name: safe(name),
+      text: clean(text),
+      ...(value !== undefined && { value: clean(value) }),
+      ...(checked && { checked }),
+      ...(disabled && { disabled }),
+    }));
+  // A plan gives a name as it is masked. Only what the page already shows is handed back to it.
+  const unmask = (name: string): string | RegExp => {
+    const raws = names.flatMap(({ raw, masked }) => (masked === normaliseText(name) ? raw : []));
+    return raws.some((raw) => raw !== name) ? new RegExp(`^(?:${raws.map(escapeRegExp).join('|')})$`) : name;
+  };
+  const found = await Promise.all(
+    listSought(expectations).map(async (sought) => {
+      const { role = '', name = '' } = sought;
+      const matches = await findTargets(page, secrets, sought, unmask);
+      return [keyOf(sought), keep(matches.map((match) => ({ ...match, role, name })))] as const;
+    }),
+  );
+  if (page.url() !== url) throw new Error('The page kept changing');
   return {
     url: secrets.mask(url),
     text: clean(text),
-    elements: elements.slice(0, MAX_ELEMENTS).map((each) => ({
-      ...each,
-      name: safe(each.name),
-      text: clean(each.text),
-      ...(each.value !== undefined && { value: clean(each.value) }),
-    })),
+    elements: keep(elements),
+    found: Object.fromEntries(found),
     cut: obscured || text.length > MAX_CHARS || elements.length > MAX_ELEMENTS,
   };
 }

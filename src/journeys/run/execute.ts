@@ -87,6 +87,7 @@ export async function execute(execution: Execution): Promise<boolean> {
   await session.open();
   for (const step of plan.steps) {
     log.append({ type: 'step-started', stepId: step.id });
+    session.expectations = [plan.stopWhen, step.stopWhen, step.blockedWhen, step.expect].flatMap((each) => each ?? []);
     const before = session.last;
     const actions = step.actions ?? execution.recorded(step);
     const driver = actions ? undefined : execution.driver(step);

@@ -7,7 +7,6 @@ export interface Node {
   id: string;
   nodeType: number;
   parentElement: Node | null;
-  selectedOptions?: { label: string }[];
   innerText?: string;
   textContent?: string;
   childNodes: Iterable<Node>;
@@ -25,13 +24,12 @@ export interface Node {
   closest(selector: string): Node | null;
   matches(selector: string): boolean;
   querySelectorAll(selector: string): Iterable<Node>;
-  checkVisibility(options?: { opacityProperty: boolean }): boolean;
+  checkVisibility(): boolean;
   assignedNodes?(): Node[];
   getBoundingClientRect(): Record<'x' | 'y' | 'right' | 'bottom' | 'height', number>;
 }
 
 interface Root {
-  body?: Node | null;
   childNodes: Iterable<Node>;
   activeElement: Node | null;
   elementFromPoint(x: number, y: number): Node | null;
@@ -40,50 +38,7 @@ interface Root {
 
 declare const document: Root;
 declare const Range: new () => Pick<Node, 'getBoundingClientRect'> & { selectNode(node: Node): void };
-declare const innerHeight: number;
-declare function getComputedStyle(
-  node: Node,
-  pseudo?: string,
-): Record<'display' | 'visibility' | 'opacity' | 'content' | 'overflow', string>;
-
-/** What a person can read in one frame, shadow roots included, and the passwords, which they can't. */
-export function readText(): { text: string; passwords: string[] } {
-  const passwords: string[] = [];
-  // What is transparent further down is often drawn once it is scrolled to.
-  const faded = (node: Node): boolean => {
-    if (node.checkVisibility({ opacityProperty: true }) || getComputedStyle(node).opacity !== '0') return false;
-    return node.getBoundingClientRect().y < innerHeight;
-  };
-  // `innerText` is wrong for these and all that holds them.
-  const mixed = new Set<Node>();
-  const visit = (tree: Root): void => {
-    for (const node of tree.querySelectorAll('*')) {
-      if (node.type === 'password' && node.value) passwords.push(node.value);
-      if (node.shadowRoot) visit(node.shadowRoot);
-      if (!node.shadowRoot && !node.matches('select, slot') && !faded(node)) continue;
-      for (let up: Node | null = node; up && !mixed.has(up); up = up.parentElement) mixed.add(up);
-    }
-  };
-  const inside = (node: Node, visible: boolean): string => {
-    if (node.matches('select:not([multiple], [size])'))
-      return visible ? ` ${node.selectedOptions?.[0]?.label ?? ''} ` : '';
-    if (!mixed.has(node) && node.innerText !== undefined) return node.innerText;
-    const slotted = node.assignedNodes?.() ?? [];
-    const loose = visible && !node.matches('details:not([open])');
-    return [...(slotted.length > 0 ? slotted : (node.shadowRoot ?? node).childNodes)]
-      .map((child) => (child.tagName ? textOf(child) : loose && child.nodeType === 3 ? child.textContent : ''))
-      .join('');
-  };
-  const textOf = (node: Node): string => {
-    const { display, visibility } = getComputedStyle(node);
-    if (node.matches('br')) return '\n';
-    if ((display !== 'contents' && !node.checkVisibility()) || faded(node)) return '';
-    const text = inside(node, visibility === 'visible');
-    return /^(inline|contents|ruby)/.test(display) ? text : `\n${text}\n`;
-  };
-  visit(document);
-  return { text: document.body ? textOf(document.body) : '', passwords };
-}
+declare function getComputedStyle(node: Node, pseudo?: string): Record<'display' | 'content' | 'overflow', string>;
 
 /** Something that is drawn, and the index of the element whose box holds it. */
 export type Piece = [owner: number, text: string];

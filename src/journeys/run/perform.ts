@@ -5,9 +5,9 @@ import { DRAG_STEPS, SCROLL_MS } from '../limits.ts';
 import { describeAction, isTargeted } from '../plan/describe.ts';
 import { checkKey, explainBan, isCardField, isCardNumber, NO_PAYMENT, pays, toAddress } from '../plan/policy.ts';
 import type { Action, Target } from '../plan/schema.ts';
-import { listVisibleFrames } from './capture.ts';
 import { type Control, readControl } from './in-page.ts';
 import type { Secrets } from './secrets.ts';
+import { findTargets } from './sight.ts';
 
 export const NAVIGATION_MS = 30_000;
 const LOADING = { timeout: NAVIGATION_MS, waitUntil: 'domcontentloaded' } as const;
@@ -29,26 +29,16 @@ export function breachError(what: string, why: string): CrashtestError {
   });
 }
 
-/** Exactly this role and name. Nothing similar is ever taken in its place. */
-async function locate(
-  { page, secrets, waitMs }: PageContext,
-  { role, name, nth, text, within }: Target,
-): Promise<Locator> {
-  if (!role || name === undefined || text || within) throw new Error('Only a role and a name are sought');
+/** Exactly this, and visible. Nothing similar is ever taken in its place. */
+async function locate({ page, secrets, waitMs }: PageContext, target: Target): Promise<Locator> {
+  const { nth } = target;
   for (const deadline = Date.now() + waitMs; ; await sleep(50)) {
-    const found: Locator[] = [];
-    for (const frame of await listVisibleFrames(page)) {
-      found.push(
-        ...(await frame
-          .getByRole(role, { name: secrets.revealName(name), exact: true })
-          .all()
-          .catch(() => [])),
-      );
-    }
+    // A navigation can end a search halfway.
+    const found = await findTargets(page, secrets, target).catch(() => []);
     if (nth === undefined && found.length > 1)
       throw new Error(`${found.length} elements match, and no \`nth\` says which`);
     const one = found[(nth ?? 1) - 1];
-    if (one) return one;
+    if (one) return one.locator;
     if (Date.now() > deadline || page.isClosed()) throw new Error('The page has no such element');
   }
 }

@@ -6,7 +6,7 @@ import type { GuardedBrowser } from '../browser/browser.ts';
 import { LIMITS } from '../limits.ts';
 import { describeAction } from '../plan/describe.ts';
 import { NO_PAYMENT, pays } from '../plan/policy.ts';
-import type { Action } from '../plan/schema.ts';
+import type { Action, Expectation } from '../plan/schema.ts';
 import type { ActionRecord, PageState, RunEvent } from '../record.ts';
 import { readPage, takeScreenshot } from './capture.ts';
 import { breachError, NAVIGATION_MS, type PageContext, perform } from './perform.ts';
@@ -45,6 +45,8 @@ type Entry = Pick<ActionRecord, 'stepId' | 'actionType' | 'description' | 'by' |
 export class Session {
   /** The newest evidence. `open` sets it. */
   last!: Seen;
+  /** What each reading of the page must be able to answer. */
+  expectations: readonly Expectation[] = [];
   private count = 0;
   /** Whether this document has had its time to load. */
   private waited = false;
@@ -135,7 +137,8 @@ export class Session {
 
   /** The page as it is now. A navigation can end a reading halfway. */
   async read(): Promise<PageState> {
-    return this.log.redactor.value(await this.retry(() => readPage(this.context.page, this.context.secrets)));
+    const { page, secrets } = this.context;
+    return this.log.redactor.value(await this.retry(() => readPage(page, secrets, this.expectations)));
   }
 
   /** Throws once the run must end. */
