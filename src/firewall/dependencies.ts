@@ -1,11 +1,13 @@
 import { mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
 import { CrashtestError } from '../system/errors.ts';
-import { realPath, statOf } from '../system/files.ts';
+import { putFile, realPath, statOf } from '../system/files.ts';
 import type { Machine } from '../system/machine/machine.ts';
 import { neededBy } from '../system/machine/tools.ts';
 import { isInside } from '../system/paths.ts';
+import { which } from '../system/process.ts';
 import type { Mount } from '../system/sandbox/sandbox.ts';
+import { quote } from '../system/shell.ts';
 import type { Mirror } from './mirror.ts';
 import { DEPENDENCY_FOLDERS, isDependency } from './rules/scope.ts';
 
@@ -65,7 +67,18 @@ export function shareDependencies(
     if (packages || (!canMount && statOf(source)?.isDirectory())) linkEach(source, target, { root, machine, access });
     else if (!canMount) link(source, target);
   }
-  return { ...access, expose: [...new Set(access.expose)] };
+  return { ...access, expose: [...new Set([...access.expose, ...sharePackageManagers(machine)])] };
+}
+
+/** A machine's PATH leaves out npm's folders, which is where CI often installs these. Gives what they need to read. */
+function sharePackageManagers(machine: Machine): string[] {
+  return ['pnpm', 'yarn'].flatMap((name) => {
+    const found = which(name);
+    if (!found?.includes('/node_modules/.bin/')) return [];
+    // A link won't do: pnpm's own launchers look beside the path that they were started by.
+    putFile(machine.path('opt'), `bin/${name}`, `#!/bin/sh\nexec ${quote(found)} "$@"\n`, true);
+    return findInstallRoot(found);
+  });
 }
 
 function link(source: string, target: string): void {

@@ -1,14 +1,21 @@
 import { dirname, extname, join } from 'node:path';
-import { CrashtestError } from '../system/errors.ts';
+import { decode } from '../evidence/text.ts';
+import { attempt, CrashtestError } from '../system/errors.ts';
 import { readRegular, statOf } from '../system/files.ts';
 import type { Runner } from './record.ts';
 
+const importOf = (module: string): RegExp => new RegExp(String.raw`\b(?:from|import|require)[\s(]*['"]${module}['"]`);
+
 const IMPORTS: [RegExp, Runner][] = [
-  [/['"]node:test['"]/, 'node'],
-  [/['"]vitest['"]/, 'vitest'],
-  [/['"]@jest\/globals['"]/, 'jest'],
-  [/['"]mocha['"]/, 'mocha'],
+  [importOf('node:test'), 'node'],
+  [importOf('vitest'), 'vitest'],
+  [importOf('@jest/globals'), 'jest'],
+  [importOf('mocha'), 'mocha'],
 ];
+
+const INSTALLED: Runner[] = ['vitest', 'jest', 'mocha'];
+/** A word of a script that starts one of them. Coverage tools start Mocha as `_mocha`. */
+const RUN = new RegExp(String.raw`(?:^|/)_?(${INSTALLED.join('|')})(?:\.m?js|@.*)?$`);
 
 const BY_EXTENSION: Record<string, Runner> = { '.py': 'pytest', '.go': 'go', '.rs': 'cargo' };
 
@@ -28,15 +35,26 @@ export function foldersAbove(path: string): string[] {
 }
 
 function findProjectRunner(root: string, folder: string): Runner | undefined {
-  const manifest = readRegular(join(root, folder, 'package.json'), 1 << 20)?.toString() ?? '';
-  const script = /"test"\s*:\s*"[^"]*\b(vitest|jest|mocha)\b/.exec(manifest)?.[1];
-  const configured = (name: string): boolean =>
+  const bytes = readRegular(join(root, folder, 'package.json'), 1 << 20);
+  const manifest = Object(bytes && attempt(() => JSON.parse(decode(bytes))));
+  const scripts = new Map(Object.entries(Object(manifest.scripts)).map(([name, text]) => [name, String(text)]));
+  const wordsOf = (name: string): string[] => scripts.get(name)?.split(/[\s"';&|()]+/) ?? [];
+  const findRunIn = (words: Iterable<string>): Runner | undefined =>
+    [...words].map((word) => RUN.exec(word)?.[1] as Runner | undefined).find(Boolean);
+  // The set grows as it is read, which follows `test` into the scripts that it runs.
+  const tested = new Set(wordsOf('test'));
+  for (const word of tested) for (const more of wordsOf(word)) tested.add(more);
+  const isConfigured = (name: Runner): boolean =>
+    name in manifest ||
+    (name === 'mocha' && statOf(join(root, folder, 'test/mocha.opts')) !== undefined) ||
     ['js', 'ts', 'mjs', 'cjs', 'mts', 'json', 'jsonc', 'yml', 'yaml'].some((end) =>
       statOf(join(root, folder, name === 'mocha' ? `.mocharc.${end}` : `${name}.config.${end}`)),
     );
-  const known = ['vitest', 'jest', 'mocha'] as const;
   return (
-    known.find((name) => name === script) ?? known.find((name) => configured(name) || manifest.includes(`"${name}"`))
+    findRunIn(tested) ??
+    INSTALLED.find(isConfigured) ??
+    INSTALLED.find((name) => name in { ...manifest.dependencies, ...manifest.devDependencies }) ??
+    findRunIn([...scripts.keys()].flatMap(wordsOf))
   );
 }
 

@@ -75,7 +75,7 @@ export class Tester {
     keepCargoOffline(machine);
     const access = shareDependencies(machine, root, await this.mirror.entries(tree), this.surroundings.lend);
     // A machine's PATH leaves out npm's folders, which is where these usually are.
-    mkdirSync(machine.path('opt', 'bin'));
+    mkdirSync(machine.path('opt', 'bin'), { recursive: true });
     for (const name of ['vitest', 'jest', 'mocha']) {
       const program = realPath(which(name) ?? '');
       if (!program) continue;
