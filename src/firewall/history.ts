@@ -1,5 +1,5 @@
-import { allOf, type EventSource } from '../evidence/record.ts';
-import type { FixEvent } from './record.ts';
+import { allOf, type EventSource, lastOf } from '../evidence/record.ts';
+import type { FixEvent, PatchEvent } from './record.ts';
 import { type Fix, type FixStage, fixOf, readerOf } from './state.ts';
 
 export type Refused = Extract<FixEvent, { type: 'refused' }>;
@@ -31,6 +31,24 @@ export function readEarlier(
   );
   const fate = fix.applied ? 'undone' : fix.patch?.decision === 'rejected' ? 'rejected' : 'superseded';
   return { fix, earlier: { fate, stage: now.stage, later: now.patch?.proposal ?? null } };
+}
+
+export interface Rejected {
+  /** The id of the patch's own record. */
+  id: string;
+  hash: string;
+  files: string[];
+  reason: string | null;
+}
+
+/** Every patch of a fix that was rejected, oldest first. */
+export function listRejected(records: EventSource, { id, events }: Fix): Rejected[] {
+  const read = readerOf(records, id);
+  return allOf(events, 'patch-offered').flatMap(({ proposal, hash, changes }) => {
+    const rejected = lastOf(read<PatchEvent>(proposal), 'rejected');
+    const files = changes.map(({ path }) => path);
+    return rejected ? { id: proposal, hash, files, reason: rejected.reason || null } : [];
+  });
 }
 
 /** The last refusal of a step since the fix last moved on. */

@@ -53,6 +53,12 @@ export function verifyFixRecord(record: BundleRecord, events: FixEvent[], contex
   const steps = events.map(({ type }): string => type).filter((type) => !/^(refused|advised|closed)$/.test(type));
   const checks = [
     recheck('order', () => !ORDER.test(steps.join(' ')) && 'Its steps are out of order.'),
+    recheck('patches', () => {
+      const lost = allOf(events, 'patch-offered').find(
+        ({ proposal }) => context.records.get(proposal)?.parent !== record.id,
+      );
+      return lost && `Its patch ${lost.hash.slice(0, 12)} is missing, with the decision on it.`;
+    }),
     recheck('base', () => !/^[0-9a-f]{40,64}$/.test(opened.base) && 'Its base is not a commit.'),
     compared('outcome', record.outcome, stage === 'verified' || stage === 'aborted' ? stage : null),
   ];

@@ -6,7 +6,10 @@ import { utf8 } from '../../src/evidence/portable.ts';
 import { rerunFix } from '../../src/firewall/rerun.ts';
 import { readFix } from '../../src/firewall/state.ts';
 import { advisePatch } from '../../src/firewall/steps/propose.ts';
+import { fixReport } from '../../src/reports/terminal/fix.ts';
+import { screenOf } from '../../src/reports/terminal/page.ts';
 import { fixView } from '../../src/reports/views/fix.ts';
+import { recordsOf } from '../../src/verify/records.ts';
 import { RIGS } from '../../src/verify/rigs.ts';
 import { parseSigners, verifyBundle } from '../../src/verify/verify.ts';
 import { pemKey } from '../bundles/keys.ts';
@@ -57,6 +60,28 @@ test('a forged bundle fails, although its hashes hold', async () => {
     expect(problems.map((problem) => problem.check)).toContain(check);
   }
   await expect(verifyBundle(forged(bundle, set('fix-opened', { format: 3 })))).rejects.toThrow('newer Crashtest');
+});
+
+test('a rejected patch stays in the chain with its reason, and a bundle may not drop it', async () => {
+  const { store, init, lock, diff, propose, reject } = project();
+  await init();
+  await lock();
+  const offer = (note) => propose(diff({ 'src/add.js': `${FIXED}// ${note}\n` }));
+  const { patchHash } = await offer(1);
+  await reject('Too wide');
+  await offer(2);
+  const chainOf = (view) => fixReport(view, screenOf({}, {}), ['chain']).match(/rejected:.*/g);
+  const told = [expect.stringContaining(`${patchHash.slice(0, 12)} ("Too wide")`), expect.not.stringContaining('"')];
+  expect(chainOf(await reject())).toEqual(told);
+  const { id, rejected } = await offer(3);
+  expect(rejected).toMatchObject([{ hash: patchHash, reason: 'Too wide', files: ['src/add.js'] }, { reason: null }]);
+  const bundle = await exported(store, id);
+  expect(chainOf(fixView(recordsOf(bundle), id))).toEqual(told);
+  const records = bundle.records.filter((record) => record.id !== rejected[0].id);
+  const without = { ...bundle, records, blobs: { ...bundle.blobs } };
+  delete without.blobs[patchHash];
+  const { problems } = await verifyBundle(forged(without, () => {}));
+  expect(problems.map(({ check }) => check)).toContain('patches');
 });
 
 test('running again exposes a green that was only claimed, and a change to its own signers', async () => {

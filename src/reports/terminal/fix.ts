@@ -1,7 +1,7 @@
 import type { Advisory } from '../../firewall/record.ts';
 import type { Rerun } from '../../firewall/rerun.ts';
 import { visible } from '../harmless.ts';
-import { ADVISORY_PARTS, describeStuck, type FixView } from '../views/fix.ts';
+import { ADVISORY_PARTS, describeStuck, type FixView, listEarlierRejections } from '../views/fix.ts';
 import { describeFile, describeLock } from '../views/locked.ts';
 import { oneLine, Page, type Screen, shortId, writeDiff, writeDiffLines } from './page.ts';
 
@@ -21,6 +21,9 @@ export function fixReport(fix: FixView, screen: Screen, parts: readonly FixPart[
     );
     page.gap();
     for (const { step, done, words, failure } of fix.chain) {
+      for (const { message } of step === 'propose' ? listEarlierRejections(fix) : []) {
+        page.prose(`rejected: ${oneLine(message)}`, 13, dim, `  ${red('✗')} ${step.padEnd(9)}`);
+      }
       if (failure) {
         page.prose(`${failure.word}: ${oneLine(failure.message)}`, 13, undefined, `  ${red('✗')} ${step.padEnd(9)}`);
         continue;

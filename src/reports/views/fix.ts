@@ -2,7 +2,7 @@ import type { Approver, Decision } from '../../evidence/approval-events.ts';
 import { allOf, type Records } from '../../evidence/record.ts';
 import { fingerprintOf } from '../../evidence/signing/ssh.ts';
 import { decode } from '../../evidence/text.ts';
-import { type Earlier, findStandingRefusal, readEarlier } from '../../firewall/history.ts';
+import { type Earlier, findStandingRefusal, listRejected, type Rejected, readEarlier } from '../../firewall/history.ts';
 import { testFiles } from '../../firewall/locked-files.ts';
 import type { Advisory, Opened } from '../../firewall/record.ts';
 import { noticesOf } from '../../firewall/rules/patch.ts';
@@ -37,6 +37,8 @@ export interface FixView extends Pick<Opened, 'root' | 'base' | 'task' | 'allow'
   earlier?: Earlier | undefined;
   /** The six steps. */
   chain: ChainStep[];
+  /** Every patch that was rejected, oldest first. */
+  rejected: Rejected[];
   refusals: { step: string; code: string; message: string }[];
   next: { advice: string; command: string | null };
 }
@@ -72,6 +74,7 @@ export function fixView(records: Records, given: string): FixView {
     approval: approvalOf(fix),
     earlier,
     chain,
+    rejected: listRejected(records, fix),
     refusals: allOf(fix.events, 'refused').map(({ step, code, message }) => ({ step, code, message })),
     next: earlier ? { advice: describeEarlier(earlier), command: `crashtest show ${id}` } : nextOf(fix, chain),
   };
@@ -96,11 +99,17 @@ function failureOf(fix: Fix, step: string): ChainStep['failure'] {
   const refusal = findStandingRefusal(fix, step);
   if (refusal) return { word: step === 'verify' ? 'failed' : 'refused', message: refusal.message };
   if (step !== 'propose' || fix.patch?.decision !== 'rejected') return undefined;
-  const { hash, reason } = fix.patch;
-  return {
-    word: 'rejected',
-    message: `A person said no to patch ${hash.slice(0, 12)}${reason ? ` ("${reason}")` : ''}.`,
-  };
+  return { word: 'rejected', message: describeRejection(fix.patch) };
+}
+
+function describeRejection({ hash, reason }: { hash: string; reason: string | null | undefined }): string {
+  return `A person said no to patch ${hash.slice(0, 12)}${reason ? ` ("${reason}")` : ''}.`;
+}
+
+/** The rejections that stand in the chain before `propose`. That step itself tells of one that nothing has followed. */
+export function listEarlierRejections({ chain, rejected }: FixView): { id: string; message: string }[] {
+  const isTold = chain.some(({ failure }) => failure?.word === 'rejected');
+  return rejected.slice(0, isTold ? -1 : undefined).map((each) => ({ id: each.id, message: describeRejection(each) }));
 }
 
 /** The step at which a fix is stuck, in two words. A rejected patch is a decision, and no failure. */

@@ -8,6 +8,7 @@ import type { Context } from '../work.ts';
 import { findId } from './records.ts';
 
 const decision = z.strictObject({ patchHash: z.string().max(200) });
+const rejection = decision.extend({ reason: z.string().max(2000).optional() });
 
 const MAX_LISTED = 100;
 
@@ -27,12 +28,12 @@ export function fixRoutes(app: FastifyInstance, { store }: Context): void {
     return fixView(store, id);
   });
   app.post('/api/fixes/:id/reject', (request) => {
-    const [id, { patchHash }] = [findId(store, request, 'fix'), parse(decision, request.body)];
+    const [id, { patchHash, reason }] = [findId(store, request, 'fix'), parse(rejection, request.body)];
     const fix = readFix(store, id);
     if (fix.patch?.hash !== patchHash) {
       throw new HttpError(409, 'wrong-hash', 'That is not the patch that waits.', 'Read the newer one.');
     }
-    recordRejection(store, fix);
+    recordRejection(store, fix, reason?.trim() || undefined);
     return fixView(store, id);
   });
 }

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
+import { Link } from 'wouter';
 import { visible } from '../../../src/reports/harmless.ts';
-import type { FixView } from '../../../src/reports/views/fix.ts';
+import { type FixView, listEarlierRejections } from '../../../src/reports/views/fix.ts';
 import { Badge } from '../../parts/badge.tsx';
 import { Command, Output } from '../../parts/code.tsx';
 import { Panel } from '../../parts/shell.tsx';
@@ -8,15 +9,25 @@ import { Words } from '../../parts/words.tsx';
 
 const FAILURES = { failed: 'Failed.', refused: 'Refused.', rejected: 'Rejected.' };
 
-export function Chain({ fix: { chain, approval, next, imported, earlier, stage } }: { fix: FixView }): ReactNode {
+export function Chain({ fix }: { fix: FixView }): ReactNode {
+  const { chain, approval, next, imported, earlier, stage } = fix;
   const isOver = earlier !== undefined || stage === 'aborted';
   const advises = !imported && !earlier;
+  const rejections = listEarlierRejections(fix).map(({ id, message }) => (
+    <li key={id}>
+      <Badge status="fail">propose</Badge>
+      <span>
+        <strong>{FAILURES.rejected}</strong> {visible(message)} <Link href={`/fixes/${id}`}>Open that patch</Link>
+      </span>
+    </li>
+  ));
   return (
     <Panel title={earlier ? 'The chain of this patch' : 'The chain'}>
       <ol className="chain">
-        {chain.map(({ step, done, words, failure }) => {
+        {chain.flatMap(({ step, done, words, failure }) => {
           const passed = step === 'approve' && !approval?.attested ? 'warn' : 'pass';
-          return (
+          return [
+            ...(step === 'propose' ? rejections : []),
             <li key={step}>
               <Badge status={failure ? 'fail' : done ? passed : 'open'}>{step}</Badge>
               {failure ? (
@@ -28,8 +39,8 @@ export function Chain({ fix: { chain, approval, next, imported, earlier, stage }
                   {done ? visible(words) : isOver ? 'Not reached' : 'Not yet'}
                 </span>
               )}
-            </li>
-          );
+            </li>,
+          ];
         })}
       </ol>
       {advises && <p role="status">Next: {next.advice}</p>}

@@ -9,7 +9,11 @@ export function Review({ fix }: { fix: FixView }): ReactNode {
   const { id, patch, patchHash, stage, decision, notices, imported, earlier } = fix;
   // The screen is live, so an agent could swap the patch between the reading and the click.
   const [read, setRead] = useState(patchHash);
-  const decide = useAction((verb: 'approve' | 'reject') => api(`fixes/${id}/${verb}`, { patchHash: read }));
+  const [reason, setReason] = useState('');
+  const decide = useAction(async (verb: 'approve' | 'reject') => {
+    await api(`fixes/${id}/${verb}`, { patchHash: read, ...(verb === 'reject' && { reason }) });
+    setReason('');
+  });
   if (patch === null) return null;
   const waits = stage === 'proposed' && !imported && !earlier;
   return (
@@ -37,6 +41,10 @@ export function Review({ fix }: { fix: FixView }): ReactNode {
             Approving writes nothing to the repository. An approval given here is unattested: to sign it, add{' '}
             <code>--key</code> to <code>crashtest fix approve</code>.
           </p>
+          <label className="field">
+            If you reject it, say why (optional)
+            <input value={reason} maxLength={2000} onChange={({ target }) => setReason(target.value)} />
+          </label>
           <fieldset className="row bare" disabled={decide.isPending || read !== patchHash} aria-label="Decision">
             <button type="button" className="primary" onClick={() => decide.mutate('approve')}>
               Approve these exact bytes
