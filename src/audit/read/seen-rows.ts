@@ -2,7 +2,7 @@ import { textIn } from '../../agents/json.ts';
 import { sha256 } from '../../system/sha256.ts';
 import type { Fields } from './items.ts';
 
-const REMEMBERED_ROWS = 200_000;
+const REMEMBERED_ROWS = 100_000;
 const MAX_ID_LENGTH = 64;
 
 /** Claude Code writes earlier rows again, with their old ids and times, on a resume or a second compaction. */
