@@ -59,7 +59,12 @@ export function storeReport({ status, home, checked, problems, older }: StoreChe
   const which = older.length > 0 ? "result by today's rules" : 'result';
   if (status === 'verified')
     page.prose(`Verified: ${what}. Every hash and link holds, and each ${which} follows from its evidence.`, 0, green);
-  else page.prose(`Not verified: ${counted(problems.length, 'problem')} among ${what}.`, 0, red);
+  else
+    page.prose(
+      `Not verified: ${counted(problems.length, 'problem')} ${checked > 0 ? `among ${what}` : `in ${home}`}.`,
+      0,
+      red,
+    );
   for (const { record, check, message } of problems.slice(0, SHOWN))
     page.prose(`${record ? `${shortId(record)} ` : ''}(${check}) ${message}`, 2);
   if (problems.length > SHOWN)
