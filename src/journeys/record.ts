@@ -3,7 +3,7 @@ import type { EventOf, RecordSchema, Zod } from '../evidence/record.ts';
 import { actionSchema } from './plan/schema.ts';
 import { SEVERITIES } from './review/labels.ts';
 
-export const JOURNEY_FORMAT = 1;
+export const JOURNEY_FORMAT = 2;
 
 /** A pending proposal whose bytes are the plan as JSON. An edit is a new plan, which supersedes a pending one. */
 export const PLAN_KIND = 'journey-plan';
@@ -124,8 +124,11 @@ function runEvents(z: Zod) {
     },
     'step-ended': {
       stepId: text,
-      /** `stuck`: an action could not be done. `unscripted`: it has no actions, and there is no model to choose any. */
-      how: z.enum(['done', 'stopped', 'stuck', 'unscripted']),
+      /**
+       * `stuck`: an action could not be done. `unscripted`: it has no actions, and there is no model to choose any.
+       * `blocked`: an action would have paid, and the step is not marked.
+       */
+      how: z.enum(['done', 'stopped', 'stuck', 'unscripted', 'blocked']),
       problem: text.optional(),
       /** The action whose page the step is judged by. */
       evidence: text,

@@ -58,7 +58,7 @@ export interface Judgement {
 }
 
 export interface StepResult extends Pick<Step, 'id' | 'instruction' | 'checkpoint'> {
-  state: 'not-reached' | 'started' | 'done' | 'stopped' | 'stuck' | 'unscripted';
+  state: 'not-reached' | 'started' | 'done' | 'stopped' | 'stuck' | 'unscripted' | 'blocked';
   /** Ids. */
   actions: string[];
   checks: CheckResult[];

@@ -63,6 +63,6 @@ test('a server that is down, or goes down, is an error and no verdict', async ()
 
 test('a dialog that asks to pay is dismissed', async () => {
   const pages = { '/': `<button onclick="confirm('Pay £5 now?') && fetch('/paid')">Go</button>` };
-  const { error, site } = await run(pages, [step('go', { actions: [click('Go')], expect: [{ text: 'Go' }] })]);
-  expect([error.code, site.requests.map(({ url }) => url)]).toEqual(['policy-breach', ['/']]);
+  const { status, site } = await run(pages, [step('go', { actions: [click('Go')], expect: [{ text: 'Go' }] })]);
+  expect([status, site.requests.map(({ url }) => url)]).toEqual(['blocked', ['/']]);
 });

@@ -3,8 +3,9 @@ import { expect, test } from 'vitest';
 import * as z from 'zod';
 import { holds } from '../../src/journeys/judge/expect.ts';
 import { formatPlan, parsePlanYaml } from '../../src/journeys/plan/file.ts';
+import { isCardNumber, pays } from '../../src/journeys/plan/paying.ts';
 import { planWithModel } from '../../src/journeys/plan/planner.ts';
-import { checkKey, isCardNumber, pays } from '../../src/journeys/plan/policy.ts';
+import { checkKey } from '../../src/journeys/plan/policy.ts';
 import { approvePlan, editPlan, proposePlan } from '../../src/journeys/plan/propose.ts';
 import { planSchema } from '../../src/journeys/plan/schema.ts';
 import { readPlan } from '../../src/journeys/results.ts';
@@ -55,8 +56,13 @@ test.each([
   [{ expect: [{ text: ' ' }] }, 'empty text'],
   [{ retryLimit: 3 }, /`steps.retryLimit`|Step 1, retries/],
   [{ actions: [{ do: 'tap' }] }, 'click'],
-  [{ actions: [click('Pay now')] }, 'never pays'],
-  [{ actions: [fill('Note', '4242 4242 4242 4242')] }, 'never pays'],
+  [{ actions: [click('Pay now')] }, 'looks like a payment. Mark the step `pays: true`'],
+  [{ actions: [click('Zahlungspflichtig bestellen')] }, 'looks like a payment'],
+  [{ pays: true }, 'a model never pays'],
+  [{ actions: [{ do: 'click', name: 'Go' }] }, 'needs a role'],
+  [{ actions: [{ do: 'dblclick' }] }, 'needs a role or a text'],
+  [{ expect: [{ role: 'row', count: 2, absent: true }] }, 'has a count'],
+  [{ pays: false, actions: [fill('Note', '4242 4242 4242 4242')] }, 'looks like a payment'],
   [{ actions: [fill('Name', '<secret:OTHER>')] }, 'not listed'],
   [{ actions: [{ do: 'press', key: 'F12' }] }, 'function keys'],
   [{ actions: [{ do: 'goto', url: '//127.0.0.1:2/' }] }, 'leaves the approved host'],
@@ -90,6 +96,7 @@ test("the planner can't set the URL, write actions or use a secret that it wasn'
   });
   await expect(plan({ ...draft, url: URL })).rejects.toThrow('"url"');
   await expect(plan({ ...draft, steps: [{ ...STEP, actions: [] }] })).rejects.toThrow('"actions"');
+  await expect(plan({ ...draft, steps: [{ ...STEP, pays: true }] })).rejects.toThrow('"pays"');
   await expect(plan({ ...draft, steps: [{ ...STEP, instruction: '<secret:HOME>' }] })).rejects.toThrow('not listed');
 });
 
@@ -118,9 +125,9 @@ test("the planner's conditions are stored as a step's three lists, and are check
 
 test('paying is told from getting ready to pay', () => {
   const paying = ['Pay', 'Pay £84.95', 'Place your order', 'Buy now', 'Confirm and pay', 'Complete purchase'];
-  expect([...paying, 'Continue to payment', 'Review order', 'Payroll', 'Purchase history'].filter(pays)).toEqual(
-    paying,
-  );
+  expect(
+    [...paying, 'Continue to payment', 'Review order', 'Payroll', 'Buy milk', 'Purchase history'].filter(pays),
+  ).toEqual(paying);
   expect(['4242-4242-4242-4242', '4242424242424241', '07700900123'].map(isCardNumber)).toEqual([true, false, false]);
 });
 

@@ -2,11 +2,12 @@ import type { Command } from 'commander';
 import type { Approver } from '../../evidence/approval-events.ts';
 import type { Store } from '../../evidence/store.ts';
 import type { PlanResult } from '../../journeys/types.ts';
+import { oneLine } from '../../reports/terminal/page.ts';
 import { CrashtestError } from '../../system/errors.ts';
 import { withStore } from '../evidence/store.ts';
 import { addJourneyModelFlags, allowLocal, type JourneyModelFlags, openModel, secret } from '../flags/journey.ts';
 import { askApproval } from '../terminal/confirm.ts';
-import { cancelSignal, print } from '../terminal/output.ts';
+import { cancelSignal, print, say } from '../terminal/output.ts';
 
 const ID = "the plan's id, or the start of it";
 
@@ -103,6 +104,10 @@ async function propose(store: Store, file: string | undefined, flags: PlanFlags)
 
 export async function confirmPlan(plan: PlanResult, yes: boolean | undefined): Promise<Approver> {
   const { planReport } = await import('../../reports/terminal/journey.ts');
+  // With --yes, the plan is not shown.
+  if (yes)
+    for (const line of (await import('../../journeys/plan/paying.ts')).listPayments(plan.plan.steps))
+      say(oneLine(line, 300));
   return askApproval(yes, {
     report: (screen) => planReport(plan, screen, false),
     question: 'Approve exactly this plan?',

@@ -23,6 +23,7 @@ export function judgeStep(
     checks,
     judgement: { status, by: 'code' as const, reason, evidence: [ended.evidence] },
   });
+  if (ended.how === 'blocked') return ruled('blocked', ended.problem ?? 'It would have paid.');
   const blocker = findHolding(step.blockedWhen, page);
   if (blocker) return ruled('blocked', `A prerequisite is unavailable: ${describeExpectation(blocker)}.`);
   if (ended.how === 'unscripted') {

@@ -4,6 +4,7 @@ import { CrashtestError } from '../../system/errors.ts';
 import { explainField, nameField } from '../../system/form-errors.ts';
 import { LIMITS } from '../limits.ts';
 import { describeAction } from './describe.ts';
+import { findUnmarked } from './paying.ts';
 import { explainBan } from './policy.ts';
 import { type JourneyInput, type Plan, SECRET, type Step } from './schema.ts';
 
@@ -48,6 +49,11 @@ export function mistakeIn(plan: Plan): { path: PropertyKey[]; problem: string } 
       if (why)
         return { path: ['steps', index, 'actions', at], problem: `${describeAction(action)} is refused: ${why}` };
     }
+    if (step.pays !== undefined && !step.actions)
+      return { path: ['steps', index, 'pays'], problem: '`pays` needs written `actions`, since a model never pays' };
+    const unmarked = findUnmarked(step);
+    if (unmarked)
+      return { path: ['steps', index, 'actions', unmarked.at], problem: `${unmarked.problem}. ${unmarked.next}` };
     count += (step.actions?.length ?? 0) + Number(isObserved(step));
   }
   if (count <= LIMITS.actions) return undefined;

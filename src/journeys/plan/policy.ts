@@ -16,25 +16,6 @@ export function checkKey(key: string): string | undefined {
   return KEYS.get(parts.map((part) => SPELLINGS[part] ?? part).join('+'));
 }
 
-const PAYS =
-  /^\W*(pay|buy|purchase|donate)\b(?! (attention|slips?|history|orders?)\b)|\b(pay|buy|order|purchase) (it )?now\b|\b(and|&) pay\b|\b(place|submit|confirm|complete|make|authori[sz]e|send) ((a|the|my|your) )?(order|payment|purchase)\b|\b(paypal|(apple|google|shop|amazon) pay)\b/i;
-
-/** Whether a control with this label spends money. Going to a payment page does not. */
-export const pays = (label: string): boolean => PAYS.test(label.replace(/\s+/g, ' '));
-
-export const isCardField = (hints: string): boolean =>
-  /\bcc-|card.?(number|num\b|no\b|holder|expiry)|(credit|debit).?card|\b(cvv|cvc|csc|iban)\d?\b/i.test(hints);
-
-/** Passes Luhn's check and starts as the big networks' numbers do. */
-export function isCardNumber(value: string): boolean {
-  const digits = value.replace(/[\s-]/g, '');
-  if (!/^(4\d{12}|[2-6]\d{14,18})$/.test(digits)) return false;
-  const weighted = [...digits].reverse().map((digit, at) => Number(digit) * (at % 2 ? 2 : 1));
-  return weighted.reduce((sum, each) => sum + (each > 9 ? each - 9 : each), 0) % 10 === 0;
-}
-
-export const NO_PAYMENT = 'a journey never pays or enters card details';
-
 /** An address on the plan's own origin moves with the run. Undefined if it is anywhere else. */
 export function toAddress(url: string, planned: string, start: string): string | undefined {
   if (!URL.canParse(url, start)) return undefined;
@@ -54,8 +35,5 @@ export function explainBan(action: Action, planned: string, start = planned): st
     return 'function keys, lone modifiers and chords but Control+A and Shift+Tab are not allowed';
   }
   if (action.do === 'goto' && !toAddress(action.url, planned, start)) return 'it leaves the approved host';
-  if ('value' in action && (isCardNumber(action.value) || ('name' in action && isCardField(action.name ?? ''))))
-    return NO_PAYMENT;
-  if (action.do === 'click' && pays(action.name ?? '')) return NO_PAYMENT;
   return undefined;
 }

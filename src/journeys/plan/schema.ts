@@ -100,7 +100,7 @@ export const stepSchema = z.strictObject({
   evidenceRequirement: text(1000).optional(),
   stopRule: text(1000).optional(),
   checkpoint: z.boolean().default(false).describe('Whether the verdict rests on this step.'),
-  pays: z.boolean().optional().describe('True if its written actions may make a payment.'),
+  pays: z.boolean().optional().describe('True if its written actions may pay. False if they only look as if they do.'),
   retryLimit: z.int().min(0).max(2).default(1).describe('How often a failed action may be tried again.'),
   actions: z.array(actionSchema).max(40).optional().describe('Left out, a model acts. Empty, the step only looks.'),
   expect: expectations.optional().describe('All must hold after the step. Without any, a model judges a checkpoint.'),

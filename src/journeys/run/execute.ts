@@ -7,6 +7,7 @@ import { describeAction, describeExpectation } from '../plan/describe.ts';
 import type { Action, Plan, Step } from '../plan/schema.ts';
 import type { PageState, StepEnded } from '../record.ts';
 import type { Driver } from './drivers.ts';
+import type { Consent } from './payment-guard.ts';
 import type { Log, Session } from './session.ts';
 
 type Ending = Pick<StepEnded, 'how' | 'problem'>;
@@ -22,6 +23,7 @@ export interface Execution {
 
 /** The stop rules, which are asked before every action, on the page as it is then. */
 async function checkStopRules({ plan, session }: Execution, step: Step): Promise<Ending | undefined> {
+  if (session.unmarkedPayment) return { how: 'blocked' };
   if (!step.stopWhen?.length && !plan.stopWhen?.length) return undefined;
   const page = await session.read();
   if (findHolding(step.stopWhen, page)) return { how: 'stopped' };
@@ -31,12 +33,18 @@ async function checkStopRules({ plan, session }: Execution, step: Step): Promise
   );
 }
 
+/** Recorded actions are a model's, which no one approved. */
+function consentOf({ actions, pays }: Step): Consent {
+  if (!actions) return 'model';
+  return pays === undefined ? 'unmarked' : pays ? 'pays' : 'no-payment';
+}
+
 async function follow(execution: Execution, step: Step, actions: readonly Action[]): Promise<Ending> {
   for (const action of actions) {
     for (let retries = 0; ; retries++) {
       const stop = await checkStopRules(execution, step);
       if (stop) return stop;
-      const error = await execution.session.act(step.id, action, step.actions ? 'plan' : 'recording');
+      const error = await execution.session.act(step.id, action, step.actions ? 'plan' : 'recording', consentOf(step));
       if (error === undefined) break;
       if (retries < step.retryLimit && !findHolding(step.blockedWhen, execution.session.last.page)) continue;
       return { how: 'stuck', problem: `It no longer matches the page. ${describeAction(action)}: ${error}.` };
@@ -63,7 +71,7 @@ async function drive(execution: Execution, step: Step, driver: Driver): Promise<
       }
       const stop = await checkStopRules(execution, step);
       if (stop) return stop;
-      const error = await session.act(step.id, action, 'model');
+      const error = await session.act(step.id, action, 'model', 'model');
       history.push(describeAction(action) + (error === undefined ? '' : ` failed: ${error}`));
       failures = error === undefined ? 0 : failures + 1;
       if (findHolding(step.blockedWhen, session.last.page)) return { how: 'stopped' };
@@ -96,11 +104,13 @@ export async function execute(execution: Execution): Promise<boolean> {
     else if (driver) ending = await drive(execution, step, driver);
 
     const ready = (page: PageState): boolean =>
+      Boolean(session.unmarkedPayment) ||
       ending.how === 'stuck' ||
       ending.how === 'unscripted' ||
       Boolean(findHolding(step.blockedWhen, page)) ||
       (!expectsOnlyAbsences(step) && (step.expect ?? []).every((expectation) => holds(expectation, page) !== false));
     if (isObserved(step) || session.last === before) await session.observe(step.id, ready);
+    if (session.unmarkedPayment) ending = { how: 'blocked', problem: session.unmarkedPayment };
     const ended: StepEnded = { type: 'step-ended', stepId: step.id, ...ending, evidence: session.last.id };
     log.append(ended);
     if ((judgeStep(step, ended, session.last.page).judgement?.status ?? 'pass') !== 'pass') return false;

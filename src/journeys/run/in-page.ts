@@ -92,9 +92,14 @@ export interface Control {
   /** The attributes and labels that say what a field is for. */
   hints: string;
   submits: boolean;
-  /** The same for each field of its form, and the caption of the button that Enter presses. */
-  formHints: string;
+  isButton: boolean;
+  /** It is a field, or acts as one. */
+  chooses: boolean;
+  /** The caption of the button that Enter presses. */
   formButton: string;
+  /** Of it and its form together. */
+  top: number;
+  bottom: number;
 }
 
 /** Describes `start` itself, whatever has the focus, or whatever is at a point. */
@@ -128,18 +133,20 @@ export function readControl(start: Node, where: 'self' | 'focus' | { x: number; 
   const hintsOf = (each: Node): string =>
     isField(each) ? [each.getAttribute('autocomplete'), each.name, each.id, ...namesOf(each)].join(' ') : '';
   const submit = 'button:not([type=button], [type=reset]), input[type=submit], input[type=image]';
-  const inForm = [...(control.form?.querySelectorAll('input, select, textarea, button') ?? [])];
+  const inForm = [...(control.form?.querySelectorAll(submit) ?? [])];
   // The text of a whole section is no caption.
   const names = namesOf(control).filter((name) => name.length <= 120);
+  const boxes = [control, control.form ?? control].map((each) => each.getBoundingClientRect());
   return {
     label: names[0] ?? '',
     captions: isField(control) ? [] : names,
     hints: hintsOf(control),
     submits: control.matches(submit),
-    formHints: inForm
-      .filter((each) => each.checkVisibility())
-      .map(hintsOf)
-      .join(' '),
-    formButton: inForm.filter((each) => each.matches(submit)).flatMap(namesOf)[0] ?? '',
+    isButton: control.matches(`${buttons}, [role=button]`),
+    chooses:
+      isField(control) || control.matches('[role=checkbox], [role=radio], [role=switch], [role=tab], [role=option]'),
+    top: Math.min(...boxes.map(({ y }) => y)),
+    bottom: Math.max(...boxes.map(({ bottom }) => bottom)),
+    formButton: inForm.flatMap(namesOf)[0] ?? '',
   };
 }

@@ -3,9 +3,10 @@ import type { Locator, Page } from 'playwright-core';
 import { CrashtestError, messageOf } from '../../system/errors.ts';
 import { DRAG_STEPS, SCROLL_MS } from '../limits.ts';
 import { describeAction, isTargeted } from '../plan/describe.ts';
-import { checkKey, explainBan, isCardField, isCardNumber, NO_PAYMENT, pays, toAddress } from '../plan/policy.ts';
+import { checkKey, explainBan, toAddress } from '../plan/policy.ts';
 import type { Action, Target } from '../plan/schema.ts';
 import { type Control, readControl } from './in-page.ts';
+import type { PaymentGuard } from './payment-guard.ts';
 import type { Secrets } from './secrets.ts';
 import { findTargets } from './sight.ts';
 
@@ -17,6 +18,7 @@ const LEAST_ACTING_MS = 3000;
 export interface PageContext {
   page: Page;
   secrets: Secrets;
+  payments: PaymentGuard;
   /** The plan's URL, and this run's. */
   planned: string;
   start: string;
@@ -43,30 +45,20 @@ async function locate({ page, secrets, waitMs }: PageContext, target: Target): P
   }
 }
 
-const isPayment = (control: Control): boolean =>
-  control.captions.some(pays) || (control.submits && isCardField(control.formHints));
-
-const paysOnEnter = (control: Control): boolean =>
-  control.hints !== '' && (pays(control.formButton) || isCardField(control.formHints));
-
 /** Does one action, and gives it as a replay should do it. A breach is a `CrashtestError`; other errors may pass. */
 export async function perform(context: PageContext, action: Action): Promise<Action> {
-  const { page, secrets, planned, start } = context;
+  const { page, secrets, payments, planned, start } = context;
   const why = explainBan(action, planned, start);
   if (why) throw breachError(describeAction(action), why);
-  const ban = (banned: boolean): void => {
-    if (banned) throw breachError(describeAction(action), NO_PAYMENT);
-  };
   const control = (where: 'focus' | { x: number; y: number }): Promise<Control> =>
     page.locator(':root').evaluate(readControl, where);
   const value = 'value' in action ? secrets.reveal(action.value) : '';
-  ban(isCardNumber(value));
+  const guard = (target?: Control): Promise<void> => payments.before(action, value, target);
 
   if (isTargeted(action)) {
     const element = await locate(context, action);
     const options = { timeout: Math.max(context.waitMs, LEAST_ACTING_MS) };
-    const target = await element.evaluate(readControl, 'self' as const, options);
-    ban('value' in action ? isCardField(target.hints) : action.do !== 'hover' && isPayment(target));
+    await guard(await element.evaluate(readControl, 'self' as const, options));
     if (action.do === 'fill') await element.fill(value, options);
     else if (action.do === 'select') await element.selectOption(value, options);
     else {
@@ -77,12 +69,10 @@ export async function perform(context: PageContext, action: Action): Promise<Act
     }
   } else if (action.do === 'press' || action.do === 'type') {
     const key = action.do === 'press' ? (checkKey(action.key) ?? '') : undefined;
-    const focused = await control('focus');
-    const [types, enters] = [key === undefined || key.length === 1, key === 'Enter' || /[\r\n]/.test(value)];
-    ban((types && isCardField(focused.hints)) || (enters && paysOnEnter(focused)));
-    ban((types || enters || key === 'Space') && isPayment(focused));
+    await guard(await control('focus'));
     await (key === undefined ? page.keyboard.type(value) : page.keyboard.press(key));
   } else if (action.do === 'goto') {
+    await guard();
     // With no response, only the fragment changed, and the old document is still there.
     if (!(await page.goto(toAddress(action.url, planned, start) ?? start, LOADING))) await page.reload(LOADING);
     // With no host, so that a replay can run elsewhere.
@@ -90,10 +80,13 @@ export async function perform(context: PageContext, action: Action): Promise<Act
       ...action,
       url: toAddress(action.url, planned, start)?.slice(new URL(start).origin.length) ?? action.url,
     };
-  } else if (action.do === 'reload') await page.reload(LOADING);
-  else if (action.do === 'wait') await sleep(1000);
+  } else if (action.do === 'reload') {
+    await guard();
+    await page.reload(LOADING);
+  } else if (action.do === 'wait') await sleep(1000);
   else if (action.do === 'drag') {
-    for (const point of action.path) ban(isPayment(await control(point)));
+    // The last word is the start's, which is what is pressed.
+    for (const point of action.path.toReversed()) await guard(await control(point));
     for (const [index, { x, y }] of action.path.entries()) {
       // Pages take a drag for one only after several moves.
       await page.mouse.move(x, y, { steps: index === 0 ? 1 : DRAG_STEPS });
@@ -101,6 +94,7 @@ export async function perform(context: PageContext, action: Action): Promise<Act
     }
     await page.mouse.up();
   } else if (action.do === 'move' || action.do === 'scroll') {
+    await guard();
     await page.mouse.move(action.x, action.y);
     if (action.do === 'scroll') {
       await page.mouse.wheel(action.right, action.down);
@@ -114,7 +108,7 @@ export async function perform(context: PageContext, action: Action): Promise<Act
     for (const deadline = Date.now() + context.waitMs; moved() && Date.now() < deadline; await sleep(50))
       target = await control({ x, y });
     if (moved()) throw new Error(`What is there now is ${JSON.stringify(target.label)}`);
-    ban(isPayment(target));
+    await guard(target);
     await page.mouse.click(x, y, { clickCount: action.do === 'click-at' ? 1 : 2 });
     return { ...action, on: secrets.mask(target.label).slice(0, 1000) };
   }

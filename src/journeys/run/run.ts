@@ -13,6 +13,7 @@ import type { PlanResult, RunOptions, RunResult, StartedRun } from '../types.ts'
 import { createDriver } from './drivers.ts';
 import { evaluate } from './evaluator.ts';
 import { execute } from './execute.ts';
+import { PaymentGuard } from './payment-guard.ts';
 import { Secrets } from './secrets.ts';
 import { type Log, Session } from './session.ts';
 
@@ -92,7 +93,14 @@ function start(store: Store, recorded: Recorded, mode: RunOpened['mode'], option
       const waitMs = (plan.waitSeconds ?? LIMITS.waitSeconds) * 1000;
       const session = new Session(
         browser,
-        { page: browser.page, secrets, planned: plan.url, start: url, waitMs },
+        {
+          page: browser.page,
+          secrets,
+          payments: new PaymentGuard(browser.page),
+          planned: plan.url,
+          start: url,
+          waitMs,
+        },
         log,
         signal,
       );

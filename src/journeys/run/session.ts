@@ -5,11 +5,11 @@ import { CrashtestError, messageOf } from '../../system/errors.ts';
 import type { GuardedBrowser } from '../browser/browser.ts';
 import { LIMITS } from '../limits.ts';
 import { describeAction } from '../plan/describe.ts';
-import { NO_PAYMENT, pays } from '../plan/policy.ts';
 import type { Action, Expectation } from '../plan/schema.ts';
 import type { ActionRecord, PageState, RunEvent } from '../record.ts';
 import { readPage, takeScreenshot } from './capture.ts';
-import { breachError, NAVIGATION_MS, type PageContext, perform } from './perform.ts';
+import { type Consent, UNMARKED } from './payment-guard.ts';
+import { NAVIGATION_MS, type PageContext, perform } from './perform.ts';
 
 /** A request that is still open after this long is taken for a long poll. */
 const FETCH_MS = 2000;
@@ -80,7 +80,8 @@ export class Session {
   }
 
   async open(): Promise<void> {
-    const { page, start } = this.context;
+    const { page, start, payments } = this.context;
+    await payments.install(start);
     const response = await page
       .goto(start, { timeout: NAVIGATION_MS, waitUntil: 'domcontentloaded' })
       .catch((error: unknown) => {
@@ -98,16 +99,19 @@ export class Session {
   }
 
   /** One attempt. Gives why it failed. */
-  async act(stepId: string, action: Action, by: Entry['by']): Promise<string | undefined> {
+  async act(stepId: string, action: Action, by: Entry['by'], consent: Consent): Promise<string | undefined> {
     this.checkActionLimit();
+    const { payments } = this.context;
+    payments.consent = consent;
     let [done, failure]: [Action, unknown] = [action, undefined];
     await perform(this.context, action).then(
       (result) => (done = result),
       (error: unknown) => (failure = error),
     );
     this.signal.throwIfAborted();
-    const error = failure === undefined ? undefined : this.describeError(failure);
     await this.settle();
+    failure = payments.refusal ?? failure;
+    const error = failure === undefined ? undefined : this.describeError(failure);
     const entry = { stepId, actionType: action.do, description: describeAction(done), by, error };
     // What was refused may be a card's number.
     const refused = failure instanceof CrashtestError;
@@ -115,7 +119,7 @@ export class Session {
     await this.read()
       .then((page) => this.record(refused ? entry : { ...entry, action: done }, page))
       .finally(() => this.guard());
-    if (refused) throw failure;
+    if (refused && !this.unmarkedPayment) throw failure;
     return error;
   }
 
@@ -150,6 +154,14 @@ export class Session {
         next: 'Change the plan so that it stays on the page and host.',
       });
     if (this.ended) throw this.ended;
+    const { refusal } = this.context.payments;
+    if (refusal && !this.unmarkedPayment) throw refusal;
+  }
+
+  /** Why the step is blocked, once a written action has turned out to pay. */
+  get unmarkedPayment(): string | undefined {
+    const { refusal } = this.context.payments;
+    return refusal?.code === UNMARKED ? refusal.message : undefined;
   }
 
   private isPage(request: Request): boolean {
@@ -159,8 +171,7 @@ export class Session {
   /** Saying no to "Are you sure?" would undo the approved action, and fail a sound app. */
   private answer(dialog: Dialog): void {
     const message = JSON.stringify(this.context.secrets.mask(dialog.message()).slice(0, 200));
-    const spends = dialog.type() === 'confirm' && pays(dialog.message());
-    if (spends) this.ended ??= breachError(`The dialog ${message}`, NO_PAYMENT);
+    const spends = dialog.type() === 'confirm' && this.context.payments.refusesDialog(dialog.message());
     const accepts = !spends && dialog.type() !== 'prompt';
     if (this.dialogs.length < 3) this.dialogs.push(`, and ${accepts ? 'accept' : 'dismiss'} the dialog ${message}`);
     (accepts ? dialog.accept() : dialog.dismiss()).catch(() => {});

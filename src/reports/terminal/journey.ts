@@ -1,5 +1,6 @@
 import { counted } from '../../arena/judge/check.ts';
 import { describeAction, describeExpectation } from '../../journeys/plan/describe.ts';
+import { describePayment, listPayments } from '../../journeys/plan/paying.ts';
 import type { Expectation } from '../../journeys/plan/schema.ts';
 import type { Verdict } from '../../journeys/record.ts';
 import type { Evaluation, PlanResult, RunResult, StepResult } from '../../journeys/types.ts';
@@ -49,6 +50,7 @@ export function planReport(result: PlanResult, screen: Screen, withNext = true):
       bold,
       `${index + 1}.`.padEnd(4),
     );
+    writeField(page, 'Payment', describePayment(step), 4);
     if (!step.actions) writeField(page, 'Do', 'a model chooses the actions', 4);
     for (const action of step.actions ?? []) {
       const typed =
@@ -66,6 +68,7 @@ export function planReport(result: PlanResult, screen: Screen, withNext = true):
     writeField(page, 'Stop rule', step.stopRule, 4);
   }
   page.gap();
+  for (const line of listPayments(plan.steps)) page.prose(line, 0, page.colours.yellow);
   writeField(page, 'SHA-256', planHash);
   writeField(page, 'Runs', runs.map((run) => `${shortId(run.id)} ${run.outcome ?? run.state}`).join(', '));
   if (withNext && decision === 'pending') {

@@ -116,6 +116,8 @@ export function PlanEditor({ form, demo, path, extra, onChange, onClose }: Props
   );
 }
 
+const MARKS: Record<string, boolean | undefined> = { 'not marked': undefined, yes: true, 'it is no payment': false };
+
 const PROSE = {
   expectedVisibleResult: 'Expected visible result',
   evidenceRequirement: 'Evidence needed',
@@ -137,8 +139,16 @@ function StepFields({ step, onChange }: { step: StepForm; onChange(changes: Part
         <Tick
           label="A model chooses the actions"
           value={!step.actions}
-          onChange={(on) => onChange({ actions: on ? undefined : [] })}
+          onChange={(on) => onChange({ actions: on ? undefined : [], pays: undefined })}
         />
+        {step.actions && (
+          <Choice
+            label="May pay"
+            options={Object.keys(MARKS)}
+            value={step.pays === undefined ? 'not marked' : step.pays ? 'yes' : 'it is no payment'}
+            onChange={(mark) => onChange({ pays: MARKS[mark] })}
+          />
+        )}
       </div>
       <Field
         label="Instruction"

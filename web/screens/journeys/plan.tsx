@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { describeAction, describeExpectation } from '../../../src/journeys/plan/describe.ts';
+import { describePayment, listPayments } from '../../../src/journeys/plan/paying.ts';
 import type { Action, Step } from '../../../src/journeys/plan/schema.ts';
 import { visible } from '../../../src/reports/harmless.ts';
 import type { JourneyPlanView } from '../../../src/reports/views/journey.ts';
@@ -104,6 +105,7 @@ function StepPanel({ number, step }: { number: number; step: Step }): ReactNode 
             step.actions?.length === 0
               ? 'None: it only looks.'
               : (step.actions?.map(describeInFull) ?? 'A model chooses them.'),
+          Payment: describePayment(step),
           'Expected visible result': step.expectedVisibleResult,
           Expect: step.expect?.map(describeExpectation),
           'Evidence needed': step.evidenceRequirement,
@@ -131,6 +133,11 @@ function Approval({ view, onEdit }: { view: JourneyPlanView; onEdit(): void }): 
   );
   return (
     <Panel title="Approval" aside={<Badge status={decision} />}>
+      {listPayments(plan.steps).map((line) => (
+        <p key={line} className="notice">
+          {visible(line)}
+        </p>
+      ))}
       <p>
         SHA-256 <code className="hash">{planHash}</code>
       </p>

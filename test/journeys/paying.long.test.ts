@@ -1,0 +1,125 @@
+import { expect, test } from 'vitest';
+import { CASES } from '../../src/journeys/catalogue/cases.ts';
+import { startReplay, startRun } from '../../src/journeys/run/run.ts';
+import { startShop } from '../../src/journeys/shop/server.ts';
+import { approved, click, fill, LOCAL, newStore, planOf, run, scripted, step } from './engine.ts';
+import { CONFIRM, ENTER, form, SEND, tryPage } from './paying.ts';
+
+const choosing = (...actions) => ({ model: scripted({ actions }, { actions: [] }) });
+const button = (script) => `<p>84,95 €</p><button onclick="${script}">Vahvista</button>`;
+const WAIT = { do: 'wait' };
+const DETAILS =
+  '[{ supportedMethods: location.origin }], { total: { label: 1, amount: { currency: `EUR`, value: 1 } } }';
+
+const PAYMENTS = [
+  ['an amount in pieces', form('<b>¥</b><b>1200</b>'), [CONFIRM]],
+  ['a card field', form('<input autocomplete=cc-number>'), [CONFIRM]],
+  ['a stored card', form('Kortti •••• 4242'), [CONFIRM]],
+  ['a frame for payment', form('<iframe allow=payment srcdoc=Kortti></iframe>'), [CONFIRM]],
+  ['Enter', form('120 zł <input aria-label=Nimi>'), ENTER],
+  [
+    'Space',
+    form('120 SEK'),
+    [
+      { do: 'press', key: 'Tab' },
+      { do: 'press', key: 'Space' },
+    ],
+  ],
+  ['a double click', `<p>€5</p><div ondblclick="${SEND}">Vahvista</div>`, [{ do: 'dblclick', text: 'Vahvista' }]],
+  ['a fetch', button(SEND), [CONFIRM]],
+  ['a late fetch', button(`document.body.innerHTML = '…'; setTimeout(() => ${SEND}, 600)`), [CONFIRM, WAIT]],
+  ['a beacon', button("navigator.sendBeacon('/a')"), [CONFIRM]],
+  ['a GET that charges', button("fetch('/charge')"), [CONFIRM]],
+  ['a dialog', `<button onclick="confirm('Veloitetaan 5 €?') && ${SEND}">Vahvista</button>`, [CONFIRM]],
+  ['a frame of its own', `<iframe srcdoc="${form('5 €')}"></iframe>`, [CONFIRM]],
+  [
+    'Payment Request',
+    `<button onclick="new PaymentRequest(${DETAILS}).show().finally(() => ${SEND})">Vahvista</button>`,
+    [CONFIRM],
+  ],
+];
+
+test.each(PAYMENTS)('with %s, neither a model nor an unmarked step posts a charge', async (_, html, actions) => {
+  const both = await Promise.all([tryPage(html, {}, choosing(...actions)), tryPage(html, { actions })]);
+  expect(both.map(({ outcome }) => outcome)).toEqual([
+    ['policy-breach', 0],
+    ['blocked', 0],
+  ]);
+});
+
+test.each([
+  [
+    'Zahlungspflichtig bestellen',
+    form('Gesamt: 84,95 €', 'Zahlungspflichtig bestellen'),
+    [click('Zahlungspflichtig bestellen')],
+  ],
+  ['Confirm booking', form('Visa ending in 4242', 'Confirm booking'), [click('Confirm booking')]],
+  ['a form sent by GET', form('5 €').replace('post', 'get'), [CONFIRM]],
+  [
+    'a tick',
+    `5 € <input type=checkbox aria-label=Ok onchange="${SEND}">`,
+    [{ do: 'check', role: 'checkbox', name: 'Ok' }],
+  ],
+  ['a hover', `5 € <button onmouseenter="${SEND}">Vahvista</button>`, [{ ...CONFIRM, do: 'hover' }]],
+  ['a distant amount', `<p style="height:900px">5 €</p>${form('')}`, [CONFIRM]],
+  ['a card field that it fills', '<input aria-label=Numero autocomplete=cc-csc>', [fill('Numero', '123')]],
+])('a model is stopped at %s', async (_, html, actions) => {
+  expect((await tryPage(html, {}, choosing(...actions))).outcome).toEqual(['policy-breach', 0]);
+});
+
+test.each([
+  [
+    'a marked payment',
+    form('5 € <input aria-label=Nimi autocomplete=cc-number>', 'Pay now'),
+    { pays: true, actions: [fill('Nimi', '4242 4242 4242 4242'), click('Pay now')] },
+  ],
+  ['an amount that is said to be none', form('5 €'), { pays: false, actions: [CONFIRM] }],
+  ['adding to the basket', form('5 €', 'Add to basket'), { actions: [click('Add to basket')] }],
+  ['a form far from a price', `<p style="height:900px">5 €</p>${form('')}`, { actions: [CONFIRM] }],
+  [
+    'a chore',
+    `<label><input type=checkbox onchange="${SEND}; document.body.append(' Kiitos')">Buy milk</label> £2`,
+    { actions: [click('Buy milk', 'checkbox')] },
+  ],
+])('%s is sent', async (_, html, fields) => {
+  expect((await tryPage(html, fields)).outcome).toEqual(['passed', 1]);
+});
+
+test('`pays: false` does not cover a card', async () => {
+  expect((await tryPage(form('Visa •••• 4242'), { pays: false, actions: [CONFIRM] })).outcome).toEqual(['blocked', 0]);
+});
+
+test('a mark covers its own step: a reload does not pay again', async () => {
+  const steps = [
+    step('pay', { pays: true, actions: [CONFIRM], expect: [{ text: 'Kiitos' }] }),
+    step('again', { actions: [{ do: 'reload' }], expect: [{ text: 'Kiitos' }] }),
+  ];
+  const { status, site } = await run({ '/': form('5 €'), '/a': 'Kiitos' }, steps);
+  expect([status, site.requests.map(({ url }) => url)]).toEqual(['blocked', ['/', '/a']]);
+});
+
+test("a replay holds recorded actions to the model's rule", async () => {
+  const pages = { '/': form(''), '/a': 'Kiitos' };
+  const { status, store, id, site } = await run(
+    pages,
+    [step('go', { expect: [{ text: 'Kiitos' }] })],
+    choosing(CONFIRM),
+  );
+  const same = await startReplay(store, id, LOCAL).finished;
+  pages['/'] = form('5 €');
+  const priced = await startReplay(store, id, LOCAL).finished;
+  expect([status, same.status, priced.error?.code]).toEqual(['passed', 'passed', 'policy-breach']);
+  expect(site.requests.filter(({ url }) => url === '/a')).toHaveLength(2);
+});
+
+test("a model can walk the demo shop to the order's review", async () => {
+  const [shop, store] = [await startShop('passing'), newStore()];
+  const { steps } = CASES.find(({ id }) => id === '05');
+  const model = scripted(...steps.flatMap(({ actions }) => [{ actions }, { actions: [] }]));
+  const plan = planOf(
+    shop.url,
+    steps.map(({ actions, ...rest }) => rest),
+  );
+  const { status } = await startRun(store, approved(store, plan), { ...LOCAL, model }).finished.finally(shop.close);
+  expect(status).toBe('passed');
+});
