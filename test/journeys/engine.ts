@@ -50,7 +50,7 @@ export async function startSite(pages) {
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const stop = () => void server.close().closeAllConnections();
   onTestFinished(stop);
-  return { url: `http://127.0.0.1:${server.address().port}/`, requests, stop };
+  return { url: `http://127.0.0.1:${server.address().port}/`, requests, server, stop };
 }
 
 /** A model whose answers are given, in order. One that is a function is handed the question. */

@@ -1,8 +1,12 @@
+import { hash } from 'node:crypto';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { CASES } from '../../src/journeys/catalogue/cases.ts';
 import { startReplay, startRun } from '../../src/journeys/run/run.ts';
 import { startShop } from '../../src/journeys/shop/server.ts';
-import { approved, click, fill, LOCAL, newStore, planOf, run, scripted, step } from './engine.ts';
+import { newUser } from '../support/cli.ts';
+import { folderWith } from '../support/files.ts';
+import { approved, click, fill, LOCAL, newStore, planOf, run, scripted, startSite, step } from './engine.ts';
 import { CONFIRM, ENTER, form, SEND, tryPage } from './paying.ts';
 
 const choosing = (...actions) => ({ model: scripted({ actions }, { actions: [] }) });
@@ -122,4 +126,41 @@ test("a model can walk the demo shop to the order's review", async () => {
   );
   const { status } = await startRun(store, approved(store, plan), { ...LOCAL, model }).finished.finally(shop.close);
   expect(status).toBe('passed');
+});
+
+test("a model's message on a WebSocket is held back, and a marked step's is sent", async () => {
+  const attempt = async (fields, options) => {
+    const frames = [];
+    const html = `5 € <script>const socket = new WebSocket('ws://' + location.host);
+      socket.onopen = () => (document.body.innerHTML += '<button onclick="socket.send(\`osta\`)">Vahvista</button>');
+      socket.onmessage = ({ data }) => document.body.append(' ' + data)</script>`;
+    const [site, store] = [await startSite({ '/': html }), newStore()];
+    site.server.on('upgrade', ({ headers }, socket) => {
+      const accept = hash('sha1', `${headers['sec-websocket-key']}258EAFA5-E914-47DA-95CA-C5AB0DC85B11`, 'base64');
+      socket.write(
+        `HTTP/1.1 101 Switching Protocols\r\nUpgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Accept: ${accept}\r\n\r\n`,
+      );
+      // 0x81 starts a frame of text.
+      socket.on('data', (data) => data[0] === 0x81 && frames.push(data) && socket.write('\x81\x06Kiitos', 'latin1'));
+      socket.on('error', () => {});
+    });
+    const plan = planOf(site.url, [step('go', { expect: [{ text: 'Kiitos' }], ...fields })], { waitSeconds: 5 });
+    const { error, status } = await startRun(store, approved(store, plan), { ...LOCAL, ...options }).finished;
+    return [error?.code ?? status, frames.length];
+  };
+  const both = await Promise.all([attempt({}, choosing(CONFIRM)), attempt({ pays: true, actions: [CONFIRM] }, {})]);
+  expect(both).toEqual([
+    ['policy-breach', 0],
+    ['passed', 1],
+  ]);
+});
+
+test('the terminal names a payment at approval, also with --yes', async () => {
+  const user = newUser();
+  const plan = planOf('https://shop.example/', [step('go', { pays: true, actions: [click('Pay now')] })]);
+  const file = join(folderWith({ 'plan.yaml': JSON.stringify(plan) }), 'plan.yaml');
+  const { id, planHash } = JSON.parse((await user.run('journey', 'plan', file, '--json')).stdout);
+  const warning = 'Step 1: This step may make a real payment';
+  expect((await user.run('show', id)).stdout).toContain(warning);
+  expect((await user.run('journey', 'approve', id, planHash, '--yes', '--json')).stderr).toContain(warning);
 });

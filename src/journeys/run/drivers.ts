@@ -30,11 +30,9 @@ function outlinePage({ url, text, elements }: PageState): unknown {
   return {
     url,
     text: text.slice(0, LIMITS.observedChars),
-    elements: listed.slice(0, MAX_LISTED).map(({ text, value, ...element }) => ({
-      ...element,
-      text: /listitem|^row$/.test(element.role) ? text.slice(0, 200) : undefined,
-      value: value?.slice(0, 200),
-    })),
+    elements: listed
+      .slice(0, MAX_LISTED)
+      .map(({ text, value, ...element }) => ({ ...element, value: value?.slice(0, 200) })),
   };
 }
 

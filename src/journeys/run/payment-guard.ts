@@ -2,8 +2,8 @@ import type { Page, Request, WebSocketRoute } from 'playwright-core';
 import { CrashtestError } from '../../system/errors.ts';
 import { HOW_TO_MARK, isCardField, isCardNumber, MARK_AS_PAYING, pays, sells } from '../plan/paying.ts';
 import type { Action } from '../plan/schema.ts';
-import { listVisibleFrames } from './sight.ts';
 import type { Control } from './in-page.ts';
+import { listVisibleFrames } from './sight.ts';
 import { AMOUNT, readSigns } from './signs.ts';
 
 /** Who chose an action: a model, or a person, with their step's `pays`. */
