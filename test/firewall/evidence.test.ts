@@ -1,7 +1,4 @@
 import { expect, test, vi } from 'vitest';
-import { exportBundle } from '../../src/evidence/bundle/export.ts';
-import { digestOf, recordHash } from '../../src/evidence/bundle/format.ts';
-import { eventHash } from '../../src/evidence/chain.ts';
 import { utf8 } from '../../src/evidence/portable.ts';
 import { rerunFix } from '../../src/firewall/rerun.ts';
 import { readFix } from '../../src/firewall/state.ts';
@@ -10,25 +7,11 @@ import { fixReport } from '../../src/reports/terminal/fix.ts';
 import { screenOf } from '../../src/reports/terminal/page.ts';
 import { fixView } from '../../src/reports/views/fix.ts';
 import { recordsOf } from '../../src/verify/records.ts';
-import { RIGS } from '../../src/verify/rigs.ts';
 import { parseSigners, verifyBundle } from '../../src/verify/verify.ts';
 import { pemKey } from '../bundles/keys.ts';
 import { KEY, startApi } from '../models/server.ts';
+import { exported, forged } from './forge.ts';
 import { BUGGY, FIXED, project } from './support.ts';
-
-const exported = (store, id) => exportBundle(store, id, { rigs: RIGS, madeBy: 'test' });
-
-/** A copy in which events were changed, and every hash was computed again. */
-function forged(original, change) {
-  const bundle = structuredClone(original);
-  change((type) => bundle.records.flatMap(({ events }) => events).find(({ body }) => body.type === type).body);
-  for (const record of bundle.records) {
-    let previous = null;
-    for (const event of record.events) previous = event.hash = eventHash(record.id, event, previous);
-    record.hash = recordHash(record);
-  }
-  return { ...bundle, digest: digestOf(bundle) };
-}
 
 test('a forged bundle fails, although its hashes hold', async () => {
   const [key, fix] = [pemKey(), project()];

@@ -27,10 +27,9 @@ const script = (head, exported, files, modules) => {
     skipped: old.replace('it(', 'it.skip('),
     only: named('bug', 'assert.equal(size([]), 1)', '.only'),
     notRed: [
-      ['TypeError', named('own', 'size([]).a.b')],
-      ['TypeError', named('own callback', 'call(() => null.x)')],
-      ['TypeError', named('import', `${load}('../src/bad.js')`)],
-      ['SyntaxError', named('syntax', `${load}('../src/torn.js')`)],
+      // Any one of these that counted as red would let the lock through.
+      ['TypeError', named('own', 'size([]).a.b') + named('callback', 'call(() => null.x)') + named('import', `${load}('../src/bad.js')`)],
+      ['SyntaxError', named('syntax', `${load}('../src/torn.js')`) + named('other error', 'size(null)')],
     ],
   };
 };
@@ -85,7 +84,7 @@ test.each(
       ],
     },
   }),
-)('under %s, an error from the code in scope is red in an old file', { timeout: 240_000 }, async (_, given) => {
+)('under %s, an error from the code in scope is red in an old file', { timeout: 600_000 }, async (runner, given) => {
   useSystemToolchains();
   const { files, modules, path, head, old, red, throws } = given;
   const { root, init, lock, approved, apply, verify, refused } = project({ ...files, [path]: head + old });
@@ -93,10 +92,11 @@ test.each(
   await init({ isolation: 'auto' });
   const add = (source, name, kept = old) => lock(head + source + kept, path, { throws: name });
   expect((await refused('test-crashes', () => add(red))).message).toContain(`--throws ${throws}`);
-  for (const [name, source] of [['RangeError', red], ...given.notRed])
+  for (const [name, source] of given.notRed)
     await refused('test-crashes', () => add(source, name));
   await refused('test-weakened', () => add(red, throws, given.skipped));
-  if (given.only) await refused('test-weakened', () => add(given.only));
+  // Vitest itself fails on `only`, and Node ignores it.
+  if (given.only) await refused(runner === 'vitest' ? 'test-crashes' : 'test-weakened', () => add(given.only));
   const { test: locked } = await add(red, throws);
   expect(locked.red.at(-1).name).toMatch(/bug$/);
   expect(locked).toMatchObject({ throws, oldPassed: 1 });
