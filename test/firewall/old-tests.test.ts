@@ -19,7 +19,7 @@ test('a test added to an old file is the red one, and the old ones must be kept'
   await refused('test-weakened', () => lock(testOf(`${BROKEN}\n${ADDS}`)));
   await refused('test-weakened', () => lock(testOf(`${old.replace('test(', 'test.skip(')}\n${ADDS}`)));
   await refused('bad-test', () => lockTest(place, [PATH, 'src/add.js'], {}));
-  write({ [PATH]: testOf(`${old}\n${ADDS}`), 'test/fixtures/a.bin': '\0\x01' });
+  write({ [PATH]: testOf(`${old}\n${ADDS} // \0`), 'test/fixtures/a.bin': '\0\x01' });
   expect(fixView(store, await lockTest(place, [PATH, 'test/fixtures'], {})).test).toMatchObject({
     ...{ red: [{ name: 'adds' }], oldPassed: 1, oldFailing: ['is broken'] },
     files: [
@@ -64,4 +64,13 @@ test.each([
   for (const whole of [`${after}\n${ADDS}`, `${ADDS}\n${after}`]) {
     expect(() => checkOnlyAdded(PATH, ZERO, whole)).toThrow(/Line \d/);
   }
+});
+
+test('with --throws, an error is red only if the code in scope threw it', async () => {
+  const { init, lock, refused } = project({ ...FILES, 'src/torn.js': 'null.x;' });
+  await init();
+  const lockThrowing = (body) => lock(testOf(body), PATH, { throws: 'TypeError' });
+  const notRed = [`null.x`, `add({ valueOf: () => null.x }, 1)`, `require('../src/torn.js')`];
+  await refused('test-crashes', () => lockThrowing(notRed.map((body) => `test('a', () => ${body});`).join('\n')));
+  expect((await lockThrowing(`test('mixes', () => add(1n, 1));`)).test.red).toMatchObject([{ name: 'mixes' }]);
 });

@@ -8,8 +8,10 @@ const KEEP = 'Only add to it. Commit any other change to old tests by itself, be
 const DATA = /(^|\/)(__)?(fixtures?|snapshots|testdata)(__)?\//i;
 const CODE = /\.([cm]?[jt]sx?|py|go|rs|rb|java|kt|cs|php|pl|t|sh|bats|c|cc|cpp|swift)$/;
 
+export const isCode = (path: string): boolean => CODE.test(path);
+
 /** Tests and their helpers, as opposed to the data that they read. */
-export const isTestCode = (path: string): boolean => CODE.test(path) && !DATA.test(path);
+export const isTestCode = (path: string): boolean => isCode(path) && !DATA.test(path);
 
 const STRING = /"""[\s\S]*?"""|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`[^`]*`/.source;
 const IMPORT =

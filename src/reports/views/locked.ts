@@ -3,7 +3,7 @@ import type { Records } from '../../evidence/record.ts';
 import { decode, encodingOf } from '../../evidence/text.ts';
 import { lockedFiles, testFiles } from '../../firewall/locked-files.ts';
 import type { Locked, LockedFile, LockedTest } from '../../firewall/record.ts';
-import { namedTests } from '../../firewall/rules/kept.ts';
+import { isCode, namedTests } from '../../firewall/rules/kept.ts';
 import { failingBefore, redOf } from '../../firewall/rules/results.ts';
 import type { Scope } from '../../firewall/rules/scope.ts';
 
@@ -33,7 +33,9 @@ function fileView(records: Records, { path, hash, before }: LockedFile, role: Lo
   const [now, old] = [records.blob(hash) ?? new Uint8Array(), before ? records.blob(before) : undefined];
   const change = before === undefined ? 'new' : before === hash ? 'unchanged' : 'changed';
   const view = { path, hash, role, change, bytes: now.length } as const;
-  if (change === 'unchanged' || isBinary(now)) return { ...view, text: null };
+  // A NUL in a comment must not hide code from the approver.
+  const isHidden = isBinary(now) && role === 'fixture' && !isCode(path);
+  if (change === 'unchanged' || isHidden) return { ...view, text: null };
   const diff = old && createTwoFilesPatch(path, path, decode(old), decode(now), '', '', { maxEditLength: 3000 });
   return { ...view, text: diff?.includes('\n@@') ? diff.slice(diff.indexOf('\n@@') + 1) : decode(now) };
 }
