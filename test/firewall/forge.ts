@@ -16,4 +16,3 @@ export function forged(original, change) {
   }
   return { ...bundle, digest: digestOf(bundle) };
 }
-

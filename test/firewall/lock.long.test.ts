@@ -28,7 +28,12 @@ const script = (head, exported, files, modules) => {
     only: named('bug', 'assert.equal(size([]), 1)', '.only'),
     notRed: [
       // Any one of these that counted as red would let the lock through.
-      ['TypeError', named('own', 'size([]).a.b') + named('callback', 'call(() => null.x)') + named('import', `${load}('../src/bad.js')`)],
+      [
+        'TypeError',
+        named('own', 'size([]).a.b') +
+          named('callback', 'call(() => null.x)') +
+          named('import', `${load}('../src/bad.js')`),
+      ],
       ['SyntaxError', named('syntax', `${load}('../src/torn.js')`) + named('other error', 'size(null)')],
     ],
   };
@@ -92,8 +97,7 @@ test.each(
   await init({ isolation: 'auto' });
   const add = (source, name, kept = old) => lock(head + source + kept, path, { throws: name });
   expect((await refused('test-crashes', () => add(red))).message).toContain(`--throws ${throws}`);
-  for (const [name, source] of given.notRed)
-    await refused('test-crashes', () => add(source, name));
+  for (const [name, source] of given.notRed) await refused('test-crashes', () => add(source, name));
   await refused('test-weakened', () => add(red, throws, given.skipped));
   // Vitest itself fails on `only`, and Node ignores it.
   if (given.only) await refused(runner === 'vitest' ? 'test-crashes' : 'test-weakened', () => add(given.only));
