@@ -29,7 +29,10 @@ function writeResult(test, status, error) {
   // A hook that fails keeps its tests from running.
   if (test.type === 'hook') return write([{ ...entry, file: entry.file ?? '.', wholeFile: true, message }]);
   const assertion = error?.code === 'ERR_ASSERTION' || /^Assertion/.test(error?.name);
-  write([{ ...entry, message, assertion, ...traceOf(error) }]);
+  const trace = traceOf(error);
+  // Mocha has taken the working folder off the stack's paths.
+  const stack = trace.stack?.replace(/\((?!\/|file:|node:)(.+:\d+:\d+)\)$/gm, (_, place) => `(${cwd}/${place})`);
+  write([{ ...entry, message, assertion, ...trace, stack }]);
 }
 
 function onEvent(source, claim, type, subject, error) {
