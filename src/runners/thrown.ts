@@ -6,7 +6,7 @@ const IMPORT_ERROR = /^(Import|ModuleNotFound|Syntax|Indentation|Tab)Error$/;
 const NOT_FOUND = /Cannot find (module|package)|Failed to (load|resolve) |Transform failed|Parse failure/;
 /** Frames of Python, Node, Jest and Vitest that mean a module was being loaded. */
 const LOADER =
-  /\bat (async )?(<module>|\S*(Module\._(compile|load)|ModuleJob\.run|_execModule|runModule|directRequest)\b)/;
+  /\bat (async )?(<module>|\S*(Module\._(compile|load)|ModuleJob\.run|requireModule|runModule|directRequest)\b)/;
 const DEPENDENCY = /(^|\/)(node_modules|\.?venv|vendor)\//;
 
 function describeThrown(name: string, paths: readonly string[]): Pick<TestCase, 'thrown'> {
