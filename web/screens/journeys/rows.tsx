@@ -9,7 +9,7 @@ const KINDS = {
   condition: { fields: EXPECTATION_FIELDS, label: 'look for', first: 'text' },
 };
 
-const HINTS: Row = { path: '10,20 30,40', key: 'Enter', url: '/basket', nth: '1' };
+const HINTS: Row = { path: '10,20 30,40', key: 'Enter', url: '/basket', nth: '1', name: 'any' };
 
 /** A list of actions or of conditions, with the boxes that each one needs. */
 export function Rows(props: {
@@ -37,9 +37,11 @@ export function Rows(props: {
               />
             );
           }
+          // These go with a role, and most rows have none.
+          if (/^within (name|text)$/.test(name) && !row['within role'] && !row[name]) return null;
           if (name.endsWith('role')) return <Choice key={name} {...shared} options={['', ...ROLES]} />;
           if (FLAGS.includes(name)) return <Choice key={name} {...shared} options={['', 'true', 'false']} />;
-          const hint = name === (of === 'action' ? 'name' : 'value') ? 'any, or "" for none' : HINTS[name];
+          const hint = of === 'condition' && name === 'value' ? 'any, or "" for none' : HINTS[name];
           return <Field key={name} {...shared} placeholder={hint} />;
         };
         const choose = (kind: string): void => onChange(rows.with(at, { role: 'button', ...row, do: kind }));
