@@ -8,7 +8,9 @@ function see(given) {
   const parts = new Map();
   const passwords = [];
   const range = document.createRange();
-  let [text, total, previous] = ['', 0, undefined];
+  let [text, total] = ['', 0];
+  /** The last text on this line, and whether a flex or grid item has begun or ended since. */
+  let previous;
 
   // An area is [left, top, right, bottom]. One pixel is the usual box of text for screen readers.
   const areaOf = ({ left, top, right, bottom }) => [left, top, right, bottom];
@@ -70,11 +72,23 @@ function see(given) {
         style.webkitTextStrokeWidth !== '0px';
 
   const write = (words, { textTransform }) => {
+    if (previous?.parted) text += ' ';
+    previous = undefined;
     if (textTransform === 'uppercase') text += words.toUpperCase();
     else text += textTransform === 'lowercase' ? words.toLowerCase() : words;
   };
-  const breakLine = () => {
-    [text, previous] = [`${text}\n`, undefined];
+  const breakLine = (isItem) => {
+    if (isItem && previous) previous = { ...previous, parted: true };
+    else [text, previous] = [`${text}\n`, undefined];
+  };
+
+  /** Links are often parted by a margin alone, and the items of a flex box often make one sentence. */
+  const isParted = ({ rect, character, parted }, next, words) => {
+    const gap = Math.max(next.left - rect.right, rect.left - next.right);
+    const apart = gap >= Math.min(next.height, rect.height) / 5;
+    if (/^[\p{L}\d]{2}/u.test(character + words)) return parted || apart;
+    const beside = next.top < rect.bottom - 2 && rect.top < next.bottom - 2;
+    return parted && (!beside || (apart && !/^[.,;:!?)](\s|$)/.test(words)));
   };
 
   const readText = (node, style, area) => {
@@ -85,12 +99,7 @@ function see(given) {
       if (/\s/.test(node.data)) [text, previous] = [`${text} `, undefined];
       return false;
     }
-    // Neighbouring links and buttons are often parted by a margin alone.
-    const [first] = rects;
-    const gap = previous ? Math.max(first.left - previous.rect.right, previous.rect.left - first.right) : 0;
-    const apart = previous && gap >= Math.min(first.height, previous.rect.height) / 5;
-    if (apart && /^[\p{L}\d]{2}/u.test(previous.character + node.data)) text += ' ';
-    previous = { rect: rects.at(-1), character: node.data.at(-1) };
+    previous &&= { parted: isParted(previous, rects[0], node.data) };
     const isWhole = (rect) => shows(rect) && rect.left >= area[0] - 1 && rect.right <= area[2] + 1;
     const ifShown = (word, at) => {
       range.setStart(node, at);
@@ -98,6 +107,7 @@ function see(given) {
       return [...range.getClientRects()].some(shows) ? word : '';
     };
     write(rects.every(isWhole) ? node.data : node.data.replace(/\S+/g, ifShown), style);
+    previous = { rect: rects.at(-1), character: node.data.at(-1), parted: false };
     return true;
   };
 
@@ -110,7 +120,6 @@ function see(given) {
     if (!isInked(element, style, backed)) return;
     const words = quoted.replace(/\\[\da-f]+ ?/g, ' ').replace(/\\(.)|\p{Co}/gu, '$1');
     write(style.display === 'inline' && !/\p{L}/u.test(words) ? words : ` ${words} `, style);
-    previous = undefined;
   };
 
   const root = document.documentElement;
@@ -150,6 +159,7 @@ function see(given) {
       absolute: holdsFixed || style.position !== 'static' ? inside : left(outer.absolute),
       fixed: holdsFixed ? inside : left(outer.fixed),
       faded: outer.faded || style.opacity === '0' || style.filter.includes('opacity(0)'),
+      arranges: /flex|grid/.test(style.display),
       backed: outer.backed || style.backgroundClip.includes('text'),
     };
   };
@@ -174,8 +184,9 @@ function see(given) {
     const inked = lit && isInked(element, style, state.backed);
     const floats = !boxless && /absolute|fixed/.test(style.position);
     const block = element.matches('br, select') || !/^(inline|contents|ruby|math)/.test(style.display);
+    const isItem = outer.arranges && !floats && !element.matches('br, select');
     const before = [text, previous];
-    if (block) breakLine();
+    if (block) breakLine(isItem);
     const part = { first: total++, start: text.length };
     // Such a control is commonly transparent, and lies over a drawing of itself.
     const overlay = element.matches('input:is([type=checkbox], [type=radio]), select');
@@ -198,7 +209,7 @@ function see(given) {
     if (floats && !visible) [text, previous] = before;
     else {
       parts.set(element, { ...part, end: text.length, last: total - 1, visible });
-      if (block) breakLine();
+      if (block) breakLine(isItem);
     }
     return visible;
   };

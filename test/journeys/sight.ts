@@ -122,6 +122,14 @@ export const REST: Row[] = [
     ...['Save', 'Cancel', 'Home Shop', 'Hello', '(x)'].map(shows),
   ],
   [
+    'a sentence in a flex box',
+    `<style>p{display:flex}</style><p role=status style="gap:8px">Welcome, <strong>Ada</strong>!</p>
+     <p><span>$</span><span>5</span></p><p><b>Sum</b><b>9</b></p><p style="gap:9px"><b>Tax:</b><b>£2</b></p>
+     <p style="flex-direction:column"><b>3.</b><b>14</b></p><p><b>Land</b><select><option>Peru</select>now</p>`,
+    { role: 'status', text: 'Welcome, Ada!' },
+    ...['$5', 'Sum 9', 'Tax: £2', '3. 14', 'Land Peru now'].map(shows),
+  ],
+  [
     'hidden words in a sentence',
     '<p role=status>Order <span hidden>not </span>sent<span style="position:absolute;left:-9999px">x</span>.</p>',
     { role: 'status', text: 'Order sent.' },
