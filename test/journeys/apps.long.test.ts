@@ -22,7 +22,7 @@ test('text is what a person sees, in frames and shadow roots too, on a page that
     '/': `<p style="opacity:0">Saved</p><p>Sum: <x-sum>9</x-sum> net<br>due</p>
       <select aria-label=Land><option>Peru<option>Chad</select><details>Folded<select></select></details>
       <input type=password aria-label=Word placeholder=Yours><img src=/never><iframe src=/never></iframe>
-      <iframe sandbox src=/inner></iframe><p style="margin-top:9000px;opacity:0">Footer</p><iframe loading=lazy src=/lazy></iframe>
+      <iframe sandbox src=/inner></iframe><p style="margin-top:9000px">Footer</p><iframe loading=lazy src=/lazy></iframe>
       <script>document.querySelector('x-sum').attachShadow({ mode: 'open' }).innerHTML = '€<slot></slot><style>b{}</style>'</script>`,
     '/inner': 'Framed',
     '/never': never,

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { click, fill, step } from './engine.ts';
+import { click, fill, run, scripted, step } from './engine.ts';
 import { checkRows, REST, tryBoth } from './sight.ts';
 
 const SLOW = { timeout: 400_000 };
@@ -75,4 +75,12 @@ test('both act on the same targets, reload, stop and read secrets', SLOW, async 
   ];
   const secrets = { CODE: 'x(9+q [z\\7' };
   expect(await tryBoth({ '/': page }, [steps], { secrets: ['CODE'] }, secrets)).toEqual([PASSED]);
+});
+
+test('a model is not offered a hidden button', async () => {
+  const model = scripted({ actions: [] });
+  const page = '<button>Shown</button><p style="height:0;overflow:hidden"><button>Tucked</button></p>';
+  await run({ '/': page }, [step('look', { expect: [{ text: 'Shown' }] })], { model });
+  expect(model.questions[0].prompt).toMatch(/"name": ?"Shown"/);
+  expect(model.questions[0].prompt).not.toContain('Tucked');
 });
