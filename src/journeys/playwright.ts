@@ -1,5 +1,4 @@
 import type { Records } from '../evidence/record.ts';
-import { readProgram } from '../system/programs.ts';
 import { SHOP_URL } from './catalogue/note.ts';
 import { dropOrigin, textPattern, urlPattern, wholeTextPattern } from './judge/expect.ts';
 import { expectsOnlyAbsences } from './judge/step.ts';
@@ -8,6 +7,7 @@ import { describeExpectation, isTargeted } from './plan/describe.ts';
 import { checkKey, toAddress } from './plan/policy.ts';
 import { notRecorded, readRecordedPlan } from './plan/recorded.ts';
 import { type Action, type Expectation, type Plan, planSchema, SECRET, type Step, type Target } from './plan/schema.ts';
+import { joinPrograms } from './program.ts';
 
 /** Whatever a plan holds goes through this, so that it can never be code. */
 const q = (text: string): string => JSON.stringify(text);
@@ -158,14 +158,6 @@ const HELPERS = {
   'literally(': String.raw`const literally = (text) => tidy(text).replace(/[!-/:-@[-^{-~]/g, "\\$&");`,
 };
 
-/** The very code that a run reads pages with, as one file. */
-const writeSight = (): string[] =>
-  ['assert', 'find', 'see'].map((name) =>
-    readProgram(`journey/${name}.cjs`)
-      .replace(/^(const .* = require\(|module\.exports = ).*\n/gm, '')
-      .trim(),
-  );
-
 /** The source of a test for `@playwright/test`, which needs neither Crashtest nor a model. */
 export function writePlaywrightTest(records: Records, planOrRunId: string): string {
   const recorded = readRecordedPlan(records, planOrRunId);
@@ -186,6 +178,6 @@ export function writePlaywrightTest(records: Records, planOrRunId: string): stri
     'test.use({ viewport: { width: 1440, height: 900 } });\nif (process.env.JOURNEY_LOGIN) test.use({ storageState: process.env.JOURNEY_LOGIN });',
     `test(${q(plan.objective)}, async ({ page }) => {\n  ${body}\n});`,
     '// What follows is how Crashtest decides what is visible.',
-    ...writeSight(),
+    joinPrograms('assert', 'find', 'see'),
   ].join('\n\n')}\n`;
 }

@@ -1,10 +1,9 @@
 /* "Visible" and "text" are defined in `programs/journey`, whose source is also part of every exported test. */
-import { createRequire } from 'node:module';
-import { join } from 'node:path';
+import { compileFunction } from 'node:vm';
 import type { Frame, Locator, Page } from 'playwright-core';
-import { packageRoot } from '../../system/paths.ts';
 import { textPattern, wholeTextPattern } from '../judge/expect.ts';
 import type { Target } from '../plan/schema.ts';
+import { joinPrograms } from '../program.ts';
 import type { PageElement } from '../record.ts';
 import type { Secrets } from './secrets.ts';
 
@@ -30,7 +29,7 @@ const program: {
   find(page: Page, query: Query): Promise<Match[]>;
   listLoadedFrames(page: Page): Frame[];
   listVisibleFrames(page: Page): Promise<Frame[]>;
-} = createRequire(import.meta.url)(join(packageRoot(), 'programs/journey/find.cjs'));
+} = compileFunction(`${joinPrograms('find', 'see')}\nreturn { see, find, listLoadedFrames, listVisibleFrames };`)();
 
 export const { see, listLoadedFrames, listVisibleFrames } = program;
 
