@@ -181,8 +181,9 @@ export class Tester {
     });
     const text = this.store.redactor.text(stdout.toString());
     this.outputs.set(sha256(text), text);
+    const alsoAt = mounts.filter(({ source }) => source === machine.workspace).map(({ target }) => target);
     const readAny = async (): Promise<TestCase[] | null> =>
-      (await readReport(reports, workspace, machine.workspace, test !== undefined)) ??
+      (await readReport(reports, workspace, machine.workspace, test && { alsoAt })) ??
       readOtherReports(machine.workspace, workspace, startedMs, { output: text, exitCode });
     const tests =
       test?.runner === 'junit'

@@ -8,8 +8,8 @@ import { readWithin } from '../system/read-within.ts';
 /** The tested repository. Go and Cargo don't say which file holds a test, so that is looked up in it. */
 export interface Project {
   rootAsSeen: string;
-  /** Whether a crash is to say where it was thrown. */
-  stacks?: boolean;
+  /** Set if a crash is to say where it was thrown. An editable install finds the same files at `alsoAt`. */
+  stacks?: { alsoAt: string[] } | undefined;
   read(path: string): string | undefined;
   list(folder: string): string[];
 }

@@ -32,7 +32,7 @@ export async function readReport(
   folder: string,
   rootAsSeen: string,
   root = rootAsSeen,
-  stacks = false,
+  stacks?: { alsoAt: string[] },
 ): Promise<TestCase[] | null> {
   const all = await readdir(folder).catch(() => []);
   const names = all.filter((name) => name.endsWith(REPORT_SUFFIX) || TOOLCHAIN_LOG.test(name)).sort();
@@ -52,7 +52,7 @@ export async function readReport(
 }
 
 async function parseByName(name: string, text: string, project: Project): Promise<TestCase[] | null> {
-  if (name.endsWith(REPORT_SUFFIX)) return parseReport(text, project.rootAsSeen);
+  if (name.endsWith(REPORT_SUFFIX)) return parseReport(text, project.rootAsSeen, project.stacks?.alsoAt);
   const log = stripVTControlCharacters(text);
   return name.endsWith('.go.log')
     ? (await import('./go.ts')).parseGoLog(log, project)
@@ -60,13 +60,13 @@ async function parseByName(name: string, text: string, project: Project): Promis
 }
 
 /** The tests in one runner's report, or null if the text isn't one. Torn and foreign lines are left out. */
-export function parseReport(text: string, root: string): TestCase[] | null {
+export function parseReport(text: string, root: string, alsoAt: string[] = []): TestCase[] | null {
   const [header, ...lines] = text.split('\n');
-  return header === HEADER ? lines.flatMap((line) => parseLine(line, root) ?? []) : null;
+  return header === HEADER ? lines.flatMap((line) => parseLine(line, root, alsoAt) ?? []) : null;
 }
 
 // Checked by hand, because loading a schema library takes longer than a small suite does.
-function parseLine(line: string, root: string): TestCase | undefined {
+function parseLine(line: string, root: string, alsoAt: string[]): TestCase | undefined {
   const { file, name, status, wholeFile, message, assertion, error, stack } = parseJsonLine(line);
   if (typeof name !== 'string' || (status !== 'passed' && status !== 'failed' && status !== 'skipped'))
     return undefined;
@@ -75,6 +75,6 @@ function parseLine(line: string, root: string): TestCase | undefined {
   if (wholeFile === true) return markUnfinished(file === WHOLE_SUITE ? file : path, status, text);
   if (status !== 'failed') return { file: path, name, status };
   const hasStack = assertion !== true && typeof error === 'string' && typeof stack === 'string';
-  const thrown = hasStack && readStack(error, stripVTControlCharacters(stack), path, root);
+  const thrown = hasStack && readStack(error, stripVTControlCharacters(stack), path, [root, ...alsoAt]);
   return { file: path, name, status, ...describeFailure(text, assertion === true), ...thrown };
 }

@@ -15,11 +15,11 @@ function describeThrown(name: string, paths: readonly string[]): Pick<TestCase, 
 }
 
 /** From a stack in V8's form, which the pytest plugin writes too. Nothing for an error in loading a module. */
-export function readStack(name: string, stack: string, test: string, root: string): Pick<TestCase, 'thrown'> {
+export function readStack(name: string, stack: string, test: string, roots: string[]): Pick<TestCase, 'thrown'> {
   const lines = stack.split('\n').filter((line) => /^\s+at /.test(line));
   const paths = lines.map((line) => {
     const place = /(?:^\s+at (?:async )?|\()((?:file:)?\/.*?)(?:\?.*)?:\d+:\d+\)?$/.exec(line)?.[1];
-    return toRepositoryPath(place ?? '', root);
+    return roots.map((root) => toRepositoryPath(place ?? '', root)).find(Boolean) ?? '';
   });
   const inner = paths.includes(test) ? lines.slice(0, paths.indexOf(test)) : lines;
   const parsesData = /\bat (JSON\.parse|new RegExp|BigInt) /.test(lines[0] ?? '');

@@ -173,3 +173,11 @@ test('a test that already fails at the base is not red', async () => {
   const { message } = await refused('test-passes', () => lock(`${RED}test('passes', () => {});\n`));
   expect(message).toContain('"adds" fails at the base too');
 });
+
+test('an error is traced through an editable install', async () => {
+  const { root, init, lock } = project({ 'src/size.py': PYTHON });
+  await init({ isolation: 'auto' });
+  const head = `import sys\nsys.path.insert(0, "${root}/src")\nfrom size import size\n`;
+  const locked = await lock(`${head}def test_bug():\n    size(None)\n`, 'tests/test_a.py', { throws: 'TypeError' });
+  expect(locked.test.red).toMatchObject([{ name: 'test_bug' }]);
+});

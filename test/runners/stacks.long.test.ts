@@ -21,7 +21,7 @@ test.each(['mocha', 'jest'])('%s says where each error came from', { timeout: 20
   const env = { PATH: process.env.PATH, TMPDIR: folderWith(), TEST_REPORT_STACKS: '1' };
   const program = join(packageRoot(), 'test/agents/node_modules/.bin', runner);
   spawnSync(process.execPath, [program], { cwd: root, env: { ...env, ...instrument(reports, reports, env) } });
-  expect((await readReport(reports, root, root, true)).map(({ thrown }) => thrown)).toEqual([
+  expect((await readReport(reports, root, root, { alsoAt: [] })).map(({ thrown }) => thrown)).toEqual([
     { name: 'TypeError', files: ['src/size.js', 'test/a.test.js'] },
     { name: 'TypeError', files: ['test/a.test.js', 'src/size.js'] },
     undefined,
