@@ -22,8 +22,11 @@ function startRun({ suite }) {
   for (const key of ['suites', 'tests']) suite[key] = suite[key].filter(({ file }) => file === only);
 }
 
+/** Mocha has had `titlePath` only since version 4. */
+const titlesOf = ({ root, parent, title }) => [...(parent ? titlesOf(parent) : []), ...(root ? [] : [title])];
+
 function writeResult(test, status, error) {
-  const entry = { file: test.file && resolve(cwd, test.file), name: test.titlePath().join(' > '), status };
+  const entry = { file: test.file && resolve(cwd, test.file), name: titlesOf(test).join(' > '), status };
   if (status !== 'failed') return write([entry]);
   const message = String(error?.message ?? error);
   // A hook that fails keeps its tests from running.
