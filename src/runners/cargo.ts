@@ -146,10 +146,10 @@ function findModuleFile(root: string, modules: readonly string[], project: Proje
   return file;
 }
 
-/** An `assert!` with a message of its own reads like any panic, so its line has to tell. */
+/** An `assert!` with a message of its own, or an `unwrap` inside it, reads like any panic, so its line has to tell. */
 function isAssertion(output: string, file: string, project: Project): boolean {
   if (/\bassertion\b.*\bfailed\b|did not panic as expected|did not contain expected string/.test(output)) return true;
   const [, path, line] = /panicked at (?:'[\s\S]*?', )?(\S+\.rs):(\d+):\d+/.exec(output) ?? [];
   const source = path && file.endsWith(path) ? project.read(file) : undefined;
-  return /\bassert\w*!/.test(source?.split('\n')[Number(line) - 1] ?? '') && !output.includes('::unwrap()');
+  return /\bassert\w*!/.test(source?.split('\n')[Number(line) - 1] ?? '');
 }

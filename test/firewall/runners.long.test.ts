@@ -76,6 +76,16 @@ test("a patch may not change the tests inside a Rust file, and a test that doesn
   await refused('patch-touches-protected', () => propose(patch));
 });
 
+test('in Rust, an `unwrap` that fails is red only inside an assertion', async () => {
+  useSystemToolchains();
+  const { init, lock, refused } = project(CARGO);
+  await init();
+  const lockLine = (line) => lock(`#[test]\nfn divides() {\n    ${line};\n}\n`, 'tests/bug.rs');
+  const value = '8i32.checked_div(sums::add(2, 2)).unwrap()';
+  await refused('test-crashes', () => lockLine(value));
+  expect((await lockLine(`assert_eq!(${value}, 2)`)).test.red).toMatchObject([{ name: 'divides' }]);
+});
+
 test('red to green under TAP', async () => {
   const { init, lock, approved, apply, verify } = project();
   await init();

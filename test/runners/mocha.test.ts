@@ -19,6 +19,14 @@ test('every test is reported despite --bail, also when Mocha starts itself again
   expect(named('add > adds')).toMatchObject({ assertion: true, message: '-1 == 3' });
 });
 
+test('tests are named without `titlePath`, which Mocha 3 lacks', async () => {
+  const older = `const { prototype } = require('${MOCHA_MODULES}/mocha').Runnable;
+    delete prototype.titlePath;
+    prototype.fullTitle = () => '';`;
+  const { lines } = await mocha('--require ./older.js --reporter xunit', { 'older.js': older });
+  expect(lines).toEqual(['failed test/sums.js: add > adds', 'passed test/sums.js: add > keeps zero']);
+});
+
 test('a file that does not load stops the whole suite', async () => {
   expect((await mocha('', { 'test/bad.js': ')(' })).lines).toEqual(['failed .: (whole file)']);
 });
