@@ -48,7 +48,7 @@ describe.each(readdirSync(FIXTURES))('what %s stored', (version) => {
 
   test('its card, config and plan mean the same', async () => {
     const user = newUser();
-    for (const name of ['card', 'crashtest.yaml', 'journeys'])
+    for (const name of readdirSync(folder).filter((each) => !each.endsWith('.gz')))
       cpSync(join(folder, name), join(user.cwd, name), { recursive: true });
     expect((await user.json('run', join(packageRoot(), 'samples/careless'))).trials).toMatchObject([own.trial]);
     expect((await user.json('journey', 'plan', 'journeys/checkout.yaml', '--allow-local')).planHash).toBe(own.planHash);
