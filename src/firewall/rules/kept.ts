@@ -2,6 +2,7 @@ import { diffArrays } from 'diff';
 import type { TestCase } from '../../runners/test-case.ts';
 import type { Run } from '../record.ts';
 import { Refusal } from '../refusal.ts';
+import { type Line, nest, readCode } from './test-code.ts';
 
 const KEEP = 'Only add to it. Commit any other change to old tests by itself, before `crashtest fix init`.';
 
@@ -13,43 +14,16 @@ export const isCode = (path: string): boolean => CODE.test(path);
 /** Tests and their helpers, as opposed to the data that they read. */
 export const isTestCode = (path: string): boolean => isCode(path) && !DATA.test(path);
 
-const STRING = /"""[\s\S]*?"""|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`[^`]*`/.source;
-const IMPORT =
-  /^[ \t]*(?:(?:import|from \S+ import) *\([^)]*\)|(?:import|use) [^\n{]*\{[^}]*\}.*|(?:import|from|use) .*|(?:const|let|var) [^=;]+= *require\(.*)/gm;
-/** Taking these out makes a test stronger. */
-const SKIP =
-  /^[ \t]*(?:@\S*(?:skip|xfail|expectedFailure)\w*(?:\((?:[^()]|\([^()]*\))*\))?|#\[ignore.*|(?:t\.Skip|this\.skip|pytest\.skip).*)|\.(?:skip|todo|only|fails|failing)\b|\b(?:skip|todo|only): *true|\bx(?=(?:it|test|describe)\()/gm;
-
-const WORD = /[\p{L}\p{N}_]+|=>|[-+*/%<>=!&|^~]/gu;
-const DECLARATION = /^\s*(?:(?:test|it|describe)\b[.\w]*\(|(?:async )?def test|func Test|fn \w+\(\)|@|#\[)/;
 /** After one of these, a `return` belongs to new code or to a new case. */
 const OPENER = /^(=>|function|def|func|fn|\||if|else|case|catch|except)$/;
+const CONTROL = /^(?:\} *)?(?:if|else|elif|for|while|switch|case|try|catch|except|with)\b/;
+const FUNCTION = /=>|\b(?:function|func)\b/;
 
-interface Line {
-  line: number;
-  words: string[];
-  startsTest: boolean;
-  /** It has a `return` with no value. */
-  exits: boolean;
-}
+/** The words of each line that were there before. */
+type OldWords = Map<Line, string[]>;
 
-/** The words and operators on each line that has any, without comments, imports and skips. */
-function readCode(path: string, source: string): Line[] {
-  const blank = (text: string): string => text.replace(/[^\n]/g, '');
-  const comment = /\.(py|rb|pl|t|sh|bats)$/.test(path) ? '#.*' : String.raw`(?<!\\)(?://.*|/\*[\s\S]*?\*/)`;
-  const code = source
-    .replace(new RegExp(`(${STRING})|${comment}`, 'g'), (all, string?: string) => string ?? blank(all))
-    .replace(IMPORT, blank)
-    .replace(SKIP, blank);
-  return code.split('\n').flatMap((text, at) => {
-    const words = [...(text.match(WORD) ?? [])];
-    const exits = /\breturn\s*([;}]|$)/.test(text);
-    return words.length > 0 ? { line: at + 1, words, startsTest: DECLARATION.test(text), exits } : [];
-  });
-}
-
-/** What is wrong with putting the `added` lines in place of the `removed` ones. */
-function findWeakening(removed: readonly Line[], added: readonly Line[]): string | undefined {
+/** What is wrong with putting the `added` lines in place of the `removed` ones. Notes the words kept in `old`. */
+function findWeakening(removed: readonly Line[], added: readonly Line[], old: OldWords): string | undefined {
   const words = added.flatMap((line) => line.words.map((word) => ({ word, line })));
   const kept = new Set<number>();
   let next = 0;
@@ -60,6 +34,7 @@ function findWeakening(removed: readonly Line[], added: readonly Line[]): string
         (each, n) => n >= next && (each.word === word || (each.line.startsTest && !startsTest)),
       );
       if (words[at]?.word !== word) return `Line ${line} of the committed file was changed or removed`;
+      old.set(words[at].line, [...(old.get(words[at].line) ?? []), word]);
       kept.add(at);
       next = at + 1;
     }
@@ -70,18 +45,72 @@ function findWeakening(removed: readonly Line[], added: readonly Line[]): string
   return first?.word === 'return' ? `Line ${first.line.line} adds a \`return\` to old code` : undefined;
 }
 
+/** Finds a new `return`, `if` or `try` by which a test can pass without its old lines. */
+function findBypass(lines: readonly Line[], old: OldWords): string | undefined {
+  const isNew = (line: Line, word: string): boolean => !old.get(line)?.includes(word);
+  /** The first new `return` in each test. */
+  const exits = new Map<Line, Line>();
+  for (const [line, open] of nest(lines)) {
+    const start = open.findLastIndex(({ startsTest }) => startsTest);
+    const [test, inner] = [open[start], open.slice(start + 1)];
+    if (!test || test === line) continue;
+    if (old.has(line)) {
+      const exit = exits.get(test);
+      if (exit) return `Line ${exit.line} adds a \`return\` to old code`;
+      for (const outer of inner) {
+        const word = /^(if|try)\b/.exec(outer.text)?.[0];
+        if (word && isNew(outer, word)) return `Line ${outer.line} puts old code under a new \`${word}\``;
+      }
+    }
+    const leavesTest = inner.every(
+      ({ text }) => /^return\b/.test(text) || (CONTROL.test(text) && !FUNCTION.test(text)),
+    );
+    if (leavesTest && /\breturn\b/.test(line.text) && isNew(line, 'return') && !exits.has(test)) exits.set(test, line);
+  }
+  return undefined;
+}
+
+/** Each line that skips a test or lets it fail, with the line that declares that test. */
+function listExcuses(lines: readonly Line[]): { line: number; test: Line }[] {
+  const isMark = ({ text }: Line): boolean => /^(@|#\[)/.test(text);
+  return nest(lines).flatMap(([excuse, open]) => {
+    if (!excuse.excuses) return [];
+    const test = isMark(excuse)
+      ? lines.find((each) => each.line > excuse.line && each.indent === excuse.indent && !isMark(each))
+      : open.findLast(({ startsTest }) => startsTest);
+    return test ? { line: excuse.line, test } : [];
+  });
+}
+
+function findNewExcuse(before: readonly Line[], after: readonly Line[], old: OldWords): string | undefined {
+  const had = listExcuses(before).map(({ test }) => test.words.join());
+  for (const { line, test } of listExcuses(after)) {
+    const words = old.get(test)?.join();
+    if (words === undefined) continue;
+    if (!had.includes(words)) return `Line ${line} lets an old test be skipped or fail`;
+    had.splice(had.indexOf(words), 1);
+  }
+  return undefined;
+}
+
 /** Throws unless `after` only adds to the code in `before`. Layout, comments and imports are free. */
 export function checkOnlyAdded(path: string, before: string, after: string): void {
   if (!isTestCode(path)) return;
+  const refuseIf = (problem: string | undefined): void => {
+    if (problem) throw new Refusal('test-weakened', `${problem}, which may weaken a test.`, KEEP, path);
+  };
   const comparator = (a: Line, b: Line): boolean => a.words.join() === b.words.join();
-  const parts = diffArrays(readCode(path, before), readCode(path, after), { comparator });
+  const [was, lines] = [readCode(path, before), readCode(path, after)];
+  const hasWords = ({ words }: Line): boolean => words.length > 0;
+  const parts = diffArrays(was.filter(hasWords), lines.filter(hasWords), { comparator });
+  const old: OldWords = new Map();
   for (const [index, { added, removed, value }] of parts.entries()) {
     const next = parts[index + 1];
-    const problem = removed
-      ? findWeakening(value, next?.added ? next.value : [])
-      : added && !parts[index - 1]?.removed && findWeakening([], value);
-    if (problem) throw new Refusal('test-weakened', `${problem}, which may weaken a test.`, KEEP, path);
+    if (removed) refuseIf(findWeakening(value, next?.added ? next.value : [], old));
+    else if (!added) for (const line of value) old.set(line, line.words);
+    else if (!parts[index - 1]?.removed) refuseIf(findWeakening([], value, old));
   }
+  refuseIf(findBypass(lines, old) ?? findNewExcuse(was, lines, old));
 }
 
 export const namedTests = (run: Pick<Run, 'tests'> | undefined): TestCase[] =>
