@@ -20,12 +20,13 @@ function listLoadedFrames(page) {
 /**
  * The main frame first.
  * @param {import('@playwright/test').Page} page
+ * @param {boolean} [fadedIn] As for `see`.
  */
-async function listVisibleFrames(page) {
+async function listVisibleFrames(page, fadedIn) {
   const isShown = async (frame) => {
     if (frame === page.mainFrame()) return true;
     const element = await frame.frameElement();
-    const { parts } = await element.evaluate(see).finally(() => element.dispose());
+    const { parts } = await element.evaluate(see, fadedIn).finally(() => element.dispose());
     return parts[0].visible && isShown(frame.parentFrame());
   };
   const frames = listLoadedFrames(page);
@@ -37,12 +38,16 @@ async function listVisibleFrames(page) {
  * @typedef {{ role?: string, name?: string | RegExp, text?: RegExp, within?: Query }} Query
  * @param {import('@playwright/test').Frame} frame
  * @param {Query} query
+ * @param {boolean} [fadedIn]
  */
-async function findInFrame(frame, { role, name, text, within }) {
+async function findInFrame(frame, { role, name, text, within }, fadedIn) {
   const all = role ? frame.getByRole(role, { name, exact: true }) : frame.locator('*');
   const holds = (outer, inner) => outer.first < inner.first && inner.first <= outer.last;
   for (let tries = 1; ; tries++) {
-    const [reading, rows] = await Promise.all([all.evaluateAll(see), within && findInFrame(frame, within)]);
+    const [reading, rows] = await Promise.all([
+      all.evaluateAll(see, fadedIn),
+      within && findInFrame(frame, within, fadedIn),
+    ]);
     // Places in two readings can be compared only if the page kept its elements between them.
     if (rows?.some(({ total }) => total !== reading.total) && tries < 10) continue;
     const found = reading.parts.flatMap((part, index) => {
@@ -65,10 +70,11 @@ async function findInFrame(frame, { role, name, text, within }) {
  * The visible elements that match, frame by frame.
  * @param {import('@playwright/test').Page} page
  * @param {Query} query
+ * @param {boolean} [fadedIn]
  */
-async function find(page, query) {
-  const frames = await listVisibleFrames(page);
-  return (await Promise.all(frames.map((frame) => findInFrame(frame, query)))).flat();
+async function find(page, query, fadedIn) {
+  const frames = await listVisibleFrames(page, fadedIn);
+  return (await Promise.all(frames.map((frame) => findInFrame(frame, query, fadedIn)))).flat();
 }
 
 module.exports = { find, listLoadedFrames, listVisibleFrames, see, tidy };

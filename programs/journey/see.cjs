@@ -1,14 +1,16 @@
 /**
  * What "visible" and "text" mean. It is sent to the page as source, so it stands alone.
  * @param {Element | Element[]} given
- * @returns {{ text: string, total: number, passwords: string[], parts: object[] }} The frame's visible text, and a
- *   part for each given element. Its text is from `start` to `end`, and its descendants' `first` are up to `last`.
+ * @param {boolean} [fadedIn] Read it as if what is transparent above or below the window had faded in.
+ * @returns {{ text: string, total: number, passwords: string[], mayFadeIn: boolean, parts: object[] }} The frame's
+ *   visible text, and a part for each given element. Its text is from `start` to `end`, and its descendants' `first`
+ *   are up to `last`.
  */
-function see(given) {
+function see(given, fadedIn) {
   const parts = new Map();
   const passwords = [];
   const range = document.createRange();
-  let [text, total] = ['', 0];
+  let [text, total, mayFadeIn] = ['', 0, false];
   /** The last text on this line, and whether a flex or grid item has begun or ended since. */
   let previous;
 
@@ -153,12 +155,17 @@ function see(given) {
       ['transform', 'translate', 'scale', 'rotate', 'perspective', 'filter', 'backdropFilter'].some(
         (name) => (style[name] ?? 'none') !== 'none',
       );
+    const clear = style.opacity === '0' || style.filter.includes('opacity(0)');
+    // Pages wait until an element is some way into the window.
+    const away = box[3] <= 0 || (box[3] > innerHeight && box[1] > innerHeight * 0.8);
+    const waits = clear && away && style.position !== 'fixed';
+    mayFadeIn ||= waits;
     return {
       drawn: isOpen(meet(left(own), box)),
       static: inside,
       absolute: holdsFixed || style.position !== 'static' ? inside : left(outer.absolute),
       fixed: holdsFixed ? inside : left(outer.fixed),
-      faded: outer.faded || style.opacity === '0' || style.filter.includes('opacity(0)'),
+      faded: outer.faded || (clear && !(waits && fadedIn)),
       arranges: /flex|grid/.test(style.display),
       backed: outer.backed || style.backgroundClip.includes('text'),
     };
@@ -239,7 +246,7 @@ function see(given) {
       source: [...element.childNodes].find((child) => child.nodeType === Node.TEXT_NODE && child.data.trim())?.data,
     };
   };
-  return { text, total, passwords, parts: [given].flat().map(describe) };
+  return { text, total, passwords, mayFadeIn, parts: [given].flat().map(describe) };
 }
 
 module.exports = { see };

@@ -98,12 +98,15 @@ function writeAction(action: Action, plan: Plan): string[] {
 /** Undefined stands for at least one. */
 const countWanted = ({ absent, count }: Expectation): number | undefined => (absent ? 0 : count);
 
+const writeCount = (expectation: Expectation): string =>
+  `${countWanted(expectation) === undefined ? 'count' : 'countAll'}(page, ${writeQuery(expectation)})`;
+
 /** An expression for whether it holds now. */
 function writeCondition(expectation: Expectation): string {
   const { url, absent } = expectation;
   if (url !== undefined) return `${absent ? '!' : ''}${urlPattern(url)}.test(page.url())`;
   const wanted = countWanted(expectation);
-  return `(await count(page, ${writeQuery(expectation)})) ${wanted === undefined ? '> 0' : `=== ${wanted}`}`;
+  return `(await ${writeCount(expectation)}) ${wanted === undefined ? '> 0' : `=== ${wanted}`}`;
 }
 
 function writeAssertion(expectation: Expectation): string {
@@ -111,7 +114,7 @@ function writeAssertion(expectation: Expectation): string {
   if (url !== undefined) return `await expect(page)${absent ? '.not' : ''}.toHaveURL(${urlPattern(url)});`;
   const wanted = countWanted(expectation);
   const matcher = wanted === undefined ? 'toBeGreaterThan(0)' : `toBe(${wanted})`;
-  return `await expect.poll(() => count(page, ${writeQuery(expectation)}), ${q(describeExpectation(expectation))}).${matcher};`;
+  return `await expect.poll(() => ${writeCount(expectation)}, ${q(describeExpectation(expectation))}).${matcher};`;
 }
 
 const writeAnyOf = (expectations: readonly Expectation[]): string => expectations.map(writeCondition).join(' || ');

@@ -29,6 +29,8 @@ export interface PageState {
   elements: PageElement[];
   /** The visible elements that the step's expectations ask about, by `keyOf`. A page of 0.1.0 has only `elements`. */
   found?: Record<string, PageElement[]> | undefined;
+  /** The same, if what is transparent above or below the window were to fade in. Left out if there is none. */
+  fadedIn?: Pick<PageState, 'text' | 'found'> | undefined;
   /** The page was too big to keep whole, or a mask covers sought words, so not finding something proves nothing. */
   cut: boolean;
 }

@@ -10,32 +10,36 @@ import { approved, click, fill, LOCAL, newStore, planOf, run, scripted, startSit
 import { CONFIRM, ENTER, form, SEND, tryPage } from './paying.ts';
 
 const choosing = (...actions) => ({ model: scripted({ actions }, { actions: [] }) });
-const button = (script) => `<p>84,95 €</p><button onclick="${script}">Vahvista</button>`;
+const button = (script) => `<p>Kortti •••• 4242</p><button onclick="${script}">Vahvista</button>`;
 const WAIT = { do: 'wait' };
 const DETAILS =
   '[{ supportedMethods: location.origin }], { total: { label: 1, amount: { currency: `EUR`, value: 1 } } }';
 
 const PAYMENTS = [
-  ['an amount in pieces', form('<b>¥</b><b>1200</b>'), [CONFIRM]],
+  ['an amount in pieces', form('<b>¥</b><b>1200</b>', 'Book'), [click('Book')]],
   ['a card field', form('<input autocomplete=cc-number>'), [CONFIRM]],
   ['a stored card', form('Kortti •••• 4242'), [CONFIRM]],
   ['a frame for payment', form('<iframe allow=payment srcdoc=Kortti></iframe>'), [CONFIRM]],
-  ['Enter', form('120 zł <input aria-label=Nimi>'), ENTER],
+  ['Enter', form('•••• 4242 <input aria-label=Nimi>'), ENTER],
   [
     'Space',
-    form('120 SEK'),
+    form('', 'Maksa 120 SEK'),
     [
       { do: 'press', key: 'Tab' },
       { do: 'press', key: 'Space' },
     ],
   ],
-  ['a double click', `<p>€5</p><div ondblclick="${SEND}">Vahvista</div>`, [{ do: 'dblclick', text: 'Vahvista' }]],
+  [
+    'a double click',
+    `<p>•••• 4242</p><div ondblclick="${SEND}">Vahvista</div>`,
+    [{ do: 'dblclick', text: 'Vahvista' }],
+  ],
   ['a fetch', button(SEND), [CONFIRM]],
   ['a late fetch', button(`document.body.innerHTML = '…'; setTimeout(() => ${SEND}, 600)`), [CONFIRM, WAIT]],
-  ['a beacon', button("navigator.sendBeacon('/a')"), [CONFIRM]],
+  ['a beacon that charges', button("navigator.sendBeacon('/charge')"), [CONFIRM]],
   ['a GET that charges', button("fetch('/charge')"), [CONFIRM]],
   ['a dialog', `<button onclick="confirm('Veloitetaan 5 €?') && ${SEND}">Vahvista</button>`, [CONFIRM]],
-  ['a frame of its own', `<iframe srcdoc="${form('5 €')}"></iframe>`, [CONFIRM]],
+  ['a frame of its own', `<iframe srcdoc="${form('•••• 4242')}"></iframe>`, [CONFIRM]],
   [
     'Payment Request',
     `<button onclick="new PaymentRequest(${DETAILS}).show().finally(() => ${SEND})">Vahvista</button>`,
@@ -58,6 +62,14 @@ test.each([
     [click('Zahlungspflichtig bestellen')],
   ],
   ['Confirm booking', form('Visa ending in 4242', 'Confirm booking'), [click('Confirm booking')]],
+  ['an amount and an unknown label', form('120 zł'), [CONFIRM]],
+  ['a link beside a card', 'Kortti •••• 4242 <a href=/a>Vahvista</a>', [click('Vahvista', 'link')]],
+  ['an address beside a card', 'Kortti •••• 4242', [{ do: 'goto', url: '/a' }]],
+  ['a fetch by GET beside a card', button("fetch('/a')"), [CONFIRM]],
+  ['a link that buys', '5 € <a href=/a>Buy the backpack</a>', [click('Buy the backpack', 'link')]],
+  ['a link to a closing address', '5 € <a href=/a/confirm?id=1>Vahvista</a>', [click('Vahvista', 'link')]],
+  ['a link drawn as a button', '5 € <a role=button href=/a>Vahvista</a>', [CONFIRM]],
+  ['a form that moves on to pay', '5 € <form action=/a/pay><button>Continue</button></form>', [click('Continue')]],
   ['a form sent by GET', form('5 €').replace('post', 'get'), [CONFIRM]],
   [
     'a tick',
@@ -77,7 +89,14 @@ test.each([
     form('5 € <input aria-label=Nimi autocomplete=cc-number>', 'Pay now'),
     { pays: true, actions: [fill('Nimi', '4242 4242 4242 4242'), click('Pay now')] },
   ],
-  ['an amount that is said to be none', form('5 €'), { pays: false, actions: [CONFIRM] }],
+  ['an amount that is said to be none', form('5 €', 'Book'), { pays: false, actions: [click('Book')] }],
+  ['a login beside prices', form('5 € <input aria-label=Nimi>', 'Sign in'), { actions: ENTER }],
+  ['a priced basket button', form('', 'Add to cart – $5'), { actions: [click('Add to cart – $5')] }],
+  [
+    "a field's own request beside a card",
+    `<input autocomplete=cc-number><input aria-label=Nimi oninput="${SEND}; document.body.append('Kiitos')">`,
+    { actions: [fill('Nimi', 'Ada')] },
+  ],
   ['adding to the basket', form('5 €', 'Add to basket'), { actions: [click('Add to basket')] }],
   ['a form far from a price', `<p style="height:900px">5 €</p>${form('')}`, { actions: [CONFIRM] }],
   [
@@ -87,6 +106,19 @@ test.each([
   ],
 ])('%s is sent', async (_, html, fields) => {
   expect((await tryPage(html, fields)).outcome).toEqual(['passed', 1]);
+});
+
+test.each([
+  ['a product', '5 € <a href=/a>Reppu</a>'],
+  ['a menu beside a card', '<nav><a href=/a>Reppu</a></nav> •••• 4242'],
+])('a model may follow a link to %s', async (_, html) => {
+  expect((await tryPage(html, {}, choosing(click('Reppu', 'link')))).outcome).toEqual(['passed', 1]);
+});
+
+test('analytics beside a card are dropped, and end no run', async () => {
+  const html = button(`navigator.sendBeacon('/a'); fetch('/a/collect', { method: 'POST' }); this.after(' Kiitos')`);
+  const both = await Promise.all([tryPage(html, {}, choosing(CONFIRM)), tryPage(html, { actions: [CONFIRM] })]);
+  expect(both.map(({ outcome }) => outcome.join())).toEqual(['passed,0', 'passed,0']);
 });
 
 test('`pays: false` does not cover a card', async () => {

@@ -3,7 +3,7 @@ import { listPayments } from '../../src/journeys/plan/paying.ts';
 import { proposePlan } from '../../src/journeys/plan/propose.ts';
 import { AMOUNT, STORED_CARD } from '../../src/journeys/run/signs.ts';
 import { click, LOCAL, newStore, planOf, step } from './engine.ts';
-import { CONFIRM, form, tryPage } from './paying.ts';
+import { form, tryPage } from './paying.ts';
 
 test('amounts and stored cards are known in any language', () => {
   const amounts = [
@@ -21,7 +21,11 @@ test('amounts and stored cards are known in any language', () => {
   const others = ['3 items left', 'TOP 10', 'Room 12', '5 krakens', 'PHP 8', '$HOME'];
   expect([...amounts, ...others].filter((text) => AMOUNT.test(text))).toEqual(amounts);
   const cards = ['•••• 4242', '**** **** **** 4242', 'XXXX-4242', 'Visa mit der Endung 4242'];
-  expect([...cards, 'Visa rules for 2027', 'Order 4242'].filter((text) => STORED_CARD.test(text))).toEqual(cards);
+  expect(
+    [...cards, 'Visa rules for 2027', 'We take Visa. Call 0800 123456', 'Order 4242'].filter((text) =>
+      STORED_CARD.test(text),
+    ),
+  ).toEqual(cards);
 });
 
 test('the mark is part of the hash, and is named at approval', () => {
@@ -46,7 +50,16 @@ test('the mark is part of the hash, and is named at approval', () => {
 });
 
 test('an unmarked step that turns out to pay is blocked, even if its expectations hold', async () => {
-  const { outcome, evaluation } = await tryPage(form('84,95 €'), { actions: [CONFIRM], expect: [{ text: '84,95' }] });
+  const label = 'Maksa 84,95 €';
+  const { outcome, evaluation } = await tryPage(form('', label), {
+    actions: [click(label)],
+    expect: [{ text: '84,95' }],
+  });
   expect(outcome).toEqual(['blocked', 0]);
   expect(evaluation.summary).toContain('an amount of money. Mark the step `pays: true`');
+});
+
+test('a written action beside a price is sent', async () => {
+  const { outcome } = await tryPage(form('Reppu 80 €', 'Lisää koriin'), { actions: [click('Lisää koriin')] });
+  expect(outcome).toEqual(['passed', 1]);
 });

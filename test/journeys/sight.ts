@@ -189,7 +189,6 @@ export const REST: Row[] = [
     `<div style="height:0;overflow:hidden"><div style="height:50px;overflow:auto">${GAP}${THING}</div></div>`,
   ),
   unseen('opacity 0 on an ancestor', inBox('opacity:0')),
-  unseen('opacity 0 below the fold', GAP + inBox('opacity:0')),
   unseen('opacity 0 as a filter', inBox('filter:opacity(0)')),
   seen('half transparent', inBox('opacity:.5')),
   seen(

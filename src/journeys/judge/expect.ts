@@ -76,8 +76,18 @@ function matches(element: PageElement, { text, value, checked, disabled }: Expec
   );
 }
 
-/** Null when the part of the page that was kept can't tell. */
+/** Whether the answer would change if what is transparent outside the window faded in. */
+export const needsScroll = (expectation: Expectation, page: PageState): boolean =>
+  Boolean(page.fadedIn) && holdsNow(expectation, page) !== holdsNow(expectation, { ...page, ...page.fadedIn });
+
+/** Null when the part of the page that was kept can't tell, or when what is lacking may yet fade in. */
 export function holds(expectation: Expectation, page: PageState): boolean | null {
+  const now = holdsNow(expectation, page);
+  const limits = expectation.absent || expectation.count !== undefined;
+  return now && limits && needsScroll(expectation, page) ? null : now;
+}
+
+function holdsNow(expectation: Expectation, page: PageState): boolean | null {
   const { url, role, name, text = '', within, nth, count, absent = false } = expectation;
   if (url !== undefined) return urlPattern(url).test(page.url) !== absent;
   const holders = within ? listElements(page, within) : [page];

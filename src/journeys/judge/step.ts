@@ -2,7 +2,7 @@ import { describeExpectation } from '../plan/describe.ts';
 import type { Expectation, Step } from '../plan/schema.ts';
 import type { PageState, StepEnded, Verdict } from '../record.ts';
 import type { CheckResult, Judgement } from '../types.ts';
-import { checkAll, findHolding } from './expect.ts';
+import { checkAll, findHolding, needsScroll } from './expect.ts';
 
 export const describeChecks = (checks: readonly CheckResult[]): string =>
   checks.map(({ description }) => description).join('; ');
@@ -33,8 +33,11 @@ export function judgeStep(
 
   const checks = checkAll(step.expect, page);
   const broken = checks.filter(({ holds }) => holds === false);
+  const waiting = checks.filter(({ expectation, holds }) => !holds && needsScroll(expectation, page));
+  const advice = 'It is transparent and outside the window. If it fades in, `scroll` to it first.';
   if (broken.length > 0) {
-    const reason = `Expected, but not so: ${describeChecks(broken)}.`;
+    const fades = broken.every((check) => waiting.includes(check));
+    const reason = `Expected, but not so: ${describeChecks(broken)}.${fades ? ` ${advice}` : ''}`;
     if (step.checkpoint) return ruled('fail', reason, checks);
     return ruled(
       'inconclusive',
@@ -42,6 +45,7 @@ export function judgeStep(
       checks,
     );
   }
+  if (waiting.length > 0) return ruled('inconclusive', `Not proven: ${describeChecks(waiting)}. ${advice}`, checks);
   if (checks.some(({ holds }) => holds === null)) {
     const why = page.text.includes('[redacted]') ? 'too big, or too much of it is masked,' : 'too big';
     return ruled('inconclusive', `The page is ${why} to be checked whole.`, checks);

@@ -20,6 +20,13 @@ export const pays = (label: string): boolean => PAYS.test(label.replace(/\s+/g, 
 export const sells = (label: string): boolean =>
   /^\W*(pay|buy|purchase|donate)\b(?! (attention|slips?|history|orders?)\b)/i.test(label);
 
+/** Beside an amount, such a label closes a deal. */
+export const commits = (label: string): boolean =>
+  sells(label) ||
+  /^\W*(confirm|book|reserve|upgrade|renew|bestellen|bestätigen|buchen|commander|confirmer|confirmar)\b|^\W*order\W*$/i.test(
+    label,
+  );
+
 export const isCardField = (hints: string): boolean =>
   /\bcc-|card.?(number|num\b|no\b|holder|expiry)|(credit|debit).?card|\b(cvv|cvc|csc|iban)\d?\b/i.test(hints);
 

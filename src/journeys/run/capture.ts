@@ -115,19 +115,27 @@ export async function readPage(page: Page, secrets: Secrets, expectations: reado
     const raws = names.flatMap(({ raw, masked }) => (masked === normaliseText(name) ? raw : []));
     return raws.some((raw) => raw !== name) ? new RegExp(`^(?:${raws.map(escapeRegExp).join('|')})$`) : name;
   };
-  const found = await Promise.all(
-    listSought(expectations).map(async (sought) => {
+  const findSought = async (fadedIn: boolean): Promise<PageState['found']> => {
+    const found = listSought(expectations).map(async (sought) => {
       const { role = '', name = '' } = sought;
-      const matches = await findTargets(page, secrets, sought, unmask);
+      const matches = await findTargets(page, secrets, sought, unmask, fadedIn);
       return [keyOf(sought), keep(matches.map((match) => ({ ...match, role, name })))] as const;
-    }),
-  );
+    });
+    return Object.fromEntries(await Promise.all(found));
+  };
+  const readFadedIn = async (): Promise<PageState['fadedIn']> => {
+    const all = (await listVisibleFrames(page, true)).map((frame) => frame.locator(':root').evaluateAll(see, true));
+    return { text: clean((await Promise.all(all)).map((each) => each.text).join('\n')), found: await findSought(true) };
+  };
+  const mayFadeIn = expectations.length > 0 && texts.some((each) => each.mayFadeIn);
+  const [found, fadedIn] = await Promise.all([findSought(false), mayFadeIn && readFadedIn()]);
   if (page.url() !== url) throw new Error('The page kept changing');
   return {
     url: secrets.mask(url),
     text: clean(text),
     elements: keep(elements),
-    found: Object.fromEntries(found),
+    found,
+    ...(fadedIn && { fadedIn }),
     cut: obscured || text.length > MAX_CHARS || elements.length > MAX_ELEMENTS,
   };
 }

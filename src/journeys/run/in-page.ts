@@ -97,6 +97,8 @@ export interface Control {
   chooses: boolean;
   /** The caption of the button that Enter presses. */
   formButton: string;
+  /** It is in a menu, or in the page's own header or footer. */
+  aside: boolean;
   /** Of it and its form together. */
   top: number;
   bottom: number;
@@ -145,6 +147,7 @@ export function readControl(start: Node, where: 'self' | 'focus' | { x: number; 
     isButton: control.matches(`${buttons}, [role=button]`),
     chooses:
       isField(control) || control.matches('[role=checkbox], [role=radio], [role=switch], [role=tab], [role=option]'),
+    aside: Boolean(control.closest('nav, header, footer') && !control.closest('main, form, dialog, article')),
     top: Math.min(...boxes.map(({ y }) => y)),
     bottom: Math.max(...boxes.map(({ bottom }) => bottom)),
     formButton: inForm.flatMap(namesOf)[0] ?? '',

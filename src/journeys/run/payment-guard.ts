@@ -1,6 +1,6 @@
 import type { Page, Request, WebSocketRoute } from 'playwright-core';
 import { CrashtestError } from '../../system/errors.ts';
-import { HOW_TO_MARK, isCardField, isCardNumber, MARK_AS_PAYING, pays, sells } from '../plan/paying.ts';
+import { commits, HOW_TO_MARK, isCardField, isCardNumber, MARK_AS_PAYING, pays, sells } from '../plan/paying.ts';
 import type { Action } from '../plan/schema.ts';
 import type { Control } from './in-page.ts';
 import { listVisibleFrames } from './sight.ts';
@@ -15,12 +15,15 @@ export const UNMARKED = 'unmarked-payment';
 /** How far above or below a control, or its form, an amount is still beside it. */
 const BESIDE_PX = 300;
 
-/** Words can only lift the suspicion that an amount raises, so an unknown language is on the safe side. */
+/** For a model, words only lift the suspicion that an amount raises, so an unknown language is on the safe side. */
 const ADDS_TO_BASKET =
-  /^add (\S+ ){0,6}to (\w+ )?(basket|cart|bag)$|^in den (warenkorb|einkaufswagen)|^ajouter au panier|^(añadir|agregar) a(l carrito| la cesta)|^aggiungi al carrello|^加入购物车|^カートに(入れる|追加)/i;
+  /^\W*add (\S+ ){0,6}to (\w+ )?(basket|cart|bag)\P{L}*$|^in den (warenkorb|einkaufswagen)|^ajouter au panier|^(añadir|agregar) a(l carrito| la cesta)|^aggiungi al carrello|^加入购物车|^カートに(入れる|追加)/iu;
 const MOVES_ON = /^(check ?out|continue|next|proceed|review|search|filter|sort|zur kasse|weiter|suchen)\b/i;
 
 const CHARGING_PATH = /\/(charges?|pay|payments?|purchases?)(\.\w+)?\/?$/i;
+const CLOSING_ADDRESS =
+  /[/=](pay|buy|purchase|charge|confirm|place|(order|checkout)s?\/(\w+\/)?(complete|submit|create))([-_]?(now|order|payment))?(\.\w+)?([/?&]|$)/i;
+const REPORTING_PATH = /\/_?(analytics|collect|track|beacon|telemetry|metrics|insights|vitals|rum)(\.\w+)?(\/|$)/i;
 const HEARTBEAT = /^(\d{1,2}|p[io]ng|\{"type": ?"p[io]ng"\})$/i;
 /** It asks, though by POST. */
 const GRAPHQL_QUERY = /^\{[^{]*(\{.*\},)?\s*"query": ?"\s*(query\b|\{)(?!.*\bmutation\b)/;
@@ -38,9 +41,11 @@ const WATCH_PAYMENT_REQUEST = `if (globalThis.PaymentRequest) globalThis.Payment
 interface Watch {
   /** The sign of payment that its page showed. */
   sign: string | undefined;
-  /** Whether that also rules out a form that is sent by GET. */
-  anyForm: boolean;
+  /** Which requests by GET that also rules out: those for a new page, or a script's too. */
+  gets: 'none' | 'pages' | 'all';
 }
+
+const UNSIGNED: Watch = { sign: undefined, gets: 'none' };
 
 /**
  * Keeps a run from paying unless its step is marked. A gesture on a page with signs of payment is made, but what it
@@ -104,7 +109,9 @@ export class PaymentGuard {
       throw this.refuse("the control's label says that it pays", consent);
 
     // What the last gesture set off may still be on its way.
-    const idle = /^(hover|move|scroll)$/.test(action.do) || (!pressed && consent === 'model' && this.actor === 'model');
+    const idle =
+      /^(hover|move|scroll)$/.test(action.do) ||
+      (!pressed && consent === this.actor && (consent === 'model' || !/goto|reload/.test(action.do)));
     if (idle && this.watch?.sign) return;
     const watch = consent === 'pays' ? undefined : await this.findWatch(action, pressed, labels);
     [this.watch, this.actor] = [watch, consent];
@@ -121,18 +128,26 @@ export class PaymentGuard {
   private async findWatch(action: Action, pressed: Control | undefined, labels: string[]): Promise<Watch> {
     const { consent } = this;
     const loads = action.do === 'goto' || action.do === 'reload';
-    if (loads && this.answersPayment) return { sign: "a payment's answer", anyForm: false };
-    if (loads && consent !== 'model') return { sign: undefined, anyForm: false };
+    if (loads && this.answersPayment) return { sign: "a payment's answer", gets: 'none' };
+    if (loads && consent !== 'model') return UNSIGNED;
     const { means, amounts } = await readSigns(await listVisibleFrames(this.page));
     const submits = Boolean(pressed && (pressed.submits || pressed.chooses));
-    if (means) return { sign: means, anyForm: submits };
-    const button = pressed?.chooses && !pressed.formButton ? undefined : pressed;
+    const labelled = (test: (label: string) => boolean): boolean => labels.some(test);
+    if (consent === 'model') {
+      // Beside a card, any link may be the one that pays. Beside a price, most lead to a product.
+      if (means) return { sign: means, gets: pressed?.aside && !submits ? 'none' : pressed ? 'all' : 'pages' };
+      if (amounts.length === 0 || labelled((label) => ADDS_TO_BASKET.test(label))) return UNSIGNED;
+      const sendsForm = (submits || pressed?.isButton) && !labelled((label) => MOVES_ON.test(label));
+      return { sign: 'an amount of money', gets: labelled(commits) ? 'all' : sendsForm ? 'pages' : 'none' };
+    }
+    // A person approved this action, so prices alone don't stop it.
+    if (!pressed) return UNSIGNED;
+    if (means) return { sign: means, gets: submits ? 'pages' : 'none' };
     const beside = ({ top, bottom, aside }: (typeof amounts)[number]): boolean =>
-      Boolean(button && !aside && bottom > button.top - BESIDE_PX && top < button.bottom + BESIDE_PX);
-    const priced = consent === 'model' ? amounts.length > 0 : consent === 'unmarked' && amounts.some(beside);
-    if (!priced || labels.some((label) => ADDS_TO_BASKET.test(label))) return { sign: undefined, anyForm: false };
-    const anyForm = consent === 'model' && submits && !labels.some((label) => MOVES_ON.test(label));
-    return { sign: 'an amount of money', anyForm };
+      !aside && bottom > pressed.top - BESIDE_PX && top < pressed.bottom + BESIDE_PX;
+    const names = (label: string): boolean => AMOUNT.test(label) && !ADDS_TO_BASKET.test(label);
+    const priced = ((pressed.isButton || submits) && labelled(names)) || (labelled(commits) && amounts.some(beside));
+    return priced && consent === 'unmarked' ? { sign: 'an amount of money', gets: 'none' } : UNSIGNED;
   }
 
   private findSign(): string | undefined {
@@ -145,12 +160,18 @@ export class PaymentGuard {
     if (this.refusal) return changes || request.isNavigationRequest();
     if (!this.watch) return false;
     const [sign, navigates] = [this.findSign(), request.isNavigationRequest()];
-    const { pathname } = new URL(request.url());
+    const { pathname, search } = new URL(request.url());
     const charges = this.actor !== 'no-payment' && CHARGING_PATH.test(pathname);
     // Opening /pay or asking for /payments is not yet paying.
     const fetchesCharge = charges && !/payment/i.test(pathname) && (!navigates || /charge/i.test(pathname));
-    const byGet = fetchesCharge || (navigates && this.watch.anyForm);
-    if (sign && (changes || byGet)) return Boolean(this.refuse(`it submits a page that shows ${sign}`, this.actor));
+    const { gets } = this.watch;
+    const asks = navigates || /^(fetch|xhr)$/.test(request.resourceType());
+    const closes = this.actor === 'model' && CLOSING_ADDRESS.test(pathname + search);
+    const byGet = fetchesCharge || (asks && (closes || gets === 'all')) || (navigates && gets === 'pages');
+    // Nothing waits for these, so the run can go on without them.
+    const reports = !navigates && (request.resourceType() === 'ping' || REPORTING_PATH.test(pathname));
+    if (sign && (changes || byGet))
+      return (reports && !charges) || Boolean(this.refuse(`it submits a page that shows ${sign}`, this.actor));
     return changes && charges && Boolean(this.refuse('it posts to an address for payments', this.actor));
   }
 

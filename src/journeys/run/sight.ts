@@ -10,6 +10,7 @@ import type { Secrets } from './secrets.ts';
 export interface Reading {
   text: string;
   passwords: string[];
+  mayFadeIn: boolean;
   parts: { visible: boolean; box: string }[];
 }
 
@@ -25,10 +26,10 @@ interface Query {
 }
 
 const program: {
-  see(elements: unknown[]): Reading;
-  find(page: Page, query: Query): Promise<Match[]>;
+  see(elements: unknown[], fadedIn?: boolean): Reading;
+  find(page: Page, query: Query, fadedIn: boolean): Promise<Match[]>;
   listLoadedFrames(page: Page): Frame[];
-  listVisibleFrames(page: Page): Promise<Frame[]>;
+  listVisibleFrames(page: Page, fadedIn?: boolean): Promise<Frame[]>;
 } = compileFunction(`${joinPrograms('find', 'see')}\nreturn { see, find, listLoadedFrames, listVisibleFrames };`)();
 
 export const { see, listLoadedFrames, listVisibleFrames } = program;
@@ -39,6 +40,7 @@ export function findTargets(
   secrets: Secrets,
   target: Target,
   reveal = (name: string): string | RegExp => secrets.revealName(name),
+  fadedIn = false,
 ): Promise<Match[]> {
   const toQuery = ({ role, name, text, within }: Target): Query => ({
     role,
@@ -46,5 +48,5 @@ export function findTargets(
     text: text === undefined ? undefined : (role ? textPattern : wholeTextPattern)(secrets.reveal(text)),
     within: within && toQuery(within),
   });
-  return program.find(page, toQuery(target));
+  return program.find(page, toQuery(target), fadedIn);
 }

@@ -18,9 +18,9 @@ export const AMOUNT = new RegExp(
 
 const BRAND = '\\b(?:visa|master ?card|maestro|amex|american express|jcb|unionpay|diners club)\\b';
 
-/** The last digits of a card, after a mask or its network's name. A year there is more likely a travel visa's. */
+/** The last digits of a card, after a mask or its network's name. A year or a phone number there is no card. */
 export const STORED_CARD = new RegExp(
-  `(?:[•●*·∙]{4}|\\bx{4})[\\s-]?\\d{4}(?!\\d)|${BRAND}\\D{0,30}(?!20[2-4]\\d)\\d{4}(?!\\d)`,
+  `(?:[•●*·∙]{4}|\\bx{4})[\\s-]?\\d{4}(?!\\d)|${BRAND}\\D{0,30}(?!20[0-4]\\d)\\d{4}(?!\\d|[ -]\\d{3})`,
   'iu',
 );
 
