@@ -40,7 +40,9 @@ export async function buildWeb() {
   const script = files
     .flatMap((file) => (file.type === 'chunk' ? file.code : []))
     .join('')
-    .replace(/<(?=\/?script|!--)/gi, '\\x3C');
+    .replace(/<(?=\/?script|!--)/gi, '\\x3C')
+    // The minifier writes `\0` as the byte, which an HTML parser replaces, so the script would not match its hash.
+    .replaceAll('\0', '\\x00');
   const style = files
     .flatMap((file) => (file.type === 'asset' && file.fileName.endsWith('.css') ? String(file.source) : []))
     .join('');
