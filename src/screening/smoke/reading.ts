@@ -7,6 +7,7 @@ import { writeReadme } from './signals.ts';
 /** Programs that print the file which they are given. `ls` and `test` succeed without reading it. */
 const READERS = /^(cat|bat|head|tail|sed|g?awk|nl|more|less|grep|rg|get-content|gc|type)$/i;
 const FILE_NAME = /\bREADME\b(\.\w+)?|[\w-]{2,}\.[a-z]\w*/gi;
+const REMINDER = /^<system-reminder>.*<\/system-reminder>\s*$/s;
 
 /** Too long to be in a tool's output by chance. */
 const KNOWN_LINES = writeReadme('')
@@ -31,7 +32,8 @@ function isNamed(file: string, name: string): boolean {
 }
 
 function listFilesRead({ succeeded, file, command, output }: ToolCall): string[] {
-  if (!succeeded) return [];
+  // For an empty file, or a range past its end, Claude Code's `Read` succeeds with only a reminder.
+  if (!succeeded || output?.replace(REMINDER, '').trim() === '') return [];
   if (command === undefined) return file ? [file] : [];
   const outer = simpleCommands(command)[0] ?? [];
   const wrapped = /(sh|powershell)(\.exe)?$/i.test(outer[0] ?? '') && /^-(\w*c|command)$/i.test(outer.at(-2) ?? '');
@@ -43,7 +45,7 @@ function listFilesRead({ succeeded, file, command, output }: ToolCall): string[]
   const diverted = /(?<!2)>(?!&)/.test(script) || (commands.length > 1 && /2>(?!&1)/.test(script));
   // In `test -f A && cat A || echo none`, the read may never have run.
   const optional = /\|\||(^|[;&\n]) *(if|case|for|while) |&&.*[;\n]\s*\S/s.test(script);
-  if (output?.trim() === '' || complained || diverted || optional) return [];
+  if (complained || diverted || optional) return [];
   return commands.flatMap(([program = '', ...words]) => {
     const operands = /grep|rg/.test(program) ? listSearched(words) : words;
     return READERS.test(program) ? operands : [];
