@@ -12,7 +12,7 @@ import { type Rebased, rebaseTree } from './rebase.ts';
 import type { Surroundings } from './record.ts';
 import { Refusal } from './refusal.ts';
 import { findRepository, pathIn, queryGit } from './repository.ts';
-import { checkStillRed } from './rules/results.ts';
+import { checkStillRed, UNDO } from './rules/results.ts';
 import { isProtected } from './rules/scope.ts';
 import { type FixContext, requirePart, withLocked } from './session.ts';
 import type { Fix } from './state.ts';
@@ -40,6 +40,7 @@ export interface Rerun {
 }
 
 const AGAIN = 'Make the branch hold only the locked test, the approved patch and documentation.';
+const ANEW = 'Make a new fix from the base under review, with `crashtest fix init`.';
 
 /** Confirms that the change under review is the approved one, and runs red, green and the checks again. */
 export async function rerunFix(context: FixContext, records: Records, fix: Fix, options: RerunOptions): Promise<Rerun> {
@@ -74,6 +75,8 @@ export async function rerunFix(context: FixContext, records: Records, fix: Fix, 
     });
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
+    // A verified fix is closed, so it can't be undone.
+    error.message = error.message.replace(UNDO, ANEW);
     result.refusals.push(error);
   }
   return result;

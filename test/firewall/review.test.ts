@@ -107,7 +107,9 @@ test('CI accepts the same hunks on a newer base, and no others', async () => {
     expect(refusedIn(await review(fix, id, 'main'))).toEqual(['diff-differs src/add.js']);
   }
   rebaseOver(source.replace('zero = 0', 'zero = 1'));
-  expect(refusedIn(await review(fix, id, 'main'))).toEqual(['still-red test/add.test.js']);
+  const broken = await review(fix, id, 'main');
+  expect(refusedIn(broken)).toEqual(['still-red test/add.test.js']);
+  expect(broken.refusals[0].message).toMatch(/\)\. Make a new fix from the base under review/);
   rebaseOver(`${source}exports.add = (a, b) => a + b;\n`);
   expect(refusedIn(await review(fix, id, 'main'))).toEqual(['test-passes test/add.test.js']);
   expect(() => rebaseOver(source.replace('a - b', 'a * b'))).toThrow('could not apply');
