@@ -47,7 +47,7 @@ async function visit(user, path) {
 async function visitPlan(env = {}) {
   const tab = await visit(newUser({ env: { ...env, CRASHTEST_CHROMIUM_SANDBOX: 'off' } }), '/journeys');
   await tab.press('07 Empty form gets through');
-  await tab.see('scripted plan');
+  await tab.see('What is tested');
   return tab;
 }
 
