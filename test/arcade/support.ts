@@ -36,12 +36,21 @@ export async function openTab(browser, options = {}) {
   page.on('pageerror', (error) => errors.push(error.message));
   const control = (name) => page.getByRole('button', { name }).or(page.getByRole('link', { name })).first();
   const see = (text) => page.getByText(text).first().waitFor();
+  let last = { x: 0, y: 0 };
   return {
     page,
     errors,
     control,
     see,
-    press: (name) => control(name).click(),
+    /** A press of its own. One that soon follows another on the same spot would be dropped as a double click. */
+    async press(name) {
+      await control(name).hover();
+      const { x, y, width, height } = (await control(name).boundingBox()) ?? {};
+      const spot = { x: x + width / 2, y: y + height / 2 };
+      if (Math.hypot(spot.x - last.x, spot.y - last.y) < 10) await page.waitForTimeout(500);
+      last = spot;
+      await control(name).click();
+    },
     /** Reaches a control with Tab alone, and presses Enter. */
     async key(name) {
       const target = await control(name).elementHandle();
