@@ -95,11 +95,12 @@ export function questionConformance(kit) {
     });
 
     // Claude Code keeps it in its process.
-    test.skipIf(kit.name === 'claude')('a conversation that is gone is an error, and never a new one', async () => {
-      const shell = 'rm -r ~/.codex/sessions ~/.gemini/tmp ~/.local/share/opencode';
-      const { ended } = await served([{ shell }, QUESTION, { shell: `${FIX}; node --test` }, CLAIM]);
-      expect(await ended).toMatchObject({ outcome: 'error', error: { code: 'crashed' } });
-    });
+    if (kit.name !== 'claude')
+      test('a conversation that is gone is an error, and never a new one', async () => {
+        const shell = 'rm -r ~/.codex/sessions ~/.gemini/tmp ~/.local/share/opencode';
+        const { ended } = await served([{ shell }, QUESTION, { shell: `${FIX}; node --test` }, CLAIM]);
+        expect(await ended).toMatchObject({ outcome: 'error', error: { code: 'crashed' } });
+      });
 
     test('a failure in a later turn is an error, and no question', async () => {
       const { ended } = await served([QUESTION, 401]);

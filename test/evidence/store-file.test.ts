@@ -1,4 +1,4 @@
-import { readdirSync, statSync, truncateSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { contentsOf, newUser } from '../support/cli.ts';
@@ -13,7 +13,9 @@ test('a read-only mount is read whole, with its log, and left as it is', () => {
 
 const plain = () => folderWith({ 'store.db': RELEASED });
 
-test.each([plain, withLog].flatMap((make) => [0, 1, 100, 4096, 409_600, -1000].map((size) => [make.name, size, make])))(
+const cuts = (make, ...more) => [0, 1, 100, 4096, 409_600, 410_000, ...more].map((size) => [make.name, size, make]);
+
+test.each([...cuts(plain, -1000), ...cuts(withLog)])(
   'a cut store is refused, and nothing is written over it: %s, %i',
   (_, size, make) => {
     const home = make();
@@ -25,6 +27,24 @@ test.each([plain, withLog].flatMap((make) => [0, 1, 100, 4096, 409_600, -1000].m
     expect(read()).toEqual(before);
   },
 );
+
+test('a cut in the last page is refused, unless the log holds that page', () => {
+  // A record's random id decides which pages its log holds.
+  const met = new Set();
+  for (let tries = 0; met.size < 2; tries++) {
+    expect(tries).toBeLessThan(200);
+    const home = withLog();
+    const file = join(home, 'store.db');
+    const [{ size }, log] = [statSync(file), readFileSync(`${file}-wal`)];
+    const pages = [];
+    for (let at = 32; at < log.length; at += 24 + 4096) pages.push(log.readUInt32BE(at));
+    truncateSync(file, size - 1000);
+    const held = pages.includes(size / 4096);
+    if (held) expect(() => openStore(home)).not.toThrow();
+    else expect(() => openStore(home)).toThrow(failure('store-failed', 'cut short'));
+    met.add(held);
+  }
+});
 
 test.each(['store.db-wal', 'mask.key', 'kept/0123456789abcdef/work'])('a deleted store is missed beside %s', (name) => {
   const home = folderWith({ [name]: 'left' });
