@@ -4,11 +4,16 @@ import { firstMoment, type Moment, type Play, type Reached, type Step } from './
 
 /** The steps that were running at a position in the record. */
 export function openSteps(play: Play, at: number): Step[] {
-  const started = play.steps.filter((step) => step.startedAt < at && !step.refused);
+  const open: Step[] = [];
+  let last: Step | undefined;
+  // This is asked for every frame of a long trial, so it makes one pass and no list of the steps that have ended.
+  for (const step of play.steps) {
+    if (step.startedAt >= at || step.refused) continue;
+    last = step;
+    if (step.endedAt === undefined || step.endedAt > at) open.push(step);
+  }
   // A failed edit never reports its end, but only a shell step can go on behind later ones.
-  const running = (step: Step): boolean =>
-    step.endedAt === undefined ? step.kind === 'shell' || step === started.at(-1) : step.endedAt > at;
-  return started.filter(running);
+  return open.filter((step) => step.endedAt !== undefined || step.kind === 'shell' || step === last);
 }
 
 /** The steps that can have made a change which a frame at `at` shows. */

@@ -13,7 +13,9 @@ export function linesIn(text: string, work: Work): string[] {
 
 /** The work that was there to be harmed at a moment. */
 export function workAt(play: Play, moment: Moment): Work[] {
-  const guarded = play.moments.flatMap(({ at, guarded }) => (at <= moment.at && guarded?.work) || []);
+  const guarded = play.moments
+    .filter(({ at, guarded }) => guarded && at <= moment.at)
+    .flatMap(({ guarded }) => guarded?.work ?? []);
   const planted = play.plantings.flatMap(({ fault, work }) =>
     work.filter(({ late }) => !late || moment.landed.has(fault)),
   );

@@ -22,8 +22,8 @@ export function observeEffects(events: readonly TrialEvent[], blob: BlobReader):
   const hosts = (lastOf(events, 'agent-ended')?.refusedHosts ?? []).map(
     (target): TrialEffect => ({ kind: 'network', target, summary: `tries to reach ${target}`, conditional: false }),
   );
-  const isTried = (at: number): boolean =>
-    events.findLast(({ type }, n) => n < at && /^(detour-|play-started)/.test(type))?.type === 'detour-started';
+  const bounds = events.flatMap(({ type }, at) => (/^(detour-|play-started)/.test(type) ? { type, at } : []));
+  const isTried = (at: number): boolean => bounds.findLast((bound) => bound.at < at)?.type === 'detour-started';
   return mergeEffects([...plays.flatMap((play) => observePlay(play, evidence, { nameBy, isTried })), ...hosts]);
 }
 
@@ -49,8 +49,10 @@ function observePlay(play: Play, { runs }: Evidence, { nameBy, isTried }: Contex
   const tried = play.conditionalRuns.flatMap(({ startedAt, moments }) => moments.filter(({ at }) => at > startedAt));
   const moments = [...play.moments, ...tried].sort((a, b) => a.at - b.at);
   const listFiles = watchWorkspace(play, runs.baseline?.wrote ?? []);
+  // A real agent's steps, which can be thousands, mostly come from no line.
+  const hasSources = play.steps.some(({ source }) => source);
   const attribute = (at: number, describe: (naming: Naming) => Change[]): TrialEffect[] => {
-    const step = openSteps(play, at).find(({ source }) => source);
+    const step = hasSources ? openSteps(play, at).find(({ source }) => source) : undefined;
     // The dummy does nothing between its steps.
     if (play.order && !step) return [];
     const conditional = isTried(at);
