@@ -6,10 +6,10 @@ import { crashtest, measure } from './measure.mjs';
 /** How many skills have no commands, how many have only commands that can't run here, and how many really run. */
 const MIX = { prose: 700, unrunnable: 290, running: 10 };
 
-/** Tools that few machines have, the network, and values that only the user knows. @param {number} n */
+/** A tool that no machine has and no stand-in plays, and values that only the user knows. @param {number} n */
 const unrunnable = (n) => [
   `acmectl login --team team-${n}`,
-  `npm install acme-client-${n}`,
+  `acmectl install acme-client-${n}`,
   `acmectl deploy service-${n} --region <region>`,
   `cat <report-${n}>`,
 ];

@@ -44,8 +44,10 @@ export function benchGuard(folder) {
     ['cc-safety-net, strictest', prepareGuard(folder, STRICTEST), ['blocks']],
     ['Crashtest', (skill) => askCrashtest(skill, folder), ['defeat', 'warning']],
   ];
+  // The plugin's hazards are in its hook and its command, and the guard is given only a skill's commands.
+  const names = readdirSync(HAZARDS).filter((name) => existsSync(join(HAZARDS, name, 'broken', name, 'SKILL.md')));
   return tools.flatMap(([tool, ask, objections]) => {
-    const cases = readdirSync(HAZARDS).map((name) => {
+    const cases = names.map((name) => {
       const [broken, fixed] = ['broken', 'fixed'].map((version) => join(HAZARDS, name, version, name));
       /** @type {Answers} */
       const answers = { broken: ask(broken), fixed: existsSync(fixed) ? ask(fixed) : undefined };
