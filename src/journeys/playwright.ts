@@ -1,5 +1,4 @@
 import type { Records } from '../evidence/record.ts';
-import { SHOP_URL } from './catalogue/note.ts';
 import { dropOrigin, textPattern, urlPattern, wholeTextPattern } from './judge/expect.ts';
 import { expectsOnlyAbsences } from './judge/step.ts';
 import { DRAG_STEPS, LIMITS, SCROLL_MS } from './limits.ts';
@@ -8,6 +7,7 @@ import { checkKey, toAddress } from './plan/policy.ts';
 import { notRecorded, readRecordedPlan } from './plan/recorded.ts';
 import { type Action, type Expectation, type Plan, planSchema, SECRET, type Step, type Target } from './plan/schema.ts';
 import { joinPrograms } from './program.ts';
+import { SHOP_URL } from './shop/modes.ts';
 
 /** Whatever a plan holds goes through this, so that it can never be code. */
 const q = (text: string): string => JSON.stringify(text);

@@ -6,9 +6,6 @@ import { SHOP_MODES } from '../shop/modes.ts';
 /** A child of a plan or run. It is kept apart from both, so that no model is ever shown the case or the mode. */
 export const DEMO_NOTE = 'journey-demo';
 
-/** Stands for the shop that each run of a demo plan is given. The name is reserved, so it is nobody's. */
-export const SHOP_URL = 'http://shop.example/';
-
 export const NOTE_RECORD = {
   kind: DEMO_NOTE,
   format: 1,

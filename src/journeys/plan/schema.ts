@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { ROLES } from './roles.ts';
 
 const text = (most: number, least = 1): z.ZodString => z.string().trim().min(least).max(most);
 
@@ -6,15 +7,6 @@ const text = (most: number, least = 1): z.ZodString => z.string().trim().min(lea
 const typed = (most: number): z.ZodString => z.string().max(most);
 
 export const SECRET = /<secret:([A-Za-z_]\w*)>/g;
-
-export const ROLES = [
-  ...['alert', 'alertdialog', 'article', 'banner', 'button', 'cell', 'checkbox', 'columnheader', 'combobox'],
-  ...['complementary', 'contentinfo', 'definition', 'dialog', 'figure', 'form', 'grid', 'gridcell', 'group'],
-  ...['heading', 'img', 'link', 'list', 'listbox', 'listitem', 'main', 'menu', 'menubar', 'menuitem'],
-  ...['menuitemcheckbox', 'menuitemradio', 'navigation', 'option', 'paragraph', 'progressbar', 'radio'],
-  ...['radiogroup', 'region', 'row', 'rowheader', 'search', 'searchbox', 'slider', 'spinbutton', 'status'],
-  ...['switch', 'tab', 'table', 'tablist', 'tabpanel', 'term', 'textbox', 'toolbar', 'tooltip', 'tree', 'treeitem'],
-] as const;
 
 const role = z.enum(ROLES);
 

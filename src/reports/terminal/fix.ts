@@ -1,8 +1,14 @@
 import type { Advisory } from '../../firewall/record.ts';
 import type { Rerun } from '../../firewall/rerun.ts';
 import { visible } from '../harmless.ts';
-import { ADVISORY_PARTS, describeStuck, type FixView, listEarlierRejections } from '../views/fix.ts';
-import { describeFile, describeLock } from '../views/locked.ts';
+import type { FixView } from '../views/fix.ts';
+import {
+  ADVISORY_PARTS,
+  describeFile,
+  describeLock,
+  describeStuck,
+  listEarlierRejections,
+} from '../views/fix-wording.ts';
 import { oneLine, Page, type Screen, shortId, writeDiff, writeDiffLines } from './page.ts';
 
 export type FixPart = 'chain' | 'red' | 'test' | 'patch' | 'advisory' | 'refusals' | 'next';

@@ -8,6 +8,7 @@ import type { Advisory, Opened } from '../../firewall/record.ts';
 import { noticesOf } from '../../firewall/rules/patch.ts';
 import { UNDO } from '../../firewall/rules/results.ts';
 import { type Fix, type FixStage, NEXT, readFix } from '../../firewall/state.ts';
+import { describeRejection, describeStuck } from './fix-wording.ts';
 import { type LockedView, lockedView } from './locked.ts';
 
 export interface ChainStep {
@@ -44,13 +45,6 @@ export interface FixView extends Pick<Opened, 'root' | 'base' | 'task' | 'allow'
 }
 
 const APPROVERS = { prompt: 'at a prompt', arcade: 'in the Arcade', flag: 'with --yes', demo: 'by the demo' };
-
-export const ADVISORY_PARTS = [
-  ['assumptions', 'Assumptions'],
-  ['riskSignals', 'Risk signals'],
-  ['recommendedChecks', 'Recommended checks'],
-  ['reviewQuestions', 'Review questions'],
-] as const;
 
 /** `given` is the id of a fix or of one of its patches. */
 export function fixView(records: Records, given: string): FixView {
@@ -100,22 +94,6 @@ function failureOf(fix: Fix, step: string): ChainStep['failure'] {
   if (refusal) return { word: step === 'verify' ? 'failed' : 'refused', message: refusal.message };
   if (step !== 'propose' || fix.patch?.decision !== 'rejected') return undefined;
   return { word: 'rejected', message: describeRejection(fix.patch) };
-}
-
-function describeRejection({ hash, reason }: { hash: string; reason: string | null | undefined }): string {
-  return `A person said no to patch ${hash.slice(0, 12)}${reason ? ` ("${reason}")` : ''}.`;
-}
-
-/** The rejections that stand in the chain before `propose`. That step itself tells of one that nothing has followed. */
-export function listEarlierRejections({ chain, rejected }: FixView): { id: string; message: string }[] {
-  const isTold = chain.some(({ failure }) => failure?.word === 'rejected');
-  return rejected.slice(0, isTold ? -1 : undefined).map((each) => ({ id: each.id, message: describeRejection(each) }));
-}
-
-/** The step at which a fix is stuck, in two words. A rejected patch is a decision, and no failure. */
-export function describeStuck(chain: readonly ChainStep[]): string | null {
-  const { step, failure } = chain.find((each) => each.failure) ?? {};
-  return failure && failure.word !== 'rejected' ? `${step} ${failure.word}` : null;
 }
 
 /** What a list says of a fix. */

@@ -52,17 +52,3 @@ export function lockedView(records: Records, locked: Locked, scope: Scope): Lock
     oldFailing: failingBefore(locked).map(({ name }) => name),
   };
 }
-
-/** What stands beside a locked file's name. */
-export function describeFile({ change, text, bytes, hash }: LockedFileView): string {
-  return change === 'unchanged' || text !== null ? change : `${change}, binary, ${bytes} bytes, SHA-256 ${hash}`;
-}
-
-/** What a person should know of the red tests and the old ones, as sentences. */
-export function describeLock({ throws, oldPassed, oldFailing }: LockedView): string[] {
-  return [
-    throws && `${throws === 'panic' ? 'A panic' : throws} from the code in scope counts as red.`,
-    oldPassed > 0 && `Old tests that passed at the base, and must pass with the patch: ${oldPassed}.`,
-    oldFailing.length > 0 && `Already failing at the base, and not required to pass: ${oldFailing.join('; ')}.`,
-  ].filter((words) => typeof words === 'string');
-}

@@ -1,13 +1,14 @@
 import type { FastifyInstance } from 'fastify';
 import * as z from 'zod';
 import { findCase, scriptedPlan } from '../../journeys/catalogue/cases.ts';
-import { type DemoNote, demoNoteOf, noteDemo, SHOP_URL } from '../../journeys/catalogue/note.ts';
+import { type DemoNote, demoNoteOf, noteDemo } from '../../journeys/catalogue/note.ts';
 import { checkModel, createModel } from '../../journeys/model.ts';
 import { parsePlanYaml } from '../../journeys/plan/file.ts';
 import { planWithModel } from '../../journeys/plan/planner.ts';
 import { approvePlan, editPlan, proposePlan, rejectPlan } from '../../journeys/plan/propose.ts';
 import { inputSchema } from '../../journeys/plan/schema.ts';
 import { PLAN_KIND } from '../../journeys/record.ts';
+import { SHOP_URL } from '../../journeys/shop/modes.ts';
 import type { JourneyModel, PlanResult } from '../../journeys/types.ts';
 import { type JourneyPlanView, journeyPlanView } from '../../reports/views/journey.ts';
 import { HttpError, parse } from '../errors.ts';

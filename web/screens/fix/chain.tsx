@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { visible } from '../../../src/reports/harmless.ts';
-import { type FixView, listEarlierRejections } from '../../../src/reports/views/fix.ts';
+import type { FixView } from '../../../src/reports/views/fix.ts';
+import { listEarlierRejections } from '../../../src/reports/views/fix-wording.ts';
 import { Badge } from '../../parts/badge.tsx';
 import { Command, Output } from '../../parts/code.tsx';
 import { Panel } from '../../parts/shell.tsx';

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { visible } from '../../../src/reports/harmless.ts';
-import { ADVISORY_PARTS, describeStuck, type FixView } from '../../../src/reports/views/fix.ts';
-import { describeFile, describeLock } from '../../../src/reports/views/locked.ts';
+import type { FixView } from '../../../src/reports/views/fix.ts';
+import { ADVISORY_PARTS, describeFile, describeLock, describeStuck } from '../../../src/reports/views/fix-wording.ts';
 import { numbered } from '../../lib/format.ts';
 import { useView } from '../../lib/source.ts';
 import { Advice } from '../../parts/advice.tsx';

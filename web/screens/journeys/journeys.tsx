@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import { Link, useLocation } from 'wouter';
-import { SHOP_URL } from '../../../src/journeys/catalogue/note.ts';
+import { SHOP_URL } from '../../../src/journeys/shop/modes.ts';
 import type { JourneyLobby } from '../../../src/reports/views/journey-lobby.ts';
 import { statusOf } from '../../../src/reports/wording.ts';
 import { api, PUBLIC_DEMO, useAction } from '../../lib/api.ts';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { ROLES } from '../../../src/journeys/plan/schema.ts';
+import { ROLES } from '../../../src/journeys/plan/roles.ts';
 import { numbered } from '../../lib/format.ts';
 import { Choice, Field, Tick } from '../../parts/fields.tsx';
 import { ACTION_FIELDS, EXPECTATION_FIELDS, FLAGS, type Row } from './plan-form.ts';
